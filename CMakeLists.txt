@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(boids VERSION 0.1.0 LANGUAGES CXX)
+
+option(BOIDS_VIEWER "Build boids-viewer, which needs SFML and Dear ImGui" ON)
+option(BOIDS_TESTS "Build the tests and benchmarks" ON)
+option(BOIDS_WERROR "Treat warnings as errors" OFF)
+set(BOIDS_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined or thread")
+
+include(cmake/compiler.cmake)
+include(cmake/dependencies.cmake)
+
+add_subdirectory(proto)
+add_subdirectory(common)
+add_subdirectory(server)
+add_subdirectory(client)
+
+if(BOIDS_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

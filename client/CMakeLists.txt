@@ -1,0 +1,5 @@
+add_subdirectory(sdk)
+add_subdirectory(ctl)
+if(BOIDS_VIEWER)
+  add_subdirectory(viewer)
+endif()

@@ -1,0 +1,86 @@
+// spawn, export and import.
+#include "client/ctl/verbs.hpp"
+#include "client/sdk/transfer.hpp"
+#include "common/core/text.hpp"
+#include "common/csv/boid_reader.hpp"
+#include "common/csv/boid_writer.hpp"
+#include "common/wire/messages.hpp"
+
+namespace boids::ctl {
+namespace {
+
+struct SpawnArguments {
+  std::optional<std::uint64_t> count;
+  std::optional<Vec2> at;
+  std::string species;
+};
+
+Result<> spawn(Context& context, const SpawnArguments& arguments) {
+  v1::Request request;
+  v1::Spawn& out = *request.mutable_spawn();
+  out.set_count(static_cast<std::uint32_t>(*arguments.count));
+  if (arguments.at) *out.mutable_at() = wire::to_wire(*arguments.at);
+  out.set_species(printable(arguments.species));
+  return context.command(request, "spawned " + counted(*arguments.count, "boid"));
+}
+
+void print_transfer(const Context& context, const std::string& done, std::size_t boids,
+                    std::uint64_t tick) {
+  context.print({{"tick", tick}, {"boids", boids}},
+                done + " " + counted(boids, "boid") + " at tick " + std::to_string(tick));
+}
+
+Result<> export_file(Context& context, const std::string& path) {
+  const auto client = context.client();
+  if (!client) return client.error();
+  const auto exported = sdk::export_boids(**client);
+  if (!exported) return exported.error();
+  const auto file = OutputFile::open(path);
+  if (!file) return file.error();
+  csv::write_boids(exported->boids, **file);
+  if (auto written = (*file)->commit(); !written) return written;
+  if (path != "/dev/stdout")
+    print_transfer(context, "exported", exported->boids.size(), exported->tick);
+  return Done{};
+}
+
+Result<> import_file(Context& context, const std::string& path) {
+  const auto file = csv::read_boids(path);
+  if (!file) return file.error();
+  const auto client = context.client();
+  if (!client) return client.error();
+  const auto reply = sdk::import_boids(**client, file->boids);
+  if (!reply) return file->locate(reply.error());
+  print_transfer(context, "imported", file->boids.size(), reply->tick());
+  return Done{};
+}
+
+}  // namespace
+
+void add_flock_verbs(Verbs& verbs) {
+  auto& arguments = verbs.arguments<SpawnArguments>();
+  const cli::Command verb = verbs.add(
+      "spawn", "Add boids", [&arguments](Context& context) { return spawn(context, arguments); });
+  verb.whole({"count", "N", "How many"}, arguments.count, 0, UINT32_MAX).required();
+  verb.point({"--at", "X,Y", "Where (default: wherever the scenario starts its boids)"},
+             arguments.at);
+  verb.text({"--species", "NAME", "Of which species (default: shared among all)"},
+            arguments.species);
+  verb.examples({"boidsctl spawn 1000", "boidsctl spawn 50 --at 300,200"});
+
+  auto& path = verbs.arguments<std::string>();
+  verbs
+      .add("export", "Write every boid at one tick to a CSV file",
+           [&path](Context& context) { return export_file(context, path); })
+      .examples({"boidsctl export flock.csv"})
+      .text({"file", "FILE.csv", "Gets the columns x,y,vx,vy,id,species"}, path)
+      .required();
+  verbs
+      .add("import", "Replace the boids with those of a CSV file",
+           [&path](Context& context) { return import_file(context, path); })
+      .examples({"boidsctl import flock.csv"})
+      .text({"file", "FILE.csv", "Needs the columns x,y,vx,vy"}, path)
+      .required();
+}
+
+}  // namespace boids::ctl

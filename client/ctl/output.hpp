@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <nlohmann/json.hpp>
+
+#include "boids/v1/world.pb.h"
+
+namespace boids::ctl {
+
+using Json = nlohmann::ordered_json;
+using Rows = std::vector<std::vector<std::string>>;
+
+/// Columns padded to line up. Cells may be anyone's text.
+std::string table(const Rows& rows);
+
+/// A whole number has no decimal point, so that a count reads as an integer in every language.
+Json to_json(const v1::Value& value);
+
+}  // namespace boids::ctl

@@ -1,0 +1,122 @@
+// status and watch.
+#include <fmt/core.h>
+
+#include "client/ctl/verbs.hpp"
+#include "common/core/text.hpp"
+#include "common/wire/messages.hpp"
+
+namespace boids::ctl {
+namespace {
+
+v1::Request status_request() {
+  v1::Request request;
+  request.mutable_get_status();
+  return request;
+}
+
+std::vector<std::string> member_names(const v1::Status& status) {
+  std::vector<std::string> names;
+  for (const v1::Member& member : status.members()) names.push_back(member.name());
+  return names;
+}
+
+Json to_json(const v1::Status& status) {
+  const v1::Measures& measures = status.measures();
+  return {
+      {"session", status.session()},
+      {"scenario", status.scenario()},
+      {"tick", status.tick()},
+      {"seed", status.seed()},
+      {"state_hash", status.state_hash()},
+      {"boids", status.boids()},
+      {"predators", status.predators()},
+      {"members", status.members_size()},
+      {"member_names", member_names(status)},
+      {"paused", status.pace().paused()},
+      {"overloaded", status.pace().overloaded()},
+      {"ticks_per_second", status.ticks_per_second()},
+      {"ms_per_tick", status.ms_per_tick()},
+      {"polarization", measures.polarization()},
+      {"milling", measures.milling()},
+      {"mean_speed", measures.mean_speed()},
+  };
+}
+
+std::string pace_text(const v1::Status& status) {
+  if (status.pace().paused()) return "paused";
+  if (status.ticks_per_second() == 0) return "running";
+  return fmt::format("{}, {:.1f} ticks a second, {:.2f} ms each",
+                     status.pace().overloaded() ? "overloaded" : "running",
+                     status.ticks_per_second(), status.ms_per_tick());
+}
+
+Result<> show_status(Context& context) {
+  const auto reply = context.call(status_request());
+  if (!reply) return reply.error();
+  print_status(context, reply->status());
+  return Done{};
+}
+
+void print_watch_line(const Context& context, const v1::Status& status) {
+  context.print(
+      to_json(status),
+      fmt::format("{:>9} {:>8} {:>9} {:>7} {:>12.3f} {:>7.3f}  {}", status.tick(), status.boids(),
+                  status.predators(), status.members_size(), status.measures().polarization(),
+                  status.measures().milling(), pace_text(status)));
+}
+
+Result<> watch(Context& context, std::optional<double> seconds) {
+  const auto on_event = [&context](const v1::Event& event) {
+    if (!context.json)
+      cli::print_line(fmt::format("{:>9} {}", event.tick(), wire::event_text(event)));
+  };
+  const auto client = context.join({.on_event = on_event});
+  if (!client) return client.error();
+  if (!context.json) cli::print_line("     tick    boids predators members polarization milling");
+  const Time end = seconds ? Clock::now() + from_seconds(*seconds) : Time::max();
+  for (Time due = Clock::now(); due < end;) {
+    const auto reply = (*client)->call(status_request());
+    if (!reply) return reply.error();
+    print_watch_line(context, reply->status());
+    due = std::max(due + std::chrono::seconds(1), Clock::now());
+    context.loop.run_until(std::min(due, end));
+  }
+  return Done{};
+}
+
+}  // namespace
+
+void print_status(const Context& context, const v1::Status& status) {
+  const v1::Measures& measures = status.measures();
+  const std::string names = joined(member_names(status));
+  context.print(
+      to_json(status),
+      table({
+          {"session", status.session()},
+          {"scenario", status.scenario()},
+          {"seed", std::to_string(status.seed())},
+          {"tick", std::to_string(status.tick())},
+          {"pace", pace_text(status)},
+          {"boids", std::to_string(status.boids())},
+          {"predators", std::to_string(status.predators())},
+          {"members", std::to_string(status.members_size()) + (names.empty() ? "" : ": " + names)},
+          {"polarization", fmt::format("{:.3f}", measures.polarization())},
+          {"milling", fmt::format("{:.3f}", measures.milling())},
+          {"mean speed", fmt::format("{:.3f}", measures.mean_speed())},
+          {"state hash", status.state_hash()},
+      }));
+}
+
+void add_status_verbs(Verbs& verbs) {
+  verbs.add("status", "Show the session's tick, counts and measures", show_status)
+      .examples({"boidsctl status", "boidsctl --json status"});
+
+  auto& seconds = verbs.arguments<std::optional<double>>();
+  verbs
+      .add("watch", "Join, and print the measures each second and every change as it happens",
+           [&seconds](Context& context) { return watch(context, seconds); })
+      .examples({"boidsctl watch", "boidsctl --json watch --seconds 60 > measures.jsonl"})
+      .number({"--seconds", "S", "Stop after this long (default: at Ctrl-C)"}, seconds, 0.001, 1e8);
+}
+
+}  // namespace boids::ctl

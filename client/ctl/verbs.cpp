@@ -1,0 +1,56 @@
+#include "client/ctl/verbs.hpp"
+
+#include <utility>
+
+namespace boids::ctl {
+
+Result<sdk::Client*> Context::connect(bool as_member, sdk::Client::Callbacks callbacks) {
+  client_ = std::make_unique<sdk::Client>(loop, sdk::Client::Options{url, name, as_member},
+                                          std::move(callbacks));
+  if (const auto connected = client_->wait_until_connected(); !connected) {
+    Error error = connected.error();
+    if (error.message.ends_with("refused")) error.message += "; is boids-server running there?";
+    return error;
+  }
+  return client_.get();
+}
+
+Result<sdk::Client*> Context::client() { return client_ ? client_.get() : connect(false, {}); }
+
+Result<sdk::Client*> Context::join(sdk::Client::Callbacks callbacks) {
+  return connect(true, std::move(callbacks));
+}
+
+Result<v1::Reply> Context::call(const v1::Request& request) {
+  const auto connection = client();
+  if (!connection) return connection.error();
+  return (*connection)->call(request);
+}
+
+Result<> Context::command(const v1::Request& request, const std::string& done) {
+  const auto reply = call(request);
+  if (!reply) return reply.error();
+  print({{"tick", reply->tick()}}, done + " at tick " + std::to_string(reply->tick()));
+  return Done{};
+}
+
+void Context::print(const Json& for_scripts, const std::string& for_people) const {
+  cli::print_line(json ? for_scripts.dump(-1, ' ', false, Json::error_handler_t::replace)
+                       : for_people);
+}
+
+cli::Command Verbs::add(const cli::Command& parent, const std::string& name,
+                        const std::string& help, Action action) {
+  return parent.verb(name, help, [this, action = std::move(action)] { chosen_ = action; });
+}
+
+void add_settings(const std::vector<cli::Pair>& pairs,
+                  google::protobuf::RepeatedPtrField<v1::Setting>& settings) {
+  for (const cli::Pair& pair : pairs) {
+    v1::Setting& setting = *settings.Add();
+    setting.set_key(pair.key);
+    setting.mutable_value()->set_text(pair.value);
+  }
+}
+
+}  // namespace boids::ctl

@@ -1,0 +1,143 @@
+// get, set, pause, resume, step and reset.
+#include <algorithm>
+#include <limits>
+
+#include "client/ctl/verbs.hpp"
+#include "common/core/files.hpp"
+#include "common/core/text.hpp"
+#include "common/wire/messages.hpp"
+
+namespace boids::ctl {
+namespace {
+
+/// The parameter behind a bare key or a species.NAME.KEY, if the server described it.
+const v1::Parameter* parameter_of(const sdk::Replica& replica, std::string_view key) {
+  if (key.starts_with("species."))
+    key.remove_prefix(key.find('.', std::string_view("species.").size()) + 1);
+  const auto found = std::ranges::find(replica.parameters, key, &v1::Parameter::key);
+  return found != replica.parameters.end() ? &*found : nullptr;
+}
+
+Result<> get(Context& context, const std::string& key) {
+  v1::Request request;
+  request.mutable_get_settings()->set_key(printable(key));
+  const auto reply = context.call(request);
+  if (!reply) return reply.error();
+  const sdk::Replica& replica = (*context.client())->replica();
+  const auto& settings = reply->settings().settings();
+  Json values = Json::object();
+  Rows rows;
+  for (const v1::Setting& setting : settings) {
+    values[setting.key()] = to_json(setting.value());
+    const v1::Parameter* const parameter = parameter_of(replica, setting.key());
+    if (parameter == nullptr) continue;
+    // People need a species' own key only where the bare one does not say it all.
+    const bool is_own = parameter->key() != setting.key();
+    const bool is_share = parameter->key() == "count" && replica.layout.species_size() > 1;
+    if (is_own && values.contains(parameter->key()) && !is_share) continue;
+    rows.push_back({setting.key(), wire::value_text(setting.value()), parameter->unit()});
+    if (!key.empty()) rows.back().push_back(parameter->help());
+  }
+  context.print(values, table(rows));
+  return Done{};
+}
+
+Result<> set(Context& context, const std::vector<cli::Pair>& pairs) {
+  v1::Request request;
+  add_settings(pairs, *request.mutable_set()->mutable_settings());
+  return context.command(request, "set " + counted(pairs.size(), "parameter"));
+}
+
+Result<> pause(Context& context) {
+  v1::Request request;
+  request.mutable_pause();
+  return context.command(request, "paused");
+}
+
+Result<> resume(Context& context) {
+  v1::Request request;
+  request.mutable_resume();
+  return context.command(request, "resumed");
+}
+
+Result<> step(Context& context, std::uint64_t ticks) {
+  v1::Request request;
+  request.mutable_step()->set_ticks(static_cast<std::uint32_t>(ticks));
+  const auto reply = context.call(request);
+  if (!reply) return reply.error();
+  print_status(context, reply->status());
+  return Done{};
+}
+
+struct ResetArguments {
+  std::string scenario;
+  std::optional<std::uint64_t> seed;
+  std::vector<cli::Pair> settings;
+  bool paused = false;
+};
+
+Result<> reset(Context& context, const ResetArguments& arguments) {
+  v1::Request request;
+  v1::Reset& out = *request.mutable_reset();
+  if (looks_like_a_path(arguments.scenario)) {
+    const auto content = read_file(arguments.scenario, wire::max_scenario_bytes);
+    if (!content) return content.error();
+    out.mutable_file()->set_name(printable(arguments.scenario));
+    out.mutable_file()->set_content(*content);
+  } else if (!arguments.scenario.empty()) {
+    out.set_builtin(printable(arguments.scenario));
+  }
+  if (arguments.seed) out.set_seed(*arguments.seed);
+  add_settings(arguments.settings, *out.mutable_settings());
+  out.set_paused(arguments.paused);
+  return context.command(request, arguments.paused ? "reset, and paused" : "reset, and running");
+}
+
+void add_reset(Verbs& verbs) {
+  auto& arguments = verbs.arguments<ResetArguments>();
+  const cli::Command verb =
+      verbs.add("reset", "Start the boids anew, or start another scenario",
+                [&arguments](Context& context) { return reset(context, arguments); });
+  verb.text({"scenario", "NAME|FILE",
+             "A built-in scenario, or a TOML file on this machine. Without one, the parameters and "
+             "placed things stay"},
+            arguments.scenario);
+  verb.whole({"--seed", "N", "The same seed gives the same run"}, arguments.seed, 0,
+             std::numeric_limits<std::int64_t>::max());
+  verb.pairs({"--set", "KEY=VALUE", "Change a parameter; may be repeated"}, arguments.settings);
+  verb.flag("--paused", "Wait at tick 0", arguments.paused);
+  verb.examples({"boidsctl reset", "boidsctl reset classic --seed 7 --set count=200 --paused",
+                 "boidsctl reset my-flock.toml"});
+}
+
+}  // namespace
+
+void add_world_verbs(Verbs& verbs) {
+  auto& key = verbs.arguments<std::string>();
+  verbs.add("get", "Show parameters", [&key](Context& context) { return get(context, key); })
+      .examples({"boidsctl get", "boidsctl get cohesion", "boidsctl --json get cohesion.weight"})
+      .text({"key", "KEY", "One key, or its part before a dot; this also shows the help for each"},
+            key);
+
+  auto& pairs = verbs.arguments<std::vector<cli::Pair>>();
+  verbs
+      .add("set", "Change parameters, all together or not at all",
+           [&pairs](Context& context) { return set(context, pairs); })
+      .examples({"boidsctl set cohesion.weight=2 noise=0.3", "boidsctl set count=20000"})
+      .pairs({"settings", "KEY=VALUE", "'boidsctl get' lists the keys"}, pairs)
+      .required();
+
+  verbs.add("pause", "Stop the clock; edits still work", pause).examples({"boidsctl pause"});
+  verbs.add("resume", "Start the clock again", resume).examples({"boidsctl resume"});
+
+  auto& ticks = verbs.arguments<std::optional<std::uint64_t>>();
+  verbs
+      .add("step", "Pause, run some ticks at full speed, and show the status",
+           [&ticks](Context& context) { return step(context, ticks.value_or(1)); })
+      .examples({"boidsctl step", "boidsctl --json step 600"})
+      .whole({"ticks", "N", "How many (default: 1); 60 are a second"}, ticks, 0, UINT32_MAX);
+
+  add_reset(verbs);
+}
+
+}  // namespace boids::ctl

@@ -1,0 +1,3 @@
+boids_library(sdk
+  SOURCES client.cpp playback.cpp replica.cpp transfer.cpp
+  PUBLIC boids_net boids_wire)

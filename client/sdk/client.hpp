@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "client/sdk/replica.hpp"
+#include "common/net/socket.hpp"
+
+namespace boids::sdk {
+
+/// A connection to one session. It has no thread of its own: everything, callbacks included,
+/// happens on the thread that runs the loop.
+class Client {
+ public:
+  struct Options {
+    net::Url url;
+    std::string name;
+    bool join = false;
+    bool snapshots = false;
+    /// Keep trying for ever, also before the server is up.
+    bool retry = false;
+  };
+
+  /// Any may be empty.
+  struct Callbacks {
+    std::function<void()> on_welcome{};
+    std::function<void(const v1::Event&)> on_event{};
+    std::function<void(const v1::Snapshot&)> on_snapshot{};
+  };
+
+  using OnReply = std::function<void(const Result<v1::Reply>&)>;
+
+  /// Starts to connect.
+  Client(net::Loop& loop, Options options, Callbacks callbacks);
+  Client(const Client&) = delete;
+  Client& operator=(const Client&) = delete;
+  ~Client();
+
+  const net::Url& url() const { return options_.url; }
+  bool connected() const { return connected_; }
+  /// Why the last attempt or connection ended. Empty while connected, and before the first ends.
+  const std::string& trouble() const { return trouble_; }
+  /// Stays as it was while the client is not connected.
+  const Replica& replica() const { return replica_; }
+
+  /// `on_reply` is called exactly once, unless the client is destroyed first. A refusal and a lost
+  /// connection are both errors.
+  void send(v1::Request request, OnReply on_reply);
+
+  /// These two run the loop until they have their answer.
+  Result<> wait_until_connected();
+  Result<v1::Reply> call(v1::Request request);
+
+ private:
+  class Link;
+
+  void dial();
+  void on_open(net::Socket socket);
+  void on_message(std::string_view bytes);
+  void on_reply(v1::Reply reply);
+  void on_close(const std::string& reason);
+
+  net::Loop& loop_;
+  Options options_;
+  Callbacks callbacks_;
+  std::shared_ptr<Link> link_;
+  net::Socket socket_;
+  net::Timer timer_;  ///< For the welcome, or for the next attempt.
+  Duration retry_delay_{};
+  bool connected_ = false;
+  std::string complaint_;  ///< The server's own words, which say more than the close does.
+  std::string trouble_;
+  Replica replica_;
+  std::uint64_t last_request_id_ = 0;
+  std::map<std::uint64_t, OnReply> unanswered_;
+};
+
+/// The user's login name, for a member who gives no other.
+std::string default_member_name();
+
+}  // namespace boids::sdk

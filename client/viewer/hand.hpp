@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <SFML/Window/Event.hpp>
+
+#include "client/viewer/camera.hpp"
+#include "client/viewer/remote.hpp"
+
+namespace boids::viewer {
+
+/// What the mouse does to the world. With the left button, a drag spawns boids and a click places a
+/// predator. With the right, a drag pans and a click removes a predator. The wheel zooms.
+class Hand {
+ public:
+  Hand(Remote& remote, Camera& camera) : remote_(remote), camera_(camera) {}
+
+  void press(sf::Mouse::Button button, Vec2 pixel);
+  void move(Vec2 pixel);
+  void release(sf::Mouse::Button button, const sdk::Scene& scene);
+  void scroll(float notches, Vec2 pixel);
+
+  /// Call each frame. New boids are of `species`, or of all if that is empty.
+  void update(Time now, const std::string& species);
+
+ private:
+  struct Gesture {
+    sf::Mouse::Button button;
+    Vec2 start;
+    bool is_drag = false;
+  };
+
+  void place_predator();
+  void remove_predator(const sdk::Scene& scene);
+
+  Remote& remote_;
+  Camera& camera_;
+  Vec2 pixel_;
+  std::optional<Gesture> gesture_;
+  /// Where the drag has been since boids were last asked for, in world units.
+  std::vector<Vec2> trail_;
+  Time last_spawn_{};
+  int unanswered_spawns_ = 0;
+};
+
+}  // namespace boids::viewer

@@ -1,0 +1,50 @@
+#include "client/viewer/display.hpp"
+#include "client/viewer/viewer.hpp"
+#include "common/cli/command_line.hpp"
+#include "common/core/exit_code.hpp"
+#include "common/core/files.hpp"
+#include "common/core/text.hpp"
+
+namespace boids::viewer {
+namespace {
+
+Result<int> run(int argc, char** argv) {
+  Options options;
+  options.name = sdk::default_member_name();
+  std::string url = options.url.text();
+  const cli::Program program("boids-viewer",
+                             "Shows a flock from a boids-server, and lets you steer it.");
+  program.text(
+      {"url", "URL", "ws://HOST:PORT/SESSION; only the host is needed (default: 127.0.0.1)"}, url);
+  program.text({"--name", "NAME", "Who the other members see (default: your login name)"},
+               options.name);
+  const cli::Option screenshot =
+      program.text({"--screenshot", "FILE.png", "Save the window, and exit"}, options.screenshot);
+  program
+      .number({"--after", "SECONDS", "When to take the screenshot (default: 2)"},
+              options.after_seconds, 0, 1e6)
+      .needs(screenshot);
+  program.examples({"boids-viewer", "boids-viewer studio.local --name Ada",
+                    "boids-viewer --screenshot flock.png --after 10"});
+  if (const auto code = program.parse(argc, argv)) return *code;
+
+  const auto parsed = net::parse_url(url);
+  if (!parsed) return program.wrong_usage(parsed.error().message);
+  options.url = *parsed;
+  if (!options.screenshot.empty()) {
+    if (!lower_case(options.screenshot).ends_with(".png"))
+      return program.wrong_usage("--screenshot must end in .png");
+    if (const auto writable = OutputFile::open(options.screenshot); !writable)
+      return writable.error();
+  }
+  if (const auto display = check_display(); !display) return display.error();
+  if (const auto done = Viewer(options).run(); !done) return done.error();
+  return exit_done;
+}
+
+}  // namespace
+}  // namespace boids::viewer
+
+int main(int argc, char** argv) {
+  return boids::cli::exit_code_of("boids-viewer", [&] { return boids::viewer::run(argc, argv); });
+}

@@ -1,0 +1,53 @@
+# Compiler settings, and the two functions that declare the project's targets.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+find_program(BOIDS_CCACHE ccache)
+if(BOIDS_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  # With a base directory, clones in different places share one cache.
+  set(CMAKE_CXX_COMPILER_LAUNCHER
+      env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ${BOIDS_CCACHE})
+endif()
+
+if(BOIDS_SANITIZE)
+  add_compile_options(-fsanitize=${BOIDS_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${BOIDS_SANITIZE})
+endif()
+
+add_library(boids_options INTERFACE)
+target_include_directories(boids_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_options(boids_options INTERFACE
+  -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wold-style-cast
+  -Wnon-virtual-dtor -Woverloaded-virtual -Wimplicit-fallthrough
+  # Leaving out a field that has a default is what designated initialisers are for.
+  -Wno-missing-field-initializers
+  # g++ 12 sees an impossible overlap inside std::string's operator+.
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+  # A fused multiply-add rounds differently, and only some processors have one. Runs must repeat on
+  # all of them, and inline geometry is shared between targets, so this holds for every target.
+  -ffp-contract=off
+  # Lets sqrt be one instruction. Results do not change.
+  -fno-math-errno
+  $<$<BOOL:${BOIDS_WERROR}>:-Werror>)
+
+# boids_library(NAME SOURCES ... [PUBLIC libraries] [PRIVATE libraries]) makes boids_NAME.
+function(boids_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+  add_library(boids_${name} STATIC ${arg_SOURCES})
+  target_link_libraries(boids_${name} PUBLIC ${arg_PUBLIC} PRIVATE boids_options ${arg_PRIVATE})
+endfunction()
+
+# boids_program(NAME SOURCES ... PRIVATE libraries)
+function(boids_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PRIVATE")
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE boids_options ${arg_PRIVATE})
+endfunction()

@@ -1,0 +1,5 @@
+add_subdirectory(cli)
+add_subdirectory(core)
+add_subdirectory(csv)
+add_subdirectory(net)
+add_subdirectory(wire)

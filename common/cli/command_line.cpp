@@ -1,0 +1,180 @@
+#include "common/cli/command_line.hpp"
+
+#include <cstdio>
+#include <exception>
+#include <utility>
+
+#include <CLI/CLI.hpp>
+
+#include "common/core/exit_code.hpp"
+#include "common/core/text.hpp"
+#include "common/core/version.hpp"
+
+namespace boids::cli {
+namespace {
+
+using Read = std::function<Result<>(const std::string&)>;
+
+CLI::Option* add(CLI::App& app, const Label& label, Read read) {
+  const auto read_all = [name = label.name, read = std::move(read)](const CLI::results_t& values) {
+    for (const std::string& value : values) {
+      if (const auto done = read(value); !done)
+        throw CLI::ValidationError(name + " " + done.error().message);
+    }
+    return true;
+  };
+  return app.add_option(label.name, read_all, label.help)->type_name(label.placeholder);
+}
+
+const CLI::App& chosen_verb(const CLI::App& app) {
+  return app.get_subcommands().empty() ? app : chosen_verb(*app.get_subcommands().front());
+}
+
+/// CLI11 reports what is missing before what it did not recognise, but a typo is the likelier
+/// cause.
+std::string usage_error(const CLI::App& root, const CLI::ParseError& failure) {
+  const CLI::App& verb = chosen_verb(root);
+  const std::vector<std::string> unknown = root.remaining(true);
+  if (unknown.empty()) return failure.what();
+  std::vector<std::string> known;
+  for (const CLI::App* app = &verb; app != nullptr; app = app->get_parent()) {
+    for (const CLI::Option* option : app->get_options()) {
+      if (option->nonpositional()) known.push_back(option->get_name());
+    }
+  }
+  for (const CLI::App* each : verb.get_subcommands({})) known.push_back(each->get_name());
+  return "unexpected argument " + in_quotes(unknown.front()) + did_you_mean(unknown.front(), known);
+}
+
+}  // namespace
+
+Option Option::required() const { return Option(option_->required()); }
+Option Option::needs(Option other) const { return Option(option_->needs(other.option_)); }
+
+Command Command::verb(const std::string& name, const std::string& help,
+                      std::function<void()> chosen) const {
+  CLI::App* const added = app_->add_subcommand(name, help);
+  added->fallthrough()->footer(std::string())->require_subcommand(0, 1)->group("Commands");
+  if (chosen) added->callback(std::move(chosen));
+  return Command(added);
+}
+
+Command Command::require_verb() const { return Command(app_->require_subcommand(1)); }
+
+Command Command::examples(const std::vector<std::string>& lines) const {
+  return Command(app_->footer("Examples:\n  " + joined(lines, "\n  ")));
+}
+
+Option Command::flag(const std::string& name, const std::string& help, bool& target) const {
+  return Option(app_->add_flag(name, target, help));
+}
+
+Option Command::option(const Label& label, Read read) const {
+  return Option(add(*app_, label, std::move(read)));
+}
+
+Option Command::text(const Label& label, std::string& target) const {
+  return option(label, [&target](const std::string& value) -> Result<> {
+    target = value;
+    return Done{};
+  });
+}
+
+Option Command::whole(const Label& label, std::optional<std::uint64_t>& target, std::uint64_t min,
+                      std::uint64_t max) const {
+  return option(label, [&target, min, max](const std::string& value) -> Result<> {
+    target = parse_unsigned(value);
+    if (target && *target >= min && *target <= max) return Done{};
+    return Error{"must be a whole number from " + std::to_string(min) + " to " +
+                 std::to_string(max) + ", not " + in_quotes(value)};
+  });
+}
+
+Option Command::number(const Label& label, std::optional<double>& target, double min,
+                       double max) const {
+  return option(label, [&target, min, max](const std::string& value) -> Result<> {
+    target = parse_double(value);
+    if (target && *target >= min && *target <= max) return Done{};
+    return Error{"must be a number from " + number_text(min) + " to " + number_text(max) +
+                 ", not " + in_quotes(value)};
+  });
+}
+
+Option Command::point(const Label& label, std::optional<Vec2>& target) const {
+  return option(label, [&target](const std::string& value) -> Result<> {
+    const std::size_t comma = value.find(',');
+    const auto x = parse_float(trimmed(value.substr(0, comma)));
+    const auto y =
+        comma == std::string::npos ? std::nullopt : parse_float(trimmed(value.substr(comma + 1)));
+    if (!x || !y) return Error{"must be two numbers such as 300,200, not " + in_quotes(value)};
+    target = Vec2{*x, *y};
+    return Done{};
+  });
+}
+
+Option Command::pairs(const Label& label, std::vector<Pair>& target) const {
+  CLI::Option* const added = add(*app_, label, [&target](const std::string& value) -> Result<> {
+    const std::size_t equals = value.find('=');
+    if (equals == std::string::npos) return Error{"must be KEY=VALUE, not " + in_quotes(value)};
+    target.push_back({printable(trimmed(value.substr(0, equals))),
+                      printable(trimmed(value.substr(equals + 1)))});
+    return Done{};
+  });
+  if (added->get_positional()) added->expected(1, -1)->allow_extra_args();
+  return Option(added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll));
+}
+
+Program::Program(const std::string& name, const std::string& description)
+    : Command(nullptr), owned_(std::make_unique<CLI::App>(description, name)) {
+  app_ = owned_.get();
+  app_->set_version_flag("--version", name + " " + version());
+  app_->get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app_->option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  app_->require_subcommand(0, 1);
+}
+
+Program::~Program() = default;
+
+std::optional<int> Program::parse(int argc, const char* const* argv) const {
+  try {
+    app_->parse(argc, argv);
+    return std::nullopt;
+  } catch (const CLI::Success& request) {
+    return app_->exit(request);
+  } catch (const CLI::ParseError& failure) {
+    return wrong_usage(usage_error(*app_, failure));
+  }
+}
+
+int Program::wrong_usage(const std::string& message) const {
+  std::string verbs;
+  for (const CLI::App* app = &chosen_verb(*app_); app != nullptr; app = app->get_parent()) {
+    verbs.insert(0, app->get_name() + " ");
+  }
+  std::fprintf(stderr, "%s: %s\nRun '%s--help' for usage.\n", app_->get_name().c_str(),
+               printable(message).c_str(), verbs.c_str());
+  return exit_wrong_usage;
+}
+
+int exit_code_of(const char* program, const std::function<Result<int>()>& body) noexcept {
+  try {
+    const Result<int> code = body();
+    if (!code) {
+      std::fprintf(stderr, "%s: %s\n", program, code.error().message.c_str());
+    } else if (std::ferror(stdout) != 0) {
+      std::fprintf(stderr, "%s: cannot write to standard output\n", program);
+    } else {
+      return *code;
+    }
+  } catch (const std::exception& failure) {
+    std::fprintf(stderr, "%s: %s\n", program, failure.what());
+  }
+  return exit_failed;
+}
+
+void print_line(const std::string& line) {
+  std::fprintf(stdout, "%s\n", line.c_str());
+  std::fflush(stdout);
+}
+
+}  // namespace boids::cli

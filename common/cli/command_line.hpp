@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/core/result.hpp"
+#include "common/core/vec2.hpp"
+
+// The three programs' command lines, with the same help, errors and exit codes. CLI11 does the
+// parsing; it is slow to compile, so it stays behind this header.
+
+namespace CLI {
+class App;
+class Option;
+}  // namespace CLI
+
+namespace boids::cli {
+
+/// KEY=VALUE.
+struct Pair {
+  std::string key;
+  std::string value;
+};
+
+/// How an option is shown. A name without dashes is a positional argument.
+struct Label {
+  std::string name;
+  std::string placeholder;
+  std::string help;
+};
+
+class Option {
+ public:
+  explicit Option(CLI::Option* option) : option_(option) {}
+
+  Option required() const;
+  Option needs(Option other) const;
+
+ private:
+  CLI::Option* option_;
+};
+
+/// A program or one of its verbs. Targets must outlive the call to Program::parse.
+class Command {
+ public:
+  explicit Command(CLI::App* app) : app_(app) {}
+
+  /// `chosen` is called after parsing if the verb was given. A verb also takes its parent's
+  /// options.
+  Command verb(const std::string& name, const std::string& help,
+               std::function<void()> chosen = {}) const;
+  Command require_verb() const;
+  /// Lines for the end of --help.
+  Command examples(const std::vector<std::string>& lines) const;
+
+  Option flag(const std::string& name, const std::string& help, bool& target) const;
+  /// `read` is called for each value; its error is a usage error.
+  Option option(const Label& label, std::function<Result<>(const std::string&)> read) const;
+  Option text(const Label& label, std::string& target) const;
+  Option whole(const Label& label, std::optional<std::uint64_t>& target, std::uint64_t min,
+               std::uint64_t max) const;
+  Option number(const Label& label, std::optional<double>& target, double min, double max) const;
+  /// X,Y. Whether it is a place in the world is for the server to say.
+  Option point(const Label& label, std::optional<Vec2>& target) const;
+  Option pairs(const Label& label, std::vector<Pair>& target) const;
+
+ protected:
+  CLI::App* app_;
+};
+
+class Program : public Command {
+ public:
+  Program(const std::string& name, const std::string& description);
+  ~Program();
+
+  /// The exit code if the program should stop here: after --help, --version or wrong usage.
+  std::optional<int> parse(int argc, const char* const* argv) const;
+
+  /// Says what is wrong and where to find help, and returns the exit code for that.
+  int wrong_usage(const std::string& message) const;
+
+ private:
+  std::unique_ptr<CLI::App> owned_;
+};
+
+/// Runs a program's body. An error, or an exception, becomes one line on stderr and exit code 1.
+int exit_code_of(const char* program, const std::function<Result<int>()>& body) noexcept;
+
+/// Writes a line to stdout at once, also when that is a pipe.
+void print_line(const std::string& line);
+
+}  // namespace boids::cli

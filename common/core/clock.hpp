@@ -1,0 +1,24 @@
+#pragma once
+
+#include <chrono>
+
+namespace boids {
+
+using Clock = std::chrono::steady_clock;
+using Time = Clock::time_point;
+using Duration = Clock::duration;
+
+inline constexpr int ticks_per_second = 60;
+inline constexpr int snapshots_per_second = 20;
+inline constexpr Duration snapshot_interval =
+    std::chrono::milliseconds(1000 / snapshots_per_second);
+
+inline double to_seconds(Duration duration) {
+  return std::chrono::duration<double>(duration).count();
+}
+
+inline Duration from_seconds(double seconds) {
+  return std::chrono::duration_cast<Duration>(std::chrono::duration<double>(seconds));
+}
+
+}  // namespace boids

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "common/core/require.hpp"
+
+namespace boids {
+
+struct Error {
+  enum class Code : std::uint8_t { invalid, not_found, limit, unavailable };
+
+  std::string message;  ///< For people: what was received and what is allowed.
+  std::string field{};  ///< The parameter key or message field at fault, if any.
+  Code code = Code::invalid;
+  std::optional<std::uint32_t> row{};  ///< The index of the imported boid at fault.
+
+  /// The same error, with the place where it happened in front.
+  [[nodiscard]] Error at(const std::string& place) const {
+    return {place + ": " + message, field, code, row};
+  }
+};
+
+struct Done {};
+
+/// A value, or why there is none. `Result<>` is for actions that return nothing.
+template <class T = Done>
+class [[nodiscard]] Result {
+ public:
+  Result(T value) : value_(std::move(value)) {}
+  Result(Error error) : error_(std::move(error)) {}
+
+  explicit operator bool() const { return value_.has_value(); }
+
+  T& operator*() {
+    require(value_.has_value(), "a result is checked before use");
+    return *value_;
+  }
+  const T& operator*() const {
+    require(value_.has_value(), "a result is checked before use");
+    return *value_;
+  }
+  T* operator->() { return &**this; }
+  const T* operator->() const { return &**this; }
+
+  const Error& error() const {
+    require(!value_.has_value(), "only a failed result is asked for its error");
+    return error_;
+  }
+
+ private:
+  std::optional<T> value_;
+  Error error_;
+};
+
+}  // namespace boids

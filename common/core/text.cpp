@@ -1,0 +1,158 @@
+#include "common/core/text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cmath>
+#include <numeric>
+
+namespace boids {
+namespace {
+
+struct Character {
+  std::size_t bytes = 1;
+  bool safe = false;
+};
+
+Character first_character(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  const auto bytes = static_cast<std::size_t>(std::countl_one(lead));
+  if (bytes == 0) return {1, lead >= 0x20 && lead != 0x7f};
+  if (bytes == 1 || bytes > 4 || bytes > text.size()) return {};
+  std::uint32_t code = lead & (0x7fU >> bytes);
+  for (const char next : text.substr(1, bytes - 1)) {
+    const auto byte = static_cast<unsigned char>(next);
+    if (std::countl_one(byte) != 1) return {};
+    code = code << 6U | (byte & 0x3fU);
+  }
+  constexpr std::array<std::uint32_t, 5> smallest{0, 0, 0xa0, 0x800, 0x10000};
+  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
+  const bool reorders = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+  return {bytes, code >= smallest[bytes] && code <= 0x10ffff && !surrogate && !reorders};
+}
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), std::size_t{0});
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t replace = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replace, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+template <class Number>
+std::optional<Number> parse(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  Number value{};
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(std::to_address(text.begin()), end, value);
+  if (error != std::errc{} || stop != end) return std::nullopt;
+  return value;
+}
+
+template <class Number>
+std::string shortest_text(Number value) {
+  const double size = std::abs(value);
+  const bool extreme = size != 0 && (size < 1e-7 || size >= 1e15);
+  std::array<char, 48> digits{};
+  const auto format = extreme ? std::chars_format::scientific : std::chars_format::fixed;
+  return {digits.data(),
+          std::to_chars(digits.data(), digits.data() + digits.size(), value, format).ptr};
+}
+
+}  // namespace
+
+std::string printable(std::string_view text, std::size_t max_bytes) {
+  std::string result;
+  while (!text.empty()) {
+    const Character next = first_character(text);
+    const std::string_view shown = next.safe ? text.substr(0, next.bytes) : "\uFFFD";
+    if (result.size() + shown.size() > max_bytes) break;
+    result += shown;
+    text.remove_prefix(next.bytes);
+  }
+  return result;
+}
+
+std::string in_quotes(std::string_view text) {
+  constexpr std::size_t max_bytes = 80;
+  return "'" + printable(text, max_bytes) + (text.size() > max_bytes ? "...'" : "'");
+}
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n";
+  const std::size_t first = text.find_first_not_of(blanks);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::string lower_case(std::string_view text) {
+  std::string result(text);
+  for (char& letter : result) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return result;
+}
+
+std::string joined(const std::vector<std::string>& words, std::string_view separator) {
+  std::string result;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (i > 0) result += separator;
+    result += words[i];
+  }
+  return result;
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
+}
+
+std::string did_you_mean(std::string_view word, const std::vector<std::string>& candidates) {
+  const std::string typed = lower_case(word.substr(0, 80));
+  const std::string* best = nullptr;
+  std::size_t best_distance = typed.size() / 2 + 1;
+  for (const std::string& candidate : candidates) {
+    std::size_t distance = edit_distance(typed, lower_case(candidate));
+    // Part of a key, such as "speed" for "max_speed", is as good a clue as a typo.
+    if (typed.size() > 3 && candidate.find(typed) != std::string::npos) {
+      distance = std::min<std::size_t>(distance, 2);
+    }
+    if (distance < best_distance) {
+      best = &candidate;
+      best_distance = distance;
+    }
+  }
+  return best == nullptr ? "" : "; did you mean " + in_quotes(*best) + "?";
+}
+
+std::optional<double> parse_double(std::string_view text) { return parse<double>(text); }
+
+std::optional<float> parse_float(std::string_view text) {
+  if (const auto value = parse<float>(text)) return value;
+  // Too small for a float is zero for every purpose here; too large is no number.
+  const auto wide = parse<double>(text);
+  return wide && std::abs(*wide) < 1 ? std::optional(static_cast<float>(*wide)) : std::nullopt;
+}
+
+std::optional<std::uint64_t> parse_unsigned(std::string_view text) {
+  return parse<std::uint64_t>(text);
+}
+
+std::string number_text(double value) { return shortest_text(value); }
+std::string number_text(float value) { return shortest_text(value); }
+
+std::string hex_text(std::uint64_t value, std::size_t digits) {
+  std::string text(digits, '0');
+  for (; digits > 0; value >>= 4U) text[--digits] = "0123456789abcdef"[value & 15U];
+  return text;
+}
+
+double widened(float value) { return parse_double(number_text(value)).value_or(value); }
+
+}  // namespace boids

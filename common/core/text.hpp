@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace boids {
+
+/// Someone else's text, made safe for a terminal, a log or a protobuf string: control characters,
+/// direction overrides and invalid UTF-8 become U+FFFD, and it is cut between characters.
+std::string printable(std::string_view text, std::size_t max_bytes = 1000);
+
+/// The start of someone else's text in quotes, for an error message.
+std::string in_quotes(std::string_view text);
+
+std::string_view trimmed(std::string_view text);
+std::string lower_case(std::string_view text);
+std::string joined(const std::vector<std::string>& words, std::string_view separator = ", ");
+
+/// "1 boid", "2 boids".
+std::string counted(std::uint64_t count, std::string_view noun);
+
+/// "; did you mean 'x'?" for the candidate nearest to a mistyped word, or "" if none is near.
+std::string did_you_mean(std::string_view word, const std::vector<std::string>& candidates);
+
+/// The whole text as a number, whatever the locale. NaN and infinity are numbers here.
+std::optional<double> parse_double(std::string_view text);
+std::optional<float> parse_float(std::string_view text);
+std::optional<std::uint64_t> parse_unsigned(std::string_view text);
+
+/// The fewest digits that read back as the same value, with an exponent only for extreme ones.
+std::string number_text(double value);
+std::string number_text(float value);
+
+/// The lowest `digits` hexadecimal digits, with leading zeros.
+std::string hex_text(std::uint64_t value, std::size_t digits);
+
+/// The double that prints as the float does: 0.99 for 0.99F, not 0.9900000095.
+double widened(float value);
+
+}  // namespace boids

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cmath>
+
+namespace boids {
+
+/// A point or a direction in world units, with y pointing down.
+struct Vec2 {
+  float x = 0;
+  float y = 0;
+
+  friend bool operator==(Vec2, Vec2) = default;
+};
+
+inline Vec2 operator+(Vec2 a, Vec2 b) { return {a.x + b.x, a.y + b.y}; }
+inline Vec2 operator-(Vec2 a, Vec2 b) { return {a.x - b.x, a.y - b.y}; }
+inline Vec2 operator-(Vec2 a) { return {-a.x, -a.y}; }
+inline Vec2 operator*(Vec2 a, float scale) { return {a.x * scale, a.y * scale}; }
+inline Vec2& operator+=(Vec2& a, Vec2 b) { return a = a + b; }
+
+inline float dot(Vec2 a, Vec2 b) { return a.x * b.x + a.y * b.y; }
+inline float cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
+inline float length(Vec2 a) { return std::sqrt(dot(a, a)); }
+inline Vec2 perpendicular(Vec2 a) { return {-a.y, a.x}; }
+inline bool is_finite(Vec2 a) { return std::isfinite(a.x) && std::isfinite(a.y); }
+
+/// A vector whose squared length is below this has no direction.
+inline constexpr float negligible_squared = 1e-24F;
+
+/// Length 1, or zero if `a` has no direction.
+inline Vec2 unit(Vec2 a) {
+  const float squared = dot(a, a);
+  return squared > negligible_squared ? a * (1 / std::sqrt(squared)) : Vec2{};
+}
+
+inline Vec2 capped(Vec2 a, float max_length) {
+  const float actual = length(a);
+  return actual > max_length ? a * (max_length / actual) : a;
+}
+
+/// The unit vector at an angle between -pi and pi. A Taylor series of the half angle, because the
+/// C library's sine may round differently from one processor to the next, and runs must repeat.
+inline Vec2 direction(float radians) {
+  const float half = radians / 2;
+  const float square = half * half;
+  float sine = 1;
+  float cosine = 1;
+  for (int term = 12; term > 0; term -= 2) {
+    sine = 1 - sine * square * (1.0F / static_cast<float>(term * (term + 1)));
+    cosine = 1 - cosine * square * (1.0F / static_cast<float>(term * (term - 1)));
+  }
+  sine *= half;
+  return {cosine * cosine - sine * sine, 2 * sine * cosine};
+}
+
+/// `a` turned by the angle of the unit vector `turn`.
+inline Vec2 rotated(Vec2 a, Vec2 turn) {
+  return {a.x * turn.x - a.y * turn.y, a.x * turn.y + a.y * turn.x};
+}
+
+}  // namespace boids

@@ -1,0 +1,7 @@
+#include "common/core/version.hpp"
+
+namespace boids {
+
+std::string version() { return BOIDS_VERSION; }
+
+}  // namespace boids

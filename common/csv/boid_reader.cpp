@@ -1,0 +1,217 @@
+#include "common/csv/boid_reader.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <optional>
+
+#include "common/core/encoding.hpp"
+#include "common/core/files.hpp"
+#include "common/core/text.hpp"
+#include "common/csv/records.hpp"
+
+namespace boids::csv {
+namespace {
+
+constexpr std::size_t max_file_bytes = std::size_t{512} << 20U;
+constexpr std::uint32_t max_lines_above_header = 100;
+
+constexpr std::array<std::string_view, 6> column_names{"x", "y", "vx", "vy", "id", "species"};
+constexpr std::size_t needed_columns = 4;
+constexpr std::size_t id_column = 4;
+constexpr std::size_t species_column = 5;
+
+std::string place(const std::string& name, std::uint32_t line) {
+  return name + ":" + std::to_string(line);
+}
+
+struct Header {
+  Records records;  ///< Standing on the header.
+  std::array<std::optional<std::size_t>, column_names.size()> columns{};
+  std::size_t width = 0;
+  std::string repeated{};
+  std::vector<std::string> missing{};
+};
+
+Header header_at(const Records& records) {
+  Header header{records};
+  header.width = records.fields().size();
+  for (std::size_t field = 0; field < header.width; ++field) {
+    const auto* known = std::ranges::find(column_names, lower_case(records.fields()[field]));
+    if (known == column_names.end()) continue;
+    auto& column = header.columns[static_cast<std::size_t>(known - column_names.begin())];
+    if (column) header.repeated = *known;
+    column = field;
+  }
+  for (std::size_t column = 0; column < needed_columns; ++column) {
+    if (!header.columns[column]) header.missing.emplace_back(column_names[column]);
+  }
+  return header;
+}
+
+/// The header is the line, under whichever delimiter, that names the most of the needed columns.
+Result<Header> find_header(std::string_view text, const std::string& name) {
+  std::optional<Header> best;
+  for (const char delimiter : {',', ';', '\t', '|', ' '}) {
+    Records records(text, delimiter);
+    for (auto more = records.next(); more && *more && records.line() <= max_lines_above_header + 1;
+         more = records.next()) {
+      Header header = header_at(records);
+      if (header.missing.size() < (best ? best->missing.size() : needed_columns)) best = header;
+    }
+  }
+  if (!best)
+    return Error{"found no header; the first row must name the columns x,y,vx,vy"}.at(
+        place(name, 1));
+  const std::string where = place(name, best->records.line());
+  if (!best->missing.empty()) {
+    return Error{"the header lacks " + joined(best->missing) + "; it needs x,y,vx,vy"}.at(where);
+  }
+  if (!best->repeated.empty()) {
+    return Error{"the header has two columns named " + best->repeated}.at(where);
+  }
+  return *best;
+}
+
+/// Reads numbers with a decimal point or a decimal comma, and notices when a file leaves in doubt
+/// which of the two marks groups thousands.
+class Numbers {
+ public:
+  explicit Numbers(char delimiter) : delimiter_(delimiter) {}
+
+  Result<float> read(std::string_view column, const std::string& field, std::uint32_t line) {
+    std::string text = field;
+    if (text.starts_with(minus_sign)) text.replace(0, minus_sign.size(), "-");
+    const std::size_t mark = text.find_first_of(".,");
+    const char used = mark == std::string::npos ? '\0' : text[mark];
+    if (used == ',') text[mark] = '.';
+    const auto value = parse_float(text);
+    if (!value || !std::isfinite(*value)) {
+      const bool grouped =
+          std::ranges::count_if(field, [](char c) { return c == '.' || c == ','; }) > 1;
+      return Error{std::string(column) + " is " + (field.empty() ? "empty" : in_quotes(field)) +
+                   ", not a finite number" + (grouped ? "; remove the thousands separators" : "")};
+    }
+    if (used == '\0') return *value;
+    if (mark_ != '\0' && used != mark_) {
+      return Error{std::string(column) + " is " + in_quotes(field) + ", but line " +
+                   std::to_string(first_line_) + " has " + in_quotes(first_) +
+                   "; use one decimal mark, and no thousands separators"};
+    }
+    if (mark_ == '\0') {
+      mark_ = used;
+      first_ = field;
+      first_line_ = line;
+    }
+    proven_ = proven_ || !could_be_thousands(text, mark);
+    return *value;
+  }
+
+  /// Semicolons go with decimal commas, and commas with decimal points. Any other pairing needs
+  /// one number that settles it.
+  Result<> check_unambiguous(const std::string& name) const {
+    const bool usual = (mark_ == ',') == (delimiter_ == ';');
+    if (mark_ == '\0' || proven_ || usual) return Done{};
+    return Error{in_quotes(first_) + " could be a fraction or thousands; add a trailing 0 to a " +
+                 "fraction, or remove the thousands separators"}
+        .at(place(name, first_line_));
+  }
+
+ private:
+  static constexpr std::string_view minus_sign = "\u2212";
+
+  static bool could_be_thousands(std::string_view text, std::size_t mark) {
+    const std::size_t start = text.find_first_not_of("+-");
+    return text.size() - mark == 4 && mark > start && mark - start <= 3 && text[start] != '0';
+  }
+
+  char delimiter_;
+  char mark_ = '\0';
+  bool proven_ = false;
+  std::string first_;
+  std::uint32_t first_line_ = 0;
+};
+
+void read_id(const std::string& field, BoidTable& boids) {
+  std::string text = field;  // A spreadsheet may have formatted 7 as 7.00 or 7,00.
+  std::ranges::replace(text, ',', '.');
+  const auto id = parse_double(text);
+  if (id && *id >= 0 && *id < std::numeric_limits<std::uint32_t>::max() && *id == std::floor(*id)) {
+    boids.id.push_back(static_cast<std::uint32_t>(*id));
+  }
+}
+
+Result<> read_species(const std::string& text, BoidTable& boids) {
+  const std::string field = lower_case(printable(text));
+  auto known = std::ranges::find(boids.species_names, field);
+  if (known == boids.species_names.end()) {
+    if (boids.species_names.size() == max_species) {
+      return Error{in_quotes(field) + " is one species too many; a world has at most " +
+                   std::to_string(max_species)};
+    }
+    known = boids.species_names.insert(known, field);
+  }
+  boids.species.push_back(static_cast<std::uint8_t>(known - boids.species_names.begin()));
+  return Done{};
+}
+
+Result<> read_row(const Header& header, Numbers& numbers, BoidTable& boids) {
+  const std::vector<std::string>& fields = header.records.fields();
+  if (boids.size() == max_boids) {
+    return Error{"a world holds at most " + counted(max_boids, "boid"), "", Error::Code::limit};
+  }
+  for (std::size_t extra = header.width; extra < fields.size(); ++extra) {
+    if (fields[extra].empty()) continue;
+    return Error{"this row has " + counted(fields.size(), "field") + " but the header has " +
+                 std::to_string(header.width) + "; decimal commas need semicolons or quotes"};
+  }
+  const auto field = [&](std::size_t column) {
+    return *header.columns[column] < fields.size() ? fields[*header.columns[column]] : "";
+  };
+  const std::array targets{&boids.x, &boids.y, &boids.vx, &boids.vy};
+  for (std::size_t column = 0; column < needed_columns; ++column) {
+    const auto value = numbers.read(column_names[column], field(column), header.records.line());
+    if (!value) return value.error();
+    targets[column]->push_back(*value);
+  }
+  if (header.columns[id_column]) read_id(field(id_column), boids);
+  if (header.columns[species_column]) return read_species(field(species_column), boids);
+  return Done{};
+}
+
+}  // namespace
+
+Error BoidFile::locate(const Error& error) const {
+  return error.at(error.row && *error.row < lines.size() ? place(name, lines[*error.row]) : name);
+}
+
+Result<BoidFile> parse_boids(std::string_view content, const std::string& name) {
+  BoidFile file{printable(name)};
+  const std::string text = as_utf8(content);
+  auto header = find_header(text, file.name);
+  if (!header) return header.error();
+  Records& records = header->records;
+  Numbers numbers(records.delimiter());
+  while (true) {
+    const auto more = records.next();
+    if (!more) return more.error().at(place(file.name, records.line()));
+    if (!*more) break;
+    if (auto read = read_row(*header, numbers, file.boids); !read) {
+      return read.error().at(place(file.name, records.line()));
+    }
+    file.lines.push_back(records.line());
+  }
+  if (auto clear = numbers.check_unambiguous(file.name); !clear) return clear.error();
+  // Ids are optional, so a column of labels, or one with gaps, is just an extra column.
+  if (file.boids.id.size() != file.boids.size()) file.boids.id.clear();
+  return file;
+}
+
+Result<BoidFile> read_boids(const std::string& path) {
+  const auto content = read_file(path, max_file_bytes);
+  if (!content) return content.error();
+  return parse_boids(*content, path);
+}
+
+}  // namespace boids::csv

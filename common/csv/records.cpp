@@ -1,0 +1,77 @@
+#include "common/csv/records.hpp"
+
+#include <algorithm>
+
+#include "common/core/text.hpp"
+
+namespace boids::csv {
+namespace {
+
+constexpr std::size_t max_fields = 16384;  // As many columns as a spreadsheet has.
+
+bool ends_line(char letter) { return letter == '\n' || letter == '\r'; }
+
+}  // namespace
+
+Result<bool> Records::next() {
+  while (!rest_.empty()) {
+    if (rest_.starts_with('#') && !rest_.starts_with(std::string{'#', delimiter_})) {
+      rest_.remove_prefix(std::min(rest_.find_first_of("\r\n"), rest_.size()));
+      skip_line_ending();
+      continue;
+    }
+    if (auto read = read_record(); !read) return read.error();
+    if (!std::ranges::all_of(fields_, &std::string::empty)) return true;
+  }
+  return false;
+}
+
+Result<> Records::read_record() {
+  line_ = next_line_;
+  fields_.clear();
+  const auto ends_field = [&](char letter) { return letter == delimiter_ || ends_line(letter); };
+  while (fields_.size() < max_fields) {
+    std::string& field = fields_.emplace_back();
+    skip_blanks();
+    if (rest_.starts_with('"')) {
+      if (auto read = read_quoted(field); !read) return read;
+    }
+    const auto size =
+        static_cast<std::size_t>(std::ranges::find_if(rest_, ends_field) - rest_.begin());
+    field += trimmed(rest_.substr(0, size));
+    rest_.remove_prefix(size);
+    if (!rest_.starts_with(delimiter_)) {
+      skip_line_ending();
+      return Done{};
+    }
+    rest_.remove_prefix(1);
+  }
+  return Error{"a row may have at most " + counted(max_fields, "column")};
+}
+
+Result<> Records::read_quoted(std::string& field) {
+  do {
+    const std::size_t end = rest_.find('"', 1);
+    if (end == std::string_view::npos) return Error{"a quote opens here and is never closed"};
+    field += rest_.substr(1, end);  // With the closing quote: a doubled one stands for itself.
+    rest_.remove_prefix(end + 1);
+  } while (rest_.starts_with('"'));
+  field.pop_back();
+  next_line_ += static_cast<std::uint32_t>(std::ranges::count(field, '\n'));
+  field = std::string(trimmed(field));
+  return Done{};
+}
+
+void Records::skip_blanks() {
+  while (rest_.starts_with(' ') || (delimiter_ != '\t' && rest_.starts_with('\t'))) {
+    rest_.remove_prefix(1);
+  }
+}
+
+void Records::skip_line_ending() {
+  if (rest_.starts_with('\r')) rest_.remove_prefix(1);
+  if (rest_.starts_with('\n')) rest_.remove_prefix(1);
+  ++next_line_;
+}
+
+}  // namespace boids::csv

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/core/result.hpp"
+
+namespace boids::csv {
+
+/// Splits delimited text into records, with RFC 4180 quoting and any kind of line ending.
+class Records {
+ public:
+  /// The text must outlive this object. A space as the delimiter stands for any run of blanks.
+  Records(std::string_view text, char delimiter) : rest_(text), delimiter_(delimiter) {}
+
+  /// Moves to the next record that is neither blank nor a # comment. False at the end.
+  Result<bool> next();
+
+  /// Without quotes or surrounding blanks.
+  const std::vector<std::string>& fields() const { return fields_; }
+  /// Where the current record starts, counting from 1.
+  std::uint32_t line() const { return line_; }
+  char delimiter() const { return delimiter_; }
+
+ private:
+  Result<> read_record();
+  Result<> read_quoted(std::string& field);
+  void skip_blanks();
+  void skip_line_ending();
+
+  std::string_view rest_;
+  char delimiter_;
+  std::vector<std::string> fields_;
+  std::uint32_t line_ = 0;
+  std::uint32_t next_line_ = 1;
+};
+
+}  // namespace boids::csv

@@ -1,0 +1,9 @@
+boids_library(net
+  SOURCES address.cpp channel.cpp listener.cpp loop.cpp
+  PUBLIC boids_core
+  PRIVATE Boost::headers Threads::Threads)
+
+if(BOIDS_SANITIZE STREQUAL "thread" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # Asio uses atomic_thread_fence, of which g++ warns that ThreadSanitizer does not model it.
+  target_compile_options(boids_net PRIVATE -Wno-tsan)
+endif()

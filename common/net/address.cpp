@@ -1,0 +1,65 @@
+#include "common/net/address.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "common/core/text.hpp"
+
+namespace boids::net {
+namespace {
+
+bool is_word(std::string_view text, std::string_view punctuation) {
+  return std::ranges::all_of(lower_case(text), [&](char letter) {
+    return (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9') ||
+           punctuation.find(letter) != std::string_view::npos;
+  });
+}
+
+}  // namespace
+
+std::string Address::text() const {
+  const bool is_ipv6 = host.find(':') != std::string::npos;
+  return (is_ipv6 ? "[" + host + "]" : host) + ":" + std::to_string(port);
+}
+
+std::string Url::text() const { return "ws://" + address.text() + "/" + session; }
+
+Result<Address> parse_address(std::string_view text) {
+  const bool bracketed = text.starts_with('[');
+  const std::size_t host_end = std::min(text.find(bracketed ? ']' : ':'), text.size());
+  const std::string_view host = bracketed ? text.substr(1, host_end - 1) : text.substr(0, host_end);
+  if (host.empty() || !is_word(host, ".-_:%") || (bracketed && host_end == text.size())) {
+    return Error{in_quotes(text) + " is not an address; write HOST:PORT, such as 127.0.0.1:7986"};
+  }
+  Address address{std::string(host)};
+  const std::string_view rest = text.substr(bracketed ? host_end + 1 : host_end);
+  if (rest.empty()) return address;
+  const auto port = rest.starts_with(':') ? parse_unsigned(rest.substr(1)) : std::nullopt;
+  if (!port || *port > std::numeric_limits<std::uint16_t>::max()) {
+    return Error{"the port in " + in_quotes(text) + " must be a number from 0 to 65535"};
+  }
+  address.port = static_cast<std::uint16_t>(*port);
+  return address;
+}
+
+Result<Url> parse_url(std::string_view text, const std::string& default_session) {
+  std::string_view rest = trimmed(text);
+  if (const std::size_t end = rest.find("://"); end != std::string_view::npos) {
+    if (lower_case(rest.substr(0, end)) != "ws") {
+      return Error{"the scheme of " + in_quotes(text) + " is not supported; use ws://"};
+    }
+    rest.remove_prefix(end + 3);
+  }
+  if (rest.ends_with('/')) rest.remove_suffix(1);
+  const std::size_t slash = rest.find('/');
+  auto address = parse_address(rest.substr(0, slash));
+  if (!address) return address.error();
+  Url url{*address, default_session};
+  if (slash != std::string_view::npos) url.session = rest.substr(slash + 1);
+  if (!is_word(url.session, "-_")) {
+    return Error{in_quotes(url.session) + " is not a session name; use letters, digits, - and _"};
+  }
+  return url;
+}
+
+}  // namespace boids::net

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "common/core/bytes.hpp"
+#include "common/net/address.hpp"
+#include "common/net/loop.hpp"
+
+namespace boids::net {
+
+/// WebSocket close codes.
+enum class CloseCode : std::uint16_t { normal = 1000, going_away = 1001, refused = 1008 };
+
+struct SocketLimits {
+  std::size_t incoming_message_bytes = 0;
+  /// When more than this waits to be written, the connection is closed.
+  std::size_t queued_bytes = 0;
+};
+
+class Channel;
+
+/// A handle to a WebSocket connection, safe on any thread while the loop exists. Once the
+/// connection has ended, calls do nothing.
+class Socket {
+ public:
+  Socket() = default;
+  explicit Socket(std::weak_ptr<Channel> channel) : channel_(std::move(channel)) {}
+
+  /// Delivered in order.
+  void send(Bytes message) const;
+  /// Delivered after what was sent, unless a newer offer replaces it first.
+  void offer(Bytes message) const;
+  /// Writes what was sent, then closes. Gives up after two seconds.
+  void close(CloseCode code, std::string reason) const;
+
+ private:
+  std::weak_ptr<Channel> channel_;
+};
+
+/// Called on the loop's thread, and kept alive until the connection ends.
+class Receiver {
+ public:
+  virtual ~Receiver() = default;
+
+  virtual void on_open(Socket socket, std::string_view path) = 0;
+  virtual void on_message(std::string_view message) = 0;
+  /// Last and exactly once, also when the connection never opened.
+  virtual void on_close(const std::string& reason) = 0;
+};
+
+/// Starts to connect. The receiver hears how it went.
+void dial(Loop& loop, const Url& url, SocketLimits limits, std::shared_ptr<Receiver> receiver);
+
+}  // namespace boids::net

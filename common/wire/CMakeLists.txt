@@ -1,0 +1,1 @@
+boids_library(wire SOURCES boids.cpp messages.cpp PUBLIC boids_core boids_proto)

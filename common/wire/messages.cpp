@@ -1,0 +1,70 @@
+#include "common/wire/messages.hpp"
+
+#include <array>
+#include <utility>
+
+#include "common/core/text.hpp"
+
+namespace boids::wire {
+namespace {
+
+constexpr std::array<std::pair<Error::Code, v1::Error::Code>, 4> error_codes{{
+    {Error::Code::invalid, v1::Error::CODE_INVALID},
+    {Error::Code::not_found, v1::Error::CODE_NOT_FOUND},
+    {Error::Code::limit, v1::Error::CODE_LIMIT},
+    {Error::Code::unavailable, v1::Error::CODE_UNAVAILABLE},
+}};
+
+}  // namespace
+
+Bytes serialised(const google::protobuf::MessageLite& message) {
+  return std::make_shared<const std::string>(message.SerializeAsString());
+}
+
+bool parse(std::string_view bytes, google::protobuf::MessageLite& message) {
+#if GOOGLE_PROTOBUF_VERSION < 4022000
+  const google::protobuf::LogSilencer quiet;  // Or a peer could fill the log with invalid UTF-8.
+#endif
+  return message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
+}
+
+v1::Point to_wire(Vec2 point) {
+  v1::Point result;
+  result.set_x(point.x);
+  result.set_y(point.y);
+  return result;
+}
+
+Vec2 from_wire(const v1::Point& point) { return {point.x(), point.y()}; }
+
+v1::Error to_wire(const Error& error) {
+  v1::Error result;
+  for (const auto& [code, wire_code] : error_codes) {
+    if (code == error.code) result.set_code(wire_code);
+  }
+  result.set_message(printable(error.message));
+  result.set_field(printable(error.field));
+  if (error.row) result.set_row(*error.row);
+  return result;
+}
+
+Error from_wire(const v1::Error& error) {
+  Error result{printable(error.message()), printable(error.field())};
+  for (const auto& [code, wire_code] : error_codes) {
+    if (wire_code == error.code()) result.code = code;
+  }
+  if (error.has_row()) result.row = error.row();
+  return result;
+}
+
+std::string value_text(const v1::Value& value) {
+  if (value.has_number()) return number_text(value.number());
+  if (value.has_flag()) return value.flag() ? "true" : "false";
+  return printable(value.text());
+}
+
+std::string event_text(const v1::Event& event) {
+  return printable((event.has_by() ? event.by().name() : "the server") + " " + event.summary());
+}
+
+}  // namespace boids::wire

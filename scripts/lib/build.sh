@@ -1,0 +1,29 @@
+# shellcheck shell=bash
+# What the scripts share. Sourcing it sets $root and $bin, and does not change directory.
+
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+# shellcheck disable=SC2034
+bin=$root/build/release/bin
+# shellcheck source=scripts/lib/packages.sh
+. "$root/scripts/lib/packages.sh"
+
+# One job for each core, but no more than fit in memory: the largest file needs about 1.5 GB.
+job_count() {
+  local cores fit
+  cores=$(getconf _NPROCESSORS_ONLN)
+  fit=$(awk '/^MemTotal/ { print int($2 / 1500000) }' /proc/meminfo 2>/dev/null || echo "$cores")
+  echo $((fit < 1 ? 1 : fit < cores ? fit : cores))
+}
+
+# configure PRESET [CMAKE ARGUMENTS]. Under CI, warnings are errors.
+configure() {
+  local strict=()
+  [[ -z ${CI:-} ]] || strict=(-DBOIDS_WERROR=ON)
+  cmake -S "$root" --preset "$@" "${strict[@]}" --log-level=WARNING >/dev/null
+}
+
+# build PRESET [TARGETS]
+build() {
+  cmake --build "$root/build/$1" --parallel "$(job_count)" --target "${2:-all}" "${@:3}" >&2
+}

@@ -1,0 +1,54 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian 12 packages that each job needs, and how they get installed.
+
+server_packages=(
+  g++ cmake ninja-build ccache pkg-config
+  libboost1.81-dev libcli11-dev libfmt-dev libhwy-dev libprotobuf-dev protobuf-compiler
+  libspdlog-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev
+)
+viewer_packages=(libsfml-dev libimgui-dev libstb-dev libgl-dev libx11-dev libgl1-mesa-dri fonts-dejavu-core)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev xvfb xdotool)
+lint_packages=(clang-format-19 clang-tidy-19 git jq shellcheck)
+
+say() { printf '%s\n' "$*" >&2; }
+
+is_debian_12() {
+  # shellcheck disable=SC1091
+  [[ -r /etc/os-release ]] && (. /etc/os-release && [[ ${ID:-} == debian && ${VERSION_ID:-} == 12 ]])
+}
+
+is_installed() { dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed; }
+
+install_packages() {
+  if ! is_debian_12; then
+    say "This is not Debian 12, so nothing is installed for you. You need g++ 12 or later,"
+    say "CMake 3.25 or later, Boost 1.81 or later, and your system's equivalents of:"
+    say "  $*"
+    return
+  fi
+
+  local missing=() package
+  for package in "$@"; do is_installed "$package" || missing+=("$package"); done
+  ((${#missing[@]})) || return 0
+
+  if [[ " ${missing[*]} " == *" libboost1.81-dev "* ]] && is_installed libboost1.74-dev; then
+    say "Boids needs Boost 1.81, whose package would remove your Boost 1.74. If that is fine, run"
+    say "  sudo apt-get install libboost1.81-dev"
+    say "and then this script again."
+    return 1
+  fi
+
+  local as_root=()
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      say "Packages are missing, and there is no sudo. As root, run"
+      say "  apt-get install ${missing[*]}"
+      return 1
+    fi
+    as_root=(sudo)
+  fi
+  say "Installing${as_root:+ with sudo}: ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq || say "Could not refresh every package list; trying the ones there are."
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends --no-remove "${missing[@]}" >/dev/null
+}

@@ -1,0 +1,6 @@
+add_subdirectory(sim)
+add_subdirectory(scenario)
+add_subdirectory(stream)
+add_subdirectory(session)
+add_subdirectory(gateway)
+add_subdirectory(app)

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "server/app/options.hpp"
+
+namespace boids::app {
+
+/// Runs until Ctrl-C or SIGTERM.
+Result<> serve(const Options& options);
+
+Result<> simulate(const Options& options);
+
+}  // namespace boids::app

@@ -1,0 +1,79 @@
+#include "server/app/options.hpp"
+
+#include "common/core/files.hpp"
+#include "common/core/text.hpp"
+#include "common/wire/messages.hpp"
+#include "server/scenario/builtin.hpp"
+#include "server/scenario/reader.hpp"
+#include "server/sim/edits.hpp"
+#include "server/sim/workers.hpp"
+
+namespace boids::app {
+namespace {
+
+constexpr std::uint64_t max_ticks = 100'000'000;
+
+void add_world_options(const cli::Command& command, Options& options) {
+  command.text(
+      {"--scenario", "NAME|FILE", "A built-in scenario or a TOML file (default: murmuration)"},
+      options.scenario);
+  command.pairs({"--set", "KEY=VALUE", "Change a parameter; may be repeated"}, options.settings);
+  command.whole({"--seed", "N", "The same seed gives the same run (default: the scenario's, or 1)"},
+                options.seed, 0, sim::max_seed);
+  command.whole({"--threads", "N", "Threads that step the world (default: one for each core)"},
+                options.threads, 0, sim::max_threads);
+}
+
+void add_simulate(const cli::Program& program, Options& options) {
+  const cli::Command verb = program.verb("simulate", "Run a world offline, at full speed",
+                                         [&options] { options.mode = Options::Mode::simulate; });
+  add_world_options(verb, options);
+  verb.whole({"--ticks", "N", "How many ticks to run; 60 are a second"}, options.ticks, 0,
+             max_ticks)
+      .required();
+  verb.text({"--from", "FILE.csv", "Start from these boids; needs the columns x,y,vx,vy"},
+            options.from);
+  verb.text({"--out", "FILE.csv", "Write the boids after the last tick"}, options.out);
+  verb.flag("--json", "Print the summary as JSON", options.json);
+  verb.examples({"boids-server simulate --scenario classic --ticks 600 --out flock.csv",
+                 "boids-server simulate --scenario bench --threads 1 --ticks 300 --json"});
+}
+
+Result<sim::Scenario> load(const std::string& name_or_path) {
+  if (name_or_path.empty()) return scenario::load_builtin(scenario::default_scenario);
+  if (!looks_like_a_path(name_or_path)) return scenario::load_builtin(name_or_path);
+  const auto content = read_file(name_or_path, wire::max_scenario_bytes);
+  if (!content) return content.error();
+  return scenario::parse_scenario(*content, name_or_path);
+}
+
+}  // namespace
+
+std::optional<int> parse_options(int argc, const char* const* argv, Options& options) {
+  const cli::Program program("boids-server",
+                             "Steps a flock, and streams it to viewers over WebSocket.");
+  program.option({"--listen", "HOST:PORT",
+                  "Where to listen (default: 127.0.0.1:7986); port 0 picks a free one"},
+                 [&options](const std::string& text) -> Result<> {
+                   const auto address = net::parse_address(text);
+                   if (!address) return address.error();
+                   options.listen = *address;
+                   return Done{};
+                 });
+  add_world_options(program, options);
+  program.examples({"boids-server", "boids-server --scenario classic --set count=200 --seed 7",
+                    "boids-server --listen 0.0.0.0:7986     # anyone who can reach it can steer"});
+  add_simulate(program, options);
+  return program.parse(argc, argv);
+}
+
+Result<sim::Scenario> chosen_scenario(const Options& options) {
+  auto scenario = load(options.scenario);
+  if (!scenario) return scenario;
+  std::vector<sim::Assignment> assignments;
+  assignments.reserve(options.settings.size());
+  for (const cli::Pair& pair : options.settings) assignments.push_back({pair.key, pair.value});
+  return sim::adjusted(std::move(*scenario), assignments, options.seed);
+}
+
+}  // namespace boids::app

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/cli/command_line.hpp"
+#include "common/net/address.hpp"
+#include "server/sim/world.hpp"
+
+namespace boids::app {
+
+struct Options {
+  enum class Mode : std::uint8_t { serve, simulate };
+  Mode mode = Mode::serve;
+
+  std::string scenario;
+  std::vector<cli::Pair> settings;
+  std::optional<std::uint64_t> seed;
+  std::optional<std::uint64_t> threads;
+
+  net::Address listen;
+
+  std::optional<std::uint64_t> ticks;
+  std::string from;
+  std::string out;
+  bool json = false;
+
+  /// 0 means one for each core.
+  unsigned thread_count() const { return static_cast<unsigned>(threads.value_or(0)); }
+};
+
+/// Fills in `options`, or returns the exit code with which to stop.
+std::optional<int> parse_options(int argc, const char* const* argv, Options& options);
+
+/// What --scenario, --set and --seed ask for.
+Result<sim::Scenario> chosen_scenario(const Options& options);
+
+}  // namespace boids::app

@@ -1,0 +1,103 @@
+#include <algorithm>
+#include <vector>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "common/core/clock.hpp"
+#include "common/csv/boid_reader.hpp"
+#include "common/csv/boid_writer.hpp"
+#include "server/app/modes.hpp"
+#include "server/sim/edits.hpp"
+#include "server/sim/engine.hpp"
+#include "server/sim/measures.hpp"
+#include "server/sim/state_hash.hpp"
+#include "server/sim/transfer.hpp"
+
+namespace boids::app {
+namespace {
+
+struct Summary {
+  double ms_per_tick = 0;
+  double polarization = 0;
+  double milling = 0;
+};
+
+Result<sim::World> first_world(const Options& options) {
+  auto scenario = chosen_scenario(options);
+  if (!scenario) return scenario.error();
+  sim::World world = sim::start_world(std::move(*scenario));
+  if (options.from.empty()) return world;
+  const auto file = csv::read_boids(options.from);
+  if (!file) return file.error();
+  if (auto imported = sim::import_boids(world, file->boids); !imported)
+    return file->locate(imported.error());
+  return world;
+}
+
+Summary run(sim::World& world, const Options& options) {
+  const sim::Workers workers(options.thread_count());
+  sim::Engine engine(workers);
+  const std::uint64_t ticks = *options.ticks;
+  Summary summary;
+  const auto add_order = [&](double weight) {
+    const sim::Order order = sim::measure_order(world);
+    summary.polarization += order.polarization * weight;
+    summary.milling += order.milling * weight;
+  };
+  if (ticks == 0) {
+    add_order(1);
+    return summary;
+  }
+  const std::uint64_t second_half = ticks - ticks / 2;
+  std::vector<float> milliseconds;
+  for (std::uint64_t tick = 1; tick <= ticks; ++tick) {
+    const Time started = Clock::now();
+    engine.step(world);
+    milliseconds.push_back(static_cast<float>(to_seconds(Clock::now() - started) * 1000));
+    if (tick > ticks / 2) add_order(1 / static_cast<double>(second_half));
+  }
+  const auto middle = milliseconds.begin() + std::ssize(milliseconds) / 2;
+  std::ranges::nth_element(milliseconds, middle);
+  summary.ms_per_tick = *middle;
+  return summary;
+}
+
+void print(const sim::World& world, const Summary& summary, const Options& options) {
+  const nlohmann::ordered_json fields{
+      {"boids", world.boid_count()},          {"ticks", *options.ticks},
+      {"ms_per_tick", summary.ms_per_tick},   {"state_hash", sim::state_hash(world)},
+      {"polarization", summary.polarization}, {"milling", summary.milling},
+  };
+  if (options.json) {
+    cli::print_line(fields.dump());
+    return;
+  }
+  for (const auto& [name, value] : fields.items()) {
+    std::string text = value.is_string() ? value.get<std::string>() : value.dump();
+    if (value.is_number_float()) text = fmt::format("{:.3f}", value.get<double>());
+    cli::print_line(fmt::format("{:<14}{}", name, text));
+  }
+}
+
+}  // namespace
+
+Result<> simulate(const Options& options) {
+  auto world = first_world(options);
+  if (!world) return world.error();
+  std::unique_ptr<OutputFile> out;
+  if (!options.out.empty()) {
+    auto opened = OutputFile::open(options.out);
+    if (!opened) return opened.error();
+    out = std::move(*opened);
+  }
+  const Summary summary = run(*world, options);
+  if (out) {
+    csv::write_boids(sim::export_boids(*world), *out);
+    if (auto written = out->commit(); !written) return written;
+  }
+  print(*world, summary, options);
+  return Done{};
+}
+
+}  // namespace boids::app

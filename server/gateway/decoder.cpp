@@ -1,0 +1,189 @@
+#include "server/gateway/decoder.hpp"
+
+#include <utility>
+
+#include "common/core/text.hpp"
+#include "common/wire/boids.hpp"
+#include "common/wire/messages.hpp"
+#include "server/scenario/builtin.hpp"
+#include "server/scenario/reader.hpp"
+#include "server/session/describe.hpp"
+
+namespace boids::gateway {
+namespace {
+
+using Settings = google::protobuf::RepeatedPtrField<v1::Setting>;
+
+Decoded command(session::Command value) { return {std::move(value)}; }
+Decoded edit(session::Edit value) { return command(std::move(value)); }
+Decoded read(session::Read value) { return {std::move(value)}; }
+
+Result<Vec2> point(const v1::Point& wire_point, const std::string& field) {
+  const Vec2 at = wire::from_wire(wire_point);
+  if (is_finite(at)) return at;
+  return Error{
+      field + " must be two finite numbers, not " + number_text(at.x) + "," + number_text(at.y),
+      field};
+}
+
+Result<sim::Kind> kind_of(v1::Thing::Kind wire_kind) {
+  if (const auto kind = session::from_wire(wire_kind)) return *kind;
+  return Error{"kind " + std::to_string(wire_kind) + " is not a kind of thing", "kind"};
+}
+
+Result<std::vector<sim::Assignment>> assignments_of(const Settings& settings) {
+  if (settings.size() > Decoder::max_settings) {
+    return Error{"a request may hold at most " + counted(Decoder::max_settings, "setting"),
+                 "settings", Error::Code::limit};
+  }
+  std::vector<sim::Assignment> assignments;
+  for (const v1::Setting& setting : settings) {
+    const v1::Value& value = setting.value();
+    if (value.has_number()) {
+      assignments.push_back({setting.key(), value.number()});
+    } else if (value.has_flag()) {
+      assignments.push_back({setting.key(), value.flag()});
+    } else if (value.has_text()) {
+      assignments.push_back({setting.key(), value.text()});
+    } else {
+      return Error{"the setting " + in_quotes(setting.key()) + " has no value", setting.key()};
+    }
+  }
+  return assignments;
+}
+
+Result<Decoded> checked(const v1::Set& set) {
+  if (set.settings().empty()) return Error{"set needs at least one setting", "settings"};
+  auto assignments = assignments_of(set.settings());
+  if (!assignments) return assignments.error();
+  return edit(session::Set{std::move(*assignments)});
+}
+
+Result<Decoded> checked(const v1::Spawn& spawn) {
+  const auto at = point(spawn.at(), "at");
+  if (!at) return at.error();
+  return edit(session::Spawn{spawn.count(), spawn.has_at() ? std::optional(*at) : std::nullopt,
+                             spawn.species()});
+}
+
+Result<Decoded> checked(const v1::Place& place) {
+  const v1::Thing& thing = place.thing();
+  const auto kind = kind_of(thing.kind());
+  if (!kind) return kind.error();
+  const auto at = point(thing.at(), "at");
+  if (!at) return at.error();
+  return edit(session::Place{{.kind = *kind, .at = *at, .scattered = !thing.has_at()}});
+}
+
+Result<Decoded> checked(const v1::Move& move) {
+  const auto kind = kind_of(move.kind());
+  if (!kind) return kind.error();
+  if (!move.has_to()) return Error{"move needs a point to go to", "to"};
+  const auto to = point(move.to(), "to");
+  if (!to) return to.error();
+  return edit(session::Move{*kind, move.id(), *to});
+}
+
+Result<Decoded> checked(const v1::Remove& remove) {
+  const auto kind = kind_of(remove.kind());
+  if (!kind) return kind.error();
+  if (!remove.has_id() && !remove.all()) return Error{"remove needs an id, or all", "id"};
+  return edit(session::Remove{*kind, remove.has_id() ? std::optional(remove.id()) : std::nullopt});
+}
+
+Result<Decoded> checked(const v1::Step& step) {
+  if (step.ticks() <= session::max_step_ticks) return command(session::Step{step.ticks()});
+  return Error{"a step is at most " + counted(session::max_step_ticks, "tick") + ", not " +
+                   std::to_string(step.ticks()),
+               "ticks", Error::Code::limit};
+}
+
+Result<sim::Scenario> scenario_of(const v1::Reset& reset) {
+  if (reset.has_builtin()) return scenario::load_builtin(reset.builtin());
+  if (reset.file().content().size() > wire::max_scenario_bytes) {
+    return Error{"a scenario file is at most " + counted(wire::max_scenario_bytes, "byte"), "file",
+                 Error::Code::limit};
+  }
+  return scenario::parse_scenario(reset.file().content(), reset.file().name());
+}
+
+Result<Decoded> checked(const v1::Reset& reset) {
+  auto assignments = assignments_of(reset.settings());
+  if (!assignments) return assignments.error();
+  session::Reset result{.assignments = std::move(*assignments), .paused = reset.paused()};
+  if (reset.has_seed()) result.seed = reset.seed();
+  if (reset.scenario_case() != v1::Reset::SCENARIO_NOT_SET) {
+    auto loaded = scenario_of(reset);
+    if (!loaded) return loaded.error();
+    result.scenario = std::move(*loaded);
+  }
+  return edit(std::move(result));
+}
+
+Result<Decoded> checked(const v1::ListThings& list) {
+  if (list.kind() == v1::Thing::KIND_UNSPECIFIED) return read(session::ListThings{});
+  const auto kind = kind_of(list.kind());
+  if (!kind) return kind.error();
+  return read(session::ListThings{*kind});
+}
+
+}  // namespace
+
+Result<Decoded> Decoder::decode(const v1::Request& request) {
+  switch (request.kind_case()) {
+    case v1::Request::kSet:
+      return checked(request.set());
+    case v1::Request::kSpawn:
+      return checked(request.spawn());
+    case v1::Request::kPlace:
+      return checked(request.place());
+    case v1::Request::kMove:
+      return checked(request.move());
+    case v1::Request::kRemove:
+      return checked(request.remove());
+    case v1::Request::kPause:
+      return command(session::Pause{});
+    case v1::Request::kResume:
+      return command(session::Resume{});
+    case v1::Request::kStep:
+      return checked(request.step());
+    case v1::Request::kReset:
+      return checked(request.reset());
+    case v1::Request::kImportBoids:
+      return add_chunk(request.import_boids());
+    case v1::Request::kGetStatus:
+      return read(session::GetStatus{});
+    case v1::Request::kGetSettings:
+      return read(session::GetSettings{request.get_settings().key()});
+    case v1::Request::kListThings:
+      return checked(request.list_things());
+    case v1::Request::kExportBoids:
+      return read(session::Export{request.export_boids().offset()});
+    case v1::Request::KIND_NOT_SET:
+      break;
+  }
+  return Error{"the request is empty, or of a kind that this server does not know", "kind"};
+}
+
+Result<Decoded> Decoder::add_chunk(const v1::ImportBoids& chunk) {
+  BoidTable boids = std::exchange(import_, {});  // Any error abandons the import.
+  if (chunk.offset() == 0) boids = {};
+  if (chunk.offset() != boids.size()) {
+    return Error{"this chunk starts at boid " + std::to_string(chunk.offset()) + ", but " +
+                     std::to_string(boids.size()) + " came before it; start the import again",
+                 "offset"};
+  }
+  if (auto added = wire::append_boids(chunk.boids(), boids); !added) return added.error();
+  if (!chunk.last()) {
+    import_ = std::move(boids);
+    return Decoded(Incomplete{});
+  }
+  if (std::cmp_greater(chunk.species_names_size(), max_species)) {
+    return Error{"an import names at most " + std::to_string(max_species) + " species",
+                 "species_names"};
+  }
+  boids.species_names.assign(chunk.species_names().begin(), chunk.species_names().end());
+  return edit(session::Import{std::move(boids)});
+}
+
+}  // namespace boids::gateway

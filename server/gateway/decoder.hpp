@@ -1,0 +1,28 @@
+#pragma once
+
+#include <variant>
+
+#include "boids/v1/requests.pb.h"
+#include "server/session/requests.hpp"
+
+namespace boids::gateway {
+
+/// An import chunk that was kept. It is acknowledged, but the session has nothing to do yet.
+struct Incomplete {};
+
+using Decoded = std::variant<session::Command, session::Read, Incomplete>;
+
+/// Turns one connection's requests into checked values, and collects its import.
+class Decoder {
+ public:
+  static constexpr int max_settings = 1000;
+
+  Result<Decoded> decode(const v1::Request& request);
+
+ private:
+  Result<Decoded> add_chunk(const v1::ImportBoids& chunk);
+
+  BoidTable import_;
+};
+
+}  // namespace boids::gateway

@@ -1,0 +1,15 @@
+# The built-in scenarios are compiled in, in the order that they are listed to users.
+set(entries "")
+foreach(name murmuration classic bench)
+  set(file ${CMAKE_CURRENT_SOURCE_DIR}/builtin/${name}.toml)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(READ ${file} text)
+  string(APPEND entries "Builtin{\"${name}\", R\"toml(${text})toml\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT builtin_scenarios.inc CONTENT "@entries@" @ONLY)
+
+boids_library(scenario
+  SOURCES builtin.cpp reader.cpp
+  PUBLIC boids_sim
+  PRIVATE tomlplusplus::tomlplusplus)
+target_include_directories(boids_scenario PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,0 +1,143 @@
+#include "server/session/describe.hpp"
+
+#include <map>
+#include <utility>
+
+#include "common/core/version.hpp"
+#include "common/wire/messages.hpp"
+#include "server/sim/things.hpp"
+
+namespace boids::session {
+namespace {
+
+// The protocol's enumerations list the same things in the same order, after UNSPECIFIED.
+static_assert(v1::Parameter::TYPE_COLOUR == static_cast<int>(sim::Parameter::Type::colour) + 1);
+static_assert(v1::Thing::KIND_PREDATOR == static_cast<int>(sim::Kind::predator) + 1);
+
+v1::Value to_wire(const sim::Value& value) {
+  v1::Value result;
+  if (const auto* number = std::get_if<double>(&value)) result.set_number(*number);
+  if (const auto* flag = std::get_if<bool>(&value)) result.set_flag(*flag);
+  if (const auto* text = std::get_if<std::string>(&value)) result.set_text(*text);
+  return result;
+}
+
+v1::Parameter to_wire(const sim::Parameter& parameter) {
+  v1::Parameter result;
+  result.set_key(parameter.key);
+  result.set_type(static_cast<v1::Parameter::Type>(static_cast<int>(parameter.type()) + 1));
+  result.set_group(parameter.group);
+  result.set_unit(parameter.unit);
+  result.set_help(parameter.help);
+  result.set_min(parameter.range.min);
+  result.set_max(parameter.range.max);
+  result.set_usual_max(parameter.range.usual_max);
+  for (const std::string& choice : parameter.choices) result.add_choices(choice);
+  *result.mutable_default_value() = to_wire(parameter.default_value);
+  result.set_per_species(parameter.per_species());
+  return result;
+}
+
+v1::Layout layout_of(const sim::World& world) {
+  const sim::Settings& settings = world.settings();
+  v1::Layout layout;
+  layout.set_width(settings.width);
+  layout.set_height(settings.height);
+  layout.set_wraps(settings.space().wraps);
+  layout.set_boid_radius(settings.boid_radius);
+  layout.set_scenario(world.scenario.name);
+  layout.set_seed(world.scenario.seed);
+  for (const sim::Species& species : settings.species) {
+    v1::Species& out = *layout.add_species();
+    out.set_name(species.name);
+    out.set_colour(species.colour.rgb);
+  }
+  return layout;
+}
+
+bool differ(const google::protobuf::MessageLite& a, const google::protobuf::MessageLite& b) {
+  return a.SerializeAsString() != b.SerializeAsString();
+}
+
+}  // namespace
+
+v1::Setting to_wire(const sim::Assignment& assignment) {
+  v1::Setting result;
+  result.set_key(assignment.key);
+  *result.mutable_value() = to_wire(assignment.value);
+  return result;
+}
+
+v1::Thing to_wire(const sim::Thing& thing) {
+  v1::Thing result;
+  result.set_id(thing.id);
+  result.set_kind(static_cast<v1::Thing::Kind>(static_cast<int>(thing.kind) + 1));
+  *result.mutable_at() = wire::to_wire(thing.at);
+  return result;
+}
+
+v1::Member to_wire(const Peer& peer) {
+  v1::Member result;
+  result.set_id(peer.member_id);
+  result.set_name(peer.name);
+  return result;
+}
+
+std::optional<sim::Kind> from_wire(v1::Thing::Kind kind) {
+  if (kind < 1 || std::cmp_greater(static_cast<int>(kind), sim::kinds().size()))
+    return std::nullopt;
+  return static_cast<sim::Kind>(kind - 1);
+}
+
+v1::Update describe(const sim::World& world) {
+  v1::Update state;
+  *state.mutable_layout() = layout_of(world);
+  for (const sim::Assignment& each : sim::list_settings(world.settings())) {
+    *state.add_settings() = to_wire(each);
+  }
+  return state;
+}
+
+v1::Update difference(const v1::Update& before, const v1::Update& after) {
+  v1::Update update;
+  if (differ(before.layout(), after.layout())) *update.mutable_layout() = after.layout();
+  if (differ(before.members(), after.members())) *update.mutable_members() = after.members();
+  if (differ(before.pace(), after.pace())) *update.mutable_pace() = after.pace();
+
+  std::map<std::string_view, const v1::Value*> old_values;
+  for (const v1::Setting& setting : before.settings()) old_values[setting.key()] = &setting.value();
+  for (const v1::Setting& setting : after.settings()) {
+    const auto old = old_values.extract(setting.key());
+    if (old.empty() || differ(*old.mapped(), setting.value())) *update.add_settings() = setting;
+  }
+  for (const auto& [key, value] : old_values) update.add_dropped_keys(std::string(key));
+  return update;
+}
+
+Bytes welcome(const std::string& session, const Peer& peer, const v1::Update& state) {
+  v1::ServerMessage message;
+  v1::Welcome& out = *message.mutable_welcome();
+  out.set_version(wire::protocol_version);
+  out.set_server_version(version());
+  out.set_session(session);
+  *out.mutable_you() = to_wire(peer);
+  for (const sim::Parameter& parameter : sim::parameters())
+    *out.add_parameters() = to_wire(parameter);
+  *out.mutable_state() = state;
+  return wire::serialised(message);
+}
+
+void answer(const Caller& caller, v1::Reply reply) {
+  v1::ServerMessage message;
+  reply.set_id(caller.request_id);
+  *message.mutable_reply() = std::move(reply);
+  caller.peer->reply(wire::serialised(message));
+}
+
+void refuse(const Caller& caller, const Error& error) {
+  v1::Reply reply;
+  *reply.mutable_error() = wire::to_wire(error);
+  answer(caller, std::move(reply));
+}
+
+}  // namespace boids::session

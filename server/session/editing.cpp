@@ -1,0 +1,72 @@
+#include "server/session/editing.hpp"
+
+#include "common/core/text.hpp"
+#include "server/session/describe.hpp"
+#include "server/sim/edits.hpp"
+#include "server/sim/things.hpp"
+#include "server/sim/transfer.hpp"
+
+namespace boids::session {
+namespace {
+
+std::string thing_name(sim::Kind kind, std::uint32_t id) {
+  return std::string(sim::info(kind).name) + " " + std::to_string(id);
+}
+
+Result<Outcome> summed_up(const Result<>& result, std::string summary) {
+  if (!result) return result.error();
+  return Outcome{std::move(summary)};
+}
+
+Result<Outcome> perform(sim::World& world, const Set& set) {
+  return summed_up(sim::set(world, set.assignments), "set " + sim::describe(set.assignments));
+}
+
+Result<Outcome> perform(sim::World& world, const Spawn& spawn) {
+  return summed_up(sim::spawn(world, spawn.count, spawn.at, spawn.species),
+                   "spawned " + counted(spawn.count, "boid"));
+}
+
+Result<Outcome> perform(sim::World& world, const Place& place) {
+  const auto thing = sim::place(world, place.thing);
+  if (!thing) return thing.error();
+  Outcome outcome{"placed " + thing_name(thing->kind, thing->id)};
+  *outcome.reply.mutable_things()->add_things() = to_wire(*thing);
+  return outcome;
+}
+
+Result<Outcome> perform(sim::World& world, const Move& move) {
+  return summed_up(sim::move(world, move.kind, move.id, move.to),
+                   "moved " + thing_name(move.kind, move.id));
+}
+
+Result<Outcome> perform(sim::World& world, const Remove& remove) {
+  const auto removed = sim::remove(world, remove.kind, remove.id);
+  if (!removed) return removed.error();
+  return Outcome{"removed " + (remove.id ? thing_name(remove.kind, *remove.id)
+                                         : counted(*removed, sim::info(remove.kind).name))};
+}
+
+Result<Outcome> perform(sim::World& world, const Reset& reset) {
+  auto scenario =
+      sim::adjusted(reset.scenario.value_or(world.scenario), reset.assignments, reset.seed);
+  if (!scenario) return scenario.error();
+  sim::restart(world, std::move(*scenario));
+  return Outcome{
+      "reset the world to " + world.scenario.name + " with seed " +
+      std::to_string(world.scenario.seed) +
+      (reset.assignments.empty() ? "" : ", setting " + sim::describe(reset.assignments))};
+}
+
+Result<Outcome> perform(sim::World& world, const Import& import) {
+  return summed_up(sim::import_boids(world, import.boids),
+                   "imported " + counted(import.boids.size(), "boid"));
+}
+
+}  // namespace
+
+Result<Outcome> apply_edit(sim::World& world, const Edit& edit) {
+  return std::visit([&](const auto& kind) { return perform(world, kind); }, edit);
+}
+
+}  // namespace boids::session

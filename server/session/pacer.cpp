@@ -1,0 +1,31 @@
+#include "server/session/pacer.hpp"
+
+namespace boids::session {
+
+Time Pacer::due() const {
+  constexpr Duration second = std::chrono::seconds(1);
+  return origin_ + second * (ticks_ / ticks_per_second) +
+         second * (ticks_ % ticks_per_second) / ticks_per_second;
+}
+
+void Pacer::ticked(Time started, Time finished) {
+  ++ticks_;
+  if (const Duration debt = finished - due(); debt > max_debt) {
+    origin_ += debt - max_debt;
+    window_lost_time_ = true;
+  }
+
+  ++window_ticks_;
+  window_work_ += finished - started;
+  const double elapsed = to_seconds(finished - window_start_);
+  if (elapsed < 1) return;
+  rate_ = window_ticks_ / elapsed;
+  ms_per_tick_ = to_seconds(window_work_) * 1000 / window_ticks_;
+  overloaded_ = window_lost_time_;
+  window_start_ = finished;
+  window_ticks_ = 0;
+  window_work_ = {};
+  window_lost_time_ = false;
+}
+
+}  // namespace boids::session

@@ -1,0 +1,89 @@
+#include "server/session/reading.hpp"
+
+#include "common/wire/boids.hpp"
+#include "server/session/describe.hpp"
+#include "server/sim/measures.hpp"
+#include "server/sim/state_hash.hpp"
+#include "server/sim/things.hpp"
+#include "server/sim/transfer.hpp"
+
+namespace boids::session {
+namespace {
+
+struct Reading {
+  const Record& record;
+  const sim::World& world;
+  Peer& peer;
+  v1::Reply& reply;
+
+  Result<> operator()(const GetStatus& /*read*/) const {
+    v1::Status& status = *reply.mutable_status();
+    status.set_session(record.session);
+    status.set_scenario(world.scenario.name);
+    status.set_tick(world.tick);
+    status.set_seed(world.scenario.seed);
+    status.set_state_hash(sim::state_hash(world));
+    status.set_boids(static_cast<std::uint32_t>(world.boid_count()));
+    status.set_predators(static_cast<std::uint32_t>(world.predators.size()));
+    *status.mutable_members() = record.state->members().members();
+    *status.mutable_pace() = record.state->pace();
+    status.set_ticks_per_second(record.ticks_per_second);
+    status.set_ms_per_tick(record.ms_per_tick);
+
+    v1::Measures& measures = *status.mutable_measures();
+    const sim::Order order = sim::measure_order(world);
+    measures.set_polarization(order.polarization);
+    measures.set_milling(order.milling);
+    measures.set_mean_speed(order.mean_speed);
+    return Done{};
+  }
+
+  Result<> operator()(const GetSettings& read) const {
+    const auto found = sim::find_settings(world.settings(), read.key);
+    if (!found) return found.error();
+    for (const sim::Assignment& each : *found)
+      *reply.mutable_settings()->add_settings() = to_wire(each);
+    return Done{};
+  }
+
+  Result<> operator()(const ListThings& read) const {
+    v1::Things& things = *reply.mutable_things();
+    for (const sim::Thing& thing : sim::present_things(world)) {
+      if (!read.kind || thing.kind == read.kind) *things.add_things() = to_wire(thing);
+    }
+    return Done{};
+  }
+
+  Result<> operator()(const Export& read) const {
+    if (read.offset == 0) {
+      peer.capture =
+          std::make_unique<Peer::Capture>(Peer::Capture{sim::export_boids(world), world.tick});
+    }
+    if (!peer.capture || read.offset > peer.capture->boids.size()) {
+      return Error{"no export reaches offset " + std::to_string(read.offset) + "; start at 0",
+                   "offset"};
+    }
+    const BoidTable& boids = peer.capture->boids;
+    v1::BoidChunk& chunk = *reply.mutable_boid_chunk();
+    reply.set_tick(peer.capture->tick);
+    chunk.set_total(static_cast<std::uint32_t>(boids.size()));
+    for (const std::string& name : boids.species_names) chunk.add_species_names(name);
+    wire::write_boids(boids, read.offset, wire::chunk_boids, *chunk.mutable_boids());
+    if (read.offset + wire::chunk_boids >= boids.size()) peer.capture.reset();
+    return Done{};
+  }
+};
+
+}  // namespace
+
+void answer_read(const Record& record, const Caller& caller, const Read& read) {
+  v1::Reply reply;
+  reply.set_tick(record.world->tick);
+  if (const auto done = std::visit(Reading{record, *record.world, *caller.peer, reply}, read)) {
+    answer(caller, std::move(reply));
+  } else {
+    refuse(caller, done.error());
+  }
+}
+
+}  // namespace boids::session

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "common/core/boid_table.hpp"
+#include "server/sim/assignments.hpp"
+#include "server/sim/world.hpp"
+
+// Requests after the gateway has checked their form. What depends on the world is checked when they
+// are applied. proto/boids/v1/requests.proto says what each means.
+
+namespace boids::session {
+
+inline constexpr std::uint32_t max_step_ticks = 10'000'000;
+
+struct Set {
+  std::vector<sim::Assignment> assignments;
+};
+struct Spawn {
+  std::uint32_t count = 0;
+  std::optional<Vec2> at;
+  std::string species;
+};
+struct Place {
+  sim::Thing thing;
+};
+struct Move {
+  sim::Kind kind{};
+  std::uint32_t id = 0;
+  Vec2 to;
+};
+struct Remove {
+  sim::Kind kind{};
+  std::optional<std::uint32_t> id;
+};
+struct Reset {
+  std::optional<sim::Scenario> scenario;
+  std::optional<std::uint64_t> seed;
+  std::vector<sim::Assignment> assignments;
+  bool paused = false;
+};
+struct Import {
+  BoidTable boids;
+};
+/// Commands that change the world.
+using Edit = std::variant<Set, Spawn, Place, Move, Remove, Reset, Import>;
+
+struct Pause {};
+struct Resume {};
+struct Step {
+  std::uint32_t ticks = 0;
+};
+struct Join {};
+struct Leave {};
+using Command = std::variant<Edit, Pause, Resume, Step, Join, Leave>;
+
+struct GetStatus {};
+struct GetSettings {
+  std::string key;
+};
+struct ListThings {
+  std::optional<sim::Kind> kind;
+};
+struct Export {
+  std::uint32_t offset = 0;
+};
+using Read = std::variant<GetStatus, GetSettings, ListThings, Export>;
+
+}  // namespace boids::session

@@ -1,0 +1,107 @@
+#include "server/sim/edits.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "common/core/boid_table.hpp"
+#include "common/core/text.hpp"
+#include "server/sim/population.hpp"
+#include "server/sim/things.hpp"
+
+namespace boids::sim {
+namespace {
+
+bool assigns(std::span<const Assignment> assignments, const std::string& key) {
+  return std::ranges::count(assignments, key, &Assignment::key) != 0;
+}
+
+}  // namespace
+
+Result<Scenario> adjusted(Scenario scenario, std::span<const Assignment> assignments,
+                          std::optional<std::uint64_t> seed) {
+  if (seed > max_seed) {
+    return Error{"the seed must be a whole number from 0 to " + std::to_string(max_seed) +
+                     ", not " + std::to_string(*seed),
+                 "seed"};
+  }
+  auto settings = assigned(scenario.settings, assignments);
+  if (!settings) return settings.error();
+  scenario.settings = std::move(*settings);
+  scenario.seed = seed.value_or(scenario.seed);
+  return scenario;
+}
+
+World start_world(Scenario scenario) {
+  World world{.scenario = std::move(scenario)};
+  start_things(world);
+  world.flocks.resize(world.settings().species.size());
+  for (std::size_t i = 0; i < world.flocks.size(); ++i) match_count(world, i);
+  settle(world);
+  return world;
+}
+
+void restart(World& world, Scenario scenario) {
+  const std::uint64_t epoch = world.epoch + 1;
+  world = start_world(std::move(scenario));
+  world.epoch = epoch;
+}
+
+Result<> set(World& world, std::span<const Assignment> assignments) {
+  auto settings = assigned(world.settings(), assignments);
+  if (!settings) return settings.error();
+  world.scenario.settings = std::move(*settings);
+  // Only a count that is named is restored: moving a slider must not bring back the dead.
+  for (std::size_t i = 0; i < world.flocks.size(); ++i) {
+    const std::string own_key = "species." + world.settings().species[i].name + ".count";
+    if (assigns(assignments, "count") || assigns(assignments, own_key)) match_count(world, i);
+  }
+  for (const KindInfo& kind : kinds()) {
+    if (assigns(assignments, std::string(kind.name) + ".count")) match_count(world, kind.kind);
+  }
+  settle(world);
+  return Done{};
+}
+
+Result<> spawn(World& world, std::uint32_t count, std::optional<Vec2> at,
+               const std::string& species) {
+  if (count < 1 || count > max_boids) {
+    return Error{"the number to spawn must be from 1 to " + std::to_string(max_boids) + ", not " +
+                     std::to_string(count),
+                 "count"};
+  }
+  if (auto inside = at ? check_inside(world, *at, "at") : Done{}; !inside) return inside;
+  std::vector<std::uint32_t> births = shares(world.settings(), count);
+  if (!species.empty()) {
+    const auto chosen = find_species(world.settings(), species);
+    if (!chosen) return chosen.error();
+    births.assign(births.size(), 0);
+    births[*chosen] = count;
+  }
+  Settings settings = world.settings();
+  std::uint64_t total = 0;
+  for (std::size_t i = 0; i < births.size(); ++i) {
+    std::uint32_t& starting = settings.species[i].count;
+    starting = std::max(starting, static_cast<std::uint32_t>(world.flocks[i].size()) + births[i]);
+    total += starting;
+  }
+  if (total > max_boids) {
+    return Error{"spawning " + std::to_string(count) + " would make " + counted(total, "boid") +
+                     ", but a world holds at most " + std::to_string(max_boids),
+                 "count", Error::Code::limit};
+  }
+  world.scenario.settings = std::move(settings);
+  for (std::size_t i = 0; i < births.size(); ++i) add_boids(world, i, births[i], at);
+  settle(world);
+  return Done{};
+}
+
+Result<> check_inside(const World& world, Vec2 point, const std::string& field) {
+  const Space space = world.settings().space();
+  if (space.contains(point)) return Done{};
+  return Error{"the point " + number_text(point.x) + "," + number_text(point.y) +
+                   " is outside the world, which reaches from 0,0 to " + number_text(space.width) +
+                   "," + number_text(space.height),
+               field};
+}
+
+}  // namespace boids::sim

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "common/core/result.hpp"
+#include "server/sim/assignments.hpp"
+#include "server/sim/world.hpp"
+
+// Changes to a world between ticks. Each applies whole, or returns an error and changes nothing.
+
+namespace boids::sim {
+
+/// The scenario as changed by --set and --seed.
+Result<Scenario> adjusted(Scenario scenario, std::span<const Assignment> assignments,
+                          std::optional<std::uint64_t> seed);
+
+World start_world(Scenario scenario);
+
+/// Replaces the world with a fresh one, in a new epoch.
+void restart(World& world, Scenario scenario);
+
+Result<> set(World& world, std::span<const Assignment> assignments);
+
+/// An empty species name shares the boids among all species.
+Result<> spawn(World& world, std::uint32_t count, std::optional<Vec2> at,
+               const std::string& species);
+
+/// An error that names `field` unless the point is in the world.
+Result<> check_inside(const World& world, Vec2 point, const std::string& field);
+
+}  // namespace boids::sim

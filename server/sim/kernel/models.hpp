@@ -1,0 +1,16 @@
+#pragma once
+
+#include "server/sim/kernel/neighbours.hpp"
+#include "server/sim/settings.hpp"
+
+namespace boids::sim {
+
+/// What the species' model needs from the neighbour pass. A rule of weight 0 is left out.
+Sight sight_of(const Species& species);
+
+/// Turns the first `boids` of a block's velocities into the next, by the species' model. `push`
+/// is the sum of everything but flocking: edges, predators and so on.
+void respond(const Species& species, const Sums& sums, const LaneVectors& push, std::size_t boids,
+             LaneVectors& velocity);
+
+}  // namespace boids::sim

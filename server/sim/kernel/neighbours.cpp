@@ -1,0 +1,285 @@
+// The neighbour kernel. A vector holds boids that are next to each other in a row, and is compared
+// with one candidate at a time. Each lane adds up its own neighbours in the index's order, and
+// adding nothing changes no bit, so every vector width gives the same sums.
+#include "server/sim/kernel/neighbours.hpp"
+
+#include <cmath>
+#include <limits>
+#include <utility>
+
+// Highway compiles this file once for each instruction set, and picks one at run time.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "server/sim/kernel/neighbours.cpp"
+#include <hwy/foreach_target.h>  // Must come before highway.h.
+#include <hwy/highway.h>
+
+#include "server/sim/kernel/vectors-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace boids::sim::HWY_NAMESPACE {
+namespace {
+
+constexpr float infinity = std::numeric_limits<float>::infinity();
+/// With more candidates than this, some boid of a block may be past exact_neighbours.
+constexpr std::uint32_t crowd_candidates = 2 * exact_neighbours;
+constexpr std::uint32_t candidates_per_round = 512;
+
+/// What the inner loop is compiled for. The first two do a part of what `general` does, faster.
+enum class Loop : std::uint8_t { three_rules, separation_only, general };
+
+struct Sum {
+  // Spelled out because g++ compiles an implicit constructor for the default instruction set.
+  HWY_INLINE Sum() : total(zero_pair()), count(splat(0)) {}
+
+  Pair total;
+  Floats count;
+
+  HWY_INLINE void add(Mask where, Pair value, bool counting) {
+    total = {add_where(where, total.x, value.x), add_where(where, total.y, value.y)};
+    if (counting) count = add_where(where, count, splat(1));
+  }
+
+  HWY_INLINE void store_to(RuleSum& sum, std::size_t lane) const {
+    store(total, sum, lane);
+    store(count, sum.count, lane);
+  }
+};
+
+/// One vector of a block's boids, and their running sums.
+template <Loop Kind>
+class Observers {
+ public:
+  HWY_INLINE Observers(const Block& block, std::size_t lane, const RowIndex& others,
+                       const Sight& sight)
+      : others_(others.flock()),
+        own_flock_(block.flock == &others.flock()),
+        own_span_(block.span),
+        position_(load(block.position, lane)),
+        own_index_(hn::Iota(ints, static_cast<std::int32_t>(block.span.begin + lane))),
+        separation_limit_(splat(sight.separation_radius * sight.separation_radius)),
+        alignment_limit_(splat(sight.alignment_radius * sight.alignment_radius)),
+        cohesion_limit_(splat(sight.cohesion_radius * sight.cohesion_radius)) {
+    if constexpr (Kind == Loop::general) {
+      const Space& space = others.space();
+      fold_ = {others.folds(sight.widest(), space.width) ? space.width : infinity,
+               others.folds(sight.widest(), space.height) ? space.height : infinity};
+      folds_ = fold_.x != infinity || fold_.y != infinity;
+      inverse_square_ = sight.inverse_square;
+      narrow_view_ = sight.view_cosine > -1;
+      widest_limit_ = splat(sight.widest() * sight.widest());
+      heading_ = unit(load(block.velocity, lane));
+      view_limit_ = splat(sight.view_cosine * std::abs(sight.view_cosine));
+      // A boid that stands still has no heading, and sees all round.
+      view_limit_ = hn::IfThenElse(has_direction(heading_), view_limit_, splat(-2));
+    }
+  }
+
+  /// Looks at every `stride`th boid of the span.
+  HWY_INLINE void look_at(const Span& span, std::uint32_t stride = 1) {
+    if (own_flock_ && span.begin < own_span_.end && span.end > own_span_.begin) {
+      scan<true>(span, stride);
+    } else {
+      scan<false>(span, stride);
+    }
+  }
+
+  HWY_INLINE void store_to(Sums& sums, std::size_t lane) const {
+    separation_.store_to(sums.separation, lane);
+    alignment_.store_to(sums.alignment, lane);
+    cohesion_.store_to(sums.cohesion, lane);
+  }
+
+  /// How many were inside the widest radius, seen or not. Only the general loop counts them.
+  HWY_INLINE Floats inside() const { return inside_; }
+
+ private:
+  template <bool MayMeetSelf>
+  HWY_INLINE void scan(const Span& span, std::uint32_t stride) {
+    const Pair from = position_ - splat(span.shift);
+    const float* const x = others_.x.data();
+    const float* const y = others_.y.data();
+    const float* const vx = others_.vx.data();
+    const float* const vy = others_.vy.data();
+    for (std::size_t j = span.begin; j < span.end; j += stride) {
+      Pair offset = splat(Vec2{x[j], y[j]}) - from;
+      if (Kind == Loop::general && folds_)
+        offset = {folded(offset.x, fold_.x), folded(offset.y, fold_.y)};
+      const Floats squared = dot(offset, offset);
+      Floats apparent = squared;  // Infinite for a boid that is not seen.
+      if constexpr (MayMeetSelf) {
+        const auto self = hn::Eq(own_index_, hn::Set(ints, static_cast<std::int32_t>(j)));
+        apparent = hn::IfThenElse(hn::RebindMask(floats, self), splat(infinity), apparent);
+      }
+      if constexpr (Kind == Loop::general) {
+        inside_ = add_where(hn::Lt(apparent, widest_limit_), inside_, splat(1));
+        if (narrow_view_)
+          apparent = hn::IfThenElse(behind(offset, squared), splat(infinity), apparent);
+      }
+      // The floor keeps boids on one spot from dividing by zero; their offset adds nothing.
+      const Floats falloff = Kind != Loop::general || inverse_square_
+                                 ? hn::Div(splat(-1), hn::Max(squared, splat(1e-12F)))
+                                 : splat(-1);
+      separation_.add(hn::Lt(apparent, separation_limit_), offset * falloff,
+                      Kind != Loop::three_rules);
+      if constexpr (Kind != Loop::separation_only) {
+        alignment_.add(hn::Lt(apparent, alignment_limit_), splat(Vec2{vx[j], vy[j]}),
+                       Kind == Loop::general);
+        cohesion_.add(hn::Lt(apparent, cohesion_limit_), offset, Kind == Loop::general);
+      }
+    }
+  }
+
+  static HWY_INLINE Floats folded(Floats offset, float size) {
+    const Mask far = hn::Gt(hn::Abs(offset), splat(size / 2));
+    return hn::IfThenElse(far, hn::Sub(offset, hn::CopySign(splat(size), offset)), offset);
+  }
+
+  /// cos(angle) < view_cosine, with both sides squared but keeping their signs, to spare a root.
+  HWY_INLINE Mask behind(Pair offset, Floats squared) const {
+    const Floats ahead = dot(offset, heading_);
+    return hn::Lt(hn::Mul(ahead, hn::Abs(ahead)), hn::Mul(view_limit_, squared));
+  }
+
+  const Flock& others_;
+  bool own_flock_;
+  Span own_span_;
+  Pair position_;
+  Ints own_index_;
+  Floats separation_limit_;
+  Floats alignment_limit_;
+  Floats cohesion_limit_;
+  Sum separation_;
+  Sum alignment_;
+  Sum cohesion_;
+
+  // Only for the general loop.
+  Vec2 fold_;
+  bool folds_ = false;
+  bool inverse_square_ = true;
+  bool narrow_view_ = false;
+  Floats widest_limit_ = splat(0);
+  Pair heading_ = zero_pair();
+  Floats view_limit_ = splat(0);
+  Floats inside_ = splat(0);
+};
+
+std::uint32_t candidates_in(const std::vector<Span>& spans) {
+  std::uint32_t total = 0;
+  for (const Span& span : spans) total += span.end - span.begin;
+  return total;
+}
+
+template <Loop Kind>
+void sum_all(const Block& block, const RowIndex& others, const Sight& sight,
+             const std::vector<Span>& spans, Sums& sums) {
+  const std::size_t width = hn::Lanes(floats);
+  for (std::size_t lane = 0; lane < block.size(); lane += width) {
+    Observers<Kind> observers(block, lane, others, sight);
+    for (const Span& span : spans) {
+      observers.look_at(width == block_size
+                            ? span
+                            : others.narrowed(span, block.position.x[lane],
+                                              block.position.x[lane + width - 1], sight.widest()));
+    }
+    observers.store_to(sums, lane);
+  }
+}
+
+void copy_scaled(const RuleSum& from, std::size_t lane, float scale, RuleSum& to) {
+  to.x[lane] = from.x[lane] * scale;
+  to.y[lane] = from.y[lane] * scale;
+  to.count[lane] = from.count[lane] * scale;
+}
+
+/// Visits the candidates in rounds, each an even sample of all of them. A boid is done once it has
+/// met more than exact_neighbours, and its sum is scaled up; any other boid sees every round.
+void sum_in_rounds(const Block& block, const RowIndex& others, const Sight& sight,
+                   const std::vector<Span>& spans, RuleSum Sums::* rule, RuleSum& result) {
+  const std::uint32_t total = candidates_in(spans);
+  const std::uint32_t rounds = total / candidates_per_round + 1;
+  const std::size_t width = hn::Lanes(floats);
+  const std::size_t boids = block.size();
+  Sums partial;
+  Lanes inside;
+  std::array<bool, block_size> done{};
+  for (std::size_t first = 0; first < boids; first += width) {
+    Observers<Loop::general> observers(block, first, others, sight);
+    const std::size_t last = std::min(first + width, boids);
+    std::size_t waiting = last - first;
+    std::uint32_t visited = 0;
+    for (std::uint32_t round = 0; waiting > 0; ++round) {
+      // Blocks start at different candidates, so that no boid is left out of every sample.
+      std::uint32_t skip = (round + block.span.begin / block_size) % rounds;
+      visited += (total + rounds - 1 - skip) / rounds;
+      for (const Span& span : spans) {
+        observers.look_at({span.begin + skip, span.end, span.shift}, rounds);
+        skip = (skip + rounds - (span.end - span.begin) % rounds) % rounds;
+      }
+      observers.store_to(partial, first);
+      store(observers.inside(), inside, first);
+      for (std::size_t lane = first; lane < last; ++lane) {
+        if (done[lane] || (inside[lane] <= exact_neighbours && round + 1 < rounds)) continue;
+        const float scale =
+            visited == total ? 1 : static_cast<float>(total) / static_cast<float>(visited);
+        copy_scaled(partial.*rule, lane, scale, result);
+        done[lane] = true;
+        --waiting;
+      }
+    }
+  }
+}
+
+/// Each rule gets a pass of its own, so that a wide, sampled rule leaves a narrow one exact.
+void sum_crowd(const Block& block, const RowIndex& others, const Sight& sight,
+               std::vector<Span>& spans, Sums& sums) {
+  constexpr std::array rules{std::pair(&Sight::separation_radius, &Sums::separation),
+                             std::pair(&Sight::alignment_radius, &Sums::alignment),
+                             std::pair(&Sight::cohesion_radius, &Sums::cohesion)};
+  for (const auto& [radius, rule] : rules) {
+    sums.*rule = {};
+    if (sight.*radius == 0) continue;
+    Sight single{.view_cosine = sight.view_cosine, .inverse_square = sight.inverse_square};
+    single.*radius = sight.*radius;
+    others.find(block.box, sight.*radius, spans);
+    sum_in_rounds(block, others, single, spans, rule, sums.*rule);
+  }
+}
+
+}  // namespace
+
+void gather_on_target(const Block& block, const RowIndex& others, const Sight& sight,
+                      std::vector<Span>& spans, Sums& sums) {
+  const float radius = sight.widest();
+  if (radius > 0) {
+    others.find(block.box, radius, spans);
+  } else {
+    spans.clear();
+  }
+  const bool plain = sight.inverse_square && sight.view_cosine <= -1 &&
+                     !others.folds(radius, std::min(others.space().width, others.space().height));
+  if (candidates_in(spans) > crowd_candidates) {
+    sum_crowd(block, others, sight, spans, sums);
+  } else if (plain && sight.alignment_radius == 0 && sight.cohesion_radius == 0) {
+    sum_all<Loop::separation_only>(block, others, sight, spans, sums);
+  } else if (plain && !sight.counts) {
+    sum_all<Loop::three_rules>(block, others, sight, spans, sums);
+  } else {
+    sum_all<Loop::general>(block, others, sight, spans, sums);
+  }
+}
+
+}  // namespace boids::sim::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace boids::sim {
+
+HWY_EXPORT(gather_on_target);
+
+void gather(const Block& block, const RowIndex& others, const Sight& sight,
+            std::vector<Span>& spans, Sums& sums) {
+  HWY_DYNAMIC_DISPATCH(gather_on_target)(block, others, sight, spans, sums);
+}
+
+}  // namespace boids::sim
+#endif

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "server/sim/kernel/block.hpp"
+#include "server/sim/kernel/row_index.hpp"
+
+namespace boids::sim {
+
+/// A rule's sums are exact for a boid with up to this many others inside the rule's radius. Past
+/// it they are scaled up from an even sample of at least this many.
+inline constexpr std::uint32_t exact_neighbours = 2048;
+
+/// Whom a boid counts as a neighbour. A radius of 0 turns a rule off.
+struct Sight {
+  float separation_radius = 0;
+  float alignment_radius = 0;
+  float cohesion_radius = 0;
+  /// Of half the field of view; -1 sees all round.
+  float view_cosine = -1;
+  /// Whether separation sums -offset/distance², rather than -offset.
+  bool inverse_square = true;
+  /// Whether the caller reads the counts.
+  bool counts = false;
+
+  float widest() const { return std::max({separation_radius, alignment_radius, cohesion_radius}); }
+};
+
+struct RuleSum : LaneVectors {
+  Lanes count;
+};
+
+struct Sums {
+  RuleSum separation;
+  RuleSum alignment;  ///< Of the neighbours' velocities.
+  RuleSum cohesion;   ///< Of the offsets to them.
+};
+
+/// For each boid of the block, sums over its neighbours among the indexed boids, which may be its
+/// own flock or another. `spans` is scratch space.
+void gather(const Block& block, const RowIndex& others, const Sight& sight,
+            std::vector<Span>& spans, Sums& sums);
+
+}  // namespace boids::sim

@@ -1,0 +1,184 @@
+#include "server/sim/kernel/row_index.hpp"
+
+#include <array>
+#include <atomic>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "server/sim/kernel/row_sort.hpp"
+
+namespace boids::sim {
+namespace {
+
+constexpr std::size_t boids_per_task = 4096;
+constexpr float infinity = std::numeric_limits<float>::infinity();
+
+/// A stretch of one axis, and what to add to the boids in it to bring them into the query's range.
+struct Stretch {
+  float min;
+  float max;
+  float shift;
+};
+
+/// A range of one axis, cut where it crosses a wrapped edge.
+class Stretches {
+ public:
+  Stretches(float min, float max, float size, bool wraps, bool folds) {
+    if (folds) {
+      parts_[count_++] = {-infinity, infinity, 0};
+      return;
+    }
+    if (wraps && min < 0) parts_[count_++] = {min + size, max + size, -size};
+    parts_[count_++] = {min, max, 0};
+    if (wraps && max > size) parts_[count_++] = {min - size, max - size, size};
+  }
+
+  const Stretch* begin() const { return parts_.data(); }
+  const Stretch* end() const { return parts_.data() + count_; }
+
+ private:
+  std::array<Stretch, 3> parts_;
+  std::size_t count_ = 0;
+};
+
+}  // namespace
+
+void RowIndex::build(Flock& flock, const Space& space, float radius, const Workers& workers) {
+  flock_ = &flock;
+  space_ = space;
+  rounding_ = std::max(space.width, space.height) * 0x1p-21F;
+  choose_rows(flock.size(), radius);
+  group_by_row(workers);
+
+  sorted_.resize(flock.size());
+  std::atomic<bool> twins = false;
+  // Tasks are cut by boids, not rows, since a flock may sit in a few rows. A row goes to the task
+  // that holds its first boid.
+  workers.for_ranges(flock.size(), boids_per_task, [&](std::size_t begin, std::size_t end) {
+    std::vector<std::uint64_t> scratch;
+    for (auto row = std::ranges::lower_bound(row_start_, begin); *row < end; ++row) {
+      const std::span keys(keys_.data() + row[0], row[1] - row[0]);
+      if (sort_row(keys, flock, scratch)) twins.store(true, std::memory_order_relaxed);
+      copy_in_order(keys, flock, sorted_, row[0]);
+    }
+  });
+  std::swap(flock, sorted_);
+  has_twins_ = twins;
+
+  blocks_.clear();
+  for (std::uint32_t row = 0; row < row_count(); ++row) {
+    const std::uint32_t end = row_start_[row + 1];
+    for (std::uint32_t first = row_start_[row]; first < end; first += block_size) {
+      blocks_.push_back({first, std::min(first + block_size, end)});
+    }
+  }
+}
+
+void RowIndex::choose_rows(std::size_t boids, float radius) {
+  const auto count = static_cast<float>(boids + 1);
+  // A row as high as the radius is best until a square of that side holds many boids. Past that,
+  // thinner rows fit a query more closely, and keep the narrower rules cheap.
+  const float crowded_height = std::sqrt(64 * space_.width * space_.height / count);
+  const float wanted = radius > 0 ? std::min(radius, crowded_height) : crowded_height;
+  const float height = std::max(wanted, space_.height / (count + 64));
+  rows_per_unit_ = 1 / height;
+  last_row_ = std::max(0.0F, std::ceil(space_.height / height) - 1);
+  row_start_.resize(static_cast<std::size_t>(last_row_) + 2);
+}
+
+/// A counting sort of keys by row. Each part of the flock has its own counters.
+void RowIndex::group_by_row(const Workers& workers) {
+  const Flock& flock = *flock_;
+  const std::size_t rows = row_count();
+  const std::size_t parts = std::clamp<std::size_t>(
+      flock.size() / std::max(4 * boids_per_task, rows), 1, workers.threads());
+  const auto for_each_part = [&](auto visit) {
+    workers.for_ranges(parts, 1, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t part = begin; part < end; ++part) {
+        visit(flock.size() * part / parts, flock.size() * (part + 1) / parts,
+              &counts_[part * rows]);
+      }
+    });
+  };
+  counts_.assign(parts * rows, 0);
+  for_each_part([&](std::size_t begin, std::size_t end, std::uint32_t* counts) {
+    for (std::size_t i = begin; i < end; ++i) ++counts[row_of(flock.y[i])];
+  });
+
+  std::uint32_t total = 0;
+  for (std::size_t row = 0; row < rows; ++row) {
+    row_start_[row] = total;
+    for (std::size_t part = 0; part < parts; ++part) {
+      total += std::exchange(counts_[part * rows + row], total);
+    }
+  }
+  row_start_[rows] = total;
+
+  keys_.resize(flock.size());
+  const float per_width = 1 / space_.width;
+  for_each_part([&](std::size_t begin, std::size_t end, std::uint32_t* next) {
+    for (std::size_t i = begin; i < end; ++i) {
+      keys_[next[row_of(flock.y[i])]++] = sort_key(flock.x[i] * per_width, i);
+    }
+  });
+}
+
+Span RowIndex::between(Span span, float min_x, float max_x) const {
+  if (span.begin == span.end) return span;
+  // Two binary searches in step, without branches, which would be mispredicted half the time.
+  const float* const x = flock_->x.data();
+  std::uint32_t low = span.begin;
+  std::uint32_t high = span.begin;
+  for (std::uint32_t left = span.end - span.begin; left > 1; left -= left / 2) {
+    const std::uint32_t half = left / 2;
+    low += x[low + half - 1] < min_x ? half : 0;
+    high += x[high + half - 1] <= max_x ? half : 0;
+  }
+  return {low + (x[low] < min_x ? 1 : 0), high + (x[high] <= max_x ? 1 : 0), span.shift};
+}
+
+Span RowIndex::narrowed(Span span, float min_x, float max_x, float radius) const {
+  if (folds(radius, space_.width)) return span;
+  return between(span, min_x - padded(radius) - span.shift.x,
+                 max_x + padded(radius) - span.shift.x);
+}
+
+void RowIndex::find(const Box& box, float radius, std::vector<Span>& spans, Rows rows) const {
+  spans.clear();
+  const float reach = padded(radius);
+  const Stretches across(box.min.x - reach, box.max.x + reach, space_.width, space_.wraps,
+                         folds(radius, space_.width));
+  const Stretches down(box.min.y - reach, box.max.y + reach, space_.height, space_.wraps,
+                       folds(radius, space_.height));
+  for (const Stretch& y : down) {
+    const std::uint32_t end = std::min(row_of(y.max) + 1, rows.end);
+    for (std::uint32_t row = std::max(row_of(y.min), rows.begin); row < end; ++row) {
+      for (const Stretch& x : across) {
+        const Span span =
+            between({row_start_[row], row_start_[row + 1], {x.shift, y.shift}}, x.min, x.max);
+        if (span.begin < span.end) spans.push_back(span);
+      }
+    }
+  }
+}
+
+std::optional<RowIndex::Nearest> RowIndex::nearest(Vec2 point, float limit,
+                                                   std::vector<Span>& spans) const {
+  std::optional<Nearest> best;
+  if (flock_->size() == 0) return best;
+  float radius = 0.25F / rows_per_unit_;
+  while (true) {
+    for_each_near(point, std::min(radius, limit), spans, {},
+                  [&](std::uint32_t i, Vec2 offset, float squared) {
+                    if (!best || squared < best->squared ||
+                        (squared == best->squared && flock_->id[i] < flock_->id[best->index])) {
+                      best = Nearest{i, offset, squared};
+                    }
+                  });
+    if (best || radius >= limit) return best;
+    radius *= 2;
+  }
+}
+
+}  // namespace boids::sim

@@ -1,0 +1,37 @@
+#include "server/sim/state_hash.hpp"
+
+#include <bit>
+
+#include "common/core/hash.hpp"
+#include "common/core/text.hpp"
+
+namespace boids::sim {
+namespace {
+
+std::uint64_t bits(Vec2 value) {
+  return std::uint64_t{std::bit_cast<std::uint32_t>(value.x)} << 32U |
+         std::bit_cast<std::uint32_t>(value.y);
+}
+
+std::uint64_t with_motion(std::uint64_t hash, Vec2 at, Vec2 velocity) {
+  return mix64(mix64(mix64(hash) ^ bits(at)) ^ bits(velocity));
+}
+
+}  // namespace
+
+std::string state_hash(const World& world) {
+  std::uint64_t hash = mix64(world.tick);
+  for (const Flock& flock : world.flocks) {
+    std::uint64_t sum = 0;
+    for (std::size_t i = 0; i < flock.size(); ++i) {
+      sum += with_motion(flock.id[i], flock.position(i), flock.velocity(i));
+    }
+    hash = mix64(hash ^ sum);
+  }
+  for (const Predator& predator : world.predators) {
+    hash = with_motion(hash, predator.at, predator.velocity);
+  }
+  return hex_text(hash, 16);
+}
+
+}  // namespace boids::sim

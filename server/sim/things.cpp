@@ -1,0 +1,148 @@
+#include "server/sim/things.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <utility>
+
+#include "common/core/text.hpp"
+#include "server/sim/edits.hpp"
+#include "server/sim/parameters.hpp"
+#include "server/sim/population.hpp"
+#include "server/sim/random.hpp"
+
+namespace boids::sim {
+namespace {
+
+constexpr std::array kind_table{
+    KindInfo{Kind::predator, "predator", &Settings::predator_count},
+};
+
+std::uint32_t count_of(const World& world, Kind kind) {
+  return static_cast<std::uint32_t>(std::ranges::count(world.scenario.things, kind, &Thing::kind));
+}
+
+void update_count(World& world, Kind kind) {
+  if (info(kind).count != nullptr)
+    world.scenario.settings.*info(kind).count = count_of(world, kind);
+}
+
+/// Draws depend on a thing's rank within its kind, not on its id, so a reset world and a new one
+/// from the same scenario agree.
+Thing add(World& world, Thing thing) {
+  const Random random = Random(world, Purpose::thing).fork(static_cast<unsigned>(thing.kind));
+  const std::uint32_t rank = count_of(world, thing.kind);
+  if (thing.id == 0) thing.id = world.next_thing_id++;
+  if (thing.scattered) thing.at = random.point_in(world.settings().space(), rank);
+  world.scenario.things.push_back(thing);
+  if (thing.kind == Kind::predator) {
+    world.predators.push_back(
+        {thing.id, thing.at, random.heading(rank) * world.settings().predator_speed});
+  }
+  return thing;
+}
+
+void erase(World& world, std::uint32_t id) {
+  const auto has_id = [id](const auto& each) { return each.id == id; };
+  std::erase_if(world.scenario.things, has_id);
+  std::erase_if(world.predators, has_id);
+}
+
+/// The place of a thing that moves, or null if it is dead or of a kind that stands still.
+template <class AnyWorld>
+auto* moving_place(AnyWorld& world, std::uint32_t id) {
+  const auto predator = std::ranges::find(world.predators, id, &Predator::id);
+  return predator != world.predators.end() ? &predator->at : nullptr;
+}
+
+bool is_dead(const World& world, const Thing& thing) {
+  return thing.kind == Kind::predator && moving_place(world, thing.id) == nullptr;
+}
+
+Result<Thing*> find(World& world, Kind kind, std::uint32_t id) {
+  const auto thing = std::ranges::find(world.scenario.things, id, &Thing::id);
+  if (thing != world.scenario.things.end() && thing->kind == kind && !is_dead(world, *thing)) {
+    return &*thing;
+  }
+  return Error{"there is no " + std::string(info(kind).name) + " with id " + std::to_string(id),
+               "id", Error::Code::not_found};
+}
+
+}  // namespace
+
+std::span<const KindInfo> kinds() { return kind_table; }
+const KindInfo& info(Kind kind) { return kind_table[static_cast<std::size_t>(kind)]; }
+
+Result<Thing> place(World& world, Thing thing) {
+  if (count_of(world, thing.kind) >= max_things_of_a_kind) {
+    return Error{"a world holds at most " + counted(max_things_of_a_kind, info(thing.kind).name),
+                 "", Error::Code::limit};
+  }
+  if (auto inside = check_inside(world, thing.at, "at"); !inside) return inside.error();
+  thing.id = 0;
+  thing = add(world, thing);
+  update_count(world, thing.kind);
+  settle(world);
+  return thing;
+}
+
+Result<> move(World& world, Kind kind, std::uint32_t id, Vec2 to) {
+  const auto found = find(world, kind, id);
+  if (!found) return found.error();
+  if (auto inside = check_inside(world, to, "to"); !inside) return inside;
+  Thing& thing = **found;
+  thing.at = to;
+  thing.scattered = false;
+  if (Vec2* const present = moving_place(world, id)) *present = to;
+  settle(world);
+  return Done{};
+}
+
+Result<std::size_t> remove(World& world, Kind kind, std::optional<std::uint32_t> id) {
+  if (id) {
+    if (const auto found = find(world, kind, *id); !found) return found.error();
+  }
+  std::size_t removed = 0;
+  for (const Thing& thing : std::vector(world.scenario.things)) {
+    if (thing.kind != kind || (id && thing.id != *id)) continue;
+    if (!is_dead(world, thing)) ++removed;
+    erase(world, thing.id);
+  }
+  update_count(world, kind);
+  return removed;
+}
+
+std::vector<Thing> present_things(const World& world) {
+  std::vector<Thing> present;
+  for (Thing thing : world.scenario.things) {
+    if (is_dead(world, thing)) continue;
+    if (const Vec2* const at = moving_place(world, thing.id)) thing.at = *at;
+    present.push_back(thing);
+  }
+  return present;
+}
+
+void start_things(World& world) {
+  const std::vector<Thing> things = std::exchange(world.scenario.things, {});
+  for (const Thing& thing : things)
+    world.next_thing_id = std::max(world.next_thing_id, thing.id + 1);
+  for (const Thing& thing : things) add(world, thing);
+  for (const KindInfo& kind : kind_table) match_count(world, kind.kind);
+}
+
+void match_count(World& world, Kind kind) {
+  if (info(kind).count == nullptr) return;
+  const std::uint32_t wanted = world.settings().*info(kind).count;
+  std::uint32_t kept = 0;
+  for (const Thing& thing : std::vector(world.scenario.things)) {
+    if (thing.kind != kind) continue;
+    if (is_dead(world, thing) || kept == wanted) {
+      erase(world, thing.id);
+    } else {
+      ++kept;
+    }
+  }
+  for (; kept < wanted; ++kept) add(world, {.kind = kind, .scattered = true});
+}
+
+}  // namespace boids::sim

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "server/sim/kernel/block.hpp"
+#include "server/sim/kernel/row_index.hpp"
+#include "server/sim/workers.hpp"
+#include "server/sim/world.hpp"
+
+namespace boids::sim {
+
+/// A vector for each boid of a flock, in the flock's order.
+struct VectorColumn {
+  std::vector<float> x, y;
+
+  Vec2 at(std::size_t i) const { return {x[i], y[i]}; }
+  void set(std::size_t i, Vec2 value) {
+    x[i] = value.x;
+    y[i] = value.y;
+  }
+  void add(std::size_t i, Vec2 value) { set(i, at(i) + value); }
+  void load(Span span, LaneVectors& lanes) const {
+    lanes.x.load(x, span);
+    lanes.y.load(y, span);
+  }
+};
+
+/// One species during a tick. Nothing in it matters to the next tick but its allocated memory.
+struct Group {
+  const Species* rules = nullptr;
+  Flock* boids = nullptr;
+  RowIndex index;
+  /// The velocities that the boids will move by.
+  VectorColumn next;
+  /// What acts on each boid besides its flock. Empty until a phase asks for it.
+  VectorColumn push;
+
+  /// Call before any parallel work that adds to it.
+  VectorColumn& pushes() {
+    push.x.resize(boids->size());
+    push.y.resize(boids->size());
+    return push;
+  }
+};
+
+/// What the phases of a tick share.
+struct Tick {
+  World& world;
+  const Settings& settings;
+  Space space;
+  std::span<Group> groups;
+  const Workers& workers;
+
+  /// Calls `visit(index)` for each boid, in parallel.
+  template <class Visit>
+  void for_each_boid(const Group& group, Visit visit) const {
+    workers.for_ranges(group.boids->size(), 8192, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i) visit(i);
+    });
+  }
+
+  /// Calls `visit(block, scratch spans)` for each block of boids, in parallel.
+  template <class Visit>
+  void for_each_block(const Group& group, Visit visit) const {
+    const std::span<const Span> blocks = group.index.blocks();
+    workers.for_ranges(blocks.size(), 48, [&](std::size_t begin, std::size_t end) {
+      std::vector<Span> spans;
+      for (std::size_t i = begin; i < end; ++i) visit(Block(*group.boids, blocks[i]), spans);
+    });
+  }
+
+  /// Calls `visit(source, boid index, offset from the source, squared distance)` for each boid
+  /// within `radius_of(source)` of each source's `at`. Threads take different rows, so each boid
+  /// meets its sources on one thread, in order.
+  template <class Sources, class Radius, class Visit>
+  void for_each_near(const Group& group, const Sources& sources, Radius radius_of,
+                     Visit visit) const {
+    const std::size_t rows = group.index.row_count();
+    const bool little = sources.size() * group.boids->size() < 100'000;
+    workers.for_ranges(rows, little ? rows : rows / 8 + 1, [&](std::size_t begin, std::size_t end) {
+      const RowIndex::Rows band{static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
+      std::vector<Span> spans;
+      for (const auto& source : sources) {
+        group.index.for_each_near(source.at, radius_of(source), spans, band,
+                                  [&](std::uint32_t i, Vec2 offset, float squared) {
+                                    visit(source, i, offset, squared);
+                                  });
+      }
+    });
+  }
+};
+
+}  // namespace boids::sim

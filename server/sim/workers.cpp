@@ -1,0 +1,71 @@
+#include "server/sim/workers.hpp"
+
+#include <algorithm>
+#include <thread>
+#include <vector>
+
+#ifndef BOIDS_PLAIN_THREADS
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+#endif
+
+namespace boids::sim {
+
+using Work = std::function<void(std::size_t, std::size_t)>;
+
+#ifdef BOIDS_PLAIN_THREADS
+
+struct Workers::Pool {
+  static unsigned cores() { return std::max(1U, std::thread::hardware_concurrency()); }
+
+  explicit Pool(unsigned threads) : parts(threads) {}
+
+  void run(std::size_t count, std::size_t /*grain*/, const Work& work) const {
+    std::vector<std::jthread> helpers;
+    for (std::size_t part = 1; part < parts; ++part) {
+      helpers.emplace_back(work, count * part / parts, count * (part + 1) / parts);
+    }
+    work(0, count / parts);
+  }
+
+  std::size_t parts;
+};
+
+#else
+
+struct Workers::Pool {
+  static unsigned cores() { return static_cast<unsigned>(tbb::info::default_concurrency()); }
+
+  explicit Pool(unsigned threads) : arena(static_cast<int>(threads)) {}
+
+  void run(std::size_t count, std::size_t grain, const Work& work) {
+    arena.execute([&] {
+      tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, grain),
+                        [&](const auto& range) { work(range.begin(), range.end()); });
+    });
+  }
+
+  /// Without this, TBB never runs more threads than there are cores.
+  tbb::global_control allowance{tbb::global_control::max_allowed_parallelism, max_threads};
+  tbb::task_arena arena;
+};
+
+#endif
+
+Workers::Workers(unsigned threads)
+    : threads_(std::min(threads == 0 ? Pool::cores() : threads, max_threads)),
+      pool_(threads_ > 1 ? std::make_unique<Pool>(threads_) : nullptr) {}
+
+Workers::~Workers() = default;
+
+void Workers::for_ranges(std::size_t count, std::size_t grain, const Work& work) const {
+  if (pool_ && count > grain) {
+    pool_->run(count, grain, work);
+  } else {
+    work(0, count);
+  }
+}
+
+}  // namespace boids::sim

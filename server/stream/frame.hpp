@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "common/core/clock.hpp"
+#include "server/sim/world.hpp"
+
+namespace boids::stream {
+
+/// A copy of a world between two ticks. It never changes, so any thread may read it.
+struct Frame {
+  std::shared_ptr<const sim::World> world;
+  std::uint64_t sequence = 0;  ///< The last event whose effect it shows.
+  Time time{};
+  bool paused = false;
+};
+
+}  // namespace boids::stream
