@@ -37,7 +37,10 @@ Result<int> run(int argc, char** argv) {
     if (const auto writable = OutputFile::open(options.screenshot); !writable)
       return writable.error();
   }
-  if (const auto display = check_display(); !display) return display.error();
+  const auto display = connect_to_display();
+  if (!display) return display.error();
+  sf::err().rdbuf(
+      nullptr);  // SFML chatters about harmless things, such as a missing vertical sync.
   if (const auto done = Viewer(options).run(); !done) return done.error();
   return exit_done;
 }

@@ -12,7 +12,7 @@ const sf::Color predator_colour(255, 64, 72);
 
 /// Below this many pixels a boid is drawn fainter, not smaller, so that a far flock does not
 /// flicker.
-constexpr float smallest_radius = 1.3F;
+constexpr float smallest_radius = 1.5F;
 
 /// A ring of pale hues that leaves pure red to the predators.
 sf::Color heading_colour(Vec2 heading) {

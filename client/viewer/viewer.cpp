@@ -30,6 +30,10 @@ Viewer::Viewer(Options options)
       window_(first_size(), "Boids - " + options_.url.text()),
       gui_(window_),
       hand_(remote_, camera_) {
+  // SFML 2.5 centres a window wrongly, and can leave part of it off the screen.
+  const sf::VideoMode desktop = sf::VideoMode::getDesktopMode();
+  window_.setPosition(
+      sf::Vector2i((sf::Vector2u(desktop.width, desktop.height) - window_.getSize()) / 2U));
   window_.setKeyRepeatEnabled(false);
   loop_.on_stop_signal([this] { closing_ = true; });
 }

@@ -1,5 +1,6 @@
 #include "server/sim/measures.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -11,45 +12,49 @@ constexpr double full_turn = 2 * std::numbers::pi;
 /// Sums in fixed point, so that the order of the boids cannot change the last digit.
 class Mean {
  public:
-  void add(float value) {
-    sum_ += static_cast<std::int64_t>(value * scale);
-    ++count_;
-  }
-  double value() const {
-    return count_ == 0 ? 0 : static_cast<double>(sum_) / scale / static_cast<double>(count_);
+  /// Any coordinate or speed: 64 bits hold max_boids of them.
+  void add(float value) { sum_ += static_cast<std::int64_t>(value * scale); }
+  /// Between -1 and 1, which lets the compiler vectorise the caller's loop.
+  void add_small(float value) { sum_ += static_cast<std::int32_t>(value * scale); }
+
+  double of(const World& world) const {
+    return static_cast<double>(sum_) / scale /
+           static_cast<double>(std::max<std::size_t>(world.boid_count(), 1));
   }
 
  private:
-  static constexpr float scale = 0x1p24F;  // Leaves room for max_boids coordinates of 200,000.
+  static constexpr float scale = 0x1p24F;
   std::int64_t sum_ = 0;
-  std::int64_t count_ = 0;
 };
 
-float centre_on_axis(const World& world, std::vector<float> Flock::* axis, float size) {
-  const bool wraps = world.settings().space().wraps;
-  Mean plain;
+float plain_mean(const World& world, std::vector<float> Flock::* axis) {
+  Mean mean;
+  for (const Flock& flock : world.flocks) {
+    for (const float value : flock.*axis) mean.add(value);
+  }
+  return static_cast<float>(mean.of(world));
+}
+
+float circular_mean(const World& world, std::vector<float> Flock::* axis, float size) {
   Mean cosine;
   Mean sine;
   for (const Flock& flock : world.flocks) {
     for (const float value : flock.*axis) {
-      if (wraps) {
-        const Vec2 on_circle = direction((value / size - 0.5F) * static_cast<float>(full_turn));
-        cosine.add(on_circle.x);
-        sine.add(on_circle.y);
-      } else {
-        plain.add(value);
-      }
+      const Vec2 on_circle = direction((value / size - 0.5F) * static_cast<float>(full_turn));
+      cosine.add_small(on_circle.x);
+      sine.add_small(on_circle.y);
     }
   }
-  if (!wraps) return static_cast<float>(plain.value());
-  return static_cast<float>(std::atan2(sine.value(), cosine.value()) / full_turn + 0.5) * size;
+  return static_cast<float>(std::atan2(sine.of(world), cosine.of(world)) / full_turn + 0.5) * size;
 }
 
 }  // namespace
 
 Vec2 flock_centre(const World& world) {
-  return {centre_on_axis(world, &Flock::x, world.settings().width),
-          centre_on_axis(world, &Flock::y, world.settings().height)};
+  const Space space = world.settings().space();
+  if (!space.wraps) return {plain_mean(world, &Flock::x), plain_mean(world, &Flock::y)};
+  return {circular_mean(world, &Flock::x, space.width),
+          circular_mean(world, &Flock::y, space.height)};
 }
 
 Order measure_order(const World& world) {
@@ -68,8 +73,8 @@ Order measure_order(const World& world) {
       speed.add(length(flock.velocity(i)));
     }
   }
-  return {std::hypot(heading_x.value(), heading_y.value()), std::abs(turning.value()),
-          speed.value()};
+  return {std::hypot(heading_x.of(world), heading_y.of(world)), std::abs(turning.of(world)),
+          speed.of(world)};
 }
 
 }  // namespace boids::sim

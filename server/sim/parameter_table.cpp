@@ -59,7 +59,7 @@ void add_flocking(Table& table) {
      "Each tick turns each heading by a random angle of up to half this, either way."},
     {"colour", &Species::colour, "#56b4e9", no_range, "",
      "The colour of the species."},
-    {"boid.radius", &Settings::boid_radius, 3.0, {0.001, 1000, 20}, "units",
+    {"boid.radius", &Settings::boid_radius, 4.0, {0.001, 1000, 20}, "units",
      "The size of a boid's body."},
   });
 }

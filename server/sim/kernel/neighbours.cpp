@@ -175,11 +175,18 @@ void sum_all(const Block& block, const RowIndex& others, const Sight& sight,
   const std::size_t width = hn::Lanes(floats);
   for (std::size_t lane = 0; lane < block.size(); lane += width) {
     Observers<Kind> observers(block, lane, others, sight);
-    for (const Span& span : spans) {
-      observers.look_at(width == block_size
-                            ? span
-                            : others.narrowed(span, block.position.x[lane],
-                                              block.position.x[lane + width - 1], sight.widest()));
+    if (width == block_size) {
+      for (const Span& span : spans) observers.look_at(span);
+    } else {
+      // A vector that holds only a part of the block needs only a part of the candidates.
+      for (std::size_t first = 0; first < spans.size(); first += searches_in_step) {
+        std::array<Span, searches_in_step> copies;
+        const std::span own(copies.data(), std::min(copies.size(), spans.size() - first));
+        for (std::size_t i = 0; i < own.size(); ++i) own[i] = spans[first + i];
+        others.narrow(own, block.position.x[lane], block.position.x[lane + width - 1],
+                      sight.widest());
+        for (const Span& span : own) observers.look_at(span);
+      }
     }
     observers.store_to(sums, lane);
   }

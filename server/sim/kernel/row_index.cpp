@@ -42,6 +42,40 @@ class Stretches {
   std::size_t count_ = 0;
 };
 
+/// Cuts spans down to a range of x by binary search. Each step of a search waits for the one
+/// before, so several run in step. They multiply because g++ turns ?: into a branch, which would be
+/// mispredicted half the time.
+void narrow_in_step(std::span<Span> spans, const float* x, float min_x, float max_x) {
+  struct Search {
+    std::uint32_t low;
+    std::uint32_t high;
+    std::uint32_t left;
+    float min;
+    float max;
+  };
+  std::array<Search, searches_in_step> searches{};
+  std::uint32_t longest = 0;
+  for (std::size_t i = 0; i < searches.size(); ++i) {
+    const Span& span = spans[std::min(i, spans.size() - 1)];
+    searches[i] = {span.begin, span.begin, span.end - span.begin, min_x - span.shift.x,
+                   max_x - span.shift.x};
+    longest = std::max(longest, searches[i].left);
+  }
+  for (; longest > 1; longest -= longest / 2) {
+    for (Search& search : searches) {
+      const std::uint32_t half = search.left / 2;
+      search.low += half * static_cast<std::uint32_t>(x[search.low + half] < search.min);
+      search.high += half * static_cast<std::uint32_t>(x[search.high + half] <= search.max);
+      search.left -= half;
+    }
+  }
+  for (std::size_t i = 0; i < spans.size(); ++i) {
+    const Search& search = searches[i];
+    spans[i].begin = search.low + static_cast<std::uint32_t>(x[search.low] < search.min);
+    spans[i].end = search.high + static_cast<std::uint32_t>(x[search.high] <= search.max);
+  }
+}
+
 }  // namespace
 
 void RowIndex::build(Flock& flock, const Space& space, float radius, const Workers& workers) {
@@ -124,24 +158,12 @@ void RowIndex::group_by_row(const Workers& workers) {
   });
 }
 
-Span RowIndex::between(Span span, float min_x, float max_x) const {
-  if (span.begin == span.end) return span;
-  // Two binary searches in step, without branches, which would be mispredicted half the time.
-  const float* const x = flock_->x.data();
-  std::uint32_t low = span.begin;
-  std::uint32_t high = span.begin;
-  for (std::uint32_t left = span.end - span.begin; left > 1; left -= left / 2) {
-    const std::uint32_t half = left / 2;
-    low += x[low + half - 1] < min_x ? half : 0;
-    high += x[high + half - 1] <= max_x ? half : 0;
+void RowIndex::narrow(std::span<Span> spans, float min_x, float max_x, float radius) const {
+  if (folds(radius, space_.width)) return;
+  for (std::size_t first = 0; first < spans.size(); first += searches_in_step) {
+    narrow_in_step(spans.subspan(first, std::min(searches_in_step, spans.size() - first)),
+                   flock_->x.data(), min_x - padded(radius), max_x + padded(radius));
   }
-  return {low + (x[low] < min_x ? 1 : 0), high + (x[high] <= max_x ? 1 : 0), span.shift};
-}
-
-Span RowIndex::narrowed(Span span, float min_x, float max_x, float radius) const {
-  if (folds(radius, space_.width)) return span;
-  return between(span, min_x - padded(radius) - span.shift.x,
-                 max_x + padded(radius) - span.shift.x);
 }
 
 void RowIndex::find(const Box& box, float radius, std::vector<Span>& spans, Rows rows) const {
@@ -154,13 +176,14 @@ void RowIndex::find(const Box& box, float radius, std::vector<Span>& spans, Rows
   for (const Stretch& y : down) {
     const std::uint32_t end = std::min(row_of(y.max) + 1, rows.end);
     for (std::uint32_t row = std::max(row_of(y.min), rows.begin); row < end; ++row) {
+      if (row_start_[row] == row_start_[row + 1]) continue;
       for (const Stretch& x : across) {
-        const Span span =
-            between({row_start_[row], row_start_[row + 1], {x.shift, y.shift}}, x.min, x.max);
-        if (span.begin < span.end) spans.push_back(span);
+        spans.push_back({row_start_[row], row_start_[row + 1], {x.shift, y.shift}});
       }
     }
   }
+  narrow(spans, box.min.x, box.max.x, radius);
+  std::erase_if(spans, [](const Span& span) { return span.begin == span.end; });
 }
 
 std::optional<RowIndex::Nearest> RowIndex::nearest(Vec2 point, float limit,

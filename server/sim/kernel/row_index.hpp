@@ -15,6 +15,9 @@ namespace boids::sim {
 /// The kernel works on this many boids at a time, whatever the processor's vector width.
 inline constexpr std::uint32_t block_size = 16;
 
+/// How many spans RowIndex::narrow handles for the price of one: the rows of a usual query.
+inline constexpr std::size_t searches_in_step = 3;
+
 struct Box {
   Vec2 min;
   Vec2 max;
@@ -69,8 +72,8 @@ class RowIndex {
     find(box, radius, spans, Rows{});
   }
 
-  /// The part of a found span that matters to a narrower range of x.
-  Span narrowed(Span span, float min_x, float max_x, float radius) const;
+  /// Cuts found spans down to the part that matters to a narrower range of x.
+  void narrow(std::span<Span> spans, float min_x, float max_x, float radius) const;
 
   /// Calls `visit(index, offset, squared distance)` for each boid of `rows` nearer than `radius`.
   /// `spans` is scratch space.
@@ -97,7 +100,6 @@ class RowIndex {
   }
   /// A radius plus what rounding could hide.
   float padded(float radius) const { return radius * 1.00001F + rounding_; }
-  Span between(Span span, float min_x, float max_x) const;
 
   void choose_rows(std::size_t boids, float radius);
   void group_by_row(const Workers& workers);

@@ -62,14 +62,15 @@ bool sort_row(std::span<std::uint64_t> keys, const Flock& flock,
 
 void copy_in_order(std::span<const std::uint64_t> keys, const Flock& from, Flock& to,
                    std::size_t first) {
-  for (std::size_t k = 0; k < keys.size(); ++k) {
-    const std::uint32_t i = index_of(keys[k]);
-    to.x[first + k] = from.x[i];
-    to.y[first + k] = from.y[i];
-    to.vx[first + k] = from.vx[i];
-    to.vy[first + k] = from.vy[i];
-    to.id[first + k] = from.id[i];
-  }
+  // One column at a time: large columns all start at the same place in a page, and ten of them at
+  // once would evict each other from the cache.
+  const auto copy = [&](auto Flock::* column) {
+    const auto* const source = (from.*column).data();
+    auto* target = (to.*column).data() + first;
+    for (const std::uint64_t key : keys) *target++ = source[index_of(key)];
+  };
+  for (const auto column : {&Flock::x, &Flock::y, &Flock::vx, &Flock::vy}) copy(column);
+  copy(&Flock::id);
 }
 
 }  // namespace boids::sim

@@ -1,0 +1,133 @@
+#include <cmath>
+#include <set>
+
+#include "server/sim/state_hash.hpp"
+#include "server/sim/things.hpp"
+#include "server/sim/transfer.hpp"
+#include "tests/support/worlds.hpp"
+
+namespace boids::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Parameters, EachHasAUniqueKeyAndFieldHelpAndAnAllowedDefault) {
+  const sim::Settings defaults = sim::default_settings();
+  for (const sim::Parameter& parameter : sim::parameters()) {
+    SCOPED_TRACE(parameter.key);
+    EXPECT_EQ(std::ranges::count(sim::parameters(), parameter.key, &sim::Parameter::key), 1);
+    EXPECT_EQ(std::ranges::count(sim::parameters(), parameter.field, &sim::Parameter::field), 1);
+    EXPECT_THAT(parameter.help, testing::EndsWith("."));
+    EXPECT_EQ(error_of(parameter.check(parameter.default_value, "")), "");
+    EXPECT_EQ(parameter.get(defaults, 0), parameter.default_value);
+  }
+}
+
+TEST(Parameters, EachRefusesNanInfinityNonsenseAndWhatIsOutOfRange) {
+  for (const sim::Parameter& parameter : sim::parameters()) {
+    for (const sim::Value& value :
+         std::vector<sim::Value>{std::nan(""), HUGE_VAL, "nan", "", "1x", parameter.range.min - 2,
+                                 parameter.range.max + 2}) {
+      EXPECT_THAT(error_of(parameter.check(value, parameter.key)),
+                  HasSubstr(parameter.key + " must be " + parameter.allowed()));
+    }
+  }
+}
+
+TEST(Set, AppliesWholeOrNotAtAll) {
+  sim::World world = builtin_world("classic");
+  const sim::Settings before = world.settings();
+  EXPECT_THAT(error_of(sim::set(world, assignments("count=9 noise=1 max_speed=-1"))),
+              HasSubstr("not '-1'"));
+  EXPECT_THAT(error_of(sim::set(world, assignments("count=1.5"))), HasSubstr("a whole number"));
+  EXPECT_THAT(error_of(sim::set(world, assignments("count=9 cohesoin.weight=1"))),
+              HasSubstr("did you mean 'cohesion.weight'?"));
+  EXPECT_TRUE(world.settings() == before);
+  EXPECT_EQ(world.boid_count(), 50);
+}
+
+TEST(Set, CountsAddAndRemoveAtOnceAndIdsAreNeverReused) {
+  sim::World world = builtin_world("classic");
+  ASSERT_TRUE(sim::set(world, assignments("count=20 predator.count=3")));
+  EXPECT_EQ(world.boid_count(), 20);
+  EXPECT_EQ(world.predators.size(), 3);
+  ASSERT_TRUE(sim::set(world, assignments("count=25 predator.count=1")));
+  EXPECT_EQ(world.predators.size(), 1);
+  const std::vector<std::uint32_t> ids = sim::export_boids(world).id;
+  EXPECT_THAT(std::vector(ids.begin() + 20, ids.end()), testing::ElementsAre(50, 51, 52, 53, 54));
+}
+
+TEST(Set, AShrunkenWorldKeepsEveryBoidInside) {
+  for (const std::string edges : {"wrap", "margin"}) {
+    sim::World world = builtin_world("classic", "margin.width=1 world.edges=" + edges);
+    ASSERT_TRUE(sim::set(world, assignments("world.width=70 world.height=30")));
+    EXPECT_EQ(world.boid_count(), 50);
+    for (const Boid& boid : boids_of(world))
+      EXPECT_TRUE(world.settings().space().contains(boid.at, 1));
+  }
+}
+
+TEST(Spawn, AddsBoidsRoundThePointAndRaisesTheCount) {
+  sim::World world = bare_world("", {});
+  ASSERT_TRUE(sim::spawn(world, 30, Vec2{300, 200}, ""));
+  EXPECT_EQ(world.settings().species[0].count, 30);
+  EXPECT_THAT(boids_of(world),
+              testing::AllOf(testing::SizeIs(30),
+                             testing::Each(testing::Field(&Boid::at, is_near({300, 200}, 40)))));
+}
+
+TEST(Spawn, RefusesWhatCannotBe) {
+  sim::World world = builtin_world("classic");
+  EXPECT_THAT(error_of(sim::spawn(world, 0, {}, "")), HasSubstr("from 1 to"));
+  EXPECT_THAT(error_of(sim::spawn(world, max_boids, {}, "")), HasSubstr("at most 2000000"));
+  EXPECT_THAT(error_of(sim::spawn(world, 1, Vec2{601, 0}, "")),
+              HasSubstr("601,0 is outside the world"));
+  EXPECT_THAT(error_of(sim::spawn(world, 1, {}, "cod")), HasSubstr("unknown species 'cod'"));
+  EXPECT_EQ(world.boid_count(), 50);
+}
+
+TEST(Spawn, StartsANewEpochWhenIdsRunOut) {
+  sim::World world = builtin_world("classic");
+  world.next_boid_id = UINT32_MAX - 3;
+  ASSERT_TRUE(sim::spawn(world, 10, {}, ""));
+  EXPECT_EQ(world.epoch, 1);
+  const std::vector<std::uint32_t> ids = sim::export_boids(world).id;
+  EXPECT_EQ(std::set(ids.begin(), ids.end()).size(), 60);
+}
+
+TEST(Restart, MatchesANewWorldAndKeepsPlacedThings) {
+  sim::World world = builtin_world("murmuration", "count=100");
+  step(world, 10);
+  sim::restart(world, *sim::adjusted(world.scenario, {}, 9));
+  EXPECT_EQ(sim::state_hash(world), sim::state_hash(builtin_world("murmuration", "count=100", 9)));
+
+  const std::uint32_t id = sim::place(world, {sim::Kind::predator, {12, 34}})->id;
+  step(world, 10);
+  sim::restart(world, world.scenario);
+  ASSERT_EQ(world.predators.size(), 5);
+  EXPECT_EQ(world.predators.back().id, id);
+  EXPECT_THAT(world.predators.back().at, is_near({12, 34}));
+  EXPECT_EQ(world.epoch, 2);
+}
+
+TEST(Transfer, RowOrderBecomesIdOrder) {
+  sim::World world = builtin_world("classic");
+  BoidTable table{{3, 2, 1}, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}, {4, 9, 70'000}};
+  ASSERT_TRUE(sim::import_boids(world, table));
+  EXPECT_EQ(sim::export_boids(world).id, table.id) << "ascending ids are kept";
+  table.id = {9, 4, 4};
+  ASSERT_TRUE(sim::import_boids(world, table));
+  EXPECT_THAT(sim::export_boids(world).id, testing::ElementsAre(0, 1, 2));
+  EXPECT_EQ(sim::export_boids(world).x, table.x);
+}
+
+TEST(Transfer, ABudgetChoosesTheSameBoidsEachTick) {
+  sim::World world = builtin_world("murmuration");
+  const std::vector<std::uint32_t> chosen = sim::export_boids(world, 1000).id;
+  EXPECT_NEAR(static_cast<double>(chosen.size()), 1000, 100);
+  step(world, 3);
+  EXPECT_EQ(sim::export_boids(world, 1000).id, chosen);
+}
+
+}  // namespace
+}  // namespace boids::test

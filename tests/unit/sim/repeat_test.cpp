@@ -1,0 +1,63 @@
+#include <algorithm>
+
+#include "server/scenario/builtin.hpp"
+#include "server/sim/engine.hpp"
+#include "server/sim/state_hash.hpp"
+#include "tests/support/worlds.hpp"
+
+namespace boids::test {
+namespace {
+
+std::string hash_after(sim::World world, int ticks, unsigned threads) {
+  const sim::Workers workers(threads);
+  sim::Engine engine(workers);
+  for (int i = 0; i < ticks; ++i) engine.step(world);
+  return sim::state_hash(world);
+}
+
+void expect_repeats(const sim::World& world, int ticks) {
+  const std::string expected = hash_after(world, ticks, 1);
+  for (const unsigned threads : {2U, 5U})
+    EXPECT_EQ(hash_after(world, ticks, threads), expected) << threads << " threads";
+  for_each_target([&] { EXPECT_EQ(hash_after(world, ticks, 2), expected); });
+
+  sim::World reversed = world;
+  for (sim::Flock& flock : reversed.flocks) {
+    for (auto* column : {&flock.x, &flock.y, &flock.vx, &flock.vy}) std::ranges::reverse(*column);
+    std::ranges::reverse(flock.id);
+  }
+  EXPECT_EQ(hash_after(reversed, ticks, 1), expected) << "in another order in memory";
+
+  sim::World halfway = world;
+  step(halfway, ticks / 2);
+  EXPECT_EQ(hash_after(halfway, ticks - ticks / 2, 1), expected) << "carried on by another engine";
+}
+
+TEST(Repeat, EveryScenarioOnAnyThreadsTargetAndOrder) {
+  for (const scenario::Builtin& builtin : scenario::builtins()) {
+    SCOPED_TRACE(builtin.name);
+    const sim::World world = builtin_world(std::string(builtin.name));
+    expect_repeats(world, world.boid_count() > 10'000 ? 4 : 40);
+  }
+}
+
+TEST(Repeat, ASampledCrowd) {
+  expect_repeats(builtin_world("murmuration", "count=4500 spawn.radius=20"), 2);
+}
+
+TEST(Repeat, AFlockOnOneSpot) {
+  expect_repeats(bare_world("separation.weight=1", std::vector<Boid>(300, {{5, 5}, {1, 0}})), 20);
+}
+
+TEST(StateHash, ChangesWithTheSeedTheTickAndAnyBit) {
+  sim::World world = builtin_world("classic");
+  const std::string hash = sim::state_hash(world);
+  EXPECT_THAT(hash, testing::MatchesRegex("[0-9a-f]{16}"));
+  EXPECT_NE(sim::state_hash(builtin_world("classic", "", 2)), hash);
+  EXPECT_NE(hash_after(world, 1, 1), hash);
+  world.flocks[0].vy[7] = std::nextafter(world.flocks[0].vy[7], 100.0F);
+  EXPECT_NE(sim::state_hash(world), hash);
+}
+
+}  // namespace
+}  // namespace boids::test
