@@ -17,16 +17,23 @@ boids_tests(boids-unit-tests
   SOURCES
     unit/common/csv_test.cpp
     unit/common/text_test.cpp
+    unit/scenario/builtin_test.cpp
     unit/scenario/files_test.cpp
     unit/sdk/playback_test.cpp
     unit/session/session_test.cpp
     unit/sim/edits_test.cpp
+    unit/sim/faults_test.cpp
+    unit/sim/hunting_test.cpp
+    unit/sim/influences_test.cpp
     unit/sim/kernel_test.cpp
+    unit/sim/measures_test.cpp
+    unit/sim/models_test.cpp
     unit/sim/motion_test.cpp
+    unit/sim/obstacles_test.cpp
     unit/sim/repeat_test.cpp
   PRIVATE boids_csv boids_sdk boids_session spdlog::spdlog)
 
-set(e2e_sources e2e/commands_test.cpp e2e/protocol_test.cpp support/server.cpp)
+set(e2e_sources e2e/behaviours_test.cpp e2e/commands_test.cpp e2e/protocol_test.cpp support/server.cpp)
 if(BOIDS_VIEWER)
   list(APPEND e2e_sources e2e/viewer_test.cpp support/screen.cpp)
 endif()

@@ -61,7 +61,7 @@ void add_flock_verbs(Verbs& verbs) {
   auto& arguments = verbs.arguments<SpawnArguments>();
   const cli::Command verb = verbs.add(
       "spawn", "Add boids", [&arguments](Context& context) { return spawn(context, arguments); });
-  verb.whole({"count", "N", "How many"}, arguments.count, 0, UINT32_MAX).required();
+  verb.whole({"count", "N", "How many"}, arguments.count, 1, max_boids).required();
   verb.point({"--at", "X,Y", "Where (default: wherever the scenario starts its boids)"},
              arguments.at);
   verb.text({"--species", "NAME", "Of which species (default: shared among all)"},

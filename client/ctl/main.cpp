@@ -47,6 +47,9 @@ Result<int> run(int argc, char** argv) {
   add_world_verbs(verbs);
   add_flock_verbs(verbs);
   add_thing_verbs(verbs);
+  add_species_verbs(verbs);
+  add_scenario_verbs(verbs);
+  add_cursor_verb(verbs);
   if (const auto code = program.parse(argc, argv)) return *code;
 
   const auto chosen = chosen_url(url, session);

@@ -8,12 +8,6 @@
 namespace boids::ctl {
 namespace {
 
-v1::Request status_request() {
-  v1::Request request;
-  request.mutable_get_status();
-  return request;
-}
-
 std::vector<std::string> member_names(const v1::Status& status) {
   std::vector<std::string> names;
   for (const v1::Member& member : status.members()) names.push_back(member.name());
@@ -22,6 +16,9 @@ std::vector<std::string> member_names(const v1::Status& status) {
 
 Json to_json(const v1::Status& status) {
   const v1::Measures& measures = status.measures();
+  Json population = Json::object();
+  for (const v1::Population& each : measures.population())
+    population[each.species()] = each.boids();
   return {
       {"session", status.session()},
       {"scenario", status.scenario()},
@@ -33,16 +30,22 @@ Json to_json(const v1::Status& status) {
       {"members", status.members_size()},
       {"member_names", member_names(status)},
       {"paused", status.pace().paused()},
+      {"stepping", status.stepping()},
       {"overloaded", status.pace().overloaded()},
       {"ticks_per_second", status.ticks_per_second()},
       {"ms_per_tick", status.ms_per_tick()},
       {"polarization", measures.polarization()},
       {"milling", measures.milling()},
       {"mean_speed", measures.mean_speed()},
+      {"nearest_distance", measures.nearest_distance()},
+      {"flocks", measures.flocks()},
+      {"kills", measures.kills()},
+      {"population", population},
   };
 }
 
 std::string pace_text(const v1::Status& status) {
+  if (status.stepping()) return "stepping";
   if (status.pace().paused()) return "paused";
   if (status.ticks_per_second() == 0) return "running";
   return fmt::format("{}, {:.1f} ticks a second, {:.2f} ms each",
@@ -86,9 +89,18 @@ Result<> watch(Context& context, std::optional<double> seconds) {
 
 }  // namespace
 
+v1::Request status_request() {
+  v1::Request request;
+  request.mutable_get_status();
+  return request;
+}
+
 void print_status(const Context& context, const v1::Status& status) {
   const v1::Measures& measures = status.measures();
   const std::string names = joined(member_names(status));
+  std::vector<std::string> kinds;
+  for (const v1::Population& each : measures.population())
+    kinds.push_back(std::to_string(each.boids()) + " " + each.species());
   context.print(
       to_json(status),
       table({
@@ -97,12 +109,16 @@ void print_status(const Context& context, const v1::Status& status) {
           {"seed", std::to_string(status.seed())},
           {"tick", std::to_string(status.tick())},
           {"pace", pace_text(status)},
-          {"boids", std::to_string(status.boids())},
+          {"boids",
+           std::to_string(status.boids()) + (kinds.size() > 1 ? ": " + joined(kinds) : "")},
           {"predators", std::to_string(status.predators())},
           {"members", std::to_string(status.members_size()) + (names.empty() ? "" : ": " + names)},
           {"polarization", fmt::format("{:.3f}", measures.polarization())},
           {"milling", fmt::format("{:.3f}", measures.milling())},
           {"mean speed", fmt::format("{:.3f}", measures.mean_speed())},
+          {"nearest distance", fmt::format("{:.3f}", measures.nearest_distance())},
+          {"flocks", std::to_string(measures.flocks())},
+          {"kills", std::to_string(measures.kills())},
           {"state hash", status.state_hash()},
       }));
 }

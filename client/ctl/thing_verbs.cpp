@@ -13,10 +13,20 @@ struct Arguments {
   std::string name;
   std::optional<std::uint64_t> id;  ///< None: all.
   std::optional<Vec2> at;
+  std::optional<Vec2> to;
+  std::optional<double> radius;
+  std::optional<double> strength;
 };
 
 Json to_json(const v1::Thing& thing) {
-  return {{"id", thing.id()}, {"x", widened(thing.at().x())}, {"y", widened(thing.at().y())}};
+  Json fields{{"id", thing.id()}, {"x", widened(thing.at().x())}, {"y", widened(thing.at().y())}};
+  if (thing.has_to()) {
+    fields["to_x"] = widened(thing.to().x());
+    fields["to_y"] = widened(thing.to().y());
+  }
+  if (thing.has_radius()) fields["radius"] = widened(thing.radius());
+  if (thing.has_strength()) fields["strength"] = widened(thing.strength());
+  return fields;
 }
 
 Result<> add(Context& context, const Arguments& arguments) {
@@ -24,6 +34,9 @@ Result<> add(Context& context, const Arguments& arguments) {
   v1::Thing& thing = *request.mutable_place()->mutable_thing();
   thing.set_kind(arguments.kind);
   if (arguments.at) *thing.mutable_at() = wire::to_wire(*arguments.at);
+  if (arguments.to) *thing.mutable_to() = wire::to_wire(*arguments.to);
+  if (arguments.radius) thing.set_radius(static_cast<float>(*arguments.radius));
+  if (arguments.strength) thing.set_strength(static_cast<float>(*arguments.strength));
   const auto reply = context.call(request);
   if (!reply) return reply.error();
   for (const v1::Thing& placed : reply->things().things()) {
@@ -61,7 +74,7 @@ Result<> move(Context& context, const Arguments& arguments) {
   v1::Move& out = *request.mutable_move();
   out.set_kind(arguments.kind);
   out.set_id(static_cast<std::uint32_t>(*arguments.id));
-  *out.mutable_to() = wire::to_wire(*arguments.at);
+  *out.mutable_to() = wire::to_wire(*arguments.to);
   return context.command(request, fmt::format("moved {} {}", arguments.name, *arguments.id));
 }
 
@@ -77,6 +90,26 @@ Result<> remove(Context& context, const Arguments& arguments) {
   return context.command(request, fmt::format("removed {} {}", arguments.name, *arguments.id));
 }
 
+void add_shape_options(const cli::Command& verb, Arguments& arguments) {
+  const auto radius = [&](const char* help) {
+    verb.number({"--radius", "R", help}, arguments.radius, 0.001, 100'000);
+  };
+  if (arguments.kind == v1::Thing::KIND_WALL) {
+    verb.point({"--at", "X,Y", "One end"}, arguments.at).required();
+    verb.point({"--to", "X,Y", "The other end"}, arguments.to).required();
+    radius("Half its thickness (default: half of boid.radius)");
+  } else if (arguments.kind == v1::Thing::KIND_CIRCLE) {
+    verb.point({"--at", "X,Y", "Its centre"}, arguments.at).required();
+    radius("Its radius (default: 12 times boid.radius)");
+  } else {
+    verb.point({"--at", "X,Y", "Where (default: a random place)"}, arguments.at);
+  }
+  if (arguments.kind != v1::Thing::KIND_LIGHTBULB) return;
+  radius("How far it reaches (default: lightbulb.radius)");
+  verb.number({"--strength", "S", "Its pull; below 0 it repels (default: lightbulb.strength)"},
+              arguments.strength, -100, 100);
+}
+
 void add_kind(Verbs& verbs, v1::Thing::Kind kind, const std::string& name,
               const std::string& help) {
   Arguments& arguments = verbs.arguments<Arguments>() = {kind, name};
@@ -86,16 +119,22 @@ void add_kind(Verbs& verbs, v1::Thing::Kind kind, const std::string& name,
                      [&arguments, action](Context& context) { return action(context, arguments); });
   };
   const std::string prefix = "boidsctl " + name;
-  group.examples({prefix + " add --at 300,200", prefix + " list", prefix + " move 3 --to 500,400",
-                  prefix + " remove 3", prefix + " remove all"});
+  group.examples(
+      {prefix + " add --at 300,200" + (kind == v1::Thing::KIND_WALL ? " --to 300,500" : ""),
+       prefix + " list", prefix + " move 3 --to 500,400", prefix + " remove 3",
+       prefix + " remove all"});
 
-  verb("add", "Place a " + name, add)
-      .point({"--at", "X,Y", "Where (default: a random place)"}, arguments.at);
+  add_shape_options(verb("add", "Place a " + name, add), arguments);
   verb("list", "Show each " + name + " with its id", list);
 
   const cli::Command mover = verb("move", "Put a " + name + " somewhere else", move);
   mover.whole({"id", "ID", "Which"}, arguments.id, 0, UINT32_MAX).required();
-  mover.point({"--to", "X,Y", "Where"}, arguments.at).required();
+  mover
+      .point(
+          {"--to", "X,Y",
+           kind == v1::Thing::KIND_WALL ? "Where its first end goes; the other follows" : "Where"},
+          arguments.to)
+      .required();
 
   verb("remove", "Take a " + name + " away", remove)
       .option({"id", "ID|all", "Which"},
@@ -111,6 +150,12 @@ void add_kind(Verbs& verbs, v1::Thing::Kind kind, const std::string& name,
 
 void add_thing_verbs(Verbs& verbs) {
   add_kind(verbs, v1::Thing::KIND_PREDATOR, "predator", "Add, list, move or remove predators");
+  add_kind(verbs, v1::Thing::KIND_LEADER, "leader",
+           "The same for leaders, which the flock follows");
+  add_kind(verbs, v1::Thing::KIND_LIGHTBULB, "lightbulb",
+           "The same for lightbulbs, which attract or repel");
+  add_kind(verbs, v1::Thing::KIND_CIRCLE, "circle", "The same for round obstacles");
+  add_kind(verbs, v1::Thing::KIND_WALL, "wall", "The same for straight obstacles");
 }
 
 }  // namespace boids::ctl

@@ -72,7 +72,11 @@ void add_status_verbs(Verbs& verbs);
 void add_world_verbs(Verbs& verbs);
 void add_flock_verbs(Verbs& verbs);
 void add_thing_verbs(Verbs& verbs);
+void add_species_verbs(Verbs& verbs);
+void add_scenario_verbs(Verbs& verbs);
+void add_cursor_verb(Verbs& verbs);
 
+v1::Request status_request();
 void print_status(const Context& context, const v1::Status& status);
 
 /// Each value goes as text, which the server reads as its parameter's type.

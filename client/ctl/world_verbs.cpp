@@ -18,6 +18,12 @@ const v1::Parameter* parameter_of(const sdk::Replica& replica, std::string_view 
   return found != replica.parameters.end() ? &*found : nullptr;
 }
 
+std::string range_text(const v1::Parameter& parameter) {
+  if (parameter.min() < parameter.max())
+    return number_text(parameter.min()) + " to " + number_text(parameter.max());
+  return joined({parameter.choices().begin(), parameter.choices().end()}, "|");
+}
+
 Result<> get(Context& context, const std::string& key) {
   v1::Request request;
   request.mutable_get_settings()->set_key(printable(key));
@@ -36,7 +42,8 @@ Result<> get(Context& context, const std::string& key) {
     const bool is_share = parameter->key() == "count" && replica.layout.species_size() > 1;
     if (is_own && values.contains(parameter->key()) && !is_share) continue;
     rows.push_back({setting.key(), wire::value_text(setting.value()), parameter->unit()});
-    if (!key.empty()) rows.back().push_back(parameter->help());
+    if (!key.empty())
+      rows.back().insert(rows.back().end(), {range_text(*parameter), parameter->help()});
   }
   context.print(values, table(rows));
   return Done{};
@@ -99,7 +106,8 @@ void add_reset(Verbs& verbs) {
       verbs.add("reset", "Start the boids anew, or start another scenario",
                 [&arguments](Context& context) { return reset(context, arguments); });
   verb.text({"scenario", "NAME|FILE",
-             "A built-in scenario, or a TOML file on this machine. Without one, the parameters and "
+             "One of 'boidsctl scenario list', or a TOML file on this machine. Without one, the "
+             "parameters and "
              "placed things stay"},
             arguments.scenario);
   verb.whole({"--seed", "N", "The same seed gives the same run"}, arguments.seed, 0,
@@ -116,7 +124,7 @@ void add_world_verbs(Verbs& verbs) {
   auto& key = verbs.arguments<std::string>();
   verbs.add("get", "Show parameters", [&key](Context& context) { return get(context, key); })
       .examples({"boidsctl get", "boidsctl get cohesion", "boidsctl --json get cohesion.weight"})
-      .text({"key", "KEY", "One key, or its part before a dot; this also shows the help for each"},
+      .text({"key", "KEY", "One key, or its part before a dot; this also shows the range and help"},
             key);
 
   auto& pairs = verbs.arguments<std::vector<cli::Pair>>();
@@ -135,7 +143,8 @@ void add_world_verbs(Verbs& verbs) {
       .add("step", "Pause, run some ticks at full speed, and show the status",
            [&ticks](Context& context) { return step(context, ticks.value_or(1)); })
       .examples({"boidsctl step", "boidsctl --json step 600"})
-      .whole({"ticks", "N", "How many (default: 1); 60 are a second"}, ticks, 0, UINT32_MAX);
+      .whole({"ticks", "N", "How many (default: 1); 60 are a second"}, ticks, 0,
+             wire::max_step_ticks);
 
   add_reset(verbs);
 }

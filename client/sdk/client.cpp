@@ -133,6 +133,13 @@ void Client::send(v1::Request request, OnReply on_reply) {
   socket_.send(wire::serialised(message));
 }
 
+void Client::send_input(const v1::Input& input) const {
+  if (!connected_) return;
+  v1::ClientMessage message;
+  *message.mutable_input() = input;
+  socket_.offer(wire::serialised(message));
+}
+
 Result<> Client::wait_until_connected() {
   while (!connected_ && trouble_.empty()) loop_.run_one_until(Time::max());
   if (connected_) return Done{};

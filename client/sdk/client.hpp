@@ -50,6 +50,9 @@ class Client {
   /// connection are both errors.
   void send(v1::Request request, OnReply on_reply);
 
+  /// Only for a member. It lapses with the connection.
+  void send_input(const v1::Input& input) const;
+
   /// These two run the loop until they have their answer.
   Result<> wait_until_connected();
   Result<v1::Reply> call(v1::Request request);

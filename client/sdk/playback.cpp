@@ -12,14 +12,24 @@ constexpr Duration longest_interval = std::chrono::seconds(2);
 /// About 140 years, which keeps sums of times from overflowing.
 constexpr std::uint64_t max_time_us = std::uint64_t{1} << 52U;
 
-template <class Movers>
-std::vector<Body> bodies_of(const Movers& movers) {
-  std::vector<Body> bodies;
-  for (const auto& mover : movers) {
-    bodies.push_back({mover.id(), wire::from_wire(mover.at()), wire::from_wire(mover.velocity())});
+template <class Mover>
+Body body_of(const Mover& mover) {
+  return {mover.id(), wire::from_wire(mover.at()), wire::from_wire(mover.velocity())};
+}
+
+void decode_others(const v1::Snapshot& snapshot, Scene& scene) {
+  for (const v1::Predator& predator : snapshot.predators()) {
+    Predator& added = scene.predators.emplace_back(Predator{body_of(predator)});
+    if (predator.has_hunger()) added.hunger = predator.hunger();
+    if (predator.has_target()) added.target = predator.target();
   }
-  std::ranges::sort(bodies, {}, &Body::id);
-  return bodies;
+  for (const v1::Leader& leader : snapshot.leaders()) scene.leaders.push_back(body_of(leader));
+  for (const v1::Cursor& cursor : snapshot.cursors()) {
+    scene.cursors.push_back({{cursor.member(), wire::from_wire(cursor.at())}, cursor.mode()});
+  }
+  std::ranges::sort(scene.predators, {}, &Body::id);
+  std::ranges::sort(scene.leaders, {}, &Body::id);
+  std::ranges::sort(scene.cursors, {}, &Body::id);
 }
 
 Result<Scene> decode(const v1::Snapshot& snapshot) {
@@ -33,13 +43,14 @@ Result<Scene> decode(const v1::Snapshot& snapshot) {
     scene.boids.push_back(
         {table.id[i], {table.x[i], table.y[i]}, {table.vx[i], table.vy[i]}, table.species_of(i)});
   }
-  scene.predators = bodies_of(snapshot.predators());
+  decode_others(snapshot, scene);
   return scene;
 }
 
 /// Whatever is in `to`, part of the way from where it was in `from`.
-void blend(const std::vector<Body>& from, const std::vector<Body>& to, float part,
-           const Space& space, std::vector<Body>& result) {
+template <class Kind>
+void blend(const std::vector<Kind>& from, const std::vector<Kind>& to, float part,
+           const Space& space, std::vector<Kind>& result) {
   result = to;
   auto before = from.begin();
   for (Body& body : result) {
@@ -97,6 +108,8 @@ const Scene& Playback::scene_at(Time now, const Space& space) {
   blended_.total_boids = to.scene.total_boids;
   blend(from.scene.boids, to.scene.boids, part, space, blended_.boids);
   blend(from.scene.predators, to.scene.predators, part, space, blended_.predators);
+  blend(from.scene.leaders, to.scene.leaders, part, space, blended_.leaders);
+  blend(from.scene.cursors, to.scene.cursors, part, space, blended_.cursors);
   return blended_;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <vector>
 
 #include "boids/v1/protocol.pb.h"
@@ -19,13 +20,25 @@ struct Body {
   std::uint8_t species = 0;
 };
 
+struct Predator : Body {
+  std::optional<float> hunger;  ///< Percent.
+  std::optional<std::uint32_t> target;
+};
+
+/// Its id is its member's.
+struct Cursor : Body {
+  v1::Cursor::Mode mode{};
+};
+
 /// Everything that moves, at one moment. Each list ascends by id.
 struct Scene {
   std::uint64_t epoch = 0;
   std::uint64_t tick = 0;
   std::uint32_t total_boids = 0;
   std::vector<Body> boids;
-  std::vector<Body> predators;
+  std::vector<Predator> predators;
+  std::vector<Body> leaders;
+  std::vector<Cursor> cursors;
 };
 
 /// Turns twenty snapshots a second into smooth motion, by showing the world a little in the past,

@@ -14,6 +14,7 @@ Replica Replica::from(const v1::Welcome& welcome) {
 
 void Replica::apply(const v1::Update& update) {
   if (update.has_layout()) layout = update.layout();
+  if (update.has_things()) things = update.things();
   if (update.has_members()) members = update.members();
   if (update.has_pace()) pace = update.pace();
   for (const v1::Setting& setting : update.settings()) settings[setting.key()] = setting.value();

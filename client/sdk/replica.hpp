@@ -16,6 +16,7 @@ struct Replica {
   std::vector<v1::Parameter> parameters;
   std::map<std::string, v1::Value> settings;
   v1::Layout layout;
+  v1::Things things;
   v1::Members members;
   v1::Pace pace;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "common/wire/messages.hpp"
 
@@ -41,7 +42,23 @@ void Hand::release(sf::Mouse::Button button, const sdk::Scene& scene) {
 
 void Hand::scroll(float notches, Vec2 pixel) { camera_.zoom(std::pow(1.2F, notches), pixel); }
 
+void Hand::pilot_nearest_leader(const sdk::Scene& scene) {
+  const auto nearest =
+      std::ranges::min_element(scene.leaders, {}, std::bind_front(&Hand::pixels_to, this));
+  if (nearest != scene.leaders.end()) cursor_.set_leader(nearest->id);
+}
+
+void Hand::send_cursor() {
+  v1::Input input;
+  if (over_world_) {
+    *cursor_.mutable_at() = wire::to_wire(camera_.to_world(pixel_));
+    *input.mutable_cursor() = cursor_;
+  }
+  remote_.set_input(input);
+}
+
 void Hand::update(Time now, const std::string& species) {
+  send_cursor();
   if (now < last_spawn_ + snapshot_interval) return;
   const Space space = remote_.replica().space();
   std::erase_if(trail_, [&](Vec2 at) { return !space.contains(at); });
@@ -70,11 +87,9 @@ void Hand::place_predator() {
 }
 
 void Hand::remove_predator(const sdk::Scene& scene) {
-  const auto pixels_away = [this](const sdk::Body& body) {
-    return length(camera_.to_screen(body.at) - pixel_);
-  };
-  const auto nearest = std::ranges::min_element(scene.predators, {}, pixels_away);
-  if (nearest == scene.predators.end() || pixels_away(*nearest) > pick_pixels) return;
+  const auto nearest =
+      std::ranges::min_element(scene.predators, {}, std::bind_front(&Hand::pixels_to, this));
+  if (nearest == scene.predators.end() || pixels_to(*nearest) > pick_pixels) return;
   v1::Request request;
   request.mutable_remove()->set_kind(v1::Thing::KIND_PREDATOR);
   request.mutable_remove()->set_id(nearest->id);

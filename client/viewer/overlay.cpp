@@ -10,9 +10,11 @@ namespace {
 
 constexpr float padding = 12;
 constexpr double notice_seconds = 6;
-constexpr const char* hint =
+constexpr const char* mouse_hint =
     "Drag: spawn boids    Click: place a predator    Right-click: remove one    Right-drag: pan    "
-    "Wheel: zoom    Space: pause    Tab: hide panel";
+    "Wheel: zoom";
+constexpr const char* key_hint =
+    "Hold S: scare    Hold L: lure    Hold P: pilot a leader    Space: pause    Tab: hide panel";
 
 void show_banner(const std::string& text, ImU32 colour, float left, float room) {
   const ImVec2 size = ImGui::CalcTextSize(text.c_str(), nullptr, false, room - 2 * padding);
@@ -45,17 +47,22 @@ void show_overlay(const Remote& remote, float left, Time now) {
 
   float bottom = window.y - padding / 2;
   const auto add_line = [&](const char* text, ImU32 colour) {
-    bottom -= ImGui::CalcTextSize(text, nullptr, false, room).y + 4;
-    ImGui::GetBackgroundDrawList()->AddText(nullptr, 0, {left, bottom}, colour, text, nullptr,
-                                            room);
+    const ImVec2 size = ImGui::CalcTextSize(text, nullptr, false, room);
+    bottom -= size.y + 4;
+    ImDrawList& list = *ImGui::GetBackgroundDrawList();
+    const ImU32 backing = IM_COL32(7, 9, 18, (colour >> IM_COL32_A_SHIFT) * 7 / 8);
+    list.AddRectFilled({left - 4, bottom - 2}, {left + size.x + 4, bottom + size.y + 2}, backing);
+    list.AddText(nullptr, 0, {left, bottom}, colour, text, nullptr, room);
   };
-  if (left > padding) add_line(hint, IM_COL32(140, 150, 175, 255));
-  for (auto notice = remote.notices().rbegin(); notice != remote.notices().rend(); ++notice) {
-    const double opacity = std::min(notice_seconds - to_seconds(now - notice->time), 1.0);
+  if (left > padding) {
+    for (const char* hint : {key_hint, mouse_hint}) add_line(hint, IM_COL32(140, 150, 175, 255));
+  }
+  for (const Remote::Notice& notice : remote.notices()) {
+    const double opacity = std::min(notice_seconds - to_seconds(now - notice.time), 1.0);
     if (opacity <= 0) break;
     const auto alpha = static_cast<unsigned>(255 * opacity);
-    add_line(notice->text.c_str(),
-             notice->is_error ? IM_COL32(255, 190, 90, alpha) : IM_COL32(220, 226, 240, alpha));
+    add_line(notice.text.c_str(),
+             notice.is_error ? IM_COL32(255, 190, 90, alpha) : IM_COL32(220, 226, 240, alpha));
   }
 }
 

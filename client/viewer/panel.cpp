@@ -14,6 +14,7 @@ namespace boids::viewer {
 namespace {
 
 constexpr float label_width = 140;
+constexpr float value_width = 48;
 
 void text(const std::string& content) { ImGui::TextUnformatted(content.c_str()); }
 
@@ -22,14 +23,15 @@ bool slider(const v1::Parameter& parameter, v1::Value& value) {
   const double span = parameter.usual_max() - parameter.min();
   auto handle = static_cast<float>(
       std::cbrt(std::clamp((value.number() - parameter.min()) / span, 0.0, 1.0)));
-  const std::string shown = fmt::format("{:.7g}", value.number());
-  if (!ImGui::SliderFloat("##value", &handle, 0, 1, shown.c_str(),
-                          ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat)) {
-    return false;
-  }
+  ImGui::SetNextItemWidth(-value_width);
+  const bool moved = ImGui::SliderFloat(
+      "##value", &handle, 0, 1, "", ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
+  ImGui::SameLine(0, 5);
+  const bool whole = parameter.type() == v1::Parameter::TYPE_INTEGER;
+  text(whole ? number_text(value.number()) : fmt::format("{:.5g}", value.number()));
+  if (!moved) return false;
   const double exact = parameter.min() + span * std::pow(handle, 3);
   const double rounded = parse_double(fmt::format("{:.3g}", exact)).value_or(exact);
-  const bool whole = parameter.type() == v1::Parameter::TYPE_INTEGER;
   const double chosen =
       std::clamp(whole ? std::round(rounded) : rounded, parameter.min(), parameter.max());
   const bool changed = chosen != value.number();
@@ -97,7 +99,9 @@ void show_summary(const Remote& remote, const sdk::Scene& scene) {
   for (const v1::Member& member : replica.members.members()) names.push_back(member.name());
   ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
   text(counted(scene.total_boids, "boid") + ", " + counted(scene.predators.size(), "predator"));
-  text(counted(names.size(), "member") + ": " + printable(joined(names), 200));
+  text(remote.client().connected()
+           ? counted(names.size(), "member") + ": " + printable(joined(names), 200)
+           : "not connected");
   ImGui::PopStyleColor();
 }
 
@@ -135,6 +139,16 @@ void Panel::show(Remote& remote, Camera& camera, const sdk::Scene& scene) {
   }
   ImGui::EndDisabled();
   ImGui::End();
+}
+
+bool Panel::colour_by_heading(const sdk::Replica& replica) const {
+  return colour_by_heading_.value_or(
+      std::ranges::none_of(replica.parameters, [&](const v1::Parameter& parameter) {
+        if (parameter.type() != v1::Parameter::TYPE_COLOUR) return false;
+        const auto value = replica.settings.find(parameter.key());
+        return value == replica.settings.end() ||
+               value->second.text() != parameter.default_value().text();
+      }));
 }
 
 void Panel::choose_species(const sdk::Replica& replica) {

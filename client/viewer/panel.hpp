@@ -18,10 +18,9 @@ class Panel {
 
   /// The species that the controls and spawning apply to; empty for all.
   const std::string& species() const { return species_; }
-  /// Until the user chooses, headings colour a lone species, which has no other to tell it from.
-  bool colour_by_heading(const sdk::Replica& replica) const {
-    return colour_by_heading_.value_or(replica.layout.species_size() < 2);
-  }
+  /// Until the user chooses, headings colour the boids unless a colour means something: there are
+  /// several species, or someone has picked one.
+  bool colour_by_heading(const sdk::Replica& replica) const;
 
  private:
   void choose_species(const sdk::Replica& replica);

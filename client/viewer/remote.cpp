@@ -23,6 +23,7 @@ sdk::Client::Callbacks Remote::callbacks() {
       .on_welcome =
           [this] {
             playback_.clear();
+            sent_input_.clear();
             log_line("connected to " + client_.url().text());
           },
       .on_event =
@@ -43,9 +44,9 @@ sdk::Client::Callbacks Remote::callbacks() {
 }
 
 void Remote::note(Notice notice) {
-  if (!notices_.empty() && notices_.back().topic == notice.topic) notices_.pop_back();
-  if (notices_.size() == max_notices) notices_.pop_front();
-  notices_.push_back(std::move(notice));
+  if (!notices_.empty() && notices_.front().topic == notice.topic) notices_.pop_front();
+  if (notices_.size() == max_notices) notices_.pop_back();
+  notices_.push_front(std::move(notice));
 }
 
 void Remote::ask(const v1::Request& request, std::function<void()> then) {
@@ -63,6 +64,13 @@ void Remote::toggle_pause() {
     request.mutable_pause();
   }
   ask(request);
+}
+
+void Remote::set_input(const v1::Input& input) {
+  std::string bytes = input.SerializeAsString();
+  if (bytes == sent_input_) return;
+  sent_input_ = std::move(bytes);
+  client_.send_input(input);
 }
 
 const v1::Value* Remote::value(const std::string& key) const {

@@ -25,12 +25,14 @@ class Remote {
   const sdk::Client& client() const { return client_; }
   const sdk::Replica& replica() const { return client_.replica(); }
   const sdk::Scene& scene_at(Time now) { return playback_.scene_at(now, replica().space()); }
-  /// The latest events and refusals, oldest first.
+  /// The latest events and refusals, newest first.
   const std::deque<Notice>& notices() const { return notices_; }
 
   /// A refusal becomes a notice. `then` is called after any answer.
   void ask(const v1::Request& request, std::function<void()> then = {});
   void toggle_pause();
+  /// Call each frame; only a change is sent.
+  void set_input(const v1::Input& input);
 
   /// Our own edit while it is on its way, and otherwise the server's value. Null if there is none.
   const v1::Value* value(const std::string& key) const;
@@ -48,6 +50,7 @@ class Remote {
   std::map<std::string, v1::Value> unsent_edits_;
   std::map<std::string, v1::Value> unanswered_edits_;
   Time last_edit_sent_{};
+  std::string sent_input_;  ///< Serialised.
   std::string logged_trouble_;
   sdk::Client client_;
 };

@@ -92,6 +92,17 @@ void Viewer::handle(const sf::Event& event, const sdk::Scene& scene) {
       break;
     case sf::Event::MouseMoved:
       hand_.move(pixel(event.mouseMove.x, event.mouseMove.y));
+      hand_.hover(on_world(event.mouseMove.x));
+      break;
+    case sf::Event::MouseLeft:
+      hand_.hover(false);
+      break;
+    case sf::Event::LostFocus:  // The releases will go to another window.
+      hand_.set_cursor_mode(v1::Cursor::MODE_UNSPECIFIED);
+      hand_.stop_piloting();
+      break;
+    case sf::Event::KeyReleased:
+      release_key(event.key.code);
       break;
     case sf::Event::MouseButtonReleased:
       hand_.release(event.mouseButton.button, scene);
@@ -103,14 +114,23 @@ void Viewer::handle(const sf::Event& event, const sdk::Scene& scene) {
       break;
     }
     case sf::Event::KeyPressed:
-      if (!ImGui::GetIO().WantTextInput && !event.key.alt) handle_key(event.key.code);
+      if (!ImGui::GetIO().WantTextInput && !event.key.alt) press_key(event.key.code, scene);
       break;
     default:
       break;
   }
 }
 
-void Viewer::handle_key(sf::Keyboard::Key key) {
+void Viewer::release_key(sf::Keyboard::Key key) {
+  if (key == sf::Keyboard::S || key == sf::Keyboard::L)
+    hand_.set_cursor_mode(v1::Cursor::MODE_UNSPECIFIED);
+  if (key == sf::Keyboard::P) hand_.stop_piloting();
+}
+
+void Viewer::press_key(sf::Keyboard::Key key, const sdk::Scene& scene) {
+  if (key == sf::Keyboard::S) hand_.set_cursor_mode(v1::Cursor::MODE_SCARE);
+  if (key == sf::Keyboard::L) hand_.set_cursor_mode(v1::Cursor::MODE_LURE);
+  if (key == sf::Keyboard::P) hand_.pilot_nearest_leader(scene);
   if (key == sf::Keyboard::Space) remote_.toggle_pause();
   if (key == sf::Keyboard::F) camera_.fit();
   if (key == sf::Keyboard::Tab) panel_shown_ = !panel_shown_;

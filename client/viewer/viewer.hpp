@@ -30,7 +30,8 @@ class Viewer {
 
  private:
   void handle(const sf::Event& event, const sdk::Scene& scene);
-  void handle_key(sf::Keyboard::Key key);
+  void press_key(sf::Keyboard::Key key, const sdk::Scene& scene);
+  void release_key(sf::Keyboard::Key key);
   void draw_frame(Time now, Duration since_last);
   Result<> save_screenshot();
 

@@ -35,14 +35,18 @@ const CLI::App& chosen_verb(const CLI::App& app) {
 std::string usage_error(const CLI::App& root, const CLI::ParseError& failure) {
   const CLI::App& verb = chosen_verb(root);
   const std::vector<std::string> unknown = root.remaining(true);
-  if (unknown.empty()) return failure.what();
-  std::vector<std::string> known;
+  std::vector<std::string> verbs;
+  for (const CLI::App* each : verb.get_subcommands({})) verbs.push_back(each->get_name());
+  if (unknown.empty()) {
+    return verb.get_require_subcommand_min() > 0 ? "give a command: " + joined(verbs)
+                                                 : failure.what();
+  }
+  std::vector<std::string> known = verbs;
   for (const CLI::App* app = &verb; app != nullptr; app = app->get_parent()) {
     for (const CLI::Option* option : app->get_options()) {
       if (option->nonpositional()) known.push_back(option->get_name());
     }
   }
-  for (const CLI::App* each : verb.get_subcommands({})) known.push_back(each->get_name());
   return "unexpected argument " + in_quotes(unknown.front()) + did_you_mean(unknown.front(), known);
 }
 

@@ -68,7 +68,9 @@ class Command {
   Option point(const Label& label, std::optional<Vec2>& target) const;
   Option pairs(const Label& label, std::vector<Pair>& target) const;
 
- protected:
+ private:
+  friend class Program;
+
   CLI::App* app_;
 };
 

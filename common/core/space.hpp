@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <vector>
 
 #include "common/core/vec2.hpp"
 
@@ -30,6 +31,17 @@ struct Space {
 
   /// The point moved by whole widths and heights until it is inside.
   Vec2 wrapped(Vec2 point) const { return {modulo(point.x, width), modulo(point.y, height)}; }
+
+  /// The shifts at which a shape appears: none but zero, or in a wrapped world also its eight
+  /// neighbours, so that what crosses one edge comes in at the other.
+  std::vector<Vec2> copies() const {
+    if (!wraps) return {Vec2{}};
+    std::vector<Vec2> shifts;
+    for (const float y : {-height, 0.0F, height}) {
+      for (const float x : {-width, 0.0F, width}) shifts.push_back({x, y});
+    }
+    return shifts;
+  }
 
  private:
   static float shortest(float offset, float size) {

@@ -153,6 +153,12 @@ std::string hex_text(std::uint64_t value, std::size_t digits) {
   return text;
 }
 
+std::string outside_text(const Space& space, Vec2 point) {
+  return "the point " + number_text(point.x) + "," + number_text(point.y) +
+         " is outside the world, which reaches from 0,0 to " + number_text(space.width) + "," +
+         number_text(space.height);
+}
+
 double widened(float value) { return parse_double(number_text(value)).value_or(value); }
 
 }  // namespace boids

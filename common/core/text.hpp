@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "common/core/space.hpp"
+
 namespace boids {
 
 /// Someone else's text, made safe for a terminal, a log or a protobuf string: control characters,
@@ -37,6 +39,9 @@ std::string number_text(float value);
 
 /// The lowest `digits` hexadecimal digits, with leading zeros.
 std::string hex_text(std::uint64_t value, std::size_t digits);
+
+/// "the point X,Y is outside the world", and where the world is.
+std::string outside_text(const Space& space, Vec2 point);
 
 /// The double that prints as the float does: 0.99 for 0.99F, not 0.9900000095.
 double widened(float value);

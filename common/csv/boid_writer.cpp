@@ -21,15 +21,23 @@ std::string text_field(const std::string& text) {
 }  // namespace
 
 void write_boids(const BoidTable& boids, OutputFile& file) {
+  write_header("", file);
+  write_rows("", boids, file);
+}
+
+void write_header(std::string_view prefix, OutputFile& file) {
+  file.write(std::string(prefix) + "x,y,vx,vy,id,species\n");
+}
+
+void write_rows(std::string_view prefix, const BoidTable& boids, OutputFile& file) {
   std::vector<std::string> species(max_species);
   std::transform(boids.species_names.begin(),
                  boids.species_names.begin() +
                      static_cast<std::ptrdiff_t>(std::min(boids.species_names.size(), max_species)),
                  species.begin(), text_field);
-  file.write("x,y,vx,vy,id,species\n");
   std::string line;
   for (std::size_t row = 0; row < boids.size(); ++row) {
-    line.clear();
+    line = prefix;
     for (const float value : {boids.x[row], boids.y[row], boids.vx[row], boids.vy[row]}) {
       line.append(number_text(value)).push_back(',');
     }

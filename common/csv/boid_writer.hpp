@@ -1,7 +1,6 @@
 #pragma once
 
-#include <cstddef>
-#include <string>
+#include <string_view>
 
 #include "common/core/boid_table.hpp"
 #include "common/core/files.hpp"
@@ -10,5 +9,9 @@ namespace boids::csv {
 
 /// Writes x,y,vx,vy,id,species, with every digit that a float needs to read back the same.
 void write_boids(const BoidTable& boids, OutputFile& file);
+
+/// The same in parts, for a file with further columns in front. `prefix` ends with a comma.
+void write_header(std::string_view prefix, OutputFile& file);
+void write_rows(std::string_view prefix, const BoidTable& boids, OutputFile& file);
 
 }  // namespace boids::csv

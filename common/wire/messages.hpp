@@ -16,6 +16,7 @@ inline constexpr std::uint32_t protocol_version = 1;
 inline constexpr std::size_t max_client_message_bytes = std::size_t{2} << 20U;
 inline constexpr std::size_t max_server_message_bytes = std::size_t{16} << 20U;
 inline constexpr std::size_t max_name_bytes = 64;
+inline constexpr std::uint32_t max_step_ticks = 10'000'000;
 inline constexpr std::size_t max_scenario_bytes = std::size_t{1} << 20U;
 
 Bytes serialised(const google::protobuf::MessageLite& message);

@@ -7,7 +7,7 @@ server_packages=(
   libspdlog-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev
 )
 viewer_packages=(libsfml-dev libimgui-dev libstb-dev libgl-dev libx11-dev libgl1-mesa-dri fonts-dejavu-core)
-test_packages=(libgtest-dev libgmock-dev xvfb xdotool)
+test_packages=(libgtest-dev libgmock-dev xvfb xdotool bsdutils)
 lint_packages=(clang-format-19 clang-tidy-19 git jq shellcheck)
 
 say() { printf '%s\n' "$*" >&2; }

@@ -1,14 +1,32 @@
 #include "common/core/exit_code.hpp"
 #include "server/app/modes.hpp"
 
+namespace boids::app {
+namespace {
+
+Result<> run(const Options& options) {
+  switch (options.mode) {
+    case Options::Mode::simulate:
+      return simulate(options);
+    case Options::Mode::scenarios:
+      return print_scenarios(options);
+    case Options::Mode::parameters:
+      return print_parameters();
+    case Options::Mode::serve:
+      break;
+  }
+  return serve(options);
+}
+
+}  // namespace
+}  // namespace boids::app
+
 int main(int argc, char** argv) {
   using namespace boids;
   return cli::exit_code_of("boids-server", [&]() -> Result<int> {
     app::Options options;
     if (const auto code = app::parse_options(argc, argv, options)) return *code;
-    const auto done =
-        options.mode == app::Options::Mode::simulate ? app::simulate(options) : app::serve(options);
-    if (!done) return done.error();
+    if (const auto done = app::run(options); !done) return done.error();
     return exit_done;
   });
 }

@@ -9,4 +9,8 @@ Result<> serve(const Options& options);
 
 Result<> simulate(const Options& options);
 
+Result<> print_scenarios(const Options& options);
+/// Prints docs/parameters.md.
+Result<> print_parameters();
+
 }  // namespace boids::app

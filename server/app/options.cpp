@@ -14,9 +14,9 @@ namespace {
 constexpr std::uint64_t max_ticks = 100'000'000;
 
 void add_world_options(const cli::Command& command, Options& options) {
-  command.text(
-      {"--scenario", "NAME|FILE", "A built-in scenario or a TOML file (default: murmuration)"},
-      options.scenario);
+  command.text({"--scenario", "NAME|FILE",
+                "One of 'boids-server scenarios', or a TOML file (default: murmuration)"},
+               options.scenario);
   command.pairs({"--set", "KEY=VALUE", "Change a parameter; may be repeated"}, options.settings);
   command.whole({"--seed", "N", "The same seed gives the same run (default: the scenario's, or 1)"},
                 options.seed, 0, sim::max_seed);
@@ -34,9 +34,15 @@ void add_simulate(const cli::Program& program, Options& options) {
   verb.text({"--from", "FILE.csv", "Start from these boids; needs the columns x,y,vx,vy"},
             options.from);
   verb.text({"--out", "FILE.csv", "Write the boids after the last tick"}, options.out);
+  verb.text({"--measures", "FILE.csv", "Write the measures over time"}, options.measures);
+  verb.text({"--trajectories", "FILE.csv", "Write every boid over time"}, options.trajectories);
+  verb.whole({"--every", "N", "Ticks between the rows of those two (default: 1)"}, options.every, 1,
+             max_ticks);
   verb.flag("--json", "Print the summary as JSON", options.json);
-  verb.examples({"boids-server simulate --scenario classic --ticks 600 --out flock.csv",
-                 "boids-server simulate --scenario bench --threads 1 --ticks 300 --json"});
+  verb.examples(
+      {"boids-server simulate --scenario classic --ticks 600 --out flock.csv",
+       "boids-server simulate --scenario mill --ticks 3000 --measures mill.csv --every 10",
+       "boids-server simulate --scenario bench --threads 1 --ticks 300 --json"});
 }
 
 Result<sim::Scenario> load(const std::string& name_or_path) {
@@ -56,7 +62,7 @@ std::optional<int> parse_options(int argc, const char* const* argv, Options& opt
                   "Where to listen (default: 127.0.0.1:7986); port 0 picks a free one"},
                  [&options](const std::string& text) -> Result<> {
                    const auto address = net::parse_address(text);
-                   if (!address) return address.error();
+                   if (!address) return Error{"is wrong: " + address.error().message};
                    options.listen = *address;
                    return Done{};
                  });
@@ -64,6 +70,13 @@ std::optional<int> parse_options(int argc, const char* const* argv, Options& opt
   program.examples({"boids-server", "boids-server --scenario classic --set count=200 --seed 7",
                     "boids-server --listen 0.0.0.0:7986     # anyone who can reach it can steer"});
   add_simulate(program, options);
+  program
+      .verb("scenarios", "List the built-in scenarios, or print one's file",
+            [&options] { options.mode = Options::Mode::scenarios; })
+      .examples({"boids-server scenarios", "boids-server scenarios hunt > my-hunt.toml"})
+      .text({"name", "NAME", "The scenario to print"}, options.scenario);
+  program.verb("parameters", "Print every parameter with its range and help, as Markdown",
+               [&options] { options.mode = Options::Mode::parameters; });
   return program.parse(argc, argv);
 }
 

@@ -12,7 +12,7 @@
 namespace boids::app {
 
 struct Options {
-  enum class Mode : std::uint8_t { serve, simulate };
+  enum class Mode : std::uint8_t { serve, simulate, scenarios, parameters };
   Mode mode = Mode::serve;
 
   std::string scenario;
@@ -25,6 +25,9 @@ struct Options {
   std::optional<std::uint64_t> ticks;
   std::string from;
   std::string out;
+  std::string measures;
+  std::string trajectories;
+  std::optional<std::uint64_t> every;
   bool json = false;
 
   /// 0 means one for each core.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <csignal>
 #include <vector>
 
 #include <fmt/core.h>
@@ -6,8 +7,9 @@
 
 #include "common/core/clock.hpp"
 #include "common/csv/boid_reader.hpp"
-#include "common/csv/boid_writer.hpp"
 #include "server/app/modes.hpp"
+#include "server/app/outputs.hpp"
+#include "server/app/progress.hpp"
 #include "server/sim/edits.hpp"
 #include "server/sim/engine.hpp"
 #include "server/sim/measures.hpp"
@@ -16,6 +18,14 @@
 
 namespace boids::app {
 namespace {
+
+/// Ctrl-C stops the run between two ticks, so that its unfinished files are removed.
+volatile std::sig_atomic_t interrupted = 0;
+
+void note_interruption(int number) {
+  interrupted = 1;
+  std::signal(number, SIG_DFL);
+}
 
 struct Summary {
   double ms_per_tick = 0;
@@ -35,7 +45,7 @@ Result<sim::World> first_world(const Options& options) {
   return world;
 }
 
-Summary run(sim::World& world, const Options& options) {
+Result<Summary> run(sim::World& world, const Options& options, Outputs& outputs) {
   const sim::Workers workers(options.thread_count());
   sim::Engine engine(workers);
   const std::uint64_t ticks = *options.ticks;
@@ -45,17 +55,23 @@ Summary run(sim::World& world, const Options& options) {
     summary.polarization += order.polarization * weight;
     summary.milling += order.milling * weight;
   };
+  outputs.record(world);
   if (ticks == 0) {
     add_order(1);
     return summary;
   }
   const std::uint64_t second_half = ticks - ticks / 2;
   std::vector<float> milliseconds;
+  Progress progress(ticks);
   for (std::uint64_t tick = 1; tick <= ticks; ++tick) {
+    if (interrupted != 0)
+      return Error{"interrupted at tick " + std::to_string(tick - 1) + "; no file was written"};
     const Time started = Clock::now();
     engine.step(world);
     milliseconds.push_back(static_cast<float>(to_seconds(Clock::now() - started) * 1000));
     if (tick > ticks / 2) add_order(1 / static_cast<double>(second_half));
+    outputs.record(world);
+    progress.show(tick);
   }
   const auto middle = milliseconds.begin() + std::ssize(milliseconds) / 2;
   std::ranges::nth_element(milliseconds, middle);
@@ -85,18 +101,13 @@ void print(const sim::World& world, const Summary& summary, const Options& optio
 Result<> simulate(const Options& options) {
   auto world = first_world(options);
   if (!world) return world.error();
-  std::unique_ptr<OutputFile> out;
-  if (!options.out.empty()) {
-    auto opened = OutputFile::open(options.out);
-    if (!opened) return opened.error();
-    out = std::move(*opened);
-  }
-  const Summary summary = run(*world, options);
-  if (out) {
-    csv::write_boids(sim::export_boids(*world), *out);
-    if (auto written = out->commit(); !written) return written;
-  }
-  print(*world, summary, options);
+  auto outputs = Outputs::open(options, *world);
+  if (!outputs) return outputs.error();
+  for (const int number : {SIGINT, SIGTERM}) std::signal(number, note_interruption);
+  const auto summary = run(*world, options, *outputs);
+  if (!summary) return summary.error();
+  if (auto written = outputs->finish(*world); !written) return written;
+  print(*world, *summary, options);
   return Done{};
 }
 

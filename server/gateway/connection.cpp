@@ -1,6 +1,7 @@
 #include "server/gateway/connection.hpp"
 
 #include <atomic>
+#include <mutex>
 #include <utility>
 
 #include "common/core/text.hpp"
@@ -20,12 +21,23 @@ class SocketPeer final : public session::Peer {
   }
   void offer(Bytes message) override { socket_.offer(std::move(message)); }
   bool connected() const override { return open; }
+  std::optional<sim::Cursor> cursor() const override {
+    const std::lock_guard lock(cursor_mutex_);
+    return cursor_;
+  }
+
+  void set_cursor(const std::optional<sim::Cursor>& cursor) {
+    const std::lock_guard lock(cursor_mutex_);
+    cursor_ = cursor;
+  }
 
   std::atomic<int> unanswered = 0;
   std::atomic<bool> open = true;
 
  private:
   net::Socket socket_;
+  mutable std::mutex cursor_mutex_;
+  std::optional<sim::Cursor> cursor_;
 };
 
 Connection::Connection(net::Loop& loop, session::Runner& session, std::uint32_t id,
@@ -50,8 +62,12 @@ void Connection::on_message(std::string_view bytes) {
     if (const auto greeted = on_hello(message.hello()); !greeted) complain(greeted.error());
   } else if (!peer_) {
     complain({"the first message must be a hello"});
-  } else {
+  } else if (message.has_request()) {
     on_request(message.request());
+  } else if (const auto cursor = decode_input(message.input(), peer_->member_id)) {
+    peer_->set_cursor(*cursor);
+  } else {
+    complain(cursor.error());
   }
 }
 

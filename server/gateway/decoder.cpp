@@ -72,7 +72,14 @@ Result<Decoded> checked(const v1::Place& place) {
   if (!kind) return kind.error();
   const auto at = point(thing.at(), "at");
   if (!at) return at.error();
-  return edit(session::Place{{.kind = *kind, .at = *at, .scattered = !thing.has_at()}});
+  const auto to = point(thing.to(), "to");
+  if (!to) return to.error();
+  if (thing.has_to() != (*kind == sim::Kind::wall))
+    return Error{"a wall, and nothing else, needs its other end in to", "to"};
+  sim::Thing placed{.kind = *kind, .at = *at, .to = *to, .scattered = !thing.has_at()};
+  if (thing.has_radius()) placed.radius = thing.radius();
+  if (thing.has_strength()) placed.strength = thing.strength();
+  return edit(session::Place{placed});
 }
 
 Result<Decoded> checked(const v1::Move& move) {
@@ -92,8 +99,8 @@ Result<Decoded> checked(const v1::Remove& remove) {
 }
 
 Result<Decoded> checked(const v1::Step& step) {
-  if (step.ticks() <= session::max_step_ticks) return command(session::Step{step.ticks()});
-  return Error{"a step is at most " + counted(session::max_step_ticks, "tick") + ", not " +
+  if (step.ticks() <= wire::max_step_ticks) return command(session::Step{step.ticks()});
+  return Error{"a step is at most " + counted(wire::max_step_ticks, "tick") + ", not " +
                    std::to_string(step.ticks()),
                "ticks", Error::Code::limit};
 }
@@ -127,7 +134,28 @@ Result<Decoded> checked(const v1::ListThings& list) {
   return read(session::ListThings{*kind});
 }
 
+Result<Decoded> checked(const v1::AddSpecies& add) {
+  auto assignments = assignments_of(add.settings());
+  if (!assignments) return assignments.error();
+  return edit(session::AddSpecies{add.name(), std::move(*assignments)});
+}
+
 }  // namespace
+
+Result<std::optional<sim::Cursor>> decode_input(const v1::Input& input, std::uint32_t member) {
+  if (member == 0) return Error{"only a member has inputs; say join in the hello"};
+  if (!input.has_cursor()) return std::optional<sim::Cursor>();
+  const v1::Cursor& given = input.cursor();
+  if (!given.has_at()) return Error{"a cursor needs a point", "at"};
+  const auto at = point(given.at(), "at");
+  if (!at) return at.error();
+  if (!v1::Cursor::Mode_IsValid(given.mode()))
+    return Error{std::to_string(given.mode()) + " is not a cursor mode", "mode"};
+  sim::Cursor cursor{.member = member, .at = *at, .leader = given.leader()};
+  if (given.mode() != v1::Cursor::MODE_UNSPECIFIED)
+    cursor.mode = static_cast<sim::CursorMode>(given.mode() - 1);
+  return std::optional(cursor);
+}
 
 Result<Decoded> Decoder::decode(const v1::Request& request) {
   switch (request.kind_case()) {
@@ -151,6 +179,10 @@ Result<Decoded> Decoder::decode(const v1::Request& request) {
       return checked(request.reset());
     case v1::Request::kImportBoids:
       return add_chunk(request.import_boids());
+    case v1::Request::kAddSpecies:
+      return checked(request.add_species());
+    case v1::Request::kRemoveSpecies:
+      return edit(session::RemoveSpecies{request.remove_species().name()});
     case v1::Request::kGetStatus:
       return read(session::GetStatus{});
     case v1::Request::kGetSettings:
@@ -159,6 +191,10 @@ Result<Decoded> Decoder::decode(const v1::Request& request) {
       return checked(request.list_things());
     case v1::Request::kExportBoids:
       return read(session::Export{request.export_boids().offset()});
+    case v1::Request::kListScenarios:
+      return read(session::ListScenarios{});
+    case v1::Request::kGetScenario:
+      return read(session::GetScenario{request.get_scenario().builtin()});
     case v1::Request::KIND_NOT_SET:
       break;
   }

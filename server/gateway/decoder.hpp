@@ -2,7 +2,7 @@
 
 #include <variant>
 
-#include "boids/v1/requests.pb.h"
+#include "boids/v1/protocol.pb.h"
 #include "server/session/requests.hpp"
 
 namespace boids::gateway {
@@ -11,6 +11,9 @@ namespace boids::gateway {
 struct Incomplete {};
 
 using Decoded = std::variant<session::Command, session::Read, Incomplete>;
+
+/// The member's cursor, or none.
+Result<std::optional<sim::Cursor>> decode_input(const v1::Input& input, std::uint32_t member);
 
 /// Turns one connection's requests into checked values, and collects its import.
 class Decoder {

@@ -15,10 +15,10 @@ std::span<const Builtin> builtins() {
   return table;
 }
 
-Result<sim::Scenario> load_builtin(std::string_view name) {
+Result<Builtin> find_builtin(std::string_view name) {
   std::vector<std::string> names;
   for (const Builtin& builtin : builtins()) {
-    if (builtin.name == name) return parse_scenario(builtin.toml, std::string(name));
+    if (builtin.name == name) return builtin;
     names.emplace_back(builtin.name);
   }
   const std::string hint = did_you_mean(name, names);
@@ -26,6 +26,12 @@ Result<sim::Scenario> load_builtin(std::string_view name) {
       "there is no built-in scenario " + in_quotes(name) +
           (hint.empty() ? "; write a file as ./NAME, or choose from " + joined(names) : hint),
       "scenario", Error::Code::not_found};
+}
+
+Result<sim::Scenario> load_builtin(std::string_view name) {
+  const auto builtin = find_builtin(name);
+  if (!builtin) return builtin.error();
+  return parse_scenario(builtin->toml, std::string(name));
 }
 
 }  // namespace boids::scenario

@@ -19,6 +19,7 @@ struct Builtin {
 std::span<const Builtin> builtins();
 
 /// The error suggests the nearest name, or lists them all.
+Result<Builtin> find_builtin(std::string_view name);
 Result<sim::Scenario> load_builtin(std::string_view name);
 
 }  // namespace boids::scenario

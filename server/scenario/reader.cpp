@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include <toml++/toml.h>
@@ -10,6 +12,7 @@
 #include "common/core/encoding.hpp"
 #include "common/core/text.hpp"
 #include "server/sim/assignments.hpp"
+#include "server/sim/things.hpp"
 
 namespace boids::scenario {
 namespace {
@@ -40,6 +43,41 @@ std::optional<sim::Value> value_of(const toml::node& node) {
   return std::nullopt;
 }
 
+std::optional<float> number_of(const toml::node& node) {
+  const auto value = node.is_number() ? value_of(node) : std::nullopt;
+  return value ? parse_float(sim::value_text(*value)) : std::nullopt;
+}
+
+Result<> read_thing_field(const std::string& key, const toml::node& node, sim::Thing& thing) {
+  if (key == "kind") {
+    std::vector<std::string> names;
+    for (const sim::KindInfo& kind : sim::kinds()) {
+      thing.kind = kind.kind;
+      if (node.value<std::string_view>() == kind.name) return Done{};
+      names.emplace_back(kind.name);
+    }
+    return Error{"kind must be one of " + joined(names) + ", in quotes", key};
+  }
+  if (key == "at" || key == "to") {
+    const toml::array* const pair = node.as_array();
+    const bool is_pair =
+        pair != nullptr && pair->size() == 2 && number_of((*pair)[0]) && number_of((*pair)[1]);
+    if (!is_pair) return Error{key + " must be two numbers, such as [300, 200]", key};
+    Vec2& point = key == "at" ? thing.at : thing.to;
+    point = {*number_of((*pair)[0]), *number_of((*pair)[1])};
+    return Done{};
+  }
+  if (key == "radius" || key == "strength") {
+    if (!number_of(node)) return Error{key + " must be a number", key};
+    std::optional<float>& value = key == "radius" ? thing.radius : thing.strength;
+    value = number_of(node);
+    return Done{};
+  }
+  return Error{"a placed thing has kind, at, to, radius and strength, but no " + in_quotes(key) +
+                   "; parameters go above the first [[place]]",
+               "place"};
+}
+
 class Reader {
  public:
   explicit Reader(const std::string& label) : label_(printable(label, 200)) {
@@ -53,13 +91,22 @@ class Reader {
     try {
       root = toml::parse(text);
     } catch (const toml::parse_error& failure) {
-      return at_line(Error{printable(failure.description())}, failure.source().begin.line);
+      return at_line(
+          Error{"this is not a valid TOML scenario: " + printable(failure.description())},
+          failure.source().begin.line);
     }
     // The version comes first: a newer file would otherwise fail on whatever is new in it.
     if (auto known = check_format(root); !known) return known.error();
-    for (const Entry& entry : entries_of(root)) {
+    if (auto named = name_species(root); !named) return named.error();
+    // A species' own value beats a bare one wherever in the file each stands.
+    std::vector<Entry> entries = entries_of(root);
+    std::ranges::stable_partition(
+        entries, [](const Entry& entry) { return !entry.key.starts_with("species"); });
+    for (const Entry& entry : entries) {
       if (auto done = read_entry(entry.key, *entry.node); !done) return done.error();
     }
+    if (auto shared = share_count(); !shared) return shared.error();
+    if (auto included = count_things(); !included) return included.error();
     return scenario_;
   }
 
@@ -111,7 +158,99 @@ class Reader {
       scenario_.seed = static_cast<std::uint64_t>(seed);
       return Done{};
     }
-    return read_parameters(key, node);
+    return key == "place" ? read_things(node) : read_parameters(key, node);
+  }
+
+  /// Each [species.NAME] table makes a species, in the order written.
+  Result<> name_species(const toml::table& root) {
+    const toml::node* const node = root.get("species");
+    if (node == nullptr) return Done{};
+    const Error wrong_shape{"write each species as a table, such as [species.sparrow]", "species"};
+    if (!node->is_table() || node->as_table()->empty()) return at(*node, wrong_shape);
+    const sim::Species defaults = scenario_.settings.species[0];
+    scenario_.settings.species.clear();
+    for (const Entry& entry : entries_of(*node->as_table())) {
+      if (!entry.node->is_table()) return at(*entry.node, wrong_shape);
+      if (auto added = sim::append_species(scenario_.settings, entry.key, defaults); !added) {
+        return at(*entry.node, added.error());
+      }
+    }
+    return Done{};
+  }
+
+  /// A bare count is the total. Species without a count of their own share what the others leave.
+  Result<> share_count() {
+    if (!given_.contains("count")) return Done{};
+    const toml::node& node = *given_.at("count");
+    std::int64_t left = total_;
+    std::vector<sim::Species*> open;
+    for (sim::Species& species : scenario_.settings.species) {
+      if (given_.contains("species." + species.name + ".count")) {
+        left -= species.count;
+      } else {
+        open.push_back(&species);
+      }
+    }
+    if (left < 0 || (left > 0 && open.empty())) {
+      return at(node, Error{"count is the total, but the species' own counts add up to " +
+                                std::to_string(total_ - left),
+                            "count"});
+    }
+    for (auto sharers = std::ssize(open); sim::Species* const species : open) {
+      species->count = static_cast<std::uint32_t>((left + sharers - 1) / sharers);
+      left -= species->count;
+      --sharers;
+    }
+    return Done{};
+  }
+
+  Result<> read_things(const toml::node& node) {
+    if (!node.is_array()) return at(node, Error{"start each placed thing with [[place]]", "place"});
+    for (const toml::node& element : *node.as_array()) {
+      if (!element.is_table())
+        return at(element, Error{"start each placed thing with [[place]]", "place"});
+      const auto thing = read_thing(*element.as_table());
+      if (!thing) return thing.error();
+      if (auto room = sim::check_room(scenario_, thing->kind); !room)
+        return at(element, room.error());
+      scenario_.things.push_back(*thing);
+    }
+    return Done{};
+  }
+
+  Result<sim::Thing> read_thing(const toml::table& table) const {
+    sim::Thing thing{.scattered = !table.contains("at")};
+    for (const Entry& entry : entries_of(table)) {
+      if (auto done = read_thing_field(entry.key, *entry.node, thing); !done)
+        return at(*entry.node, done.error());
+    }
+    if (!table.contains("kind")) return at(table, Error{"a placed thing needs a kind", "kind"});
+    if (table.contains("to") != (thing.kind == sim::Kind::wall)) {
+      return at(table, Error{"a wall, and nothing else, needs its other end: to = [X, Y]", "to"});
+    }
+    if (auto checked = sim::check(thing); !checked) {
+      const toml::node* const field = table.get(checked.error().field);
+      return at(field != nullptr ? *field : table, checked.error());
+    }
+    return thing;
+  }
+
+  /// A count such as predator.count includes those that are placed.
+  Result<> count_things() {
+    for (const sim::KindInfo& kind : sim::kinds()) {
+      if (kind.count == nullptr) continue;
+      const std::string key = std::string(kind.name) + ".count";
+      const auto placed = static_cast<std::uint32_t>(
+          std::ranges::count(scenario_.things, kind.kind, &sim::Thing::kind));
+      std::uint32_t& count = scenario_.settings.*kind.count;
+      if (given_.contains(key) && count < placed) {
+        return at(*given_.at(key), Error{key + " is " + std::to_string(count) +
+                                             ", but the file places " + std::to_string(placed),
+                                         key});
+      }
+      count = std::max(count, placed);
+    }
+    return Done{};
   }
 
   Result<> read_parameters(const std::string& key, const toml::node& node) {
@@ -127,12 +266,19 @@ class Reader {
     const sim::Assignment assignment{key, *value};
     auto settings = sim::assigned(scenario_.settings, {&assignment, 1});
     if (!settings) return at(node, settings.error());
+    if (!given_.emplace(key, &node).second) return at(node, Error{key + " is given twice", key});
     scenario_.settings = std::move(*settings);
+    if (key != "count") return Done{};
+    // It is shared out once the species' own counts are known.
+    for (sim::Species& species : scenario_.settings.species)
+      total_ += std::exchange(species.count, 0);
     return Done{};
   }
 
   std::string label_;
   sim::Scenario scenario_;
+  std::map<std::string, const toml::node*> given_;
+  std::int64_t total_ = 0;
 };
 
 }  // namespace

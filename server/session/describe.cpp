@@ -12,7 +12,7 @@ namespace {
 
 // The protocol's enumerations list the same things in the same order, after UNSPECIFIED.
 static_assert(v1::Parameter::TYPE_COLOUR == static_cast<int>(sim::Parameter::Type::colour) + 1);
-static_assert(v1::Thing::KIND_PREDATOR == static_cast<int>(sim::Kind::predator) + 1);
+static_assert(v1::Thing::KIND_WALL == static_cast<int>(sim::Kind::wall) + 1);
 
 v1::Value to_wire(const sim::Value& value) {
   v1::Value result;
@@ -45,6 +45,9 @@ v1::Layout layout_of(const sim::World& world) {
   layout.set_height(settings.height);
   layout.set_wraps(settings.space().wraps);
   layout.set_boid_radius(settings.boid_radius);
+  layout.set_solid_edges(settings.edges == sim::Edges::bounce ||
+                         settings.edges == sim::Edges::walls);
+  layout.set_home_radius(settings.home_radius);
   layout.set_scenario(world.scenario.name);
   layout.set_seed(world.scenario.seed);
   for (const sim::Species& species : settings.species) {
@@ -73,6 +76,9 @@ v1::Thing to_wire(const sim::Thing& thing) {
   result.set_id(thing.id);
   result.set_kind(static_cast<v1::Thing::Kind>(static_cast<int>(thing.kind) + 1));
   *result.mutable_at() = wire::to_wire(thing.at);
+  if (thing.kind == sim::Kind::wall) *result.mutable_to() = wire::to_wire(thing.to);
+  if (thing.radius) result.set_radius(*thing.radius);
+  if (thing.strength) result.set_strength(*thing.strength);
   return result;
 }
 
@@ -95,6 +101,11 @@ v1::Update describe(const sim::World& world) {
   for (const sim::Assignment& each : sim::list_settings(world.settings())) {
     *state.add_settings() = to_wire(each);
   }
+  v1::Things& things = *state.mutable_things();
+  for (const sim::Thing& thing : world.scenario.things) {
+    if (thing.kind == sim::Kind::predator || thing.kind == sim::Kind::leader) continue;
+    *things.add_things() = to_wire(sim::with_defaults(thing, world.settings()));
+  }
   return state;
 }
 
@@ -103,6 +114,7 @@ v1::Update difference(const v1::Update& before, const v1::Update& after) {
   if (differ(before.layout(), after.layout())) *update.mutable_layout() = after.layout();
   if (differ(before.members(), after.members())) *update.mutable_members() = after.members();
   if (differ(before.pace(), after.pace())) *update.mutable_pace() = after.pace();
+  if (differ(before.things(), after.things())) *update.mutable_things() = after.things();
 
   std::map<std::string_view, const v1::Value*> old_values;
   for (const v1::Setting& setting : before.settings()) old_values[setting.key()] = &setting.value();

@@ -63,6 +63,15 @@ Result<Outcome> perform(sim::World& world, const Import& import) {
                    "imported " + counted(import.boids.size(), "boid"));
 }
 
+Result<Outcome> perform(sim::World& world, const AddSpecies& add) {
+  return summed_up(sim::add_species(world, add.name, add.assignments),
+                   "added the species " + add.name);
+}
+
+Result<Outcome> perform(sim::World& world, const RemoveSpecies& remove) {
+  return summed_up(sim::remove_species(world, remove.name), "removed the species " + remove.name);
+}
+
 }  // namespace
 
 Result<Outcome> apply_edit(sim::World& world, const Edit& edit) {

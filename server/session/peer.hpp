@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "common/core/boid_table.hpp"
 #include "common/core/bytes.hpp"
+#include "server/sim/world.hpp"
 
 namespace boids::session {
 
@@ -20,6 +22,8 @@ class Peer {
   /// A snapshot, which a newer one may replace before it is written.
   virtual void offer(Bytes message) = 0;
   virtual bool connected() const = 0;
+  /// The newest input.
+  virtual std::optional<sim::Cursor> cursor() const = 0;
 
   // Set before the session hears of the peer.
   std::string name;

@@ -1,6 +1,8 @@
 #include "server/session/reading.hpp"
 
 #include "common/wire/boids.hpp"
+#include "server/scenario/builtin.hpp"
+#include "server/scenario/writer.hpp"
 #include "server/session/describe.hpp"
 #include "server/sim/measures.hpp"
 #include "server/sim/state_hash.hpp"
@@ -29,12 +31,21 @@ struct Reading {
     *status.mutable_pace() = record.state->pace();
     status.set_ticks_per_second(record.ticks_per_second);
     status.set_ms_per_tick(record.ms_per_tick);
+    status.set_stepping(record.stepping);
 
     v1::Measures& measures = *status.mutable_measures();
     const sim::Order order = sim::measure_order(world);
     measures.set_polarization(order.polarization);
     measures.set_milling(order.milling);
     measures.set_mean_speed(order.mean_speed);
+    measures.set_nearest_distance(sim::mean_nearest_distance(world));
+    measures.set_flocks(sim::count_flocks(world));
+    measures.set_kills(world.kills);
+    for (std::size_t i = 0; i < world.flocks.size(); ++i) {
+      v1::Population& population = *measures.add_population();
+      population.set_species(world.settings().species[i].name);
+      population.set_boids(static_cast<std::uint32_t>(world.flocks[i].size()));
+    }
     return Done{};
   }
 
@@ -51,6 +62,29 @@ struct Reading {
     for (const sim::Thing& thing : sim::present_things(world)) {
       if (!read.kind || thing.kind == read.kind) *things.add_things() = to_wire(thing);
     }
+    return Done{};
+  }
+
+  Result<> operator()(const ListScenarios& /*read*/) const {
+    for (const scenario::Builtin& builtin : scenario::builtins()) {
+      v1::Scenarios::Entry& entry = *reply.mutable_scenarios()->add_scenarios();
+      entry.set_name(std::string(builtin.name));
+      entry.set_description(scenario::load_builtin(builtin.name)->description);
+    }
+    return Done{};
+  }
+
+  Result<> operator()(const GetScenario& read) const {
+    v1::ScenarioFile& file = *reply.mutable_scenario_file();
+    if (read.builtin.empty()) {
+      file.set_name(world.scenario.name);
+      file.set_content(scenario::to_toml(world.scenario));
+      return Done{};
+    }
+    const auto builtin = scenario::find_builtin(read.builtin);
+    if (!builtin) return builtin.error();
+    file.set_name(read.builtin);
+    file.set_content(std::string(builtin->toml));
     return Done{};
   }
 

@@ -16,6 +16,7 @@ struct Record {
   std::shared_ptr<const v1::Update> state;
   double ticks_per_second = 0;
   double ms_per_tick = 0;
+  bool stepping = false;
 };
 
 /// Replies to a read. For a large world this takes a while, so it has a thread of its own.

@@ -15,8 +15,6 @@
 
 namespace boids::session {
 
-inline constexpr std::uint32_t max_step_ticks = 10'000'000;
-
 struct Set {
   std::vector<sim::Assignment> assignments;
 };
@@ -46,8 +44,16 @@ struct Reset {
 struct Import {
   BoidTable boids;
 };
+struct AddSpecies {
+  std::string name;
+  std::vector<sim::Assignment> assignments;
+};
+struct RemoveSpecies {
+  std::string name;
+};
 /// Commands that change the world.
-using Edit = std::variant<Set, Spawn, Place, Move, Remove, Reset, Import>;
+using Edit =
+    std::variant<Set, Spawn, Place, Move, Remove, Reset, Import, AddSpecies, RemoveSpecies>;
 
 struct Pause {};
 struct Resume {};
@@ -68,6 +74,10 @@ struct ListThings {
 struct Export {
   std::uint32_t offset = 0;
 };
-using Read = std::variant<GetStatus, GetSettings, ListThings, Export>;
+struct ListScenarios {};
+struct GetScenario {
+  std::string builtin;
+};
+using Read = std::variant<GetStatus, GetSettings, ListThings, Export, ListScenarios, GetScenario>;
 
 }  // namespace boids::session

@@ -32,7 +32,10 @@ void Session::on(const Caller& caller, const Edit& edit) {
     refuse(caller, outcome.error());
     return;
   }
-  if (const auto* reset = std::get_if<Reset>(&edit)) set_paused(reset->paused, *caller.peer);
+  if (const auto* reset = std::get_if<Reset>(&edit)) {
+    set_paused(reset->paused, *caller.peer);
+    pacer_ = Pacer(hooks_.now());  // The old world's figures say nothing about the new one.
+  }
   accept(caller, outcome->summary, std::move(outcome->reply));
 }
 
@@ -124,8 +127,25 @@ std::optional<Time> Session::advance() {
   return viewers_are_behind_ ? std::optional(last_snapshot_ + snapshot_interval) : std::nullopt;
 }
 
+std::vector<sim::Cursor> Session::cursors() const {
+  std::vector<sim::Cursor> result;
+  for (const auto& member : members_) {
+    const auto cursor = member->cursor();
+    if (cursor && world_.settings().space().contains(cursor->at)) result.push_back(*cursor);
+  }
+  return result;
+}
+
+void Session::step_world(std::span<const sim::Cursor> inputs) {
+  const std::uint64_t seed = world_.scenario.seed;
+  engine_.step(world_, inputs);
+  if (world_.scenario.seed != seed) {
+    announce(nullptr, "restarted the world with seed " + std::to_string(world_.scenario.seed));
+  }
+}
+
 void Session::run_tick(Time now) {
-  engine_.step(world_);
+  step_world(cursors());
   pacer_.ticked(now, hooks_.now());
   if (pacer_.overloaded() != record_.state->pace().overloaded()) {
     announce(nullptr,
@@ -146,20 +166,22 @@ void Session::run_step() {
   // Nobody is waiting for the rest of a step whose caller has gone, as after Ctrl-C.
   if (!step.caller.peer->connected()) step.ticks_left = 0;
   if (step.ticks_left > 0) {
-    engine_.step(world_);
+    step_world({});  // Without cursors, so that an onlooker's mouse cannot spoil an experiment.
     --step.ticks_left;
     viewers_are_behind_ = true;
   }
   if (step.ticks_left > 0) return;
-  publish();
-  hooks_.report(record_, step.caller);
+  const Caller caller = std::move(step.caller);
   steps_.pop_front();
+  publish();
+  hooks_.report(record_, caller);
 }
 
 void Session::publish() {
   record_.world = std::make_shared<const sim::World>(world_);
   record_.ticks_per_second = pacer_.rate();
   record_.ms_per_tick = pacer_.ms_per_tick();
+  record_.stepping = !steps_.empty();
   record_is_stale_ = false;
   hooks_.publish(record_);
 }
@@ -171,7 +193,9 @@ void Session::broadcast(Time now) {
     if (member->wants_snapshots)
       viewers.emplace_back([member](const Bytes& bytes) { member->offer(bytes); });
   }
-  hooks_.broadcast({record_.world, sequence_, now, paused_}, std::move(viewers));
+  hooks_.broadcast(
+      {record_.world, sequence_, now, paused_, paused_ ? std::vector<sim::Cursor>() : cursors()},
+      std::move(viewers));
   viewers_are_behind_ = false;
   ticks_since_snapshot_ = 0;
   last_snapshot_ = now;

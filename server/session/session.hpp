@@ -57,6 +57,8 @@ class Session {
   void announce(const Peer* by, const std::string& summary);
   v1::Update current_state() const;
 
+  std::vector<sim::Cursor> cursors() const;
+  void step_world(std::span<const sim::Cursor> inputs);
   void run_tick(Time now);
   void run_step();
   void publish();

@@ -1,11 +1,11 @@
 boids_library(sim
   SOURCES
-    assignments.cpp edits.cpp engine.cpp measures.cpp parameter_table.cpp parameters.cpp
-    population.cpp state_hash.cpp
-    things.cpp transfer.cpp workers.cpp
+    assignments.cpp capsule.cpp edits.cpp engine.cpp measures.cpp obstacles.cpp parameter_table.cpp
+    parameters.cpp population.cpp state_hash.cpp structure.cpp things.cpp transfer.cpp workers.cpp
     kernel/models.cpp kernel/neighbours.cpp kernel/row_index.cpp kernel/row_sort.cpp
-    phases/edges.cpp phases/flee.cpp phases/flocking.cpp phases/noise.cpp phases/predators.cpp
-    phases/twins.cpp
+    phases/attraction.cpp phases/avoidance.cpp phases/collisions.cpp phases/deaths.cpp
+    phases/flee.cpp phases/flocking.cpp phases/home.cpp phases/hunger.cpp phases/leaders.cpp
+    phases/motion.cpp phases/noise.cpp phases/predators.cpp phases/twins.cpp phases/vision.cpp
   PUBLIC boids_core
   PRIVATE hwy::hwy Threads::Threads)
 

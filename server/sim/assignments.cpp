@@ -1,6 +1,7 @@
 #include "server/sim/assignments.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "common/core/boid_table.hpp"
 #include "common/core/text.hpp"
@@ -80,6 +81,31 @@ Settings default_settings() {
     parameter.put(parameter.default_value, settings, 0);
   }
   return settings;
+}
+
+Result<> append_species(Settings& settings, const std::string& name, Species like) {
+  // Okabe and Ito's colours, which colour-blind people can tell apart, less those too dark to see.
+  constexpr std::array<std::uint32_t, max_species> palette{0x56b4e9, 0xe69f00, 0x009e73, 0xcc79a7,
+                                                           0xf0e442, 0x0072b2, 0xd55e00, 0xdddddd};
+  const auto is_letter = [](char letter) { return letter >= 'a' && letter <= 'z'; };
+  if (name.empty() || name.size() > 24 || !is_letter(name[0]) ||
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") != std::string::npos) {
+    return Error{
+        in_quotes(name) +
+            " cannot name a species; use up to 24 of a-z, 0-9, _ and -, starting with a letter",
+        "name"};
+  }
+  if (find_species(settings, name)) return Error{"there is already a species " + name, "name"};
+  if (settings.species.size() == max_species) {
+    return Error{"a world has at most " + std::to_string(max_species) + " species", "name",
+                 Error::Code::limit};
+  }
+  like.name = name;
+  like.colour.rgb = *std::ranges::find_if(palette, [&](std::uint32_t rgb) {
+    return std::ranges::count(settings.species, Colour{rgb}, &Species::colour) == 0;
+  });
+  settings.species.push_back(std::move(like));
+  return Done{};
 }
 
 Result<Settings> assigned(Settings settings, std::span<const Assignment> assignments) {

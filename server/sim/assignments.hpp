@@ -22,6 +22,9 @@ struct Assignment {
 /// Every parameter at its default, with one species named "boid".
 Settings default_settings();
 
+/// Appends a species with the rules of `like` and a colour of its own.
+Result<> append_species(Settings& settings, const std::string& name, Species like);
+
 /// Applies the assignments in order. If any fails, the result is only its error.
 Result<Settings> assigned(Settings settings, std::span<const Assignment> assignments);
 

@@ -95,13 +95,35 @@ Result<> spawn(World& world, std::uint32_t count, std::optional<Vec2> at,
   return Done{};
 }
 
+Result<> add_species(World& world, const std::string& name, std::span<const Assignment> own) {
+  Settings settings = world.settings();
+  if (auto added = append_species(settings, name, settings.species[0]); !added) return added;
+  std::vector<Assignment> assignments(own.begin(), own.end());
+  for (Assignment& each : assignments) each.key.insert(0, "species." + name + ".");
+  auto changed = assigned(std::move(settings), assignments);
+  if (!changed) return changed.error();
+  world.scenario.settings = std::move(*changed);
+  world.flocks.emplace_back();
+  match_count(world, world.flocks.size() - 1);
+  settle(world);
+  return Done{};
+}
+
+Result<> remove_species(World& world, const std::string& name) {
+  const auto found = find_species(world.settings(), name);
+  if (!found) return found.error();
+  if (world.flocks.size() == 1)
+    return Error{name + " is the last species; set count=0 to empty the world", "name"};
+  std::vector<Species>& species = world.scenario.settings.species;
+  species.erase(species.begin() + static_cast<std::ptrdiff_t>(*found));
+  world.flocks.erase(world.flocks.begin() + static_cast<std::ptrdiff_t>(*found));
+  return Done{};
+}
+
 Result<> check_inside(const World& world, Vec2 point, const std::string& field) {
   const Space space = world.settings().space();
   if (space.contains(point)) return Done{};
-  return Error{"the point " + number_text(point.x) + "," + number_text(point.y) +
-                   " is outside the world, which reaches from 0,0 to " + number_text(space.width) +
-                   "," + number_text(space.height),
-               field};
+  return Error{outside_text(space, point), field};
 }
 
 }  // namespace boids::sim

@@ -28,6 +28,11 @@ Result<> set(World& world, std::span<const Assignment> assignments);
 Result<> spawn(World& world, std::uint32_t count, std::optional<Vec2> at,
                const std::string& species);
 
+/// The new species starts as a copy of the first. The keys of `own` are bare, and apply to it
+/// alone.
+Result<> add_species(World& world, const std::string& name, std::span<const Assignment> own);
+Result<> remove_species(World& world, const std::string& name);
+
 /// An error that names `field` unless the point is in the world.
 Result<> check_inside(const World& world, Vec2 point, const std::string& field);
 

@@ -12,34 +12,48 @@ void sort_and_index(Tick& tick) {
     group.rules = &tick.settings.species[i];
     group.boids = &tick.world.flocks[i];
     group.index.build(*group.boids, tick.space, sight_of(*group.rules).widest(), tick.workers);
-    group.push.x.clear();
-    group.push.y.clear();
-    group.next.x.resize(group.boids->size());
-    group.next.y.resize(group.boids->size());
+    group.push.resize(0);
+    group.lead.resize(0);
+    group.next.resize(group.boids->size());
   }
 }
 
 }  // namespace
 
-void Engine::step(World& world) {
+void Engine::step(World& world, std::span<const Cursor> cursors) {
   groups_.resize(world.flocks.size());
-  Tick tick{world, world.settings(), world.settings().space(), groups_, workers_};
+  obstacles_.update(world.scenario);
+  Tick tick{world,      world.settings(), world.settings().space(), groups_, workers_,
+            obstacles_, cursors};
   sort_and_index(tick);
 
-  // What pushes on a boid besides its flock.
-  part_twins(tick);
+  // What acts on a boid besides its flock.
+  pull_home(tick);
   push_from_margins(tick);
+  avoid_other_species(tick);
   flee(tick);
+  attract(tick);
+  follow_leaders(tick);
 
   // The new velocities.
   flock(tick);
+  part_twins(tick);
   add_noise(tick);
+  collide(tick);
+  avoid_obstacles(tick);
 
   // Until here everyone has read the world as it stood at the start of the tick.
+  move_leaders(tick);
   move_predators(tick);
   move_boids(tick);
 
+  // Deaths and births.
+  remove_dead_boids(tick);
+  replace_dead_boids(tick);
+  starve(tick);
+
   ++world.tick;
+  restart_if_due(world);
 }
 
 }  // namespace boids::sim

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "server/sim/tick.hpp"
@@ -12,11 +13,12 @@ class Engine {
  public:
   explicit Engine(const Workers& workers) : workers_(workers) {}
 
-  void step(World& world);
+  void step(World& world, std::span<const Cursor> cursors = {});
 
  private:
   const Workers& workers_;
   std::vector<Group> groups_;
+  Obstacles obstacles_;
 };
 
 }  // namespace boids::sim

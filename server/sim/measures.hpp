@@ -13,6 +13,13 @@ struct Order {
 
 Order measure_order(const World& world);
 
+/// The mean distance from a boid to the nearest other, of any species. Past 5,000 boids it is the
+/// mean over a sample of about that many.
+double mean_nearest_distance(const World& world);
+
+/// Groups of touching, occupied grid cells that hold at least 2% of the boids.
+std::uint32_t count_flocks(const World& world);
+
 /// The mean position of the boids. On a wrapped axis it is the circular mean.
 Vec2 flock_centre(const World& world);
 

@@ -32,7 +32,7 @@ struct Parameter {
   using Field =
       std::variant<float Species::*, std::uint32_t Species::*, bool Species::*, Colour Species::*,
                    Model Species::*, float Settings::*, std::uint32_t Settings::*, bool Settings::*,
-                   Edges Settings::*, Strategy Settings::*>;
+                   Edges Settings::*, Strategy Settings::*, CursorMode Settings::*>;
 
   std::string key;
   Field field;

@@ -18,6 +18,27 @@ Vec2 brought_inside(const Settings& settings, Vec2 point, float slack) {
           std::min(tiled.y, 2 * space.height - tiled.y)};
 }
 
+/// The point itself if it is free. Otherwise random tries, each a little further out, and at last
+/// anywhere. If obstacles fill the world, it stays.
+Vec2 free_place(const World& world, const Obstacles& obstacles, Vec2 point, std::uint32_t id) {
+  const Settings& settings = world.settings();
+  point = brought_inside(settings, point, settings.overshoot());
+  if (!obstacles.cover(point)) return point;
+  const Random random(world, Purpose::eviction);
+  const float size = std::max(settings.width, settings.height);
+  float radius = size / 4096;
+  for (std::uint64_t attempt = 0; attempt < 400; ++attempt) {
+    const Random draw = random.fork(attempt);
+    const Vec2 tried = brought_inside(settings,
+                                      radius < size ? point + draw.point_in_disc(radius, id)
+                                                    : draw.point_in(settings.space(), id),
+                                      0);
+    if (!obstacles.cover(tried)) return tried;
+    radius *= 1.07F;
+  }
+  return point;
+}
+
 /// Ids run out after four billion births. The living then get new ones, in the same order.
 void make_room_for_ids(World& world, std::size_t count) {
   if (count <= std::numeric_limits<std::uint32_t>::max() - world.next_boid_id) return;
@@ -29,6 +50,7 @@ void make_room_for_ids(World& world, std::size_t count) {
       id = static_cast<std::uint32_t>(std::ranges::lower_bound(ids, id) - ids.begin());
     }
   }
+  for (Predator& predator : world.predators) predator.target.reset();
   world.next_boid_id = static_cast<std::uint32_t>(ids.size());
   ++world.epoch;
 }
@@ -69,17 +91,22 @@ void match_count(World& world, std::size_t species) {
   flock.remove_if([&](std::size_t i) { return random.bits(flock.id[i]) >= lots[wanted]; });
 }
 
-void settle(World& world) {
-  const Settings& settings = world.settings();
-  const auto settled = [&](Vec2 at) { return brought_inside(settings, at, settings.overshoot()); };
-  for (Flock& flock : world.flocks) {
-    for (std::size_t i = 0; i < flock.size(); ++i) {
-      const Vec2 at = settled(flock.position(i));
-      flock.x[i] = at.x;
-      flock.y[i] = at.y;
-    }
+void settle(World& world, const Obstacles& obstacles, std::size_t species, std::size_t first) {
+  Flock& flock = world.flocks[species];
+  for (std::size_t i = first; i < flock.size(); ++i) {
+    const Vec2 at = free_place(world, obstacles, flock.position(i), flock.id[i]);
+    flock.x[i] = at.x;
+    flock.y[i] = at.y;
   }
-  for (Predator& predator : world.predators) predator.at = settled(predator.at);
+}
+
+void settle(World& world) {
+  Obstacles obstacles;
+  obstacles.update(world.scenario);
+  for (std::size_t i = 0; i < world.flocks.size(); ++i) settle(world, obstacles, i, 0);
+  std::uint32_t rank = 0;
+  for (Predator& each : world.predators) each.at = free_place(world, obstacles, each.at, rank++);
+  for (Leader& each : world.leaders) each.at = free_place(world, obstacles, each.at, rank++);
 }
 
 }  // namespace boids::sim

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "server/sim/obstacles.hpp"
 #include "server/sim/world.hpp"
 
 // Adding and removing boids. Callers have checked the limits.
@@ -16,7 +17,9 @@ void add_boids(World& world, std::size_t species, std::size_t count,
 /// Adds boids, or removes random ones, until the species has as many as its `count`.
 void match_count(World& world, std::size_t species);
 
-/// Brings back in whatever an edit has left where nothing may be.
+/// Moves whatever an edit has left outside the world or inside an obstacle to a free place nearby.
 void settle(World& world);
+/// The same for the boids of one species from index `first` on.
+void settle(World& world, const Obstacles& obstacles, std::size_t species, std::size_t first);
 
 }  // namespace boids::sim

@@ -10,15 +10,28 @@ namespace boids::sim {
 
 /// Keeps the draws for one use independent of those for another. Append only: the numbers are
 /// part of every run.
-enum class Purpose : std::uint8_t { birth, noise, twins, thing, cull };
+enum class Purpose : std::uint8_t {
+  birth,
+  noise,
+  twins,
+  thing,
+  cull,
+  standstill,
+  wander,
+  spin,
+  side,
+  lifetime,
+  eviction
+};
 
 /// Random numbers as a pure function of (seed, tick, purpose, id). There is no generator state, so
 /// the order in which boids are visited, and by which thread, cannot matter.
 class Random {
  public:
-  Random(const World& world, Purpose purpose)
-      : key_(mix64(mix64(mix64(world.scenario.seed) + world.tick) +
-                   static_cast<unsigned>(purpose))) {}
+  Random(const World& world, Purpose purpose) : Random(world, purpose, world.tick) {}
+  /// For draws that must stay the same over many ticks.
+  Random(const World& world, Purpose purpose, std::uint64_t period)
+      : key_(mix64(mix64(mix64(world.scenario.seed) + period) + static_cast<unsigned>(purpose))) {}
 
   /// Another independent series, for a second draw about the same id.
   Random fork(std::uint64_t branch) const {
@@ -40,6 +53,9 @@ class Random {
 
   /// Evenly between -span/2 and span/2.
   float centred(std::uint32_t id, float span) const { return (fraction(id) - 0.5F) * span; }
+
+  /// 1 or -1.
+  float sign(std::uint32_t id) const { return (bits(id) & 1U) != 0 ? 1 : -1; }
 
   Vec2 heading(std::uint32_t id) const {
     return direction(centred(id, 2 * std::numbers::pi_v<float>));

@@ -11,9 +11,10 @@
 
 namespace boids::sim {
 
-enum class Model : std::uint8_t { steering };
-enum class Edges : std::uint8_t { wrap, margin };
-enum class Strategy : std::uint8_t { nearest };
+enum class Model : std::uint8_t { steering, linear, zonal, vicsek };
+enum class Edges : std::uint8_t { wrap, bounce, margin, walls };
+enum class Strategy : std::uint8_t { nearest, centre };
+enum class CursorMode : std::uint8_t { off, scare, lure };
 
 struct Colour {
   std::uint32_t rgb = 0;
@@ -28,8 +29,11 @@ struct Species {
 
   Model model{};
   float max_speed{};
+  float min_speed{};
   float max_force{};
+  float max_turn{};
   float noise{};
+  float field_of_view{};
 
   float separation_radius{};
   float separation_weight{};
@@ -39,6 +43,12 @@ struct Species {
   float cohesion_weight{};
   float flee_radius{};
   float flee_strength{};
+  float avoidance_radius{};
+  float avoidance_weight{};
+
+  std::uint32_t lifetime_ticks{};
+  float lifetime_spread{};
+  bool lifetime_replace{};
 
   friend bool operator==(const Species&, const Species&) = default;
 };
@@ -53,11 +63,48 @@ struct Settings {
   float margin_push{};
   float spawn_radius{};
   float boid_radius{};
+  float home_radius{};
+  float home_pull{};
+  float flock_cell{};
 
   std::uint32_t predator_count{};
   Strategy predator_strategy{};
   float predator_speed{};
   float predator_force{};
+  float predator_sight{};
+  float predator_target_range{};
+  float predator_kill_range{};
+
+  bool hunger_enabled{};
+  float hunger_rate{};
+  float hunger_meal{};
+  float hunger_threshold{};
+  float hunger_speed{};
+  float hunger_force{};
+  bool restart_enabled{};
+  std::uint32_t restart_delay{};
+
+  std::uint32_t lightbulb_count{};
+  float lightbulb_radius{};
+  float lightbulb_strength{};
+  CursorMode cursor_mode{};
+  float lure_radius{};
+  float lure_strength{};
+
+  std::uint32_t leader_count{};
+  float leader_speed{};
+  float leader_lag{};
+  float leader_radius{};
+  float leader_pull{};
+
+  bool collision_enabled{};
+  float collision_spin{};
+  float obstacle_look_ahead{};
+  float obstacle_turn{};
+  std::uint32_t rays_count{};
+  float rays_spread{};
+  float rays_length{};
+  bool rays_see_boids{};
 
   friend bool operator==(const Settings&, const Settings&) = default;
 

@@ -24,13 +24,17 @@ std::string state_hash(const World& world) {
   for (const Flock& flock : world.flocks) {
     std::uint64_t sum = 0;
     for (std::size_t i = 0; i < flock.size(); ++i) {
-      sum += with_motion(flock.id[i], flock.position(i), flock.velocity(i));
+      const std::uint64_t age = flock.age.empty() ? 0 : flock.age[i];
+      sum += with_motion(age << 32U | flock.id[i], flock.position(i), flock.velocity(i));
     }
     hash = mix64(hash ^ sum);
   }
   for (const Predator& predator : world.predators) {
-    hash = with_motion(hash, predator.at, predator.velocity);
+    hash = with_motion(hash ^ std::bit_cast<std::uint64_t>(predator.hunger), predator.at,
+                       predator.velocity);
+    hash += predator.target.value_or(UINT32_MAX);
   }
+  for (const Leader& leader : world.leaders) hash = with_motion(hash, leader.at, leader.velocity);
   return hex_text(hash, 16);
 }
 

@@ -16,6 +16,10 @@ namespace {
 
 constexpr std::array kind_table{
     KindInfo{Kind::predator, "predator", &Settings::predator_count},
+    KindInfo{Kind::leader, "leader", &Settings::leader_count},
+    KindInfo{Kind::lightbulb, "lightbulb", &Settings::lightbulb_count},
+    KindInfo{Kind::circle, "circle"},
+    KindInfo{Kind::wall, "wall"},
 };
 
 std::uint32_t count_of(const World& world, Kind kind) {
@@ -29,7 +33,7 @@ void update_count(World& world, Kind kind) {
 
 /// Draws depend on a thing's rank within its kind, not on its id, so a reset world and a new one
 /// from the same scenario agree.
-Thing add(World& world, Thing thing) {
+void add(World& world, Thing thing) {
   const Random random = Random(world, Purpose::thing).fork(static_cast<unsigned>(thing.kind));
   const std::uint32_t rank = count_of(world, thing.kind);
   if (thing.id == 0) thing.id = world.next_thing_id++;
@@ -39,20 +43,23 @@ Thing add(World& world, Thing thing) {
     world.predators.push_back(
         {thing.id, thing.at, random.heading(rank) * world.settings().predator_speed});
   }
-  return thing;
+  if (thing.kind == Kind::leader) world.leaders.push_back({thing.id, thing.at});
 }
 
 void erase(World& world, std::uint32_t id) {
   const auto has_id = [id](const auto& each) { return each.id == id; };
   std::erase_if(world.scenario.things, has_id);
   std::erase_if(world.predators, has_id);
+  std::erase_if(world.leaders, has_id);
 }
 
 /// The place of a thing that moves, or null if it is dead or of a kind that stands still.
 template <class AnyWorld>
-auto* moving_place(AnyWorld& world, std::uint32_t id) {
+auto moving_place(AnyWorld& world, std::uint32_t id) -> decltype(&world.leaders[0].at) {
   const auto predator = std::ranges::find(world.predators, id, &Predator::id);
-  return predator != world.predators.end() ? &predator->at : nullptr;
+  if (predator != world.predators.end()) return &predator->at;
+  const auto leader = std::ranges::find(world.leaders, id, &Leader::id);
+  return leader != world.leaders.end() ? &leader->at : nullptr;
 }
 
 bool is_dead(const World& world, const Thing& thing) {
@@ -73,17 +80,60 @@ Result<Thing*> find(World& world, Kind kind, std::uint32_t id) {
 std::span<const KindInfo> kinds() { return kind_table; }
 const KindInfo& info(Kind kind) { return kind_table[static_cast<std::size_t>(kind)]; }
 
-Result<Thing> place(World& world, Thing thing) {
-  if (count_of(world, thing.kind) >= max_things_of_a_kind) {
-    return Error{"a world holds at most " + counted(max_things_of_a_kind, info(thing.kind).name),
-                 "", Error::Code::limit};
+Result<> check(const Thing& thing) {
+  const std::string name(info(thing.kind).name);
+  const auto within = [](float value, float min, float max, const std::string& field) -> Result<> {
+    if (value >= min && value <= max) return Done{};
+    return Error{field + " must be a number from " + number_text(min) + " to " + number_text(max) +
+                     ", not " + number_text(value),
+                 field};
+  };
+  if (thing.radius && (thing.kind == Kind::predator || thing.kind == Kind::leader)) {
+    return Error{"a " + name + " has no radius of its own", "radius"};
   }
+  if (thing.strength && thing.kind != Kind::lightbulb)
+    return Error{"a " + name + " has no strength", "strength"};
+  if (thing.scattered && info(thing.kind).count == nullptr)
+    return Error{"a " + name + " needs a place: give at", "at"};
+  // Wider than any world, since a world can shrink from round its things.
+  constexpr float far = 2 * max_world_size;
+  for (const Result<>& checked :
+       {within(thing.at.x, -far, far, "at"), within(thing.at.y, -far, far, "at"),
+        within(thing.to.x, -far, far, "to"), within(thing.to.y, -far, far, "to"),
+        within(thing.radius.value_or(1), 0.001F, max_world_size, "radius"),
+        within(thing.strength.value_or(0), -100, 100, "strength")}) {
+    if (!checked) return checked;
+  }
+  return Done{};
+}
+
+Result<> check_room(const Scenario& scenario, Kind kind) {
+  if (std::ranges::count(scenario.things, kind, &Thing::kind) < max_things_of_a_kind) return Done{};
+  return Error{"a world holds at most " + counted(max_things_of_a_kind, info(kind).name), "",
+               Error::Code::limit};
+}
+
+Thing with_defaults(Thing thing, const Settings& settings) {
+  if (thing.kind == Kind::circle) thing.radius = thing.radius.value_or(12 * settings.boid_radius);
+  if (thing.kind == Kind::wall) thing.radius = thing.radius.value_or(settings.boid_radius / 2);
+  if (thing.kind == Kind::lightbulb) {
+    thing.radius = thing.radius.value_or(settings.lightbulb_radius);
+    thing.strength = thing.strength.value_or(settings.lightbulb_strength);
+  }
+  return thing;
+}
+
+Result<Thing> place(World& world, Thing thing) {
+  if (auto room = check_room(world.scenario, thing.kind); !room) return room.error();
   if (auto inside = check_inside(world, thing.at, "at"); !inside) return inside.error();
+  if (auto inside = check_inside(world, thing.to, "to"); !inside) return inside.error();
+  if (auto checked = check(thing); !checked) return checked.error();
   thing.id = 0;
-  thing = add(world, thing);
+  add(world, thing);
+  world.scenario.things.back().scattered = false;  // It keeps the place that it drew.
   update_count(world, thing.kind);
   settle(world);
-  return thing;
+  return with_defaults(world.scenario.things.back(), world.settings());
 }
 
 Result<> move(World& world, Kind kind, std::uint32_t id, Vec2 to) {
@@ -91,6 +141,11 @@ Result<> move(World& world, Kind kind, std::uint32_t id, Vec2 to) {
   if (!found) return found.error();
   if (auto inside = check_inside(world, to, "to"); !inside) return inside;
   Thing& thing = **found;
+  if (kind == Kind::wall) {
+    const Vec2 other_end = thing.to + (to - thing.at);
+    if (auto checked = check({kind, to, other_end}); !checked) return checked;
+    thing.to = other_end;
+  }
   thing.at = to;
   thing.scattered = false;
   if (Vec2* const present = moving_place(world, id)) *present = to;
@@ -117,7 +172,7 @@ std::vector<Thing> present_things(const World& world) {
   for (Thing thing : world.scenario.things) {
     if (is_dead(world, thing)) continue;
     if (const Vec2* const at = moving_place(world, thing.id)) thing.at = *at;
-    present.push_back(thing);
+    present.push_back(with_defaults(thing, world.settings()));
   }
   return present;
 }

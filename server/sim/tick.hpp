@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
+#include <set>
 #include <span>
 #include <vector>
 
 #include "server/sim/kernel/block.hpp"
 #include "server/sim/kernel/row_index.hpp"
+#include "server/sim/obstacles.hpp"
 #include "server/sim/workers.hpp"
 #include "server/sim/world.hpp"
 
@@ -21,6 +24,13 @@ struct VectorColumn {
     y[i] = value.y;
   }
   void add(std::size_t i, Vec2 value) { set(i, at(i) + value); }
+  bool empty() const { return x.empty(); }
+  /// New entries are zero.
+  VectorColumn& resize(std::size_t count) {
+    x.resize(count);
+    y.resize(count);
+    return *this;
+  }
   void load(Span span, LaneVectors& lanes) const {
     lanes.x.load(x, span);
     lanes.y.load(y, span);
@@ -37,12 +47,25 @@ struct Group {
   /// What acts on each boid besides its flock. Empty until a phase asks for it.
   VectorColumn push;
 
+  /// What changes each boid's velocity before its model sees it. Empty likewise.
+  VectorColumn lead;
+
+  struct Source {
+    float squared;
+    std::uint32_t index;
+  };
+  std::vector<Source> nearest;  ///< For Tick::for_each_with_nearest.
+
   /// Call before any parallel work that adds to it.
-  VectorColumn& pushes() {
-    push.x.resize(boids->size());
-    push.y.resize(boids->size());
-    return push;
-  }
+  VectorColumn& pushes() { return push.resize(boids->size()); }
+};
+
+/// A boid by its place in this tick's order.
+struct BoidPlace {
+  std::size_t species = 0;
+  std::uint32_t index = 0;
+
+  friend auto operator<=>(const BoidPlace&, const BoidPlace&) = default;
 };
 
 /// What the phases of a tick share.
@@ -52,6 +75,9 @@ struct Tick {
   Space space;
   std::span<Group> groups;
   const Workers& workers;
+  const Obstacles& obstacles;
+  std::span<const Cursor> cursors;
+  std::set<BoidPlace> caught{};
 
   /// Calls `visit(index)` for each boid, in parallel.
   template <class Visit>
@@ -88,6 +114,27 @@ struct Tick {
                                     visit(source, i, offset, squared);
                                   });
       }
+    });
+  }
+
+  /// Calls `visit(boid index, source, offset from the source)` for each boid that has a source
+  /// within `radius`, with the nearest such.
+  template <class Sources, class Visit>
+  void for_each_with_nearest(Group& group, const Sources& sources, float radius,
+                             Visit visit) const {
+    constexpr float none = std::numeric_limits<float>::infinity();
+    group.nearest.assign(group.boids->size(), {none, 0});
+    for_each_near(
+        group, sources, [radius](const auto&) { return radius; },
+        [&](const auto& source, std::uint32_t i, Vec2, float squared) {
+          if (squared < group.nearest[i].squared) {
+            group.nearest[i] = {squared, static_cast<std::uint32_t>(&source - sources.data())};
+          }
+        });
+    for_each_boid(group, [&](std::size_t i) {
+      if (group.nearest[i].squared == none) return;
+      const auto& source = sources[group.nearest[i].index];
+      visit(i, source, space.offset(source.at, group.boids->position(i)));
     });
   }
 };

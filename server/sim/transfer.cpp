@@ -7,7 +7,6 @@
 #include "common/core/hash.hpp"
 #include "common/core/text.hpp"
 #include "server/sim/assignments.hpp"
-#include "server/sim/edits.hpp"
 #include "server/sim/population.hpp"
 
 namespace boids::sim {
@@ -54,7 +53,7 @@ Result<> import_row(const World& world, const BoidTable& table, std::uint32_t ro
   const Vec2 at{table.x[row], table.y[row]};
   const Vec2 velocity{table.vx[row], table.vy[row]};
   if (!settings.space().contains(at, settings.overshoot())) {
-    return Error{check_inside(world, at, "").error().message + "; set world.width and world.height",
+    return Error{outside_text(settings.space(), at) + "; set world.width and world.height",
                  "boids"};
   }
   if (!(length(velocity) <= max_imported_speed)) {
@@ -111,6 +110,7 @@ Result<> import_boids(World& world, const BoidTable& table) {
     }
   }
   world.flocks = std::move(flocks);
+  for (Predator& predator : world.predators) predator.target.reset();
   for (std::size_t i = 0; i < world.flocks.size(); ++i) {
     world.scenario.settings.species[i].count = static_cast<std::uint32_t>(world.flocks[i].size());
   }

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,7 @@ inline constexpr std::uint64_t max_seed = std::numeric_limits<std::int64_t>::max
 struct Flock {
   std::vector<float> x, y, vx, vy;
   std::vector<std::uint32_t> id;
+  std::vector<std::uint32_t> age;  ///< In ticks. Empty unless the species has a lifetime.
 
   std::size_t size() const { return id.size(); }
   Vec2 position(std::size_t i) const { return {x[i], y[i]}; }
@@ -29,6 +31,7 @@ struct Flock {
     vx.push_back(moving.x);
     vy.push_back(moving.y);
     id.push_back(new_id);
+    if (!age.empty()) age.push_back(0);
   }
 
   /// `doomed(i)` is asked once about each boid, before it or any later one has moved.
@@ -38,6 +41,7 @@ struct Flock {
     for (std::size_t i = 0; i < size(); ++i) {
       if (doomed(i)) continue;
       for (auto* column : {&x, &y, &vx, &vy}) (*column)[kept] = (*column)[i];
+      if (!age.empty()) age[kept] = age[i];
       id[kept++] = id[i];
     }
     resize(kept);
@@ -46,15 +50,20 @@ struct Flock {
   void resize(std::size_t count) {
     for (auto* column : {&x, &y, &vx, &vy}) column->resize(count);
     id.resize(count);
+    if (!age.empty()) age.resize(count);
   }
 };
 
-enum class Kind : std::uint8_t { predator };
+enum class Kind : std::uint8_t { predator, leader, lightbulb, circle, wall };
 
 /// Something placed in the world. It outlasts a reset. For one that moves, `at` is where it starts.
 struct Thing {
   Kind kind{};
   Vec2 at{};
+  Vec2 to{};  ///< A wall's other end.
+  /// A circle's radius, half a wall's thickness or a lightbulb's reach. None: as the settings say.
+  std::optional<float> radius{};
+  std::optional<float> strength{};  ///< A lightbulb's. None: as the settings say.
   std::uint32_t id = 0;
   /// Nobody chose its place, so each start draws one from the seed.
   bool scattered = false;
@@ -67,6 +76,27 @@ struct Predator {
   std::uint32_t id = 0;
   Vec2 at{};
   Vec2 velocity{};
+  double hunger = 0;                      ///< Percent.
+  std::optional<std::uint32_t> target{};  ///< The boid that it has locked onto.
+};
+
+/// It too has the id of its thing.
+struct Leader {
+  std::uint32_t id = 0;
+  Vec2 at{};
+  Vec2 velocity{};
+};
+
+/// A member's input during one tick. It is not part of the world.
+struct Cursor {
+  std::uint32_t member = 0;
+  Vec2 at{};
+  std::optional<CursorMode> mode{};  ///< None: as cursor.mode says.
+  std::uint32_t leader = 0;  ///< The one that it pilots, or 0. Of two claims the first counts.
+
+  CursorMode mode_in(const Settings& settings) const {
+    return mode.value_or(leader != 0 ? CursorMode::off : settings.cursor_mode);
+  }
 };
 
 /// All that it takes to start a world.
@@ -89,6 +119,9 @@ struct World {
   std::uint32_t next_thing_id = 1;
   std::vector<Flock> flocks;  ///< One for each of settings().species.
   std::vector<Predator> predators;
+  std::vector<Leader> leaders;
+  std::uint64_t kills = 0;
+  std::optional<std::uint64_t> restart_tick;  ///< Set when the last predator starves.
 
   const Settings& settings() const { return scenario.settings; }
 

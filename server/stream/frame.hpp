@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #include "common/core/clock.hpp"
 #include "server/sim/world.hpp"
@@ -14,6 +15,7 @@ struct Frame {
   std::uint64_t sequence = 0;  ///< The last event whose effect it shows.
   Time time{};
   bool paused = false;
+  std::vector<sim::Cursor> cursors{};
 };
 
 }  // namespace boids::stream

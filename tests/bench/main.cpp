@@ -10,6 +10,7 @@
 #include <hwy/targets.h>
 
 #include "common/core/clock.hpp"
+#include "common/core/hash.hpp"
 #include "server/scenario/builtin.hpp"
 #include "server/sim/edits.hpp"
 #include "server/sim/engine.hpp"
@@ -27,12 +28,14 @@ struct Case {
   std::string name;
   std::size_t boids;
   std::function<void()> tick;
+  std::function<void()> prepare{};  ///< Before each tick, and not timed.
   std::vector<double> seconds{};
 
-  double ns_per_boid() {
+  double median_seconds() {
     std::ranges::sort(seconds);
-    return seconds[seconds.size() / 2] * 1e9 / static_cast<double>(boids);
+    return seconds[seconds.size() / 2];
   }
+  double ns_per_boid() { return median_seconds() * 1e9 / static_cast<double>(boids); }
 };
 
 sim::World warmed_up(const sim::Scenario& scenario) {
@@ -45,12 +48,14 @@ sim::World warmed_up(const sim::Scenario& scenario) {
 
 /// `target` 0 is the best that the processor has.
 Case engine_case(const std::string& name, const sim::World& start, unsigned threads,
-                 std::int64_t target = 0) {
+                 std::int64_t target = 0, bool rewind = false) {
   const auto workers = std::make_shared<sim::Workers>(threads);
   const auto engine = std::make_shared<sim::Engine>(*workers);
-  return {name, start.boid_count(), [workers, engine, target, world = start]() mutable {
+  const auto world = std::make_shared<sim::World>(start);
+  return {name, start.boid_count(), [workers, engine, world] { engine->step(*world); },
+          [world, start, target, rewind] {
             hwy::SetSupportedTargetsForTest(target);
-            engine->step(world);
+            if (rewind) *world = start;
           }};
 }
 
@@ -58,6 +63,7 @@ void run_in_turns(std::vector<Case>& cases) {
   for (int round = 0; round < turns; ++round) {
     for (Case& each : cases) {
       for (int i = 0; i < ticks_a_turn; ++i) {
+        if (each.prepare) each.prepare();
         const Time started = Clock::now();
         each.tick();
         each.seconds.push_back(to_seconds(Clock::now() - started));
@@ -83,6 +89,48 @@ bool baseline_agrees(sim::World ours) {
   return agreeing * 1000 >= a.size() * 999;
 }
 
+/// `bench`, with its boids split into four species, and 200 each of predators and obstacles.
+sim::Scenario busy_scenario() {
+  sim::Scenario busy = *scenario::load_builtin("bench");
+  busy.settings.species[0].count /= 4;
+  for (const char* name : {"b", "c", "d"}) {
+    require(static_cast<bool>(sim::append_species(busy.settings, name, busy.settings.species[0])),
+            "four species fit");
+  }
+  busy.settings.predator_count = 200;
+  for (std::uint32_t i = 0; i < 200; ++i) {
+    const Vec2 at{static_cast<float>(mix32(2 * i) % 10'000),
+                  static_cast<float>(mix32(2 * i + 1) % 10'000)};
+    const Vec2 along = direction(static_cast<float>(i % 7) - 3) * 300;
+    busy.things.push_back(i % 2 == 0 ? sim::Thing{sim::Kind::circle, at, {}, 50}
+                                     : sim::Thing{sim::Kind::wall, at, at + along});
+  }
+  return busy;
+}
+
+void compare_behaviours(const sim::World& plain) {
+  std::vector<Case> cases{
+      engine_case("bench", plain, 1),
+      engine_case("4 species, 200 predators, 200 obstacles", warmed_up(busy_scenario()), 1)};
+  // Each model starts every tick from the same state, so that all meet the same neighbours.
+  for (const auto& [name, model] :
+       {std::pair("linear", sim::Model::linear), std::pair("zonal", sim::Model::zonal),
+        std::pair("vicsek", sim::Model::vicsek)}) {
+    sim::World world = plain;
+    world.scenario.settings.species[0].model = model;
+    cases.push_back(engine_case(std::string("bench's state under ") + name, world, 1, 0, true));
+  }
+  cases.push_back(engine_case("vision-rays", warmed_up(*scenario::load_builtin("vision-rays")), 1));
+  run_in_turns(cases);
+
+  fmt::print("\n{:<44}{:>12}{:>20}\n", "one thread, 300 ticks in", "ms a tick",
+             "times bench's cost");
+  for (Case& each : cases) {
+    fmt::print("{:<44}{:>12.1f}{:>20.2f}\n", each.name, each.median_seconds() * 1000,
+               each.median_seconds() / cases[0].median_seconds());
+  }
+}
+
 int run() {
   const sim::World plain = warmed_up(*scenario::load_builtin("bench"));
   if (!baseline_agrees(plain)) return 1;
@@ -105,6 +153,7 @@ int run() {
     fmt::print("{:<44}{:>12.1f}{:>20.1f}\n", each.name, each.ns_per_boid(),
                cases[0].ns_per_boid() / each.ns_per_boid());
   }
+  compare_behaviours(plain);
   return 0;
 }
 

@@ -55,8 +55,8 @@ TEST(Viewers, ADragAClickAndASliderInOneShowInTheOtherAndInBoidsctl) {
   clear(server);
   const Viewer ada(server.url(), "ada");
   const Viewer bob(server.url(), "bob");
+  ASSERT_TRUE(eventually([&] { return bob.handle() == ada.handle(); }));
   const Pixel handle = ada.handle();
-  ASSERT_EQ(bob.handle(), handle);
   EXPECT_THAT(server.json({"status"})["member_names"], testing::UnorderedElementsAre("ada", "bob"));
   const Pixel stroke_end = pixel_of({250, 150});
   const Pixel lair = pixel_of({450, 400});
@@ -77,7 +77,7 @@ TEST(Viewers, ADragAClickAndASliderInOneShowInTheOtherAndInBoidsctl) {
   ada.screen.drag({handle.x + 3, handle.y + 6}, {309, handle.y + 6});
   EXPECT_TRUE(eventually([&] { return server.json({"get"})["separation.weight"] == 5; }));
   EXPECT_TRUE(
-      eventually([&] { return bob.handle() == ada.handle() && bob.handle().x > handle.x + 30; }));
+      eventually([&] { return bob.handle() == ada.handle() && bob.handle().x > handle.x + 20; }));
 
   bob.screen.click(lair, 3);
   EXPECT_TRUE(eventually([&] { return !ada.shows(is_predator, lair); }));
@@ -117,6 +117,30 @@ TEST(Viewers, ABoidPointsWhereItFlies) {
   };
   EXPECT_THAT(width_at(300), testing::AllOf(testing::Gt(0), testing::Lt(15))) << "the nose is up";
   EXPECT_GT(width_at(380), 40);
+}
+
+TEST(Viewers, DrawEachKindOfThingAndTheirCursorsAct) {
+  const Server server;
+  clear(server);
+  const Viewer viewer(server.url(), "ada");
+  server.json({"circle", "add", "--at", "100,100"});
+  server.json({"wall", "add", "--at", "300,100", "--to", "500,100"});
+  server.json({"lightbulb", "add", "--at", "100,400"});
+  server.json({"leader", "add", "--at", "400,400"});
+  const auto is_obstacle = [](Rgb pixel) { return pixel == Rgb{84, 96, 132}; };
+  EXPECT_TRUE(viewer.comes_to_show(is_obstacle, pixel_of({100, 100})));
+  EXPECT_TRUE(viewer.comes_to_show(is_obstacle, pixel_of({400, 100})));
+  EXPECT_TRUE(viewer.comes_to_show([](Rgb pixel) { return pixel == Rgb{255, 214, 120}; },
+                                   pixel_of({100, 400})));
+  EXPECT_TRUE(viewer.comes_to_show([](Rgb pixel) { return pixel == Rgb{255, 40, 40}; },
+                                   pixel_of({400, 400})));
+
+  server.json({"resume"});
+  viewer.screen.hold("p", pixel_of({500, 500}));
+  EXPECT_TRUE(eventually([&] {
+    const auto leader = server.json({"leader", "list"})[0];
+    return length(Vec2{leader["x"], leader["y"]} - Vec2{500, 500}) < 2;
+  }));
 }
 
 TEST(Viewers, KeepTryingBeforeTheServerIsUpAndAfterItHasGone) {

@@ -52,6 +52,10 @@ void Screen::drag(Pixel from, Pixel to, int button) const {
 
 void Screen::press(const std::string& key) const { xdotool({"key", key}); }
 
+void Screen::hold(const std::string& key, Pixel at) const {
+  xdotool(move_to(at) + Words{"keydown", key});
+}
+
 void Screen::xdotool(const Words& arguments) const {
   const Finished finished = run(Words{"xdotool"} + arguments, environment_);
   EXPECT_EQ(finished.code, 0) << finished.err;

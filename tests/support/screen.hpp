@@ -37,6 +37,8 @@ class Screen {
   void click(Pixel at, int button = 1) const;
   void drag(Pixel from, Pixel to, int button = 1) const;
   void press(const std::string& key) const;
+  /// Moves the mouse there, and keeps the key down.
+  void hold(const std::string& key, Pixel at) const;
 
  private:
   void xdotool(const Words& arguments) const;

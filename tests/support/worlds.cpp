@@ -67,11 +67,12 @@ std::vector<Boid> boids_of(const sim::World& world) {
   return boids;
 }
 
-void step(sim::World& world, int ticks, const std::function<void()>& after_each) {
+void step(sim::World& world, int ticks, const std::function<void()>& after_each,
+          const std::vector<sim::Cursor>& cursors) {
   const sim::Workers workers(1);
   sim::Engine engine(workers);
   for (int i = 0; i < ticks && !testing::Test::HasFatalFailure(); ++i) {
-    engine.step(world);
+    engine.step(world, cursors);
     if (after_each) after_each();
   }
 }
@@ -79,6 +80,20 @@ void step(sim::World& world, int ticks, const std::function<void()>& after_each)
 Boid first_after_a_tick(sim::World world) {
   step(world);
   return boids_of(world).at(0);
+}
+
+Vec2 next_velocity(const std::string& settings, const std::vector<Boid>& boids,
+                   const std::string& toml) {
+  return first_after_a_tick(bare_world(settings, boids, toml)).velocity;
+}
+
+double share_of(const sim::World& world, const std::function<bool(const Boid&)>& counts) {
+  return static_cast<double>(std::ranges::count_if(boids_of(world), counts)) /
+         static_cast<double>(world.boid_count());
+}
+
+std::vector<std::string> models() {
+  return std::ranges::find(sim::parameters(), "model", &sim::Parameter::key)->choices;
 }
 
 void for_each_target(const std::function<void()>& body) {

@@ -42,10 +42,19 @@ sim::World bare_world(const std::string& settings, const std::vector<Boid>& boid
 std::vector<Boid> boids_of(const sim::World& world);
 
 /// Steps on one thread, calling `after_each` after each tick.
-void step(sim::World& world, int ticks = 1, const std::function<void()>& after_each = {});
+void step(sim::World& world, int ticks = 1, const std::function<void()>& after_each = {},
+          const std::vector<sim::Cursor>& cursors = {});
 
 /// The first boid, one tick later.
 Boid first_after_a_tick(sim::World world);
+/// The same boid's velocity, in a bare_world.
+Vec2 next_velocity(const std::string& settings, const std::vector<Boid>& boids,
+                   const std::string& toml = "");
+
+/// From 0 to 1.
+double share_of(const sim::World& world, const std::function<bool(const Boid&)>& counts);
+
+std::vector<std::string> models();
 
 /// Calls `body` once for each instruction set that this processor has.
 void for_each_target(const std::function<void()>& body);

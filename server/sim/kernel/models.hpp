@@ -5,6 +5,8 @@
 
 namespace boids::sim {
 
+float view_cosine(const Species& species);
+
 /// What the species' model needs from the neighbour pass. A rule of weight 0 is left out.
 Sight sight_of(const Species& species);
 

@@ -163,12 +163,6 @@ class Observers {
   Floats inside_ = splat(0);
 };
 
-std::uint32_t candidates_in(const std::vector<Span>& spans) {
-  std::uint32_t total = 0;
-  for (const Span& span : spans) total += span.end - span.begin;
-  return total;
-}
-
 template <Loop Kind>
 void sum_all(const Block& block, const RowIndex& others, const Sight& sight,
              const std::vector<Span>& spans, Sums& sums) {
@@ -202,7 +196,7 @@ void copy_scaled(const RuleSum& from, std::size_t lane, float scale, RuleSum& to
 /// met more than exact_neighbours, and its sum is scaled up; any other boid sees every round.
 void sum_in_rounds(const Block& block, const RowIndex& others, const Sight& sight,
                    const std::vector<Span>& spans, RuleSum Sums::* rule, RuleSum& result) {
-  const std::uint32_t total = candidates_in(spans);
+  const std::uint32_t total = boids_in(spans);
   const std::uint32_t rounds = total / candidates_per_round + 1;
   const std::size_t width = hn::Lanes(floats);
   const std::size_t boids = block.size();
@@ -264,7 +258,7 @@ void gather_on_target(const Block& block, const RowIndex& others, const Sight& s
   }
   const bool plain = sight.inverse_square && sight.view_cosine <= -1 &&
                      !others.folds(radius, std::min(others.space().width, others.space().height));
-  if (candidates_in(spans) > crowd_candidates) {
+  if (boids_in(spans) > crowd_candidates) {
     sum_crowd(block, others, sight, spans, sums);
   } else if (plain && sight.alignment_radius == 0 && sight.cohesion_radius == 0) {
     sum_all<Loop::separation_only>(block, others, sight, spans, sums);

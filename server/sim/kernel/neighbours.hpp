@@ -30,6 +30,14 @@ struct Sight {
 
 struct RuleSum : LaneVectors {
   Lanes count;
+
+  void operator+=(const RuleSum& other) {
+    for (std::size_t lane = 0; lane < block_size; ++lane) {
+      x[lane] += other.x[lane];
+      y[lane] += other.y[lane];
+      count[lane] += other.count[lane];
+    }
+  }
 };
 
 struct Sums {

@@ -86,6 +86,7 @@ void RowIndex::build(Flock& flock, const Space& space, float radius, const Worke
   group_by_row(workers);
 
   sorted_.resize(flock.size());
+  sorted_.age.resize(flock.age.size());
   std::atomic<bool> twins = false;
   // Tasks are cut by boids, not rows, since a flock may sit in a few rows. A row goes to the task
   // that holds its first boid.
@@ -188,12 +189,31 @@ void RowIndex::find(const Box& box, float radius, std::vector<Span>& spans, Rows
 
 std::optional<RowIndex::Nearest> RowIndex::nearest(Vec2 point, float limit,
                                                    std::vector<Span>& spans) const {
+  if (flock_->size() == 0) return std::nullopt;
+  return search_outward(point, 0.25F / rows_per_unit_, limit, flock_->size(), spans);
+}
+
+float RowIndex::distance_to_neighbour(std::uint32_t boid, std::vector<Span>& spans) const {
+  const Vec2 point = flock_->position(boid);
+  const auto apart = [&](std::size_t other) {
+    return other < flock_->size() ? length(space_.offset(point, flock_->position(other)))
+                                  : infinity;
+  };
+  // Whoever is next in the order bounds the answer, and gives the scale of a crowd, however tight.
+  const float bound = std::min(apart(std::size_t{boid} - 1), apart(std::size_t{boid} + 1));
+  if (bound == 0 || bound == infinity) return 0;
+  const auto found = search_outward(point, std::max(bound / 64, 1e-20F), bound, boid, spans);
+  return found ? std::sqrt(found->squared) : bound;
+}
+
+std::optional<RowIndex::Nearest> RowIndex::search_outward(Vec2 point, float radius, float limit,
+                                                          std::size_t except,
+                                                          std::vector<Span>& spans) const {
   std::optional<Nearest> best;
-  if (flock_->size() == 0) return best;
-  float radius = 0.25F / rows_per_unit_;
   while (true) {
     for_each_near(point, std::min(radius, limit), spans, {},
                   [&](std::uint32_t i, Vec2 offset, float squared) {
+                    if (i == except) return;
                     if (!best || squared < best->squared ||
                         (squared == best->squared && flock_->id[i] < flock_->id[best->index])) {
                       best = Nearest{i, offset, squared};

@@ -31,6 +31,12 @@ struct Span {
   Vec2 shift{};
 };
 
+inline std::uint32_t boids_in(const std::vector<Span>& spans) {
+  std::uint32_t total = 0;
+  for (const Span& span : spans) total += span.end - span.begin;
+  return total;
+}
+
 /// The spatial index of one flock. The world is cut into horizontal rows, and the flock itself is
 /// sorted by (row, x, y, id). Whatever lies in a box is then one run of boids in each row, found by
 /// binary search, and there are no cells whose memory would follow the world's area.
@@ -92,6 +98,8 @@ class RowIndex {
 
   /// The nearest boid within `limit`; of two equally near, the one with the lower id.
   std::optional<Nearest> nearest(Vec2 point, float limit, std::vector<Span>& spans) const;
+  /// From one of the boids to the nearest other; 0 if it is alone.
+  float distance_to_neighbour(std::uint32_t boid, std::vector<Span>& spans) const;
 
  private:
   std::uint32_t row_of(float y) const {
@@ -100,6 +108,9 @@ class RowIndex {
   }
   /// A radius plus what rounding could hide.
   float padded(float radius) const { return radius * 1.00001F + rounding_; }
+
+  std::optional<Nearest> search_outward(Vec2 point, float radius, float limit, std::size_t except,
+                                        std::vector<Span>& spans) const;
 
   void choose_rows(std::size_t boids, float radius);
   void group_by_row(const Workers& workers);

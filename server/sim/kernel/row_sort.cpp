@@ -71,6 +71,7 @@ void copy_in_order(std::span<const std::uint64_t> keys, const Flock& from, Flock
   };
   for (const auto column : {&Flock::x, &Flock::y, &Flock::vx, &Flock::vy}) copy(column);
   copy(&Flock::id);
+  if (!from.age.empty()) copy(&Flock::age);
 }
 
 }  // namespace boids::sim

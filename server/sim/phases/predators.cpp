@@ -1,40 +1,106 @@
+#include <algorithm>
 #include <limits>
 #include <optional>
 
-#include "server/sim/phases/edges.hpp"
+#include "server/sim/phases/motion.hpp"
 #include "server/sim/phases/phases.hpp"
 
 namespace boids::sim {
 namespace {
 
-std::optional<Vec2> way_to_nearest(const Tick& tick, Vec2 from, std::vector<Span>& spans) {
-  std::optional<Vec2> way;
-  float limit = std::numeric_limits<float>::infinity();
-  for (const Group& group : tick.groups) {
+struct Prey {
+  BoidPlace place;
+  std::uint32_t id = 0;
+  Vec2 offset;
+};
+
+std::optional<Prey> nearest_prey(const Tick& tick, Vec2 from, float limit,
+                                 std::vector<Span>& spans) {
+  std::optional<Prey> prey;
+  for (std::size_t species = 0; species < tick.groups.size(); ++species) {
+    const Group& group = tick.groups[species];
     if (const auto found = group.index.nearest(from, limit, spans)) {
-      way = found->offset;
+      prey = Prey{{species, found->index}, group.boids->id[found->index], found->offset};
       limit = std::sqrt(found->squared);
     }
   }
-  return way;
+  return prey;
+}
+
+/// Calls `visit(prey)` for every boid within the radius.
+template <class Visit>
+void for_each_prey(const Tick& tick, Vec2 from, float radius, std::vector<Span>& spans,
+                   Visit visit) {
+  for (std::size_t species = 0; species < tick.groups.size(); ++species) {
+    const Group& group = tick.groups[species];
+    group.index.for_each_near(from, radius, spans, {}, [&](std::uint32_t i, Vec2 offset, float) {
+      visit(Prey{{species, i}, group.boids->id[i], offset});
+    });
+  }
+}
+
+/// A `centre` predator keeps its target while that stays in range, and otherwise takes the nearest.
+std::optional<Prey> locked_prey(const Tick& tick, const Predator& predator,
+                                std::vector<Span>& spans) {
+  const Settings& settings = tick.settings;
+  if (settings.hunger_enabled && predator.hunger <= settings.hunger_threshold + 1e-5)
+    return std::nullopt;
+  std::optional<Prey> kept;
+  if (predator.target) {
+    for_each_prey(tick, predator.at, settings.predator_target_range, spans, [&](const Prey& prey) {
+      if (prey.id == predator.target) kept = prey;
+    });
+  }
+  return kept ? kept : nearest_prey(tick, predator.at, settings.predator_target_range, spans);
+}
+
+/// Steers and moves one predator. Returns the boid that it caught.
+std::optional<BoidPlace> hunt(const Tick& tick, Predator& predator, std::vector<Span>& spans) {
+  const Settings& settings = tick.settings;
+  const bool by_centre = settings.predator_strategy == Strategy::centre;
+  const std::optional<Prey> prey =
+      by_centre ? locked_prey(tick, predator, spans)
+                : nearest_prey(tick, predator.at, std::numeric_limits<float>::infinity(), spans);
+  predator.target = by_centre && prey ? std::optional(prey->id) : std::nullopt;
+  Vec2 way = prey ? prey->offset : Vec2{};
+  if (by_centre && !prey) {
+    for_each_prey(tick, predator.at, settings.predator_sight, spans,
+                  [&](const Prey& seen) { way += seen.offset; });
+  }
+  if (way == Vec2{}) way = predator.velocity;
+
+  const auto hunger = static_cast<float>(predator.hunger / 100);
+  const float speed = settings.predator_speed * (1 + hunger * settings.hunger_speed / 100);
+  const float force = settings.predator_force * (1 + hunger * settings.hunger_force / 100);
+  const Vec2 change =
+      capped(unit(way) * speed - predator.velocity, force) + margin_push(settings, predator.at);
+  predator.velocity =
+      turned_from_obstacles(tick, predator.at, capped(predator.velocity + change, speed), 1);
+
+  const Vec2 from = predator.at;
+  advance(tick, predator.at, predator.velocity);
+  if (!prey || length(prey->offset) >= settings.predator_kill_range) return std::nullopt;
+  const bool sheltered = std::ranges::any_of(tick.obstacles.near(from), [&](const Capsule& shape) {
+    return shape.touches(from, from + prey->offset);
+  });
+  return sheltered ? std::nullopt : std::optional(prey->place);
 }
 
 }  // namespace
 
 void move_predators(Tick& tick) {
-  const Settings& settings = tick.settings;
   std::vector<Predator>& predators = tick.world.predators;
+  std::vector<std::optional<BoidPlace>> catches(predators.size());
   tick.workers.for_ranges(predators.size(), 32, [&](std::size_t begin, std::size_t end) {
     std::vector<Span> spans;
-    for (Predator& predator : std::span(predators).subspan(begin, end - begin)) {
-      const Vec2 way = way_to_nearest(tick, predator.at, spans).value_or(predator.velocity);
-      const Vec2 wanted = unit(way) * settings.predator_speed;
-      const Vec2 force = capped(wanted - predator.velocity, settings.predator_force) +
-                         margin_push(settings, predator.at);
-      predator.velocity = capped(predator.velocity + force, settings.predator_speed);
-      advance(tick, predator.at, predator.velocity);
-    }
+    for (std::size_t i = begin; i < end; ++i) catches[i] = hunt(tick, predators[i], spans);
   });
+  for (std::size_t i = 0; i < predators.size(); ++i) {
+    // Of two predators that catch one boid, the first eats.
+    if (!catches[i] || !tick.caught.insert(*catches[i]).second) continue;
+    predators[i].hunger = std::max(predators[i].hunger - tick.settings.hunger_meal, 0.0);
+    predators[i].target.reset();
+  }
 }
 
 }  // namespace boids::sim

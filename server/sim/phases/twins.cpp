@@ -1,4 +1,5 @@
 // Boids on the very same spot have no direction to separate in, so each gets a nudge of its own.
+// It comes after the model, whose limit on turning would give them all the same turn.
 #include "server/sim/phases/phases.hpp"
 #include "server/sim/random.hpp"
 
@@ -9,11 +10,13 @@ void part_twins(Tick& tick) {
   for (Group& group : tick.groups) {
     if (!group.index.has_twins()) continue;
     const Flock& boids = *group.boids;
-    VectorColumn& push = group.pushes();
     tick.for_each_boid(group, [&](std::size_t i) {
       if ((i > 0 && boids.position(i - 1) == boids.position(i)) ||
           (i + 1 < boids.size() && boids.position(i + 1) == boids.position(i))) {
-        push.add(i, random.heading(boids.id[i]) * (0.1F * group.rules->max_speed));
+        const Vec2 velocity = group.next.at(i);
+        group.next.set(i, unit(velocity) == Vec2{}
+                              ? random.heading(boids.id[i]) * (0.1F * group.rules->max_speed)
+                              : rotated(velocity, direction(random.centred(boids.id[i], 0.5F))));
       }
     });
   }

@@ -1,5 +1,8 @@
 #include "server/scenario/builtin.hpp"
 #include "server/scenario/reader.hpp"
+#include "server/scenario/writer.hpp"
+#include "server/sim/state_hash.hpp"
+#include "tests/support/sandbox.hpp"
 #include "tests/support/worlds.hpp"
 
 namespace boids::test {
@@ -31,10 +34,81 @@ TEST(ScenarioFile, NamesTheFileLineAndCause) {
            {"noise = [1]", "a.toml:1: 'noise' must be a number"},
            {"seed = -1", "a.toml:1: seed must be a whole number"},
            {"gravity = 1\nformat = 2", "a.toml:2: this file has format 2"},
+           {"count = 1\n'count' = 2", "a.toml:2: "},
+           {"flee.radius = 1\n'flee.radius' = 2", "a.toml:2: flee.radius is given twice"},
+           {"count = 5\n[species.a]\ncount = 9", "a.toml:1: count is the total"},
+           {"[species.'Big Bird']", "a.toml:1: 'Big Bird' cannot name a species"},
+           {"[[species]]\nname = 'a'", "a.toml:1: write each species as a table"},
+           {"[species.a]\nworld.width = 9", "a.toml:2: world.width is the same for all species"},
+           {"[[place]]\nkind = 'tree'", "a.toml:2: kind must be one of"},
+           {"[[place]]\nat = [1, 2]", "a.toml:1: a placed thing needs a kind"},
+           {"[[place]]\nkind = 'circle'", "a.toml:1: a circle needs a place"},
+           {"[[place]]\nkind = 'wall'\nat = [1, 2]",
+            "a.toml:1: a wall, and nothing else, needs its other end"},
+           {"[[place]]\nkind = 'circle'\nat = [1, nan]", "a.toml:3: at must be a number"},
+           {"[[place]]\nkind = 'circle'\nat = [1, 2]\nradius = 0", "a.toml:4: radius must be"},
+           {"[[place]]\nkind = 'leader'\nnoise = 1", "a.toml:3: a placed thing has kind"},
+           {"predator.count = 0\n[[place]]\nkind = 'predator'",
+            "a.toml:1: predator.count is 0, but the file places 1"},
            {std::string(50'000, '.'), "a.toml:1: a line may have at most"},
        }) {
     EXPECT_THAT(error_of(parse_scenario(text, "a.toml")), HasSubstr(message));
   }
+}
+
+TEST(ScenarioFile, TheSampleOfFormatOneReadsWhole) {
+  const auto read =
+      parse_scenario(content_of(source_path("tests/data/scenario-format-1.toml")), "a.toml");
+  ASSERT_EQ(error_of(read), "");
+  EXPECT_EQ(read->seed, 12);
+  EXPECT_THAT(
+      sim::list_settings(read->settings),
+      testing::IsSupersetOf(std::vector<sim::Assignment>{{"species.sparrow.count", 10.0},
+                                                         {"species.sparrow.model", "zonal"},
+                                                         {"species.sparrow.colour", "#aa8844"},
+                                                         {"species.finch.count", 20.0},
+                                                         {"species.finch.model", "linear"},
+                                                         {"species.finch.cohesion.weight", 0.002},
+                                                         {"cohesion.radius", 70.0},
+                                                         {"world.edges", "walls"},
+                                                         {"hunger.enabled", true},
+                                                         {"predator.count", 3.0},
+                                                         {"leader.count", 1.0}}));
+  const std::vector<sim::Thing> things{{sim::Kind::predator, {10, 20}},
+                                       {.kind = sim::Kind::leader, .scattered = true},
+                                       {sim::Kind::lightbulb, {30, 40.5}, {}, 90, -0.5},
+                                       {sim::Kind::circle, {400, 250}, {}, 60},
+                                       {sim::Kind::wall, {100, 100}, {200, 100}}};
+  EXPECT_TRUE(read->things == things);
+}
+
+TEST(ScenarioFile, ASavedOneListsEveryValueAndRunsTheSame) {
+  for (const scenario::Builtin& builtin : scenario::builtins()) {
+    SCOPED_TRACE(builtin.name);
+    sim::World world =
+        builtin_world(std::string(builtin.name), "count=50 lightbulb.count=3 noise=1e-9", 77);
+    world.scenario.description = "\"é\\" + std::string(150, '.');
+    const std::string text = scenario::to_toml(world.scenario);
+    for (const sim::Parameter& parameter : sim::parameters())
+      EXPECT_THAT(text, HasSubstr("\n" + parameter.key + " = "));
+    const auto read = parse_scenario(text, "a.toml");
+    ASSERT_EQ(error_of(read), "");
+    EXPECT_TRUE(read->settings == world.settings());
+    EXPECT_EQ(read->description, world.scenario.description);
+    sim::World again = sim::start_world(*read);
+    step(world, 10);
+    step(again, 10);
+    EXPECT_EQ(sim::state_hash(again), sim::state_hash(world));
+  }
+}
+
+TEST(ScenarioFile, TheDeepestNestingThatIsAllowedIsOnlyAnError) {
+  std::string key = "a";
+  for (int i = 0; i < 99; ++i) key += ".a";
+  std::string text;
+  for (int i = 0; i < 120; ++i) text += key + " = [\n{";
+  for (int i = 0; i < 120; ++i) text += "}]";
+  EXPECT_THAT(error_of(parse_scenario(text, "a.toml")), HasSubstr("a.toml:1: "));
 }
 
 TEST(Builtin, EachLoadsAndHasADescription) {

@@ -26,8 +26,10 @@ struct Listener : Peer {
   void reply(Bytes bytes) override { send(bytes); }
   void offer(Bytes bytes) override { send(bytes); }
   bool connected() const override { return open; }
+  std::optional<sim::Cursor> cursor() const override { return input; }
 
   bool open = true;
+  std::optional<sim::Cursor> input;
   sdk::Replica replica;
   std::vector<v1::Event> events;
   std::vector<v1::Reply> replies;
@@ -106,11 +108,42 @@ TEST_F(SessionTest, SlowsDownWhenOverloadedSaysSoAndDoesNotRaceAfterwards) {
 }
 
 TEST_F(SessionTest, TheRulesGiveTheSameWorldAtAnyLoad) {
-  reading_time = 30ms;
-  run_for(5s);
-  sim::World offline = builtin_world("classic", "count=5");
-  step(offline, static_cast<int>(record.world->tick));
-  EXPECT_EQ(sim::state_hash(*record.world), sim::state_hash(offline));
+  const auto ada = join("ada");
+  for (const std::string& model : models()) {
+    for (const Duration load : {0ms, 30ms}) {
+      reading_time = load;
+      ask(ada, Edit(Reset{.assignments = assignments("model=" + model)}));
+      run_for(3s);
+      sim::World offline = builtin_world("classic", "count=5 model=" + model);
+      step(offline, static_cast<int>(record.world->tick));
+      EXPECT_EQ(sim::state_hash(*record.world), sim::state_hash(offline)) << model;
+    }
+  }
+}
+
+TEST_F(SessionTest, ACursorCountsWhileItIsInTheWorldAndItsMemberStays) {
+  const auto ada = join("ada");
+  const auto cursors_with = [&](Vec2 at) {
+    ada->input = sim::Cursor{ada->member_id, at, sim::CursorMode::scare};
+    run_for(100ms);
+    return frames.back().cursors.size();
+  };
+  EXPECT_EQ(cursors_with({601, 5}), 0);
+  EXPECT_EQ(cursors_with({5, 5}), 1);
+  ask(ada, Leave{});
+  EXPECT_EQ(cursors_with({5, 5}), 0);
+}
+
+TEST_F(SessionTest, MembersHearOfARestartAndOfSpeciesThatDiffer) {
+  const auto ada = join("ada");
+  ask(ada, Edit(AddSpecies{"b", assignments("noise=1")}));
+  EXPECT_FALSE(ada->replica.settings.contains("noise"));
+  EXPECT_EQ(ada->replica.settings.at("species.b.noise").number(), 1);
+  ask(ada, Edit(Set{assignments(
+               "predator.count=1 hunger.enabled=true hunger.rate=100 restart.enabled=true")}));
+  run_for(6s);
+  EXPECT_EQ(ada->events.back().summary(), "restarted the world with seed 2");
+  EXPECT_EQ(ada->replica.layout.seed(), 2);
 }
 
 TEST_F(SessionTest, EveryMemberHearsWhoChangedWhatAndTheLaterEditStands) {

@@ -7,10 +7,6 @@
 namespace boids::test {
 namespace {
 
-Vec2 next_velocity(const std::string& settings, const std::vector<Boid>& boids) {
-  return first_after_a_tick(bare_world(settings, boids)).velocity;
-}
-
 TEST(Steering, EachRuleSteersItsOwnWayByTheCappedForceTimesItsWeight) {
   const std::vector<Boid> pair{{{500, 500}}, {{510, 500}, {0, 3}}};
   EXPECT_THAT(next_velocity("max_force=0.5 separation.weight=2", pair), is_near({-1, 0}));

@@ -41,6 +41,21 @@ TEST(Repeat, EveryScenarioOnAnyThreadsTargetAndOrder) {
   }
 }
 
+TEST(Repeat, EveryBehaviourAtOnceInEveryModel) {
+  for (const std::string& model : models()) {
+    SCOPED_TRACE(model);
+    sim::World world =
+        builtin_world("vision-rays",
+                      "count=600 field_of_view=4 noise=0.1 lifetime.ticks=8 lifetime.spread=80 "
+                      "lifetime.replace=true home.radius=300 "
+                      "predator.count=100 predator.kill_range=20 hunger.enabled=true "
+                      "lightbulb.count=200 leader.count=2 collision.enabled=true model=" +
+                          model);
+    ASSERT_TRUE(sim::add_species(world, "other", assignments("count=1000")));
+    expect_repeats(world, 10);
+  }
+}
+
 TEST(Repeat, ASampledCrowd) {
   expect_repeats(builtin_world("murmuration", "count=4500 spawn.radius=20"), 2);
 }

@@ -1,0 +1,73 @@
+#include <algorithm>
+
+#include "client/ctl/verbs.hpp"
+#include "common/core/text.hpp"
+#include "common/wire/messages.hpp"
+
+namespace boids::ctl {
+namespace {
+
+struct Arguments {
+  v1::Cursor::Mode mode{};
+  std::optional<Vec2> at;
+  std::optional<std::uint64_t> leader;
+  std::optional<double> seconds;
+};
+
+/// An input has no reply, so whatever would make it do nothing is looked for here.
+Result<> check(sdk::Client& client, const Arguments& arguments) {
+  const Space space = client.replica().space();
+  if (!space.contains(*arguments.at)) return Error{outside_text(space, *arguments.at)};
+  if (!arguments.leader) return Done{};
+  v1::Request request;
+  request.mutable_list_things()->set_kind(v1::Thing::KIND_LEADER);
+  const auto reply = client.call(request);
+  if (!reply) return reply.error();
+  if (std::ranges::count(reply->things().things(), *arguments.leader, &v1::Thing::id) != 0)
+    return Done{};
+  return Error{"there is no leader with id " + std::to_string(*arguments.leader)};
+}
+
+Result<> hold(Context& context, const Arguments& arguments) {
+  const auto joined = context.join({});
+  if (!joined) return joined.error();
+  sdk::Client& client = **joined;
+  if (auto checked = check(client, arguments); !checked) return checked;
+  v1::Input input;
+  *input.mutable_cursor()->mutable_at() = wire::to_wire(*arguments.at);
+  input.mutable_cursor()->set_mode(arguments.mode);
+  input.mutable_cursor()->set_leader(static_cast<std::uint32_t>(arguments.leader.value_or(0)));
+  client.send_input(input);
+  context.print({{"member", client.replica().you.id()}},
+                arguments.seconds ? "holding the cursor" : "holding the cursor until Ctrl-C");
+  const Time end =
+      arguments.seconds ? Clock::now() + from_seconds(*arguments.seconds) : Time::max();
+  while (client.connected() && Clock::now() < end) context.loop.run_one_until(end);
+  if (!client.connected()) return Error{client.trouble()};
+  return Done{};
+}
+
+}  // namespace
+
+void add_cursor_verb(Verbs& verbs) {
+  const cli::Command group =
+      verbs.group("cursor", "Join, and hold a cursor that scares, lures or pilots");
+  group.examples(
+      {"boidsctl cursor scare --at 300,200 --seconds 5", "boidsctl cursor pilot 1 --at 800,450"});
+  const auto add = [&](const char* name, const char* help, v1::Cursor::Mode mode) {
+    auto& arguments = verbs.arguments<Arguments>() = {mode};
+    const cli::Command verb = verbs.add(
+        group, name, help, [&arguments](Context& context) { return hold(context, arguments); });
+    if (mode == v1::Cursor::MODE_OFF)
+      verb.whole({"id", "ID", "From 'boidsctl leader list'"}, arguments.leader, 1, UINT32_MAX)
+          .required();
+    verb.point({"--at", "X,Y", "Where"}, arguments.at).required();
+    verb.number({"--seconds", "S", "For how long (default: until Ctrl-C)"}, arguments.seconds,
+                0.001, 1e8);
+  };
+  add("scare", "Boids flee the cursor as they would a predator", v1::Cursor::MODE_SCARE);
+  add("lure", "Boids are drawn to the cursor", v1::Cursor::MODE_LURE);
+  add("pilot", "A leader chases the cursor", v1::Cursor::MODE_OFF);
+}
+
+}  // namespace boids::ctl

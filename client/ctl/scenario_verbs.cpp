@@ -1,0 +1,57 @@
+#include "client/ctl/verbs.hpp"
+#include "common/core/files.hpp"
+#include "common/core/text.hpp"
+
+namespace boids::ctl {
+namespace {
+
+Result<> list(Context& context) {
+  v1::Request request;
+  request.mutable_list_scenarios();
+  const auto reply = context.call(request);
+  if (!reply) return reply.error();
+  Json entries = Json::array();
+  Rows rows;
+  for (const v1::Scenarios::Entry& entry : reply->scenarios().scenarios()) {
+    entries.push_back({{"name", entry.name()}, {"description", entry.description()}});
+    rows.push_back({entry.name(), entry.description()});
+  }
+  context.print(entries, table(rows));
+  return Done{};
+}
+
+Result<> save(Context& context, const std::string& path, const std::string& builtin) {
+  v1::Request request;
+  request.mutable_get_scenario()->set_builtin(printable(builtin));
+  const auto reply = context.call(request);
+  if (!reply) return reply.error();
+  const auto file = OutputFile::open(path);
+  if (!file) return file.error();
+  (*file)->write(reply->scenario_file().content());
+  if (auto written = (*file)->commit(); !written) return written;
+  if (path != "/dev/stdout") context.print({{"tick", reply->tick()}}, "saved " + printable(path));
+  return Done{};
+}
+
+}  // namespace
+
+void add_scenario_verbs(Verbs& verbs) {
+  struct Arguments {
+    std::string path;
+    std::string builtin;
+  };
+  auto& arguments = verbs.arguments<Arguments>();
+  const cli::Command group =
+      verbs.group("scenario", "List the built-in scenarios, or save one; reset loads one");
+  group.examples(
+      {"boidsctl scenario list", "boidsctl scenario save mine.toml", "boidsctl reset mine.toml"});
+
+  verbs.add(group, "list", "Show the built-in scenarios", list);
+  const cli::Command saver = verbs.add(
+      group, "save", "Write the session's parameters and placed things to a file on this machine",
+      [&arguments](Context& context) { return save(context, arguments.path, arguments.builtin); });
+  saver.text({"file", "FILE.toml", "Where"}, arguments.path).required();
+  saver.text({"--builtin", "NAME", "Write this built-in scenario instead"}, arguments.builtin);
+}
+
+}  // namespace boids::ctl

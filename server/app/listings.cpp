@@ -1,0 +1,56 @@
+#include <fmt/core.h>
+
+#include "common/core/text.hpp"
+#include "server/app/modes.hpp"
+#include "server/scenario/builtin.hpp"
+#include "server/sim/parameters.hpp"
+
+namespace boids::app {
+namespace {
+
+std::string range_text(const sim::Parameter& parameter) {
+  if (parameter.range.min == parameter.range.max) return parameter.allowed();
+  return number_text(parameter.range.min) + " to " + number_text(parameter.range.max) +
+         (parameter.unit.empty() ? "" : " " + parameter.unit);
+}
+
+}  // namespace
+
+Result<> print_scenarios(const Options& options) {
+  if (!options.scenario.empty()) {
+    const auto builtin = scenario::find_builtin(options.scenario);
+    if (!builtin) return builtin.error();
+    cli::print_line(std::string(trimmed(builtin->toml)));
+    return Done{};
+  }
+  for (const scenario::Builtin& builtin : scenario::builtins()) {
+    cli::print_line(
+        fmt::format("{:<19}{}", builtin.name, scenario::load_builtin(builtin.name)->description));
+  }
+  return Done{};
+}
+
+Result<> print_parameters() {
+  cli::print_line(
+      "# Parameters\n\n"
+      "This page is the output of `boids-server parameters`.\n\n"
+      "Each parameter can be set in a scenario file, with `--set KEY=VALUE`, and on a live session "
+      "with\n"
+      "`boidsctl set` or the viewer's panel. For a key marked *, each species has its own value: "
+      "the bare\n"
+      "key sets all species, and `species.NAME.KEY` sets one.");
+  std::string group;
+  for (const sim::Parameter& parameter : sim::parameters()) {
+    if (parameter.group != group) {
+      group = parameter.group;
+      cli::print_line("\n## " + group +
+                      "\n\n| Key | Default | Range | Meaning |\n|---|---|---|---|");
+    }
+    cli::print_line(fmt::format(
+        "| `{}`{} | {} | {} | {} |", parameter.key, parameter.per_species() ? " *" : "",
+        sim::value_text(parameter.default_value), range_text(parameter), parameter.help));
+  }
+  return Done{};
+}
+
+}  // namespace boids::app

@@ -1,0 +1,28 @@
+#include "server/app/progress.hpp"
+
+#include <cstdio>
+#include <string>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+namespace boids::app {
+
+Progress::Progress(std::uint64_t total) : total_(total), on_terminal_(isatty(STDERR_FILENO) != 0) {}
+
+Progress::~Progress() {
+  if (on_terminal_) std::fputs("\r\x1b[K", stderr);
+}
+
+void Progress::show(std::uint64_t done) {
+  if (!on_terminal_) return;
+  const Time now = Clock::now();
+  if (now < last_shown_ + std::chrono::milliseconds(100)) return;
+  last_shown_ = now;
+  const double seconds_left =
+      to_seconds(now - started_) * static_cast<double>(total_ - done) / static_cast<double>(done);
+  fmt::print(stderr, "\r[{:<30}] {:>3}%  tick {}, {:.0f} s left\x1b[K",
+             std::string(30 * done / total_, '#'), 100 * done / total_, done, seconds_left);
+}
+
+}  // namespace boids::app

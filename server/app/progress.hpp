@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+
+#include "common/core/clock.hpp"
+
+namespace boids::app {
+
+/// A progress bar on stderr, if that is a terminal. It wipes itself when destroyed.
+class Progress {
+ public:
+  explicit Progress(std::uint64_t total);
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress();
+
+  void show(std::uint64_t done);
+
+ private:
+  std::uint64_t total_;
+  bool on_terminal_;
+  Time started_ = Clock::now();
+  Time last_shown_{};
+};
+
+}  // namespace boids::app

@@ -1,0 +1,64 @@
+#include "server/scenario/writer.hpp"
+
+#include "common/core/text.hpp"
+#include "server/scenario/reader.hpp"
+#include "server/sim/parameters.hpp"
+#include "server/sim/things.hpp"
+
+namespace boids::scenario {
+namespace {
+
+std::string toml_text(const std::string& text) {
+  std::string result = "\"";
+  for (const char letter : printable(text)) {
+    if (letter == '"' || letter == '\\') result += '\\';
+    // As an escape, a dot does not count toward the reader's limit on dots in a line.
+    result += letter == '.' && result.size() > 90 ? "\\u002E" : std::string(1, letter);
+  }
+  return result + '"';
+}
+
+std::string toml_point(Vec2 point) {
+  return "[" + number_text(point.x) + ", " + number_text(point.y) + "]";
+}
+
+void write_parameters(const sim::Settings& settings, std::optional<std::size_t> species,
+                      std::string& out) {
+  std::string group;
+  for (const sim::Parameter& parameter : sim::parameters()) {
+    if (parameter.per_species() != species.has_value()) continue;
+    if (!species && parameter.group != group) out += "\n";
+    group = parameter.group;
+    const sim::Value value = parameter.get(settings, species.value_or(0));
+    const auto* const text = std::get_if<std::string>(&value);
+    out += parameter.key + " = " + (text != nullptr ? toml_text(*text) : sim::value_text(value));
+    out += parameter.unit.empty() ? "\n" : "  # " + parameter.unit + "\n";
+  }
+}
+
+void write_thing(const sim::Thing& thing, std::string& out) {
+  out += "\n[[place]]\nkind = \"" + std::string(sim::info(thing.kind).name) + "\"\n";
+  // A scattered lightbulb is saved where the user sees it. What moves has no such place.
+  if (!thing.scattered || thing.kind == sim::Kind::lightbulb)
+    out += "at = " + toml_point(thing.at) + "\n";
+  if (thing.kind == sim::Kind::wall) out += "to = " + toml_point(thing.to) + "\n";
+  if (thing.radius) out += "radius = " + number_text(*thing.radius) + "\n";
+  if (thing.strength) out += "strength = " + number_text(*thing.strength) + "\n";
+}
+
+}  // namespace
+
+std::string to_toml(const sim::Scenario& scenario) {
+  std::string out = "format = " + std::to_string(format_version) +
+                    "\ndescription = " + toml_text(scenario.description) +
+                    "\nseed = " + std::to_string(scenario.seed) + "\n";
+  write_parameters(scenario.settings, std::nullopt, out);
+  for (std::size_t i = 0; i < scenario.settings.species.size(); ++i) {
+    out += "\n[species." + scenario.settings.species[i].name + "]\n";
+    write_parameters(scenario.settings, i, out);
+  }
+  for (const sim::Thing& thing : scenario.things) write_thing(thing, out);
+  return out;
+}
+
+}  // namespace boids::scenario

@@ -1,0 +1,37 @@
+// Lightbulbs, and cursors that lure.
+#include "server/sim/phases/phases.hpp"
+#include "server/sim/things.hpp"
+
+namespace boids::sim {
+
+void attract(Tick& tick) {
+  struct Light {
+    Vec2 at;
+    float radius;
+    float strength;
+  };
+  const Settings& settings = tick.settings;
+  std::vector<Light> lights;
+  for (const Thing& thing : tick.world.scenario.things) {
+    // A world that has shrunk can leave a lightbulb outside. It is dark until it is inside again.
+    if (thing.kind != Kind::lightbulb || !tick.space.contains(thing.at)) continue;
+    const Thing bulb = with_defaults(thing, settings);
+    lights.push_back({bulb.at, *bulb.radius, *bulb.strength});
+  }
+  for (const Cursor& cursor : tick.cursors) {
+    if (cursor.mode_in(settings) == CursorMode::lure)
+      lights.push_back({cursor.at, settings.lure_radius, settings.lure_strength});
+  }
+  if (lights.empty()) return;
+  for (Group& group : tick.groups) {
+    VectorColumn& push = group.pushes();
+    tick.for_each_near(
+        group, lights, [](const Light& light) { return light.radius; },
+        [&](const Light& light, std::uint32_t i, Vec2 away, float squared) {
+          if (squared <= negligible_squared) return;
+          push.add(i, away * (light.strength * (1 / light.radius - 1 / std::sqrt(squared))));
+        });
+  }
+}
+
+}  // namespace boids::sim

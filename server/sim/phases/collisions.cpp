@@ -1,0 +1,52 @@
+#include "server/sim/kernel/neighbours.hpp"
+#include "server/sim/phases/phases.hpp"
+#include "server/sim/random.hpp"
+
+namespace boids::sim {
+namespace {
+
+/// `velocity` within what the model allows, or `otherwise` if it has no direction but needs one.
+Vec2 at_allowed_speed(const Species& rules, Vec2 velocity, Vec2 otherwise) {
+  if (rules.model == Model::steering) return capped(velocity, rules.max_speed);
+  const float lowest =
+      rules.model == Model::linear ? std::min(rules.min_speed, rules.max_speed) : rules.max_speed;
+  const Vec2 heading = unit(velocity);
+  return (heading == Vec2{} ? otherwise : heading) *
+         std::clamp(length(velocity), lowest, rules.max_speed);
+}
+
+}  // namespace
+
+void collide(Tick& tick) {
+  if (!tick.settings.collision_enabled) return;
+  const float touching = 2 * tick.settings.boid_radius;
+  const Sight sight{.separation_radius = touching, .alignment_radius = touching, .counts = true};
+  const Vec2 spin = direction(tick.settings.collision_spin);
+  const Random random(tick.world, Purpose::spin);
+  for (Group& group : tick.groups) {
+    tick.for_each_block(group, [&](const Block& block, std::vector<Span>& spans) {
+      RuleSum away{};
+      RuleSum velocities{};
+      for (const Group& other : tick.groups) {
+        Sums sums;
+        gather(block, other.index, sight, spans, sums);
+        away += sums.separation;
+        velocities += sums.alignment;
+      }
+      for (std::uint32_t lane = 0; lane < block.size(); ++lane) {
+        if (velocities.count[lane] == 0) continue;
+        const Vec2 normal = unit(away.at(lane));
+        const float closing = dot(
+            velocities.at(lane) * (1 / velocities.count[lane]) - block.velocity.at(lane), normal);
+        if (closing <= 0) continue;
+        // Equal masses swap their speeds along the line between them.
+        const std::uint32_t i = block.span.begin + lane;
+        const Vec2 rebound =
+            at_allowed_speed(*group.rules, group.next.at(i) + normal * closing, normal);
+        group.next.set(i, rotated(rebound, {spin.x, spin.y * random.sign(group.boids->id[i])}));
+      }
+    });
+  }
+}
+
+}  // namespace boids::sim

@@ -1,0 +1,32 @@
+// Starving, and the restart that can follow.
+#include "server/sim/edits.hpp"
+#include "server/sim/phases/phases.hpp"
+
+namespace boids::sim {
+
+void starve(Tick& tick) {
+  World& world = tick.world;
+  const Settings& settings = tick.settings;
+  if (world.predators.empty()) return;
+  for (Predator& predator : world.predators) {
+    predator.hunger = settings.hunger_enabled ? predator.hunger + settings.hunger_rate : 0;
+  }
+  // Just short of 100, so that a rate which a float rounds down does not cost an extra tick.
+  std::erase_if(world.predators,
+                [](const Predator& predator) { return predator.hunger >= 99.99999; });
+  if (world.predators.empty()) world.restart_tick = world.tick + 1 + settings.restart_delay;
+}
+
+void restart_if_due(World& world) {
+  if (!world.predators.empty()) world.restart_tick.reset();
+  if (!world.settings().restart_enabled || !world.restart_tick || world.tick < *world.restart_tick)
+    return;
+  if (world.settings().predator_count == 0) return;  // Someone has removed them for good.
+  Scenario next = world.scenario;
+  next.seed = next.seed == max_seed ? 0 : next.seed + 1;
+  const std::uint64_t tick = world.tick;
+  restart(world, std::move(next));
+  world.tick = tick;  // The run goes on, so N ticks from now is still tick + N.
+}
+
+}  // namespace boids::sim

@@ -1,0 +1,114 @@
+#include "server/sim/phases/motion.hpp"
+
+#include <algorithm>
+
+#include "server/sim/phases/phases.hpp"
+
+namespace boids::sim {
+namespace {
+
+float depth_in_margins(float value, float size, float margin) {
+  return std::max(margin - value, 0.0F) - std::max(value - (size - margin), 0.0F);
+}
+
+void reflect(float& value, float& velocity, float min, float max) {
+  if (value >= min && value <= max) return;
+  // The clamp is for a step longer than the world is wide.
+  value = std::clamp(2 * (value < min ? min : max) - value, min, max);
+  velocity = -velocity;
+}
+
+/// Where a step to `end` really ends.
+Vec2 through_edges(const Tick& tick, Vec2 end, Vec2& velocity) {
+  if (tick.space.wraps) return tick.space.wrapped(end);
+  // A margin has a hard edge too, far out, so that no mix of forces can carry a boid away.
+  const float slack = tick.settings.overshoot();
+  reflect(end.x, velocity.x, -slack, tick.space.width + slack);
+  reflect(end.y, velocity.y, -slack, tick.space.height + slack);
+  return end;
+}
+
+/// The nearest shape in the way. One that already covers `from`, because obstacles fill the whole
+/// world, holds nobody back.
+const Capsule* first_blocker(std::span<const Capsule> shapes, Vec2 from, Vec2 to) {
+  const Capsule* first = nullptr;
+  const auto gap = [from](const Capsule& shape) {
+    return length(from - shape.nearest_to(from)) - shape.radius;
+  };
+  for (const Capsule& shape : shapes) {
+    if (!shape.touches(from, to) || shape.covers(from)) continue;
+    if (first == nullptr || gap(shape) < gap(*first)) first = &shape;
+  }
+  return first;
+}
+
+}  // namespace
+
+Vec2 margin_push(const Settings& settings, Vec2 at) {
+  if (settings.edges != Edges::margin) return {};
+  const Vec2 depth{depth_in_margins(at.x, settings.width, settings.margin_width),
+                   depth_in_margins(at.y, settings.height, settings.margin_width)};
+  return depth * (settings.margin_push / settings.margin_width);
+}
+
+void advance(const Tick& tick, Vec2& at, Vec2& velocity) {
+  const std::span<const Capsule> near = tick.obstacles.near(at);
+  if (near.empty()) {
+    at = through_edges(tick, at + velocity, velocity);
+    return;
+  }
+  // Only a path that has been checked is ever taken, so nothing can tunnel or slip through a
+  // corner. Blocked, it rebounds and tries again; hemmed in, it stays where it is.
+  for (int attempt = 0; attempt < 3; ++attempt) {
+    Vec2 after = velocity;
+    const Vec2 straight = at + capped(velocity, std::min(tick.space.width, tick.space.height));
+    const Vec2 end = through_edges(tick, straight, after);
+    const Capsule* blocker = first_blocker(near, at, tick.space.wraps ? straight : end);
+    // Wrapping rounds the end a little, so that needs its own look.
+    if (blocker == nullptr && end != straight && tick.obstacles.cover(end) &&
+        !tick.obstacles.cover(at))
+      break;
+    if (blocker == nullptr) {
+      at = end;
+      velocity = after;
+      return;
+    }
+    const Vec2 normal = unit(at - blocker->nearest_to(at));
+    const float inward = dot(velocity, normal);
+    velocity = inward < 0 ? velocity - normal * (2 * inward) : -velocity;
+  }
+}
+
+void push_from_margins(Tick& tick) {
+  if (tick.settings.edges != Edges::margin) return;
+  for (Group& group : tick.groups) {
+    VectorColumn& push = group.pushes();
+    tick.for_each_boid(group, [&](std::size_t i) {
+      push.add(i, margin_push(tick.settings, group.boids->position(i)));
+    });
+  }
+}
+
+void move_boids(Tick& tick) {
+  for (Group& group : tick.groups) {
+    Flock& boids = *group.boids;
+    boids.vx.swap(group.next.x);
+    boids.vy.swap(group.next.y);
+    tick.for_each_boid(
+        group, [&tick, &boids, space = tick.space, open = tick.obstacles.empty()](std::size_t i) {
+          Vec2 at = boids.position(i) + boids.velocity(i);
+          const bool inside = at.x >= 0 && at.x < space.width && at.y >= 0 && at.y < space.height;
+          if (!inside || (!open && !tick.obstacles.near(boids.position(i)).empty())) {
+            at = boids.position(i);
+            Vec2 velocity = boids.velocity(i);
+            advance(tick, at, velocity);
+            boids.vx[i] = velocity.x;
+            boids.vy[i] = velocity.y;
+          }
+          boids.x[i] = at.x;
+          boids.y[i] = at.y;
+        });
+  }
+}
+
+}  // namespace boids::sim

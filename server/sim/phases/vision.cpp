@@ -1,0 +1,137 @@
+// Turning away from obstacles: by looking straight ahead, or by a fan of vision rays.
+#include <algorithm>
+
+#include "server/sim/phases/motion.hpp"
+#include "server/sim/phases/phases.hpp"
+#include "server/sim/random.hpp"
+
+namespace boids::sim {
+namespace {
+
+/// In a crowd, rays see an even sample of about this many boids of each species.
+constexpr std::uint32_t max_boids_seen = 256;
+
+std::optional<Hit> first_hit(std::span<const Capsule> shapes, Vec2 at, Vec2 heading,
+                             float clearance, float range) {
+  std::optional<Hit> first;
+  for (const Capsule& shape : shapes) {
+    const auto hit = shape.cast(at, heading, clearance);
+    if (hit && hit->distance < (first ? first->distance : range)) first = hit;
+  }
+  return first;
+}
+
+/// One thread's way of looking along rays.
+class Eye {
+ public:
+  explicit Eye(const Tick& tick) : tick_(tick), settings_(tick.settings) {
+    // From the middle outward, so that of two equally clear rays the straighter wins. An odd count
+    // has one straight ahead, which is always cast anyway.
+    const std::uint32_t count = settings_.rays_count;
+    for (std::uint32_t from_middle = 1 + count % 2; from_middle < count; from_middle += 2) {
+      const float angle = settings_.rays_spread / 2 * static_cast<float>(from_middle) /
+                          static_cast<float>(count - 1);
+      rays_.push_back({direction(angle), direction(std::min(angle, settings_.obstacle_turn))});
+    }
+  }
+
+  Vec2 turned(Vec2 at, Vec2 velocity, float tie) {
+    shapes_ = tick_.obstacles.near(at);
+    if (shapes_.empty() && !settings_.rays_see_boids) return velocity;
+    at_ = at;
+    const Vec2 heading = unit(velocity);
+    if (settings_.rays_see_boids) find_boids();
+    float best = clear_distance(heading);
+    Vec2 turn{1, 0};
+    for (const Ray& ray : rays_) {
+      for (const float side : {tie, -tie}) {
+        if (best >= settings_.rays_length) return rotated(velocity, turn);
+        const float distance = clear_distance(rotated(heading, {ray.angle.x, ray.angle.y * side}));
+        if (distance <= best) continue;
+        best = distance;
+        turn = {ray.turn.x, ray.turn.y * side};
+      }
+    }
+    return rotated(velocity, turn);
+  }
+
+ private:
+  struct Ray {
+    Vec2 angle;
+    Vec2 turn;  ///< As far toward it as one tick allows.
+  };
+
+  void find_boids() {
+    boids_.clear();
+    const float range = settings_.rays_length + settings_.boid_radius;
+    for (const Group& group : tick_.groups) {
+      group.index.find({at_, at_}, range, spans_);
+      const std::uint32_t stride = boids_in(spans_) / max_boids_seen + 1;
+      for (const Span& span : spans_) {
+        for (std::uint32_t i = span.begin; i < span.end; i += stride) {
+          // The boid itself is among them, but no ray hits a circle that is centred on its origin.
+          const Vec2 offset = tick_.space.offset(at_, group.boids->position(i));
+          if (dot(offset, offset) < range * range) boids_.push_back(offset);
+        }
+      }
+    }
+  }
+
+  float clear_distance(Vec2 heading) const {
+    const auto hit = first_hit(shapes_, at_, heading, settings_.boid_radius, settings_.rays_length);
+    float distance = hit ? hit->distance : settings_.rays_length;
+    for (const Vec2 offset : boids_) {
+      distance = std::min(
+          distance, distance_to_circle(heading, offset, settings_.boid_radius).value_or(distance));
+    }
+    return distance;
+  }
+
+  const Tick& tick_;
+  const Settings& settings_;
+  std::vector<Ray> rays_;  ///< Those on one side.
+  Vec2 at_;
+  std::span<const Capsule> shapes_;
+  std::vector<Vec2> boids_;
+  std::vector<Span> spans_;
+};
+
+}  // namespace
+
+Vec2 turned_from_obstacles(const Tick& tick, Vec2 at, Vec2 velocity, float tie) {
+  const std::span<const Capsule> shapes = tick.obstacles.near(at);
+  if (shapes.empty()) return velocity;
+  const Settings& settings = tick.settings;
+  const Vec2 heading = unit(velocity);
+  const auto hit =
+      first_hit(shapes, at, heading, settings.boid_radius, settings.obstacle_look_ahead);
+  if (!hit) return velocity;
+  const float lean = cross(heading, hit->normal);
+  const float side = lean == 0 ? tie : std::copysign(1.0F, lean);
+  const float urgency = 1 - hit->distance / settings.obstacle_look_ahead;
+  return rotated(velocity, direction(side * urgency * settings.obstacle_turn));
+}
+
+void avoid_obstacles(Tick& tick) {
+  // A single ray is the one straight ahead, which leaves no other to choose.
+  const bool rays = tick.settings.rays_count > 1;
+  const bool see_boids = rays && tick.settings.rays_see_boids;
+  if (tick.obstacles.empty() && !see_boids) return;
+  const Random random(tick.world, Purpose::side, 0);
+  for (Group& group : tick.groups) {
+    const Flock& boids = *group.boids;
+    tick.workers.for_ranges(
+        boids.size(), see_boids ? 256 : 4096, [&](std::size_t begin, std::size_t end) {
+          Eye eye(tick);
+          for (std::size_t i = begin; i < end; ++i) {
+            const Vec2 at = boids.position(i);
+            if (!see_boids && tick.obstacles.near(at).empty()) continue;
+            const float tie = random.sign(boids.id[i]);
+            group.next.set(i, rays ? eye.turned(at, group.next.at(i), tie)
+                                   : turned_from_obstacles(tick, at, group.next.at(i), tie));
+          }
+        });
+  }
+}
+
+}  // namespace boids::sim

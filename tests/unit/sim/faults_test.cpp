@@ -1,0 +1,229 @@
+// Faults that flocking programs are prone to, each ruled out in every model. Missed and doubled
+// neighbours are in kernel_test.cpp, order and threads in repeat_test.cpp, and dependence on load
+// in session_test.cpp.
+#include <cmath>
+#include <random>
+
+#include "server/sim/measures.hpp"
+#include "server/sim/things.hpp"
+#include "tests/support/worlds.hpp"
+
+namespace boids::test {
+namespace {
+
+class Faults : public testing::TestWithParam<std::string> {
+ protected:
+  /// All three rules on, at weights that suit the model.
+  std::string rules() const {
+    return "model=" + GetParam() + " max_speed=2 separation.radius=15 " +
+           (GetParam() == "linear"
+                ? "separation.weight=0.05 alignment.weight=0.05 cohesion.weight=0.002 "
+                : "separation.weight=1.5 alignment.weight=1 cohesion.weight=1 ");
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(Models, Faults, testing::ValuesIn(models()),
+                         [](const auto& test) { return test.param; });
+
+TEST_P(Faults, BoidsOnOneSpotPartWithoutNan) {
+  for (const std::size_t count : {2U, 40U, 5000U}) {
+    for (const Vec2 velocity : {Vec2{}, Vec2{2, 0}}) {
+      sim::World world = bare_world(rules(), std::vector<Boid>(count, {{500, 500}, velocity}));
+      step(world, count > 100 ? 2 : 30);
+      EXPECT_EQ(
+          share_of(world,
+                   [](const Boid& boid) { return is_finite(boid.at) && is_finite(boid.velocity); }),
+          1);
+      const Vec2 first = boids_of(world)[0].at;
+      EXPECT_EQ(share_of(world, [&](const Boid& boid) { return boid.at == first; }),
+                1.0 / static_cast<double>(count));
+      // vicsek has no separation, so it only needs to tell them apart.
+      if (count < 100 && GetParam() != "vicsek") {
+        EXPECT_GT(sim::mean_nearest_distance(world), 1) << count;
+      }
+    }
+  }
+}
+
+TEST_P(Faults, BoidsOfTwoSpeciesOnOneSpotPart) {
+  sim::World world = bare_world(rules(), {{{500, 500}, {2, 0}, 0}, {{500, 500}, {2, 0}, 1}},
+                                "[species.a]\n[species.b]");
+  step(world, 30);
+  EXPECT_GT(sim::mean_nearest_distance(world), 1);
+}
+
+TEST_P(Faults, TheFlockFavoursNoDirectionOrCorner) {
+  constexpr int seeds = 200;
+  Vec2 heading;
+  Vec2 place;
+  for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
+    sim::World world = builtin_world(
+        "classic",
+        rules() + "count=30 noise=0.2 world.width=200 world.height=200 world.edges=walls", seed);
+    step(world, 150);
+    for (const Boid& boid : boids_of(world)) {
+      heading += unit(boid.velocity) * (1.0F / 30 / seeds);
+      place += boid.at * (1.0F / 30 / seeds);
+    }
+  }
+  // About three and a half standard errors for flocks that each go one random way.
+  EXPECT_THAT(heading, is_near({0, 0}, 0.17F));
+  EXPECT_THAT(place, is_near({100, 100}, 10));
+}
+
+TEST_P(Faults, AFlockCrossesAWrappedCornerAsIfItWereNotThere) {
+  const Space space{1000, 1000, true};
+  std::vector<Boid> middle = boids_of(builtin_world("classic", "count=40 spawn.radius=45"));
+  for (Boid& boid : middle)
+    boid = {{std::round(boid.at.x * 8) / 8, std::round(boid.at.y * 8) / 8},
+            boid.velocity + Vec2{2, 2}};
+  std::vector<Boid> corner = middle;
+  for (Boid& boid : corner) boid.at = space.wrapped(boid.at + Vec2{695, 695});
+  sim::World in_the_middle = bare_world(rules(), middle);
+  sim::World in_the_corner = bare_world(rules(), corner);
+  step(in_the_middle, 5);
+  step(in_the_corner, 5);
+  middle = boids_of(in_the_middle);
+  corner = boids_of(in_the_corner);
+  ASSERT_EQ(corner.size(), 40);
+  for (std::size_t i = 0; i < corner.size(); ++i) {
+    EXPECT_THAT(space.offset(space.wrapped(middle[i].at + Vec2{695, 695}), corner[i].at),
+                is_near({0, 0}, 0.02F));
+  }
+}
+
+TEST_P(Faults, EachRuleActsAloneOnItsOwnNeighboursWhateverTheOthersSee) {
+  const std::vector<Boid> boids{
+      {{500, 500}, {2, 0}}, {{500, 510}, {0, 2}}, {{530, 470}, {-2, 0}}, {{460, 500}, {0, -2}}};
+  for (const std::string rule : {"separation", "alignment", "cohesion"}) {
+    if (GetParam() == "vicsek" && rule != "alignment") continue;
+    const std::string alone =
+        "model=" + GetParam() + " max_speed=2 " + rule + ".radius=20 " + rule + ".weight=0.1 ";
+    const Vec2 velocity = next_velocity(alone, boids);
+    EXPECT_GT(velocity.y * (rule == "separation" ? -1 : 1), 0.01) << rule;
+    EXPECT_THAT(next_velocity(alone, {boids[0], boids[1]}), is_near(velocity)) << rule;
+  }
+}
+
+// `linear` is the other way round by definition, and `vicsek` has no separation.
+TEST(Separation, IsStrongerCloseBy) {
+  for (const std::string model : {"steering", "zonal"}) {
+    EXPECT_LT(next_velocity("separation.weight=1 model=" + model,
+                            {{{500, 500}, {2, 0}}, {{500, 503}}, {{500, 488}}})
+                  .y,
+              0)
+        << model;
+  }
+}
+
+TEST_P(Faults, FastBoidsNeitherTunnelNorSlipThroughCorners) {
+  // A thin triangle with a very sharp corner, toward which a lightbulb drags everyone.
+  const std::string pen =
+      "place = [{kind='wall', at=[100, 400], to=[900, 500], radius=0.001}, {kind='wall', at=[900, "
+      "500], to=[100, 600], radius=0.001},"
+      "{kind='wall', at=[100, 600], to=[100, 400], radius=0.001}, {kind='lightbulb', at=[990, "
+      "500], radius=2000, strength=50}]";
+  for (const std::string speed : {"3", "70", "1000"}) {
+    sim::World world = bare_world(
+        rules() + "count=60 spawn.radius=30 noise=1 max_turn=3 obstacle.turn=0 max_speed=" + speed,
+        {}, pen);
+    step(world, 300, [&] {
+      ASSERT_EQ(share_of(world,
+                         [](const Boid& boid) {
+                           return boid.at.x > 100 &&
+                                  std::abs(boid.at.y - 500) < (900 - boid.at.x) / 8;
+                         }),
+                1)
+          << speed;
+    });
+  }
+}
+
+/// A value anywhere in the parameter's range: at an end, of any magnitude, or of a usual size.
+sim::Value any_value(const sim::Parameter& parameter, std::mt19937& random) {
+  using Type = sim::Parameter::Type;
+  if (parameter.type() == Type::flag) return random() % 2 == 0;
+  if (parameter.type() == Type::choice)
+    return parameter.choices[random() % parameter.choices.size()];
+  if (parameter.type() == Type::colour) return parameter.default_value;
+  const double share = static_cast<double>(random() % 10'000) / 10'000;
+  const auto [min, max, usual_max] = parameter.range;
+  const std::array choices{min,
+                           max,
+                           min + (max - min) * share,
+                           min + (max - min) * std::pow(1e-9, share),
+                           min + (usual_max - min) * share,
+                           std::get<double>(parameter.default_value)};
+  double value = choices[random() % choices.size()];
+  if (parameter.key == "count") value = std::fmod(value, 41);
+  if (parameter.key != "rays.count" && parameter.key.ends_with(".count"))
+    value = std::fmod(value, 7);
+  return parameter.type() == Type::integer ? std::floor(value) : value;
+}
+
+void randomise(sim::World& world, std::mt19937& random) {
+  std::vector<sim::Assignment> values;
+  for (const sim::Parameter& parameter : sim::parameters()) {
+    values.push_back({parameter.key, any_value(parameter, random)});
+    if (parameter.per_species())
+      values.push_back({"species.b." + parameter.key, any_value(parameter, random)});
+  }
+  ASSERT_TRUE(sim::remove(world, sim::Kind::circle, {}));
+  ASSERT_TRUE(sim::remove(world, sim::Kind::wall, {}));
+  ASSERT_EQ(error_of(sim::set(world, values)), "");
+  const Space space = world.settings().space();
+  const auto share = [&] { return static_cast<float>(random() % 1001) / 1000; };
+  for (auto left = random() % 7; left > 0; --left) {
+    const bool wall = left % 2 == 0;
+    const float radius =
+        std::max(std::min(space.width, space.height) * share() * (wall ? 0.02F : 0.2F), 0.001F);
+    ASSERT_TRUE(sim::place(world, {wall ? sim::Kind::wall : sim::Kind::circle,
+                                   {share() * space.width, share() * space.height},
+                                   {share() * space.width, share() * space.height},
+                                   radius}));
+  }
+}
+
+void expect_sound(const sim::World& world) {
+  std::vector<Boid> bodies = boids_of(world);
+  for (const sim::Predator& each : world.predators) bodies.push_back({each.at, each.velocity});
+  for (const sim::Leader& each : world.leaders) bodies.push_back({each.at, each.velocity});
+  const Space space = world.settings().space();
+  for (const Boid& body : bodies) {
+    ASSERT_TRUE(is_finite(body.velocity));
+    ASSERT_TRUE(space.contains(body.at, world.settings().overshoot())) << body.at;
+    for (const sim::Thing& thing : world.scenario.things) {
+      if (thing.kind != sim::Kind::circle && thing.kind != sim::Kind::wall) continue;
+      const double dx = thing.kind == sim::Kind::wall ? double{thing.to.x} - thing.at.x : 0;
+      const double dy = thing.kind == sim::Kind::wall ? double{thing.to.y} - thing.at.y : 0;
+      const double px = double{body.at.x} - thing.at.x;
+      const double py = double{body.at.y} - thing.at.y;
+      const double along =
+          std::clamp((px * dx + py * dy) / std::max(dx * dx + dy * dy, 1e-30), 0.0, 1.0);
+      ASSERT_GE(std::hypot(px - along * dx, py - along * dy), *thing.radius * (1 - 1e-9))
+          << body.at;
+    }
+  }
+}
+
+TEST(AnyParameters, LeaveNoNanNobodyInAnObstacleAndNobodyOutside) {
+  for (unsigned seed = 0; seed < 400 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    std::mt19937 random(seed);
+    sim::World world = bare_world("", {}, "[species.a]\n[species.b]");
+    for (int change = 0; change < 2; ++change) {
+      randomise(world, random);
+      expect_sound(world);
+      const Vec2 centre = world.settings().space().centre();
+      step(world, 15, [&] { expect_sound(world); },
+           {{1, centre}, {2, {}, {}, world.leaders.empty() ? 0 : world.leaders[0].id}});
+      const sim::Order order = sim::measure_order(world);
+      EXPECT_TRUE(std::isfinite(order.polarization + order.milling + order.mean_speed +
+                                sim::mean_nearest_distance(world)));
+      EXPECT_LE(sim::count_flocks(world), 50);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace boids::test

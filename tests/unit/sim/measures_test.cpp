@@ -1,0 +1,60 @@
+#include "server/sim/measures.hpp"
+
+#include <cmath>
+
+#include "tests/support/worlds.hpp"
+
+namespace boids::test {
+namespace {
+
+constexpr Space space{1000, 1000, true};
+
+/// Boids on a circle, flying round it at speed 3.
+std::vector<Boid> ring(Vec2 centre, int count) {
+  std::vector<Boid> boids;
+  for (int i = 0; i < count; ++i) {
+    const Vec2 out =
+        direction(6.2831853F * (static_cast<float>(i) / static_cast<float>(count) - 0.5F));
+    boids.push_back({space.wrapped(centre + out * 50), perpendicular(out) * 3});
+  }
+  return boids;
+}
+
+TEST(Measures, ARingMillsAlsoAcrossAWrappedCorner) {
+  for (const Vec2 centre : {Vec2{500, 500}, Vec2{5, 990}}) {
+    const sim::World world = bare_world("", ring(centre, 40));
+    const sim::Order order = sim::measure_order(world);
+    EXPECT_THAT(sim::flock_centre(world), is_near(centre, 0.01F));
+    EXPECT_NEAR(order.milling, 1, 1e-4);
+    EXPECT_NEAR(order.polarization, 0, 1e-4);
+    EXPECT_NEAR(order.mean_speed, 3, 1e-4);
+    EXPECT_NEAR(sim::mean_nearest_distance(world), 100 * std::sin(3.14159265 / 40), 1e-3);
+    EXPECT_EQ(sim::count_flocks(world), 1);
+  }
+}
+
+TEST(Measures, PolarizationWeighsHeadingsNotSpeeds) {
+  EXPECT_NEAR(sim::measure_order(bare_world("", {{{1, 1}, {9, 0}}, {{9, 9}, {0, 1}}})).polarization,
+              std::sqrt(0.5), 1e-5);
+}
+
+TEST(Measures, AFlockHoldsAtLeastTwoPercent) {
+  std::vector<Boid> boids = ring({200, 200}, 97);
+  boids.insert(boids.end(), {{{700, 700}}, {{705, 700}}, {{700, 200}}});
+  EXPECT_EQ(sim::count_flocks(bare_world("", boids)), 2);
+}
+
+TEST(Measures, NearestDistanceInARandomCrowdIsHalfOverTheRootOfTheDensity) {
+  EXPECT_NEAR(sim::mean_nearest_distance(bare_world("count=40000", {})), 2.5, 0.07);
+}
+
+TEST(Measures, AreZeroInAnEmptyWorld) {
+  const sim::World world = bare_world("", {});
+  EXPECT_EQ(sim::measure_order(world).polarization, 0);
+  EXPECT_EQ(sim::measure_order(world).milling, 0);
+  EXPECT_EQ(sim::mean_nearest_distance(world), 0);
+  EXPECT_EQ(sim::count_flocks(world), 0);
+}
+
+}  // namespace
+}  // namespace boids::test
