@@ -46,7 +46,6 @@ Vec2 Capsule::nearest_to(Vec2 point) const {
 bool Capsule::covers(Vec2 point) const { return is_within(radius, a, b, point); }
 
 bool Capsule::touches(Vec2 from, Vec2 to) const {
-  if (radius == 0) return false;
   // Most paths are nowhere near: the box round the shape, with room for rounding, rules them out.
   const float reach = 1.5F * radius;
   if (std::max(from.x, to.x) < std::min(a.x, b.x) - reach ||

@@ -23,8 +23,9 @@ void sort_and_index(Tick& tick) {
 void Engine::step(World& world, std::span<const Cursor> cursors) {
   groups_.resize(world.flocks.size());
   obstacles_.update(world.scenario);
-  Tick tick{world,      world.settings(), world.settings().space(), groups_, workers_,
-            obstacles_, cursors};
+  obstacles_in_sight_.update(world.scenario);
+  Tick tick{world,    world.settings(), world.settings().space(), groups_, mixture_,
+            workers_, obstacles_,       obstacles_in_sight_,      cursors};
   sort_and_index(tick);
 
   // What acts on a boid besides its flock.

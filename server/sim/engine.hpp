@@ -18,7 +18,9 @@ class Engine {
  private:
   const Workers& workers_;
   std::vector<Group> groups_;
+  Mixture mixture_;
   Obstacles obstacles_;
+  Obstacles obstacles_in_sight_{Obstacles::Range::sight};
 };
 
 }  // namespace boids::sim

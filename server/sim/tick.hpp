@@ -60,6 +60,12 @@ struct Group {
   VectorColumn& pushes() { return push.resize(boids->size()); }
 };
 
+/// All species as one flock, for avoidance.
+struct Mixture {
+  Flock boids;
+  RowIndex index;
+};
+
 /// A boid by its place in this tick's order.
 struct BoidPlace {
   std::size_t species = 0;
@@ -74,8 +80,11 @@ struct Tick {
   const Settings& settings;
   Space space;
   std::span<Group> groups;
+  Mixture& mixture;
   const Workers& workers;
+  /// Few boids are within a step of an obstacle, so moving has a tighter grid than looking.
   const Obstacles& obstacles;
+  const Obstacles& obstacles_in_sight;
   std::span<const Cursor> cursors;
   std::set<BoidPlace> caught{};
 
@@ -89,11 +98,11 @@ struct Tick {
 
   /// Calls `visit(block, scratch spans)` for each block of boids, in parallel.
   template <class Visit>
-  void for_each_block(const Group& group, Visit visit) const {
-    const std::span<const Span> blocks = group.index.blocks();
+  void for_each_block(const RowIndex& index, Visit visit) const {
+    const std::span<const Span> blocks = index.blocks();
     workers.for_ranges(blocks.size(), 48, [&](std::size_t begin, std::size_t end) {
       std::vector<Span> spans;
-      for (std::size_t i = begin; i < end; ++i) visit(Block(*group.boids, blocks[i]), spans);
+      for (std::size_t i = begin; i < end; ++i) visit(Block(index.flock(), blocks[i]), spans);
     });
   }
 

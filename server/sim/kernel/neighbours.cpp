@@ -27,6 +27,9 @@ constexpr std::uint32_t candidates_per_round = 512;
 /// What the inner loop is compiled for. The first two do a part of what `general` does, faster.
 enum class Loop : std::uint8_t { three_rules, separation_only, general };
 
+/// Which candidates of a span are not neighbours, however near.
+enum class Except : std::uint8_t { none, self, own_species };
+
 struct Sum {
   // Spelled out because g++ compiles an implicit constructor for the default instruction set.
   HWY_INLINE Sum() : total(zero_pair()), count(splat(0)) {}
@@ -55,10 +58,19 @@ class Observers {
         own_flock_(block.flock == &others.flock()),
         own_span_(block.span),
         position_(load(block.position, lane)),
-        own_index_(hn::Iota(ints, static_cast<std::int32_t>(block.span.begin + lane))),
+        identity_(hn::Iota(ints, static_cast<std::int32_t>(block.span.begin + lane))),
         separation_limit_(splat(sight.separation_radius * sight.separation_radius)),
         alignment_limit_(splat(sight.alignment_radius * sight.alignment_radius)),
         cohesion_limit_(splat(sight.cohesion_radius * sight.cohesion_radius)) {
+    strangers_only_ = sight.strangers_only;
+    if (strangers_only_) {
+      alignas(64) std::array<std::int32_t, block_size> species;
+      for (std::uint32_t i = 0; i < block_size; ++i) {
+        species[i] =
+            species_of(block.flock->id[std::min(block.span.begin + i, block.span.end - 1)]);
+      }
+      identity_ = hn::Load(ints, &species[lane]);
+    }
     if constexpr (Kind == Loop::general) {
       const Space& space = others.space();
       fold_ = {others.folds(sight.widest(), space.width) ? space.width : infinity,
@@ -76,10 +88,12 @@ class Observers {
 
   /// Looks at every `stride`th boid of the span.
   HWY_INLINE void look_at(const Span& span, std::uint32_t stride = 1) {
-    if (own_flock_ && span.begin < own_span_.end && span.end > own_span_.begin) {
-      scan<true>(span, stride);
+    if (Kind != Loop::three_rules && strangers_only_) {
+      scan<Except::own_species>(span, stride);
+    } else if (own_flock_ && span.begin < own_span_.end && span.end > own_span_.begin) {
+      scan<Except::self>(span, stride);
     } else {
-      scan<false>(span, stride);
+      scan<Except::none>(span, stride);
     }
   }
 
@@ -93,25 +107,33 @@ class Observers {
   HWY_INLINE Floats inside() const { return inside_; }
 
  private:
-  template <bool MayMeetSelf>
+  static std::int32_t species_of(std::uint32_t id) {
+    return static_cast<std::int32_t>(id >> species_shift);
+  }
+
+  template <Except Left>
   HWY_INLINE void scan(const Span& span, std::uint32_t stride) {
     const Pair from = position_ - splat(span.shift);
     const float* const x = others_.x.data();
     const float* const y = others_.y.data();
     const float* const vx = others_.vx.data();
     const float* const vy = others_.vy.data();
+    const std::uint32_t* const ids = others_.id.data();
     for (std::size_t j = span.begin; j < span.end; j += stride) {
       Pair offset = splat(Vec2{x[j], y[j]}) - from;
       if (Kind == Loop::general && folds_)
         offset = {folded(offset.x, fold_.x), folded(offset.y, fold_.y)};
       const Floats squared = dot(offset, offset);
       Floats apparent = squared;  // Infinite for a boid that is not seen.
-      if constexpr (MayMeetSelf) {
-        const auto self = hn::Eq(own_index_, hn::Set(ints, static_cast<std::int32_t>(j)));
-        apparent = hn::IfThenElse(hn::RebindMask(floats, self), splat(infinity), apparent);
+      if constexpr (Left != Except::none) {
+        const std::int32_t identity =
+            Left == Except::self ? static_cast<std::int32_t>(j) : species_of(ids[j]);
+        const Mask same = hn::RebindMask(floats, hn::Eq(identity_, hn::Set(ints, identity)));
+        apparent = hn::IfThenElse(same, splat(infinity), apparent);
       }
       if constexpr (Kind == Loop::general) {
-        inside_ = add_where(hn::Lt(apparent, widest_limit_), inside_, splat(1));
+        inside_ = add_where(hn::Lt(Left == Except::self ? apparent : squared, widest_limit_),
+                            inside_, splat(1));
         if (narrow_view_)
           apparent = hn::IfThenElse(behind(offset, squared), splat(infinity), apparent);
       }
@@ -144,7 +166,8 @@ class Observers {
   bool own_flock_;
   Span own_span_;
   Pair position_;
-  Ints own_index_;
+  bool strangers_only_ = false;
+  Ints identity_;  ///< Each boid's index, or its species if only strangers count.
   Floats separation_limit_;
   Floats alignment_limit_;
   Floats cohesion_limit_;
@@ -239,7 +262,8 @@ void sum_crowd(const Block& block, const RowIndex& others, const Sight& sight,
   for (const auto& [radius, rule] : rules) {
     sums.*rule = {};
     if (sight.*radius == 0) continue;
-    Sight single{.view_cosine = sight.view_cosine, .inverse_square = sight.inverse_square};
+    Sight single = sight;
+    single.separation_radius = single.alignment_radius = single.cohesion_radius = 0;
     single.*radius = sight.*radius;
     others.find(block.box, sight.*radius, spans);
     sum_in_rounds(block, others, single, spans, rule, sums.*rule);
@@ -262,7 +286,7 @@ void gather_on_target(const Block& block, const RowIndex& others, const Sight& s
     sum_crowd(block, others, sight, spans, sums);
   } else if (plain && sight.alignment_radius == 0 && sight.cohesion_radius == 0) {
     sum_all<Loop::separation_only>(block, others, sight, spans, sums);
-  } else if (plain && !sight.counts) {
+  } else if (plain && !sight.counts && !sight.strangers_only) {
     sum_all<Loop::three_rules>(block, others, sight, spans, sums);
   } else {
     sum_all<Loop::general>(block, others, sight, spans, sums);

@@ -13,6 +13,8 @@ namespace boids::sim {
 /// it they are scaled up from an even sample of at least this many.
 inline constexpr std::uint32_t exact_neighbours = 2048;
 
+inline constexpr unsigned species_shift = 28;
+
 /// Whom a boid counts as a neighbour. A radius of 0 turns a rule off.
 struct Sight {
   float separation_radius = 0;
@@ -24,6 +26,11 @@ struct Sight {
   bool inverse_square = true;
   /// Whether the caller reads the counts.
   bool counts = false;
+  /// For a mixed flock: whether to pass over boids of one's own species, which the bits of each id
+  /// from species_shift up then give. They still count toward exact_neighbours.
+  bool strangers_only = false;
+
+  friend bool operator==(const Sight&, const Sight&) = default;
 
   float widest() const { return std::max({separation_radius, alignment_radius, cohesion_radius}); }
 };

@@ -1,37 +1,79 @@
+// Species keep apart. Their boids are indexed together and met in one pass, which costs less than
+// a pass for each pair of species.
+#include <algorithm>
+#include <numeric>
+
+#include "common/core/boid_table.hpp"
 #include "server/sim/kernel/models.hpp"
 #include "server/sim/phases/phases.hpp"
 #include "server/sim/random.hpp"
 
 namespace boids::sim {
+namespace {
+
+static_assert(max_boids < 1U << species_shift && max_species <= 1U << (31 - species_shift));
+
+Sight avoiding_sight(const Species& rules) {
+  return {.separation_radius = rules.avoidance_weight > 0 ? rules.avoidance_radius : 0,
+          .view_cosine = view_cosine(rules),
+          .counts = true,
+          .strangers_only = true};
+}
+
+/// In the mixture a boid's id is its species and its index there.
+void mix(Tick& tick, float radius) {
+  Flock& mixed = tick.mixture.boids;
+  mixed.resize(tick.world.boid_count());
+  std::size_t first = 0;
+  for (std::uint32_t species = 0; species < tick.groups.size(); ++species) {
+    const Flock& boids = *tick.groups[species].boids;
+    for (const auto column : {&Flock::x, &Flock::y, &Flock::vx, &Flock::vy}) {
+      std::ranges::copy(boids.*column, (mixed.*column).data() + first);
+    }
+    std::iota(mixed.id.data() + first, mixed.id.data() + first + boids.size(),
+              species << species_shift);
+    first += boids.size();
+  }
+  tick.mixture.index.build(mixed, tick.space, radius, tick.workers);
+}
+
+/// Pushes the boids of every species that has this sight.
+void push_apart(Tick& tick, const Sight& sight) {
+  std::array<float, max_species> weights{};
+  for (std::size_t i = 0; i < tick.groups.size(); ++i) {
+    tick.groups[i].pushes();
+    if (avoiding_sight(*tick.groups[i].rules) == sight)
+      weights[i] = tick.groups[i].rules->avoidance_weight;
+  }
+  const Random random(tick.world, Purpose::twins);
+  tick.for_each_block(tick.mixture.index, [&](const Block& block, std::vector<Span>& spans) {
+    Sums sums;
+    gather(block, tick.mixture.index, sight, spans, sums);
+    for (std::uint32_t lane = 0; lane < block.size(); ++lane) {
+      if (sums.separation.count[lane] == 0) continue;
+      const std::uint32_t id = block.flock->id[block.span.begin + lane];
+      const std::uint32_t i = id & ((1U << species_shift) - 1);
+      Group& group = tick.groups[id >> species_shift];
+      const Vec2 away = unit(sums.separation.at(lane));
+      // A stranger on the very same spot gives no direction, and any will do.
+      group.push.add(i, (away == Vec2{} ? random.heading(group.boids->id[i]) : away) *
+                            weights[id >> species_shift]);
+    }
+  });
+}
+
+}  // namespace
 
 void avoid_other_species(Tick& tick) {
   if (tick.groups.size() < 2) return;
-  const Random random(tick.world, Purpose::twins);
-  for (Group& group : tick.groups) {
-    const Species& rules = *group.rules;
-    if (rules.avoidance_radius == 0 || rules.avoidance_weight == 0) continue;
-    const Sight sight{.separation_radius = rules.avoidance_radius,
-                      .view_cosine = view_cosine(rules),
-                      .counts = true};
-    VectorColumn& push = group.pushes();
-    tick.for_each_block(group, [&](const Block& block, std::vector<Span>& spans) {
-      RuleSum total{};
-      for (const Group& other : tick.groups) {
-        if (&other == &group) continue;
-        Sums sums;
-        gather(block, other.index, sight, spans, sums);
-        total += sums.separation;
-      }
-      for (std::uint32_t lane = 0; lane < block.size(); ++lane) {
-        if (total.count[lane] == 0) continue;
-        const std::uint32_t i = block.span.begin + lane;
-        const Vec2 away = unit(total.at(lane));
-        // A stranger on the very same spot gives no direction, and any will do.
-        push.add(i, (away == Vec2{} ? random.heading(group.boids->id[i]) : away) *
-                        rules.avoidance_weight);
-      }
-    });
+  std::vector<Sight> sights;
+  for (const Species& rules : tick.settings.species) {
+    const Sight sight = avoiding_sight(rules);
+    if (sight.widest() > 0 && std::ranges::count(sights, sight) == 0) sights.push_back(sight);
   }
+  if (sights.empty()) return;
+  mix(tick, std::ranges::max(sights, {}, &Sight::widest).widest());
+  for (const Sight& sight : sights) push_apart(tick, sight);
 }
 
 }  // namespace boids::sim

@@ -24,7 +24,7 @@ void collide(Tick& tick) {
   const Vec2 spin = direction(tick.settings.collision_spin);
   const Random random(tick.world, Purpose::spin);
   for (Group& group : tick.groups) {
-    tick.for_each_block(group, [&](const Block& block, std::vector<Span>& spans) {
+    tick.for_each_block(group.index, [&](const Block& block, std::vector<Span>& spans) {
       RuleSum away{};
       RuleSum velocities{};
       for (const Group& other : tick.groups) {

@@ -44,7 +44,7 @@ void flock(Tick& tick) {
     bring_up_to_speed(tick, group);
     const Sight sight = sight_of(*group.rules);
     const bool pushed = !group.push.empty();
-    tick.for_each_block(group, [&](const Block& block, std::vector<Span>& spans) {
+    tick.for_each_block(group.index, [&](const Block& block, std::vector<Span>& spans) {
       Sums sums;
       gather(block, group.index, sight, spans, sums);
       LaneVectors push;

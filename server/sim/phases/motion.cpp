@@ -7,6 +7,20 @@
 namespace boids::sim {
 namespace {
 
+constexpr std::size_t boids_per_look = 32;
+
+/// Adds two columns over a range. Returns whether every sum is at least 0 and below `limit`.
+bool add_within(const std::vector<float>& a, const std::vector<float>& b, float limit,
+                std::size_t first, std::size_t last, std::vector<float>& sums) {
+  int outside = 0;
+  for (std::size_t i = first; i < last; ++i) {
+    const float sum = a[i] + b[i];
+    sums[i] = sum;
+    outside |= static_cast<int>(sum < 0) | static_cast<int>(sum >= limit);
+  }
+  return outside == 0;
+}
+
 float depth_in_margins(float value, float size, float margin) {
   return std::max(margin - value, 0.0F) - std::max(value - (size - margin), 0.0F);
 }
@@ -94,20 +108,32 @@ void move_boids(Tick& tick) {
     Flock& boids = *group.boids;
     boids.vx.swap(group.next.x);
     boids.vy.swap(group.next.y);
-    tick.for_each_boid(
-        group, [&tick, &boids, space = tick.space, open = tick.obstacles.empty()](std::size_t i) {
-          Vec2 at = boids.position(i) + boids.velocity(i);
-          const bool inside = at.x >= 0 && at.x < space.width && at.y >= 0 && at.y < space.height;
-          if (!inside || (!open && !tick.obstacles.near(boids.position(i)).empty())) {
-            at = boids.position(i);
-            Vec2 velocity = boids.velocity(i);
-            advance(tick, at, velocity);
-            boids.vx[i] = velocity.x;
-            boids.vy[i] = velocity.y;
-          }
-          boids.x[i] = at.x;
-          boids.y[i] = at.y;
-        });
+    // The old velocities are done with, so their columns take the new positions: first as if the
+    // world were open, which vectorises, and then properly for the few boids that it is not.
+    VectorColumn& moved = group.next;
+    const auto move_properly = [&](std::size_t i) {
+      Vec2 at = boids.position(i);
+      Vec2 velocity = boids.velocity(i);
+      advance(tick, at, velocity);
+      moved.set(i, at);
+      boids.vx[i] = velocity.x;
+      boids.vy[i] = velocity.y;
+    };
+    tick.workers.for_ranges(boids.size(), 8192, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t first = begin; first < end; first += boids_per_look) {
+        const std::size_t last = std::min(first + boids_per_look, end);
+        const bool x_inside = add_within(boids.x, boids.vx, tick.space.width, first, last, moved.x);
+        const bool y_inside =
+            add_within(boids.y, boids.vy, tick.space.height, first, last, moved.y);
+        if (x_inside && y_inside) {
+          tick.obstacles.for_each_boid_near(boids, first, last, move_properly);
+        } else {
+          for (std::size_t i = first; i < last; ++i) move_properly(i);
+        }
+      }
+    });
+    boids.x.swap(moved.x);
+    boids.y.swap(moved.y);
   }
 }
 

@@ -80,10 +80,8 @@ std::optional<BoidPlace> hunt(const Tick& tick, Predator& predator, std::vector<
   const Vec2 from = predator.at;
   advance(tick, predator.at, predator.velocity);
   if (!prey || length(prey->offset) >= settings.predator_kill_range) return std::nullopt;
-  const bool sheltered = std::ranges::any_of(tick.obstacles.near(from), [&](const Capsule& shape) {
-    return shape.touches(from, from + prey->offset);
-  });
-  return sheltered ? std::nullopt : std::optional(prey->place);
+  return tick.obstacles.block(from, from + prey->offset) ? std::nullopt
+                                                         : std::optional(prey->place);
 }
 
 }  // namespace

@@ -36,7 +36,7 @@ class Eye {
   }
 
   Vec2 turned(Vec2 at, Vec2 velocity, float tie) {
-    shapes_ = tick_.obstacles.near(at);
+    shapes_ = tick_.obstacles_in_sight.near(at);
     if (shapes_.empty() && !settings_.rays_see_boids) return velocity;
     at_ = at;
     const Vec2 heading = unit(velocity);
@@ -99,7 +99,7 @@ class Eye {
 }  // namespace
 
 Vec2 turned_from_obstacles(const Tick& tick, Vec2 at, Vec2 velocity, float tie) {
-  const std::span<const Capsule> shapes = tick.obstacles.near(at);
+  const std::span<const Capsule> shapes = tick.obstacles_in_sight.near(at);
   if (shapes.empty()) return velocity;
   const Settings& settings = tick.settings;
   const Vec2 heading = unit(velocity);
@@ -116,21 +116,25 @@ void avoid_obstacles(Tick& tick) {
   // A single ray is the one straight ahead, which leaves no other to choose.
   const bool rays = tick.settings.rays_count > 1;
   const bool see_boids = rays && tick.settings.rays_see_boids;
-  if (tick.obstacles.empty() && !see_boids) return;
+  if (tick.obstacles_in_sight.empty() && !see_boids) return;
   const Random random(tick.world, Purpose::side, 0);
   for (Group& group : tick.groups) {
     const Flock& boids = *group.boids;
-    tick.workers.for_ranges(
-        boids.size(), see_boids ? 256 : 4096, [&](std::size_t begin, std::size_t end) {
-          Eye eye(tick);
-          for (std::size_t i = begin; i < end; ++i) {
-            const Vec2 at = boids.position(i);
-            if (!see_boids && tick.obstacles.near(at).empty()) continue;
-            const float tie = random.sign(boids.id[i]);
-            group.next.set(i, rays ? eye.turned(at, group.next.at(i), tie)
-                                   : turned_from_obstacles(tick, at, group.next.at(i), tie));
-          }
-        });
+    const auto look_around = [&](std::size_t begin, std::size_t end) {
+      Eye eye(tick);
+      const auto look = [&](std::size_t i) {
+        const Vec2 at = boids.position(i);
+        const float tie = random.sign(boids.id[i]);
+        group.next.set(i, rays ? eye.turned(at, group.next.at(i), tie)
+                               : turned_from_obstacles(tick, at, group.next.at(i), tie));
+      };
+      if (see_boids) {
+        for (std::size_t i = begin; i < end; ++i) look(i);
+      } else {
+        tick.obstacles_in_sight.for_each_boid_near(boids, begin, end, look);
+      }
+    };
+    tick.workers.for_ranges(boids.size(), see_boids ? 256 : 4096, look_around);
   }
 }
 

@@ -38,6 +38,9 @@ Reference all_pairs(const Flock& own, std::size_t i, const Flock& others, const 
   Reference result;
   for (std::size_t j = 0; j < others.size(); ++j) {
     if (&own == &others && i == j) continue;
+    if (sight.strangers_only &&
+        own.id[i] >> sim::species_shift == others.id[j] >> sim::species_shift)
+      continue;
     double dx = others.x[j] - own.x[i];
     double dy = others.y[j] - own.y[i];
     if (space.wraps && std::abs(dx) > space.width / 2) dx -= std::copysign(space.width, dx);
@@ -110,7 +113,8 @@ class Lattice {
       Vec2 at = chance(3) ? Vec2{up_to(8) - 4, up_to(8) - 4}
                           : Vec2{up_to(space.width + 4), up_to(space.height + 4)};
       if (space.wraps) at = space.wrapped(at);
-      result.add(id, at, chance(20) ? Vec2{} : Vec2{up_to(8) - 4, up_to(8) - 4});
+      result.add(id | id % 3 << sim::species_shift, at,
+                 chance(20) ? Vec2{} : Vec2{up_to(8) - 4, up_to(8) - 4});
     }
     return result;
   }
@@ -133,6 +137,7 @@ TEST(Kernel, MatchesAllPairsInRandomWorldsOnEveryTarget) {
     if (lattice.chance(4)) sight.view_cosine = lattice.up_to(500) / 251 - 0.99F;
     sight.inverse_square = !lattice.chance(4);
     sight.counts = lattice.chance(3);
+    sight.strangers_only = lattice.chance(4);
     Flock own = lattice.flock(space, 1 + static_cast<std::uint32_t>(lattice.up_to(400)));
     Flock other = lattice.flock(space, static_cast<std::uint32_t>(lattice.up_to(200)));
     compare(own, lattice.chance(4) ? other : own, space, sight, 1,
