@@ -38,7 +38,9 @@ Header header_at(const Records& records) {
   Header header{records};
   header.width = records.fields().size();
   for (std::size_t field = 0; field < header.width; ++field) {
-    const auto* known = std::ranges::find(column_names, lower_case(records.fields()[field]));
+    std::string_view name = records.fields()[field];
+    if (field == 0 && name.starts_with("# ")) name.remove_prefix(2);  // As NumPy writes a header.
+    const auto* known = std::ranges::find(column_names, lower_case(name));
     if (known == column_names.end()) continue;
     auto& column = header.columns[static_cast<std::size_t>(known - column_names.begin())];
     if (column) header.repeated = *known;
@@ -57,6 +59,8 @@ Result<Header> find_header(std::string_view text, const std::string& name) {
     Records records(text, delimiter);
     for (auto more = records.next(); more && *more && records.line() <= max_lines_above_header + 1;
          more = records.next()) {
+      // "# x y vx vy" has one field more than its rows, which would shift every column.
+      if (delimiter == ' ' && records.fields().front() == "#") continue;
       Header header = header_at(records);
       if (header.missing.size() < (best ? best->missing.size() : needed_columns)) best = header;
     }

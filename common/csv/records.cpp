@@ -15,11 +15,6 @@ bool ends_line(char letter) { return letter == '\n' || letter == '\r'; }
 
 Result<bool> Records::next() {
   while (!rest_.empty()) {
-    if (rest_.starts_with('#') && !rest_.starts_with(std::string{'#', delimiter_})) {
-      rest_.remove_prefix(std::min(rest_.find_first_of("\r\n"), rest_.size()));
-      skip_line_ending();
-      continue;
-    }
     if (auto read = read_record(); !read) return read.error();
     if (!std::ranges::all_of(fields_, &std::string::empty)) return true;
   }

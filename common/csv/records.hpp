@@ -15,7 +15,8 @@ class Records {
   /// The text must outlive this object. A space as the delimiter stands for any run of blanks.
   Records(std::string_view text, char delimiter) : rest_(text), delimiter_(delimiter) {}
 
-  /// Moves to the next record that is neither blank nor a # comment. False at the end.
+  /// Moves to the next record that is not blank. There are no comments: a row that starts with
+  /// #DIV/0! must not vanish. False at the end.
   Result<bool> next();
 
   /// Without quotes or surrounding blanks.

@@ -95,6 +95,8 @@ class Reader {
           Error{"this is not a valid TOML scenario: " + printable(failure.description())},
           failure.source().begin.line);
     }
+    if (root.empty())
+      return at_line(Error{"the file sets nothing; for the defaults, write format = 1"}, 1);
     // The version comes first: a newer file would otherwise fail on whatever is new in it.
     if (auto known = check_format(root); !known) return known.error();
     if (auto named = name_species(root); !named) return named.error();

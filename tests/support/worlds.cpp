@@ -40,8 +40,9 @@ sim::World bare_world(const std::string& settings, const std::vector<Boid>& boid
   const std::string bare =
       "count=0 world.width=1000 world.height=1000 max_speed=10 separation.weight=0 "
       "alignment.weight=0 cohesion.weight=0 ";
-  sim::World world = sim::start_world(must(sim::adjusted(
-      must(scenario::parse_scenario(toml, "bare")), assignments(bare + settings), std::nullopt)));
+  sim::World world = sim::start_world(
+      must(sim::adjusted(must(scenario::parse_scenario("format = 1\n" + toml, "bare")),
+                         assignments(bare + settings), std::nullopt)));
   if (boids.empty()) return world;
   BoidTable table;
   for (const sim::Species& species : world.settings().species)

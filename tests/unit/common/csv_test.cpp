@@ -32,6 +32,7 @@ TEST(Csv, ReadsFilesAsPeopleSaveThem) {
            ",note,x,y,vx,vy\n0,\"a, \"\"b\"\"\nc\",1.5,2,-0.5,0.125\n1,,30,40.25,0,1,,\n",
            "My flock; day 2,,,\n\n# saved by a "
            "script\nx,y,vx,vy\n,,,\n1.5,2,-0.5,0.125\n\n30,40.25,0,1\n\n",
+           "# x,y,vx,vy\n1.5,2,-0.5,0.125\n30,40.25,0,1\n",
            "x   y   vx   vy\n1.5 2  -0.5  0.125\n30 40.25 0 1\n",
            utf16("x\ty\tvx\tvy\r\n1.5\t2\t-0.5\t0.125\r\n30\t40.25\t0\t1\r\n"),
        }) {
@@ -48,6 +49,8 @@ TEST(Csv, NamesTheFileLineAndCause) {
            {"title\nx,y,vx\n1,2,3\n", "a.csv:2: the header lacks vy"},
            {"x,y,vx,vy,X\n", "a.csv:1: the header has two columns named x"},
            {"x,y,vx,vy\n\n1,2,NaN,4\n", "a.csv:3: vx is 'NaN', not a finite number"},
+           {"x,y,vx,vy\n#DIV/0!,2,3,4\n", "a.csv:2: x is '#DIV/0!'"},
+           {"# x y vx vy\n1 2 3 4 5\n", "a.csv:1: found no header"},
            {"x,y,vx,vy\n1,2,3,1e99\n", "a.csv:2: vy is '1e99'"},
            {"x,y,vx,vy\r\n1,2,3,4\r\n1,2,3\r\n", "a.csv:3: vy is empty"},
            {"x,y,vx,vy\n1,5,2,5,3,4\n", "a.csv:2: this row has 6 fields"},

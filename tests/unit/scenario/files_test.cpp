@@ -31,6 +31,7 @@ TEST(ScenarioFile, NamesTheFileLineAndCause) {
            {"\n\nnoise = nan", "a.toml:3: noise must be a number from 0 to"},
            {"[cohesion]\nwieght = 1",
             "a.toml:2: unknown parameter 'cohesion.wieght'; did you mean 'cohesion.weight'?"},
+           {"", "a.toml:1: the file sets nothing"},
            {"noise = [1]", "a.toml:1: 'noise' must be a number"},
            {"seed = -1", "a.toml:1: seed must be a whole number"},
            {"gravity = 1\nformat = 2", "a.toml:2: this file has format 2"},
