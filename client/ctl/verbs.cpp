@@ -1,6 +1,9 @@
 #include "client/ctl/verbs.hpp"
 
+#include <cstdio>
 #include <utility>
+
+#include "common/core/text.hpp"
 
 namespace boids::ctl {
 
@@ -24,7 +27,10 @@ Result<sdk::Client*> Context::join(sdk::Client::Callbacks callbacks) {
 Result<v1::Reply> Context::call(const v1::Request& request) {
   const auto connection = client();
   if (!connection) return connection.error();
-  return (*connection)->call(request);
+  auto reply = (*connection)->call(request);
+  if (reply && !reply->advice().empty())
+    std::fprintf(stderr, "boidsctl: %s\n", printable(reply->advice()).c_str());
+  return reply;
 }
 
 Result<> Context::command(const v1::Request& request, const std::string& done) {

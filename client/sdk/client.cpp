@@ -5,6 +5,9 @@
 #include <optional>
 #include <utility>
 
+#include <pwd.h>
+#include <unistd.h>
+
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
 
@@ -154,8 +157,9 @@ Result<v1::Reply> Client::call(v1::Request request) {
 }
 
 std::string default_member_name() {
-  const char* const user = std::getenv("USER");
-  return user != nullptr ? user : "";
+  if (const char* const user = std::getenv("USER")) return user;
+  const passwd* const account = getpwuid(getuid());
+  return account != nullptr ? account->pw_name : "";
 }
 
 }  // namespace boids::sdk

@@ -45,7 +45,11 @@ void Hand::scroll(float notches, Vec2 pixel) { camera_.zoom(std::pow(1.2F, notch
 void Hand::pilot_nearest_leader(const sdk::Scene& scene) {
   const auto nearest =
       std::ranges::min_element(scene.leaders, {}, std::bind_front(&Hand::pixels_to, this));
-  if (nearest != scene.leaders.end()) cursor_.set_leader(nearest->id);
+  if (nearest != scene.leaders.end()) {
+    cursor_.set_leader(nearest->id);
+  } else {
+    remote_.warn("There is no leader to pilot; raise leader.count");
+  }
 }
 
 void Hand::send_cursor() {

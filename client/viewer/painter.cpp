@@ -132,8 +132,10 @@ void Painter::paint_movers(const Camera& camera, const v1::Layout& layout,
   for (const sdk::Predator& predator : scene.predators) {
     const auto hunted =
         std::ranges::lower_bound(scene.boids, predator.target.value_or(0), {}, &sdk::Body::id);
-    if (hunted != scene.boids.end() && hunted->id == predator.target)
+    if (hunted != scene.boids.end() && hunted->id == predator.target) {
       add(*hunted, 1.6F, hunted_colour);
+      shapes_.ring(camera.to_screen(hunted->at), 3.5F * boid_radius + 3, hunted_colour);
+    }
     add(predator, 3, predator_colour);
     if (!predator.hunger) continue;
     const Vec2 corner = camera.to_screen(predator.at) - Vec2{16, 6 * boid_radius + 4};
@@ -142,8 +144,9 @@ void Painter::paint_movers(const Camera& camera, const v1::Layout& layout,
   }
   for (const sdk::Cursor& cursor : scene.cursors) {
     if (cursor.mode == v1::Cursor::MODE_OFF) continue;
-    shapes_.ring(camera.to_screen(cursor.at), 12,
-                 cursor.mode == v1::Cursor::MODE_SCARE ? predator_colour : attracting_colour);
+    const sf::Color colour =
+        cursor.mode == v1::Cursor::MODE_SCARE ? predator_colour : attracting_colour;
+    shapes_.glow(camera.to_screen(cursor.at), 36, faded(colour, 150));
   }
 }
 

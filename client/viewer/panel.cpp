@@ -13,24 +13,27 @@
 namespace boids::viewer {
 namespace {
 
-constexpr float label_width = 140;
+constexpr float label_width = 152;
 constexpr float value_width = 48;
 
 void text(const std::string& content) { ImGui::TextUnformatted(content.c_str()); }
 
 /// The handle moves with the cube root of the value, so one slider serves 0.002 as well as 2.
 bool slider(const v1::Parameter& parameter, v1::Value& value) {
-  const double span = parameter.usual_max() - parameter.min();
-  auto handle = static_cast<float>(
-      std::cbrt(std::clamp((value.number() - parameter.min()) / span, 0.0, 1.0)));
+  const bool is_signed = parameter.min() < 0;
+  const double origin = is_signed ? 0 : parameter.min();
+  const double span = parameter.usual_max() - origin;
+  const float left = is_signed ? -1 : 0;
+  float handle =
+      std::clamp(static_cast<float>(std::cbrt((value.number() - origin) / span)), left, 1.0F);
   ImGui::SetNextItemWidth(-value_width);
   const bool moved = ImGui::SliderFloat(
-      "##value", &handle, 0, 1, "", ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
+      "##value", &handle, left, 1, "", ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
   ImGui::SameLine(0, 5);
   const bool whole = parameter.type() == v1::Parameter::TYPE_INTEGER;
   text(whole ? number_text(value.number()) : fmt::format("{:.5g}", value.number()));
   if (!moved) return false;
-  const double exact = parameter.min() + span * std::pow(handle, 3);
+  const double exact = origin + span * std::pow(handle, 3);
   const double rounded = parse_double(fmt::format("{:.3g}", exact)).value_or(exact);
   const double chosen =
       std::clamp(whole ? std::round(rounded) : rounded, parameter.min(), parameter.max());
@@ -183,7 +186,7 @@ void Panel::show_parameter(Remote& remote, const v1::Parameter& parameter) const
   if (const v1::Value* const current = remote.value(key)) {
     if (v1::Value value = *current; control(parameter, value)) remote.edit(key, value);
   } else {
-    ImGui::TextDisabled("differs by species");
+    ImGui::TextDisabled("choose a species");
   }
   ImGui::PopID();
 }

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <utility>
 
+#include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
 
 namespace boids::viewer {
@@ -51,7 +52,8 @@ void Remote::note(Notice notice) {
 
 void Remote::ask(const v1::Request& request, std::function<void()> then) {
   client_.send(request, [this, then = std::move(then)](const Result<v1::Reply>& reply) {
-    if (!reply) note({reply.error().message, true, Clock::now(), "refusal"});
+    if (!reply) warn(reply.error().message);
+    if (reply && !reply->advice().empty()) warn(printable(reply->advice()));
     if (then) then();
   });
 }

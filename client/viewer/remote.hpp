@@ -28,6 +28,8 @@ class Remote {
   /// The latest events and refusals, newest first.
   const std::deque<Notice>& notices() const { return notices_; }
 
+  void warn(const std::string& text) { note({text, true, Clock::now(), "warning"}); }
+
   /// A refusal becomes a notice. `then` is called after any answer.
   void ask(const v1::Request& request, std::function<void()> then = {});
   void toggle_pause();

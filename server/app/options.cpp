@@ -77,7 +77,10 @@ std::optional<int> parse_options(int argc, const char* const* argv, Options& opt
       .text({"name", "NAME", "The scenario to print"}, options.scenario);
   program.verb("parameters", "Print every parameter with its range and help, as Markdown",
                [&options] { options.mode = Options::Mode::parameters; });
-  return program.parse(argc, argv);
+  if (const auto code = program.parse(argc, argv)) return code;
+  if (options.every && options.measures.empty() && options.trajectories.empty())
+    return program.wrong_usage("--every needs --measures or --trajectories");
+  return std::nullopt;
 }
 
 Result<sim::Scenario> chosen_scenario(const Options& options) {

@@ -11,6 +11,7 @@
 
 #include "common/core/encoding.hpp"
 #include "common/core/text.hpp"
+#include "server/scenario/hints.hpp"
 #include "server/sim/assignments.hpp"
 #include "server/sim/things.hpp"
 
@@ -92,7 +93,8 @@ class Reader {
       root = toml::parse(text);
     } catch (const toml::parse_error& failure) {
       return at_line(
-          Error{"this is not a valid TOML scenario: " + printable(failure.description())},
+          Error{"this is not a valid TOML scenario: " + printable(failure.description()) +
+                syntax_hint(text, failure.source().begin.line)},
           failure.source().begin.line);
     }
     if (root.empty())
@@ -267,7 +269,11 @@ class Reader {
       return at(node, Error{in_quotes(key) + " must be a number, true, false or text", key});
     const sim::Assignment assignment{key, *value};
     auto settings = sim::assigned(scenario_.settings, {&assignment, 1});
-    if (!settings) return at(node, settings.error());
+    if (!settings) {
+      Error error = settings.error();
+      if (error.code == Error::Code::not_found) error.message += table_hint(key);
+      return at(node, error);
+    }
     if (!given_.emplace(key, &node).second) return at(node, Error{key + " is given twice", key});
     scenario_.settings = std::move(*settings);
     if (key != "count") return Done{};

@@ -2,7 +2,7 @@
 
 #include "common/core/text.hpp"
 #include "server/scenario/reader.hpp"
-#include "server/sim/parameters.hpp"
+#include "server/sim/assignments.hpp"
 #include "server/sim/things.hpp"
 
 namespace boids::scenario {
@@ -53,8 +53,10 @@ std::string to_toml(const sim::Scenario& scenario) {
                     "\ndescription = " + toml_text(scenario.description) +
                     "\nseed = " + std::to_string(scenario.seed) + "\n";
   write_parameters(scenario.settings, std::nullopt, out);
-  for (std::size_t i = 0; i < scenario.settings.species.size(); ++i) {
-    out += "\n[species." + scenario.settings.species[i].name + "]\n";
+  const std::vector<sim::Species>& all = scenario.settings.species;
+  const bool unnamed = all.size() == 1 && all[0].name == sim::default_settings().species[0].name;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    out += unnamed ? "\n" : "\n[species." + all[i].name + "]\n";
     write_parameters(scenario.settings, i, out);
   }
   for (const sim::Thing& thing : scenario.things) write_thing(thing, out);

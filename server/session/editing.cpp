@@ -18,8 +18,31 @@ Result<Outcome> summed_up(const Result<>& result, std::string summary) {
   return Outcome{std::move(summary)};
 }
 
+/// Weights stay when the model changes, though `linear` measures them on another scale.
+std::string advice_on_weights(const sim::Settings& before, const sim::Settings& after) {
+  for (std::size_t i = 0; i < after.species.size(); ++i) {
+    const sim::Species& old = before.species[i];
+    const sim::Species& now = after.species[i];
+    const bool linear = now.model == sim::Model::linear;
+    if (old.model == now.model || now.model == sim::Model::vicsek) continue;
+    if (linear && now.cohesion_weight > 0.1F) {
+      return "linear needs much smaller weights; try separation.weight=0.03 alignment.weight=0.04 "
+             "cohesion.weight=0.004";
+    }
+    if (!linear && old.model == sim::Model::linear && now.cohesion_weight < 0.1F) {
+      return "this model needs much larger weights; try separation.weight=1.5 alignment.weight=1 "
+             "cohesion.weight=1";
+    }
+  }
+  return "";
+}
+
 Result<Outcome> perform(sim::World& world, const Set& set) {
-  return summed_up(sim::set(world, set.assignments), "set " + sim::describe(set.assignments));
+  const sim::Settings before = world.settings();
+  auto outcome =
+      summed_up(sim::set(world, set.assignments), "set " + sim::describe(set.assignments));
+  if (outcome) outcome->reply.set_advice(advice_on_weights(before, world.settings()));
+  return outcome;
 }
 
 Result<Outcome> perform(sim::World& world, const Spawn& spawn) {

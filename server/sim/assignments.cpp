@@ -37,11 +37,18 @@ Result<Target> resolve(const Settings& settings, const std::string& key) {
   if (found == parameters().end()) {
     std::vector<std::string> keys;
     for (const Parameter& parameter : parameters()) keys.push_back(parameter.key);
-    return Error{"unknown parameter " + in_quotes(key) + did_you_mean(bare, keys), printable(key),
+    // "predators" most likely means how many there are.
+    const std::string count =
+        std::string(bare.substr(0, bare.size() - (bare.ends_with('s') ? 1 : 0))) + ".count";
+    const std::string meant = std::ranges::count(keys, count) != 0 ? count : std::string(bare);
+    return Error{"unknown parameter " + in_quotes(key) + did_you_mean(meant, keys), printable(key),
                  Error::Code::not_found};
   }
   if (target.species && !found->per_species()) {
-    return Error{found->key + " is the same for all species; write it without species.NAME", key};
+    return Error{found->key +
+                     " is the same for all species; write it without species.NAME, and in a file "
+                     "above the first table",
+                 key};
   }
   target.parameter = &*found;
   return target;

@@ -82,7 +82,8 @@ Result<Value> Parameter::check(const Value& value, const std::string& shown_key)
       if (parse_colour(text)) return Value(text);
       break;
   }
-  return Error{shown_key + " must be " + allowed() + ", not " + in_quotes(value_text(value)),
+  return Error{shown_key + " must be " + allowed() + ", not " + in_quotes(value_text(value)) +
+                   (unit.starts_with("radians") ? "; angles are in radians" : ""),
                shown_key};
 }
 

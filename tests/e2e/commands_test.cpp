@@ -58,6 +58,7 @@ TEST(Simulate, WritesTheSameBytesAsALiveServer) {
 TEST(Simulate, NamesTheCauseOfBadInput) {
   const Sandbox files;
   expect_failure(simulate({}), 2, "--ticks is required");
+  expect_failure(simulate({"--ticks", "1", "--every", "5"}), 2, "--every needs");
   expect_failure(simulate({"--ticks", "-1"}), 2, "--ticks must be a whole number");
   expect_failure(simulate({"--ticks", "1", "--set", "noise=nan"}), 1, "noise must be a number");
   expect_failure(simulate({"--ticks", "1", "--scenario", files.path("no.toml")}), 1,
@@ -141,6 +142,13 @@ TEST(Boidsctl, BadInputNamesItsCauseAndChangesNothing) {
 
   EXPECT_EQ(server.json({"status"}), status);
   EXPECT_EQ(server.json({"get"}), settings);
+}
+
+TEST(Boidsctl, SaysWhenANewModelNeedsOtherWeights) {
+  const Server server;
+  EXPECT_THAT(server.ctl({"set", "model=linear"}).err, HasSubstr("much smaller weights"));
+  EXPECT_EQ(server.ctl({"set", "cohesion.weight=0.004"}).err, "");
+  EXPECT_THAT(server.ctl({"set", "model=zonal"}).err, HasSubstr("much larger weights"));
 }
 
 TEST(Boidsctl, FlagsBeatTheEnvironment) {

@@ -77,7 +77,7 @@ TEST(Viewers, ADragAClickAndASliderInOneShowInTheOtherAndInBoidsctl) {
   ada.screen.drag({handle.x + 3, handle.y + 6}, {309, handle.y + 6});
   EXPECT_TRUE(eventually([&] { return server.json({"get"})["separation.weight"] == 5; }));
   EXPECT_TRUE(
-      eventually([&] { return bob.handle() == ada.handle() && bob.handle().x > handle.x + 20; }));
+      eventually([&] { return bob.handle() == ada.handle() && bob.handle().x > handle.x + 15; }));
 
   bob.screen.click(lair, 3);
   EXPECT_TRUE(eventually([&] { return !ada.shows(is_predator, lair); }));

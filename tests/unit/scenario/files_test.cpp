@@ -32,6 +32,14 @@ TEST(ScenarioFile, NamesTheFileLineAndCause) {
            {"[cohesion]\nwieght = 1",
             "a.toml:2: unknown parameter 'cohesion.wieght'; did you mean 'cohesion.weight'?"},
            {"", "a.toml:1: the file sets nothing"},
+           {"count = 1\nmodel = zonal", "put text in straight quotes"},
+           {"colour = #ff0000", "put text in straight quotes"},
+           {"model = “zonal”", "put text in straight quotes"},
+           {"noise = 0,5", "write decimals with a point"},
+           {"description = 'caf\xe9'", "save the file as UTF-8"},
+           {"[world]\nwidth = 5\ncount = 3", "count belongs above the first [table]"},
+           {"predators = 3", "did you mean 'predator.count'?"},
+           {"field_of_view = 270", "angles are in radians"},
            {"noise = [1]", "a.toml:1: 'noise' must be a number"},
            {"seed = -1", "a.toml:1: seed must be a whole number"},
            {"gravity = 1\nformat = 2", "a.toml:2: this file has format 2"},
@@ -101,6 +109,12 @@ TEST(ScenarioFile, ASavedOneListsEveryValueAndRunsTheSame) {
     step(again, 10);
     EXPECT_EQ(sim::state_hash(again), sim::state_hash(world));
   }
+}
+
+TEST(ScenarioFile, ASavedLoneSpeciesHasBareKeysSoNoAddedKeyIsOverruled) {
+  const std::string text = scenario::to_toml(builtin_world("classic").scenario);
+  EXPECT_THAT(text, testing::Not(HasSubstr("[species")));
+  EXPECT_THAT(error_of(parse_scenario("noise = 1\n" + text, "a.toml")), HasSubstr("noise"));
 }
 
 TEST(ScenarioFile, TheDeepestNestingThatIsAllowedIsOnlyAnError) {
