@@ -6,9 +6,15 @@ find_package(CLI11 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
+find_package(SQLite3 REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
+
+# Its CMake package would also demand an HTTP server and client, which are not used.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 
 # From version 22 only protobuf's own package file knows its dependencies; Debian 12's has none.
 find_package(Protobuf CONFIG QUIET)
@@ -20,6 +26,5 @@ if(BOIDS_VIEWER)
   find_package(SFML 2.5 COMPONENTS graphics window system REQUIRED)
   find_package(OpenGL REQUIRED)
   find_package(X11 REQUIRED)
-  find_package(PkgConfig REQUIRED)
   pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 endif()

@@ -2,25 +2,28 @@ find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
 boids_library(test_support
-  SOURCES support/process.cpp support/sandbox.cpp support/worlds.cpp
-  PUBLIC boids_scenario boids_sim GTest::gmock
-  PRIVATE hwy::hwy)
+  SOURCES
+    support/clients.cpp support/process.cpp support/sandbox.cpp support/screen.cpp support/server.cpp
+    support/session_rig.cpp support/tcp.cpp support/worlds.cpp
+  PUBLIC boids_directory boids_scenario boids_sdk boids_store GTest::gmock nlohmann_json::nlohmann_json
+  PRIVATE hwy::hwy spdlog::spdlog)
 set_source_files_properties(support/sandbox.cpp PROPERTIES COMPILE_DEFINITIONS
   "BOIDS_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";BOIDS_BIN_DIR=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
 
-function(boids_tests name)
-  boids_program(${name} ${ARGN} boids_test_support GTest::gtest_main)
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+# boids_tests(SUITE ...) makes boids-SUITE-tests, whose tests have the label SUITE.
+function(boids_tests suite)
+  boids_program(boids-${suite}-tests ${ARGN} boids_test_support GTest::gtest_main)
+  gtest_discover_tests(boids-${suite}-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+    PROPERTIES LABELS ${suite})
 endfunction()
 
-boids_tests(boids-unit-tests
+boids_tests(unit
   SOURCES
     unit/common/csv_test.cpp
     unit/common/text_test.cpp
     unit/scenario/builtin_test.cpp
     unit/scenario/files_test.cpp
     unit/sdk/playback_test.cpp
-    unit/session/session_test.cpp
     unit/sim/edits_test.cpp
     unit/sim/faults_test.cpp
     unit/sim/hunting_test.cpp
@@ -31,18 +34,39 @@ boids_tests(boids-unit-tests
     unit/sim/motion_test.cpp
     unit/sim/obstacles_test.cpp
     unit/sim/repeat_test.cpp
-  PRIVATE boids_csv boids_sdk boids_session spdlog::spdlog)
+  PRIVATE boids_csv)
 
-set(e2e_sources e2e/behaviours_test.cpp e2e/commands_test.cpp e2e/protocol_test.cpp support/server.cpp)
-if(BOIDS_VIEWER)
-  list(APPEND e2e_sources e2e/viewer_test.cpp support/screen.cpp)
-endif()
-boids_tests(boids-e2e-tests SOURCES ${e2e_sources} PRIVATE boids_csv boids_sdk nlohmann_json::nlohmann_json)
+# All that has threads, sockets or storage. CI also runs these under the sanitizers.
+boids_tests(session
+  SOURCES
+    e2e/abuse_test.cpp
+    e2e/protocol_test.cpp
+    e2e/roles_test.cpp
+    e2e/sessions_test.cpp
+    e2e/storage_test.cpp
+    e2e/tls_test.cpp
+    unit/session/recovery_test.cpp
+    unit/session/session_test.cpp
+  PRIVATE)
+add_dependencies(boids-session-tests boids-server boidsctl)
+
+boids_tests(e2e SOURCES e2e/behaviours_test.cpp e2e/commands_test.cpp PRIVATE boids_csv)
 add_dependencies(boids-e2e-tests boids-server boidsctl)
 if(BOIDS_VIEWER)
+  target_sources(boids-e2e-tests PRIVATE e2e/viewer_test.cpp)
   add_dependencies(boids-e2e-tests boids-viewer)
 endif()
 
 boids_program(boids-bench
   SOURCES bench/baseline.cpp bench/main.cpp
   PRIVATE boids_scenario fmt::fmt hwy::hwy)
+
+# Only the fuzz preset can link these. Other builds compile them, so that they do not go stale.
+foreach(name checkpoint commands csv scenario)
+  if(BOIDS_SANITIZE MATCHES "fuzzer")
+    boids_program(boids-fuzz-${name} SOURCES fuzz/${name}.cpp PRIVATE boids_csv boids_gateway boids_test_support)
+    target_link_options(boids-fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    boids_library(fuzz_${name} SOURCES fuzz/${name}.cpp PRIVATE boids_gateway)
+  endif()
+endforeach()

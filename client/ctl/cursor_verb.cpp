@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "client/ctl/verbs.hpp"
 #include "common/core/text.hpp"
@@ -16,6 +17,8 @@ struct Arguments {
 
 /// An input has no reply, so whatever would make it do nothing is looked for here.
 Result<> check(sdk::Client& client, const Arguments& arguments) {
+  if (!client.replica().may_play())
+    return Error{"a cursor only points while the session is locked, or for the role watch"};
   const Space space = client.replica().space();
   if (!space.contains(*arguments.at)) return Error{outside_text(space, *arguments.at)};
   if (!arguments.leader) return Done{};
@@ -29,20 +32,22 @@ Result<> check(sdk::Client& client, const Arguments& arguments) {
 }
 
 Result<> hold(Context& context, const Arguments& arguments) {
-  const auto joined = context.join({});
-  if (!joined) return joined.error();
-  sdk::Client& client = **joined;
-  if (auto checked = check(client, arguments); !checked) return checked;
   v1::Input input;
   *input.mutable_cursor()->mutable_at() = wire::to_wire(*arguments.at);
   input.mutable_cursor()->set_mode(arguments.mode);
   input.mutable_cursor()->set_leader(static_cast<std::uint32_t>(arguments.leader.value_or(0)));
-  client.send_input(input);
+  const auto joined = context.join({});
+  if (!joined) return joined.error();
+  sdk::Client& client = **joined;
+  if (auto checked = check(client, arguments); !checked) return checked;
   context.print({{"member", client.replica().you.id()}},
                 arguments.seconds ? "holding the cursor" : "holding the cursor until Ctrl-C");
   const Time end =
       arguments.seconds ? Clock::now() + from_seconds(*arguments.seconds) : Time::max();
-  while (client.connected() && Clock::now() < end) context.loop.run_one_until(end);
+  for (bool sent = false; !client.gave_up() && Clock::now() < end;
+       context.loop.run_one_until(end)) {
+    if (!std::exchange(sent, client.connected())) client.send_input(input);  // Again after a break.
+  }
   if (!client.connected()) return Error{client.trouble()};
   return Done{};
 }

@@ -1,15 +1,11 @@
-#include <cstdlib>
-
 #include "client/ctl/verbs.hpp"
+#include "client/sdk/credentials.hpp"
 #include "common/core/exit_code.hpp"
 
 namespace boids::ctl {
 namespace {
 
-std::string environment(const char* name) {
-  const char* const value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
+using sdk::environment;
 
 /// Flags beat the environment, and within each, a session beats the one in a URL.
 Result<net::Url> chosen_url(const std::string& url_flag, const std::string& session_flag) {
@@ -18,29 +14,38 @@ Result<net::Url> chosen_url(const std::string& url_flag, const std::string& sess
   auto url = text.empty() ? net::Url{} : net::parse_url(text, variable.empty() ? "main" : variable);
   const std::string session = session_flag.empty() && url_flag.empty() ? variable : session_flag;
   if (!url || session.empty()) return url;
-  return net::parse_url(url->address.text(), session);
+  return net::parse_url(url->server_text() + "#" + url->token, session);
 }
 
 Result<int> run(int argc, char** argv) {
   Context context;
-  context.name = sdk::default_member_name();
-  if (context.name.empty()) context.name = "boidsctl";
+  context.options.name = sdk::default_member_name();
+  if (context.options.name.empty()) context.options.name = "boidsctl";
+  sdk::Credentials credentials;
   std::string url;
   std::string session;
 
   const cli::Program program("boidsctl", "Reads and steers a flock on a running boids-server.");
   program.require_verb();
-  program.text({"--url", "URL", "ws://HOST:PORT/SESSION (default: BOIDS_URL, or 127.0.0.1:7986)"},
-               url);
+  program.text(
+      {"--url", "URL", "ws://HOST:PORT/SESSION or a link (default: BOIDS_URL, or 127.0.0.1:7986)"},
+      url);
   program.text({"--session", "NAME", "The session (default: the URL's, BOIDS_SESSION, or main)"},
                session);
   program.text({"--name", "NAME", "Who the other members see acting (default: your login name)"},
-               context.name);
+               context.options.name);
+  program.text(
+      {"--token", "T", "Default: the link's, BOIDS_TOKEN, or the admin's of your own server"},
+      credentials.token);
+  program.text(
+      {"--ca", "FILE.pem", "For wss://, trust this authority (default: BOIDS_CA, or the system's)"},
+      credentials.ca_file);
   program.flag("--json", "Print JSON, for scripts", context.json);
   program.examples({"boidsctl status", "boidsctl set cohesion.weight=2 noise=0.3",
                     "boidsctl spawn 500 --at 300,200", "boidsctl predator add",
                     "boidsctl reset classic --seed 7 --paused && boidsctl --json step 600",
-                    "boidsctl --url studio.local:7986 watch", "boidsctl COMMAND --help"});
+                    "boidsctl invite --short", "boidsctl --url LINK watch",
+                    "boidsctl COMMAND --help"});
 
   Verbs verbs(program);
   add_status_verbs(verbs);
@@ -50,11 +55,14 @@ Result<int> run(int argc, char** argv) {
   add_species_verbs(verbs);
   add_scenario_verbs(verbs);
   add_cursor_verb(verbs);
+  add_session_verbs(verbs);
+  add_access_verbs(verbs);
   if (const auto code = program.parse(argc, argv)) return *code;
 
   const auto chosen = chosen_url(url, session);
   if (!chosen) return program.wrong_usage(chosen.error().message);
-  context.url = *chosen;
+  context.options.url = *chosen;
+  if (auto applied = credentials.apply(context.options); !applied) return applied.error();
   if (const auto done = verbs.run_chosen(context); !done) return done.error();
   return exit_done;
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "common/core/text.hpp"
+#include "common/wire/messages.hpp"
 
 namespace boids::ctl {
 namespace {
@@ -32,6 +33,22 @@ std::string table(const Rows& rows) {
     lines.push_back(line.substr(0, line.find_last_not_of(' ') + 1));
   }
   return joined(lines, "\n");
+}
+
+Json to_json(const v1::Policy& policy) {
+  return {{"lock", wire::lock_name(policy.lock())},
+          {"run_on", policy.run_on()},
+          {"return_after_minutes", policy.return_after_minutes()}};
+}
+
+std::string policy_text(const v1::Policy& policy) {
+  std::vector<std::string> parts;
+  if (policy.lock() == v1::Policy::LOCK_RULES) parts.emplace_back("rules locked");
+  if (policy.lock() == v1::Policy::LOCK_ALL) parts.emplace_back("locked");
+  if (policy.run_on()) parts.emplace_back("runs on");
+  if (policy.return_after_minutes() > 0)
+    parts.push_back("returns after " + number_text(policy.return_after_minutes()) + " min");
+  return joined(parts);
 }
 
 Json to_json(const v1::Value& value) {

@@ -18,4 +18,8 @@ std::string table(const Rows& rows);
 /// A whole number has no decimal point, so that a count reads as an integer in every language.
 Json to_json(const v1::Value& value);
 
+Json to_json(const v1::Policy& policy);
+/// Empty if nothing is out of the ordinary.
+std::string policy_text(const v1::Policy& policy);
+
 }  // namespace boids::ctl

@@ -14,12 +14,12 @@ std::vector<std::string> member_names(const v1::Status& status) {
   return names;
 }
 
-Json to_json(const v1::Status& status) {
+Json status_json(const v1::Status& status) {
   const v1::Measures& measures = status.measures();
   Json population = Json::object();
   for (const v1::Population& each : measures.population())
     population[each.species()] = each.boids();
-  return {
+  Json json{
       {"session", status.session()},
       {"scenario", status.scenario()},
       {"tick", status.tick()},
@@ -42,6 +42,8 @@ Json to_json(const v1::Status& status) {
       {"kills", measures.kills()},
       {"population", population},
   };
+  json.update(to_json(status.policy()));
+  return json;
 }
 
 std::string pace_text(const v1::Status& status) {
@@ -62,7 +64,7 @@ Result<> show_status(Context& context) {
 
 void print_watch_line(const Context& context, const v1::Status& status) {
   context.print(
-      to_json(status),
+      status_json(status),
       fmt::format("{:>9} {:>8} {:>9} {:>7} {:>12.3f} {:>7.3f}  {}", status.tick(), status.boids(),
                   status.predators(), status.members_size(), status.measures().polarization(),
                   status.measures().milling(), pace_text(status)));
@@ -98,17 +100,18 @@ v1::Request status_request() {
 void print_status(const Context& context, const v1::Status& status) {
   const v1::Measures& measures = status.measures();
   const std::string names = joined(member_names(status));
+  const std::string policy = policy_text(status.policy());
   std::vector<std::string> kinds;
   for (const v1::Population& each : measures.population())
     kinds.push_back(std::to_string(each.boids()) + " " + each.species());
   context.print(
-      to_json(status),
+      status_json(status),
       table({
           {"session", status.session()},
           {"scenario", status.scenario()},
           {"seed", std::to_string(status.seed())},
           {"tick", std::to_string(status.tick())},
-          {"pace", pace_text(status)},
+          {"pace", pace_text(status) + (policy.empty() ? "" : "; " + policy)},
           {"boids",
            std::to_string(status.boids()) + (kinds.size() > 1 ? ": " + joined(kinds) : "")},
           {"predators", std::to_string(status.predators())},

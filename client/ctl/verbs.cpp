@@ -7,9 +7,8 @@
 
 namespace boids::ctl {
 
-Result<sdk::Client*> Context::connect(bool as_member, sdk::Client::Callbacks callbacks) {
-  client_ = std::make_unique<sdk::Client>(loop, sdk::Client::Options{url, name, as_member},
-                                          std::move(callbacks));
+Result<sdk::Client*> Context::connect(sdk::Client::Callbacks callbacks) {
+  client_ = std::make_unique<sdk::Client>(loop, options, std::move(callbacks));
   if (const auto connected = client_->wait_until_connected(); !connected) {
     Error error = connected.error();
     if (error.message.ends_with("refused")) error.message += "; is boids-server running there?";
@@ -18,19 +17,24 @@ Result<sdk::Client*> Context::connect(bool as_member, sdk::Client::Callbacks cal
   return client_.get();
 }
 
-Result<sdk::Client*> Context::client() { return client_ ? client_.get() : connect(false, {}); }
+Result<sdk::Client*> Context::client() { return client_ ? client_.get() : connect({}); }
 
 Result<sdk::Client*> Context::join(sdk::Client::Callbacks callbacks) {
-  return connect(true, std::move(callbacks));
+  options.join = true;
+  return connect(std::move(callbacks));
 }
 
 Result<v1::Reply> Context::call(const v1::Request& request) {
   const auto connection = client();
   if (!connection) return connection.error();
   auto reply = (*connection)->call(request);
-  if (reply && !reply->advice().empty())
-    std::fprintf(stderr, "boidsctl: %s\n", printable(reply->advice()).c_str());
+  if (reply && !reply->advice().empty()) remark(reply->advice());
   return reply;
+}
+
+Result<v1::Reply> Context::call_in_lobby(const v1::Request& request) {
+  options.lobby = true;
+  return call(request);
 }
 
 Result<> Context::command(const v1::Request& request, const std::string& done) {
@@ -48,6 +52,10 @@ void Context::print(const Json& for_scripts, const std::string& for_people) cons
 cli::Command Verbs::add(const cli::Command& parent, const std::string& name,
                         const std::string& help, Action action) {
   return parent.verb(name, help, [this, action = std::move(action)] { chosen_ = action; });
+}
+
+void remark(const std::string& text) {
+  std::fprintf(stderr, "boidsctl: %s\n", printable(text).c_str());
 }
 
 void add_settings(const std::vector<cli::Pair>& pairs,

@@ -13,8 +13,7 @@ namespace boids::ctl {
 /// What a verb runs with: the global options, and a connection that opens when it is first needed.
 class Context {
  public:
-  net::Url url;
-  std::string name;
+  sdk::Client::Options options;
   bool json = false;
   net::Loop loop;
 
@@ -24,6 +23,8 @@ class Context {
   Result<sdk::Client*> join(sdk::Client::Callbacks callbacks);
 
   Result<v1::Reply> call(const v1::Request& request);
+  /// For a request that needs no session, and should wake none.
+  Result<v1::Reply> call_in_lobby(const v1::Request& request);
   /// Sends a command, and prints that it is done, with the tick.
   Result<> command(const v1::Request& request, const std::string& done);
 
@@ -31,7 +32,7 @@ class Context {
   void print(const Json& for_scripts, const std::string& for_people) const;
 
  private:
-  Result<sdk::Client*> connect(bool as_member, sdk::Client::Callbacks callbacks);
+  Result<sdk::Client*> connect(sdk::Client::Callbacks callbacks);
 
   std::unique_ptr<sdk::Client> client_;
 };
@@ -42,6 +43,8 @@ class Verbs {
   using Action = std::function<Result<>(Context&)>;
 
   explicit Verbs(cli::Command root) : root_(root) {}
+
+  const cli::Command& root() const { return root_; }
 
   cli::Command add(const std::string& name, const std::string& help, Action action) {
     return add(root_, name, help, std::move(action));
@@ -75,6 +78,11 @@ void add_thing_verbs(Verbs& verbs);
 void add_species_verbs(Verbs& verbs);
 void add_scenario_verbs(Verbs& verbs);
 void add_cursor_verb(Verbs& verbs);
+void add_session_verbs(Verbs& verbs);
+void add_access_verbs(Verbs& verbs);
+
+/// A line for people, on stderr, where it does not get into a script's way.
+void remark(const std::string& text);
 
 v1::Request status_request();
 void print_status(const Context& context, const v1::Status& status);

@@ -1,9 +1,8 @@
 // get, set, pause, resume, step and reset.
 #include <algorithm>
-#include <limits>
 
+#include "client/ctl/reset_arguments.hpp"
 #include "client/ctl/verbs.hpp"
-#include "common/core/files.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
 
@@ -76,27 +75,9 @@ Result<> step(Context& context, std::uint64_t ticks) {
   return Done{};
 }
 
-struct ResetArguments {
-  std::string scenario;
-  std::optional<std::uint64_t> seed;
-  std::vector<cli::Pair> settings;
-  bool paused = false;
-};
-
 Result<> reset(Context& context, const ResetArguments& arguments) {
   v1::Request request;
-  v1::Reset& out = *request.mutable_reset();
-  if (looks_like_a_path(arguments.scenario)) {
-    const auto content = read_file(arguments.scenario, wire::max_scenario_bytes);
-    if (!content) return content.error();
-    out.mutable_file()->set_name(printable(arguments.scenario));
-    out.mutable_file()->set_content(*content);
-  } else if (!arguments.scenario.empty()) {
-    out.set_builtin(printable(arguments.scenario));
-  }
-  if (arguments.seed) out.set_seed(*arguments.seed);
-  add_settings(arguments.settings, *out.mutable_settings());
-  out.set_paused(arguments.paused);
+  if (auto read = arguments.write(*request.mutable_reset()); !read) return read;
   return context.command(request, arguments.paused ? "reset, and paused" : "reset, and running");
 }
 
@@ -105,15 +86,9 @@ void add_reset(Verbs& verbs) {
   const cli::Command verb =
       verbs.add("reset", "Start the boids anew, or start another scenario",
                 [&arguments](Context& context) { return reset(context, arguments); });
-  verb.text({"scenario", "NAME|FILE",
-             "One of 'boidsctl scenario list', or a TOML file on this machine. Without one, the "
-             "parameters and "
-             "placed things stay"},
-            arguments.scenario);
-  verb.whole({"--seed", "N", "The same seed gives the same run"}, arguments.seed, 0,
-             std::numeric_limits<std::int64_t>::max());
-  verb.pairs({"--set", "KEY=VALUE", "Change a parameter; may be repeated"}, arguments.settings);
-  verb.flag("--paused", "Wait at tick 0", arguments.paused);
+  arguments.declare(verb, "scenario",
+                    "One of 'boidsctl scenario list', or a TOML file on this machine. Without one, "
+                    "the parameters and placed things stay");
   verb.examples({"boidsctl reset", "boidsctl reset classic --seed 7 --set count=200 --paused",
                  "boidsctl reset my-flock.toml"});
 }

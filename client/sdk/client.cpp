@@ -2,13 +2,15 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <optional>
+#include <random>
 #include <utility>
 
 #include <pwd.h>
 #include <unistd.h>
 
+#include "client/sdk/kept_tokens.hpp"
 #include "common/core/text.hpp"
+#include "common/net/owner_note.hpp"
 #include "common/wire/messages.hpp"
 
 namespace boids::sdk {
@@ -17,8 +19,23 @@ namespace {
 constexpr Duration first_retry_delay = std::chrono::milliseconds(100);
 constexpr Duration longest_retry_delay = std::chrono::seconds(2);
 constexpr Duration welcome_timeout = std::chrono::seconds(30);
-constexpr net::SocketLimits limits{wire::max_server_message_bytes,
-                                   8 * wire::max_client_message_bytes};
+/// How long a client without `retry` tries to mend a broken connection.
+constexpr Duration patience = std::chrono::seconds(8);
+constexpr int max_times_not_stored = 3;
+constexpr net::SocketLimits socket_limits{wire::max_server_message_bytes,
+                                          2 * wire::max_server_message_bytes};
+
+std::string new_client_key() {
+  std::random_device random;
+  std::string key;
+  while (key.size() < 32) key += hex_text(random(), 8);
+  return key;
+}
+
+/// So that a class which lost its server does not come back all in one instant.
+Duration jittered(Duration delay) {
+  return delay * (75 + static_cast<int>(std::random_device()() % 51)) / 100;
+}
 
 }  // namespace
 
@@ -27,9 +44,9 @@ class Client::Link final : public net::Receiver {
  public:
   explicit Link(Client* owner) : client(owner) {}
 
-  void on_open(net::Socket socket, std::string_view /*path*/) override {
+  void on_open(net::Socket socket, const net::Remote& remote) override {
     if (client != nullptr) {
-      client->on_open(std::move(socket));
+      client->on_open(std::move(socket), remote);
     } else {
       socket.close(net::CloseCode::normal, "");
     }
@@ -48,8 +65,11 @@ Client::Client(net::Loop& loop, Options options, Callbacks callbacks)
     : loop_(loop),
       options_(std::move(options)),
       callbacks_(std::move(callbacks)),
+      client_key_(new_client_key()),
+      token_(options_.url.token),
       link_(std::make_shared<Link>(this)),
-      timer_(loop) {
+      timer_(loop),
+      repeat_timer_(loop) {
   dial();
 }
 
@@ -58,9 +78,9 @@ Client::~Client() {
   socket_.close(net::CloseCode::normal, "");
 }
 
-void Client::dial() { net::dial(loop_, options_.url, limits, link_); }
+void Client::dial() { net::dial(loop_, options_.url, socket_limits, link_, options_.tls); }
 
-void Client::on_open(net::Socket socket) {
+void Client::on_open(net::Socket socket, const net::Remote& remote) {
   socket_ = std::move(socket);
   v1::ClientMessage message;
   v1::Hello& hello = *message.mutable_hello();
@@ -68,6 +88,9 @@ void Client::on_open(net::Socket socket) {
   hello.set_session(options_.url.session);
   hello.set_name(printable(options_.name, wire::max_name_bytes));
   hello.set_join(options_.join);
+  hello.set_lobby(options_.lobby);
+  hello.set_token(printable(token_.empty() ? net::owners_token(remote) : token_));
+  hello.set_client_key(client_key_);
   if (options_.snapshots) hello.set_encoding(v1::ENCODING_PLAIN);
   socket_.send(wire::serialised(message));
   timer_.start(welcome_timeout,
@@ -79,14 +102,9 @@ void Client::on_message(std::string_view bytes) {
   if (!wire::parse(bytes, message)) {
     socket_.close(net::CloseCode::refused, "the server sent something that is not a Boids message");
   } else if (message.has_welcome()) {
-    timer_.cancel();
-    replica_ = Replica::from(message.welcome());
-    connected_ = true;
-    trouble_.clear();
-    retry_delay_ = {};
-    if (callbacks_.on_welcome) callbacks_.on_welcome();
-  } else if (message.has_error()) {
-    complaint_ = wire::from_wire(message.error()).message;
+    on_welcome(message.welcome());
+  } else if (message.error().closing()) {
+    refusal_ = wire::from_wire(message.error());
   } else if (message.has_reply()) {
     on_reply(std::move(*message.mutable_reply()));
   } else if (message.has_event()) {
@@ -97,34 +115,83 @@ void Client::on_message(std::string_view bytes) {
   }
 }
 
-void Client::on_reply(v1::Reply reply) {
-  const auto waiting = unanswered_.extract(reply.id());
-  if (waiting.empty()) return;
-  if (reply.has_error()) {
-    waiting.mapped()(wire::from_wire(reply.error()));
-  } else {
-    waiting.mapped()(std::move(reply));
+void Client::on_welcome(const v1::Welcome& welcome) {
+  timer_.cancel();
+  replica_ = Replica::from(welcome);
+  if (!welcome.personal_token().empty()) {
+    token_ = welcome.personal_token();
+    if (options_.retry) keep_token(options_.url, token_);
+  }
+  connected_ = true;
+  trouble_.clear();
+  retry_delay_ = {};
+  repeat_due_requests();
+  if (callbacks_.on_welcome) callbacks_.on_welcome();
+}
+
+void Client::repeat_due_requests() {
+  for (auto& [id, request] : unanswered_) {
+    if (connected_ && std::exchange(request.is_due, false)) socket_.send(request.message);
   }
 }
 
-void Client::on_close(const std::string& reason) {
-  const std::string cause = complaint_.empty() ? reason : complaint_;
-  trouble_ = (connected_ ? "lost the connection to " : "cannot connect to ") + options_.url.text() +
-             (cause.empty() ? "" : ": " + cause);
-  connected_ = false;
-  complaint_.clear();
-  timer_.cancel();
-  if (options_.retry) {
-    retry_delay_ = std::clamp(2 * retry_delay_, first_retry_delay, longest_retry_delay);
-    timer_.start(retry_delay_, [this] { dial(); });
+void Client::on_reply(v1::Reply reply) {
+  const auto request = unanswered_.find(reply.id());
+  if (request == unanswered_.end()) return;
+  if (reply.error().code() == v1::Error::CODE_NOT_STORED &&
+      ++request->second.times_not_stored < max_times_not_stored) {
+    request->second.is_due = true;
+    repeat_timer_.start(std::chrono::seconds(1), [this] { repeat_due_requests(); });
+    return;
   }
-  for (const auto& [id, waiting] : std::exchange(unanswered_, {})) {
-    waiting(Error{trouble_, "", Error::Code::unavailable});
+  const OnReply callback = std::move(unanswered_.extract(request).mapped().on_reply);
+  if (reply.has_error()) {
+    callback(wire::from_wire(reply.error()));
+  } else {
+    callback(std::move(reply));
+  }
+}
+
+bool Client::should_try_again(const std::optional<Error>& refusal) {
+  if (!options_.retry) return !refusal && lost_at_ && Clock::now() < *lost_at_ + patience;
+  if (!refusal ||
+      (refusal->code != Error::Code::unauthenticated && refusal->code != Error::Code::forbidden))
+    return true;
+  // The invite has closed, or none was given, but an earlier run may have traded it.
+  const std::string kept =
+      refusal->code == Error::Code::unauthenticated && !lost_at_ ? kept_token(options_.url) : "";
+  return !kept.empty() && std::exchange(token_, kept) != kept;
+}
+
+void Client::on_close(const std::string& reason) {
+  const std::optional<Error> refusal = std::exchange(refusal_, std::nullopt);
+  const std::string cause = refusal ? refusal->message : reason;
+  if (connected_) lost_at_ = Clock::now();
+  trouble_ = (connected_ || (lost_at_ && !options_.retry) ? "lost the connection to "
+                                                          : "cannot connect to ") +
+             options_.url.text() + (cause.empty() ? "" : ": " + cause);
+  connected_ = false;
+  timer_.cancel();
+  gave_up_ = !should_try_again(refusal);
+  if (!gave_up_) {
+    retry_delay_ = std::clamp(2 * retry_delay_, first_retry_delay, longest_retry_delay);
+    timer_.start(jittered(retry_delay_), [this] { dial(); });
+  }
+  for (auto& [id, request] : std::exchange(unanswered_, {})) {
+    if (!gave_up_ && !wire::concerns_server(request.kind)) {
+      request.is_due = true;
+      unanswered_[id] = std::move(request);
+    } else {
+      const char* const doubt =
+          wire::only_reads(request.kind) ? "" : "; the command may or may not have been applied";
+      request.on_reply(Error{trouble_ + doubt, "", Error::Code::unavailable});
+    }
   }
 }
 
 void Client::send(v1::Request request, OnReply on_reply) {
-  if (!connected_) {
+  // A person's click is stale by the time the server is back; a script's next command is not.
+  if (!connected_ && (gave_up_ || options_.retry || !lost_at_)) {
     on_reply(
         Error{trouble_.empty() ? "not connected yet" : trouble_, "", Error::Code::unavailable});
     return;
@@ -132,8 +199,18 @@ void Client::send(v1::Request request, OnReply on_reply) {
   v1::ClientMessage message;
   request.set_id(++last_request_id_);
   *message.mutable_request() = std::move(request);
-  unanswered_[last_request_id_] = std::move(on_reply);
-  socket_.send(wire::serialised(message));
+  const Bytes bytes = wire::serialised(message);
+  if (bytes->size() > replica_.max_message_bytes) {
+    on_reply(Error{"the request takes " + counted(bytes->size(), "byte") +
+                       ", but this server takes at most " +
+                       std::to_string(replica_.max_message_bytes) + " from the role " +
+                       wire::role_name(replica_.you.role()),
+                   "", Error::Code::limit});
+    return;
+  }
+  unanswered_[last_request_id_] = {bytes, std::move(on_reply), message.request().kind_case(), 0,
+                                   !connected_};
+  if (connected_) socket_.send(bytes);
 }
 
 void Client::send_input(const v1::Input& input) const {

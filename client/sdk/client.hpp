@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "client/sdk/replica.hpp"
@@ -13,15 +14,22 @@ namespace boids::sdk {
 
 /// A connection to one session. It has no thread of its own: everything, callbacks included,
 /// happens on the thread that runs the loop.
+///
+/// A connection that breaks is made again, as the same member, and unanswered requests are
+/// repeated. The server recognises them, so each applies once.
 class Client {
  public:
   struct Options {
+    /// With no token in it, the owner's is used for a server that this user runs on this machine.
     net::Url url;
-    std::string name;
+    std::string name{};
     bool join = false;
     bool snapshots = false;
-    /// Keep trying for ever, also before the server is up.
+    /// Keep trying until the server refuses us, also before it is up, and keep a personal token for
+    /// the next run. Otherwise only a connection that broke without a word is retried, for a while.
     bool retry = false;
+    bool lobby = false;
+    net::Tls tls{};  ///< Needed for wss://.
   };
 
   /// Any may be empty.
@@ -41,13 +49,15 @@ class Client {
 
   const net::Url& url() const { return options_.url; }
   bool connected() const { return connected_; }
+  /// Whether it has stopped trying.
+  bool gave_up() const { return gave_up_; }
   /// Why the last attempt or connection ended. Empty while connected, and before the first ends.
   const std::string& trouble() const { return trouble_; }
   /// Stays as it was while the client is not connected.
   const Replica& replica() const { return replica_; }
 
-  /// `on_reply` is called exactly once, unless the client is destroyed first. A refusal and a lost
-  /// connection are both errors.
+  /// `on_reply` is called exactly once, unless the client is destroyed first. A refusal and a
+  /// connection that is lost for good are both errors.
   void send(v1::Request request, OnReply on_reply);
 
   /// Only for a member. It lapses with the connection.
@@ -60,25 +70,41 @@ class Client {
  private:
   class Link;
 
+  struct Unanswered {
+    Bytes message;
+    OnReply on_reply;
+    v1::Request::KindCase kind;
+    int times_not_stored = 0;
+    bool is_due = false;  ///< To be sent again.
+  };
+
   void dial();
-  void on_open(net::Socket socket);
+  void on_open(net::Socket socket, const net::Remote& remote);
   void on_message(std::string_view bytes);
+  void on_welcome(const v1::Welcome& welcome);
   void on_reply(v1::Reply reply);
   void on_close(const std::string& reason);
+  bool should_try_again(const std::optional<Error>& refusal);
+  void repeat_due_requests();
 
   net::Loop& loop_;
   Options options_;
   Callbacks callbacks_;
+  std::string client_key_;
+  std::string token_;
   std::shared_ptr<Link> link_;
   net::Socket socket_;
   net::Timer timer_;  ///< For the welcome, or for the next attempt.
+  net::Timer repeat_timer_;
   Duration retry_delay_{};
   bool connected_ = false;
-  std::string complaint_;  ///< The server's own words, which say more than the close does.
+  bool gave_up_ = false;
+  std::optional<Time> lost_at_;   ///< None until a connection that worked has ended.
+  std::optional<Error> refusal_;  ///< The server's own words, which say more than the close does.
   std::string trouble_;
   Replica replica_;
   std::uint64_t last_request_id_ = 0;
-  std::map<std::uint64_t, OnReply> unanswered_;
+  std::map<std::uint64_t, Unanswered> unanswered_;
 };
 
 /// The user's login name, for a member who gives no other.

@@ -8,14 +8,18 @@ Replica Replica::from(const v1::Welcome& welcome) {
   Replica replica{printable(welcome.session()),
                   welcome.you(),
                   {welcome.parameters().begin(), welcome.parameters().end()}};
+  replica.max_message_bytes = welcome.max_message_bytes();
   replica.apply(welcome.state());
   return replica;
 }
 
 void Replica::apply(const v1::Update& update) {
   if (update.has_layout()) layout = update.layout();
-  if (update.has_things()) things = update.things();
-  if (update.has_members()) members = update.members();
+  for (const v1::Thing& thing : update.things()) things[thing.id()] = thing;
+  for (const std::uint32_t id : update.dropped_things()) things.erase(id);
+  for (const v1::Member& member : update.members()) members[member.id()] = member;
+  for (const std::uint32_t id : update.dropped_members()) members.erase(id);
+  if (update.has_policy()) policy = update.policy();
   if (update.has_pace()) pace = update.pace();
   for (const v1::Setting& setting : update.settings()) settings[setting.key()] = setting.value();
   for (const std::string& key : update.dropped_keys()) settings.erase(key);

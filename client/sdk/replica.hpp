@@ -16,14 +16,23 @@ struct Replica {
   std::vector<v1::Parameter> parameters;
   std::map<std::string, v1::Value> settings;
   v1::Layout layout;
-  v1::Things things;
-  v1::Members members;
+  std::map<std::uint32_t, v1::Thing> things;
+  std::map<std::uint32_t, v1::Member> members;
   v1::Pace pace;
+  v1::Policy policy;
+  std::size_t max_message_bytes = 0;
 
   static Replica from(const v1::Welcome& welcome);
   void apply(const v1::Update& update);
 
   Space space() const { return {layout.width(), layout.height(), layout.wraps()}; }
+  bool is_admin() const { return you.role() == v1::ROLE_ADMIN; }
+  bool may_play() const {
+    return is_admin() || (you.role() == v1::ROLE_PLAY && policy.lock() != v1::Policy::LOCK_ALL);
+  }
+  bool may_change_rules() const {
+    return is_admin() || (may_play() && policy.lock() == v1::Policy::LOCK_UNSPECIFIED);
+  }
 };
 
 }  // namespace boids::sdk

@@ -1,5 +1,7 @@
 #include "client/sdk/transfer.hpp"
 
+#include <algorithm>
+
 #include "common/wire/boids.hpp"
 
 namespace boids::sdk {
@@ -23,12 +25,15 @@ Result<Export> export_boids(Client& client) {
 }
 
 Result<v1::Reply> import_boids(Client& client, const BoidTable& boids) {
-  for (std::size_t offset = 0;; offset += wire::chunk_boids) {
+  constexpr std::size_t most_bytes_per_boid = 22;
+  const std::size_t rows = std::clamp<std::size_t>(
+      client.replica().max_message_bytes / (2 * most_bytes_per_boid), 1, wire::chunk_boids);
+  for (std::size_t offset = 0;; offset += rows) {
     v1::Request request;
     v1::ImportBoids& chunk = *request.mutable_import_boids();
     chunk.set_offset(static_cast<std::uint32_t>(offset));
-    chunk.set_last(offset + wire::chunk_boids >= boids.size());
-    wire::write_boids(boids, offset, wire::chunk_boids, *chunk.mutable_boids());
+    chunk.set_last(offset + rows >= boids.size());
+    wire::write_boids(boids, offset, rows, *chunk.mutable_boids());
     for (const std::string& name : boids.species_names) chunk.add_species_names(name);
     auto reply = client.call(request);
     if (!reply || chunk.last()) return reply;

@@ -1,3 +1,4 @@
+#include "client/sdk/credentials.hpp"
 #include "client/viewer/display.hpp"
 #include "client/viewer/viewer.hpp"
 #include "common/cli/command_line.hpp"
@@ -10,27 +11,35 @@ namespace {
 
 Result<int> run(int argc, char** argv) {
   Options options;
-  options.name = sdk::default_member_name();
-  std::string url = options.url.text();
+  options.client.name = sdk::default_member_name();
+  std::string url = options.client.url.text();
+  sdk::Credentials credentials;
   const cli::Program program("boids-viewer",
                              "Shows a flock from a boids-server, and lets you steer it.");
-  program.text(
-      {"url", "URL", "ws://HOST:PORT/SESSION; only the host is needed (default: 127.0.0.1)"}, url);
+  program.text({"url", "URL", "An invite's link, or ws://HOST:PORT/SESSION (default: 127.0.0.1)"},
+               url);
   program.text({"--name", "NAME", "Who the other members see (default: your login name)"},
-               options.name);
+               options.client.name);
+  program.text(
+      {"--token", "T", "Default: the link's, BOIDS_TOKEN, or the admin's of your own server"},
+      credentials.token);
+  program.text(
+      {"--ca", "FILE.pem", "For wss://, trust this authority (default: BOIDS_CA, or the system's)"},
+      credentials.ca_file);
   const cli::Option screenshot =
       program.text({"--screenshot", "FILE.png", "Save the window, and exit"}, options.screenshot);
   program
       .number({"--after", "SECONDS", "When to take the screenshot (default: 2)"},
               options.after_seconds, 0, 1e6)
       .needs(screenshot);
-  program.examples({"boids-viewer", "boids-viewer studio.local --name Ada",
+  program.examples({"boids-viewer", "boids-viewer 192.168.1.20/class#K7QM-X2PD --name Ada",
                     "boids-viewer --screenshot flock.png --after 10"});
   if (const auto code = program.parse(argc, argv)) return *code;
 
   const auto parsed = net::parse_url(url);
   if (!parsed) return program.wrong_usage(parsed.error().message);
-  options.url = *parsed;
+  options.client.url = *parsed;
+  if (auto applied = credentials.apply(options.client); !applied) return applied.error();
   if (!options.screenshot.empty()) {
     if (!lower_case(options.screenshot).ends_with(".png"))
       return program.wrong_usage("--screenshot must end in .png");

@@ -5,6 +5,8 @@
 
 #include <imgui.h>
 
+#include "common/core/text.hpp"
+
 namespace boids::viewer {
 namespace {
 
@@ -27,6 +29,19 @@ void show_banner(const std::string& text, ImU32 colour, float left, float room) 
 
 }  // namespace
 
+void show_cursors(const sdk::Replica& replica, const sdk::Scene& scene, const Camera& camera) {
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  for (const sdk::Cursor& cursor : scene.cursors) {
+    const auto member = replica.members.find(cursor.id);
+    if (member == replica.members.end() || cursor.id == replica.you.id()) continue;
+    const std::uint32_t rgb = member->second.colour();
+    const ImU32 colour = IM_COL32(rgb >> 16U & 255U, rgb >> 8U & 255U, rgb & 255U, 255);
+    const Vec2 at = camera.to_screen(cursor.at);
+    list.AddTriangleFilled({at.x, at.y}, {at.x + 12, at.y + 11}, {at.x, at.y + 16}, colour);
+    list.AddText({at.x + 12, at.y + 13}, colour, printable(member->second.name(), 32).c_str());
+  }
+}
+
 void show_overlay(const Remote& remote, float left, Time now) {
   const ImVec2 window = ImGui::GetIO().DisplaySize;
   const float room = std::max(window.x - left - 2 * padding, 100.0F);
@@ -36,10 +51,13 @@ void show_overlay(const Remote& remote, float left, Time now) {
   if (!client.connected()) {
     const std::string cause =
         client.trouble().empty() ? "waiting for " + client.url().text() : client.trouble();
-    show_banner("Not connected, and trying again\n" + cause, IM_COL32(150, 82, 10, 255), left,
-                room);
+    show_banner(
+        (client.gave_up() ? "Not connected\n" : "Not connected, and trying again\n") + cause,
+        IM_COL32(150, 82, 10, 255), left, room);
   } else if (remote.replica().pace.paused()) {
     show_banner("Paused", IM_COL32(50, 62, 98, 255), left, room);
+  } else if (!remote.replica().may_play() && remote.replica().you.role() == v1::ROLE_PLAY) {
+    show_banner("An admin has locked the session", IM_COL32(50, 62, 98, 255), left, room);
   } else if (remote.replica().pace.overloaded()) {
     show_banner("The server is overloaded, so the world runs in slow motion",
                 IM_COL32(110, 84, 20, 255), left, room);
@@ -54,7 +72,7 @@ void show_overlay(const Remote& remote, float left, Time now) {
     list.AddRectFilled({left - 4, bottom - 2}, {left + size.x + 4, bottom + size.y + 2}, backing);
     list.AddText(nullptr, 0, {left, bottom}, colour, text, nullptr, room);
   };
-  if (left > padding) {
+  if (left > padding && remote.replica().may_play()) {
     for (const char* hint : {key_hint, mouse_hint}) add_line(hint, IM_COL32(140, 150, 175, 255));
   }
   for (const Remote::Notice& notice : remote.notices()) {

@@ -66,11 +66,11 @@ void Painter::paint_things(const Camera& camera, const sdk::Replica& replica) {
                  faded(obstacle_colour, 170));
   }
   // Each glow is fainter among many, so that hundreds of lightbulbs do not wash out the sky.
-  const auto bulbs =
-      std::ranges::count(replica.things.things(), v1::Thing::KIND_LIGHTBULB, &v1::Thing::kind);
+  const auto bulbs = std::ranges::count(replica.things, v1::Thing::KIND_LIGHTBULB,
+                                        [](const auto& each) { return each.second.kind(); });
   const auto glow = static_cast<sf::Uint8>(std::clamp<std::ptrdiff_t>(600 / (bulbs + 1), 6, 60));
   const std::vector<Vec2> copies = space.copies();
-  for (const v1::Thing& thing : replica.things.things()) {
+  for (const auto& [id, thing] : replica.things) {
     const Vec2 at = wire::from_wire(thing.at());
     const Vec2 to = thing.has_to() ? wire::from_wire(thing.to()) : at;
     const float radius = thing.radius() * camera.scale();

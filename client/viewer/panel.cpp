@@ -99,7 +99,7 @@ void show_summary(const Remote& remote, const sdk::Scene& scene) {
   }
   text(printable(replica.layout.scenario()));
   std::vector<std::string> names;
-  for (const v1::Member& member : replica.members.members()) names.push_back(member.name());
+  for (const auto& [id, member] : replica.members) names.push_back(member.name());
   ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
   text(counted(scene.total_boids, "boid") + ", " + counted(scene.predators.size(), "predator"));
   text(remote.client().connected()
@@ -119,7 +119,9 @@ void Panel::show(Remote& remote, Camera& camera, const sdk::Scene& scene) {
   show_summary(remote, scene);
   ImGui::BeginDisabled(!remote.client().connected());
 
+  ImGui::BeginDisabled(!replica.is_admin());
   if (ImGui::Button(replica.pace.paused() ? "Resume" : "Pause", {72, 0})) remote.toggle_pause();
+  ImGui::EndDisabled();
   ImGui::SameLine();
   if (ImGui::Button("Fit", {40, 0})) camera.fit();
   ImGui::SameLine();
@@ -138,7 +140,10 @@ void Panel::show(Remote& remote, Camera& camera, const sdk::Scene& scene) {
       open = ImGui::CollapsingHeader(group->c_str(),
                                      ++groups <= 2 ? ImGuiTreeNodeFlags_DefaultOpen : 0);
     }
-    if (open) show_parameter(remote, parameter);
+    if (!open) continue;
+    ImGui::BeginDisabled(!replica.may_change_rules());
+    show_parameter(remote, parameter);
+    ImGui::EndDisabled();
   }
   ImGui::EndDisabled();
   ImGui::End();

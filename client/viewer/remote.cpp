@@ -15,9 +15,8 @@ void log_line(const std::string& text) { std::fprintf(stderr, "%s\n", text.c_str
 
 }  // namespace
 
-Remote::Remote(net::Loop& loop, const net::Url& url, const std::string& name)
-    : client_(loop, {.url = url, .name = name, .join = true, .snapshots = true, .retry = true},
-              callbacks()) {}
+Remote::Remote(net::Loop& loop, const sdk::Client::Options& options)
+    : client_(loop, options, callbacks()) {}
 
 sdk::Client::Callbacks Remote::callbacks() {
   return {
@@ -87,7 +86,8 @@ void Remote::edit(const std::string& key, const v1::Value& value) { unsent_edits
 void Remote::update(Time now) {
   if (client_.trouble() != logged_trouble_) {
     logged_trouble_ = client_.trouble();
-    if (!logged_trouble_.empty()) log_line(logged_trouble_ + "; trying again");
+    if (!logged_trouble_.empty())
+      log_line(logged_trouble_ + (client_.gave_up() ? "" : "; trying again"));
   }
   if (unsent_edits_.empty() || !unanswered_edits_.empty() ||
       now < last_edit_sent_ + snapshot_interval)

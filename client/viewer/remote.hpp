@@ -20,7 +20,7 @@ class Remote {
     std::string topic{};  ///< A notice replaces the one before it on the same topic.
   };
 
-  Remote(net::Loop& loop, const net::Url& url, const std::string& name);
+  Remote(net::Loop& loop, const sdk::Client::Options& options);
 
   const sdk::Client& client() const { return client_; }
   const sdk::Replica& replica() const { return client_.replica(); }

@@ -26,8 +26,8 @@ Vec2 pixel(int x, int y) { return {static_cast<float>(x), static_cast<float>(y)}
 
 Viewer::Viewer(Options options)
     : options_(std::move(options)),
-      remote_(loop_, options_.url, options_.name),
-      window_(first_size(), "Boids - " + options_.url.text()),
+      remote_(loop_, options_.client),
+      window_(first_size(), "Boids - " + options_.client.url.text()),
       gui_(window_),
       hand_(remote_, camera_) {
   // SFML 2.5 centres a window wrongly, and can leave part of it off the screen.
@@ -72,6 +72,7 @@ void Viewer::draw_frame(Time now, Duration since_last) {
 
   gui_.begin_frame(static_cast<float>(to_seconds(since_last)));
   if (panel_shown_) panel_.show(remote_, camera_, scene);
+  show_cursors(remote_.replica(), scene, camera_);
   show_overlay(remote_, left, now);
   gui_.draw();
 }

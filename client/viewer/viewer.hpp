@@ -13,8 +13,7 @@
 namespace boids::viewer {
 
 struct Options {
-  net::Url url;
-  std::string name;
+  sdk::Client::Options client{.join = true, .snapshots = true, .retry = true};
   std::string screenshot;
   std::optional<double> after_seconds;
 };

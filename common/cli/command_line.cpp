@@ -1,5 +1,6 @@
 #include "common/cli/command_line.hpp"
 
+#include <algorithm>
 #include <cstdio>
 #include <exception>
 #include <utility>
@@ -47,13 +48,19 @@ std::string usage_error(const CLI::App& root, const CLI::ParseError& failure) {
       if (option->nonpositional()) known.push_back(option->get_name());
     }
   }
-  return "unexpected argument " + in_quotes(unknown.front()) + did_you_mean(unknown.front(), known);
+  const std::string word =
+      unknown.front().substr(0, unknown.front().find('#'));  // Without a link's token.
+  return "unexpected argument " + in_quotes(word) + did_you_mean(word, known);
 }
 
 }  // namespace
 
 Option Option::required() const { return Option(option_->required()); }
 Option Option::needs(Option other) const { return Option(option_->needs(other.option_)); }
+
+Option Option::repeatable() const {
+  return Option(option_->multi_option_policy(CLI::MultiOptionPolicy::TakeAll));
+}
 
 Command Command::verb(const std::string& name, const std::string& help,
                       std::function<void()> chosen) const {
@@ -71,6 +78,22 @@ Command Command::examples(const std::vector<std::string>& lines) const {
 
 Option Command::flag(const std::string& name, const std::string& help, bool& target) const {
   return Option(app_->add_flag(name, target, help));
+}
+
+Option Command::flag(const std::string& name, const std::string& help,
+                     std::function<void()> given) const {
+  return Option(app_->add_flag_callback(name, std::move(given), help));
+}
+
+Option Command::choice(const Label& label, std::vector<std::string> words,
+                       std::optional<std::size_t>& target) const {
+  return option(label, [&target, words = std::move(words)](const std::string& value) -> Result<> {
+    const auto found = std::ranges::find(words, lower_case(value));
+    if (found == words.end())
+      return Error{"must be one of " + joined(words) + ", not " + in_quotes(value)};
+    target = found - words.begin();
+    return Done{};
+  });
 }
 
 Option Command::option(const Label& label, Read read) const {

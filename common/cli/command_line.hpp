@@ -39,6 +39,8 @@ class Option {
 
   Option required() const;
   Option needs(Option other) const;
+  /// Every value is read, rather than only the last.
+  Option repeatable() const;
 
  private:
   CLI::Option* option_;
@@ -58,6 +60,10 @@ class Command {
   Command examples(const std::vector<std::string>& lines) const;
 
   Option flag(const std::string& name, const std::string& help, bool& target) const;
+  Option flag(const std::string& name, const std::string& help, std::function<void()> given) const;
+  /// `target` becomes the index of the word given.
+  Option choice(const Label& label, std::vector<std::string> words,
+                std::optional<std::size_t>& target) const;
   /// `read` is called for each value; its error is a usage error.
   Option option(const Label& label, std::function<Result<>(const std::string&)> read) const;
   Option text(const Label& label, std::string& target) const;

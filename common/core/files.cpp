@@ -2,10 +2,13 @@
 
 #include <array>
 #include <cerrno>
+#include <cstdlib>
 #include <filesystem>
 #include <random>
 #include <system_error>
 #include <utility>
+
+#include <unistd.h>
 
 #include "common/core/text.hpp"
 
@@ -37,6 +40,35 @@ Result<std::string> read_file(const std::string& path, std::size_t max_bytes) {
                  Error::Code::limit};
   }
   return content;
+}
+
+std::string state_directory() {
+  const char* const state = std::getenv("XDG_STATE_HOME");
+  if (state != nullptr && state[0] == '/') return std::string(state) + "/boids";
+  const char* const home = std::getenv("HOME");
+  return home != nullptr && home[0] == '/' ? std::string(home) + "/.local/state/boids" : "";
+}
+
+Result<> make_private_directory(const std::string& path) {
+  std::error_code error;
+  if (fs::create_directories(path, error)) fs::permissions(path, fs::perms::owner_all, error);
+  if (error) return file_error("create the directory", path, error.value());
+  return Done{};
+}
+
+Result<> write_private_file(const std::string& path, std::string_view content) {
+  std::string draft = path + ".XXXXXX";
+  const int file = mkstemp(draft.data());  // Its mode is 0600.
+  if (file < 0) return file_error("write", path, errno);
+  errno = ENOSPC;  // A short write sets none.
+  const bool written =
+      std::cmp_equal(::write(file, content.data(), content.size()), content.size()) &&
+      fsync(file) == 0 && std::rename(draft.c_str(), path.c_str()) == 0;
+  const int error_number = errno;
+  close(file);
+  if (written) return Done{};
+  std::remove(draft.c_str());
+  return file_error("write", path, error_number);
 }
 
 Result<std::unique_ptr<OutputFile>> OutputFile::open(const std::string& path) {

@@ -18,6 +18,16 @@ inline bool looks_like_a_path(std::string_view text) {
 /// A whole file, or an error that names it and the cause.
 Result<std::string> read_file(const std::string& path, std::size_t max_bytes);
 
+/// Where this user's programs keep what they remember: $XDG_STATE_HOME/boids, or
+/// ~/.local/state/boids. Empty if there is no home.
+std::string state_directory();
+
+/// Makes it and its parents. A new one is for this user only.
+Result<> make_private_directory(const std::string& path);
+
+/// Replaces a file in one step, with one that only this user can read and that is synced to disk.
+Result<> write_private_file(const std::string& path, std::string_view content);
+
 /// A file that appears whole or not at all: until commit(), whatever was at the path stays there.
 /// Devices and pipes, such as /dev/stdout, are written directly.
 class OutputFile {

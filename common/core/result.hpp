@@ -10,7 +10,15 @@
 namespace boids {
 
 struct Error {
-  enum class Code : std::uint8_t { invalid, not_found, limit, unavailable };
+  enum class Code : std::uint8_t {
+    invalid,
+    not_found,
+    limit,
+    unavailable,
+    unauthenticated,
+    forbidden,
+    not_stored
+  };
 
   std::string message;  ///< For people: what was received and what is allowed.
   std::string field{};  ///< The parameter key or message field at fault, if any.

@@ -28,7 +28,8 @@ Character first_character(std::string_view text) {
   }
   constexpr std::array<std::uint32_t, 5> smallest{0, 0, 0xa0, 0x800, 0x10000};
   const bool surrogate = code >= 0xd800 && code <= 0xdfff;
-  const bool reorders = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+  const bool reorders = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069) ||
+                        code == 0x200e || code == 0x200f || code == 0x061c;
   return {bytes, code >= smallest[bytes] && code <= 0x10ffff && !surrogate && !reorders};
 }
 

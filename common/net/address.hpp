@@ -21,14 +21,24 @@ struct Address {
 struct Url {
   Address address;
   std::string session = "main";
+  bool secure = false;
+  std::string token{};  ///< From a link's fragment. It is never part of text().
 
-  std::string text() const;
+  /// ws://HOST:PORT.
+  std::string server_text() const;
+  std::string text() const { return server_text() + "/" + session; }
 };
 
-/// Reads HOST:PORT, HOST or [IPV6]:PORT.
-Result<Address> parse_address(std::string_view text);
+inline constexpr std::size_t max_session_name_bytes = 32;
 
-/// Reads ws://HOST:PORT/SESSION, of which only the host is needed.
+/// Whether a new session may have this name.
+Result<> check_session_name(std::string_view name);
+
+/// Reads HOST:PORT, HOST or [IPV6]:PORT.
+Result<Address> parse_address(std::string_view text, std::uint16_t usual_port = default_port);
+
+/// Reads ws://HOST:PORT/SESSION#TOKEN, of which only the host is needed. With wss:// the usual port
+/// is 443. No error repeats the token.
 Result<Url> parse_url(std::string_view text, const std::string& default_session = "main");
 
 }  // namespace boids::net

@@ -17,6 +17,8 @@
 #include <netinet/tcp.h>
 
 #include "common/core/text.hpp"
+#include "common/net/machine.hpp"
+#include "common/net/transport.hpp"
 
 namespace boids::net {
 
@@ -38,19 +40,68 @@ constexpr std::size_t max_close_reason_bytes = 123;
 /// Bytes that the kernel may hold unsent. Past it a write waits, so a newer snapshot can replace a
 /// stale one here instead of queueing behind it there.
 constexpr int max_unsent_bytes = 128 * 1024;
+/// A server gives back the memory of a message larger than this.
+constexpr std::size_t usual_message_bytes = 16384;
+constexpr char tls_handshake_byte = 0x16;
+
+Address address_of(const tcp::endpoint& endpoint) {
+  asio::ip::address address = endpoint.address();
+  if (address.is_v6() && address.to_v6().is_v4_mapped())
+    address = asio::ip::make_address_v4(asio::ip::v4_mapped, address.to_v6());
+  return {address.to_string(), endpoint.port()};
+}
+
+Remote remote_of(const tcp::socket& socket) {
+  beast::error_code gone;
+  const Address remote = address_of(socket.remote_endpoint(gone));
+  return {remote,
+          is_loopback(remote.host) || remote.host == address_of(socket.local_endpoint(gone)).host};
+}
+
+HttpRequest plain(const http::request<http::empty_body>& request) {
+  const std::string target(request.target());
+  HttpRequest result{std::string(request.method_string()), target.substr(0, target.find('?')),
+                     websocket::is_upgrade(request)};
+  for (const auto& field : request) {
+    std::string& value = result.headers[lower_case(std::string(field.name_string()))];
+    value += (value.empty() ? "" : ",") + std::string(field.value());
+  }
+  return result;
+}
+
+std::string text_of(const HttpResponse& response, bool with_body) {
+  const std::string reason(http::obsolete_reason(http::int_to_status(response.status)));
+  return "HTTP/1.1 " + std::to_string(response.status) + " " + reason +
+         "\r\nContent-Type: " + response.content_type +
+         "\r\nContent-Length: " + std::to_string(response.body.size()) +
+         "\r\nCache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\nConnection: "
+         "close\r\n\r\n" +
+         (with_body ? response.body : "");
+}
 
 }  // namespace
+
+// How Beast ends a Transport.
+void beast_close_socket(Transport& transport) { beast::close_socket(transport.tcp()); }
+
+template <class Handler>
+void async_teardown(beast::role_type /*role*/, Transport& transport, Handler&& handler) {
+  transport.async_finish([handler = std::forward<Handler>(handler)](
+                             beast::error_code error, std::size_t) mutable { handler(error); });
+}
 
 /// One WebSocket connection, owned by its pending operations and used on the loop's thread only.
 class Channel : public std::enable_shared_from_this<Channel> {
  public:
-  Channel(tcp::socket socket, SocketLimits limits, std::shared_ptr<Receiver> receiver)
+  Channel(tcp::socket socket, SocketLimits limits)
       : executor_(socket.get_executor()),
         stream_(std::move(socket)),
         wake_writer_(executor_, Time::max()),
+        wake_reader_(executor_, Time::max()),
         deadline_(executor_),
-        limits_(limits),
-        receiver_(std::move(receiver)) {}
+        limits_(limits) {}
+
+  void tell(std::shared_ptr<Receiver> receiver) { receiver_ = std::move(receiver); }
 
   const asio::any_io_executor& executor() const { return executor_; }
 
@@ -60,29 +111,33 @@ class Channel : public std::enable_shared_from_this<Channel> {
                    [self = shared_from_this()](std::exception_ptr error) { self->end(error); });
   }
 
-  awaitable<void> run_as_server() {
+  awaitable<void> run_as_server(Tls tls) {
     give_up_after(handshake_timeout, "no handshake in time");
-    beast::flat_buffer buffer;
-    http::request<http::empty_body> request;
-    co_await http::async_read(stream_.next_layer(), buffer, request, use_awaitable);
-    configure();
-    // Beast answers anything but a WebSocket upgrade with an HTTP error that says so.
-    co_await stream_.async_accept(request, use_awaitable);
-    co_await read_messages(std::string(request.target()));
+    char first = 0;
+    co_await transport().tcp().async_receive(asio::buffer(&first, 1), tcp::socket::message_peek,
+                                             use_awaitable);
+    const bool secure = first == tls_handshake_byte;
+    if (secure && !tls) throw std::runtime_error("it tried TLS, but this port has none");
+    if (secure) co_await transport().async_secure(tls, "", use_awaitable);
+
+    if (co_await accept(tls && !secure)) co_await read_messages(usual_message_bytes);
   }
 
-  awaitable<void> run_as_client(Url url) {
+  awaitable<void> run_as_client(Url url, Tls tls) {
     give_up_after(handshake_timeout, "no answer in time");
     tcp::resolver resolver(executor_);
     const std::string port = std::to_string(url.address.port);
     const auto endpoints = co_await resolver.async_resolve(url.address.host, port, use_awaitable);
     if (!receiver_) co_return;
-    co_await asio::async_connect(stream_.next_layer(), endpoints, use_awaitable);
-    configure();
-    const std::string host = url.address.text();
-    const std::string path = "/" + url.session;
-    co_await stream_.async_handshake(host, path, use_awaitable);
-    co_await read_messages(path);
+    co_await asio::async_connect(transport().tcp(), endpoints, use_awaitable);
+    beast::error_code error;
+    if (url.secure) {
+      co_await transport().async_secure(tls, url.address.host,
+                                        asio::redirect_error(use_awaitable, error));
+      if (error) throw std::runtime_error(tls_fault(error));
+    }
+    co_await request_upgrade(url.address.text(), "/" + url.session);
+    co_await read_messages(limits_.incoming_message_bytes);
   }
 
   void send(Bytes message) {
@@ -108,19 +163,92 @@ class Channel : public std::enable_shared_from_this<Channel> {
                      printable(reason, max_close_reason_bytes));
     give_up_after(close_timeout, reason);
     wake_writer_.cancel();
+    wake_reader_.cancel();
+  }
+
+  void hold() { held_ = true; }
+
+  void release(std::size_t incoming_message_bytes) {
+    stream_.read_message_max(incoming_message_bytes);
+    held_ = false;
+    wake_reader_.cancel();
+  }
+
+  void end_because(const std::string& reason) {
+    if (!receiver_) return;
+    beast_close_socket(transport());
+    wake_writer_.cancel();
+    wake_reader_.cancel();
+    deadline_.cancel();
+    std::exchange(receiver_, nullptr)->on_close(reason);
   }
 
  private:
+  Transport& transport() { return stream_.next_layer(); }
+
+  /// False if the request got an HTTP response instead.
+  awaitable<bool> accept(bool lacks_tls) {
+    beast::flat_buffer buffer;
+    http::request<http::empty_body> request;
+    beast::error_code error;
+    co_await http::async_read(transport(), buffer, request,
+                              asio::redirect_error(use_awaitable, error));
+    if (!receiver_) co_return false;
+    std::optional<HttpResponse> response;
+    if (error) {
+      response = {400,
+                  "this is not an HTTP request that the server takes: " + error.message() + "\n"};
+    } else if (lacks_tls) {
+      response = {400, "this port speaks TLS; use wss:// or https://\n"};
+    } else {
+      response = receiver_->on_request(plain(request));
+    }
+    if (response) {
+      const std::string text = text_of(*response, request.method() != http::verb::head);
+      co_await asio::async_write(transport(), asio::buffer(text), use_awaitable);
+      co_await transport().async_finish(use_awaitable);
+      co_return false;
+    }
+    configure();
+    co_await stream_.async_accept(request, use_awaitable);
+    co_return true;
+  }
+
+  awaitable<void> request_upgrade(std::string host, std::string path) {
+    configure();
+    websocket::response_type response;
+    beast::error_code error;
+    co_await stream_.async_handshake(response, host, path,
+                                     asio::redirect_error(use_awaitable, error));
+    if (error == websocket::error::upgrade_declined) {
+      const bool readable = response[http::field::content_type].starts_with("text/plain");
+      const std::string why = readable ? response.body() : std::string(response.reason());
+      throw std::runtime_error("HTTP " + std::to_string(response.result_int()) + ": " +
+                               printable(trimmed(why), 300));
+    }
+    if (error) throw boost::system::system_error(error);
+  }
+
+  std::string tls_fault(const beast::error_code& error) {
+    const std::string fault = transport().certificate_fault();
+    if (fault.empty())
+      return "TLS failed (" + error.message() + "); if the server has no certificate, use ws://";
+    return "its certificate is not trusted: " + fault + "; --ca FILE names an authority to trust";
+  }
+
   void configure() {
-    stream_.next_layer().set_option(tcp::no_delay(true));
+    transport().tcp().set_option(tcp::no_delay(true));
 #ifdef TCP_NOTSENT_LOWAT
-    setsockopt(stream_.next_layer().native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT,
-               &max_unsent_bytes, sizeof max_unsent_bytes);
+    setsockopt(transport().tcp().native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &max_unsent_bytes,
+               sizeof max_unsent_bytes);
 #endif
     stream_.set_option(websocket::stream_base::timeout{handshake_timeout, idle_timeout, true});
     stream_.read_message_max(limits_.incoming_message_bytes);
     stream_.auto_fragment(false);
     stream_.binary(true);
+    stream_.control_callback([this](websocket::frame_type type, beast::string_view) {
+      if (type != websocket::frame_type::close && receiver_) receiver_->on_ping();
+    });
   }
 
   void give_up_after(Duration delay, std::string reason) {
@@ -131,18 +259,23 @@ class Channel : public std::enable_shared_from_this<Channel> {
         });
   }
 
-  awaitable<void> read_messages(std::string path) {
+  awaitable<void> read_messages(std::size_t kept_bytes) {
     if (!receiver_) co_return;
     deadline_.cancel();
-    receiver_->on_open(Socket(weak_from_this()), path);
+    receiver_->on_open(Socket(weak_from_this()), remote_of(transport().tcp()));
     spawn(write_messages());
     beast::flat_buffer buffer;
     while (receiver_) {
       co_await stream_.async_read(buffer, use_awaitable);
-      if (receiver_ && !closing_) {
-        receiver_->on_message({static_cast<const char*>(buffer.data().data()), buffer.size()});
+      if (const std::shared_ptr<Receiver> receiver = receiver_; receiver && !closing_) {
+        receiver->on_message({static_cast<const char*>(buffer.data().data()), buffer.size()});
       }
       buffer.clear();
+      if (buffer.capacity() > kept_bytes) buffer.shrink_to_fit();
+      while (held_ && receiver_ && !closing_) {
+        beast::error_code woken;
+        co_await wake_reader_.async_wait(asio::redirect_error(use_awaitable, woken));
+      }
     }
   }
 
@@ -171,6 +304,8 @@ class Channel : public std::enable_shared_from_this<Channel> {
   void end(const std::exception_ptr& error) {
     const websocket::close_reason& given = closing_ ? *closing_ : stream_.reason();
     std::string reason = printable({given.reason.data(), given.reason.size()});
+    if (reason.empty() && given.code == websocket::close_code::too_big)
+      reason = "a message was larger than the other side's limit";
     try {
       if (error && reason.empty()) std::rethrow_exception(error);
     } catch (const boost::system::system_error& failure) {
@@ -182,17 +317,11 @@ class Channel : public std::enable_shared_from_this<Channel> {
     end_because(reason);
   }
 
-  void end_because(const std::string& reason) {
-    if (!receiver_) return;
-    beast::close_socket(stream_.next_layer());
-    wake_writer_.cancel();
-    deadline_.cancel();
-    std::exchange(receiver_, nullptr)->on_close(reason);
-  }
-
   const asio::any_io_executor executor_;
-  websocket::stream<tcp::socket, /*deflateSupported=*/false> stream_;
+  websocket::stream<Transport, /*deflateSupported=*/false> stream_;
   asio::steady_timer wake_writer_;  ///< Never expires; cancelling it is the signal.
+  asio::steady_timer wake_reader_;  ///< Likewise.
+  bool held_ = false;
   asio::steady_timer deadline_;
   SocketLimits limits_;
   std::shared_ptr<Receiver> receiver_;  ///< Null once the connection has ended.
@@ -228,15 +357,32 @@ void Socket::close(CloseCode code, std::string reason) const {
   post_to(channel_, [code, reason = std::move(reason)](Channel& to) { to.close(code, reason); });
 }
 
-void answer(tcp::socket socket, SocketLimits limits, std::shared_ptr<Receiver> receiver) {
-  const auto channel = std::make_shared<Channel>(std::move(socket), limits, std::move(receiver));
-  channel->spawn(channel->run_as_server());
+void Socket::hold() const {
+  if (const auto channel = channel_.lock()) channel->hold();
 }
 
-void dial(Loop& loop, const Url& url, SocketLimits limits, std::shared_ptr<Receiver> receiver) {
-  const auto channel =
-      std::make_shared<Channel>(tcp::socket(loop.context()), limits, std::move(receiver));
-  channel->spawn(channel->run_as_client(url));
+void Socket::release(std::size_t incoming_message_bytes) const {
+  if (const auto channel = channel_.lock()) channel->release(incoming_message_bytes);
+}
+
+void Socket::drop(const std::string& reason) const {
+  if (const auto channel = channel_.lock()) channel->end_because(reason);
+}
+
+void answer(tcp::socket socket, SocketLimits limits, const Tls& tls,
+            const Listener::Greeter& greeter) {
+  const Remote remote = remote_of(socket);
+  const auto channel = std::make_shared<Channel>(std::move(socket), limits);
+  channel->tell(greeter(Socket(channel), remote));
+  channel->spawn(channel->run_as_server(tls));
+}
+
+void dial(Loop& loop, const Url& url, SocketLimits limits, std::shared_ptr<Receiver> receiver,
+          Tls tls) {
+  require(tls != nullptr || !url.secure, "a secure URL comes with TLS settings");
+  const auto channel = std::make_shared<Channel>(tcp::socket(loop.context()), limits);
+  channel->tell(std::move(receiver));
+  channel->spawn(channel->run_as_client(url, std::move(tls)));
 }
 
 }  // namespace boids::net

@@ -4,12 +4,12 @@
 
 #include <boost/asio/ip/tcp.hpp>
 
-#include "common/net/socket.hpp"
+#include "common/net/listener.hpp"
 
 namespace boids::net {
 
-/// Runs the server's side of a WebSocket on an accepted connection. Only for this folder.
-void answer(boost::asio::ip::tcp::socket socket, SocketLimits limits,
-            std::shared_ptr<Receiver> receiver);
+/// Runs the server's side of an accepted connection. Only for this folder.
+void answer(boost::asio::ip::tcp::socket socket, SocketLimits limits, const Tls& tls,
+            const Listener::Greeter& greeter);
 
 }  // namespace boids::net

@@ -17,11 +17,11 @@ constexpr auto accept_retry_delay = std::chrono::milliseconds(100);
 
 class TcpListener final : public Listener {
  public:
-  TcpListener(Loop& loop, const tcp::endpoint& endpoint, SocketLimits limits, Greeter greeter)
-      : acceptor_(std::make_shared<tcp::acceptor>(loop.context(), endpoint)),
-        retry_(loop),
-        limits_(limits),
-        greeter_(std::move(greeter)) {
+  TcpListener(Loop& loop, const tcp::endpoint& endpoint)
+      : acceptor_(std::make_shared<tcp::acceptor>(loop.context(), endpoint)), retry_(loop) {}
+
+  void start(Settings settings) override {
+    settings_ = std::move(settings);
     accept();
   }
 
@@ -36,24 +36,23 @@ class TcpListener final : public Listener {
                                 boost::system::error_code error, tcp::socket socket) {
       if (alive.expired()) return;
       if (error) {
+        settings_.on_trouble(error.message());
         retry_.start(accept_retry_delay, [this] { accept(); });
         return;
       }
-      if (auto receiver = greeter_()) answer(std::move(socket), limits_, std::move(receiver));
+      answer(std::move(socket), settings_.limits, settings_.tls, settings_.greeter);
       accept();
     });
   }
 
   std::shared_ptr<tcp::acceptor> acceptor_;
   Timer retry_;
-  SocketLimits limits_;
-  Greeter greeter_;
+  Settings settings_;
 };
 
 }  // namespace
 
-Result<std::unique_ptr<Listener>> Listener::open(Loop& loop, const Address& address,
-                                                 SocketLimits limits, Greeter greeter) {
+Result<std::unique_ptr<Listener>> Listener::open(Loop& loop, const Address& address) {
   try {
     tcp::resolver resolver(loop.context());
     const auto found = resolver.resolve(address.host, std::to_string(address.port));
@@ -62,7 +61,7 @@ Result<std::unique_ptr<Listener>> Listener::open(Loop& loop, const Address& addr
     for (const auto& entry : found) {
       if (!endpoint.address().is_v4() && entry.endpoint().address().is_v4()) endpoint = entry;
     }
-    return {std::make_unique<TcpListener>(loop, endpoint, limits, std::move(greeter))};
+    return {std::make_unique<TcpListener>(loop, endpoint)};
   } catch (const boost::system::system_error& failure) {
     const bool in_use = failure.code() == boost::asio::error::address_in_use;
     return Error{"cannot listen on " + address.text() + ": " +

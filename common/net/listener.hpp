@@ -10,18 +10,27 @@
 
 namespace boids::net {
 
-/// Accepts WebSocket connections until it is destroyed. Belongs to the loop's thread.
+/// Holds a port until it is destroyed. Belongs to the loop's thread.
 class Listener {
  public:
-  /// Makes the receiver for a new connection, or null to turn it away.
-  using Greeter = std::function<std::shared_ptr<Receiver>()>;
+  /// Makes the receiver for a connection that has only just been accepted.
+  using Greeter = std::function<std::shared_ptr<Receiver>(const Socket&, const Remote&)>;
 
-  static Result<std::unique_ptr<Listener>> open(Loop& loop, const Address& address,
-                                                SocketLimits limits, Greeter greeter);
+  struct Settings {
+    SocketLimits limits;
+    Tls tls;
+    Greeter greeter;
+    /// Told why an accept failed. The listener waits a moment, and goes on.
+    std::function<void(const std::string&)> on_trouble;
+  };
+
+  static Result<std::unique_ptr<Listener>> open(Loop& loop, const Address& address);
   virtual ~Listener() = default;
 
   /// With the port that was chosen, if 0 was asked for.
   virtual Address address() const = 0;
+  /// Until this, connections wait.
+  virtual void start(Settings settings) = 0;
 };
 
 }  // namespace boids::net

@@ -5,6 +5,7 @@
 
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
+#include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
 
@@ -30,6 +31,9 @@ void Loop::run_until(Time deadline) {
 
 void Loop::run_one_until(Time deadline) { state_->context.run_one_until(deadline); }
 void Loop::stop() { state_->context.stop(); }
+void Loop::post(std::function<void()> callback) {
+  asio::post(state_->context, std::move(callback));
+}
 asio::io_context& Loop::context() { return state_->context; }
 
 void Loop::on_stop_signal(std::function<void()> callback) {

@@ -25,6 +25,8 @@ class Loop {
   void run_one_until(Time deadline);
   /// From any thread.
   void stop();
+  /// From any thread: runs the callback on the loop's.
+  void post(std::function<void()> callback);
 
   /// Catches Ctrl-C and SIGTERM once; a second signal ends the process as usual.
   void on_stop_signal(std::function<void()> callback);

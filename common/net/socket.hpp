@@ -3,12 +3,15 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "common/core/bytes.hpp"
 #include "common/net/address.hpp"
+#include "common/net/http.hpp"
 #include "common/net/loop.hpp"
+#include "common/net/tls.hpp"
 
 namespace boids::net {
 
@@ -19,6 +22,12 @@ struct SocketLimits {
   std::size_t incoming_message_bytes = 0;
   /// When more than this waits to be written, the connection is closed.
   std::size_t queued_bytes = 0;
+};
+
+/// The other end of a connection.
+struct Remote {
+  Address address;  ///< In numbers.
+  bool same_machine = false;
 };
 
 class Channel;
@@ -37,6 +46,14 @@ class Socket {
   /// Writes what was sent, then closes. Gives up after two seconds.
   void close(CloseCode code, std::string reason) const;
 
+  // These are only for the loop's thread, and act at once.
+
+  /// Reads no further message until release(), which also sets a new limit on their size.
+  void hold() const;
+  void release(std::size_t incoming_message_bytes) const;
+  /// Ends the connection without a word, at any stage.
+  void drop(const std::string& reason) const;
+
  private:
   std::weak_ptr<Channel> channel_;
 };
@@ -46,13 +63,18 @@ class Receiver {
  public:
   virtual ~Receiver() = default;
 
-  virtual void on_open(Socket socket, std::string_view path) = 0;
+  /// On a server, before on_open. A response is sent instead of opening a WebSocket.
+  virtual std::optional<HttpResponse> on_request(const HttpRequest& /*request*/) { return {}; }
+  virtual void on_open(Socket socket, const Remote& remote) = 0;
   virtual void on_message(std::string_view message) = 0;
+  /// A ping or a pong, which has been dealt with.
+  virtual void on_ping() {}
   /// Last and exactly once, also when the connection never opened.
   virtual void on_close(const std::string& reason) = 0;
 };
 
-/// Starts to connect. The receiver hears how it went.
-void dial(Loop& loop, const Url& url, SocketLimits limits, std::shared_ptr<Receiver> receiver);
+/// Starts to connect. The receiver hears how it went. A secure URL needs `tls`.
+void dial(Loop& loop, const Url& url, SocketLimits limits, std::shared_ptr<Receiver> receiver,
+          Tls tls = nullptr);
 
 }  // namespace boids::net

@@ -8,11 +8,14 @@
 namespace boids::wire {
 namespace {
 
-constexpr std::array<std::pair<Error::Code, v1::Error::Code>, 4> error_codes{{
+constexpr std::array<std::pair<Error::Code, v1::Error::Code>, 7> error_codes{{
     {Error::Code::invalid, v1::Error::CODE_INVALID},
     {Error::Code::not_found, v1::Error::CODE_NOT_FOUND},
     {Error::Code::limit, v1::Error::CODE_LIMIT},
     {Error::Code::unavailable, v1::Error::CODE_UNAVAILABLE},
+    {Error::Code::unauthenticated, v1::Error::CODE_UNAUTHENTICATED},
+    {Error::Code::forbidden, v1::Error::CODE_FORBIDDEN},
+    {Error::Code::not_stored, v1::Error::CODE_NOT_STORED},
 }};
 
 }  // namespace
@@ -61,6 +64,16 @@ std::string value_text(const v1::Value& value) {
   if (value.has_number()) return number_text(value.number());
   if (value.has_flag()) return value.flag() ? "true" : "false";
   return printable(value.text());
+}
+
+std::string role_name(v1::Role role) {
+  if (role == v1::ROLE_ADMIN) return "admin";
+  return role == v1::ROLE_PLAY ? "play" : "watch";
+}
+
+std::string lock_name(v1::Policy::Lock lock) {
+  if (lock == v1::Policy::LOCK_UNSPECIFIED) return "none";
+  return lock == v1::Policy::LOCK_RULES ? "rules" : "all";
 }
 
 std::string event_text(const v1::Event& event) {

@@ -13,7 +13,7 @@
 namespace boids::wire {
 
 inline constexpr std::uint32_t protocol_version = 1;
-inline constexpr std::size_t max_client_message_bytes = std::size_t{2} << 20U;
+
 inline constexpr std::size_t max_server_message_bytes = std::size_t{16} << 20U;
 inline constexpr std::size_t max_name_bytes = 64;
 inline constexpr std::uint32_t max_step_ticks = 10'000'000;
@@ -26,11 +26,32 @@ bool parse(std::string_view bytes, google::protobuf::MessageLite& message);
 v1::Point to_wire(Vec2 point);
 Vec2 from_wire(const v1::Point& point);
 
+/// For a predator or a leader.
+template <class Mover, class Message>
+void write_motion(const Mover& mover, Message& out) {
+  out.set_id(mover.id);
+  *out.mutable_at() = to_wire(mover.at);
+  *out.mutable_velocity() = to_wire(mover.velocity);
+}
+
 v1::Error to_wire(const Error& error);
 Error from_wire(const v1::Error& error);
 
 /// The value as a person would type it.
 std::string value_text(const v1::Value& value);
+
+/// The schema numbers commands from 10, reads from 50, and what concerns the server from 80.
+inline bool concerns_server(v1::Request::KindCase kind) {
+  return kind >= v1::Request::kListSessions;
+}
+inline bool only_reads(v1::Request::KindCase kind) {
+  return (kind >= v1::Request::kGetStatus && kind <= v1::Request::kListSessions) ||
+         kind == v1::Request::kListTokens;
+}
+
+/// As people type them: "play", "rules".
+std::string role_name(v1::Role role);
+std::string lock_name(v1::Policy::Lock lock);
 
 /// "ada set noise to 0.2".
 std::string event_text(const v1::Event& event);

@@ -4,11 +4,16 @@
 server_packages=(
   g++ cmake ninja-build ccache pkg-config
   libboost1.81-dev libcli11-dev libfmt-dev libhwy-dev libprotobuf-dev protobuf-compiler
-  libspdlog-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev
+  libspdlog-dev libsqlite3-dev libssl-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev
+  prometheus-cpp-dev
 )
 viewer_packages=(libsfml-dev libimgui-dev libstb-dev libgl-dev libx11-dev libgl1-mesa-dri fonts-dejavu-core)
-test_packages=(libgtest-dev libgmock-dev xvfb xdotool bsdutils)
-lint_packages=(clang-format-19 clang-tidy-19 git jq shellcheck)
+test_packages=(
+  libgtest-dev libgmock-dev xvfb xdotool bsdutils util-linux curl openssl nginx-light
+  python3-protobuf python3-websockets
+)
+fuzz_packages=(clang-19 libclang-rt-19-dev sqlite3)
+lint_packages=(clang-format-19 clang-tidy-19 flake8 git jq shellcheck)
 
 say() { printf '%s\n' "$*" >&2; }
 
@@ -38,7 +43,8 @@ install_packages() {
     return 1
   fi
 
-  local as_root=()
+  local as_root=() had_nginx=0
+  [[ ! -e /usr/sbin/nginx ]] || had_nginx=1
   if ((EUID != 0)); then
     if ! command -v sudo >/dev/null; then
       say "Packages are missing, and there is no sudo. As root, run"
@@ -51,4 +57,8 @@ install_packages() {
   "${as_root[@]}" apt-get update -qq || say "Could not refresh every package list; trying the ones there are."
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends --no-remove "${missing[@]}" >/dev/null
+  # Debian starts the servers that it installs. The tests start their own, on loopback.
+  if [[ " ${missing[*]} " == *" nginx-light "* && -d /run/systemd/system ]] && ((!had_nginx)); then
+    "${as_root[@]}" systemctl disable --now nginx
+  fi
 }

@@ -12,6 +12,8 @@ Result<> run(const Options& options) {
       return print_scenarios(options);
     case Options::Mode::parameters:
       return print_parameters();
+    case Options::Mode::new_admin_token:
+      return replace_admin_token(options);
     case Options::Mode::serve:
       break;
   }
@@ -25,7 +27,9 @@ int main(int argc, char** argv) {
   using namespace boids;
   return cli::exit_code_of("boids-server", [&]() -> Result<int> {
     app::Options options;
-    if (const auto code = app::parse_options(argc, argv, options)) return *code;
+    const auto code = app::parse_options(argc, argv, options);
+    if (!code) return code.error();
+    if (*code) return **code;
     if (const auto done = app::run(options); !done) return done.error();
     return exit_done;
   });

@@ -6,6 +6,7 @@ namespace boids::app {
 
 /// Runs until Ctrl-C or SIGTERM.
 Result<> serve(const Options& options);
+Result<> replace_admin_token(const Options& options);
 
 Result<> simulate(const Options& options);
 

@@ -3,6 +3,7 @@
 #include "common/core/files.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
+#include "server/app/config_file.hpp"
 #include "server/scenario/builtin.hpp"
 #include "server/scenario/reader.hpp"
 #include "server/sim/edits.hpp"
@@ -53,22 +54,37 @@ Result<sim::Scenario> load(const std::string& name_or_path) {
   return scenario::parse_scenario(*content, name_or_path);
 }
 
-}  // namespace
+void add_serve_options(const cli::Program& program, Options& options) {
+  for (const ServeOption& each : serve_options()) {
+    const auto read = [&each, &options](const std::string& text) {
+      return each.read(text, options.serve);
+    };
+    if (each.form == ServeOption::Form::flag) {
+      program.flag(each.label.name, each.label.help,
+                   [read] { require(bool(read("true")), "a flag can be set"); });
+    } else {
+      const cli::Option option = program.option(each.label, read);
+      if (each.form == ServeOption::Form::list) option.repeatable();
+    }
+  }
+}
 
-std::optional<int> parse_options(int argc, const char* const* argv, Options& options) {
+std::optional<int> parse_flags(int argc, const char* const* argv, Options& options,
+                               std::string& config) {
   const cli::Program program("boids-server",
-                             "Steps a flock, and streams it to viewers over WebSocket.");
-  program.option({"--listen", "HOST:PORT",
-                  "Where to listen (default: 127.0.0.1:7986); port 0 picks a free one"},
-                 [&options](const std::string& text) -> Result<> {
-                   const auto address = net::parse_address(text);
-                   if (!address) return Error{"is wrong: " + address.error().message};
-                   options.listen = *address;
-                   return Done{};
-                 });
+                             "Steps flocks, and streams them to viewers over WebSocket.");
   add_world_options(program, options);
+  program.flag("--fresh", "Start the scenario anew, where the stored world would be resumed",
+               options.fresh);
+  add_serve_options(program, options);
+  program.text({"--config", "FILE.toml", "Read these options from a file; flags beat it"}, config);
   program.examples({"boids-server", "boids-server --scenario classic --set count=200 --seed 7",
-                    "boids-server --listen 0.0.0.0:7986     # anyone who can reach it can steer"});
+                    "boids-server --listen 0.0.0.0:7986     # then: boidsctl invite"});
+  program
+      .verb("new-admin-token", "Replace a lost or leaked admin token, also while the server runs",
+            [&options] { options.mode = Options::Mode::new_admin_token; })
+      .examples({"boids-server new-admin-token",
+                 "boids-server new-admin-token --data-dir /var/lib/boids"});
   add_simulate(program, options);
   program
       .verb("scenarios", "List the built-in scenarios, or print one's file",
@@ -80,7 +96,24 @@ std::optional<int> parse_options(int argc, const char* const* argv, Options& opt
   if (const auto code = program.parse(argc, argv)) return code;
   if (options.every && options.measures.empty() && options.trajectories.empty())
     return program.wrong_usage("--every needs --measures or --trajectories");
+  if (config.empty() && options.serve.tls_cert.empty() != options.serve.tls_key.empty())
+    return program.wrong_usage("--tls-cert and --tls-key go together");
   return std::nullopt;
+}
+
+}  // namespace
+
+Result<std::optional<int>> parse_options(int argc, const char* const* argv, Options& options) {
+  std::string config;
+  if (const auto code = parse_flags(argc, argv, options, config); code || config.empty())
+    return code;
+  // The flags are read a second time, over what the file says.
+  options = {};
+  if (auto read = read_config_file(config, options); !read) return read.error();
+  const auto code = parse_flags(argc, argv, options, config);
+  if (options.serve.tls_cert.empty() != options.serve.tls_key.empty())
+    return Error{printable(config) + ": tls_cert and tls_key go together"};
+  return code;
 }
 
 Result<sim::Scenario> chosen_scenario(const Options& options) {

@@ -6,13 +6,13 @@
 #include <vector>
 
 #include "common/cli/command_line.hpp"
-#include "common/net/address.hpp"
+#include "server/app/serve_options.hpp"
 #include "server/sim/world.hpp"
 
 namespace boids::app {
 
 struct Options {
-  enum class Mode : std::uint8_t { serve, simulate, scenarios, parameters };
+  enum class Mode : std::uint8_t { serve, simulate, scenarios, parameters, new_admin_token };
   Mode mode = Mode::serve;
 
   std::string scenario;
@@ -20,7 +20,8 @@ struct Options {
   std::optional<std::uint64_t> seed;
   std::optional<std::uint64_t> threads;
 
-  net::Address listen;
+  ServeOptions serve;
+  bool fresh = false;
 
   std::optional<std::uint64_t> ticks;
   std::string from;
@@ -35,7 +36,7 @@ struct Options {
 };
 
 /// Fills in `options`, or returns the exit code with which to stop.
-std::optional<int> parse_options(int argc, const char* const* argv, Options& options);
+Result<std::optional<int>> parse_options(int argc, const char* const* argv, Options& options);
 
 /// What --scenario, --set and --seed ask for.
 Result<sim::Scenario> chosen_scenario(const Options& options);

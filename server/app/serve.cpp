@@ -1,39 +1,209 @@
 #include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
 
-#include <spdlog/cfg/env.h>
+#include <spdlog/async.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
+#include "common/core/exit_code.hpp"
+#include "common/core/files.hpp"
+#include "common/core/text.hpp"
+#include "common/net/machine.hpp"
+#include "common/net/owner_note.hpp"
 #include "server/app/modes.hpp"
+#include "server/auth/secret.hpp"
 #include "server/gateway/gateway.hpp"
+#include "server/store/store.hpp"
 
 namespace boids::app {
+namespace {
 
-Result<> serve(const Options& options) {
+/// Lines wait in a queue of their own, so that a terminal which is not being read stops no tick.
+class Log {
+ public:
+  Log() {
+    constexpr std::size_t max_waiting_lines = 2048;
+    std::signal(SIGPIPE, SIG_IGN);  // A closed log pipe must not end everyone's session.
+    spdlog::init_thread_pool(max_waiting_lines, 1);
+    spdlog::set_default_logger(spdlog::create_async_nb<spdlog::sinks::stderr_sink_mt>("boids"));
+    spdlog::set_pattern("%Y-%m-%d %T %l: %v");
+  }
+  Log(const Log&) = delete;
+  Log& operator=(const Log&) = delete;
+  ~Log() { spdlog::shutdown(); }
+};
+
+/// Files that only make sense while the server runs.
+struct PassingFiles {
+  std::vector<std::string> paths;
+
+  ~PassingFiles() {
+    for (const std::string& path : paths) std::remove(path.c_str());
+  }
+};
+
+Result<std::string> usual_data_directory() {
+  const std::string state = state_directory();
+  if (state.empty()) return Error{"neither HOME nor XDG_STATE_HOME is set, so give --data-dir DIR"};
+  return state + "/server";
+}
+
+/// Empty if nothing is to be stored.
+Result<std::string> data_directory(const ServeOptions& options) {
+  if (!options.data_dir.empty()) return std::filesystem::absolute(options.data_dir).string();
+  return options.listen.port == 0 ? std::string() : usual_data_directory();
+}
+
+std::string admin_token_file(const std::string& data) {
+  return data + "/" + std::string(auth::OwnerToken::file_name);
+}
+
+Result<directory::Launch> launch_of(const Options& options) {
   auto scenario = chosen_scenario(options);
   if (!scenario) return scenario.error();
+  directory::Launch launch{std::move(*scenario), "", options.fresh};
+  if (options.scenario.empty() && options.settings.empty() && !options.seed) return launch;
+  // By what was typed, so that a new release with other defaults still resumes; but a file counts
+  // by its content, so that an edited one is applied.
+  const auto file = looks_like_a_path(options.scenario) ? read_file(options.scenario, SIZE_MAX)
+                                                        : options.scenario;
+  std::string flags =
+      (file ? *file : "") + "\n" + (options.seed ? std::to_string(*options.seed) : "");
+  for (const cli::Pair& pair : options.settings) flags += "\n" + pair.key + "=" + pair.value;
+  launch.flags = auth::digest(flags);
+  return launch;
+}
 
-  spdlog::set_default_logger(spdlog::stderr_logger_mt("boids"));
-  spdlog::set_pattern("%Y-%m-%d %T %l: %v");
-  spdlog::cfg::load_env_levels();
-  std::signal(SIGPIPE, SIG_IGN);  // A closed log pipe must not end everyone's session.
+net::Url advertised_url(const ServeOptions& options, const net::Url& listening) {
+  net::Url url = options.advertise.value_or(listening);
+  if (options.advertise_is_bare) url.secure = listening.secure;
+  if (url.address.port == 0) url.address.port = listening.address.port;
+  if (net::is_wildcard(url.address.host))
+    url.address.host = net::lan_address().value_or("127.0.0.1");
+  return url;
+}
 
-  // The loop comes first, so that it outlives the session threads that write to its sockets.
+/// Makes the owner's token if there is none, and tells the owner's clients where it is.
+Result<std::string> prepare_admin_token(const std::string& data, const net::Address& address,
+                                        PassingFiles& passing) {
+  const std::string note = net::owner_note_path(address);
+  if (data.empty() && note.empty()) return usual_data_directory();
+  const std::string file = data.empty() ? note + ".token" : admin_token_file(data);
+  if (const auto left = net::leave_owner_note(address, file)) {
+    passing.paths.push_back(note);
+  } else {
+    spdlog::warn("your own clients will need --token: {}", left.error().message);
+  }
+  if (data.empty()) passing.paths.push_back(file);
+  if (data.empty() || !auth::OwnerToken(file).exists()) {
+    if (auto written = auth::OwnerToken::replace(file); !written) return written.error();
+  }
+  spdlog::info(
+      "clients need a token. Yours on this machine find the admin's in {}; for others, run "
+      "'boidsctl invite'",
+      printable(file));
+  return file;
+}
+
+Result<gateway::Gateway::Settings> gateway_settings(const ServeOptions& options,
+                                                    const net::Url& listening) {
+  gateway::Gateway::Settings settings{.limits = options.limits,
+                                      .advertised = advertised_url(options, listening)};
+  settings.door = {
+      .trusts_locals = net::is_loopback(listening.address.host) && !options.require_token,
+      .own_hosts = {lower_case(options.listen.host)},
+      .allowed_origins = options.allowed_origins};
+  if (const std::size_t files = net::raise_file_limit(); settings.limits.fit_into(files))
+    spdlog::warn("the system allows {} open files, so the limit is {} connections", files,
+                 settings.limits.connections);
+  if (!listening.secure) return settings;
+  const auto tls = net::server_tls(options.tls_cert, options.tls_key);
+  if (!tls) return tls.error();
+  settings.tls = *tls;
+  return settings;
+}
+
+directory::Directory::Settings directory_settings(const Options& options) {
+  const gateway::Limits& limits = options.serve.limits;
+  return {{options.thread_count(), {limits.boids, limits.things}},
+          limits.sessions,
+          std::chrono::seconds(limits.sleep_seconds)};
+}
+
+/// A thread may be stuck in a write, so nothing is waited for.
+[[noreturn]] void exit_unstored(const Error& error) {
+  std::fprintf(stderr,
+               "boids-server: every acknowledged edit is stored, but the last seconds of flight "
+               "are not: %s\n",
+               error.message.c_str());
+  std::_Exit(exit_failed);
+}
+
+}  // namespace
+
+Result<> serve(const Options& options) {
+  const auto launch = launch_of(options);
+  if (!launch) return launch.error();
+  const auto data = data_directory(options.serve);
+  if (!data) return data.error();
+  const Log log;
+  std::signal(SIGXFSZ,
+              SIG_IGN);  // Past a limit on file size, a write then fails as on a full disk.
+
+  // Sessions write to the store and to the loop's sockets, so both must outlive them.
+  std::unique_ptr<store::Store> store;
   net::Loop loop;
-  const sim::Workers workers(options.thread_count());
-  session::Runner session("main", *scenario, workers);
-  gateway::Gateway gateway(loop, session);
-  const auto address = gateway.listen(options.listen);
-  if (!address) return address.error();
+  auto listener = net::Listener::open(loop, options.serve.listen);
+  if (!listener) return listener.error();
+  const net::Url listening{.address = (*listener)->address(),
+                           .secure = !options.serve.tls_cert.empty()};
+  auto settings = gateway_settings(options.serve, listening);
+  if (!settings) return settings.error();
+  auto opened = store::open_sqlite(*data);
+  if (!opened) return opened.error();
+  store = std::move(*opened);
+  spdlog::info(data->empty() ? "storing nothing, since the port is 0 and there is no --data-dir"
+                             : "storing sessions in " + printable(*data));
+
+  directory::Directory directory(loop, *store, directory_settings(options));
+  if (auto started = directory.start(*launch); !started) return started;
+  PassingFiles passing;
+  if (!settings->door.trusts_locals) {
+    const auto file = prepare_admin_token(*data, listening.address, passing);
+    if (!file) return file.error();
+    settings->owner_token_file = *file;
+  } else if (!data->empty()) {
+    settings->owner_token_file = admin_token_file(*data);
+  }
+  gateway::Gateway gateway(loop, directory, *store, *settings);
+  if (auto started = gateway.start(std::move(*listener)); !started) return started;
   loop.on_stop_signal([&] {
     spdlog::info("shutting down");
-    gateway.shut_down([&loop] { loop.stop(); });
+    gateway.shut_down([&loop](const Result<>& stored) {
+      if (!stored) exit_unstored(stored.error());
+      loop.stop();
+    });
   });
 
-  cli::print_line("listening on ws://" + address->text());
-  spdlog::info("{}: running {} with seed {} on {} threads", session.name(), scenario->name,
-               scenario->seed, workers.threads());
+  spdlog::set_level(spdlog::level::from_str(options.serve.log_level));
+  cli::print_line("listening on " + listening.server_text());
   loop.run();
+  return Done{};
+}
+
+Result<> replace_admin_token(const Options& options) {
+  const auto data =
+      options.serve.data_dir.empty() ? usual_data_directory() : options.serve.data_dir;
+  if (!data) return data.error();
+  if (!std::filesystem::is_directory(*data))
+    return Error{"there is no data directory " + printable(*data) +
+                 "; give the server's --data-dir or --config"};
+  const std::string file = admin_token_file(*data);
+  if (auto written = auth::OwnerToken::replace(file); !written) return written;
+  cli::print_line("The new admin token is in " + printable(file) +
+                  ". The old one no longer works.");
   return Done{};
 }
 

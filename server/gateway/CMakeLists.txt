@@ -1,4 +1,5 @@
 boids_library(gateway
-  SOURCES connection.cpp decoder.cpp gateway.cpp
-  PUBLIC boids_net boids_session
-  PRIVATE boids_scenario)
+  SOURCES access.cpp connection.cpp decoder.cpp door.cpp gateway.cpp hosting.cpp limits.cpp metrics.cpp
+          permissions.cpp
+  PUBLIC boids_auth boids_directory
+  PRIVATE boids_scenario PkgConfig::prometheus spdlog::spdlog)

@@ -1,58 +1,84 @@
 #include "server/gateway/connection.hpp"
 
-#include <atomic>
-#include <mutex>
+#include <algorithm>
+#include <cmath>
 #include <utility>
+
+#include <spdlog/spdlog.h>
 
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
+#include "server/auth/secret.hpp"
+#include "server/gateway/gateway.hpp"
+#include "server/gateway/hosting.hpp"
+#include "server/gateway/permissions.hpp"
 #include "server/session/describe.hpp"
 
 namespace boids::gateway {
+namespace {
 
-class SocketPeer final : public session::Peer {
- public:
-  explicit SocketPeer(net::Socket socket) : socket_(std::move(socket)) {}
+/// Every member must download an event, so a command that causes a large one counts as several.
+constexpr double event_bytes_per_request = 1000;
+/// Messages a second, beyond twice the command rate: room for cursors and acknowledgements.
+constexpr double spare_traffic = 1000;
+constexpr double bytes_per_message = 1000;
+constexpr std::size_t min_client_key_bytes = 16;
+constexpr std::size_t max_client_key_bytes = 64;
 
-  void send(Bytes message) override { socket_.send(std::move(message)); }
-  void reply(Bytes message) override {
-    --unanswered;
-    send(std::move(message));
+Allowance allowance(double per_second) { return {per_second, 2 * per_second}; }
+
+Result<> check_form(const v1::Hello& hello) {
+  if (hello.version() != wire::protocol_version) {
+    return Error{"this server speaks protocol version " + std::to_string(wire::protocol_version) +
+                     ", not " + std::to_string(hello.version()),
+                 "version"};
   }
-  void offer(Bytes message) override { socket_.offer(std::move(message)); }
-  bool connected() const override { return open; }
-  std::optional<sim::Cursor> cursor() const override {
-    const std::lock_guard lock(cursor_mutex_);
-    return cursor_;
+  if (!v1::Encoding_IsValid(hello.encoding()))
+    return Error{"this server does not know encoding " + std::to_string(hello.encoding()),
+                 "encoding"};
+  if (const std::size_t size = hello.client_key().size();
+      size != 0 && (size < min_client_key_bytes || size > max_client_key_bytes))
+    return Error{"a client key is 16 to 64 random characters, not " + std::to_string(size),
+                 "client_key"};
+  if (hello.lobby() && hello.join()) return Error{"the lobby has no members", "join"};
+  return Done{};
+}
+
+}  // namespace
+
+Connection::Connection(Gateway& gateway, std::uint64_t number, net::Socket socket,
+                       std::string address)
+    : gateway_(gateway),
+      number_(number),
+      socket_(std::move(socket)),
+      arrival_{std::move(address)},
+      hello_timer_(gateway.loop()),
+      peer_(std::make_shared<SocketPeer>(socket_)),
+      requests_(allowance(static_cast<double>(gateway.settings().limits.commands_per_second))),
+      traffic_(allowance(2 * static_cast<double>(gateway.settings().limits.commands_per_second) +
+                         spare_traffic)) {}
+
+std::optional<net::HttpResponse> Connection::on_request(const net::HttpRequest& request) {
+  const auto admitted = gateway_.settings().door.admit(request, arrival_.address);
+  if (admitted && request.upgrade) {
+    arrival_ = *admitted;
+    session_name_ =
+        request.path.substr(std::min(request.path.find_first_not_of('/'), request.path.size()));
+    return std::nullopt;
   }
+  phase_ = Phase::ending;
+  if (admitted) return gateway_.page(request, *admitted);
+  gateway_.count_refusal(admitted.error());
+  gateway_.warn("refused " + address() + ": " + admitted.error().message);
+  return net::HttpResponse{403, admitted.error().message + "\n"};
+}
 
-  void set_cursor(const std::optional<sim::Cursor>& cursor) {
-    const std::lock_guard lock(cursor_mutex_);
-    cursor_ = cursor;
-  }
-
-  std::atomic<int> unanswered = 0;
-  std::atomic<bool> open = true;
-
- private:
-  net::Socket socket_;
-  mutable std::mutex cursor_mutex_;
-  std::optional<sim::Cursor> cursor_;
-};
-
-Connection::Connection(net::Loop& loop, session::Runner& session, std::uint32_t id,
-                       std::function<void()> on_ended)
-    : session_(session), id_(id), on_ended_(std::move(on_ended)), hello_timer_(loop) {}
-
-void Connection::on_open(net::Socket socket, std::string_view path) {
-  socket_ = std::move(socket);
-  path = path.substr(0, path.find('?'));
-  path_ = path.substr(std::min(path.find_first_not_of('/'), path.size()));
+void Connection::on_open(net::Socket /*socket*/, const net::Remote& /*remote*/) {
   hello_timer_.start(hello_timeout, [this] { complain({"no hello came in time"}); });
 }
 
 void Connection::on_message(std::string_view bytes) {
-  if (turned_away_) return;
+  if (is_ending() || gateway_.shutting_down() || !count_traffic(bytes.size())) return;
   v1::ClientMessage message;
   if (!wire::parse(bytes, message)) {
     complain({"malformed message: it is not a boids.v1.ClientMessage in binary protobuf"});
@@ -60,81 +86,220 @@ void Connection::on_message(std::string_view bytes) {
     complain({"the message is empty, or of a kind that this server does not know"});
   } else if (message.has_hello()) {
     if (const auto greeted = on_hello(message.hello()); !greeted) complain(greeted.error());
-  } else if (!peer_) {
+  } else if (phase_ != Phase::inside) {
     complain({"the first message must be a hello"});
   } else if (message.has_request()) {
-    on_request(message.request());
-  } else if (const auto cursor = decode_input(message.input(), peer_->member_id)) {
-    peer_->set_cursor(*cursor);
-  } else {
-    complain(cursor.error());
+    const session::Caller caller{peer_, message.request().id()};
+    if (const auto taken = on_request(caller, message.request()); !taken) {
+      gateway_.count_refusal(taken.error());
+      session::refuse(caller, taken.error());
+    }
+  } else if (const auto taken = on_input(message.input()); !taken) {
+    complain(taken.error());
   }
 }
 
-void Connection::on_close(const std::string& /*reason*/) {
-  hello_timer_.cancel();
-  if (peer_) {
-    peer_->open = false;
-    if (peer_->member_id != 0) session_.leave(peer_);
-  }
-  on_ended_();
+bool Connection::count_traffic(std::size_t bytes) {
+  const Time now = Clock::now();
+  const bool by_size = peer_->role != v1::ROLE_ADMIN;
+  traffic_.charge(now, 1 + (by_size ? static_cast<double>(bytes) / bytes_per_message : 0));
+  if (traffic_.left(now) >= 0) return true;
+  if (!is_ending())
+    gateway_.warn("disconnected " + peer_->name + " at " + address() + " for flooding");
+  end({"disconnected for flooding: far more than " +
+           counted(gateway_.settings().limits.commands_per_second, "message") + " a second",
+       "", Error::Code::limit});
+  return false;
+}
+
+void Connection::on_close(const std::string& reason) {
+  // A port scan or a TCP health check connects and goes, which is worth no warning.
+  if ((phase_ == Phase::before_hello && !reason.ends_with("went away")) ||
+      reason.starts_with("reading too slowly"))
+    gateway_.warn("lost " + (peer_->name.empty() ? "a client" : peer_->name) + " at " + address() +
+                  ": " + reason);
+  spdlog::debug("connection {} from {} ended: {}", number_, address(), printable(reason));
+  leave();
+  gateway_.forget(*this);
 }
 
 Result<> Connection::on_hello(const v1::Hello& hello) {
-  if (peer_) return Error{"a connection has only one hello"};
-  if (hello.version() != wire::protocol_version) {
-    return Error{"this server speaks protocol version " + std::to_string(wire::protocol_version) +
-                     ", not " + std::to_string(hello.version()),
-                 "version"};
-  }
-  if (!v1::Encoding_IsValid(hello.encoding())) {
-    return Error{"this server does not know encoding " + std::to_string(hello.encoding()),
-                 "encoding"};
-  }
-  const std::string& wanted = hello.session().empty() ? path_ : hello.session();
-  if (!wanted.empty() && wanted != session_.name()) {
-    return Error{
-        "there is no session " + in_quotes(wanted) + "; this server has " + session_.name(),
-        "session", Error::Code::not_found};
-  }
+  if (phase_ != Phase::before_hello) return Error{"a connection has only one hello"};
+  if (auto identified = identify(hello); !identified) return identified;
+  if (auto established = gateway_.establish(*this); !established) return established;
   hello_timer_.cancel();
-  peer_ = std::make_shared<SocketPeer>(socket_);
-  peer_->name = printable(trimmed(hello.name()), wire::max_name_bytes);
-  if (peer_->name.empty()) peer_->name = "guest " + std::to_string(id_);
-  peer_->member_id = hello.join() ? id_ : 0;
-  peer_->wants_snapshots = hello.encoding() != v1::ENCODING_UNSPECIFIED;
-  session_.greet(peer_);
+  phase_ = Phase::entering;
+  socket_.hold();
+  if (hello.lobby()) {
+    enter();
+  } else {
+    gateway_.directory().open(session_name_,
+                              std::bind_front(&Connection::on_session_open, shared_from_this()));
+  }
   return Done{};
 }
 
-void Connection::on_request(const v1::Request& request) {
-  const session::Caller caller{peer_, request.id()};
-  if (++peer_->unanswered > max_unanswered_requests) {
-    session::refuse(
-        caller, {"a connection may have " + counted(max_unanswered_requests, "unanswered request") +
-                     "; wait for replies",
-                 "", Error::Code::limit});
+Result<> Connection::identify(const v1::Hello& hello) {
+  if (auto formed = check_form(hello); !formed) return formed;
+  auto token = gateway_.access().authenticate(hello.token(), arrival_);
+  if (!token) return token.error();
+  token_ = std::move(*token);
+  if (!hello.session().empty()) session_name_ = hello.session();
+  if (session_name_.empty())
+    session_name_ = token_.session().empty() ? directory::main_session : token_.session();
+  if (hello.lobby()) {
+    session_name_.clear();
+  } else if (!auth::covers(token_, session_name_)) {
+    return Error{
+        "the token is for the session " + token_.session() + ", not " + in_quotes(session_name_),
+        "session", Error::Code::forbidden};
+  }
+  joins_ = hello.join();
+  peer_->name = printable(trimmed(hello.name()), wire::max_name_bytes);
+  if (peer_->name.empty()) peer_->name = "guest";
+  peer_->role = token_.role();
+  if (!hello.client_key().empty())
+    peer_->client_key = auth::head_of(auth::digest(hello.client_key()));
+  peer_->wants_snapshots = hello.encoding() != v1::ENCODING_UNSPECIFIED;
+  const std::uint64_t largest = gateway_.settings().limits.message_bytes;
+  peer_->max_message_bytes = static_cast<std::uint32_t>(
+      peer_->role == v1::ROLE_ADMIN
+          ? largest
+          : std::min<std::uint64_t>(largest, max_non_admin_message_bytes));
+  return Done{};
+}
+
+bool Connection::replaces(const Connection& older) const {
+  return &older != this && joins_ && older.joins_ && peer_->client_key != 0 &&
+         peer_->client_key == older.peer_->client_key && session_name_ == older.session_name_;
+}
+
+void Connection::on_session_open(const Result<directory::Directory::Handle>& opened) {
+  if (is_ending()) return;
+  if (!opened) {
+    complain(opened.error());
     return;
   }
-  auto decoded = decoder_.decode(request);
-  if (!decoded) {
-    session::refuse(caller, decoded.error());
-  } else if (auto* command = std::get_if<session::Command>(&*decoded)) {
-    session_.submit(caller, std::move(*command));
-  } else if (auto* read = std::get_if<session::Read>(&*decoded)) {
-    session_.submit(caller, std::move(*read));
+  session_ = *opened;
+  if (!joins_ || token_.kind() != v1::Token::KIND_INVITE) {
+    enter();
+    return;
+  }
+  gateway_.access().trade(
+      token_, peer_->name, [self = shared_from_this()](const Result<v1::Token>& personal) {
+        if (self->is_ending()) return;
+        // If it cannot be stored, the member still gets in, on the invite itself.
+        if (personal) {
+          self->token_ = *personal;
+          self->peer_->personal_token = std::exchange(*self->token_.mutable_secret(), "");
+        } else {
+          self->gateway_.warn(personal.error().message);
+        }
+        self->enter();
+      });
+}
+
+void Connection::enter() {
+  phase_ = Phase::inside;
+  if (session_) {
+    session_->greet(peer_, joins_);
   } else {
-    session::answer(caller, {});
+    peer_->send(session::welcome("", *peer_, nullptr));
+  }
+  socket_.release(peer_->max_message_bytes);
+  if (!joins_) return;
+  for (const auto& older : gateway_.established()) {
+    if (replaces(*older))
+      older->end({"this member has connected again", "", Error::Code::forbidden});
   }
 }
 
+void Connection::leave() {
+  hello_timer_.cancel();
+  peer_->open = false;
+  if (phase_ == Phase::inside && joins_) session_->leave(peer_);
+  phase_ = Phase::ending;
+  session_.reset();
+  decoder_ = {};
+}
+
+Result<> Connection::on_request(const session::Caller& caller, const v1::Request& request) {
+  gateway_.count_request();
+  if (++peer_->unanswered > max_unanswered_requests) {
+    return Error{"a connection may have " + counted(max_unanswered_requests, "unanswered request") +
+                     "; wait for replies",
+                 "", Error::Code::limit};
+  }
+  if (auto charged = charge_for(request); !charged) return charged;
+  if (auto permitted = check_permission(token_, request); !permitted) return permitted;
+  if (wire::concerns_server(request.kind_case())) {
+    serve_hosting(gateway_, caller, token_, session_name_, request);
+    return Done{};
+  }
+  if (!session_) return Error{"that request needs a session, and this connection is in the lobby"};
+  auto decoded = decoder_.decode(request, gateway_.settings().limits.boids);
+  if (!decoded) return decoded.error();
+  if (auto* command = std::get_if<session::Command>(&*decoded)) {
+    session_->submit(caller, std::move(*command));
+  } else if (auto* read = std::get_if<session::Read>(&*decoded)) {
+    session_->submit(caller, std::move(*read));
+  } else {
+    session::answer(caller, {});
+  }
+  return Done{};
+}
+
+Result<> Connection::charge_for(const v1::Request& request) {
+  const Time now = Clock::now();
+  const double events =
+      static_cast<double>(peer_->event_bytes.exchange(0)) / event_bytes_per_request;
+  if (peer_->role != v1::ROLE_ADMIN) requests_.charge(now, std::floor(events));
+  // An import or export counts once, however many chunks it has.
+  if (request.import_boids().offset() != 0 || request.export_boids().offset() != 0) {
+    if (peer_->role == v1::ROLE_ADMIN) traffic_.charge(now, -1);
+    return Done{};
+  }
+  if (requests_.take(now)) return Done{};
+  return Error{"too many requests: this server takes " +
+                   std::to_string(gateway_.settings().limits.commands_per_second) +
+                   " a second from a connection",
+               "", Error::Code::limit};
+}
+
+Result<> Connection::on_input(const v1::Input& input) {
+  if (!joins_) return Error{"only a member has inputs; say join in the hello"};
+  const auto cursor = decode_input(input);
+  if (!cursor) return cursor.error();
+  if (peer_->set_cursor(*cursor)) session_->notice_cursor(*peer_);
+  return Done{};
+}
+
 void Connection::complain(const Error& error) {
+  gateway_.count_refusal(error);
+  if (phase_ != Phase::inside) {
+    gateway_.warn("refused " + address() + ": " + error.message);
+    end(error);
+    return;
+  }
   v1::ServerMessage message;
   *message.mutable_error() = wire::to_wire(error);
   socket_.send(wire::serialised(message));
-  if (peer_) return;
-  turned_away_ = true;
-  close(net::CloseCode::refused, error.message);
+}
+
+void Connection::kick(const Error& why) {
+  peer_->kicked = true;
+  end(why);
+}
+
+void Connection::end(const Error& why) {
+  if (is_ending()) return;
+  leave();
+  v1::ServerMessage message;
+  *message.mutable_error() = wire::to_wire(why);
+  message.mutable_error()->set_closing(true);
+  socket_.send(wire::serialised(message));
+  socket_.close(gateway_.shutting_down() ? net::CloseCode::going_away : net::CloseCode::refused,
+                why.message);
 }
 
 }  // namespace boids::gateway

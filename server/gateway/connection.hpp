@@ -1,49 +1,78 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <string>
 
-#include "common/net/socket.hpp"
+#include "common/core/allowance.hpp"
+#include "server/directory/directory.hpp"
 #include "server/gateway/decoder.hpp"
-#include "server/session/runner.hpp"
+#include "server/gateway/door.hpp"
+#include "server/gateway/socket_peer.hpp"
 
 namespace boids::gateway {
 
-class SocketPeer;
+class Gateway;
 
-/// One client, from its hello to its close. Belongs to the network thread.
-class Connection final : public net::Receiver {
+/// One client, from its first byte to its close. Belongs to the network thread.
+class Connection final : public net::Receiver, public std::enable_shared_from_this<Connection> {
  public:
-  static constexpr int max_unanswered_requests = 256;
   static constexpr Duration hello_timeout = std::chrono::seconds(10);
 
-  /// `id` becomes the member's if it joins.
-  Connection(net::Loop& loop, session::Runner& session, std::uint32_t id,
-             std::function<void()> on_ended);
+  Connection(Gateway& gateway, std::uint64_t number, net::Socket socket, std::string address);
 
-  void on_open(net::Socket socket, std::string_view path) override;
+  std::optional<net::HttpResponse> on_request(const net::HttpRequest& request) override;
+  void on_open(net::Socket socket, const net::Remote& remote) override;
   void on_message(std::string_view bytes) override;
+  void on_ping() override { count_traffic(0); }
   void on_close(const std::string& reason) override;
 
-  void close(net::CloseCode code, const std::string& reason) const { socket_.close(code, reason); }
+  std::uint64_t number() const { return number_; }
+  const std::string& address() const { return arrival_.address; }
+  const v1::Token& token() const { return token_; }
+  /// Empty in the lobby.
+  const std::string& session_name() const { return session_name_; }
+  std::uint32_t member_id() const { return peer_->member_id; }
+  bool is_ending() const { return phase_ == Phase::ending; }
+  /// Whether this is the same member, back on a new connection.
+  bool replaces(const Connection& older) const;
+
+  /// Leaves the session at once, says why, and closes.
+  void end(const Error& why);
+  void kick(const Error& why);
+  void drop(const std::string& reason) const { socket_.drop(reason); }
 
  private:
+  /// While `entering`, it waits for its session to wake or its token to be stored.
+  enum class Phase : std::uint8_t { before_hello, entering, inside, ending };
+
   Result<> on_hello(const v1::Hello& hello);
-  void on_request(const v1::Request& request);
-  /// Before the hello, this also ends the connection.
+  Result<> identify(const v1::Hello& hello);
+  void on_session_open(const Result<directory::Directory::Handle>& opened);
+  void enter();
+  void leave();
+  Result<> on_request(const session::Caller& caller, const v1::Request& request);
+  Result<> charge_for(const v1::Request& request);
+  Result<> on_input(const v1::Input& input);
+  bool count_traffic(std::size_t bytes);
+  /// Before the welcome, this also ends the connection.
   void complain(const Error& error);
 
-  session::Runner& session_;
-  std::uint32_t id_;
-  std::function<void()> on_ended_;
+  Gateway& gateway_;
+  std::uint64_t number_;
   net::Socket socket_;
-  std::string path_;
+  Arrival arrival_;
+  Phase phase_ = Phase::before_hello;
   net::Timer hello_timer_;
-  bool turned_away_ = false;
-  std::shared_ptr<SocketPeer> peer_;  ///< Null until the hello.
+  std::shared_ptr<SocketPeer> peer_;
+  v1::Token token_;
+  std::string session_name_;
+  bool joins_ = false;
+  directory::Directory::Handle session_;
   Decoder decoder_;
+  /// Past the first a request is refused; past the second the client is flooding.
+  Allowance requests_;
+  Allowance traffic_;
 };
 
 }  // namespace boids::gateway

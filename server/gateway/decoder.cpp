@@ -38,16 +38,9 @@ Result<std::vector<sim::Assignment>> assignments_of(const Settings& settings) {
   }
   std::vector<sim::Assignment> assignments;
   for (const v1::Setting& setting : settings) {
-    const v1::Value& value = setting.value();
-    if (value.has_number()) {
-      assignments.push_back({setting.key(), value.number()});
-    } else if (value.has_flag()) {
-      assignments.push_back({setting.key(), value.flag()});
-    } else if (value.has_text()) {
-      assignments.push_back({setting.key(), value.text()});
-    } else {
-      return Error{"the setting " + in_quotes(setting.key()) + " has no value", setting.key()};
-    }
+    auto assignment = session::from_wire(setting);
+    if (!assignment) return assignment.error();
+    assignments.push_back(std::move(*assignment));
   }
   return assignments;
 }
@@ -115,16 +108,27 @@ Result<sim::Scenario> scenario_of(const v1::Reset& reset) {
 }
 
 Result<Decoded> checked(const v1::Reset& reset) {
-  auto assignments = assignments_of(reset.settings());
-  if (!assignments) return assignments.error();
-  session::Reset result{.assignments = std::move(*assignments), .paused = reset.paused()};
-  if (reset.has_seed()) result.seed = reset.seed();
-  if (reset.scenario_case() != v1::Reset::SCENARIO_NOT_SET) {
-    auto loaded = scenario_of(reset);
-    if (!loaded) return loaded.error();
-    result.scenario = std::move(*loaded);
+  auto decoded = decode_reset(reset);
+  if (!decoded) return decoded.error();
+  return edit(std::move(*decoded));
+}
+
+Result<Decoded> checked(const v1::Configure& configure) {
+  if (!configure.has_lock() && !configure.has_run_on() && !configure.has_return_after_minutes())
+    return Error{"configure needs something to change"};
+  if (!v1::Policy::Lock_IsValid(configure.lock()))
+    return Error{std::to_string(configure.lock()) + " is not a lock", "lock"};
+  const double minutes = configure.return_after_minutes();
+  if (!(minutes >= 0 && minutes <= session::max_return_minutes)) {
+    return Error{"the minutes until the return must be from 0 to " +
+                     number_text(session::max_return_minutes) + ", not " + number_text(minutes),
+                 "return_after_minutes"};
   }
-  return edit(std::move(result));
+  session::Configure result;
+  if (configure.has_lock()) result.lock = configure.lock();
+  if (configure.has_run_on()) result.run_on = configure.run_on();
+  if (configure.has_return_after_minutes()) result.return_after_minutes = minutes;
+  return command(result);
 }
 
 Result<Decoded> checked(const v1::ListThings& list) {
@@ -142,8 +146,20 @@ Result<Decoded> checked(const v1::AddSpecies& add) {
 
 }  // namespace
 
-Result<std::optional<sim::Cursor>> decode_input(const v1::Input& input, std::uint32_t member) {
-  if (member == 0) return Error{"only a member has inputs; say join in the hello"};
+Result<session::Reset> decode_reset(const v1::Reset& reset) {
+  auto assignments = assignments_of(reset.settings());
+  if (!assignments) return assignments.error();
+  session::Reset result{.assignments = std::move(*assignments), .paused = reset.paused()};
+  if (reset.has_seed()) result.seed = reset.seed();
+  if (reset.scenario_case() != v1::Reset::SCENARIO_NOT_SET) {
+    auto loaded = scenario_of(reset);
+    if (!loaded) return loaded.error();
+    result.scenario = std::move(*loaded);
+  }
+  return result;
+}
+
+Result<std::optional<sim::Cursor>> decode_input(const v1::Input& input) {
   if (!input.has_cursor()) return std::optional<sim::Cursor>();
   const v1::Cursor& given = input.cursor();
   if (!given.has_at()) return Error{"a cursor needs a point", "at"};
@@ -151,13 +167,13 @@ Result<std::optional<sim::Cursor>> decode_input(const v1::Input& input, std::uin
   if (!at) return at.error();
   if (!v1::Cursor::Mode_IsValid(given.mode()))
     return Error{std::to_string(given.mode()) + " is not a cursor mode", "mode"};
-  sim::Cursor cursor{.member = member, .at = *at, .leader = given.leader()};
+  sim::Cursor cursor{.at = *at, .leader = given.leader()};
   if (given.mode() != v1::Cursor::MODE_UNSPECIFIED)
     cursor.mode = static_cast<sim::CursorMode>(given.mode() - 1);
   return std::optional(cursor);
 }
 
-Result<Decoded> Decoder::decode(const v1::Request& request) {
+Result<Decoded> Decoder::decode(const v1::Request& request, std::uint64_t boid_limit) {
   switch (request.kind_case()) {
     case v1::Request::kSet:
       return checked(request.set());
@@ -178,7 +194,11 @@ Result<Decoded> Decoder::decode(const v1::Request& request) {
     case v1::Request::kReset:
       return checked(request.reset());
     case v1::Request::kImportBoids:
-      return add_chunk(request.import_boids());
+      return add_chunk(request.import_boids(), boid_limit);
+    case v1::Request::kRestore:
+      return command(session::Restore{});
+    case v1::Request::kConfigure:
+      return checked(request.configure());
     case v1::Request::kAddSpecies:
       return checked(request.add_species());
     case v1::Request::kRemoveSpecies:
@@ -195,20 +215,25 @@ Result<Decoded> Decoder::decode(const v1::Request& request) {
       return read(session::ListScenarios{});
     case v1::Request::kGetScenario:
       return read(session::GetScenario{request.get_scenario().builtin()});
-    case v1::Request::KIND_NOT_SET:
+    default:
       break;
   }
   return Error{"the request is empty, or of a kind that this server does not know", "kind"};
 }
 
-Result<Decoded> Decoder::add_chunk(const v1::ImportBoids& chunk) {
+Result<Decoded> Decoder::add_chunk(const v1::ImportBoids& chunk, std::uint64_t boid_limit) {
   BoidTable boids = std::exchange(import_, {});  // Any error abandons the import.
   if (chunk.offset() == 0) boids = {};
   if (chunk.offset() != boids.size()) {
-    return Error{"this chunk starts at boid " + std::to_string(chunk.offset()) + ", but " +
-                     std::to_string(boids.size()) + " came before it; start the import again",
-                 "offset"};
+    return command(
+        session::Refusal{{"this chunk starts at boid " + std::to_string(chunk.offset()) + ", but " +
+                              std::to_string(boids.size()) +
+                              " came before it on this connection; start the import again",
+                          "offset"}});
   }
+  if (boids.size() + static_cast<std::size_t>(chunk.boids().x_size()) > boid_limit)
+    return Error{"on this server a world holds at most " + counted(boid_limit, "boid"), "boids",
+                 Error::Code::limit};
   if (auto added = wire::append_boids(chunk.boids(), boids); !added) return added.error();
   if (!chunk.last()) {
     import_ = std::move(boids);

@@ -13,17 +13,20 @@ struct Incomplete {};
 using Decoded = std::variant<session::Command, session::Read, Incomplete>;
 
 /// The member's cursor, or none.
-Result<std::optional<sim::Cursor>> decode_input(const v1::Input& input, std::uint32_t member);
+Result<std::optional<sim::Cursor>> decode_input(const v1::Input& input);
+
+Result<session::Reset> decode_reset(const v1::Reset& reset);
 
 /// Turns one connection's requests into checked values, and collects its import.
 class Decoder {
  public:
   static constexpr int max_settings = 1000;
 
-  Result<Decoded> decode(const v1::Request& request);
+  /// Not for a request that concerns the server.
+  Result<Decoded> decode(const v1::Request& request, std::uint64_t boid_limit);
 
  private:
-  Result<Decoded> add_chunk(const v1::ImportBoids& chunk);
+  Result<Decoded> add_chunk(const v1::ImportBoids& chunk, std::uint64_t boid_limit);
 
   BoidTable import_;
 };

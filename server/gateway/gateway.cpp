@@ -1,40 +1,160 @@
 #include "server/gateway/gateway.hpp"
 
-#include "common/wire/messages.hpp"
+#include <algorithm>
+#include <utility>
+
+#include <spdlog/spdlog.h>
+
+#include "common/core/text.hpp"
+#include "common/core/version.hpp"
 #include "server/gateway/connection.hpp"
+#include "server/gateway/metrics.hpp"
 
 namespace boids::gateway {
+namespace {
 
-Result<net::Address> Gateway::listen(const net::Address& address) {
-  auto listener =
-      net::Listener::open(loop_, address, {wire::max_client_message_bytes, max_queued_bytes},
-                          [this] { return greet(); });
-  if (!listener) return listener.error();
-  listener_ = std::move(*listener);
-  return listener_->address();
+constexpr Duration storing_grace = std::chrono::seconds(8);
+constexpr Duration closing_grace = std::chrono::seconds(1);
+
+}  // namespace
+
+Gateway::Gateway(net::Loop& loop, directory::Directory& directory, auth::TokenStore& tokens,
+                 Settings settings)
+    : loop_(loop),
+      directory_(directory),
+      settings_(std::move(settings)),
+      access_(loop, tokens, settings_.owner_token_file,
+              {.cut_off =
+                   [this](const std::string& id, const Error& why) {
+                     for (const auto& [number, connection] : established_) {
+                       if (connection->token().id() == id) connection->end(why);
+                     }
+                   },
+               .ids_in_use =
+                   [this] {
+                     std::set<std::string> ids;
+                     for (const auto& [number, connection] : established_)
+                       ids.insert(connection->token().id());
+                     return ids;
+                   }}),
+      grace_(loop) {}
+
+Result<> Gateway::start(std::unique_ptr<net::Listener> listener) {
+  if (auto started = access_.start(); !started) return started;
+  listener_ = std::move(listener);
+  listener_->start({.limits = {max_hello_bytes, max_queued_bytes},
+                    .tls = settings_.tls,
+                    .greeter = std::bind_front(&Gateway::greet, this),
+                    .on_trouble = [this](const std::string& why) {
+                      warn("cannot accept a connection: " + why);
+                      if (!pending_.empty()) make_room_for_pending();
+                    }});
+  return Done{};
 }
 
-std::shared_ptr<net::Receiver> Gateway::greet() {
-  if (connections_.size() >= max_connections) return nullptr;
-  do {
-    ++last_id_;
-  } while (last_id_ == 0 || connections_.contains(last_id_));
-  auto connection = std::make_shared<Connection>(loop_, session_, last_id_, [this, id = last_id_] {
-    connections_.erase(id);
-    if (connections_.empty() && on_empty_) on_empty_();
-  });
-  connections_[last_id_] = connection;
-  return connection;
+std::shared_ptr<net::Receiver> Gateway::greet(const net::Socket& socket,
+                                              const net::Remote& remote) {
+  if (pending_.size() >= settings_.limits.pending_connections) make_room_for_pending();
+  const std::uint64_t number = ++counts_.connections;
+  return pending_[number] =
+             std::make_shared<Connection>(*this, number, socket, remote.address.host);
 }
 
-void Gateway::shut_down(const std::function<void()>& done) {
+/// Refusing the newcomer would let a few idle sockets lock everyone out. So the address with the
+/// most pending connections loses its oldest.
+void Gateway::make_room_for_pending() {
+  std::map<std::string_view, std::size_t> counts;
+  std::size_t most = 0;
+  for (const auto& [number, connection] : pending_)
+    most = std::max(most, ++counts[connection->address()]);
+  const std::shared_ptr<Connection> oldest = std::ranges::find_if(pending_, [&](const auto& each) {
+                                               return counts[each.second->address()] == most;
+                                             })->second;
+  oldest->drop("it had not said hello, and others were waiting to connect");
+}
+
+Result<> Gateway::establish(const Connection& connection) {
+  const Limits& limits = settings_.limits;
+  std::size_t all = 0;
+  std::size_t neighbours = 0;
+  for (const auto& [number, other] : established_) {
+    if (other->is_ending() || connection.replaces(*other)) continue;
+    ++all;
+    if (other->address() == connection.address()) ++neighbours;
+  }
+  if (all >= limits.connections)
+    return Error{"the server is full: it takes " + counted(limits.connections, "connection"), "",
+                 Error::Code::limit};
+  if (neighbours >= limits.connections_per_address && connection.token().role() != v1::ROLE_ADMIN) {
+    return Error{"the server takes " + counted(limits.connections_per_address, "connection") +
+                     " from one address",
+                 "", Error::Code::limit};
+  }
+  established_.insert(pending_.extract(connection.number()));
+  return Done{};
+}
+
+void Gateway::forget(const Connection& connection) {
+  pending_.erase(connection.number());
+  established_.erase(connection.number());
+  if (established_.empty() && on_empty_) std::exchange(on_empty_, nullptr)();
+}
+
+std::vector<std::shared_ptr<Connection>> Gateway::established() const {
+  std::vector<std::shared_ptr<Connection>> all;
+  for (const auto& [number, connection] : established_) {
+    if (!connection->is_ending()) all.push_back(connection);
+  }
+  return all;
+}
+
+net::HttpResponse Gateway::page(const net::HttpRequest& request, const Arrival& arrival) {
+  if (request.method != "GET" && request.method != "HEAD")
+    return {405, "only GET and HEAD are served\n"};
+  if (request.path == "/")
+    return {200, "Boids " + version() +
+                     "\nOpen this address with boids-viewer, or with boidsctl --url.\n"};
+  if (request.path == "/healthz") {
+    const std::vector<std::string> troubles = directory_.troubles();
+    return troubles.empty() ? net::HttpResponse{200, "ok\n"}
+                            : net::HttpResponse{503, joined(troubles, "\n") + "\n"};
+  }
+  if (request.path != "/metrics")
+    return {404, "there is no such page; a session needs a WebSocket\n"};
+  const std::string authorization = request.header("authorization");
+  const bool bearer = lower_case(authorization).starts_with("bearer ");
+  const auto token = access_.authenticate(
+      bearer ? authorization.substr(authorization.find(' ') + 1) : "", arrival);
+  if (!token || !token->session().empty())
+    return {403, "/metrics needs a token for the whole server, as Authorization: Bearer TOKEN\n"};
+  return {200, metrics_text(*this), "text/plain; version=0.0.4; charset=utf-8"};
+}
+
+void Gateway::warn(const std::string& line) {
+  if (!warnings_.take(Clock::now())) {
+    ++unlogged_warnings_;
+    return;
+  }
+  const std::uint64_t unlogged = std::exchange(unlogged_warnings_, 0);
+  spdlog::warn("{}{}", printable(line),
+               unlogged == 0 ? "" : " (after " + counted(unlogged, "warning") + " not shown)");
+}
+
+void Gateway::shut_down(const directory::Directory::Finished& done) {
   listener_.reset();
+  const auto finish = [this, done, called = std::make_shared<bool>()](const Result<>& stored) {
+    if (!std::exchange(*called, true)) close_all(std::bind_front(done, stored));
+  };
+  grace_.start(storing_grace, std::bind_front(finish, Error{"the disk did not answer in time"}));
+  directory_.close(finish);
+}
+
+void Gateway::close_all(const std::function<void()>& done) {
   on_empty_ = done;
-  grace_.start(std::chrono::seconds(connections_.empty() ? 0 : 1), done);
-  for (const auto& [id, weak] : connections_) {
-    if (const auto connection = weak.lock()) {
-      connection->close(net::CloseCode::going_away, "the server is shutting down");
-    }
+  grace_.start(established_.empty() ? Duration() : closing_grace, done);
+  for (const Connections* connections : {&established_, &pending_}) {
+    for (const auto& [number, connection] : *connections)
+      connection->end({"the server is shutting down", "", Error::Code::unavailable});
   }
 }
 

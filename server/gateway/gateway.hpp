@@ -5,38 +5,85 @@
 #include <map>
 #include <memory>
 
+#include "common/core/allowance.hpp"
 #include "common/net/listener.hpp"
-#include "server/session/runner.hpp"
+#include "server/directory/directory.hpp"
+#include "server/gateway/access.hpp"
+#include "server/gateway/limits.hpp"
 
 namespace boids::gateway {
 
 class Connection;
 
-/// The listener and its connections. Belongs to the network thread.
+/// The listener and its connections, and what they share. Belongs to the network thread.
 class Gateway {
  public:
-  static constexpr std::size_t max_connections = 4096;
-  /// Replies and events that may wait for one slow reader before it is disconnected.
-  static constexpr std::size_t max_queued_bytes = std::size_t{8} << 20U;
+  struct Settings {
+    Limits limits{};
+    Door door{};
+    net::Tls tls{};
+    /// How others reach this server, for links.
+    net::Url advertised{};
+    std::string owner_token_file{};
+  };
 
-  Gateway(net::Loop& loop, session::Runner& session)
-      : loop_(loop), session_(session), grace_(loop) {}
+  /// Since the server started.
+  struct Counts {
+    std::uint64_t connections = 0;
+    std::uint64_t requests = 0;
+    std::map<Error::Code, std::uint64_t> refusals;
+  };
 
-  /// Returns the address that it got.
-  Result<net::Address> listen(const net::Address& address);
+  Gateway(net::Loop& loop, directory::Directory& directory, auth::TokenStore& tokens,
+          Settings settings);
 
-  /// Stops listening and tells each client why. Calls `done` when they have gone, or after a
-  /// second.
-  void shut_down(const std::function<void()>& done);
+  Result<> start(std::unique_ptr<net::Listener> listener);
+
+  /// Stops listening, has every session stored, and tells each client why it is being disconnected.
+  /// Then calls `done` with how the storing went.
+  void shut_down(const directory::Directory::Finished& done);
+
+  // The rest is for this folder.
+
+  net::Loop& loop() { return loop_; }
+  directory::Directory& directory() { return directory_; }
+  Access& access() { return access_; }
+  const Settings& settings() const { return settings_; }
+  const Counts& counts() const { return counts_; }
+  bool shutting_down() const { return listener_ == nullptr; }
+
+  /// The answer to anything but a WebSocket upgrade.
+  net::HttpResponse page(const net::HttpRequest& request, const Arrival& arrival);
+
+  /// Moves a connection that has said its hello from the pending ones to the established.
+  Result<> establish(const Connection& connection);
+  void forget(const Connection& connection);
+  std::size_t pending_count() const { return pending_.size(); }
+  /// A copy, so that a caller may close them.
+  std::vector<std::shared_ptr<Connection>> established() const;
+
+  void count_request() { ++counts_.requests; }
+  void count_refusal(const Error& error) { ++counts_.refusals[error.code]; }
+  /// At most a few lines a second, so that strangers cannot fill the log.
+  void warn(const std::string& line);
 
  private:
-  std::shared_ptr<net::Receiver> greet();
+  using Connections = std::map<std::uint64_t, std::shared_ptr<Connection>>;
+
+  std::shared_ptr<net::Receiver> greet(const net::Socket& socket, const net::Remote& remote);
+  void make_room_for_pending();
+  void close_all(const std::function<void()>& done);
 
   net::Loop& loop_;
-  session::Runner& session_;
+  directory::Directory& directory_;
+  Settings settings_;
+  Access access_;
   std::unique_ptr<net::Listener> listener_;
-  std::map<std::uint32_t, std::weak_ptr<Connection>> connections_;
-  std::uint32_t last_id_ = 0;
+  Connections pending_;
+  Connections established_;
+  Counts counts_;
+  Allowance warnings_{2, 30};
+  std::uint64_t unlogged_warnings_ = 0;
   std::function<void()> on_empty_;
   net::Timer grace_;
 };

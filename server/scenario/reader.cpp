@@ -7,19 +7,15 @@
 #include <utility>
 #include <vector>
 
-#include <toml++/toml.h>
-
 #include "common/core/encoding.hpp"
 #include "common/core/text.hpp"
 #include "server/scenario/hints.hpp"
+#include "server/scenario/toml_document.hpp"
 #include "server/sim/assignments.hpp"
 #include "server/sim/things.hpp"
 
 namespace boids::scenario {
 namespace {
-
-/// The parser recurses once for each part of a dotted key, and has no limit of its own.
-constexpr std::size_t max_dots_in_a_line = 100;
 
 struct Entry {
   std::string key;
@@ -87,16 +83,9 @@ class Reader {
   }
 
   Result<sim::Scenario> read(const std::string& text) {
-    if (auto shallow = check_depth(text); !shallow) return shallow.error();
-    toml::table root;
-    try {
-      root = toml::parse(text);
-    } catch (const toml::parse_error& failure) {
-      return at_line(
-          Error{"this is not a valid TOML scenario: " + printable(failure.description()) +
-                syntax_hint(text, failure.source().begin.line)},
-          failure.source().begin.line);
-    }
+    const auto parsed = parse_toml(text, label_);
+    if (!parsed) return parsed.error();
+    const toml::table& root = *parsed;
     if (root.empty())
       return at_line(Error{"the file sets nothing; for the defaults, write format = 1"}, 1);
     // The version comes first: a newer file would otherwise fail on whatever is new in it.
@@ -120,21 +109,6 @@ class Reader {
   }
   Error at(const toml::node& node, const Error& error) const {
     return at_line(error, node.source().begin.line);
-  }
-
-  Result<> check_depth(std::string_view text) const {
-    std::size_t line = 1;
-    std::size_t dots = 0;
-    for (const char letter : text) {
-      if (letter == '\n') {
-        ++line;
-        dots = 0;
-      } else if (letter == '.' && ++dots > max_dots_in_a_line) {
-        return at_line(Error{"a line may have at most " + counted(max_dots_in_a_line, "dot")},
-                       line);
-      }
-    }
-    return Done{};
   }
 
   Result<> check_format(const toml::table& root) const {

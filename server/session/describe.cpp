@@ -1,8 +1,10 @@
 #include "server/session/describe.hpp"
 
+#include <cmath>
 #include <map>
 #include <utility>
 
+#include "common/core/text.hpp"
 #include "common/core/version.hpp"
 #include "common/wire/messages.hpp"
 #include "server/sim/things.hpp"
@@ -62,6 +64,27 @@ bool differ(const google::protobuf::MessageLite& a, const google::protobuf::Mess
   return a.SerializeAsString() != b.SerializeAsString();
 }
 
+/// For lists of things and of members.
+template <class List, class Ids>
+void write_changes(const List& before, const List& after, List& changed, Ids& dropped) {
+  std::map<std::uint32_t, const typename List::value_type*> old;
+  for (const auto& each : before) old.emplace_hint(old.end(), each.id(), &each);
+  for (const auto& each : after) {
+    const auto known = old.extract(each.id());
+    if (known.empty() || differ(*known.mapped(), each)) *changed.Add() = each;
+  }
+  for (const auto& [id, each] : old) dropped.Add(id);
+}
+
+/// Pale hues a golden angle apart, so that members who join one after another differ most.
+std::uint32_t member_colour(std::uint32_t id) {
+  const double hue = 2.39996 * id;
+  std::uint32_t rgb = 0;
+  for (const double phase : {0.0, 2.0944, 4.1888})
+    rgb = rgb << 8U | static_cast<std::uint32_t>(180 + 75 * std::cos(hue + phase));
+  return rgb;
+}
+
 }  // namespace
 
 v1::Setting to_wire(const sim::Assignment& assignment) {
@@ -86,6 +109,8 @@ v1::Member to_wire(const Peer& peer) {
   v1::Member result;
   result.set_id(peer.member_id);
   result.set_name(peer.name);
+  result.set_role(peer.role);
+  if (result.id() != 0) result.set_colour(member_colour(result.id()));
   return result;
 }
 
@@ -95,16 +120,24 @@ std::optional<sim::Kind> from_wire(v1::Thing::Kind kind) {
   return static_cast<sim::Kind>(kind - 1);
 }
 
+Result<sim::Assignment> from_wire(const v1::Setting& setting) {
+  const v1::Value& value = setting.value();
+  if (value.has_number()) return sim::Assignment{setting.key(), value.number()};
+  if (value.has_flag()) return sim::Assignment{setting.key(), value.flag()};
+  if (value.has_text()) return sim::Assignment{setting.key(), value.text()};
+  return Error{"the setting " + in_quotes(setting.key()) + " has no value", setting.key()};
+}
+
 v1::Update describe(const sim::World& world) {
   v1::Update state;
   *state.mutable_layout() = layout_of(world);
   for (const sim::Assignment& each : sim::list_settings(world.settings())) {
     *state.add_settings() = to_wire(each);
   }
-  v1::Things& things = *state.mutable_things();
+
   for (const sim::Thing& thing : world.scenario.things) {
     if (thing.kind == sim::Kind::predator || thing.kind == sim::Kind::leader) continue;
-    *things.add_things() = to_wire(sim::with_defaults(thing, world.settings()));
+    *state.add_things() = to_wire(sim::with_defaults(thing, world.settings()));
   }
   return state;
 }
@@ -112,9 +145,13 @@ v1::Update describe(const sim::World& world) {
 v1::Update difference(const v1::Update& before, const v1::Update& after) {
   v1::Update update;
   if (differ(before.layout(), after.layout())) *update.mutable_layout() = after.layout();
-  if (differ(before.members(), after.members())) *update.mutable_members() = after.members();
+
   if (differ(before.pace(), after.pace())) *update.mutable_pace() = after.pace();
-  if (differ(before.things(), after.things())) *update.mutable_things() = after.things();
+  if (differ(before.policy(), after.policy())) *update.mutable_policy() = after.policy();
+  write_changes(before.members(), after.members(), *update.mutable_members(),
+                *update.mutable_dropped_members());
+  write_changes(before.things(), after.things(), *update.mutable_things(),
+                *update.mutable_dropped_things());
 
   std::map<std::string_view, const v1::Value*> old_values;
   for (const v1::Setting& setting : before.settings()) old_values[setting.key()] = &setting.value();
@@ -126,7 +163,7 @@ v1::Update difference(const v1::Update& before, const v1::Update& after) {
   return update;
 }
 
-Bytes welcome(const std::string& session, const Peer& peer, const v1::Update& state) {
+Bytes welcome(const std::string& session, const Peer& peer, const v1::Update* state) {
   v1::ServerMessage message;
   v1::Welcome& out = *message.mutable_welcome();
   out.set_version(wire::protocol_version);
@@ -135,7 +172,9 @@ Bytes welcome(const std::string& session, const Peer& peer, const v1::Update& st
   *out.mutable_you() = to_wire(peer);
   for (const sim::Parameter& parameter : sim::parameters())
     *out.add_parameters() = to_wire(parameter);
-  *out.mutable_state() = state;
+  if (state != nullptr) *out.mutable_state() = *state;
+  out.set_personal_token(peer.personal_token);
+  out.set_max_message_bytes(peer.max_message_bytes);
   return wire::serialised(message);
 }
 

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
 
-#include "common/core/boid_table.hpp"
+#include "boids/v1/world.pb.h"
 #include "common/core/bytes.hpp"
 #include "server/sim/world.hpp"
 
@@ -27,15 +28,17 @@ class Peer {
 
   // Set before the session hears of the peer.
   std::string name;
-  std::uint32_t member_id = 0;  ///< 0 if it has not joined.
+  v1::Role role = v1::ROLE_WATCH;
+  std::uint64_t client_key = 0;  ///< A hash of the one in its hello, or 0.
   bool wants_snapshots = false;
+  std::string personal_token;  ///< For its welcome.
+  std::uint32_t max_message_bytes = 0;
 
-  /// An export in progress. Only the session's reading thread touches it.
-  struct Capture {
-    BoidTable boids;
-    std::uint64_t tick = 0;
-  };
-  std::unique_ptr<Capture> capture;
+  /// Set by the session when the peer joins.
+  std::atomic<std::uint32_t> member_id = 0;
+  std::atomic<bool> kicked = false;
+  /// The size of the events that its commands caused. The gateway collects it, as a cost.
+  std::atomic<std::size_t> event_bytes = 0;
 };
 
 /// Who asked, and the id that the reply must bear.

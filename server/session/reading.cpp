@@ -1,5 +1,7 @@
 #include "server/session/reading.hpp"
 
+#include <algorithm>
+
 #include "common/wire/boids.hpp"
 #include "server/scenario/builtin.hpp"
 #include "server/scenario/writer.hpp"
@@ -12,40 +14,53 @@
 namespace boids::session {
 namespace {
 
-struct Reading {
+/// The parts of a status that take a look at every boid.
+v1::Status measure(const sim::World& world) {
+  v1::Status status;
+  status.set_state_hash(sim::state_hash(world));
+  v1::Measures& measures = *status.mutable_measures();
+  const sim::Order order = sim::measure_order(world);
+  measures.set_polarization(order.polarization);
+  measures.set_milling(order.milling);
+  measures.set_mean_speed(order.mean_speed);
+  measures.set_nearest_distance(sim::mean_nearest_distance(world));
+  measures.set_flocks(sim::count_flocks(world));
+  measures.set_kills(world.kills);
+  for (std::size_t i = 0; i < world.flocks.size(); ++i) {
+    v1::Population& population = *measures.add_population();
+    population.set_species(world.settings().species[i].name);
+    population.set_boids(static_cast<std::uint32_t>(world.flocks[i].size()));
+  }
+  return status;
+}
+
+}  // namespace
+
+struct Reader::Reading {
+  Reader& reader;
   const Record& record;
   const sim::World& world;
-  Peer& peer;
+  const std::shared_ptr<Peer>& peer;
   v1::Reply& reply;
 
   Result<> operator()(const GetStatus& /*read*/) const {
-    v1::Status& status = *reply.mutable_status();
+    if (reader.measured_.lock() != record.stage.world) {
+      reader.measurements_ = measure(world);
+      reader.measured_ = record.stage.world;
+    }
+    v1::Status& status = *reply.mutable_status() = reader.measurements_;
     status.set_session(record.session);
     status.set_scenario(world.scenario.name);
     status.set_tick(world.tick);
     status.set_seed(world.scenario.seed);
-    status.set_state_hash(sim::state_hash(world));
     status.set_boids(static_cast<std::uint32_t>(world.boid_count()));
     status.set_predators(static_cast<std::uint32_t>(world.predators.size()));
-    *status.mutable_members() = record.state->members().members();
+    *status.mutable_members() = record.state->members();
+    *status.mutable_policy() = record.state->policy();
     *status.mutable_pace() = record.state->pace();
     status.set_ticks_per_second(record.ticks_per_second);
     status.set_ms_per_tick(record.ms_per_tick);
     status.set_stepping(record.stepping);
-
-    v1::Measures& measures = *status.mutable_measures();
-    const sim::Order order = sim::measure_order(world);
-    measures.set_polarization(order.polarization);
-    measures.set_milling(order.milling);
-    measures.set_mean_speed(order.mean_speed);
-    measures.set_nearest_distance(sim::mean_nearest_distance(world));
-    measures.set_flocks(sim::count_flocks(world));
-    measures.set_kills(world.kills);
-    for (std::size_t i = 0; i < world.flocks.size(); ++i) {
-      v1::Population& population = *measures.add_population();
-      population.set_species(world.settings().species[i].name);
-      population.set_boids(static_cast<std::uint32_t>(world.flocks[i].size()));
-    }
     return Done{};
   }
 
@@ -89,35 +104,40 @@ struct Reading {
   }
 
   Result<> operator()(const Export& read) const {
+    const auto is_own = [this](const Capture& each) { return each.peer.lock() == peer; };
     if (read.offset == 0) {
-      peer.capture =
-          std::make_unique<Peer::Capture>(Peer::Capture{sim::export_boids(world), world.tick});
+      reader.captures_.remove_if(is_own);
+      reader.captures_.push_front({peer, sim::export_boids(world), world.tick});
     }
-    if (!peer.capture || read.offset > peer.capture->boids.size()) {
+    const auto capture = std::ranges::find_if(reader.captures_, is_own);
+    if (capture == reader.captures_.end() || read.offset > capture->boids.size()) {
       return Error{"no export reaches offset " + std::to_string(read.offset) + "; start at 0",
                    "offset"};
     }
-    const BoidTable& boids = peer.capture->boids;
+    const BoidTable& boids = capture->boids;
     v1::BoidChunk& chunk = *reply.mutable_boid_chunk();
-    reply.set_tick(peer.capture->tick);
+    reply.set_tick(capture->tick);
     chunk.set_total(static_cast<std::uint32_t>(boids.size()));
     for (const std::string& name : boids.species_names) chunk.add_species_names(name);
     wire::write_boids(boids, read.offset, wire::chunk_boids, *chunk.mutable_boids());
-    if (read.offset + wire::chunk_boids >= boids.size()) peer.capture.reset();
+    if (read.offset + wire::chunk_boids >= boids.size()) reader.captures_.erase(capture);
     return Done{};
   }
 };
 
-}  // namespace
-
-void answer_read(const Record& record, const Caller& caller, const Read& read) {
+void Reader::answer(const Record& record, const Caller& caller, const Read& read) {
+  const sim::World& world = *record.stage.world;
   v1::Reply reply;
-  reply.set_tick(record.world->tick);
-  if (const auto done = std::visit(Reading{record, *record.world, *caller.peer, reply}, read)) {
-    answer(caller, std::move(reply));
+  reply.set_tick(world.tick);
+  if (const auto done = std::visit(Reading{*this, record, world, caller.peer, reply}, read)) {
+    session::answer(caller, std::move(reply));
   } else {
     refuse(caller, done.error());
   }
+  std::size_t captured = 0;
+  captures_.remove_if([&](const Capture& each) {
+    return each.peer.expired() || (captured += each.boids.size()) > max_captured_boids;
+  });
 }
 
 }  // namespace boids::session

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "boids/v1/world.pb.h"
 #include "common/core/boid_table.hpp"
 #include "server/sim/assignments.hpp"
 #include "server/sim/world.hpp"
@@ -60,9 +61,19 @@ struct Resume {};
 struct Step {
   std::uint32_t ticks = 0;
 };
-struct Join {};
-struct Leave {};
-using Command = std::variant<Edit, Pause, Resume, Step, Join, Leave>;
+struct Restore {};
+
+inline constexpr double max_return_minutes = 10'000;
+struct Configure {
+  std::optional<v1::Policy::Lock> lock;
+  std::optional<bool> run_on;
+  std::optional<double> return_after_minutes;
+};
+/// A command that could not be decoded, but may be the repeat of one that was applied.
+struct Refusal {
+  Error error;
+};
+using Command = std::variant<Edit, Pause, Resume, Step, Restore, Configure, Refusal>;
 
 struct GetStatus {};
 struct GetSettings {

@@ -1,29 +1,49 @@
 #include "server/session/runner.hpp"
 
+#include <algorithm>
+#include <deque>
+#include <set>
+
 #include "common/core/text.hpp"
 #include "server/session/describe.hpp"
 
 namespace boids::session {
 namespace {
 
-template <class Item>
-void post_unless_full(Mailbox<Item>& mailbox, Item item) {
-  if (mailbox.size() < Runner::max_waiting) {
-    mailbox.post(std::move(item));
-  } else {
-    refuse(item.caller,
-           {"the session is busy with " + counted(Runner::max_waiting, "request") + "; try again",
-            "", Error::Code::unavailable});
-  }
+using Claim = Inbox::Claim;
+
+/// The ways out of a world that has been made too heavy.
+bool is_urgent(const Command& command) {
+  const auto* const edit = std::get_if<Edit>(&command);
+  return std::holds_alternative<Pause>(command) || std::holds_alternative<Restore>(command) ||
+         (edit != nullptr && std::holds_alternative<Reset>(*edit));
+}
+
+void refuse_as_busy(const Caller& caller) {
+  refuse(caller,
+         {"the session is busy with " + counted(Runner::max_waiting, "request") + "; try again", "",
+          Error::Code::unavailable});
 }
 
 }  // namespace
 
-Runner::Runner(std::string name, sim::Scenario scenario, const sim::Workers& workers)
+Runner::Runner(std::string name, State state, Archive& archive, const Settings& settings)
     : name_(std::move(name)),
-      session_(name_, std::move(scenario), workers, hooks()),
+      journal_(std::in_place, archive, name_),
+      workers_(settings.threads),
+      session_(name_, std::move(state), workers_, settings.limits, hooks()),
       reading_([this](const std::stop_token& stop) { run_reads(stop); }),
       ticking_([this](const std::stop_token& stop) { run_ticks(stop); }) {}
+
+Runner::~Runner() { stop(); }
+
+void Runner::stop() {
+  ticking_.request_stop();
+  inbox_.close();
+  ticking_ = {};
+  journal_.reset();
+  reading_ = {};
+}
 
 Session::Hooks Runner::hooks() {
   return {
@@ -36,8 +56,11 @@ Session::Hooks Runner::hooks() {
       .broadcast = std::bind_front(&stream::Broadcaster::broadcast, &broadcaster_),
       .report =
           [this](Record record, Caller caller) {
+            ++waiting_reads_;
             reads_.post({std::move(caller), GetStatus{}, std::move(record)});
           },
+      .store = [this](Write write) { journal_->submit(std::move(write)); },
+      .takes_edits = [this] { return journal_->takes_edits(); },
   };
 }
 
@@ -46,38 +69,85 @@ Record Runner::latest() const {
   return latest_;
 }
 
-void Runner::greet(const std::shared_ptr<Peer>& peer) {
-  if (peer->member_id != 0) {
-    commands_.post({{peer}, Join{}});
+void Runner::greet(const std::shared_ptr<Peer>& peer, bool join) {
+  if (join) {
+    inbox_.post({Claim::prompt, [this, peer] { session_.join(peer); }});
   } else {
-    peer->send(welcome(name_, *peer, *latest().state));
+    peer->send(welcome(name_, *peer, latest().state.get()));
   }
 }
 
-void Runner::leave(const std::shared_ptr<Peer>& peer) { commands_.post({{peer}, Leave{}}); }
+void Runner::leave(const std::shared_ptr<Peer>& peer) {
+  inbox_.post({Claim::patient, [this, peer] { session_.leave(peer); }});
+}
+
+void Runner::notice_cursor(const Peer& peer) {
+  if (peer.role >= v1::ROLE_PLAY) player_moved_ = true;
+  if (cursor_moved_.exchange(true)) return;
+  inbox_.post({Claim::patient, [this] {
+                 cursor_moved_ = false;
+                 session_.notice_cursor(player_moved_.exchange(false));
+               }});
+}
 
 void Runner::submit(Caller caller, Command command) {
-  post_unless_full(commands_, {std::move(caller), std::move(command)});
+  const Claim claim = is_urgent(command) ? Claim::urgent : Claim::prompt;
+  // Others cannot fill the queue against an admin who wants to pause.
+  if (inbox_.size() >= (claim == Claim::urgent ? 2 : 1) * max_waiting) {
+    refuse_as_busy(caller);
+    return;
+  }
+  inbox_.post({claim, [this, caller = std::move(caller), command = std::move(command)] {
+                 session_.handle(caller, command);
+               }});
 }
 
 void Runner::submit(Caller caller, Read read) {
-  post_unless_full(reads_, {std::move(caller), std::move(read)});
+  if (waiting_reads_ >= max_waiting) {
+    refuse_as_busy(caller);
+    return;
+  }
+  ++waiting_reads_;
+  reads_.post({std::move(caller), std::move(read)});
+}
+
+void Runner::freeze(std::function<void(const Result<>&)> on_stored) {
+  inbox_.post(
+      {Claim::urgent, [this, on_stored = std::move(on_stored)] { session_.freeze(on_stored); }});
+}
+
+void Runner::thaw() {
+  inbox_.post({Claim::patient, [this] { session_.thaw(); }});
 }
 
 void Runner::run_ticks(const std::stop_token& stop) {
+  const sim::Watched watched(&inbox_.watch());
   while (!stop.stop_requested()) {
-    for (const WaitingCommand& each : commands_.take(stop, session_.advance())) {
-      session_.handle(each.caller, each.command);
-    }
+    inbox_.begin_tick();
+    inbox_.run_tasks(stop, session_.advance());
   }
 }
 
+/// Clients take turns, so that one with many slow reads delays another by only one of them.
 void Runner::run_reads(const std::stop_token& stop) {
+  Reader reader;
+  std::deque<WaitingRead> backlog;
+  std::set<const Peer*> served;
   while (!stop.stop_requested()) {
-    for (const WaitingRead& each : reads_.take(stop)) {
-      if (stop.stop_requested() || !each.caller.peer->connected()) continue;
-      answer_read(each.record ? *each.record : latest(), each.caller, each.read);
+    for (WaitingRead& each :
+         reads_.take(stop, backlog.empty() ? std::nullopt : std::optional(Time())))
+      backlog.push_back(std::move(each));
+    const auto next = std::ranges::find_if(
+        backlog, [&](const WaitingRead& each) { return !served.contains(each.caller.peer.get()); });
+    if (next == backlog.end() || served.size() > max_waiting) {
+      served.clear();
+      continue;
     }
+    served.insert(next->caller.peer.get());
+    if (next->caller.peer->connected())
+      reader.answer(next->record ? *next->record : latest(), next->caller, next->read);
+    backlog.erase(next);
+    --waiting_reads_;
   }
 }
 

@@ -1,5 +1,6 @@
 #include "server/session/session.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <spdlog/spdlog.h>
@@ -7,117 +8,129 @@
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
 #include "server/session/describe.hpp"
-#include "server/session/editing.hpp"
 #include "server/sim/edits.hpp"
+#include "server/sim/interruption.hpp"
 
 namespace boids::session {
+namespace {
 
-Session::Session(std::string name, sim::Scenario scenario, const sim::Workers& workers, Hooks hooks)
+std::optional<Time> earlier(std::optional<Time> a, std::optional<Time> b) {
+  return a && b ? std::min(a, b) : std::max(a, b);
+}
+
+}  // namespace
+
+Session::Session(std::string name, State state, const sim::Workers& workers, WorldLimits limits,
+                 Hooks hooks)
     : hooks_(std::move(hooks)),
-      world_(sim::start_world(std::move(scenario))),
+      workers_(workers),
+      limits_(limits),
+      state_(std::move(state)),
+      world_(*state_.stage.world),
       engine_(workers),
       pacer_(hooks_.now()),
-      record_{std::move(name)} {
+      record_{std::move(name)},
+      last_input_(hooks_.now()) {
   record_.state = std::make_shared<const v1::Update>(current_state());
   publish();
 }
 
-void Session::handle(const Caller& caller, const Command& command) {
-  std::visit([&](const auto& kind) { on(caller, kind); }, command);
-}
-
-void Session::on(const Caller& caller, const Edit& edit) {
-  auto outcome = apply_edit(world_, edit);
-  if (!outcome) {
-    refuse(caller, outcome.error());
-    return;
-  }
-  if (const auto* reset = std::get_if<Reset>(&edit)) {
-    set_paused(reset->paused, *caller.peer);
-    pacer_ = Pacer(hooks_.now());  // The old world's figures say nothing about the new one.
-  }
-  accept(caller, outcome->summary, std::move(outcome->reply));
-}
-
-void Session::on(const Caller& caller, Pause /*pause*/) {
-  set_paused(true, *caller.peer);
-  accept(caller, "paused");
-}
-
-void Session::on(const Caller& caller, Resume /*resume*/) {
-  set_paused(false, *caller.peer);
-  accept(caller, "resumed");
-}
-
-void Session::on(const Caller& caller, Step step) {
-  if (!paused_) set_paused(true, *caller.peer);
-  steps_.push_back({caller, step.ticks});
-  announce(caller.peer.get(), "stepped " + counted(step.ticks, "tick"));
-}
-
-void Session::on(const Caller& caller, Join /*join*/) {
-  caller.peer->send(welcome(record_.session, *caller.peer, *record_.state));
-  members_.push_back(caller.peer);
-  announce(caller.peer.get(), "joined");
-}
-
-void Session::on(const Caller& caller, Leave /*leave*/) {
-  if (std::erase(members_, caller.peer) != 0) announce(caller.peer.get(), "left");
-}
-
-void Session::set_paused(bool paused, const Peer& by) {
-  for (const Stepping& step : std::exchange(steps_, {})) {
-    refuse(step.caller,
-           {by.name + " interrupted the step with " + counted(step.ticks_left, "tick") + " to go",
-            "", Error::Code::unavailable});
-  }
-  if (paused != paused_) pacer_ = Pacer(hooks_.now());
-  paused_ = paused;
-}
-
-void Session::accept(const Caller& caller, const std::string& summary, v1::Reply reply) {
-  announce(caller.peer.get(), summary);
-  reply.set_tick(world_.tick);
-  held_replies_.emplace_back(caller, std::move(reply));
-}
-
-void Session::announce(const Peer* by, const std::string& summary) {
+void Session::announce(Peer* by, const std::string& summary) {
   auto state = std::make_shared<const v1::Update>(current_state());
   v1::ServerMessage message;
   v1::Event& event = *message.mutable_event();
-  event.set_sequence(++sequence_);
+  event.set_sequence(++state_.control.sequence);
   event.set_tick(world_.tick);
   if (by != nullptr) *event.mutable_by() = to_wire(*by);
   event.set_summary(printable(summary));
   *event.mutable_update() = difference(*record_.state, *state);
   record_.state = std::move(state);
-  record_is_stale_ = true;
   viewers_are_behind_ = true;
+  publish();
 
   const Bytes bytes = wire::serialised(message);
-  for (const auto& member : members_) member->send(bytes);
-  // Members' commands stay out of the usual log: a drag is twenty a second.
-  const bool notable = event.update().has_members() || event.update().has_layout() || by == nullptr;
+  roster_.send(bytes);
+  if (by != nullptr) by->event_bytes += bytes->size();
+  // Players' commands stay out of the usual log: a drag is twenty a second.
+  const v1::Update& update = event.update();
+  const bool notable = by == nullptr || !update.members().empty() ||
+                       !update.dropped_members().empty() || update.has_policy() || replaced_is_new_;
   spdlog::log(notable ? spdlog::level::info : spdlog::level::debug, "{}: {}", record_.session,
               wire::event_text(event));
 }
 
 v1::Update Session::current_state() const {
   v1::Update state = describe(world_);
-  v1::Members& members = *state.mutable_members();
-  for (const auto& member : members_) *members.add_members() = to_wire(*member);
-  state.mutable_pace()->set_paused(paused_);
+  for (const auto& member : roster_.members()) *state.add_members() = to_wire(*member);
+  state.mutable_pace()->set_paused(state_.stage.paused);
   state.mutable_pace()->set_overloaded(pacer_.overloaded());
+  *state.mutable_policy() = state_.control.policy;
   return state;
 }
 
-std::optional<Time> Session::advance() {
-  // Publishing first means that whoever has a reply also reads its effect.
-  if (record_is_stale_) publish();
-  for (auto& [caller, reply] : std::exchange(held_replies_, {})) answer(caller, std::move(reply));
+void Session::store(Write write) {
+  if (needs_checkpoint_) {
+    store_checkpoint({.callbacks = std::move(write.callbacks)});
+    return;
+  }
+  if (!checkpoint_due_) checkpoint_due_ = hooks_.now() + checkpoint_interval;
+  write.summary =
+      summary_of(record_.session, state_.stage, state_.control.policy).SerializeAsString();
+  hooks_.store(std::move(write));
+}
 
+void Session::store_checkpoint(Write write) {
+  publish();
+  write.checkpoint = state_;
+  write.with_replaced = std::exchange(replaced_is_new_, false);
+  write.summary =
+      summary_of(record_.session, state_.stage, state_.control.policy).SerializeAsString();
+  needs_checkpoint_ = false;
+  checkpoint_due_.reset();
+  ticked_ = false;
+  hooks_.store(std::move(write));
+}
+
+void Session::freeze(std::function<void(const Result<>&)> on_stored) {
+  set_paused(state_.stage.paused, "the server");
+  frozen_ = true;
+  Write write{.callbacks = {std::move(on_stored)}};
+  if (checkpoint_due_) {
+    store_checkpoint(std::move(write));
+  } else {
+    hooks_.store(std::move(write));
+  }
+}
+
+void Session::thaw() {
+  frozen_ = false;
+  pacer_ = Pacer(hooks_.now());
+}
+
+void Session::roll_back() {
+  world_ = *state_.stage.world;
+  engine_.emplace(workers_);
+  if (!steps_.empty()) steps_.front().ticks_left += unpublished_ticks_;
+  unpublished_ticks_ = 0;
+}
+
+std::optional<Time> Session::advance() {
+  if (frozen_) return std::nullopt;
   const Time now = hooks_.now();
-  if (!paused_) {
+  std::optional<Time> next = now;
+  try {
+    if (const auto due = return_time(); due && now >= *due) return_home();
+    next = run_clock(now);
+  } catch (const sim::Interrupted&) {
+    roll_back();
+  }
+  if (!checkpoint_due_ && ticked_) checkpoint_due_ = now + checkpoint_interval;
+  if (checkpoint_due_ && now >= *checkpoint_due_) store_checkpoint();
+  return earlier(next, earlier(checkpoint_due_, return_time()));
+}
+
+std::optional<Time> Session::run_clock(Time now) {
+  if (!state_.stage.paused) {
     if (now >= pacer_.due()) run_tick(now);
     return pacer_.due();
   }
@@ -127,25 +140,38 @@ std::optional<Time> Session::advance() {
   return viewers_are_behind_ ? std::optional(last_snapshot_ + snapshot_interval) : std::nullopt;
 }
 
-std::vector<sim::Cursor> Session::cursors() const {
-  std::vector<sim::Cursor> result;
-  for (const auto& member : members_) {
-    const auto cursor = member->cursor();
-    if (cursor && world_.settings().space().contains(cursor->at)) result.push_back(*cursor);
-  }
-  return result;
+std::optional<Time> Session::return_time() const {
+  const double minutes = state_.control.policy.return_after_minutes();
+  if (minutes == 0 || !state_.control.touched || !steps_.empty()) return std::nullopt;
+  return last_input_ + from_seconds(60 * minutes);
+}
+
+void Session::return_home() {
+  publish();
+  sim::restart(world_, *state_.stage.home);
+  world_is_edited_ = true;
+  keep_replaced(state_.stage);
+  set_paused(false, "the server");
+  state_.control.touched = false;
+  announce(nullptr, "returned to " + world_.scenario.name + ", since there was no input");
+  store_checkpoint();
 }
 
 void Session::step_world(std::span<const sim::Cursor> inputs) {
   const std::uint64_t seed = world_.scenario.seed;
-  engine_.step(world_, inputs);
+  const std::uint64_t epoch = world_.epoch;
+  engine_->step(world_, inputs);
+  ++unpublished_ticks_;
+  ticked_ = true;
+
+  if (world_.epoch != epoch) needs_checkpoint_ = true;
   if (world_.scenario.seed != seed) {
     announce(nullptr, "restarted the world with seed " + std::to_string(world_.scenario.seed));
   }
 }
 
 void Session::run_tick(Time now) {
-  step_world(cursors());
+  step_world(roster_.cursors(world_.settings().space(), state_.control.policy.lock()));
   pacer_.ticked(now, hooks_.now());
   if (pacer_.overloaded() != record_.state->pace().overloaded()) {
     announce(nullptr,
@@ -164,38 +190,39 @@ void Session::run_tick(Time now) {
 void Session::run_step() {
   Stepping& step = steps_.front();
   // Nobody is waiting for the rest of a step whose caller has gone, as after Ctrl-C.
-  if (!step.caller.peer->connected()) step.ticks_left = 0;
-  if (step.ticks_left > 0) {
+  if (step.ticks_left > 0 && step.caller.peer->connected()) {
     step_world({});  // Without cursors, so that an onlooker's mouse cannot spoil an experiment.
-    --step.ticks_left;
     viewers_are_behind_ = true;
+    if (--step.ticks_left > 0) return;
   }
-  if (step.ticks_left > 0) return;
-  const Caller caller = std::move(step.caller);
+  const Stepping ended = std::move(step);
   steps_.pop_front();
+  last_input_ = hooks_.now();
   publish();
-  hooks_.report(record_, caller);
+  v1::Reply reply;
+  reply.mutable_status();
+  if (ended.ticks_left == 0)
+    state_.control.ledger.remember(ended.caller.peer->client_key, ended.caller.request_id, reply);
+  store_checkpoint(answering(ended.caller, reply));
 }
 
 void Session::publish() {
-  record_.world = std::make_shared<const sim::World>(world_);
+  if (unpublished_ticks_ > 0 || world_is_edited_)
+    state_.stage.world = std::make_shared<const sim::World>(world_);
+  unpublished_ticks_ = 0;
+  world_is_edited_ = false;
+  record_.stage = state_.stage;
   record_.ticks_per_second = pacer_.rate();
   record_.ms_per_tick = pacer_.ms_per_tick();
   record_.stepping = !steps_.empty();
-  record_is_stale_ = false;
   hooks_.publish(record_);
 }
 
 void Session::broadcast(Time now) {
-  if (record_is_stale_ || record_.world->tick != world_.tick) publish();
-  std::vector<stream::Broadcaster::Viewer> viewers;
-  for (const auto& member : members_) {
-    if (member->wants_snapshots)
-      viewers.emplace_back([member](const Bytes& bytes) { member->offer(bytes); });
-  }
-  hooks_.broadcast(
-      {record_.world, sequence_, now, paused_, paused_ ? std::vector<sim::Cursor>() : cursors()},
-      std::move(viewers));
+  publish();
+  hooks_.broadcast({state_.stage.world, state_.control.sequence, now, state_.stage.paused,
+                    roster_.cursors(world_.settings().space(), state_.control.policy.lock())},
+                   roster_.viewers());
   viewers_are_behind_ = false;
   ticks_since_snapshot_ = 0;
   last_snapshot_ = now;

@@ -7,35 +7,54 @@
 #include <string>
 #include <vector>
 
+#include "server/session/journal.hpp"
+#include "server/session/limits.hpp"
 #include "server/session/pacer.hpp"
-#include "server/session/peer.hpp"
 #include "server/session/reading.hpp"
 #include "server/session/requests.hpp"
+#include "server/session/roster.hpp"
 #include "server/sim/engine.hpp"
-#include "server/stream/broadcaster.hpp"
 
 namespace boids::session {
 
 /// One world, its members and its clock. It belongs to one thread, and starts none: a Runner
 /// drives it in the server, and tests drive it with a clock of their own.
+///
+/// Every change is published at once, as a copy. A tick or edit that is interrupted goes back to
+/// that copy, so nobody ever sees its work. session.cpp has the clock, and commands.cpp the rest.
 class Session {
  public:
+  /// Half of the ten seconds of flight that a crash may cost; the rest is for a slow disk.
+  static constexpr Duration checkpoint_interval = std::chrono::seconds(5);
+
   /// How a session reaches everything outside its thread.
   struct Hooks {
     std::function<Time()> now;
     std::function<void(Record)> publish;
     std::function<void(stream::Frame, std::vector<stream::Broadcaster::Viewer>)> broadcast;
-    /// Answers a finished step with the status of that moment.
+    /// Answers a finished step with the status of that moment. Called on the journal's thread.
     std::function<void(Record, Caller)> report;
+    std::function<void(Write)> store;
+    std::function<Result<>()> takes_edits;
   };
 
-  Session(std::string name, sim::Scenario scenario, const sim::Workers& workers, Hooks hooks);
+  Session(std::string name, State state, const sim::Workers& workers, WorldLimits limits,
+          Hooks hooks);
 
-  /// The reply is held back until the next advance().
+  /// An accepted command is answered once it is stored.
   void handle(const Caller& caller, const Command& command);
+  /// Sends the welcome.
+  void join(const std::shared_ptr<Peer>& peer);
+  void leave(const std::shared_ptr<Peer>& peer);
+  /// A cursor has moved. A player's counts as input, and puts off the return to the scenario.
+  void notice_cursor(bool of_a_player);
 
-  /// Sends the replies, then runs a tick and sends a snapshot if they are due. Returns when to call
-  /// it next, or nothing if only a command can bring more work.
+  /// Stops the clock until thaw(), and stores the exact state.
+  void freeze(std::function<void(const Result<>&)> on_stored);
+  void thaw();
+
+  /// Does whatever is due: a tick, a snapshot, a checkpoint. Returns when to call it next, or
+  /// nothing if only a command can bring more work.
   std::optional<Time> advance();
 
  private:
@@ -44,20 +63,32 @@ class Session {
     std::uint32_t ticks_left;
   };
 
-  void on(const Caller& caller, const Edit& edit);
-  void on(const Caller& caller, Pause pause);
-  void on(const Caller& caller, Resume resume);
-  void on(const Caller& caller, Step step);
-  void on(const Caller& caller, Join join);
-  void on(const Caller& caller, Leave leave);
+  // commands.cpp
+  bool answer_again(const Caller& caller);
+  Result<> check_allowed(const Peer& peer, const Command& command) const;
+  Result<> on(const Caller& caller, const Edit& edit);
+  Result<> on(const Caller& caller, Pause pause);
+  Result<> on(const Caller& caller, Resume resume);
+  Result<> on(const Caller& caller, Step step);
+  Result<> on(const Caller& caller, Restore restore);
+  Result<> on(const Caller& caller, const Configure& configure);
+  Result<> on(const Caller& caller, const Refusal& refusal);
+  void set_paused(bool paused, const std::string& by);
+  void keep_replaced(Stage replaced);
+  /// Announces a command that has been applied, and returns the callback that will answer it.
+  Write accept(const Caller& caller, const std::string& summary, v1::Reply reply = {});
+  Write answering(const Caller& caller, v1::Reply reply) const;
 
-  void set_paused(bool paused, const Peer& by);
-  void accept(const Caller& caller, const std::string& summary, v1::Reply reply = {});
-  /// Tells the members what changed. `by` is null when the server itself acted.
-  void announce(const Peer* by, const std::string& summary);
+  // session.cpp
+  /// Tells the members what changed, and publishes. `by` is null when the server itself acted.
+  void announce(Peer* by, const std::string& summary);
   v1::Update current_state() const;
-
-  std::vector<sim::Cursor> cursors() const;
+  void store(Write write);
+  void store_checkpoint(Write write = {});
+  void roll_back();
+  std::optional<Time> run_clock(Time now);
+  std::optional<Time> return_time() const;
+  void return_home();
   void step_world(std::span<const sim::Cursor> inputs);
   void run_tick(Time now);
   void run_step();
@@ -65,17 +96,27 @@ class Session {
   void broadcast(Time now);
 
   Hooks hooks_;
+  const sim::Workers& workers_;
+  WorldLimits limits_;
+  /// Its stage holds the world as last published.
+  State state_;
   sim::World world_;
-  sim::Engine engine_;
+  std::uint32_t unpublished_ticks_ = 0;
+  bool world_is_edited_ = false;
+  std::optional<sim::Engine> engine_;
   Pacer pacer_;
-  bool paused_ = false;
+  bool frozen_ = false;
   std::deque<Stepping> steps_;
-  std::vector<std::shared_ptr<Peer>> members_;
-
-  std::uint64_t sequence_ = 0;
+  Roster roster_;
   Record record_;
-  bool record_is_stale_ = true;
-  std::vector<std::pair<Caller, v1::Reply>> held_replies_;
+  Time last_input_;
+
+  /// None while the last checkpoint has it all.
+  std::optional<Time> checkpoint_due_;
+  bool ticked_ = false;  ///< Since the last checkpoint.
+  /// Set while a journal entry would not follow from the last checkpoint.
+  bool needs_checkpoint_ = false;
+  bool replaced_is_new_ = false;
 
   bool viewers_are_behind_ = false;
   int ticks_since_snapshot_ = 0;

@@ -15,3 +15,6 @@ if(BOIDS_SANITIZE STREQUAL "thread")
 else()
   target_link_libraries(boids_sim PRIVATE TBB::tbb)
 endif()
+
+# Highway includes each of these several times over, so they cannot share a translation unit.
+set_source_files_properties(kernel/models.cpp kernel/neighbours.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -15,6 +15,22 @@ bool assigns(std::span<const Assignment> assignments, const std::string& key) {
   return std::ranges::count(assignments, key, &Assignment::key) != 0;
 }
 
+/// How many of each species a spawn adds.
+Result<std::vector<std::uint32_t>> births_of(const Settings& settings, std::uint32_t count,
+                                             const std::string& species) {
+  if (count < 1 || count > max_boids) {
+    return Error{"the number to spawn must be from 1 to " + std::to_string(max_boids) + ", not " +
+                     std::to_string(count),
+                 "count"};
+  }
+  if (species.empty()) return shares(settings, count);
+  const auto chosen = find_species(settings, species);
+  if (!chosen) return chosen.error();
+  std::vector<std::uint32_t> births(settings.species.size());
+  births[*chosen] = count;
+  return births;
+}
+
 }  // namespace
 
 Result<Scenario> adjusted(Scenario scenario, std::span<const Assignment> assignments,
@@ -49,6 +65,8 @@ void restart(World& world, Scenario scenario) {
 Result<> set(World& world, std::span<const Assignment> assignments) {
   auto settings = assigned(world.settings(), assignments);
   if (!settings) return settings.error();
+  const Scenario before = world.scenario;
+  const std::vector<std::size_t> sizes = flock_sizes(world);
   world.scenario.settings = std::move(*settings);
   // Only a count that is named is restored: moving a slider must not bring back the dead.
   for (std::size_t i = 0; i < world.flocks.size(); ++i) {
@@ -58,54 +76,58 @@ Result<> set(World& world, std::span<const Assignment> assignments) {
   for (const KindInfo& kind : kinds()) {
     if (assigns(assignments, std::string(kind.name) + ".count")) match_count(world, kind.kind);
   }
-  settle(world);
+  settle(world, same_ground(before, world.scenario) ? sizes : std::vector<std::size_t>());
   return Done{};
+}
+
+Result<Settings> after_spawning(const World& world, std::uint32_t count,
+                                const std::string& species) {
+  const auto births = births_of(world.settings(), count, species);
+  if (!births) return births.error();
+  Settings settings = world.settings();
+  std::uint64_t total = 0;
+  for (std::size_t i = 0; i < births->size(); ++i) {
+    std::uint32_t& starting = settings.species[i].count;
+    starting =
+        std::max(starting, static_cast<std::uint32_t>(world.flocks[i].size()) + (*births)[i]);
+    total += starting;
+  }
+  if (total <= max_boids) return settings;
+  return Error{"spawning " + std::to_string(count) + " would make " + counted(total, "boid") +
+                   ", but a world holds at most " + std::to_string(max_boids),
+               "count", Error::Code::limit};
 }
 
 Result<> spawn(World& world, std::uint32_t count, std::optional<Vec2> at,
                const std::string& species) {
-  if (count < 1 || count > max_boids) {
-    return Error{"the number to spawn must be from 1 to " + std::to_string(max_boids) + ", not " +
-                     std::to_string(count),
-                 "count"};
-  }
+  auto settings = after_spawning(world, count, species);
+  if (!settings) return settings.error();
   if (auto inside = at ? check_inside(world, *at, "at") : Done{}; !inside) return inside;
-  std::vector<std::uint32_t> births = shares(world.settings(), count);
-  if (!species.empty()) {
-    const auto chosen = find_species(world.settings(), species);
-    if (!chosen) return chosen.error();
-    births.assign(births.size(), 0);
-    births[*chosen] = count;
-  }
-  Settings settings = world.settings();
-  std::uint64_t total = 0;
-  for (std::size_t i = 0; i < births.size(); ++i) {
-    std::uint32_t& starting = settings.species[i].count;
-    starting = std::max(starting, static_cast<std::uint32_t>(world.flocks[i].size()) + births[i]);
-    total += starting;
-  }
-  if (total > max_boids) {
-    return Error{"spawning " + std::to_string(count) + " would make " + counted(total, "boid") +
-                     ", but a world holds at most " + std::to_string(max_boids),
-                 "count", Error::Code::limit};
-  }
-  world.scenario.settings = std::move(settings);
+  const std::vector<std::uint32_t> births = *births_of(world.settings(), count, species);
+  const std::vector<std::size_t> sizes = flock_sizes(world);
+  world.scenario.settings = std::move(*settings);
   for (std::size_t i = 0; i < births.size(); ++i) add_boids(world, i, births[i], at);
-  settle(world);
+  settle(world, sizes);
   return Done{};
 }
 
-Result<> add_species(World& world, const std::string& name, std::span<const Assignment> own) {
-  Settings settings = world.settings();
-  if (auto added = append_species(settings, name, settings.species[0]); !added) return added;
+Result<Settings> with_species(Settings settings, const std::string& name,
+                              std::span<const Assignment> own) {
+  if (auto added = append_species(settings, name, settings.species[0]); !added)
+    return added.error();
   std::vector<Assignment> assignments(own.begin(), own.end());
   for (Assignment& each : assignments) each.key.insert(0, "species." + name + ".");
-  auto changed = assigned(std::move(settings), assignments);
-  if (!changed) return changed.error();
-  world.scenario.settings = std::move(*changed);
+  return assigned(std::move(settings), assignments);
+}
+
+Result<> add_species(World& world, const std::string& name, std::span<const Assignment> own) {
+  auto settings = with_species(world.settings(), name, own);
+  if (!settings) return settings.error();
+  const std::vector<std::size_t> sizes = flock_sizes(world);
+  world.scenario.settings = std::move(*settings);
   world.flocks.emplace_back();
   match_count(world, world.flocks.size() - 1);
-  settle(world);
+  settle(world, sizes);
   return Done{};
 }
 

@@ -33,6 +33,12 @@ Result<> spawn(World& world, std::uint32_t count, std::optional<Vec2> at,
 Result<> add_species(World& world, const std::string& name, std::span<const Assignment> own);
 Result<> remove_species(World& world, const std::string& name);
 
+/// The settings that spawn and add_species would leave.
+Result<Settings> after_spawning(const World& world, std::uint32_t count,
+                                const std::string& species);
+Result<Settings> with_species(Settings settings, const std::string& name,
+                              std::span<const Assignment> own);
+
 /// An error that names `field` unless the point is in the world.
 Result<> check_inside(const World& world, Vec2 point, const std::string& field);
 

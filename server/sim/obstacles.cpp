@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "server/sim/interruption.hpp"
 #include "server/sim/things.hpp"
 
 namespace boids::sim {
@@ -88,6 +89,7 @@ bool Obstacles::fill(float cells_a_side) {
   std::vector<std::pair<std::size_t, const Capsule*>> entries;
   cell_start_.assign(std::size_t{columns_} * rows_ + 2, 0);
   for (const Capsule& shape : source_.shapes) {
+    interruption_point();
     const float reach =
         shape.radius + source_.reach + 0.75F * cell;  // Half a cell's diagonal, and some.
     const std::size_t last_row = along(std::max(shape.a.y, shape.b.y) + reach, rows_);

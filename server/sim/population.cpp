@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <limits>
 
+#include "server/sim/interruption.hpp"
 #include "server/sim/random.hpp"
+#include "server/sim/things.hpp"
 
 namespace boids::sim {
 namespace {
@@ -28,6 +30,7 @@ Vec2 free_place(const World& world, const Obstacles& obstacles, Vec2 point, std:
   const float size = std::max(settings.width, settings.height);
   float radius = size / 4096;
   for (std::uint64_t attempt = 0; attempt < 400; ++attempt) {
+    interruption_point();
     const Random draw = random.fork(attempt);
     const Vec2 tried = brought_inside(settings,
                                       radius < size ? point + draw.point_in_disc(radius, id)
@@ -94,16 +97,38 @@ void match_count(World& world, std::size_t species) {
 void settle(World& world, const Obstacles& obstacles, std::size_t species, std::size_t first) {
   Flock& flock = world.flocks[species];
   for (std::size_t i = first; i < flock.size(); ++i) {
+    interruption_point();
     const Vec2 at = free_place(world, obstacles, flock.position(i), flock.id[i]);
     flock.x[i] = at.x;
     flock.y[i] = at.y;
   }
 }
 
-void settle(World& world) {
+bool same_ground(const Scenario& a, const Scenario& b) {
+  const auto obstacles_of = [](const Scenario& scenario) {
+    std::vector<Thing> obstacles;
+    for (const Thing& thing : scenario.things) {
+      if (thing.kind == Kind::circle || thing.kind == Kind::wall)
+        obstacles.push_back(with_defaults(thing, scenario.settings));
+    }
+    return obstacles;
+  };
+  return a.settings.space() == b.settings.space() &&
+         a.settings.overshoot() == b.settings.overshoot() && obstacles_of(a) == obstacles_of(b);
+}
+
+std::vector<std::size_t> flock_sizes(const World& world) {
+  std::vector<std::size_t> sizes;
+  sizes.reserve(world.flocks.size());
+  for (const Flock& flock : world.flocks) sizes.push_back(flock.size());
+  return sizes;
+}
+
+void settle(World& world, std::span<const std::size_t> settled) {
   Obstacles obstacles;
   obstacles.update(world.scenario);
-  for (std::size_t i = 0; i < world.flocks.size(); ++i) settle(world, obstacles, i, 0);
+  for (std::size_t i = 0; i < world.flocks.size(); ++i)
+    settle(world, obstacles, i, i < settled.size() ? settled[i] : 0);
   std::uint32_t rank = 0;
   for (Predator& each : world.predators) each.at = free_place(world, obstacles, each.at, rank++);
   for (Leader& each : world.leaders) each.at = free_place(world, obstacles, each.at, rank++);

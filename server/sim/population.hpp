@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "server/sim/obstacles.hpp"
 #include "server/sim/world.hpp"
@@ -17,8 +19,14 @@ void add_boids(World& world, std::size_t species, std::size_t count,
 /// Adds boids, or removes random ones, until the species has as many as its `count`.
 void match_count(World& world, std::size_t species);
 
+std::vector<std::size_t> flock_sizes(const World& world);
+
+/// Whether a place that is free in one is free in the other.
+bool same_ground(const Scenario& a, const Scenario& b);
+
 /// Moves whatever an edit has left outside the world or inside an obstacle to a free place nearby.
-void settle(World& world);
+/// The first `settled[i]` boids of flock i are known not to need it.
+void settle(World& world, std::span<const std::size_t> settled = {});
 /// The same for the boids of one species from index `first` on.
 void settle(World& world, const Obstacles& obstacles, std::size_t species, std::size_t first);
 

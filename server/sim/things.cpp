@@ -75,6 +75,12 @@ Result<Thing*> find(World& world, Kind kind, std::uint32_t id) {
                "id", Error::Code::not_found};
 }
 
+/// Only an obstacle can leave boids where they may not be.
+void settle_round(World& world, Kind kind) {
+  const bool is_obstacle = kind == Kind::circle || kind == Kind::wall;
+  settle(world, is_obstacle ? std::vector<std::size_t>() : flock_sizes(world));
+}
+
 }  // namespace
 
 std::span<const KindInfo> kinds() { return kind_table; }
@@ -132,7 +138,7 @@ Result<Thing> place(World& world, Thing thing) {
   add(world, thing);
   world.scenario.things.back().scattered = false;  // It keeps the place that it drew.
   update_count(world, thing.kind);
-  settle(world);
+  settle_round(world, thing.kind);
   return with_defaults(world.scenario.things.back(), world.settings());
 }
 
@@ -149,7 +155,7 @@ Result<> move(World& world, Kind kind, std::uint32_t id, Vec2 to) {
   thing.at = to;
   thing.scattered = false;
   if (Vec2* const present = moving_place(world, id)) *present = to;
-  settle(world);
+  settle_round(world, kind);
   return Done{};
 }
 

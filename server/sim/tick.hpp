@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "server/sim/interruption.hpp"
 #include "server/sim/kernel/block.hpp"
 #include "server/sim/kernel/row_index.hpp"
 #include "server/sim/obstacles.hpp"
@@ -102,7 +103,10 @@ struct Tick {
     const std::span<const Span> blocks = index.blocks();
     workers.for_ranges(blocks.size(), 48, [&](std::size_t begin, std::size_t end) {
       std::vector<Span> spans;
-      for (std::size_t i = begin; i < end; ++i) visit(Block(index.flock(), blocks[i]), spans);
+      for (std::size_t i = begin; i < end; ++i) {
+        interruption_point();
+        visit(Block(index.flock(), blocks[i]), spans);
+      }
     });
   }
 
@@ -118,6 +122,7 @@ struct Tick {
       const RowIndex::Rows band{static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
       std::vector<Span> spans;
       for (const auto& source : sources) {
+        interruption_point();
         group.index.for_each_near(source.at, radius_of(source), spans, band,
                                   [&](std::uint32_t i, Vec2 offset, float squared) {
                                     visit(source, i, offset, squared);

@@ -1,8 +1,11 @@
 #include "server/sim/workers.hpp"
 
 #include <algorithm>
+#include <future>
 #include <thread>
 #include <vector>
+
+#include "server/sim/interruption.hpp"
 
 #ifndef BOIDS_PLAIN_THREADS
 #include <tbb/global_control.h>
@@ -23,11 +26,13 @@ struct Workers::Pool {
   explicit Pool(unsigned threads) : parts(threads) {}
 
   void run(std::size_t count, std::size_t /*grain*/, const Work& work) const {
-    std::vector<std::jthread> helpers;
+    std::vector<std::future<void>> helpers;
     for (std::size_t part = 1; part < parts; ++part) {
-      helpers.emplace_back(work, count * part / parts, count * (part + 1) / parts);
+      helpers.push_back(
+          std::async(std::launch::async, work, count * part / parts, count * (part + 1) / parts));
     }
     work(0, count / parts);
+    for (std::future<void>& helper : helpers) helper.get();
   }
 
   std::size_t parts;
@@ -61,8 +66,13 @@ Workers::Workers(unsigned threads)
 Workers::~Workers() = default;
 
 void Workers::for_ranges(std::size_t count, std::size_t grain, const Work& work) const {
+  interruption_point();
   if (pool_ && count > grain) {
-    pool_->run(count, grain, work);
+    pool_->run(count, grain,
+               [&work, watch = Watched::current()](std::size_t begin, std::size_t end) {
+                 const Watched watched(watch);
+                 work(begin, end);
+               });
   } else {
     work(0, count);
   }

@@ -94,6 +94,8 @@ struct Cursor {
   std::optional<CursorMode> mode{};  ///< None: as cursor.mode says.
   std::uint32_t leader = 0;  ///< The one that it pilots, or 0. Of two claims the first counts.
 
+  friend bool operator==(const Cursor&, const Cursor&) = default;
+
   CursorMode mode_in(const Settings& settings) const {
     return mode.value_or(leader != 0 ? CursorMode::off : settings.cursor_mode);
   }

@@ -9,11 +9,19 @@ namespace {
 
 static_assert(v1::Cursor::MODE_LURE == static_cast<int>(sim::CursorMode::lure) + 1);
 
-template <class Mover, class Message>
-void write_motion(const Mover& mover, Message& out) {
-  out.set_id(mover.id);
-  *out.mutable_at() = wire::to_wire(mover.at);
-  *out.mutable_velocity() = wire::to_wire(mover.velocity);
+void write_cursors(const Frame& frame, v1::Snapshot& snapshot) {
+  for (const bool acting : {true, false}) {
+    for (const sim::Cursor& cursor : frame.cursors) {
+      const sim::CursorMode mode = cursor.mode_in(frame.world->settings());
+      if (acting != (mode != sim::CursorMode::off || cursor.leader != 0)) continue;
+      if (snapshot.cursors_size() == max_shown_cursors) return;
+      v1::Cursor& out = *snapshot.add_cursors();
+      out.set_member(cursor.member);
+      *out.mutable_at() = wire::to_wire(cursor.at);
+      out.set_mode(static_cast<v1::Cursor::Mode>(static_cast<int>(mode) + 1));
+      out.set_leader(cursor.leader);
+    }
+  }
 }
 
 }  // namespace
@@ -33,20 +41,13 @@ Bytes encode_snapshot(const Frame& frame) {
   wire::write_boids(boids, 0, boids.size(), *snapshot.mutable_plain());
   for (const sim::Predator& predator : world.predators) {
     v1::Predator& out = *snapshot.add_predators();
-    write_motion(predator, out);
+    wire::write_motion(predator, out);
     if (world.settings().hunger_enabled) out.set_hunger(static_cast<float>(predator.hunger));
     if (predator.target) out.set_target(*predator.target);
   }
-  for (const sim::Leader& leader : world.leaders) write_motion(leader, *snapshot.add_leaders());
-  for (const sim::Cursor& cursor : frame.cursors) {
-    const sim::CursorMode mode = cursor.mode_in(world.settings());
-    if (mode == sim::CursorMode::off && cursor.leader == 0) continue;
-    v1::Cursor& out = *snapshot.add_cursors();
-    out.set_member(cursor.member);
-    *out.mutable_at() = wire::to_wire(cursor.at);
-    out.set_mode(static_cast<v1::Cursor::Mode>(static_cast<int>(mode) + 1));
-    out.set_leader(cursor.leader);
-  }
+  for (const sim::Leader& leader : world.leaders)
+    wire::write_motion(leader, *snapshot.add_leaders());
+  write_cursors(frame, snapshot);
   return wire::serialised(message);
 }
 

@@ -12,12 +12,6 @@ namespace {
 using nlohmann::json;
 using testing::HasSubstr;
 
-void expect_failure(const Finished& finished, int code, const std::string& cause) {
-  EXPECT_EQ(finished.code, code) << finished.err;
-  EXPECT_THAT(finished.err, HasSubstr(cause));
-  EXPECT_EQ(finished.out, "");
-}
-
 TEST(Simulate, ReproducesTheKnownClassicTick) {
   const Sandbox files;
   const Finished finished =

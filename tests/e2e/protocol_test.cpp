@@ -3,22 +3,15 @@
 #include <deque>
 #include <random>
 
-#include "client/sdk/client.hpp"
 #include "common/wire/messages.hpp"
+#include "tests/support/clients.hpp"
 #include "tests/support/server.hpp"
 #include "tests/support/worlds.hpp"
 
 namespace boids::test {
 namespace {
 
-using namespace std::chrono_literals;
 using testing::HasSubstr;
-
-bool run_until(net::Loop& loop, const std::function<bool()>& condition) {
-  const Time deadline = Clock::now() + 60s;
-  while (!condition() && Clock::now() < deadline) loop.run_one_until(deadline);
-  return condition();
-}
 
 class RawClient {
  public:
@@ -62,7 +55,7 @@ class RawClient {
 
  private:
   struct Inbox : net::Receiver {
-    void on_open(net::Socket opened, std::string_view /*path*/) override { socket = opened; }
+    void on_open(net::Socket opened, const net::Remote& /*remote*/) override { socket = opened; }
     void on_message(std::string_view bytes) override {
       EXPECT_TRUE(wire::parse(bytes, messages.emplace_back()));
     }
@@ -182,8 +175,7 @@ TEST_F(Protocol, WhatProtobufLetsThroughIsStillChecked) {
 
 TEST_F(Protocol, AnOversizedMessageEndsOnlyItsOwnConnection) {
   const RawClient client(loop, server);
-  client.hello();
-  client.send(std::string(wire::max_client_message_bytes + 1, 'x'));
+  client.send(std::string(client.hello().welcome().max_message_bytes() + 1, 'x'));
   EXPECT_TRUE(client.gets_closed());
 }
 

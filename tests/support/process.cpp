@@ -15,7 +15,9 @@ namespace {
 
 [[noreturn]] void become(Words command, const Environment& environment, const Sandbox& files) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  for (const char* name : {"DISPLAY", "BOIDS_URL", "BOIDS_SESSION", "BOIDS_TOKEN"}) unsetenv(name);
+  for (const char* name : {"DISPLAY", "BOIDS_URL", "BOIDS_SESSION", "BOIDS_TOKEN", "BOIDS_CA"})
+    unsetenv(name);
+  setenv("XDG_STATE_HOME", files.path("state").c_str(), 1);
   for (const auto& [name, value] : environment) setenv(name.c_str(), value.c_str(), 1);
   std::vector<char*> arguments;
   for (std::string& word : command) arguments.push_back(word.data());

@@ -21,7 +21,7 @@ struct Finished {
 };
 
 /// A child process with its output captured. It does not outlive this object, or the test.
-/// It inherits neither DISPLAY nor any BOIDS_ variable.
+/// It inherits neither DISPLAY nor any BOIDS_ variable, and has a state directory of its own.
 class Process {
  public:
   explicit Process(const Words& command, const Environment& environment = {});
@@ -32,6 +32,7 @@ class Process {
   /// Waits for it. Empty if the process ends first.
   std::string first_line();
 
+  pid_t id() const { return id_; }
   bool running();
   void signal(int number);
   Finished wait();

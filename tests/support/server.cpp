@@ -6,17 +6,39 @@
 
 namespace boids::test {
 
-Server::Server(const Words& arguments)
-    : process_(Words{program_path("boids-server"), "--listen", "127.0.0.1:0"} + arguments) {
-  const std::string line = process_.first_line();
-  EXPECT_THAT(line, testing::MatchesRegex("listening on ws://127\\.0\\.0\\.1:[1-9][0-9]*"))
-      << log();
-  url_ = line.substr(line.rfind(' ') + 1);
+Server::Server(const Words& arguments, Words launcher)
+    : owner_{{"XDG_STATE_HOME", state_.path("")}}, launcher_(std::move(launcher)) {
+  start(Words{"--listen", "127.0.0.1:0"} + arguments);
 }
 
 Server::~Server() {
-  process_.signal(SIGTERM);
-  EXPECT_EQ(process_.wait().code, 0) << log();
+  if (process_) stop(SIGTERM);
+}
+
+void Server::start(const Words& arguments) {
+  process_ = std::make_unique<Process>(launcher_ + Words{program_path("boids-server")} + arguments,
+                                       owner_);
+  const std::string line = process_->first_line();
+  EXPECT_THAT(line, testing::MatchesRegex(
+                        "listening on wss?://(127\\.0\\.0\\.1|0\\.0\\.0\\.0):[1-9][0-9]*"))
+      << log();
+  url_ = (line.find("wss:") != std::string::npos ? "wss://127.0.0.1:" : "ws://127.0.0.1:") +
+         line.substr(line.rfind(':') + 1);
+}
+
+void Server::stop(int signal_number) {
+  process_->signal(signal_number);
+  EXPECT_EQ(process_->wait().code, signal_number == SIGTERM ? 0 : 128 + signal_number) << log();
+  EXPECT_THAT(log(), testing::Not(testing::HasSubstr("Sanitizer")));
+  process_.reset();
+}
+
+void Server::start_again(const Words& arguments) {
+  start(Words{"--listen", address()} + arguments);
+}
+
+std::uint16_t Server::port() const {
+  return static_cast<std::uint16_t>(std::stoi(url_.substr(url_.rfind(':') + 1)));
 }
 
 Words Server::ctl_command(const Words& arguments) const {
@@ -29,8 +51,33 @@ nlohmann::json Server::json(const Words& arguments) const {
   return nlohmann::json::parse(finished.out, nullptr, false);
 }
 
+std::string Server::http(const std::string& path, const Words& headers) const {
+  Words command{"curl",
+                "--silent",
+                "--noproxy",
+                "*",
+                "--write-out",
+                "%{stderr}%{http_code}",
+                "http://" + address() + path};
+  for (const std::string& header : headers) command = command + Words{"--header", header};
+  const Finished finished = run(command);
+  return finished.err + " " + finished.out;
+}
+
+double Server::metric(const std::string& name) const {
+  const std::string page = http("/metrics");
+  const std::size_t line = page.find("\n" + name + " ");
+  return line == std::string::npos ? -1 : std::stod(page.substr(line + name.size() + 2));
+}
+
 Finished simulate(const Words& arguments) {
   return run(Words{program_path("boids-server"), "simulate"} + arguments);
+}
+
+void expect_failure(const Finished& finished, int code, const std::string& cause) {
+  EXPECT_EQ(finished.code, code) << finished.err;
+  EXPECT_THAT(finished.err, testing::HasSubstr(cause));
+  EXPECT_EQ(finished.out, "");
 }
 
 }  // namespace boids::test

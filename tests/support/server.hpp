@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include <nlohmann/json.hpp>
@@ -8,27 +9,48 @@
 
 namespace boids::test {
 
-/// The real boids-server on a free loopback port, and the real boidsctl to talk to it. It must end
-/// cleanly, which is also how a sanitizer's report fails a test.
+/// The real boids-server on a free port, and the real boidsctl to talk to it over loopback. It must
+/// end cleanly, which is also how a sanitizer's report fails a test.
 class Server {
  public:
-  explicit Server(const Words& arguments = {"--scenario", "classic"});
+  /// `launcher` goes in front of the command, as prlimit does.
+  explicit Server(const Words& arguments = {"--scenario", "classic"}, Words launcher = {});
   ~Server();
 
   const std::string& url() const { return url_; }
-  std::string address() const { return url_.substr(std::string("ws://").size()); }
-  std::string log() const { return process_.err(); }
+  std::string address() const { return url_.substr(url_.find("://") + 3); }
+  std::uint16_t port() const;
+  std::string log() const { return process_->err(); }
+  Process& process() const { return *process_; }
+
+  /// With SIGTERM, or SIGKILL.
+  void stop(int signal_number);
+  /// On the same port.
+  void start_again(const Words& arguments);
 
   Words ctl_command(const Words& arguments) const;
-  Finished ctl(const Words& arguments) const { return run(ctl_command(arguments)); }
+  /// As the server's owner, who shares its state directory.
+  Finished ctl(const Words& arguments) const { return run(ctl_command(arguments), owner_); }
   /// Runs boidsctl with --json, and expects it to succeed.
   nlohmann::json json(const Words& arguments) const;
 
+  /// By curl. The status code, a space, and the body.
+  std::string http(const std::string& path, const Words& headers = {}) const;
+  /// Of a line of /metrics, or -1.
+  double metric(const std::string& name) const;
+
  private:
-  Process process_;
+  void start(const Words& arguments);
+
+  Sandbox state_;
+  Environment owner_;
+  Words launcher_;
+  std::unique_ptr<Process> process_;
   std::string url_;
 };
 
 Finished simulate(const Words& arguments);
+
+void expect_failure(const Finished& finished, int code, const std::string& cause);
 
 }  // namespace boids::test

@@ -1,6 +1,8 @@
 // How each model turns neighbour sums into motion. docs/models.md has the formulas.
 #include "server/sim/kernel/models.hpp"
 
+#include <numbers>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "server/sim/kernel/models.cpp"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
@@ -118,7 +120,7 @@ void respond(const Species& species, const Sums& sums, const LaneVectors& push, 
 
 float view_cosine(const Species& species) {
   const float half = species.field_of_view / 2;
-  return half >= 3.1415F ? -1 : direction(half).x;
+  return half >= std::numbers::pi_v<float> - 1e-4F ? -1 : direction(half).x;
 }
 
 Sight sight_of(const Species& species) {

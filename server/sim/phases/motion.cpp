@@ -71,6 +71,7 @@ void advance(const Tick& tick, Vec2& at, Vec2& velocity) {
     at = through_edges(tick, at + velocity, velocity);
     return;
   }
+  interruption_point();
   // Only a path that has been checked is ever taken, so nothing can tunnel or slip through a
   // corner. Blocked, it rebounds and tries again; hemmed in, it stays where it is.
   for (int attempt = 0; attempt < 3; ++attempt) {

@@ -91,7 +91,10 @@ void move_predators(Tick& tick) {
   std::vector<std::optional<BoidPlace>> catches(predators.size());
   tick.workers.for_ranges(predators.size(), 32, [&](std::size_t begin, std::size_t end) {
     std::vector<Span> spans;
-    for (std::size_t i = begin; i < end; ++i) catches[i] = hunt(tick, predators[i], spans);
+    for (std::size_t i = begin; i < end; ++i) {
+      interruption_point();
+      catches[i] = hunt(tick, predators[i], spans);
+    }
   });
   for (std::size_t i = 0; i < predators.size(); ++i) {
     // Of two predators that catch one boid, the first eats.

@@ -123,6 +123,7 @@ void avoid_obstacles(Tick& tick) {
     const auto look_around = [&](std::size_t begin, std::size_t end) {
       Eye eye(tick);
       const auto look = [&](std::size_t i) {
+        interruption_point();
         const Vec2 at = boids.position(i);
         const float tie = random.sign(boids.id[i]);
         group.next.set(i, rays ? eye.turned(at, group.next.at(i), tie)

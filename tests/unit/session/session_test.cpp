@@ -1,9 +1,7 @@
 #include "server/session/session.hpp"
 
-#include <spdlog/spdlog.h>
-
-#include "client/sdk/replica.hpp"
 #include "server/sim/state_hash.hpp"
+#include "tests/support/session_rig.hpp"
 #include "tests/support/worlds.hpp"
 
 namespace boids::test {
@@ -13,74 +11,14 @@ using namespace std::chrono_literals;
 using namespace session;
 using testing::HasSubstr;
 
-struct Listener : Peer {
-  void send(Bytes bytes) override {
-    v1::ServerMessage message;
-    ASSERT_TRUE(message.ParseFromString(*bytes));
-    if (message.has_welcome()) replica = sdk::Replica::from(message.welcome());
-    if (message.has_reply()) replies.push_back(message.reply());
-    if (!message.has_event()) return;
-    events.push_back(message.event());
-    replica.apply(message.event().update());
-  }
-  void reply(Bytes bytes) override { send(bytes); }
-  void offer(Bytes bytes) override { send(bytes); }
-  bool connected() const override { return open; }
-  std::optional<sim::Cursor> cursor() const override { return input; }
-
-  bool open = true;
-  std::optional<sim::Cursor> input;
-  sdk::Replica replica;
-  std::vector<v1::Event> events;
-  std::vector<v1::Reply> replies;
-};
-
-/// A session on a clock that moves only as the test says.
-class SessionTest : public testing::Test {
+class SessionTest : public testing::Test, protected SessionRig {
  protected:
-  SessionTest() { spdlog::set_level(spdlog::level::warn); }
-
-  std::shared_ptr<Listener> join(const std::string& name) {
-    auto peer = std::make_shared<Listener>();
-    peer->name = name;
-    peer->member_id = ++members;
-    ask(peer, Join{});
-    return peer;
-  }
-
-  void ask(const std::shared_ptr<Listener>& peer, const Command& command) {
-    session.handle({peer, 1}, command);
-    session.advance();
-  }
-
-  /// Wakes the session a little after each time that it asks for, as a real thread would.
-  void run_for(Duration duration) {
-    const Time end = now + duration;
-    while (now < end) now = std::clamp(session.advance().value_or(end) + 700us, now, end);
-  }
-
-  Time now = Time{} + 1h;
-  /// Passes each time the session reads the clock, which it does before and after a tick.
-  Duration reading_time{};
-  std::uint32_t members = 0;
-  Record record;
-  std::vector<stream::Frame> frames;
-  std::vector<Record> reports;
-  sim::Workers workers{1};
-  Session session{"main",
-                  builtin_world("classic", "count=5").scenario,
-                  workers,
-                  {.now = [this] { return now += reading_time; },
-                   .publish = [this](Record published) { record = std::move(published); },
-                   .broadcast = [this](stream::Frame frame,
-                                       const auto&) { frames.push_back(std::move(frame)); },
-                   .report = [this](Record reported,
-                                    const Caller&) { reports.push_back(std::move(reported)); }}};
+  SessionTest() : SessionRig(builtin_world("classic", "count=5").scenario) {}
 };
 
 TEST_F(SessionTest, HoldsSixtyTicksAndTwentySnapshotsASecondWithoutDrift) {
   run_for(10min);
-  EXPECT_NEAR(static_cast<double>(record.world->tick), 36'000, 3);
+  EXPECT_NEAR(static_cast<double>(world().tick), 36'000, 3);
   EXPECT_NEAR(static_cast<double>(frames.size()), 12'000, 1);
   EXPECT_FALSE(record.state->pace().overloaded());
 }
@@ -89,7 +27,7 @@ TEST_F(SessionTest, CatchesUpAfterAHiccup) {
   run_for(1s);
   now += 200ms;
   run_for(1800ms);
-  EXPECT_NEAR(static_cast<double>(record.world->tick), 180, 3);
+  EXPECT_NEAR(static_cast<double>(world().tick), 180, 3);
 }
 
 TEST_F(SessionTest, SlowsDownWhenOverloadedSaysSoAndDoesNotRaceAfterwards) {
@@ -100,11 +38,11 @@ TEST_F(SessionTest, SlowsDownWhenOverloadedSaysSoAndDoesNotRaceAfterwards) {
   EXPECT_THAT(ada->events.back().summary(), HasSubstr("is overloaded"));
   EXPECT_NEAR(record.ticks_per_second, 25, 1);
 
-  const std::uint64_t tick = record.world->tick;
+  const std::uint64_t tick = world().tick;
   reading_time = {};
   run_for(3s);
   EXPECT_FALSE(ada->replica.pace.overloaded());
-  EXPECT_LE(record.world->tick - tick, 200);
+  EXPECT_LE(world().tick - tick, 200);
 }
 
 TEST_F(SessionTest, TheRulesGiveTheSameWorldAtAnyLoad) {
@@ -115,8 +53,8 @@ TEST_F(SessionTest, TheRulesGiveTheSameWorldAtAnyLoad) {
       ask(ada, Edit(Reset{.assignments = assignments("model=" + model)}));
       run_for(3s);
       sim::World offline = builtin_world("classic", "count=5 model=" + model);
-      step(offline, static_cast<int>(record.world->tick));
-      EXPECT_EQ(sim::state_hash(*record.world), sim::state_hash(offline)) << model;
+      step(offline, static_cast<int>(world().tick));
+      EXPECT_EQ(sim::state_hash(world()), sim::state_hash(offline)) << model;
     }
   }
 }
@@ -130,7 +68,7 @@ TEST_F(SessionTest, ACursorCountsWhileItIsInTheWorldAndItsMemberStays) {
   };
   EXPECT_EQ(cursors_with({601, 5}), 0);
   EXPECT_EQ(cursors_with({5, 5}), 1);
-  ask(ada, Leave{});
+  session->leave(ada);
   EXPECT_EQ(cursors_with({5, 5}), 0);
 }
 
@@ -156,8 +94,37 @@ TEST_F(SessionTest, EveryMemberHearsWhoChangedWhatAndTheLaterEditStands) {
     EXPECT_EQ(member->events.back().summary(), "set noise to 0");
     EXPECT_EQ(member->events.back().sequence(), 4);
     EXPECT_EQ(member->replica.settings.at("noise").number(), 0);
-    EXPECT_EQ(member->replica.members.members_size(), 2);
+    EXPECT_EQ(member->replica.members.size(), 2);
   }
+}
+
+TEST_F(SessionTest, AnEventCarriesOnlyTheMembersAndThingsThatChanged) {
+  const auto ada = join("ada");
+  ask(ada, Edit(Set{assignments("lightbulb.count=9")}));
+  const auto bob = join("bob");
+  EXPECT_EQ(ada->events.back().update().members_size(), 1);
+  ask(bob, Edit(Move{sim::Kind::lightbulb, 2, {5, 5}}));
+  EXPECT_EQ(ada->events.back().update().things_size(), 1);
+  ask(bob, Edit(Remove{sim::Kind::lightbulb, 1}));
+  session->leave(bob);
+  EXPECT_EQ(ada->replica.things.size(), 8);
+  EXPECT_EQ(ada->replica.things.at(2).at().x(), 5);
+  EXPECT_EQ(ada->replica.members.size(), 1);
+}
+
+TEST_F(SessionTest, OnlyAPlayersInputPutsOffTheReturnAndAnUntouchedWorldIsLeftAlone) {
+  const auto ada = join("ada");
+  ask(ada, Configure{.return_after_minutes = 1});
+  run_for(2min);
+  EXPECT_NEAR(static_cast<double>(world().tick), 7200, 3);
+  ask(ada, Edit(Spawn{3}));
+  for (const bool of_a_player : {true, true, false}) {
+    run_for(40s);
+    session->notice_cursor(of_a_player);
+    EXPECT_EQ(world().boid_count(), 8);
+  }
+  run_for(21s);
+  EXPECT_EQ(world().boid_count(), 5);
 }
 
 TEST_F(SessionTest, ARefusalReachesOnlyItsSender) {
@@ -184,12 +151,12 @@ TEST_F(SessionTest, APausedWorldIsSilentUntilItIsEdited) {
 
 TEST_F(SessionTest, AStepRunsExactlyItsTicksAndStaysPaused) {
   const auto ada = join("ada");
-  const std::uint64_t tick = record.world->tick;
+  const std::uint64_t tick = world().tick;
   ask(ada, Step{100});
   run_for(1s);
   ASSERT_EQ(reports.size(), 1);
-  EXPECT_EQ(reports[0].world->tick, tick + 100);
-  EXPECT_EQ(record.world->tick, tick + 100);
+  EXPECT_EQ(reports[0].stage.world->tick, tick + 100);
+  EXPECT_EQ(world().tick, tick + 100);
   EXPECT_TRUE(ada->replica.pace.paused());
 }
 
@@ -202,7 +169,7 @@ TEST_F(SessionTest, ALongStepEndsAtAPauseOrWhenItsCallerLeaves) {
   ask(ada, Step{1'000'000});
   ada->open = false;
   run_for(1s);
-  EXPECT_LT(record.world->tick, 10);
+  EXPECT_LT(world().tick, 10);
 }
 
 }  // namespace

@@ -1,0 +1,201 @@
+// invite, token, members and kick.
+#include <cmath>
+#include <ctime>
+
+#include <fmt/chrono.h>
+
+#include "client/ctl/verbs.hpp"
+#include "common/core/text.hpp"
+#include "common/wire/messages.hpp"
+
+namespace boids::ctl {
+namespace {
+
+struct TokenArguments {
+  v1::Token::Kind kind{};
+  std::optional<std::size_t> role{};
+  bool whole_server = false;
+  bool short_code = false;
+  std::optional<double> minutes{};
+  std::string label{};
+};
+
+std::string kind_name(const v1::Token& token) {
+  if (token.kind() == v1::Token::KIND_PERSONAL) return "personal";
+  return token.kind() == v1::Token::KIND_INVITE ? "invite" : "key";
+}
+
+std::string expiry_text(const v1::Token& token) {
+  if (token.expires() == 0) return "never";
+  return fmt::format("{:%F %R}", fmt::localtime(static_cast<std::time_t>(token.expires())));
+}
+
+Json token_json(const v1::Token& token) {
+  return {{"id", token.id()},
+          {"kind", kind_name(token)},
+          {"role", wire::role_name(token.role())},
+          {"session", token.session()},
+          {"label", token.label()},
+          {"created", token.created()},
+          {"expires", token.expires()},
+          {"invite", token.invite()}};
+}
+
+Result<> create_token(Context& context, const TokenArguments& arguments) {
+  v1::Request request;
+  v1::CreateToken& out = *request.mutable_create_token();
+  out.set_kind(arguments.kind);
+  out.set_role(arguments.role ? static_cast<v1::Role>(*arguments.role + 1) : v1::ROLE_PLAY);
+  out.set_whole_server(arguments.whole_server);
+  out.set_short_code(arguments.short_code);
+  out.set_valid_seconds(static_cast<std::uint32_t>(std::ceil(60 * arguments.minutes.value_or(0))));
+  out.set_label(printable(arguments.label, wire::max_name_bytes));
+  const auto reply = context.call(request);
+  if (!reply) return reply.error();
+  for (const v1::Token& token : reply->tokens().tokens()) {
+    Json json = token_json(token);
+    json.update({{"token", token.secret()}, {"link", token.link()}});
+    context.print(
+        json, printable(arguments.kind == v1::Token::KIND_INVITE ? token.link() : token.secret()));
+    if (context.json) continue;
+    remark(fmt::format("role {} in {}; expires {}; 'boidsctl token revoke {}' closes it",
+                       wire::role_name(token.role()),
+                       token.session().empty() ? "every session" : token.session(),
+                       expiry_text(token), token.id()));
+  }
+  return Done{};
+}
+
+Result<> show_tokens(Context& context, const v1::Request& request) {
+  const auto reply = context.call_in_lobby(request);
+  if (!reply) return reply.error();
+  Json entries = Json::array();
+  Rows rows{{request.has_revoke_token() ? "revoked" : "id", "kind", "role", "session", "expires",
+             "invite", "label"}};
+  for (const v1::Token& token : reply->tokens().tokens()) {
+    entries.push_back(token_json(token));
+    rows.push_back({token.id(), kind_name(token), wire::role_name(token.role()),
+                    token.session().empty() ? "(all)" : token.session(), expiry_text(token),
+                    token.invite(), token.label()});
+  }
+  context.print(entries, table(rows));
+  return Done{};
+}
+
+Result<> list_members(Context& context) {
+  const auto client = context.client();
+  if (!client) return client.error();
+  Json entries = Json::array();
+  Rows rows{{"id", "role", "colour", "name"}};
+  for (const auto& [id, member] : (*client)->replica().members) {
+    const std::string colour = "#" + hex_text(member.colour(), 6);
+    entries.push_back({{"id", id},
+                       {"name", member.name()},
+                       {"role", wire::role_name(member.role())},
+                       {"colour", colour}});
+    rows.push_back({std::to_string(id), wire::role_name(member.role()), colour, member.name()});
+  }
+  context.print(entries, table(rows));
+  return Done{};
+}
+
+/// An id comes first, so that nobody can hide behind, or take the blame for, a name such as "7".
+Result<v1::Member> find_member(const sdk::Replica& replica, const std::string& who) {
+  std::vector<std::string> ids;
+  v1::Member found;
+  for (const auto& [id, member] : replica.members) {
+    if (std::to_string(id) == who) return member;
+    if (member.name() != who) continue;
+    ids.push_back(std::to_string(id));
+    found = member;
+  }
+  if (ids.size() == 1) return found;
+  if (ids.empty())
+    return Error{"there is no member " + in_quotes(who) + "; 'boidsctl members' lists them"};
+  return Error{"several members are named " + in_quotes(who) + "; give one of the ids " +
+               joined(ids)};
+}
+
+Result<> kick(Context& context, const std::string& who) {
+  const auto client = context.client();
+  if (!client) return client.error();
+  const auto member = find_member((*client)->replica(), who);
+  if (!member) return member.error();
+  v1::Request request;
+  request.mutable_kick()->set_member(member->id());
+  if (const auto reply = context.call(request); !reply) return reply.error();
+  context.print({{"id", member->id()}, {"name", member->name()}},
+                "kicked " + printable(member->name()));
+  return Done{};
+}
+
+cli::Command add_creator(Verbs& verbs, const cli::Command& parent, const char* name,
+                         const char* help, v1::Token::Kind kind) {
+  auto& arguments = verbs.arguments<TokenArguments>() = {kind};
+  const cli::Command verb = verbs.add(parent, name, help, [&arguments](Context& context) {
+    return create_token(context, arguments);
+  });
+  verb.choice({"--role", "ROLE", "watch, play or admin (default: play)"},
+              {"watch", "play", "admin"}, arguments.role);
+  if (kind == v1::Token::KIND_INVITE)
+    verb.flag("--short", "A code to type from a projector; it lasts an hour unless --expires says",
+              arguments.short_code);
+  verb.number({"--expires", "MINUTES", "How long it works (default: until it is revoked)"},
+              arguments.minutes, 0.01, 1e7);
+  verb.flag("--all-sessions", "For the whole server, not just this session",
+            arguments.whole_server);
+  verb.text({"--label", "TEXT", "A reminder, for 'boidsctl token list'"}, arguments.label);
+  return verb;
+}
+
+void add_token_group(Verbs& verbs) {
+  const cli::Command group =
+      verbs.group("token", "Create, list or revoke tokens; an invite is one too");
+  group.examples({"boidsctl token create --role watch --all-sessions --label prometheus",
+                  "boidsctl token list", "boidsctl token revoke k7qm2x"});
+  add_creator(verbs, group, "create",
+              "Print a token for a script or a display, which is used as it is",
+              v1::Token::KIND_KEY);
+  verbs.add(group, "list", "Show the tokens, without their secrets", [](Context& context) {
+    v1::Request request;
+    request.mutable_list_tokens();
+    return show_tokens(context, request);
+  });
+
+  struct Revocation {
+    std::string id;
+    bool with_members = false;
+  };
+  auto& revocation = verbs.arguments<Revocation>();
+  const cli::Command revoke =
+      verbs.add(group, "revoke", "Close an invite, or cut off whoever has a token",
+                [&revocation](Context& context) {
+                  v1::Request request;
+                  request.mutable_revoke_token()->set_id(printable(revocation.id));
+                  request.mutable_revoke_token()->set_with_members(revocation.with_members);
+                  return show_tokens(context, request);
+                });
+  revoke.text({"id", "ID", "From 'boidsctl token list'"}, revocation.id).required();
+  revoke.flag("--with-members", "For an invite: also cut off those who joined by it",
+              revocation.with_members);
+}
+
+}  // namespace
+
+void add_access_verbs(Verbs& verbs) {
+  add_creator(verbs, verbs.root(), "invite", "Print a link that lets others into the session",
+              v1::Token::KIND_INVITE)
+      .examples({"boidsctl invite", "boidsctl --session class invite --short",
+                 "boidsctl invite --role watch --expires 1440"});
+  add_token_group(verbs);
+  verbs.add("members", "Show who is in the session", list_members).examples({"boidsctl members"});
+  auto& who = verbs.arguments<std::string>();
+  verbs
+      .add("kick", "Disconnect a member, and revoke the token that it got for its invite",
+           [&who](Context& context) { return kick(context, who); })
+      .examples({"boidsctl kick Mallory", "boidsctl kick 12"})
+      .text({"member", "ID|NAME", "From 'boidsctl members'"}, who)
+      .required();
+}
+
+}  // namespace boids::ctl

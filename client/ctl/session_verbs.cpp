@@ -1,0 +1,164 @@
+// session, lock, unlock and restore.
+#include "client/ctl/reset_arguments.hpp"
+#include "client/ctl/verbs.hpp"
+#include "common/core/text.hpp"
+#include "common/wire/messages.hpp"
+
+namespace boids::ctl {
+namespace {
+
+Json session_json(const v1::SessionInfo& session) {
+  Json json{{"name", session.name()},         {"url", session.url()},
+            {"scenario", session.scenario()}, {"tick", session.tick()},
+            {"boids", session.boids()},       {"members", session.members_size()},
+            {"paused", session.paused()},     {"asleep", session.asleep()}};
+  json.update(to_json(session.policy()));
+  return json;
+}
+
+Result<> list_sessions(Context& context) {
+  v1::Request request;
+  request.mutable_list_sessions();
+  const auto reply = context.call_in_lobby(request);
+  if (!reply) return reply.error();
+  Json entries = Json::array();
+  Rows rows{{"name", "scenario", "boids", "members", "state"}};
+  for (const v1::SessionInfo& session : reply->sessions().sessions()) {
+    entries.push_back(session_json(session));
+    const std::string policy = policy_text(session.policy());
+    const char* const pace = session.paused() ? "paused" : "running";
+    rows.push_back({session.name(), session.scenario(), std::to_string(session.boids()),
+                    std::to_string(session.members_size()),
+                    (session.asleep() ? "asleep" : pace) + (policy.empty() ? "" : ", " + policy)});
+  }
+  context.print(entries, table(rows));
+  return Done{};
+}
+
+Result<> make_session(Context& context, const v1::Request& request) {
+  const auto reply = context.call_in_lobby(request);
+  if (!reply) return reply.error();
+  for (const v1::SessionInfo& session : reply->sessions().sessions())
+    context.print(session_json(session), printable(session.url()));
+  return Done{};
+}
+
+struct SessionArguments {
+  std::string name;
+  std::string from;
+  ResetArguments start;
+  std::optional<std::size_t> run_on;
+  std::optional<double> minutes;
+};
+
+Result<> create_session(Context& context, const SessionArguments& arguments) {
+  v1::Request request;
+  request.mutable_create_session()->set_name(printable(arguments.name));
+  if (auto read = arguments.start.write(*request.mutable_create_session()->mutable_start()); !read)
+    return read;
+  return make_session(context, request);
+}
+
+Result<> copy_session(Context& context, const SessionArguments& arguments) {
+  v1::Request request;
+  request.mutable_copy_session()->set_from(printable(arguments.from));
+  request.mutable_copy_session()->set_name(printable(arguments.name));
+  return make_session(context, request);
+}
+
+Result<> delete_session(Context& context, const SessionArguments& arguments) {
+  v1::Request request;
+  request.mutable_delete_session()->set_name(printable(arguments.name));
+  if (const auto reply = context.call_in_lobby(request); !reply) return reply.error();
+  context.print({{"name", arguments.name}}, "deleted " + printable(arguments.name));
+  return Done{};
+}
+
+Result<> configure_session(Context& context, const SessionArguments& arguments) {
+  if (!arguments.run_on && !arguments.minutes) return Error{"give --run-on or --return-after"};
+  v1::Request request;
+  if (arguments.run_on) request.mutable_configure()->set_run_on(*arguments.run_on == 1);
+  if (arguments.minutes) request.mutable_configure()->set_return_after_minutes(*arguments.minutes);
+  return context.command(request, "configured");
+}
+
+Result<> set_lock(Context& context, v1::Policy::Lock lock, const std::string& done) {
+  v1::Request request;
+  request.mutable_configure()->set_lock(lock);
+  return context.command(request, done);
+}
+
+Result<> restore(Context& context) {
+  v1::Request request;
+  request.mutable_restore();
+  return context.command(request, "restored the earlier world");
+}
+
+void add_session_group(Verbs& verbs) {
+  auto& arguments = verbs.arguments<SessionArguments>();
+  const cli::Command group =
+      verbs.group("session", "List, create, copy, delete or configure the server's sessions");
+  group.examples({"boidsctl session create class --scenario hunt",
+                  "boidsctl --session class status", "boidsctl session copy class afternoon",
+                  "boidsctl --session wall session configure --run-on true --return-after 10"});
+  const auto add = [&](const char* name, const char* help, auto action) {
+    return verbs.add(group, name, help,
+                     [&arguments, action](Context& context) { return action(context, arguments); });
+  };
+  verbs.add(group, "list", "Show the sessions, without waking any", list_sessions);
+
+  const cli::Command create =
+      add("create", "Start a new session, and print its URL", create_session);
+  create.text({"name", "NAME", "Up to 32 of a-z, 0-9, - and _"}, arguments.name).required();
+  arguments.start.declare(
+      create, "--scenario",
+      "A built-in scenario, or a TOML file on this machine (default: murmuration)");
+
+  const cli::Command copy = add(
+      "copy", "Start a new session in exactly another's state, and print its URL", copy_session);
+  copy.text({"from", "NAME", "The session to copy"}, arguments.from).required();
+  copy.text({"name", "NAME", "The new session"}, arguments.name).required();
+
+  add("delete", "Delete a session and its tokens for good", delete_session)
+      .text({"name", "NAME", "Which"}, arguments.name)
+      .required();
+
+  const cli::Command configure = add(
+      "configure", "Set how the session that --session names runs unattended", configure_session);
+  configure.choice(
+      {"--run-on", "true|false", "Keep stepping with nobody connected, instead of sleeping"},
+      {"false", "true"}, arguments.run_on);
+  configure.number({"--return-after", "MINUTES",
+                    "Without input for this long, go back to the last reset; 0 is never"},
+                   arguments.minutes, 0, 10'000);
+}
+
+}  // namespace
+
+void add_session_verbs(Verbs& verbs) {
+  verbs
+      .add("restore", "Bring back the world that the last reset or import replaced; again to undo",
+           restore)
+      .examples({"boidsctl restore"});
+  add_session_group(verbs);
+
+  auto& what = verbs.arguments<std::optional<std::size_t>>();
+  verbs
+      .add("lock", "Stop players from changing the rules, or anything",
+           [&what](Context& context) {
+             return what == 0U ? set_lock(context, v1::Policy::LOCK_RULES, "locked the rules")
+                               : set_lock(context, v1::Policy::LOCK_ALL, "locked the session");
+           })
+      .examples({"boidsctl lock rules", "boidsctl lock all"})
+      .choice({"what", "rules|all", "With rules, players can still spawn, place and pilot"},
+              {"rules", "all"}, what)
+      .required();
+  verbs
+      .add("unlock", "Let players play again",
+           [](Context& context) {
+             return set_lock(context, v1::Policy::LOCK_UNSPECIFIED, "unlocked");
+           })
+      .examples({"boidsctl unlock"});
+}
+
+}  // namespace boids::ctl

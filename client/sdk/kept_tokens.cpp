@@ -1,0 +1,34 @@
+#include "client/sdk/kept_tokens.hpp"
+
+#include <tuple>
+
+#include "common/core/files.hpp"
+#include "common/core/text.hpp"
+
+namespace boids::sdk {
+namespace {
+
+std::string token_folder() { return state_directory() + "/tokens"; }
+
+/// With the scheme, so that a token given over TLS is never sent without it.
+std::string token_file(const net::Url& link) {
+  return token_folder() + (link.secure ? "/wss-" : "/ws-") + link.address.text() + "-" +
+         link.session;
+}
+
+}  // namespace
+
+void keep_token(const net::Url& link, const std::string& personal_token) {
+  if (state_directory().empty() || !make_private_directory(token_folder())) return;
+  std::ignore = write_private_file(token_file(link), personal_token + "\n" + link.token);
+}
+
+std::string kept_token(const net::Url& link) {
+  const auto content = state_directory().empty() ? Error{} : read_file(token_file(link), 4096);
+  if (!content) return "";
+  const std::size_t line_end = content->find('\n');
+  const bool same_invite = lower_case(content->substr(line_end + 1)) == lower_case(link.token);
+  return link.token.empty() || same_invite ? content->substr(0, line_end) : "";
+}
+
+}  // namespace boids::sdk

@@ -1,0 +1,66 @@
+#include "common/net/tls.hpp"
+
+#include <boost/asio/ssl/context.hpp>
+
+#include "common/core/files.hpp"
+#include "common/core/text.hpp"
+
+namespace boids::net {
+namespace {
+
+namespace ssl = boost::asio::ssl;
+
+constexpr std::size_t max_pem_bytes = std::size_t{4} << 20U;
+
+Tls new_context(ssl::context::method method) {
+  auto tls = std::make_shared<ssl::context>(method);
+  SSL_CTX_set_min_proto_version(tls->native_handle(), TLS1_2_VERSION);
+  SSL_CTX_set_options(tls->native_handle(), SSL_OP_NO_RENEGOTIATION);
+  // Or OpenSSL would ask for an encrypted key's password on the terminal.
+  tls->set_password_callback([](std::size_t, ssl::context::password_purpose) { return ""; });
+  return tls;
+}
+
+/// OpenSSL's own file errors do not name their cause, so the file is read here.
+template <class Use>
+Result<> use_file(const std::string& path, const std::string& expected, Use use) {
+  const auto pem = read_file(path, max_pem_bytes);
+  if (!pem) return pem.error();
+  try {
+    use(boost::asio::buffer(*pem));
+  } catch (const boost::system::system_error& failure) {
+    return Error{printable(path) + " is not " + expected + ": " + failure.code().message()};
+  }
+  return Done{};
+}
+
+}  // namespace
+
+Result<Tls> server_tls(const std::string& certificate_chain_file, const std::string& key_file) {
+  Tls tls = new_context(ssl::context::tls_server);
+  SSL_CTX_set_session_cache_mode(tls->native_handle(), SSL_SESS_CACHE_OFF);
+  const auto chain = use_file(certificate_chain_file, "a PEM certificate",
+                              [&](auto pem) { tls->use_certificate_chain(pem); });
+  if (!chain) return chain.error();
+  const auto key = use_file(key_file, "the certificate's unencrypted PEM key",
+                            [&](auto pem) { tls->use_private_key(pem, ssl::context::pem); });
+  if (!key) return key.error();
+  if (SSL_CTX_check_private_key(tls->native_handle()) != 1)
+    return Error{printable(key_file) + " is not the key of " + printable(certificate_chain_file)};
+  return tls;
+}
+
+Result<Tls> client_tls(const std::string& authorities_file) {
+  Tls tls = new_context(ssl::context::tls_client);
+  tls->set_verify_mode(ssl::verify_peer);
+  if (authorities_file.empty()) {
+    tls->set_default_verify_paths();
+    return tls;
+  }
+  const auto added = use_file(authorities_file, "a PEM certificate",
+                              [&](auto pem) { tls->add_certificate_authority(pem); });
+  if (!added) return added.error();
+  return tls;
+}
+
+}  // namespace boids::net

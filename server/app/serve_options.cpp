@@ -1,0 +1,115 @@
+#include "server/app/serve_options.hpp"
+
+#include <algorithm>
+
+#include "common/core/text.hpp"
+#include "common/net/machine.hpp"
+
+namespace boids::app {
+namespace {
+
+template <std::string ServeOptions::* Field>
+Result<> read_path(const std::string& text, ServeOptions& options) {
+  if (text.empty()) return Error{"must not be empty"};
+  options.*Field = text;
+  return Done{};
+}
+
+Result<> read_listen(const std::string& text, ServeOptions& options) {
+  const auto address = net::parse_address(text);
+  if (!address) return Error{"is wrong: " + address.error().message};
+  options.listen = *address;
+  return Done{};
+}
+
+Result<> read_advertise(const std::string& text, ServeOptions& options) {
+  auto url = net::parse_url(text, "");
+  if (!url) return Error{"is wrong: " + url.error().message};
+  if (!url->session.empty() || !url->token.empty() || net::is_wildcard(url->address.host))
+    return Error{
+        "must be the server's address as others reach it, such as wss://flock.example.org, with no "
+        "session"};
+  options.advertise = *url;
+  options.advertise_is_bare = text.find("://") == std::string::npos;
+  if (options.advertise_is_bare)
+    options.advertise->address = *net::parse_address(text.substr(0, text.find('/')), 0);
+  return Done{};
+}
+
+Result<> read_origin(const std::string& text, ServeOptions& options) {
+  std::string origin = lower_case(trimmed(text));
+  if (origin.ends_with('/')) origin.pop_back();
+  const std::size_t scheme_end = origin.find("://");
+  if (origin != "null" &&
+      (scheme_end == std::string::npos || !net::parse_address(origin.substr(scheme_end + 3))))
+    return Error{"must be an origin such as https://example.org or http://localhost:8000, not " +
+                 in_quotes(text)};
+  options.allowed_origins.push_back(origin);
+  return Done{};
+}
+
+Result<> read_require_token(const std::string& text, ServeOptions& options) {
+  if (text != "true" && text != "false")
+    return Error{"must be true or false, not " + in_quotes(text)};
+  options.require_token = text == "true";
+  return Done{};
+}
+
+Result<> read_log_level(const std::string& text, ServeOptions& options) {
+  const std::vector<std::string> levels{"debug", "info", "warning", "error"};
+  if (std::ranges::count(levels, text) == 0)
+    return Error{"must be one of " + joined(levels) + ", not " + in_quotes(text)};
+  options.log_level = text;
+  return Done{};
+}
+
+Result<> read_limit(const std::string& text, ServeOptions& options) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos) return Error{"must be NAME=N, not " + in_quotes(text)};
+  return options.limits.set(text.substr(0, equals), text.substr(equals + 1));
+}
+
+}  // namespace
+
+const std::vector<ServeOption>& serve_options() {
+  using Form = ServeOption::Form;
+  static const std::vector<ServeOption> table{
+      {{"--listen", "HOST:PORT",
+        "Where to listen (default: 127.0.0.1:7986); port 0 picks a free one. Off loopback, clients "
+        "need a token"},
+       Form::value,
+       read_listen},
+      {{"--data-dir", "DIR",
+        "Where sessions and tokens are kept (default: ~/.local/state/boids/server; with port 0, "
+        "nowhere)"},
+       Form::path,
+       read_path<&ServeOptions::data_dir>},
+      {{"--advertise", "URL",
+        "The address in invites (default: this machine's on the local network)"},
+       Form::value,
+       read_advertise},
+      {{"--require-token", "", "Demand a token on loopback too, as behind a proxy"},
+       Form::flag,
+       read_require_token},
+      {{"--allow-origin", "ORIGIN", "Let web pages from there connect; may be repeated"},
+       Form::list,
+       read_origin},
+      {{"--tls-cert", "FILE.pem", "Serve wss:// with this certificate chain"},
+       Form::path,
+       read_path<&ServeOptions::tls_cert>},
+      {{"--tls-key", "FILE.pem", "The certificate's private key"},
+       Form::path,
+       read_path<&ServeOptions::tls_key>},
+      {{"--limit", "NAME=N",
+        "Change a limit, such as boids=50000 or connections=100; may be repeated"},
+       Form::list,
+       read_limit},
+      {{"--log-level", "LEVEL",
+        "debug, info, warning or error (default: info); debug adds every command"},
+       Form::value,
+       read_log_level},
+  };
+  return table;
+}
+
+}  // namespace boids::app

@@ -1,0 +1,93 @@
+#include "server/auth/keyring.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "common/core/text.hpp"
+#include "common/wire/messages.hpp"
+#include "server/auth/secret.hpp"
+
+namespace boids::auth {
+namespace {
+
+constexpr std::size_t id_length = 6;
+
+bool is_personal(const v1::Token& token) { return token.kind() == v1::Token::KIND_PERSONAL; }
+
+}  // namespace
+
+Result<> Keyring::load(TokenStore& store) {
+  const auto all = store.tokens();
+  if (!all) return all.error();
+  for (const std::string& bytes : *all) {
+    v1::StoredToken stored;
+    if (!wire::parse(bytes, stored) || !v1::Role_IsValid(stored.token().role()))
+      return Error{"a stored token is damaged, or from a newer release"};
+    add(std::move(stored));
+  }
+  return Done{};
+}
+
+void Keyring::add(v1::StoredToken stored) {
+  const std::string id = stored.token().id();
+  ids_.emplace(head_of(stored.digest()), id);
+  if (is_personal(stored.token())) ++personal_;
+  tokens_[id] = std::move(stored);
+}
+
+std::optional<v1::Token> Keyring::find(std::string_view secret, std::uint64_t now) const {
+  const std::string wanted = digest_of_secret(secret);
+  for (auto [each, end] = ids_.equal_range(head_of(wanted)); each != end; ++each) {
+    const v1::StoredToken& stored = tokens_.at(each->second);
+    const std::uint64_t expires = stored.token().expires();
+    if (same_digest(stored.digest(), wanted) && (expires == 0 || now < expires))
+      return stored.token();
+  }
+  return std::nullopt;
+}
+
+std::vector<v1::Token> Keyring::list(const std::function<bool(const v1::Token&)>& wanted) const {
+  std::vector<v1::Token> found;
+  for (const auto& [id, stored] : tokens_) {
+    if (wanted(stored.token())) found.push_back(stored.token());
+  }
+  std::ranges::stable_sort(found, {}, &v1::Token::created);
+  return found;
+}
+
+Result<v1::Token> Keyring::mint(v1::Token token, bool short_code) {
+  if (is_personal(token) ? personal_ >= max_personal : tokens_.size() - personal_ >= max_issued) {
+    return Error{"a server holds at most " + std::to_string(max_issued) +
+                     " keys and invites, and " + counted(max_personal, "personal token") +
+                     "; revoke some",
+                 "", Error::Code::limit};
+  }
+  do {
+    token.set_id(random_text(id_length));
+  } while (tokens_.contains(token.id()));
+  const std::string secret = short_code ? new_short_code() : new_secret();
+  v1::StoredToken stored;
+  *stored.mutable_token() = token;
+  stored.set_digest(digest_of_secret(secret));
+  changes_[token.id()] = stored.SerializeAsString();
+  add(std::move(stored));
+  token.set_secret(secret);
+  return token;
+}
+
+void Keyring::remove(const std::string& id) {
+  const auto removed = tokens_.extract(id);
+  if (removed.empty()) return;
+  const auto [first, end] = ids_.equal_range(head_of(removed.mapped().digest()));
+  ids_.erase(std::find_if(first, end, [&](const auto& each) { return each.second == id; }));
+  if (is_personal(removed.mapped().token())) --personal_;
+  changes_[id] = std::nullopt;
+}
+
+TokenStore::Changes Keyring::take_changes() { return std::exchange(changes_, {}); }
+
+void Keyring::give_back(const TokenStore::Changes& changes) {
+  changes_.insert(changes.begin(), changes.end());  // A newer change to the same token stands.
+}
+
+}  // namespace boids::auth

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "boids/v1/stored.pb.h"
+#include "server/auth/token_store.hpp"
+
+namespace boids::auth {
+
+inline bool covers(const v1::Token& token, const std::string& session) {
+  return token.session().empty() || token.session() == session;
+}
+
+/// A server's tokens, in memory. It holds only their digests. Times are seconds since 1970.
+class Keyring {
+ public:
+  /// Of keys and invites together, and of personal tokens.
+  static constexpr std::size_t max_issued = 1000;
+  static constexpr std::size_t max_personal = 20'000;
+
+  Result<> load(TokenStore& store);
+
+  std::optional<v1::Token> find(std::string_view secret, std::uint64_t now) const;
+  /// Oldest first.
+  std::vector<v1::Token> list(const std::function<bool(const v1::Token&)>& wanted) const;
+  std::size_t size() const { return tokens_.size(); }
+
+  /// Adds a token as described, and returns it with its new id and its secret.
+  Result<v1::Token> mint(v1::Token token, bool short_code);
+  void remove(const std::string& id);
+
+  /// What the store has not been told yet. If telling it fails, give them back.
+  TokenStore::Changes take_changes();
+  void give_back(const TokenStore::Changes& changes);
+  bool has_changes() const { return !changes_.empty(); }
+
+ private:
+  void add(v1::StoredToken stored);
+
+  std::map<std::string, v1::StoredToken> tokens_;
+  /// Ids by the start of their digest, which says nothing of a secret. The rest is then compared in
+  /// constant time.
+  std::multimap<std::uint64_t, std::string> ids_;
+  std::size_t personal_ = 0;
+  TokenStore::Changes changes_;
+};
+
+}  // namespace boids::auth

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "common/core/result.hpp"
+
+namespace boids::auth {
+
+/// The admin token of the server's owner. Its private file is the only record of it, so replacing
+/// that file replaces the token, also for a server that is running.
+class OwnerToken {
+ public:
+  static constexpr std::string_view file_name = "admin.token";
+
+  /// Writes a new token to the file.
+  static Result<> replace(const std::string& path);
+
+  /// With an empty path, nothing matches.
+  explicit OwnerToken(std::string path) : path_(std::move(path)) { refresh(); }
+
+  bool exists() const { return !digest_.empty(); }
+  bool matches(std::string_view secret) const;
+  /// Reads the file again. True if it holds another token now. A lost file changes nothing.
+  bool refresh();
+
+ private:
+  std::string path_;
+  std::string digest_;
+};
+
+}  // namespace boids::auth

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+
+#include "server/session/archive.hpp"
+#include "server/session/limits.hpp"
+#include "server/session/state.hpp"
+
+namespace boids::directory {
+
+/// The session that a server's flags describe, and that clients enter unless they name another.
+inline const std::string main_session = "main";
+
+struct Launch {
+  sim::Scenario scenario;
+  /// Tells these scenario flags from any others. Empty if there were none.
+  std::string flags;
+  /// Start the scenario even where the stored world would be resumed.
+  bool fresh = false;
+};
+
+/// Stores a whole state.
+Result<> save_state(session::Archive& archive, const std::string& name,
+                    const session::State& state);
+Result<session::State> load_state(session::Archive& archive, const std::string& name);
+
+/// Resumes or starts the main session, and logs which.
+Result<session::State> launch_main(session::Archive& archive, bool is_stored, const Launch& launch,
+                                   const session::WorldLimits& limits);
+
+}  // namespace boids::directory

@@ -1,0 +1,171 @@
+#include "server/gateway/access.hpp"
+
+#include <ctime>
+#include <utility>
+
+#include "common/core/text.hpp"
+#include "common/wire/messages.hpp"
+#include "server/auth/secret.hpp"
+
+namespace boids::gateway {
+namespace {
+
+const std::string owner_id = "owner";
+constexpr std::uint32_t usual_code_seconds = 3600;
+constexpr std::uint32_t max_code_seconds = 24 * 3600;
+
+std::uint64_t unix_time() { return static_cast<std::uint64_t>(std::time(nullptr)); }
+
+v1::Token full_access(const std::string& id) {
+  v1::Token token;
+  token.set_id(id);
+  token.set_role(v1::ROLE_ADMIN);
+  return token;
+}
+
+Result<> check(const v1::CreateToken& wanted) {
+  if (wanted.kind() != v1::Token::KIND_KEY && wanted.kind() != v1::Token::KIND_INVITE)
+    return Error{"a new token's kind is key or invite", "kind"};
+  if (wanted.role() == v1::ROLE_UNSPECIFIED || !v1::Role_IsValid(wanted.role()))
+    return Error{"a token's role is watch, play or admin", "role"};
+  if (wanted.short_code() && wanted.kind() != v1::Token::KIND_INVITE)
+    return Error{"only an invite can be a short code", "short_code"};
+  if (wanted.short_code() && wanted.valid_seconds() > max_code_seconds)
+    return Error{"a short code can be guessed in the end, so it lasts 24 hours at most",
+                 "valid_seconds"};
+  return Done{};
+}
+
+}  // namespace
+
+Access::Access(net::Loop& loop, auth::TokenStore& store, std::string owner_token_file, Hooks hooks)
+    : store_(store),
+      hooks_(std::move(hooks)),
+      owner_(std::move(owner_token_file)),
+      timer_(loop),
+      errands_(loop) {}
+
+Result<> Access::start() {
+  if (auto loaded = keyring_.load(store_); !loaded) return loaded;
+  look_round();
+  return Done{};
+}
+
+Result<v1::Token> Access::authenticate(const std::string& secret, const Arrival& arrival) {
+  if (secret.empty()) {
+    if (!arrival.needs_token) return full_access("");
+    return Error{"this server needs a token: use an invite's whole link, or --token", "token",
+                 Error::Code::unauthenticated};
+  }
+  // Long tokens are never slowed, so that a guesser cannot lock out those who have one.
+  const bool guessable = auth::is_guessable(secret);
+  if (guessable && !guesses_.allows(arrival.address, Clock::now()))
+    return Error{"too many wrong codes have been tried; wait a few seconds", "token",
+                 Error::Code::limit};
+  if (auto token = keyring_.find(secret, unix_time())) return std::move(*token);
+  if (guessable) {
+    guesses_.was_wrong(arrival.address, Clock::now());
+  } else {
+    refresh_owner();
+    if (owner_.matches(secret)) return full_access(owner_id);
+  }
+  return Error{"the token is wrong, or has expired or been revoked", "token",
+               Error::Code::unauthenticated};
+}
+
+void Access::issue(const v1::CreateToken& wanted, const std::string& session, Issued issued) {
+  if (const auto checked = check(wanted); !checked) {
+    issued(checked.error());
+    return;
+  }
+  v1::Token token;
+  token.set_kind(wanted.kind());
+  token.set_role(wanted.role());
+  if (!wanted.whole_server()) token.set_session(session);
+  token.set_label(printable(trimmed(wanted.label()), wire::max_name_bytes));
+  token.set_created(unix_time());
+  const std::uint32_t seconds = wanted.short_code() && wanted.valid_seconds() == 0
+                                    ? usual_code_seconds
+                                    : wanted.valid_seconds();
+  if (seconds != 0) token.set_expires(token.created() + seconds);
+  mint(token, wanted.short_code(), std::move(issued));
+}
+
+void Access::trade(const v1::Token& invite, const std::string& name, Issued issued) {
+  std::vector<v1::Token> earlier =
+      keyring_.list([&](const v1::Token& each) { return each.invite() == invite.id(); });
+  if (earlier.size() > max_idle_per_invite) {
+    const std::set<std::string> in_use = hooks_.ids_in_use();
+    std::erase_if(earlier, [&](const v1::Token& each) { return in_use.contains(each.id()); });
+    for (std::size_t i = 0; i + max_idle_per_invite < earlier.size(); ++i)
+      keyring_.remove(earlier[i].id());
+  }
+  v1::Token token;
+  token.set_kind(v1::Token::KIND_PERSONAL);
+  token.set_role(invite.role());
+  token.set_session(invite.session());
+  token.set_label(name);
+  token.set_created(unix_time());
+  token.set_invite(invite.id());
+  mint(token, false, std::move(issued));
+}
+
+void Access::mint(const v1::Token& token, bool short_code, Issued issued) {
+  const auto minted = keyring_.mint(token, short_code);
+  if (!minted) {
+    issued(minted);
+    return;
+  }
+  waiting_.emplace_back([this, minted, issued = std::move(issued)](const Result<>& stored) {
+    if (!stored) keyring_.remove(minted->id());
+    issued(stored ? minted : stored.error().at("the server cannot store a new token"));
+  });
+  store_changes();
+}
+
+void Access::revoke(const std::vector<v1::Token>& tokens, const Error& why, Stored stored) {
+  for (const v1::Token& token : tokens) {
+    keyring_.remove(token.id());
+    hooks_.cut_off(token.id(), why);
+  }
+  waiting_.emplace_back([stored = std::move(stored)](const Result<>& written) {
+    stored(written
+               ? written
+               : written.error().at(
+                     "it is revoked, but a restart would undo that until the server can store it"));
+  });
+  store_changes();
+}
+
+void Access::store_changes() {
+  if (writing_ || (waiting_.empty() && !keyring_.has_changes())) return;
+  writing_ = true;
+  const auth::TokenStore::Changes changes = keyring_.take_changes();
+  errands_.run([this, changes] { return changes.empty() ? Done{} : store_.change_tokens(changes); },
+               [this, changes, waiting = std::exchange(waiting_, {})](const Result<>& stored) {
+                 writing_ = false;
+                 if (!stored) keyring_.give_back(changes);
+                 for (const Stored& each : waiting) each(stored);
+                 if (!waiting_.empty()) store_changes();
+               });
+}
+
+void Access::refresh_owner() {
+  if (owner_.refresh())
+    hooks_.cut_off(owner_id,
+                   {"the admin token was replaced", "token", Error::Code::unauthenticated});
+}
+
+void Access::look_round() {
+  refresh_owner();
+  const std::uint64_t now = unix_time();
+  const auto expired = keyring_.list(
+      [now](const v1::Token& each) { return each.expires() != 0 && each.expires() <= now; });
+  if (!expired.empty())
+    revoke(expired, {"your token has expired", "token", Error::Code::unauthenticated},
+           [](const Result<>&) {});
+  store_changes();  // Whatever failed before.
+  timer_.start(std::chrono::seconds(1), [this] { look_round(); });
+}
+
+}  // namespace boids::gateway

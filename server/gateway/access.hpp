@@ -1,0 +1,64 @@
+#pragma once
+
+#include <functional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "boids/v1/hosting.pb.h"
+#include "server/auth/guesses.hpp"
+#include "server/auth/keyring.hpp"
+#include "server/auth/owner_token.hpp"
+#include "server/directory/errands.hpp"
+#include "server/gateway/door.hpp"
+
+namespace boids::gateway {
+
+/// Who may come in: checks, issues and revokes tokens, and keeps the store in step. Belongs to the
+/// network thread, as do its callbacks.
+class Access {
+ public:
+  /// Of the personal tokens of one invite that nobody is connected with, the oldest go past this.
+  static constexpr std::size_t max_idle_per_invite = 500;
+
+  struct Hooks {
+    /// Disconnects whoever has the token with this id.
+    std::function<void(const std::string& id, const Error& why)> cut_off;
+    std::function<std::set<std::string>()> ids_in_use;
+  };
+  using Issued = std::function<void(const Result<v1::Token>&)>;
+  using Stored = std::function<void(const Result<>&)>;
+
+  Access(net::Loop& loop, auth::TokenStore& store, std::string owner_token_file, Hooks hooks);
+  Result<> start();
+
+  /// What the secret grants. Where none is needed and none given: everything, with no id.
+  Result<v1::Token> authenticate(const std::string& secret, const Arrival& arrival);
+
+  /// The callback gets the token with its secret, once it is stored.
+  void issue(const v1::CreateToken& wanted, const std::string& session, Issued issued);
+  void trade(const v1::Token& invite, const std::string& name, Issued issued);
+  /// Takes effect at once, and stays in effect if storing it fails.
+  void revoke(const std::vector<v1::Token>& tokens, const Error& why, Stored stored);
+
+  const auth::Keyring& keyring() const { return keyring_; }
+
+ private:
+  void mint(const v1::Token& token, bool short_code, Issued issued);
+  void store_changes();
+  void refresh_owner();
+  void look_round();
+
+  auth::TokenStore& store_;
+  Hooks hooks_;
+  auth::Keyring keyring_;
+  auth::OwnerToken owner_;
+  auth::Guesses guesses_;
+  /// For the changes that the next write will hold. One write is under way at a time.
+  std::vector<Stored> waiting_;
+  bool writing_ = false;
+  net::Timer timer_;
+  directory::Errands errands_;
+};
+
+}  // namespace boids::gateway

@@ -1,0 +1,207 @@
+#include "server/gateway/hosting.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "common/core/text.hpp"
+#include "common/net/machine.hpp"
+#include "common/wire/messages.hpp"
+#include "server/gateway/connection.hpp"
+#include "server/gateway/gateway.hpp"
+#include "server/scenario/builtin.hpp"
+#include "server/session/describe.hpp"
+#include "server/sim/edits.hpp"
+
+namespace boids::gateway {
+namespace {
+
+using directory::Directory;
+
+/// One request. It is copied into whatever finishes it later. An error that a function returns is
+/// the reply; otherwise the function sees to the reply itself.
+struct Hosting {
+  Gateway& gateway;
+  session::Caller caller;
+  v1::Token token;
+  std::string session;
+
+  std::string url_of(const std::string& name) const {
+    return gateway.settings().advertised.server_text() + "/" + name;
+  }
+
+  void log(const std::string& deed) const { spdlog::info("{} {}", caller.peer->name, deed); }
+
+  auto replying(v1::Reply reply) const {
+    return [to = caller, reply = std::move(reply)](const Result<>& done) {
+      if (done) {
+        session::answer(to, reply);
+      } else {
+        session::refuse(to, done.error());
+      }
+    };
+  }
+
+  /// Only this one, or with no name all that the token covers.
+  v1::Reply sessions(const std::string& only) const {
+    v1::Reply reply;
+    for (v1::SessionInfo& info : gateway.directory().list()) {
+      if (!auth::covers(token, info.name()) || (!only.empty() && info.name() != only)) continue;
+      info.set_url(url_of(info.name()));
+      *reply.mutable_sessions()->add_sessions() = std::move(info);
+    }
+    return reply;
+  }
+
+  Directory::Opened replying_with_session() const {
+    return [*this](const Result<Directory::Handle>& opened) {
+      if (opened) {
+        session::answer(caller, sessions((*opened)->name()));
+      } else {
+        session::refuse(caller, opened.error());
+      }
+    };
+  }
+
+  /// Those that this admin may see and revoke.
+  std::vector<v1::Token> tokens(const std::function<bool(const v1::Token&)>& wanted) const {
+    return gateway.access().keyring().list(
+        [&](const v1::Token& each) { return auth::covers(token, each.session()) && wanted(each); });
+  }
+
+  static v1::Reply listing(const std::vector<v1::Token>& found) {
+    v1::Reply reply;
+    reply.mutable_tokens()->mutable_tokens()->Add(found.begin(), found.end());
+    return reply;
+  }
+
+  Result<> operator()(const v1::CreateSession& create) const {
+    const auto start = decode_reset(create.start());
+    if (!start) return start.error();
+    auto scenario = sim::adjusted(
+        start->scenario ? *start->scenario : *scenario::load_builtin(scenario::default_scenario),
+        start->assignments, start->seed);
+    if (!scenario) return scenario.error();
+    gateway.directory().create(create.name(), std::move(*scenario), start->paused,
+                               replying_with_session());
+    return Done{};
+  }
+
+  Result<> operator()(const v1::DeleteSession& erase) const {
+    if (auto erasable = gateway.directory().check_erasable(erase.name()); !erasable)
+      return erasable;
+    if (erase.name() == session)
+      return Error{"a connection cannot delete its own session; do it from the lobby", "name"};
+    const Error why{caller.peer->name + " deleted the session " + erase.name(), "",
+                    Error::Code::forbidden};
+    for (const auto& connection : gateway.established()) {
+      if (connection->session_name() == erase.name()) connection->end(why);
+    }
+    // Or they would open a later session of the same name. They go first, in case of a crash.
+    const auto own_tokens =
+        tokens([&](const v1::Token& each) { return each.session() == erase.name(); });
+    log("is deleting the session " + erase.name());
+    gateway.access().revoke(
+        own_tokens, why, [*this, why, name = erase.name()](const Result<>& revoked) {
+          if (const auto ready = revoked ? gateway.directory().check_erasable(name) : revoked;
+              !ready) {
+            session::refuse(caller, ready.error());
+            return;
+          }
+          for (const auto& latecomer : gateway.established()) {
+            if (latecomer->session_name() == name) latecomer->end(why);
+          }
+          gateway.directory().erase(name, replying({}));
+        });
+    return Done{};
+  }
+
+  Result<> operator()(const v1::Kick& kick) const {
+    for (const auto& connection : gateway.established()) {
+      if (kick.member() == 0 || connection->member_id() != kick.member() ||
+          connection->session_name() != session)
+        continue;
+      const v1::Token theirs = connection->token();
+      const bool personal = theirs.kind() == v1::Token::KIND_PERSONAL;
+      if (!auth::covers(token, theirs.session()) && theirs.role() == v1::ROLE_ADMIN)
+        return Error{"only an admin of the whole server can kick another", "",
+                     Error::Code::forbidden};
+      const Error why{caller.peer->name + " kicked you out of " + session, "",
+                      Error::Code::forbidden};
+      log("kicked member " + std::to_string(kick.member()) + " out of " + session);
+      connection->kick(why);
+      v1::Reply reply;
+      if (!personal)
+        reply.set_advice(
+            "that member did not come by invite, so it has no personal token to lose, and can "
+            "connect again");
+      gateway.access().revoke(personal ? std::vector{theirs} : std::vector<v1::Token>(), why,
+                              replying(reply));
+      return Done{};
+    }
+    return Error{"there is no member with id " + std::to_string(kick.member()), "member",
+                 Error::Code::not_found};
+  }
+
+  Result<> operator()(const v1::CreateToken& wanted) const {
+    if (session.empty() && !wanted.whole_server())
+      return Error{"in the lobby a token can only be for the whole server", "whole_server"};
+    gateway.access().issue(wanted, session, [*this](const Result<v1::Token>& issued) {
+      if (!issued) {
+        session::refuse(caller, issued.error());
+        return;
+      }
+      log("made the token " + issued->id() + ", with the role " + wire::role_name(issued->role()));
+      v1::Reply reply = listing({*issued});
+      reply.mutable_tokens()->mutable_tokens(0)->set_link(
+          url_of(session.empty() ? directory::main_session : session) + "#" + issued->secret());
+      if (net::is_loopback(gateway.settings().advertised.address.host))
+        reply.set_advice(
+            "only this machine can open that link; start the server with --listen 0.0.0.0:7986, or "
+            "--advertise URL");
+      session::answer(caller, reply);
+    });
+    return Done{};
+  }
+
+  Result<> operator()(const v1::RevokeToken& revoke) const {
+    const auto found = tokens([&](const v1::Token& each) {
+      return each.id() == revoke.id() ||
+             (revoke.with_members() && !revoke.id().empty() && each.invite() == revoke.id());
+    });
+    // The id is not repeated, in case someone has given the secret in its place.
+    if (found.empty())
+      return Error{"there is no token with that id; 'boidsctl token list' shows the ids", "id",
+                   Error::Code::not_found};
+    log("revoked " + counted(found.size(), "token") + " by the id " + revoke.id());
+    gateway.access().revoke(found,
+                            {"your token was revoked", "token", Error::Code::unauthenticated},
+                            replying(listing(found)));
+    return Done{};
+  }
+
+  Result<> operator()(const v1::Request& request) const {
+    if (request.has_create_session()) return (*this)(request.create_session());
+    if (request.has_delete_session()) return (*this)(request.delete_session());
+    if (request.has_kick()) return (*this)(request.kick());
+    if (request.has_create_token()) return (*this)(request.create_token());
+    if (request.has_revoke_token()) return (*this)(request.revoke_token());
+    if (request.has_copy_session()) {
+      gateway.directory().copy(request.copy_session().from(), request.copy_session().name(),
+                               replying_with_session());
+    } else {
+      session::answer(caller, request.has_list_tokens()
+                                  ? listing(tokens([](const v1::Token&) { return true; }))
+                                  : sessions(""));
+    }
+    return Done{};
+  }
+};
+
+}  // namespace
+
+void serve_hosting(Gateway& gateway, const session::Caller& caller, const v1::Token& token,
+                   const std::string& session, const v1::Request& request) {
+  if (const auto begun = Hosting{gateway, caller, token, session}(request); !begun)
+    session::refuse(caller, begun.error());
+}
+
+}  // namespace boids::gateway

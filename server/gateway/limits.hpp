@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "common/core/boid_table.hpp"
+#include "common/core/result.hpp"
+
+namespace boids::gateway {
+
+/// The limits that a server's owner can set, under these names. docs/limits.md explains each.
+struct Limits {
+  std::uint64_t message_bytes = std::uint64_t{2} << 20U;
+  std::uint64_t commands_per_second = 500;
+  std::uint64_t connections = 4096;
+  std::uint64_t connections_per_address = 256;
+  std::uint64_t pending_connections = 1024;
+  std::uint64_t sessions = 100;
+  std::uint64_t boids = max_boids;
+  std::uint64_t things = 5000;
+  std::uint64_t sleep_seconds = 60;
+
+  Result<> set(const std::string& key, const std::string& value);
+
+  /// Lowers the connection limits until they leave the store some of the process's file
+  /// descriptors. Returns whether it had to.
+  bool fit_into(std::uint64_t files);
+};
+
+inline constexpr std::size_t max_hello_bytes = 4096;
+/// Only imports and scenario files are large, and only an admin may send those.
+inline constexpr std::size_t max_non_admin_message_bytes = 65536;
+/// Replies and events that may wait for one slow reader before it is disconnected.
+inline constexpr std::size_t max_queued_bytes = std::size_t{8} << 20U;
+inline constexpr int max_unanswered_requests = 256;
+
+}  // namespace boids::gateway

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <utility>
+
+#include "common/net/socket.hpp"
+#include "server/session/peer.hpp"
+
+namespace boids::gateway {
+
+/// The part of a connection that a session's threads share with the network thread.
+class SocketPeer final : public session::Peer {
+ public:
+  explicit SocketPeer(net::Socket socket) : socket_(std::move(socket)) {}
+
+  void send(Bytes message) override { socket_.send(std::move(message)); }
+  void reply(Bytes message) override {
+    --unanswered;
+    send(std::move(message));
+  }
+  void offer(Bytes message) override { socket_.offer(std::move(message)); }
+  bool connected() const override { return open; }
+  std::optional<sim::Cursor> cursor() const override {
+    const std::lock_guard lock(cursor_mutex_);
+    return cursor_;
+  }
+
+  /// Whether it differs from the one before.
+  bool set_cursor(const std::optional<sim::Cursor>& cursor) {
+    const std::lock_guard lock(cursor_mutex_);
+    return std::exchange(cursor_, cursor) != cursor;
+  }
+
+  std::atomic<int> unanswered = 0;
+  std::atomic<bool> open = true;
+
+ private:
+  net::Socket socket_;
+  mutable std::mutex cursor_mutex_;
+  std::optional<sim::Cursor> cursor_;
+};
+
+}  // namespace boids::gateway

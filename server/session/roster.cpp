@@ -1,0 +1,41 @@
+#include "server/session/roster.hpp"
+
+#include <algorithm>
+
+namespace boids::session {
+
+bool Roster::take_over(const std::shared_ptr<Peer>& peer) {
+  const auto older = std::ranges::find(members_, peer->client_key, &Peer::client_key);
+  if (peer->client_key == 0 || older == members_.end()) return false;
+  peer->member_id = (*older)->member_id.load();
+  *older = peer;
+  return true;
+}
+
+void Roster::send(const Bytes& message) const {
+  for (const auto& member : members_) member->send(message);
+}
+
+std::vector<stream::Broadcaster::Viewer> Roster::viewers() const {
+  std::vector<stream::Broadcaster::Viewer> viewers;
+  for (const auto& member : members_) {
+    if (member->wants_snapshots)
+      viewers.emplace_back([member](const Bytes& bytes) { member->offer(bytes); });
+  }
+  return viewers;
+}
+
+std::vector<sim::Cursor> Roster::cursors(const Space& space, v1::Policy::Lock lock) const {
+  const v1::Role needed = lock == v1::Policy::LOCK_ALL ? v1::ROLE_ADMIN : v1::ROLE_PLAY;
+  std::vector<sim::Cursor> cursors;
+  for (const auto& member : members_) {
+    auto cursor = member->cursor();
+    if (!cursor || !space.contains(cursor->at)) continue;
+    if (member->role < needed) cursor = {.at = cursor->at, .mode = sim::CursorMode::off};
+    cursor->member = member->member_id;
+    cursors.push_back(*cursor);
+  }
+  return cursors;
+}
+
+}  // namespace boids::session

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "server/session/peer.hpp"
+#include "server/stream/broadcaster.hpp"
+
+namespace boids::session {
+
+/// A session's members, in the order in which they came. Belongs to the ticking thread.
+class Roster {
+ public:
+  using Members = std::vector<std::shared_ptr<Peer>>;
+
+  const Members& members() const { return members_; }
+
+  /// If the same client is still listed under an older connection, the peer takes that place and
+  /// id, and the result is true.
+  bool take_over(const std::shared_ptr<Peer>& peer);
+  void add(std::shared_ptr<Peer> peer) { members_.push_back(std::move(peer)); }
+  bool remove(const std::shared_ptr<Peer>& peer) { return std::erase(members_, peer) != 0; }
+
+  void send(const Bytes& message) const;
+  std::vector<stream::Broadcaster::Viewer> viewers() const;
+  /// Those that are in the world. One whose member may not play only points.
+  std::vector<sim::Cursor> cursors(const Space& space, v1::Policy::Lock lock) const;
+
+ private:
+  Members members_;
+};
+
+}  // namespace boids::session

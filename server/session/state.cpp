@@ -1,0 +1,23 @@
+#include "server/session/state.hpp"
+
+#include "server/sim/edits.hpp"
+
+namespace boids::session {
+
+Stage Stage::start(sim::Scenario scenario, bool paused) {
+  auto world = std::make_shared<const sim::World>(sim::start_world(std::move(scenario)));
+  return {world, std::make_shared<const sim::Scenario>(world->scenario), paused};
+}
+
+v1::SessionInfo summary_of(const std::string& name, const Stage& stage, const v1::Policy& policy) {
+  v1::SessionInfo info;
+  info.set_name(name);
+  info.set_scenario(stage.world->scenario.name);
+  info.set_tick(stage.world->tick);
+  info.set_boids(static_cast<std::uint32_t>(stage.world->boid_count()));
+  info.set_paused(stage.paused);
+  *info.mutable_policy() = policy;
+  return info;
+}
+
+}  // namespace boids::session

@@ -1,0 +1,111 @@
+// TLS, a real nginx, and a WebSocket client that is not ours.
+#include <gmock/gmock.h>
+
+#include "tests/support/server.hpp"
+#include "tests/support/tcp.hpp"
+
+namespace boids::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Tls : public testing::Test {
+ protected:
+  Tls() {
+    for (const std::string name : {"our", "other"}) {
+      const Finished made =
+          run({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
+               "-nodes", "-days", "2", "-subj", "/CN=" + name, "-addext",
+               "subjectAltName=DNS:localhost", "-keyout", files.path(name + ".key"), "-out",
+               files.path(name + ".pem")});
+      EXPECT_EQ(made.code, 0) << made.err;
+    }
+  }
+
+  Finished independent_client(const std::string& url, const std::string& token = "") const {
+    Words generate{"protoc", "-I", source_path("proto"), "--python_out", files.path("")};
+    for (const std::string name : {"world", "hosting", "requests", "protocol"})
+      generate.push_back("boids/v1/" + name + ".proto");
+    EXPECT_EQ(run(generate).code, 0);
+    // Debian's packages are for Debian's Python, which need not be the first on the path.
+    return run({"/usr/bin/python3", source_path("tests/e2e/independent_client.py"), url, token,
+                certificate},
+               {{"PYTHONPATH", files.path("")}});
+  }
+
+  static Finished ctl(const std::string& url, const Words& arguments) {
+    return run(Words{program_path("boidsctl"), "--url", url} + arguments);
+  }
+
+  Sandbox files;
+  std::string certificate = files.path("our.pem");
+};
+
+TEST_F(Tls, AnIndependentClientWorksWithoutIt) {
+  const Server server;
+  const Finished finished = independent_client(server.url());
+  EXPECT_EQ(finished.out, "57\n") << finished.err;
+  expect_failure(ctl("wss://" + server.address(), {"status"}), 1,
+                 "if the server has no certificate, use ws://");
+}
+
+TEST_F(Tls, TheServerSpeaksItAndClientsVerifyIt) {
+  const Server server({"--scenario", "classic", "--tls-cert", certificate, "--tls-key",
+                       files.path("our.key"), "--require-token"});
+  const std::string url = "wss://localhost:" + std::to_string(server.port());
+  const Words owner{"--url", url, "--ca", certificate};
+  const std::string token = server.json(owner + Words{"invite"})["token"];
+  const Finished finished = independent_client(url, token);
+  EXPECT_EQ(finished.out, "57\n") << finished.err;
+  server.json(owner + Words{"reset", "bench", "--paused"});
+  server.json(owner + Words{"export", files.path("large.csv")});
+  EXPECT_EQ(server.json(owner + Words{"import", files.path("large.csv")})["boids"], 100'000);
+
+  expect_failure(ctl(url, {"status"}), 1, "its certificate is not trusted");
+  expect_failure(ctl(url, {"--ca", files.path("other.pem"), "status"}), 1,
+                 "its certificate is not trusted");
+  expect_failure(ctl(server.url(), {"--ca", certificate, "status"}), 1, "IP address mismatch");
+  expect_failure(ctl(server.address(), {"status"}), 1, "this port speaks TLS; use wss://");
+  expect_failure(ctl(url, {"--ca", files.path("our.key"), "status"}), 1,
+                 "is not a PEM certificate");
+}
+
+TEST_F(Tls, AWrongKeyOrAMissingFileStopsTheStart) {
+  const Words server{program_path("boids-server"), "--listen", "127.0.0.1:0", "--tls-cert",
+                     certificate};
+  expect_failure(run(server), 2, "go together");
+  expect_failure(run(server + Words{"--tls-key", files.path("none.key")}), 1,
+                 "none.key: No such file");
+  expect_failure(run(server + Words{"--tls-key", files.path("other.key")}), 1,
+                 "other.key is not the");
+}
+
+TEST_F(Tls, TheManualsNginxConfigurationCarriesClientsAndEndsLocalTrust) {
+  const std::string port = std::to_string(free_port());
+  const std::string url = "wss://localhost:" + port;
+  const Server server({"--scenario", "classic", "--advertise", url});
+  const std::string manual = content_of(source_path("docs/hosting.md"));
+  const std::size_t start = manual.find("  location / {");
+  ASSERT_NE(start, std::string::npos);
+  std::string location = manual.substr(start, manual.find('}', start) + 1 - start);
+  location.replace(location.find("127.0.0.1:7986"), 14, server.address());
+  std::string config =
+      "daemon off; master_process off; pid nginx.pid; events {}\nhttp { access_log off;\n";
+  for (const std::string kind : {"client_body", "proxy", "fastcgi", "uwsgi", "scgi"})
+    config += kind + "_temp_path .;\n";
+  config += "server { listen 127.0.0.1:" + port +
+            " ssl; ssl_certificate our.pem; ssl_certificate_key our.key;\n" + location + "}}";
+  const Process nginx({"/usr/sbin/nginx", "-e", "stderr", "-p", files.path(""), "-c",
+                       files.write("nginx.conf", config)});
+
+  const auto invite = server.json({"invite"});
+  ASSERT_TRUE(eventually([&] {
+    return ctl(invite["link"], {"--ca", certificate, "status"}).code == 0;
+  })) << nginx.err();
+  expect_failure(independent_client(url), 1, "needs a token");
+  const Finished finished = independent_client(url, invite["token"]);
+  EXPECT_EQ(finished.out, "57\n") << finished.err;
+}
+
+}  // namespace
+}  // namespace boids::test

@@ -1,0 +1,72 @@
+#include "tests/support/session_rig.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "server/directory/launch.hpp"
+#include "server/session/recovery.hpp"
+
+namespace boids::test {
+
+void Recipient::send(Bytes bytes) {
+  v1::ServerMessage message;
+  require(message.ParseFromString(*bytes), "whatever a session sends can be parsed");
+  if (message.has_welcome()) replica = sdk::Replica::from(message.welcome());
+  if (message.has_reply()) replies.push_back(message.reply());
+  if (!message.has_event()) return;
+  events.push_back(message.event());
+  replica.apply(message.event().update());
+}
+
+SessionRig::SessionRig(const sim::Scenario& scenario, session::WorldLimits limits)
+    : store(std::move(*store::open_sqlite(""))), world_limits(limits) {
+  spdlog::set_level(spdlog::level::warn);
+  require(bool(directory::save_state(*store, "main", {session::Stage::start(scenario, false)})),
+          "a new session is stored");
+  crash();
+}
+
+void SessionRig::crash() {
+  const auto save = [this](const session::Write& write) {
+    auto content = write.checkpoint ? checkpoint_of(*write.checkpoint, write.with_replaced)
+                                    : session::Archive::Content();
+    content.entries = write.entries;
+    const Result<> saved = store->save("main", write.summary, content);
+    for (const auto& callback : write.callbacks) callback(saved);
+  };
+  auto state = directory::load_state(*store, "main");
+  if (!state) abort_for_bug(state.error().message.c_str());
+  session.emplace(
+      "main", std::move(*state), workers, world_limits,
+      session::Session::Hooks{
+          .now = [this] { return now += reading_time; },
+          .publish = [this](session::Record published) { record = std::move(published); },
+          .broadcast = [this](stream::Frame frame,
+                              const auto&) { frames.push_back(std::move(frame)); },
+          .report = [this](session::Record reported,
+                           const session::Caller&) { reports.push_back(std::move(reported)); },
+          .store = save,
+          .takes_edits = [] { return Done{}; }});
+}
+
+std::shared_ptr<Recipient> SessionRig::join(const std::string& name) {
+  auto peer = std::make_shared<Recipient>();
+  peer->name = name;
+  peer->role = v1::ROLE_ADMIN;
+  peer->client_key = std::hash<std::string>()(name);
+  session->join(peer);
+  session->advance();
+  return peer;
+}
+
+void SessionRig::ask(const std::shared_ptr<Recipient>& peer, const session::Command& command) {
+  session->handle({peer, ++peer->last_request_id}, command);
+  session->advance();
+}
+
+void SessionRig::run_for(Duration duration) {
+  const Time end = now + duration;
+  while (now < end)
+    now = std::clamp(session->advance().value_or(end) + std::chrono::microseconds(700), now, end);
+}
+
+}  // namespace boids::test

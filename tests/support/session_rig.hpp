@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/sdk/replica.hpp"
+#include "server/session/session.hpp"
+#include "server/store/store.hpp"
+
+namespace boids::test {
+
+/// A peer that keeps what it is sent.
+struct Recipient : session::Peer {
+  void send(Bytes bytes) override;
+  void reply(Bytes bytes) override { send(bytes); }
+  void offer(Bytes bytes) override { send(bytes); }
+  bool connected() const override { return open; }
+  std::optional<sim::Cursor> cursor() const override { return input; }
+
+  bool open = true;
+  std::optional<sim::Cursor> input;
+  sdk::Replica replica;
+  std::vector<v1::Event> events;
+  std::vector<v1::Reply> replies;
+  std::uint64_t last_request_id = 0;
+};
+
+/// A session on a clock that moves only as the caller says. Each write goes at once to SQLite in
+/// memory.
+struct SessionRig {
+  explicit SessionRig(const sim::Scenario& scenario, session::WorldLimits limits = {});
+
+  /// An admin, whose client key is made from its name.
+  std::shared_ptr<Recipient> join(const std::string& name);
+  void ask(const std::shared_ptr<Recipient>& peer, const session::Command& command);
+  /// Wakes the session a little after each time that it asks for, as a real thread would.
+  void run_for(Duration duration);
+  /// Replaces the session with what the store has.
+  void crash();
+  const sim::World& world() const { return *record.stage.world; }
+
+  Time now = Time{} + std::chrono::hours(1);
+  /// Passes each time the session reads the clock, which it does before and after a tick.
+  Duration reading_time{};
+  session::Record record;
+  std::vector<stream::Frame> frames;
+  std::vector<session::Record> reports;
+  std::unique_ptr<store::Store> store;
+  sim::Workers workers{1};
+  session::WorldLimits world_limits;
+  std::optional<session::Session> session;
+};
+
+}  // namespace boids::test
