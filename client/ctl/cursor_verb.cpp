@@ -8,7 +8,7 @@
 namespace boids::ctl {
 namespace {
 
-struct Arguments {
+struct CursorArguments {
   v1::Cursor::Mode mode{};
   std::optional<Vec2> at;
   std::optional<std::uint64_t> leader;
@@ -16,7 +16,7 @@ struct Arguments {
 };
 
 /// An input has no reply, so whatever would make it do nothing is looked for here.
-Result<> check(sdk::Client& client, const Arguments& arguments) {
+Result<> check(sdk::Client& client, const CursorArguments& arguments) {
   if (!client.replica().may_play())
     return Error{"a cursor only points while the session is locked, or for the role watch"};
   const Space space = client.replica().space();
@@ -31,7 +31,7 @@ Result<> check(sdk::Client& client, const Arguments& arguments) {
   return Error{"there is no leader with id " + std::to_string(*arguments.leader)};
 }
 
-Result<> hold(Context& context, const Arguments& arguments) {
+Result<> hold(Context& context, const CursorArguments& arguments) {
   v1::Input input;
   *input.mutable_cursor()->mutable_at() = wire::to_wire(*arguments.at);
   input.mutable_cursor()->set_mode(arguments.mode);
@@ -60,7 +60,7 @@ void add_cursor_verb(Verbs& verbs) {
   group.examples(
       {"boidsctl cursor scare --at 300,200 --seconds 5", "boidsctl cursor pilot 1 --at 800,450"});
   const auto add = [&](const char* name, const char* help, v1::Cursor::Mode mode) {
-    auto& arguments = verbs.arguments<Arguments>() = {mode};
+    auto& arguments = verbs.arguments<CursorArguments>() = {mode};
     const cli::Command verb = verbs.add(
         group, name, help, [&arguments](Context& context) { return hold(context, arguments); });
     if (mode == v1::Cursor::MODE_OFF)

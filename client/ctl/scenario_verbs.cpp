@@ -5,7 +5,7 @@
 namespace boids::ctl {
 namespace {
 
-Result<> list(Context& context) {
+Result<> list_scenarios(Context& context) {
   v1::Request request;
   request.mutable_list_scenarios();
   const auto reply = context.call(request);
@@ -46,7 +46,7 @@ void add_scenario_verbs(Verbs& verbs) {
   group.examples(
       {"boidsctl scenario list", "boidsctl scenario save mine.toml", "boidsctl reset mine.toml"});
 
-  verbs.add(group, "list", "Show the built-in scenarios", list);
+  verbs.add(group, "list", "Show the built-in scenarios", list_scenarios);
   const cli::Command saver = verbs.add(
       group, "save", "Write the session's parameters and placed things to a file on this machine",
       [&arguments](Context& context) { return save(context, arguments.path, arguments.builtin); });

@@ -4,25 +4,25 @@
 namespace boids::ctl {
 namespace {
 
-struct Arguments {
+struct SpeciesArguments {
   std::string name;
   std::vector<cli::Pair> settings;
 };
 
-Result<> add(Context& context, const Arguments& arguments) {
+Result<> add_species(Context& context, const SpeciesArguments& arguments) {
   v1::Request request;
   request.mutable_add_species()->set_name(printable(arguments.name));
   add_settings(arguments.settings, *request.mutable_add_species()->mutable_settings());
   return context.command(request, "added the species " + printable(arguments.name));
 }
 
-Result<> remove(Context& context, const Arguments& arguments) {
+Result<> remove_species(Context& context, const SpeciesArguments& arguments) {
   v1::Request request;
   request.mutable_remove_species()->set_name(printable(arguments.name));
   return context.command(request, "removed the species " + printable(arguments.name));
 }
 
-Result<> list(Context& context) {
+Result<> list_species(Context& context) {
   const auto reply = context.call(status_request());
   if (!reply) return reply.error();
   const auto& population = reply->status().measures().population();
@@ -42,7 +42,7 @@ Result<> list(Context& context) {
 }  // namespace
 
 void add_species_verbs(Verbs& verbs) {
-  auto& arguments = verbs.arguments<Arguments>();
+  auto& arguments = verbs.arguments<SpeciesArguments>();
   const cli::Command group = verbs.group("species", "Add, list or remove kinds of boid");
   group.examples({"boidsctl species add swift --set count=300 --set max_speed=5",
                   "boidsctl set species.swift.noise=0.4", "boidsctl species list",
@@ -50,15 +50,15 @@ void add_species_verbs(Verbs& verbs) {
 
   const cli::Command adder =
       verbs.add(group, "add", "Add a species, which starts as a copy of the first",
-                [&arguments](Context& context) { return add(context, arguments); });
+                [&arguments](Context& context) { return add_species(context, arguments); });
   adder.text({"species", "NAME", "Up to 24 of a-z, 0-9, _ and -"}, arguments.name).required();
   adder.pairs({"--set", "KEY=VALUE", "Change one of its parameters; may be repeated"},
               arguments.settings);
 
-  verbs.add(group, "list", "Show each species with its population", list);
+  verbs.add(group, "list", "Show each species with its population", list_species);
   verbs
       .add(group, "remove", "Remove a species and its boids",
-           [&arguments](Context& context) { return remove(context, arguments); })
+           [&arguments](Context& context) { return remove_species(context, arguments); })
       .text({"species", "NAME", "Which"}, arguments.name)
       .required();
 }

@@ -8,7 +8,7 @@
 namespace boids::ctl {
 namespace {
 
-struct Arguments {
+struct ThingArguments {
   v1::Thing::Kind kind{};
   std::string name;
   std::optional<std::uint64_t> id;  ///< None: all.
@@ -29,7 +29,7 @@ Json to_json(const v1::Thing& thing) {
   return fields;
 }
 
-Result<> add(Context& context, const Arguments& arguments) {
+Result<> add(Context& context, const ThingArguments& arguments) {
   v1::Request request;
   v1::Thing& thing = *request.mutable_place()->mutable_thing();
   thing.set_kind(arguments.kind);
@@ -48,7 +48,7 @@ Result<> add(Context& context, const Arguments& arguments) {
   return Done{};
 }
 
-Result<> list(Context& context, const Arguments& arguments) {
+Result<> list(Context& context, const ThingArguments& arguments) {
   v1::Request request;
   request.mutable_list_things()->set_kind(arguments.kind);
   const auto reply = context.call(request);
@@ -69,7 +69,7 @@ Result<> list(Context& context, const Arguments& arguments) {
   return Done{};
 }
 
-Result<> move(Context& context, const Arguments& arguments) {
+Result<> move(Context& context, const ThingArguments& arguments) {
   v1::Request request;
   v1::Move& out = *request.mutable_move();
   out.set_kind(arguments.kind);
@@ -78,7 +78,7 @@ Result<> move(Context& context, const Arguments& arguments) {
   return context.command(request, fmt::format("moved {} {}", arguments.name, *arguments.id));
 }
 
-Result<> remove(Context& context, const Arguments& arguments) {
+Result<> remove(Context& context, const ThingArguments& arguments) {
   v1::Request request;
   v1::Remove& out = *request.mutable_remove();
   out.set_kind(arguments.kind);
@@ -90,7 +90,7 @@ Result<> remove(Context& context, const Arguments& arguments) {
   return context.command(request, fmt::format("removed {} {}", arguments.name, *arguments.id));
 }
 
-void add_shape_options(const cli::Command& verb, Arguments& arguments) {
+void add_shape_options(const cli::Command& verb, ThingArguments& arguments) {
   const auto radius = [&](const char* help) {
     verb.number({"--radius", "R", help}, arguments.radius, 0.001, 100'000);
   };
@@ -112,7 +112,7 @@ void add_shape_options(const cli::Command& verb, Arguments& arguments) {
 
 void add_kind(Verbs& verbs, v1::Thing::Kind kind, const std::string& name,
               const std::string& help) {
-  Arguments& arguments = verbs.arguments<Arguments>() = {kind, name};
+  ThingArguments& arguments = verbs.arguments<ThingArguments>() = {kind, name};
   const cli::Command group = verbs.group(name, help);
   const auto verb = [&](const char* word, const std::string& does, auto action) {
     return verbs.add(group, word, does,

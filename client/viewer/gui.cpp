@@ -75,7 +75,7 @@ void draw_list(const ImDrawList& list, float window_height) {
   }
 }
 
-ImVec2 pixel(int x, int y) { return {static_cast<float>(x), static_cast<float>(y)}; }
+ImVec2 gui_point(int x, int y) { return {static_cast<float>(x), static_cast<float>(y)}; }
 
 }  // namespace
 
@@ -103,11 +103,11 @@ bool Gui::next_event(sf::Event& event) {
   ImGuiIO& io = ImGui::GetIO();
   switch (event.type) {
     case sf::Event::MouseMoved:
-      io.MousePos = pixel(event.mouseMove.x, event.mouseMove.y);
+      io.MousePos = gui_point(event.mouseMove.x, event.mouseMove.y);
       break;
     case sf::Event::MouseButtonPressed:
     case sf::Event::MouseButtonReleased:
-      io.MousePos = pixel(event.mouseButton.x, event.mouseButton.y);
+      io.MousePos = gui_point(event.mouseButton.x, event.mouseButton.y);
       if (event.mouseButton.button <= sf::Mouse::Middle) {
         io.MouseDown[event.mouseButton.button] = event.type == sf::Event::MouseButtonPressed;
       }

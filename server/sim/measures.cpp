@@ -7,7 +7,7 @@
 namespace boids::sim {
 namespace {
 
-constexpr double full_turn = 2 * std::numbers::pi;
+constexpr double whole_turn = 2 * std::numbers::pi;
 
 /// Sums in fixed point, so that the order of the boids cannot change the last digit.
 class Mean {
@@ -40,12 +40,12 @@ float circular_mean(const World& world, std::vector<float> Flock::* axis, float 
   Mean sine;
   for (const Flock& flock : world.flocks) {
     for (const float value : flock.*axis) {
-      const Vec2 on_circle = direction((value / size - 0.5F) * static_cast<float>(full_turn));
+      const Vec2 on_circle = direction((value / size - 0.5F) * static_cast<float>(whole_turn));
       cosine.add_small(on_circle.x);
       sine.add_small(on_circle.y);
     }
   }
-  return static_cast<float>(std::atan2(sine.of(world), cosine.of(world)) / full_turn + 0.5) * size;
+  return static_cast<float>(std::atan2(sine.of(world), cosine.of(world)) / whole_turn + 0.5) * size;
 }
 
 }  // namespace

@@ -9,7 +9,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Space space{1000, 1000, true};
+constexpr Space square{1000, 1000, true};
 const Time start = Time{} + 1000s;
 
 /// Boids fly along y = 5. The server's clock has nothing to do with ours.
@@ -34,7 +34,7 @@ std::vector<sdk::Body> halfway(const v1::Snapshot& first, const v1::Snapshot& se
   sdk::Playback playback;
   EXPECT_TRUE(playback.add(first, start));
   EXPECT_TRUE(playback.add(second, start + second_at));
-  return playback.scene_at(start + second_at - 25ms + sdk::Playback::delay, space).boids;
+  return playback.scene_at(start + second_at - 25ms + sdk::Playback::delay, square).boids;
 }
 
 TEST(Playback, InterpolatesEachBoidByItsId) {
@@ -75,7 +75,7 @@ TEST(Playback, MovesSteadilyThroughJitter) {
       ASSERT_TRUE(playback.add(snapshot(sent * 50ms, {{1, static_cast<float>(5 * sent)}}),
                                start + next_arrival));
     }
-    const float x = playback.scene_at(start + now, space).boids.at(0).at.x;
+    const float x = playback.scene_at(start + now, square).boids.at(0).at.x;
     if (now > 200ms) {
       ASSERT_THAT(x - last_x, testing::AllOf(testing::Ge(0), testing::Le(3)))
           << "1 is the true step";

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <random>
 
+#include "common/core/text.hpp"
 #include "server/sim/measures.hpp"
 #include "server/sim/things.hpp"
 #include "tests/support/worlds.hpp"
@@ -97,8 +98,8 @@ TEST_P(Faults, EachRuleActsAloneOnItsOwnNeighboursWhateverTheOthersSee) {
       {{500, 500}, {2, 0}}, {{500, 510}, {0, 2}}, {{530, 470}, {-2, 0}}, {{460, 500}, {0, -2}}};
   for (const std::string rule : {"separation", "alignment", "cohesion"}) {
     if (GetParam() == "vicsek" && rule != "alignment") continue;
-    const std::string alone =
-        "model=" + GetParam() + " max_speed=2 " + rule + ".radius=20 " + rule + ".weight=0.1 ";
+    const std::string alone = joined(
+        {"model=" + GetParam(), "max_speed=2", rule + ".radius=20", rule + ".weight=0.1 "}, " ");
     const Vec2 velocity = next_velocity(alone, boids);
     EXPECT_GT(velocity.y * (rule == "separation" ? -1 : 1), 0.01) << rule;
     EXPECT_THAT(next_velocity(alone, {boids[0], boids[1]}), is_near(velocity)) << rule;

@@ -37,9 +37,9 @@ TEST(Edges, WallsAreSeenAndSteeredRound) {
 TEST(Obstacles, ABoidTurnsAwayBeforeItArrivesInEveryModel) {
   for (const std::string& model : models()) {
     const auto gap = [&](const std::string& settings) {
-      return closest(
-          bare_world("max_speed=3 model=" + model + settings, {{{300, 500}, {3, 0}}}, circle),
-          [](Vec2 at) { return length(at - Vec2{500, 500}) - 60; });
+      return closest(bare_world(("max_speed=3 model=" + model).append(settings),
+                                {{{300, 500}, {3, 0}}}, circle),
+                     [](Vec2 at) { return length(at - Vec2{500, 500}) - 60; });
     };
     EXPECT_GT(gap(""), 3.5) << model;
     EXPECT_THAT(gap(" obstacle.look_ahead=0"), testing::AllOf(testing::Ge(0), testing::Lt(3)))
