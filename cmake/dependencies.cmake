@@ -15,6 +15,7 @@ find_package(tomlplusplus CONFIG REQUIRED)
 # Its CMake package would also demand an HTTP server and client, which are not used.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 # From version 22 only protobuf's own package file knows its dependencies; Debian 12's has none.
 find_package(Protobuf CONFIG QUIET)

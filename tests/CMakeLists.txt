@@ -34,6 +34,8 @@ boids_tests(unit
     unit/sim/motion_test.cpp
     unit/sim/obstacles_test.cpp
     unit/sim/repeat_test.cpp
+    unit/stream/streams_test.cpp
+    unit/stream/throttle_test.cpp
   PRIVATE boids_csv)
 
 # All that has threads, sockets or storage. CI also runs these under the sanitizers.
@@ -44,6 +46,7 @@ boids_tests(session
     e2e/roles_test.cpp
     e2e/sessions_test.cpp
     e2e/storage_test.cpp
+    e2e/streaming_test.cpp
     e2e/tls_test.cpp
     unit/session/recovery_test.cpp
     unit/session/session_test.cpp
@@ -58,11 +61,13 @@ if(BOIDS_VIEWER)
 endif()
 
 boids_program(boids-bench
-  SOURCES bench/baseline.cpp bench/main.cpp
-  PRIVATE boids_scenario fmt::fmt hwy::hwy)
+  SOURCES bench/baseline.cpp bench/cases.cpp bench/codec.cpp bench/live.cpp bench/main.cpp bench/scale.cpp
+          bench/ticks.cpp
+  PRIVATE boids_test_support fmt::fmt hwy::hwy)
+add_dependencies(boids-bench boids-server boidsctl)
 
 # Only the fuzz preset can link these. Other builds compile them, so that they do not go stale.
-foreach(name checkpoint commands csv scenario)
+foreach(name checkpoint commands csv scenario snapshots)
   if(BOIDS_SANITIZE MATCHES "fuzzer")
     boids_program(boids-fuzz-${name} SOURCES fuzz/${name}.cpp PRIVATE boids_csv boids_gateway boids_test_support)
     target_link_options(boids-fuzz-${name} PRIVATE -fsanitize=fuzzer)

@@ -102,16 +102,17 @@ Result<> list_members(Context& context) {
 /// An id comes first, so that nobody can hide behind, or take the blame for, a name such as "7".
 Result<v1::Member> find_member(const sdk::Replica& replica, const std::string& who) {
   std::vector<std::string> ids;
+  std::vector<std::string> names;
   v1::Member found;
   for (const auto& [id, member] : replica.members) {
     if (std::to_string(id) == who) return member;
+    names.push_back(member.name());
     if (member.name() != who) continue;
     ids.push_back(std::to_string(id));
     found = member;
   }
   if (ids.size() == 1) return found;
-  if (ids.empty())
-    return Error{"there is no member " + in_quotes(who) + "; 'boidsctl members' lists them"};
+  if (ids.empty()) return Error{"there is no member " + in_quotes(who) + did_you_mean(who, names)};
   return Error{"several members are named " + in_quotes(who) + "; give one of the ids " +
                joined(ids)};
 }
@@ -175,7 +176,10 @@ void add_token_group(Verbs& verbs) {
                   request.mutable_revoke_token()->set_with_members(revocation.with_members);
                   return show_tokens(context, request);
                 });
-  revoke.text({"id", "ID", "From 'boidsctl token list'"}, revocation.id).required();
+  revoke
+      .text({"id", "ID|LINK", "From 'boidsctl token list', or the link or code itself"},
+            revocation.id)
+      .required();
   revoke.flag("--with-members", "For an invite: also cut off those who joined by it",
               revocation.with_members);
 }

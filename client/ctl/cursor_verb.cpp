@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <utility>
 
 #include "client/ctl/verbs.hpp"
 #include "common/core/text.hpp"
@@ -32,22 +31,20 @@ Result<> check(sdk::Client& client, const CursorArguments& arguments) {
 }
 
 Result<> hold(Context& context, const CursorArguments& arguments) {
-  v1::Input input;
-  *input.mutable_cursor()->mutable_at() = wire::to_wire(*arguments.at);
-  input.mutable_cursor()->set_mode(arguments.mode);
-  input.mutable_cursor()->set_leader(static_cast<std::uint32_t>(arguments.leader.value_or(0)));
+  v1::Cursor cursor;
+  *cursor.mutable_at() = wire::to_wire(*arguments.at);
+  cursor.set_mode(arguments.mode);
+  cursor.set_leader(static_cast<std::uint32_t>(arguments.leader.value_or(0)));
   const auto joined = context.join({});
   if (!joined) return joined.error();
   sdk::Client& client = **joined;
   if (auto checked = check(client, arguments); !checked) return checked;
+  client.set_cursor(cursor);
   context.print({{"member", client.replica().you.id()}},
                 arguments.seconds ? "holding the cursor" : "holding the cursor until Ctrl-C");
   const Time end =
       arguments.seconds ? Clock::now() + from_seconds(*arguments.seconds) : Time::max();
-  for (bool sent = false; !client.gave_up() && Clock::now() < end;
-       context.loop.run_one_until(end)) {
-    if (!std::exchange(sent, client.connected())) client.send_input(input);  // Again after a break.
-  }
+  while (!client.gave_up() && Clock::now() < end) context.loop.run_one_until(end);
   if (!client.connected()) return Error{client.trouble()};
   return Done{};
 }

@@ -5,18 +5,6 @@
 namespace boids::ctl {
 namespace {
 
-using sdk::environment;
-
-/// Flags beat the environment, and within each, a session beats the one in a URL.
-Result<net::Url> chosen_url(const std::string& url_flag, const std::string& session_flag) {
-  const std::string text = url_flag.empty() ? environment("BOIDS_URL") : url_flag;
-  const std::string variable = environment("BOIDS_SESSION");
-  auto url = text.empty() ? net::Url{} : net::parse_url(text, variable.empty() ? "main" : variable);
-  const std::string session = session_flag.empty() && url_flag.empty() ? variable : session_flag;
-  if (!url || session.empty()) return url;
-  return net::parse_url(url->server_text() + "#" + url->token, session);
-}
-
 Result<int> run(int argc, char** argv) {
   Context context;
   context.options.name = sdk::default_member_name();
@@ -57,9 +45,10 @@ Result<int> run(int argc, char** argv) {
   add_cursor_verb(verbs);
   add_session_verbs(verbs);
   add_access_verbs(verbs);
+  add_load_verb(verbs);
   if (const auto code = program.parse(argc, argv)) return *code;
 
-  const auto chosen = chosen_url(url, session);
+  const auto chosen = sdk::chosen_url(url, session);
   if (!chosen) return program.wrong_usage(chosen.error().message);
   context.options.url = *chosen;
   if (auto applied = credentials.apply(context.options); !applied) return applied.error();

@@ -150,7 +150,7 @@ void add_session_verbs(Verbs& verbs) {
                                : set_lock(context, v1::Policy::LOCK_ALL, "locked the session");
            })
       .examples({"boidsctl lock rules", "boidsctl lock all"})
-      .choice({"what", "rules|all", "With rules, players can still spawn, place and pilot"},
+      .choice({"level", "rules|all", "With rules, players can still spawn, place and pilot"},
               {"rules", "all"}, what)
       .required();
   verbs

@@ -91,7 +91,8 @@ void Client::on_open(net::Socket socket, const net::Remote& remote) {
   hello.set_lobby(options_.lobby);
   hello.set_token(printable(token_.empty() ? net::owners_token(remote) : token_));
   hello.set_client_key(client_key_);
-  if (options_.snapshots) hello.set_encoding(v1::ENCODING_PLAIN);
+  hello.set_encoding(options_.encoding);
+  if (input_.has_view()) *hello.mutable_view() = input_.view();
   socket_.send(wire::serialised(message));
   timer_.start(welcome_timeout,
                [this] { socket_.close(net::CloseCode::refused, "no welcome came in time"); });
@@ -110,9 +111,21 @@ void Client::on_message(std::string_view bytes) {
   } else if (message.has_event()) {
     replica_.apply(message.event().update());
     if (callbacks_.on_event) callbacks_.on_event(message.event());
-  } else if (message.has_snapshot() && callbacks_.on_snapshot) {
-    callbacks_.on_snapshot(message.snapshot());
+  } else if (message.has_snapshot()) {
+    on_snapshot(message.snapshot());
   }
+}
+
+void Client::on_snapshot(const v1::Snapshot& snapshot) {
+  if (callbacks_.on_snapshot) callbacks_.on_snapshot(snapshot);
+  if (!callbacks_.on_scene || (awaits_keyframe_ && !snapshot.compact().keyframe())) return;
+  const auto decoded = decoder_.decode(snapshot, scene_);
+  awaits_keyframe_ = !decoded && snapshot.has_compact();
+  if (awaits_keyframe_) {
+    input_.set_keyframes_asked(input_.keyframes_asked() + 1);
+    send_input();
+  }
+  callbacks_.on_scene(decoded ? Result<Scene*>(&scene_) : decoded.error());
 }
 
 void Client::on_welcome(const v1::Welcome& welcome) {
@@ -126,6 +139,8 @@ void Client::on_welcome(const v1::Welcome& welcome) {
   trouble_.clear();
   retry_delay_ = {};
   repeat_due_requests();
+  sent_input_.clear();
+  send_input();
   if (callbacks_.on_welcome) callbacks_.on_welcome();
 }
 
@@ -172,7 +187,9 @@ void Client::on_close(const std::string& reason) {
              options_.url.text() + (cause.empty() ? "" : ": " + cause);
   connected_ = false;
   timer_.cancel();
+  const std::string tried = token_;
   gave_up_ = !should_try_again(refusal);
+  if (token_ != tried) trouble_.clear();  // No trouble yet, with another token to try.
   if (!gave_up_) {
     retry_delay_ = std::clamp(2 * retry_delay_, first_retry_delay, longest_retry_delay);
     timer_.start(jittered(retry_delay_), [this] { dial(); });
@@ -213,10 +230,26 @@ void Client::send(v1::Request request, OnReply on_reply) {
   if (connected_) socket_.send(bytes);
 }
 
-void Client::send_input(const v1::Input& input) const {
-  if (!connected_) return;
+void Client::set_cursor(const std::optional<v1::Cursor>& cursor) {
+  if (cursor) {
+    *input_.mutable_cursor() = *cursor;
+  } else {
+    input_.clear_cursor();
+  }
+  send_input();
+}
+
+void Client::set_view(const v1::View& view) {
+  *input_.mutable_view() = view;
+  send_input();
+}
+
+void Client::send_input() {
+  std::string input = input_.SerializeAsString();
+  if (!connected_ || input == sent_input_) return;
+  sent_input_ = std::move(input);
   v1::ClientMessage message;
-  *message.mutable_input() = input;
+  *message.mutable_input() = input_;
   socket_.offer(wire::serialised(message));
 }
 

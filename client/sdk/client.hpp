@@ -8,6 +8,7 @@
 #include <string>
 
 #include "client/sdk/replica.hpp"
+#include "client/sdk/scene.hpp"
 #include "common/net/socket.hpp"
 
 namespace boids::sdk {
@@ -24,7 +25,7 @@ class Client {
     net::Url url;
     std::string name{};
     bool join = false;
-    bool snapshots = false;
+    v1::Encoding encoding = v1::ENCODING_UNSPECIFIED;  ///< For snapshots.
     /// Keep trying until the server refuses us, also before it is up, and keep a personal token for
     /// the next run. Otherwise only a connection that broke without a word is retried, for a while.
     bool retry = false;
@@ -37,6 +38,8 @@ class Client {
     std::function<void()> on_welcome{};
     std::function<void(const v1::Event&)> on_event{};
     std::function<void(const v1::Snapshot&)> on_snapshot{};
+    /// The same, decoded; the scene may be moved from. After an error a keyframe is asked for.
+    std::function<void(const Result<Scene*>&)> on_scene{};
   };
 
   using OnReply = std::function<void(const Result<v1::Reply>&)>;
@@ -60,8 +63,13 @@ class Client {
   /// connection that is lost for good are both errors.
   void send(v1::Request request, OnReply on_reply);
 
-  /// Only for a member. It lapses with the connection.
-  void send_input(const v1::Input& input) const;
+  /// Only for a member. Each holds until it is set again, also across connections, and only a
+  /// change is sent.
+  void set_cursor(const std::optional<v1::Cursor>& cursor);
+  void set_view(const v1::View& view);
+
+  /// On the present connection.
+  std::uint64_t bytes_received() const { return socket_.bytes_received(); }
 
   /// These two run the loop until they have their answer.
   Result<> wait_until_connected();
@@ -83,6 +91,8 @@ class Client {
   void on_message(std::string_view bytes);
   void on_welcome(const v1::Welcome& welcome);
   void on_reply(v1::Reply reply);
+  void on_snapshot(const v1::Snapshot& snapshot);
+  void send_input();
   void on_close(const std::string& reason);
   bool should_try_again(const std::optional<Error>& refusal);
   void repeat_due_requests();
@@ -103,6 +113,11 @@ class Client {
   std::optional<Error> refusal_;  ///< The server's own words, which say more than the close does.
   std::string trouble_;
   Replica replica_;
+  v1::Input input_;
+  std::string sent_input_;  ///< Serialised.
+  SceneDecoder decoder_;
+  Scene scene_;
+  bool awaits_keyframe_ = false;
   std::uint64_t last_request_id_ = 0;
   std::map<std::uint64_t, Unanswered> unanswered_;
 };

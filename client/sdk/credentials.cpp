@@ -9,6 +9,15 @@ std::string environment(const char* name) {
   return value != nullptr ? value : "";
 }
 
+Result<net::Url> chosen_url(const std::string& url_flag, const std::string& session_flag) {
+  const std::string text = url_flag.empty() ? environment("BOIDS_URL") : url_flag;
+  const std::string variable = environment("BOIDS_SESSION");
+  auto url = text.empty() ? net::Url{} : net::parse_url(text, variable.empty() ? "main" : variable);
+  const std::string session = session_flag.empty() && url_flag.empty() ? variable : session_flag;
+  if (!url || session.empty()) return url;
+  return net::parse_url(url->server_text() + "#" + url->token, session);
+}
+
 Result<> Credentials::apply(Client::Options& options) const {
   if (!token.empty()) options.url.token = token;
   if (options.url.token.empty()) options.url.token = environment("BOIDS_TOKEN");

@@ -9,6 +9,10 @@ namespace boids::sdk {
 /// Empty if it is not set.
 std::string environment(const char* name);
 
+/// From flags, either of which may be empty, and BOIDS_URL and BOIDS_SESSION. Flags beat the
+/// environment, and within each, a session beats the one in a URL.
+Result<net::Url> chosen_url(const std::string& url_flag, const std::string& session_flag);
+
 /// What --token and --ca say.
 struct Credentials {
   std::string token;

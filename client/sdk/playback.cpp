@@ -1,51 +1,20 @@
 #include "client/sdk/playback.hpp"
 
 #include <algorithm>
-
-#include "common/wire/boids.hpp"
-#include "common/wire/messages.hpp"
+#include <utility>
 
 namespace boids::sdk {
 namespace {
 
-constexpr Duration longest_interval = std::chrono::seconds(2);
-/// About 140 years, which keeps sums of times from overflowing.
-constexpr std::uint64_t max_time_us = std::uint64_t{1} << 52U;
-
-template <class Mover>
-Body body_of(const Mover& mover) {
-  return {mover.id(), wire::from_wire(mover.at()), wire::from_wire(mover.velocity())};
-}
-
-void decode_others(const v1::Snapshot& snapshot, Scene& scene) {
-  for (const v1::Predator& predator : snapshot.predators()) {
-    Predator& added = scene.predators.emplace_back(Predator{body_of(predator)});
-    if (predator.has_hunger()) added.hunger = predator.hunger();
-    if (predator.has_target()) added.target = predator.target();
-  }
-  for (const v1::Leader& leader : snapshot.leaders()) scene.leaders.push_back(body_of(leader));
-  for (const v1::Cursor& cursor : snapshot.cursors()) {
-    scene.cursors.push_back({{cursor.member(), wire::from_wire(cursor.at())}, cursor.mode()});
-  }
-  std::ranges::sort(scene.predators, {}, &Body::id);
-  std::ranges::sort(scene.leaders, {}, &Body::id);
-  std::ranges::sort(scene.cursors, {}, &Body::id);
-}
-
-Result<Scene> decode(const v1::Snapshot& snapshot) {
-  BoidTable table;
-  if (auto read = wire::append_boids(snapshot.plain(), table); !read) return read.error();
-  if (table.id.size() != table.size()) return Error{"a snapshot's boids have no ids"};
-  if (snapshot.time_us() > max_time_us) return Error{"a snapshot's time is out of range"};
-  Scene scene{snapshot.epoch(), snapshot.tick(), snapshot.total_boids()};
-  scene.boids.reserve(table.size());
-  for (std::size_t i = 0; i < table.size(); ++i) {
-    scene.boids.push_back(
-        {table.id[i], {table.x[i], table.y[i]}, {table.vx[i], table.vy[i]}, table.species_of(i)});
-  }
-  decode_others(snapshot, scene);
-  return scene;
-}
+constexpr std::size_t remembered_snapshots = 60;
+constexpr Duration spare_delay = std::chrono::milliseconds(10);
+/// More jitter than this is a stall, and is not worth being late for all the time.
+constexpr Duration max_jitter = std::chrono::milliseconds(300);
+/// Further behind than this, catching up smoothly would take too long.
+constexpr Duration longest_catch_up = std::chrono::seconds(1);
+constexpr double catch_up_seconds = 0.4;
+constexpr double slowest_rate = 0.6;
+constexpr double fastest_rate = 1.5;
 
 /// Whatever is in `to`, part of the way from where it was in `from`.
 template <class Kind>
@@ -65,51 +34,64 @@ void blend(const std::vector<Kind>& from, const std::vector<Kind>& to, float par
 
 }  // namespace
 
-Result<> Playback::add(const v1::Snapshot& snapshot, Time arrived) {
-  auto scene = decode(snapshot);
-  if (!scene) return scene.error();
-  const Duration time = std::chrono::microseconds(snapshot.time_us());
-  const Duration offset = arrived.time_since_epoch() - time;
-  if (keys_.empty() || offset < offset_) {
-    offset_ = offset;
+void Playback::add(Scene scene, Time arrived) {
+  // The same moment again, for a new view.
+  if (!scenes_.empty() && scene.time <= scenes_.back().time) {
+    scene.time = scenes_.back().time;
+    scenes_.back() = std::move(scene);
+    return;
+  }
+  Duration previous = scene.time - snapshot_interval;
+  if (!scenes_.empty() && scenes_.back().paused) {
+    // Nothing moved during the pause, so the motion starts one interval before this snapshot.
+    Duration& paused_at = scenes_.back().time;
+    if (shown_time_ >= paused_at) shown_time_ = std::max(shown_time_, previous);
+    paused_at = std::max(paused_at, previous);
+  }
+  if (!scenes_.empty()) previous = scenes_.back().time;
+  if (needs_.size() == remembered_snapshots) needs_.pop_front();
+  needs_.push_back(arrived.time_since_epoch() - previous);
+  const auto [least, most] = std::ranges::minmax(needs_);
+  // Three in a row that are late are no stall, but a link or a world that has become slower.
+  const Duration lately = *std::min_element(
+      needs_.end() - std::min<std::ptrdiff_t>(3, std::ssize(needs_)), needs_.end());
+  offset_ = std::max(std::min(most, least + max_jitter), lately) + spare_delay;
+  if (scenes_.size() == max_snapshots) scenes_.pop_front();
+  scenes_.push_back(std::move(scene));
+}
+
+void Playback::advance(Time now) {
+  const Duration wanted = now.time_since_epoch() - offset_;
+  const Duration elapsed = now - std::exchange(shown_at_, now);
+  const Duration newest = scenes_.back().time;
+  if (shown_time_ < std::min(wanted, newest) - longest_catch_up - elapsed) {
+    shown_time_ = wanted;
   } else {
-    offset_ += (offset - offset_) / 20;  // Follows a slower link, or a clock that drifts.
+    const double rate = 1 + to_seconds(wanted - shown_time_ - elapsed) / catch_up_seconds;
+    shown_time_ += from_seconds(to_seconds(elapsed) * std::clamp(rate, slowest_rate, fastest_rate));
   }
-  if (!keys_.empty()) {
-    Key& last = keys_.back();
-    if (last.paused) {
-      // Nothing moved during the pause, so the motion starts one interval before this snapshot.
-      last.time = std::max(last.time, time - snapshot_interval);
-    } else {
-      interval_ +=
-          (std::clamp(time - last.time, snapshot_interval, longest_interval) - interval_) / 4;
-    }
-  }
-  if (keys_.size() == max_snapshots) keys_.pop_front();
-  keys_.push_back({std::move(*scene), time, snapshot.paused()});
-  return Done{};
+  shown_time_ = std::min(shown_time_, newest);
 }
 
 const Scene& Playback::scene_at(Time now, const Space& space) {
-  if (keys_.empty()) return blended_;
-  const Duration behind = delay + 2 * (interval_ - snapshot_interval);
-  shown_time_ = std::clamp(now.time_since_epoch() - offset_ - behind,
-                           std::min(shown_time_, keys_.back().time), keys_.back().time);
-  while (keys_.size() > 1 && keys_[1].time <= shown_time_) keys_.pop_front();
-  const Key& from = keys_.front();
-  if (keys_.size() == 1 || shown_time_ <= from.time || keys_[1].scene.epoch != from.scene.epoch) {
-    return from.scene;
+  if (scenes_.empty()) {
+    shown_at_ = now;
+    return blended_;
   }
-  const Key& to = keys_[1];
+  advance(now);
+  while (scenes_.size() > 1 && scenes_[1].time <= shown_time_) scenes_.pop_front();
+  const Scene& from = scenes_.front();
+  if (scenes_.size() == 1 || shown_time_ <= from.time || scenes_[1].epoch != from.epoch)
+    return from;
+  const Scene& to = scenes_[1];
   const auto part =
       static_cast<float>(to_seconds(shown_time_ - from.time) / to_seconds(to.time - from.time));
-  blended_.epoch = to.scene.epoch;
-  blended_.tick = to.scene.tick;
-  blended_.total_boids = to.scene.total_boids;
-  blend(from.scene.boids, to.scene.boids, part, space, blended_.boids);
-  blend(from.scene.predators, to.scene.predators, part, space, blended_.predators);
-  blend(from.scene.leaders, to.scene.leaders, part, space, blended_.leaders);
-  blend(from.scene.cursors, to.scene.cursors, part, space, blended_.cursors);
+  static_cast<Moment&>(blended_) = to;
+  blended_.time = shown_time_;
+  blend(from.boids, to.boids, part, space, blended_.boids);
+  blend(from.predators, to.predators, part, space, blended_.predators);
+  blend(from.leaders, to.leaders, part, space, blended_.leaders);
+  blend(from.cursors, to.cursors, part, space, blended_.cursors);
   return blended_;
 }
 

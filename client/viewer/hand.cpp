@@ -53,12 +53,8 @@ void Hand::pilot_nearest_leader(const sdk::Scene& scene) {
 }
 
 void Hand::send_cursor() {
-  v1::Input input;
-  if (over_world_) {
-    *cursor_.mutable_at() = wire::to_wire(camera_.to_world(pixel_));
-    *input.mutable_cursor() = cursor_;
-  }
-  remote_.set_input(input);
+  *cursor_.mutable_at() = wire::to_wire(camera_.to_world(pixel_));
+  remote_.set_cursor(over_world_ ? std::optional(cursor_) : std::nullopt);
 }
 
 void Hand::update(Time now, const std::string& species) {

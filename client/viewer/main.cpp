@@ -12,11 +12,12 @@ namespace {
 Result<int> run(int argc, char** argv) {
   Options options;
   options.client.name = sdk::default_member_name();
-  std::string url = options.client.url.text();
+  std::string url;
   sdk::Credentials credentials;
   const cli::Program program("boids-viewer",
                              "Shows a flock from a boids-server, and lets you steer it.");
-  program.text({"url", "URL", "An invite's link, or ws://HOST:PORT/SESSION (default: 127.0.0.1)"},
+  program.text({"url", "URL",
+                "An invite's link, or ws://HOST:PORT/SESSION (default: BOIDS_URL, or 127.0.0.1)"},
                url);
   program.text({"--name", "NAME", "Who the other members see (default: your login name)"},
                options.client.name);
@@ -36,7 +37,7 @@ Result<int> run(int argc, char** argv) {
                     "boids-viewer --screenshot flock.png --after 10"});
   if (const auto code = program.parse(argc, argv)) return *code;
 
-  const auto parsed = net::parse_url(url);
+  const auto parsed = sdk::chosen_url(url, "");
   if (!parsed) return program.wrong_usage(parsed.error().message);
   options.client.url = *parsed;
   if (auto applied = credentials.apply(options.client); !applied) return applied.error();

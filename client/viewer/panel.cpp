@@ -97,7 +97,8 @@ void show_summary(const Remote& remote, const sdk::Scene& scene) {
     text("Boids");
     return;
   }
-  text(printable(replica.layout.scenario()));
+  text(printable(replica.session + ": " + replica.layout.scenario()) +
+       (replica.policy.lock() == v1::Policy::LOCK_RULES ? " (rules locked)" : ""));
   std::vector<std::string> names;
   for (const auto& [id, member] : replica.members) names.push_back(member.name());
   ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));

@@ -23,7 +23,7 @@ sdk::Client::Callbacks Remote::callbacks() {
       .on_welcome =
           [this] {
             playback_.clear();
-            sent_input_.clear();
+
             log_line("connected to " + client_.url().text());
           },
       .on_event =
@@ -34,10 +34,12 @@ sdk::Client::Callbacks Remote::callbacks() {
             if (!event.update().settings().empty()) topic += event.update().settings(0).key();
             note({wire::event_text(event), false, Clock::now(), topic});
           },
-      .on_snapshot =
-          [this](const v1::Snapshot& snapshot) {
-            if (const auto added = playback_.add(snapshot, Clock::now()); !added) {
-              note({added.error().message, true, Clock::now(), "snapshot"});
+      .on_scene =
+          [this](const Result<sdk::Scene*>& scene) {
+            if (scene) {
+              playback_.add(std::move(**scene), Clock::now());
+            } else {
+              warn(scene.error().message);
             }
           },
   };
@@ -65,13 +67,6 @@ void Remote::toggle_pause() {
     request.mutable_pause();
   }
   ask(request);
-}
-
-void Remote::set_input(const v1::Input& input) {
-  std::string bytes = input.SerializeAsString();
-  if (bytes == sent_input_) return;
-  sent_input_ = std::move(bytes);
-  client_.send_input(input);
 }
 
 const v1::Value* Remote::value(const std::string& key) const {

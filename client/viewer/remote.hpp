@@ -33,8 +33,8 @@ class Remote {
   /// A refusal becomes a notice. `then` is called after any answer.
   void ask(const v1::Request& request, std::function<void()> then = {});
   void toggle_pause();
-  /// Call each frame; only a change is sent.
-  void set_input(const v1::Input& input);
+  void set_cursor(const std::optional<v1::Cursor>& cursor) { client_.set_cursor(cursor); }
+  void set_view(const v1::View& view) { client_.set_view(view); }
 
   /// Our own edit while it is on its way, and otherwise the server's value. Null if there is none.
   const v1::Value* value(const std::string& key) const;
@@ -52,7 +52,7 @@ class Remote {
   std::map<std::string, v1::Value> unsent_edits_;
   std::map<std::string, v1::Value> unanswered_edits_;
   Time last_edit_sent_{};
-  std::string sent_input_;  ///< Serialised.
+
   std::string logged_trouble_;
   sdk::Client client_;
 };

@@ -63,9 +63,12 @@ void Viewer::draw_frame(Time now, Duration since_last) {
   remote_.update(now);
 
   const Vec2 size{static_cast<float>(window_.getSize().x), static_cast<float>(window_.getSize().y)};
-  const float left = panel_shown_ ? Panel::width : 0;
+  const float left = panel_shown_ ? std::min(Panel::width, size.x) : 0;
   if (!remote_.replica().session.empty())
     camera_.frame(remote_.replica().space(), {left, 0}, {size.x - left, size.y});
+  if (!remote_.replica().session.empty())
+    remote_.set_view(
+        lookout_.view(camera_.to_world({left, 0}), camera_.to_world(size), camera_.scale(), now));
   window_.setView(sf::View(sf::FloatRect(0, 0, size.x, size.y)));
   painter_.paint(window_, camera_, remote_.replica(), scene,
                  panel_.colour_by_heading(remote_.replica()));

@@ -5,6 +5,7 @@
 
 #include <SFML/Graphics.hpp>
 
+#include "client/sdk/lookout.hpp"
 #include "client/viewer/gui.hpp"
 #include "client/viewer/hand.hpp"
 #include "client/viewer/painter.hpp"
@@ -13,7 +14,7 @@
 namespace boids::viewer {
 
 struct Options {
-  sdk::Client::Options client{.join = true, .snapshots = true, .retry = true};
+  sdk::Client::Options client{.join = true, .encoding = v1::ENCODING_COMPACT, .retry = true};
   std::string screenshot;
   std::optional<double> after_seconds;
 };
@@ -41,6 +42,7 @@ class Viewer {
   Gui gui_;
   Painter painter_;
   Camera camera_;
+  sdk::Lookout lookout_;
   Panel panel_;
   Hand hand_;
   bool panel_shown_ = true;

@@ -143,7 +143,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
   void send(Bytes message) {
     if (closing_) return;
     queued_bytes_ += message->size();
-    queue_.push_back(std::move(message));
+    queue_.push_back({std::move(message)});
     if (queued_bytes_ > limits_.queued_bytes) {
       queue_.clear();
       close(CloseCode::refused,
@@ -151,6 +151,14 @@ class Channel : public std::enable_shared_from_this<Channel> {
     }
     wake_writer_.cancel();
   }
+
+  void ping(std::optional<std::uint32_t> number) {
+    if (closing_ || !number) return;
+    queue_.push_back({nullptr, *number});
+    wake_writer_.cancel();
+  }
+
+  std::uint64_t bytes_received() { return transport().bytes_read(); }
 
   void offer(Bytes message) {
     offered_ = std::move(message);
@@ -233,7 +241,9 @@ class Channel : public std::enable_shared_from_this<Channel> {
     const std::string fault = transport().certificate_fault();
     if (fault.empty())
       return "TLS failed (" + error.message() + "); if the server has no certificate, use ws://";
-    return "its certificate is not trusted: " + fault + "; --ca FILE names an authority to trust";
+    return "its certificate is not trusted: " + fault +
+           (fault.ends_with("mismatch") ? "; use the name that is in the certificate"
+                                        : "; --ca FILE names an authority to trust");
   }
 
   void configure() {
@@ -246,8 +256,13 @@ class Channel : public std::enable_shared_from_this<Channel> {
     stream_.read_message_max(limits_.incoming_message_bytes);
     stream_.auto_fragment(false);
     stream_.binary(true);
-    stream_.control_callback([this](websocket::frame_type type, beast::string_view) {
-      if (type != websocket::frame_type::close && receiver_) receiver_->on_ping();
+    stream_.control_callback([this](websocket::frame_type type, beast::string_view payload) {
+      if (type == websocket::frame_type::close || !receiver_) return;
+      const auto number = type == websocket::frame_type::pong
+                              ? parse_unsigned({payload.data(), payload.size()})
+                              : std::nullopt;
+      receiver_->on_control(number ? std::optional(static_cast<std::uint32_t>(*number))
+                                   : std::nullopt);
     });
   }
 
@@ -282,8 +297,14 @@ class Channel : public std::enable_shared_from_this<Channel> {
   awaitable<void> write_messages() {
     while (receiver_) {
       Bytes message;
+      if (!queue_.empty() && !queue_.front().message) {
+        const websocket::ping_data payload(std::to_string(queue_.front().ping));
+        queue_.pop_front();
+        co_await stream_.async_ping(payload, use_awaitable);
+        continue;
+      }
       if (!queue_.empty()) {
-        message = std::move(queue_.front());
+        message = std::move(queue_.front().message);
         queue_.pop_front();
         queued_bytes_ -= message->size();
       } else if (closing_) {
@@ -325,7 +346,12 @@ class Channel : public std::enable_shared_from_this<Channel> {
   asio::steady_timer deadline_;
   SocketLimits limits_;
   std::shared_ptr<Receiver> receiver_;  ///< Null once the connection has ended.
-  std::deque<Bytes> queue_;
+  struct Outgoing {
+    Bytes message;  ///< Null for a ping.
+    std::uint32_t ping = 0;
+  };
+  std::deque<Outgoing> queue_;
+
   std::size_t queued_bytes_ = 0;
   Bytes offered_;
   std::optional<websocket::close_reason> closing_;
@@ -349,6 +375,15 @@ void Socket::send(Bytes message) const {
   post_to(channel_, [message = std::move(message)](Channel& to) { to.send(message); });
 }
 
+void Socket::send(std::optional<std::uint32_t> ping_before, Bytes message,
+                  std::optional<std::uint32_t> ping_after) const {
+  post_to(channel_, [=](Channel& to) {
+    to.ping(ping_before);
+    if (message) to.send(message);
+    to.ping(ping_after);
+  });
+}
+
 void Socket::offer(Bytes message) const {
   post_to(channel_, [message = std::move(message)](Channel& to) { to.offer(message); });
 }
@@ -363,6 +398,11 @@ void Socket::hold() const {
 
 void Socket::release(std::size_t incoming_message_bytes) const {
   if (const auto channel = channel_.lock()) channel->release(incoming_message_bytes);
+}
+
+std::uint64_t Socket::bytes_received() const {
+  const auto channel = channel_.lock();
+  return channel ? channel->bytes_received() : 0;
 }
 
 void Socket::drop(const std::string& reason) const {

@@ -41,6 +41,9 @@ class Socket {
 
   /// Delivered in order.
   void send(Bytes message) const;
+  /// The same, between two pings that carry numbers. Any of the three may be absent.
+  void send(std::optional<std::uint32_t> ping_before, Bytes message,
+            std::optional<std::uint32_t> ping_after) const;
   /// Delivered after what was sent, unless a newer offer replaces it first.
   void offer(Bytes message) const;
   /// Writes what was sent, then closes. Gives up after two seconds.
@@ -53,6 +56,8 @@ class Socket {
   void release(std::size_t incoming_message_bytes) const;
   /// Ends the connection without a word, at any stage.
   void drop(const std::string& reason) const;
+  /// All that has come over the connection, but for TLS's own bytes.
+  std::uint64_t bytes_received() const;
 
  private:
   std::weak_ptr<Channel> channel_;
@@ -67,8 +72,8 @@ class Receiver {
   virtual std::optional<HttpResponse> on_request(const HttpRequest& /*request*/) { return {}; }
   virtual void on_open(Socket socket, const Remote& remote) = 0;
   virtual void on_message(std::string_view message) = 0;
-  /// A ping or a pong, which has been dealt with.
-  virtual void on_ping() {}
+  /// A ping, which has been answered, or a pong. A pong may bear the number of one of our pings.
+  virtual void on_control(std::optional<std::uint32_t> /*number*/) {}
   /// Last and exactly once, also when the connection never opened.
   virtual void on_close(const std::string& reason) = 0;
 };

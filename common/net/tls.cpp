@@ -39,8 +39,9 @@ Result<> use_file(const std::string& path, const std::string& expected, Use use)
 Result<Tls> server_tls(const std::string& certificate_chain_file, const std::string& key_file) {
   Tls tls = new_context(ssl::context::tls_server);
   SSL_CTX_set_session_cache_mode(tls->native_handle(), SSL_SESS_CACHE_OFF);
-  const auto chain = use_file(certificate_chain_file, "a PEM certificate",
-                              [&](auto pem) { tls->use_certificate_chain(pem); });
+  const auto chain =
+      use_file(certificate_chain_file, "a PEM certificate, which starts with BEGIN CERTIFICATE",
+               [&](auto pem) { tls->use_certificate_chain(pem); });
   if (!chain) return chain.error();
   const auto key = use_file(key_file, "the certificate's unencrypted PEM key",
                             [&](auto pem) { tls->use_private_key(pem, ssl::context::pem); });

@@ -36,15 +36,16 @@ std::string Transport::certificate_fault() const {
 }
 
 void Transport::read(asio::mutable_buffer buffer, Completion done) {
-  if (!secured_) {
-    tcp_.async_read_some(buffer, std::move(done));
-    return;
+  auto counting = [this, done = std::move(done)](Failure failure, std::size_t bytes) {
+    bytes_read_ += bytes;
+    // WebSocket has its own closing handshake, so a missing one of TLS's hides nothing.
+    done(failure == asio::ssl::error::stream_truncated ? asio::error::eof : failure, bytes);
+  };
+  if (secured_) {
+    secured_->stream.async_read_some(buffer, std::move(counting));
+  } else {
+    tcp_.async_read_some(buffer, std::move(counting));
   }
-  secured_->stream.async_read_some(
-      buffer, [done = std::move(done)](Failure failure, std::size_t bytes) {
-        // WebSocket has its own closing handshake, so a missing one of TLS's hides nothing.
-        done(failure == asio::ssl::error::stream_truncated ? asio::error::eof : failure, bytes);
-      });
 }
 
 void Transport::write(const Parts<asio::const_buffer>& parts, Completion done) {

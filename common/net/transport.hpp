@@ -29,6 +29,7 @@ class Transport {
   ~Transport();
 
   Tcp& tcp() { return tcp_; }
+  std::uint64_t bytes_read() const { return bytes_read_; }
   executor_type get_executor() { return tcp_.get_executor(); }
 
   /// The TLS handshake: as a client that expects a certificate for `host`, or with none as a
@@ -100,6 +101,7 @@ class Transport {
 
   Tcp tcp_;
   std::unique_ptr<Secured> secured_;
+  std::uint64_t bytes_read_ = 0;
 };
 
 }  // namespace boids::net

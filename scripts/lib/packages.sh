@@ -5,12 +5,12 @@ server_packages=(
   g++ cmake ninja-build ccache pkg-config
   libboost1.81-dev libcli11-dev libfmt-dev libhwy-dev libprotobuf-dev protobuf-compiler
   libspdlog-dev libsqlite3-dev libssl-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev
-  prometheus-cpp-dev
+  libzstd-dev prometheus-cpp-dev
 )
 viewer_packages=(libsfml-dev libimgui-dev libstb-dev libgl-dev libx11-dev libgl1-mesa-dri fonts-dejavu-core)
 test_packages=(
   libgtest-dev libgmock-dev xvfb xdotool bsdutils util-linux curl openssl nginx-light
-  python3-protobuf python3-websockets
+  python3-protobuf python3-websockets python3-zstandard
 )
 fuzz_packages=(clang-19 libclang-rt-19-dev sqlite3)
 lint_packages=(clang-format-19 clang-tidy-19 flake8 git jq shellcheck)

@@ -6,6 +6,7 @@
 #include "common/core/files.hpp"
 #include "common/core/text.hpp"
 #include "server/scenario/flat_toml.hpp"
+#include "server/sim/assignments.hpp"
 #include "server/sim/workers.hpp"
 
 namespace boids::app {
@@ -41,6 +42,11 @@ Result<> read_entry(const scenario::FlatEntry& entry, const std::filesystem::pat
     return Done{};
   }
   if (key.starts_with("set.")) {
+    // Whether a species exists depends on the scenario, which a flag may still change.
+    const sim::Assignment assignment{rest, entry.value};
+    if (const auto tried = sim::assigned(sim::default_settings(), {&assignment, 1});
+        !tried && !rest.starts_with("species."))
+      return tried.error().at("under [set]");
     options.settings.push_back({rest, entry.value});
     return Done{};
   }

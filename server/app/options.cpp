@@ -81,7 +81,9 @@ std::optional<int> parse_flags(int argc, const char* const* argv, Options& optio
   program.examples({"boids-server", "boids-server --scenario classic --set count=200 --seed 7",
                     "boids-server --listen 0.0.0.0:7986     # then: boidsctl invite"});
   program
-      .verb("new-admin-token", "Replace a lost or leaked admin token, also while the server runs",
+      .verb("new-admin-token",
+            "Replace a lost or leaked admin token, also while the server runs; takes its "
+            "--data-dir or --config",
             [&options] { options.mode = Options::Mode::new_admin_token; })
       .examples({"boids-server new-admin-token",
                  "boids-server new-admin-token --data-dir /var/lib/boids"});

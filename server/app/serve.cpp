@@ -197,13 +197,18 @@ Result<> replace_admin_token(const Options& options) {
   const auto data =
       options.serve.data_dir.empty() ? usual_data_directory() : options.serve.data_dir;
   if (!data) return data.error();
-  if (!std::filesystem::is_directory(*data))
+  if (!std::filesystem::exists(*data + "/boids.db"))
     return Error{"there is no data directory " + printable(*data) +
                  "; give the server's --data-dir or --config"};
   const std::string file = admin_token_file(*data);
   if (auto written = auth::OwnerToken::replace(file); !written) return written;
-  cli::print_line("The new admin token is in " + printable(file) +
-                  ". The old one no longer works.");
+  cli::print_line("The new admin token is in " + printable(file) + ".");
+  cli::print_line(store::is_in_use(*data)
+                      ? "The server on that directory no longer takes the old one."
+                      : "No server is running on that directory. If yours uses another, give its "
+                        "--data-dir or --config.");
+  cli::print_line(
+      "Tokens that were made with the old one still work; 'boidsctl token list' shows them.");
   return Done{};
 }
 

@@ -16,6 +16,8 @@ Result<> read_path(const std::string& text, ServeOptions& options) {
 }
 
 Result<> read_listen(const std::string& text, ServeOptions& options) {
+  if (parse_unsigned(text))
+    return Error{"needs a host too, such as 127.0.0.1:" + text + " or 0.0.0.0:" + text};
   const auto address = net::parse_address(text);
   if (!address) return Error{"is wrong: " + address.error().message};
   options.listen = *address;

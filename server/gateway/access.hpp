@@ -42,6 +42,7 @@ class Access {
   void revoke(const std::vector<v1::Token>& tokens, const Error& why, Stored stored);
 
   const auth::Keyring& keyring() const { return keyring_; }
+  std::set<std::string> ids_in_use() const { return hooks_.ids_in_use(); }
 
  private:
   void mint(const v1::Token& token, bool short_code, Issued issued);

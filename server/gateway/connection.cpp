@@ -99,6 +99,12 @@ void Connection::on_message(std::string_view bytes) {
   }
 }
 
+void Connection::on_control(std::optional<std::uint32_t> number) {
+  if (!count_traffic(0) || !number || !peer_->viewer) return;
+  const std::lock_guard lock(peer_->viewer->mutex);
+  peer_->viewer->throttle.on_pong(*number, Clock::now());
+}
+
 bool Connection::count_traffic(std::size_t bytes) {
   const Time now = Clock::now();
   const bool by_size = peer_->role != v1::ROLE_ADMIN;
@@ -126,6 +132,7 @@ void Connection::on_close(const std::string& reason) {
 Result<> Connection::on_hello(const v1::Hello& hello) {
   if (phase_ != Phase::before_hello) return Error{"a connection has only one hello"};
   if (auto identified = identify(hello); !identified) return identified;
+  if (auto viewing = start_viewing(hello); !viewing) return viewing;
   if (auto established = gateway_.establish(*this); !established) return established;
   hello_timer_.cancel();
   phase_ = Phase::entering;
@@ -160,12 +167,24 @@ Result<> Connection::identify(const v1::Hello& hello) {
   peer_->role = token_.role();
   if (!hello.client_key().empty())
     peer_->client_key = auth::head_of(auth::digest(hello.client_key()));
-  peer_->wants_snapshots = hello.encoding() != v1::ENCODING_UNSPECIFIED;
+
   const std::uint64_t largest = gateway_.settings().limits.message_bytes;
   peer_->max_message_bytes = static_cast<std::uint32_t>(
       peer_->role == v1::ROLE_ADMIN
           ? largest
           : std::min<std::uint64_t>(largest, max_non_admin_message_bytes));
+  return Done{};
+}
+
+Result<> Connection::start_viewing(const v1::Hello& hello) {
+  if (!joins_ || hello.encoding() == v1::ENCODING_UNSPECIFIED) return Done{};
+  const auto view = decode_view(hello.has_view() ? &hello.view() : nullptr);
+  if (!view) return view.error();
+  const auto viewer =
+      std::make_shared<SocketViewer>(socket_, hello.encoding() == v1::ENCODING_COMPACT);
+  viewer->view = *view;
+  viewer->deliver(viewer->throttle.first_probe(Clock::now()), nullptr, std::nullopt);
+  peer_->viewer = viewer;
   return Done{};
 }
 
@@ -270,7 +289,13 @@ Result<> Connection::on_input(const v1::Input& input) {
   if (!joins_) return Error{"only a member has inputs; say join in the hello"};
   const auto cursor = decode_input(input);
   if (!cursor) return cursor.error();
+  const auto view = decode_view(input.has_view() ? &input.view() : nullptr);
+  if (!view) return view.error();
   if (peer_->set_cursor(*cursor)) session_->notice_cursor(*peer_);
+  if (!peer_->viewer) return Done{};
+  const std::lock_guard lock(peer_->viewer->mutex);
+  peer_->viewer->view = *view;
+  peer_->viewer->keyframes_asked = input.keyframes_asked();
   return Done{};
 }
 

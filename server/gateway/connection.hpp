@@ -24,7 +24,7 @@ class Connection final : public net::Receiver, public std::enable_shared_from_th
   std::optional<net::HttpResponse> on_request(const net::HttpRequest& request) override;
   void on_open(net::Socket socket, const net::Remote& remote) override;
   void on_message(std::string_view bytes) override;
-  void on_ping() override { count_traffic(0); }
+  void on_control(std::optional<std::uint32_t> number) override;
   void on_close(const std::string& reason) override;
 
   std::uint64_t number() const { return number_; }
@@ -48,6 +48,7 @@ class Connection final : public net::Receiver, public std::enable_shared_from_th
 
   Result<> on_hello(const v1::Hello& hello);
   Result<> identify(const v1::Hello& hello);
+  Result<> start_viewing(const v1::Hello& hello);
   void on_session_open(const Result<directory::Directory::Handle>& opened);
   void enter();
   void leave();

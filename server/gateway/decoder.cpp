@@ -1,5 +1,7 @@
 #include "server/gateway/decoder.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "common/core/text.hpp"
@@ -171,6 +173,25 @@ Result<std::optional<sim::Cursor>> decode_input(const v1::Input& input) {
   if (given.mode() != v1::Cursor::MODE_UNSPECIFIED)
     cursor.mode = static_cast<sim::CursorMode>(given.mode() - 1);
   return std::optional(cursor);
+}
+
+Result<std::optional<stream::View>> decode_view(const v1::View* view) {
+  if (view == nullptr) return std::optional<stream::View>();
+  stream::View result;
+  if (view->has_min() || view->has_max()) {
+    const Vec2 min = wire::from_wire(view->min());
+    const Vec2 max = wire::from_wire(view->max());
+    if (!is_finite(min) || !is_finite(max) || min.x > max.x || min.y > max.y)
+      return Error{"a view's corners must be finite, with min above and left of max", "view"};
+    result.window = {min.x, min.y, max.x, max.y};
+  }
+  if (!(view->pixels_per_unit() >= 0) || std::isinf(view->pixels_per_unit()))
+    return Error{"a view's pixels_per_unit must be a positive number, not " +
+                     number_text(view->pixels_per_unit()),
+                 "view"};
+  if (view->pixels_per_unit() > 0) result.pixels_per_unit = view->pixels_per_unit();
+  if (view->budget() > 0) result.budget = std::min(view->budget(), result.budget);
+  return std::optional(result);
 }
 
 Result<Decoded> Decoder::decode(const v1::Request& request, std::uint64_t boid_limit) {

@@ -4,6 +4,7 @@
 
 #include "boids/v1/protocol.pb.h"
 #include "server/session/requests.hpp"
+#include "server/stream/view.hpp"
 
 namespace boids::gateway {
 
@@ -14,6 +15,9 @@ using Decoded = std::variant<session::Command, session::Read, Incomplete>;
 
 /// The member's cursor, or none.
 Result<std::optional<sim::Cursor>> decode_input(const v1::Input& input);
+
+/// `view` may be null.
+Result<std::optional<stream::View>> decode_view(const v1::View* view);
 
 Result<session::Reset> decode_reset(const v1::Reset& reset);
 

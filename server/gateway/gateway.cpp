@@ -82,7 +82,10 @@ Result<> Gateway::establish(const Connection& connection) {
     ++all;
     if (other->address() == connection.address()) ++neighbours;
   }
-  if (all >= limits.connections)
+  // So that an admin can still get in to kick someone.
+  const bool is_named_admin =
+      connection.token().role() == v1::ROLE_ADMIN && !connection.token().id().empty();
+  if (all >= limits.connections + (is_named_admin ? spare_admin_connections : 0))
     return Error{"the server is full: it takes " + counted(limits.connections, "connection"), "",
                  Error::Code::limit};
   if (neighbours >= limits.connections_per_address && connection.token().role() != v1::ROLE_ADMIN) {

@@ -114,6 +114,27 @@ struct Hosting {
     return Done{};
   }
 
+  /// Each start of a viewer trades the invite anew, so one person may have several to come back
+  /// with.
+  std::vector<v1::Token> tokens_of_one_person(const v1::Token& personal) const {
+    const std::set<std::string> in_use = gateway.access().ids_in_use();
+    return gateway.access().keyring().list([&](const v1::Token& each) {
+      return each.id() == personal.id() ||
+             (each.invite() == personal.invite() && each.label() == personal.label() &&
+              !in_use.contains(each.id()));
+    });
+  }
+
+  std::string advice_on_kick(const v1::Token& theirs) const {
+    if (theirs.kind() != v1::Token::KIND_PERSONAL)
+      return "that member did not come by invite, so it has no personal token to lose, and can "
+             "connect again";
+    if (tokens([&](const v1::Token& each) { return each.id() == theirs.invite(); }).empty())
+      return "";
+    return "the invite is still open, so that member can join again; 'boidsctl token revoke " +
+           theirs.invite() + "' closes it";
+  }
+
   Result<> operator()(const v1::Kick& kick) const {
     for (const auto& connection : gateway.established()) {
       if (kick.member() == 0 || connection->member_id() != kick.member() ||
@@ -129,12 +150,9 @@ struct Hosting {
       log("kicked member " + std::to_string(kick.member()) + " out of " + session);
       connection->kick(why);
       v1::Reply reply;
-      if (!personal)
-        reply.set_advice(
-            "that member did not come by invite, so it has no personal token to lose, and can "
-            "connect again");
-      gateway.access().revoke(personal ? std::vector{theirs} : std::vector<v1::Token>(), why,
-                              replying(reply));
+      reply.set_advice(advice_on_kick(theirs));
+      gateway.access().revoke(personal ? tokens_of_one_person(theirs) : std::vector<v1::Token>(),
+                              why, replying(reply));
       return Done{};
     }
     return Error{"there is no member with id " + std::to_string(kick.member()), "member",
@@ -163,15 +181,17 @@ struct Hosting {
   }
 
   Result<> operator()(const v1::RevokeToken& revoke) const {
+    const auto by_secret =
+        gateway.access().keyring().find(revoke.id().substr(revoke.id().find('#') + 1), 0);
+    const std::string id = by_secret ? by_secret->id() : revoke.id();
     const auto found = tokens([&](const v1::Token& each) {
-      return each.id() == revoke.id() ||
-             (revoke.with_members() && !revoke.id().empty() && each.invite() == revoke.id());
+      return each.id() == id || (revoke.with_members() && !id.empty() && each.invite() == id);
     });
-    // The id is not repeated, in case someone has given the secret in its place.
+    // What was given is not repeated, since it may be a secret.
     if (found.empty())
       return Error{"there is no token with that id; 'boidsctl token list' shows the ids", "id",
                    Error::Code::not_found};
-    log("revoked " + counted(found.size(), "token") + " by the id " + revoke.id());
+    log("revoked " + counted(found.size(), "token") + " by the id " + id);
     gateway.access().revoke(found,
                             {"your token was revoked", "token", Error::Code::unauthenticated},
                             replying(listing(found)));

@@ -33,5 +33,6 @@ inline constexpr std::size_t max_non_admin_message_bytes = 65536;
 /// Replies and events that may wait for one slow reader before it is disconnected.
 inline constexpr std::size_t max_queued_bytes = std::size_t{8} << 20U;
 inline constexpr int max_unanswered_requests = 256;
+inline constexpr std::size_t spare_admin_connections = 4;
 
 }  // namespace boids::gateway

@@ -9,6 +9,20 @@
 
 namespace boids::gateway {
 
+class SocketViewer final : public stream::Viewer {
+ public:
+  SocketViewer(net::Socket socket, bool wants_compact)
+      : Viewer(wants_compact), socket_(std::move(socket)) {}
+
+  void deliver(std::optional<std::uint32_t> ping_before, Bytes snapshot,
+               std::optional<std::uint32_t> ping_after) override {
+    socket_.send(ping_before, std::move(snapshot), ping_after);
+  }
+
+ private:
+  net::Socket socket_;
+};
+
 /// The part of a connection that a session's threads share with the network thread.
 class SocketPeer final : public session::Peer {
  public:
@@ -19,7 +33,7 @@ class SocketPeer final : public session::Peer {
     --unanswered;
     send(std::move(message));
   }
-  void offer(Bytes message) override { socket_.offer(std::move(message)); }
+
   bool connected() const override { return open; }
   std::optional<sim::Cursor> cursor() const override {
     const std::lock_guard lock(cursor_mutex_);

@@ -20,7 +20,7 @@ bool changes_rules(const Command& command) {
           std::holds_alternative<RemoveSpecies>(*edit));
 }
 
-std::string summary_of(const Configure& configure) {
+std::string event_summary(const Configure& configure) {
   std::vector<std::string> parts;
   if (configure.lock == v1::Policy::LOCK_UNSPECIFIED) parts.emplace_back("unlocked the session");
   if (configure.lock == v1::Policy::LOCK_RULES) parts.emplace_back("locked the rules");
@@ -155,7 +155,7 @@ Result<> Session::on(const Caller& caller, const Configure& configure) {
   policy.set_run_on(configure.run_on.value_or(policy.run_on()));
   policy.set_return_after_minutes(
       configure.return_after_minutes.value_or(policy.return_after_minutes()));
-  Write write = accept(caller, summary_of(configure));
+  Write write = accept(caller, event_summary(configure));
   write.entries.push_back(entry_of(state_.control, caller.peer->client_key));
   store(std::move(write));
   return Done{};

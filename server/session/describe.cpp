@@ -16,7 +16,7 @@ namespace {
 static_assert(v1::Parameter::TYPE_COLOUR == static_cast<int>(sim::Parameter::Type::colour) + 1);
 static_assert(v1::Thing::KIND_WALL == static_cast<int>(sim::Kind::wall) + 1);
 
-v1::Value to_wire(const sim::Value& value) {
+v1::Value value_to_wire(const sim::Value& value) {
   v1::Value result;
   if (const auto* number = std::get_if<double>(&value)) result.set_number(*number);
   if (const auto* flag = std::get_if<bool>(&value)) result.set_flag(*flag);
@@ -24,7 +24,7 @@ v1::Value to_wire(const sim::Value& value) {
   return result;
 }
 
-v1::Parameter to_wire(const sim::Parameter& parameter) {
+v1::Parameter parameter_to_wire(const sim::Parameter& parameter) {
   v1::Parameter result;
   result.set_key(parameter.key);
   result.set_type(static_cast<v1::Parameter::Type>(static_cast<int>(parameter.type()) + 1));
@@ -35,7 +35,7 @@ v1::Parameter to_wire(const sim::Parameter& parameter) {
   result.set_max(parameter.range.max);
   result.set_usual_max(parameter.range.usual_max);
   for (const std::string& choice : parameter.choices) result.add_choices(choice);
-  *result.mutable_default_value() = to_wire(parameter.default_value);
+  *result.mutable_default_value() = value_to_wire(parameter.default_value);
   result.set_per_species(parameter.per_species());
   return result;
 }
@@ -90,7 +90,7 @@ std::uint32_t member_colour(std::uint32_t id) {
 v1::Setting to_wire(const sim::Assignment& assignment) {
   v1::Setting result;
   result.set_key(assignment.key);
-  *result.mutable_value() = to_wire(assignment.value);
+  *result.mutable_value() = value_to_wire(assignment.value);
   return result;
 }
 
@@ -171,7 +171,7 @@ Bytes welcome(const std::string& session, const Peer& peer, const v1::Update* st
   out.set_session(session);
   *out.mutable_you() = to_wire(peer);
   for (const sim::Parameter& parameter : sim::parameters())
-    *out.add_parameters() = to_wire(parameter);
+    *out.add_parameters() = parameter_to_wire(parameter);
   if (state != nullptr) *out.mutable_state() = *state;
   out.set_personal_token(peer.personal_token);
   out.set_max_message_bytes(peer.max_message_bytes);

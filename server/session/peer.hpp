@@ -9,6 +9,7 @@
 #include "boids/v1/world.pb.h"
 #include "common/core/bytes.hpp"
 #include "server/sim/world.hpp"
+#include "server/stream/viewer.hpp"
 
 namespace boids::session {
 
@@ -20,8 +21,6 @@ class Peer {
   virtual void send(Bytes message) = 0;
   /// Like send, and ends one request's claim on the connection's limit.
   virtual void reply(Bytes message) = 0;
-  /// A snapshot, which a newer one may replace before it is written.
-  virtual void offer(Bytes message) = 0;
   virtual bool connected() const = 0;
   /// The newest input.
   virtual std::optional<sim::Cursor> cursor() const = 0;
@@ -29,9 +28,9 @@ class Peer {
   // Set before the session hears of the peer.
   std::string name;
   v1::Role role = v1::ROLE_WATCH;
-  std::uint64_t client_key = 0;  ///< A hash of the one in its hello, or 0.
-  bool wants_snapshots = false;
-  std::string personal_token;  ///< For its welcome.
+  std::uint64_t client_key = 0;            ///< A hash of the one in its hello, or 0.
+  std::shared_ptr<stream::Viewer> viewer;  ///< Null if it wants no snapshots.
+  std::string personal_token;              ///< For its welcome.
   std::uint32_t max_message_bytes = 0;
 
   /// Set by the session when the peer joins.

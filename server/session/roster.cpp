@@ -16,11 +16,10 @@ void Roster::send(const Bytes& message) const {
   for (const auto& member : members_) member->send(message);
 }
 
-std::vector<stream::Broadcaster::Viewer> Roster::viewers() const {
-  std::vector<stream::Broadcaster::Viewer> viewers;
+stream::Viewers Roster::viewers() const {
+  stream::Viewers viewers;
   for (const auto& member : members_) {
-    if (member->wants_snapshots)
-      viewers.emplace_back([member](const Bytes& bytes) { member->offer(bytes); });
+    if (member->viewer) viewers.push_back(member->viewer);
   }
   return viewers;
 }

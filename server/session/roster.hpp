@@ -22,7 +22,7 @@ class Roster {
   bool remove(const std::shared_ptr<Peer>& peer) { return std::erase(members_, peer) != 0; }
 
   void send(const Bytes& message) const;
-  std::vector<stream::Broadcaster::Viewer> viewers() const;
+  stream::Viewers viewers() const;
   /// Those that are in the world. One whose member may not play only points.
   std::vector<sim::Cursor> cursors(const Space& space, v1::Policy::Lock lock) const;
 

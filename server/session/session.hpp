@@ -31,7 +31,7 @@ class Session {
   struct Hooks {
     std::function<Time()> now;
     std::function<void(Record)> publish;
-    std::function<void(stream::Frame, std::vector<stream::Broadcaster::Viewer>)> broadcast;
+    std::function<void(stream::Frame, stream::Viewers)> broadcast;
     /// Answers a finished step with the status of that moment. Called on the journal's thread.
     std::function<void(Record, Caller)> report;
     std::function<void(Write)> store;

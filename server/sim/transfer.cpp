@@ -4,7 +4,6 @@
 #include <functional>
 #include <limits>
 
-#include "common/core/hash.hpp"
 #include "common/core/text.hpp"
 #include "server/sim/assignments.hpp"
 #include "server/sim/population.hpp"
@@ -21,7 +20,7 @@ struct Location {
 };
 static_assert(max_boids < 1U << 29U && max_species <= 1U << 3U);
 
-/// A radix sort: every snapshot needs this, and it is several times as fast as std::sort.
+/// A radix sort, which is several times as fast as std::sort.
 void sort_by_id(std::vector<Location>& locations, std::uint32_t id_limit) {
   constexpr unsigned digit_bits = 11;
   constexpr std::uint32_t digit_mask = (1U << digit_bits) - 1;
@@ -69,17 +68,15 @@ Result<> import_row(const World& world, const BoidTable& table, std::uint32_t ro
 
 }  // namespace
 
-BoidTable export_boids(const World& world, std::size_t budget) {
-  const std::uint64_t share =
-      (std::uint64_t{budget} << 32U) / std::max<std::size_t>(world.boid_count(), 1);
+BoidTable export_boids(const World& world) {
   BoidTable table;
   std::vector<Location> locations;
-  locations.reserve(std::min(budget, world.boid_count()));
+  locations.reserve(world.boid_count());
   for (std::uint32_t species = 0; species < world.flocks.size(); ++species) {
     table.species_names.push_back(world.settings().species[species].name);
     const std::vector<std::uint32_t>& ids = world.flocks[species].id;
     for (std::uint32_t i = 0; i < ids.size(); ++i) {
-      if (mix32(ids[i]) < share) locations.push_back({ids[i], i & 0x1fffffffU, species & 7U});
+      locations.push_back({ids[i], i & 0x1fffffffU, species & 7U});
     }
   }
   sort_by_id(locations, world.next_boid_id);

@@ -1,16 +1,13 @@
 #pragma once
 
-#include <cstddef>
-
 #include "common/core/boid_table.hpp"
 #include "common/core/result.hpp"
 #include "server/sim/world.hpp"
 
 namespace boids::sim {
 
-/// The boids in id order. If there are more than `budget`, about that many are chosen by a hash of
-/// the id, so that the same ones are chosen from one tick to the next.
-BoidTable export_boids(const World& world, std::size_t budget = max_boids);
+/// The boids in id order.
+BoidTable export_boids(const World& world);
 
 /// Replaces the boids, in a new epoch, or changes nothing. Row order becomes id order: the table's
 /// ids are kept if they ascend, and otherwise the rows are numbered from 0.

@@ -221,6 +221,8 @@ class SqliteStore final : public Store {
 
 }  // namespace
 
+bool is_in_use(const std::string& directory) { return !DirectoryLock().take(directory); }
+
 Result<std::unique_ptr<Store>> open_sqlite(const std::string& directory) {
   auto store = std::make_unique<SqliteStore>();
   if (auto opened = store->open(directory); !opened) return opened.error();

@@ -15,4 +15,7 @@ class Store : public session::Archive, public auth::TokenStore {};
 /// damaged, newer or someone else's is left as it is. With no directory, all stays in memory.
 Result<std::unique_ptr<Store>> open_sqlite(const std::string& directory);
 
+/// Whether a server has taken the directory.
+bool is_in_use(const std::string& directory);
+
 }  // namespace boids::store

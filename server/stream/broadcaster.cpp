@@ -2,14 +2,13 @@
 
 #include <utility>
 
-#include "server/stream/snapshot.hpp"
+#include "server/stream/streams.hpp"
 
 namespace boids::stream {
 
 Broadcaster::Broadcaster() : thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
-void Broadcaster::broadcast(Frame frame, std::vector<Viewer> viewers) {
-  if (viewers.empty()) return;
+void Broadcaster::broadcast(Frame frame, Viewers viewers) {
   const std::lock_guard lock(mutex_);
   frame_ = std::move(frame);
   viewers_ = std::move(viewers);
@@ -17,14 +16,23 @@ void Broadcaster::broadcast(Frame frame, std::vector<Viewer> viewers) {
 }
 
 void Broadcaster::run(const std::stop_token& stop) {
-  std::unique_lock lock(mutex_);
-  while (wake_.wait(lock, stop, [this] { return !viewers_.empty(); }) && !stop.stop_requested()) {
-    const Frame frame = std::exchange(frame_, {});
-    const std::vector<Viewer> viewers = std::exchange(viewers_, {});
-    lock.unlock();
-    const Bytes snapshot = encode_snapshot(frame);
-    for (const Viewer& viewer : viewers) viewer(snapshot);
-    lock.lock();
+  Streams streams;
+  Frame frame;
+  std::uint64_t number = 0;
+  Viewers viewers;
+  while (!stop.stop_requested()) {
+    {
+      std::unique_lock lock(mutex_);
+      // Longer than a running world takes, so that it gets no extra snapshots.
+      const Duration patience = viewers.empty() ? Duration(std::chrono::hours(1))
+                                                : snapshot_interval * (frame.paused ? 1 : 2);
+      if (wake_.wait_for(lock, stop, patience, [this] { return frame_.has_value(); })) {
+        frame = *std::exchange(frame_, std::nullopt);
+        viewers = std::exchange(viewers_, {});
+        ++number;
+      }
+    }
+    if (!viewers.empty()) streams.serve(frame, number, viewers, Clock::now());
   }
 }
 

@@ -1,33 +1,35 @@
 #pragma once
 
 #include <condition_variable>
-#include <functional>
+#include <memory>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <vector>
 
-#include "common/core/bytes.hpp"
 #include "server/stream/frame.hpp"
+#include "server/stream/viewer.hpp"
 
 namespace boids::stream {
 
-/// Encodes frames on a thread of its own, so that a tick never waits for it, and gives every viewer
-/// the same bytes. At most one frame waits; a newer one replaces it.
+using Viewers = std::vector<std::shared_ptr<Viewer>>;
+
+/// Serves frames on a thread of its own, so that a tick never waits for it. At most one frame
+/// waits; a newer one replaces it. While none comes, the last still goes to whoever missed it or
+/// has panned.
 class Broadcaster {
  public:
-  using Viewer = std::function<void(const Bytes&)>;
-
   Broadcaster();
 
-  void broadcast(Frame frame, std::vector<Viewer> viewers);
+  void broadcast(Frame frame, Viewers viewers);
 
  private:
   void run(const std::stop_token& stop);
 
   std::mutex mutex_;
   std::condition_variable_any wake_;
-  Frame frame_;
-  std::vector<Viewer> viewers_;  ///< Empty when no frame waits.
+  std::optional<Frame> frame_;
+  Viewers viewers_;
   std::jthread thread_;
 };
 

@@ -1,166 +1,32 @@
-// Prints the figures of docs/performance.md. The cases take turns, so that a noisy
-// machine slows them alike; trust the ratios more than the times.
-#include <algorithm>
-#include <functional>
-#include <memory>
-#include <string>
-#include <vector>
+// Prints the figures of docs/performance.md: all sections, or those that are named.
+#include <cstdio>
 
 #include <fmt/core.h>
-#include <hwy/targets.h>
 
-#include "common/core/clock.hpp"
-#include "common/core/hash.hpp"
-#include "server/scenario/builtin.hpp"
-#include "server/sim/edits.hpp"
-#include "server/sim/engine.hpp"
-#include "server/sim/transfer.hpp"
-#include "tests/bench/baseline.hpp"
+#include "tests/bench/cases.hpp"
 
-namespace boids::bench {
-namespace {
-
-constexpr int warm_up_ticks = 300;
-constexpr int turns = 5;
-constexpr int ticks_a_turn = 9;
-
-struct Case {
-  std::string name;
-  std::size_t boids;
-  std::function<void()> tick;
-  std::function<void()> prepare{};  ///< Before each tick, and not timed.
-  std::vector<double> seconds{};
-
-  double median_seconds() {
-    std::ranges::sort(seconds);
-    return seconds[seconds.size() / 2];
+int main(int argc, char** argv) try {
+  using namespace boids::bench;
+  const std::vector<std::pair<std::string, void (*)()>> sections{
+      {"kernel", measure_kernel},       {"behaviours", measure_behaviours},
+      {"scale", measure_scale},         {"crowds", measure_crowds},
+      {"codec", measure_codec},         {"bandwidth", measure_bandwidth},
+      {"live", measure_live_flock},     {"audience", measure_audience},
+      {"slow-link", measure_slow_link}, {"heavy", measure_heavy_world}};
+  const std::vector<std::string> wanted(argv + 1, argv + argc);
+  for (const std::string& name : wanted) {
+    if (std::ranges::count(sections, name, [](const auto& each) { return each.first; }) != 0)
+      continue;
+    fmt::print(stderr, "there is no section '{}'; there are:\n", name);
+    for (const auto& [known, measure] : sections) fmt::print(stderr, "  {}\n", known);
+    return 2;
   }
-  double ns_per_boid() { return median_seconds() * 1e9 / static_cast<double>(boids); }
-};
-
-sim::World warmed_up(const sim::Scenario& scenario) {
-  const sim::Workers workers(0);
-  sim::Engine engine(workers);
-  sim::World world = sim::start_world(scenario);
-  for (int i = 0; i < warm_up_ticks; ++i) engine.step(world);
-  return world;
-}
-
-/// `target` 0 is the best that the processor has.
-Case engine_case(const std::string& name, const sim::World& start, unsigned threads,
-                 std::int64_t target = 0, bool rewind = false) {
-  const auto workers = std::make_shared<sim::Workers>(threads);
-  const auto engine = std::make_shared<sim::Engine>(*workers);
-  const auto world = std::make_shared<sim::World>(start);
-  return {name, start.boid_count(), [workers, engine, world] { engine->step(*world); },
-          [world, start, target, rewind] {
-            hwy::SetSupportedTargetsForTest(target);
-            if (rewind) *world = start;
-          }};
-}
-
-void run_in_turns(std::vector<Case>& cases) {
-  for (int round = 0; round < turns; ++round) {
-    for (Case& each : cases) {
-      for (int i = 0; i < ticks_a_turn; ++i) {
-        if (each.prepare) each.prepare();
-        const Time started = Clock::now();
-        each.tick();
-        each.seconds.push_back(to_seconds(Clock::now() - started));
-      }
-    }
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  for (const auto& [name, measure] : sections) {
+    if (wanted.empty() || std::ranges::count(wanted, name) != 0) measure();
   }
-}
-
-/// A baseline that did less work would make the ratios meaningless.
-bool baseline_agrees(sim::World ours) {
-  sim::World theirs = ours;
-  const sim::Workers workers(0);
-  sim::Engine(workers).step(ours);
-  Baseline(theirs.settings()).step(theirs.flocks[0]);
-  const BoidTable a = sim::export_boids(ours);
-  const BoidTable b = sim::export_boids(theirs);
-  std::size_t agreeing = 0;
-  for (std::size_t i = 0; i < a.size(); ++i) {
-    if (length({a.vx[i] - b.vx[i], a.vy[i] - b.vy[i]}) < 0.001F) ++agreeing;
-  }
-  fmt::print("after one tick, baseline and kernel agree within 0.001 on {} of {} boids\n", agreeing,
-             a.size());
-  return agreeing * 1000 >= a.size() * 999;
-}
-
-/// `bench`, with its boids split into four species, and 200 each of predators and obstacles.
-sim::Scenario busy_scenario() {
-  sim::Scenario busy = *scenario::load_builtin("bench");
-  busy.settings.species[0].count /= 4;
-  for (const char* name : {"b", "c", "d"}) {
-    require(static_cast<bool>(sim::append_species(busy.settings, name, busy.settings.species[0])),
-            "four species fit");
-  }
-  busy.settings.predator_count = 200;
-  for (std::uint32_t i = 0; i < 200; ++i) {
-    const Vec2 at{static_cast<float>(mix32(2 * i) % 10'000),
-                  static_cast<float>(mix32(2 * i + 1) % 10'000)};
-    const Vec2 along = direction(static_cast<float>(i % 7) - 3) * 300;
-    busy.things.push_back(i % 2 == 0 ? sim::Thing{sim::Kind::circle, at, {}, 50}
-                                     : sim::Thing{sim::Kind::wall, at, at + along});
-  }
-  return busy;
-}
-
-void compare_behaviours(const sim::World& plain) {
-  std::vector<Case> cases{
-      engine_case("bench", plain, 1),
-      engine_case("4 species, 200 predators, 200 obstacles", warmed_up(busy_scenario()), 1)};
-  // Each model starts every tick from the same state, so that all meet the same neighbours.
-  for (const auto& [name, model] :
-       {std::pair("linear", sim::Model::linear), std::pair("zonal", sim::Model::zonal),
-        std::pair("vicsek", sim::Model::vicsek)}) {
-    sim::World world = plain;
-    world.scenario.settings.species[0].model = model;
-    cases.push_back(engine_case(std::string("bench's state under ") + name, world, 1, 0, true));
-  }
-  cases.push_back(engine_case("vision-rays", warmed_up(*scenario::load_builtin("vision-rays")), 1));
-  run_in_turns(cases);
-
-  fmt::print("\n{:<44}{:>12}{:>20}\n", "one thread, 300 ticks in", "ms a tick",
-             "times bench's cost");
-  for (Case& each : cases) {
-    fmt::print("{:<44}{:>12.1f}{:>20.2f}\n", each.name, each.median_seconds() * 1000,
-               each.median_seconds() / cases[0].median_seconds());
-  }
-}
-
-int run() {
-  const sim::World plain = warmed_up(*scenario::load_builtin("bench"));
-  if (!baseline_agrees(plain)) return 1;
-
-  std::vector<Case> cases;
-  cases.push_back({"scalar grid baseline", plain.boid_count(),
-                   [baseline = Baseline(plain.settings()), flock = plain.flocks[0]]() mutable {
-                     baseline.step(flock);
-                   }});
-  cases.push_back(engine_case("kernel, 1 thread", plain, 1));
-  cases.push_back(engine_case("kernel, 2 threads", plain, 2));
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    cases.push_back(engine_case(fmt::format("kernel, 1 thread, {}", hwy::TargetName(target)), plain,
-                                1, target));
-  }
-  run_in_turns(cases);
-
-  fmt::print("\n{:<44}{:>12}{:>20}\n", "bench, 300 ticks in", "ns a boid", "times as fast");
-  for (Case& each : cases) {
-    fmt::print("{:<44}{:>12.1f}{:>20.1f}\n", each.name, each.ns_per_boid(),
-               cases[0].ns_per_boid() / each.ns_per_boid());
-  }
-  compare_behaviours(plain);
   return 0;
-}
-
-}  // namespace
-}  // namespace boids::bench
-
-int main() try { return boids::bench::run(); } catch (const std::exception& failure) {
+} catch (const std::exception& failure) {
   std::fputs(failure.what(), stderr);
   return 1;
 }

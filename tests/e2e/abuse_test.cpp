@@ -53,7 +53,7 @@ struct Besieged {
   double memory = server.metric("process_resident_memory_bytes");
 };
 
-TEST(Abuse, AClientThatStopsReadingCostsOneSnapshotAndIsClosedWhenRepliesPileUp) {
+TEST(Abuse, AClientThatStopsReadingGetsNoMoreSnapshotsAndIsClosedWhenRepliesPileUp) {
   Besieged scene({"--set", "count=20000", "--set", "max_force=0", "--set", "cohesion.weight=0",
                   "--set", "alignment.weight=0", "--set", "separation.weight=0"});
   const Tcp deaf(scene.server.port());

@@ -85,13 +85,14 @@ class Protocol : public testing::Test {
   net::Loop loop;
   int snapshots = 0;
   std::vector<std::string> events;
-  sdk::Client bystander{loop,
-                        {.url = *net::parse_url(server.url()), .join = true, .snapshots = true},
-                        {.on_event =
-                             [this](const v1::Event& event) {
-                               if (event.has_by()) events.push_back(event.summary());
-                             },
-                         .on_snapshot = [this](const v1::Snapshot&) { ++snapshots; }}};
+  sdk::Client bystander{
+      loop,
+      {.url = *net::parse_url(server.url()), .join = true, .encoding = v1::ENCODING_PLAIN},
+      {.on_event =
+           [this](const v1::Event& event) {
+             if (event.has_by()) events.push_back(event.summary());
+           },
+       .on_snapshot = [this](const v1::Snapshot&) { ++snapshots; }}};
 };
 
 TEST_F(Protocol, TheWelcomeDescribesEveryParameter) {

@@ -113,10 +113,10 @@ TEST_F(Roles, MembersSeeEachOthersCursorsButAWatchersOnlyPoints) {
   server.json({"pause"});
   Guest watching(loop, invite({"--role", "watch"}), "wanda");
   Guest playing(loop, invite(), "paul");
-  v1::Input input;
-  input.mutable_cursor()->mutable_at()->set_x(5);
-  input.mutable_cursor()->set_mode(v1::Cursor::MODE_SCARE);
-  for (const Guest* guest : {&watching, &playing}) guest->client.send_input(input);
+  v1::Cursor scaring;
+  scaring.mutable_at()->set_x(5);
+  scaring.set_mode(v1::Cursor::MODE_SCARE);
+  for (Guest* guest : {&watching, &playing}) guest->client.set_cursor(scaring);
   ASSERT_TRUE(run_until(loop, [&] { return watching.snapshot.cursors_size() == 2; }));
   const auto& members = watching.client.replica().members;
   for (const v1::Cursor& cursor : watching.snapshot.cursors())
@@ -152,12 +152,15 @@ TEST_F(Roles, KickingOneMemberOrClosingTheInviteLeavesTheOthersIn) {
   for (char& letter : typed.erase(4, 1)) letter = static_cast<char>(std::tolower(letter));
   Guest ada(loop, server.address() + "#" + typed, "ada", true);
   Guest mallory(loop, code["link"], "mallory", true);
+  ASSERT_TRUE(Guest(loop, code["link"], "mallory", true).comes_in())
+      << "a second window, since closed";
+  ASSERT_TRUE(run_until(loop, [&] { return server.json({"members"}).size() == 2; }));
   const std::uint32_t id = ada.client.replica().you.id();
 
-  server.json({"kick", "mallory"});
+  EXPECT_THAT(server.ctl({"kick", "mallory"}).err, HasSubstr("the invite is still open"));
   EXPECT_TRUE(mallory.is_sent_away());
   EXPECT_THAT(mallory.client.trouble(), HasSubstr("kicked you out"));
-  server.json({"token", "revoke", code["id"]});
+  server.json({"token", "revoke", code["token"]});
   EXPECT_THAT(Guest(loop, code["link"]).client.trouble(), HasSubstr("revoked"));
   EXPECT_EQ(ada.ask("spawn { count: 1 }"), "");
   EXPECT_THAT(ada.events, testing::Contains(testing::Property(&v1::Event::summary, "was kicked")));
@@ -219,7 +222,8 @@ TEST_F(Roles, NoSecretIsLoggedOrStored) {
   const std::string secret = server.json({"invite"})["token"];
   Guest guest(loop, server.url() + "#" + secret);
   stranger({"--token", secret + "x", "status"});
-  const Finished mistaken = server.ctl({"token", "revoke", secret});
+  const Finished mistaken = server.ctl({"token", "revoke", secret + "x"});
+  server.json({"token", "revoke", secret});
   const std::string admin = content_of(data.path("admin.token")).substr(0, 28);
   server.process().signal(SIGTERM);
   const std::string all =
@@ -243,6 +247,17 @@ TEST_F(Roles, ALocalCommandReplacesTheAdminTokenWhileTheServerRuns) {
   EXPECT_EQ(server.json({"status"})["members"], 0);
   EXPECT_TRUE(thief.is_sent_away());
   expect_failure(stranger({"--token", old, "status"}), 1, "the token is wrong");
+}
+
+TEST(Trust, AnAdminGetsIntoAFullServer) {
+  const Server server({"--scenario", "classic", "--require-token", "--limit", "connections=1"});
+  const std::string link = server.json({"invite"})["link"];
+  net::Loop loop;
+  Guest ada(loop, link, "ada", true);
+  ASSERT_TRUE(ada.comes_in());
+  EXPECT_THAT(Guest(loop, link).client.trouble(), HasSubstr("the server is full"));
+  expect_failure(server.ctl({"kick", "Ada"}), 1, "did you mean 'ada'?");
+  server.json({"kick", "ada"});
 }
 
 TEST(Trust, OffLoopbackEvenALocalClientNeedsATokenAndLinksNameTheLanAddress) {

@@ -192,6 +192,8 @@ TEST(ConfigFile, SetsWhatFlagsDoAndFlagsBeatIt) {
            {"[limit]\nboids = -1", "bad.toml:2: boids must be a whole number"},
            {"listen = ['a', 'b']", "bad.toml:1: listen takes one value"},
            {"listen = localhost", "bad.toml:1: this is not valid TOML"},
+           {"listen = 7986", "bad.toml:1: listen needs a host too"},
+           {"[set]\nrequire_token = true", "bad.toml:2: under [set]: unknown parameter"},
            {"novelty = 1\nformat = 2", "bad.toml:2: this release reads format 1"},
            {"tls_cert = 'a.pem'", "tls_cert and tls_key go together"}}) {
     expect_failure(run({program_path("boids-server"), "--config", files.write("bad.toml", text)}),

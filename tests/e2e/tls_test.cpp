@@ -23,14 +23,7 @@ class Tls : public testing::Test {
   }
 
   Finished independent_client(const std::string& url, const std::string& token = "") const {
-    Words generate{"protoc", "-I", source_path("proto"), "--python_out", files.path("")};
-    for (const std::string name : {"world", "hosting", "requests", "protocol"})
-      generate.push_back("boids/v1/" + name + ".proto");
-    EXPECT_EQ(run(generate).code, 0);
-    // Debian's packages are for Debian's Python, which need not be the first on the path.
-    return run({"/usr/bin/python3", source_path("tests/e2e/independent_client.py"), url, token,
-                certificate},
-               {{"PYTHONPATH", files.path("")}});
+    return run_python("tests/e2e/independent_client.py", {url, token, certificate});
   }
 
   static Finished ctl(const std::string& url, const Words& arguments) {

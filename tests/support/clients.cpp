@@ -38,7 +38,7 @@ Guest::Guest(net::Loop& shared_loop, const std::string& link, const std::string&
              {.url = *net::parse_url(link),
               .name = name,
               .join = true,
-              .snapshots = true,
+              .encoding = v1::ENCODING_PLAIN,
               .retry = retry},
              {.on_welcome = [this] { ++welcomes; },
               .on_event = [this](const v1::Event& event) { events.push_back(event); },

@@ -74,6 +74,17 @@ Finished simulate(const Words& arguments) {
   return run(Words{program_path("boids-server"), "simulate"} + arguments);
 }
 
+Finished run_python(const std::string& script, const Words& arguments) {
+  const Sandbox bindings;
+  Words generate{"protoc", "-I", source_path("proto"), "--python_out", bindings.path("")};
+  for (const std::string name : {"world", "hosting", "requests", "protocol"})
+    generate.push_back("boids/v1/" + name + ".proto");
+  EXPECT_EQ(run(generate).code, 0);
+  // Debian's packages are for Debian's Python, which need not be the first on the path.
+  return run(Words{"/usr/bin/python3", source_path(script)} + arguments,
+             {{"PYTHONPATH", bindings.path("")}});
+}
+
 void expect_failure(const Finished& finished, int code, const std::string& cause) {
   EXPECT_EQ(finished.code, code) << finished.err;
   EXPECT_THAT(finished.err, testing::HasSubstr(cause));

@@ -51,6 +51,9 @@ class Server {
 
 Finished simulate(const Words& arguments);
 
+/// A script in the repository, with the protocol's bindings on its path.
+Finished run_python(const std::string& script, const Words& arguments);
+
 void expect_failure(const Finished& finished, int code, const std::string& cause);
 
 }  // namespace boids::test

@@ -15,7 +15,7 @@ namespace boids::test {
 struct Recipient : session::Peer {
   void send(Bytes bytes) override;
   void reply(Bytes bytes) override { send(bytes); }
-  void offer(Bytes bytes) override { send(bytes); }
+
   bool connected() const override { return open; }
   std::optional<sim::Cursor> cursor() const override { return input; }
 

@@ -140,6 +140,11 @@ void Link::carry(const std::stop_token& stop, int client, int server) {
       std::string bytes;
       if ((rate == 0 || now >= free_at) && !take(way.from, bytes, rate == 0 ? SIZE_MAX : 500))
         return;
+      if (bytes.size() > 200 && bytes.starts_with("\x82\x7e") && damage.exchange(false)) {
+        const auto length = static_cast<std::size_t>(static_cast<unsigned char>(bytes[2]) << 8U |
+                                                     static_cast<unsigned char>(bytes[3]));
+        ++bytes[std::min(3 + length, bytes.size() - 1)];
+      }
       if (rate != 0 && !bytes.empty())
         free_at = std::max(free_at, now - std::chrono::milliseconds(2)) +
                   from_seconds(static_cast<double>(bytes.size()) / static_cast<double>(rate));

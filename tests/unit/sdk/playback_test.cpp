@@ -13,28 +13,49 @@ constexpr Space square{1000, 1000, true};
 const Time start = Time{} + 1000s;
 
 /// Boids fly along y = 5. The server's clock has nothing to do with ours.
-v1::Snapshot snapshot(Duration time,
-                      const std::vector<std::pair<std::uint32_t, float>>& ids_and_xs) {
-  v1::Snapshot result;
-  result.set_time_us(static_cast<std::uint64_t>((77s + time) / 1us));
-  for (const auto& [id, x] : ids_and_xs) {
-    v1::Boids& boids = *result.mutable_plain();
-    boids.add_id(id);
-    boids.add_x(x);
-    boids.add_y(5);
-    boids.add_vx(1);
-    boids.add_vy(0);
-  }
-  return result;
+sdk::Scene snapshot(Duration time, const std::vector<std::pair<std::uint32_t, float>>& ids_and_xs) {
+  sdk::Scene scene;
+  scene.time = 77s + time;
+  for (const auto& [id, x] : ids_and_xs) scene.boids.push_back({id, {x, 5}, {1, 0}});
+  return scene;
 }
 
 /// The boids halfway between two snapshots that both came on time.
-std::vector<sdk::Body> halfway(const v1::Snapshot& first, const v1::Snapshot& second,
+std::vector<sdk::Body> halfway(const sdk::Scene& first, const sdk::Scene& second,
                                Duration second_at = 50ms) {
   sdk::Playback playback;
-  EXPECT_TRUE(playback.add(first, start));
-  EXPECT_TRUE(playback.add(second, start + second_at));
-  return playback.scene_at(start + second_at - 25ms + sdk::Playback::delay, square).boids;
+  playback.add(first, start);
+  playback.add(second, start + second_at);
+  return playback.scene_at(start + second_at + 35ms, square).boids;
+}
+
+struct Flight {
+  float least_step = 1;  ///< 1 is the true step.
+  float largest_step = 1;
+  Duration last_delay{};
+};
+
+/// One boid, at 100 frames a second, with each snapshot as late as `lateness` says of its number.
+Flight fly(Duration duration, const std::function<Duration(int)>& lateness) {
+  sdk::Playback playback;
+  Flight flight;
+  int sent = 0;
+  float last_x = 0;
+  for (Duration now{}, next_arrival{}; now < duration; now += 10ms) {
+    for (; next_arrival <= now;
+         next_arrival = std::max(next_arrival, sent * 50ms + lateness(sent))) {
+      playback.add(snapshot(sent * 50ms, {{1, static_cast<float>(5 * sent)}}),
+                   start + next_arrival);
+      ++sent;
+    }
+    const sdk::Scene& scene = playback.scene_at(start + now, {1e6, 1e6});
+    const float step = scene.boids.at(0).at.x - last_x;
+    last_x = scene.boids.at(0).at.x;
+    if (now < 2s) continue;
+    flight = {std::min(flight.least_step, step), std::max(flight.largest_step, step),
+              now + 77s - scene.time};
+  }
+  return flight;
 }
 
 TEST(Playback, InterpolatesEachBoidByItsId) {
@@ -53,42 +74,49 @@ TEST(Playback, CrossesAWrappedEdgeTheShortWay) {
 }
 
 TEST(Playback, DoesNotBlendAcrossAReset) {
-  v1::Snapshot after = snapshot(50ms, {{1, 300}});
-  after.set_epoch(1);
+  sdk::Scene after = snapshot(50ms, {{1, 300}});
+  after.epoch = 1;
   EXPECT_THAT(halfway(snapshot(0ms, {{1, 10}}), after)[0].at, is_near({10, 5}));
 }
 
 TEST(Playback, ResumesSmoothlyAfterALongPause) {
-  v1::Snapshot paused = snapshot(0ms, {{1, 10}});
-  paused.set_paused(true);
+  sdk::Scene paused = snapshot(0ms, {{1, 10}});
+  paused.paused = true;
   EXPECT_THAT(halfway(paused, snapshot(60s, {{1, 20}}), 60s)[0].at, is_near({15, 5}));
 }
 
-TEST(Playback, MovesSteadilyThroughJitter) {
+TEST(Playback, WaitsAsLongAsTheJitterDemandsAndNoLonger) {
   std::mt19937 random(1);
-  sdk::Playback playback;
-  int sent = 0;
-  Duration next_arrival{};
-  float last_x = 0;
-  for (Duration now{}; now < 8s; now += 10ms) {
-    for (; next_arrival <= now; next_arrival = ++sent * 50ms + random() % 30 * 1ms) {
-      ASSERT_TRUE(playback.add(snapshot(sent * 50ms, {{1, static_cast<float>(5 * sent)}}),
-                               start + next_arrival));
-    }
-    const float x = playback.scene_at(start + now, square).boids.at(0).at.x;
-    if (now > 200ms) {
-      ASSERT_THAT(x - last_x, testing::AllOf(testing::Ge(0), testing::Le(3)))
-          << "1 is the true step";
-    }
-    last_x = x;
+  for (const int jitter : {0, 30, 200}) {
+    const Flight flight =
+        fly(20s, [&](int) { return random() % static_cast<unsigned>(jitter + 1) * 1ms; });
+    EXPECT_GT(flight.least_step, 0.5F) << jitter;
+    EXPECT_LT(flight.largest_step, 1.3F) << jitter;
+    EXPECT_NEAR(to_seconds(flight.last_delay) * 1000, 60 + jitter, 20) << jitter;
   }
-  EXPECT_NEAR(last_x, 788, 5);
 }
 
-TEST(Playback, RefusesASnapshotWithRaggedColumns) {
-  v1::Snapshot ragged = snapshot(0ms, {{1, 10}});
+TEST(Playback, StandsStillThroughAStallAndCatchesUpWithNoJumpOrReversal) {
+  const Flight flight =
+      fly(20s, [](int number) { return number == 100 || number == 150 ? 800ms : 0ms; });
+  EXPECT_EQ(flight.least_step, 0);
+  EXPECT_LT(flight.largest_step, 1.51F);
+  EXPECT_LT(flight.last_delay, 80ms);
+}
+
+TEST(Playback, ShowsANewViewOfAPausedWorldAtOnce) {
+  sdk::Playback playback;
+  playback.add(snapshot(0ms, {{1, 10}}), start);
+  playback.add(snapshot(0ms, {{2, 20}}), start + 9s);
+  EXPECT_EQ(playback.scene_at(start + 9s, square).boids.at(0).id, 2);
+}
+
+TEST(SceneDecoder, RefusesASnapshotWithRaggedColumns) {
+  v1::Snapshot ragged;
   ragged.mutable_plain()->add_x(3);
-  EXPECT_THAT(error_of(sdk::Playback().add(ragged, start)), testing::HasSubstr("differ in length"));
+  sdk::Scene scene;
+  EXPECT_THAT(error_of(sdk::SceneDecoder().decode(ragged, scene)),
+              testing::HasSubstr("differ in length"));
 }
 
 }  // namespace

@@ -42,7 +42,7 @@ Command random_command(std::mt19937& random, const sim::World& world) {
     case 8:
       return below(2) == 0 ? Command(Restore{}) : Edit(Reset{.seed = below(99), .paused = true});
     case 9:
-      return Edit(Import{sim::export_boids(world, 10)});
+      return Edit(Import{sim::export_boids(world)});
     default:
       return Edit(Set{assignments(keys[below(6)] + "=" + std::to_string(1 + below(30)))});
   }

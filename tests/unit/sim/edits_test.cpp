@@ -121,13 +121,5 @@ TEST(Transfer, RowOrderBecomesIdOrder) {
   EXPECT_EQ(sim::export_boids(world).x, table.x);
 }
 
-TEST(Transfer, ABudgetChoosesTheSameBoidsEachTick) {
-  sim::World world = builtin_world("murmuration");
-  const std::vector<std::uint32_t> chosen = sim::export_boids(world, 1000).id;
-  EXPECT_NEAR(static_cast<double>(chosen.size()), 1000, 100);
-  step(world, 3);
-  EXPECT_EQ(sim::export_boids(world, 1000).id, chosen);
-}
-
 }  // namespace
 }  // namespace boids::test

@@ -1,0 +1,59 @@
+#include <fmt/core.h>
+
+#include "client/ctl/verbs.hpp"
+#include "client/sdk/load.hpp"
+
+namespace boids::ctl {
+namespace {
+
+struct LoadArguments {
+  std::optional<std::uint64_t> viewers;
+  std::optional<double> seconds;
+  std::optional<double> window;
+};
+
+Result<> load(Context& context, const LoadArguments& arguments) {
+  // Whatever is wrong with the address or the token is then said once, and at once.
+  if (const auto reached = context.client(); !reached) return reached.error();
+  sdk::Load plan{context.options, *arguments.viewers, from_seconds(*arguments.seconds)};
+  if (arguments.window) plan.window = static_cast<float>(*arguments.window);
+  const auto report = sdk::run_load(plan);
+  if (!report) return report.error();
+  const std::optional<double> latency = report->command_p99_ms;
+  context.print(
+      {{"viewers", plan.viewers},
+       {"snapshots_per_second", report->snapshots_per_second},
+       {"boids_per_snapshot", report->boids_per_snapshot},
+       {"bits_per_boid", report->bits_per_boid},
+       {"command_p99_ms", latency ? Json(*latency) : Json()},
+       {"ticks_per_second", report->ticks_per_second}},
+      table({{"viewers", std::to_string(plan.viewers)},
+             {"snapshots a second, slowest viewer",
+              fmt::format("{:.1f}", report->snapshots_per_second)},
+             {"boids a snapshot", fmt::format("{:.0f}", report->boids_per_snapshot)},
+             {"bits a boid", fmt::format("{:.2f}", report->bits_per_boid)},
+             {"command seen, 99th percentile", latency ? fmt::format("{:.0f} ms", *latency)
+                                                       : "not measured: no command was allowed"},
+             {"ticks a second", fmt::format("{:.1f}", report->ticks_per_second)}}));
+  return Done{};
+}
+
+}  // namespace
+
+void add_load_verb(Verbs& verbs) {
+  auto& arguments = verbs.arguments<LoadArguments>();
+  const cli::Command verb = verbs.add(
+      "load", "Measure your server with many real viewers, which decode all that they get",
+      [&arguments](Context& context) { return load(context, arguments); });
+  verb.whole({"--viewers", "N", "How many"}, arguments.viewers, 1, 100'000).required();
+  verb.number({"--seconds", "S", "How long to measure, once all are in"}, arguments.seconds, 1,
+              3600)
+      .required();
+  verb.number({"--window", "UNITS",
+               "Each pans over its own square of this side (default: sees the whole world)"},
+              arguments.window, 0.01, 1e5);
+  verb.examples({"boidsctl load --viewers 100 --seconds 10",
+                 "boidsctl --json load --viewers 30 --seconds 10 --window 500"});
+}
+
+}  // namespace boids::ctl

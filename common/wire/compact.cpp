@@ -1,0 +1,375 @@
+#include "common/wire/compact.hpp"
+
+#include <array>
+#include <cstring>
+#include <numbers>
+#include <utility>
+
+namespace boids::wire {
+namespace {
+
+constexpr std::int32_t min_step_exponent = -30;
+constexpr std::int32_t max_step_exponent = 20;
+/// A boid that moves at most this many steps on both axes has its heading sent.
+constexpr std::uint32_t small_motion = 4;
+/// Over more ticks than this, the way that a boid came says too little about where it points.
+constexpr std::uint64_t longest_chord = 12;
+constexpr std::uint32_t usual_motion_ticks = 3;
+
+std::int32_t as_signed(std::uint32_t value) { return static_cast<std::int32_t>(value); }
+
+/// The nearest whole number. Written so that it vectorises, which the library's rounding does not.
+std::uint32_t rounded(float value) {
+  const auto whole = static_cast<std::int32_t>(value);
+  const float rest = value - static_cast<float>(whole);
+  return static_cast<std::uint32_t>(whole + static_cast<int>(rest > 0.5F) -
+                                    static_cast<int>(rest < -0.5F));
+}
+
+/// In 64ths of a turn from the x axis toward the y axis, and within a fifth of one.
+std::uint32_t direction_of(float x, float y) {
+  const float across = std::abs(x);
+  const float down = std::abs(y);
+  const float slope = (across - down) / (across + down + 1e-30F);
+  const float in_quadrant = 8 - slope * (10 - 2 * slope * slope);
+  const float in_half = 16 - std::copysign(16 - in_quadrant, x);
+  return static_cast<std::uint32_t>(static_cast<std::int32_t>(64.5F + std::copysign(in_half, y))) &
+         63U;
+}
+
+/// What changes in who is in the picture.
+struct Turnover {
+  Pairs leavers;  ///< How many boids stay before each, and 0.
+  Pairs who;  ///< For each newcomer: how many ids it skips after the one before, and its species.
+  Pairs place;
+  Pairs motion;
+};
+
+void scale_motion(std::vector<std::uint32_t>& motion, std::int64_t from_ticks,
+                  std::int64_t to_ticks) {
+  for (std::uint32_t& each : motion)
+    each = static_cast<std::uint32_t>(as_signed(each) * to_ticks / from_ticks);
+}
+
+/// Moves every boid on by its motion.
+void predict(Picture& picture, std::uint32_t ticks) {
+  if (ticks == 0) return;
+  for (const auto axis : {&Pairs::a, &Pairs::b}) {
+    if (ticks != picture.motion_ticks)
+      scale_motion(picture.motion.*axis, picture.motion_ticks, ticks);
+    std::uint32_t* const place = (picture.place.*axis).data();
+    const std::uint32_t* const motion = (picture.motion.*axis).data();
+    for (std::size_t i = 0, count = picture.size(); i < count; ++i) place[i] += motion[i];
+  }
+  picture.motion_ticks = ticks;
+}
+
+/// Rows of the old picture that stay together, or one newcomer.
+struct Run {
+  bool is_new;
+  std::size_t first;
+  std::size_t count;
+};
+
+Result<std::vector<Run>> runs_of(const std::vector<std::uint32_t>& old_ids,
+                                 const Turnover& turnover, std::vector<std::uint32_t>& new_ids) {
+  for (std::uint64_t next = 0; const std::uint32_t skipped : turnover.who.a) {
+    if (next + skipped > UINT32_MAX) return Error{"a newcomer's id is out of range"};
+    new_ids.push_back(static_cast<std::uint32_t>(next + skipped));
+    next += std::uint64_t{skipped} + 1;
+  }
+  std::vector<Run> runs;
+  const auto extend = [&](bool is_new, std::size_t first, std::size_t count) {
+    if (count == 0) return;
+    if (is_new && !runs.empty() && runs.back().is_new) {
+      runs.back().count += count;
+    } else {
+      runs.push_back({is_new, first, count});
+    }
+  };
+  std::size_t newcomer = 0;
+  for (std::size_t leaver = 0, first = 0; leaver <= turnover.leavers.size(); ++leaver) {
+    const bool is_last = leaver == turnover.leavers.size();
+    const std::size_t end = is_last ? old_ids.size() : first + turnover.leavers.a[leaver];
+    if (!is_last && end >= old_ids.size()) return Error{"a leaver was not in the picture"};
+    for (; first < end && newcomer < new_ids.size() && new_ids[newcomer] <= old_ids[end - 1];
+         ++newcomer) {
+      std::size_t after = first;
+      while (old_ids[after] < new_ids[newcomer]) ++after;
+      if (old_ids[after] == new_ids[newcomer])
+        return Error{"a newcomer was already in the picture"};
+      extend(false, first, after - first);
+      extend(true, newcomer, 1);
+      first = after;
+    }
+    extend(false, first, end - first);
+    first = end + 1;
+  }
+  extend(true, newcomer, new_ids.size() - newcomer);
+  return runs;
+}
+
+template <class Value, class Source>
+void splice(std::vector<Value>& column, const std::vector<Source>& newcomers,
+            const std::vector<Run>& runs, std::size_t count) {
+  static thread_local std::vector<Value> result;
+  result.resize(count);
+  Value* out = result.data();
+  for (const Run& run : runs) {
+    if (run.is_new) {
+      for (std::size_t i = 0; i < run.count; ++i)
+        out[i] = static_cast<Value>(newcomers[run.first + i]);
+    } else {
+      std::memcpy(out, &column[run.first], run.count * sizeof(Value));
+    }
+    out += run.count;
+  }
+  // A copy rather than a swap, or a small picture could end up holding a large one's memory.
+  column = result;
+}
+
+Result<> apply_turnover(const Turnover& turnover, Picture& picture) {
+  if (turnover.leavers.size() == 0 && turnover.who.size() == 0) return Done{};
+  std::vector<std::uint32_t> new_ids;
+  const auto runs = runs_of(picture.id, turnover, new_ids);
+  if (!runs) return runs.error();
+  const std::size_t count = picture.size() - turnover.leavers.size() + new_ids.size();
+  splice(picture.id, new_ids, *runs, count);
+  splice(picture.species, turnover.who.b, *runs, count);
+  splice(picture.heading, std::vector<std::uint8_t>(new_ids.size()), *runs, count);
+  for (const auto axis : {&Pairs::a, &Pairs::b}) {
+    splice(picture.place.*axis, turnover.place.*axis, *runs, count);
+    splice(picture.motion.*axis, turnover.motion.*axis, *runs, count);
+  }
+  return Done{};
+}
+
+void apply_residuals(const Pairs& residuals, const v1::CompactBoids& message, Picture& picture) {
+  for (const auto& [axis, period] :
+       {std::pair(&Pairs::a, message.period_x()), std::pair(&Pairs::b, message.period_y())}) {
+    std::uint32_t* const place = (picture.place.*axis).data();
+    std::uint32_t* const motion = (picture.motion.*axis).data();
+    const std::uint32_t* const residual = (residuals.*axis).data();
+    const std::uint32_t lap = period;
+    for (std::size_t i = 0, count = picture.size(); i < count; ++i) {
+      const std::uint32_t moved = place[i] + residual[i];
+      place[i] =
+          moved + (as_signed(moved) < 0 ? lap : 0) - (as_signed(moved) >= as_signed(lap) ? lap : 0);
+      motion[i] += residual[i];
+    }
+  }
+}
+
+/// Lists the boids whose headings are sent, and clears the others'.
+void find_headed(Picture& picture, bool all, std::vector<std::uint32_t>& rows) {
+  const std::size_t count = picture.size();
+  rows.resize(count + 1);
+  std::uint8_t* const heading = picture.heading.data();
+  const std::uint32_t* const across = picture.motion.a.data();
+  const std::uint32_t* const down = picture.motion.b.data();
+  const std::uint32_t widest = all ? UINT32_MAX : 2 * small_motion;
+  for (std::size_t i = 0; i < count; ++i) {
+    const bool small = static_cast<int>(across[i] + small_motion <= widest) &
+                       static_cast<int>(down[i] + small_motion <= widest);
+    heading[i] = static_cast<std::uint8_t>(small ? heading[i] | 64U : 0);
+  }
+  std::uint32_t* const row = rows.data();
+  std::size_t found = 0;
+  for (std::uint32_t i = 0; i < count; ++i) {
+    row[found] = i;
+    found += heading[i] >> 6U;
+  }
+  rows.resize(found);
+}
+
+std::uint32_t check_of(const Picture& picture) {
+  std::uint32_t sum = 0;
+  for (std::size_t i = 0, count = picture.size(); i < count; ++i) {
+    std::uint32_t value = picture.id[i] + (picture.place.a[i] << 7U) + (picture.place.b[i] << 17U) +
+                          (std::uint32_t{picture.heading[i]} << 25U) + picture.species[i];
+    value ^= value >> 15U;
+    sum += value * 0x2c1b3c6dU;
+  }
+  return sum;
+}
+
+Turnover turnover_of(const Picture& picture, const BoidTable& boids, float per_step) {
+  Turnover turnover;
+  if (picture.id == boids.id) return turnover;
+  const float per_velocity = per_step * static_cast<float>(picture.motion_ticks);
+  const auto motion_of = [&](float velocity) {
+    return rounded(std::clamp(velocity * per_velocity, -0x1p28F, 0x1p28F));
+  };
+  std::size_t old = 0;
+  std::size_t after_leaver = 0;
+  std::uint32_t after_newcomer = 0;
+  const auto leave = [&] {
+    turnover.leavers.add(static_cast<std::uint32_t>(old - std::exchange(after_leaver, old + 1)), 0);
+  };
+  for (std::size_t i = 0; i < boids.size(); ++i) {
+    const std::uint32_t id = boids.id[i];
+    for (; old < picture.size() && picture.id[old] < id; ++old) leave();
+    if (old < picture.size() && picture.id[old] == id) {
+      ++old;
+      continue;
+    }
+    turnover.who.add(id - std::exchange(after_newcomer, id + 1), boids.species_of(i));
+    turnover.place.add(rounded(boids.x[i] * per_step), rounded(boids.y[i] * per_step));
+    turnover.motion.add(motion_of(boids.vx[i]), motion_of(boids.vy[i]));
+  }
+  for (; old < picture.size(); ++old) leave();
+  return turnover;
+}
+
+/// In a wrapped world, by the shortest way.
+void find_residuals(const std::vector<float>& positions, float per_step,
+                    const std::vector<std::uint32_t>& predictions, std::uint32_t period,
+                    std::vector<std::uint32_t>& residuals) {
+  const float* const position = positions.data();
+  const std::uint32_t* const predicted = predictions.data();
+  std::uint32_t* const residual = residuals.data();
+  const std::int32_t half = as_signed(period / 2);
+  for (std::size_t i = 0, count = positions.size(); i < count; ++i) {
+    const std::uint32_t straight = rounded(position[i] * per_step) - predicted[i];
+    residual[i] = straight - (as_signed(straight) > half ? period : 0) +
+                  (as_signed(straight) < -half ? period : 0);
+  }
+}
+
+void write_headings(const BoidTable& boids, bool all, Picture& picture, std::string& out) {
+  static thread_local std::vector<std::uint32_t> rows;
+  static thread_local std::vector<std::uint8_t> turns;
+  find_headed(picture, all, rows);
+  turns.resize(boids.size());
+  std::uint8_t* const turn = turns.data();
+  const float* const vx = boids.vx.data();
+  const float* const vy = boids.vy.data();
+  // For many, working out every direction with vectors beats picking out the wanted ones.
+  const bool for_all = 4 * rows.size() > boids.size();
+  for (std::size_t i = 0, count = for_all ? boids.size() : 0; i < count; ++i)
+    turn[i] = static_cast<std::uint8_t>(direction_of(vx[i], vy[i]));
+  std::uint8_t* const heading = picture.heading.data();
+  for (std::size_t i = 0; const std::uint32_t row : rows) {
+    const std::uint32_t direction = for_all ? turn[row] : direction_of(vx[row], vy[row]);
+    turn[i++] = static_cast<std::uint8_t>((direction - heading[row]) & 63U);
+    heading[row] = static_cast<std::uint8_t>(64U | direction);
+  }
+  write_plane({turn, rows.size()}, out);
+}
+
+Result<> read_headings(const v1::CompactBoids& message, Picture& picture) {
+  static thread_local std::vector<std::uint32_t> rows;
+  static thread_local std::vector<std::uint8_t> turns;
+  find_headed(picture, message.all_headings(), rows);
+  turns.resize(rows.size());
+  if (auto read = read_plane(message.headings(), turns); !read) return read;
+  std::uint8_t* const heading = picture.heading.data();
+  for (const std::uint8_t* turn = turns.data(); const std::uint32_t row : rows)
+    heading[row] = static_cast<std::uint8_t>(64U | ((heading[row] + *turn++) & 63U));
+  return Done{};
+}
+
+Result<Turnover> read_turnover(const v1::CompactBoids& message) {
+  Turnover turnover;
+  for (const Result<>& read :
+       {read_pairs(message.leavers(), message.leaver_count(), turnover.leavers),
+        read_pairs(message.newcomers(), message.newcomer_count(), turnover.who),
+        read_pairs(message.places(), message.newcomer_count(), turnover.place),
+        read_pairs(message.motions(), message.newcomer_count(), turnover.motion)}) {
+    if (!read) return read.error();
+  }
+  if (std::ranges::any_of(turnover.who.b,
+                          [](std::uint32_t species) { return species >= max_species; }))
+    return Error{"a newcomer's species is out of range"};
+  return turnover;
+}
+
+}  // namespace
+
+const Vec2* heading_vectors() {
+  static const auto vectors = [] {
+    std::array<Vec2, 64> all;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      const float angle = static_cast<float>(i) * std::numbers::pi_v<float> / 32;
+      all[i] = {std::cos(angle), std::sin(angle)};
+    }
+    return all;
+  }();
+  return vectors.data();
+}
+
+std::int32_t step_exponent_for(double pixels_per_unit, const Space& space) {
+  // No finer than keeps places below 2^29, with room for a margin's overshoot where there can be
+  // one.
+  const float reach = std::max(space.width, space.height) + (space.wraps ? 0 : 1e5F);
+  return std::clamp(std::ilogb(0.5 / pixels_per_unit), std::ilogb(reach) - 28, max_step_exponent);
+}
+
+Picture encode_compact(const Picture* before, std::uint64_t ticks, const Shot& shot,
+                       v1::CompactBoids& out) {
+  const bool keyframe = before == nullptr || before->step_exponent != shot.step_exponent ||
+                        ticks > max_ticks_between_snapshots;
+  Picture picture = keyframe ? Picture{shot.step_exponent, usual_motion_ticks} : *before;
+  const float per_step = std::ldexp(1.0F, -shot.step_exponent);
+  out.set_keyframe(keyframe);
+  out.set_step_exponent(shot.step_exponent);
+  out.set_ticks(keyframe ? 0 : static_cast<std::uint32_t>(ticks));
+  if (shot.space.wraps) {
+    out.set_period_x(rounded(shot.space.width * per_step) + 1);
+    out.set_period_y(rounded(shot.space.height * per_step) + 1);
+  }
+  out.set_all_headings(shot.paused || (!keyframe && (ticks == 0 || ticks > longest_chord)));
+
+  predict(picture, out.ticks());
+  const Turnover turnover = turnover_of(picture, shot.boids, per_step);
+  require(bool(apply_turnover(turnover, picture)), "a shot's ids ascend");
+  out.set_leaver_count(static_cast<std::uint32_t>(turnover.leavers.size()));
+  out.set_newcomer_count(static_cast<std::uint32_t>(turnover.who.size()));
+  if (out.leaver_count() > 0) write_pairs(turnover.leavers, *out.mutable_leavers());
+  if (out.newcomer_count() > 0) {
+    write_pairs(turnover.who, *out.mutable_newcomers());
+    write_pairs(turnover.place, *out.mutable_places());
+    write_pairs(turnover.motion, *out.mutable_motions());
+  }
+
+  static thread_local Pairs residuals;
+  residuals.resize(picture.size());
+  find_residuals(shot.boids.x, per_step, picture.place.a, out.period_x(), residuals.a);
+  find_residuals(shot.boids.y, per_step, picture.place.b, out.period_y(), residuals.b);
+  apply_residuals(residuals, out, picture);
+  write_pairs(residuals, *out.mutable_residuals());
+  write_headings(shot.boids, out.all_headings(), picture, *out.mutable_headings());
+  out.set_check(check_of(picture));
+  return picture;
+}
+
+Result<> CompactDecoder::decode(const v1::CompactBoids& message) {
+  const Result<> decoded = read(message);
+  has_picture_ = bool(decoded);
+  if (decoded) return Done{};
+  picture_ = {};
+  return decoded.error().at("a snapshot is corrupt");
+}
+
+Result<> CompactDecoder::read(const v1::CompactBoids& message) {
+  if (message.keyframe()) picture_ = {message.step_exponent(), usual_motion_ticks};
+  if ((!has_picture_ && !message.keyframe()) || message.step_exponent() != picture_.step_exponent)
+    return Error{"it follows one that did not come"};
+  if (message.step_exponent() < min_step_exponent || message.step_exponent() > max_step_exponent ||
+      message.ticks() > max_ticks_between_snapshots || message.leaver_count() > picture_.size() ||
+      picture_.size() - message.leaver_count() + message.newcomer_count() > max_snapshot_boids) {
+    return Error{"its header is out of range"};
+  }
+  predict(picture_, message.ticks());
+  const auto turnover = read_turnover(message);
+  if (!turnover) return turnover.error();
+  if (auto applied = apply_turnover(*turnover, picture_); !applied) return applied;
+  static thread_local Pairs residuals;
+  if (auto read = read_pairs(message.residuals(), picture_.size(), residuals); !read) return read;
+  apply_residuals(residuals, message, picture_);
+  if (auto read = read_headings(message, picture_); !read) return read;
+  if (check_of(picture_) != message.check()) return Error{"its check does not match"};
+  return Done{};
+}
+
+}  // namespace boids::wire

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <vector>
+
+#include "common/core/boid_table.hpp"
+#include "common/core/space.hpp"
+#include "common/wire/planes.hpp"
+
+// The `compact` encoding, which docs/compact.md specifies. Each snapshot turns the picture that a
+// viewer has into the next, in four steps that both ends take alike:
+//
+//   leavers     positions in the old picture of the boids that are gone
+//   newcomers   id, species, place and motion of those that are new
+//   residuals   for every boid, its place less the place that its motion predicts
+//   headings    only for boids whose motion is too small to show theirs
+//
+// Places are whole steps, so the prediction is exact and no error builds up.
+
+namespace boids::wire {
+
+inline constexpr std::uint32_t max_snapshot_boids = 262'144;
+inline constexpr std::uint64_t max_ticks_between_snapshots = 255;
+
+/// The boids that a viewer knows. It depends on the last three snapshots at most, so viewers that
+/// came by different ways soon have equal pictures, and can share bytes.
+struct Picture {
+  std::int32_t step_exponent = 0;
+  std::uint32_t motion_ticks = 3;
+  std::vector<std::uint32_t> id;  ///< Ascending.
+  std::vector<std::uint8_t> species;
+  Pairs place;   ///< In steps.
+  Pairs motion;  ///< In steps for every motion_ticks.
+  /// 0 for none; otherwise 64 plus the direction in 64ths of a turn.
+  std::vector<std::uint8_t> heading;
+
+  std::size_t size() const { return id.size(); }
+  friend bool operator==(const Picture&, const Picture&) = default;
+};
+
+/// The coarsest step, as a power of two, that is off by a quarter of a pixel at most.
+std::int32_t step_exponent_for(double pixels_per_unit, const Space& space);
+
+/// The moment that a snapshot shows.
+struct Shot {
+  const BoidTable& boids;  ///< By ascending id.
+  Space space;
+  std::int32_t step_exponent = 0;
+  bool paused = false;
+};
+
+/// Writes the way from `before`, `ticks` ago, to the shot, and returns the viewer's next picture.
+/// With no picture before, or one of another step or too long ago, that is a keyframe.
+Picture encode_compact(const Picture* before, std::uint64_t ticks, const Shot& shot,
+                       v1::CompactBoids& out);
+
+/// One viewer's end.
+class CompactDecoder {
+ public:
+  /// After an error the picture is empty, and only a keyframe is accepted.
+  Result<> decode(const v1::CompactBoids& message);
+  bool has_picture() const { return has_picture_; }
+  const Picture& picture() const { return picture_; }
+
+  /// Calls `visit(id, position, velocity, species)` for each boid.
+  template <class Visit>
+  void for_each_boid(Visit visit) const;
+
+ private:
+  Result<> read(const v1::CompactBoids& message);
+
+  bool has_picture_ = false;
+  Picture picture_;
+};
+
+/// The unit vectors of the 64 headings.
+const Vec2* heading_vectors();
+
+template <class Visit>
+void CompactDecoder::for_each_boid(Visit visit) const {
+  const float step = std::ldexp(1.0F, picture_.step_exponent);
+  const float per_tick = step / static_cast<float>(picture_.motion_ticks);
+  const Vec2* const headings = heading_vectors();
+  const auto at = [](const Pairs& pairs, std::size_t i) {
+    return Vec2{static_cast<float>(static_cast<std::int32_t>(pairs.a[i])),
+                static_cast<float>(static_cast<std::int32_t>(pairs.b[i]))};
+  };
+  for (std::size_t i = 0; i < picture_.size(); ++i) {
+    Vec2 motion = at(picture_.motion, i);
+    if (const std::uint8_t heading = picture_.heading[i]; heading != 0)
+      motion = headings[heading & 63U] * std::max(length(motion), 0.5F);
+    visit(picture_.id[i], at(picture_.place, i) * step, motion * per_tick, picture_.species[i]);
+  }
+}
+
+}  // namespace boids::wire

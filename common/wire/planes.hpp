@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "boids/v1/protocol.pb.h"
+#include "common/core/result.hpp"
+
+// The entropy coding of compact snapshots. docs/compact.md specifies it.
+
+namespace boids::wire {
+
+/// Two columns of signed numbers. Arithmetic on them wraps, so they are held as unsigned.
+struct Pairs {
+  std::vector<std::uint32_t> a;
+  std::vector<std::uint32_t> b;
+
+  std::size_t size() const { return a.size(); }
+  void resize(std::size_t count) {
+    a.resize(count);
+    b.resize(count);
+  }
+  void add(std::uint32_t first, std::uint32_t second) {
+    a.push_back(first);
+    b.push_back(second);
+  }
+
+  friend bool operator==(const Pairs&, const Pairs&) = default;
+};
+
+void write_plane(std::span<const std::uint8_t> bytes, std::string& out);
+Result<> read_plane(const std::string& plane, std::span<std::uint8_t> bytes);
+
+void write_pairs(const Pairs& pairs, v1::Planes& out);
+Result<> read_pairs(const v1::Planes& planes, std::size_t count, Pairs& pairs);
+
+}  // namespace boids::wire

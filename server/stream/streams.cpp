@@ -1,0 +1,163 @@
+#include "server/stream/streams.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "common/wire/boids.hpp"
+#include "common/wire/messages.hpp"
+
+namespace boids::stream {
+namespace {
+
+static_assert(v1::Cursor::MODE_LURE == static_cast<int>(sim::CursorMode::lure) + 1);
+
+void write_cursors(const Frame& frame, v1::Snapshot& snapshot) {
+  for (const bool acting : {true, false}) {
+    for (const sim::Cursor& cursor : frame.cursors) {
+      const sim::CursorMode mode = cursor.mode_in(frame.world->settings());
+      if (acting != (mode != sim::CursorMode::off || cursor.leader != 0)) continue;
+      if (snapshot.cursors_size() == max_shown_cursors) return;
+      v1::Cursor& out = *snapshot.add_cursors();
+      out.set_member(cursor.member);
+      *out.mutable_at() = wire::to_wire(cursor.at);
+      out.set_mode(static_cast<v1::Cursor::Mode>(static_cast<int>(mode) + 1));
+      out.set_leader(cursor.leader);
+    }
+  }
+}
+
+v1::Snapshot without_boids(const Frame& frame) {
+  const sim::World& world = *frame.world;
+  v1::Snapshot snapshot;
+  snapshot.set_epoch(world.epoch);
+  snapshot.set_tick(world.tick);
+  snapshot.set_time_us(
+      static_cast<std::uint64_t>(frame.time.time_since_epoch() / std::chrono::microseconds(1)));
+  snapshot.set_sequence(frame.sequence);
+  snapshot.set_paused(frame.paused);
+  snapshot.set_total_boids(static_cast<std::uint32_t>(world.boid_count()));
+  for (const sim::Predator& predator : world.predators) {
+    v1::Predator& out = *snapshot.add_predators();
+    wire::write_motion(predator, out);
+    if (world.settings().hunger_enabled) out.set_hunger(static_cast<float>(predator.hunger));
+    if (predator.target) out.set_target(*predator.target);
+  }
+  for (const sim::Leader& leader : world.leaders)
+    wire::write_motion(leader, *snapshot.add_leaders());
+  write_cursors(frame, snapshot);
+  return snapshot;
+}
+
+/// The picture that follows `before`, which may be null.
+std::shared_ptr<const Shown> write_compact(const Shown* before, const sim::World& world,
+                                           const wire::Shot& shot, v1::CompactBoids& out) {
+  Shown next{.epoch = world.epoch, .tick = world.tick};
+  for (const sim::Species& species : world.settings().species) next.species.push_back(species.name);
+  // Removing a species renumbers the others, which a picture cannot follow.
+  const bool follows =
+      before != nullptr && before->epoch == next.epoch && before->species == next.species;
+  next.picture = encode_compact(follows ? &before->picture : nullptr,
+                                follows ? next.tick - before->tick : 0, shot, out);
+  return std::make_shared<const Shown>(std::move(next));
+}
+
+std::size_t steady_bytes_of(const v1::Snapshot& snapshot, std::size_t bytes) {
+  const v1::CompactBoids& boids = snapshot.compact();
+  if (boids.keyframe()) return 0;
+  return bytes - boids.newcomers().ByteSizeLong() - boids.places().ByteSizeLong() -
+         boids.motions().ByteSizeLong() - boids.leavers().ByteSizeLong();
+}
+
+}  // namespace
+
+std::size_t Streams::serve(const Frame& frame, std::uint64_t number,
+                           std::span<const std::shared_ptr<Viewer>> viewers, Time now) {
+  std::map<Key, Tickets> streams;
+  for (const auto& viewer : viewers)
+    enrol(*viewer, frame.world->settings().space(), number, now, streams);
+  if (streams.empty()) return 0;
+
+  common_ = without_boids(frame);
+  encoded_boids_ = 0;
+  std::size_t encodings = 0;
+  std::map<Key, int> thinnings;
+  for (auto& [key, tickets] : streams) {
+    const auto known = thinnings_.find(key);
+    int& thinning = thinnings[key] = known != thinnings_.end() ? known->second : 0;
+    encodings += serve_stream(frame, key, tickets, thinning, now);
+  }
+  thinnings_ = std::move(thinnings);
+  if (encoded_boids_ > max_encoded_boids) ceiling_ = std::max(ceiling_ / 2, Throttle::least_budget);
+  if (encoded_boids_ < max_encoded_boids / 3)
+    ceiling_ = std::min(ceiling_ * 2, wire::max_snapshot_boids);
+  return encodings;
+}
+
+void Streams::enrol(Viewer& viewer, const Space& space, std::uint64_t number, Time now,
+                    std::map<Key, Tickets>& streams) const {
+  Viewer::Progress& served = viewer.served;
+  const std::lock_guard lock(viewer.mutex);
+  if (served.frame == number && served.view == viewer.view &&
+      served.keyframes_asked == viewer.keyframes_asked)
+    return;
+  const Throttle::Turn turn = viewer.throttle.begin_turn(now);
+  if (served.keyframes_asked != viewer.keyframes_asked ||
+      (!turn.send && now > served.time + picture_lifetime))
+    served.shown.reset();
+  if (!turn.send) {
+    if (turn.probe) viewer.deliver(turn.probe, nullptr, std::nullopt);
+    return;
+  }
+  served = {served.shown, number, viewer.view, viewer.keyframes_asked, now};
+  const View view = viewer.view.value_or(View());
+  Key key{padded(view.window, space), view.budget};
+  if (viewer.view)
+    key.budget = std::min({view.budget, ceiling_, rung_of(viewer.throttle.budget())});
+  if (viewer.compact) key.step_exponent = wire::step_exponent_for(view.pixels_per_unit, space);
+  streams[key].push_back({&viewer, turn.probe});
+}
+
+std::size_t Streams::serve_stream(const Frame& frame, const Key& key, Tickets& tickets,
+                                  int& thinning, Time now) {
+  const sim::World& world = *frame.world;
+  // The ceiling acts from the next frame on. This keeps a sudden crowd of views from outrunning it.
+  const std::uint32_t budget =
+      encoded_boids_ > 2 * max_encoded_boids ? std::min(key.budget, 1024U) : key.budget;
+  const Selector::Selection& selection = selector_.select(world, key.area, budget, thinning);
+  const std::size_t boids = selection.boids.size();
+  v1::ServerMessage message;
+  v1::Snapshot& snapshot = *message.mutable_snapshot() = common_;
+  snapshot.set_boids_in_view(selection.in_area);
+
+  std::map<std::shared_ptr<const Shown>, Tickets> by_picture;
+  for (const Ticket& ticket : tickets) by_picture[ticket.viewer->served.shown].push_back(ticket);
+  std::vector<std::shared_ptr<const Shown>> results;
+  for (const auto& [before, sharers] : by_picture) {
+    std::shared_ptr<const Shown> next;
+    snapshot.clear_boids();
+    if (key.step_exponent) {
+      next = write_compact(
+          before.get(), world,
+          {selection.boids, world.settings().space(), *key.step_exponent, frame.paused},
+          *snapshot.mutable_compact());
+      const auto same = std::ranges::find_if(
+          results, [&](const auto& each) { return each->picture == next->picture; });
+      next = same != results.end() ? *same : results.emplace_back(next);
+    } else {
+      wire::write_boids(selection.boids, 0, boids, *snapshot.mutable_plain());
+    }
+    encoded_boids_ += boids;
+    const Bytes bytes = wire::serialised(message);
+    const std::size_t steady_bytes = steady_bytes_of(snapshot, bytes->size());
+    for (const Ticket& ticket : sharers) {
+      Viewer& viewer = *ticket.viewer;
+      viewer.served.shown = next;
+      const std::lock_guard lock(viewer.mutex);
+      viewer.deliver(ticket.ping, bytes,
+                     viewer.throttle.sent(now, bytes->size(), steady_bytes, boids));
+    }
+  }
+  return by_picture.size();
+}
+
+}  // namespace boids::stream

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "server/stream/frame.hpp"
+#include "server/stream/selector.hpp"
+#include "server/stream/viewer.hpp"
+
+namespace boids::stream {
+
+inline constexpr int max_shown_cursors = 64;
+
+/// Turns frames into each viewer's snapshots. Viewers that want the same boids at the same
+/// precision form a stream, and those of them that hold the same picture get the same bytes. It
+/// belongs to one thread, and starts none.
+class Streams {
+ public:
+  /// In one frame, over all of a session's streams. Past it the largest are thinned.
+  static constexpr std::size_t max_encoded_boids = 2'000'000;
+  /// A viewer that takes nothing for this long loses its picture, and gets a keyframe next.
+  static constexpr Duration picture_lifetime = std::chrono::seconds(3);
+
+  /// Sends a snapshot to each viewer whose link has room, and that has not had this frame in its
+  /// present view. `number` goes up with each new frame. Returns how many encodings that took.
+  std::size_t serve(const Frame& frame, std::uint64_t number,
+                    std::span<const std::shared_ptr<Viewer>> viewers, Time now);
+
+ private:
+  struct Key {
+    Area area;
+    std::uint32_t budget = 0;
+    std::optional<std::int32_t> step_exponent;  ///< None for the plain encoding.
+
+    friend auto operator<=>(const Key&, const Key&) = default;
+  };
+  struct Ticket {
+    Viewer* viewer;
+    std::optional<std::uint32_t> ping;
+  };
+  using Tickets = std::vector<Ticket>;
+
+  void enrol(Viewer& viewer, const Space& space, std::uint64_t number, Time now,
+             std::map<Key, Tickets>& streams) const;
+  std::size_t serve_stream(const Frame& frame, const Key& key, Tickets& tickets, int& thinning,
+                           Time now);
+
+  Selector selector_;
+  v1::Snapshot common_;  ///< All of the present frame but its boids.
+  std::map<Key, int> thinnings_;
+  std::uint32_t ceiling_ = wire::max_snapshot_boids;
+  std::size_t encoded_boids_ = 0;
+};
+
+}  // namespace boids::stream

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <limits>
+
+#include "common/core/space.hpp"
+#include "common/wire/compact.hpp"
+
+namespace boids::stream {
+
+/// A rectangle of the world, with its edges. They may be infinite.
+struct Area {
+  static constexpr float everything = std::numeric_limits<float>::infinity();
+
+  float left = -everything;
+  float top = -everything;
+  float right = everything;
+  float bottom = everything;
+
+  friend auto operator<=>(const Area&, const Area&) = default;
+};
+
+/// What a viewer asks for.
+struct View {
+  Area window{};
+  float pixels_per_unit = 1;
+  std::uint32_t budget = wire::max_snapshot_boids;
+
+  friend bool operator==(const View&, const View&) = default;
+};
+
+/// The window with a margin for panning, widened to a coarse grid so that like views become equal.
+/// An edge that reaches the world's becomes infinite.
+Area padded(const Area& window, const Space& space);
+
+/// The next lower of four rungs to each doubling, so that like budgets become equal too.
+std::uint32_t rung_of(std::uint32_t budget);
+
+}  // namespace boids::stream

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "server/sim/world.hpp"
+
+// Cases take turns, so that a noisy machine slows them alike. Trust the ratios more than the times.
+
+namespace boids::bench {
+
+struct Case {
+  std::string name;
+  std::size_t boids;
+  std::function<void()> tick;
+  std::function<void()> prepare{};  ///< Before each tick, and not timed.
+  std::vector<double> seconds{};
+
+  double median_seconds() {
+    std::ranges::sort(seconds);
+    return seconds[seconds.size() / 2];
+  }
+  double ns_per_boid() { return median_seconds() * 1e9 / static_cast<double>(boids); }
+};
+
+/// `bench` with this many boids, in a world that keeps its density.
+sim::Scenario bench_of(std::uint32_t boids);
+/// 300 ticks in.
+sim::World warmed_up(const sim::Scenario& scenario);
+
+/// `target` 0 is the best that the processor has. With `rewind`, every tick starts from `start`.
+Case engine_case(const std::string& name, const sim::World& start, unsigned threads,
+                 std::int64_t target = 0, bool rewind = false);
+void run_in_turns(std::vector<Case>& cases, int turns = 9, int ticks_a_turn = 7);
+
+// The sections of docs/performance.md.
+void measure_kernel();
+void measure_behaviours();
+void measure_scale();
+void measure_crowds();
+void measure_codec();
+void measure_bandwidth();
+void measure_live_flock();
+void measure_audience();
+void measure_slow_link();
+void measure_heavy_world();
+
+}  // namespace boids::bench

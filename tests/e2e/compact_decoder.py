@@ -1,0 +1,114 @@
+"""A decoder of compact snapshots that follows docs/compact.md step by step, and shares no code.
+
+Usage: compact_decoder.py URL. It decodes 60 snapshots while it pans, pauses the world, and prints
+each boid's id, x, y and direction.
+"""
+import asyncio
+import sys
+
+import websockets
+import zstandard
+from boids.v1 import protocol_pb2
+
+MASK = 0xFFFFFFFF
+
+
+def plane(data, count):
+    if len(data) != count:
+        data = zstandard.ZstdDecompressor().decompress(data)
+    assert len(data) == count
+    return data
+
+
+def pairs(column, count):
+    result = [[0, 0] for _ in range(count)]
+    for k, data in enumerate(column.planes):
+        for pair, byte in zip(result, plane(data, count)):
+            pair[0] |= (byte & 15) << 4 * k
+            pair[1] |= (byte >> 4) << 4 * k
+    return [[-(z + 1) // 2 if z % 2 else z // 2 for z in pair] for pair in result]
+
+
+class Picture:
+    def decode(self, message):
+        if message.keyframe:
+            self.boids, self.motion_ticks = [], 3
+        if message.ticks:
+            self.predict(message.ticks)
+        self.turn_over(message)
+        for boid, residual in zip(self.boids, pairs(message.residuals, len(self.boids))):
+            for axis, period in enumerate([message.period_x, message.period_y]):
+                boid["motion"][axis] += residual[axis]
+                place = boid["place"][axis] + residual[axis]
+                boid["place"][axis] = place + period * ((place < 0) - (place >= period))
+        self.read_headings(message)
+        assert self.check() == message.check
+
+    def predict(self, ticks):
+        for boid in self.boids:
+            boid["motion"] = [int(m * ticks / self.motion_ticks) for m in boid["motion"]]
+            boid["place"] = [p + m for p, m in zip(boid["place"], boid["motion"])]
+        self.motion_ticks = ticks
+
+    def turn_over(self, message):
+        position = 0
+        for staying, _ in pairs(message.leavers, message.leaver_count):
+            position += staying
+            del self.boids[position]
+        last_id = -1
+        columns = [message.newcomers, message.places, message.motions]
+        for (skipped, species), place, motion in zip(
+                *[pairs(column, message.newcomer_count) for column in columns]):
+            last_id += 1 + (skipped & MASK)
+            self.boids.append(
+                {"id": last_id, "species": species, "place": place, "motion": motion, "heading": 0})
+        self.boids.sort(key=lambda boid: boid["id"])
+
+    def read_headings(self, message):
+        headed = []
+        for boid in self.boids:
+            if message.all_headings or max(map(abs, boid["motion"])) <= 4:
+                headed.append(boid)
+            else:
+                boid["heading"] = 0
+        for boid, turn in zip(headed, plane(message.headings, len(headed))):
+            boid["heading"] = 64 + (boid["heading"] + turn) % 64
+
+    def check(self):
+        total = 0
+        for boid in self.boids:
+            x, y = boid["place"]
+            v = (boid["id"] + (x << 7) + (y << 17) + (boid["heading"] << 25) + boid["species"])
+            v &= MASK
+            total += (v ^ v >> 15) * 0x2C1B3C6D
+        return total & MASK
+
+
+async def main(url):
+    picture = Picture()
+    async with websockets.connect(url) as socket:
+        async def send(**kind):
+            await socket.send(protocol_pb2.ClientMessage(**kind).SerializeToString())
+
+        await send(hello={"version": 1, "join": True, "encoding": 2})
+        count = 0
+        async for data in socket:
+            snapshot = protocol_pb2.ServerMessage.FromString(data).snapshot
+            if not snapshot.HasField("compact"):
+                continue
+            picture.decode(snapshot.compact)
+            count += 1
+            if count < 50:
+                await send(input={"view": {"min": {"x": 5 * count}, "max": {"x": 300, "y": 300}}})
+            elif count == 50:
+                await send(input={})
+            elif count == 60:
+                await send(request={"id": 1, "pause": {}})
+            elif snapshot.paused:
+                break
+        step = 2.0 ** snapshot.compact.step_exponent
+        for boid in picture.boids:
+            print(boid["id"], *[p * step for p in boid["place"]], boid["heading"] - 64)
+
+
+asyncio.run(asyncio.wait_for(main(sys.argv[1]), 120))
