@@ -119,13 +119,15 @@ void Client::on_message(std::string_view bytes) {
 void Client::on_snapshot(const v1::Snapshot& snapshot) {
   if (callbacks_.on_snapshot) callbacks_.on_snapshot(snapshot);
   if (!callbacks_.on_scene || (awaits_keyframe_ && !snapshot.compact().keyframe())) return;
-  const auto decoded = decoder_.decode(snapshot, scene_);
+  static thread_local Scene
+      scene;  // One for all of a thread's clients, so that it stays in the cache.
+  const auto decoded = decoder_.decode(snapshot, scene);
   awaits_keyframe_ = !decoded && snapshot.has_compact();
   if (awaits_keyframe_) {
     input_.set_keyframes_asked(input_.keyframes_asked() + 1);
     send_input();
   }
-  callbacks_.on_scene(decoded ? Result<Scene*>(&scene_) : decoded.error());
+  callbacks_.on_scene(decoded ? Result<Scene*>(&scene) : decoded.error());
 }
 
 void Client::on_welcome(const v1::Welcome& welcome) {

@@ -38,7 +38,8 @@ class Client {
     std::function<void()> on_welcome{};
     std::function<void(const v1::Event&)> on_event{};
     std::function<void(const v1::Snapshot&)> on_snapshot{};
-    /// The same, decoded; the scene may be moved from. After an error a keyframe is asked for.
+    /// The same, decoded; the scene lasts for the call, and may be moved from. After an error a
+    /// keyframe is asked for.
     std::function<void(const Result<Scene*>&)> on_scene{};
   };
 
@@ -116,7 +117,7 @@ class Client {
   v1::Input input_;
   std::string sent_input_;  ///< Serialised.
   SceneDecoder decoder_;
-  Scene scene_;
+
   bool awaits_keyframe_ = false;
   std::uint64_t last_request_id_ = 0;
   std::map<std::uint64_t, Unanswered> unanswered_;

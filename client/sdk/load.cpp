@@ -1,6 +1,7 @@
 #include "client/sdk/load.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <barrier>
 #include <deque>
 #include <future>
@@ -15,7 +16,8 @@
 namespace boids::sdk {
 namespace {
 
-constexpr Duration settling_time = std::chrono::seconds(1);
+constexpr Duration settling_time = std::chrono::seconds(2);
+constexpr Duration longest_rush = std::chrono::seconds(60);
 /// No multiple of the snapshot interval, so that commands meet every phase of it.
 constexpr Duration command_interval = std::chrono::milliseconds(247);
 constexpr std::size_t connections_at_once = 50;
@@ -97,7 +99,7 @@ class LoadViewer {
 
 /// Every thread meets the others twice: when its viewers are in, and when it has stopped measuring.
 Result<std::vector<Tally>> run_viewers(const Load& load, std::size_t first, std::size_t end,
-                                       std::barrier<>& meeting) {
+                                       std::barrier<>& meeting, std::atomic<bool>& failed) {
   net::Loop loop;
   std::list<LoadViewer> viewers;
   Result<> connected = Done{};
@@ -109,6 +111,16 @@ Result<std::vector<Tally>> run_viewers(const Load& load, std::size_t first, std:
       if (connected) viewer.look(Clock::now());
     }
   }
+  // Every viewer hears of every other's joining, and that rush is not what is being measured.
+  const auto have_met = [&] {
+    return std::ranges::all_of(viewers, [&](const LoadViewer& each) {
+      return each.client.replica().members.size() >= load.viewers;
+    });
+  };
+  for (const Time limit = Clock::now() + longest_rush;
+       connected && !failed && !have_met() && Clock::now() < limit;)
+    loop.run_until(Clock::now() + snapshot_interval);
+  if (!connected) failed = true;
   const auto meet = [&] {
     const auto met = std::async(std::launch::async, [&] { meeting.arrive_and_wait(); });
     while (met.wait_for(Duration()) != std::future_status::ready)
@@ -203,11 +215,13 @@ Result<LoadReport> run_load(const Load& load) {
   const std::size_t threads = std::clamp<std::size_t>(
       load.viewers / viewers_per_thread, 1, std::max(1U, std::thread::hardware_concurrency()));
   std::barrier<> meeting(static_cast<std::ptrdiff_t>(threads) + 1);
+  std::atomic<bool> failed = false;
   std::vector<std::future<Result<std::vector<Tally>>>> parts;
   parts.reserve(threads);
   for (std::size_t i = 0; i < threads; ++i)
     parts.push_back(std::async(std::launch::async, run_viewers, load, load.viewers * i / threads,
-                               load.viewers * (i + 1) / threads, std::ref(meeting)));
+                               load.viewers * (i + 1) / threads, std::ref(meeting),
+                               std::ref(failed)));
   const std::map<std::uint64_t, Time> commands = run_commands(load, meeting);
   const Time ended = Clock::now();
   std::vector<Tally> tallies;

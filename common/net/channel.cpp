@@ -297,6 +297,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
   awaitable<void> write_messages() {
     while (receiver_) {
       Bytes message;
+      transport().expect_more(queue_.size() > 1);
       if (!queue_.empty() && !queue_.front().message) {
         const websocket::ping_data payload(std::to_string(queue_.front().ping));
         queue_.pop_front();

@@ -1,10 +1,25 @@
 #include "common/net/transport.hpp"
 
+#include <algorithm>
+
+#include <boost/asio/post.hpp>
 #include <boost/asio/ssl/stream.hpp>
+#include <boost/asio/write.hpp>
 
 namespace boids::net {
 
 namespace asio = boost::asio;
+
+namespace {
+
+constexpr std::size_t max_kept_back_bytes = 8192;
+
+/// Unlike Asio's usual condition, it does not cut a write into pieces of 64 KiB.
+std::size_t whole(const Transport::Failure& failure, std::size_t /*written*/) {
+  return failure ? 0 : SIZE_MAX / 2;
+}
+
+}  // namespace
 
 struct Transport::Secured {
   Secured(Tcp& tcp, Tls settings) : tls(std::move(settings)), stream(tcp, *tls) {}
@@ -49,10 +64,24 @@ void Transport::read(asio::mutable_buffer buffer, Completion done) {
 }
 
 void Transport::write(const Parts<asio::const_buffer>& parts, Completion done) {
+  const std::size_t size = asio::buffer_size(parts);
+  if (more_ && kept_back_.size() + size <= max_kept_back_bytes) {
+    for (const asio::const_buffer part : parts)
+      kept_back_.append(static_cast<const char*>(part.data()), part.size());
+    asio::post(tcp_.get_executor(), [done = std::move(done), size] { done({}, size); });
+    return;
+  }
+  std::array<asio::const_buffer, std::tuple_size_v<Parts<asio::const_buffer>> + 1> all{
+      asio::buffer(kept_back_)};
+  std::ranges::copy(parts, all.begin() + 1);
+  auto written = [this, size, done = std::move(done)](Failure failure, std::size_t) {
+    kept_back_.clear();
+    done(failure, failure ? 0 : size);
+  };
   if (secured_) {
-    secured_->stream.async_write_some(parts, std::move(done));
+    asio::async_write(secured_->stream, all, whole, std::move(written));
   } else {
-    tcp_.async_write_some(parts, std::move(done));
+    asio::async_write(tcp_, all, whole, std::move(written));
   }
 }
 

@@ -32,6 +32,10 @@ class Transport {
   std::uint64_t bytes_read() const { return bytes_read_; }
   executor_type get_executor() { return tcp_.get_executor(); }
 
+  /// While this is set, small writes are kept back to go with the next, in one system call and
+  /// packet. Another write must follow.
+  void expect_more(bool more) { more_ = more; }
+
   /// The TLS handshake: as a client that expects a certificate for `host`, or with none as a
   /// server.
   template <class Token>
@@ -102,6 +106,8 @@ class Transport {
   Tcp tcp_;
   std::unique_ptr<Secured> secured_;
   std::uint64_t bytes_read_ = 0;
+  bool more_ = false;
+  std::string kept_back_;
 };
 
 }  // namespace boids::net

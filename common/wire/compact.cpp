@@ -5,6 +5,8 @@
 #include <numbers>
 #include <utility>
 
+#include "common/wire/wide_loops.hpp"
+
 namespace boids::wire {
 namespace {
 
@@ -15,6 +17,9 @@ constexpr std::uint32_t small_motion = 4;
 /// Over more ticks than this, the way that a boid came says too little about where it points.
 constexpr std::uint64_t longest_chord = 12;
 constexpr std::uint32_t usual_motion_ticks = 3;
+/// The dozen planes of a few newcomers would take longer to compress than all the rest, and shrink
+/// little.
+constexpr std::size_t least_turnover_to_compress = 256;
 
 std::int32_t as_signed(std::uint32_t value) { return static_cast<std::int32_t>(value); }
 
@@ -52,7 +57,7 @@ void scale_motion(std::vector<std::uint32_t>& motion, std::int64_t from_ticks,
 }
 
 /// Moves every boid on by its motion.
-void predict(Picture& picture, std::uint32_t ticks) {
+BOIDS_WIDE_LOOPS void predict(Picture& picture, std::uint32_t ticks) {
   if (ticks == 0) return;
   for (const auto axis : {&Pairs::a, &Pairs::b}) {
     if (ticks != picture.motion_ticks)
@@ -94,8 +99,9 @@ Result<std::vector<Run>> runs_of(const std::vector<std::uint32_t>& old_ids,
     if (!is_last && end >= old_ids.size()) return Error{"a leaver was not in the picture"};
     for (; first < end && newcomer < new_ids.size() && new_ids[newcomer] <= old_ids[end - 1];
          ++newcomer) {
-      std::size_t after = first;
-      while (old_ids[after] < new_ids[newcomer]) ++after;
+      const auto after = static_cast<std::size_t>(
+          std::lower_bound(&old_ids[first], old_ids.data() + end, new_ids[newcomer]) -
+          old_ids.data());
       if (old_ids[after] == new_ids[newcomer])
         return Error{"a newcomer was already in the picture"};
       extend(false, first, after - first);
@@ -113,19 +119,19 @@ template <class Value, class Source>
 void splice(std::vector<Value>& column, const std::vector<Source>& newcomers,
             const std::vector<Run>& runs, std::size_t count) {
   static thread_local std::vector<Value> result;
-  result.resize(count);
-  Value* out = result.data();
+  result.clear();
+  result.reserve(count);
   for (const Run& run : runs) {
     if (run.is_new) {
       for (std::size_t i = 0; i < run.count; ++i)
-        out[i] = static_cast<Value>(newcomers[run.first + i]);
+        result.push_back(static_cast<Value>(newcomers[run.first + i]));
     } else {
-      std::memcpy(out, &column[run.first], run.count * sizeof(Value));
+      result.insert(result.end(), column.data() + run.first, column.data() + run.first + run.count);
     }
-    out += run.count;
   }
-  // A copy rather than a swap, or a small picture could end up holding a large one's memory.
-  column = result;
+  // Or a small picture could end up holding a large one's memory.
+  if (result.capacity() > 4 * count) result.shrink_to_fit();
+  column.swap(result);
 }
 
 Result<> apply_turnover(const Turnover& turnover, Picture& picture) {
@@ -144,7 +150,8 @@ Result<> apply_turnover(const Turnover& turnover, Picture& picture) {
   return Done{};
 }
 
-void apply_residuals(const Pairs& residuals, const v1::CompactBoids& message, Picture& picture) {
+BOIDS_WIDE_LOOPS void apply_residuals(const Pairs& residuals, const v1::CompactBoids& message,
+                                      Picture& picture) {
   for (const auto& [axis, period] :
        {std::pair(&Pairs::a, message.period_x()), std::pair(&Pairs::b, message.period_y())}) {
     std::uint32_t* const place = (picture.place.*axis).data();
@@ -161,9 +168,10 @@ void apply_residuals(const Pairs& residuals, const v1::CompactBoids& message, Pi
 }
 
 /// Lists the boids whose headings are sent, and clears the others'.
-void find_headed(Picture& picture, bool all, std::vector<std::uint32_t>& rows) {
+BOIDS_WIDE_LOOPS std::span<const std::uint32_t> find_headed(Picture& picture, bool all) {
   const std::size_t count = picture.size();
-  rows.resize(count + 1);
+  static thread_local std::vector<std::uint32_t> rows;
+  rows.resize(std::max(rows.size(), count + 1));
   std::uint8_t* const heading = picture.heading.data();
   const std::uint32_t* const across = picture.motion.a.data();
   const std::uint32_t* const down = picture.motion.b.data();
@@ -175,14 +183,18 @@ void find_headed(Picture& picture, bool all, std::vector<std::uint32_t>& rows) {
   }
   std::uint32_t* const row = rows.data();
   std::size_t found = 0;
-  for (std::uint32_t i = 0; i < count; ++i) {
-    row[found] = i;
-    found += heading[i] >> 6U;
+  for (std::uint32_t first = 0; first < count; first += 8) {
+    std::uint64_t eight = 1;
+    if (first + 8 <= count) std::memcpy(&eight, heading + first, 8);
+    for (std::uint32_t i = first; eight != 0 && i < std::min<std::size_t>(first + 8, count); ++i) {
+      row[found] = i;
+      found += heading[i] >> 6U;
+    }
   }
-  rows.resize(found);
+  return {row, found};
 }
 
-std::uint32_t check_of(const Picture& picture) {
+BOIDS_WIDE_LOOPS std::uint32_t check_of(const Picture& picture) {
   std::uint32_t sum = 0;
   for (std::size_t i = 0, count = picture.size(); i < count; ++i) {
     std::uint32_t value = picture.id[i] + (picture.place.a[i] << 7U) + (picture.place.b[i] << 17U) +
@@ -210,7 +222,12 @@ Turnover turnover_of(const Picture& picture, const BoidTable& boids, float per_s
     const std::uint32_t id = boids.id[i];
     for (; old < picture.size() && picture.id[old] < id; ++old) leave();
     if (old < picture.size() && picture.id[old] == id) {
-      ++old;
+      const auto alike = std::mismatch(&picture.id[old], picture.id.data() + picture.size(),
+                                       &boids.id[i], boids.id.data() + boids.size())
+                             .first -
+                         &picture.id[old];
+      old += static_cast<std::size_t>(alike);
+      i += static_cast<std::size_t>(alike) - 1;
       continue;
     }
     turnover.who.add(id - std::exchange(after_newcomer, id + 1), boids.species_of(i));
@@ -222,9 +239,9 @@ Turnover turnover_of(const Picture& picture, const BoidTable& boids, float per_s
 }
 
 /// In a wrapped world, by the shortest way.
-void find_residuals(const std::vector<float>& positions, float per_step,
-                    const std::vector<std::uint32_t>& predictions, std::uint32_t period,
-                    std::vector<std::uint32_t>& residuals) {
+BOIDS_WIDE_LOOPS void find_residuals(const std::vector<float>& positions, float per_step,
+                                     const std::vector<std::uint32_t>& predictions,
+                                     std::uint32_t period, std::vector<std::uint32_t>& residuals) {
   const float* const position = positions.data();
   const std::uint32_t* const predicted = predictions.data();
   std::uint32_t* const residual = residuals.data();
@@ -236,10 +253,10 @@ void find_residuals(const std::vector<float>& positions, float per_step,
   }
 }
 
-void write_headings(const BoidTable& boids, bool all, Picture& picture, std::string& out) {
-  static thread_local std::vector<std::uint32_t> rows;
+BOIDS_WIDE_LOOPS void write_headings(const BoidTable& boids, bool all, Picture& picture,
+                                     std::string& out) {
   static thread_local std::vector<std::uint8_t> turns;
-  find_headed(picture, all, rows);
+  const auto rows = find_headed(picture, all);
   turns.resize(boids.size());
   std::uint8_t* const turn = turns.data();
   const float* const vx = boids.vx.data();
@@ -258,9 +275,8 @@ void write_headings(const BoidTable& boids, bool all, Picture& picture, std::str
 }
 
 Result<> read_headings(const v1::CompactBoids& message, Picture& picture) {
-  static thread_local std::vector<std::uint32_t> rows;
   static thread_local std::vector<std::uint8_t> turns;
-  find_headed(picture, message.all_headings(), rows);
+  const auto rows = find_headed(picture, message.all_headings());
   turns.resize(rows.size());
   if (auto read = read_plane(message.headings(), turns); !read) return read;
   std::uint8_t* const heading = picture.heading.data();
@@ -325,11 +341,12 @@ Picture encode_compact(const Picture* before, std::uint64_t ticks, const Shot& s
   require(bool(apply_turnover(turnover, picture)), "a shot's ids ascend");
   out.set_leaver_count(static_cast<std::uint32_t>(turnover.leavers.size()));
   out.set_newcomer_count(static_cast<std::uint32_t>(turnover.who.size()));
-  if (out.leaver_count() > 0) write_pairs(turnover.leavers, *out.mutable_leavers());
+  if (out.leaver_count() > 0)
+    write_pairs(turnover.leavers, *out.mutable_leavers(), least_turnover_to_compress);
   if (out.newcomer_count() > 0) {
-    write_pairs(turnover.who, *out.mutable_newcomers());
-    write_pairs(turnover.place, *out.mutable_places());
-    write_pairs(turnover.motion, *out.mutable_motions());
+    write_pairs(turnover.who, *out.mutable_newcomers(), least_turnover_to_compress);
+    write_pairs(turnover.place, *out.mutable_places(), least_turnover_to_compress);
+    write_pairs(turnover.motion, *out.mutable_motions(), least_turnover_to_compress);
   }
 
   static thread_local Pairs residuals;

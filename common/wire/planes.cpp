@@ -5,12 +5,12 @@
 
 #include <zstd.h>
 
+#include "common/wire/wide_loops.hpp"
+
 namespace boids::wire {
 namespace {
 
 constexpr int max_planes = 8;
-/// Below this, a Zstandard frame's own header outweighs what it could save.
-constexpr std::size_t least_worth_compressing = 24;
 
 std::uint32_t zigzag(std::uint32_t value) { return (value << 1U) ^ (0U - (value >> 31U)); }
 std::uint32_t unzigzag(std::uint32_t value) { return (value >> 1U) ^ (0U - (value & 1U)); }
@@ -42,8 +42,9 @@ std::span<std::uint8_t> plane_scratch(std::size_t size) {
 
 }  // namespace
 
-void write_plane(std::span<const std::uint8_t> bytes, std::string& out) {
-  if (bytes.size() >= least_worth_compressing) {
+void write_plane(std::span<const std::uint8_t> bytes, std::string& out,
+                 std::size_t least_to_compress) {
+  if (bytes.size() >= least_to_compress) {
     out.resize(ZSTD_compressBound(bytes.size()));
     const std::size_t size =
         ZSTD_compress2(compressor(), out.data(), out.size(), bytes.data(), bytes.size());
@@ -68,7 +69,8 @@ Result<> read_plane(const std::string& plane, std::span<std::uint8_t> bytes) {
 // These loops use plain pointers: a store of a byte could change a vector's own pointer, for all
 // the compiler knows, and then it would not vectorise them.
 
-void write_pairs(const Pairs& pairs, v1::Planes& out) {
+BOIDS_WIDE_LOOPS void write_pairs(const Pairs& pairs, v1::Planes& out,
+                                  std::size_t least_to_compress) {
   const std::size_t count = pairs.size();
   const std::uint32_t* const a = pairs.a.data();
   const std::uint32_t* const b = pairs.b.data();
@@ -80,11 +82,11 @@ void write_pairs(const Pairs& pairs, v1::Planes& out) {
     for (std::size_t i = 0; i < count; ++i)
       bytes[i] = static_cast<std::uint8_t>((zigzag(a[i]) >> shift & 15U) |
                                            (zigzag(b[i]) >> shift & 15U) << 4U);
-    write_plane(plane, *out.add_planes());
+    write_plane(plane, *out.add_planes(), least_to_compress);
   }
 }
 
-Result<> read_pairs(const v1::Planes& planes, std::size_t count, Pairs& pairs) {
+BOIDS_WIDE_LOOPS Result<> read_pairs(const v1::Planes& planes, std::size_t count, Pairs& pairs) {
   if (planes.planes_size() > max_planes) return Error{"a column has too many planes"};
   pairs.a.assign(count, 0);
   pairs.b.assign(count, 0);

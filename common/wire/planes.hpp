@@ -31,10 +31,15 @@ struct Pairs {
   friend bool operator==(const Pairs&, const Pairs&) = default;
 };
 
-void write_plane(std::span<const std::uint8_t> bytes, std::string& out);
+/// Below this, a Zstandard frame's own header outweighs what it could save.
+inline constexpr std::size_t least_worth_compressing = 24;
+
+void write_plane(std::span<const std::uint8_t> bytes, std::string& out,
+                 std::size_t least_to_compress = least_worth_compressing);
 Result<> read_plane(const std::string& plane, std::span<std::uint8_t> bytes);
 
-void write_pairs(const Pairs& pairs, v1::Planes& out);
+void write_pairs(const Pairs& pairs, v1::Planes& out,
+                 std::size_t least_to_compress = least_worth_compressing);
 Result<> read_pairs(const v1::Planes& planes, std::size_t count, Pairs& pairs);
 
 }  // namespace boids::wire

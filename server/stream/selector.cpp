@@ -1,14 +1,22 @@
 #include "server/stream/selector.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
+#include <numeric>
 #include <span>
 
 #include "server/stream/sieve.hpp"
 
 namespace boids::stream {
 namespace {
+
+/// They are copied one at a time, so that the one being read or written at random stays in the
+/// cache.
+constexpr std::array columns{
+    std::pair(&sim::Flock::x, &BoidTable::x), std::pair(&sim::Flock::y, &BoidTable::y),
+    std::pair(&sim::Flock::vx, &BoidTable::vx), std::pair(&sim::Flock::vy, &BoidTable::vy)};
 
 double share_at(int thinning) { return std::exp2(-thinning / 4.0); }
 
@@ -31,6 +39,12 @@ std::size_t Selector::sift_all(const sim::World& world, const Area& area, int th
 
 const Selector::Selection& Selector::select(const sim::World& world, const Area& area,
                                             std::uint32_t budget, int& thinning) {
+  if (area == Area() && world.flocks.size() == 1 && world.next_boid_id == world.boid_count() &&
+      world.boid_count() <= budget) {
+    thinning = 0;
+    take_all(world.flocks[0]);
+    return selection_;
+  }
   std::size_t kept = sift_all(world, area, thinning);
   const double crowd = selection_.in_area;
   if (kept > budget || (thinning > 0 && crowd * share_at(thinning) < 0.65 * budget)) {
@@ -39,10 +53,8 @@ const Selector::Selection& Selector::select(const sim::World& world, const Area&
     while ((kept = sift_all(world, area, thinning)) > budget) ++thinning;
   }
 
-  BoidTable& boids = selection_.boids;
-  for (auto* column : {&boids.x, &boids.y, &boids.vx, &boids.vy}) column->resize(kept);
-  boids.id.resize(kept);
-  boids.species.resize(world.flocks.size() > 1 ? kept : 0);
+  selection_.boids.id.resize(kept);
+  places_.resize(kept);
   // Usually few boids have died, and then ids are dense from 0.
   const auto is_dense = [&](std::size_t range) { return range <= 3 * world.boid_count() + 65536; };
   std::uint32_t first_id = 0;
@@ -59,51 +71,49 @@ const Selector::Selection& Selector::select(const sim::World& world, const Area&
   } else {
     order_by_sorting(world);
   }
+  copy_boids(world);
   return selection_;
 }
 
-/// Each boid goes straight to its id's place, and a bitmap says which places to read back.
-void Selector::order_by_table(const sim::World& world, std::uint32_t first_id, std::size_t range) {
+/// The commonest case: a whole flock of which none has died, so that each id is its own row.
+void Selector::take_all(const sim::Flock& flock) {
   BoidTable& boids = selection_.boids;
-  const bool mixed = !boids.species.empty();
+  selection_.in_area = static_cast<std::uint32_t>(flock.size());
+  boids.species.clear();
+  boids.id.resize(flock.size());
+  std::iota(boids.id.begin(), boids.id.end(), 0U);
+  for (const auto& [from, to] : columns) {
+    (boids.*to).resize(flock.size());
+    const float* const source = (flock.*from).data();
+    float* const target = (boids.*to).data();
+    for (std::size_t i = 0; const std::uint32_t id : flock.id) target[id] = source[i++];
+  }
+}
+
+/// Each boid goes straight to its id's entry, and a bitmap says which entries to read back.
+void Selector::order_by_table(const sim::World& world, std::uint32_t first_id, std::size_t range) {
   table_.resize(std::max(table_.size(), range));
-  if (mixed) species_.resize(table_.size());
   present_.assign(range / 64 + 1, 0);
-  for (std::size_t species = 0; species < counts_.size(); ++species) {
-    const sim::Flock& flock = world.flocks[species];
-    const std::span rows(rows_[species].data(), counts_[species]);
-    for (const std::int32_t row : rows) {
-      const auto i = static_cast<std::size_t>(row);
-      const std::uint32_t slot = flock.id[i] - first_id;
-      table_[slot] = {flock.x[i], flock.y[i], flock.vx[i], flock.vy[i]};
-      present_[slot / 64] |= std::uint64_t{1} << (slot % 64);
+  for (std::uint32_t species = 0; species < counts_.size(); ++species) {
+    const std::uint32_t* const ids = world.flocks[species].id.data();
+    for (const std::int32_t row : std::span(rows_[species].data(), counts_[species])) {
+      const std::uint32_t entry = ids[row] - first_id;
+      table_[entry] = static_cast<std::uint32_t>(row) << 3U | species;
+      present_[entry / 64] |= std::uint64_t{1} << (entry % 64);
     }
-    for (const std::int32_t row : mixed ? rows : rows.first(0))
-      species_[flock.id[static_cast<std::size_t>(row)] - first_id] =
-          static_cast<std::uint8_t>(species);
   }
   std::size_t count = 0;
   for (std::uint32_t word = 0; word < present_.size(); ++word) {
-    for (std::uint64_t bits = present_[word]; bits != 0; bits &= bits - 1)
-      boids.id[count++] = first_id + 64 * word + static_cast<std::uint32_t>(std::countr_zero(bits));
+    for (std::uint64_t bits = present_[word]; bits != 0; bits &= bits - 1) {
+      const std::uint32_t entry = 64 * word + static_cast<std::uint32_t>(std::countr_zero(bits));
+      selection_.boids.id[count] = first_id + entry;
+      places_[count++] = table_[entry];
+    }
   }
-  // A stored world could hold one id twice, and then fewer come back than went in.
-  for (auto* column : {&boids.x, &boids.y, &boids.vx, &boids.vy}) column->resize(count);
-  boids.id.resize(count);
-  boids.species.resize(mixed ? count : 0);
-  for (std::size_t i = 0; i < count; ++i) {
-    const Row row = table_[boids.id[i] - first_id];
-    boids.x[i] = row.x;
-    boids.y[i] = row.y;
-    boids.vx[i] = row.vx;
-    boids.vy[i] = row.vy;
-  }
-  for (std::size_t i = 0; i < boids.species.size(); ++i)
-    boids.species[i] = species_[boids.id[i] - first_id];
+  places_.resize(count);  // A stored world could hold one id twice.
 }
 
 void Selector::order_by_sorting(const sim::World& world) {
-  static_assert(max_boids < 1U << 29U && max_species <= 8);
   std::vector<std::uint64_t> keys;
   for (std::size_t species = 0; species < counts_.size(); ++species) {
     for (const std::int32_t row : std::span(rows_[species].data(), counts_[species])) {
@@ -112,19 +122,28 @@ void Selector::order_by_sorting(const sim::World& world) {
     }
   }
   std::ranges::sort(keys);
-  keys.erase(std::ranges::unique(keys, {}, [](std::uint64_t key) { return key >> 32U; }).begin(),
-             keys.end());
-  BoidTable& boids = selection_.boids = {};
-  for (const std::uint64_t key : keys) {
-    const sim::Flock& flock = world.flocks[key & 7U];
-    const std::size_t i = static_cast<std::uint32_t>(key) >> 3U;
-    boids.x.push_back(flock.x[i]);
-    boids.y.push_back(flock.y[i]);
-    boids.vx.push_back(flock.vx[i]);
-    boids.vy.push_back(flock.vy[i]);
-    boids.id.push_back(flock.id[i]);
-    if (world.flocks.size() > 1) boids.species.push_back(static_cast<std::uint8_t>(key & 7U));
+  places_.clear();
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    if (i > 0 && keys[i] >> 32U == keys[i - 1] >> 32U) continue;
+    selection_.boids.id[places_.size()] = static_cast<std::uint32_t>(keys[i] >> 32U);
+    places_.push_back(static_cast<std::uint32_t>(keys[i]));
   }
+}
+
+void Selector::copy_boids(const sim::World& world) {
+  static_assert(max_boids < 1U << 29U && max_species == 8);
+  BoidTable& boids = selection_.boids;
+  boids.id.resize(places_.size());
+  for (const auto& [from, to] : columns) {
+    std::array<const float*, max_species> sources{};
+    for (std::size_t species = 0; species < world.flocks.size(); ++species)
+      sources[species] = (world.flocks[species].*from).data();
+    (boids.*to).resize(places_.size());
+    for (float* target = (boids.*to).data(); const std::uint32_t place : places_)
+      *target++ = sources[place & 7U][place >> 3U];
+  }
+  boids.species.resize(world.flocks.size() > 1 ? places_.size() : 0);
+  for (std::size_t i = 0; i < boids.species.size(); ++i) boids.species[i] = places_[i] & 7U;
 }
 
 }  // namespace boids::stream

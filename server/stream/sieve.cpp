@@ -42,11 +42,14 @@ Sifted sift_on_target(const sim::Flock& flock, const Area& area, std::int32_t la
     hash = hn::Mul(hn::Xor(hash, hn::ShiftRight<13>(hash)), hn::Set(words, 0xc2b2ae35U));
     hash = hn::ShiftRight<1>(hn::Xor(hash, hn::ShiftRight<16>(hash)));
     const auto kept = hn::AndNot(hn::Gt(hn::BitCast(ints, hash), hn::Set(ints, last_hash)), inside);
-    // Through a register: compressing straight to memory is very slow on some processors.
-    hn::StoreU(hn::Compress(hn::Iota(ints, static_cast<std::int32_t>(i)), kept), ints,
-               rows + sifted.kept);
+    // By hand, because Highway's Compress is slow on AVX2 with g++ 12.
+    std::uint64_t bits = 0;
+    hn::StoreMaskBits(ints, kept, reinterpret_cast<std::uint8_t*>(&bits));
+    for (std::size_t lane = 0; lane < hn::Lanes(floats); ++lane) {
+      rows[sifted.kept] = static_cast<std::int32_t>(i + lane);
+      sifted.kept += bits >> lane & 1U;
+    }
     sifted.inside += hn::CountTrue(ints, inside);
-    sifted.kept += hn::CountTrue(ints, kept);
   }
   for (; i < count; ++i) {
     if (xs[i] < area.left || xs[i] > area.right || ys[i] < area.top || ys[i] > area.bottom)

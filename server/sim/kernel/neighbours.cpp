@@ -24,8 +24,9 @@ constexpr float infinity = std::numeric_limits<float>::infinity();
 constexpr std::uint32_t crowd_candidates = 2 * exact_neighbours;
 constexpr std::uint32_t candidates_per_round = 512;
 
-/// What the inner loop is compiled for. The first two do a part of what `general` does, faster.
-enum class Loop : std::uint8_t { three_rules, separation_only, general };
+/// What the inner loop is compiled for. The first does a part of what `general` does, faster, and
+/// sum_three_rules another.
+enum class Loop : std::uint8_t { separation_only, general };
 
 /// Which candidates of a span are not neighbours, however near.
 enum class Except : std::uint8_t { none, self, own_species };
@@ -37,9 +38,9 @@ struct Sum {
   Pair total;
   Floats count;
 
-  HWY_INLINE void add(Mask where, Pair value, bool counting) {
-    total = {add_where(where, total.x, value.x), add_where(where, total.y, value.y)};
-    if (counting) count = add_where(where, count, splat(1));
+  HWY_INLINE void add(Mask where, Pair value) {
+    total = add_where(where, total, value);
+    count = add_where(where, count, splat(1));
   }
 
   HWY_INLINE void store_to(RuleSum& sum, std::size_t lane) const {
@@ -88,7 +89,7 @@ class Observers {
 
   /// Looks at every `stride`th boid of the span.
   HWY_INLINE void look_at(const Span& span, std::uint32_t stride = 1) {
-    if (Kind != Loop::three_rules && strangers_only_) {
+    if (strangers_only_) {
       scan<Except::own_species>(span, stride);
     } else if (own_flock_ && span.begin < own_span_.end && span.end > own_span_.begin) {
       scan<Except::self>(span, stride);
@@ -141,12 +142,10 @@ class Observers {
       const Floats falloff = Kind != Loop::general || inverse_square_
                                  ? hn::Div(splat(-1), hn::Max(squared, splat(1e-12F)))
                                  : splat(-1);
-      separation_.add(hn::Lt(apparent, separation_limit_), offset * falloff,
-                      Kind != Loop::three_rules);
+      separation_.add(hn::Lt(apparent, separation_limit_), offset * falloff);
       if constexpr (Kind != Loop::separation_only) {
-        alignment_.add(hn::Lt(apparent, alignment_limit_), splat(Vec2{vx[j], vy[j]}),
-                       Kind == Loop::general);
-        cohesion_.add(hn::Lt(apparent, cohesion_limit_), offset, Kind == Loop::general);
+        alignment_.add(hn::Lt(apparent, alignment_limit_), splat(Vec2{vx[j], vy[j]}));
+        cohesion_.add(hn::Lt(apparent, cohesion_limit_), offset);
       }
     }
   }
@@ -192,20 +191,82 @@ void sum_all(const Block& block, const RowIndex& others, const Sight& sight,
   const std::size_t width = hn::Lanes(floats);
   for (std::size_t lane = 0; lane < block.size(); lane += width) {
     Observers<Kind> observers(block, lane, others, sight);
-    if (width == block_size) {
-      for (const Span& span : spans) observers.look_at(span);
-    } else {
-      // A vector that holds only a part of the block needs only a part of the candidates.
-      for (std::size_t first = 0; first < spans.size(); first += searches_in_step) {
-        std::array<Span, searches_in_step> copies;
-        const std::span own(copies.data(), std::min(copies.size(), spans.size() - first));
-        for (std::size_t i = 0; i < own.size(); ++i) own[i] = spans[first + i];
-        others.narrow(own, block.position.x[lane], block.position.x[lane + width - 1],
-                      sight.widest());
-        for (const Span& span : own) observers.look_at(span);
+    // A vector that holds only a part of the block needs only a part of the candidates.
+    const auto reach =
+        others.reach_of(block.position.x[lane], block.position.x[lane + width - 1], sight.widest());
+    for (const Span& span : spans)
+      observers.look_at(width == block_size || span.shift.x != 0 ? span
+                                                                 : others.narrowed(span, reach));
+    observers.store_to(sums, lane);
+  }
+}
+
+/// Adds the pushes from offsets that are stored as a vector of x and one of y each.
+HWY_INLINE Pair with_separation(Pair sum, const float* offsets, const float* end, Floats limit) {
+  for (const std::size_t width = hn::Lanes(floats); offsets < end; offsets += 2 * width) {
+    const Pair offset{hn::Load(floats, offsets), hn::Load(floats, offsets + width)};
+    const Floats squared = dot(offset, offset);
+    const Floats falloff = hn::Div(splat(-1), hn::Max(squared, splat(1e-12F)));
+    sum = sum + offset * hn::IfThenElseZero(hn::Lt(squared, limit), falloff);
+  }
+  return sum;
+}
+
+/// The usual case, with nothing in its loop that it can do without. A boid meets itself there: at
+/// no distance that adds only its velocity, which is taken off afterwards.
+///
+/// Separation needs a division, and most candidates are too far from every boid of a vector to
+/// matter to it. So the few that do are put aside, and summed in a loop of their own.
+template <bool OneOuterRadius>
+HWY_NOINLINE void sum_three_rules(const Block& block, const RowIndex& others, const Sight& sight,
+                                  const std::vector<Span>& spans, Sums& sums) {
+  constexpr std::size_t width = hn::MaxLanes(floats);
+  constexpr std::size_t batch = 64;
+  const Flock& flock = others.flock();
+  const float* const x = flock.x.data();
+  const float* const y = flock.y.data();
+  const float* const vx = flock.vx.data();
+  const float* const vy = flock.vy.data();
+  const Floats separation_limit = splat(sight.separation_radius * sight.separation_radius);
+  const Floats alignment_limit = splat(sight.alignment_radius * sight.alignment_radius);
+  const Floats cohesion_limit = splat(sight.cohesion_radius * sight.cohesion_radius);
+  const bool meets_itself =
+      block.flock == &flock && sight.alignment_radius * sight.alignment_radius > 0;
+  alignas(64) std::array<float, 4 * batch * width> close_offsets;
+  float* const first_close = close_offsets.data();
+  for (std::size_t lane = 0; lane < block.size(); lane += width) {
+    Pair separation = zero_pair();
+    Pair alignment = zero_pair();
+    Pair cohesion = zero_pair();
+    float* close = first_close;
+    const auto reach =
+        others.reach_of(block.position.x[lane], block.position.x[lane + width - 1], sight.widest());
+    for (const Span& whole : spans) {
+      const Span span =
+          width == block_size || whole.shift.x != 0 ? whole : others.narrowed(whole, reach);
+      const Pair from = load(block.position, lane) - splat(span.shift);
+      for (std::size_t j = span.begin; j < span.end;) {
+        if (close >= first_close + 2 * batch * width)
+          separation = with_separation(separation, first_close, std::exchange(close, first_close),
+                                       separation_limit);
+        for (const std::size_t end = std::min<std::size_t>(j + batch, span.end); j < end; ++j) {
+          const Pair offset = splat(Vec2{x[j], y[j]}) - from;
+          const Floats squared = dot(offset, offset);
+          hn::Store(offset.x, floats, close);
+          hn::Store(offset.y, floats, close + width);
+          close +=
+              2 * width *
+              static_cast<std::size_t>(!hn::AllFalse(floats, hn::Lt(squared, separation_limit)));
+          const Mask aligns = hn::Lt(squared, alignment_limit);
+          alignment = add_where(aligns, alignment, splat(Vec2{vx[j], vy[j]}));
+          cohesion = add_where(OneOuterRadius ? aligns : hn::Lt(squared, cohesion_limit), cohesion,
+                               offset);
+        }
       }
     }
-    observers.store_to(sums, lane);
+    store(with_separation(separation, first_close, close, separation_limit), sums.separation, lane);
+    store(meets_itself ? alignment - load(block.velocity, lane) : alignment, sums.alignment, lane);
+    store(cohesion, sums.cohesion, lane);
   }
 }
 
@@ -287,7 +348,11 @@ void gather_on_target(const Block& block, const RowIndex& others, const Sight& s
   } else if (plain && sight.alignment_radius == 0 && sight.cohesion_radius == 0) {
     sum_all<Loop::separation_only>(block, others, sight, spans, sums);
   } else if (plain && !sight.counts && !sight.strangers_only) {
-    sum_all<Loop::three_rules>(block, others, sight, spans, sums);
+    if (sight.alignment_radius == sight.cohesion_radius) {
+      sum_three_rules<true>(block, others, sight, spans, sums);
+    } else {
+      sum_three_rules<false>(block, others, sight, spans, sums);
+    }
   } else {
     sum_all<Loop::general>(block, others, sight, spans, sums);
   }

@@ -11,7 +11,9 @@
 namespace boids::sim {
 namespace {
 
-constexpr std::size_t boids_per_task = 4096;
+constexpr std::size_t boids_per_chunk = 512;
+constexpr std::size_t least_boids_per_band = 4096;
+
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
 /// A stretch of one axis, and what to add to the boids in it to bring them into the query's range.
@@ -42,60 +44,38 @@ class Stretches {
   std::size_t count_ = 0;
 };
 
-/// Cuts spans down to a range of x by binary search. Each step of a search waits for the one
-/// before, so several run in step. They multiply because g++ turns ?: into a branch, which would be
-/// mispredicted half the time.
-void narrow_in_step(std::span<Span> spans, const float* x, float min_x, float max_x) {
-  struct Search {
-    std::uint32_t low;
-    std::uint32_t high;
-    std::uint32_t left;
-    float min;
-    float max;
-  };
-  std::array<Search, searches_in_step> searches{};
-  std::uint32_t longest = 0;
-  for (std::size_t i = 0; i < searches.size(); ++i) {
-    const Span& span = spans[std::min(i, spans.size() - 1)];
-    searches[i] = {span.begin, span.begin, span.end - span.begin, min_x - span.shift.x,
-                   max_x - span.shift.x};
-    longest = std::max(longest, searches[i].left);
-  }
-  for (; longest > 1; longest -= longest / 2) {
-    for (Search& search : searches) {
-      const std::uint32_t half = search.left / 2;
-      search.low += half * static_cast<std::uint32_t>(x[search.low + half] < search.min);
-      search.high += half * static_cast<std::uint32_t>(x[search.high + half] <= search.max);
-      search.left -= half;
-    }
-  }
-  for (std::size_t i = 0; i < spans.size(); ++i) {
-    const Search& search = searches[i];
-    spans[i].begin = search.low + static_cast<std::uint32_t>(x[search.low] < search.min);
-    spans[i].end = search.high + static_cast<std::uint32_t>(x[search.high] <= search.max);
-  }
-}
-
 }  // namespace
 
+// A counting sort by cell, and then an insertion sort of each row. The flock comes in last tick's
+// order, so the first moves little and the second has almost nothing to do. Threads take bands of
+// rows, and each looks only at the chunks of the flock that have a boid for it.
 void RowIndex::build(Flock& flock, const Space& space, float radius, const Workers& workers) {
   flock_ = &flock;
   space_ = space;
   rounding_ = std::max(space.width, space.height) * 0x1p-21F;
-  choose_rows(flock.size(), radius);
-  group_by_row(workers);
+  choose_cells(flock.size(), radius);
+  cells_.resize(flock.size());
+  chunks_.resize((flock.size() + boids_per_chunk - 1) / boids_per_chunk);
+  workers.for_ranges(chunks_.size(), 32, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i)
+      chunks_[i] =
+          find_cells(i * boids_per_chunk, std::min((i + 1) * boids_per_chunk, flock.size()));
+  });
 
+  // Bands are cut by boids, not rows, since a flock may sit in a few rows.
+  const std::size_t bands = std::clamp<std::size_t>(flock.size() / least_boids_per_band, 1,
+                                                    std::size_t{4} * workers.threads());
+  std::vector<std::uint32_t> borders{0, row_count()};
+  for (std::size_t band = 1; band < bands; ++band)
+    borders.push_back(cells_[flock.size() * band / bands] / columns_);
+  std::ranges::sort(borders);
+  keys_.resize(flock.size());
   sorted_.resize(flock.size());
   sorted_.age.resize(flock.age.size());
   std::atomic<bool> twins = false;
-  // Tasks are cut by boids, not rows, since a flock may sit in a few rows. A row goes to the task
-  // that holds its first boid.
-  workers.for_ranges(flock.size(), boids_per_task, [&](std::size_t begin, std::size_t end) {
-    std::vector<std::uint64_t> scratch;
-    for (auto row = std::ranges::lower_bound(row_start_, begin); *row < end; ++row) {
-      const std::span keys(keys_.data() + row[0], row[1] - row[0]);
-      if (sort_row(keys, flock, scratch)) twins.store(true, std::memory_order_relaxed);
-      copy_in_order(keys, flock, sorted_, row[0]);
+  workers.for_ranges(bands, 1, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t band = begin; band < end; ++band) {
+      if (sort_band(borders[band], borders[band + 1])) twins.store(true, std::memory_order_relaxed);
     }
   });
   std::swap(flock, sorted_);
@@ -103,14 +83,14 @@ void RowIndex::build(Flock& flock, const Space& space, float radius, const Worke
 
   blocks_.clear();
   for (std::uint32_t row = 0; row < row_count(); ++row) {
-    const std::uint32_t end = row_start_[row + 1];
-    for (std::uint32_t first = row_start_[row]; first < end; first += block_size) {
+    const std::uint32_t end = row_start(row + 1);
+    for (std::uint32_t first = row_start(row); first < end; first += block_size) {
       blocks_.push_back({first, std::min(first + block_size, end)});
     }
   }
 }
 
-void RowIndex::choose_rows(std::size_t boids, float radius) {
+void RowIndex::choose_cells(std::size_t boids, float radius) {
   const auto count = static_cast<float>(boids + 1);
   // A row as high as the radius is best until a square of that side holds many boids. Past that,
   // thinner rows fit a query more closely, and keep the narrower rules cheap.
@@ -119,52 +99,85 @@ void RowIndex::choose_rows(std::size_t boids, float radius) {
   const float height = std::max(wanted, space_.height / (count + 64));
   rows_per_unit_ = 1 / height;
   last_row_ = std::max(0.0F, std::ceil(space_.height / height) - 1);
-  row_start_.resize(static_cast<std::size_t>(last_row_) + 2);
+  columns_ = static_cast<std::uint32_t>(boids / row_count()) + 1;
+  last_column_ = static_cast<float>(columns_ - 1);
+  columns_per_unit_ = static_cast<float>(columns_) / space_.width;
+  cell_start_.resize(std::size_t{row_count()} * columns_ + 1);
 }
 
-/// A counting sort of keys by row. Each part of the flock has its own counters.
-void RowIndex::group_by_row(const Workers& workers) {
-  const Flock& flock = *flock_;
-  const std::size_t rows = row_count();
-  const std::size_t parts = std::clamp<std::size_t>(
-      flock.size() / std::max(4 * boids_per_task, rows), 1, workers.threads());
-  const auto for_each_part = [&](auto visit) {
-    workers.for_ranges(parts, 1, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t part = begin; part < end; ++part) {
-        visit(flock.size() * part / parts, flock.size() * (part + 1) / parts,
-              &counts_[part * rows]);
+RowIndex::Chunk RowIndex::find_cells(std::size_t begin, std::size_t end) {
+  // column_of and row_of, but on locals, so that it vectorises.
+  const float* const x = flock_->x.data();
+  const float* const y = flock_->y.data();
+  std::uint32_t* const cells = cells_.data();
+  const Vec2 scale{columns_per_unit_, rows_per_unit_};
+  const Vec2 last{last_column_, last_row_};
+  const auto columns = static_cast<std::int32_t>(columns_);
+  std::int32_t low = INT32_MAX;
+  std::int32_t high = 0;
+  for (std::size_t i = begin; i < end; ++i) {
+    const auto column = static_cast<std::int32_t>(std::min(std::max(x[i] * scale.x, 0.0F), last.x));
+    const auto row = static_cast<std::int32_t>(std::min(std::max(y[i] * scale.y, 0.0F), last.y));
+    const std::int32_t cell = row * columns + column;
+    cells[i] = static_cast<std::uint32_t>(cell);
+    low = std::min(low, cell);
+    high = std::max(high, cell);
+  }
+  return {static_cast<std::uint32_t>(low), static_cast<std::uint32_t>(high)};
+}
+
+bool RowIndex::sort_band(std::uint32_t first_row, std::uint32_t end_row) {
+  const std::uint32_t first_cell = first_row * columns_;
+  const std::uint32_t cell_count = (end_row - first_row) * columns_;
+  if (cell_count == 0) return false;
+  const std::uint32_t* const cells = cells_.data();
+  // Returns how many boids belong before the band.
+  const auto for_each_own = [&, first_cell, cell_count](auto visit) {
+    std::size_t before = 0;
+    for (std::size_t chunk = 0; chunk < chunks_.size(); ++chunk) {
+      const std::size_t begin = chunk * boids_per_chunk;
+      const std::size_t end = std::min(begin + boids_per_chunk, cells_.size());
+      if (chunks_[chunk].high < first_cell) before += end - begin;
+      if (chunks_[chunk].high < first_cell || chunks_[chunk].low >= first_cell + cell_count)
+        continue;
+      for (std::size_t i = begin; i < end; ++i) {
+        if (const std::uint32_t own = cells[i] - first_cell; own < cell_count) {
+          visit(i, own);
+        } else {
+          before += static_cast<std::size_t>(cells[i] < first_cell);
+        }
       }
-    });
+    }
+    return static_cast<std::uint32_t>(before);
   };
-  counts_.assign(parts * rows, 0);
-  for_each_part([&](std::size_t begin, std::size_t end, std::uint32_t* counts) {
-    for (std::size_t i = begin; i < end; ++i) ++counts[row_of(flock.y[i])];
-  });
 
-  std::uint32_t total = 0;
-  for (std::size_t row = 0; row < rows; ++row) {
-    row_start_[row] = total;
-    for (std::size_t part = 0; part < parts; ++part) {
-      total += std::exchange(counts_[part * rows + row], total);
-    }
+  // Each cell's entry counts up to the cell's end, and is then the next one's start.
+  std::uint32_t* const next = &cell_start_[first_cell + 1];
+  std::fill_n(next, cell_count, 0);
+  const std::uint32_t band_start =
+      for_each_own([next](std::size_t, std::uint32_t cell) { ++next[cell]; });
+  for (std::uint32_t cell = 0, total = band_start; cell < cell_count; ++cell)
+    total += std::exchange(next[cell], total);
+  for_each_own([next, x = flock_->x.data(), keys = keys_.data()](
+                   std::size_t i, std::uint32_t cell) { keys[next[cell]++] = sort_key(x[i], i); });
+
+  bool twins = false;
+  std::vector<std::uint64_t> scratch;
+  for (std::uint32_t row = first_row, begin = band_start; row < end_row; begin = row_start(++row)) {
+    const std::span keys(keys_.data() + begin, row_start(row + 1) - begin);
+    if (sort_row(keys, *flock_, scratch)) twins = true;
+    copy_in_order(keys, *flock_, sorted_, begin);
   }
-  row_start_[rows] = total;
-
-  keys_.resize(flock.size());
-  const float per_width = 1 / space_.width;
-  for_each_part([&](std::size_t begin, std::size_t end, std::uint32_t* next) {
-    for (std::size_t i = begin; i < end; ++i) {
-      keys_[next[row_of(flock.y[i])]++] = sort_key(flock.x[i] * per_width, i);
-    }
-  });
+  return twins;
 }
 
-void RowIndex::narrow(std::span<Span> spans, float min_x, float max_x, float radius) const {
-  if (folds(radius, space_.width)) return;
-  for (std::size_t first = 0; first < spans.size(); first += searches_in_step) {
-    narrow_in_step(spans.subspan(first, std::min(searches_in_step, spans.size() - first)),
-                   flock_->x.data(), min_x - padded(radius), max_x + padded(radius));
-  }
+/// A boid right at a padded limit is out of range, so it does not matter on which side it falls.
+std::uint32_t RowIndex::first_beyond(float x, std::uint32_t begin, std::uint32_t end) const {
+  const float* const xs = flock_->x.data();
+  // It multiplies because g++ turns ?: into a branch, which would be mispredicted half the time.
+  for (std::uint32_t left = end - begin; left > 1; left -= left / 2)
+    begin += left / 2 * static_cast<std::uint32_t>(xs[begin + left / 2] < x);
+  return begin + static_cast<std::uint32_t>(xs[begin] < x);
 }
 
 void RowIndex::find(const Box& box, float radius, std::vector<Span>& spans, Rows rows) const {
@@ -174,17 +187,16 @@ void RowIndex::find(const Box& box, float radius, std::vector<Span>& spans, Rows
                          folds(radius, space_.width));
   const Stretches down(box.min.y - reach, box.max.y + reach, space_.height, space_.wraps,
                        folds(radius, space_.height));
-  for (const Stretch& y : down) {
-    const std::uint32_t end = std::min(row_of(y.max) + 1, rows.end);
-    for (std::uint32_t row = std::max(row_of(y.min), rows.begin); row < end; ++row) {
-      if (row_start_[row] == row_start_[row + 1]) continue;
-      for (const Stretch& x : across) {
-        spans.push_back({row_start_[row], row_start_[row + 1], {x.shift, y.shift}});
+  for (const Stretch& x : across) {
+    const Reach columns = reach_of(box.min.x - x.shift, box.max.x - x.shift, radius);
+    for (const Stretch& y : down) {
+      const std::uint32_t end = std::min(row_of(y.max) + 1, rows.end);
+      for (std::uint32_t row = std::max(row_of(y.min), rows.begin); row < end; ++row) {
+        const Span span = narrowed({0, 0, {x.shift, y.shift}, row * columns_}, columns);
+        if (span.begin < span.end) spans.push_back(span);
       }
     }
   }
-  narrow(spans, box.min.x, box.max.x, radius);
-  std::erase_if(spans, [](const Span& span) { return span.begin == span.end; });
 }
 
 std::optional<RowIndex::Nearest> RowIndex::nearest(Vec2 point, float limit,

@@ -1,58 +1,66 @@
 #include "server/sim/kernel/row_sort.hpp"
 
+#include <algorithm>
 #include <array>
+#include <cstring>
 #include <tuple>
 #include <utility>
 
 namespace boids::sim {
 namespace {
 
-/// Below this, clearing a radix sort's counters costs more than comparing.
-constexpr std::size_t min_radix_keys = 32;
-
 std::uint32_t index_of(std::uint64_t key) { return static_cast<std::uint32_t>(key); }
-std::uint64_t coarse_x(std::uint64_t key) { return key >> 32U; }
+std::uint64_t x_bits(std::uint64_t key) { return key >> 32U; }
 
 void radix_sort(std::span<std::uint64_t> keys, std::vector<std::uint64_t>& scratch) {
   if (scratch.size() < keys.size()) scratch.resize(keys.size());
-  std::array<std::uint32_t, 256> low{};
-  std::array<std::uint32_t, 256> high{};
-  for (const std::uint64_t key : keys) {
-    ++low[coarse_x(key) & 255U];
-    ++high[coarse_x(key) >> 8U];
+  std::span<std::uint64_t> from = keys;
+  std::span<std::uint64_t> to = std::span(scratch).first(keys.size());
+  for (unsigned shift = 32; shift < 64; shift += 8) {
+    std::array<std::uint32_t, 256> next{};
+    for (const std::uint64_t key : from) ++next[key >> shift & 255U];
+    for (std::uint32_t total = 0; std::uint32_t& count : next) total += std::exchange(count, total);
+    for (const std::uint64_t key : from) to[next[key >> shift & 255U]++] = key;
+    std::swap(from, to);
   }
-  std::uint32_t low_total = 0;
-  std::uint32_t high_total = 0;
-  for (std::size_t digit = 0; digit < low.size(); ++digit) {
-    low_total += std::exchange(low[digit], low_total);
-    high_total += std::exchange(high[digit], high_total);
+}
+
+/// Returns whether two keys may have the same x. Keys far out of order are left to a radix sort.
+bool sort_by_x(std::span<std::uint64_t> keys, std::vector<std::uint64_t>& scratch) {
+  auto moves_left = static_cast<std::ptrdiff_t>(8 * keys.size() + 1000);
+  bool ties = false;
+  for (std::size_t i = 1; i < keys.size(); ++i) {
+    const std::uint64_t key = keys[i];
+    if (x_bits(keys[i - 1]) < x_bits(key)) continue;
+    std::size_t place = i;
+    for (; place > 0 && x_bits(keys[place - 1]) > x_bits(key); --place)
+      keys[place] = keys[place - 1];
+    keys[place] = key;
+    ties = ties || (place > 0 && x_bits(keys[place - 1]) == x_bits(key));
+    moves_left -= static_cast<std::ptrdiff_t>(i - place);
+    if (moves_left >= 0) continue;
+    radix_sort(keys, scratch);
+    return true;
   }
-  for (const std::uint64_t key : keys) scratch[low[coarse_x(key) & 255U]++] = key;
-  for (const std::uint64_t key : std::span(scratch).first(keys.size())) {
-    keys[high[coarse_x(key) >> 8U]++] = key;
-  }
+  return ties;
 }
 
 }  // namespace
 
 bool sort_row(std::span<std::uint64_t> keys, const Flock& flock,
               std::vector<std::uint64_t>& scratch) {
-  if (keys.size() < min_radix_keys) {
-    std::ranges::sort(keys);
-  } else {
-    radix_sort(keys, scratch);
-  }
+  if (!sort_by_x(keys, scratch)) return false;
   const auto exact = [&](std::uint64_t key) {
     const std::uint32_t i = index_of(key);
     return std::tuple(flock.x[i], flock.y[i], flock.id[i]);
   };
   const auto position = [&](std::uint64_t key) { return flock.position(index_of(key)); };
   bool twins = false;
-  // The few boids whose rounded x is the same are put in order by their exact values.
+  // The few boids whose x is the same are put in order by the rest.
   for (auto run = keys.begin();
-       (run = std::ranges::adjacent_find(run, keys.end(), {}, coarse_x)) != keys.end();) {
+       (run = std::ranges::adjacent_find(run, keys.end(), {}, x_bits)) != keys.end();) {
     const auto end =
-        std::find_if(run, keys.end(), [&](auto key) { return coarse_x(key) != coarse_x(*run); });
+        std::find_if(run, keys.end(), [&](auto key) { return x_bits(key) != x_bits(*run); });
     std::ranges::sort(run, end, {}, exact);
     twins = twins || std::ranges::adjacent_find(run, end, {}, position) != end;
     run = end;
@@ -67,7 +75,13 @@ void copy_in_order(std::span<const std::uint64_t> keys, const Flock& from, Flock
   const auto copy = [&](auto Flock::* column) {
     const auto* const source = (from.*column).data();
     auto* target = (to.*column).data() + first;
-    for (const std::uint64_t key : keys) *target++ = source[index_of(key)];
+    std::size_t i = 0;
+    for (; i + 4 <= keys.size(); i += 4) {  // Four to a store.
+      const std::array four{source[index_of(keys[i])], source[index_of(keys[i + 1])],
+                            source[index_of(keys[i + 2])], source[index_of(keys[i + 3])]};
+      std::memcpy(target + i, four.data(), sizeof four);
+    }
+    for (; i < keys.size(); ++i) target[i] = source[index_of(keys[i])];
   };
   for (const auto column : {&Flock::x, &Flock::y, &Flock::vx, &Flock::vy}) copy(column);
   copy(&Flock::id);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -9,13 +9,14 @@
 
 namespace boids::sim {
 
-/// A boid's x, as a share of the world's width rounded to 16 bits, above its index in the flock.
-inline std::uint64_t sort_key(float share_of_width, std::size_t index) {
-  const auto coarse = static_cast<std::int32_t>(std::clamp(share_of_width * 65536, 0.0F, 65535.0F));
-  return static_cast<std::uint64_t>(coarse) << 32U | index;
+/// A boid's x, as bits that are in the same order as the numbers, above its index in the flock.
+inline std::uint64_t sort_key(float x, std::size_t index) {
+  const auto bits = std::bit_cast<std::uint32_t>(x + 0.0F);  // The sum turns -0 into 0.
+  return std::uint64_t{bits ^ ((0U - (bits >> 31U)) | 0x80000000U)} << 32U | index;
 }
 
-/// Sorts one row's keys by their boids' (x, y, id). Returns whether two boids share a position.
+/// Sorts one row's keys by their boids' (x, y, id), fastest if they are nearly in order. Returns
+/// whether two boids share a position.
 bool sort_row(std::span<std::uint64_t> keys, const Flock& flock,
               std::vector<std::uint64_t>& scratch);
 

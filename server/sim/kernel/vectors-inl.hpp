@@ -57,13 +57,20 @@ HWY_INLINE Pair select(Mask where, Pair yes, Pair no) {
   return {hn::IfThenElse(where, yes.x, no.x), hn::IfThenElse(where, yes.y, no.y)};
 }
 
-/// Both forms give the same bits for a sum that started at +0; each is the faster on its targets.
+/// All forms give the same bits for a sum that started at +0; each is the fastest on its targets. A
+/// product with 0 or 1 is exact, so this is the one place where fusing it with the sum changes
+/// nothing.
 HWY_INLINE Floats add_where(Mask where, Floats sum, Floats value) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
   return hn::IfThenElse(where, hn::Add(sum, value), sum);
+#elif HWY_ARCH_X86 && HWY_TARGET == HWY_AVX2
+  return hn::MulAdd(hn::IfThenElseZero(where, splat(1)), value, sum);
 #else
   return hn::Add(sum, hn::IfThenElseZero(where, value));
 #endif
+}
+HWY_INLINE Pair add_where(Mask where, Pair sum, Pair value) {
+  return {add_where(where, sum.x, value.x), add_where(where, sum.y, value.y)};
 }
 
 HWY_INLINE Mask has_direction(Pair a) { return hn::Gt(dot(a, a), splat(negligible_squared)); }

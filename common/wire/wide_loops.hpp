@@ -1,0 +1,10 @@
+#pragma once
+
+// Marks a function of plain loops to be compiled for AVX2 as well, and chosen when the program
+// loads. The sanitizers are not ready by then.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && \
+    !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#define BOIDS_WIDE_LOOPS __attribute__((target_clones("avx2", "default")))
+#else
+#define BOIDS_WIDE_LOOPS
+#endif
