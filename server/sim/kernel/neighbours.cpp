@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <limits>
+#include <type_traits>
 #include <utility>
 
 // Highway compiles this file once for each instruction set, and picks one at run time.
@@ -212,8 +213,7 @@ HWY_INLINE Pair with_separation(Pair sum, const float* offsets, const float* end
   return sum;
 }
 
-/// The usual case, with nothing in its loop that it can do without. A boid meets itself there: at
-/// no distance that adds only its velocity, which is taken off afterwards.
+/// The usual case, with nothing in its loop that it can do without.
 ///
 /// Separation needs a division, and most candidates are too far from every boid of a vector to
 /// matter to it. So the few that do are put aside, and summed in a loop of their own.
@@ -230,8 +230,6 @@ HWY_NOINLINE void sum_three_rules(const Block& block, const RowIndex& others, co
   const Floats separation_limit = splat(sight.separation_radius * sight.separation_radius);
   const Floats alignment_limit = splat(sight.alignment_radius * sight.alignment_radius);
   const Floats cohesion_limit = splat(sight.cohesion_radius * sight.cohesion_radius);
-  const bool meets_itself =
-      block.flock == &flock && sight.alignment_radius * sight.alignment_radius > 0;
   alignas(64) std::array<float, 4 * batch * width> close_offsets;
   float* const first_close = close_offsets.data();
   for (std::size_t lane = 0; lane < block.size(); lane += width) {
@@ -241,10 +239,11 @@ HWY_NOINLINE void sum_three_rules(const Block& block, const RowIndex& others, co
     float* close = first_close;
     const auto reach =
         others.reach_of(block.position.x[lane], block.position.x[lane + width - 1], sight.widest());
-    for (const Span& whole : spans) {
-      const Span span =
-          width == block_size || whole.shift.x != 0 ? whole : others.narrowed(whole, reach);
+    // A boid is at no offset from itself, so only alignment has to leave it out.
+    const auto scan = [&](const Span& span, auto holds_self) HWY_ATTR {
       const Pair from = load(block.position, lane) - splat(span.shift);
+      Ints until_self =
+          hn::Iota(ints, static_cast<std::int32_t>(block.span.begin + lane - span.begin));
       for (std::size_t j = span.begin; j < span.end;) {
         if (close >= first_close + 2 * batch * width)
           separation = with_separation(separation, first_close, std::exchange(close, first_close),
@@ -257,15 +256,28 @@ HWY_NOINLINE void sum_three_rules(const Block& block, const RowIndex& others, co
           close +=
               2 * width *
               static_cast<std::size_t>(!hn::AllFalse(floats, hn::Lt(squared, separation_limit)));
-          const Mask aligns = hn::Lt(squared, alignment_limit);
+          Mask aligns = hn::Lt(squared, alignment_limit);
+          if constexpr (holds_self) {
+            aligns = hn::AndNot(hn::RebindMask(floats, hn::Eq(until_self, hn::Zero(ints))), aligns);
+            until_self = hn::Sub(until_self, hn::Set(ints, 1));
+          }
           alignment = add_where(aligns, alignment, splat(Vec2{vx[j], vy[j]}));
           cohesion = add_where(OneOuterRadius ? aligns : hn::Lt(squared, cohesion_limit), cohesion,
                                offset);
         }
       }
+    };
+    for (const Span& whole : spans) {
+      const Span span =
+          width == block_size || whole.shift.x != 0 ? whole : others.narrowed(whole, reach);
+      if (block.flock == &flock && whole.begin < block.span.end && whole.end > block.span.begin) {
+        scan(span, std::true_type());
+      } else {
+        scan(span, std::false_type());
+      }
     }
     store(with_separation(separation, first_close, close, separation_limit), sums.separation, lane);
-    store(meets_itself ? alignment - load(block.velocity, lane) : alignment, sums.alignment, lane);
+    store(alignment, sums.alignment, lane);
     store(cohesion, sums.cohesion, lane);
   }
 }

@@ -1,5 +1,5 @@
 // Vec2's arithmetic for a vector of boids. Highway includes this once for each instruction set,
-// hence the unusual guard. Only exactly rounded operations belong here: no MulAdd and no
+// hence the unusual guard. Only exactly rounded operations belong here: no inexact MulAdd and no
 // approximate reciprocal, since those differ between processors.
 #if defined(BOIDS_VECTORS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOIDS_VECTORS_INL
