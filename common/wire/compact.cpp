@@ -50,10 +50,20 @@ struct Turnover {
   Pairs motion;
 };
 
-void scale_motion(std::vector<std::uint32_t>& motion, std::int64_t from_ticks,
-                  std::int64_t to_ticks) {
+BOIDS_WIDE_LOOPS void scale_motion(std::vector<std::uint32_t>& motion, std::uint32_t from_ticks,
+                                   std::uint32_t to_ticks) {
+  std::uint32_t large = 0;
+  for (const std::uint32_t each : motion) large |= (each + (1U << 22U)) >> 23U;
+  if (large != 0) {
+    for (std::uint32_t& each : motion)
+      each = static_cast<std::uint32_t>(std::int64_t{as_signed(each)} * to_ticks / from_ticks);
+    return;
+  }
+  // Doubles give the very same for numbers this small, and vectorise.
+  const double from = from_ticks;
+  const double to = to_ticks;
   for (std::uint32_t& each : motion)
-    each = static_cast<std::uint32_t>(as_signed(each) * to_ticks / from_ticks);
+    each = static_cast<std::uint32_t>(static_cast<std::int32_t>(as_signed(each) * to / from));
 }
 
 /// Moves every boid on by its motion.

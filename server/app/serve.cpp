@@ -3,6 +3,9 @@
 #include <cstdlib>
 #include <filesystem>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 #include <spdlog/async.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
@@ -132,6 +135,14 @@ directory::Directory::Settings directory_settings(const Options& options) {
           std::chrono::seconds(limits.sleep_seconds)};
 }
 
+/// Each thread's heap would otherwise keep the largest copies of a world that it has ever held.
+void return_large_blocks_at_once() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 3 << 20);
+  mallopt(M_TRIM_THRESHOLD, 16 << 20);
+#endif
+}
+
 /// A thread may be stuck in a write, so nothing is waited for.
 [[noreturn]] void exit_unstored(const Error& error) {
   std::fprintf(stderr,
@@ -149,6 +160,7 @@ Result<> serve(const Options& options) {
   const auto data = data_directory(options.serve);
   if (!data) return data.error();
   const Log log;
+  return_large_blocks_at_once();
   std::signal(SIGXFSZ,
               SIG_IGN);  // Past a limit on file size, a write then fails as on a full disk.
 

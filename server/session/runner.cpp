@@ -29,6 +29,7 @@ void refuse_as_busy(const Caller& caller) {
 
 Runner::Runner(std::string name, State state, Archive& archive, const Settings& settings)
     : name_(std::move(name)),
+      broadcaster_(settings.threads),
       journal_(std::in_place, archive, name_),
       workers_(settings.threads),
       session_(name_, std::move(state), workers_, settings.limits, hooks()),

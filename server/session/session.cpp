@@ -180,9 +180,11 @@ void Session::run_tick(Time now) {
                                pacer_.rate())
                  : "is back at full speed");
   }
-  // Every third tick, or sooner if ticks are so slow that three would leave viewers waiting.
+  // Every third tick, or sooner if ticks are so slow that three would leave viewers waiting. A tick
+  // that is merely late does not count, since uneven snapshots are harder to predict.
   if (++ticks_since_snapshot_ >= ticks_per_second / snapshots_per_second ||
-      now >= last_snapshot_ + snapshot_interval) {
+      now >= last_snapshot_ + 2 * snapshot_interval ||
+      (pacer_.overloaded() && now >= last_snapshot_ + snapshot_interval)) {
     broadcast(now);
   }
 }

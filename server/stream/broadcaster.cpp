@@ -6,7 +6,8 @@
 
 namespace boids::stream {
 
-Broadcaster::Broadcaster() : thread_([this](const std::stop_token& stop) { run(stop); }) {}
+Broadcaster::Broadcaster(unsigned threads)
+    : thread_([this, threads](const std::stop_token& stop) { run(stop, threads); }) {}
 
 void Broadcaster::broadcast(Frame frame, Viewers viewers) {
   const std::lock_guard lock(mutex_);
@@ -15,8 +16,9 @@ void Broadcaster::broadcast(Frame frame, Viewers viewers) {
   wake_.notify_one();
 }
 
-void Broadcaster::run(const std::stop_token& stop) {
-  Streams streams;
+void Broadcaster::run(const std::stop_token& stop, unsigned threads) {
+  const sim::Workers workers(threads);
+  Streams streams(workers);
   Frame frame;
   std::uint64_t number = 0;
   Viewers viewers;

@@ -19,12 +19,13 @@ using Viewers = std::vector<std::shared_ptr<Viewer>>;
 /// has panned.
 class Broadcaster {
  public:
-  Broadcaster();
+  /// `threads` share many different views; 0 means one for each core.
+  explicit Broadcaster(unsigned threads);
 
   void broadcast(Frame frame, Viewers viewers);
 
  private:
-  void run(const std::stop_token& stop);
+  void run(const std::stop_token& stop, unsigned threads);
 
   std::mutex mutex_;
   std::condition_variable_any wake_;

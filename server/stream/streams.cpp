@@ -5,6 +5,7 @@
 
 #include "common/wire/boids.hpp"
 #include "common/wire/messages.hpp"
+#include "server/stream/selector.hpp"
 
 namespace boids::stream {
 namespace {
@@ -79,13 +80,18 @@ std::size_t Streams::serve(const Frame& frame, std::uint64_t number,
 
   common_ = without_boids(frame);
   encoded_boids_ = 0;
-  std::size_t encodings = 0;
   std::map<Key, int> thinnings;
-  for (auto& [key, tickets] : streams) {
+  std::vector<const Key*> keys;
+  for (const auto& [key, tickets] : streams) {
     const auto known = thinnings_.find(key);
-    int& thinning = thinnings[key] = known != thinnings_.end() ? known->second : 0;
-    encodings += serve_stream(frame, key, tickets, thinning, now);
+    thinnings[key] = known != thinnings_.end() ? known->second : 0;
+    keys.push_back(&key);
   }
+  std::atomic<std::size_t> encodings = 0;
+  workers_.for_ranges(keys.size(), 4, [&](std::size_t begin, std::size_t end) {
+    for (const Key* key : std::span(keys).subspan(begin, end - begin))
+      encodings += serve_stream(frame, *key, streams.at(*key), thinnings.at(*key), now);
+  });
   thinnings_ = std::move(thinnings);
   if (encoded_boids_ > max_encoded_boids) ceiling_ = std::max(ceiling_ / 2, Throttle::least_budget);
   if (encoded_boids_ < max_encoded_boids / 3)
@@ -123,7 +129,8 @@ std::size_t Streams::serve_stream(const Frame& frame, const Key& key, Tickets& t
   // The ceiling acts from the next frame on. This keeps a sudden crowd of views from outrunning it.
   const std::uint32_t budget =
       encoded_boids_ > 2 * max_encoded_boids ? std::min(key.budget, 1024U) : key.budget;
-  const Selector::Selection& selection = selector_.select(world, key.area, budget, thinning);
+  static thread_local Selector selector;
+  const Selector::Selection& selection = selector.select(world, key.area, budget, thinning);
   const std::size_t boids = selection.boids.size();
   v1::ServerMessage message;
   v1::Snapshot& snapshot = *message.mutable_snapshot() = common_;

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <memory>
 #include <span>
 #include <vector>
 
+#include "server/sim/workers.hpp"
 #include "server/stream/frame.hpp"
-#include "server/stream/selector.hpp"
 #include "server/stream/viewer.hpp"
 
 namespace boids::stream {
@@ -15,13 +16,15 @@ inline constexpr int max_shown_cursors = 64;
 
 /// Turns frames into each viewer's snapshots. Viewers that want the same boids at the same
 /// precision form a stream, and those of them that hold the same picture get the same bytes. It
-/// belongs to one thread, and starts none.
+/// belongs to one thread, and shares the streams out among the workers.
 class Streams {
  public:
   /// In one frame, over all of a session's streams. Past it the largest are thinned.
   static constexpr std::size_t max_encoded_boids = 2'000'000;
   /// A viewer that takes nothing for this long loses its picture, and gets a keyframe next.
   static constexpr Duration picture_lifetime = std::chrono::seconds(3);
+
+  explicit Streams(const sim::Workers& workers) : workers_(workers) {}
 
   /// Sends a snapshot to each viewer whose link has room, and that has not had this frame in its
   /// present view. `number` goes up with each new frame. Returns how many encodings that took.
@@ -47,11 +50,11 @@ class Streams {
   std::size_t serve_stream(const Frame& frame, const Key& key, Tickets& tickets, int& thinning,
                            Time now);
 
-  Selector selector_;
+  const sim::Workers& workers_;
   v1::Snapshot common_;  ///< All of the present frame but its boids.
   std::map<Key, int> thinnings_;
   std::uint32_t ceiling_ = wire::max_snapshot_boids;
-  std::size_t encoded_boids_ = 0;
+  std::atomic<std::size_t> encoded_boids_ = 0;
 };
 
 }  // namespace boids::stream

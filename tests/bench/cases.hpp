@@ -43,6 +43,7 @@ void measure_crowds();
 void measure_codec();
 void measure_bandwidth();
 void measure_live_flock();
+void measure_memory();
 void measure_audience();
 void measure_slow_link();
 void measure_heavy_world();

@@ -22,9 +22,9 @@ struct Tap : stream::Viewer {
 };
 
 void measure_stream(const std::string& name, sim::World world, const stream::View& view) {
-  const sim::Workers workers(0);
+  const sim::Workers workers(1);
   sim::Engine engine(workers);
-  stream::Streams streams;
+  stream::Streams streams(workers);
   const auto tap = std::make_shared<Tap>();
   tap->view = view;
   const std::vector<std::shared_ptr<stream::Viewer>> viewers{tap};

@@ -16,6 +16,13 @@ namespace {
 
 using namespace std::chrono_literals;
 
+/// 0 once it has ended.
+double peak_memory_of(const test::Process& process) {
+  const std::string status = test::content_of("/proc/" + std::to_string(process.id()) + "/status");
+  const std::size_t line = status.find("VmHWM:");
+  return line == std::string::npos ? 0 : 1024 * std::stod(status.substr(line + 6));
+}
+
 /// `bench` at some size, running, and 300 ticks in.
 struct Venue {
   explicit Venue(std::uint32_t boids)
@@ -33,12 +40,6 @@ struct Venue {
         sdk::run_load({{.url = *net::parse_url(server.url())}, viewers, duration, window});
     if (!report) throw std::runtime_error(report.error().message);
     return *report;
-  }
-
-  double peak_memory() const {
-    const std::string status =
-        test::content_of("/proc/" + std::to_string(server.process().id()) + "/status");
-    return 1024 * std::stod(status.substr(status.find("VmHWM:") + 6));
   }
 
   test::Sandbox data;
@@ -88,19 +89,34 @@ void measure_live_flock() {
     print_row(std::to_string(boids) + " boids", report);
     if (report.ticks_per_second < 59.5) break;
   }
+}
+
+void measure_memory() {
+  test::Process offline({test::program_path("boids-server"), "simulate", "--scenario", "bench",
+                         "--set", "count=1000000", "--set", "world.width=31623", "--set",
+                         "world.height=31623", "--ticks", "100"});
+  double peak = 0;
+  test::eventually([&] {
+    peak = std::max(peak, peak_memory_of(offline));
+    return !offline.running();
+  });
+  print_heading("4 viewers of the whole world, storage on");
   const Venue million(1'000'000);
   print_row("1000000 boids", million.load(4, 8s));
-  fmt::print("the server's peak memory with 1,000,000 boids: {:.0f} bytes a boid\n",
-             million.peak_memory() / 1e6);
+  fmt::print(
+      "peak memory with 1,000,000 boids, in bytes a boid: {:.0f} in simulate, {:.0f} in that "
+      "server\n",
+      peak / 1e6, peak_memory_of(million.server.process()) / 1e6);
 }
 
 void measure_audience() {
   print_heading("many viewers");
   {
     const Venue venue(2000);
-    const double before = venue.peak_memory();
+    const double before = peak_memory_of(venue.server.process());
     print_row("1,000 viewers of 2,000 boids", venue.load(1000, 15s));
-    fmt::print("  server memory: {:.0f} KB a viewer\n", (venue.peak_memory() - before) / 1e6);
+    fmt::print("  server memory: {:.0f} KB a viewer\n",
+               (peak_memory_of(venue.server.process()) - before) / 1e6);
   }
   print_row("100 viewers of 100,000, each panning on 5,000", Venue(100'000).load(100, 15s, 2236));
 }

@@ -8,11 +8,12 @@
 int main(int argc, char** argv) try {
   using namespace boids::bench;
   const std::vector<std::pair<std::string, void (*)()>> sections{
-      {"kernel", measure_kernel},       {"behaviours", measure_behaviours},
-      {"scale", measure_scale},         {"crowds", measure_crowds},
-      {"codec", measure_codec},         {"bandwidth", measure_bandwidth},
-      {"live", measure_live_flock},     {"audience", measure_audience},
-      {"slow-link", measure_slow_link}, {"heavy", measure_heavy_world}};
+      {"kernel", measure_kernel},     {"behaviours", measure_behaviours},
+      {"scale", measure_scale},       {"crowds", measure_crowds},
+      {"codec", measure_codec},       {"bandwidth", measure_bandwidth},
+      {"live", measure_live_flock},   {"memory", measure_memory},
+      {"audience", measure_audience}, {"slow-link", measure_slow_link},
+      {"heavy", measure_heavy_world}};
   const std::vector<std::string> wanted(argv + 1, argv + argc);
   for (const std::string& name : wanted) {
     if (std::ranges::count(sections, name, [](const auto& each) { return each.first; }) != 0)

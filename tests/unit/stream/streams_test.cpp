@@ -47,7 +47,8 @@ struct Cinema {
   }
 
   sim::World world;
-  stream::Streams streams{};
+  sim::Workers workers{1};
+  stream::Streams streams{workers};
   std::uint64_t frames = 0;
   Time now = Time{} + std::chrono::hours(1);
 };
