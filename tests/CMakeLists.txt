@@ -1,6 +1,11 @@
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
+if(BOIDS_SANITIZE AND NOT BOIDS_SANITIZE MATCHES "fuzzer")
+  # Optimising GoogleTest's macros under a sanitizer takes minutes, and gains nothing.
+  add_compile_options(-O0)
+endif()
+
 boids_library(test_support
   SOURCES
     support/clients.cpp support/process.cpp support/sandbox.cpp support/screen.cpp support/server.cpp

@@ -1,7 +1,10 @@
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "client/ctl/verbs.hpp"
 #include "client/sdk/load.hpp"
+#include "common/core/text.hpp"
 
 namespace boids::ctl {
 namespace {
@@ -14,7 +17,15 @@ struct LoadArguments {
 
 Result<> load(Context& context, const LoadArguments& arguments) {
   // Whatever is wrong with the address or the token is then said once, and at once.
-  if (const auto reached = context.client(); !reached) return reached.error();
+  const auto reached = context.client();
+  if (!reached) return reached.error();
+  const sdk::Replica& replica = (*reached)->replica();
+  if (replica.pace.paused())
+    return Error{"the world is paused, so there is no stream to measure; resume it first"};
+  if (const float widest = std::min(replica.layout.width(), replica.layout.height()) / 2;
+      arguments.window > widest)
+    return Error{"--window can be at most " + number_text(widest) +
+                 " in this world, to leave room for panning"};
   sdk::Load plan{context.options, *arguments.viewers, from_seconds(*arguments.seconds)};
   if (arguments.window) plan.window = static_cast<float>(*arguments.window);
   const auto report = sdk::run_load(plan);
@@ -43,7 +54,8 @@ Result<> load(Context& context, const LoadArguments& arguments) {
 void add_load_verb(Verbs& verbs) {
   auto& arguments = verbs.arguments<LoadArguments>();
   const cli::Command verb = verbs.add(
-      "load", "Measure your server with many real viewers, which decode all that they get",
+      "load",
+      "Measure your server with many real viewers. One more member times a harmless command",
       [&arguments](Context& context) { return load(context, arguments); });
   verb.whole({"--viewers", "N", "How many"}, arguments.viewers, 1, 100'000).required();
   verb.number({"--seconds", "S", "How long to measure, once all are in"}, arguments.seconds, 1,

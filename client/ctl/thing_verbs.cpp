@@ -18,7 +18,7 @@ struct ThingArguments {
   std::optional<double> strength;
 };
 
-Json to_json(const v1::Thing& thing) {
+Json thing_json(const v1::Thing& thing) {
   Json fields{{"id", thing.id()}, {"x", widened(thing.at().x())}, {"y", widened(thing.at().y())}};
   if (thing.has_to()) {
     fields["to_x"] = widened(thing.to().x());
@@ -40,7 +40,7 @@ Result<> add(Context& context, const ThingArguments& arguments) {
   const auto reply = context.call(request);
   if (!reply) return reply.error();
   for (const v1::Thing& placed : reply->things().things()) {
-    Json fields = to_json(placed);
+    Json fields = thing_json(placed);
     fields["tick"] = reply->tick();
     context.print(fields, fmt::format("placed {} {} at {:g},{:g}", arguments.name, placed.id(),
                                       placed.at().x(), placed.at().y()));
@@ -56,7 +56,7 @@ Result<> list(Context& context, const ThingArguments& arguments) {
   Json things = Json::array();
   Rows rows(1);
   for (const v1::Thing& thing : reply->things().things()) {
-    things.push_back(to_json(thing));
+    things.push_back(thing_json(thing));
     rows.front().clear();
     rows.emplace_back();
     for (const auto& [column, value] : things.back().items()) {

@@ -12,6 +12,8 @@ class Camera {
   /// Call each frame with the part of the window that the panel leaves free.
   void frame(const Space& space, Vec2 corner, Vec2 size) {
     middle_ = corner + size * 0.5F;
+    // After someone's reset to another world, the old view could show nothing at all.
+    if (world_ != Vec2{space.width, space.height}) fit();
     world_ = {space.width, space.height};
     fitting_scale_ = std::max(0.97F * std::min(size.x / space.width, size.y / space.height), 1e-4F);
     if (!fitted_) return;

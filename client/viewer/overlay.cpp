@@ -16,7 +16,8 @@ constexpr const char* mouse_hint =
     "Drag: spawn boids    Click: place a predator    Right-click: remove one    Right-drag: pan    "
     "Wheel: zoom";
 constexpr const char* key_hint =
-    "Hold S: scare    Hold L: lure    Hold P: pilot a leader    Space: pause    Tab: hide panel";
+    "Hold S: scare    Hold L: lure    Hold P: pilot a leader    Space: pause    F: fit    Tab: "
+    "hide panel";
 
 void show_banner(const std::string& text, ImU32 colour, float left, float room) {
   const ImVec2 size = ImGui::CalcTextSize(text.c_str(), nullptr, false, room - 2 * padding);

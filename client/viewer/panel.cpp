@@ -100,6 +100,7 @@ void show_summary(const Remote& remote, const sdk::Scene& scene) {
   text(printable(replica.session + ": " + replica.layout.scenario()) +
        (replica.policy.lock() == v1::Policy::LOCK_RULES ? " (rules locked)" : ""));
   std::vector<std::string> names;
+  names.reserve(replica.members.size());
   for (const auto& [id, member] : replica.members) names.push_back(member.name());
   ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
   text(counted(scene.total_boids, "boid") + ", " + counted(scene.predators.size(), "predator"));

@@ -198,7 +198,7 @@ BOIDS_WIDE_LOOPS std::span<const std::uint32_t> find_headed(Picture& picture, bo
     if (first + 8 <= count) std::memcpy(&eight, heading + first, 8);
     for (std::uint32_t i = first; eight != 0 && i < std::min<std::size_t>(first + 8, count); ++i) {
       row[found] = i;
-      found += heading[i] >> 6U;
+      found += std::size_t{heading[i]} >> 6U;
     }
   }
   return {row, found};

@@ -144,14 +144,15 @@ TEST(Names, HarmNoTerminalLogFileOrOtherMember) {
              "\xff\xfe", "x" + long_name, "=HYPERLINK(\"x\")", "@SUM(1),+1;-1", "{}%s%n{0}",
              "'); DROP TABLE tokens;--"}) {
     Process member({program_path("boidsctl"), "--url", link, "--name", name, "watch"});
-    ASSERT_TRUE(eventually([&] { return server.json({"members"}).size() == 3; }));
+    ASSERT_TRUE(run_until(loop, [&] { return server.json({"members"}).size() == 3; }));
     server.json({"--name", name, "token", "create", "--label", name});
     EXPECT_EQ(server.ctl({"species", "add", name}).code, 1);
     for (const Words& verb :
          std::vector<Words>{{"members"}, {"status"}, {"token", "list"}, {"--json", "members"}})
       shown += server.ctl(verb).out;
     member.signal(SIGTERM);
-    ASSERT_TRUE(eventually([&] { return server.json({"members"}).size() == 2; }));
+    ASSERT_EQ(bob.ask("get_status {}"), "");
+    ASSERT_TRUE(run_until(loop, [&] { return server.json({"members"}).size() == 2; }));
   }
   EXPECT_TRUE(bob.sees_ticks());
   EXPECT_EQ(bob.welcomes, 1);

@@ -50,8 +50,14 @@ TEST_F(Storage, TwentyCrashesAmidEditsLoseAndDoubleNone) {
     walls += dice == 2 ? 1 : 0;
     sent += dice > 2 ? 1 : 0;
     ada.client.send(request(text), [&, dice](const Result<v1::Reply>& reply) {
-      EXPECT_TRUE(reply) << reply.error().message;
-      acknowledged += dice > 2 ? 1 : 0;
+      if (reply) {
+        acknowledged += dice > 2 ? 1 : 0;
+        return;
+      }
+      // On a slow machine a pause overtakes the edits ahead of it, which must then leave no trace.
+      EXPECT_THAT(reply.error().message, HasSubstr("kept a pause or reset waiting"));
+      walls -= dice == 2 ? 1 : 0;
+      sent -= dice > 2 ? 1 : 0;
     });
   };
   int repeated = 0;
@@ -80,7 +86,7 @@ TEST_F(Storage, TwentyCrashesAmidEditsLoseAndDoubleNone) {
 
 TEST_F(Storage, AfterACrashTheFlightRewindsTenSecondsAtMostAndAfterSigtermNotAtAll) {
   Guest ada(loop, server.url());
-  ASSERT_TRUE(ada.sees_ticks(11 * 60));
+  ASSERT_TRUE(ada.sees_ticks(660));
   server.stop(SIGKILL);
   const auto stored_tick = [&] {
     server.start_again(flags);

@@ -111,6 +111,11 @@ TEST(Streaming, LoadReportsWhatItsViewersGot) {
               testing::AllOf(testing::Gt(4), testing::Lt(24)));
   for (const char* field : {"snapshots_per_second", "command_p99_ms", "ticks_per_second"})
     EXPECT_GT(report[field], 0) << field;
+  expect_failure(server.ctl({"load", "--viewers", "1", "--seconds", "1", "--window", "999"}), 1,
+                 "at most 300");
+  server.json({"pause"});
+  expect_failure(server.ctl({"load", "--viewers", "1", "--seconds", "1"}), 1,
+                 "the world is paused");
   const Server small({"--scenario", "classic", "--limit", "connections=3"});
   expect_failure(small.ctl({"load", "--viewers", "5", "--seconds", "1"}), 1, "the server is full");
 }

@@ -103,6 +103,11 @@ TEST(Viewers, ZoomKeepsThePointUnderTheMouseAndPanMovesTheWorld) {
   EXPECT_TRUE(viewer.comes_to_show(is_predator, {at.x + 200, at.y + 200}));
   viewer.screen.press("f");
   EXPECT_TRUE(viewer.comes_to_show(is_predator, at));
+
+  viewer.screen.drag({900, 300}, {1100, 500}, 3);
+  ASSERT_TRUE(viewer.comes_to_show(is_predator, {at.x + 200, at.y + 200}));
+  server.json({"set", "world.width=400", "world.height=400"});
+  EXPECT_TRUE(viewer.comes_to_show(is_predator, {795, 360})) << "another world is fitted anew";
 }
 
 TEST(Viewers, ABoidPointsWhereItFlies) {

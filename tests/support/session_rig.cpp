@@ -65,8 +65,10 @@ void SessionRig::ask(const std::shared_ptr<Recipient>& peer, const session::Comm
 
 void SessionRig::run_for(Duration duration) {
   const Time end = now + duration;
-  while (now < end)
-    now = std::clamp(session->advance().value_or(end) + std::chrono::microseconds(700), now, end);
+  while (now < end) {
+    const Time wanted = session->advance().value_or(end) + std::chrono::microseconds(700);
+    now = std::max(now, std::min(wanted, end));
+  }
 }
 
 }  // namespace boids::test
