@@ -30,12 +30,17 @@ class Log {
     constexpr std::size_t max_waiting_lines = 2048;
     std::signal(SIGPIPE, SIG_IGN);  // A closed log pipe must not end everyone's session.
     spdlog::init_thread_pool(max_waiting_lines, 1);
-    spdlog::set_default_logger(spdlog::create_async_nb<spdlog::sinks::stderr_sink_mt>("boids"));
+    logger_ = spdlog::create_async_nb<spdlog::sinks::stderr_sink_mt>("boids");
+    spdlog::set_default_logger(logger_);
     spdlog::set_pattern("%Y-%m-%d %T %l: %v");
   }
   Log(const Log&) = delete;
   Log& operator=(const Log&) = delete;
   ~Log() { spdlog::shutdown(); }
+
+ private:
+  /// Kept until the thread that writes with it has ended.
+  std::shared_ptr<spdlog::logger> logger_;
 };
 
 /// Files that only make sense while the server runs.

@@ -60,12 +60,16 @@ TEST(Abuse, AClientThatStopsReadingGetsNoMoreSnapshotsAndIsClosedWhenRepliesPile
   deaf.upgrade();
   deaf.write(hello_frame());
   ASSERT_TRUE(scene.has_members(2));
-  EXPECT_TRUE(scene.viewer.sees_ticks(420)) << "50 MB of snapshots";
+  for (int second = 0; second < 7; ++second) {  // 50 MB of snapshots.
+    EXPECT_TRUE(scene.viewer.sees_ticks(60));
+    deaf.write(request_frame("list_sessions {}"));  // Or it would be closed for its silence.
+  }
   EXPECT_LT(scene.server.metric("process_resident_memory_bytes") - scene.memory, most_growth / 2);
   for (int i = 0; i < 200; ++i) deaf.write(request_frame("export_boids {}"));
   EXPECT_TRUE(scene.has_members(1));
-  EXPECT_TRUE(eventually(
-      [&] { return scene.server.log().find("reading too slowly") != std::string::npos; }));
+  EXPECT_TRUE(run_until(scene.loop, [&] {
+    return scene.server.log().find("reading too slowly") != std::string::npos;
+  }));
 }
 
 TEST(Abuse, TricklingHandshakesAreBoundedTimedOutAndKeepNobodyOut) {
@@ -97,11 +101,14 @@ TEST(Abuse, AFloodIsRefusedAndThenCutOff) {
     flooder.write(hello_frame());
     std::string burst;
     for (int i = 0; i < 1000; ++i) burst += frame;
-    for (int i = 0; i < 500 && flooder.received().find("flooding") == std::string::npos; ++i)
-      flooder.write(burst);
+    const std::size_t logged = scene.server.log().size();
+    // The flooder is told why too, but one that is still writing may lose that to a reset.
     EXPECT_TRUE(run_until(scene.loop, [&] {
-      return flooder.received().find("disconnected for flooding") != std::string::npos;
+      flooder.write(burst);
+      flooder.received();
+      return scene.server.log().find("for flooding", logged) != std::string::npos;
     }));
+    EXPECT_TRUE(run_until(scene.loop, [&] { return flooder.is_closed(); }));
   }
   EXPECT_GT(scene.server.metric("boids_refusals_total{code=\"limit\"}"), 1000);
   EXPECT_LT(scene.server.json({"status"})["boids"], 500);
