@@ -13,6 +13,14 @@ add_subdirectory(proto)
 add_subdirectory(common)
 add_subdirectory(server)
 add_subdirectory(client)
+add_subdirectory(packaging)
+
+if(BOIDS_SANITIZE AND NOT BOIDS_SANITIZE MATCHES "fuzzer")
+  # Optimising under a sanitizer takes long, and these have no inner loops.
+  foreach(target boids_directory boids_gateway boids_recording boids_store boids-server boidsctl)
+    target_compile_options(${target} PRIVATE -O0)
+  endforeach()
+endif()
 
 if(BOIDS_TESTS)
   enable_testing()

@@ -1,5 +1,7 @@
 add_subdirectory(sdk)
+add_subdirectory(recording)
 add_subdirectory(ctl)
+add_subdirectory(web)
 if(BOIDS_VIEWER)
   add_subdirectory(viewer)
 endif()

@@ -15,6 +15,7 @@ find_package(tomlplusplus CONFIG REQUIRED)
 # Its CMake package would also demand an HTTP server and client, which are not used.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
+pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 # From version 22 only protobuf's own package file knows its dependencies; Debian 12's has none.
@@ -24,8 +25,17 @@ if(NOT Protobuf_FOUND)
 endif()
 
 if(BOIDS_VIEWER)
-  find_package(SFML 2.5 COMPONENTS graphics window system REQUIRED)
+  find_package(SFML 2.5 COMPONENTS audio graphics window system REQUIRED)
   find_package(OpenGL REQUIRED)
   find_package(X11 REQUIRED)
-  pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+  pkg_check_modules(imgui QUIET IMPORTED_TARGET imgui)
+  if(NOT imgui_FOUND)
+    # conda-forge has only a CMake package, which would demand Vulkan for a backend that is not used.
+    find_library(BOIDS_IMGUI_LIBRARY imgui REQUIRED)
+    find_path(BOIDS_IMGUI_INCLUDE imgui.h PATH_SUFFIXES imgui REQUIRED)
+    add_library(PkgConfig::imgui INTERFACE IMPORTED)
+    target_link_libraries(PkgConfig::imgui INTERFACE ${BOIDS_IMGUI_LIBRARY})
+    target_include_directories(PkgConfig::imgui INTERFACE ${BOIDS_IMGUI_INCLUDE})
+  endif()
+  pkg_check_modules(openal REQUIRED IMPORTED_TARGET openal)
 endif()

@@ -1,10 +1,10 @@
 // invite, token, members and kick.
 #include <cmath>
-#include <ctime>
 
-#include <fmt/chrono.h>
+#include <fmt/format.h>
 
 #include "client/ctl/verbs.hpp"
+#include "common/core/system.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
 
@@ -27,7 +27,7 @@ std::string kind_name(const v1::Token& token) {
 
 std::string expiry_text(const v1::Token& token) {
   if (token.expires() == 0) return "never";
-  return fmt::format("{:%F %R}", fmt::localtime(static_cast<std::time_t>(token.expires())));
+  return local_time_text(token.expires());
 }
 
 Json token_json(const v1::Token& token) {
@@ -54,10 +54,12 @@ Result<> create_token(Context& context, const TokenArguments& arguments) {
   if (!reply) return reply.error();
   for (const v1::Token& token : reply->tokens().tokens()) {
     Json json = token_json(token);
-    json.update({{"token", token.secret()}, {"link", token.link()}});
+    json.update(
+        {{"token", token.secret()}, {"link", token.link()}, {"web_link", token.web_link()}});
     context.print(
         json, printable(arguments.kind == v1::Token::KIND_INVITE ? token.link() : token.secret()));
     if (context.json) continue;
+    if (arguments.kind == v1::Token::KIND_INVITE) remark("in a browser: " + token.web_link());
     remark(fmt::format("role {} in {}; expires {}; 'boidsctl token revoke {}' closes it",
                        wire::role_name(token.role()),
                        token.session().empty() ? "every session" : token.session(),

@@ -1,4 +1,4 @@
-// spawn, export and import.
+// spawn, erase, export and import.
 #include "client/ctl/verbs.hpp"
 #include "client/sdk/transfer.hpp"
 #include "common/core/text.hpp"
@@ -22,6 +22,18 @@ Result<> spawn(Context& context, const SpawnArguments& arguments) {
   if (arguments.at) *out.mutable_at() = wire::to_wire(*arguments.at);
   out.set_species(printable(arguments.species));
   return context.command(request, "spawned " + counted(*arguments.count, "boid"));
+}
+
+struct EraseArguments {
+  std::optional<Vec2> at;
+  std::optional<double> radius;
+};
+
+Result<> erase_boids(Context& context, const EraseArguments& arguments) {
+  v1::Request request;
+  *request.mutable_erase()->mutable_at() = wire::to_wire(*arguments.at);
+  request.mutable_erase()->set_radius(static_cast<float>(*arguments.radius));
+  return context.command(request, "erased");
 }
 
 void print_transfer(const Context& context, const std::string& done, std::size_t boids,
@@ -67,6 +79,14 @@ void add_flock_verbs(Verbs& verbs) {
   verb.text({"--species", "NAME", "Of which species (default: shared among all)"},
             arguments.species);
   verb.examples({"boidsctl spawn 1000", "boidsctl spawn 50 --at 300,200"});
+
+  auto& circle = verbs.arguments<EraseArguments>();
+  const cli::Command erase =
+      verbs.add("erase", "Remove the boids in a circle",
+                [&circle](Context& context) { return erase_boids(context, circle); });
+  erase.point({"--at", "X,Y", "Its centre"}, circle.at).required();
+  erase.number({"--radius", "R", "Its radius"}, circle.radius, 0, 1e9).required();
+  erase.examples({"boidsctl erase --at 300,200 --radius 80"});
 
   auto& path = verbs.arguments<std::string>();
   verbs

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "client/ctl/verbs.hpp"
 #include "client/sdk/load.hpp"

@@ -7,7 +7,7 @@ namespace {
 
 Result<int> run(int argc, char** argv) {
   Context context;
-  context.options.name = sdk::default_member_name();
+  context.options.name = login_name();
   if (context.options.name.empty()) context.options.name = "boidsctl";
   sdk::Credentials credentials;
   std::string url;
@@ -22,12 +22,7 @@ Result<int> run(int argc, char** argv) {
                session);
   program.text({"--name", "NAME", "Who the other members see acting (default: your login name)"},
                context.options.name);
-  program.text(
-      {"--token", "T", "Default: the link's, BOIDS_TOKEN, or the admin's of your own server"},
-      credentials.token);
-  program.text(
-      {"--ca", "FILE.pem", "For wss://, trust this authority (default: BOIDS_CA, or the system's)"},
-      credentials.ca_file);
+  credentials.declare(program);
   program.flag("--json", "Print JSON, for scripts", context.json);
   program.examples({"boidsctl status", "boidsctl set cohesion.weight=2 noise=0.3",
                     "boidsctl spawn 500 --at 300,200", "boidsctl predator add",
@@ -45,6 +40,7 @@ Result<int> run(int argc, char** argv) {
   add_cursor_verb(verbs);
   add_session_verbs(verbs);
   add_access_verbs(verbs);
+  add_recording_verbs(verbs);
   add_load_verb(verbs);
   if (const auto code = program.parse(argc, argv)) return *code;
 

@@ -38,7 +38,8 @@ std::string table(const Rows& rows) {
 Json to_json(const v1::Policy& policy) {
   return {{"lock", wire::lock_name(policy.lock())},
           {"run_on", policy.run_on()},
-          {"return_after_minutes", policy.return_after_minutes()}};
+          {"return_after_minutes", policy.return_after_minutes()},
+          {"speed", wire::speed_of(policy)}};
 }
 
 std::string policy_text(const v1::Policy& policy) {
@@ -48,6 +49,7 @@ std::string policy_text(const v1::Policy& policy) {
   if (policy.run_on()) parts.emplace_back("runs on");
   if (policy.return_after_minutes() > 0)
     parts.push_back("returns after " + number_text(policy.return_after_minutes()) + " min");
+  if (wire::speed_of(policy) != 1) parts.push_back("speed " + number_text(policy.speed()));
   return joined(parts);
 }
 

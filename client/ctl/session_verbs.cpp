@@ -1,4 +1,6 @@
-// session, lock, unlock and restore.
+// session, cluster, lock, unlock and restore.
+#include <fmt/format.h>
+
 #include "client/ctl/reset_arguments.hpp"
 #include "client/ctl/verbs.hpp"
 #include "common/core/text.hpp"
@@ -11,7 +13,8 @@ Json session_json(const v1::SessionInfo& session) {
   Json json{{"name", session.name()},         {"url", session.url()},
             {"scenario", session.scenario()}, {"tick", session.tick()},
             {"boids", session.boids()},       {"members", session.members_size()},
-            {"paused", session.paused()},     {"asleep", session.asleep()}};
+            {"paused", session.paused()},     {"asleep", session.asleep()},
+            {"server", session.server()}};
   json.update(to_json(session.policy()));
   return json;
 }
@@ -30,6 +33,35 @@ Result<> list_sessions(Context& context) {
     rows.push_back({session.name(), session.scenario(), std::to_string(session.boids()),
                     std::to_string(session.members_size()),
                     (session.asleep() ? "asleep" : pace) + (policy.empty() ? "" : ", " + policy)});
+  }
+  context.print(entries, table(rows));
+  return Done{};
+}
+
+Result<> show_cluster(Context& context) {
+  v1::Request request;
+  request.mutable_get_cluster();
+  const auto reply = context.call_in_lobby(request);
+  if (!reply) return reply.error();
+  Json entries = Json::array();
+  Rows rows{{"server", "version", "cores", "load", "connections", "boids", "sessions"}};
+  for (const v1::ServerInfo& server : reply->cluster().servers()) {
+    std::vector<std::string> names;
+    std::uint64_t boids = 0;
+    for (const v1::SessionInfo& session : server.sessions()) {
+      names.push_back(session.name());
+      boids += session.boids();
+    }
+    entries.push_back({{"url", server.url()},
+                       {"version", server.version()},
+                       {"cores", server.cores()},
+                       {"load", server.load()},
+                       {"connections", server.connections()},
+                       {"boids", boids},
+                       {"sessions", names}});
+    rows.push_back({server.url(), server.version(), std::to_string(server.cores()),
+                    fmt::format("{:.1f}%", 100 * server.load()),
+                    std::to_string(server.connections()), std::to_string(boids), joined(names)});
   }
   context.print(entries, table(rows));
   return Done{};
@@ -109,7 +141,7 @@ void add_session_group(Verbs& verbs) {
 
   const cli::Command create =
       add("create", "Start a new session, and print its URL", create_session);
-  create.text({"name", "NAME", "Up to 32 of a-z, 0-9, - and _"}, arguments.name).required();
+  create.text({"session-name", "NAME", "Up to 32 of a-z, 0-9, - and _"}, arguments.name).required();
   arguments.start.declare(
       create, "--scenario",
       "A built-in scenario, or a TOML file on this machine (default: murmuration)");
@@ -117,10 +149,10 @@ void add_session_group(Verbs& verbs) {
   const cli::Command copy = add(
       "copy", "Start a new session in exactly another's state, and print its URL", copy_session);
   copy.text({"from", "NAME", "The session to copy"}, arguments.from).required();
-  copy.text({"name", "NAME", "The new session"}, arguments.name).required();
+  copy.text({"session-name", "NAME", "The new session"}, arguments.name).required();
 
   add("delete", "Delete a session and its tokens for good", delete_session)
-      .text({"name", "NAME", "Which"}, arguments.name)
+      .text({"session-name", "NAME", "Which"}, arguments.name)
       .required();
 
   const cli::Command configure = add(
@@ -130,7 +162,7 @@ void add_session_group(Verbs& verbs) {
       {"false", "true"}, arguments.run_on);
   configure.number({"--return-after", "MINUTES",
                     "Without input for this long, go back to the last reset; 0 is never"},
-                   arguments.minutes, 0, 10'000);
+                   arguments.minutes, 0, wire::max_return_minutes);
 }
 
 }  // namespace
@@ -141,6 +173,10 @@ void add_session_verbs(Verbs& verbs) {
            restore)
       .examples({"boidsctl restore"});
   add_session_group(verbs);
+  verbs
+      .add("cluster", "Show the servers, with their load and the sessions that they run",
+           show_cluster)
+      .examples({"boidsctl cluster"});
 
   auto& what = verbs.arguments<std::optional<std::size_t>>();
   verbs

@@ -1,5 +1,5 @@
 // status and watch.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "client/ctl/verbs.hpp"
 #include "common/core/text.hpp"
@@ -32,6 +32,7 @@ Json status_json(const v1::Status& status) {
       {"paused", status.pace().paused()},
       {"stepping", status.stepping()},
       {"overloaded", status.pace().overloaded()},
+      {"frozen", status.pace().frozen()},
       {"ticks_per_second", status.ticks_per_second()},
       {"ms_per_tick", status.ms_per_tick()},
       {"polarization", measures.polarization()},
@@ -47,6 +48,7 @@ Json status_json(const v1::Status& status) {
 }
 
 std::string pace_text(const v1::Status& status) {
+  if (status.pace().frozen()) return "frozen, until the server can renew its lease in Redis";
   if (status.stepping()) return "stepping";
   if (status.pace().paused()) return "paused";
   if (status.ticks_per_second() == 0) return "running";
@@ -75,7 +77,10 @@ Result<> watch(Context& context, std::optional<double> seconds) {
     if (!context.json)
       cli::print_line(fmt::format("{:>9} {}", event.tick(), wire::event_text(event)));
   };
-  const auto client = context.join({.on_event = on_event});
+  const auto on_welcome = [is_first = true]() mutable {
+    if (!std::exchange(is_first, false)) remark("connected again");
+  };
+  const auto client = context.join({.on_welcome = on_welcome, .on_event = on_event});
   if (!client) return client.error();
   if (!context.json) cli::print_line("     tick    boids predators members polarization milling");
   const Time end = seconds ? Clock::now() + from_seconds(*seconds) : Time::max();

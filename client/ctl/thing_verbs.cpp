@@ -1,5 +1,5 @@
 // add, list, move and remove, for each kind of thing.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "client/ctl/verbs.hpp"
 #include "common/core/text.hpp"

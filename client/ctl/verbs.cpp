@@ -9,11 +9,7 @@ namespace boids::ctl {
 
 Result<sdk::Client*> Context::connect(sdk::Client::Callbacks callbacks) {
   client_ = std::make_unique<sdk::Client>(loop, options, std::move(callbacks));
-  if (const auto connected = client_->wait_until_connected(); !connected) {
-    Error error = connected.error();
-    if (error.message.ends_with("refused")) error.message += "; is boids-server running there?";
-    return error;
-  }
+  if (const auto connected = client_->wait_until_connected(); !connected) return connected.error();
   return client_.get();
 }
 

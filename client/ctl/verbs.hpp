@@ -80,6 +80,7 @@ void add_scenario_verbs(Verbs& verbs);
 void add_cursor_verb(Verbs& verbs);
 void add_session_verbs(Verbs& verbs);
 void add_access_verbs(Verbs& verbs);
+void add_recording_verbs(Verbs& verbs);
 void add_load_verb(Verbs& verbs);
 
 /// A line for people, on stderr, where it does not get into a script's way.

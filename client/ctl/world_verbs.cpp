@@ -1,4 +1,4 @@
-// get, set, pause, resume, step and reset.
+// get, set, pause, resume, speed, step and reset.
 #include <algorithm>
 
 #include "client/ctl/reset_arguments.hpp"
@@ -66,6 +66,12 @@ Result<> resume(Context& context) {
   return context.command(request, "resumed");
 }
 
+Result<> set_speed(Context& context, double speed) {
+  v1::Request request;
+  request.mutable_configure()->set_speed(speed);
+  return context.command(request, "set the speed");
+}
+
 Result<> step(Context& context, std::uint64_t ticks) {
   v1::Request request;
   request.mutable_step()->set_ticks(static_cast<std::uint32_t>(ticks));
@@ -112,6 +118,15 @@ void add_world_verbs(Verbs& verbs) {
 
   verbs.add("pause", "Stop the clock; edits still work", pause).examples({"boidsctl pause"});
   verbs.add("resume", "Start the clock again", resume).examples({"boidsctl resume"});
+
+  auto& speed = verbs.arguments<std::optional<double>>();
+  verbs
+      .add("speed", "Run the clock faster or slower; the flight stays the same",
+           [&speed](Context& context) { return set_speed(context, *speed); })
+      .examples({"boidsctl speed 0.25", "boidsctl speed 1"})
+      .number({"factor", "FACTOR", "From 0.1 to 10; 1 is 60 ticks a second"}, speed,
+              wire::slowest_speed, wire::fastest_speed)
+      .required();
 
   auto& ticks = verbs.arguments<std::optional<std::uint64_t>>();
   verbs

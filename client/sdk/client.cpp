@@ -1,12 +1,8 @@
 #include "client/sdk/client.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <random>
 #include <utility>
-
-#include <pwd.h>
-#include <unistd.h>
 
 #include "client/sdk/kept_tokens.hpp"
 #include "common/core/text.hpp"
@@ -21,6 +17,9 @@ constexpr Duration longest_retry_delay = std::chrono::seconds(2);
 constexpr Duration welcome_timeout = std::chrono::seconds(30);
 /// How long a client without `retry` tries to mend a broken connection.
 constexpr Duration patience = std::chrono::seconds(8);
+/// Long enough for a lease to expire and another server to take over.
+constexpr Duration patience_in_cluster = std::chrono::seconds(15);
+constexpr int longest_silence_seconds = 4;
 constexpr int max_times_not_stored = 3;
 constexpr net::SocketLimits socket_limits{wire::max_server_message_bytes,
                                           2 * wire::max_server_message_bytes};
@@ -67,9 +66,11 @@ Client::Client(net::Loop& loop, Options options, Callbacks callbacks)
       callbacks_(std::move(callbacks)),
       client_key_(new_client_key()),
       token_(options_.url.token),
+      route_(options_.url),
       link_(std::make_shared<Link>(this)),
       timer_(loop),
       repeat_timer_(loop) {
+  if (options_.view) *input_.mutable_view() = *options_.view;
   dial();
 }
 
@@ -78,7 +79,31 @@ Client::~Client() {
   socket_.close(net::CloseCode::normal, "");
 }
 
-void Client::dial() { net::dial(loop_, options_.url, socket_limits, link_, options_.tls); }
+void Client::dial() {
+  if (route_.target().secure && !options_.tls) {
+    const auto tls = net::client_tls(options_.ca_file);
+    if (!tls) {
+      refusal_ = Error{tls.error().message, "", Error::Code::forbidden};
+      on_close("");
+      return;
+    }
+    options_.tls = *tls;
+  }
+  net::dial(loop_, route_.target(), socket_limits, link_, options_.tls);
+}
+
+/// A machine that loses power closes nothing, and in a cluster there is somewhere better to be.
+void Client::watch_for_silence(int silent_seconds, std::uint64_t bytes_before) {
+  silent_seconds = bytes_received() == bytes_before ? silent_seconds + 1 : 0;
+  if (silent_seconds > 0) socket_.send(0, nullptr, std::nullopt);
+  if (silent_seconds == longest_silence_seconds) {
+    socket_.drop("it has fallen silent");
+    return;
+  }
+  timer_.start(std::chrono::seconds(1), [this, silent_seconds, bytes = bytes_received()] {
+    watch_for_silence(silent_seconds, bytes);
+  });
+}
 
 void Client::on_open(net::Socket socket, const net::Remote& remote) {
   socket_ = std::move(socket);
@@ -89,7 +114,11 @@ void Client::on_open(net::Socket socket, const net::Remote& remote) {
   hello.set_name(printable(options_.name, wire::max_name_bytes));
   hello.set_join(options_.join);
   hello.set_lobby(options_.lobby);
-  hello.set_token(printable(token_.empty() ? net::owners_token(remote) : token_));
+  // Only for the server that the user named. Or a stranger's could send us to the user's own, and
+  // be handed its token on the way back.
+  if (token_.empty() && route_.target().server_text() == options_.url.server_text())
+    owners_token_ = net::owners_token(remote);
+  hello.set_token(printable(token_.empty() ? owners_token_ : token_));
   hello.set_client_key(client_key_);
   hello.set_encoding(options_.encoding);
   if (input_.has_view()) *hello.mutable_view() = input_.view();
@@ -106,6 +135,8 @@ void Client::on_message(std::string_view bytes) {
     on_welcome(message.welcome());
   } else if (message.error().closing()) {
     refusal_ = wire::from_wire(message.error());
+  } else if (message.has_redirect()) {
+    redirect_ = message.redirect();
   } else if (message.has_reply()) {
     on_reply(std::move(*message.mutable_reply()));
   } else if (message.has_event()) {
@@ -117,16 +148,14 @@ void Client::on_message(std::string_view bytes) {
 }
 
 void Client::on_snapshot(const v1::Snapshot& snapshot) {
-  if (callbacks_.on_snapshot) callbacks_.on_snapshot(snapshot);
+  if (callbacks_.on_snapshot && !callbacks_.on_scene) callbacks_.on_snapshot(snapshot);
   if (!callbacks_.on_scene || (awaits_keyframe_ && !snapshot.compact().keyframe())) return;
-  static thread_local Scene
-      scene;  // One for all of a thread's clients, so that it stays in the cache.
+  // One for all of a thread's clients, so that it stays in the cache.
+  static thread_local Scene scene;
   const auto decoded = decoder_.decode(snapshot, scene);
   awaits_keyframe_ = !decoded && snapshot.has_compact();
-  if (awaits_keyframe_) {
-    input_.set_keyframes_asked(input_.keyframes_asked() + 1);
-    send_input();
-  }
+  if (awaits_keyframe_) ask_for_keyframe();
+  if (decoded && callbacks_.on_snapshot) callbacks_.on_snapshot(snapshot);
   callbacks_.on_scene(decoded ? Result<Scene*>(&scene) : decoded.error());
 }
 
@@ -137,7 +166,9 @@ void Client::on_welcome(const v1::Welcome& welcome) {
     token_ = welcome.personal_token();
     if (options_.retry) keep_token(options_.url, token_);
   }
-  connected_ = true;
+  connected_ = was_connected_ = true;
+  route_.arrive(welcome.servers());
+  if (route_.is_in_cluster()) watch_for_silence(0, 0);
   trouble_.clear();
   retry_delay_ = {};
   repeat_due_requests();
@@ -170,32 +201,73 @@ void Client::on_reply(v1::Reply reply) {
 }
 
 bool Client::should_try_again(const std::optional<Error>& refusal) {
-  if (!options_.retry) return !refusal && lost_at_ && Clock::now() < *lost_at_ + patience;
+  if (!options_.retry) {
+    const bool in_cluster = route_.is_in_cluster();
+    return (!refusal || (in_cluster && refusal->code == Error::Code::unavailable)) && lost_at_ &&
+           Clock::now() < *lost_at_ + (in_cluster ? patience_in_cluster : patience);
+  }
   if (!refusal ||
       (refusal->code != Error::Code::unauthenticated && refusal->code != Error::Code::forbidden))
     return true;
   // The invite has closed, or none was given, but an earlier run may have traded it.
-  const std::string kept =
-      refusal->code == Error::Code::unauthenticated && !lost_at_ ? kept_token(options_.url) : "";
+  const std::string kept = refusal->code == Error::Code::unauthenticated && !was_connected_
+                               ? kept_token(options_.url)
+                               : "";
   return !kept.empty() && std::exchange(token_, kept) != kept;
 }
 
+/// Whether to go there at once.
+bool Client::follow(const v1::Redirect& redirect) {
+  const auto at_once = route_.follow(redirect);
+  if (!at_once) refusal_ = at_once.error();
+  if (!lost_at_) lost_at_ = Clock::now();
+  return at_once && *at_once;
+}
+
+/// For one who has never been in, and will not wait.
+std::string Client::with_advice(const std::string& cause) const {
+  if (options_.retry || was_connected_) return cause;
+  if (route_.target().server_text() != options_.url.server_text())
+    return cause + "; the cluster names that address, so check that server's --advertise";
+  return cause.ends_with("refused") ? cause + "; is boids-server running there?" : cause;
+}
+
+void Client::note_trouble(const std::string& cause) {
+  trouble_ = (connected_ || (was_connected_ && !options_.retry) ? "lost the connection to "
+                                                                : "cannot connect to ") +
+             route_.target().text() + (cause.empty() ? "" : ": " + cause);
+}
+
 void Client::on_close(const std::string& reason) {
-  const std::optional<Error> refusal = std::exchange(refusal_, std::nullopt);
-  const std::string cause = refusal ? refusal->message : reason;
   if (connected_) lost_at_ = Clock::now();
-  trouble_ = (connected_ || (lost_at_ && !options_.retry) ? "lost the connection to "
-                                                          : "cannot connect to ") +
-             options_.url.text() + (cause.empty() ? "" : ": " + cause);
-  connected_ = false;
   timer_.cancel();
+  const std::optional<v1::Redirect> redirect = std::exchange(redirect_, std::nullopt);
+  if (redirect && follow(*redirect)) {
+    connected_ = false;
+    timer_.start({}, [this] { dial(); });
+    settle_unanswered();
+    return;
+  }
+  const std::optional<Error> refusal = std::exchange(refusal_, std::nullopt);
+  note_trouble(refusal    ? refusal->message
+               : redirect ? "the servers keep sending us on; check each one's --advertise"
+                          : with_advice(reason));
+  connected_ = false;
   const std::string tried = token_;
   gave_up_ = !should_try_again(refusal);
   if (token_ != tried) trouble_.clear();  // No trouble yet, with another token to try.
   if (!gave_up_) {
-    retry_delay_ = std::clamp(2 * retry_delay_, first_retry_delay, longest_retry_delay);
+    route_.try_another();
+    retry_delay_ = std::clamp(2 * retry_delay_, first_retry_delay,
+                              longest_retry_delay / (route_.is_in_cluster() ? 4 : 1));
     timer_.start(jittered(retry_delay_), [this] { dial(); });
   }
+  settle_unanswered();
+}
+
+void Client::settle_unanswered() {
+  const std::string cause =
+      trouble_.empty() ? "the server sent us on before it answered" : trouble_;
   for (auto& [id, request] : std::exchange(unanswered_, {})) {
     if (!gave_up_ && !wire::concerns_server(request.kind)) {
       request.is_due = true;
@@ -203,7 +275,7 @@ void Client::on_close(const std::string& reason) {
     } else {
       const char* const doubt =
           wire::only_reads(request.kind) ? "" : "; the command may or may not have been applied";
-      request.on_reply(Error{trouble_ + doubt, "", Error::Code::unavailable});
+      request.on_reply(Error{cause + doubt, "", Error::Code::unavailable});
     }
   }
 }
@@ -246,6 +318,11 @@ void Client::set_view(const v1::View& view) {
   send_input();
 }
 
+void Client::ask_for_keyframe() {
+  input_.set_keyframes_asked(input_.keyframes_asked() + 1);
+  send_input();
+}
+
 void Client::send_input() {
   std::string input = input_.SerializeAsString();
   if (!connected_ || input == sent_input_) return;
@@ -256,7 +333,8 @@ void Client::send_input() {
 }
 
 Result<> Client::wait_until_connected() {
-  while (!connected_ && trouble_.empty()) loop_.run_one_until(Time::max());
+  while (!connected_ && !gave_up_ && (trouble_.empty() || !options_.retry))
+    loop_.run_one_until(Time::max());
   if (connected_) return Done{};
   return Error{trouble_, "", Error::Code::unavailable};
 }
@@ -266,12 +344,6 @@ Result<v1::Reply> Client::call(v1::Request request) {
   send(std::move(request), [&answer](const Result<v1::Reply>& reply) { answer = reply; });
   while (!answer) loop_.run_one_until(Time::max());
   return std::move(*answer);
-}
-
-std::string default_member_name() {
-  if (const char* const user = std::getenv("USER")) return user;
-  const passwd* const account = getpwuid(getuid());
-  return account != nullptr ? account->pw_name : "";
 }
 
 }  // namespace boids::sdk

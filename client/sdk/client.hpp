@@ -8,6 +8,7 @@
 #include <string>
 
 #include "client/sdk/replica.hpp"
+#include "client/sdk/route.hpp"
 #include "client/sdk/scene.hpp"
 #include "common/net/socket.hpp"
 
@@ -17,7 +18,8 @@ namespace boids::sdk {
 /// happens on the thread that runs the loop.
 ///
 /// A connection that breaks is made again, as the same member, and unanswered requests are
-/// repeated. The server recognises them, so each applies once.
+/// repeated. The server recognises them, so each applies once. In a cluster it follows its session
+/// from server to server.
 class Client {
  public:
   struct Options {
@@ -30,13 +32,16 @@ class Client {
     /// the next run. Otherwise only a connection that broke without a word is retried, for a while.
     bool retry = false;
     bool lobby = false;
-    net::Tls tls{};  ///< Needed for wss://.
+    net::Tls tls{};  ///< For wss://. If it is null when needed, it is made from ca_file.
+    std::string ca_file{};
+    std::optional<v1::View> view{};  ///< Until set_view().
   };
 
   /// Any may be empty.
   struct Callbacks {
     std::function<void()> on_welcome{};
     std::function<void(const v1::Event&)> on_event{};
+    /// With on_scene, only those that could be decoded.
     std::function<void(const v1::Snapshot&)> on_snapshot{};
     /// The same, decoded; the scene lasts for the call, and may be moved from. After an error a
     /// keyframe is asked for.
@@ -68,6 +73,10 @@ class Client {
   /// change is sent.
   void set_cursor(const std::optional<v1::Cursor>& cursor);
   void set_view(const v1::View& view);
+  /// It comes also in a paused world.
+  void ask_for_keyframe();
+  /// What the last compact snapshot left, for a client with on_scene.
+  const wire::Picture& picture() const { return decoder_.picture(); }
 
   /// On the present connection.
   std::uint64_t bytes_received() const { return socket_.bytes_received(); }
@@ -88,6 +97,11 @@ class Client {
   };
 
   void dial();
+  void watch_for_silence(int silent_seconds, std::uint64_t bytes_before);
+  bool follow(const v1::Redirect& redirect);
+  std::string with_advice(const std::string& cause) const;
+  void note_trouble(const std::string& cause);
+  void settle_unanswered();
   void on_open(net::Socket socket, const net::Remote& remote);
   void on_message(std::string_view bytes);
   void on_welcome(const v1::Welcome& welcome);
@@ -103,14 +117,19 @@ class Client {
   Callbacks callbacks_;
   std::string client_key_;
   std::string token_;
+  std::string owners_token_;  ///< Found for one server, it also opens the others of a cluster.
+  Route route_;
   std::shared_ptr<Link> link_;
   net::Socket socket_;
-  net::Timer timer_;  ///< For the welcome, or for the next attempt.
+  net::Timer timer_;  ///< For the welcome, for silence, or for the next attempt.
   net::Timer repeat_timer_;
   Duration retry_delay_{};
   bool connected_ = false;
   bool gave_up_ = false;
-  std::optional<Time> lost_at_;   ///< None until a connection that worked has ended.
+  bool was_connected_ = false;
+  /// Since when a server that has answered, by a welcome or a redirect, has been out of reach.
+  std::optional<Time> lost_at_;
+  std::optional<v1::Redirect> redirect_;
   std::optional<Error> refusal_;  ///< The server's own words, which say more than the close does.
   std::string trouble_;
   Replica replica_;
@@ -122,8 +141,5 @@ class Client {
   std::uint64_t last_request_id_ = 0;
   std::map<std::uint64_t, Unanswered> unanswered_;
 };
-
-/// The user's login name, for a member who gives no other.
-std::string default_member_name();
 
 }  // namespace boids::sdk

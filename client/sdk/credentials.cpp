@@ -1,13 +1,6 @@
 #include "client/sdk/credentials.hpp"
 
-#include <cstdlib>
-
 namespace boids::sdk {
-
-std::string environment(const char* name) {
-  const char* const value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
 
 Result<net::Url> chosen_url(const std::string& url_flag, const std::string& session_flag) {
   const std::string text = url_flag.empty() ? environment("BOIDS_URL") : url_flag;
@@ -18,11 +11,21 @@ Result<net::Url> chosen_url(const std::string& url_flag, const std::string& sess
   return net::parse_url(url->server_text() + "#" + url->token, session);
 }
 
+void Credentials::declare(const cli::Command& program) {
+  program.text(
+      {"--token", "T", "Default: the link's, BOIDS_TOKEN, or the admin's of your own server"},
+      token);
+  program.text(
+      {"--ca", "FILE.pem", "For wss://, trust this authority (default: BOIDS_CA, or the system's)"},
+      ca_file);
+}
+
 Result<> Credentials::apply(Client::Options& options) const {
   if (!token.empty()) options.url.token = token;
   if (options.url.token.empty()) options.url.token = environment("BOIDS_TOKEN");
+  options.ca_file = ca_file.empty() ? environment("BOIDS_CA") : ca_file;
   if (!options.url.secure) return Done{};
-  const auto tls = net::client_tls(ca_file.empty() ? environment("BOIDS_CA") : ca_file);
+  const auto tls = net::client_tls(options.ca_file);
   if (!tls) return tls.error();
   options.tls = *tls;
   return Done{};

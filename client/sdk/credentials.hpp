@@ -3,11 +3,10 @@
 #include <string>
 
 #include "client/sdk/client.hpp"
+#include "common/cli/command_line.hpp"
+#include "common/core/system.hpp"
 
 namespace boids::sdk {
-
-/// Empty if it is not set.
-std::string environment(const char* name);
 
 /// From flags, either of which may be empty, and BOIDS_URL and BOIDS_SESSION. Flags beat the
 /// environment, and within each, a session beats the one in a URL.
@@ -18,6 +17,7 @@ struct Credentials {
   std::string token;
   std::string ca_file;
 
+  void declare(const cli::Command& program);
   /// Fills in the token and the TLS settings. A flag beats a link's token, which beats BOIDS_TOKEN.
   Result<> apply(Client::Options& options) const;
 };

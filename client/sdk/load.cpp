@@ -10,7 +10,7 @@
 #include <thread>
 
 #include "common/core/hash.hpp"
-#include "common/net/machine.hpp"
+#include "common/core/system.hpp"
 #include "common/wire/messages.hpp"
 
 namespace boids::sdk {
@@ -211,7 +211,7 @@ LoadReport report_of(const std::vector<Tally>& tallies,
 }  // namespace
 
 Result<LoadReport> run_load(const Load& load) {
-  net::raise_file_limit();
+  raise_file_limit();
   const std::size_t threads = std::clamp<std::size_t>(
       load.viewers / viewers_per_thread, 1, std::max(1U, std::thread::hardware_concurrency()));
   std::barrier<> meeting(static_cast<std::ptrdiff_t>(threads) + 1);

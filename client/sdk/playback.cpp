@@ -11,26 +11,11 @@ constexpr Duration spare_delay = std::chrono::milliseconds(10);
 /// More jitter than this is a stall, and is not worth being late for all the time.
 constexpr Duration max_jitter = std::chrono::milliseconds(300);
 /// Further behind than this, catching up smoothly would take too long.
-constexpr Duration longest_catch_up = std::chrono::seconds(1);
+constexpr Duration longest_catch_up = std::chrono::seconds(5);
 constexpr double catch_up_seconds = 0.4;
 constexpr double slowest_rate = 0.6;
+/// Until it is a second behind. From there the limit rises with each further second.
 constexpr double fastest_rate = 1.5;
-
-/// Whatever is in `to`, part of the way from where it was in `from`.
-template <class Kind>
-void blend(const std::vector<Kind>& from, const std::vector<Kind>& to, float part,
-           const Space& space, std::vector<Kind>& result) {
-  result = to;
-  auto before = from.begin();
-  for (Body& body : result) {
-    while (before != from.end() && before->id < body.id) ++before;
-    if (before == from.end() || before->id != body.id) continue;
-    // The shortest way, so that a boid leaves by one edge instead of streaking to the other.
-    body.at = before->at + space.offset(before->at, body.at) * part;
-    if (space.wraps) body.at = space.wrapped(body.at);
-    body.velocity = before->velocity + (body.velocity - before->velocity) * part;
-  }
-}
 
 }  // namespace
 
@@ -45,7 +30,7 @@ void Playback::add(Scene scene, Time arrived) {
   if (!scenes_.empty() && scenes_.back().paused) {
     // Nothing moved during the pause, so the motion starts one interval before this snapshot.
     Duration& paused_at = scenes_.back().time;
-    if (shown_time_ >= paused_at) shown_time_ = std::max(shown_time_, previous);
+    if (shown_time_ >= paused_at && !fixed_offset_) shown_time_ = std::max(shown_time_, previous);
     paused_at = std::max(paused_at, previous);
   }
   if (!scenes_.empty()) previous = scenes_.back().time;
@@ -56,19 +41,22 @@ void Playback::add(Scene scene, Time arrived) {
   const Duration lately = *std::min_element(
       needs_.end() - std::min<std::ptrdiff_t>(3, std::ssize(needs_)), needs_.end());
   offset_ = std::max(std::min(most, least + max_jitter), lately) + spare_delay;
-  if (scenes_.size() == max_snapshots) scenes_.pop_front();
+  // The first two are being shown, so dropping one of those would be a jump.
+  if (scenes_.size() == max_snapshots) scenes_.erase(scenes_.begin() + 2);
   scenes_.push_back(std::move(scene));
 }
 
 void Playback::advance(Time now) {
-  const Duration wanted = now.time_since_epoch() - offset_;
+  const Duration wanted = now.time_since_epoch() - fixed_offset_.value_or(offset_);
   const Duration elapsed = now - std::exchange(shown_at_, now);
   const Duration newest = scenes_.back().time;
-  if (shown_time_ < std::min(wanted, newest) - longest_catch_up - elapsed) {
-    shown_time_ = wanted;
+  if (fixed_offset_ || shown_time_ < std::min(wanted, newest) - longest_catch_up - elapsed) {
+    shown_time_ = std::max(shown_time_, wanted);
   } else {
-    const double rate = 1 + to_seconds(wanted - shown_time_ - elapsed) / catch_up_seconds;
-    shown_time_ += from_seconds(to_seconds(elapsed) * std::clamp(rate, slowest_rate, fastest_rate));
+    const double behind = to_seconds(wanted - shown_time_ - elapsed);
+    const double rate = std::clamp(1 + behind / catch_up_seconds, slowest_rate,
+                                   fastest_rate + std::clamp(behind - 1, 0.0, 2.0));
+    shown_time_ += from_seconds(to_seconds(elapsed) * rate);
   }
   shown_time_ = std::min(shown_time_, newest);
 }
@@ -83,15 +71,7 @@ const Scene& Playback::scene_at(Time now, const Space& space) {
   const Scene& from = scenes_.front();
   if (scenes_.size() == 1 || shown_time_ <= from.time || scenes_[1].epoch != from.epoch)
     return from;
-  const Scene& to = scenes_[1];
-  const auto part =
-      static_cast<float>(to_seconds(shown_time_ - from.time) / to_seconds(to.time - from.time));
-  static_cast<Moment&>(blended_) = to;
-  blended_.time = shown_time_;
-  blend(from.boids, to.boids, part, space, blended_.boids);
-  blend(from.predators, to.predators, part, space, blended_.predators);
-  blend(from.leaders, to.leaders, part, space, blended_.leaders);
-  blend(from.cursors, to.cursors, part, space, blended_.cursors);
+  blend(from, scenes_[1], from.time, shown_time_, space, blended_);
   return blended_;
 }
 

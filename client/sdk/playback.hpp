@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 
 #include "client/sdk/scene.hpp"
 #include "common/core/space.hpp"
@@ -17,6 +18,10 @@ class Playback {
 
   void add(Scene scene, Time arrived);
 
+  /// From now on, shows the moment that is `offset` behind our clock, whatever the link does.
+  /// Viewers that agree on the server's clock and on a delay then show the same moment.
+  void keep_step(Duration offset) { fixed_offset_ = offset; }
+
   /// For a new connection, whose server may have another clock.
   void clear() { *this = {}; }
 
@@ -31,6 +36,7 @@ class Playback {
   std::deque<Duration> needs_;
   /// Our clock minus the moment to show, which is on the server's.
   Duration offset_{};
+  std::optional<Duration> fixed_offset_;
   Duration shown_time_ = -std::chrono::hours(1'000'000);
   Time shown_at_{};
   Scene blended_;

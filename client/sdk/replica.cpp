@@ -1,5 +1,7 @@
 #include "client/sdk/replica.hpp"
 
+#include <algorithm>
+
 #include "common/core/text.hpp"
 
 namespace boids::sdk {
@@ -23,6 +25,26 @@ void Replica::apply(const v1::Update& update) {
   if (update.has_pace()) pace = update.pace();
   for (const v1::Setting& setting : update.settings()) settings[setting.key()] = setting.value();
   for (const std::string& key : update.dropped_keys()) settings.erase(key);
+}
+
+v1::Update Replica::state() const {
+  v1::Update all;
+  *all.mutable_layout() = layout;
+  *all.mutable_policy() = policy;
+  *all.mutable_pace() = pace;
+  for (const auto& [id, thing] : things) *all.add_things() = thing;
+  for (const auto& [id, member] : members) *all.add_members() = member;
+  for (const auto& [key, value] : settings) {
+    v1::Setting& setting = *all.add_settings();
+    setting.set_key(key);
+    *setting.mutable_value() = value;
+  }
+  return all;
+}
+
+bool Replica::can_single_out(const std::string& species) const {
+  const auto& all = layout.species();
+  return all.size() > 1 && std::ranges::find(all, species, &v1::Species::name) != all.end();
 }
 
 }  // namespace boids::sdk

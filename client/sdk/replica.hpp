@@ -24,8 +24,12 @@ struct Replica {
 
   static Replica from(const v1::Welcome& welcome);
   void apply(const v1::Update& update);
+  /// As a change from nothing.
+  v1::Update state() const;
 
   Space space() const { return {layout.width(), layout.height(), layout.wraps()}; }
+  /// Whether it is one of several species.
+  bool can_single_out(const std::string& species) const;
   bool is_admin() const { return you.role() == v1::ROLE_ADMIN; }
   bool may_play() const {
     return is_admin() || (you.role() == v1::ROLE_PLAY && policy.lock() != v1::Policy::LOCK_ALL);

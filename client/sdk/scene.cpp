@@ -8,9 +8,6 @@
 namespace boids::sdk {
 namespace {
 
-/// About 140 years, which keeps sums of times from overflowing.
-constexpr std::uint64_t max_time_us = std::uint64_t{1} << 52U;
-
 template <class Mover>
 Body body_of(const Mover& mover) {
   return {mover.id(), wire::from_wire(mover.at()), wire::from_wire(mover.velocity())};
@@ -34,7 +31,44 @@ void decode_others(const v1::Snapshot& snapshot, Scene& scene) {
   std::ranges::sort(scene.cursors, {}, &Body::id);
 }
 
+/// Whatever is in `to`, part of the way from where it was in `from`.
+template <class Kind>
+void blend_bodies(const std::vector<Kind>& from, const std::vector<Kind>& to, float part,
+                  const Space space, std::vector<Kind>& result) {
+  result.resize(to.size());
+  auto before = from.begin();
+  for (auto out = result.begin(); const Kind& body : to) {
+    // Changed where it ends up: a copy that is changed first and then moved stalls the processor.
+    Kind& blended = *out++ = body;
+    while (before != from.end() && before->id < body.id) ++before;
+    if (before == from.end() || before->id != body.id) continue;
+    // The shortest way, so that a boid leaves by one edge instead of streaking to the other.
+    const Vec2 at = before->at + space.offset(before->at, body.at) * part;
+    blended.velocity = before->velocity + (body.velocity - before->velocity) * part;
+    blended.at = space.wraps ? space.wrapped(at) : at;
+    ++before;
+  }
+}
+
 }  // namespace
+
+void blend(const Scene& from, const Scene& to, Duration start, Duration now, const Space& space,
+           Scene& result) {
+  const auto part = static_cast<float>(to_seconds(now - start) / to_seconds(to.time - start));
+  static_cast<Moment&>(result) = to;
+  result.time = now;
+  result.ticks_to_go = static_cast<float>(to.tick - std::min(from.tick, to.tick)) * (1 - part);
+  blend_bodies(from.boids, to.boids, part, space, result.boids);
+  blend_bodies(from.predators, to.predators, part, space, result.predators);
+  blend_bodies(from.leaders, to.leaders, part, space, result.leaders);
+  blend_bodies(from.cursors, to.cursors, part, space, result.cursors);
+}
+
+Result<Duration> server_time(std::uint64_t microseconds) {
+  constexpr std::uint64_t about_140_years = std::uint64_t{1} << 52U;
+  if (microseconds > about_140_years) return Error{"a snapshot's time is out of range"};
+  return Duration(std::chrono::microseconds(microseconds));
+}
 
 Result<> SceneDecoder::decode_boids(const v1::Snapshot& snapshot, std::vector<Body>& boids) {
   if (snapshot.has_compact()) {
@@ -58,11 +92,12 @@ Result<> SceneDecoder::decode_boids(const v1::Snapshot& snapshot, std::vector<Bo
 
 Result<> SceneDecoder::decode(const v1::Snapshot& snapshot, Scene& scene) {
   if (auto read = decode_boids(snapshot, scene.boids); !read) return read;
-  if (snapshot.time_us() > max_time_us) return Error{"a snapshot's time is out of range"};
+  const auto time = server_time(snapshot.time_us());
+  if (!time) return time.error();
   static_cast<Moment&>(scene) = {
-      snapshot.epoch(),        snapshot.tick(),   std::chrono::microseconds(snapshot.time_us()),
-      snapshot.sequence(),     snapshot.paused(), snapshot.total_boids(),
-      snapshot.boids_in_view()};
+      snapshot.epoch(),         snapshot.tick(),    *time,
+      snapshot.sequence(),      snapshot.paused(),  snapshot.total_boids(),
+      snapshot.boids_in_view(), snapshot.readings()};
   decode_others(snapshot, scene);
   return Done{};
 }

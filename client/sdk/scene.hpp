@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -37,6 +38,11 @@ struct Moment {
   std::uint32_t total_boids = 0;
   /// In and near the view. If a scene has fewer, they are a sample.
   std::uint32_t boids_in_view = 0;
+  v1::Readings readings;
+  /// Between two snapshots: how far short of `tick` the bodies are shown.
+  float ticks_to_go = 0;
+
+  double shown_tick() const { return static_cast<double>(tick) - ticks_to_go; }
 };
 
 /// Everything that moves, at one moment. Each list ascends by id.
@@ -47,11 +53,27 @@ struct Scene : Moment {
   std::vector<Cursor> cursors;
 };
 
+/// In a list that ascends by id. Null if it is not there.
+template <class Kind>
+const Kind* find_body(const std::vector<Kind>& bodies, std::uint32_t id) {
+  const auto found = std::ranges::lower_bound(bodies, id, {}, &Body::id);
+  return found != bodies.end() && found->id == id ? &*found : nullptr;
+}
+
+/// The scene at `now`, on the way from one that held at `start` to the next.
+void blend(const Scene& from, const Scene& to, Duration start, Duration now, const Space& space,
+           Scene& result);
+
+/// A time that a server has named. An error if it is so large that sums of times would overflow.
+Result<Duration> server_time(std::uint64_t microseconds);
+
 /// Reads one connection's snapshots, in either encoding. It must see every one, in order.
 class SceneDecoder {
  public:
   /// Reuses the scene's memory.
   Result<> decode(const v1::Snapshot& snapshot, Scene& scene);
+  /// After a compact snapshot.
+  const wire::Picture& picture() const { return compact_.picture(); }
 
  private:
   Result<> decode_boids(const v1::Snapshot& snapshot, std::vector<Body>& boids);

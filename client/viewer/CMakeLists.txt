@@ -1,7 +1,19 @@
-boids_program(boids-viewer
+boids_library(viewer
   SOURCES
-    display.cpp gui.cpp hand.cpp main.cpp overlay.cpp painter.cpp panel.cpp remote.cpp shapes.cpp
-    sprites.cpp viewer.cpp
-  PRIVATE
-    boids_cli boids_sdk fmt::fmt sfml-graphics sfml-window sfml-system PkgConfig::imgui OpenGL::GL
-    X11::X11)
+    display.cpp feed.cpp hand.cpp inspector.cpp live_stage.cpp lobby.cpp picking.cpp
+    preference_file.cpp preferences.cpp remote.cpp replay_stage.cpp sketchbook.cpp stage.cpp
+    viewer.cpp window.cpp
+    draw/figures.cpp draw/marks.cpp draw/mist.cpp draw/painter.cpp draw/shapes.cpp draw/sky.cpp
+    draw/sprites.cpp draw/strings.cpp draw/trails.cpp
+    sound/speaker.cpp sound/synth.cpp
+    ui/bars.cpp ui/gui.cpp ui/help.cpp ui/icons.cpp ui/inspect.cpp ui/join.cpp ui/look.cpp
+    ui/overlay.cpp ui/panel.cpp ui/people.cpp ui/plots.cpp ui/rules.cpp ui/widgets.cpp
+  PUBLIC boids_recording sfml-graphics sfml-window sfml-system
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json sfml-audio PkgConfig::imgui PkgConfig::openal
+          OpenGL::GL X11::X11)
+# Its many small files each take longer to read their headers than to compile.
+set_target_properties(boids_viewer PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 7)
+# Xlib defines macros with common names.
+set_source_files_properties(display.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+boids_program(boids-viewer SOURCES main.cpp PRIVATE boids_viewer)

@@ -4,57 +4,75 @@
 #include <string>
 #include <vector>
 
-#include <SFML/Window/Event.hpp>
-
 #include "client/viewer/camera.hpp"
-#include "client/viewer/remote.hpp"
+#include "client/viewer/inspector.hpp"
+#include "client/viewer/sketchbook.hpp"
+#include "client/viewer/tools.hpp"
 
 namespace boids::viewer {
 
-/// What the mouse does to the world. With the left button, a drag spawns boids and a click places a
-/// predator. With the right, a drag pans and a click removes a predator. The wheel zooms.
-/// The mouse is also the member's cursor, which a held key makes scare, lure or pilot.
+/// What the mouse does to the world. The main button uses the tool. With another, a drag pans and a
+/// click removes a thing. The mouse is also the member's cursor.
 class Hand {
  public:
-  Hand(Remote& remote, Camera& camera) : remote_(remote), camera_(camera) {}
+  Hand(Remote& remote, Camera& camera, Inspector& inspector)
+      : remote_(remote), camera_(camera), inspector_(inspector), sketchbook_(remote) {}
 
-  void press(sf::Mouse::Button button, Vec2 pixel);
-  void move(Vec2 pixel);
-  void release(sf::Mouse::Button button, const sdk::Scene& scene);
-  void scroll(float notches, Vec2 pixel);
-  void hover(bool over_world) { over_world_ = over_world; }
+  /// The one chosen, or `inspect` while the role or a lock allows no other.
+  Tool tool() const { return may_use(tool_) ? tool_ : Tool::inspect; }
+  bool may_use(Tool tool) const;
+  void choose(Tool tool);
+  /// Of the boids to spawn. Empty: all.
+  std::string species;
 
-  void set_cursor_mode(v1::Cursor::Mode mode) { cursor_.set_mode(mode); }
-  void pilot_nearest_leader(const sdk::Scene& scene);
-  void stop_piloting() { cursor_.set_leader(0); }
+  void press(bool main_button, Vec2 pixel, const sdk::Scene& scene);
+  void move(Vec2 pixel, bool over_world);
+  void release(bool main_button, const sdk::Scene& scene);
+  bool is_pressed() const { return gesture_.has_value(); }
+  void leave() { over_world_ = false; }
+  /// Ends the gesture and the piloting, with nothing more sent.
+  void let_go();
 
-  /// Call each frame. New boids are of `species`, or of all if that is empty.
-  void update(Time now, const std::string& species);
+  /// Call each frame.
+  void update(const sdk::Scene& scene, Time now);
+
+  /// What has been asked for, and what the gesture would ask for.
+  std::vector<Sketch> sketches() const;
+  /// None while the mouse is not over the world.
+  std::optional<v1::Cursor> cursor() const;
+  /// In pixels, or 0 if the tool has none.
+  float brush_radius() const;
 
  private:
   struct Gesture {
-    sf::Mouse::Button button;
+    bool main_button = true;
+    Vec2 start_pixel;
     Vec2 start;
     bool is_drag = false;
+    std::optional<v1::Thing> held{};  ///< As it was picked up.
   };
 
-  void send_cursor();
-  float pixels_to(const sdk::Body& body) const {
-    return length(camera_.to_screen(body.at) - pixel_);
-  }
-  void place_predator();
-  void remove_predator(const sdk::Scene& scene);
+  Vec2 point() const { return camera_.to_world(pixel_); }
+  bool uses(Tool which) const { return gesture_ && gesture_->main_button && tool() == which; }
+  std::optional<v1::Thing> drafted() const;
+  void click(const sdk::Scene& scene);
+  void toggle_piloting(const sdk::Scene& scene);
+  void send_stroke(const sdk::Scene& scene);
+  void erase_at(Vec2 at, const sdk::Scene& scene);
 
   Remote& remote_;
   Camera& camera_;
+  Inspector& inspector_;
+  Sketchbook sketchbook_;
+  Tool tool_ = Tool::spawn;
   Vec2 pixel_;
   bool over_world_ = false;
-  v1::Cursor cursor_;
+  std::uint32_t leader_ = 0;
   std::optional<Gesture> gesture_;
-  /// Where the drag has been since boids were last asked for, in world units.
-  std::vector<Vec2> trail_;
-  Time last_spawn_{};
-  int unanswered_spawns_ = 0;
+  /// Where the drag has been since the server was last told, in world units.
+  std::vector<Vec2> stroke_;
+  Time last_sent_{};
+  bool move_is_unanswered_ = false;
 };
 
 }  // namespace boids::viewer

@@ -1,5 +1,8 @@
-#include "client/sdk/credentials.hpp"
-#include "client/viewer/display.hpp"
+#include <algorithm>
+#include <cstdio>
+#include <filesystem>
+
+#include "client/viewer/preference_file.hpp"
 #include "client/viewer/viewer.hpp"
 #include "common/cli/command_line.hpp"
 #include "common/core/exit_code.hpp"
@@ -9,24 +12,82 @@
 namespace boids::viewer {
 namespace {
 
-Result<int> run(int argc, char** argv) {
-  Options options;
-  options.client.name = sdk::default_member_name();
+constexpr double usual_delay_ms = 300;
+
+/// The numbers between the separators. Empty if any is not one.
+std::vector<float> numbers_in(std::string_view text, std::string_view separators) {
+  std::vector<float> numbers;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find_first_of(separators, start), text.size());
+    const auto number = parse_float(trimmed(text.substr(start, end - start)));
+    if (!number || !(std::abs(*number) <= 1e6F)) return {};
+    numbers.push_back(*number);
+    start = end + 1;
+  }
+  return numbers;
+}
+
+Result<> read_view(const std::string& text, Options& options) {
+  const std::vector<float> all = numbers_in(text, ",");
+  if (all.size() == 4) options.view = {{all[0], all[1]}, {all[0] + all[2], all[1] + all[3]}};
+  if (all.size() == 4 && all[2] >= 0.01F && all[3] >= 0.01F && !options.view->empty())
+    return Done{};
+  return Error{"must be the left, top, width and height, such as 0,0,960,1080, not " +
+               in_quotes(text)};
+}
+
+Result<> read_window(const std::string& text, Options& options) {
+  const std::vector<float> all = numbers_in(text, "x+");
+  const auto is_side = [](float side) {
+    return side >= Window::smallest_side && side <= Window::largest_side;
+  };
+  if ((all.size() != 2 && all.size() != 4) || !is_side(all[0]) || !is_side(all[1])) {
+    return Error{"must be such as 1280x720 or 1920x1080+1920+0, with sides from " +
+                 std::to_string(Window::smallest_side) + " to " +
+                 std::to_string(Window::largest_side) + ", not " + in_quotes(text)};
+  }
+  options.window = {static_cast<unsigned>(all[0]), static_cast<unsigned>(all[1])};
+  if (all.size() == 4)
+    options.window->corner = {static_cast<int>(all[2]), static_cast<int>(all[3])};
+  return Done{};
+}
+
+bool names_a_file(const std::string& text) {
+  std::error_code missing;
+  return text.find("://") == std::string::npos &&
+         (text.ends_with(".boids") || text.starts_with('/') || text.starts_with("./") ||
+          text.starts_with("../") || std::filesystem::is_regular_file(text, missing));
+}
+
+/// What the command line says that still needs checking or merging.
+struct Arguments {
   std::string url;
-  sdk::Credentials credentials;
-  const cli::Program program("boids-viewer",
-                             "Shows a flock from a boids-server, and lets you steer it.");
-  program.text({"url", "URL",
-                "An invite's link, or ws://HOST:PORT/SESSION (default: BOIDS_URL, or 127.0.0.1)"},
-               url);
-  program.text({"--name", "NAME", "Who the other members see (default: your login name)"},
-               options.client.name);
+  std::string name;
+  std::vector<cli::Pair> preferred;
+  std::optional<double> delay_ms;
+};
+
+void declare(const cli::Program& program, Arguments& arguments, Options& options) {
+  program.text({"source", "URL|FILE",
+                "An invite's link, ws://HOST:PORT/SESSION, or a recording (default: BOIDS_URL, or "
+                "ask in the window)"},
+               arguments.url);
   program.text(
-      {"--token", "T", "Default: the link's, BOIDS_TOKEN, or the admin's of your own server"},
-      credentials.token);
-  program.text(
-      {"--ca", "FILE.pem", "For wss://, trust this authority (default: BOIDS_CA, or the system's)"},
-      credentials.ca_file);
+      {"--name", "NAME", "Who the other members see (default: as last typed, or your login)"},
+      arguments.name);
+  options.credentials.declare(program);
+  program.pairs(
+      {"--prefer", "KEY=VALUE", "A preference for this run, such as trails=2 or mute=true"},
+      arguments.preferred);
+  program.option({"--window", "WxH[+X+Y]", "The window's size; with a place too, it has no frame"},
+                 [&options](const std::string& text) { return read_window(text, options); });
+  program.option(
+      {"--view", "X,Y,W,H", "Show only this part of the world, in step with other screens"},
+      [&options](const std::string& text) { return read_view(text, options); });
+  program.number(
+      {"--delay", "MS", "Show the world this late, in step with other screens (with --view: 300)"},
+      arguments.delay_ms, 50, 1500);
+  program.flag("--hide-ui", "Show only the world, until Tab is pressed", options.hide_ui);
   const cli::Option screenshot =
       program.text({"--screenshot", "FILE.png", "Save the window, and exit"}, options.screenshot);
   program
@@ -34,24 +95,61 @@ Result<int> run(int argc, char** argv) {
               options.after_seconds, 0, 1e6)
       .needs(screenshot);
   program.examples({"boids-viewer", "boids-viewer 192.168.1.20/class#K7QM-X2PD --name Ada",
-                    "boids-viewer --screenshot flock.png --after 10"});
+                    "boids-viewer flock.boids",
+                    "boids-viewer localhost --view 0,0,960,1080 --hide-ui --prefer fullscreen=true",
+                    "boids-viewer localhost --screenshot flock.png --after 10"});
+}
+
+Result<int> run(int argc, char** argv) {
+  Options options;
+  Arguments arguments;
+  const cli::Program program("boids-viewer",
+                             "Shows a flock from a boids-server, and lets you steer it.");
+  declare(program, arguments, options);
   if (const auto code = program.parse(argc, argv)) return *code;
 
-  const auto parsed = sdk::chosen_url(url, "");
-  if (!parsed) return program.wrong_usage(parsed.error().message);
-  options.client.url = *parsed;
-  if (auto applied = credentials.apply(options.client); !applied) return applied.error();
+  std::optional<recording::Player> player;
+  if (names_a_file(arguments.url)) {
+    options.recording = arguments.url;
+    auto opened =
+        recording::Player::open(recording::Reader::open(arguments.url), printable(arguments.url));
+    if (!opened) return opened.error();
+    player = std::move(*opened);
+  } else if (!(arguments.url + environment("BOIDS_URL") + environment("BOIDS_SESSION")).empty()) {
+    const auto url = sdk::chosen_url(arguments.url, "");
+    if (!url) return program.wrong_usage(url.error().message);
+    options.url = *url;
+  }
+  if (options.view || arguments.delay_ms)
+    options.delay = from_seconds(arguments.delay_ms.value_or(usual_delay_ms) / 1000);
   if (!options.screenshot.empty()) {
     if (!lower_case(options.screenshot).ends_with(".png"))
       return program.wrong_usage("--screenshot must end in .png");
     if (const auto writable = OutputFile::open(options.screenshot); !writable)
       return writable.error();
   }
-  const auto display = connect_to_display();
-  if (!display) return display.error();
-  sf::err().rdbuf(
-      nullptr);  // SFML chatters about harmless things, such as a missing vertical sync.
-  if (const auto done = Viewer(options).run(); !done) return done.error();
+
+  auto loaded = load_preferences(preference_path());
+  if (!loaded)
+    std::fprintf(stderr, "preferences are not remembered: %s\n", loaded.error().message.c_str());
+  Preferences preferences = loaded ? *loaded : Preferences();
+  if (!arguments.name.empty()) preferences.name = arguments.name;
+  if (options.window) preferences.fullscreen = false;
+  if (!options.screenshot.empty()) preferences.mute = true;
+  for (const cli::Pair& pair : arguments.preferred) {
+    if (const auto set = preferences.set(pair.key, pair.value); !set)
+      return program.wrong_usage("--prefer: " + set.error().message);
+  }
+
+  const auto desktop = Desktop::connect();
+  if (!desktop) return desktop.error();
+  // SFML chatters about harmless things, such as a missing vertical sync.
+  sf::err().rdbuf(nullptr);
+  const bool remembers = loaded && options.screenshot.empty();
+  if (const auto done = Viewer(options, preferences, remembers ? preference_path() : "", **desktop)
+                            .run(std::move(player));
+      !done)
+    return done.error();
   return exit_done;
 }
 

@@ -1,12 +1,14 @@
 #include "client/viewer/viewer.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <cstdio>
 #include <utility>
 
-#include <imgui.h>
-
-#include "client/viewer/overlay.hpp"
-#include "common/core/text.hpp"
+#include "client/viewer/live_stage.hpp"
+#include "client/viewer/preference_file.hpp"
+#include "client/viewer/replay_stage.hpp"
+#include "client/viewer/ui/widgets.hpp"
 
 namespace boids::viewer {
 namespace {
@@ -14,138 +16,167 @@ namespace {
 constexpr Duration frame_interval = Duration(std::chrono::seconds(1)) / 60;
 /// The network's share of a frame even when drawing takes all of it.
 constexpr Duration least_network_time = std::chrono::milliseconds(1);
-
-sf::VideoMode first_size() {
-  const sf::VideoMode desktop = sf::VideoMode::getDesktopMode();
-  return {std::min(1280U, desktop.width), std::min(720U, desktop.height)};
-}
-
-Vec2 pixel(int x, int y) { return {static_cast<float>(x), static_cast<float>(y)}; }
+/// Frames go on for this long after a change, for the last snapshots to play out.
+constexpr Duration afterglow = std::chrono::milliseconds(700);
+/// SFML cannot wait for input with a time limit, so an idle window looks this often.
+constexpr Duration idle_interval = std::chrono::milliseconds(33);
 
 }  // namespace
 
-Viewer::Viewer(Options options)
+Viewer::Viewer(Options options, Preferences preferences, std::string preference_file,
+               Desktop& desktop)
     : options_(std::move(options)),
-      remote_(loop_, options_.client),
-      window_(first_size(), "Boids - " + options_.client.url.text()),
-      gui_(window_),
-      hand_(remote_, camera_) {
-  // SFML 2.5 centres a window wrongly, and can leave part of it off the screen.
-  const sf::VideoMode desktop = sf::VideoMode::getDesktopMode();
-  window_.setPosition(
-      sf::Vector2i((sf::Vector2u(desktop.width, desktop.height) - window_.getSize()) / 2U));
-  window_.setKeyRepeatEnabled(false);
+      preferences_(std::move(preferences)),
+      saved_(preferences_),
+      preference_file_(std::move(preference_file)),
+      window_(desktop, options_.window, {preferences_.width, preferences_.height}),
+      gui_(window_.target()),
+      studio_{options_, loop_, window_.target(), preferences_, painter_, speaker_, feed_} {
+  gui_.set_scale(wanted_scale());
   loop_.on_stop_signal([this] { closing_ = true; });
 }
 
-Result<> Viewer::run() {
-  const Time start = Clock::now();
-  Time last = start;
-  Time due = start;
-  while (!closing_) {
-    const Time now = Clock::now();
-    draw_frame(now, now - std::exchange(last, now));
-    if (!options_.screenshot.empty() &&
-        to_seconds(now - start) >= options_.after_seconds.value_or(2)) {
-      return save_screenshot();
-    }
-    window_.display();
-    due = std::max(due + frame_interval, Clock::now() + least_network_time);
-    loop_.run_until(due);
-  }
+Result<> Viewer::enter(const net::Url& url) {
+  const auto client = options_.client_for(url, preferences_.name);
+  if (!client) return client.error();
+  feed_ = {};
+  stage_ = std::make_unique<LiveStage>(studio_, *client);
+  join_.reset();
   return Done{};
 }
 
-void Viewer::draw_frame(Time now, Duration since_last) {
-  const sdk::Scene& scene = remote_.scene_at(now);
-  for (sf::Event event{}; gui_.next_event(event);) handle(event, scene);
-  hand_.update(now, panel_.species());
-  remote_.update(now);
-
-  const Vec2 size{static_cast<float>(window_.getSize().x), static_cast<float>(window_.getSize().y)};
-  const float left = panel_shown_ ? std::min(Panel::width, size.x) : 0;
-  if (!remote_.replica().session.empty())
-    camera_.frame(remote_.replica().space(), {left, 0}, {size.x - left, size.y});
-  if (!remote_.replica().session.empty())
-    remote_.set_view(
-        lookout_.view(camera_.to_world({left, 0}), camera_.to_world(size), camera_.scale(), now));
-  window_.setView(sf::View(sf::FloatRect(0, 0, size.x, size.y)));
-  painter_.paint(window_, camera_, remote_.replica(), scene,
-                 panel_.colour_by_heading(remote_.replica()));
-
-  gui_.begin_frame(static_cast<float>(to_seconds(since_last)));
-  if (panel_shown_) panel_.show(remote_, camera_, scene);
-  show_cursors(remote_.replica(), scene, camera_);
-  show_overlay(remote_, left, now);
-  gui_.draw();
+Result<> Viewer::run(std::optional<recording::Player> player) {
+  if (player) stage_ = std::make_unique<ReplayStage>(studio_, std::move(*player));
+  if (!options_.url && !player)
+    join_ = std::make_unique<ui::JoinScreen>(loop_, options_, preferences_);
+  if (auto entered = options_.url ? enter(*options_.url) : Done{}; !entered) return entered;
+  const Time start = last_change_ = Clock::now();
+  for (Time due = start; !closing_; loop_.run_until(due)) {
+    const Time now = Clock::now();
+    take_events(now);
+    const bool is_last = !options_.screenshot.empty() &&
+                         to_seconds(now - start) >= options_.after_seconds.value_or(2);
+    remember(now, false);
+    if (!needs_frame(now) && !is_last) {
+      speaker_.hush(now);
+      due = now + idle_interval;
+      continue;
+    }
+    draw_frame(now);
+    if (is_last) return window_.save_picture(options_.screenshot);
+    window_.target().display();
+    due = std::max(due + frame_interval, Clock::now() + least_network_time);
+  }
+  remember(Clock::now(), true);
+  return Done{};
 }
 
-void Viewer::handle(const sf::Event& event, const sdk::Scene& scene) {
-  // By position, because ImGui's own answer is a frame old, and a click can come with the move.
-  const auto on_world = [this](int x) {
-    return (!panel_shown_ || static_cast<float>(x) >= Panel::width) &&
-           !ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup);
-  };
-  switch (event.type) {
-    case sf::Event::Closed:
-      closing_ = true;
-      break;
-    case sf::Event::MouseButtonPressed:
-      if (on_world(event.mouseButton.x))
-        hand_.press(event.mouseButton.button, pixel(event.mouseButton.x, event.mouseButton.y));
-      break;
-    case sf::Event::MouseMoved:
-      hand_.move(pixel(event.mouseMove.x, event.mouseMove.y));
-      hand_.hover(on_world(event.mouseMove.x));
-      break;
-    case sf::Event::MouseLeft:
-      hand_.hover(false);
-      break;
-    case sf::Event::LostFocus:  // The releases will go to another window.
-      hand_.set_cursor_mode(v1::Cursor::MODE_UNSPECIFIED);
-      hand_.stop_piloting();
-      break;
-    case sf::Event::KeyReleased:
-      release_key(event.key.code);
-      break;
-    case sf::Event::MouseButtonReleased:
-      hand_.release(event.mouseButton.button, scene);
-      break;
-    case sf::Event::MouseWheelScrolled: {
-      const auto& wheel = event.mouseWheelScroll;
-      if (wheel.wheel == sf::Mouse::VerticalWheel && on_world(wheel.x))
-        hand_.scroll(wheel.delta, pixel(wheel.x, wheel.y));
-      break;
+void Viewer::take_events(Time now) {
+  events_.clear();
+  for (sf::Event event{}; gui_.next_event(event);) {
+    last_change_ = now;
+    events_.push_back(event);
+    if (event.type == sf::Event::Closed) closing_ = true;
+    if (event.type == sf::Event::KeyPressed) press(event.key);
+    if (event.type == sf::Event::Resized && !preferences_.fullscreen && !options_.window) {
+      preferences_.width = event.size.width;
+      preferences_.height = event.size.height;
     }
-    case sf::Event::KeyPressed:
-      if (!ImGui::GetIO().WantTextInput && !event.key.alt) press_key(event.key.code, scene);
-      break;
-    default:
-      break;
   }
 }
 
-void Viewer::release_key(sf::Keyboard::Key key) {
-  if (key == sf::Keyboard::S || key == sf::Keyboard::L)
-    hand_.set_cursor_mode(v1::Cursor::MODE_UNSPECIFIED);
-  if (key == sf::Keyboard::P) hand_.stop_piloting();
+void Viewer::press(const sf::Event::KeyEvent& key) {
+  using Keys = sf::Keyboard;
+  if (key.code == Keys::F11) preferences_.fullscreen = !preferences_.fullscreen;
+  if (key.code == Keys::F12) wants_screenshot_ = true;
+  if (!key.control) return;
+  if (key.code == Keys::Q) closing_ = true;
+  const bool larger = key.code == Keys::Equal || key.code == Keys::Add;
+  if (larger || key.code == Keys::Hyphen || key.code == Keys::Subtract) {
+    const float tenths = std::round(preferences_.ui_scale * 10) + (larger ? 1.0F : -1.0F);
+    std::ignore = preferences_.set("ui_scale", std::to_string(tenths / 10));
+  }
 }
 
-void Viewer::press_key(sf::Keyboard::Key key, const sdk::Scene& scene) {
-  if (key == sf::Keyboard::S) hand_.set_cursor_mode(v1::Cursor::MODE_SCARE);
-  if (key == sf::Keyboard::L) hand_.set_cursor_mode(v1::Cursor::MODE_LURE);
-  if (key == sf::Keyboard::P) hand_.pilot_nearest_leader(scene);
-  if (key == sf::Keyboard::Space) remote_.toggle_pause();
-  if (key == sf::Keyboard::F) camera_.fit();
-  if (key == sf::Keyboard::Tab) panel_shown_ = !panel_shown_;
+bool Viewer::needs_frame(Time now) {
+  if (window_.desktop().take_exposure()) last_change_ = now;
+  const bool is_seen = !window_.desktop().is_minimised();
+  if (stage_) last_change_ = std::max(last_change_, stage_->tend(now, is_seen));
+  if (join_ && std::exchange(join_news_, join_->news()) != join_news_) last_change_ = now;
+  if (const double seconds = to_seconds(now - counting_since_); seconds >= 1) {
+    studio_.frames_per_second = std::exchange(frames_, 0) / seconds;
+    counting_since_ = now;
+  }
+  // ImGui must see each press and release, or it would think a button still down.
+  if (!events_.empty() || gui_.is_moving_focus()) return true;
+  return is_seen && (now < last_change_ + afterglow || ImGui::IsAnyMouseDown() ||
+                     (shows_passing_things_ && now > last_frame_ + std::chrono::seconds(1)));
 }
 
-Result<> Viewer::save_screenshot() {
-  sf::Texture texture;
-  texture.create(window_.getSize().x, window_.getSize().y);
-  texture.update(window_);
-  if (texture.copyToImage().saveToFile(options_.screenshot)) return Done{};
-  return Error{"cannot write " + printable(options_.screenshot)};
+/// Larger on a tall window, but never so large that the controls would not fit.
+float Viewer::wanted_scale() const {
+  const Vec2 size = window_.size();
+  const float usual = std::max(std::floor(size.y / 216) / 4, 1.0F);
+  const float largest = std::min(size.x / ui::Layout::smallest.x, size.y / ui::Layout::smallest.y);
+  return std::clamp(std::floor(20 * std::min(usual * preferences_.ui_scale + 0.001F, largest)) / 20,
+                    0.3F, 4.0F);
+}
+
+void Viewer::draw_frame(Time now) {
+  window_.set_fullscreen(preferences_.fullscreen);
+  window_.set_title(stage_ ? "Boids - " + stage_->title() : "Boids");
+  // Not in mid-drag, or the slider that sets it would move under the hand.
+  if (!ImGui::IsAnyMouseDown() && events_.empty()) gui_.set_scale(wanted_scale());
+  studio_.pixels_to_a_point = gui_.scale();
+  studio_.is_modal =
+      ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup) || ImGui::GetIO().WantTextInput;
+  const Vec2 size = window_.size();
+  window_.target().setView(sf::View(sf::FloatRect(0, 0, size.x, size.y)));
+
+  gui_.begin_frame(static_cast<float>(to_seconds(now - std::exchange(last_frame_, now))));
+  if (stage_) {
+    shows_passing_things_ = stage_->show(events_, now);
+  } else {
+    show_join_screen();
+  }
+  gui_.draw();
+  ++frames_;
+
+  if (std::exchange(wants_screenshot_, false)) {
+    const std::string path = new_file_name(".png");
+    if (const auto saved = window_.save_picture(path)) {
+      feed_.tell("Saved " + path);
+    } else {
+      feed_.warn(saved.error().message);
+    }
+    last_change_ = Clock::now();
+  }
+  if (stage_ && stage_->left_for) {
+    join_ = std::make_unique<ui::JoinScreen>(loop_, options_, preferences_);
+    join_->visit(*stage_->left_for);
+    stage_.reset();
+  }
+}
+
+void Viewer::show_join_screen() {
+  painter_.paint_backdrop(window_.target(), preferences_);
+  speaker_.hush(last_frame_);
+  shows_passing_things_ = false;
+  const auto chosen = join_->show();
+  if (const auto entered = chosen ? enter(*chosen) : Done{}; !entered)
+    join_->refuse(entered.error());
+}
+
+void Viewer::remember(Time now, bool at_once) {
+  if (preferences_ == saved_ ||
+      (!at_once && (now < saved_at_ + std::chrono::seconds(2) || ImGui::IsAnyMouseDown())))
+    return;
+  saved_at_ = now;
+  const auto saved =
+      save_preferences(preference_file_, std::exchange(saved_, preferences_), preferences_);
+  if (saved) return;
+  std::fprintf(stderr, "preferences are not remembered: %s\n", saved.error().message.c_str());
+  preference_file_.clear();
 }
 
 }  // namespace boids::viewer

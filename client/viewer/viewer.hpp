@@ -1,51 +1,61 @@
 #pragma once
 
-#include <optional>
-#include <string>
+#include <memory>
+#include <vector>
 
-#include <SFML/Graphics.hpp>
-
-#include "client/sdk/lookout.hpp"
-#include "client/viewer/gui.hpp"
-#include "client/viewer/hand.hpp"
-#include "client/viewer/painter.hpp"
-#include "client/viewer/panel.hpp"
+#include "client/recording/player.hpp"
+#include "client/viewer/stage.hpp"
+#include "client/viewer/ui/gui.hpp"
+#include "client/viewer/ui/join.hpp"
+#include "client/viewer/window.hpp"
 
 namespace boids::viewer {
 
-struct Options {
-  sdk::Client::Options client{.join = true, .encoding = v1::ENCODING_COMPACT, .retry = true};
-  std::string screenshot;
-  std::optional<double> after_seconds;
-};
-
-/// The window and its frame loop. Everything runs on one thread: the time between two frames goes
-/// to the network.
+/// The window and its frame loop. Everything but the sound runs on one thread: the time between two
+/// frames goes to the network. While nothing changes, no frame is drawn.
 class Viewer {
  public:
-  explicit Viewer(Options options);
+  /// `preference_file` is empty if none are to be saved.
+  Viewer(Options options, Preferences preferences, std::string preference_file, Desktop& desktop);
 
-  /// Until the window is closed, a signal comes, or the screenshot is taken.
-  Result<> run();
+  /// Until the window is closed, a signal comes, or the screenshot is taken. With a player, it
+  /// shows that.
+  Result<> run(std::optional<recording::Player> player);
 
  private:
-  void handle(const sf::Event& event, const sdk::Scene& scene);
-  void press_key(sf::Keyboard::Key key, const sdk::Scene& scene);
-  void release_key(sf::Keyboard::Key key);
-  void draw_frame(Time now, Duration since_last);
-  Result<> save_screenshot();
+  Result<> enter(const net::Url& url);
+  void take_events(Time now);
+  void press(const sf::Event::KeyEvent& key);
+  bool needs_frame(Time now);
+  void draw_frame(Time now);
+  void show_join_screen();
+  float wanted_scale() const;
+  void remember(Time now, bool at_once);
 
-  Options options_;
+  const Options options_;
+  Preferences preferences_;
+  Preferences saved_;
+  std::string preference_file_;
+  Time saved_at_{};
   net::Loop loop_;
-  Remote remote_;
-  sf::RenderWindow window_;
+  Window window_;
   Gui gui_;
   Painter painter_;
-  Camera camera_;
-  sdk::Lookout lookout_;
-  Panel panel_;
-  Hand hand_;
-  bool panel_shown_ = true;
+  Speaker speaker_;
+  Feed feed_;
+  Studio studio_;
+  /// Exactly one of these two is there.
+  std::unique_ptr<Stage> stage_;
+  std::unique_ptr<ui::JoinScreen> join_;
+  std::string join_news_;
+
+  std::vector<sf::Event> events_;  ///< For the next frame.
+  Time last_change_{};
+  Time last_frame_{};
+  bool shows_passing_things_ = false;
+  Time counting_since_{};
+  int frames_ = 0;
+  bool wants_screenshot_ = false;
   bool closing_ = false;
 };
 

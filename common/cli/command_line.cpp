@@ -2,7 +2,11 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <exception>
+#include <map>
+#include <set>
+#include <span>
 #include <utility>
 
 #include <CLI/CLI.hpp>
@@ -48,9 +52,46 @@ std::string usage_error(const CLI::App& root, const CLI::ParseError& failure) {
       if (option->nonpositional()) known.push_back(option->get_name());
     }
   }
-  const std::string word =
-      unknown.front().substr(0, unknown.front().find('#'));  // Without a link's token.
+  // Without a link's token, or a URL's password.
+  std::string word = unknown.front();
+  if (const std::size_t at = word.rfind('@'); at != std::string::npos) word.replace(0, at, "...");
+  word = word.substr(0, word.find('#'));
   return "unexpected argument " + in_quotes(word) + did_you_mean(word, known);
+}
+
+/// For the options that take one of a few words.
+std::map<const CLI::Option*, std::vector<std::string>>& choices() {
+  static std::map<const CLI::Option*, std::vector<std::string>> all;
+  return all;
+}
+
+/// Prints what may follow these words, one to a line. Nothing, where that is free text or a file.
+void complete(const CLI::App& root, std::span<const char* const> words, const std::string& start) {
+  const CLI::App* verb = &root;
+  std::vector<const CLI::Option*> options = root.get_options();
+  const CLI::Option* awaits_value = nullptr;
+  for (const std::string word : words) {
+    if (word == "=" || std::exchange(awaits_value, nullptr) != nullptr) continue;
+    for (const CLI::Option* option : options) {
+      if (option->get_name() == word && option->get_items_expected_max() > 0) awaits_value = option;
+    }
+    for (const CLI::App* each : verb->get_subcommands({})) {
+      if (each->get_name() != word) continue;
+      verb = each;
+      std::ranges::copy(each->get_options(), std::back_inserter(options));
+    }
+  }
+  std::set<std::string> names;
+  for (const CLI::App* each : verb->get_subcommands({})) names.insert(each->get_name());
+  for (const CLI::Option* option : options) {
+    if (option->nonpositional() && start.starts_with('-')) names.insert(option->get_name());
+    if (!option->nonpositional()) names.insert(choices()[option].begin(), choices()[option].end());
+  }
+  if (awaits_value != nullptr)
+    names = {choices()[awaits_value].begin(), choices()[awaits_value].end()};
+  for (const std::string& name : names) {
+    if (name.starts_with(start)) print_line(name);
+  }
 }
 
 }  // namespace
@@ -87,13 +128,16 @@ Option Command::flag(const std::string& name, const std::string& help,
 
 Option Command::choice(const Label& label, std::vector<std::string> words,
                        std::optional<std::size_t>& target) const {
-  return option(label, [&target, words = std::move(words)](const std::string& value) -> Result<> {
-    const auto found = std::ranges::find(words, lower_case(value));
-    if (found == words.end())
-      return Error{"must be one of " + joined(words) + ", not " + in_quotes(value)};
-    target = found - words.begin();
-    return Done{};
-  });
+  CLI::Option* const added =
+      add(*app_, label, [&target, words](const std::string& value) -> Result<> {
+        const auto found = std::ranges::find(words, lower_case(value));
+        if (found == words.end())
+          return Error{"must be one of " + joined(words) + ", not " + in_quotes(value)};
+        target = found - words.begin();
+        return Done{};
+      });
+  choices()[added] = std::move(words);
+  return Option(added);
 }
 
 Option Command::option(const Label& label, Read read) const {
@@ -163,6 +207,11 @@ Program::Program(const std::string& name, const std::string& description)
 Program::~Program() = default;
 
 std::optional<int> Program::parse(int argc, const char* const* argv) const {
+  // packaging/completion.bash sets it to the word that is being typed.
+  if (const char* const start = std::getenv("BOIDS_COMPLETE")) {
+    complete(*app_, {argv + 1, argv + argc}, start);
+    return exit_done;
+  }
   try {
     app_->parse(argc, argv);
     return std::nullopt;

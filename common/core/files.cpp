@@ -10,10 +10,10 @@
 
 #include <unistd.h>
 
+#include "common/core/system.hpp"
 #include "common/core/text.hpp"
 
 namespace boids {
-namespace {
 
 namespace fs = std::filesystem;
 
@@ -21,8 +21,6 @@ Error file_error(const std::string& verb, const std::string& path, int error_num
   return {"cannot " + verb + " " + printable(path) + ": " +
           std::generic_category().message(error_number)};
 }
-
-}  // namespace
 
 Result<std::string> read_file(const std::string& path, std::size_t max_bytes) {
   std::FILE* const stream = std::fopen(path.c_str(), "rb");
@@ -43,10 +41,10 @@ Result<std::string> read_file(const std::string& path, std::size_t max_bytes) {
 }
 
 std::string state_directory() {
-  const char* const state = std::getenv("XDG_STATE_HOME");
-  if (state != nullptr && state[0] == '/') return std::string(state) + "/boids";
-  const char* const home = std::getenv("HOME");
-  return home != nullptr && home[0] == '/' ? std::string(home) + "/.local/state/boids" : "";
+  const std::string state = environment("XDG_STATE_HOME");
+  if (state.starts_with('/')) return state + "/boids";
+  const std::string home = environment("HOME");
+  return home.starts_with('/') ? home + "/.local/state/boids" : "";
 }
 
 Result<> make_private_directory(const std::string& path) {

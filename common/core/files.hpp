@@ -15,6 +15,9 @@ inline bool looks_like_a_path(std::string_view text) {
   return text.find_first_of("./") != std::string_view::npos;
 }
 
+/// "cannot read a.csv: No such file or directory".
+Error file_error(const std::string& verb, const std::string& path, int error_number);
+
 /// A whole file, or an error that names it and the cause.
 Result<std::string> read_file(const std::string& path, std::size_t max_bytes);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 namespace boids {
@@ -36,6 +37,14 @@ inline Vec2 unit(Vec2 a) {
 inline Vec2 capped(Vec2 a, float max_length) {
   const float actual = length(a);
   return actual > max_length ? a * (max_length / actual) : a;
+}
+
+/// The way to `point` from the nearest point of the segment from `a` to `b`.
+inline Vec2 gap_from_segment(Vec2 a, Vec2 b, Vec2 point) {
+  const Vec2 span = b - a;
+  const float squared = dot(span, span);
+  const float along = squared > 0 ? std::clamp(dot(point - a, span) / squared, 0.0F, 1.0F) : 0;
+  return point - a - span * along;
 }
 
 /// The unit vector at an angle between -pi and pi. A Taylor series of the half angle, because the

@@ -24,6 +24,16 @@ std::string Address::text() const {
 
 std::string Url::server_text() const { return (secure ? "wss://" : "ws://") + address.text(); }
 
+std::string Url::origin() const {
+  const std::string both = lower_case(address.text());
+  return (secure ? "https://" : "http://") +
+         (address.port == (secure ? 443 : 80) ? both.substr(0, both.rfind(':')) : both);
+}
+
+std::string Url::web_text() const {
+  return origin() + "/" + (session == Url().session ? "" : session);
+}
+
 Result<> check_session_name(std::string_view name) {
   if (name == "healthz" || name == "metrics")
     return Error{
@@ -62,20 +72,24 @@ Result<Url> parse_url(std::string_view text, const std::string& default_session)
   const std::string_view token = trimmed(text.substr(std::min(hash + 1, text.size())));
   std::string_view rest = trimmed(text.substr(0, hash));
   bool secure = false;
+  bool for_browser = false;
   if (const std::size_t end = rest.find("://"); end != std::string_view::npos) {
     const std::string scheme = lower_case(rest.substr(0, end));
-    if (scheme != "ws" && scheme != "wss") {
+    for_browser = !token.empty() && (scheme == "http" || scheme == "https");
+    if (scheme != "ws" && scheme != "wss" && !for_browser) {
       return Error{"the scheme of " + in_quotes(rest) + " is not supported; use ws:// or wss://"};
     }
-    secure = scheme == "wss";
+    secure = scheme == "wss" || scheme == "https";
     rest.remove_prefix(end + 3);
   }
   if (rest.ends_with('/')) rest.remove_suffix(1);
   const std::size_t slash = rest.find('/');
-  auto address = parse_address(rest.substr(0, slash), secure ? 443 : default_port);
+  const std::uint16_t plain_port = for_browser ? 80 : default_port;
+  auto address = parse_address(rest.substr(0, slash), secure ? 443 : plain_port);
   if (!address) return address.error();
   Url url{*address, default_session, secure, std::string(token)};
-  if (slash != std::string_view::npos) url.session = rest.substr(slash + 1);
+  if (slash != std::string_view::npos) url.session = lower_case(rest.substr(slash + 1));
+  if (for_browser && slash == std::string_view::npos) url.session = Url().session;
   if (!is_word(url.session, "-_")) {
     return Error{in_quotes(url.session) + " is not a session name; use letters, digits, - and _"};
   }

@@ -27,6 +27,10 @@ struct Url {
   /// ws://HOST:PORT.
   std::string server_text() const;
   std::string text() const { return server_text() + "/" + session; }
+  /// http://HOST:PORT, without a port that a browser would leave out.
+  std::string origin() const;
+  /// The session's page.
+  std::string web_text() const;
 };
 
 inline constexpr std::size_t max_session_name_bytes = 32;
@@ -38,7 +42,7 @@ Result<> check_session_name(std::string_view name);
 Result<Address> parse_address(std::string_view text, std::uint16_t usual_port = default_port);
 
 /// Reads ws://HOST:PORT/SESSION#TOKEN, of which only the host is needed. With wss:// the usual port
-/// is 443. No error repeats the token.
+/// is 443. An invite's link for a browser does too. No error repeats the token.
 Result<Url> parse_url(std::string_view text, const std::string& default_session = "main");
 
 }  // namespace boids::net

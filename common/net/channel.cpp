@@ -69,16 +69,6 @@ HttpRequest plain(const http::request<http::empty_body>& request) {
   return result;
 }
 
-std::string text_of(const HttpResponse& response, bool with_body) {
-  const std::string reason(http::obsolete_reason(http::int_to_status(response.status)));
-  return "HTTP/1.1 " + std::to_string(response.status) + " " + reason +
-         "\r\nContent-Type: " + response.content_type +
-         "\r\nContent-Length: " + std::to_string(response.body.size()) +
-         "\r\nCache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\nConnection: "
-         "close\r\n\r\n" +
-         (with_body ? response.body : "");
-}
-
 }  // namespace
 
 // How Beast ends a Transport.
@@ -146,8 +136,8 @@ class Channel : public std::enable_shared_from_this<Channel> {
     queue_.push_back({std::move(message)});
     if (queued_bytes_ > limits_.queued_bytes) {
       queue_.clear();
-      close(CloseCode::refused,
-            "reading too slowly: more than " + counted(limits_.queued_bytes, "byte") + " waiting");
+      close(CloseCode::refused, std::string(peer_reads_too_slowly) + ": more than " +
+                                    counted(limits_.queued_bytes, "byte") + " waiting");
     }
     wake_writer_.cancel();
   }
@@ -212,14 +202,24 @@ class Channel : public std::enable_shared_from_this<Channel> {
       response = receiver_->on_request(plain(request));
     }
     if (response) {
-      const std::string text = text_of(*response, request.method() != http::verb::head);
+      const std::string text = response->text(request.method() != http::verb::head);
       co_await asio::async_write(transport(), asio::buffer(text), use_awaitable);
       co_await transport().async_finish(use_awaitable);
       co_return false;
     }
     configure();
+    agree_on(receiver_->subprotocol());
     co_await stream_.async_accept(request, use_awaitable);
     co_return true;
+  }
+
+  void agree_on(const Subprotocol& chosen) {
+    stream_.text(chosen.is_text);
+    if (chosen.name.empty()) return;
+    stream_.set_option(
+        websocket::stream_base::decorator([name = chosen.name](websocket::response_type& response) {
+          response.set(http::field::sec_websocket_protocol, name);
+        }));
   }
 
   awaitable<void> request_upgrade(std::string host, std::string path) {
@@ -332,7 +332,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
       if (error && reason.empty()) std::rethrow_exception(error);
     } catch (const boost::system::system_error& failure) {
       const bool cut = failure.code() == asio::error::eof;
-      reason = cut ? "the other side went away" : failure.code().message();
+      reason = cut ? std::string(peer_went_away) : failure.code().message();
     } catch (const std::exception& failure) {
       reason = failure.what();
     }

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 namespace boids::net {
 
@@ -17,12 +18,24 @@ struct HttpRequest {
     const auto found = headers.find(name);
     return found == headers.end() ? "" : found->second;
   }
+  /// Those that a WebSocket client offers, the one that it prefers first.
+  std::vector<std::string> subprotocols() const;
 };
 
 struct HttpResponse {
   unsigned status = 200;
   std::string body;
   std::string content_type = "text/plain; charset=utf-8";
+  /// Further ones, each as "Name: value".
+  std::vector<std::string> headers{};
+
+  /// As it goes on the wire. The connection closes after it.
+  std::string text(bool with_body) const;
+};
+
+struct Subprotocol {
+  std::string name;  ///< Empty if the client asked for none.
+  bool is_text = false;
 };
 
 }  // namespace boids::net

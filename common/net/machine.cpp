@@ -1,6 +1,5 @@
 #include "common/net/machine.hpp"
 
-#include <algorithm>
 #include <array>
 #include <fstream>
 #include <sstream>
@@ -8,7 +7,6 @@
 #include <arpa/inet.h>
 #include <ifaddrs.h>
 #include <net/if.h>
-#include <sys/resource.h>
 
 namespace boids::net {
 namespace {
@@ -56,13 +54,6 @@ std::optional<std::string> lan_address() {
   }
   freeifaddrs(all);
   return best;
-}
-
-std::size_t raise_file_limit() {
-  rlimit limit{};
-  getrlimit(RLIMIT_NOFILE, &limit);
-  const rlimit raised{std::min<rlim_t>(limit.rlim_max, 1U << 20U), limit.rlim_max};
-  return setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
 }
 
 }  // namespace boids::net

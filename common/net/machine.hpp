@@ -1,10 +1,9 @@
 #pragma once
 
-#include <cstddef>
 #include <optional>
 #include <string>
 
-// What the operating system says about this machine.
+// What the operating system says about this machine's addresses.
 
 namespace boids::net {
 
@@ -14,8 +13,5 @@ inline bool is_wildcard(const std::string& host) { return host == "0.0.0.0" || h
 
 /// The IPv4 address by which others on the local network most likely reach this machine.
 std::optional<std::string> lan_address();
-
-/// Raises the limit on open files as far as it goes, and returns it.
-std::size_t raise_file_limit();
 
 }  // namespace boids::net

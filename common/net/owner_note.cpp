@@ -1,12 +1,9 @@
 #include "common/net/owner_note.hpp"
 
-#include <csignal>
 #include <filesystem>
-#include <limits>
-
-#include <unistd.h>
 
 #include "common/core/files.hpp"
+#include "common/core/system.hpp"
 #include "common/core/text.hpp"
 
 namespace boids::net {
@@ -25,7 +22,7 @@ Result<> leave_owner_note(const Address& listening, const std::string& token_fil
   const std::filesystem::path path = owner_note_path(listening);
   if (path.empty()) return Error{"neither HOME nor XDG_STATE_HOME is set"};
   if (auto made = make_private_directory(path.parent_path()); !made) return made;
-  return write_private_file(path, std::to_string(getpid()) + "\n" + token_file);
+  return write_private_file(path, std::to_string(process_id()) + "\n" + token_file);
 }
 
 std::string owners_token(const Remote& server) {
@@ -38,9 +35,7 @@ std::string owners_token(const Remote& server) {
     const std::size_t line_end = note->find('\n');
     const auto process = parse_unsigned(note->substr(0, line_end));
     // A killed server's note stays behind, and whoever has its port now must not get the token.
-    if (!process || *process > std::numeric_limits<pid_t>::max() ||
-        kill(static_cast<pid_t>(*process), 0) != 0)
-      continue;
+    if (!process || !is_own_process(*process)) continue;
     if (const auto token = read_file(note->substr(line_end + 1), max_note_bytes))
       return std::string(trimmed(*token));
   }

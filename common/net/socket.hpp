@@ -18,6 +18,10 @@ namespace boids::net {
 /// WebSocket close codes.
 enum class CloseCode : std::uint16_t { normal = 1000, going_away = 1001, refused = 1008 };
 
+/// How two of the reasons for an end begin, which a receiver may want to tell from the others.
+inline constexpr std::string_view peer_went_away = "the other side went away";
+inline constexpr std::string_view peer_reads_too_slowly = "reading too slowly";
+
 struct SocketLimits {
   std::size_t incoming_message_bytes = 0;
   /// When more than this waits to be written, the connection is closed.
@@ -70,6 +74,8 @@ class Receiver {
 
   /// On a server, before on_open. A response is sent instead of opening a WebSocket.
   virtual std::optional<HttpResponse> on_request(const HttpRequest& /*request*/) { return {}; }
+  /// On a server, once on_request has let a WebSocket in.
+  virtual Subprotocol subprotocol() const { return {}; }
   virtual void on_open(Socket socket, const Remote& remote) = 0;
   virtual void on_message(std::string_view message) = 0;
   /// A ping, which has been answered, or a pong. A pong may bear the number of one of our pings.

@@ -1,4 +1,4 @@
 boids_library(wire
-  SOURCES boids.cpp compact.cpp messages.cpp planes.cpp
+  SOURCES boids.cpp compact.cpp json.cpp messages.cpp planes.cpp turnover.cpp
   PUBLIC boids_core boids_proto
   PRIVATE PkgConfig::zstd)

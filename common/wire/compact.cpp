@@ -5,6 +5,7 @@
 #include <numbers>
 #include <utility>
 
+#include "common/wire/turnover.hpp"
 #include "common/wire/wide_loops.hpp"
 
 namespace boids::wire {
@@ -17,9 +18,6 @@ constexpr std::uint32_t small_motion = 4;
 /// Over more ticks than this, the way that a boid came says too little about where it points.
 constexpr std::uint64_t longest_chord = 12;
 constexpr std::uint32_t usual_motion_ticks = 3;
-/// The dozen planes of a few newcomers would take longer to compress than all the rest, and shrink
-/// little.
-constexpr std::size_t least_turnover_to_compress = 256;
 
 std::int32_t as_signed(std::uint32_t value) { return static_cast<std::int32_t>(value); }
 
@@ -41,14 +39,6 @@ std::uint32_t direction_of(float x, float y) {
   return static_cast<std::uint32_t>(static_cast<std::int32_t>(64.5F + std::copysign(in_half, y))) &
          63U;
 }
-
-/// What changes in who is in the picture.
-struct Turnover {
-  Pairs leavers;  ///< How many boids stay before each, and 0.
-  Pairs who;  ///< For each newcomer: how many ids it skips after the one before, and its species.
-  Pairs place;
-  Pairs motion;
-};
 
 BOIDS_WIDE_LOOPS void scale_motion(std::vector<std::uint32_t>& motion, std::uint32_t from_ticks,
                                    std::uint32_t to_ticks) {
@@ -77,87 +67,6 @@ BOIDS_WIDE_LOOPS void predict(Picture& picture, std::uint32_t ticks) {
     for (std::size_t i = 0, count = picture.size(); i < count; ++i) place[i] += motion[i];
   }
   picture.motion_ticks = ticks;
-}
-
-/// Rows of the old picture that stay together, or one newcomer.
-struct Run {
-  bool is_new;
-  std::size_t first;
-  std::size_t count;
-};
-
-Result<std::vector<Run>> runs_of(const std::vector<std::uint32_t>& old_ids,
-                                 const Turnover& turnover, std::vector<std::uint32_t>& new_ids) {
-  for (std::uint64_t next = 0; const std::uint32_t skipped : turnover.who.a) {
-    if (next + skipped > UINT32_MAX) return Error{"a newcomer's id is out of range"};
-    new_ids.push_back(static_cast<std::uint32_t>(next + skipped));
-    next += std::uint64_t{skipped} + 1;
-  }
-  std::vector<Run> runs;
-  const auto extend = [&](bool is_new, std::size_t first, std::size_t count) {
-    if (count == 0) return;
-    if (is_new && !runs.empty() && runs.back().is_new) {
-      runs.back().count += count;
-    } else {
-      runs.push_back({is_new, first, count});
-    }
-  };
-  std::size_t newcomer = 0;
-  for (std::size_t leaver = 0, first = 0; leaver <= turnover.leavers.size(); ++leaver) {
-    const bool is_last = leaver == turnover.leavers.size();
-    const std::size_t end = is_last ? old_ids.size() : first + turnover.leavers.a[leaver];
-    if (!is_last && end >= old_ids.size()) return Error{"a leaver was not in the picture"};
-    for (; first < end && newcomer < new_ids.size() && new_ids[newcomer] <= old_ids[end - 1];
-         ++newcomer) {
-      const auto after = static_cast<std::size_t>(
-          std::lower_bound(&old_ids[first], old_ids.data() + end, new_ids[newcomer]) -
-          old_ids.data());
-      if (old_ids[after] == new_ids[newcomer])
-        return Error{"a newcomer was already in the picture"};
-      extend(false, first, after - first);
-      extend(true, newcomer, 1);
-      first = after;
-    }
-    extend(false, first, end - first);
-    first = end + 1;
-  }
-  extend(true, newcomer, new_ids.size() - newcomer);
-  return runs;
-}
-
-template <class Value, class Source>
-void splice(std::vector<Value>& column, const std::vector<Source>& newcomers,
-            const std::vector<Run>& runs, std::size_t count) {
-  static thread_local std::vector<Value> result;
-  result.clear();
-  result.reserve(count);
-  for (const Run& run : runs) {
-    if (run.is_new) {
-      for (std::size_t i = 0; i < run.count; ++i)
-        result.push_back(static_cast<Value>(newcomers[run.first + i]));
-    } else {
-      result.insert(result.end(), column.data() + run.first, column.data() + run.first + run.count);
-    }
-  }
-  // Or a small picture could end up holding a large one's memory.
-  if (result.capacity() > 4 * count) result.shrink_to_fit();
-  column.swap(result);
-}
-
-Result<> apply_turnover(const Turnover& turnover, Picture& picture) {
-  if (turnover.leavers.size() == 0 && turnover.who.size() == 0) return Done{};
-  std::vector<std::uint32_t> new_ids;
-  const auto runs = runs_of(picture.id, turnover, new_ids);
-  if (!runs) return runs.error();
-  const std::size_t count = picture.size() - turnover.leavers.size() + new_ids.size();
-  splice(picture.id, new_ids, *runs, count);
-  splice(picture.species, turnover.who.b, *runs, count);
-  splice(picture.heading, std::vector<std::uint8_t>(new_ids.size()), *runs, count);
-  for (const auto axis : {&Pairs::a, &Pairs::b}) {
-    splice(picture.place.*axis, turnover.place.*axis, *runs, count);
-    splice(picture.motion.*axis, turnover.motion.*axis, *runs, count);
-  }
-  return Done{};
 }
 
 BOIDS_WIDE_LOOPS void apply_residuals(const Pairs& residuals, const v1::CompactBoids& message,
@@ -264,7 +173,7 @@ BOIDS_WIDE_LOOPS void find_residuals(const std::vector<float>& positions, float 
 }
 
 BOIDS_WIDE_LOOPS void write_headings(const BoidTable& boids, bool all, Picture& picture,
-                                     std::string& out) {
+                                     std::size_t least_to_compress, std::string& out) {
   static thread_local std::vector<std::uint8_t> turns;
   const auto rows = find_headed(picture, all);
   turns.resize(boids.size());
@@ -281,7 +190,7 @@ BOIDS_WIDE_LOOPS void write_headings(const BoidTable& boids, bool all, Picture& 
     turn[i++] = static_cast<std::uint8_t>((direction - heading[row]) & 63U);
     heading[row] = static_cast<std::uint8_t>(64U | direction);
   }
-  write_plane({turn, rows.size()}, out);
+  write_plane({turn, rows.size()}, out, least_to_compress);
 }
 
 Result<> read_headings(const v1::CompactBoids& message, Picture& picture) {
@@ -293,21 +202,6 @@ Result<> read_headings(const v1::CompactBoids& message, Picture& picture) {
   for (const std::uint8_t* turn = turns.data(); const std::uint32_t row : rows)
     heading[row] = static_cast<std::uint8_t>(64U | ((heading[row] + *turn++) & 63U));
   return Done{};
-}
-
-Result<Turnover> read_turnover(const v1::CompactBoids& message) {
-  Turnover turnover;
-  for (const Result<>& read :
-       {read_pairs(message.leavers(), message.leaver_count(), turnover.leavers),
-        read_pairs(message.newcomers(), message.newcomer_count(), turnover.who),
-        read_pairs(message.places(), message.newcomer_count(), turnover.place),
-        read_pairs(message.motions(), message.newcomer_count(), turnover.motion)}) {
-    if (!read) return read.error();
-  }
-  if (std::ranges::any_of(turnover.who.b,
-                          [](std::uint32_t species) { return species >= max_species; }))
-    return Error{"a newcomer's species is out of range"};
-  return turnover;
 }
 
 }  // namespace
@@ -349,25 +243,36 @@ Picture encode_compact(const Picture* before, std::uint64_t ticks, const Shot& s
   predict(picture, out.ticks());
   const Turnover turnover = turnover_of(picture, shot.boids, per_step);
   require(bool(apply_turnover(turnover, picture)), "a shot's ids ascend");
-  out.set_leaver_count(static_cast<std::uint32_t>(turnover.leavers.size()));
-  out.set_newcomer_count(static_cast<std::uint32_t>(turnover.who.size()));
-  if (out.leaver_count() > 0)
-    write_pairs(turnover.leavers, *out.mutable_leavers(), least_turnover_to_compress);
-  if (out.newcomer_count() > 0) {
-    write_pairs(turnover.who, *out.mutable_newcomers(), least_turnover_to_compress);
-    write_pairs(turnover.place, *out.mutable_places(), least_turnover_to_compress);
-    write_pairs(turnover.motion, *out.mutable_motions(), least_turnover_to_compress);
-  }
+  write_turnover(turnover, shot.compress, out);
 
   static thread_local Pairs residuals;
   residuals.resize(picture.size());
   find_residuals(shot.boids.x, per_step, picture.place.a, out.period_x(), residuals.a);
   find_residuals(shot.boids.y, per_step, picture.place.b, out.period_y(), residuals.b);
   apply_residuals(residuals, out, picture);
-  write_pairs(residuals, *out.mutable_residuals());
-  write_headings(shot.boids, out.all_headings(), picture, *out.mutable_headings());
+  const std::size_t least = shot.compress ? least_worth_compressing : never_compress;
+  write_pairs(residuals, *out.mutable_residuals(), least);
+  write_headings(shot.boids, out.all_headings(), picture, least, *out.mutable_headings());
   out.set_check(check_of(picture));
   return picture;
+}
+
+v1::CompactBoids keyframe_of(const Picture& picture, bool all_headings) {
+  v1::CompactBoids out;
+  out.set_keyframe(true);
+  out.set_step_exponent(picture.step_exponent);
+  out.set_ticks(picture.motion_ticks);  // On an empty picture, this only sets motion_ticks.
+  Turnover everyone{.place = picture.place, .motion = picture.motion};
+  std::vector<std::uint8_t> headings;
+  for (std::uint32_t i = 0, after = 0; i < picture.size(); ++i) {
+    everyone.who.add(picture.id[i] - std::exchange(after, picture.id[i] + 1), picture.species[i]);
+    if (picture.heading[i] != 0) headings.push_back(picture.heading[i] & 63U);
+  }
+  write_turnover(everyone, true, out);
+  out.set_all_headings(all_headings);
+  write_plane(headings, *out.mutable_headings());
+  out.set_check(check_of(picture));
+  return out;
 }
 
 Result<> CompactDecoder::decode(const v1::CompactBoids& message) {

@@ -49,6 +49,7 @@ struct Shot {
   Space space;
   std::int32_t step_exponent = 0;
   bool paused = false;
+  bool compress = true;
 };
 
 /// Writes the way from `before`, `ticks` ago, to the shot, and returns the viewer's next picture.
@@ -56,12 +57,15 @@ struct Shot {
 Picture encode_compact(const Picture* before, std::uint64_t ticks, const Shot& shot,
                        v1::CompactBoids& out);
 
+/// A keyframe that gives exactly this picture, so that the stream which led to it can go on from
+/// there. `all_headings` is as in the last message of that stream.
+v1::CompactBoids keyframe_of(const Picture& picture, bool all_headings);
+
 /// One viewer's end.
 class CompactDecoder {
  public:
   /// After an error the picture is empty, and only a keyframe is accepted.
   Result<> decode(const v1::CompactBoids& message);
-  bool has_picture() const { return has_picture_; }
   const Picture& picture() const { return picture_; }
 
   /// Calls `visit(id, position, velocity, species)` for each boid.

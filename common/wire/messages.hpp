@@ -7,6 +7,7 @@
 
 #include "boids/v1/protocol.pb.h"
 #include "common/core/bytes.hpp"
+#include "common/core/clock.hpp"
 #include "common/core/result.hpp"
 #include "common/core/vec2.hpp"
 
@@ -17,6 +18,9 @@ inline constexpr std::uint32_t protocol_version = 1;
 inline constexpr std::size_t max_server_message_bytes = std::size_t{16} << 20U;
 inline constexpr std::size_t max_name_bytes = 64;
 inline constexpr std::uint32_t max_step_ticks = 10'000'000;
+inline constexpr double max_return_minutes = 10'000;
+inline constexpr double slowest_speed = 0.1;
+inline constexpr double fastest_speed = 10;
 inline constexpr std::size_t max_scenario_bytes = std::size_t{1} << 20U;
 
 Bytes serialised(const google::protobuf::MessageLite& message);
@@ -34,6 +38,13 @@ void write_motion(const Mover& mover, Message& out) {
   *out.mutable_velocity() = to_wire(mover.velocity);
 }
 
+/// On the steady clock of the machine that says it.
+inline std::uint64_t microseconds_of(Time time) {
+  return static_cast<std::uint64_t>(time.time_since_epoch() / std::chrono::microseconds(1));
+}
+
+inline double speed_of(const v1::Policy& policy) { return policy.has_speed() ? policy.speed() : 1; }
+
 v1::Error to_wire(const Error& error);
 Error from_wire(const v1::Error& error);
 
@@ -46,7 +57,7 @@ inline bool concerns_server(v1::Request::KindCase kind) {
 }
 inline bool only_reads(v1::Request::KindCase kind) {
   return (kind >= v1::Request::kGetStatus && kind <= v1::Request::kListSessions) ||
-         kind == v1::Request::kListTokens;
+         kind == v1::Request::kListTokens || kind == v1::Request::kGetCluster;
 }
 
 /// As people type them: "play", "rules".

@@ -33,6 +33,7 @@ struct Pairs {
 
 /// Below this, a Zstandard frame's own header outweighs what it could save.
 inline constexpr std::size_t least_worth_compressing = 24;
+inline constexpr std::size_t never_compress = SIZE_MAX;
 
 void write_plane(std::span<const std::uint8_t> bytes, std::string& out,
                  std::size_t least_to_compress = least_worth_compressing);

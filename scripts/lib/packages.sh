@@ -5,15 +5,18 @@ server_packages=(
   g++ cmake ninja-build ccache pkg-config
   libboost1.81-dev libcli11-dev libfmt-dev libhwy-dev libprotobuf-dev protobuf-compiler
   libspdlog-dev libsqlite3-dev libssl-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev
-  libzstd-dev prometheus-cpp-dev
+  libhiredis-dev libzstd-dev prometheus-cpp-dev
 )
-viewer_packages=(libsfml-dev libimgui-dev libstb-dev libgl-dev libx11-dev libgl1-mesa-dri fonts-dejavu-core)
+viewer_packages=(
+  libsfml-dev libimgui-dev libstb-dev libgl-dev libx11-dev libgl1-mesa-dri libopenal-dev fonts-dejavu-core
+)
 test_packages=(
-  libgtest-dev libgmock-dev xvfb xdotool bsdutils util-linux curl openssl nginx-light
-  python3-protobuf python3-websockets python3-zstandard
+  libgtest-dev libgmock-dev xvfb xdotool xclip bsdutils util-linux curl openssl nginx-light
+  python3-protobuf python3-websockets python3-zstandard python3-matplotlib
+  chromium chromium-driver python3-selenium desktop-file-utils redis-server
 )
 fuzz_packages=(clang-19 libclang-rt-19-dev sqlite3)
-lint_packages=(clang-format-19 clang-tidy-19 flake8 git jq shellcheck)
+lint_packages=(clang-format-19 clang-tidy-19 flake8 git jq mypy shellcheck)
 
 say() { printf '%s\n' "$*" >&2; }
 
@@ -43,8 +46,9 @@ install_packages() {
     return 1
   fi
 
-  local as_root=() had_nginx=0
-  [[ ! -e /usr/sbin/nginx ]] || had_nginx=1
+  local as_root=() new_services=()
+  [[ " ${missing[*]} " != *" nginx-light "* || -e /usr/sbin/nginx ]] || new_services+=(nginx)
+  [[ " ${missing[*]} " != *" redis-server "* ]] || new_services+=(redis-server)
   if ((EUID != 0)); then
     if ! command -v sudo >/dev/null; then
       say "Packages are missing, and there is no sudo. As root, run"
@@ -58,7 +62,7 @@ install_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends --no-remove "${missing[@]}" >/dev/null
   # Debian starts the servers that it installs. The tests start their own, on loopback.
-  if [[ " ${missing[*]} " == *" nginx-light "* && -d /run/systemd/system ]] && ((!had_nginx)); then
-    "${as_root[@]}" systemctl disable --now nginx
+  if [[ -d /run/systemd/system ]] && ((${#new_services[@]})); then
+    "${as_root[@]}" systemctl disable --now "${new_services[@]}"
   fi
 }

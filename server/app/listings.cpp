@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <spdlog/fmt/fmt.h>
 
 #include "common/core/text.hpp"
 #include "server/app/modes.hpp"

@@ -14,6 +14,8 @@ Result<> run(const Options& options) {
       return print_parameters();
     case Options::Mode::new_admin_token:
       return replace_admin_token(options);
+    case Options::Mode::migrate:
+      return migrate(options);
     case Options::Mode::serve:
       break;
   }

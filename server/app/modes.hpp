@@ -7,6 +7,8 @@ namespace boids::app {
 /// Runs until Ctrl-C or SIGTERM.
 Result<> serve(const Options& options);
 Result<> replace_admin_token(const Options& options);
+/// Copies a data directory into a cluster.
+Result<> migrate(const Options& options);
 
 Result<> simulate(const Options& options);
 

@@ -79,7 +79,9 @@ std::optional<int> parse_flags(int argc, const char* const* argv, Options& optio
   add_serve_options(program, options);
   program.text({"--config", "FILE.toml", "Read these options from a file; flags beat it"}, config);
   program.examples({"boids-server", "boids-server --scenario classic --set count=200 --seed 7",
-                    "boids-server --listen 0.0.0.0:7986     # then: boidsctl invite"});
+                    "boids-server --listen 0.0.0.0:7986     # then: boidsctl invite",
+                    "boids-server --listen 0.0.0.0:7986 --redis redis://10.0.0.5 --advertise "
+                    "ws://10.0.0.11:7986"});
   program
       .verb("new-admin-token",
             "Replace a lost or leaked admin token, also while the server runs; takes its "
@@ -87,6 +89,16 @@ std::optional<int> parse_flags(int argc, const char* const* argv, Options& optio
             [&options] { options.mode = Options::Mode::new_admin_token; })
       .examples({"boids-server new-admin-token",
                  "boids-server new-admin-token --data-dir /var/lib/boids"});
+  program
+      .verb("migrate",
+            "Copy a stopped server's sessions and tokens into a cluster; takes --data-dir and "
+            "--redis",
+            [&options] { options.mode = Options::Mode::migrate; })
+      .examples({"boids-server migrate --redis redis://10.0.0.5",
+                 "boids-server migrate --data-dir /var/lib/boids --redis redis://10.0.0.5 --rename "
+                 "main=library"})
+      .pairs({"--rename", "OLD=NEW", "Give a session another name there; may be repeated"},
+             options.renames);
   add_simulate(program, options);
   program
       .verb("scenarios", "List the built-in scenarios, or print one's file",
@@ -107,14 +119,16 @@ std::optional<int> parse_flags(int argc, const char* const* argv, Options& optio
 
 Result<std::optional<int>> parse_options(int argc, const char* const* argv, Options& options) {
   std::string config;
-  if (const auto code = parse_flags(argc, argv, options, config); code || config.empty())
-    return code;
-  // The flags are read a second time, over what the file says.
-  options = {};
-  if (auto read = read_config_file(config, options); !read) return read.error();
+  if (const auto code = parse_flags(argc, argv, options, config)) return code;
+  // The flags are read a second time, over what the file and the environment say.
+  options = Options();
+  auto read = config.empty() ? Done{} : read_config_file(config, options);
+  if (read) read = read_redis_variable(options.serve);
+  if (!read) return read.error();
   const auto code = parse_flags(argc, argv, options, config);
   if (options.serve.tls_cert.empty() != options.serve.tls_key.empty())
     return Error{printable(config) + ": tls_cert and tls_key go together"};
+  if (read = complete_redis_url(options.serve); !read) return read.error();
   return code;
 }
 

@@ -12,7 +12,14 @@
 namespace boids::app {
 
 struct Options {
-  enum class Mode : std::uint8_t { serve, simulate, scenarios, parameters, new_admin_token };
+  enum class Mode : std::uint8_t {
+    serve,
+    simulate,
+    scenarios,
+    parameters,
+    new_admin_token,
+    migrate
+  };
   Mode mode = Mode::serve;
 
   std::string scenario;
@@ -22,6 +29,7 @@ struct Options {
 
   ServeOptions serve;
   bool fresh = false;
+  std::vector<cli::Pair> renames;
 
   std::optional<std::uint64_t> ticks;
   std::string from;

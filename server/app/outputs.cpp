@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <set>
 
-#include <fmt/core.h>
+#include <spdlog/fmt/fmt.h>
 
 #include "common/core/text.hpp"
 #include "common/csv/boid_writer.hpp"

@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <string>
 
-#include <fmt/core.h>
+#include <spdlog/fmt/fmt.h>
 #include <unistd.h>
 
 namespace boids::app {

@@ -1,17 +1,14 @@
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 #include <spdlog/async.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
 #include "common/core/exit_code.hpp"
 #include "common/core/files.hpp"
+#include "common/core/system.hpp"
 #include "common/core/text.hpp"
 #include "common/net/machine.hpp"
 #include "common/net/owner_note.hpp"
@@ -23,12 +20,15 @@
 namespace boids::app {
 namespace {
 
+constexpr const char* web_page =
+#include "web_page.inc"
+    ;
+
 /// Lines wait in a queue of their own, so that a terminal which is not being read stops no tick.
 class Log {
  public:
   Log() {
     constexpr std::size_t max_waiting_lines = 2048;
-    std::signal(SIGPIPE, SIG_IGN);  // A closed log pipe must not end everyone's session.
     spdlog::init_thread_pool(max_waiting_lines, 1);
     logger_ = spdlog::create_async_nb<spdlog::sinks::stderr_sink_mt>("boids");
     spdlog::set_default_logger(logger_);
@@ -52,16 +52,10 @@ struct PassingFiles {
   }
 };
 
-Result<std::string> usual_data_directory() {
-  const std::string state = state_directory();
-  if (state.empty()) return Error{"neither HOME nor XDG_STATE_HOME is set, so give --data-dir DIR"};
-  return state + "/server";
-}
-
 /// Empty if nothing is to be stored.
 Result<std::string> data_directory(const ServeOptions& options) {
-  if (!options.data_dir.empty()) return std::filesystem::absolute(options.data_dir).string();
-  return options.listen.port == 0 ? std::string() : usual_data_directory();
+  return options.listen.port == 0 && options.data_dir.empty() ? std::string()
+                                                              : chosen_data_directory(options);
 }
 
 std::string admin_token_file(const std::string& data) {
@@ -97,7 +91,8 @@ net::Url advertised_url(const ServeOptions& options, const net::Url& listening) 
 Result<std::string> prepare_admin_token(const std::string& data, const net::Address& address,
                                         PassingFiles& passing) {
   const std::string note = net::owner_note_path(address);
-  if (data.empty() && note.empty()) return usual_data_directory();
+  if (data.empty() && note.empty()) return chosen_data_directory(ServeOptions());
+  if (auto made = data.empty() ? Done{} : make_private_directory(data); !made) return made.error();
   const std::string file = data.empty() ? note + ".token" : admin_token_file(data);
   if (const auto left = net::leave_owner_note(address, file)) {
     passing.paths.push_back(note);
@@ -117,13 +112,19 @@ Result<std::string> prepare_admin_token(const std::string& data, const net::Addr
 
 Result<gateway::Gateway::Settings> gateway_settings(const ServeOptions& options,
                                                     const net::Url& listening) {
-  gateway::Gateway::Settings settings{.limits = options.limits,
-                                      .advertised = advertised_url(options, listening)};
+  gateway::Gateway::Settings settings;
+  settings.limits = options.limits;
+  settings.advertised = advertised_url(options, listening);
+  settings.web_page = web_page;
   settings.door = {
       .trusts_locals = net::is_loopback(listening.address.host) && !options.require_token,
       .own_hosts = {lower_case(options.listen.host)},
-      .allowed_origins = options.allowed_origins};
-  if (const std::size_t files = net::raise_file_limit(); settings.limits.fit_into(files))
+      .allowed_origins = {options.allowed_origins.begin(), options.allowed_origins.end()}};
+  settings.linked = options.link_url.value_or(settings.advertised);
+  // A proxy may pass on another Host than the one that the page came from.
+  if (options.advertise || options.link_url)
+    settings.door.allowed_origins.insert(settings.linked.origin());
+  if (const std::size_t files = raise_file_limit(); settings.limits.fit_into(files))
     spdlog::warn("the system allows {} open files, so the limit is {} connections", files,
                  settings.limits.connections);
   if (!listening.secure) return settings;
@@ -133,19 +134,39 @@ Result<gateway::Gateway::Settings> gateway_settings(const ServeOptions& options,
   return settings;
 }
 
-directory::Directory::Settings directory_settings(const Options& options) {
+/// Opens the store for it too.
+Result<std::unique_ptr<directory::Directory>> open_directory(const Options& options,
+                                                             const std::string& data,
+                                                             const net::Url& advertised,
+                                                             net::Loop& loop,
+                                                             std::unique_ptr<store::Store>& store) {
   const gateway::Limits& limits = options.serve.limits;
-  return {{options.thread_count(), {limits.boids, limits.things}},
-          limits.sessions,
-          std::chrono::seconds(limits.sleep_seconds)};
-}
-
-/// Each thread's heap would otherwise keep the largest copies of a world that it has ever held.
-void return_large_blocks_at_once() {
-#ifdef __GLIBC__
-  mallopt(M_MMAP_THRESHOLD, 3 << 20);
-  mallopt(M_TRIM_THRESHOLD, 16 << 20);
-#endif
+  const directory::Directory::Settings settings{
+      {{options.thread_count(), {limits.boids, limits.things}},
+       std::chrono::seconds(limits.sleep_seconds)},
+      limits.sessions,
+      advertised};
+  if (!options.serve.redis) {
+    auto opened = store::open_sqlite(data);
+    if (!opened) return opened.error();
+    store = std::move(*opened);
+    spdlog::info(data.empty() ? "storing nothing, since the port is 0 and there is no --data-dir"
+                              : "storing sessions in " + printable(data));
+    return directory::local_directory(loop, *store, settings);
+  }
+  if (options.fresh)
+    return Error{
+        "--fresh would reset the cluster's main session at each start; use 'boidsctl reset "
+        "SCENARIO'"};
+  auto opened = store::open_redis(*options.serve.redis);
+  if (!opened) return opened.error();
+  store::SharedStore& shared = **opened;
+  store = std::move(*opened);
+  spdlog::info("joining the cluster at Redis {}, database {}, as {}",
+               options.serve.redis->address.text(), options.serve.redis->database.value_or(0),
+               advertised.server_text());
+  for (const std::string& risk : shared.risks()) spdlog::warn("{}", risk);
+  return directory::cluster_directory(loop, shared, shared, settings);
 }
 
 /// A thread may be stuck in a write, so nothing is waited for.
@@ -164,10 +185,8 @@ Result<> serve(const Options& options) {
   if (!launch) return launch.error();
   const auto data = data_directory(options.serve);
   if (!data) return data.error();
+  prepare_to_run_long();
   const Log log;
-  return_large_blocks_at_once();
-  std::signal(SIGXFSZ,
-              SIG_IGN);  // Past a limit on file size, a write then fails as on a full disk.
 
   // Sessions write to the store and to the loop's sockets, so both must outlive them.
   std::unique_ptr<store::Store> store;
@@ -178,14 +197,8 @@ Result<> serve(const Options& options) {
                            .secure = !options.serve.tls_cert.empty()};
   auto settings = gateway_settings(options.serve, listening);
   if (!settings) return settings.error();
-  auto opened = store::open_sqlite(*data);
-  if (!opened) return opened.error();
-  store = std::move(*opened);
-  spdlog::info(data->empty() ? "storing nothing, since the port is 0 and there is no --data-dir"
-                             : "storing sessions in " + printable(*data));
-
-  directory::Directory directory(loop, *store, directory_settings(options));
-  if (auto started = directory.start(*launch); !started) return started;
+  const auto directory = open_directory(options, *data, settings->advertised, loop, store);
+  if (!directory) return directory.error();
   PassingFiles passing;
   if (!settings->door.trusts_locals) {
     const auto file = prepare_admin_token(*data, listening.address, passing);
@@ -194,8 +207,8 @@ Result<> serve(const Options& options) {
   } else if (!data->empty()) {
     settings->owner_token_file = admin_token_file(*data);
   }
-  gateway::Gateway gateway(loop, directory, *store, *settings);
-  if (auto started = gateway.start(std::move(*listener)); !started) return started;
+  gateway::Gateway gateway(loop, **directory, *store, *settings);
+  if (auto started = gateway.start(*launch, std::move(*listener)); !started) return started;
   loop.on_stop_signal([&] {
     spdlog::info("shutting down");
     gateway.shut_down([&loop](const Result<>& stored) {
@@ -211,19 +224,26 @@ Result<> serve(const Options& options) {
 }
 
 Result<> replace_admin_token(const Options& options) {
-  const auto data =
-      options.serve.data_dir.empty() ? usual_data_directory() : options.serve.data_dir;
+  const auto data = chosen_data_directory(options.serve);
   if (!data) return data.error();
-  if (!std::filesystem::exists(*data + "/boids.db"))
+  if (!std::filesystem::exists(*data + "/boids.db") &&
+      !std::filesystem::exists(admin_token_file(*data)))
     return Error{"there is no data directory " + printable(*data) +
                  "; give the server's --data-dir or --config"};
   const std::string file = admin_token_file(*data);
   if (auto written = auth::OwnerToken::replace(file); !written) return written;
   cli::print_line("The new admin token is in " + printable(file) + ".");
-  cli::print_line(store::is_in_use(*data)
-                      ? "The server on that directory no longer takes the old one."
-                      : "No server is running on that directory. If yours uses another, give its "
-                        "--data-dir or --config.");
+  if (store::is_in_use(*data)) {
+    cli::print_line("The server on that directory no longer takes the old one.");
+  } else if (options.serve.redis || !std::filesystem::exists(*data + "/boids.db")) {
+    cli::print_line(
+        "The cluster takes the old one until the server on that directory runs, or its owner- key "
+        "is revoked.");
+  } else {
+    cli::print_line(
+        "No server is running on that directory. If yours uses another, give its --data-dir or "
+        "--config.");
+  }
   cli::print_line(
       "Tokens that were made with the old one still work; 'boidsctl token list' shows them.");
   return Done{};

@@ -1,7 +1,10 @@
 #include "server/app/serve_options.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
+#include "common/core/files.hpp"
+#include "common/core/system.hpp"
 #include "common/core/text.hpp"
 #include "common/net/machine.hpp"
 
@@ -24,13 +27,33 @@ Result<> read_listen(const std::string& text, ServeOptions& options) {
   return Done{};
 }
 
-Result<> read_advertise(const std::string& text, ServeOptions& options) {
+Result<net::Url> server_url(const std::string& text) {
   auto url = net::parse_url(text, "");
   if (!url) return Error{"is wrong: " + url.error().message};
   if (!url->session.empty() || !url->token.empty() || net::is_wildcard(url->address.host))
     return Error{
         "must be the server's address as others reach it, such as wss://flock.example.org, with no "
         "session"};
+  return url;
+}
+
+Result<> read_link_url(const std::string& text, ServeOptions& options) {
+  const auto url = server_url(text);
+  if (!url) return url.error();
+  options.link_url = *url;
+  return Done{};
+}
+
+Result<> read_redis(const std::string& text, ServeOptions& options) {
+  const auto url = store::parse_redis_url(text);
+  if (!url) return url.error();
+  options.redis = *url;
+  return Done{};
+}
+
+Result<> read_advertise(const std::string& text, ServeOptions& options) {
+  const auto url = server_url(text);
+  if (!url) return url.error();
   options.advertise = *url;
   options.advertise_is_bare = text.find("://") == std::string::npos;
   if (options.advertise_is_bare)
@@ -87,9 +110,19 @@ const std::vector<ServeOption>& serve_options() {
        Form::path,
        read_path<&ServeOptions::data_dir>},
       {{"--advertise", "URL",
-        "The address in invites (default: this machine's on the local network)"},
+        "How clients reach this server, for invites and in a cluster (default: this machine's "
+        "address on the local network)"},
        Form::value,
        read_advertise},
+      {{"--redis", "URL",
+        "Join the cluster that keeps its sessions at redis://:PASSWORD@HOST:PORT/DATABASE "
+        "(default: BOIDS_REDIS, or run alone)"},
+       Form::value,
+       read_redis},
+      {{"--link-url", "URL",
+        "The address in invites, if that is a load balancer's (default: the advertised one)"},
+       Form::value,
+       read_link_url},
       {{"--require-token", "", "Demand a token on loopback too, as behind a proxy"},
        Form::flag,
        read_require_token},
@@ -112,6 +145,30 @@ const std::vector<ServeOption>& serve_options() {
        read_log_level},
   };
   return table;
+}
+
+Result<> read_redis_variable(ServeOptions& options) {
+  const std::string text = environment("BOIDS_REDIS");
+  const auto read = text.empty() ? Done{} : read_redis(text, options);
+  return read ? read : Error{"BOIDS_REDIS " + read.error().message};
+}
+
+Result<> complete_redis_url(ServeOptions& options) {
+  if (!options.redis) return Done{};
+  store::RedisUrl& url = *options.redis;
+  if (url.password.empty()) url.password = environment("BOIDS_REDIS_PASSWORD");
+  const std::string database = environment("BOIDS_REDIS_DATABASE");
+  if (url.database || database.empty()) return Done{};
+  url.database = parse_unsigned(database);
+  if (!url.database) return Error{"BOIDS_REDIS_DATABASE must be a number"};
+  return Done{};
+}
+
+Result<std::string> chosen_data_directory(const ServeOptions& options) {
+  if (!options.data_dir.empty()) return std::filesystem::absolute(options.data_dir).string();
+  const std::string state = state_directory();
+  if (state.empty()) return Error{"neither HOME nor XDG_STATE_HOME is set, so give --data-dir DIR"};
+  return state + "/server";
 }
 
 }  // namespace boids::app

@@ -7,6 +7,7 @@
 #include "common/cli/command_line.hpp"
 #include "common/net/address.hpp"
 #include "server/gateway/limits.hpp"
+#include "server/store/redis_url.hpp"
 
 namespace boids::app {
 
@@ -16,6 +17,8 @@ struct ServeOptions {
   std::string data_dir;
   std::optional<net::Url> advertise;
   bool advertise_is_bare = false;  ///< It names no scheme, and a port of 0 was left out.
+  std::optional<net::Url> link_url;
+  std::optional<store::RedisUrl> redis;
   bool require_token = false;
   std::vector<std::string> allowed_origins;
   std::string tls_cert;
@@ -34,5 +37,13 @@ struct ServeOption {
 };
 
 const std::vector<ServeOption>& serve_options();
+
+/// Applies BOIDS_REDIS, which beats a file but not a flag.
+Result<> read_redis_variable(ServeOptions& options);
+/// Fills in the password and the database from the environment, where the URL has none.
+Result<> complete_redis_url(ServeOptions& options);
+
+/// --data-dir, or the usual one.
+Result<std::string> chosen_data_directory(const ServeOptions& options);
 
 }  // namespace boids::app

@@ -2,8 +2,8 @@
 #include <csignal>
 #include <vector>
 
-#include <fmt/core.h>
 #include <nlohmann/json.hpp>
+#include <spdlog/fmt/fmt.h>
 
 #include "common/core/clock.hpp"
 #include "common/csv/boid_reader.hpp"

@@ -14,6 +14,11 @@ constexpr std::size_t id_length = 6;
 
 bool is_personal(const v1::Token& token) { return token.kind() == v1::Token::KIND_PERSONAL; }
 
+bool read_token(const std::string& bytes, v1::StoredToken& stored) {
+  return wire::parse(bytes, stored) && v1::Role_IsValid(stored.token().role()) &&
+         stored.digest().size() == digest("").size();
+}
+
 }  // namespace
 
 Result<> Keyring::load(TokenStore& store) {
@@ -21,7 +26,7 @@ Result<> Keyring::load(TokenStore& store) {
   if (!all) return all.error();
   for (const std::string& bytes : *all) {
     v1::StoredToken stored;
-    if (!wire::parse(bytes, stored) || !v1::Role_IsValid(stored.token().role()))
+    if (!read_token(bytes, stored))
       return Error{"a stored token is damaged, or from a newer release"};
     add(std::move(stored));
   }
@@ -69,19 +74,48 @@ Result<v1::Token> Keyring::mint(v1::Token token, bool short_code) {
   v1::StoredToken stored;
   *stored.mutable_token() = token;
   stored.set_digest(digest_of_secret(secret));
-  changes_[token.id()] = stored.SerializeAsString();
-  add(std::move(stored));
+  put(std::move(stored));
   token.set_secret(secret);
   return token;
 }
 
+void Keyring::put(v1::StoredToken stored) {
+  changes_[stored.token().id()] = stored.SerializeAsString();
+  forget(stored.token().id());
+  add(std::move(stored));
+}
+
 void Keyring::remove(const std::string& id) {
+  if (forget(id)) changes_[id] = std::nullopt;
+}
+
+std::vector<std::string> Keyring::absorb(const TokenStore::News& news,
+                                         const TokenStore::Changes& being_stored) {
+  TokenStore::Changes changes = news.changes;
+  if (news.is_whole) {
+    for (const auto& [id, stored] : tokens_) changes.try_emplace(id);
+  }
+  std::vector<std::string> ended;
+  for (const auto& [id, bytes] : changes) {
+    if (changes_.contains(id) || being_stored.contains(id)) continue;
+    v1::StoredToken stored;
+    const bool exists = bytes && read_token(*bytes, stored) && stored.token().id() == id;
+    if (const auto old = tokens_.find(id);
+        old != tokens_.end() && (!exists || old->second.digest() != stored.digest()))
+      ended.push_back(id);
+    forget(id);
+    if (exists) add(std::move(stored));
+  }
+  return ended;
+}
+
+bool Keyring::forget(const std::string& id) {
   const auto removed = tokens_.extract(id);
-  if (removed.empty()) return;
+  if (removed.empty()) return false;
   const auto [first, end] = ids_.equal_range(head_of(removed.mapped().digest()));
   ids_.erase(std::find_if(first, end, [&](const auto& each) { return each.second == id; }));
   if (is_personal(removed.mapped().token())) --personal_;
-  changes_[id] = std::nullopt;
+  return true;
 }
 
 TokenStore::Changes Keyring::take_changes() { return std::exchange(changes_, {}); }

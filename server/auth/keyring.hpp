@@ -32,7 +32,14 @@ class Keyring {
 
   /// Adds a token as described, and returns it with its new id and its secret.
   Result<v1::Token> mint(v1::Token token, bool short_code);
+  /// Adds or replaces one whose secret is kept elsewhere.
+  void put(v1::StoredToken stored);
   void remove(const std::string& id);
+
+  /// Takes in what other servers have changed, unless we have a newer change that is yet to be
+  /// stored or is in `being_stored`. Returns the ids whose secrets no longer work.
+  std::vector<std::string> absorb(const TokenStore::News& news,
+                                  const TokenStore::Changes& being_stored);
 
   /// What the store has not been told yet. If telling it fails, give them back.
   TokenStore::Changes take_changes();
@@ -41,6 +48,7 @@ class Keyring {
 
  private:
   void add(v1::StoredToken stored);
+  bool forget(const std::string& id);
 
   std::map<std::string, v1::StoredToken> tokens_;
   /// Ids by the start of their digest, which says nothing of a secret. The rest is then compared in

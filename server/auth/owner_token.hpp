@@ -20,6 +20,7 @@ class OwnerToken {
   explicit OwnerToken(std::string path) : path_(std::move(path)) { refresh(); }
 
   bool exists() const { return !digest_.empty(); }
+  const std::string& digest() const { return digest_; }
   bool matches(std::string_view secret) const;
   /// Reads the file again. True if it holds another token now. A lost file changes nothing.
   bool refresh();

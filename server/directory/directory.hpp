@@ -1,85 +1,98 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "server/directory/errands.hpp"
+#include "common/net/address.hpp"
 #include "server/directory/launch.hpp"
-#include "server/session/runner.hpp"
+#include "server/directory/registry.hpp"
+#include "server/directory/residents.hpp"
 
 namespace boids::directory {
 
-/// Creates, wakes and finds a server's sessions, and puts idle ones to sleep. Belongs to the
-/// network thread, and never waits for a disk once it has started. Every callback comes on that
+/// Creates, finds and deletes sessions: those of one server, or of a cluster. Belongs to the
+/// network thread, and never waits for a store once it has started. Every callback comes on that
 /// thread.
 class Directory {
  public:
   struct Settings {
-    session::Runner::Settings runner{};
+    Residents::Settings residents{};
     std::uint64_t max_sessions = 100;
-    Duration sleep_after = std::chrono::minutes(1);
+    net::Url advertised{};
   };
 
-  /// A session stays awake while anyone holds one.
-  using Handle = std::shared_ptr<session::Runner>;
-  using Opened = std::function<void(const Result<Handle>&)>;
-  using Finished = std::function<void(const Result<>&)>;
+  /// What it needs of whoever has the connections.
+  struct Hooks {
+    std::function<std::size_t()> connections = [] { return 0; };
+    /// The session is no longer this server's, and its handles must be given up now.
+    std::function<void(const std::string& name)> lost = [](const std::string&) {};
+    /// Called for a server that is or was in the cluster, at least once.
+    std::function<void(const std::string& url)> met = [](const std::string&) {};
+  };
 
-  Directory(net::Loop& loop, session::Archive& archive, Settings settings);
-  ~Directory();
+  /// One or the other.
+  struct Found {
+    Handle session{};
+    std::string server{};  ///< The URL of the one that has it.
+  };
+  using Opened = std::function<void(const Result<Found>&)>;
+  using Added = std::function<void(const Result<v1::SessionInfo>&)>;
+  using Surveyed = std::function<void(const Result<Survey>&)>;
 
-  /// Reads the list of sessions, and wakes the main one and those that run on.
-  Result<> start(const Launch& launch);
+  virtual ~Directory() = default;
 
-  void open(const std::string& name, Opened opened);
-  void create(const std::string& name, sim::Scenario scenario, bool paused, Opened opened);
-  void copy(const std::string& from, const std::string& name, Opened opened);
-  Result<> check_erasable(const std::string& name) const;
+  Hooks hooks;
+
+  /// Sees to it that there is a main session, and wakes those that run on.
+  virtual Result<> start(const Launch& launch) = 0;
+
+  virtual void open(const std::string& name, Opened opened) = 0;
+  void create(const std::string& name, sim::Scenario scenario, bool paused, Added added);
+  void copy(const std::string& from, const std::string& name, Added added);
+  virtual Result<> check_erasable(const std::string& name) const;
   /// Nobody may use a handle to it from now on.
-  void erase(const std::string& name, Finished finished);
+  virtual void erase(const std::string& name, Finished finished) = 0;
 
-  /// Without URLs.
-  std::vector<v1::SessionInfo> list() const;
-  std::vector<Handle> awake() const;
+  virtual void survey(Surveyed surveyed) = 0;
+  virtual std::size_t session_count() const = 0;
+  /// The URLs of a cluster's live servers, this one's too. Empty outside a cluster.
+  virtual std::vector<std::string> servers() const { return {}; }
+  std::vector<Handle> awake() const { return residents_.awake(); }
   /// Empty if all is well.
-  std::vector<std::string> troubles() const;
+  virtual std::vector<std::string> troubles() const { return residents_.troubles(); }
 
   /// Stops every clock for good, and stores every session exactly.
-  void close(Finished finished);
+  virtual void close(Finished finished) { residents_.close(std::move(finished)); }
+
+ protected:
+  /// Called on another thread.
+  using Maker = std::function<Result<session::State>()>;
+
+  Directory(net::Loop& loop, session::Archive& archive, Settings settings);
+
+  static Error not_found(const std::string& name);
+  Result<> check_room(std::size_t sessions) const;
+  /// Without its id.
+  v1::ServerInfo report() const;
+  Residents& residents() { return residents_; }
+  session::Archive& archive() const { return archive_; }
+  const Settings& settings() const { return settings_; }
+
+  /// The name is well formed.
+  virtual void add(const std::string& name, Maker make, Added added) = 0;
+  virtual void on_slept(const v1::SessionInfo& summary, const session::Lease& lease) = 0;
 
  private:
-  struct Entry {
-    /// `dozing` is awake with its clock stopped, until its last state is stored.
-    enum class Phase : std::uint8_t { asleep, waking, awake, dozing, erasing };
-    Phase phase = Phase::asleep;
-    v1::SessionInfo
-        summary{};  ///< As it fell asleep. It has no name while the session is being created.
-    Handle runner{};
-    std::vector<Opened> waiting{};
-    Time last_used{};
-    Duration silence{};
-    std::uint64_t doze = 0;  ///< Tells the latest attempt to sleep from earlier ones.
-  };
-  using Phase = Entry::Phase;
-
-  Error not_found(const std::string& name) const;
-  Result<> check_new(const std::string& name) const;
-  void add(const std::string& name, std::function<session::State()> make, Opened opened);
-  void wake(const std::string& name, std::function<Result<session::State>()> get_state);
-  void look_round();
-  void doze(const std::string& name, Entry& entry);
-
-  net::Loop& loop_;
   session::Archive& archive_;
   Settings settings_;
-  std::map<std::string, Entry> entries_;
-  std::uint64_t dozes_ = 0;
-  bool closed_ = false;
-  net::Timer timer_;
-  Errands errands_;
+  Residents residents_;
 };
+
+std::unique_ptr<Directory> local_directory(net::Loop& loop, session::Archive& archive,
+                                           Directory::Settings settings);
+std::unique_ptr<Directory> cluster_directory(net::Loop& loop, session::Archive& archive,
+                                             Registry& registry, Directory::Settings settings);
 
 }  // namespace boids::directory

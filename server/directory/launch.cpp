@@ -1,19 +1,46 @@
 #include "server/directory/launch.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <spdlog/spdlog.h>
 
+#include "common/net/address.hpp"
+#include "common/wire/messages.hpp"
 #include "server/session/recovery.hpp"
 
 namespace boids::directory {
 
-Result<> save_state(session::Archive& archive, const std::string& name,
-                    const session::State& state) {
-  const auto saved =
-      archive.save(name, summary_of(name, state.stage, state.control.policy).SerializeAsString(),
-                   checkpoint_of(state, true));
-  return saved ? saved : saved.error().at("cannot store the session " + name);
+namespace {
+
+Result<> stored_as(const std::string& name, const Result<>& saved) {
+  return saved || saved.error().field == "name"
+             ? saved
+             : saved.error().at("cannot store the session " + name);
+}
+
+}  // namespace
+
+v1::SessionInfo summary_of(const std::string& name, const session::State& state) {
+  return session::summary_of(name, state.stage, state.control.policy);
+}
+
+Result<std::vector<v1::SessionInfo>> parse_summaries(
+    const Result<std::vector<std::string>>& stored) {
+  if (!stored) return stored.error();
+  std::vector<v1::SessionInfo> all;
+  for (const std::string& bytes : *stored) {
+    if (!wire::parse(bytes, all.emplace_back()) || !net::check_session_name(all.back().name()))
+      return Error{"the stored list of sessions is damaged"};
+  }
+  std::ranges::sort(all, {}, [](const v1::SessionInfo& each) { return each.name(); });
+  return all;
+}
+
+Result<> create_state(session::Archive& archive, const std::string& name,
+                      const session::State& state) {
+  return stored_as(name, archive.create(name, summary_of(name, state).SerializeAsString(),
+                                        checkpoint_of(state, true)));
 }
 
 Result<session::State> load_state(session::Archive& archive, const std::string& name) {
@@ -45,7 +72,13 @@ Result<session::State> launch_main(session::Archive& archive, bool is_stored, co
   state.stage = session::Stage::start(launch.scenario, false);
   state.control.touched = false;
   state.launch = launch.flags;
-  if (auto saved = save_state(archive, main_session, state); !saved) return saved.error();
+  const auto saved =
+      is_stored ? stored_as(main_session,
+                            archive.save(main_session,
+                                         summary_of(main_session, state).SerializeAsString(),
+                                         checkpoint_of(state, true), 0))
+                : create_state(archive, main_session, state);
+  if (!saved) return saved.error();
   spdlog::info("{}: started {} with seed {}{}", main_session, launch.scenario.name,
                launch.scenario.seed,
                is_stored ? "; 'boidsctl restore' brings back the world that was there" : "");

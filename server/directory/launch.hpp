@@ -19,9 +19,13 @@ struct Launch {
   bool fresh = false;
 };
 
-/// Stores a whole state.
-Result<> save_state(session::Archive& archive, const std::string& name,
-                    const session::State& state);
+v1::SessionInfo summary_of(const std::string& name, const session::State& state);
+/// Of every session, without members.
+Result<std::vector<v1::SessionInfo>> parse_summaries(
+    const Result<std::vector<std::string>>& stored);
+
+Result<> create_state(session::Archive& archive, const std::string& name,
+                      const session::State& state);
 Result<session::State> load_state(session::Archive& archive, const std::string& name);
 
 /// Resumes or starts the main session, and logs which.

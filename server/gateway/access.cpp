@@ -1,8 +1,8 @@
 #include "server/gateway/access.hpp"
 
-#include <ctime>
 #include <utility>
 
+#include "common/core/system.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
 #include "server/auth/secret.hpp"
@@ -14,13 +14,15 @@ const std::string owner_id = "owner";
 constexpr std::uint32_t usual_code_seconds = 3600;
 constexpr std::uint32_t max_code_seconds = 24 * 3600;
 
-std::uint64_t unix_time() { return static_cast<std::uint64_t>(std::time(nullptr)); }
-
 v1::Token full_access(const std::string& id) {
   v1::Token token;
   token.set_id(id);
   token.set_role(v1::ROLE_ADMIN);
   return token;
+}
+
+std::string shared_owner_id(const std::string& url) {
+  return owner_id + "-" + hex_text(auth::head_of(auth::digest(url)), 8);
 }
 
 Result<> check(const v1::CreateToken& wanted) {
@@ -45,10 +47,57 @@ Access::Access(net::Loop& loop, auth::TokenStore& store, std::string owner_token
       timer_(loop),
       errands_(loop) {}
 
-Result<> Access::start() {
-  if (auto loaded = keyring_.load(store_); !loaded) return loaded;
+Result<> Access::start(const std::string& url) {
+  url_ = url;
+  share_owner();
+  if (keyring_.has_changes()) {
+    if (auto shared = store_.change_tokens(keyring_.take_changes()); !shared) return shared;
+  }
   look_round();
   return Done{};
+}
+
+void Access::catch_up(std::function<void()> then) {
+  if (!store_.is_shared()) {
+    then();
+    return;
+  }
+  catching_up_.push_back(std::move(then));
+  if (!std::exchange(fetching_, true)) fetch_news();
+}
+
+void Access::fetch_news() {
+  errands_.run([this, since = version_] { return store_.token_news(since); },
+               [this, waiting = std::exchange(catching_up_, {})](
+                   const Result<auth::TokenStore::News>& news) {
+                 if (news) {
+                   version_ = news->version;
+                   for (const std::string& id : keyring_.absorb(*news, being_stored_))
+                     hooks_.cut_off(id, token_was_revoked);
+                   // The store may have lost its data.
+                   if (news->is_whole && keyring_
+                                             .list([this](const v1::Token& each) {
+                                               return each.id() == shared_owner_id(url_);
+                                             })
+                                             .empty())
+                     share_owner();
+                 }
+                 for (const auto& then : waiting) then();
+                 fetching_ = !catching_up_.empty();
+                 if (fetching_) fetch_news();
+               });
+}
+
+/// So that the owner's clients still get in when they are sent on to another server.
+void Access::share_owner() {
+  if (!store_.is_shared() || !owner_.exists()) return;
+  v1::StoredToken stored;
+  v1::Token& token = *stored.mutable_token() = full_access(shared_owner_id(url_));
+  token.set_kind(v1::Token::KIND_KEY);
+  token.set_label(printable("the owner of " + url_, wire::max_name_bytes));
+  token.set_created(seconds_since_1970());
+  stored.set_digest(owner_.digest());
+  keyring_.put(std::move(stored));
 }
 
 Result<v1::Token> Access::authenticate(const std::string& secret, const Arrival& arrival) {
@@ -62,7 +111,7 @@ Result<v1::Token> Access::authenticate(const std::string& secret, const Arrival&
   if (guessable && !guesses_.allows(arrival.address, Clock::now()))
     return Error{"too many wrong codes have been tried; wait a few seconds", "token",
                  Error::Code::limit};
-  if (auto token = keyring_.find(secret, unix_time())) return std::move(*token);
+  if (auto token = keyring_.find(secret, seconds_since_1970())) return std::move(*token);
   if (guessable) {
     guesses_.was_wrong(arrival.address, Clock::now());
   } else {
@@ -83,7 +132,7 @@ void Access::issue(const v1::CreateToken& wanted, const std::string& session, Is
   token.set_role(wanted.role());
   if (!wanted.whole_server()) token.set_session(session);
   token.set_label(printable(trimmed(wanted.label()), wire::max_name_bytes));
-  token.set_created(unix_time());
+  token.set_created(seconds_since_1970());
   const std::uint32_t seconds = wanted.short_code() && wanted.valid_seconds() == 0
                                     ? usual_code_seconds
                                     : wanted.valid_seconds();
@@ -105,7 +154,7 @@ void Access::trade(const v1::Token& invite, const std::string& name, Issued issu
   token.set_role(invite.role());
   token.set_session(invite.session());
   token.set_label(name);
-  token.set_created(unix_time());
+  token.set_created(seconds_since_1970());
   token.set_invite(invite.id());
   mint(token, false, std::move(issued));
 }
@@ -140,10 +189,11 @@ void Access::revoke(const std::vector<v1::Token>& tokens, const Error& why, Stor
 void Access::store_changes() {
   if (writing_ || (waiting_.empty() && !keyring_.has_changes())) return;
   writing_ = true;
-  const auth::TokenStore::Changes changes = keyring_.take_changes();
+  const auth::TokenStore::Changes changes = being_stored_ = keyring_.take_changes();
   errands_.run([this, changes] { return changes.empty() ? Done{} : store_.change_tokens(changes); },
                [this, changes, waiting = std::exchange(waiting_, {})](const Result<>& stored) {
                  writing_ = false;
+                 being_stored_.clear();
                  if (!stored) keyring_.give_back(changes);
                  for (const Stored& each : waiting) each(stored);
                  if (!waiting_.empty()) store_changes();
@@ -151,14 +201,16 @@ void Access::store_changes() {
 }
 
 void Access::refresh_owner() {
-  if (owner_.refresh())
-    hooks_.cut_off(owner_id,
-                   {"the admin token was replaced", "token", Error::Code::unauthenticated});
+  if (!owner_.refresh()) return;
+  for (const std::string& id : {owner_id, shared_owner_id(url_)})
+    hooks_.cut_off(id, {"the admin token was replaced", "token", Error::Code::unauthenticated});
+  share_owner();
 }
 
 void Access::look_round() {
+  if (!fetching_) catch_up([] {});
   refresh_owner();
-  const std::uint64_t now = unix_time();
+  const std::uint64_t now = seconds_since_1970();
   const auto expired = keyring_.list(
       [now](const v1::Token& each) { return each.expires() != 0 && each.expires() <= now; });
   if (!expired.empty())

@@ -14,6 +14,9 @@
 
 namespace boids::gateway {
 
+inline const Error token_was_revoked{"your token was revoked", "token",
+                                     Error::Code::unauthenticated};
+
 /// Who may come in: checks, issues and revokes tokens, and keeps the store in step. Belongs to the
 /// network thread, as do its callbacks.
 class Access {
@@ -30,7 +33,14 @@ class Access {
   using Stored = std::function<void(const Result<>&)>;
 
   Access(net::Loop& loop, auth::TokenStore& store, std::string owner_token_file, Hooks hooks);
-  Result<> start();
+  Result<> load() { return keyring_.load(store_); }
+  /// In a cluster, the owner's token is shared with the other servers under this server's URL, in
+  /// the place of any that was there. So the URL must be known to be this server's alone.
+  Result<> start(const std::string& url);
+
+  /// Calls `then` once it knows all that other servers had stored by now, or has failed to find
+  /// out. Outside a cluster that is at once.
+  void catch_up(std::function<void()> then);
 
   /// What the secret grants. Where none is needed and none given: everything, with no id.
   Result<v1::Token> authenticate(const std::string& secret, const Arrival& arrival);
@@ -47,6 +57,8 @@ class Access {
  private:
   void mint(const v1::Token& token, bool short_code, Issued issued);
   void store_changes();
+  void fetch_news();
+  void share_owner();
   void refresh_owner();
   void look_round();
 
@@ -58,6 +70,12 @@ class Access {
   /// For the changes that the next write will hold. One write is under way at a time.
   std::vector<Stored> waiting_;
   bool writing_ = false;
+  auth::TokenStore::Changes being_stored_;
+  std::string url_;
+  std::uint64_t version_ = 0;
+  /// For the next fetch of news. One is under way at a time.
+  std::vector<std::function<void()>> catching_up_;
+  bool fetching_ = false;
   net::Timer timer_;
   directory::Errands errands_;
 };

@@ -7,6 +7,7 @@
 #include <spdlog/spdlog.h>
 
 #include "common/core/text.hpp"
+#include "common/wire/json.hpp"
 #include "common/wire/messages.hpp"
 #include "server/auth/secret.hpp"
 #include "server/gateway/gateway.hpp"
@@ -60,13 +61,16 @@ Connection::Connection(Gateway& gateway, std::uint64_t number, net::Socket socke
 
 std::optional<net::HttpResponse> Connection::on_request(const net::HttpRequest& request) {
   const auto admitted = gateway_.settings().door.admit(request, arrival_.address);
-  if (admitted && request.upgrade) {
+  const auto dialect = Dialect::chosen_by(request);
+  if (admitted && request.upgrade && dialect) {
+    peer_->dialect = *dialect;
     arrival_ = *admitted;
     session_name_ =
         request.path.substr(std::min(request.path.find_first_not_of('/'), request.path.size()));
     return std::nullopt;
   }
   phase_ = Phase::ending;
+  if (!dialect) return net::HttpResponse{400, dialect.error().message + "\n"};
   if (admitted) return gateway_.page(request, *admitted);
   gateway_.count_refusal(admitted.error());
   gateway_.warn("refused " + address() + ": " + admitted.error().message);
@@ -80,8 +84,8 @@ void Connection::on_open(net::Socket /*socket*/, const net::Remote& /*remote*/) 
 void Connection::on_message(std::string_view bytes) {
   if (is_ending() || gateway_.shutting_down() || !count_traffic(bytes.size())) return;
   v1::ClientMessage message;
-  if (!wire::parse(bytes, message)) {
-    complain({"malformed message: it is not a boids.v1.ClientMessage in binary protobuf"});
+  if (const auto parsed = peer_->dialect.parse(bytes, message); !parsed) {
+    on_malformed(bytes, parsed.error());
   } else if (message.kind_case() == v1::ClientMessage::KIND_NOT_SET) {
     complain({"the message is empty, or of a kind that this server does not know"});
   } else if (message.has_hello()) {
@@ -97,6 +101,19 @@ void Connection::on_message(std::string_view bytes) {
   } else if (const auto taken = on_input(message.input()); !taken) {
     complain(taken.error());
   }
+}
+
+/// Whoever wrote a request by hand is waiting for the reply with its id.
+void Connection::on_malformed(std::string_view bytes, const Error& error) {
+  const std::uint64_t id =
+      phase_ == Phase::inside && subprotocol().is_text ? wire::request_id_in(bytes) : 0;
+  if (id == 0) {
+    complain(error, "malformed message");
+    return;
+  }
+  gateway_.count_refusal(error);
+  ++peer_->unanswered;
+  session::refuse({peer_, id}, error);
 }
 
 void Connection::on_control(std::optional<std::uint32_t> number) {
@@ -120,10 +137,10 @@ bool Connection::count_traffic(std::size_t bytes) {
 
 void Connection::on_close(const std::string& reason) {
   // A port scan or a TCP health check connects and goes, which is worth no warning.
-  if ((phase_ == Phase::before_hello && !reason.ends_with("went away")) ||
-      reason.starts_with("reading too slowly"))
+  if ((phase_ == Phase::before_hello && reason != net::peer_went_away) ||
+      reason.starts_with(net::peer_reads_too_slowly))
     gateway_.warn("lost " + (peer_->name.empty() ? "a client" : peer_->name) + " at " + address() +
-                  ": " + reason);
+                  ": " + (reason.empty() ? "it does not speak HTTP" : reason));
   spdlog::debug("connection {} from {} ended: {}", number_, address(), printable(reason));
   leave();
   gateway_.forget(*this);
@@ -131,12 +148,20 @@ void Connection::on_close(const std::string& reason) {
 
 Result<> Connection::on_hello(const v1::Hello& hello) {
   if (phase_ != Phase::before_hello) return Error{"a connection has only one hello"};
+  phase_ = Phase::entering;
+  socket_.hold();
+  gateway_.access().catch_up([self = shared_from_this(), hello] {
+    if (self->is_ending()) return;
+    if (const auto admitted = self->admit(hello); !admitted) self->complain(admitted.error());
+  });
+  return Done{};
+}
+
+Result<> Connection::admit(const v1::Hello& hello) {
   if (auto identified = identify(hello); !identified) return identified;
   if (auto viewing = start_viewing(hello); !viewing) return viewing;
   if (auto established = gateway_.establish(*this); !established) return established;
   hello_timer_.cancel();
-  phase_ = Phase::entering;
-  socket_.hold();
   if (hello.lobby()) {
     enter();
   } else {
@@ -180,8 +205,7 @@ Result<> Connection::start_viewing(const v1::Hello& hello) {
   if (!joins_ || hello.encoding() == v1::ENCODING_UNSPECIFIED) return Done{};
   const auto view = decode_view(hello.has_view() ? &hello.view() : nullptr);
   if (!view) return view.error();
-  const auto viewer =
-      std::make_shared<SocketViewer>(socket_, hello.encoding() == v1::ENCODING_COMPACT);
+  const auto viewer = std::make_shared<SocketViewer>(socket_, peer_->dialect, hello.encoding());
   viewer->view = *view;
   viewer->deliver(viewer->throttle.first_probe(Clock::now()), nullptr, std::nullopt);
   peer_->viewer = viewer;
@@ -193,13 +217,17 @@ bool Connection::replaces(const Connection& older) const {
          peer_->client_key == older.peer_->client_key && session_name_ == older.session_name_;
 }
 
-void Connection::on_session_open(const Result<directory::Directory::Handle>& opened) {
+void Connection::on_session_open(const Result<directory::Directory::Found>& opened) {
   if (is_ending()) return;
   if (!opened) {
     complain(opened.error());
     return;
   }
-  session_ = *opened;
+  if (!opened->session) {
+    redirect(opened->server);
+    return;
+  }
+  session_ = opened->session;
   if (!joins_ || token_.kind() != v1::Token::KIND_INVITE) {
     enter();
     return;
@@ -220,6 +248,7 @@ void Connection::on_session_open(const Result<directory::Directory::Handle>& ope
 
 void Connection::enter() {
   phase_ = Phase::inside;
+  peer_->servers = gateway_.directory().servers();
   if (session_) {
     session_->greet(peer_, joins_);
   } else {
@@ -253,6 +282,13 @@ Result<> Connection::on_request(const session::Caller& caller, const v1::Request
   if (auto permitted = check_permission(token_, request); !permitted) return permitted;
   if (wire::concerns_server(request.kind_case())) {
     serve_hosting(gateway_, caller, token_, session_name_, request);
+    return Done{};
+  }
+  if (request.has_get_time() || (!session_ && request.has_list_scenarios())) {
+    v1::Reply reply;
+    if (request.has_get_time()) reply.set_time_us(wire::microseconds_of(Clock::now()));
+    if (request.has_list_scenarios()) *reply.mutable_scenarios() = session::scenario_list();
+    session::answer(caller, std::move(reply));
     return Done{};
   }
   if (!session_) return Error{"that request needs a session, and this connection is in the lobby"};
@@ -299,21 +335,32 @@ Result<> Connection::on_input(const v1::Input& input) {
   return Done{};
 }
 
-void Connection::complain(const Error& error) {
+void Connection::complain(const Error& error, const std::string& for_the_log) {
   gateway_.count_refusal(error);
   if (phase_ != Phase::inside) {
-    gateway_.warn("refused " + address() + ": " + error.message);
+    gateway_.warn("refused " + address() + ": " + for_the_log);
     end(error);
     return;
   }
   v1::ServerMessage message;
   *message.mutable_error() = wire::to_wire(error);
-  socket_.send(wire::serialised(message));
+  peer_->send(wire::serialised(message));
 }
 
 void Connection::kick(const Error& why) {
   peer_->kicked = true;
   end(why);
+}
+
+void Connection::redirect(const std::string& server) {
+  if (is_ending()) return;
+  leave();
+  v1::ServerMessage message;
+  v1::Redirect& out = *message.mutable_redirect();
+  out.set_url(server + "/" + session_name_);
+  for (const std::string& each : gateway_.directory().servers()) out.add_servers(each);
+  peer_->send(wire::serialised(message));
+  socket_.close(net::CloseCode::going_away, "go to " + server);
 }
 
 void Connection::end(const Error& why) {
@@ -322,7 +369,7 @@ void Connection::end(const Error& why) {
   v1::ServerMessage message;
   *message.mutable_error() = wire::to_wire(why);
   message.mutable_error()->set_closing(true);
-  socket_.send(wire::serialised(message));
+  peer_->send(wire::serialised(message));
   socket_.close(gateway_.shutting_down() ? net::CloseCode::going_away : net::CloseCode::refused,
                 why.message);
 }

@@ -22,6 +22,7 @@ class Connection final : public net::Receiver, public std::enable_shared_from_th
   Connection(Gateway& gateway, std::uint64_t number, net::Socket socket, std::string address);
 
   std::optional<net::HttpResponse> on_request(const net::HttpRequest& request) override;
+  net::Subprotocol subprotocol() const override { return peer_->dialect.subprotocol(); }
   void on_open(net::Socket socket, const net::Remote& remote) override;
   void on_message(std::string_view bytes) override;
   void on_control(std::optional<std::uint32_t> number) override;
@@ -40,24 +41,30 @@ class Connection final : public net::Receiver, public std::enable_shared_from_th
   /// Leaves the session at once, says why, and closes.
   void end(const Error& why);
   void kick(const Error& why);
+  /// The same, but says which server to go to.
+  void redirect(const std::string& server);
   void drop(const std::string& reason) const { socket_.drop(reason); }
 
  private:
-  /// While `entering`, it waits for its session to wake or its token to be stored.
+  /// While `entering`, it waits for news of tokens, for its session to wake or for its token to be
+  /// stored.
   enum class Phase : std::uint8_t { before_hello, entering, inside, ending };
 
+  void on_malformed(std::string_view bytes, const Error& error);
   Result<> on_hello(const v1::Hello& hello);
+  Result<> admit(const v1::Hello& hello);
   Result<> identify(const v1::Hello& hello);
   Result<> start_viewing(const v1::Hello& hello);
-  void on_session_open(const Result<directory::Directory::Handle>& opened);
+  void on_session_open(const Result<directory::Directory::Found>& opened);
   void enter();
   void leave();
   Result<> on_request(const session::Caller& caller, const v1::Request& request);
   Result<> charge_for(const v1::Request& request);
   Result<> on_input(const v1::Input& input);
   bool count_traffic(std::size_t bytes);
-  /// Before the welcome, this also ends the connection.
-  void complain(const Error& error);
+  /// Before the welcome, this also ends the connection, and is logged.
+  void complain(const Error& error) { complain(error, error.message); }
+  void complain(const Error& error, const std::string& for_the_log);
 
   Gateway& gateway_;
   std::uint64_t number_;
@@ -69,7 +76,7 @@ class Connection final : public net::Receiver, public std::enable_shared_from_th
   v1::Token token_;
   std::string session_name_;
   bool joins_ = false;
-  directory::Directory::Handle session_;
+  directory::Handle session_;
   Decoder decoder_;
   /// Past the first a request is refused; past the second the client is flooding.
   Allowance requests_;

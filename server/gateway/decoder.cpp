@@ -61,6 +61,13 @@ Result<Decoded> checked(const v1::Spawn& spawn) {
                              spawn.species()});
 }
 
+Result<Decoded> checked(const v1::Erase& erase) {
+  if (!erase.has_at()) return Error{"erase needs a point", "at"};
+  const auto at = point(erase.at(), "at");
+  if (!at) return at.error();
+  return edit(session::Erase{*at, erase.radius()});
+}
+
 Result<Decoded> checked(const v1::Place& place) {
   const v1::Thing& thing = place.thing();
   const auto kind = kind_of(thing.kind());
@@ -116,17 +123,25 @@ Result<Decoded> checked(const v1::Reset& reset) {
 }
 
 Result<Decoded> checked(const v1::Configure& configure) {
-  if (!configure.has_lock() && !configure.has_run_on() && !configure.has_return_after_minutes())
+  if (!configure.has_lock() && !configure.has_run_on() && !configure.has_return_after_minutes() &&
+      !configure.has_speed())
     return Error{"configure needs something to change"};
   if (!v1::Policy::Lock_IsValid(configure.lock()))
     return Error{std::to_string(configure.lock()) + " is not a lock", "lock"};
   const double minutes = configure.return_after_minutes();
-  if (!(minutes >= 0 && minutes <= session::max_return_minutes)) {
+  if (!(minutes >= 0 && minutes <= wire::max_return_minutes)) {
     return Error{"the minutes until the return must be from 0 to " +
-                     number_text(session::max_return_minutes) + ", not " + number_text(minutes),
+                     number_text(wire::max_return_minutes) + ", not " + number_text(minutes),
                  "return_after_minutes"};
   }
+  const double speed = configure.speed();
+  if (configure.has_speed() && !(speed >= wire::slowest_speed && speed <= wire::fastest_speed)) {
+    return Error{"the speed must be from " + number_text(wire::slowest_speed) + " to " +
+                     number_text(wire::fastest_speed) + ", not " + number_text(speed),
+                 "speed"};
+  }
   session::Configure result;
+  if (configure.has_speed()) result.speed = speed;
   if (configure.has_lock()) result.lock = configure.lock();
   if (configure.has_run_on()) result.run_on = configure.run_on();
   if (configure.has_return_after_minutes()) result.return_after_minutes = minutes;
@@ -200,6 +215,8 @@ Result<Decoded> Decoder::decode(const v1::Request& request, std::uint64_t boid_l
       return checked(request.set());
     case v1::Request::kSpawn:
       return checked(request.spawn());
+    case v1::Request::kErase:
+      return checked(request.erase());
     case v1::Request::kPlace:
       return checked(request.place());
     case v1::Request::kMove:
@@ -236,6 +253,9 @@ Result<Decoded> Decoder::decode(const v1::Request& request, std::uint64_t boid_l
       return read(session::ListScenarios{});
     case v1::Request::kGetScenario:
       return read(session::GetScenario{request.get_scenario().builtin()});
+    case v1::Request::kInspect:
+      return read(session::Inspect{
+          request.inspect().has_id() ? std::optional(request.inspect().id()) : std::nullopt});
     default:
       break;
   }

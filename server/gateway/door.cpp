@@ -46,7 +46,7 @@ Result<Arrival> Door::admit(const net::HttpRequest& request,
   }
   const std::string origin = lower_case(request.header("origin"));
   if (request.headers.contains("origin") && origin != "http://" + host &&
-      origin != "https://" + host && std::ranges::count(allowed_origins, origin) == 0) {
+      origin != "https://" + host && !allowed_origins.contains(origin)) {
     return Error{
         "the Origin " + in_quotes(origin) + " is not allowed; start the server with --allow-origin",
         "", Error::Code::forbidden};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,7 +23,7 @@ struct Door {
   /// Besides localhost and loopback addresses, the names by which a trusted client may call it.
   std::vector<std::string> own_hosts{};
   /// Besides the server's own, in lower case.
-  std::vector<std::string> allowed_origins{};
+  std::set<std::string> allowed_origins{};
 
   Result<Arrival> admit(const net::HttpRequest& request, const std::string& remote_address) const;
 };

@@ -6,7 +6,7 @@
 #include <spdlog/spdlog.h>
 
 #include "common/core/text.hpp"
-#include "common/core/version.hpp"
+#include "common/net/machine.hpp"
 #include "server/gateway/connection.hpp"
 #include "server/gateway/metrics.hpp"
 
@@ -15,6 +15,12 @@ namespace {
 
 constexpr Duration storing_grace = std::chrono::seconds(8);
 constexpr Duration closing_grace = std::chrono::seconds(1);
+/// On loopback the page is an admin's, so no other site may frame it. Nor can text become HTML.
+constexpr const char* page_policy =
+    "Content-Security-Policy: default-src 'none'; script-src 'unsafe-inline'; style-src "
+    "'unsafe-inline'; "
+    "img-src data:; connect-src ws: wss:; frame-ancestors 'none'; require-trusted-types-for "
+    "'script'";
 
 }  // namespace
 
@@ -39,8 +45,35 @@ Gateway::Gateway(net::Loop& loop, directory::Directory& directory, auth::TokenSt
                    }}),
       grace_(loop) {}
 
-Result<> Gateway::start(std::unique_ptr<net::Listener> listener) {
-  if (auto started = access_.start(); !started) return started;
+directory::Directory::Hooks Gateway::directory_hooks() {
+  return {.connections = [this] { return established_.size(); },
+          .lost =
+              [this](const std::string& name) {
+                // Back to this server, which then looks up who has it now.
+                for (const auto& connection : established()) {
+                  if (connection->session_name() == name)
+                    connection->redirect(settings_.advertised.server_text());
+                }
+              },
+          .met = [this](const std::string& server) { allow_page_of(server); }};
+}
+
+/// A page that came from one server of a cluster is sent on to the others.
+void Gateway::allow_page_of(const std::string& server) {
+  constexpr std::size_t max_origins = 4096;
+  std::set<std::string>& origins = settings_.door.allowed_origins;
+  auto url = net::parse_url(server);
+  if (!url || origins.size() >= max_origins) return;
+  origins.insert(url->origin());
+  if (!net::is_loopback(std::exchange(url->address.host, "localhost"))) return;
+  origins.insert(url->origin());
+}
+
+Result<> Gateway::start(const directory::Launch& launch, std::unique_ptr<net::Listener> listener) {
+  directory_.hooks = directory_hooks();
+  if (auto loaded = access_.load(); !loaded) return loaded;
+  if (auto started = directory_.start(launch); !started) return started;
+  if (auto started = access_.start(settings_.advertised.server_text()); !started) return started;
   listener_ = std::move(listener);
   listener_->start({.limits = {max_hello_bytes, max_queued_bytes},
                     .tls = settings_.tls,
@@ -114,16 +147,18 @@ std::vector<std::shared_ptr<Connection>> Gateway::established() const {
 net::HttpResponse Gateway::page(const net::HttpRequest& request, const Arrival& arrival) {
   if (request.method != "GET" && request.method != "HEAD")
     return {405, "only GET and HEAD are served\n"};
-  if (request.path == "/")
-    return {200, "Boids " + version() +
-                     "\nOpen this address with boids-viewer, or with boidsctl --url.\n"};
+  // A browser may also open a session's own address.
+  if (request.path == "/" ||
+      (request.path.starts_with('/') && net::check_session_name(request.path.substr(1)) &&
+       request.header("accept").find("text/html") != std::string::npos))
+    return {200, settings_.web_page, "text/html; charset=utf-8", {page_policy}};
   if (request.path == "/healthz") {
     const std::vector<std::string> troubles = directory_.troubles();
     return troubles.empty() ? net::HttpResponse{200, "ok\n"}
                             : net::HttpResponse{503, joined(troubles, "\n") + "\n"};
   }
   if (request.path != "/metrics")
-    return {404, "there is no such page; a session needs a WebSocket\n"};
+    return {404, "there is no such page; a session needs a WebSocket or a browser\n"};
   const std::string authorization = request.header("authorization");
   const bool bearer = lower_case(authorization).starts_with("bearer ");
   const auto token = access_.authenticate(
@@ -143,18 +178,23 @@ void Gateway::warn(const std::string& line) {
                unlogged == 0 ? "" : " (after " + counted(unlogged, "warning") + " not shown)");
 }
 
-void Gateway::shut_down(const directory::Directory::Finished& done) {
+void Gateway::shut_down(const directory::Finished& done) {
   listener_.reset();
   const auto finish = [this, done, called = std::make_shared<bool>()](const Result<>& stored) {
     if (!std::exchange(*called, true)) close_all(std::bind_front(done, stored));
   };
-  grace_.start(storing_grace, std::bind_front(finish, Error{"the disk did not answer in time"}));
+  grace_.start(storing_grace, std::bind_front(finish, Error{"the store did not answer in time"}));
   directory_.close(finish);
 }
 
 void Gateway::close_all(const std::function<void()>& done) {
   on_empty_ = done;
   grace_.start(established_.empty() ? Duration() : closing_grace, done);
+  std::vector<std::string> others = directory_.servers();
+  std::erase(others, settings_.advertised.server_text());
+  for (const auto& [number, connection] : established_) {
+    if (!others.empty()) connection->redirect(others[number % others.size()]);
+  }
   for (const Connections* connections : {&established_, &pending_}) {
     for (const auto& [number, connection] : *connections)
       connection->end({"the server is shutting down", "", Error::Code::unavailable});

@@ -22,9 +22,12 @@ class Gateway {
     Limits limits{};
     Door door{};
     net::Tls tls{};
-    /// How others reach this server, for links.
-    net::Url advertised{};
+    /// How others reach this server.
+    net::Url advertised;
+    /// What links hold: that, or a load balancer.
+    net::Url linked;
     std::string owner_token_file{};
+    std::string web_page{};
   };
 
   /// Since the server started.
@@ -37,11 +40,12 @@ class Gateway {
   Gateway(net::Loop& loop, directory::Directory& directory, auth::TokenStore& tokens,
           Settings settings);
 
-  Result<> start(std::unique_ptr<net::Listener> listener);
+  /// Starts the directory too.
+  Result<> start(const directory::Launch& launch, std::unique_ptr<net::Listener> listener);
 
-  /// Stops listening, has every session stored, and tells each client why it is being disconnected.
-  /// Then calls `done` with how the storing went.
-  void shut_down(const directory::Directory::Finished& done);
+  /// Stops listening, has every session stored, and tells each client why it is being disconnected,
+  /// or where to go. Then calls `done` with how the storing went.
+  void shut_down(const directory::Finished& done);
 
   // The rest is for this folder.
 
@@ -72,6 +76,8 @@ class Gateway {
 
   std::shared_ptr<net::Receiver> greet(const net::Socket& socket, const net::Remote& remote);
   void make_room_for_pending();
+  directory::Directory::Hooks directory_hooks();
+  void allow_page_of(const std::string& server);
   void close_all(const std::function<void()>& done);
 
   net::Loop& loop_;

@@ -24,8 +24,10 @@ struct Hosting {
   v1::Token token;
   std::string session;
 
-  std::string url_of(const std::string& name) const {
-    return gateway.settings().advertised.server_text() + "/" + name;
+  net::Url url_of(const std::string& name) const {
+    net::Url url = gateway.settings().linked;
+    url.session = name;
+    return url;
   }
 
   void log(const std::string& deed) const { spdlog::info("{} {}", caller.peer->name, deed); }
@@ -40,25 +42,35 @@ struct Hosting {
     };
   }
 
-  /// Only this one, or with no name all that the token covers.
-  v1::Reply sessions(const std::string& only) const {
-    v1::Reply reply;
-    for (v1::SessionInfo& info : gateway.directory().list()) {
-      if (!auth::covers(token, info.name()) || (!only.empty() && info.name() != only)) continue;
-      info.set_url(url_of(info.name()));
-      *reply.mutable_sessions()->add_sessions() = std::move(info);
-    }
-    return reply;
+  void add_session(v1::SessionInfo info, v1::Reply& reply) const {
+    info.set_url(url_of(info.name()).text());
+    *reply.mutable_sessions()->add_sessions() = std::move(info);
   }
 
-  Directory::Opened replying_with_session() const {
-    return [*this](const Result<Directory::Handle>& opened) {
-      if (opened) {
-        session::answer(caller, sessions((*opened)->name()));
-      } else {
-        session::refuse(caller, opened.error());
-      }
+  Directory::Added replying_with_session() const {
+    return [*this](const Result<v1::SessionInfo>& added) {
+      v1::Reply reply;
+      if (added) add_session(*added, reply);
+      replying(reply)(added ? Result<>(Done{}) : added.error());
     };
+  }
+
+  /// Lists the servers, or the sessions that the token covers.
+  void survey(bool of_servers) const {
+    gateway.directory().survey([*this, of_servers](const Result<directory::Survey>& found) {
+      if (!found) {
+        session::refuse(caller, found.error());
+        return;
+      }
+      v1::Reply reply;
+      for (const v1::SessionInfo& info : found->sessions) {
+        if (!of_servers && auth::covers(token, info.name())) add_session(info, reply);
+      }
+      if (of_servers)
+        reply.mutable_cluster()->mutable_servers()->Add(found->servers.begin(),
+                                                        found->servers.end());
+      session::answer(caller, std::move(reply));
+    });
   }
 
   /// Those that this admin may see and revoke.
@@ -131,8 +143,9 @@ struct Hosting {
              "connect again";
     if (tokens([&](const v1::Token& each) { return each.id() == theirs.invite(); }).empty())
       return "";
-    return "the invite is still open, so that member can join again; 'boidsctl token revoke " +
-           theirs.invite() + "' closes it";
+    return "the invite is still open, so that member can join again; close it in the viewer's "
+           "People tab, or with 'boidsctl token revoke " +
+           theirs.invite() + "'";
   }
 
   Result<> operator()(const v1::Kick& kick) const {
@@ -169,12 +182,14 @@ struct Hosting {
       }
       log("made the token " + issued->id() + ", with the role " + wire::role_name(issued->role()));
       v1::Reply reply = listing({*issued});
-      reply.mutable_tokens()->mutable_tokens(0)->set_link(
-          url_of(session.empty() ? directory::main_session : session) + "#" + issued->secret());
-      if (net::is_loopback(gateway.settings().advertised.address.host))
+      const net::Url url = url_of(session.empty() ? directory::main_session : session);
+      v1::Token& shown = *reply.mutable_tokens()->mutable_tokens(0);
+      shown.set_link(url.text() + "#" + issued->secret());
+      shown.set_web_link(url.web_text() + "#" + issued->secret());
+      if (net::is_loopback(url.address.host))
         reply.set_advice(
-            "only this machine can open that link; start the server with --listen 0.0.0.0:7986, or "
-            "--advertise URL");
+            "only this machine can open the server's links; start it with --listen 0.0.0.0:7986, "
+            "or a public --advertise or --link-url");
       session::answer(caller, reply);
     });
     return Done{};
@@ -192,9 +207,7 @@ struct Hosting {
       return Error{"there is no token with that id; 'boidsctl token list' shows the ids", "id",
                    Error::Code::not_found};
     log("revoked " + counted(found.size(), "token") + " by the id " + id);
-    gateway.access().revoke(found,
-                            {"your token was revoked", "token", Error::Code::unauthenticated},
-                            replying(listing(found)));
+    gateway.access().revoke(found, token_was_revoked, replying(listing(found)));
     return Done{};
   }
 
@@ -207,10 +220,10 @@ struct Hosting {
     if (request.has_copy_session()) {
       gateway.directory().copy(request.copy_session().from(), request.copy_session().name(),
                                replying_with_session());
+    } else if (request.has_list_tokens()) {
+      session::answer(caller, listing(tokens([](const v1::Token&) { return true; })));
     } else {
-      session::answer(caller, request.has_list_tokens()
-                                  ? listing(tokens([](const v1::Token&) { return true; }))
-                                  : sessions(""));
+      survey(request.has_get_cluster());
     }
     return Done{};
   }
@@ -220,8 +233,9 @@ struct Hosting {
 
 void serve_hosting(Gateway& gateway, const session::Caller& caller, const v1::Token& token,
                    const std::string& session, const v1::Request& request) {
-  if (const auto begun = Hosting{gateway, caller, token, session}(request); !begun)
-    session::refuse(caller, begun.error());
+  gateway.access().catch_up([hosting = Hosting{gateway, caller, token, session}, request] {
+    if (const auto begun = hosting(request); !begun) session::refuse(hosting.caller, begun.error());
+  });
 }
 
 }  // namespace boids::gateway

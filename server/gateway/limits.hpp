@@ -5,6 +5,8 @@
 
 #include "common/core/boid_table.hpp"
 #include "common/core/result.hpp"
+#include "server/session/ledger.hpp"
+#include "server/session/limits.hpp"
 
 namespace boids::gateway {
 
@@ -17,7 +19,7 @@ struct Limits {
   std::uint64_t pending_connections = 1024;
   std::uint64_t sessions = 100;
   std::uint64_t boids = max_boids;
-  std::uint64_t things = 5000;
+  std::uint64_t things = session::max_things;
   std::uint64_t sleep_seconds = 60;
 
   Result<> set(const std::string& key, const std::string& value);
@@ -32,7 +34,8 @@ inline constexpr std::size_t max_hello_bytes = 4096;
 inline constexpr std::size_t max_non_admin_message_bytes = 65536;
 /// Replies and events that may wait for one slow reader before it is disconnected.
 inline constexpr std::size_t max_queued_bytes = std::size_t{8} << 20U;
-inline constexpr int max_unanswered_requests = 256;
+/// A session must remember the reply to each, in case it is sent again.
+inline constexpr int max_unanswered_requests = session::Ledger::max_replies;
 inline constexpr std::size_t spare_admin_connections = 4;
 
 }  // namespace boids::gateway

@@ -1,12 +1,11 @@
 #include "server/gateway/metrics.hpp"
 
 #include <algorithm>
-#include <fstream>
 
 #include <prometheus/metric_family.h>
 #include <prometheus/text_serializer.h>
-#include <unistd.h>
 
+#include "common/core/system.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
 #include "server/gateway/gateway.hpp"
@@ -50,6 +49,8 @@ void add_session(const session::Runner& runner, Families& out) {
           record.ms_per_tick / 1000, labels);
   out.add("boids_session_overloaded", "1 while the world runs in slow motion.",
           record.state->pace().overloaded(), labels);
+  out.add("boids_session_frozen", "1 while the world stands still for want of a lease.",
+          record.state->pace().frozen(), labels);
   out.add("boids_session_store_failing", "1 while edits are refused because they cannot be stored.",
           runner.store_is_failing(), labels);
 }
@@ -72,12 +73,11 @@ std::string metrics_text(Gateway& gateway) {
   }
   out.add("boids_tokens", "Keys, invites and personal tokens.", gateway.access().keyring().size());
   const auto awake = gateway.directory().awake();
-  out.add("boids_sessions", "Sessions, awake or asleep.", gateway.directory().list().size());
+  out.add("boids_sessions", "Sessions, awake or asleep.", gateway.directory().session_count());
   out.add("boids_awake_sessions", "Sessions that are in memory.", awake.size());
   for (const auto& runner : awake) add_session(*runner, out);
-  long size = 0;
-  if (long resident = 0; std::ifstream("/proc/self/statm") >> size >> resident)
-    out.add("process_resident_memory_bytes", "Resident memory.", resident * sysconf(_SC_PAGESIZE));
+  if (const auto resident = resident_bytes())
+    out.add("process_resident_memory_bytes", "Resident memory.", *resident);
   return out.text();
 }
 

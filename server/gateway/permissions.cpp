@@ -22,13 +22,18 @@ Need need_of(v1::Request::KindCase kind) {
     case Request::kExportBoids:
     case Request::kListScenarios:
     case Request::kGetScenario:
+    case Request::kInspect:
+    case Request::kGetTime:
     case Request::kListSessions:
       return {v1::ROLE_WATCH, "reading"};
+    case Request::kGetCluster:
+      return {v1::ROLE_WATCH, "listing the servers", true};
     case Request::kSet:
     case Request::kAddSpecies:
     case Request::kRemoveSpecies:
       return {v1::ROLE_PLAY, "changing the rules"};
     case Request::kSpawn:
+    case Request::kErase:
     case Request::kPlace:
     case Request::kMove:
     case Request::kRemove:
@@ -66,9 +71,10 @@ Result<> check_permission(const v1::Token& token, const v1::Request& request) {
                  "", Error::Code::forbidden};
   }
   if ((need.whole_server || request.create_token().whole_server()) && !token.session().empty())
-    return Error{
-        "that needs an admin of the whole server, and your token is for " + token.session(), "",
-        Error::Code::forbidden};
+    return Error{std::string("that needs ") +
+                     (need.role == v1::ROLE_ADMIN ? "an admin of" : "a token for") +
+                     " the whole server, and your token is for " + token.session(),
+                 "", Error::Code::forbidden};
   return Done{};
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,10 +25,18 @@ class Archive {
   /// Of every session.
   virtual Result<std::vector<std::string>> summaries() = 0;
   virtual Result<Content> load(const std::string& name) = 0;
+  /// An error if the name is taken.
+  virtual Result<> create(const std::string& name, const std::string& summary,
+                          const Content& content) = 0;
   /// Adds to what is kept, whole or not at all, and returns once that would survive a power cut.
-  virtual Result<> save(const std::string& name, const std::string& summary,
-                        const Content& added) = 0;
+  /// An archive that servers share takes it only with the fence of a lease that still holds.
+  virtual Result<> save(const std::string& name, const std::string& summary, const Content& added,
+                        std::uint64_t fence) = 0;
   virtual Result<> erase(const std::string& name) = 0;
 };
+
+inline Error name_is_taken(const std::string& name) {
+  return {"there is already a session " + name, "name"};
+}
 
 }  // namespace boids::session

@@ -32,6 +32,7 @@ std::string event_summary(const Configure& configure) {
                                   : "set a return to the scenario after " + number_text(*minutes) +
                                         " minutes without input");
   }
+  if (configure.speed) parts.push_back("set the speed to " + number_text(*configure.speed) + "×");
   return joined(parts);
 }
 
@@ -155,6 +156,10 @@ Result<> Session::on(const Caller& caller, const Configure& configure) {
   policy.set_run_on(configure.run_on.value_or(policy.run_on()));
   policy.set_return_after_minutes(
       configure.return_after_minutes.value_or(policy.return_after_minutes()));
+  if (configure.speed) {
+    policy.set_speed(*configure.speed);
+    restart_clock();
+  }
   Write write = accept(caller, event_summary(configure));
   write.entries.push_back(entry_of(state_.control, caller.peer->client_key));
   store(std::move(write));
@@ -188,14 +193,14 @@ void Session::set_paused(bool paused, const std::string& by) {
            {by + " interrupted the step with " + counted(step.ticks_left, "tick") + " to go", "",
             Error::Code::unavailable});
   }
-  if (paused != state_.stage.paused) pacer_ = Pacer(hooks_.now());
+  if (paused != state_.stage.paused) restart_clock();
   state_.stage.paused = paused;
 }
 
 void Session::keep_replaced(Stage replaced) {
   state_.replaced = std::move(replaced);
   replaced_is_new_ = true;
-  pacer_ = Pacer(hooks_.now());  // The old world's figures say nothing about the new one.
+  restart_clock();  // The old world's figures say nothing about the new one.
 }
 
 Write Session::accept(const Caller& caller, const std::string& summary, v1::Reply reply) {

@@ -14,6 +14,7 @@ namespace {
 
 // The protocol's enumerations list the same things in the same order, after UNSPECIFIED.
 static_assert(v1::Parameter::TYPE_COLOUR == static_cast<int>(sim::Parameter::Type::colour) + 1);
+static_assert(v1::Species::SHAPE_FISH == static_cast<int>(sim::Shape::fish) + 1);
 static_assert(v1::Thing::KIND_WALL == static_cast<int>(sim::Kind::wall) + 1);
 
 v1::Value value_to_wire(const sim::Value& value) {
@@ -56,6 +57,7 @@ v1::Layout layout_of(const sim::World& world) {
     v1::Species& out = *layout.add_species();
     out.set_name(species.name);
     out.set_colour(species.colour.rgb);
+    out.set_shape(static_cast<v1::Species::Shape>(static_cast<int>(species.shape) + 1));
   }
   return layout;
 }
@@ -174,6 +176,7 @@ Bytes welcome(const std::string& session, const Peer& peer, const v1::Update* st
     *out.add_parameters() = parameter_to_wire(parameter);
   if (state != nullptr) *out.mutable_state() = *state;
   out.set_personal_token(peer.personal_token);
+  out.mutable_servers()->Add(peer.servers.begin(), peer.servers.end());
   out.set_max_message_bytes(peer.max_message_bytes);
   return wire::serialised(message);
 }

@@ -50,6 +50,12 @@ Result<Outcome> perform(sim::World& world, const Spawn& spawn) {
                    "spawned " + counted(spawn.count, "boid"));
 }
 
+Result<Outcome> perform(sim::World& world, const Erase& erase) {
+  const auto erased = sim::erase(world, erase.at, erase.radius);
+  if (!erased) return erased.error();
+  return Outcome{"erased " + counted(*erased, "boid")};
+}
+
 Result<Outcome> perform(sim::World& world, const Place& place) {
   const auto thing = sim::place(world, place.thing);
   if (!thing) return thing.error();

@@ -25,9 +25,10 @@ void Write::absorb(Write later) {
   if (!later.summary.empty()) summary = std::move(later.summary);
 }
 
-Journal::Journal(Archive& archive, std::string session)
+Journal::Journal(Archive& archive, std::string session, std::uint64_t fence)
     : archive_(archive),
       session_(std::move(session)),
+      fence_(fence),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 void Journal::submit(Write write) {
@@ -62,7 +63,7 @@ Result<> Journal::save(Write& write) {
   Archive::Content content =
       write.checkpoint ? checkpoint_of(*write.checkpoint, write.with_replaced) : Archive::Content();
   content.entries = write.entries;
-  return archive_.save(session_, write.summary, content);
+  return archive_.save(session_, write.summary, content, fence_);
 }
 
 void Journal::run(const std::stop_token& stop) {

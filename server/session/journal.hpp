@@ -33,7 +33,7 @@ class Journal {
   static constexpr std::size_t max_waiting_edits = 4096;
   static constexpr std::size_t max_waiting_bytes = std::size_t{32} << 20U;
 
-  Journal(Archive& archive, std::string session);
+  Journal(Archive& archive, std::string session, std::uint64_t fence);
 
   /// Never waits.
   void submit(Write write);
@@ -47,6 +47,7 @@ class Journal {
 
   Archive& archive_;
   const std::string session_;
+  const std::uint64_t fence_;
   mutable std::mutex mutex_;
   std::condition_variable_any wake_;
   std::optional<Write> waiting_;

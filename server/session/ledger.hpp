@@ -16,7 +16,7 @@ class Ledger {
  public:
   /// Past this, the client that was active longest ago is forgotten.
   static constexpr std::size_t max_clients = 2048;
-  /// As many as a connection may have unanswered.
+  /// For each client.
   static constexpr int max_replies = 256;
 
   /// The member id that the client had before, or else a new one.

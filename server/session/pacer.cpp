@@ -3,9 +3,7 @@
 namespace boids::session {
 
 Time Pacer::due() const {
-  constexpr Duration second = std::chrono::seconds(1);
-  return origin_ + second * (ticks_ / ticks_per_second) +
-         second * (ticks_ % ticks_per_second) / ticks_per_second;
+  return origin_ + from_seconds(static_cast<double>(ticks_) / wanted_rate_);
 }
 
 void Pacer::ticked(Time started, Time finished) {

@@ -13,8 +13,11 @@ class Pacer {
  public:
   static constexpr Duration max_debt = std::chrono::milliseconds(250);
 
-  explicit Pacer(Time now) : origin_(now), window_start_(now) {}
+  Pacer(Time now, double speed)
+      : wanted_rate_(speed * ticks_per_second), origin_(now), window_start_(now) {}
 
+  /// Ticks a second.
+  double wanted_rate() const { return wanted_rate_; }
   Time due() const;
   void ticked(Time started, Time finished);
 
@@ -24,6 +27,7 @@ class Pacer {
   bool overloaded() const { return overloaded_; }
 
  private:
+  double wanted_rate_;
   Time origin_;
   std::int64_t ticks_ = 0;
 

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "boids/v1/world.pb.h"
 #include "common/core/bytes.hpp"
@@ -31,6 +32,7 @@ class Peer {
   std::uint64_t client_key = 0;            ///< A hash of the one in its hello, or 0.
   std::shared_ptr<stream::Viewer> viewer;  ///< Null if it wants no snapshots.
   std::string personal_token;              ///< For its welcome.
+  std::vector<std::string> servers;        ///< Likewise.
   std::uint32_t max_message_bytes = 0;
 
   /// Set by the session when the peer joins.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/wire/boids.hpp"
+#include "common/wire/messages.hpp"
 #include "server/scenario/builtin.hpp"
 #include "server/scenario/writer.hpp"
 #include "server/session/describe.hpp"
@@ -35,6 +36,19 @@ v1::Status measure(const sim::World& world) {
 }
 
 }  // namespace
+
+const v1::Scenarios& scenario_list() {
+  static const v1::Scenarios list = [] {
+    v1::Scenarios all;
+    for (const scenario::Builtin& builtin : scenario::builtins()) {
+      v1::Scenarios::Entry& entry = *all.add_scenarios();
+      entry.set_name(std::string(builtin.name));
+      entry.set_description(scenario::load_builtin(builtin.name)->description);
+    }
+    return all;
+  }();
+  return list;
+}
 
 struct Reader::Reading {
   Reader& reader;
@@ -81,11 +95,7 @@ struct Reader::Reading {
   }
 
   Result<> operator()(const ListScenarios& /*read*/) const {
-    for (const scenario::Builtin& builtin : scenario::builtins()) {
-      v1::Scenarios::Entry& entry = *reply.mutable_scenarios()->add_scenarios();
-      entry.set_name(std::string(builtin.name));
-      entry.set_description(scenario::load_builtin(builtin.name)->description);
-    }
+    *reply.mutable_scenarios() = scenario_list();
     return Done{};
   }
 
@@ -100,6 +110,28 @@ struct Reader::Reading {
     if (!builtin) return builtin.error();
     file.set_name(read.builtin);
     file.set_content(std::string(builtin->toml));
+    return Done{};
+  }
+
+  Result<> operator()(const Inspect& read) const {
+    const auto found = reader.inspector_.inspect(world, read.id, ++reader.inspections_);
+    if (!found) return found.error();
+    v1::Inspection& out = *reply.mutable_inspection();
+    wire::write_motion(*found, out);
+    out.set_epoch(world.epoch);
+    out.set_species(static_cast<std::uint32_t>(found->species));
+    if (found->field_of_view) out.set_field_of_view(*found->field_of_view);
+    for (const sim::Inspection::Range& range : found->ranges) {
+      v1::Inspection::Range& added = *out.add_ranges();
+      added.set_rule(range.rule);
+      added.set_radius(range.radius);
+      added.set_all_round(range.all_round);
+    }
+    for (const sim::Inspection::Ray& ray : found->rays) {
+      v1::Inspection::Ray& added = *out.add_rays();
+      *added.mutable_offset() = wire::to_wire(ray.offset);
+      added.set_hit(ray.hit);
+    }
     return Done{};
   }
 

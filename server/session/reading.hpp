@@ -8,6 +8,7 @@
 #include "server/session/peer.hpp"
 #include "server/session/requests.hpp"
 #include "server/session/state.hpp"
+#include "server/sim/inspection.hpp"
 
 namespace boids::session {
 
@@ -20,6 +21,9 @@ struct Record {
   double ms_per_tick = 0;
   bool stepping = false;
 };
+
+/// The built-in scenarios, which a client in the lobby may ask for too.
+const v1::Scenarios& scenario_list();
 
 /// Replies to reads. For a large world that takes a while, so it has a thread of its own.
 class Reader {
@@ -41,6 +45,8 @@ class Reader {
   /// Everyone who asks about the same copy of the world shares one measuring.
   std::weak_ptr<const sim::World> measured_;
   v1::Status measurements_;
+  sim::Inspector inspector_;
+  std::uint64_t inspections_ = 0;
 };
 
 }  // namespace boids::session

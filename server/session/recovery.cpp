@@ -1,7 +1,7 @@
 #include "server/session/recovery.hpp"
 
+#include "common/core/boid_table.hpp"
 #include "common/wire/messages.hpp"
-#include "server/session/requests.hpp"
 #include "server/session/stored_world.hpp"
 #include "server/sim/population.hpp"
 
@@ -31,8 +31,10 @@ v1::JournalEntry bare_entry(const Control& control, std::uint64_t client_key) {
 
 Result<> read_control(const v1::StoredControl& stored, Control& control) {
   const double minutes = stored.policy().return_after_minutes();
+  const double speed = wire::speed_of(stored.policy());
   if (!v1::Policy::Lock_IsValid(stored.policy().lock()) ||
-      !(minutes >= 0 && minutes <= max_return_minutes))
+      !(minutes >= 0 && minutes <= wire::max_return_minutes) ||
+      !(speed >= wire::slowest_speed && speed <= wire::fastest_speed))
     return Error{"its policy is out of range"};
   control.policy = stored.policy();
   control.sequence = stored.sequence();

@@ -24,6 +24,10 @@ struct Spawn {
   std::optional<Vec2> at;
   std::string species;
 };
+struct Erase {
+  Vec2 at;
+  float radius = 0;
+};
 struct Place {
   sim::Thing thing;
 };
@@ -54,7 +58,7 @@ struct RemoveSpecies {
 };
 /// Commands that change the world.
 using Edit =
-    std::variant<Set, Spawn, Place, Move, Remove, Reset, Import, AddSpecies, RemoveSpecies>;
+    std::variant<Set, Spawn, Erase, Place, Move, Remove, Reset, Import, AddSpecies, RemoveSpecies>;
 
 struct Pause {};
 struct Resume {};
@@ -63,11 +67,11 @@ struct Step {
 };
 struct Restore {};
 
-inline constexpr double max_return_minutes = 10'000;
 struct Configure {
   std::optional<v1::Policy::Lock> lock;
   std::optional<bool> run_on;
   std::optional<double> return_after_minutes;
+  std::optional<double> speed;
 };
 /// A command that could not be decoded, but may be the repeat of one that was applied.
 struct Refusal {
@@ -89,6 +93,10 @@ struct ListScenarios {};
 struct GetScenario {
   std::string builtin;
 };
-using Read = std::variant<GetStatus, GetSettings, ListThings, Export, ListScenarios, GetScenario>;
+struct Inspect {
+  std::optional<std::uint32_t> id;
+};
+using Read =
+    std::variant<GetStatus, GetSettings, ListThings, Export, ListScenarios, GetScenario, Inspect>;
 
 }  // namespace boids::session

@@ -27,10 +27,12 @@ void refuse_as_busy(const Caller& caller) {
 
 }  // namespace
 
-Runner::Runner(std::string name, State state, Archive& archive, const Settings& settings)
+Runner::Runner(std::string name, State state, Archive& archive, std::shared_ptr<const Lease> lease,
+               const Settings& settings)
     : name_(std::move(name)),
+      lease_(std::move(lease)),
       broadcaster_(settings.threads),
-      journal_(std::in_place, archive, name_),
+      journal_(std::in_place, archive, name_, lease_->fence),
       workers_(settings.threads),
       session_(name_, std::move(state), workers_, settings.limits, hooks()),
       reading_([this](const std::stop_token& stop) { run_reads(stop); }),
@@ -61,8 +63,17 @@ Session::Hooks Runner::hooks() {
             reads_.post({std::move(caller), GetStatus{}, std::move(record)});
           },
       .store = [this](Write write) { journal_->submit(std::move(write)); },
-      .takes_edits = [this] { return journal_->takes_edits(); },
+      .takes_edits = [this] { return takes_edits(); },
+      .may_run = [this] { return lease_->holds(); },
   };
+}
+
+Result<> Runner::takes_edits() const {
+  if (lease_->is_renewed && lease_->holds()) return journal_->takes_edits();
+  return Error{
+      "nothing was changed, because the server cannot renew its lease in Redis; it goes on by "
+      "itself when Redis is back",
+      "", Error::Code::unavailable};
 }
 
 Record Runner::latest() const {

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "server/session/inbox.hpp"
+#include "server/session/lease.hpp"
 #include "server/session/mailbox.hpp"
 #include "server/session/session.hpp"
 
@@ -26,7 +27,8 @@ class Runner {
   };
 
   /// The archive must hold this state already.
-  Runner(std::string name, State state, Archive& archive, const Settings& settings);
+  Runner(std::string name, State state, Archive& archive, std::shared_ptr<const Lease> lease,
+         const Settings& settings);
   ~Runner();
 
   const std::string& name() const { return name_; }
@@ -60,10 +62,12 @@ class Runner {
   };
 
   Session::Hooks hooks();
+  Result<> takes_edits() const;
   void run_ticks(const std::stop_token& stop);
   void run_reads(const std::stop_token& stop);
 
   std::string name_;
+  std::shared_ptr<const Lease> lease_;
   Inbox inbox_;
   Mailbox<WaitingRead> reads_;
   std::atomic<std::size_t> waiting_reads_ = 0;

@@ -1,6 +1,7 @@
 #include "server/session/session.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include <spdlog/spdlog.h>
@@ -28,11 +29,13 @@ Session::Session(std::string name, State state, const sim::Workers& workers, Wor
       state_(std::move(state)),
       world_(*state_.stage.world),
       engine_(workers),
-      pacer_(hooks_.now()),
+      pacer_(hooks_.now(), wire::speed_of(state_.control.policy)),
       record_{std::move(name)},
       last_input_(hooks_.now()) {
   record_.state = std::make_shared<const v1::Update>(current_state());
   publish();
+  // Or a second crash would give the same epoch to another flight.
+  if (!state_.stage.paused) store_checkpoint();
 }
 
 void Session::announce(Peer* by, const std::string& summary) {
@@ -64,6 +67,7 @@ v1::Update Session::current_state() const {
   for (const auto& member : roster_.members()) *state.add_members() = to_wire(*member);
   state.mutable_pace()->set_paused(state_.stage.paused);
   state.mutable_pace()->set_overloaded(pacer_.overloaded());
+  state.mutable_pace()->set_frozen(lease_has_lapsed_);
   *state.mutable_policy() = state_.control.policy;
   return state;
 }
@@ -104,7 +108,11 @@ void Session::freeze(std::function<void(const Result<>&)> on_stored) {
 
 void Session::thaw() {
   frozen_ = false;
-  pacer_ = Pacer(hooks_.now());
+  restart_clock();
+}
+
+void Session::restart_clock() {
+  pacer_ = Pacer(hooks_.now(), wire::speed_of(state_.control.policy));
 }
 
 void Session::roll_back() {
@@ -114,9 +122,23 @@ void Session::roll_back() {
   unpublished_ticks_ = 0;
 }
 
+bool Session::waits_for_lease() {
+  if (hooks_.may_run() == lease_has_lapsed_) {
+    lease_has_lapsed_ = !lease_has_lapsed_;
+    restart_clock();
+    announce(nullptr, lease_has_lapsed_ ? "froze the world, since it could not renew its lease"
+                                        : "has its lease back");
+  }
+  return lease_has_lapsed_;
+}
+
 std::optional<Time> Session::advance() {
   if (frozen_) return std::nullopt;
   const Time now = hooks_.now();
+  if (waits_for_lease()) {
+    if (viewers_are_behind_ && now >= last_snapshot_ + snapshot_interval) broadcast(now);
+    return now + snapshot_interval;
+  }
   std::optional<Time> next = now;
   try {
     if (const auto due = return_time(); due && now >= *due) return_home();
@@ -180,9 +202,10 @@ void Session::run_tick(Time now) {
                                pacer_.rate())
                  : "is back at full speed");
   }
-  // Every third tick, or sooner if ticks are so slow that three would leave viewers waiting. A tick
-  // that is merely late does not count, since uneven snapshots are harder to predict.
-  if (++ticks_since_snapshot_ >= ticks_per_second / snapshots_per_second ||
+  // At the usual speed every third tick, or sooner if ticks are so slow that three would leave
+  // viewers waiting. A tick that is merely late does not count, since uneven snapshots are harder
+  // to predict.
+  if (++ticks_since_snapshot_ >= std::ceil(pacer_.wanted_rate() / snapshots_per_second) ||
       now >= last_snapshot_ + 2 * snapshot_interval ||
       (pacer_.overloaded() && now >= last_snapshot_ + snapshot_interval)) {
     broadcast(now);
@@ -222,9 +245,11 @@ void Session::publish() {
 
 void Session::broadcast(Time now) {
   publish();
-  hooks_.broadcast({state_.stage.world, state_.control.sequence, now, state_.stage.paused,
-                    roster_.cursors(world_.settings().space(), state_.control.policy.lock())},
-                   roster_.viewers());
+  hooks_.broadcast(
+      {state_.stage.world, state_.control.sequence, now, state_.stage.paused || lease_has_lapsed_,
+       roster_.cursors(world_.settings().space(), state_.control.policy.lock()), pacer_.rate(),
+       pacer_.ms_per_tick()},
+      roster_.viewers());
   viewers_are_behind_ = false;
   ticks_since_snapshot_ = 0;
   last_snapshot_ = now;

@@ -36,6 +36,8 @@ class Session {
     std::function<void(Record, Caller)> report;
     std::function<void(Write)> store;
     std::function<Result<>()> takes_edits;
+    /// While it is false, the world stands still.
+    std::function<bool()> may_run = [] { return true; };
   };
 
   Session(std::string name, State state, const sim::Workers& workers, WorldLimits limits,
@@ -86,6 +88,8 @@ class Session {
   void store(Write write);
   void store_checkpoint(Write write = {});
   void roll_back();
+  void restart_clock();
+  bool waits_for_lease();
   std::optional<Time> run_clock(Time now);
   std::optional<Time> return_time() const;
   void return_home();
@@ -106,6 +110,7 @@ class Session {
   std::optional<sim::Engine> engine_;
   Pacer pacer_;
   bool frozen_ = false;
+  bool lease_has_lapsed_ = false;
   std::deque<Stepping> steps_;
   Roster roster_;
   Record record_;

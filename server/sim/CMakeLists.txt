@@ -1,7 +1,8 @@
 boids_library(sim
   SOURCES
-    assignments.cpp capsule.cpp edits.cpp engine.cpp measures.cpp obstacles.cpp parameter_table.cpp
-    parameters.cpp population.cpp state_hash.cpp structure.cpp things.cpp transfer.cpp workers.cpp
+    assignments.cpp capsule.cpp edits.cpp engine.cpp inspection.cpp measures.cpp obstacles.cpp
+    parameter_table.cpp parameters.cpp population.cpp state_hash.cpp structure.cpp things.cpp
+    transfer.cpp workers.cpp
     kernel/models.cpp kernel/neighbours.cpp kernel/row_index.cpp kernel/row_sort.cpp
     phases/attraction.cpp phases/avoidance.cpp phases/collisions.cpp phases/deaths.cpp
     phases/flee.cpp phases/flocking.cpp phases/home.cpp phases/hunger.cpp phases/leaders.cpp

@@ -111,10 +111,33 @@ Result<> spawn(World& world, std::uint32_t count, std::optional<Vec2> at,
   return Done{};
 }
 
+Result<std::size_t> erase(World& world, Vec2 at, float radius) {
+  if (!(radius > 0 && radius <= max_world_size)) {
+    return Error{"the radius to erase must be above 0 and at most " + number_text(max_world_size) +
+                     ", not " + number_text(radius),
+                 "radius"};
+  }
+  const Space space = world.settings().space();
+  if (!space.contains(at, world.settings().overshoot()))
+    return Error{outside_text(space, at), "at"};
+  const std::size_t before = world.boid_count();
+  for (std::size_t species = 0; species < world.flocks.size(); ++species) {
+    Flock& boids = world.flocks[species];
+    const std::size_t alive = boids.size();
+    boids.remove_if(
+        [&](std::size_t i) { return length(space.offset(at, boids.position(i))) < radius; });
+    std::uint32_t& count = world.scenario.settings.species[species].count;
+    count -= std::min(count, static_cast<std::uint32_t>(alive - boids.size()));
+  }
+  return before - world.boid_count();
+}
+
 Result<Settings> with_species(Settings settings, const std::string& name,
                               std::span<const Assignment> own) {
-  if (auto added = append_species(settings, name, settings.species[0]); !added)
-    return added.error();
+  constexpr int shapes = static_cast<int>(Shape::fish) + 1;
+  Species like = settings.species[0];
+  like.shape = static_cast<Shape>((static_cast<int>(settings.species.back().shape) + 1) % shapes);
+  if (auto added = append_species(settings, name, like); !added) return added.error();
   std::vector<Assignment> assignments(own.begin(), own.end());
   for (Assignment& each : assignments) each.key.insert(0, "species." + name + ".");
   return assigned(std::move(settings), assignments);

@@ -28,8 +28,11 @@ Result<> set(World& world, std::span<const Assignment> assignments);
 Result<> spawn(World& world, std::uint32_t count, std::optional<Vec2> at,
                const std::string& species);
 
-/// The new species starts as a copy of the first. The keys of `own` are bare, and apply to it
-/// alone.
+/// Removes the boids within `radius`, and lowers the counts to match. Returns how many went.
+Result<std::size_t> erase(World& world, Vec2 at, float radius);
+
+/// The new species starts as a copy of the first, in the next colour and shape. The keys of `own`
+/// are bare, and apply to it alone.
 Result<> add_species(World& world, const std::string& name, std::span<const Assignment> own);
 Result<> remove_species(World& world, const std::string& name);
 

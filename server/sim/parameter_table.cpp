@@ -70,6 +70,8 @@ void add_flocking(Table& table) {
      "Each tick turns each heading by a random angle of up to half this, either way."},
     {"colour", &Species::colour, "#56b4e9", no_range, "",
      "The colour of the species."},
+    {"shape", &Species::shape, "arrow", no_range, "",
+     "How viewers draw the species. It does not affect the flight.", {"arrow", "circle", "bird", "fish"}},
     {"boid.radius", &Settings::boid_radius, 4.0, {0.001, 1000, 20}, "units",
      "The size of a boid's body: as drawn, in collisions, and as vision rays see it."},
   });

@@ -29,10 +29,10 @@ struct Parameter {
     double usual_max = 0;  ///< Where a slider should end.
   };
 
-  using Field =
-      std::variant<float Species::*, std::uint32_t Species::*, bool Species::*, Colour Species::*,
-                   Model Species::*, float Settings::*, std::uint32_t Settings::*, bool Settings::*,
-                   Edges Settings::*, Strategy Settings::*, CursorMode Settings::*>;
+  using Field = std::variant<float Species::*, std::uint32_t Species::*, bool Species::*,
+                             Colour Species::*, Model Species::*, Shape Species::*,
+                             float Settings::*, std::uint32_t Settings::*, bool Settings::*,
+                             Edges Settings::*, Strategy Settings::*, CursorMode Settings::*>;
 
   std::string key;
   Field field;

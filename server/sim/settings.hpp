@@ -15,6 +15,7 @@ enum class Model : std::uint8_t { steering, linear, zonal, vicsek };
 enum class Edges : std::uint8_t { wrap, bounce, margin, walls };
 enum class Strategy : std::uint8_t { nearest, centre };
 enum class CursorMode : std::uint8_t { off, scare, lure };
+enum class Shape : std::uint8_t { arrow, circle, bird, fish };
 
 struct Colour {
   std::uint32_t rgb = 0;
@@ -26,6 +27,7 @@ struct Species {
   std::string name;
   std::uint32_t count{};
   Colour colour{};
+  Shape shape{};
 
   Model model{};
   float max_speed{};

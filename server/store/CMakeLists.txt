@@ -1,4 +1,4 @@
 boids_library(store
-  SOURCES database.cpp sqlite_store.cpp
-  PUBLIC boids_core
-  PRIVATE boids_auth SQLite::SQLite3)
+  SOURCES database.cpp redis.cpp redis_store.cpp redis_url.cpp sqlite_store.cpp
+  PUBLIC boids_directory
+  PRIVATE boids_auth PkgConfig::hiredis SQLite::SQLite3)

@@ -1,14 +1,9 @@
 #include <array>
-#include <cerrno>
 #include <mutex>
-#include <system_error>
 #include <utility>
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include "common/core/files.hpp"
+#include "common/core/system.hpp"
 #include "common/core/text.hpp"
 #include "server/auth/secret.hpp"
 #include "server/store/database.hpp"
@@ -32,35 +27,17 @@ constexpr std::array schema{
     "CREATE TABLE tokens (name TEXT PRIMARY KEY, digest BLOB NOT NULL, content BLOB NOT NULL)",
 };
 
-/// The kernel releases it however the process ends.
-class DirectoryLock {
- public:
-  DirectoryLock() = default;
-  DirectoryLock(const DirectoryLock&) = delete;
-  DirectoryLock& operator=(const DirectoryLock&) = delete;
-  ~DirectoryLock() {
-    if (file_ >= 0) close(file_);
-  }
-
-  Result<> take(const std::string& directory) {
-    file_ = open(directory.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (file_ >= 0 && flock(file_, LOCK_EX | LOCK_NB) == 0) return Done{};
-    return Error{"cannot use the data directory " + printable(directory) + ": " +
-                 (errno == EWOULDBLOCK ? "another boids-server is using it; stop that one, or "
-                                         "choose another with --data-dir DIR"
-                                       : std::generic_category().message(errno))};
-  }
-
- private:
-  int file_ = -1;
-};
-
 class SqliteStore final : public Store {
  public:
   Result<> open(const std::string& directory) {
     if (!directory.empty()) {
       if (auto made = make_private_directory(directory); !made) return made;
-      if (auto taken = lock_.take(directory); !taken) return taken;
+      if (const auto taken = lock_.take(directory); !taken || !*taken) {
+        return Error{"cannot use the data directory " + printable(directory) + ": " +
+                     (taken ? "another boids-server is using it; stop that one, or choose another "
+                              "with --data-dir DIR"
+                            : taken.error().message)};
+      }
       path_ = directory + "/boids.db";
     }
     const auto opened = guarded([this] {
@@ -89,18 +66,20 @@ class SqliteStore final : public Store {
     });
   }
 
-  Result<> save(const std::string& name, const std::string& summary,
-                const Content& added) override {
-    return change([&] {
-      put("sessions", name, summary);
-      if (added.checkpoint) {
-        put("checkpoints", name, *added.checkpoint);
-        remove("journal", name);
-      }
-      if (added.replaced) put("replaced", name, *added.replaced);
-      for (const std::string& entry : added.entries) put("journal", name, entry);
-      if (added.checkpoint) give_back_space();
+  Result<> create(const std::string& name, const std::string& summary,
+                  const Content& content) override {
+    bool is_taken = false;
+    const auto changed = change([&] {
+      is_taken = !database_->run("SELECT 1 FROM sessions WHERE name = ?", {name}).empty();
+      if (!is_taken) add(name, summary, content);
     });
+    return is_taken ? session::name_is_taken(name) : changed;
+  }
+
+  /// No fence is needed, since the lock keeps other servers out.
+  Result<> save(const std::string& name, const std::string& summary, const Content& added,
+                std::uint64_t /*fence*/) override {
+    return change([&] { add(name, summary, added); });
   }
 
   Result<> erase(const std::string& name) override {
@@ -197,6 +176,17 @@ class SqliteStore final : public Store {
     return contents;
   }
 
+  void add(const std::string& name, const std::string& summary, const Content& added) {
+    put("sessions", name, summary);
+    if (added.checkpoint) {
+      put("checkpoints", name, *added.checkpoint);
+      remove("journal", name);
+    }
+    if (added.replaced) put("replaced", name, *added.replaced);
+    for (const std::string& entry : added.entries) put("journal", name, entry);
+    if (added.checkpoint) give_back_space();
+  }
+
   void put(const std::string& table, const std::string& name, const std::string& content) {
     const std::string digest = auth::digest(content);
     database_->run("INSERT OR REPLACE INTO " + table + " (name, digest, content) VALUES (?, ?, ?)",
@@ -221,7 +211,10 @@ class SqliteStore final : public Store {
 
 }  // namespace
 
-bool is_in_use(const std::string& directory) { return !DirectoryLock().take(directory); }
+bool is_in_use(const std::string& directory) {
+  const auto taken = DirectoryLock().take(directory);
+  return taken && !*taken;
+}
 
 Result<std::unique_ptr<Store>> open_sqlite(const std::string& directory) {
   auto store = std::make_unique<SqliteStore>();

@@ -4,12 +4,27 @@
 #include <string>
 
 #include "server/auth/token_store.hpp"
+#include "server/directory/registry.hpp"
 #include "server/session/archive.hpp"
+#include "server/store/redis_url.hpp"
 
 namespace boids::store {
 
 /// All that a server keeps.
 class Store : public session::Archive, public auth::TokenStore {};
+
+/// One server's connection to what a cluster keeps.
+class SharedStore : public Store, public directory::Registry {
+ public:
+  /// As create(), in the place of a session of that name if there is one.
+  virtual Result<> replace(const std::string& name, const std::string& summary,
+                           const Content& content) = 0;
+  /// The ways in which its settings could lose what it has acknowledged.
+  virtual std::vector<std::string> risks() = 0;
+};
+
+/// Refuses a database that a newer release has written.
+Result<std::unique_ptr<SharedStore>> open_redis(const RedisUrl& url);
 
 /// Takes the directory for this process alone, and opens or creates the database in it. One that is
 /// damaged, newer or someone else's is left as it is. With no directory, all stays in memory.

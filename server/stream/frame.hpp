@@ -16,6 +16,8 @@ struct Frame {
   Time time{};
   bool paused = false;
   std::vector<sim::Cursor> cursors{};
+  double ticks_per_second = 0;
+  double ms_per_tick = 0;
 };
 
 }  // namespace boids::stream

@@ -12,6 +12,8 @@ namespace {
 
 static_assert(v1::Cursor::MODE_LURE == static_cast<int>(sim::CursorMode::lure) + 1);
 
+constexpr std::uint64_t ticks_between_measurings = 15;
+
 void write_cursors(const Frame& frame, v1::Snapshot& snapshot) {
   for (const bool acting : {true, false}) {
     for (const sim::Cursor& cursor : frame.cursors) {
@@ -32,8 +34,7 @@ v1::Snapshot without_boids(const Frame& frame) {
   v1::Snapshot snapshot;
   snapshot.set_epoch(world.epoch);
   snapshot.set_tick(world.tick);
-  snapshot.set_time_us(
-      static_cast<std::uint64_t>(frame.time.time_since_epoch() / std::chrono::microseconds(1)));
+  snapshot.set_time_us(wire::microseconds_of(frame.time));
   snapshot.set_sequence(frame.sequence);
   snapshot.set_paused(frame.paused);
   snapshot.set_total_boids(static_cast<std::uint32_t>(world.boid_count()));
@@ -79,6 +80,7 @@ std::size_t Streams::serve(const Frame& frame, std::uint64_t number,
   if (streams.empty()) return 0;
 
   common_ = without_boids(frame);
+  write_readings(frame, number, *common_.mutable_readings());
   encoded_boids_ = 0;
   std::map<Key, int> thinnings;
   std::vector<const Key*> keys;
@@ -97,6 +99,21 @@ std::size_t Streams::serve(const Frame& frame, std::uint64_t number,
   if (encoded_boids_ < max_encoded_boids / 3)
     ceiling_ = std::min(ceiling_ * 2, wire::max_snapshot_boids);
   return encodings;
+}
+
+void Streams::write_readings(const Frame& frame, std::uint64_t number, v1::Readings& out) {
+  const sim::World& world = *frame.world;
+  if (measured_.frame == 0 || (frame.paused && number != measured_.frame) ||
+      world.epoch != measured_.epoch || world.tick >= measured_.tick + ticks_between_measurings)
+    measured_ = {sim::measure_order(world), number, world.epoch, world.tick};
+  out.set_polarization(static_cast<float>(measured_.order.polarization));
+  out.set_milling(static_cast<float>(measured_.order.milling));
+  out.set_mean_speed(static_cast<float>(measured_.order.mean_speed));
+  out.set_kills(world.kills);
+  for (const sim::Flock& flock : world.flocks)
+    out.add_population(static_cast<std::uint32_t>(flock.size()));
+  out.set_ticks_per_second(static_cast<float>(frame.ticks_per_second));
+  out.set_ms_per_tick(static_cast<float>(frame.ms_per_tick));
 }
 
 void Streams::enrol(Viewer& viewer, const Space& space, std::uint64_t number, Time now,
@@ -119,7 +136,10 @@ void Streams::enrol(Viewer& viewer, const Space& space, std::uint64_t number, Ti
   Key key{padded(view.window, space), view.budget};
   if (viewer.view)
     key.budget = std::min({view.budget, ceiling_, rung_of(viewer.throttle.budget())});
-  if (viewer.compact) key.step_exponent = wire::step_exponent_for(view.pixels_per_unit, space);
+  key.budget = std::min(key.budget, viewer.max_boids);
+  key.compress = viewer.encoding != v1::ENCODING_COMPACT_UNCOMPRESSED;
+  if (viewer.encoding != v1::ENCODING_PLAIN)
+    key.step_exponent = wire::step_exponent_for(view.pixels_per_unit, space);
   streams[key].push_back({&viewer, turn.probe});
 }
 
@@ -143,10 +163,10 @@ std::size_t Streams::serve_stream(const Frame& frame, const Key& key, Tickets& t
     std::shared_ptr<const Shown> next;
     snapshot.clear_boids();
     if (key.step_exponent) {
-      next = write_compact(
-          before.get(), world,
-          {selection.boids, world.settings().space(), *key.step_exponent, frame.paused},
-          *snapshot.mutable_compact());
+      next = write_compact(before.get(), world,
+                           {selection.boids, world.settings().space(), *key.step_exponent,
+                            frame.paused, key.compress},
+                           *snapshot.mutable_compact());
       const auto same = std::ranges::find_if(
           results, [&](const auto& each) { return each->picture == next->picture; });
       next = same != results.end() ? *same : results.emplace_back(next);
@@ -159,9 +179,11 @@ std::size_t Streams::serve_stream(const Frame& frame, const Key& key, Tickets& t
     for (const Ticket& ticket : sharers) {
       Viewer& viewer = *ticket.viewer;
       viewer.served.shown = next;
+      const Bytes own = viewer.transcribed(bytes);
+      const std::size_t own_steady_bytes = steady_bytes * own->size() / bytes->size();
       const std::lock_guard lock(viewer.mutex);
-      viewer.deliver(ticket.ping, bytes,
-                     viewer.throttle.sent(now, bytes->size(), steady_bytes, boids));
+      viewer.deliver(ticket.ping, own,
+                     viewer.throttle.sent(now, own->size(), own_steady_bytes, boids));
     }
   }
   return by_picture.size();

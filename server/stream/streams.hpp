@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "server/sim/measures.hpp"
 #include "server/sim/workers.hpp"
 #include "server/stream/frame.hpp"
 #include "server/stream/viewer.hpp"
@@ -36,6 +37,7 @@ class Streams {
     Area area;
     std::uint32_t budget = 0;
     std::optional<std::int32_t> step_exponent;  ///< None for the plain encoding.
+    bool compress = true;
 
     friend auto operator<=>(const Key&, const Key&) = default;
   };
@@ -45,6 +47,7 @@ class Streams {
   };
   using Tickets = std::vector<Ticket>;
 
+  void write_readings(const Frame& frame, std::uint64_t number, v1::Readings& out);
   void enrol(Viewer& viewer, const Space& space, std::uint64_t number, Time now,
              std::map<Key, Tickets>& streams) const;
   std::size_t serve_stream(const Frame& frame, const Key& key, Tickets& tickets, int& thinning,
@@ -52,6 +55,13 @@ class Streams {
 
   const sim::Workers& workers_;
   v1::Snapshot common_;  ///< All of the present frame but its boids.
+  /// It takes a look at every boid, so it is kept for a few ticks.
+  struct Measured {
+    sim::Order order;
+    std::uint64_t frame = 0;
+    std::uint64_t epoch = 0;
+    std::uint64_t tick = 0;
+  } measured_;
   std::map<Key, int> thinnings_;
   std::uint32_t ceiling_ = wire::max_snapshot_boids;
   std::atomic<std::size_t> encoded_boids_ = 0;

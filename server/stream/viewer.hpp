@@ -24,14 +24,18 @@ struct Shown {
 /// A member that gets snapshots.
 class Viewer {
  public:
-  explicit Viewer(bool wants_compact) : compact(wants_compact) {}
+  explicit Viewer(v1::Encoding wanted, std::uint32_t most = wire::max_snapshot_boids)
+      : encoding(wanted), max_boids(most) {}
   virtual ~Viewer() = default;
 
+  /// A snapshot as this viewer's connection carries it.
+  virtual Bytes transcribed(const Bytes& snapshot) const { return snapshot; }
   /// Safe on any thread, and never waits. Whichever are given are written in this order.
   virtual void deliver(std::optional<std::uint32_t> ping_before, Bytes snapshot,
                        std::optional<std::uint32_t> ping_after) = 0;
 
-  const bool compact;
+  const v1::Encoding encoding;
+  const std::uint32_t max_boids;
 
   /// Guards the three below, which the network thread writes.
   std::mutex mutex;

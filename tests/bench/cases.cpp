@@ -2,8 +2,10 @@
 
 #include <cmath>
 #include <memory>
+#include <sstream>
 
 #include <hwy/targets.h>
+#include <unistd.h>
 
 #include "common/core/clock.hpp"
 #include "server/scenario/builtin.hpp"
@@ -52,6 +54,22 @@ void run_in_turns(std::vector<Case>& cases, int turns, int ticks_a_turn) {
     }
   }
   hwy::SetSupportedTargetsForTest(0);
+}
+
+double peak_memory_of(const test::Process& process) {
+  const std::string status = test::content_of("/proc/" + std::to_string(process.id()) + "/status");
+  const std::size_t line = status.find("VmHWM:");
+  return line == std::string::npos ? 0 : 1024 * std::stod(status.substr(line + 6));
+}
+
+double processor_seconds_of(const test::Process& process) {
+  std::istringstream stat(test::content_of("/proc/" + std::to_string(process.id()) + "/stat"));
+  std::string field;
+  for (int i = 0; i < 13; ++i) stat >> field;
+  double user = 0;
+  double system = 0;
+  stat >> user >> system;
+  return (user + system) / static_cast<double>(sysconf(_SC_CLK_TCK));
 }
 
 }  // namespace boids::bench

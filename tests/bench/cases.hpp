@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "server/sim/world.hpp"
+#include "tests/support/process.hpp"
 
 // Cases take turns, so that a noisy machine slows them alike. Trust the ratios more than the times.
 
@@ -35,6 +36,10 @@ Case engine_case(const std::string& name, const sim::World& start, unsigned thre
                  std::int64_t target = 0, bool rewind = false);
 void run_in_turns(std::vector<Case>& cases, int turns = 9, int ticks_a_turn = 7);
 
+/// In bytes; 0 once it has ended.
+double peak_memory_of(const test::Process& process);
+double processor_seconds_of(const test::Process& process);
+
 // The sections of docs/performance.md.
 void measure_kernel();
 void measure_behaviours();
@@ -47,5 +52,8 @@ void measure_memory();
 void measure_audience();
 void measure_slow_link();
 void measure_heavy_world();
+void measure_recording();
+void measure_cluster();
+void measure_viewer();
 
 }  // namespace boids::bench

@@ -1,5 +1,5 @@
 // The cost of a compact snapshot: from a world to bytes, and from bytes to boids ready to draw.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "client/sdk/scene.hpp"
 #include "server/sim/engine.hpp"
@@ -10,7 +10,7 @@ namespace boids::bench {
 namespace {
 
 struct Tap : stream::Viewer {
-  Tap() : Viewer(true) {}
+  Tap() : Viewer(v1::ENCODING_COMPACT) {}
   void deliver(std::optional<std::uint32_t> /*ping_before*/, Bytes snapshot,
                std::optional<std::uint32_t> ping_after) override {
     bytes = std::move(snapshot);

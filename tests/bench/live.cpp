@@ -1,7 +1,7 @@
 // The real server, with storage on, and real viewers on the same machine.
 #include <future>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "client/sdk/load.hpp"
 #include "client/sdk/playback.hpp"
@@ -15,13 +15,6 @@ namespace boids::bench {
 namespace {
 
 using namespace std::chrono_literals;
-
-/// 0 once it has ended.
-double peak_memory_of(const test::Process& process) {
-  const std::string status = test::content_of("/proc/" + std::to_string(process.id()) + "/status");
-  const std::size_t line = status.find("VmHWM:");
-  return line == std::string::npos ? 0 : 1024 * std::stod(status.substr(line + 6));
-}
 
 /// `bench` at some size, running, and 300 ticks in.
 struct Venue {

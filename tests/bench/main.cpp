@@ -1,7 +1,7 @@
 // Prints the figures of docs/performance.md: all sections, or those that are named.
 #include <cstdio>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/bench/cases.hpp"
 
@@ -13,7 +13,12 @@ int main(int argc, char** argv) try {
       {"codec", measure_codec},       {"bandwidth", measure_bandwidth},
       {"live", measure_live_flock},   {"memory", measure_memory},
       {"audience", measure_audience}, {"slow-link", measure_slow_link},
-      {"heavy", measure_heavy_world}};
+      {"heavy", measure_heavy_world}, {"recording", measure_recording},
+      {"cluster", measure_cluster},
+#ifdef BOIDS_VIEWER
+      {"viewer", measure_viewer},
+#endif
+  };
   const std::vector<std::string> wanted(argv + 1, argv + argc);
   for (const std::string& name : wanted) {
     if (std::ranges::count(sections, name, [](const auto& each) { return each.first; }) != 0)

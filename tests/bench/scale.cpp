@@ -1,7 +1,7 @@
 // How the cost of a tick grows: with more boids, and with boids that all see each other.
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "server/scenario/builtin.hpp"
 #include "server/sim/edits.hpp"

@@ -1,5 +1,5 @@
 // The cost of a tick of `bench`: against the baseline, and with other models and behaviours.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <hwy/targets.h>
 
 #include "common/core/hash.hpp"

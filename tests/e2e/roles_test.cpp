@@ -43,6 +43,8 @@ const std::vector<Deed> deeds{
     {watcher, "get_settings {}"},
     {watcher, "list_things {}"},
     {watcher, "export_boids {}"},
+    {watcher, "inspect {}"},
+    {watcher, "get_time {}"},
     {watcher, "list_scenarios {}"},
     {watcher, "get_scenario {}"},
     {watcher, "list_sessions {}"},
@@ -50,6 +52,7 @@ const std::vector<Deed> deeds{
     {player, "add_species { name: 'b' }", true},
     {player, "remove_species { name: 'b' }", true},
     {player, "spawn { count: 1 }"},
+    {player, "erase { at { x: 1 } radius: 1 }"},
     {player, "place { thing { kind: KIND_LEADER } }"},
     {player, "move { kind: KIND_PREDATOR id: 1 to { x: 1 } }"},
     {player, "remove { kind: KIND_LEADER all: true }"},
@@ -65,6 +68,7 @@ const std::vector<Deed> deeds{
     {session_admin, "list_tokens {}"},
     {session_admin, "revoke_token { id: 'none' }"},
     {server_admin, "create_token { kind: KIND_KEY role: ROLE_WATCH whole_server: true }"},
+    {server_admin, "get_cluster {}"},  // Any role will do, but only for the whole server.
     {server_admin, "create_session { name: 'a' start { builtin: 'classic' } }"},
     {server_admin, "copy_session { from: 'a' name: 'b' }"},
     {server_admin, "delete_session { name: 'a' }"},
@@ -244,7 +248,7 @@ TEST_F(Roles, ALocalCommandReplacesTheAdminTokenWhileTheServerRuns) {
 
   EXPECT_EQ(
       run({program_path("boids-server"), "new-admin-token", "--data-dir", data.path("")}).code, 0);
-  EXPECT_EQ(server.json({"status"})["members"], 0);
+  EXPECT_TRUE(eventually([&] { return server.json({"status"})["members"] == 0; }));
   EXPECT_TRUE(thief.is_sent_away());
   expect_failure(stranger({"--token", old, "status"}), 1, "the token is wrong");
 }

@@ -119,7 +119,8 @@ TEST(Reconnection, BoidsctlFinishesItsCommandAcrossABreak) {
   Link link(server.port());
   link.delay = std::chrono::milliseconds(300);
   Process step({program_path("boidsctl"), "--url", link.url(), "--json", "step", "7"});
-  ASSERT_TRUE(eventually([&] { return server.json({"status"})["tick"] == tick + 7; }));
+  ASSERT_TRUE(eventually([&] { return server.json({"status"})["tick"] == tick + 7; }))
+      << step.err();
   link.cut = true;
   EXPECT_EQ(step.wait().code, 0) << step.err();
   EXPECT_EQ(server.json({"status"})["tick"], tick + 7);

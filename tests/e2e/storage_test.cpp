@@ -24,9 +24,6 @@ class Storage : public testing::Test {
     server.stop(signal_number);
     server.start_again(flags + more);
   }
-  bool logs(const std::string& text) const {
-    return eventually([&] { return server.log().find(text) != std::string::npos; });
-  }
 
   Sandbox data;
   std::string database = data.path("boids.db");
@@ -90,7 +87,7 @@ TEST_F(Storage, AfterACrashTheFlightRewindsTenSecondsAtMostAndAfterSigtermNotAtA
   server.stop(SIGKILL);
   const auto stored_tick = [&] {
     server.start_again(flags);
-    EXPECT_TRUE(logs("resumed classic at tick "));
+    EXPECT_TRUE(server.logs("resumed classic at tick "));
     const std::string log = server.log();
     return std::stoull(log.substr(log.find("at tick ") + 8));
   };
@@ -141,7 +138,7 @@ TEST_F(Storage, AFullDiskRefusesEditsLosesNothingAndRecovers) {
   expect_failure(server.ctl({"spawn", "1"}), 1,
                  "nothing was changed, because the server cannot store edits");
   EXPECT_EQ(server.http("/healthz"), "503 cannot store 1 session\n");
-  EXPECT_TRUE(logs("edits are refused"));
+  EXPECT_TRUE(server.logs("edits are refused"));
 
   limit_files_to("unlimited");
   EXPECT_TRUE(eventually([&] { return server.http("/healthz") == "200 ok\n"; }));
@@ -157,13 +154,13 @@ TEST_F(Storage, TheSameFlagsOrNoneResumeAndOthersKeepTheOldWorldForRestore) {
   const auto before = server.json({"step", "5"});
   for (const Words& more : {Words{}, Words{"--scenario", "classic"}}) {
     restart(SIGTERM, more);
-    EXPECT_TRUE(logs("to start afresh"));
+    EXPECT_TRUE(server.logs("to start afresh"));
     EXPECT_EQ(server.json({"status"}), before);
   }
   for (const Words& more : {Words{"--scenario", "classic", "--seed", "2"},
                             Words{"--scenario", "classic", "--seed", "2", "--fresh"}}) {
     restart(SIGTERM, more);
-    EXPECT_TRUE(logs("boidsctl restore"));
+    EXPECT_TRUE(server.logs("boidsctl restore"));
     EXPECT_EQ(server.json({"status"})["boids"], 50);
     restart(SIGKILL);
     server.json({"restore"});

@@ -1,6 +1,7 @@
 // TLS, a real nginx, and a WebSocket client that is not ours.
 #include <gmock/gmock.h>
 
+#include "tests/support/nginx.hpp"
 #include "tests/support/server.hpp"
 #include "tests/support/tcp.hpp"
 
@@ -82,14 +83,9 @@ TEST_F(Tls, TheManualsNginxConfigurationCarriesClientsAndEndsLocalTrust) {
   ASSERT_NE(start, std::string::npos);
   std::string location = manual.substr(start, manual.find('}', start) + 1 - start);
   location.replace(location.find("127.0.0.1:7986"), 14, server.address());
-  std::string config =
-      "daemon off; master_process off; pid nginx.pid; events {}\nhttp { access_log off;\n";
-  for (const std::string kind : {"client_body", "proxy", "fastcgi", "uwsgi", "scgi"})
-    config += kind + "_temp_path .;\n";
-  config += "server { listen 127.0.0.1:" + port +
-            " ssl; ssl_certificate our.pem; ssl_certificate_key our.key;\n" + location + "}}";
-  const Process nginx({"/usr/sbin/nginx", "-e", "stderr", "-p", files.path(""), "-c",
-                       files.write("nginx.conf", config)});
+  const Process nginx = start_nginx(
+      files, "server { listen 127.0.0.1:" + port +
+                 " ssl; ssl_certificate our.pem; ssl_certificate_key our.key;\n" + location + "}");
 
   const auto invite = server.json({"invite"});
   ASSERT_TRUE(eventually([&] {

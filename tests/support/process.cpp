@@ -1,9 +1,9 @@
 #include "tests/support/process.hpp"
 
 #include <csignal>
-#include <cstdio>
-#include <cstdlib>
+#include <tuple>
 
+#include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,31 +13,49 @@
 namespace boids::test {
 namespace {
 
-[[noreturn]] void become(Words command, const Environment& environment, const Sandbox& files) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  for (const char* name : {"DISPLAY", "BOIDS_URL", "BOIDS_SESSION", "BOIDS_TOKEN", "BOIDS_CA"})
-    unsetenv(name);
-  setenv("XDG_STATE_HOME", files.path("state").c_str(), 1);
-  for (const auto& [name, value] : environment) setenv(name.c_str(), value.c_str(), 1);
-  std::vector<char*> arguments;
-  for (std::string& word : command) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-  if (std::freopen(files.path("out").c_str(), "w", stdout) != nullptr &&
-      std::freopen(files.path("err").c_str(), "w", stderr) != nullptr) {
-    execvp(command.front().c_str(), arguments.data());
+Words environment_for(Environment wanted, const Sandbox& files) {
+  wanted.insert({{"XDG_STATE_HOME", files.path("state")}, {"ALSOFT_DRIVERS", "null"}});
+  for (char** each = environ; *each != nullptr; ++each) {
+    const std::string entry = *each;
+    const std::size_t equals = entry.find('=');
+    if (!entry.starts_with("BOIDS_") && !entry.starts_with("DISPLAY="))
+      wanted.emplace(entry.substr(0, equals), entry.substr(equals + 1));
   }
-  std::perror(command.front().c_str());
-  std::fflush(stderr);
-  _exit(127);
+  Words entries;
+  for (const auto& [name, value] : wanted) entries.emplace_back(name).append("=").append(value);
+  return entries;
+}
+
+std::vector<char*> pointers_to(Words& words) {
+  std::vector<char*> pointers;
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+bool redirect(int stream, const std::string& path) {
+  return dup2(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600), stream) == stream;
 }
 
 }  // namespace
 
 Process::Process(const Words& command, const Environment& environment) {
-  std::fflush(nullptr);
+  // The child must allocate nothing: another thread may hold the allocator's lock at the fork.
+  Words words = command;
+  Words entries = environment_for(environment, files_);
+  const std::vector<char*> arguments = pointers_to(words);
+  const std::vector<char*> variables = pointers_to(entries);
+  const std::string out_path = files_.path("out");
+  const std::string err_path = files_.path("err");
+  const std::string failure = "cannot run " + command.front() + "\n";
   id_ = fork();
   require(id_ >= 0, "a process can be started");
-  if (id_ == 0) become(command, environment, files_);
+  if (id_ != 0) return;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (redirect(STDOUT_FILENO, out_path) && redirect(STDERR_FILENO, err_path))
+    execvpe(arguments.front(), arguments.data(), variables.data());
+  std::ignore = write(STDERR_FILENO, failure.data(), failure.size());
+  _exit(127);
 }
 
 Process::~Process() {

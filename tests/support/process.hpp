@@ -21,7 +21,8 @@ struct Finished {
 };
 
 /// A child process with its output captured. It does not outlive this object, or the test.
-/// It inherits neither DISPLAY nor any BOIDS_ variable, and has a state directory of its own.
+/// It inherits neither DISPLAY nor any BOIDS_ variable, makes no sound, and has a state directory
+/// of its own.
 class Process {
  public:
   explicit Process(const Words& command, const Environment& environment = {});

@@ -1,12 +1,14 @@
 #include "tests/support/screen.hpp"
 
+#include <filesystem>
+
+#include <fcntl.h>
 #include <gtest/gtest.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 namespace boids::test {
 namespace {
-
-constexpr int width = 1280;
-constexpr int height = 720;
 
 Words move_to(Pixel at) { return {"mousemove", std::to_string(at.x), std::to_string(at.y)}; }
 
@@ -18,23 +20,32 @@ Screen::Screen()
   const std::string number = xvfb_.first_line();
   EXPECT_NE(number, "") << xvfb_.err();
   environment_["DISPLAY"] = ":" + number;
+  const std::string path = files_.path("Xvfb_screen0");
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  const std::size_t size = std::filesystem::file_size(path);
+  file_ = {static_cast<unsigned char*>(mmap(nullptr, size, PROT_READ, MAP_SHARED, file, 0)), size};
+  close(file);
 }
 
-std::vector<Pixel> Screen::find(Pixel from, Pixel to,
-                                const std::function<bool(Rgb)>& matches) const {
+Screen::~Screen() { munmap(file_.data(), file_.size()); }
+
+Rgb Screen::at(Pixel pixel) const {
   // Xvfb keeps its screen in an XWD file, which ends with the pixels: blue, green, red, unused.
-  const std::string file = content_of(files_.path("Xvfb_screen0"));
-  const auto* const pixels = reinterpret_cast<const unsigned char*>(file.data() + file.size()) -
-                             std::ptrdiff_t{4} * width * height;
+  const auto bytes = file_.end() - std::ptrdiff_t{4} * ((height - pixel.y) * width - pixel.x);
+  return {bytes[2], bytes[1], bytes[0]};
+}
+
+std::vector<Pixel> Screen::find(Pixel from, Pixel to, const Matcher& matches) const {
   std::vector<Pixel> found;
-  for (int y = from.y; y < to.y; ++y) {
-    for (int x = from.x; x < to.x; ++x) {
-      const unsigned char* const pixel = pixels + std::ptrdiff_t{4} * (y * width + x);
-      if (matches({pixel[2], pixel[1], pixel[0]})) found.push_back({x, y});
+  for (int y = std::max(from.y, 0); y < std::min(to.y, height); ++y) {
+    for (int x = std::max(from.x, 0); x < std::min(to.x, width); ++x) {
+      if (matches(at({x, y}))) found.push_back({x, y});
     }
   }
   return found;
 }
+
+void Screen::point(Pixel at) const { xdotool(move_to(at)); }
 
 void Screen::click(Pixel at, int button) const {
   xdotool(move_to(at) + Words{"click", std::to_string(button)});
@@ -52,8 +63,14 @@ void Screen::drag(Pixel from, Pixel to, int button) const {
 
 void Screen::press(const std::string& key) const { xdotool({"key", key}); }
 
-void Screen::hold(const std::string& key, Pixel at) const {
-  xdotool(move_to(at) + Words{"keydown", key});
+void Screen::type(const std::string& text) const {
+  xdotool({"type", "--", text.substr(0, text.find('\n'))});
+  if (text.ends_with('\n')) press("Return");
+}
+
+void Screen::window(const Words& command) const {
+  xdotool(Words{"search", "--name", "^Boids", command[0], "%1"} +
+          Words(command.begin() + 1, command.end()));
 }
 
 void Screen::xdotool(const Words& arguments) const {

@@ -28,7 +28,7 @@ void Server::start(const Words& arguments) {
 
 void Server::stop(int signal_number) {
   process_->signal(signal_number);
-  EXPECT_EQ(process_->wait().code, signal_number == SIGTERM ? 0 : 128 + signal_number) << log();
+  EXPECT_EQ(process_->wait().code, signal_number == SIGKILL ? 128 + SIGKILL : 0) << log();
   EXPECT_THAT(log(), testing::Not(testing::HasSubstr("Sanitizer")));
   process_.reset();
 }
@@ -76,13 +76,13 @@ Finished simulate(const Words& arguments) {
 
 Finished run_python(const std::string& script, const Words& arguments) {
   const Sandbox bindings;
-  Words generate{"protoc", "-I", source_path("proto"), "--python_out", bindings.path("")};
+  Words generate{"/usr/bin/protoc", "-I", source_path("proto"), "--python_out", bindings.path("")};
   for (const std::string name : {"world", "hosting", "requests", "protocol"})
     generate.push_back("boids/v1/" + name + ".proto");
   EXPECT_EQ(run(generate).code, 0);
   // Debian's packages are for Debian's Python, which need not be the first on the path.
   return run(Words{"/usr/bin/python3", source_path(script)} + arguments,
-             {{"PYTHONPATH", bindings.path("")}});
+             {{"PYTHONPATH", bindings.path("")}, {"no_proxy", "*"}});
 }
 
 void expect_failure(const Finished& finished, int code, const std::string& cause) {

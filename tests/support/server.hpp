@@ -22,8 +22,12 @@ class Server {
   std::uint16_t port() const;
   std::string log() const { return process_->err(); }
   Process& process() const { return *process_; }
+  bool is_running() const { return process_ != nullptr; }
+  bool logs(const std::string& text) const {
+    return eventually([&] { return log().find(text) != std::string::npos; });
+  }
 
-  /// With SIGTERM, or SIGKILL.
+  /// With SIGTERM or SIGKILL; or with 0, if it has been sent SIGTERM already.
   void stop(int signal_number);
   /// On the same port.
   void start_again(const Words& arguments);

@@ -20,7 +20,7 @@ void Recipient::send(Bytes bytes) {
 SessionRig::SessionRig(const sim::Scenario& scenario, session::WorldLimits limits)
     : store(std::move(*store::open_sqlite(""))), world_limits(limits) {
   spdlog::set_level(spdlog::level::warn);
-  require(bool(directory::save_state(*store, "main", {session::Stage::start(scenario, false)})),
+  require(bool(directory::create_state(*store, "main", {session::Stage::start(scenario, false)})),
           "a new session is stored");
   crash();
 }
@@ -30,7 +30,7 @@ void SessionRig::crash() {
     auto content = write.checkpoint ? checkpoint_of(*write.checkpoint, write.with_replaced)
                                     : session::Archive::Content();
     content.entries = write.entries;
-    const Result<> saved = store->save("main", write.summary, content);
+    const Result<> saved = store->save("main", write.summary, content, 0);
     for (const auto& callback : write.callbacks) callback(saved);
   };
   auto state = directory::load_state(*store, "main");

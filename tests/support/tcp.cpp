@@ -143,7 +143,7 @@ void Link::carry(const std::stop_token& stop, int client, int server) {
       if (bytes.size() > 200 && bytes.starts_with("\x82\x7e") && damage.exchange(false)) {
         const auto length = static_cast<std::size_t>(static_cast<unsigned char>(bytes[2]) << 8U |
                                                      static_cast<unsigned char>(bytes[3]));
-        ++bytes[std::min(3 + length, bytes.size() - 1)];
+        ++bytes[std::min(3 + length / 2, bytes.size() - 1)];
       }
       if (rate != 0 && !bytes.empty())
         free_at = std::max(free_at, now - std::chrono::milliseconds(2)) +

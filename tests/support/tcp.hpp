@@ -48,7 +48,7 @@ class Link {
   std::atomic<bool> deaf = false;
   /// Once: the client's side is closed, and the server's is left open and silent.
   std::atomic<bool> cut = false;
-  /// Once: the last byte of a long message from the server is changed.
+  /// Once: the middle byte of a long message from the server is changed.
   std::atomic<bool> damage = false;
   /// From the server; 0 is no limit.
   std::atomic<std::size_t> bytes_per_second = 0;

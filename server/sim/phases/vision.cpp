@@ -1,4 +1,6 @@
 // Turning away from obstacles: by looking straight ahead, or by a fan of vision rays.
+#include "server/sim/phases/vision.hpp"
+
 #include <algorithm>
 
 #include "server/sim/phases/motion.hpp"
@@ -25,14 +27,9 @@ std::optional<Hit> first_hit(std::span<const Capsule> shapes, Vec2 at, Vec2 head
 class Eye {
  public:
   explicit Eye(const Tick& tick) : tick_(tick), settings_(tick.settings) {
-    // From the middle outward, so that of two equally clear rays the straighter wins. An odd count
-    // has one straight ahead, which is always cast anyway.
-    const std::uint32_t count = settings_.rays_count;
-    for (std::uint32_t from_middle = 1 + count % 2; from_middle < count; from_middle += 2) {
-      const float angle = settings_.rays_spread / 2 * static_cast<float>(from_middle) /
-                          static_cast<float>(count - 1);
+    // In this order, of two equally clear rays the straighter wins.
+    for (const float angle : ray_angles(settings_))
       rays_.push_back({direction(angle), direction(std::min(angle, settings_.obstacle_turn))});
-    }
   }
 
   Vec2 turned(Vec2 at, Vec2 velocity, float tie) {
@@ -41,12 +38,12 @@ class Eye {
     at_ = at;
     const Vec2 heading = unit(velocity);
     if (settings_.rays_see_boids) find_boids();
-    float best = clear_distance(heading);
+    float best = look(heading);
     Vec2 turn{1, 0};
     for (const Ray& ray : rays_) {
       for (const float side : {tie, -tie}) {
         if (best >= settings_.rays_length) return rotated(velocity, turn);
-        const float distance = clear_distance(rotated(heading, {ray.angle.x, ray.angle.y * side}));
+        const float distance = look(rotated(heading, {ray.angle.x, ray.angle.y * side}));
         if (distance <= best) continue;
         best = distance;
         turn = {ray.turn.x, ray.turn.y * side};
@@ -77,14 +74,8 @@ class Eye {
     }
   }
 
-  float clear_distance(Vec2 heading) const {
-    const auto hit = first_hit(shapes_, at_, heading, settings_.boid_radius, settings_.rays_length);
-    float distance = hit ? hit->distance : settings_.rays_length;
-    for (const Vec2 offset : boids_) {
-      distance = std::min(
-          distance, distance_to_circle(heading, offset, settings_.boid_radius).value_or(distance));
-    }
-    return distance;
+  float look(Vec2 heading) const {
+    return clear_distance(settings_, shapes_, boids_, at_, heading, settings_.rays_length);
   }
 
   const Tick& tick_;
@@ -97,6 +88,27 @@ class Eye {
 };
 
 }  // namespace
+
+std::vector<float> ray_angles(const Settings& settings) {
+  std::vector<float> angles;
+  const std::uint32_t count = settings.rays_count;
+  for (std::uint32_t from_middle = 1 + count % 2; from_middle < count; from_middle += 2) {
+    angles.push_back(settings.rays_spread / 2 * static_cast<float>(from_middle) /
+                     static_cast<float>(count - 1));
+  }
+  return angles;
+}
+
+float clear_distance(const Settings& settings, std::span<const Capsule> shapes,
+                     std::span<const Vec2> boids, Vec2 at, Vec2 heading, float range) {
+  const auto hit = first_hit(shapes, at, heading, settings.boid_radius, range);
+  float distance = hit ? hit->distance : range;
+  for (const Vec2 offset : boids) {
+    distance = std::min(
+        distance, distance_to_circle(heading, offset, settings.boid_radius).value_or(distance));
+  }
+  return distance;
+}
 
 Vec2 turned_from_obstacles(const Tick& tick, Vec2 at, Vec2 velocity, float tie) {
   const std::span<const Capsule> shapes = tick.obstacles_in_sight.near(at);
@@ -113,8 +125,7 @@ Vec2 turned_from_obstacles(const Tick& tick, Vec2 at, Vec2 velocity, float tie) 
 }
 
 void avoid_obstacles(Tick& tick) {
-  // A single ray is the one straight ahead, which leaves no other to choose.
-  const bool rays = tick.settings.rays_count > 1;
+  const bool rays = uses_rays(tick.settings);
   const bool see_boids = rays && tick.settings.rays_see_boids;
   if (tick.obstacles_in_sight.empty() && !see_boids) return;
   const Random random(tick.world, Purpose::side, 0);

@@ -42,7 +42,9 @@ TEST(DidYouMean, SuggestsOnlyWhatIsNear) {
 TEST(Url, OnlyTheHostIsNeeded) {
   EXPECT_EQ(net::parse_url("studio")->text(), "ws://studio:7986/main");
   EXPECT_EQ(net::parse_url("ws://10.0.0.2:80/")->text(), "ws://10.0.0.2:80/main");
-  EXPECT_EQ(net::parse_url("[::1]:9/class-3")->text(), "ws://[::1]:9/class-3");
+  EXPECT_EQ(net::parse_url("[::1]:9/Class-3")->text(), "ws://[::1]:9/class-3");
+  for (const char* url : {"ws://a:80/main", "wss://a:443/class", "ws://[::1]:9/class"})
+    EXPECT_EQ(net::parse_url(net::parse_url(url)->web_text() + "#token")->text(), url);
   for (const char* bad : {"", "http://a", "a:70000", "a:", "[::1", "a b", "a/b/c", ":80"}) {
     EXPECT_FALSE(net::parse_url(bad)) << bad;
   }

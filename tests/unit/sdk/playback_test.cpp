@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "client/sdk/server_clock.hpp"
 #include "tests/support/worlds.hpp"
 
 namespace boids::test {
@@ -102,6 +103,52 @@ TEST(Playback, StandsStillThroughAStallAndCatchesUpWithNoJumpOrReversal) {
   EXPECT_EQ(flight.least_step, 0);
   EXPECT_LT(flight.largest_step, 1.51F);
   EXPECT_LT(flight.last_delay, 80ms);
+}
+
+TEST(Playback, NeverJumpsOrReversesUnderAnyMixOfJitterAndStalls) {
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    std::mt19937 random(seed);
+    const auto jitter = 1 + random() % 250;
+    const unsigned longest_stall = seed % 2 == 0 ? 600 : 3000;
+    const Flight flight = fly(40s, [&](int number) {
+      const bool stalls = number > 60 && number < 600 && number % 150 == 0;
+      return random() % (stalls ? longest_stall : jitter) * 1ms;
+    });
+    EXPECT_GE(flight.least_step, 0) << seed;
+    EXPECT_LT(flight.largest_step, seed % 2 == 0 ? 1.51F : 3.51F) << seed;
+    EXPECT_LT(flight.last_delay, 350ms) << seed;
+  }
+}
+
+TEST(Playback, ViewersInStepStayWithinATickWhateverTheirLinksAndClocks) {
+  struct Screen {
+    Duration clock;
+    Duration link;
+    sdk::ClockEstimate estimate{};
+    sdk::Playback playback{};
+    int received = 0;
+  };
+  std::mt19937 random(1);
+  const auto jitter = [&] { return random() % 40 * 1ms; };
+  std::array screens{Screen{0s, 1ms}, Screen{5000s, 180ms}};
+  for (Duration now{}; now < 20s; now += 10ms) {
+    std::vector<Duration> shown;
+    for (Screen& screen : screens) {
+      const Time own = start + screen.clock + now;
+      if (now % 500ms == 0ms || now < 160ms) {
+        const Duration answered = now - screen.link - jitter();
+        screen.estimate.add(start + screen.clock + answered - screen.link - jitter(),
+                            77s + answered, own);
+      }
+      if (screen.received * 50ms + screen.link + jitter() <= now)
+        screen.playback.add(snapshot(screen.received++ * 50ms, {}), own);
+      screen.playback.keep_step(*screen.estimate.offset() + 300ms);
+      shown.push_back(screen.playback.scene_at(own, square).time);
+    }
+    if (now < 1s) continue;
+    ASSERT_NEAR(to_seconds(shown[0]), to_seconds(shown[1]), 1.0 / ticks_per_second);
+    ASSERT_NEAR(to_seconds(shown[0]), to_seconds(77s + now - 300ms), 1.0 / ticks_per_second);
+  }
 }
 
 TEST(Playback, ShowsANewViewOfAPausedWorldAtOnce) {

@@ -96,18 +96,30 @@ TEST(Recovery, AppliesEffectsToTheCheckpointWithoutSteppingAndPrunesThem) {
   rig.ask(ada, Edit(Spawn{3, Vec2{100, 100}}));
   rig.ask(ada, Configure{.lock = v1::Policy::LOCK_RULES});
   const std::uint64_t epoch = rig.world().epoch;
+  Archive::Content twice = *rig.store->load("main");
   rig.crash();
   EXPECT_EQ(rig.world().tick, 0);
   EXPECT_GT(rig.world().epoch, epoch);
   EXPECT_THAT(boids_of(rig.world()).at(7).at, is_near({100, 100}, 10));
   EXPECT_EQ(rig.record.state->policy().lock(), v1::Policy::LOCK_RULES);
 
-  Archive::Content twice = *rig.store->load("main");
   twice.entries.push_back(twice.entries.at(1));
   EXPECT_EQ(recover(twice)->stage.world->boid_count(), 8)
       << "a write that was repeated counts once";
+  rig.ask(rig.join("grace"), Edit(Spawn{1}));
+  EXPECT_THAT(rig.store->load("main")->entries, testing::Not(testing::IsEmpty()));
   rig.run_for(6s);
   EXPECT_THAT(rig.store->load("main")->entries, testing::IsEmpty());
+}
+
+TEST(Recovery, CrashesInQuickSuccessionEachBeginANewEpoch) {
+  SessionRig rig(builtin_world("classic").scenario);
+  for (int crash = 0; crash < 3; ++crash) {
+    rig.run_for(100ms);
+    const std::uint64_t epoch = rig.world().epoch;
+    rig.crash();
+    EXPECT_GT(rig.world().epoch, epoch);
+  }
 }
 
 TEST(Recovery, AnEditAfterTheWorldRestartedItselfIsKept) {

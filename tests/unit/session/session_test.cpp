@@ -23,6 +23,18 @@ TEST_F(SessionTest, HoldsSixtyTicksAndTwentySnapshotsASecondWithoutDrift) {
   EXPECT_FALSE(record.state->pace().overloaded());
 }
 
+TEST_F(SessionTest, RunsAtTheChosenSpeedAlsoAfterACrashAndSendsNoMoreSnapshots) {
+  for (const auto& [speed, snapshots] : {std::pair{0.1, 60}, {0.5, 150}, {10, 200}}) {
+    ask(join("ada" + std::to_string(snapshots)), Configure{.speed = speed});
+    if (speed < 1) crash();
+    const std::uint64_t before = world().tick;
+    frames.clear();
+    run_for(10s);
+    EXPECT_NEAR(static_cast<double>(world().tick - before), 600 * speed, 3 + 3 * speed);
+    EXPECT_NEAR(static_cast<double>(frames.size()), snapshots, 2);
+  }
+}
+
 TEST_F(SessionTest, CatchesUpAfterAHiccup) {
   run_for(1s);
   now += 200ms;

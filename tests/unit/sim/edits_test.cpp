@@ -121,5 +121,16 @@ TEST(Transfer, RowOrderBecomesIdOrder) {
   EXPECT_EQ(sim::export_boids(world).x, table.x);
 }
 
+TEST(Edits, ErasingReachesAcrossAWrappedEdgeAndTheErasedAreNotReplaced) {
+  sim::World world = bare_world("lifetime.replace=true", {{{5, 500}}, {{995, 500}}, {{30, 500}}});
+  for (const float radius : {0.0F, -1.0F, NAN, HUGE_VALF})
+    EXPECT_THAT(error_of(sim::erase(world, {}, radius)), HasSubstr("radius"));
+  EXPECT_THAT(error_of(sim::erase(world, {-50, 0}, 1)), HasSubstr("outside the world"));
+  EXPECT_EQ(*sim::erase(world, {2, 500}, 10), 2);
+  step(world);
+  ASSERT_EQ(world.boid_count(), 1);
+  EXPECT_THAT(boids_of(world)[0].at, is_near({30, 500}));
+}
+
 }  // namespace
 }  // namespace boids::test

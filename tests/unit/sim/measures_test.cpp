@@ -7,7 +7,7 @@
 namespace boids::test {
 namespace {
 
-constexpr Space space{1000, 1000, true};
+constexpr Space torus{1000, 1000, true};
 
 /// Boids on a circle, flying round it at speed 3.
 std::vector<Boid> ring(Vec2 centre, int count) {
@@ -15,7 +15,7 @@ std::vector<Boid> ring(Vec2 centre, int count) {
   for (int i = 0; i < count; ++i) {
     const Vec2 out =
         direction(6.2831853F * (static_cast<float>(i) / static_cast<float>(count) - 0.5F));
-    boids.push_back({space.wrapped(centre + out * 50), perpendicular(out) * 3});
+    boids.push_back({torus.wrapped(centre + out * 50), perpendicular(out) * 3});
   }
   return boids;
 }

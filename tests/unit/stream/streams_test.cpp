@@ -14,7 +14,8 @@ namespace {
 
 /// A viewer on a perfect link, which decodes what it is sent.
 struct Onlooker : stream::Viewer {
-  explicit Onlooker(const stream::View& wanted, bool wants_compact = true) : Viewer(wants_compact) {
+  explicit Onlooker(const stream::View& wanted, bool wants_compact = true)
+      : Viewer(wants_compact ? v1::ENCODING_COMPACT : v1::ENCODING_PLAIN) {
     view = wanted;
   }
 
@@ -246,6 +247,18 @@ TEST(Streams, PanningTwoWindowsASecondShowsNoHoles) {
                                    {1e5, 1e5}));
     const stream::Area& drawn = asked[frame - std::min(frame, frames_late)];
     EXPECT_TRUE(drawn.left <= left && drawn.right >= left + 500) << frame;
+  }
+}
+
+TEST(Streams, ReadingsAreOfTheWholeWorldAndExactWhilePaused) {
+  Cinema cinema{builtin_world("two-species")};
+  const auto viewer = std::make_shared<Onlooker>(stream::View{{0, 0, 10, 10}});
+  for (const int ticks : {3, 15, 3, 0}) {
+    const float before = viewer->scene.readings.polarization();
+    cinema.show({viewer}, ticks);
+    const auto truth = static_cast<float>(sim::measure_order(cinema.world).polarization);
+    EXPECT_EQ(viewer->scene.readings.polarization(), cinema.frames == 3 ? before : truth);
+    EXPECT_THAT(viewer->scene.readings.population(), testing::ElementsAre(600, 600));
   }
 }
 

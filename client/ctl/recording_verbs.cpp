@@ -1,0 +1,215 @@
+// record and recording.
+#include <algorithm>
+
+#include "client/ctl/verbs.hpp"
+#include "client/recording/recorder.hpp"
+#include "client/recording/summary.hpp"
+#include "common/core/system.hpp"
+#include "common/core/text.hpp"
+#include "common/csv/boid_writer.hpp"
+
+namespace boids::ctl {
+namespace {
+
+struct RecordingArguments {
+  std::string file;
+  std::optional<double> seconds;
+  std::optional<double> precision;
+  bool overwrite = false;
+  std::string csv;
+  std::optional<std::uint64_t> every;
+};
+
+void choose_stream(sdk::Client::Options& options, const Space& space,
+                   std::optional<double> precision) {
+  options.encoding = precision == 0.0 ? v1::ENCODING_PLAIN : v1::ENCODING_COMPACT;
+  if (precision == 0.0) return;
+  // By default, as fine as a 4K screen shows the whole world.
+  const float usual = std::max(3840 / std::max(space.width, space.height), 1.0F);
+  options.view.emplace().set_pixels_per_unit(
+      precision ? static_cast<float>(0.25 / std::max(*precision, 1e-9)) : usual);
+}
+
+Result<> record(Context& context, const RecordingArguments& arguments) {
+  auto client = context.client();
+  if (!client) return client.error();
+  choose_stream(context.options, (*client)->replica().space(), arguments.precision);
+  const auto started =
+      recording::Recorder::start(arguments.file, arguments.overwrite, (*client)->replica());
+  if (!started) return started.error();
+  recording::Recorder& recorder = **started;
+  bool stopped = false;
+  context.loop.on_stop_signal([&stopped] { stopped = true; });
+  client =
+      context.join({.on_welcome = [&] { recorder.add_welcome(); },
+                    .on_event = [&](const v1::Event& event) { recorder.add(event); },
+                    .on_snapshot =
+                        [&](const v1::Snapshot& snapshot) {
+                          const sdk::Client& member = **context.client();
+                          recorder.add(snapshot, member.replica(), member.picture(), Clock::now());
+                        },
+                    .on_scene = [](const Result<sdk::Scene*>&) {}});
+  if (!client) return client.error();
+  if (!arguments.seconds && !context.json) remark("recording; Ctrl-C ends it");
+
+  const auto goes_on = [&] { return !stopped && !recorder.failure() && !(*client)->gave_up(); };
+  while (goes_on() && recorder.snapshots() == 0) context.loop.run_one_until(Time::max());
+  const Time end =
+      arguments.seconds ? Clock::now() + from_seconds(*arguments.seconds) : Time::max();
+  while (goes_on() && Clock::now() < end) context.loop.run_one_until(end);
+
+  const std::string kept = "; " + printable(arguments.file) + " plays up to there";
+  if (const auto finished = recorder.finish(Clock::now()); !finished)
+    return Error{finished.error().message + kept};
+  if ((*client)->gave_up()) return Error{(*client)->trouble() + kept};
+  context.print({{"seconds", to_seconds(recorder.length())},
+                 {"snapshots", recorder.snapshots()},
+                 {"bytes", recorder.bytes()}},
+                "recorded " + recording::time_text(recorder.length()) + " in " +
+                    counted(recorder.snapshots(), "snapshot") + " and " +
+                    counted(recorder.bytes(), "byte"));
+  return Done{};
+}
+
+/// Reads the whole file.
+Result<recording::Summary> for_each_frame(
+    recording::Frames& frames, const std::string& path,
+    const std::function<void(const recording::Frame&)>& visit) {
+  recording::Summary summary;
+  for (recording::Frame frame; frames.next(frame);) {
+    summary.add(frame);
+    visit(frame);
+  }
+  if (summary.snapshots == 0) return Error{printable(path) + " holds no snapshot that can be read"};
+  return summary;
+}
+
+Json recording_json(const recording::Reader& reader, const recording::Summary& summary) {
+  return {{"session", reader.start().session()},    {"started", reader.start().started()},
+          {"seconds", to_seconds(reader.length())}, {"snapshots", summary.snapshots},
+          {"first_tick", summary.first_tick},       {"last_tick", summary.last_tick},
+          {"fewest_boids", summary.fewest_boids},   {"most_boids", summary.most_boids},
+          {"windowed_snapshots", summary.windowed}, {"sampled_snapshots", summary.sampled},
+          {"precision", summary.largest_error},     {"cut_short", reader.is_cut()},
+          {"damaged_parts", reader.skips()}};
+}
+
+Result<> show_recording(Context& context, const RecordingArguments& arguments) {
+  auto opened = recording::Reader::open(arguments.file);
+  if (!opened) return opened.error();
+  recording::Frames frames(std::move(*opened));
+  const auto summary = for_each_frame(frames, arguments.file, [](const recording::Frame&) {});
+  if (!summary) return summary.error();
+  const recording::Reader& reader = frames.reader();
+  Rows rows{
+      {"session", reader.start().session()},
+      {"started", local_time_text(reader.start().started())},
+      {"length", recording::time_text(reader.length()) + ", " +
+                     counted(summary->snapshots, "snapshot") + ", " +
+                     counted(reader.bytes(), "byte")},
+      {"ticks", std::to_string(summary->first_tick) + " to " + std::to_string(summary->last_tick) +
+                    (summary->epochs > 1 ? ", in " + counted(summary->epochs, "epoch") : "")},
+      {"boids", summary->boids_text()},
+      {"precision", summary->precision_text()}};
+  if (const std::string faults = faults_text(reader); !faults.empty())
+    rows.push_back({"faults", faults});
+  context.print(recording_json(reader, *summary), table(rows));
+  return Done{};
+}
+
+void write_frame(const recording::Frame& frame, OutputFile& file) {
+  BoidTable boids;
+  for (const v1::Species& species : frame.replica->layout.species())
+    boids.species_names.push_back(species.name());
+  for (const sdk::Body& boid : frame.scene.boids) {
+    boids.x.push_back(boid.at.x);
+    boids.y.push_back(boid.at.y);
+    boids.vx.push_back(boid.velocity.x);
+    boids.vy.push_back(boid.velocity.y);
+    boids.id.push_back(boid.id);
+    boids.species.push_back(boid.species);
+  }
+  const sdk::Scene& scene = frame.scene;
+  csv::write_rows(number_text(to_seconds(scene.time)) + "," + std::to_string(scene.epoch) + "," +
+                      std::to_string(scene.tick) + ",",
+                  boids, file);
+}
+
+Result<> convert_recording(Context& context, const RecordingArguments& arguments) {
+  auto opened = recording::Reader::open(arguments.file);
+  if (!opened) return opened.error();
+  if (recording::Reader::open(arguments.csv))
+    return Error{"the CSV would replace the recording " + printable(arguments.csv) +
+                 "; give it another name"};
+  const auto file = OutputFile::open(arguments.csv);
+  if (!file) return file.error();
+  csv::write_header("time,epoch,tick,", **file);
+
+  // A paused world sends one tick again after each edit. The last of those stands for it.
+  recording::Frame held;
+  std::uint64_t ticks = 0;
+  std::uint64_t rows = 0;
+  const auto write_held = [&] {
+    if (!held.replica || ticks++ % arguments.every.value_or(1) != 0) return;
+    write_frame(held, **file);
+    rows += held.scene.boids.size();
+  };
+  recording::Frames frames(std::move(*opened));
+  const auto summary = for_each_frame(frames, arguments.file, [&](const recording::Frame& frame) {
+    if (frame.scene.tick != held.scene.tick || frame.scene.epoch != held.scene.epoch) write_held();
+    held = frame;
+  });
+  if (!summary) return summary.error();
+  write_held();
+  if (auto written = (*file)->commit(); !written) return written;
+
+  Json json = recording_json(frames.reader(), *summary);
+  json["rows"] = rows;
+  if (arguments.csv != "/dev/stdout") context.print(json, "wrote " + counted(rows, "row"));
+  for (const std::string& note :
+       {summary->boids_text(), summary->precision_text(), faults_text(frames.reader())}) {
+    if (!context.json && !note.empty()) remark(note);
+  }
+  return Done{};
+}
+
+}  // namespace
+
+void add_recording_verbs(Verbs& verbs) {
+  auto& arguments = verbs.arguments<RecordingArguments>();
+  const cli::Command verb =
+      verbs.add("record", "Join, and write what happens to a file that boids-viewer plays",
+                [&arguments](Context& context) { return record(context, arguments); });
+  verb.text({"file", "FILE.boids", "The recording"}, arguments.file).required();
+  verb.number({"--seconds", "S", "Stop after this long (default: at Ctrl-C)"}, arguments.seconds,
+              0.001, 1e8);
+  verb.number({"--precision", "UNITS",
+               "The most that a position may be off; 0 is exact, and far larger (default: enough "
+               "for a 4K screen)"},
+              arguments.precision, 0, 1000);
+  verb.flag("--overwrite", "Replace the file if it exists", arguments.overwrite);
+  verb.examples(
+      {"boidsctl record flock.boids --seconds 60", "boidsctl record exact.boids --precision 0"});
+
+  const cli::Command group =
+      verbs.group("recording", "Describe a recording, or turn it into CSV; needs no server");
+  group.examples({"boidsctl recording info flock.boids",
+                  "boidsctl recording csv flock.boids flock.csv --every 20"});
+  verbs
+      .add(group, "info", "Say how long it is, which boids it holds, and how precisely",
+           [&arguments](Context& context) { return show_recording(context, arguments); })
+      .text({"file", "FILE.boids", "The recording"}, arguments.file)
+      .required();
+  const cli::Command convert =
+      verbs.add(group, "csv", "Write a row for each boid and snapshot",
+                [&arguments](Context& context) { return convert_recording(context, arguments); });
+  convert.text({"file", "FILE.boids", "The recording"}, arguments.file).required();
+  convert
+      .text({"out", "FILE.csv", "Gets the columns time,epoch,tick,x,y,vx,vy,id,species"},
+            arguments.csv)
+      .required();
+  convert.whole({"--every", "N", "Keep one snapshot in N; there are 20 a second (default: 1)"},
+                arguments.every, 1, 1'000'000'000);
+}
+
+}  // namespace boids::ctl

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+// The bytes of a recording, which docs/recordings.md specifies:
+//
+//   file     magic, format, mark, record, section...
+//   section  four zero bytes, mark, record...
+//   record   size, one Zstandard frame that holds a RecordingEntry
+//
+// The mark is random, so a reader finds a section from anywhere, with no index that a crash could
+// leave unwritten.
+
+namespace boids::recording {
+
+inline constexpr std::string_view magic = "\x89\x42oids\r\n";
+inline constexpr std::uint32_t format = 1;
+inline constexpr std::size_t number_bytes = 4;
+inline constexpr std::size_t mark_bytes = 16;
+inline constexpr std::size_t preamble_bytes = magic.size() + number_bytes + mark_bytes;
+/// Compressed or not.
+inline constexpr std::size_t max_entry_bytes = std::size_t{32} << 20U;
+
+std::string preamble(const std::string& mark);
+std::string section_start(const std::string& mark);
+std::string record_of(std::string_view entry);
+
+/// From its first four bytes.
+std::uint32_t number_in(std::string_view bytes);
+/// None if the frame is damaged.
+std::optional<std::string> entry_in(std::string_view frame);
+
+}  // namespace boids::recording

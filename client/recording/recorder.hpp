@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdio>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "boids/v1/recording.pb.h"
+#include "client/sdk/replica.hpp"
+#include "common/core/clock.hpp"
+#include "common/wire/compact.hpp"
+
+namespace boids::recording {
+
+/// Writes what a client receives. Each entry goes to the system at once, so a crash of the program
+/// loses none, and nothing is kept in memory.
+class Recorder {
+ public:
+  /// A seek decodes this much at most, and damage costs no more.
+  static constexpr Duration section_length = std::chrono::seconds(5);
+
+  /// Unless told to overwrite, it refuses a file that holds anything.
+  static Result<std::unique_ptr<Recorder>> start(const std::string& path, bool overwrite,
+                                                 const sdk::Replica& replica);
+  Recorder(std::FILE* file, std::string path);
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
+  ~Recorder();
+
+  /// A new connection has another state, and maybe another clock.
+  void add_welcome();
+  void add(const v1::Event& event);
+  /// With the replica and the picture as they are after it.
+  void add(const v1::Snapshot& snapshot, const sdk::Replica& replica, const wire::Picture& picture,
+           Time now);
+  /// Nothing can be added afterwards.
+  Result<> finish(Time now);
+
+  const std::string& path() const { return path_; }
+  /// After one, nothing more is written, and the file plays up to there.
+  const std::optional<Error>& failure() const { return failure_; }
+  Duration length() const { return time_; }
+  std::uint64_t snapshots() const { return snapshots_; }
+  std::uint64_t bytes() const { return bytes_; }
+
+ private:
+  void set_time(const v1::Snapshot& snapshot, Time now);
+  void write(v1::RecordingEntry entry);
+  void write(const std::string& raw);
+  void note_failure();
+
+  std::FILE* file_;
+  std::string path_;
+  std::string mark_;
+  std::optional<Error> failure_;
+  std::optional<Time> began_;
+  /// The server's clock minus the recording's.
+  std::optional<Duration> offset_;
+  Duration time_{};
+  Duration next_section_{};
+  std::uint64_t snapshots_ = 0;
+  std::uint64_t bytes_ = 0;
+};
+
+}  // namespace boids::recording

@@ -1,0 +1,112 @@
+// How the Painter shows people's doings: cursors, sketches and the inspected boid.
+#include <numbers>
+
+#include "client/viewer/draw/painter.hpp"
+#include "client/viewer/draw/sprites.hpp"
+#include "common/core/hash.hpp"
+#include "common/wire/messages.hpp"
+
+namespace boids::viewer {
+
+Colour colour_of_rule(const std::string& rule) {
+  constexpr std::array<std::string_view, 5> usual{"separation", "alignment", "cohesion", "flee",
+                                                  "avoidance"};
+  return palette::series[static_cast<std::size_t>(std::ranges::find(usual, rule) - usual.begin())];
+}
+
+void Painter::add_cursors(const Sight& sight) {
+  const auto add = [&](Vec2 at, v1::Cursor::Mode mode) {
+    if (mode != v1::Cursor::MODE_SCARE && mode != v1::Cursor::MODE_LURE) return;
+    const Colour colour = mode == v1::Cursor::MODE_SCARE ? palette::predator : palette::attracting;
+    shapes_.glow(sight.camera.to_screen(at), 40, colour.faded(0.7F));
+  };
+  // Our own is drawn where the mouse is now, not where the server last had it.
+  v1::Cursor::Mode own_mode = v1::Cursor::MODE_OFF;
+  for (const sdk::Cursor& cursor : sight.scene.cursors) {
+    if (cursor.id == sight.replica.you.id()) {
+      own_mode = cursor.mode;
+    } else {
+      add(cursor.at, cursor.mode);
+    }
+  }
+  if (!sight.marks.cursor) return;
+  const v1::Cursor& own = *sight.marks.cursor;
+  const Vec2 at = wire::from_wire(own.at());
+  add(at, own.mode() == v1::Cursor::MODE_UNSPECIFIED ? own_mode : own.mode());
+  const Vec2 pixel = sight.camera.to_screen(at);
+  if (sight.marks.brush_radius > 0)
+    shapes_.ring(pixel, sight.marks.brush_radius, palette::white.faded(0.7F));
+  if (const sdk::Body* const leader = sdk::find_body(sight.scene.leaders, own.leader()))
+    shapes_.capsule(pixel, sight.camera.to_screen(leader->at), 0.8F, palette::leader.faded(0.6F));
+}
+
+void Painter::add_sketches(const Sight& sight) {
+  constexpr float opacity = 0.6F;
+  const float radius = drawn_radius(sight.replica, sight.camera, sight.preferences);
+  for (const Sketch& sketch : sight.marks.sketches) {
+    const v1::Thing& thing = sketch.thing;
+    const Vec2 at = sight.camera.to_screen(wire::from_wire(thing.at()));
+    const bool moves =
+        thing.kind() == v1::Thing::KIND_PREDATOR || thing.kind() == v1::Thing::KIND_LEADER;
+    if (sketch.kind == Sketch::Kind::place && moves) {
+      add_mover(sight, thing.kind(), {0, wire::from_wire(thing.at()), {}}, opacity);
+    } else if (sketch.kind == Sketch::Kind::place) {
+      add_thing(sight, thing, opacity);
+    } else if (sketch.kind == Sketch::Kind::erase) {
+      shapes_.capsule(at, at, thing.radius() * sight.camera.scale(), palette::outside.faded(0.5F));
+    } else if (sketch.kind == Sketch::Kind::spawn) {
+      const auto age =
+          static_cast<float>(std::clamp(to_seconds(sight.now - sketch.made), 0.0, 0.2));
+      for (std::uint64_t i = 0; i < 3; ++i) {
+        const Vec2 way =
+            direction(static_cast<float>(mix64(3 * sketch.number + i) % 628) / 100 - 3.14F);
+        poses_of(drawn_shape(sight.replica, 0, sight.preferences))[0].add(
+            movers_, at + way * (2 * radius + 60 * age), way, radius, palette::white.faded(0.8F));
+      }
+    }
+  }
+}
+
+void Painter::add_inspection(const Sight& sight, const v1::Inspection& inspection) {
+  constexpr float all_round = std::numbers::pi_v<float>;
+  const std::set<std::string>& unseen = sight.preferences.unseen;
+  const float scale = sight.camera.scale();
+  const float radius = drawn_radius(sight.replica, sight.camera, sight.preferences);
+  const Vec2 at = sight.camera.to_screen(wire::from_wire(inspection.at()));
+  const Vec2 heading = heading_of(wire::from_wire(inspection.velocity()));
+  const bool narrow = inspection.has_field_of_view() && !unseen.contains(field_of_view_part);
+  const float angle =
+      narrow ? std::fmin(std::fmax(inspection.field_of_view() / 2, 0.0F), all_round) : all_round;
+
+  float furthest = 8 * radius;
+  std::multiset<float> drawn;
+  for (const v1::Inspection::Range& range : inspection.ranges()) {
+    if (!range.all_round()) furthest = std::max(furthest, range.radius() * scale);
+    if (unseen.contains(range.rule())) continue;
+    const Colour colour = colour_of_rule(range.rule());
+    // Rules that reach equally far get rings side by side, so that neither hides the other.
+    const float ring = range.radius() * scale + 3 * static_cast<float>(drawn.count(range.radius()));
+    drawn.insert(range.radius());
+    if (narrow && !range.all_round()) shapes_.ring(at, ring, colour.faded(0.3F));
+    shapes_.sector(at, ring, heading, range.all_round() ? all_round : angle, colour,
+                   colour.faded(0));
+  }
+  if (narrow) {
+    shapes_.sector(at, furthest, heading, angle, palette::white.faded(0),
+                   palette::white.faded(0.09F));
+    for (const float side : {-angle, angle})
+      shapes_.capsule(at, at + rotated(heading, direction(side)) * furthest, 0.7F,
+                      palette::white.faded(0.5F));
+  }
+  for (const v1::Inspection::Ray& ray : inspection.rays()) {
+    if (unseen.contains(rays_part)) break;
+    const Vec2 end = at + wire::from_wire(ray.offset()) * scale;
+    shapes_.capsule(at, end, 0.8F, ray.hit() ? palette::hit : palette::white.faded(0.55F));
+    if (ray.hit()) shapes_.capsule(end, end, 3.5F, palette::hit);
+  }
+  shapes_.glow(at, 5 * radius + 6, palette::white.faded(0.5F));
+  poses_of(drawn_shape(sight.replica, inspection.species(), sight.preferences))[0].add(
+      movers_, at, heading, std::max(1.3F * radius, 4.0F), palette::white);
+}
+
+}  // namespace boids::viewer

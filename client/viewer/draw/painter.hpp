@@ -1,0 +1,73 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "client/viewer/draw/figures.hpp"
+#include "client/viewer/draw/trails.hpp"
+#include "client/viewer/sketch.hpp"
+
+namespace boids::viewer {
+
+/// What this user's own doings add to the picture.
+struct Marks {
+  std::vector<Sketch> sketches{};
+  std::optional<v1::Cursor> cursor{};
+  float brush_radius = 0;
+  std::optional<v1::Inspection> inspection{};
+};
+
+/// Everything that one frame shows.
+struct Sight {
+  const sdk::Replica& replica;
+  const sdk::Scene& scene;
+  const Camera& camera;
+  const Preferences& preferences;
+  const Marks& marks;
+  Time now;
+};
+
+/// The names under which an inspection's parts are switched off, besides its rules.
+inline const std::string field_of_view_part = "field of view";
+inline const std::string rays_part = "vision rays";
+inline const std::string home_part = "home range";
+/// The same for a rule in every window and world.
+Colour colour_of_rule(const std::string& rule);
+
+/// Draws the world. The target's view must be in pixels.
+class Painter {
+ public:
+  Painter();
+
+  void paint(sf::RenderTarget& target, const Sight& sight);
+  /// For a window with no world in it.
+  void paint_backdrop(sf::RenderTarget& target, const Preferences& preferences);
+
+ private:
+  // painter.cpp
+  float ticks_since_last(const sdk::Scene& scene);
+  void paint_flock(sf::RenderTarget& target, const Sight& sight);
+  void paint_mist(sf::RenderTarget& target);
+  void add_things(const Sight& sight);
+  void add_thing(const Sight& sight, const v1::Thing& thing, float opacity);
+  void add_movers(const Sight& sight);
+  void add_mover(const Sight& sight, v1::Thing::Kind kind, const sdk::Body& body, float opacity);
+
+  // marks.cpp
+  void add_sketches(const Sight& sight);
+  void add_cursors(const Sight& sight);
+  void add_inspection(const Sight& sight, const v1::Inspection& inspection);
+
+  sf::Texture atlas_;
+  sf::Texture mist_;
+  Figures figures_;
+  Trails trails_;
+  Shapes shapes_;
+  Mesh movers_;
+  std::set<std::uint32_t> sketched_ids_;
+  float glow_ = 0;  ///< The opacity of a lightbulb's reach.
+  sdk::Moment last_;
+};
+
+}  // namespace boids::viewer

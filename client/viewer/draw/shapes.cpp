@@ -1,0 +1,87 @@
+#include "client/viewer/draw/shapes.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+namespace boids::viewer {
+namespace {
+
+constexpr float half_turn = std::numbers::pi_v<float>;
+
+}  // namespace
+
+void Shapes::rectangle(const Area& area, Colour colour) { picture(area, {}, colour); }
+
+void Shapes::picture(const Area& area, const Area& texels, Colour tint) {
+  if (area.empty()) return;
+  quad({area.min, tint, texels.min}, {{area.max.x, area.min.y}, tint, {texels.max.x, texels.min.y}},
+       {area.max, tint, texels.max},
+       {{area.min.x, area.max.y}, tint, {texels.min.x, texels.max.y}});
+}
+
+void Shapes::capsule(Vec2 a, Vec2 b, float radius, Colour colour) {
+  band(a, b, {0, colour}, {radius - 0.5F, colour});
+  band(a, b, {radius - 0.5F, colour}, {radius + 0.5F, colour.faded(0)});
+}
+
+void Shapes::ring(Vec2 centre, float radius, Colour colour) {
+  sector(centre, radius, {1, 0}, half_turn, colour, colour.faded(0));
+}
+
+void Shapes::sector(Vec2 centre, float radius, Vec2 heading, float angle, Colour rim,
+                    Colour inside) {
+  const Vec2 start = rotated(heading, direction(-angle));
+  if (inside.a > 0) sweep(centre, start, 2 * angle, {0, inside}, {radius, inside});
+  for (const float side : {-1.6F, 1.6F})
+    sweep(centre, start, 2 * angle, {radius, rim}, {radius + side, rim.faded(0)});
+}
+
+void Shapes::glow(Vec2 centre, float radius, Colour colour) {
+  const Contour knee{radius * 0.35F, colour.faded(0.3F)};
+  band(centre, centre, {0, colour}, knee);
+  band(centre, centre, knee, {radius, colour.faded(0)});
+}
+
+void Shapes::sweep(Vec2 centre, Vec2 out, float angle, Contour inner, Contour outer) {
+  // Enough steps to stay within about a quarter of a pixel of the true curve.
+  const float to_a_half_turn =
+      std::fmin(std::fmax(2.5F * std::sqrt(std::abs(outer.radius)), 4.0F), 128.0F);
+  const int steps = static_cast<int>(to_a_half_turn * angle / half_turn) + 1;
+  const Vec2 turn = direction(angle / static_cast<float>(steps));
+  for (int step = 0; step < steps; ++step) {
+    const Vec2 next = rotated(out, turn);
+    strip(centre, out, centre, next, inner, outer);
+    out = next;
+  }
+}
+
+void Shapes::band(Vec2 a, Vec2 b, Contour inner, Contour outer) {
+  if (a == b) {
+    sweep(a, {0, 1}, 2 * half_turn, inner, outer);
+    return;
+  }
+  const Vec2 out = perpendicular(unit(b - a));
+  sweep(a, out, half_turn, inner, outer);
+  strip(a, -out, b, -out, inner, outer);
+  sweep(b, -out, half_turn, inner, outer);
+  strip(b, out, a, out, inner, outer);
+}
+
+void Shapes::strip(Vec2 from, Vec2 from_out, Vec2 to, Vec2 to_out, Contour inner, Contour outer) {
+  const auto corner = [](Vec2 at, Vec2 out, Contour contour) {
+    return Vertex{at + out * contour.radius, contour.colour};
+  };
+  quad(corner(from, from_out, inner), corner(from, from_out, outer), corner(to, to_out, outer),
+       corner(to, to_out, inner));
+}
+
+void Shapes::quad(const Vertex& a, const Vertex& b, const Vertex& c, const Vertex& d) {
+  mesh_.add({a, b, c, a, c, d});
+}
+
+void Shapes::draw(sf::RenderTarget& target, const sf::RenderStates& states) {
+  mesh_.draw(target, states);
+  mesh_.clear();
+}
+
+}  // namespace boids::viewer

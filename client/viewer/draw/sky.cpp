@@ -1,0 +1,71 @@
+#include "client/viewer/draw/sky.hpp"
+
+#include <cmath>
+
+namespace boids::viewer {
+namespace {
+
+/// All are dark, so that boids of any pale colour stand out. Places are from 0 to 1.
+struct Sky {
+  struct Glow {
+    Vec2 centre;
+    Vec2 radii;
+    Colour colour;  ///< Its opacity is that at the centre.
+  };
+  std::array<Colour, 3> top_middle_bottom;
+  std::array<Glow, 2> glows;
+
+  Colour at(Vec2 place) const {
+    const auto& [top, middle, bottom] = top_middle_bottom;
+    const float y = std::clamp(place.y, 0.0F, 1.0F);
+    Colour colour = mixed(mixed(top, middle, y), mixed(middle, bottom, y), y);
+    for (const Glow& glow : glows) {
+      const Vec2 offset{(place.x - glow.centre.x) / glow.radii.x,
+                        (y - glow.centre.y) / glow.radii.y};
+      colour = mixed(colour, glow.colour,
+                     std::exp(-dot(offset, offset)) * static_cast<float>(glow.colour.a) / 255);
+    }
+    return {colour.r, colour.g, colour.b};
+  }
+};
+
+// clang-format off
+/// Night, dusk, ocean, aurora and ember. Any other is plain.
+constexpr std::array<Sky, 5> skies{{
+  {{{{9, 12, 32}, {15, 20, 52}, {32, 28, 70}}},
+   {{{{0.82F, 1.05F}, {0.5F, 0.45F}, {84, 40, 96, 150}}, {{0.1F, 0.1F}, {0.45F, 0.5F}, {14, 42, 78, 130}}}}},
+  {{{{18, 16, 56}, {58, 26, 84}, {124, 48, 72}}},
+   {{{{0.3F, 1.1F}, {0.42F, 0.3F}, {196, 96, 44, 170}}, {{0.95F, 0}, {0.5F, 0.5F}, {10, 14, 48, 150}}}}},
+  {{{{8, 78, 104}, {4, 38, 78}, {3, 12, 36}}},
+   {{{{0.35F, -0.1F}, {0.28F, 0.5F}, {30, 116, 132, 170}}, {{0.9F, 0.9F}, {0.4F, 0.35F}, {6, 48, 56, 150}}}}},
+  {{{{8, 10, 34}, {8, 26, 44}, {5, 12, 26}}},
+   {{{{0.28F, 0.36F}, {0.36F, 0.22F}, {10, 104, 78, 190}}, {{0.76F, 0.16F}, {0.32F, 0.24F}, {86, 32, 124, 180}}}}},
+  {{{{16, 9, 14}, {38, 12, 18}, {72, 20, 16}}},
+   {{{{0.5F, 1.12F}, {0.45F, 0.34F}, {170, 72, 12, 170}}, {{0.05F, 0.2F}, {0.4F, 0.5F}, {48, 12, 52, 130}}}}},
+}};
+// clang-format on
+
+}  // namespace
+
+void add_sky(Shapes& shapes, std::size_t background, const Area& whole, const Area& part,
+             float brightness) {
+  const auto lit = [brightness](Colour colour) { return mixed({}, colour, brightness); };
+  if (background >= skies.size() || part.empty()) {
+    shapes.rectangle(part, lit({13, 17, 34}));
+    return;
+  }
+  constexpr int cells = 16;
+  const auto corner = [&](int column, int row) {
+    const Vec2 at = part.min + Vec2{part.size().x * static_cast<float>(column) / cells,
+                                    part.size().y * static_cast<float>(row) / cells};
+    const Vec2 offset = at - whole.min;
+    return Vertex{
+        at, lit(skies[background].at({offset.x / whole.size().x, offset.y / whole.size().y}))};
+  };
+  for (int y = 0; y < cells; ++y) {
+    for (int x = 0; x < cells; ++x)
+      shapes.quad(corner(x, y), corner(x + 1, y), corner(x + 1, y + 1), corner(x, y + 1));
+  }
+}
+
+}  // namespace boids::viewer

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <string>
+
+#include "boids/v1/protocol.pb.h"
+#include "common/core/clock.hpp"
+
+namespace boids::viewer {
+
+/// Who changed what, and what the viewer itself has to say. A drag is one notice.
+class Feed {
+ public:
+  static constexpr std::size_t max_notices = 100;
+
+  struct Notice {
+    std::string text;
+    bool is_error = false;
+    Time time{};
+    std::string topic{};      ///< A notice replaces a very recent one on the same topic.
+    std::uint64_t count = 0;  ///< Of the boids or ticks that it sums up.
+  };
+
+  void add(const v1::Event& event, Time now = Clock::now());
+  void tell(const std::string& text) { note({text, false, Clock::now(), text}); }
+  void warn(const std::string& text) { note({text, true, Clock::now(), "warning"}); }
+
+  /// Newest first.
+  const std::deque<Notice>& notices() const { return notices_; }
+
+ private:
+  std::deque<Notice>::iterator recent(const std::string& topic, Time now);
+  void note(Notice notice);
+
+  std::deque<Notice> notices_;
+};
+
+}  // namespace boids::viewer

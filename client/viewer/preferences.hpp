@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "common/core/result.hpp"
+
+namespace boids::viewer {
+
+/// `automatic` is by heading, unless a colour means something: there are several species, or
+/// someone has picked one.
+enum class Colouring : std::uint8_t { automatic, species, heading, speed };
+
+/// What one user has chosen for their own window. Nothing here reaches the server but the name.
+struct Preferences {
+  static constexpr std::size_t max_recent = 5;
+
+  // preferences.cpp gives each of these its key, its range and the order of its choices.
+  std::size_t background = 0;
+  std::size_t colours = 0;
+  std::size_t shape = 0;  ///< 0: each species' own. Otherwise as the protocol numbers them.
+  bool boids = true;
+  float size = 1;
+  float trails = 0.4F;
+  float strings = 0;
+  bool cursors = true;
+  bool stats = false;
+  float volume = 50;
+  bool mute = false;
+  float ui_scale = 1;
+  bool fullscreen = false;
+  bool panel = true;
+
+  unsigned width = 0;  ///< Of the window. 0: not yet chosen.
+  unsigned height = 0;
+  std::string name;
+  std::vector<std::string> recent;  ///< URLs without tokens, the latest first.
+  std::set<std::string> unseen;     ///< The parts of an inspection that are switched off.
+
+  friend bool operator==(const Preferences&, const Preferences&) = default;
+
+  void visited(const std::string& url);
+  /// As --prefer takes it.
+  Result<> set(const std::string& key, const std::string& text);
+};
+
+/// One row of the table from which the Look tab, --prefer and the file all derive.
+struct Preference {
+  std::string key;
+  std::string label;  ///< Empty if the Look tab leaves it out.
+  std::variant<std::size_t Preferences::*, bool Preferences::*, float Preferences::*> field;
+  std::vector<std::string> choices{};
+  float min = 0;
+  float max = 0;
+  float step = 0;
+  std::string unit{};
+
+  std::string text(const Preferences& preferences) const;
+};
+
+std::span<const Preference> preference_table();
+
+}  // namespace boids::viewer

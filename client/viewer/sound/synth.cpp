@@ -1,0 +1,79 @@
+#include "client/viewer/sound/synth.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "common/core/hash.hpp"
+
+namespace boids::viewer {
+namespace {
+
+constexpr float sample_seconds = 1.0F / Synth::sample_rate;
+
+/// Advances an oscillator, whose phase is in turns.
+float next_of_sine(float& phase, float hertz) {
+  phase += hertz * sample_seconds;
+  phase -= std::floor(phase);
+  return std::sin(2 * std::numbers::pi_v<float> * phase);
+}
+
+/// It arrives at last, since a number that only ever nears zero becomes slow to work with.
+void glide(float& value, float goal, float seconds) {
+  value = std::abs(goal - value) < 1e-3F ? goal : value + (goal - value) * sample_seconds / seconds;
+}
+
+}  // namespace
+
+void Synth::start(Cue& cue) {
+  // A stream of spawns becomes a patter, and no note is cut off with a click.
+  if (cue.age >= cue.seconds) cue.age = cue.phase = 0;
+}
+
+float Synth::next_of(Cue& cue) {
+  if (cue.age >= cue.seconds) return 0;
+  const float part = (cue.age += sample_seconds) / cue.seconds;
+  const float envelope = std::min(cue.age / 0.005F, 1.0F) * (1 - part) * (1 - part);
+  return envelope * next_of_sine(cue.phase, std::lerp(cue.from_hertz, cue.to_hertz, part));
+}
+
+float Synth::next_of_chord() {
+  struct Voice {
+    float ratio;
+    float drift;  ///< Of its pitch, in a flock with no order at all.
+    float gain;
+  };
+  static constexpr std::array<Voice, 6> voices{{{1, 0, 1},
+                                                {1, 0.02F, 0.35F},
+                                                {1.5F, -0.03F, 0.4F},
+                                                {2, 0.035F, 0.3F},
+                                                {2.5F, -0.04F, 0.12F},
+                                                {3, 0.05F, 0.08F}}};
+  const float root = 110 * std::exp2(1.5F * pace_);
+  const float disorder = 1 - order_;
+  float sum = 0;
+  for (std::size_t i = 0; i < voices.size(); ++i) {
+    // Never quite in tune, so that the chord keeps breathing.
+    const float hertz = root * voices[i].ratio * (1 + voices[i].drift * (0.04F + disorder));
+    sum += voices[i].gain * next_of_sine(phases_[i], hertz);
+  }
+  const float noise = static_cast<float>(mix32(++draws_)) * 0x1p-31F - 1;
+  const float brightness = 0.05F + 0.12F * pace_;
+  wind_[0] += (noise - wind_[0]) * brightness;
+  wind_[1] += (wind_[0] - wind_[1]) * brightness;
+  return sum * (0.4F + 0.6F * order_) + 7 * wind_[1] * disorder;
+}
+
+void Synth::render(std::span<std::int16_t> samples) {
+  for (std::int16_t& sample : samples) {
+    glide(pace_, wanted_.pace, 0.3F);
+    glide(order_, wanted_.order, 0.3F);
+    glide(level_, wanted_.flying ? 1 : 0, 0.12F);
+    glide(volume_, wanted_.volume, 0.03F);
+    const float chord = level_ > 0 || wanted_.flying ? 0.04F * level_ * next_of_chord() : 0;
+    const float mixed = volume_ * (chord + 0.16F * next_of(spawn_) + 0.28F * next_of(kill_));
+    sample = static_cast<std::int16_t>(std::clamp(mixed, -1.0F, 1.0F) * 32767);
+  }
+}
+
+}  // namespace boids::viewer

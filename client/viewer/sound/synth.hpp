@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+namespace boids::viewer {
+
+/// The flock as sound. A soft chord rises with the flock's speed. In an ordered flock it is in
+/// tune; in a disordered one it beats, and wind comes up.
+class Synth {
+ public:
+  static constexpr unsigned sample_rate = 22'050;
+
+  struct Mood {
+    float pace = 0;   ///< From 0, still, toward 1.
+    float order = 0;  ///< From 0 to 1.
+    bool flying = false;
+    float volume = 0;  ///< From 0 to 1.
+  };
+
+  /// The sound glides there.
+  void set(const Mood& mood) { wanted_ = mood; }
+  void stop_flying() { wanted_.flying = false; }
+  /// A short note that rises.
+  void cue_spawn() { start(spawn_); }
+  /// One that falls.
+  void cue_kill() { start(kill_); }
+
+  void render(std::span<std::int16_t> samples);
+
+ private:
+  struct Cue {
+    float from_hertz;
+    float to_hertz;
+    float seconds;
+    float age = 10;
+    float phase = 0;
+  };
+
+  static void start(Cue& cue);
+  static float next_of(Cue& cue);
+  float next_of_chord();
+
+  Mood wanted_;
+  float pace_ = 0;
+  float order_ = 0;
+  float level_ = 0;
+  float volume_ = 0;
+  std::array<float, 6> phases_{};
+  std::uint32_t draws_ = 0;
+  std::array<float, 2> wind_{};
+  Cue spawn_{880, 1320, 0.12F};
+  Cue kill_{520, 130, 0.25F};
+};
+
+}  // namespace boids::viewer

@@ -1,0 +1,177 @@
+#include "client/viewer/ui/bars.hpp"
+
+#include "client/recording/summary.hpp"
+#include "client/viewer/ui/icons.hpp"
+#include "common/core/text.hpp"
+#include "common/wire/messages.hpp"
+
+namespace boids::viewer::ui {
+namespace {
+
+constexpr std::array<double, 7> usual_speeds{0.1, 0.25, 0.5, 1, 2, 4, 10};
+
+std::optional<double> choose_speed(double speed) {
+  std::vector<std::string> names;
+  names.reserve(usual_speeds.size());
+  for (const double each : usual_speeds) names.push_back(number_text(each) + "×");
+  ImGui::SetNextItemWidth(78);
+  const auto chosen = combo("##speed", number_text(speed) + "×", names);
+  return chosen ? std::optional(usual_speeds[*chosen]) : std::nullopt;
+}
+
+void show_window_buttons(Preferences& preferences, Wish& wish) {
+  ImGui::SameLine(0, 14);
+  if (ImGui::Button("Fit", {36, 0})) wish = Wish::fit;
+  tooltip("Show the whole world (F)");
+  ImGui::SameLine();
+  if (icon_button(preferences.mute ? Icon::muted : Icon::sound, "Sound on or off (M)"))
+    preferences.mute = !preferences.mute;
+  ImGui::SameLine();
+  if (icon_button(Icon::help, "Every key (H)")) wish = Wish::help;
+  ImGui::SameLine();
+  if (icon_button(Icon::panel, "Show or hide the panel")) preferences.panel = !preferences.panel;
+}
+
+bool record_button(bool is_recording) {
+  const bool pressed = blank_button("record", {28, ImGui::GetFrameHeight()},
+                                    is_recording ? Colour{200, 36, 48} : Colour{43, 52, 83});
+  ImGui::GetWindowDrawList()->AddCircleFilled(
+      im(last_item().middle()), 5, im(is_recording ? palette::white : Colour{240, 96, 104}));
+  tooltip(is_recording ? "Stop recording (R)" : "Record what this window shows to a file (R)");
+  return pressed;
+}
+
+void show_clock(Remote& remote) {
+  const sdk::Replica& replica = remote.replica();
+  const Disabled disabled(!replica.is_admin() || !remote.client().connected());
+  const auto tip = [&](const std::string& what) {
+    tooltip(replica.is_admin() ? what : "Only an admin controls the clock");
+  };
+  if (ImGui::Button(replica.pace.paused() ? "Resume###pause" : "Pause###pause", {70, 0}))
+    remote.toggle_pause();
+  tip("Stop or start the clock, for everyone (Space)");
+  ImGui::SameLine();
+  if (ImGui::Button("Step", {46, 0})) remote.step();
+  tip("Run one tick (.)");
+  ImGui::SameLine();
+  if (const auto speed = choose_speed(wire::speed_of(replica.policy))) remote.set_speed(*speed);
+  tip("The speed of the clock ([ and ])");
+}
+
+void show_title(const sdk::Replica& replica, const sdk::Scene& scene, Vec2 at, float width) {
+  if (replica.session.empty()) return;
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const std::string title = fitted(replica.session + " · " + replica.layout.scenario(), width);
+  draw_text(list, at, title, text_colour);
+  // As many of these as fit.
+  float x = size_of(title).x;
+  for (const std::string& count :
+       {grouped(scene.total_boids, "boid"), grouped(replica.members.size(), "member"),
+        grouped(scene.predators.size(), "predator")}) {
+    if (x + 16 + size_of(count).x > width) return;
+    draw_text(list, at + Vec2{x + 16, 0}, count, dim_colour);
+    x += 16 + size_of(count).x;
+  }
+}
+
+}  // namespace
+
+double next_speed(double speed, int steps) {
+  if (steps > 0) return *std::upper_bound(usual_speeds.begin(), usual_speeds.end() - 1, speed);
+  return *(std::lower_bound(usual_speeds.begin() + 1, usual_speeds.end(), speed) - 1);
+}
+
+Wish show_top_bar(const Area& area, Remote& remote, const sdk::Scene& scene,
+                  Preferences& preferences) {
+  constexpr float controls_width = 400;
+  Wish wish = Wish::none;
+  begin_pane("top", area, {8, 8});
+  if (icon_button(Icon::back, "Leave, and choose another session")) wish = Wish::leave;
+  show_title(remote.replica(), scene, area.min + Vec2{46, 12}, area.size().x - controls_width - 56);
+  ImGui::SameLine(area.size().x - controls_width);
+  if (record_button(remote.is_recording())) wish = Wish::record;
+  ImGui::SameLine();
+  show_clock(remote);
+  show_window_buttons(preferences, wish);
+  ImGui::End();
+  return wish;
+}
+
+Wish show_replay_bar(const Area& area, const sdk::Replica& replica, const sdk::Scene& scene,
+                     Transport& transport, Preferences& preferences) {
+  constexpr float controls_width = 314;
+  Wish wish = Wish::none;
+  begin_pane("top", area, {8, 8});
+  show_title(replica, scene, area.min + Vec2{12, 12}, area.size().x - controls_width - 22);
+  ImGui::SetCursorPosX(area.size().x - controls_width);
+  if (ImGui::Button(transport.paused ? "Play###pause" : "Pause###pause", {70, 0}))
+    transport.toggle_pause();
+  tooltip("Stop or start the recording (Space)");
+  ImGui::SameLine();
+  transport.speed = choose_speed(transport.speed).value_or(transport.speed);
+  tooltip("How fast it plays ([ and ])");
+  show_window_buttons(preferences, wish);
+  ImGui::End();
+  return wish;
+}
+
+void show_timeline(const Area& area, const sdk::Scene& scene, Transport& transport) {
+  begin_pane("timeline", area, {8, 4});
+  const double length = std::max(to_seconds(transport.length), 1e-3);
+  const auto held =
+      bar(recording::time_text(transport.time) + " of " + recording::time_text(transport.length),
+          "tick " + grouped(scene.tick), area.size().x - 90,
+          static_cast<float>(to_seconds(transport.time) / length));
+  transport.is_held = held.has_value();
+  if (held) transport.time = std::min(from_seconds(length * *held), transport.length);
+  ImGui::SameLine();
+  ImGui::Checkbox("Loop", &transport.loops);
+  tooltip("Start over at the end (L)");
+  ImGui::End();
+}
+
+void show_toolbar(const Area& area, const Remote& remote, Hand& hand) {
+  begin_pane("tools", area, {});
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const float pitch = std::min(std::floor(area.size().y / tools.size()), 50.0F);
+  const bool named = pitch >= 44;
+  for (float y = 0; const ToolInfo& tool : tools) {
+    const Disabled disabled(!hand.may_use(tool.tool) || !remote.client().connected());
+    ImGui::SetCursorPos({3, std::exchange(y, y + pitch)});
+    const bool chosen = hand.tool() == tool.tool;
+    if (blank_button(tool.name, {area.size().x - 6, pitch - 2},
+                     chosen ? accent_colour : panel_colour))
+      hand.choose(tool.tool);
+    tooltip(hand.may_use(tool.tool) ? std::string(tool.name) + " (" + tool.key + ")\n" + tool.hint
+                                    : why_not_play(remote.replica()));
+    const Area button = last_item();
+    draw_icon(tool.tool, button.middle() - Vec2{0, named ? 7.0F : 0.0F});
+    draw_text(list, {button.max.x - 13, button.min.y + 2}, {tool.key},
+              chosen ? text_colour : dim_colour, Font::small);
+    if (!named) continue;
+    draw_text(list, button.middle() + Vec2{-size_of(tool.name, Font::small).x / 2, 7}, tool.name,
+              text_colour, Font::small);
+  }
+  ImGui::End();
+}
+
+void show_hint(const Area& area, const sdk::Replica& replica, Hand& hand) {
+  begin_pane("hint", area, {10, 5});
+  const ToolInfo& tool = info(hand.tool());
+  ImGui::AlignTextToFramePadding();
+  text(tool.name, {130, 190, 255});
+  ImGui::SameLine(0, 10);
+  if (tool.tool == Tool::spawn && replica.layout.species_size() > 1) {
+    ImGui::SetNextItemWidth(150);
+    species_combo(hand.species, replica.layout);
+    tooltip("Which species to add (1 to 8, or 0 for all)");
+    ImGui::SameLine(0, 10);
+  }
+  text(fitted(tool.hint, ImGui::GetContentRegionAvail().x));
+  const std::string more = "Right-drag pans, the wheel zooms, H shows every key";
+  if (const float x = area.max.x - 10 - size_of(more).x; x > last_item().max.x + 24)
+    draw_text(*ImGui::GetWindowDrawList(), {x, last_item().min.y}, more, dim_colour);
+  ImGui::End();
+}
+
+}  // namespace boids::viewer::ui

@@ -1,0 +1,257 @@
+#include "client/viewer/ui/gui.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <filesystem>
+#include <utility>
+
+#include <SFML/OpenGL.hpp>
+#include <imgui_internal.h>
+
+#include "client/viewer/ui/widgets.hpp"
+
+namespace boids::viewer {
+namespace {
+
+using Key = sf::Keyboard::Key;
+
+/// The keys that editing text needs. The letters count only with Ctrl, and Tab only in a box.
+constexpr std::array<std::pair<ImGuiKey, Key>, 14> editing_keys{{
+    {ImGuiKey_LeftArrow, Key::Left},
+    {ImGuiKey_RightArrow, Key::Right},
+    {ImGuiKey_Home, Key::Home},
+    {ImGuiKey_End, Key::End},
+    {ImGuiKey_Delete, Key::Delete},
+    {ImGuiKey_Backspace, Key::Backspace},
+    {ImGuiKey_Enter, Key::Enter},
+    {ImGuiKey_Escape, Key::Escape},
+    {ImGuiKey_Tab, Key::Tab},
+    {ImGuiKey_A, Key::A},
+    {ImGuiKey_C, Key::C},
+    {ImGuiKey_V, Key::V},
+    {ImGuiKey_X, Key::X},
+    {ImGuiKey_Z, Key::Z},
+}};
+
+const char* read_clipboard(void* /*owner*/) {
+  static std::string text;
+  const auto utf8 = sf::Clipboard::getString().toUtf8();
+  text.assign(utf8.begin(), utf8.end());
+  return text.c_str();
+}
+
+void write_clipboard(void* /*owner*/, const char* text) {
+  const std::string_view utf8 = text;
+  sf::Clipboard::setString(sf::String::fromUtf8(utf8.begin(), utf8.end()));
+}
+
+#if IMGUI_VERSION_NUM < 18700
+void connect_input(ImGuiIO& io) {
+  for (const auto& [theirs, ours] : editing_keys) io.KeyMap[theirs] = ours;
+  io.GetClipboardTextFn = read_clipboard;
+  io.SetClipboardTextFn = write_clipboard;
+}
+void pass_mouse(ImGuiIO& io, ImVec2 at) { io.MousePos = at; }
+void pass_button(ImGuiIO& io, int button, bool down) { io.MouseDown[button] = down; }
+void pass_wheel(ImGuiIO& io, float notches) { io.MouseWheel += notches; }
+void pass_key(ImGuiIO& io, ImGuiKey key, bool down) { io.KeysDown[io.KeyMap[key]] = down; }
+void pass_modifiers(ImGuiIO& io, bool control, bool shift) {
+  io.KeyCtrl = control;
+  io.KeyShift = shift;
+}
+#else
+void connect_input(ImGuiIO& io) {
+  io.ConfigInputTrickleEventQueue = false;  // next_event() spreads them over frames already.
+#if IMGUI_VERSION_NUM < 19110
+  io.GetClipboardTextFn = read_clipboard;
+  io.SetClipboardTextFn = write_clipboard;
+#else
+  ImGuiPlatformIO& platform = ImGui::GetPlatformIO();
+  platform.Platform_GetClipboardTextFn = [](ImGuiContext* owner) { return read_clipboard(owner); };
+  platform.Platform_SetClipboardTextFn = [](ImGuiContext* owner, const char* text) {
+    write_clipboard(owner, text);
+  };
+#endif
+}
+void pass_mouse(ImGuiIO& io, ImVec2 at) { io.AddMousePosEvent(at.x, at.y); }
+void pass_button(ImGuiIO& io, int button, bool down) { io.AddMouseButtonEvent(button, down); }
+void pass_wheel(ImGuiIO& io, float notches) { io.AddMouseWheelEvent(0, notches); }
+void pass_key(ImGuiIO& io, ImGuiKey key, bool down) { io.AddKeyEvent(key, down); }
+void pass_modifiers(ImGuiIO& io, bool control, bool shift) {
+  io.AddKeyEvent(ImGuiMod_Ctrl, control);
+  io.AddKeyEvent(ImGuiMod_Shift, shift);
+}
+#endif
+
+/// ImGui's own font is a tiny bitmap, so use the system's DejaVu if there is one.
+void add_font(ImFontAtlas& fonts, float pixels, bool every_script) {
+  // Latin with its accents, Greek, Cyrillic and Armenian; Vietnamese; punctuation; U+FFFD.
+  static constexpr std::array<ImWchar, 9> scripts{0x20,   0x58f,  0x1e00, 0x1fff, 0x2010,
+                                                  0x203a, 0xfffd, 0xfffd, 0};
+  ImFontConfig settings;
+  settings.SizePixels = pixels;
+  settings.OversampleH = pixels < 24 ? 2 : 1;
+  settings.RasterizerMultiply = 1.1F;
+  for (const char* path : {"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
+                           "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
+                           "/usr/share/fonts/TTF/DejaVuSans.ttf"}) {
+    std::error_code unreadable;
+    if (!std::filesystem::exists(path, unreadable)) continue;
+    fonts.AddFontFromFileTTF(path, pixels, &settings, every_script ? scripts.data() : nullptr);
+    return;
+  }
+  fonts.AddFontDefault(&settings);
+}
+
+void draw_list(const ImDrawList& list, float window_height, float scale) {
+  const ImDrawVert* const vertices = list.VtxBuffer.Data;
+  if (vertices == nullptr) return;
+  glVertexPointer(2, GL_FLOAT, sizeof(ImDrawVert), &vertices->pos);
+  glTexCoordPointer(2, GL_FLOAT, sizeof(ImDrawVert), &vertices->uv);
+  glColorPointer(4, GL_UNSIGNED_BYTE, sizeof(ImDrawVert), &vertices->col);
+  for (const ImDrawCmd& command : list.CmdBuffer) {
+    const auto pixel = [scale](float points) {
+      return static_cast<GLint>(std::lround(points * scale));
+    };
+    const ImVec4 clip = command.ClipRect;
+    if (clip.z <= clip.x || clip.w <= clip.y) continue;
+    glScissor(pixel(clip.x), pixel(window_height) - pixel(clip.w), pixel(clip.z) - pixel(clip.x),
+              pixel(clip.w) - pixel(clip.y));
+    glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(command.ElemCount),
+                   sizeof(ImDrawIdx) == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
+                   list.IdxBuffer.Data + command.IdxOffset);
+  }
+}
+
+}  // namespace
+
+Gui::Gui(sf::RenderWindow& window) : window_(window) {
+  ImGui::CreateContext();
+  ImGui::GetIO().IniFilename = nullptr;
+  connect_input(ImGui::GetIO());
+  ui::set_style(ImGui::GetStyle());
+}
+
+Gui::~Gui() { ImGui::DestroyContext(); }
+
+void Gui::set_scale(float scale) {
+  if (std::exchange(scale_, scale) == scale) return;
+  ImGuiIO& io = ImGui::GetIO();
+  io.Fonts->Clear();
+  for (std::size_t i = 0; i < ui::font_sizes.size(); ++i)
+    add_font(*io.Fonts, ui::font_sizes[i] * scale, i + 1 < ui::font_sizes.size());
+  io.FontGlobalScale = 1 / scale;
+  unsigned char* pixels = nullptr;
+  int width = 0;
+  int height = 0;
+  io.Fonts->GetTexDataAsRGBA32(&pixels, &width, &height);
+  font_.create(static_cast<unsigned>(width), static_cast<unsigned>(height));
+  font_.update(pixels);
+  font_.setSmooth(true);
+}
+
+bool Gui::next_event(sf::Event& event) {
+  if (frames_to_finish_ > 0) {
+    --frames_to_finish_;
+    return false;
+  }
+  if (is_moving_focus_) return false;
+  if (held_back_) {
+    event = *std::exchange(held_back_, std::nullopt);
+  } else if (!window_.pollEvent(event)) {
+    return false;
+  }
+  // ImGui would take the click first, and lose what was typed before it.
+  if (event.type == sf::Event::MouseButtonPressed && std::exchange(has_typing_, false)) {
+    held_back_ = event;
+    return false;
+  }
+  ImGuiIO& io = ImGui::GetIO();
+  const auto point = [this](int x, int y) {
+    return ImVec2(static_cast<float>(x) / scale_, static_cast<float>(y) / scale_);
+  };
+  switch (event.type) {
+    case sf::Event::MouseMoved:
+      pass_mouse(io, point(event.mouseMove.x, event.mouseMove.y));
+      break;
+    case sf::Event::MouseLeft:
+      if (!ImGui::IsAnyMouseDown()) pass_mouse(io, {-FLT_MAX, -FLT_MAX});
+      break;
+    case sf::Event::MouseButtonPressed:
+    case sf::Event::MouseButtonReleased:
+      pass_mouse(io, point(event.mouseButton.x, event.mouseButton.y));
+      if (event.mouseButton.button <= sf::Mouse::Middle)
+        pass_button(io, event.mouseButton.button, event.type == sf::Event::MouseButtonPressed);
+      // A list that a click opens takes a frame to be laid out.
+      frames_to_finish_ = event.type == sf::Event::MouseButtonPressed ? 1 : 2;
+      break;
+    case sf::Event::MouseWheelScrolled:
+      if (event.mouseWheelScroll.wheel == sf::Mouse::VerticalWheel)
+        pass_wheel(io, event.mouseWheelScroll.delta);
+      break;
+    case sf::Event::KeyPressed:
+    case sf::Event::KeyReleased:
+      tell_of_key(event.key, event.type == sf::Event::KeyPressed);
+      break;
+    case sf::Event::TextEntered:
+      has_typing_ = true;
+      if (event.text.unicode >= ' ' && event.text.unicode != 0x7f)
+        io.AddInputCharacter(event.text.unicode);
+      break;
+    case sf::Event::LostFocus:  // The releases will go to another window.
+      for (const auto& [theirs, ours] : editing_keys) pass_key(io, theirs, false);
+      keys_down_ = {};
+      pass_modifiers(io, false, false);
+      break;
+    default:
+      break;
+  }
+  return true;
+}
+
+void Gui::tell_of_key(const sf::Event::KeyEvent& key, bool down) {
+  // An event gives the modifiers as they were before it.
+  const bool is_control = key.code == Key::LControl || key.code == Key::RControl;
+  const bool is_shift = key.code == Key::LShift || key.code == Key::RShift;
+  pass_modifiers(ImGui::GetIO(), is_control ? down : key.control, is_shift ? down : key.shift);
+  const auto known = std::ranges::find(editing_keys, key.code, &std::pair<ImGuiKey, Key>::second);
+  if (known == editing_keys.end()) return;
+  down = down && (key.code > Key::Z || key.control) &&
+         (key.code != Key::Tab || ImGui::GetIO().WantTextInput);
+  if (std::exchange(keys_down_[static_cast<std::size_t>(key.code)], down) == down) return;
+  pass_key(ImGui::GetIO(), known->first, down);
+  frames_to_finish_ = 1;
+}
+
+void Gui::begin_frame(float seconds_since_last) {
+  ImGuiIO& io = ImGui::GetIO();
+  io.DisplaySize = {static_cast<float>(window_.getSize().x) / scale_,
+                    static_cast<float>(window_.getSize().y) / scale_};
+  // A slow frame must not make a key that is down for one frame repeat.
+  io.DeltaTime = std::clamp(seconds_since_last, 1e-4F, 0.1F);
+  has_typing_ = false;
+  ImGui::NewFrame();
+}
+
+void Gui::draw() {
+  // Never twice in a row, or the release of a Tab that repeats in every frame would not be read.
+  is_moving_focus_ = !is_moving_focus_ && ImGui::GetCurrentContext()->NavMoveSubmitted;
+  ImGui::Render();
+  const ImDrawData& data = *ImGui::GetDrawData();
+  window_.resetGLStates();
+  glViewport(0, 0, static_cast<GLsizei>(window_.getSize().x),
+             static_cast<GLsizei>(window_.getSize().y));
+  glMatrixMode(GL_PROJECTION);
+  glLoadIdentity();
+  glOrtho(0, data.DisplaySize.x, data.DisplaySize.y, 0, -1, 1);
+  glMatrixMode(GL_MODELVIEW);
+  glLoadIdentity();
+  sf::Texture::bind(&font_);
+  glEnable(GL_SCISSOR_TEST);
+  for (int i = 0; i < data.CmdListsCount; ++i)
+    draw_list(*data.CmdLists[i], data.DisplaySize.y, scale_);
+  glDisable(GL_SCISSOR_TEST);
+  window_.resetGLStates();
+}
+
+}  // namespace boids::viewer

@@ -1,0 +1,53 @@
+#include "client/viewer/ui/help.hpp"
+
+#include "client/viewer/ui/widgets.hpp"
+
+namespace boids::viewer::ui {
+namespace {
+
+constexpr float line_pitch = 21;
+
+void show_column(Vec2 at, const std::string& title, const Shortcuts& shortcuts, float key_width) {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  draw_text(list, at, title, dim_colour);
+  at.y += 4;
+  for (const auto& [keys, deed] : shortcuts) {
+    at.y += line_pitch;
+    draw_text(list, at, keys, {130, 190, 255});
+    draw_text(list, at + Vec2{key_width, 0}, deed, text_colour);
+  }
+}
+
+}  // namespace
+
+bool show_help(const std::string& own_title, const Shortcuts& own) {
+  static const Shortcuts common{{"Right-drag", "Pan; so do the arrows"},
+                                {"Wheel, + -", "Zoom"},
+                                {"F", "Show the whole world"},
+                                {"Space", "Pause or resume"},
+                                {"[ ]", "Slower, faster"},
+                                {"Tab", "Hide or show the controls"},
+                                {"F11", "Full screen"},
+                                {"F12", "Save a screenshot"},
+                                {"Ctrl + -", "Larger or smaller controls"},
+                                {"O", "Frame rate and network"},
+                                {"M", "Mute"},
+                                {"H, F1", "This help"},
+                                {"Ctrl Q", "Quit"}};
+  const Vec2 size{600, 92 + line_pitch * static_cast<float>(std::max(own.size(), common.size()))};
+  const Vec2 corner = (window_size() - size) * 0.5F;
+  ImGui::SetNextWindowBgAlpha(0.6F);
+  ImGui::SetNextWindowFocus();
+  begin_pane("help", {{}, window_size()}, {});
+  const bool dismissed = ImGui::InvisibleButton("anywhere", im(window_size()));
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled(im(corner), im(corner + size), im(Colour{26, 31, 52}), 8);
+  list.AddRect(im(corner), im(corner + size), im(hover_colour), 8);
+  show_column(corner + Vec2{24, 18}, own_title, own, 88);
+  show_column(corner + Vec2{306, 18}, "View and window", common, 88);
+  draw_text(list, corner + Vec2{24, size.y - 32}, "Click or press Esc to go on.", dim_colour);
+  ImGui::End();
+  return !dismissed;
+}
+
+}  // namespace boids::viewer::ui

@@ -1,0 +1,74 @@
+#include <numbers>
+
+#include <fmt/format.h>
+
+#include "client/viewer/draw/painter.hpp"
+#include "client/viewer/ui/tabs.hpp"
+#include "client/viewer/ui/widgets.hpp"
+#include "common/core/text.hpp"
+#include "common/wire/messages.hpp"
+
+namespace boids::viewer::ui {
+namespace {
+
+void show_part(const std::string& part, Colour colour, const std::string& value,
+               Preferences& preferences) {
+  const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
+  ImGui::PushID(part.c_str());
+  if (bool seen = !preferences.unseen.contains(part); ImGui::Checkbox("##seen", &seen)) {
+    if (preferences.unseen.erase(part) == 0) preferences.unseen.insert(part);
+  }
+  ImGui::PopID();
+  ImGui::SameLine();
+  swatch(colour);
+  text(fitted(part, 130));
+  ImGui::SameLine(right - size_of(value).x - 2);
+  text(value, dim_colour);
+}
+
+void show_senses(const v1::Inspection& boid, Preferences& preferences) {
+  for (const v1::Inspection::Range& range : boid.ranges()) {
+    show_part(range.rule(), colour_of_rule(range.rule()), number_text(range.radius()) + " units",
+              preferences);
+  }
+  show_part(field_of_view_part, dim_colour,
+            boid.has_field_of_view()
+                ? fmt::format("{:.0f}°", boid.field_of_view() * 180 / std::numbers::pi)
+                : "all round",
+            preferences);
+  const auto hits = std::ranges::count(boid.rays(), true, &v1::Inspection::Ray::hit);
+  show_part(rays_part, palette::hit,
+            boid.rays().empty() ? "none" : fmt::format("{} of {} hit", hits, boid.rays_size()),
+            preferences);
+}
+
+}  // namespace
+
+void show_inspect_tab(Inspector& inspector, const sdk::Replica& replica, Preferences& preferences) {
+  if (accent_button("Random boid")) inspector.pick(std::nullopt);
+  {
+    const Disabled disabled(!inspector.shown());
+    ImGui::SameLine();
+    if (ImGui::Button("Let go")) inspector.drop();
+    ImGui::SameLine();
+    ImGui::Checkbox("Follow", &inspector.follows);
+  }
+  if (const auto& boid = inspector.shown()) {
+    const bool named = replica.layout.species_size() > 1 &&
+                       std::cmp_less(boid->species(), replica.layout.species_size());
+    heading(fitted(
+        fmt::format(
+            "Boid {}{}, at speed {:.2f}", boid->id(),
+            named ? " of " + replica.layout.species(static_cast<int>(boid->species())).name() : "",
+            length(wire::from_wire(boid->velocity()))),
+        ImGui::GetContentRegionAvail().x));
+    show_senses(*boid, preferences);
+  } else {
+    heading("Click a boid with the Inspect tool, or take a random one, to see what it senses.");
+  }
+  const float home = replica.layout.home_radius();
+  show_part(home_part, palette::obstacle, home > 0 ? number_text(home) + " units" : "none",
+            preferences);
+}
+
+}  // namespace boids::viewer::ui

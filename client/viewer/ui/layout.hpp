@@ -1,0 +1,30 @@
+#pragma once
+
+#include "client/viewer/camera.hpp"
+
+namespace boids::viewer::ui {
+
+/// Where the controls go, in points. Those that are hidden are empty.
+struct Layout {
+  /// The controls shrink if the window has fewer points than this.
+  static constexpr Vec2 smallest{640, 480};
+
+  Area top{};
+  Area tools{};
+  Area panel{};
+  Area bottom{};
+  Area world{};
+
+  static Layout of(Vec2 size, bool controls, bool with_panel, bool with_tools) {
+    if (!controls) return {.world = {{}, size}};
+    const Area world{{with_tools ? 64.0F : 0.0F, 38},
+                     {size.x - (with_panel ? 336.0F : 0.0F), size.y - 32}};
+    return {{{}, {size.x, world.min.y}},
+            {{0, world.min.y}, {world.min.x, world.max.y}},
+            {{world.max.x, world.min.y}, {size.x, world.max.y}},
+            {{0, world.max.y}, size},
+            world};
+  }
+};
+
+}  // namespace boids::viewer::ui

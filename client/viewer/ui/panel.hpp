@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "client/viewer/camera.hpp"
+
+namespace boids::viewer::ui {
+
+struct Tab {
+  const char* name;
+  std::function<void()> show;
+};
+
+/// The side panel: a row of tabs that stays put, above the one that is `chosen`, which scrolls.
+void show_panel(const Area& area, const std::vector<Tab>& tabs, std::size_t& chosen);
+
+}  // namespace boids::viewer::ui

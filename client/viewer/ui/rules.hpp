@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+
+#include "client/viewer/remote.hpp"
+
+namespace boids::viewer::ui {
+
+/// The Rules tab. Its controls are built from the parameters that the server describes, so it
+/// knows no rule by name.
+class RulesTab {
+ public:
+  void show(Remote& remote);
+
+ private:
+  void show_parameter(Remote& remote, const v1::Parameter& parameter);
+  /// Returns a new value, or none.
+  std::optional<v1::Value> number_control(const v1::Parameter& parameter, const std::string& key,
+                                          const v1::Value& value, const std::string& help);
+
+  std::string species_;  ///< That the controls apply to; empty for all.
+  /// The slider under the hand shows this, whatever comes from the server meanwhile.
+  std::string held_key_;
+  double held_number_ = 0;
+  struct Typing {
+    std::string key;
+    std::string text;
+  } typing_;
+};
+
+}  // namespace boids::viewer::ui

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <imgui.h>
+
+#include "boids/v1/requests.pb.h"
+#include "client/viewer/camera.hpp"
+#include "client/viewer/draw/palette.hpp"
+
+// The look of the controls, and the pieces that they share. Lengths are in points. Text that is
+// passed here may be anyone's: none of it is read as a format or as an ImGui label.
+
+namespace boids::viewer::ui {
+
+enum class Font : std::uint8_t { usual, small, title };
+inline constexpr std::array<float, 3> font_sizes{15, 13, 34};
+
+inline constexpr Colour panel_colour{19, 23, 39};
+inline constexpr Colour field_colour{34, 41, 66};
+inline constexpr Colour hover_colour{52, 63, 98};
+inline constexpr Colour accent_colour{48, 104, 180};
+inline constexpr Colour text_colour{228, 233, 245};
+inline constexpr Colour dim_colour{156, 166, 190};
+inline constexpr Colour warning_colour{255, 190, 90};
+
+void set_style(ImGuiStyle& style);
+
+inline ImVec2 im(Vec2 point) { return {point.x, point.y}; }
+inline Vec2 vec(ImVec2 point) { return {point.x, point.y}; }
+/// Fainter among disabled controls.
+inline ImU32 im(Colour colour) {
+  return std::bit_cast<ImU32>(colour.faded(ImGui::GetStyle().Alpha));
+}
+/// For ImGui's questions about a key.
+inline auto key_of(ImGuiKey key) {
+#if IMGUI_VERSION_NUM < 18700
+  return ImGui::GetKeyIndex(key);
+#else
+  return key;
+#endif
+}
+inline Vec2 window_size() { return vec(ImGui::GetIO().DisplaySize); }
+inline Area last_item() { return {vec(ImGui::GetItemRectMin()), vec(ImGui::GetItemRectMax())}; }
+
+/// A window without a frame, at a fixed place. It needs ImGui::End().
+void begin_pane(const char* id, const Area& area, Vec2 padding, bool scrolls = false);
+
+/// These wrap at the pane's edge.
+void text(const std::string& content, Colour colour = text_colour);
+void heading(const std::string& content);
+/// For the last item, also when it is disabled.
+void tooltip(const std::string& content);
+
+Vec2 size_of(const std::string& content, Font font = Font::usual, float wrap_width = 0);
+/// Cut short with an ellipsis if it is wider.
+std::string fitted(std::string content, float width, Font font = Font::usual);
+void draw_text(ImDrawList& list, Vec2 at, const std::string& content, Colour colour,
+               Font font = Font::usual, float wrap_width = 0);
+/// "12,345 boids".
+std::string grouped(std::uint64_t count, const std::string& noun = "");
+
+/// A button whose face the caller draws afterwards, in last_item().
+bool blank_button(const char* id, Vec2 size, Colour colour = field_colour);
+bool accent_button(const char* label, Vec2 size = {});
+/// A slider that has its name and unit on it. While it is held, the result is where the mouse is,
+/// from 0 to 1. It is filled from `origin` to `part`.
+std::optional<float> bar(const std::string& name, const std::string& unit, float width, float part,
+                         float origin = 0);
+/// True when Enter is pressed.
+bool text_box(const char* id, std::string& content, const char* hint, std::size_t max_bytes,
+              ImGuiInputTextFlags flags = 0);
+/// The index that was chosen, if one was. `hints` may be empty, or hold one for each choice.
+std::optional<std::size_t> combo(const char* id, const std::string& shown,
+                                 const std::vector<std::string>& choices,
+                                 const std::vector<std::string>& hints = {});
+std::optional<std::string> scenario_combo(const std::string& shown, const v1::Scenarios& scenarios);
+/// An empty name stands for all species.
+void species_combo(std::string& name, const v1::Layout& layout);
+/// A dot, with the next item beside it.
+void swatch(Colour colour);
+
+/// Greys out the controls within its scope.
+class Disabled {
+ public:
+  explicit Disabled(bool disabled) { ImGui::BeginDisabled(disabled); }
+  Disabled(const Disabled&) = delete;
+  Disabled& operator=(const Disabled&) = delete;
+  ~Disabled() { ImGui::EndDisabled(); }
+};
+
+}  // namespace boids::viewer::ui

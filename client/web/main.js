@@ -1,0 +1,156 @@
+// Wires the page together. Its address is /SESSION#TOKEN, and either part may be left out.
+import { Camera } from "./camera.js";
+import { CompactDecoder } from "./compact.js";
+import { Connection, kept } from "./connection.js";
+import { Hand } from "./hand.js";
+import { cssColour, paint } from "./painter.js";
+import { Playback, sceneOf } from "./playback.js";
+import { element, Rules } from "./rules.js";
+
+const byId = (id) => document.getElementById(id);
+const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+const canvas = byId("world");
+const toolButtons = document.querySelectorAll("[data-tool]");
+const camera = new Camera();
+const decoder = new CompactDecoder();
+let playback = new Playback();
+let rules = null;
+let painted = "";
+
+function showBanner(text, isTrouble = false) {
+  Object.assign(byId("banner"), { hidden: !text, className: isTrouble ? "trouble" : "" });
+  byId("banner-text").textContent = text;
+}
+
+/** A line replaces the one before it on the same topic, so a drag is one line. */
+function tell(text, topic, className = "") {
+  const feed = byId("feed");
+  if (feed.lastChild?.topic === topic) feed.lastChild.remove();
+  if (feed.children.length === 3) feed.firstChild.remove();
+  const line = feed.appendChild(element("div", { topic, className }, text));
+  setTimeout(() => line.remove(), 6000);
+  return line;
+}
+
+/** The boids of a drag add up, and of a slider's values only the last stays. */
+function tellOfEvent(by, summary) {
+  const name = by?.name ?? "the server";
+  const [, verb, boids] = summary.match(/^(spawned|erased) (\d+) /) ?? [];
+  const topic = `${by?.id} ${verb ?? summary.replace(/^(set .*) to .*/, "$1")}`;
+  const last = byId("feed").lastChild;
+  const sum = Number(boids) + (last?.topic === topic ? last.sum : 0);
+  if (sum !== 0) tell(`${name} ${verb ? `${verb} ${counted(sum, "boid")}` : summary}`, topic).sum = sum;
+}
+
+async function ask(request) {
+  const refusal = await connection.ask(request);
+  if (refusal) tell(`Not done: ${refusal}.`, "refusal", "refusal");
+}
+
+function showMembers() {
+  const { members, you } = connection.state;
+  byId("members").replaceChildren(...[...members.values()].slice(0, 200).map(({ id, name, colour }) => {
+    const dot = element("span", {}, "●");
+    dot.style.color = cssColour(colour);
+    return element("li", {}, dot, element("bdi", {}, name), id === you.id ? " (you)" : "");
+  }));
+}
+
+function showControls() {
+  byId("tool-boids").disabled = byId("tool-predator").disabled = !connection.mayPlay;
+  rules.show();
+}
+
+function showState() {
+  const { session, layout, pace, you } = connection.state;
+  document.title = byId("title").textContent = `${session} · ${layout.scenario}`;
+  if (layout.width !== camera.world.width || layout.height !== camera.world.height) camera.fit();
+  camera.world = layout;
+  showControls();
+  if (!connection.mayPlay && hand.tool !== "pan") choose("pan");
+  const idle = you.role === "ROLE_WATCH" ? "Your invite is only for watching" : "An admin has locked the session";
+  if (pace.frozen) showBanner("The server has lost touch with its cluster. The flock flies on when it is back.", true);
+  else showBanner(pace.paused ? "Paused" : connection.mayPlay ? "" : idle);
+  painted = "";
+}
+
+function choose(tool) {
+  hand.tool = tool;
+  for (const button of toolButtons) button.setAttribute("aria-pressed", button.dataset.tool === tool);
+  byId("hint").textContent = byId(`tool-${tool}`).title;
+  if (!byId("hint").checkVisibility?.({ visibilityProperty: true })) tell(byId("hint").textContent, "hint");
+}
+
+function showPanel(shown) {
+  byId("panel").hidden = !shown;
+  byId("toggle-panel").setAttribute("aria-pressed", shown);
+}
+
+const listener = {
+  welcome() {
+    playback = new Playback();
+    rules ??= new Rules(byId("rules"), connection, ask);
+    showMembers();
+    showState();
+  },
+  event({ by, summary, update }) {
+    tellOfEvent(by, summary);
+    if (update.members.length || update.droppedMembers.length) showMembers();
+    showState();
+  },
+  snapshot(snapshot) {
+    byId("counts").textContent = `${counted(snapshot.totalBoids, "boid")}, ${counted(connection.state.members.size, "member")}`;
+    try {
+      const boids = decoder.decode(snapshot.compact);
+      if (boids) playback.add(sceneOf(snapshot, boids), performance.now());
+    } catch (error) {
+      console.error(error);
+      connection.askForKeyframe();
+    }
+  },
+  trouble(text, error, isFinal) {
+    const needsCode = error?.code === "CODE_UNAUTHENTICATED";
+    const uninvited = "This flock needs an invite. Its host makes one in the viewer, or with: boidsctl invite";
+    const said = needsCode && !location.hash ? uninvited : `Not connected: ${text}.`;
+    if (connection.state) showControls();
+    byId("members").replaceChildren();
+    byId("counts").textContent = "";
+    showBanner(isFinal ? said : `${said} Trying again…`, true);
+    byId("gate").hidden = !needsCode;
+  },
+};
+
+function drawFrame() {
+  requestAnimationFrame(drawFrame);
+  if (!connection.state || !canvas.clientWidth || !canvas.clientHeight) return;
+  Object.assign(camera, { width: canvas.clientWidth, height: canvas.clientHeight });
+  const { view } = camera;
+  connection.setInput({ view });
+  const scene = playback.sceneAt(performance.now(), connection.state.layout);
+  const viewText = JSON.stringify(view);
+  if (!scene || (scene === hand.scene && viewText === painted)) return;
+  [hand.scene, painted] = [scene, viewText];
+  paint(canvas, camera, connection.state, scene);
+}
+
+byId("name").value = kept("name") || kept("name", `guest ${Math.floor(100 + Math.random() * 900)}`);
+const connection = new Connection(
+  `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}/`,
+  location.pathname.slice(1), location.hash.slice(1), byId("name").value, listener);
+connection.setInput({ view: { budget: camera.view.budget } });
+const hand = new Hand(canvas, camera, connection, ask);
+
+for (const button of toolButtons) button.onclick = () => choose(button.dataset.tool);
+byId("fit").onclick = () => camera.fit();
+byId("toggle-panel").onclick = () => showPanel(byId("panel").hidden);
+byId("name").onchange = () => connection.rename(kept("name", byId("name").value));
+byId("gate").onsubmit = (event) => {
+  event.preventDefault();
+  location.hash = byId("code").value.split("#").at(-1).replace(/\s/g, "");
+};
+addEventListener("hashchange", () => location.reload());
+// Nobody is looking, so the server need not send the flock. The next frame asks for it again.
+document.addEventListener("visibilitychange", () => connection.setInput({ view: { budget: 1 } }));
+choose("boids");
+showPanel(innerWidth > 900);
+drawFrame();

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "common/core/result.hpp"
+
+// What the standard library cannot ask of the operating system, apart from the network.
+
+namespace boids {
+
+/// Empty if it is not set.
+std::string environment(const char* name);
+
+/// Empty if it is not known.
+std::string login_name();
+
+std::uint64_t process_id();
+/// Whether a process runs that this user may signal.
+bool is_own_process(std::uint64_t id);
+
+/// The limit on open files is raised as far as it goes, and returned.
+std::size_t raise_file_limit();
+std::optional<std::size_t> resident_bytes();
+
+/// For a server: a write to a closed pipe, or past a limit on file size, fails instead of ending
+/// the process, and large blocks of memory go back to the system when they are freed.
+void prepare_to_run_long();
+
+/// Seconds since 1970 in local time, by a format of strftime.
+std::string local_time_text(std::uint64_t seconds, const char* format = "%F %R");
+std::uint64_t seconds_since_1970();
+
+/// While it lives, what any thread writes to stderr goes nowhere.
+class HushedStderr {
+ public:
+  HushedStderr();
+  HushedStderr(const HushedStderr&) = delete;
+  HushedStderr& operator=(const HushedStderr&) = delete;
+  ~HushedStderr();
+
+ private:
+  int saved_;
+};
+
+/// Keeps a directory for this process. The kernel releases it however the process ends.
+class DirectoryLock {
+ public:
+  DirectoryLock() = default;
+  DirectoryLock(const DirectoryLock&) = delete;
+  DirectoryLock& operator=(const DirectoryLock&) = delete;
+  ~DirectoryLock();
+
+  /// False if another process has it.
+  Result<bool> take(const std::string& directory);
+
+ private:
+  int file_ = -1;
+};
+
+}  // namespace boids

@@ -1,0 +1,50 @@
+# What `cmake --install` installs, and the two Debian packages that CPack makes of it.
+include(GNUInstallDirs)
+set(data ${CMAKE_INSTALL_DATADIR})
+
+function(install_program name component)
+  install(TARGETS ${name} COMPONENT ${component})
+  install(FILES completion.bash RENAME ${name} COMPONENT ${component}
+    DESTINATION ${data}/bash-completion/completions)
+endfunction()
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME server)
+install_program(boids-server server)
+install_program(boidsctl server)
+install(DIRECTORY ../proto/boids DESTINATION ${data}/boids/proto)
+install(DIRECTORY ../client/examples DESTINATION ${data}/boids USE_SOURCE_PERMISSIONS FILES_MATCHING PATTERN *.py)
+# The manual, with what it links to.
+install(DIRECTORY ../docs DESTINATION ${data}/doc/boids-server)
+install(DIRECTORY ../proto/boids DESTINATION ${data}/doc/boids-server/proto)
+foreach(file README.md LICENSE client/examples/sweep.py client/web/compact.js scripts/lib/packages.sh
+             tests/bench/baseline.hpp tests/e2e/compact_decoder.py)
+  get_filename_component(folder doc/boids-server/${file} DIRECTORY)
+  install(FILES ../${file} DESTINATION ${data}/${folder})
+endforeach()
+install(FILES ../LICENSE RENAME copyright DESTINATION ${data}/doc/boids-server)
+# The unit names the program's whole path, which is known only now.
+install(CODE "configure_file([[${CMAKE_CURRENT_SOURCE_DIR}/boids-server.service.in]]
+                             [[${CMAKE_CURRENT_BINARY_DIR}/boids-server.service]] @ONLY)")
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/boids-server.service DESTINATION lib/systemd/system)
+
+if(BOIDS_VIEWER)
+  install_program(boids-viewer viewer)
+  install(FILES boids-viewer.desktop DESTINATION ${data}/applications COMPONENT viewer)
+  install(FILES boids-viewer.svg DESTINATION ${data}/icons/hicolor/scalable/apps COMPONENT viewer)
+  install(FILES boids-viewer.xml DESTINATION ${data}/mime/packages COMPONENT viewer)
+  install(FILES ../LICENSE RENAME copyright DESTINATION ${data}/doc/boids-viewer COMPONENT viewer)
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Boids authors")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "A shared flocking simulation")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_SERVER_DESCRIPTION "The server, and boidsctl to steer it. Neither needs a graphics library.")
+set(CPACK_DEBIAN_VIEWER_DESCRIPTION "The viewer, which shows a server's flock or a recording.")
+set(CPACK_DEBIAN_VIEWER_PACKAGE_DEPENDS fonts-dejavu-core)
+set(CPACK_DEBIAN_VIEWER_PACKAGE_SUGGESTS boids-server)
+include(CPack)

@@ -1,0 +1,375 @@
+// The sessions of a cluster. A server runs exactly those that the registry says are its own, and
+// any server gives one that has no live owner to whichever has the least load.
+#include <algorithm>
+#include <set>
+#include <thread>
+#include <utility>
+
+#include <spdlog/spdlog.h>
+
+#include "common/core/text.hpp"
+#include "server/directory/directory.hpp"
+
+namespace boids::directory {
+namespace {
+
+using Owner = Registry::Owner;
+
+constexpr Duration renewal_interval = std::chrono::milliseconds(500);
+/// Sessions stop this long before the lease expires, in case the clocks run at different rates.
+constexpr Duration lease_margin = std::chrono::seconds(1);
+/// After an outage every lease has lapsed. The others get this long to renew theirs.
+constexpr Duration grace_for_others = std::chrono::milliseconds(1500);
+constexpr Duration second_look = std::chrono::milliseconds(100);
+
+class ClusterDirectory final : public Directory {
+ public:
+  ClusterDirectory(net::Loop& loop, session::Archive& store, Registry& registry, Settings chosen)
+      : Directory(loop, store, std::move(chosen)),
+        registry_(registry),
+        renewal_timer_(loop),
+        look_timer_(loop),
+        errands_(loop) {}
+
+  Result<> start(const Launch& launch) override {
+    launch_ = launch;
+    if (auto own = wait_for_own_url(); !own) return own;
+    const Time asked = Clock::now();
+    const auto renewal = registry_.renew(report());
+    const auto past = renewal ? registry_.past_servers() : renewal.error();
+    if (!past) return past.error();
+    for (const std::string& url : *past) hooks.met(url);
+    const auto made = make_main();
+    if (!made) return made.error();
+    if (!*made && !launch.flags.empty())
+      spdlog::info(
+          "the cluster has its main session, so --scenario, --set and --seed change nothing; "
+          "'boidsctl reset' does");
+    on_renewal(asked, renewal);
+    return Done{};
+  }
+
+  void open(const std::string& name, Opened opened) override {
+    if (!net::check_session_name(name)) {
+      opened(not_found(name));
+      return;
+    }
+    ask([this, name, patient = is_patient()] { return locate(name, patient); },
+        [this, name, opened = std::move(opened)](const Result<Owner>& owner) {
+          on_located(name, owner, opened);
+        });
+  }
+
+  Result<> check_erasable(const std::string& name) const override {
+    return outage_ ? *outage_ : Directory::check_erasable(name);
+  }
+
+  void erase(const std::string& name, Finished finished) override {
+    residents().errands().run(
+        [&store = archive(), &registry = registry_, name]() -> Result<> {
+          const auto owner = registry.owner_of(name);
+          if (owner) return store.erase(name);
+          return owner.error().code == Error::Code::not_found ? not_found(name) : owner.error();
+        },
+        [this, name, finished = std::move(finished)](const Result<>& erased) {
+          if (erased) {
+            spdlog::info("{}: deleted", name);
+            drop(name);
+          }
+          finished(erased);
+        });
+  }
+
+  /// One survey answers all who asked before it began, so that nobody can delay a renewal by
+  /// asking.
+  void survey(Surveyed surveyed) override {
+    surveyors_.push_back(std::move(surveyed));
+    if (!std::exchange(is_surveying_, true)) survey_for_all();
+  }
+
+  std::size_t session_count() const override { return last_.sessions; }
+  std::vector<std::string> servers() const override { return last_.servers; }
+
+  std::vector<std::string> troubles() const override {
+    std::vector<std::string> all = Directory::troubles();
+    if (outage_) all.push_back(outage_->message);
+    return all;
+  }
+
+  /// The lease goes on until all is stored. Without it, the others take over at once.
+  void close(Finished finished) override {
+    Directory::close([this, finished = std::move(finished)](const Result<>& stored) {
+      has_resigned_ = true;
+      renewal_timer_.cancel();
+      ask([this] { return registry_.resign(); },
+          [finished, stored](const Result<>&) { finished(stored); });
+    });
+  }
+
+ private:
+  /// Answers come in the order in which the registry gave them. During an outage only renewals
+  /// go there, so that no queue of doomed calls delays the one that succeeds.
+  template <class Work, class Then>
+  void ask(Work work, Then then) {
+    using Answer = decltype(work());
+    if (outage_) {
+      then(Answer(*outage_));
+      return;
+    }
+    errands_.run(
+        [this, work = std::move(work)]() -> Answer {
+          if (failed_call_) return *failed_call_;
+          Answer answer = work();
+          if (!answer && answer.error().code == Error::Code::unavailable)
+            failed_call_ = answer.error();
+          return answer;
+        },
+        std::move(then));
+  }
+
+  /// A lease under our URL may be that of our last life, and then it expires.
+  Result<> wait_for_own_url() {
+    const std::string url = settings().advertised.server_text();
+    bool has_waited = false;
+    for (const Time end = Clock::now() + Registry::lease_length + renewal_interval;
+         Clock::now() < end; std::this_thread::sleep_for(second_look)) {
+      const auto all = registry_.survey();
+      if (!all) return all.error();
+      if (std::ranges::none_of(all->servers,
+                               [&](const v1::ServerInfo& each) { return each.url() == url; }))
+        return Done{};
+      if (!std::exchange(has_waited, true))
+        spdlog::info("waiting for an earlier lease of {} to expire", url);
+    }
+    return Error{"another server of the cluster advertises " + url +
+                 "; give each its own --advertise, and a load balancer's address as --link-url"};
+  }
+
+  bool is_patient() const { return Clock::now() < in_touch_since_ + grace_for_others; }
+
+  void renew() {
+    if (has_resigned_) return;
+    errands_.run(
+        [this, self = report()] {
+          const Time asked = Clock::now();
+          auto renewal = registry_.renew(self);
+          failed_call_ = renewal ? std::nullopt : std::optional(renewal.error());
+          return std::pair(asked, std::move(renewal));
+        },
+        [this](const auto& answer) { on_renewal(answer.first, answer.second); });
+  }
+
+  void on_renewal(Time asked, const Result<Registry::Renewal>& renewal) {
+    renewal_timer_.start(renewal_interval, [this] { renew(); });
+    if (!renewal) {
+      if (!outage_)
+        spdlog::error("edits are refused, and sessions will freeze: {}", renewal.error().message);
+      outage_ = renewal.error();
+      for (const auto& [name, lease] : residents().leases()) lease->is_renewed = false;
+      return;
+    }
+    if (outage_) spdlog::info("Redis is back");
+    if (std::exchange(outage_, std::nullopt) || asked > lease_until_)
+      in_touch_since_ = Clock::now();
+    lease_until_ = asked + Registry::lease_length - lease_margin;
+    // Since main cannot be deleted.
+    if (renewal->sessions == 0 && last_.sessions > 0) {
+      spdlog::error(
+          "Redis has lost the cluster's sessions and tokens; stop the servers, and restore a "
+          "backup");
+      open(main_session, [](const Result<Found>&) {});
+    }
+    note_changes(std::exchange(last_, *renewal).servers);
+    for (const auto& [name, lease] : residents().leases()) {
+      if (!extend(name, *lease) && !residents().is_closed()) drop(name);
+    }
+    if (residents().is_closed()) return;
+    for (const auto& [name, fence] : last_.held) {
+      if (!residents().has(name) && !releasing_.contains(name))
+        run_here(name, fence, [](const Result<Found>&) {});
+    }
+    if (!last_.orphans.empty() && !is_patient())
+      ask([this, orphans = last_.orphans] { return rehome(orphans); }, [](const Result<>&) {});
+  }
+
+  void note_changes(const std::vector<std::string>& servers_before) const {
+    for (const std::string& url : last_.servers) {
+      if (std::ranges::binary_search(servers_before, url)) continue;
+      hooks.met(url);
+      spdlog::info("{} is in the cluster", printable(url));
+    }
+    for (const std::string& url : servers_before) {
+      if (!std::ranges::binary_search(last_.servers, url))
+        spdlog::info("{} has left the cluster", printable(url));
+    }
+  }
+
+  /// False if the session is no longer ours.
+  bool extend(const std::string& name, session::Lease& lease) const {
+    const auto held = last_.held.find(name);
+    if (held == last_.held.end() || held->second != lease.fence) return false;
+    lease.until = lease_until_;
+    lease.is_renewed = true;
+    return true;
+  }
+
+  void drop(const std::string& name) {
+    if (!residents().has(name)) return;
+    spdlog::info("{}: is no longer this server's", name);
+    hooks.lost(name);
+    residents().evict(name);
+  }
+
+  void run_here(const std::string& name, std::uint64_t fence, const Opened& opened) {
+    if (residents().has(name) && residents().fence_of(name) != fence) drop(name);
+    const auto lease = std::make_shared<session::Lease>();
+    lease->fence = fence;
+    lease->until = lease_until_;
+    residents().open(name, lease, [this, name, fence, opened](const Result<Handle>& runner) {
+      if (!runner && !residents().has(name) && !residents().is_closed()) release(name, fence);
+      opened(runner ? Result<Found>({*runner}) : runner.error());
+    });
+  }
+
+  void on_located(const std::string& name, const Result<Owner>& owner, const Opened& opened) {
+    if (!owner && owner.error().code == Error::Code::not_found) {
+      opened(not_found(name));
+    } else if (!owner && residents().has(name)) {
+      // As far as we know it is still ours. A member can watch it, and is told why it is frozen.
+      run_here(name, residents().fence_of(name), opened);
+    } else if (!owner) {
+      opened(owner.error());
+    } else if (owner->kind == Owner::Kind::other) {
+      opened(Found{.server = owner->url});
+    } else if (owner->kind == Owner::Kind::us && !releasing_.contains(name)) {
+      run_here(name, owner->fence, opened);
+    } else {
+      if (undecided_.empty()) look_timer_.start(second_look, [this] { look_again(); });
+      undecided_.emplace_back(name, opened);
+    }
+  }
+
+  void look_again() {
+    for (auto& [name, opened] : std::exchange(undecided_, {})) open(name, std::move(opened));
+  }
+
+  void release(const std::string& name, std::uint64_t fence) {
+    releasing_.insert(name);
+    ask([this, name, fence] { return registry_.release(name, fence); },
+        [this, name](const Result<>&) { releasing_.erase(name); });
+  }
+
+  void on_slept(const v1::SessionInfo& summary, const session::Lease& lease) override {
+    release(summary.name(), lease.fence);
+  }
+
+  void survey_for_all() {
+    ask([this] { return registry_.survey(); },
+        [this, waiting = std::exchange(surveyors_, {})](const Result<Survey>& survey) {
+          for (const Surveyed& surveyed : waiting) surveyed(survey);
+          is_surveying_ = !surveyors_.empty();
+          if (is_surveying_) survey_for_all();
+        });
+  }
+
+  void add(const std::string& name, Maker make, Added added) override {
+    survey([this, name, make = std::move(make),
+            added = std::move(added)](const Result<Survey>& all) {
+      auto allowed = all ? check_room(all->sessions.size()) : all.error();
+      if (all && all->find(name) != nullptr) allowed = session::name_is_taken(name);
+      if (!allowed) {
+        added(allowed.error());
+        return;
+      }
+      residents().errands().run(
+          [&store = archive(), name, make]() -> Result<v1::SessionInfo> {
+            const auto state = make();
+            const auto created = state ? create_state(store, name, *state) : state.error();
+            if (!created) return created.error();
+            return summary_of(name, *state);
+          },
+          [this, added](const Result<v1::SessionInfo>& summary) { on_created(summary, added); });
+    });
+  }
+
+  void on_created(const Result<v1::SessionInfo>& summary, const Added& added) {
+    if (!summary) {
+      added(summary);
+      return;
+    }
+    spdlog::info("{}: created", summary->name());
+    // It is stored, so it exists even if no server can be found for it now.
+    ask([this, name = summary->name()] { return locate(name, false); },
+        [placed = *summary, added](const Result<Owner>& owner) {
+          v1::SessionInfo info = placed;
+          info.set_server(owner ? owner->url : "");
+          info.set_asleep(info.server().empty());
+          added(info);
+        });
+  }
+
+  // The rest runs on the errands' thread.
+
+  /// Whether it had to be made.
+  Result<bool> make_main() {
+    const auto owner = registry_.owner_of(main_session);
+    if (owner) return false;
+    if (owner.error().code != Error::Code::not_found) return owner.error();
+    const auto state = launch_main(archive(), false, launch_, settings().residents.runner.limits);
+    if (!state && !registry_.owner_of(main_session)) return state.error();
+    return bool(state);  // Otherwise another server was quicker.
+  }
+
+  Result<Owner> locate(const std::string& name, bool patient) {
+    auto owner = registry_.owner_of(name);
+    // Redis has lost its data.
+    if (!owner && owner.error().code == Error::Code::not_found && name == main_session &&
+        make_main())
+      owner = registry_.owner_of(name);
+    if (!owner ||
+        !(owner->kind == Owner::Kind::nobody || (owner->kind == Owner::Kind::lapsed && !patient)))
+      return owner;
+    auto all = registry_.survey();
+    if (!all) return all.error();
+    const v1::SessionInfo* const summary = all->find(name);
+    return summary != nullptr ? registry_.assign(name, all->place(*summary)) : not_found(name);
+  }
+
+  /// Those that do not run on just sleep, until someone asks for them.
+  Result<> rehome(const std::vector<std::string>& orphans) {
+    auto all = registry_.survey();
+    if (!all) return all.error();
+    for (const std::string& name : orphans) {
+      const v1::SessionInfo* const summary = all->find(name);
+      const bool runs_on = summary != nullptr && summary->asleep() && summary->policy().run_on();
+      const auto owner = registry_.assign(name, runs_on ? all->place(*summary) : "");
+      if (!owner && owner.error().code != Error::Code::not_found) return owner.error();
+    }
+    return Done{};
+  }
+
+  Registry& registry_;
+  Launch launch_;
+  Registry::Renewal last_;
+  Time lease_until_{};
+  Time in_touch_since_{};
+  std::optional<Error> outage_;
+  std::optional<Error> failed_call_;  ///< Since the last renewal. Belongs to the errands' thread.
+  bool has_resigned_ = false;
+  std::set<std::string> releasing_;
+  std::vector<std::pair<std::string, Opened>> undecided_;
+  std::vector<Surveyed> surveyors_;
+  bool is_surveying_ = false;
+  net::Timer renewal_timer_;
+  net::Timer look_timer_;
+  Errands errands_;
+};
+
+}  // namespace
+
+std::unique_ptr<Directory> cluster_directory(net::Loop& loop, session::Archive& archive,
+                                             Registry& registry, Directory::Settings settings) {
+  return std::make_unique<ClusterDirectory>(loop, archive, registry, std::move(settings));
+}
+
+}  // namespace boids::directory

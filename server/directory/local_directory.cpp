@@ -1,0 +1,126 @@
+// The sessions of a server that runs alone.
+#include <set>
+#include <utility>
+
+#include <spdlog/spdlog.h>
+
+#include "server/directory/directory.hpp"
+
+namespace boids::directory {
+namespace {
+
+class LocalDirectory final : public Directory {
+ public:
+  LocalDirectory(net::Loop& loop, session::Archive& store, Settings chosen)
+      : Directory(loop, store, std::move(chosen)) {}
+
+  Result<> start(const Launch& launch) override {
+    const auto stored = parse_summaries(archive().summaries());
+    if (!stored) return stored.error();
+    for (const v1::SessionInfo& summary : *stored) summaries_[summary.name()] = summary;
+    auto state = launch_main(archive(), summaries_.contains(main_session), launch,
+                             settings().residents.runner.limits);
+    if (!state) return state.error();
+    summaries_[main_session] = summary_of(main_session, *state);
+    residents().settle(main_session, std::move(*state));
+    for (const auto& [name, summary] : summaries_) {
+      if (summary.policy().run_on()) open(name, [](const Result<Found>&) {});
+    }
+    return Done{};
+  }
+
+  void open(const std::string& name, Opened opened) override {
+    if (!summaries_.contains(name)) {
+      opened(not_found(name));
+      return;
+    }
+    residents().open(name, std::make_shared<session::Lease>(),
+                     [opened = std::move(opened)](const Result<Handle>& runner) {
+                       opened(runner ? Result<Found>({*runner}) : runner.error());
+                     });
+  }
+
+  Result<> check_erasable(const std::string& name) const override {
+    return summaries_.contains(name) ? Directory::check_erasable(name) : not_found(name);
+  }
+
+  void erase(const std::string& name, Finished finished) override {
+    const v1::SessionInfo summary = summaries_.extract(name).mapped();
+    changing_.insert(name);
+    residents().evict(name);
+    residents().errands().run(
+        [&store = archive(), name] { return store.erase(name); },
+        [this, name, summary, finished = std::move(finished)](const Result<>& erased) {
+          changing_.erase(name);
+          if (erased) {
+            spdlog::info("{}: deleted", name);
+          } else {
+            summaries_[name] = summary;
+          }
+          finished(erased ? erased : erased.error().at("cannot delete the session " + name));
+        });
+  }
+
+  void survey(Surveyed surveyed) override {
+    const v1::ServerInfo self = report();
+    std::map<std::string, std::string> owners;
+    for (const v1::SessionInfo& session : self.sessions()) {
+      owners[session.name()] = self.id();
+      (summaries_[session.name()] = session).clear_members();
+    }
+    std::vector<v1::SessionInfo> all;
+    all.reserve(summaries_.size());
+    for (const auto& [name, summary] : summaries_) all.push_back(summary);
+    surveyed(Survey::of({self}, std::move(all), owners));
+  }
+
+  std::size_t session_count() const override { return summaries_.size(); }
+
+ private:
+  void add(const std::string& name, Maker make, Added added) override {
+    const auto allowed = summaries_.contains(name) || changing_.contains(name)
+                             ? session::name_is_taken(name)
+                             : check_room(summaries_.size() + changing_.size());
+    if (!allowed) {
+      added(allowed.error());
+      return;
+    }
+    changing_.insert(name);
+    residents().errands().run(
+        [&store = archive(), name, make = std::move(make)] {
+          auto state = make();
+          const auto created = state ? create_state(store, name, *state) : Done{};
+          return created ? state : created.error();
+        },
+        [this, name, added = std::move(added)](const Result<session::State>& state) {
+          changing_.erase(name);
+          if (!state) {
+            added(state.error());
+            return;
+          }
+          spdlog::info("{}: created", name);
+          if (!residents().is_closed()) residents().settle(name, *state);
+          v1::SessionInfo summary = summaries_[name] = summary_of(name, *state);
+          summary.set_server(settings().advertised.server_text());
+          added(summary);
+        });
+  }
+
+  void on_slept(const v1::SessionInfo& summary, const session::Lease& /*lease*/) override {
+    summaries_[summary.name()] = summary;
+  }
+
+  /// Of every session. For one that is awake it may be old.
+  std::map<std::string, v1::SessionInfo> summaries_;
+  /// Names that are being created or deleted.
+  std::set<std::string> changing_;
+};
+
+}  // namespace
+
+std::unique_ptr<Directory> local_directory(net::Loop& loop, session::Archive& archive,
+                                           Directory::Settings settings) {
+  return std::make_unique<LocalDirectory>(loop, archive, std::move(settings));
+}
+
+}  // namespace boids::directory

@@ -1,0 +1,119 @@
+// The flock outside our own clients and the checkout: JSON, Python, a browser, and an installation.
+#include <csignal>
+#include <filesystem>
+
+#include <gmock/gmock.h>
+
+#include "tests/support/cluster.hpp"
+
+namespace boids::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Json, CarriesTheSameMessagesAndNoTokenReachesTheLog) {
+  const Server server({"--scenario", "classic", "--require-token"});
+  const std::string token = server.json({"token", "create", "--role", "admin"})["token"];
+  const Finished finished = run_python("tests/e2e/json_client.py", {server.url(), token});
+  EXPECT_THAT(finished.out, HasSubstr("400")) << finished.err;
+  ASSERT_TRUE(server.logs("malformed message"));
+  EXPECT_THAT(server.log(), testing::Not(HasSubstr(token.substr(0, 8))));
+}
+
+TEST(PythonExample, SweepsAWeightThroughAnyServerOfAClusterAndPlotsIt) {
+  Trio trio({"--require-token"});
+  const Server& server = trio.any_but(&trio.owner_of("main"));
+  const Sandbox files;
+  const std::string key =
+      server.json({"token", "create", "--role", "admin", "--all-sessions"})["token"];
+  expect_failure(run_python("client/examples/sweep.py", {server.url()}), 1, "needs a token");
+  const auto before = server.json({"get"});
+  const Finished finished = run_python(
+      "client/examples/sweep.py",
+      {server.url(), "--token", key, "--values", "0", "2", "--plot", files.path("a.png")});
+  ASSERT_EQ(finished.code, 0) << finished.err;
+  const auto polarization_at = [&](const std::string& row) {
+    return std::stod(finished.out.substr(finished.out.find(row) + row.size()));
+  };
+  EXPECT_GT(polarization_at("\n2,"), polarization_at("\n0,") + 0.2) << finished.out;
+  EXPECT_THAT(content_of(files.path("a.png")), testing::StartsWith("\x89PNG"));
+  EXPECT_EQ(server.json({"get"}), before);
+  expect_failure(run_python("client/examples/sweep.py", {server.url() + "/none#" + key}), 1,
+                 "there is no session 'none'");
+}
+
+TEST(WebPage, AnInviteLetsABrowserPlayByMouseAndTouchAndNamesStayText) {
+  const Server server({"--require-token"});
+  server.json({"session", "create", "class", "--scenario", "classic"});
+  const std::string key =
+      server.json({"token", "create", "--role", "admin", "--all-sessions"})["token"];
+  const std::string link = server.json({"--session", "class", "invite"})["web_link"];
+  EXPECT_EQ(server.json({"--url", link, "status"})["session"], "class")
+      << "boidsctl takes that link too";
+  const Finished finished =
+      run_python("tests/e2e/web_page.py",
+                 Words{"plays", link} + server.ctl_command({"--session", "class", "--token", key}));
+  EXPECT_EQ(finished.code, 0) << finished.err;
+}
+
+TEST(WebPage, FollowsItsSessionThroughACluster) {
+  Trio trio;
+  Server& owner = trio.owner_of("main");
+  const Server& other = trio.any_but(&owner);
+  const Finished finished =
+      run_python("tests/e2e/web_page.py",
+                 Words{"follows_its_session",
+                       "http://" + other.address() + " " + std::to_string(owner.process().id())} +
+                     other.ctl_command({}));
+  EXPECT_EQ(finished.code, 0) << finished.err;
+  owner.stop(SIGKILL);
+}
+
+TEST(Install, PutsWorkingProgramsTheSchemaAUnitAndCompletionUnderThePrefix) {
+  const Sandbox prefix;
+  const Finished installed = run({"cmake", "--install", program_path(".."), "--prefix",
+                                  prefix.path("usr"), "--component", "server"});
+  ASSERT_EQ(installed.code, 0) << installed.err;
+  for (const std::string name : {"boids-server", "boidsctl"}) {
+    EXPECT_THAT(run({prefix.path("usr/bin/" + name), "--version"}).out,
+                testing::MatchesRegex(name + " [0-9.]+\n"));
+    EXPECT_THAT(run({"ldd", prefix.path("usr/bin/" + name)}).out,
+                testing::Not(testing::ContainsRegex("sfml|libGL|libX")));
+  }
+  EXPECT_THAT(content_of(prefix.path("usr/lib/systemd/system/boids-server.service")),
+              HasSubstr("ExecStart=" + prefix.path("usr/bin/boids-server ")));
+  EXPECT_TRUE(
+      std::filesystem::exists(prefix.path("usr/share/boids/proto/boids/v1/protocol.proto")));
+  EXPECT_EQ(run({"desktop-file-validate", source_path("packaging/boids-viewer.desktop")}).out, "");
+
+  for (const auto& page :
+       std::filesystem::recursive_directory_iterator(prefix.path("usr/share/doc"))) {
+    if (page.path().extension() != ".md") continue;
+    const std::string text = content_of(page.path());
+    for (std::size_t at = 0; (at = text.find("](", at)) != std::string::npos; at += 2) {
+      const std::string link = text.substr(at + 2, text.find_first_of("#)", at) - at - 2);
+      if (link.starts_with("http") || link.find(' ') != std::string::npos)
+        continue;  // Or a lambda.
+      EXPECT_TRUE(exists(page.path().parent_path() / link)) << page << " links to " << link;
+    }
+  }
+
+  const auto completions = [&](const Words& words) {
+    return run(Words{
+                   "bash", "-c",
+                   R"(. "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _boids "$1" "${@: -1}"; echo "${COMPREPLY[*]}")",
+                   prefix.path("usr/share/bash-completion/completions/boidsctl"),
+                   prefix.path("usr/bin/boidsctl")} +
+               words)
+        .out;
+  };
+  EXPECT_EQ(completions({"--json", "rec"}), "record recording\n");
+  EXPECT_EQ(completions({"--session", "token", "session", "c"}), "configure copy create\n");
+  EXPECT_EQ(completions({"lock", ""}), "all rules\n");
+  EXPECT_EQ(completions({"invite", "--role", "w"}), "watch\n");
+  EXPECT_EQ(completions({"record", "--se"}), "--seconds --session\n");
+  EXPECT_EQ(completions({"--url", ""}), "\n");
+}
+
+}  // namespace
+}  // namespace boids::test

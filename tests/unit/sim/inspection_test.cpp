@@ -1,0 +1,50 @@
+#include "server/sim/inspection.hpp"
+
+#include <set>
+
+#include "tests/support/worlds.hpp"
+
+namespace boids::test {
+namespace {
+
+std::string ranges_in(const std::string& settings) {
+  const auto inspection = sim::Inspector().inspect(builtin_world("classic", settings), 3, 0);
+  std::string text;
+  for (const sim::Inspection::Range& range : inspection->ranges)
+    text += range.rule + "=" + std::to_string(static_cast<int>(range.radius)) + " ";
+  return text + (inspection->field_of_view ? "narrow" : "round");
+}
+
+TEST(Inspection, ListsOnlyTheRulesThatActOnTheBoid) {
+  EXPECT_EQ(ranges_in(""), "separation=25 alignment=50 cohesion=150 flee=100 round");
+  EXPECT_EQ(ranges_in("cohesion.weight=0 field_of_view=2 flee.strength=0 leader.count=1"),
+            "separation=25 alignment=50 leader=400 narrow");
+  EXPECT_EQ(ranges_in("model=vicsek"), "alignment=50 flee=100 round");
+}
+
+TEST(Inspection, RaysEndAtObstaclesAndAtOtherBoids) {
+  const sim::World world = bare_world(
+      "rays.count=3 rays.spread=3.14159 rays.length=100 rays.see_boids=true boid.radius=5",
+      {{{500, 500}, {2, 0}}, {{500, 540}, {2, 0}}},
+      "[[place]]\nkind = 'circle'\nat = [580, 500]\nradius = 20");
+  const auto rays = sim::Inspector().inspect(world, 0, 0)->rays;
+  ASSERT_EQ(rays.size(), 3);
+  EXPECT_THAT(rays[0].offset, is_near({55, 0}, 0.01F));
+  EXPECT_THAT(rays[1].offset, is_near({0, 35}, 0.01F));
+  EXPECT_THAT(rays[2].offset, is_near({0, -100}, 0.01F));
+  EXPECT_TRUE(rays[0].hit && rays[1].hit && !rays[2].hit);
+}
+
+TEST(Inspection, DrawsAnyBoidOfAnySpeciesAndSaysWhenThereIsNone) {
+  const sim::World world = builtin_world("two-species", "count=6");
+  sim::Inspector inspector;
+  std::set<std::uint32_t> ids;
+  for (std::uint64_t lot = 0; lot < 100; ++lot) ids.insert(inspector.inspect(world, {}, lot)->id);
+  EXPECT_EQ(ids.size(), 6);
+  EXPECT_EQ(error_of(inspector.inspect(world, 6, 0)), "there is no boid 6");
+  EXPECT_EQ(error_of(inspector.inspect(builtin_world("classic", "count=0"), {}, 0)),
+            "there are no boids to inspect");
+}
+
+}  // namespace
+}  // namespace boids::test

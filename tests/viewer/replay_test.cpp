@@ -1,0 +1,74 @@
+#include <filesystem>
+#include <thread>
+
+#include "tests/viewer/rig.hpp"
+
+namespace boids::test {
+namespace {
+
+/// A replay has no toolbar.
+constexpr Pixel replay_middle{472, 363};
+
+TEST(Replay, AKeyRecordsAndTheFilePlaysWithPauseAndATimeline) {
+  const Sandbox folder;
+  std::string file;
+  {
+    const Server server;
+    clear(server);
+    server.json({"predator", "add", "--at", "300,300"});
+    const Screen screen;
+    const Process live(
+        {"env", "--chdir", folder.path(""), program_path("boids-viewer"), server.url()},
+        screen.environment());
+    ASSERT_TRUE(eventually([&] { return is_predator(screen.at(world_middle)); }));
+    screen.press("r");
+    const auto recording_says = [&](const std::string& text) {
+      return eventually([&] {
+        for (const auto& entry : std::filesystem::directory_iterator(folder.path("")))
+          file = entry.path();
+        return server.ctl({"recording", "info", file}).out.find(text) != std::string::npos;
+      });
+    };
+    ASSERT_TRUE(recording_says("0 boids"));
+    std::this_thread::sleep_for(std::chrono::seconds(1));
+    server.json({"predator", "remove", "all"});
+    put_boids(server, "300,300,1,0\n");
+    ASSERT_TRUE(recording_says("0 to 1 boid"));
+    screen.press("r");
+    ASSERT_TRUE(
+        eventually([&] { return server.json({"recording", "info", file})["cut_short"] == false; }));
+  }
+  const Viewer viewer({file});
+  ASSERT_TRUE(viewer.comes_to_show(is_boid, replay_middle))
+      << "it plays to the end, and stops there";
+  viewer.screen.press("End");
+  viewer.screen.click({20, 703});
+  EXPECT_TRUE(viewer.comes_to_show(is_predator, replay_middle));
+  std::this_thread::sleep_for(std::chrono::seconds(2));
+  EXPECT_TRUE(viewer.shows(is_predator, replay_middle)) << "it is still paused";
+  viewer.screen.press("space");
+  EXPECT_TRUE(viewer.comes_to_lack(is_predator, replay_middle));
+
+  const std::string content = content_of(file);
+  const Viewer of_cut({folder.write("cut.boids", content.substr(0, content.size() - 3))});
+  EXPECT_TRUE(of_cut.comes_to_show(is_boid, replay_middle));
+  expect_failure(run({program_path("boids-viewer"), folder.write("notes.txt", "hello")}), 1,
+                 "is not a Boids recording");
+  expect_failure(run({program_path("boids-viewer"), "none.boids"}), 1, "No such file");
+}
+
+TEST(Replay, BoidsKeepTheColourThatTheyWereGiven) {
+  const Sandbox folder;
+  const std::string file = folder.path("magenta.boids");
+  const Server server;
+  clear(server);
+  server.json({"set", "colour=#ff00ff"});
+  put_boids(server, "300,300,1,0\n");
+  server.json({"record", file, "--seconds", "0.2"});
+  const Viewer viewer({file, "--prefer", "size=4"});
+  const auto is_magenta = [](Rgb pixel) { return pixel == Rgb{255, 0, 255}; };
+  EXPECT_TRUE(viewer.comes_to_show(is_magenta, replay_middle));
+}
+
+}  // namespace
+}  // namespace boids::test

@@ -1,0 +1,196 @@
+#include <filesystem>
+#include <thread>
+
+#include "tests/support/tcp.hpp"
+#include "tests/viewer/rig.hpp"
+
+namespace boids::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Window, ZoomKeepsThePointUnderTheMouseAndPanMovesTheWorld) {
+  const Server server;
+  clear(server);
+  server.json({"predator", "add", "--at", "200,200"});
+  const Viewer viewer(server.url(), "ada");
+  const Pixel at = pixel_of({200, 200});
+  const auto size = [&] { return viewer.screen.find(world_corner, world_end, is_predator).size(); };
+  ASSERT_TRUE(viewer.comes_to_show(is_predator, at));
+  const std::size_t before = size();
+
+  for (int i = 0; i < 4; ++i) viewer.screen.click(at, 4);
+  EXPECT_TRUE(eventually([&] { return size() > 3 * before; }));
+  EXPECT_TRUE(viewer.shows(is_predator, at, 3));
+
+  viewer.screen.drag({700, 300}, {900, 500}, 3);
+  EXPECT_TRUE(viewer.comes_to_show(is_predator, {at.x + 200, at.y + 200}));
+  viewer.screen.press("f");
+  EXPECT_TRUE(viewer.comes_to_show(is_predator, at));
+
+  viewer.screen.drag({700, 300}, {900, 500}, 3);
+  ASSERT_TRUE(viewer.comes_to_show(is_predator, {at.x + 200, at.y + 200}));
+  server.json({"set", "world.width=400", "world.height=400"});
+  EXPECT_TRUE(viewer.comes_to_show(is_predator, world_middle)) << "another world is fitted anew";
+}
+
+TEST(Window, ABoidPointsWhereItFliesInItsSpeciesShape) {
+  const Server server;
+  server.json({"reset", "--set", "boid.radius=40", "--paused"});
+  put_boids(server, "300,300,0,-1\n");
+  const Viewer viewer(server.url(), "ada");
+  ASSERT_TRUE(viewer.comes_to_show(is_boid, world_middle));
+  const auto width_at = [&](int y) {
+    return viewer.screen.find({400, y}, {600, y + 1}, is_boid).size();
+  };
+  EXPECT_THAT(width_at(305), testing::AllOf(testing::Gt(0), testing::Lt(15))) << "the nose is up";
+  EXPECT_GT(width_at(383), 40);
+  server.json({"set", "shape=circle"});
+  EXPECT_TRUE(eventually([&] { return width_at(305) == 0 && width_at(world_middle.y) > 84; }));
+}
+
+TEST(Window, ATrailOutlastsManyFramesAndThenFades) {
+  const Server server;
+  server.json({"reset", "--set", "max_speed=2", "--paused"});
+  put_boids(server, "100,300,2,0\n");
+  const Viewer viewer(server.url(), "ada",
+                      {"--prefer", "trails=4", "--prefer", "background=plain"});
+  const auto trail_length = [&] {
+    return viewer.screen
+        .find({200, world_middle.y}, {820, world_middle.y + 1},
+              [](Rgb pixel) { return pixel.red > 30; })
+        .size();
+  };
+  server.json({"resume"});
+  EXPECT_TRUE(eventually([&] { return trail_length() > 120; }));
+  server.json({"erase", "--at", "300,300", "--radius", "999"});
+  EXPECT_TRUE(eventually([&] { return trail_length() == 0; }));
+}
+
+TEST(Window, ResizesFillsTheScreenAndRemembersItsLooks) {
+  const Server server;
+  clear(server);
+  server.json({"predator", "add", "--at", "300,300"});
+  const Sandbox home;
+  const Environment own{{"XDG_STATE_HOME", home.path("")}};
+  const Pixel small_middle{264, 303};
+  const auto is_ocean = [](Rgb pixel) {
+    return pixel.red < 30 && pixel.green > 60 && pixel.blue > 90;
+  };
+  {
+    Viewer viewer({server.url()}, own);
+    ASSERT_TRUE(viewer.comes_in());
+    viewer.screen.click(tab_button(2));
+    viewer.choose(panel_row(0, 1160), 2);
+    EXPECT_TRUE(viewer.comes_to_show(is_ocean, pixel_of({200, 30})));
+    viewer.screen.window({"windowsize", "800", "600"});
+    EXPECT_TRUE(viewer.comes_to_show(is_predator, small_middle));
+    viewer.screen.point({300, 200});
+    for (const Pixel middle : {world_middle, small_middle}) {
+      viewer.screen.press("F11");
+      EXPECT_TRUE(viewer.comes_to_show(is_predator, middle));
+    }
+    viewer.screen.press("ctrl+q");
+    EXPECT_EQ(viewer.process.wait().code, 0);
+  }
+  const Viewer viewer({server.url()}, own);
+  EXPECT_TRUE(viewer.comes_to_show(is_predator, {small_middle.x + 240, small_middle.y + 60}));
+  EXPECT_TRUE(viewer.shows(is_ocean, {440, 180}));
+}
+
+TEST(Window, KeysShowHelpHideTheControlsAndSaveAScreenshot) {
+  const Server server;
+  clear(server);
+  server.json({"predator", "add", "--at", "300,300"});
+  const Sandbox folder;
+  const Screen screen;
+  const Process viewer(
+      {"env", "--chdir", folder.path(""), program_path("boids-viewer"), server.url()},
+      screen.environment());
+  ASSERT_TRUE(eventually([&] { return is_predator(screen.at(world_middle)); }));
+  screen.press("h");
+  EXPECT_TRUE(eventually([&] { return !is_predator(screen.at(world_middle)); }));
+  screen.click(world_middle);
+  screen.press("Tab");
+  EXPECT_TRUE(eventually([&] { return is_predator(screen.at({640, 360})); }));
+  EXPECT_EQ(server.json({"status"})["boids"], 0) << "the click only closed the help";
+  screen.press("F12");
+  EXPECT_TRUE(eventually([&] {
+    const std::filesystem::directory_iterator first(folder.path(""));
+    return first != end(first) && content_of(first->path()).starts_with("\x89PNG");
+  }));
+}
+
+TEST(Window, DrawsAgainAfterBeingMinimised) {
+  const Server server;
+  clear(server);
+  const Viewer viewer(server.url(), "ada");
+  viewer.screen.window({"windowunmap"});
+  put_boids(server, "100,100,1,0\n300,300,1,0\n500,500,1,0\n");
+  viewer.screen.window({"windowmap"});
+  for (const float place : {100.0F, 300.0F, 500.0F})
+    EXPECT_TRUE(viewer.comes_to_show(is_boid, pixel_of({place, place})));
+}
+
+TEST(Wall, NeighboursOnUnequalLinksShowTheSameMoment) {
+  const Server server;
+  server.json({"reset", "--set", "cohesion.radius=1", "--set", "max_speed=4"});
+  put_boids(server, "0,150,4,0\n0,450,4,0\n");
+  Link near(server.port());
+  Link far(server.port());
+  far.delay = std::chrono::milliseconds(150);
+  const Screen screen;
+  const Words bare{program_path("boids-viewer"),
+                   "--hide-ui",
+                   "--prefer",
+                   "trails=0",
+                   "--prefer",
+                   "background=plain"};
+  const Process upper(
+      bare + Words{near.url(), "--view", "0,100,600,100", "--window", "600x200+0+0"},
+      screen.environment());
+  const Process lower(
+      bare + Words{far.url(), "--view", "0,400,600,100", "--window", "600x200+0+200"},
+      screen.environment());
+  // The windows draw at their own moments, so single looks scatter round the true gap. Left to
+  // their links they would be 9 ticks apart, and a tick is 4 pixels.
+  int gap = 0;
+  EXPECT_TRUE(eventually([&] {
+    std::vector<int> gaps;
+    for (int look = 0; look < 150; ++look) {
+      const auto above = screen.find({0, 100}, {600, 101}, is_boid);
+      const auto below = screen.find({0, 300}, {600, 301}, is_boid);
+      if (!above.empty() && !below.empty()) gaps.push_back(above.back().x - below.back().x);
+      std::this_thread::sleep_for(std::chrono::milliseconds(7));
+    }
+    std::ranges::sort(gaps);
+    return gaps.size() > 100 && std::abs(gap = gaps[gaps.size() / 2]) <= 4;
+  })) << gap;
+  EXPECT_EQ(screen.at({300, 20}), Rgb{}) << "nothing outside the view is shown";
+}
+
+TEST(Window, SavesAScreenshotAndExits) {
+  const Sandbox files;
+  const Server server;
+  const Finished finished =
+      Viewer({server.url(), "--screenshot", files.path("a.png"), "--after", "0.2"}).process.wait();
+  EXPECT_EQ(finished.code, 0) << finished.err;
+  EXPECT_THAT(content_of(files.path("a.png")), testing::StartsWith("\x89PNG"));
+}
+
+TEST(Window, SaysWhenThereIsNoDisplayOrAFlagIsWrong) {
+  const Server server;
+  const Words command{program_path("boids-viewer"), server.url()};
+  for (const Finished& finished : {run(command), run(command, {{"DISPLAY", "nonsense"}})}) {
+    EXPECT_EQ(finished.code, 1);
+    EXPECT_THAT(finished.err, testing::AllOf(HasSubstr("display"), HasSubstr("boidsctl watch")));
+  }
+  for (const std::string view : {"1,2,3", "0,0,0,5", "0,0,nan,5", "a"})
+    expect_failure(run(command + Words{"--view", view}), 2, "left, top, width and height");
+  expect_failure(run(command + Words{"--window", "10x10"}), 2, "from 200 to 16384");
+  expect_failure(run(command + Words{"--prefer", "strings=201"}), 2, "from 0 to 200");
+  expect_failure(run(command + Words{"--prefer", "sky=red"}), 2, "there are background");
+}
+
+}  // namespace
+}  // namespace boids::test
