@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <csignal>
 
 #include "tests/support/clients.hpp"
@@ -82,6 +83,20 @@ TEST(Panel, TheClockAndTheScenarioAreSteeredByButtonAndKey) {
   EXPECT_TRUE(comes_to_say(server, "status", "scenario", "classic"));
 }
 
+TEST(Panel, AScenarioIsDescribedBesideTheListAndHidesNoneOfIt) {
+  const Server server;
+  clear(server);
+  const Viewer viewer(server.url(), "ada");
+  const auto is_popup = [](Rgb pixel) { return pixel == Rgb{26, 31, 52}; };
+  const auto later_lines = [&] { return viewer.screen.find({960, 130}, {1110, 380}, is_popup); };
+  viewer.screen.click(panel_row(0, 1020));
+  ASSERT_TRUE(viewer.comes_to_show(is_popup, {1100, 370}, 4));
+  const std::vector<Pixel> before = later_lines();
+  viewer.screen.point({1020, 112});
+  EXPECT_TRUE(viewer.comes_to_show(is_popup, {900, 112}, 4));
+  EXPECT_TRUE(later_lines() == before);
+}
+
 TEST(Panel, AnAdminInvitesLocksAndKicks) {
   const Server server;
   clear(server);
@@ -104,6 +119,27 @@ TEST(Panel, AnAdminInvitesLocksAndKicks) {
   viewer.screen.click({1110, 153});
   EXPECT_TRUE(eventually([&] { return server.ctl({"--url", link, "status"}).code == 1; }))
       << "the invite is closed";
+}
+
+TEST(Panel, AKickedViewerNoLongerSaysWhoIsThere) {
+  const Server server;
+  clear(server);
+  const Viewer viewer(server.url(), "ada");
+  const auto is_text = [](Rgb pixel) { return pixel.green > 120; };
+  const auto end_of_counts = [&] {
+    int end = 0;
+    for (const Pixel pixel : viewer.screen.find({46, 12}, {640, 28}, is_text))
+      end = std::max(end, pixel.x);
+    return end;
+  };
+  viewer.screen.click(tab_button(1));
+  ASSERT_TRUE(viewer.comes_to_lack(is_chosen, tab_button(0), 10));
+  constexpr Pixel role_of_ada{1190, 170};
+  ASSERT_TRUE(viewer.comes_to_show(is_text, role_of_ada, 6));
+  const int with_members = end_of_counts();
+  server.json({"kick", "ada"});
+  EXPECT_TRUE(viewer.comes_to_lack(is_text, role_of_ada, 6));
+  EXPECT_TRUE(eventually([&] { return end_of_counts() < with_members - 50; }));
 }
 
 TEST(Panel, AnInviteThatWasMadeElsewhereIsListedAndClosed) {

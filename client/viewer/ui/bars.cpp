@@ -58,16 +58,19 @@ void show_clock(Remote& remote) {
   tip("The speed of the clock ([ and ])");
 }
 
-void show_title(const sdk::Replica& replica, const sdk::Scene& scene, Vec2 at, float width) {
+/// `members` is 0 when it is not known who is there.
+void show_title(const sdk::Replica& replica, std::size_t members, const sdk::Scene& scene, Vec2 at,
+                float width) {
   if (replica.session.empty()) return;
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const std::string title = fitted(replica.session + " · " + replica.layout.scenario(), width);
   draw_text(list, at, title, text_colour);
   // As many of these as fit.
   float x = size_of(title).x;
-  for (const std::string& count :
-       {grouped(scene.total_boids, "boid"), grouped(replica.members.size(), "member"),
-        grouped(scene.predators.size(), "predator")}) {
+  std::vector<std::string> counts{grouped(scene.total_boids, "boid")};
+  if (members > 0) counts.push_back(grouped(members, "member"));
+  counts.push_back(grouped(scene.predators.size(), "predator"));
+  for (const std::string& count : counts) {
     if (x + 16 + size_of(count).x > width) return;
     draw_text(list, at + Vec2{x + 16, 0}, count, dim_colour);
     x += 16 + size_of(count).x;
@@ -87,7 +90,9 @@ Wish show_top_bar(const Area& area, Remote& remote, const sdk::Scene& scene,
   Wish wish = Wish::none;
   begin_pane("top", area, {8, 8});
   if (icon_button(Icon::back, "Leave, and choose another session")) wish = Wish::leave;
-  show_title(remote.replica(), scene, area.min + Vec2{46, 12}, area.size().x - controls_width - 56);
+  const std::size_t members = remote.client().connected() ? remote.replica().members.size() : 0;
+  show_title(remote.replica(), members, scene, area.min + Vec2{46, 12},
+             area.size().x - controls_width - 56);
   ImGui::SameLine(area.size().x - controls_width);
   if (record_button(remote.is_recording())) wish = Wish::record;
   ImGui::SameLine();
@@ -102,7 +107,8 @@ Wish show_replay_bar(const Area& area, const sdk::Replica& replica, const sdk::S
   constexpr float controls_width = 314;
   Wish wish = Wish::none;
   begin_pane("top", area, {8, 8});
-  show_title(replica, scene, area.min + Vec2{12, 12}, area.size().x - controls_width - 22);
+  show_title(replica, replica.members.size(), scene, area.min + Vec2{12, 12},
+             area.size().x - controls_width - 22);
   ImGui::SetCursorPosX(area.size().x - controls_width);
   if (ImGui::Button(transport.paused ? "Play###pause" : "Pause###pause", {70, 0}))
     transport.toggle_pause();

@@ -54,6 +54,19 @@ void show_member(Remote& remote, const v1::Member& member) {
   ImGui::PopID();
 }
 
+void show_members(Remote& remote) {
+  const auto& members = remote.replica().members;
+  heading(grouped(members.size(), "member"));
+  for (const auto& [id, member] : members) {
+    // There may be a thousand.
+    if (const ImVec2 row{1, ImGui::GetFrameHeight()}; ImGui::IsRectVisible(row)) {
+      show_member(remote, member);
+    } else {
+      ImGui::Dummy(row);
+    }
+  }
+}
+
 }  // namespace
 
 void PeopleTab::show(Remote& remote) {
@@ -66,14 +79,10 @@ void PeopleTab::show(Remote& remote) {
   }
   if (!replica.is_admin()) text("Only an admin can invite, lock or kick.", dim_colour);
 
-  heading(grouped(replica.members.size(), "member"));
-  for (const auto& [id, member] : replica.members) {
-    // There may be a thousand.
-    if (const ImVec2 row{1, ImGui::GetFrameHeight()}; ImGui::IsRectVisible(row)) {
-      show_member(remote, member);
-    } else {
-      ImGui::Dummy(row);
-    }
+  if (remote.client().connected()) {
+    show_members(remote);
+  } else {
+    heading("Not connected");
   }
   heading("Lately");
   for (const Feed::Notice& notice : remote.feed().notices())

@@ -9,9 +9,41 @@ namespace boids::viewer::ui {
 namespace {
 
 constexpr float rounding = 4;
+constexpr float tooltip_width = 300;
 
 ImFont* face_of(Font font) { return ImGui::GetIO().Fonts->Fonts[static_cast<int>(font)]; }
 float height_of(Font font) { return font_sizes[static_cast<std::size_t>(font)]; }
+
+bool is_pointed_at() {
+  return ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) && !ImGui::IsAnyItemActive();
+}
+
+void show_tooltip(const std::string& content, float width) {
+  ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1);
+  ImGui::BeginTooltip();
+  ImGui::PushTextWrapPos(width);
+  ImGui::TextUnformatted(content.c_str());
+  ImGui::PopTextWrapPos();
+  ImGui::EndTooltip();
+  ImGui::PopStyleVar();
+}
+
+/// For a line of an open list. At the pointer it would hide the lines that follow, so it goes on
+/// the side of the list that has more room.
+void tooltip_beside_list(const std::string& content) {
+  if (content.empty() || !is_pointed_at()) return;
+  constexpr float clearance = 4;
+  const Vec2 display = vec(ImGui::GetIO().DisplaySize);
+  const float left = ImGui::GetWindowPos().x - clearance;
+  const float right = ImGui::GetWindowPos().x + ImGui::GetWindowWidth() + clearance;
+  const bool on_left = left > display.x - right;
+  const float room = (on_left ? left : display.x - right) - ImGui::GetStyle().WindowPadding.x;
+  // The lower the line, the more of the tooltip is above it, which keeps it inside the window.
+  const float y = last_item().middle().y;
+  ImGui::SetNextWindowPos({on_left ? left : right, y}, ImGuiCond_Always,
+                          {on_left ? 1.0F : 0.0F, y / display.y});
+  show_tooltip(content, std::min(room, tooltip_width));
+}
 
 }  // namespace
 
@@ -69,16 +101,7 @@ void heading(const std::string& content) {
 }
 
 void tooltip(const std::string& content) {
-  if (content.empty() || !ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) ||
-      ImGui::IsAnyItemActive())
-    return;
-  ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1);
-  ImGui::BeginTooltip();
-  ImGui::PushTextWrapPos(300);
-  ImGui::TextUnformatted(content.c_str());
-  ImGui::PopTextWrapPos();
-  ImGui::EndTooltip();
-  ImGui::PopStyleVar();
+  if (!content.empty() && is_pointed_at()) show_tooltip(content, tooltip_width);
 }
 
 Vec2 size_of(const std::string& content, Font font, float wrap_width) {
@@ -164,7 +187,7 @@ std::optional<std::size_t> combo(const char* id, const std::string& shown,
   for (std::size_t i = 0; i < choices.size(); ++i) {
     ImGui::PushID(static_cast<int>(i));
     if (ImGui::Selectable(printable(choices[i]).c_str(), choices[i] == shown)) chosen = i;
-    if (i < hints.size()) tooltip(printable(hints[i]));
+    if (i < hints.size()) tooltip_beside_list(printable(hints[i]));
     ImGui::PopID();
   }
   if (ImGui::IsKeyDown(key_of(ImGuiKey_Escape))) ImGui::CloseCurrentPopup();
