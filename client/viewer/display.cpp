@@ -1,9 +1,9 @@
 #include "client/viewer/display.hpp"
 
-#include <cstdlib>
 #include <optional>
 #include <string>
 
+#include "common/core/system.hpp"
 #include "common/core/text.hpp"
 
 // Last, because Xlib defines macros with common names.
@@ -83,10 +83,9 @@ class X11Desktop final : public Desktop {
 
 Result<std::unique_ptr<Desktop>> Desktop::connect() {
   const std::string advice = ". Run it on a desktop, or follow the flock with 'boidsctl watch'";
-  const char* const name = std::getenv("DISPLAY");
-  if (name == nullptr || *name == '\0')
-    return Error{"there is no display: DISPLAY is not set" + advice};
-  Display* const display = XOpenDisplay(name);
+  const std::string name = environment("DISPLAY");
+  if (name.empty()) return Error{"there is no display: DISPLAY is not set" + advice};
+  Display* const display = XOpenDisplay(name.c_str());
   if (display == nullptr) return Error{"cannot open the display " + in_quotes(name) + advice};
   std::unique_ptr<Desktop> desktop = std::make_unique<X11Desktop>(display);
   int unused = 0;

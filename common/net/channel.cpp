@@ -1,4 +1,4 @@
-// The only file that includes Beast, which is slow to compile.
+// The only file that includes Beast's streams, which are slow to compile.
 #include "common/net/channel.hpp"
 
 #include <deque>

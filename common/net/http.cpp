@@ -2,6 +2,8 @@
 
 #include <sstream>
 
+#include <boost/beast/http/status.hpp>
+
 #include "common/core/text.hpp"
 
 namespace boids::net {
@@ -14,10 +16,9 @@ std::vector<std::string> HttpRequest::subprotocols() const {
 }
 
 std::string HttpResponse::text(bool with_body) const {
-  static const std::map<unsigned, std::string> reasons{
-      {200, "OK"},        {400, "Bad Request"},        {403, "Forbidden"},
-      {404, "Not Found"}, {405, "Method Not Allowed"}, {503, "Service Unavailable"}};
-  std::vector<std::string> lines{"HTTP/1.1 " + std::to_string(status) + " " + reasons.at(status),
+  namespace http = boost::beast::http;
+  const std::string reason(http::obsolete_reason(http::int_to_status(status)));
+  std::vector<std::string> lines{"HTTP/1.1 " + std::to_string(status) + " " + reason,
                                  "Content-Type: " + content_type,
                                  "Content-Length: " + std::to_string(body.size()),
                                  "Cache-Control: no-store",

@@ -1,5 +1,4 @@
 #include <cstdio>
-#include <filesystem>
 #include <set>
 
 #include "boids/v1/stored.pb.h"
@@ -126,7 +125,7 @@ Result<> migrate(const Options& options) {
   if (!options.serve.redis) return Error{"say which cluster, with --redis URL or BOIDS_REDIS"};
   const auto data = chosen_data_directory(options.serve);
   if (!data) return data.error();
-  if (!std::filesystem::exists(*data + "/boids.db"))
+  if (!store::has_database(*data))
     return Error{"there is no database in " + printable(*data) +
                  "; give the server's --data-dir or --config"};
   if (store::is_in_use(*data))

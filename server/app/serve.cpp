@@ -226,8 +226,7 @@ Result<> serve(const Options& options) {
 Result<> replace_admin_token(const Options& options) {
   const auto data = chosen_data_directory(options.serve);
   if (!data) return data.error();
-  if (!std::filesystem::exists(*data + "/boids.db") &&
-      !std::filesystem::exists(admin_token_file(*data)))
+  if (!store::has_database(*data) && !std::filesystem::exists(admin_token_file(*data)))
     return Error{"there is no data directory " + printable(*data) +
                  "; give the server's --data-dir or --config"};
   const std::string file = admin_token_file(*data);
@@ -235,7 +234,7 @@ Result<> replace_admin_token(const Options& options) {
   cli::print_line("The new admin token is in " + printable(file) + ".");
   if (store::is_in_use(*data)) {
     cli::print_line("The server on that directory no longer takes the old one.");
-  } else if (options.serve.redis || !std::filesystem::exists(*data + "/boids.db")) {
+  } else if (options.serve.redis || !store::has_database(*data)) {
     cli::print_line(
         "The cluster takes the old one until the server on that directory runs, or its owner- key "
         "is revoked.");

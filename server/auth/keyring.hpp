@@ -28,6 +28,7 @@ class Keyring {
   std::optional<v1::Token> find(std::string_view secret, std::uint64_t now) const;
   /// Oldest first.
   std::vector<v1::Token> list(const std::function<bool(const v1::Token&)>& wanted) const;
+  bool has(const std::string& id) const { return tokens_.contains(id); }
   std::size_t size() const { return tokens_.size(); }
 
   /// Adds a token as described, and returns it with its new id and its secret.

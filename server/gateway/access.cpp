@@ -75,12 +75,7 @@ void Access::fetch_news() {
                    for (const std::string& id : keyring_.absorb(*news, being_stored_))
                      hooks_.cut_off(id, token_was_revoked);
                    // The store may have lost its data.
-                   if (news->is_whole && keyring_
-                                             .list([this](const v1::Token& each) {
-                                               return each.id() == shared_owner_id(url_);
-                                             })
-                                             .empty())
-                     share_owner();
+                   if (news->is_whole && !keyring_.has(shared_owner_id(url_))) share_owner();
                  }
                  for (const auto& then : waiting) then();
                  fetching_ = !catching_up_.empty();
@@ -189,15 +184,18 @@ void Access::revoke(const std::vector<v1::Token>& tokens, const Error& why, Stor
 void Access::store_changes() {
   if (writing_ || (waiting_.empty() && !keyring_.has_changes())) return;
   writing_ = true;
-  const auth::TokenStore::Changes changes = being_stored_ = keyring_.take_changes();
-  errands_.run([this, changes] { return changes.empty() ? Done{} : store_.change_tokens(changes); },
-               [this, changes, waiting = std::exchange(waiting_, {})](const Result<>& stored) {
-                 writing_ = false;
-                 being_stored_.clear();
-                 if (!stored) keyring_.give_back(changes);
-                 for (const Stored& each : waiting) each(stored);
-                 if (!waiting_.empty()) store_changes();
-               });
+  being_stored_ = keyring_.take_changes();
+  errands_.run(
+      [this, changes = being_stored_] {
+        return changes.empty() ? Done{} : store_.change_tokens(changes);
+      },
+      [this, waiting = std::exchange(waiting_, {})](const Result<>& stored) {
+        writing_ = false;
+        if (!stored) keyring_.give_back(being_stored_);
+        being_stored_.clear();
+        for (const Stored& each : waiting) each(stored);
+        if (!waiting_.empty()) store_changes();
+      });
 }
 
 void Access::refresh_owner() {

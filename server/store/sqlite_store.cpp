@@ -1,4 +1,5 @@
 #include <array>
+#include <filesystem>
 #include <mutex>
 #include <utility>
 
@@ -27,6 +28,8 @@ constexpr std::array schema{
     "CREATE TABLE tokens (name TEXT PRIMARY KEY, digest BLOB NOT NULL, content BLOB NOT NULL)",
 };
 
+std::string database_in(const std::string& directory) { return directory + "/boids.db"; }
+
 class SqliteStore final : public Store {
  public:
   Result<> open(const std::string& directory) {
@@ -38,7 +41,7 @@ class SqliteStore final : public Store {
                               "with --data-dir DIR"
                             : taken.error().message)};
       }
-      path_ = directory + "/boids.db";
+      path_ = database_in(directory);
     }
     const auto opened = guarded([this] {
       database_.emplace(path_);
@@ -210,6 +213,10 @@ class SqliteStore final : public Store {
 };
 
 }  // namespace
+
+bool has_database(const std::string& directory) {
+  return std::filesystem::exists(database_in(directory));
+}
 
 bool is_in_use(const std::string& directory) {
   const auto taken = DirectoryLock().take(directory);

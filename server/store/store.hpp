@@ -30,6 +30,7 @@ Result<std::unique_ptr<SharedStore>> open_redis(const RedisUrl& url);
 /// damaged, newer or someone else's is left as it is. With no directory, all stays in memory.
 Result<std::unique_ptr<Store>> open_sqlite(const std::string& directory);
 
+bool has_database(const std::string& directory);
 /// Whether a server has taken the directory.
 bool is_in_use(const std::string& directory);
 

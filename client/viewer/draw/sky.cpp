@@ -54,17 +54,20 @@ void add_sky(Shapes& shapes, std::size_t background, const Area& whole, const Ar
     shapes.rectangle(part, lit({13, 17, 34}));
     return;
   }
-  constexpr int cells = 16;
-  const auto corner = [&](int column, int row) {
-    const Vec2 at = part.min + Vec2{part.size().x * static_cast<float>(column) / cells,
-                                    part.size().y * static_cast<float>(row) / cells};
-    const Vec2 offset = at - whole.min;
-    return Vertex{
-        at, lit(skies[background].at({offset.x / whole.size().x, offset.y / whole.size().y}))};
-  };
-  for (int y = 0; y < cells; ++y) {
-    for (int x = 0; x < cells; ++x)
-      shapes.quad(corner(x, y), corner(x + 1, y), corner(x + 1, y + 1), corner(x, y + 1));
+  constexpr std::size_t cells = 16;
+  std::array<std::array<Vertex, cells + 1>, cells + 1> corners;
+  for (std::size_t y = 0; y <= cells; ++y) {
+    for (std::size_t x = 0; x <= cells; ++x) {
+      const Vec2 at = part.min + Vec2{part.size().x * static_cast<float>(x) / cells,
+                                      part.size().y * static_cast<float>(y) / cells};
+      const Vec2 offset = at - whole.min;
+      const Vec2 place{offset.x / whole.size().x, offset.y / whole.size().y};
+      corners[y][x] = {at, lit(skies[background].at(place))};
+    }
+  }
+  for (std::size_t y = 0; y < cells; ++y) {
+    for (std::size_t x = 0; x < cells; ++x)
+      shapes.quad(corners[y][x], corners[y][x + 1], corners[y + 1][x + 1], corners[y + 1][x]);
   }
 }
 

@@ -34,7 +34,7 @@ void show_window_buttons(Preferences& preferences, Wish& wish) {
 
 bool record_button(bool is_recording) {
   const bool pressed = blank_button("record", {28, ImGui::GetFrameHeight()},
-                                    is_recording ? Colour{200, 36, 48} : Colour{43, 52, 83});
+                                    is_recording ? Colour{200, 36, 48} : button_colour);
   ImGui::GetWindowDrawList()->AddCircleFilled(
       im(last_item().middle()), 5, im(is_recording ? palette::white : Colour{240, 96, 104}));
   tooltip(is_recording ? "Stop recording (R)" : "Record what this window shows to a file (R)");
@@ -165,7 +165,7 @@ void show_hint(const Area& area, const sdk::Replica& replica, Hand& hand) {
   begin_pane("hint", area, {10, 5});
   const ToolInfo& tool = info(hand.tool());
   ImGui::AlignTextToFramePadding();
-  text(tool.name, {130, 190, 255});
+  text(tool.name, highlight_colour);
   ImGui::SameLine(0, 10);
   if (tool.tool == Tool::spawn && replica.layout.species_size() > 1) {
     ImGui::SetNextItemWidth(150);

@@ -13,7 +13,7 @@ void show_column(Vec2 at, const std::string& title, const Shortcuts& shortcuts, 
   at.y += 4;
   for (const auto& [keys, deed] : shortcuts) {
     at.y += line_pitch;
-    draw_text(list, at, keys, {130, 190, 255});
+    draw_text(list, at, keys, highlight_colour);
     draw_text(list, at + Vec2{key_width, 0}, deed, text_colour);
   }
 }
@@ -41,7 +41,7 @@ bool show_help(const std::string& own_title, const Shortcuts& own) {
   begin_pane("help", {{}, window_size()}, {});
   const bool dismissed = ImGui::InvisibleButton("anywhere", im(window_size()));
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.AddRectFilled(im(corner), im(corner + size), im(Colour{26, 31, 52}), 8);
+  list.AddRectFilled(im(corner), im(corner + size), im(popup_colour), 8);
   list.AddRect(im(corner), im(corner + size), im(hover_colour), 8);
   show_column(corner + Vec2{24, 18}, own_title, own, 88);
   show_column(corner + Vec2{306, 18}, "View and window", common, 88);

@@ -115,7 +115,7 @@ void PeopleTab::show_invite(Remote& remote) {
   const std::string link = printable(invite_.web_link());
   const std::size_t hash = std::min(link.find('#'), link.size());
   for (const std::string& part : {link.substr(0, hash), link.substr(hash)})
-    text(part, {130, 190, 255});
+    text(part, highlight_colour);
   if (ImGui::Button("Copy again")) ImGui::SetClipboardText(invite_.web_link().c_str());
   ImGui::SameLine();
   if (ImGui::Button("Close the invite")) close_invite(remote, invite_.id());

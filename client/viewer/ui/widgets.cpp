@@ -60,9 +60,9 @@ void set_style(ImGuiStyle& style) {
       style.Colors[part] = ImGui::ColorConvertU32ToFloat4(im(colour));
   };
   paint({ImGuiCol_WindowBg, ImGuiCol_ScrollbarBg}, panel_colour);
-  paint({ImGuiCol_PopupBg}, {26, 31, 52});
+  paint({ImGuiCol_PopupBg}, popup_colour);
   paint({ImGuiCol_FrameBg, ImGuiCol_Separator}, field_colour);
-  paint({ImGuiCol_Button, ImGuiCol_Header}, {43, 52, 83});
+  paint({ImGuiCol_Button, ImGuiCol_Header}, button_colour);
   paint({ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_Border, ImGuiCol_ScrollbarGrab},
         hover_colour);
   paint({ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered}, {62, 76, 118});
@@ -162,7 +162,7 @@ std::optional<float> bar(const std::string& name, const std::string& unit, float
                      {area.min.x + width * std::max(part, origin), area.max.y},
                      im(Colour{42, 82, 142}), rounding);
   const float handle = area.min.x + (width - 4) * part;
-  list.AddRectFilled({handle, area.max.y - 4}, {handle + 4, area.max.y}, im(Colour{130, 190, 255}));
+  list.AddRectFilled({handle, area.max.y - 4}, {handle + 4, area.max.y}, im(highlight_colour));
   const float unit_width = size_of(unit, Font::small).x;
   draw_text(list, area.min + Vec2{7, 4}, fitted(name, width - unit_width - 14), text_colour);
   draw_text(list, {area.max.x - unit_width - 4, area.min.y + 6}, unit, {178, 188, 210},

@@ -21,9 +21,12 @@ enum class Font : std::uint8_t { usual, small, title };
 inline constexpr std::array<float, 3> font_sizes{15, 13, 34};
 
 inline constexpr Colour panel_colour{19, 23, 39};
+inline constexpr Colour popup_colour{26, 31, 52};
 inline constexpr Colour field_colour{34, 41, 66};
+inline constexpr Colour button_colour{43, 52, 83};
 inline constexpr Colour hover_colour{52, 63, 98};
 inline constexpr Colour accent_colour{48, 104, 180};
+inline constexpr Colour highlight_colour{130, 190, 255};
 inline constexpr Colour text_colour{228, 233, 245};
 inline constexpr Colour dim_colour{156, 166, 190};
 inline constexpr Colour warning_colour{255, 190, 90};
