@@ -27,3 +27,23 @@ configure() {
 build() {
   cmake --build "$root/build/$1" --parallel "$(job_count)" --target "${2:-all}" "${@:3}" >&2
 }
+
+released_commit=1238c60
+# shellcheck disable=SC2034
+released_bin=$root/build/released/source/build/release/bin
+
+# build_released TARGETS builds them from the first release's own source.
+build_released() {
+  local source=$root/build/released/source
+  if [[ ! -d $source ]]; then
+    if ! git -C "$root" cat-file -e "$released_commit^{commit}" 2>/dev/null; then
+      say "This needs a clone that has commit $released_commit. In a shallow one, run: git fetch --unshallow"
+      return 1
+    fi
+    mkdir -p "$source.part"
+    git -C "$root" archive "$released_commit" | tar -x -C "$source.part"
+    mv "$source.part" "$source"
+  fi
+  cmake -S "$source" --preset release --log-level=WARNING >/dev/null
+  cmake --build "$source/build/release" --parallel "$(job_count)" --target "$@" >&2
+}

@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <sstream>
 
 #include "server/scenario/builtin.hpp"
 #include "server/sim/engine.hpp"
 #include "server/sim/state_hash.hpp"
+#include "tests/support/sandbox.hpp"
 #include "tests/support/worlds.hpp"
 
 namespace boids::test {
@@ -64,12 +66,27 @@ TEST(Repeat, AFlockOnOneSpot) {
   expect_repeats(bare_world("separation.weight=1", std::vector<Boid>(300, {{5, 5}, {1, 0}})), 20);
 }
 
+TEST(Repeat, EveryScenarioFliesAsItsPinnedHashSays) {
+  std::istringstream pins(content_of(source_path("tests/data/state-hashes.txt")));
+  for (const scenario::Builtin& builtin : scenario::builtins()) {
+    std::string name;
+    int ticks = 0;
+    std::string hash;
+    pins >> name >> ticks >> hash;
+    ASSERT_EQ(name, builtin.name) << "for a new scenario, run scripts/pin-hashes";
+    EXPECT_EQ(hash_after(builtin_world(name), ticks, 2), hash)
+        << name << " flies differently. If that is intended, run scripts/pin-hashes";
+  }
+}
+
 TEST(StateHash, ChangesWithTheSeedTheTickAndAnyBit) {
   sim::World world = builtin_world("classic");
   const std::string hash = sim::state_hash(world);
   EXPECT_THAT(hash, testing::MatchesRegex("[0-9a-f]{16}"));
   EXPECT_NE(sim::state_hash(builtin_world("classic", "", 2)), hash);
-  EXPECT_NE(hash_after(world, 1, 1), hash);
+  sim::World later = world;
+  ++later.tick;
+  EXPECT_NE(sim::state_hash(later), hash) << "only the tick differs";
   world.flocks[0].vy[7] = std::nextafter(world.flocks[0].vy[7], 100.0F);
   EXPECT_NE(sim::state_hash(world), hash);
 }
