@@ -1,6 +1,7 @@
 add_subdirectory(sim)
 add_subdirectory(scenario)
 add_subdirectory(stream)
+add_subdirectory(store/interfaces)
 add_subdirectory(session)
 add_subdirectory(directory)
 add_subdirectory(auth)

@@ -15,9 +15,11 @@ boids_library(test_support
 set_source_files_properties(support/sandbox.cpp PROPERTIES COMPILE_DEFINITIONS
   "BOIDS_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";BOIDS_BIN_DIR=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
 
-# boids_tests(SUITE ...) makes boids-SUITE-tests, whose tests have the label SUITE.
+# boids_tests(SUITE [libraries]) makes boids-SUITE-tests from every *_test.cpp in the folder SUITE,
+# and gives its tests the label SUITE.
 function(boids_tests suite)
-  boids_program(boids-${suite}-tests ${ARGN} boids_test_support GTest::gtest_main)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${suite}/*_test.cpp)
+  boids_program(boids-${suite}-tests SOURCES ${sources} PRIVATE ${ARGN} boids_test_support GTest::gtest_main)
   # Most of a test file's build is GoogleTest's headers, and optimising its macros.
   set_target_properties(boids-${suite}-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
   if(NOT BOIDS_SANITIZE)
@@ -27,63 +29,19 @@ function(boids_tests suite)
     PROPERTIES LABELS ${suite})
 endfunction()
 
-boids_tests(unit
-  SOURCES
-    unit/common/csv_test.cpp
-    unit/common/text_test.cpp
-    unit/recording/recording_test.cpp
-    unit/scenario/builtin_test.cpp
-    unit/scenario/files_test.cpp
-    unit/sdk/playback_test.cpp
-    unit/sim/edits_test.cpp
-    unit/sim/faults_test.cpp
-    unit/sim/hunting_test.cpp
-    unit/sim/influences_test.cpp
-    unit/sim/inspection_test.cpp
-    unit/sim/kernel_test.cpp
-    unit/sim/measures_test.cpp
-    unit/sim/models_test.cpp
-    unit/sim/motion_test.cpp
-    unit/sim/obstacles_test.cpp
-    unit/sim/repeat_test.cpp
-    unit/stream/streams_test.cpp
-    unit/stream/throttle_test.cpp
-  PRIVATE boids_csv boids_recording)
-
-# All that has threads, sockets or storage. CI also runs these under the sanitizers.
-boids_tests(session
-  SOURCES
-    e2e/abuse_test.cpp
-    e2e/cluster_test.cpp
-    e2e/failover_test.cpp
-    e2e/protocol_test.cpp
-    e2e/roles_test.cpp
-    e2e/sessions_test.cpp
-    e2e/storage_test.cpp
-    e2e/streaming_test.cpp
-    e2e/tls_test.cpp
-    unit/session/recovery_test.cpp
-    unit/session/session_test.cpp
-    unit/store/contract_test.cpp
-  PRIVATE)
-add_dependencies(boids-session-tests boids-server boidsctl)
-
-boids_tests(e2e
-  SOURCES e2e/behaviours_test.cpp e2e/commands_test.cpp e2e/outside_test.cpp e2e/recording_test.cpp
-  PRIVATE boids_csv boids_recording)
+boids_tests(unit boids_csv boids_gateway boids_recording)
+boids_tests(session boids_gateway)
+boids_tests(e2e boids_csv boids_recording)
 add_dependencies(boids-e2e-tests boids-server boidsctl)
 
 boids_program(boids-bench
   SOURCES bench/baseline.cpp bench/cases.cpp bench/cluster.cpp bench/codec.cpp bench/live.cpp bench/main.cpp
           bench/recording.cpp bench/scale.cpp bench/ticks.cpp
-  PRIVATE boids_test_support fmt::fmt hwy::hwy)
+  PRIVATE boids_load_generator boids_test_support fmt::fmt hwy::hwy)
 add_dependencies(boids-bench boids-server boidsctl)
 
 if(BOIDS_VIEWER)
-  boids_tests(viewer
-    SOURCES viewer/feed_test.cpp viewer/figures_test.cpp viewer/panel_test.cpp viewer/replay_test.cpp
-            viewer/sound_test.cpp viewer/tools_test.cpp viewer/window_test.cpp
-    PRIVATE boids_viewer)
+  boids_tests(viewer boids_viewer)
   add_dependencies(boids-viewer-tests boids-server boidsctl boids-viewer)
 
   target_sources(boids-bench PRIVATE bench/viewer.cpp)

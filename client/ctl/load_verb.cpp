@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "client/ctl/load_generator.hpp"
 #include "client/ctl/verbs.hpp"
-#include "client/sdk/load.hpp"
 #include "common/core/text.hpp"
 
 namespace boids::ctl {
@@ -26,9 +26,9 @@ Result<> load(Context& context, const LoadArguments& arguments) {
       arguments.window > widest)
     return Error{"--window can be at most " + number_text(widest) +
                  " in this world, to leave room for panning"};
-  sdk::Load plan{context.options, *arguments.viewers, from_seconds(*arguments.seconds)};
+  Load plan{context.options, *arguments.viewers, from_seconds(*arguments.seconds)};
   if (arguments.window) plan.window = static_cast<float>(*arguments.window);
-  const auto report = sdk::run_load(plan);
+  const auto report = run_load(plan);
   if (!report) return report.error();
   const std::optional<double> latency = report->command_p99_ms;
   context.print(

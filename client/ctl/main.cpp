@@ -1,6 +1,7 @@
 #include "client/ctl/verbs.hpp"
 #include "client/sdk/credentials.hpp"
-#include "common/core/exit_code.hpp"
+#include "common/cli/credential_flags.hpp"
+#include "common/cli/exit_code.hpp"
 
 namespace boids::ctl {
 namespace {
@@ -22,7 +23,7 @@ Result<int> run(int argc, char** argv) {
                session);
   program.text({"--name", "NAME", "Who the other members see acting (default: your login name)"},
                context.options.name);
-  credentials.declare(program);
+  cli::add_credential_flags(program, credentials.token, credentials.ca_file);
   program.flag("--json", "Print JSON, for scripts", context.json);
   program.examples({"boidsctl status", "boidsctl set cohesion.weight=2 noise=0.3",
                     "boidsctl spawn 500 --at 300,200", "boidsctl predator add",

@@ -72,19 +72,19 @@ Result<> record(Context& context, const RecordingArguments& arguments) {
 }
 
 /// Reads the whole file.
-Result<recording::Summary> for_each_frame(
-    recording::Frames& frames, const std::string& path,
-    const std::function<void(const recording::Frame&)>& visit) {
+Result<recording::Summary> for_each_scene(
+    recording::SceneReader& scenes, const std::string& path,
+    const std::function<void(const recording::RecordedScene&)>& visit) {
   recording::Summary summary;
-  for (recording::Frame frame; frames.next(frame);) {
-    summary.add(frame);
-    visit(frame);
+  for (recording::RecordedScene recorded; scenes.next(recorded);) {
+    summary.add(recorded);
+    visit(recorded);
   }
   if (summary.snapshots == 0) return Error{printable(path) + " holds no snapshot that can be read"};
   return summary;
 }
 
-Json recording_json(const recording::Reader& reader, const recording::Summary& summary) {
+Json recording_json(const recording::EntryReader& reader, const recording::Summary& summary) {
   return {{"session", reader.start().session()},    {"started", reader.start().started()},
           {"seconds", to_seconds(reader.length())}, {"snapshots", summary.snapshots},
           {"first_tick", summary.first_tick},       {"last_tick", summary.last_tick},
@@ -95,12 +95,13 @@ Json recording_json(const recording::Reader& reader, const recording::Summary& s
 }
 
 Result<> show_recording(Context& context, const RecordingArguments& arguments) {
-  auto opened = recording::Reader::open(arguments.file);
+  auto opened = recording::EntryReader::open(arguments.file);
   if (!opened) return opened.error();
-  recording::Frames frames(std::move(*opened));
-  const auto summary = for_each_frame(frames, arguments.file, [](const recording::Frame&) {});
+  recording::SceneReader scenes(std::move(*opened));
+  const auto summary =
+      for_each_scene(scenes, arguments.file, [](const recording::RecordedScene&) {});
   if (!summary) return summary.error();
-  const recording::Reader& reader = frames.reader();
+  const recording::EntryReader& reader = scenes.reader();
   Rows rows{
       {"session", reader.start().session()},
       {"started", local_time_text(reader.start().started())},
@@ -117,11 +118,11 @@ Result<> show_recording(Context& context, const RecordingArguments& arguments) {
   return Done{};
 }
 
-void write_frame(const recording::Frame& frame, OutputFile& file) {
+void write_scene(const recording::RecordedScene& recorded, OutputFile& file) {
   BoidTable boids;
-  for (const v1::Species& species : frame.replica->layout.species())
+  for (const v1::Species& species : recorded.replica->layout.species())
     boids.species_names.push_back(species.name());
-  for (const sdk::Body& boid : frame.scene.boids) {
+  for (const sdk::Body& boid : recorded.scene.boids) {
     boids.x.push_back(boid.at.x);
     boids.y.push_back(boid.at.y);
     boids.vx.push_back(boid.velocity.x);
@@ -129,16 +130,16 @@ void write_frame(const recording::Frame& frame, OutputFile& file) {
     boids.id.push_back(boid.id);
     boids.species.push_back(boid.species);
   }
-  const sdk::Scene& scene = frame.scene;
+  const sdk::Scene& scene = recorded.scene;
   csv::write_rows(number_text(to_seconds(scene.time)) + "," + std::to_string(scene.epoch) + "," +
                       std::to_string(scene.tick) + ",",
                   boids, file);
 }
 
 Result<> convert_recording(Context& context, const RecordingArguments& arguments) {
-  auto opened = recording::Reader::open(arguments.file);
+  auto opened = recording::EntryReader::open(arguments.file);
   if (!opened) return opened.error();
-  if (recording::Reader::open(arguments.csv))
+  if (recording::EntryReader::open(arguments.csv))
     return Error{"the CSV would replace the recording " + printable(arguments.csv) +
                  "; give it another name"};
   const auto file = OutputFile::open(arguments.csv);
@@ -146,28 +147,30 @@ Result<> convert_recording(Context& context, const RecordingArguments& arguments
   csv::write_header("time,epoch,tick,", **file);
 
   // A paused world sends one tick again after each edit. The last of those stands for it.
-  recording::Frame held;
+  recording::RecordedScene held;
   std::uint64_t ticks = 0;
   std::uint64_t rows = 0;
   const auto write_held = [&] {
     if (!held.replica || ticks++ % arguments.every.value_or(1) != 0) return;
-    write_frame(held, **file);
+    write_scene(held, **file);
     rows += held.scene.boids.size();
   };
-  recording::Frames frames(std::move(*opened));
-  const auto summary = for_each_frame(frames, arguments.file, [&](const recording::Frame& frame) {
-    if (frame.scene.tick != held.scene.tick || frame.scene.epoch != held.scene.epoch) write_held();
-    held = frame;
-  });
+  recording::SceneReader scenes(std::move(*opened));
+  const auto summary =
+      for_each_scene(scenes, arguments.file, [&](const recording::RecordedScene& recorded) {
+        if (recorded.scene.tick != held.scene.tick || recorded.scene.epoch != held.scene.epoch)
+          write_held();
+        held = recorded;
+      });
   if (!summary) return summary.error();
   write_held();
   if (auto written = (*file)->commit(); !written) return written;
 
-  Json json = recording_json(frames.reader(), *summary);
+  Json json = recording_json(scenes.reader(), *summary);
   json["rows"] = rows;
   if (arguments.csv != "/dev/stdout") context.print(json, "wrote " + counted(rows, "row"));
   for (const std::string& note :
-       {summary->boids_text(), summary->precision_text(), faults_text(frames.reader())}) {
+       {summary->boids_text(), summary->precision_text(), faults_text(scenes.reader())}) {
     if (!context.json && !note.empty()) remark(note);
   }
   return Done{};

@@ -1,5 +1,5 @@
 boids_library(recording
-  SOURCES format.cpp frames.cpp player.cpp reader.cpp recorder.cpp summary.cpp
+  SOURCES entry_reader.cpp format.cpp player.cpp recorder.cpp scene_reader.cpp summary.cpp
   PUBLIC boids_sdk
   PRIVATE PkgConfig::zstd)
 set_target_properties(boids_recording PROPERTIES UNITY_BUILD ON)

@@ -6,7 +6,7 @@
 
 namespace boids::recording {
 
-Result<Player> Player::open(Result<Reader> reader, const std::string& name) {
+Result<Player> Player::open(Result<EntryReader> reader, const std::string& name) {
   if (!reader) return reader.error();
   Player player(std::move(*reader));
   if (!player.start_from(Duration::min()))
@@ -15,16 +15,16 @@ Result<Player> Player::open(Result<Reader> reader, const std::string& name) {
 }
 
 bool Player::start_from(Duration time) {
-  frames_.seek(time);
-  has_coming_ = frames_.next(coming_);
+  scenes_.seek(time);
+  has_coming_ = scenes_.next(coming_);
   // A cut may fall between a section's state and its first snapshot.
   if (!has_coming_ && time > Duration()) {
-    frames_.seek(std::min(time, reader().length()) - Duration(1));
-    has_coming_ = frames_.next(coming_);
+    scenes_.seek(std::min(time, reader().length()) - Duration(1));
+    has_coming_ = scenes_.next(coming_);
   }
   if (!has_coming_) return false;
   std::swap(shown_, coming_);
-  has_coming_ = frames_.next(coming_);
+  has_coming_ = scenes_.next(coming_);
   return true;
 }
 
@@ -37,7 +37,7 @@ const sdk::Scene& Player::scene_at(Duration time, const OnEvent& on_event) {
     for (const v1::Event& event : shown_.events) {
       if (on_event && !jumps) on_event(event);
     }
-    has_coming_ = frames_.next(coming_);
+    has_coming_ = scenes_.next(coming_);
   }
   const sdk::Scene& from = shown_.scene;
   const sdk::Scene& to = coming_.scene;

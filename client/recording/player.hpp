@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "client/recording/frames.hpp"
+#include "client/recording/scene_reader.hpp"
 
 namespace boids::recording {
 
@@ -12,9 +12,9 @@ class Player {
   using OnEvent = std::function<void(const v1::Event&)>;
 
   /// An error if there is nothing to show. `name` is for that.
-  static Result<Player> open(Result<Reader> reader, const std::string& name);
+  static Result<Player> open(Result<EntryReader> reader, const std::string& name);
 
-  const Reader& reader() const { return frames_.reader(); }
+  const EntryReader& reader() const { return scenes_.reader(); }
   /// As it was at the last scene.
   const sdk::Replica& replica() const { return *shown_.replica; }
 
@@ -25,12 +25,12 @@ class Player {
   const sdk::Scene& scene_at(Duration time, const OnEvent& on_event = {});
 
  private:
-  explicit Player(Reader reader) : frames_(std::move(reader)) {}
+  explicit Player(EntryReader reader) : scenes_(std::move(reader)) {}
   bool start_from(Duration time);
 
-  Frames frames_;
-  Frame shown_;
-  Frame coming_;
+  SceneReader scenes_;
+  RecordedScene shown_;
+  RecordedScene coming_;
   bool has_coming_ = false;
   Duration time_{};
   sdk::Scene blended_;

@@ -4,8 +4,8 @@
 
 namespace boids::recording {
 
-void Summary::add(const Frame& frame) {
-  const sdk::Scene& scene = frame.scene;
+void Summary::add(const RecordedScene& recorded) {
+  const sdk::Scene& scene = recorded.scene;
   if (snapshots++ == 0) {
     first_tick = scene.tick;
     fewest_boids = scene.boids.size();
@@ -15,7 +15,7 @@ void Summary::add(const Frame& frame) {
   last_epoch = scene.epoch;
   fewest_boids = std::min(fewest_boids, scene.boids.size());
   most_boids = std::max(most_boids, scene.boids.size());
-  largest_error = std::max(largest_error, frame.largest_error);
+  largest_error = std::max(largest_error, recorded.largest_error);
   if (scene.boids_in_view < scene.total_boids) ++windowed;
   if (scene.boids.size() < scene.boids_in_view) ++sampled;
 }
@@ -39,7 +39,7 @@ std::string Summary::boids_text() const {
   return range + (parts.empty() ? "every boid of the world" : joined(parts, ", and "));
 }
 
-std::string faults_text(const Reader& reader) {
+std::string faults_text(const EntryReader& reader) {
   std::vector<std::string> faults;
   if (reader.is_cut()) faults.push_back("it was cut short at " + time_text(reader.length()));
   if (reader.skips() > 0)

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "client/recording/frames.hpp"
+#include "client/recording/scene_reader.hpp"
 
 namespace boids::recording {
 
@@ -21,14 +21,14 @@ struct Summary {
   std::uint64_t windowed = 0;
   std::uint64_t sampled = 0;
 
-  void add(const Frame& frame);
+  void add(const RecordedScene& recorded);
 
   std::string precision_text() const;
   std::string boids_text() const;
 };
 
 /// What is wrong with a file that has been read to its end. Empty if nothing is.
-std::string faults_text(const Reader& reader);
+std::string faults_text(const EntryReader& reader);
 
 /// "1:05.3".
 std::string time_text(Duration time);

@@ -43,7 +43,7 @@ class Client::Link final : public net::Receiver {
  public:
   explicit Link(Client* owner) : client(owner) {}
 
-  void on_open(net::Socket socket, const net::Remote& remote) override {
+  void on_open(net::Socket socket, const net::RemoteEndpoint& remote) override {
     if (client != nullptr) {
       client->on_open(std::move(socket), remote);
     } else {
@@ -105,7 +105,7 @@ void Client::watch_for_silence(int silent_seconds, std::uint64_t bytes_before) {
   });
 }
 
-void Client::on_open(net::Socket socket, const net::Remote& remote) {
+void Client::on_open(net::Socket socket, const net::RemoteEndpoint& remote) {
   socket_ = std::move(socket);
   v1::ClientMessage message;
   v1::Hello& hello = *message.mutable_hello();

@@ -102,7 +102,7 @@ class Client {
   std::string with_advice(const std::string& cause) const;
   void note_trouble(const std::string& cause);
   void settle_unanswered();
-  void on_open(net::Socket socket, const net::Remote& remote);
+  void on_open(net::Socket socket, const net::RemoteEndpoint& remote);
   void on_message(std::string_view bytes);
   void on_welcome(const v1::Welcome& welcome);
   void on_reply(v1::Reply reply);

@@ -11,15 +11,6 @@ Result<net::Url> chosen_url(const std::string& url_flag, const std::string& sess
   return net::parse_url(url->server_text() + "#" + url->token, session);
 }
 
-void Credentials::declare(const cli::Command& program) {
-  program.text(
-      {"--token", "T", "Default: the link's, BOIDS_TOKEN, or the admin's of your own server"},
-      token);
-  program.text(
-      {"--ca", "FILE.pem", "For wss://, trust this authority (default: BOIDS_CA, or the system's)"},
-      ca_file);
-}
-
 Result<> Credentials::apply(Client::Options& options) const {
   if (!token.empty()) options.url.token = token;
   if (options.url.token.empty()) options.url.token = environment("BOIDS_TOKEN");

@@ -3,7 +3,6 @@
 #include <string>
 
 #include "client/sdk/client.hpp"
-#include "common/cli/command_line.hpp"
 #include "common/core/system.hpp"
 
 namespace boids::sdk {
@@ -17,7 +16,6 @@ struct Credentials {
   std::string token;
   std::string ca_file;
 
-  void declare(const cli::Command& program);
   /// Fills in the token and the TLS settings. A flag beats a link's token, which beats BOIDS_TOKEN.
   Result<> apply(Client::Options& options) const;
 };

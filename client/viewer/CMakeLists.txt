@@ -1,10 +1,14 @@
 boids_library(viewer
   SOURCES
-    display.cpp feed.cpp hand.cpp inspector.cpp live_stage.cpp lobby.cpp picking.cpp
-    preference_file.cpp preferences.cpp remote.cpp replay_stage.cpp sketchbook.cpp stage.cpp
-    viewer.cpp window.cpp
-    draw/figures.cpp draw/marks.cpp draw/mist.cpp draw/painter.cpp draw/shapes.cpp draw/sky.cpp
-    draw/sprites.cpp draw/strings.cpp draw/trails.cpp
+    feed.cpp
+    app/application.cpp app/desktop.cpp app/window.cpp app/world_screen.cpp
+    draw/boid_geometry.cpp draw/marks.cpp draw/mist.cpp draw/painter.cpp draw/shapes.cpp
+    draw/sky.cpp draw/sprites.cpp draw/strings.cpp draw/trails.cpp
+    input/picking.cpp input/tool_controller.cpp
+    live/boid_follower.cpp live/live_screen.cpp live/lobby.cpp live/pending_edits.cpp
+    live/remote_session.cpp
+    preferences/preference_file.cpp preferences/preferences.cpp
+    replay/replay_screen.cpp
     sound/speaker.cpp sound/synth.cpp
     ui/bars.cpp ui/gui.cpp ui/help.cpp ui/icons.cpp ui/inspect.cpp ui/join.cpp ui/look.cpp
     ui/overlay.cpp ui/panel.cpp ui/people.cpp ui/plots.cpp ui/rules.cpp ui/widgets.cpp
@@ -14,6 +18,6 @@ boids_library(viewer
 # Its many small files each take longer to read their headers than to compile.
 set_target_properties(boids_viewer PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 7)
 # Xlib defines macros with common names.
-set_source_files_properties(display.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(app/desktop.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-boids_program(boids-viewer SOURCES main.cpp PRIVATE boids_viewer)
+boids_program(boids-viewer SOURCES main.cpp PRIVATE boids_cli boids_viewer)

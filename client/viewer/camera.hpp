@@ -8,11 +8,11 @@
 namespace boids::viewer {
 
 /// A rectangle of the window or of the world.
-struct Area {
+struct Rect {
   Vec2 min;
   Vec2 max;
 
-  friend bool operator==(const Area&, const Area&) = default;
+  friend bool operator==(const Rect&, const Rect&) = default;
 
   Vec2 size() const { return max - min; }
   Vec2 middle() const { return (min + max) * 0.5F; }
@@ -21,7 +21,7 @@ struct Area {
     return point.x >= min.x - slack && point.x < max.x + slack && point.y >= min.y - slack &&
            point.y < max.y + slack;
   }
-  Area within(const Area& other) const {
+  Rect within(const Rect& other) const {
     return {{std::max(min.x, other.min.x), std::max(min.y, other.min.y)},
             {std::min(max.x, other.max.x), std::min(max.y, other.max.y)}};
   }
@@ -31,17 +31,17 @@ struct Area {
 class Camera {
  public:
   /// With `fixed` it shows that rectangle of the world, and nothing moves it.
-  explicit Camera(std::optional<Area> fixed = std::nullopt) : fixed_(fixed) {}
+  explicit Camera(std::optional<Rect> fixed = std::nullopt) : fixed_(fixed) {}
 
   /// Call each frame with the part of the window that the controls leave free. That is
   /// less than nothing if the window has just shrunk, and they have not yet.
-  void frame(const Space& space, Area room) {
+  void set_viewport(const Space& space, Rect room) {
     room.max = {std::max(room.max.x, room.min.x + 1), std::max(room.max.y, room.min.y + 1)};
     room_ = room;
     // After someone's reset to another world, the old view could show nothing at all.
     if (world_ != Vec2{space.width, space.height}) fit();
     world_ = {space.width, space.height};
-    const Area whole = fixed_.value_or(Area{{}, world_});
+    const Rect whole = fixed_.value_or(Rect{{}, world_});
     fitting_scale_ =
         std::max(std::min(room.size().x / whole.size().x, room.size().y / whole.size().y), 1e-4F);
     if (!fitted_) return;
@@ -74,17 +74,17 @@ class Camera {
   float scale() const { return scale_; }
   Vec2 to_screen(Vec2 point) const { return room_.middle() + (point - centre_) * scale_; }
   Vec2 to_world(Vec2 pixel) const { return centre_ + (pixel - room_.middle()) * (1 / scale_); }
-  Area to_screen(const Area& area) const { return {to_screen(area.min), to_screen(area.max)}; }
+  Rect to_screen(const Rect& area) const { return {to_screen(area.min), to_screen(area.max)}; }
 
   /// In pixels: the room, less whatever is outside a fixed view.
-  Area picture() const { return fixed_ ? room_.within(to_screen(*fixed_)) : room_; }
+  Rect picture() const { return fixed_ ? room_.within(to_screen(*fixed_)) : room_; }
   /// The same in the world.
-  Area seen() const { return {to_world(picture().min), to_world(picture().max)}; }
+  Rect seen() const { return {to_world(picture().min), to_world(picture().max)}; }
 
  private:
-  std::optional<Area> fixed_;
+  std::optional<Rect> fixed_;
   bool fitted_ = true;
-  Area room_{{}, {1, 1}};
+  Rect room_{{}, {1, 1}};
   Vec2 world_{1, 1};
   Vec2 centre_;
   float scale_ = 1;

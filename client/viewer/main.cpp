@@ -2,10 +2,11 @@
 #include <cstdio>
 #include <filesystem>
 
-#include "client/viewer/preference_file.hpp"
-#include "client/viewer/viewer.hpp"
+#include "client/viewer/app/application.hpp"
+#include "client/viewer/preferences/preference_file.hpp"
 #include "common/cli/command_line.hpp"
-#include "common/core/exit_code.hpp"
+#include "common/cli/credential_flags.hpp"
+#include "common/cli/exit_code.hpp"
 #include "common/core/files.hpp"
 #include "common/core/text.hpp"
 
@@ -75,7 +76,7 @@ void declare(const cli::Program& program, Arguments& arguments, Options& options
   program.text(
       {"--name", "NAME", "Who the other members see (default: as last typed, or your login)"},
       arguments.name);
-  options.credentials.declare(program);
+  cli::add_credential_flags(program, options.credentials.token, options.credentials.ca_file);
   program.pairs(
       {"--prefer", "KEY=VALUE", "A preference for this run, such as trails=2 or mute=true"},
       arguments.preferred);
@@ -111,8 +112,8 @@ Result<int> run(int argc, char** argv) {
   std::optional<recording::Player> player;
   if (names_a_file(arguments.url)) {
     options.recording = arguments.url;
-    auto opened =
-        recording::Player::open(recording::Reader::open(arguments.url), printable(arguments.url));
+    auto opened = recording::Player::open(recording::EntryReader::open(arguments.url),
+                                          printable(arguments.url));
     if (!opened) return opened.error();
     player = std::move(*opened);
   } else if (!(arguments.url + environment("BOIDS_URL") + environment("BOIDS_SESSION")).empty()) {
@@ -146,8 +147,9 @@ Result<int> run(int argc, char** argv) {
   // SFML chatters about harmless things, such as a missing vertical sync.
   sf::err().rdbuf(nullptr);
   const bool remembers = loaded && options.screenshot.empty();
-  if (const auto done = Viewer(options, preferences, remembers ? preference_path() : "", **desktop)
-                            .run(std::move(player));
+  if (const auto done =
+          Application(options, preferences, remembers ? preference_path() : "", **desktop)
+              .run(std::move(player));
       !done)
     return done.error();
   return exit_done;

@@ -1,7 +1,7 @@
 # Joins the page's files into one, as a string that the server compiles in. Each module comes after
 # those that it imports.
 set(script "")
-foreach(name connection compact playback camera painter rules hand main)
+foreach(name connection compact playback camera painter rules tools main)
   file(READ ${name}.js text)
   string(REGEX REPLACE "\nimport [^\n]*" "" text "${text}")
   string(REPLACE "\nexport " "\n" text "${text}")

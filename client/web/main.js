@@ -2,7 +2,7 @@
 import { Camera } from "./camera.js";
 import { CompactDecoder } from "./compact.js";
 import { Connection, kept } from "./connection.js";
-import { Hand } from "./hand.js";
+import { ToolController } from "./tools.js";
 import { cssColour, paint } from "./painter.js";
 import { Playback, sceneOf } from "./playback.js";
 import { element, Rules } from "./rules.js";
@@ -67,7 +67,7 @@ function showState() {
   if (layout.width !== camera.world.width || layout.height !== camera.world.height) camera.fit();
   camera.world = layout;
   showControls();
-  if (!connection.mayPlay && hand.tool !== "pan") choose("pan");
+  if (!connection.mayPlay && controller.tool !== "pan") choose("pan");
   const idle = you.role === "ROLE_WATCH" ? "Your invite is only for watching" : "An admin has locked the session";
   if (pace.frozen) showBanner("The server has lost touch with its cluster. The flock flies on when it is back.", true);
   else showBanner(pace.paused ? "Paused" : connection.mayPlay ? "" : idle);
@@ -75,7 +75,7 @@ function showState() {
 }
 
 function choose(tool) {
-  hand.tool = tool;
+  controller.tool = tool;
   for (const button of toolButtons) button.setAttribute("aria-pressed", button.dataset.tool === tool);
   byId("hint").textContent = byId(`tool-${tool}`).title;
   if (!byId("hint").checkVisibility?.({ visibilityProperty: true })) tell(byId("hint").textContent, "hint");
@@ -128,8 +128,8 @@ function drawFrame() {
   connection.setInput({ view });
   const scene = playback.sceneAt(performance.now(), connection.state.layout);
   const viewText = JSON.stringify(view);
-  if (!scene || (scene === hand.scene && viewText === painted)) return;
-  [hand.scene, painted] = [scene, viewText];
+  if (!scene || (scene === controller.scene && viewText === painted)) return;
+  [controller.scene, painted] = [scene, viewText];
   paint(canvas, camera, connection.state, scene);
 }
 
@@ -138,7 +138,7 @@ const connection = new Connection(
   `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}/`,
   location.pathname.slice(1), location.hash.slice(1), byId("name").value, listener);
 connection.setInput({ view: { budget: camera.view.budget } });
-const hand = new Hand(canvas, camera, connection, ask);
+const controller = new ToolController(canvas, camera, connection, ask);
 
 for (const button of toolButtons) button.onclick = () => choose(button.dataset.tool);
 byId("fit").onclick = () => camera.fit();

@@ -51,7 +51,7 @@ Address address_of(const tcp::endpoint& endpoint) {
   return {address.to_string(), endpoint.port()};
 }
 
-Remote remote_of(const tcp::socket& socket) {
+RemoteEndpoint remote_of(const tcp::socket& socket) {
   beast::error_code gone;
   const Address remote = address_of(socket.remote_endpoint(gone));
   return {remote,
@@ -412,7 +412,7 @@ void Socket::drop(const std::string& reason) const {
 
 void answer(tcp::socket socket, SocketLimits limits, const Tls& tls,
             const Listener::Greeter& greeter) {
-  const Remote remote = remote_of(socket);
+  const RemoteEndpoint remote = remote_of(socket);
   const auto channel = std::make_shared<Channel>(std::move(socket), limits);
   channel->tell(greeter(Socket(channel), remote));
   channel->spawn(channel->run_as_server(tls));

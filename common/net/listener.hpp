@@ -14,7 +14,7 @@ namespace boids::net {
 class Listener {
  public:
   /// Makes the receiver for a connection that has only just been accepted.
-  using Greeter = std::function<std::shared_ptr<Receiver>(const Socket&, const Remote&)>;
+  using Greeter = std::function<std::shared_ptr<Receiver>(const Socket&, const RemoteEndpoint&)>;
 
   struct Settings {
     SocketLimits limits;

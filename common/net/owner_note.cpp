@@ -25,7 +25,7 @@ Result<> leave_owner_note(const Address& listening, const std::string& token_fil
   return write_private_file(path, std::to_string(process_id()) + "\n" + token_file);
 }
 
-std::string owners_token(const Remote& server) {
+std::string owners_token(const RemoteEndpoint& server) {
   if (!server.same_machine) return "";
   const bool is_ipv6 = server.address.host.find(':') != std::string::npos;
   for (const std::string& host :

@@ -16,6 +16,6 @@ std::string owner_note_path(const Address& listening);
 Result<> leave_owner_note(const Address& listening, const std::string& token_file);
 
 /// The admin token of the server at the other end, if this user is running it on this machine.
-std::string owners_token(const Remote& server);
+std::string owners_token(const RemoteEndpoint& server);
 
 }  // namespace boids::net

@@ -29,7 +29,7 @@ struct SocketLimits {
 };
 
 /// The other end of a connection.
-struct Remote {
+struct RemoteEndpoint {
   Address address;  ///< In numbers.
   bool same_machine = false;
 };
@@ -76,7 +76,7 @@ class Receiver {
   virtual std::optional<HttpResponse> on_request(const HttpRequest& /*request*/) { return {}; }
   /// On a server, once on_request has let a WebSocket in.
   virtual Subprotocol subprotocol() const { return {}; }
-  virtual void on_open(Socket socket, const Remote& remote) = 0;
+  virtual void on_open(Socket socket, const RemoteEndpoint& remote) = 0;
   virtual void on_message(std::string_view message) = 0;
   /// A ping, which has been answered, or a pong. A pong may bear the number of one of our pings.
   virtual void on_control(std::optional<std::uint32_t> /*number*/) {}

@@ -5,7 +5,7 @@
 #include <numbers>
 #include <utility>
 
-#include "common/wire/turnover.hpp"
+#include "common/wire/picture_delta.hpp"
 #include "common/wire/wide_loops.hpp"
 
 namespace boids::wire {
@@ -124,9 +124,9 @@ BOIDS_WIDE_LOOPS std::uint32_t check_of(const Picture& picture) {
   return sum;
 }
 
-Turnover turnover_of(const Picture& picture, const BoidTable& boids, float per_step) {
-  Turnover turnover;
-  if (picture.id == boids.id) return turnover;
+PictureDelta delta_between(const Picture& picture, const BoidTable& boids, float per_step) {
+  PictureDelta delta;
+  if (picture.id == boids.id) return delta;
   const float per_velocity = per_step * static_cast<float>(picture.motion_ticks);
   const auto motion_of = [&](float velocity) {
     return rounded(std::clamp(velocity * per_velocity, -0x1p28F, 0x1p28F));
@@ -135,7 +135,7 @@ Turnover turnover_of(const Picture& picture, const BoidTable& boids, float per_s
   std::size_t after_leaver = 0;
   std::uint32_t after_newcomer = 0;
   const auto leave = [&] {
-    turnover.leavers.add(static_cast<std::uint32_t>(old - std::exchange(after_leaver, old + 1)), 0);
+    delta.leavers.add(static_cast<std::uint32_t>(old - std::exchange(after_leaver, old + 1)), 0);
   };
   for (std::size_t i = 0; i < boids.size(); ++i) {
     const std::uint32_t id = boids.id[i];
@@ -149,12 +149,12 @@ Turnover turnover_of(const Picture& picture, const BoidTable& boids, float per_s
       i += static_cast<std::size_t>(alike) - 1;
       continue;
     }
-    turnover.who.add(id - std::exchange(after_newcomer, id + 1), boids.species_of(i));
-    turnover.place.add(rounded(boids.x[i] * per_step), rounded(boids.y[i] * per_step));
-    turnover.motion.add(motion_of(boids.vx[i]), motion_of(boids.vy[i]));
+    delta.who.add(id - std::exchange(after_newcomer, id + 1), boids.species_of(i));
+    delta.place.add(rounded(boids.x[i] * per_step), rounded(boids.y[i] * per_step));
+    delta.motion.add(motion_of(boids.vx[i]), motion_of(boids.vy[i]));
   }
   for (; old < picture.size(); ++old) leave();
-  return turnover;
+  return delta;
 }
 
 /// In a wrapped world, by the shortest way.
@@ -225,34 +225,34 @@ std::int32_t step_exponent_for(double pixels_per_unit, const Space& space) {
   return std::clamp(std::ilogb(0.5 / pixels_per_unit), std::ilogb(reach) - 28, max_step_exponent);
 }
 
-Picture encode_compact(const Picture* before, std::uint64_t ticks, const Shot& shot,
+Picture encode_compact(const Picture* before, std::uint64_t ticks, const EncoderInput& input,
                        v1::CompactBoids& out) {
-  const bool keyframe = before == nullptr || before->step_exponent != shot.step_exponent ||
+  const bool keyframe = before == nullptr || before->step_exponent != input.step_exponent ||
                         ticks > max_ticks_between_snapshots;
-  Picture picture = keyframe ? Picture{shot.step_exponent, usual_motion_ticks} : *before;
-  const float per_step = std::ldexp(1.0F, -shot.step_exponent);
+  Picture picture = keyframe ? Picture{input.step_exponent, usual_motion_ticks} : *before;
+  const float per_step = std::ldexp(1.0F, -input.step_exponent);
   out.set_keyframe(keyframe);
-  out.set_step_exponent(shot.step_exponent);
+  out.set_step_exponent(input.step_exponent);
   out.set_ticks(keyframe ? 0 : static_cast<std::uint32_t>(ticks));
-  if (shot.space.wraps) {
-    out.set_period_x(rounded(shot.space.width * per_step) + 1);
-    out.set_period_y(rounded(shot.space.height * per_step) + 1);
+  if (input.space.wraps) {
+    out.set_period_x(rounded(input.space.width * per_step) + 1);
+    out.set_period_y(rounded(input.space.height * per_step) + 1);
   }
-  out.set_all_headings(shot.paused || (!keyframe && (ticks == 0 || ticks > longest_chord)));
+  out.set_all_headings(input.paused || (!keyframe && (ticks == 0 || ticks > longest_chord)));
 
   predict(picture, out.ticks());
-  const Turnover turnover = turnover_of(picture, shot.boids, per_step);
-  require(bool(apply_turnover(turnover, picture)), "a shot's ids ascend");
-  write_turnover(turnover, shot.compress, out);
+  const PictureDelta delta = delta_between(picture, input.boids, per_step);
+  require(bool(apply_delta(delta, picture)), "a shot's ids ascend");
+  write_delta(delta, input.compress, out);
 
   static thread_local Pairs residuals;
   residuals.resize(picture.size());
-  find_residuals(shot.boids.x, per_step, picture.place.a, out.period_x(), residuals.a);
-  find_residuals(shot.boids.y, per_step, picture.place.b, out.period_y(), residuals.b);
+  find_residuals(input.boids.x, per_step, picture.place.a, out.period_x(), residuals.a);
+  find_residuals(input.boids.y, per_step, picture.place.b, out.period_y(), residuals.b);
   apply_residuals(residuals, out, picture);
-  const std::size_t least = shot.compress ? least_worth_compressing : never_compress;
+  const std::size_t least = input.compress ? least_worth_compressing : never_compress;
   write_pairs(residuals, *out.mutable_residuals(), least);
-  write_headings(shot.boids, out.all_headings(), picture, least, *out.mutable_headings());
+  write_headings(input.boids, out.all_headings(), picture, least, *out.mutable_headings());
   out.set_check(check_of(picture));
   return picture;
 }
@@ -262,13 +262,13 @@ v1::CompactBoids keyframe_of(const Picture& picture, bool all_headings) {
   out.set_keyframe(true);
   out.set_step_exponent(picture.step_exponent);
   out.set_ticks(picture.motion_ticks);  // On an empty picture, this only sets motion_ticks.
-  Turnover everyone{.place = picture.place, .motion = picture.motion};
+  PictureDelta everyone{.place = picture.place, .motion = picture.motion};
   std::vector<std::uint8_t> headings;
   for (std::uint32_t i = 0, after = 0; i < picture.size(); ++i) {
     everyone.who.add(picture.id[i] - std::exchange(after, picture.id[i] + 1), picture.species[i]);
     if (picture.heading[i] != 0) headings.push_back(picture.heading[i] & 63U);
   }
-  write_turnover(everyone, true, out);
+  write_delta(everyone, true, out);
   out.set_all_headings(all_headings);
   write_plane(headings, *out.mutable_headings());
   out.set_check(check_of(picture));
@@ -293,9 +293,9 @@ Result<> CompactDecoder::read(const v1::CompactBoids& message) {
     return Error{"its header is out of range"};
   }
   predict(picture_, message.ticks());
-  const auto turnover = read_turnover(message);
-  if (!turnover) return turnover.error();
-  if (auto applied = apply_turnover(*turnover, picture_); !applied) return applied;
+  const auto delta = read_delta(message);
+  if (!delta) return delta.error();
+  if (auto applied = apply_delta(*delta, picture_); !applied) return applied;
   static thread_local Pairs residuals;
   if (auto read = read_pairs(message.residuals(), picture_.size(), residuals); !read) return read;
   apply_residuals(residuals, message, picture_);

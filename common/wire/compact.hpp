@@ -44,7 +44,7 @@ struct Picture {
 std::int32_t step_exponent_for(double pixels_per_unit, const Space& space);
 
 /// The moment that a snapshot shows.
-struct Shot {
+struct EncoderInput {
   const BoidTable& boids;  ///< By ascending id.
   Space space;
   std::int32_t step_exponent = 0;
@@ -54,7 +54,7 @@ struct Shot {
 
 /// Writes the way from `before`, `ticks` ago, to the shot, and returns the viewer's next picture.
 /// With no picture before, or one of another step or too long ago, that is a keyframe.
-Picture encode_compact(const Picture* before, std::uint64_t ticks, const Shot& shot,
+Picture encode_compact(const Picture* before, std::uint64_t ticks, const EncoderInput& input,
                        v1::CompactBoids& out);
 
 /// A keyframe that gives exactly this picture, so that the stream which led to it can go on from

@@ -6,7 +6,7 @@
 #include "common/core/files.hpp"
 #include "common/core/text.hpp"
 #include "server/scenario/flat_toml.hpp"
-#include "server/sim/assignments.hpp"
+#include "server/sim/parameters/assignments.hpp"
 #include "server/sim/workers.hpp"
 
 namespace boids::app {

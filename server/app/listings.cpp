@@ -3,7 +3,7 @@
 #include "common/core/text.hpp"
 #include "server/app/modes.hpp"
 #include "server/scenario/builtin.hpp"
-#include "server/sim/parameters.hpp"
+#include "server/sim/parameters/parameters.hpp"
 
 namespace boids::app {
 namespace {

@@ -1,4 +1,4 @@
-#include "common/core/exit_code.hpp"
+#include "common/cli/exit_code.hpp"
 #include "server/app/modes.hpp"
 
 namespace boids::app {

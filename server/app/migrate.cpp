@@ -7,7 +7,7 @@
 #include "common/wire/messages.hpp"
 #include "server/app/modes.hpp"
 #include "server/directory/launch.hpp"
-#include "server/session/recovery.hpp"
+#include "server/session/storage/recovery.hpp"
 #include "server/store/store.hpp"
 
 namespace boids::app {
@@ -74,12 +74,12 @@ Result<> choose_ways(store::Store& source, store::Store& cluster, Moves& moves) 
                renames};
 }
 
-Result<auth::TokenStore::Changes> tokens_for(store::Store& source, store::Store& cluster,
-                                             const Moves& moves) {
+Result<store::TokenStore::Changes> tokens_for(store::Store& source, store::Store& cluster,
+                                              const Moves& moves) {
   const auto ours = source.tokens();
   const auto theirs = ours ? cluster.token_news(0) : ours.error();
   if (!theirs) return theirs.error();
-  auth::TokenStore::Changes changes;
+  store::TokenStore::Changes changes;
   for (const std::string& bytes : *ours) {
     v1::StoredToken stored;
     if (!wire::parse(bytes, stored)) return Error{"a stored token is damaged"};

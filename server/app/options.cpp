@@ -6,7 +6,7 @@
 #include "server/app/config_file.hpp"
 #include "server/scenario/builtin.hpp"
 #include "server/scenario/reader.hpp"
-#include "server/sim/edits.hpp"
+#include "server/sim/edits/edits.hpp"
 #include "server/sim/workers.hpp"
 
 namespace boids::app {

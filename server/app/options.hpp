@@ -7,7 +7,7 @@
 
 #include "common/cli/command_line.hpp"
 #include "server/app/serve_options.hpp"
-#include "server/sim/world.hpp"
+#include "server/sim/world/world.hpp"
 
 namespace boids::app {
 

@@ -7,8 +7,8 @@
 
 #include "common/core/text.hpp"
 #include "common/csv/boid_writer.hpp"
-#include "server/sim/measures.hpp"
-#include "server/sim/transfer.hpp"
+#include "server/sim/edits/transfer.hpp"
+#include "server/sim/measures/measures.hpp"
 
 namespace boids::app {
 

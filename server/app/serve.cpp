@@ -6,7 +6,7 @@
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
-#include "common/core/exit_code.hpp"
+#include "common/cli/exit_code.hpp"
 #include "common/core/files.hpp"
 #include "common/core/system.hpp"
 #include "common/core/text.hpp"
@@ -116,14 +116,14 @@ Result<gateway::Gateway::Settings> gateway_settings(const ServeOptions& options,
   settings.limits = options.limits;
   settings.advertised = advertised_url(options, listening);
   settings.web_page = web_page;
-  settings.door = {
+  settings.origin_policy = {
       .trusts_locals = net::is_loopback(listening.address.host) && !options.require_token,
       .own_hosts = {lower_case(options.listen.host)},
       .allowed_origins = {options.allowed_origins.begin(), options.allowed_origins.end()}};
   settings.linked = options.link_url.value_or(settings.advertised);
   // A proxy may pass on another Host than the one that the page came from.
   if (options.advertise || options.link_url)
-    settings.door.allowed_origins.insert(settings.linked.origin());
+    settings.origin_policy.allowed_origins.insert(settings.linked.origin());
   if (const std::size_t files = raise_file_limit(); settings.limits.fit_into(files))
     spdlog::warn("the system allows {} open files, so the limit is {} connections", files,
                  settings.limits.connections);
@@ -200,7 +200,7 @@ Result<> serve(const Options& options) {
   const auto directory = open_directory(options, *data, settings->advertised, loop, store);
   if (!directory) return directory.error();
   PassingFiles passing;
-  if (!settings->door.trusts_locals) {
+  if (!settings->origin_policy.trusts_locals) {
     const auto file = prepare_admin_token(*data, listening.address, passing);
     if (!file) return file.error();
     settings->owner_token_file = *file;

@@ -10,11 +10,11 @@
 #include "server/app/modes.hpp"
 #include "server/app/outputs.hpp"
 #include "server/app/progress.hpp"
-#include "server/sim/edits.hpp"
+#include "server/sim/edits/edits.hpp"
+#include "server/sim/edits/transfer.hpp"
 #include "server/sim/engine.hpp"
-#include "server/sim/measures.hpp"
-#include "server/sim/state_hash.hpp"
-#include "server/sim/transfer.hpp"
+#include "server/sim/measures/measures.hpp"
+#include "server/sim/measures/state_hash.hpp"
 
 namespace boids::app {
 namespace {

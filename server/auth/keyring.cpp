@@ -21,7 +21,7 @@ bool read_token(const std::string& bytes, v1::StoredToken& stored) {
 
 }  // namespace
 
-Result<> Keyring::load(TokenStore& store) {
+Result<> Keyring::load(store::TokenStore& store) {
   const auto all = store.tokens();
   if (!all) return all.error();
   for (const std::string& bytes : *all) {
@@ -89,9 +89,9 @@ void Keyring::remove(const std::string& id) {
   if (forget(id)) changes_[id] = std::nullopt;
 }
 
-std::vector<std::string> Keyring::absorb(const TokenStore::News& news,
-                                         const TokenStore::Changes& being_stored) {
-  TokenStore::Changes changes = news.changes;
+std::vector<std::string> Keyring::absorb(const store::TokenStore::News& news,
+                                         const store::TokenStore::Changes& being_stored) {
+  store::TokenStore::Changes changes = news.changes;
   if (news.is_whole) {
     for (const auto& [id, stored] : tokens_) changes.try_emplace(id);
   }
@@ -118,9 +118,9 @@ bool Keyring::forget(const std::string& id) {
   return true;
 }
 
-TokenStore::Changes Keyring::take_changes() { return std::exchange(changes_, {}); }
+store::TokenStore::Changes Keyring::take_changes() { return std::exchange(changes_, {}); }
 
-void Keyring::give_back(const TokenStore::Changes& changes) {
+void Keyring::give_back(const store::TokenStore::Changes& changes) {
   changes_.insert(changes.begin(), changes.end());  // A newer change to the same token stands.
 }
 

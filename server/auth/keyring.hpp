@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "boids/v1/stored.pb.h"
-#include "server/auth/token_store.hpp"
+#include "server/store/interfaces/token_store.hpp"
 
 namespace boids::auth {
 
@@ -23,7 +23,7 @@ class Keyring {
   static constexpr std::size_t max_issued = 1000;
   static constexpr std::size_t max_personal = 20'000;
 
-  Result<> load(TokenStore& store);
+  Result<> load(store::TokenStore& store);
 
   std::optional<v1::Token> find(std::string_view secret, std::uint64_t now) const;
   /// Oldest first.
@@ -39,12 +39,12 @@ class Keyring {
 
   /// Takes in what other servers have changed, unless we have a newer change that is yet to be
   /// stored or is in `being_stored`. Returns the ids whose secrets no longer work.
-  std::vector<std::string> absorb(const TokenStore::News& news,
-                                  const TokenStore::Changes& being_stored);
+  std::vector<std::string> absorb(const store::TokenStore::News& news,
+                                  const store::TokenStore::Changes& being_stored);
 
   /// What the store has not been told yet. If telling it fails, give them back.
-  TokenStore::Changes take_changes();
-  void give_back(const TokenStore::Changes& changes);
+  store::TokenStore::Changes take_changes();
+  void give_back(const store::TokenStore::Changes& changes);
   bool has_changes() const { return !changes_.empty(); }
 
  private:
@@ -56,7 +56,7 @@ class Keyring {
   /// constant time.
   std::multimap<std::uint64_t, std::string> ids_;
   std::size_t personal_ = 0;
-  TokenStore::Changes changes_;
+  store::TokenStore::Changes changes_;
 };
 
 }  // namespace boids::auth

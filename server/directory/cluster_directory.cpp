@@ -13,7 +13,7 @@
 namespace boids::directory {
 namespace {
 
-using Owner = Registry::Owner;
+using Owner = store::Registry::Owner;
 
 constexpr Duration renewal_interval = std::chrono::milliseconds(500);
 /// Sessions stop this long before the lease expires, in case the clocks run at different rates.
@@ -24,12 +24,13 @@ constexpr Duration second_look = std::chrono::milliseconds(100);
 
 class ClusterDirectory final : public Directory {
  public:
-  ClusterDirectory(net::Loop& loop, session::Archive& store, Registry& registry, Settings chosen)
+  ClusterDirectory(net::Loop& loop, store::Archive& store, store::Registry& registry,
+                   Settings chosen)
       : Directory(loop, store, std::move(chosen)),
         registry_(registry),
         renewal_timer_(loop),
         look_timer_(loop),
-        errands_(loop) {}
+        background_(loop) {}
 
   Result<> start(const Launch& launch) override {
     launch_ = launch;
@@ -65,7 +66,7 @@ class ClusterDirectory final : public Directory {
   }
 
   void erase(const std::string& name, Finished finished) override {
-    residents().errands().run(
+    loaded().background().run(
         [&store = archive(), &registry = registry_, name]() -> Result<> {
           const auto owner = registry.owner_of(name);
           if (owner) return store.erase(name);
@@ -82,9 +83,9 @@ class ClusterDirectory final : public Directory {
 
   /// One survey answers all who asked before it began, so that nobody can delay a renewal by
   /// asking.
-  void survey(Surveyed surveyed) override {
-    surveyors_.push_back(std::move(surveyed));
-    if (!std::exchange(is_surveying_, true)) survey_for_all();
+  void read_state(OnClusterState then) override {
+    state_readers_.push_back(std::move(then));
+    if (!std::exchange(is_reading_state_, true)) read_state_for_all();
   }
 
   std::size_t session_count() const override { return last_.sessions; }
@@ -116,7 +117,7 @@ class ClusterDirectory final : public Directory {
       then(Answer(*outage_));
       return;
     }
-    errands_.run(
+    background_.run(
         [this, work = std::move(work)]() -> Answer {
           if (failed_call_) return *failed_call_;
           Answer answer = work();
@@ -131,9 +132,9 @@ class ClusterDirectory final : public Directory {
   Result<> wait_for_own_url() {
     const std::string url = settings().advertised.server_text();
     bool has_waited = false;
-    for (const Time end = Clock::now() + Registry::lease_length + renewal_interval;
+    for (const Time end = Clock::now() + store::Registry::lease_length + renewal_interval;
          Clock::now() < end; std::this_thread::sleep_for(second_look)) {
-      const auto all = registry_.survey();
+      const auto all = fetch_state();
       if (!all) return all.error();
       if (std::ranges::none_of(all->servers,
                                [&](const v1::ServerInfo& each) { return each.url() == url; }))
@@ -149,7 +150,7 @@ class ClusterDirectory final : public Directory {
 
   void renew() {
     if (has_resigned_) return;
-    errands_.run(
+    background_.run(
         [this, self = report()] {
           const Time asked = Clock::now();
           auto renewal = registry_.renew(self);
@@ -159,19 +160,19 @@ class ClusterDirectory final : public Directory {
         [this](const auto& answer) { on_renewal(answer.first, answer.second); });
   }
 
-  void on_renewal(Time asked, const Result<Registry::Renewal>& renewal) {
+  void on_renewal(Time asked, const Result<store::Registry::Renewal>& renewal) {
     renewal_timer_.start(renewal_interval, [this] { renew(); });
     if (!renewal) {
       if (!outage_)
         spdlog::error("edits are refused, and sessions will freeze: {}", renewal.error().message);
       outage_ = renewal.error();
-      for (const auto& [name, lease] : residents().leases()) lease->is_renewed = false;
+      for (const auto& [name, lease] : loaded().leases()) lease->is_renewed = false;
       return;
     }
     if (outage_) spdlog::info("Redis is back");
     if (std::exchange(outage_, std::nullopt) || asked > lease_until_)
       in_touch_since_ = Clock::now();
-    lease_until_ = asked + Registry::lease_length - lease_margin;
+    lease_until_ = asked + store::Registry::lease_length - lease_margin;
     // Since main cannot be deleted.
     if (renewal->sessions == 0 && last_.sessions > 0) {
       spdlog::error(
@@ -180,12 +181,12 @@ class ClusterDirectory final : public Directory {
       open(main_session, [](const Result<Found>&) {});
     }
     note_changes(std::exchange(last_, *renewal).servers);
-    for (const auto& [name, lease] : residents().leases()) {
-      if (!extend(name, *lease) && !residents().is_closed()) drop(name);
+    for (const auto& [name, lease] : loaded().leases()) {
+      if (!extend(name, *lease) && !loaded().is_closed()) drop(name);
     }
-    if (residents().is_closed()) return;
+    if (loaded().is_closed()) return;
     for (const auto& [name, fence] : last_.held) {
-      if (!residents().has(name) && !releasing_.contains(name))
+      if (!loaded().has(name) && !releasing_.contains(name))
         run_here(name, fence, [](const Result<Found>&) {});
     }
     if (!last_.orphans.empty() && !is_patient())
@@ -214,19 +215,19 @@ class ClusterDirectory final : public Directory {
   }
 
   void drop(const std::string& name) {
-    if (!residents().has(name)) return;
+    if (!loaded().has(name)) return;
     spdlog::info("{}: is no longer this server's", name);
     hooks.lost(name);
-    residents().evict(name);
+    loaded().evict(name);
   }
 
   void run_here(const std::string& name, std::uint64_t fence, const Opened& opened) {
-    if (residents().has(name) && residents().fence_of(name) != fence) drop(name);
+    if (loaded().has(name) && loaded().fence_of(name) != fence) drop(name);
     const auto lease = std::make_shared<session::Lease>();
     lease->fence = fence;
     lease->until = lease_until_;
-    residents().open(name, lease, [this, name, fence, opened](const Result<Handle>& runner) {
-      if (!runner && !residents().has(name) && !residents().is_closed()) release(name, fence);
+    loaded().open(name, lease, [this, name, fence, opened](const Result<Handle>& runner) {
+      if (!runner && !loaded().has(name) && !loaded().is_closed()) release(name, fence);
       opened(runner ? Result<Found>({*runner}) : runner.error());
     });
   }
@@ -234,9 +235,9 @@ class ClusterDirectory final : public Directory {
   void on_located(const std::string& name, const Result<Owner>& owner, const Opened& opened) {
     if (!owner && owner.error().code == Error::Code::not_found) {
       opened(not_found(name));
-    } else if (!owner && residents().has(name)) {
+    } else if (!owner && loaded().has(name)) {
       // As far as we know it is still ours. A member can watch it, and is told why it is frozen.
-      run_here(name, residents().fence_of(name), opened);
+      run_here(name, loaded().fence_of(name), opened);
     } else if (!owner) {
       opened(owner.error());
     } else if (owner->kind == Owner::Kind::other) {
@@ -263,25 +264,25 @@ class ClusterDirectory final : public Directory {
     release(summary.name(), lease.fence);
   }
 
-  void survey_for_all() {
-    ask([this] { return registry_.survey(); },
-        [this, waiting = std::exchange(surveyors_, {})](const Result<Survey>& survey) {
-          for (const Surveyed& surveyed : waiting) surveyed(survey);
-          is_surveying_ = !surveyors_.empty();
-          if (is_surveying_) survey_for_all();
+  void read_state_for_all() {
+    ask([this] { return fetch_state(); },
+        [this, waiting = std::exchange(state_readers_, {})](const Result<ClusterState>& state) {
+          for (const OnClusterState& then : waiting) then(state);
+          is_reading_state_ = !state_readers_.empty();
+          if (is_reading_state_) read_state_for_all();
         });
   }
 
   void add(const std::string& name, Maker make, Added added) override {
-    survey([this, name, make = std::move(make),
-            added = std::move(added)](const Result<Survey>& all) {
+    read_state([this, name, make = std::move(make),
+                added = std::move(added)](const Result<ClusterState>& all) {
       auto allowed = all ? check_room(all->sessions.size()) : all.error();
-      if (all && all->find(name) != nullptr) allowed = session::name_is_taken(name);
+      if (all && all->find(name) != nullptr) allowed = store::name_is_taken(name);
       if (!allowed) {
         added(allowed.error());
         return;
       }
-      residents().errands().run(
+      loaded().background().run(
           [&store = archive(), name, make]() -> Result<v1::SessionInfo> {
             const auto state = make();
             const auto created = state ? create_state(store, name, *state) : state.error();
@@ -310,12 +311,20 @@ class ClusterDirectory final : public Directory {
 
   // The rest runs on the errands' thread.
 
-  /// Whether it had to be made.
+  Result<ClusterState> fetch_state() {
+    auto records = registry_.records();
+    if (!records) return records.error();
+    auto sessions = parse_summaries(records->summaries);
+    if (!sessions) return sessions.error();
+    return ClusterState::of(std::move(records->reports), std::move(*sessions), records->owners);
+  }
+
+  /// Returns whether the main session had to be created.
   Result<bool> make_main() {
     const auto owner = registry_.owner_of(main_session);
     if (owner) return false;
     if (owner.error().code != Error::Code::not_found) return owner.error();
-    const auto state = launch_main(archive(), false, launch_, settings().residents.runner.limits);
+    const auto state = launch_main(archive(), false, launch_, settings().loaded.runner.limits);
     if (!state && !registry_.owner_of(main_session)) return state.error();
     return bool(state);  // Otherwise another server was quicker.
   }
@@ -329,7 +338,7 @@ class ClusterDirectory final : public Directory {
     if (!owner ||
         !(owner->kind == Owner::Kind::nobody || (owner->kind == Owner::Kind::lapsed && !patient)))
       return owner;
-    auto all = registry_.survey();
+    auto all = fetch_state();
     if (!all) return all.error();
     const v1::SessionInfo* const summary = all->find(name);
     return summary != nullptr ? registry_.assign(name, all->place(*summary)) : not_found(name);
@@ -337,7 +346,7 @@ class ClusterDirectory final : public Directory {
 
   /// Those that do not run on just sleep, until someone asks for them.
   Result<> rehome(const std::vector<std::string>& orphans) {
-    auto all = registry_.survey();
+    auto all = fetch_state();
     if (!all) return all.error();
     for (const std::string& name : orphans) {
       const v1::SessionInfo* const summary = all->find(name);
@@ -348,9 +357,9 @@ class ClusterDirectory final : public Directory {
     return Done{};
   }
 
-  Registry& registry_;
+  store::Registry& registry_;
   Launch launch_;
-  Registry::Renewal last_;
+  store::Registry::Renewal last_;
   Time lease_until_{};
   Time in_touch_since_{};
   std::optional<Error> outage_;
@@ -358,17 +367,18 @@ class ClusterDirectory final : public Directory {
   bool has_resigned_ = false;
   std::set<std::string> releasing_;
   std::vector<std::pair<std::string, Opened>> undecided_;
-  std::vector<Surveyed> surveyors_;
-  bool is_surveying_ = false;
+  std::vector<OnClusterState> state_readers_;
+  bool is_reading_state_ = false;
   net::Timer renewal_timer_;
   net::Timer look_timer_;
-  Errands errands_;
+  net::BackgroundQueue background_;
 };
 
 }  // namespace
 
-std::unique_ptr<Directory> cluster_directory(net::Loop& loop, session::Archive& archive,
-                                             Registry& registry, Directory::Settings settings) {
+std::unique_ptr<Directory> cluster_directory(net::Loop& loop, store::Archive& archive,
+                                             store::Registry& registry,
+                                             Directory::Settings settings) {
   return std::make_unique<ClusterDirectory>(loop, archive, registry, std::move(settings));
 }
 

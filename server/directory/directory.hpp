@@ -6,9 +6,10 @@
 #include <vector>
 
 #include "common/net/address.hpp"
+#include "server/directory/cluster_state.hpp"
 #include "server/directory/launch.hpp"
-#include "server/directory/registry.hpp"
-#include "server/directory/residents.hpp"
+#include "server/directory/loaded_sessions.hpp"
+#include "server/store/interfaces/registry.hpp"
 
 namespace boids::directory {
 
@@ -18,7 +19,7 @@ namespace boids::directory {
 class Directory {
  public:
   struct Settings {
-    Residents::Settings residents{};
+    LoadedSessions::Settings loaded{};
     std::uint64_t max_sessions = 100;
     net::Url advertised{};
   };
@@ -39,7 +40,7 @@ class Directory {
   };
   using Opened = std::function<void(const Result<Found>&)>;
   using Added = std::function<void(const Result<v1::SessionInfo>&)>;
-  using Surveyed = std::function<void(const Result<Survey>&)>;
+  using OnClusterState = std::function<void(const Result<ClusterState>&)>;
 
   virtual ~Directory() = default;
 
@@ -55,29 +56,29 @@ class Directory {
   /// Nobody may use a handle to it from now on.
   virtual void erase(const std::string& name, Finished finished) = 0;
 
-  virtual void survey(Surveyed surveyed) = 0;
+  virtual void read_state(OnClusterState then) = 0;
   virtual std::size_t session_count() const = 0;
   /// The URLs of a cluster's live servers, this one's too. Empty outside a cluster.
   virtual std::vector<std::string> servers() const { return {}; }
-  std::vector<Handle> awake() const { return residents_.awake(); }
+  std::vector<Handle> awake() const { return loaded_.awake(); }
   /// Empty if all is well.
-  virtual std::vector<std::string> troubles() const { return residents_.troubles(); }
+  virtual std::vector<std::string> troubles() const { return loaded_.troubles(); }
 
   /// Stops every clock for good, and stores every session exactly.
-  virtual void close(Finished finished) { residents_.close(std::move(finished)); }
+  virtual void close(Finished finished) { loaded_.close(std::move(finished)); }
 
  protected:
   /// Called on another thread.
   using Maker = std::function<Result<session::State>()>;
 
-  Directory(net::Loop& loop, session::Archive& archive, Settings settings);
+  Directory(net::Loop& loop, store::Archive& archive, Settings settings);
 
   static Error not_found(const std::string& name);
   Result<> check_room(std::size_t sessions) const;
   /// Without its id.
   v1::ServerInfo report() const;
-  Residents& residents() { return residents_; }
-  session::Archive& archive() const { return archive_; }
+  LoadedSessions& loaded() { return loaded_; }
+  store::Archive& archive() const { return archive_; }
   const Settings& settings() const { return settings_; }
 
   /// The name is well formed.
@@ -85,14 +86,15 @@ class Directory {
   virtual void on_slept(const v1::SessionInfo& summary, const session::Lease& lease) = 0;
 
  private:
-  session::Archive& archive_;
+  store::Archive& archive_;
   Settings settings_;
-  Residents residents_;
+  LoadedSessions loaded_;
 };
 
-std::unique_ptr<Directory> local_directory(net::Loop& loop, session::Archive& archive,
+std::unique_ptr<Directory> local_directory(net::Loop& loop, store::Archive& archive,
                                            Directory::Settings settings);
-std::unique_ptr<Directory> cluster_directory(net::Loop& loop, session::Archive& archive,
-                                             Registry& registry, Directory::Settings settings);
+std::unique_ptr<Directory> cluster_directory(net::Loop& loop, store::Archive& archive,
+                                             store::Registry& registry,
+                                             Directory::Settings settings);
 
 }  // namespace boids::directory

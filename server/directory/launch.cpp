@@ -7,7 +7,7 @@
 
 #include "common/net/address.hpp"
 #include "common/wire/messages.hpp"
-#include "server/session/recovery.hpp"
+#include "server/session/storage/recovery.hpp"
 
 namespace boids::directory {
 
@@ -37,13 +37,13 @@ Result<std::vector<v1::SessionInfo>> parse_summaries(
   return all;
 }
 
-Result<> create_state(session::Archive& archive, const std::string& name,
+Result<> create_state(store::Archive& archive, const std::string& name,
                       const session::State& state) {
   return stored_as(name, archive.create(name, summary_of(name, state).SerializeAsString(),
                                         checkpoint_of(state, true)));
 }
 
-Result<session::State> load_state(session::Archive& archive, const std::string& name) {
+Result<session::State> load_state(store::Archive& archive, const std::string& name) {
   const auto content = archive.load(name);
   auto state = content ? session::recover(*content) : content.error();
   if (state) return state;
@@ -51,7 +51,7 @@ Result<session::State> load_state(session::Archive& archive, const std::string& 
                Error::Code::unavailable};
 }
 
-Result<session::State> launch_main(session::Archive& archive, bool is_stored, const Launch& launch,
+Result<session::State> launch_main(store::Archive& archive, bool is_stored, const Launch& launch,
                                    const session::WorldLimits& limits) {
   session::State state;
   if (is_stored) {

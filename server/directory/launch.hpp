@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "server/session/archive.hpp"
-#include "server/session/limits.hpp"
+#include "server/session/commands/limits.hpp"
 #include "server/session/state.hpp"
+#include "server/store/interfaces/archive.hpp"
 
 namespace boids::directory {
 
@@ -24,12 +24,12 @@ v1::SessionInfo summary_of(const std::string& name, const session::State& state)
 Result<std::vector<v1::SessionInfo>> parse_summaries(
     const Result<std::vector<std::string>>& stored);
 
-Result<> create_state(session::Archive& archive, const std::string& name,
+Result<> create_state(store::Archive& archive, const std::string& name,
                       const session::State& state);
-Result<session::State> load_state(session::Archive& archive, const std::string& name);
+Result<session::State> load_state(store::Archive& archive, const std::string& name);
 
 /// Resumes or starts the main session, and logs which.
-Result<session::State> launch_main(session::Archive& archive, bool is_stored, const Launch& launch,
+Result<session::State> launch_main(store::Archive& archive, bool is_stored, const Launch& launch,
                                    const session::WorldLimits& limits);
 
 }  // namespace boids::directory

@@ -11,7 +11,7 @@ namespace {
 
 class LocalDirectory final : public Directory {
  public:
-  LocalDirectory(net::Loop& loop, session::Archive& store, Settings chosen)
+  LocalDirectory(net::Loop& loop, store::Archive& store, Settings chosen)
       : Directory(loop, store, std::move(chosen)) {}
 
   Result<> start(const Launch& launch) override {
@@ -19,10 +19,10 @@ class LocalDirectory final : public Directory {
     if (!stored) return stored.error();
     for (const v1::SessionInfo& summary : *stored) summaries_[summary.name()] = summary;
     auto state = launch_main(archive(), summaries_.contains(main_session), launch,
-                             settings().residents.runner.limits);
+                             settings().loaded.runner.limits);
     if (!state) return state.error();
     summaries_[main_session] = summary_of(main_session, *state);
-    residents().settle(main_session, std::move(*state));
+    loaded().add(main_session, std::move(*state));
     for (const auto& [name, summary] : summaries_) {
       if (summary.policy().run_on()) open(name, [](const Result<Found>&) {});
     }
@@ -34,10 +34,10 @@ class LocalDirectory final : public Directory {
       opened(not_found(name));
       return;
     }
-    residents().open(name, std::make_shared<session::Lease>(),
-                     [opened = std::move(opened)](const Result<Handle>& runner) {
-                       opened(runner ? Result<Found>({*runner}) : runner.error());
-                     });
+    loaded().open(name, std::make_shared<session::Lease>(),
+                  [opened = std::move(opened)](const Result<Handle>& runner) {
+                    opened(runner ? Result<Found>({*runner}) : runner.error());
+                  });
   }
 
   Result<> check_erasable(const std::string& name) const override {
@@ -47,8 +47,8 @@ class LocalDirectory final : public Directory {
   void erase(const std::string& name, Finished finished) override {
     const v1::SessionInfo summary = summaries_.extract(name).mapped();
     changing_.insert(name);
-    residents().evict(name);
-    residents().errands().run(
+    loaded().evict(name);
+    loaded().background().run(
         [&store = archive(), name] { return store.erase(name); },
         [this, name, summary, finished = std::move(finished)](const Result<>& erased) {
           changing_.erase(name);
@@ -61,7 +61,7 @@ class LocalDirectory final : public Directory {
         });
   }
 
-  void survey(Surveyed surveyed) override {
+  void read_state(OnClusterState then) override {
     const v1::ServerInfo self = report();
     std::map<std::string, std::string> owners;
     for (const v1::SessionInfo& session : self.sessions()) {
@@ -71,7 +71,7 @@ class LocalDirectory final : public Directory {
     std::vector<v1::SessionInfo> all;
     all.reserve(summaries_.size());
     for (const auto& [name, summary] : summaries_) all.push_back(summary);
-    surveyed(Survey::of({self}, std::move(all), owners));
+    then(ClusterState::of({self}, std::move(all), owners));
   }
 
   std::size_t session_count() const override { return summaries_.size(); }
@@ -79,14 +79,14 @@ class LocalDirectory final : public Directory {
  private:
   void add(const std::string& name, Maker make, Added added) override {
     const auto allowed = summaries_.contains(name) || changing_.contains(name)
-                             ? session::name_is_taken(name)
+                             ? store::name_is_taken(name)
                              : check_room(summaries_.size() + changing_.size());
     if (!allowed) {
       added(allowed.error());
       return;
     }
     changing_.insert(name);
-    residents().errands().run(
+    loaded().background().run(
         [&store = archive(), name, make = std::move(make)] {
           auto state = make();
           const auto created = state ? create_state(store, name, *state) : Done{};
@@ -99,7 +99,7 @@ class LocalDirectory final : public Directory {
             return;
           }
           spdlog::info("{}: created", name);
-          if (!residents().is_closed()) residents().settle(name, *state);
+          if (!loaded().is_closed()) loaded().add(name, *state);
           v1::SessionInfo summary = summaries_[name] = summary_of(name, *state);
           summary.set_server(settings().advertised.server_text());
           added(summary);
@@ -118,7 +118,7 @@ class LocalDirectory final : public Directory {
 
 }  // namespace
 
-std::unique_ptr<Directory> local_directory(net::Loop& loop, session::Archive& archive,
+std::unique_ptr<Directory> local_directory(net::Loop& loop, store::Archive& archive,
                                            Directory::Settings settings) {
   return std::make_unique<LocalDirectory>(loop, archive, std::move(settings));
 }

@@ -40,12 +40,12 @@ Result<> check(const v1::CreateToken& wanted) {
 
 }  // namespace
 
-Access::Access(net::Loop& loop, auth::TokenStore& store, std::string owner_token_file, Hooks hooks)
+Access::Access(net::Loop& loop, store::TokenStore& store, std::string owner_token_file, Hooks hooks)
     : store_(store),
       hooks_(std::move(hooks)),
       owner_(std::move(owner_token_file)),
       timer_(loop),
-      errands_(loop) {}
+      background_(loop) {}
 
 Result<> Access::start(const std::string& url) {
   url_ = url;
@@ -53,7 +53,7 @@ Result<> Access::start(const std::string& url) {
   if (keyring_.has_changes()) {
     if (auto shared = store_.change_tokens(keyring_.take_changes()); !shared) return shared;
   }
-  look_round();
+  poll();
   return Done{};
 }
 
@@ -67,20 +67,20 @@ void Access::catch_up(std::function<void()> then) {
 }
 
 void Access::fetch_news() {
-  errands_.run([this, since = version_] { return store_.token_news(since); },
-               [this, waiting = std::exchange(catching_up_, {})](
-                   const Result<auth::TokenStore::News>& news) {
-                 if (news) {
-                   version_ = news->version;
-                   for (const std::string& id : keyring_.absorb(*news, being_stored_))
-                     hooks_.cut_off(id, token_was_revoked);
-                   // The store may have lost its data.
-                   if (news->is_whole && !keyring_.has(shared_owner_id(url_))) share_owner();
-                 }
-                 for (const auto& then : waiting) then();
-                 fetching_ = !catching_up_.empty();
-                 if (fetching_) fetch_news();
-               });
+  background_.run([this, since = version_] { return store_.token_news(since); },
+                  [this, waiting = std::exchange(catching_up_, {})](
+                      const Result<store::TokenStore::News>& news) {
+                    if (news) {
+                      version_ = news->version;
+                      for (const std::string& id : keyring_.absorb(*news, being_stored_))
+                        hooks_.cut_off(id, token_was_revoked);
+                      // The store may have lost its data.
+                      if (news->is_whole && !keyring_.has(shared_owner_id(url_))) share_owner();
+                    }
+                    for (const auto& then : waiting) then();
+                    fetching_ = !catching_up_.empty();
+                    if (fetching_) fetch_news();
+                  });
 }
 
 /// So that the owner's clients still get in when they are sent on to another server.
@@ -95,20 +95,20 @@ void Access::share_owner() {
   keyring_.put(std::move(stored));
 }
 
-Result<v1::Token> Access::authenticate(const std::string& secret, const Arrival& arrival) {
+Result<v1::Token> Access::authenticate(const std::string& secret, const ClientOrigin& client) {
   if (secret.empty()) {
-    if (!arrival.needs_token) return full_access("");
+    if (!client.needs_token) return full_access("");
     return Error{"this server needs a token: use an invite's whole link, or --token", "token",
                  Error::Code::unauthenticated};
   }
   // Long tokens are never slowed, so that a guesser cannot lock out those who have one.
   const bool guessable = auth::is_guessable(secret);
-  if (guessable && !guesses_.allows(arrival.address, Clock::now()))
+  if (guessable && !guess_limiter_.allows(client.address, Clock::now()))
     return Error{"too many wrong codes have been tried; wait a few seconds", "token",
                  Error::Code::limit};
   if (auto token = keyring_.find(secret, seconds_since_1970())) return std::move(*token);
   if (guessable) {
-    guesses_.was_wrong(arrival.address, Clock::now());
+    guess_limiter_.was_wrong(client.address, Clock::now());
   } else {
     refresh_owner();
     if (owner_.matches(secret)) return full_access(owner_id);
@@ -185,7 +185,7 @@ void Access::store_changes() {
   if (writing_ || (waiting_.empty() && !keyring_.has_changes())) return;
   writing_ = true;
   being_stored_ = keyring_.take_changes();
-  errands_.run(
+  background_.run(
       [this, changes = being_stored_] {
         return changes.empty() ? Done{} : store_.change_tokens(changes);
       },
@@ -205,7 +205,7 @@ void Access::refresh_owner() {
   share_owner();
 }
 
-void Access::look_round() {
+void Access::poll() {
   if (!fetching_) catch_up([] {});
   refresh_owner();
   const std::uint64_t now = seconds_since_1970();
@@ -215,7 +215,7 @@ void Access::look_round() {
     revoke(expired, {"your token has expired", "token", Error::Code::unauthenticated},
            [](const Result<>&) {});
   store_changes();  // Whatever failed before.
-  timer_.start(std::chrono::seconds(1), [this] { look_round(); });
+  timer_.start(std::chrono::seconds(1), [this] { poll(); });
 }
 
 }  // namespace boids::gateway

@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "boids/v1/hosting.pb.h"
-#include "server/auth/guesses.hpp"
+#include "common/net/background_queue.hpp"
+#include "server/auth/guess_limiter.hpp"
 #include "server/auth/keyring.hpp"
 #include "server/auth/owner_token.hpp"
-#include "server/directory/errands.hpp"
-#include "server/gateway/door.hpp"
+#include "server/gateway/origin_policy.hpp"
 
 namespace boids::gateway {
 
@@ -32,7 +32,7 @@ class Access {
   using Issued = std::function<void(const Result<v1::Token>&)>;
   using Stored = std::function<void(const Result<>&)>;
 
-  Access(net::Loop& loop, auth::TokenStore& store, std::string owner_token_file, Hooks hooks);
+  Access(net::Loop& loop, store::TokenStore& store, std::string owner_token_file, Hooks hooks);
   Result<> load() { return keyring_.load(store_); }
   /// In a cluster, the owner's token is shared with the other servers under this server's URL, in
   /// the place of any that was there. So the URL must be known to be this server's alone.
@@ -43,7 +43,7 @@ class Access {
   void catch_up(std::function<void()> then);
 
   /// What the secret grants. Where none is needed and none given: everything, with no id.
-  Result<v1::Token> authenticate(const std::string& secret, const Arrival& arrival);
+  Result<v1::Token> authenticate(const std::string& secret, const ClientOrigin& client);
 
   /// The callback gets the token with its secret, once it is stored.
   void issue(const v1::CreateToken& wanted, const std::string& session, Issued issued);
@@ -60,24 +60,24 @@ class Access {
   void fetch_news();
   void share_owner();
   void refresh_owner();
-  void look_round();
+  void poll();
 
-  auth::TokenStore& store_;
+  store::TokenStore& store_;
   Hooks hooks_;
   auth::Keyring keyring_;
   auth::OwnerToken owner_;
-  auth::Guesses guesses_;
+  auth::GuessLimiter guess_limiter_;
   /// For the changes that the next write will hold. One write is under way at a time.
   std::vector<Stored> waiting_;
   bool writing_ = false;
-  auth::TokenStore::Changes being_stored_;
+  store::TokenStore::Changes being_stored_;
   std::string url_;
   std::uint64_t version_ = 0;
   /// For the next fetch of news. One is under way at a time.
   std::vector<std::function<void()>> catching_up_;
   bool fetching_ = false;
   net::Timer timer_;
-  directory::Errands errands_;
+  net::BackgroundQueue background_;
 };
 
 }  // namespace boids::gateway

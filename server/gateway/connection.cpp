@@ -13,7 +13,7 @@
 #include "server/gateway/gateway.hpp"
 #include "server/gateway/hosting.hpp"
 #include "server/gateway/permissions.hpp"
-#include "server/session/describe.hpp"
+#include "server/session/protocol/describe.hpp"
 
 namespace boids::gateway {
 namespace {
@@ -26,7 +26,7 @@ constexpr double bytes_per_message = 1000;
 constexpr std::size_t min_client_key_bytes = 16;
 constexpr std::size_t max_client_key_bytes = 64;
 
-Allowance allowance(double per_second) { return {per_second, 2 * per_second}; }
+TokenBucket bucket_for(double per_second) { return {per_second, 2 * per_second}; }
 
 Result<> check_form(const v1::Hello& hello) {
   if (hello.version() != wire::protocol_version) {
@@ -52,39 +52,39 @@ Connection::Connection(Gateway& gateway, std::uint64_t number, net::Socket socke
     : gateway_(gateway),
       number_(number),
       socket_(std::move(socket)),
-      arrival_{std::move(address)},
+      origin_{std::move(address)},
       hello_timer_(gateway.loop()),
       peer_(std::make_shared<SocketPeer>(socket_)),
-      requests_(allowance(static_cast<double>(gateway.settings().limits.commands_per_second))),
-      traffic_(allowance(2 * static_cast<double>(gateway.settings().limits.commands_per_second) +
-                         spare_traffic)) {}
+      requests_(bucket_for(static_cast<double>(gateway.settings().limits.commands_per_second))),
+      traffic_(bucket_for(2 * static_cast<double>(gateway.settings().limits.commands_per_second) +
+                          spare_traffic)) {}
 
 std::optional<net::HttpResponse> Connection::on_request(const net::HttpRequest& request) {
-  const auto admitted = gateway_.settings().door.admit(request, arrival_.address);
-  const auto dialect = Dialect::chosen_by(request);
-  if (admitted && request.upgrade && dialect) {
-    peer_->dialect = *dialect;
-    arrival_ = *admitted;
+  const auto admitted = gateway_.settings().origin_policy.admit(request, origin_.address);
+  const auto format = MessageFormat::chosen_by(request);
+  if (admitted && request.upgrade && format) {
+    peer_->format = *format;
+    origin_ = *admitted;
     session_name_ =
         request.path.substr(std::min(request.path.find_first_not_of('/'), request.path.size()));
     return std::nullopt;
   }
   phase_ = Phase::ending;
-  if (!dialect) return net::HttpResponse{400, dialect.error().message + "\n"};
+  if (!format) return net::HttpResponse{400, format.error().message + "\n"};
   if (admitted) return gateway_.page(request, *admitted);
   gateway_.count_refusal(admitted.error());
   gateway_.warn("refused " + address() + ": " + admitted.error().message);
   return net::HttpResponse{403, admitted.error().message + "\n"};
 }
 
-void Connection::on_open(net::Socket /*socket*/, const net::Remote& /*remote*/) {
+void Connection::on_open(net::Socket /*socket*/, const net::RemoteEndpoint& /*remote*/) {
   hello_timer_.start(hello_timeout, [this] { complain({"no hello came in time"}); });
 }
 
 void Connection::on_message(std::string_view bytes) {
   if (is_ending() || gateway_.shutting_down() || !count_traffic(bytes.size())) return;
   v1::ClientMessage message;
-  if (const auto parsed = peer_->dialect.parse(bytes, message); !parsed) {
+  if (const auto parsed = peer_->format.parse(bytes, message); !parsed) {
     on_malformed(bytes, parsed.error());
   } else if (message.kind_case() == v1::ClientMessage::KIND_NOT_SET) {
     complain({"the message is empty, or of a kind that this server does not know"});
@@ -173,7 +173,7 @@ Result<> Connection::admit(const v1::Hello& hello) {
 
 Result<> Connection::identify(const v1::Hello& hello) {
   if (auto formed = check_form(hello); !formed) return formed;
-  auto token = gateway_.access().authenticate(hello.token(), arrival_);
+  auto token = gateway_.access().authenticate(hello.token(), origin_);
   if (!token) return token.error();
   token_ = std::move(*token);
   if (!hello.session().empty()) session_name_ = hello.session();
@@ -205,7 +205,7 @@ Result<> Connection::start_viewing(const v1::Hello& hello) {
   if (!joins_ || hello.encoding() == v1::ENCODING_UNSPECIFIED) return Done{};
   const auto view = decode_view(hello.has_view() ? &hello.view() : nullptr);
   if (!view) return view.error();
-  const auto viewer = std::make_shared<SocketViewer>(socket_, peer_->dialect, hello.encoding());
+  const auto viewer = std::make_shared<SocketViewer>(socket_, peer_->format, hello.encoding());
   viewer->view = *view;
   viewer->deliver(viewer->throttle.first_probe(Clock::now()), nullptr, std::nullopt);
   peer_->viewer = viewer;

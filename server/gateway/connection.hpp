@@ -4,10 +4,10 @@
 #include <memory>
 #include <string>
 
-#include "common/core/allowance.hpp"
+#include "common/core/token_bucket.hpp"
 #include "server/directory/directory.hpp"
 #include "server/gateway/decoder.hpp"
-#include "server/gateway/door.hpp"
+#include "server/gateway/origin_policy.hpp"
 #include "server/gateway/socket_peer.hpp"
 
 namespace boids::gateway {
@@ -22,14 +22,14 @@ class Connection final : public net::Receiver, public std::enable_shared_from_th
   Connection(Gateway& gateway, std::uint64_t number, net::Socket socket, std::string address);
 
   std::optional<net::HttpResponse> on_request(const net::HttpRequest& request) override;
-  net::Subprotocol subprotocol() const override { return peer_->dialect.subprotocol(); }
-  void on_open(net::Socket socket, const net::Remote& remote) override;
+  net::Subprotocol subprotocol() const override { return peer_->format.subprotocol(); }
+  void on_open(net::Socket socket, const net::RemoteEndpoint& remote) override;
   void on_message(std::string_view bytes) override;
   void on_control(std::optional<std::uint32_t> number) override;
   void on_close(const std::string& reason) override;
 
   std::uint64_t number() const { return number_; }
-  const std::string& address() const { return arrival_.address; }
+  const std::string& address() const { return origin_.address; }
   const v1::Token& token() const { return token_; }
   /// Empty in the lobby.
   const std::string& session_name() const { return session_name_; }
@@ -69,7 +69,7 @@ class Connection final : public net::Receiver, public std::enable_shared_from_th
   Gateway& gateway_;
   std::uint64_t number_;
   net::Socket socket_;
-  Arrival arrival_;
+  ClientOrigin origin_;
   Phase phase_ = Phase::before_hello;
   net::Timer hello_timer_;
   std::shared_ptr<SocketPeer> peer_;
@@ -79,8 +79,8 @@ class Connection final : public net::Receiver, public std::enable_shared_from_th
   directory::Handle session_;
   Decoder decoder_;
   /// Past the first a request is refused; past the second the client is flooding.
-  Allowance requests_;
-  Allowance traffic_;
+  TokenBucket requests_;
+  TokenBucket traffic_;
 };
 
 }  // namespace boids::gateway

@@ -9,7 +9,7 @@
 #include "common/wire/messages.hpp"
 #include "server/scenario/builtin.hpp"
 #include "server/scenario/reader.hpp"
-#include "server/session/describe.hpp"
+#include "server/session/protocol/describe.hpp"
 
 namespace boids::gateway {
 namespace {

@@ -3,7 +3,7 @@
 #include <variant>
 
 #include "boids/v1/protocol.pb.h"
-#include "server/session/requests.hpp"
+#include "server/session/commands/requests.hpp"
 #include "server/stream/view.hpp"
 
 namespace boids::gateway {

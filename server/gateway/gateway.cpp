@@ -24,7 +24,7 @@ constexpr const char* page_policy =
 
 }  // namespace
 
-Gateway::Gateway(net::Loop& loop, directory::Directory& directory, auth::TokenStore& tokens,
+Gateway::Gateway(net::Loop& loop, directory::Directory& directory, store::TokenStore& tokens,
                  Settings settings)
     : loop_(loop),
       directory_(directory),
@@ -61,7 +61,7 @@ directory::Directory::Hooks Gateway::directory_hooks() {
 /// A page that came from one server of a cluster is sent on to the others.
 void Gateway::allow_page_of(const std::string& server) {
   constexpr std::size_t max_origins = 4096;
-  std::set<std::string>& origins = settings_.door.allowed_origins;
+  std::set<std::string>& origins = settings_.origin_policy.allowed_origins;
   auto url = net::parse_url(server);
   if (!url || origins.size() >= max_origins) return;
   origins.insert(url->origin());
@@ -86,7 +86,7 @@ Result<> Gateway::start(const directory::Launch& launch, std::unique_ptr<net::Li
 }
 
 std::shared_ptr<net::Receiver> Gateway::greet(const net::Socket& socket,
-                                              const net::Remote& remote) {
+                                              const net::RemoteEndpoint& remote) {
   if (pending_.size() >= settings_.limits.pending_connections) make_room_for_pending();
   const std::uint64_t number = ++counts_.connections;
   return pending_[number] =
@@ -144,7 +144,7 @@ std::vector<std::shared_ptr<Connection>> Gateway::established() const {
   return all;
 }
 
-net::HttpResponse Gateway::page(const net::HttpRequest& request, const Arrival& arrival) {
+net::HttpResponse Gateway::page(const net::HttpRequest& request, const ClientOrigin& client) {
   if (request.method != "GET" && request.method != "HEAD")
     return {405, "only GET and HEAD are served\n"};
   // A browser may also open a session's own address.
@@ -161,8 +161,8 @@ net::HttpResponse Gateway::page(const net::HttpRequest& request, const Arrival& 
     return {404, "there is no such page; a session needs a WebSocket or a browser\n"};
   const std::string authorization = request.header("authorization");
   const bool bearer = lower_case(authorization).starts_with("bearer ");
-  const auto token = access_.authenticate(
-      bearer ? authorization.substr(authorization.find(' ') + 1) : "", arrival);
+  const auto token =
+      access_.authenticate(bearer ? authorization.substr(authorization.find(' ') + 1) : "", client);
   if (!token || !token->session().empty())
     return {403, "/metrics needs a token for the whole server, as Authorization: Bearer TOKEN\n"};
   return {200, metrics_text(*this), "text/plain; version=0.0.4; charset=utf-8"};

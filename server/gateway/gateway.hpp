@@ -5,7 +5,7 @@
 #include <map>
 #include <memory>
 
-#include "common/core/allowance.hpp"
+#include "common/core/token_bucket.hpp"
 #include "common/net/listener.hpp"
 #include "server/directory/directory.hpp"
 #include "server/gateway/access.hpp"
@@ -20,7 +20,7 @@ class Gateway {
  public:
   struct Settings {
     Limits limits{};
-    Door door{};
+    OriginPolicy origin_policy{};
     net::Tls tls{};
     /// How others reach this server.
     net::Url advertised;
@@ -37,7 +37,7 @@ class Gateway {
     std::map<Error::Code, std::uint64_t> refusals;
   };
 
-  Gateway(net::Loop& loop, directory::Directory& directory, auth::TokenStore& tokens,
+  Gateway(net::Loop& loop, directory::Directory& directory, store::TokenStore& tokens,
           Settings settings);
 
   /// Starts the directory too.
@@ -57,7 +57,7 @@ class Gateway {
   bool shutting_down() const { return listener_ == nullptr; }
 
   /// The answer to anything but a WebSocket upgrade.
-  net::HttpResponse page(const net::HttpRequest& request, const Arrival& arrival);
+  net::HttpResponse page(const net::HttpRequest& request, const ClientOrigin& client);
 
   /// Moves a connection that has said its hello from the pending ones to the established.
   Result<> establish(const Connection& connection);
@@ -74,7 +74,8 @@ class Gateway {
  private:
   using Connections = std::map<std::uint64_t, std::shared_ptr<Connection>>;
 
-  std::shared_ptr<net::Receiver> greet(const net::Socket& socket, const net::Remote& remote);
+  std::shared_ptr<net::Receiver> greet(const net::Socket& socket,
+                                       const net::RemoteEndpoint& remote);
   void make_room_for_pending();
   directory::Directory::Hooks directory_hooks();
   void allow_page_of(const std::string& server);
@@ -88,7 +89,7 @@ class Gateway {
   Connections pending_;
   Connections established_;
   Counts counts_;
-  Allowance warnings_{2, 30};
+  TokenBucket warnings_{2, 30};
   std::uint64_t unlogged_warnings_ = 0;
   std::function<void()> on_empty_;
   net::Timer grace_;

@@ -8,8 +8,8 @@
 #include "server/gateway/connection.hpp"
 #include "server/gateway/gateway.hpp"
 #include "server/scenario/builtin.hpp"
-#include "server/session/describe.hpp"
-#include "server/sim/edits.hpp"
+#include "server/session/protocol/describe.hpp"
+#include "server/sim/edits/edits.hpp"
 
 namespace boids::gateway {
 namespace {
@@ -56,21 +56,22 @@ struct Hosting {
   }
 
   /// Lists the servers, or the sessions that the token covers.
-  void survey(bool of_servers) const {
-    gateway.directory().survey([*this, of_servers](const Result<directory::Survey>& found) {
-      if (!found) {
-        session::refuse(caller, found.error());
-        return;
-      }
-      v1::Reply reply;
-      for (const v1::SessionInfo& info : found->sessions) {
-        if (!of_servers && auth::covers(token, info.name())) add_session(info, reply);
-      }
-      if (of_servers)
-        reply.mutable_cluster()->mutable_servers()->Add(found->servers.begin(),
-                                                        found->servers.end());
-      session::answer(caller, std::move(reply));
-    });
+  void read_state(bool of_servers) const {
+    gateway.directory().read_state(
+        [*this, of_servers](const Result<directory::ClusterState>& found) {
+          if (!found) {
+            session::refuse(caller, found.error());
+            return;
+          }
+          v1::Reply reply;
+          for (const v1::SessionInfo& info : found->sessions) {
+            if (!of_servers && auth::covers(token, info.name())) add_session(info, reply);
+          }
+          if (of_servers)
+            reply.mutable_cluster()->mutable_servers()->Add(found->servers.begin(),
+                                                            found->servers.end());
+          session::answer(caller, std::move(reply));
+        });
   }
 
   /// Those that this admin may see and revoke.
@@ -223,7 +224,7 @@ struct Hosting {
     } else if (request.has_list_tokens()) {
       session::answer(caller, listing(tokens([](const v1::Token&) { return true; })));
     } else {
-      survey(request.has_get_cluster());
+      read_state(request.has_get_cluster());
     }
     return Done{};
   }

@@ -5,8 +5,8 @@
 
 #include "common/core/boid_table.hpp"
 #include "common/core/result.hpp"
-#include "server/session/ledger.hpp"
-#include "server/session/limits.hpp"
+#include "server/session/commands/limits.hpp"
+#include "server/session/commands/reply_cache.hpp"
 
 namespace boids::gateway {
 
@@ -35,7 +35,7 @@ inline constexpr std::size_t max_non_admin_message_bytes = 65536;
 /// Replies and events that may wait for one slow reader before it is disconnected.
 inline constexpr std::size_t max_queued_bytes = std::size_t{8} << 20U;
 /// A session must remember the reply to each, in case it is sent again.
-inline constexpr int max_unanswered_requests = session::Ledger::max_replies;
+inline constexpr int max_unanswered_requests = session::ReplyCache::max_replies;
 inline constexpr std::size_t spare_admin_connections = 4;
 
 }  // namespace boids::gateway

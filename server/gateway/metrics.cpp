@@ -39,7 +39,7 @@ class Families {
 };
 
 void add_session(const session::Runner& runner, Families& out) {
-  const session::Record record = runner.latest();
+  const session::PublishedState record = runner.latest();
   const Families::Labels labels{{"session", runner.name()}};
   out.add("boids_session_boids", "Boids in the world.", record.stage.world->boid_count(), labels);
   out.add("boids_session_members", "Members connected.", record.state->members_size(), labels);

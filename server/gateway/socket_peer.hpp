@@ -5,17 +5,17 @@
 #include <utility>
 
 #include "common/net/socket.hpp"
-#include "server/gateway/dialect.hpp"
+#include "server/gateway/message_format.hpp"
 #include "server/session/peer.hpp"
 
 namespace boids::gateway {
 
 class SocketViewer final : public stream::Viewer {
  public:
-  SocketViewer(net::Socket socket, const Dialect& dialect, v1::Encoding wanted)
-      : Viewer(wanted, dialect.max_boids(wanted)), socket_(std::move(socket)), dialect_(dialect) {}
+  SocketViewer(net::Socket socket, const MessageFormat& format, v1::Encoding wanted)
+      : Viewer(wanted, format.max_boids(wanted)), socket_(std::move(socket)), format_(format) {}
 
-  Bytes transcribed(const Bytes& snapshot) const override { return dialect_.transcribed(snapshot); }
+  Bytes converted(const Bytes& snapshot) const override { return format_.converted(snapshot); }
   void deliver(std::optional<std::uint32_t> ping_before, Bytes snapshot,
                std::optional<std::uint32_t> ping_after) override {
     socket_.send(ping_before, std::move(snapshot), ping_after);
@@ -23,7 +23,7 @@ class SocketViewer final : public stream::Viewer {
 
  private:
   net::Socket socket_;
-  Dialect dialect_;
+  MessageFormat format_;
 };
 
 /// The part of a connection that a session's threads share with the network thread.
@@ -31,7 +31,7 @@ class SocketPeer final : public session::Peer {
  public:
   explicit SocketPeer(net::Socket socket) : socket_(std::move(socket)) {}
 
-  void send(Bytes message) override { socket_.send(dialect.transcribed(message)); }
+  void send(Bytes message) override { socket_.send(format.converted(message)); }
   void reply(Bytes message) override {
     --unanswered;
     send(std::move(message));
@@ -49,7 +49,7 @@ class SocketPeer final : public session::Peer {
     return std::exchange(cursor_, cursor) != cursor;
   }
 
-  Dialect dialect;  ///< Set before the hello.
+  MessageFormat format;  ///< Set before the hello.
   std::atomic<int> unanswered = 0;
   std::atomic<bool> open = true;
 

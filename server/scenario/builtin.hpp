@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "common/core/result.hpp"
-#include "server/sim/world.hpp"
+#include "server/sim/world/world.hpp"
 
 namespace boids::scenario {
 

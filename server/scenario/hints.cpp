@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "common/core/text.hpp"
-#include "server/sim/parameters.hpp"
+#include "server/sim/parameters/parameters.hpp"
 
 namespace boids::scenario {
 

@@ -11,8 +11,8 @@
 #include "common/core/text.hpp"
 #include "server/scenario/hints.hpp"
 #include "server/scenario/toml_document.hpp"
-#include "server/sim/assignments.hpp"
-#include "server/sim/things.hpp"
+#include "server/sim/edits/things.hpp"
+#include "server/sim/parameters/assignments.hpp"
 
 namespace boids::scenario {
 namespace {
@@ -75,9 +75,9 @@ Result<> read_thing_field(const std::string& key, const toml::node& node, sim::T
                "place"};
 }
 
-class Reader {
+class ScenarioParser {
  public:
-  explicit Reader(const std::string& label) : label_(printable(label, 200)) {
+  explicit ScenarioParser(const std::string& label) : label_(printable(label, 200)) {
     scenario_.name = printable(std::filesystem::path(label).stem().string(), 64);
     scenario_.settings = sim::default_settings();
   }
@@ -266,7 +266,7 @@ class Reader {
 }  // namespace
 
 Result<sim::Scenario> parse_scenario(std::string_view content, const std::string& label) {
-  return Reader(label).read(as_utf8(content));
+  return ScenarioParser(label).read(as_utf8(content));
 }
 
 }  // namespace boids::scenario

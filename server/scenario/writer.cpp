@@ -2,8 +2,8 @@
 
 #include "common/core/text.hpp"
 #include "server/scenario/reader.hpp"
-#include "server/sim/assignments.hpp"
-#include "server/sim/things.hpp"
+#include "server/sim/edits/things.hpp"
+#include "server/sim/parameters/assignments.hpp"
 
 namespace boids::scenario {
 namespace {

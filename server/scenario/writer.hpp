@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "server/sim/world.hpp"
+#include "server/sim/world/world.hpp"
 
 namespace boids::scenario {
 

@@ -1,5 +1,9 @@
 boids_library(session
-  SOURCES commands.cpp describe.cpp editing.cpp inbox.cpp journal.cpp ledger.cpp limits.cpp pacer.cpp
-          reading.cpp recovery.cpp roster.cpp runner.cpp session.cpp state.cpp stored_world.cpp
-  PUBLIC boids_sim boids_stream boids_wire Threads::Threads
+  SOURCES
+    roster.cpp session.cpp state.cpp tick_clock.cpp
+    commands/commands.cpp commands/editing.cpp commands/limits.cpp commands/reply_cache.cpp
+    protocol/describe.cpp protocol/read_handler.cpp
+    storage/journal.cpp storage/recovery.cpp storage/stored_world.cpp
+    threads/inbox.cpp threads/runner.cpp
+  PUBLIC boids_sim boids_store_interfaces boids_stream boids_wire Threads::Threads
   PRIVATE boids_scenario spdlog::spdlog)

@@ -9,7 +9,7 @@
 
 #include "boids/v1/world.pb.h"
 #include "common/core/bytes.hpp"
-#include "server/sim/world.hpp"
+#include "server/sim/world/world.hpp"
 #include "server/stream/viewer.hpp"
 
 namespace boids::session {

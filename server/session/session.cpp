@@ -8,8 +8,8 @@
 
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
-#include "server/session/describe.hpp"
-#include "server/sim/edits.hpp"
+#include "server/session/protocol/describe.hpp"
+#include "server/sim/edits/edits.hpp"
 #include "server/sim/interruption.hpp"
 
 namespace boids::session {
@@ -29,10 +29,10 @@ Session::Session(std::string name, State state, const sim::Workers& workers, Wor
       state_(std::move(state)),
       world_(*state_.stage.world),
       engine_(workers),
-      pacer_(hooks_.now(), wire::speed_of(state_.control.policy)),
-      record_{std::move(name)},
+      clock_(hooks_.now(), wire::speed_of(state_.control.policy)),
+      published_{std::move(name)},
       last_input_(hooks_.now()) {
-  record_.state = std::make_shared<const v1::Update>(current_state());
+  published_.state = std::make_shared<const v1::Update>(current_state());
   publish();
   // Or a second crash would give the same epoch to another flight.
   if (!state_.stage.paused) store_checkpoint();
@@ -46,8 +46,8 @@ void Session::announce(Peer* by, const std::string& summary) {
   event.set_tick(world_.tick);
   if (by != nullptr) *event.mutable_by() = to_wire(*by);
   event.set_summary(printable(summary));
-  *event.mutable_update() = difference(*record_.state, *state);
-  record_.state = std::move(state);
+  *event.mutable_update() = difference(*published_.state, *state);
+  published_.state = std::move(state);
   viewers_are_behind_ = true;
   publish();
 
@@ -58,7 +58,7 @@ void Session::announce(Peer* by, const std::string& summary) {
   const v1::Update& update = event.update();
   const bool notable = by == nullptr || !update.members().empty() ||
                        !update.dropped_members().empty() || update.has_policy() || replaced_is_new_;
-  spdlog::log(notable ? spdlog::level::info : spdlog::level::debug, "{}: {}", record_.session,
+  spdlog::log(notable ? spdlog::level::info : spdlog::level::debug, "{}: {}", published_.session,
               wire::event_text(event));
 }
 
@@ -66,7 +66,7 @@ v1::Update Session::current_state() const {
   v1::Update state = describe(world_);
   for (const auto& member : roster_.members()) *state.add_members() = to_wire(*member);
   state.mutable_pace()->set_paused(state_.stage.paused);
-  state.mutable_pace()->set_overloaded(pacer_.overloaded());
+  state.mutable_pace()->set_overloaded(clock_.overloaded());
   state.mutable_pace()->set_frozen(lease_has_lapsed_);
   *state.mutable_policy() = state_.control.policy;
   return state;
@@ -79,7 +79,7 @@ void Session::store(Write write) {
   }
   if (!checkpoint_due_) checkpoint_due_ = hooks_.now() + checkpoint_interval;
   write.summary =
-      summary_of(record_.session, state_.stage, state_.control.policy).SerializeAsString();
+      summary_of(published_.session, state_.stage, state_.control.policy).SerializeAsString();
   hooks_.store(std::move(write));
 }
 
@@ -88,7 +88,7 @@ void Session::store_checkpoint(Write write) {
   write.checkpoint = state_;
   write.with_replaced = std::exchange(replaced_is_new_, false);
   write.summary =
-      summary_of(record_.session, state_.stage, state_.control.policy).SerializeAsString();
+      summary_of(published_.session, state_.stage, state_.control.policy).SerializeAsString();
   needs_checkpoint_ = false;
   checkpoint_due_.reset();
   ticked_ = false;
@@ -112,7 +112,7 @@ void Session::thaw() {
 }
 
 void Session::restart_clock() {
-  pacer_ = Pacer(hooks_.now(), wire::speed_of(state_.control.policy));
+  clock_ = TickClock(hooks_.now(), wire::speed_of(state_.control.policy));
 }
 
 void Session::roll_back() {
@@ -153,8 +153,8 @@ std::optional<Time> Session::advance() {
 
 std::optional<Time> Session::run_clock(Time now) {
   if (!state_.stage.paused) {
-    if (now >= pacer_.due()) run_tick(now);
-    return pacer_.due();
+    if (now >= clock_.due()) run_tick(now);
+    return clock_.due();
   }
   if (!steps_.empty()) run_step();
   if (viewers_are_behind_ && now >= last_snapshot_ + snapshot_interval) broadcast(now);
@@ -194,20 +194,20 @@ void Session::step_world(std::span<const sim::Cursor> inputs) {
 
 void Session::run_tick(Time now) {
   step_world(roster_.cursors(world_.settings().space(), state_.control.policy.lock()));
-  pacer_.ticked(now, hooks_.now());
-  if (pacer_.overloaded() != record_.state->pace().overloaded()) {
+  clock_.ticked(now, hooks_.now());
+  if (clock_.overloaded() != published_.state->pace().overloaded()) {
     announce(nullptr,
-             pacer_.overloaded()
+             clock_.overloaded()
                  ? fmt::format("is overloaded, and slowed the world to {:.3g} ticks a second",
-                               pacer_.rate())
+                               clock_.rate())
                  : "is back at full speed");
   }
   // At the usual speed every third tick, or sooner if ticks are so slow that three would leave
   // viewers waiting. A tick that is merely late does not count, since uneven snapshots are harder
   // to predict.
-  if (++ticks_since_snapshot_ >= std::ceil(pacer_.wanted_rate() / snapshots_per_second) ||
+  if (++ticks_since_snapshot_ >= std::ceil(clock_.wanted_rate() / snapshots_per_second) ||
       now >= last_snapshot_ + 2 * snapshot_interval ||
-      (pacer_.overloaded() && now >= last_snapshot_ + snapshot_interval)) {
+      (clock_.overloaded() && now >= last_snapshot_ + snapshot_interval)) {
     broadcast(now);
   }
 }
@@ -227,7 +227,7 @@ void Session::run_step() {
   v1::Reply reply;
   reply.mutable_status();
   if (ended.ticks_left == 0)
-    state_.control.ledger.remember(ended.caller.peer->client_key, ended.caller.request_id, reply);
+    state_.control.replies.remember(ended.caller.peer->client_key, ended.caller.request_id, reply);
   store_checkpoint(answering(ended.caller, reply));
 }
 
@@ -236,19 +236,19 @@ void Session::publish() {
     state_.stage.world = std::make_shared<const sim::World>(world_);
   unpublished_ticks_ = 0;
   world_is_edited_ = false;
-  record_.stage = state_.stage;
-  record_.ticks_per_second = pacer_.rate();
-  record_.ms_per_tick = pacer_.ms_per_tick();
-  record_.stepping = !steps_.empty();
-  hooks_.publish(record_);
+  published_.stage = state_.stage;
+  published_.ticks_per_second = clock_.rate();
+  published_.ms_per_tick = clock_.ms_per_tick();
+  published_.stepping = !steps_.empty();
+  hooks_.publish(published_);
 }
 
 void Session::broadcast(Time now) {
   publish();
   hooks_.broadcast(
       {state_.stage.world, state_.control.sequence, now, state_.stage.paused || lease_has_lapsed_,
-       roster_.cursors(world_.settings().space(), state_.control.policy.lock()), pacer_.rate(),
-       pacer_.ms_per_tick()},
+       roster_.cursors(world_.settings().space(), state_.control.policy.lock()), clock_.rate(),
+       clock_.ms_per_tick()},
       roster_.viewers());
   viewers_are_behind_ = false;
   ticks_since_snapshot_ = 0;

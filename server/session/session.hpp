@@ -7,12 +7,12 @@
 #include <string>
 #include <vector>
 
-#include "server/session/journal.hpp"
-#include "server/session/limits.hpp"
-#include "server/session/pacer.hpp"
-#include "server/session/reading.hpp"
-#include "server/session/requests.hpp"
+#include "server/session/commands/limits.hpp"
+#include "server/session/commands/requests.hpp"
+#include "server/session/protocol/read_handler.hpp"
 #include "server/session/roster.hpp"
+#include "server/session/storage/journal.hpp"
+#include "server/session/tick_clock.hpp"
 #include "server/sim/engine.hpp"
 
 namespace boids::session {
@@ -30,10 +30,10 @@ class Session {
   /// How a session reaches everything outside its thread.
   struct Hooks {
     std::function<Time()> now;
-    std::function<void(Record)> publish;
-    std::function<void(stream::Frame, stream::Viewers)> broadcast;
+    std::function<void(PublishedState)> publish;
+    std::function<void(stream::SnapshotSource, stream::Viewers)> broadcast;
     /// Answers a finished step with the status of that moment. Called on the journal's thread.
-    std::function<void(Record, Caller)> report;
+    std::function<void(PublishedState, Caller)> report;
     std::function<void(Write)> store;
     std::function<Result<>()> takes_edits;
     /// While it is false, the world stands still.
@@ -108,12 +108,12 @@ class Session {
   std::uint32_t unpublished_ticks_ = 0;
   bool world_is_edited_ = false;
   std::optional<sim::Engine> engine_;
-  Pacer pacer_;
+  TickClock clock_;
   bool frozen_ = false;
   bool lease_has_lapsed_ = false;
   std::deque<Stepping> steps_;
   Roster roster_;
-  Record record_;
+  PublishedState published_;
   Time last_input_;
 
   /// None while the last checkpoint has it all.

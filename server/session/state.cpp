@@ -1,6 +1,6 @@
 #include "server/session/state.hpp"
 
-#include "server/sim/edits.hpp"
+#include "server/sim/edits/edits.hpp"
 
 namespace boids::session {
 

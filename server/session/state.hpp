@@ -6,8 +6,8 @@
 #include <string>
 
 #include "boids/v1/hosting.pb.h"
-#include "server/session/ledger.hpp"
-#include "server/sim/world.hpp"
+#include "server/session/commands/reply_cache.hpp"
+#include "server/sim/world/world.hpp"
 
 namespace boids::session {
 
@@ -26,7 +26,7 @@ struct Control {
   v1::Policy policy{};
   std::uint64_t sequence = 0;  ///< Of the last event.
   bool touched = false;        ///< Whether anyone has changed the world since its last reset.
-  Ledger ledger{};
+  ReplyCache replies{};
 };
 
 /// All of a session that outlasts the server.

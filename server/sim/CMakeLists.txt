@@ -1,12 +1,14 @@
 boids_library(sim
   SOURCES
-    assignments.cpp capsule.cpp edits.cpp engine.cpp inspection.cpp measures.cpp obstacles.cpp
-    parameter_table.cpp parameters.cpp population.cpp state_hash.cpp structure.cpp things.cpp
-    transfer.cpp workers.cpp
+    engine.cpp workers.cpp
+    edits/edits.cpp edits/population.cpp edits/things.cpp edits/transfer.cpp
     kernel/models.cpp kernel/neighbours.cpp kernel/row_index.cpp kernel/row_sort.cpp
+    measures/inspection.cpp measures/measures.cpp measures/spacing.cpp measures/state_hash.cpp
+    parameters/assignments.cpp parameters/parameter_table.cpp parameters/parameters.cpp
     phases/attraction.cpp phases/avoidance.cpp phases/collisions.cpp phases/deaths.cpp
     phases/flee.cpp phases/flocking.cpp phases/home.cpp phases/hunger.cpp phases/leaders.cpp
     phases/motion.cpp phases/noise.cpp phases/predators.cpp phases/twins.cpp phases/vision.cpp
+    world/capsule.cpp world/obstacles.cpp
   PUBLIC boids_core
   PRIVATE hwy::hwy Threads::Threads)
 
@@ -19,3 +21,5 @@ endif()
 
 # Highway includes each of these several times over, so they cannot share a translation unit.
 set_source_files_properties(kernel/models.cpp kernel/neighbours.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Its ranges have names, such as `speed`, that other files use for variables.
+set_source_files_properties(parameters/parameter_table.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -11,7 +11,7 @@ void sort_and_index(Tick& tick) {
     Group& group = tick.groups[i];
     group.rules = &tick.settings.species[i];
     group.boids = &tick.world.flocks[i];
-    group.index.build(*group.boids, tick.space, sight_of(*group.rules).widest(), tick.workers);
+    group.index.build(*group.boids, tick.space, perception_of(*group.rules).widest(), tick.workers);
     group.push.resize(0);
     group.lead.resize(0);
     group.next.resize(group.boids->size());
@@ -24,7 +24,7 @@ void Engine::step(World& world, std::span<const Cursor> cursors) {
   groups_.resize(world.flocks.size());
   obstacles_.update(world.scenario);
   obstacles_in_sight_.update(world.scenario);
-  Tick tick{world,    world.settings(), world.settings().space(), groups_, mixture_,
+  Tick tick{world,    world.settings(), world.settings().space(), groups_, mixed_,
             workers_, obstacles_,       obstacles_in_sight_,      cursors};
   sort_and_index(tick);
 

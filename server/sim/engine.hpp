@@ -18,7 +18,7 @@ class Engine {
  private:
   const Workers& workers_;
   std::vector<Group> groups_;
-  Mixture mixture_;
+  MixedFlock mixed_;
   Obstacles obstacles_;
   Obstacles obstacles_in_sight_{Obstacles::Range::sight};
 };

@@ -14,32 +14,34 @@ namespace boids::sim {
 struct Interrupted : std::exception {};
 
 /// Decides when to give up. Both members are used from any thread.
-struct Watch {
+struct InterruptSource {
   std::atomic<bool> alert = false;
   /// Asked only while `alert` is set.
-  std::function<bool()> gives_up;
+  std::function<bool()> should_stop;
 };
 
 /// While it exists, this thread's work is under the watch, also where Workers share it out.
-class Watched {
+class InterruptScope {
  public:
-  explicit Watched(const Watch* watch) : outer_(std::exchange(current(), watch)) {}
-  Watched(const Watched&) = delete;
-  Watched& operator=(const Watched&) = delete;
-  ~Watched() { current() = outer_; }
+  explicit InterruptScope(const InterruptSource* interrupts)
+      : outer_(std::exchange(current(), interrupts)) {}
+  InterruptScope(const InterruptScope&) = delete;
+  InterruptScope& operator=(const InterruptScope&) = delete;
+  ~InterruptScope() { current() = outer_; }
 
-  static const Watch*& current() {
-    static thread_local const Watch* watch = nullptr;
-    return watch;
+  static const InterruptSource*& current() {
+    static thread_local const InterruptSource* interrupts = nullptr;
+    return interrupts;
   }
 
  private:
-  const Watch* outer_;
+  const InterruptSource* outer_;
 };
 
 inline void interruption_point() {
-  const Watch* const watch = Watched::current();
-  if (watch != nullptr && watch->alert.load(std::memory_order_relaxed) && watch->gives_up())
+  const InterruptSource* const interrupts = InterruptScope::current();
+  if (interrupts != nullptr && interrupts->alert.load(std::memory_order_relaxed) &&
+      interrupts->should_stop())
     throw Interrupted();
 }
 

@@ -9,9 +9,9 @@
 #include "server/sim/interruption.hpp"
 #include "server/sim/kernel/block.hpp"
 #include "server/sim/kernel/row_index.hpp"
-#include "server/sim/obstacles.hpp"
 #include "server/sim/workers.hpp"
-#include "server/sim/world.hpp"
+#include "server/sim/world/obstacles.hpp"
+#include "server/sim/world/world.hpp"
 
 namespace boids::sim {
 
@@ -62,7 +62,7 @@ struct Group {
 };
 
 /// All species as one flock, for avoidance.
-struct Mixture {
+struct MixedFlock {
   Flock boids;
   RowIndex index;
 };
@@ -81,7 +81,7 @@ struct Tick {
   const Settings& settings;
   Space space;
   std::span<Group> groups;
-  Mixture& mixture;
+  MixedFlock& mixed;
   const Workers& workers;
   /// Few boids are within a step of an obstacle, so moving has a tighter grid than looking.
   const Obstacles& obstacles;

@@ -69,8 +69,8 @@ void Workers::for_ranges(std::size_t count, std::size_t grain, const Work& work)
   interruption_point();
   if (pool_ && count > grain) {
     pool_->run(count, grain,
-               [&work, watch = Watched::current()](std::size_t begin, std::size_t end) {
-                 const Watched watched(watch);
+               [&work, interrupts = InterruptScope::current()](std::size_t begin, std::size_t end) {
+                 const InterruptScope scope(interrupts);
                  work(begin, end);
                });
   } else {

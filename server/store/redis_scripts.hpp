@@ -102,7 +102,7 @@ inline const std::string release = common + R"lua(
 if call('HGET', 'boids:held:' .. me, ARGV[2]) == ARGV[3] then disown(ARGV[2]) end
 )lua";
 
-inline const std::string survey = R"lua(
+inline const std::string records = R"lua(
 local reports = {}
 for _, id in ipairs(redis.call('HKEYS', 'boids:servers')) do
   reports[#reports + 1] = redis.call('GET', 'boids:lease:' .. id) or nil

@@ -6,7 +6,6 @@
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
 #include "server/auth/secret.hpp"
-#include "server/directory/launch.hpp"
 #include "server/store/redis.hpp"
 #include "server/store/redis_scripts.hpp"
 #include "server/store/store.hpp"
@@ -30,8 +29,8 @@ Result<std::vector<std::string>> texts_of(const Result<Reply>& reply) {
   return reply->texts();
 }
 
-Result<directory::Registry::Owner> owner_in(const Result<Reply>& reply) {
-  using Owner = directory::Registry::Owner;
+Result<Registry::Owner> owner_in(const Result<Reply>& reply) {
+  using Owner = Registry::Owner;
   static const std::map<std::string, Owner::Kind> kinds{{"nobody", Owner::Kind::nobody},
                                                         {"lapsed", Owner::Kind::lapsed},
                                                         {"us", Owner::Kind::us},
@@ -90,7 +89,7 @@ class RedisStore final : public SharedStore {
   Result<> create(const std::string& name, const std::string& summary,
                   const Content& content) override {
     const auto reply = write(scripts::create, {name, ""}, summary, content);
-    return reply && reply->text == "taken" ? session::name_is_taken(name) : outcome_of(reply);
+    return reply && reply->text == "taken" ? name_is_taken(name) : outcome_of(reply);
   }
 
   Result<> replace(const std::string& name, const std::string& summary,
@@ -166,19 +165,17 @@ class RedisStore final : public SharedStore {
     return outcome_of(run(scripts::release, {name, std::to_string(fence)}));
   }
 
-  Result<directory::Survey> survey() override {
-    const auto reply = run(scripts::survey, {});
-    auto stored = directory::parse_summaries(texts_of(reply ? Result<Reply>((*reply)[1]) : reply));
-    if (!stored) return stored.error();
-    std::vector<v1::ServerInfo> reports;
+  Result<Records> records() override {
+    const auto reply = run(scripts::records, {});
+    if (!reply) return reply.error();
+    Records all{.summaries = (*reply)[1].texts()};
     for (const Reply& each : (*reply)[0].items) {
-      if (!wire::parse(each.text, reports.emplace_back())) reports.pop_back();
+      if (!wire::parse(each.text, all.reports.emplace_back())) all.reports.pop_back();
     }
-    std::map<std::string, std::string> owners;
     const Reply& pairs = (*reply)[2];
     for (std::size_t i = 0; i < pairs.items.size(); i += 2)
-      owners[pairs[i].text] = pairs[i + 1].text;
-    return directory::Survey::of(std::move(reports), std::move(*stored), owners);
+      all.owners[pairs[i].text] = pairs[i + 1].text;
+    return all;
   }
 
   Result<std::vector<std::string>> past_servers() override {

@@ -76,7 +76,7 @@ class SqliteStore final : public Store {
       is_taken = !database_->run("SELECT 1 FROM sessions WHERE name = ?", {name}).empty();
       if (!is_taken) add(name, summary, content);
     });
-    return is_taken ? session::name_is_taken(name) : changed;
+    return is_taken ? name_is_taken(name) : changed;
   }
 
   /// No fence is needed, since the lock keeps other servers out.

@@ -3,18 +3,18 @@
 #include <memory>
 #include <string>
 
-#include "server/auth/token_store.hpp"
-#include "server/directory/registry.hpp"
-#include "server/session/archive.hpp"
+#include "server/store/interfaces/archive.hpp"
+#include "server/store/interfaces/registry.hpp"
+#include "server/store/interfaces/token_store.hpp"
 #include "server/store/redis_url.hpp"
 
 namespace boids::store {
 
 /// All that a server keeps.
-class Store : public session::Archive, public auth::TokenStore {};
+class Store : public Archive, public TokenStore {};
 
 /// One server's connection to what a cluster keeps.
-class SharedStore : public Store, public directory::Registry {
+class SharedStore : public Store, public Registry {
  public:
   /// As create(), in the place of a session of that name if there is one.
   virtual Result<> replace(const std::string& name, const std::string& summary,

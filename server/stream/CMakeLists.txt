@@ -1,5 +1,5 @@
 boids_library(stream
-  SOURCES broadcaster.cpp selector.cpp sieve.cpp streams.cpp throttle.cpp view.cpp
+  SOURCES broadcaster.cpp region_filter.cpp selector.cpp streams.cpp throttle.cpp view.cpp
   PUBLIC boids_sim boids_wire
   PRIVATE hwy::hwy Threads::Threads)
-set_source_files_properties(sieve.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(region_filter.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -9,9 +9,9 @@ namespace boids::stream {
 Broadcaster::Broadcaster(unsigned threads)
     : thread_([this, threads](const std::stop_token& stop) { run(stop, threads); }) {}
 
-void Broadcaster::broadcast(Frame frame, Viewers viewers) {
+void Broadcaster::broadcast(SnapshotSource source, Viewers viewers) {
   const std::lock_guard lock(mutex_);
-  frame_ = std::move(frame);
+  source_ = std::move(source);
   viewers_ = std::move(viewers);
   wake_.notify_one();
 }
@@ -19,7 +19,7 @@ void Broadcaster::broadcast(Frame frame, Viewers viewers) {
 void Broadcaster::run(const std::stop_token& stop, unsigned threads) {
   const sim::Workers workers(threads);
   Streams streams(workers);
-  Frame frame;
+  SnapshotSource source;
   std::uint64_t number = 0;
   Viewers viewers;
   while (!stop.stop_requested()) {
@@ -27,14 +27,14 @@ void Broadcaster::run(const std::stop_token& stop, unsigned threads) {
       std::unique_lock lock(mutex_);
       // Longer than a running world takes, so that it gets no extra snapshots.
       const Duration patience = viewers.empty() ? Duration(std::chrono::hours(1))
-                                                : snapshot_interval * (frame.paused ? 1 : 2);
-      if (wake_.wait_for(lock, stop, patience, [this] { return frame_.has_value(); })) {
-        frame = *std::exchange(frame_, std::nullopt);
+                                                : snapshot_interval * (source.paused ? 1 : 2);
+      if (wake_.wait_for(lock, stop, patience, [this] { return source_.has_value(); })) {
+        source = *std::exchange(source_, std::nullopt);
         viewers = std::exchange(viewers_, {});
         ++number;
       }
     }
-    if (!viewers.empty()) streams.serve(frame, number, viewers, Clock::now());
+    if (!viewers.empty()) streams.serve(source, number, viewers, Clock::now());
   }
 }
 

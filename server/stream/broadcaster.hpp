@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "server/stream/frame.hpp"
+#include "server/stream/snapshot_source.hpp"
 #include "server/stream/viewer.hpp"
 
 namespace boids::stream {
@@ -22,14 +22,14 @@ class Broadcaster {
   /// `threads` share many different views; 0 means one for each core.
   explicit Broadcaster(unsigned threads);
 
-  void broadcast(Frame frame, Viewers viewers);
+  void broadcast(SnapshotSource source, Viewers viewers);
 
  private:
   void run(const std::stop_token& stop, unsigned threads);
 
   std::mutex mutex_;
   std::condition_variable_any wake_;
-  std::optional<Frame> frame_;
+  std::optional<SnapshotSource> source_;
   Viewers viewers_;
   std::jthread thread_;
 };

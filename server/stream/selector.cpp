@@ -7,7 +7,7 @@
 #include <numeric>
 #include <span>
 
-#include "server/stream/sieve.hpp"
+#include "server/stream/region_filter.hpp"
 
 namespace boids::stream {
 namespace {
@@ -22,35 +22,36 @@ double share_at(int thinning) { return std::exp2(-thinning / 4.0); }
 
 }  // namespace
 
-std::size_t Selector::sift_all(const sim::World& world, const Area& area, int thinning) {
+std::size_t Selector::filter_all(const sim::World& world, const Region& region, int thinning) {
   const auto last_hash = static_cast<std::int32_t>(share_at(thinning) * INT32_MAX);
   rows_.resize(world.flocks.size());
   counts_.clear();
-  selection_.in_area = 0;
+  selection_.in_region = 0;
   std::size_t kept = 0;
   for (std::size_t species = 0; species < world.flocks.size(); ++species) {
-    const Sifted sifted = sift(world.flocks[species], area, last_hash, rows_[species]);
-    counts_.push_back(sifted.kept);
-    selection_.in_area += static_cast<std::uint32_t>(sifted.inside);
-    kept += sifted.kept;
+    const FilterCounts counts =
+        filter_boids(world.flocks[species], region, last_hash, rows_[species]);
+    counts_.push_back(counts.kept);
+    selection_.in_region += static_cast<std::uint32_t>(counts.inside);
+    kept += counts.kept;
   }
   return kept;
 }
 
-const Selector::Selection& Selector::select(const sim::World& world, const Area& area,
+const Selector::Selection& Selector::select(const sim::World& world, const Region& region,
                                             std::uint32_t budget, int& thinning) {
-  if (area == Area() && world.flocks.size() == 1 && world.next_boid_id == world.boid_count() &&
+  if (region == Region() && world.flocks.size() == 1 && world.next_boid_id == world.boid_count() &&
       world.boid_count() <= budget) {
     thinning = 0;
     take_all(world.flocks[0]);
     return selection_;
   }
-  std::size_t kept = sift_all(world, area, thinning);
-  const double crowd = selection_.in_area;
+  std::size_t kept = filter_all(world, region, thinning);
+  const double crowd = selection_.in_region;
   if (kept > budget || (thinning > 0 && crowd * share_at(thinning) < 0.65 * budget)) {
     thinning =
         std::max(0, static_cast<int>(std::ceil(4 * std::log2(std::max(crowd, 1.0) / budget))));
-    while ((kept = sift_all(world, area, thinning)) > budget) ++thinning;
+    while ((kept = filter_all(world, region, thinning)) > budget) ++thinning;
   }
 
   selection_.boids.id.resize(kept);
@@ -78,7 +79,7 @@ const Selector::Selection& Selector::select(const sim::World& world, const Area&
 /// The commonest case: a whole flock of which none has died, so that each id is its own row.
 void Selector::take_all(const sim::Flock& flock) {
   BoidTable& boids = selection_.boids;
-  selection_.in_area = static_cast<std::uint32_t>(flock.size());
+  selection_.in_region = static_cast<std::uint32_t>(flock.size());
   boids.species.clear();
   boids.id.resize(flock.size());
   std::iota(boids.id.begin(), boids.id.end(), 0U);

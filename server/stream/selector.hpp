@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "common/core/boid_table.hpp"
-#include "server/sim/world.hpp"
+#include "server/sim/world/world.hpp"
 #include "server/stream/view.hpp"
 
 namespace boids::stream {
@@ -13,18 +13,18 @@ namespace boids::stream {
 class Selector {
  public:
   struct Selection {
-    BoidTable boids;            ///< By ascending id.
-    std::uint32_t in_area = 0;  ///< Before thinning.
+    BoidTable boids;              ///< By ascending id.
+    std::uint32_t in_region = 0;  ///< Before thinning.
   };
 
   /// Those in the area, or at most `budget` of them. `thinning` is the stream's own, and starts at
   /// 0: each step keeps a sixth fewer, by a hash of the id. It changes only when it must, so the
   /// same boids stay on screen. The result is valid until the next call.
-  const Selection& select(const sim::World& world, const Area& area, std::uint32_t budget,
+  const Selection& select(const sim::World& world, const Region& region, std::uint32_t budget,
                           int& thinning);
 
  private:
-  std::size_t sift_all(const sim::World& world, const Area& area, int thinning);
+  std::size_t filter_all(const sim::World& world, const Region& region, int thinning);
   void take_all(const sim::Flock& flock);
   void order_by_table(const sim::World& world, std::uint32_t first_id, std::size_t range);
   void order_by_sorting(const sim::World& world);

@@ -14,10 +14,10 @@ static_assert(v1::Cursor::MODE_LURE == static_cast<int>(sim::CursorMode::lure) +
 
 constexpr std::uint64_t ticks_between_measurings = 15;
 
-void write_cursors(const Frame& frame, v1::Snapshot& snapshot) {
+void write_cursors(const SnapshotSource& source, v1::Snapshot& snapshot) {
   for (const bool acting : {true, false}) {
-    for (const sim::Cursor& cursor : frame.cursors) {
-      const sim::CursorMode mode = cursor.mode_in(frame.world->settings());
+    for (const sim::Cursor& cursor : source.cursors) {
+      const sim::CursorMode mode = cursor.mode_in(source.world->settings());
       if (acting != (mode != sim::CursorMode::off || cursor.leader != 0)) continue;
       if (snapshot.cursors_size() == max_shown_cursors) return;
       v1::Cursor& out = *snapshot.add_cursors();
@@ -29,14 +29,14 @@ void write_cursors(const Frame& frame, v1::Snapshot& snapshot) {
   }
 }
 
-v1::Snapshot without_boids(const Frame& frame) {
-  const sim::World& world = *frame.world;
+v1::Snapshot without_boids(const SnapshotSource& source) {
+  const sim::World& world = *source.world;
   v1::Snapshot snapshot;
   snapshot.set_epoch(world.epoch);
   snapshot.set_tick(world.tick);
-  snapshot.set_time_us(wire::microseconds_of(frame.time));
-  snapshot.set_sequence(frame.sequence);
-  snapshot.set_paused(frame.paused);
+  snapshot.set_time_us(wire::microseconds_of(source.time));
+  snapshot.set_sequence(source.sequence);
+  snapshot.set_paused(source.paused);
   snapshot.set_total_boids(static_cast<std::uint32_t>(world.boid_count()));
   for (const sim::Predator& predator : world.predators) {
     v1::Predator& out = *snapshot.add_predators();
@@ -46,20 +46,20 @@ v1::Snapshot without_boids(const Frame& frame) {
   }
   for (const sim::Leader& leader : world.leaders)
     wire::write_motion(leader, *snapshot.add_leaders());
-  write_cursors(frame, snapshot);
+  write_cursors(source, snapshot);
   return snapshot;
 }
 
 /// The picture that follows `before`, which may be null.
 std::shared_ptr<const Shown> write_compact(const Shown* before, const sim::World& world,
-                                           const wire::Shot& shot, v1::CompactBoids& out) {
+                                           const wire::EncoderInput& input, v1::CompactBoids& out) {
   Shown next{.epoch = world.epoch, .tick = world.tick};
   for (const sim::Species& species : world.settings().species) next.species.push_back(species.name);
   // Removing a species renumbers the others, which a picture cannot follow.
   const bool follows =
       before != nullptr && before->epoch == next.epoch && before->species == next.species;
   next.picture = encode_compact(follows ? &before->picture : nullptr,
-                                follows ? next.tick - before->tick : 0, shot, out);
+                                follows ? next.tick - before->tick : 0, input, out);
   return std::make_shared<const Shown>(std::move(next));
 }
 
@@ -72,19 +72,19 @@ std::size_t steady_bytes_of(const v1::Snapshot& snapshot, std::size_t bytes) {
 
 }  // namespace
 
-std::size_t Streams::serve(const Frame& frame, std::uint64_t number,
+std::size_t Streams::serve(const SnapshotSource& source, std::uint64_t number,
                            std::span<const std::shared_ptr<Viewer>> viewers, Time now) {
-  std::map<Key, Tickets> streams;
+  std::map<Key, Recipients> streams;
   for (const auto& viewer : viewers)
-    enrol(*viewer, frame.world->settings().space(), number, now, streams);
+    assign_stream(*viewer, source.world->settings().space(), number, now, streams);
   if (streams.empty()) return 0;
 
-  common_ = without_boids(frame);
-  write_readings(frame, number, *common_.mutable_readings());
+  common_ = without_boids(source);
+  write_readings(source, number, *common_.mutable_readings());
   encoded_boids_ = 0;
   std::map<Key, int> thinnings;
   std::vector<const Key*> keys;
-  for (const auto& [key, tickets] : streams) {
+  for (const auto& [key, recipients] : streams) {
     const auto known = thinnings_.find(key);
     thinnings[key] = known != thinnings_.end() ? known->second : 0;
     keys.push_back(&key);
@@ -92,7 +92,7 @@ std::size_t Streams::serve(const Frame& frame, std::uint64_t number,
   std::atomic<std::size_t> encodings = 0;
   workers_.for_ranges(keys.size(), 4, [&](std::size_t begin, std::size_t end) {
     for (const Key* key : std::span(keys).subspan(begin, end - begin))
-      encodings += serve_stream(frame, *key, streams.at(*key), thinnings.at(*key), now);
+      encodings += serve_stream(source, *key, streams.at(*key), thinnings.at(*key), now);
   });
   thinnings_ = std::move(thinnings);
   if (encoded_boids_ > max_encoded_boids) ceiling_ = std::max(ceiling_ / 2, Throttle::least_budget);
@@ -101,9 +101,10 @@ std::size_t Streams::serve(const Frame& frame, std::uint64_t number,
   return encodings;
 }
 
-void Streams::write_readings(const Frame& frame, std::uint64_t number, v1::Readings& out) {
-  const sim::World& world = *frame.world;
-  if (measured_.frame == 0 || (frame.paused && number != measured_.frame) ||
+void Streams::write_readings(const SnapshotSource& source, std::uint64_t number,
+                             v1::Readings& out) {
+  const sim::World& world = *source.world;
+  if (measured_.source == 0 || (source.paused && number != measured_.source) ||
       world.epoch != measured_.epoch || world.tick >= measured_.tick + ticks_between_measurings)
     measured_ = {sim::measure_order(world), number, world.epoch, world.tick};
   out.set_polarization(static_cast<float>(measured_.order.polarization));
@@ -112,15 +113,15 @@ void Streams::write_readings(const Frame& frame, std::uint64_t number, v1::Readi
   out.set_kills(world.kills);
   for (const sim::Flock& flock : world.flocks)
     out.add_population(static_cast<std::uint32_t>(flock.size()));
-  out.set_ticks_per_second(static_cast<float>(frame.ticks_per_second));
-  out.set_ms_per_tick(static_cast<float>(frame.ms_per_tick));
+  out.set_ticks_per_second(static_cast<float>(source.ticks_per_second));
+  out.set_ms_per_tick(static_cast<float>(source.ms_per_tick));
 }
 
-void Streams::enrol(Viewer& viewer, const Space& space, std::uint64_t number, Time now,
-                    std::map<Key, Tickets>& streams) const {
+void Streams::assign_stream(Viewer& viewer, const Space& space, std::uint64_t number, Time now,
+                            std::map<Key, Recipients>& streams) const {
   Viewer::Progress& served = viewer.served;
   const std::lock_guard lock(viewer.mutex);
-  if (served.frame == number && served.view == viewer.view &&
+  if (served.source == number && served.view == viewer.view &&
       served.keyframes_asked == viewer.keyframes_asked)
     return;
   const Throttle::Turn turn = viewer.throttle.begin_turn(now);
@@ -143,21 +144,22 @@ void Streams::enrol(Viewer& viewer, const Space& space, std::uint64_t number, Ti
   streams[key].push_back({&viewer, turn.probe});
 }
 
-std::size_t Streams::serve_stream(const Frame& frame, const Key& key, Tickets& tickets,
-                                  int& thinning, Time now) {
-  const sim::World& world = *frame.world;
+std::size_t Streams::serve_stream(const SnapshotSource& source, const Key& key,
+                                  Recipients& recipients, int& thinning, Time now) {
+  const sim::World& world = *source.world;
   // The ceiling acts from the next frame on. This keeps a sudden crowd of views from outrunning it.
   const std::uint32_t budget =
       encoded_boids_ > 2 * max_encoded_boids ? std::min(key.budget, 1024U) : key.budget;
   static thread_local Selector selector;
-  const Selector::Selection& selection = selector.select(world, key.area, budget, thinning);
+  const Selector::Selection& selection = selector.select(world, key.region, budget, thinning);
   const std::size_t boids = selection.boids.size();
   v1::ServerMessage message;
   v1::Snapshot& snapshot = *message.mutable_snapshot() = common_;
-  snapshot.set_boids_in_view(selection.in_area);
+  snapshot.set_boids_in_view(selection.in_region);
 
-  std::map<std::shared_ptr<const Shown>, Tickets> by_picture;
-  for (const Ticket& ticket : tickets) by_picture[ticket.viewer->served.shown].push_back(ticket);
+  std::map<std::shared_ptr<const Shown>, Recipients> by_picture;
+  for (const Recipient& recipient : recipients)
+    by_picture[recipient.viewer->served.shown].push_back(recipient);
   std::vector<std::shared_ptr<const Shown>> results;
   for (const auto& [before, sharers] : by_picture) {
     std::shared_ptr<const Shown> next;
@@ -165,7 +167,7 @@ std::size_t Streams::serve_stream(const Frame& frame, const Key& key, Tickets& t
     if (key.step_exponent) {
       next = write_compact(before.get(), world,
                            {selection.boids, world.settings().space(), *key.step_exponent,
-                            frame.paused, key.compress},
+                            source.paused, key.compress},
                            *snapshot.mutable_compact());
       const auto same = std::ranges::find_if(
           results, [&](const auto& each) { return each->picture == next->picture; });
@@ -176,13 +178,13 @@ std::size_t Streams::serve_stream(const Frame& frame, const Key& key, Tickets& t
     encoded_boids_ += boids;
     const Bytes bytes = wire::serialised(message);
     const std::size_t steady_bytes = steady_bytes_of(snapshot, bytes->size());
-    for (const Ticket& ticket : sharers) {
-      Viewer& viewer = *ticket.viewer;
+    for (const Recipient& recipient : sharers) {
+      Viewer& viewer = *recipient.viewer;
       viewer.served.shown = next;
-      const Bytes own = viewer.transcribed(bytes);
+      const Bytes own = viewer.converted(bytes);
       const std::size_t own_steady_bytes = steady_bytes * own->size() / bytes->size();
       const std::lock_guard lock(viewer.mutex);
-      viewer.deliver(ticket.ping, own,
+      viewer.deliver(recipient.ping, own,
                      viewer.throttle.sent(now, own->size(), own_steady_bytes, boids));
     }
   }

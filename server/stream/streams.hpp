@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "server/sim/measures.hpp"
+#include "server/sim/measures/measures.hpp"
 #include "server/sim/workers.hpp"
-#include "server/stream/frame.hpp"
+#include "server/stream/snapshot_source.hpp"
 #include "server/stream/viewer.hpp"
 
 namespace boids::stream {
@@ -29,36 +29,36 @@ class Streams {
 
   /// Sends a snapshot to each viewer whose link has room, and that has not had this frame in its
   /// present view. `number` goes up with each new frame. Returns how many encodings that took.
-  std::size_t serve(const Frame& frame, std::uint64_t number,
+  std::size_t serve(const SnapshotSource& source, std::uint64_t number,
                     std::span<const std::shared_ptr<Viewer>> viewers, Time now);
 
  private:
   struct Key {
-    Area area;
+    Region region;
     std::uint32_t budget = 0;
     std::optional<std::int32_t> step_exponent;  ///< None for the plain encoding.
     bool compress = true;
 
     friend auto operator<=>(const Key&, const Key&) = default;
   };
-  struct Ticket {
+  struct Recipient {
     Viewer* viewer;
     std::optional<std::uint32_t> ping;
   };
-  using Tickets = std::vector<Ticket>;
+  using Recipients = std::vector<Recipient>;
 
-  void write_readings(const Frame& frame, std::uint64_t number, v1::Readings& out);
-  void enrol(Viewer& viewer, const Space& space, std::uint64_t number, Time now,
-             std::map<Key, Tickets>& streams) const;
-  std::size_t serve_stream(const Frame& frame, const Key& key, Tickets& tickets, int& thinning,
-                           Time now);
+  void write_readings(const SnapshotSource& source, std::uint64_t number, v1::Readings& out);
+  void assign_stream(Viewer& viewer, const Space& space, std::uint64_t number, Time now,
+                     std::map<Key, Recipients>& streams) const;
+  std::size_t serve_stream(const SnapshotSource& source, const Key& key, Recipients& recipients,
+                           int& thinning, Time now);
 
   const sim::Workers& workers_;
   v1::Snapshot common_;  ///< All of the present frame but its boids.
   /// It takes a look at every boid, so it is kept for a few ticks.
   struct Measured {
     sim::Order order;
-    std::uint64_t frame = 0;
+    std::uint64_t source = 0;
     std::uint64_t epoch = 0;
     std::uint64_t tick = 0;
   } measured_;

@@ -14,16 +14,16 @@ std::pair<float, float> padded(float low, float high, float size) {
   const float cell = std::ldexp(1.0F, std::ilogb(margin));
   low = std::floor((low - margin) / cell) * cell;
   high = std::ceil((high + margin) / cell) * cell;
-  return {low <= 0 ? -Area::everything : low, high >= size ? Area::everything : high};
+  return {low <= 0 ? -Region::everything : low, high >= size ? Region::everything : high};
 }
 
 }  // namespace
 
-Area padded(const Area& window, const Space& space) {
-  Area area;
-  std::tie(area.left, area.right) = padded(window.left, window.right, space.width);
-  std::tie(area.top, area.bottom) = padded(window.top, window.bottom, space.height);
-  return area;
+Region padded(const Region& window, const Space& space) {
+  Region region;
+  std::tie(region.left, region.right) = padded(window.left, window.right, space.width);
+  std::tie(region.top, region.bottom) = padded(window.top, window.bottom, space.height);
+  return region;
 }
 
 std::uint32_t rung_of(std::uint32_t budget) {

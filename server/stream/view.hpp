@@ -10,7 +10,7 @@
 namespace boids::stream {
 
 /// A rectangle of the world, with its edges. They may be infinite.
-struct Area {
+struct Region {
   static constexpr float everything = std::numeric_limits<float>::infinity();
 
   float left = -everything;
@@ -18,12 +18,12 @@ struct Area {
   float right = everything;
   float bottom = everything;
 
-  friend auto operator<=>(const Area&, const Area&) = default;
+  friend auto operator<=>(const Region&, const Region&) = default;
 };
 
 /// What a viewer asks for.
 struct View {
-  Area window{};
+  Region window{};
   float pixels_per_unit = 1;
   std::uint32_t budget = wire::max_snapshot_boids;
 
@@ -32,7 +32,7 @@ struct View {
 
 /// The window with a margin for panning, widened to a coarse grid so that like views become equal.
 /// An edge that reaches the world's becomes infinite.
-Area padded(const Area& window, const Space& space);
+Region padded(const Region& window, const Space& space);
 
 /// The next lower of four rungs to each doubling, so that like budgets become equal too.
 std::uint32_t rung_of(std::uint32_t budget);

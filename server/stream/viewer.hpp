@@ -29,7 +29,7 @@ class Viewer {
   virtual ~Viewer() = default;
 
   /// A snapshot as this viewer's connection carries it.
-  virtual Bytes transcribed(const Bytes& snapshot) const { return snapshot; }
+  virtual Bytes converted(const Bytes& snapshot) const { return snapshot; }
   /// Safe on any thread, and never waits. Whichever are given are written in this order.
   virtual void deliver(std::optional<std::uint32_t> ping_before, Bytes snapshot,
                        std::optional<std::uint32_t> ping_after) = 0;
@@ -47,7 +47,7 @@ class Viewer {
   /// Only for the thread that encodes.
   struct Progress {
     std::shared_ptr<const Shown> shown;
-    std::uint64_t frame = 0;
+    std::uint64_t source = 0;
     std::optional<View> view;
     std::uint32_t keyframes_asked = 0;
     Time time{};

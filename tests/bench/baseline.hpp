@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "server/sim/world.hpp"
+#include "server/sim/world/world.hpp"
 
 namespace boids::bench {
 

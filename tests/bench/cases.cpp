@@ -9,7 +9,7 @@
 
 #include "common/core/clock.hpp"
 #include "server/scenario/builtin.hpp"
-#include "server/sim/edits.hpp"
+#include "server/sim/edits/edits.hpp"
 #include "server/sim/engine.hpp"
 
 namespace boids::bench {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "server/sim/world.hpp"
+#include "server/sim/world/world.hpp"
 #include "tests/support/process.hpp"
 
 // Cases take turns, so that a noisy machine slows them alike. Trust the ratios more than the times.

@@ -34,7 +34,7 @@ void measure_stream(const std::string& name, sim::World world, const stream::Vie
   Case decoding;
   for (std::uint64_t number = 1; number <= 60; ++number) {
     for (int i = 0; i < 3; ++i) engine.step(world);
-    const stream::Frame frame{std::make_shared<sim::World>(world)};
+    const stream::SnapshotSource frame{std::make_shared<sim::World>(world)};
     const Time started = Clock::now();
     streams.serve(frame, number, viewers, started);
     const Time encoded = Clock::now();

@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "client/sdk/load.hpp"
+#include "client/ctl/load_generator.hpp"
 #include "client/sdk/playback.hpp"
 #include "common/core/text.hpp"
 #include "tests/bench/cases.hpp"
@@ -27,10 +27,10 @@ struct Venue {
     server.json({"resume"});
   }
 
-  sdk::LoadReport load(std::size_t viewers, Duration duration,
+  ctl::LoadReport load(std::size_t viewers, Duration duration,
                        std::optional<float> window = {}) const {
     const auto report =
-        sdk::run_load({{.url = *net::parse_url(server.url())}, viewers, duration, window});
+        ctl::run_load({{.url = *net::parse_url(server.url())}, viewers, duration, window});
     if (!report) throw std::runtime_error(report.error().message);
     return *report;
   }
@@ -44,7 +44,7 @@ void print_heading(const std::string& title) {
              "boids each", "bits", "command p99, ms");
 }
 
-void print_row(const std::string& name, const sdk::LoadReport& report) {
+void print_row(const std::string& name, const ctl::LoadReport& report) {
   fmt::print("{:<44}{:>9.1f}{:>13.1f}{:>12.0f}{:>8.2f}{:>16.0f}\n", name, report.ticks_per_second,
              report.snapshots_per_second, report.boids_per_snapshot, report.bits_per_boid,
              report.command_p99_ms.value_or(0));
@@ -78,7 +78,7 @@ void measure_bandwidth() {
 void measure_live_flock() {
   print_heading("4 viewers of the whole world, storage on");
   for (std::uint32_t boids = 250'000;; boids += 50'000) {
-    const sdk::LoadReport report = Venue(boids).load(4, 12s);
+    const ctl::LoadReport report = Venue(boids).load(4, 12s);
     print_row(std::to_string(boids) + " boids", report);
     if (report.ticks_per_second < 59.5) break;
   }

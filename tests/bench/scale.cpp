@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "server/scenario/builtin.hpp"
-#include "server/sim/edits.hpp"
+#include "server/sim/edits/edits.hpp"
 #include "server/sim/engine.hpp"
 #include "server/sim/kernel/models.hpp"
 #include "tests/bench/cases.hpp"
@@ -14,7 +14,7 @@ namespace {
 
 /// The sums of one boid over every other, in double precision.
 void sum_all_pairs(const sim::Flock& flock, std::size_t boid, const Space& space,
-                   const sim::Sight& sight, std::size_t lane, sim::Sums& sums) {
+                   const sim::Perception& perception, std::size_t lane, sim::Sums& sums) {
   struct Total {
     double x = 0, y = 0, count = 0;
     void add(Vec2 value) { *this = {x + value.x, y + value.y, count + 1}; }
@@ -23,11 +23,11 @@ void sum_all_pairs(const sim::Flock& flock, std::size_t boid, const Space& space
     if (other == boid) continue;
     const Vec2 offset = space.offset(flock.position(boid), flock.position(other));
     const float distance = length(offset);
-    if (distance < sight.separation_radius)
+    if (distance < perception.separation_radius)
       separation.add(offset *
-                     (sight.inverse_square ? -1 / std::max(dot(offset, offset), 1e-12F) : -1));
-    if (distance < sight.alignment_radius) alignment.add(flock.velocity(other));
-    if (distance < sight.cohesion_radius) cohesion.add(offset);
+                     (perception.inverse_square ? -1 / std::max(dot(offset, offset), 1e-12F) : -1));
+    if (distance < perception.alignment_radius) alignment.add(flock.velocity(other));
+    if (distance < perception.cohesion_radius) cohesion.add(offset);
   }
   for (const auto& [total, sum] :
        {std::pair(separation, &sums.separation), std::pair(alignment, &sums.alignment),
@@ -42,10 +42,10 @@ void sum_all_pairs(const sim::Flock& flock, std::size_t boid, const Space& space
 /// 500 boids.
 double force_error(sim::World world) {
   const sim::Species& rules = world.settings().species[0];
-  const sim::Sight sight = sight_of(rules);
+  const sim::Perception perception = perception_of(rules);
   sim::Flock& flock = world.flocks[0];
   sim::RowIndex index;
-  index.build(flock, world.settings().space(), sight.widest(), sim::Workers(1));
+  index.build(flock, world.settings().space(), perception.widest(), sim::Workers(1));
   std::vector<sim::Span> spans;
   double error = 0;
   double force = 0;
@@ -53,9 +53,9 @@ double force_error(sim::World world) {
     const sim::Block block(flock, index.blocks()[i]);
     sim::Sums sampled;
     sim::Sums exact{};
-    gather(block, index, sight, spans, sampled);
+    gather(block, index, perception, spans, sampled);
     for (std::size_t lane = 0; lane < block.size(); ++lane)
-      sum_all_pairs(flock, block.span.begin + lane, index.space(), sight, lane, exact);
+      sum_all_pairs(flock, block.span.begin + lane, index.space(), perception, lane, exact);
     sim::LaneVectors ours = block.velocity;
     sim::LaneVectors right = block.velocity;
     respond(rules, sampled, {}, block.size(), ours);

@@ -4,9 +4,9 @@
 
 #include "common/core/hash.hpp"
 #include "server/scenario/builtin.hpp"
-#include "server/sim/edits.hpp"
+#include "server/sim/edits/edits.hpp"
+#include "server/sim/edits/transfer.hpp"
 #include "server/sim/engine.hpp"
-#include "server/sim/transfer.hpp"
 #include "tests/bench/baseline.hpp"
 #include "tests/bench/cases.hpp"
 

@@ -4,9 +4,9 @@
 #include <fmt/format.h>
 
 #include "client/sdk/playback.hpp"
-#include "client/viewer/draw/figures.hpp"
+#include "client/viewer/draw/boid_geometry.hpp"
+#include "server/sim/edits/transfer.hpp"
 #include "server/sim/engine.hpp"
-#include "server/sim/transfer.hpp"
 #include "tests/bench/cases.hpp"
 #include "tests/support/screen.hpp"
 #include "tests/support/server.hpp"
@@ -29,21 +29,21 @@ struct Drawing {
     replica.layout.set_height(10'000);
     replica.layout.set_wraps(true);
     replica.layout.set_boid_radius(boid_radius);
-    camera.frame(replica.space(), {{}, {1280, 720}});
+    camera.set_viewport(replica.space(), {{}, {1280, 720}});
     preferences.strings = strings;
     for (const sdk::Scene& scene : scenes) playback.add(scene, Time());
     playback.keep_step(-snapshot_interval / 2);
   }
 
   void build() {
-    figures.build(playback.scene_at(Time(), replica.space()), replica, camera, preferences, 1);
+    geometry.build(playback.scene_at(Time(), replica.space()), replica, camera, preferences, 1);
   }
 
   sdk::Replica replica;
   sdk::Playback playback;
   viewer::Camera camera;
   viewer::Preferences preferences;
-  viewer::Figures figures;
+  viewer::BoidGeometry geometry;
 };
 
 void measure_frame_building() {

@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include "server/directory/registry.hpp"
+#include "server/store/interfaces/registry.hpp"
 #include "tests/support/clients.hpp"
 #include "tests/support/cluster.hpp"
 
@@ -204,7 +204,7 @@ TEST_F(Failover, WithoutRedisEditsAreRefusedAndWorldsFreezeUntilItIsBack) {
                  "nothing was changed, because the server cannot renew its lease in Redis");
   expect_failure(owner.ctl({"session", "list"}), 1, "cannot reach Redis at " + redis.address());
   EXPECT_THAT(owner.http("/healthz"), testing::StartsWith("503"));
-  pass(2 * directory::Registry::lease_length / 3);
+  pass(2 * store::Registry::lease_length / 3);
   EXPECT_EQ(owner.json({"status"})["tick"], frozen["tick"]);
   EXPECT_EQ(editor.acknowledged.size(), acknowledged);
 

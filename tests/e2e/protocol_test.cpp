@@ -55,7 +55,9 @@ class RawClient {
 
  private:
   struct Inbox : net::Receiver {
-    void on_open(net::Socket opened, const net::Remote& /*remote*/) override { socket = opened; }
+    void on_open(net::Socket opened, const net::RemoteEndpoint& /*remote*/) override {
+      socket = opened;
+    }
     void on_message(std::string_view bytes) override {
       EXPECT_TRUE(wire::parse(bytes, messages.emplace_back()));
     }

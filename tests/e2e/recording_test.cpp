@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "client/recording/frames.hpp"
+#include "client/recording/scene_reader.hpp"
 #include "tests/support/clients.hpp"
 #include "tests/support/server.hpp"
 
@@ -58,10 +58,10 @@ TEST_F(Record, ReplaysToThePositionsThatALiveViewerSaw) {
   ASSERT_EQ(recorder.wait().code, 0) << recorder.err();
   loop.run_until(Clock::now() + std::chrono::milliseconds(200));
 
-  recording::Frames frames(std::move(*recording::Reader::open(file)));
+  recording::SceneReader frames(std::move(*recording::EntryReader::open(file)));
   std::size_t compared = 0;
   std::string events;
-  recording::Frame frame;
+  recording::RecordedScene frame;
   while (frames.next(frame)) {
     for (const v1::Event& event : frame.events)
       events += event.by().name() + " " + event.summary() + "\n";

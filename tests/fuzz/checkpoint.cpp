@@ -1,17 +1,17 @@
 // Any checkpoint and journal. What is accepted must fly, and be stored and read again.
-#include "server/session/recovery.hpp"
+#include "server/session/storage/recovery.hpp"
 #include "server/sim/engine.hpp"
 #include "server/sim/interruption.hpp"
-#include "server/sim/measures.hpp"
-#include "server/sim/state_hash.hpp"
+#include "server/sim/measures/measures.hpp"
+#include "server/sim/measures/state_hash.hpp"
 #include "tests/fuzz/pieces.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace boids;
   const std::vector<std::string> pieces = test::pieces_of(test::text_of(data, size));
   int work = 0;
-  const sim::Watch budget{true, [&work] { return ++work > 20'000; }};
-  const sim::Watched watched(&budget);
+  const sim::InterruptSource budget{true, [&work] { return ++work > 20'000; }};
+  const sim::InterruptScope scope(&budget);
   try {
     const auto state =
         session::recover({pieces[0], std::nullopt, {pieces.begin() + 1, pieces.end()}});

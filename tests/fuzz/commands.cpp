@@ -13,11 +13,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   test::SessionRig rig(scenario, limits);
   const auto peer = rig.join("fuzzer");
   gateway::Decoder decoder;
-  session::Reader reader;
+  session::ReadHandler reader;
   {
     int work = 0;
-    const sim::Watch budget{true, [&work] { return ++work > 20'000; }};
-    const sim::Watched watched(&budget);
+    const sim::InterruptSource budget{true, [&work] { return ++work > 20'000; }};
+    const sim::InterruptScope scope(&budget);
     for (const std::string& piece : test::pieces_of(test::text_of(data, size))) {
       v1::ClientMessage message;
       if (!wire::parse(piece, message)) continue;
@@ -27,7 +27,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       if (const auto* command = std::get_if<session::Command>(&*decoded))
         rig.session->handle({peer, message.request().id()}, *command);
       if (const auto* read = std::get_if<session::Read>(&*decoded)) {
-        const sim::Watched unwatched(nullptr);
+        const sim::InterruptScope uninterrupted(nullptr);
         reader.answer(rig.record, {peer, 1}, *read);
       }
       rig.now += snapshot_interval;

@@ -11,8 +11,8 @@ namespace {
 
 using namespace boids;
 
-Result<recording::Reader> reader_of(const std::string& file) {
-  return recording::Reader::open(std::make_unique<std::istringstream>(file), "");
+Result<recording::EntryReader> reader_of(const std::string& file) {
+  return recording::EntryReader::open(std::make_unique<std::istringstream>(file), "");
 }
 
 void play(const std::string& file) {
@@ -22,9 +22,9 @@ void play(const std::string& file) {
   for (const Duration time :
        {Duration(), snapshot_interval / 2, length, length / 2, length / 2 + snapshot_interval})
     player->scene_at(time);
-  recording::Frames frames(std::move(*reader_of(file)));
+  recording::SceneReader frames(std::move(*reader_of(file)));
   recording::Summary summary;
-  for (recording::Frame frame; frames.next(frame);) summary.add(frame);
+  for (recording::RecordedScene frame; frames.next(frame);) summary.add(frame);
   require(summary.snapshots > 0, "what plays also converts");
 }
 

@@ -3,7 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "server/directory/launch.hpp"
-#include "server/session/recovery.hpp"
+#include "server/session/storage/recovery.hpp"
 
 namespace boids::test {
 
@@ -28,7 +28,7 @@ SessionRig::SessionRig(const sim::Scenario& scenario, session::WorldLimits limit
 void SessionRig::crash() {
   const auto save = [this](const session::Write& write) {
     auto content = write.checkpoint ? checkpoint_of(*write.checkpoint, write.with_replaced)
-                                    : session::Archive::Content();
+                                    : store::Archive::Content();
     content.entries = write.entries;
     const Result<> saved = store->save("main", write.summary, content, 0);
     for (const auto& callback : write.callbacks) callback(saved);
@@ -39,10 +39,10 @@ void SessionRig::crash() {
       "main", std::move(*state), workers, world_limits,
       session::Session::Hooks{
           .now = [this] { return now += reading_time; },
-          .publish = [this](session::Record published) { record = std::move(published); },
-          .broadcast = [this](stream::Frame frame,
+          .publish = [this](session::PublishedState published) { record = std::move(published); },
+          .broadcast = [this](stream::SnapshotSource frame,
                               const auto&) { frames.push_back(std::move(frame)); },
-          .report = [this](session::Record reported,
+          .report = [this](session::PublishedState reported,
                            const session::Caller&) { reports.push_back(std::move(reported)); },
           .store = save,
           .takes_edits = [] { return Done{}; }});

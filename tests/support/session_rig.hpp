@@ -44,9 +44,9 @@ struct SessionRig {
   Time now = Time{} + std::chrono::hours(1);
   /// Passes each time the session reads the clock, which it does before and after a tick.
   Duration reading_time{};
-  session::Record record;
-  std::vector<stream::Frame> frames;
-  std::vector<session::Record> reports;
+  session::PublishedState record;
+  std::vector<stream::SnapshotSource> frames;
+  std::vector<session::PublishedState> reports;
   std::unique_ptr<store::Store> store;
   sim::Workers workers{1};
   session::WorldLimits world_limits;

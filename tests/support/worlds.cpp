@@ -7,8 +7,8 @@
 
 #include "server/scenario/builtin.hpp"
 #include "server/scenario/reader.hpp"
+#include "server/sim/edits/transfer.hpp"
 #include "server/sim/engine.hpp"
-#include "server/sim/transfer.hpp"
 
 namespace boids::test {
 namespace {

@@ -9,7 +9,7 @@
 #include <gmock/gmock.h>
 
 #include "common/core/boid_table.hpp"
-#include "server/sim/edits.hpp"
+#include "server/sim/edits/edits.hpp"
 
 namespace boids {
 

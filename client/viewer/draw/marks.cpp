@@ -14,65 +14,65 @@ Colour colour_of_rule(const std::string& rule) {
   return palette::series[static_cast<std::size_t>(std::ranges::find(usual, rule) - usual.begin())];
 }
 
-void Painter::add_cursors(const Sight& sight) {
+void Painter::add_cursors(const DrawContext& frame) {
   const auto add = [&](Vec2 at, v1::Cursor::Mode mode) {
     if (mode != v1::Cursor::MODE_SCARE && mode != v1::Cursor::MODE_LURE) return;
     const Colour colour = mode == v1::Cursor::MODE_SCARE ? palette::predator : palette::attracting;
-    shapes_.glow(sight.camera.to_screen(at), 40, colour.faded(0.7F));
+    shapes_.glow(frame.camera.to_screen(at), 40, colour.faded(0.7F));
   };
   // Our own is drawn where the mouse is now, not where the server last had it.
   v1::Cursor::Mode own_mode = v1::Cursor::MODE_OFF;
-  for (const sdk::Cursor& cursor : sight.scene.cursors) {
-    if (cursor.id == sight.replica.you.id()) {
+  for (const sdk::Cursor& cursor : frame.scene.cursors) {
+    if (cursor.id == frame.replica.you.id()) {
       own_mode = cursor.mode;
     } else {
       add(cursor.at, cursor.mode);
     }
   }
-  if (!sight.marks.cursor) return;
-  const v1::Cursor& own = *sight.marks.cursor;
+  if (!frame.marks.cursor) return;
+  const v1::Cursor& own = *frame.marks.cursor;
   const Vec2 at = wire::from_wire(own.at());
   add(at, own.mode() == v1::Cursor::MODE_UNSPECIFIED ? own_mode : own.mode());
-  const Vec2 pixel = sight.camera.to_screen(at);
-  if (sight.marks.brush_radius > 0)
-    shapes_.ring(pixel, sight.marks.brush_radius, palette::white.faded(0.7F));
-  if (const sdk::Body* const leader = sdk::find_body(sight.scene.leaders, own.leader()))
-    shapes_.capsule(pixel, sight.camera.to_screen(leader->at), 0.8F, palette::leader.faded(0.6F));
+  const Vec2 pixel = frame.camera.to_screen(at);
+  if (frame.marks.brush_radius > 0)
+    shapes_.ring(pixel, frame.marks.brush_radius, palette::white.faded(0.7F));
+  if (const sdk::Body* const leader = sdk::find_body(frame.scene.leaders, own.leader()))
+    shapes_.capsule(pixel, frame.camera.to_screen(leader->at), 0.8F, palette::leader.faded(0.6F));
 }
 
-void Painter::add_sketches(const Sight& sight) {
+void Painter::add_previews(const DrawContext& frame) {
   constexpr float opacity = 0.6F;
-  const float radius = drawn_radius(sight.replica, sight.camera, sight.preferences);
-  for (const Sketch& sketch : sight.marks.sketches) {
-    const v1::Thing& thing = sketch.thing;
-    const Vec2 at = sight.camera.to_screen(wire::from_wire(thing.at()));
+  const float radius = drawn_radius(frame.replica, frame.camera, frame.preferences);
+  for (const EditPreview& preview : frame.marks.previews) {
+    const v1::Thing& thing = preview.thing;
+    const Vec2 at = frame.camera.to_screen(wire::from_wire(thing.at()));
     const bool moves =
         thing.kind() == v1::Thing::KIND_PREDATOR || thing.kind() == v1::Thing::KIND_LEADER;
-    if (sketch.kind == Sketch::Kind::place && moves) {
-      add_mover(sight, thing.kind(), {0, wire::from_wire(thing.at()), {}}, opacity);
-    } else if (sketch.kind == Sketch::Kind::place) {
-      add_thing(sight, thing, opacity);
-    } else if (sketch.kind == Sketch::Kind::erase) {
-      shapes_.capsule(at, at, thing.radius() * sight.camera.scale(), palette::outside.faded(0.5F));
-    } else if (sketch.kind == Sketch::Kind::spawn) {
+    if (preview.kind == EditPreview::Kind::place && moves) {
+      add_mover(frame, thing.kind(), {0, wire::from_wire(thing.at()), {}}, opacity);
+    } else if (preview.kind == EditPreview::Kind::place) {
+      add_thing(frame, thing, opacity);
+    } else if (preview.kind == EditPreview::Kind::erase) {
+      shapes_.capsule(at, at, thing.radius() * frame.camera.scale(), palette::outside.faded(0.5F));
+    } else if (preview.kind == EditPreview::Kind::spawn) {
       const auto age =
-          static_cast<float>(std::clamp(to_seconds(sight.now - sketch.made), 0.0, 0.2));
+          static_cast<float>(std::clamp(to_seconds(frame.now - preview.made), 0.0, 0.2));
       for (std::uint64_t i = 0; i < 3; ++i) {
         const Vec2 way =
-            direction(static_cast<float>(mix64(3 * sketch.number + i) % 628) / 100 - 3.14F);
-        poses_of(drawn_shape(sight.replica, 0, sight.preferences))[0].add(
+            direction(static_cast<float>(mix64(3 * preview.number + i) % 628) / 100 - 3.14F);
+        poses_of(drawn_shape(frame.replica, 0, frame.preferences))[0].add(
             movers_, at + way * (2 * radius + 60 * age), way, radius, palette::white.faded(0.8F));
       }
     }
   }
 }
 
-void Painter::add_inspection(const Sight& sight, const v1::Inspection& inspection) {
+void Painter::add_inspection(const DrawContext& frame, const v1::Inspection& inspection) {
   constexpr float all_round = std::numbers::pi_v<float>;
-  const std::set<std::string>& unseen = sight.preferences.unseen;
-  const float scale = sight.camera.scale();
-  const float radius = drawn_radius(sight.replica, sight.camera, sight.preferences);
-  const Vec2 at = sight.camera.to_screen(wire::from_wire(inspection.at()));
+  const std::set<std::string>& unseen = frame.preferences.unseen;
+  const float scale = frame.camera.scale();
+  const float radius = drawn_radius(frame.replica, frame.camera, frame.preferences);
+  const Vec2 at = frame.camera.to_screen(wire::from_wire(inspection.at()));
   const Vec2 heading = heading_of(wire::from_wire(inspection.velocity()));
   const bool narrow = inspection.has_field_of_view() && !unseen.contains(field_of_view_part);
   const float angle =
@@ -105,7 +105,7 @@ void Painter::add_inspection(const Sight& sight, const v1::Inspection& inspectio
     if (ray.hit()) shapes_.capsule(end, end, 3.5F, palette::hit);
   }
   shapes_.glow(at, 5 * radius + 6, palette::white.faded(0.5F));
-  poses_of(drawn_shape(sight.replica, inspection.species(), sight.preferences))[0].add(
+  poses_of(drawn_shape(frame.replica, inspection.species(), frame.preferences))[0].add(
       movers_, at, heading, std::max(1.3F * radius, 4.0F), palette::white);
 }
 

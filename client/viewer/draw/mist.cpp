@@ -13,8 +13,8 @@ constexpr std::size_t batch_size = 64;
 
 }  // namespace
 
-void Mist::build(std::span<const sdk::Body> boids, const Camera& camera, const Area& area,
-                 const Dye& dye) {
+void Mist::build(std::span<const sdk::Body> boids, const Camera& camera, const Rect& area,
+                 const BoidColours& colours) {
   const float cell = std::max(std::sqrt(area.size().x * area.size().y / max_mist_cells), 1.5F);
   columns_ = static_cast<unsigned>(area.size().x / cell) + 2;
   rows_ = static_cast<unsigned>(area.size().y / cell) + 2;
@@ -25,13 +25,13 @@ void Mist::build(std::span<const sdk::Body> boids, const Camera& camera, const A
 
   for (std::size_t first = 0; first < boids.size(); first += batch_size)
     add(boids.subspan(first, std::min(batch_size, boids.size() - first)), camera.to_world(area.min),
-        camera.scale() / cell, dye);
+        camera.scale() / cell, colours);
   develop();
 }
 
 /// In two passes, so that the cells are on their way to the cache while the colours are worked out.
 void Mist::add(std::span<const sdk::Body> batch, Vec2 origin, float cells_per_unit,
-               const Dye& dye) {
+               const BoidColours& colours) {
   struct Drop {
     Cell ink;
     Cell* first;
@@ -50,7 +50,7 @@ void Mist::add(std::span<const sdk::Body> batch, Vec2 origin, float cells_per_un
     Cell* const first = cells_.data() + row * columns + column;
     __builtin_prefetch(first, 1);
     __builtin_prefetch(first + columns, 1);
-    *end++ = {dye.ink(boid, heading_of(boid.velocity)) * Cell{1, 1, 1, 1.0F / 255}, first,
+    *end++ = {colours.ink(boid, heading_of(boid.velocity)) * Cell{1, 1, 1, 1.0F / 255}, first,
               at.x - static_cast<float>(column), at.y - static_cast<float>(row)};
   }
   // Shared among four cells, so that a slow boid glides instead of hopping.

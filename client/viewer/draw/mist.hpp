@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "client/viewer/camera.hpp"
-#include "client/viewer/draw/dye.hpp"
+#include "client/viewer/draw/boid_colours.hpp"
 
 namespace boids::viewer {
 
@@ -13,25 +13,26 @@ namespace boids::viewer {
 class Mist {
  public:
   /// `area` is the part of the window to cover.
-  void build(std::span<const sdk::Body> boids, const Camera& camera, const Area& area,
-             const Dye& dye);
+  void build(std::span<const sdk::Body> boids, const Camera& camera, const Rect& area,
+             const BoidColours& colours);
 
   unsigned columns() const { return columns_; }
   unsigned rows() const { return rows_; }
   const std::vector<Colour>& pixels() const { return pixels_; }
   /// Where the pixels go, in the window.
-  const Area& area() const { return area_; }
+  const Rect& area() const { return area_; }
 
  private:
   /// Red, green and blue, each times its weight, and the weight.
   using Cell = Ink;
 
-  void add(std::span<const sdk::Body> batch, Vec2 origin, float cells_per_unit, const Dye& dye);
+  void add(std::span<const sdk::Body> batch, Vec2 origin, float cells_per_unit,
+           const BoidColours& colours);
   void develop();
 
   unsigned columns_ = 0;
   unsigned rows_ = 0;
-  Area area_;
+  Rect area_;
   std::vector<Cell> cells_;  ///< All zero between frames.
   std::vector<Colour> pixels_;
   float usual_weight_ = 1;  ///< Round an average boid, in the last frame.

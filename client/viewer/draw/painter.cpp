@@ -11,22 +11,22 @@
 namespace boids::viewer {
 namespace {
 
-Area area_of(const sf::RenderTarget& target) {
+Rect area_of(const sf::RenderTarget& target) {
   return {{}, {static_cast<float>(target.getSize().x), static_cast<float>(target.getSize().y)}};
 }
 
 /// The parts of `whole` that are not in `inside`.
-std::array<Area, 4> surround(const Area& inside, const Area& whole) {
+std::array<Rect, 4> surround(const Rect& inside, const Rect& whole) {
   if (inside.empty()) return {whole};
-  return {Area{whole.min, {whole.max.x, inside.min.y}},
-          Area{{whole.min.x, inside.max.y}, whole.max},
-          Area{{whole.min.x, inside.min.y}, {inside.min.x, inside.max.y}},
-          Area{{inside.max.x, inside.min.y}, {whole.max.x, inside.max.y}}};
+  return {Rect{whole.min, {whole.max.x, inside.min.y}},
+          Rect{{whole.min.x, inside.max.y}, whole.max},
+          Rect{{whole.min.x, inside.min.y}, {inside.min.x, inside.max.y}},
+          Rect{{inside.max.x, inside.min.y}, {whole.max.x, inside.max.y}}};
 }
 
 /// Predators and leaders are measured in this, and stay easy to see from far off.
-float mover_radius(const Sight& sight) {
-  return std::max(drawn_radius(sight.replica, sight.camera, sight.preferences), 2.4F);
+float mover_radius(const DrawContext& frame) {
+  return std::max(drawn_radius(frame.replica, frame.camera, frame.preferences), 2.4F);
 }
 
 }  // namespace
@@ -38,38 +38,38 @@ void Painter::paint_backdrop(sf::RenderTarget& target, const Preferences& prefer
   shapes_.draw(target, sf::BlendNone);
 }
 
-void Painter::paint(sf::RenderTarget& target, const Sight& sight) {
-  const v1::Layout& layout = sight.replica.layout;
-  const Area world = sight.camera.to_screen({{}, {layout.width(), layout.height()}});
-  const Area picture = sight.camera.picture();
-  sketched_ids_.clear();
-  for (const Sketch& sketch : sight.marks.sketches) sketched_ids_.insert(sketch.thing.id());
+void Painter::paint(sf::RenderTarget& target, const DrawContext& frame) {
+  const v1::Layout& layout = frame.replica.layout;
+  const Rect world = frame.camera.to_screen({{}, {layout.width(), layout.height()}});
+  const Rect picture = frame.camera.picture();
+  previewed_ids_.clear();
+  for (const EditPreview& preview : frame.marks.previews) previewed_ids_.insert(preview.thing.id());
 
-  add_sky(shapes_, sight.preferences.background, world, world.within(picture));
+  add_sky(shapes_, frame.preferences.background, world, world.within(picture));
   shapes_.draw(target, sf::BlendNone);
-  add_things(sight);
+  add_things(frame);
   shapes_.draw(target);
   // This also covers the parts of things that stick out of the world.
-  for (const Area& side : surround(world.within(picture), picture))
-    add_sky(shapes_, sight.preferences.background, world, side, 0.55F);
+  for (const Rect& side : surround(world.within(picture), picture))
+    add_sky(shapes_, frame.preferences.background, world, side, 0.55F);
   shapes_.draw(target, sf::BlendNone);
 
-  paint_flock(target, sight);
+  paint_flock(target, frame);
   if (layout.solid_edges()) {
     const std::array<Vec2, 5> corners{
         {world.min, {world.max.x, world.min.y}, world.max, {world.min.x, world.max.y}, world.min}};
     for (std::size_t i = 0; i < 4; ++i)
       shapes_.capsule(corners[i], corners[i + 1], 1.5F, palette::obstacle);
   }
-  add_cursors(sight);
-  add_sketches(sight);
-  add_movers(sight);
-  if (sight.marks.inspection) add_inspection(sight, *sight.marks.inspection);
+  add_cursors(frame);
+  add_previews(frame);
+  add_movers(frame);
+  if (frame.marks.inspection) add_inspection(frame, *frame.marks.inspection);
   shapes_.draw(target);
   movers_.draw(target, &atlas_);
   movers_.clear();
-  if (!sight.camera.is_fixed()) return;
-  for (const Area& side : surround(picture, area_of(target))) shapes_.rectangle(side, {});
+  if (!frame.camera.is_fixed()) return;
+  for (const Rect& side : surround(picture, area_of(target))) shapes_.rectangle(side, {});
   shapes_.draw(target, sf::BlendNone);
 }
 
@@ -82,24 +82,24 @@ float Painter::ticks_since_last(const sdk::Scene& scene) {
   return follows ? std::max(static_cast<float>(ticks), 0.0F) : 0;
 }
 
-void Painter::paint_flock(sf::RenderTarget& target, const Sight& sight) {
-  const float ticks = ticks_since_last(sight.scene);
-  figures_.build(sight.scene, sight.replica, sight.camera, sight.preferences, ticks);
-  if (figures_.is_misty || sight.preferences.trails == 0) {
+void Painter::paint_flock(sf::RenderTarget& target, const DrawContext& frame) {
+  const float ticks = ticks_since_last(frame.scene);
+  geometry_.build(frame.scene, frame.replica, frame.camera, frame.preferences, ticks);
+  if (geometry_.is_misty || frame.preferences.trails == 0) {
     trails_.clear();
   } else {
     // A twentieth is left when their time is up.
-    trails_.add(figures_.streaks, sight.camera,
-                std::exp(-3 * ticks / ticks_per_second / sight.preferences.trails));
-    trails_.draw(target, sight.camera);
+    trails_.add(geometry_.streaks, frame.camera,
+                std::exp(-3 * ticks / ticks_per_second / frame.preferences.trails));
+    trails_.draw(target, frame.camera);
   }
-  if (figures_.is_misty) paint_mist(target);
-  figures_.strings.mesh().draw(target, sf::RenderStates::Default, sf::Lines);
-  figures_.sprites.draw(target, &atlas_);
+  if (geometry_.is_misty) paint_mist(target);
+  geometry_.strings.mesh().draw(target, sf::RenderStates::Default, sf::Lines);
+  geometry_.sprites.draw(target, &atlas_);
 }
 
 void Painter::paint_mist(sf::RenderTarget& target) {
-  const Mist& mist = figures_.mist;
+  const Mist& mist = geometry_.mist;
   if (mist_.getSize() != sf::Vector2u(mist.columns(), mist.rows())) {
     if (!mist_.create(mist.columns(), mist.rows())) return;
     mist_.setSmooth(true);
@@ -112,24 +112,24 @@ void Painter::paint_mist(sf::RenderTarget& target) {
   shapes_.draw(target, {over, {}, &mist_, nullptr});
 }
 
-void Painter::add_things(const Sight& sight) {
-  const sdk::Replica& replica = sight.replica;
-  if (replica.layout.home_radius() > 0 && !sight.preferences.unseen.contains(home_part)) {
-    shapes_.ring(sight.camera.to_screen(replica.space().centre()),
-                 replica.layout.home_radius() * sight.camera.scale(), palette::obstacle);
+void Painter::add_things(const DrawContext& frame) {
+  const sdk::Replica& replica = frame.replica;
+  if (replica.layout.home_radius() > 0 && !frame.preferences.unseen.contains(home_part)) {
+    shapes_.ring(frame.camera.to_screen(replica.space().centre()),
+                 replica.layout.home_radius() * frame.camera.scale(), palette::obstacle);
   }
   // Each glow is fainter among many, so that hundreds of lightbulbs do not wash out the sky.
   const auto bulbs = std::ranges::count(replica.things, v1::Thing::KIND_LIGHTBULB,
                                         [](const auto& each) { return each.second.kind(); });
   glow_ = std::clamp(2.4F / static_cast<float>(bulbs + 1), 0.025F, 0.24F);
   for (const auto& [id, thing] : replica.things) {
-    if (!sketched_ids_.contains(id)) add_thing(sight, thing, 1);
+    if (!previewed_ids_.contains(id)) add_thing(frame, thing, 1);
   }
 }
 
-void Painter::add_thing(const Sight& sight, const v1::Thing& thing, float opacity) {
-  const Camera& camera = sight.camera;
-  const Space space = sight.replica.space();
+void Painter::add_thing(const DrawContext& frame, const v1::Thing& thing, float opacity) {
+  const Camera& camera = frame.camera;
+  const Space space = frame.replica.space();
   const Vec2 at = wire::from_wire(thing.at());
   const Vec2 to = thing.has_to() ? wire::from_wire(thing.to()) : at;
   const float radius = thing.radius() * camera.scale();
@@ -149,38 +149,38 @@ void Painter::add_thing(const Sight& sight, const v1::Thing& thing, float opacit
   }
 }
 
-void Painter::add_mover(const Sight& sight, v1::Thing::Kind kind, const sdk::Body& body,
+void Painter::add_mover(const DrawContext& frame, v1::Thing::Kind kind, const sdk::Body& body,
                         float opacity) {
   const bool leads = kind == v1::Thing::KIND_LEADER;
   const Colour colour = (leads ? palette::leader : palette::predator).faded(opacity);
-  const float radius = mover_radius(sight);
-  const Vec2 at = sight.camera.to_screen(body.at);
+  const float radius = mover_radius(frame);
+  const Vec2 at = frame.camera.to_screen(body.at);
   if (leads) shapes_.ring(at, 4.5F * radius, colour);
   if (!leads) shapes_.glow(at, 10 * radius, colour.faded(0.3F));
-  const v1::Species::Shape own = drawn_shape(sight.replica, 0, sight.preferences);
+  const v1::Species::Shape own = drawn_shape(frame.replica, 0, frame.preferences);
   // A round hunter would not show where it is heading.
   poses_of(own == v1::Species::SHAPE_CIRCLE ? v1::Species::SHAPE_ARROW
-                                            : own)[sight.scene.tick / 10 % 4]
+                                            : own)[frame.scene.tick / 10 % 4]
       .add(movers_, at, heading_of(body.velocity), (leads ? 2.0F : 3.0F) * radius, colour);
 }
 
-void Painter::add_movers(const Sight& sight) {
-  const float radius = mover_radius(sight);
-  for (const sdk::Body& leader : sight.scene.leaders) {
-    if (!sketched_ids_.contains(leader.id)) add_mover(sight, v1::Thing::KIND_LEADER, leader, 1);
+void Painter::add_movers(const DrawContext& frame) {
+  const float radius = mover_radius(frame);
+  for (const sdk::Body& leader : frame.scene.leaders) {
+    if (!previewed_ids_.contains(leader.id)) add_mover(frame, v1::Thing::KIND_LEADER, leader, 1);
   }
-  for (const sdk::Predator& predator : sight.scene.predators) {
-    if (sketched_ids_.contains(predator.id)) continue;
+  for (const sdk::Predator& predator : frame.scene.predators) {
+    if (previewed_ids_.contains(predator.id)) continue;
     if (const sdk::Body* const prey =
-            predator.target ? sdk::find_body(sight.scene.boids, *predator.target) : nullptr) {
-      const Vec2 at = sight.camera.to_screen(prey->at);
-      poses_of(drawn_shape(sight.replica, prey->species, sight.preferences))[0].add(
+            predator.target ? sdk::find_body(frame.scene.boids, *predator.target) : nullptr) {
+      const Vec2 at = frame.camera.to_screen(prey->at);
+      poses_of(drawn_shape(frame.replica, prey->species, frame.preferences))[0].add(
           movers_, at, heading_of(prey->velocity), 1.6F * radius, palette::hunted);
       shapes_.ring(at, 3.5F * radius + 3, palette::hunted);
     }
-    add_mover(sight, v1::Thing::KIND_PREDATOR, predator, 1);
+    add_mover(frame, v1::Thing::KIND_PREDATOR, predator, 1);
     if (!predator.hunger) continue;
-    const Vec2 left = sight.camera.to_screen(predator.at) - Vec2{16, 6 * radius + 4};
+    const Vec2 left = frame.camera.to_screen(predator.at) - Vec2{16, 6 * radius + 4};
     shapes_.capsule(left, left + Vec2{32, 0}, 3, palette::obstacle);
     shapes_.capsule(left, left + Vec2{0.32F * std::min(*predator.hunger, 100.0F), 0}, 2,
                     palette::attracting);

@@ -4,22 +4,22 @@
 #include <set>
 #include <vector>
 
-#include "client/viewer/draw/figures.hpp"
+#include "client/viewer/draw/boid_geometry.hpp"
 #include "client/viewer/draw/trails.hpp"
-#include "client/viewer/sketch.hpp"
+#include "client/viewer/live/edit_preview.hpp"
 
 namespace boids::viewer {
 
 /// What this user's own doings add to the picture.
 struct Marks {
-  std::vector<Sketch> sketches{};
+  std::vector<EditPreview> previews{};
   std::optional<v1::Cursor> cursor{};
   float brush_radius = 0;
   std::optional<v1::Inspection> inspection{};
 };
 
 /// Everything that one frame shows.
-struct Sight {
+struct DrawContext {
   const sdk::Replica& replica;
   const sdk::Scene& scene;
   const Camera& camera;
@@ -40,32 +40,33 @@ class Painter {
  public:
   Painter();
 
-  void paint(sf::RenderTarget& target, const Sight& sight);
+  void paint(sf::RenderTarget& target, const DrawContext& frame);
   /// For a window with no world in it.
   void paint_backdrop(sf::RenderTarget& target, const Preferences& preferences);
 
  private:
   // painter.cpp
   float ticks_since_last(const sdk::Scene& scene);
-  void paint_flock(sf::RenderTarget& target, const Sight& sight);
+  void paint_flock(sf::RenderTarget& target, const DrawContext& frame);
   void paint_mist(sf::RenderTarget& target);
-  void add_things(const Sight& sight);
-  void add_thing(const Sight& sight, const v1::Thing& thing, float opacity);
-  void add_movers(const Sight& sight);
-  void add_mover(const Sight& sight, v1::Thing::Kind kind, const sdk::Body& body, float opacity);
+  void add_things(const DrawContext& frame);
+  void add_thing(const DrawContext& frame, const v1::Thing& thing, float opacity);
+  void add_movers(const DrawContext& frame);
+  void add_mover(const DrawContext& frame, v1::Thing::Kind kind, const sdk::Body& body,
+                 float opacity);
 
   // marks.cpp
-  void add_sketches(const Sight& sight);
-  void add_cursors(const Sight& sight);
-  void add_inspection(const Sight& sight, const v1::Inspection& inspection);
+  void add_previews(const DrawContext& frame);
+  void add_cursors(const DrawContext& frame);
+  void add_inspection(const DrawContext& frame, const v1::Inspection& inspection);
 
   sf::Texture atlas_;
   sf::Texture mist_;
-  Figures figures_;
+  BoidGeometry geometry_;
   Trails trails_;
   Shapes shapes_;
   Mesh movers_;
-  std::set<std::uint32_t> sketched_ids_;
+  std::set<std::uint32_t> previewed_ids_;
   float glow_ = 0;  ///< The opacity of a lightbulb's reach.
   sdk::Moment last_;
 };

@@ -10,9 +10,9 @@ constexpr float half_turn = std::numbers::pi_v<float>;
 
 }  // namespace
 
-void Shapes::rectangle(const Area& area, Colour colour) { picture(area, {}, colour); }
+void Shapes::rectangle(const Rect& area, Colour colour) { picture(area, {}, colour); }
 
-void Shapes::picture(const Area& area, const Area& texels, Colour tint) {
+void Shapes::picture(const Rect& area, const Rect& texels, Colour tint) {
   if (area.empty()) return;
   quad({area.min, tint, texels.min}, {{area.max.x, area.min.y}, tint, {texels.max.x, texels.min.y}},
        {area.max, tint, texels.max},

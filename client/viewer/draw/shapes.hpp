@@ -8,9 +8,9 @@ namespace boids::viewer {
 /// Draws many plain shapes in one call, in pixels. Curved ones have a soft edge one pixel wide.
 class Shapes {
  public:
-  void rectangle(const Area& area, Colour colour);
+  void rectangle(const Rect& area, Colour colour);
   /// Shows `texels` of the texture that draw() is given.
-  void picture(const Area& area, const Area& texels, Colour tint);
+  void picture(const Rect& area, const Rect& texels, Colour tint);
   /// A line with round ends, or a disc if they are the same.
   void capsule(Vec2 a, Vec2 b, float radius, Colour colour);
   void ring(Vec2 centre, float radius, Colour colour);

@@ -47,7 +47,7 @@ constexpr std::array<Sky, 5> skies{{
 
 }  // namespace
 
-void add_sky(Shapes& shapes, std::size_t background, const Area& whole, const Area& part,
+void add_sky(Shapes& shapes, std::size_t background, const Rect& whole, const Rect& part,
              float brightness) {
   const auto lit = [brightness](Colour colour) { return mixed({}, colour, brightness); };
   if (background >= skies.size() || part.empty()) {

@@ -18,12 +18,12 @@ constexpr std::size_t max_pairs = 8 * Strings::max_lines;
 }  // namespace
 
 void Strings::build(std::span<const sdk::Body> boids, const Camera& camera, float reach,
-                    const Dye& dye) {
+                    const BoidColours& colours) {
   const float most = std::min(max_knots / static_cast<float>(boids.size() + 1), 1.0F);
   share_ = std::min(share_, most);
   for (int attempt = 0; attempt < 2; ++attempt) {
-    gather(boids, camera, reach, dye);
-    const double pairs = tie(reach * camera.scale());
+    gather(boids, camera, reach, colours);
+    const double pairs = connect(reach * camera.scale());
     const auto fitting = static_cast<float>(std::sqrt(wanted_pairs / std::max(pairs, 1.0)));
     // Near the mark the sample stays as it is, or its strings would flicker.
     if (fitting < 0.9F || fitting > 1.15F)
@@ -33,8 +33,8 @@ void Strings::build(std::span<const sdk::Body> boids, const Camera& camera, floa
 }
 
 void Strings::gather(std::span<const sdk::Body> boids, const Camera& camera, float reach,
-                     const Dye& dye) {
-  const Area seen = camera.seen();
+                     const BoidColours& colours) {
+  const Rect seen = camera.seen();
   const Vec2 size = seen.size() + Vec2{reach, reach} * 2;
   const float per_unit =
       1 / std::max({reach, size.x / max_cells_across, size.y / max_cells_across});
@@ -42,7 +42,7 @@ void Strings::gather(std::span<const sdk::Body> boids, const Camera& camera, flo
   columns_ = static_cast<std::uint32_t>(size.x * per_unit) + 4;
   const auto rows = static_cast<std::uint32_t>(size.y * per_unit) + 3;
   cell_start_.assign(std::size_t{columns_} * rows + 1, 0);
-  knots_.clear();
+  endpoints_.clear();
   const auto threshold = static_cast<std::uint64_t>(share_ * 0x1p32F);
   for (const sdk::Body& boid : boids) {
     // Not the hash by which the server thins, or this sample would depend on that one.
@@ -50,31 +50,32 @@ void Strings::gather(std::span<const sdk::Body> boids, const Camera& camera, flo
     const Vec2 place = (boid.at - seen.min + Vec2{reach, reach}) * per_unit;
     const std::uint32_t cell = static_cast<std::uint32_t>(std::max(place.y, 0.0F)) * columns_ +
                                static_cast<std::uint32_t>(std::max(place.x, 0.0F)) + 1;
-    knots_.push_back({camera.to_screen(boid.at), dye.of(boid, heading_of(boid.velocity)), cell});
+    endpoints_.push_back(
+        {camera.to_screen(boid.at), colours.of(boid, heading_of(boid.velocity)), cell});
     ++cell_start_[cell + 1];
   }
-  std::ranges::sort(knots_, {}, &Knot::cell);
+  std::ranges::sort(endpoints_, {}, &Endpoint::cell);
   std::partial_sum(cell_start_.begin(), cell_start_.end(), cell_start_.begin());
 }
 
-double Strings::tie(float reach) {
+double Strings::connect(float reach) {
   mesh_.clear();
   Vertex* out = mesh_.room_for(2 * max_lines);
   const Vertex* const full = out + 2 * max_lines;
   std::size_t pairs = 0;
-  for (std::uint32_t i = 0; i < knots_.size(); ++i) {
-    const Knot& own = knots_[i];
+  for (std::uint32_t i = 0; i < endpoints_.size(); ++i) {
+    const Endpoint& own = endpoints_[i];
     // Each pair once: those after it in its own and the next cell, and the three cells below.
     const std::uint32_t below = own.cell + columns_;
     for (const auto& [begin, end] : {std::pair{i + 1, cell_start_[own.cell + 2]},
                                      std::pair{cell_start_[below - 1], cell_start_[below + 2]}}) {
       pairs += end - begin;
       for (std::uint32_t j = begin; j < end && out != full && pairs < max_pairs; ++j) {
-        const float part = length(knots_[j].at - own.at) / reach;
+        const float part = length(endpoints_[j].at - own.at) / reach;
         if (!(part < 1)) continue;
         const float opacity = 0.6F * (1 - part);
         *out++ = {own.at, own.colour.faded(opacity)};
-        *out++ = {knots_[j].at, knots_[j].colour.faded(opacity)};
+        *out++ = {endpoints_[j].at, endpoints_[j].colour.faded(opacity)};
       }
     }
   }

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "client/viewer/camera.hpp"
-#include "client/viewer/draw/dye.hpp"
+#include "client/viewer/draw/boid_colours.hpp"
 #include "client/viewer/draw/mesh.hpp"
 
 namespace boids::viewer {
@@ -16,25 +16,27 @@ class Strings {
   /// It aims for half of this.
   static constexpr std::size_t max_lines = 16'000;
 
-  void build(std::span<const sdk::Body> boids, const Camera& camera, float reach, const Dye& dye);
+  void build(std::span<const sdk::Body> boids, const Camera& camera, float reach,
+             const BoidColours& colours);
   void clear() { mesh_.clear(); }
   /// Pairs of vertices.
   const Mesh& mesh() const { return mesh_; }
 
  private:
-  struct Knot {
+  struct Endpoint {
     Vec2 at;
     Colour colour;
     std::uint32_t cell;
   };
 
-  void gather(std::span<const sdk::Body> boids, const Camera& camera, float reach, const Dye& dye);
+  void gather(std::span<const sdk::Body> boids, const Camera& camera, float reach,
+              const BoidColours& colours);
   /// Returns how many pairs it would have had to look at, had it not stopped at the limit.
-  double tie(float reach);
+  double connect(float reach);
 
   float share_ = 1;  ///< Of the boids.
   std::uint32_t columns_ = 0;
-  std::vector<Knot> knots_;  ///< By cell.
+  std::vector<Endpoint> endpoints_;  ///< By cell.
   std::vector<std::uint32_t> cell_start_;
   Mesh mesh_;
 };

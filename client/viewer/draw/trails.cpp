@@ -12,13 +12,13 @@ constexpr Colour untinted{255, 255, 255};
 
 }  // namespace
 
-Area Trails::texels() const {
+Rect Trails::texels() const {
   const sf::Vector2f size(canvases_[current_].getSize());
   return {{}, {size.x, size.y}};
 }
 
 bool Trails::prepare(const Camera& camera) {
-  const Area picture = camera.picture();
+  const Rect picture = camera.picture();
   const Vec2 size = picture.size();
   const float fineness = std::min(std::sqrt(max_canvas_texels / (size.x * size.y)), 1.0F);
   const sf::Vector2u wanted(static_cast<unsigned>(std::ceil(size.x * fineness)),

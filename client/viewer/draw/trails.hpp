@@ -20,12 +20,12 @@ class Trails {
 
  private:
   bool prepare(const Camera& camera);
-  Area texels() const;
+  Rect texels() const;
 
   /// The second takes the picture over when the camera moves.
   std::array<sf::RenderTexture, 2> canvases_;
   std::size_t current_ = 0;
-  std::optional<Area> seen_;  ///< The part of the world that the current one holds.
+  std::optional<Rect> seen_;  ///< The part of the world that the current one holds.
   float owed_remainder_ = 1;
   Shapes shapes_;
 };

@@ -14,7 +14,7 @@
 namespace boids::viewer {
 namespace {
 
-Synth::Mood mood_of(const sdk::Scene& scene, const sdk::Replica& replica) {
+Synth::Controls mood_of(const sdk::Scene& scene, const sdk::Replica& replica) {
   // In body radii for each sixtieth of a second, so that a world's units do not matter.
   const float speed = scene.readings.mean_speed() *
                       static_cast<float>(wire::speed_of(replica.policy)) /
@@ -75,19 +75,19 @@ void Speaker::hear(const sdk::Scene& scene, const sdk::Replica& replica, float v
   if (follows && scene.tick != last_->tick) last_tick_ = now;
   last_ = scene.readings.population().empty() ? std::nullopt : std::optional<sdk::Moment>(scene);
 
-  Synth::Mood mood = mood_of(scene, replica);
-  mood.volume = volume;
-  mood.flying =
+  Synth::Controls controls = mood_of(scene, replica);
+  controls.volume = volume;
+  controls.flying =
       !scene.paused && scene.total_boids > 0 && now < last_tick_ + std::chrono::milliseconds(500);
-  if (volume > 0 && (mood.flying || spawned || killed) && open()) {
+  if (volume > 0 && (controls.flying || spawned || killed) && open()) {
     last_sound_ = now;
     if (stream_->getStatus() != Stream::Playing) stream_->play();
   }
   if (!stream_) return;
   stream_->change([&](Synth& synth) {
-    synth.set(mood);
-    if (spawned && volume > 0) synth.cue_spawn();
-    if (killed && volume > 0) synth.cue_kill();
+    synth.set(controls);
+    if (spawned && volume > 0) synth.chirp_spawn();
+    if (killed && volume > 0) synth.chirp_kill();
   });
   rest_if_silent(now);
 }

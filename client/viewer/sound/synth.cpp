@@ -25,16 +25,16 @@ void glide(float& value, float goal, float seconds) {
 
 }  // namespace
 
-void Synth::start(Cue& cue) {
+void Synth::start(Chirp& chirp) {
   // A stream of spawns becomes a patter, and no note is cut off with a click.
-  if (cue.age >= cue.seconds) cue.age = cue.phase = 0;
+  if (chirp.age >= chirp.seconds) chirp.age = chirp.phase = 0;
 }
 
-float Synth::next_of(Cue& cue) {
-  if (cue.age >= cue.seconds) return 0;
-  const float part = (cue.age += sample_seconds) / cue.seconds;
-  const float envelope = std::min(cue.age / 0.005F, 1.0F) * (1 - part) * (1 - part);
-  return envelope * next_of_sine(cue.phase, std::lerp(cue.from_hertz, cue.to_hertz, part));
+float Synth::next_of(Chirp& chirp) {
+  if (chirp.age >= chirp.seconds) return 0;
+  const float part = (chirp.age += sample_seconds) / chirp.seconds;
+  const float envelope = std::min(chirp.age / 0.005F, 1.0F) * (1 - part) * (1 - part);
+  return envelope * next_of_sine(chirp.phase, std::lerp(chirp.from_hertz, chirp.to_hertz, part));
 }
 
 float Synth::next_of_chord() {

@@ -12,7 +12,7 @@ class Synth {
  public:
   static constexpr unsigned sample_rate = 22'050;
 
-  struct Mood {
+  struct Controls {
     float pace = 0;   ///< From 0, still, toward 1.
     float order = 0;  ///< From 0 to 1.
     bool flying = false;
@@ -20,17 +20,17 @@ class Synth {
   };
 
   /// The sound glides there.
-  void set(const Mood& mood) { wanted_ = mood; }
+  void set(const Controls& controls) { wanted_ = controls; }
   void stop_flying() { wanted_.flying = false; }
   /// A short note that rises.
-  void cue_spawn() { start(spawn_); }
+  void chirp_spawn() { start(spawn_); }
   /// One that falls.
-  void cue_kill() { start(kill_); }
+  void chirp_kill() { start(kill_); }
 
   void render(std::span<std::int16_t> samples);
 
  private:
-  struct Cue {
+  struct Chirp {
     float from_hertz;
     float to_hertz;
     float seconds;
@@ -38,11 +38,11 @@ class Synth {
     float phase = 0;
   };
 
-  static void start(Cue& cue);
-  static float next_of(Cue& cue);
+  static void start(Chirp& chirp);
+  static float next_of(Chirp& chirp);
   float next_of_chord();
 
-  Mood wanted_;
+  Controls wanted_;
   float pace_ = 0;
   float order_ = 0;
   float level_ = 0;
@@ -50,8 +50,8 @@ class Synth {
   std::array<float, 6> phases_{};
   std::uint32_t draws_ = 0;
   std::array<float, 2> wind_{};
-  Cue spawn_{880, 1320, 0.12F};
-  Cue kill_{520, 130, 0.25F};
+  Chirp spawn_{880, 1320, 0.12F};
+  Chirp kill_{520, 130, 0.25F};
 };
 
 }  // namespace boids::viewer

@@ -19,15 +19,15 @@ std::optional<double> choose_speed(double speed) {
   return chosen ? std::optional(usual_speeds[*chosen]) : std::nullopt;
 }
 
-void show_window_buttons(Preferences& preferences, Wish& wish) {
+void show_window_buttons(Preferences& preferences, BarAction& action) {
   ImGui::SameLine(0, 14);
-  if (ImGui::Button("Fit", {36, 0})) wish = Wish::fit;
+  if (ImGui::Button("Fit", {36, 0})) action = BarAction::fit;
   tooltip("Show the whole world (F)");
   ImGui::SameLine();
   if (icon_button(preferences.mute ? Icon::muted : Icon::sound, "Sound on or off (M)"))
     preferences.mute = !preferences.mute;
   ImGui::SameLine();
-  if (icon_button(Icon::help, "Every key (H)")) wish = Wish::help;
+  if (icon_button(Icon::help, "Every key (H)")) action = BarAction::help;
   ImGui::SameLine();
   if (icon_button(Icon::panel, "Show or hide the panel")) preferences.panel = !preferences.panel;
 }
@@ -41,7 +41,7 @@ bool record_button(bool is_recording) {
   return pressed;
 }
 
-void show_clock(Remote& remote) {
+void show_clock(RemoteSession& remote) {
   const sdk::Replica& replica = remote.replica();
   const Disabled disabled(!replica.is_admin() || !remote.client().connected());
   const auto tip = [&](const std::string& what) {
@@ -84,73 +84,74 @@ double next_speed(double speed, int steps) {
   return *(std::lower_bound(usual_speeds.begin() + 1, usual_speeds.end(), speed) - 1);
 }
 
-Wish show_top_bar(const Area& area, Remote& remote, const sdk::Scene& scene,
-                  Preferences& preferences) {
+BarAction show_top_bar(const Rect& area, RemoteSession& remote, const sdk::Scene& scene,
+                       Preferences& preferences) {
   constexpr float controls_width = 400;
-  Wish wish = Wish::none;
+  BarAction action = BarAction::none;
   begin_pane("top", area, {8, 8});
-  if (icon_button(Icon::back, "Leave, and choose another session")) wish = Wish::leave;
+  if (icon_button(Icon::back, "Leave, and choose another session")) action = BarAction::leave;
   const std::size_t members = remote.client().connected() ? remote.replica().members.size() : 0;
   show_title(remote.replica(), members, scene, area.min + Vec2{46, 12},
              area.size().x - controls_width - 56);
   ImGui::SameLine(area.size().x - controls_width);
-  if (record_button(remote.is_recording())) wish = Wish::record;
+  if (record_button(remote.is_recording())) action = BarAction::record;
   ImGui::SameLine();
   show_clock(remote);
-  show_window_buttons(preferences, wish);
+  show_window_buttons(preferences, action);
   ImGui::End();
-  return wish;
+  return action;
 }
 
-Wish show_replay_bar(const Area& area, const sdk::Replica& replica, const sdk::Scene& scene,
-                     Transport& transport, Preferences& preferences) {
+BarAction show_replay_bar(const Rect& area, const sdk::Replica& replica, const sdk::Scene& scene,
+                          ReplayState& replay, Preferences& preferences) {
   constexpr float controls_width = 314;
-  Wish wish = Wish::none;
+  BarAction action = BarAction::none;
   begin_pane("top", area, {8, 8});
   show_title(replica, replica.members.size(), scene, area.min + Vec2{12, 12},
              area.size().x - controls_width - 22);
   ImGui::SetCursorPosX(area.size().x - controls_width);
-  if (ImGui::Button(transport.paused ? "Play###pause" : "Pause###pause", {70, 0}))
-    transport.toggle_pause();
+  if (ImGui::Button(replay.paused ? "Play###pause" : "Pause###pause", {70, 0}))
+    replay.toggle_pause();
   tooltip("Stop or start the recording (Space)");
   ImGui::SameLine();
-  transport.speed = choose_speed(transport.speed).value_or(transport.speed);
+  replay.speed = choose_speed(replay.speed).value_or(replay.speed);
   tooltip("How fast it plays ([ and ])");
-  show_window_buttons(preferences, wish);
+  show_window_buttons(preferences, action);
   ImGui::End();
-  return wish;
+  return action;
 }
 
-void show_timeline(const Area& area, const sdk::Scene& scene, Transport& transport) {
+void show_timeline(const Rect& area, const sdk::Scene& scene, ReplayState& replay) {
   begin_pane("timeline", area, {8, 4});
-  const double length = std::max(to_seconds(transport.length), 1e-3);
+  const double length = std::max(to_seconds(replay.length), 1e-3);
   const auto held =
-      bar(recording::time_text(transport.time) + " of " + recording::time_text(transport.length),
+      bar(recording::time_text(replay.time) + " of " + recording::time_text(replay.length),
           "tick " + grouped(scene.tick), area.size().x - 90,
-          static_cast<float>(to_seconds(transport.time) / length));
-  transport.is_held = held.has_value();
-  if (held) transport.time = std::min(from_seconds(length * *held), transport.length);
+          static_cast<float>(to_seconds(replay.time) / length));
+  replay.is_held = held.has_value();
+  if (held) replay.time = std::min(from_seconds(length * *held), replay.length);
   ImGui::SameLine();
-  ImGui::Checkbox("Loop", &transport.loops);
+  ImGui::Checkbox("Loop", &replay.loops);
   tooltip("Start over at the end (L)");
   ImGui::End();
 }
 
-void show_toolbar(const Area& area, const Remote& remote, Hand& hand) {
+void show_toolbar(const Rect& area, const RemoteSession& remote, ToolController& controller) {
   begin_pane("tools", area, {});
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const float pitch = std::min(std::floor(area.size().y / tools.size()), 50.0F);
   const bool named = pitch >= 44;
   for (float y = 0; const ToolInfo& tool : tools) {
-    const Disabled disabled(!hand.may_use(tool.tool) || !remote.client().connected());
+    const Disabled disabled(!controller.may_use(tool.tool) || !remote.client().connected());
     ImGui::SetCursorPos({3, std::exchange(y, y + pitch)});
-    const bool chosen = hand.tool() == tool.tool;
+    const bool chosen = controller.tool() == tool.tool;
     if (blank_button(tool.name, {area.size().x - 6, pitch - 2},
                      chosen ? accent_colour : panel_colour))
-      hand.choose(tool.tool);
-    tooltip(hand.may_use(tool.tool) ? std::string(tool.name) + " (" + tool.key + ")\n" + tool.hint
-                                    : why_not_play(remote.replica()));
-    const Area button = last_item();
+      controller.choose(tool.tool);
+    tooltip(controller.may_use(tool.tool)
+                ? std::string(tool.name) + " (" + tool.key + ")\n" + tool.hint
+                : why_not_play(remote.replica()));
+    const Rect button = last_item();
     draw_icon(tool.tool, button.middle() - Vec2{0, named ? 7.0F : 0.0F});
     draw_text(list, {button.max.x - 13, button.min.y + 2}, {tool.key},
               chosen ? text_colour : dim_colour, Font::small);
@@ -161,15 +162,15 @@ void show_toolbar(const Area& area, const Remote& remote, Hand& hand) {
   ImGui::End();
 }
 
-void show_hint(const Area& area, const sdk::Replica& replica, Hand& hand) {
+void show_hint(const Rect& area, const sdk::Replica& replica, ToolController& controller) {
   begin_pane("hint", area, {10, 5});
-  const ToolInfo& tool = info(hand.tool());
+  const ToolInfo& tool = info(controller.tool());
   ImGui::AlignTextToFramePadding();
   text(tool.name, highlight_colour);
   ImGui::SameLine(0, 10);
   if (tool.tool == Tool::spawn && replica.layout.species_size() > 1) {
     ImGui::SetNextItemWidth(150);
-    species_combo(hand.species, replica.layout);
+    species_combo(controller.species, replica.layout);
     tooltip("Which species to add (1 to 8, or 0 for all)");
     ImGui::SameLine(0, 10);
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/viewer/tools.hpp"
+#include "client/viewer/input/tools.hpp"
 #include "client/viewer/ui/widgets.hpp"
 
 // Pictures about 20 points across, drawn round a centre in the present window.

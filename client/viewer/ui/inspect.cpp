@@ -44,16 +44,17 @@ void show_senses(const v1::Inspection& boid, Preferences& preferences) {
 
 }  // namespace
 
-void show_inspect_tab(Inspector& inspector, const sdk::Replica& replica, Preferences& preferences) {
-  if (accent_button("Random boid")) inspector.pick(std::nullopt);
+void show_inspect_tab(BoidFollower& follower, const sdk::Replica& replica,
+                      Preferences& preferences) {
+  if (accent_button("Random boid")) follower.pick(std::nullopt);
   {
-    const Disabled disabled(!inspector.shown());
+    const Disabled disabled(!follower.shown());
     ImGui::SameLine();
-    if (ImGui::Button("Let go")) inspector.drop();
+    if (ImGui::Button("Let go")) follower.drop();
     ImGui::SameLine();
-    ImGui::Checkbox("Follow", &inspector.follows);
+    ImGui::Checkbox("Follow", &follower.follows);
   }
-  if (const auto& boid = inspector.shown()) {
+  if (const auto& boid = follower.shown()) {
     const bool named = replica.layout.species_size() > 1 &&
                        std::cmp_less(boid->species(), replica.layout.species_size());
     heading(fitted(

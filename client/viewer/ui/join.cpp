@@ -1,6 +1,6 @@
 #include "client/viewer/ui/join.hpp"
 
-#include "client/viewer/remote.hpp"
+#include "client/viewer/live/remote_session.hpp"
 #include "client/viewer/ui/icons.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"

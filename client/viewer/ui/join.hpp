@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "client/viewer/lobby.hpp"
-#include "client/viewer/options.hpp"
-#include "client/viewer/preferences.hpp"
+#include "client/viewer/app/options.hpp"
+#include "client/viewer/live/lobby.hpp"
+#include "client/viewer/preferences/preferences.hpp"
 
 namespace boids::viewer::ui {
 

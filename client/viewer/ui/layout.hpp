@@ -9,15 +9,15 @@ struct Layout {
   /// The controls shrink if the window has fewer points than this.
   static constexpr Vec2 smallest{640, 480};
 
-  Area top{};
-  Area tools{};
-  Area panel{};
-  Area bottom{};
-  Area world{};
+  Rect top{};
+  Rect tools{};
+  Rect panel{};
+  Rect bottom{};
+  Rect world{};
 
   static Layout of(Vec2 size, bool controls, bool with_panel, bool with_tools) {
     if (!controls) return {.world = {{}, size}};
-    const Area world{{with_tools ? 64.0F : 0.0F, 38},
+    const Rect world{{with_tools ? 64.0F : 0.0F, 38},
                      {size.x - (with_panel ? 336.0F : 0.0F), size.y - 32}};
     return {{{}, {size.x, world.min.y}},
             {{0, world.min.y}, {world.min.x, world.max.y}},

@@ -17,12 +17,12 @@ void plate(Vec2 at, Vec2 size, Colour colour, Vec2 padding = {6, 3}) {
 
 }  // namespace
 
-void show_cursors(const Area& area, const Sight& sight, float pixels_to_a_point) {
+void show_cursors(const Rect& area, const DrawContext& frame, float pixels_to_a_point) {
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
-  for (const sdk::Cursor& cursor : sight.scene.cursors) {
-    const auto member = sight.replica.members.find(cursor.id);
-    const Vec2 at = sight.camera.to_screen(cursor.at) * (1 / pixels_to_a_point);
-    if (member == sight.replica.members.end() || cursor.id == sight.replica.you.id() ||
+  for (const sdk::Cursor& cursor : frame.scene.cursors) {
+    const auto member = frame.replica.members.find(cursor.id);
+    const Vec2 at = frame.camera.to_screen(cursor.at) * (1 / pixels_to_a_point);
+    if (member == frame.replica.members.end() || cursor.id == frame.replica.you.id() ||
         !area.contains(at))
       continue;
     const Colour colour = Colour::of(member->second.colour());
@@ -36,7 +36,7 @@ void show_cursors(const Area& area, const Sight& sight, float pixels_to_a_point)
   }
 }
 
-float show_banner(const Area& area, const std::string& message, bool is_trouble) {
+float show_banner(const Rect& area, const std::string& message, bool is_trouble) {
   const float width = std::min(area.size().x - 4 * inset, 520.0F);
   const Vec2 size = size_of(message, Font::usual, width);
   const Vec2 at{area.middle().x - size.x / 2, area.min.y + inset + 6};
@@ -45,7 +45,7 @@ float show_banner(const Area& area, const std::string& message, bool is_trouble)
   return at.y + size.y + 6;
 }
 
-bool show_notices(const Area& area, const Feed& feed, Time now) {
+bool show_notices(const Rect& area, const Feed& feed, Time now) {
   constexpr int most = 4;
   const float width = std::min(area.size().x - 3 * inset, 620.0F);
   float bottom = area.max.y - inset;
@@ -65,7 +65,7 @@ bool show_notices(const Area& area, const Feed& feed, Time now) {
   return shown > 0;
 }
 
-void show_stats(const Area& area, const sdk::Scene& scene, double frames_per_second,
+void show_stats(const Rect& area, const sdk::Scene& scene, double frames_per_second,
                 const std::optional<Traffic>& traffic) {
   std::string names = "Frames\nTicks\nTick time\nBoids sent";
   std::string values =

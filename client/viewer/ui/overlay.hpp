@@ -11,19 +11,19 @@
 namespace boids::viewer::ui {
 
 /// The other members' pointers, each with its name and colour.
-void show_cursors(const Area& area, const Sight& sight, float pixels_to_a_point);
+void show_cursors(const Rect& area, const DrawContext& frame, float pixels_to_a_point);
 
 /// Returns how far down it reaches.
-float show_banner(const Area& area, const std::string& message, bool is_trouble);
+float show_banner(const Rect& area, const std::string& message, bool is_trouble);
 
 /// The last few seconds of the feed. False if there is nothing to show.
-bool show_notices(const Area& area, const Feed& feed, Time now);
+bool show_notices(const Rect& area, const Feed& feed, Time now);
 
 struct Traffic {
   Duration round_trip{};
   double bytes_per_second = 0;
 };
-void show_stats(const Area& area, const sdk::Scene& scene, double frames_per_second,
+void show_stats(const Rect& area, const sdk::Scene& scene, double frames_per_second,
                 const std::optional<Traffic>& traffic);
 
 }  // namespace boids::viewer::ui

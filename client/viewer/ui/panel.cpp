@@ -4,7 +4,7 @@
 
 namespace boids::viewer::ui {
 
-void show_panel(const Area& area, const std::vector<Tab>& tabs, std::size_t& chosen) {
+void show_panel(const Rect& area, const std::vector<Tab>& tabs, std::size_t& chosen) {
   constexpr float row_height = 32;
   begin_pane("tabs", {area.min, {area.max.x, area.min.y + row_height}}, {8, 2});
   const float pitch = std::floor((area.size().x - 14) / static_cast<float>(tabs.size()));

@@ -13,6 +13,6 @@ struct Tab {
 };
 
 /// The side panel: a row of tabs that stays put, above the one that is `chosen`, which scrolls.
-void show_panel(const Area& area, const std::vector<Tab>& tabs, std::size_t& chosen);
+void show_panel(const Rect& area, const std::vector<Tab>& tabs, std::size_t& chosen);
 
 }  // namespace boids::viewer::ui

@@ -17,7 +17,7 @@ std::string terms_of(const v1::Token& invite) {
          (invite.expires() == 0 ? "" : ", until " + local_time_text(invite.expires(), "%b %e %R"));
 }
 
-void show_lock(Remote& remote) {
+void show_lock(RemoteSession& remote) {
   const std::vector<std::string> locks{"Players can change anything", "Rules are locked",
                                        "Everything is locked"};
   const auto lock = static_cast<std::size_t>(remote.replica().policy.lock());
@@ -30,7 +30,7 @@ void show_lock(Remote& remote) {
   remote.ask(request);
 }
 
-void show_member(Remote& remote, const v1::Member& member) {
+void show_member(RemoteSession& remote, const v1::Member& member) {
   const sdk::Replica& replica = remote.replica();
   const bool is_you = member.id() == replica.you.id();
   const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
@@ -54,7 +54,7 @@ void show_member(Remote& remote, const v1::Member& member) {
   ImGui::PopID();
 }
 
-void show_members(Remote& remote) {
+void show_members(RemoteSession& remote) {
   const auto& members = remote.replica().members;
   heading(grouped(members.size(), "member"));
   for (const auto& [id, member] : members) {
@@ -69,7 +69,7 @@ void show_members(Remote& remote) {
 
 }  // namespace
 
-void PeopleTab::show(Remote& remote) {
+void PeopleTab::show(RemoteSession& remote) {
   const sdk::Replica& replica = remote.replica();
   {
     const Disabled disabled(!replica.is_admin() || !remote.client().connected());
@@ -89,7 +89,7 @@ void PeopleTab::show(Remote& remote) {
     text(notice.text, notice.is_error ? warning_colour : text_colour);
 }
 
-void PeopleTab::show_invite(Remote& remote) {
+void PeopleTab::show_invite(RemoteSession& remote) {
   const std::vector<std::string> roles{"to play", "to watch", "as admin"};
   if (accent_button("Invite", {80, 0})) {
     v1::Request request;
@@ -124,7 +124,7 @@ void PeopleTab::show_invite(Remote& remote) {
        dim_colour);
 }
 
-void PeopleTab::show_other_invites(Remote& remote) {
+void PeopleTab::show_other_invites(RemoteSession& remote) {
   if (!remote.replica().is_admin()) return;
   if (Clock::now() > listed_at_ + std::chrono::seconds(3)) list_invites(remote);
   bool is_first = true;
@@ -141,7 +141,7 @@ void PeopleTab::show_other_invites(Remote& remote) {
   }
 }
 
-void PeopleTab::list_invites(Remote& remote) {
+void PeopleTab::list_invites(RemoteSession& remote) {
   listed_at_ = Clock::now();
   v1::Request request;
   request.mutable_list_tokens();
@@ -156,7 +156,7 @@ void PeopleTab::list_invites(Remote& remote) {
   });
 }
 
-void PeopleTab::close_invite(Remote& remote, const std::string& id) {
+void PeopleTab::close_invite(RemoteSession& remote, const std::string& id) {
   v1::Request request;
   request.mutable_revoke_token()->set_id(id);
   remote.ask(request, [this, id](const Result<v1::Reply>& reply) {

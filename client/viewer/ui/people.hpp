@@ -3,20 +3,20 @@
 #include <string>
 #include <vector>
 
-#include "client/viewer/remote.hpp"
+#include "client/viewer/live/remote_session.hpp"
 
 namespace boids::viewer::ui {
 
 /// The People tab: an admin's controls, the members, and the feed.
 class PeopleTab {
  public:
-  void show(Remote& remote);
+  void show(RemoteSession& remote);
 
  private:
-  void show_invite(Remote& remote);
-  void show_other_invites(Remote& remote);
-  void list_invites(Remote& remote);
-  void close_invite(Remote& remote, const std::string& id);
+  void show_invite(RemoteSession& remote);
+  void show_other_invites(RemoteSession& remote);
+  void list_invites(RemoteSession& remote);
+  void close_invite(RemoteSession& remote, const std::string& id);
 
   std::size_t role_ = 0;
   bool short_code_ = false;

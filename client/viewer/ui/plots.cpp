@@ -16,7 +16,7 @@ class Plot {
       : top_(top) {
     ImGui::Dummy({ImGui::GetContentRegionAvail().x, height + 20});
     tooltip(help);
-    const Area whole = last_item();
+    const Rect whole = last_item();
     area_ = {whole.min + Vec2{0, 20}, whole.max};
     draw_text(list_, whole.min, title, text_colour);
     draw_text(list_, {whole.max.x - size_of(value).x, whole.min.y}, value, text_colour);
@@ -46,7 +46,7 @@ class Plot {
 
  private:
   ImDrawList& list_ = *ImGui::GetWindowDrawList();
-  Area area_;
+  Rect area_;
   float top_;
 };
 

@@ -116,7 +116,7 @@ std::optional<v1::Value> other_control(const v1::Parameter& parameter, const v1:
   return std::nullopt;
 }
 
-void show_scenario(Remote& remote) {
+void show_scenario(RemoteSession& remote) {
   const sdk::Replica& replica = remote.replica();
   const Disabled disabled(!replica.is_admin());
   const auto tip = [&](const std::string& what) {
@@ -138,7 +138,7 @@ void show_scenario(Remote& remote) {
 
 }  // namespace
 
-void RulesTab::show(Remote& remote) {
+void RulesTab::show(RemoteSession& remote) {
   const sdk::Replica& replica = remote.replica();
   const Disabled offline(!remote.client().connected());
   show_scenario(remote);
@@ -164,7 +164,7 @@ void RulesTab::show(Remote& remote) {
   }
 }
 
-void RulesTab::show_parameter(Remote& remote, const v1::Parameter& parameter) {
+void RulesTab::show_parameter(RemoteSession& remote, const v1::Parameter& parameter) {
   const bool own = parameter.per_species() && !species_.empty();
   const std::string key = own ? "species." + species_ + "." + parameter.key() : parameter.key();
   const bool is_number = parameter.type() == v1::Parameter::TYPE_REAL ||

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "client/viewer/remote.hpp"
+#include "client/viewer/live/remote_session.hpp"
 
 namespace boids::viewer::ui {
 
@@ -10,10 +10,10 @@ namespace boids::viewer::ui {
 /// knows no rule by name.
 class RulesTab {
  public:
-  void show(Remote& remote);
+  void show(RemoteSession& remote);
 
  private:
-  void show_parameter(Remote& remote, const v1::Parameter& parameter);
+  void show_parameter(RemoteSession& remote, const v1::Parameter& parameter);
   /// Returns a new value, or none.
   std::optional<v1::Value> number_control(const v1::Parameter& parameter, const std::string& key,
                                           const v1::Value& value, const std::string& help);

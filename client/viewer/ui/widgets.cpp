@@ -73,7 +73,7 @@ void set_style(ImGuiStyle& style) {
   paint({ImGuiCol_ModalWindowDimBg}, {0, 0, 0, 130});
 }
 
-void begin_pane(const char* id, const Area& area, Vec2 padding, bool scrolls) {
+void begin_pane(const char* id, const Rect& area, Vec2 padding, bool scrolls) {
   ImGui::SetNextWindowPos(im(area.min));
   // ImGui rounds a window down to whole points, which would leave a gap at the far edges.
   ImGui::SetNextWindowSize({std::ceil(area.max.x) - std::floor(area.min.x),
@@ -132,7 +132,7 @@ std::string grouped(std::uint64_t count, const std::string& noun) {
 
 bool blank_button(const char* id, Vec2 size, Colour colour) {
   const bool pressed = ImGui::InvisibleButton(id, {std::max(size.x, 1.0F), std::max(size.y, 1.0F)});
-  const Area area = last_item();
+  const Rect area = last_item();
   ImGui::GetWindowDrawList()->AddRectFilled(
       im(area.min), im(area.max),
       im(ImGui::IsItemHovered() ? mixed(colour, text_colour, 0.12F) : colour), rounding);
@@ -151,7 +151,7 @@ bool accent_button(const char* label, Vec2 size) {
 std::optional<float> bar(const std::string& name, const std::string& unit, float width, float part,
                          float origin) {
   blank_button("bar", {width, ImGui::GetFrameHeight()});
-  const Area area = last_item();
+  const Rect area = last_item();
   std::optional<float> held;
   // The last move may come in the same frame as the release.
   if ((ImGui::IsItemActive() || ImGui::IsItemDeactivated()) && ImGui::IsMousePosValid())

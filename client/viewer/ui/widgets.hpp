@@ -48,10 +48,10 @@ inline auto key_of(ImGuiKey key) {
 #endif
 }
 inline Vec2 window_size() { return vec(ImGui::GetIO().DisplaySize); }
-inline Area last_item() { return {vec(ImGui::GetItemRectMin()), vec(ImGui::GetItemRectMax())}; }
+inline Rect last_item() { return {vec(ImGui::GetItemRectMin()), vec(ImGui::GetItemRectMax())}; }
 
 /// A window without a frame, at a fixed place. It needs ImGui::End().
-void begin_pane(const char* id, const Area& area, Vec2 padding, bool scrolls = false);
+void begin_pane(const char* id, const Rect& area, Vec2 padding, bool scrolls = false);
 
 /// These wrap at the pane's edge.
 void text(const std::string& content, Colour colour = text_colour);

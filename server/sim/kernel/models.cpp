@@ -123,7 +123,7 @@ float view_cosine(const Species& species) {
   return half >= std::numbers::pi_v<float> - 1e-4F ? -1 : direction(half).x;
 }
 
-Sight sight_of(const Species& species) {
+Perception perception_of(const Species& species) {
   if (species.model == Model::vicsek) {
     return {.alignment_radius = species.alignment_radius, .view_cosine = view_cosine(species)};
   }

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "server/sim/kernel/neighbours.hpp"
-#include "server/sim/settings.hpp"
+#include "server/sim/parameters/settings.hpp"
 
 namespace boids::sim {
 
 float view_cosine(const Species& species);
 
 /// What the species' model needs from the neighbour pass. A rule of weight 0 is left out.
-Sight sight_of(const Species& species);
+Perception perception_of(const Species& species);
 
 /// Turns the first `boids` of a block's velocities into the next, by the species' model. `push`
 /// is the sum of everything but flocking: edges, predators and so on.

@@ -55,16 +55,16 @@ template <Loop Kind>
 class Observers {
  public:
   HWY_INLINE Observers(const Block& block, std::size_t lane, const RowIndex& others,
-                       const Sight& sight)
+                       const Perception& perception)
       : others_(others.flock()),
         own_flock_(block.flock == &others.flock()),
         own_span_(block.span),
         position_(load(block.position, lane)),
         identity_(hn::Iota(ints, static_cast<std::int32_t>(block.span.begin + lane))),
-        separation_limit_(splat(sight.separation_radius * sight.separation_radius)),
-        alignment_limit_(splat(sight.alignment_radius * sight.alignment_radius)),
-        cohesion_limit_(splat(sight.cohesion_radius * sight.cohesion_radius)) {
-    strangers_only_ = sight.strangers_only;
+        separation_limit_(splat(perception.separation_radius * perception.separation_radius)),
+        alignment_limit_(splat(perception.alignment_radius * perception.alignment_radius)),
+        cohesion_limit_(splat(perception.cohesion_radius * perception.cohesion_radius)) {
+    strangers_only_ = perception.strangers_only;
     if (strangers_only_) {
       alignas(64) std::array<std::int32_t, block_size> species;
       for (std::uint32_t i = 0; i < block_size; ++i) {
@@ -75,14 +75,14 @@ class Observers {
     }
     if constexpr (Kind == Loop::general) {
       const Space& space = others.space();
-      fold_ = {others.folds(sight.widest(), space.width) ? space.width : infinity,
-               others.folds(sight.widest(), space.height) ? space.height : infinity};
+      fold_ = {others.folds(perception.widest(), space.width) ? space.width : infinity,
+               others.folds(perception.widest(), space.height) ? space.height : infinity};
       folds_ = fold_.x != infinity || fold_.y != infinity;
-      inverse_square_ = sight.inverse_square;
-      narrow_view_ = sight.view_cosine > -1;
-      widest_limit_ = splat(sight.widest() * sight.widest());
+      inverse_square_ = perception.inverse_square;
+      narrow_view_ = perception.view_cosine > -1;
+      widest_limit_ = splat(perception.widest() * perception.widest());
       heading_ = unit(load(block.velocity, lane));
-      view_limit_ = splat(sight.view_cosine * std::abs(sight.view_cosine));
+      view_limit_ = splat(perception.view_cosine * std::abs(perception.view_cosine));
       // A boid that stands still has no heading, and sees all round.
       view_limit_ = hn::IfThenElse(has_direction(heading_), view_limit_, splat(-2));
     }
@@ -187,14 +187,14 @@ class Observers {
 };
 
 template <Loop Kind>
-void sum_all(const Block& block, const RowIndex& others, const Sight& sight,
+void sum_all(const Block& block, const RowIndex& others, const Perception& perception,
              const std::vector<Span>& spans, Sums& sums) {
   const std::size_t width = hn::Lanes(floats);
   for (std::size_t lane = 0; lane < block.size(); lane += width) {
-    Observers<Kind> observers(block, lane, others, sight);
+    Observers<Kind> observers(block, lane, others, perception);
     // A vector that holds only a part of the block needs only a part of the candidates.
-    const auto reach =
-        others.reach_of(block.position.x[lane], block.position.x[lane + width - 1], sight.widest());
+    const auto reach = others.reach_of(block.position.x[lane], block.position.x[lane + width - 1],
+                                       perception.widest());
     for (const Span& span : spans)
       observers.look_at(width == block_size || span.shift.x != 0 ? span
                                                                  : others.narrowed(span, reach));
@@ -218,8 +218,9 @@ HWY_INLINE Pair with_separation(Pair sum, const float* offsets, const float* end
 /// Separation needs a division, and most candidates are too far from every boid of a vector to
 /// matter to it. So the few that do are put aside, and summed in a loop of their own.
 template <bool OneOuterRadius>
-HWY_NOINLINE void sum_three_rules(const Block& block, const RowIndex& others, const Sight& sight,
-                                  const std::vector<Span>& spans, Sums& sums) {
+HWY_NOINLINE void sum_three_rules(const Block& block, const RowIndex& others,
+                                  const Perception& perception, const std::vector<Span>& spans,
+                                  Sums& sums) {
   constexpr std::size_t width = hn::MaxLanes(floats);
   constexpr std::size_t batch = 64;
   const Flock& flock = others.flock();
@@ -227,9 +228,10 @@ HWY_NOINLINE void sum_three_rules(const Block& block, const RowIndex& others, co
   const float* const y = flock.y.data();
   const float* const vx = flock.vx.data();
   const float* const vy = flock.vy.data();
-  const Floats separation_limit = splat(sight.separation_radius * sight.separation_radius);
-  const Floats alignment_limit = splat(sight.alignment_radius * sight.alignment_radius);
-  const Floats cohesion_limit = splat(sight.cohesion_radius * sight.cohesion_radius);
+  const Floats separation_limit =
+      splat(perception.separation_radius * perception.separation_radius);
+  const Floats alignment_limit = splat(perception.alignment_radius * perception.alignment_radius);
+  const Floats cohesion_limit = splat(perception.cohesion_radius * perception.cohesion_radius);
   alignas(64) std::array<float, 4 * batch * width> close_offsets;
   float* const first_close = close_offsets.data();
   for (std::size_t lane = 0; lane < block.size(); lane += width) {
@@ -237,8 +239,8 @@ HWY_NOINLINE void sum_three_rules(const Block& block, const RowIndex& others, co
     Pair alignment = zero_pair();
     Pair cohesion = zero_pair();
     float* close = first_close;
-    const auto reach =
-        others.reach_of(block.position.x[lane], block.position.x[lane + width - 1], sight.widest());
+    const auto reach = others.reach_of(block.position.x[lane], block.position.x[lane + width - 1],
+                                       perception.widest());
     // A boid is at no offset from itself, so only alignment has to leave it out.
     const auto scan = [&](const Span& span, auto holds_self) HWY_ATTR {
       const Pair from = load(block.position, lane) - splat(span.shift);
@@ -290,7 +292,7 @@ void copy_scaled(const RuleSum& from, std::size_t lane, float scale, RuleSum& to
 
 /// Visits the candidates in rounds, each an even sample of all of them. A boid is done once it has
 /// met more than exact_neighbours, and its sum is scaled up; any other boid sees every round.
-void sum_in_rounds(const Block& block, const RowIndex& others, const Sight& sight,
+void sum_in_rounds(const Block& block, const RowIndex& others, const Perception& perception,
                    const std::vector<Span>& spans, RuleSum Sums::* rule, RuleSum& result) {
   const std::uint32_t total = boids_in(spans);
   const std::uint32_t rounds = total / candidates_per_round + 1;
@@ -300,7 +302,7 @@ void sum_in_rounds(const Block& block, const RowIndex& others, const Sight& sigh
   Lanes inside;
   std::array<bool, block_size> done{};
   for (std::size_t first = 0; first < boids; first += width) {
-    Observers<Loop::general> observers(block, first, others, sight);
+    Observers<Loop::general> observers(block, first, others, perception);
     const std::size_t last = std::min(first + width, boids);
     std::size_t waiting = last - first;
     std::uint32_t visited = 0;
@@ -327,46 +329,46 @@ void sum_in_rounds(const Block& block, const RowIndex& others, const Sight& sigh
 }
 
 /// Each rule gets a pass of its own, so that a wide, sampled rule leaves a narrow one exact.
-void sum_crowd(const Block& block, const RowIndex& others, const Sight& sight,
+void sum_crowd(const Block& block, const RowIndex& others, const Perception& perception,
                std::vector<Span>& spans, Sums& sums) {
-  constexpr std::array rules{std::pair(&Sight::separation_radius, &Sums::separation),
-                             std::pair(&Sight::alignment_radius, &Sums::alignment),
-                             std::pair(&Sight::cohesion_radius, &Sums::cohesion)};
+  constexpr std::array rules{std::pair(&Perception::separation_radius, &Sums::separation),
+                             std::pair(&Perception::alignment_radius, &Sums::alignment),
+                             std::pair(&Perception::cohesion_radius, &Sums::cohesion)};
   for (const auto& [radius, rule] : rules) {
     sums.*rule = {};
-    if (sight.*radius == 0) continue;
-    Sight single = sight;
+    if (perception.*radius == 0) continue;
+    Perception single = perception;
     single.separation_radius = single.alignment_radius = single.cohesion_radius = 0;
-    single.*radius = sight.*radius;
-    others.find(block.box, sight.*radius, spans);
+    single.*radius = perception.*radius;
+    others.find(block.box, perception.*radius, spans);
     sum_in_rounds(block, others, single, spans, rule, sums.*rule);
   }
 }
 
 }  // namespace
 
-void gather_on_target(const Block& block, const RowIndex& others, const Sight& sight,
+void gather_on_target(const Block& block, const RowIndex& others, const Perception& perception,
                       std::vector<Span>& spans, Sums& sums) {
-  const float radius = sight.widest();
+  const float radius = perception.widest();
   if (radius > 0) {
     others.find(block.box, radius, spans);
   } else {
     spans.clear();
   }
-  const bool plain = sight.inverse_square && sight.view_cosine <= -1 &&
+  const bool plain = perception.inverse_square && perception.view_cosine <= -1 &&
                      !others.folds(radius, std::min(others.space().width, others.space().height));
   if (boids_in(spans) > crowd_candidates) {
-    sum_crowd(block, others, sight, spans, sums);
-  } else if (plain && sight.alignment_radius == 0 && sight.cohesion_radius == 0) {
-    sum_all<Loop::separation_only>(block, others, sight, spans, sums);
-  } else if (plain && !sight.counts && !sight.strangers_only) {
-    if (sight.alignment_radius == sight.cohesion_radius) {
-      sum_three_rules<true>(block, others, sight, spans, sums);
+    sum_crowd(block, others, perception, spans, sums);
+  } else if (plain && perception.alignment_radius == 0 && perception.cohesion_radius == 0) {
+    sum_all<Loop::separation_only>(block, others, perception, spans, sums);
+  } else if (plain && !perception.counts && !perception.strangers_only) {
+    if (perception.alignment_radius == perception.cohesion_radius) {
+      sum_three_rules<true>(block, others, perception, spans, sums);
     } else {
-      sum_three_rules<false>(block, others, sight, spans, sums);
+      sum_three_rules<false>(block, others, perception, spans, sums);
     }
   } else {
-    sum_all<Loop::general>(block, others, sight, spans, sums);
+    sum_all<Loop::general>(block, others, perception, spans, sums);
   }
 }
 
@@ -378,9 +380,9 @@ namespace boids::sim {
 
 HWY_EXPORT(gather_on_target);
 
-void gather(const Block& block, const RowIndex& others, const Sight& sight,
+void gather(const Block& block, const RowIndex& others, const Perception& perception,
             std::vector<Span>& spans, Sums& sums) {
-  HWY_DYNAMIC_DISPATCH(gather_on_target)(block, others, sight, spans, sums);
+  HWY_DYNAMIC_DISPATCH(gather_on_target)(block, others, perception, spans, sums);
 }
 
 }  // namespace boids::sim

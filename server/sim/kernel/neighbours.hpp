@@ -16,7 +16,7 @@ inline constexpr std::uint32_t exact_neighbours = 2048;
 inline constexpr unsigned species_shift = 28;
 
 /// Whom a boid counts as a neighbour. A radius of 0 turns a rule off.
-struct Sight {
+struct Perception {
   float separation_radius = 0;
   float alignment_radius = 0;
   float cohesion_radius = 0;
@@ -30,7 +30,7 @@ struct Sight {
   /// from species_shift up then give. They still count toward exact_neighbours.
   bool strangers_only = false;
 
-  friend bool operator==(const Sight&, const Sight&) = default;
+  friend bool operator==(const Perception&, const Perception&) = default;
 
   float widest() const { return std::max({separation_radius, alignment_radius, cohesion_radius}); }
 };
@@ -55,7 +55,7 @@ struct Sums {
 
 /// For each boid of the block, sums over its neighbours among the indexed boids, which may be its
 /// own flock or another. `spans` is scratch space.
-void gather(const Block& block, const RowIndex& others, const Sight& sight,
+void gather(const Block& block, const RowIndex& others, const Perception& perception,
             std::vector<Span>& spans, Sums& sums);
 
 }  // namespace boids::sim

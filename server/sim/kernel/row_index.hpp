@@ -8,7 +8,7 @@
 
 #include "common/core/space.hpp"
 #include "server/sim/workers.hpp"
-#include "server/sim/world.hpp"
+#include "server/sim/world/world.hpp"
 
 namespace boids::sim {
 

@@ -1,6 +1,6 @@
 // Lightbulbs, and cursors that lure.
+#include "server/sim/edits/things.hpp"
 #include "server/sim/phases/phases.hpp"
-#include "server/sim/things.hpp"
 
 namespace boids::sim {
 

@@ -6,14 +6,14 @@
 #include "common/core/boid_table.hpp"
 #include "server/sim/kernel/models.hpp"
 #include "server/sim/phases/phases.hpp"
-#include "server/sim/random.hpp"
+#include "server/sim/world/random.hpp"
 
 namespace boids::sim {
 namespace {
 
 static_assert(max_boids < 1U << species_shift && max_species <= 1U << (31 - species_shift));
 
-Sight avoiding_sight(const Species& rules) {
+Perception perception_of_strangers(const Species& rules) {
   return {.separation_radius = rules.avoidance_weight > 0 ? rules.avoidance_radius : 0,
           .view_cosine = view_cosine(rules),
           .counts = true,
@@ -22,7 +22,7 @@ Sight avoiding_sight(const Species& rules) {
 
 /// In the mixture a boid's id is its species and its index there.
 void mix(Tick& tick, float radius) {
-  Flock& mixed = tick.mixture.boids;
+  Flock& mixed = tick.mixed.boids;
   mixed.resize(tick.world.boid_count());
   std::size_t first = 0;
   for (std::uint32_t species = 0; species < tick.groups.size(); ++species) {
@@ -34,21 +34,21 @@ void mix(Tick& tick, float radius) {
               species << species_shift);
     first += boids.size();
   }
-  tick.mixture.index.build(mixed, tick.space, radius, tick.workers);
+  tick.mixed.index.build(mixed, tick.space, radius, tick.workers);
 }
 
 /// Pushes the boids of every species that has this sight.
-void push_apart(Tick& tick, const Sight& sight) {
+void push_apart(Tick& tick, const Perception& perception) {
   std::array<float, max_species> weights{};
   for (std::size_t i = 0; i < tick.groups.size(); ++i) {
     tick.groups[i].pushes();
-    if (avoiding_sight(*tick.groups[i].rules) == sight)
+    if (perception_of_strangers(*tick.groups[i].rules) == perception)
       weights[i] = tick.groups[i].rules->avoidance_weight;
   }
   const Random random(tick.world, Purpose::twins);
-  tick.for_each_block(tick.mixture.index, [&](const Block& block, std::vector<Span>& spans) {
+  tick.for_each_block(tick.mixed.index, [&](const Block& block, std::vector<Span>& spans) {
     Sums sums;
-    gather(block, tick.mixture.index, sight, spans, sums);
+    gather(block, tick.mixed.index, perception, spans, sums);
     for (std::uint32_t lane = 0; lane < block.size(); ++lane) {
       if (sums.separation.count[lane] == 0) continue;
       const std::uint32_t id = block.flock->id[block.span.begin + lane];
@@ -66,14 +66,15 @@ void push_apart(Tick& tick, const Sight& sight) {
 
 void avoid_other_species(Tick& tick) {
   if (tick.groups.size() < 2) return;
-  std::vector<Sight> sights;
+  std::vector<Perception> perceptions;
   for (const Species& rules : tick.settings.species) {
-    const Sight sight = avoiding_sight(rules);
-    if (sight.widest() > 0 && std::ranges::count(sights, sight) == 0) sights.push_back(sight);
+    const Perception perception = perception_of_strangers(rules);
+    if (perception.widest() > 0 && std::ranges::count(perceptions, perception) == 0)
+      perceptions.push_back(perception);
   }
-  if (sights.empty()) return;
-  mix(tick, std::ranges::max(sights, {}, &Sight::widest).widest());
-  for (const Sight& sight : sights) push_apart(tick, sight);
+  if (perceptions.empty()) return;
+  mix(tick, std::ranges::max(perceptions, {}, &Perception::widest).widest());
+  for (const Perception& perception : perceptions) push_apart(tick, perception);
 }
 
 }  // namespace boids::sim

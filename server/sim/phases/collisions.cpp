@@ -1,6 +1,6 @@
 #include "server/sim/kernel/neighbours.hpp"
 #include "server/sim/phases/phases.hpp"
-#include "server/sim/random.hpp"
+#include "server/sim/world/random.hpp"
 
 namespace boids::sim {
 namespace {
@@ -20,7 +20,8 @@ Vec2 at_allowed_speed(const Species& rules, Vec2 velocity, Vec2 otherwise) {
 void collide(Tick& tick) {
   if (!tick.settings.collision_enabled) return;
   const float touching = 2 * tick.settings.boid_radius;
-  const Sight sight{.separation_radius = touching, .alignment_radius = touching, .counts = true};
+  const Perception perception{
+      .separation_radius = touching, .alignment_radius = touching, .counts = true};
   const Vec2 spin = direction(tick.settings.collision_spin);
   const Random random(tick.world, Purpose::spin);
   for (Group& group : tick.groups) {
@@ -29,7 +30,7 @@ void collide(Tick& tick) {
       RuleSum velocities{};
       for (const Group& other : tick.groups) {
         Sums sums;
-        gather(block, other.index, sight, spans, sums);
+        gather(block, other.index, perception, spans, sums);
         away += sums.separation;
         velocities += sums.alignment;
       }

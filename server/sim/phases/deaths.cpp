@@ -1,7 +1,7 @@
 // Kills, lifetimes and replacement.
+#include "server/sim/edits/population.hpp"
 #include "server/sim/phases/phases.hpp"
-#include "server/sim/population.hpp"
-#include "server/sim/random.hpp"
+#include "server/sim/world/random.hpp"
 
 namespace boids::sim {
 

@@ -1,6 +1,6 @@
 #include "server/sim/kernel/models.hpp"
 #include "server/sim/phases/phases.hpp"
-#include "server/sim/random.hpp"
+#include "server/sim/world/random.hpp"
 
 namespace boids::sim {
 namespace {
@@ -42,11 +42,11 @@ void flock(Tick& tick) {
   static constexpr LaneVectors no_push{};
   for (Group& group : tick.groups) {
     bring_up_to_speed(tick, group);
-    const Sight sight = sight_of(*group.rules);
+    const Perception perception = perception_of(*group.rules);
     const bool pushed = !group.push.empty();
     tick.for_each_block(group.index, [&](const Block& block, std::vector<Span>& spans) {
       Sums sums;
-      gather(block, group.index, sight, spans, sums);
+      gather(block, group.index, perception, spans, sums);
       LaneVectors push;
       if (pushed) group.push.load(block.span, push);
       LaneVectors velocity = block.velocity;

@@ -1,5 +1,5 @@
 // Starving, and the restart that can follow.
-#include "server/sim/edits.hpp"
+#include "server/sim/edits/edits.hpp"
 #include "server/sim/phases/phases.hpp"
 
 namespace boids::sim {

@@ -2,7 +2,7 @@
 
 #include "server/sim/phases/motion.hpp"
 #include "server/sim/phases/phases.hpp"
-#include "server/sim/random.hpp"
+#include "server/sim/world/random.hpp"
 
 namespace boids::sim {
 namespace {

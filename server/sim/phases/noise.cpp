@@ -1,5 +1,5 @@
 #include "server/sim/phases/phases.hpp"
-#include "server/sim/random.hpp"
+#include "server/sim/world/random.hpp"
 
 namespace boids::sim {
 

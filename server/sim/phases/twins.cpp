@@ -1,7 +1,7 @@
 // Boids on the very same spot have no direction to separate in, so each gets a nudge of its own.
 // It comes after the model, whose limit on turning would give them all the same turn.
 #include "server/sim/phases/phases.hpp"
-#include "server/sim/random.hpp"
+#include "server/sim/world/random.hpp"
 
 namespace boids::sim {
 

@@ -5,7 +5,7 @@
 
 #include "server/sim/phases/motion.hpp"
 #include "server/sim/phases/phases.hpp"
-#include "server/sim/random.hpp"
+#include "server/sim/world/random.hpp"
 
 namespace boids::sim {
 namespace {
@@ -24,9 +24,9 @@ std::optional<Hit> first_hit(std::span<const Capsule> shapes, Vec2 at, Vec2 head
 }
 
 /// One thread's way of looking along rays.
-class Eye {
+class RayCaster {
  public:
-  explicit Eye(const Tick& tick) : tick_(tick), settings_(tick.settings) {
+  explicit RayCaster(const Tick& tick) : tick_(tick), settings_(tick.settings) {
     // In this order, of two equally clear rays the straighter wins.
     for (const float angle : ray_angles(settings_))
       rays_.push_back({direction(angle), direction(std::min(angle, settings_.obstacle_turn))});
@@ -132,12 +132,12 @@ void avoid_obstacles(Tick& tick) {
   for (Group& group : tick.groups) {
     const Flock& boids = *group.boids;
     const auto look_around = [&](std::size_t begin, std::size_t end) {
-      Eye eye(tick);
+      RayCaster caster(tick);
       const auto look = [&](std::size_t i) {
         interruption_point();
         const Vec2 at = boids.position(i);
         const float tie = random.sign(boids.id[i]);
-        group.next.set(i, rays ? eye.turned(at, group.next.at(i), tie)
+        group.next.set(i, rays ? caster.turned(at, group.next.at(i), tie)
                                : turned_from_obstacles(tick, at, group.next.at(i), tie));
       };
       if (see_boids) {

@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "server/sim/capsule.hpp"
-#include "server/sim/settings.hpp"
+#include "server/sim/parameters/settings.hpp"
+#include "server/sim/world/capsule.hpp"
 
 // How a boid looks ahead. The tick steers by it, and an inspection shows it.
 

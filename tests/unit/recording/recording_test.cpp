@@ -75,14 +75,14 @@ class Recording : public testing::Test {
     return boids;
   }
 
-  static Result<recording::Reader> reader_of(const std::string& content) {
-    return recording::Reader::open(std::make_unique<std::istringstream>(content), "it");
+  static Result<recording::EntryReader> reader_of(const std::string& content) {
+    return recording::EntryReader::open(std::make_unique<std::istringstream>(content), "it");
   }
 
   /// How many frames there are. Each must be exactly as it was seen.
-  std::size_t sound_frames(recording::Frames& frames) const {
+  std::size_t sound_frames(recording::SceneReader& frames) const {
     std::size_t count = 0;
-    for (recording::Frame frame; frames.next(frame); ++count)
+    for (recording::RecordedScene frame; frames.next(frame); ++count)
       EXPECT_TRUE(
           are_equal(frame.scene.boids, seen.at(static_cast<std::size_t>(frame.scene.time / 50ms))));
     return count;
@@ -126,7 +126,7 @@ TEST_F(Recording, CutAnywhereItPlaysUpToTheCut) {
       continue;
     }
     EXPECT_TRUE(reader->is_cut());
-    recording::Frames frames(std::move(*reader));
+    recording::SceneReader frames(std::move(*reader));
     const std::size_t count = sound_frames(frames);
     EXPECT_THAT(count - std::exchange(before, count), testing::Le(2));
     EXPECT_EQ(frames.reader().skips(), 0);
@@ -144,7 +144,7 @@ TEST_F(Recording, DamageCostsOneSectionAtMostAndIsNeverShown) {
     std::string damaged = bytes;
     damaged[recording::preamble_bytes + random() % (bytes.size() - recording::preamble_bytes)] ^=
         0x55;
-    recording::Frames frames(std::move(*reader_of(damaged)));
+    recording::SceneReader frames(std::move(*reader_of(damaged)));
     const std::size_t count = sound_frames(frames);
     EXPECT_GE(count, frame_count - 100);
     EXPECT_TRUE(count == frame_count || frames.reader().skips() > 0 || frames.reader().is_cut());
@@ -165,7 +165,8 @@ TEST_F(Recording, SaysWhyAFileIsNone) {
   EXPECT_EQ(error_of(reader_of("x,y,vx,vy\n")), "it is not a Boids recording");
   bytes[recording::magic.size()] = 2;
   EXPECT_THAT(error_of(reader_of(bytes)), HasSubstr("a newer release, in format 2"));
-  EXPECT_THAT(error_of(recording::Reader::open(files.path("none"))), HasSubstr("No such file"));
+  EXPECT_THAT(error_of(recording::EntryReader::open(files.path("none"))),
+              HasSubstr("No such file"));
   EXPECT_THAT(error_of(recording::Recorder::start(files.path("a.boids"), false, {})),
               HasSubstr("exists"));
   EXPECT_THAT(error_of(recording::Recorder::start("/dev/full", false, {})), HasSubstr("No space"));

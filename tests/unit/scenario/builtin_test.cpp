@@ -2,7 +2,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "server/sim/measures.hpp"
+#include "server/sim/measures/measures.hpp"
 #include "tests/support/worlds.hpp"
 
 namespace boids::test {

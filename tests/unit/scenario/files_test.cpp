@@ -1,7 +1,7 @@
 #include "server/scenario/builtin.hpp"
 #include "server/scenario/reader.hpp"
 #include "server/scenario/writer.hpp"
-#include "server/sim/state_hash.hpp"
+#include "server/sim/measures/state_hash.hpp"
 #include "tests/support/sandbox.hpp"
 #include "tests/support/worlds.hpp"
 

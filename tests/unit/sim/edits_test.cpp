@@ -1,9 +1,9 @@
 #include <cmath>
 #include <set>
 
-#include "server/sim/state_hash.hpp"
-#include "server/sim/things.hpp"
-#include "server/sim/transfer.hpp"
+#include "server/sim/edits/things.hpp"
+#include "server/sim/edits/transfer.hpp"
+#include "server/sim/measures/state_hash.hpp"
 #include "tests/support/worlds.hpp"
 
 namespace boids::test {

@@ -5,8 +5,8 @@
 #include <random>
 
 #include "common/core/text.hpp"
-#include "server/sim/measures.hpp"
-#include "server/sim/things.hpp"
+#include "server/sim/edits/things.hpp"
+#include "server/sim/measures/measures.hpp"
 #include "tests/support/worlds.hpp"
 
 namespace boids::test {

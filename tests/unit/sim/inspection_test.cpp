@@ -1,4 +1,4 @@
-#include "server/sim/inspection.hpp"
+#include "server/sim/measures/inspection.hpp"
 
 #include <set>
 

@@ -9,7 +9,7 @@ namespace boids::test {
 namespace {
 
 using sim::Flock;
-using sim::Sight;
+using sim::Perception;
 
 struct Expected {
   double x = 0;
@@ -34,11 +34,11 @@ struct Reference {
 
 /// The definition, over all pairs, in double precision.
 Reference all_pairs(const Flock& own, std::size_t i, const Flock& others, const Space& space,
-                    const Sight& sight) {
+                    const Perception& perception) {
   Reference result;
   for (std::size_t j = 0; j < others.size(); ++j) {
     if (&own == &others && i == j) continue;
-    if (sight.strangers_only &&
+    if (perception.strangers_only &&
         own.id[i] >> sim::species_shift == others.id[j] >> sim::species_shift)
       continue;
     double dx = others.x[j] - own.x[i];
@@ -47,39 +47,40 @@ Reference all_pairs(const Flock& own, std::size_t i, const Flock& others, const 
     if (space.wraps && std::abs(dy) > space.height / 2) dy -= std::copysign(space.height, dy);
     const double squared = dx * dx + dy * dy;
     const double speed = length(own.velocity(i));
-    if (sight.view_cosine > -1 && squared > 0 && speed > 0) {
+    if (perception.view_cosine > -1 && squared > 0 && speed > 0) {
       const double cosine = (dx * own.vx[i] + dy * own.vy[i]) / std::sqrt(squared) / speed;
-      result.on_view_edge = result.on_view_edge || std::abs(cosine - sight.view_cosine) < 1e-5;
-      if (cosine < sight.view_cosine) continue;
+      result.on_view_edge = result.on_view_edge || std::abs(cosine - perception.view_cosine) < 1e-5;
+      if (cosine < perception.view_cosine) continue;
     }
     const auto within = [squared](double radius) { return squared < radius * radius; };
-    const double falloff = sight.inverse_square && squared > 0 ? 1 / squared : 1;
-    if (within(sight.separation_radius)) result.separation.add(-dx * falloff, -dy * falloff);
-    if (within(sight.alignment_radius)) result.alignment.add(others.vx[j], others.vy[j]);
-    if (within(sight.cohesion_radius)) result.cohesion.add(dx, dy);
+    const double falloff = perception.inverse_square && squared > 0 ? 1 / squared : 1;
+    if (within(perception.separation_radius)) result.separation.add(-dx * falloff, -dy * falloff);
+    if (within(perception.alignment_radius)) result.alignment.add(others.vx[j], others.vy[j]);
+    if (within(perception.cohesion_radius)) result.cohesion.add(dx, dy);
   }
   return result;
 }
 
 /// Calls `check(reference, sums, lane)` for the boids of every `stride`th block, on every target.
-void compare(Flock& own, Flock& others, const Space& space, const Sight& sight, std::size_t stride,
+void compare(Flock& own, Flock& others, const Space& space, const Perception& perception,
+             std::size_t stride,
              const std::function<void(const Reference&, const sim::Sums&, std::size_t)>& check) {
   const sim::Workers workers(1);
   sim::RowIndex own_index;
   sim::RowIndex other_index;
-  own_index.build(own, space, sight.widest(), workers);
-  if (&own != &others) other_index.build(others, space, sight.widest() / 3, workers);
+  own_index.build(own, space, perception.widest(), workers);
+  if (&own != &others) other_index.build(others, space, perception.widest() / 3, workers);
   std::vector<sim::Span> spans;
   for (std::size_t b = 0; b < own_index.blocks().size() && !testing::Test::HasFailure();
        b += stride) {
     const sim::Block block(own, own_index.blocks()[b]);
     std::vector<Reference> references;
     for (std::size_t i = block.span.begin; i < block.span.end; ++i) {
-      references.push_back(all_pairs(own, i, others, space, sight));
+      references.push_back(all_pairs(own, i, others, space, perception));
     }
     for_each_target([&] {
       sim::Sums sums;
-      sim::gather(block, &own == &others ? own_index : other_index, sight, spans, sums);
+      sim::gather(block, &own == &others ? own_index : other_index, perception, spans, sums);
       for (std::size_t lane = 0; lane < block.size(); ++lane) {
         if (!references[lane].on_view_edge) check(references[lane], sums, lane);
       }
@@ -131,27 +132,27 @@ TEST(Kernel, MatchesAllPairsInRandomWorldsOnEveryTarget) {
                       !lattice.chance(3)};
     const float reach = lattice.chance(3) ? 600 : 40;
     const auto radius = [&] { return lattice.chance(5) ? 0 : lattice.up_to(reach); };
-    Sight sight{radius(), radius(), radius()};
-    if (lattice.chance(6)) sight = {radius()};
-    if (lattice.chance(10)) sight.cohesion_radius = space.width / 2;
-    if (lattice.chance(4)) sight.view_cosine = lattice.up_to(500) / 251 - 0.99F;
-    sight.inverse_square = !lattice.chance(4);
-    sight.counts = lattice.chance(3);
-    sight.strangers_only = lattice.chance(4);
+    Perception perception{radius(), radius(), radius()};
+    if (lattice.chance(6)) perception = {radius()};
+    if (lattice.chance(10)) perception.cohesion_radius = space.width / 2;
+    if (lattice.chance(4)) perception.view_cosine = lattice.up_to(500) / 251 - 0.99F;
+    perception.inverse_square = !lattice.chance(4);
+    perception.counts = lattice.chance(3);
+    perception.strangers_only = lattice.chance(4);
     Flock own = lattice.flock(space, 1 + static_cast<std::uint32_t>(lattice.up_to(400)));
     Flock other = lattice.flock(space, static_cast<std::uint32_t>(lattice.up_to(200)));
-    compare(own, lattice.chance(4) ? other : own, space, sight, 1,
+    compare(own, lattice.chance(4) ? other : own, space, perception, 1,
             [&](const Reference& reference, const sim::Sums& sums, std::size_t lane) {
-              expect_sum(reference.separation, sums.separation, lane, 1e-5, sight.counts);
-              expect_sum(reference.alignment, sums.alignment, lane, 1e-5, sight.counts);
-              expect_sum(reference.cohesion, sums.cohesion, lane, 1e-5, sight.counts);
+              expect_sum(reference.separation, sums.separation, lane, 1e-5, perception.counts);
+              expect_sum(reference.alignment, sums.alignment, lane, 1e-5, perception.counts);
+              expect_sum(reference.cohesion, sums.cohesion, lane, 1e-5, perception.counts);
             });
   }
 }
 
 TEST(Kernel, IsExactUpToTheStatedNeighboursAndCloseBeyond) {
   const Space space{400, 400, true};
-  const Sight sight{
+  const Perception perception{
       .separation_radius = 3, .alignment_radius = 30, .cohesion_radius = 150, .counts = true};
   Lattice lattice(1);
   Flock flock;
@@ -161,7 +162,7 @@ TEST(Kernel, IsExactUpToTheStatedNeighboursAndCloseBeyond) {
   }
   int exact = 0;
   int sampled = 0;
-  compare(flock, flock, space, sight, 23,
+  compare(flock, flock, space, perception, 23,
           [&](const Reference& reference, const sim::Sums& sums, std::size_t lane) {
             const auto check = [&](const Expected& expected, const sim::RuleSum& sum) {
               const bool few = expected.count <= static_cast<int>(sim::exact_neighbours);

@@ -1,4 +1,4 @@
-#include "server/sim/measures.hpp"
+#include "server/sim/measures/measures.hpp"
 
 #include <cmath>
 

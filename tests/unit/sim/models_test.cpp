@@ -1,7 +1,7 @@
 // The linear, zonal and vicsek models, species, field of view and lifetimes.
 #include <cmath>
 
-#include "server/sim/transfer.hpp"
+#include "server/sim/edits/transfer.hpp"
 #include "tests/support/worlds.hpp"
 
 namespace boids::test {

@@ -1,7 +1,7 @@
 // Steering, noise, edges and fleeing.
 #include <cmath>
 
-#include "server/sim/things.hpp"
+#include "server/sim/edits/things.hpp"
 #include "tests/support/worlds.hpp"
 
 namespace boids::test {

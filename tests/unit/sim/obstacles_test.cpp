@@ -1,7 +1,7 @@
 // Solid edges, circles, walls and vision rays.
 #include <cmath>
 
-#include "server/sim/things.hpp"
+#include "server/sim/edits/things.hpp"
 #include "tests/support/worlds.hpp"
 
 namespace boids::test {

@@ -3,7 +3,7 @@
 
 #include "server/scenario/builtin.hpp"
 #include "server/sim/engine.hpp"
-#include "server/sim/state_hash.hpp"
+#include "server/sim/measures/state_hash.hpp"
 #include "tests/support/sandbox.hpp"
 #include "tests/support/worlds.hpp"
 

@@ -3,10 +3,10 @@
 #include <numbers>
 #include <random>
 
-#include "client/sdk/lookout.hpp"
 #include "client/sdk/scene.hpp"
+#include "client/sdk/view_predictor.hpp"
 #include "common/wire/messages.hpp"
-#include "server/sim/transfer.hpp"
+#include "server/sim/edits/transfer.hpp"
 #include "tests/support/worlds.hpp"
 
 namespace boids::test {
@@ -54,7 +54,7 @@ struct Cinema {
   Time now = Time{} + std::chrono::hours(1);
 };
 
-bool holds(const stream::Area& area, Vec2 at) {
+bool holds(const stream::Region& area, Vec2 at) {
   return at.x >= area.left && at.x <= area.right && at.y >= area.top && at.y <= area.bottom;
 }
 
@@ -236,16 +236,16 @@ TEST(Streams, ASampleIsSteadyAndComesWithTheTrueCountOnEveryTarget) {
 TEST(Streams, PanningTwoWindowsASecondShowsNoHoles) {
   // What is drawn was asked for this long ago: the link, a snapshot's wait, and the interpolation.
   constexpr std::size_t frames_late = 15;
-  sdk::Lookout lookout;
-  std::vector<stream::Area> asked;
+  sdk::ViewPredictor predictor;
+  std::vector<stream::Region> asked;
   float left = 1000;
   for (std::size_t frame = 0; frame < 120; ++frame) {
     left += 1000.0F / 60 * std::min(static_cast<float>(frame) / 30, 1.0F);
-    const v1::View view = lookout.view({left, 0}, {left + 500, 300}, 2,
-                                       Time{} + frame * std::chrono::microseconds(16'667));
+    const v1::View view = predictor.view({left, 0}, {left + 500, 300}, 2,
+                                         Time{} + frame * std::chrono::microseconds(16'667));
     asked.push_back(stream::padded({view.min().x(), view.min().y(), view.max().x(), view.max().y()},
                                    {1e5, 1e5}));
-    const stream::Area& drawn = asked[frame - std::min(frame, frames_late)];
+    const stream::Region& drawn = asked[frame - std::min(frame, frames_late)];
     EXPECT_TRUE(drawn.left <= left && drawn.right >= left + 500) << frame;
   }
 }

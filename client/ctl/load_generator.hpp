@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+
+#include "client/sdk/client.hpp"
+
+namespace boids::ctl {
+
+/// Many real viewers, for measuring a server.
+struct Load {
+  sdk::Client::Options client;
+  std::size_t viewers = 1;
+  Duration duration{};
+  /// With it, each viewer circles over its own square of this side, instead of seeing the whole
+  /// world.
+  std::optional<float> window{};
+};
+
+struct LoadReport {
+  double snapshots_per_second = 0;  ///< Of the slowest viewer.
+  double boids_per_snapshot = 0;
+  double bits_per_boid = 0;  ///< Counting every byte that the sockets received.
+  /// From sending a command until a viewer has decoded a snapshot that shows it. None if the role
+  /// may send no command.
+  std::optional<double> command_p99_ms;
+  double ticks_per_second = 0;
+};
+
+/// Connects the viewers, lets them settle, and then measures for the duration. Four times a second
+/// it sets measure.cell to the value that it has, which changes nothing.
+Result<LoadReport> run_load(const Load& load);
+
+}  // namespace boids::ctl

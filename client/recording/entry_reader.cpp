@@ -1,0 +1,125 @@
+#include "client/recording/entry_reader.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <system_error>
+
+#include "client/recording/format.hpp"
+#include "client/sdk/scene.hpp"
+#include "common/core/files.hpp"
+#include "common/core/text.hpp"
+#include "common/wire/messages.hpp"
+
+namespace boids::recording {
+
+Result<EntryReader> EntryReader::open(const std::string& path) {
+  const std::string name = printable(path);
+  if (std::error_code error; !std::filesystem::is_regular_file(path, error))
+    return Error{"cannot read " + name + ": " + (error ? error.message() : "it is not a file")};
+  auto file = std::make_unique<std::ifstream>(path, std::ios::binary);
+  if (!*file) return file_error("read", path, errno);
+  return open(std::move(file), name);
+}
+
+Result<EntryReader> EntryReader::open(std::unique_ptr<std::istream> stream,
+                                      const std::string& name) {
+  EntryReader reader;
+  reader.size_ = static_cast<std::uint64_t>(
+      std::max<std::streamoff>(stream->seekg(0, std::ios::end).tellg(), 0));
+  reader.stream_ = std::move(stream);
+  const std::string head = reader.bytes_at(0, preamble_bytes);
+  if (!head.starts_with(magic.substr(0, head.size())) || head.empty())
+    return Error{name + " is not a Boids recording"};
+  const Error too_short{name + " holds no snapshot: it was cut short or damaged at its start"};
+  if (head.size() < preamble_bytes) return too_short;
+  if (const std::uint32_t given = number_in(head.substr(magic.size())); given > format) {
+    return Error{name + " was written by a newer release, in format " + std::to_string(given) +
+                 "; this one reads up to " + std::to_string(format)};
+  }
+  reader.section_start_ = section_start(head.substr(preamble_bytes - mark_bytes));
+  std::uint64_t offset = preamble_bytes;
+  if (const auto first = reader.entry_at(offset)) reader.start_ = first->start();
+  reader.first_section_ = offset;
+  if (!reader.find_section(offset, reader.size_)) return too_short;
+
+  reader.seek(Duration::max());
+  while (const auto entry = reader.next()) {
+    reader.length_ = std::max(reader.length_, time_of(*entry));
+    reader.is_cut_ = !entry->has_end();
+  }
+  reader.seek(Duration::min());
+  return reader;
+}
+
+std::string EntryReader::bytes_at(std::uint64_t offset, std::size_t count) {
+  std::string bytes(std::min<std::uint64_t>(count, size_ - std::min(offset, size_)), '\0');
+  stream_->clear();
+  stream_->seekg(static_cast<std::streamoff>(offset)).read(bytes.data(), std::ssize(bytes));
+  bytes.resize(static_cast<std::size_t>(stream_->gcount()));
+  return bytes;
+}
+
+std::optional<v1::RecordingEntry> EntryReader::entry_at(std::uint64_t& offset) {
+  const std::string head = bytes_at(offset, number_bytes);
+  const std::size_t size = head.size() == number_bytes ? number_in(head) : 0;
+  if (size == 0 || size > max_entry_bytes || offset + number_bytes + size > size_)
+    return std::nullopt;
+  const auto bytes = entry_in(bytes_at(offset + number_bytes, size));
+  v1::RecordingEntry entry;
+  if (!bytes || !wire::parse(*bytes, entry) || !sdk::server_time(entry.time_us()))
+    return std::nullopt;
+  offset += number_bytes + size;
+  return entry;
+}
+
+std::optional<EntryReader::Section> EntryReader::find_section(std::uint64_t from,
+                                                              std::uint64_t to) {
+  constexpr std::size_t chunk_bytes = 65536;
+  while (from < to) {
+    const std::size_t starts = std::min<std::uint64_t>(chunk_bytes, to - from);
+    const std::size_t found =
+        bytes_at(from, starts + section_start_.size() - 1).find(section_start_);
+    if (found == std::string::npos) {
+      from += starts;
+      continue;
+    }
+    std::uint64_t offset = from + found + section_start_.size();
+    if (const auto entry = entry_at(offset); entry && entry->has_state())
+      return Section{from + found, time_of(*entry)};
+    from += found + 1;
+  }
+  return std::nullopt;
+}
+
+std::optional<v1::RecordingEntry> EntryReader::next() {
+  while (position_ < size_) {
+    if (bytes_at(position_, section_start_.size()) == section_start_)
+      position_ += section_start_.size();
+    if (auto entry = entry_at(position_)) return entry;
+    skip_to_next_section();
+  }
+  return std::nullopt;
+}
+
+void EntryReader::skip_to_next_section() {
+  const auto section = find_section(position_, size_);
+  position_ = section ? section->offset : size_;
+  // The ragged end of a file that was cut is no damage.
+  if (section || !is_cut_) ++skips_;
+}
+
+void EntryReader::seek(Duration time) {
+  position_ = first_section_;
+  skips_ = 0;
+  for (std::uint64_t end = size_; time >= Duration() && position_ + 1 < end;) {
+    const std::uint64_t middle = position_ + (end - position_) / 2;
+    if (const auto section = find_section(middle, end); section && section->time <= time) {
+      position_ = section->offset;
+    } else {
+      end = middle;
+    }
+  }
+}
+
+}  // namespace boids::recording

@@ -1,0 +1,80 @@
+#include "client/viewer/app/window.hpp"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <utility>
+
+#include "common/core/text.hpp"
+
+namespace boids::viewer {
+
+Window::Window(Desktop& desktop, const std::optional<Placement>& wanted, Placement usual)
+    : desktop_(desktop) {
+  const sf::VideoMode screen = sf::VideoMode::getDesktopMode();
+  if (usual.width < smallest_side || usual.height < smallest_side) usual = {1280, 720};
+  const Placement placement = wanted.value_or(
+      Placement{std::min(usual.width, screen.width), std::min(usual.height, screen.height)});
+  window_.create({placement.width, placement.height}, "Boids",
+                 placement.corner ? sf::Style::None : sf::Style::Default);
+  // SFML 2.5 centres a window wrongly, and can leave part of it off the screen.
+  const auto centred = [](unsigned whole, unsigned part) {
+    return static_cast<int>(whole - std::min(whole, part)) / 2;
+  };
+  const Placement::Corner corner = placement.corner.value_or(Placement::Corner{
+      centred(screen.width, placement.width), centred(screen.height, placement.height)});
+  window_.setPosition({corner.x, corner.y});
+  window_.setKeyRepeatEnabled(false);
+  desktop_.watch(window_.getSystemHandle());
+}
+
+Vec2 Window::size() const {
+  return {static_cast<float>(window_.getSize().x), static_cast<float>(window_.getSize().y)};
+}
+
+void Window::set_title(const std::string& title) {
+  if (std::exchange(title_, title) != title)
+    window_.setTitle(sf::String::fromUtf8(title.begin(), title.end()));
+}
+
+/// SFML's own full screen takes a new window, and always the first monitor.
+void Window::set_fullscreen(bool fullscreen) {
+  if (std::exchange(fullscreen_, fullscreen) == fullscreen) return;
+  if (desktop_.ask_for_fullscreen(fullscreen)) return;
+  const sf::VideoMode screen = sf::VideoMode::getDesktopMode();
+  sf::IntRect place = before_fullscreen_;
+  if (fullscreen) {
+    before_fullscreen_ = {window_.getPosition(), sf::Vector2i(window_.getSize())};
+    place = {{0, 0}, sf::Vector2i(sf::Vector2u(screen.width, screen.height))};
+  }
+  window_.setPosition({place.left, place.top});
+  window_.setSize(sf::Vector2u(sf::Vector2i(place.width, place.height)));
+}
+
+Result<> Window::save_picture(const std::string& path) {
+  sf::Texture texture;
+  texture.create(window_.getSize().x, window_.getSize().y);
+  texture.update(window_);
+  const sf::Image blended = texture.copyToImage();
+  // Blending leaves the window's own opacity at any value, which a desktop ignores and a file not.
+  const std::size_t bytes = std::size_t{4} * blended.getSize().x * blended.getSize().y;
+  std::vector<sf::Uint8> pixels(blended.getPixelsPtr(), blended.getPixelsPtr() + bytes);
+  for (std::size_t i = 3; i < bytes; i += 4) pixels[i] = 255;
+  sf::Image image;
+  image.create(blended.getSize().x, blended.getSize().y, pixels.data());
+  if (image.saveToFile(path)) return Done{};
+  return Error{"cannot write " + printable(path)};
+}
+
+std::string new_file_name(const std::string& extension) {
+  const std::string stem = local_time_text(seconds_since_1970(), "boids-%Y%m%d-%H%M%S");
+  std::error_code failed;
+  for (int copy = 1;; ++copy) {
+    std::string name = stem;
+    if (copy > 1) name += "-" + std::to_string(copy);
+    const auto path = std::filesystem::absolute(name + extension, failed);
+    if (!std::filesystem::exists(path, failed)) return path;
+  }
+}
+
+}  // namespace boids::viewer

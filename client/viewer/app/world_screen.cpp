@@ -1,0 +1,140 @@
+#include "client/viewer/app/world_screen.hpp"
+
+#include <cmath>
+
+#include "client/viewer/ui/widgets.hpp"
+
+namespace boids::viewer {
+namespace {
+
+Vec2 pixel_at(int x, int y) { return {static_cast<float>(x), static_cast<float>(y)}; }
+
+}  // namespace
+
+WorldScreen::WorldScreen(ScreenContext& shared)
+    : context(shared), camera(shared.options.view), shows_controls_(!shared.options.hide_ui) {}
+
+bool WorldScreen::show(const std::vector<sf::Event>& events, Time now) {
+  scene_ = &scene_at(now);
+  arrange();
+  for (const sf::Event& event : events) handle(event);
+  arrange();
+  const Marks marks = act(now);
+  history.note(scene());
+
+  const Preferences& preferences = context.preferences;
+  const DrawContext frame{replica(), scene(), camera, preferences, marks, now};
+  if (replica().session.empty()) {
+    context.painter.paint_backdrop(context.target, preferences);
+  } else {
+    context.painter.paint(context.target, frame);
+  }
+  context.speaker.hear(scene(), replica(), preferences.mute ? 0 : preferences.volume / 100, now);
+
+  if (shows_controls_) show_controls(layout_);
+  const bool passing = show_overlay(frame);
+  if (shows_help) {
+    const auto [heading, own] = shortcuts();
+    shows_help = ui::show_help(heading, own);
+  }
+  return passing;
+}
+
+void WorldScreen::arrange() {
+  layout_ =
+      ui::Layout::of(ui::window_size(), shows_controls_, context.preferences.panel, has_tools());
+  if (replica().session.empty()) return;
+  const auto pixel = [this](Vec2 point) {
+    return Vec2{std::round(point.x * context.pixels_to_a_point),
+                std::round(point.y * context.pixels_to_a_point)};
+  };
+  // A point more, since the controls' edges are rounded another way.
+  const Vec2 overlap = shows_controls_ ? Vec2{1, 1} : Vec2{};
+  camera.set_viewport(replica().space(),
+                      {pixel(layout_.world.min - overlap), pixel(layout_.world.max + overlap)});
+}
+
+bool WorldScreen::show_overlay(const DrawContext& frame) {
+  const bool bare = context.options.hide_ui && !shows_controls_;
+  Rect area = layout_.world;
+  if (context.preferences.cursors && !bare)
+    ui::show_cursors(area, frame, context.pixels_to_a_point);
+  const bool has_notices = !bare && ui::show_notices(area, context.feed, frame.now);
+  if (const Banner said = banner(); !said.text.empty() && (said.is_trouble || shows_controls_))
+    area.min.y = ui::show_banner(area, said.text, said.is_trouble);
+  if (context.preferences.stats)
+    ui::show_stats(area, scene(), context.frames_per_second, traffic());
+  return has_notices || context.preferences.stats;
+}
+
+/// By position, because ImGui's own answer is a frame old, and a click can come with the move.
+bool WorldScreen::is_over_world(Vec2 pixel) const {
+  return layout_.world.contains(pixel * (1 / context.pixels_to_a_point)) && !shows_help &&
+         !replica().session.empty() && !context.is_modal;
+}
+
+void WorldScreen::handle(const sf::Event& event) {
+  const bool typing = ImGui::GetIO().WantTextInput;
+  if (event.type == sf::Event::KeyPressed) is_shortcut_ = event.key.control;
+  if (event.type == sf::Event::KeyPressed && !typing && !event.key.alt && !event.key.control) {
+    press(event.key);
+  } else if (event.type == sf::Event::TextEntered && !typing && !is_shortcut_) {
+    type(event.text.unicode);
+  } else if (event.type == sf::Event::MouseWheelScrolled) {
+    const auto& wheel = event.mouseWheelScroll;
+    if (wheel.wheel == sf::Mouse::VerticalWheel && is_over_world(pixel_at(wheel.x, wheel.y)))
+      camera.zoom(std::pow(1.2F, wheel.delta), pixel_at(wheel.x, wheel.y));
+  } else if (event.type == sf::Event::MouseMoved) {
+    const Vec2 pixel = pixel_at(event.mouseMove.x, event.mouseMove.y);
+    on_mouse(event, pixel, is_over_world(pixel));
+  } else if (event.type == sf::Event::MouseButtonPressed ||
+             event.type == sf::Event::MouseButtonReleased) {
+    const Vec2 pixel = pixel_at(event.mouseButton.x, event.mouseButton.y);
+    on_mouse(event, pixel, is_over_world(pixel));
+  } else if (event.type == sf::Event::MouseLeft || event.type == sf::Event::LostFocus) {
+    on_mouse(event, {}, false);
+  }
+}
+
+void WorldScreen::fit() {
+  camera.fit();
+  on_camera_moved();
+}
+
+void WorldScreen::press(const sf::Event::KeyEvent& key) {
+  using Keys = sf::Keyboard;
+  Preferences& preferences = context.preferences;
+  if (key.code >= Keys::Left && key.code <= Keys::Down) {
+    constexpr std::array<Vec2, 4> ways{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
+    camera.pan(ways[static_cast<std::size_t>(key.code - Keys::Left)] *
+               (camera.picture().size().y / 6));
+    on_camera_moved();
+  } else if (key.code == Keys::F) {
+    fit();
+  } else if (key.code == Keys::M) {
+    preferences.mute = !preferences.mute;
+  } else if (key.code == Keys::O) {
+    preferences.stats = !preferences.stats;
+  } else if (key.code == Keys::H || key.code == Keys::F1 ||
+             (key.code == Keys::Escape && shows_help)) {
+    shows_help = !shows_help;
+  } else if (key.code == Keys::Tab) {
+    shows_controls_ = !shows_controls_;
+    if (!shows_controls_) context.feed.tell("Tab brings the controls back");
+  } else {
+    on_key(key.code);
+  }
+}
+
+/// By the character and not the key, since keyboards put these in different places.
+void WorldScreen::type(char32_t character) {
+  if (character == '+' || character == '=' || character == '-') {
+    camera.zoom(character == '-' ? 1 / 1.4F : 1.4F, camera.picture().middle());
+  } else if (character == '?') {
+    shows_help = !shows_help;
+  } else {
+    on_character(character);
+  }
+}
+
+}  // namespace boids::viewer

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include <SFML/Window/Event.hpp>
+
+#include "client/viewer/app/options.hpp"
+#include "client/viewer/draw/painter.hpp"
+#include "client/viewer/feed.hpp"
+#include "client/viewer/history.hpp"
+#include "client/viewer/sound/speaker.hpp"
+#include "client/viewer/ui/help.hpp"
+#include "client/viewer/ui/layout.hpp"
+#include "client/viewer/ui/overlay.hpp"
+
+namespace boids::viewer {
+
+/// What all screens share. It outlives them.
+struct ScreenContext {
+  const Options& options;
+  net::Loop& loop;
+  sf::RenderTarget& target;
+  Preferences& preferences;
+  Painter& painter;
+  Speaker& speaker;
+  Feed& feed;
+  float pixels_to_a_point = 1;
+  double frames_per_second = 0;
+  /// A list is open, or a box is being typed in. This is from before the frame's input, since the
+  /// click that ends it is not meant for the world.
+  bool is_modal = false;
+};
+
+/// A world in the window: the camera and the input that moves it, the picture, the sound and the
+/// writing over it. A subclass says where the world comes from, and adds its controls.
+class WorldScreen {
+ public:
+  explicit WorldScreen(ScreenContext& shared);
+  virtual ~WorldScreen() = default;
+
+  /// Call often, also while no frame is drawn. Returns when the picture last had cause to change.
+  virtual Time update(Time now, bool is_seen) = 0;
+  /// Within a frame of the Gui: takes the events, and draws. True if something is shown that
+  /// changes by itself within seconds.
+  bool show(const std::vector<sf::Event>& events, Time now);
+
+  virtual std::string title() const = 0;
+  /// Set when the user wants to choose another session of this server.
+  std::optional<net::Url> left_for;
+
+ protected:
+  struct Banner {
+    std::string text;
+    bool is_trouble = false;
+  };
+
+  virtual const sdk::Replica& replica() const = 0;
+  virtual const sdk::Scene& scene_at(Time now) = 0;
+  /// Each frame, once the camera knows its room.
+  virtual Marks act(Time now) = 0;
+  virtual void show_controls(const ui::Layout& layout) = 0;
+  virtual bool has_tools() const = 0;
+  virtual Banner banner() const = 0;
+  virtual std::optional<ui::Traffic> traffic() const = 0;
+  virtual std::pair<std::string, ui::Shortcuts> shortcuts() const = 0;
+
+  /// Called for the keys and characters that this class has no use for.
+  virtual void on_key(sf::Keyboard::Key key) = 0;
+  virtual void on_character(char32_t character) = 0;
+  /// Any mouse event but the wheel's, and the loss of focus.
+  virtual void on_mouse(const sf::Event& event, Vec2 pixel, bool over_world) = 0;
+  /// The user has moved the camera by a key.
+  virtual void on_camera_moved() {}
+
+  /// The present frame's.
+  const sdk::Scene& scene() const { return *scene_; }
+  void fit();
+
+  ScreenContext& context;
+  Camera camera;
+  History history;
+  std::size_t tab = 0;
+  bool shows_help = false;
+
+ private:
+  void arrange();
+  void handle(const sf::Event& event);
+  bool is_over_world(Vec2 pixel) const;
+  void press(const sf::Event::KeyEvent& key);
+  void type(char32_t character);
+  bool show_overlay(const DrawContext& frame);
+
+  bool shows_controls_;
+  bool is_shortcut_ = false;  ///< The last key came with Ctrl, so its character means nothing.
+  ui::Layout layout_;
+  const sdk::Scene* scene_ = nullptr;
+};
+
+}  // namespace boids::viewer

@@ -1,0 +1,103 @@
+#include "client/viewer/draw/boid_geometry.hpp"
+
+#include <utility>
+
+#include "client/viewer/draw/sprites.hpp"
+#include "common/core/hash.hpp"
+
+namespace boids::viewer {
+namespace {
+
+constexpr float smallest_radius = 1.5F;
+constexpr std::uint64_t ticks_to_a_pose = 6;
+
+float true_radius(const sdk::Replica& replica, const Camera& camera,
+                  const Preferences& preferences) {
+  return replica.layout.boid_radius() * preferences.size * camera.scale();
+}
+
+/// By value, so that the compiler knows that writing a vertex changes neither.
+void add_sprites(Mesh& mesh, const sdk::Scene& scene, const Camera camera,
+                 const BoidColours colours, const std::array<const Poses*, max_species>& poses,
+                 float radius, float opacity) {
+  const Rect picture = camera.picture();
+  const Colour faint = palette::white.faded(opacity);
+  const auto beat = static_cast<std::uint32_t>(scene.tick / ticks_to_a_pose);
+  Vertex* out = mesh.room_for(3 * scene.boids.size());
+  for (const sdk::Body& boid : scene.boids) {
+    const Vec2 at = camera.to_screen(boid.at);
+    if (!picture.contains(at, sprite_reach * radius)) continue;
+    const Vec2 heading = heading_of(boid.velocity);
+    Colour colour = colours.of(boid, heading);
+    colour.a = faint.a;
+    const Vec2 ahead = heading * radius;
+    out = (*poses[boid.species])[(beat + boid.id) % 4].write(out, at, ahead, perpendicular(ahead),
+                                                             colour);
+  }
+  mesh.keep(out);
+}
+
+void add_streaks(Mesh& mesh, const sdk::Scene& scene, const Camera& camera,
+                 const BoidColours& colours, float radius, float ticks) {
+  const Rect picture = camera.picture();
+  const float width = std::max(0.4F * radius, 1.0F);
+  const std::uint64_t threshold = (std::uint64_t{BoidGeometry::max_streaks} << 32U) /
+                                  std::max<std::size_t>(scene.boids.size(), 1);
+  for (const sdk::Body& boid : scene.boids) {
+    if (mix32(~boid.id) >= threshold) continue;
+    const Vec2 at = camera.to_screen(boid.at);
+    if (!picture.contains(at, radius)) continue;
+    const Vec2 heading = heading_of(boid.velocity);
+    // A plain triangle, since the canvas is faint and a texture costs more than all the rest.
+    const Vec2 head = at - heading * (radius / 2);
+    const Vec2 aside = perpendicular(heading) * width;
+    const Vec2 tail = head - boid.velocity * (1.5F * ticks * camera.scale()) - heading * width;
+    const Colour colour = colours.of(boid, heading);
+    mesh.add({{head + aside, colour}, {head - aside, colour}, {tail, colour}});
+  }
+}
+
+}  // namespace
+
+float drawn_radius(const sdk::Replica& replica, const Camera& camera,
+                   const Preferences& preferences) {
+  return std::max(true_radius(replica, camera, preferences), smallest_radius);
+}
+
+v1::Species::Shape drawn_shape(const sdk::Replica& replica, std::size_t species,
+                               const Preferences& preferences) {
+  if (preferences.shape != 0) return static_cast<v1::Species::Shape>(preferences.shape);
+  return std::cmp_less(species, replica.layout.species_size())
+             ? replica.layout.species(static_cast<int>(species)).shape()
+             : v1::Species::SHAPE_ARROW;
+}
+
+void BoidGeometry::build(const sdk::Scene& scene, const sdk::Replica& replica, const Camera& camera,
+                         const Preferences& preferences, float ticks) {
+  sprites.clear();
+  streaks.clear();
+  strings.clear();
+  const BoidColours colours(replica, scene, preferences);
+  if (preferences.strings > 0) strings.build(scene.boids, camera, preferences.strings, colours);
+
+  const float radius = drawn_radius(replica, camera, preferences);
+  const float size = true_radius(replica, camera, preferences) / smallest_radius;
+  const Rect world = camera.to_screen({{}, {replica.layout.width(), replica.layout.height()}});
+  const Rect covered = camera.picture().within(world);
+  // A flock that hovers about the limit keeps the look that it has.
+  const bool crowded = scene.boids.size() > max_small_boids - (is_misty ? max_small_boids / 4 : 0);
+  is_misty = preferences.boids && crowded && size < 0.7F && !covered.empty();
+  if (is_misty) {
+    mist.build(scene.boids, camera, covered, colours);
+    return;
+  }
+  if (preferences.trails > 0 && ticks > 0)
+    add_streaks(streaks, scene, camera, colours, radius, ticks);
+  if (!preferences.boids) return;
+  std::array<const Poses*, max_species> poses{};
+  for (std::size_t i = 0; i < poses.size(); ++i)
+    poses[i] = &poses_of(drawn_shape(replica, i, preferences));
+  add_sprites(sprites, scene, camera, colours, poses, radius, std::clamp(size, 0.6F, 1.0F));
+}
+
+}  // namespace boids::viewer

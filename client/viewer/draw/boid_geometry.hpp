@@ -1,0 +1,35 @@
+#pragma once
+
+#include "client/viewer/draw/mist.hpp"
+#include "client/viewer/draw/strings.hpp"
+
+namespace boids::viewer {
+
+/// All that a frame draws of the boids, ready for the draw calls. Building it needs no graphics
+/// card.
+struct BoidGeometry {
+  /// With more boids than this, and each smaller than a pixel or so, they become mist.
+  static constexpr std::size_t max_small_boids = 20'000;
+  /// In a larger flock only a sample leaves trails.
+  static constexpr std::size_t max_streaks = 12'000;
+
+  /// `ticks` have passed since the frame before.
+  void build(const sdk::Scene& scene, const sdk::Replica& replica, const Camera& camera,
+             const Preferences& preferences, float ticks);
+
+  Mesh sprites;
+  /// The way that each boid has come since the frame before, for its trail.
+  Mesh streaks;
+  Strings strings;
+  bool is_misty = false;
+  Mist mist;
+};
+
+/// In pixels. Below a certain size a boid is drawn fainter, not smaller, so that it does not
+/// flicker.
+float drawn_radius(const sdk::Replica& replica, const Camera& camera,
+                   const Preferences& preferences);
+v1::Species::Shape drawn_shape(const sdk::Replica& replica, std::size_t species,
+                               const Preferences& preferences);
+
+}  // namespace boids::viewer

@@ -1,0 +1,217 @@
+#include "client/viewer/input/tool_controller.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "client/viewer/input/picking.hpp"
+#include "common/wire/messages.hpp"
+
+namespace boids::viewer {
+namespace {
+
+constexpr float drag_pixels = 5;
+constexpr float pick_pixels = 24;
+constexpr float eraser_pixels = 36;
+constexpr float usual_circle_pixels = 40;
+constexpr std::uint32_t boids_per_spawn = 8;
+/// A quick stroke is thinned to this many requests for each snapshot interval.
+constexpr std::size_t max_dabs_at_once = 3;
+
+Vec2 brought_inside(const Space& space, Vec2 point) {
+  return {std::clamp(point.x, 0.0F, space.width), std::clamp(point.y, 0.0F, space.height)};
+}
+
+}  // namespace
+
+bool ToolController::may_use(Tool tool) const {
+  return tool == Tool::inspect || remote_.replica().may_play() || remote_.replica().session.empty();
+}
+
+void ToolController::choose(Tool tool) {
+  if (!may_use(tool)) {
+    remote_.feed().warn(why_not_play(remote_.replica()));
+    return;
+  }
+  let_go();
+  tool_ = tool;
+}
+
+void ToolController::let_go() {
+  gesture_.reset();
+  stroke_.clear();
+  leader_ = 0;
+}
+
+void ToolController::press(bool main_button, Vec2 pixel, const sdk::Scene& scene) {
+  pixel_ = pixel;
+  over_world_ = true;
+  if (gesture_) return;
+  gesture_ = Gesture{main_button, pixel, point()};
+  if (uses(Tool::spawn) || uses(Tool::erase)) stroke_.push_back(point());
+  if (uses(Tool::move))
+    gesture_->held =
+        nearest_thing(remote_.replica(), scene, point(), pick_pixels / camera_.scale());
+}
+
+void ToolController::move(Vec2 pixel, bool over_world) {
+  const Vec2 moved = pixel - std::exchange(pixel_, pixel);
+  over_world_ = over_world;
+  if (!gesture_) return;
+  gesture_->is_drag = gesture_->is_drag || length(pixel - gesture_->start_pixel) > drag_pixels;
+  if (!gesture_->is_drag) return;
+  if (!gesture_->main_button || uses(Tool::inspect) || (uses(Tool::move) && !gesture_->held)) {
+    follower_.follows = false;
+    camera_.pan(moved);
+  } else if (uses(Tool::erase) && over_world) {
+    // A quick pointer jumps, and what it jumped over goes too.
+    for (int left = static_cast<int>(length(moved) / eraser_pixels); left > 0; --left)
+      stroke_.push_back(
+          camera_.to_world(pixel - unit(moved) * (static_cast<float>(left) * eraser_pixels)));
+    stroke_.push_back(point());
+  } else if (gesture_->held || (uses(Tool::spawn) && over_world)) {
+    stroke_.push_back(point());
+  }
+}
+
+void ToolController::release(bool main_button, const sdk::Scene& scene) {
+  if (!gesture_ || gesture_->main_button != main_button) return;
+  if (const auto draft = drafted()) {
+    if (gesture_->held) {
+      pending_.move(*draft);
+    } else if (remote_.replica().space().contains(wire::from_wire(draft->at()))) {
+      pending_.place(*draft);
+    } else {
+      remote_.feed().warn("That is outside the world, which is the lighter part of the sky");
+    }
+    stroke_.clear();
+  } else if (!gesture_->is_drag) {
+    click(scene);
+  }
+  send_stroke(scene);
+  gesture_.reset();
+}
+
+void ToolController::click(const sdk::Scene& scene) {
+  const float reach = pick_pixels / camera_.scale();
+  if (!gesture_->main_button) {
+    if (const auto thing = nearest_thing(remote_.replica(), scene, point(), reach))
+      pending_.remove(*thing);
+  } else if (uses(Tool::wall)) {
+    remote_.feed().tell("Hold the button down and drag to draw a wall");
+  } else if (uses(Tool::pilot)) {
+    toggle_piloting(scene);
+  } else if (uses(Tool::inspect)) {
+    if (const sdk::Body* const boid = nearest_body(scene.boids, point(), 2 * reach)) {
+      follower_.pick(boid->id);
+    } else {
+      follower_.drop();
+    }
+  }
+}
+
+/// The thing that letting go of the button would place or move.
+std::optional<v1::Thing> ToolController::drafted() const {
+  if (!gesture_ || !gesture_->main_button) return std::nullopt;
+  const Space space = remote_.replica().space();
+  const Vec2 here = brought_inside(space, point());
+  if (uses(Tool::predator)) return thing_at(v1::Thing::KIND_PREDATOR, point());
+  if (uses(Tool::lightbulb)) return thing_at(v1::Thing::KIND_LIGHTBULB, point());
+  if (uses(Tool::circle)) {
+    v1::Thing circle = thing_at(v1::Thing::KIND_CIRCLE, gesture_->start);
+    circle.set_radius(gesture_->is_drag
+                          ? std::max(length(point() - gesture_->start), 2 / camera_.scale())
+                          : usual_circle_pixels / camera_.scale());
+    return circle;
+  }
+  if (!gesture_->is_drag) return std::nullopt;
+  if (uses(Tool::wall)) {
+    v1::Thing wall = thing_at(v1::Thing::KIND_WALL, brought_inside(space, gesture_->start));
+    *wall.mutable_to() = wire::to_wire(here);
+    return wall;
+  }
+  if (!uses(Tool::move) || !gesture_->held) return std::nullopt;
+  v1::Thing moved = *gesture_->held;
+  const Vec2 from = wire::from_wire(moved.at());
+  const Vec2 span = moved.has_to() ? wire::from_wire(moved.to()) - from : Vec2{};
+  const Vec2 wanted = from + point() - gesture_->start;
+  const Vec2 at = brought_inside(space, brought_inside(space, wanted + span) - span);
+  *moved.mutable_at() = wire::to_wire(at);
+  if (moved.has_to()) *moved.mutable_to() = wire::to_wire(at + span);
+  return moved;
+}
+
+void ToolController::toggle_piloting(const sdk::Scene& scene) {
+  if (std::exchange(leader_, 0) != 0) return;
+  if (const sdk::Body* const leader = nearest_body(scene.leaders, point())) {
+    leader_ = leader->id;
+    return;
+  }
+  pending_.place(thing_at(v1::Thing::KIND_LEADER, point()), [this](const Result<v1::Reply>& reply) {
+    if (reply && !reply->things().things().empty() && tool() == Tool::pilot)
+      leader_ = reply->things().things(0).id();
+  });
+}
+
+void ToolController::update(const sdk::Scene& scene, Time now) {
+  if (!remote_.replica().can_single_out(species)) species.clear();
+  if (scene.leaders.empty() && pending_.previews().empty()) leader_ = 0;
+  pending_.forget_shown(scene, now);
+  remote_.set_cursor(cursor());
+  if (now < last_sent_ + snapshot_interval) return;
+  // A button that is held still goes on pouring or erasing.
+  if (stroke_.empty() && over_world_ && (uses(Tool::spawn) || uses(Tool::erase)))
+    stroke_.push_back(point());
+  if (!stroke_.empty()) last_sent_ = now;
+  send_stroke(scene);
+}
+
+void ToolController::send_stroke(const sdk::Scene& scene) {
+  if (uses(Tool::move)) {
+    const auto draft = drafted();
+    if (!draft || stroke_.empty() || std::exchange(move_is_unanswered_, true)) return;
+    pending_.move(*draft, [this](const Result<v1::Reply>&) { move_is_unanswered_ = false; });
+  } else {
+    const Space space = remote_.replica().space();
+    std::erase_if(stroke_, [&](Vec2 at) { return !space.contains(at); });
+    const std::size_t dabs = std::min(stroke_.size(), max_dabs_at_once);
+    for (std::size_t i = 1; i <= dabs; ++i) {
+      const Vec2 at = stroke_[stroke_.size() * i / dabs - 1];
+      if (uses(Tool::spawn)) pending_.spawn(at, boids_per_spawn, species);
+      if (uses(Tool::erase)) erase_at(at, scene);
+    }
+  }
+  stroke_.clear();
+}
+
+void ToolController::erase_at(Vec2 at, const sdk::Scene& scene) {
+  const float radius = eraser_pixels / camera_.scale();
+  if (const auto thing = nearest_thing(remote_.replica(), scene, at, radius))
+    pending_.remove(*thing);
+  // Each erasure is an event for everyone, so none is sent for empty sky.
+  if (scene.boids.size() < scene.boids_in_view || nearest_body(scene.boids, at, radius) != nullptr)
+    pending_.erase(at, radius);
+}
+
+std::vector<EditPreview> ToolController::previews() const {
+  std::vector<EditPreview> all = pending_.previews();
+  const auto draft = drafted();
+  if (!draft) return all;
+  if (draft->id() != 0)
+    std::erase_if(all, [&](const EditPreview& each) { return each.thing.id() == draft->id(); });
+  all.push_back({EditPreview::Kind::place, *draft});
+  return all;
+}
+
+std::optional<v1::Cursor> ToolController::cursor() const {
+  if (!over_world_) return std::nullopt;
+  v1::Cursor cursor;
+  *cursor.mutable_at() = wire::to_wire(point());
+  if (tool() == Tool::scare) cursor.set_mode(v1::Cursor::MODE_SCARE);
+  if (tool() == Tool::lure) cursor.set_mode(v1::Cursor::MODE_LURE);
+  if (tool() == Tool::pilot) cursor.set_leader(leader_);
+  return cursor;
+}
+
+float ToolController::brush_radius() const { return tool() == Tool::erase ? eraser_pixels : 0; }
+
+}  // namespace boids::viewer

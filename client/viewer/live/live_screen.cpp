@@ -1,0 +1,171 @@
+#include "client/viewer/live/live_screen.hpp"
+
+#include "client/viewer/app/window.hpp"
+#include "client/viewer/ui/bars.hpp"
+#include "client/viewer/ui/panel.hpp"
+#include "client/viewer/ui/tabs.hpp"
+#include "client/viewer/ui/widgets.hpp"
+#include "common/wire/messages.hpp"
+
+namespace boids::viewer {
+namespace {
+
+constexpr std::size_t inspect_tab = 4;
+constexpr int noticeable_silence_seconds = 2;
+
+}  // namespace
+
+LiveScreen::LiveScreen(ScreenContext& shared, const sdk::Client::Options& client)
+    : WorldScreen(shared),
+      remote_(shared.loop, client, shared.feed, shared.options.delay),
+      follower_(remote_),
+      controller_(remote_, camera, follower_) {}
+
+Time LiveScreen::update(Time now, bool is_seen) {
+  const sdk::Client& client = remote_.client();
+  remote_.update(now);
+  if (client.connected() && !std::exchange(is_remembered_, true))
+    context.preferences.visited(client.url().text());
+  if (!is_seen) remote_.set_cursor(std::nullopt);
+  if (!is_seen && !remote_.is_recording()) {
+    // Nobody is looking, so the server need not send the flock, nor this window decode it.
+    v1::View nothing;
+    nothing.set_budget(1);
+    remote_.set_view(nothing);
+  }
+  if (const double seconds = to_seconds(now - counted_at_); seconds >= 1) {
+    const std::uint64_t bytes = client.bytes_received();
+    bytes_per_second_ = static_cast<double>(bytes - std::min(bytes, counted_bytes_)) / seconds;
+    // A server answers our questions about its clock even while its world is paused.
+    silent_seconds_ = client.connected() && bytes == counted_bytes_ ? silent_seconds_ + 1 : 0;
+    if (silent_seconds_ == noticeable_silence_seconds) last_busy_ = now;
+    counted_bytes_ = bytes;
+    counted_at_ = now;
+  }
+  return std::max(remote_.last_news() + context.options.delay.value_or(Duration()), last_busy_);
+}
+
+Marks LiveScreen::act(Time now) {
+  if (replica().session.empty()) return {};
+  follower_.update(scene(), camera);
+  if (follower_.shown() && std::exchange(shown_pick_, follower_.turn()) != follower_.turn())
+    tab = inspect_tab;
+  controller_.update(scene(), now);
+  const Rect seen = camera.seen();
+  remote_.set_view(view_predictor_.view(seen.min, seen.max, camera.scale(), now));
+  Marks marks{controller_.previews(), controller_.cursor(), controller_.brush_radius(),
+              follower_.shown()};
+  if (!marks.previews.empty() || controller_.is_pressed()) last_busy_ = now;
+  return marks;
+}
+
+void LiveScreen::show_controls(const ui::Layout& layout) {
+  Preferences& preferences = context.preferences;
+  const ui::BarAction action = ui::show_top_bar(layout.top, remote_, scene(), preferences);
+  if (action == ui::BarAction::leave) left_for = remote_.client().url();
+  if (action == ui::BarAction::fit) fit();
+  if (action == ui::BarAction::record) toggle_recording();
+  if (action == ui::BarAction::help) shows_help = true;
+  ui::show_toolbar(layout.tools, remote_, controller_);
+  ui::show_hint(layout.bottom, replica(), controller_);
+  if (layout.panel.empty()) return;
+  const bool has_world = !replica().session.empty();
+  ui::show_panel(layout.panel,
+                 {{"Rules",
+                   [&] {
+                     if (has_world) rules_.show(remote_);
+                   }},
+                  {"People",
+                   [&] {
+                     if (has_world) people_.show(remote_);
+                   }},
+                  {"Look", [&] { ui::show_look_tab(preferences); }},
+                  {"Plots", [&] { ui::show_plots_tab(history, replica()); }},
+                  {"Inspect", [&] { ui::show_inspect_tab(follower_, replica(), preferences); }}},
+                 tab);
+}
+
+WorldScreen::Banner LiveScreen::banner() const {
+  const sdk::Client& client = remote_.client();
+  if (!client.connected()) {
+    std::string outlook = client.gave_up() ? "\n" : "\nTrying again… ";
+    if (client.gave_up() || (replica().session.empty() && !context.options.hide_ui))
+      outlook += "The arrow at the top left leads back.";
+    const bool failed = !client.trouble().empty();
+    return {trouble_in_plain_words(client) + (failed ? outlook : ""), failed};
+  }
+  if (silent_seconds_ >= noticeable_silence_seconds && client.bytes_received() == counted_bytes_)
+    return {"The server has gone quiet. Waiting for it…", true};
+  if (replica().pace.frozen())
+    return {"The server has lost touch with its cluster. The flock flies on when it is back.",
+            true};
+  if (replica().pace.paused()) return {"Paused"};
+  if (!replica().may_play()) return {why_not_play(replica())};
+  if (replica().pace.overloaded())
+    return {"The server is overloaded, so the world runs in slow motion"};
+  return {};
+}
+
+std::optional<ui::Traffic> LiveScreen::traffic() const {
+  if (!remote_.client().connected()) return std::nullopt;
+  return ui::Traffic{remote_.clock().round_trip().value_or(Duration()), bytes_per_second_};
+}
+
+std::pair<std::string, ui::Shortcuts> LiveScreen::shortcuts() const {
+  ui::Shortcuts all;
+  for (const ToolInfo& tool : tools) all.emplace_back(std::string{tool.key}, tool.name);
+  all.insert(all.end(), {{"1 to 8, 0", "Spawn one species, or all"},
+                         {"Right-click", "Remove a placed thing"},
+                         {"N", "Follow a random boid"},
+                         {"Esc", "Let go of it"},
+                         {".", "Run one tick"},
+                         {"R", "Record to a file"}});
+  return {"Tools", all};
+}
+
+void LiveScreen::on_key(sf::Keyboard::Key key) {
+  for (const ToolInfo& tool : tools) {
+    if (key == sf::Keyboard::A + (tool.key - 'A')) controller_.choose(tool.tool);
+  }
+  if (key == sf::Keyboard::Space) remote_.toggle_pause();
+  if (key == sf::Keyboard::R) toggle_recording();
+  if (key == sf::Keyboard::N) follower_.pick(std::nullopt);
+  if (key == sf::Keyboard::Escape) {
+    controller_.let_go();
+    follower_.drop();
+  }
+}
+
+void LiveScreen::toggle_recording() {
+  if (remote_.is_recording()) {
+    remote_.stop_recording();
+  } else {
+    remote_.start_recording(new_file_name(".boids"));
+  }
+}
+
+void LiveScreen::on_character(char32_t character) {
+  if (character == '.') remote_.step();
+  if (character == '[' || character == ']')
+    remote_.set_speed(ui::next_speed(wire::speed_of(replica().policy), character == ']' ? 1 : -1));
+  const int number = static_cast<int>(character) - '0';
+  if (number < 0 || number > replica().layout.species_size()) return;
+  controller_.choose(Tool::spawn);
+  controller_.species = number == 0 ? "" : replica().layout.species(number - 1).name();
+}
+
+void LiveScreen::on_mouse(const sf::Event& event, Vec2 pixel, bool over_world) {
+  if (event.type == sf::Event::MouseMoved) {
+    controller_.move(pixel, over_world);
+  } else if (event.type == sf::Event::MouseButtonPressed) {
+    if (over_world) controller_.press(event.mouseButton.button == sf::Mouse::Left, pixel, scene());
+  } else if (event.type == sf::Event::MouseButtonReleased) {
+    controller_.release(event.mouseButton.button == sf::Mouse::Left, scene());
+  } else if (event.type == sf::Event::LostFocus) {
+    controller_.let_go();  // The release will go to another window.
+  } else {
+    controller_.leave();
+  }
+}
+
+}  // namespace boids::viewer

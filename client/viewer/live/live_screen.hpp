@@ -1,0 +1,51 @@
+#pragma once
+
+#include "client/sdk/view_predictor.hpp"
+#include "client/viewer/app/world_screen.hpp"
+#include "client/viewer/input/tool_controller.hpp"
+#include "client/viewer/ui/people.hpp"
+#include "client/viewer/ui/rules.hpp"
+
+namespace boids::viewer {
+
+/// A session on a server, with the tools and the panel to steer it.
+class LiveScreen final : public WorldScreen {
+ public:
+  LiveScreen(ScreenContext& shared, const sdk::Client::Options& client);
+
+  Time update(Time now, bool is_seen) override;
+  std::string title() const override { return remote_.client().url().text(); }
+
+ private:
+  const sdk::Replica& replica() const override { return remote_.replica(); }
+  const sdk::Scene& scene_at(Time now) override { return remote_.scene_at(now); }
+  Marks act(Time now) override;
+  void show_controls(const ui::Layout& layout) override;
+  bool has_tools() const override { return true; }
+  Banner banner() const override;
+  std::optional<ui::Traffic> traffic() const override;
+  std::pair<std::string, ui::Shortcuts> shortcuts() const override;
+  void on_key(sf::Keyboard::Key key) override;
+  void on_character(char32_t character) override;
+  void on_mouse(const sf::Event& event, Vec2 pixel, bool over_world) override;
+  void on_camera_moved() override { follower_.follows = false; }
+
+  void toggle_recording();
+
+  RemoteSession remote_;
+  BoidFollower follower_;
+  ToolController controller_;
+  sdk::ViewPredictor view_predictor_;
+  ui::RulesTab rules_;
+  ui::PeopleTab people_;
+  bool is_remembered_ = false;
+  std::uint64_t shown_pick_ = 0;
+  Time last_busy_{};
+
+  Time counted_at_{};
+  std::uint64_t counted_bytes_ = 0;
+  double bytes_per_second_ = 0;
+  int silent_seconds_ = 0;
+};
+
+}  // namespace boids::viewer

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <vector>
+
+#include "client/viewer/live/edit_preview.hpp"
+#include "client/viewer/live/remote_session.hpp"
+
+namespace boids::viewer {
+
+/// Sends this user's changes to the world, and keeps a sketch of each that does not show yet.
+class PendingEdits {
+ public:
+  /// Past this, a stroke skips parts until the server has caught up.
+  static constexpr std::size_t max_previews = 120;
+
+  explicit PendingEdits(RemoteSession& remote) : remote_(remote) {}
+
+  void spawn(Vec2 at, std::uint32_t count, const std::string& species);
+  void erase(Vec2 at, float radius);
+  void place(const v1::Thing& thing, sdk::Client::OnReply then = {});
+  /// To where `thing` says.
+  void move(const v1::Thing& thing, sdk::Client::OnReply then = {});
+  void remove(const v1::Thing& thing);
+
+  /// Call each frame.
+  void forget_shown(const sdk::Scene& scene, Time now);
+  const std::vector<EditPreview>& previews() const { return previews_; }
+
+ private:
+  void send(const v1::Request& request, EditPreview preview, sdk::Client::OnReply then = {});
+
+  RemoteSession& remote_;
+  std::vector<EditPreview> previews_;
+  std::uint64_t last_number_ = 0;
+};
+
+v1::Thing thing_at(v1::Thing::Kind kind, Vec2 at);
+
+}  // namespace boids::viewer

@@ -1,0 +1,179 @@
+#include "client/viewer/live/remote_session.hpp"
+
+#include <cstdio>
+#include <utility>
+
+#include "common/core/text.hpp"
+#include "common/wire/messages.hpp"
+
+namespace boids::viewer {
+namespace {
+
+void log_line(const std::string& text) { std::fprintf(stderr, "%s\n", text.c_str()); }
+
+}  // namespace
+
+std::string trouble_in_plain_words(const sdk::Client& client) {
+  const std::string& trouble = client.trouble();
+  const net::Address& address = client.url().address;
+  if (trouble.empty()) return "Waiting for " + address.text() + "…";
+  if (trouble.ends_with("Connection refused") &&
+      trouble.find(address.text()) != std::string::npos) {
+    return "Nothing answers at " + address.text() +
+           ". Check the address, and that boids-server is running there.";
+  }
+  if (trouble.find("Host not found") != std::string::npos &&
+      trouble.find(address.text()) != std::string::npos)
+    return "No computer is called " + address.host + ". Check the spelling, and your network.";
+  // The server's own reason says it all.
+  if (const std::size_t colon = trouble.find(": "); client.gave_up() && colon != std::string::npos)
+    return "Not connected" + trouble.substr(colon) + ".";
+  return static_cast<char>(std::toupper(trouble.front())) + trouble.substr(1) + ".";
+}
+
+std::string why_not_play(const sdk::Replica& replica) {
+  if (replica.you.role() == v1::ROLE_WATCH) return "Your invite is only for watching";
+  return replica.may_play() ? "An admin has locked the rules" : "An admin has locked the session";
+}
+
+RemoteSession::RemoteSession(net::Loop& loop, const sdk::Client::Options& options, Feed& feed,
+                             std::optional<Duration> delay)
+    : feed_(feed), delay_(delay), client_(loop, options, callbacks()), clock_(loop, client_) {}
+
+sdk::Client::Callbacks RemoteSession::callbacks() {
+  return {
+      .on_welcome = [this] { on_welcome(); },
+      .on_event =
+          [this](const v1::Event& event) {
+            last_news_ = Clock::now();
+            sequence_ = event.sequence();
+            feed_.add(event);
+            if (recorder_) recorder_->add(event);
+          },
+      .on_snapshot =
+          [this](const v1::Snapshot& snapshot) {
+            if (recorder_) recorder_->add(snapshot, replica(), client_.picture(), Clock::now());
+          },
+      .on_scene =
+          [this](const Result<sdk::Scene*>& scene) {
+            last_news_ = Clock::now();
+            if (scene) {
+              playback_.add(std::move(**scene), last_news_);
+            } else {
+              feed_.warn(scene.error().message);
+            }
+          },
+  };
+}
+
+void RemoteSession::on_welcome() {
+  playback_.clear();
+  clock_.restart();
+  if (recorder_) recorder_->add_welcome();
+  log_line("connected to " + client_.url().text());
+  v1::Request request;
+  request.mutable_list_scenarios();
+  ask_quietly(request, [this](const Result<v1::Reply>& reply) {
+    if (reply) scenarios_ = reply->scenarios();
+  });
+}
+
+const sdk::Scene& RemoteSession::scene_at(Time now) {
+  if (const auto offset = clock().offset(); offset && delay_)
+    playback_.keep_step(*offset + *delay_);
+  return playback_.scene_at(now, replica().space());
+}
+
+void RemoteSession::ask(const v1::Request& request, sdk::Client::OnReply then) {
+  ask_quietly(request, [this, then = std::move(then)](const Result<v1::Reply>& reply) {
+    if (!reply) feed_.warn(reply.error().message);
+    if (reply && !reply->advice().empty()) feed_.warn(printable(reply->advice()));
+    if (then) then(reply);
+  });
+}
+
+void RemoteSession::ask_quietly(const v1::Request& request, sdk::Client::OnReply then) {
+  client_.send(request, [this, then = std::move(then)](const Result<v1::Reply>& reply) {
+    last_news_ = Clock::now();
+    then(reply);
+  });
+}
+
+void RemoteSession::toggle_pause() {
+  v1::Request request;
+  if (replica().pace.paused()) {
+    request.mutable_resume();
+  } else {
+    request.mutable_pause();
+  }
+  ask(request);
+}
+
+void RemoteSession::step() {
+  v1::Request request;
+  request.mutable_step()->set_ticks(1);
+  ask(request);
+}
+
+void RemoteSession::set_speed(double speed) {
+  v1::Request request;
+  request.mutable_configure()->set_speed(speed);
+  ask(request);
+}
+
+void RemoteSession::start_recording(const std::string& path) {
+  auto started = client_.connected() ? recording::Recorder::start(path, false, replica())
+                                     : Error{"There is nothing to record without a connection"};
+  if (!started) {
+    feed_.warn(started.error().message);
+    return;
+  }
+  recorder_ = std::move(*started);
+  client_.ask_for_keyframe();  // Or a paused world would send nothing.
+  feed_.tell("Recording what this window shows; R stops it");
+}
+
+void RemoteSession::stop_recording() {
+  const auto recorder = std::exchange(recorder_, nullptr);
+  if (const auto finished = recorder->finish(Clock::now())) {
+    feed_.tell("Saved " + printable(recorder->path()));
+  } else {
+    feed_.warn("The recording ends early: " + finished.error().message);
+  }
+  last_news_ = Clock::now();
+}
+
+const v1::Value* RemoteSession::value(const std::string& key) const {
+  for (const auto* values : {&unsent_edits_, &unanswered_edits_, &replica().settings}) {
+    if (const auto found = values->find(key); found != values->end()) return &found->second;
+  }
+  return nullptr;
+}
+
+void RemoteSession::edit(const std::string& key, const v1::Value& value) {
+  unsent_edits_[key] = value;
+}
+
+void RemoteSession::update(Time now) {
+  if (recorder_ && recorder_->failure()) stop_recording();
+  if (client_.trouble() != logged_trouble_) {
+    logged_trouble_ = client_.trouble();
+    last_news_ = now;
+    if (!logged_trouble_.empty())
+      log_line(logged_trouble_ + (client_.gave_up() ? "" : "; trying again"));
+  }
+  if (unsent_edits_.empty() || !unanswered_edits_.empty() ||
+      now < last_edit_sent_ + snapshot_interval)
+    return;
+  unanswered_edits_ = std::exchange(unsent_edits_, {});
+  last_edit_sent_ = now;
+  v1::Request request;
+  for (const auto& [key, edited] : unanswered_edits_) {
+    v1::Setting& setting = *request.mutable_set()->add_settings();
+    setting.set_key(key);
+    *setting.mutable_value() = edited;
+  }
+  ask(request, [this](const Result<v1::Reply>&) { unanswered_edits_.clear(); });
+}
+
+}  // namespace boids::viewer

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "client/recording/recorder.hpp"
+#include "client/sdk/client.hpp"
+#include "client/sdk/playback.hpp"
+#include "client/sdk/server_clock.hpp"
+#include "client/viewer/feed.hpp"
+
+namespace boids::viewer {
+
+/// Why a client is not connected, for someone who has read no manual.
+std::string trouble_in_plain_words(const sdk::Client& client);
+
+/// For a member that may not play, or may not change the rules.
+std::string why_not_play(const sdk::Replica& replica);
+
+/// The session as this window knows it, and the way to ask it for changes.
+class RemoteSession {
+ public:
+  /// With `delay` it keeps step with other viewers that have the same.
+  RemoteSession(net::Loop& loop, const sdk::Client::Options& options, Feed& feed,
+                std::optional<Duration> delay);
+
+  const sdk::Client& client() const { return client_; }
+  const sdk::Replica& replica() const { return client_.replica(); }
+  const sdk::ClockEstimate& clock() const { return clock_.estimate(); }
+  const v1::Scenarios& scenarios() const { return scenarios_; }
+  Feed& feed() { return feed_; }
+  const sdk::Scene& scene_at(Time now);
+  /// Of the latest event.
+  std::uint64_t sequence() const { return sequence_; }
+  /// When anything last came that could change the picture.
+  Time last_news() const { return last_news_; }
+
+  /// A refusal goes to the feed. `then` is called after any answer.
+  void ask(const v1::Request& request, sdk::Client::OnReply then = {});
+  /// The same, but a refusal is left to `then`.
+  void ask_quietly(const v1::Request& request, sdk::Client::OnReply then);
+  void toggle_pause();
+  void step();
+  void set_speed(double speed);
+  void set_cursor(const std::optional<v1::Cursor>& cursor) { client_.set_cursor(cursor); }
+  void set_view(const v1::View& view) { client_.set_view(view); }
+
+  /// Of what this window is sent. The feed says where it goes, and what went wrong.
+  void start_recording(const std::string& path);
+  void stop_recording();
+  bool is_recording() const { return recorder_ != nullptr; }
+
+  /// Our own edit while it is on its way, and otherwise the server's value. Null if there is none.
+  const v1::Value* value(const std::string& key) const;
+  void edit(const std::string& key, const v1::Value& value);
+
+  /// Call often. Sends the newest edits, so a drag costs one request per snapshot at most.
+  void update(Time now);
+
+ private:
+  sdk::Client::Callbacks callbacks();
+  void on_welcome();
+
+  Feed& feed_;
+  std::optional<Duration> delay_;
+  sdk::Playback playback_;
+  v1::Scenarios scenarios_;
+  std::uint64_t sequence_ = 0;
+  Time last_news_{};
+  std::map<std::string, v1::Value> unsent_edits_;
+  std::map<std::string, v1::Value> unanswered_edits_;
+  Time last_edit_sent_{};
+  std::string logged_trouble_;
+  std::unique_ptr<recording::Recorder> recorder_;
+  sdk::Client client_;
+  sdk::ServerClock clock_;
+};
+
+}  // namespace boids::viewer

@@ -1,0 +1,198 @@
+#include "server/directory/loaded_sessions.hpp"
+
+#include <utility>
+
+#include <spdlog/spdlog.h>
+
+#include "common/core/text.hpp"
+#include "server/directory/launch.hpp"
+
+namespace boids::directory {
+namespace {
+
+constexpr Duration poll_interval = std::chrono::milliseconds(500);
+constexpr Duration longest_healthy_silence = std::chrono::seconds(5);
+
+}  // namespace
+
+v1::SessionInfo summary_of(const session::Runner& runner) {
+  const session::PublishedState record = runner.latest();
+  v1::SessionInfo info = session::summary_of(runner.name(), record.stage, record.state->policy());
+  *info.mutable_members() = record.state->members();
+  return info;
+}
+
+LoadedSessions::LoadedSessions(net::Loop& loop, store::Archive& archive, Settings settings,
+                               Slept slept)
+    : loop_(loop),
+      archive_(archive),
+      settings_(settings),
+      slept_(std::move(slept)),
+      timer_(loop),
+      background_(loop) {
+  poll();
+}
+
+LoadedSessions::~LoadedSessions() {
+  for (const Handle& runner : awake()) runner->stop();
+}
+
+std::map<std::string, std::shared_ptr<session::Lease>> LoadedSessions::leases() const {
+  std::map<std::string, std::shared_ptr<session::Lease>> all;
+  for (const auto& [name, entry] : entries_) all[name] = entry.lease;
+  return all;
+}
+
+void LoadedSessions::open(const std::string& name, std::shared_ptr<session::Lease> lease,
+                          OnLoaded then) {
+  if (closed_) {
+    then(Error{"the server is shutting down", "", Error::Code::unavailable});
+    return;
+  }
+  const auto [found, is_new] = entries_.try_emplace(name, Entry{lease});
+  Entry& entry = found->second;
+  entry.last_used = Clock::now();
+  if (std::exchange(entry.sleep_attempt, 0) != 0) entry.runner->thaw();
+  if (entry.runner) {
+    then(entry.runner);
+    return;
+  }
+  entry.waiting.push_back(std::move(then));
+  if (!is_new) return;
+  background_.run(
+      [this, name, lease]() -> Result<Handle> {
+        auto state = load_state(archive_, name);
+        if (!state) return state.error();
+        return std::make_shared<session::Runner>(name, std::move(*state), archive_, lease,
+                                                 settings_.runner);
+      },
+      [this, name, lease](const Result<Handle>& runner) { on_loaded(name, lease.get(), runner); });
+}
+
+void LoadedSessions::on_loaded(const std::string& name, const session::Lease* lease,
+                               const Result<Handle>& runner) {
+  const auto found = entries_.find(name);
+  if (found == entries_.end() || found->second.lease.get() != lease) {
+    if (runner) discard(*runner);
+    return;
+  }
+  const std::vector<OnLoaded> waiting = std::exchange(found->second.waiting, {});
+  if (runner) {
+    found->second.runner = *runner;
+    found->second.last_used = Clock::now();
+    spdlog::info("{}: woke", name);
+  } else {
+    entries_.erase(found);
+    spdlog::error("{}", runner.error().message);
+  }
+  for (const OnLoaded& then : waiting) then(runner);
+}
+
+void LoadedSessions::add(const std::string& name, session::State state) {
+  const auto lease = std::make_shared<session::Lease>();
+  entries_[name] = {
+      lease,
+      std::make_shared<session::Runner>(name, std::move(state), archive_, lease, settings_.runner),
+      {},
+      Clock::now()};
+}
+
+void LoadedSessions::evict(const std::string& name) {
+  const auto evicted = entries_.extract(name);
+  if (evicted.empty()) return;
+  Entry& entry = evicted.mapped();
+  entry.lease->until = Time::min();
+  if (entry.runner) discard(std::move(entry.runner));
+  for (const OnLoaded& then : entry.waiting)
+    then(Error{name + " was moved or deleted while it woke; try again", "",
+               Error::Code::unavailable});
+}
+
+/// Ending its threads and freeing its world take too long for the network thread.
+void LoadedSessions::discard(Handle runner) {
+  background_.run(
+      [runner = std::move(runner)]() mutable {
+        std::exchange(runner, nullptr)->stop();
+        return Done{};
+      },
+      [](Done) {});
+}
+
+void LoadedSessions::poll() {
+  const Time now = Clock::now();
+  for (auto& [name, entry] : entries_) {
+    if (!entry.runner || entry.sleep_attempt != 0) continue;
+    entry.silence = entry.runner->probe();
+    if (entry.runner.use_count() > 1 || entry.runner->latest().state->policy().run_on())
+      entry.last_used = now;
+    if (now - entry.last_used >= settings_.sleep_after) put_to_sleep(name, entry);
+  }
+  timer_.start(poll_interval, [this] { poll(); });
+}
+
+void LoadedSessions::put_to_sleep(const std::string& name, Entry& entry) {
+  entry.sleep_attempt = ++sleep_attempts_;
+  const auto on_stored = [this, name, sleep_attempt = entry.sleep_attempt](bool stored) {
+    const auto found = entries_.find(name);
+    if (found == entries_.end() || found->second.sleep_attempt != sleep_attempt || closed_) return;
+    if (!stored) {
+      open(name, nullptr,
+           [](const Result<Handle>&) {});  // Its memory is the only copy, so it stays awake.
+      return;
+    }
+    Entry sleeper = std::move(entries_.extract(found).mapped());
+    slept_(summary_of(*sleeper.runner), *sleeper.lease);
+    discard(std::move(sleeper.runner));
+    spdlog::info("{}: fell asleep", name);
+  };
+  entry.runner->freeze([this, on_stored](const Result<>& stored) {
+    loop_.post(std::bind_front(on_stored, static_cast<bool>(stored)));
+  });
+}
+
+std::vector<Handle> LoadedSessions::awake() const {
+  std::vector<Handle> runners;
+  for (const auto& [name, entry] : entries_) {
+    if (entry.runner) runners.push_back(entry.runner);
+  }
+  return runners;
+}
+
+std::vector<std::string> LoadedSessions::troubles() const {
+  std::size_t silent = 0;
+  std::size_t failing = 0;
+  for (const auto& [name, entry] : entries_) {
+    if (entry.runner && entry.silence > longest_healthy_silence) ++silent;
+    if (entry.runner && entry.runner->store_is_failing()) ++failing;
+  }
+  std::vector<std::string> troubles;
+  if (silent > 0) troubles.push_back("no response from " + counted(silent, "session"));
+  if (failing > 0) troubles.push_back("cannot store " + counted(failing, "session"));
+  return troubles;
+}
+
+void LoadedSessions::close(Finished finished) {
+  closed_ = true;
+  timer_.cancel();
+  // Behind the errands, so that a session which is waking is stored too.
+  background_.run([] { return Done{}; },
+                  [this, finished = std::move(finished)](Done) {
+                    struct Tally {
+                      std::size_t left;
+                      Result<> outcome = Done{};
+                    };
+                    const std::vector<Handle> runners = awake();
+                    const auto tally = std::make_shared<Tally>(Tally{runners.size() + 1});
+                    const auto count = [tally, finished](const Result<>& stored) {
+                      if (!stored) tally->outcome = stored;
+                      if (--tally->left == 0) finished(tally->outcome);
+                    };
+                    for (const Handle& runner : runners)
+                      runner->freeze([this, count](const Result<>& stored) {
+                        loop_.post(std::bind_front(count, stored));
+                      });
+                    count(Done{});
+                  });
+}
+
+}  // namespace boids::directory

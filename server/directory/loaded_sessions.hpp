@@ -1,0 +1,87 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "common/net/background_queue.hpp"
+#include "server/session/threads/runner.hpp"
+
+namespace boids::directory {
+
+/// A session stays awake while anyone holds one.
+using Handle = std::shared_ptr<session::Runner>;
+using Finished = std::function<void(const Result<>&)>;
+
+/// With its members.
+v1::SessionInfo summary_of(const session::Runner& runner);
+
+/// The sessions that are in this server's memory: wakes them, and puts idle ones to sleep. Belongs
+/// to the network thread, as do its callbacks.
+class LoadedSessions {
+ public:
+  struct Settings {
+    session::Runner::Settings runner{};
+    Duration sleep_after = std::chrono::minutes(1);
+  };
+  using OnLoaded = std::function<void(const Result<Handle>&)>;
+  using Slept = std::function<void(const v1::SessionInfo&, const session::Lease&)>;
+
+  LoadedSessions(net::Loop& loop, store::Archive& archive, Settings settings, Slept slept);
+  ~LoadedSessions();
+
+  /// Also while it is waking.
+  bool has(const std::string& name) const { return entries_.contains(name); }
+  std::map<std::string, std::shared_ptr<session::Lease>> leases() const;
+  /// Of one that it has.
+  std::uint64_t fence_of(const std::string& name) const { return entries_.at(name).lease->fence; }
+
+  /// Loads it, unless it is here already. Only then is the lease used.
+  void open(const std::string& name, std::shared_ptr<session::Lease> lease, OnLoaded then);
+  /// With the state that the archive holds.
+  void add(const std::string& name, session::State state);
+  /// Stops it without storing anything. Nobody may use a handle to it from now on.
+  void evict(const std::string& name);
+
+  std::vector<Handle> awake() const;
+  /// Empty if all is well.
+  std::vector<std::string> troubles() const;
+
+  /// For the archive. Each errand runs after the sessions that were evicted before it have stopped.
+  net::BackgroundQueue& background() { return background_; }
+
+  /// Stops every clock for good, and stores every session exactly.
+  void close(Finished finished);
+  bool is_closed() const { return closed_; }
+
+ private:
+  struct Entry {
+    std::shared_ptr<session::Lease> lease;
+    Handle runner{};  ///< Null while it is waking.
+    std::vector<OnLoaded> waiting{};
+    Time last_used{};
+    Duration silence{};
+    /// Not 0 while its clock is stopped for it to sleep. Tells that attempt from earlier ones.
+    std::uint64_t sleep_attempt = 0;
+  };
+
+  void on_loaded(const std::string& name, const session::Lease* lease,
+                 const Result<Handle>& runner);
+  void discard(Handle runner);
+  void poll();
+  void put_to_sleep(const std::string& name, Entry& entry);
+
+  net::Loop& loop_;
+  store::Archive& archive_;
+  Settings settings_;
+  Slept slept_;
+  std::map<std::string, Entry> entries_;
+  std::uint64_t sleep_attempts_ = 0;
+  bool closed_ = false;
+  net::Timer timer_;
+  net::BackgroundQueue background_;
+};
+
+}  // namespace boids::directory

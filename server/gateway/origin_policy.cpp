@@ -1,0 +1,57 @@
+#include "server/gateway/origin_policy.hpp"
+
+#include <algorithm>
+
+#include "common/core/text.hpp"
+#include "common/net/address.hpp"
+#include "common/net/machine.hpp"
+
+namespace boids::gateway {
+namespace {
+
+bool came_through_a_proxy(const net::HttpRequest& request) {
+  return std::ranges::any_of(request.headers, [](const auto& header) {
+    const std::string& name = header.first;
+    return name.starts_with("x-forwarded-") || name == "forwarded" || name == "x-real-ip" ||
+           name == "via";
+  });
+}
+
+/// The last entry is the proxy's own; any before it are the client's word.
+std::string address_behind_proxy(const net::HttpRequest& request) {
+  std::string list = request.header("x-forwarded-for");
+  if (list.empty()) list = request.header("x-real-ip");
+  return printable(trimmed(list.substr(list.rfind(',') + 1)), 64);
+}
+
+}  // namespace
+
+Result<ClientOrigin> OriginPolicy::admit(const net::HttpRequest& request,
+                                         const std::string& remote_address) const {
+  ClientOrigin client{remote_address, !trusts_locals || came_through_a_proxy(request)};
+  if (const std::string behind = address_behind_proxy(request);
+      !behind.empty() && net::is_loopback(remote_address))
+    client.address = behind;
+
+  const std::string host = lower_case(request.header("host"));
+  if (!client.needs_token) {
+    // A web page can point a name of its own at 127.0.0.1, and then counts as the same origin.
+    const auto named = net::parse_address(host);
+    if (!named || !(named->host == "localhost" || net::is_loopback(named->host) ||
+                    std::ranges::count(own_hosts, named->host) != 0)) {
+      return Error{"the Host " + in_quotes(host) +
+                       " is not this server's; use localhost, or start it with --require-token",
+                   "", Error::Code::forbidden};
+    }
+  }
+  const std::string origin = lower_case(request.header("origin"));
+  if (request.headers.contains("origin") && origin != "http://" + host &&
+      origin != "https://" + host && !allowed_origins.contains(origin)) {
+    return Error{
+        "the Origin " + in_quotes(origin) + " is not allowed; start the server with --allow-origin",
+        "", Error::Code::forbidden};
+  }
+  return client;
+}
+
+}  // namespace boids::gateway

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "common/core/result.hpp"
+#include "common/net/http.hpp"
+
+namespace boids::gateway {
+
+/// Who has come, as far as the HTTP request shows.
+struct ClientOrigin {
+  /// Behind a proxy on this machine, the address that the proxy saw.
+  std::string address;
+  bool needs_token = true;
+};
+
+/// Decides from a request's headers whether it may come in, and whether it needs a token.
+struct OriginPolicy {
+  /// Whether the server listens on loopback, and nobody has asked for tokens anyway.
+  bool trusts_locals = false;
+  /// Besides localhost and loopback addresses, the names by which a trusted client may call it.
+  std::vector<std::string> own_hosts{};
+  /// Besides the server's own, in lower case.
+  std::set<std::string> allowed_origins{};
+
+  Result<ClientOrigin> admit(const net::HttpRequest& request,
+                             const std::string& remote_address) const;
+};
+
+}  // namespace boids::gateway

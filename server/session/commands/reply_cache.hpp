@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "boids/v1/requests.pb.h"
+#include "boids/v1/stored.pb.h"
+
+namespace boids::session {
+
+/// What a session remembers of its clients between connections, by client key: which member each
+/// is, and the replies to its last commands. A key of 0 is never remembered. Copies are cheap.
+class ReplyCache {
+ public:
+  /// Past this, the client that was active longest ago is forgotten.
+  static constexpr std::size_t max_clients = 2048;
+  /// For each client.
+  static constexpr int max_replies = 256;
+
+  /// The member id that the client had before, or else a new one.
+  std::uint32_t member_for(std::uint64_t key);
+
+  std::optional<v1::Reply> recall(std::uint64_t key, std::uint64_t request_id) const;
+  void remember(std::uint64_t key, std::uint64_t request_id, const v1::Reply& reply);
+
+  void write_all(v1::StoredControl& out) const;
+  /// Only one client, and its newest reply.
+  void write_news(std::uint64_t key, v1::StoredControl& out) const;
+  /// Adds what either of those wrote.
+  void merge(const v1::StoredControl& stored);
+
+ private:
+  struct Entry {
+    std::shared_ptr<const v1::StoredClient> client;
+    std::uint64_t turn = 0;
+  };
+
+  void merge(const v1::StoredClient& news);
+
+  std::map<std::uint64_t, Entry> clients_;
+  std::uint64_t turns_ = 0;
+  std::uint32_t last_member_ = 0;
+};
+
+}  // namespace boids::session

@@ -1,0 +1,197 @@
+#include "server/session/protocol/describe.hpp"
+
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "common/core/text.hpp"
+#include "common/core/version.hpp"
+#include "common/wire/messages.hpp"
+#include "server/sim/edits/things.hpp"
+
+namespace boids::session {
+namespace {
+
+// The protocol's enumerations list the same things in the same order, after UNSPECIFIED.
+static_assert(v1::Parameter::TYPE_COLOUR == static_cast<int>(sim::Parameter::Type::colour) + 1);
+static_assert(v1::Species::SHAPE_FISH == static_cast<int>(sim::Shape::fish) + 1);
+static_assert(v1::Thing::KIND_WALL == static_cast<int>(sim::Kind::wall) + 1);
+
+v1::Value value_to_wire(const sim::Value& value) {
+  v1::Value result;
+  if (const auto* number = std::get_if<double>(&value)) result.set_number(*number);
+  if (const auto* flag = std::get_if<bool>(&value)) result.set_flag(*flag);
+  if (const auto* text = std::get_if<std::string>(&value)) result.set_text(*text);
+  return result;
+}
+
+v1::Parameter parameter_to_wire(const sim::Parameter& parameter) {
+  v1::Parameter result;
+  result.set_key(parameter.key);
+  result.set_type(static_cast<v1::Parameter::Type>(static_cast<int>(parameter.type()) + 1));
+  result.set_group(parameter.group);
+  result.set_unit(parameter.unit);
+  result.set_help(parameter.help);
+  result.set_min(parameter.range.min);
+  result.set_max(parameter.range.max);
+  result.set_usual_max(parameter.range.usual_max);
+  for (const std::string& choice : parameter.choices) result.add_choices(choice);
+  *result.mutable_default_value() = value_to_wire(parameter.default_value);
+  result.set_per_species(parameter.per_species());
+  return result;
+}
+
+v1::Layout layout_of(const sim::World& world) {
+  const sim::Settings& settings = world.settings();
+  v1::Layout layout;
+  layout.set_width(settings.width);
+  layout.set_height(settings.height);
+  layout.set_wraps(settings.space().wraps);
+  layout.set_boid_radius(settings.boid_radius);
+  layout.set_solid_edges(settings.edges == sim::Edges::bounce ||
+                         settings.edges == sim::Edges::walls);
+  layout.set_home_radius(settings.home_radius);
+  layout.set_scenario(world.scenario.name);
+  layout.set_seed(world.scenario.seed);
+  for (const sim::Species& species : settings.species) {
+    v1::Species& out = *layout.add_species();
+    out.set_name(species.name);
+    out.set_colour(species.colour.rgb);
+    out.set_shape(static_cast<v1::Species::Shape>(static_cast<int>(species.shape) + 1));
+  }
+  return layout;
+}
+
+bool differ(const google::protobuf::MessageLite& a, const google::protobuf::MessageLite& b) {
+  return a.SerializeAsString() != b.SerializeAsString();
+}
+
+/// For lists of things and of members.
+template <class List, class Ids>
+void write_changes(const List& before, const List& after, List& changed, Ids& dropped) {
+  std::map<std::uint32_t, const typename List::value_type*> old;
+  for (const auto& each : before) old.emplace_hint(old.end(), each.id(), &each);
+  for (const auto& each : after) {
+    const auto known = old.extract(each.id());
+    if (known.empty() || differ(*known.mapped(), each)) *changed.Add() = each;
+  }
+  for (const auto& [id, each] : old) dropped.Add(id);
+}
+
+/// Pale hues a golden angle apart, so that members who join one after another differ most.
+std::uint32_t member_colour(std::uint32_t id) {
+  const double hue = 2.39996 * id;
+  std::uint32_t rgb = 0;
+  for (const double phase : {0.0, 2.0944, 4.1888})
+    rgb = rgb << 8U | static_cast<std::uint32_t>(180 + 75 * std::cos(hue + phase));
+  return rgb;
+}
+
+}  // namespace
+
+v1::Setting to_wire(const sim::Assignment& assignment) {
+  v1::Setting result;
+  result.set_key(assignment.key);
+  *result.mutable_value() = value_to_wire(assignment.value);
+  return result;
+}
+
+v1::Thing to_wire(const sim::Thing& thing) {
+  v1::Thing result;
+  result.set_id(thing.id);
+  result.set_kind(static_cast<v1::Thing::Kind>(static_cast<int>(thing.kind) + 1));
+  *result.mutable_at() = wire::to_wire(thing.at);
+  if (thing.kind == sim::Kind::wall) *result.mutable_to() = wire::to_wire(thing.to);
+  if (thing.radius) result.set_radius(*thing.radius);
+  if (thing.strength) result.set_strength(*thing.strength);
+  return result;
+}
+
+v1::Member to_wire(const Peer& peer) {
+  v1::Member result;
+  result.set_id(peer.member_id);
+  result.set_name(peer.name);
+  result.set_role(peer.role);
+  if (result.id() != 0) result.set_colour(member_colour(result.id()));
+  return result;
+}
+
+std::optional<sim::Kind> from_wire(v1::Thing::Kind kind) {
+  if (kind < 1 || std::cmp_greater(static_cast<int>(kind), sim::kinds().size()))
+    return std::nullopt;
+  return static_cast<sim::Kind>(kind - 1);
+}
+
+Result<sim::Assignment> from_wire(const v1::Setting& setting) {
+  const v1::Value& value = setting.value();
+  if (value.has_number()) return sim::Assignment{setting.key(), value.number()};
+  if (value.has_flag()) return sim::Assignment{setting.key(), value.flag()};
+  if (value.has_text()) return sim::Assignment{setting.key(), value.text()};
+  return Error{"the setting " + in_quotes(setting.key()) + " has no value", setting.key()};
+}
+
+v1::Update describe(const sim::World& world) {
+  v1::Update state;
+  *state.mutable_layout() = layout_of(world);
+  for (const sim::Assignment& each : sim::list_settings(world.settings())) {
+    *state.add_settings() = to_wire(each);
+  }
+
+  for (const sim::Thing& thing : world.scenario.things) {
+    if (thing.kind == sim::Kind::predator || thing.kind == sim::Kind::leader) continue;
+    *state.add_things() = to_wire(sim::with_defaults(thing, world.settings()));
+  }
+  return state;
+}
+
+v1::Update difference(const v1::Update& before, const v1::Update& after) {
+  v1::Update update;
+  if (differ(before.layout(), after.layout())) *update.mutable_layout() = after.layout();
+
+  if (differ(before.pace(), after.pace())) *update.mutable_pace() = after.pace();
+  if (differ(before.policy(), after.policy())) *update.mutable_policy() = after.policy();
+  write_changes(before.members(), after.members(), *update.mutable_members(),
+                *update.mutable_dropped_members());
+  write_changes(before.things(), after.things(), *update.mutable_things(),
+                *update.mutable_dropped_things());
+
+  std::map<std::string_view, const v1::Value*> old_values;
+  for (const v1::Setting& setting : before.settings()) old_values[setting.key()] = &setting.value();
+  for (const v1::Setting& setting : after.settings()) {
+    const auto old = old_values.extract(setting.key());
+    if (old.empty() || differ(*old.mapped(), setting.value())) *update.add_settings() = setting;
+  }
+  for (const auto& [key, value] : old_values) update.add_dropped_keys(std::string(key));
+  return update;
+}
+
+Bytes welcome(const std::string& session, const Peer& peer, const v1::Update* state) {
+  v1::ServerMessage message;
+  v1::Welcome& out = *message.mutable_welcome();
+  out.set_version(wire::protocol_version);
+  out.set_server_version(version());
+  out.set_session(session);
+  *out.mutable_you() = to_wire(peer);
+  for (const sim::Parameter& parameter : sim::parameters())
+    *out.add_parameters() = parameter_to_wire(parameter);
+  if (state != nullptr) *out.mutable_state() = *state;
+  out.set_personal_token(peer.personal_token);
+  out.mutable_servers()->Add(peer.servers.begin(), peer.servers.end());
+  out.set_max_message_bytes(peer.max_message_bytes);
+  return wire::serialised(message);
+}
+
+void answer(const Caller& caller, v1::Reply reply) {
+  v1::ServerMessage message;
+  reply.set_id(caller.request_id);
+  *message.mutable_reply() = std::move(reply);
+  caller.peer->reply(wire::serialised(message));
+}
+
+void refuse(const Caller& caller, const Error& error) {
+  v1::Reply reply;
+  *reply.mutable_error() = wire::to_wire(error);
+  answer(caller, std::move(reply));
+}
+
+}  // namespace boids::session

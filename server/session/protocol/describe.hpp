@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "boids/v1/protocol.pb.h"
+#include "server/session/peer.hpp"
+#include "server/sim/parameters/assignments.hpp"
+#include "server/sim/world/world.hpp"
+
+// The server's own values as the protocol states them.
+
+namespace boids::session {
+
+v1::Setting to_wire(const sim::Assignment& assignment);
+v1::Thing to_wire(const sim::Thing& thing);
+v1::Member to_wire(const Peer& peer);
+
+std::optional<sim::Kind> from_wire(v1::Thing::Kind kind);
+Result<sim::Assignment> from_wire(const v1::Setting& setting);
+
+/// The parts of an Update that come from the world.
+v1::Update describe(const sim::World& world);
+
+/// What a client that knows `before` must be told in order to know `after`.
+v1::Update difference(const v1::Update& before, const v1::Update& after);
+
+/// In the lobby there is no state.
+Bytes welcome(const std::string& session, const Peer& peer, const v1::Update* state);
+
+/// Sends a reply, with the caller's request id filled in.
+void answer(const Caller& caller, v1::Reply reply);
+void refuse(const Caller& caller, const Error& error);
+
+}  // namespace boids::session

@@ -1,0 +1,175 @@
+#include "server/session/protocol/read_handler.hpp"
+
+#include <algorithm>
+
+#include "common/wire/boids.hpp"
+#include "common/wire/messages.hpp"
+#include "server/scenario/builtin.hpp"
+#include "server/scenario/writer.hpp"
+#include "server/session/protocol/describe.hpp"
+#include "server/sim/edits/things.hpp"
+#include "server/sim/edits/transfer.hpp"
+#include "server/sim/measures/measures.hpp"
+#include "server/sim/measures/state_hash.hpp"
+
+namespace boids::session {
+namespace {
+
+/// The parts of a status that take a look at every boid.
+v1::Status measure(const sim::World& world) {
+  v1::Status status;
+  status.set_state_hash(sim::state_hash(world));
+  v1::Measures& measures = *status.mutable_measures();
+  const sim::Order order = sim::measure_order(world);
+  measures.set_polarization(order.polarization);
+  measures.set_milling(order.milling);
+  measures.set_mean_speed(order.mean_speed);
+  measures.set_nearest_distance(sim::mean_nearest_distance(world));
+  measures.set_flocks(sim::count_flocks(world));
+  measures.set_kills(world.kills);
+  for (std::size_t i = 0; i < world.flocks.size(); ++i) {
+    v1::Population& population = *measures.add_population();
+    population.set_species(world.settings().species[i].name);
+    population.set_boids(static_cast<std::uint32_t>(world.flocks[i].size()));
+  }
+  return status;
+}
+
+}  // namespace
+
+const v1::Scenarios& scenario_list() {
+  static const v1::Scenarios list = [] {
+    v1::Scenarios all;
+    for (const scenario::Builtin& builtin : scenario::builtins()) {
+      v1::Scenarios::Entry& entry = *all.add_scenarios();
+      entry.set_name(std::string(builtin.name));
+      entry.set_description(scenario::load_builtin(builtin.name)->description);
+    }
+    return all;
+  }();
+  return list;
+}
+
+struct ReadHandler::Visitor {
+  ReadHandler& handler;
+  const PublishedState& published;
+  const sim::World& world;
+  const std::shared_ptr<Peer>& peer;
+  v1::Reply& reply;
+
+  Result<> operator()(const GetStatus& /*read*/) const {
+    if (handler.measured_.lock() != published.stage.world) {
+      handler.measurements_ = measure(world);
+      handler.measured_ = published.stage.world;
+    }
+    v1::Status& status = *reply.mutable_status() = handler.measurements_;
+    status.set_session(published.session);
+    status.set_scenario(world.scenario.name);
+    status.set_tick(world.tick);
+    status.set_seed(world.scenario.seed);
+    status.set_boids(static_cast<std::uint32_t>(world.boid_count()));
+    status.set_predators(static_cast<std::uint32_t>(world.predators.size()));
+    *status.mutable_members() = published.state->members();
+    *status.mutable_policy() = published.state->policy();
+    *status.mutable_pace() = published.state->pace();
+    status.set_ticks_per_second(published.ticks_per_second);
+    status.set_ms_per_tick(published.ms_per_tick);
+    status.set_stepping(published.stepping);
+    return Done{};
+  }
+
+  Result<> operator()(const GetSettings& read) const {
+    const auto found = sim::find_settings(world.settings(), read.key);
+    if (!found) return found.error();
+    for (const sim::Assignment& each : *found)
+      *reply.mutable_settings()->add_settings() = to_wire(each);
+    return Done{};
+  }
+
+  Result<> operator()(const ListThings& read) const {
+    v1::Things& things = *reply.mutable_things();
+    for (const sim::Thing& thing : sim::present_things(world)) {
+      if (!read.kind || thing.kind == read.kind) *things.add_things() = to_wire(thing);
+    }
+    return Done{};
+  }
+
+  Result<> operator()(const ListScenarios& /*read*/) const {
+    *reply.mutable_scenarios() = scenario_list();
+    return Done{};
+  }
+
+  Result<> operator()(const GetScenario& read) const {
+    v1::ScenarioFile& file = *reply.mutable_scenario_file();
+    if (read.builtin.empty()) {
+      file.set_name(world.scenario.name);
+      file.set_content(scenario::to_toml(world.scenario));
+      return Done{};
+    }
+    const auto builtin = scenario::find_builtin(read.builtin);
+    if (!builtin) return builtin.error();
+    file.set_name(read.builtin);
+    file.set_content(std::string(builtin->toml));
+    return Done{};
+  }
+
+  Result<> operator()(const Inspect& read) const {
+    const auto found = handler.inspector_.inspect(world, read.id, ++handler.inspections_);
+    if (!found) return found.error();
+    v1::Inspection& out = *reply.mutable_inspection();
+    wire::write_motion(*found, out);
+    out.set_epoch(world.epoch);
+    out.set_species(static_cast<std::uint32_t>(found->species));
+    if (found->field_of_view) out.set_field_of_view(*found->field_of_view);
+    for (const sim::Inspection::Range& range : found->ranges) {
+      v1::Inspection::Range& added = *out.add_ranges();
+      added.set_rule(range.rule);
+      added.set_radius(range.radius);
+      added.set_all_round(range.all_round);
+    }
+    for (const sim::Inspection::Ray& ray : found->rays) {
+      v1::Inspection::Ray& added = *out.add_rays();
+      *added.mutable_offset() = wire::to_wire(ray.offset);
+      added.set_hit(ray.hit);
+    }
+    return Done{};
+  }
+
+  Result<> operator()(const Export& read) const {
+    const auto is_own = [this](const Capture& each) { return each.peer.lock() == peer; };
+    if (read.offset == 0) {
+      handler.captures_.remove_if(is_own);
+      handler.captures_.push_front({peer, sim::export_boids(world), world.tick});
+    }
+    const auto capture = std::ranges::find_if(handler.captures_, is_own);
+    if (capture == handler.captures_.end() || read.offset > capture->boids.size()) {
+      return Error{"no export reaches offset " + std::to_string(read.offset) + "; start at 0",
+                   "offset"};
+    }
+    const BoidTable& boids = capture->boids;
+    v1::BoidChunk& chunk = *reply.mutable_boid_chunk();
+    reply.set_tick(capture->tick);
+    chunk.set_total(static_cast<std::uint32_t>(boids.size()));
+    for (const std::string& name : boids.species_names) chunk.add_species_names(name);
+    wire::write_boids(boids, read.offset, wire::chunk_boids, *chunk.mutable_boids());
+    if (read.offset + wire::chunk_boids >= boids.size()) handler.captures_.erase(capture);
+    return Done{};
+  }
+};
+
+void ReadHandler::answer(const PublishedState& published, const Caller& caller, const Read& read) {
+  const sim::World& world = *published.stage.world;
+  v1::Reply reply;
+  reply.set_tick(world.tick);
+  if (const auto done = std::visit(Visitor{*this, published, world, caller.peer, reply}, read)) {
+    session::answer(caller, std::move(reply));
+  } else {
+    refuse(caller, done.error());
+  }
+  std::size_t captured = 0;
+  captures_.remove_if([&](const Capture& each) {
+    return each.peer.expired() || (captured += each.boids.size()) > max_captured_boids;
+  });
+}
+
+}  // namespace boids::session

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <list>
+#include <memory>
+#include <string>
+
+#include "boids/v1/protocol.pb.h"
+#include "server/session/commands/requests.hpp"
+#include "server/session/peer.hpp"
+#include "server/session/state.hpp"
+#include "server/sim/measures/inspection.hpp"
+
+namespace boids::session {
+
+/// A session as it last stood between two ticks. It never changes, so any thread may read it.
+struct PublishedState {
+  std::string session;
+  Stage stage{};
+  std::shared_ptr<const v1::Update> state{};
+  double ticks_per_second = 0;
+  double ms_per_tick = 0;
+  bool stepping = false;
+};
+
+/// The built-in scenarios, which a client in the lobby may ask for too.
+const v1::Scenarios& scenario_list();
+
+/// Replies to reads. For a large world that takes a while, so it has a thread of its own.
+class ReadHandler {
+ public:
+  /// Exports in progress hold at most this many boids together. Past it the oldest is given up.
+  static constexpr std::size_t max_captured_boids = 2 * std::size_t{max_boids};
+
+  void answer(const PublishedState& published, const Caller& caller, const Read& read);
+
+ private:
+  struct Visitor;
+  struct Capture {
+    std::weak_ptr<Peer> peer;
+    BoidTable boids;
+    std::uint64_t tick = 0;
+  };
+
+  std::list<Capture> captures_;
+  /// Everyone who asks about the same copy of the world shares one measuring.
+  std::weak_ptr<const sim::World> measured_;
+  v1::Status measurements_;
+  sim::Inspector inspector_;
+  std::uint64_t inspections_ = 0;
+};
+
+}  // namespace boids::session

@@ -1,0 +1,100 @@
+#include "server/session/storage/journal.hpp"
+
+#include <iterator>
+#include <utility>
+
+#include <spdlog/spdlog.h>
+
+#include "server/session/storage/recovery.hpp"
+
+namespace boids::session {
+namespace {
+
+constexpr auto retry_delay = std::chrono::milliseconds(500);
+
+}  // namespace
+
+void Write::absorb(Write later) {
+  if (later.checkpoint) {
+    checkpoint = std::move(later.checkpoint);
+    entries.clear();
+  }
+  with_replaced = with_replaced || later.with_replaced;
+  std::ranges::move(later.entries, std::back_inserter(entries));
+  std::ranges::move(later.callbacks, std::back_inserter(callbacks));
+  if (!later.summary.empty()) summary = std::move(later.summary);
+}
+
+Journal::Journal(store::Archive& archive, std::string session, std::uint64_t fence)
+    : archive_(archive),
+      session_(std::move(session)),
+      fence_(fence),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+void Journal::submit(Write write) {
+  const std::lock_guard lock(mutex_);
+  if (!waiting_) waiting_.emplace();
+  if (write.checkpoint) waiting_bytes_ = 0;
+  for (const std::string& entry : write.entries) waiting_bytes_ += entry.size();
+  waiting_->absorb(std::move(write));
+  wake_.notify_one();
+}
+
+Result<> Journal::takes_edits() const {
+  const std::lock_guard lock(mutex_);
+  if (failure_)
+    return Error{"nothing was changed, because the server cannot store edits: " + failure_->message,
+                 "", Error::Code::unavailable};
+  if (waiting_ &&
+      (waiting_->callbacks.size() >= max_waiting_edits || waiting_bytes_ >= max_waiting_bytes))
+    return Error{
+        "nothing was changed, because too many edits wait for the server's disk; try again", "",
+        Error::Code::unavailable};
+  return Done{};
+}
+
+bool Journal::failing() const {
+  const std::lock_guard lock(mutex_);
+  return failure_.has_value();
+}
+
+Result<> Journal::save(Write& write) {
+  if (!write.checkpoint && write.entries.empty()) return Done{};
+  store::Archive::Content content = write.checkpoint
+                                        ? checkpoint_of(*write.checkpoint, write.with_replaced)
+                                        : store::Archive::Content();
+  content.entries = write.entries;
+  return archive_.save(session_, write.summary, content, fence_);
+}
+
+void Journal::run(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  while (wake_.wait(lock, stop, [this] { return waiting_.has_value(); }) &&
+         !stop.stop_requested()) {
+    Write write = *std::exchange(waiting_, std::nullopt);
+    waiting_bytes_ = 0;
+    lock.unlock();
+    const Result<> saved = save(write);
+    const auto callbacks = std::exchange(write.callbacks, {});
+    if (saved) write = {};  // Frees the world outside the lock.
+
+    lock.lock();
+    const bool was_failing = failure_.has_value();
+    failure_ = saved ? std::nullopt : std::optional(saved.error());
+    if (!saved) {
+      if (waiting_) write.absorb(std::move(*waiting_));
+      waiting_ = std::move(write);
+    }
+    lock.unlock();
+    if (!saved && !was_failing)
+      spdlog::error("{}: edits are refused until storing works again: {}", session_,
+                    saved.error().message);
+    if (saved && was_failing) spdlog::info("{}: storing works again", session_);
+    for (const auto& callback : callbacks) callback(saved);
+
+    lock.lock();
+    if (!saved) wake_.wait_for(lock, stop, retry_delay, [] { return false; });
+  }
+}
+
+}  // namespace boids::session

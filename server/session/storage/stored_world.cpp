@@ -1,0 +1,197 @@
+#include "server/session/storage/stored_world.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "common/core/boid_table.hpp"
+#include "common/core/text.hpp"
+#include "common/wire/messages.hpp"
+#include "server/session/protocol/describe.hpp"
+#include "server/sim/edits/things.hpp"
+
+namespace boids::session {
+namespace {
+
+/// No position or speed of a real world comes near it, and none below it overflows in a tick.
+constexpr float far = 1e6F;
+
+bool is_sane(float value) { return std::abs(value) <= far; }
+bool is_sane(Vec2 value) { return is_sane(value.x) && is_sane(value.y); }
+
+Result<sim::Settings> read_settings(const v1::StoredScenario& stored) {
+  if (stored.species().empty()) return Error{"it has no species"};
+  sim::Settings settings = sim::default_settings();
+  const sim::Species defaults = settings.species[0];
+  settings.species.clear();
+  for (const std::string& name : stored.species()) {
+    if (auto added = sim::append_species(settings, name, defaults); !added) return added.error();
+  }
+  std::vector<sim::Assignment> assignments;
+  for (const v1::Setting& setting : stored.settings()) {
+    auto assignment = from_wire(setting);
+    if (!assignment) return assignment.error();
+    assignments.push_back(std::move(*assignment));
+  }
+  return sim::assigned(std::move(settings), assignments);
+}
+
+Result<> read_things(const v1::StoredScenario& stored, sim::Scenario& scenario) {
+  const std::set<std::uint32_t> scattered(stored.scattered().begin(), stored.scattered().end());
+  std::set<std::uint32_t> ids{0, UINT32_MAX};
+  for (const v1::Thing& each : stored.things()) {
+    const auto kind = from_wire(each.kind());
+    if (!kind) return Error{"a thing is of no known kind"};
+    if (!ids.insert(each.id()).second) return Error{"a thing has no id of its own"};
+    sim::Thing thing{
+        .kind = *kind,
+        .at = wire::from_wire(each.at()),
+        .to = wire::from_wire(each.to()),
+        .id = each.id(),
+        .scattered = scattered.contains(static_cast<std::uint32_t>(scenario.things.size()))};
+    if (each.has_radius()) thing.radius = each.radius();
+    if (each.has_strength()) thing.strength = each.strength();
+    if (auto checked = sim::check(thing); !checked) return checked;
+    if (auto room = sim::check_room(scenario, thing.kind); !room) return room;
+    scenario.things.push_back(thing);
+  }
+  return Done{};
+}
+
+void write_flock(const sim::Flock& flock, std::size_t first, v1::StoredFlock& out) {
+  const auto write = [first](const auto& column, auto* field) {
+    if (first < column.size()) field->Add(column.data() + first, column.data() + column.size());
+  };
+  write(flock.x, out.mutable_x());
+  write(flock.y, out.mutable_y());
+  write(flock.vx, out.mutable_vx());
+  write(flock.vy, out.mutable_vy());
+  write(flock.id, out.mutable_id());
+  write(flock.age, out.mutable_age());
+}
+
+Result<sim::Flock> read_flock(const v1::StoredFlock& stored, std::uint32_t next_id) {
+  const auto column = [](const auto& field) { return std::vector(field.begin(), field.end()); };
+  sim::Flock flock{column(stored.x()),  column(stored.y()),  column(stored.vx()),
+                   column(stored.vy()), column(stored.id()), column(stored.age())};
+  for (const std::vector<float>* values : {&flock.x, &flock.y, &flock.vx, &flock.vy}) {
+    if (values->size() != flock.size()) return Error{"the columns of its boids differ in length"};
+    if (!std::ranges::all_of(*values, [](float value) { return is_sane(value); }))
+      return Error{"a boid's position or velocity is out of range"};
+  }
+  if (!flock.age.empty() && flock.age.size() != flock.size())
+    return Error{"not all its boids have an age"};
+  if (std::ranges::any_of(flock.id, [next_id](std::uint32_t id) { return id >= next_id; }))
+    return Error{"a boid has an id that was never given out"};
+  return flock;
+}
+
+template <class Mover, class Stored>
+Result<> read_movers(const google::protobuf::RepeatedPtrField<Stored>& stored, sim::Kind kind,
+                     const sim::Scenario& scenario, std::vector<Mover>& movers) {
+  std::set<std::uint32_t> free_ids;
+  for (const sim::Thing& thing : scenario.things) {
+    if (thing.kind == kind) free_ids.insert(thing.id);
+  }
+  for (const Stored& each : stored) {
+    const Mover mover{each.id(), wire::from_wire(each.at()), wire::from_wire(each.velocity())};
+    if (free_ids.erase(mover.id) == 0 || !is_sane(mover.at) || !is_sane(mover.velocity))
+      return Error{"a " + std::string(sim::info(kind).name) +
+                   " was never placed, or is out of range"};
+    movers.push_back(mover);
+  }
+  return Done{};
+}
+
+}  // namespace
+
+void write_scenario(const sim::Scenario& scenario, v1::StoredScenario& out) {
+  out.set_name(scenario.name);
+  out.set_description(scenario.description);
+  out.set_seed(scenario.seed);
+  const sim::Settings& settings = scenario.settings;
+  for (const sim::Species& species : settings.species) out.add_species(species.name);
+  for (const sim::Parameter& parameter : sim::parameters()) {
+    for (std::size_t i = 0; i < (parameter.per_species() ? settings.species.size() : 1); ++i) {
+      const std::string prefix =
+          parameter.per_species() ? "species." + settings.species[i].name + "." : "";
+      *out.add_settings() =
+          to_wire(sim::Assignment{prefix + parameter.key, parameter.get(settings, i)});
+    }
+  }
+  for (const sim::Thing& thing : scenario.things) {
+    if (thing.scattered) out.add_scattered(static_cast<std::uint32_t>(out.things_size()));
+    *out.add_things() = to_wire(thing);
+  }
+}
+
+Result<sim::Scenario> read_scenario(const v1::StoredScenario& stored) {
+  auto settings = read_settings(stored);
+  if (!settings) return settings.error();
+  if (stored.seed() > sim::max_seed) return Error{"its seed is out of range"};
+  sim::Scenario scenario{printable(stored.name()),
+                         printable(stored.description()),
+                         std::move(*settings),
+                         {},
+                         stored.seed()};
+  if (auto read = read_things(stored, scenario); !read) return read.error();
+  return scenario;
+}
+
+void write_world(const sim::World& world, v1::StoredWorld& out,
+                 std::span<const std::size_t> skipped) {
+  write_scenario(world.scenario, *out.mutable_scenario());
+  out.set_tick(world.tick);
+  out.set_epoch(world.epoch);
+  out.set_next_boid_id(world.next_boid_id);
+  out.set_next_thing_id(world.next_thing_id);
+  for (std::size_t i = 0; i < world.flocks.size(); ++i)
+    write_flock(world.flocks[i], i < skipped.size() ? skipped[i] : 0, *out.add_flocks());
+  for (const sim::Predator& predator : world.predators) {
+    v1::StoredPredator& stored = *out.add_predators();
+    wire::write_motion(predator, stored);
+    stored.set_hunger(predator.hunger);
+    if (predator.target) stored.set_target(*predator.target);
+  }
+  for (const sim::Leader& leader : world.leaders) wire::write_motion(leader, *out.add_leaders());
+  out.set_kills(world.kills);
+  if (world.restart_tick) out.set_restart_tick(*world.restart_tick);
+}
+
+Result<sim::World> read_world(const v1::StoredWorld& stored) {
+  auto scenario = read_scenario(stored.scenario());
+  if (!scenario) return scenario.error();
+  sim::World world{std::move(*scenario), stored.tick(), stored.epoch(), stored.next_boid_id(),
+                   stored.next_thing_id()};
+  if (world.next_thing_id == 0 ||
+      std::ranges::any_of(world.scenario.things,
+                          [&](const sim::Thing& thing) { return thing.id >= world.next_thing_id; }))
+    return Error{"a thing has an id that was never given out"};
+  for (const v1::StoredFlock& each : stored.flocks()) {
+    auto flock = read_flock(each, world.next_boid_id);
+    if (!flock) return flock.error();
+    world.flocks.push_back(std::move(*flock));
+  }
+  if (world.flocks.size() != world.settings().species.size() || world.boid_count() > max_boids)
+    return Error{"its flocks do not match its species"};
+  if (auto read =
+          read_movers(stored.predators(), sim::Kind::predator, world.scenario, world.predators);
+      !read)
+    return read.error();
+  if (auto read = read_movers(stored.leaders(), sim::Kind::leader, world.scenario, world.leaders);
+      !read)
+    return read.error();
+  for (auto predator = world.predators.begin();
+       const v1::StoredPredator& each : stored.predators()) {
+    if (!(each.hunger() >= 0 && each.hunger() <= 200))
+      return Error{"a predator's hunger is out of range"};
+    predator->hunger = each.hunger();
+    if (each.has_target()) predator->target = each.target();
+    ++predator;
+  }
+  world.kills = stored.kills();
+  if (stored.has_restart_tick()) world.restart_tick = stored.restart_tick();
+  return world;
+}
+
+}  // namespace boids::session

@@ -1,0 +1,29 @@
+#include "server/session/tick_clock.hpp"
+
+namespace boids::session {
+
+Time TickClock::due() const {
+  return origin_ + from_seconds(static_cast<double>(ticks_) / wanted_rate_);
+}
+
+void TickClock::ticked(Time started, Time finished) {
+  ++ticks_;
+  if (const Duration debt = finished - due(); debt > max_debt) {
+    origin_ += debt - max_debt;
+    window_lost_time_ = true;
+  }
+
+  ++window_ticks_;
+  window_work_ += finished - started;
+  const double elapsed = to_seconds(finished - window_start_);
+  if (elapsed < 1) return;
+  rate_ = window_ticks_ / elapsed;
+  ms_per_tick_ = to_seconds(window_work_) * 1000 / window_ticks_;
+  overloaded_ = window_lost_time_;
+  window_start_ = finished;
+  window_ticks_ = 0;
+  window_work_ = {};
+  window_lost_time_ = false;
+}
+
+}  // namespace boids::session

@@ -1,0 +1,174 @@
+#include "server/sim/edits/edits.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "common/core/boid_table.hpp"
+#include "common/core/text.hpp"
+#include "server/sim/edits/population.hpp"
+#include "server/sim/edits/things.hpp"
+
+namespace boids::sim {
+namespace {
+
+bool assigns(std::span<const Assignment> assignments, const std::string& key) {
+  return std::ranges::count(assignments, key, &Assignment::key) != 0;
+}
+
+/// How many of each species a spawn adds.
+Result<std::vector<std::uint32_t>> births_of(const Settings& settings, std::uint32_t count,
+                                             const std::string& species) {
+  if (count < 1 || count > max_boids) {
+    return Error{"the number to spawn must be from 1 to " + std::to_string(max_boids) + ", not " +
+                     std::to_string(count),
+                 "count"};
+  }
+  if (species.empty()) return shares(settings, count);
+  const auto chosen = find_species(settings, species);
+  if (!chosen) return chosen.error();
+  std::vector<std::uint32_t> births(settings.species.size());
+  births[*chosen] = count;
+  return births;
+}
+
+}  // namespace
+
+Result<Scenario> adjusted(Scenario scenario, std::span<const Assignment> assignments,
+                          std::optional<std::uint64_t> seed) {
+  if (seed > max_seed) {
+    return Error{"the seed must be a whole number from 0 to " + std::to_string(max_seed) +
+                     ", not " + std::to_string(*seed),
+                 "seed"};
+  }
+  auto settings = assigned(scenario.settings, assignments);
+  if (!settings) return settings.error();
+  scenario.settings = std::move(*settings);
+  scenario.seed = seed.value_or(scenario.seed);
+  return scenario;
+}
+
+World start_world(Scenario scenario) {
+  World world{.scenario = std::move(scenario)};
+  start_things(world);
+  world.flocks.resize(world.settings().species.size());
+  for (std::size_t i = 0; i < world.flocks.size(); ++i) match_count(world, i);
+  settle(world);
+  return world;
+}
+
+void restart(World& world, Scenario scenario) {
+  const std::uint64_t epoch = world.epoch + 1;
+  world = start_world(std::move(scenario));
+  world.epoch = epoch;
+}
+
+Result<> set(World& world, std::span<const Assignment> assignments) {
+  auto settings = assigned(world.settings(), assignments);
+  if (!settings) return settings.error();
+  const Scenario before = world.scenario;
+  const std::vector<std::size_t> sizes = flock_sizes(world);
+  world.scenario.settings = std::move(*settings);
+  // Only a count that is named is restored: moving a slider must not bring back the dead.
+  for (std::size_t i = 0; i < world.flocks.size(); ++i) {
+    const std::string own_key = "species." + world.settings().species[i].name + ".count";
+    if (assigns(assignments, "count") || assigns(assignments, own_key)) match_count(world, i);
+  }
+  for (const KindInfo& kind : kinds()) {
+    if (assigns(assignments, std::string(kind.name) + ".count")) match_count(world, kind.kind);
+  }
+  settle(world, same_ground(before, world.scenario) ? sizes : std::vector<std::size_t>());
+  return Done{};
+}
+
+Result<Settings> after_spawning(const World& world, std::uint32_t count,
+                                const std::string& species) {
+  const auto births = births_of(world.settings(), count, species);
+  if (!births) return births.error();
+  Settings settings = world.settings();
+  std::uint64_t total = 0;
+  for (std::size_t i = 0; i < births->size(); ++i) {
+    std::uint32_t& starting = settings.species[i].count;
+    starting =
+        std::max(starting, static_cast<std::uint32_t>(world.flocks[i].size()) + (*births)[i]);
+    total += starting;
+  }
+  if (total <= max_boids) return settings;
+  return Error{"spawning " + std::to_string(count) + " would make " + counted(total, "boid") +
+                   ", but a world holds at most " + std::to_string(max_boids),
+               "count", Error::Code::limit};
+}
+
+Result<> spawn(World& world, std::uint32_t count, std::optional<Vec2> at,
+               const std::string& species) {
+  auto settings = after_spawning(world, count, species);
+  if (!settings) return settings.error();
+  if (auto inside = at ? check_inside(world, *at, "at") : Done{}; !inside) return inside;
+  const std::vector<std::uint32_t> births = *births_of(world.settings(), count, species);
+  const std::vector<std::size_t> sizes = flock_sizes(world);
+  world.scenario.settings = std::move(*settings);
+  for (std::size_t i = 0; i < births.size(); ++i) add_boids(world, i, births[i], at);
+  settle(world, sizes);
+  return Done{};
+}
+
+Result<std::size_t> erase(World& world, Vec2 at, float radius) {
+  if (!(radius > 0 && radius <= max_world_size)) {
+    return Error{"the radius to erase must be above 0 and at most " + number_text(max_world_size) +
+                     ", not " + number_text(radius),
+                 "radius"};
+  }
+  const Space space = world.settings().space();
+  if (!space.contains(at, world.settings().overshoot()))
+    return Error{outside_text(space, at), "at"};
+  const std::size_t before = world.boid_count();
+  for (std::size_t species = 0; species < world.flocks.size(); ++species) {
+    Flock& boids = world.flocks[species];
+    const std::size_t alive = boids.size();
+    boids.remove_if(
+        [&](std::size_t i) { return length(space.offset(at, boids.position(i))) < radius; });
+    std::uint32_t& count = world.scenario.settings.species[species].count;
+    count -= std::min(count, static_cast<std::uint32_t>(alive - boids.size()));
+  }
+  return before - world.boid_count();
+}
+
+Result<Settings> with_species(Settings settings, const std::string& name,
+                              std::span<const Assignment> own) {
+  constexpr int shapes = static_cast<int>(Shape::fish) + 1;
+  Species like = settings.species[0];
+  like.shape = static_cast<Shape>((static_cast<int>(settings.species.back().shape) + 1) % shapes);
+  if (auto added = append_species(settings, name, like); !added) return added.error();
+  std::vector<Assignment> assignments(own.begin(), own.end());
+  for (Assignment& each : assignments) each.key.insert(0, "species." + name + ".");
+  return assigned(std::move(settings), assignments);
+}
+
+Result<> add_species(World& world, const std::string& name, std::span<const Assignment> own) {
+  auto settings = with_species(world.settings(), name, own);
+  if (!settings) return settings.error();
+  const std::vector<std::size_t> sizes = flock_sizes(world);
+  world.scenario.settings = std::move(*settings);
+  world.flocks.emplace_back();
+  match_count(world, world.flocks.size() - 1);
+  settle(world, sizes);
+  return Done{};
+}
+
+Result<> remove_species(World& world, const std::string& name) {
+  const auto found = find_species(world.settings(), name);
+  if (!found) return found.error();
+  if (world.flocks.size() == 1)
+    return Error{name + " is the last species; set count=0 to empty the world", "name"};
+  std::vector<Species>& species = world.scenario.settings.species;
+  species.erase(species.begin() + static_cast<std::ptrdiff_t>(*found));
+  world.flocks.erase(world.flocks.begin() + static_cast<std::ptrdiff_t>(*found));
+  return Done{};
+}
+
+Result<> check_inside(const World& world, Vec2 point, const std::string& field) {
+  const Space space = world.settings().space();
+  if (space.contains(point)) return Done{};
+  return Error{outside_text(space, point), field};
+}
+
+}  // namespace boids::sim

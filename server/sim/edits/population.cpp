@@ -1,0 +1,137 @@
+#include "server/sim/edits/population.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "server/sim/edits/things.hpp"
+#include "server/sim/interruption.hpp"
+#include "server/sim/world/random.hpp"
+
+namespace boids::sim {
+namespace {
+
+/// Wrapped or mirrored into the world, so that boids which were apart do not pile up on the edge.
+Vec2 brought_inside(const Settings& settings, Vec2 point, float slack) {
+  const Space space = settings.space();
+  if (space.wraps) return space.wrapped(point);
+  if (space.contains(point, slack)) return point;
+  const Vec2 tiled = Space{2 * space.width, 2 * space.height}.wrapped(point);
+  return {std::min(tiled.x, 2 * space.width - tiled.x),
+          std::min(tiled.y, 2 * space.height - tiled.y)};
+}
+
+/// The point itself if it is free. Otherwise random tries, each a little further out, and at last
+/// anywhere. If obstacles fill the world, it stays.
+Vec2 free_place(const World& world, const Obstacles& obstacles, Vec2 point, std::uint32_t id) {
+  const Settings& settings = world.settings();
+  point = brought_inside(settings, point, settings.overshoot());
+  if (!obstacles.cover(point)) return point;
+  const Random random(world, Purpose::eviction);
+  const float size = std::max(settings.width, settings.height);
+  float radius = size / 4096;
+  for (std::uint64_t attempt = 0; attempt < 400; ++attempt) {
+    interruption_point();
+    const Random draw = random.fork(attempt);
+    const Vec2 tried = brought_inside(settings,
+                                      radius < size ? point + draw.point_in_disc(radius, id)
+                                                    : draw.point_in(settings.space(), id),
+                                      0);
+    if (!obstacles.cover(tried)) return tried;
+    radius *= 1.07F;
+  }
+  return point;
+}
+
+/// Ids run out after four billion births. The living then get new ones, in the same order.
+void make_room_for_ids(World& world, std::size_t count) {
+  if (count <= std::numeric_limits<std::uint32_t>::max() - world.next_boid_id) return;
+  std::vector<std::uint32_t> ids;
+  for (const Flock& flock : world.flocks) ids.insert(ids.end(), flock.id.begin(), flock.id.end());
+  std::ranges::sort(ids);
+  for (Flock& flock : world.flocks) {
+    for (std::uint32_t& id : flock.id) {
+      id = static_cast<std::uint32_t>(std::ranges::lower_bound(ids, id) - ids.begin());
+    }
+  }
+  for (Predator& predator : world.predators) predator.target.reset();
+  world.next_boid_id = static_cast<std::uint32_t>(ids.size());
+  ++world.epoch;
+}
+
+}  // namespace
+
+void add_boids(World& world, std::size_t species, std::size_t count, std::optional<Vec2> around) {
+  make_room_for_ids(world, count);
+  const Settings& settings = world.settings();
+  const Space space = settings.space();
+  const Random random(world, Purpose::birth);
+  // A disc in which the newcomers' bodies would cover about half of the area.
+  const float radius = around
+                           ? 1.5F * settings.boid_radius * std::sqrt(static_cast<float>(count - 1))
+                           : settings.spawn_radius;
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::uint32_t id = world.next_boid_id++;
+    const Vec2 at = around || radius > 0
+                        ? around.value_or(space.centre()) + random.point_in_disc(radius, id)
+                        : random.point_in(space, id);
+    world.flocks[species].add(id, brought_inside(settings, at, 0),
+                              random.heading(id) * settings.species[species].max_speed);
+  }
+}
+
+void match_count(World& world, std::size_t species) {
+  Flock& flock = world.flocks[species];
+  const std::size_t wanted = world.settings().species[species].count;
+  if (flock.size() <= wanted) {
+    add_boids(world, species, wanted - flock.size());
+    return;
+  }
+  const Random random(world, Purpose::cull);
+  std::vector<std::uint32_t> lots;
+  lots.reserve(flock.size());
+  for (const std::uint32_t id : flock.id) lots.push_back(random.bits(id));
+  std::ranges::nth_element(lots, lots.begin() + static_cast<std::ptrdiff_t>(wanted));
+  flock.remove_if([&](std::size_t i) { return random.bits(flock.id[i]) >= lots[wanted]; });
+}
+
+void settle(World& world, const Obstacles& obstacles, std::size_t species, std::size_t first) {
+  Flock& flock = world.flocks[species];
+  for (std::size_t i = first; i < flock.size(); ++i) {
+    interruption_point();
+    const Vec2 at = free_place(world, obstacles, flock.position(i), flock.id[i]);
+    flock.x[i] = at.x;
+    flock.y[i] = at.y;
+  }
+}
+
+bool same_ground(const Scenario& a, const Scenario& b) {
+  const auto obstacles_of = [](const Scenario& scenario) {
+    std::vector<Thing> obstacles;
+    for (const Thing& thing : scenario.things) {
+      if (thing.kind == Kind::circle || thing.kind == Kind::wall)
+        obstacles.push_back(with_defaults(thing, scenario.settings));
+    }
+    return obstacles;
+  };
+  return a.settings.space() == b.settings.space() &&
+         a.settings.overshoot() == b.settings.overshoot() && obstacles_of(a) == obstacles_of(b);
+}
+
+std::vector<std::size_t> flock_sizes(const World& world) {
+  std::vector<std::size_t> sizes;
+  sizes.reserve(world.flocks.size());
+  for (const Flock& flock : world.flocks) sizes.push_back(flock.size());
+  return sizes;
+}
+
+void settle(World& world, std::span<const std::size_t> settled) {
+  Obstacles obstacles;
+  obstacles.update(world.scenario);
+  for (std::size_t i = 0; i < world.flocks.size(); ++i)
+    settle(world, obstacles, i, i < settled.size() ? settled[i] : 0);
+  std::uint32_t rank = 0;
+  for (Predator& each : world.predators) each.at = free_place(world, obstacles, each.at, rank++);
+  for (Leader& each : world.leaders) each.at = free_place(world, obstacles, each.at, rank++);
+}
+
+}  // namespace boids::sim

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "server/sim/world/obstacles.hpp"
+#include "server/sim/world/world.hpp"
+
+// Adding and removing boids. Callers have checked the limits.
+
+namespace boids::sim {
+
+/// New boids with random headings, round a point or else wherever the scenario starts its boids.
+void add_boids(World& world, std::size_t species, std::size_t count,
+               std::optional<Vec2> around = std::nullopt);
+
+/// Adds boids, or removes random ones, until the species has as many as its `count`.
+void match_count(World& world, std::size_t species);
+
+std::vector<std::size_t> flock_sizes(const World& world);
+
+/// Whether a place that is free in one is free in the other.
+bool same_ground(const Scenario& a, const Scenario& b);
+
+/// Moves whatever an edit has left outside the world or inside an obstacle to a free place nearby.
+/// The first `settled[i]` boids of flock i are known not to need it.
+void settle(World& world, std::span<const std::size_t> settled = {});
+/// The same for the boids of one species from index `first` on.
+void settle(World& world, const Obstacles& obstacles, std::size_t species, std::size_t first);
+
+}  // namespace boids::sim

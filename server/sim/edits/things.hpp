@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "common/core/result.hpp"
+#include "server/sim/world/world.hpp"
+
+// Placing, moving and removing things. An error leaves the world as it was.
+
+namespace boids::sim {
+
+struct KindInfo {
+  Kind kind;
+  std::string_view name;
+  /// The parameter NAME.count, for a kind that can be scattered.
+  std::uint32_t Settings::* count = nullptr;
+};
+
+std::span<const KindInfo> kinds();
+const KindInfo& info(Kind kind);
+
+/// Whether the thing has only the fields of its kind, and each within its range.
+Result<> check(const Thing& thing);
+/// Whether one more of the kind is within the limit.
+Result<> check_room(const Scenario& scenario, Kind kind);
+/// The thing with the settings' radius and strength wherever it has none of its own.
+Thing with_defaults(Thing thing, const Settings& settings);
+
+/// Returns the thing with its id, and its place if it was to be scattered.
+Result<Thing> place(World& world, Thing thing);
+/// A wall keeps its length and direction.
+Result<> move(World& world, Kind kind, std::uint32_t id, Vec2 to);
+/// With no id, all of the kind. Returns how many went.
+Result<std::size_t> remove(World& world, Kind kind, std::optional<std::uint32_t> id);
+
+/// What is in the world now, with defaults filled in, and those that move at their present places.
+std::vector<Thing> present_things(const World& world);
+
+/// Puts a new world's things at their starting places.
+void start_things(World& world);
+/// Scatters more of a kind, or removes the newest, until as many are present as NAME.count says.
+void match_count(World& world, Kind kind);
+
+}  // namespace boids::sim

@@ -1,0 +1,120 @@
+#include "server/sim/edits/transfer.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <limits>
+
+#include "common/core/text.hpp"
+#include "server/sim/edits/population.hpp"
+#include "server/sim/parameters/assignments.hpp"
+
+namespace boids::sim {
+namespace {
+
+constexpr float max_imported_speed = 10'000;
+
+struct Location {
+  std::uint32_t id;
+  std::uint32_t index : 29;
+  std::uint32_t species : 3;
+};
+static_assert(max_boids < 1U << 29U && max_species <= 1U << 3U);
+
+/// A radix sort, which is several times as fast as std::sort.
+void sort_by_id(std::vector<Location>& locations, std::uint32_t id_limit) {
+  constexpr unsigned digit_bits = 11;
+  constexpr std::uint32_t digit_mask = (1U << digit_bits) - 1;
+  std::vector<Location> sorted(locations.size());
+  for (unsigned shift = 0; shift < 32 && id_limit >> shift != 0; shift += digit_bits) {
+    std::vector<std::uint32_t> next(digit_mask + 2);
+    for (const Location& each : locations) ++next[((each.id >> shift) & digit_mask) + 1];
+    for (std::size_t digit = 1; digit < next.size(); ++digit) next[digit] += next[digit - 1];
+    for (const Location& each : locations) sorted[next[(each.id >> shift) & digit_mask]++] = each;
+    locations.swap(sorted);
+  }
+}
+
+/// A species is given by its name or its index; a blank is the first.
+Result<std::size_t> species_of(const Settings& settings, const BoidTable& table, std::size_t row) {
+  if (table.species_names.empty() && table.species_of(row) == 0) return std::size_t{0};
+  if (table.species_of(row) >= table.species_names.size()) {
+    return Error{"species " + std::to_string(table.species_of(row)) + " has no name", "species"};
+  }
+  const std::string& name = table.species_names[table.species_of(row)];
+  const auto index = name.empty() ? 0 : parse_unsigned(name);
+  if (index && *index < settings.species.size()) return static_cast<std::size_t>(*index);
+  return find_species(settings, name);
+}
+
+Result<> import_row(const World& world, const BoidTable& table, std::uint32_t row, std::uint32_t id,
+                    std::vector<Flock>& flocks) {
+  const Settings& settings = world.settings();
+  const Vec2 at{table.x[row], table.y[row]};
+  const Vec2 velocity{table.vx[row], table.vy[row]};
+  if (!settings.space().contains(at, settings.overshoot())) {
+    return Error{outside_text(settings.space(), at) + "; set world.width and world.height",
+                 "boids"};
+  }
+  if (!(length(velocity) <= max_imported_speed)) {
+    return Error{"the velocity " + number_text(velocity.x) + "," + number_text(velocity.y) +
+                     " is faster than the limit of " + number_text(max_imported_speed),
+                 "boids"};
+  }
+  const auto species = species_of(settings, table, row);
+  if (!species) return species.error();
+  flocks[*species].add(id, at, velocity);
+  return Done{};
+}
+
+}  // namespace
+
+BoidTable export_boids(const World& world) {
+  BoidTable table;
+  std::vector<Location> locations;
+  locations.reserve(world.boid_count());
+  for (std::uint32_t species = 0; species < world.flocks.size(); ++species) {
+    table.species_names.push_back(world.settings().species[species].name);
+    const std::vector<std::uint32_t>& ids = world.flocks[species].id;
+    for (std::uint32_t i = 0; i < ids.size(); ++i) {
+      locations.push_back({ids[i], i & 0x1fffffffU, species & 7U});
+    }
+  }
+  sort_by_id(locations, world.next_boid_id);
+  for (auto* column : {&table.x, &table.y, &table.vx, &table.vy}) column->reserve(locations.size());
+  table.id.reserve(locations.size());
+  for (const Location& each : locations) {
+    const Flock& flock = world.flocks[each.species];
+    table.x.push_back(flock.x[each.index]);
+    table.y.push_back(flock.y[each.index]);
+    table.vx.push_back(flock.vx[each.index]);
+    table.vy.push_back(flock.vy[each.index]);
+    table.id.push_back(each.id);
+    if (world.flocks.size() > 1) table.species.push_back(each.species);
+  }
+  return table;
+}
+
+Result<> import_boids(World& world, const BoidTable& table) {
+  const bool keep_ids =
+      !table.id.empty() && table.id.back() < std::numeric_limits<std::uint32_t>::max() &&
+      std::ranges::adjacent_find(table.id, std::greater_equal{}) == table.id.end();
+  std::vector<Flock> flocks(world.flocks.size());
+  for (std::uint32_t row = 0; row < table.size(); ++row) {
+    if (auto done = import_row(world, table, row, keep_ids ? table.id[row] : row, flocks); !done) {
+      Error error = done.error();
+      error.row = row;
+      return error;
+    }
+  }
+  world.flocks = std::move(flocks);
+  for (Predator& predator : world.predators) predator.target.reset();
+  for (std::size_t i = 0; i < world.flocks.size(); ++i) {
+    world.scenario.settings.species[i].count = static_cast<std::uint32_t>(world.flocks[i].size());
+  }
+  world.next_boid_id = keep_ids ? table.id.back() + 1 : static_cast<std::uint32_t>(table.size());
+  ++world.epoch;
+  settle(world);
+  return Done{};
+}
+
+}  // namespace boids::sim

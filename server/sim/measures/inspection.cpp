@@ -1,0 +1,89 @@
+#include "server/sim/measures/inspection.hpp"
+
+#include <algorithm>
+
+#include "common/core/hash.hpp"
+#include "server/sim/kernel/models.hpp"
+#include "server/sim/phases/vision.hpp"
+
+namespace boids::sim {
+namespace {
+
+Result<Inspection> find_boid(const World& world, std::optional<std::uint32_t> id,
+                             std::uint64_t lot) {
+  std::size_t rank = mix64(lot) % std::max<std::size_t>(world.boid_count(), 1);
+  for (std::size_t species = 0; species < world.flocks.size(); ++species) {
+    const Flock& boids = world.flocks[species];
+    const std::size_t i =
+        id ? static_cast<std::size_t>(std::ranges::find(boids.id, *id) - boids.id.begin()) : rank;
+    if (i < boids.size())
+      return Inspection{boids.id[i], species, boids.position(i), boids.velocity(i)};
+    rank -= std::min(rank, boids.size());
+  }
+  return Error{id ? "there is no boid " + std::to_string(*id) : "there are no boids to inspect",
+               "id", Error::Code::not_found};
+}
+
+std::vector<Inspection::Range> ranges_of(const World& world, const Species& rules) {
+  const Settings& settings = world.settings();
+  const Perception perception = perception_of(rules);
+  const bool avoids = settings.species.size() > 1 && rules.avoidance_weight > 0;
+  const bool follows = !world.leaders.empty() && settings.leader_pull > 0;
+  std::vector<Inspection::Range> ranges{
+      {"separation", perception.separation_radius},
+      {"alignment", perception.alignment_radius},
+      {"cohesion", perception.cohesion_radius},
+      {"flee", rules.flee_strength > 0 ? rules.flee_radius : 0, true},
+      {"avoidance", avoids ? rules.avoidance_radius : 0},
+      {"leader", follows ? settings.leader_radius : 0, true}};
+  std::erase_if(ranges, [](const Inspection::Range& range) { return range.radius == 0; });
+  return ranges;
+}
+
+std::vector<Vec2> offsets_within(const World& world, Vec2 at, float range) {
+  const Space space = world.settings().space();
+  std::vector<Vec2> offsets;
+  for (const Flock& boids : world.flocks) {
+    for (std::size_t i = 0; i < boids.size(); ++i) {
+      const Vec2 offset = space.offset(at, boids.position(i));
+      if (dot(offset, offset) < range * range) offsets.push_back(offset);
+    }
+  }
+  return offsets;
+}
+
+}  // namespace
+
+Result<Inspection> Inspector::inspect(const World& world, std::optional<std::uint32_t> id,
+                                      std::uint64_t lot) {
+  auto found = find_boid(world, id, lot);
+  if (!found) return found;
+  const Species& rules = world.settings().species[found->species];
+  found->ranges = ranges_of(world, rules);
+  if (view_cosine(rules) > -1) found->field_of_view = rules.field_of_view;
+  found->rays = cast_rays(world, found->at, unit(found->velocity));
+  return found;
+}
+
+std::vector<Inspection::Ray> Inspector::cast_rays(const World& world, Vec2 at, Vec2 heading) {
+  const Settings& settings = world.settings();
+  obstacles_.update(world.scenario);
+  const bool fan = uses_rays(settings);
+  if (heading == Vec2{} || (!fan && obstacles_.empty())) return {};
+  const float range = fan ? settings.rays_length : settings.obstacle_look_ahead;
+  const std::vector<Vec2> boids = fan && settings.rays_see_boids
+                                      ? offsets_within(world, at, range + settings.boid_radius)
+                                      : std::vector<Vec2>();
+  std::vector<Inspection::Ray> rays;
+  const auto cast = [&](Vec2 way) {
+    const float distance = clear_distance(settings, obstacles_.near(at), boids, at, way, range);
+    rays.push_back({way * distance, distance < range});
+  };
+  cast(heading);
+  for (const float angle : ray_angles(settings)) {
+    for (const float side : {angle, -angle}) cast(rotated(heading, direction(side)));
+  }
+  return rays;
+}
+
+}  // namespace boids::sim

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/core/result.hpp"
+#include "server/sim/world/obstacles.hpp"
+#include "server/sim/world/world.hpp"
+
+namespace boids::sim {
+
+/// What one boid senses. The protocol's Inspection says what each part means.
+struct Inspection {
+  struct Range {
+    std::string rule;
+    float radius = 0;
+    bool all_round = false;
+  };
+  struct Ray {
+    Vec2 offset;
+    bool hit = false;
+  };
+
+  std::uint32_t id = 0;
+  std::size_t species = 0;
+  Vec2 at{};
+  Vec2 velocity{};
+  std::vector<Range> ranges{};
+  std::optional<float> field_of_view{};
+  std::vector<Ray> rays{};
+};
+
+/// Looks at a world between ticks. It keeps only a grid of the obstacles, to spare rebuilding it.
+class Inspector {
+ public:
+  /// With no id, the boid is chosen by `lot`.
+  Result<Inspection> inspect(const World& world, std::optional<std::uint32_t> id,
+                             std::uint64_t lot);
+
+ private:
+  std::vector<Inspection::Ray> cast_rays(const World& world, Vec2 at, Vec2 heading);
+
+  Obstacles obstacles_{Obstacles::Range::sight};
+};
+
+}  // namespace boids::sim

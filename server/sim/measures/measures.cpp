@@ -1,0 +1,80 @@
+#include "server/sim/measures/measures.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace boids::sim {
+namespace {
+
+constexpr double whole_turn = 2 * std::numbers::pi;
+
+/// Sums in fixed point, so that the order of the boids cannot change the last digit.
+class Mean {
+ public:
+  /// Any coordinate or speed: 64 bits hold max_boids of them.
+  void add(float value) { sum_ += static_cast<std::int64_t>(value * scale); }
+  /// Between -1 and 1, which lets the compiler vectorise the caller's loop.
+  void add_small(float value) { sum_ += static_cast<std::int32_t>(value * scale); }
+
+  double of(const World& world) const {
+    return static_cast<double>(sum_) / scale /
+           static_cast<double>(std::max<std::size_t>(world.boid_count(), 1));
+  }
+
+ private:
+  static constexpr float scale = 0x1p24F;
+  std::int64_t sum_ = 0;
+};
+
+float plain_mean(const World& world, std::vector<float> Flock::* axis) {
+  Mean mean;
+  for (const Flock& flock : world.flocks) {
+    for (const float value : flock.*axis) mean.add(value);
+  }
+  return static_cast<float>(mean.of(world));
+}
+
+float circular_mean(const World& world, std::vector<float> Flock::* axis, float size) {
+  Mean cosine;
+  Mean sine;
+  for (const Flock& flock : world.flocks) {
+    for (const float value : flock.*axis) {
+      const Vec2 on_circle = direction((value / size - 0.5F) * static_cast<float>(whole_turn));
+      cosine.add_small(on_circle.x);
+      sine.add_small(on_circle.y);
+    }
+  }
+  return static_cast<float>(std::atan2(sine.of(world), cosine.of(world)) / whole_turn + 0.5) * size;
+}
+
+}  // namespace
+
+Vec2 flock_centre(const World& world) {
+  const Space space = world.settings().space();
+  if (!space.wraps) return {plain_mean(world, &Flock::x), plain_mean(world, &Flock::y)};
+  return {circular_mean(world, &Flock::x, space.width),
+          circular_mean(world, &Flock::y, space.height)};
+}
+
+Order measure_order(const World& world) {
+  const Space space = world.settings().space();
+  const Vec2 centre = flock_centre(world);
+  Mean heading_x;
+  Mean heading_y;
+  Mean turning;
+  Mean speed;
+  for (const Flock& flock : world.flocks) {
+    for (std::size_t i = 0; i < flock.size(); ++i) {
+      const Vec2 heading = unit(flock.velocity(i));
+      heading_x.add(heading.x);
+      heading_y.add(heading.y);
+      turning.add(cross(unit(space.offset(centre, flock.position(i))), heading));
+      speed.add(length(flock.velocity(i)));
+    }
+  }
+  return {std::hypot(heading_x.of(world), heading_y.of(world)), std::abs(turning.of(world)),
+          speed.of(world)};
+}
+
+}  // namespace boids::sim

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "server/sim/world/world.hpp"
+
+namespace boids::sim {
+
+/// All are 0 in a world without boids. docs/models.md defines them.
+struct Order {
+  double polarization = 0;
+  double milling = 0;
+  double mean_speed = 0;
+};
+
+Order measure_order(const World& world);
+
+/// The mean distance from a boid to the nearest other, of any species. Past 5,000 boids it is the
+/// mean over a sample of about that many.
+double mean_nearest_distance(const World& world);
+
+/// Groups of touching, occupied grid cells that hold at least 2% of the boids.
+std::uint32_t count_flocks(const World& world);
+
+/// The mean position of the boids. On a wrapped axis it is the circular mean.
+Vec2 flock_centre(const World& world);
+
+}  // namespace boids::sim

@@ -1,0 +1,195 @@
+#include "server/sim/parameters/assignments.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "common/core/boid_table.hpp"
+#include "common/core/text.hpp"
+
+namespace boids::sim {
+namespace {
+
+constexpr std::string_view species_prefix = "species.";
+
+struct Target {
+  const Parameter* parameter = nullptr;
+  std::optional<std::size_t> species;
+};
+
+std::uint64_t total_count(const Settings& settings) {
+  std::uint64_t total = 0;
+  for (const Species& species : settings.species) total += species.count;
+  return total;
+}
+
+Result<Target> resolve(const Settings& settings, const std::string& key) {
+  Target target;
+  std::string_view bare = key;
+  if (const std::size_t dot = key.find('.', species_prefix.size());
+      key.starts_with(species_prefix) && dot != std::string::npos) {
+    const auto species =
+        find_species(settings, bare.substr(species_prefix.size(), dot - species_prefix.size()));
+    if (!species) return species.error();
+    target.species = *species;
+    bare.remove_prefix(dot + 1);
+  }
+  const auto found = std::ranges::find(parameters(), bare, &Parameter::key);
+  if (found == parameters().end()) {
+    std::vector<std::string> keys;
+    for (const Parameter& parameter : parameters()) keys.push_back(parameter.key);
+    // "predators" most likely means how many there are.
+    const std::string count =
+        std::string(bare.substr(0, bare.size() - (bare.ends_with('s') ? 1 : 0))) + ".count";
+    const std::string meant = std::ranges::count(keys, count) != 0 ? count : std::string(bare);
+    return Error{"unknown parameter " + in_quotes(key) + did_you_mean(meant, keys), printable(key),
+                 Error::Code::not_found};
+  }
+  if (target.species && !found->per_species()) {
+    return Error{found->key +
+                     " is the same for all species; write it without species.NAME, and in a file "
+                     "above the first table",
+                 key};
+  }
+  target.parameter = &*found;
+  return target;
+}
+
+Result<> assign(Settings& settings, const Assignment& assignment) {
+  const auto target = resolve(settings, assignment.key);
+  if (!target) return target.error();
+  const Parameter& parameter = *target->parameter;
+  const auto value = parameter.check(assignment.value, assignment.key);
+  if (!value) return value.error();
+  if (target->species) {
+    parameter.put(*value, settings, *target->species);
+  } else if (parameter.key == "count") {
+    const auto counts = shares(settings, static_cast<std::uint32_t>(std::get<double>(*value)));
+    for (std::size_t i = 0; i < counts.size(); ++i) settings.species[i].count = counts[i];
+  } else {
+    for (std::size_t i = 0; i < settings.species.size(); ++i) parameter.put(*value, settings, i);
+  }
+  return Done{};
+}
+
+std::optional<Value> bare_value(const Parameter& parameter, const Settings& settings) {
+  if (parameter.key == "count") return static_cast<double>(total_count(settings));
+  Value first = parameter.get(settings, 0);
+  for (std::size_t i = 1; i < settings.species.size(); ++i) {
+    if (parameter.get(settings, i) != first) return std::nullopt;
+  }
+  return first;
+}
+
+}  // namespace
+
+Settings default_settings() {
+  Settings settings{.species = {Species{.name = "boid"}}};
+  for (const Parameter& parameter : parameters()) {
+    parameter.put(parameter.default_value, settings, 0);
+  }
+  return settings;
+}
+
+Result<> append_species(Settings& settings, const std::string& name, Species like) {
+  // Okabe and Ito's colours, which colour-blind people can tell apart, less those too dark to see.
+  constexpr std::array<std::uint32_t, max_species> palette{0x56b4e9, 0xe69f00, 0x009e73, 0xcc79a7,
+                                                           0xf0e442, 0x0072b2, 0xd55e00, 0xdddddd};
+  const auto is_letter = [](char letter) { return letter >= 'a' && letter <= 'z'; };
+  if (name.empty() || name.size() > 24 || !is_letter(name[0]) ||
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") != std::string::npos) {
+    return Error{
+        in_quotes(name) +
+            " cannot name a species; use up to 24 of a-z, 0-9, _ and -, starting with a letter",
+        "name"};
+  }
+  if (find_species(settings, name)) return Error{"there is already a species " + name, "name"};
+  if (settings.species.size() == max_species) {
+    return Error{"a world has at most " + std::to_string(max_species) + " species", "name",
+                 Error::Code::limit};
+  }
+  like.name = name;
+  like.colour.rgb = *std::ranges::find_if(palette, [&](std::uint32_t rgb) {
+    return std::ranges::count(settings.species, Colour{rgb}, &Species::colour) == 0;
+  });
+  settings.species.push_back(std::move(like));
+  return Done{};
+}
+
+Result<Settings> assigned(Settings settings, std::span<const Assignment> assignments) {
+  for (const Assignment& assignment : assignments) {
+    if (auto done = assign(settings, assignment); !done) return done.error();
+  }
+  if (total_count(settings) > max_boids) {
+    return Error{"the species' counts add up to " + std::to_string(total_count(settings)) +
+                     ", but a world holds at most " + counted(max_boids, "boid"),
+                 "count", Error::Code::limit};
+  }
+  return settings;
+}
+
+std::vector<Assignment> list_settings(const Settings& settings) {
+  std::vector<Assignment> list;
+  for (const Parameter& parameter : parameters()) {
+    if (auto value = bare_value(parameter, settings)) list.push_back({parameter.key, *value});
+  }
+  for (std::size_t i = 0; i < settings.species.size(); ++i) {
+    const std::string prefix = std::string(species_prefix) + settings.species[i].name + ".";
+    for (const Parameter& parameter : parameters()) {
+      if (parameter.per_species())
+        list.push_back({prefix + parameter.key, parameter.get(settings, i)});
+    }
+  }
+  return list;
+}
+
+Result<std::vector<Assignment>> find_settings(const Settings& settings, const std::string& key) {
+  std::vector<Assignment> list = list_settings(settings);
+  if (key.empty()) return list;
+  const auto target = resolve(settings, key);
+  std::erase_if(list, [&](const Assignment& entry) {
+    if (!target) return !entry.key.starts_with(key + ".");
+    return entry.key != key;
+  });
+  if (!list.empty()) return list;
+  if (!target) return target.error();
+  for (std::size_t i = 0; i < settings.species.size(); ++i) {
+    list.push_back({std::string(species_prefix) + settings.species[i].name + "." + key,
+                    target->parameter->get(settings, i)});
+  }
+  return list;
+}
+
+Result<std::size_t> find_species(const Settings& settings, std::string_view name) {
+  std::vector<std::string> names;
+  for (const Species& species : settings.species) {
+    if (species.name == name) return names.size();
+    names.push_back(species.name);
+  }
+  return Error{"unknown species " + in_quotes(name) + "; this world has " + joined(names),
+               "species", Error::Code::not_found};
+}
+
+std::vector<std::uint32_t> shares(const Settings& settings, std::uint32_t total) {
+  const bool evenly = total_count(settings) == 0;
+  const std::uint64_t whole = evenly ? settings.species.size() : total_count(settings);
+  std::vector<std::uint32_t> result;
+  std::uint64_t weight_so_far = 0;
+  std::uint32_t given = 0;
+  for (const Species& species : settings.species) {
+    weight_so_far += evenly ? 1 : species.count;
+    const auto due = static_cast<std::uint32_t>((total * weight_so_far + whole / 2) / whole);
+    result.push_back(due - given);
+    given = due;
+  }
+  return result;
+}
+
+std::string describe(std::span<const Assignment> assignments) {
+  std::vector<std::string> parts;
+  for (const Assignment& each : assignments) {
+    parts.push_back(each.key + " to " + std::string(trimmed(value_text(each.value))));
+  }
+  return printable(joined(parts));
+}
+
+}  // namespace boids::sim

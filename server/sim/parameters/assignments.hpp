@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/core/result.hpp"
+#include "server/sim/parameters/parameters.hpp"
+
+namespace boids::sim {
+
+/// A bare key stands for all species, and `species.NAME.KEY` for one.
+struct Assignment {
+  std::string key;
+  Value value;
+
+  friend bool operator==(const Assignment&, const Assignment&) = default;
+};
+
+/// Every parameter at its default, with one species named "boid".
+Settings default_settings();
+
+/// Appends a species with the rules of `like` and a colour of its own.
+Result<> append_species(Settings& settings, const std::string& name, Species like);
+
+/// Applies the assignments in order. If any fails, the result is only its error.
+Result<Settings> assigned(Settings settings, std::span<const Assignment> assignments);
+
+/// Every key with its value. A bare key on which species differ is left out, but for `count`,
+/// which is their total.
+std::vector<Assignment> list_settings(const Settings& settings);
+
+/// The same for one key, or for the keys that start with it and a dot.
+Result<std::vector<Assignment>> find_settings(const Settings& settings, const std::string& key);
+
+Result<std::size_t> find_species(const Settings& settings, std::string_view name);
+
+/// Splits a total among the species, in proportion to their counts, or evenly if all are zero.
+std::vector<std::uint32_t> shares(const Settings& settings, std::uint32_t total);
+
+/// What these assignments do, for people: "noise to 0.2, count to 100".
+std::string describe(std::span<const Assignment> assignments);
+
+}  // namespace boids::sim

@@ -1,0 +1,224 @@
+// Each parameter is declared here, once. Keys are a public interface: add them, never rename them.
+#include <initializer_list>
+
+#include "common/core/boid_table.hpp"
+#include "server/sim/parameters/parameters.hpp"
+
+namespace boids::sim {
+namespace {
+
+using Range = Parameter::Range;
+using Table = std::vector<Parameter>;
+
+constexpr Range no_range{};
+constexpr Range world_size{1, max_world_size, 10'000};
+constexpr Range distance{0, max_world_size, 400};
+constexpr Range weight{0, 100, 5};
+constexpr Range speed{0, 1000, 12};
+constexpr Range force{0, 100, 2};
+constexpr Range things{0, max_things_of_a_kind, 50};
+constexpr double full_turn = 6.2832;  // Rounded up, so that every spelling of 2 pi is in range.
+constexpr Range angle{0, full_turn, full_turn};
+constexpr Range turn{0, full_turn / 2, 1};
+constexpr Range percent{0, 100, 100};
+constexpr Range ticks{0, 10'000'000, 3600};
+
+void add(Table& table, const char* group, std::initializer_list<Parameter> rows) {
+  for (const Parameter& row : rows) table.emplace_back(row).group = group;
+}
+
+// clang-format off
+// A row: key, field, default, range, unit, help, choices.
+
+void add_flocking(Table& table) {
+  add(table, "Rules", {
+    {"separation.weight", &Species::separation_weight, 1.5, weight, "",
+     "How hard a boid steers away from close neighbours."},
+    {"separation.radius", &Species::separation_radius, 25.0, distance, "units",
+     "Neighbours nearer than this are too close."},
+    {"alignment.weight", &Species::alignment_weight, 1.0, weight, "",
+     "How hard a boid matches its neighbours' heading."},
+    {"alignment.radius", &Species::alignment_radius, 50.0, distance, "units",
+     "How far a boid looks for headings to match."},
+    {"cohesion.weight", &Species::cohesion_weight, 1.0, weight, "",
+     "How hard a boid steers toward its neighbours."},
+    {"cohesion.radius", &Species::cohesion_radius, 50.0, distance, "units",
+     "How far a boid looks for company."},
+    {"flee.strength", &Species::flee_strength, 0.4, force, "units/tick²",
+     "The push away from the nearest predator, the same at any distance."},
+    {"flee.radius", &Species::flee_radius, 100.0, distance, "units",
+     "A boid flees from a predator nearer than this."},
+  });
+  add(table, "Boids", {
+    {"count", &Species::count, 500.0, {0, max_boids, 20'000}, "boids",
+     "How many boids a world starts with. Setting it adds or removes boids at once. The bare key is "
+     "the total of all species."},
+    {"model", &Species::model, "steering", no_range, "",
+     "How a boid turns what it sees into motion. linear needs weights about a hundred times smaller "
+     "than the others.", {"steering", "linear", "zonal", "vicsek"}},
+    {"max_speed", &Species::max_speed, 2.0, speed, "units/tick",
+     "The top speed; in zonal and vicsek, the only speed."},
+    {"min_speed", &Species::min_speed, 1.0, speed, "units/tick",
+     "In linear, the lowest speed. max_speed wins if it is lower still."},
+    {"max_force", &Species::max_force, 0.28, force, "units/tick²",
+     "In steering, the cap on each rule's force, before its weight. Lower gives wider turns."},
+    {"max_turn", &Species::max_turn, 0.1, turn, "radians/tick",
+     "In zonal, the sharpest turn."},
+    {"field_of_view", &Species::field_of_view, full_turn, angle, "radians",
+     "The angle, centred on its heading, in which a boid sees other boids."},
+    {"noise", &Species::noise, 0.0, angle, "radians",
+     "Each tick turns each heading by a random angle of up to half this, either way."},
+    {"colour", &Species::colour, "#56b4e9", no_range, "",
+     "The colour of the species."},
+    {"shape", &Species::shape, "arrow", no_range, "",
+     "How viewers draw the species. It does not affect the flight.", {"arrow", "circle", "bird", "fish"}},
+    {"boid.radius", &Settings::boid_radius, 4.0, {0.001, 1000, 20}, "units",
+     "The size of a boid's body: as drawn, in collisions, and as vision rays see it."},
+  });
+  add(table, "Other boids", {
+    {"avoidance.weight", &Species::avoidance_weight, 0.3, force, "units/tick²",
+     "The push away from boids of other species."},
+    {"avoidance.radius", &Species::avoidance_radius, 25.0, distance, "units",
+     "Boids of other species nearer than this are avoided."},
+    {"collision.enabled", &Settings::collision_enabled, false, no_range, "",
+     "Whether two boids that touch rebound."},
+    {"collision.spin", &Settings::collision_spin, 0.5, turn, "radians",
+     "How far a rebound is turned aside, so that a boid does not retrace its path."},
+  });
+  add(table, "Lifetime", {
+    {"lifetime.ticks", &Species::lifetime_ticks, 0.0, ticks, "ticks",
+     "A boid expires at this age; 0 means never."},
+    {"lifetime.spread", &Species::lifetime_spread, 0.0, percent, "%",
+     "Each life is shortened at random by up to this much, so that not all end together."},
+    {"lifetime.replace", &Species::lifetime_replace, false, no_range, "",
+     "Whether boids that expire or are killed are replaced, to hold the count."},
+  });
+}
+
+void add_hunting(Table& table) {
+  add(table, "Predators", {
+    {"predator.count", &Settings::predator_count, 0.0, things, "predators",
+     "How many predators a world starts with. Setting it adds or removes them at once."},
+    {"predator.strategy", &Settings::predator_strategy, "nearest", no_range, "",
+     "nearest chases the nearest boid. centre heads for the centre of the prey in sight, and locks "
+     "onto one boid when hungry.", {"nearest", "centre"}},
+    {"predator.speed", &Settings::predator_speed, 3.0, speed, "units/tick",
+     "A predator's top speed."},
+    {"predator.force", &Settings::predator_force, 0.08, force, "units/tick²",
+     "How hard a predator can turn. Lower makes it overshoot and sweep round."},
+    {"predator.sight", &Settings::predator_sight, 400.0, {0, max_world_size, 2000}, "units",
+     "How far a centre predator sees."},
+    {"predator.target_range", &Settings::predator_target_range, 100.0, distance, "units",
+     "A hungry centre predator locks onto a boid within this range, until it gets out."},
+    {"predator.kill_range", &Settings::predator_kill_range, 0.0, {0, max_world_size, 50}, "units",
+     "A predator kills the boid that it chases when nearer than this; 0 means never."},
+  });
+  add(table, "Hunger", {
+    {"hunger.enabled", &Settings::hunger_enabled, false, no_range, "",
+     "Whether predators grow hungry, and die at 100%. Without it, centre is always ready to lock on."},
+    {"hunger.rate", &Settings::hunger_rate, 0.05, {0, 100, 1}, "%/tick",
+     "How fast hunger rises."},
+    {"hunger.meal", &Settings::hunger_meal, 25.0, percent, "%",
+     "How much hunger a kill takes off."},
+    {"hunger.threshold", &Settings::hunger_threshold, 25.0, percent, "%",
+     "A centre predator locks on only when hungrier than this."},
+    {"hunger.speed", &Settings::hunger_speed, 50.0, {0, 1000, 300}, "%",
+     "How much faster a starving predator is than a fed one."},
+    {"hunger.force", &Settings::hunger_force, 100.0, {0, 1000, 500}, "%",
+     "How much harder a starving predator turns than a fed one."},
+    {"restart.enabled", &Settings::restart_enabled, false, no_range, "",
+     "Whether the world starts again, with the next seed, after its last predator has starved."},
+    {"restart.delay", &Settings::restart_delay, 300.0, ticks, "ticks",
+     "The wait before that restart."},
+  });
+}
+
+void add_attractions(Table& table) {
+  add(table, "Lightbulbs and cursors", {
+    {"lightbulb.count", &Settings::lightbulb_count, 0.0, things, "lightbulbs",
+     "How many lightbulbs there are. Setting it scatters more or removes the newest."},
+    {"lightbulb.radius", &Settings::lightbulb_radius, 150.0, distance, "units",
+     "How far a lightbulb reaches, unless it has a radius of its own."},
+    {"lightbulb.strength", &Settings::lightbulb_strength, 0.4, {-100, 100, 2}, "units/tick²",
+     "A lightbulb's pull, unless it has its own. It fades to nothing at the radius. Below 0 it repels."},
+    {"cursor.mode", &Settings::cursor_mode, "off", no_range, "",
+     "What a member's cursor does unless the member chooses: scare acts as a predator, and lure as a "
+     "lightbulb.", {"off", "scare", "lure"}},
+    {"lure.radius", &Settings::lure_radius, 300.0, {0, max_world_size, 2000}, "units",
+     "How far a luring cursor reaches."},
+    {"lure.strength", &Settings::lure_strength, 0.8, force, "units/tick²",
+     "A luring cursor's pull. It fades to nothing at the radius."},
+  });
+  add(table, "Leaders", {
+    {"leader.count", &Settings::leader_count, 0.0, things, "leaders",
+     "How many leaders there are. A leader wanders until a member pilots it."},
+    {"leader.speed", &Settings::leader_speed, 6.0, speed, "units/tick",
+     "A piloted leader's top speed. One that wanders goes at half of it, or slower for a slow flock."},
+    {"leader.lag", &Settings::leader_lag, 15.0, {1, 10'000, 120}, "ticks",
+     "Each tick a piloted leader covers one over this of the way to the cursor."},
+    {"leader.radius", &Settings::leader_radius, 400.0, {0, max_world_size, 2000}, "units",
+     "Boids follow the nearest leader within this distance."},
+    {"leader.pull", &Settings::leader_pull, 0.2, force, "units/tick²",
+     "How hard boids steer to keep up with a leader."},
+  });
+}
+
+void add_obstacles(Table& table) {
+  add(table, "Obstacles", {
+    {"obstacle.look_ahead", &Settings::obstacle_look_ahead, 80.0, distance, "units",
+     "Without vision rays, how far ahead an obstacle is noticed."},
+    {"obstacle.turn", &Settings::obstacle_turn, 0.35, turn, "radians/tick",
+     "The sharpest turn away from an obstacle, on top of whatever the model does."},
+    {"rays.count", &Settings::rays_count, 0.0, {0, 64, 32}, "rays",
+     "Vision rays, of which a boid takes the clearest when its way is blocked; 0 turns them off."},
+    {"rays.spread", &Settings::rays_spread, 3.0, angle, "radians",
+     "The angle between the outermost rays."},
+    {"rays.length", &Settings::rays_length, 60.0, distance, "units",
+     "How far a ray reaches."},
+    {"rays.see_boids", &Settings::rays_see_boids, false, no_range, "",
+     "Whether rays also stop at other boids."},
+  });
+}
+
+void add_world(Table& table) {
+  add(table, "World", {
+    {"world.width", &Settings::width, 1600.0, world_size, "units",
+     "The world reaches from x = 0 to this."},
+    {"world.height", &Settings::height, 900.0, world_size, "units",
+     "The world reaches from y = 0, at the top, down to this."},
+    {"world.edges", &Settings::edges, "wrap", no_range, "",
+     "wrap joins opposite edges, bounce reflects, margin pushes boids back in, and walls are steered "
+     "round like obstacles.", {"wrap", "bounce", "margin", "walls"}},
+    {"margin.width", &Settings::margin_width, 100.0, {0.01, max_world_size, 500}, "units",
+     "How far inside the edge the push begins. A boid can overshoot the edge by as much."},
+    {"margin.push", &Settings::margin_push, 0.3, force, "units/tick²",
+     "The inward push at the edge. It grows evenly from nothing where the margin begins."},
+    {"spawn.radius", &Settings::spawn_radius, 0.0, distance, "units",
+     "Boids start within this distance of the centre; 0 means everywhere."},
+    {"home.radius", &Settings::home_radius, 0.0, {0, max_world_size, 1000}, "units",
+     "Further than this from the centre, a boid is pulled back; 0 means no home range."},
+    {"home.pull", &Settings::home_pull, 0.15, force, "units/tick²",
+     "The pull back to the home range."},
+    {"measure.cell", &Settings::flock_cell, 30.0, {0.01, max_world_size, 200}, "units",
+     "The size of the grid cells by which flocks are counted. It does not affect the flight."},
+  });
+}
+
+// clang-format on
+
+}  // namespace
+
+std::span<const Parameter> parameters() {
+  static const Table table = [] {
+    Table rows;
+    add_flocking(rows);
+    add_hunting(rows);
+    add_attractions(rows);
+    add_obstacles(rows);
+    add_world(rows);
+    return rows;
+  }();
+  return table;
+}
+
+}  // namespace boids::sim

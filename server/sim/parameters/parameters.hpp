@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "common/core/result.hpp"
+#include "server/sim/parameters/settings.hpp"
+
+namespace boids::sim {
+
+inline constexpr float max_world_size = 100'000;  ///< A float still resolves 0.01 there.
+inline constexpr std::uint32_t max_things_of_a_kind = 1000;
+
+/// A parameter's value outside the simulation. Text is read as whatever type is needed.
+using Value = std::variant<double, bool, std::string>;
+
+std::string value_text(const Value& value);
+
+/// One row of the table from which checks, files, flags, sliders and the reference all derive.
+struct Parameter {
+  enum class Type : std::uint8_t { real, integer, flag, choice, colour };
+
+  struct Range {
+    double min = 0;
+    double max = 0;
+    double usual_max = 0;  ///< Where a slider should end.
+  };
+
+  using Field = std::variant<float Species::*, std::uint32_t Species::*, bool Species::*,
+                             Colour Species::*, Model Species::*, Shape Species::*,
+                             float Settings::*, std::uint32_t Settings::*, bool Settings::*,
+                             Edges Settings::*, Strategy Settings::*, CursorMode Settings::*>;
+
+  std::string key;
+  Field field;
+  Value default_value;
+  Range range;
+  std::string unit;
+  std::string help;
+  std::vector<std::string> choices{};
+  std::string group{};
+
+  Type type() const;
+  bool per_species() const;
+  /// "a number from 0 to 10".
+  std::string allowed() const;
+
+  /// The value in this parameter's own type, if it is allowed. `shown_key` is for the message.
+  Result<Value> check(const Value& value, const std::string& shown_key) const;
+
+  /// `species` matters only for a parameter that is per species.
+  Value get(const Settings& settings, std::size_t species) const;
+  void put(const Value& checked, Settings& settings, std::size_t species) const;
+};
+
+std::span<const Parameter> parameters();
+
+}  // namespace boids::sim

@@ -1,0 +1,137 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/core/vec2.hpp"
+#include "server/sim/parameters/settings.hpp"
+
+namespace boids::sim {
+
+/// The largest that a TOML file can hold.
+inline constexpr std::uint64_t max_seed = std::numeric_limits<std::int64_t>::max();
+
+/// The boids of one species, as columns. Their order carries no meaning, and changes every tick.
+struct Flock {
+  std::vector<float> x, y, vx, vy;
+  std::vector<std::uint32_t> id;
+  std::vector<std::uint32_t> age;  ///< In ticks. Empty unless the species has a lifetime.
+
+  std::size_t size() const { return id.size(); }
+  Vec2 position(std::size_t i) const { return {x[i], y[i]}; }
+  Vec2 velocity(std::size_t i) const { return {vx[i], vy[i]}; }
+
+  void add(std::uint32_t new_id, Vec2 at, Vec2 moving) {
+    x.push_back(at.x);
+    y.push_back(at.y);
+    vx.push_back(moving.x);
+    vy.push_back(moving.y);
+    id.push_back(new_id);
+    if (!age.empty()) age.push_back(0);
+  }
+
+  /// `doomed(i)` is asked once about each boid, before it or any later one has moved.
+  template <class Predicate>
+  void remove_if(Predicate doomed) {
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < size(); ++i) {
+      if (doomed(i)) continue;
+      for (auto* column : {&x, &y, &vx, &vy}) (*column)[kept] = (*column)[i];
+      if (!age.empty()) age[kept] = age[i];
+      id[kept++] = id[i];
+    }
+    resize(kept);
+  }
+
+  void resize(std::size_t count) {
+    for (auto* column : {&x, &y, &vx, &vy}) column->resize(count);
+    id.resize(count);
+    if (!age.empty()) age.resize(count);
+  }
+};
+
+enum class Kind : std::uint8_t { predator, leader, lightbulb, circle, wall };
+
+/// Something placed in the world. It outlasts a reset. For one that moves, `at` is where it starts.
+struct Thing {
+  Kind kind{};
+  Vec2 at{};
+  Vec2 to{};  ///< A wall's other end.
+  /// A circle's radius, half a wall's thickness or a lightbulb's reach. None: as the settings say.
+  std::optional<float> radius{};
+  std::optional<float> strength{};  ///< A lightbulb's. None: as the settings say.
+  std::uint32_t id = 0;
+  /// Nobody chose its place, so each start draws one from the seed.
+  bool scattered = false;
+
+  friend bool operator==(const Thing&, const Thing&) = default;
+};
+
+/// A living predator. It has the id of the thing that it started as.
+struct Predator {
+  std::uint32_t id = 0;
+  Vec2 at{};
+  Vec2 velocity{};
+  double hunger = 0;                      ///< Percent.
+  std::optional<std::uint32_t> target{};  ///< The boid that it has locked onto.
+};
+
+/// It too has the id of its thing.
+struct Leader {
+  std::uint32_t id = 0;
+  Vec2 at{};
+  Vec2 velocity{};
+};
+
+/// A member's input during one tick. It is not part of the world.
+struct Cursor {
+  std::uint32_t member = 0;
+  Vec2 at{};
+  std::optional<CursorMode> mode{};  ///< None: as cursor.mode says.
+  std::uint32_t leader = 0;  ///< The one that it pilots, or 0. Of two claims the first counts.
+
+  friend bool operator==(const Cursor&, const Cursor&) = default;
+
+  CursorMode mode_in(const Settings& settings) const {
+    return mode.value_or(leader != 0 ? CursorMode::off : settings.cursor_mode);
+  }
+};
+
+/// All that it takes to start a world.
+struct Scenario {
+  std::string name;
+  std::string description;
+  Settings settings;
+  std::vector<Thing> things;
+  std::uint64_t seed = 1;
+};
+
+/// The whole state of a run, as plain data: a copy carries on exactly as the original would.
+struct World {
+  /// As edited so far; a reset starts from it.
+  Scenario scenario;
+  std::uint64_t tick = 0;
+  /// Goes up whenever boid ids start over.
+  std::uint64_t epoch = 0;
+  std::uint32_t next_boid_id = 0;
+  std::uint32_t next_thing_id = 1;
+  std::vector<Flock> flocks;  ///< One for each of settings().species.
+  std::vector<Predator> predators;
+  std::vector<Leader> leaders;
+  std::uint64_t kills = 0;
+  std::optional<std::uint64_t> restart_tick;  ///< Set when the last predator starves.
+
+  const Settings& settings() const { return scenario.settings; }
+
+  std::size_t boid_count() const {
+    std::size_t count = 0;
+    for (const Flock& flock : flocks) count += flock.size();
+    return count;
+  }
+};
+
+}  // namespace boids::sim

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/core/result.hpp"
+
+namespace boids::store {
+
+/// Where tokens are kept, as serialised StoredToken messages. Any thread may call it, and a call
+/// may wait for a disk.
+class TokenStore {
+ public:
+  /// By id. No value removes the token.
+  using Changes = std::map<std::string, std::optional<std::string>>;
+
+  struct News {
+    std::uint64_t version = 0;
+    bool is_whole = false;  ///< A token that is not among the changes is gone.
+    Changes changes{};
+  };
+
+  virtual ~TokenStore() = default;
+
+  virtual Result<std::vector<std::string>> tokens() = 0;
+  /// Whole or not at all. Returns once it would survive a power cut.
+  virtual Result<> change_tokens(const Changes& changes) = 0;
+
+  /// Whether other servers change it too. Only then is there any news.
+  virtual bool is_shared() const { return false; }
+  /// What has changed since the news of that version, or since 0.
+  virtual Result<News> token_news(std::uint64_t since) { return News{since}; }
+};
+
+}  // namespace boids::store

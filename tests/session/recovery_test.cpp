@@ -1,0 +1,208 @@
+#include "server/session/storage/recovery.hpp"
+
+#include <random>
+
+#include "server/scenario/builtin.hpp"
+#include "server/scenario/writer.hpp"
+#include "server/session/threads/inbox.hpp"
+#include "server/sim/edits/transfer.hpp"
+#include "server/sim/measures/state_hash.hpp"
+#include "tests/support/session_rig.hpp"
+#include "tests/support/worlds.hpp"
+
+namespace boids::test {
+namespace {
+
+using namespace std::chrono_literals;
+using namespace session;
+
+Command random_command(std::mt19937& random, const sim::World& world) {
+  const auto below = [&](unsigned limit) { return static_cast<std::uint32_t>(random() % limit); };
+  const Vec2 at{static_cast<float>(below(400)), static_cast<float>(below(400))};
+  const auto kind = static_cast<sim::Kind>(below(5));
+  const std::vector<std::string> keys{"count",          "predator.count", "lightbulb.count",
+                                      "lifetime.ticks", "max_speed",      "boid.radius"};
+  switch (below(12)) {
+    case 0:
+      return Edit(Spawn{1 + below(9), at});
+    case 1:
+      return Edit(Place{{kind, at, kind == sim::Kind::wall ? Vec2{9, 9} : Vec2{}}});
+    case 2:
+      return Edit(Move{kind, below(9), at});
+    case 3:
+      return Edit(Remove{kind, std::nullopt});
+    case 4:
+      return Edit(Set{assignments("world.width=" + std::to_string(400 + below(400)))});
+    case 5:
+      return Edit(AddSpecies{"s" + std::to_string(below(3)), assignments("count=4")});
+    case 6:
+      return Edit(RemoveSpecies{"s" + std::to_string(below(3))});
+    case 7:
+      return Step{below(4)};
+    case 8:
+      return below(2) == 0 ? Command(Restore{}) : Edit(Reset{.seed = below(99), .paused = true});
+    case 9:
+      return Edit(Import{sim::export_boids(world)});
+    default:
+      return Edit(Set{assignments(keys[below(6)] + "=" + std::to_string(1 + below(30)))});
+  }
+}
+
+std::string all_of(const sim::World& world) {
+  return sim::state_hash(world) + " " + std::to_string(world.next_boid_id) + " " +
+         std::to_string(world.next_thing_id) + scenario::to_toml(world.scenario);
+}
+
+TEST(Recovery, GivesBackAPausedWorldExactlyAfterAnyEdits) {
+  for (unsigned seed = 0; seed < 8; ++seed) {
+    std::mt19937 random(seed);
+    SessionRig crashing(builtin_world("classic", "count=20").scenario);
+    SessionRig steady(crashing.world().scenario);
+    const auto ada = crashing.join("ada");
+    const auto bob = steady.join("bob");
+    for (int i = 0; i < 60; ++i) {
+      const Command command = i == 0 ? Command(Pause{}) : random_command(random, steady.world());
+      crashing.ask(ada, command);
+      steady.ask(bob, command);
+      for (SessionRig* rig : {&crashing, &steady}) rig->run_for(10ms);
+      if (random() % 4 == 0) crashing.crash();
+      ASSERT_EQ(all_of(crashing.world()), all_of(steady.world()))
+          << "seed " << seed << ", after " << bob->events.back().summary();
+    }
+  }
+}
+
+TEST(Recovery, EveryScenarioFliesOnAsIfItHadNeverStopped) {
+  for (const scenario::Builtin& builtin : scenario::builtins()) {
+    sim::World offline =
+        builtin_world(std::string(builtin.name),
+                      "count=60 lifetime.ticks=50 lifetime.spread=90 lifetime.replace=true");
+    SessionRig rig(offline.scenario);
+    for (int stop = 0; stop < 2; ++stop) {
+      rig.run_for(500ms);
+      rig.session->freeze([](const Result<>&) {});
+      rig.crash();
+    }
+    step(offline, static_cast<int>(rig.world().tick));
+    EXPECT_GE(offline.tick, 60);
+    EXPECT_EQ(all_of(rig.world()), all_of(offline)) << builtin.name;
+  }
+}
+
+TEST(Recovery, AppliesEffectsToTheCheckpointWithoutSteppingAndPrunesThem) {
+  SessionRig rig(builtin_world("classic", "count=5").scenario);
+  const auto ada = rig.join("ada");
+  rig.run_for(2s);
+  rig.ask(ada, Edit(Spawn{3, Vec2{100, 100}}));
+  rig.ask(ada, Configure{.lock = v1::Policy::LOCK_RULES});
+  const std::uint64_t epoch = rig.world().epoch;
+  store::Archive::Content twice = *rig.store->load("main");
+  rig.crash();
+  EXPECT_EQ(rig.world().tick, 0);
+  EXPECT_GT(rig.world().epoch, epoch);
+  EXPECT_THAT(boids_of(rig.world()).at(7).at, is_near({100, 100}, 10));
+  EXPECT_EQ(rig.record.state->policy().lock(), v1::Policy::LOCK_RULES);
+
+  twice.entries.push_back(twice.entries.at(1));
+  EXPECT_EQ(recover(twice)->stage.world->boid_count(), 8)
+      << "a write that was repeated counts once";
+  rig.ask(rig.join("grace"), Edit(Spawn{1}));
+  EXPECT_THAT(rig.store->load("main")->entries, testing::Not(testing::IsEmpty()));
+  rig.run_for(6s);
+  EXPECT_THAT(rig.store->load("main")->entries, testing::IsEmpty());
+}
+
+TEST(Recovery, CrashesInQuickSuccessionEachBeginANewEpoch) {
+  SessionRig rig(builtin_world("classic").scenario);
+  for (int crash = 0; crash < 3; ++crash) {
+    rig.run_for(100ms);
+    const std::uint64_t epoch = rig.world().epoch;
+    rig.crash();
+    EXPECT_GT(rig.world().epoch, epoch);
+  }
+}
+
+TEST(Recovery, AnEditAfterTheWorldRestartedItselfIsKept) {
+  SessionRig rig(builtin_world("classic",
+                               "count=5 predator.count=1 hunger.enabled=true hunger.rate=2 "
+                               "restart.enabled=true restart.delay=0")
+                     .scenario);
+  const auto ada = rig.join("ada");
+  rig.ask(ada, Edit(Spawn{30}));
+  rig.ask(ada, Edit(Set{assignments("count=5")}));
+  rig.run_for(1s);
+  rig.ask(ada, Edit(Spawn{3}));
+  rig.crash();
+  EXPECT_EQ(rig.world().scenario.seed, 2);
+  EXPECT_EQ(rig.world().boid_count(), 8);
+}
+
+TEST(Recovery, RefusesANewerFormat) {
+  v1::Checkpoint checkpoint;
+  checkpoint.set_format(checkpoint_format + 1);
+  EXPECT_THAT(error_of(recover({checkpoint.SerializeAsString()})),
+              testing::HasSubstr("use a newer release"));
+}
+
+TEST(Retries, AreAnsweredAgainAndAppliedOnceAlsoAcrossACrash) {
+  SessionRig rig(builtin_world("classic", "count=5").scenario);
+  const auto before = rig.join("ada");
+  for (int i = 0; i < ReplyCache::max_replies; ++i) rig.ask(before, Edit(Spawn{1}));
+  rig.crash();
+  const auto after = rig.join("ada");
+  for (int i = 0; i <= ReplyCache::max_replies; ++i) rig.ask(after, Edit(Spawn{1}));
+  EXPECT_EQ(rig.world().boid_count(), 5 + ReplyCache::max_replies + 1);
+  EXPECT_EQ(after->replies.at(0).SerializeAsString(), before->replies.at(0).SerializeAsString());
+  EXPECT_EQ(after->member_id, before->member_id);
+}
+
+TEST(Retries, OfAStepTakeItOverOrSayThatItWasCutShort) {
+  SessionRig rig(builtin_world("classic", "count=5").scenario);
+  const auto first = rig.join("ada");
+  const std::uint64_t tick = rig.world().tick;
+  rig.ask(first, Step{50});
+  const auto second = rig.join("ada");
+  rig.ask(second, Step{50});
+  first->open = false;
+  rig.run_for(1s);
+  EXPECT_EQ(rig.reports.back().stage.world->tick, tick + 50);
+
+  rig.ask(second, Step{50});
+  second->open = false;
+  rig.run_for(1s);
+  const auto third = rig.join("ada");
+  third->last_request_id = 1;
+  rig.ask(third, Step{50});
+  EXPECT_THAT(third->replies.at(0).error().message(), testing::HasSubstr("cut short"));
+  EXPECT_EQ(rig.world().tick, tick + 51);
+}
+
+TEST(Interruption, AtAnyPointOfATickLeavesTheRunAsItWouldHaveBeen) {
+  sim::World offline = builtin_world("hunt", "count=100 collision.enabled=true");
+  SessionRig rig(offline.scenario);
+  const auto ada = rig.join("ada");
+  std::mt19937 random(1);
+  int interruptions = 0;
+  sim::InterruptSource interrupts{true, [&] { return random() % 300 == 0 && ++interruptions > 0; }};
+  {
+    const sim::InterruptScope scope(&interrupts);
+    rig.reading_time = 10ms;
+    rig.ask(ada, Step{200});
+    while (rig.reports.empty()) rig.run_for(1s);
+  }
+  EXPECT_GT(interruptions, 5);
+  step(offline, 201);
+  EXPECT_EQ(all_of(rig.world()), all_of(offline));
+}
+
+TEST(Health, AProbeThatTheTickingThreadDoesNotAnswerGrowsOld) {
+  Inbox inbox;
+  inbox.probe();
+  std::this_thread::sleep_for(30ms);
+  EXPECT_GE(inbox.probe(), 30ms);
+  EXPECT_FALSE(inbox.interrupts().should_stop()) << "a long tick answers without being interrupted";
+  EXPECT_FALSE(inbox.interrupts().alert);
+}
+
+}  // namespace
+}  // namespace boids::test

@@ -1,0 +1,192 @@
+// What every store must do, on real SQLite and real Redis; then what only a shared one must.
+#include "server/store/store.hpp"
+
+#include <gmock/gmock.h>
+
+#include "tests/support/redis.hpp"
+
+namespace boids::test {
+namespace {
+
+using Content = store::Archive::Content;
+using Ownership = store::Registry::Owner::Kind;
+using testing::ElementsAre;
+using testing::IsEmpty;
+using testing::UnorderedElementsAre;
+
+std::unique_ptr<store::SharedStore> connect_to(const RedisServer& redis) {
+  return std::move(*store::open_redis(*store::parse_redis_url(redis.url())));
+}
+
+/// Takes a lease under this URL, and returns the server's id.
+std::string enlist(store::SharedStore& shared, const std::string& url) {
+  v1::ServerInfo report;
+  report.set_url(url);
+  EXPECT_TRUE(shared.renew(report));
+  const auto records = shared.records();
+  return std::ranges::find_if(records->reports, [&](const auto& each) { return each.url() == url; })
+      ->id();
+}
+
+std::string summary_named(const std::string& name) {
+  v1::SessionInfo summary;
+  summary.set_name(name);
+  return summary.SerializeAsString();
+}
+
+class StoreContract : public testing::TestWithParam<std::string> {
+ protected:
+  StoreContract() {
+    if (GetParam() == "redis") redis.emplace();
+    reopen();
+  }
+
+  /// As after a crash of everything.
+  void reopen() {
+    kept.reset();
+    if (!redis) {
+      kept = std::move(*store::open_sqlite(data.path("")));
+      return;
+    }
+    redis->kill();
+    redis->start();
+    auto opened = connect_to(*redis);
+    shared = opened.get();
+    kept = std::move(opened);
+  }
+
+  Result<> save(const std::string& name, const Content& added) {
+    const std::uint64_t fence = shared ? shared->assign(name, enlist(*shared, "ws://a"))->fence : 0;
+    return kept->save(name, summary_named(name), added, fence);
+  }
+
+  Sandbox data;
+  std::optional<RedisServer> redis;
+  std::unique_ptr<store::Store> kept;
+  store::SharedStore* shared = nullptr;
+};
+
+TEST_P(StoreContract, StartsEmpty) {
+  EXPECT_THAT(*kept->summaries(), IsEmpty());
+  EXPECT_THAT(*kept->tokens(), IsEmpty());
+  EXPECT_FALSE(kept->load("main")->checkpoint);
+  EXPECT_TRUE(kept->erase("main"));
+}
+
+TEST_P(StoreContract, KeepsAnyBytesInOrderThroughACrash) {
+  std::string bytes(3'000'000, '\0');
+  for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = static_cast<char>(i * i >> 3U);
+  std::vector<std::string> entries{std::string("\0\r\n'", 4)};
+  for (int i = 0; i < 9000; ++i) entries.push_back(std::to_string(i));
+  ASSERT_TRUE(kept->create("a", summary_named("a"), {bytes, "before"}));
+  ASSERT_TRUE(save("a", {.entries = entries}));
+  ASSERT_TRUE(save("a", {.entries = {"last"}}));
+  reopen();
+  entries.emplace_back("last");
+  const Content content = *kept->load("a");
+  EXPECT_TRUE(content.checkpoint == bytes);
+  EXPECT_EQ(content.replaced, "before");
+  EXPECT_EQ(content.entries, entries);
+}
+
+TEST_P(StoreContract, ACheckpointDiscardsEarlierEntriesButNotTheReplacedWorld) {
+  ASSERT_TRUE(kept->create("a", summary_named("a"), {"first", "before", {"1"}}));
+  ASSERT_TRUE(save("a", {.checkpoint = "second", .entries = {"2"}}));
+  const Content content = *kept->load("a");
+  EXPECT_EQ(content.checkpoint, "second");
+  EXPECT_EQ(content.replaced, "before");
+  EXPECT_THAT(content.entries, ElementsAre("2"));
+}
+
+TEST_P(StoreContract, ANameIsTakenUntilItsSessionIsErasedWhole) {
+  for (const char* name : {"a", "a-b"})
+    ASSERT_TRUE(kept->create(name, summary_named(name), {name, "before", {"1"}}));
+  EXPECT_EQ(kept->create("a", "", {"other"}).error().message, "there is already a session a");
+  EXPECT_EQ(kept->load("a")->checkpoint, "a");
+  ASSERT_TRUE(kept->erase("a"));
+  EXPECT_THAT(*kept->summaries(), ElementsAre(summary_named("a-b")));
+  ASSERT_TRUE(kept->create("a", summary_named("a"), {"anew"}));
+  EXPECT_FALSE(kept->load("a")->replaced);
+  EXPECT_THAT(kept->load("a")->entries, IsEmpty());
+  EXPECT_THAT(kept->load("a-b")->entries, ElementsAre("1"));
+}
+
+TEST_P(StoreContract, AddsReplacesAndRemovesTokens) {
+  ASSERT_TRUE(kept->change_tokens({{"a", "1"}, {"b", "2"}, {"c", "3"}}));
+  ASSERT_TRUE(kept->change_tokens({{"a", std::nullopt}, {"b", "4"}, {"none", std::nullopt}}));
+  reopen();
+  EXPECT_THAT(*kept->tokens(), UnorderedElementsAre("4", "3"));
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, StoreContract, testing::Values("sqlite", "redis"),
+                         [](const auto& each) { return each.param; });
+
+TEST(SharedStore, OnlyTheOwnerWritesAndOnlyUnderALiveLeaseAndTheLatestFence) {
+  const RedisServer redis;
+  const auto old = connect_to(redis);
+  const auto heir = connect_to(redis);
+  const auto write = [](store::SharedStore& by, const std::string& entry, std::uint64_t fence) {
+    return bool(by.save("a", summary_named("a"), {.entries = {entry}}, fence));
+  };
+  ASSERT_TRUE(old->create("a", summary_named("a"), {"world"}));
+  const std::string old_id = enlist(*old, "ws://old");
+  const std::string heir_id = enlist(*heir, "ws://heir");
+  const std::uint64_t first = old->assign("a", old_id)->fence;
+  EXPECT_EQ(heir->assign("a", heir_id)->url, "ws://old") << "a live owner keeps it";
+  EXPECT_FALSE(write(*heir, "not the owner", first));
+  EXPECT_TRUE(write(*old, "1", first));
+
+  redis.ask({"PEXPIRE", "boids:lease:" + old_id, "0"});
+  EXPECT_EQ(heir->owner_of("a")->kind, Ownership::lapsed);
+  EXPECT_FALSE(write(*old, "lapsed", first));
+  enlist(*old, "ws://old");
+  EXPECT_TRUE(write(*old, "2", first)) << "nobody took it meanwhile";
+
+  ASSERT_TRUE(old->resign());
+  const std::uint64_t second = heir->assign("a", enlist(*heir, "ws://heir"))->fence;
+  EXPECT_GT(second, first);
+  EXPECT_THAT(old->renew({})->held, IsEmpty());
+  EXPECT_FALSE(write(*old, "taken over", first));
+  EXPECT_TRUE(old->release("a", second));
+  EXPECT_TRUE(write(*heir, "3", second));
+
+  ASSERT_TRUE(heir->release("a", second));
+  const std::uint64_t third = old->assign("a", enlist(*old, "ws://old"))->fence;
+  EXPECT_FALSE(write(*old, "its own older fence", first));
+  redis.ask({"HSET", "boids:session:a", "turn", "1000"});
+  EXPECT_FALSE(write(*old, "overtaken by a later write", third));
+  EXPECT_THAT(heir->load("a")->entries, ElementsAre("1", "2", "3"));
+}
+
+TEST(SharedStore, NewsOfTokensIsWholeOnlyForWhoeverMissedTooMuch) {
+  const RedisServer redis;
+  const auto shared = connect_to(redis);
+  ASSERT_TRUE(shared->change_tokens({{"a", "1"}, {"b", "2"}}));
+  const auto first = *shared->token_news(0);
+  EXPECT_TRUE(first.is_whole);
+  EXPECT_THAT(shared->token_news(first.version)->changes, IsEmpty());
+  const store::TokenStore::Changes changes{{"a", std::nullopt}, {"c", "3"}};
+  ASSERT_TRUE(shared->change_tokens(changes));
+  EXPECT_EQ(shared->token_news(first.version)->changes, changes);
+  store::TokenStore::Changes many;
+  for (int i = 0; i < 1000; ++i) many[std::to_string(i)] = "x";
+  ASSERT_TRUE(shared->change_tokens(many));
+  ASSERT_TRUE(shared->change_tokens({{"b", "4"}}));
+  EXPECT_TRUE(shared->token_news(first.version)->is_whole);
+  EXPECT_EQ(shared->token_news(first.version)->changes.size(), 1002);
+}
+
+TEST(RedisUrl, HoldsALoginAndADatabaseAndNoErrorRepeatsThem) {
+  const store::RedisUrl url = *store::parse_redis_url("redis://ada:p%40ss/w@rd%@[::1]:7/3");
+  EXPECT_EQ(url.user + " " + url.password + " " + url.address.text(), "ada p@ss/w@rd% [::1]:7");
+  EXPECT_EQ(url.database, 3);
+  EXPECT_EQ(store::parse_redis_url("redis://secret@host")->password, "secret");
+  EXPECT_EQ(store::parse_redis_url("host")->address.text(), "host:6379");
+  for (const char* bad : {"", "redis://:secret", "redis://:secret@", "rediss://:secret@a",
+                          "secret://a", "a/secret", "a:secret"})
+    EXPECT_THAT(store::parse_redis_url(bad).error().message,
+                testing::Not(testing::HasSubstr("secret")));
+}
+
+}  // namespace
+}  // namespace boids::test

@@ -1,0 +1,137 @@
+#include <random>
+
+#include "client/viewer/draw/boid_geometry.hpp"
+#include "client/viewer/preferences/preference_file.hpp"
+#include "tests/support/sandbox.hpp"
+#include "tests/support/worlds.hpp"
+
+namespace boids::test {
+namespace {
+
+/// A world of 1000x1000, at one pixel a unit.
+struct Easel {
+  explicit Easel(float boid_radius = 4) {
+    replica.layout.set_width(1000);
+    replica.layout.set_height(1000);
+    replica.layout.set_boid_radius(boid_radius);
+    camera.set_viewport(replica.space(), {{}, {1000, 1000}});
+  }
+
+  void scatter(std::uint32_t count, Vec2 corner, float side) {
+    std::uniform_real_distribution<float> along(0, side);
+    for (std::uint32_t i = 0; i < count; ++i) {
+      scene.boids.push_back({static_cast<std::uint32_t>(scene.boids.size()),
+                             corner + Vec2{along(random), along(random)},
+                             {1, 0}});
+    }
+  }
+  void build() { geometry.build(scene, replica, camera, preferences, 1); }
+  std::size_t strings() const { return geometry.strings.mesh().vertices().size() / 2; }
+
+  std::mt19937 random{1};
+  sdk::Replica replica;
+  sdk::Scene scene;
+  viewer::Camera camera;
+  viewer::Preferences preferences;
+  viewer::BoidGeometry geometry;
+};
+
+TEST(BoidGeometry, StringsJoinExactlyThePairsWithinReachAlsoWithTheBoidsHidden) {
+  for (const float reach : {3.0F, 40.0F, 200.0F}) {
+    Easel easel;
+    easel.scatter(250, {}, 1000);
+    easel.preferences.strings = reach;
+    easel.preferences.boids = false;
+    easel.build();
+    std::size_t pairs = 0;
+    for (const sdk::Body& a : easel.scene.boids) {
+      for (const sdk::Body& b : easel.scene.boids)
+        pairs += a.id < b.id && length(a.at - b.at) < reach ? 1U : 0U;
+    }
+    EXPECT_EQ(easel.strings(), pairs) << reach;
+    EXPECT_TRUE(easel.geometry.sprites.vertices().empty());
+  }
+}
+
+TEST(BoidGeometry, AreBuiltEvenWhenTheControlsLeaveNoRoom) {
+  for (const float boid_radius : {0.1F, 4.0F}) {
+    Easel easel(boid_radius);
+    easel.scatter(30'000, {}, 1000);
+    easel.preferences.strings = 40;
+    easel.camera.set_viewport(easel.replica.space(), {{64, 38}, {-40, 20}});
+    EXPECT_FALSE(easel.camera.seen().empty());
+    easel.build();
+    EXPECT_LE(easel.strings(), viewer::Strings::max_lines);
+  }
+}
+
+TEST(BoidGeometry, StringsAreBoundedAndSteadyInAnyCrowd) {
+  for (const float side : {1.0F, 1000.0F}) {
+    Easel easel;
+    easel.scatter(100'000, {}, side);
+    easel.preferences.strings = 200;
+    easel.build();
+    EXPECT_LE(easel.strings(), viewer::Strings::max_lines);
+    for (int i = 0; i < 5; ++i) easel.build();
+    const std::size_t settled = easel.strings();
+    EXPECT_GT(settled, viewer::Strings::max_lines / 4);
+    easel.build();
+    EXPECT_EQ(easel.strings(), settled);
+  }
+}
+
+TEST(BoidGeometry, AFarFlockBecomesMistThatShowsWhereItIsDenseThinAndAbsent) {
+  Easel easel(0.1F);
+  easel.scatter(100'000, {100, 100}, 200);
+  easel.scatter(10'000, {600, 100}, 200);
+  easel.build();
+  easel.build();
+  ASSERT_TRUE(easel.geometry.is_misty);
+  const viewer::Mist& mist = easel.geometry.mist;
+  const auto opacity_at = [&](unsigned x, unsigned y) {
+    return mist.pixels()[y * mist.rows() / 1000 * mist.columns() + x * mist.columns() / 1000].a;
+  };
+  EXPECT_THAT(opacity_at(200, 200), testing::AllOf(testing::Gt(190), testing::Lt(250)));
+  EXPECT_THAT(opacity_at(700, 200), testing::AllOf(testing::Gt(30), testing::Lt(160)));
+  EXPECT_EQ(opacity_at(500, 700), 0);
+}
+
+TEST(Preferences, TheSampleOfFormatOneOpensWhole) {
+  const auto loaded = viewer::load_preferences(source_path("tests/data/viewer-format-1.json"));
+  ASSERT_EQ(error_of(loaded), "");
+  std::string all;
+  for (const std::string key :
+       {"background", "colours", "shape", "size", "trails", "strings", "boids", "cursors", "stats",
+        "volume", "mute", "ui_scale", "fullscreen", "panel"})
+    all += std::ranges::find(viewer::preference_table(), key, &viewer::Preference::key)
+               ->text(*loaded) +
+           " ";
+  EXPECT_EQ(all, "aurora speed fish 1.5 2 60 false false true 20 true 1.2 true false ");
+  EXPECT_EQ(loaded->name, "Zoë");
+  EXPECT_EQ(loaded->width * loaded->height, 800 * 600);
+  EXPECT_THAT(loaded->recent, testing::ElementsAre("wss://flock.example:443/class"));
+  EXPECT_THAT(loaded->unseen, testing::ElementsAre("cohesion"));
+}
+
+TEST(Preferences, SavingKeepsWhatOthersWroteAndNeverReplacesAnUnreadableFile) {
+  const Sandbox files;
+  const std::string path = files.write(
+      "viewer.json", R"({"format": 1, "trails": 3, "volume": "loud", "recent": 7, "later": 1})");
+  viewer::Preferences changed;
+  changed.mute = true;
+  ASSERT_EQ(error_of(viewer::save_preferences(path, {}, changed)), "");
+  EXPECT_THAT(content_of(path), testing::HasSubstr("later"));
+  const viewer::Preferences loaded = *viewer::load_preferences(path);
+  EXPECT_TRUE(loaded.mute);
+  EXPECT_EQ(loaded.trails, 3);
+  EXPECT_EQ(loaded.volume, 50);
+
+  for (const std::string content : {"{", "[]", R"({"format": 2})"}) {
+    files.write("viewer.json", content);
+    EXPECT_THAT(error_of(viewer::save_preferences(path, {}, changed)), testing::HasSubstr(path));
+    EXPECT_EQ(content_of(path), content);
+  }
+}
+
+}  // namespace
+}  // namespace boids::test
