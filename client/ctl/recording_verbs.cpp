@@ -123,11 +123,7 @@ void write_scene(const recording::RecordedScene& recorded, OutputFile& file) {
   for (const v1::Species& species : recorded.replica->layout.species())
     boids.species_names.push_back(species.name());
   for (const sdk::Body& boid : recorded.scene.boids) {
-    boids.x.push_back(boid.at.x);
-    boids.y.push_back(boid.at.y);
-    boids.vx.push_back(boid.velocity.x);
-    boids.vy.push_back(boid.velocity.y);
-    boids.id.push_back(boid.id);
+    boids.add(boid.id, boid.at, boid.velocity);
     boids.species.push_back(boid.species);
   }
   const sdk::Scene& scene = recorded.scene;
@@ -144,7 +140,7 @@ Result<> convert_recording(Context& context, const RecordingArguments& arguments
                  "; give it another name"};
   const auto file = OutputFile::open(arguments.csv);
   if (!file) return file.error();
-  csv::write_header("time,epoch,tick,", **file);
+  csv::write_header("time,epoch,tick,", {}, **file);
 
   // A paused world sends one tick again after each edit. The last of those stands for it.
   recording::RecordedScene held;

@@ -1,8 +1,11 @@
 // status and watch.
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "client/ctl/verbs.hpp"
 #include "common/core/text.hpp"
+#include "common/wire/measures.hpp"
 #include "common/wire/messages.hpp"
 
 namespace boids::ctl {
@@ -15,10 +18,6 @@ std::vector<std::string> member_names(const v1::Status& status) {
 }
 
 Json status_json(const v1::Status& status) {
-  const v1::Measures& measures = status.measures();
-  Json population = Json::object();
-  for (const v1::Population& each : measures.population())
-    population[each.species()] = each.boids();
   Json json{
       {"session", status.session()},
       {"scenario", status.scenario()},
@@ -35,14 +34,11 @@ Json status_json(const v1::Status& status) {
       {"frozen", status.pace().frozen()},
       {"ticks_per_second", status.ticks_per_second()},
       {"ms_per_tick", status.ms_per_tick()},
-      {"polarization", measures.polarization()},
-      {"milling", measures.milling()},
-      {"mean_speed", measures.mean_speed()},
-      {"nearest_distance", measures.nearest_distance()},
-      {"flocks", measures.flocks()},
-      {"kills", measures.kills()},
-      {"population", population},
   };
+  for (const wire::MeasureValue& measure : wire::list_measures(status.measures())) {
+    (measure.species.empty() ? json[measure.key] : json[measure.key][measure.species]) =
+        measure.is_integer ? Json(static_cast<std::uint64_t>(measure.value)) : Json(measure.value);
+  }
   json.update(to_json(status.policy()));
   return json;
 }
@@ -109,26 +105,24 @@ void print_status(const Context& context, const v1::Status& status) {
   std::vector<std::string> kinds;
   for (const v1::Population& each : measures.population())
     kinds.push_back(std::to_string(each.boids()) + " " + each.species());
-  context.print(
-      status_json(status),
-      table({
-          {"session", status.session()},
-          {"scenario", status.scenario()},
-          {"seed", std::to_string(status.seed())},
-          {"tick", std::to_string(status.tick())},
-          {"pace", pace_text(status) + (policy.empty() ? "" : "; " + policy)},
-          {"boids",
-           std::to_string(status.boids()) + (kinds.size() > 1 ? ": " + joined(kinds) : "")},
-          {"predators", std::to_string(status.predators())},
-          {"members", std::to_string(status.members_size()) + (names.empty() ? "" : ": " + names)},
-          {"polarization", fmt::format("{:.3f}", measures.polarization())},
-          {"milling", fmt::format("{:.3f}", measures.milling())},
-          {"mean speed", fmt::format("{:.3f}", measures.mean_speed())},
-          {"nearest distance", fmt::format("{:.3f}", measures.nearest_distance())},
-          {"flocks", std::to_string(measures.flocks())},
-          {"kills", std::to_string(measures.kills())},
-          {"state hash", status.state_hash()},
-      }));
+  Rows rows{
+      {"session", status.session()},
+      {"scenario", status.scenario()},
+      {"seed", std::to_string(status.seed())},
+      {"tick", std::to_string(status.tick())},
+      {"pace", pace_text(status) + (policy.empty() ? "" : "; " + policy)},
+      {"boids", std::to_string(status.boids()) + (kinds.size() > 1 ? ": " + joined(kinds) : "")},
+      {"predators", std::to_string(status.predators())},
+      {"members", std::to_string(status.members_size()) + (names.empty() ? "" : ": " + names)},
+  };
+  for (wire::MeasureValue measure : wire::list_measures(measures)) {
+    if (!measure.species.empty()) continue;
+    std::ranges::replace(measure.key, '_', ' ');
+    rows.push_back(
+        {measure.key, fmt::format("{:.{}f}", measure.value, measure.is_integer ? 0 : 3)});
+  }
+  rows.push_back({"state hash", status.state_hash()});
+  context.print(status_json(status), table(rows));
 }
 
 void add_status_verbs(Verbs& verbs) {

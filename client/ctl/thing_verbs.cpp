@@ -1,4 +1,6 @@
 // add, list, move and remove, for each kind of thing.
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "client/ctl/verbs.hpp"
@@ -90,49 +92,49 @@ Result<> remove(Context& context, const ThingArguments& arguments) {
   return context.command(request, fmt::format("removed {} {}", arguments.name, *arguments.id));
 }
 
-void add_shape_options(const cli::Command& verb, ThingArguments& arguments) {
-  const auto radius = [&](const char* help) {
-    verb.number({"--radius", "R", help}, arguments.radius, 0.001, 100'000);
-  };
-  if (arguments.kind == v1::Thing::KIND_WALL) {
-    verb.point({"--at", "X,Y", "One end"}, arguments.at).required();
-    verb.point({"--to", "X,Y", "The other end"}, arguments.to).required();
-    radius("Half its thickness (default: half of boid.radius)");
-  } else if (arguments.kind == v1::Thing::KIND_CIRCLE) {
-    verb.point({"--at", "X,Y", "Its centre"}, arguments.at).required();
-    radius("Its radius (default: 12 times boid.radius)");
+/// "Its radius (default: 12 times boid.radius)".
+std::string help_for(const ThingKindInfo::Property& property) {
+  const std::string times =
+      property.factor == 0.5F ? "half of " : number_text(property.factor) + " times ";
+  return fmt::format("{} (default: {}{})", property.meaning, property.factor == 1 ? "" : times,
+                     property.parameter);
+}
+
+void add_shape_options(const cli::Command& verb, const ThingKindInfo& kind,
+                       ThingArguments& arguments) {
+  if (kind.count_parameter.empty()) {
+    verb.point({"--at", "X,Y", kind.two_ended ? "One end" : "Its centre"}, arguments.at).required();
   } else {
     verb.point({"--at", "X,Y", "Where (default: a random place)"}, arguments.at);
   }
-  if (arguments.kind != v1::Thing::KIND_LIGHTBULB) return;
-  radius("How far it reaches (default: lightbulb.radius)");
-  verb.number({"--strength", "S", "Its pull; below 0 it repels (default: lightbulb.strength)"},
-              arguments.strength, -100, 100);
+  if (kind.two_ended) verb.point({"--to", "X,Y", "The other end"}, arguments.to).required();
+  if (kind.radius)
+    verb.number({"--radius", "R", help_for(*kind.radius)}, arguments.radius, 0.001, 100'000);
+  if (kind.strength)
+    verb.number({"--strength", "S", help_for(*kind.strength)}, arguments.strength, -100, 100);
 }
 
-void add_kind(Verbs& verbs, v1::Thing::Kind kind, const std::string& name,
-              const std::string& help) {
-  ThingArguments& arguments = verbs.arguments<ThingArguments>() = {kind, name};
+void add_kind(Verbs& verbs, const ThingKindInfo& kind, const std::string& help) {
+  const std::string name(kind.name);
+  ThingArguments& arguments = verbs.arguments<ThingArguments>() = {wire::to_wire(kind.kind), name};
   const cli::Command group = verbs.group(name, help);
   const auto verb = [&](const char* word, const std::string& does, auto action) {
     return verbs.add(group, word, does,
                      [&arguments, action](Context& context) { return action(context, arguments); });
   };
   const std::string prefix = "boidsctl " + name;
-  group.examples(
-      {prefix + " add --at 300,200" + (kind == v1::Thing::KIND_WALL ? " --to 300,500" : ""),
-       prefix + " list", prefix + " move 3 --to 500,400", prefix + " remove 3",
-       prefix + " remove all"});
+  group.examples({prefix + " add --at 300,200" + (kind.two_ended ? " --to 300,500" : ""),
+                  prefix + " list", prefix + " move 3 --to 500,400", prefix + " remove 3",
+                  prefix + " remove all"});
 
-  add_shape_options(verb("add", "Place a " + name, add), arguments);
+  add_shape_options(verb("add", "Place a " + name, add), kind, arguments);
   verb("list", "Show each " + name + " with its id", list);
 
   const cli::Command mover = verb("move", "Put a " + name + " somewhere else", move);
   mover.whole({"id", "ID", "Which"}, arguments.id, 0, UINT32_MAX).required();
   mover
       .point(
-          {"--to", "X,Y",
-           kind == v1::Thing::KIND_WALL ? "Where its first end goes; the other follows" : "Where"},
+          {"--to", "X,Y", kind.two_ended ? "Where its first end goes; the other follows" : "Where"},
           arguments.to)
       .required();
 
@@ -149,13 +151,8 @@ void add_kind(Verbs& verbs, v1::Thing::Kind kind, const std::string& name,
 }  // namespace
 
 void add_thing_verbs(Verbs& verbs) {
-  add_kind(verbs, v1::Thing::KIND_PREDATOR, "predator", "Add, list, move or remove predators");
-  add_kind(verbs, v1::Thing::KIND_LEADER, "leader",
-           "The same for leaders, which the flock follows");
-  add_kind(verbs, v1::Thing::KIND_LIGHTBULB, "lightbulb",
-           "The same for lightbulbs, which attract or repel");
-  add_kind(verbs, v1::Thing::KIND_CIRCLE, "circle", "The same for round obstacles");
-  add_kind(verbs, v1::Thing::KIND_WALL, "wall", "The same for straight obstacles");
+  for (std::string opening = "Add, list, move or remove "; const ThingKindInfo& kind : thing_kinds)
+    add_kind(verbs, kind, std::exchange(opening, "The same for ").append(kind.description));
 }
 
 }  // namespace boids::ctl

@@ -85,8 +85,7 @@ Result<> SceneDecoder::decode_boids(const v1::Snapshot& snapshot, std::vector<Bo
   if (table.id.size() != table.size()) return Error{"a snapshot's boids have no ids"};
   boids.resize(table.size());
   for (std::size_t i = 0; i < table.size(); ++i)
-    boids[i] = {
-        table.id[i], {table.x[i], table.y[i]}, {table.vx[i], table.vy[i]}, table.species_of(i)};
+    boids[i] = {table.id[i], table.position(i), table.velocity(i), table.species_of(i)};
   return Done{};
 }
 

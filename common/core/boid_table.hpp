@@ -5,21 +5,20 @@
 #include <string>
 #include <vector>
 
+#include "common/core/boid_columns.hpp"
+
 namespace boids {
 
 inline constexpr std::uint32_t max_boids = 2'000'000;
 inline constexpr std::size_t max_species = 8;
 
-/// Boids as rows of a table: how they travel between files, the wire and a world.
-struct BoidTable {
-  std::vector<float> x, y, vx, vy;
-  std::vector<std::uint32_t> id;      ///< Empty if the source had none.
+/// Boids of any species together, as they travel between files, messages and a world.
+struct BoidTable : BoidColumns {
   std::vector<std::uint8_t> species;  ///< Indexes species_names. Empty: all are of the first.
   std::vector<std::string> species_names;
 
   friend bool operator==(const BoidTable&, const BoidTable&) = default;
 
-  std::size_t size() const { return x.size(); }
   std::uint8_t species_of(std::size_t row) const { return species.empty() ? 0 : species[row]; }
 };
 

@@ -1,7 +1,6 @@
 #include "common/csv/boid_reader.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 #include <optional>
@@ -17,43 +16,62 @@ namespace {
 constexpr std::size_t max_file_bytes = std::size_t{512} << 20U;
 constexpr std::uint32_t max_lines_above_header = 100;
 
-constexpr std::array<std::string_view, 6> column_names{"x", "y", "vx", "vy", "id", "species"};
-constexpr std::size_t needed_columns = 4;
-constexpr std::size_t id_column = 4;
-constexpr std::size_t species_column = 5;
-
 std::string place(const std::string& name, std::uint32_t line) {
   return name + ":" + std::to_string(line);
 }
 
 struct Header {
-  Records records;  ///< Standing on the header.
-  std::array<std::optional<std::size_t>, column_names.size()> columns{};
+  /// A column of numbers, and which field of a row holds it.
+  struct Numeric {
+    std::string_view name;
+    std::vector<float> BoidColumns::* values;
+    std::size_t field;
+  };
+
+  Records records;  ///< Its current record is the header.
+  std::vector<Numeric> numeric{};
+  std::optional<std::size_t> id_field{};
+  std::optional<std::size_t> species_field{};
   std::size_t width = 0;
   std::string repeated{};
   std::vector<std::string> missing{};
 };
 
+std::vector<std::string> required_names() {
+  std::vector<std::string> names;
+  for_each_column<ColumnUse::required>([&](auto column) { names.emplace_back(column.name); });
+  return names;
+}
+
 Header header_at(const Records& records) {
   Header header{records};
   header.width = records.fields().size();
-  for (std::size_t field = 0; field < header.width; ++field) {
-    std::string_view name = records.fields()[field];
-    if (field == 0 && name.starts_with("# ")) name.remove_prefix(2);  // As NumPy writes a header.
-    const auto* known = std::ranges::find(column_names, lower_case(name));
-    if (known == column_names.end()) continue;
-    auto& column = header.columns[static_cast<std::size_t>(known - column_names.begin())];
-    if (column) header.repeated = *known;
-    column = field;
-  }
-  for (std::size_t column = 0; column < needed_columns; ++column) {
-    if (!header.columns[column]) header.missing.emplace_back(column_names[column]);
-  }
+  const auto find_field = [&](std::string_view wanted) {
+    std::optional<std::size_t> found;
+    for (std::size_t field = 0; field < header.width; ++field) {
+      std::string_view name = records.fields()[field];
+      if (field == 0 && name.starts_with("# ")) name.remove_prefix(2);  // As NumPy writes a header.
+      if (name.size() != wanted.size() || lower_case(name) != wanted) continue;
+      if (found) header.repeated = wanted;
+      found = field;
+    }
+    return found;
+  };
+  for_each_public_column([&](auto column) {
+    if (const auto field = find_field(column.name)) {
+      header.numeric.push_back({column.name, column.member, *field});
+    } else if (column.use == ColumnUse::required) {
+      header.missing.emplace_back(column.name);
+    }
+  });
+  header.id_field = find_field("id");
+  header.species_field = find_field("species");
   return header;
 }
 
 /// The header is the line, under whichever delimiter, that names the most of the needed columns.
 Result<Header> find_header(std::string_view text, const std::string& name) {
+  const std::vector<std::string> required = required_names();
   std::optional<Header> best;
   for (const char delimiter : {',', ';', '\t', '|', ' '}) {
     Records records(text, delimiter);
@@ -62,15 +80,17 @@ Result<Header> find_header(std::string_view text, const std::string& name) {
       // "# x y vx vy" has one field more than its rows, which would shift every column.
       if (delimiter == ' ' && records.fields().front() == "#") continue;
       Header header = header_at(records);
-      if (header.missing.size() < (best ? best->missing.size() : needed_columns)) best = header;
+      if (header.missing.size() < (best ? best->missing.size() : required.size())) best = header;
     }
   }
   if (!best)
-    return Error{"found no header; the first row must name the columns x,y,vx,vy"}.at(
-        place(name, 1));
+    return Error{"found no header; the first row must name the columns " + joined(required, ",")}
+        .at(place(name, 1));
   const std::string where = place(name, best->records.line());
   if (!best->missing.empty()) {
-    return Error{"the header lacks " + joined(best->missing) + "; it needs x,y,vx,vy"}.at(where);
+    return Error{"the header lacks " + joined(best->missing) + "; it needs " +
+                 joined(required, ",")}
+        .at(where);
   }
   if (!best->repeated.empty()) {
     return Error{"the header has two columns named " + best->repeated}.at(where);
@@ -170,17 +190,14 @@ Result<> read_row(const Header& header, Numbers& numbers, BoidTable& boids) {
     return Error{"this row has " + counted(fields.size(), "field") + " but the header has " +
                  std::to_string(header.width) + "; decimal commas need semicolons or quotes"};
   }
-  const auto field = [&](std::size_t column) {
-    return *header.columns[column] < fields.size() ? fields[*header.columns[column]] : "";
-  };
-  const std::array targets{&boids.x, &boids.y, &boids.vx, &boids.vy};
-  for (std::size_t column = 0; column < needed_columns; ++column) {
-    const auto value = numbers.read(column_names[column], field(column), header.records.line());
+  const auto field = [&](std::size_t index) { return index < fields.size() ? fields[index] : ""; };
+  for (const Header::Numeric& column : header.numeric) {
+    const auto value = numbers.read(column.name, field(column.field), header.records.line());
     if (!value) return value.error();
-    targets[column]->push_back(*value);
+    (boids.*column.values).push_back(*value);
   }
-  if (header.columns[id_column]) read_id(field(id_column), boids);
-  if (header.columns[species_column]) return read_species(field(species_column), boids);
+  if (header.id_field) read_id(field(*header.id_field), boids);
+  if (header.species_field) return read_species(field(*header.species_field), boids);
   return Done{};
 }
 

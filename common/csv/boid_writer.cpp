@@ -21,12 +21,18 @@ std::string text_field(const std::string& text) {
 }  // namespace
 
 void write_boids(const BoidTable& boids, OutputFile& file) {
-  write_header("", file);
+  write_header("", boids, file);
   write_rows("", boids, file);
 }
 
-void write_header(std::string_view prefix, OutputFile& file) {
-  file.write(std::string(prefix) + "x,y,vx,vy,id,species\n");
+void write_header(std::string_view prefix, const BoidTable& boids, OutputFile& file) {
+  std::string line(prefix);
+  for_each_column<ColumnUse::required>([&](auto column) { line.append(column.name).append(","); });
+  line += "id,species";
+  for_each_column<ColumnUse::optional>([&](auto column) {
+    if (!column.of(boids).empty()) line.append(",").append(column.name);
+  });
+  file.write(line + "\n");
 }
 
 void write_rows(std::string_view prefix, const BoidTable& boids, OutputFile& file) {
@@ -38,11 +44,14 @@ void write_rows(std::string_view prefix, const BoidTable& boids, OutputFile& fil
   std::string line;
   for (std::size_t row = 0; row < boids.size(); ++row) {
     line = prefix;
-    for (const float value : {boids.x[row], boids.y[row], boids.vx[row], boids.vy[row]}) {
-      line.append(number_text(value)).push_back(',');
-    }
+    for_each_column<ColumnUse::required>(
+        [&](auto column) { line.append(number_text(column.of(boids)[row])).push_back(','); });
     line.append(std::to_string(boids.id.empty() ? row : boids.id[row])).push_back(',');
-    line.append(species[boids.species_of(row)]).push_back('\n');
+    line.append(species[boids.species_of(row)]);
+    for_each_column<ColumnUse::optional>([&](auto column) {
+      if (!column.of(boids).empty()) line.append(",").append(number_text(column.of(boids)[row]));
+    });
+    line.push_back('\n');
     file.write(line);
   }
 }

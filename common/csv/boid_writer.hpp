@@ -7,11 +7,12 @@
 
 namespace boids::csv {
 
-/// Writes x,y,vx,vy,id,species, with every digit that a float needs to read back the same.
+/// Writes x,y,vx,vy,id,species and then any optional column that is not empty, with every digit
+/// that a float needs to read back the same.
 void write_boids(const BoidTable& boids, OutputFile& file);
 
 /// The same in parts, for a file with further columns in front. `prefix` ends with a comma.
-void write_header(std::string_view prefix, OutputFile& file);
+void write_header(std::string_view prefix, const BoidTable& boids, OutputFile& file);
 void write_rows(std::string_view prefix, const BoidTable& boids, OutputFile& file);
 
 }  // namespace boids::csv

@@ -1,4 +1,4 @@
 boids_library(wire
-  SOURCES boids.cpp compact.cpp json.cpp messages.cpp picture_delta.cpp planes.cpp
+  SOURCES boids.cpp compact.cpp json.cpp measures.cpp messages.cpp picture_delta.cpp planes.cpp
   PUBLIC boids_core boids_proto
   PRIVATE PkgConfig::zstd)

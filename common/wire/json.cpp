@@ -7,15 +7,16 @@
 #include <google/protobuf/util/json_util.h>
 
 #include "common/core/text.hpp"
+#include "common/wire/columns.hpp"
 
 namespace boids::wire {
 namespace {
 
-template <class Column>
-void append_column(const char* name, const Column& column, std::string& out) {
+template <class Values>
+void append_column(std::string_view name, const Values& values, std::string& out) {
   out.append("\"").append(name).append("\":[");
   std::array<char, 32> digits{};
-  for (const auto value : column)
+  for (const auto value : values)
     out.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr)
         .push_back(',');
   if (out.back() == ',') out.pop_back();
@@ -25,11 +26,11 @@ void append_column(const char* name, const Column& column, std::string& out) {
 /// Protobuf's own printer is too slow for thousands of floats, twenty times a second.
 std::string plain_field(const v1::Boids& boids) {
   std::string out = R"("plain":{)";
-  append_column("x", boids.x(), out);
-  append_column("y", boids.y(), out);
-  append_column("vx", boids.vx(), out);
-  append_column("vy", boids.vy(), out);
-  append_column("id", boids.id(), out);
+  const auto append = [&](auto column) {
+    append_column(column.name, field_of(boids, column), out);
+  };
+  for_each_public_column(append);
+  for_each_column<ColumnUse::identity>(append);
   append_column("species", boids.species(), out);
   out.back() = '}';
   return out;

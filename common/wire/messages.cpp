@@ -40,6 +40,22 @@ v1::Point to_wire(Vec2 point) {
 
 Vec2 from_wire(const v1::Point& point) { return {point.x(), point.y()}; }
 
+static_assert(thing_kinds.size() == v1::Thing::Kind_MAX,
+              "each of the protocol's kinds of thing needs a row in thing_kinds");
+
+v1::Thing::Kind to_wire(ThingKind kind) {
+  return static_cast<v1::Thing::Kind>(static_cast<int>(kind) + 1);
+}
+
+std::optional<ThingKind> from_wire(v1::Thing::Kind kind) {
+  if (kind == v1::Thing::KIND_UNSPECIFIED || !v1::Thing::Kind_IsValid(kind)) return std::nullopt;
+  return static_cast<ThingKind>(kind - 1);
+}
+
+const ThingKindInfo& kind_info_of(const v1::Thing& thing) {
+  return kind_info(from_wire(thing.kind()).value_or(ThingKind::circle));
+}
+
 v1::Error to_wire(const Error& error) {
   v1::Error result;
   for (const auto& [code, wire_code] : error_codes) {

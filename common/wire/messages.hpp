@@ -9,6 +9,7 @@
 #include "common/core/bytes.hpp"
 #include "common/core/clock.hpp"
 #include "common/core/result.hpp"
+#include "common/core/thing_kinds.hpp"
 #include "common/core/vec2.hpp"
 
 namespace boids::wire {
@@ -29,6 +30,12 @@ bool parse(std::string_view bytes, google::protobuf::MessageLite& message);
 
 v1::Point to_wire(Vec2 point);
 Vec2 from_wire(const v1::Point& point);
+
+v1::Thing::Kind to_wire(ThingKind kind);
+/// None for a kind that this release does not know.
+std::optional<ThingKind> from_wire(v1::Thing::Kind kind);
+/// For a client, which treats a kind from a newer server as a plain obstacle.
+const ThingKindInfo& kind_info_of(const v1::Thing& thing);
 
 /// For a predator or a leader.
 template <class Mover, class Message>

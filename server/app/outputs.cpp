@@ -8,7 +8,7 @@
 #include "common/core/text.hpp"
 #include "common/csv/boid_writer.hpp"
 #include "server/sim/edits/transfer.hpp"
-#include "server/sim/measures/measures.hpp"
+#include "server/sim/measures/measure_table.hpp"
 
 namespace boids::app {
 
@@ -28,13 +28,17 @@ Result<Outputs> Outputs::open(const Options& options, const sim::World& world) {
     *file = std::move(*opened);
   }
   if (outputs.measures_) {
-    std::string header =
-        "tick,seed,boids,predators,kills,polarization,milling,mean_speed,nearest_distance,flocks";
-    for (const sim::Species& species : world.settings().species)
-      header += ",population_" + species.name;
+    std::string header = "tick,seed,boids,predators";
+    for (const sim::Measure& measure : sim::measure_table()) {
+      if (!measure.per_species) header += fmt::format(",{}", measure.key);
+      for (const sim::Species& species : world.settings().species) {
+        if (measure.per_species) header += fmt::format(",{}_{}", measure.key, species.name);
+      }
+    }
     outputs.measures_->write(header + "\n");
   }
-  if (outputs.trajectories_) csv::write_header("tick,seed,", *outputs.trajectories_);
+  if (outputs.trajectories_)
+    csv::write_header("tick,seed,", sim::export_boids(world), *outputs.trajectories_);
   return outputs;
 }
 
@@ -43,13 +47,15 @@ void Outputs::record(const sim::World& world) {
   const std::string moment = fmt::format("{},{},", world.tick, world.scenario.seed);
   if (trajectories_) csv::write_rows(moment, sim::export_boids(world), *trajectories_);
   if (!measures_) return;
-  const sim::Order order = sim::measure_order(world);
-  std::string row =
-      moment + fmt::format("{},{},{},{:.6g},{:.6g},{:.6g},{:.6g},{}", world.boid_count(),
-                           world.predators.size(), world.kills, order.polarization, order.milling,
-                           order.mean_speed, sim::mean_nearest_distance(world),
-                           sim::count_flocks(world));
-  for (const sim::Flock& flock : world.flocks) row += "," + std::to_string(flock.size());
+  std::string row = moment + fmt::format("{},{}", world.boid_count(), world.predators.size());
+  const sim::MeasuredWorld measured{world};
+  for (const sim::Measure& measure : sim::measure_table()) {
+    for (std::size_t i = 0; i < (measure.per_species ? world.flocks.size() : 1); ++i) {
+      const double value = measure.value(measured, i);
+      row += measure.type == sim::Measure::Type::integer ? fmt::format(",{:.0f}", value)
+                                                         : fmt::format(",{:.6g}", value);
+    }
+  }
   measures_->write(row + "\n");
 }
 

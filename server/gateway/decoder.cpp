@@ -28,8 +28,8 @@ Result<Vec2> point(const v1::Point& wire_point, const std::string& field) {
       field};
 }
 
-Result<sim::Kind> kind_of(v1::Thing::Kind wire_kind) {
-  if (const auto kind = session::from_wire(wire_kind)) return *kind;
+Result<ThingKind> kind_of(v1::Thing::Kind wire_kind) {
+  if (const auto kind = wire::from_wire(wire_kind)) return *kind;
   return Error{"kind " + std::to_string(wire_kind) + " is not a kind of thing", "kind"};
 }
 
@@ -76,7 +76,7 @@ Result<Decoded> checked(const v1::Place& place) {
   if (!at) return at.error();
   const auto to = point(thing.to(), "to");
   if (!to) return to.error();
-  if (thing.has_to() != (*kind == sim::Kind::wall))
+  if (thing.has_to() != kind_info(*kind).two_ended)
     return Error{"a wall, and nothing else, needs its other end in to", "to"};
   sim::Thing placed{.kind = *kind, .at = *at, .to = *to, .scattered = !thing.has_at()};
   if (thing.has_radius()) placed.radius = thing.radius();

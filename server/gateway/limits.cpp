@@ -24,7 +24,7 @@ constexpr std::array limit_rows{
     LimitRow{"pending_connections", &Limits::pending_connections, 1, 100'000},
     LimitRow{"sessions", &Limits::sessions, 1, 10'000},
     LimitRow{"boids", &Limits::boids, 1, max_boids},
-    LimitRow{"things", &Limits::things, 0, session::max_things},
+    LimitRow{"things", &Limits::things, 0, max_things},
     LimitRow{"sleep_seconds", &Limits::sleep_seconds, 1, 1'000'000},
 };
 

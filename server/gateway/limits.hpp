@@ -19,7 +19,7 @@ struct Limits {
   std::uint64_t pending_connections = 1024;
   std::uint64_t sessions = 100;
   std::uint64_t boids = max_boids;
-  std::uint64_t things = session::max_things;
+  std::uint64_t things = max_things;
   std::uint64_t sleep_seconds = 60;
 
   Result<> set(const std::string& key, const std::string& value);

@@ -48,7 +48,7 @@ std::optional<float> number_of(const toml::node& node) {
 Result<> read_thing_field(const std::string& key, const toml::node& node, sim::Thing& thing) {
   if (key == "kind") {
     std::vector<std::string> names;
-    for (const sim::KindInfo& kind : sim::kinds()) {
+    for (const ThingKindInfo& kind : thing_kinds) {
       thing.kind = kind.kind;
       if (node.value<std::string_view>() == kind.name) return Done{};
       names.emplace_back(kind.name);
@@ -203,7 +203,7 @@ class ScenarioParser {
         return at(*entry.node, done.error());
     }
     if (!table.contains("kind")) return at(table, Error{"a placed thing needs a kind", "kind"});
-    if (table.contains("to") != (thing.kind == sim::Kind::wall)) {
+    if (table.contains("to") != kind_info(thing.kind).two_ended) {
       return at(table, Error{"a wall, and nothing else, needs its other end: to = [X, Y]", "to"});
     }
     if (auto checked = sim::check(thing); !checked) {
@@ -215,12 +215,12 @@ class ScenarioParser {
 
   /// A count such as predator.count includes those that are placed.
   Result<> count_things() {
-    for (const sim::KindInfo& kind : sim::kinds()) {
-      if (kind.count == nullptr) continue;
-      const std::string key = std::string(kind.name) + ".count";
+    for (const ThingKindInfo& kind : thing_kinds) {
+      if (kind.count_parameter.empty()) continue;
+      const std::string key(kind.count_parameter);
       const auto placed = static_cast<std::uint32_t>(
           std::ranges::count(scenario_.things, kind.kind, &sim::Thing::kind));
-      std::uint32_t& count = scenario_.settings.*kind.count;
+      std::uint32_t& count = scenario_.settings.*sim::count_field(kind.kind);
       if (given_.contains(key) && count < placed) {
         return at(*given_.at(key), Error{key + " is " + std::to_string(count) +
                                              ", but the file places " + std::to_string(placed),

@@ -37,11 +37,11 @@ void write_parameters(const sim::Settings& settings, std::optional<std::size_t> 
 }
 
 void write_thing(const sim::Thing& thing, std::string& out) {
-  out += "\n[[place]]\nkind = \"" + std::string(sim::info(thing.kind).name) + "\"\n";
+  out += "\n[[place]]\nkind = \"" + std::string(kind_info(thing.kind).name) + "\"\n";
   // A scattered lightbulb is saved where the user sees it. What moves has no such place.
-  if (!thing.scattered || thing.kind == sim::Kind::lightbulb)
+  if (!thing.scattered || !kind_info(thing.kind).moves)
     out += "at = " + toml_point(thing.at) + "\n";
-  if (thing.kind == sim::Kind::wall) out += "to = " + toml_point(thing.to) + "\n";
+  if (kind_info(thing.kind).two_ended) out += "to = " + toml_point(thing.to) + "\n";
   if (thing.radius) out += "radius = " + number_text(*thing.radius) + "\n";
   if (thing.strength) out += "strength = " + number_text(*thing.strength) + "\n";
 }

@@ -3,7 +3,8 @@ boids_library(sim
     engine.cpp workers.cpp
     edits/edits.cpp edits/population.cpp edits/things.cpp edits/transfer.cpp
     kernel/models.cpp kernel/neighbours.cpp kernel/row_index.cpp kernel/row_sort.cpp
-    measures/inspection.cpp measures/measures.cpp measures/spacing.cpp measures/state_hash.cpp
+    measures/inspection.cpp measures/measure_table.cpp measures/measures.cpp measures/spacing.cpp
+    measures/state_hash.cpp
     parameters/assignments.cpp parameters/parameter_table.cpp parameters/parameters.cpp
     phases/attraction.cpp phases/avoidance.cpp phases/collisions.cpp phases/deaths.cpp
     phases/flee.cpp phases/flocking.cpp phases/home.cpp phases/hunger.cpp phases/leaders.cpp

@@ -1,22 +1,16 @@
 #include "server/stream/selector.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cmath>
 #include <numeric>
 #include <span>
 
+#include "server/sim/edits/transfer.hpp"
 #include "server/stream/region_filter.hpp"
 
 namespace boids::stream {
 namespace {
-
-/// They are copied one at a time, so that the one being read or written at random stays in the
-/// cache.
-constexpr std::array columns{
-    std::pair(&sim::Flock::x, &BoidTable::x), std::pair(&sim::Flock::y, &BoidTable::y),
-    std::pair(&sim::Flock::vx, &BoidTable::vx), std::pair(&sim::Flock::vy, &BoidTable::vy)};
 
 double share_at(int thinning) { return std::exp2(-thinning / 4.0); }
 
@@ -72,7 +66,8 @@ const Selector::Selection& Selector::select(const sim::World& world, const Regio
   } else {
     order_by_sorting(world);
   }
-  copy_boids(world);
+  selection_.boids.id.resize(places_.size());
+  sim::copy_boids(world, places_, selection_.boids);
   return selection_;
 }
 
@@ -83,12 +78,12 @@ void Selector::take_all(const sim::Flock& flock) {
   boids.species.clear();
   boids.id.resize(flock.size());
   std::iota(boids.id.begin(), boids.id.end(), 0U);
-  for (const auto& [from, to] : columns) {
-    (boids.*to).resize(flock.size());
-    const float* const source = (flock.*from).data();
-    float* const target = (boids.*to).data();
-    for (std::size_t i = 0; const std::uint32_t id : flock.id) target[id] = source[i++];
-  }
+  for_each_public_column([&](auto column) {
+    column.of(boids).resize(column.of(flock).size());
+    float* const target = column.of(boids).data();
+    for (const std::uint32_t* id = flock.id.data(); const float value : column.of(flock))
+      target[*id++] = value;
+  });
 }
 
 /// Each boid goes straight to its id's entry, and a bitmap says which entries to read back.
@@ -99,7 +94,7 @@ void Selector::order_by_table(const sim::World& world, std::uint32_t first_id, s
     const std::uint32_t* const ids = world.flocks[species].id.data();
     for (const std::int32_t row : std::span(rows_[species].data(), counts_[species])) {
       const std::uint32_t entry = ids[row] - first_id;
-      table_[entry] = static_cast<std::uint32_t>(row) << 3U | species;
+      table_[entry] = sim::packed_place(species, static_cast<std::size_t>(row));
       present_[entry / 64] |= std::uint64_t{1} << (entry % 64);
     }
   }
@@ -119,7 +114,8 @@ void Selector::order_by_sorting(const sim::World& world) {
   for (std::size_t species = 0; species < counts_.size(); ++species) {
     for (const std::int32_t row : std::span(rows_[species].data(), counts_[species])) {
       const auto i = static_cast<std::size_t>(row);
-      keys.push_back(std::uint64_t{world.flocks[species].id[i]} << 32U | i << 3U | species);
+      keys.push_back(std::uint64_t{world.flocks[species].id[i]} << 32U |
+                     sim::packed_place(species, i));
     }
   }
   std::ranges::sort(keys);
@@ -129,22 +125,6 @@ void Selector::order_by_sorting(const sim::World& world) {
     selection_.boids.id[places_.size()] = static_cast<std::uint32_t>(keys[i] >> 32U);
     places_.push_back(static_cast<std::uint32_t>(keys[i]));
   }
-}
-
-void Selector::copy_boids(const sim::World& world) {
-  static_assert(max_boids < 1U << 29U && max_species == 8);
-  BoidTable& boids = selection_.boids;
-  boids.id.resize(places_.size());
-  for (const auto& [from, to] : columns) {
-    std::array<const float*, max_species> sources{};
-    for (std::size_t species = 0; species < world.flocks.size(); ++species)
-      sources[species] = (world.flocks[species].*from).data();
-    (boids.*to).resize(places_.size());
-    for (float* target = (boids.*to).data(); const std::uint32_t place : places_)
-      *target++ = sources[place & 7U][place >> 3U];
-  }
-  boids.species.resize(world.flocks.size() > 1 ? places_.size() : 0);
-  for (std::size_t i = 0; i < boids.species.size(); ++i) boids.species[i] = places_[i] & 7U;
 }
 
 }  // namespace boids::stream

@@ -28,13 +28,12 @@ class Selector {
   void take_all(const sim::Flock& flock);
   void order_by_table(const sim::World& world, std::uint32_t first_id, std::size_t range);
   void order_by_sorting(const sim::World& world);
-  void copy_boids(const sim::World& world);
 
   Selection selection_;
   /// For each species: indexes into its flock, and how many of them count.
   std::vector<std::vector<std::int32_t>> rows_;
   std::vector<std::size_t> counts_;
-  /// Where each selected boid is: its index in its flock, above three bits of species.
+  /// The sim::packed_place of each selected boid.
   std::vector<std::uint32_t> places_;
   // By id, less the lowest.
   std::vector<std::uint32_t> table_;

@@ -43,8 +43,8 @@ sim::Scenario busy_scenario() {
     const Vec2 at{static_cast<float>(mix32(2 * i) % 10'000),
                   static_cast<float>(mix32(2 * i + 1) % 10'000)};
     const Vec2 along = direction(static_cast<float>(i % 7) - 3) * 300;
-    busy.things.push_back(i % 2 == 0 ? sim::Thing{sim::Kind::circle, at, {}, 50}
-                                     : sim::Thing{sim::Kind::wall, at, at + along});
+    busy.things.push_back(i % 2 == 0 ? sim::Thing{ThingKind::circle, at, {}, 50}
+                                     : sim::Thing{ThingKind::wall, at, at + along});
   }
   return busy;
 }

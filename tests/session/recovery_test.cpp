@@ -19,14 +19,14 @@ using namespace session;
 Command random_command(std::mt19937& random, const sim::World& world) {
   const auto below = [&](unsigned limit) { return static_cast<std::uint32_t>(random() % limit); };
   const Vec2 at{static_cast<float>(below(400)), static_cast<float>(below(400))};
-  const auto kind = static_cast<sim::Kind>(below(5));
+  const auto kind = static_cast<ThingKind>(below(5));
   const std::vector<std::string> keys{"count",          "predator.count", "lightbulb.count",
                                       "lifetime.ticks", "max_speed",      "boid.radius"};
   switch (below(12)) {
     case 0:
       return Edit(Spawn{1 + below(9), at});
     case 1:
-      return Edit(Place{{kind, at, kind == sim::Kind::wall ? Vec2{9, 9} : Vec2{}}});
+      return Edit(Place{{kind, at, kind == ThingKind::wall ? Vec2{9, 9} : Vec2{}}});
     case 2:
       return Edit(Move{kind, below(9), at});
     case 3:

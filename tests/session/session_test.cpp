@@ -115,9 +115,9 @@ TEST_F(SessionTest, AnEventCarriesOnlyTheMembersAndThingsThatChanged) {
   ask(ada, Edit(Set{assignments("lightbulb.count=9")}));
   const auto bob = join("bob");
   EXPECT_EQ(ada->events.back().update().members_size(), 1);
-  ask(bob, Edit(Move{sim::Kind::lightbulb, 2, {5, 5}}));
+  ask(bob, Edit(Move{ThingKind::lightbulb, 2, {5, 5}}));
   EXPECT_EQ(ada->events.back().update().things_size(), 1);
-  ask(bob, Edit(Remove{sim::Kind::lightbulb, 1}));
+  ask(bob, Edit(Remove{ThingKind::lightbulb, 1}));
   session->leave(bob);
   EXPECT_EQ(ada->replica.things.size(), 8);
   EXPECT_EQ(ada->replica.things.at(2).at().x(), 5);

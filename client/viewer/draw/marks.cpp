@@ -46,9 +46,7 @@ void Painter::add_previews(const DrawContext& frame) {
   for (const EditPreview& preview : frame.marks.previews) {
     const v1::Thing& thing = preview.thing;
     const Vec2 at = frame.camera.to_screen(wire::from_wire(thing.at()));
-    const bool moves =
-        thing.kind() == v1::Thing::KIND_PREDATOR || thing.kind() == v1::Thing::KIND_LEADER;
-    if (preview.kind == EditPreview::Kind::place && moves) {
+    if (preview.kind == EditPreview::Kind::place && wire::kind_info_of(thing).moves) {
       add_mover(frame, thing.kind(), {0, wire::from_wire(thing.at()), {}}, opacity);
     } else if (preview.kind == EditPreview::Kind::place) {
       add_thing(frame, thing, opacity);

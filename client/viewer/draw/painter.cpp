@@ -136,7 +136,7 @@ void Painter::add_thing(const DrawContext& frame, const v1::Thing& thing, float 
   for (const Vec2 shift : space.copies()) {
     if (!space.contains((at + to) * 0.5F + shift, length(to - at) / 2 + thing.radius())) continue;
     const Vec2 pixel = camera.to_screen(at + shift);
-    if (thing.kind() != v1::Thing::KIND_LIGHTBULB) {
+    if (wire::kind_info_of(thing).solid) {
       shapes_.capsule(pixel, camera.to_screen(to + shift), std::max(radius, 1.5F),
                       palette::obstacle.faded(opacity));
       continue;

@@ -11,8 +11,8 @@ namespace {
 float distance_to(const v1::Thing& thing, Vec2 point) {
   const Vec2 at = wire::from_wire(thing.at());
   const Vec2 gap = gap_from_segment(at, thing.has_to() ? wire::from_wire(thing.to()) : at, point);
-  // A lightbulb's radius is its reach, not its body.
-  const float body = thing.kind() == v1::Thing::KIND_LIGHTBULB ? 0 : thing.radius();
+  // Unless the thing is solid, its radius is its reach, and it is picked by its centre.
+  const float body = wire::kind_info_of(thing).solid ? thing.radius() : 0;
   return std::max(length(gap) - body, 0.0F);
 }
 

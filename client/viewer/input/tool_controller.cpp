@@ -109,27 +109,12 @@ void ToolController::click(const sdk::Scene& scene) {
   }
 }
 
-/// The thing that letting go of the button would place or move.
+/// The thing that releasing the button would place or move.
 std::optional<v1::Thing> ToolController::drafted() const {
   if (!gesture_ || !gesture_->main_button) return std::nullopt;
+  if (const auto kind = info(tool()).places) return drafted(kind_info(*kind));
+  if (!uses(Tool::move) || !gesture_->is_drag || !gesture_->held) return std::nullopt;
   const Space space = remote_.replica().space();
-  const Vec2 here = brought_inside(space, point());
-  if (uses(Tool::predator)) return thing_at(v1::Thing::KIND_PREDATOR, point());
-  if (uses(Tool::lightbulb)) return thing_at(v1::Thing::KIND_LIGHTBULB, point());
-  if (uses(Tool::circle)) {
-    v1::Thing circle = thing_at(v1::Thing::KIND_CIRCLE, gesture_->start);
-    circle.set_radius(gesture_->is_drag
-                          ? std::max(length(point() - gesture_->start), 2 / camera_.scale())
-                          : usual_circle_pixels / camera_.scale());
-    return circle;
-  }
-  if (!gesture_->is_drag) return std::nullopt;
-  if (uses(Tool::wall)) {
-    v1::Thing wall = thing_at(v1::Thing::KIND_WALL, brought_inside(space, gesture_->start));
-    *wall.mutable_to() = wire::to_wire(here);
-    return wall;
-  }
-  if (!uses(Tool::move) || !gesture_->held) return std::nullopt;
   v1::Thing moved = *gesture_->held;
   const Vec2 from = wire::from_wire(moved.at());
   const Vec2 span = moved.has_to() ? wire::from_wire(moved.to()) - from : Vec2{};
@@ -138,6 +123,22 @@ std::optional<v1::Thing> ToolController::drafted() const {
   *moved.mutable_at() = wire::to_wire(at);
   if (moved.has_to()) *moved.mutable_to() = wire::to_wire(at + span);
   return moved;
+}
+
+/// A drag gives a two-ended thing its other end, and any other solid thing its radius.
+std::optional<v1::Thing> ToolController::drafted(const ThingKindInfo& kind) const {
+  if (kind.two_ended && !gesture_->is_drag) return std::nullopt;
+  v1::Thing thing = thing_at(wire::to_wire(kind.kind), kind.solid ? gesture_->start : point());
+  if (kind.two_ended) {
+    const Space space = remote_.replica().space();
+    *thing.mutable_at() = wire::to_wire(brought_inside(space, gesture_->start));
+    *thing.mutable_to() = wire::to_wire(brought_inside(space, point()));
+  } else if (kind.solid) {
+    thing.set_radius(gesture_->is_drag
+                         ? std::max(length(point() - gesture_->start), 2 / camera_.scale())
+                         : usual_circle_pixels / camera_.scale());
+  }
+  return thing;
 }
 
 void ToolController::toggle_piloting(const sdk::Scene& scene) {

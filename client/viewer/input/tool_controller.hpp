@@ -55,6 +55,7 @@ class ToolController {
   Vec2 point() const { return camera_.to_world(pixel_); }
   bool uses(Tool which) const { return gesture_ && gesture_->main_button && tool() == which; }
   std::optional<v1::Thing> drafted() const;
+  std::optional<v1::Thing> drafted(const ThingKindInfo& kind) const;
   void click(const sdk::Scene& scene);
   void toggle_piloting(const sdk::Scene& scene);
   void send_stroke(const sdk::Scene& scene);

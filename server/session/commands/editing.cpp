@@ -9,8 +9,8 @@
 namespace boids::session {
 namespace {
 
-std::string thing_name(sim::Kind kind, std::uint32_t id) {
-  return std::string(sim::info(kind).name) + " " + std::to_string(id);
+std::string thing_name(ThingKind kind, std::uint32_t id) {
+  return std::string(kind_info(kind).name) + " " + std::to_string(id);
 }
 
 Result<Outcome> summed_up(const Result<>& result, std::string summary) {
@@ -73,7 +73,7 @@ Result<Outcome> perform(sim::World& world, const Remove& remove) {
   const auto removed = sim::remove(world, remove.kind, remove.id);
   if (!removed) return removed.error();
   return Outcome{"removed " + (remove.id ? thing_name(remove.kind, *remove.id)
-                                         : counted(*removed, sim::info(remove.kind).name))};
+                                         : counted(*removed, kind_info(remove.kind).name))};
 }
 
 Result<Outcome> perform(sim::World& world, const Reset& reset) {

@@ -17,10 +17,10 @@ struct Size {
 Size size_of(const sim::Settings& settings, const std::vector<sim::Thing>& things) {
   Size size;
   for (const sim::Species& species : settings.species) size.boids += species.count;
-  for (const sim::KindInfo& kind : sim::kinds()) {
+  for (const ThingKindInfo& kind : thing_kinds) {
     size.things +=
-        kind.count != nullptr
-            ? settings.*kind.count
+        !kind.count_parameter.empty()
+            ? settings.*sim::count_field(kind.kind)
             : static_cast<std::uint64_t>(std::ranges::count(things, kind.kind, &sim::Thing::kind));
   }
   return size;

@@ -7,9 +7,6 @@
 
 namespace boids::session {
 
-/// Of all five kinds together.
-inline constexpr std::uint64_t max_things = std::uint64_t{5} * sim::max_things_of_a_kind;
-
 /// What the server's owner allows one world, within what the simulation can do.
 struct WorldLimits {
   std::uint64_t boids = max_boids;

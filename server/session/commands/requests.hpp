@@ -32,12 +32,12 @@ struct Place {
   sim::Thing thing;
 };
 struct Move {
-  sim::Kind kind{};
+  ThingKind kind{};
   std::uint32_t id = 0;
   Vec2 to;
 };
 struct Remove {
-  sim::Kind kind{};
+  ThingKind kind{};
   std::optional<std::uint32_t> id;
 };
 struct Reset {
@@ -84,7 +84,7 @@ struct GetSettings {
   std::string key;
 };
 struct ListThings {
-  std::optional<sim::Kind> kind;
+  std::optional<ThingKind> kind;
 };
 struct Export {
   std::uint32_t offset = 0;

@@ -15,7 +15,6 @@ namespace {
 // The protocol's enumerations list the same things in the same order, after UNSPECIFIED.
 static_assert(v1::Parameter::TYPE_COLOUR == static_cast<int>(sim::Parameter::Type::colour) + 1);
 static_assert(v1::Species::SHAPE_FISH == static_cast<int>(sim::Shape::fish) + 1);
-static_assert(v1::Thing::KIND_WALL == static_cast<int>(sim::Kind::wall) + 1);
 
 v1::Value value_to_wire(const sim::Value& value) {
   v1::Value result;
@@ -99,9 +98,9 @@ v1::Setting to_wire(const sim::Assignment& assignment) {
 v1::Thing to_wire(const sim::Thing& thing) {
   v1::Thing result;
   result.set_id(thing.id);
-  result.set_kind(static_cast<v1::Thing::Kind>(static_cast<int>(thing.kind) + 1));
+  result.set_kind(wire::to_wire(thing.kind));
   *result.mutable_at() = wire::to_wire(thing.at);
-  if (thing.kind == sim::Kind::wall) *result.mutable_to() = wire::to_wire(thing.to);
+  if (kind_info(thing.kind).two_ended) *result.mutable_to() = wire::to_wire(thing.to);
   if (thing.radius) result.set_radius(*thing.radius);
   if (thing.strength) result.set_strength(*thing.strength);
   return result;
@@ -114,12 +113,6 @@ v1::Member to_wire(const Peer& peer) {
   result.set_role(peer.role);
   if (result.id() != 0) result.set_colour(member_colour(result.id()));
   return result;
-}
-
-std::optional<sim::Kind> from_wire(v1::Thing::Kind kind) {
-  if (kind < 1 || std::cmp_greater(static_cast<int>(kind), sim::kinds().size()))
-    return std::nullopt;
-  return static_cast<sim::Kind>(kind - 1);
 }
 
 Result<sim::Assignment> from_wire(const v1::Setting& setting) {
@@ -138,7 +131,7 @@ v1::Update describe(const sim::World& world) {
   }
 
   for (const sim::Thing& thing : world.scenario.things) {
-    if (thing.kind == sim::Kind::predator || thing.kind == sim::Kind::leader) continue;
+    if (kind_info(thing.kind).moves) continue;
     *state.add_things() = to_wire(sim::with_defaults(thing, world.settings()));
   }
   return state;

@@ -15,7 +15,6 @@ v1::Setting to_wire(const sim::Assignment& assignment);
 v1::Thing to_wire(const sim::Thing& thing);
 v1::Member to_wire(const Peer& peer);
 
-std::optional<sim::Kind> from_wire(v1::Thing::Kind kind);
 Result<sim::Assignment> from_wire(const v1::Setting& setting);
 
 /// The parts of an Update that come from the world.

@@ -3,13 +3,14 @@
 #include <algorithm>
 
 #include "common/wire/boids.hpp"
+#include "common/wire/measures.hpp"
 #include "common/wire/messages.hpp"
 #include "server/scenario/builtin.hpp"
 #include "server/scenario/writer.hpp"
 #include "server/session/protocol/describe.hpp"
 #include "server/sim/edits/things.hpp"
 #include "server/sim/edits/transfer.hpp"
-#include "server/sim/measures/measures.hpp"
+#include "server/sim/measures/measure_table.hpp"
 #include "server/sim/measures/state_hash.hpp"
 
 namespace boids::session {
@@ -19,18 +20,13 @@ namespace {
 v1::Status measure(const sim::World& world) {
   v1::Status status;
   status.set_state_hash(sim::state_hash(world));
-  v1::Measures& measures = *status.mutable_measures();
-  const sim::Order order = sim::measure_order(world);
-  measures.set_polarization(order.polarization);
-  measures.set_milling(order.milling);
-  measures.set_mean_speed(order.mean_speed);
-  measures.set_nearest_distance(sim::mean_nearest_distance(world));
-  measures.set_flocks(sim::count_flocks(world));
-  measures.set_kills(world.kills);
-  for (std::size_t i = 0; i < world.flocks.size(); ++i) {
-    v1::Population& population = *measures.add_population();
-    population.set_species(world.settings().species[i].name);
-    population.set_boids(static_cast<std::uint32_t>(world.flocks[i].size()));
+  const sim::MeasuredWorld measured{world};
+  for (const sim::Measure& each : sim::measure_table()) {
+    for (std::size_t i = 0; i < (each.per_species ? world.flocks.size() : 1); ++i) {
+      wire::add_measure(
+          {std::string(each.key), world.settings().species[i].name, each.value(measured, i)},
+          *status.mutable_measures());
+    }
   }
   return status;
 }

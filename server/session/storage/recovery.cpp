@@ -54,8 +54,9 @@ Result<> apply_effect(const v1::StoredWorld& stored, sim::World& world) {
   world.flocks.resize(edited->flocks.size());
   for (std::size_t species = 0; species < world.flocks.size(); ++species) {
     const sim::Flock& born = edited->flocks[species];
-    for (std::size_t i = 0; i < born.size() && room > 0; ++i, --room)
-      world.flocks[species].add(born.id[i], born.position(i), born.velocity(i));
+    const std::size_t count = std::min(born.size(), room);
+    world.flocks[species].append(born, 0, count);
+    room -= count;
   }
   edited->flocks = std::move(world.flocks);
   edited->tick = world.tick;

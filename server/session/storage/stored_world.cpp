@@ -6,6 +6,7 @@
 
 #include "common/core/boid_table.hpp"
 #include "common/core/text.hpp"
+#include "common/wire/columns.hpp"
 #include "common/wire/messages.hpp"
 #include "server/session/protocol/describe.hpp"
 #include "server/sim/edits/things.hpp"
@@ -40,7 +41,7 @@ Result<> read_things(const v1::StoredScenario& stored, sim::Scenario& scenario) 
   const std::set<std::uint32_t> scattered(stored.scattered().begin(), stored.scattered().end());
   std::set<std::uint32_t> ids{0, UINT32_MAX};
   for (const v1::Thing& each : stored.things()) {
-    const auto kind = from_wire(each.kind());
+    const auto kind = wire::from_wire(each.kind());
     if (!kind) return Error{"a thing is of no known kind"};
     if (!ids.insert(each.id()).second) return Error{"a thing has no id of its own"};
     sim::Thing thing{
@@ -58,36 +59,22 @@ Result<> read_things(const v1::StoredScenario& stored, sim::Scenario& scenario) 
   return Done{};
 }
 
-void write_flock(const sim::Flock& flock, std::size_t first, v1::StoredFlock& out) {
-  const auto write = [first](const auto& column, auto* field) {
-    if (first < column.size()) field->Add(column.data() + first, column.data() + column.size());
-  };
-  write(flock.x, out.mutable_x());
-  write(flock.y, out.mutable_y());
-  write(flock.vx, out.mutable_vx());
-  write(flock.vy, out.mutable_vy());
-  write(flock.id, out.mutable_id());
-  write(flock.age, out.mutable_age());
-}
-
 Result<sim::Flock> read_flock(const v1::StoredFlock& stored, std::uint32_t next_id) {
-  const auto column = [](const auto& field) { return std::vector(field.begin(), field.end()); };
-  sim::Flock flock{column(stored.x()),  column(stored.y()),  column(stored.vx()),
-                   column(stored.vy()), column(stored.id()), column(stored.age())};
-  for (const std::vector<float>* values : {&flock.x, &flock.y, &flock.vx, &flock.vy}) {
-    if (values->size() != flock.size()) return Error{"the columns of its boids differ in length"};
-    if (!std::ranges::all_of(*values, [](float value) { return is_sane(value); }))
-      return Error{"a boid's position or velocity is out of range"};
-  }
-  if (!flock.age.empty() && flock.age.size() != flock.size())
-    return Error{"not all its boids have an age"};
+  sim::Flock flock = wire::read_columns(stored);
+  if (!flock.has_even_columns() || flock.id.size() != flock.size())
+    return Error{"the columns of its boids differ in length"};
+  bool in_range = true;
+  for_each_public_column([&](auto column) {
+    for (const float value : column.of(flock)) in_range = in_range && is_sane(value);
+  });
+  if (!in_range) return Error{"a boid's position or velocity is out of range"};
   if (std::ranges::any_of(flock.id, [next_id](std::uint32_t id) { return id >= next_id; }))
     return Error{"a boid has an id that was never given out"};
   return flock;
 }
 
 template <class Mover, class Stored>
-Result<> read_movers(const google::protobuf::RepeatedPtrField<Stored>& stored, sim::Kind kind,
+Result<> read_movers(const google::protobuf::RepeatedPtrField<Stored>& stored, ThingKind kind,
                      const sim::Scenario& scenario, std::vector<Mover>& movers) {
   std::set<std::uint32_t> free_ids;
   for (const sim::Thing& thing : scenario.things) {
@@ -96,7 +83,7 @@ Result<> read_movers(const google::protobuf::RepeatedPtrField<Stored>& stored, s
   for (const Stored& each : stored) {
     const Mover mover{each.id(), wire::from_wire(each.at()), wire::from_wire(each.velocity())};
     if (free_ids.erase(mover.id) == 0 || !is_sane(mover.at) || !is_sane(mover.velocity))
-      return Error{"a " + std::string(sim::info(kind).name) +
+      return Error{"a " + std::string(kind_info(kind).name) +
                    " was never placed, or is out of range"};
     movers.push_back(mover);
   }
@@ -146,7 +133,8 @@ void write_world(const sim::World& world, v1::StoredWorld& out,
   out.set_next_boid_id(world.next_boid_id);
   out.set_next_thing_id(world.next_thing_id);
   for (std::size_t i = 0; i < world.flocks.size(); ++i)
-    write_flock(world.flocks[i], i < skipped.size() ? skipped[i] : 0, *out.add_flocks());
+    wire::write_columns(world.flocks[i], i < skipped.size() ? skipped[i] : 0, max_boids,
+                        *out.add_flocks());
   for (const sim::Predator& predator : world.predators) {
     v1::StoredPredator& stored = *out.add_predators();
     wire::write_motion(predator, stored);
@@ -175,10 +163,10 @@ Result<sim::World> read_world(const v1::StoredWorld& stored) {
   if (world.flocks.size() != world.settings().species.size() || world.boid_count() > max_boids)
     return Error{"its flocks do not match its species"};
   if (auto read =
-          read_movers(stored.predators(), sim::Kind::predator, world.scenario, world.predators);
+          read_movers(stored.predators(), ThingKind::predator, world.scenario, world.predators);
       !read)
     return read.error();
-  if (auto read = read_movers(stored.leaders(), sim::Kind::leader, world.scenario, world.leaders);
+  if (auto read = read_movers(stored.leaders(), ThingKind::leader, world.scenario, world.leaders);
       !read)
     return read.error();
   for (auto predator = world.predators.begin();

@@ -11,7 +11,7 @@
 namespace boids::sim {
 namespace {
 
-bool assigns(std::span<const Assignment> assignments, const std::string& key) {
+bool assigns(std::span<const Assignment> assignments, std::string_view key) {
   return std::ranges::count(assignments, key, &Assignment::key) != 0;
 }
 
@@ -73,8 +73,8 @@ Result<> set(World& world, std::span<const Assignment> assignments) {
     const std::string own_key = "species." + world.settings().species[i].name + ".count";
     if (assigns(assignments, "count") || assigns(assignments, own_key)) match_count(world, i);
   }
-  for (const KindInfo& kind : kinds()) {
-    if (assigns(assignments, std::string(kind.name) + ".count")) match_count(world, kind.kind);
+  for (const ThingKindInfo& kind : thing_kinds) {
+    if (assigns(assignments, kind.count_parameter)) match_count(world, kind.kind);
   }
   settle(world, same_ground(before, world.scenario) ? sizes : std::vector<std::size_t>());
   return Done{};

@@ -108,8 +108,7 @@ bool same_ground(const Scenario& a, const Scenario& b) {
   const auto obstacles_of = [](const Scenario& scenario) {
     std::vector<Thing> obstacles;
     for (const Thing& thing : scenario.things) {
-      if (thing.kind == Kind::circle || thing.kind == Kind::wall)
-        obstacles.push_back(with_defaults(thing, scenario.settings));
+      if (kind_info(thing.kind).solid) obstacles.push_back(with_defaults(thing, scenario.settings));
     }
     return obstacles;
   };

@@ -1,7 +1,6 @@
 #include "server/sim/edits/things.hpp"
 
 #include <algorithm>
-#include <array>
 #include <string>
 #include <utility>
 
@@ -14,21 +13,42 @@
 namespace boids::sim {
 namespace {
 
-constexpr std::array kind_table{
-    KindInfo{Kind::predator, "predator", &Settings::predator_count},
-    KindInfo{Kind::leader, "leader", &Settings::leader_count},
-    KindInfo{Kind::lightbulb, "lightbulb", &Settings::lightbulb_count},
-    KindInfo{Kind::circle, "circle"},
-    KindInfo{Kind::wall, "wall"},
+/// The fields of the parameters that a row of `thing_kinds` names. Null where it names none.
+struct KindFields {
+  std::uint32_t Settings::* count;
+  float Settings::* radius;
+  float Settings::* strength;
 };
 
-std::uint32_t count_of(const World& world, Kind kind) {
+template <class Value>
+Value Settings::* field_named(std::string_view key) {
+  if (key.empty()) return nullptr;
+  const auto found = std::ranges::find(parameters(), key, &Parameter::key);
+  require(found != parameters().end(), "a kind of thing names only parameters that exist");
+  return std::get<Value Settings::*>(found->field);
+}
+
+const KindFields& fields_of(ThingKind kind) {
+  static const std::vector<KindFields> all = [] {
+    std::vector<KindFields> fields;
+    fields.reserve(thing_kinds.size());
+    for (const ThingKindInfo& each : thing_kinds) {
+      require(&kind_info(each.kind) == &each, "thing_kinds is in the order of ThingKind");
+      fields.push_back({field_named<std::uint32_t>(each.count_parameter),
+                        field_named<float>(each.radius ? each.radius->parameter : ""),
+                        field_named<float>(each.strength ? each.strength->parameter : "")});
+    }
+    return fields;
+  }();
+  return all[static_cast<std::size_t>(kind)];
+}
+
+std::uint32_t count_of(const World& world, ThingKind kind) {
   return static_cast<std::uint32_t>(std::ranges::count(world.scenario.things, kind, &Thing::kind));
 }
 
-void update_count(World& world, Kind kind) {
-  if (info(kind).count != nullptr)
-    world.scenario.settings.*info(kind).count = count_of(world, kind);
+void update_count(World& world, ThingKind kind) {
+  if (const auto count = count_field(kind)) world.scenario.settings.*count = count_of(world, kind);
 }
 
 /// Draws depend on a thing's rank within its kind, not on its id, so a reset world and a new one
@@ -39,11 +59,11 @@ void add(World& world, Thing thing) {
   if (thing.id == 0) thing.id = world.next_thing_id++;
   if (thing.scattered) thing.at = random.point_in(world.settings().space(), rank);
   world.scenario.things.push_back(thing);
-  if (thing.kind == Kind::predator) {
+  if (thing.kind == ThingKind::predator) {
     world.predators.push_back(
         {thing.id, thing.at, random.heading(rank) * world.settings().predator_speed});
   }
-  if (thing.kind == Kind::leader) world.leaders.push_back({thing.id, thing.at});
+  if (thing.kind == ThingKind::leader) world.leaders.push_back({thing.id, thing.at});
 }
 
 void erase(World& world, std::uint32_t id) {
@@ -63,43 +83,42 @@ auto moving_place(AnyWorld& world, std::uint32_t id) -> decltype(&world.leaders[
 }
 
 bool is_dead(const World& world, const Thing& thing) {
-  return thing.kind == Kind::predator && moving_place(world, thing.id) == nullptr;
+  return kind_info(thing.kind).moves && moving_place(world, thing.id) == nullptr;
 }
 
-Result<Thing*> find(World& world, Kind kind, std::uint32_t id) {
+Result<Thing*> find(World& world, ThingKind kind, std::uint32_t id) {
   const auto thing = std::ranges::find(world.scenario.things, id, &Thing::id);
   if (thing != world.scenario.things.end() && thing->kind == kind && !is_dead(world, *thing)) {
     return &*thing;
   }
-  return Error{"there is no " + std::string(info(kind).name) + " with id " + std::to_string(id),
-               "id", Error::Code::not_found};
+  return Error{
+      "there is no " + std::string(kind_info(kind).name) + " with id " + std::to_string(id), "id",
+      Error::Code::not_found};
 }
 
 /// Only an obstacle can leave boids where they may not be.
-void settle_round(World& world, Kind kind) {
-  const bool is_obstacle = kind == Kind::circle || kind == Kind::wall;
-  settle(world, is_obstacle ? std::vector<std::size_t>() : flock_sizes(world));
+void settle_round(World& world, ThingKind kind) {
+  settle(world, kind_info(kind).solid ? std::vector<std::size_t>() : flock_sizes(world));
 }
 
 }  // namespace
 
-std::span<const KindInfo> kinds() { return kind_table; }
-const KindInfo& info(Kind kind) { return kind_table[static_cast<std::size_t>(kind)]; }
+std::uint32_t Settings::* count_field(ThingKind kind) { return fields_of(kind).count; }
 
 Result<> check(const Thing& thing) {
-  const std::string name(info(thing.kind).name);
+  const ThingKindInfo& kind = kind_info(thing.kind);
+  const std::string name(kind.name);
   const auto within = [](float value, float min, float max, const std::string& field) -> Result<> {
     if (value >= min && value <= max) return Done{};
     return Error{field + " must be a number from " + number_text(min) + " to " + number_text(max) +
                      ", not " + number_text(value),
                  field};
   };
-  if (thing.radius && (thing.kind == Kind::predator || thing.kind == Kind::leader)) {
+  if (thing.radius && !kind.radius) {
     return Error{"a " + name + " has no radius of its own", "radius"};
   }
-  if (thing.strength && thing.kind != Kind::lightbulb)
-    return Error{"a " + name + " has no strength", "strength"};
-  if (thing.scattered && info(thing.kind).count == nullptr)
+  if (thing.strength && !kind.strength) return Error{"a " + name + " has no strength", "strength"};
+  if (thing.scattered && kind.count_parameter.empty())
     return Error{"a " + name + " needs a place: give at", "at"};
   // Wider than any world, since a world can shrink from round its things.
   constexpr float far = 2 * max_world_size;
@@ -113,19 +132,19 @@ Result<> check(const Thing& thing) {
   return Done{};
 }
 
-Result<> check_room(const Scenario& scenario, Kind kind) {
-  if (std::ranges::count(scenario.things, kind, &Thing::kind) < max_things_of_a_kind) return Done{};
-  return Error{"a world holds at most " + counted(max_things_of_a_kind, info(kind).name), "",
+Result<> check_room(const Scenario& scenario, ThingKind kind) {
+  const std::uint32_t limit = kind_info(kind).limit;
+  if (std::ranges::count(scenario.things, kind, &Thing::kind) < limit) return Done{};
+  return Error{"a world holds at most " + counted(limit, kind_info(kind).name), "",
                Error::Code::limit};
 }
 
 Thing with_defaults(Thing thing, const Settings& settings) {
-  if (thing.kind == Kind::circle) thing.radius = thing.radius.value_or(12 * settings.boid_radius);
-  if (thing.kind == Kind::wall) thing.radius = thing.radius.value_or(settings.boid_radius / 2);
-  if (thing.kind == Kind::lightbulb) {
-    thing.radius = thing.radius.value_or(settings.lightbulb_radius);
-    thing.strength = thing.strength.value_or(settings.lightbulb_strength);
-  }
+  const ThingKindInfo& kind = kind_info(thing.kind);
+  const KindFields& fields = fields_of(thing.kind);
+  if (kind.radius && !thing.radius) thing.radius = kind.radius->factor * settings.*fields.radius;
+  if (kind.strength && !thing.strength)
+    thing.strength = kind.strength->factor * settings.*fields.strength;
   return thing;
 }
 
@@ -142,12 +161,12 @@ Result<Thing> place(World& world, Thing thing) {
   return with_defaults(world.scenario.things.back(), world.settings());
 }
 
-Result<> move(World& world, Kind kind, std::uint32_t id, Vec2 to) {
+Result<> move(World& world, ThingKind kind, std::uint32_t id, Vec2 to) {
   const auto found = find(world, kind, id);
   if (!found) return found.error();
   if (auto inside = check_inside(world, to, "to"); !inside) return inside;
   Thing& thing = **found;
-  if (kind == Kind::wall) {
+  if (kind_info(kind).two_ended) {
     const Vec2 other_end = thing.to + (to - thing.at);
     if (auto checked = check({kind, to, other_end}); !checked) return checked;
     thing.to = other_end;
@@ -159,7 +178,7 @@ Result<> move(World& world, Kind kind, std::uint32_t id, Vec2 to) {
   return Done{};
 }
 
-Result<std::size_t> remove(World& world, Kind kind, std::optional<std::uint32_t> id) {
+Result<std::size_t> remove(World& world, ThingKind kind, std::optional<std::uint32_t> id) {
   if (id) {
     if (const auto found = find(world, kind, *id); !found) return found.error();
   }
@@ -188,12 +207,12 @@ void start_things(World& world) {
   for (const Thing& thing : things)
     world.next_thing_id = std::max(world.next_thing_id, thing.id + 1);
   for (const Thing& thing : things) add(world, thing);
-  for (const KindInfo& kind : kind_table) match_count(world, kind.kind);
+  for (const ThingKindInfo& kind : thing_kinds) match_count(world, kind.kind);
 }
 
-void match_count(World& world, Kind kind) {
-  if (info(kind).count == nullptr) return;
-  const std::uint32_t wanted = world.settings().*info(kind).count;
+void match_count(World& world, ThingKind kind) {
+  if (count_field(kind) == nullptr) return;
+  const std::uint32_t wanted = world.settings().*count_field(kind);
   std::uint32_t kept = 0;
   for (const Thing& thing : std::vector(world.scenario.things)) {
     if (thing.kind != kind) continue;

@@ -13,29 +13,22 @@
 
 namespace boids::sim {
 
-struct KindInfo {
-  Kind kind;
-  std::string_view name;
-  /// The parameter NAME.count, for a kind that can be scattered.
-  std::uint32_t Settings::* count = nullptr;
-};
-
-std::span<const KindInfo> kinds();
-const KindInfo& info(Kind kind);
+/// The field of the kind's count parameter, or null if it has none.
+std::uint32_t Settings::* count_field(ThingKind kind);
 
 /// Whether the thing has only the fields of its kind, and each within its range.
 Result<> check(const Thing& thing);
 /// Whether one more of the kind is within the limit.
-Result<> check_room(const Scenario& scenario, Kind kind);
+Result<> check_room(const Scenario& scenario, ThingKind kind);
 /// The thing with the settings' radius and strength wherever it has none of its own.
 Thing with_defaults(Thing thing, const Settings& settings);
 
 /// Returns the thing with its id, and its place if it was to be scattered.
 Result<Thing> place(World& world, Thing thing);
 /// A wall keeps its length and direction.
-Result<> move(World& world, Kind kind, std::uint32_t id, Vec2 to);
+Result<> move(World& world, ThingKind kind, std::uint32_t id, Vec2 to);
 /// With no id, all of the kind. Returns how many went.
-Result<std::size_t> remove(World& world, Kind kind, std::optional<std::uint32_t> id);
+Result<std::size_t> remove(World& world, ThingKind kind, std::optional<std::uint32_t> id);
 
 /// What is in the world now, with defaults filled in, and those that move at their present places.
 std::vector<Thing> present_things(const World& world);
@@ -43,6 +36,6 @@ std::vector<Thing> present_things(const World& world);
 /// Puts a new world's things at their starting places.
 void start_things(World& world);
 /// Scatters more of a kind, or removes the newest, until as many are present as NAME.count says.
-void match_count(World& world, Kind kind);
+void match_count(World& world, ThingKind kind);
 
 }  // namespace boids::sim

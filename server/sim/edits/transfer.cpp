@@ -1,8 +1,10 @@
 #include "server/sim/edits/transfer.hpp"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <limits>
+#include <utility>
 
 #include "common/core/text.hpp"
 #include "server/sim/edits/population.hpp"
@@ -15,10 +17,8 @@ constexpr float max_imported_speed = 10'000;
 
 struct Location {
   std::uint32_t id;
-  std::uint32_t index : 29;
-  std::uint32_t species : 3;
+  std::uint32_t place;
 };
-static_assert(max_boids < 1U << 29U && max_species <= 1U << 3U);
 
 /// A radix sort, which is several times as fast as std::sort.
 void sort_by_id(std::vector<Location>& locations, std::uint32_t id_limit) {
@@ -49,8 +49,8 @@ Result<std::size_t> species_of(const Settings& settings, const BoidTable& table,
 Result<> import_row(const World& world, const BoidTable& table, std::uint32_t row, std::uint32_t id,
                     std::vector<Flock>& flocks) {
   const Settings& settings = world.settings();
-  const Vec2 at{table.x[row], table.y[row]};
-  const Vec2 velocity{table.vx[row], table.vy[row]};
+  const Vec2 at = table.position(row);
+  const Vec2 velocity = table.velocity(row);
   if (!settings.space().contains(at, settings.overshoot())) {
     return Error{outside_text(settings.space(), at) + "; set world.width and world.height",
                  "boids"};
@@ -62,11 +62,35 @@ Result<> import_row(const World& world, const BoidTable& table, std::uint32_t ro
   }
   const auto species = species_of(settings, table, row);
   if (!species) return species.error();
-  flocks[*species].add(id, at, velocity);
+  Flock& flock = flocks[*species];
+  flock.append(table, row, 1);
+  flock.id.resize(flock.size());
+  flock.id.back() = id;
   return Done{};
 }
 
 }  // namespace
+
+// One column at a time, so that the one being read at random stays in the cache.
+void copy_boids(const World& world, std::span<const std::uint32_t> places, BoidTable& table) {
+  for_each_public_column([&](auto column) {
+    std::array<const float*, max_species> sources{};
+    bool is_used = false;
+    for (std::size_t species = 0; species < world.flocks.size(); ++species) {
+      if (column.of(world.flocks[species]).empty()) continue;
+      sources[species] = column.of(world.flocks[species]).data();
+      is_used = true;
+    }
+    column.of(table).resize(is_used ? places.size() : 0);
+    for (const std::uint32_t* place = places.data(); float& value : column.of(table)) {
+      const float* const source = sources[*place & 7U];
+      value = column.use == ColumnUse::required || source != nullptr ? source[*place >> 3U] : 0;
+      ++place;
+    }
+  });
+  table.species.resize(world.flocks.size() > 1 ? places.size() : 0);
+  for (std::size_t i = 0; i < table.species.size(); ++i) table.species[i] = places[i] & 7U;
+}
 
 BoidTable export_boids(const World& world) {
   BoidTable table;
@@ -75,22 +99,18 @@ BoidTable export_boids(const World& world) {
   for (std::uint32_t species = 0; species < world.flocks.size(); ++species) {
     table.species_names.push_back(world.settings().species[species].name);
     const std::vector<std::uint32_t>& ids = world.flocks[species].id;
-    for (std::uint32_t i = 0; i < ids.size(); ++i) {
-      locations.push_back({ids[i], i & 0x1fffffffU, species & 7U});
-    }
+    for (std::uint32_t i = 0; i < ids.size(); ++i)
+      locations.push_back({ids[i], packed_place(species, i)});
   }
   sort_by_id(locations, world.next_boid_id);
-  for (auto* column : {&table.x, &table.y, &table.vx, &table.vy}) column->reserve(locations.size());
+  std::vector<std::uint32_t> places;
+  places.reserve(locations.size());
   table.id.reserve(locations.size());
-  for (const Location& each : locations) {
-    const Flock& flock = world.flocks[each.species];
-    table.x.push_back(flock.x[each.index]);
-    table.y.push_back(flock.y[each.index]);
-    table.vx.push_back(flock.vx[each.index]);
-    table.vy.push_back(flock.vy[each.index]);
+  for (const Location& each : std::exchange(locations, {})) {
     table.id.push_back(each.id);
-    if (world.flocks.size() > 1) table.species.push_back(each.species);
+    places.push_back(each.place);
   }
+  copy_boids(world, places, table);
   return table;
 }
 

@@ -70,8 +70,7 @@ void RowIndex::build(Flock& flock, const Space& space, float radius, const Worke
     borders.push_back(cells_[flock.size() * band / bands] / columns_);
   std::ranges::sort(borders);
   keys_.resize(flock.size());
-  sorted_.resize(flock.size());
-  sorted_.age.resize(flock.age.size());
+  for_each_column([&](auto column) { column.of(sorted_).resize(column.of(flock).size()); });
   std::atomic<bool> twins = false;
   workers.for_ranges(bands, 1, [&](std::size_t begin, std::size_t end) {
     for (std::size_t band = begin; band < end; ++band) {

@@ -72,9 +72,10 @@ void copy_in_order(std::span<const std::uint64_t> keys, const Flock& from, Flock
                    std::size_t first) {
   // One column at a time: large columns all start at the same place in a page, and ten of them at
   // once would evict each other from the cache.
-  const auto copy = [&](auto Flock::* column) {
-    const auto* const source = (from.*column).data();
-    auto* target = (to.*column).data() + first;
+  for_each_column([&](auto column) {
+    if (column.of(from).empty()) return;
+    const auto* const source = column.of(from).data();
+    auto* target = column.of(to).data() + first;
     std::size_t i = 0;
     for (; i + 4 <= keys.size(); i += 4) {  // Four to a store.
       const std::array four{source[index_of(keys[i])], source[index_of(keys[i + 1])],
@@ -82,10 +83,7 @@ void copy_in_order(std::span<const std::uint64_t> keys, const Flock& from, Flock
       std::memcpy(target + i, four.data(), sizeof four);
     }
     for (; i < keys.size(); ++i) target[i] = source[index_of(keys[i])];
-  };
-  for (const auto column : {&Flock::x, &Flock::y, &Flock::vx, &Flock::vy}) copy(column);
-  copy(&Flock::id);
-  if (!from.age.empty()) copy(&Flock::age);
+  });
 }
 
 }  // namespace boids::sim

@@ -81,12 +81,7 @@ class Cells {
 
 double mean_nearest_distance(const World& world) {
   Flock all;
-  for (const Flock& flock : world.flocks) {
-    all.x.insert(all.x.end(), flock.x.begin(), flock.x.end());
-    all.y.insert(all.y.end(), flock.y.begin(), flock.y.end());
-    all.id.insert(all.id.end(), flock.id.begin(), flock.id.end());
-  }
-  all.resize(all.size());
+  for (const Flock& flock : world.flocks) all.append(flock, 0, flock.size());
   if (all.size() < 2) return 0;
   RowIndex index;
   index.build(all, world.settings().space(), 0, Workers(1));

@@ -1,5 +1,6 @@
 #include "server/sim/measures/state_hash.hpp"
 
+#include <array>
 #include <bit>
 
 #include "common/core/hash.hpp"
@@ -17,16 +18,28 @@ std::uint64_t with_motion(std::uint64_t hash, Vec2 at, Vec2 velocity) {
   return mix64(mix64(mix64(hash) ^ bits(at)) ^ bits(velocity));
 }
 
+/// Mixes in the boid's columns, two at a time. Past the first six, a pair of zeros is left out, so
+/// a new column changes no hash until a world uses it.
+std::uint64_t hash_of_boid(const Flock& flock, std::size_t i) {
+  std::array<std::uint64_t, column_count + 1> values{};
+  for_each_column([&, next = values.begin()](auto column) mutable {
+    *next++ = column.of(flock).empty() ? 0 : std::bit_cast<std::uint32_t>(column.of(flock)[i]);
+  });
+  std::uint64_t hash = 0;
+  for (std::size_t first = 0; first < column_count; first += 2) {
+    const std::uint64_t pair = values[first] << 32U | values[first + 1];
+    if (first < 6 || pair != 0) hash = mix64(hash ^ pair);
+  }
+  return hash;
+}
+
 }  // namespace
 
 std::string state_hash(const World& world) {
   std::uint64_t hash = mix64(world.tick);
   for (const Flock& flock : world.flocks) {
     std::uint64_t sum = 0;
-    for (std::size_t i = 0; i < flock.size(); ++i) {
-      const std::uint64_t age = flock.age.empty() ? 0 : flock.age[i];
-      sum += with_motion(age << 32U | flock.id[i], flock.position(i), flock.velocity(i));
-    }
+    for (std::size_t i = 0; i < flock.size(); ++i) sum += hash_of_boid(flock, i);
     hash = mix64(hash ^ sum);
   }
   for (const Predator& predator : world.predators) {

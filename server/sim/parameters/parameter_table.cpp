@@ -2,6 +2,7 @@
 #include <initializer_list>
 
 #include "common/core/boid_table.hpp"
+#include "common/core/thing_kinds.hpp"
 #include "server/sim/parameters/parameters.hpp"
 
 namespace boids::sim {
@@ -16,12 +17,16 @@ constexpr Range distance{0, max_world_size, 400};
 constexpr Range weight{0, 100, 5};
 constexpr Range speed{0, 1000, 12};
 constexpr Range force{0, 100, 2};
-constexpr Range things{0, max_things_of_a_kind, 50};
+
 constexpr double full_turn = 6.2832;  // Rounded up, so that every spelling of 2 pi is in range.
 constexpr Range angle{0, full_turn, full_turn};
 constexpr Range turn{0, full_turn / 2, 1};
 constexpr Range percent{0, 100, 100};
 constexpr Range ticks{0, 10'000'000, 3600};
+
+constexpr Range things(ThingKind kind) {
+  return {0, static_cast<double>(kind_info(kind).limit), 50};
+}
 
 void add(Table& table, const char* group, std::initializer_list<Parameter> rows) {
   for (const Parameter& row : rows) table.emplace_back(row).group = group;
@@ -97,7 +102,7 @@ void add_flocking(Table& table) {
 
 void add_hunting(Table& table) {
   add(table, "Predators", {
-    {"predator.count", &Settings::predator_count, 0.0, things, "predators",
+    {"predator.count", &Settings::predator_count, 0.0, things(ThingKind::predator), "predators",
      "How many predators a world starts with. Setting it adds or removes them at once."},
     {"predator.strategy", &Settings::predator_strategy, "nearest", no_range, "",
      "nearest chases the nearest boid. centre heads for the centre of the prey in sight, and locks "
@@ -135,7 +140,7 @@ void add_hunting(Table& table) {
 
 void add_attractions(Table& table) {
   add(table, "Lightbulbs and cursors", {
-    {"lightbulb.count", &Settings::lightbulb_count, 0.0, things, "lightbulbs",
+    {"lightbulb.count", &Settings::lightbulb_count, 0.0, things(ThingKind::lightbulb), "lightbulbs",
      "How many lightbulbs there are. Setting it scatters more or removes the newest."},
     {"lightbulb.radius", &Settings::lightbulb_radius, 150.0, distance, "units",
      "How far a lightbulb reaches, unless it has a radius of its own."},
@@ -150,7 +155,7 @@ void add_attractions(Table& table) {
      "A luring cursor's pull. It fades to nothing at the radius."},
   });
   add(table, "Leaders", {
-    {"leader.count", &Settings::leader_count, 0.0, things, "leaders",
+    {"leader.count", &Settings::leader_count, 0.0, things(ThingKind::leader), "leaders",
      "How many leaders there are. A leader wanders until a member pilots it."},
     {"leader.speed", &Settings::leader_speed, 6.0, speed, "units/tick",
      "A piloted leader's top speed. One that wanders goes at half of it, or slower for a slow flock."},

@@ -12,7 +12,6 @@
 namespace boids::sim {
 
 inline constexpr float max_world_size = 100'000;  ///< A float still resolves 0.01 there.
-inline constexpr std::uint32_t max_things_of_a_kind = 1000;
 
 /// A parameter's value outside the simulation. Text is read as whatever type is needed.
 using Value = std::variant<double, bool, std::string>;

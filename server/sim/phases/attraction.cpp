@@ -14,7 +14,7 @@ void attract(Tick& tick) {
   std::vector<Light> lights;
   for (const Thing& thing : tick.world.scenario.things) {
     // A world that has shrunk can leave a lightbulb outside. It is dark until it is inside again.
-    if (thing.kind != Kind::lightbulb || !tick.space.contains(thing.at)) continue;
+    if (thing.kind != ThingKind::lightbulb || !tick.space.contains(thing.at)) continue;
     const Thing bulb = with_defaults(thing, settings);
     lights.push_back({bulb.at, *bulb.radius, *bulb.strength});
   }

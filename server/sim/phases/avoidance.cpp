@@ -20,19 +20,14 @@ Perception perception_of_strangers(const Species& rules) {
           .strangers_only = true};
 }
 
-/// In the mixture a boid's id is its species and its index there.
+/// In the mixed flock, a boid's id holds its species and its index in its own flock.
 void mix(Tick& tick, float radius) {
   Flock& mixed = tick.mixed.boids;
-  mixed.resize(tick.world.boid_count());
-  std::size_t first = 0;
+  mixed.resize(0);
   for (std::uint32_t species = 0; species < tick.groups.size(); ++species) {
     const Flock& boids = *tick.groups[species].boids;
-    for (const auto column : {&Flock::x, &Flock::y, &Flock::vx, &Flock::vy}) {
-      std::ranges::copy(boids.*column, (mixed.*column).data() + first);
-    }
-    std::iota(mixed.id.data() + first, mixed.id.data() + first + boids.size(),
-              species << species_shift);
-    first += boids.size();
+    mixed.append(boids, 0, boids.size());
+    std::iota(mixed.id.end() - std::ssize(boids), mixed.id.end(), species << species_shift);
   }
   tick.mixed.index.build(mixed, tick.space, radius, tick.workers);
 }

@@ -39,8 +39,8 @@ Obstacles::Source Obstacles::source_of(const Scenario& scenario) const {
   // A wall must be thicker than a coordinate's rounding, or a wrap could carry a boid through it.
   const float thinnest = (std::max(space.width, space.height) + source.slack) * 1e-6F;
   for (const Thing& thing : scenario.things) {
-    if (thing.kind != Kind::circle && thing.kind != Kind::wall) continue;
-    const Capsule shape{thing.at, thing.kind == Kind::wall ? thing.to : thing.at,
+    if (!kind_info(thing.kind).solid) continue;
+    const Capsule shape{thing.at, kind_info(thing.kind).two_ended ? thing.to : thing.at,
                         std::max(*with_defaults(thing, settings).radius, thinnest)};
     for (const Vec2 shift : space.copies())
       source.shapes.push_back({shape.a + shift, shape.b + shift, shape.radius});

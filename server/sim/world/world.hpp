@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "common/core/boid_columns.hpp"
+#include "common/core/thing_kinds.hpp"
 #include "common/core/vec2.hpp"
 #include "server/sim/parameters/settings.hpp"
 
@@ -15,50 +17,12 @@ namespace boids::sim {
 /// The largest that a TOML file can hold.
 inline constexpr std::uint64_t max_seed = std::numeric_limits<std::int64_t>::max();
 
-/// The boids of one species, as columns. Their order carries no meaning, and changes every tick.
-struct Flock {
-  std::vector<float> x, y, vx, vy;
-  std::vector<std::uint32_t> id;
-  std::vector<std::uint32_t> age;  ///< In ticks. Empty unless the species has a lifetime.
-
-  std::size_t size() const { return id.size(); }
-  Vec2 position(std::size_t i) const { return {x[i], y[i]}; }
-  Vec2 velocity(std::size_t i) const { return {vx[i], vy[i]}; }
-
-  void add(std::uint32_t new_id, Vec2 at, Vec2 moving) {
-    x.push_back(at.x);
-    y.push_back(at.y);
-    vx.push_back(moving.x);
-    vy.push_back(moving.y);
-    id.push_back(new_id);
-    if (!age.empty()) age.push_back(0);
-  }
-
-  /// `doomed(i)` is asked once about each boid, before it or any later one has moved.
-  template <class Predicate>
-  void remove_if(Predicate doomed) {
-    std::size_t kept = 0;
-    for (std::size_t i = 0; i < size(); ++i) {
-      if (doomed(i)) continue;
-      for (auto* column : {&x, &y, &vx, &vy}) (*column)[kept] = (*column)[i];
-      if (!age.empty()) age[kept] = age[i];
-      id[kept++] = id[i];
-    }
-    resize(kept);
-  }
-
-  void resize(std::size_t count) {
-    for (auto* column : {&x, &y, &vx, &vy}) column->resize(count);
-    id.resize(count);
-    if (!age.empty()) age.resize(count);
-  }
-};
-
-enum class Kind : std::uint8_t { predator, leader, lightbulb, circle, wall };
+/// The boids of one species. Their order carries no meaning, and changes every tick.
+using Flock = BoidColumns;
 
 /// Something placed in the world. It outlasts a reset. For one that moves, `at` is where it starts.
 struct Thing {
-  Kind kind{};
+  ThingKind kind{};
   Vec2 at{};
   Vec2 to{};  ///< A wall's other end.
   /// A circle's radius, half a wall's thickness or a lightbulb's reach. None: as the settings say.

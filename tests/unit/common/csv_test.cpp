@@ -18,7 +18,7 @@ std::string utf16(const std::string& ascii) {
 }
 
 TEST(Csv, ReadsFilesAsPeopleSaveThem) {
-  const BoidTable expected{{1.5, 30}, {2, 40.25}, {-0.5, 0}, {0.125, 1}};
+  const BoidTable expected{{{1.5, 30}, {2, 40.25}, {-0.5, 0}, {0.125, 1}}};
   for (const std::string& text : std::vector<std::string>{
            "x,y,vx,vy\n1.5,2,-0.5,0.125\n30,40.25,0,1\n",
            "\xef\xbb\xbfx,y,vx,vy\r\n1.5,2,-0.5,0.125\r\n30,40.25,0,1",
@@ -80,7 +80,7 @@ TEST(Csv, WhatIsWrittenReadsBackBitForBit) {
 }
 
 TEST(Csv, ASpeciesNameStaysText) {
-  EXPECT_EQ(written({{1}, {2}, {3}, {4}, {5}, {0}, {"=cmd(\"a\",1)"}}),
+  EXPECT_EQ(written({{{1}, {2}, {3}, {4}, {5}}, {0}, {"=cmd(\"a\",1)"}}),
             "x,y,vx,vy,id,species\n1,2,3,4,5,\"'=cmd(\"\"a\"\",1)\"\n");
 }
 

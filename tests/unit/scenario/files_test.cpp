@@ -83,11 +83,11 @@ TEST(ScenarioFile, TheSampleOfFormatOneReadsWhole) {
                                                          {"hunger.enabled", true},
                                                          {"predator.count", 3.0},
                                                          {"leader.count", 1.0}}));
-  const std::vector<sim::Thing> things{{sim::Kind::predator, {10, 20}},
-                                       {.kind = sim::Kind::leader, .scattered = true},
-                                       {sim::Kind::lightbulb, {30, 40.5}, {}, 90, -0.5},
-                                       {sim::Kind::circle, {400, 250}, {}, 60},
-                                       {sim::Kind::wall, {100, 100}, {200, 100}}};
+  const std::vector<sim::Thing> things{{ThingKind::predator, {10, 20}},
+                                       {.kind = ThingKind::leader, .scattered = true},
+                                       {ThingKind::lightbulb, {30, 40.5}, {}, 90, -0.5},
+                                       {ThingKind::circle, {400, 250}, {}, 60},
+                                       {ThingKind::wall, {100, 100}, {200, 100}}};
   EXPECT_TRUE(read->things == things);
 }
 

@@ -101,7 +101,7 @@ TEST(Restart, MatchesANewWorldAndKeepsPlacedThings) {
   sim::restart(world, *sim::adjusted(world.scenario, {}, 9));
   EXPECT_EQ(sim::state_hash(world), sim::state_hash(builtin_world("murmuration", "count=100", 9)));
 
-  const std::uint32_t id = sim::place(world, {sim::Kind::predator, {12, 34}})->id;
+  const std::uint32_t id = sim::place(world, {ThingKind::predator, {12, 34}})->id;
   step(world, 10);
   sim::restart(world, world.scenario);
   ASSERT_EQ(world.predators.size(), 5);
@@ -112,7 +112,7 @@ TEST(Restart, MatchesANewWorldAndKeepsPlacedThings) {
 
 TEST(Transfer, RowOrderBecomesIdOrder) {
   sim::World world = builtin_world("classic");
-  BoidTable table{{3, 2, 1}, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}, {4, 9, 70'000}};
+  BoidTable table{{{3, 2, 1}, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}, {4, 9, 70'000}}};
   ASSERT_TRUE(sim::import_boids(world, table));
   EXPECT_EQ(sim::export_boids(world).id, table.id) << "ascending ids are kept";
   table.id = {9, 4, 4};

@@ -169,8 +169,8 @@ void randomise(sim::World& world, std::mt19937& random) {
     if (parameter.per_species())
       values.push_back({"species.b." + parameter.key, any_value(parameter, random)});
   }
-  ASSERT_TRUE(sim::remove(world, sim::Kind::circle, {}));
-  ASSERT_TRUE(sim::remove(world, sim::Kind::wall, {}));
+  ASSERT_TRUE(sim::remove(world, ThingKind::circle, {}));
+  ASSERT_TRUE(sim::remove(world, ThingKind::wall, {}));
   ASSERT_EQ(error_of(sim::set(world, values)), "");
   const Space space = world.settings().space();
   const auto share = [&] { return static_cast<float>(random() % 1001) / 1000; };
@@ -178,7 +178,7 @@ void randomise(sim::World& world, std::mt19937& random) {
     const bool wall = left % 2 == 0;
     const float radius =
         std::max(std::min(space.width, space.height) * share() * (wall ? 0.02F : 0.2F), 0.001F);
-    ASSERT_TRUE(sim::place(world, {wall ? sim::Kind::wall : sim::Kind::circle,
+    ASSERT_TRUE(sim::place(world, {wall ? ThingKind::wall : ThingKind::circle,
                                    {share() * space.width, share() * space.height},
                                    {share() * space.width, share() * space.height},
                                    radius}));
@@ -194,9 +194,9 @@ void expect_sound(const sim::World& world) {
     ASSERT_TRUE(is_finite(body.velocity));
     ASSERT_TRUE(space.contains(body.at, world.settings().overshoot())) << body.at;
     for (const sim::Thing& thing : world.scenario.things) {
-      if (thing.kind != sim::Kind::circle && thing.kind != sim::Kind::wall) continue;
-      const double dx = thing.kind == sim::Kind::wall ? double{thing.to.x} - thing.at.x : 0;
-      const double dy = thing.kind == sim::Kind::wall ? double{thing.to.y} - thing.at.y : 0;
+      if (thing.kind != ThingKind::circle && thing.kind != ThingKind::wall) continue;
+      const double dx = thing.kind == ThingKind::wall ? double{thing.to.x} - thing.at.x : 0;
+      const double dy = thing.kind == ThingKind::wall ? double{thing.to.y} - thing.at.y : 0;
       const double px = double{body.at.x} - thing.at.x;
       const double py = double{body.at.y} - thing.at.y;
       const double along =

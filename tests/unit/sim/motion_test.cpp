@@ -65,7 +65,7 @@ Vec2 velocity_near_predators(const std::string& settings, Vec2 at,
                              const std::vector<Vec2>& predators) {
   sim::World world = bare_world("flee.radius=100 flee.strength=2 max_force=0.1 " + settings,
                                 {{at}, {at + Vec2{0, 30}}});
-  for (const Vec2 place : predators) EXPECT_TRUE(sim::place(world, {sim::Kind::predator, place}));
+  for (const Vec2 place : predators) EXPECT_TRUE(sim::place(world, {ThingKind::predator, place}));
   return first_after_a_tick(world).velocity;
 }
 
@@ -86,7 +86,7 @@ TEST(Flee, GoesOnFlocking) {
 TEST(Predators, NearestChasesTheNearestBoidAtItsOwnSpeed) {
   sim::World world = bare_world("flee.strength=0 predator.speed=4 predator.force=100",
                                 {{{400, 100}}, {{900, 100}}});
-  ASSERT_TRUE(sim::place(world, {sim::Kind::predator, {50, 100}}));
+  ASSERT_TRUE(sim::place(world, {ThingKind::predator, {50, 100}}));
   step(world);
   EXPECT_THAT(world.predators[0].velocity, is_near({-4, 0})) << "the nearest is across the edge";
   EXPECT_THAT(world.predators[0].at, is_near({46, 100}));

@@ -63,9 +63,9 @@ TEST(Obstacles, WhateverIsInsideOneWhenItIsPlacedOrBornIsMovedOut) {
     ASSERT_EQ(world.boid_count(), world.settings().species[0].count);
   };
   const std::uint32_t id =
-      sim::place(world, {.kind = sim::Kind::circle, .at = {300, 300}, .radius = 100})->id;
+      sim::place(world, {.kind = ThingKind::circle, .at = {300, 300}, .radius = 100})->id;
   expect_clear({300, 300});
-  ASSERT_TRUE(sim::move(world, sim::Kind::circle, id, {200, 400}));
+  ASSERT_TRUE(sim::move(world, ThingKind::circle, id, {200, 400}));
   expect_clear({200, 400});
   ASSERT_TRUE(sim::spawn(world, 100, Vec2{200, 400}, ""));
   expect_clear({200, 400});
@@ -74,15 +74,15 @@ TEST(Obstacles, WhateverIsInsideOneWhenItIsPlacedOrBornIsMovedOut) {
 
 TEST(Things, AreCheckedAndLimited) {
   sim::World world = builtin_world("classic", "lightbulb.count=1000");
-  EXPECT_THAT(error_of(sim::place(world, {sim::Kind::lightbulb})),
+  EXPECT_THAT(error_of(sim::place(world, {ThingKind::lightbulb})),
               HasSubstr("at most 1000 lightbulbs"));
-  EXPECT_THAT(error_of(sim::place(world, {.kind = sim::Kind::circle, .radius = NAN})),
+  EXPECT_THAT(error_of(sim::place(world, {.kind = ThingKind::circle, .radius = NAN})),
               HasSubstr("radius must be"));
-  EXPECT_THAT(error_of(sim::place(world, {.kind = sim::Kind::circle, .strength = 1})),
+  EXPECT_THAT(error_of(sim::place(world, {.kind = ThingKind::circle, .strength = 1})),
               HasSubstr("no strength"));
-  EXPECT_THAT(error_of(sim::place(world, {sim::Kind::wall, {1, 1}, {700, 1}})),
+  EXPECT_THAT(error_of(sim::place(world, {ThingKind::wall, {1, 1}, {700, 1}})),
               HasSubstr("outside the world"));
-  EXPECT_THAT(error_of(sim::remove(world, sim::Kind::wall, 1)), HasSubstr("no wall with id 1"));
+  EXPECT_THAT(error_of(sim::remove(world, ThingKind::wall, 1)), HasSubstr("no wall with id 1"));
   EXPECT_EQ(world.scenario.things.size(), 1000);
 }
 

@@ -24,10 +24,8 @@ void expect_repeats(const sim::World& world, int ticks) {
   for_each_target([&] { EXPECT_EQ(hash_after(world, ticks, 2), expected); });
 
   sim::World reversed = world;
-  for (sim::Flock& flock : reversed.flocks) {
-    for (auto* column : {&flock.x, &flock.y, &flock.vx, &flock.vy}) std::ranges::reverse(*column);
-    std::ranges::reverse(flock.id);
-  }
+  for (sim::Flock& flock : reversed.flocks)
+    for_each_column([&](auto column) { std::ranges::reverse(column.of(flock)); });
   EXPECT_EQ(hash_after(reversed, ticks, 1), expected) << "in another order in memory";
 
   sim::World halfway = world;

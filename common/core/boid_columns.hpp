@@ -1,0 +1,134 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "common/core/vec2.hpp"
+
+// The values that each boid has. Sorting, copying, hashing, CSV, storage and the plain encoding all
+// loop over `column_table`. docs/architecture.md says how to add a column.
+
+namespace boids {
+
+/// Boids, with one vector for each of their values. A column is as long as `x`, or else is empty
+/// and counts as zeros.
+struct BoidColumns {
+  std::vector<float> x, y, vx, vy;
+  std::vector<std::uint32_t> id;   ///< Always there in a world. An import may leave it empty.
+  std::vector<std::uint32_t> age;  ///< In ticks. Empty unless the species has a lifetime.
+
+  friend bool operator==(const BoidColumns&, const BoidColumns&) = default;
+
+  std::size_t size() const { return x.size(); }
+  Vec2 position(std::size_t i) const { return {x[i], y[i]}; }
+  Vec2 velocity(std::size_t i) const { return {vx[i], vy[i]}; }
+
+  /// Adds a boid whose other values are zero.
+  void add(std::uint32_t new_id, Vec2 at, Vec2 moving);
+  /// Adds `count` of the boids of `from`, starting at index `first`.
+  void append(const BoidColumns& from, std::size_t first, std::size_t count);
+  /// New values are zero. A column that may be empty, and is, stays empty.
+  void resize(std::size_t count);
+  /// `is_removed(i)` is asked once about each boid, before it or any later one has moved.
+  template <class Predicate>
+  void remove_if(Predicate is_removed);
+  /// Whether each column is as long as `x`, or is empty and may be.
+  bool has_even_columns() const;
+};
+
+enum class ColumnUse : std::uint8_t {
+  required,  ///< A float that every boid has, in files and messages too.
+  optional,  ///< A float that files and messages have only if the column is not empty.
+  identity,  ///< The id, which files and messages treat in their own ways.
+  internal,  ///< Stored and hashed, but not sent to clients or written to CSV. It may be empty.
+};
+
+template <auto Member, ColumnUse Use>
+struct Column {
+  std::string_view name;  ///< In CSV headers and in the protocol.
+
+  static constexpr auto member = Member;
+  static constexpr ColumnUse use = Use;
+  static auto& of(auto& boids) { return boids.*Member; }
+};
+
+/// New rows go last, since the state hash and the order of CSV columns follow this order.
+inline constexpr std::tuple column_table{
+    Column<&BoidColumns::age, ColumnUse::internal>{"age"},
+    Column<&BoidColumns::id, ColumnUse::identity>{"id"},
+    Column<&BoidColumns::x, ColumnUse::required>{"x"},
+    Column<&BoidColumns::y, ColumnUse::required>{"y"},
+    Column<&BoidColumns::vx, ColumnUse::required>{"vx"},
+    Column<&BoidColumns::vy, ColumnUse::required>{"vy"},
+};
+inline constexpr std::size_t column_count = std::tuple_size_v<decltype(column_table)>;
+static_assert(sizeof(BoidColumns) == column_count * sizeof(std::vector<float>),
+              "each member of BoidColumns needs a row in column_table");
+
+/// Calls `visit(column)` for each row of the table that has one of these uses, or for every row.
+template <ColumnUse... Uses, class Visit>
+void for_each_column(Visit visit) {
+  const auto visit_if_wanted = [&]<class Row>(Row column) {
+    if constexpr (sizeof...(Uses) == 0 || ((Row::use == Uses) || ...)) visit(column);
+  };
+  std::apply([&](auto... columns) { (visit_if_wanted(columns), ...); }, column_table);
+}
+
+/// The same for the floats that users see.
+template <class Visit>
+void for_each_public_column(Visit visit) {
+  for_each_column<ColumnUse::required, ColumnUse::optional>(visit);
+}
+
+inline void BoidColumns::add(std::uint32_t new_id, Vec2 at, Vec2 moving) {
+  x.push_back(at.x);
+  y.push_back(at.y);
+  vx.push_back(moving.x);
+  vy.push_back(moving.y);
+  id.push_back(new_id);
+  resize(size());
+}
+
+inline void BoidColumns::append(const BoidColumns& from, std::size_t first, std::size_t count) {
+  for_each_column([&, before = size()](auto column) {
+    auto& target = column.of(*this);
+    if (const auto& source = column.of(from); !source.empty()) {
+      target.resize(before);
+      target.insert(target.end(), source.data() + first, source.data() + first + count);
+    }
+  });
+  resize(size());
+}
+
+inline void BoidColumns::resize(std::size_t count) {
+  for_each_column([&](auto column) {
+    auto& values = column.of(*this);
+    if (column.use == ColumnUse::required || !values.empty()) values.resize(count);
+  });
+}
+
+template <class Predicate>
+void BoidColumns::remove_if(Predicate is_removed) {
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < size(); ++i) {
+    if (is_removed(i)) continue;
+    for_each_column([&](auto column) {
+      if (auto& values = column.of(*this); !values.empty()) values[kept] = values[i];
+    });
+    ++kept;
+  }
+  resize(kept);
+}
+
+inline bool BoidColumns::has_even_columns() const {
+  bool even = true;
+  for_each_column([&](auto column) {
+    const std::size_t length = column.of(*this).size();
+    even = even && (length == size() || (length == 0 && column.use != ColumnUse::required));
+  });
+  return even;
+}
+
+}  // namespace boids

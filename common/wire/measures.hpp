@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "boids/v1/world.pb.h"
+
+// The protocol's Measures by the names of their fields, so that neither the server nor a client has
+// to list them. A measure that is per species is a repeated message of a name and a number.
+
+namespace boids::wire {
+
+struct MeasureValue {
+  std::string key;
+  std::string species;  ///< Empty for a measure of the whole world.
+  double value = 0;
+  bool is_integer = false;
+};
+
+/// The key must name a field. `is_integer` is not used, since the field has its own type.
+void add_measure(const MeasureValue& measure, v1::Measures& out);
+
+/// In the order of the fields. It leaves out an `optional` one that the server did not send.
+std::vector<MeasureValue> list_measures(const v1::Measures& measures);
+
+}  // namespace boids::wire
