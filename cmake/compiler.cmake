@@ -27,6 +27,8 @@ target_include_directories(boids_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(boids_options INTERFACE
   -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wold-style-cast
   -Wnon-virtual-dtor -Woverloaded-virtual -Wimplicit-fallthrough
+  # A switch over an enumeration is how a table makes sure that it has every case.
+  -Werror=switch
   # Leaving out a field that has a default is what designated initialisers are for.
   -Wno-missing-field-initializers
   # g++ 12 sees an impossible overlap inside std::string's operator+.

@@ -8,6 +8,7 @@
 #include "common/core/text.hpp"
 #include "common/net/owner_note.hpp"
 #include "common/wire/messages.hpp"
+#include "common/wire/request_table.hpp"
 
 namespace boids::sdk {
 namespace {
@@ -53,7 +54,7 @@ class Client::Link final : public net::Receiver {
   void on_message(std::string_view message) override {
     if (client != nullptr) client->on_message(message);
   }
-  void on_close(const std::string& reason) override {
+  void on_close(const net::CloseReason& reason) override {
     if (client != nullptr) client->on_close(reason);
   }
 
@@ -84,7 +85,7 @@ void Client::dial() {
     const auto tls = net::client_tls(options_.ca_file);
     if (!tls) {
       refusal_ = Error{tls.error().message, "", Error::Code::forbidden};
-      on_close("");
+      on_close({});
       return;
     }
     options_.tls = *tls;
@@ -224,21 +225,25 @@ bool Client::follow(const v1::Redirect& redirect) {
   return at_once && *at_once;
 }
 
-/// For one who has never been in, and will not wait.
-std::string Client::with_advice(const std::string& cause) const {
-  if (options_.retry || was_connected_) return cause;
-  if (route_.target().server_text() != options_.url.server_text())
-    return cause + "; the cluster names that address, so check that server's --advertise";
-  return cause.ends_with("refused") ? cause + "; is boids-server running there?" : cause;
+/// Adds a hint for a client that has never connected, and that is not going to retry.
+net::CloseReason Client::with_advice(net::CloseReason reason) const {
+  if (options_.retry || was_connected_) return reason;
+  if (route_.target().server_text() != options_.url.server_text()) {
+    reason.text += "; the cluster names that address, so check that server's --advertise";
+  } else if (reason.cause == net::CloseReason::Cause::connection_refused) {
+    reason.text += "; is boids-server running there?";
+  }
+  return reason;
 }
 
-void Client::note_trouble(const std::string& cause) {
+void Client::note_trouble(const net::CloseReason& reason) {
+  failure_ = {route_.target().address, reason};
   trouble_ = (connected_ || (was_connected_ && !options_.retry) ? "lost the connection to "
                                                                 : "cannot connect to ") +
-             route_.target().text() + (cause.empty() ? "" : ": " + cause);
+             route_.target().text() + (reason.text.empty() ? "" : ": " + reason.text);
 }
 
-void Client::on_close(const std::string& reason) {
+void Client::on_close(const net::CloseReason& reason) {
   if (connected_) lost_at_ = Clock::now();
   timer_.cancel();
   const std::optional<v1::Redirect> redirect = std::exchange(redirect_, std::nullopt);
@@ -249,9 +254,13 @@ void Client::on_close(const std::string& reason) {
     return;
   }
   const std::optional<Error> refusal = std::exchange(refusal_, std::nullopt);
-  note_trouble(refusal    ? refusal->message
-               : redirect ? "the servers keep sending us on; check each one's --advertise"
-                          : with_advice(reason));
+  if (refusal) {
+    note_trouble({refusal->message});
+  } else if (redirect) {
+    note_trouble({"the servers keep sending us on; check each one's --advertise"});
+  } else {
+    note_trouble(with_advice(reason));
+  }
   connected_ = false;
   const std::string tried = token_;
   gave_up_ = !should_try_again(refusal);
@@ -269,12 +278,14 @@ void Client::settle_unanswered() {
   const std::string cause =
       trouble_.empty() ? "the server sent us on before it answered" : trouble_;
   for (auto& [id, request] : std::exchange(unanswered_, {})) {
-    if (!gave_up_ && !wire::concerns_server(request.kind)) {
+    const wire::RequestRules rules = wire::rules_of(request.kind);
+    if (!gave_up_ && !rules.concerns_server()) {
       request.is_due = true;
       unanswered_[id] = std::move(request);
     } else {
-      const char* const doubt =
-          wire::only_reads(request.kind) ? "" : "; the command may or may not have been applied";
+      const char* const doubt = rules.access == wire::RequestRules::Access::read
+                                    ? ""
+                                    : "; the command may or may not have been applied";
       request.on_reply(Error{cause + doubt, "", Error::Code::unavailable});
     }
   }

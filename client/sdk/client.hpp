@@ -48,6 +48,12 @@ class Client {
     std::function<void(const Result<Scene*>&)> on_scene{};
   };
 
+  /// The parts of trouble(), for a program that words it in its own way.
+  struct Failure {
+    net::Address server;  ///< In a cluster, it may not be the one in url().
+    net::CloseReason reason;
+  };
+
   using OnReply = std::function<void(const Result<v1::Reply>&)>;
 
   /// Starts to connect.
@@ -62,6 +68,8 @@ class Client {
   bool gave_up() const { return gave_up_; }
   /// Why the last attempt or connection ended. Empty while connected, and before the first ends.
   const std::string& trouble() const { return trouble_; }
+  /// Valid while trouble() is not empty.
+  const Failure& failure() const { return failure_; }
   /// Stays as it was while the client is not connected.
   const Replica& replica() const { return replica_; }
 
@@ -99,8 +107,8 @@ class Client {
   void dial();
   void watch_for_silence(int silent_seconds, std::uint64_t bytes_before);
   bool follow(const v1::Redirect& redirect);
-  std::string with_advice(const std::string& cause) const;
-  void note_trouble(const std::string& cause);
+  net::CloseReason with_advice(net::CloseReason reason) const;
+  void note_trouble(const net::CloseReason& reason);
   void settle_unanswered();
   void on_open(net::Socket socket, const net::RemoteEndpoint& remote);
   void on_message(std::string_view bytes);
@@ -108,7 +116,7 @@ class Client {
   void on_reply(v1::Reply reply);
   void on_snapshot(const v1::Snapshot& snapshot);
   void send_input();
-  void on_close(const std::string& reason);
+  void on_close(const net::CloseReason& reason);
   bool should_try_again(const std::optional<Error>& refusal);
   void repeat_due_requests();
 
@@ -132,6 +140,7 @@ class Client {
   std::optional<v1::Redirect> redirect_;
   std::optional<Error> refusal_;  ///< The server's own words, which say more than the close does.
   std::string trouble_;
+  Failure failure_;
   Replica replica_;
   v1::Input input_;
   std::string sent_input_;  ///< Serialised.

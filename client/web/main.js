@@ -33,13 +33,15 @@ function tell(text, topic, className = "") {
 }
 
 /** The boids of a drag add up, and of a slider's values only the last stays. */
-function tellOfEvent(by, summary) {
+function tellOfEvent({ by, summary, request, count, keys }) {
   const name = by?.name ?? "the server";
-  const [, verb, boids] = summary.match(/^(spawned|erased) (\d+) /) ?? [];
-  const topic = `${by?.id} ${verb ?? summary.replace(/^(set .*) to .*/, "$1")}`;
+  const verb = { spawn: "spawned", erase: "erased" }[request];
+  const isSlider = request === "set" || keys?.join() === "speed";
+  const topic = `${by?.id} ${verb ?? (isSlider ? keys : summary)}`;
   const last = byId("feed").lastChild;
-  const sum = Number(boids) + (last?.topic === topic ? last.sum : 0);
-  if (sum !== 0) tell(`${name} ${verb ? `${verb} ${counted(sum, "boid")}` : summary}`, topic).sum = sum;
+  const sum = count + (last?.topic === topic ? last.sum : 0);
+  if (!verb) tell(`${name} ${summary}`, topic);
+  else if (sum > 0) tell(`${name} ${verb} ${counted(sum, "boid")}`, topic).sum = sum;
 }
 
 async function ask(request) {
@@ -93,9 +95,9 @@ const listener = {
     showMembers();
     showState();
   },
-  event({ by, summary, update }) {
-    tellOfEvent(by, summary);
-    if (update.members.length || update.droppedMembers.length) showMembers();
+  event(event) {
+    tellOfEvent(event);
+    if (event.update.members.length || event.update.droppedMembers.length) showMembers();
     showState();
   },
   snapshot(snapshot) {

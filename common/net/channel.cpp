@@ -58,6 +58,15 @@ RemoteEndpoint remote_of(const tcp::socket& socket) {
           is_loopback(remote.host) || remote.host == address_of(socket.local_endpoint(gone)).host};
 }
 
+CloseReason reason_for(const boost::system::error_code& error) {
+  using enum CloseReason::Cause;
+  if (error == asio::error::eof) return {"the other side went away", peer_went_away};
+  if (error == asio::error::connection_refused) return {error.message(), connection_refused};
+  if (error == asio::error::host_not_found || error == asio::error::host_not_found_try_again)
+    return {error.message(), unknown_host};
+  return {error.message()};
+}
+
 HttpRequest plain(const http::request<http::empty_body>& request) {
   const std::string target(request.target());
   HttpRequest result{std::string(request.method_string()), target.substr(0, target.find('?')),
@@ -102,7 +111,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
   }
 
   awaitable<void> run_as_server(Tls tls) {
-    give_up_after(handshake_timeout, "no handshake in time");
+    give_up_after(handshake_timeout, {"no handshake in time"});
     char first = 0;
     co_await transport().tcp().async_receive(asio::buffer(&first, 1), tcp::socket::message_peek,
                                              use_awaitable);
@@ -114,7 +123,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
   }
 
   awaitable<void> run_as_client(Url url, Tls tls) {
-    give_up_after(handshake_timeout, "no answer in time");
+    give_up_after(handshake_timeout, {"no answer in time"});
     tcp::resolver resolver(executor_);
     const std::string port = std::to_string(url.address.port);
     const auto endpoints = co_await resolver.async_resolve(url.address.host, port, use_awaitable);
@@ -124,7 +133,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
     if (url.secure) {
       co_await transport().async_secure(tls, url.address.host,
                                         asio::redirect_error(use_awaitable, error));
-      if (error) throw std::runtime_error(tls_fault(error));
+      if (error) throw std::runtime_error(transport().handshake_fault(error));
     }
     co_await request_upgrade(url.address.text(), "/" + url.session);
     co_await read_messages(limits_.incoming_message_bytes);
@@ -136,8 +145,9 @@ class Channel : public std::enable_shared_from_this<Channel> {
     queue_.push_back({std::move(message)});
     if (queued_bytes_ > limits_.queued_bytes) {
       queue_.clear();
-      close(CloseCode::refused, std::string(peer_reads_too_slowly) + ": more than " +
-                                    counted(limits_.queued_bytes, "byte") + " waiting");
+      close(CloseCode::refused,
+            {"reading too slowly: more than " + counted(limits_.queued_bytes, "byte") + " waiting",
+             CloseReason::Cause::peer_too_slow});
     }
     wake_writer_.cancel();
   }
@@ -155,10 +165,11 @@ class Channel : public std::enable_shared_from_this<Channel> {
     wake_writer_.cancel();
   }
 
-  void close(CloseCode code, const std::string& reason) {
+  void close(CloseCode code, const CloseReason& reason) {
     if (closing_ || !receiver_) return;
     closing_.emplace(static_cast<websocket::close_code>(code),
-                     printable(reason, max_close_reason_bytes));
+                     printable(reason.text, max_close_reason_bytes));
+    closing_cause_ = reason.cause;
     give_up_after(close_timeout, reason);
     wake_writer_.cancel();
     wake_reader_.cancel();
@@ -172,7 +183,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
     wake_reader_.cancel();
   }
 
-  void end_because(const std::string& reason) {
+  void end_because(const CloseReason& reason) {
     if (!receiver_) return;
     beast_close_socket(transport());
     wake_writer_.cancel();
@@ -237,15 +248,6 @@ class Channel : public std::enable_shared_from_this<Channel> {
     if (error) throw boost::system::system_error(error);
   }
 
-  std::string tls_fault(const beast::error_code& error) {
-    const std::string fault = transport().certificate_fault();
-    if (fault.empty())
-      return "TLS failed (" + error.message() + "); if the server has no certificate, use ws://";
-    return "its certificate is not trusted: " + fault +
-           (fault.ends_with("mismatch") ? "; use the name that is in the certificate"
-                                        : "; --ca FILE names an authority to trust");
-  }
-
   void configure() {
     transport().tcp().set_option(tcp::no_delay(true));
 #ifdef TCP_NOTSENT_LOWAT
@@ -266,7 +268,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
     });
   }
 
-  void give_up_after(Duration delay, std::string reason) {
+  void give_up_after(Duration delay, CloseReason reason) {
     deadline_.expires_after(delay);
     deadline_.async_wait(
         [self = shared_from_this(), reason = std::move(reason)](beast::error_code error) {
@@ -325,16 +327,15 @@ class Channel : public std::enable_shared_from_this<Channel> {
 
   void end(const std::exception_ptr& error) {
     const websocket::close_reason& given = closing_ ? *closing_ : stream_.reason();
-    std::string reason = printable({given.reason.data(), given.reason.size()});
-    if (reason.empty() && given.code == websocket::close_code::too_big)
-      reason = "a message was larger than the other side's limit";
+    CloseReason reason{printable({given.reason.data(), given.reason.size()}), closing_cause_};
+    if (reason.text.empty() && given.code == websocket::close_code::too_big)
+      reason.text = "a message was larger than the other side's limit";
     try {
-      if (error && reason.empty()) std::rethrow_exception(error);
+      if (error && reason.text.empty()) std::rethrow_exception(error);
     } catch (const boost::system::system_error& failure) {
-      const bool cut = failure.code() == asio::error::eof;
-      reason = cut ? std::string(peer_went_away) : failure.code().message();
+      reason = reason_for(failure.code());
     } catch (const std::exception& failure) {
-      reason = failure.what();
+      reason.text = failure.what();
     }
     end_because(reason);
   }
@@ -356,6 +357,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
   std::size_t queued_bytes_ = 0;
   Bytes offered_;
   std::optional<websocket::close_reason> closing_;
+  CloseReason::Cause closing_cause_ = CloseReason::Cause::other;
 };
 
 namespace {
@@ -390,7 +392,7 @@ void Socket::offer(Bytes message) const {
 }
 
 void Socket::close(CloseCode code, std::string reason) const {
-  post_to(channel_, [code, reason = std::move(reason)](Channel& to) { to.close(code, reason); });
+  post_to(channel_, [code, reason = std::move(reason)](Channel& to) { to.close(code, {reason}); });
 }
 
 void Socket::hold() const {
@@ -407,7 +409,7 @@ std::uint64_t Socket::bytes_received() const {
 }
 
 void Socket::drop(const std::string& reason) const {
-  if (const auto channel = channel_.lock()) channel->end_because(reason);
+  if (const auto channel = channel_.lock()) channel->end_because({reason});
 }
 
 void answer(tcp::socket socket, SocketLimits limits, const Tls& tls,

@@ -18,9 +18,20 @@ namespace boids::net {
 /// WebSocket close codes.
 enum class CloseCode : std::uint16_t { normal = 1000, going_away = 1001, refused = 1008 };
 
-/// How two of the reasons for an end begin, which a receiver may want to tell from the others.
-inline constexpr std::string_view peer_went_away = "the other side went away";
-inline constexpr std::string_view peer_reads_too_slowly = "reading too slowly";
+/// Why a connection ended, or never opened.
+struct CloseReason {
+  /// Those that a receiver may want to treat in their own ways.
+  enum class Cause : std::uint8_t {
+    other,
+    unknown_host,
+    connection_refused,
+    peer_went_away,
+    peer_too_slow
+  };
+
+  std::string text;  ///< For people.
+  Cause cause = Cause::other;
+};
 
 struct SocketLimits {
   std::size_t incoming_message_bytes = 0;
@@ -81,7 +92,7 @@ class Receiver {
   /// A ping, which has been answered, or a pong. A pong may bear the number of one of our pings.
   virtual void on_control(std::optional<std::uint32_t> /*number*/) {}
   /// Last and exactly once, also when the connection never opened.
-  virtual void on_close(const std::string& reason) = 0;
+  virtual void on_close(const CloseReason& reason) = 0;
 };
 
 /// Starts to connect. The receiver hears how it went. A secure URL needs `tls`.

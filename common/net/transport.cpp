@@ -44,10 +44,15 @@ void Transport::secure(const Tls& tls, const std::string& host, Completion done)
       [done = std::move(done)](Failure failure) { done(failure, 0); });
 }
 
-std::string Transport::certificate_fault() const {
-  const long verdict =
-      secured_ ? SSL_get_verify_result(secured_->stream.native_handle()) : X509_V_OK;
-  return verdict == X509_V_OK ? "" : X509_verify_cert_error_string(verdict);
+std::string Transport::handshake_fault(const Failure& failure) const {
+  const long verdict = SSL_get_verify_result(secured_->stream.native_handle());
+  if (verdict == X509_V_OK)
+    return "TLS failed (" + failure.message() + "); if the server has no certificate, use ws://";
+  const bool is_for_another_name =
+      verdict == X509_V_ERR_HOSTNAME_MISMATCH || verdict == X509_V_ERR_IP_ADDRESS_MISMATCH;
+  return std::string("its certificate is not trusted: ") + X509_verify_cert_error_string(verdict) +
+         (is_for_another_name ? "; use the name that is in the certificate"
+                              : "; --ca FILE names an authority to trust");
 }
 
 void Transport::read(asio::mutable_buffer buffer, Completion done) {

@@ -43,8 +43,8 @@ class Transport {
     return start(std::forward<Token>(token),
                  [this, tls, host](Completion done) { secure(tls, host, std::move(done)); });
   }
-  /// Why the peer's certificate was refused, or nothing.
-  std::string certificate_fault() const;
+  /// Why a client's handshake failed, and what the user can do about it.
+  std::string handshake_fault(const Failure& failure) const;
 
   template <class Buffers, class Token>
   auto async_read_some(const Buffers& buffers, Token&& token) {

@@ -58,15 +58,6 @@ Error from_wire(const v1::Error& error);
 /// The value as a person would type it.
 std::string value_text(const v1::Value& value);
 
-/// The schema numbers commands from 10, reads from 50, and what concerns the server from 80.
-inline bool concerns_server(v1::Request::KindCase kind) {
-  return kind >= v1::Request::kListSessions;
-}
-inline bool only_reads(v1::Request::KindCase kind) {
-  return (kind >= v1::Request::kGetStatus && kind <= v1::Request::kListSessions) ||
-         kind == v1::Request::kListTokens || kind == v1::Request::kGetCluster;
-}
-
 /// As people type them: "play", "rules".
 std::string role_name(v1::Role role);
 std::string lock_name(v1::Policy::Lock lock);

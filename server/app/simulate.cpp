@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <csignal>
 #include <vector>
 
@@ -8,12 +7,11 @@
 #include "common/core/clock.hpp"
 #include "common/csv/boid_reader.hpp"
 #include "server/app/modes.hpp"
+#include "server/app/offline_run.hpp"
 #include "server/app/outputs.hpp"
 #include "server/app/progress.hpp"
 #include "server/sim/edits/edits.hpp"
 #include "server/sim/edits/transfer.hpp"
-#include "server/sim/engine.hpp"
-#include "server/sim/measures/measures.hpp"
 #include "server/sim/measures/state_hash.hpp"
 
 namespace boids::app {
@@ -27,12 +25,6 @@ void note_interruption(int number) {
   std::signal(number, SIG_DFL);
 }
 
-struct Summary {
-  double ms_per_tick = 0;
-  double polarization = 0;
-  double milling = 0;
-};
-
 Result<sim::World> first_world(const Options& options) {
   auto scenario = chosen_scenario(options);
   if (!scenario) return scenario.error();
@@ -45,41 +37,18 @@ Result<sim::World> first_world(const Options& options) {
   return world;
 }
 
-Result<Summary> run(sim::World& world, const Options& options, Outputs& outputs) {
-  const sim::Workers workers(options.thread_count());
-  sim::Engine engine(workers);
-  const std::uint64_t ticks = *options.ticks;
-  Summary summary;
-  const auto add_order = [&](double weight) {
-    const sim::Order order = sim::measure_order(world);
-    summary.polarization += order.polarization * weight;
-    summary.milling += order.milling * weight;
+Result<RunSummary> run(sim::World& world, const Options& options, Outputs& outputs) {
+  Progress progress(*options.ticks);
+  const auto observe = [&](const sim::World& now, std::uint64_t ticks_done) -> Result<> {
+    outputs.record(now);
+    if (ticks_done > 0) progress.show(ticks_done);
+    if (interrupted == 0 || ticks_done == *options.ticks) return Done{};
+    return Error{"interrupted at tick " + std::to_string(ticks_done) + "; no file was written"};
   };
-  outputs.record(world);
-  if (ticks == 0) {
-    add_order(1);
-    return summary;
-  }
-  const std::uint64_t second_half = ticks - ticks / 2;
-  std::vector<float> milliseconds;
-  Progress progress(ticks);
-  for (std::uint64_t tick = 1; tick <= ticks; ++tick) {
-    if (interrupted != 0)
-      return Error{"interrupted at tick " + std::to_string(tick - 1) + "; no file was written"};
-    const Time started = Clock::now();
-    engine.step(world);
-    milliseconds.push_back(static_cast<float>(to_seconds(Clock::now() - started) * 1000));
-    if (tick > ticks / 2) add_order(1 / static_cast<double>(second_half));
-    outputs.record(world);
-    progress.show(tick);
-  }
-  const auto middle = milliseconds.begin() + std::ssize(milliseconds) / 2;
-  std::ranges::nth_element(milliseconds, middle);
-  summary.ms_per_tick = *middle;
-  return summary;
+  return run_offline(world, *options.ticks, sim::Workers(options.thread_count()), observe);
 }
 
-void print(const sim::World& world, const Summary& summary, const Options& options) {
+void print(const sim::World& world, const RunSummary& summary, const Options& options) {
   const nlohmann::ordered_json fields{
       {"boids", world.boid_count()},          {"ticks", *options.ticks},
       {"ms_per_tick", summary.ms_per_tick},   {"state_hash", sim::state_hash(world)},

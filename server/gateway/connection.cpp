@@ -9,7 +9,7 @@
 #include "common/core/text.hpp"
 #include "common/wire/json.hpp"
 #include "common/wire/messages.hpp"
-#include "server/auth/secret.hpp"
+#include "common/wire/request_table.hpp"
 #include "server/gateway/gateway.hpp"
 #include "server/gateway/hosting.hpp"
 #include "server/gateway/permissions.hpp"
@@ -23,27 +23,14 @@ constexpr double event_bytes_per_request = 1000;
 /// Messages a second, beyond twice the command rate: room for cursors and acknowledgements.
 constexpr double spare_traffic = 1000;
 constexpr double bytes_per_message = 1000;
-constexpr std::size_t min_client_key_bytes = 16;
-constexpr std::size_t max_client_key_bytes = 64;
-
 TokenBucket bucket_for(double per_second) { return {per_second, 2 * per_second}; }
 
-Result<> check_form(const v1::Hello& hello) {
-  if (hello.version() != wire::protocol_version) {
-    return Error{"this server speaks protocol version " + std::to_string(wire::protocol_version) +
-                     ", not " + std::to_string(hello.version()),
-                 "version"};
-  }
-  if (!v1::Encoding_IsValid(hello.encoding()))
-    return Error{"this server does not know encoding " + std::to_string(hello.encoding()),
-                 "encoding"};
-  if (const std::size_t size = hello.client_key().size();
-      size != 0 && (size < min_client_key_bytes || size > max_client_key_bytes))
-    return Error{"a client key is 16 to 64 random characters, not " + std::to_string(size),
-                 "client_key"};
-  if (hello.lobby() && hello.join()) return Error{"the lobby has no members", "join"};
-  return Done{};
-}
+template <class... Functions>
+struct Overloaded : Functions... {
+  using Functions::operator()...;
+};
+template <class... Functions>
+Overloaded(Functions...) -> Overloaded<Functions...>;
 
 }  // namespace
 
@@ -88,8 +75,10 @@ void Connection::on_message(std::string_view bytes) {
     on_malformed(bytes, parsed.error());
   } else if (message.kind_case() == v1::ClientMessage::KIND_NOT_SET) {
     complain({"the message is empty, or of a kind that this server does not know"});
+  } else if (message.has_hello() && phase_ == Phase::before_hello) {
+    on_hello(message.hello());
   } else if (message.has_hello()) {
-    if (const auto greeted = on_hello(message.hello()); !greeted) complain(greeted.error());
+    complain({"a connection has only one hello"});
   } else if (phase_ != Phase::inside) {
     complain({"the first message must be a hello"});
   } else if (message.has_request()) {
@@ -135,131 +124,16 @@ bool Connection::count_traffic(std::size_t bytes) {
   return false;
 }
 
-void Connection::on_close(const std::string& reason) {
+void Connection::on_close(const net::CloseReason& reason) {
+  using Cause = net::CloseReason::Cause;
   // A port scan or a TCP health check connects and goes, which is worth no warning.
-  if ((phase_ == Phase::before_hello && reason != net::peer_went_away) ||
-      reason.starts_with(net::peer_reads_too_slowly))
+  if ((phase_ == Phase::before_hello && reason.cause != Cause::peer_went_away) ||
+      reason.cause == Cause::peer_too_slow)
     gateway_.warn("lost " + (peer_->name.empty() ? "a client" : peer_->name) + " at " + address() +
-                  ": " + (reason.empty() ? "it does not speak HTTP" : reason));
-  spdlog::debug("connection {} from {} ended: {}", number_, address(), printable(reason));
+                  ": " + (reason.text.empty() ? "it does not speak HTTP" : reason.text));
+  spdlog::debug("connection {} from {} ended: {}", number_, address(), printable(reason.text));
   leave();
   gateway_.forget(*this);
-}
-
-Result<> Connection::on_hello(const v1::Hello& hello) {
-  if (phase_ != Phase::before_hello) return Error{"a connection has only one hello"};
-  phase_ = Phase::entering;
-  socket_.hold();
-  gateway_.access().catch_up([self = shared_from_this(), hello] {
-    if (self->is_ending()) return;
-    if (const auto admitted = self->admit(hello); !admitted) self->complain(admitted.error());
-  });
-  return Done{};
-}
-
-Result<> Connection::admit(const v1::Hello& hello) {
-  if (auto identified = identify(hello); !identified) return identified;
-  if (auto viewing = start_viewing(hello); !viewing) return viewing;
-  if (auto established = gateway_.establish(*this); !established) return established;
-  hello_timer_.cancel();
-  if (hello.lobby()) {
-    enter();
-  } else {
-    gateway_.directory().open(session_name_,
-                              std::bind_front(&Connection::on_session_open, shared_from_this()));
-  }
-  return Done{};
-}
-
-Result<> Connection::identify(const v1::Hello& hello) {
-  if (auto formed = check_form(hello); !formed) return formed;
-  auto token = gateway_.access().authenticate(hello.token(), origin_);
-  if (!token) return token.error();
-  token_ = std::move(*token);
-  if (!hello.session().empty()) session_name_ = hello.session();
-  if (session_name_.empty())
-    session_name_ = token_.session().empty() ? directory::main_session : token_.session();
-  if (hello.lobby()) {
-    session_name_.clear();
-  } else if (!auth::covers(token_, session_name_)) {
-    return Error{
-        "the token is for the session " + token_.session() + ", not " + in_quotes(session_name_),
-        "session", Error::Code::forbidden};
-  }
-  joins_ = hello.join();
-  peer_->name = printable(trimmed(hello.name()), wire::max_name_bytes);
-  if (peer_->name.empty()) peer_->name = "guest";
-  peer_->role = token_.role();
-  if (!hello.client_key().empty())
-    peer_->client_key = auth::head_of(auth::digest(hello.client_key()));
-
-  const std::uint64_t largest = gateway_.settings().limits.message_bytes;
-  peer_->max_message_bytes = static_cast<std::uint32_t>(
-      peer_->role == v1::ROLE_ADMIN
-          ? largest
-          : std::min<std::uint64_t>(largest, max_non_admin_message_bytes));
-  return Done{};
-}
-
-Result<> Connection::start_viewing(const v1::Hello& hello) {
-  if (!joins_ || hello.encoding() == v1::ENCODING_UNSPECIFIED) return Done{};
-  const auto view = decode_view(hello.has_view() ? &hello.view() : nullptr);
-  if (!view) return view.error();
-  const auto viewer = std::make_shared<SocketViewer>(socket_, peer_->format, hello.encoding());
-  viewer->view = *view;
-  viewer->deliver(viewer->throttle.first_probe(Clock::now()), nullptr, std::nullopt);
-  peer_->viewer = viewer;
-  return Done{};
-}
-
-bool Connection::replaces(const Connection& older) const {
-  return &older != this && joins_ && older.joins_ && peer_->client_key != 0 &&
-         peer_->client_key == older.peer_->client_key && session_name_ == older.session_name_;
-}
-
-void Connection::on_session_open(const Result<directory::Directory::Found>& opened) {
-  if (is_ending()) return;
-  if (!opened) {
-    complain(opened.error());
-    return;
-  }
-  if (!opened->session) {
-    redirect(opened->server);
-    return;
-  }
-  session_ = opened->session;
-  if (!joins_ || token_.kind() != v1::Token::KIND_INVITE) {
-    enter();
-    return;
-  }
-  gateway_.access().trade(
-      token_, peer_->name, [self = shared_from_this()](const Result<v1::Token>& personal) {
-        if (self->is_ending()) return;
-        // If it cannot be stored, the member still gets in, on the invite itself.
-        if (personal) {
-          self->token_ = *personal;
-          self->peer_->personal_token = std::exchange(*self->token_.mutable_secret(), "");
-        } else {
-          self->gateway_.warn(personal.error().message);
-        }
-        self->enter();
-      });
-}
-
-void Connection::enter() {
-  phase_ = Phase::inside;
-  peer_->servers = gateway_.directory().servers();
-  if (session_) {
-    session_->greet(peer_, joins_);
-  } else {
-    peer_->send(session::welcome("", *peer_, nullptr));
-  }
-  socket_.release(peer_->max_message_bytes);
-  if (!joins_) return;
-  for (const auto& older : gateway_.established()) {
-    if (replaces(*older))
-      older->end({"this member has connected again", "", Error::Code::forbidden});
-  }
 }
 
 void Connection::leave() {
@@ -280,28 +154,36 @@ Result<> Connection::on_request(const session::Caller& caller, const v1::Request
   }
   if (auto charged = charge_for(request); !charged) return charged;
   if (auto permitted = check_permission(token_, request); !permitted) return permitted;
-  if (wire::concerns_server(request.kind_case())) {
-    serve_hosting(gateway_, caller, token_, session_name_, request);
-    return Done{};
-  }
-  if (request.has_get_time() || (!session_ && request.has_list_scenarios())) {
-    v1::Reply reply;
-    if (request.has_get_time()) reply.set_time_us(wire::microseconds_of(Clock::now()));
-    if (request.has_list_scenarios()) *reply.mutable_scenarios() = session::scenario_list();
-    session::answer(caller, std::move(reply));
-    return Done{};
-  }
-  if (!session_) return Error{"that request needs a session, and this connection is in the lobby"};
+  if (!session_ && wire::rules_of(request.kind_case()).scope == wire::RequestRules::Scope::session)
+    return Error{"that request needs a session, and this connection is in the lobby"};
   auto decoded = decoder_.decode(request, gateway_.settings().limits.boids);
   if (!decoded) return decoded.error();
-  if (auto* command = std::get_if<session::Command>(&*decoded)) {
-    session_->submit(caller, std::move(*command));
-  } else if (auto* read = std::get_if<session::Read>(&*decoded)) {
-    session_->submit(caller, std::move(*read));
-  } else {
-    session::answer(caller, {});
-  }
+  dispatch(caller, std::move(*decoded));
   return Done{};
+}
+
+void Connection::dispatch(const session::Caller& caller, Decoded request) {
+  v1::Reply reply;
+  const Overloaded handlers{
+      [&](session::Command& command) { session_->submit(caller, std::move(command)); },
+      [&](session::Read& read) { session_->submit(caller, std::move(read)); },
+      [&](Incomplete&) { session::answer(caller, reply); },
+      [&](HostingRequest& hosting) {
+        serve_hosting(gateway_, caller, token_, session_name_, hosting);
+      },
+      [&](v1::GetTime&) {
+        reply.set_time_us(wire::microseconds_of(Clock::now()));
+        session::answer(caller, reply);
+      },
+      [&](v1::ListScenarios&) {
+        if (session_) {
+          session_->submit(caller, session::ListScenarios{});  // Its reply has the tick too.
+          return;
+        }
+        *reply.mutable_scenarios() = session::scenario_list();
+        session::answer(caller, reply);
+      }};
+  std::visit(handlers, request);
 }
 
 Result<> Connection::charge_for(const v1::Request& request) {

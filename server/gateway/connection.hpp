@@ -5,6 +5,7 @@
 #include <string>
 
 #include "common/core/token_bucket.hpp"
+#include "common/net/coroutine.hpp"
 #include "server/directory/directory.hpp"
 #include "server/gateway/decoder.hpp"
 #include "server/gateway/origin_policy.hpp"
@@ -26,7 +27,7 @@ class Connection final : public net::Receiver, public std::enable_shared_from_th
   void on_open(net::Socket socket, const net::RemoteEndpoint& remote) override;
   void on_message(std::string_view bytes) override;
   void on_control(std::optional<std::uint32_t> number) override;
-  void on_close(const std::string& reason) override;
+  void on_close(const net::CloseReason& reason) override;
 
   std::uint64_t number() const { return number_; }
   const std::string& address() const { return origin_.address; }
@@ -50,15 +51,21 @@ class Connection final : public net::Receiver, public std::enable_shared_from_th
   /// stored.
   enum class Phase : std::uint8_t { before_hello, entering, inside, ending };
 
-  void on_malformed(std::string_view bytes, const Error& error);
-  Result<> on_hello(const v1::Hello& hello);
+  // hello.cpp
+  net::Detached on_hello(v1::Hello hello);
+  net::CallbackResult<Done> fetch_token_news();
+  net::CallbackResult<Result<directory::Directory::Found>> open_session();
+  net::CallbackResult<Result<v1::Token>> trade_invite();
   Result<> admit(const v1::Hello& hello);
   Result<> identify(const v1::Hello& hello);
   Result<> start_viewing(const v1::Hello& hello);
-  void on_session_open(const Result<directory::Directory::Found>& opened);
   void enter();
+
+  // connection.cpp
+  void on_malformed(std::string_view bytes, const Error& error);
   void leave();
   Result<> on_request(const session::Caller& caller, const v1::Request& request);
+  void dispatch(const session::Caller& caller, Decoded request);
   Result<> charge_for(const v1::Request& request);
   Result<> on_input(const v1::Input& input);
   bool count_traffic(std::size_t bytes);

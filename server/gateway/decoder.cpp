@@ -20,6 +20,8 @@ Decoded command(session::Command value) { return {std::move(value)}; }
 Decoded edit(session::Edit value) { return command(std::move(value)); }
 Decoded read(session::Read value) { return {std::move(value)}; }
 
+Decoded hosting(HostingRequest value) { return {std::move(value)}; }
+
 Result<Vec2> point(const v1::Point& wire_point, const std::string& field) {
   const Vec2 at = wire::from_wire(wire_point);
   if (is_finite(at)) return at;
@@ -209,6 +211,7 @@ Result<std::optional<stream::View>> decode_view(const v1::View* view) {
   return std::optional(result);
 }
 
+// With no default case, so that a new request does not compile until it is decoded.
 Result<Decoded> Decoder::decode(const v1::Request& request, std::uint64_t boid_limit) {
   switch (request.kind_case()) {
     case v1::Request::kSet:
@@ -250,13 +253,33 @@ Result<Decoded> Decoder::decode(const v1::Request& request, std::uint64_t boid_l
     case v1::Request::kExportBoids:
       return read(session::Export{request.export_boids().offset()});
     case v1::Request::kListScenarios:
-      return read(session::ListScenarios{});
+      return Decoded(request.list_scenarios());
+    case v1::Request::kGetTime:
+      return Decoded(request.get_time());
     case v1::Request::kGetScenario:
       return read(session::GetScenario{request.get_scenario().builtin()});
     case v1::Request::kInspect:
       return read(session::Inspect{
           request.inspect().has_id() ? std::optional(request.inspect().id()) : std::nullopt});
-    default:
+    case v1::Request::kListSessions:
+      return hosting(request.list_sessions());
+    case v1::Request::kGetCluster:
+      return hosting(request.get_cluster());
+    case v1::Request::kCreateSession:
+      return hosting(request.create_session());
+    case v1::Request::kCopySession:
+      return hosting(request.copy_session());
+    case v1::Request::kDeleteSession:
+      return hosting(request.delete_session());
+    case v1::Request::kKick:
+      return hosting(request.kick());
+    case v1::Request::kCreateToken:
+      return hosting(request.create_token());
+    case v1::Request::kListTokens:
+      return hosting(request.list_tokens());
+    case v1::Request::kRevokeToken:
+      return hosting(request.revoke_token());
+    case v1::Request::KIND_NOT_SET:
       break;
   }
   return Error{"the request is empty, or of a kind that this server does not know", "kind"};

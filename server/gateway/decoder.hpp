@@ -11,7 +11,12 @@ namespace boids::gateway {
 /// An import chunk that was kept. It is acknowledged, but the session has nothing to do yet.
 struct Incomplete {};
 
-using Decoded = std::variant<session::Command, session::Read, Incomplete>;
+/// A request that concerns the server. The code that carries it out checks its values.
+using HostingRequest =
+    std::variant<v1::ListSessions, v1::GetCluster, v1::CreateSession, v1::CopySession,
+                 v1::DeleteSession, v1::Kick, v1::CreateToken, v1::ListTokens, v1::RevokeToken>;
+using Decoded = std::variant<session::Command, session::Read, Incomplete, HostingRequest,
+                             v1::ListScenarios, v1::GetTime>;
 
 /// The member's cursor, or none.
 Result<std::optional<sim::Cursor>> decode_input(const v1::Input& input);
@@ -26,7 +31,6 @@ class Decoder {
  public:
   static constexpr int max_settings = 1000;
 
-  /// Not for a request that concerns the server.
   Result<Decoded> decode(const v1::Request& request, std::uint64_t boid_limit);
 
  private:

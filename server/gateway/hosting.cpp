@@ -55,23 +55,15 @@ struct Hosting {
     };
   }
 
-  /// Lists the servers, or the sessions that the token covers.
-  void read_state(bool of_servers) const {
-    gateway.directory().read_state(
-        [*this, of_servers](const Result<directory::ClusterState>& found) {
-          if (!found) {
-            session::refuse(caller, found.error());
-            return;
-          }
-          v1::Reply reply;
-          for (const v1::SessionInfo& info : found->sessions) {
-            if (!of_servers && auth::covers(token, info.name())) add_session(info, reply);
-          }
-          if (of_servers)
-            reply.mutable_cluster()->mutable_servers()->Add(found->servers.begin(),
-                                                            found->servers.end());
-          session::answer(caller, std::move(reply));
-        });
+  /// Replies with what `describe(state, reply)` makes of the cluster's state.
+  template <class Describe>
+  Result<> reply_from_state(Describe describe) const {
+    gateway.directory().read_state([*this, describe](const Result<directory::ClusterState>& state) {
+      v1::Reply reply;
+      if (state) describe(*state, reply);
+      replying(reply)(state ? Result<>(Done{}) : state.error());
+    });
+    return Done{};
   }
 
   /// Those that this admin may see and revoke.
@@ -212,30 +204,38 @@ struct Hosting {
     return Done{};
   }
 
-  Result<> operator()(const v1::Request& request) const {
-    if (request.has_create_session()) return (*this)(request.create_session());
-    if (request.has_delete_session()) return (*this)(request.delete_session());
-    if (request.has_kick()) return (*this)(request.kick());
-    if (request.has_create_token()) return (*this)(request.create_token());
-    if (request.has_revoke_token()) return (*this)(request.revoke_token());
-    if (request.has_copy_session()) {
-      gateway.directory().copy(request.copy_session().from(), request.copy_session().name(),
-                               replying_with_session());
-    } else if (request.has_list_tokens()) {
-      session::answer(caller, listing(tokens([](const v1::Token&) { return true; })));
-    } else {
-      read_state(request.has_get_cluster());
-    }
+  Result<> operator()(const v1::CopySession& copy) const {
+    gateway.directory().copy(copy.from(), copy.name(), replying_with_session());
     return Done{};
+  }
+
+  Result<> operator()(const v1::ListTokens& /*list*/) const {
+    session::answer(caller, listing(tokens([](const v1::Token&) { return true; })));
+    return Done{};
+  }
+
+  Result<> operator()(const v1::ListSessions& /*list*/) const {
+    return reply_from_state([*this](const directory::ClusterState& state, v1::Reply& reply) {
+      for (const v1::SessionInfo& info : state.sessions) {
+        if (auth::covers(token, info.name())) add_session(info, reply);
+      }
+    });
+  }
+
+  Result<> operator()(const v1::GetCluster& /*get*/) const {
+    return reply_from_state([](const directory::ClusterState& state, v1::Reply& reply) {
+      reply.mutable_cluster()->mutable_servers()->Add(state.servers.begin(), state.servers.end());
+    });
   }
 };
 
 }  // namespace
 
 void serve_hosting(Gateway& gateway, const session::Caller& caller, const v1::Token& token,
-                   const std::string& session, const v1::Request& request) {
+                   const std::string& session, const HostingRequest& request) {
   gateway.access().catch_up([hosting = Hosting{gateway, caller, token, session}, request] {
-    if (const auto begun = hosting(request); !begun) session::refuse(hosting.caller, begun.error());
+    if (const auto begun = std::visit(hosting, request); !begun)
+      session::refuse(hosting.caller, begun.error());
   });
 }
 

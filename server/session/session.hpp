@@ -7,26 +7,22 @@
 #include <string>
 #include <vector>
 
-#include "server/session/commands/limits.hpp"
-#include "server/session/commands/requests.hpp"
+#include "server/session/commands/editing.hpp"
 #include "server/session/protocol/read_handler.hpp"
 #include "server/session/roster.hpp"
+#include "server/session/snapshot_schedule.hpp"
+#include "server/session/storage/checkpoint_policy.hpp"
 #include "server/session/storage/journal.hpp"
-#include "server/session/tick_clock.hpp"
-#include "server/sim/engine.hpp"
+#include "server/session/working_world.hpp"
 
 namespace boids::session {
 
 /// One world, its members and its clock. It belongs to one thread, and starts none: a Runner
 /// drives it in the server, and tests drive it with a clock of their own.
 ///
-/// Every change is published at once, as a copy. A tick or edit that is interrupted goes back to
-/// that copy, so nobody ever sees its work. session.cpp has the clock, and commands.cpp the rest.
+/// session.cpp runs the clock, publishes and stores. commands/commands.cpp takes the commands.
 class Session {
  public:
-  /// Half of the ten seconds of flight that a crash may cost; the rest is for a slow disk.
-  static constexpr Duration checkpoint_interval = std::chrono::seconds(5);
-
   /// How a session reaches everything outside its thread.
   struct Hooks {
     std::function<Time()> now;
@@ -77,15 +73,19 @@ class Session {
   Result<> on(const Caller& caller, const Refusal& refusal);
   void set_paused(bool paused, const std::string& by);
   void keep_replaced(Stage replaced);
-  /// Announces a command that has been applied, and returns the callback that will answer it.
-  Write accept(const Caller& caller, const std::string& summary, v1::Reply reply = {});
-  Write answering(const Caller& caller, v1::Reply reply) const;
+  /// Announces a command that has been applied. Returns a write that answers it once it is stored.
+  Write accept(const Caller& caller, const Announcement& announcement, v1::Reply reply = {});
+  Write answering(const Caller& caller, v1::Reply reply);
 
   // session.cpp
-  /// Tells the members what changed, and publishes. `by` is null when the server itself acted.
-  void announce(Peer* by, const std::string& summary);
-  v1::Update current_state() const;
-  void store(Write write);
+  /// These two bring what they return up to date first, so it does not matter when they are called.
+  const Stage& current_stage();
+  const PublishedState& publish();
+  /// Tells the members what changed. `by` is null when the server itself acted.
+  void announce(Peer* by, const Announcement& announcement);
+  v1::Update describe_session() const;
+  /// With no entry, or when an entry is not enough, it stores a checkpoint.
+  void store(Write write, std::optional<std::string> entry);
   void store_checkpoint(Write write = {});
   void roll_back();
   void restart_clock();
@@ -93,39 +93,26 @@ class Session {
   std::optional<Time> run_clock(Time now);
   std::optional<Time> return_time() const;
   void return_home();
-  void step_world(std::span<const sim::Cursor> inputs);
+  void step_world(Time now, std::span<const sim::Cursor> inputs);
   void run_tick(Time now);
-  void run_step();
-  void publish();
+  void run_step(Time now);
+  std::vector<sim::Cursor> cursors() const;
   void broadcast(Time now);
+  void broadcast_if_changed(Time now);
 
   Hooks hooks_;
-  const sim::Workers& workers_;
   WorldLimits limits_;
-  /// Its stage holds the world as last published.
-  State state_;
-  sim::World world_;
-  std::uint32_t unpublished_ticks_ = 0;
-  bool world_is_edited_ = false;
-  std::optional<sim::Engine> engine_;
+  State state_;  ///< Its stage's world may be behind world_; current_stage() has the present one.
+  WorkingWorld world_;
   TickClock clock_;
-  bool frozen_ = false;
-  bool lease_has_lapsed_ = false;
-  std::deque<Stepping> steps_;
+  CheckpointPolicy checkpoints_;
+  SnapshotSchedule snapshots_;
   Roster roster_;
+  std::deque<Stepping> steps_;
   PublishedState published_;
   Time last_input_;
-
-  /// None while the last checkpoint has it all.
-  std::optional<Time> checkpoint_due_;
-  bool ticked_ = false;  ///< Since the last checkpoint.
-  /// Set while a journal entry would not follow from the last checkpoint.
-  bool needs_checkpoint_ = false;
-  bool replaced_is_new_ = false;
-
-  bool viewers_are_behind_ = false;
-  int ticks_since_snapshot_ = 0;
-  Time last_snapshot_{};
+  bool frozen_ = false;
+  bool lease_has_lapsed_ = false;
 };
 
 }  // namespace boids::session

@@ -93,6 +93,10 @@ Result<Redis::Connection> Redis::connect(Duration patience) const {
     // Redis's own words may quote the password.
     if (!login)
       return connection->err != 0 ? login.error() : not_let_in("it does not accept the password");
+  } else if (const auto let_in = exchange(*connection, {"EVAL", "return", "0"}, patience);
+             !let_in) {
+    // If Redis wants a password, only a short command such as this gets the code NOAUTH.
+    return let_in.error();
   }
   if (url_.database.value_or(0) != 0) {
     const auto chosen = exchange(*connection, {"SELECT", std::to_string(*url_.database)}, patience);
@@ -120,7 +124,7 @@ Result<Redis::Reply> Redis::exchange(redisContext& context, const Words& command
                                                                       : context.errstr);
   Reply reply = reply_of(*raw);
   if (raw->type != REDIS_REPLY_ERROR) return reply;
-  if (reply.text.starts_with("NOAUTH") || reply.text.find("unauthenticated") != std::string::npos)
+  if (reply.text.starts_with("NOAUTH"))
     return not_let_in("it needs a password; give it in the URL, or in BOIDS_REDIS_PASSWORD");
   return Error{"Redis at " + url_.address.text() +
                    " says: " + printable(reply.text.substr(0, reply.text.find(" script: ")), 200),

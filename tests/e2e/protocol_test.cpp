@@ -61,7 +61,7 @@ class RawClient {
     void on_message(std::string_view bytes) override {
       EXPECT_TRUE(wire::parse(bytes, messages.emplace_back()));
     }
-    void on_close(const std::string& /*reason*/) override { closed = true; }
+    void on_close(const net::CloseReason& /*reason*/) override { closed = true; }
 
     std::optional<net::Socket> socket;
     std::deque<v1::ServerMessage> messages;

@@ -28,7 +28,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         rig.session->handle({peer, message.request().id()}, *command);
       if (const auto* read = std::get_if<session::Read>(&*decoded)) {
         const sim::InterruptScope uninterrupted(nullptr);
-        reader.answer(rig.record, {peer, 1}, *read);
+        reader.answer(rig.published, {peer, 1}, *read);
       }
       rig.now += snapshot_interval;
       rig.session->advance();

@@ -101,7 +101,7 @@ TEST(Recovery, AppliesEffectsToTheCheckpointWithoutSteppingAndPrunesThem) {
   EXPECT_EQ(rig.world().tick, 0);
   EXPECT_GT(rig.world().epoch, epoch);
   EXPECT_THAT(boids_of(rig.world()).at(7).at, is_near({100, 100}, 10));
-  EXPECT_EQ(rig.record.state->policy().lock(), v1::Policy::LOCK_RULES);
+  EXPECT_EQ(rig.published.state->policy().lock(), v1::Policy::LOCK_RULES);
 
   twice.entries.push_back(twice.entries.at(1));
   EXPECT_EQ(recover(twice)->stage.world->boid_count(), 8)

@@ -19,19 +19,19 @@ class SessionTest : public testing::Test, protected SessionRig {
 TEST_F(SessionTest, HoldsSixtyTicksAndTwentySnapshotsASecondWithoutDrift) {
   run_for(10min);
   EXPECT_NEAR(static_cast<double>(world().tick), 36'000, 3);
-  EXPECT_NEAR(static_cast<double>(frames.size()), 12'000, 1);
-  EXPECT_FALSE(record.state->pace().overloaded());
+  EXPECT_NEAR(static_cast<double>(snapshots.size()), 12'000, 1);
+  EXPECT_FALSE(published.state->pace().overloaded());
 }
 
 TEST_F(SessionTest, RunsAtTheChosenSpeedAlsoAfterACrashAndSendsNoMoreSnapshots) {
-  for (const auto& [speed, snapshots] : {std::pair{0.1, 60}, {0.5, 150}, {10, 200}}) {
-    ask(join("ada" + std::to_string(snapshots)), Configure{.speed = speed});
+  for (const auto& [speed, expected] : {std::pair{0.1, 60}, {0.5, 150}, {10, 200}}) {
+    ask(join("ada" + std::to_string(expected)), Configure{.speed = speed});
     if (speed < 1) crash();
     const std::uint64_t before = world().tick;
-    frames.clear();
+    snapshots.clear();
     run_for(10s);
     EXPECT_NEAR(static_cast<double>(world().tick - before), 600 * speed, 3 + 3 * speed);
-    EXPECT_NEAR(static_cast<double>(frames.size()), snapshots, 2);
+    EXPECT_NEAR(static_cast<double>(snapshots.size()), expected, 2);
   }
 }
 
@@ -48,7 +48,7 @@ TEST_F(SessionTest, SlowsDownWhenOverloadedSaysSoAndDoesNotRaceAfterwards) {
   run_for(10s);
   EXPECT_TRUE(ada->replica.pace.overloaded());
   EXPECT_THAT(ada->events.back().summary(), HasSubstr("is overloaded"));
-  EXPECT_NEAR(record.ticks_per_second, 25, 1);
+  EXPECT_NEAR(published.ticks_per_second, 25, 1);
 
   const std::uint64_t tick = world().tick;
   reading_time = {};
@@ -76,7 +76,7 @@ TEST_F(SessionTest, ACursorCountsWhileItIsInTheWorldAndItsMemberStays) {
   const auto cursors_with = [&](Vec2 at) {
     ada->input = sim::Cursor{ada->member_id, at, sim::CursorMode::scare};
     run_for(100ms);
-    return frames.back().cursors.size();
+    return snapshots.back().cursors.size();
   };
   EXPECT_EQ(cursors_with({601, 5}), 0);
   EXPECT_EQ(cursors_with({5, 5}), 1);
@@ -151,14 +151,14 @@ TEST_F(SessionTest, APausedWorldIsSilentUntilItIsEdited) {
   const auto ada = join("ada");
   ask(ada, Pause{});
   run_for(1s);
-  frames.clear();
+  snapshots.clear();
   run_for(1s);
-  EXPECT_THAT(frames, testing::IsEmpty());
+  EXPECT_THAT(snapshots, testing::IsEmpty());
   ask(ada, Edit(Spawn{3}));
   run_for(1s);
-  ASSERT_EQ(frames.size(), 1);
-  EXPECT_EQ(frames[0].world->boid_count(), 8);
-  EXPECT_EQ(frames[0].sequence, ada->events.back().sequence());
+  ASSERT_EQ(snapshots.size(), 1);
+  EXPECT_EQ(snapshots[0].world->boid_count(), 8);
+  EXPECT_EQ(snapshots[0].sequence, ada->events.back().sequence());
 }
 
 TEST_F(SessionTest, AStepRunsExactlyItsTicksAndStaysPaused) {

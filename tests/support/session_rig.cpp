@@ -1,5 +1,7 @@
 #include "tests/support/session_rig.hpp"
 
+#include <future>
+
 #include <spdlog/spdlog.h>
 
 #include "server/directory/launch.hpp"
@@ -26,12 +28,12 @@ SessionRig::SessionRig(const sim::Scenario& scenario, session::WorldLimits limit
 }
 
 void SessionRig::crash() {
-  const auto save = [this](const session::Write& write) {
-    auto content = write.checkpoint ? checkpoint_of(*write.checkpoint, write.with_replaced)
-                                    : store::Archive::Content();
-    content.entries = write.entries;
-    const Result<> saved = store->save("main", write.summary, content, 0);
-    for (const auto& callback : write.callbacks) callback(saved);
+  // Waiting for each write keeps a test in step with the journal's thread.
+  const auto save = [this](session::Write write) {
+    const auto stored = std::make_shared<std::promise<void>>();
+    write.callbacks.emplace_back([stored](const Result<>&) { stored->set_value(); });
+    journal.submit(std::move(write));
+    stored->get_future().wait();
   };
   auto state = directory::load_state(*store, "main");
   if (!state) abort_for_bug(state.error().message.c_str());
@@ -39,13 +41,13 @@ void SessionRig::crash() {
       "main", std::move(*state), workers, world_limits,
       session::Session::Hooks{
           .now = [this] { return now += reading_time; },
-          .publish = [this](session::PublishedState published) { record = std::move(published); },
+          .publish = [this](session::PublishedState newest) { published = std::move(newest); },
           .broadcast = [this](stream::SnapshotSource frame,
-                              const auto&) { frames.push_back(std::move(frame)); },
+                              const auto&) { snapshots.push_back(std::move(frame)); },
           .report = [this](session::PublishedState reported,
                            const session::Caller&) { reports.push_back(std::move(reported)); },
           .store = save,
-          .takes_edits = [] { return Done{}; }});
+          .takes_edits = [this] { return journal.takes_edits(); }});
 }
 
 std::shared_ptr<Recipient> SessionRig::join(const std::string& name) {

@@ -27,8 +27,8 @@ struct Recipient : session::Peer {
   std::uint64_t last_request_id = 0;
 };
 
-/// A session on a clock that moves only as the caller says. Each write goes at once to SQLite in
-/// memory.
+/// A session on a clock that moves only as the caller says. Each write goes through a real
+/// journal to SQLite in memory, and is waited for.
 struct SessionRig {
   explicit SessionRig(const sim::Scenario& scenario, session::WorldLimits limits = {});
 
@@ -39,15 +39,16 @@ struct SessionRig {
   void run_for(Duration duration);
   /// Replaces the session with what the store has.
   void crash();
-  const sim::World& world() const { return *record.stage.world; }
+  const sim::World& world() const { return *published.stage.world; }
 
   Time now = Time{} + std::chrono::hours(1);
   /// Passes each time the session reads the clock, which it does before and after a tick.
   Duration reading_time{};
-  session::PublishedState record;
-  std::vector<stream::SnapshotSource> frames;
+  session::PublishedState published;
+  std::vector<stream::SnapshotSource> snapshots;
   std::vector<session::PublishedState> reports;
   std::unique_ptr<store::Store> store;
+  session::Journal journal{*store, "main", 0};
   sim::Workers workers{1};
   session::WorldLimits world_limits;
   std::optional<session::Session> session;

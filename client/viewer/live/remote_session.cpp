@@ -17,17 +17,16 @@ std::string trouble_in_plain_words(const sdk::Client& client) {
   const std::string& trouble = client.trouble();
   const net::Address& address = client.url().address;
   if (trouble.empty()) return "Waiting for " + address.text() + "…";
-  if (trouble.ends_with("Connection refused") &&
-      trouble.find(address.text()) != std::string::npos) {
+  const net::CloseReason& reason = client.failure().reason;
+  const bool is_given_server = client.failure().server.text() == address.text();
+  if (is_given_server && reason.cause == net::CloseReason::Cause::connection_refused) {
     return "Nothing answers at " + address.text() +
            ". Check the address, and that boids-server is running there.";
   }
-  if (trouble.find("Host not found") != std::string::npos &&
-      trouble.find(address.text()) != std::string::npos)
+  if (is_given_server && reason.cause == net::CloseReason::Cause::unknown_host)
     return "No computer is called " + address.host + ". Check the spelling, and your network.";
-  // The server's own reason says it all.
-  if (const std::size_t colon = trouble.find(": "); client.gave_up() && colon != std::string::npos)
-    return "Not connected" + trouble.substr(colon) + ".";
+  // A client gives up only when the server refuses it, and the server's reason needs no address.
+  if (client.gave_up() && !reason.text.empty()) return "Not connected: " + reason.text + ".";
   return static_cast<char>(std::toupper(trouble.front())) + trouble.substr(1) + ".";
 }
 

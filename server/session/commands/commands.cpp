@@ -4,6 +4,7 @@
 
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
+#include "common/wire/request_table.hpp"
 #include "server/session/commands/editing.hpp"
 #include "server/session/protocol/describe.hpp"
 #include "server/session/session.hpp"
@@ -13,14 +14,7 @@
 namespace boids::session {
 namespace {
 
-bool changes_rules(const Command& command) {
-  const auto* const edit = std::get_if<Edit>(&command);
-  return edit != nullptr &&
-         (std::holds_alternative<Set>(*edit) || std::holds_alternative<AddSpecies>(*edit) ||
-          std::holds_alternative<RemoveSpecies>(*edit));
-}
-
-std::string event_summary(const Configure& configure) {
+Announcement announcement_of(const Configure& configure) {
   std::vector<std::string> parts;
   if (configure.lock == v1::Policy::LOCK_UNSPECIFIED) parts.emplace_back("unlocked the session");
   if (configure.lock == v1::Policy::LOCK_RULES) parts.emplace_back("locked the rules");
@@ -33,7 +27,12 @@ std::string event_summary(const Configure& configure) {
                                         " minutes without input");
   }
   if (configure.speed) parts.push_back("set the speed to " + number_text(*configure.speed) + "×");
-  return joined(parts);
+  Announcement announcement{.summary = joined(parts), .request = Configure::request};
+  if (configure.lock) announcement.keys.insert("lock");
+  if (configure.run_on) announcement.keys.insert("run_on");
+  if (configure.return_after_minutes) announcement.keys.insert("return_after_minutes");
+  if (configure.speed) announcement.keys.insert("speed");
+  return announcement;
 }
 
 }  // namespace
@@ -70,50 +69,49 @@ bool Session::answer_again(const Caller& caller) {
 
 Result<> Session::check_allowed(const Peer& peer, const Command& command) const {
   const v1::Policy::Lock lock = state_.control.policy.lock();
-  if (peer.role != v1::ROLE_ADMIN && lock == v1::Policy::LOCK_ALL)
-    return Error{"an admin has locked the session", "", Error::Code::forbidden};
-  if (peer.role != v1::ROLE_ADMIN && lock == v1::Policy::LOCK_RULES && changes_rules(command))
-    return Error{"an admin has locked the rules", "", Error::Code::forbidden};
+  if (peer.role != v1::ROLE_ADMIN && wire::rules_of(request_of(command)).is_barred_by(lock)) {
+    return Error{lock == v1::Policy::LOCK_ALL ? "an admin has locked the session"
+                                              : "an admin has locked the rules",
+                 "", Error::Code::forbidden};
+  }
   return hooks_.takes_edits();
 }
 
 Result<> Session::on(const Caller& caller, const Edit& edit) {
   sim::interruption_point();
-  if (auto within = check_limits(world_, edit, limits_); !within) return within;
-  const auto* const reset = std::get_if<Reset>(&edit);
-  const bool replaces = reset != nullptr || std::holds_alternative<Import>(edit);
-  if (replaces) publish();
-  const Baseline baseline(world_);
-  auto outcome = apply_edit(world_, edit);
-  if (!outcome) return outcome.error();
+  const Forecast forecast = forecast_edit(*world_, edit);
+  const WorldSize before = size_of(world_->settings(), world_->scenario.things);
+  if (auto within = check_limits(forecast.size, before, limits_); !within) return within;
 
-  world_is_edited_ = true;
-  if (replaces) keep_replaced(state_.stage);
+  std::optional<Stage> replaced;
+  if (forecast.replaces_world) replaced = current_stage();
+  auto outcome = world_.edit([&](sim::World& world) { return apply_edit(world, edit); });
+  if (!outcome) return outcome.error();
+  if (replaced) keep_replaced(std::move(*replaced));
+
+  const auto* const reset = std::get_if<Reset>(&edit);
   state_.control.touched = reset == nullptr || reset->paused;
   if (reset != nullptr) {
-    state_.stage.home = std::make_shared<const sim::Scenario>(world_.scenario);
+    state_.stage.home = std::make_shared<const sim::Scenario>(world_->scenario);
     set_paused(reset->paused, caller.peer->name);
   }
-  Write write = accept(caller, outcome->summary, std::move(outcome->reply));
-  if (auto entry = baseline.entry_for(world_, state_.control, caller.peer->client_key)) {
-    write.entries.push_back(std::move(*entry));
-    store(std::move(write));
-  } else {
-    store_checkpoint(std::move(write));
-  }
+  // The entry holds the reply and the event's number, so it is made after accept().
+  Write write = accept(caller, outcome->announcement, std::move(outcome->reply));
+  store(std::move(write),
+        entry_of(*world_, outcome->boids, state_.control, caller.peer->client_key));
   return Done{};
 }
 
 Result<> Session::on(const Caller& caller, Pause /*pause*/) {
   set_paused(true, caller.peer->name);
   state_.control.touched = true;
-  store_checkpoint(accept(caller, "paused"));
+  store_checkpoint(accept(caller, {.summary = "paused", .request = Pause::request}));
   return Done{};
 }
 
 Result<> Session::on(const Caller& caller, Resume /*resume*/) {
   set_paused(false, caller.peer->name);
-  store_checkpoint(accept(caller, "resumed"));
+  store_checkpoint(accept(caller, {.summary = "resumed", .request = Resume::request}));
   return Done{};
 }
 
@@ -121,13 +119,15 @@ Result<> Session::on(const Caller& caller, Step step) {
   if (!state_.stage.paused) set_paused(true, caller.peer->name);
   state_.control.touched = true;
   steps_.push_back({caller, step.ticks});
-  // Until it is done, this is the answer to a repeat that finds it no longer running.
+  // If the step never finishes, a client that repeats the request gets this reply.
   v1::Reply cut_short;
   *cut_short.mutable_error() = wire::to_wire(Error{
       "the step was cut short; the status shows how far it came", "", Error::Code::unavailable});
   state_.control.replies.remember(caller.peer->client_key, caller.request_id, cut_short);
-  needs_checkpoint_ = true;
-  announce(caller.peer.get(), "stepped " + counted(step.ticks, "tick"));
+  checkpoints_.note_unjournaled_change();
+  announce(caller.peer.get(), {.summary = "stepped " + counted(step.ticks, "tick"),
+                               .count = step.ticks,
+                               .request = Step::request});
   return Done{};
 }
 
@@ -136,17 +136,15 @@ Result<> Session::on(const Caller& caller, Restore /*restore*/) {
     return Error{
         "there is nothing to restore: no reset or import has replaced this session's world", "",
         Error::Code::not_found};
-  publish();
   const Stage restored = *state_.replaced;
-  keep_replaced(state_.stage);
-  const std::uint64_t epoch = world_.epoch + 1;
-  world_ = *restored.world;
-  world_.epoch = epoch;
-  world_is_edited_ = true;
+  keep_replaced(current_stage());
+  world_.replace(*restored.world);
   state_.stage.home = restored.home;
   state_.control.touched = true;
   set_paused(restored.paused, caller.peer->name);
-  store_checkpoint(accept(caller, "restored the earlier world, " + world_.scenario.name));
+  store_checkpoint(
+      accept(caller, {.summary = "restored the earlier world, " + world_->scenario.name,
+                      .request = Restore::request}));
   return Done{};
 }
 
@@ -160,9 +158,8 @@ Result<> Session::on(const Caller& caller, const Configure& configure) {
     policy.set_speed(*configure.speed);
     restart_clock();
   }
-  Write write = accept(caller, event_summary(configure));
-  write.entries.push_back(entry_of(state_.control, caller.peer->client_key));
-  store(std::move(write));
+  Write write = accept(caller, announcement_of(configure));
+  store(std::move(write), entry_of(state_.control, caller.peer->client_key));
   return Done{};
 }
 
@@ -173,17 +170,17 @@ void Session::join(const std::shared_ptr<Peer>& peer) {
   if (!is_back) peer->member_id = state_.control.replies.member_for(peer->client_key);
   peer->send(welcome(published_.session, *peer, published_.state.get()));
   if (!is_back) roster_.add(peer);
-  announce(peer.get(), is_back ? "reconnected" : "joined");
+  announce(peer.get(), {is_back ? "reconnected" : "joined"});
   if (!is_back && peer->client_key != 0 && hooks_.takes_edits())
-    store({.entries = {entry_of(state_.control, peer->client_key)}});
+    store({}, entry_of(state_.control, peer->client_key));
 }
 
 void Session::leave(const std::shared_ptr<Peer>& peer) {
-  if (roster_.remove(peer)) announce(peer.get(), peer->kicked ? "was kicked" : "left");
+  if (roster_.remove(peer)) announce(peer.get(), {peer->kicked ? "was kicked" : "left"});
 }
 
 void Session::notice_cursor(bool of_a_player) {
-  viewers_are_behind_ = true;
+  snapshots_.note_change();
   if (of_a_player) last_input_ = hooks_.now();
 }
 
@@ -199,21 +196,21 @@ void Session::set_paused(bool paused, const std::string& by) {
 
 void Session::keep_replaced(Stage replaced) {
   state_.replaced = std::move(replaced);
-  replaced_is_new_ = true;
+  checkpoints_.note_replaced_world();
   restart_clock();  // The old world's figures say nothing about the new one.
 }
 
-Write Session::accept(const Caller& caller, const std::string& summary, v1::Reply reply) {
+Write Session::accept(const Caller& caller, const Announcement& announcement, v1::Reply reply) {
   last_input_ = hooks_.now();
-  announce(caller.peer.get(), summary);
-  reply.set_tick(world_.tick);
+  announce(caller.peer.get(), announcement);
+  reply.set_tick(world_->tick);
   state_.control.replies.remember(caller.peer->client_key, caller.request_id, reply);
   return answering(caller, std::move(reply));
 }
 
-Write Session::answering(const Caller& caller, v1::Reply reply) const {
+Write Session::answering(const Caller& caller, v1::Reply reply) {
   // A step's answer is a status, which is worked out off this thread.
-  auto report = reply.has_status() ? std::bind_front(hooks_.report, published_)
+  auto report = reply.has_status() ? std::bind_front(hooks_.report, publish())
                                    : std::function<void(Caller)>();
   return {
       .callbacks = {[caller, reply = std::move(reply),

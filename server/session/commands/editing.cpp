@@ -1,3 +1,5 @@
+// Each edit has a forecast() and a perform() here. One that lacks either does not compile.
+
 #include "server/session/commands/editing.hpp"
 
 #include "common/core/text.hpp"
@@ -13,9 +15,16 @@ std::string thing_name(ThingKind kind, std::uint32_t id) {
   return std::string(kind_info(kind).name) + " " + std::to_string(id);
 }
 
-Result<Outcome> summed_up(const Result<>& result, std::string summary) {
-  if (!result) return result.error();
-  return Outcome{std::move(summary)};
+using sim::BoidChanges;
+
+WorldSize present_size(const sim::World& world) {
+  return size_of(world.settings(), world.scenario.things);
+}
+
+/// The size of the scenario with other settings, unless those are refused.
+WorldSize size_with(const Result<sim::Settings>& settings, const sim::Scenario& scenario,
+                    const sim::World& world) {
+  return settings ? size_of(*settings, scenario.things) : present_size(world);
 }
 
 /// Weights stay when the model changes, though `linear` measures them on another scale.
@@ -37,43 +46,75 @@ std::string advice_on_weights(const sim::Settings& before, const sim::Settings& 
   return "";
 }
 
+Forecast forecast(const sim::World& world, const Set& set) {
+  return {size_with(sim::assigned(world.settings(), set.assignments), world.scenario, world)};
+}
+
 Result<Outcome> perform(sim::World& world, const Set& set) {
   const sim::Settings before = world.settings();
-  auto outcome =
-      summed_up(sim::set(world, set.assignments), "set " + sim::describe(set.assignments));
-  if (outcome) outcome->reply.set_advice(advice_on_weights(before, world.settings()));
+  const auto changes = sim::set(world, set.assignments);
+  if (!changes) return changes.error();
+  Outcome outcome(*changes, {"set " + sim::describe(set.assignments)});
+  for (const sim::Assignment& each : set.assignments) outcome.announcement.keys.insert(each.key);
+  outcome.reply.set_advice(advice_on_weights(before, world.settings()));
   return outcome;
 }
 
-Result<Outcome> perform(sim::World& world, const Spawn& spawn) {
-  return summed_up(sim::spawn(world, spawn.count, spawn.at, spawn.species),
-                   "spawned " + counted(spawn.count, "boid"));
+Forecast forecast(const sim::World& world, const Spawn& spawn) {
+  return {size_with(sim::after_spawning(world, spawn.count, spawn.species), world.scenario, world)};
 }
+
+Result<Outcome> perform(sim::World& world, const Spawn& spawn) {
+  const auto changes = sim::spawn(world, spawn.count, spawn.at, spawn.species);
+  if (!changes) return changes.error();
+  return Outcome(*changes, {"spawned " + counted(spawn.count, "boid"), spawn.count});
+}
+
+Forecast forecast(const sim::World& world, const Erase& /*erase*/) { return {present_size(world)}; }
 
 Result<Outcome> perform(sim::World& world, const Erase& erase) {
   const auto erased = sim::erase(world, erase.at, erase.radius);
   if (!erased) return erased.error();
-  return Outcome{"erased " + counted(*erased, "boid")};
+  return Outcome(*erased > 0 ? BoidChanges::rewrite() : BoidChanges::none(),
+                 {"erased " + counted(*erased, "boid"), static_cast<std::uint32_t>(*erased)});
+}
+
+Forecast forecast(const sim::World& world, const Place& /*place*/) {
+  const WorldSize size = present_size(world);
+  return {{size.boids, size.things + 1}};
 }
 
 Result<Outcome> perform(sim::World& world, const Place& place) {
   const auto thing = sim::place(world, place.thing);
   if (!thing) return thing.error();
-  Outcome outcome{"placed " + thing_name(thing->kind, thing->id)};
+  Outcome outcome(BoidChanges::none(), {"placed " + thing_name(thing->kind, thing->id)});
   *outcome.reply.mutable_things()->add_things() = to_wire(*thing);
   return outcome;
 }
 
+Forecast forecast(const sim::World& world, const Move& /*move*/) { return {present_size(world)}; }
+
 Result<Outcome> perform(sim::World& world, const Move& move) {
-  return summed_up(sim::move(world, move.kind, move.id, move.to),
-                   "moved " + thing_name(move.kind, move.id));
+  if (auto moved = sim::move(world, move.kind, move.id, move.to); !moved) return moved.error();
+  return Outcome(BoidChanges::none(), {"moved " + thing_name(move.kind, move.id)});
+}
+
+Forecast forecast(const sim::World& world, const Remove& /*remove*/) {
+  return {present_size(world)};
 }
 
 Result<Outcome> perform(sim::World& world, const Remove& remove) {
   const auto removed = sim::remove(world, remove.kind, remove.id);
   if (!removed) return removed.error();
-  return Outcome{"removed " + (remove.id ? thing_name(remove.kind, *remove.id)
-                                         : counted(*removed, kind_info(remove.kind).name))};
+  const std::string what = remove.id ? thing_name(remove.kind, *remove.id)
+                                     : counted(*removed, kind_info(remove.kind).name);
+  return Outcome(BoidChanges::none(), {"removed " + what});
+}
+
+Forecast forecast(const sim::World& world, const Reset& reset) {
+  const sim::Scenario& scenario = reset.scenario ? *reset.scenario : world.scenario;
+  return {.size = size_with(sim::assigned(scenario.settings, reset.assignments), scenario, world),
+          .replaces_world = true};
 }
 
 Result<Outcome> perform(sim::World& world, const Reset& reset) {
@@ -81,30 +122,51 @@ Result<Outcome> perform(sim::World& world, const Reset& reset) {
       sim::adjusted(reset.scenario.value_or(world.scenario), reset.assignments, reset.seed);
   if (!scenario) return scenario.error();
   sim::restart(world, std::move(*scenario));
-  return Outcome{
-      "reset the world to " + world.scenario.name + " with seed " +
-      std::to_string(world.scenario.seed) +
-      (reset.assignments.empty() ? "" : ", setting " + sim::describe(reset.assignments))};
+  std::string summary = "reset the world to " + world.scenario.name + " with seed " +
+                        std::to_string(world.scenario.seed);
+  if (!reset.assignments.empty()) summary += ", setting " + sim::describe(reset.assignments);
+  return Outcome(BoidChanges::rewrite(), {summary});
+}
+
+Forecast forecast(const sim::World& world, const Import& import) {
+  return {.size = {import.boids.size(), present_size(world).things}, .replaces_world = true};
 }
 
 Result<Outcome> perform(sim::World& world, const Import& import) {
-  return summed_up(sim::import_boids(world, import.boids),
-                   "imported " + counted(import.boids.size(), "boid"));
+  if (auto imported = sim::import_boids(world, import.boids); !imported) return imported.error();
+  return Outcome(BoidChanges::rewrite(), {"imported " + counted(import.boids.size(), "boid")});
+}
+
+Forecast forecast(const sim::World& world, const AddSpecies& add) {
+  return {size_with(sim::with_species(world.settings(), add.name, add.assignments), world.scenario,
+                    world)};
 }
 
 Result<Outcome> perform(sim::World& world, const AddSpecies& add) {
-  return summed_up(sim::add_species(world, add.name, add.assignments),
-                   "added the species " + add.name);
+  const auto changes = sim::add_species(world, add.name, add.assignments);
+  if (!changes) return changes.error();
+  return Outcome(*changes, {"added the species " + add.name});
+}
+
+Forecast forecast(const sim::World& world, const RemoveSpecies& /*remove*/) {
+  return {present_size(world)};
 }
 
 Result<Outcome> perform(sim::World& world, const RemoveSpecies& remove) {
-  return summed_up(sim::remove_species(world, remove.name), "removed the species " + remove.name);
+  if (auto removed = sim::remove_species(world, remove.name); !removed) return removed.error();
+  return Outcome(BoidChanges::rewrite(), {"removed the species " + remove.name});
 }
 
 }  // namespace
 
+Forecast forecast_edit(const sim::World& world, const Edit& edit) {
+  return std::visit([&](const auto& kind) { return forecast(world, kind); }, edit);
+}
+
 Result<Outcome> apply_edit(sim::World& world, const Edit& edit) {
-  return std::visit([&](const auto& kind) { return perform(world, kind); }, edit);
+  auto outcome = std::visit([&](const auto& kind) { return perform(world, kind); }, edit);
+  if (outcome) outcome->announcement.request = request_of(edit);
+  return outcome;
 }
 
 }  // namespace boids::session

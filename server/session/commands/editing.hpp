@@ -1,16 +1,40 @@
 #pragma once
 
+#include <set>
 #include <string>
 
-#include "boids/v1/requests.pb.h"
+#include "server/session/commands/limits.hpp"
 #include "server/session/commands/requests.hpp"
+#include "server/sim/edits/population.hpp"
 
 namespace boids::session {
 
-struct Outcome {
-  std::string summary;  ///< For the event: "spawned 5 boids".
-  v1::Reply reply{};
+/// What an edit is going to do, worked out without doing any of its work.
+struct Forecast {
+  WorldSize size;  ///< For an edit that is going to be refused, it may be the present size.
+  bool replaces_world = false;  ///< If so, `restore` can bring back the world from before it.
 };
+
+/// What an event tells the members. The protocol's Event says what each part means.
+struct Announcement {
+  std::string summary;
+  std::uint32_t count = 0;
+  std::set<std::string> keys{};
+  v1::Request::KindCase request = v1::Request::KIND_NOT_SET;
+};
+
+/// What an edit did.
+struct Outcome {
+  /// Not an aggregate, so that no edit can leave out its effect on the boids.
+  Outcome(const sim::BoidChanges& effect, Announcement told)
+      : boids(effect), announcement(std::move(told)) {}
+
+  sim::BoidChanges boids;
+  Announcement announcement;
+  v1::Reply reply;
+};
+
+Forecast forecast_edit(const sim::World& world, const Edit& edit);
 
 /// Applies the edit whole, or leaves the world as it was.
 Result<Outcome> apply_edit(sim::World& world, const Edit& edit);

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <cstdint>
-
+#include "common/core/boid_table.hpp"
 #include "common/core/result.hpp"
-#include "server/session/commands/requests.hpp"
+#include "server/sim/world/world.hpp"
 
 namespace boids::session {
 
@@ -13,10 +12,16 @@ struct WorldLimits {
   std::uint64_t things = max_things;
 };
 
-Result<> check_limits(const sim::Scenario& scenario, const WorldLimits& limits);
+/// What counts toward the limits.
+struct WorldSize {
+  std::uint64_t boids = 0;
+  std::uint64_t things = 0;
+};
 
-/// Refuses, without doing any of its work, an edit that would take the world further past a limit.
-/// Other faults are left for apply_edit to find.
-Result<> check_limits(const sim::World& world, const Edit& edit, const WorldLimits& limits);
+WorldSize size_of(const sim::Settings& settings, const std::vector<sim::Thing>& things);
+
+/// A world that was already past a limit `before` may stay there, but may not grow.
+Result<> check_limits(WorldSize size, WorldSize before, const WorldLimits& limits);
+Result<> check_limits(const sim::Scenario& scenario, const WorldLimits& limits);
 
 }  // namespace boids::session

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "boids/v1/requests.pb.h"
 #include "boids/v1/world.pb.h"
 #include "common/core/boid_table.hpp"
 #include "server/sim/parameters/assignments.hpp"
@@ -17,67 +18,96 @@
 namespace boids::session {
 
 struct Set {
+  static constexpr auto request = v1::Request::kSet;
   std::vector<sim::Assignment> assignments;
 };
 struct Spawn {
+  static constexpr auto request = v1::Request::kSpawn;
   std::uint32_t count = 0;
   std::optional<Vec2> at;
   std::string species;
 };
 struct Erase {
+  static constexpr auto request = v1::Request::kErase;
   Vec2 at;
   float radius = 0;
 };
 struct Place {
+  static constexpr auto request = v1::Request::kPlace;
   sim::Thing thing;
 };
 struct Move {
+  static constexpr auto request = v1::Request::kMove;
   ThingKind kind{};
   std::uint32_t id = 0;
   Vec2 to;
 };
 struct Remove {
+  static constexpr auto request = v1::Request::kRemove;
   ThingKind kind{};
   std::optional<std::uint32_t> id;
 };
 struct Reset {
+  static constexpr auto request = v1::Request::kReset;
   std::optional<sim::Scenario> scenario;
   std::optional<std::uint64_t> seed;
   std::vector<sim::Assignment> assignments;
   bool paused = false;
 };
 struct Import {
+  static constexpr auto request = v1::Request::kImportBoids;
   BoidTable boids;
 };
 struct AddSpecies {
+  static constexpr auto request = v1::Request::kAddSpecies;
   std::string name;
   std::vector<sim::Assignment> assignments;
 };
 struct RemoveSpecies {
+  static constexpr auto request = v1::Request::kRemoveSpecies;
   std::string name;
 };
 /// Commands that change the world.
 using Edit =
     std::variant<Set, Spawn, Erase, Place, Move, Remove, Reset, Import, AddSpecies, RemoveSpecies>;
 
-struct Pause {};
-struct Resume {};
+struct Pause {
+  static constexpr auto request = v1::Request::kPause;
+};
+struct Resume {
+  static constexpr auto request = v1::Request::kResume;
+};
 struct Step {
+  static constexpr auto request = v1::Request::kStep;
   std::uint32_t ticks = 0;
 };
-struct Restore {};
+struct Restore {
+  static constexpr auto request = v1::Request::kRestore;
+};
 
 struct Configure {
+  static constexpr auto request = v1::Request::kConfigure;
   std::optional<v1::Policy::Lock> lock;
   std::optional<bool> run_on;
   std::optional<double> return_after_minutes;
   std::optional<double> speed;
 };
-/// A command that could not be decoded, but may be the repeat of one that was applied.
+/// An import whose first chunks never came. It is refused, unless it repeats one that was applied.
 struct Refusal {
+  static constexpr auto request = v1::Request::kImportBoids;
   Error error;
 };
 using Command = std::variant<Edit, Pause, Resume, Step, Restore, Configure, Refusal>;
+
+/// The request that a command came as, by which wire::rules_of() knows how to treat it.
+template <class Any>
+v1::Request::KindCase request_of(const Any& command) {
+  if constexpr (std::is_same_v<Any, Command> || std::is_same_v<Any, Edit>) {
+    return std::visit([](const auto& each) { return request_of(each); }, command);
+  } else {
+    return Any::request;
+  }
+}
 
 struct GetStatus {};
 struct GetSettings {

@@ -1,9 +1,10 @@
 #include "server/session/storage/recovery.hpp"
 
+#include <numeric>
+
 #include "common/core/boid_table.hpp"
 #include "common/wire/messages.hpp"
 #include "server/session/storage/stored_world.hpp"
-#include "server/sim/edits/population.hpp"
 
 namespace boids::session {
 namespace {
@@ -125,21 +126,13 @@ store::Archive::Content checkpoint_of(const State& state, bool with_replaced) {
   return content;
 }
 
-Baseline::Baseline(const sim::World& world)
-    : epoch_(world.epoch), sizes_(sim::flock_sizes(world)) {}
-
-std::optional<std::string> Baseline::entry_for(const sim::World& edited, const Control& control,
-                                               std::uint64_t client_key) const {
-  if (edited.epoch != epoch_ || edited.flocks.size() < sizes_.size()) return std::nullopt;
-  // No edit both adds to a flock and takes from it, and new boids go at its end.
-  std::size_t born = edited.boid_count();
-  for (std::size_t i = 0; i < sizes_.size(); ++i) {
-    if (edited.flocks[i].size() < sizes_[i]) return std::nullopt;
-    born -= sizes_[i];
-  }
-  if (born > max_boids_in_an_entry) return std::nullopt;
+std::optional<std::string> entry_of(const sim::World& edited, const sim::BoidChanges& changes,
+                                    const Control& control, std::uint64_t client_key) {
+  if (changes.rewritten ||
+      std::reduce(changes.added.begin(), changes.added.end()) > max_boids_in_an_entry)
+    return std::nullopt;
   v1::JournalEntry entry = bare_entry(control, client_key);
-  write_world(edited, *entry.mutable_world(), sizes_);
+  write_world(edited, *entry.mutable_world(), changes.added);
   return entry.SerializeAsString();
 }
 

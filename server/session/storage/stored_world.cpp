@@ -126,15 +126,17 @@ Result<sim::Scenario> read_scenario(const v1::StoredScenario& stored) {
 }
 
 void write_world(const sim::World& world, v1::StoredWorld& out,
-                 std::span<const std::size_t> skipped) {
+                 std::span<const std::size_t> last_boids) {
   write_scenario(world.scenario, *out.mutable_scenario());
   out.set_tick(world.tick);
   out.set_epoch(world.epoch);
   out.set_next_boid_id(world.next_boid_id);
   out.set_next_thing_id(world.next_thing_id);
-  for (std::size_t i = 0; i < world.flocks.size(); ++i)
-    wire::write_columns(world.flocks[i], i < skipped.size() ? skipped[i] : 0, max_boids,
-                        *out.add_flocks());
+  for (std::size_t i = 0; i < world.flocks.size(); ++i) {
+    const sim::Flock& flock = world.flocks[i];
+    const std::size_t count = last_boids.empty() ? flock.size() : last_boids[i];
+    wire::write_columns(flock, flock.size() - count, count, *out.add_flocks());
+  }
   for (const sim::Predator& predator : world.predators) {
     v1::StoredPredator& stored = *out.add_predators();
     wire::write_motion(predator, stored);

@@ -5,19 +5,13 @@
 #include <set>
 
 #include "common/core/text.hpp"
+#include "common/wire/request_table.hpp"
 #include "server/session/protocol/describe.hpp"
 
 namespace boids::session {
 namespace {
 
 using Priority = Inbox::Priority;
-
-/// The ways out of a world that has been made too heavy.
-bool is_urgent(const Command& command) {
-  const auto* const edit = std::get_if<Edit>(&command);
-  return std::holds_alternative<Pause>(command) || std::holds_alternative<Restore>(command) ||
-         (edit != nullptr && std::holds_alternative<Reset>(*edit));
-}
 
 void refuse_as_busy(const Caller& caller) {
   refuse(caller,
@@ -103,7 +97,9 @@ void Runner::notice_cursor(const Peer& peer) {
 }
 
 void Runner::submit(Caller caller, Command command) {
-  const Priority priority = is_urgent(command) ? Priority::urgent : Priority::prompt;
+  const bool is_urgent =
+      wire::rules_of(request_of(command)).urgency == wire::RequestRules::Urgency::urgent;
+  const Priority priority = is_urgent ? Priority::urgent : Priority::prompt;
   // Others cannot fill the queue against an admin who wants to pause.
   if (inbox_.size() >= (priority == Priority::urgent ? 2 : 1) * max_waiting) {
     refuse_as_busy(caller);

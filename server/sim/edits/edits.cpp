@@ -5,7 +5,6 @@
 
 #include "common/core/boid_table.hpp"
 #include "common/core/text.hpp"
-#include "server/sim/edits/population.hpp"
 #include "server/sim/edits/things.hpp"
 
 namespace boids::sim {
@@ -62,22 +61,24 @@ void restart(World& world, Scenario scenario) {
   world.epoch = epoch;
 }
 
-Result<> set(World& world, std::span<const Assignment> assignments) {
+Result<BoidChanges> set(World& world, std::span<const Assignment> assignments) {
   auto settings = assigned(world.settings(), assignments);
   if (!settings) return settings.error();
   const Scenario before = world.scenario;
   const std::vector<std::size_t> sizes = flock_sizes(world);
   world.scenario.settings = std::move(*settings);
+  BoidChanges changes;
   // Only a count that is named is restored: moving a slider must not bring back the dead.
   for (std::size_t i = 0; i < world.flocks.size(); ++i) {
     const std::string own_key = "species." + world.settings().species[i].name + ".count";
-    if (assigns(assignments, "count") || assigns(assignments, own_key)) match_count(world, i);
+    if (assigns(assignments, "count") || assigns(assignments, own_key))
+      changes += match_count(world, i);
   }
   for (const ThingKindInfo& kind : thing_kinds) {
     if (assigns(assignments, kind.count_parameter)) match_count(world, kind.kind);
   }
   settle(world, same_ground(before, world.scenario) ? sizes : std::vector<std::size_t>());
-  return Done{};
+  return changes;
 }
 
 Result<Settings> after_spawning(const World& world, std::uint32_t count,
@@ -98,17 +99,18 @@ Result<Settings> after_spawning(const World& world, std::uint32_t count,
                "count", Error::Code::limit};
 }
 
-Result<> spawn(World& world, std::uint32_t count, std::optional<Vec2> at,
-               const std::string& species) {
+Result<BoidChanges> spawn(World& world, std::uint32_t count, std::optional<Vec2> at,
+                          const std::string& species) {
   auto settings = after_spawning(world, count, species);
   if (!settings) return settings.error();
-  if (auto inside = at ? check_inside(world, *at, "at") : Done{}; !inside) return inside;
+  if (auto inside = at ? check_inside(world, *at, "at") : Done{}; !inside) return inside.error();
   const std::vector<std::uint32_t> births = *births_of(world.settings(), count, species);
   const std::vector<std::size_t> sizes = flock_sizes(world);
   world.scenario.settings = std::move(*settings);
-  for (std::size_t i = 0; i < births.size(); ++i) add_boids(world, i, births[i], at);
+  BoidChanges changes;
+  for (std::size_t i = 0; i < births.size(); ++i) changes += add_boids(world, i, births[i], at);
   settle(world, sizes);
-  return Done{};
+  return changes;
 }
 
 Result<std::size_t> erase(World& world, Vec2 at, float radius) {
@@ -143,15 +145,16 @@ Result<Settings> with_species(Settings settings, const std::string& name,
   return assigned(std::move(settings), assignments);
 }
 
-Result<> add_species(World& world, const std::string& name, std::span<const Assignment> own) {
+Result<BoidChanges> add_species(World& world, const std::string& name,
+                                std::span<const Assignment> own) {
   auto settings = with_species(world.settings(), name, own);
   if (!settings) return settings.error();
   const std::vector<std::size_t> sizes = flock_sizes(world);
   world.scenario.settings = std::move(*settings);
   world.flocks.emplace_back();
-  match_count(world, world.flocks.size() - 1);
+  const BoidChanges changes = match_count(world, world.flocks.size() - 1);
   settle(world, sizes);
-  return Done{};
+  return changes;
 }
 
 Result<> remove_species(World& world, const std::string& name) {

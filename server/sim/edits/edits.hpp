@@ -6,6 +6,7 @@
 #include <string>
 
 #include "common/core/result.hpp"
+#include "server/sim/edits/population.hpp"
 #include "server/sim/parameters/assignments.hpp"
 #include "server/sim/world/world.hpp"
 
@@ -22,18 +23,19 @@ World start_world(Scenario scenario);
 /// Replaces the world with a fresh one, in a new epoch.
 void restart(World& world, Scenario scenario);
 
-Result<> set(World& world, std::span<const Assignment> assignments);
+Result<BoidChanges> set(World& world, std::span<const Assignment> assignments);
 
 /// An empty species name shares the boids among all species.
-Result<> spawn(World& world, std::uint32_t count, std::optional<Vec2> at,
-               const std::string& species);
+Result<BoidChanges> spawn(World& world, std::uint32_t count, std::optional<Vec2> at,
+                          const std::string& species);
 
 /// Removes the boids within `radius`, and lowers the counts to match. Returns how many went.
 Result<std::size_t> erase(World& world, Vec2 at, float radius);
 
 /// The new species starts as a copy of the first, in the next colour and shape. The keys of `own`
 /// are bare, and apply to it alone.
-Result<> add_species(World& world, const std::string& name, std::span<const Assignment> own);
+Result<BoidChanges> add_species(World& world, const std::string& name,
+                                std::span<const Assignment> own);
 Result<> remove_species(World& world, const std::string& name);
 
 /// The settings that spawn and add_species would leave.

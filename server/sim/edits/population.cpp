@@ -42,9 +42,10 @@ Vec2 free_place(const World& world, const Obstacles& obstacles, Vec2 point, std:
   return point;
 }
 
-/// Ids run out after four billion births. The living then get new ones, in the same order.
-void make_room_for_ids(World& world, std::size_t count) {
-  if (count <= std::numeric_limits<std::uint32_t>::max() - world.next_boid_id) return;
+/// Ids run out after four billion births. The living boids are then renumbered, in the same order.
+/// Returns whether that happened.
+bool make_room_for_ids(World& world, std::size_t count) {
+  if (count <= std::numeric_limits<std::uint32_t>::max() - world.next_boid_id) return false;
   std::vector<std::uint32_t> ids;
   for (const Flock& flock : world.flocks) ids.insert(ids.end(), flock.id.begin(), flock.id.end());
   std::ranges::sort(ids);
@@ -56,12 +57,15 @@ void make_room_for_ids(World& world, std::size_t count) {
   for (Predator& predator : world.predators) predator.target.reset();
   world.next_boid_id = static_cast<std::uint32_t>(ids.size());
   ++world.epoch;
+  return true;
 }
 
 }  // namespace
 
-void add_boids(World& world, std::size_t species, std::size_t count, std::optional<Vec2> around) {
-  make_room_for_ids(world, count);
+BoidChanges add_boids(World& world, std::size_t species, std::size_t count,
+                      std::optional<Vec2> around) {
+  BoidChanges changes{.rewritten = make_room_for_ids(world, count)};
+  changes.added[species] = count;
   const Settings& settings = world.settings();
   const Space space = settings.space();
   const Random random(world, Purpose::birth);
@@ -77,21 +81,20 @@ void add_boids(World& world, std::size_t species, std::size_t count, std::option
     world.flocks[species].add(id, brought_inside(settings, at, 0),
                               random.heading(id) * settings.species[species].max_speed);
   }
+  return changes;
 }
 
-void match_count(World& world, std::size_t species) {
+BoidChanges match_count(World& world, std::size_t species) {
   Flock& flock = world.flocks[species];
   const std::size_t wanted = world.settings().species[species].count;
-  if (flock.size() <= wanted) {
-    add_boids(world, species, wanted - flock.size());
-    return;
-  }
+  if (flock.size() <= wanted) return add_boids(world, species, wanted - flock.size());
   const Random random(world, Purpose::cull);
   std::vector<std::uint32_t> lots;
   lots.reserve(flock.size());
   for (const std::uint32_t id : flock.id) lots.push_back(random.bits(id));
   std::ranges::nth_element(lots, lots.begin() + static_cast<std::ptrdiff_t>(wanted));
   flock.remove_if([&](std::size_t i) { return random.bits(flock.id[i]) >= lots[wanted]; });
+  return BoidChanges::rewrite();
 }
 
 void settle(World& world, const Obstacles& obstacles, std::size_t species, std::size_t first) {

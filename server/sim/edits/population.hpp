@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>
 
+#include "common/core/boid_table.hpp"
 #include "server/sim/world/obstacles.hpp"
 #include "server/sim/world/world.hpp"
 
@@ -12,12 +14,29 @@
 
 namespace boids::sim {
 
+/// What an edit did to the set of boids. Storage goes by it.
+struct BoidChanges {
+  /// For each species, how many new boids are at the end of its flock.
+  std::array<std::size_t, max_species> added{};
+  /// Whether boids that were there before have been removed, renumbered or given new values.
+  /// Moving them out of an obstacle or into a smaller world does not count: recovery repeats that.
+  bool rewritten = false;
+
+  static BoidChanges none() { return {}; }
+  static BoidChanges rewrite() { return {.rewritten = true}; }
+
+  void operator+=(const BoidChanges& later) {
+    for (std::size_t i = 0; i < added.size(); ++i) added[i] += later.added[i];
+    rewritten = rewritten || later.rewritten;
+  }
+};
+
 /// New boids with random headings, round a point or else wherever the scenario starts its boids.
-void add_boids(World& world, std::size_t species, std::size_t count,
-               std::optional<Vec2> around = std::nullopt);
+BoidChanges add_boids(World& world, std::size_t species, std::size_t count,
+                      std::optional<Vec2> around = std::nullopt);
 
 /// Adds boids, or removes random ones, until the species has as many as its `count`.
-void match_count(World& world, std::size_t species);
+BoidChanges match_count(World& world, std::size_t species);
 
 std::vector<std::size_t> flock_sizes(const World& world);
 

@@ -1,0 +1,42 @@
+#include "server/app/offline_run.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "common/core/clock.hpp"
+#include "server/sim/engine.hpp"
+#include "server/sim/measures/measures.hpp"
+
+namespace boids::app {
+
+Result<RunSummary> run_offline(sim::World& world, std::uint64_t ticks, const sim::Workers& workers,
+                               const RunObserver& observe) {
+  RunSummary summary;
+  const auto add_order = [&](double weight) {
+    const sim::Order order = sim::measure_order(world);
+    summary.polarization += order.polarization * weight;
+    summary.milling += order.milling * weight;
+  };
+  if (auto observed = observe(world, 0); !observed) return observed.error();
+  if (ticks == 0) {
+    add_order(1);
+    return summary;
+  }
+
+  sim::Engine engine(workers);
+  const std::uint64_t second_half = ticks - ticks / 2;
+  std::vector<float> milliseconds;
+  for (std::uint64_t tick = 1; tick <= ticks; ++tick) {
+    const Time started = Clock::now();
+    engine.step(world);
+    milliseconds.push_back(static_cast<float>(to_seconds(Clock::now() - started) * 1000));
+    if (tick > ticks / 2) add_order(1 / static_cast<double>(second_half));
+    if (auto observed = observe(world, tick); !observed) return observed.error();
+  }
+  const auto middle = milliseconds.begin() + std::ssize(milliseconds) / 2;
+  std::ranges::nth_element(milliseconds, middle);
+  summary.ms_per_tick = *middle;
+  return summary;
+}
+
+}  // namespace boids::app

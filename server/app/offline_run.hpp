@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+
+#include "common/core/result.hpp"
+#include "server/sim/workers.hpp"
+#include "server/sim/world/world.hpp"
+
+namespace boids::app {
+
+struct RunSummary {
+  double ms_per_tick = 0;  ///< The median.
+  /// These two are means over the second half of the run.
+  double polarization = 0;
+  double milling = 0;
+};
+
+/// Is shown the world at the start and after each tick. An error that it returns ends the run.
+using RunObserver = std::function<Result<>(const sim::World& world, std::uint64_t ticks_done)>;
+
+/// Steps the world at full speed. It has no shared state, so several runs can go side by side.
+Result<RunSummary> run_offline(sim::World& world, std::uint64_t ticks, const sim::Workers& workers,
+                               const RunObserver& observe);
+
+}  // namespace boids::app

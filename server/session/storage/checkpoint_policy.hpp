@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+
+#include "common/core/clock.hpp"
+
+namespace boids::session {
+
+/// Says when a session must store a whole checkpoint, and when a journal entry is enough. Belongs
+/// to the ticking thread.
+class CheckpointPolicy {
+ public:
+  /// Half of the ten seconds of flight that a crash may cost; the rest is for a slow disk.
+  static constexpr Duration interval = std::chrono::seconds(5);
+
+  /// A tick or a journal entry has left the last checkpoint out of date.
+  void note_change(Time now) {
+    if (!due_) due_ = now + interval;
+  }
+  /// Something has changed that no entry records, so recovery could not apply a later entry.
+  void note_unjournaled_change() { accepts_entries_ = false; }
+  /// The world that `restore` brings back has changed, so the next checkpoint must include it.
+  void note_replaced_world() { has_new_replaced_world_ = true; }
+  void note_checkpoint() { *this = {}; }
+
+  /// None while the last checkpoint is up to date.
+  std::optional<Time> due() const { return due_; }
+  bool accepts_entries() const { return accepts_entries_; }
+  bool has_new_replaced_world() const { return has_new_replaced_world_; }
+
+ private:
+  std::optional<Time> due_;
+  bool accepts_entries_ = true;
+  bool has_new_replaced_world_ = false;
+};
+
+}  // namespace boids::session

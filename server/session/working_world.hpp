@@ -1,0 +1,69 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <utility>
+
+#include "server/sim/engine.hpp"
+
+namespace boids::session {
+
+/// The world that a session changes, and the last copy of it that was published. Other threads see
+/// only such copies, which never change. A tick or edit that is interrupted goes back to the last
+/// one, so nobody sees half of its work. Belongs to the ticking thread.
+class WorkingWorld {
+ public:
+  WorkingWorld(std::shared_ptr<const sim::World> start, const sim::Workers& workers)
+      : workers_(workers), published_(std::move(start)), world_(*published_), engine_(workers) {}
+
+  const sim::World& operator*() const { return world_; }
+  const sim::World* operator->() const { return &world_; }
+
+  /// Returns the Result of `change(world)`, which must leave the world alone if it fails.
+  template <class Change>
+  auto edit(Change change) {
+    auto result = change(world_);
+    if (result) is_edited_ = true;
+    return result;
+  }
+
+  /// Starts a new epoch, so that clients do not take the new boids for the old ones.
+  void replace(sim::World world) {
+    world.epoch = world_.epoch + 1;
+    world_ = std::move(world);
+    is_edited_ = true;
+  }
+
+  void step(std::span<const sim::Cursor> cursors) {
+    engine_->step(world_, cursors);
+    ++unpublished_ticks_;
+  }
+
+  /// A copy of the world as it is now. It makes a new one only if the world has changed.
+  std::shared_ptr<const sim::World> publish() {
+    if (unpublished_ticks_ > 0 || is_edited_)
+      published_ = std::make_shared<const sim::World>(world_);
+    unpublished_ticks_ = 0;
+    is_edited_ = false;
+    return published_;
+  }
+
+  /// After sim::Interrupted, goes back to the last copy. Returns how many ticks that undid.
+  std::uint32_t roll_back() {
+    world_ = *published_;
+    engine_.emplace(workers_);
+    is_edited_ = false;
+    return std::exchange(unpublished_ticks_, 0);
+  }
+
+ private:
+  const sim::Workers& workers_;
+  std::shared_ptr<const sim::World> published_;
+  sim::World world_;
+  std::optional<sim::Engine> engine_;  ///< Optional only so that it can be replaced.
+  std::uint32_t unpublished_ticks_ = 0;
+  bool is_edited_ = false;
+};
+
+}  // namespace boids::session
