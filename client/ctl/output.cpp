@@ -7,28 +7,19 @@
 #include "common/wire/messages.hpp"
 
 namespace boids::ctl {
-namespace {
-
-std::size_t characters(const std::string& text) {
-  return static_cast<std::size_t>(std::ranges::count_if(
-      text, [](char byte) { return (static_cast<unsigned char>(byte) & 0xc0U) != 0x80U; }));
-}
-
-}  // namespace
-
 std::string table(const Rows& rows) {
   std::vector<std::size_t> widths;
   for (const auto& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
     for (std::size_t i = 0; i < row.size(); ++i)
-      widths[i] = std::max(widths[i], characters(printable(row[i])));
+      widths[i] = std::max(widths[i], character_count(printable(row[i])));
   }
   std::vector<std::string> lines;
   for (const auto& row : rows) {
     std::string line;
     for (std::size_t i = 0; i < row.size(); ++i) {
       const std::string cell = printable(row[i]);
-      line.append(cell).append(widths[i] + 2 - characters(cell), ' ');
+      line.append(cell).append(widths[i] + 2 - character_count(cell), ' ');
     }
     lines.push_back(line.substr(0, line.find_last_not_of(' ') + 1));
   }

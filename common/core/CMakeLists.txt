@@ -1,2 +1,2 @@
-boids_library(core SOURCES encoding.cpp files.cpp require.cpp system.cpp text.cpp version.cpp)
+boids_library(core SOURCES encoding.cpp files.cpp require.cpp system.cpp text.cpp version.cpp PRIVATE ICU::uc)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS BOIDS_VERSION="${PROJECT_VERSION}")

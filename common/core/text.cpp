@@ -2,35 +2,30 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <charconv>
 #include <cmath>
 #include <numeric>
 
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
+
 namespace boids {
 namespace {
 
-struct Character {
-  std::size_t bytes = 1;
-  bool safe = false;
-};
+/// Takes the first character off the text. Bytes that are not UTF-8 give a negative number.
+UChar32 take_character(std::string_view& text) {
+  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  std::size_t size = 0;
+  UChar32 code = 0;
+  U8_NEXT(bytes, size, text.size(), code);
+  while (code < 0 && size < text.size() && U8_IS_TRAIL(bytes[size])) ++size;
+  text.remove_prefix(size);
+  return code;
+}
 
-Character first_character(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  const auto bytes = static_cast<std::size_t>(std::countl_one(lead));
-  if (bytes == 0) return {1, lead >= 0x20 && lead != 0x7f};
-  if (bytes == 1 || bytes > 4 || bytes > text.size()) return {};
-  std::uint32_t code = lead & (0x7fU >> bytes);
-  for (const char next : text.substr(1, bytes - 1)) {
-    const auto byte = static_cast<unsigned char>(next);
-    if (std::countl_one(byte) != 1) return {};
-    code = code << 6U | (byte & 0x3fU);
-  }
-  constexpr std::array<std::uint32_t, 5> smallest{0, 0, 0xa0, 0x800, 0x10000};
-  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
-  const bool reorders = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069) ||
-                        code == 0x200e || code == 0x200f || code == 0x061c;
-  return {bytes, code >= smallest[bytes] && code <= 0x10ffff && !surrogate && !reorders};
+bool is_harmless(UChar32 code) {
+  return code >= 0 && (U_GET_GC_MASK(code) & (U_GC_CC_MASK | U_GC_ZL_MASK | U_GC_ZP_MASK)) == 0 &&
+         u_hasBinaryProperty(code, UCHAR_BIDI_CONTROL) == 0;
 }
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -72,13 +67,20 @@ std::string shortest_text(Number value) {
 std::string printable(std::string_view text, std::size_t max_bytes) {
   std::string result;
   while (!text.empty()) {
-    const Character next = first_character(text);
-    const std::string_view shown = next.safe ? text.substr(0, next.bytes) : "\uFFFD";
+    const std::string_view before = text;
+    const bool harmless = is_harmless(take_character(text));
+    const std::string_view shown =
+        harmless ? before.substr(0, before.size() - text.size()) : "\uFFFD";
     if (result.size() + shown.size() > max_bytes) break;
     result += shown;
-    text.remove_prefix(next.bytes);
   }
   return result;
+}
+
+std::size_t character_count(std::string_view text) {
+  std::size_t count = 0;
+  for (; !text.empty(); ++count) take_character(text);
+  return count;
 }
 
 std::string in_quotes(std::string_view text) {

@@ -18,6 +18,7 @@ std::string printable(std::string_view text, std::size_t max_bytes = 1000);
 /// The start of someone else's text in quotes, for an error message.
 std::string in_quotes(std::string_view text);
 
+std::size_t character_count(std::string_view text);
 std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
 std::string joined(const std::vector<std::string>& words, std::string_view separator = ", ");

@@ -2,7 +2,7 @@ boids_library(net
   SOURCES address.cpp channel.cpp http.cpp listener.cpp loop.cpp machine.cpp owner_note.cpp
           tls.cpp transport.cpp
   PUBLIC boids_core
-  PRIVATE Boost::headers OpenSSL::SSL Threads::Threads)
+  PRIVATE Boost::headers Boost::url OpenSSL::SSL Threads::Threads)
 
 if(BOIDS_SANITIZE STREQUAL "thread" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # Asio uses atomic_thread_fence, of which g++ warns that ThreadSanitizer does not model it.

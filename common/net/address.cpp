@@ -3,16 +3,46 @@
 #include <algorithm>
 #include <limits>
 
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/url.hpp>
+
 #include "common/core/text.hpp"
 
 namespace boids::net {
 namespace {
+
+namespace urls = boost::urls;
 
 bool is_word(std::string_view text, std::string_view punctuation) {
   return std::ranges::all_of(lower_case(text), [&](char letter) {
     return (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9') ||
            punctuation.find(letter) != std::string_view::npos;
   });
+}
+
+Error not_an_address(std::string_view text) {
+  return {in_quotes(text) + " is not an address; write HOST:PORT, such as 127.0.0.1:7986"};
+}
+
+/// A URL as people type it, spelt so that Boost.URL accepts it. Boost 1.81 refuses the host
+/// [fe80::1%eth0], and cuts 10.0.0.1.example.org short, unless they are percent-encoded.
+std::string strictly_spelt(std::string_view text) {
+  const std::size_t scheme_end = text.find("://");
+  const std::string start(scheme_end == text.npos ? "//" : text.substr(0, scheme_end + 3));
+  if (scheme_end != text.npos) text.remove_prefix(start.size());
+  std::string host;
+  if (const std::size_t end = text.find(']');
+      text.starts_with('[') && end != text.npos &&
+      end + 1 == std::min(text.find_first_of(":/", end), text.size())) {
+    host = text.substr(1, end - 1);
+    text.remove_prefix(end + 1);
+  } else if (!text.empty() && urls::grammar::digit_chars(text[0])) {
+    host = text.substr(0, 1);
+    text.remove_prefix(1);
+  }
+  // A port, like any other number, may have a plus sign.
+  return start + urls::encode(host, urls::grammar::alpha_chars) +
+         boost::replace_first_copy(std::string(text), ":+", ":");
 }
 
 }  // namespace
@@ -49,47 +79,53 @@ Result<> check_session_name(std::string_view name) {
                "name"};
 }
 
-Result<Address> parse_address(std::string_view text, std::uint16_t usual_port) {
-  const bool bracketed = text.starts_with('[');
-  const std::size_t host_end = std::min(text.find(bracketed ? ']' : ':'), text.size());
-  const std::string_view host = bracketed ? text.substr(1, host_end - 1) : text.substr(0, host_end);
-  if (host.empty() || !is_word(host, ".-_:%") || (bracketed && host_end == text.size())) {
-    return Error{in_quotes(text) + " is not an address; write HOST:PORT, such as 127.0.0.1:7986"};
-  }
-  Address address{std::string(host), usual_port};
-  const std::string_view rest = text.substr(bracketed ? host_end + 1 : host_end);
-  if (rest.empty()) return address;
-  const auto port = rest.starts_with(':') ? parse_unsigned(rest.substr(1)) : std::nullopt;
-  if (!port || *port > std::numeric_limits<std::uint16_t>::max()) {
+Result<UrlParts> split_url(std::string_view text) {
+  // This parses as far as it can, so that an error can say which part is wrong.
+  const std::string strict = strictly_spelt(text);
+  const char* stop = strict.data();
+  const auto url =
+      urls::grammar::parse(stop, strict.data() + strict.size(), urls::uri_reference_rule);
+  if (!url || url->has_userinfo() || url->host().empty() || !is_word(url->host(), ".-_:%"))
+    return not_an_address(text);
+
+  const auto path_start = static_cast<std::size_t>(url->encoded_path().data() - url->data());
+  UrlParts parts{
+      lower_case(std::string(url->scheme())), url->host(), {}, strict.substr(path_start)};
+  const bool has_stray_text = !parts.path.empty() && !parts.path.starts_with('/');
+  if (!url->has_port()) return has_stray_text ? Result<UrlParts>(not_an_address(text)) : parts;
+  const auto port = parse_unsigned(std::string(url->port()));
+  if (has_stray_text || !port || *port > std::numeric_limits<std::uint16_t>::max())
     return Error{"the port in " + in_quotes(text) + " must be a number from 0 to 65535"};
-  }
-  address.port = static_cast<std::uint16_t>(*port);
-  return address;
+  parts.port = static_cast<std::uint16_t>(*port);
+  return parts;
+}
+
+Result<Address> parse_address(std::string_view text, std::uint16_t usual_port) {
+  const auto parts = split_url(text);
+  if (!parts) return parts.error();
+  if (!parts->scheme.empty() || !parts->path.empty()) return not_an_address(text);
+  return Address{parts->host, parts->port.value_or(usual_port)};
 }
 
 Result<Url> parse_url(std::string_view text, const std::string& default_session) {
   const std::size_t hash = std::min(text.find('#'), text.size());
   const std::string_view token = trimmed(text.substr(std::min(hash + 1, text.size())));
-  std::string_view rest = trimmed(text.substr(0, hash));
-  bool secure = false;
-  bool for_browser = false;
-  if (const std::size_t end = rest.find("://"); end != std::string_view::npos) {
-    const std::string scheme = lower_case(rest.substr(0, end));
-    for_browser = !token.empty() && (scheme == "http" || scheme == "https");
-    if (scheme != "ws" && scheme != "wss" && !for_browser) {
-      return Error{"the scheme of " + in_quotes(rest) + " is not supported; use ws:// or wss://"};
-    }
-    secure = scheme == "wss" || scheme == "https";
-    rest.remove_prefix(end + 3);
-  }
-  if (rest.ends_with('/')) rest.remove_suffix(1);
-  const std::size_t slash = rest.find('/');
+  const std::string_view link = trimmed(text.substr(0, hash));
+  auto parts = split_url(link);
+  if (!parts) return parts.error();
+
+  const std::string& scheme = parts->scheme;
+  const bool for_browser = !token.empty() && (scheme == "http" || scheme == "https");
+  if (!scheme.empty() && scheme != "ws" && scheme != "wss" && !for_browser)
+    return Error{"the scheme of " + in_quotes(link) + " is not supported; use ws:// or wss://"};
+  const bool secure = scheme == "wss" || scheme == "https";
   const std::uint16_t plain_port = for_browser ? 80 : default_port;
-  auto address = parse_address(rest.substr(0, slash), secure ? 443 : plain_port);
-  if (!address) return address.error();
-  Url url{*address, default_session, secure, std::string(token)};
-  if (slash != std::string_view::npos) url.session = lower_case(rest.substr(slash + 1));
-  if (for_browser && slash == std::string_view::npos) url.session = Url().session;
+  Url url{{parts->host, parts->port.value_or(secure ? 443 : plain_port)},
+          for_browser ? Url().session : default_session,
+          secure,
+          std::string(token)};
+  if (parts->path.ends_with('/')) parts->path.pop_back();
+  if (!parts->path.empty()) url.session = lower_case(parts->path.substr(1));
   if (!is_word(url.session, "-_")) {
     return Error{in_quotes(url.session) + " is not a session name; use letters, digits, - and _"};
   }

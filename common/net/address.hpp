@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -37,6 +38,16 @@ inline constexpr std::size_t max_session_name_bytes = 32;
 
 /// Whether a new session may have this name.
 Result<> check_session_name(std::string_view name);
+
+struct UrlParts {
+  std::string scheme;  ///< In lower case. Empty if there is none.
+  std::string host;
+  std::optional<std::uint16_t> port;
+  std::string path;  ///< From its first slash on, as it was written.
+};
+
+/// Reads SCHEME://HOST:PORT/PATH, of which only the host is needed. An error quotes the text.
+Result<UrlParts> split_url(std::string_view text);
 
 /// Reads HOST:PORT, HOST or [IPV6]:PORT.
 Result<Address> parse_address(std::string_view text, std::uint16_t usual_port = default_port);

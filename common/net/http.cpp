@@ -2,7 +2,8 @@
 
 #include <sstream>
 
-#include <boost/beast/http/status.hpp>
+#include <boost/beast/http/string_body.hpp>
+#include <boost/beast/http/write.hpp>
 
 #include "common/core/text.hpp"
 
@@ -17,15 +18,20 @@ std::vector<std::string> HttpRequest::subprotocols() const {
 
 std::string HttpResponse::text(bool with_body) const {
   namespace http = boost::beast::http;
-  const std::string reason(http::obsolete_reason(http::int_to_status(status)));
-  std::vector<std::string> lines{"HTTP/1.1 " + std::to_string(status) + " " + reason,
-                                 "Content-Type: " + content_type,
-                                 "Content-Length: " + std::to_string(body.size()),
-                                 "Cache-Control: no-store",
-                                 "X-Content-Type-Options: nosniff",
-                                 "Connection: close"};
-  lines.insert(lines.end(), headers.begin(), headers.end());
-  return joined(lines, "\r\n") + "\r\n\r\n" + (with_body ? body : "");
+  http::response<http::string_body> response(http::int_to_status(status), 11, body);
+  response.set(http::field::content_type, content_type);
+  response.prepare_payload();
+  response.set(http::field::cache_control, "no-store");
+  response.set("X-Content-Type-Options", "nosniff");
+  response.keep_alive(false);
+  for (const auto& [name, value] : headers) response.set(name, value);
+  std::ostringstream out;
+  if (with_body) {
+    out << response;
+  } else {
+    out << response.base();
+  }
+  return out.str();
 }
 
 }  // namespace boids::net

@@ -26,8 +26,8 @@ struct HttpResponse {
   unsigned status = 200;
   std::string body;
   std::string content_type = "text/plain; charset=utf-8";
-  /// Further ones, each as "Name: value".
-  std::vector<std::string> headers{};
+  /// Further ones, by name.
+  std::map<std::string, std::string> headers{};
 
   /// As it goes on the wire. The connection closes after it.
   std::string text(bool with_body) const;

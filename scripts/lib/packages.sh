@@ -5,7 +5,7 @@ server_packages=(
   g++ cmake ninja-build ccache pkg-config
   libboost1.81-dev libcli11-dev libfmt-dev libhwy-dev libprotobuf-dev protobuf-compiler
   libspdlog-dev libsqlite3-dev libssl-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev
-  libhiredis-dev libzstd-dev prometheus-cpp-dev
+  libboost-url1.81-dev libhiredis-dev libicu-dev libzstd-dev prometheus-cpp-dev
 )
 viewer_packages=(
   libsfml-dev libimgui-dev libstb-dev libgl-dev libx11-dev libgl1-mesa-dri libopenal-dev fonts-dejavu-core

@@ -55,9 +55,9 @@ Result<> read_advertise(const std::string& text, ServeOptions& options) {
   const auto url = server_url(text);
   if (!url) return url.error();
   options.advertise = *url;
-  options.advertise_is_bare = text.find("://") == std::string::npos;
-  if (options.advertise_is_bare)
-    options.advertise->address = *net::parse_address(text.substr(0, text.find('/')), 0);
+  const auto parts = net::split_url(trimmed(text.substr(0, text.find('#'))));
+  options.advertise_is_bare = parts->scheme.empty();
+  if (options.advertise_is_bare) options.advertise->address.port = parts->port.value_or(0);
   return Done{};
 }
 

@@ -17,7 +17,7 @@ constexpr Duration storing_grace = std::chrono::seconds(8);
 constexpr Duration closing_grace = std::chrono::seconds(1);
 /// On loopback the page is an admin's, so no other site may frame it. Nor can text become HTML.
 constexpr const char* page_policy =
-    "Content-Security-Policy: default-src 'none'; script-src 'unsafe-inline'; style-src "
+    "default-src 'none'; script-src 'unsafe-inline'; style-src "
     "'unsafe-inline'; "
     "img-src data:; connect-src ws: wss:; frame-ancestors 'none'; require-trusted-types-for "
     "'script'";
@@ -151,7 +151,10 @@ net::HttpResponse Gateway::page(const net::HttpRequest& request, const ClientOri
   if (request.path == "/" ||
       (request.path.starts_with('/') && net::check_session_name(request.path.substr(1)) &&
        request.header("accept").find("text/html") != std::string::npos))
-    return {200, settings_.web_page, "text/html; charset=utf-8", {page_policy}};
+    return {200,
+            settings_.web_page,
+            "text/html; charset=utf-8",
+            {{"Content-Security-Policy", page_policy}}};
   if (request.path == "/healthz") {
     const std::vector<std::string> troubles = directory_.troubles();
     return troubles.empty() ? net::HttpResponse{200, "ok\n"}

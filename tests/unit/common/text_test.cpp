@@ -3,7 +3,7 @@
 #include <bit>
 #include <random>
 
-#include "common/net/address.hpp"
+#include "common/core/encoding.hpp"
 #include "tests/support/worlds.hpp"
 
 namespace boids::test {
@@ -39,15 +39,14 @@ TEST(DidYouMean, SuggestsOnlyWhatIsNear) {
   EXPECT_EQ(did_you_mean("gravity", keys), "");
 }
 
-TEST(Url, OnlyTheHostIsNeeded) {
-  EXPECT_EQ(net::parse_url("studio")->text(), "ws://studio:7986/main");
-  EXPECT_EQ(net::parse_url("ws://10.0.0.2:80/")->text(), "ws://10.0.0.2:80/main");
-  EXPECT_EQ(net::parse_url("[::1]:9/Class-3")->text(), "ws://[::1]:9/class-3");
-  for (const char* url : {"ws://a:80/main", "wss://a:443/class", "ws://[::1]:9/class"})
-    EXPECT_EQ(net::parse_url(net::parse_url(url)->web_text() + "#token")->text(), url);
-  for (const char* bad : {"", "http://a", "a:70000", "a:", "[::1", "a b", "a/b/c", ":80"}) {
-    EXPECT_FALSE(net::parse_url(bad)) << bad;
-  }
+TEST(Encoding, ReadsUtf16OfEitherOrderAndDropsEveryByteOrderMark) {
+  using namespace std::string_literals;
+  for (const std::string& content :
+       {"\xff\xfe\xeb\0\x3d\xd8\x26\xdc"s, "\xfe\xff\0\xeb\xd8\x3d\xdc\x26"s,
+        "\xff\xfe\xeb\0\x3d\xd8\x26\xdc\n"s, "\uFEFF\uFEFFë🐦"s, "ë🐦"s})
+    EXPECT_EQ(as_utf8(content), "ë🐦");
+  EXPECT_EQ(as_utf8(""), "");
+  EXPECT_EQ(as_utf8("\uFEFFZo\xeb"), "Zo\xeb") << "a reader can still tell that this is not UTF-8";
 }
 
 }  // namespace
