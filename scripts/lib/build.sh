@@ -16,10 +16,11 @@ job_count() {
   echo $((fit < 1 ? 1 : fit < cores ? fit : cores))
 }
 
-# configure PRESET [CMAKE ARGUMENTS]. Under CI, warnings are errors.
+# configure PRESET [CMAKE ARGUMENTS]. Warnings are errors in CI, and on the system that CI runs on,
+# so that one cannot scroll by unseen. Another system's compiler may warn of other things.
 configure() {
   local strict=()
-  [[ -z ${CI:-} ]] || strict=(-DBOIDS_WERROR=ON)
+  if [[ -n ${CI:-} ]] || is_debian_12; then strict=(-DBOIDS_WERROR=ON); fi
   cmake -S "$root" --preset "$@" "${strict[@]}" --log-level=WARNING >/dev/null
 }
 

@@ -142,7 +142,8 @@ TEST(Cluster, ARedirectDoesNotUnlockTheUsersOwnServer) {
 }
 
 TEST(Cluster, AFullRedisRefusesEditsButKeepsLeasesAndCanBeGivenRoom) {
-  const RedisServer redis;
+  const std::string lease_is_at_risk = "sessions will freeze";
+  RedisServer redis;
   const Server server({"--redis", redis.url(), "--scenario", "classic"});
   server.json({"session", "create", "large", "--scenario", "bench", "--paused"});
   server.json({"--session", "large", "token", "create"});
@@ -150,9 +151,14 @@ TEST(Cluster, AFullRedisRefusesEditsButKeepsLeasesAndCanBeGivenRoom) {
   expect_failure(server.ctl({"pause"}), 1, "OOM");
   std::this_thread::sleep_for(std::chrono::seconds(1));  // For two renewals.
   server.json({"session", "delete", "large"});
-  EXPECT_THAT(server.log(), testing::Not(HasSubstr("will freeze")));
+  EXPECT_THAT(server.log(), testing::Not(HasSubstr(lease_is_at_risk)));
   EXPECT_EQ(redis.ask({"EXISTS", "boids:session:large", "boids:tokens"}), "0\n");
   redis.ask({"CONFIG", "SET", "maxmemory", "0"});
+  EXPECT_TRUE(eventually([&] { return server.ctl({"spawn", "1"}).code == 0; }));
+
+  redis.kill();
+  EXPECT_TRUE(server.logs(lease_is_at_risk)) << "so the check above can fail";
+  redis.start();
   EXPECT_TRUE(eventually([&] { return server.ctl({"spawn", "1"}).code == 0; }));
 }
 

@@ -22,7 +22,9 @@ Command random_command(std::mt19937& random, const sim::World& world) {
   const auto kind = static_cast<ThingKind>(below(5));
   const std::vector<std::string> keys{"count",          "predator.count", "lightbulb.count",
                                       "lifetime.ticks", "max_speed",      "boid.radius"};
-  switch (below(12)) {
+  switch (below(13)) {
+    case 10:
+      return Edit(Erase{at, 80});
     case 0:
       return Edit(Spawn{1 + below(9), at});
     case 1:
