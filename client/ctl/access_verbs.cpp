@@ -101,7 +101,8 @@ Result<> list_members(Context& context) {
   return Done{};
 }
 
-/// An id comes first, so that nobody can hide behind, or take the blame for, a name such as "7".
+/// Ids are matched before names, so that a member named "7" is not mistaken for the member with id
+/// 7.
 Result<v1::Member> find_member(const sdk::Replica& replica, const std::string& who) {
   std::vector<std::string> ids;
   std::vector<std::string> names;

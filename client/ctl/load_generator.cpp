@@ -97,7 +97,8 @@ class LoadViewer {
   sdk::Client client;
 };
 
-/// Every thread meets the others twice: when its viewers are in, and when it has stopped measuring.
+/// The threads wait for each other twice: when their viewers are connected, and when they have
+/// stopped measuring.
 Result<std::vector<Tally>> run_viewers(const Load& load, std::size_t first, std::size_t end,
                                        std::barrier<>& meeting, std::atomic<bool>& failed) {
   net::Loop loop;

@@ -105,7 +105,7 @@ std::optional<v1::RecordingEntry> EntryReader::next() {
 void EntryReader::skip_to_next_section() {
   const auto section = find_section(position_, size_);
   position_ = section ? section->offset : size_;
-  // The ragged end of a file that was cut is no damage.
+  // The incomplete last record of a file that was cut short does not count as damage.
   if (section || !is_cut_) ++skips_;
 }
 

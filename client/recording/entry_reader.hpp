@@ -32,7 +32,7 @@ class EntryReader {
   std::optional<v1::RecordingEntry> next();
   /// For damage that only the caller can see.
   void skip_to_next_section();
-  /// How often it had to, since the last seek.
+  /// How many damaged parts it has skipped since the last seek.
   std::size_t skips() const { return skips_; }
 
   /// Goes to the last section that starts by then, or else to the first.

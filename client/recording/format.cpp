@@ -43,7 +43,7 @@ std::uint32_t number_in(std::string_view bytes) {
 }
 
 std::optional<std::string> entry_in(std::string_view frame) {
-  // The values that stand for a fault are larger than the limit too.
+  // Zstandard's error values are larger than the limit too.
   const auto size = ZSTD_getFrameContentSize(frame.data(), frame.size());
   if (size > max_entry_bytes) return std::nullopt;
   std::string entry(size, '\0');

@@ -6,7 +6,8 @@
 
 namespace boids::recording {
 
-/// Shows any moment of a recording, smoothly. It holds two frames, however long that is.
+/// Shows any moment of a recording, smoothly. It holds only two scenes, however long the recording
+/// is.
 class Player {
  public:
   using OnEvent = std::function<void(const v1::Event&)>;

@@ -15,19 +15,19 @@ struct RecordedScene {
 
   sdk::Scene scene;  ///< Its time is the recording's.
   std::shared_ptr<const sdk::Replica> replica;
-  std::deque<v1::Event> events;  ///< The last of those since the frame before.
+  std::deque<v1::Event> events;  ///< The latest of those since the scene before.
   float largest_error = 0;       ///< Of a position, on each axis.
   bool follows_damage = false;
 };
 
-/// Turns a recording's entries into frames. Those that damage has cost are left out.
+/// Decodes a recording's entries into scenes. It skips those that damage has made unreadable.
 class SceneReader {
  public:
   explicit SceneReader(EntryReader reader) : reader_(std::move(reader)) {}
 
   const EntryReader& reader() const { return reader_; }
 
-  /// False at the end. Reuses the frame's memory.
+  /// False at the end. Reuses the memory of `recorded`.
   bool next(RecordedScene& recorded);
   /// As EntryReader's.
   void seek(Duration time);

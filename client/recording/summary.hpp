@@ -7,7 +7,7 @@
 
 namespace boids::recording {
 
-/// What the frames of a recording hold.
+/// What the scenes of a recording hold.
 struct Summary {
   std::uint64_t snapshots = 0;
   std::uint64_t first_tick = 0;

@@ -32,7 +32,8 @@ std::string new_client_key() {
   return key;
 }
 
-/// So that a class which lost its server does not come back all in one instant.
+/// Varies a delay, so that clients which lost their server do not all come back in the same
+/// instant.
 Duration jittered(Duration delay) {
   return delay * (75 + static_cast<int>(std::random_device()() % 51)) / 100;
 }
@@ -93,7 +94,8 @@ void Client::dial() {
   net::dial(loop_, route_.target(), socket_limits, link_, options_.tls);
 }
 
-/// A machine that loses power closes nothing, and in a cluster there is somewhere better to be.
+/// A server that loses power does not close its connections. In a cluster another server takes
+/// over, so the client drops a connection that has been silent for a few seconds.
 void Client::watch_for_silence(int silent_seconds, std::uint64_t bytes_before) {
   silent_seconds = bytes_received() == bytes_before ? silent_seconds + 1 : 0;
   if (silent_seconds > 0) socket_.send(0, nullptr, std::nullopt);
@@ -115,8 +117,9 @@ void Client::on_open(net::Socket socket, const net::RemoteEndpoint& remote) {
   hello.set_name(printable(options_.name, wire::max_name_bytes));
   hello.set_join(options_.join);
   hello.set_lobby(options_.lobby);
-  // Only for the server that the user named. Or a stranger's could send us to the user's own, and
-  // be handed its token on the way back.
+  // Look for the owner's token only when this is the server that the user named. Otherwise a
+  // stranger's server could redirect us to the user's own, and then get its token when we come
+  // back.
   if (token_.empty() && route_.target().server_text() == options_.url.server_text())
     owners_token_ = net::owners_token(remote);
   hello.set_token(printable(token_.empty() ? owners_token_ : token_));
@@ -151,7 +154,7 @@ void Client::on_message(std::string_view bytes) {
 void Client::on_snapshot(const v1::Snapshot& snapshot) {
   if (callbacks_.on_snapshot && !callbacks_.on_scene) callbacks_.on_snapshot(snapshot);
   if (!callbacks_.on_scene || (awaits_keyframe_ && !snapshot.compact().keyframe())) return;
-  // One for all of a thread's clients, so that it stays in the cache.
+  // All of a thread's clients share one scene, so that it stays in the cache.
   static thread_local Scene scene;
   const auto decoded = decoder_.decode(snapshot, scene);
   awaits_keyframe_ = !decoded && snapshot.has_compact();
@@ -210,14 +213,14 @@ bool Client::should_try_again(const std::optional<Error>& refusal) {
   if (!refusal ||
       (refusal->code != Error::Code::unauthenticated && refusal->code != Error::Code::forbidden))
     return true;
-  // The invite has closed, or none was given, but an earlier run may have traded it.
+  // The invite has closed, or none was given. But an earlier run may have kept a personal token.
   const std::string kept = refusal->code == Error::Code::unauthenticated && !was_connected_
                                ? kept_token(options_.url)
                                : "";
   return !kept.empty() && std::exchange(token_, kept) != kept;
 }
 
-/// Whether to go there at once.
+/// Returns whether to connect to the new server at once, without a delay.
 bool Client::follow(const v1::Redirect& redirect) {
   const auto at_once = route_.follow(redirect);
   if (!at_once) refusal_ = at_once.error();
@@ -264,7 +267,7 @@ void Client::on_close(const net::CloseReason& reason) {
   connected_ = false;
   const std::string tried = token_;
   gave_up_ = !should_try_again(refusal);
-  if (token_ != tried) trouble_.clear();  // No trouble yet, with another token to try.
+  if (token_ != tried) trouble_.clear();  // It has not failed while there is another token to try.
   if (!gave_up_) {
     route_.try_another();
     retry_delay_ = std::clamp(2 * retry_delay_, first_retry_delay,
@@ -292,7 +295,8 @@ void Client::settle_unanswered() {
 }
 
 void Client::send(v1::Request request, OnReply on_reply) {
-  // A person's click is stale by the time the server is back; a script's next command is not.
+  // While disconnected, a viewer's request fails at once, since a click would be stale by the time
+  // the server is back. A script's request waits for the reconnection.
   if (!connected_ && (gave_up_ || options_.retry || !lost_at_)) {
     on_reply(
         Error{trouble_.empty() ? "not connected yet" : trouble_, "", Error::Code::unavailable});

@@ -138,7 +138,7 @@ class Client {
   /// Since when a server that has answered, by a welcome or a redirect, has been out of reach.
   std::optional<Time> lost_at_;
   std::optional<v1::Redirect> redirect_;
-  std::optional<Error> refusal_;  ///< The server's own words, which say more than the close does.
+  std::optional<Error> refusal_;  ///< The server's closing error, which says more than the close.
   std::string trouble_;
   Failure failure_;
   Replica replica_;

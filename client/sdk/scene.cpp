@@ -38,7 +38,8 @@ void blend_bodies(const std::vector<Kind>& from, const std::vector<Kind>& to, fl
   result.resize(to.size());
   auto before = from.begin();
   for (auto out = result.begin(); const Kind& body : to) {
-    // Changed where it ends up: a copy that is changed first and then moved stalls the processor.
+    // Each body is changed in its final place, since changing a copy and then moving it stalls the
+    // processor.
     Kind& blended = *out++ = body;
     while (before != from.end() && before->id < body.id) ++before;
     if (before == from.end() || before->id != body.id) continue;

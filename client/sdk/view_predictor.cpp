@@ -11,7 +11,7 @@ v1::View ViewPredictor::view(Vec2 min, Vec2 max, float pixels_per_unit, Time now
   constexpr double seconds_ahead = 0.4;
   while (recent_.size() > 1 && recent_[1].time <= now - memory) recent_.pop_front();
   recent_.push_back({now, min, max});
-  const Sighting& before = recent_.front();
+  const PastWindow& before = recent_.front();
   const auto ahead =
       static_cast<float>(seconds_ahead / std::max(to_seconds(now - before.time), 0.01));
   const Vec2 size = max - min;

@@ -19,12 +19,12 @@ class ViewPredictor {
   v1::View view(Vec2 min, Vec2 max, float pixels_per_unit, Time now);
 
  private:
-  struct Sighting {
+  struct PastWindow {
     Time time;
     Vec2 min;
     Vec2 max;
   };
-  std::deque<Sighting> recent_;
+  std::deque<PastWindow> recent_;
 };
 
 }  // namespace boids::sdk

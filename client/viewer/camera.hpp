@@ -33,8 +33,8 @@ class Camera {
   /// With `fixed` it shows that rectangle of the world, and nothing moves it.
   explicit Camera(std::optional<Rect> fixed = std::nullopt) : fixed_(fixed) {}
 
-  /// Call each frame with the part of the window that the controls leave free. That is
-  /// less than nothing if the window has just shrunk, and they have not yet.
+  /// Call each frame with the part of the window that the controls leave free. Just after the
+  /// window has shrunk, that can have a negative size.
   void set_viewport(const Space& space, Rect room) {
     room.max = {std::max(room.max.x, room.min.x + 1), std::max(room.max.y, room.min.y + 1)};
     room_ = room;

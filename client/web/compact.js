@@ -30,7 +30,7 @@ export class CompactDecoder {
     }
     if (!this.#boids) return null;
     this.#predict(message.ticks);
-    this.#turnOver(message);
+    this.#applyDelta(message);
     if (this.#correct(message) !== message.check) {
       this.#boids = null;
       throw new Error("a snapshot is corrupt");
@@ -53,7 +53,7 @@ export class CompactDecoder {
     this.#motionTicks = ticks;
   }
 
-  #turnOver({ leavers, leaverCount, newcomers, newcomerCount, places, motions }) {
+  #applyDelta({ leavers, leaverCount, newcomers, newcomerCount, places, motions }) {
     if (!leaverCount && !newcomerCount) return;
     let row = -1;
     for (const staying of column(leavers, leaverCount)[0]) this.#boids[row += staying + 1] = null;

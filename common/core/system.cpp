@@ -72,13 +72,13 @@ std::string local_time_text(std::uint64_t seconds, const char* format) {
 
 std::uint64_t seconds_since_1970() { return static_cast<std::uint64_t>(std::time(nullptr)); }
 
-HushedStderr::HushedStderr() : saved_(dup(STDERR_FILENO)) {
+SilencedStderr::SilencedStderr() : saved_(dup(STDERR_FILENO)) {
   const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
   dup2(nowhere, STDERR_FILENO);
   close(nowhere);
 }
 
-HushedStderr::~HushedStderr() {
+SilencedStderr::~SilencedStderr() {
   dup2(saved_, STDERR_FILENO);
   close(saved_);
 }

@@ -33,12 +33,12 @@ std::string local_time_text(std::uint64_t seconds, const char* format = "%F %R")
 std::uint64_t seconds_since_1970();
 
 /// While it lives, what any thread writes to stderr goes nowhere.
-class HushedStderr {
+class SilencedStderr {
  public:
-  HushedStderr();
-  HushedStderr(const HushedStderr&) = delete;
-  HushedStderr& operator=(const HushedStderr&) = delete;
-  ~HushedStderr();
+  SilencedStderr();
+  SilencedStderr(const SilencedStderr&) = delete;
+  SilencedStderr& operator=(const SilencedStderr&) = delete;
+  ~SilencedStderr();
 
  private:
   int saved_;

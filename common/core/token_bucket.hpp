@@ -6,7 +6,7 @@
 
 namespace boids {
 
-/// A rate limit (a token bucket): it fills at a steady rate up to a burst, and starts full.
+/// A rate limit. It fills at a steady rate up to a burst, and starts full.
 class TokenBucket {
  public:
   TokenBucket(double per_second, double burst)
@@ -17,7 +17,7 @@ class TokenBucket {
   }
   bool full(Time now) const { return left(now) >= burst_; }
 
-  /// Takes it whether or not there is enough; the debt must then be waited off.
+  /// Takes the cost even if there is not enough. The bucket must then refill from below zero.
   void charge(Time now, double cost) {
     left_ = left(now) - cost;
     updated_ = now;

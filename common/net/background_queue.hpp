@@ -9,8 +9,7 @@
 
 namespace boids::net {
 
-/// Does slow work for the network thread, in order, on a thread of its own. Callers bound the
-/// queue.
+/// Runs slow jobs for a loop, in order, on a thread of its own. Callers must bound the queue.
 class BackgroundQueue {
  public:
   explicit BackgroundQueue(Loop& loop)
@@ -22,7 +21,7 @@ class BackgroundQueue {
           }
         }) {}
 
-  /// Calls `work()` there, and then `then` with its result on the network thread.
+  /// Calls `work()` on that thread, and then `then` with its result on the loop's thread.
   template <class Work, class Then>
   void run(Work work, Then then) {
     waiting_.post([this, work = std::move(work), then = std::move(then)]() mutable {

@@ -80,7 +80,7 @@ HttpRequest plain(const http::request<http::empty_body>& request) {
 
 }  // namespace
 
-// How Beast ends a Transport.
+// Beast calls these two to close a Transport.
 void beast_close_socket(Transport& transport) { beast::close_socket(transport.tcp()); }
 
 template <class Handler>

@@ -42,7 +42,8 @@ std::optional<std::string> lan_address() {
         (each->ifa_flags & IFF_UP) == 0 || (each->ifa_flags & IFF_LOOPBACK) != 0) {
       continue;
     }
-    // A tunnel may hold the default route, but the people in the room are not behind it.
+    // A tunnel may hold the default route, but clients on the local network cannot reach that
+    // address.
     const int score = ((each->ifa_flags & IFF_POINTOPOINT) == 0 ? 4 : 0) +
                       (each->ifa_name == routed ? 2 : 0) +
                       ((each->ifa_flags & IFF_RUNNING) != 0 ? 1 : 0);

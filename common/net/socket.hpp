@@ -69,7 +69,7 @@ class Socket {
   /// Reads no further message until release(), which also sets a new limit on their size.
   void hold() const;
   void release(std::size_t incoming_message_bytes) const;
-  /// Ends the connection without a word, at any stage.
+  /// Ends the connection at any stage, without sending anything.
   void drop(const std::string& reason) const;
   /// All that has come over the connection, but for TLS's own bytes.
   std::uint64_t bytes_received() const;

@@ -16,7 +16,7 @@ Tls new_context(ssl::context::method method) {
   auto tls = std::make_shared<ssl::context>(method);
   SSL_CTX_set_min_proto_version(tls->native_handle(), TLS1_2_VERSION);
   SSL_CTX_set_options(tls->native_handle(), SSL_OP_NO_RENEGOTIATION);
-  // Or OpenSSL would ask for an encrypted key's password on the terminal.
+  // Without this, OpenSSL would ask on the terminal for an encrypted key's password.
   tls->set_password_callback([](std::size_t, ssl::context::password_purpose) { return ""; });
   return tls;
 }

@@ -62,7 +62,7 @@ class Transport {
   }
 
   /// Says that nothing more will be written, and reads until the other side says so too. Closing
-  /// with input unread would reset the connection, and could lose the last words sent.
+  /// with unread input would reset the connection, and the peer could lose our last message.
   template <class Token>
   auto async_finish(Token&& token) {
     return start(std::forward<Token>(token), [this](Completion done) { finish(std::move(done)); });

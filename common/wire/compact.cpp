@@ -242,7 +242,7 @@ Picture encode_compact(const Picture* before, std::uint64_t ticks, const Encoder
 
   predict(picture, out.ticks());
   const PictureDelta delta = delta_between(picture, input.boids, per_step);
-  require(bool(apply_delta(delta, picture)), "a shot's ids ascend");
+  require(bool(apply_delta(delta, picture)), "the ids of the boids to encode ascend");
   write_delta(delta, input.compress, out);
 
   static thread_local Pairs residuals;

@@ -43,7 +43,7 @@ struct Picture {
 /// The coarsest step, as a power of two, that is off by a quarter of a pixel at most.
 std::int32_t step_exponent_for(double pixels_per_unit, const Space& space);
 
-/// The moment that a snapshot shows.
+/// The state that a snapshot is to show.
 struct EncoderInput {
   const BoidTable& boids;  ///< By ascending id.
   Space space;
@@ -52,8 +52,9 @@ struct EncoderInput {
   bool compress = true;
 };
 
-/// Writes the way from `before`, `ticks` ago, to the shot, and returns the viewer's next picture.
-/// With no picture before, or one of another step or too long ago, that is a keyframe.
+/// Writes the changes from `before`, which is `ticks` old, to the input, and returns the viewer's
+/// next picture. It writes a keyframe if there is no picture before, or if that has another step or
+/// is too old.
 Picture encode_compact(const Picture* before, std::uint64_t ticks, const EncoderInput& input,
                        v1::CompactBoids& out);
 

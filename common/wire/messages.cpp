@@ -26,7 +26,8 @@ Bytes serialised(const google::protobuf::MessageLite& message) {
 
 bool parse(std::string_view bytes, google::protobuf::MessageLite& message) {
 #if GOOGLE_PROTOBUF_VERSION < 4022000
-  const google::protobuf::LogSilencer quiet;  // Or a peer could fill the log with invalid UTF-8.
+  const google::protobuf::LogSilencer
+      quiet;  // A peer could otherwise fill the log with invalid UTF-8.
 #endif
   return message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
 }

@@ -67,7 +67,7 @@ void splice(std::vector<Value>& column, const std::vector<Source>& newcomers,
       result.insert(result.end(), column.data() + run.first, column.data() + run.first + run.count);
     }
   }
-  // Or a small picture could end up holding a large one's memory.
+  // The buffers are swapped below, so without this a small picture could keep a large one's memory.
   if (result.capacity() > 4 * count) result.shrink_to_fit();
   column.swap(result);
 }

@@ -4,7 +4,7 @@
 
 namespace boids::wire {
 
-/// What changes in who is in the picture.
+/// Which boids leave a picture, and which join it.
 struct PictureDelta {
   Pairs leavers;  ///< How many boids stay before each, and 0.
   Pairs who;  ///< For each newcomer: how many ids it skips after the one before, and its species.

@@ -43,11 +43,11 @@ class Log {
   std::shared_ptr<spdlog::logger> logger_;
 };
 
-/// Files that only make sense while the server runs.
-struct PassingFiles {
+/// Files that are removed when the server stops.
+struct TemporaryFiles {
   std::vector<std::string> paths;
 
-  ~PassingFiles() {
+  ~TemporaryFiles() {
     for (const std::string& path : paths) std::remove(path.c_str());
   }
 };
@@ -67,8 +67,9 @@ Result<directory::Launch> launch_of(const Options& options) {
   if (!scenario) return scenario.error();
   directory::Launch launch{std::move(*scenario), "", options.fresh};
   if (options.scenario.empty() && options.settings.empty() && !options.seed) return launch;
-  // By what was typed, so that a new release with other defaults still resumes; but a file counts
-  // by its content, so that an edited one is applied.
+  // The flags are compared as they were typed, so that a new release with other defaults still
+  // resumes the world. A scenario file is compared by its content, so that an edited one is
+  // applied.
   const auto file = looks_like_a_path(options.scenario) ? read_file(options.scenario, SIZE_MAX)
                                                         : options.scenario;
   std::string flags =
@@ -89,17 +90,17 @@ net::Url advertised_url(const ServeOptions& options, const net::Url& listening) 
 
 /// Makes the owner's token if there is none, and tells the owner's clients where it is.
 Result<std::string> prepare_admin_token(const std::string& data, const net::Address& address,
-                                        PassingFiles& passing) {
+                                        TemporaryFiles& temporary) {
   const std::string note = net::owner_note_path(address);
   if (data.empty() && note.empty()) return chosen_data_directory(ServeOptions());
   if (auto made = data.empty() ? Done{} : make_private_directory(data); !made) return made.error();
   const std::string file = data.empty() ? note + ".token" : admin_token_file(data);
   if (const auto left = net::leave_owner_note(address, file)) {
-    passing.paths.push_back(note);
+    temporary.paths.push_back(note);
   } else {
     spdlog::warn("your own clients will need --token: {}", left.error().message);
   }
-  if (data.empty()) passing.paths.push_back(file);
+  if (data.empty()) temporary.paths.push_back(file);
   if (data.empty() || !auth::OwnerToken(file).exists()) {
     if (auto written = auth::OwnerToken::replace(file); !written) return written.error();
   }
@@ -134,7 +135,7 @@ Result<gateway::Gateway::Settings> gateway_settings(const ServeOptions& options,
   return settings;
 }
 
-/// Opens the store for it too.
+/// Opens the store as well, and leaves it in `store`.
 Result<std::unique_ptr<directory::Directory>> open_directory(const Options& options,
                                                              const std::string& data,
                                                              const net::Url& advertised,
@@ -199,9 +200,9 @@ Result<> serve(const Options& options) {
   if (!settings) return settings.error();
   const auto directory = open_directory(options, *data, settings->advertised, loop, store);
   if (!directory) return directory.error();
-  PassingFiles passing;
+  TemporaryFiles temporary;
   if (!settings->origin_policy.trusts_locals) {
-    const auto file = prepare_admin_token(*data, listening.address, passing);
+    const auto file = prepare_admin_token(*data, listening.address, temporary);
     if (!file) return file.error();
     settings->owner_token_file = *file;
   } else if (!data->empty()) {

@@ -17,7 +17,7 @@ class GuessLimiter {
   static constexpr double burst_overall = 200;
   static constexpr double per_second_overall = 5;
 
-  /// If not, the guess must be refused without being looked at.
+  /// False means that a code must be refused without being checked.
   bool allows(const std::string& address, Time now) const;
   void was_wrong(const std::string& address, Time now);
 

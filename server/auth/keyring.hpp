@@ -37,12 +37,12 @@ class Keyring {
   void put(v1::StoredToken stored);
   void remove(const std::string& id);
 
-  /// Takes in what other servers have changed, unless we have a newer change that is yet to be
-  /// stored or is in `being_stored`. Returns the ids whose secrets no longer work.
+  /// Applies what other servers have changed, except to tokens for which we have a newer change
+  /// that is waiting or is in `being_stored`. Returns the ids whose secrets no longer work.
   std::vector<std::string> absorb(const store::TokenStore::News& news,
                                   const store::TokenStore::Changes& being_stored);
 
-  /// What the store has not been told yet. If telling it fails, give them back.
+  /// The changes that have not been stored yet. If storing them fails, pass them to give_back().
   store::TokenStore::Changes take_changes();
   void give_back(const store::TokenStore::Changes& changes);
   bool has_changes() const { return !changes_.empty(); }
@@ -52,8 +52,8 @@ class Keyring {
   bool forget(const std::string& id);
 
   std::map<std::string, v1::StoredToken> tokens_;
-  /// Ids by the start of their digest, which says nothing of a secret. The rest is then compared in
-  /// constant time.
+  /// Token ids by the first bytes of their digests, which reveal nothing of a secret. The whole
+  /// digest is then compared in constant time.
   std::multimap<std::uint64_t, std::string> ids_;
   std::size_t personal_ = 0;
   store::TokenStore::Changes changes_;

@@ -20,7 +20,7 @@ constexpr Duration renewal_interval = std::chrono::milliseconds(500);
 constexpr Duration lease_margin = std::chrono::seconds(1);
 /// After an outage every lease has lapsed. The others get this long to renew theirs.
 constexpr Duration grace_for_others = std::chrono::milliseconds(1500);
-constexpr Duration second_look = std::chrono::milliseconds(100);
+constexpr Duration retry_delay = std::chrono::milliseconds(100);
 
 class ClusterDirectory final : public Directory {
  public:
@@ -29,7 +29,7 @@ class ClusterDirectory final : public Directory {
       : Directory(loop, store, std::move(chosen)),
         registry_(registry),
         renewal_timer_(loop),
-        look_timer_(loop),
+        retry_timer_(loop),
         background_(loop) {}
 
   Result<> start(const Launch& launch) override {
@@ -66,7 +66,7 @@ class ClusterDirectory final : public Directory {
   }
 
   void erase(const std::string& name, Finished finished) override {
-    loaded().background().run(
+    sessions().background().run(
         [&store = archive(), &registry = registry_, name]() -> Result<> {
           const auto owner = registry.owner_of(name);
           if (owner) return store.erase(name);
@@ -81,8 +81,8 @@ class ClusterDirectory final : public Directory {
         });
   }
 
-  /// One survey answers all who asked before it began, so that nobody can delay a renewal by
-  /// asking.
+  /// One reading of the state answers everyone who asked before it began, so that nobody can delay
+  /// a renewal of the lease by asking often.
   void read_state(OnClusterState then) override {
     state_readers_.push_back(std::move(then));
     if (!std::exchange(is_reading_state_, true)) read_state_for_all();
@@ -128,12 +128,12 @@ class ClusterDirectory final : public Directory {
         std::move(then));
   }
 
-  /// A lease under our URL may be that of our last life, and then it expires.
+  /// A lease under our URL may be left over from this server's last run, so wait for it to expire.
   Result<> wait_for_own_url() {
     const std::string url = settings().advertised.server_text();
     bool has_waited = false;
     for (const Time end = Clock::now() + store::Registry::lease_length + renewal_interval;
-         Clock::now() < end; std::this_thread::sleep_for(second_look)) {
+         Clock::now() < end; std::this_thread::sleep_for(retry_delay)) {
       const auto all = fetch_state();
       if (!all) return all.error();
       if (std::ranges::none_of(all->servers,
@@ -166,14 +166,14 @@ class ClusterDirectory final : public Directory {
       if (!outage_)
         spdlog::error("edits are refused, and sessions will freeze: {}", renewal.error().message);
       outage_ = renewal.error();
-      for (const auto& [name, lease] : loaded().leases()) lease->is_renewed = false;
+      for (const auto& [name, lease] : sessions().leases()) lease->is_renewed = false;
       return;
     }
     if (outage_) spdlog::info("Redis is back");
     if (std::exchange(outage_, std::nullopt) || asked > lease_until_)
       in_touch_since_ = Clock::now();
     lease_until_ = asked + store::Registry::lease_length - lease_margin;
-    // Since main cannot be deleted.
+    // The main session cannot be deleted, so a count of zero means that the data is gone.
     if (renewal->sessions == 0 && last_.sessions > 0) {
       spdlog::error(
           "Redis has lost the cluster's sessions and tokens; stop the servers, and restore a "
@@ -181,16 +181,16 @@ class ClusterDirectory final : public Directory {
       open(main_session, [](const Result<Found>&) {});
     }
     note_changes(std::exchange(last_, *renewal).servers);
-    for (const auto& [name, lease] : loaded().leases()) {
-      if (!extend(name, *lease) && !loaded().is_closed()) drop(name);
+    for (const auto& [name, lease] : sessions().leases()) {
+      if (!extend(name, *lease) && !sessions().is_closed()) drop(name);
     }
-    if (loaded().is_closed()) return;
+    if (sessions().is_closed()) return;
     for (const auto& [name, fence] : last_.held) {
-      if (!loaded().has(name) && !releasing_.contains(name))
+      if (!sessions().has(name) && !releasing_.contains(name))
         run_here(name, fence, [](const Result<Found>&) {});
     }
     if (!last_.orphans.empty() && !is_patient())
-      ask([this, orphans = last_.orphans] { return rehome(orphans); }, [](const Result<>&) {});
+      ask([this, orphans = last_.orphans] { return reassign(orphans); }, [](const Result<>&) {});
   }
 
   void note_changes(const std::vector<std::string>& servers_before) const {
@@ -215,19 +215,19 @@ class ClusterDirectory final : public Directory {
   }
 
   void drop(const std::string& name) {
-    if (!loaded().has(name)) return;
+    if (!sessions().has(name)) return;
     spdlog::info("{}: is no longer this server's", name);
     hooks.lost(name);
-    loaded().evict(name);
+    sessions().evict(name);
   }
 
   void run_here(const std::string& name, std::uint64_t fence, const Opened& opened) {
-    if (loaded().has(name) && loaded().fence_of(name) != fence) drop(name);
+    if (sessions().has(name) && sessions().fence_of(name) != fence) drop(name);
     const auto lease = std::make_shared<session::Lease>();
     lease->fence = fence;
     lease->until = lease_until_;
-    loaded().open(name, lease, [this, name, fence, opened](const Result<Handle>& runner) {
-      if (!runner && !loaded().has(name) && !loaded().is_closed()) release(name, fence);
+    sessions().open(name, lease, [this, name, fence, opened](const Result<Handle>& runner) {
+      if (!runner && !sessions().has(name) && !sessions().is_closed()) release(name, fence);
       opened(runner ? Result<Found>({*runner}) : runner.error());
     });
   }
@@ -235,9 +235,9 @@ class ClusterDirectory final : public Directory {
   void on_located(const std::string& name, const Result<Owner>& owner, const Opened& opened) {
     if (!owner && owner.error().code == Error::Code::not_found) {
       opened(not_found(name));
-    } else if (!owner && loaded().has(name)) {
+    } else if (!owner && sessions().has(name)) {
       // As far as we know it is still ours. A member can watch it, and is told why it is frozen.
-      run_here(name, loaded().fence_of(name), opened);
+      run_here(name, sessions().fence_of(name), opened);
     } else if (!owner) {
       opened(owner.error());
     } else if (owner->kind == Owner::Kind::other) {
@@ -245,12 +245,12 @@ class ClusterDirectory final : public Directory {
     } else if (owner->kind == Owner::Kind::us && !releasing_.contains(name)) {
       run_here(name, owner->fence, opened);
     } else {
-      if (undecided_.empty()) look_timer_.start(second_look, [this] { look_again(); });
+      if (undecided_.empty()) retry_timer_.start(retry_delay, [this] { retry_undecided(); });
       undecided_.emplace_back(name, opened);
     }
   }
 
-  void look_again() {
+  void retry_undecided() {
     for (auto& [name, opened] : std::exchange(undecided_, {})) open(name, std::move(opened));
   }
 
@@ -282,7 +282,7 @@ class ClusterDirectory final : public Directory {
         added(allowed.error());
         return;
       }
-      loaded().background().run(
+      sessions().background().run(
           [&store = archive(), name, make]() -> Result<v1::SessionInfo> {
             const auto state = make();
             const auto created = state ? create_state(store, name, *state) : state.error();
@@ -309,7 +309,7 @@ class ClusterDirectory final : public Directory {
         });
   }
 
-  // The rest runs on the errands' thread.
+  // The rest runs on the background thread.
 
   Result<ClusterState> fetch_state() {
     auto records = registry_.records();
@@ -324,9 +324,9 @@ class ClusterDirectory final : public Directory {
     const auto owner = registry_.owner_of(main_session);
     if (owner) return false;
     if (owner.error().code != Error::Code::not_found) return owner.error();
-    const auto state = launch_main(archive(), false, launch_, settings().loaded.runner.limits);
+    const auto state = launch_main(archive(), false, launch_, settings().sessions.runner.limits);
     if (!state && !registry_.owner_of(main_session)) return state.error();
-    return bool(state);  // Otherwise another server was quicker.
+    return bool(state);  // If it failed, another server created it first.
   }
 
   Result<Owner> locate(const std::string& name, bool patient) {
@@ -344,8 +344,9 @@ class ClusterDirectory final : public Directory {
     return summary != nullptr ? registry_.assign(name, all->place(*summary)) : not_found(name);
   }
 
-  /// Those that do not run on just sleep, until someone asks for them.
-  Result<> rehome(const std::vector<std::string>& orphans) {
+  /// Gives each session that runs on to a live server. The others sleep until someone asks for
+  /// them.
+  Result<> reassign(const std::vector<std::string>& orphans) {
     auto all = fetch_state();
     if (!all) return all.error();
     for (const std::string& name : orphans) {
@@ -363,14 +364,14 @@ class ClusterDirectory final : public Directory {
   Time lease_until_{};
   Time in_touch_since_{};
   std::optional<Error> outage_;
-  std::optional<Error> failed_call_;  ///< Since the last renewal. Belongs to the errands' thread.
+  std::optional<Error> failed_call_;  ///< Since the last renewal. Belongs to the background thread.
   bool has_resigned_ = false;
   std::set<std::string> releasing_;
   std::vector<std::pair<std::string, Opened>> undecided_;
   std::vector<OnClusterState> state_readers_;
   bool is_reading_state_ = false;
   net::Timer renewal_timer_;
-  net::Timer look_timer_;
+  net::Timer retry_timer_;
   net::BackgroundQueue background_;
 };
 

@@ -8,7 +8,7 @@
 
 namespace boids::directory {
 
-/// Every server and every session, at one moment.
+/// Every server and every session, at one moment. A server that runs alone is a cluster of one.
 struct ClusterState {
   /// Each with its sessions and its load, by URL.
   std::vector<v1::ServerInfo> servers;

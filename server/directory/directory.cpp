@@ -11,10 +11,10 @@ namespace boids::directory {
 Directory::Directory(net::Loop& loop, store::Archive& archive, Settings settings)
     : archive_(archive),
       settings_(std::move(settings)),
-      loaded_(loop, archive, settings_.loaded,
-              [this](const v1::SessionInfo& summary, const session::Lease& lease) {
-                on_slept(summary, lease);
-              }) {}
+      sessions_(loop, archive, settings_.sessions,
+                [this](const v1::SessionInfo& summary, const session::Lease& lease) {
+                  on_slept(summary, lease);
+                }) {}
 
 Error Directory::not_found(const std::string& name) {
   return {
@@ -40,7 +40,7 @@ v1::ServerInfo Directory::report() const {
 }
 
 void Directory::create(const std::string& name, sim::Scenario scenario, bool paused, Added added) {
-  auto allowed = check_limits(scenario, settings_.loaded.runner.limits);
+  auto allowed = check_limits(scenario, settings_.sessions.runner.limits);
   if (allowed) allowed = net::check_session_name(name);
   if (!allowed) {
     added(allowed.error());

@@ -19,7 +19,7 @@ namespace boids::directory {
 class Directory {
  public:
   struct Settings {
-    LoadedSessions::Settings loaded{};
+    LoadedSessions::Settings sessions{};
     std::uint64_t max_sessions = 100;
     net::Url advertised{};
   };
@@ -33,7 +33,7 @@ class Directory {
     std::function<void(const std::string& url)> met = [](const std::string&) {};
   };
 
-  /// One or the other.
+  /// Exactly one of the two is set.
   struct Found {
     Handle session{};
     std::string server{};  ///< The URL of the one that has it.
@@ -53,19 +53,19 @@ class Directory {
   void create(const std::string& name, sim::Scenario scenario, bool paused, Added added);
   void copy(const std::string& from, const std::string& name, Added added);
   virtual Result<> check_erasable(const std::string& name) const;
-  /// Nobody may use a handle to it from now on.
+  /// Deletes a session. Nobody may use a handle to it from now on.
   virtual void erase(const std::string& name, Finished finished) = 0;
 
   virtual void read_state(OnClusterState then) = 0;
   virtual std::size_t session_count() const = 0;
   /// The URLs of a cluster's live servers, this one's too. Empty outside a cluster.
   virtual std::vector<std::string> servers() const { return {}; }
-  std::vector<Handle> awake() const { return loaded_.awake(); }
+  std::vector<Handle> awake() const { return sessions_.awake(); }
   /// Empty if all is well.
-  virtual std::vector<std::string> troubles() const { return loaded_.troubles(); }
+  virtual std::vector<std::string> troubles() const { return sessions_.troubles(); }
 
   /// Stops every clock for good, and stores every session exactly.
-  virtual void close(Finished finished) { loaded_.close(std::move(finished)); }
+  virtual void close(Finished finished) { sessions_.close(std::move(finished)); }
 
  protected:
   /// Called on another thread.
@@ -75,20 +75,20 @@ class Directory {
 
   static Error not_found(const std::string& name);
   Result<> check_room(std::size_t sessions) const;
-  /// Without its id.
+  /// What this server says of itself, without its id.
   v1::ServerInfo report() const;
-  LoadedSessions& loaded() { return loaded_; }
+  LoadedSessions& sessions() { return sessions_; }
   store::Archive& archive() const { return archive_; }
   const Settings& settings() const { return settings_; }
 
-  /// The name is well formed.
+  /// The caller has checked the form of the name.
   virtual void add(const std::string& name, Maker make, Added added) = 0;
   virtual void on_slept(const v1::SessionInfo& summary, const session::Lease& lease) = 0;
 
  private:
   store::Archive& archive_;
   Settings settings_;
-  LoadedSessions loaded_;
+  LoadedSessions sessions_;
 };
 
 std::unique_ptr<Directory> local_directory(net::Loop& loop, store::Archive& archive,

@@ -137,7 +137,7 @@ void LoadedSessions::put_to_sleep(const std::string& name, Entry& entry) {
     if (found == entries_.end() || found->second.sleep_attempt != sleep_attempt || closed_) return;
     if (!stored) {
       open(name, nullptr,
-           [](const Result<Handle>&) {});  // Its memory is the only copy, so it stays awake.
+           [](const Result<Handle>&) {});  // It could not be stored, so it must stay awake.
       return;
     }
     Entry sleeper = std::move(entries_.extract(found).mapped());
@@ -174,7 +174,7 @@ std::vector<std::string> LoadedSessions::troubles() const {
 void LoadedSessions::close(Finished finished) {
   closed_ = true;
   timer_.cancel();
-  // Behind the errands, so that a session which is waking is stored too.
+  // Queued behind the background jobs, so that a session which is still loading is stored too.
   background_.run([] { return Done{}; },
                   [this, finished = std::move(finished)](Done) {
                     struct Tally {

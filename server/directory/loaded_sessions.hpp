@@ -11,11 +11,11 @@
 
 namespace boids::directory {
 
-/// A session stays awake while anyone holds one.
+/// A session stays awake while anyone holds a handle to it.
 using Handle = std::shared_ptr<session::Runner>;
 using Finished = std::function<void(const Result<>&)>;
 
-/// With its members.
+/// The summary includes the members.
 v1::SessionInfo summary_of(const session::Runner& runner);
 
 /// The sessions that are in this server's memory: wakes them, and puts idle ones to sleep. Belongs
@@ -32,15 +32,16 @@ class LoadedSessions {
   LoadedSessions(net::Loop& loop, store::Archive& archive, Settings settings, Slept slept);
   ~LoadedSessions();
 
-  /// Also while it is waking.
+  /// True also while the session is being loaded.
   bool has(const std::string& name) const { return entries_.contains(name); }
   std::map<std::string, std::shared_ptr<session::Lease>> leases() const;
-  /// Of one that it has.
+  /// The session must be one that it has().
   std::uint64_t fence_of(const std::string& name) const { return entries_.at(name).lease->fence; }
 
-  /// Loads it, unless it is here already. Only then is the lease used.
+  /// Loads the session, unless it is in memory or loading already. The lease is used only for a new
+  /// load.
   void open(const std::string& name, std::shared_ptr<session::Lease> lease, OnLoaded then);
-  /// With the state that the archive holds.
+  /// Starts a session from a state that the archive already holds.
   void add(const std::string& name, session::State state);
   /// Stops it without storing anything. Nobody may use a handle to it from now on.
   void evict(const std::string& name);
@@ -49,7 +50,7 @@ class LoadedSessions {
   /// Empty if all is well.
   std::vector<std::string> troubles() const;
 
-  /// For the archive. Each errand runs after the sessions that were evicted before it have stopped.
+  /// For calls to the archive. Each job runs after the sessions evicted before it have stopped.
   net::BackgroundQueue& background() { return background_; }
 
   /// Stops every clock for good, and stores every session exactly.
@@ -63,7 +64,8 @@ class LoadedSessions {
     std::vector<OnLoaded> waiting{};
     Time last_used{};
     Duration silence{};
-    /// Not 0 while its clock is stopped for it to sleep. Tells that attempt from earlier ones.
+    /// Not 0 while it is being stored in order to sleep. The number tells this attempt from earlier
+    /// ones.
     std::uint64_t sleep_attempt = 0;
   };
 

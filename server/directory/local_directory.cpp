@@ -19,10 +19,10 @@ class LocalDirectory final : public Directory {
     if (!stored) return stored.error();
     for (const v1::SessionInfo& summary : *stored) summaries_[summary.name()] = summary;
     auto state = launch_main(archive(), summaries_.contains(main_session), launch,
-                             settings().loaded.runner.limits);
+                             settings().sessions.runner.limits);
     if (!state) return state.error();
     summaries_[main_session] = summary_of(main_session, *state);
-    loaded().add(main_session, std::move(*state));
+    sessions().add(main_session, std::move(*state));
     for (const auto& [name, summary] : summaries_) {
       if (summary.policy().run_on()) open(name, [](const Result<Found>&) {});
     }
@@ -34,10 +34,10 @@ class LocalDirectory final : public Directory {
       opened(not_found(name));
       return;
     }
-    loaded().open(name, std::make_shared<session::Lease>(),
-                  [opened = std::move(opened)](const Result<Handle>& runner) {
-                    opened(runner ? Result<Found>({*runner}) : runner.error());
-                  });
+    sessions().open(name, std::make_shared<session::Lease>(),
+                    [opened = std::move(opened)](const Result<Handle>& runner) {
+                      opened(runner ? Result<Found>({*runner}) : runner.error());
+                    });
   }
 
   Result<> check_erasable(const std::string& name) const override {
@@ -47,8 +47,8 @@ class LocalDirectory final : public Directory {
   void erase(const std::string& name, Finished finished) override {
     const v1::SessionInfo summary = summaries_.extract(name).mapped();
     changing_.insert(name);
-    loaded().evict(name);
-    loaded().background().run(
+    sessions().evict(name);
+    sessions().background().run(
         [&store = archive(), name] { return store.erase(name); },
         [this, name, summary, finished = std::move(finished)](const Result<>& erased) {
           changing_.erase(name);
@@ -86,7 +86,7 @@ class LocalDirectory final : public Directory {
       return;
     }
     changing_.insert(name);
-    loaded().background().run(
+    sessions().background().run(
         [&store = archive(), name, make = std::move(make)] {
           auto state = make();
           const auto created = state ? create_state(store, name, *state) : Done{};
@@ -99,7 +99,7 @@ class LocalDirectory final : public Directory {
             return;
           }
           spdlog::info("{}: created", name);
-          if (!loaded().is_closed()) loaded().add(name, *state);
+          if (!sessions().is_closed()) sessions().add(name, *state);
           v1::SessionInfo summary = summaries_[name] = summary_of(name, *state);
           summary.set_server(settings().advertised.server_text());
           added(summary);

@@ -83,7 +83,7 @@ void Access::fetch_news() {
                   });
 }
 
-/// So that the owner's clients still get in when they are sent on to another server.
+/// Shares the owner's token with the cluster, so that the owner's clients get in after a redirect.
 void Access::share_owner() {
   if (!store_.is_shared() || !owner_.exists()) return;
   v1::StoredToken stored;
@@ -214,7 +214,7 @@ void Access::poll() {
   if (!expired.empty())
     revoke(expired, {"your token has expired", "token", Error::Code::unauthenticated},
            [](const Result<>&) {});
-  store_changes();  // Whatever failed before.
+  store_changes();  // Retries any changes that could not be stored.
   timer_.start(std::chrono::seconds(1), [this] { poll(); });
 }
 

@@ -21,7 +21,8 @@ inline const Error token_was_revoked{"your token was revoked", "token",
 /// network thread, as do its callbacks.
 class Access {
  public:
-  /// Of the personal tokens of one invite that nobody is connected with, the oldest go past this.
+  /// An invite keeps at most this many personal tokens that nobody is connected with. The oldest go
+  /// first.
   static constexpr std::size_t max_idle_per_invite = 500;
 
   struct Hooks {
@@ -38,11 +39,12 @@ class Access {
   /// the place of any that was there. So the URL must be known to be this server's alone.
   Result<> start(const std::string& url);
 
-  /// Calls `then` once it knows all that other servers had stored by now, or has failed to find
-  /// out. Outside a cluster that is at once.
+  /// Fetches the token changes that other servers have stored, and then calls `then`, even if the
+  /// fetch failed. Outside a cluster it calls `then` at once.
   void catch_up(std::function<void()> then);
 
-  /// What the secret grants. Where none is needed and none given: everything, with no id.
+  /// The token that a secret belongs to. If no token is needed and none is given, an admin's with
+  /// no id.
   Result<v1::Token> authenticate(const std::string& secret, const ClientOrigin& client);
 
   /// The callback gets the token with its secret, once it is stored.

@@ -92,7 +92,8 @@ void Connection::on_message(std::string_view bytes) {
   }
 }
 
-/// Whoever wrote a request by hand is waiting for the reply with its id.
+/// If a malformed JSON request has an id, the error goes as its reply, since its sender waits for
+/// that.
 void Connection::on_malformed(std::string_view bytes, const Error& error) {
   const std::uint64_t id =
       phase_ == Phase::inside && subprotocol().is_text ? wire::request_id_in(bytes) : 0;

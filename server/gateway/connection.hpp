@@ -42,7 +42,7 @@ class Connection final : public net::Receiver, public std::enable_shared_from_th
   /// Leaves the session at once, says why, and closes.
   void end(const Error& why);
   void kick(const Error& why);
-  /// The same, but says which server to go to.
+  /// Like end(), but tells the client which server to go to.
   void redirect(const std::string& server);
   void drop(const std::string& reason) const { socket_.drop(reason); }
 
@@ -69,7 +69,8 @@ class Connection final : public net::Receiver, public std::enable_shared_from_th
   Result<> charge_for(const v1::Request& request);
   Result<> on_input(const v1::Input& input);
   bool count_traffic(std::size_t bytes);
-  /// Before the welcome, this also ends the connection, and is logged.
+  /// Sends an error that belongs to no request. Before the welcome, it also logs it and ends the
+  /// connection.
   void complain(const Error& error) { complain(error, error.message); }
   void complain(const Error& error, const std::string& for_the_log);
 
@@ -85,7 +86,7 @@ class Connection final : public net::Receiver, public std::enable_shared_from_th
   bool joins_ = false;
   directory::Handle session_;
   Decoder decoder_;
-  /// Past the first a request is refused; past the second the client is flooding.
+  /// When requests_ is empty, requests are refused. When traffic_ is, the client is disconnected.
   TokenBucket requests_;
   TokenBucket traffic_;
 };

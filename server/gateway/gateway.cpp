@@ -49,7 +49,7 @@ directory::Directory::Hooks Gateway::directory_hooks() {
   return {.connections = [this] { return established_.size(); },
           .lost =
               [this](const std::string& name) {
-                // Back to this server, which then looks up who has it now.
+                // Redirect them to this server, which looks up the session's new owner.
                 for (const auto& connection : established()) {
                   if (connection->session_name() == name)
                     connection->redirect(settings_.advertised.server_text());
@@ -115,7 +115,7 @@ Result<> Gateway::establish(const Connection& connection) {
     ++all;
     if (other->address() == connection.address()) ++neighbours;
   }
-  // So that an admin can still get in to kick someone.
+  // A few places are kept free, so that an admin can still get in to kick someone.
   const bool is_named_admin =
       connection.token().role() == v1::ROLE_ADMIN && !connection.token().id().empty();
   if (all >= limits.connections + (is_named_admin ? spare_admin_connections : 0))

@@ -16,8 +16,8 @@ namespace {
 
 using directory::Directory;
 
-/// One request. It is copied into whatever finishes it later. An error that a function returns is
-/// the reply; otherwise the function sees to the reply itself.
+/// Carries out one request. It is copied into any callback that finishes the request later. If a
+/// function returns an error, that is the reply; otherwise the function must reply itself.
 struct Hosting {
   Gateway& gateway;
   session::Caller caller;
@@ -100,7 +100,8 @@ struct Hosting {
     for (const auto& connection : gateway.established()) {
       if (connection->session_name() == erase.name()) connection->end(why);
     }
-    // Or they would open a later session of the same name. They go first, in case of a crash.
+    // Revoke its tokens, or they would open a later session of the same name. They are revoked
+    // first, so that a crash cannot leave them behind.
     const auto own_tokens =
         tokens([&](const v1::Token& each) { return each.session() == erase.name(); });
     log("is deleting the session " + erase.name());
@@ -119,8 +120,8 @@ struct Hosting {
     return Done{};
   }
 
-  /// Each start of a viewer trades the invite anew, so one person may have several to come back
-  /// with.
+  /// A viewer gets a new personal token at each start, so one person may have several. This finds
+  /// them all.
   std::vector<v1::Token> tokens_of_one_person(const v1::Token& personal) const {
     const std::set<std::string> in_use = gateway.access().ids_in_use();
     return gateway.access().keyring().list([&](const v1::Token& each) {

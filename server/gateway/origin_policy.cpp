@@ -17,7 +17,7 @@ bool came_through_a_proxy(const net::HttpRequest& request) {
   });
 }
 
-/// The last entry is the proxy's own; any before it are the client's word.
+/// The proxy adds the last entry. Any before it come from the client, and may be false.
 std::string address_behind_proxy(const net::HttpRequest& request) {
   std::string list = request.header("x-forwarded-for");
   if (list.empty()) list = request.header("x-real-ip");
@@ -35,7 +35,8 @@ Result<ClientOrigin> OriginPolicy::admit(const net::HttpRequest& request,
 
   const std::string host = lower_case(request.header("host"));
   if (!client.needs_token) {
-    // A web page can point a name of its own at 127.0.0.1, and then counts as the same origin.
+    // Against DNS rebinding: a web page can point a name of its own at 127.0.0.1, and would then
+    // count as the same origin.
     const auto named = net::parse_address(host);
     if (!named || !(named->host == "localhost" || net::is_loopback(named->host) ||
                     std::ranges::count(own_hosts, named->host) != 0)) {

@@ -9,7 +9,7 @@
 
 namespace boids::gateway {
 
-/// Who has come, as far as the HTTP request shows.
+/// Where a client comes from, as far as its HTTP request shows.
 struct ClientOrigin {
   /// Behind a proxy on this machine, the address that the proxy saw.
   std::string address;

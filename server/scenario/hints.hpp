@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-// Guesses at what the author of a faulty TOML file meant. Each is empty, or ends an error's
-// message.
+// Hints at what the author of a faulty TOML file meant. Each is empty, or is text to add to an
+// error's message.
 
 namespace boids::scenario {
 

@@ -12,7 +12,7 @@ namespace boids::session {
 struct Lease {
   /// Goes with every write, and the archive refuses one that is not the session's latest.
   std::uint64_t fence = 0;
-  /// Safely before anyone else could be given the session.
+  /// The session must stop by then, which is safely before another server could be given it.
   std::atomic<Time> until{Time::max()};
   /// False from a failed renewal until the next good one.
   std::atomic<bool> is_renewed = true;

@@ -20,7 +20,7 @@ class Peer {
   virtual ~Peer() = default;
 
   virtual void send(Bytes message) = 0;
-  /// Like send, and ends one request's claim on the connection's limit.
+  /// Like send(), and counts one of the connection's unanswered requests as answered.
   virtual void reply(Bytes message) = 0;
   virtual bool connected() const = 0;
   /// The newest input.

@@ -23,7 +23,8 @@ class Roster {
 
   void send(const Bytes& message) const;
   stream::Viewers viewers() const;
-  /// Those that are in the world. One whose member may not play only points.
+  /// The members' cursors that are inside the world. If a member may not play, its cursor has no
+  /// effect.
   std::vector<sim::Cursor> cursors(const Space& space, v1::Policy::Lock lock) const;
 
  private:

@@ -11,8 +11,9 @@
 
 namespace boids::session {
 
-/// What a reset replaces, and a restore brings back. Its parts never change, so it is cheap to copy
-/// and any thread may read it.
+/// A world, the scenario that it started from, and whether it is paused: all that a reset replaces
+/// and a restore brings back. Its parts never change, so it is cheap to copy and any thread may
+/// read it.
 struct Stage {
   std::shared_ptr<const sim::World> world;
   /// As the last reset started it, before any edit.

@@ -13,14 +13,15 @@ namespace boids::sim {
 /// Leaves the world and the engine half changed. Whoever catches it must replace both.
 struct Interrupted : std::exception {};
 
-/// Decides when to give up. Both members are used from any thread.
+/// Decides when work is interrupted. Both members are used from any thread.
 struct InterruptSource {
   std::atomic<bool> alert = false;
   /// Asked only while `alert` is set.
   std::function<bool()> should_stop;
 };
 
-/// While it exists, this thread's work is under the watch, also where Workers share it out.
+/// While it exists, the source can interrupt this thread's work, including the parts that Workers
+/// run on other threads.
 class InterruptScope {
  public:
   explicit InterruptScope(const InterruptSource* interrupts)

@@ -14,9 +14,9 @@ namespace boids::stream {
 
 using Viewers = std::vector<std::shared_ptr<Viewer>>;
 
-/// Serves frames on a thread of its own, so that a tick never waits for it. At most one frame
-/// waits; a newer one replaces it. While none comes, the last still goes to whoever missed it or
-/// has panned.
+/// Encodes and sends snapshots on a thread of its own, so that a tick never waits for that. At most
+/// one source waits, and a newer one replaces it. While no new one comes, the last is still sent to
+/// viewers that missed it or have panned.
 class Broadcaster {
  public:
   /// `threads` share many different views; 0 means one for each core.

@@ -9,7 +9,8 @@
 
 namespace boids::stream {
 
-/// A copy of a world between two ticks. It never changes, so any thread may read it.
+/// What snapshots are made from: a copy of a world between two ticks, and what goes with it. It
+/// never changes, so any thread may read it.
 struct SnapshotSource {
   std::shared_ptr<const sim::World> world;
   std::uint64_t sequence = 0;  ///< The last event whose effect it shows.

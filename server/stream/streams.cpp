@@ -136,7 +136,7 @@ void Streams::assign_stream(Viewer& viewer, const Space& space, std::uint64_t nu
   const View view = viewer.view.value_or(View());
   Key key{padded(view.window, space), view.budget};
   if (viewer.view)
-    key.budget = std::min({view.budget, ceiling_, rung_of(viewer.throttle.budget())});
+    key.budget = std::min({view.budget, ceiling_, rounded_budget(viewer.throttle.budget())});
   key.budget = std::min(key.budget, viewer.max_boids);
   key.compress = viewer.encoding != v1::ENCODING_COMPACT_UNCOMPRESSED;
   if (viewer.encoding != v1::ENCODING_PLAIN)
@@ -147,7 +147,8 @@ void Streams::assign_stream(Viewer& viewer, const Space& space, std::uint64_t nu
 std::size_t Streams::serve_stream(const SnapshotSource& source, const Key& key,
                                   Recipients& recipients, int& thinning, Time now) {
   const sim::World& world = *source.world;
-  // The ceiling acts from the next frame on. This keeps a sudden crowd of views from outrunning it.
+  // The ceiling takes effect only with the next source. This bounds the work if many new views come
+  // at once.
   const std::uint32_t budget =
       encoded_boids_ > 2 * max_encoded_boids ? std::min(key.budget, 1024U) : key.budget;
   static thread_local Selector selector;

@@ -15,20 +15,20 @@ namespace boids::stream {
 
 inline constexpr int max_shown_cursors = 64;
 
-/// Turns frames into each viewer's snapshots. Viewers that want the same boids at the same
+/// Turns a source into each viewer's snapshot. Viewers that want the same boids at the same
 /// precision form a stream, and those of them that hold the same picture get the same bytes. It
 /// belongs to one thread, and shares the streams out among the workers.
 class Streams {
  public:
-  /// In one frame, over all of a session's streams. Past it the largest are thinned.
+  /// For one source, over all of a session's streams. Past this, the largest streams are thinned.
   static constexpr std::size_t max_encoded_boids = 2'000'000;
   /// A viewer that takes nothing for this long loses its picture, and gets a keyframe next.
   static constexpr Duration picture_lifetime = std::chrono::seconds(3);
 
   explicit Streams(const sim::Workers& workers) : workers_(workers) {}
 
-  /// Sends a snapshot to each viewer whose link has room, and that has not had this frame in its
-  /// present view. `number` goes up with each new frame. Returns how many encodings that took.
+  /// Sends a snapshot to each viewer whose link has room, and that has not had this source in its
+  /// present view. `number` goes up with each new source. Returns how many encodings that took.
   std::size_t serve(const SnapshotSource& source, std::uint64_t number,
                     std::span<const std::shared_ptr<Viewer>> viewers, Time now);
 
@@ -54,8 +54,8 @@ class Streams {
                            int& thinning, Time now);
 
   const sim::Workers& workers_;
-  v1::Snapshot common_;  ///< All of the present frame but its boids.
-  /// It takes a look at every boid, so it is kept for a few ticks.
+  v1::Snapshot common_;  ///< The parts of the present snapshot that all viewers share.
+  /// Measuring visits every boid, so the result is reused for a few ticks.
   struct Measured {
     sim::Order order;
     std::uint64_t source = 0;

@@ -26,7 +26,7 @@ Region padded(const Region& window, const Space& space) {
   return region;
 }
 
-std::uint32_t rung_of(std::uint32_t budget) {
+std::uint32_t rounded_budget(std::uint32_t budget) {
   const std::uint32_t grain = std::max(std::bit_floor(budget) / 4, 1U);
   return budget / grain * grain;
 }

@@ -34,7 +34,7 @@ struct View {
 /// An edge that reaches the world's becomes infinite.
 Region padded(const Region& window, const Space& space);
 
-/// The next lower of four rungs to each doubling, so that like budgets become equal too.
-std::uint32_t rung_of(std::uint32_t budget);
+/// Rounds down to one of four values in each doubling, so that similar budgets become equal too.
+std::uint32_t rounded_budget(std::uint32_t budget);
 
 }  // namespace boids::stream

@@ -110,7 +110,7 @@ bool Application::needs_frame(Time now) {
   // ImGui must see each press and release, or it would think a button still down.
   if (!events_.empty() || gui_.is_moving_focus()) return true;
   return is_seen && (now < last_change_ + redraw_after_change || ImGui::IsAnyMouseDown() ||
-                     (shows_passing_things_ && now > last_frame_ + std::chrono::seconds(1)));
+                     (shows_timed_text_ && now > last_frame_ + std::chrono::seconds(1)));
 }
 
 /// Larger on a tall window, but never so large that the controls would not fit.
@@ -125,7 +125,7 @@ float Application::wanted_scale() const {
 void Application::draw_frame(Time now) {
   window_.set_fullscreen(preferences_.fullscreen);
   window_.set_title(screen_ ? "Boids - " + screen_->title() : "Boids");
-  // Not in mid-drag, or the slider that sets it would move under the hand.
+  // Not during a drag, or the slider that sets the scale would move away from the mouse.
   if (!ImGui::IsAnyMouseDown() && events_.empty()) gui_.set_scale(wanted_scale());
   context_.pixels_to_a_point = gui_.scale();
   context_.is_modal =
@@ -135,7 +135,7 @@ void Application::draw_frame(Time now) {
 
   gui_.begin_frame(static_cast<float>(to_seconds(now - std::exchange(last_frame_, now))));
   if (screen_) {
-    shows_passing_things_ = screen_->show(events_, now);
+    shows_timed_text_ = screen_->show(events_, now);
   } else {
     show_join_screen();
   }
@@ -161,7 +161,7 @@ void Application::draw_frame(Time now) {
 void Application::show_join_screen() {
   painter_.paint_backdrop(window_.target(), preferences_);
   speaker_.hush(last_frame_);
-  shows_passing_things_ = false;
+  shows_timed_text_ = false;
   const auto chosen = join_->show();
   if (const auto entered = chosen ? enter(*chosen) : Done{}; !entered)
     join_->refuse(entered.error());

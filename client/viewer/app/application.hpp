@@ -53,7 +53,7 @@ class Application {
   std::vector<sf::Event> events_;  ///< For the next frame.
   Time last_change_{};
   Time last_frame_{};
-  bool shows_passing_things_ = false;
+  bool shows_timed_text_ = false;
   Time counting_since_{};
   int frames_ = 0;
   bool wants_screenshot_ = false;

@@ -32,12 +32,12 @@ bool WorldScreen::show(const std::vector<sf::Event>& events, Time now) {
   context.speaker.hear(scene(), replica(), preferences.mute ? 0 : preferences.volume / 100, now);
 
   if (shows_controls_) show_controls(layout_);
-  const bool passing = show_overlay(frame);
+  const bool has_timed_text = show_overlay(frame);
   if (shows_help) {
     const auto [heading, own] = shortcuts();
     shows_help = ui::show_help(heading, own);
   }
-  return passing;
+  return has_timed_text;
 }
 
 void WorldScreen::arrange() {

@@ -16,7 +16,7 @@
 
 namespace boids::viewer {
 
-/// What all screens share. It outlives them.
+/// What all screens use. It outlives them.
 struct ScreenContext {
   const Options& options;
   net::Loop& loop;
@@ -39,7 +39,8 @@ class WorldScreen {
   explicit WorldScreen(ScreenContext& shared);
   virtual ~WorldScreen() = default;
 
-  /// Call often, also while no frame is drawn. Returns when the picture last had cause to change.
+  /// Call often, also while no frame is drawn. Returns the time of the last thing that changed the
+  /// picture.
   virtual Time update(Time now, bool is_seen) = 0;
   /// Within a frame of the Gui: takes the events, and draws. True if something is shown that
   /// changes by itself within seconds.
@@ -57,7 +58,7 @@ class WorldScreen {
 
   virtual const sdk::Replica& replica() const = 0;
   virtual const sdk::Scene& scene_at(Time now) = 0;
-  /// Each frame, once the camera knows its room.
+  /// Called each frame, after the camera has its viewport.
   virtual Marks act(Time now) = 0;
   virtual void show_controls(const ui::Layout& layout) = 0;
   virtual bool has_tools() const = 0;

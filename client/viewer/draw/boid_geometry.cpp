@@ -84,7 +84,7 @@ void BoidGeometry::build(const sdk::Scene& scene, const sdk::Replica& replica, c
   const float size = true_radius(replica, camera, preferences) / smallest_radius;
   const Rect world = camera.to_screen({{}, {replica.layout.width(), replica.layout.height()}});
   const Rect covered = camera.picture().within(world);
-  // A flock that hovers about the limit keeps the look that it has.
+  // Hysteresis, so that a flock near the limit does not switch back and forth between looks.
   const bool crowded = scene.boids.size() > max_small_boids - (is_misty ? max_small_boids / 4 : 0);
   is_misty = preferences.boids && crowded && size < 0.7F && !covered.empty();
   if (is_misty) {

@@ -1,4 +1,4 @@
-// How the Painter shows people's doings: cursors, sketches and the inspected boid.
+// How the Painter shows cursors, previews of edits, and the inspected boid.
 #include <numbers>
 
 #include "client/viewer/draw/painter.hpp"

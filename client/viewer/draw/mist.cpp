@@ -7,7 +7,7 @@
 namespace boids::viewer {
 namespace {
 
-/// So that the cost does not grow with the window.
+/// A limit, so that the cost does not grow with the window.
 constexpr float max_mist_cells = 120'000;
 constexpr std::size_t batch_size = 64;
 
@@ -78,7 +78,7 @@ void Mist::develop() {
     squares += weight * weight;
     cell = Cell{};
   }
-  // The root keeps thin parts in sight beside a dense core.
+  // The square root keeps thin parts of the flock visible beside a dense core.
   if (weights > 0) usual_weight_ = std::sqrt(squares / weights);
 }
 

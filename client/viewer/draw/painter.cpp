@@ -24,7 +24,8 @@ std::array<Rect, 4> surround(const Rect& inside, const Rect& whole) {
           Rect{{inside.max.x, inside.min.y}, {whole.max.x, inside.max.y}}};
 }
 
-/// Predators and leaders are measured in this, and stay easy to see from far off.
+/// The unit of size for predators and leaders. It has a minimum, so that they stay visible from far
+/// off.
 float mover_radius(const DrawContext& frame) {
   return std::max(drawn_radius(frame.replica, frame.camera, frame.preferences), 2.4F);
 }
@@ -88,7 +89,7 @@ void Painter::paint_flock(sf::RenderTarget& target, const DrawContext& frame) {
   if (geometry_.is_misty || frame.preferences.trails == 0) {
     trails_.clear();
   } else {
-    // A twentieth is left when their time is up.
+    // A trail has faded to a twentieth after the time that the user chose.
     trails_.add(geometry_.streaks, frame.camera,
                 std::exp(-3 * ticks / ticks_per_second / frame.preferences.trails));
     trails_.draw(target, frame.camera);

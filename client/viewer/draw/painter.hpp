@@ -10,7 +10,7 @@
 
 namespace boids::viewer {
 
-/// What this user's own doings add to the picture.
+/// What this user's own input adds to the picture.
 struct Marks {
   std::vector<EditPreview> previews{};
   std::optional<v1::Cursor> cursor{};
@@ -32,7 +32,7 @@ struct DrawContext {
 inline const std::string field_of_view_part = "field of view";
 inline const std::string rays_part = "vision rays";
 inline const std::string home_part = "home range";
-/// The same for a rule in every window and world.
+/// A rule has the same colour in every window and every world.
 Colour colour_of_rule(const std::string& rule);
 
 /// Draws the world. The target's view must be in pixels.

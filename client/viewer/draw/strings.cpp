@@ -25,7 +25,8 @@ void Strings::build(std::span<const sdk::Body> boids, const Camera& camera, floa
     gather(boids, camera, reach, colours);
     const double pairs = connect(reach * camera.scale());
     const auto fitting = static_cast<float>(std::sqrt(wanted_pairs / std::max(pairs, 1.0)));
-    // Near the mark the sample stays as it is, or its strings would flicker.
+    // While the number of lines is near its target, the sample stays as it is. Otherwise the
+    // strings would flicker.
     if (fitting < 0.9F || fitting > 1.15F)
       share_ = std::min(share_ * std::min(fitting, 4.0F), most);
     if (fitting > 0.75F) return;
@@ -38,14 +39,15 @@ void Strings::gather(std::span<const sdk::Body> boids, const Camera& camera, flo
   const Vec2 size = seen.size() + Vec2{reach, reach} * 2;
   const float per_unit =
       1 / std::max({reach, size.x / max_cells_across, size.y / max_cells_across});
-  // An empty column on each side, and an empty row below, spare tie() its checks.
+  // An empty column on each side, and an empty row below, spare connect() its bounds checks.
   columns_ = static_cast<std::uint32_t>(size.x * per_unit) + 4;
   const auto rows = static_cast<std::uint32_t>(size.y * per_unit) + 3;
   cell_start_.assign(std::size_t{columns_} * rows + 1, 0);
   endpoints_.clear();
   const auto threshold = static_cast<std::uint64_t>(share_ * 0x1p32F);
   for (const sdk::Body& boid : boids) {
-    // Not the hash by which the server thins, or this sample would depend on that one.
+    // This differs from the hash by which the server samples boids, so that the two samples are
+    // independent.
     if (mix32(~boid.id) >= threshold || !seen.contains(boid.at, reach)) continue;
     const Vec2 place = (boid.at - seen.min + Vec2{reach, reach}) * per_unit;
     const std::uint32_t cell = static_cast<std::uint32_t>(std::max(place.y, 0.0F)) * columns_ +

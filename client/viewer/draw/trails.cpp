@@ -28,7 +28,7 @@ bool Trails::prepare(const Camera& camera) {
       if (!canvas.create(wanted.x, wanted.y)) return false;
       seen_.reset();
     }
-    // Smoothing is dear in software, and needless where each texel falls on a pixel.
+    // Smoothing is slow in software rendering, and needless where each texel falls on a pixel.
     canvas.setSmooth(fineness < 1 || seen_ != camera.seen());
     canvas.setView(sf::View(sf::FloatRect(picture.min.x, picture.min.y, size.x, size.y)));
   }
@@ -46,7 +46,7 @@ void Trails::add(const Mesh& streaks, const Camera& camera, float remainder) {
   if (camera.picture().empty() || !prepare(camera)) return;
   sf::RenderTexture& canvas = canvases_[current_];
   owed_remainder_ *= remainder;
-  // Eight bits cannot fade by less than this, and would never reach black but for the subtraction.
+  // An 8-bit channel cannot fade by less than this. It also needs the subtraction to reach black.
   if (owed_remainder_ < 0.96F) {
     const sf::BlendMode fade(sf::BlendMode::One, sf::BlendMode::SrcAlpha,
                              sf::BlendMode::ReverseSubtract, sf::BlendMode::Zero,

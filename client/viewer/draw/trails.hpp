@@ -22,7 +22,7 @@ class Trails {
   bool prepare(const Camera& camera);
   Rect texels() const;
 
-  /// The second takes the picture over when the camera moves.
+  /// When the camera moves, the picture is copied from one canvas to the other.
   std::array<sf::RenderTexture, 2> canvases_;
   std::size_t current_ = 0;
   std::optional<Rect> seen_;  ///< The part of the world that the current one holds.

@@ -63,7 +63,7 @@ void ToolController::move(Vec2 pixel, bool over_world) {
     follower_.follows = false;
     camera_.pan(moved);
   } else if (uses(Tool::erase) && over_world) {
-    // A quick pointer jumps, and what it jumped over goes too.
+    // A quick pointer moves in jumps, so erase along the whole of each jump.
     for (int left = static_cast<int>(length(moved) / eraser_pixels); left > 0; --left)
       stroke_.push_back(
           camera_.to_world(pixel - unit(moved) * (static_cast<float>(left) * eraser_pixels)));
@@ -159,7 +159,7 @@ void ToolController::update(const sdk::Scene& scene, Time now) {
   pending_.forget_shown(scene, now);
   remote_.set_cursor(cursor());
   if (now < last_sent_ + snapshot_interval) return;
-  // A button that is held still goes on pouring or erasing.
+  // A button that is held down without moving goes on spawning or erasing.
   if (stroke_.empty() && over_world_ && (uses(Tool::spawn) || uses(Tool::erase)))
     stroke_.push_back(point());
   if (!stroke_.empty()) last_sent_ = now;

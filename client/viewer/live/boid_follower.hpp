@@ -23,7 +23,7 @@ class BoidFollower {
 
   /// The answer that fits the scene, moved to where the boid is shown. None if no boid is picked.
   const std::optional<v1::Inspection>& shown() const { return shown_; }
-  /// Changes with each pick and drop.
+  /// A number that changes whenever a boid is picked or dropped.
   std::uint64_t turn() const { return turn_; }
 
  private:
@@ -41,7 +41,7 @@ class BoidFollower {
   std::optional<std::uint32_t> id_;
   std::uint64_t turn_ = 0;
   bool is_asking_ = false;
-  /// The tick and event that were on show at the last question.
+  /// The tick and event that were on screen when the server was last asked.
   std::pair<std::uint64_t, std::uint64_t> asked_at_;
   std::deque<Answer> answers_;
   std::optional<v1::Inspection> shown_;

@@ -74,7 +74,7 @@ void PendingEdits::send(const v1::Request& request, EditPreview preview,
 }
 
 void PendingEdits::forget_shown(const sdk::Scene& scene, Time now) {
-  // After a recovery the server's events may count from an earlier number.
+  // After a crash, the server's event numbers may start lower, so a preview also has a time limit.
   constexpr Duration longest_wait = std::chrono::seconds(2);
   std::erase_if(previews_, [&](const EditPreview& each) {
     return each.answer &&

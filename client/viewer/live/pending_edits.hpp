@@ -7,7 +7,7 @@
 
 namespace boids::viewer {
 
-/// Sends this user's changes to the world, and keeps a sketch of each that does not show yet.
+/// Sends this user's edits to the server, and keeps a preview of each until a snapshot shows it.
 class PendingEdits {
  public:
   /// Past this, a stroke skips parts until the server has caught up.

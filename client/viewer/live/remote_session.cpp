@@ -128,7 +128,7 @@ void RemoteSession::start_recording(const std::string& path) {
     return;
   }
   recorder_ = std::move(*started);
-  client_.ask_for_keyframe();  // Or a paused world would send nothing.
+  client_.ask_for_keyframe();  // A paused world would otherwise send no snapshot.
   feed_.tell("Recording what this window shows; R stops it");
 }
 

@@ -55,8 +55,8 @@ Speaker::~Speaker() = default;
 
 bool Speaker::open() {
   if (!std::exchange(has_tried_, true)) {
-    // ALSA and OpenAL write pages while they look for a device.
-    const HushedStderr hushed;
+    // ALSA and OpenAL print many lines while they look for a device.
+    const SilencedStderr hushed;
     // SFML cannot say whether it found a device, and without one it fails at every call.
     if (ALCdevice* const device = alcOpenDevice(nullptr)) {
       alcCloseDevice(device);
@@ -68,7 +68,7 @@ bool Speaker::open() {
 
 void Speaker::hear(const sdk::Scene& scene, const sdk::Replica& replica, float volume, Time now) {
   const bool follows = last_ && last_->epoch == scene.epoch && scene.tick >= last_->tick;
-  // Births that no event caused only replace the dead.
+  // New boids without an event are only replacements for dead ones, and make no sound.
   const bool spawned =
       follows && scene.sequence != last_->sequence && scene.total_boids > last_->total_boids;
   const bool killed = follows && scene.readings.kills() > last_->readings.kills();

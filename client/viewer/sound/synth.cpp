@@ -18,7 +18,7 @@ float next_of_sine(float& phase, float hertz) {
   return std::sin(2 * std::numbers::pi_v<float> * phase);
 }
 
-/// It arrives at last, since a number that only ever nears zero becomes slow to work with.
+/// It snaps to its target when close, since arithmetic on tiny (denormal) numbers is slow.
 void glide(float& value, float goal, float seconds) {
   value = std::abs(goal - value) < 1e-3F ? goal : value + (goal - value) * sample_seconds / seconds;
 }

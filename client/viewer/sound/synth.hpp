@@ -19,7 +19,7 @@ class Synth {
     float volume = 0;  ///< From 0 to 1.
   };
 
-  /// The sound glides there.
+  /// The sound changes gradually to match.
   void set(const Controls& controls) { wanted_ = controls; }
   void stop_flying() { wanted_.flying = false; }
   /// A short note that rises.

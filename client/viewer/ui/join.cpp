@@ -122,7 +122,7 @@ void JoinScreen::follow_link() {
   }
   const bool names_session = !url->session.empty();
   if (!names_session) url->session = net::Url().session;
-  // Always by the lobby, so that a mistyped code leads back to the box that holds it.
+  // Always go through the lobby, so that a mistyped code leads back to the box that holds it.
   visit(*url);
   link_names_session_ = names_session;
 }
@@ -178,7 +178,7 @@ void JoinScreen::show_creation() {
   ImGui::SameLine();
   go = ImGui::Button("Create", {80, 0}) || go;
   if (go) {
-    // "Year 9" is as good a name as any.
+    // Turn what was typed, such as "Year 9", into a valid session name.
     std::string name = lower_case(trimmed(new_name_));
     std::ranges::replace(name, ' ', '-');
     lobby_->create(name, new_scenario_);

@@ -58,7 +58,7 @@ void show_members(RemoteSession& remote) {
   const auto& members = remote.replica().members;
   heading(grouped(members.size(), "member"));
   for (const auto& [id, member] : members) {
-    // There may be a thousand.
+    // There may be a thousand members, so only the visible rows are laid out.
     if (const ImVec2 row{1, ImGui::GetFrameHeight()}; ImGui::IsRectVisible(row)) {
       show_member(remote, member);
     } else {

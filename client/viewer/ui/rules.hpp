@@ -19,7 +19,7 @@ class RulesTab {
                                           const v1::Value& value, const std::string& help);
 
   std::string species_;  ///< That the controls apply to; empty for all.
-  /// The slider under the hand shows this, whatever comes from the server meanwhile.
+  /// The slider that is being dragged shows this, whatever comes from the server meanwhile.
   std::string held_key_;
   double held_number_ = 0;
   struct Typing {

@@ -197,7 +197,7 @@ void Session::set_paused(bool paused, const std::string& by) {
 void Session::keep_replaced(Stage replaced) {
   state_.replaced = std::move(replaced);
   checkpoints_.note_replaced_world();
-  restart_clock();  // The old world's figures say nothing about the new one.
+  restart_clock();  // The old world's tick rate says nothing about the new one's.
 }
 
 Write Session::accept(const Caller& caller, const Announcement& announcement, v1::Reply reply) {

@@ -30,7 +30,7 @@ std::optional<v1::Reply> ReplyCache::recall(std::uint64_t key, std::uint64_t req
 }
 
 void ReplyCache::remember(std::uint64_t key, std::uint64_t request_id, const v1::Reply& reply) {
-  if (request_id == 0) return;  // A client that numbers nothing cannot mean a repeat.
+  if (request_id == 0) return;  // Without an id, a repeat cannot be recognised.
   v1::StoredClient news;
   news.set_key(key);
   news.add_request_ids(request_id);

@@ -10,8 +10,9 @@
 
 namespace boids::session {
 
-/// What a session remembers of its clients between connections, by client key: which member each
-/// is, and the replies to its last commands. A key of 0 is never remembered. Copies are cheap.
+/// What a session remembers of its clients between connections: which member each is, and the
+/// replies to its last commands, so that a repeated command applies once. Clients are known by
+/// their keys, and a key of 0 is never remembered. Copies are cheap.
 class ReplyCache {
  public:
   /// Past this, the client that was active longest ago is forgotten.
@@ -26,9 +27,9 @@ class ReplyCache {
   void remember(std::uint64_t key, std::uint64_t request_id, const v1::Reply& reply);
 
   void write_all(v1::StoredControl& out) const;
-  /// Only one client, and its newest reply.
+  /// Writes only one client, with its newest reply.
   void write_news(std::uint64_t key, v1::StoredControl& out) const;
-  /// Adds what either of those wrote.
+  /// Adds what write_all() or write_news() wrote.
   void merge(const v1::StoredControl& stored);
 
  private:

@@ -16,7 +16,7 @@
 namespace boids::session {
 namespace {
 
-/// The parts of a status that take a look at every boid.
+/// The parts of a status that visit every boid.
 v1::Status measure(const sim::World& world) {
   v1::Status status;
   status.set_state_hash(sim::state_hash(world));

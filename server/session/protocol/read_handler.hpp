@@ -25,7 +25,7 @@ struct PublishedState {
 /// The built-in scenarios, which a client in the lobby may ask for too.
 const v1::Scenarios& scenario_list();
 
-/// Replies to reads. For a large world that takes a while, so it has a thread of its own.
+/// Answers read requests. For a large world that takes a while, so it runs on a thread of its own.
 class ReadHandler {
  public:
   /// Exports in progress hold at most this many boids together. Past it the oldest is given up.
@@ -42,7 +42,7 @@ class ReadHandler {
   };
 
   std::list<Capture> captures_;
-  /// Everyone who asks about the same copy of the world shares one measuring.
+  /// The measures are worked out once for each published copy of the world.
   std::weak_ptr<const sim::World> measured_;
   v1::Status measurements_;
   sim::Inspector inspector_;

@@ -13,7 +13,8 @@
 
 namespace boids::session {
 
-/// What a session wants stored. With nothing in it, it only waits for those before it.
+/// What a session wants stored. An empty one stores nothing, but its callbacks still wait for the
+/// writes before it.
 struct Write {
   std::optional<State> checkpoint{};
   bool with_replaced = false;
@@ -22,7 +23,8 @@ struct Write {
   /// Each is called once, on the journal's thread.
   std::vector<std::function<void(const Result<>&)>> callbacks{};
 
-  /// A later checkpoint makes all before it needless.
+  /// Adds a later write to this one. If that has a checkpoint, it replaces the earlier checkpoint
+  /// and entries.
   void absorb(Write later);
 };
 

@@ -44,13 +44,15 @@ Result<> read_control(const v1::StoredControl& stored, Control& control) {
   return Done{};
 }
 
-/// The flight stays as the checkpoint has it; all else becomes as the edit left it.
+/// Applies one journal entry. The boids stay where the checkpoint has them, and the edit's new
+/// boids are added. Everything else becomes as the edit left it.
 Result<> apply_effect(const v1::StoredWorld& stored, sim::World& world) {
   auto edited = read_world(stored);
   if (!edited) return edited.error();
   if (edited->flocks.size() < world.flocks.size() || edited->next_boid_id < world.next_boid_id)
     return Error{"its journal does not follow from its checkpoint"};
-  // The rewind brings back the recently dead, who may leave no room in a world at the very limit.
+  // Going back to the checkpoint revives boids that died since, so a world at the limit may have no
+  // room for the new ones.
   std::size_t room = max_boids - world.boid_count();
   world.flocks.resize(edited->flocks.size());
   for (std::size_t species = 0; species < world.flocks.size(); ++species) {

@@ -14,7 +14,8 @@
 namespace boids::session {
 namespace {
 
-/// No position or speed of a real world comes near it, and none below it overflows in a tick.
+/// A bound on stored positions and speeds. No real world comes near it, and nothing below it
+/// overflows in a tick.
 constexpr float far = 1e6F;
 
 bool is_sane(float value) { return std::abs(value) <= far; }

@@ -57,7 +57,8 @@ void Inbox::begin(Work work) {
 
 void Inbox::update_deadline() {
   Time deadline = closed_ ? Time::min() : Time::max();
-  // Counting from the start of the work as well lets a tick finish between two floods of commands.
+  // The patience also counts from the start of the tick, so that a tick can finish between two
+  // floods of commands.
   if (work_ == Work::tick && !prompt_times_.empty())
     deadline = std::min(deadline, std::max(prompt_times_.front(), work_began_) + tick_patience);
   if (!urgent_times_.empty()) {

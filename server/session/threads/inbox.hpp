@@ -36,7 +36,8 @@ class Inbox {
   std::size_t size() const;
   /// Interrupts whatever runs, now and from now on.
   void close();
-  /// How long ago the thread was asked for a sign of life that it has not given. Asks for one.
+  /// For health checks: asks the ticking thread to respond, and returns how long the oldest
+  /// unanswered request to do so has waited.
   Duration probe();
 
   // From the ticking thread.

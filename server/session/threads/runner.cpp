@@ -100,7 +100,8 @@ void Runner::submit(Caller caller, Command command) {
   const bool is_urgent =
       wire::rules_of(request_of(command)).urgency == wire::RequestRules::Urgency::urgent;
   const Priority priority = is_urgent ? Priority::urgent : Priority::prompt;
-  // Others cannot fill the queue against an admin who wants to pause.
+  // An urgent command has room of its own, so that players cannot fill the queue and block an
+  // admin's pause.
   if (inbox_.size() >= (priority == Priority::urgent ? 2 : 1) * max_waiting) {
     refuse_as_busy(caller);
     return;

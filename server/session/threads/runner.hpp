@@ -16,12 +16,12 @@ namespace boids::session {
 /// The public functions are for the network thread, and never wait for any of those.
 class Runner {
  public:
-  /// Of commands, and again of reads.
+  /// The most commands that may wait, and separately the most reads.
   static constexpr std::size_t max_waiting = 4096;
 
   struct Settings {
-    /// That share a tick; 0 means one for each core. Each session has its own, so that a heavy one
-    /// competes with the others only through the operating system's scheduler.
+    /// The threads that share a tick; 0 means one for each core. Each session has its own, so a
+    /// heavy one competes with the others only through the operating system's scheduler.
     unsigned threads = 0;
     WorldLimits limits{};
   };
@@ -43,7 +43,7 @@ class Runner {
   void submit(Caller caller, Command command);
   void submit(Caller caller, Read read);
 
-  /// As Session's. The callback comes on the journal's thread.
+  /// See Session::freeze(). The callback comes on the journal's thread.
   void freeze(std::function<void(const Result<>&)> on_stored);
   void thaw();
 

@@ -68,7 +68,8 @@ Result<BoidChanges> set(World& world, std::span<const Assignment> assignments) {
   const std::vector<std::size_t> sizes = flock_sizes(world);
   world.scenario.settings = std::move(*settings);
   BoidChanges changes;
-  // Only a count that is named is restored: moving a slider must not bring back the dead.
+  // Boids are added or removed only if a count is among the keys. Otherwise moving any slider would
+  // bring back the dead.
   for (std::size_t i = 0; i < world.flocks.size(); ++i) {
     const std::string own_key = "species." + world.settings().species[i].name + ".count";
     if (assigns(assignments, "count") || assigns(assignments, own_key))

@@ -40,7 +40,8 @@ BoidChanges match_count(World& world, std::size_t species);
 
 std::vector<std::size_t> flock_sizes(const World& world);
 
-/// Whether a place that is free in one is free in the other.
+/// Whether the two have the same edges and obstacles, so that a free place in one is free in the
+/// other.
 bool same_ground(const Scenario& a, const Scenario& b);
 
 /// Moves whatever an edit has left outside the world or inside an obstacle to a free place nearby.

@@ -51,8 +51,8 @@ void update_count(World& world, ThingKind kind) {
   if (const auto count = count_field(kind)) world.scenario.settings.*count = count_of(world, kind);
 }
 
-/// Draws depend on a thing's rank within its kind, not on its id, so a reset world and a new one
-/// from the same scenario agree.
+/// Random numbers depend on a thing's rank within its kind, not on its id, so that a reset world
+/// and a new one from the same scenario are the same.
 void add(World& world, Thing thing) {
   const Random random = Random(world, Purpose::thing).fork(static_cast<unsigned>(thing.kind));
   const std::uint32_t rank = count_of(world, thing.kind);
@@ -96,7 +96,7 @@ Result<Thing*> find(World& world, ThingKind kind, std::uint32_t id) {
       Error::Code::not_found};
 }
 
-/// Only an obstacle can leave boids where they may not be.
+/// Only a solid thing can leave boids in places where they may not be.
 void settle_round(World& world, ThingKind kind) {
   settle(world, kind_info(kind).solid ? std::vector<std::size_t>() : flock_sizes(world));
 }
@@ -155,7 +155,8 @@ Result<Thing> place(World& world, Thing thing) {
   if (auto checked = check(thing); !checked) return checked.error();
   thing.id = 0;
   add(world, thing);
-  world.scenario.things.back().scattered = false;  // It keeps the place that it drew.
+  world.scenario.things.back().scattered =
+      false;  // From now on it keeps the random place that it got.
   update_count(world, thing.kind);
   settle_round(world, thing.kind);
   return with_defaults(world.scenario.things.back(), world.settings());

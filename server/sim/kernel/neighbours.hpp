@@ -15,7 +15,7 @@ inline constexpr std::uint32_t exact_neighbours = 2048;
 
 inline constexpr unsigned species_shift = 28;
 
-/// Whom a boid counts as a neighbour. A radius of 0 turns a rule off.
+/// Which other boids count as a boid's neighbours. A radius of 0 turns a rule off.
 struct Perception {
   float separation_radius = 0;
   float alignment_radius = 0;

@@ -173,7 +173,7 @@ bool RowIndex::sort_band(std::uint32_t first_row, std::uint32_t end_row) {
 /// A boid right at a padded limit is out of range, so it does not matter on which side it falls.
 std::uint32_t RowIndex::first_beyond(float x, std::uint32_t begin, std::uint32_t end) const {
   const float* const xs = flock_->x.data();
-  // It multiplies because g++ turns ?: into a branch, which would be mispredicted half the time.
+  // This multiplies because g++ turns ?: into a branch, which would be mispredicted half the time.
   for (std::uint32_t left = end - begin; left > 1; left -= left / 2)
     begin += left / 2 * static_cast<std::uint32_t>(xs[begin + left / 2] < x);
   return begin + static_cast<std::uint32_t>(xs[begin] < x);

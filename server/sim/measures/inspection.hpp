@@ -35,7 +35,7 @@ struct Inspection {
 /// Looks at a world between ticks. It keeps only a grid of the obstacles, to spare rebuilding it.
 class Inspector {
  public:
-  /// With no id, the boid is chosen by `lot`.
+  /// With no id, it picks a boid at random, with `lot` as the seed.
   Result<Inspection> inspect(const World& world, std::optional<std::uint32_t> id,
                              std::uint64_t lot);
 

@@ -32,7 +32,7 @@ void mix(Tick& tick, float radius) {
   tick.mixed.index.build(mixed, tick.space, radius, tick.workers);
 }
 
-/// Pushes the boids of every species that has this sight.
+/// Pushes the boids of every species that has this perception.
 void push_apart(Tick& tick, const Perception& perception) {
   std::array<float, max_species> weights{};
   for (std::size_t i = 0; i < tick.groups.size(); ++i) {

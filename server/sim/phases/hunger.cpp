@@ -21,7 +21,8 @@ void restart_if_due(World& world) {
   if (!world.predators.empty()) world.restart_tick.reset();
   if (!world.settings().restart_enabled || !world.restart_tick || world.tick < *world.restart_tick)
     return;
-  if (world.settings().predator_count == 0) return;  // Someone has removed them for good.
+  if (world.settings().predator_count == 0)
+    return;  // The predators were removed, and did not starve.
   Scenario next = world.scenario;
   next.seed = next.seed == max_seed ? 0 : next.seed + 1;
   const std::uint64_t tick = world.tick;

@@ -23,7 +23,7 @@ std::optional<Hit> first_hit(std::span<const Capsule> shapes, Vec2 at, Vec2 head
   return first;
 }
 
-/// One thread's way of looking along rays.
+/// Casts boids' vision rays. Each thread has its own.
 class RayCaster {
  public:
   explicit RayCaster(const Tick& tick) : tick_(tick), settings_(tick.settings) {

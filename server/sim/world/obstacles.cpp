@@ -65,7 +65,8 @@ void Obstacles::update(const Scenario& scenario) {
   while (!fill(cells_a_side)) cells_a_side /= 2;
 }
 
-/// Every boid goes through this, so the first loop vectorises and the second has no branch.
+/// This runs for every boid, so the first loop is written to vectorise, and the second has no
+/// branch.
 std::size_t Obstacles::find_near(const Flock& boids, std::size_t first, std::size_t count,
                                  Batch& found) const {
   Batch cells;

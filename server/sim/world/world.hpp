@@ -44,7 +44,7 @@ struct Predator {
   std::optional<std::uint32_t> target{};  ///< The boid that it has locked onto.
 };
 
-/// It too has the id of its thing.
+/// A leader also has the id of the thing that it started as.
 struct Leader {
   std::uint32_t id = 0;
   Vec2 at{};

@@ -38,7 +38,8 @@ struct SlowLink {
     const stream::Throttle::Turn turn = throttle.begin_turn(now);
     ping(turn.probe);
     if (!turn.send) return;
-    const std::size_t next = std::min<std::size_t>(10'000, stream::rung_of(throttle.budget()));
+    const std::size_t next =
+        std::min<std::size_t>(10'000, stream::rounded_budget(throttle.budget()));
     const std::size_t steady = 60 + std::min(next, boids) * 7 / 10;
     const std::size_t bytes = steady + 6 * (next - std::min(next, boids));
     snapshots.emplace_back(carry(static_cast<double>(bytes)), now);
