@@ -1,7 +1,7 @@
 #include "client/ctl/verbs.hpp"
 #include "client/sdk/credentials.hpp"
+#include "common/cli/command_line.hpp"
 #include "common/cli/credential_flags.hpp"
-#include "common/cli/exit_code.hpp"
 
 namespace boids::ctl {
 namespace {
@@ -50,7 +50,7 @@ Result<int> run(int argc, char** argv) {
   context.options.url = *chosen;
   if (auto applied = credentials.apply(context.options); !applied) return applied.error();
   if (const auto done = verbs.run_chosen(context); !done) return done.error();
-  return exit_done;
+  return cli::exit_done;
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 boids_library(recording
   SOURCES entry_reader.cpp format.cpp player.cpp recorder.cpp scene_reader.cpp summary.cpp
   PUBLIC boids_sdk
-  PRIVATE PkgConfig::zstd)
+  PRIVATE Boost::headers PkgConfig::zstd)
 set_target_properties(boids_recording PROPERTIES UNITY_BUILD ON)

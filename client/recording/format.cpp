@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include <boost/endian.hpp>
 #include <zstd.h>
 
 #include "common/core/require.hpp"
@@ -10,9 +11,8 @@ namespace boids::recording {
 namespace {
 
 std::string bytes_of(std::size_t number) {
-  std::string bytes;
-  for (std::size_t i = 0; i < number_bytes; ++i) bytes += static_cast<char>(number >> (8 * i));
-  return bytes;
+  const boost::endian::little_uint32_buf_t bytes(static_cast<std::uint32_t>(number));
+  return {bytes.data(), bytes.data() + number_bytes};
 }
 
 }  // namespace
@@ -36,10 +36,7 @@ std::string record_of(std::string_view entry) {
 }
 
 std::uint32_t number_in(std::string_view bytes) {
-  std::uint32_t number = 0;
-  for (std::size_t i = 0; i < number_bytes; ++i)
-    number |= std::uint32_t{static_cast<unsigned char>(bytes[i])} << (8 * i);
-  return number;
+  return boost::endian::load_little_u32(reinterpret_cast<const unsigned char*>(bytes.data()));
 }
 
 std::optional<std::string> entry_in(std::string_view frame) {

@@ -85,7 +85,7 @@ void Client::dial() {
   if (route_.target().secure && !options_.tls) {
     const auto tls = net::client_tls(options_.ca_file);
     if (!tls) {
-      refusal_ = Error{tls.error().message, "", Error::Code::forbidden};
+      refusal_ = Error::forbidden(tls.error().message);
       on_close({});
       return;
     }
@@ -289,7 +289,7 @@ void Client::settle_unanswered() {
       const char* const doubt = rules.access == wire::RequestRules::Access::read
                                     ? ""
                                     : "; the command may or may not have been applied";
-      request.on_reply(Error{cause + doubt, "", Error::Code::unavailable});
+      request.on_reply(Error::unavailable(cause + doubt));
     }
   }
 }
@@ -298,8 +298,7 @@ void Client::send(v1::Request request, OnReply on_reply) {
   // While disconnected, a viewer's request fails at once, since a click would be stale by the time
   // the server is back. A script's request waits for the reconnection.
   if (!connected_ && (gave_up_ || options_.retry || !lost_at_)) {
-    on_reply(
-        Error{trouble_.empty() ? "not connected yet" : trouble_, "", Error::Code::unavailable});
+    on_reply(Error::unavailable(trouble_.empty() ? "not connected yet" : trouble_));
     return;
   }
   v1::ClientMessage message;
@@ -307,11 +306,10 @@ void Client::send(v1::Request request, OnReply on_reply) {
   *message.mutable_request() = std::move(request);
   const Bytes bytes = wire::serialised(message);
   if (bytes->size() > replica_.max_message_bytes) {
-    on_reply(Error{"the request takes " + counted(bytes->size(), "byte") +
-                       ", but this server takes at most " +
-                       std::to_string(replica_.max_message_bytes) + " from the role " +
-                       wire::role_name(replica_.you.role()),
-                   "", Error::Code::limit});
+    on_reply(Error::over_limit("the request takes " + counted(bytes->size(), "byte") +
+                               ", but this server takes at most " +
+                               std::to_string(replica_.max_message_bytes) + " from the role " +
+                               wire::role_name(replica_.you.role())));
     return;
   }
   unanswered_[last_request_id_] = {bytes, std::move(on_reply), message.request().kind_case(), 0,
@@ -351,7 +349,7 @@ Result<> Client::wait_until_connected() {
   while (!connected_ && !gave_up_ && (trouble_.empty() || !options_.retry))
     loop_.run_one_until(Time::max());
   if (connected_) return Done{};
-  return Error{trouble_, "", Error::Code::unavailable};
+  return Error::unavailable(trouble_);
 }
 
 Result<v1::Reply> Client::call(v1::Request request) {

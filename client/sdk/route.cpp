@@ -34,10 +34,9 @@ Result<bool> Route::follow(const v1::Redirect& redirect) {
   if (!url)
     return Error{"the server sends us on to " + in_quotes(redirect.url()) + ", which is no URL"};
   if (target_.secure && !url->secure) {
-    return Error{
+    return Error::forbidden(
         "the server sends us on to " + url->server_text() +
-            ", where the token would travel unencrypted; that server must advertise a wss:// URL",
-        "", Error::Code::forbidden};
+        ", where the token would travel unencrypted; that server must advertise a wss:// URL");
   }
   learn(redirect.servers());
   is_in_cluster_ = true;

@@ -10,8 +10,9 @@ boids_library(viewer
     preferences/preference_file.cpp preferences/preferences.cpp
     replay/replay_screen.cpp
     sound/speaker.cpp sound/synth.cpp
-    ui/bars.cpp ui/gui.cpp ui/help.cpp ui/icons.cpp ui/inspect.cpp ui/join.cpp ui/look.cpp
-    ui/overlay.cpp ui/panel.cpp ui/people.cpp ui/plots.cpp ui/rules.cpp ui/widgets.cpp
+    ui/bars.cpp ui/gui.cpp ui/help.cpp ui/icons.cpp ui/join.cpp ui/overlay.cpp ui/widgets.cpp
+    ui/panel/inspect.cpp ui/panel/look.cpp ui/panel/panel.cpp ui/panel/people.cpp ui/panel/plots.cpp
+    ui/panel/rules.cpp
   PUBLIC boids_recording sfml-graphics sfml-window sfml-system
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json sfml-audio PkgConfig::imgui PkgConfig::openal
           OpenGL::GL X11::X11)

@@ -6,7 +6,6 @@
 #include "client/viewer/preferences/preference_file.hpp"
 #include "common/cli/command_line.hpp"
 #include "common/cli/credential_flags.hpp"
-#include "common/cli/exit_code.hpp"
 #include "common/core/files.hpp"
 #include "common/core/text.hpp"
 
@@ -152,7 +151,7 @@ Result<int> run(int argc, char** argv) {
               .run(std::move(player));
       !done)
     return done.error();
-  return exit_done;
+  return cli::exit_done;
 }
 
 }  // namespace

@@ -11,7 +11,6 @@
 
 #include <CLI/CLI.hpp>
 
-#include "common/cli/exit_code.hpp"
 #include "common/core/text.hpp"
 #include "common/core/version.hpp"
 

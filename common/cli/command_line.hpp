@@ -20,6 +20,11 @@ class Option;
 
 namespace boids::cli {
 
+/// What every program returns to the shell.
+inline constexpr int exit_done = 0;
+inline constexpr int exit_failed = 1;
+inline constexpr int exit_wrong_usage = 2;
+
 /// KEY=VALUE.
 struct Pair {
   std::string key;

@@ -34,8 +34,8 @@ Result<std::string> read_file(const std::string& path, std::size_t max_bytes) {
   std::fclose(stream);
   if (error_number != 0) return file_error("read", path, error_number);
   if (content.size() > max_bytes) {
-    return Error{printable(path) + " is larger than the limit of " + counted(max_bytes, "byte"), "",
-                 Error::Code::limit};
+    return Error::over_limit(printable(path) + " is larger than the limit of " +
+                             counted(max_bytes, "byte"));
   }
   return content;
 }

@@ -10,6 +10,7 @@
 namespace boids {
 
 struct Error {
+  /// In the order of the protocol's Error.Code.
   enum class Code : std::uint8_t {
     invalid,
     not_found,
@@ -24,6 +25,10 @@ struct Error {
   std::string field{};  ///< The parameter key or message field at fault, if any.
   Code code = Code::invalid;
   std::optional<std::uint32_t> row{};  ///< The index of the imported boid at fault.
+
+  static Error over_limit(std::string text) { return {std::move(text), "", Code::limit}; }
+  static Error unavailable(std::string text) { return {std::move(text), "", Code::unavailable}; }
+  static Error forbidden(std::string text) { return {std::move(text), "", Code::forbidden}; }
 
   /// The same error, with the place where it happened in front.
   [[nodiscard]] Error at(const std::string& place) const {

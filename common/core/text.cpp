@@ -4,9 +4,14 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <memory>
 #include <numeric>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unicode/uchar.h>
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
 #include <unicode/utf8.h>
 
 namespace boids {
@@ -17,7 +22,7 @@ UChar32 take_character(std::string_view& text) {
   const auto* const bytes = reinterpret_cast<const std::uint8_t*>(text.data());
   std::size_t size = 0;
   UChar32 code = 0;
-  U8_NEXT(bytes, size, text.size(), code);
+  U8_NEXT(bytes, size, text.size(), code);  // NOLINT(bugprone-inc-dec-in-conditions): inside ICU.
   while (code < 0 && size < text.size() && U8_IS_TRAIL(bytes[size])) ++size;
   text.remove_prefix(size);
   return code;
@@ -64,6 +69,22 @@ std::string shortest_text(Number value) {
 
 }  // namespace
 
+std::string as_utf8(std::string_view content) {
+  // Without an odd last byte, which `echo >> file` leaves at the end of UTF-16.
+  const auto even_size = static_cast<std::int32_t>(content.size() / 2 * 2);
+  UErrorCode status = U_ZERO_ERROR;
+  const char* const encoding =
+      ucnv_detectUnicodeSignature(std::to_address(content.begin()),
+                                  static_cast<std::int32_t>(content.size()), nullptr, &status);
+  std::string converted;
+  if (encoding != nullptr && std::string_view(encoding).starts_with("UTF-16")) {
+    content = icu::UnicodeString(std::to_address(content.begin()), even_size, encoding)
+                  .toUTF8String(converted);
+  }
+  while (content.starts_with("\uFEFF")) content.remove_prefix(3);
+  return std::string(content);
+}
+
 std::string printable(std::string_view text, std::size_t max_bytes) {
   std::string result;
   while (!text.empty()) {
@@ -104,12 +125,7 @@ std::string lower_case(std::string_view text) {
 }
 
 std::string joined(const std::vector<std::string>& words, std::string_view separator) {
-  std::string result;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    if (i > 0) result += separator;
-    result += words[i];
-  }
-  return result;
+  return fmt::to_string(fmt::join(words, separator));
 }
 
 std::string counted(std::uint64_t count, std::string_view noun) {
@@ -151,9 +167,7 @@ std::string number_text(double value) { return shortest_text(value); }
 std::string number_text(float value) { return shortest_text(value); }
 
 std::string hex_text(std::uint64_t value, std::size_t digits) {
-  std::string text(digits, '0');
-  for (; digits > 0; value >>= 4U) text[--digits] = "0123456789abcdef"[value & 15U];
-  return text;
+  return fmt::format("{:016x}", value).substr(16 - digits);
 }
 
 std::string outside_text(const Space& space, Vec2 point) {

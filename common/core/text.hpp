@@ -11,6 +11,10 @@
 
 namespace boids {
 
+/// A text file's content without its byte-order mark. UTF-16, which Windows programs save as
+/// "Unicode text", is converted; anything else is taken to be UTF-8 already.
+std::string as_utf8(std::string_view content);
+
 /// Someone else's text, made safe for a terminal, a log or a protobuf string: control characters,
 /// direction overrides and invalid UTF-8 become U+FFFD, and it is cut between characters.
 std::string printable(std::string_view text, std::size_t max_bytes = 1000);

@@ -5,7 +5,6 @@
 #include <limits>
 #include <optional>
 
-#include "common/core/encoding.hpp"
 #include "common/core/files.hpp"
 #include "common/core/text.hpp"
 #include "common/csv/records.hpp"
@@ -183,7 +182,7 @@ Result<> read_species(const std::string& text, BoidTable& boids) {
 Result<> read_row(const Header& header, Numbers& numbers, BoidTable& boids) {
   const std::vector<std::string>& fields = header.records.fields();
   if (boids.size() == max_boids) {
-    return Error{"a world holds at most " + counted(max_boids, "boid"), "", Error::Code::limit};
+    return Error::over_limit("a world holds at most " + counted(max_boids, "boid"));
   }
   for (std::size_t extra = header.width; extra < fields.size(); ++extra) {
     if (fields[extra].empty()) continue;

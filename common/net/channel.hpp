@@ -1,7 +1,5 @@
 #pragma once
 
-#include <memory>
-
 #include <boost/asio/ip/tcp.hpp>
 
 #include "common/net/listener.hpp"

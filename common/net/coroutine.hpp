@@ -39,25 +39,18 @@ class CallbackResult {
   void await_suspend(std::coroutine_handle<> coroutine) {
     // A copy, because a callback that comes at once may finish the coroutine, and this with it.
     const Start start = start_;
-    start([this, waiting = std::make_shared<Suspended>(coroutine)](const Value& value) {
+    const auto waiting = std::make_shared<Suspended>(coroutine.address(), &destroy);
+    start([this, waiting](const Value& value) {
       if (is_cancelled_()) return;
       value_ = value;
-      std::exchange(waiting->coroutine, nullptr).resume();
+      std::coroutine_handle<>::from_address(waiting->release()).resume();
     });
   }
 
  private:
-  /// Owns the coroutine until it is resumed.
-  struct Suspended {
-    explicit Suspended(std::coroutine_handle<> handle) : coroutine(handle) {}
-    Suspended(const Suspended&) = delete;
-    Suspended& operator=(const Suspended&) = delete;
-    ~Suspended() {
-      if (coroutine) coroutine.destroy();
-    }
-
-    std::coroutine_handle<> coroutine;
-  };
+  /// Owns the coroutine, by its address, until it is resumed.
+  using Suspended = std::unique_ptr<void, void (*)(void*)>;
+  static void destroy(void* address) { std::coroutine_handle<>::from_address(address).destroy(); }
 
   Start start_;
   std::function<bool()> is_cancelled_;

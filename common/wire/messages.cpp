@@ -1,25 +1,8 @@
 #include "common/wire/messages.hpp"
 
-#include <array>
-#include <utility>
-
 #include "common/core/text.hpp"
 
 namespace boids::wire {
-namespace {
-
-constexpr std::array<std::pair<Error::Code, v1::Error::Code>, 7> error_codes{{
-    {Error::Code::invalid, v1::Error::CODE_INVALID},
-    {Error::Code::not_found, v1::Error::CODE_NOT_FOUND},
-    {Error::Code::limit, v1::Error::CODE_LIMIT},
-    {Error::Code::unavailable, v1::Error::CODE_UNAVAILABLE},
-    {Error::Code::unauthenticated, v1::Error::CODE_UNAUTHENTICATED},
-    {Error::Code::forbidden, v1::Error::CODE_FORBIDDEN},
-    {Error::Code::not_stored, v1::Error::CODE_NOT_STORED},
-}};
-
-}  // namespace
-
 Bytes serialised(const google::protobuf::MessageLite& message) {
   return std::make_shared<const std::string>(message.SerializeAsString());
 }
@@ -59,9 +42,8 @@ const ThingKindInfo& kind_info_of(const v1::Thing& thing) {
 
 v1::Error to_wire(const Error& error) {
   v1::Error result;
-  for (const auto& [code, wire_code] : error_codes) {
-    if (code == error.code) result.set_code(wire_code);
-  }
+  static_assert(v1::Error::Code_MAX == static_cast<int>(Error::Code::not_stored) + 1);
+  result.set_code(static_cast<v1::Error::Code>(static_cast<int>(error.code) + 1));
   result.set_message(printable(error.message));
   result.set_field(printable(error.field));
   if (error.row) result.set_row(*error.row);
@@ -70,9 +52,8 @@ v1::Error to_wire(const Error& error) {
 
 Error from_wire(const v1::Error& error) {
   Error result{printable(error.message()), printable(error.field())};
-  for (const auto& [code, wire_code] : error_codes) {
-    if (wire_code == error.code()) result.code = code;
-  }
+  if (error.code() != v1::Error::CODE_UNSPECIFIED && v1::Error::Code_IsValid(error.code()))
+    result.code = static_cast<Error::Code>(error.code() - 1);
   if (error.has_row()) result.row = error.row();
   return result;
 }

@@ -5,6 +5,9 @@
 namespace boids::wire {
 
 // The table is a switch with no default case, so a new request does not compile until it has a row.
+// Nor does a row that leaves out a value.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic error "-Wmissing-field-initializers"
 RequestRules rules_of(v1::Request::KindCase kind) {
   using enum v1::Request::KindCase;
   using enum RequestRules::Scope;
@@ -71,6 +74,7 @@ RequestRules rules_of(v1::Request::KindCase kind) {
   }
   abort_for_bug("protobuf gives only the kinds of request that it declares");
 }
+#pragma GCC diagnostic pop
 
 std::string request_name(v1::Request::KindCase kind) {
   const auto* const field = v1::Request::descriptor()->FindFieldByNumber(kind);

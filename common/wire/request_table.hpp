@@ -19,16 +19,6 @@ struct RequestRules {
   /// An urgent request is a way out of a world that is too heavy, so it interrupts slow edits.
   enum class Urgency : std::uint8_t { normal, urgent };
 
-  /// Not an aggregate, so that a row cannot leave a value out.
-  RequestRules(const char* its_action, v1::Role its_role, Scope its_scope, Access its_access,
-               v1::Policy::Lock its_lock, Urgency its_urgency)
-      : action(its_action),
-        role(its_role),
-        scope(its_scope),
-        access(its_access),
-        lock(its_lock),
-        urgency(its_urgency) {}
-
   const char* action;  ///< For a refusal: "changing the rules needs the role play".
   v1::Role role;       ///< The lowest that may make it.
   Scope scope;

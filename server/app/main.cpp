@@ -1,4 +1,4 @@
-#include "common/cli/exit_code.hpp"
+#include "common/cli/command_line.hpp"
 #include "server/app/modes.hpp"
 
 namespace boids::app {
@@ -33,6 +33,6 @@ int main(int argc, char** argv) {
     if (!code) return code.error();
     if (*code) return **code;
     if (const auto done = app::run(options); !done) return done.error();
-    return exit_done;
+    return cli::exit_done;
   });
 }

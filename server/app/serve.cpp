@@ -6,7 +6,7 @@
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
-#include "common/cli/exit_code.hpp"
+#include "common/cli/command_line.hpp"
 #include "common/core/files.hpp"
 #include "common/core/system.hpp"
 #include "common/core/text.hpp"
@@ -176,7 +176,7 @@ Result<std::unique_ptr<directory::Directory>> open_directory(const Options& opti
                "boids-server: every acknowledged edit is stored, but the last seconds of flight "
                "are not: %s\n",
                error.message.c_str());
-  std::_Exit(exit_failed);
+  std::_Exit(cli::exit_failed);
 }
 
 }  // namespace

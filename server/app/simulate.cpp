@@ -1,10 +1,8 @@
 #include <csignal>
-#include <vector>
 
 #include <nlohmann/json.hpp>
 #include <spdlog/fmt/fmt.h>
 
-#include "common/core/clock.hpp"
 #include "common/csv/boid_reader.hpp"
 #include "server/app/modes.hpp"
 #include "server/app/offline_run.hpp"

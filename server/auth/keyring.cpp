@@ -62,10 +62,9 @@ std::vector<v1::Token> Keyring::list(const std::function<bool(const v1::Token&)>
 
 Result<v1::Token> Keyring::mint(v1::Token token, bool short_code) {
   if (is_personal(token) ? personal_ >= max_personal : tokens_.size() - personal_ >= max_issued) {
-    return Error{"a server holds at most " + std::to_string(max_issued) +
-                     " keys and invites, and " + counted(max_personal, "personal token") +
-                     "; revoke some",
-                 "", Error::Code::limit};
+    return Error::over_limit("a server holds at most " + std::to_string(max_issued) +
+                             " keys and invites, and " + counted(max_personal, "personal token") +
+                             "; revoke some");
   }
   do {
     token.set_id(random_text(id_length));

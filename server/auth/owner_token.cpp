@@ -1,7 +1,5 @@
 #include "server/auth/owner_token.hpp"
 
-#include <utility>
-
 #include "common/core/files.hpp"
 #include "server/auth/secret.hpp"
 

@@ -24,9 +24,8 @@ Error Directory::not_found(const std::string& name) {
 
 Result<> Directory::check_room(std::size_t sessions) const {
   if (sessions < settings_.max_sessions) return Done{};
-  return Error{
-      "this server holds at most " + counted(settings_.max_sessions, "session") + "; delete one",
-      "", Error::Code::limit};
+  return Error::over_limit("this server holds at most " +
+                           counted(settings_.max_sessions, "session") + "; delete one");
 }
 
 v1::ServerInfo Directory::report() const {

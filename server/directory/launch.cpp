@@ -47,8 +47,7 @@ Result<session::State> load_state(store::Archive& archive, const std::string& na
   const auto content = archive.load(name);
   auto state = content ? session::recover(*content) : content.error();
   if (state) return state;
-  return Error{"cannot load the session " + name + ": " + state.error().message, "",
-               Error::Code::unavailable};
+  return Error::unavailable("cannot load the session " + name + ": " + state.error().message);
 }
 
 Result<session::State> launch_main(store::Archive& archive, bool is_stored, const Launch& launch,

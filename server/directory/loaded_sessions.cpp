@@ -46,7 +46,7 @@ std::map<std::string, std::shared_ptr<session::Lease>> LoadedSessions::leases() 
 void LoadedSessions::open(const std::string& name, std::shared_ptr<session::Lease> lease,
                           OnLoaded then) {
   if (closed_) {
-    then(Error{"the server is shutting down", "", Error::Code::unavailable});
+    then(Error::unavailable("the server is shutting down"));
     return;
   }
   const auto [found, is_new] = entries_.try_emplace(name, Entry{lease});
@@ -104,8 +104,7 @@ void LoadedSessions::evict(const std::string& name) {
   entry.lease->until = Time::min();
   if (entry.runner) discard(std::move(entry.runner));
   for (const OnLoaded& then : entry.waiting)
-    then(Error{name + " was moved or deleted while it woke; try again", "",
-               Error::Code::unavailable});
+    then(Error::unavailable(name + " was moved or deleted while it woke; try again"));
 }
 
 /// Ending its threads and freeing its world take too long for the network thread.

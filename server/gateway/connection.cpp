@@ -11,7 +11,6 @@
 #include "common/wire/messages.hpp"
 #include "common/wire/request_table.hpp"
 #include "server/gateway/gateway.hpp"
-#include "server/gateway/hosting.hpp"
 #include "server/gateway/permissions.hpp"
 #include "server/session/protocol/describe.hpp"
 
@@ -119,9 +118,9 @@ bool Connection::count_traffic(std::size_t bytes) {
   if (traffic_.left(now) >= 0) return true;
   if (!is_ending())
     gateway_.warn("disconnected " + peer_->name + " at " + address() + " for flooding");
-  end({"disconnected for flooding: far more than " +
-           counted(gateway_.settings().limits.commands_per_second, "message") + " a second",
-       "", Error::Code::limit});
+  end(Error::over_limit("disconnected for flooding: far more than " +
+                        counted(gateway_.settings().limits.commands_per_second, "message") +
+                        " a second"));
   return false;
 }
 
@@ -149,9 +148,9 @@ void Connection::leave() {
 Result<> Connection::on_request(const session::Caller& caller, const v1::Request& request) {
   gateway_.count_request();
   if (++peer_->unanswered > max_unanswered_requests) {
-    return Error{"a connection may have " + counted(max_unanswered_requests, "unanswered request") +
-                     "; wait for replies",
-                 "", Error::Code::limit};
+    return Error::over_limit("a connection may have " +
+                             counted(max_unanswered_requests, "unanswered request") +
+                             "; wait for replies");
   }
   if (auto charged = charge_for(request); !charged) return charged;
   if (auto permitted = check_permission(token_, request); !permitted) return permitted;
@@ -198,10 +197,9 @@ Result<> Connection::charge_for(const v1::Request& request) {
     return Done{};
   }
   if (requests_.take(now)) return Done{};
-  return Error{"too many requests: this server takes " +
-                   std::to_string(gateway_.settings().limits.commands_per_second) +
-                   " a second from a connection",
-               "", Error::Code::limit};
+  return Error::over_limit("too many requests: this server takes " +
+                           std::to_string(gateway_.settings().limits.commands_per_second) +
+                           " a second from a connection");
 }
 
 Result<> Connection::on_input(const v1::Input& input) {

@@ -8,7 +8,6 @@
 #include "common/core/text.hpp"
 #include "common/net/machine.hpp"
 #include "server/gateway/connection.hpp"
-#include "server/gateway/metrics.hpp"
 
 namespace boids::gateway {
 namespace {
@@ -119,12 +118,12 @@ Result<> Gateway::establish(const Connection& connection) {
   const bool is_named_admin =
       connection.token().role() == v1::ROLE_ADMIN && !connection.token().id().empty();
   if (all >= limits.connections + (is_named_admin ? spare_admin_connections : 0))
-    return Error{"the server is full: it takes " + counted(limits.connections, "connection"), "",
-                 Error::Code::limit};
+    return Error::over_limit("the server is full: it takes " +
+                             counted(limits.connections, "connection"));
   if (neighbours >= limits.connections_per_address && connection.token().role() != v1::ROLE_ADMIN) {
-    return Error{"the server takes " + counted(limits.connections_per_address, "connection") +
-                     " from one address",
-                 "", Error::Code::limit};
+    return Error::over_limit("the server takes " +
+                             counted(limits.connections_per_address, "connection") +
+                             " from one address");
   }
   established_.insert(pending_.extract(connection.number()));
   return Done{};
@@ -200,7 +199,7 @@ void Gateway::close_all(const std::function<void()>& done) {
   }
   for (const Connections* connections : {&established_, &pending_}) {
     for (const auto& [number, connection] : *connections)
-      connection->end({"the server is shutting down", "", Error::Code::unavailable});
+      connection->end(Error::unavailable("the server is shutting down"));
   }
 }
 

@@ -9,6 +9,7 @@
 #include "common/net/listener.hpp"
 #include "server/directory/directory.hpp"
 #include "server/gateway/access.hpp"
+#include "server/gateway/decoder.hpp"
 #include "server/gateway/limits.hpp"
 
 namespace boids::gateway {
@@ -94,5 +95,13 @@ class Gateway {
   std::function<void()> on_empty_;
   net::Timer grace_;
 };
+
+/// Carries out a request that concerns the server, for a caller who has permission, and replies.
+/// `session` is the caller's, and empty in the lobby.
+void serve_hosting(Gateway& gateway, const session::Caller& caller, const v1::Token& token,
+                   const std::string& session, const HostingRequest& request);
+
+/// The page /metrics, in Prometheus's text format. docs/hosting.md lists the names.
+std::string metrics_text(Gateway& gateway);
 
 }  // namespace boids::gateway

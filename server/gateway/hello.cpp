@@ -143,8 +143,7 @@ void Connection::enter() {
   socket_.release(peer_->max_message_bytes);
   if (!joins_) return;
   for (const auto& older : gateway_.established()) {
-    if (replaces(*older))
-      older->end({"this member has connected again", "", Error::Code::forbidden});
+    if (replaces(*older)) older->end(Error::forbidden("this member has connected again"));
   }
 }
 

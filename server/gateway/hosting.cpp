@@ -1,5 +1,3 @@
-#include "server/gateway/hosting.hpp"
-
 #include <spdlog/spdlog.h>
 
 #include "common/core/text.hpp"
@@ -95,8 +93,7 @@ struct Hosting {
       return erasable;
     if (erase.name() == session)
       return Error{"a connection cannot delete its own session; do it from the lobby", "name"};
-    const Error why{caller.peer->name + " deleted the session " + erase.name(), "",
-                    Error::Code::forbidden};
+    const Error why = Error::forbidden(caller.peer->name + " deleted the session " + erase.name());
     for (const auto& connection : gateway.established()) {
       if (connection->session_name() == erase.name()) connection->end(why);
     }
@@ -150,10 +147,8 @@ struct Hosting {
       const v1::Token theirs = connection->token();
       const bool personal = theirs.kind() == v1::Token::KIND_PERSONAL;
       if (!auth::covers(token, theirs.session()) && theirs.role() == v1::ROLE_ADMIN)
-        return Error{"only an admin of the whole server can kick another", "",
-                     Error::Code::forbidden};
-      const Error why{caller.peer->name + " kicked you out of " + session, "",
-                      Error::Code::forbidden};
+        return Error::forbidden("only an admin of the whole server can kick another");
+      const Error why = Error::forbidden(caller.peer->name + " kicked you out of " + session);
       log("kicked member " + std::to_string(kick.member()) + " out of " + session);
       connection->kick(why);
       v1::Reply reply;

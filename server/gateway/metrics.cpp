@@ -1,5 +1,3 @@
-#include "server/gateway/metrics.hpp"
-
 #include <algorithm>
 
 #include <prometheus/metric_family.h>

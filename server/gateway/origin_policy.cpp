@@ -40,17 +40,16 @@ Result<ClientOrigin> OriginPolicy::admit(const net::HttpRequest& request,
     const auto named = net::parse_address(host);
     if (!named || !(named->host == "localhost" || net::is_loopback(named->host) ||
                     std::ranges::count(own_hosts, named->host) != 0)) {
-      return Error{"the Host " + in_quotes(host) +
-                       " is not this server's; use localhost, or start it with --require-token",
-                   "", Error::Code::forbidden};
+      return Error::forbidden(
+          "the Host " + in_quotes(host) +
+          " is not this server's; use localhost, or start it with --require-token");
     }
   }
   const std::string origin = lower_case(request.header("origin"));
   if (request.headers.contains("origin") && origin != "http://" + host &&
       origin != "https://" + host && !allowed_origins.contains(origin)) {
-    return Error{
-        "the Origin " + in_quotes(origin) + " is not allowed; start the server with --allow-origin",
-        "", Error::Code::forbidden};
+    return Error::forbidden("the Origin " + in_quotes(origin) +
+                            " is not allowed; start the server with --allow-origin");
   }
   return client;
 }

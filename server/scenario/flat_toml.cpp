@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "common/core/encoding.hpp"
 #include "common/core/text.hpp"
 #include "server/scenario/toml_document.hpp"
 

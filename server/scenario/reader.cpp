@@ -7,9 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "common/core/encoding.hpp"
 #include "common/core/text.hpp"
-#include "server/scenario/hints.hpp"
 #include "server/scenario/toml_document.hpp"
 #include "server/sim/edits/things.hpp"
 #include "server/sim/parameters/assignments.hpp"
@@ -73,6 +71,15 @@ Result<> read_thing_field(const std::string& key, const toml::node& node, sim::T
   return Error{"a placed thing has kind, at, to, radius and strength, but no " + in_quotes(key) +
                    "; parameters go above the first [[place]]",
                "place"};
+}
+
+/// What to add to the message about an unknown key, if it is a known one below a table's heading.
+std::string table_hint(std::string_view key) {
+  const std::size_t dot = key.find('.');
+  if (dot == key.npos) return "";
+  const std::string bare(key.substr(dot + 1));
+  if (std::ranges::count(sim::parameters(), bare, &sim::Parameter::key) == 0) return "";
+  return " (" + bare + " belongs above the first [table])";
 }
 
 class ScenarioParser {

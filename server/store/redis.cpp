@@ -46,13 +46,12 @@ std::vector<std::string> Redis::Reply::texts() const {
 void Redis::Closer::operator()(redisContext* context) const { redisFree(context); }
 
 Error Redis::unreachable(const std::string& cause) const {
-  return {"cannot reach Redis at " + url_.address.text() + ": " + printable(cause), "",
-          Error::Code::unavailable};
+  return Error::unavailable("cannot reach Redis at " + url_.address.text() + ": " +
+                            printable(cause));
 }
 
 Error Redis::not_let_in(const std::string& cause) const {
-  return {"cannot log in to Redis at " + url_.address.text() + ": " + cause, "",
-          Error::Code::unavailable};
+  return Error::unavailable("cannot log in to Redis at " + url_.address.text() + ": " + cause);
 }
 
 Result<Redis::Reply> Redis::run(const Words& command, Duration patience) {
@@ -126,9 +125,8 @@ Result<Redis::Reply> Redis::exchange(redisContext& context, const Words& command
   if (raw->type != REDIS_REPLY_ERROR) return reply;
   if (reply.text.starts_with("NOAUTH"))
     return not_let_in("it needs a password; give it in the URL, or in BOIDS_REDIS_PASSWORD");
-  return Error{"Redis at " + url_.address.text() +
-                   " says: " + printable(reply.text.substr(0, reply.text.find(" script: ")), 200),
-               "", Error::Code::unavailable};
+  return Error::unavailable("Redis at " + url_.address.text() + " says: " +
+                            printable(reply.text.substr(0, reply.text.find(" script: ")), 200));
 }
 
 }  // namespace boids::store

@@ -102,9 +102,8 @@ class RedisStore final : public SharedStore {
     const auto reply = write(scripts::save, {name, std::to_string(fence), std::to_string(++turns_)},
                              summary, added);
     if (!reply || reply->text == "done") return outcome_of(reply);
-    return Error{reply->text == "lapsed" ? "the server's lease has expired"
-                                         : "the session is no longer this server's",
-                 "", Error::Code::unavailable};
+    return Error::unavailable(reply->text == "lapsed" ? "the server's lease has expired"
+                                                      : "the session is no longer this server's");
   }
 
   Result<> erase(const std::string& name) override {

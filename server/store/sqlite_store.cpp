@@ -117,12 +117,11 @@ class SqliteStore final : public Store {
     try {
       return body();
     } catch (const Database::Failure& failure) {
-      return Error{
+      return Error::unavailable(
           failure.damage
               ? std::string("the database is damaged (") + failure.what() +
                     "); restore the data directory from a backup, or move it away to start afresh"
-              : failure.what(),
-          "", Error::Code::unavailable};
+              : failure.what());
     }
   }
 

@@ -1,7 +1,6 @@
 #include "client/viewer/app/window.hpp"
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 #include <utility>
 

@@ -1,6 +1,5 @@
 #include "client/viewer/draw/shapes.hpp"
 
-#include <algorithm>
 #include <numbers>
 
 namespace boids::viewer {

@@ -3,8 +3,8 @@
 #include "client/sdk/view_predictor.hpp"
 #include "client/viewer/app/world_screen.hpp"
 #include "client/viewer/input/tool_controller.hpp"
-#include "client/viewer/ui/people.hpp"
-#include "client/viewer/ui/rules.hpp"
+#include "client/viewer/ui/panel/people.hpp"
+#include "client/viewer/ui/panel/rules.hpp"
 
 namespace boids::viewer {
 

@@ -3,8 +3,8 @@
 #include <filesystem>
 
 #include "client/recording/summary.hpp"
-#include "client/viewer/ui/panel.hpp"
-#include "client/viewer/ui/tabs.hpp"
+#include "client/viewer/ui/panel/panel.hpp"
+#include "client/viewer/ui/panel/tabs.hpp"
 #include "client/viewer/ui/widgets.hpp"
 #include "common/core/text.hpp"
 

@@ -44,9 +44,8 @@ void Session::handle(const Caller& caller, const Command& command) {
     if (done) done = std::visit([&](const auto& kind) { return on(caller, kind); }, command);
   } catch (const sim::Interrupted&) {
     roll_back();
-    done = Error{
-        "nothing was changed: the world is so heavy that this edit kept a pause or reset waiting",
-        "", Error::Code::unavailable};
+    done = Error::unavailable(
+        "nothing was changed: the world is so heavy that this edit kept a pause or reset waiting");
   }
   if (!done) refuse(caller, done.error());
 }
@@ -62,7 +61,7 @@ bool Session::answer_again(const Caller& caller) {
     hooks_.store(answering(caller, std::move(*reply)));
   } else {
     refuse(std::exchange(step->caller, caller),
-           {"the step was asked for again, and is answered there", "", Error::Code::unavailable});
+           Error::unavailable("the step was asked for again, and is answered there"));
   }
   return true;
 }
@@ -70,9 +69,8 @@ bool Session::answer_again(const Caller& caller) {
 Result<> Session::check_allowed(const Peer& peer, const Command& command) const {
   const v1::Policy::Lock lock = state_.control.policy.lock();
   if (peer.role != v1::ROLE_ADMIN && wire::rules_of(request_of(command)).is_barred_by(lock)) {
-    return Error{lock == v1::Policy::LOCK_ALL ? "an admin has locked the session"
-                                              : "an admin has locked the rules",
-                 "", Error::Code::forbidden};
+    return Error::forbidden(lock == v1::Policy::LOCK_ALL ? "an admin has locked the session"
+                                                         : "an admin has locked the rules");
   }
   return hooks_.takes_edits();
 }
@@ -121,8 +119,8 @@ Result<> Session::on(const Caller& caller, Step step) {
   steps_.push_back({caller, step.ticks});
   // If the step never finishes, a client that repeats the request gets this reply.
   v1::Reply cut_short;
-  *cut_short.mutable_error() = wire::to_wire(Error{
-      "the step was cut short; the status shows how far it came", "", Error::Code::unavailable});
+  *cut_short.mutable_error() =
+      wire::to_wire(Error::unavailable("the step was cut short; the status shows how far it came"));
   state_.control.replies.remember(caller.peer->client_key, caller.request_id, cut_short);
   checkpoints_.note_unjournaled_change();
   announce(caller.peer.get(), {.summary = "stepped " + counted(step.ticks, "tick"),
@@ -186,9 +184,8 @@ void Session::notice_cursor(bool of_a_player) {
 
 void Session::set_paused(bool paused, const std::string& by) {
   for (const Stepping& step : std::exchange(steps_, {})) {
-    refuse(step.caller,
-           {by + " interrupted the step with " + counted(step.ticks_left, "tick") + " to go", "",
-            Error::Code::unavailable});
+    refuse(step.caller, Error::unavailable(by + " interrupted the step with " +
+                                           counted(step.ticks_left, "tick") + " to go"));
   }
   if (paused != state_.stage.paused) restart_clock();
   state_.stage.paused = paused;

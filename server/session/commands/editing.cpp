@@ -46,6 +46,13 @@ std::string advice_on_weights(const sim::Settings& before, const sim::Settings& 
   return "";
 }
 
+template <class Any, class... Listed>
+concept OneOf = (std::is_same_v<Any, Listed> || ...);
+
+Forecast forecast(const sim::World& world, const OneOf<Erase, Move, Remove, RemoveSpecies> auto&) {
+  return {present_size(world)};  // These cannot make the world larger.
+}
+
 Forecast forecast(const sim::World& world, const Set& set) {
   return {size_with(sim::assigned(world.settings(), set.assignments), world.scenario, world)};
 }
@@ -70,8 +77,6 @@ Result<Outcome> perform(sim::World& world, const Spawn& spawn) {
   return Outcome(*changes, {"spawned " + counted(spawn.count, "boid"), spawn.count});
 }
 
-Forecast forecast(const sim::World& world, const Erase& /*erase*/) { return {present_size(world)}; }
-
 Result<Outcome> perform(sim::World& world, const Erase& erase) {
   const auto erased = sim::erase(world, erase.at, erase.radius);
   if (!erased) return erased.error();
@@ -92,15 +97,9 @@ Result<Outcome> perform(sim::World& world, const Place& place) {
   return outcome;
 }
 
-Forecast forecast(const sim::World& world, const Move& /*move*/) { return {present_size(world)}; }
-
 Result<Outcome> perform(sim::World& world, const Move& move) {
   if (auto moved = sim::move(world, move.kind, move.id, move.to); !moved) return moved.error();
   return Outcome(BoidChanges::none(), {"moved " + thing_name(move.kind, move.id)});
-}
-
-Forecast forecast(const sim::World& world, const Remove& /*remove*/) {
-  return {present_size(world)};
 }
 
 Result<Outcome> perform(sim::World& world, const Remove& remove) {
@@ -146,10 +145,6 @@ Result<Outcome> perform(sim::World& world, const AddSpecies& add) {
   const auto changes = sim::add_species(world, add.name, add.assignments);
   if (!changes) return changes.error();
   return Outcome(*changes, {"added the species " + add.name});
-}
-
-Forecast forecast(const sim::World& world, const RemoveSpecies& /*remove*/) {
-  return {present_size(world)};
 }
 
 Result<Outcome> perform(sim::World& world, const RemoveSpecies& remove) {

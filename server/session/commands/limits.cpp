@@ -25,9 +25,9 @@ Result<> check_limits(WorldSize size, WorldSize before, const WorldLimits& limit
                  "count", Error::Code::limit};
   }
   if (size.things > std::max(limits.things, before.things)) {
-    return Error{"that would make " + counted(size.things, "placed thing") +
-                     ", but on this server a world holds at most " + std::to_string(limits.things),
-                 "", Error::Code::limit};
+    return Error::over_limit("that would make " + counted(size.things, "placed thing") +
+                             ", but on this server a world holds at most " +
+                             std::to_string(limits.things));
   }
   return Done{};
 }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "boids/v1/protocol.pb.h"
 #include "server/session/peer.hpp"
 #include "server/sim/parameters/assignments.hpp"

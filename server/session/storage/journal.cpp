@@ -43,13 +43,12 @@ void Journal::submit(Write write) {
 Result<> Journal::takes_edits() const {
   const std::lock_guard lock(mutex_);
   if (failure_)
-    return Error{"nothing was changed, because the server cannot store edits: " + failure_->message,
-                 "", Error::Code::unavailable};
+    return Error::unavailable("nothing was changed, because the server cannot store edits: " +
+                              failure_->message);
   if (waiting_ &&
       (waiting_->callbacks.size() >= max_waiting_edits || waiting_bytes_ >= max_waiting_bytes))
-    return Error{
-        "nothing was changed, because too many edits wait for the server's disk; try again", "",
-        Error::Code::unavailable};
+    return Error::unavailable(
+        "nothing was changed, because too many edits wait for the server's disk; try again");
   return Done{};
 }
 

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "server/session/state.hpp"
 #include "server/sim/edits/population.hpp"

@@ -14,9 +14,8 @@ namespace {
 using Priority = Inbox::Priority;
 
 void refuse_as_busy(const Caller& caller) {
-  refuse(caller,
-         {"the session is busy with " + counted(Runner::max_waiting, "request") + "; try again", "",
-          Error::Code::unavailable});
+  refuse(caller, Error::unavailable("the session is busy with " +
+                                    counted(Runner::max_waiting, "request") + "; try again"));
 }
 
 }  // namespace
@@ -64,10 +63,9 @@ Session::Hooks Runner::hooks() {
 
 Result<> Runner::takes_edits() const {
   if (lease_->is_renewed && lease_->holds()) return journal_->takes_edits();
-  return Error{
+  return Error::unavailable(
       "nothing was changed, because the server cannot renew its lease in Redis; it goes on by "
-      "itself when Redis is back",
-      "", Error::Code::unavailable};
+      "itself when Redis is back");
 }
 
 PublishedState Runner::latest() const {

@@ -65,7 +65,6 @@ Result<BoidChanges> set(World& world, std::span<const Assignment> assignments) {
   auto settings = assigned(world.settings(), assignments);
   if (!settings) return settings.error();
   const Scenario before = world.scenario;
-  const std::vector<std::size_t> sizes = flock_sizes(world);
   world.scenario.settings = std::move(*settings);
   BoidChanges changes;
   // Boids are added or removed only if a count is among the keys. Otherwise moving any slider would
@@ -78,7 +77,7 @@ Result<BoidChanges> set(World& world, std::span<const Assignment> assignments) {
   for (const ThingKindInfo& kind : thing_kinds) {
     if (assigns(assignments, kind.count_parameter)) match_count(world, kind.kind);
   }
-  settle(world, same_ground(before, world.scenario) ? sizes : std::vector<std::size_t>());
+  same_ground(before, world.scenario) ? settle(world, changes) : settle(world);
   return changes;
 }
 
@@ -106,11 +105,10 @@ Result<BoidChanges> spawn(World& world, std::uint32_t count, std::optional<Vec2>
   if (!settings) return settings.error();
   if (auto inside = at ? check_inside(world, *at, "at") : Done{}; !inside) return inside.error();
   const std::vector<std::uint32_t> births = *births_of(world.settings(), count, species);
-  const std::vector<std::size_t> sizes = flock_sizes(world);
   world.scenario.settings = std::move(*settings);
   BoidChanges changes;
   for (std::size_t i = 0; i < births.size(); ++i) changes += add_boids(world, i, births[i], at);
-  settle(world, sizes);
+  settle(world, changes);
   return changes;
 }
 
@@ -150,11 +148,10 @@ Result<BoidChanges> add_species(World& world, const std::string& name,
                                 std::span<const Assignment> own) {
   auto settings = with_species(world.settings(), name, own);
   if (!settings) return settings.error();
-  const std::vector<std::size_t> sizes = flock_sizes(world);
   world.scenario.settings = std::move(*settings);
   world.flocks.emplace_back();
   const BoidChanges changes = match_count(world, world.flocks.size() - 1);
-  settle(world, sizes);
+  settle(world, changes);
   return changes;
 }
 

@@ -119,18 +119,17 @@ bool same_ground(const Scenario& a, const Scenario& b) {
          a.settings.overshoot() == b.settings.overshoot() && obstacles_of(a) == obstacles_of(b);
 }
 
-std::vector<std::size_t> flock_sizes(const World& world) {
-  std::vector<std::size_t> sizes;
-  sizes.reserve(world.flocks.size());
-  for (const Flock& flock : world.flocks) sizes.push_back(flock.size());
-  return sizes;
+void settle(World& world) {
+  BoidChanges all;
+  for (std::size_t i = 0; i < world.flocks.size(); ++i) all.added[i] = world.flocks[i].size();
+  settle(world, all);
 }
 
-void settle(World& world, std::span<const std::size_t> settled) {
+void settle(World& world, const BoidChanges& changes) {
   Obstacles obstacles;
   obstacles.update(world.scenario);
   for (std::size_t i = 0; i < world.flocks.size(); ++i)
-    settle(world, obstacles, i, i < settled.size() ? settled[i] : 0);
+    settle(world, obstacles, i, world.flocks[i].size() - changes.added[i]);
   std::uint32_t rank = 0;
   for (Predator& each : world.predators) each.at = free_place(world, obstacles, each.at, rank++);
   for (Leader& each : world.leaders) each.at = free_place(world, obstacles, each.at, rank++);

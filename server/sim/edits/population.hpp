@@ -38,15 +38,16 @@ BoidChanges add_boids(World& world, std::size_t species, std::size_t count,
 /// Adds boids, or removes random ones, until the species has as many as its `count`.
 BoidChanges match_count(World& world, std::size_t species);
 
-std::vector<std::size_t> flock_sizes(const World& world);
-
 /// Whether the two have the same edges and obstacles, so that a free place in one is free in the
 /// other.
 bool same_ground(const Scenario& a, const Scenario& b);
 
 /// Moves whatever an edit has left outside the world or inside an obstacle to a free place nearby.
-/// The first `settled[i]` boids of flock i are known not to need it.
-void settle(World& world, std::span<const std::size_t> settled = {});
+void settle(World& world);
+/// The same, after an edit that left the edges and obstacles alone: of the boids, only the new
+/// ones.
+void settle(World& world, const BoidChanges& changes);
+
 /// The same for the boids of one species from index `first` on.
 void settle(World& world, const Obstacles& obstacles, std::size_t species, std::size_t first);
 

@@ -98,7 +98,7 @@ Result<Thing*> find(World& world, ThingKind kind, std::uint32_t id) {
 
 /// Only a solid thing can leave boids in places where they may not be.
 void settle_round(World& world, ThingKind kind) {
-  settle(world, kind_info(kind).solid ? std::vector<std::size_t>() : flock_sizes(world));
+  kind_info(kind).solid ? settle(world) : settle(world, BoidChanges::none());
 }
 
 }  // namespace
@@ -135,8 +135,7 @@ Result<> check(const Thing& thing) {
 Result<> check_room(const Scenario& scenario, ThingKind kind) {
   const std::uint32_t limit = kind_info(kind).limit;
   if (std::ranges::count(scenario.things, kind, &Thing::kind) < limit) return Done{};
-  return Error{"a world holds at most " + counted(limit, kind_info(kind).name), "",
-               Error::Code::limit};
+  return Error::over_limit("a world holds at most " + counted(limit, kind_info(kind).name));
 }
 
 Thing with_defaults(Thing thing, const Settings& settings) {

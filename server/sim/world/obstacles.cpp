@@ -1,6 +1,5 @@
 #include "server/sim/world/obstacles.hpp"
 
-#include <cmath>
 #include <numeric>
 #include <utility>
 

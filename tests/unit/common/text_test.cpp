@@ -3,7 +3,6 @@
 #include <bit>
 #include <random>
 
-#include "common/core/encoding.hpp"
 #include "tests/support/worlds.hpp"
 
 namespace boids::test {

@@ -1,4 +1,4 @@
-#include "client/viewer/ui/panel.hpp"
+#include "client/viewer/ui/panel/panel.hpp"
 
 #include "client/viewer/ui/widgets.hpp"
 

@@ -1,4 +1,4 @@
-#include "client/viewer/ui/rules.hpp"
+#include "client/viewer/ui/panel/rules.hpp"
 
 #include <cmath>
 #include <cstdlib>

@@ -1,8 +1,9 @@
-#include "client/viewer/ui/people.hpp"
+#include "client/viewer/ui/panel/people.hpp"
 
 #include <utility>
 
 #include "client/viewer/ui/widgets.hpp"
+#include "common/core/system.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
 
