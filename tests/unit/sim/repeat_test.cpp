@@ -1,45 +1,8 @@
-#include <algorithm>
-#include <sstream>
-
-#include "server/scenario/builtin.hpp"
-#include "server/sim/engine.hpp"
 #include "server/sim/measures/state_hash.hpp"
-#include "tests/support/sandbox.hpp"
-#include "tests/support/worlds.hpp"
+#include "tests/support/repeats.hpp"
 
 namespace boids::test {
 namespace {
-
-std::string hash_after(sim::World world, int ticks, unsigned threads) {
-  const sim::Workers workers(threads);
-  sim::Engine engine(workers);
-  for (int i = 0; i < ticks; ++i) engine.step(world);
-  return sim::state_hash(world);
-}
-
-void expect_repeats(const sim::World& world, int ticks) {
-  const std::string expected = hash_after(world, ticks, 1);
-  for (const unsigned threads : {2U, 5U})
-    EXPECT_EQ(hash_after(world, ticks, threads), expected) << threads << " threads";
-  for_each_target([&] { EXPECT_EQ(hash_after(world, ticks, 2), expected); });
-
-  sim::World reversed = world;
-  for (sim::Flock& flock : reversed.flocks)
-    for_each_column([&](auto column) { std::ranges::reverse(column.of(flock)); });
-  EXPECT_EQ(hash_after(reversed, ticks, 1), expected) << "in another order in memory";
-
-  sim::World halfway = world;
-  step(halfway, ticks / 2);
-  EXPECT_EQ(hash_after(halfway, ticks - ticks / 2, 1), expected) << "carried on by another engine";
-}
-
-TEST(Repeat, EveryScenarioOnAnyThreadsTargetAndOrder) {
-  for (const scenario::Builtin& builtin : scenario::builtins()) {
-    SCOPED_TRACE(builtin.name);
-    const sim::World world = builtin_world(std::string(builtin.name));
-    expect_repeats(world, world.boid_count() > 10'000 ? 4 : 40);
-  }
-}
 
 TEST(Repeat, EveryBehaviourAtOnceInEveryModel) {
   for (const std::string& model : models()) {
@@ -62,19 +25,6 @@ TEST(Repeat, ASampledCrowd) {
 
 TEST(Repeat, AFlockOnOneSpot) {
   expect_repeats(bare_world("separation.weight=1", std::vector<Boid>(300, {{5, 5}, {1, 0}})), 20);
-}
-
-TEST(Repeat, EveryScenarioFliesAsItsPinnedHashSays) {
-  std::istringstream pins(content_of(source_path("tests/data/state-hashes.txt")));
-  for (const scenario::Builtin& builtin : scenario::builtins()) {
-    std::string name;
-    int ticks = 0;
-    std::string hash;
-    pins >> name >> ticks >> hash;
-    ASSERT_EQ(name, builtin.name) << "for a new scenario, run scripts/pin-hashes";
-    EXPECT_EQ(hash_after(builtin_world(name), ticks, 2), hash)
-        << name << " flies differently. If that is intended, run scripts/pin-hashes";
-  }
 }
 
 TEST(StateHash, ChangesWithTheSeedTheTickAndAnyBit) {

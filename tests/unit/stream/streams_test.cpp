@@ -78,10 +78,8 @@ void expect_faithful(const Onlooker& viewer, const sim::World& world) {
           << "a boid in view is missing";
       continue;
     }
-    ASSERT_THAT(boid->at, is_near(at, 0.3536F / view.pixels_per_unit));
-    ASSERT_LE(
-        std::max(std::abs(boid->at.x - at.x), std::abs(boid->at.y - at.y)) * view.pixels_per_unit,
-        0.25F);
+    ASSERT_LE(std::abs(boid->at.x - at.x) * view.pixels_per_unit, 0.25F);
+    ASSERT_LE(std::abs(boid->at.y - at.y) * view.pixels_per_unit, 0.25F);
     ASSERT_EQ(boid->species, truth.species_of(i));
     const Space space = world.settings().space();
     const Vec2 inside{std::clamp(at.x, 0.0F, space.width), std::clamp(at.y, 0.0F, space.height)};
