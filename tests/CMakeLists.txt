@@ -31,7 +31,7 @@ endfunction()
 
 boids_tests(unit boids_csv boids_gateway boids_recording)
 boids_tests(flights)
-boids_tests(session boids_gateway)
+boids_tests(session boids_gateway spdlog::spdlog)
 boids_tests(e2e boids_csv boids_recording)
 add_dependencies(boids-e2e-tests boids-server boidsctl)
 

@@ -1,3 +1,5 @@
+#include <spdlog/spdlog.h>
+
 #include "server/directory/launch.hpp"
 #include "server/directory/loaded_sessions.hpp"
 #include "server/sim/measures/state_hash.hpp"
@@ -11,6 +13,8 @@ namespace {
 class Loading : public testing::Test {
  protected:
   Loading() {
+    // Starts the logger on this thread. The thread sanitizer takes a start on another for a race.
+    spdlog::set_level(spdlog::level::info);
     const session::State state{session::Stage::start(builtin_world("classic").scenario, false)};
     EXPECT_TRUE(directory::create_state(disk, "class", state));
   }
