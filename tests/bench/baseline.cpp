@@ -33,6 +33,7 @@ void Baseline::sort(const sim::Flock& flock) {
   }
   std::partial_sum(cell_start_.begin(), cell_start_.end(), cell_start_.begin());
   sorted_.resize(flock.size());
+  sorted_.id.resize(flock.size());
   for (std::size_t i = 0; i < flock.size(); ++i) {
     const std::uint32_t to = cell_start_[cell_of_[i] + 1]++;
     sorted_.x[to] = flock.x[i];
