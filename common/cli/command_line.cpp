@@ -11,6 +11,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "common/core/signals.hpp"
 #include "common/core/text.hpp"
 #include "common/core/version.hpp"
 
@@ -232,6 +233,7 @@ int Program::wrong_usage(const std::string& message) const {
 }
 
 int exit_code_of(const char* program, const std::function<Result<int>()>& body) noexcept {
+  clean_up_at_signals();
   try {
     const Result<int> code = body();
     if (!code) {
@@ -251,5 +253,15 @@ void print_line(const std::string& line) {
   std::fprintf(stdout, "%s\n", line.c_str());
   std::fflush(stdout);
 }
+
+void print_summary(const std::string& line, bool stdout_has_data) {
+  if (stdout_has_data) {
+    std::fprintf(stderr, "%s\n", line.c_str());
+  } else {
+    print_line(line);
+  }
+}
+
+void warn(const std::string& text) { std::fprintf(stderr, "warning: %s\n", text.c_str()); }
 
 }  // namespace boids::cli

@@ -101,9 +101,14 @@ class Program : public Command {
 };
 
 /// Runs a program's body. An error, or an exception, becomes one line on stderr and exit code 1.
+/// A signal that ends the program leaves no unfinished file.
 int exit_code_of(const char* program, const std::function<Result<int>()>& body) noexcept;
 
 /// Writes a line to stdout at once, also when that is a pipe.
 void print_line(const std::string& line);
+/// The same, but to stderr if the line would get mixed into data.
+void print_summary(const std::string& line, bool stdout_has_data);
+/// Writes "warning: TEXT" to stderr.
+void warn(const std::string& text);
 
 }  // namespace boids::cli

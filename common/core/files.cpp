@@ -1,5 +1,6 @@
 #include "common/core/files.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdlib>
@@ -8,8 +9,11 @@
 #include <system_error>
 #include <utility>
 
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/core/signals.hpp"
 #include "common/core/system.hpp"
 #include "common/core/text.hpp"
 
@@ -17,26 +21,67 @@ namespace boids {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+Result<std::string> read_stream(std::FILE* stream, const std::string& name, std::size_t max_bytes) {
+  const auto too_large = [&] {
+    return Error::over_limit(printable(name) + " is larger than the limit of " +
+                             counted(max_bytes, "byte"));
+  };
+  std::string content;
+  if (struct stat file{}; fstat(fileno(stream), &file) == 0 && S_ISREG(file.st_mode)) {
+    const auto size = static_cast<std::size_t>(std::max<off_t>(file.st_size - ftello(stream), 0));
+    if (size > max_bytes) return too_large();
+    content.reserve(size);
+  }
+  std::array<char, 65536> chunk{};
+  while (std::feof(stream) == 0) {
+    const std::size_t count = std::fread(chunk.data(), 1, chunk.size(), stream);
+    if (std::ferror(stream) != 0) return file_error("read", name, errno);
+    if (count > max_bytes - content.size()) return too_large();
+    content.append(chunk.data(), count);
+  }
+  return content;
+}
+
+/// Renames the open draft, so that even a power cut leaves the old file or the whole new one.
+/// Returns 0, or the error's number.
+int put_in_place(int file, const std::string& draft, const std::string& path) {
+  if (fsync(file) != 0 || std::rename(draft.c_str(), path.c_str()) != 0) return errno;
+  // A folder cannot be synced if it may only be written to, or on some network file systems.
+  const int folder = open((fs::path(path).parent_path() / ".").c_str(), O_RDONLY | O_CLOEXEC);
+  if (folder < 0) return 0;
+  const int error_number = fsync(folder) == 0 || errno == EINVAL ? 0 : errno;
+  close(folder);
+  return error_number;
+}
+
+/// It has a descriptor of its own, so closing it leaves the given one open. Null sets errno.
+std::FILE* stream_for(int descriptor) {
+  if ((fcntl(descriptor, F_GETFL) & O_ACCMODE) == O_RDONLY) {
+    errno = EBADF;
+    return nullptr;
+  }
+  const int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  return copy < 0 ? nullptr : fdopen(copy, "wb");
+}
+
+}  // namespace
+
 Error file_error(const std::string& verb, const std::string& path, int error_number) {
   return {"cannot " + verb + " " + printable(path) + ": " +
           std::generic_category().message(error_number)};
 }
 
 Result<std::string> read_file(const std::string& path, std::size_t max_bytes) {
+  if (path == standard_stream) {
+    if (std::feof(stdin) != 0) return Error{"standard input is named for two inputs"};
+    return read_stream(stdin, input_name(path), max_bytes);
+  }
   std::FILE* const stream = std::fopen(path.c_str(), "rb");
   if (stream == nullptr) return file_error("read", path, errno);
-  std::string content;
-  std::array<char, 65536> chunk{};
-  while (content.size() <= max_bytes && std::feof(stream) == 0 && std::ferror(stream) == 0) {
-    content.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), stream));
-  }
-  const int error_number = std::ferror(stream) != 0 ? errno : 0;
+  auto content = read_stream(stream, path, max_bytes);
   std::fclose(stream);
-  if (error_number != 0) return file_error("read", path, error_number);
-  if (content.size() > max_bytes) {
-    return Error::over_limit(printable(path) + " is larger than the limit of " +
-                             counted(max_bytes, "byte"));
-  }
   return content;
 }
 
@@ -58,32 +103,58 @@ Result<> write_private_file(const std::string& path, std::string_view content) {
   std::string draft = path + ".XXXXXX";
   const int file = mkstemp(draft.data());  // Its mode is 0600.
   if (file < 0) return file_error("write", path, errno);
+  remove_at_signal(draft);
   errno = ENOSPC;  // A short write sets none.
   const bool written =
-      std::cmp_equal(::write(file, content.data(), content.size()), content.size()) &&
-      fsync(file) == 0 && std::rename(draft.c_str(), path.c_str()) == 0;
-  const int error_number = errno;
+      std::cmp_equal(::write(file, content.data(), content.size()), content.size());
+  const int error_number = written ? put_in_place(file, draft, path) : errno;
   close(file);
-  if (written) return Done{};
+  if (error_number == 0) return Done{};
   std::remove(draft.c_str());
   return file_error("write", path, error_number);
 }
 
-Result<std::unique_ptr<OutputFile>> OutputFile::open(const std::string& path) {
-  std::error_code ignored;
-  // Renaming over a link or a device would replace it instead of writing to it.
-  const fs::file_status existing = fs::symlink_status(path, ignored);
-  const bool direct = path.empty() || (fs::exists(existing) && !fs::is_regular_file(existing));
-  const std::string draft = direct ? "" : path + ".part" + std::to_string(std::random_device{}());
-  std::FILE* const stream =
-      std::fopen(direct ? path.c_str() : draft.c_str(), direct ? "wb" : "wbx");
-  if (stream == nullptr) return file_error("write", path, errno);
-  if (fs::is_regular_file(existing)) fs::permissions(draft, existing.permissions(), ignored);
-  return std::make_unique<OutputFile>(stream, path, draft);
+Result<std::unique_ptr<TemporaryFile>> TemporaryFile::create(const std::string& extension) {
+  std::string path = fs::temp_directory_path() / ("boids-XXXXXX" + extension);
+  const int file = mkstemps(path.data(), static_cast<int>(extension.size()));
+  if (file < 0) return file_error("write", path, errno);
+  close(file);
+  remove_at_signal(path);
+  return std::make_unique<TemporaryFile>(path);
 }
 
-OutputFile::OutputFile(std::FILE* stream, std::string path, std::string draft_path)
-    : stream_(stream), path_(std::move(path)), draft_path_(std::move(draft_path)) {}
+Result<std::unique_ptr<OutputFile>> OutputFile::open(const std::string& path) {
+  const auto destination = Destination::of(path);
+  if (!destination) return destination.error();
+  const std::string name = path == standard_stream ? "standard output" : path;
+  std::error_code ignored;
+  const fs::file_status existing = fs::symlink_status(destination->path, ignored);
+  std::string draft;
+  std::FILE* stream = nullptr;
+  if (destination->descriptor) {
+    stream = stream_for(*destination->descriptor);
+  } else if (fs::exists(existing) && !fs::is_regular_file(existing)) {
+    // Renaming over a device, a pipe or another process's open file would replace it instead of
+    // writing to it.
+    stream = std::fopen(path.c_str(), fs::is_symlink(existing) ? "abe" : "wbe");
+  } else {
+    draft = destination->path + ".part" + std::to_string(std::random_device{}());
+    remove_at_signal(draft);
+    stream = std::fopen(draft.c_str(), "wbxe");
+  }
+  if (stream == nullptr) return file_error("write", name, errno);
+  if (!draft.empty() && fs::exists(existing))
+    fs::permissions(draft, existing.permissions(), ignored);
+  return std::make_unique<OutputFile>(stream, name, *destination, draft);
+}
+
+OutputFile::OutputFile(std::FILE* stream, std::string name, Destination destination,
+                       std::string draft_path)
+    : stream_(stream),
+      name_(std::move(name)),
+      destination_(std::move(destination)),
+      draft_path_(std::move(draft_path)),
+      is_terminal_(isatty(fileno(stream)) != 0) {}
 
 OutputFile::~OutputFile() {
   if (stream_ != nullptr) std::fclose(stream_);
@@ -96,16 +167,26 @@ void OutputFile::write(std::string_view text) {
   }
 }
 
-Result<> OutputFile::commit() {
-  if (std::fclose(std::exchange(stream_, nullptr)) != 0 && error_number_ == 0)
-    error_number_ = errno;
-  if (error_number_ == 0 && !draft_path_.empty() &&
-      std::rename(draft_path_.c_str(), path_.c_str()) != 0) {
-    error_number_ = errno;
+Result<> OutputFile::flush() {
+  if (error_number_ == 0 && std::fflush(stream_) != 0) error_number_ = errno;
+  return outcome();
+}
+
+Result<> OutputFile::publish() {
+  if (flush() && !draft_path_.empty()) {
+    error_number_ = put_in_place(fileno(stream_), draft_path_, destination_.path);
+    if (error_number_ == 0) draft_path_.clear();
   }
-  if (error_number_ != 0) return file_error("write", path_, error_number_);
-  draft_path_.clear();
-  return Done{};
+  return outcome();
+}
+
+Result<> OutputFile::commit() {
+  if (publish() && std::fclose(std::exchange(stream_, nullptr)) != 0) error_number_ = errno;
+  return outcome();
+}
+
+Result<> OutputFile::outcome() const {
+  return error_number_ == 0 ? Result<>(Done{}) : file_error("write", name_, error_number_);
 }
 
 }  // namespace boids

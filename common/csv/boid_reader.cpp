@@ -231,7 +231,7 @@ Result<BoidFile> parse_boids(std::string_view content, const std::string& name) 
 Result<BoidFile> read_boids(const std::string& path) {
   const auto content = read_file(path, max_file_bytes);
   if (!content) return content.error();
-  return parse_boids(*content, path);
+  return parse_boids(*content, input_name(path));
 }
 
 }  // namespace boids::csv

@@ -1,13 +1,14 @@
 #include "common/net/loop.hpp"
 
-#include <csignal>
 #include <utility>
 
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
+#include <boost/asio/posix/stream_descriptor.hpp>
 #include <boost/asio/post.hpp>
-#include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
+
+#include "common/core/signals.hpp"
 
 namespace boids::net {
 
@@ -16,7 +17,9 @@ namespace asio = boost::asio;
 struct Loop::State {
   asio::io_context context{1};
   asio::executor_work_guard<asio::io_context::executor_type> keep_running{context.get_executor()};
-  asio::signal_set signals{context};
+  /// Asio's signal_set would restore the default action when it goes, and a signal would then kill
+  /// a program that is still cleaning up.
+  asio::posix::stream_descriptor stop_request{context};
 };
 
 Loop::Loop() : state_(std::make_unique<State>()) {}
@@ -37,13 +40,13 @@ void Loop::post(std::function<void()> callback) {
 asio::io_context& Loop::context() { return state_->context; }
 
 void Loop::on_stop_signal(std::function<void()> callback) {
-  state_->signals.add(SIGINT);
-  state_->signals.add(SIGTERM);
-  state_->signals.async_wait(
-      [this, callback = std::move(callback)](boost::system::error_code error, int /*signal*/) {
-        if (error) return;
-        state_->signals.clear();
-        callback();
+  // Longer than a server may take to store its sessions and close its connections.
+  catch_stop_signals(std::chrono::seconds(10));
+  state_->stop_request.assign(open_stop_descriptor());
+  state_->stop_request.async_wait(
+      asio::posix::descriptor_base::wait_read,
+      [callback = std::move(callback)](boost::system::error_code error) {
+        if (!error) callback();
       });
 }
 

@@ -28,7 +28,7 @@ class Loop {
   /// From any thread: runs the callback on the loop's.
   void post(std::function<void()> callback);
 
-  /// Catches Ctrl-C and SIGTERM once; a second signal ends the process as usual.
+  /// Calls back at the first Ctrl-C, SIGTERM or SIGHUP. For ten seconds, further ones do nothing.
   void on_stop_signal(std::function<void()> callback);
 
   /// For the rest of this folder.
