@@ -36,23 +36,21 @@ Result<> erase_boids(Context& context, const EraseArguments& arguments) {
   return context.command(request, "erased");
 }
 
-void print_transfer(const Context& context, const std::string& done, std::size_t boids,
-                    std::uint64_t tick) {
-  context.print({{"tick", tick}, {"boids", boids}},
-                done + " " + counted(boids, "boid") + " at tick " + std::to_string(tick));
+std::string transfer_text(std::size_t boids, std::uint64_t tick) {
+  return counted(boids, "boid") + " at tick " + std::to_string(tick);
 }
 
 Result<> export_file(Context& context, const std::string& path) {
+  const auto file = OutputFile::open(path);
+  if (!file) return file.error();
   const auto client = context.client();
   if (!client) return client.error();
   const auto exported = sdk::export_boids(**client);
   if (!exported) return exported.error();
-  const auto file = OutputFile::open(path);
-  if (!file) return file.error();
   csv::write_boids(exported->boids, **file);
   if (auto written = (*file)->commit(); !written) return written;
-  if (path != "/dev/stdout")
-    print_transfer(context, "exported", exported->boids.size(), exported->tick);
+  context.print_summary(**file, {{"tick", exported->tick}, {"boids", exported->boids.size()}},
+                        "exported " + transfer_text(exported->boids.size(), exported->tick));
   return Done{};
 }
 
@@ -63,7 +61,8 @@ Result<> import_file(Context& context, const std::string& path) {
   if (!client) return client.error();
   const auto reply = sdk::import_boids(**client, file->boids);
   if (!reply) return file->locate(reply.error());
-  print_transfer(context, "imported", file->boids.size(), reply->tick());
+  context.print({{"tick", reply->tick()}, {"boids", file->boids.size()}},
+                "imported " + transfer_text(file->boids.size(), reply->tick()));
   return Done{};
 }
 
@@ -92,13 +91,13 @@ void add_flock_verbs(Verbs& verbs) {
   verbs
       .add("export", "Write every boid at one tick to a CSV file",
            [&path](Context& context) { return export_file(context, path); })
-      .examples({"boidsctl export flock.csv"})
+      .examples({"boidsctl export flock.csv", "boidsctl export - | head"})
       .text({"file", "FILE.csv", "Gets the columns x,y,vx,vy,id,species"}, path)
       .required();
   verbs
       .add("import", "Replace the boids with those of a CSV file",
            [&path](Context& context) { return import_file(context, path); })
-      .examples({"boidsctl import flock.csv"})
+      .examples({"boidsctl import flock.csv", "zcat flock.csv.gz | boidsctl import -"})
       .text({"file", "FILE.csv", "Needs the columns x,y,vx,vy"}, path)
       .required();
 }

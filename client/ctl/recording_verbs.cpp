@@ -1,5 +1,6 @@
 // record and recording.
 #include <algorithm>
+#include <filesystem>
 
 #include "client/ctl/verbs.hpp"
 #include "client/recording/recorder.hpp"
@@ -58,16 +59,18 @@ Result<> record(Context& context, const RecordingArguments& arguments) {
       arguments.seconds ? Clock::now() + from_seconds(*arguments.seconds) : Time::max();
   while (goes_on() && Clock::now() < end) context.loop.run_one_until(end);
 
-  const std::string kept = "; " + printable(arguments.file) + " plays up to there";
-  if (const auto finished = recorder.finish(Clock::now()); !finished)
-    return Error{finished.error().message + kept};
-  if ((*client)->gave_up()) return Error{(*client)->trouble() + kept};
-  context.print({{"seconds", to_seconds(recorder.length())},
-                 {"snapshots", recorder.snapshots()},
-                 {"bytes", recorder.bytes()}},
-                "recorded " + recording::time_text(recorder.length()) + " in " +
-                    counted(recorder.snapshots(), "snapshot") + " and " +
-                    counted(recorder.bytes(), "byte"));
+  const std::string kept =
+      recorder.snapshots() == 0 ? "" : "; " + printable(recorder.path()) + " plays up to there";
+  const auto finished = recorder.finish(Clock::now());
+  if ((*client)->gave_up() && !recorder.failure()) return Error{(*client)->trouble() + kept};
+  if (!finished) return Error{finished.error().message + kept};
+  context.print_summary(recorder.file(),
+                        {{"seconds", to_seconds(recorder.length())},
+                         {"snapshots", recorder.snapshots()},
+                         {"bytes", recorder.bytes()}},
+                        "recorded " + recording::time_text(recorder.length()) + " in " +
+                            counted(recorder.snapshots(), "snapshot") + " and " +
+                            counted(recorder.bytes(), "byte"));
   return Done{};
 }
 
@@ -80,7 +83,8 @@ Result<recording::Summary> for_each_scene(
     summary.add(recorded);
     visit(recorded);
   }
-  if (summary.snapshots == 0) return Error{printable(path) + " holds no snapshot that can be read"};
+  if (summary.snapshots == 0)
+    return Error{printable(input_name(path)) + " holds no snapshot that can be read"};
   return summary;
 }
 
@@ -135,11 +139,12 @@ void write_scene(const recording::RecordedScene& recorded, OutputFile& file) {
 Result<> convert_recording(Context& context, const RecordingArguments& arguments) {
   auto opened = recording::EntryReader::open(arguments.file);
   if (!opened) return opened.error();
-  if (recording::EntryReader::open(arguments.csv))
-    return Error{"the CSV would replace the recording " + printable(arguments.csv) +
-                 "; give it another name"};
   const auto file = OutputFile::open(arguments.csv);
   if (!file) return file.error();
+  if (const std::string& there = (*file)->destination().path;
+      std::filesystem::is_regular_file(there) && recording::EntryReader::open(there))
+    return Error{"the CSV would replace the recording " + printable(arguments.csv) +
+                 "; give it another name"};
   csv::write_header("time,epoch,tick,", {}, **file);
 
   // A paused world sends one tick again after each edit. The last of those stands for it.
@@ -164,7 +169,7 @@ Result<> convert_recording(Context& context, const RecordingArguments& arguments
 
   Json json = recording_json(scenes.reader(), *summary);
   json["rows"] = rows;
-  if (arguments.csv != "/dev/stdout") context.print(json, "wrote " + counted(rows, "row"));
+  context.print_summary(**file, json, "wrote " + counted(rows, "row"));
   for (const std::string& note :
        {summary->boids_text(), summary->precision_text(), faults_text(scenes.reader())}) {
     if (!context.json && !note.empty()) remark(note);

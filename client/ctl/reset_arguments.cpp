@@ -22,7 +22,7 @@ Result<> ResetArguments::write(v1::Reset& out) const {
   if (looks_like_a_path(scenario)) {
     const auto content = read_file(scenario, wire::max_scenario_bytes);
     if (!content) return content.error();
-    out.mutable_file()->set_name(printable(scenario));
+    out.mutable_file()->set_name(printable(input_name(scenario)));
     out.mutable_file()->set_content(*content);
   } else if (!scenario.empty()) {
     out.set_builtin(printable(scenario));

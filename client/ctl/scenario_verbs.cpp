@@ -21,15 +21,15 @@ Result<> list_scenarios(Context& context) {
 }
 
 Result<> save(Context& context, const std::string& path, const std::string& builtin) {
+  const auto file = OutputFile::open(path);
+  if (!file) return file.error();
   v1::Request request;
   request.mutable_get_scenario()->set_builtin(printable(builtin));
   const auto reply = context.call(request);
   if (!reply) return reply.error();
-  const auto file = OutputFile::open(path);
-  if (!file) return file.error();
   (*file)->write(reply->scenario_file().content());
   if (auto written = (*file)->commit(); !written) return written;
-  if (path != "/dev/stdout") context.print({{"tick", reply->tick()}}, "saved " + printable(path));
+  context.print_summary(**file, {{"tick", reply->tick()}}, "saved " + printable((*file)->name()));
   return Done{};
 }
 

@@ -80,7 +80,8 @@ Result<> watch(Context& context, std::optional<double> seconds) {
   if (!client) return client.error();
   if (!context.json) cli::print_line("     tick    boids predators members polarization milling");
   const Time end = seconds ? Clock::now() + from_seconds(*seconds) : Time::max();
-  for (Time due = Clock::now(); due < end;) {
+  // Where SIGPIPE is ignored, only a failed write tells that the reader has gone.
+  for (Time due = Clock::now(); due < end && std::ferror(stdout) == 0;) {
     const auto reply = (*client)->call(status_request());
     if (!reply) return reply.error();
     print_watch_line(context, reply->status());

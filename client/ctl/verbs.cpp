@@ -40,9 +40,17 @@ Result<> Context::command(const v1::Request& request, const std::string& done) {
   return Done{};
 }
 
+std::string Context::chosen_text(const Json& for_scripts, const std::string& for_people) const {
+  return json ? for_scripts.dump(-1, ' ', false, Json::error_handler_t::replace) : for_people;
+}
+
 void Context::print(const Json& for_scripts, const std::string& for_people) const {
-  cli::print_line(json ? for_scripts.dump(-1, ' ', false, Json::error_handler_t::replace)
-                       : for_people);
+  cli::print_line(chosen_text(for_scripts, for_people));
+}
+
+void Context::print_summary(const OutputFile& data, const Json& for_scripts,
+                            const std::string& for_people) const {
+  cli::print_summary(chosen_text(for_scripts, for_people), data.destination().is_stdout());
 }
 
 cli::Command Verbs::add(const cli::Command& parent, const std::string& name,

@@ -7,6 +7,7 @@
 #include "client/ctl/output.hpp"
 #include "client/sdk/client.hpp"
 #include "common/cli/command_line.hpp"
+#include "common/core/files.hpp"
 
 namespace boids::ctl {
 
@@ -30,9 +31,13 @@ class Context {
 
   /// Prints one of the two, as --json says.
   void print(const Json& for_scripts, const std::string& for_people) const;
+  /// The same, but to stderr if `data` is stdout.
+  void print_summary(const OutputFile& data, const Json& for_scripts,
+                     const std::string& for_people) const;
 
  private:
   Result<sdk::Client*> connect(sdk::Client::Callbacks callbacks);
+  std::string chosen_text(const Json& for_scripts, const std::string& for_people) const;
 
   std::unique_ptr<sdk::Client> client_;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <iostream>
 #include <system_error>
 
 #include "client/recording/format.hpp"
@@ -12,14 +13,38 @@
 #include "common/wire/messages.hpp"
 
 namespace boids::recording {
+namespace {
+
+/// A reader seeks, which a pipe cannot. So it gets a copy, in a file that has no name.
+Result<EntryReader> open_copy(std::istream& source, const std::string& name) {
+  const auto temporary = TemporaryFile::create("");
+  if (!temporary) return temporary.error();
+  const std::string& path = (*temporary)->path();
+  auto copy = std::make_unique<std::fstream>(path, std::ios::in | std::ios::out | std::ios::binary);
+  std::string chunk(65536, '\0');
+  // What does not start as a recording may never end.
+  for (bool is_recording = false; source && *copy;) {
+    copy->write(chunk.data(), source.read(chunk.data(), std::ssize(chunk)).gcount());
+    is_recording = is_recording || chunk.starts_with(magic);
+    if (!is_recording) break;
+  }
+  if (!copy->flush()) return file_error("copy " + name + " to", path, errno);
+  return EntryReader::open(std::move(copy), name);
+}
+
+}  // namespace
 
 Result<EntryReader> EntryReader::open(const std::string& path) {
-  const std::string name = printable(path);
-  if (std::error_code error; !std::filesystem::is_regular_file(path, error))
+  const std::string name = printable(input_name(path));
+  const std::string source = path == standard_stream ? "/dev/stdin" : path;
+  std::error_code error;
+  const std::filesystem::file_status kind = std::filesystem::status(source, error);
+  if (path == standard_stream && !is_regular_file(kind)) return open_copy(std::cin, name);
+  if (!is_regular_file(kind) && !is_fifo(kind))
     return Error{"cannot read " + name + ": " + (error ? error.message() : "it is not a file")};
-  auto file = std::make_unique<std::ifstream>(path, std::ios::binary);
-  if (!*file) return file_error("read", path, errno);
-  return open(std::move(file), name);
+  auto file = std::make_unique<std::ifstream>(source, std::ios::binary);
+  if (!*file) return file_error("read", name, errno);
+  return is_fifo(kind) ? open_copy(*file, name) : open(std::move(file), name);
 }
 
 Result<EntryReader> EntryReader::open(std::unique_ptr<std::istream> stream,

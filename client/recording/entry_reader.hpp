@@ -18,6 +18,7 @@ inline Duration time_of(const v1::RecordingEntry& entry) {
 /// The entries of a recording, one at a time.
 class EntryReader {
  public:
+  /// A pipe is read to its end first.
   static Result<EntryReader> open(const std::string& path);
   /// `name` is for errors.
   static Result<EntryReader> open(std::unique_ptr<std::istream> stream, const std::string& name);

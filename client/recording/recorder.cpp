@@ -1,6 +1,5 @@
 #include "client/recording/recorder.hpp"
 
-#include <cerrno>
 #include <filesystem>
 #include <random>
 #include <system_error>
@@ -8,7 +7,6 @@
 #include <utility>
 
 #include "client/recording/format.hpp"
-#include "common/core/files.hpp"
 #include "common/core/system.hpp"
 #include "common/core/text.hpp"
 #include "common/core/version.hpp"
@@ -17,12 +15,14 @@ namespace boids::recording {
 
 Result<std::unique_ptr<Recorder>> Recorder::start(const std::string& path, bool overwrite,
                                                   const sdk::Replica& replica) {
-  if (std::error_code no_file;
-      !overwrite && std::filesystem::file_size(path, no_file) > 0 && !no_file)
+  auto file = OutputFile::open(path);
+  if (!file) return file.error();
+  if ((*file)->is_terminal()) return Error{"a recording is not text; send it to a file or a pipe"};
+  const Destination& there = (*file)->destination();
+  if (std::error_code no_file; !overwrite && !there.descriptor &&
+                               std::filesystem::file_size(there.path, no_file) > 0 && !no_file)
     return Error{printable(path) + " exists; choose another name, or give --overwrite"};
-  std::FILE* const file = std::fopen(path.c_str(), "wb");
-  if (file == nullptr) return file_error("write", path, errno);
-  auto recorder = std::make_unique<Recorder>(file, path);
+  auto recorder = std::make_unique<Recorder>(std::move(*file));
   v1::RecordingEntry entry;
   v1::RecordingStart& start = *entry.mutable_start();
   start.set_session(replica.session);
@@ -34,7 +34,7 @@ Result<std::unique_ptr<Recorder>> Recorder::start(const std::string& path, bool 
   return recorder;
 }
 
-Recorder::Recorder(std::FILE* file, std::string path) : file_(file), path_(std::move(path)) {
+Recorder::Recorder(std::unique_ptr<OutputFile> file) : file_(std::move(file)) {
   for (std::random_device random; mark_.size() < mark_bytes;) mark_ += static_cast<char>(random());
   write(preamble(mark_));
 }
@@ -80,18 +80,22 @@ void Recorder::add(const v1::Snapshot& snapshot, const sdk::Replica& replica,
           keyframe_of(picture, snapshot.compact().all_headings());
   }
   write(std::move(entry));
+  if (snapshots_ == 0 && !finished_) note(file_->publish());
   if (!failure_) ++snapshots_;
 }
 
 Result<> Recorder::finish(Time now) {
-  if (file_ != nullptr) {
+  if (!finished_) {
     time_ = std::max(time_, now - began_.value_or(now));
     v1::RecordingEntry entry;
     entry.mutable_end();
     write(std::move(entry));
-    if (std::fclose(std::exchange(file_, nullptr)) != 0) note_failure();
+    if (snapshots_ > 0) note(file_->commit());
+    finished_ = true;
   }
-  return failure_ ? Result<>(*failure_) : Done{};
+  if (failure_) return *failure_;
+  if (snapshots_ == 0) return Error{"stopped before the first snapshot, so no file was written"};
+  return Done{};
 }
 
 void Recorder::write(v1::RecordingEntry entry) {
@@ -100,14 +104,14 @@ void Recorder::write(v1::RecordingEntry entry) {
 }
 
 void Recorder::write(const std::string& raw) {
-  if (failure_ || file_ == nullptr) return;
-  if (std::fwrite(raw.data(), 1, raw.size(), file_) != raw.size() || std::fflush(file_) != 0)
-    note_failure();
+  if (failure_ || finished_) return;
+  file_->write(raw);
+  note(file_->flush());
   bytes_ += raw.size();
 }
 
-void Recorder::note_failure() {
-  if (!failure_) failure_ = file_error("write", path_, errno);
+void Recorder::note(const Result<>& written) {
+  if (!written && !failure_) failure_ = written.error();
 }
 
 }  // namespace boids::recording

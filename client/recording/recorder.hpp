@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdio>
 #include <memory>
 #include <optional>
 #include <string>
@@ -8,12 +7,13 @@
 #include "boids/v1/recording.pb.h"
 #include "client/sdk/replica.hpp"
 #include "common/core/clock.hpp"
+#include "common/core/files.hpp"
 #include "common/wire/compact.hpp"
 
 namespace boids::recording {
 
 /// Writes what a client receives. Each entry goes to the system at once, so a crash of the program
-/// loses none, and nothing is kept in memory.
+/// loses none, and nothing is kept in memory. The file appears with its first snapshot.
 class Recorder {
  public:
   /// A seek decodes this much at most, and damage costs no more.
@@ -22,7 +22,7 @@ class Recorder {
   /// Unless told to overwrite, it refuses a file that holds anything.
   static Result<std::unique_ptr<Recorder>> start(const std::string& path, bool overwrite,
                                                  const sdk::Replica& replica);
-  Recorder(std::FILE* file, std::string path);
+  explicit Recorder(std::unique_ptr<OutputFile> file);
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
   ~Recorder();
@@ -36,7 +36,8 @@ class Recorder {
   /// Nothing can be added afterwards.
   Result<> finish(Time now);
 
-  const std::string& path() const { return path_; }
+  const OutputFile& file() const { return *file_; }
+  const std::string& path() const { return file_->name(); }
   /// After one, nothing more is written, and the file plays up to there.
   const std::optional<Error>& failure() const { return failure_; }
   Duration length() const { return time_; }
@@ -47,10 +48,10 @@ class Recorder {
   void set_time(const v1::Snapshot& snapshot, Time now);
   void write(v1::RecordingEntry entry);
   void write(const std::string& raw);
-  void note_failure();
+  void note(const Result<>& written);
 
-  std::FILE* file_;
-  std::string path_;
+  std::unique_ptr<OutputFile> file_;
+  bool finished_ = false;
   std::string mark_;
   std::optional<Error> failure_;
   std::optional<Time> began_;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <filesystem>
 
@@ -55,8 +56,9 @@ Result<> read_window(const std::string& text, Options& options) {
 bool names_a_file(const std::string& text) {
   std::error_code missing;
   return text.find("://") == std::string::npos &&
-         (text.ends_with(".boids") || text.starts_with('/') || text.starts_with("./") ||
-          text.starts_with("../") || std::filesystem::is_regular_file(text, missing));
+         (text == standard_stream || text.ends_with(".boids") || text.starts_with('/') ||
+          text.starts_with("./") || text.starts_with("../") ||
+          std::filesystem::is_regular_file(text, missing));
 }
 
 /// What the command line says that still needs checking or merging.
@@ -100,6 +102,37 @@ void declare(const cli::Program& program, Arguments& arguments, Options& options
                     "boids-viewer localhost --screenshot flock.png --after 10"});
 }
 
+/// SFML writes a picture only to a file whose name ends in .png. So the window is saved to a
+/// temporary one, which is copied to the output.
+struct Screenshot {
+  std::unique_ptr<OutputFile> output;
+  std::unique_ptr<TemporaryFile> picture;
+
+  static Result<Screenshot> open(const std::string& path) {
+    auto output = OutputFile::open(path);
+    if (!output) return output.error();
+    if ((*output)->is_terminal())
+      return Error{"a screenshot is not text; send it to a file or a pipe"};
+    auto picture = TemporaryFile::create(".png");
+    if (!picture) return picture.error();
+    return Screenshot{std::move(*output), std::move(*picture)};
+  }
+
+  Result<> deliver() const {
+    constexpr std::size_t max_picture_bytes = std::size_t{2} << 30U;
+    const auto png = read_file(picture->path(), max_picture_bytes);
+    if (!png) return png.error();
+    if (png->empty()) return Done{};  // The window was closed first.
+    output->write(*png);
+    return output->commit();
+  }
+};
+
+bool can_hold_a_png(const std::string& path) {
+  const auto destination = Destination::of(path);
+  return lower_case(path).ends_with(".png") || (destination && destination->descriptor);
+}
+
 Result<int> run(int argc, char** argv) {
   Options options;
   Arguments arguments;
@@ -107,12 +140,17 @@ Result<int> run(int argc, char** argv) {
                              "Shows a flock from a boids-server, and lets you steer it.");
   declare(program, arguments, options);
   if (const auto code = program.parse(argc, argv)) return *code;
+  if (options.credentials.ca_file == standard_stream)
+    return program.wrong_usage(
+        "--ca cannot be -, since the viewer reads it for each session that it joins");
+  // A window is of use even when nothing reads its log any more.
+  std::signal(SIGPIPE, SIG_IGN);
 
   std::optional<recording::Player> player;
   if (names_a_file(arguments.url)) {
-    options.recording = arguments.url;
+    options.recording = input_name(arguments.url);
     auto opened = recording::Player::open(recording::EntryReader::open(arguments.url),
-                                          printable(arguments.url));
+                                          printable(options.recording));
     if (!opened) return opened.error();
     player = std::move(*opened);
   } else if (!(arguments.url + environment("BOIDS_URL") + environment("BOIDS_SESSION")).empty()) {
@@ -122,11 +160,14 @@ Result<int> run(int argc, char** argv) {
   }
   if (options.view || arguments.delay_ms)
     options.delay = from_seconds(arguments.delay_ms.value_or(usual_delay_ms) / 1000);
+  std::optional<Screenshot> screenshot;
   if (!options.screenshot.empty()) {
-    if (!lower_case(options.screenshot).ends_with(".png"))
-      return program.wrong_usage("--screenshot must end in .png");
-    if (const auto writable = OutputFile::open(options.screenshot); !writable)
-      return writable.error();
+    if (!can_hold_a_png(options.screenshot))
+      return program.wrong_usage("--screenshot must end in .png, or be - for standard output");
+    auto opened = Screenshot::open(options.screenshot);
+    if (!opened) return opened.error();
+    screenshot = std::move(*opened);
+    options.screenshot = screenshot->picture->path();
   }
 
   auto loaded = load_preferences(preference_path());
@@ -151,6 +192,7 @@ Result<int> run(int argc, char** argv) {
               .run(std::move(player));
       !done)
     return done.error();
+  if (const auto saved = screenshot ? screenshot->deliver() : Done{}; !saved) return saved.error();
   return cli::exit_done;
 }
 
