@@ -6,6 +6,7 @@
 #include "common/core/files.hpp"
 #include "common/core/text.hpp"
 #include "server/scenario/flat_toml.hpp"
+#include "server/scenario/reader.hpp"
 #include "server/sim/parameters/assignments.hpp"
 #include "server/sim/workers.hpp"
 
@@ -28,6 +29,20 @@ Result<> read_whole(const scenario::FlatEntry& entry, std::uint64_t max,
                in_quotes(entry.value)};
 }
 
+/// Whether the key names a table or a list, which may as well be empty.
+bool is_collection(const std::string& key) {
+  if (key == "set" || key == "set.species") return true;
+  if (key.starts_with("set.")) return scenario::is_parameter_table(key.substr(key.find('.') + 1));
+  return std::ranges::any_of(serve_options(), [&](const ServeOption& option) {
+    return option.form == ServeOption::Form::list && key_of(option) == key;
+  });
+}
+
+std::string path_from(const std::filesystem::path& folder, const scenario::FlatEntry& entry) {
+  const bool is_stdin = entry.value == standard_stream && entry.key != "data_dir";
+  return is_stdin ? entry.value : (folder / entry.value).string();
+}
+
 Result<> read_entry(const scenario::FlatEntry& entry, const std::filesystem::path& folder,
                     Options& options) {
   const std::string& key = entry.key;
@@ -37,8 +52,7 @@ Result<> read_entry(const scenario::FlatEntry& entry, const std::filesystem::pat
   if (key == "threads") return read_whole(entry, sim::max_threads, options.threads);
   if (key.starts_with("limit.")) return options.serve.limits.set(rest, entry.value);
   if (key == "scenario") {
-    options.scenario =
-        looks_like_a_path(entry.value) ? (folder / entry.value).string() : entry.value;
+    options.scenario = looks_like_a_path(entry.value) ? path_from(folder, entry) : entry.value;
     return Done{};
   }
   if (key.starts_with("set.")) {
@@ -57,8 +71,7 @@ Result<> read_entry(const scenario::FlatEntry& entry, const std::filesystem::pat
     if (entry.in_list && option.form != ServeOption::Form::list)
       return Error{key + " takes one value, not a list"};
     const bool is_path = option.form == ServeOption::Form::path && !entry.value.empty();
-    const auto read =
-        option.read(is_path ? (folder / entry.value).string() : entry.value, options.serve);
+    const auto read = option.read(is_path ? path_from(folder, entry) : entry.value, options.serve);
     return read ? read : Error{key + " " + read.error().message};
   }
   return Error{"unknown key " + in_quotes(key) + did_you_mean(key.substr(0, key.find('.')), keys)};
@@ -69,16 +82,22 @@ Result<> read_entry(const scenario::FlatEntry& entry, const std::filesystem::pat
 Result<> read_config_file(const std::string& path, Options& options) {
   const auto content = read_file(path, max_config_bytes);
   if (!content) return content.error();
-  const auto entries = scenario::read_flat_toml(*content, path);
+  const auto entries = scenario::read_flat_toml(*content, input_name(path));
   if (!entries) return entries.error();
   const auto at = [&](const scenario::FlatEntry& entry) {
-    return printable(path) + ":" + std::to_string(entry.line);
+    return printable(input_name(path)) + ":" + std::to_string(entry.line);
   };
   for (const scenario::FlatEntry& entry : *entries) {
-    if (entry.key == "format" && entry.value != "1")
+    if (entry.key == "format" && !entry.is_empty && entry.value != "1")
       return Error{at(entry) + ": this release reads format 1, not " + in_quotes(entry.value)};
   }
   for (const scenario::FlatEntry& entry : *entries) {
+    if (entry.is_empty) {
+      if (!is_collection(entry.key))
+        cli::warn(at(entry) + ": ignoring the unknown, empty table or list " +
+                  in_quotes(entry.key));
+      continue;
+    }
     if (auto read = read_entry(entry, std::filesystem::path(path).parent_path(), options); !read)
       return read.error().at(at(entry));
   }

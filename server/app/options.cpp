@@ -43,15 +43,28 @@ void add_simulate(const cli::Program& program, Options& options) {
   verb.examples(
       {"boids-server simulate --scenario classic --ticks 600 --out flock.csv",
        "boids-server simulate --scenario mill --ticks 3000 --measures mill.csv --every 10",
+       "boids-server simulate --ticks 600 --trajectories - | gzip > flight.csv.gz",
        "boids-server simulate --scenario bench --threads 1 --ticks 300 --json"});
 }
 
-Result<sim::Scenario> load(const std::string& name_or_path) {
-  if (name_or_path.empty()) return scenario::load_builtin(scenario::default_scenario);
-  if (!looks_like_a_path(name_or_path)) return scenario::load_builtin(name_or_path);
-  const auto content = read_file(name_or_path, wire::max_scenario_bytes);
+Result<> read_scenario_file(Options& options) {
+  const bool starts_a_world =
+      options.mode == Options::Mode::serve || options.mode == Options::Mode::simulate;
+  if (!starts_a_world || !looks_like_a_path(options.scenario)) return Done{};
+  auto content = read_file(options.scenario, wire::max_scenario_bytes);
   if (!content) return content.error();
-  return scenario::parse_scenario(*content, name_or_path);
+  options.scenario_file = std::move(*content);
+  return Done{};
+}
+
+Result<sim::Scenario> load(const Options& options) {
+  if (options.scenario.empty()) return scenario::load_builtin(scenario::default_scenario);
+  if (!options.scenario_file) return scenario::load_builtin(options.scenario);
+  std::vector<std::string> warnings;
+  auto read =
+      scenario::parse_scenario(*options.scenario_file, input_name(options.scenario), &warnings);
+  for (const std::string& warning : warnings) cli::warn(warning);
+  return read;
 }
 
 void add_serve_options(const cli::Program& program, Options& options) {
@@ -127,13 +140,14 @@ Result<std::optional<int>> parse_options(int argc, const char* const* argv, Opti
   if (!read) return read.error();
   const auto code = parse_flags(argc, argv, options, config);
   if (options.serve.tls_cert.empty() != options.serve.tls_key.empty())
-    return Error{printable(config) + ": tls_cert and tls_key go together"};
+    return Error{printable(input_name(config)) + ": tls_cert and tls_key go together"};
   if (read = complete_redis_url(options.serve); !read) return read.error();
+  if (read = read_scenario_file(options); !read) return read.error();
   return code;
 }
 
 Result<sim::Scenario> chosen_scenario(const Options& options) {
-  auto scenario = load(options.scenario);
+  auto scenario = load(options);
   if (!scenario) return scenario;
   std::vector<sim::Assignment> assignments;
   assignments.reserve(options.settings.size());

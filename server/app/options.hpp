@@ -23,6 +23,9 @@ struct Options {
   Mode mode = Mode::serve;
 
   std::string scenario;
+  /// The content of the file that `scenario` names. It is kept because a pipe can be read only
+  /// once.
+  std::optional<std::string> scenario_file;
   std::vector<cli::Pair> settings;
   std::optional<std::uint64_t> seed;
   std::optional<std::uint64_t> threads;

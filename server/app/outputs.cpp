@@ -1,7 +1,6 @@
 #include "server/app/outputs.hpp"
 
-#include <filesystem>
-#include <set>
+#include <algorithm>
 
 #include <spdlog/fmt/fmt.h>
 
@@ -15,16 +14,16 @@ namespace boids::app {
 Result<Outputs> Outputs::open(const Options& options, const sim::World& world) {
   Outputs outputs;
   outputs.every_ = options.every.value_or(1);
-  std::set<std::filesystem::path> taken;
   for (const auto& [path, file] : {std::pair(options.out, &outputs.last_boids_),
                                    std::pair(options.measures, &outputs.measures_),
                                    std::pair(options.trajectories, &outputs.trajectories_)}) {
     if (path.empty()) continue;
-    if (!taken.insert(std::filesystem::absolute(path).lexically_normal()).second) {
-      return Error{printable(path) + " is named for two outputs"};
-    }
     auto opened = OutputFile::open(path);
     if (!opened) return opened.error();
+    for (const OutputFile* const other : outputs.files()) {
+      if (other->destination().clashes_with((*opened)->destination()))
+        return Error{printable(other->name()) + " is named for two outputs"};
+    }
     *file = std::move(*opened);
   }
   if (outputs.measures_) {
@@ -42,8 +41,13 @@ Result<Outputs> Outputs::open(const Options& options, const sim::World& world) {
   return outputs;
 }
 
-void Outputs::record(const sim::World& world) {
-  if (world.tick % every_ != 0 || (!measures_ && !trajectories_)) return;
+Result<> Outputs::record(const sim::World& world) {
+  if (world.tick % every_ != 0 || (!measures_ && !trajectories_)) return Done{};
+  write_rows(world);
+  return std::ranges::all_of(files(), &OutputFile::has_failed) ? files().front()->flush() : Done{};
+}
+
+void Outputs::write_rows(const sim::World& world) {
   const std::string moment = fmt::format("{},{},", world.tick, world.scenario.seed);
   if (trajectories_) csv::write_rows(moment, sim::export_boids(world), *trajectories_);
   if (!measures_) return;
@@ -63,11 +67,24 @@ Result<> Outputs::finish(const sim::World& world) {
   if (last_boids_) csv::write_boids(sim::export_boids(world), *last_boids_);
   Result<> outcome = Done{};
   // One file's failure does not cost the others.
-  for (OutputFile* const file : {last_boids_.get(), measures_.get(), trajectories_.get()}) {
-    if (file == nullptr) continue;
+  for (OutputFile* const file : files()) {
     if (auto written = file->commit(); !written) outcome = written;
   }
   return outcome;
+}
+
+bool Outputs::use_stdout() const {
+  return std::ranges::any_of(files(), &Destination::is_stdout, &OutputFile::destination);
+}
+
+bool Outputs::use_a_terminal() const {
+  return std::ranges::any_of(files(), &OutputFile::is_terminal);
+}
+
+std::vector<OutputFile*> Outputs::files() const {
+  std::vector<OutputFile*> all{last_boids_.get(), measures_.get(), trajectories_.get()};
+  std::erase(all, nullptr);
+  return all;
 }
 
 }  // namespace boids::app

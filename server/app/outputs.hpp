@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "common/core/files.hpp"
 #include "server/app/options.hpp"
@@ -12,11 +13,17 @@ class Outputs {
  public:
   static Result<Outputs> open(const Options& options, const sim::World& world);
 
-  /// Call at tick 0 and after each tick.
-  void record(const sim::World& world);
+  /// Call at tick 0 and after each tick. It fails once no file can be written any more.
+  Result<> record(const sim::World& world);
   Result<> finish(const sim::World& world);
 
+  bool use_stdout() const;
+  bool use_a_terminal() const;
+
  private:
+  std::vector<OutputFile*> files() const;
+  void write_rows(const sim::World& world);
+
   std::uint64_t every_ = 1;
   std::unique_ptr<OutputFile> last_boids_;
   std::unique_ptr<OutputFile> measures_;

@@ -8,14 +8,15 @@
 
 namespace boids::app {
 
-Progress::Progress(std::uint64_t total) : total_(total), on_terminal_(isatty(STDERR_FILENO) != 0) {}
+Progress::Progress(std::uint64_t total, bool wanted)
+    : total_(total), shown_(wanted && isatty(STDERR_FILENO) != 0) {}
 
 Progress::~Progress() {
-  if (on_terminal_) std::fputs("\r\x1b[K", stderr);
+  if (shown_) std::fputs("\r\x1b[K", stderr);
 }
 
 void Progress::show(std::uint64_t done) {
-  if (!on_terminal_) return;
+  if (!shown_) return;
   const Time now = Clock::now();
   if (now < last_shown_ + std::chrono::milliseconds(100)) return;
   last_shown_ = now;

@@ -9,7 +9,7 @@ namespace boids::app {
 /// A progress bar on stderr, if that is a terminal. It wipes itself when destroyed.
 class Progress {
  public:
-  explicit Progress(std::uint64_t total);
+  Progress(std::uint64_t total, bool wanted);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();
@@ -18,7 +18,7 @@ class Progress {
 
  private:
   std::uint64_t total_;
-  bool on_terminal_;
+  bool shown_;
   Time started_ = Clock::now();
   Time last_shown_{};
 };

@@ -1,8 +1,7 @@
-#include <csignal>
-
 #include <nlohmann/json.hpp>
 #include <spdlog/fmt/fmt.h>
 
+#include "common/core/signals.hpp"
 #include "common/csv/boid_reader.hpp"
 #include "server/app/modes.hpp"
 #include "server/app/offline_run.hpp"
@@ -14,14 +13,6 @@
 
 namespace boids::app {
 namespace {
-
-/// Ctrl-C stops the run between two ticks, so that its unfinished files are removed.
-volatile std::sig_atomic_t interrupted = 0;
-
-void note_interruption(int number) {
-  interrupted = 1;
-  std::signal(number, SIG_DFL);
-}
 
 Result<sim::World> first_world(const Options& options) {
   auto scenario = chosen_scenario(options);
@@ -36,30 +27,31 @@ Result<sim::World> first_world(const Options& options) {
 }
 
 Result<RunSummary> run(sim::World& world, const Options& options, Outputs& outputs) {
-  Progress progress(*options.ticks);
+  Progress progress(*options.ticks, !outputs.use_a_terminal());
   const auto observe = [&](const sim::World& now, std::uint64_t ticks_done) -> Result<> {
-    outputs.record(now);
+    if (auto recorded = outputs.record(now); !recorded) return recorded;
     if (ticks_done > 0) progress.show(ticks_done);
-    if (interrupted == 0 || ticks_done == *options.ticks) return Done{};
+    if (!stop_requested() || ticks_done == *options.ticks) return Done{};
     return Error{"interrupted at tick " + std::to_string(ticks_done) + "; no file was written"};
   };
   return run_offline(world, *options.ticks, sim::Workers(options.thread_count()), observe);
 }
 
-void print(const sim::World& world, const RunSummary& summary, const Options& options) {
+void print(const sim::World& world, const RunSummary& summary, const Options& options,
+           bool stdout_has_data) {
   const nlohmann::ordered_json fields{
       {"boids", world.boid_count()},          {"ticks", *options.ticks},
       {"ms_per_tick", summary.ms_per_tick},   {"state_hash", sim::state_hash(world)},
       {"polarization", summary.polarization}, {"milling", summary.milling},
   };
   if (options.json) {
-    cli::print_line(fields.dump());
+    cli::print_summary(fields.dump(), stdout_has_data);
     return;
   }
   for (const auto& [name, value] : fields.items()) {
     std::string text = value.is_string() ? value.get<std::string>() : value.dump();
     if (value.is_number_float()) text = fmt::format("{:.3f}", value.get<double>());
-    cli::print_line(fmt::format("{:<14}{}", name, text));
+    cli::print_summary(fmt::format("{:<14}{}", name, text), stdout_has_data);
   }
 }
 
@@ -70,11 +62,12 @@ Result<> simulate(const Options& options) {
   if (!world) return world.error();
   auto outputs = Outputs::open(options, *world);
   if (!outputs) return outputs.error();
-  for (const int number : {SIGINT, SIGTERM}) std::signal(number, note_interruption);
+  // The run stops between two ticks. A later Ctrl-C does not wait for a slow one.
+  catch_stop_signals(std::chrono::seconds(1));
   const auto summary = run(*world, options, *outputs);
   if (!summary) return summary.error();
   if (auto written = outputs->finish(*world); !written) return written;
-  print(*world, *summary, options);
+  print(*world, *summary, options, outputs->use_stdout());
   return Done{};
 }
 

@@ -109,13 +109,13 @@ Result<Decoded> checked(const v1::Step& step) {
                "ticks", Error::Code::limit};
 }
 
-Result<sim::Scenario> scenario_of(const v1::Reset& reset) {
+Result<sim::Scenario> scenario_of(const v1::Reset& reset, std::vector<std::string>& warnings) {
   if (reset.has_builtin()) return scenario::load_builtin(reset.builtin());
   if (reset.file().content().size() > wire::max_scenario_bytes) {
     return Error{"a scenario file is at most " + counted(wire::max_scenario_bytes, "byte"), "file",
                  Error::Code::limit};
   }
-  return scenario::parse_scenario(reset.file().content(), reset.file().name());
+  return scenario::parse_scenario(reset.file().content(), reset.file().name(), &warnings);
 }
 
 Result<Decoded> checked(const v1::Reset& reset) {
@@ -171,7 +171,7 @@ Result<session::Reset> decode_reset(const v1::Reset& reset) {
   session::Reset result{.assignments = std::move(*assignments), .paused = reset.paused()};
   if (reset.has_seed()) result.seed = reset.seed();
   if (reset.scenario_case() != v1::Reset::SCENARIO_NOT_SET) {
-    auto loaded = scenario_of(reset);
+    auto loaded = scenario_of(reset, result.warnings);
     if (!loaded) return loaded.error();
     result.scenario = std::move(*loaded);
   }

@@ -45,9 +45,10 @@ struct Hosting {
     *reply.mutable_sessions()->add_sessions() = std::move(info);
   }
 
-  Directory::Added replying_with_session() const {
-    return [*this](const Result<v1::SessionInfo>& added) {
+  Directory::Added replying_with_session(const std::string& advice = "") const {
+    return [*this, advice](const Result<v1::SessionInfo>& added) {
       v1::Reply reply;
+      reply.set_advice(advice);
       if (added) add_session(*added, reply);
       replying(reply)(added ? Result<>(Done{}) : added.error());
     };
@@ -84,7 +85,7 @@ struct Hosting {
         start->assignments, start->seed);
     if (!scenario) return scenario.error();
     gateway.directory().create(create.name(), std::move(*scenario), start->paused,
-                               replying_with_session());
+                               replying_with_session(joined(start->warnings, "; ")));
     return Done{};
   }
 

@@ -10,10 +10,15 @@ namespace {
 
 void flatten(const std::string& key, const toml::node& node, bool in_list,
              std::vector<FlatEntry>& out) {
+  const auto note_empty = [&] {
+    out.push_back({key, "", node.source().begin.line, in_list, true});
+  };
   if (const auto* const table = node.as_table()) {
+    if (table->empty() && !key.empty()) note_empty();
     for (const auto& [name, child] : *table)
       flatten((key.empty() ? "" : key + ".").append(name.str()), child, in_list, out);
   } else if (const auto* const list = node.as_array()) {
+    if (list->empty()) note_empty();
     for (const toml::node& element : *list) flatten(key, element, true, out);
   } else {
     std::string value = node.value_exact<std::string>().value_or("a date or time");

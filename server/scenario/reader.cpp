@@ -82,6 +82,18 @@ std::string table_hint(std::string_view key) {
   return " (" + bare + " belongs above the first [table])";
 }
 
+/// The tables that parameters are in, such as cohesion.
+std::vector<std::string> parameter_tables(bool of_a_species) {
+  std::vector<std::string> tables;
+  for (const sim::Parameter& parameter : sim::parameters()) {
+    if (of_a_species && !parameter.per_species()) continue;
+    const std::string& key = parameter.key;
+    for (std::size_t dot = key.find('.'); dot != key.npos; dot = key.find('.', dot + 1))
+      tables.push_back(key.substr(0, dot));
+  }
+  return tables;
+}
+
 class ScenarioParser {
  public:
   explicit ScenarioParser(const std::string& label) : label_(printable(label, 200)) {
@@ -110,6 +122,8 @@ class ScenarioParser {
     return scenario_;
   }
 
+  const std::vector<std::string>& warnings() const { return warnings_; }
+
  private:
   Error at_line(const Error& error, std::size_t line) const {
     return error.at(label_ + ":" + std::to_string(line));
@@ -122,7 +136,8 @@ class ScenarioParser {
     const toml::node* const node = root.get("format");
     if (node == nullptr) return Done{};
     const std::int64_t format = node->value_or(std::int64_t{0});
-    if (format < 1) return at(*node, Error{"format must be a whole number, such as 1", "format"});
+    if (format < 1)
+      return at(*node, Error{"format must be a whole number, such as 1, with no quotes", "format"});
     if (format <= format_version) return Done{};
     return at(*node, Error{"this file has format " + std::to_string(format) +
                                ", but this release reads up to " + std::to_string(format_version) +
@@ -139,7 +154,8 @@ class ScenarioParser {
     }
     if (key == "seed") {
       const std::int64_t seed = node.is_number() ? node.value_or(std::int64_t{-1}) : -1;
-      if (seed < 0) return at(node, Error{"seed must be a whole number, 0 or more", key});
+      if (seed < 0)
+        return at(node, Error{"seed must be a whole number, 0 or more, with no quotes", key});
       scenario_.seed = static_cast<std::uint64_t>(seed);
       return Done{};
     }
@@ -238,8 +254,18 @@ class ScenarioParser {
     return Done{};
   }
 
+  /// An unknown table with anything in it is an error, at its first key.
+  void note_empty_table(const std::string& key, const toml::node& node) {
+    constexpr std::size_t max_warnings = 5;
+    if (warnings_.size() == max_warnings || is_parameter_table(key)) return;
+    const Error warning{"ignoring the unknown, empty table " + in_quotes(key) +
+                        did_you_mean(key.substr(key.rfind('.') + 1), parameter_tables(false))};
+    warnings_.push_back(at(node, warning).message);
+  }
+
   Result<> read_parameters(const std::string& key, const toml::node& node) {
     if (const toml::table* const table = node.as_table(); table != nullptr && key.size() < 200) {
+      if (table->empty()) note_empty_table(key, node);
       for (const Entry& entry : entries_of(*table)) {
         if (auto done = read_parameters(key + "." + entry.key, *entry.node); !done) return done;
       }
@@ -268,12 +294,28 @@ class ScenarioParser {
   sim::Scenario scenario_;
   std::map<std::string, const toml::node*> given_;
   std::int64_t total_ = 0;
+  std::vector<std::string> warnings_;
 };
 
 }  // namespace
 
-Result<sim::Scenario> parse_scenario(std::string_view content, const std::string& label) {
-  return ScenarioParser(label).read(as_utf8(content));
+Result<sim::Scenario> parse_scenario(std::string_view content, const std::string& label,
+                                     std::vector<std::string>* warnings) {
+  ScenarioParser parser(label);
+  auto scenario = parser.read(as_utf8(content));
+  if (scenario && warnings != nullptr) *warnings = parser.warnings();
+  return scenario;
+}
+
+bool is_parameter_table(std::string_view key) {
+  constexpr std::string_view species = "species.";
+  const bool of_a_species = key.starts_with(species);
+  if (of_a_species) {
+    const std::size_t name_end = key.find('.', species.size());
+    if (name_end == key.npos) return true;
+    key.remove_prefix(name_end + 1);
+  }
+  return std::ranges::count(parameter_tables(of_a_species), key) > 0;
 }
 
 }  // namespace boids::scenario

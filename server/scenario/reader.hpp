@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "common/core/result.hpp"
 #include "server/sim/world/world.hpp"
@@ -13,7 +14,12 @@ namespace boids::scenario {
 inline constexpr std::int64_t format_version = 1;
 
 /// Reads TOML as docs/files.md describes it. `label` is the file's name: it starts each error, as
-/// LABEL:LINE, and its stem names the scenario. No file is opened.
-Result<sim::Scenario> parse_scenario(std::string_view content, const std::string& label);
+/// LABEL:LINE, and its stem names the scenario. No file is opened. `warnings` gets what is
+/// odd about a file that loads all the same, in the same form.
+Result<sim::Scenario> parse_scenario(std::string_view content, const std::string& label,
+                                     std::vector<std::string>* warnings = nullptr);
+
+/// Whether a table of this name can hold parameters, as cohesion and species.swift.flee can.
+bool is_parameter_table(std::string_view key);
 
 }  // namespace boids::scenario

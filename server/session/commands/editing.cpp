@@ -124,7 +124,9 @@ Result<Outcome> perform(sim::World& world, const Reset& reset) {
   std::string summary = "reset the world to " + world.scenario.name + " with seed " +
                         std::to_string(world.scenario.seed);
   if (!reset.assignments.empty()) summary += ", setting " + sim::describe(reset.assignments);
-  return Outcome(BoidChanges::rewrite(), {summary});
+  Outcome outcome(BoidChanges::rewrite(), {summary});
+  outcome.reply.set_advice(joined(reset.warnings, "; "));
+  return outcome;
 }
 
 Forecast forecast(const sim::World& world, const Import& import) {

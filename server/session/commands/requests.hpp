@@ -53,6 +53,7 @@ struct Reset {
   std::optional<std::uint64_t> seed;
   std::vector<sim::Assignment> assignments;
   bool paused = false;
+  std::vector<std::string> warnings{};  ///< About the scenario's file.
 };
 struct Import {
   static constexpr auto request = v1::Request::kImportBoids;

@@ -42,6 +42,7 @@ TEST(ScenarioFile, NamesTheFileLineAndCause) {
            {"field_of_view = 270", "angles are in radians"},
            {"noise = [1]", "a.toml:1: 'noise' must be a number"},
            {"seed = -1", "a.toml:1: seed must be a whole number"},
+           {"format = '1'", "with no quotes"},
            {"gravity = 1\nformat = 2", "a.toml:2: this file has format 2"},
            {"count = 1\n'count' = 2", "a.toml:2: "},
            {"flee.radius = 1\n'flee.radius' = 2", "a.toml:2: flee.radius is given twice"},
@@ -63,6 +64,18 @@ TEST(ScenarioFile, NamesTheFileLineAndCause) {
        }) {
     EXPECT_THAT(error_of(parse_scenario(text, "a.toml")), HasSubstr(message));
   }
+}
+
+TEST(ScenarioFile, WarnsOfEachEmptyTableThatCouldHoldNoParameter) {
+  std::vector<std::string> warnings;
+  const auto read = parse_scenario(
+      "[world]\n[wind]\n[flee.fast]\n[species.a]\n[species.b.flee]\n[species.b.world]", "a.toml",
+      &warnings);
+  ASSERT_EQ(error_of(read), "");
+  EXPECT_THAT(warnings,
+              testing::ElementsAre(testing::ContainsRegex("a.toml:2: .*'wind'"),
+                                   testing::ContainsRegex("a.toml:3: .*'flee.fast'"),
+                                   testing::ContainsRegex("a.toml:6: .*'species.b.world'")));
 }
 
 TEST(ScenarioFile, TheSampleOfFormatOneReadsWhole) {
