@@ -3,15 +3,19 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cmath>
 #include <csignal>
 #include <cstdlib>
 #include <ctime>
 #include <fstream>
 #include <limits>
+#include <sstream>
 #include <system_error>
+#include <vector>
 
 #include <fcntl.h>
 #include <pwd.h>
+#include <sched.h>
 #include <sys/file.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -20,6 +24,51 @@
 #endif
 
 namespace boids {
+namespace {
+
+bool lists_cpu(const std::string& list) { return ("," + list + ",").find(",cpu,") != list.npos; }
+
+/// The process's cgroup in the v2 hierarchy, or in v1's for the CPU. It ends with a slash.
+std::string own_cgroup(const std::string& root, bool is_v2) {
+  std::ifstream lines(root + "/proc/self/cgroup");
+  for (std::string id, controllers, path; std::getline(lines, id, ':') &&
+                                          std::getline(lines, controllers, ':') &&
+                                          std::getline(lines, path);) {
+    if (is_v2 ? controllers.empty() : lists_cpu(controllers))
+      return path == "/" ? path : path + "/";
+  }
+  return "";
+}
+
+/// The folders of the process's cgroups and of their ancestors, as far up as they are mounted.
+std::vector<std::string> cpu_cgroup_folders(const std::string& root) {
+  std::vector<std::string> folders;
+  std::ifstream mounts(root + "/proc/self/mountinfo");
+  for (std::string line; std::getline(mounts, line);) {
+    // ID PARENT DEVICE TOP MOUNT_POINT ... - TYPE SOURCE OPTIONS. In a container, the top of a
+    // mount is often the container's own cgroup.
+    std::istringstream fields(line);
+    std::string skipped;
+    std::string top;
+    std::string mount_point;
+    std::string type;
+    std::string options;
+    fields >> skipped >> skipped >> skipped >> top >> mount_point;
+    while (skipped != "-" && fields) fields >> skipped;
+    fields >> type >> skipped >> options;
+    if (type != "cgroup2" && !(type == "cgroup" && lists_cpu(options))) continue;
+    if (top != "/") top += '/';
+    const std::string own = own_cgroup(root, type == "cgroup2");
+    if (!own.starts_with(top)) continue;
+    const std::string folder = root + mount_point + "/" + own.substr(top.size());
+    for (std::size_t end = root.size() + mount_point.size(); end != folder.npos;
+         end = folder.find('/', end + 1))
+      folders.push_back(folder.substr(0, end));
+  }
+  return folders;
+}
+
+}  // namespace
 
 std::string environment(const char* name) {
   const char* const value = std::getenv(name);
@@ -36,6 +85,30 @@ std::uint64_t process_id() { return static_cast<std::uint64_t>(getpid()); }
 
 bool is_own_process(std::uint64_t id) {
   return id <= std::numeric_limits<pid_t>::max() && kill(static_cast<pid_t>(id), 0) == 0;
+}
+
+unsigned usable_cores() {
+  static const unsigned cores = [] {
+    std::array<cpu_set_t, 16> allowed{};  // One set holds only 1,024 cores.
+    sched_getaffinity(0, sizeof allowed, allowed.data());
+    const double count = std::max(CPU_COUNT_S(sizeof allowed, allowed.data()), 1);
+    return static_cast<unsigned>(std::min(count, std::ceil(cpu_quota().value_or(count))));
+  }();
+  return cores;
+}
+
+std::optional<double> cpu_quota(const std::string& root) {
+  std::optional<double> tightest;
+  for (const std::string& folder : cpu_cgroup_folders(root)) {
+    // With no quota, v2 says "max" and v1 says -1. A file that is not there changes nothing.
+    double quota = 0;
+    double period = 0;
+    std::ifstream(folder + "/cpu.max") >> quota >> period;
+    std::ifstream(folder + "/cpu.cfs_quota_us") >> quota;
+    std::ifstream(folder + "/cpu.cfs_period_us") >> period;
+    if (quota > 0 && period > 0) tightest = std::min(quota / period, tightest.value_or(HUGE_VAL));
+  }
+  return tightest;
 }
 
 std::size_t raise_file_limit() {

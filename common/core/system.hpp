@@ -20,6 +20,13 @@ std::uint64_t process_id();
 /// Whether a process runs that this user may signal.
 bool is_own_process(std::uint64_t id);
 
+/// How many threads can work at once: the cores that the process may run on, or its CPU quota,
+/// rounded up, if that is less. It is worked out once.
+unsigned usable_cores();
+/// In cores: the tightest quota of the process's cgroup and its ancestors, in cgroup v1 or v2.
+/// /proc and /sys are looked for under `root`.
+std::optional<double> cpu_quota(const std::string& root = "");
+
 /// The limit on open files is raised as far as it goes, and returned.
 std::size_t raise_file_limit();
 std::optional<std::size_t> resident_bytes();

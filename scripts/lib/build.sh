@@ -7,14 +7,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 bin=$root/build/release/bin
 # shellcheck source=scripts/lib/packages.sh
 . "$root/scripts/lib/packages.sh"
-
-# One job for each core, but no more than fit in memory: the largest file needs about 1.5 GB.
-job_count() {
-  local cores fit
-  cores=$(getconf _NPROCESSORS_ONLN)
-  fit=$(awk '/^MemTotal/ { print int($2 / 1500000) }' /proc/meminfo 2>/dev/null || echo "$cores")
-  echo $((fit < 1 ? 1 : fit < cores ? fit : cores))
-}
+# shellcheck source=scripts/lib/jobs.sh
+. "$root/scripts/lib/jobs.sh"
 
 # configure PRESET [CMAKE ARGUMENTS]. Warnings are errors in CI, and on the system that CI runs on,
 # so that one cannot scroll by unseen. Another system's compiler may warn of other things.

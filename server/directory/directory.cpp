@@ -1,8 +1,8 @@
 #include "server/directory/directory.hpp"
 
-#include <thread>
 #include <utility>
 
+#include "common/core/system.hpp"
 #include "common/core/text.hpp"
 #include "common/core/version.hpp"
 
@@ -32,7 +32,7 @@ v1::ServerInfo Directory::report() const {
   v1::ServerInfo server;
   server.set_url(settings_.advertised.server_text());
   server.set_version(version());
-  server.set_cores(std::thread::hardware_concurrency());
+  server.set_cores(usable_cores());
   server.set_connections(static_cast<std::uint32_t>(hooks.connections()));
   for (const Handle& runner : awake()) *server.add_sessions() = summary_of(*runner);
   return server;

@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <future>
-#include <thread>
 #include <vector>
 
+#include "common/core/system.hpp"
 #include "server/sim/interruption.hpp"
 
 #ifndef BOIDS_PLAIN_THREADS
 #include <tbb/global_control.h>
-#include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 #endif
@@ -21,8 +20,6 @@ using Work = std::function<void(std::size_t, std::size_t)>;
 #ifdef BOIDS_PLAIN_THREADS
 
 struct Workers::Pool {
-  static unsigned cores() { return std::max(1U, std::thread::hardware_concurrency()); }
-
   explicit Pool(unsigned threads) : parts(threads) {}
 
   void run(std::size_t count, std::size_t /*grain*/, const Work& work) const {
@@ -41,8 +38,6 @@ struct Workers::Pool {
 #else
 
 struct Workers::Pool {
-  static unsigned cores() { return static_cast<unsigned>(tbb::info::default_concurrency()); }
-
   explicit Pool(unsigned threads) : arena(static_cast<int>(threads)) {}
 
   void run(std::size_t count, std::size_t grain, const Work& work) {
@@ -60,7 +55,7 @@ struct Workers::Pool {
 #endif
 
 Workers::Workers(unsigned threads)
-    : threads_(std::min(threads == 0 ? Pool::cores() : threads, max_threads)),
+    : threads_(std::min(threads == 0 ? usable_cores() : threads, max_threads)),
       pool_(threads_ > 1 ? std::make_unique<Pool>(threads_) : nullptr) {}
 
 Workers::~Workers() = default;
