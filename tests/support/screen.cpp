@@ -14,9 +14,10 @@ Words move_to(Pixel at) { return {"mousemove", std::to_string(at.x), std::to_str
 
 }  // namespace
 
-Screen::Screen()
-    : xvfb_({"Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor", "-screen", "0",
-             "1280x720x24", "-fbdir", files_.path("")}) {
+Screen::Screen(const Words& xvfb_flags)
+    : xvfb_(Words{"Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor", "-screen",
+                  "0", "1280x720x24", "-fbdir", files_.path("")} +
+            xvfb_flags) {
   const std::string number = xvfb_.first_line();
   EXPECT_NE(number, "") << xvfb_.err();
   environment_["DISPLAY"] = ":" + number;

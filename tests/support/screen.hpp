@@ -36,7 +36,7 @@ class Screen {
   static constexpr int height = 720;
   using Matcher = std::function<bool(Rgb)>;
 
-  Screen();
+  explicit Screen(const Words& xvfb_flags = {});
   Screen(const Screen&) = delete;
   Screen& operator=(const Screen&) = delete;
   ~Screen();

@@ -1,3 +1,4 @@
+#include <csignal>
 #include <filesystem>
 #include <thread>
 
@@ -130,6 +131,41 @@ TEST(Window, DrawsAgainAfterBeingMinimised) {
   viewer.screen.window({"windowmap"});
   for (const float place : {100.0F, 300.0F, 500.0F})
     EXPECT_TRUE(viewer.comes_to_show(is_boid, pixel_of({place, place})));
+}
+
+TEST(Window, JoinsWhileCoveredShowsWhenUncoveredAndClosesWhenAsked) {
+  const Server server;
+  clear(server);
+  server.json({"predator", "add", "--at", "300,300"});
+  Viewer top({server.url(), "--view", "0,0,100,100", "--hide-ui"});
+  ASSERT_TRUE(comes_to_say(server, "status", "members", 1));
+  Process stacker({"/usr/bin/python3", source_path("tests/viewer/window_stacker.py")},
+                  top.screen.environment());
+  ASSERT_EQ(stacker.first_line(), "ready") << stacker.err();
+  Process covered({program_path("boids-viewer"), server.url()}, top.screen.environment());
+  ASSERT_TRUE(comes_to_say(server, "status", "members", 2));
+  EXPECT_FALSE(top.shows(is_predator, world_middle));
+
+  top.process.signal(SIGTERM);
+  EXPECT_TRUE(top.comes_to_show(is_predator, world_middle));
+  stacker.signal(SIGUSR1);
+  ASSERT_TRUE(eventually([&] { return !covered.running(); }));
+  EXPECT_EQ(covered.wait().code, 0) << covered.err();
+}
+
+TEST(Window, OpensAndFillsADisplayWithoutRandr) {
+  const Server server;
+  clear(server);
+  server.json({"predator", "add", "--at", "300,300"});
+  const Screen screen({"-extension", "RANDR"});
+  for (const Words& more : {Words{}, Words{"--window", "400x300", "--prefer", "fullscreen=true"}}) {
+    const Process viewer(Words{program_path("boids-viewer"), server.url()} + more,
+                         screen.environment());
+    EXPECT_TRUE(eventually([&] {
+      return is_predator(screen.at(world_middle)) &&
+             !screen.find({1150, 100}, {1160, 190}, Viewer::is_heading).empty();
+    })) << viewer.err();
+  }
 }
 
 TEST(Wall, NeighboursOnUnequalLinksShowTheSameMoment) {

@@ -76,7 +76,6 @@ void Application::take_events(Time now) {
   for (sf::Event event{}; gui_.next_event(event);) {
     last_change_ = now;
     events_.push_back(event);
-    if (event.type == sf::Event::Closed) closing_ = true;
     if (event.type == sf::Event::KeyPressed) press(event.key);
     if (event.type == sf::Event::Resized && !preferences_.fullscreen && !options_.window) {
       preferences_.width = event.size.width;
@@ -100,6 +99,7 @@ void Application::press(const sf::Event::KeyEvent& key) {
 
 bool Application::needs_frame(Time now) {
   if (window_.desktop().take_exposure()) last_change_ = now;
+  if (window_.desktop().is_asked_to_close()) closing_ = true;
   const bool is_seen = !window_.desktop().is_minimised();
   if (screen_) last_change_ = std::max(last_change_, screen_->update(now, is_seen));
   if (join_ && std::exchange(join_news_, join_->news()) != join_news_) last_change_ = now;

@@ -14,12 +14,25 @@ class Desktop {
   static Result<std::unique_ptr<Desktop>> connect();
   virtual ~Desktop() = default;
 
-  /// The functions below concern this window.
-  virtual void watch(unsigned long window) = 0;
+  struct Area {
+    int x = 0;
+    int y = 0;
+    unsigned width = 0;
+    unsigned height = 0;
+  };
+
+  /// All monitors together. SFML's desktop mode is 0×0 on a display without RandR.
+  virtual Area whole() const = 0;
+
+  /// Makes a window for SFML to adopt, since with one of its own SFML spins until some of it is
+  /// visible. It lasts as long as this object, and the functions below concern it.
+  virtual unsigned long create_window(Area area, bool has_frame) = 0;
   /// Whether it has been uncovered since the last call, and so must be drawn again.
   virtual bool take_exposure() = 0;
   /// As of the last take_exposure().
   virtual bool is_minimised() const = 0;
+  /// Likewise. A window manager tells only the window's maker, so SFML never hears of it.
+  virtual bool is_asked_to_close() const = 0;
   /// False if there is no window manager to ask.
   virtual bool ask_for_fullscreen(bool fullscreen) = 0;
 };

@@ -10,21 +10,21 @@ namespace boids::viewer {
 
 Window::Window(Desktop& desktop, const std::optional<Placement>& wanted, Placement usual)
     : desktop_(desktop) {
-  const sf::VideoMode screen = sf::VideoMode::getDesktopMode();
+  const Desktop::Area screen = desktop_.whole();
   if (usual.width < smallest_side || usual.height < smallest_side) usual = {1280, 720};
   const Placement placement = wanted.value_or(
       Placement{std::min(usual.width, screen.width), std::min(usual.height, screen.height)});
-  window_.create({placement.width, placement.height}, "Boids",
-                 placement.corner ? sf::Style::None : sf::Style::Default);
-  // SFML 2.5 centres a window wrongly, and can leave part of it off the screen.
   const auto centred = [](unsigned whole, unsigned part) {
     return static_cast<int>(whole - std::min(whole, part)) / 2;
   };
   const Placement::Corner corner = placement.corner.value_or(Placement::Corner{
       centred(screen.width, placement.width), centred(screen.height, placement.height)});
-  window_.setPosition({corner.x, corner.y});
+  window_.create(desktop_.create_window({corner.x, corner.y, placement.width, placement.height},
+                                        !placement.corner));
+  // Before any event is read: otherwise, on a new X server, SFML remembers that there is no atom
+  // UTF8_STRING, and its next title is an X error.
+  set_title("Boids");
   window_.setKeyRepeatEnabled(false);
-  desktop_.watch(window_.getSystemHandle());
 }
 
 Vec2 Window::size() const {
@@ -40,7 +40,7 @@ void Window::set_title(const std::string& title) {
 void Window::set_fullscreen(bool fullscreen) {
   if (std::exchange(fullscreen_, fullscreen) == fullscreen) return;
   if (desktop_.ask_for_fullscreen(fullscreen)) return;
-  const sf::VideoMode screen = sf::VideoMode::getDesktopMode();
+  const Desktop::Area screen = desktop_.whole();
   sf::IntRect place = before_fullscreen_;
   if (fullscreen) {
     before_fullscreen_ = {window_.getPosition(), sf::Vector2i(window_.getSize())};
