@@ -17,6 +17,7 @@
 #include <netinet/tcp.h>
 
 #include "common/core/text.hpp"
+#include "common/net/connector.hpp"
 #include "common/net/machine.hpp"
 #include "common/net/transport.hpp"
 
@@ -124,11 +125,8 @@ class Channel : public std::enable_shared_from_this<Channel> {
 
   awaitable<void> run_as_client(Url url, Tls tls) {
     give_up_after(handshake_timeout, {"no answer in time"});
-    tcp::resolver resolver(executor_);
-    const std::string port = std::to_string(url.address.port);
-    const auto endpoints = co_await resolver.async_resolve(url.address.host, port, use_awaitable);
-    if (!receiver_) co_return;
-    co_await asio::async_connect(transport().tcp(), endpoints, use_awaitable);
+    connector_ = std::make_shared<Connector>(executor_);
+    transport().tcp() = co_await connector_->connect(url.address);
     beast::error_code error;
     if (url.secure) {
       co_await transport().async_secure(tls, url.address.host,
@@ -185,6 +183,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
 
   void end_because(const CloseReason& reason) {
     if (!receiver_) return;
+    if (connector_) connector_->cancel();
     beast_close_socket(transport());
     wake_writer_.cancel();
     wake_reader_.cancel();
@@ -341,6 +340,8 @@ class Channel : public std::enable_shared_from_this<Channel> {
   }
 
   const asio::any_io_executor executor_;
+  std::shared_ptr<Connector> connector_;  ///< Only on a client.
+  std::string server_urls_;               ///< Likewise.
   websocket::stream<Transport, /*deflateSupported=*/false> stream_;
   asio::steady_timer wake_writer_;  ///< Never expires; cancelling it is the signal.
   asio::steady_timer wake_reader_;  ///< Likewise.

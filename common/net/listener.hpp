@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <vector>
 
 #include "common/core/result.hpp"
 #include "common/net/address.hpp"
@@ -24,11 +25,12 @@ class Listener {
     std::function<void(const std::string&)> on_trouble;
   };
 
+  /// `localhost` is 127.0.0.1, and also ::1 if the machine has that. Any other host is one address.
   static Result<std::unique_ptr<Listener>> open(Loop& loop, const Address& address);
   virtual ~Listener() = default;
 
-  /// With the port that was chosen, if 0 was asked for.
-  virtual Address address() const = 0;
+  /// In numbers, IPv4 first. They share one port, which was chosen if 0 was asked for.
+  virtual std::vector<Address> addresses() const = 0;
   /// Until this, connections wait.
   virtual void start(Settings settings) = 0;
 };

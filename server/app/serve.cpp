@@ -89,16 +89,19 @@ net::Url advertised_url(const ServeOptions& options, const net::Url& listening) 
 }
 
 /// Makes the owner's token if there is none, and tells the owner's clients where it is.
-Result<std::string> prepare_admin_token(const std::string& data, const net::Address& address,
+Result<std::string> prepare_admin_token(const std::string& data,
+                                        const std::vector<net::Address>& addresses,
                                         TemporaryFiles& temporary) {
-  const std::string note = net::owner_note_path(address);
+  const std::string note = net::owner_note_path(addresses.front());
   if (data.empty() && note.empty()) return chosen_data_directory(ServeOptions());
   if (auto made = data.empty() ? Done{} : make_private_directory(data); !made) return made.error();
   const std::string file = data.empty() ? note + ".token" : admin_token_file(data);
-  if (const auto left = net::leave_owner_note(address, file)) {
-    temporary.paths.push_back(note);
-  } else {
-    spdlog::warn("your own clients will need --token: {}", left.error().message);
+  for (const net::Address& address : addresses) {
+    if (const auto left = net::leave_owner_note(address, file); !left) {
+      spdlog::warn("your own clients will need --token: {}", left.error().message);
+      break;
+    }
+    temporary.paths.push_back(net::owner_note_path(address));
   }
   if (data.empty()) temporary.paths.push_back(file);
   if (data.empty() || !auth::OwnerToken(file).exists()) {
@@ -194,7 +197,7 @@ Result<> serve(const Options& options) {
   net::Loop loop;
   auto listener = net::Listener::open(loop, options.serve.listen);
   if (!listener) return listener.error();
-  const net::Url listening{.address = (*listener)->address(),
+  const net::Url listening{.address = (*listener)->addresses().front(),
                            .secure = !options.serve.tls_cert.empty()};
   auto settings = gateway_settings(options.serve, listening);
   if (!settings) return settings.error();
@@ -202,7 +205,7 @@ Result<> serve(const Options& options) {
   if (!directory) return directory.error();
   TemporaryFiles temporary;
   if (!settings->origin_policy.trusts_locals) {
-    const auto file = prepare_admin_token(*data, listening.address, temporary);
+    const auto file = prepare_admin_token(*data, (*listener)->addresses(), temporary);
     if (!file) return file.error();
     settings->owner_token_file = *file;
   } else if (!data->empty()) {

@@ -100,8 +100,9 @@ const std::vector<ServeOption>& serve_options() {
   using Form = ServeOption::Form;
   static const std::vector<ServeOption> table{
       {{"--listen", "HOST:PORT",
-        "Where to listen (default: 127.0.0.1:7986); port 0 picks a free one. Off loopback, clients "
-        "need a token"},
+        "Where to listen (default: localhost:7986, which is 127.0.0.1 and ::1); port 0 picks a "
+        "free "
+        "one. Off loopback, clients need a token"},
        Form::value,
        read_listen},
       {{"--data-dir", "DIR",

@@ -13,7 +13,7 @@ namespace boids::app {
 
 /// How to host, from flags or from the config file.
 struct ServeOptions {
-  net::Address listen;
+  net::Address listen{"localhost"};
   std::string data_dir;
   std::optional<net::Url> advertise;
   bool advertise_is_bare = false;  ///< It names no scheme, and a port of 0 was left out.
