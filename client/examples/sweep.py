@@ -18,12 +18,11 @@ import sys
 from secrets import token_hex
 from statistics import fmean
 from typing import Any
-from urllib.parse import urlsplit
 
 from boids.v1 import protocol_pb2, requests_pb2
 from matplotlib.figure import Figure
 from websockets.client import WebSocketClientProtocol, connect
-from websockets.exceptions import WebSocketException
+from websockets.exceptions import InvalidURI, WebSocketException
 
 
 class Refusal(Exception):
@@ -61,19 +60,24 @@ class Session:
     async def ask(self, **request: Any) -> requests_pb2.Reply:
         """A request that is sent again with the same id is applied once."""
         request["id"] = next(self.ids)
-        for attempt in range(30):
+        for attempt in range(60):
             try:
                 if not self.socket:
-                    self.socket = await connect(self.url, max_size=None)
+                    self.socket = await connect(self.url, max_size=None, happy_eyeballs_delay=0.25)
                     welcome = (await self.exchange(hello=self.hello)).welcome
                     self.hello["session"], self.servers = welcome.session, list(welcome.servers)
                 return (await self.exchange(request=request)).reply
             except Moved as moved:
                 url = str(moved)
+            except InvalidURI:  # nginx sends /flock on to /flock/, but with the scheme http.
+                if self.url.endswith("/"):
+                    raise
+                url = self.url + "/"
             except (OSError, WebSocketException):
                 if not self.servers:
                     raise
-                url = self.servers[attempt % len(self.servers)] + urlsplit(self.url).path
+                session = self.hello.get("session") or self.url.rpartition("/")[2]
+                url = f"{self.servers[attempt % len(self.servers)]}/{session}"
                 await asyncio.sleep(0.5)
             await self.close()
             if self.url.startswith("wss:") and not url.startswith("wss:"):
@@ -117,7 +121,7 @@ async def sweep(link: str, key: str, values: list[float], ticks: int) -> list[fl
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("link", help="ws://HOST:PORT/SESSION, and #TOKEN if one is needed")
+    parser.add_argument("link", help="ws://HOST:PORT[/PATH]/SESSION, and #TOKEN if one is needed")
     parser.add_argument("--token", default=os.environ.get("BOIDS_TOKEN", ""), help="or BOIDS_TOKEN")
     parser.add_argument("--key", default="alignment.weight")
     parser.add_argument("--values", type=float, nargs="+", default=[0, 0.1, 0.2, 0.4, 0.7, 1, 2])

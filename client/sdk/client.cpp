@@ -94,6 +94,12 @@ void Client::dial() {
   net::dial(loop_, route_.target(), socket_limits, link_, options_.tls);
 }
 
+/// Only before any server has named another.
+void Client::change_url(net::Url url) {
+  options_.url = std::move(url);
+  route_ = Route(options_.url);
+}
+
 /// A server that loses power does not close its connections. In a cluster another server takes
 /// over, so the client drops a connection that has been silent for a few seconds.
 void Client::watch_for_silence(int silent_seconds, std::uint64_t bytes_before) {
@@ -110,6 +116,7 @@ void Client::watch_for_silence(int silent_seconds, std::uint64_t bytes_before) {
 
 void Client::on_open(net::Socket socket, const net::RemoteEndpoint& remote) {
   socket_ = std::move(socket);
+  if (!options_.url.written_path.empty()) change_url(options_.url.settled_by(remote.server_urls));
   v1::ClientMessage message;
   v1::Hello& hello = *message.mutable_hello();
   hello.set_version(wire::protocol_version);
@@ -247,6 +254,14 @@ void Client::note_trouble(const net::CloseReason& reason) {
 }
 
 void Client::on_close(const net::CloseReason& reason) {
+  // nginx sends a request for /flock on to /flock/.
+  if (net::Url url = options_.url; reason.cause == net::CloseReason::Cause::http_redirect &&
+                                   !url.written_path.empty() && !url.written_path.ends_with('/')) {
+    url.written_path += '/';
+    change_url(url);
+    timer_.start({}, [this] { dial(); });
+    return;
+  }
   if (connected_) lost_at_ = Clock::now();
   timer_.cancel();
   const std::optional<v1::Redirect> redirect = std::exchange(redirect_, std::nullopt);

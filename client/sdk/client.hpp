@@ -62,6 +62,7 @@ class Client {
   Client& operator=(const Client&) = delete;
   ~Client();
 
+  /// Its path and session are certain once the server has answered.
   const net::Url& url() const { return options_.url; }
   bool connected() const { return connected_; }
   /// Whether it has stopped trying.
@@ -105,6 +106,7 @@ class Client {
   };
 
   void dial();
+  void change_url(net::Url url);
   void watch_for_silence(int silent_seconds, std::uint64_t bytes_before);
   bool follow(const v1::Redirect& redirect);
   net::CloseReason with_advice(net::CloseReason reason) const;

@@ -8,7 +8,9 @@ Result<net::Url> chosen_url(const std::string& url_flag, const std::string& sess
   auto url = text.empty() ? net::Url{} : net::parse_url(text, variable.empty() ? "main" : variable);
   const std::string session = session_flag.empty() && url_flag.empty() ? variable : session_flag;
   if (!url || session.empty()) return url;
-  return net::parse_url(url->server_text() + "#" + url->token, session);
+  if (const auto spelt = net::check_session_spelling(session); !spelt) return spelt.error();
+  url->session = url->default_session = session;
+  return url;
 }
 
 Result<> Credentials::apply(Client::Options& options) const {

@@ -1,5 +1,6 @@
 #include "client/sdk/kept_tokens.hpp"
 
+#include <algorithm>
 #include <tuple>
 
 #include "common/core/files.hpp"
@@ -12,8 +13,9 @@ std::string token_folder() { return state_directory() + "/tokens"; }
 
 /// With the scheme, so that a token given over TLS is never sent without it.
 std::string token_file(const net::Url& link) {
-  return token_folder() + (link.secure ? "/wss-" : "/ws-") + link.address.text() + "-" +
-         link.session;
+  std::string place = link.path + (link.path.empty() ? "-" : "/") + link.session;
+  std::ranges::replace(place, '/', '+');
+  return token_folder() + (link.secure ? "/wss-" : "/ws-") + link.address.text() + place;
 }
 
 }  // namespace

@@ -1,25 +1,33 @@
 #include "client/sdk/route.hpp"
 
 #include <random>
+#include <utility>
 
 #include "common/core/text.hpp"
 
 namespace boids::sdk {
 
 /// Each client starts elsewhere in the list, so that a dead server's viewers spread out.
-Route::Route(const net::Url& given)
-    : target_{given.address, given.session, given.secure},
-      servers_{target_},
-      turn_(std::random_device()()) {}
+Route::Route(net::Url given) : target_(std::move(given)), turn_(std::random_device()()) {
+  target_.token.clear();
+  servers_ = {target_};
+}
+
+net::Url Route::session_at(const net::Url& server) const {
+  return {.address = server.address,
+          .session = target_.session,
+          .secure = server.secure,
+          .path = server.path};
+}
 
 void Route::learn(const Servers& servers) {
   is_in_cluster_ = !servers.empty();
   servers_.resize(1);
   for (const std::string& text : servers) {
-    const auto url = net::parse_url(text);
+    const auto url = net::parse_server_url(text);
     if (url && servers_.size() < max_servers &&
         url->server_text() != servers_.front().server_text())
-      servers_.push_back({url->address, target_.session, url->secure});
+      servers_.push_back(session_at(*url));
   }
 }
 
@@ -40,7 +48,8 @@ Result<bool> Route::follow(const v1::Redirect& redirect) {
   }
   learn(redirect.servers());
   is_in_cluster_ = true;
-  target_ = {url->address, target_.session, url->secure};
+  // A client in the lobby has no session, so its redirect ends with a slash.
+  target_ = session_at(redirect.url().ends_with('/') ? url->as_server() : *url);
   return ++redirects_ <= max_redirects_in_a_row;
 }
 

@@ -15,7 +15,7 @@ class Route {
   using Servers = google::protobuf::RepeatedPtrField<std::string>;
   static constexpr std::size_t max_servers = 256;
 
-  explicit Route(const net::Url& given);
+  explicit Route(net::Url given);
 
   /// Without a token.
   const net::Url& target() const { return target_; }
@@ -30,6 +30,7 @@ class Route {
   void try_another();
 
  private:
+  net::Url session_at(const net::Url& server) const;
   void learn(const Servers& servers);
 
   net::Url target_;

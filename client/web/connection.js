@@ -28,8 +28,10 @@ export class Connection {
   /** `on` has welcome(), event(event), snapshot(snapshot) and trouble(text, error, isFinal). */
   constructor(url, session, invite, name, on) {
     Object.assign(this, { url, firstUrl: url, session, invite, name, on });
+    // A browser has one store for a whole host, where several servers may differ by their paths.
+    this.tokenKey = `token${new URL(url).pathname.slice(0, -1)}`;
     // An invite is traded for a personal token, which still works once the invite has closed.
-    const personal = kept(`token ${session} ${invite.toLowerCase()}`);
+    const personal = kept(`${this.tokenKey} ${session} ${invite.toLowerCase()}`);
     [this.token, this.spareToken] = invite && personal ? [personal, invite] : [invite, personal];
     this.#dial();
     setInterval(() => this.#sendInput(), 50);
@@ -101,7 +103,8 @@ export class Connection {
     this.#apply(welcome.state);
     if (welcome.personalToken) {
       this.token = welcome.personalToken;
-      for (const key of [`${this.session} ${this.invite.toLowerCase()}`, `${session} `, " "]) kept(`token ${key}`, this.token);
+      const keys = [`${this.session} ${this.invite.toLowerCase()}`, `${session} `, " "];
+      for (const key of keys) kept(`${this.tokenKey} ${key}`, this.token);
     }
     this.connected = true;
     this.#servers = welcome.servers;
@@ -140,7 +143,8 @@ export class Connection {
     const isFinal = ["CODE_UNAUTHENTICATED", "CODE_FORBIDDEN"].includes(refusal?.code);
     this.on.trouble(refusal?.message ?? "the server cannot be reached", refusal, isFinal);
     if (isFinal) return;
-    const others = [this.firstUrl, ...this.#servers].filter((url) => url !== this.url && this.#isSafe(url));
+    const others = [this.firstUrl, ...this.#servers.map((url) => `${url}/${this.session}`)]
+      .filter((url) => url !== this.url && this.#isSafe(url));
     this.url = others[Math.floor(Math.random() * others.length)] ?? this.url;
     this.#redirects = 0;
     this.#delay = Math.min(Math.max(2 * this.#delay, 100), this.#servers.length ? 500 : 2000);

@@ -1,4 +1,4 @@
-// Wires the page together. Its address is /SESSION#TOKEN, and either part may be left out.
+// Wires the page together. Its address is /PATH/SESSION#TOKEN, and any part may be left out.
 import { Camera } from "./camera.js";
 import { CompactDecoder } from "./compact.js";
 import { Connection, kept } from "./connection.js";
@@ -122,6 +122,14 @@ const listener = {
   },
 };
 
+/** The server's URL, with a last slash, and the session. The server fills in its URLs that have a path. */
+function serverAndSession() {
+  const here = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${location.pathname}`;
+  const isServer = document.body.dataset.serverUrls.split(" ").some((url) => url && new URL(url).href === here);
+  const end = here.lastIndexOf("/") + 1;
+  return isServer ? [`${here}/`, ""] : [here.slice(0, end), here.slice(end)];
+}
+
 function drawFrame() {
   requestAnimationFrame(drawFrame);
   if (!connection.state || !canvas.clientWidth || !canvas.clientHeight) return;
@@ -136,9 +144,7 @@ function drawFrame() {
 }
 
 byId("name").value = kept("name") || kept("name", `guest ${Math.floor(100 + Math.random() * 900)}`);
-const connection = new Connection(
-  `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}/`,
-  location.pathname.slice(1), location.hash.slice(1), byId("name").value, listener);
+const connection = new Connection(...serverAndSession(), location.hash.slice(1), byId("name").value, listener);
 connection.setInput({ view: { budget: camera.view.budget } });
 const controller = new ToolController(canvas, camera, connection, ask);
 

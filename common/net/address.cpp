@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <sstream>
 
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/url.hpp>
@@ -45,6 +46,43 @@ std::string strictly_spelt(std::string_view text) {
          boost::replace_first_copy(std::string(text), ":+", ":");
 }
 
+std::string without_last_slash(const std::string& path) {
+  return path.substr(0, path.size() - (path.ends_with('/') ? 1 : 0));
+}
+
+/// Allows only what browsers and proxies pass on as it is.
+Result<Url> with_checked_path(Url url) {
+  const std::string closed = url.path + "/";
+  const auto has = [&](const char* part) { return closed.find(part) != std::string::npos; };
+  if (is_word(url.path, "/-_.~") && !has("//") && !has("/./") && !has("/../")) return url;
+  return Error{in_quotes(url.path) +
+               " cannot be a server's path; use names of letters, digits, -, _, . and ~, with one "
+               "slash before each"};
+}
+
+/// Leaves the whole path in `written_path`, unchecked.
+Result<Url> read_link(std::string_view text, const std::string& default_session) {
+  const std::size_t hash = std::min(text.find('#'), text.size());
+  const std::string_view token = trimmed(text.substr(std::min(hash + 1, text.size())));
+  const std::string_view link = trimmed(text.substr(0, hash));
+  const auto parts = split_url(link);
+  if (!parts) return parts.error();
+
+  const std::string& scheme = parts->scheme;
+  const bool for_browser = !token.empty() && (scheme == "http" || scheme == "https");
+  if (!scheme.empty() && scheme != "ws" && scheme != "wss" && !for_browser)
+    return Error{"the scheme of " + in_quotes(link) + " is not supported; use ws:// or wss://"};
+  const bool secure = scheme == "wss" || scheme == "https";
+  const std::uint16_t plain_port = for_browser ? 80 : default_port;
+  const std::string session = for_browser ? Url().session : default_session;
+  return Url{.address = {parts->host, parts->port.value_or(secure ? 443 : plain_port)},
+             .session = session,
+             .secure = secure,
+             .token = std::string(token),
+             .written_path = parts->path == "/" || parts->path == "//" ? "" : parts->path,
+             .default_session = session};
+}
+
 }  // namespace
 
 std::string Address::text() const {
@@ -52,7 +90,26 @@ std::string Address::text() const {
   return (is_ipv6 ? "[" + host + "]" : host) + ":" + std::to_string(port);
 }
 
-std::string Url::server_text() const { return (secure ? "wss://" : "ws://") + address.text(); }
+Url Url::as_server() const {
+  if (written_path.empty()) return *this;
+  return {address, default_session, secure, token, without_last_slash(written_path)};
+}
+
+Url Url::settled_by(std::string_view server_urls) const {
+  std::istringstream list{std::string(server_urls)};
+  for (std::string text; list >> text;) {
+    const auto server = parse_server_url(text);
+    // At the server's own port, past the proxy, /flock can still be a session of that name.
+    if (server && server->path == without_last_slash(written_path) &&
+        (written_path.ends_with('/') || server->origin() == origin()))
+      return as_server();
+  }
+  return {address, session, secure, token, path};
+}
+
+std::string Url::server_text() const {
+  return (secure ? "wss://" : "ws://") + address.text() + path;
+}
 
 std::string Url::origin() const {
   const std::string both = lower_case(address.text());
@@ -61,7 +118,7 @@ std::string Url::origin() const {
 }
 
 std::string Url::web_text() const {
-  return origin() + "/" + (session == Url().session ? "" : session);
+  return origin() + path + "/" + (path.empty() && session == Url().session ? "" : session);
 }
 
 Result<> check_session_name(std::string_view name) {
@@ -108,28 +165,29 @@ Result<Address> parse_address(std::string_view text, std::uint16_t usual_port) {
 }
 
 Result<Url> parse_url(std::string_view text, const std::string& default_session) {
-  const std::size_t hash = std::min(text.find('#'), text.size());
-  const std::string_view token = trimmed(text.substr(std::min(hash + 1, text.size())));
-  const std::string_view link = trimmed(text.substr(0, hash));
-  auto parts = split_url(link);
-  if (!parts) return parts.error();
-
-  const std::string& scheme = parts->scheme;
-  const bool for_browser = !token.empty() && (scheme == "http" || scheme == "https");
-  if (!scheme.empty() && scheme != "ws" && scheme != "wss" && !for_browser)
-    return Error{"the scheme of " + in_quotes(link) + " is not supported; use ws:// or wss://"};
-  const bool secure = scheme == "wss" || scheme == "https";
-  const std::uint16_t plain_port = for_browser ? 80 : default_port;
-  Url url{{parts->host, parts->port.value_or(secure ? 443 : plain_port)},
-          for_browser ? Url().session : default_session,
-          secure,
-          std::string(token)};
-  if (parts->path.ends_with('/')) parts->path.pop_back();
-  if (!parts->path.empty()) url.session = lower_case(parts->path.substr(1));
-  if (!is_word(url.session, "-_")) {
-    return Error{in_quotes(url.session) + " is not a session name; use letters, digits, - and _"};
+  auto url = read_link(text, default_session);
+  if (!url) return url;
+  const std::string whole = without_last_slash(url->written_path);
+  if (!whole.empty()) {
+    url->path = whole.substr(0, whole.rfind('/'));
+    url->session = lower_case(whole.substr(url->path.size() + 1));
+    // No session has a name such as ~ada, so /~ada/ can only be a server's path.
+    if (url->written_path.ends_with('/') &&
+        (url->session.empty() || !check_session_spelling(url->session)))
+      url = url->as_server();
   }
-  return url;
+  if (const auto spelt = check_session_spelling(url->session); !spelt) return spelt.error();
+  return with_checked_path(*url);
+}
+
+Result<Url> parse_server_url(std::string_view text) {
+  const auto url = read_link(text, "");
+  return url ? with_checked_path(url->as_server()) : url;
+}
+
+Result<> check_session_spelling(std::string_view text) {
+  if (is_word(text, "-_")) return Done{};
+  return Error{in_quotes(text) + " is not a session name; use letters, digits, - and _"};
 }
 
 }  // namespace boids::net

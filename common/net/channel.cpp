@@ -44,6 +44,7 @@ constexpr int max_unsent_bytes = 128 * 1024;
 /// A server gives back the memory of a message larger than this.
 constexpr std::size_t usual_message_bytes = 16384;
 constexpr char tls_handshake_byte = 0x16;
+constexpr const char* server_urls_header = "Boids-Server-Urls";
 
 Address address_of(const tcp::endpoint& endpoint) {
   asio::ip::address address = endpoint.address();
@@ -133,7 +134,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
                                         asio::redirect_error(use_awaitable, error));
       if (error) throw std::runtime_error(transport().handshake_fault(error));
     }
-    co_await request_upgrade(url.address.text(), "/" + url.session);
+    co_await request_upgrade(url.address.text(), url.request_path());
     co_await read_messages(limits_.incoming_message_bytes);
   }
 
@@ -218,17 +219,17 @@ class Channel : public std::enable_shared_from_this<Channel> {
       co_return false;
     }
     configure();
-    agree_on(receiver_->subprotocol());
+    agree_on(receiver_->subprotocol(), receiver_->server_urls());
     co_await stream_.async_accept(request, use_awaitable);
     co_return true;
   }
 
-  void agree_on(const Subprotocol& chosen) {
+  void agree_on(const Subprotocol& chosen, const std::string& urls) {
     stream_.text(chosen.is_text);
-    if (chosen.name.empty()) return;
-    stream_.set_option(
-        websocket::stream_base::decorator([name = chosen.name](websocket::response_type& response) {
-          response.set(http::field::sec_websocket_protocol, name);
+    stream_.set_option(websocket::stream_base::decorator(
+        [name = chosen.name, urls](websocket::response_type& response) {
+          if (!name.empty()) response.set(http::field::sec_websocket_protocol, name);
+          if (!urls.empty()) response.set(server_urls_header, urls);
         }));
   }
 
@@ -241,10 +242,13 @@ class Channel : public std::enable_shared_from_this<Channel> {
     if (error == websocket::error::upgrade_declined) {
       const bool readable = response[http::field::content_type].starts_with("text/plain");
       const std::string why = readable ? response.body() : std::string(response.reason());
-      throw std::runtime_error("HTTP " + std::to_string(response.result_int()) + ": " +
-                               printable(trimmed(why), 300));
+      const bool moved = response.result_int() / 100 == 3;
+      co_return end_because(
+          {"HTTP " + std::to_string(response.result_int()) + ": " + printable(trimmed(why), 300),
+           moved ? CloseReason::Cause::http_redirect : CloseReason::Cause::other});
     }
     if (error) throw boost::system::system_error(error);
+    server_urls_ = std::string(response[server_urls_header]);
   }
 
   void configure() {
@@ -278,7 +282,9 @@ class Channel : public std::enable_shared_from_this<Channel> {
   awaitable<void> read_messages(std::size_t kept_bytes) {
     if (!receiver_) co_return;
     deadline_.cancel();
-    receiver_->on_open(Socket(weak_from_this()), remote_of(transport().tcp()));
+    RemoteEndpoint remote = remote_of(transport().tcp());
+    remote.server_urls = server_urls_;
+    receiver_->on_open(Socket(weak_from_this()), remote);
     spawn(write_messages());
     beast::flat_buffer buffer;
     while (receiver_) {

@@ -26,7 +26,8 @@ struct CloseReason {
     unknown_host,
     connection_refused,
     peer_went_away,
-    peer_too_slow
+    peer_too_slow,
+    http_redirect
   };
 
   std::string text;  ///< For people.
@@ -43,6 +44,7 @@ struct SocketLimits {
 struct RemoteEndpoint {
   Address address;  ///< In numbers.
   bool same_machine = false;
+  std::string server_urls{};  ///< On a client: what the server's Receiver::server_urls() gave.
 };
 
 class Channel;
@@ -87,6 +89,8 @@ class Receiver {
   virtual std::optional<HttpResponse> on_request(const HttpRequest& /*request*/) { return {}; }
   /// On a server, once on_request has let a WebSocket in.
   virtual Subprotocol subprotocol() const { return {}; }
+  /// Likewise: those of its URLs that have a path, for the client's Url::settled_by().
+  virtual std::string server_urls() const { return {}; }
   virtual void on_open(Socket socket, const RemoteEndpoint& remote) = 0;
   virtual void on_message(std::string_view message) = 0;
   /// A ping, which has been answered, or a pong. A pong may bear the number of one of our pings.

@@ -119,12 +119,15 @@ Result<gateway::Gateway::Settings> gateway_settings(const ServeOptions& options,
   gateway::Gateway::Settings settings;
   settings.limits = options.limits;
   settings.advertised = advertised_url(options, listening);
-  settings.web_page = web_page;
   settings.origin_policy = {
       .trusts_locals = net::is_loopback(listening.address.host) && !options.require_token,
       .own_hosts = {lower_case(options.listen.host)},
       .allowed_origins = {options.allowed_origins.begin(), options.allowed_origins.end()}};
   settings.linked = options.link_url.value_or(settings.advertised);
+  settings.paths = gateway::ServerPaths({settings.advertised, settings.linked});
+  settings.web_page = web_page;
+  constexpr std::string_view slot = "data-server-urls=\"";
+  settings.web_page.insert(settings.web_page.find(slot) + slot.size(), settings.paths.urls());
   // A proxy may pass on another Host than the one that the page came from.
   if (options.advertise || options.link_url)
     settings.origin_policy.allowed_origins.insert(settings.linked.origin());

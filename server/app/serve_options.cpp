@@ -28,12 +28,12 @@ Result<> read_listen(const std::string& text, ServeOptions& options) {
 }
 
 Result<net::Url> server_url(const std::string& text) {
-  auto url = net::parse_url(text, "");
+  auto url = net::parse_server_url(text);
   if (!url) return Error{"is wrong: " + url.error().message};
-  if (!url->session.empty() || !url->token.empty() || net::is_wildcard(url->address.host))
+  if (!url->token.empty() || net::is_wildcard(url->address.host))
     return Error{
-        "must be the server's address as others reach it, such as wss://flock.example.org, with no "
-        "session"};
+        "must be the server's address as others reach it, such as wss://flock.example.org or "
+        "wss://example.org/flock, with no token"};
   return url;
 }
 
@@ -101,8 +101,7 @@ const std::vector<ServeOption>& serve_options() {
   static const std::vector<ServeOption> table{
       {{"--listen", "HOST:PORT",
         "Where to listen (default: localhost:7986, which is 127.0.0.1 and ::1); port 0 picks a "
-        "free "
-        "one. Off loopback, clients need a token"},
+        "free one. Off loopback, clients need a token"},
        Form::value,
        read_listen},
       {{"--data-dir", "DIR",
@@ -111,8 +110,8 @@ const std::vector<ServeOption>& serve_options() {
        Form::path,
        read_path<&ServeOptions::data_dir>},
       {{"--advertise", "URL",
-        "How clients reach this server, for invites and in a cluster (default: this machine's "
-        "address on the local network)"},
+        "How clients reach this server, with any path, for invites and in a cluster (default: this "
+        "machine's address on the local network)"},
        Form::value,
        read_advertise},
       {{"--redis", "URL",

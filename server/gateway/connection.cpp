@@ -51,8 +51,7 @@ std::optional<net::HttpResponse> Connection::on_request(const net::HttpRequest& 
   if (admitted && request.upgrade && format) {
     peer_->format = *format;
     origin_ = *admitted;
-    session_name_ =
-        request.path.substr(std::min(request.path.find_first_not_of('/'), request.path.size()));
+    session_name_ = gateway_.settings().paths.session_in(request.path);
     return std::nullopt;
   }
   phase_ = Phase::ending;
@@ -62,6 +61,8 @@ std::optional<net::HttpResponse> Connection::on_request(const net::HttpRequest& 
   gateway_.warn("refused " + address() + ": " + admitted.error().message);
   return net::HttpResponse{403, admitted.error().message + "\n"};
 }
+
+std::string Connection::server_urls() const { return gateway_.settings().paths.urls(); }
 
 void Connection::on_open(net::Socket /*socket*/, const net::RemoteEndpoint& /*remote*/) {
   hello_timer_.start(hello_timeout, [this] { complain({"no hello came in time"}); });

@@ -24,6 +24,7 @@ class Connection final : public net::Receiver, public std::enable_shared_from_th
 
   std::optional<net::HttpResponse> on_request(const net::HttpRequest& request) override;
   net::Subprotocol subprotocol() const override { return peer_->format.subprotocol(); }
+  std::string server_urls() const override;
   void on_open(net::Socket socket, const net::RemoteEndpoint& remote) override;
   void on_message(std::string_view bytes) override;
   void on_control(std::optional<std::uint32_t> number) override;

@@ -61,7 +61,7 @@ directory::Directory::Hooks Gateway::directory_hooks() {
 void Gateway::allow_page_of(const std::string& server) {
   constexpr std::size_t max_origins = 4096;
   std::set<std::string>& origins = settings_.origin_policy.allowed_origins;
-  auto url = net::parse_url(server);
+  auto url = net::parse_server_url(server);
   if (!url || origins.size() >= max_origins) return;
   origins.insert(url->origin());
   if (!net::is_loopback(std::exchange(url->address.host, "localhost"))) return;
@@ -146,20 +146,21 @@ std::vector<std::shared_ptr<Connection>> Gateway::established() const {
 net::HttpResponse Gateway::page(const net::HttpRequest& request, const ClientOrigin& client) {
   if (request.method != "GET" && request.method != "HEAD")
     return {405, "only GET and HEAD are served\n"};
-  // A browser may also open a session's own address.
-  if (request.path == "/" ||
-      (request.path.starts_with('/') && net::check_session_name(request.path.substr(1)) &&
-       request.header("accept").find("text/html") != std::string::npos))
+  const std::string path = settings_.paths.stripped(request.path);
+  // A browser may also open a session's own address, or the server's path with no last slash.
+  const bool is_place = (path.starts_with('/') && net::check_session_name(path.substr(1))) ||
+                        settings_.paths.stripped(request.path + "/") == "/";
+  if (path == "/" || (is_place && request.header("accept").find("text/html") != std::string::npos))
     return {200,
             settings_.web_page,
             "text/html; charset=utf-8",
             {{"Content-Security-Policy", page_policy}}};
-  if (request.path == "/healthz") {
+  if (path == "/healthz") {
     const std::vector<std::string> troubles = directory_.troubles();
     return troubles.empty() ? net::HttpResponse{200, "ok\n"}
                             : net::HttpResponse{503, joined(troubles, "\n") + "\n"};
   }
-  if (request.path != "/metrics")
+  if (path != "/metrics")
     return {404, "there is no such page; a session needs a WebSocket or a browser\n"};
   const std::string authorization = request.header("authorization");
   const bool bearer = lower_case(authorization).starts_with("bearer ");

@@ -11,6 +11,7 @@
 #include "server/gateway/access.hpp"
 #include "server/gateway/decoder.hpp"
 #include "server/gateway/limits.hpp"
+#include "server/gateway/server_paths.hpp"
 
 namespace boids::gateway {
 
@@ -27,6 +28,7 @@ class Gateway {
     net::Url advertised;
     /// What links hold: that, or a load balancer.
     net::Url linked;
+    ServerPaths paths{};  ///< Of those two.
     std::string owner_token_file{};
     std::string web_page{};
   };

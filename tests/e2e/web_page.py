@@ -130,6 +130,27 @@ def plays():
     wait_for(lambda: ctl("status")["members"] == 1)
 
 
+def opens(address, session):
+    browser.get("about:blank")
+    browser.get(address)
+    wait_for(lambda: "(you)" in text_of("#members"))
+    assert text_of("#title").split()[0] == session, address
+
+
+def opens_main():
+    opens(link, "main")
+
+
+def lives_under_a_path():
+    server, _, other_invite = link.partition(" ")
+    opens(ctl("invite")["web_link"], "main")
+    opens(other_invite, "main")
+    for address in (server, server + "/", server + "/main"):
+        opens(address, "main")
+    for session in ("class", "flock"):
+        opens(ctl("--session", session, "invite")["web_link"], session)
+
+
 def follows_its_session():
     address, _, owner = link.partition(" ")
     browser.get(address)

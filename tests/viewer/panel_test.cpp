@@ -2,6 +2,7 @@
 #include <csignal>
 
 #include "tests/support/clients.hpp"
+#include "tests/support/path_proxy.hpp"
 #include "tests/support/tcp.hpp"
 #include "tests/viewer/rig.hpp"
 
@@ -227,6 +228,27 @@ TEST(Joining, APastedInviteLeadsStraightInAndAWrongOneSaysSo) {
   viewer.screen.click({786, 276});
   viewer.screen.click({852, 276});
   EXPECT_TRUE(comes_to_say(server, "status", "members", 1));
+}
+
+TEST(Joining, AServerUnderAPathListsItsSessionsAndHasItsOwnKeptToken) {
+  PathProxy proxy;
+  const Server one({"--require-token", "--advertise", proxy.url("/one")});
+  const Server two({"--require-token", "--advertise", proxy.url("/two")});
+  proxy.start({{"/one", one, true}, {"/two", two, false}});
+  const Sandbox home;
+  const Environment own{{"XDG_STATE_HOME", home.path("")}};
+  for (const Server* server : {&one, &two}) {
+    const Viewer invited(Words{server->json({"invite"})["link"]}, own);
+    ASSERT_TRUE(invited.comes_in()) << invited.process.err();
+  }
+  ASSERT_TRUE(comes_to_say(one, "status", "members", 0));
+
+  const Viewer viewer({}, own);
+  ASSERT_TRUE(viewer.comes_to_show(is_chosen, {640, 220}));
+  viewer.screen.type(proxy.url("/one/\n"));
+  ASSERT_TRUE(viewer.comes_to_show(is_chosen, {500, 170}, 6));
+  viewer.screen.click({500, 170});
+  EXPECT_TRUE(comes_to_say(one, "status", "members", 1));
 }
 
 TEST(Joining, ASilentServerGetsABanner) {

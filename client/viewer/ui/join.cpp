@@ -48,7 +48,7 @@ JoinScreen::JoinScreen(net::Loop& loop, const Options& options, Preferences& pre
 
 void JoinScreen::visit(const net::Url& url) {
   const auto client = options_.client_for(url, preferences_.name);
-  link_names_session_ = false;
+  linked_session_.clear();
   error_ = client ? "" : client.error().message;
   if (client) lobby_ = std::make_unique<Lobby>(loop_, *client);
 }
@@ -121,10 +121,11 @@ void JoinScreen::follow_link() {
     return;
   }
   const bool names_session = !url->session.empty();
-  if (!names_session) url->session = net::Url().session;
+  url->default_session = net::Url().session;
+  if (!names_session) url->session = url->default_session;
   // Always go through the lobby, so that a mistyped code leads back to the box that holds it.
   visit(*url);
-  link_names_session_ = names_session;
+  if (names_session) linked_session_ = url->text();
 }
 
 std::optional<net::Url> JoinScreen::show_sessions() {
@@ -144,7 +145,8 @@ std::optional<net::Url> JoinScreen::show_sessions() {
     return std::nullopt;
   }
 
-  if (link_names_session_) return url;
+  // They differ if what looked like a session has turned out to be the server's path.
+  if (linked_session_ == url.text()) return url;
 
   std::string chosen = lobby_->created();
   const bool takes_usual = enter_is_pressed() && !ImGui::IsAnyItemActive();

@@ -35,7 +35,7 @@ class JoinScreen {
   std::string link_;
   std::string error_;
   bool wants_focus_ = true;
-  bool link_names_session_ = false;
+  std::string linked_session_;  ///< The URL to enter at once, if a link named a session.
   std::unique_ptr<Lobby> lobby_;
   std::string new_name_;
   std::string new_scenario_;

@@ -13,7 +13,7 @@ TEST(Url, OnlyTheHostIsNeeded) {
   EXPECT_EQ(net::parse_url("[::1]:9/Class-3")->text(), "ws://[::1]:9/class-3");
   for (const char* url : {"ws://a:80/main", "wss://a:443/class", "ws://[::1]:9/class"})
     EXPECT_EQ(net::parse_url(net::parse_url(url)->web_text() + "#token")->text(), url);
-  for (const char* bad : {"", "http://a", "a:70000", "a:", "[::1", "a b", "a/b/c", ":80"}) {
+  for (const char* bad : {"", "http://a", "a:70000", "a:", "[::1", "a b", "a//c", ":80"}) {
     EXPECT_FALSE(net::parse_url(bad)) << bad;
   }
 }
@@ -33,6 +33,30 @@ TEST(Url, ReadsWhatPeopleType) {
   EXPECT_EQ(net::parse_url("a/b# K7QM X2PD%#\n")->token, "K7QM X2PD%#");
 }
 
+TEST(Url, MayHaveAPathBeforeTheSession) {
+  const net::Url url = *net::parse_url("wss://a/~Ada/v1.2/Class#token");
+  EXPECT_EQ(url.server_text(), "wss://a:443/~Ada/v1.2");
+  EXPECT_EQ(url.session, "class");
+  EXPECT_EQ(url.web_text(), "https://a/~Ada/v1.2/class");
+  EXPECT_EQ(net::parse_url("a/~ada/")->text(), "ws://a:7986/~ada/main");
+  for (const char* server : {"wss://a/Flock", "wss://a/Flock/"})
+    EXPECT_EQ(net::parse_server_url(server)->server_text(), "wss://a:443/Flock");
+}
+
+TEST(Url, ItsLastNameIsASessionUnlessTheServerClaimsItAsItsPath) {
+  for (const auto& [typed, meant] : std::map<std::string, std::string>{
+           {"wss://a/Flock", "wss://a:443/Flock/usual"},
+           {"wss://alias/Flock/", "wss://alias:443/Flock/usual"},
+           {"wss://a/Flock/Flock/", "wss://a:443/Flock/flock"},
+           {"wss://a/class/", "wss://a:443/class"},
+           {"localhost/Flock", "ws://localhost:7986/flock"},
+       }) {
+    EXPECT_EQ(net::parse_url(typed, "usual")->settled_by("ws://b/one wss://a:443/Flock").text(),
+              meant);
+  }
+  EXPECT_EQ(net::parse_url("wss://a/flock/")->settled_by("").text(), "wss://a:443/flock");
+}
+
 TEST(Url, AnErrorNamesThePartAtFaultAndNeverTheToken) {
   for (const auto& [typed, cause] : std::map<std::string, std::string>{
            {"a b", "is not an address"},
@@ -43,6 +67,8 @@ TEST(Url, AnErrorNamesThePartAtFaultAndNeverTheToken) {
            {"ws://a:65536", "the port in"},
            {"ftp://a", "is not supported"},
            {"a/b c", "'b c' is not a session name"},
+           {"a/b c/d", "'/b c' cannot be a server's path"},
+           {"a/../d", "'/..' cannot be a server's path"},
            {"a/b?c", "'b?c' is not a session name"},
        }) {
     EXPECT_THAT(

@@ -43,6 +43,15 @@ TEST(Route, FollowsARedirectToItsOwnSessionAndThenTriesEveryKnownServer) {
               testing::ElementsAre("ws://a:1/class", "ws://b:1/class", "ws://c:1/class"));
 }
 
+TEST(Route, TellsServersOfOneHostApartByTheirPaths) {
+  sdk::Route route(*net::parse_url("ws://a:1/one/class"));
+  EXPECT_TRUE(*route.follow(redirect_to("ws://a:1/two/class", {"ws://a:1/one", "ws://a:1/two"})));
+  EXPECT_EQ(route.target().request_path(), "/two/class");
+  EXPECT_THAT(tried_by(route), testing::ElementsAre("ws://a:1/one/class", "ws://a:1/two/class"));
+  EXPECT_TRUE(*route.follow(redirect_to("ws://a:1/three/"))) << "as sent to the lobby";
+  EXPECT_EQ(route.target().server_text(), "ws://a:1/three");
+}
+
 TEST(Route, NeverGoesFromTlsToPlainText) {
   sdk::Route route(*net::parse_url("wss://a:1"));
   EXPECT_EQ(route.follow(redirect_to("ws://b:1")).error().code, Error::Code::forbidden);
