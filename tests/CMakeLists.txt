@@ -36,7 +36,7 @@ boids_tests(e2e boids_csv boids_recording)
 add_dependencies(boids-e2e-tests boids-server boidsctl)
 
 boids_program(boids-bench
-  SOURCES bench/baseline.cpp bench/cases.cpp bench/cluster.cpp bench/codec.cpp bench/live.cpp bench/main.cpp
+  SOURCES bench/baseline.cpp bench/cases.cpp bench/cluster.cpp bench/codec.cpp bench/fairness.cpp bench/live.cpp bench/main.cpp
           bench/recording.cpp bench/scale.cpp bench/ticks.cpp
   PRIVATE boids_load_generator boids_test_support fmt::fmt hwy::hwy)
 add_dependencies(boids-bench boids-server boidsctl)
@@ -52,7 +52,7 @@ if(BOIDS_VIEWER)
 endif()
 
 # Only the fuzz preset can link these. Other builds compile them, so that they do not go stale.
-foreach(name checkpoint commands csv recording scenario snapshots)
+foreach(name checkpoint commands csv json recording scenario snapshots)
   if(BOIDS_SANITIZE MATCHES "fuzzer")
     set(libraries boids_csv boids_gateway boids_test_support)
     if(name STREQUAL "recording")

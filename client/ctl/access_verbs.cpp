@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "client/ctl/verbs.hpp"
-#include "common/core/system.hpp"
+#include "common/core/os/system.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
 

@@ -10,7 +10,7 @@
 #include <thread>
 
 #include "common/core/hash.hpp"
-#include "common/core/system.hpp"
+#include "common/core/os/system.hpp"
 #include "common/wire/messages.hpp"
 
 namespace boids::ctl {
@@ -213,8 +213,8 @@ LoadReport report_of(const std::vector<Tally>& tallies,
 
 Result<LoadReport> run_load(const Load& load) {
   raise_file_limit();
-  const std::size_t threads = std::clamp<std::size_t>(
-      load.viewers / viewers_per_thread, 1, std::max(1U, std::thread::hardware_concurrency()));
+  const std::size_t threads =
+      std::clamp<std::size_t>(load.viewers / viewers_per_thread, 1, usable_cores());
   std::barrier<> meeting(static_cast<std::ptrdiff_t>(threads) + 1);
   std::atomic<bool> failed = false;
   std::vector<std::future<Result<std::vector<Tally>>>> parts;

@@ -5,7 +5,7 @@
 #include "client/ctl/verbs.hpp"
 #include "client/recording/recorder.hpp"
 #include "client/recording/summary.hpp"
-#include "common/core/system.hpp"
+#include "common/core/os/system.hpp"
 #include "common/core/text.hpp"
 #include "common/csv/boid_writer.hpp"
 

@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "client/ctl/verbs.hpp"
-#include "common/core/files.hpp"
+#include "common/core/os/files.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
 

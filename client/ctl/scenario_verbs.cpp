@@ -1,5 +1,5 @@
 #include "client/ctl/verbs.hpp"
-#include "common/core/files.hpp"
+#include "common/core/os/files.hpp"
 #include "common/core/text.hpp"
 
 namespace boids::ctl {

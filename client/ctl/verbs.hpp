@@ -7,7 +7,7 @@
 #include "client/ctl/output.hpp"
 #include "client/sdk/client.hpp"
 #include "common/cli/command_line.hpp"
-#include "common/core/files.hpp"
+#include "common/core/os/files.hpp"
 
 namespace boids::ctl {
 

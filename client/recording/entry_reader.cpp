@@ -8,7 +8,7 @@
 
 #include "client/recording/format.hpp"
 #include "client/sdk/scene.hpp"
-#include "common/core/files.hpp"
+#include "common/core/os/files.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
 

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "client/recording/format.hpp"
-#include "common/core/system.hpp"
+#include "common/core/os/system.hpp"
 #include "common/core/text.hpp"
 #include "common/core/version.hpp"
 

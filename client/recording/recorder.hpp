@@ -7,7 +7,7 @@
 #include "boids/v1/recording.pb.h"
 #include "client/sdk/replica.hpp"
 #include "common/core/clock.hpp"
-#include "common/core/files.hpp"
+#include "common/core/os/files.hpp"
 #include "common/wire/compact.hpp"
 
 namespace boids::recording {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "client/sdk/client.hpp"
-#include "common/core/system.hpp"
+#include "common/core/os/system.hpp"
 
 namespace boids::sdk {
 

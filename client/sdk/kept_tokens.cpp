@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "common/core/files.hpp"
+#include "common/core/os/files.hpp"
 #include "common/core/text.hpp"
 
 namespace boids::sdk {

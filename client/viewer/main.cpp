@@ -7,7 +7,7 @@
 #include "client/viewer/preferences/preference_file.hpp"
 #include "common/cli/command_line.hpp"
 #include "common/cli/credential_flags.hpp"
-#include "common/core/files.hpp"
+#include "common/core/os/files.hpp"
 #include "common/core/text.hpp"
 
 namespace boids::viewer {

@@ -72,7 +72,9 @@ function showState() {
   if (!connection.mayPlay && controller.tool !== "pan") choose("pan");
   const idle = you.role === "ROLE_WATCH" ? "Your invite is only for watching" : "An admin has locked the session";
   if (pace.frozen) showBanner("The server has lost touch with its cluster. The flock flies on when it is back.", true);
-  else showBanner(pace.paused ? "Paused" : connection.mayPlay ? "" : idle);
+  else if (pace.paused) showBanner("Paused");
+  else if (pace.overloaded) showBanner("The server is overloaded, so the world runs in slow motion");
+  else showBanner(connection.mayPlay ? "" : idle);
   painted = "";
 }
 

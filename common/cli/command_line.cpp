@@ -11,7 +11,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "common/core/signals.hpp"
+#include "common/core/os/signals.hpp"
 #include "common/core/text.hpp"
 #include "common/core/version.hpp"
 

@@ -1,4 +1,4 @@
 boids_library(core
-  SOURCES destination.cpp files.cpp require.cpp signals.cpp system.cpp text.cpp version.cpp
-  PRIVATE fmt::fmt ICU::uc)
+  SOURCES os/destination.cpp os/disk.cpp os/files.cpp require.cpp os/signals.cpp os/system.cpp text.cpp version.cpp
+  PRIVATE fmt::fmt ICU::i18n ICU::uc)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS BOIDS_VERSION="${PROJECT_VERSION}")

@@ -9,10 +9,14 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 #include <unicode/ucnv.h>
 #include <unicode/unistr.h>
+#include <unicode/uspoof.h>
 #include <unicode/utf8.h>
+
+#include "common/core/require.hpp"
 
 namespace boids {
 namespace {
@@ -122,6 +126,25 @@ std::string lower_case(std::string_view text) {
     if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
   }
   return result;
+}
+
+std::string appearance_of(std::string_view name) {
+  UErrorCode status = U_ZERO_ERROR;
+  static const icu::LocalUSpoofCheckerPointer checker(uspoof_open(&status));
+  const icu::Normalizer2* const folding = icu::Normalizer2::getNFKCCasefoldInstance(status);
+  require(folding != nullptr, "ICU has its data");
+  icu::UnicodeString text = icu::UnicodeString::fromUTF8(name);
+  // Some letters look alike only as capitals, and some only as small letters.
+  for (int pass = 0; pass < 2; ++pass) {
+    icu::UnicodeString skeleton;
+    uspoof_getSkeletonUnicodeString(checker.getAlias(), 0, text, skeleton, &status);
+    text = folding->normalize(skeleton, status);
+  }
+  std::string appearance;
+  text.toUTF8String(appearance);
+  std::erase(appearance, ' ');
+  std::ranges::replace(appearance, 'i', 'l');  // A capital I has become an l.
+  return appearance;
 }
 
 std::string joined(const std::vector<std::string>& words, std::string_view separator) {

@@ -25,6 +25,9 @@ std::string in_quotes(std::string_view text);
 std::size_t character_count(std::string_view text);
 std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
+/// The same for two names that a reader would take for each other: whatever their case, spaces and
+/// invisible characters, and with a Cyrillic or Greek letter for a Latin one.
+std::string appearance_of(std::string_view name);
 std::string joined(const std::vector<std::string>& words, std::string_view separator = ", ");
 
 /// "1 boid", "2 boids".

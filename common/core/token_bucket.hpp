@@ -17,6 +17,9 @@ class TokenBucket {
   }
   bool full(Time now) const { return left(now) >= burst_; }
 
+  /// When it has refilled to zero. That may be in the past.
+  Time out_of_debt() const { return updated_ + from_seconds(std::max(0.0, -left_) / per_second_); }
+
   /// Takes the cost even if there is not enough. The bucket must then refill from below zero.
   void charge(Time now, double cost) {
     left_ = left(now) - cost;

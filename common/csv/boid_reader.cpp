@@ -5,7 +5,7 @@
 #include <limits>
 #include <optional>
 
-#include "common/core/files.hpp"
+#include "common/core/os/files.hpp"
 #include "common/core/text.hpp"
 #include "common/csv/records.hpp"
 

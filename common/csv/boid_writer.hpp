@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "common/core/boid_table.hpp"
-#include "common/core/files.hpp"
+#include "common/core/os/files.hpp"
 
 namespace boids::csv {
 

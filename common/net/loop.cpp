@@ -8,7 +8,7 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 
-#include "common/core/signals.hpp"
+#include "common/core/os/signals.hpp"
 
 namespace boids::net {
 

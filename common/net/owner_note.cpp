@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "common/core/files.hpp"
-#include "common/core/system.hpp"
+#include "common/core/os/files.hpp"
+#include "common/core/os/system.hpp"
 #include "common/core/text.hpp"
 
 namespace boids::net {

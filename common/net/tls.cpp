@@ -2,7 +2,7 @@
 
 #include <boost/asio/ssl/context.hpp>
 
-#include "common/core/files.hpp"
+#include "common/core/os/files.hpp"
 #include "common/core/text.hpp"
 
 namespace boids::net {

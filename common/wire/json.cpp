@@ -36,6 +36,54 @@ std::string plain_field(const v1::Boids& boids) {
   return out;
 }
 
+/// Calls `visit(index, open)` for each byte that is not inside a string. `open` holds the brackets
+/// that enclose it, not counting the byte itself. Protobuf also takes strings in single quotes.
+template <class Visit>
+void scan_structure(std::string_view text, Visit visit) {
+  std::string open;
+  char quote = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char letter = text[i];
+    if (quote != 0) {
+      if (letter == '\\') ++i;
+      if (letter == quote) quote = 0;
+      continue;
+    }
+    if ((letter == '}' || letter == ']') && !open.empty()) open.pop_back();
+    visit(i, std::string_view(open));
+    if (letter == '{' || letter == '[') open.push_back(letter);
+    if (letter == '"' || letter == '\'') quote = letter;
+  }
+}
+
+/// Protobuf's parser takes quadratic time over nested lists, and flattens them. It drops a null
+/// from a list, which would shift the later values of a column.
+Result<> check_structure(std::string_view text) {
+  const char* fault = nullptr;
+  scan_structure(text, [&](std::size_t i, std::string_view open) {
+    if (fault != nullptr) return;
+    if (open.size() > max_json_depth) fault = "it is nested too deeply";
+    if (open.ends_with('[') && text[i] == '[') fault = "a list may not hold a list";
+    if (open.ends_with('[') && text.substr(i).starts_with("null"))
+      fault = "a list may not hold null";
+  });
+  return fault == nullptr ? Result<>(Done{}) : Error{fault};
+}
+
+/// The text with every object and list emptied that is nested in two others.
+std::string outline_of(std::string_view text) {
+  std::string outline;
+  std::size_t copied = 0;
+  scan_structure(text, [&](std::size_t i, std::string_view open) {
+    if (open.size() != 2) return;
+    if (text[i] == '}' || text[i] == ']') copied = i;
+    if (text[i] != '{' && text[i] != '[') return;
+    outline += text.substr(copied, i + 1 - copied);
+    copied = text.size();
+  });
+  return outline.append(text.substr(copied));
+}
+
 Result<> parse_any(std::string_view text, google::protobuf::Message& message) {
 #if GOOGLE_PROTOBUF_VERSION < 4022000
   const google::protobuf::LogSilencer quiet;
@@ -68,12 +116,15 @@ std::string json_of(v1::ServerMessage message) {
 }
 
 Result<> parse_json(std::string_view text, v1::ClientMessage& message) {
-  return parse_any(text, message);
+  const Result<> checked = check_structure(text);
+  return checked ? parse_any(text, message) : checked;
 }
 
 std::uint64_t request_id_in(std::string_view text) {
+  constexpr std::size_t max_outline_bytes = 4096;
+  const std::string outline = outline_of(text);
   google::protobuf::Struct any;
-  if (!parse_any(text, any)) return 0;
+  if (outline.size() > max_outline_bytes || !parse_any(outline, any)) return 0;
   auto& request = *(*any.mutable_fields())["request"].mutable_struct_value();
   const google::protobuf::Value& id = (*request.mutable_fields())["id"];
   return parse_unsigned(id.has_number_value() ? number_text(id.number_value()) : id.string_value())

@@ -2,7 +2,7 @@
 #include <set>
 
 #include "boids/v1/stored.pb.h"
-#include "common/core/system.hpp"
+#include "common/core/os/system.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
 #include "server/app/modes.hpp"
@@ -23,10 +23,11 @@ struct Move {
 using Moves = std::map<std::string, Move>;
 
 Result<Moves> named_moves(store::Store& source, const std::vector<cli::Pair>& renames) {
-  const auto summaries = directory::parse_summaries(source.summaries());
+  const auto summaries = source.summaries();
   if (!summaries) return summaries.error();
   Moves moves;
-  for (const v1::SessionInfo& summary : *summaries) moves[summary.name()] = {summary};
+  for (const v1::SessionInfo& summary : directory::parse_summaries(*summaries))
+    moves[summary.name()] = {summary};
   for (const cli::Pair& rename : renames) {
     if (!moves.contains(rename.key))
       return Error{"the data directory has no session " + in_quotes(rename.key)};

@@ -4,7 +4,7 @@
 
 namespace boids::app {
 
-/// Runs until Ctrl-C or SIGTERM.
+/// Runs until a stop signal.
 Result<> serve(const Options& options);
 Result<> replace_admin_token(const Options& options);
 /// Copies a data directory into a cluster.

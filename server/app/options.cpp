@@ -1,6 +1,6 @@
 #include "server/app/options.hpp"
 
-#include "common/core/files.hpp"
+#include "common/core/os/files.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
 #include "server/app/config_file.hpp"

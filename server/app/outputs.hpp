@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "common/core/files.hpp"
+#include "common/core/os/files.hpp"
 #include "server/app/options.hpp"
 
 namespace boids::app {

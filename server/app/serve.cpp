@@ -7,8 +7,8 @@
 #include <spdlog/spdlog.h>
 
 #include "common/cli/command_line.hpp"
-#include "common/core/files.hpp"
-#include "common/core/system.hpp"
+#include "common/core/os/files.hpp"
+#include "common/core/os/system.hpp"
 #include "common/core/text.hpp"
 #include "common/net/machine.hpp"
 #include "common/net/owner_note.hpp"
@@ -70,10 +70,8 @@ Result<directory::Launch> launch_of(const Options& options) {
   // The flags are compared as they were typed, so that a new release with other defaults still
   // resumes the world. A scenario file is compared by its content, so that an edited one is
   // applied.
-  const auto file = looks_like_a_path(options.scenario) ? read_file(options.scenario, SIZE_MAX)
-                                                        : options.scenario;
-  std::string flags =
-      (file ? *file : "") + "\n" + (options.seed ? std::to_string(*options.seed) : "");
+  std::string flags = options.scenario_file.value_or(options.scenario) + "\n" +
+                      (options.seed ? std::to_string(*options.seed) : "");
   for (const cli::Pair& pair : options.settings) flags += "\n" + pair.key + "=" + pair.value;
   launch.flags = auth::digest(flags);
   return launch;
@@ -178,10 +176,7 @@ Result<std::unique_ptr<directory::Directory>> open_directory(const Options& opti
 
 /// A thread may be stuck in a write, so nothing is waited for.
 [[noreturn]] void exit_unstored(const Error& error) {
-  std::fprintf(stderr,
-               "boids-server: every acknowledged edit is stored, but the last seconds of flight "
-               "are not: %s\n",
-               error.message.c_str());
+  std::fprintf(stderr, "boids-server: %s\n", error.message.c_str());
   std::_Exit(cli::exit_failed);
 }
 
@@ -200,6 +195,7 @@ Result<> serve(const Options& options) {
   net::Loop loop;
   auto listener = net::Listener::open(loop, options.serve.listen);
   if (!listener) return listener.error();
+  if (!(*listener)->warning.empty()) spdlog::warn("{}", (*listener)->warning);
   const net::Url listening{.address = (*listener)->addresses().front(),
                            .secure = !options.serve.tls_cert.empty()};
   auto settings = gateway_settings(options.serve, listening);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "common/core/files.hpp"
-#include "common/core/system.hpp"
+#include "common/core/os/files.hpp"
+#include "common/core/os/system.hpp"
 #include "common/core/text.hpp"
 #include "common/net/machine.hpp"
 

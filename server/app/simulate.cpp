@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 #include <spdlog/fmt/fmt.h>
 
-#include "common/core/signals.hpp"
+#include "common/core/os/signals.hpp"
 #include "common/csv/boid_reader.hpp"
 #include "server/app/modes.hpp"
 #include "server/app/offline_run.hpp"

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <spdlog/spdlog.h>
+
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
 #include "server/auth/secret.hpp"
@@ -26,9 +28,11 @@ Result<> Keyring::load(store::TokenStore& store) {
   if (!all) return all.error();
   for (const std::string& bytes : *all) {
     v1::StoredToken stored;
-    if (!read_token(bytes, stored))
-      return Error{"a stored token is damaged, or from a newer release"};
-    add(std::move(stored));
+    if (read_token(bytes, stored)) {
+      add(std::move(stored));
+    } else {
+      spdlog::error("a stored token is damaged, or from a newer release, so it lets nobody in");
+    }
   }
   return Done{};
 }

@@ -1,6 +1,10 @@
 #include "server/auth/owner_token.hpp"
 
-#include "common/core/files.hpp"
+#include <filesystem>
+
+#include <spdlog/spdlog.h>
+
+#include "common/core/os/files.hpp"
 #include "server/auth/secret.hpp"
 
 namespace boids::auth {
@@ -14,8 +18,20 @@ bool OwnerToken::matches(std::string_view secret) const {
 }
 
 bool OwnerToken::refresh() {
-  const auto content = path_.empty() ? Error{} : read_file(path_, 1000);
+  if (path_.empty()) return false;
+  const auto directory = identity_of(std::filesystem::path(path_).replace_filename("."));
+  const bool is_lost = exists() && directory != directory_ && !identity_of(path_);
+  directory_ = is_lost && !write_private_file(path_, content_) ? std::nullopt : directory;
+
+  const auto content = read_file(path_, 1000);
+  // Whoever put a file there that the server may not read meant the old token to stop working.
+  if (!content && exists() && is_unreadable(path_)) {
+    spdlog::error("{}, so no admin token works", content.error().message);
+    digest_.clear();
+    return true;
+  }
   if (!content || is_guessable(*content) || matches(*content)) return false;
+  content_ = *content;
   digest_ = digest_of_secret(*content);
   return true;
 }

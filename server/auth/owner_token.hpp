@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "common/core/os/disk.hpp"
 #include "common/core/result.hpp"
 
 namespace boids::auth {
@@ -22,12 +23,15 @@ class OwnerToken {
   bool exists() const { return !digest_.empty(); }
   const std::string& digest() const { return digest_; }
   bool matches(std::string_view secret) const;
-  /// Reads the file again. True if it holds another token now. A lost file changes nothing.
+  /// Reads the file again. True if the token has changed. A lost file changes nothing, and one that
+  /// may not be read leaves no token. One that was lost with its directory is written back.
   bool refresh();
 
  private:
   std::string path_;
+  std::string content_;
   std::string digest_;
+  std::optional<FileIdentity> directory_;  ///< As at the last refresh.
 };
 
 }  // namespace boids::auth

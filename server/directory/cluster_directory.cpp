@@ -1,6 +1,7 @@
 // The sessions of a cluster. A server runs exactly those that the registry says are its own, and
 // any server gives one that has no live owner to whichever has the least load.
 #include <algorithm>
+#include <deque>
 #include <set>
 #include <thread>
 #include <utility>
@@ -55,10 +56,9 @@ class ClusterDirectory final : public Directory {
       opened(not_found(name));
       return;
     }
-    ask([this, name, patient = is_patient()] { return locate(name, patient); },
-        [this, name, opened = std::move(opened)](const Result<Owner>& owner) {
-          on_located(name, owner, opened);
-        });
+    const auto [waiting, is_first] = openers_.try_emplace(name);
+    waiting->second.push_back(std::move(opened));
+    if (is_first) locate_for_all(name);
   }
 
   Result<> check_erasable(const std::string& name) const override {
@@ -67,6 +67,7 @@ class ClusterDirectory final : public Directory {
 
   void erase(const std::string& name, Finished finished) override {
     sessions().background().run(
+        name,
         [&store = archive(), &registry = registry_, name]() -> Result<> {
           const auto owner = registry.owner_of(name);
           if (owner) return store.erase(name);
@@ -81,8 +82,7 @@ class ClusterDirectory final : public Directory {
         });
   }
 
-  /// One reading of the state answers everyone who asked before it began, so that nobody can delay
-  /// a renewal of the lease by asking often.
+  /// One reading of the state answers everyone who asked before it began.
   void read_state(OnClusterState then) override {
     state_readers_.push_back(std::move(then));
     if (!std::exchange(is_reading_state_, true)) read_state_for_all();
@@ -108,8 +108,9 @@ class ClusterDirectory final : public Directory {
   }
 
  private:
-  /// Answers come in the order in which the registry gave them. During an outage only renewals
-  /// go there, so that no queue of doomed calls delays the one that succeeds.
+  /// Answers come in the order in which the registry gave them. Calls wait here, and go to the
+  /// background thread one at a time, so a renewal waits for one at most. During an outage only
+  /// renewals go there.
   template <class Work, class Then>
   void ask(Work work, Then then) {
     using Answer = decltype(work());
@@ -117,15 +118,35 @@ class ClusterDirectory final : public Directory {
       then(Answer(*outage_));
       return;
     }
-    background_.run(
-        [this, work = std::move(work)]() -> Answer {
-          if (failed_call_) return *failed_call_;
-          Answer answer = work();
-          if (!answer && answer.error().code == Error::Code::unavailable)
-            failed_call_ = answer.error();
-          return answer;
-        },
-        std::move(then));
+    calls_.emplace_back([this, work = std::move(work), then = std::move(then)] {
+      background_.run(
+          [this, work]() -> Answer {
+            if (failed_call_) return *failed_call_;
+            Answer answer = work();
+            if (!answer && answer.error().code == Error::Code::unavailable)
+              failed_call_ = answer.error();
+            return answer;
+          },
+          [this, then](const Answer& answer) {
+            then(answer);
+            calls_.pop_front();
+            if (!calls_.empty()) calls_.front()();
+          });
+    });
+    if (calls_.size() == 1) calls_.front()();
+  }
+
+  /// One answer serves everyone who asked for the session before the question was put.
+  void locate_for_all(const std::string& name) {
+    ask([this, name, patient = is_patient()] { return locate(name, patient); },
+        [this, name, waiting = std::exchange(openers_[name], {})](const Result<Owner>& owner) {
+          for (const Opened& opened : waiting) on_located(name, owner, opened);
+          if (openers_[name].empty()) {
+            openers_.erase(name);
+          } else {
+            locate_for_all(name);
+          }
+        });
   }
 
   /// A lease under our URL may be left over from this server's last run, so wait for it to expire.
@@ -211,6 +232,7 @@ class ClusterDirectory final : public Directory {
     if (held == last_.held.end() || held->second != lease.fence) return false;
     lease.until = lease_until_;
     lease.is_renewed = true;
+    lease.newest_format = last_.format;
     return true;
   }
 
@@ -226,6 +248,7 @@ class ClusterDirectory final : public Directory {
     const auto lease = std::make_shared<session::Lease>();
     lease->fence = fence;
     lease->until = lease_until_;
+    lease->newest_format = last_.format;
     sessions().open(name, lease, [this, name, fence, opened](const Result<Handle>& runner) {
       if (!runner && !sessions().has(name) && !sessions().is_closed()) release(name, fence);
       opened(runner ? Result<Found>({*runner}) : runner.error());
@@ -267,7 +290,8 @@ class ClusterDirectory final : public Directory {
   void read_state_for_all() {
     ask([this] { return fetch_state(); },
         [this, waiting = std::exchange(state_readers_, {})](const Result<ClusterState>& state) {
-          for (const OnClusterState& then : waiting) then(state);
+          const auto shared = std::make_shared<const Result<ClusterState>>(state);
+          for (const OnClusterState& then : waiting) then(shared);
           is_reading_state_ = !state_readers_.empty();
           if (is_reading_state_) read_state_for_all();
         });
@@ -275,7 +299,8 @@ class ClusterDirectory final : public Directory {
 
   void add(const std::string& name, Maker make, Added added) override {
     read_state([this, name, make = std::move(make),
-                added = std::move(added)](const Result<ClusterState>& all) {
+                added = std::move(added)](const SharedState& shared) {
+      const Result<ClusterState>& all = *shared;
       auto allowed = all ? check_room(all->sessions.size()) : all.error();
       if (all && all->find(name) != nullptr) allowed = store::name_is_taken(name);
       if (!allowed) {
@@ -283,6 +308,7 @@ class ClusterDirectory final : public Directory {
         return;
       }
       sessions().background().run(
+          name,
           [&store = archive(), name, make]() -> Result<v1::SessionInfo> {
             const auto state = make();
             const auto created = state ? create_state(store, name, *state) : state.error();
@@ -314,9 +340,14 @@ class ClusterDirectory final : public Directory {
   Result<ClusterState> fetch_state() {
     auto records = registry_.records();
     if (!records) return records.error();
-    auto sessions = parse_summaries(records->summaries);
-    if (!sessions) return sessions.error();
-    return ClusterState::of(std::move(records->reports), std::move(*sessions), records->owners);
+    ClusterState state = ClusterState::of(std::move(records->reports),
+                                          parse_summaries(records->summaries), records->owners);
+    state.formats = std::move(records->formats);
+    for (const v1::SessionInfo& summary : state.sessions) {
+      if (is_damaged(summary) && damaged_summaries_.insert(summary.name()).second)
+        report_damage(archive(), summary.name(), store::Archive::Part::summary);
+    }
+    return state;
   }
 
   /// Returns whether the main session had to be created.
@@ -341,7 +372,12 @@ class ClusterDirectory final : public Directory {
     auto all = fetch_state();
     if (!all) return all.error();
     const v1::SessionInfo* const summary = all->find(name);
-    return summary != nullptr ? registry_.assign(name, all->place(*summary)) : not_found(name);
+    if (summary == nullptr) return not_found(name);
+    const std::string heir = all->place(*summary);
+    if (heir.empty() && all->formats[name] > store::newest_format)
+      return Error{"the session " + name +
+                   " needs a server of a newer release, and none is running"};
+    return registry_.assign(name, heir);
   }
 
   /// Gives each session that runs on to a live server. The others sleep until someone asks for
@@ -365,6 +401,10 @@ class ClusterDirectory final : public Directory {
   Time in_touch_since_{};
   std::optional<Error> outage_;
   std::optional<Error> failed_call_;  ///< Since the last renewal. Belongs to the background thread.
+  std::set<std::string> damaged_summaries_;  ///< That have been reported. Likewise.
+  std::deque<std::function<void()>> calls_;  ///< The first is under way.
+  /// By the session's name: those who wait for the next question about it.
+  std::map<std::string, std::vector<Opened>> openers_;
   bool has_resigned_ = false;
   std::set<std::string> releasing_;
   std::vector<std::pair<std::string, Opened>> undecided_;

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "common/core/system.hpp"
+#include "common/core/os/system.hpp"
 #include "common/core/text.hpp"
 #include "common/core/version.hpp"
 

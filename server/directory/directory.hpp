@@ -40,7 +40,9 @@ class Directory {
   };
   using Opened = std::function<void(const Result<Found>&)>;
   using Added = std::function<void(const Result<v1::SessionInfo>&)>;
-  using OnClusterState = std::function<void(const Result<ClusterState>&)>;
+  /// One state may answer many who asked.
+  using SharedState = std::shared_ptr<const Result<ClusterState>>;
+  using OnClusterState = std::function<void(const SharedState&)>;
 
   virtual ~Directory() = default;
 

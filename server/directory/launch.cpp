@@ -25,16 +25,27 @@ v1::SessionInfo summary_of(const std::string& name, const session::State& state)
   return session::summary_of(name, state.stage, state.control.policy);
 }
 
-Result<std::vector<v1::SessionInfo>> parse_summaries(
-    const Result<std::vector<std::string>>& stored) {
-  if (!stored) return stored.error();
+std::vector<v1::SessionInfo> parse_summaries(const store::Archive::Summaries& stored) {
   std::vector<v1::SessionInfo> all;
-  for (const std::string& bytes : *stored) {
-    if (!wire::parse(bytes, all.emplace_back()) || !net::check_session_name(all.back().name()))
-      return Error{"the stored list of sessions is damaged"};
+  for (const auto& [name, bytes] : stored) {
+    if (!net::check_session_name(name)) continue;
+    v1::SessionInfo& summary = all.emplace_back();
+    if (wire::parse(bytes, summary) && summary.name() == name) continue;
+    summary.Clear();
+    summary.set_name(name);
   }
-  std::ranges::sort(all, {}, [](const v1::SessionInfo& each) { return each.name(); });
   return all;
+}
+
+void report_damage(store::Archive& archive, const std::string& name, store::Archive::Part part) {
+  using enum store::Archive::Part;
+  const char* const what = part == summary
+                               ? "its stored summary is damaged, and is made again from its world"
+                               : "the stored world that 'restore' would bring back is damaged";
+  const Result<> kept = archive.set_aside(name, part);
+  spdlog::error("{}: {}; {}", name, what,
+                kept ? "the damaged bytes are kept"
+                     : "the damaged bytes cannot be set aside: " + kept.error().message);
 }
 
 Result<> create_state(store::Archive& archive, const std::string& name,
@@ -47,14 +58,32 @@ Result<session::State> load_state(store::Archive& archive, const std::string& na
   const auto content = archive.load(name);
   auto state = content ? session::recover(*content) : content.error();
   if (state) return state;
-  return Error::unavailable("cannot load the session " + name + ": " + state.error().message);
+  Error error = state.error().at("cannot load the session " + name);
+  error.code = Error::Code::unavailable;
+  return error;
+}
+
+Result<session::State> wake_state(store::Archive& archive, const std::string& name) {
+  auto state = load_state(archive, name);
+  if (state && state->has_lost_replaced)
+    report_damage(archive, name, store::Archive::Part::replaced);
+  return state;
 }
 
 Result<session::State> launch_main(store::Archive& archive, bool is_stored, const Launch& launch,
                                    const session::WorldLimits& limits) {
   session::State state;
-  if (is_stored) {
-    auto stored = load_state(archive, main_session);
+  auto stored = is_stored ? wake_state(archive, main_session) : Error{};
+  if (store::is_damaged(stored) && launch.fresh) {
+    // Its bytes must be safe before anything overwrites them.
+    if (auto kept = archive.set_aside(main_session, store::Archive::Part::worlds); !kept)
+      return kept.error().at("cannot set aside the damaged session " + main_session);
+    spdlog::error("{}; its bytes are kept, and --fresh replaces it", stored.error().message);
+  } else if (store::is_damaged(stored)) {
+    return store::damage(
+        stored.error().message +
+        "; restore a backup, or start it anew with --fresh, which keeps its bytes");
+  } else if (is_stored) {
     if (!stored) return stored;
     state = std::move(*stored);
     if (!launch.fresh && (launch.flags.empty() || launch.flags == state.launch)) {
@@ -80,7 +109,7 @@ Result<session::State> launch_main(store::Archive& archive, bool is_stored, cons
   if (!saved) return saved.error();
   spdlog::info("{}: started {} with seed {}{}", main_session, launch.scenario.name,
                launch.scenario.seed,
-               is_stored ? "; 'boidsctl restore' brings back the world that was there" : "");
+               state.replaced ? "; 'boidsctl restore' brings back the world that was there" : "");
   return state;
 }
 

@@ -20,13 +20,17 @@ struct Launch {
 };
 
 v1::SessionInfo summary_of(const std::string& name, const session::State& state);
-/// Of every session, without members.
-Result<std::vector<v1::SessionInfo>> parse_summaries(
-    const Result<std::vector<std::string>>& stored);
+/// Of every session, by name and without members. One that is damaged has nothing but its name.
+std::vector<v1::SessionInfo> parse_summaries(const store::Archive::Summaries& stored);
+inline bool is_damaged(const v1::SessionInfo& summary) { return !summary.has_policy(); }
+/// Logs that a summary or a replaced world is damaged, and has the archive keep its bytes.
+void report_damage(store::Archive& archive, const std::string& name, store::Archive::Part part);
 
 Result<> create_state(store::Archive& archive, const std::string& name,
                       const session::State& state);
 Result<session::State> load_state(store::Archive& archive, const std::string& name);
+/// The same, for the server that is going to run it, which reports a damaged replaced world.
+Result<session::State> wake_state(store::Archive& archive, const std::string& name);
 
 /// Resumes or starts the main session, and logs which.
 Result<session::State> launch_main(store::Archive& archive, bool is_stored, const Launch& launch,

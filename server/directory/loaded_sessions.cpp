@@ -44,7 +44,7 @@ std::map<std::string, std::shared_ptr<session::Lease>> LoadedSessions::leases() 
 }
 
 void LoadedSessions::open(const std::string& name, std::shared_ptr<session::Lease> lease,
-                          OnLoaded then) {
+                          OnLoaded then, Loader loader) {
   if (closed_) {
     then(Error::unavailable("the server is shutting down"));
     return;
@@ -59,12 +59,16 @@ void LoadedSessions::open(const std::string& name, std::shared_ptr<session::Leas
   }
   entry.waiting.push_back(std::move(then));
   if (!is_new) return;
+  entry.loaded = std::make_shared<std::weak_ptr<session::Runner>>();
   background_.run(
-      [this, name, lease]() -> Result<Handle> {
-        auto state = load_state(archive_, name);
+      name,
+      [this, name, lease, loader = std::move(loader), loaded = entry.loaded]() -> Result<Handle> {
+        auto state = loader ? loader() : wake_state(archive_, name);
         if (!state) return state.error();
-        return std::make_shared<session::Runner>(name, std::move(*state), archive_, lease,
-                                                 settings_.runner);
+        auto runner = std::make_shared<session::Runner>(name, std::move(*state), archive_, lease,
+                                                        settings_.runner);
+        *loaded = runner;
+        return runner;
       },
       [this, name, lease](const Result<Handle>& runner) { on_loaded(name, lease.get(), runner); });
 }
@@ -88,28 +92,32 @@ void LoadedSessions::on_loaded(const std::string& name, const session::Lease* le
   for (const OnLoaded& then : waiting) then(runner);
 }
 
-void LoadedSessions::add(const std::string& name, session::State state) {
-  const auto lease = std::make_shared<session::Lease>();
-  entries_[name] = {
-      lease,
-      std::make_shared<session::Runner>(name, std::move(state), archive_, lease, settings_.runner),
-      {},
-      Clock::now()};
-}
-
 void LoadedSessions::evict(const std::string& name) {
   const auto evicted = entries_.extract(name);
   if (evicted.empty()) return;
   Entry& entry = evicted.mapped();
   entry.lease->until = Time::min();
-  if (entry.runner) discard(std::move(entry.runner));
+  if (entry.runner) {
+    discard(std::move(entry.runner));
+  } else {
+    // Its first checkpoint must not come after a later job has deleted it.
+    background_.run(
+        name,
+        [loaded = entry.loaded] {
+          if (const Handle runner = loaded->lock()) runner->stop();
+          return Done{};
+        },
+        [](Done) {});
+  }
   for (const OnLoaded& then : entry.waiting)
     then(Error::unavailable(name + " was moved or deleted while it woke; try again"));
 }
 
 /// Ending its threads and freeing its world take too long for the network thread.
 void LoadedSessions::discard(Handle runner) {
+  const std::string name = runner->name();
   background_.run(
+      name,
       [runner = std::move(runner)]() mutable {
         std::exchange(runner, nullptr)->stop();
         return Done{};
@@ -126,7 +134,22 @@ void LoadedSessions::poll() {
       entry.last_used = now;
     if (now - entry.last_used >= settings_.sleep_after) put_to_sleep(name, entry);
   }
-  timer_.start(poll_interval, [this] { poll(); });
+  timer_.start(poll_interval, [this] {
+    check_archive();
+    poll();
+  });
+}
+
+/// A paused session writes nothing, so its writes alone would not show that the archive is gone.
+void LoadedSessions::check_archive() {
+  if (std::exchange(is_checking_archive_, true)) return;
+  background_.run(
+      "", [this] { return archive_.check(); },
+      [this](const Result<>& checked) {
+        is_checking_archive_ = false;
+        if (!checked && !archive_trouble_) spdlog::error("{}", checked.error().message);
+        archive_trouble_ = checked ? std::nullopt : std::optional(checked.error());
+      });
 }
 
 void LoadedSessions::put_to_sleep(const std::string& name, Entry& entry) {
@@ -165,6 +188,7 @@ std::vector<std::string> LoadedSessions::troubles() const {
     if (entry.runner && entry.runner->store_is_failing()) ++failing;
   }
   std::vector<std::string> troubles;
+  if (archive_trouble_) troubles.push_back(archive_trouble_->message);
   if (silent > 0) troubles.push_back("no response from " + counted(silent, "session"));
   if (failing > 0) troubles.push_back("cannot store " + counted(failing, "session"));
   return troubles;
@@ -173,25 +197,30 @@ std::vector<std::string> LoadedSessions::troubles() const {
 void LoadedSessions::close(Finished finished) {
   closed_ = true;
   timer_.cancel();
-  // Queued behind the background jobs, so that a session which is still loading is stored too.
-  background_.run([] { return Done{}; },
-                  [this, finished = std::move(finished)](Done) {
-                    struct Tally {
-                      std::size_t left;
-                      Result<> outcome = Done{};
-                    };
-                    const std::vector<Handle> runners = awake();
-                    const auto tally = std::make_shared<Tally>(Tally{runners.size() + 1});
-                    const auto count = [tally, finished](const Result<>& stored) {
-                      if (!stored) tally->outcome = stored;
-                      if (--tally->left == 0) finished(tally->outcome);
-                    };
-                    for (const Handle& runner : runners)
-                      runner->freeze([this, count](const Result<>& stored) {
-                        loop_.post(std::bind_front(count, stored));
-                      });
-                    count(Done{});
-                  });
+  background_.run(
+      "", [this] { return archive_.check_for_exit(); },
+      [this, finished = std::move(finished)](const Result<>& checked) {
+        // After the background jobs, so that a session which is still loading is stored too.
+        background_.when_idle(
+            [this, checked, finished] { checked ? store_all(finished) : finished(checked); });
+      });
+}
+
+void LoadedSessions::store_all(const Finished& finished) {
+  struct Tally {
+    std::size_t left;
+    Result<> outcome = Done{};
+  };
+  const std::vector<Handle> runners = awake();
+  const auto tally = std::make_shared<Tally>(Tally{runners.size() + 1});
+  const auto count = [tally, finished](const Result<>& stored) {
+    if (!stored) tally->outcome = flight_not_stored(stored.error());
+    if (--tally->left == 0) finished(tally->outcome);
+  };
+  for (const Handle& runner : runners)
+    runner->freeze(
+        [this, count](const Result<>& stored) { loop_.post(std::bind_front(count, stored)); });
+  count(Done{});
 }
 
 }  // namespace boids::directory

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "common/net/background_queue.hpp"
+#include "common/net/keyed_background_queue.hpp"
 #include "server/session/threads/runner.hpp"
 
 namespace boids::directory {
@@ -14,6 +14,11 @@ namespace boids::directory {
 /// A session stays awake while anyone holds a handle to it.
 using Handle = std::shared_ptr<session::Runner>;
 using Finished = std::function<void(const Result<>&)>;
+
+/// For a server that stops before it could store a last checkpoint.
+inline Error flight_not_stored(const Error& cause) {
+  return cause.at("every acknowledged edit is stored, but the last seconds of flight are not");
+}
 
 /// The summary includes the members.
 v1::SessionInfo summary_of(const session::Runner& runner);
@@ -27,6 +32,8 @@ class LoadedSessions {
     Duration sleep_after = std::chrono::minutes(1);
   };
   using OnLoaded = std::function<void(const Result<Handle>&)>;
+  /// Called on another thread. The archive must hold the state that it returns.
+  using Loader = std::function<Result<session::State>()>;
   using Slept = std::function<void(const v1::SessionInfo&, const session::Lease&)>;
 
   LoadedSessions(net::Loop& loop, store::Archive& archive, Settings settings, Slept slept);
@@ -38,11 +45,10 @@ class LoadedSessions {
   /// The session must be one that it has().
   std::uint64_t fence_of(const std::string& name) const { return entries_.at(name).lease->fence; }
 
-  /// Loads the session, unless it is in memory or loading already. The lease is used only for a new
-  /// load.
-  void open(const std::string& name, std::shared_ptr<session::Lease> lease, OnLoaded then);
-  /// Starts a session from a state that the archive already holds.
-  void add(const std::string& name, session::State state);
+  /// Loads the session, unless it is in memory or loading already. The lease and the loader are
+  /// used only for a new load. With no loader, the session is read from the archive.
+  void open(const std::string& name, std::shared_ptr<session::Lease> lease, OnLoaded then,
+            Loader loader = nullptr);
   /// Stops it without storing anything. Nobody may use a handle to it from now on.
   void evict(const std::string& name);
 
@@ -50,8 +56,9 @@ class LoadedSessions {
   /// Empty if all is well.
   std::vector<std::string> troubles() const;
 
-  /// For calls to the archive. Each job runs after the sessions evicted before it have stopped.
-  net::BackgroundQueue& background() { return background_; }
+  /// For calls to the archive, by the session's name, so that no session waits for another. A job
+  /// runs after its session has stopped, if that was evicted before.
+  net::KeyedBackgroundQueue& background() { return background_; }
 
   /// Stops every clock for good, and stores every session exactly.
   void close(Finished finished);
@@ -61,6 +68,8 @@ class LoadedSessions {
   struct Entry {
     std::shared_ptr<session::Lease> lease;
     Handle runner{};  ///< Null while it is waking.
+    /// The same, as its background jobs know it.
+    std::shared_ptr<std::weak_ptr<session::Runner>> loaded{};
     std::vector<OnLoaded> waiting{};
     Time last_used{};
     Duration silence{};
@@ -73,6 +82,8 @@ class LoadedSessions {
                  const Result<Handle>& runner);
   void discard(Handle runner);
   void poll();
+  void check_archive();
+  void store_all(const Finished& finished);
   void put_to_sleep(const std::string& name, Entry& entry);
 
   net::Loop& loop_;
@@ -82,8 +93,10 @@ class LoadedSessions {
   std::map<std::string, Entry> entries_;
   std::uint64_t sleep_attempts_ = 0;
   bool closed_ = false;
+  bool is_checking_archive_ = false;
+  std::optional<Error> archive_trouble_;
   net::Timer timer_;
-  net::BackgroundQueue background_;
+  net::KeyedBackgroundQueue background_;
 };
 
 }  // namespace boids::directory

@@ -1,4 +1,5 @@
 // The sessions of a server that runs alone.
+#include <future>
 #include <set>
 #include <utility>
 
@@ -15,16 +16,16 @@ class LocalDirectory final : public Directory {
       : Directory(loop, store, std::move(chosen)) {}
 
   Result<> start(const Launch& launch) override {
-    const auto stored = parse_summaries(archive().summaries());
+    const auto stored = archive().summaries();
     if (!stored) return stored.error();
-    for (const v1::SessionInfo& summary : *stored) summaries_[summary.name()] = summary;
-    auto state = launch_main(archive(), summaries_.contains(main_session), launch,
-                             settings().sessions.runner.limits);
-    if (!state) return state.error();
-    summaries_[main_session] = summary_of(main_session, *state);
-    sessions().add(main_session, std::move(*state));
+    for (const v1::SessionInfo& summary : parse_summaries(*stored)) {
+      if (is_damaged(summary))
+        report_damage(archive(), summary.name(), store::Archive::Part::summary);
+      summaries_[summary.name()] = summary;
+    }
+    if (auto started = start_main(launch); !started) return started;
     for (const auto& [name, summary] : summaries_) {
-      if (summary.policy().run_on()) open(name, [](const Result<Found>&) {});
+      if (summary.policy().run_on() || is_damaged(summary)) open(name, [](const Result<Found>&) {});
     }
     return Done{};
   }
@@ -49,7 +50,7 @@ class LocalDirectory final : public Directory {
     changing_.insert(name);
     sessions().evict(name);
     sessions().background().run(
-        [&store = archive(), name] { return store.erase(name); },
+        name, [&store = archive(), name] { return store.erase(name); },
         [this, name, summary, finished = std::move(finished)](const Result<>& erased) {
           changing_.erase(name);
           if (erased) {
@@ -71,12 +72,31 @@ class LocalDirectory final : public Directory {
     std::vector<v1::SessionInfo> all;
     all.reserve(summaries_.size());
     for (const auto& [name, summary] : summaries_) all.push_back(summary);
-    then(ClusterState::of({self}, std::move(all), owners));
+    then(std::make_shared<const Result<ClusterState>>(
+        ClusterState::of({self}, std::move(all), owners)));
   }
 
   std::size_t session_count() const override { return summaries_.size(); }
 
  private:
+  /// The other sessions are served while a large `main` is still being loaded, or if it is damaged.
+  Result<> start_main(const Launch& launch) {
+    constexpr Duration patience = std::chrono::seconds(1);
+    const bool is_stored = summaries_.contains(main_session);
+    auto launched = std::async(std::launch::async, launch_main, std::ref(archive()), is_stored,
+                               launch, settings().sessions.runner.limits)
+                        .share();
+    if (!is_stored || launched.wait_for(patience) == std::future_status::ready) {
+      const Result<session::State>& state = launched.get();
+      if (state) summaries_[main_session] = summary_of(main_session, *state);
+      if (!state && (summaries_.size() <= 1 || !store::is_damaged(state))) return state.error();
+    }
+    sessions().open(
+        main_session, std::make_shared<session::Lease>(), [](const Result<Handle>&) {},
+        [launched] { return launched.get(); });
+    return Done{};
+  }
+
   void add(const std::string& name, Maker make, Added added) override {
     const auto allowed = summaries_.contains(name) || changing_.contains(name)
                              ? store::name_is_taken(name)
@@ -87,6 +107,7 @@ class LocalDirectory final : public Directory {
     }
     changing_.insert(name);
     sessions().background().run(
+        name,
         [&store = archive(), name, make = std::move(make)] {
           auto state = make();
           const auto created = state ? create_state(store, name, *state) : Done{};
@@ -99,10 +120,12 @@ class LocalDirectory final : public Directory {
             return;
           }
           spdlog::info("{}: created", name);
-          if (!sessions().is_closed()) sessions().add(name, *state);
           v1::SessionInfo summary = summaries_[name] = summary_of(name, *state);
           summary.set_server(settings().advertised.server_text());
-          added(summary);
+          sessions().open(
+              name, std::make_shared<session::Lease>(),
+              [added, summary](const Result<Handle>&) { added(summary); },
+              [state] { return state; });
         });
   }
 

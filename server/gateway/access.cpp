@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "common/core/system.hpp"
+#include "common/core/os/system.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
 #include "server/auth/secret.hpp"
@@ -13,6 +13,8 @@ namespace {
 const std::string owner_id = "owner";
 constexpr std::uint32_t usual_code_seconds = 3600;
 constexpr std::uint32_t max_code_seconds = 24 * 3600;
+/// Another server may not have reported yet that so new a token is in use.
+constexpr std::uint64_t unreported_seconds = 5;
 
 v1::Token full_access(const std::string& id) {
   v1::Token token;
@@ -136,14 +138,7 @@ void Access::issue(const v1::CreateToken& wanted, const std::string& session, Is
 }
 
 void Access::trade(const v1::Token& invite, const std::string& name, Issued issued) {
-  std::vector<v1::Token> earlier =
-      keyring_.list([&](const v1::Token& each) { return each.invite() == invite.id(); });
-  if (earlier.size() > max_idle_per_invite) {
-    const std::set<std::string> in_use = hooks_.ids_in_use();
-    std::erase_if(earlier, [&](const v1::Token& each) { return in_use.contains(each.id()); });
-    for (std::size_t i = 0; i + max_idle_per_invite < earlier.size(); ++i)
-      keyring_.remove(earlier[i].id());
-  }
+  traded_invites_.insert(invite.id());
   v1::Token token;
   token.set_kind(v1::Token::KIND_PERSONAL);
   token.set_role(invite.role());
@@ -160,7 +155,9 @@ void Access::mint(const v1::Token& token, bool short_code, Issued issued) {
     issued(minted);
     return;
   }
+  being_issued_.insert(minted->id());
   waiting_.emplace_back([this, minted, issued = std::move(issued)](const Result<>& stored) {
+    being_issued_.erase(minted->id());
     if (!stored) keyring_.remove(minted->id());
     issued(stored ? minted : stored.error().at("the server cannot store a new token"));
   });
@@ -202,10 +199,50 @@ void Access::refresh_owner() {
   if (!owner_.refresh()) return;
   for (const std::string& id : {owner_id, shared_owner_id(url_)})
     hooks_.cut_off(id, {"the admin token was replaced", "token", Error::Code::unauthenticated});
+  if (!owner_.exists()) keyring_.remove(shared_owner_id(url_));
   share_owner();
 }
 
+void Access::find_unused(std::function<bool(const v1::Token&)> wanted,
+                         std::function<void(const std::vector<v1::Token>&)> then) {
+  background_.run([this] { return store_.tokens_in_use_elsewhere(); },
+                  [this, wanted = std::move(wanted), then = std::move(then),
+                   asked = seconds_since_1970()](const Result<store::TokenStore::Ids>& elsewhere) {
+                    const std::set<std::string> here = hooks_.ids_in_use();
+                    then(keyring_.list([&](const v1::Token& each) {
+                      const bool is_new = each.created() + unreported_seconds > asked;
+                      return elsewhere && wanted(each) && !elsewhere->contains(each.id()) &&
+                             !here.contains(each.id()) && !being_issued_.contains(each.id()) &&
+                             !(store_.is_shared() && is_new);
+                    }));
+                  });
+}
+
+void Access::report_use() {
+  if (!store_.is_shared() || std::exchange(is_reporting_, true)) return;
+  background_.run([this, ids = hooks_.ids_in_use()] { return store_.report_tokens_in_use(ids); },
+                  [this](const Result<>&) { is_reporting_ = false; });
+}
+
+void Access::prune_invites() {
+  if (traded_invites_.empty() || keyring_.size() <= max_idle_per_invite ||
+      std::exchange(is_pruning_, true))
+    return;
+  find_unused([invites = std::exchange(traded_invites_, {})](
+                  const v1::Token& each) { return invites.contains(each.invite()); },
+              [this](const std::vector<v1::Token>& unused) {
+                is_pruning_ = false;
+                std::map<std::string, std::size_t> left;
+                for (const v1::Token& token : unused) ++left[token.invite()];
+                for (const v1::Token& token : unused) {
+                  if (left[token.invite()]-- > max_idle_per_invite) keyring_.remove(token.id());
+                }
+              });
+}
+
 void Access::poll() {
+  report_use();
+  prune_invites();
   if (!fetching_) catch_up([] {});
   refresh_owner();
   const std::uint64_t now = seconds_since_1970();

@@ -54,7 +54,10 @@ class Access {
   void revoke(const std::vector<v1::Token>& tokens, const Error& why, Stored stored);
 
   const auth::Keyring& keyring() const { return keyring_; }
-  std::set<std::string> ids_in_use() const { return hooks_.ids_in_use(); }
+  /// Gives `then` those of the wanted tokens that nobody is connected with, oldest first. In a
+  /// cluster it leaves out any of which it cannot be sure.
+  void find_unused(std::function<bool(const v1::Token&)> wanted,
+                   std::function<void(const std::vector<v1::Token>&)> then);
 
  private:
   void mint(const v1::Token& token, bool short_code, Issued issued);
@@ -62,6 +65,8 @@ class Access {
   void fetch_news();
   void share_owner();
   void refresh_owner();
+  void report_use();
+  void prune_invites();
   void poll();
 
   store::TokenStore& store_;
@@ -71,8 +76,13 @@ class Access {
   auth::GuessLimiter guess_limiter_;
   /// For the changes that the next write will hold. One write is under way at a time.
   std::vector<Stored> waiting_;
+  std::set<std::string> being_issued_;  ///< Their holders do not have them yet.
   bool writing_ = false;
   store::TokenStore::Changes being_stored_;
+  /// Those that have been traded since their personal tokens were last counted.
+  std::set<std::string> traded_invites_;
+  bool is_pruning_ = false;
+  bool is_reporting_ = false;
   std::string url_;
   std::uint64_t version_ = 0;
   /// For the next fetch of news. One is under way at a time.

@@ -51,6 +51,7 @@ std::optional<net::HttpResponse> Connection::on_request(const net::HttpRequest& 
   if (admitted && request.upgrade && format) {
     peer_->format = *format;
     origin_ = *admitted;
+    peer_->requester = {address(), number_};
     session_name_ = gateway_.settings().paths.session_in(request.path);
     return std::nullopt;
   }
@@ -69,7 +70,22 @@ void Connection::on_open(net::Socket /*socket*/, const net::RemoteEndpoint& /*re
 }
 
 void Connection::on_message(std::string_view bytes) {
-  if (is_ending() || gateway_.shutting_down() || !count_traffic(bytes.size())) return;
+  if (is_ending() || !count_traffic(bytes.size())) return;
+  Scheduler& scheduler = gateway_.scheduler();
+  if (scheduler.has_time()) {
+    scheduler.run([&] { take_message(bytes); });
+    return;
+  }
+  socket_.hold();  // So a connection has one message waiting at most.
+  scheduler.post(
+      peer_->requester, [this, keep_alive = shared_from_this(), copy = std::string(bytes)] {
+        socket_.release(phase_ == Phase::inside ? peer_->max_message_bytes : max_hello_bytes);
+        take_message(copy);
+      });
+}
+
+void Connection::take_message(std::string_view bytes) {
+  if (is_ending() || gateway_.shutting_down()) return;
   v1::ClientMessage message;
   if (const auto parsed = peer_->format.parse(bytes, message); !parsed) {
     on_malformed(bytes, parsed.error());
@@ -247,6 +263,7 @@ void Connection::redirect(const std::string& server) {
 
 void Connection::end(const Error& why) {
   if (is_ending()) return;
+  peer_->is_cut_off = true;
   leave();
   v1::ServerMessage message;
   *message.mutable_error() = wire::to_wire(why);

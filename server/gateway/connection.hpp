@@ -60,9 +60,11 @@ class Connection final : public net::Receiver, public std::enable_shared_from_th
   Result<> admit(const v1::Hello& hello);
   Result<> identify(const v1::Hello& hello);
   Result<> start_viewing(const v1::Hello& hello);
+  void choose_name();
   void enter();
 
   // connection.cpp
+  void take_message(std::string_view bytes);
   void on_malformed(std::string_view bytes, const Error& error);
   void leave();
   Result<> on_request(const session::Caller& caller, const v1::Request& request);
@@ -82,6 +84,7 @@ class Connection final : public net::Receiver, public std::enable_shared_from_th
   Phase phase_ = Phase::before_hello;
   net::Timer hello_timer_;
   std::shared_ptr<SocketPeer> peer_;
+  std::string name_appearance_;
   v1::Token token_;
   std::string session_name_;
   bool joins_ = false;

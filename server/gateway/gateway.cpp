@@ -42,6 +42,7 @@ Gateway::Gateway(net::Loop& loop, directory::Directory& directory, store::TokenS
                        ids.insert(connection->token().id());
                      return ids;
                    }}),
+      scheduler_(loop),
       grace_(loop) {}
 
 directory::Directory::Hooks Gateway::directory_hooks() {
@@ -186,7 +187,9 @@ void Gateway::shut_down(const directory::Finished& done) {
   const auto finish = [this, done, called = std::make_shared<bool>()](const Result<>& stored) {
     if (!std::exchange(*called, true)) close_all(std::bind_front(done, stored));
   };
-  grace_.start(storing_grace, std::bind_front(finish, Error{"the store did not answer in time"}));
+  grace_.start(
+      storing_grace,
+      std::bind_front(finish, directory::flight_not_stored({"the store did not answer in time"})));
   directory_.close(finish);
 }
 

@@ -11,6 +11,7 @@
 #include "server/gateway/access.hpp"
 #include "server/gateway/decoder.hpp"
 #include "server/gateway/limits.hpp"
+#include "server/gateway/scheduler.hpp"
 #include "server/gateway/server_paths.hpp"
 
 namespace boids::gateway {
@@ -55,6 +56,7 @@ class Gateway {
   net::Loop& loop() { return loop_; }
   directory::Directory& directory() { return directory_; }
   Access& access() { return access_; }
+  Scheduler& scheduler() { return scheduler_; }
   const Settings& settings() const { return settings_; }
   const Counts& counts() const { return counts_; }
   bool shutting_down() const { return listener_ == nullptr; }
@@ -88,6 +90,7 @@ class Gateway {
   directory::Directory& directory_;
   Settings settings_;
   Access access_;
+  Scheduler scheduler_;
   std::unique_ptr<net::Listener> listener_;
   Connections pending_;
   Connections established_;

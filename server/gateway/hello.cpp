@@ -1,6 +1,7 @@
 // A Connection's way from its hello to its welcome.
 
 #include <algorithm>
+#include <unordered_set>
 #include <utility>
 
 #include "common/core/text.hpp"
@@ -105,6 +106,7 @@ Result<> Connection::identify(const v1::Hello& hello) {
   peer_->name = printable(trimmed(hello.name()), wire::max_name_bytes);
   if (peer_->name.empty()) peer_->name = "guest";
   peer_->role = token_.role();
+  peer_->requester.group += " " + wire::role_name(peer_->role);
   if (!hello.client_key().empty())
     peer_->client_key = auth::head_of(auth::digest(hello.client_key()));
 
@@ -132,7 +134,28 @@ bool Connection::replaces(const Connection& older) const {
          peer_->client_key == older.peer_->client_key && session_name_ == older.session_name_;
 }
 
+/// Adds a number to a name that looks like a present member's, so that nobody can pass for another.
+/// A one-shot command may share the name of a member who has the same token.
+void Connection::choose_name() {
+  static const std::string server_appearance = appearance_of("the server");
+  std::unordered_set<std::string_view> taken{server_appearance};
+  for (const auto& other : gateway_.established()) {
+    if (other->phase_ == Phase::inside && other->joins_ && other->session_name_ == session_name_ &&
+        !replaces(*other) && (joins_ || other->token_.id() != token_.id()))
+      taken.insert(other->name_appearance_);
+  }
+  const std::string wanted = peer_->name;
+  // Skipping ahead keeps this quick when a thousand guests have no name.
+  for (std::size_t number = 2; taken.contains(appearance_of(peer_->name));
+       number = number < 9 ? number + 1 : std::max(number + 1, taken.size() - 1)) {
+    const std::string suffix = " (" + std::to_string(number) + ")";
+    peer_->name = printable(wanted, wire::max_name_bytes - suffix.size()) + suffix;
+  }
+  name_appearance_ = appearance_of(peer_->name);
+}
+
 void Connection::enter() {
+  if (session_) choose_name();
   phase_ = Phase::inside;
   peer_->servers = gateway_.directory().servers();
   if (session_) {

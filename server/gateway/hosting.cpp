@@ -57,10 +57,13 @@ struct Hosting {
   /// Replies with what `describe(state, reply)` makes of the cluster's state.
   template <class Describe>
   Result<> reply_from_state(Describe describe) const {
-    gateway.directory().read_state([*this, describe](const Result<directory::ClusterState>& state) {
-      v1::Reply reply;
-      if (state) describe(*state, reply);
-      replying(reply)(state ? Result<>(Done{}) : state.error());
+    gateway.directory().read_state([*this, describe](const Directory::SharedState& state) {
+      gateway.scheduler().post(caller.peer->requester, [*this, describe, state] {
+        if (!caller.peer->connected()) return;
+        v1::Reply reply;
+        if (*state) describe(**state, reply);
+        replying(reply)(*state ? Result<>(Done{}) : state->error());
+      });
     });
     return Done{};
   }
@@ -118,21 +121,25 @@ struct Hosting {
     return Done{};
   }
 
-  /// A viewer gets a new personal token at each start, so one person may have several. This finds
-  /// them all.
-  std::vector<v1::Token> tokens_of_one_person(const v1::Token& personal) const {
-    const std::set<std::string> in_use = gateway.access().ids_in_use();
-    return gateway.access().keyring().list([&](const v1::Token& each) {
-      return each.id() == personal.id() ||
-             (each.invite() == personal.invite() && each.label() == personal.label() &&
-              !in_use.contains(each.id()));
-    });
+  /// A viewer gets a new personal token at each start, so one person may have several. This revokes
+  /// the others, unless someone of the same name is using them.
+  void revoke_unused_twins(const v1::Token& personal, const Error& why, v1::Reply reply) const {
+    gateway.access().find_unused(
+        [personal](const v1::Token& each) {
+          return each.invite() == personal.invite() && each.label() == personal.label();
+        },
+        [*this, why, reply = std::move(reply)](const std::vector<v1::Token>& twins) {
+          gateway.access().revoke(twins, why, replying(reply));
+        });
   }
 
   std::string advice_on_kick(const v1::Token& theirs) const {
     if (theirs.kind() != v1::Token::KIND_PERSONAL)
       return "that member did not come by invite, so it has no personal token to lose, and can "
              "connect again";
+    if (!auth::covers(token, theirs.session()))
+      return "that member's token is for the whole server, so only an admin of the whole server "
+             "can revoke it; until then the member can connect again";
     if (tokens([&](const v1::Token& each) { return each.id() == theirs.invite(); }).empty())
       return "";
     return "the invite is still open, so that member can join again; close it in the viewer's "
@@ -154,8 +161,12 @@ struct Hosting {
       connection->kick(why);
       v1::Reply reply;
       reply.set_advice(advice_on_kick(theirs));
-      gateway.access().revoke(personal ? tokens_of_one_person(theirs) : std::vector<v1::Token>(),
-                              why, replying(reply));
+      if (personal && auth::covers(token, theirs.session())) {
+        gateway.access().revoke({theirs}, why, [](const Result<>&) {});
+        revoke_unused_twins(theirs, why, reply);
+      } else {
+        session::answer(caller, reply);
+      }
       return Done{};
     }
     return Error{"there is no member with id " + std::to_string(kick.member()), "member",

@@ -50,7 +50,6 @@ class SocketPeer final : public session::Peer {
   }
 
   MessageFormat format;  ///< Set before the hello.
-  std::atomic<int> unanswered = 0;
   std::atomic<bool> open = true;
 
  private:

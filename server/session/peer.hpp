@@ -9,6 +9,7 @@
 
 #include "boids/v1/world.pb.h"
 #include "common/core/bytes.hpp"
+#include "common/core/fair_queue.hpp"
 #include "server/sim/world/world.hpp"
 #include "server/stream/viewer.hpp"
 
@@ -29,6 +30,7 @@ class Peer {
   // Set before the session hears of the peer.
   std::string name;
   v1::Role role = v1::ROLE_WATCH;
+  Requester requester;
   std::uint64_t client_key = 0;            ///< A hash of the one in its hello, or 0.
   std::shared_ptr<stream::Viewer> viewer;  ///< Null if it wants no snapshots.
   std::string personal_token;              ///< For its welcome.
@@ -38,6 +40,11 @@ class Peer {
   /// Set by the session when the peer joins.
   std::atomic<std::uint32_t> member_id = 0;
   std::atomic<bool> kicked = false;
+  /// Its commands that still wait are dropped.
+  std::atomic<bool> is_cut_off = false;
+  std::atomic<int> unanswered = 0;
+  /// How many of those wait for the ticking thread. Guarded by the session's lock.
+  int commands_in_inbox = 0;
   /// The size of the events that its commands caused. The gateway collects it, as a cost.
   std::atomic<std::size_t> event_bytes = 0;
 };

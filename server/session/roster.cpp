@@ -12,8 +12,12 @@ bool Roster::take_over(const std::shared_ptr<Peer>& peer) {
   return true;
 }
 
-void Roster::send(const Bytes& message) const {
-  for (const auto& member : members_) member->send(message);
+void Roster::send(const Bytes& message) {
+  for (const auto& member : members_) {
+    if (!member->connected()) continue;
+    member->send(message);
+    ++messages_sent_;
+  }
 }
 
 stream::Viewers Roster::viewers() const {

@@ -8,7 +8,7 @@
 
 namespace boids::session {
 
-/// A session's members, in the order in which they came. Belongs to the ticking thread.
+/// A session's members, in the order in which they came.
 class Roster {
  public:
   using Members = std::vector<std::shared_ptr<Peer>>;
@@ -21,7 +21,9 @@ class Roster {
   void add(std::shared_ptr<Peer> peer) { members_.push_back(std::move(peer)); }
   bool remove(const std::shared_ptr<Peer>& peer) { return std::erase(members_, peer) != 0; }
 
-  void send(const Bytes& message) const;
+  void send(const Bytes& message);
+  /// Counts a message once for each member that it went to.
+  std::size_t messages_sent() const { return messages_sent_; }
   stream::Viewers viewers() const;
   /// The members' cursors that are inside the world. If a member may not play, its cursor has no
   /// effect.
@@ -29,6 +31,7 @@ class Roster {
 
  private:
   Members members_;
+  std::size_t messages_sent_ = 0;
 };
 
 }  // namespace boids::session

@@ -26,7 +26,7 @@ Session::Session(std::string name, State state, const sim::Workers& workers, Wor
     : hooks_(std::move(hooks)),
       limits_(limits),
       state_(std::move(state)),
-      world_(state_.stage.world, workers),
+      world_(state_.stage.world, workers, hooks_.run_unlocked),
       clock_(hooks_.now(), wire::speed_of(state_.control.policy)),
       published_{std::move(name)},
       last_input_(hooks_.now()) {
@@ -55,7 +55,7 @@ void Session::announce(Peer* by, const Announcement& announcement) {
   v1::ServerMessage message;
   v1::Event& event = *message.mutable_event();
   event.set_sequence(++state_.control.sequence);
-  event.set_tick(world_->tick);
+  event.set_tick(state_.stage.world->tick);
   if (by != nullptr) *event.mutable_by() = to_wire(*by);
   event.set_summary(printable(announcement.summary));
   event.set_request(wire::request_name(announcement.request));
@@ -63,7 +63,7 @@ void Session::announce(Peer* by, const Announcement& announcement) {
   for (const std::string& key : announcement.keys) event.add_keys(key);
   *event.mutable_update() = difference(*published_.state, *state);
   published_.state = std::move(state);
-  snapshots_.note_change();
+  snapshots_.note_event();
   publish();  // Before the event, so that a member who then reads sees what it told of.
 
   const Bytes bytes = wire::serialised(message);
@@ -79,8 +79,8 @@ void Session::announce(Peer* by, const Announcement& announcement) {
               wire::event_text(event));
 }
 
-v1::Update Session::describe_session() const {
-  v1::Update state = describe(*world_);
+v1::Update Session::describe_session() {
+  v1::Update state = describe(*current_stage().world);
   for (const auto& member : roster_.members()) *state.add_members() = to_wire(*member);
   state.mutable_pace()->set_paused(state_.stage.paused);
   state.mutable_pace()->set_overloaded(clock_.overloaded());
@@ -89,11 +89,12 @@ v1::Update Session::describe_session() const {
   return state;
 }
 
-void Session::store(Write write, std::optional<std::string> entry) {
+void Session::store(Write write, std::optional<Entry> entry) {
   write.summary =
       summary_of(published_.session, publish().stage, state_.control.policy).SerializeAsString();
   if (entry && checkpoints_.accepts_entries()) {
-    write.entries.push_back(std::move(*entry));
+    write.entries.push_back(std::move(entry->bytes));
+    write.format = entry->format;
     checkpoints_.note_change(hooks_.now());
   } else {
     write.checkpoint = state_;
@@ -108,7 +109,9 @@ void Session::store_checkpoint(Write write) { store(std::move(write), std::nullo
 void Session::freeze(std::function<void(const Result<>&)> on_stored) {
   set_paused(state_.stage.paused, "the server");  // Ends any step.
   frozen_ = true;
-  Write write{.callbacks = {std::move(on_stored)}};
+  Write write{.callbacks = {[on_stored = std::move(on_stored)](const Result<Stored>& stored) {
+                on_stored(stored ? Result<>(Done{}) : stored.error());
+              }}};
   if (checkpoints_.due()) {
     store_checkpoint(std::move(write));
   } else {
@@ -176,7 +179,9 @@ std::optional<Time> Session::return_time() const {
 
 void Session::return_home() {
   Stage replaced = current_stage();
-  world_.replace(sim::start_world(*state_.stage.home));
+  sim::World home;
+  hooks_.run_unlocked([&] { home = sim::start_world(*replaced.home); });
+  world_.replace(std::move(home));
   keep_replaced(std::move(replaced));
   set_paused(false, "the server");
   state_.control.touched = false;
@@ -189,21 +194,32 @@ void Session::step_world(Time now, std::span<const sim::Cursor> inputs) {
   const std::uint64_t epoch = world_->epoch;
   world_.step(inputs);
   checkpoints_.note_change(now);
-  if (world_->epoch != epoch) checkpoints_.note_unjournaled_change();
+  if (world_->epoch != epoch) {
+    checkpoints_.note_unjournaled_change();
+    publish();  // A member may join during the next tick, and its checkpoint must have the change.
+  }
   if (world_->scenario.seed != seed)
     announce(nullptr, {"restarted the world with seed " + std::to_string(world_->scenario.seed)});
 }
 
-void Session::run_tick(Time now) {
-  step_world(now, cursors());
-  clock_.ticked(now, hooks_.now());
-  if (clock_.overloaded() != published_.state->pace().overloaded()) {
+void Session::announce_overload(const std::string& how) {
+  if (clock_.overloaded() != published_.state->pace().overloaded())
     announce(nullptr,
-             {clock_.overloaded()
-                  ? fmt::format("is overloaded, and slowed the world to {:.3g} ticks a second",
-                                clock_.rate())
-                  : "is back at full speed"});
-  }
+             {clock_.overloaded() ? "is overloaded, and " + how : "is back at full speed"});
+}
+
+void Session::watch_clock() {
+  const Time now = hooks_.now();
+  if (!is_running() || !clock_.check_stall(now)) return;
+  announce_overload("takes more than half a second for a tick");
+  publish();
+  if (snapshots_.is_due_while_stalled()) broadcast(now);
+}
+
+void Session::run_tick(Time now) {
+  step_world(now, cursors(*world_));
+  clock_.ticked(now, hooks_.now());
+  announce_overload(fmt::format("slowed the world to {:.3g} ticks a second", clock_.rate()));
   snapshots_.note_tick();
   if (snapshots_.is_due_after_tick(now, clock_)) broadcast(now);
 }
@@ -227,14 +243,14 @@ void Session::run_step(Time now) {
   store_checkpoint(answering(ended.caller, reply));
 }
 
-std::vector<sim::Cursor> Session::cursors() const {
-  return roster_.cursors(world_->settings().space(), state_.control.policy.lock());
+std::vector<sim::Cursor> Session::cursors(const sim::World& world) const {
+  return roster_.cursors(world.settings().space(), state_.control.policy.lock());
 }
 
 void Session::broadcast(Time now) {
   const Stage& stage = publish().stage;
   hooks_.broadcast({stage.world, state_.control.sequence, now, stage.paused || lease_has_lapsed_,
-                    cursors(), clock_.rate(), clock_.ms_per_tick()},
+                    cursors(*stage.world), clock_.rate(), clock_.ms_per_tick()},
                    roster_.viewers());
   snapshots_.note_snapshot(now);
 }

@@ -13,11 +13,12 @@
 #include "server/session/snapshot_schedule.hpp"
 #include "server/session/storage/checkpoint_policy.hpp"
 #include "server/session/storage/journal.hpp"
+#include "server/session/storage/recovery.hpp"
 #include "server/session/working_world.hpp"
 
 namespace boids::session {
 
-/// One world, its members and its clock. It belongs to one thread, and starts none: a Runner
+/// One world, its members and its clock. One thread uses it at a time, and it starts none: a Runner
 /// drives it in the server, and tests drive it with a clock of their own.
 ///
 /// session.cpp runs the clock, publishes and stores. commands/commands.cpp takes the commands.
@@ -34,19 +35,35 @@ class Session {
     std::function<Result<>()> takes_edits;
     /// While it is false, the world stands still.
     std::function<bool()> may_run = [] { return true; };
+    /// The newest stored format that every server which might take over can read.
+    std::function<std::uint32_t()> newest_format = [] { return store::newest_format; };
+    WorkingWorld::RunUnlocked run_unlocked = [](const auto& work) { work(); };
   };
 
   Session(std::string name, State state, const sim::Workers& workers, WorldLimits limits,
           Hooks hooks);
 
-  /// An accepted command is answered once it is stored.
-  void handle(const Caller& caller, const Command& command);
+  // These may also be called by another thread while the world is being stepped or edited.
+
+  /// Answers a command that leaves the world alone, or that is sure to be refused. Returns false
+  /// for any other, which is for handle().
+  bool answer_at_once(const Caller& caller, const Command& command);
   /// Sends the welcome.
   void join(const std::shared_ptr<Peer>& peer);
   void leave(const std::shared_ptr<Peer>& peer);
   /// A cursor has moved. A player's counts as input, and puts off the return to the scenario.
   void notice_cursor(bool of_a_player);
+  /// Tells the members if the tick that is due is taking long.
+  void watch_clock();
+  /// Whether the author of the edit that is under way has been kicked or locked out since.
+  bool is_edit_barred() const { return editing_ && !check_rights(*editing_); }
+  std::size_t messages_sent() const { return roster_.messages_sent(); }
+  bool is_running() const { return !state_.stage.paused && !frozen_ && !lease_has_lapsed_; }
 
+  // The rest is for the ticking thread alone.
+
+  /// An accepted command is answered once it is stored.
+  void handle(const Caller& caller, const Command& command);
   /// Stops the clock until thaw(), and stores the exact state.
   void freeze(std::function<void(const Result<>&)> on_stored);
   void thaw();
@@ -61,9 +78,17 @@ class Session {
     std::uint32_t ticks_left;
   };
 
+  /// Who asks for what kind of request.
+  struct Claim {
+    const Peer* peer;
+    v1::Request::KindCase request;
+  };
+
   // commands.cpp
   bool answer_again(const Caller& caller);
-  Result<> check_allowed(const Peer& peer, const Command& command) const;
+  Result<> check_rights(const Claim& claim) const;
+  /// All that can be told without doing the command's work.
+  Result<> check(const Peer& peer, const Command& command, const sim::World& world) const;
   Result<> on(const Caller& caller, const Edit& edit);
   Result<> on(const Caller& caller, Pause pause);
   Result<> on(const Caller& caller, Resume resume);
@@ -83,9 +108,9 @@ class Session {
   const PublishedState& publish();
   /// Tells the members what changed. `by` is null when the server itself acted.
   void announce(Peer* by, const Announcement& announcement);
-  v1::Update describe_session() const;
+  v1::Update describe_session();
   /// With no entry, or when an entry is not enough, it stores a checkpoint.
-  void store(Write write, std::optional<std::string> entry);
+  void store(Write write, std::optional<Entry> entry);
   void store_checkpoint(Write write = {});
   void roll_back();
   void restart_clock();
@@ -95,8 +120,9 @@ class Session {
   void return_home();
   void step_world(Time now, std::span<const sim::Cursor> inputs);
   void run_tick(Time now);
+  void announce_overload(const std::string& how);
   void run_step(Time now);
-  std::vector<sim::Cursor> cursors() const;
+  std::vector<sim::Cursor> cursors(const sim::World& world) const;
   void broadcast(Time now);
   void broadcast_if_changed(Time now);
 
@@ -109,6 +135,7 @@ class Session {
   SnapshotSchedule snapshots_;
   Roster roster_;
   std::deque<Stepping> steps_;
+  std::optional<Claim> editing_;
   PublishedState published_;
   Time last_input_;
   bool frozen_ = false;

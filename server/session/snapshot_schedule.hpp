@@ -7,14 +7,15 @@
 
 namespace boids::session {
 
-/// Says when a session's viewers are due a snapshot. Belongs to the ticking thread.
+/// Says when a session's viewers are due a snapshot.
 class SnapshotSchedule {
  public:
-  /// Something that a snapshot shows has changed: an edit, a cursor, or a tick of a step.
+  /// Something that a snapshot shows has changed: a cursor, or a tick of a step.
   void note_change() { has_change_ = true; }
+  void note_event() { has_change_ = has_event_ = true; }
   void note_tick() { ++ticks_; }
   void note_snapshot(Time now) {
-    has_change_ = false;
+    has_change_ = has_event_ = false;
     ticks_ = 0;
     last_ = now;
   }
@@ -23,6 +24,9 @@ class SnapshotSchedule {
   std::optional<Time> due_while_stopped() const {
     return has_change_ ? std::optional(last_ + snapshot_interval) : std::nullopt;
   }
+
+  /// While a tick is stalled, so that a newcomer gets a picture and an edit shows.
+  bool is_due_while_stalled() const { return has_event_; }
 
   /// While it runs: at the usual speed after every third tick, or sooner if ticks are so slow that
   /// three would leave viewers waiting. A tick that is merely late does not count, since uneven
@@ -34,6 +38,7 @@ class SnapshotSchedule {
 
  private:
   bool has_change_ = false;
+  bool has_event_ = false;
   int ticks_ = 0;
   Time last_{};
 };

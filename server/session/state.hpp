@@ -37,6 +37,8 @@ struct State {
   Control control{};
   /// The flags that the server last started this session with.
   std::string launch{};
+  /// The replaced world was stored, but could not be read.
+  bool has_lost_replaced = false;
 };
 
 /// What a list of sessions says of one without waking it.

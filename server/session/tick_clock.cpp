@@ -1,5 +1,7 @@
 #include "server/session/tick_clock.hpp"
 
+#include <algorithm>
+
 namespace boids::session {
 
 Time TickClock::due() const {
@@ -8,6 +10,7 @@ Time TickClock::due() const {
 
 void TickClock::ticked(Time started, Time finished) {
   ++ticks_;
+  last_finish_ = finished;
   if (const Duration debt = finished - due(); debt > max_debt) {
     origin_ += debt - max_debt;
     window_lost_time_ = true;
@@ -24,6 +27,15 @@ void TickClock::ticked(Time started, Time finished) {
   window_ticks_ = 0;
   window_work_ = {};
   window_lost_time_ = false;
+}
+
+bool TickClock::check_stall(Time now) {
+  const Duration lateness = now - std::max(due(), last_finish_);
+  if (lateness <= max_lateness) return false;
+  overloaded_ = window_lost_time_ = true;
+  rate_ = std::min(rate_, 1 / to_seconds(lateness));
+  ms_per_tick_ = std::max(ms_per_tick_, 1000 * to_seconds(lateness));
+  return true;
 }
 
 }  // namespace boids::session

@@ -12,16 +12,23 @@ namespace boids::session {
 class TickClock {
  public:
   static constexpr Duration max_debt = std::chrono::milliseconds(250);
+  /// A tick that is this late counts as an overload without waiting for its end.
+  static constexpr Duration max_lateness = std::chrono::milliseconds(500);
 
   TickClock(Time now, double speed)
-      : wanted_rate_(speed * ticks_per_second), origin_(now), window_start_(now) {}
+      : wanted_rate_(speed * ticks_per_second),
+        origin_(now),
+        last_finish_(now),
+        window_start_(now) {}
 
   /// Ticks a second.
   double wanted_rate() const { return wanted_rate_; }
   Time due() const;
   void ticked(Time started, Time finished);
+  /// Returns whether the next tick is more than max_lateness late, and if so corrects the rate.
+  bool check_stall(Time now);
 
-  /// These three describe the last whole second.
+  /// These three describe the last whole second, or the tick that is stalled.
   double rate() const { return rate_; }
   double ms_per_tick() const { return ms_per_tick_; }
   bool overloaded() const { return overloaded_; }
@@ -30,6 +37,7 @@ class TickClock {
   double wanted_rate_;
   Time origin_;
   std::int64_t ticks_ = 0;
+  Time last_finish_;
 
   Time window_start_;
   int window_ticks_ = 0;

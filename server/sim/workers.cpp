@@ -4,7 +4,7 @@
 #include <future>
 #include <vector>
 
-#include "common/core/system.hpp"
+#include "common/core/os/system.hpp"
 #include "server/sim/interruption.hpp"
 
 #ifndef BOIDS_PLAIN_THREADS

@@ -1,8 +1,11 @@
 #include "server/store/database.hpp"
 
+#include <cerrno>
 #include <system_error>
 
 #include <sqlite3.h>
+
+#include "common/core/text.hpp"
 
 namespace boids::store {
 namespace {
@@ -29,10 +32,19 @@ void Database::tidy_on_close(bool wanted) {
 void Database::check(int status) const {
   if (status == SQLITE_OK || status == SQLITE_DONE) return;
   std::string message = sqlite3_errmsg(handle_.get());
-  const int cause = sqlite3_system_errno(handle_.get());
-  if ((status == SQLITE_IOERR || status == SQLITE_CANTOPEN) && cause != 0)
-    message += " (" + std::generic_category().message(cause) + ")";
-  throw Failure(message, status == SQLITE_CORRUPT || status == SQLITE_NOTADB);
+  const int error_number =
+      status == SQLITE_IOERR || status == SQLITE_CANTOPEN ? sqlite3_system_errno(handle_.get()) : 0;
+  if (error_number != 0) message += " (" + std::generic_category().message(error_number) + ")";
+  Failure::Cause cause = Failure::Cause::other;
+  if (status == SQLITE_CORRUPT || status == SQLITE_NOTADB) cause = Failure::Cause::damage;
+  if (status == SQLITE_FULL || error_number == ENOSPC || error_number == EDQUOT ||
+      error_number == EFBIG)
+    cause = Failure::Cause::full_disk;
+  throw Failure(message, cause);
+}
+
+std::uint64_t Database::number(const std::string& sql) {
+  return parse_unsigned(value(sql)).value_or(UINT64_MAX);
 }
 
 std::vector<Database::Row> Database::run(const std::string& sql,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <initializer_list>
 #include <memory>
@@ -18,9 +19,10 @@ class Database {
  public:
   /// Any failure. The store turns it into an Error.
   struct Failure : std::runtime_error {
-    Failure(const std::string& message, bool is_damage)
-        : std::runtime_error(message), damage(is_damage) {}
-    bool damage;
+    enum class Cause : std::uint8_t { other, damage, full_disk };
+
+    Failure(const std::string& message, Cause why) : std::runtime_error(message), cause(why) {}
+    Cause cause;
   };
 
   struct Blob {
@@ -35,6 +37,7 @@ class Database {
   std::vector<Row> run(const std::string& sql, std::initializer_list<Argument> arguments = {});
   /// The first column of the first row.
   std::string value(const std::string& sql) { return run(sql).at(0).at(0); }
+  std::uint64_t number(const std::string& sql);
 
   /// Commits unless `body` throws.
   void transaction(const std::function<void()>& body);

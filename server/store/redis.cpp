@@ -6,6 +6,7 @@
 #include <sys/time.h>
 
 #include "common/core/text.hpp"
+#include "server/store/interfaces/archive.hpp"
 
 namespace boids::store {
 namespace {
@@ -59,7 +60,9 @@ Result<Redis::Reply> Redis::run(const Words& command, Duration patience) {
   if (!connection) return connection.error();
   auto reply = exchange(**connection, command, patience);
   const std::lock_guard lock(mutex_);
-  if ((*connection)->err == 0) {
+  // An error may mean that the address has passed to another Redis, as READONLY does after a
+  // failover. Only a new connection gets there.
+  if (reply) {
     idle_.push_back({std::move(*connection), Clock::now()});
   } else {
     idle_.clear();  // They are most likely broken too.
@@ -89,9 +92,7 @@ Result<Redis::Connection> Redis::connect(Duration patience) const {
         *connection,
         url_.user.empty() ? Words{"AUTH", url_.password} : Words{"AUTH", url_.user, url_.password},
         patience);
-    // Redis's own words may quote the password.
-    if (!login)
-      return connection->err != 0 ? login.error() : not_let_in("it does not accept the password");
+    if (!login) return login.error();
   } else if (const auto let_in = exchange(*connection, {"EVAL", "return", "0"}, patience);
              !let_in) {
     // If Redis wants a password, only a short command such as this gets the code NOAUTH.
@@ -125,8 +126,13 @@ Result<Redis::Reply> Redis::exchange(redisContext& context, const Words& command
   if (raw->type != REDIS_REPLY_ERROR) return reply;
   if (reply.text.starts_with("NOAUTH"))
     return not_let_in("it needs a password; give it in the URL, or in BOIDS_REDIS_PASSWORD");
-  return Error::unavailable("Redis at " + url_.address.text() + " says: " +
-                            printable(reply.text.substr(0, reply.text.find(" script: ")), 200));
+  // A Redis that does not know AUTH quotes its arguments.
+  if (command[0] == "AUTH" &&
+      (reply.text.starts_with("WRONGPASS") || reply.text.starts_with("ERR unknown command")))
+    return not_let_in("it does not accept the password");
+  const std::string message = "Redis at " + url_.address.text() + " says: " +
+                              printable(reply.text.substr(0, reply.text.find(" script: ")), 200);
+  return reply.text.starts_with("OOM") ? out_of_room(message) : Error::unavailable(message);
 }
 
 }  // namespace boids::store

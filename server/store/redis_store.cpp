@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <atomic>
+#include <iterator>
+#include <sstream>
 #include <utility>
 
-#include "common/core/system.hpp"
+#include "common/core/os/system.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
 #include "server/auth/secret.hpp"
@@ -21,13 +23,30 @@ constexpr std::uint64_t redis_format = 1;
 constexpr Duration short_patience = std::chrono::seconds(2);
 /// For those that move a world.
 constexpr Duration long_patience = std::chrono::seconds(5);
+constexpr std::size_t largest_whole_checkpoint = std::size_t{4} << 20U;
+constexpr std::uint32_t format_of_parts = 2;
 
 Result<> outcome_of(const Result<Reply>& reply) { return reply ? Result<>(Done{}) : reply.error(); }
+
+/// Of a write by a session's owner.
+Result<> fenced(const Result<Reply>& reply) {
+  if (!reply || reply->text == "done") return outcome_of(reply);
+  return Error::unavailable(reply->text == "lapsed" ? "the server's lease has expired"
+                                                    : "the session is no longer this server's");
+}
 
 Result<std::vector<std::string>> texts_of(const Result<Reply>& reply) {
   if (!reply) return reply.error();
   return reply->texts();
 }
+
+Archive::Summaries summaries_in(const Reply& pairs) {
+  Archive::Summaries all;
+  for (std::size_t i = 0; i < pairs.items.size(); i += 2) all[pairs[i].text] = pairs[i + 1].text;
+  return all;
+}
+
+std::uint32_t format_in(const Reply& reply) { return static_cast<std::uint32_t>(reply.number()); }
 
 Result<Registry::Owner> owner_in(const Result<Reply>& reply) {
   using Owner = Registry::Owner;
@@ -73,41 +92,64 @@ class RedisStore final : public SharedStore {
     return found;
   }
 
-  Result<std::vector<std::string>> summaries() override {
-    return texts_of(redis_.run({"HVALS", "boids:sessions"}, short_patience));
+  Result<Summaries> summaries() override {
+    const auto reply = redis_.run({"HGETALL", "boids:sessions"}, short_patience);
+    if (!reply) return reply.error();
+    return summaries_in(*reply);
   }
 
   Result<Content> load(const std::string& name) override {
     auto reply = run(scripts::load, {name}, long_patience);
     if (!reply) return reply.error();
-    Content content{.entries = (*reply)[2].texts()};
-    if (!(*reply)[0].is_nil) content.checkpoint = std::move(reply->items[0].text);
+    Content content{.entries = (*reply)[2].texts(), .format = format_in((*reply)[3])};
+    if (!(*reply)[0].items.empty()) content.checkpoint.emplace();
+    for (const Reply& piece : (*reply)[0].items) *content.checkpoint += piece.text;
     if (!(*reply)[1].is_nil) content.replaced = std::move(reply->items[1].text);
     return content;
   }
 
   Result<> create(const std::string& name, const std::string& summary,
                   const Content& content) override {
-    const auto reply = write(scripts::create, {name, ""}, summary, content);
+    const auto reply =
+        write(scripts::create, {name, ""}, summary, content, view_of(content.checkpoint));
     return reply && reply->text == "taken" ? name_is_taken(name) : outcome_of(reply);
   }
 
   Result<> replace(const std::string& name, const std::string& summary,
                    const Content& content) override {
-    return outcome_of(write(scripts::create, {name, "replace"}, summary, content));
+    return outcome_of(
+        write(scripts::create, {name, "replace"}, summary, content, view_of(content.checkpoint)));
   }
 
   Result<> save(const std::string& name, const std::string& summary, const Content& added,
                 std::uint64_t fence) override {
-    const auto reply = write(scripts::save, {name, std::to_string(fence), std::to_string(++turns_)},
-                             summary, added);
-    if (!reply || reply->text == "done") return outcome_of(reply);
-    return Error::unavailable(reply->text == "lapsed" ? "the server's lease has expired"
-                                                      : "the session is no longer this server's");
+    const std::string fence_text = std::to_string(fence);
+    const std::string turn = std::to_string(++turns_);
+    const std::string_view checkpoint = view_of(added.checkpoint);
+    const auto save_with = [&](const char* parts, std::string_view start) {
+      return fenced(write(scripts::save, {name, fence_text, turn, parts}, summary, added, start));
+    };
+    if (checkpoint.size() <= largest_whole_checkpoint || cluster_format_ < format_of_parts)
+      return save_with("", checkpoint);
+    for (std::size_t i = 1; i * part_bytes < checkpoint.size(); ++i) {
+      const auto written = fenced(run(scripts::add_part,
+                                      {name, fence_text, turn, std::to_string(i),
+                                       checkpoint.substr(i * part_bytes, part_bytes)},
+                                      long_patience));
+      // Parts need room beside the last checkpoint. A whole one takes its place.
+      if (!written) return is_out_of_room(written) ? save_with("", checkpoint) : written;
+    }
+    return save_with("parts", checkpoint.substr(0, part_bytes));
   }
 
   Result<> erase(const std::string& name) override {
     return outcome_of(run(scripts::erase, {name}, long_patience));
+  }
+
+  Result<> set_aside(const std::string& name, Part part) override {
+    const char* const word = part == Part::summary ? "summary" : "replaced";
+    return outcome_of(
+        run(scripts::set_aside, {name, part == Part::worlds ? "worlds" : word}, long_patience));
   }
 
   Result<std::vector<std::string>> tokens() override {
@@ -133,14 +175,35 @@ class RedisStore final : public SharedStore {
     return news;
   }
 
+  Result<> report_tokens_in_use(const Ids& ids) override {
+    const std::string list = joined({ids.begin(), ids.end()}, " ");
+    return outcome_of(run(scripts::report_tokens_in_use,
+                          {list, std::to_string(lease_length / std::chrono::milliseconds(1))}));
+  }
+
+  Result<Ids> tokens_in_use_elsewhere() override {
+    const auto reply = run(scripts::tokens_in_use, {});
+    if (!reply) return reply.error();
+    Ids all;
+    for (const Reply& report : reply->items) {
+      if (report.is_nil) return Error{"a server has not said which tokens are in use"};
+      std::istringstream words(report.text);
+      all.insert(std::istream_iterator<std::string>(words), {});
+    }
+    return all;
+  }
+
   Result<Renewal> renew(v1::ServerInfo report) override {
     report.set_id(id_);
+    report.set_format(newest_format);
     const auto reply = run(
         scripts::renew, {report.url(), std::to_string(lease_length / std::chrono::milliseconds(1)),
                          report.SerializeAsString(), std::to_string(seconds_since_1970()),
-                         std::to_string(redis_format)});
+                         std::to_string(redis_format), std::to_string(newest_format)});
     if (!reply) return reply.error();
-    Renewal renewal{{}, (*reply)[1].texts(), (*reply)[2].texts(), (*reply)[3].number()};
+    Renewal renewal{
+        {}, (*reply)[1].texts(), (*reply)[2].texts(), (*reply)[3].number(), format_in((*reply)[4])};
+    cluster_format_ = renewal.format;
     const Reply& held = (*reply)[0];
     for (std::size_t i = 0; i < held.items.size(); i += 2)
       renewal.held[held[i].text] = held[i + 1].number();
@@ -150,7 +213,15 @@ class RedisStore final : public SharedStore {
     return renewal;
   }
 
-  Result<> resign() override { return outcome_of(run(scripts::resign, {})); }
+  /// A checkpoint that is left whole can be loaded by any release.
+  Result<> resign() override {
+    const auto held = redis_.run({"HKEYS", "boids:held:" + id_}, short_patience);
+    if (!held) return held.error();
+    for (const std::string& name : held->texts()) {
+      if (!run(scripts::join_parts, {name}, long_patience)) break;
+    }
+    return outcome_of(run(scripts::resign, {}));
+  }
 
   Result<Owner> owner_of(const std::string& name) override {
     return owner_in(run(scripts::owner_of, {name}));
@@ -167,13 +238,14 @@ class RedisStore final : public SharedStore {
   Result<Records> records() override {
     const auto reply = run(scripts::records, {});
     if (!reply) return reply.error();
-    Records all{.summaries = (*reply)[1].texts()};
+    Records all{.summaries = summaries_in((*reply)[1])};
     for (const Reply& each : (*reply)[0].items) {
       if (!wire::parse(each.text, all.reports.emplace_back())) all.reports.pop_back();
     }
-    const Reply& pairs = (*reply)[2];
-    for (std::size_t i = 0; i < pairs.items.size(); i += 2)
-      all.owners[pairs[i].text] = pairs[i + 1].text;
+    for (const Reply& each : (*reply)[2].items) {
+      all.owners[each[0].text] = each[1].text;
+      all.formats[each[0].text] = format_in(each[2]);
+    }
     return all;
   }
 
@@ -194,9 +266,11 @@ class RedisStore final : public SharedStore {
   }
 
   Result<Reply> write(const std::string& script, Words arguments, const std::string& summary,
-                      const Content& content) {
-    arguments.insert(arguments.end(),
-                     {summary, view_of(content.checkpoint), view_of(content.replaced)});
+                      const Content& content, std::string_view checkpoint) {
+    const std::string format = std::to_string(content.format);
+    arguments.insert(
+        arguments.end(),
+        {summary, checkpoint, content.replaced == "" ? "-" : view_of(content.replaced), format});
     arguments.insert(arguments.end(), content.entries.begin(), content.entries.end());
     return run(script, arguments, long_patience);
   }
@@ -204,6 +278,7 @@ class RedisStore final : public SharedStore {
   Redis redis_;
   const std::string id_ = auth::random_text(12);
   std::atomic<std::uint64_t> turns_ = 0;
+  std::atomic<std::uint32_t> cluster_format_ = 1;  ///< As of the last renewal.
 };
 
 }  // namespace

@@ -1,220 +1,351 @@
+// The tables of a data directory's database.
 #include <array>
+#include <atomic>
 #include <filesystem>
-#include <mutex>
+#include <tuple>
 #include <utility>
 
-#include "common/core/files.hpp"
-#include "common/core/system.hpp"
+#include <spdlog/spdlog.h>
+
 #include "common/core/text.hpp"
 #include "server/auth/secret.hpp"
-#include "server/store/database.hpp"
+#include "server/store/data_file.hpp"
 #include "server/store/store.hpp"
 
 namespace boids::store {
 namespace {
 
 using Blob = Database::Blob;
-
-constexpr std::uint64_t application_id = 0x426f6964;  // "Boid"
-constexpr std::uint64_t schema_version = 1;
+using Effect = DataFile::Effect;
 
 // SQLite checks its structure but not its content, so each value comes with its SHA-256.
-constexpr std::array schema{
-    "CREATE TABLE sessions (name TEXT PRIMARY KEY, digest BLOB NOT NULL, content BLOB NOT NULL)",
-    "CREATE TABLE checkpoints (name TEXT PRIMARY KEY, digest BLOB NOT NULL, content BLOB NOT NULL)",
-    "CREATE TABLE replaced (name TEXT PRIMARY KEY, digest BLOB NOT NULL, content BLOB NOT NULL)",
-    "CREATE TABLE journal (name TEXT NOT NULL, digest BLOB NOT NULL, content BLOB NOT NULL, "
+constexpr std::array format_1_tables{
+    "sessions (name TEXT PRIMARY KEY, digest BLOB NOT NULL, content BLOB NOT NULL)",
+    "checkpoints (name TEXT PRIMARY KEY, digest BLOB NOT NULL, content BLOB NOT NULL)",
+    "replaced (name TEXT PRIMARY KEY, digest BLOB NOT NULL, content BLOB NOT NULL)",
+    "journal (name TEXT NOT NULL, digest BLOB NOT NULL, content BLOB NOT NULL, "
     "position INTEGER PRIMARY KEY)",
-    "CREATE TABLE tokens (name TEXT PRIMARY KEY, digest BLOB NOT NULL, content BLOB NOT NULL)",
+    "tokens (name TEXT PRIMARY KEY, digest BLOB NOT NULL, content BLOB NOT NULL)",
 };
 
-std::string database_in(const std::string& directory) { return directory + "/boids.db"; }
+// A large world is written in parts, each in a transaction of its own, so that other sessions'
+// edits get in between. Its row holds its start and the digest of the whole, and its parts follow
+// in the order of their ids. A part's `use` is the table of that row. Before that it is
+// "draft TABLE", and afterwards "stale", or "damaged TABLE" if it was set aside.
+constexpr std::array format_2_tables{
+    "parts (id INTEGER PRIMARY KEY, content BLOB NOT NULL)",
+    "part_uses (id INTEGER PRIMARY KEY, name TEXT NOT NULL, use TEXT NOT NULL)",
+    "formats (name TEXT PRIMARY KEY, format INTEGER NOT NULL)",  // Only those above 1.
+    "damaged (name TEXT NOT NULL, source TEXT NOT NULL, digest BLOB NOT NULL, "
+    "content BLOB NOT NULL, UNIQUE (name, source, digest))",
+};
+constexpr std::size_t largest_whole_value = std::size_t{2} << 20U;
+
+/// A value on its way into a table.
+struct Value {
+  explicit Value(std::string_view whole) : digest(auth::digest(whole)), start(whole) {}
+
+  std::string digest;
+  std::string_view start;
+  bool has_parts = false;
+};
+
+void put(Database& database, const std::string& table, const std::string& name,
+         const Value& value) {
+  database.run("INSERT OR REPLACE INTO " + table + " (name, digest, content) VALUES (?, ?, ?)",
+               {name, Blob{value.digest}, Blob{value.start}});
+}
+
+void remove(Database& database, const std::string& table, const std::string& name) {
+  database.run("DELETE FROM " + table + " WHERE name = ?", {name});
+}
+
+void relabel_parts(Database& database, const std::string& name, const std::string& pattern,
+                   const std::string& use) {
+  database.run("UPDATE part_uses SET use = ? WHERE name = ? AND use LIKE ?", {use, name, pattern});
+}
+
+/// An empty value only removes the old one.
+void put_world(Database& database, const std::string& table, const std::string& name,
+               const Value& value) {
+  value.start.empty() ? remove(database, table, name) : put(database, table, name, value);
+  relabel_parts(database, name, table, "stale");
+  // If the value is whole, any draft is one that a crash has left.
+  relabel_parts(database, name, "draft " + table, value.has_parts ? table : "stale");
+}
+
+/// The database is in format 1 for as long as the first release could read all of it.
+void update_version(Database& database) {
+  const std::string version = database.value(
+      "SELECT max(1, coalesce((SELECT max(format) FROM formats), 1), 2 * EXISTS (SELECT 1 FROM "
+      "part_uses WHERE use IN ('checkpoints', 'replaced')))");
+  if (version != database.value("PRAGMA user_version"))
+    database.run("PRAGMA user_version = " + version);
+}
+
+bool is_intact(const Database::Row& row) { return auth::digest(row[1]) == row[0]; }
 
 class SqliteStore final : public Store {
  public:
   Result<> open(const std::string& directory) {
-    if (!directory.empty()) {
-      if (auto made = make_private_directory(directory); !made) return made;
-      if (const auto taken = lock_.take(directory); !taken || !*taken) {
-        return Error{"cannot use the data directory " + printable(directory) + ": " +
-                     (taken ? "another boids-server is using it; stop that one, or choose another "
-                              "with --data-dir DIR"
-                            : taken.error().message)};
-      }
-      path_ = database_in(directory);
-    }
-    const auto opened = guarded([this] {
-      database_.emplace(path_);
-      return check_and_prepare();
+    auto opened = file_.open(directory, [](Database& database) {
+      for (const std::string table : format_1_tables) database.run("CREATE TABLE " + table);
+      database.run("PRAGMA application_id = " + std::to_string(DataFile::application_id));
+      database.run("PRAGMA user_version = 1");
     });
-    return opened ? *opened : opened.error().at("cannot open " + printable(path_));
+    if (!opened) return opened;
+    return file_.read([this](Database& database) {
+      has_format_2_tables_ = !database.run("PRAGMA table_info(parts)").empty();
+    });
   }
 
-  Result<std::vector<std::string>> summaries() override {
-    return guarded([this] {
-      return checked(database_->run("SELECT digest, content FROM sessions ORDER BY name"));
-    });
+  Result<Summaries> summaries() override {
+    const auto rows = select("SELECT digest, content, name FROM sessions ORDER BY name");
+    if (!rows) return rows.error();
+    Summaries all;
+    for (const Database::Row& row : *rows) all[row[2]] = is_intact(row) ? row[1] : "";
+    return all;
   }
 
   Result<Content> load(const std::string& name) override {
-    return guarded([&] {
-      const auto select = [&](const std::string& table) {
-        return checked(database_->run(
-            "SELECT digest, content FROM " + table + " WHERE name = ? ORDER BY rowid", {name}));
-      };
-      Content content{.entries = select("journal")};
-      for (std::string& bytes : select("checkpoints")) content.checkpoint = std::move(bytes);
-      for (std::string& bytes : select("replaced")) content.replaced = std::move(bytes);
-      return content;
-    });
+    auto entries = values("journal", name);
+    auto checkpoint = entries ? values("checkpoints", name) : entries.error();
+    auto replaced = checkpoint ? values("replaced", name) : checkpoint.error();
+    if (!replaced && !(checkpoint && is_damaged(replaced))) return replaced.error();
+    Content content{.entries = std::move(*entries)};
+    if (!checkpoint->empty()) content.checkpoint = std::move(checkpoint->front());
+    if (!replaced || !replaced->empty())
+      content.replaced = replaced ? std::move(replaced->front()) : "";
+    const auto format = select_new("SELECT format FROM formats WHERE name = ?", {name});
+    if (!format) return format.error();
+    for (const Database::Row& row : *format)
+      content.format = static_cast<std::uint32_t>(parse_unsigned(row[0]).value_or(1));
+    return content;
   }
 
   Result<> create(const std::string& name, const std::string& summary,
                   const Content& content) override {
-    bool is_taken = false;
-    const auto changed = change([&] {
-      is_taken = !database_->run("SELECT 1 FROM sessions WHERE name = ?", {name}).empty();
-      if (!is_taken) add(name, summary, content);
-    });
-    return is_taken ? name_is_taken(name) : changed;
+    const auto found = select("SELECT 1 FROM sessions WHERE name = ?", {name});
+    if (!found) return found.error();
+    return found->empty() ? save(name, summary, content, 0) : name_is_taken(name);
   }
 
   /// No fence is needed, since the lock keeps other servers out.
   Result<> save(const std::string& name, const std::string& summary, const Content& added,
                 std::uint64_t /*fence*/) override {
-    return change([&] { add(name, summary, added); });
+    Result<> saved = write(name, summary, added);
+    if (!added.checkpoint) return saved;
+    if (!saved) {
+      std::ignore =
+          change([&](Database& database) { relabel_parts(database, name, "draft %", "stale"); },
+                 Effect::shrinks);
+    }
+    remove_stale_parts();
+    if (saved) file_.give_back_space(false);
+    return saved;
   }
 
   Result<> erase(const std::string& name) override {
-    return change([&] {
-      for (const char* table : {"sessions", "checkpoints", "replaced", "journal"})
-        remove(table, name);
-      give_back_space();
-    });
+    auto erased = change(
+        [&](Database& database) {
+          for (const char* table :
+               {"sessions", "checkpoints", "replaced", "journal", "formats", "damaged"})
+            remove(database, table, name);
+          relabel_parts(database, name, "%", "stale");
+          update_version(database);
+        },
+        Effect::shrinks);
+    remove_stale_parts();
+    file_.give_back_space(true);
+    return erased;
   }
 
+  Result<> set_aside(const std::string& name, Part part) override {
+    std::vector<std::string> tables{part == Part::summary ? "sessions" : "replaced"};
+    if (part == Part::worlds) tables.insert(tables.end(), {"checkpoints", "journal"});
+    return change(
+        [&](Database& database) {
+          for (const std::string& table : tables) {
+            database.run("INSERT OR IGNORE INTO damaged SELECT name, ?, digest, content FROM " +
+                             table + " WHERE name = ? ORDER BY rowid",
+                         {table, name});
+            relabel_parts(database, name, table, "damaged " + table);
+            if (part != Part::summary) remove(database, table, name);
+          }
+        },
+        Effect::grows);
+  }
+
+  Result<> check() override { return file_.check(false); }
+  Result<> check_for_exit() override { return file_.check(true); }
+
   Result<std::vector<std::string>> tokens() override {
-    return guarded(
-        [this] { return checked(database_->run("SELECT digest, content FROM tokens")); });
+    auto rows = select("SELECT digest, content, name FROM tokens");
+    if (!rows) return rows.error();
+    std::vector<std::string> all;
+    for (Database::Row& row : *rows) {
+      if (is_intact(row)) {
+        all.push_back(std::move(row[1]));
+      } else {
+        spdlog::error("the stored token {} is damaged, so it lets nobody in", printable(row[2]));
+      }
+    }
+    return all;
   }
 
   Result<> change_tokens(const Changes& changes) override {
-    return change([&] {
-      for (const auto& [id, content] : changes) {
-        if (content) {
-          put("tokens", id, *content);
-        } else {
-          remove("tokens", id);
-        }
-      }
-    });
+    const bool adds =
+        std::ranges::any_of(changes, [](const auto& each) { return bool(each.second); });
+    return change(
+        [&](Database& database) {
+          for (const auto& [id, content] : changes)
+            content ? put(database, "tokens", id, Value(*content)) : remove(database, "tokens", id);
+        },
+        adds ? Effect::grows : Effect::shrinks);
   }
 
  private:
-  template <class Body>
-  auto guarded(Body body) -> Result<decltype(body())> {
-    const std::lock_guard lock(mutex_);
-    try {
-      return body();
-    } catch (const Database::Failure& failure) {
-      return Error::unavailable(
-          failure.damage
-              ? std::string("the database is damaged (") + failure.what() +
-                    "); restore the data directory from a backup, or move it away to start afresh"
-              : failure.what());
+  using Rows = std::vector<Database::Row>;
+  using Arguments = std::initializer_list<Database::Argument>;
+
+  Result<Rows> select(const std::string& sql, Arguments arguments = {}) {
+    Rows rows;
+    const auto read = file_.read([&](Database& database) { rows = database.run(sql, arguments); });
+    if (!read) return read.error();
+    return rows;
+  }
+
+  /// From tables that a database gets at its first change, so that reading leaves it as it is.
+  Result<Rows> select_new(const std::string& sql, Arguments arguments = {}) {
+    return has_format_2_tables_ ? select(sql, arguments) : Rows();
+  }
+
+  Result<> change(const DataFile::Body& body, Effect effect) {
+    auto changed = file_.change(
+        [&](Database& database) {
+          if (!has_format_2_tables_) {
+            for (const std::string table : format_2_tables)
+              database.run("CREATE TABLE IF NOT EXISTS " + table);
+          }
+          body(database);
+        },
+        effect);
+    if (changed) has_format_2_tables_ = true;
+    return changed;
+  }
+
+  Result<std::vector<std::string>> values(const std::string& table, const std::string& name) {
+    auto rows =
+        select("SELECT digest, content FROM " + table + " WHERE name = ? ORDER BY rowid", {name});
+    const auto ids = rows ? select_new(
+                                "SELECT id FROM part_uses WHERE name = ? AND use = ? "
+                                "ORDER BY id",
+                                {name, table})
+                          : rows.error();
+    if (!ids) return ids.error();
+    std::vector<std::string> all;
+    for (Database::Row& row : *rows) {
+      for (const Database::Row& id : *ids) {
+        const auto part = select("SELECT content FROM parts WHERE id = ?", {id[0]});
+        if (!part) return part.error();
+        for (const Database::Row& found : *part) row[1] += found[0];
+      }
+      if (!is_intact(row)) return damage("what is stored of it does not match its checksum");
+      all.push_back(std::move(row[1]));
+    }
+    return all;
+  }
+
+  /// If the value is large, it writes all but its start as a draft.
+  Result<Value> drafted(const std::string& table, const std::string& name, std::string_view whole) {
+    Value value(whole);
+    if (whole.size() <= largest_whole_value) return value;
+    value.start = whole.substr(0, part_bytes);
+    value.has_parts = true;
+    for (std::size_t at = part_bytes; at < whole.size(); at += part_bytes) {
+      const auto written = change(
+          [&](Database& database) {
+            // A crash may have left an earlier draft.
+            if (at == part_bytes) relabel_parts(database, name, "draft " + table, "stale");
+            database.run("INSERT INTO parts (content) VALUES (?)",
+                         {Blob{whole.substr(at, part_bytes)}});
+            database.run("INSERT INTO part_uses VALUES (last_insert_rowid(), ?, ?)",
+                         {name, "draft " + table});
+          },
+          Effect::grows);
+      if (!written) return written.error();
+    }
+    return value;
+  }
+
+  Effect effect_of(const std::string& name, const Content& added) {
+    if (!added.checkpoint || (added.replaced && !added.replaced->empty())) return Effect::grows;
+    const auto stored = select("SELECT length(content) FROM checkpoints WHERE name = ?", {name});
+    const auto parts = select_new("SELECT 1 FROM part_uses WHERE name = ? LIMIT 1", {name});
+    const bool shrinks = (parts && !parts->empty()) ||
+                         (stored && !stored->empty() &&
+                          parse_unsigned(stored->at(0)[0]) >= added.checkpoint->size());
+    return shrinks ? Effect::shrinks : Effect::grows;
+  }
+
+  Result<> write(const std::string& name, const std::string& summary, const Content& added) {
+    const Effect effect = effect_of(name, added);
+    std::map<std::string, Value> worlds;
+    for (const auto& [table, world] :
+         {std::pair("checkpoints", &added.checkpoint), std::pair("replaced", &added.replaced)}) {
+      if (!*world) continue;
+      auto value = drafted(table, name, **world);
+      if (!value) return value.error();
+      worlds.emplace(table, std::move(*value));
+    }
+    const std::vector<Value> entries(added.entries.begin(), added.entries.end());
+    return change(
+        [&](Database& database) {
+          put(database, "sessions", name, Value(summary));
+          if (added.checkpoint) {
+            for (const char* table : {"journal", "formats"}) remove(database, table, name);
+          }
+          for (const auto& [table, value] : worlds) put_world(database, table, name, value);
+          for (const Value& entry : entries) put(database, "journal", name, entry);
+          if (added.format > 1) {
+            database.run(
+                "INSERT INTO formats VALUES (?, ?) ON CONFLICT DO UPDATE SET format = "
+                "max(format, excluded.format)",
+                {name, std::to_string(added.format)});
+          }
+          if (!worlds.empty() || added.format > 1) update_version(database);
+        },
+        effect);
+  }
+
+  /// What a failure leaves goes at the next call.
+  void remove_stale_parts() {
+    const auto stale = select_new("SELECT id FROM part_uses WHERE use = 'stale'");
+    if (!stale) return;
+    constexpr std::size_t parts_at_a_time = 8;
+    for (std::size_t first = 0; first < stale->size(); first += parts_at_a_time) {
+      const auto remove_some = [&](Database& database) {
+        for (std::size_t i = first; i < std::min(first + parts_at_a_time, stale->size()); ++i) {
+          // Another session's thread may have removed it, and the id may be in use again.
+          const std::string& id = (*stale)[i][0];
+          if (!database
+                   .run("DELETE FROM part_uses WHERE id = ? AND use = 'stale' RETURNING 1", {id})
+                   .empty())
+            database.run("DELETE FROM parts WHERE id = ?", {id});
+        }
+      };
+      if (!change(remove_some, Effect::shrinks)) return;
     }
   }
 
-  Result<> change(const std::function<void()>& body) {
-    return guarded([&] {
-      database_->transaction(body);
-      return Done{};
-    });
-  }
-
-  std::uint64_t number(const std::string& sql) {
-    return parse_unsigned(database_->value(sql)).value_or(UINT64_MAX);
-  }
-
-  Result<> check_and_prepare() {
-    const bool is_new =
-        number("SELECT count(*) FROM sqlite_schema") == 0 && number("PRAGMA user_version") == 0;
-    if (!is_new && number("PRAGMA application_id") != application_id)
-      return Error{printable(path_) +
-                   " is not a Boids database; choose another directory with --data-dir DIR"};
-    if (const std::uint64_t version = number("PRAGMA user_version"); version > schema_version) {
-      return Error{printable(path_) + " was written by a newer release, in format " +
-                   std::to_string(version) + "; this one reads up to " +
-                   std::to_string(schema_version)};
-    }
-    if (const std::string verdict = database_->value("PRAGMA quick_check(1)"); verdict != "ok")
-      throw Database::Failure(printable(verdict.substr(verdict.rfind('\n') + 1)), true);
-
-    database_->tidy_on_close(true);
-    if (is_new) {
-      database_->run("PRAGMA page_size = 16384");
-      database_->run("PRAGMA auto_vacuum = INCREMENTAL");
-    }
-    for (const char* setting : {"journal_mode = WAL", "synchronous = FULL", "secure_delete = OFF",
-                                "wal_autocheckpoint = 128", "journal_size_limit = 4194304"}) {
-      database_->run(std::string("PRAGMA ") + setting);
-    }
-    if (!is_new) return Done{};
-    database_->transaction([this] {
-      for (const char* statement : schema) database_->run(statement);
-      database_->run("PRAGMA application_id = " + std::to_string(application_id));
-      database_->run("PRAGMA user_version = " + std::to_string(schema_version));
-    });
-    return Done{};
-  }
-
-  static std::vector<std::string> checked(std::vector<Database::Row> rows) {
-    std::vector<std::string> contents;
-    for (Database::Row& row : rows) {
-      if (auth::digest(row[1]) != row[0])
-        throw Database::Failure("a value does not match its checksum", true);
-      contents.push_back(std::move(row[1]));
-    }
-    return contents;
-  }
-
-  void add(const std::string& name, const std::string& summary, const Content& added) {
-    put("sessions", name, summary);
-    if (added.checkpoint) {
-      put("checkpoints", name, *added.checkpoint);
-      remove("journal", name);
-    }
-    if (added.replaced) put("replaced", name, *added.replaced);
-    for (const std::string& entry : added.entries) put("journal", name, entry);
-    if (added.checkpoint) give_back_space();
-  }
-
-  void put(const std::string& table, const std::string& name, const std::string& content) {
-    const std::string digest = auth::digest(content);
-    database_->run("INSERT OR REPLACE INTO " + table + " (name, digest, content) VALUES (?, ?, ?)",
-                   {name, Blob{digest}, Blob{content}});
-  }
-
-  void remove(const std::string& table, const std::string& name) {
-    database_->run("DELETE FROM " + table + " WHERE name = ?", {name});
-  }
-
-  /// Free pages are used again, so only a world that has shrunk a lot is worth the moving.
-  void give_back_space() {
-    if (number("PRAGMA freelist_count") > 64 + number("PRAGMA page_count") / 2)
-      database_->run("PRAGMA incremental_vacuum");
-  }
-
-  DirectoryLock lock_;
-  std::string path_ = ":memory:";
-  std::mutex mutex_;
-  std::optional<Database> database_;
+  DataFile file_;
+  std::atomic<bool> has_format_2_tables_ = false;
 };
 
 }  // namespace
 
 bool has_database(const std::string& directory) {
-  return std::filesystem::exists(database_in(directory));
+  return std::filesystem::exists(DataFile::path_in(directory));
 }
 
 bool is_in_use(const std::string& directory) {

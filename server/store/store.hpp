@@ -10,6 +10,9 @@
 
 namespace boids::store {
 
+/// A large world is written this much at a time, so that other sessions' edits get in between.
+inline constexpr std::size_t part_bytes = std::size_t{512} << 10U;
+
 /// All that a server keeps.
 class Store : public Archive, public TokenStore {};
 

@@ -54,6 +54,8 @@ void measure_slow_link();
 void measure_heavy_world();
 void measure_recording();
 void measure_cluster();
+void measure_neighbours();
+void measure_disruption();
 void measure_viewer();
 
 }  // namespace boids::bench

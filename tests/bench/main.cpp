@@ -8,13 +8,14 @@
 int main(int argc, char** argv) try {
   using namespace boids::bench;
   const std::vector<std::pair<std::string, void (*)()>> sections{
-      {"kernel", measure_kernel},     {"behaviours", measure_behaviours},
-      {"scale", measure_scale},       {"crowds", measure_crowds},
-      {"codec", measure_codec},       {"bandwidth", measure_bandwidth},
-      {"live", measure_live_flock},   {"memory", measure_memory},
-      {"audience", measure_audience}, {"slow-link", measure_slow_link},
-      {"heavy", measure_heavy_world}, {"recording", measure_recording},
-      {"cluster", measure_cluster},
+      {"kernel", measure_kernel},         {"behaviours", measure_behaviours},
+      {"scale", measure_scale},           {"crowds", measure_crowds},
+      {"codec", measure_codec},           {"bandwidth", measure_bandwidth},
+      {"live", measure_live_flock},       {"memory", measure_memory},
+      {"audience", measure_audience},     {"slow-link", measure_slow_link},
+      {"heavy", measure_heavy_world},     {"recording", measure_recording},
+      {"cluster", measure_cluster},       {"neighbours", measure_neighbours},
+      {"disruption", measure_disruption},
 #ifdef BOIDS_VIEWER
       {"viewer", measure_viewer},
 #endif

@@ -269,5 +269,16 @@ TEST(Cluster, OpensTheSampleOfFormat1) {
   EXPECT_EQ(server.json({"--session", "class", "status"})["scenario"], "hunt");
 }
 
+TEST(Cluster, OpensTheSampleOfASessionInFormat2) {
+  const Sandbox files;
+  std::filesystem::copy(source_path("tests/data/cluster-session-format-2.rdb"),
+                        files.path("dump.rdb"));
+  const RedisServer redis({"--dir", files.path("")});
+  const Server server({"--redis", redis.url()});
+  EXPECT_EQ(server.json({"status"})["state_hash"], "25eaf531e61f15e8");
+  server.json({"restore"});
+  EXPECT_EQ(server.json({"status"})["state_hash"], "27ae486c9b33af1c");
+}
+
 }  // namespace
 }  // namespace boids::test

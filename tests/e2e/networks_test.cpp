@@ -162,9 +162,8 @@ TEST(Localhost, AnAddressInNumbersStaysAloneAndATakenOneIsNamed) {
   Process second({program_path("boids-server"), "--listen", "[::1]:" + port});
   ASSERT_EQ(second.first_line(), "listening on ws://[::1]:" + port) << second.err();
   first.stop(SIGTERM);
-  expect_failure(
-      run({"timeout", "20", program_path("boids-server"), "--listen", "localhost:" + port}), 1,
-      "cannot listen on [::1]:" + port + ": the port is already in use");
+  const Server third({"--listen", "localhost:" + port});
+  EXPECT_TRUE(third.logs("another program listens on [::1]:" + port));
 }
 
 /// A port on 127.0.0.2 whose queue is full, so that the kernel ignores attempts to connect.
@@ -203,6 +202,8 @@ TEST(Connecting, PassesOverAddressesThatAreSilentOrRefuse) {
                {{"LD_PRELOAD", "libnss_wrapper.so"},
                 {"NSS_WRAPPER_HOSTS", files.write("hosts", hosts)},
                 {"NSS_WRAPPER_DISABLE_DEEPBIND", "1"},
+                // The wrapper unlocks a mutex that it has not locked.
+                {"TSAN_OPTIONS", "report_mutex_bugs=0"},
                 {"ASAN_OPTIONS", "verify_asan_link_order=0"}});
   };
   const Finished finished = status_through({"127.0.0.2", "127.0.0.3", "127.0.0.1"});

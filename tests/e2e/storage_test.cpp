@@ -192,22 +192,23 @@ TEST_F(Storage, ADamagedNewerOrForeignDatabaseIsRefusedAndLeftAsItIs) {
   data.write("boids.db", good.substr(0, good.size() / 2));
   expect_refusal("the database is damaged");
   std::string flipped = good;
-  flipped[flipped.find("species.boid.max_speed") + 3] ^= 1;
+  flipped[flipped.find("world.width") + 3] ^= 1;
   data.write("boids.db", flipped);
   expect_refusal("does not match its checksum");
-  alter("PRAGMA user_version = 2");
+  alter("PRAGMA user_version = 3");
   expect_refusal("written by a newer release");
   alter("PRAGMA application_id = 7");
   expect_refusal("is not a Boids database");
 }
 
-TEST(StoredFormats, TheSampleDataDirectoryOfFormatOneOpensWhole) {
+class SampleDataDirectory : public testing::TestWithParam<std::string> {};
+
+TEST_P(SampleDataDirectory, OpensWhole) {
   const Sandbox data;
-  std::filesystem::copy(source_path("tests/data/data-directory-format-1.db"),
-                        data.path("boids.db"));
+  const std::string sample = source_path("tests/data/data-directory-format-" + GetParam());
+  std::filesystem::copy(sample + ".db", data.path("boids.db"));
   const Server server({"--data-dir", data.path(""), "--require-token"});
-  const auto expected =
-      nlohmann::json::parse(content_of(source_path("tests/data/data-directory-format-1.json")));
+  const auto expected = nlohmann::json::parse(content_of(sample + ".json"));
   for (const auto& entry : expected) {
     // A later release may add fields, but not change these.
     const auto actual = server.json(entry["command"].get<Words>()).flatten();
@@ -217,6 +218,9 @@ TEST(StoredFormats, TheSampleDataDirectoryOfFormatOneOpensWhole) {
   }
   EXPECT_GT(expected.size(), 5);
 }
+
+INSTANTIATE_TEST_SUITE_P(StoredFormats, SampleDataDirectory, testing::Values("1", "2"),
+                         [](const auto& each) { return each.param; });
 
 TEST(StoredFormats, WithPortZeroAndNoDirectoryNothingIsStored) {
   const Sandbox home;

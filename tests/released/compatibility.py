@@ -3,8 +3,10 @@
 import json
 import os
 import signal
+import socket
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -151,6 +153,102 @@ class StoredFiles(ProgramTest):
         self.ctl(RELEASED, "pause")
         self.ctl(RELEASED, "record paused.boids --seconds 0.5")
         self.assert_viewer_shows_boids(TODAY, "paused.boids")
+
+
+class MixedCluster(ProgramTest):
+    """A rolling upgrade that has got halfway."""
+
+    def setUp(self):
+        super().setUp()
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self.port = str(free.getsockname()[1])
+        redis = self.start("redis-server", "--bind", "127.0.0.1", "--port", self.port, "--save", "")
+        while "Ready to accept" not in redis.stdout.readline():
+            self.assertIsNone(redis.poll())
+
+    def join(self, build):
+        self.serve(build, "--redis", f"redis://127.0.0.1:{self.port}")
+        return self.server, self.url
+
+    def redis(self, *command):
+        return self.run_program("redis-cli", "-p", self.port, "--no-raw", *command).stdout
+
+    def attempt(self, url, line):
+        return subprocess.run([RELEASED / "boidsctl", "--url", url, "--json", *line.split()],
+                              env=self.environment, text=True, capture_output=True, check=False)
+
+    def eventually(self, url, line):
+        deadline = time.monotonic() + 30
+        while (done := self.attempt(url, line)).returncode != 0:
+            self.assertLess(time.monotonic(), deadline, done.stderr)
+            time.sleep(0.2)
+        return json.loads(done.stdout)
+
+    def make_large_session(self):
+        """An erase in a large world is journaled in format 2, if every server reads that."""
+        self.ctl(TODAY, "session create large --scenario bench --set count=12000 --paused")
+        self.ctl(TODAY, "--session large erase --at 1000,1000 --radius 800")
+        status = self.ctl(TODAY, "--session large status")
+        self.assertLess(status["boids"], 12000)
+        return status["state_hash"]
+
+    def test_sessions_that_use_nothing_new_move_both_ways(self):
+        old, old_url = self.join(RELEASED)
+        new, _ = self.join(TODAY)
+        old.send_signal(signal.SIGTERM)
+        old.wait()
+        self.ctl(TODAY, "reset two-species --paused")
+        replaced = self.ctl(TODAY, "step 9")["state_hash"]
+        new_url = self.url
+        old, old_url = self.join(RELEASED)
+        time.sleep(1)  # Today's server notices the older one at its next renewal.
+        self.url = new_url
+        self.ctl(TODAY, "reset classic --paused")
+        self.edit(TODAY)
+        large = self.make_large_session()
+        reads = ["status", "get", "species list", "wall list"]
+        before = [self.ctl(RELEASED, line) for line in reads]
+        new.kill()
+
+        self.eventually(old_url, "status")
+        self.assertEqual([self.eventually(old_url, line) for line in reads], before)
+        self.assertEqual(self.eventually(old_url, "--session large status")["state_hash"], large)
+        self.eventually(old_url, "restore")
+        self.assertEqual(self.eventually(old_url, "status")["state_hash"], replaced)
+
+        _, new_url = self.join(TODAY)
+        old.kill()
+        self.assertEqual(self.eventually(new_url, "status")["state_hash"], replaced)
+
+    def test_a_large_session_loads_on_the_released_server_after_a_rollback(self):
+        new, _ = self.join(TODAY)
+        self.ctl(TODAY, "reset bench --set count=300000 --paused")
+        before = self.ctl(TODAY, "status")["state_hash"]
+        self.assertIn("1", self.redis("HEXISTS", "boids:session:main", "parts"))
+        new.terminate()
+        new.wait()
+        _, old_url = self.join(RELEASED)
+        self.assertEqual(self.eventually(old_url, "status")["state_hash"], before)
+
+    def test_a_session_in_a_newer_format_is_kept_from_the_released_server(self):
+        new, _ = self.join(TODAY)
+        large = self.make_large_session()
+        new.kill()  # Before the next checkpoint, which would be in format 1 again.
+        self.assertIn("2", self.redis("HGET", "boids:session:large", "format"))
+
+        def stored():
+            return (self.redis("HGET", "boids:session:large", "checkpoint"),
+                    self.redis("LRANGE", "boids:journal:large", "0", "-1"))
+
+        before = stored()
+        _, old_url = self.join(RELEASED)
+        self.eventually(old_url, "status")
+        for line in ["status", "spawn 5", "reset"]:
+            self.assertNotEqual(self.attempt(old_url, "--session large " + line).returncode, 0)
+        self.assertEqual(stored(), before)
+
+        self.join(TODAY)
+        self.assertEqual(self.eventually(old_url, "--session large status")["state_hash"], large)
 
 
 def only_keys_of(released, today):

@@ -19,7 +19,7 @@ class JournalTest : public testing::Test {
     const auto told = std::make_shared<std::promise<std::string>>();
     write.summary = "summary";
     write.callbacks.emplace_back(
-        [told](const Result<>& stored) { told->set_value(error_of(stored)); });
+        [told](const Result<session::Stored>& stored) { told->set_value(error_of(stored)); });
     journal.submit(std::move(write));
     return told->get_future();
   }

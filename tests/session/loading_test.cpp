@@ -67,9 +67,24 @@ TEST_F(Loading, OneThatIsEvictedWhileItLoadsIsRefusedAndStaysAway) {
   sessions.evict("class");
   EXPECT_THAT(error_of(std::exchange(opened, {}).at(0)), testing::HasSubstr("moved or deleted"));
 
-  const auto other = open("other");  // Loads go in order, so the first is over by then.
+  const auto other = open("other");
+  bool is_over = false;
+  sessions.background().when_idle([&] { is_over = true; });
+  ASSERT_TRUE(run_until(loop, [&] { return is_over; }));
   EXPECT_FALSE(sessions.has("class"));
   EXPECT_THAT(sessions.awake(), testing::ElementsAre(*other));
+}
+
+TEST_F(Loading, OneThatIsSlowToLoadKeepsNoOtherWaiting) {
+  ASSERT_TRUE(disk.create("slow", "summary", *disk.load("class")));
+  disk.stalls_loading = true;
+  begin_opening("slow");
+  begin_opening("class");
+  EXPECT_TRUE(run_until(loop, [this] { return !opened.empty(); }));
+  disk.stalls_loading = false;
+  disk.stalls_loading.notify_all();
+  ASSERT_TRUE(run_until(loop, [this] { return opened.size() == 2; }));
+  EXPECT_EQ((*opened[0])->name(), "class");
 }
 
 TEST_F(Loading, OneThatNobodyHoldsIsStoredExactlyAndSleeps) {

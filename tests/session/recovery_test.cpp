@@ -1,5 +1,6 @@
 #include "server/session/storage/recovery.hpp"
 
+#include <filesystem>
 #include <random>
 
 #include "server/scenario/builtin.hpp"
@@ -7,6 +8,7 @@
 #include "server/session/threads/inbox.hpp"
 #include "server/sim/edits/transfer.hpp"
 #include "server/sim/measures/state_hash.hpp"
+#include "tests/support/sandbox.hpp"
 #include "tests/support/session_rig.hpp"
 #include "tests/support/worlds.hpp"
 
@@ -114,6 +116,91 @@ TEST(Recovery, AppliesEffectsToTheCheckpointWithoutSteppingAndPrunesThem) {
   EXPECT_THAT(rig.store->load("main")->entries, testing::IsEmpty());
 }
 
+TEST(Recovery, RemovalsFromALargeWorldAreJournaledAndComeBackExactly) {
+  SessionRig rig(builtin_world("classic", "count=5").scenario);
+  const auto ada = rig.join("ada");
+  rig.ask(ada, Edit(Reset{.assignments = assignments("count=12000"), .paused = true}));
+  const auto checkpoint = rig.store->load("main")->checkpoint;
+  for (const Edit& edit : {Edit(Erase{{100, 100}, 40}), Edit(Spawn{50, Vec2{100, 100}}),
+                           Edit(Erase{{100, 100}, 20}), Edit(Set{assignments("count=11000")})})
+    rig.ask(ada, edit);
+  EXPECT_TRUE(rig.store->load("main")->checkpoint == checkpoint);
+  EXPECT_EQ(rig.store->load("main")->format, 2);
+  const std::string before = all_of(rig.world());
+  rig.crash();
+  EXPECT_EQ(all_of(rig.world()), before);
+
+  rig.newest_format = 1;
+  rig.ask(rig.join("grace"), Edit(Erase{{300, 300}, 40}));
+  EXPECT_THAT(rig.store->load("main")->entries, testing::IsEmpty());
+  EXPECT_EQ(rig.store->load("main")->format, 1) << "an older server may take over";
+}
+
+TEST(Recovery, ALowerCountHoldsThoughTheRewindRevivesBoids) {
+  SessionRig rig(builtin_world("bench",
+                               "count=12000 lifetime.ticks=4 lifetime.spread=50 "
+                               "lifetime.replace=true")
+                     .scenario);
+  const auto ada = rig.join("ada");
+  rig.run_for(100ms);
+  rig.ask(ada, Edit(Set{assignments("count=11000")}));
+  EXPECT_EQ(rig.store->load("main")->format, 2);
+  rig.crash();
+  EXPECT_EQ(rig.world().boid_count(), 11'000);
+}
+
+TEST(Recovery, NeverHasMoreThanASecondOfEditsToDoAgain) {
+  SessionRig rig(builtin_world("classic", "count=5").scenario);
+  const auto ada = rig.join("ada");
+  rig.ask(ada, Pause{});
+  rig.meanwhile = [&] { rig.now += 300ms; };
+  std::size_t most = 0;
+  for (int i = 0; i < 12; ++i) {
+    rig.ask(ada, Edit(Place{{ThingKind::wall, {1, 1}, {9, 9}}}));
+    most = std::max(most, rig.store->load("main")->entries.size());
+  }
+  EXPECT_EQ(most, 3);
+}
+
+TEST(Recovery, ThingIdsThatRunOutAreUsedAgainAndTheSessionStillLoads) {
+  sim::Scenario scenario = builtin_world("classic", "count=5").scenario;
+  scenario.things = {{.kind = ThingKind::circle, .id = 1},
+                     {.kind = ThingKind::circle, .id = UINT32_MAX - 2}};
+  SessionRig rig(scenario);
+  const auto ada = rig.join("ada");
+  for (int i = 0; i < 3; ++i) rig.ask(ada, Edit(Place{{ThingKind::circle, {9, 9}}}));
+  rig.crash();
+  std::vector<std::uint32_t> ids;
+  for (const sim::Thing& thing : rig.world().scenario.things) ids.push_back(thing.id);
+  EXPECT_THAT(ids, testing::ElementsAre(1, UINT32_MAX - 2, UINT32_MAX - 1, 2, 3));
+}
+
+/// The sample was stored by the first release, which listed every parameter that it had.
+TEST(Recovery, AWorldInFormatOneNamesOnlyParametersThatTheFirstReleaseKnows) {
+  const Sandbox data;
+  std::filesystem::copy(source_path("tests/data/data-directory-format-1.db"),
+                        data.path("boids.db"));
+  v1::Checkpoint released;
+  ASSERT_TRUE(
+      released.ParseFromString(*(*store::open_sqlite(data.path("")))->load("wall")->checkpoint));
+  std::set<std::string> known{"species.boid.shape"};  // The release has it, but the sample not.
+  for (const v1::Setting& setting : released.stage().home().settings()) known.insert(setting.key());
+  for (const sim::Parameter& parameter : sim::parameters()) {
+    EXPECT_EQ(known.contains((parameter.per_species() ? "species.boid." : "") + parameter.key),
+              parameter.format == 1)
+        << parameter.key << ": a new parameter's row must give its format";
+  }
+
+  sim::Scenario scenario{.settings = sim::default_settings()};
+  scenario.settings.width = 777;
+  v1::Checkpoint today;
+  ASSERT_TRUE(
+      today.ParseFromString(*checkpoint_of({Stage::start(scenario, true)}, true).checkpoint));
+  EXPECT_EQ(today.format(), 1);
+  ASSERT_EQ(today.stage().home().settings_size(), 1) << "a default is not stored";
+  EXPECT_EQ(today.stage().home().settings(0).key(), "world.width");
+}
+
 TEST(Recovery, CrashesInQuickSuccessionEachBeginANewEpoch) {
   SessionRig rig(builtin_world("classic").scenario);
   for (int crash = 0; crash < 3; ++crash) {
@@ -141,7 +228,7 @@ TEST(Recovery, AnEditAfterTheWorldRestartedItselfIsKept) {
 
 TEST(Recovery, RefusesANewerFormat) {
   v1::Checkpoint checkpoint;
-  checkpoint.set_format(checkpoint_format + 1);
+  checkpoint.set_format(store::newest_format + 1);
   EXPECT_THAT(error_of(recover({checkpoint.SerializeAsString()})),
               testing::HasSubstr("use a newer release"));
 }

@@ -57,6 +57,45 @@ TEST_F(SessionTest, SlowsDownWhenOverloadedSaysSoAndDoesNotRaceAfterwards) {
   EXPECT_LE(world().tick - tick, 200);
 }
 
+TEST_F(SessionTest, AmidASlowTickSaysSoWithATrueRateAndLetsMembersIn) {
+  const auto ada = join("ada");
+  run_for(2s);
+  const auto bob = std::make_shared<Recipient>();
+  join("cy");  // Publishes the world as it is.
+  now += 20ms;
+  const std::uint64_t before = world().tick;
+  meanwhile = [&, before] {
+    now += 600ms;
+    session->join(bob);
+    snapshots.clear();
+    session->watch_clock();
+    EXPECT_EQ(snapshots.at(0).world->tick, before) << "nobody sees the tick that is under way";
+    EXPECT_TRUE(ada->replica.pace.overloaded());
+    EXPECT_LT(published.ticks_per_second, 2);
+  };
+  session->advance();
+  EXPECT_EQ(bob->replica.members.size(), 3);
+}
+
+TEST_F(SessionTest, AnEditIsUndoneIfItsAuthorIsLockedOutOrKickedMeanwhile) {
+  const auto ada = join("ada");
+  ask(ada, Pause{});
+  const auto mallory = join("mallory");
+  mallory->role = v1::ROLE_PLAY;
+  meanwhile = [&] {
+    EXPECT_TRUE(session->answer_at_once({ada, 99}, Configure{.lock = v1::Policy::LOCK_ALL}));
+    EXPECT_TRUE(session->is_edit_barred());
+  };
+  ask(mallory, Edit(Spawn{1}));
+  EXPECT_EQ(mallory->replies.at(0).error().message(), "an admin has locked the session");
+
+  ask(ada, Configure{.lock = v1::Policy::LOCK_UNSPECIFIED});
+  meanwhile = [&] { mallory->is_cut_off = true; };
+  ask(mallory, Edit(Spawn{1}));
+  crash();
+  EXPECT_EQ(world().boid_count(), 5);
+}
+
 TEST_F(SessionTest, TheRulesGiveTheSameWorldAtAnyLoad) {
   const auto ada = join("ada");
   for (const std::string& model : models()) {

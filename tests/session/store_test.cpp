@@ -1,8 +1,11 @@
 // What every store must do, on real SQLite and real Redis; then what only a shared one must.
 #include "server/store/store.hpp"
 
+#include <future>
+
 #include <gmock/gmock.h>
 
+#include "server/store/database.hpp"
 #include "tests/support/redis.hpp"
 
 namespace boids::test {
@@ -104,11 +107,37 @@ TEST_P(StoreContract, ANameIsTakenUntilItsSessionIsErasedWhole) {
   EXPECT_EQ(kept->create("a", "", {"other"}).error().message, "there is already a session a");
   EXPECT_EQ(kept->load("a")->checkpoint, "a");
   ASSERT_TRUE(kept->erase("a"));
-  EXPECT_THAT(*kept->summaries(), ElementsAre(summary_named("a-b")));
+  EXPECT_THAT(*kept->summaries(), ElementsAre(testing::Pair("a-b", summary_named("a-b"))));
   ASSERT_TRUE(kept->create("a", summary_named("a"), {"anew"}));
   EXPECT_FALSE(kept->load("a")->replaced);
   EXPECT_THAT(kept->load("a")->entries, IsEmpty());
   EXPECT_THAT(kept->load("a-b")->entries, ElementsAre("1"));
+}
+
+TEST_P(StoreContract, KeepsTheFormatUntilTheNextCheckpointAndCanLoseAReplacedWorld) {
+  ASSERT_TRUE(kept->create("a", summary_named("a"), {"first", std::string(3'000'000, 'r')}));
+  ASSERT_TRUE(save("a", {.entries = {"new"}, .format = 2}));
+  ASSERT_TRUE(save("a", {.entries = {"old"}}));
+  ASSERT_TRUE(shared == nullptr || shared->resign());
+  reopen();
+  EXPECT_EQ(kept->load("a")->format, 2);
+  ASSERT_TRUE(save("a", {"second", ""}));
+  EXPECT_EQ(kept->load("a")->format, 1);
+  EXPECT_FALSE(kept->load("a")->replaced);
+}
+
+TEST_P(StoreContract, WhatIsSetAsideNoLongerLoads) {
+  ASSERT_TRUE(kept->create("a", summary_named("a"), {"world", "before", {"1"}}));
+  ASSERT_TRUE(kept->set_aside("a", store::Archive::Part::replaced));
+  EXPECT_FALSE(kept->load("a")->replaced);
+  EXPECT_EQ(kept->load("a")->checkpoint, "world");
+  ASSERT_TRUE(kept->set_aside("a", store::Archive::Part::worlds));
+  EXPECT_FALSE(kept->load("a")->checkpoint);
+  EXPECT_THAT(kept->load("a")->entries, IsEmpty());
+  const std::string aside = redis ? redis->ask({"HVALS", "boids:damaged:a"})
+                                  : store::Database(data.path("boids.db"))
+                                        .value("SELECT group_concat(content) FROM damaged");
+  for (const char* bytes : {"before", "world", "1"}) EXPECT_THAT(aside, testing::HasSubstr(bytes));
 }
 
 TEST_P(StoreContract, AddsReplacesAndRemovesTokens) {
@@ -120,6 +149,91 @@ TEST_P(StoreContract, AddsReplacesAndRemovesTokens) {
 
 INSTANTIATE_TEST_SUITE_P(Each, StoreContract, testing::Values("sqlite", "redis"),
                          [](const auto& each) { return each.param; });
+
+TEST(SqliteStore, AnotherSessionsEditsGetInWhileALargeWorldIsWritten) {
+  const Sandbox data;
+  const auto kept = std::move(*store::open_sqlite(data.path("")));
+  store::Database watcher(data.path("boids.db"));
+  ASSERT_TRUE(kept->create("small", "", {"world"}));
+  const Content large{std::string(40 * store::part_bytes, 'x')};
+  auto written = std::async(std::launch::async, [&] { return kept->create("large", "", large); });
+  int amid = 0;
+  while (written.wait_for(Duration()) != std::future_status::ready) {
+    ASSERT_TRUE(kept->save("small", "", {.entries = {"edit"}}, 0));
+    amid += watcher.number("SELECT count(*) FROM part_uses WHERE use LIKE 'draft %'") > 0 ? 1 : 0;
+  }
+  EXPECT_GE(amid, 2);
+  EXPECT_TRUE(kept->load("large")->checkpoint == large.checkpoint);
+  EXPECT_EQ(watcher.number("PRAGMA user_version"), 2);
+
+  ASSERT_TRUE(kept->save("large", "", {"small again"}, 0));
+  EXPECT_EQ(watcher.number("PRAGMA user_version"), 1);
+  EXPECT_LT(watcher.number("PRAGMA page_count"), 100);
+}
+
+TEST(SqliteStore, ADraftThatACrashLeftJoinsNoLaterWorld) {
+  const Sandbox data;
+  const auto kept = std::move(*store::open_sqlite(data.path("")));
+  ASSERT_TRUE(kept->create("a", "", {"world"}));
+  store::Database crashed(data.path("boids.db"));
+  for (const std::string& world : {std::string("small"), std::string(3'000'000, 'x')}) {
+    crashed.run("INSERT INTO parts (content) VALUES ('left over')");
+    crashed.run("INSERT INTO part_uses VALUES (last_insert_rowid(), 'a', 'draft checkpoints')");
+    ASSERT_TRUE(kept->save("a", "", {world}, 0));
+    EXPECT_TRUE(kept->load("a")->checkpoint == world);
+    EXPECT_EQ(crashed.number("SELECT count(*) FROM parts WHERE content = 'left over'"), 0);
+  }
+}
+
+TEST(SharedStore, ASessionGoesOnlyToAServerThatReadsItsFormat) {
+  const RedisServer redis;
+  const auto newer = connect_to(redis);
+  const auto older = connect_to(redis);
+  ASSERT_TRUE(newer->create("a", summary_named("a"), {.checkpoint = "world", .format = 2}));
+  const std::string older_id = enlist(*older, "ws://older");
+  EXPECT_EQ(newer->renew({})->format, 2);
+  redis.ask({"DEL", "boids:reads:" + older_id});
+  EXPECT_EQ(newer->renew({})->format, 1);
+  EXPECT_EQ(newer->assign("a", older_id)->kind, Ownership::nobody);
+  const std::uint64_t fence = newer->assign("a", enlist(*newer, "ws://newer"))->fence;
+  EXPECT_EQ(redis.ask({"HGET", "boids:owners", "a"}), "guard\n") << "release 0.1.0 goes by this";
+
+  ASSERT_TRUE(newer->save("a", summary_named("a"), {"in format 1"}, fence));
+  EXPECT_EQ(redis.ask({"HGET", "boids:owners", "a"}), enlist(*newer, "ws://newer") + "\n");
+}
+
+TEST(SharedStore, ALargeCheckpointIsInPartsOnlyWhileItsOwnerRunsAmongNewerServers) {
+  const RedisServer redis;
+  const auto shared = connect_to(redis);
+  ASSERT_TRUE(shared->create("a", summary_named("a"), {"small"}));
+  const auto save_large = [&](char first) {
+    std::string world = first + std::string(5'000'000, 'w') + "end";
+    const std::uint64_t fence = shared->assign("a", enlist(*shared, "ws://a"))->fence;
+    EXPECT_TRUE(shared->save("a", summary_named("a"), {world}, fence));
+    return world;
+  };
+  const auto expect_stored = [&](const std::string& world, std::uint32_t format, int fields) {
+    const auto loaded = shared->load("a");
+    EXPECT_TRUE(loaded->checkpoint == world);
+    EXPECT_EQ(loaded->format, format);
+    EXPECT_EQ(redis.ask({"HGET", "boids:owners", "a"}) == "guard\n", format == 2);
+    EXPECT_EQ(std::stoi(redis.ask({"HLEN", "boids:session:a"})), fields);
+  };
+  save_large('1');
+  redis.ask({"HSET", "boids:session:a", "part 0.0 1", "left by a crash"});
+  std::string world = save_large('2');
+  expect_stored(world, 2, 3 + 9);
+  ASSERT_TRUE(shared->release("a", shared->owner_of("a")->fence));
+  expect_stored(world, 1, 2);
+  world = save_large('3');
+  ASSERT_TRUE(shared->resign());
+  expect_stored(world, 1, 2);
+
+  const auto older = connect_to(redis);
+  redis.ask({"DEL", "boids:reads:" + enlist(*older, "ws://older")});
+  enlist(*shared, "ws://a");
+  expect_stored(save_large('4'), 1, 2);
+}
 
 TEST(SharedStore, OnlyTheOwnerWritesAndOnlyUnderALiveLeaseAndTheLatestFence) {
   const RedisServer redis;

@@ -13,6 +13,8 @@ class FaultyStore final : public store::Store {
   std::atomic<bool> fails = false;
   std::atomic<int> saves_begun = 0;
   std::atomic<int> loads = 0;
+  /// Loading the session "slow" waits while this is set.
+  std::atomic<bool> stalls_loading = false;
 
   /// Until release(), a write waits before it does anything.
   void hold() { is_held_ = true; }
@@ -21,9 +23,10 @@ class FaultyStore final : public store::Store {
     is_held_.notify_all();
   }
 
-  Result<std::vector<std::string>> summaries() override { return real_->summaries(); }
+  Result<Summaries> summaries() override { return real_->summaries(); }
   Result<Content> load(const std::string& name) override {
     ++loads;
+    if (name == "slow") stalls_loading.wait(true);
     return real_->load(name);
   }
   Result<> create(const std::string& name, const std::string& summary,
@@ -37,6 +40,9 @@ class FaultyStore final : public store::Store {
     return allowed ? real_->save(name, summary, added, fence) : allowed;
   }
   Result<> erase(const std::string& name) override { return real_->erase(name); }
+  Result<> set_aside(const std::string& name, Part part) override {
+    return real_->set_aside(name, part);
+  }
   Result<std::vector<std::string>> tokens() override { return real_->tokens(); }
   Result<> change_tokens(const Changes& changes) override {
     const Result<> allowed = begin_write();

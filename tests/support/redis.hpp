@@ -13,6 +13,7 @@ class RedisServer {
   explicit RedisServer(Words settings = {"--appendonly", "yes", "--appendfsync", "always"});
 
   std::string address() const { return "127.0.0.1:" + port_; }
+  std::uint16_t port() const { return static_cast<std::uint16_t>(std::stoi(port_)); }
   std::string url() const { return "redis://" + address(); }
   Process& process() const { return *process_; }
   /// What redis-cli prints.

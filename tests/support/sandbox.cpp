@@ -5,12 +5,17 @@
 #include <fstream>
 #include <thread>
 
-#include "common/core/files.hpp"
+#include "common/core/os/files.hpp"
+#include "common/core/os/system.hpp"
 
 namespace boids::test {
 
 std::string source_path(const std::string& relative) { return BOIDS_SOURCE_DIR "/" + relative; }
-std::string program_path(const std::string& name) { return BOIDS_BIN_DIR "/" + name; }
+
+std::string program_path(const std::string& name) {
+  const std::string other = environment("BOIDS_BIN");
+  return (other.empty() ? BOIDS_BIN_DIR : other) + "/" + name;
+}
 
 std::string content_of(const std::string& path) {
   const auto content = read_file(path, std::size_t{1} << 30U);

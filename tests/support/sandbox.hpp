@@ -8,6 +8,7 @@ namespace boids::test {
 
 /// A path inside the repository.
 std::string source_path(const std::string& relative);
+/// In this build, or in the folder that BOIDS_BIN names.
 std::string program_path(const std::string& name);
 /// Empty if there is no such file.
 std::string content_of(const std::string& path);

@@ -31,7 +31,7 @@ void SessionRig::crash() {
   // Waiting for each write keeps a test in step with the journal's thread.
   const auto save = [this](session::Write write) {
     const auto stored = std::make_shared<std::promise<void>>();
-    write.callbacks.emplace_back([stored](const Result<>&) { stored->set_value(); });
+    write.callbacks.emplace_back([stored](const Result<session::Stored>&) { stored->set_value(); });
     journal.submit(std::move(write));
     stored->get_future().wait();
   };
@@ -47,7 +47,13 @@ void SessionRig::crash() {
           .report = [this](session::PublishedState reported,
                            const session::Caller&) { reports.push_back(std::move(reported)); },
           .store = save,
-          .takes_edits = [this] { return journal.takes_edits(); }});
+          .takes_edits = [this] { return journal.takes_edits(); },
+          .newest_format = [this] { return newest_format; },
+          .run_unlocked =
+              [this](const std::function<void()>& work) {
+                work();
+                meanwhile();
+              }});
 }
 
 std::shared_ptr<Recipient> SessionRig::join(const std::string& name) {

@@ -64,10 +64,12 @@ Tcp::~Tcp() { close(file_); }
 
 bool Tcp::write(const std::string& bytes) const { return put(file_, bytes); }
 
-void Tcp::upgrade() const {
+void Tcp::upgrade(const std::string& subprotocol) const {
   write(
       "GET / HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-      "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n");
+      "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n"
+      "Sec-WebSocket-Protocol: " +
+      subprotocol + "\r\n\r\n");
   std::string answer;
   for (char byte = 0; !answer.ends_with("\r\n\r\n") && recv(file_, &byte, 1, 0) == 1;)
     answer += byte;
@@ -101,18 +103,23 @@ std::uint16_t free_port() {
   return port;
 }
 
-Link::Link(std::uint16_t server_port)
-    : listener_(new_socket()),
+Link::Link(std::uint16_t first_server_port)
+    : server_port(first_server_port),
+      listener_(new_socket()),
       port_(listen_anywhere(listener_)),
-      thread_([this, server_port](const std::stop_token& stop) {
+      thread_([this](const std::stop_token& stop) {
         std::vector<int> left_open;
+        std::vector<std::jthread> carriers;
         while (!stop.stop_requested()) {
           if (pollfd waiting{listener_, POLLIN, 0}; poll(&waiting, 1, 10) <= 0) continue;
           const int client = accept4(listener_, nullptr, nullptr, SOCK_CLOEXEC);
           left_open.push_back(connect_to(server_port));
-          carry(stop, client, left_open.back());
-          close(client);
+          carriers.emplace_back([this, stop, client, server = left_open.back()] {
+            carry(stop, client, server);
+            close(client);
+          });
         }
+        carriers.clear();
         for (const int file : left_open) close(file);
       }) {}
 

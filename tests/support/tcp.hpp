@@ -21,7 +21,7 @@ class Tcp {
   /// False once the other side has closed.
   bool write(const std::string& bytes) const;
   /// Makes it a WebSocket, reading no further than the server's answer to that.
-  void upgrade() const;
+  void upgrade(const std::string& subprotocol = "boids.v1") const;
   /// A binary message of less than 64 KiB.
   static std::string frame(const std::string& payload);
   /// Whatever has arrived, without waiting.
@@ -36,14 +36,17 @@ class Tcp {
 
 std::uint16_t free_port();
 
-/// Carries connections to a port, one at a time, until it is told to fail.
+/// Carries connections to a port, until it is told to fail.
 class Link {
  public:
-  explicit Link(std::uint16_t server_port);
+  explicit Link(std::uint16_t first_server_port);
   ~Link();
 
-  std::string url() const { return "ws://127.0.0.1:" + std::to_string(port_); }
+  std::string address() const { return "127.0.0.1:" + std::to_string(port_); }
+  std::string url() const { return "ws://" + address(); }
 
+  /// Where new connections go.
+  std::atomic<std::uint16_t> server_port;
   /// What the server sends is lost.
   std::atomic<bool> deaf = false;
   /// Once: the client's side is closed, and the server's is left open and silent.

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "common/core/system.hpp"
+#include "common/core/os/system.hpp"
 #include "common/core/text.hpp"
 
 // Last, because Xlib defines macros with common names.

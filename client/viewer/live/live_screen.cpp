@@ -100,9 +100,9 @@ WorldScreen::Banner LiveScreen::banner() const {
     return {"The server has lost touch with its cluster. The flock flies on when it is back.",
             true};
   if (replica().pace.paused()) return {"Paused"};
-  if (!replica().may_play()) return {why_not_play(replica())};
   if (replica().pace.overloaded())
     return {"The server is overloaded, so the world runs in slow motion"};
+  if (!replica().may_play()) return {why_not_play(replica())};
   return {};
 }
 

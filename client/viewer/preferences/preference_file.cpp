@@ -5,7 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "common/core/files.hpp"
+#include "common/core/os/files.hpp"
 #include "common/core/text.hpp"
 #include "common/net/address.hpp"
 

@@ -8,7 +8,7 @@
 #include <SFML/Audio/SoundStream.hpp>
 
 #include "client/viewer/sound/synth.hpp"
-#include "common/core/system.hpp"
+#include "common/core/os/system.hpp"
 #include "common/wire/messages.hpp"
 
 namespace boids::viewer {

@@ -8,11 +8,14 @@
 #include "server/session/commands/editing.hpp"
 #include "server/session/protocol/describe.hpp"
 #include "server/session/session.hpp"
-#include "server/session/storage/recovery.hpp"
 #include "server/sim/interruption.hpp"
 
 namespace boids::session {
 namespace {
+
+constexpr const char* advice_on_lost_world =
+    "the server has no room to store the earlier world, so 'restore' brings it back only until the "
+    "session sleeps or the server stops";
 
 Announcement announcement_of(const Configure& configure) {
   std::vector<std::string> parts;
@@ -37,16 +40,36 @@ Announcement announcement_of(const Configure& configure) {
 
 }  // namespace
 
+bool Session::answer_at_once(const Caller& caller, const Command& command) {
+  if (answer_again(caller)) return true;
+  Result<> done = check(*caller.peer, command, *state_.stage.world);
+  if (done) {
+    const auto* const configure = std::get_if<Configure>(&command);
+    if (configure == nullptr) return false;
+    done = on(caller, *configure);
+  }
+  if (!done) refuse(caller, done.error());
+  return true;
+}
+
 void Session::handle(const Caller& caller, const Command& command) {
   if (answer_again(caller)) return;
-  Result<> done = check_allowed(*caller.peer, command);
+  Result<> done = check(*caller.peer, command, *world_);
+  editing_ = {caller.peer.get(), request_of(command)};
   try {
     if (done) done = std::visit([&](const auto& kind) { return on(caller, kind); }, command);
   } catch (const sim::Interrupted&) {
     roll_back();
-    done = Error::unavailable(
-        "nothing was changed: the world is so heavy that this edit kept a pause or reset waiting");
+    done = check_rights(*editing_);
+    if (done) {
+      done = Error::unavailable(
+          caller.peer->role == v1::ROLE_ADMIN
+              ? "nothing was changed: the world is so heavy that this edit kept a pause or reset "
+                "waiting"
+              : "nothing was changed: the world is so heavy that this edit kept others waiting");
+    }
   }
+  editing_.reset();
   if (!done) refuse(caller, done.error());
 }
 
@@ -66,26 +89,49 @@ bool Session::answer_again(const Caller& caller) {
   return true;
 }
 
-Result<> Session::check_allowed(const Peer& peer, const Command& command) const {
+Result<> Session::check_rights(const Claim& claim) const {
+  if (claim.peer->is_cut_off) return Error::forbidden("the connection has been ended");
   const v1::Policy::Lock lock = state_.control.policy.lock();
-  if (peer.role != v1::ROLE_ADMIN && wire::rules_of(request_of(command)).is_barred_by(lock)) {
-    return Error::forbidden(lock == v1::Policy::LOCK_ALL ? "an admin has locked the session"
-                                                         : "an admin has locked the rules");
+  if (claim.peer->role == v1::ROLE_ADMIN || !wire::rules_of(claim.request).is_barred_by(lock))
+    return Done{};
+  return Error::forbidden(lock == v1::Policy::LOCK_ALL ? "an admin has locked the session"
+                                                       : "an admin has locked the rules");
+}
+
+Result<> Session::check(const Peer& peer, const Command& command, const sim::World& world) const {
+  if (auto rights = check_rights({&peer, request_of(command)}); !rights) return rights;
+  bool makes_room = false;
+  if (const auto* const edit = std::get_if<Edit>(&command)) {
+    const auto forecast = forecast_edit(world, *edit);
+    if (!forecast) return forecast.error();
+    const WorldSize before = size_of(world.settings(), world.scenario.things);
+    if (auto within = check_limits(forecast->size, before, limits_); !within) return within;
+    makes_room = forecast->may_shrink || forecast->size.boids < before.boids;
   }
-  return hooks_.takes_edits();
+  if (std::holds_alternative<Restore>(command) && !state_.replaced) {
+    return Error{
+        state_.has_lost_replaced
+            ? "there is nothing to restore: the stored copy of the earlier world is damaged"
+            : "there is nothing to restore: no reset or import has replaced this "
+              "session's world",
+        "", Error::Code::not_found};
+  }
+  const Result<> storing = hooks_.takes_edits();
+  return makes_room && store::is_out_of_room(storing) ? Done{} : storing;
 }
 
 Result<> Session::on(const Caller& caller, const Edit& edit) {
   sim::interruption_point();
-  const Forecast forecast = forecast_edit(*world_, edit);
-  const WorldSize before = size_of(world_->settings(), world_->scenario.things);
-  if (auto within = check_limits(forecast.size, before, limits_); !within) return within;
-
   std::optional<Stage> replaced;
-  if (forecast.replaces_world) replaced = current_stage();
+  if (replaces_world(edit)) replaced = current_stage();
+  const Time began = hooks_.now();
   auto outcome = world_.edit([&](sim::World& world) { return apply_edit(world, edit); });
+  const Duration applying = hooks_.now() - began;
   if (!outcome) return outcome.error();
+  if (is_edit_barred()) throw sim::Interrupted();
   if (replaced) keep_replaced(std::move(*replaced));
+  // On a full disk only a smaller checkpoint makes room; an entry would wait behind the larger.
+  if (store::is_out_of_room(hooks_.takes_edits())) checkpoints_.note_unjournaled_change();
 
   const auto* const reset = std::get_if<Reset>(&edit);
   state_.control.touched = reset == nullptr || reset->paused;
@@ -95,8 +141,11 @@ Result<> Session::on(const Caller& caller, const Edit& edit) {
   }
   // The entry holds the reply and the event's number, so it is made after accept().
   Write write = accept(caller, outcome->announcement, std::move(outcome->reply));
-  store(std::move(write),
-        entry_of(*world_, outcome->boids, state_.control, caller.peer->client_key));
+  const Time writing = hooks_.now();
+  auto entry = entry_of(*world_, outcome->boids, state_.control, caller.peer->client_key,
+                        hooks_.newest_format());
+  checkpoints_.note_work(applying + (hooks_.now() - writing));
+  store(std::move(write), std::move(entry));
   return Done{};
 }
 
@@ -130,10 +179,6 @@ Result<> Session::on(const Caller& caller, Step step) {
 }
 
 Result<> Session::on(const Caller& caller, Restore /*restore*/) {
-  if (!state_.replaced)
-    return Error{
-        "there is nothing to restore: no reset or import has replaced this session's world", "",
-        Error::Code::not_found};
   const Stage restored = *state_.replaced;
   keep_replaced(current_stage());
   world_.replace(*restored.world);
@@ -200,7 +245,7 @@ void Session::keep_replaced(Stage replaced) {
 Write Session::accept(const Caller& caller, const Announcement& announcement, v1::Reply reply) {
   last_input_ = hooks_.now();
   announce(caller.peer.get(), announcement);
-  reply.set_tick(world_->tick);
+  reply.set_tick(state_.stage.world->tick);
   state_.control.replies.remember(caller.peer->client_key, caller.request_id, reply);
   return answering(caller, std::move(reply));
 }
@@ -210,8 +255,9 @@ Write Session::answering(const Caller& caller, v1::Reply reply) {
   auto report = reply.has_status() ? std::bind_front(hooks_.report, publish())
                                    : std::function<void(Caller)>();
   return {
-      .callbacks = {[caller, reply = std::move(reply),
-                     report = std::move(report)](const Result<>& stored) {
+      .callbacks = {[caller, reply = std::move(reply), report = std::move(report),
+                     replaces = checkpoints_.has_new_replaced_world()](
+                        const Result<Stored>& stored) mutable {
         if (!stored) {
           refuse(caller,
                  {"the change was made, but a crash would lose it until the server can store it: " +
@@ -220,6 +266,7 @@ Write Session::answering(const Caller& caller, v1::Reply reply) {
         } else if (report) {
           report(caller);
         } else {
+          if (replaces && !stored->has_replaced_world) reply.set_advice(advice_on_lost_world);
           answer(caller, reply);
         }
       }}};

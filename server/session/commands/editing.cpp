@@ -21,10 +21,11 @@ WorldSize present_size(const sim::World& world) {
   return size_of(world.settings(), world.scenario.things);
 }
 
-/// The size of the scenario with other settings, unless those are refused.
-WorldSize size_with(const Result<sim::Settings>& settings, const sim::Scenario& scenario,
-                    const sim::World& world) {
-  return settings ? size_of(*settings, scenario.things) : present_size(world);
+/// For the scenario with other settings, unless those are refused.
+Result<Forecast> forecast_with(const Result<sim::Settings>& settings,
+                               const sim::Scenario& scenario) {
+  if (!settings) return settings.error();
+  return Forecast{size_of(*settings, scenario.things)};
 }
 
 /// Weights stay when the model changes, though `linear` measures them on another scale.
@@ -49,12 +50,16 @@ std::string advice_on_weights(const sim::Settings& before, const sim::Settings& 
 template <class Any, class... Listed>
 concept OneOf = (std::is_same_v<Any, Listed> || ...);
 
-Forecast forecast(const sim::World& world, const OneOf<Erase, Move, Remove, RemoveSpecies> auto&) {
-  return {present_size(world)};  // These cannot make the world larger.
+Result<Forecast> forecast(const sim::World& world, const OneOf<Move, Remove> auto&) {
+  return Forecast{present_size(world)};
 }
 
-Forecast forecast(const sim::World& world, const Set& set) {
-  return {size_with(sim::assigned(world.settings(), set.assignments), world.scenario, world)};
+Result<Forecast> forecast(const sim::World& world, const OneOf<Erase, RemoveSpecies> auto&) {
+  return Forecast{.size = present_size(world), .may_shrink = true};
+}
+
+Result<Forecast> forecast(const sim::World& world, const Set& set) {
+  return forecast_with(sim::assigned(world.settings(), set.assignments), world.scenario);
 }
 
 Result<Outcome> perform(sim::World& world, const Set& set) {
@@ -67,8 +72,8 @@ Result<Outcome> perform(sim::World& world, const Set& set) {
   return outcome;
 }
 
-Forecast forecast(const sim::World& world, const Spawn& spawn) {
-  return {size_with(sim::after_spawning(world, spawn.count, spawn.species), world.scenario, world)};
+Result<Forecast> forecast(const sim::World& world, const Spawn& spawn) {
+  return forecast_with(sim::after_spawning(world, spawn.count, spawn.species), world.scenario);
 }
 
 Result<Outcome> perform(sim::World& world, const Spawn& spawn) {
@@ -80,13 +85,13 @@ Result<Outcome> perform(sim::World& world, const Spawn& spawn) {
 Result<Outcome> perform(sim::World& world, const Erase& erase) {
   const auto erased = sim::erase(world, erase.at, erase.radius);
   if (!erased) return erased.error();
-  return Outcome(*erased > 0 ? BoidChanges::rewrite() : BoidChanges::none(),
-                 {"erased " + counted(*erased, "boid"), static_cast<std::uint32_t>(*erased)});
+  const auto count = static_cast<std::uint32_t>(erased->removed.size());
+  return Outcome(*erased, {"erased " + counted(count, "boid"), count});
 }
 
-Forecast forecast(const sim::World& world, const Place& /*place*/) {
+Result<Forecast> forecast(const sim::World& world, const Place& /*place*/) {
   const WorldSize size = present_size(world);
-  return {{size.boids, size.things + 1}};
+  return Forecast{{size.boids, size.things + 1}};
 }
 
 Result<Outcome> perform(sim::World& world, const Place& place) {
@@ -110,10 +115,11 @@ Result<Outcome> perform(sim::World& world, const Remove& remove) {
   return Outcome(BoidChanges::none(), {"removed " + what});
 }
 
-Forecast forecast(const sim::World& world, const Reset& reset) {
-  const sim::Scenario& scenario = reset.scenario ? *reset.scenario : world.scenario;
-  return {.size = size_with(sim::assigned(scenario.settings, reset.assignments), scenario, world),
-          .replaces_world = true};
+Result<Forecast> forecast(const sim::World& world, const Reset& reset) {
+  const auto scenario =
+      sim::adjusted(reset.scenario.value_or(world.scenario), reset.assignments, reset.seed);
+  if (!scenario) return scenario.error();
+  return Forecast{.size = size_of(scenario->settings, scenario->things), .may_shrink = true};
 }
 
 Result<Outcome> perform(sim::World& world, const Reset& reset) {
@@ -129,8 +135,8 @@ Result<Outcome> perform(sim::World& world, const Reset& reset) {
   return outcome;
 }
 
-Forecast forecast(const sim::World& world, const Import& import) {
-  return {.size = {import.boids.size(), present_size(world).things}, .replaces_world = true};
+Result<Forecast> forecast(const sim::World& world, const Import& import) {
+  return Forecast{{import.boids.size(), present_size(world).things}};
 }
 
 Result<Outcome> perform(sim::World& world, const Import& import) {
@@ -138,9 +144,9 @@ Result<Outcome> perform(sim::World& world, const Import& import) {
   return Outcome(BoidChanges::rewrite(), {"imported " + counted(import.boids.size(), "boid")});
 }
 
-Forecast forecast(const sim::World& world, const AddSpecies& add) {
-  return {size_with(sim::with_species(world.settings(), add.name, add.assignments), world.scenario,
-                    world)};
+Result<Forecast> forecast(const sim::World& world, const AddSpecies& add) {
+  return forecast_with(sim::with_species(world.settings(), add.name, add.assignments),
+                       world.scenario);
 }
 
 Result<Outcome> perform(sim::World& world, const AddSpecies& add) {
@@ -156,7 +162,7 @@ Result<Outcome> perform(sim::World& world, const RemoveSpecies& remove) {
 
 }  // namespace
 
-Forecast forecast_edit(const sim::World& world, const Edit& edit) {
+Result<Forecast> forecast_edit(const sim::World& world, const Edit& edit) {
   return std::visit([&](const auto& kind) { return forecast(world, kind); }, edit);
 }
 

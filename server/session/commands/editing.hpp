@@ -11,8 +11,9 @@ namespace boids::session {
 
 /// What an edit is going to do, worked out without doing any of its work.
 struct Forecast {
-  WorldSize size;  ///< For an edit that is going to be refused, it may be the present size.
-  bool replaces_world = false;  ///< If so, `restore` can bring back the world from before it.
+  WorldSize size;
+  /// It may remove boids, though `size` cannot tell.
+  bool may_shrink = false;
 };
 
 /// What an event tells the members. The protocol's Event says what each part means.
@@ -26,15 +27,21 @@ struct Announcement {
 /// What an edit did.
 struct Outcome {
   /// Not an aggregate, so that no edit can leave out its effect on the boids.
-  Outcome(const sim::BoidChanges& effect, Announcement told)
-      : boids(effect), announcement(std::move(told)) {}
+  Outcome(sim::BoidChanges effect, Announcement told)
+      : boids(std::move(effect)), announcement(std::move(told)) {}
 
   sim::BoidChanges boids;
   Announcement announcement;
   v1::Reply reply;
 };
 
-Forecast forecast_edit(const sim::World& world, const Edit& edit);
+/// An error if the edit's settings are refused.
+Result<Forecast> forecast_edit(const sim::World& world, const Edit& edit);
+
+/// If so, `restore` can bring back the world from before it.
+inline bool replaces_world(const Edit& edit) {
+  return std::holds_alternative<Reset>(edit) || std::holds_alternative<Import>(edit);
+}
 
 /// Applies the edit whole, or leaves the world as it was.
 Result<Outcome> apply_edit(sim::World& world, const Edit& edit);

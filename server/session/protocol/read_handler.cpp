@@ -1,6 +1,7 @@
 #include "server/session/protocol/read_handler.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "common/wire/boids.hpp"
 #include "common/wire/measures.hpp"
@@ -135,7 +136,8 @@ struct ReadHandler::Visitor {
     const auto is_own = [this](const Capture& each) { return each.peer.lock() == peer; };
     if (read.offset == 0) {
       handler.captures_.remove_if(is_own);
-      handler.captures_.push_front({peer, sim::export_boids(world), world.tick});
+      handler.captures_.push_back(
+          {peer, peer->requester.group, sim::export_boids(world), world.tick});
     }
     const auto capture = std::ranges::find_if(handler.captures_, is_own);
     if (capture == handler.captures_.end() || read.offset > capture->boids.size()) {
@@ -162,10 +164,23 @@ void ReadHandler::answer(const PublishedState& published, const Caller& caller, 
   } else {
     refuse(caller, done.error());
   }
-  std::size_t captured = 0;
-  captures_.remove_if([&](const Capture& each) {
-    return each.peer.expired() || (captured += each.boids.size()) > max_captured_boids;
-  });
+  trim_captures();
+}
+
+void ReadHandler::trim_captures() {
+  captures_.remove_if([](const Capture& each) { return each.peer.expired(); });
+  while (true) {
+    std::size_t all = 0;
+    std::map<std::string, std::size_t> by_group;
+    for (const Capture& each : captures_) {
+      all += each.boids.size();
+      by_group[each.group] += each.boids.size();
+    }
+    if (all <= max_captured_boids) return;
+    // Of equals it finds the first, which is the oldest.
+    captures_.erase(std::ranges::max_element(
+        captures_, {}, [&](const Capture& each) { return by_group[each.group]; }));
+  }
 }
 
 }  // namespace boids::session

@@ -28,7 +28,8 @@ const v1::Scenarios& scenario_list();
 /// Answers read requests. For a large world that takes a while, so it runs on a thread of its own.
 class ReadHandler {
  public:
-  /// Exports in progress hold at most this many boids together. Past it the oldest is given up.
+  /// Exports in progress hold at most this many boids together. Past it, the group of requesters
+  /// that holds the most loses its oldest.
   static constexpr std::size_t max_captured_boids = 2 * std::size_t{max_boids};
 
   void answer(const PublishedState& published, const Caller& caller, const Read& read);
@@ -37,11 +38,14 @@ class ReadHandler {
   struct Visitor;
   struct Capture {
     std::weak_ptr<Peer> peer;
+    std::string group;
     BoidTable boids;
     std::uint64_t tick = 0;
   };
 
-  std::list<Capture> captures_;
+  void trim_captures();
+
+  std::list<Capture> captures_;  ///< The oldest first.
   /// The measures are worked out once for each published copy of the world.
   std::weak_ptr<const sim::World> measured_;
   v1::Status measurements_;

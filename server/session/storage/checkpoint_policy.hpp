@@ -6,17 +6,20 @@
 
 namespace boids::session {
 
-/// Says when a session must store a whole checkpoint, and when a journal entry is enough. Belongs
-/// to the ticking thread.
+/// Says when a session must store a whole checkpoint, and when a journal entry is enough.
 class CheckpointPolicy {
  public:
   /// Half of the ten seconds of flight that a crash may cost; the rest is for a slow disk.
   static constexpr Duration interval = std::chrono::seconds(5);
+  /// Recovery does the journal's edits again, so this bounds how long it takes.
+  static constexpr Duration max_journaled_work = std::chrono::seconds(1);
 
   /// A tick or a journal entry has left the last checkpoint out of date.
   void note_change(Time now) {
     if (!due_) due_ = now + interval;
   }
+  /// An edit and its entry took this long.
+  void note_work(Duration work) { journaled_work_ += work; }
   /// Something has changed that no entry records, so recovery could not apply a later entry.
   void note_unjournaled_change() { accepts_entries_ = false; }
   /// The world that `restore` brings back has changed, so the next checkpoint must include it.
@@ -25,11 +28,12 @@ class CheckpointPolicy {
 
   /// None while the last checkpoint is up to date.
   std::optional<Time> due() const { return due_; }
-  bool accepts_entries() const { return accepts_entries_; }
+  bool accepts_entries() const { return accepts_entries_ && journaled_work_ <= max_journaled_work; }
   bool has_new_replaced_world() const { return has_new_replaced_world_; }
 
  private:
   std::optional<Time> due_;
+  Duration journaled_work_{};
   bool accepts_entries_ = true;
   bool has_new_replaced_world_ = false;
 };

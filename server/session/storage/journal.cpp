@@ -18,7 +18,9 @@ void Write::absorb(Write later) {
   if (later.checkpoint) {
     checkpoint = std::move(later.checkpoint);
     entries.clear();
+    format = 1;
   }
+  format = std::max(format, later.format);
   with_replaced = with_replaced || later.with_replaced;
   std::ranges::move(later.entries, std::back_inserter(entries));
   std::ranges::move(later.callbacks, std::back_inserter(callbacks));
@@ -42,9 +44,13 @@ void Journal::submit(Write write) {
 
 Result<> Journal::takes_edits() const {
   const std::lock_guard lock(mutex_);
-  if (failure_)
-    return Error::unavailable("nothing was changed, because the server cannot store edits: " +
-                              failure_->message);
+  if (failure_) {
+    Error refusal = failure_->at("nothing was changed, because the server cannot store edits");
+    refusal.code = Error::Code::unavailable;
+    if (store::is_out_of_room(Result<>(refusal)))
+      refusal.message += "; a reset, a lower count or 'session delete' makes room";
+    return refusal;
+  }
   if (waiting_ &&
       (waiting_->callbacks.size() >= max_waiting_edits || waiting_bytes_ >= max_waiting_bytes))
     return Error::unavailable(
@@ -57,13 +63,24 @@ bool Journal::failing() const {
   return failure_.has_value();
 }
 
-Result<> Journal::save(Write& write) {
-  if (!write.checkpoint && write.entries.empty()) return Done{};
+Result<Stored> Journal::save(Write& write) {
+  if (!write.checkpoint && write.entries.empty()) return Stored{};
   store::Archive::Content content = write.checkpoint
                                         ? checkpoint_of(*write.checkpoint, write.with_replaced)
                                         : store::Archive::Content();
   content.entries = write.entries;
-  return archive_.save(session_, write.summary, content, fence_);
+  content.format = std::max(content.format, write.format);
+  Result<> saved = archive_.save(session_, write.summary, content, fence_);
+  // A reset could not make room if the large world that it replaced had to be stored too.
+  const bool drops_replaced = store::is_out_of_room(saved) && content.replaced;
+  if (drops_replaced) {
+    content.replaced = "";
+    saved = archive_.save(session_, write.summary, content, fence_);
+  }
+  if (!saved) return saved.error();
+  if (drops_replaced)
+    spdlog::warn("{}: there is no room to store the world that 'restore' brings back", session_);
+  return Stored{!drops_replaced};
 }
 
 void Journal::run(const std::stop_token& stop) {
@@ -73,7 +90,7 @@ void Journal::run(const std::stop_token& stop) {
     Write write = *std::exchange(waiting_, std::nullopt);
     waiting_bytes_ = 0;
     lock.unlock();
-    const Result<> saved = save(write);
+    const Result<Stored> saved = save(write);
     const auto callbacks = std::exchange(write.callbacks, {});
     if (saved) write = {};  // Frees the world outside the lock.
 

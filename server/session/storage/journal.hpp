@@ -13,15 +13,21 @@
 
 namespace boids::session {
 
+struct Stored {
+  /// False if there was no room for the world that `restore` brings back.
+  bool has_replaced_world = true;
+};
+
 /// What a session wants stored. An empty one stores nothing, but its callbacks still wait for the
 /// writes before it.
 struct Write {
   std::optional<State> checkpoint{};
   bool with_replaced = false;
   std::vector<std::string> entries{};
+  std::uint32_t format = 1;  ///< That the entries need.
   std::string summary{};
   /// Each is called once, on the journal's thread.
-  std::vector<std::function<void(const Result<>&)>> callbacks{};
+  std::vector<std::function<void(const Result<Stored>&)>> callbacks{};
 
   /// Adds a later write to this one. If that has a checkpoint, it replaces the earlier checkpoint
   /// and entries.
@@ -45,7 +51,7 @@ class Journal {
 
  private:
   void run(const std::stop_token& stop);
-  Result<> save(Write& write);
+  Result<Stored> save(Write& write);
 
   store::Archive& archive_;
   const std::string session_;

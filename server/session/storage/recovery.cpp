@@ -1,5 +1,6 @@
 #include "server/session/storage/recovery.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include "common/core/boid_table.hpp"
@@ -10,6 +11,12 @@ namespace boids::session {
 namespace {
 
 constexpr std::size_t max_boids_in_an_entry = 10'000;
+constexpr std::size_t max_removals_in_an_entry = 250'000;
+constexpr std::uint32_t format_of_removals = 2;
+
+std::uint32_t format_of_stage(const Stage& stage) {
+  return std::max(format_of(stage.world->scenario), format_of(*stage.home));
+}
 
 void write_stage(const Stage& stage, v1::StoredStage& out) {
   write_world(*stage.world, *out.mutable_world());
@@ -44,15 +51,33 @@ Result<> read_control(const v1::StoredControl& stored, Control& control) {
   return Done{};
 }
 
-/// Applies one journal entry. The boids stay where the checkpoint has them, and the edit's new
-/// boids are added. Everything else becomes as the edit left it.
-Result<> apply_effect(const v1::StoredWorld& stored, sim::World& world) {
-  auto edited = read_world(stored);
+void remove_ids(const v1::Removal& removal, sim::World& world) {
+  std::vector<std::uint32_t> ids(removal.ids().begin(), removal.ids().end());
+  std::ranges::sort(ids);
+  for (sim::Flock& flock : world.flocks)
+    flock.remove_if([&](std::size_t i) { return std::ranges::binary_search(ids, flock.id[i]); });
+}
+
+/// Going back to the checkpoint revives boids that died since. Some of their successors were
+/// removed by ids that the checkpoint lacks, so others must go in their place.
+void trim_flocks(const v1::Removal& removal, sim::World& world) {
+  for (std::size_t i = 0; const std::size_t population : removal.population()) {
+    if (i < world.flocks.size() && world.flocks[i].size() > population)
+      world.flocks[i].resize(population);
+    ++i;
+  }
+}
+
+/// Applies one journal entry. The boids stay where the checkpoint has them, but for those that the
+/// edit removed or added. Everything else becomes as the edit left it. Returns whether it changed
+/// the edges or obstacles.
+Result<bool> apply_effect(const v1::JournalEntry& entry, sim::World& world) {
+  auto edited = read_world(entry.world());
   if (!edited) return edited.error();
   if (edited->flocks.size() < world.flocks.size() || edited->next_boid_id < world.next_boid_id)
     return Error{"its journal does not follow from its checkpoint"};
-  // Going back to the checkpoint revives boids that died since, so a world at the limit may have no
-  // room for the new ones.
+  if (entry.has_removal()) remove_ids(entry.removal(), world);
+  // With the boids that are revived, a world at the limit may have no room for the new ones.
   std::size_t room = max_boids - world.boid_count();
   world.flocks.resize(edited->flocks.size());
   for (std::size_t species = 0; species < world.flocks.size(); ++species) {
@@ -61,26 +86,32 @@ Result<> apply_effect(const v1::StoredWorld& stored, sim::World& world) {
     world.flocks[species].append(born, 0, count);
     room -= count;
   }
+  trim_flocks(entry.removal(), world);
   edited->flocks = std::move(world.flocks);
   edited->tick = world.tick;
   edited->kills = world.kills;
   const bool reshaped = !sim::same_ground(world.scenario, edited->scenario);
   world = std::move(*edited);
-  if (reshaped) sim::settle(world);
-  return Done{};
+  return reshaped;
 }
 
-Result<> apply_entries(const std::vector<std::string>& entries, sim::World& world,
+/// A paused world must come back exactly, so its boids are moved out of each new obstacle in turn.
+/// A running one rewinds anyway, and for that once is enough.
+Result<> apply_entries(const std::vector<std::string>& entries, bool is_paused, sim::World& world,
                        Control& control) {
+  bool is_unsettled = false;
   for (const std::string& bytes : entries) {
     v1::JournalEntry entry;
     if (!wire::parse(bytes, entry)) return Error{"a journal entry cannot be parsed"};
     // A write that was reported as failed may have gone through, and then been made again.
     if (entry.control().sequence() <= control.sequence) continue;
     if (auto read = read_control(entry.control(), control); !read) return read;
-    if (auto applied = entry.has_world() ? apply_effect(entry.world(), world) : Done{}; !applied)
-      return applied;
+    const auto reshaped = entry.has_world() ? apply_effect(entry, world) : false;
+    if (!reshaped) return reshaped.error();
+    if (*reshaped && is_paused) sim::settle(world);
+    is_unsettled = is_unsettled || (*reshaped && !is_paused);
   }
+  if (is_unsettled) sim::settle(world);
   return Done{};
 }
 
@@ -90,29 +121,35 @@ Result<Stage> read_stage(const v1::StoredStage& stored, const std::vector<std::s
   if (!world) return world.error();
   auto home = read_scenario(stored.home());
   if (!home) return home.error();
-  if (auto applied = apply_entries(entries, *world, control); !applied) return applied.error();
+  if (auto applied = apply_entries(entries, stored.paused(), *world, control); !applied)
+    return applied.error();
   ++world->epoch;
   return Stage{std::make_shared<const sim::World>(std::move(*world)),
                std::make_shared<const sim::Scenario>(std::move(*home)), stored.paused()};
 }
 
-template <class Message>
-Result<> parse_versioned(const std::string& bytes, Message& message) {
-  if (!wire::parse(bytes, message) || message.format() == 0)
-    return Error{"its checkpoint cannot be parsed"};
-  if (message.format() <= checkpoint_format) return Done{};
-  return Error{"it was stored in format " + std::to_string(message.format()) +
-               ", but this release reads up to " + std::to_string(checkpoint_format) +
-               "; use a newer release"};
+Error too_new(std::uint32_t format) {
+  return Error::unavailable("it was stored in format " + std::to_string(format) +
+                            ", but this release reads up to " +
+                            std::to_string(store::newest_format) + "; use a newer release");
+}
+
+Result<Stage> read_replaced(const std::string& bytes) {
+  v1::ReplacedStage replaced;
+  if (!wire::parse(bytes, replaced)) return Error{"it cannot be parsed"};
+  Control unused;
+  return read_stage(replaced.stage(), {}, unused);
 }
 
 }  // namespace
 
 store::Archive::Content checkpoint_of(const State& state, bool with_replaced) {
   store::Archive::Content content;
+  content.format =
+      std::max(format_of_stage(state.stage), state.replaced ? format_of_stage(*state.replaced) : 1);
   {
     v1::Checkpoint checkpoint;
-    checkpoint.set_format(checkpoint_format);
+    checkpoint.set_format(content.format);
     write_stage(state.stage, *checkpoint.mutable_stage());
     write_control(state.control, *checkpoint.mutable_control());
     state.control.replies.write_all(*checkpoint.mutable_control());
@@ -121,44 +158,56 @@ store::Archive::Content checkpoint_of(const State& state, bool with_replaced) {
   }
   if (with_replaced && state.replaced) {
     v1::ReplacedStage replaced;
-    replaced.set_format(checkpoint_format);
+    replaced.set_format(format_of_stage(*state.replaced));
     write_stage(*state.replaced, *replaced.mutable_stage());
     content.replaced = replaced.SerializeAsString();
   }
   return content;
 }
 
-std::optional<std::string> entry_of(const sim::World& edited, const sim::BoidChanges& changes,
-                                    const Control& control, std::uint64_t client_key) {
+std::optional<Entry> entry_of(const sim::World& edited, const sim::BoidChanges& changes,
+                              const Control& control, std::uint64_t client_key,
+                              std::uint32_t newest_format) {
   if (changes.rewritten ||
       std::reduce(changes.added.begin(), changes.added.end()) > max_boids_in_an_entry)
     return std::nullopt;
   v1::JournalEntry entry = bare_entry(control, client_key);
+  std::uint32_t format = format_of(edited.scenario);
+  if (!changes.removed.empty()) {
+    if (changes.removed.size() > max_removals_in_an_entry ||
+        edited.boid_count() <= max_boids_in_an_entry || newest_format < format_of_removals)
+      return std::nullopt;
+    format = std::max(format, format_of_removals);
+    v1::Removal& removal = *entry.mutable_removal();
+    removal.mutable_ids()->Add(changes.removed.begin(), changes.removed.end());
+    for (const sim::Flock& flock : edited.flocks)
+      removal.add_population(static_cast<std::uint32_t>(flock.size()));
+  }
   write_world(edited, *entry.mutable_world(), changes.added);
-  return entry.SerializeAsString();
+  return Entry{entry.SerializeAsString(), format};
 }
 
-std::string entry_of(const Control& control, std::uint64_t client_key) {
-  return bare_entry(control, client_key).SerializeAsString();
+Entry entry_of(const Control& control, std::uint64_t client_key) {
+  return {bare_entry(control, client_key).SerializeAsString()};
 }
 
 Result<State> recover(const store::Archive::Content& content) {
-  if (!content.checkpoint) return Error{"it has no checkpoint"};
+  if (content.format > store::newest_format) return too_new(content.format);
+  if (!content.checkpoint) return store::damage("it has no checkpoint");
   v1::Checkpoint checkpoint;
-  if (auto parsed = parse_versioned(*content.checkpoint, checkpoint); !parsed)
-    return parsed.error();
+  if (!wire::parse(*content.checkpoint, checkpoint) || checkpoint.format() == 0)
+    return store::damage("its checkpoint cannot be parsed");
+  if (checkpoint.format() > store::newest_format) return too_new(checkpoint.format());
   State state;
   state.launch = checkpoint.launch();
-  if (auto read = read_control(checkpoint.control(), state.control); !read) return read.error();
-  auto stage = read_stage(checkpoint.stage(), content.entries, state.control);
-  if (!stage) return stage.error();
+  const auto read = read_control(checkpoint.control(), state.control);
+  auto stage = read ? read_stage(checkpoint.stage(), content.entries, state.control) : read.error();
+  if (!stage) return store::damage(stage.error().message);
   state.stage = std::move(*stage);
   if (!content.replaced) return state;
-  v1::ReplacedStage replaced;
-  if (auto parsed = parse_versioned(*content.replaced, replaced); !parsed) return parsed.error();
-  stage = read_stage(replaced.stage(), {}, state.control);
-  if (!stage) return stage.error();
-  state.replaced = std::move(*stage);
+  auto replaced = read_replaced(*content.replaced);
+  if (replaced) state.replaced = std::move(*replaced);
+  state.has_lost_replaced = !replaced;
   return state;
 }
 

@@ -91,7 +91,27 @@ Result<> read_movers(const google::protobuf::RepeatedPtrField<Stored>& stored, T
   return Done{};
 }
 
+/// Calls `visit(parameter, species)` for each value that is not its default. Only those are stored:
+/// a default never changes, and an older release refuses a parameter that it does not know.
+template <class Visit>
+void for_each_changed_setting(const sim::Settings& settings, Visit visit) {
+  static const sim::Settings defaults = sim::default_settings();
+  for (const sim::Parameter& parameter : sim::parameters()) {
+    for (std::size_t i = 0; i < (parameter.per_species() ? settings.species.size() : 1); ++i) {
+      if (parameter.get(settings, i) != parameter.get(defaults, 0)) visit(parameter, i);
+    }
+  }
+}
+
 }  // namespace
+
+std::uint32_t format_of(const sim::Scenario& scenario) {
+  std::uint32_t format = 1;
+  for_each_changed_setting(scenario.settings, [&](const sim::Parameter& parameter, std::size_t) {
+    format = std::max(format, parameter.format);
+  });
+  return format;
+}
 
 void write_scenario(const sim::Scenario& scenario, v1::StoredScenario& out) {
   out.set_name(scenario.name);
@@ -99,14 +119,12 @@ void write_scenario(const sim::Scenario& scenario, v1::StoredScenario& out) {
   out.set_seed(scenario.seed);
   const sim::Settings& settings = scenario.settings;
   for (const sim::Species& species : settings.species) out.add_species(species.name);
-  for (const sim::Parameter& parameter : sim::parameters()) {
-    for (std::size_t i = 0; i < (parameter.per_species() ? settings.species.size() : 1); ++i) {
-      const std::string prefix =
-          parameter.per_species() ? "species." + settings.species[i].name + "." : "";
-      *out.add_settings() =
-          to_wire(sim::Assignment{prefix + parameter.key, parameter.get(settings, i)});
-    }
-  }
+  for_each_changed_setting(settings, [&](const sim::Parameter& parameter, std::size_t i) {
+    const std::string prefix =
+        parameter.per_species() ? "species." + settings.species[i].name + "." : "";
+    *out.add_settings() =
+        to_wire(sim::Assignment{prefix + parameter.key, parameter.get(settings, i)});
+  });
   for (const sim::Thing& thing : scenario.things) {
     if (thing.scattered) out.add_scattered(static_cast<std::uint32_t>(out.things_size()));
     *out.add_things() = to_wire(thing);

@@ -4,6 +4,12 @@
 #include <utility>
 
 namespace boids::session {
+namespace {
+
+/// One very slow edit is charged no more, so that it does not keep all later ones waiting.
+constexpr Duration longest_charge = std::chrono::seconds(1);
+
+}  // namespace
 
 Inbox::Inbox() {
   interrupts_.should_stop = [this] {
@@ -11,22 +17,33 @@ Inbox::Inbox() {
       const std::lock_guard lock(mutex_);
       update_deadline();
     }
-    return Clock::now() >= deadline_.load();
+    return Clock::now() >= deadline_.load() && (has_stopped_work_ = true);
   };
 }
 
 void Inbox::post(Task task) {
   const std::lock_guard lock(mutex_);
-  if (task.priority != Priority::patient) prompt_times_.push_back(Clock::now());
-  if (task.priority == Priority::urgent) urgent_times_.push_back(Clock::now());
-  tasks_.push_back(std::move(task));
+  const Time now = Clock::now();
+  Lane& lane = task.priority == Priority::player ? players_ : admins_;
+  if (lane.tasks.empty()) lane.waiting_since = now;
+  if (task.priority == Priority::urgent) urgent_times_.insert(now);
+  const Requester requester = task.requester;
+  lane.tasks.push(requester, {std::move(task), now});
   update_deadline();
+  is_woken_ = true;
   wake_.notify_one();
 }
 
-std::size_t Inbox::size() const {
+void Inbox::wake() {
   const std::lock_guard lock(mutex_);
-  return tasks_.size();
+  is_woken_ = true;
+  wake_.notify_one();
+}
+
+void Inbox::interrupt() {
+  const std::lock_guard lock(mutex_);
+  is_interrupted_ = true;
+  update_deadline();
 }
 
 void Inbox::close() {
@@ -45,48 +62,93 @@ Duration Inbox::probe() {
 
 void Inbox::begin_tick() {
   const std::lock_guard lock(mutex_);
-  begin(Work::tick);
+  is_woken_ = false;
+  begin(std::nullopt);
 }
 
-void Inbox::begin(Work work) {
-  work_ = work;
+void Inbox::note_finished() {
+  const std::lock_guard lock(mutex_);
+  if (!task_) grace_ = std::clamp(2 * (Clock::now() - work_began_), tick_patience, longest_grace);
+}
+
+void Inbox::begin(std::optional<Priority> task) {
+  task_ = task;
   work_began_ = Clock::now();
+  is_interrupted_ = false;
+  has_stopped_work_ = false;
   probed_ = false;
   update_deadline();
 }
 
-void Inbox::update_deadline() {
-  Time deadline = closed_ ? Time::min() : Time::max();
-  // The patience also counts from the start of the tick, so that a tick can finish between two
-  // floods of commands.
-  if (work_ == Work::tick && !prompt_times_.empty())
-    deadline = std::min(deadline, std::max(prompt_times_.front(), work_began_) + tick_patience);
+Time Inbox::ready_time(const Lane& lane) const {
+  if (lane.tasks.empty()) return Time::max();
+  if (&lane == &admins_ && !urgent_times_.empty()) return {};
+  return std::max(lane.messages.out_of_debt(), is_running_ ? lane.seconds.out_of_debt() : Time());
+}
+
+Time Inbox::interruption_time() const {
+  if (closed_ || is_interrupted_) return Time::min();
+  Time time = task_ == Priority::player ? work_began_ + longest_player_edit : Time::max();
   if (!urgent_times_.empty()) {
-    const Time since = work_ == Work::urgent_task ? std::max(urgent_times_.front(), work_began_)
-                                                  : urgent_times_.front();
-    deadline = std::min(deadline, since + (work_ == Work::tick ? tick_patience : edit_patience));
+    const Time came = *urgent_times_.begin();
+    const Time since = task_ == Priority::urgent ? std::max(came, work_began_) : came;
+    time = std::min(time, since + (task_ ? edit_patience : tick_patience));
   }
+  if (task_ == Priority::player && !admins_.tasks.empty())
+    time = std::min(time, std::max(admins_.waiting_since, work_began_) + edit_patience);
+  for (const Lane* const lane : {&admins_, &players_}) {
+    if (task_ || lane->tasks.empty()) continue;
+    time = std::min(time, std::max({lane->waiting_since + tick_patience, work_began_ + grace_,
+                                    ready_time(*lane)}));
+  }
+  return time;
+}
+
+void Inbox::update_deadline() {
+  const Time deadline = interruption_time();
   deadline_ = deadline;
   interrupts_.alert = deadline != Time::max() || probed_;
 }
 
-void Inbox::run_tasks(const std::stop_token& stop, std::optional<Time> deadline) {
-  std::unique_lock lock(mutex_);
-  const auto any = [this] { return !tasks_.empty() || probed_; };
-  if (deadline) {
-    wake_.wait_until(lock, stop, *deadline, any);
-  } else {
-    wake_.wait(lock, stop, any);
+Inbox::Lane* Inbox::next_lane() {
+  const Time now = Clock::now();
+  for (Lane* const lane : {&admins_, &players_}) {
+    if (now >= ready_time(*lane)) return lane;
   }
-  for (std::size_t left = tasks_.size(); left > 0 && !stop.stop_requested(); --left) {
-    Task task = std::move(tasks_.front());
-    tasks_.pop_front();
-    if (task.priority != Priority::patient) prompt_times_.pop_front();
-    if (task.priority == Priority::urgent) urgent_times_.pop_front();
-    begin(task.priority == Priority::urgent ? Work::urgent_task : Work::task);
-    lock.unlock();
-    std::exchange(task.run, nullptr)();
-    lock.lock();
+  return nullptr;
+}
+
+void Inbox::run_next(Lane& lane, std::unique_lock<std::mutex>& lock) {
+  Waiting next = lane.tasks.begin_turn();
+  const bool is_urgent = next.task.priority == Priority::urgent;
+  if (is_urgent) urgent_times_.erase(urgent_times_.find(next.since));
+  begin(next.task.priority);
+  lock.unlock();
+  const std::size_t messages = std::exchange(next.task.run, nullptr)();
+  lock.lock();
+  const Time now = Clock::now();
+  lane.tasks.end_turn(now - work_began_);
+  lane.messages.charge(now, static_cast<double>(messages));
+  const Duration charged = std::min(now - work_began_, longest_charge);
+  if (is_running_ && !is_urgent) lane.seconds.charge(now - charged, to_seconds(charged));
+}
+
+void Inbox::run_tasks(const std::stop_token& stop, std::optional<Time> deadline, bool is_running) {
+  std::unique_lock lock(mutex_);
+  if (has_stopped_work_) grace_ = std::min(2 * grace_, longest_grace);
+  is_running_ = is_running;
+  const Time until = std::min({deadline.value_or(Clock::now() + std::chrono::hours(1)),
+                               ready_time(admins_), ready_time(players_)});
+  wake_.wait_until(lock, stop, until, [this] { return is_woken_ || probed_; });
+
+  // A snapshot or a checkpoint may fall due meanwhile, so this lasts no longer than half a tick's
+  // grace. Those that come during it wait for the next call.
+  const Time end = Clock::now() + grace_ / 2;
+  for (std::size_t left = admins_.tasks.size() + players_.tasks.size(); left > 0; --left) {
+    Lane* const lane = next_lane();
+    if (lane == nullptr || stop.stop_requested()) return;
+    run_next(*lane, lock);
+    if (Clock::now() >= end && urgent_times_.empty()) return;
   }
 }
 

@@ -1,9 +1,5 @@
 #include "server/session/threads/runner.hpp"
 
-#include <algorithm>
-#include <deque>
-#include <set>
-
 #include "common/core/text.hpp"
 #include "common/wire/request_table.hpp"
 #include "server/session/protocol/describe.hpp"
@@ -13,10 +9,35 @@ namespace {
 
 using Priority = Inbox::Priority;
 
-void refuse_as_busy(const Caller& caller) {
-  refuse(caller, Error::unavailable("the session is busy with " +
-                                    counted(Runner::max_waiting, "request") + "; try again"));
+/// How often the control thread looks whether a tick or an edit is taking too long.
+constexpr Duration watch_interval = std::chrono::milliseconds(100);
+/// About what it takes the network thread to send one.
+constexpr Duration cost_of_a_message = std::chrono::microseconds(5);
+/// A player that has left cannot be kicked, so its commands lapse when they have waited this long.
+constexpr Duration longest_wait_after_leaving = std::chrono::seconds(2);
+
+/// Counts the caller's request as waiting, or else refuses it.
+bool take_place(std::atomic<std::size_t>& waiting, const Caller& caller) {
+  const Peer& peer = *caller.peer;
+  const std::size_t shares = 1U + (peer.unanswered <= Runner::few_waiting ? 1U : 0U) +
+                             (peer.role == v1::ROLE_ADMIN ? 2U : 0U);
+  if (waiting < shares * Runner::max_waiting) return ++waiting != 0;
+  refuse(caller, Error::unavailable("the session is busy with " + counted(waiting, "request") +
+                                    "; try again"));
+  return false;
 }
+
+/// Lets go of a locked mutex for as long as it exists.
+class Unlocked {
+ public:
+  explicit Unlocked(std::mutex& mutex) : mutex_(mutex) { mutex_.unlock(); }
+  Unlocked(const Unlocked&) = delete;
+  Unlocked& operator=(const Unlocked&) = delete;
+  ~Unlocked() { mutex_.lock(); }
+
+ private:
+  std::mutex& mutex_;
+};
 
 }  // namespace
 
@@ -28,14 +49,18 @@ Runner::Runner(std::string name, State state, store::Archive& archive,
       journal_(std::in_place, archive, name_, lease_->fence),
       workers_(settings.threads),
       session_(name_, std::move(state), workers_, settings.limits, hooks()),
-      reading_([this](const std::stop_token& stop) { run_reads(stop); }),
-      ticking_([this](const std::stop_token& stop) { run_ticks(stop); }) {}
+      reading_([this](const std::stop_token& stop) {
+        while (!stop.stop_requested()) reads_.run_next(stop, Clock::now() + std::chrono::hours(1));
+      }),
+      ticking_([this](const std::stop_token& stop) { run_ticks(stop); }),
+      controlling_([this](const std::stop_token& stop) { run_control(stop); }) {}
 
 Runner::~Runner() { stop(); }
 
 void Runner::stop() {
   ticking_.request_stop();
   inbox_.close();
+  controlling_ = {};
   ticking_ = {};
   journal_.reset();
   reading_ = {};
@@ -53,11 +78,18 @@ Session::Hooks Runner::hooks() {
       .report =
           [this](PublishedState published, Caller caller) {
             ++waiting_reads_;
-            reads_.post({std::move(caller), GetStatus{}, std::move(published)});
+            post_read(std::move(caller), GetStatus{}, std::move(published));
           },
       .store = [this](Write write) { journal_->submit(std::move(write)); },
       .takes_edits = [this] { return takes_edits(); },
       .may_run = [this] { return lease_->holds(); },
+      .newest_format = [this] { return lease_->newest_format.load(); },
+      .run_unlocked =
+          [this](const std::function<void()>& work) {
+            const Unlocked unlocked(session_mutex_);
+            work();
+            inbox_.note_finished();
+          },
   };
 }
 
@@ -73,88 +105,129 @@ PublishedState Runner::latest() const {
   return latest_;
 }
 
+void Runner::post_to_control(const Requester& requester, std::function<void()> task) {
+  control_tasks_.post(requester, [this, task = std::move(task)] {
+    const std::lock_guard lock(session_mutex_);
+    const Time began = Clock::now();
+    const std::size_t sent = session_.messages_sent();
+    task();
+    inbox_.wake();
+    return Clock::now() - began +
+           cost_of_a_message * static_cast<Duration::rep>(session_.messages_sent() - sent);
+  });
+}
+
+void Runner::post_to_ticks(Priority priority, const Requester& requester,
+                           std::function<void()> task) {
+  inbox_.post({priority, requester, [this, task = std::move(task)] {
+                 const std::lock_guard lock(session_mutex_);
+                 const std::size_t sent = session_.messages_sent();
+                 task();
+                 return session_.messages_sent() - sent;
+               }});
+}
+
+void Runner::post_read(Caller caller, Read read, std::optional<PublishedState> published) {
+  const Requester requester = caller.peer->requester;
+  reads_.post(requester, [this, caller = std::move(caller), read = std::move(read),
+                          published = std::move(published)] {
+    const Time began = Clock::now();
+    if (caller.peer->connected()) reader_.answer(published ? *published : latest(), caller, read);
+    --waiting_reads_;
+    return Clock::now() - began;
+  });
+}
+
 void Runner::greet(const std::shared_ptr<Peer>& peer, bool join) {
   if (join) {
-    inbox_.post({Priority::prompt, [this, peer] { session_.join(peer); }});
+    post_to_control(peer->requester, [this, peer] { session_.join(peer); });
   } else {
     peer->send(welcome(name_, *peer, latest().state.get()));
   }
 }
 
 void Runner::leave(const std::shared_ptr<Peer>& peer) {
-  inbox_.post({Priority::patient, [this, peer] { session_.leave(peer); }});
+  post_to_control(peer->requester, [this, peer] { session_.leave(peer); });
 }
 
 void Runner::notice_cursor(const Peer& peer) {
   if (peer.role >= v1::ROLE_PLAY) player_moved_ = true;
   if (cursor_moved_.exchange(true)) return;
-  inbox_.post({Priority::patient, [this] {
-                 cursor_moved_ = false;
-                 session_.notice_cursor(player_moved_.exchange(false));
-               }});
+  post_to_control({}, [this] {
+    cursor_moved_ = false;
+    session_.notice_cursor(player_moved_.exchange(false));
+  });
 }
 
 void Runner::submit(Caller caller, Command command) {
-  const bool is_urgent =
-      wire::rules_of(request_of(command)).urgency == wire::RequestRules::Urgency::urgent;
-  const Priority priority = is_urgent ? Priority::urgent : Priority::prompt;
-  // An urgent command has room of its own, so that players cannot fill the queue and block an
-  // admin's pause.
-  if (inbox_.size() >= (priority == Priority::urgent ? 2 : 1) * max_waiting) {
-    refuse_as_busy(caller);
-    return;
-  }
-  inbox_.post({priority, [this, caller = std::move(caller), command = std::move(command)] {
-                 session_.handle(caller, command);
-               }});
+  if (!take_place(waiting_commands_, caller)) return;
+  const Requester requester = caller.peer->requester;
+  post_to_control(
+      requester, [this, caller = std::move(caller), command = std::move(command)]() mutable {
+        // A command does not overtake the same client's earlier ones.
+        if (caller.peer->commands_in_inbox == 0 && session_.answer_at_once(caller, command)) {
+          --waiting_commands_;
+        } else {
+          pass_on(caller, std::move(command));
+        }
+      });
+}
+
+void Runner::pass_on(const Caller& caller, Command command) {
+  Priority priority = caller.peer->role == v1::ROLE_ADMIN ? Priority::admin : Priority::player;
+  if (wire::rules_of(request_of(command)).urgency == wire::RequestRules::Urgency::urgent)
+    priority = Priority::urgent;
+  ++caller.peer->commands_in_inbox;
+  post_to_ticks(priority, caller.peer->requester,
+                [this, caller, priority, command = std::move(command), came = Clock::now()] {
+                  if (priority == Priority::player && !caller.peer->connected() &&
+                      Clock::now() > came + longest_wait_after_leaving)
+                    caller.peer->is_cut_off = true;
+                  session_.handle(caller, command);
+                  --caller.peer->commands_in_inbox;
+                  --waiting_commands_;
+                });
 }
 
 void Runner::submit(Caller caller, Read read) {
-  if (waiting_reads_ >= max_waiting) {
-    refuse_as_busy(caller);
-    return;
-  }
-  ++waiting_reads_;
-  reads_.post({std::move(caller), std::move(read)});
+  if (take_place(waiting_reads_, caller))
+    post_read(std::move(caller), std::move(read), std::nullopt);
 }
 
 void Runner::freeze(std::function<void(const Result<>&)> on_stored) {
-  inbox_.post(
-      {Priority::urgent, [this, on_stored = std::move(on_stored)] { session_.freeze(on_stored); }});
+  post_to_ticks(Priority::urgent, {},
+                [this, on_stored = std::move(on_stored)] { session_.freeze(on_stored); });
 }
 
 void Runner::thaw() {
-  inbox_.post({Priority::patient, [this] { session_.thaw(); }});
+  post_to_ticks(Priority::admin, {}, [this] { session_.thaw(); });
+}
+
+void Runner::run_control(const std::stop_token& stop) {
+  // It rests for half of the time, so that a flood of joins leaves the session to the ticks.
+  TokenBucket seconds(0.5, 0.05);
+  Time next_watch = Clock::now();
+  while (!stop.stop_requested()) {
+    std::this_thread::sleep_until(std::min(seconds.out_of_debt(), next_watch));
+    if (const auto cost = control_tasks_.run_next(stop, next_watch))
+      seconds.charge(Clock::now(), to_seconds(*cost));
+    if (Clock::now() < next_watch) continue;
+    const std::lock_guard lock(session_mutex_);
+    session_.watch_clock();
+    if (session_.is_edit_barred()) inbox_.interrupt();
+    next_watch = Clock::now() + watch_interval;
+  }
 }
 
 void Runner::run_ticks(const std::stop_token& stop) {
   const sim::InterruptScope scope(&inbox_.interrupts());
   while (!stop.stop_requested()) {
     inbox_.begin_tick();
-    inbox_.run_tasks(stop, session_.advance());
-  }
-}
-
-/// Clients take turns, so that one with many slow reads delays another by only one of them.
-void Runner::run_reads(const std::stop_token& stop) {
-  ReadHandler handler;
-  std::deque<WaitingRead> backlog;
-  std::set<const Peer*> served;
-  while (!stop.stop_requested()) {
-    for (WaitingRead& each :
-         reads_.take(stop, backlog.empty() ? std::nullopt : std::optional(Time())))
-      backlog.push_back(std::move(each));
-    const auto next = std::ranges::find_if(
-        backlog, [&](const WaitingRead& each) { return !served.contains(each.caller.peer.get()); });
-    if (next == backlog.end() || served.size() > max_waiting) {
-      served.clear();
-      continue;
-    }
-    served.insert(next->caller.peer.get());
-    if (next->caller.peer->connected())
-      handler.answer(next->published ? *next->published : latest(), next->caller, next->read);
-    backlog.erase(next);
-    --waiting_reads_;
+    std::unique_lock lock(session_mutex_);
+    const std::optional<Time> next = session_.advance();
+    const bool is_running = session_.is_running();
+    lock.unlock();
+    inbox_.run_tasks(stop, next, is_running);
   }
 }
 

@@ -5,19 +5,22 @@
 #include <string>
 #include <thread>
 
-#include "common/core/mailbox.hpp"
 #include "server/session/lease.hpp"
 #include "server/session/session.hpp"
 #include "server/session/threads/inbox.hpp"
+#include "server/session/threads/task_queue.hpp"
 
 namespace boids::session {
 
-/// Gives a session its threads: one ticks, one encodes snapshots, one answers reads and one stores.
-/// The public functions are for the network thread, and never wait for any of those.
+/// Gives a session its threads. The control thread takes members and commands, and passes those
+/// that change the world on to the ticking thread. The other three encode snapshots, answer reads
+/// and store. The public functions are for the network thread, and never wait for any of those.
 class Runner {
  public:
-  /// The most commands that may wait, and separately the most reads.
+  /// The most commands that may wait, and separately the most reads. So that nobody can take all
+  /// the places, a client with fewer than `few_waiting` may use as many again, and an admin more.
   static constexpr std::size_t max_waiting = 4096;
+  static constexpr int few_waiting = 4;
 
   struct Settings {
     /// The threads that share a tick; 0 means one for each core. Each session has its own, so a
@@ -55,21 +58,25 @@ class Runner {
   void stop();
 
  private:
-  struct WaitingRead {
-    Caller caller;
-    Read read;
-    std::optional<PublishedState> published{};  ///< None: the latest when its turn comes.
-  };
-
   Session::Hooks hooks();
   Result<> takes_edits() const;
+  /// These two call `task` on their thread, with the session locked.
+  void post_to_control(const Requester& requester, std::function<void()> task);
+  void post_to_ticks(Inbox::Priority priority, const Requester& requester,
+                     std::function<void()> task);
+  /// With no state, it reads the latest when its turn comes.
+  void post_read(Caller caller, Read read, std::optional<PublishedState> published);
+  void pass_on(const Caller& caller, Command command);
+  void run_control(const std::stop_token& stop);
   void run_ticks(const std::stop_token& stop);
-  void run_reads(const std::stop_token& stop);
 
   std::string name_;
   std::shared_ptr<const Lease> lease_;
+  TaskQueue control_tasks_;
   Inbox inbox_;
-  Mailbox<WaitingRead> reads_;
+  TaskQueue reads_;
+  ReadHandler reader_;  ///< Belongs to the reading thread.
+  std::atomic<std::size_t> waiting_commands_ = 0;
   std::atomic<std::size_t> waiting_reads_ = 0;
   std::atomic<bool> cursor_moved_ = false;
   std::atomic<bool> player_moved_ = false;
@@ -78,9 +85,12 @@ class Runner {
   stream::Broadcaster broadcaster_;
   std::optional<Journal> journal_;
   sim::Workers workers_;
-  Session session_;  ///< Belongs to the ticking thread.
+  /// The ticking thread lets go of it while it steps or edits the world.
+  std::mutex session_mutex_;
+  Session session_;
   std::jthread reading_;
   std::jthread ticking_;
+  std::jthread controlling_;
 };
 
 }  // namespace boids::session

@@ -112,7 +112,7 @@ Result<BoidChanges> spawn(World& world, std::uint32_t count, std::optional<Vec2>
   return changes;
 }
 
-Result<std::size_t> erase(World& world, Vec2 at, float radius) {
+Result<BoidChanges> erase(World& world, Vec2 at, float radius) {
   if (!(radius > 0 && radius <= max_world_size)) {
     return Error{"the radius to erase must be above 0 and at most " + number_text(max_world_size) +
                      ", not " + number_text(radius),
@@ -121,16 +121,16 @@ Result<std::size_t> erase(World& world, Vec2 at, float radius) {
   const Space space = world.settings().space();
   if (!space.contains(at, world.settings().overshoot()))
     return Error{outside_text(space, at), "at"};
-  const std::size_t before = world.boid_count();
+  BoidChanges changes;
   for (std::size_t species = 0; species < world.flocks.size(); ++species) {
     Flock& boids = world.flocks[species];
     const std::size_t alive = boids.size();
-    boids.remove_if(
-        [&](std::size_t i) { return length(space.offset(at, boids.position(i))) < radius; });
+    changes += remove_boids(
+        boids, [&](std::size_t i) { return length(space.offset(at, boids.position(i))) < radius; });
     std::uint32_t& count = world.scenario.settings.species[species].count;
     count -= std::min(count, static_cast<std::uint32_t>(alive - boids.size()));
   }
-  return before - world.boid_count();
+  return changes;
 }
 
 Result<Settings> with_species(Settings settings, const std::string& name,

@@ -29,8 +29,8 @@ Result<BoidChanges> set(World& world, std::span<const Assignment> assignments);
 Result<BoidChanges> spawn(World& world, std::uint32_t count, std::optional<Vec2> at,
                           const std::string& species);
 
-/// Removes the boids within `radius`, and lowers the counts to match. Returns how many went.
-Result<std::size_t> erase(World& world, Vec2 at, float radius);
+/// Removes the boids within `radius`, and lowers the counts to match.
+Result<BoidChanges> erase(World& world, Vec2 at, float radius);
 
 /// The new species starts as a copy of the first, in the next colour and shape. The keys of `own`
 /// are bare, and apply to it alone.

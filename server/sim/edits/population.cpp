@@ -93,8 +93,8 @@ BoidChanges match_count(World& world, std::size_t species) {
   lots.reserve(flock.size());
   for (const std::uint32_t id : flock.id) lots.push_back(random.bits(id));
   std::ranges::nth_element(lots, lots.begin() + static_cast<std::ptrdiff_t>(wanted));
-  flock.remove_if([&](std::size_t i) { return random.bits(flock.id[i]) >= lots[wanted]; });
-  return BoidChanges::rewrite();
+  return remove_boids(flock,
+                      [&](std::size_t i) { return random.bits(flock.id[i]) >= lots[wanted]; });
 }
 
 void settle(World& world, const Obstacles& obstacles, std::size_t species, std::size_t first) {

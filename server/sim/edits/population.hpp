@@ -18,7 +18,8 @@ namespace boids::sim {
 struct BoidChanges {
   /// For each species, how many new boids are at the end of its flock.
   std::array<std::size_t, max_species> added{};
-  /// Whether boids that were there before have been removed, renumbered or given new values.
+  std::vector<std::uint32_t> removed{};  ///< Their ids.
+  /// Whether boids that were there before have been replaced, renumbered or given new values.
   /// Moving them out of an obstacle or into a smaller world does not count: recovery repeats that.
   bool rewritten = false;
 
@@ -27,6 +28,7 @@ struct BoidChanges {
 
   void operator+=(const BoidChanges& later) {
     for (std::size_t i = 0; i < added.size(); ++i) added[i] += later.added[i];
+    removed.insert(removed.end(), later.removed.begin(), later.removed.end());
     rewritten = rewritten || later.rewritten;
   }
 };
@@ -34,6 +36,18 @@ struct BoidChanges {
 /// New boids with random headings, round a point or else wherever the scenario starts its boids.
 BoidChanges add_boids(World& world, std::size_t species, std::size_t count,
                       std::optional<Vec2> around = std::nullopt);
+
+/// Removes the boids for whose index `is_chosen` is true.
+template <class Predicate>
+BoidChanges remove_boids(Flock& flock, Predicate is_chosen) {
+  BoidChanges changes;
+  flock.remove_if([&](std::size_t i) {
+    if (!is_chosen(i)) return false;
+    changes.removed.push_back(flock.id[i]);
+    return true;
+  });
+  return changes;
+}
 
 /// Adds boids, or removes random ones, until the species has as many as its `count`.
 BoidChanges match_count(World& world, std::size_t species);

@@ -51,12 +51,23 @@ void update_count(World& world, ThingKind kind) {
   if (const auto count = count_field(kind)) world.scenario.settings.*count = count_of(world, kind);
 }
 
+/// Ids run out after four billion things. From then on the lowest that is free is used again.
+std::uint32_t new_thing_id(World& world) {
+  if (world.next_thing_id < UINT32_MAX) return world.next_thing_id++;
+  std::vector<bool> taken(world.scenario.things.size() + 2);
+  for (const Thing& thing : world.scenario.things) {
+    if (thing.id < taken.size()) taken[thing.id] = true;
+  }
+  return static_cast<std::uint32_t>(std::find(taken.begin() + 1, taken.end(), false) -
+                                    taken.begin());
+}
+
 /// Random numbers depend on a thing's rank within its kind, not on its id, so that a reset world
 /// and a new one from the same scenario are the same.
 void add(World& world, Thing thing) {
   const Random random = Random(world, Purpose::thing).fork(static_cast<unsigned>(thing.kind));
   const std::uint32_t rank = count_of(world, thing.kind);
-  if (thing.id == 0) thing.id = world.next_thing_id++;
+  if (thing.id == 0) thing.id = new_thing_id(world);
   if (thing.scattered) thing.at = random.point_in(world.settings().space(), rank);
   world.scenario.things.push_back(thing);
   if (thing.kind == ThingKind::predator) {

@@ -33,7 +33,7 @@ void add(Table& table, const char* group, std::initializer_list<Parameter> rows)
 }
 
 // clang-format off
-// A row: key, field, default, range, unit, help, choices.
+// A row: key, field, default, range, unit, help, choices, and the stored format if that is not 1.
 
 void add_flocking(Table& table) {
   add(table, "Rules", {

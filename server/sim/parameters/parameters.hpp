@@ -40,6 +40,8 @@ struct Parameter {
   std::string unit;
   std::string help;
   std::vector<std::string> choices{};
+  /// The first stored format that has it. A world in which it is not at its default needs that one.
+  std::uint32_t format = 1;
   std::string group{};
 
   Type type() const;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,21 +10,30 @@
 
 namespace boids::store {
 
+/// The newest format of a stored session that this release reads. stored.proto says what each adds.
+inline constexpr std::uint32_t newest_format = 2;
+
 /// Where sessions are kept, as the serialised messages of stored.proto. Any thread may call it, and
-/// a call may wait for a disk.
+/// a call may wait for a disk. Calls for one session come one at a time.
 class Archive {
  public:
   struct Content {
     /// Saving one discards the entries before it.
     std::optional<std::string> checkpoint{};
+    /// Saving an empty one removes it. One that is damaged loads as empty.
     std::optional<std::string> replaced{};
     std::vector<std::string> entries{};
+    /// The oldest format that can hold it. The archive keeps older releases away from it.
+    std::uint32_t format = 1;
   };
+  /// By the session's name. One that is damaged is empty.
+  using Summaries = std::map<std::string, std::string>;
+  /// `worlds` are the checkpoint, the entries and the replaced world.
+  enum class Part : std::uint8_t { summary, replaced, worlds };
 
   virtual ~Archive() = default;
 
-  /// Of every session.
-  virtual Result<std::vector<std::string>> summaries() = 0;
+  virtual Result<Summaries> summaries() = 0;
   virtual Result<Content> load(const std::string& name) = 0;
   /// An error if the name is taken.
   virtual Result<> create(const std::string& name, const std::string& summary,
@@ -33,10 +43,35 @@ class Archive {
   virtual Result<> save(const std::string& name, const std::string& summary, const Content& added,
                         std::uint64_t fence) = 0;
   virtual Result<> erase(const std::string& name) = 0;
+  /// Moves a damaged part to where nothing overwrites it. A summary is copied instead.
+  virtual Result<> set_aside(const std::string& name, Part part) = 0;
+
+  /// An error if what is kept would not be found after a restart. Call it regularly.
+  virtual Result<> check() { return Done{}; }
+  /// The same before the server stops, when it does all that it can to put that right.
+  virtual Result<> check_for_exit() { return Done{}; }
 };
 
 inline Error name_is_taken(const std::string& name) {
   return {"there is already a session " + name, "name"};
+}
+
+/// The disk, or Redis, is full.
+inline Error out_of_room(std::string text) {
+  return {std::move(text), "storage.room", Error::Code::unavailable};
+}
+template <class T>
+bool is_out_of_room(const Result<T>& result) {
+  return !result && result.error().field == out_of_room("").field;
+}
+
+/// What was read is not what was written.
+inline Error damage(std::string text) {
+  return {std::move(text), "storage.damage", Error::Code::unavailable};
+}
+template <class T>
+bool is_damaged(const Result<T>& result) {
+  return !result && result.error().field == damage("").field;
 }
 
 }  // namespace boids::store

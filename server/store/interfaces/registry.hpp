@@ -8,6 +8,7 @@
 #include "boids/v1/hosting.pb.h"
 #include "common/core/clock.hpp"
 #include "common/core/result.hpp"
+#include "server/store/interfaces/archive.hpp"
 
 namespace boids::store {
 
@@ -28,6 +29,8 @@ class Registry {
     /// Some of the sessions whose owners are not.
     std::vector<std::string> orphans;
     std::size_t sessions = 0;
+    /// The newest format of a session that every live server reads.
+    std::uint32_t format = 1;
   };
 
   struct Owner {
@@ -42,9 +45,11 @@ class Registry {
     /// What each live server says of itself.
     std::vector<v1::ServerInfo> reports;
     /// A serialised SessionInfo for each session.
-    std::vector<std::string> summaries;
+    Archive::Summaries summaries;
     /// The id of each session's server, by the session's name.
     std::map<std::string, std::string> owners;
+    /// By the session's name. It may leave out those in format 1.
+    std::map<std::string, std::uint32_t> formats;
   };
 
   virtual ~Registry() = default;
@@ -57,7 +62,8 @@ class Registry {
   /// `not_found` if there is no such session.
   virtual Result<Owner> owner_of(const std::string& name) = 0;
   /// Gives a session to the server with this id, or with none to nobody, unless it has a live
-  /// owner. Returns the owner that it has afterwards.
+  /// owner. A server that cannot read its format does not get it. Returns the owner that it has
+  /// afterwards.
   virtual Result<Owner> assign(const std::string& name, const std::string& server) = 0;
   /// Gives up a session, if it is still ours under this fence.
   virtual Result<> release(const std::string& name, std::uint64_t fence) = 0;

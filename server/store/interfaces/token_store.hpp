@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,8 @@ class TokenStore {
  public:
   /// By id. No value removes the token.
   using Changes = std::map<std::string, std::optional<std::string>>;
+
+  using Ids = std::set<std::string>;
 
   struct News {
     std::uint64_t version = 0;
@@ -33,6 +36,10 @@ class TokenStore {
   virtual bool is_shared() const { return false; }
   /// What has changed since the news of that version, or since 0.
   virtual Result<News> token_news(std::uint64_t since) { return News{since}; }
+  /// Tells the other servers, for the next few seconds, which tokens our clients are using.
+  virtual Result<> report_tokens_in_use(const Ids& /*ids*/) { return Done{}; }
+  /// What they have reported. An error if one has not, as release 0.1.0 does not.
+  virtual Result<Ids> tokens_in_use_elsewhere() { return Ids(); }
 };
 
 }  // namespace boids::store

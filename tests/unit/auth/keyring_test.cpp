@@ -47,7 +47,10 @@ TEST(Keyring, StoresNoSecretAndLoadsWhatWasNotRemoved) {
   EXPECT_FALSE(loaded.find(removed.secret(), 0));
 
   ASSERT_TRUE((*disk)->change_tokens({{"bad", "bytes"}}));
-  EXPECT_THAT(error_of(auth::Keyring().load(**disk)), testing::HasSubstr("damaged"));
+  auth::Keyring beside_damage;
+  ASSERT_TRUE(beside_damage.load(**disk));
+  EXPECT_EQ(beside_damage.size(), 1);
+  EXPECT_TRUE(beside_damage.find(kept.secret(), 0));
 }
 
 TEST(Keyring, ChangesThatAreGivenBackDoNotUndoNewerOnes) {

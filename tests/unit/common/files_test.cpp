@@ -1,4 +1,4 @@
-#include "common/core/files.hpp"
+#include "common/core/os/files.hpp"
 
 #include <filesystem>
 #include <fstream>

@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "common/core/system.hpp"
+#include "common/core/os/system.hpp"
 #include "tests/support/process.hpp"
 
 namespace boids::test {

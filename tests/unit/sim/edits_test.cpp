@@ -126,7 +126,7 @@ TEST(Edits, ErasingReachesAcrossAWrappedEdgeAndTheErasedAreNotReplaced) {
   for (const float radius : {0.0F, -1.0F, NAN, HUGE_VALF})
     EXPECT_THAT(error_of(sim::erase(world, {}, radius)), HasSubstr("radius"));
   EXPECT_THAT(error_of(sim::erase(world, {-50, 0}, 1)), HasSubstr("outside the world"));
-  EXPECT_EQ(*sim::erase(world, {2, 500}, 10), 2);
+  EXPECT_EQ(sim::erase(world, {2, 500}, 10)->removed.size(), 2);
   step(world);
   ASSERT_EQ(world.boid_count(), 1);
   EXPECT_THAT(boids_of(world)[0].at, is_near({30, 500}));

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "client/viewer/ui/widgets.hpp"
-#include "common/core/system.hpp"
+#include "common/core/os/system.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
 

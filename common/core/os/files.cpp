@@ -1,4 +1,4 @@
-#include "common/core/files.hpp"
+#include "common/core/os/files.hpp"
 
 #include <algorithm>
 #include <array>
@@ -13,8 +13,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/core/signals.hpp"
-#include "common/core/system.hpp"
+#include "common/core/os/signals.hpp"
+#include "common/core/os/system.hpp"
 #include "common/core/text.hpp"
 
 namespace boids {
@@ -104,8 +104,13 @@ Result<> write_private_file(const std::string& path, std::string_view content) {
   const int file = mkstemp(draft.data());  // Its mode is 0600.
   if (file < 0) return file_error("write", path, errno);
   remove_at_signal(draft);
+  struct stat folder{};
+  const bool is_for_another = geteuid() == 0 &&
+                              stat((fs::path(path).parent_path() / ".").c_str(), &folder) == 0 &&
+                              folder.st_uid != 0;
   errno = ENOSPC;  // A short write sets none.
   const bool written =
+      (!is_for_another || fchown(file, folder.st_uid, folder.st_gid) == 0) &&
       std::cmp_equal(::write(file, content.data(), content.size()), content.size());
   const int error_number = written ? put_in_place(file, draft, path) : errno;
   close(file);

@@ -1,4 +1,4 @@
-#include "common/core/destination.hpp"
+#include "common/core/os/destination.hpp"
 
 #include <cerrno>
 #include <filesystem>
@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/core/files.hpp"
+#include "common/core/os/files.hpp"
 #include "common/core/text.hpp"
 
 namespace boids {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include "common/core/destination.hpp"
+#include "common/core/os/destination.hpp"
 #include "common/core/result.hpp"
 
 namespace boids {
@@ -39,6 +39,7 @@ std::string state_directory();
 Result<> make_private_directory(const std::string& path);
 
 /// Replaces a file in one step, with one that only this user can read and that is synced to disk.
+/// If root writes it in another user's folder, it is that user's.
 Result<> write_private_file(const std::string& path, std::string_view content);
 
 /// An empty file in the temporary folder, for this user only. It is removed with this object.

@@ -1,4 +1,4 @@
-#include "common/core/system.hpp"
+#include "common/core/os/system.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "common/core/signals.hpp"
+#include "common/core/os/signals.hpp"
 
 #include <atomic>
 #include <cerrno>
