@@ -2,11 +2,9 @@
 
 #include <condition_variable>
 #include <mutex>
-#include <optional>
+#include <stop_token>
 #include <utility>
 #include <vector>
-
-#include "common/core/clock.hpp"
 
 namespace boids {
 
@@ -20,25 +18,15 @@ class Mailbox {
     wake_.notify_one();
   }
 
-  std::size_t size() const {
-    const std::lock_guard lock(mutex_);
-    return items_.size();
-  }
-
-  /// Waits for an item, the deadline or a stop request, and takes all there are.
-  std::vector<Item> take(const std::stop_token& stop, std::optional<Time> deadline = std::nullopt) {
+  /// Waits for an item or a stop request, and takes all there are.
+  std::vector<Item> take(const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
-    const auto any = [this] { return !items_.empty(); };
-    if (deadline) {
-      wake_.wait_until(lock, stop, *deadline, any);
-    } else {
-      wake_.wait(lock, stop, any);
-    }
+    wake_.wait(lock, stop, [this] { return !items_.empty(); });
     return std::exchange(items_, {});
   }
 
  private:
-  mutable std::mutex mutex_;
+  std::mutex mutex_;
   std::condition_variable_any wake_;
   std::vector<Item> items_;
 };

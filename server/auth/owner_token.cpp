@@ -1,6 +1,7 @@
 #include "server/auth/owner_token.hpp"
 
 #include <filesystem>
+#include <utility>
 
 #include <spdlog/spdlog.h>
 
@@ -20,8 +21,10 @@ bool OwnerToken::matches(std::string_view secret) const {
 bool OwnerToken::refresh() {
   if (path_.empty()) return false;
   const auto directory = identity_of(std::filesystem::path(path_).replace_filename("."));
-  const bool is_lost = exists() && directory != directory_ && !identity_of(path_);
-  directory_ = is_lost && !write_private_file(path_, content_) ? std::nullopt : directory;
+  const bool is_new_directory = std::exchange(directory_, directory) != directory;
+  if (is_new_directory && exists() && !identity_of(path_)) {
+    if (!write_private_file(path_, content_)) directory_.reset();  // The next refresh tries again.
+  }
 
   const auto content = read_file(path_, 1000);
   // Whoever put a file there that the server may not read meant the old token to stop working.

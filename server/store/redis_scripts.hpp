@@ -257,6 +257,7 @@ local name, has_parts, checkpoint, replaced = ARGV[2], ARGV[5] ~= '', ARGV[7], A
 local key = 'boids:session:' .. name
 local barred = bar(name, ARGV[3], ARGV[4])
 if barred then return barred end
+-- For a checkpoint in parts this is an estimate: its start is as long as a part.
 local stored = call('HSTRLEN', key, 'checkpoint') * (call('HEXISTS', key, 'parts') == 1 and call('HLEN', key) or 1)
 if checkpoint ~= '' and #replaced <= 1 and #checkpoint < stored then
   call('DEL', 'boids:journal:' .. name) -- It makes room.
