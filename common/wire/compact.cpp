@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "common/wire/picture_delta.hpp"
-#include "common/wire/wide_loops.hpp"
+#include "common/core/wide_loops.hpp"
 
 namespace boids::wire {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <zstd.h>
 
-#include "common/wire/wide_loops.hpp"
+#include "common/core/wide_loops.hpp"
 
 namespace boids::wire {
 namespace {

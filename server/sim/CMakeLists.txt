@@ -2,7 +2,7 @@ boids_library(sim
   SOURCES
     engine.cpp workers.cpp
     edits/edits.cpp edits/population.cpp edits/things.cpp edits/transfer.cpp
-    kernel/models.cpp kernel/neighbours.cpp kernel/row_index.cpp kernel/row_sort.cpp
+    kernel/circles.cpp kernel/grid.cpp kernel/models.cpp kernel/neighbours.cpp kernel/row_index.cpp kernel/row_sort.cpp
     measures/inspection.cpp measures/measure_table.cpp measures/measures.cpp measures/spacing.cpp
     measures/state_hash.cpp
     parameters/assignments.cpp parameters/parameter_table.cpp parameters/parameters.cpp
@@ -12,6 +12,9 @@ boids_library(sim
     world/capsule.cpp world/obstacles.cpp
   PUBLIC boids_core
   PRIVATE hwy::hwy Threads::Threads)
+
+# Lets a loop with a choice in it vectorise. Results do not change.
+target_compile_options(boids_sim PRIVATE -fno-trapping-math)
 
 if(BOIDS_SANITIZE STREQUAL "thread")
   # ThreadSanitizer cannot see the synchronisation inside a prebuilt TBB, and reports false races.

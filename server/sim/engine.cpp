@@ -11,7 +11,9 @@ void sort_and_index(Tick& tick) {
     Group& group = tick.groups[i];
     group.rules = &tick.settings.species[i];
     group.boids = &tick.world.flocks[i];
-    group.index.build(*group.boids, tick.space, perception_of(*group.rules).widest(), tick.workers);
+    const auto [separation, alignment, cohesion] = perception_of(*group.rules).radii();
+    const float touching = tick.settings.collision_enabled ? 2 * tick.settings.boid_radius : 0;
+    group.index.build(*group.boids, tick.space, std::array{separation, alignment, cohesion, touching}, tick.workers);
     group.push.resize(0);
     group.lead.resize(0);
     group.next.resize(group.boids->size());

@@ -89,10 +89,16 @@ struct Tick {
   std::span<const Cursor> cursors;
   std::set<BoidPlace> caught{};
 
+  /// Calls `visit(begin, end)` for ranges of the boids, in parallel. It is for light work.
+  template <class Visit>
+  void for_each_range(const Group& group, Visit visit) const {
+    workers.for_ranges(group.boids->size(), 8192, visit);
+  }
+
   /// Calls `visit(index)` for each boid, in parallel.
   template <class Visit>
   void for_each_boid(const Group& group, Visit visit) const {
-    workers.for_ranges(group.boids->size(), 8192, [&](std::size_t begin, std::size_t end) {
+    for_each_range(group, [&](std::size_t begin, std::size_t end) {
       for (std::size_t i = begin; i < end; ++i) visit(i);
     });
   }
@@ -101,11 +107,13 @@ struct Tick {
   template <class Visit>
   void for_each_block(const RowIndex& index, Visit visit) const {
     const std::span<const Span> blocks = index.blocks();
-    workers.for_ranges(blocks.size(), 48, [&](std::size_t begin, std::size_t end) {
+    const std::size_t grain = 512 * blocks.size() / (index.flock().size() + 1) + 1;  // 512 boids.
+    workers.for_ranges(blocks.size(), grain, [&](std::size_t begin, std::size_t end) {
       std::vector<Span> spans;
       for (std::size_t i = begin; i < end; ++i) {
         interruption_point();
-        visit(Block(index.flock(), blocks[i]), spans);
+        Block block(index.flock(), blocks[i]);
+        visit(block, spans);
       }
     });
   }

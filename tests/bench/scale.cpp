@@ -39,17 +39,18 @@ void sum_all_pairs(const sim::Flock& flock, std::size_t boid, const Space& space
 }
 
 /// The root mean square error of a tick's change of velocity, as a share of that change, over about
-/// 500 boids.
+/// 1,000 boids.
 double force_error(sim::World world) {
   const sim::Species& rules = world.settings().species[0];
   const sim::Perception perception = perception_of(rules);
   sim::Flock& flock = world.flocks[0];
   sim::RowIndex index;
-  index.build(flock, world.settings().space(), perception.widest(), sim::Workers(1));
+  index.build(flock, world.settings().space(), perception.radii(), sim::Workers(1));
+  prepare_to_gather(index, perception, sim::Workers(1));
   std::vector<sim::Span> spans;
   double error = 0;
   double force = 0;
-  for (std::size_t i = 0; i < index.blocks().size(); i += index.blocks().size() / 32 + 1) {
+  for (std::size_t i = 0; i < index.blocks().size(); i += index.blocks().size() / 8 + 1) {
     const sim::Block block(flock, index.blocks()[i]);
     sim::Sums sampled;
     sim::Sums exact{};

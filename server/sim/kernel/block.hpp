@@ -2,32 +2,20 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <vector>
 
 #include "server/sim/kernel/row_index.hpp"
 
 namespace boids::sim {
 
-/// One value for each boid of a block.
-struct alignas(64) Lanes : std::array<float, block_size> {
-  /// Copies a block's values out of a column. A block that is not full repeats its last.
+/// One value for each boid of a block, and room for a packet that starts at the last of them.
+struct alignas(32) Lanes : std::array<float, block_size + packet_size> {
+  /// Copies a block's values out of a column, and puts a packet of zeros after them.
   void load(const std::vector<float>& column, Span span) {
-    if (span.end - span.begin == block_size) {
-      std::memcpy(data(), &column[span.begin], sizeof(*this));
-      return;
-    }
-    for (std::uint32_t lane = 0; lane < block_size; ++lane) {
-      (*this)[lane] = column[std::min(span.begin + lane, span.end - 1)];
-    }
+    std::fill_n(std::copy_n(&column[span.begin], span.size(), begin()), packet_size, 0);
   }
-
   void store(std::vector<float>& column, Span span) const {
-    if (span.end - span.begin == block_size) {
-      std::memcpy(&column[span.begin], data(), sizeof(*this));  // A fixed size needs no call.
-    } else {
-      std::copy_n(begin(), span.end - span.begin, &column[span.begin]);
-    }
+    std::copy_n(begin(), span.size(), &column[span.begin]);
   }
 };
 
@@ -38,21 +26,18 @@ struct LaneVectors {
   Vec2 at(std::size_t lane) const { return {x[lane], y[lane]}; }
 };
 
-/// Boids that are next to each other in a row, and look at their neighbours together.
+/// Boids that are next to each other in a row, and go through the kernel together.
 struct Block {
   Block(const Flock& owner, Span boids) : flock(&owner), span(boids) {
     position.x.load(owner.x, span);
     position.y.load(owner.y, span);
     velocity.x.load(owner.vx, span);
     velocity.y.load(owner.vy, span);
-    box = {position.at(0), {position.x.back(), position.y[0]}};
-    for (const float y : position.y) {
-      box.min.y = std::min(box.min.y, y);
-      box.max.y = std::max(box.max.y, y);
-    }
+    const auto [top, bottom] = range_of({position.y.data(), size()});
+    box = {{position.x[0], top}, {position.x[size() - 1], bottom}};
   }
 
-  std::size_t size() const { return span.end - span.begin; }
+  std::uint32_t size() const { return span.size(); }
 
   LaneVectors position;
   LaneVectors velocity;

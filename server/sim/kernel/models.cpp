@@ -25,8 +25,12 @@ struct Boids {
 
 HWY_INLINE Pair steering_force(const Boids& boids, const RuleSum& sum, float weight) {
   const Pair direction = load(sum, boids.lane);
-  const Pair wanted = with_length(direction, splat(boids.rules.max_speed));
-  const Pair force = capped(wanted - boids.velocity, splat(boids.rules.max_force)) * splat(weight);
+  // The change of velocity is worked out times the sum's length, which spares a division.
+  const Floats size = hn::Sqrt(dot(direction, direction));
+  const Pair change = direction * splat(boids.rules.max_speed) - boids.velocity * size;
+  const Floats max_force = splat(boids.rules.max_force);
+  const Floats divisor = hn::Max(hn::Sqrt(dot(change, change)), hn::Max(hn::Mul(max_force, size), splat(1e-30F)));
+  const Pair force = change * hn::Div(hn::Mul(max_force, splat(weight)), divisor);
   return select(has_direction(direction), force, zero_pair());
 }
 
@@ -134,7 +138,8 @@ Perception perception_of(const Species& species) {
       .cohesion_radius = radius_if(species.cohesion_weight, species.cohesion_radius),
       .view_cosine = view_cosine(species),
       .inverse_square = species.model != Model::linear,
-      .counts = species.model != Model::steering,
+      .counts_separation = species.model == Model::zonal,
+      .counts_others = species.model == Model::linear,
   };
 }
 

@@ -9,8 +9,9 @@
 
 namespace boids::sim {
 
-/// A rule's sums are exact for a boid with up to this many others inside the rule's radius. Past
-/// it they are scaled up from an even sample of at least this many.
+/// Most sums are exact for any number of neighbours. Inverse-square separation, and any rule with a
+/// narrow view, are exact for a boid with up to this many others inside the rule's radius. Past it
+/// they are scaled up from an even sample of at least this many.
 inline constexpr std::uint32_t exact_neighbours = 2048;
 
 inline constexpr unsigned species_shift = 28;
@@ -24,27 +25,20 @@ struct Perception {
   float view_cosine = -1;
   /// Whether separation sums -offset/distance², rather than -offset.
   bool inverse_square = true;
-  /// Whether the caller reads the counts.
-  bool counts = false;
+  /// Whether the caller reads separation's count, and those of the other two rules.
+  bool counts_separation = false;
+  bool counts_others = false;
   /// For a mixed flock: whether to pass over boids of one's own species, which the bits of each id
   /// from species_shift up then give. They still count toward exact_neighbours.
   bool strangers_only = false;
 
   friend bool operator==(const Perception&, const Perception&) = default;
 
-  float widest() const { return std::max({separation_radius, alignment_radius, cohesion_radius}); }
+  std::array<float, 3> radii() const { return {separation_radius, alignment_radius, cohesion_radius}; }
 };
 
 struct RuleSum : LaneVectors {
   Lanes count;
-
-  void operator+=(const RuleSum& other) {
-    for (std::size_t lane = 0; lane < block_size; ++lane) {
-      x[lane] += other.x[lane];
-      y[lane] += other.y[lane];
-      count[lane] += other.count[lane];
-    }
-  }
 };
 
 struct Sums {
@@ -52,6 +46,9 @@ struct Sums {
   RuleSum alignment;  ///< Of the neighbours' velocities.
   RuleSum cohesion;   ///< Of the offsets to them.
 };
+
+/// Fills the index's running sums, if they would make `gather` faster with this perception.
+void prepare_to_gather(RowIndex& index, const Perception& perception, const Workers& workers);
 
 /// For each boid of the block, sums over its neighbours among the indexed boids, which may be its
 /// own flock or another. `spans` is scratch space.

@@ -4,8 +4,10 @@
 #include <atomic>
 #include <cmath>
 #include <limits>
+#include <tuple>
 #include <utility>
 
+#include "common/core/wide_loops.hpp"
 #include "server/sim/kernel/row_sort.hpp"
 
 namespace boids::sim {
@@ -13,68 +15,61 @@ namespace {
 
 constexpr std::size_t boids_per_chunk = 512;
 constexpr std::size_t least_boids_per_band = 4096;
+/// Small bands stay in the cache. But each reads the whole of a flock that is in no order yet.
+constexpr std::size_t most_bands_a_thread = 16;
 
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
-/// A stretch of one axis, and what to add to the boids in it to bring them into the query's range.
-struct Stretch {
-  float min;
-  float max;
-  float shift;
-};
-
-/// A range of one axis, cut where it crosses a wrapped edge.
-class Stretches {
- public:
-  Stretches(float min, float max, float size, bool wraps, bool folds) {
-    if (folds) {
-      parts_[count_++] = {-infinity, infinity, 0};
-      return;
-    }
-    if (wraps && min < 0) parts_[count_++] = {min + size, max + size, -size};
-    parts_[count_++] = {min, max, 0};
-    if (wraps && max > size) parts_[count_++] = {min - size, max - size, size};
+/// Fills in the cells of some boids, and returns the lowest and the highest.
+BOIDS_WIDE_LOOPS std::pair<std::uint32_t, std::uint32_t> find_cells(Grid grid, const float* x, const float* y, std::size_t begin, std::size_t end, std::uint32_t* cells) {
+  const auto columns = static_cast<std::int32_t>(grid.columns.count());
+  std::int32_t low = INT32_MAX;
+  std::int32_t high = 0;
+  for (std::size_t i = begin; i < end; ++i) {
+    const std::int32_t cell = grid.rows.signed_at(y[i]) * columns + grid.columns.signed_at(x[i]);
+    cells[i] = static_cast<std::uint32_t>(cell);
+    low = std::min(low, cell);
+    high = std::max(high, cell);
   }
-
-  const Stretch* begin() const { return parts_.data(); }
-  const Stretch* end() const { return parts_.data() + count_; }
-
- private:
-  std::array<Stretch, 3> parts_;
-  std::size_t count_ = 0;
-};
+  return {static_cast<std::uint32_t>(low), static_cast<std::uint32_t>(high)};
+}
 
 }  // namespace
 
 // A counting sort by cell, and then an insertion sort of each row. The flock comes in last tick's
 // order, so the first moves little and the second has almost nothing to do. Threads take bands of
 // rows, and each looks only at the chunks of the flock that have a boid for it.
-void RowIndex::build(Flock& flock, const Space& space, float radius, const Workers& workers) {
+void RowIndex::build(Flock& flock, const Space& space, std::span<const float> radii, const Workers& workers) {
   flock_ = &flock;
   space_ = space;
-  rounding_ = std::max(space.width, space.height) * 0x1p-21F;
-  choose_cells(flock.size(), radius);
+  grid_ = choose_grid(flock, radii, workers);
+  const auto [min, max] = grid_.bounds;
+  rounding_ = std::max({space.width, space.height, -min.x, -min.y, max.x, max.y}) * 0x1p-20F;
+  positions.forget();
+  velocities.forget();
+  cell_start_.resize(grid_.cell_count() + 1);
   cells_.resize(flock.size());
   chunks_.resize((flock.size() + boids_per_chunk - 1) / boids_per_chunk);
   workers.for_ranges(chunks_.size(), 32, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i)
-      chunks_[i] =
-          find_cells(i * boids_per_chunk, std::min((i + 1) * boids_per_chunk, flock.size()));
+      std::tie(chunks_[i].low, chunks_[i].high) = find_cells(grid_, flock.x.data(), flock.y.data(), i * boids_per_chunk, std::min((i + 1) * boids_per_chunk, flock.size()), cells_.data());
   });
 
   // Bands are cut by boids, not rows, since a flock may sit in a few rows.
   const std::size_t bands = std::clamp<std::size_t>(flock.size() / least_boids_per_band, 1,
-                                                    std::size_t{4} * workers.threads());
+                                                    most_bands_a_thread * workers.threads());
   std::vector<std::uint32_t> borders{0, row_count()};
   for (std::size_t band = 1; band < bands; ++band)
-    borders.push_back(cells_[flock.size() * band / bands] / columns_);
+    borders.push_back(cells_[flock.size() * band / bands] / grid_.columns.count());
   std::ranges::sort(borders);
-  keys_.resize(flock.size());
+  sorted_.x.resize(flock.size() + packet_size);
+  sorted_.y.resize(flock.size() + packet_size);
   for_each_column([&](auto column) { column.of(sorted_).resize(column.of(flock).size()); });
   std::atomic<bool> twins = false;
   workers.for_ranges(bands, 1, [&](std::size_t begin, std::size_t end) {
+    Keys keys;
     for (std::size_t band = begin; band < end; ++band) {
-      if (sort_band(borders[band], borders[band + 1])) twins.store(true, std::memory_order_relaxed);
+      if (sort_band(borders[band], borders[band + 1], keys)) twins.store(true, std::memory_order_relaxed);
     }
   });
   std::swap(flock, sorted_);
@@ -89,45 +84,9 @@ void RowIndex::build(Flock& flock, const Space& space, float radius, const Worke
   }
 }
 
-void RowIndex::choose_cells(std::size_t boids, float radius) {
-  const auto count = static_cast<float>(boids + 1);
-  // A row as high as the radius is best until a square of that side holds many boids. Past that,
-  // thinner rows fit a query more closely, and keep the narrower rules cheap.
-  const float crowded_height = std::sqrt(64 * space_.width * space_.height / count);
-  const float wanted = radius > 0 ? std::min(radius, crowded_height) : crowded_height;
-  const float height = std::max(wanted, space_.height / (count + 64));
-  rows_per_unit_ = 1 / height;
-  last_row_ = std::max(0.0F, std::ceil(space_.height / height) - 1);
-  columns_ = static_cast<std::uint32_t>(boids / row_count()) + 1;
-  last_column_ = static_cast<float>(columns_ - 1);
-  columns_per_unit_ = static_cast<float>(columns_) / space_.width;
-  cell_start_.resize(std::size_t{row_count()} * columns_ + 1);
-}
-
-RowIndex::Chunk RowIndex::find_cells(std::size_t begin, std::size_t end) {
-  // column_of and row_of, but on locals, so that it vectorises.
-  const float* const x = flock_->x.data();
-  const float* const y = flock_->y.data();
-  std::uint32_t* const cells = cells_.data();
-  const Vec2 scale{columns_per_unit_, rows_per_unit_};
-  const Vec2 last{last_column_, last_row_};
-  const auto columns = static_cast<std::int32_t>(columns_);
-  std::int32_t low = INT32_MAX;
-  std::int32_t high = 0;
-  for (std::size_t i = begin; i < end; ++i) {
-    const auto column = static_cast<std::int32_t>(std::min(std::max(x[i] * scale.x, 0.0F), last.x));
-    const auto row = static_cast<std::int32_t>(std::min(std::max(y[i] * scale.y, 0.0F), last.y));
-    const std::int32_t cell = row * columns + column;
-    cells[i] = static_cast<std::uint32_t>(cell);
-    low = std::min(low, cell);
-    high = std::max(high, cell);
-  }
-  return {static_cast<std::uint32_t>(low), static_cast<std::uint32_t>(high)};
-}
-
-bool RowIndex::sort_band(std::uint32_t first_row, std::uint32_t end_row) {
-  const std::uint32_t first_cell = first_row * columns_;
-  const std::uint32_t cell_count = (end_row - first_row) * columns_;
+bool RowIndex::sort_band(std::uint32_t first_row, std::uint32_t end_row, Keys& band_keys) {
+  const std::uint32_t first_cell = first_row * grid_.columns.count();
+  const std::uint32_t cell_count = (end_row - first_row) * grid_.columns.count();
   if (cell_count == 0) return false;
   const std::uint32_t* const cells = cells_.data();
   // Returns how many boids belong before the band.
@@ -155,22 +114,22 @@ bool RowIndex::sort_band(std::uint32_t first_row, std::uint32_t end_row) {
   std::fill_n(next, cell_count, 0);
   const std::uint32_t band_start =
       for_each_own([next](std::size_t, std::uint32_t cell) { ++next[cell]; });
-  for (std::uint32_t cell = 0, total = band_start; cell < cell_count; ++cell)
-    total += std::exchange(next[cell], total);
-  for_each_own([next, x = flock_->x.data(), keys = keys_.data()](
-                   std::size_t i, std::uint32_t cell) { keys[next[cell]++] = sort_key(x[i], i); });
+  std::uint32_t band_end = band_start;
+  for (std::uint32_t cell = 0; cell < cell_count; ++cell) band_end += std::exchange(next[cell], band_end);
+  band_keys.resize(std::max<std::size_t>(band_keys.size(), band_end - band_start));
+  for_each_own([next, band_start, x = flock_->x.data(), keys = band_keys.data()](
+                   std::size_t i, std::uint32_t cell) { keys[next[cell]++ - band_start] = sort_key(x[i], i); });
 
   bool twins = false;
   std::vector<std::uint64_t> scratch;
   for (std::uint32_t row = first_row, begin = band_start; row < end_row; begin = row_start(++row)) {
-    const std::span keys(keys_.data() + begin, row_start(row + 1) - begin);
+    const std::span keys(band_keys.data() + (begin - band_start), row_start(row + 1) - begin);
     if (sort_row(keys, *flock_, scratch)) twins = true;
     copy_in_order(keys, *flock_, sorted_, begin);
   }
   return twins;
 }
 
-/// A boid right at a padded limit is out of range, so it does not matter on which side it falls.
 std::uint32_t RowIndex::first_beyond(float x, std::uint32_t begin, std::uint32_t end) const {
   const float* const xs = flock_->x.data();
   // This multiplies because g++ turns ?: into a branch, which would be mispredicted half the time.
@@ -181,27 +140,18 @@ std::uint32_t RowIndex::first_beyond(float x, std::uint32_t begin, std::uint32_t
 
 void RowIndex::find(const Box& box, float radius, std::vector<Span>& spans, Rows rows) const {
   spans.clear();
-  const float reach = padded(radius);
-  const Stretches across(box.min.x - reach, box.max.x + reach, space_.width, space_.wraps,
-                         folds(radius, space_.width));
-  const Stretches down(box.min.y - reach, box.max.y + reach, space_.height, space_.wraps,
-                       folds(radius, space_.height));
-  for (const Stretch& x : across) {
-    const Reach columns = reach_of(box.min.x - x.shift, box.max.x - x.shift, radius);
-    for (const Stretch& y : down) {
-      const std::uint32_t end = std::min(row_of(y.max) + 1, rows.end);
-      for (std::uint32_t row = std::max(row_of(y.min), rows.begin); row < end; ++row) {
-        const Span span = narrowed({0, 0, {x.shift, y.shift}, row * columns_}, columns);
-        if (span.begin < span.end) spans.push_back(span);
-      }
-    }
-  }
+  const Vec2 reach = padded_reach(radius);
+  for_each_copy(box, reach, [&](Vec2 shift) {
+    for_each_run(box - shift, reach, rows, [&](std::uint32_t begin, std::uint32_t end) {
+      if (begin < end) spans.push_back({begin, end, shift});
+    });
+  });
 }
 
 std::optional<RowIndex::Nearest> RowIndex::nearest(Vec2 point, float limit,
                                                    std::vector<Span>& spans) const {
   if (flock_->size() == 0) return std::nullopt;
-  return search_outward(point, 0.25F / rows_per_unit_, limit, flock_->size(), spans);
+  return search_outward(point, grid_.rows.size / 4, limit, flock_->size(), spans);
 }
 
 float RowIndex::distance_to_neighbour(std::uint32_t boid, std::vector<Span>& spans) const {

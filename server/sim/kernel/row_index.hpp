@@ -7,18 +7,16 @@
 #include <vector>
 
 #include "common/core/space.hpp"
+#include "server/sim/kernel/grid.hpp"
+#include "server/sim/kernel/running_sums.hpp"
 #include "server/sim/workers.hpp"
 #include "server/sim/world/world.hpp"
 
 namespace boids::sim {
 
-/// The kernel works on this many boids at a time, whatever the processor's vector width.
-inline constexpr std::uint32_t block_size = 16;
-
-struct Box {
-  Vec2 min;
-  Vec2 max;
-};
+/// This many boids share one search for neighbours, whatever the processor's vector width.
+inline constexpr std::uint32_t packet_size = 8;
+inline constexpr std::uint32_t block_size = 16 * packet_size;
 
 /// Consecutive boids of one row.
 struct Span {
@@ -26,19 +24,19 @@ struct Span {
   std::uint32_t end = 0;
   /// Added to their positions, this gives the copy of them that is near, across a wrapped edge.
   Vec2 shift{};
-  std::uint32_t first_cell = 0;  ///< Of its row.
+
+  std::uint32_t size() const { return end - begin; }
 };
 
 inline std::uint32_t boids_in(const std::vector<Span>& spans) {
   std::uint32_t total = 0;
-  for (const Span& span : spans) total += span.end - span.begin;
+  for (const Span& span : spans) total += span.size();
   return total;
 }
 
-/// The spatial index of one flock. The world is cut into horizontal rows, and the flock itself is
-/// sorted by (row, x, y, id). Whatever lies in a box is then one run of boids in each row. Cells
-/// say roughly where a run starts and ends; there is about one for each boid, whatever the world's
-/// area.
+/// The spatial index of one flock. The flock's box is cut into horizontal rows, and the flock itself
+/// is sorted by (row, x, y, id). Whatever lies in a box is then one run of boids in each row. Cells
+/// say roughly where a run starts and ends.
 ///
 /// That order depends on the state alone, and every query lists boids in it, which is why sums of
 /// floats come out the same on any thread and any vector width.
@@ -55,49 +53,96 @@ class RowIndex {
     float squared = 0;
   };
 
-  /// Sorts the flock, which must then stay as it is while the index is used. `radius` is that of
-  /// the widest query to come for each boid; it affects only speed and the order.
-  void build(Flock& flock, const Space& space, float radius, const Workers& workers);
+  /// Sorts the flock, which must then stay as it is while the index is used. `radii` are those of
+  /// the queries to come for each boid; they affect only speed and the order. Afterwards a packet
+  /// of positions can be read from any boid on, even the last.
+  void build(Flock& flock, const Space& space, std::span<const float> radii, const Workers& workers);
 
   const Flock& flock() const { return *flock_; }
   const Space& space() const { return space_; }
-  std::uint32_t row_count() const { return static_cast<std::uint32_t>(last_row_) + 1; }
+  const Grid& grid() const { return grid_; }
+  std::uint32_t row_count() const { return grid_.rows.count(); }
   /// The flock cut into runs of at most block_size, each within one row.
   std::span<const Span> blocks() const { return blocks_; }
   /// Whether any two boids share a position. If so they are next to each other.
   bool has_twins() const { return has_twins_; }
 
-  /// Whether a radius reaches so far round a wrapped axis that a boid could be seen both ways.
-  /// Spans then cover that axis once, unshifted, and the caller takes the shortest offset.
-  bool folds(float radius, float size) const { return space_.wraps && radius > 0.49F * size; }
+  /// A build leaves these unfilled, since only wide rules in dense flocks gain by them.
+  RunningSums positions;
+  RunningSums velocities;
 
-  /// Replaces `spans` with runs that hold every boid within `radius` of the box, and some more.
+  /// A radius plus, or less, what rounding could hide.
+  float padded(float radius) const { return radius * 1.00001F + rounding_; }
+  float shrunk(float radius) const { return radius * 0.99999F - rounding_; }
+
+  /// How far a radius reaches along each axis. Round a wrapped axis that is at most half way.
+  Vec2 reach_of(float radius) const {
+    if (!space_.wraps) return {radius, radius};
+    return {std::min(radius, space_.width / 2), std::min(radius, space_.height / 2)};
+  }
+  Vec2 padded_reach(float radius) const { return {padded(reach_of(radius).x), padded(reach_of(radius).y)}; }
+  /// Whether a radius reaches so far round a wrapped axis that two copies of a boid could be in it.
+  bool folds(float radius) const {
+    return space_.wraps && padded(radius) > std::min(space_.width, space_.height) / 2;
+  }
+
+  /// Whether any part of the flock's box is within `reach` of this one.
+  bool comes_near(const Box& box, Vec2 reach) const {
+    const Box& bounds = grid_.bounds;
+    return box.min.x - reach.x <= bounds.max.x && box.max.x + reach.x >= bounds.min.x &&
+           box.min.y - reach.y <= bounds.max.y && box.max.y + reach.y >= bounds.min.y;
+  }
+  Rows rows_near(const Box& box, Vec2 reach) const {
+    return {grid_.rows.at(box.min.y - reach.y), grid_.rows.at(box.max.y + reach.y) + 1};
+  }
+
+  /// Calls `visit(shift)` for each copy of the flock that comes within `reach` of the box. Only a
+  /// wrapped world has more than the one whose shift is zero.
+  template <class Visit>
+  void for_each_copy(const Box& box, Vec2 reach, Visit visit) const {
+    const int wraps = space_.wraps ? 1 : 0;
+    const int left = box.min.x - reach.x < 0 ? -wraps : 0;
+    const int right = box.max.x + reach.x > space_.width ? wraps : 0;
+    const int bottom = box.max.y + reach.y > space_.height ? wraps : 0;
+    for (int down = box.min.y - reach.y < 0 ? -wraps : 0; down <= bottom; ++down) {
+      for (int across = left; across <= right; ++across) {
+        const Vec2 shift{static_cast<float>(across) * space_.width, static_cast<float>(down) * space_.height};
+        if (comes_near(box - shift, reach)) visit(shift);
+      }
+    }
+  }
+
+  /// Calls `visit(begin, end)` with a run for each of `rows` that comes within `reach` of the box. The
+  /// runs hold every boid that does, and some more. It does not look across wrapped edges.
+  template <class Visit>
+  void for_each_run(const Box& box, Vec2 reach, Rows rows, Visit visit) const {
+    const float left = box.min.x - reach.x;
+    const float right = box.max.x + reach.x;
+    const std::uint32_t first = grid_.columns.at(left);
+    const std::uint32_t last = grid_.columns.at(right);
+    const std::uint32_t columns = grid_.columns.count();
+    const Rows near = rows_near(box, reach);
+    for (std::uint32_t row = std::max(near.begin, rows.begin); row < std::min(near.end, rows.end); ++row)
+      visit(around(row * columns + first, left).begin, around(row * columns + last, right).end);
+  }
+
+  /// Each cell's first boid, row by row, and then the number of boids.
+  const std::uint32_t* cell_starts() const { return cell_start_.data(); }
+
+  /// Two places in a cell's row, close together. Every boid before the first is left of `x`, and no
+  /// boid from the second on is. The cell must be the one that `x` falls in.
+  Span around(std::uint32_t cell, float x) const {
+    const Span boids{cell_start_[cell], cell_start_[cell + 1]};
+    if (boids.size() <= crowded_cell) [[likely]] return boids;
+    const std::uint32_t place = first_beyond(x, boids.begin, boids.end);
+    return {place, place};
+  }
+
+  /// Replaces `spans` with runs that hold every boid within `radius` of the box, and some more. In a
+  /// wrapped world a boid may be in several, each with another shift.
   void find(const Box& box, float radius, std::vector<Span>& spans, Rows rows) const;
   void find(const Box& box, float radius, std::vector<Span>& spans) const {
     find(box, radius, spans, Rows{});
-  }
-
-  /// The stretch of x that is within a radius of a range, and the columns of cells at its ends.
-  struct Reach {
-    float low;
-    float high;
-    std::uint32_t first;
-    std::uint32_t last;
-  };
-  Reach reach_of(float min_x, float max_x, float radius) const {
-    const float way = folds(radius, space_.width) ? 1e30F : padded(radius);
-    return {min_x - way, max_x + way, column_of(min_x - way), column_of(max_x + way)};
-  }
-
-  /// The part of a span's row that is within the reach.
-  Span narrowed(Span span, const Reach& reach) const {
-    const std::uint32_t* const first = &cell_start_[span.first_cell + reach.first];
-    const std::uint32_t* const last = &cell_start_[span.first_cell + reach.last];
-    span.begin =
-        first[1] - first[0] > crowded_cell ? first_beyond(reach.low, first[0], first[1]) : first[0];
-    span.end =
-        last[1] - last[0] > crowded_cell ? first_beyond(reach.high, last[0], last[1]) : last[1];
-    return span;
   }
 
   /// Calls `visit(index, offset, squared distance)` for each boid of `rows` nearer than `radius`.
@@ -108,9 +153,10 @@ class RowIndex {
     find({point, point}, radius, spans, rows);
     for (const Span& span : spans) {
       for (std::uint32_t i = span.begin; i < span.end; ++i) {
-        const Vec2 offset = space_.offset(point, flock_->position(i));
+        const Vec2 offset = flock_->position(i) - point + span.shift;
         const float squared = dot(offset, offset);
-        if (squared < radius * radius) visit(i, offset, squared);
+        if (squared < radius * radius && offset == space_.offset(point, flock_->position(i)))
+          visit(i, offset, squared);
       }
     }
   }
@@ -122,7 +168,7 @@ class RowIndex {
 
  private:
   /// A cell with more boids than this is searched, and any other is taken whole.
-  static constexpr std::uint32_t crowded_cell = 8;
+  static constexpr std::uint32_t crowded_cell = 16;
 
   /// The lowest and highest cell of some consecutive boids, before sorting.
   struct Chunk {
@@ -130,36 +176,21 @@ class RowIndex {
     std::uint32_t high;
   };
 
-  std::uint32_t column_of(float x) const {
-    return static_cast<std::uint32_t>(
-        static_cast<std::int32_t>(std::min(std::max(x * columns_per_unit_, 0.0F), last_column_)));
-  }
   std::uint32_t row_start(std::uint32_t row) const {
-    return cell_start_[std::size_t{row} * columns_];
+    return cell_start_[std::size_t{row} * grid_.columns.count()];
   }
   std::uint32_t first_beyond(float x, std::uint32_t begin, std::uint32_t end) const;
-  std::uint32_t row_of(float y) const {
-    return static_cast<std::uint32_t>(
-        static_cast<std::int32_t>(std::min(std::max(y * rows_per_unit_, 0.0F), last_row_)));
-  }
-  /// A radius plus what rounding could hide.
-  float padded(float radius) const { return radius * 1.00001F + rounding_; }
 
   std::optional<Nearest> search_outward(Vec2 point, float radius, float limit, std::size_t except,
                                         std::vector<Span>& spans) const;
 
-  void choose_cells(std::size_t boids, float radius);
-  Chunk find_cells(std::size_t begin, std::size_t end);
-  bool sort_band(std::uint32_t first_row, std::uint32_t end_row);
+  using Keys = std::vector<std::uint64_t>;
+  bool sort_band(std::uint32_t first_row, std::uint32_t end_row, Keys& band_keys);
 
   const Flock* flock_ = nullptr;
   Space space_;
   float rounding_ = 0;
-  float rows_per_unit_ = 1;
-  float last_row_ = 0;
-  float columns_per_unit_ = 1;
-  float last_column_ = 0;
-  std::uint32_t columns_ = 1;
+  Grid grid_;
   std::vector<std::uint32_t> cell_start_{0, 0};
   std::vector<Span> blocks_;
   bool has_twins_ = false;
@@ -167,7 +198,6 @@ class RowIndex {
   // Scratch space, kept so that a tick allocates nothing large.
   std::vector<std::uint32_t> cells_;
   std::vector<Chunk> chunks_;
-  std::vector<std::uint64_t> keys_;
   Flock sorted_;
 };
 

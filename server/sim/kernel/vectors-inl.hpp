@@ -17,8 +17,10 @@ namespace boids::sim::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-inline constexpr hn::CappedTag<float, block_size> floats;
+inline constexpr hn::CappedTag<float, packet_size> floats;
+inline constexpr std::uint32_t width = hn::MaxLanes(floats);
 inline constexpr hn::RebindToSigned<decltype(floats)> ints;
+inline constexpr hn::RebindToUnsigned<decltype(floats)> indexes;
 using Floats = hn::Vec<decltype(floats)>;
 using Ints = hn::Vec<decltype(ints)>;
 using Mask = hn::Mask<decltype(floats)>;
@@ -33,13 +35,13 @@ HWY_INLINE Pair splat(Vec2 value) { return {splat(value.x), splat(value.y)}; }
 HWY_INLINE Pair zero_pair() { return splat(Vec2{}); }
 
 HWY_INLINE Floats load(const Lanes& from, std::size_t lane) {
-  return hn::Load(floats, &from[lane]);
+  return hn::LoadU(floats, &from[lane]);
 }
 HWY_INLINE Pair load(const LaneVectors& from, std::size_t lane) {
   return {load(from.x, lane), load(from.y, lane)};
 }
 HWY_INLINE void store(Floats value, Lanes& to, std::size_t lane) {
-  hn::Store(value, floats, &to[lane]);
+  hn::StoreU(value, floats, &to[lane]);
 }
 HWY_INLINE void store(Pair value, LaneVectors& to, std::size_t lane) {
   store(value.x, to.x, lane);
@@ -51,7 +53,25 @@ HWY_INLINE Pair operator-(Pair a, Pair b) { return {hn::Sub(a.x, b.x), hn::Sub(a
 HWY_INLINE Pair operator*(Pair a, Floats scale) {
   return {hn::Mul(a.x, scale), hn::Mul(a.y, scale)};
 }
+HWY_INLINE void add_to(Lanes& sum, std::size_t lane, Floats value) { store(hn::Add(load(sum, lane), value), sum, lane); }
+HWY_INLINE void add_to(LaneVectors& sum, std::size_t lane, Pair value) { store(load(sum, lane) + value, sum, lane); }
 HWY_INLINE Floats dot(Pair a, Pair b) { return hn::Add(hn::Mul(a.x, b.x), hn::Mul(a.y, b.y)); }
+
+/// These two are for numbers that are not negative, whose bits are in the same order as they are.
+/// Processors have more units that compare integers than floats.
+HWY_INLINE Mask is_less(Floats a, Floats b) {
+  return hn::RebindMask(floats, hn::Lt(hn::BitCast(ints, a), hn::BitCast(ints, b)));
+}
+HWY_INLINE Floats greater(Floats a, Floats b) {
+  return hn::BitCast(floats, hn::Max(hn::BitCast(ints, a), hn::BitCast(ints, b)));
+}
+
+/// A bit for each lane, with the first lowest.
+HWY_INLINE unsigned bits_of(Mask mask) {
+  std::array<std::uint8_t, 8> bytes;
+  hn::StoreMaskBits(floats, mask, bytes.data());
+  return bytes[0];
+}
 
 HWY_INLINE Pair select(Mask where, Pair yes, Pair no) {
   return {hn::IfThenElse(where, yes.x, no.x), hn::IfThenElse(where, yes.y, no.y)};

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/core/hash.hpp"
+#include "server/sim/kernel/circles.hpp"
 #include "server/sim/kernel/models.hpp"
 #include "server/sim/phases/vision.hpp"
 
@@ -40,16 +41,15 @@ std::vector<Inspection::Range> ranges_of(const World& world, const Species& rule
   return ranges;
 }
 
-std::vector<Vec2> offsets_within(const World& world, Vec2 at, float range) {
+Circles boids_within(const World& world, Vec2 at, float range) {
   const Space space = world.settings().space();
-  std::vector<Vec2> offsets;
+  Circles circles(world.settings().boid_radius);
+  const Circles::Ring ring{0, range, space.wraps ? space.centre() : Vec2{range, range}};
   for (const Flock& boids : world.flocks) {
-    for (std::size_t i = 0; i < boids.size(); ++i) {
-      const Vec2 offset = space.offset(at, boids.position(i));
-      if (dot(offset, offset) < range * range) offsets.push_back(offset);
-    }
+    for (const Vec2 shift : space.copies())
+      circles.add(boids, {0, static_cast<std::uint32_t>(boids.size()), shift}, 1, at, ring);
   }
-  return offsets;
+  return circles;
 }
 
 }  // namespace
@@ -71,12 +71,12 @@ std::vector<Inspection::Ray> Inspector::cast_rays(const World& world, Vec2 at, V
   const bool fan = uses_rays(settings);
   if (heading == Vec2{} || (!fan && obstacles_.empty())) return {};
   const float range = fan ? settings.rays_length : settings.obstacle_look_ahead;
-  const std::vector<Vec2> boids = fan && settings.rays_see_boids
-                                      ? offsets_within(world, at, range + settings.boid_radius)
-                                      : std::vector<Vec2>();
+  const Circles boids = fan && settings.rays_see_boids
+                                      ? boids_within(world, at, range + settings.boid_radius)
+                                      : Circles(0);
   std::vector<Inspection::Ray> rays;
   const auto cast = [&](Vec2 way) {
-    const float distance = clear_distance(settings, obstacles_.near(at), boids, at, way, range);
+    const float distance = boids.cast(way, clear_distance(settings, obstacles_.near(at), at, way, range));
     rays.push_back({way * distance, distance < range});
   };
   cast(heading);

@@ -84,7 +84,7 @@ double mean_nearest_distance(const World& world) {
   for (const Flock& flock : world.flocks) all.append(flock, 0, flock.size());
   if (all.size() < 2) return 0;
   RowIndex index;
-  index.build(all, world.settings().space(), 0, Workers(1));
+  index.build(all, world.settings().space(), {}, Workers(1));
   const std::uint64_t share = (nearest_sample << 32U) / all.size();
   std::vector<Span> spans;
   double sum = 0;

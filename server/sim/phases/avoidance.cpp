@@ -16,12 +16,12 @@ static_assert(max_boids < 1U << species_shift && max_species <= 1U << (31 - spec
 Perception perception_of_strangers(const Species& rules) {
   return {.separation_radius = rules.avoidance_weight > 0 ? rules.avoidance_radius : 0,
           .view_cosine = view_cosine(rules),
-          .counts = true,
+          .counts_separation = true,
           .strangers_only = true};
 }
 
 /// In the mixed flock, a boid's id holds its species and its index in its own flock.
-void mix(Tick& tick, float radius) {
+void mix(Tick& tick, std::span<const float> radii) {
   Flock& mixed = tick.mixed.boids;
   mixed.resize(0);
   for (std::uint32_t species = 0; species < tick.groups.size(); ++species) {
@@ -29,7 +29,7 @@ void mix(Tick& tick, float radius) {
     mixed.append(boids, 0, boids.size());
     std::iota(mixed.id.end() - std::ssize(boids), mixed.id.end(), species << species_shift);
   }
-  tick.mixed.index.build(mixed, tick.space, radius, tick.workers);
+  tick.mixed.index.build(mixed, tick.space, radii, tick.workers);
 }
 
 /// Pushes the boids of every species that has this perception.
@@ -62,13 +62,15 @@ void push_apart(Tick& tick, const Perception& perception) {
 void avoid_other_species(Tick& tick) {
   if (tick.groups.size() < 2) return;
   std::vector<Perception> perceptions;
+  std::vector<float> radii;
   for (const Species& rules : tick.settings.species) {
     const Perception perception = perception_of_strangers(rules);
-    if (perception.widest() > 0 && std::ranges::count(perceptions, perception) == 0)
-      perceptions.push_back(perception);
+    if (perception.separation_radius == 0 || std::ranges::count(perceptions, perception) != 0) continue;
+    perceptions.push_back(perception);
+    radii.push_back(perception.separation_radius);
   }
   if (perceptions.empty()) return;
-  mix(tick, std::ranges::max(perceptions, {}, &Perception::widest).widest());
+  mix(tick, radii);
   for (const Perception& perception : perceptions) push_apart(tick, perception);
 }
 

@@ -15,25 +15,36 @@ Vec2 at_allowed_speed(const Species& rules, Vec2 velocity, Vec2 otherwise) {
          std::clamp(length(velocity), lowest, rules.max_speed);
 }
 
+void add(const RuleSum& more, std::size_t boids, RuleSum& sum) {
+  for (std::size_t lane = 0; lane < boids; ++lane) {
+    sum.x[lane] += more.x[lane];
+    sum.y[lane] += more.y[lane];
+    sum.count[lane] += more.count[lane];
+  }
+}
+
 }  // namespace
 
 void collide(Tick& tick) {
   if (!tick.settings.collision_enabled) return;
   const float touching = 2 * tick.settings.boid_radius;
   const Perception perception{
-      .separation_radius = touching, .alignment_radius = touching, .counts = true};
+      .separation_radius = touching, .alignment_radius = touching, .counts_others = true};
   const Vec2 spin = direction(tick.settings.collision_spin);
   const Random random(tick.world, Purpose::spin);
+  for (Group& group : tick.groups) prepare_to_gather(group.index, perception, tick.workers);
   for (Group& group : tick.groups) {
     tick.for_each_block(group.index, [&](const Block& block, std::vector<Span>& spans) {
-      RuleSum away{};
-      RuleSum velocities{};
-      for (const Group& other : tick.groups) {
+      Sums all;
+      gather(block, tick.groups[0].index, perception, spans, all);
+      for (const Group& other : tick.groups.subspan(1)) {
         Sums sums;
         gather(block, other.index, perception, spans, sums);
-        away += sums.separation;
-        velocities += sums.alignment;
+        add(sums.separation, block.size(), all.separation);
+        add(sums.alignment, block.size(), all.alignment);
       }
+      const RuleSum& away = all.separation;
+      const RuleSum& velocities = all.alignment;
       for (std::uint32_t lane = 0; lane < block.size(); ++lane) {
         if (velocities.count[lane] == 0) continue;
         const Vec2 normal = unit(away.at(lane));

@@ -30,7 +30,7 @@ void bring_up_to_speed(const Tick& tick, Group& group) {
 void add_leads(const Group& group, Span span, LaneVectors& velocity) {
   LaneVectors lead;
   group.lead.load(span, lead);
-  for (std::size_t lane = 0; lane < block_size; ++lane) {
+  for (std::size_t lane = 0; lane < span.size(); ++lane) {
     velocity.x[lane] += lead.x[lane];
     velocity.y[lane] += lead.y[lane];
   }
@@ -43,17 +43,17 @@ void flock(Tick& tick) {
   for (Group& group : tick.groups) {
     bring_up_to_speed(tick, group);
     const Perception perception = perception_of(*group.rules);
+    prepare_to_gather(group.index, perception, tick.workers);
     const bool pushed = !group.push.empty();
-    tick.for_each_block(group.index, [&](const Block& block, std::vector<Span>& spans) {
+    tick.for_each_block(group.index, [&](Block& block, std::vector<Span>& spans) {
       Sums sums;
       gather(block, group.index, perception, spans, sums);
       LaneVectors push;
       if (pushed) group.push.load(block.span, push);
-      LaneVectors velocity = block.velocity;
-      if (!group.lead.empty()) add_leads(group, block.span, velocity);
-      respond(*group.rules, sums, pushed ? push : no_push, block.size(), velocity);
-      velocity.x.store(group.next.x, block.span);
-      velocity.y.store(group.next.y, block.span);
+      if (!group.lead.empty()) add_leads(group, block.span, block.velocity);
+      respond(*group.rules, sums, pushed ? push : no_push, block.size(), block.velocity);
+      block.velocity.x.store(group.next.x, block.span);
+      block.velocity.y.store(group.next.y, block.span);
     });
   }
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/core/wide_loops.hpp"
 #include "server/sim/phases/phases.hpp"
 
 namespace boids::sim {
@@ -10,7 +11,7 @@ namespace {
 constexpr std::size_t boids_per_look = 32;
 
 /// Adds two columns over a range. Returns whether every sum is at least 0 and below `limit`.
-bool add_within(const std::vector<float>& a, const std::vector<float>& b, float limit,
+BOIDS_WIDE_LOOPS bool add_within(const std::vector<float>& a, const std::vector<float>& b, float limit,
                 std::size_t first, std::size_t last, std::vector<float>& sums) {
   int outside = 0;
   for (std::size_t i = first; i < last; ++i) {
@@ -22,7 +23,11 @@ bool add_within(const std::vector<float>& a, const std::vector<float>& b, float 
 }
 
 float depth_in_margins(float value, float size, float margin) {
-  return std::max(margin - value, 0.0F) - std::max(value - (size - margin), 0.0F);
+  return std::max(margin, value) - value - (std::max(value, size - margin) - (size - margin));
+}
+
+BOIDS_WIDE_LOOPS void add_margin_pushes(const float* at, float size, float margin, float strength, std::size_t begin, std::size_t end, float* push) {
+  for (std::size_t i = begin; i < end; ++i) push[i] += depth_in_margins(at[i], size, margin) * strength;
 }
 
 void reflect(float& value, float& velocity, float min, float max) {
@@ -96,10 +101,13 @@ void advance(const Tick& tick, Vec2& at, Vec2& velocity) {
 
 void push_from_margins(Tick& tick) {
   if (tick.settings.edges != Edges::margin) return;
+  const float margin = tick.settings.margin_width;
+  const float strength = tick.settings.margin_push / margin;
   for (Group& group : tick.groups) {
     VectorColumn& push = group.pushes();
-    tick.for_each_boid(group, [&](std::size_t i) {
-      push.add(i, margin_push(tick.settings, group.boids->position(i)));
+    tick.for_each_range(group, [&](std::size_t begin, std::size_t end) {
+      add_margin_pushes(group.boids->x.data(), tick.space.width, margin, strength, begin, end, push.x.data());
+      add_margin_pushes(group.boids->y.data(), tick.space.height, margin, strength, begin, end, push.y.data());
     });
   }
 }
@@ -120,7 +128,7 @@ void move_boids(Tick& tick) {
       boids.vx[i] = velocity.x;
       boids.vy[i] = velocity.y;
     };
-    tick.workers.for_ranges(boids.size(), 8192, [&](std::size_t begin, std::size_t end) {
+    tick.for_each_range(group, [&](std::size_t begin, std::size_t end) {
       for (std::size_t first = begin; first < end; first += boids_per_look) {
         const std::size_t last = std::min(first + boids_per_look, end);
         const bool x_inside = add_within(boids.x, boids.vx, tick.space.width, first, last, moved.x);

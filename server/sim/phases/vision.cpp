@@ -2,16 +2,16 @@
 #include "server/sim/phases/vision.hpp"
 
 #include <algorithm>
+#include <limits>
+#include <utility>
 
+#include "server/sim/kernel/circles.hpp"
 #include "server/sim/phases/motion.hpp"
 #include "server/sim/phases/phases.hpp"
 #include "server/sim/world/random.hpp"
 
 namespace boids::sim {
 namespace {
-
-/// In a crowd, rays see an even sample of about this many boids of each species.
-constexpr std::uint32_t max_boids_seen = 256;
 
 std::optional<Hit> first_hit(std::span<const Capsule> shapes, Vec2 at, Vec2 heading,
                              float clearance, float range) {
@@ -23,10 +23,57 @@ std::optional<Hit> first_hit(std::span<const Capsule> shapes, Vec2 at, Vec2 head
   return first;
 }
 
+/// The boids round one point, found in widening rings: the denser a crowd, the sooner it stops a ray.
+class BoidsInSight {
+ public:
+  explicit BoidsInSight(const Tick& tick) : tick_(tick), circles_(tick.settings.boid_radius) {
+    for (const Group& group : tick.groups) {
+      if (group.boids->size() > 0) first_ring_ = std::min(first_ring_, 2 * group.index.grid().rows.size);
+    }
+  }
+
+  void look_from(Vec2 at) {
+    at_ = at;
+    searched_ = 0;
+    circles_.clear();
+  }
+
+  /// How far the way is clear of boids, up to `range`.
+  float cast(Vec2 heading, float range) {
+    const float body = tick_.settings.boid_radius;
+    if (searched_ > 0) range = circles_.cast(heading, range);
+    while (searched_ < range + body) {
+      const float wanted = std::max(2 * searched_, first_ring_ + body);
+      search_up_to(std::min(wanted, tick_.settings.rays_length + body));
+      range = circles_.cast(heading, range);
+    }
+    return range;
+  }
+
+ private:
+  void search_up_to(float radius) {
+    const float inner = std::exchange(searched_, radius);
+    for (const Group& group : tick_.groups) {
+      group.index.find({at_, at_}, radius, spans_);
+      const std::uint32_t step = std::max(boids_in(spans_) / exact_ray_targets, 1U);
+      const Circles::Ring ring{inner, radius, group.index.reach_of(radius)};
+      // The boid itself is among them, but no ray hits a circle that is centred on its origin.
+      for (const Span& span : spans_) circles_.add(*group.boids, span, step, at_, ring);
+    }
+  }
+
+  const Tick& tick_;
+  float first_ring_ = std::numeric_limits<float>::infinity();
+  Vec2 at_;
+  float searched_ = 0;
+  Circles circles_;
+  std::vector<Span> spans_;
+};
+
 /// Casts boids' vision rays. Each thread has its own.
 class RayCaster {
  public:
-  explicit RayCaster(const Tick& tick) : tick_(tick), settings_(tick.settings) {
+  explicit RayCaster(const Tick& tick) : tick_(tick), settings_(tick.settings), boids_(tick) {
     // In this order, of two equally clear rays the straighter wins.
     for (const float angle : ray_angles(settings_))
       rays_.push_back({direction(angle), direction(std::min(angle, settings_.obstacle_turn))});
@@ -37,7 +84,7 @@ class RayCaster {
     if (shapes_.empty() && !settings_.rays_see_boids) return velocity;
     at_ = at;
     const Vec2 heading = unit(velocity);
-    if (settings_.rays_see_boids) find_boids();
+    boids_.look_from(at);
     float best = look(heading);
     Vec2 turn{1, 0};
     for (const Ray& ray : rays_) {
@@ -58,24 +105,9 @@ class RayCaster {
     Vec2 turn;  ///< As far toward it as one tick allows.
   };
 
-  void find_boids() {
-    boids_.clear();
-    const float range = settings_.rays_length + settings_.boid_radius;
-    for (const Group& group : tick_.groups) {
-      group.index.find({at_, at_}, range, spans_);
-      const std::uint32_t stride = boids_in(spans_) / max_boids_seen + 1;
-      for (const Span& span : spans_) {
-        for (std::uint32_t i = span.begin; i < span.end; i += stride) {
-          // The boid itself is among them, but no ray hits a circle that is centred on its origin.
-          const Vec2 offset = tick_.space.offset(at_, group.boids->position(i));
-          if (dot(offset, offset) < range * range) boids_.push_back(offset);
-        }
-      }
-    }
-  }
-
-  float look(Vec2 heading) const {
-    return clear_distance(settings_, shapes_, boids_, at_, heading, settings_.rays_length);
+  float look(Vec2 heading) {
+    const float distance = clear_distance(settings_, shapes_, at_, heading, settings_.rays_length);
+    return settings_.rays_see_boids ? boids_.cast(heading, distance) : distance;
   }
 
   const Tick& tick_;
@@ -83,8 +115,7 @@ class RayCaster {
   std::vector<Ray> rays_;  ///< Those on one side.
   Vec2 at_;
   std::span<const Capsule> shapes_;
-  std::vector<Vec2> boids_;
-  std::vector<Span> spans_;
+  BoidsInSight boids_;
 };
 
 }  // namespace
@@ -100,14 +131,9 @@ std::vector<float> ray_angles(const Settings& settings) {
 }
 
 float clear_distance(const Settings& settings, std::span<const Capsule> shapes,
-                     std::span<const Vec2> boids, Vec2 at, Vec2 heading, float range) {
+Vec2 at, Vec2 heading, float range) {
   const auto hit = first_hit(shapes, at, heading, settings.boid_radius, range);
-  float distance = hit ? hit->distance : range;
-  for (const Vec2 offset : boids) {
-    distance = std::min(
-        distance, distance_to_circle(heading, offset, settings.boid_radius).value_or(distance));
-  }
-  return distance;
+  return hit ? hit->distance : range;
 }
 
 Vec2 turned_from_obstacles(const Tick& tick, Vec2 at, Vec2 velocity, float tie) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <climits>  // For __GLIBC__.
+
 // Marks a function of plain loops to be compiled for AVX2 as well, and chosen when the program
 // loads. The sanitizers are not ready by then.
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && \

@@ -1,0 +1,85 @@
+// The search for a packet with thousands of candidates, where running sums are of no use.
+#if defined(BOIDS_CROWD_SEARCH_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef BOIDS_CROWD_SEARCH_INL
+#undef BOIDS_CROWD_SEARCH_INL
+#else
+#define BOIDS_CROWD_SEARCH_INL
+#endif
+
+#include "server/sim/kernel/pairs-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace boids::sim::HWY_NAMESPACE {
+
+/// Runs a pass over the spans in rounds, each an even sample of all their boids. A boid is done once
+/// it has met more than exact_neighbours, and its sum is scaled up; any other boid sees every round.
+HWY_NOINLINE inline void add_sample(const Query& query, const Pass& pass, Packet packet, const std::vector<Span>& spans) {
+  constexpr std::uint32_t candidates_per_round = 512;
+  std::array<RuleSum, 3> partial{};
+  Lanes inside{};
+  Pass trial = pass;
+  trial.loop = Loop::general;
+  trial.inside = &inside;
+  for (RuleSum* next = partial.data(); Rule* const rule : {&trial.pushes, &trial.velocities, &trial.offsets}) {
+    if (rule->sum != nullptr) rule->sum = next++;
+  }
+
+  const std::uint32_t total = boids_in(spans);
+  const std::uint32_t rounds = total / candidates_per_round + 1;
+  std::array<bool, packet_size> done{};
+  for (std::uint32_t round = 0, visited = 0, waiting = packet.size; waiting > 0; ++round) {
+    // Packets start at different candidates, so that no boid is left out of every sample.
+    std::uint32_t skip = (round + (query.block.span.begin + packet.lane) / packet_size) % rounds;
+    visited += (total + rounds - 1 - skip) / rounds;
+    PairList sample(query, trial);
+    sample.start(packet);
+    for (const Span& span : spans) {
+      sample.add_run(span.begin + skip, span.end, rounds);
+      skip = (skip + rounds - span.size() % rounds) % rounds;
+    }
+    sample.flush();
+    const float scale = static_cast<float>(total) / static_cast<float>(visited);
+    for (std::uint32_t i = 0, lane = packet.lane; i < packet.size; ++i, ++lane) {
+      if (done[i] || (inside[lane] <= exact_neighbours && round + 1 < rounds)) continue;
+      for (std::size_t rule = 0; rule < partial.size(); ++rule) {
+        const RuleSum* const part = trial.rules()[rule].sum;
+        RuleSum* const sum = pass.rules()[rule].sum;
+        if (sum == nullptr) continue;
+        sum->x[lane] += part->x[lane] * scale;
+        sum->y[lane] += part->y[lane] * scale;
+        sum->count[lane] += part->count[lane] * scale;
+      }
+      done[i] = true;
+      --waiting;
+    }
+  }
+}
+
+/// Runs one pass for one packet: over a sample if it may and there are many, or else over all.
+HWY_NOINLINE inline void search_crowd(const Query& query, const Pass& pass, Packet packet, bool may_sample, std::vector<Span>& spans) {
+  // The packet's own boids stay out of any sample, so that each counts itself exactly once.
+  const bool has_own = query.block.flock == &query.others.flock() && query.shift == Vec2{};
+  const std::uint32_t own = query.block.span.begin + packet.lane;
+  PairList exact(query, pass);
+  exact.start(packet);
+  spans.clear();
+  query.others.for_each_run(box_of(query, packet), query.others.padded_reach(pass.radius()), {}, [&](std::uint32_t begin, std::uint32_t end) HWY_ATTR {
+    if (has_own && begin <= own && own < end) {
+      spans.push_back({begin, own});
+      exact.add_run(own, own + packet.size);
+      begin = own + packet.size;
+    }
+    spans.push_back({begin, end});
+  });
+  if (may_sample && boids_in(spans) > 2 * exact_neighbours) {
+    add_sample(query, pass, packet, spans);
+  } else {
+    for (const Span& span : spans) exact.add_run(span.begin, span.end);
+  }
+  exact.flush();
+}
+
+}  // namespace boids::sim::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,167 @@
+// The usual search: the candidates of a packet are all the boids within a radius of its box.
+#if defined(BOIDS_NEAR_SEARCH_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef BOIDS_NEAR_SEARCH_INL
+#undef BOIDS_NEAR_SEARCH_INL
+#else
+#define BOIDS_NEAR_SEARCH_INL
+#endif
+
+#include <bit>
+
+#include "server/sim/kernel/pairs-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace boids::sim::HWY_NAMESPACE {
+
+/// For each mask of eight bits, the places of those that are set.
+inline constexpr auto set_bits = [] {
+  std::array<std::array<std::uint8_t, 8>, 256> table{};
+  for (unsigned mask = 0; mask < 256; ++mask) {
+    for (std::uint8_t bit = 0, found = 0; bit < 8; ++bit) {
+      if ((mask >> bit & 1U) != 0) table[mask][found++] = bit;
+    }
+  }
+  return table;
+}();
+
+/// One search for up to three passes. Runs of candidates are short, and a loop over each would end in
+/// a mispredicted branch. So they are cut into chunks of packet_size, which one loop then sifts into a
+/// list for each pass.
+class NearSearch {
+ public:
+  struct Plan {
+    Passes passes;
+    std::array<float, 3> radii{};  ///< Of each pass's list.
+    /// Whether there are two passes, and a boid goes only into the first list that it fits.
+    bool one_list_each = false;
+  };
+
+  NearSearch(const Query& query, const Plan& plan) : query_(query), plan_(plan) {}
+
+  /// Runs the passes for each packet of the block, or calls `crowded(packet)` if it has more than
+  /// about exact_neighbours candidates. `reach` is that of the widest pass.
+  template <class Crowded>
+  HWY_INLINE void run(Vec2 reach, Crowded crowded) {
+    const RowIndex& others = query_.others;
+    const Grid grid = others.grid();
+    const std::uint32_t* const starts = others.cell_starts();
+    const std::uint32_t columns = grid.columns.count();
+    const RowIndex::Rows rows = others.rows_near(query_.block.box - query_.shift, reach);
+    std::size_t chunks = 0;
+    for (std::uint32_t lane = 0; lane < query_.block.size(); lane += packet_size) {
+      const Packet packet{lane, std::min(packet_size, query_.block.size() - lane)};
+      const Box box = box_of(query_, packet);
+      const float left = box.min.x - reach.x;
+      const float right = box.max.x + reach.x;
+      if (left > grid.bounds.max.x || right < grid.bounds.min.x) continue;
+      const std::size_t before = chunks;
+      std::uint32_t first = rows.begin * columns + grid.columns.at(left);
+      std::uint32_t last = rows.begin * columns + grid.columns.at(right);
+      for (std::uint32_t row = rows.begin; row < rows.end && chunks <= most_chunks; ++row, first += columns, last += columns) {
+        if (starts[last + 1] - starts[first] <= at_once) [[likely]] {
+          chunks = cut(starts[first], starts[last + 1], chunks);
+          continue;
+        }
+        const std::uint32_t end = others.around(last, right).end;
+        for (std::uint32_t begin = others.around(first, left).begin; begin < end && chunks <= most_chunks; begin += at_once)
+          chunks = cut(begin, std::min(begin + at_once, end), chunks);
+      }
+      if (chunks > most_chunks) {
+        chunks = before;
+        crowded(packet);
+        continue;
+      }
+      boxes_[packets_] = {box.min.x, box.min.y, box.max.x, box.max.y};
+      entries_[packets_++] = {packet, chunks};
+      if (chunks <= usual_chunks) continue;
+      flush();
+      chunks = 0;
+    }
+    flush();
+  }
+
+ private:
+  static constexpr std::size_t usual_chunks = 192;
+  static constexpr std::size_t most_chunks = usual_chunks + exact_neighbours / packet_size;
+  static constexpr std::size_t most_packets = block_size / packet_size;
+  static constexpr std::uint32_t at_once = packet_size * packet_size;
+  using PerChunk = std::array<std::uint32_t, most_chunks + packet_size>;
+
+  /// Cuts a run of up to `at_once` boids into chunks, from place `at` on. Returns the next free place.
+  HWY_INLINE std::size_t cut(std::uint32_t begin, std::uint32_t end, std::size_t at) {
+    const auto one = hn::Set(indexes, 1);
+    for (std::uint32_t i = 0; i < packet_size; i += width) {
+      const auto steps = hn::Mul(hn::Iota(indexes, i), hn::Set(indexes, packet_size));
+      const auto size = hn::Min(hn::Sub(hn::Set(indexes, end - begin), steps), hn::Set(indexes, packet_size));
+      hn::StoreU(hn::Add(hn::Set(indexes, begin), steps), indexes, &firsts_[at + i]);
+      hn::StoreU(hn::Sub(hn::Shl(one, size), one), indexes, &in_run_[at + i]);
+    }
+    return at + (end - begin + packet_size - 1) / packet_size;
+  }
+
+  HWY_INLINE void flush() {
+    if (packets_ == 0) return;
+    if (plan_.one_list_each) {
+      sift<2, true>();
+    } else if (plan_.passes.count == 1) {
+      sift<1, false>();
+    } else if (plan_.passes.count == 2) {
+      sift<2, false>();
+    } else {
+      sift<3, false>();
+    }
+    packets_ = 0;
+  }
+
+  /// Lists for each pass the boids of the chunks that are within its list's radius of their packet's box, and runs it.
+  template <std::size_t Passes, bool OneListEach>
+  HWY_NOINLINE void sift() const {
+    const std::span<const Pass> passes = plan_.passes.all();
+    const float* const x = query_.others.flock().x.data();
+    const float* const y = query_.others.flock().y.data();
+    std::array<std::array<std::uint32_t, (most_chunks + 1) * packet_size>, Passes> lists;
+    std::array<std::array<Entry, most_packets>, Passes> entries;
+    std::array<std::size_t, Passes> sizes{};
+    std::array<Floats, Passes> limits;
+    for (std::size_t i = 0; i < Passes; ++i) limits[i] = splat(plan_.radii[i] * plan_.radii[i]);
+    for (std::size_t packet = 0, chunk = 0; packet < packets_; ++packet) {
+      const Pair min{splat(boxes_[packet][0]), splat(boxes_[packet][1])};
+      const Pair max{splat(boxes_[packet][2]), splat(boxes_[packet][3])};
+      for (const std::size_t end = entries_[packet].end; chunk < end; ++chunk) {
+        for (std::uint32_t part = 0; part < packet_size; part += width) {
+          const std::size_t first = firsts_[chunk] + part;
+          const auto base = hn::Set(indexes, static_cast<std::uint32_t>(first));
+          std::size_t unlisted = in_run_[chunk] >> part;
+          const Pair at{hn::LoadU(floats, x + first), hn::LoadU(floats, y + first)};
+          // Rounding is monotonic, so no boid of the packet finds the candidate nearer than this.
+          const Pair gap = at - Pair{hn::Min(hn::Max(at.x, min.x), max.x), hn::Min(hn::Max(at.y, min.y), max.y)};
+          const Floats squared = dot(gap, gap);
+          for (std::size_t i = 0; i < Passes; ++i) {
+            const std::size_t near = bits_of(is_less(squared, limits[i])) & unlisted;
+            const auto places = hn::LoadU(hn::Rebind<std::uint8_t, decltype(floats)>(), set_bits[near].data());
+            hn::StoreU(hn::Add(hn::PromoteTo(indexes, places), base), indexes, &lists[i][sizes[i]]);
+            sizes[i] += hwy::PopCount(near);
+            if constexpr (OneListEach) unlisted ^= near;
+          }
+        }
+      }
+      for (std::size_t i = 0; i < Passes; ++i) entries[i][packet] = {entries_[packet].packet, sizes[i]};
+    }
+    for (std::size_t i = 0; i < Passes; ++i)
+      add_pairs(query_, passes[i], {entries[i].data(), packets_}, lists[i].data());
+  }
+
+  const Query& query_;
+  const Plan& plan_;
+  std::size_t packets_ = 0;
+  /// Their ends count chunks.
+  std::array<Entry, most_packets> entries_;
+  std::array<std::array<float, 4>, most_packets> boxes_;  ///< Left, top, right and bottom.
+  PerChunk firsts_;  ///< Each chunk's first boid.
+  PerChunk in_run_;  ///< A bit for each of its boids that is part of the run.
+};
+
+}  // namespace boids::sim::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

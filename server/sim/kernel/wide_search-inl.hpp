@@ -1,0 +1,188 @@
+// The search for plain sums over many neighbours. In each row, the stretch that is within the radius
+// of all a packet's boids costs one subtraction, and only the rims at its ends are compared pair by
+// pair. So the cost follows the square root of the number of neighbours.
+#if defined(BOIDS_WIDE_SEARCH_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef BOIDS_WIDE_SEARCH_INL
+#undef BOIDS_WIDE_SEARCH_INL
+#else
+#define BOIDS_WIDE_SEARCH_INL
+#endif
+
+#include "server/sim/kernel/pairs-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace boids::sim::HWY_NAMESPACE {
+
+/// Boids that are neighbours of every boid of a packet, summed through the index's running sums.
+class Interior {
+ public:
+  Interior(const RowIndex& others, const Pass& pass)
+      : running_velocities_(pass.velocities.sum != nullptr ? others.velocities.data() : nullptr),
+        running_positions_(pass.offsets.sum != nullptr ? others.positions.data() : nullptr) {}
+
+  void add(std::uint32_t begin, std::uint32_t end) {
+    count_ += end - begin;
+    if (running_velocities_ != nullptr) velocities_ = velocities_ + (running_velocities_[end] - running_velocities_[begin]);
+    if (running_positions_ != nullptr) positions_ = positions_ + (running_positions_[end] - running_positions_[begin]);
+  }
+
+  HWY_INLINE void add_to_sums(const Query& query, const Pass& pass, Packet packet) const {
+    const Block& block = query.block;
+    // Offsets from the first boid are small enough for floats.
+    const Vec2 first = block.position.at(packet.lane);
+    const Vec2 from_first = (positions_ + (FixedSum::of(query.shift) - FixedSum::of(first)) * count_).rounded();
+    for (std::uint32_t part = 0; part < packet.size; part += width) {
+      const std::uint32_t lane = packet.lane + part;
+      const Mask own = packet.holds(part);
+      const Floats count = hn::IfThenElseZero(own, splat(static_cast<float>(count_)));
+      const auto add = [&](RuleSum& sum, Pair terms) HWY_ATTR {
+        add_to(sum, lane, select(own, terms, zero_pair()));
+        add_to(sum.count, lane, count);
+      };
+      if (pass.velocities.sum != nullptr) add(*pass.velocities.sum, splat(velocities_.rounded()));
+      if (pass.offsets.sum != nullptr)
+        add(*pass.offsets.sum, splat(from_first) - (load(block.position, lane) - splat(first)) * count);
+    }
+  }
+
+ private:
+  const FixedSum* running_velocities_;
+  const FixedSum* running_positions_;
+  std::uint32_t count_ = 0;
+  FixedSum velocities_;
+  FixedSum positions_;
+};
+
+/// Where some rows cross the circles round a packet's boids. From left to right: the first place
+/// within any of the circles, the first and the last within all of them, and the last within any.
+struct Crossings {
+  static constexpr std::uint32_t most_rows = 3 * packet_size;
+
+  std::array<std::array<float, most_rows>, 4> x;
+  std::array<std::array<std::uint32_t, most_rows>, 4> cell;
+
+  HWY_INLINE Crossings(const RowIndex& others, const Box& box, float radius, RowIndex::Rows rows) {
+    const Grid grid = others.grid();
+    const Pair min = splat(box.min);
+    const Pair max = splat(box.max);
+    const Vec2 reach = others.reach_of(radius);
+    const Floats outer_radius = splat(others.padded(radius));
+    const Floats outer_reach = splat(others.padded(reach.x));
+    const Floats inner_radius = splat(std::max(others.shrunk(radius), 0.0F));
+    const Pair inner_reach{splat(others.shrunk(reach.x)), splat(others.shrunk(reach.y))};
+    for (std::uint32_t i = 0; i < rows.end - rows.begin; i += width) {
+      const Ints row = hn::Iota(ints, static_cast<std::int32_t>(rows.begin + i));
+      const Floats top = hn::Add(hn::Mul(hn::ConvertTo(floats, row), splat(grid.rows.size)), splat(grid.rows.origin));
+      const Floats bottom = hn::Add(top, splat(grid.rows.size));
+      const Floats near = hn::Max(hn::Max(hn::Sub(top, max.y), hn::Sub(min.y, bottom)), splat(0));
+      const Floats far = hn::Max(hn::Sub(bottom, min.y), hn::Sub(max.y, top));
+      const Floats outer = hn::Min(half_chord(outer_radius, near), outer_reach);
+      const Floats inner = hn::IfThenElseZero(hn::Lt(far, inner_reach.y), hn::Min(half_chord(inner_radius, far), inner_reach.x));
+      const Ints first_cell = hn::Mul(row, hn::Set(ints, static_cast<std::int32_t>(grid.columns.count())));
+      const auto set = [&](std::size_t which, Floats at) HWY_ATTR {
+        const Floats column = hn::Mul(hn::Sub(at, splat(grid.columns.origin)), splat(grid.columns.per_unit));
+        const Ints within = hn::ConvertTo(ints, hn::Min(hn::Max(column, splat(0)), splat(grid.columns.last)));
+        hn::StoreU(at, floats, &x[which][i]);
+        hn::StoreU(hn::BitCast(indexes, hn::Add(first_cell, within)), indexes, &cell[which][i]);
+      };
+      set(0, hn::Sub(min.x, outer));
+      set(1, hn::Sub(max.x, inner));
+      set(2, hn::Add(min.x, inner));
+      set(3, hn::Add(max.x, outer));
+    }
+  }
+
+  static HWY_INLINE Floats half_chord(Floats radius, Floats from_centre) {
+    return hn::Sqrt(hn::Max(hn::Mul(hn::Sub(radius, from_centre), hn::Add(radius, from_centre)), splat(0)));
+  }
+};
+
+/// The rims of one row. Between them lies its interior; a row with none is cut in two anywhere.
+struct Stretches {
+  Span left;
+  Span right;
+
+  Stretches(std::uint32_t begin, std::uint32_t inner_begin, std::uint32_t inner_end, std::uint32_t end)
+      : left{begin, std::min(inner_begin, end)}, right{std::max(inner_end, left.end), end} {}
+};
+
+/// Whether the whole flock is within the radius of every point of the box.
+HWY_INLINE bool holds_all(const RowIndex& others, const Box& box, float radius) {
+  const Vec2 ahead = others.grid().bounds.max - box.min;
+  const Vec2 behind = box.max - others.grid().bounds.min;
+  const Vec2 far{std::max(ahead.x, behind.x), std::max(ahead.y, behind.y)};
+  const Vec2 reach = others.reach_of(radius);
+  return dot(far, far) < radius * radius && far.x <= reach.x && far.y <= reach.y;
+}
+
+/// Adds a packet's interior to the pass's sums, and its rims to the list.
+HWY_INLINE void search_rows(const Query& query, const Pass& pass, Packet packet, const Box& box, PairList& rims) {
+  // Most rims are shorter than this, so writing this many regardless spares a mispredicted loop.
+  constexpr std::uint32_t at_once = 4 * packet_size;
+  const RowIndex& others = query.others;
+  const std::uint32_t* const starts = others.cell_starts();
+  const RowIndex::Rows rows = others.rows_near(box, others.padded_reach(pass.radius()));
+  Interior interior(others, pass);
+  rims.start(packet);
+  for (std::uint32_t row = rows.begin; row < rows.end; row += Crossings::most_rows) {
+    const std::uint32_t count = std::min(Crossings::most_rows, rows.end - row);
+    const Crossings crossings(others, box, pass.radius(), {row, row + count});
+    std::array<std::uint32_t, Crossings::most_rows> long_rows;
+    std::size_t long_count = 0;
+    std::uint32_t* out = rims.room_for(std::size_t{2} * count * at_once);
+    for (std::uint32_t i = 0; i < count; ++i) {
+      const auto cell = [&](std::size_t which) { return std::size_t{crossings.cell[which][i]}; };
+      const Stretches cut(starts[cell(0)], starts[cell(1) + 1], starts[cell(2)], starts[cell(3) + 1]);
+      if (std::max(cut.left.size(), cut.right.size()) > at_once) [[unlikely]] {
+        long_rows[long_count++] = i;
+        continue;
+      }
+      write_series<at_once>(cut.left.begin, 1, out);
+      write_series<at_once>(cut.right.begin, 1, out + cut.left.size());
+      out += cut.left.size() + cut.right.size();
+      interior.add(cut.left.end, cut.right.begin);
+    }
+    rims.wrote_up_to(out);
+    for (const std::uint32_t i : std::span(long_rows).first(long_count)) {
+      const auto around = [&](std::size_t which) { return others.around(crossings.cell[which][i], crossings.x[which][i]); };
+      const Stretches cut(around(0).begin, around(1).end, around(2).begin, around(3).end);
+      rims.add_run(cut.left.begin, cut.left.end);
+      rims.add_run(cut.right.begin, cut.right.end);
+      interior.add(cut.left.end, cut.right.begin);
+    }
+  }
+  interior.add_to_sums(query, pass, packet);
+}
+
+/// The packet from the boid at `first` on. It ends early at a wide gap, since its rims are as wide as it is.
+HWY_INLINE Packet packet_from(const Block& block, std::uint32_t first, float widest_gap) {
+  const std::uint32_t most = std::min(packet_size, block.size() - first);
+  const Lanes& x = block.position.x;
+  if (x[first + most - 1] - x[first] <= widest_gap) return {first, most};
+  std::uint32_t size = 1;
+  while (size < most && x[first + size] - x[first + size - 1] <= widest_gap) ++size;
+  return {first, size};
+}
+
+HWY_NOINLINE inline void search_wide(const Query& query, const Pass& pass) {
+  constexpr float wide_gap_in_rows = 6;
+  const RowIndex& others = query.others;
+  PairList rims(query, pass);
+  for (Packet packet{}; packet.lane + packet.size < query.block.size();) {
+    packet = packet_from(query.block, packet.lane + packet.size, wide_gap_in_rows * others.grid().rows.size);
+    const Box box = box_of(query, packet);
+    if (query.shift == Vec2{} && holds_all(others, box, pass.radius())) {
+      Interior all(others, pass);
+      all.add(0, static_cast<std::uint32_t>(others.flock().size()));
+      all.add_to_sums(query, pass, packet);
+    } else if (others.comes_near(box, others.padded_reach(pass.radius()))) {
+      search_rows(query, pass, packet, box, rims);
+    }
+  }
+  rims.flush();
+}
+
+}  // namespace boids::sim::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
