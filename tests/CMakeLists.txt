@@ -37,7 +37,7 @@ add_dependencies(boids-e2e-tests boids-server boidsctl)
 
 boids_program(boids-bench
   SOURCES bench/baseline.cpp bench/cases.cpp bench/cluster.cpp bench/codec.cpp bench/fairness.cpp bench/live.cpp bench/main.cpp
-          bench/recording.cpp bench/scale.cpp bench/ticks.cpp
+          bench/recording.cpp bench/scale.cpp bench/targets.cpp bench/ticks.cpp ../server/app/offline_run.cpp
   PRIVATE boids_load_generator boids_test_support fmt::fmt hwy::hwy)
 add_dependencies(boids-bench boids-server boidsctl)
 

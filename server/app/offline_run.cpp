@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "common/core/clock.hpp"
 #include "server/sim/engine.hpp"
 #include "server/sim/measures/measures.hpp"
 
@@ -29,7 +28,9 @@ Result<RunSummary> run_offline(sim::World& world, std::uint64_t ticks, const sim
   for (std::uint64_t tick = 1; tick <= ticks; ++tick) {
     const Time started = Clock::now();
     engine.step(world);
-    milliseconds.push_back(static_cast<float>(to_seconds(Clock::now() - started) * 1000));
+    const Duration taken = Clock::now() - started;
+    summary.in_ticks += taken;
+    milliseconds.push_back(static_cast<float>(to_seconds(taken) * 1000));
     if (tick > ticks / 2) add_order(1 / static_cast<double>(second_half));
     if (auto observed = observe(world, tick); !observed) return observed.error();
   }

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "common/core/clock.hpp"
 #include "common/core/result.hpp"
 #include "server/sim/workers.hpp"
 #include "server/sim/world/world.hpp"
@@ -10,6 +11,7 @@ namespace boids::app {
 
 struct RunSummary {
   double ms_per_tick = 0;  ///< The median.
+  Duration in_ticks{};
   /// These two are means over the second half of the run.
   double polarization = 0;
   double milling = 0;

@@ -57,5 +57,8 @@ void measure_cluster();
 void measure_neighbours();
 void measure_disruption();
 void measure_viewer();
+void measure_tick_targets();
+void measure_flock_targets();
+void measure_audience_targets();
 
 }  // namespace boids::bench

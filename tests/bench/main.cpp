@@ -16,6 +16,7 @@ int main(int argc, char** argv) try {
       {"heavy", measure_heavy_world},     {"recording", measure_recording},
       {"cluster", measure_cluster},       {"neighbours", measure_neighbours},
       {"disruption", measure_disruption},
+{"tick-targets", measure_tick_targets},{"flock-targets", measure_flock_targets},{"audience-targets", measure_audience_targets},
 #ifdef BOIDS_VIEWER
       {"viewer", measure_viewer},
 #endif

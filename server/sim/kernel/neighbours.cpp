@@ -82,8 +82,13 @@ NearSearch::Plan plan_for(Passes passes, float row_height) {
 
 /// Every boid has counted as its own neighbour. Its offset added nothing.
 void leave_out_selves(const Block& block, const Pass& pass) {
-  for (std::uint32_t lane = 0; lane < block.size() && pass.velocities.sum != nullptr; lane += width)
-    store(load(*pass.velocities.sum, lane) - load(block.velocity, lane), *pass.velocities.sum, lane);
+  for (std::uint32_t lane = 0; lane < block.size() && pass.velocities.sum != nullptr; lane += width) {
+    const Pair own = load(block.velocity, lane);
+    const Pair others = load(*pass.velocities.sum, lane) - own;
+    // Where the others' velocities cancel, what rounding leaves of its own must not steer it.
+    const Mask is_rounding = is_less(dot(others, others), hn::Mul(dot(own, own), splat(1e-10F)));
+    store(select(is_rounding, zero_pair(), others), *pass.velocities.sum, lane);
+  }
   if (pass.loop == Loop::terms_only) return;
   for (const auto& [sum, radius] : pass.rules()) {
     for (std::uint32_t lane = 0; lane < block.size() && sum != nullptr; lane += width) {

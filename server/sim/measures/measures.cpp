@@ -4,30 +4,38 @@
 #include <cmath>
 #include <numbers>
 
+#include "common/core/wide_loops.hpp"
+
 namespace boids::sim {
 namespace {
 
 constexpr double whole_turn = 2 * std::numbers::pi;
 
-/// Sums in fixed point, so that the order of the boids cannot change the last digit.
+/// Sums in fixed point, so that the order of the boids cannot change the last digit. Both ways to add
+/// go through 32 bits, which lets the compiler vectorise the caller's loop.
 class Mean {
  public:
   /// Any coordinate or speed: 64 bits hold max_boids of them.
-  void add(float value) { sum_ += static_cast<std::int64_t>(value * scale); }
-  /// Between -1 and 1, which lets the compiler vectorise the caller's loop.
-  void add_small(float value) { sum_ += static_cast<std::int32_t>(value * scale); }
+  void add(float value) {
+    const auto whole = static_cast<std::int32_t>(value);
+    wholes_ += whole;
+    add_small(value - static_cast<float>(whole));
+  }
+  /// Between -1 and 1.
+  void add_small(float value) { fractions_ += static_cast<std::int32_t>(value * scale); }
 
   double of(const World& world) const {
-    return static_cast<double>(sum_) / scale /
+    return static_cast<double>(wholes_ * std::int64_t{scale} + fractions_) / scale /
            static_cast<double>(std::max<std::size_t>(world.boid_count(), 1));
   }
 
  private:
-  static constexpr float scale = 0x1p24F;
-  std::int64_t sum_ = 0;
+  static constexpr std::int32_t scale = 1 << 24;
+  std::int64_t wholes_ = 0;
+  std::int64_t fractions_ = 0;
 };
 
-float plain_mean(const World& world, std::vector<float> Flock::* axis) {
+BOIDS_WIDE_LOOPS float plain_mean(const World& world, std::vector<float> Flock::* axis) {
   Mean mean;
   for (const Flock& flock : world.flocks) {
     for (const float value : flock.*axis) mean.add(value);
@@ -35,7 +43,7 @@ float plain_mean(const World& world, std::vector<float> Flock::* axis) {
   return static_cast<float>(mean.of(world));
 }
 
-float circular_mean(const World& world, std::vector<float> Flock::* axis, float size) {
+BOIDS_WIDE_LOOPS float circular_mean(const World& world, std::vector<float> Flock::* axis, float size) {
   Mean cosine;
   Mean sine;
   for (const Flock& flock : world.flocks) {
@@ -57,7 +65,7 @@ Vec2 flock_centre(const World& world) {
           circular_mean(world, &Flock::y, space.height)};
 }
 
-Order measure_order(const World& world) {
+BOIDS_WIDE_LOOPS Order measure_order(const World& world) {
   const Space space = world.settings().space();
   const Vec2 centre = flock_centre(world);
   Mean heading_x;
@@ -67,9 +75,9 @@ Order measure_order(const World& world) {
   for (const Flock& flock : world.flocks) {
     for (std::size_t i = 0; i < flock.size(); ++i) {
       const Vec2 heading = unit(flock.velocity(i));
-      heading_x.add(heading.x);
-      heading_y.add(heading.y);
-      turning.add(cross(unit(space.offset(centre, flock.position(i))), heading));
+      heading_x.add_small(heading.x);
+      heading_y.add_small(heading.y);
+      turning.add_small(cross(unit(space.offset(centre, flock.position(i))), heading));
       speed.add(length(flock.velocity(i)));
     }
   }

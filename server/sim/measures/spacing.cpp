@@ -1,6 +1,7 @@
 // The measures of how the boids are spread out. measures.hpp declares them.
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <unordered_map>
 
 #include "common/core/hash.hpp"
@@ -81,7 +82,13 @@ class Cells {
 
 double mean_nearest_distance(const World& world) {
   Flock all;
-  for (const Flock& flock : world.flocks) all.append(flock, 0, flock.size());
+  const auto join = [&](auto column) {
+    (all.*column).reserve(world.boid_count());
+    for (const Flock& flock : world.flocks) std::ranges::copy(flock.*column, std::back_inserter(all.*column));
+  };
+  join(&Flock::x);
+  join(&Flock::y);
+  join(&Flock::id);
   if (all.size() < 2) return 0;
   RowIndex index;
   index.build(all, world.settings().space(), {}, Workers(1));
