@@ -47,18 +47,16 @@ inline Vec2 gap_from_segment(Vec2 a, Vec2 b, Vec2 point) {
   return point - a - span * along;
 }
 
-/// The unit vector at an angle between -pi and pi. A Taylor series of the half angle, because the
-/// C library's sine may round differently from one processor to the next, and runs must repeat.
+/// The unit vector at an angle between -pi and pi. It uses polynomials, fitted to the half angle's
+/// sine and cosine within 6e-8, because the C library's may round differently from one processor to
+/// the next, and runs must repeat.
 inline Vec2 direction(float radians) {
   const float half = radians / 2;
-  const float square = half * half;
-  float sine = 1;
-  float cosine = 1;
-  for (int term = 12; term > 0; term -= 2) {
-    sine = 1 - sine * square * (1.0F / static_cast<float>(term * (term + 1)));
-    cosine = 1 - cosine * square * (1.0F / static_cast<float>(term * (term - 1)));
-  }
-  sine *= half;
+  const auto series = [square = half * half](float a, float b, float c, float d) {
+    return 1 + square * (a + square * b) + square * square * square * (c + square * d);
+  };
+  const float sine = half * series(-0.166666571F, 0.00833301729F, -1.9806615e-4F, 2.60005441e-6F);
+  const float cosine = series(-0.499999323F, 0.0416639894F, -0.0013855927F, 2.31943827e-5F);
   return {cosine * cosine - sine * sine, 2 * sine * cosine};
 }
 

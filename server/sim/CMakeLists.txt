@@ -2,7 +2,8 @@ boids_library(sim
   SOURCES
     engine.cpp workers.cpp
     edits/edits.cpp edits/population.cpp edits/things.cpp edits/transfer.cpp
-    kernel/circles.cpp kernel/grid.cpp kernel/models.cpp kernel/neighbours.cpp kernel/row_index.cpp kernel/row_sort.cpp
+    kernel/circles.cpp kernel/grid.cpp kernel/models.cpp kernel/neighbours.cpp
+    kernel/row_index.cpp kernel/row_sort.cpp kernel/search_plan.cpp
     measures/inspection.cpp measures/measure_table.cpp measures/measures.cpp measures/spacing.cpp
     measures/state_hash.cpp
     parameters/assignments.cpp parameters/parameter_table.cpp parameters/parameters.cpp

@@ -46,7 +46,7 @@ double force_error(sim::World world) {
   sim::Flock& flock = world.flocks[0];
   sim::RowIndex index;
   index.build(flock, world.settings().space(), perception.radii(), sim::Workers(1));
-  prepare_to_gather(index, perception, sim::Workers(1));
+  const sim::SearchPlan plan = plan_search(index, perception, sim::Workers(1));
   std::vector<sim::Span> spans;
   double error = 0;
   double force = 0;
@@ -54,7 +54,7 @@ double force_error(sim::World world) {
     const sim::Block block(flock, index.blocks()[i]);
     sim::Sums sampled;
     sim::Sums exact{};
-    gather(block, index, perception, spans, sampled);
+    gather(block, plan, spans, sampled);
     for (std::size_t lane = 0; lane < block.size(); ++lane)
       sum_all_pairs(flock, block.span.begin + lane, index.space(), perception, lane, exact);
     sim::LaneVectors ours = block.velocity;

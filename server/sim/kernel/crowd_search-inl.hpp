@@ -15,14 +15,11 @@ namespace boids::sim::HWY_NAMESPACE {
 /// it has met more than exact_neighbours, and its sum is scaled up; any other boid sees every round.
 HWY_NOINLINE inline void add_sample(const Query& query, const Pass& pass, Packet packet, const std::vector<Span>& spans) {
   constexpr std::uint32_t candidates_per_round = 512;
-  std::array<RuleSum, 3> partial{};
+  Sums partial{};
   Lanes inside{};
-  Pass trial = pass;
-  trial.loop = Loop::general;
-  trial.inside = &inside;
-  for (RuleSum* next = partial.data(); Rule* const rule : {&trial.pushes, &trial.velocities, &trial.offsets}) {
-    if (rule->sum != nullptr) rule->sum = next++;
-  }
+  const Query trial{query.block, query.others, query.perception, query.shift, partial, &inside};
+  Pass general = pass;
+  general.loop = Loop::general;
 
   const std::uint32_t total = boids_in(spans);
   const std::uint32_t rounds = total / candidates_per_round + 1;
@@ -31,7 +28,7 @@ HWY_NOINLINE inline void add_sample(const Query& query, const Pass& pass, Packet
     // Packets start at different candidates, so that no boid is left out of every sample.
     std::uint32_t skip = (round + (query.block.span.begin + packet.lane) / packet_size) % rounds;
     visited += (total + rounds - 1 - skip) / rounds;
-    PairList sample(query, trial);
+    PairList sample(trial, general);
     sample.start(packet);
     for (const Span& span : spans) {
       sample.add_run(span.begin + skip, span.end, rounds);
@@ -41,13 +38,13 @@ HWY_NOINLINE inline void add_sample(const Query& query, const Pass& pass, Packet
     const float scale = static_cast<float>(total) / static_cast<float>(visited);
     for (std::uint32_t i = 0, lane = packet.lane; i < packet.size; ++i, ++lane) {
       if (done[i] || (inside[lane] <= exact_neighbours && round + 1 < rounds)) continue;
-      for (std::size_t rule = 0; rule < partial.size(); ++rule) {
-        const RuleSum* const part = trial.rules()[rule].sum;
-        RuleSum* const sum = pass.rules()[rule].sum;
-        if (sum == nullptr) continue;
-        sum->x[lane] += part->x[lane] * scale;
-        sum->y[lane] += part->y[lane] * scale;
-        sum->count[lane] += part->count[lane] * scale;
+      for (const Rule& rule : pass.rules()) {
+        if (rule.sum == nullptr) continue;
+        const RuleSum& part = partial.*rule.sum;
+        RuleSum& sum = query.sums.*rule.sum;
+        sum.x[lane] += part.x[lane] * scale;
+        sum.y[lane] += part.y[lane] * scale;
+        sum.count[lane] += part.count[lane] * scale;
       }
       done[i] = true;
       --waiting;
@@ -55,8 +52,8 @@ HWY_NOINLINE inline void add_sample(const Query& query, const Pass& pass, Packet
   }
 }
 
-/// Runs one pass for one packet: over a sample if it may and there are many, or else over all.
-HWY_NOINLINE inline void search_crowd(const Query& query, const Pass& pass, Packet packet, bool may_sample, std::vector<Span>& spans) {
+/// Runs one pass for one packet: over all its candidates if it is plain or they are few, or else over a sample.
+HWY_NOINLINE inline void search_crowd(const Query& query, const Pass& pass, Packet packet, std::vector<Span>& spans) {
   // The packet's own boids stay out of any sample, so that each counts itself exactly once.
   const bool has_own = query.block.flock == &query.others.flock() && query.shift == Vec2{};
   const std::uint32_t own = query.block.span.begin + packet.lane;
@@ -71,7 +68,7 @@ HWY_NOINLINE inline void search_crowd(const Query& query, const Pass& pass, Pack
     }
     spans.push_back({begin, end});
   });
-  if (may_sample && boids_in(spans) > 2 * exact_neighbours) {
+  if (!pass.is_plain && boids_in(spans) > 2 * exact_neighbours) {
     add_sample(query, pass, packet, spans);
   } else {
     for (const Span& span : spans) exact.add_run(span.begin, span.end);

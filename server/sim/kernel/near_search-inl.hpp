@@ -29,14 +29,7 @@ inline constexpr auto set_bits = [] {
 /// list for each pass.
 class NearSearch {
  public:
-  struct Plan {
-    Passes passes;
-    std::array<float, 3> radii{};  ///< Of each pass's list.
-    /// Whether there are two passes, and a boid goes only into the first list that it fits.
-    bool one_list_each = false;
-  };
-
-  NearSearch(const Query& query, const Plan& plan) : query_(query), plan_(plan) {}
+  NearSearch(const Query& query, const NearPlan& plan) : query_(query), plan_(plan) {}
 
   /// Runs the passes for each packet of the block, or calls `crowded(packet)` if it has more than
   /// about exact_neighbours candidates. `reach` is that of the widest pass.
@@ -152,7 +145,7 @@ class NearSearch {
   }
 
   const Query& query_;
-  const Plan& plan_;
+  const NearPlan& plan_;
   std::size_t packets_ = 0;
   /// Their ends count chunks.
   std::array<Entry, most_packets> entries_;

@@ -1,58 +1,13 @@
 #pragma once
 
-#include <algorithm>
-#include <cstdint>
 #include <vector>
 
-#include "server/sim/kernel/block.hpp"
-#include "server/sim/kernel/row_index.hpp"
+#include "server/sim/kernel/search_plan.hpp"
 
 namespace boids::sim {
 
-/// Most sums are exact for any number of neighbours. Inverse-square separation, and any rule with a
-/// narrow view, are exact for a boid with up to this many others inside the rule's radius. Past it
-/// they are scaled up from an even sample of at least this many.
-inline constexpr std::uint32_t exact_neighbours = 2048;
-
-inline constexpr unsigned species_shift = 28;
-
-/// Which other boids count as a boid's neighbours. A radius of 0 turns a rule off.
-struct Perception {
-  float separation_radius = 0;
-  float alignment_radius = 0;
-  float cohesion_radius = 0;
-  /// Of half the field of view; -1 sees all round.
-  float view_cosine = -1;
-  /// Whether separation sums -offset/distance², rather than -offset.
-  bool inverse_square = true;
-  /// Whether the caller reads separation's count, and those of the other two rules.
-  bool counts_separation = false;
-  bool counts_others = false;
-  /// For a mixed flock: whether to pass over boids of one's own species, which the bits of each id
-  /// from species_shift up then give. They still count toward exact_neighbours.
-  bool strangers_only = false;
-
-  friend bool operator==(const Perception&, const Perception&) = default;
-
-  std::array<float, 3> radii() const { return {separation_radius, alignment_radius, cohesion_radius}; }
-};
-
-struct RuleSum : LaneVectors {
-  Lanes count;
-};
-
-struct Sums {
-  RuleSum separation;
-  RuleSum alignment;  ///< Of the neighbours' velocities.
-  RuleSum cohesion;   ///< Of the offsets to them.
-};
-
-/// Fills the index's running sums, if they would make `gather` faster with this perception.
-void prepare_to_gather(RowIndex& index, const Perception& perception, const Workers& workers);
-
-/// For each boid of the block, sums over its neighbours among the indexed boids, which may be its
+/// For each boid of the block, sums over its neighbours among the plan's boids, which may be its
 /// own flock or another. `spans` is scratch space.
-void gather(const Block& block, const RowIndex& others, const Perception& perception,
-            std::vector<Span>& spans, Sums& sums);
+void gather(const Block& block, const SearchPlan& plan, std::vector<Span>& spans, Sums& sums);
 
 }  // namespace boids::sim

@@ -13,7 +13,7 @@
 #include <span>
 #include <utility>
 
-#include "server/sim/kernel/neighbours.hpp"
+#include "server/sim/kernel/search_plan.hpp"
 #include "server/sim/kernel/vectors-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -25,6 +25,9 @@ struct Query {
   const RowIndex& others;
   const Perception& perception;
   Vec2 shift;  ///< Of the copy of the others that is searched.
+  Sums& sums;
+  /// If set, a general loop counts here the boids within the radius, seen or not.
+  Lanes* inside = nullptr;
 };
 
 /// Up to packet_size consecutive boids of a block.
@@ -64,39 +67,6 @@ struct Terms {
   bool offsets = false;
   /// Whether velocities and offsets have different radii.
   bool two_radii = false;
-};
-
-/// What the inner loop must do besides adding up the terms. Each leaves out work of the one before.
-enum class Loop : std::uint8_t {
-  general,     ///< Count the neighbours, and ask Sight which are seen.
-  counting,    ///< Count the neighbours. All in the radius are seen, and none has two copies there.
-  terms_only,
-};
-
-struct Rule {
-  RuleSum* sum = nullptr;
-  float radius = 0;
-};
-
-/// One look at the neighbours, for one rule or for several.
-struct Pass {
-  Loop loop = Loop::terms_only;
-  Rule pushes{};
-  Rule velocities{};
-  Rule offsets{};
-  /// If set, a general loop counts the boids within the radius, seen or not.
-  Lanes* inside = nullptr;
-
-  std::array<Rule, 3> rules() const { return {pushes, velocities, offsets}; }
-  float radius() const { return std::max({pushes.radius, velocities.radius, offsets.radius}); }
-};
-
-struct Passes {
-  std::array<Pass, 3> items;
-  std::size_t count = 0;
-
-  void add(const Pass& pass) { items[count++] = pass; }
-  std::span<const Pass> all() const { return {items.data(), count}; }
 };
 
 /// Which candidates a vector of boids can see, however far.
@@ -260,10 +230,10 @@ HWY_INLINE void add_terms_to_vector(const Query& query, const Pass& pass, Packet
     for (const std::uint32_t candidate : candidates) add(candidate, velocities, offsets);
   }
 
-  if constexpr (Kind.pushes) pushes.add_to_sum(*pass.pushes.sum, lane, Work);
-  if constexpr (Kind.velocities) velocities.add_to_sum(*pass.velocities.sum, lane, Work);
-  if constexpr (Kind.offsets) offsets.add_to_sum(*pass.offsets.sum, lane, Work);
-  if (Work == Loop::general && pass.inside != nullptr) add_to(*pass.inside, lane, hn::ConvertTo(floats, inside.count));
+  if constexpr (Kind.pushes) pushes.add_to_sum(query.sums.*pass.pushes.sum, lane, Work);
+  if constexpr (Kind.velocities) velocities.add_to_sum(query.sums.*pass.velocities.sum, lane, Work);
+  if constexpr (Kind.offsets) offsets.add_to_sum(query.sums.*pass.offsets.sum, lane, Work);
+  if (Work == Loop::general && query.inside != nullptr) add_to(*query.inside, lane, hn::ConvertTo(floats, inside.count));
 }
 
 template <Terms Kind, Loop Work>

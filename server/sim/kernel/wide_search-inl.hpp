@@ -39,9 +39,9 @@ class Interior {
         add_to(sum, lane, select(own, terms, zero_pair()));
         add_to(sum.count, lane, count);
       };
-      if (pass.velocities.sum != nullptr) add(*pass.velocities.sum, splat(velocities_.rounded()));
+      if (pass.velocities.sum != nullptr) add(query.sums.*pass.velocities.sum, splat(velocities_.rounded()));
       if (pass.offsets.sum != nullptr)
-        add(*pass.offsets.sum, splat(from_first) - (load(block.position, lane) - splat(first)) * count);
+        add(query.sums.*pass.offsets.sum, splat(from_first) - (load(block.position, lane) - splat(first)) * count);
     }
   }
 

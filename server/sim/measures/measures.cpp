@@ -10,6 +10,8 @@ namespace boids::sim {
 namespace {
 
 constexpr double whole_turn = 2 * std::numbers::pi;
+/// Added to a length that may be 0, before dividing by it.
+constexpr float tiny = 1e-18F;
 
 /// Sums in fixed point, so that the order of the boids cannot change the last digit. Both ways to add
 /// go through 32 bits, which lets the compiler vectorise the caller's loop.
@@ -48,7 +50,7 @@ BOIDS_WIDE_LOOPS float circular_mean(const World& world, std::vector<float> Floc
   Mean sine;
   for (const Flock& flock : world.flocks) {
     for (const float value : flock.*axis) {
-      const Vec2 on_circle = direction((value / size - 0.5F) * static_cast<float>(whole_turn));
+      const Vec2 on_circle = direction((value - size / 2) * (static_cast<float>(whole_turn) / size));
       cosine.add_small(on_circle.x);
       sine.add_small(on_circle.y);
     }
@@ -65,20 +67,25 @@ Vec2 flock_centre(const World& world) {
           circular_mean(world, &Flock::y, space.height)};
 }
 
+// The loop has no branch, so that it vectorises.
 BOIDS_WIDE_LOOPS Order measure_order(const World& world) {
   const Space space = world.settings().space();
+  const Vec2 lap = space.wraps ? Vec2{space.width, space.height} : Vec2{};
+  const auto shortest = [](float way, float size) { return way - std::copysign(std::abs(way) > size / 2 ? size : 0, way); };
   const Vec2 centre = flock_centre(world);
   Mean heading_x;
   Mean heading_y;
   Mean turning;
   Mean speed;
   for (const Flock& flock : world.flocks) {
-    for (std::size_t i = 0; i < flock.size(); ++i) {
-      const Vec2 heading = unit(flock.velocity(i));
+    for (std::size_t i = 0, count = flock.size(); i < count; ++i) {
+      const Vec2 outward{shortest(flock.x[i] - centre.x, lap.x), shortest(flock.y[i] - centre.y, lap.y)};
+      const float pace = length(flock.velocity(i));
+      const Vec2 heading = flock.velocity(i) * (1 / (pace + tiny));
       heading_x.add_small(heading.x);
       heading_y.add_small(heading.y);
-      turning.add_small(cross(unit(space.offset(centre, flock.position(i))), heading));
-      speed.add(length(flock.velocity(i)));
+      turning.add_small(cross(outward, heading) / (length(outward) + tiny));
+      speed.add(pace);
     }
   }
   return {std::hypot(heading_x.of(world), heading_y.of(world)), std::abs(turning.of(world)),

@@ -41,9 +41,10 @@ void push_apart(Tick& tick, const Perception& perception) {
       weights[i] = tick.groups[i].rules->avoidance_weight;
   }
   const Random random(tick.world, Purpose::twins);
+  const SearchPlan plan = plan_search(tick.mixed.index, perception, tick.workers);
   tick.for_each_block(tick.mixed.index, [&](const Block& block, std::vector<Span>& spans) {
     Sums sums;
-    gather(block, tick.mixed.index, perception, spans, sums);
+    gather(block, plan, spans, sums);
     for (std::uint32_t lane = 0; lane < block.size(); ++lane) {
       if (sums.separation.count[lane] == 0) continue;
       const std::uint32_t id = block.flock->id[block.span.begin + lane];

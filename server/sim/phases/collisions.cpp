@@ -32,14 +32,15 @@ void collide(Tick& tick) {
       .separation_radius = touching, .alignment_radius = touching, .counts_others = true};
   const Vec2 spin = direction(tick.settings.collision_spin);
   const Random random(tick.world, Purpose::spin);
-  for (Group& group : tick.groups) prepare_to_gather(group.index, perception, tick.workers);
+  std::vector<SearchPlan> plans;
+  for (Group& group : tick.groups) plans.push_back(plan_search(group.index, perception, tick.workers));
   for (Group& group : tick.groups) {
     tick.for_each_block(group.index, [&](const Block& block, std::vector<Span>& spans) {
       Sums all;
-      gather(block, tick.groups[0].index, perception, spans, all);
-      for (const Group& other : tick.groups.subspan(1)) {
+      gather(block, plans[0], spans, all);
+      for (const SearchPlan& plan : std::span(plans).subspan(1)) {
         Sums sums;
-        gather(block, other.index, perception, spans, sums);
+        gather(block, plan, spans, sums);
         add(sums.separation, block.size(), all.separation);
         add(sums.alignment, block.size(), all.alignment);
       }

@@ -42,12 +42,11 @@ void flock(Tick& tick) {
   static constexpr LaneVectors no_push{};
   for (Group& group : tick.groups) {
     bring_up_to_speed(tick, group);
-    const Perception perception = perception_of(*group.rules);
-    prepare_to_gather(group.index, perception, tick.workers);
+    const SearchPlan plan = plan_search(group.index, perception_of(*group.rules), tick.workers);
     const bool pushed = !group.push.empty();
     tick.for_each_block(group.index, [&](Block& block, std::vector<Span>& spans) {
       Sums sums;
-      gather(block, group.index, perception, spans, sums);
+      gather(block, plan, spans, sums);
       LaneVectors push;
       if (pushed) group.push.load(block.span, push);
       if (!group.lead.empty()) add_leads(group, block.span, block.velocity);

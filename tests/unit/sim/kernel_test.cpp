@@ -91,12 +91,12 @@ bool compare(Flock& own, Flock& others, const Comparison& how,
   sim::RowIndex& searched = &own == &others ? own_index : other_index;
   own_index.build(own, how.space, how.perception.radii(), workers);
   if (&own != &others) other_index.build(others, how.space, std::array{how.perception.cohesion_radius / 3}, workers);
-  sim::prepare_to_gather(searched, how.perception, workers);
+  const sim::SearchPlan plan = sim::plan_search(searched, how.perception, workers);
   std::vector<sim::Span> spans;
   for (const sim::Span& boids : own_index.blocks()) {
     const sim::Block block(own, boids);
     std::vector<sim::Sums> results;
-    for_each_target([&] { sim::gather(block, searched, how.perception, spans, results.emplace_back()); });
+    for_each_target([&] { sim::gather(block, plan, spans, results.emplace_back()); });
     for (const auto rule : {&sim::Sums::separation, &sim::Sums::alignment, &sim::Sums::cohesion}) {
       for (const sim::Sums& other : results) {
         for (std::uint32_t lane = 0; lane < block.size(); ++lane) {
