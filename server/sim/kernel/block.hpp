@@ -24,6 +24,10 @@ struct LaneVectors {
   Lanes y;
 
   Vec2 at(std::size_t lane) const { return {x[lane], y[lane]}; }
+  void set(std::size_t lane, Vec2 value) {
+    x[lane] = value.x;
+    y[lane] = value.y;
+  }
 };
 
 /// Boids that are next to each other in a row, and go through the kernel together.

@@ -140,6 +140,7 @@ Perception perception_of(const Species& species) {
       .inverse_square = species.model != Model::linear,
       .counts_separation = species.model == Model::zonal,
       .counts_others = species.model == Model::linear,
+      .separation_overrides = species.model == Model::zonal,
   };
 }
 

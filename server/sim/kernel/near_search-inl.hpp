@@ -8,6 +8,8 @@
 
 #include <bit>
 
+#include <hwy/cache_control.h>
+
 #include "server/sim/kernel/pairs-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -64,6 +66,7 @@ class NearSearch {
         crowded(packet);
         continue;
       }
+      prefetch_beyond(last - columns);
       boxes_[packets_] = {box.min.x, box.min.y, box.max.x, box.max.y};
       entries_[packets_++] = {packet, chunks};
       if (chunks <= usual_chunks) continue;
@@ -79,6 +82,15 @@ class NearSearch {
   static constexpr std::size_t most_packets = block_size / packet_size;
   static constexpr std::uint32_t at_once = packet_size * packet_size;
   using PerChunk = std::array<std::uint32_t, most_chunks + packet_size>;
+
+  /// The lowest row in reach is not in the cache yet, so the next packets would wait for it.
+  HWY_INLINE void prefetch_beyond(std::size_t cell) const {
+    const Flock& flock = query_.others.flock();
+    const std::uint32_t* const starts = query_.others.cell_starts();
+    const std::size_t boid = std::min<std::size_t>(starts[cell] + block_size, flock.size());
+    hwy::Prefetch(starts + std::min(cell + 64, query_.others.grid().cell_count()));
+    for (const auto* column : {&flock.x, &flock.y, &flock.vx, &flock.vy}) hwy::Prefetch(column->data() + boid);
+  }
 
   /// Cuts a run of up to `at_once` boids into chunks, from place `at` on. Returns the next free place.
   HWY_INLINE std::size_t cut(std::uint32_t begin, std::uint32_t end, std::size_t at) {

@@ -35,36 +35,73 @@ void leave_out_selves(const Block& block, const Pass& pass, Sums& sums) {
   }
 }
 
-}  // namespace
-
-void gather_on_target(const Block& block, const SearchPlan& plan, std::vector<Span>& spans, Sums& sums) {
+void clear(const Block& block, Sums& sums) {
   for (std::uint32_t lane = 0; lane < block.size() + packet_size - 1; lane += width) {
     for (RuleSum* sum : {&sums.separation, &sums.alignment, &sums.cohesion}) {
       store(zero_pair(), *sum, lane);
       store(splat(0), sum->count, lane);
     }
   }
-  const RowIndex& others = plan.others;
-  const Perception& perception = plan.perception;
-  for (const Pass& pass : plan.wide.all()) {
-    others.for_each_copy(block.box, others.padded_reach(pass.radius()), [&](Vec2 shift) HWY_ATTR {
-      search_wide({block, others, perception, shift, sums}, pass);
-    });
-  }
-  if (plan.narrow.count > 0) {
-    const Vec2 reach = others.padded_reach(std::ranges::max(plan.near.radii));
-    others.for_each_copy(block.box, reach, [&](Vec2 shift) HWY_ATTR {
-      const Query query{block, others, perception, shift, sums};
-      NearSearch(query, plan.near).run(reach, [&](Packet packet) HWY_ATTR {
-        // Each pass gets a search of its own, so that a wide, sampled rule leaves a narrow one exact.
-        for (const Pass& pass : plan.narrow.all()) search_crowd(query, pass, packet, spans);
-      });
-    });
-  }
+}
 
-  if (block.flock == &others.flock() && !perception.strangers_only) {
-    for (const Pass& pass : plan.wide.all()) leave_out_selves(block, pass, sums);
-    for (const Pass& pass : plan.narrow.all()) leave_out_selves(block, pass, sums);
+void run_narrow_passes(const Block& block, const SearchPlan& plan, std::vector<Span>& spans, Sums& sums) {
+  const Vec2 reach = plan.others.padded_reach(std::ranges::max(plan.near.radii));
+  plan.others.for_each_copy(block.box, reach, [&](Vec2 shift) HWY_ATTR {
+    const Query query{block, plan.others, plan.perception, shift, sums};
+    NearSearch(query, plan.near).run(reach, [&](Packet packet) HWY_ATTR {
+      // Each pass gets a search of its own, so that a wide, sampled rule leaves a narrow one exact.
+      for (const Pass& pass : plan.narrow.all()) search_crowd(query, pass, packet, spans);
+    });
+  });
+  if (block.flock != &plan.others.flock() || plan.perception.strangers_only) return;
+  for (const Pass& pass : plan.narrow.all()) leave_out_selves(block, pass, sums);
+}
+
+void run_wide_passes(const Block& block, const SearchPlan& plan, Sums& sums) {
+  for (const Pass& pass : plan.wide.all()) {
+    plan.others.for_each_copy(block.box, plan.others.padded_reach(pass.radius()), [&](Vec2 shift) HWY_ATTR {
+      search_wide({block, plan.others, plan.perception, shift, sums}, pass);
+    });
+    if (block.flock == &plan.others.flock()) leave_out_selves(block, pass, sums);
+  }
+}
+
+/// The same, for only the boids that have no neighbour to separate from. They are moved together, so
+/// that they fill fewer packets.
+void run_wide_passes_for_uncrowded(const Block& block, const SearchPlan& plan, Sums& sums) {
+  Block few = block;
+  std::array<std::uint32_t, block_size> lanes;
+  std::uint32_t count = 0;
+  for (std::uint32_t lane = 0; lane < block.size(); ++lane) {
+    lanes[count] = lane;
+    few.position.set(count, block.position.at(lane));
+    few.velocity.set(count, block.velocity.at(lane));
+    count += sums.separation.count[lane] == 0 ? 1U : 0U;
+  }
+  few.span.end = few.span.begin + count;
+  Sums theirs;
+  clear(few, theirs);
+  run_wide_passes(few, plan, theirs);
+  for (const Pass& pass : plan.wide.all()) {
+    for (const Rule& rule : pass.rules()) {
+      for (std::uint32_t i = 0; i < count && rule.sum != nullptr; ++i) {
+        (sums.*rule.sum).set(lanes[i], (theirs.*rule.sum).at(i));
+        (sums.*rule.sum).count[lanes[i]] = (theirs.*rule.sum).count[i];
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void gather_on_target(const Block& block, const SearchPlan& plan, std::vector<Span>& spans, Sums& sums) {
+  const Perception& perception = plan.perception;
+  clear(block, sums);
+  if (plan.narrow.count > 0) run_narrow_passes(block, plan, spans, sums);
+  if (plan.wide.count > 0 && perception.separation_overrides) {
+    run_wide_passes_for_uncrowded(block, plan, sums);
+  } else {
+    run_wide_passes(block, plan, sums);
   }
   if (!perception.inverse_square) {
     for (std::uint32_t lane = 0; lane < block.size(); lane += width)

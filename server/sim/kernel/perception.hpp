@@ -28,6 +28,8 @@ struct Perception {
   /// Whether the caller reads separation's count, and those of the other two rules.
   bool counts_separation = false;
   bool counts_others = false;
+  /// Whether it ignores the other two sums of a boid whose separation count is not 0.
+  bool separation_overrides = false;
   /// For a mixed flock: whether to pass over boids of one's own species, which the bits of each id
   /// from species_shift up then give. They still count toward exact_neighbours.
   bool strangers_only = false;

@@ -234,6 +234,26 @@ TEST(Kernel, PlainSumsAreExactInDenseFlocksAtAnyRadius) {
   EXPECT_GT(past_the_sample_size, 1000);
 }
 
+TEST(Kernel, WhereSeparationOverridesTheOtherBoidsStillGetEverySum) {
+  std::mt19937 random(3);
+  const Space space{600, 400, true};
+  Flock flock = clumps(random, space, 3000);
+  const Perception perception{.separation_radius = 2, .alignment_radius = 150, .cohesion_radius = 250,
+                              .counts_separation = true, .separation_overrides = true};
+  int crowded = 0;
+  int free = 0;
+  const auto check = [&](const Reference& reference, const sim::Sums& sums, std::size_t lane) {
+    EXPECT_EQ(sums.separation.count[lane], reference.separation.count);
+    ++(reference.separation.count > 0 ? crowded : free);
+    if (reference.separation.count > 0) return;
+    expect_sum(reference.alignment, sums.alignment, lane, 1e-4, false);
+    expect_sum(reference.cohesion, sums.cohesion, lane, 1e-4, false);
+  };
+  EXPECT_TRUE(compare(flock, flock, {space, perception, 16, 3e-4}, check));
+  EXPECT_GT(crowded, 50);
+  EXPECT_GT(free, 50);
+}
+
 TEST(Kernel, ALoneBoidBesideADenseFlockFeelsNothing) {
   Lattice lattice(1);
   Flock flock;
