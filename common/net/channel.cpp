@@ -83,7 +83,10 @@ HttpRequest plain(const http::request<http::empty_body>& request) {
 }  // namespace
 
 // Beast calls these two to close a Transport.
-void beast_close_socket(Transport& transport) { beast::close_socket(transport.tcp()); }
+void beast_close_socket(Transport& transport) {
+  transport.direct()->close();
+  beast::close_socket(transport.tcp());
+}
 
 template <class Handler>
 void async_teardown(beast::role_type /*role*/, Transport& transport, Handler&& handler) {
@@ -105,6 +108,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
   void tell(std::shared_ptr<Receiver> receiver) { receiver_ = std::move(receiver); }
 
   const asio::any_io_executor& executor() const { return executor_; }
+  const std::shared_ptr<DirectWriter>& direct() { return transport().direct(); }
 
   /// Runs a coroutine of this channel. However it ends, the connection ends with it.
   void spawn(awaitable<void> task) {
@@ -121,7 +125,10 @@ class Channel : public std::enable_shared_from_this<Channel> {
     if (secure && !tls) throw std::runtime_error("it tried TLS, but this port has none");
     if (secure) co_await transport().async_secure(tls, "", use_awaitable);
 
-    if (co_await accept(tls && !secure)) co_await read_messages(usual_message_bytes);
+    const bool accepted = co_await accept(tls && !secure);
+    if (!accepted || !receiver_) co_return;
+    if (!secure) direct()->open(transport().tcp().native_handle(), stream_.text());
+    co_await read_messages(usual_message_bytes);
   }
 
   awaitable<void> run_as_client(Url url, Tls tls) {
@@ -138,30 +145,26 @@ class Channel : public std::enable_shared_from_this<Channel> {
     co_await read_messages(limits_.incoming_message_bytes);
   }
 
-  void send(Bytes message) {
-    if (closing_) return;
-    queued_bytes_ += message->size();
-    queue_.push_back({std::move(message)});
-    if (queued_bytes_ > limits_.queued_bytes) {
-      queue_.clear();
-      close(CloseCode::refused,
-            {"reading too slowly: more than " + counted(limits_.queued_bytes, "byte") + " waiting",
-             CloseReason::Cause::peer_too_slow});
+  /// Takes over the caller's hold on the direct writer.
+  void send(const Frames& frames) {
+    const DirectWriter::Written written = direct()->write(frames, true);
+    if (written == DirectWriter::Written::part) write_rest();
+    if (written == DirectWriter::Written::nothing) {
+      queue_ping(frames.ping_before);
+      queue_message(frames.message);
+      queue_ping(frames.ping_after);
     }
-    wake_writer_.cancel();
+    direct()->release();
   }
 
-  void ping(std::optional<std::uint32_t> number) {
-    if (closing_ || !number) return;
-    queue_.push_back({nullptr, *number});
-    wake_writer_.cancel();
-  }
+  /// Any frame takes along what the direct writer has left, and nobody waits for this ping's number.
+  void write_rest() { queue_ping(0); }
 
   std::uint64_t bytes_received() { return transport().bytes_read(); }
 
   void offer(Bytes message) {
     offered_ = std::move(message);
-    wake_writer_.cancel();
+    wake_writer();
   }
 
   void close(CloseCode code, const CloseReason& reason) {
@@ -170,7 +173,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
                      printable(reason.text, max_close_reason_bytes));
     closing_cause_ = reason.cause;
     give_up_after(close_timeout, reason);
-    wake_writer_.cancel();
+    wake_writer();
     wake_reader_.cancel();
   }
 
@@ -194,6 +197,31 @@ class Channel : public std::enable_shared_from_this<Channel> {
 
  private:
   Transport& transport() { return stream_.next_layer(); }
+
+  void queue_message(const Bytes& message) {
+    if (closing_ || !message) return;
+    queued_bytes_ += message->size();
+    queue_.push_back({message});
+    if (queued_bytes_ > limits_.queued_bytes) {
+      queue_.clear();
+      close(CloseCode::refused,
+            {"reading too slowly: more than " + counted(limits_.queued_bytes, "byte") + " waiting",
+             CloseReason::Cause::peer_too_slow});
+    }
+    wake_writer();
+  }
+
+  void queue_ping(std::optional<std::uint32_t> number) {
+    if (closing_ || !number) return;
+    queue_.push_back({nullptr, *number});
+    wake_writer();
+  }
+
+  /// write_messages() holds the direct writer until it has nothing more to write.
+  void wake_writer() {
+    if (!std::exchange(has_writing_to_do_, true)) direct()->hold();
+    wake_writer_.cancel();
+  }
 
   /// False if the request got an HTTP response instead.
   awaitable<bool> accept(bool lacks_tls) {
@@ -262,6 +290,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
     stream_.auto_fragment(false);
     stream_.binary(true);
     stream_.control_callback([this](websocket::frame_type type, beast::string_view payload) {
+      if (type == websocket::frame_type::close) direct()->close();
       if (type == websocket::frame_type::close || !receiver_) return;
       const auto number = type == websocket::frame_type::pong
                               ? parse_unsigned({payload.data(), payload.size()})
@@ -284,7 +313,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
     deadline_.cancel();
     RemoteEndpoint remote = remote_of(transport().tcp());
     remote.server_urls = server_urls_;
-    receiver_->on_open(Socket(weak_from_this()), remote);
+    receiver_->on_open(Socket(shared_from_this()), remote);
     spawn(write_messages());
     beast::flat_buffer buffer;
     while (receiver_) {
@@ -324,6 +353,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
       if (message) {
         co_await stream_.async_write(asio::buffer(*message), use_awaitable);
       } else {
+        if (std::exchange(has_writing_to_do_, false)) direct()->release();
         beast::error_code woken;
         co_await wake_writer_.async_wait(asio::redirect_error(use_awaitable, woken));
       }
@@ -351,6 +381,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
   websocket::stream<Transport, /*deflateSupported=*/false> stream_;
   asio::steady_timer wake_writer_;  ///< Never expires; cancelling it is the signal.
   asio::steady_timer wake_reader_;  ///< Likewise.
+  bool has_writing_to_do_ = false;
   bool held_ = false;
   asio::steady_timer deadline_;
   SocketLimits limits_;
@@ -379,19 +410,26 @@ void post_to(const std::weak_ptr<Channel>& weak, Action action) {
   }
 }
 
+void post_frames(const std::weak_ptr<Channel>& channel, DirectWriter& direct, Frames frames) {
+  direct.hold();
+  post_to(channel, [frames = std::move(frames)](Channel& to) { to.send(frames); });
+}
+
 }  // namespace
 
+Socket::Socket(const std::shared_ptr<Channel>& channel) : channel_(channel), direct_(channel->direct()) {}
+
 void Socket::send(Bytes message) const {
-  post_to(channel_, [message = std::move(message)](Channel& to) { to.send(message); });
+  if (direct_) post_frames(channel_, *direct_, {{}, std::move(message), {}});
 }
 
 void Socket::send(std::optional<std::uint32_t> ping_before, Bytes message,
                   std::optional<std::uint32_t> ping_after) const {
-  post_to(channel_, [=](Channel& to) {
-    to.ping(ping_before);
-    if (message) to.send(message);
-    to.ping(ping_after);
-  });
+  if (!direct_) return;
+  Frames frames{ping_before, std::move(message), ping_after};
+  const DirectWriter::Written written = direct_->write(frames, false);
+  if (written == DirectWriter::Written::nothing) post_frames(channel_, *direct_, std::move(frames));
+  if (written == DirectWriter::Written::part) post_to(channel_, [](Channel& to) { to.write_rest(); });
 }
 
 void Socket::offer(Bytes message) const {
@@ -399,6 +437,7 @@ void Socket::offer(Bytes message) const {
 }
 
 void Socket::close(CloseCode code, std::string reason) const {
+  if (direct_) direct_->close();
   post_to(channel_, [code, reason = std::move(reason)](Channel& to) { to.close(code, {reason}); });
 }
 

@@ -48,17 +48,19 @@ struct RemoteEndpoint {
 };
 
 class Channel;
+class DirectWriter;
 
 /// A handle to a WebSocket connection, safe on any thread while the loop exists. Once the
 /// connection has ended, calls do nothing.
 class Socket {
  public:
   Socket() = default;
-  explicit Socket(std::weak_ptr<Channel> channel) : channel_(std::move(channel)) {}
+  explicit Socket(const std::shared_ptr<Channel>& channel);
 
   /// Delivered in order.
   void send(Bytes message) const;
-  /// The same, between two pings that carry numbers. Any of the three may be absent.
+  /// The same, between two pings that carry numbers. Any of the three may be absent. If it can,
+  /// it writes them on the calling thread.
   void send(std::optional<std::uint32_t> ping_before, Bytes message,
             std::optional<std::uint32_t> ping_after) const;
   /// Delivered after what was sent, unless a newer offer replaces it first.
@@ -78,6 +80,7 @@ class Socket {
 
  private:
   std::weak_ptr<Channel> channel_;
+  std::shared_ptr<DirectWriter> direct_;
 };
 
 /// Called on the loop's thread, and kept alive until the connection ends.

@@ -29,7 +29,7 @@ struct Transport::Secured {
 };
 
 Transport::Transport(Tcp socket) : tcp_(std::move(socket)) {}
-Transport::~Transport() = default;
+Transport::~Transport() { direct_->close(); }
 
 void Transport::secure(const Tls& tls, const std::string& host, Completion done) {
   secured_ = std::make_unique<Secured>(tcp_, tls);
@@ -70,9 +70,12 @@ void Transport::read(asio::mutable_buffer buffer, Completion done) {
 
 void Transport::write(const Parts<asio::const_buffer>& parts, Completion done) {
   const std::size_t size = asio::buffer_size(parts);
+  direct_->hold();
+  kept_back_ += direct_->take_rest();
   if (more_ && kept_back_.size() + size <= max_kept_back_bytes) {
     for (const asio::const_buffer part : parts)
       kept_back_.append(static_cast<const char*>(part.data()), part.size());
+    direct_->release();  // Whoever expects more holds it too.
     asio::post(tcp_.get_executor(), [done = std::move(done), size] { done({}, size); });
     return;
   }
@@ -81,6 +84,7 @@ void Transport::write(const Parts<asio::const_buffer>& parts, Completion done) {
   std::ranges::copy(parts, all.begin() + 1);
   auto written = [this, size, done = std::move(done)](Failure failure, std::size_t) {
     kept_back_.clear();
+    direct_->release();
     done(failure, failure ? 0 : size);
   };
   if (secured_) {
@@ -91,6 +95,7 @@ void Transport::write(const Parts<asio::const_buffer>& parts, Completion done) {
 }
 
 void Transport::finish(Completion done) {
+  direct_->close();
   if (secured_) {
     secured_->stream.async_shutdown([this, done = std::move(done)](Failure) { drain(done); });
   } else {

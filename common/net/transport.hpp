@@ -11,6 +11,7 @@
 #include <boost/asio/buffer.hpp>
 #include <boost/asio/ip/tcp.hpp>
 
+#include "common/net/direct_writer.hpp"
 #include "common/net/tls.hpp"
 
 namespace boids::net {
@@ -29,6 +30,7 @@ class Transport {
   ~Transport();
 
   Tcp& tcp() { return tcp_; }
+  const std::shared_ptr<DirectWriter>& direct() const { return direct_; }
   std::uint64_t bytes_read() const { return bytes_read_; }
   executor_type get_executor() { return tcp_.get_executor(); }
 
@@ -104,6 +106,7 @@ class Transport {
   void drain(Completion done);
 
   Tcp tcp_;
+  std::shared_ptr<DirectWriter> direct_ = std::make_shared<DirectWriter>();
   std::unique_ptr<Secured> secured_;
   std::uint64_t bytes_read_ = 0;
   bool more_ = false;

@@ -82,6 +82,7 @@ std::size_t Streams::serve(const SnapshotSource& source, std::uint64_t number,
   common_ = without_boids(source);
   write_readings(source, number, *common_.mutable_readings());
   encoded_boids_ = 0;
+  audience_ = viewers.size();
   std::map<Key, int> thinnings;
   std::vector<const Key*> keys;
   for (const auto& [key, recipients] : streams) {
@@ -186,7 +187,7 @@ std::size_t Streams::serve_stream(const SnapshotSource& source, const Key& key,
       const std::size_t own_steady_bytes = steady_bytes * own->size() / bytes->size();
       const std::lock_guard lock(viewer.mutex);
       viewer.deliver(recipient.ping, own,
-                     viewer.throttle.sent(now, own->size(), own_steady_bytes, boids));
+                     viewer.throttle.sent(now, own->size(), own_steady_bytes, boids, audience_));
     }
   }
   return by_picture.size();

@@ -62,6 +62,7 @@ class Streams {
     std::uint64_t epoch = 0;
     std::uint64_t tick = 0;
   } measured_;
+  std::size_t audience_ = 0;
   std::map<Key, int> thinnings_;
   std::uint32_t ceiling_ = wire::max_snapshot_boids;
   std::atomic<std::size_t> encoded_boids_ = 0;

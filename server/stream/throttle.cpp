@@ -7,6 +7,8 @@ namespace {
 
 /// A little under three snapshots: a probe for each would double the packets of a large audience.
 constexpr Duration probe_interval = std::chrono::milliseconds(140);
+/// Pongs cost the server more than small snapshots do, so a large audience is probed less often.
+constexpr Duration probe_interval_per_viewer = std::chrono::milliseconds(1);
 constexpr std::uint64_t bytes_per_probe = 32768;
 constexpr Duration adjustment_interval = std::chrono::milliseconds(600);
 constexpr double wanted_use = 0.65;
@@ -44,7 +46,7 @@ Throttle::Turn Throttle::begin_turn(Time now) {
 }
 
 std::optional<std::uint32_t> Throttle::sent(Time now, std::size_t bytes, std::size_t steady_bytes,
-                                            std::size_t boids) {
+                                            std::size_t boids, std::size_t audience) {
   bytes_ += bytes;
   boids_ = boids;
   // A keyframe says nothing of the steady cost, so until one is known it is taken to be a byte a
@@ -54,7 +56,9 @@ std::optional<std::uint32_t> Throttle::sent(Time now, std::size_t bytes, std::si
                                               static_cast<double>(std::max<std::size_t>(boids, 1));
   if (steady_bytes != 0 || bytes_per_boid_ == 0)
     bytes_per_boid_ += (cost - bytes_per_boid_) * (bytes_per_boid_ == 0 ? 1 : 0.3);
-  if (now != last_sent_.sent && now < last_sent_.sent + probe_interval &&
+  const auto viewers = static_cast<std::int64_t>(budget_ == unlimited ? audience : 1);
+  const Duration interval = std::max(probe_interval, viewers * probe_interval_per_viewer);
+  if (now != last_sent_.sent && now < last_sent_.sent + interval &&
       bytes_ - last_sent_.bytes_before < bytes_per_probe)
     return std::nullopt;
   return probe(now, false);
