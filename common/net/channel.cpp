@@ -423,6 +423,10 @@ void Socket::send(Bytes message) const {
   if (direct_) post_frames(channel_, *direct_, {{}, std::move(message), {}});
 }
 
+void Socket::send_with_next(Bytes message) const {
+  if (direct_) post_frames(channel_, *direct_, {{}, std::move(message), {}, true});
+}
+
 void Socket::send(std::optional<std::uint32_t> ping_before, Bytes message,
                   std::optional<std::uint32_t> ping_after) const {
   if (!direct_) return;

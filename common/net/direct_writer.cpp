@@ -55,7 +55,7 @@ DirectWriter::Written DirectWriter::write(const Frames& frames, bool is_held_by_
   if (frames.ping_before) append_frame(FrameStart::ping, std::to_string(*frames.ping_before), bytes);
   if (frames.message) append_frame(is_text_ ? FrameStart::text : FrameStart::binary, *frames.message, bytes);
   if (frames.ping_after) append_frame(FrameStart::ping, std::to_string(*frames.ping_after), bytes);
-  const ssize_t sent = ::send(descriptor_, bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+  const ssize_t sent = ::send(descriptor_, bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL | (frames.can_wait ? MSG_MORE : 0));
   if (sent < 0) return Written::nothing;
   rest_.assign(bytes, static_cast<std::size_t>(sent));
   return rest_.empty() ? Written::all : Written::part;

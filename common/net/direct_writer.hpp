@@ -15,6 +15,8 @@ struct Frames {
   std::optional<std::uint32_t> ping_before;
   Bytes message;
   std::optional<std::uint32_t> ping_after;
+  /// Whether the kernel may keep them for the next packet. It sends them after 0.2 seconds anyway.
+  bool can_wait = false;
 };
 
 /// Lets any thread write a small message to a server's idle socket, in one system call. Going through

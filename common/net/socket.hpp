@@ -59,7 +59,9 @@ class Socket {
 
   /// Delivered in order.
   void send(Bytes message) const;
-  /// The same, between two pings that carry numbers. Any of the three may be absent. If it can,
+  /// The same, but it may wait up to 0.2 seconds to share a packet with what is sent next.
+  void send_with_next(Bytes message) const;
+  /// Like send(), between two pings that carry numbers. Any of the three may be absent. If it can,
   /// it writes them on the calling thread.
   void send(std::optional<std::uint32_t> ping_before, Bytes message,
             std::optional<std::uint32_t> ping_after) const;

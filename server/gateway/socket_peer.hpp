@@ -32,6 +32,7 @@ class SocketPeer final : public session::Peer {
   explicit SocketPeer(net::Socket socket) : socket_(std::move(socket)) {}
 
   void send(Bytes message) override { socket_.send(format.converted(message)); }
+  void send_with_snapshot(Bytes message) override { socket_.send_with_next(format.converted(message)); }
   void reply(Bytes message) override {
     --unanswered;
     send(std::move(message));
@@ -39,6 +40,7 @@ class SocketPeer final : public session::Peer {
 
   bool connected() const override { return open; }
   std::optional<sim::Cursor> cursor() const override {
+    if (!has_had_cursor_) return std::nullopt;  // Each tick asks every member.
     const std::lock_guard lock(cursor_mutex_);
     return cursor_;
   }
@@ -46,6 +48,7 @@ class SocketPeer final : public session::Peer {
   /// Whether it differs from the one before.
   bool set_cursor(const std::optional<sim::Cursor>& cursor) {
     const std::lock_guard lock(cursor_mutex_);
+    has_had_cursor_ = true;
     return std::exchange(cursor_, cursor) != cursor;
   }
 
@@ -53,6 +56,7 @@ class SocketPeer final : public session::Peer {
   std::atomic<bool> open = true;
 
  private:
+  std::atomic<bool> has_had_cursor_ = false;
   net::Socket socket_;
   mutable std::mutex cursor_mutex_;
   std::optional<sim::Cursor> cursor_;

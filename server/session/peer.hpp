@@ -21,6 +21,8 @@ class Peer {
   virtual ~Peer() = default;
 
   virtual void send(Bytes message) = 0;
+  /// Like send(), but it may wait a moment for the next snapshot.
+  virtual void send_with_snapshot(Bytes message) { send(std::move(message)); }
   /// Like send(), and counts one of the connection's unanswered requests as answered.
   virtual void reply(Bytes message) = 0;
   virtual bool connected() const = 0;

@@ -3,6 +3,12 @@
 #include <algorithm>
 
 namespace boids::session {
+namespace {
+
+/// Past this, packets are most of what a session costs, so events share those of the snapshots.
+constexpr std::size_t large_audience = 100;
+
+}  // namespace
 
 bool Roster::take_over(const std::shared_ptr<Peer>& peer) {
   const auto older = std::ranges::find(members_, peer->client_key, &Peer::client_key);
@@ -15,7 +21,11 @@ bool Roster::take_over(const std::shared_ptr<Peer>& peer) {
 void Roster::send(const Bytes& message) {
   for (const auto& member : members_) {
     if (!member->connected()) continue;
-    member->send(message);
+    if (member->viewer && members_.size() > large_audience) {
+      member->send_with_snapshot(message);
+    } else {
+      member->send(message);
+    }
     ++messages_sent_;
   }
 }

@@ -43,7 +43,7 @@ struct SlowLink {
     const std::size_t steady = 60 + std::min(next, boids) * 7 / 10;
     const std::size_t bytes = steady + 6 * (next - std::min(next, boids));
     snapshots.emplace_back(carry(static_cast<double>(bytes)), now);
-    ping(throttle.sent(now, bytes, boids == 0 ? 0 : steady, next));
+    ping(throttle.sent(now, bytes, boids == 0 ? 0 : steady, next, audience));
     boids = next;
     outcome = {outcome.worst_age, std::min(outcome.fewest_boids, boids),
                std::max(outcome.most_boids, boids), outcome.snapshots + 1};
@@ -65,6 +65,7 @@ struct SlowLink {
   double bytes_per_second;
   Duration delay;
   Duration jitter{};
+  std::size_t audience = 1;
   std::mt19937 random{1};
   stream::Throttle throttle;
   Time now = Time{} + 1h;
@@ -113,6 +114,21 @@ TEST(Throttle, FollowsALinkThatSlowsLengthensOrRecovers) {
   link.bytes_per_second = 1e7;
   link.run(6s);
   EXPECT_EQ(link.run(10s).fewest_boids, 10'000);
+}
+
+TEST(Throttle, ProbesALargeAudienceLessOftenUntilALinkSlows) {
+  SlowLink link(1e7, 20ms);
+  link.audience = 1000;
+  link.run(5s);
+  const std::uint32_t before = link.throttle.first_probe(link.now);
+  link.ping(before);
+  link.run(10s);
+  const std::uint32_t after = link.throttle.first_probe(link.now);
+  link.ping(after);
+  EXPECT_EQ(after - before, 41);  // One for every five snapshots of 7 KB, and this one.
+  link.bytes_per_second = 32'000;
+  link.run(5s);
+  EXPECT_LT(link.run(10s).worst_age / 1ms, 300);
 }
 
 TEST(Throttle, SendsAViewerThatNeverAnswersOnlyAFewSnapshots) {
