@@ -13,10 +13,15 @@ void sort_and_index(Tick& tick) {
     group.boids = &tick.world.flocks[i];
     const auto [separation, alignment, cohesion] = perception_of(*group.rules).radii();
     const float touching = tick.settings.collision_enabled ? 2 * tick.settings.boid_radius : 0;
+    const auto swap_scratch = [&group] {
+      group.next.x.swap(group.index.spare_columns[0]);
+      group.next.y.swap(group.index.spare_columns[1]);
+    };
+    swap_scratch();
     group.index.build(*group.boids, tick.space, std::array{separation, alignment, cohesion, touching}, tick.workers);
+    swap_scratch();
     group.push.resize(0);
     group.lead.resize(0);
-    group.next.resize(group.boids->size());
   }
 }
 

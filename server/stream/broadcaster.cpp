@@ -20,6 +20,7 @@ void Broadcaster::run(const std::stop_token& stop, unsigned threads) {
   const sim::Workers workers(threads);
   Streams streams(workers);
   SnapshotSource source;
+  std::weak_ptr<const sim::World> world;
   std::uint64_t number = 0;
   Viewers viewers;
   while (!stop.stop_requested()) {
@@ -31,10 +32,15 @@ void Broadcaster::run(const std::stop_token& stop, unsigned threads) {
       if (wake_.wait_for(lock, stop, patience, [this] { return source_.has_value(); })) {
         source = *std::exchange(source_, std::nullopt);
         viewers = std::exchange(viewers_, {});
+        world = source.world;
         ++number;
       }
     }
-    if (!viewers.empty()) streams.serve(source, number, viewers, Clock::now());
+    // Once the session lets go of a world, a newer source is on its way. Waiting for that saves the
+    // memory of a copy.
+    source.world = world.lock();
+    if (source.world && !viewers.empty()) streams.serve(source, number, viewers, Clock::now());
+    source.world.reset();
   }
 }
 

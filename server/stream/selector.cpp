@@ -4,9 +4,8 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
-#include <span>
 
-#include "server/sim/edits/transfer.hpp"
+#include "common/core/wide_loops.hpp"
 #include "server/stream/region_filter.hpp"
 
 namespace boids::stream {
@@ -48,8 +47,8 @@ const Selector::Selection& Selector::select(const sim::World& world, const Regio
     while ((kept = filter_all(world, region, thinning)) > budget) ++thinning;
   }
 
-  selection_.boids.id.resize(kept);
-  places_.resize(kept);
+  selection_.boids.id.clear();
+  ranks_.resize(kept);
   // Usually few boids have died, and then ids are dense from 0.
   const auto is_dense = [&](std::size_t range) { return range <= 3 * world.boid_count() + 65536; };
   std::uint32_t first_id = 0;
@@ -62,12 +61,11 @@ const Selector::Selection& Selector::select(const sim::World& world, const Regio
     }
   }
   if (is_dense(world.next_boid_id - first_id)) {
-    order_by_table(world, first_id, world.next_boid_id - first_id);
+    rank_by_bitmap(world, first_id, world.next_boid_id - first_id);
   } else {
-    order_by_sorting(world);
+    rank_by_sorting(world);
   }
-  selection_.boids.id.resize(places_.size());
-  sim::copy_boids(world, places_, selection_.boids);
+  copy_to_ranks(world);
   return selection_;
 }
 
@@ -86,45 +84,64 @@ void Selector::take_all(const sim::Flock& flock) {
   });
 }
 
-/// Each boid goes straight to its id's entry, and a bitmap says which entries to read back.
-void Selector::order_by_table(const sim::World& world, std::uint32_t first_id, std::size_t range) {
-  table_.resize(std::max(table_.size(), range));
-  present_.assign(range / 64 + 1, 0);
-  for (std::uint32_t species = 0; species < counts_.size(); ++species) {
+/// A bitmap has the kept ids, and a boid's rank is the number of bits before its own.
+BOIDS_WIDE_LOOPS void Selector::rank_by_bitmap(const sim::World& world, std::uint32_t first_id, std::size_t range) {
+  std::vector<std::uint64_t> present(range / 64 + 1);
+  std::uint32_t* rank = ranks_.data();
+  for (std::size_t species = 0; species < counts_.size(); ++species) {
     const std::uint32_t* const ids = world.flocks[species].id.data();
-    for (const std::int32_t row : std::span(rows_[species].data(), counts_[species])) {
-      const std::uint32_t entry = ids[row] - first_id;
-      table_[entry] = sim::packed_place(species, static_cast<std::size_t>(row));
-      present_[entry / 64] |= std::uint64_t{1} << (entry % 64);
+    for (const std::int32_t row : kept_rows(species)) {
+      const std::uint32_t bit = *rank++ = ids[row] - first_id;
+      present[bit / 64] |= std::uint64_t{1} << (bit % 64);
     }
   }
-  std::size_t count = 0;
-  for (std::uint32_t word = 0; word < present_.size(); ++word) {
-    for (std::uint64_t bits = present_[word]; bits != 0; bits &= bits - 1) {
-      const std::uint32_t entry = 64 * word + static_cast<std::uint32_t>(std::countr_zero(bits));
-      selection_.boids.id[count] = first_id + entry;
-      places_[count++] = table_[entry];
-    }
+  std::vector<std::uint32_t> before(present.size());
+  std::vector<std::uint32_t>& ids = selection_.boids.id;
+  for (std::uint32_t word = 0; word < present.size(); ++word) {
+    before[word] = static_cast<std::uint32_t>(ids.size());
+    for (std::uint64_t bits = present[word]; bits != 0; bits &= bits - 1)
+      ids.push_back(first_id + 64 * word + static_cast<std::uint32_t>(std::countr_zero(bits)));
   }
-  places_.resize(count);  // A stored world could hold one id twice.
+  for (std::uint32_t& bit : ranks_) {
+    const std::uint64_t lower = present[bit / 64] & ((std::uint64_t{1} << (bit % 64)) - 1);
+    bit = before[bit / 64] + static_cast<std::uint32_t>(std::popcount(lower));
+  }
 }
 
-void Selector::order_by_sorting(const sim::World& world) {
+void Selector::rank_by_sorting(const sim::World& world) {
   std::vector<std::uint64_t> keys;
   for (std::size_t species = 0; species < counts_.size(); ++species) {
-    for (const std::int32_t row : std::span(rows_[species].data(), counts_[species])) {
-      const auto i = static_cast<std::size_t>(row);
-      keys.push_back(std::uint64_t{world.flocks[species].id[i]} << 32U |
-                     sim::packed_place(species, i));
-    }
+    for (const std::int32_t row : kept_rows(species))
+      keys.push_back(std::uint64_t{world.flocks[species].id[static_cast<std::size_t>(row)]} << 32U | keys.size());
   }
   std::ranges::sort(keys);
-  places_.clear();
-  for (std::size_t i = 0; i < keys.size(); ++i) {
-    if (i > 0 && keys[i] >> 32U == keys[i - 1] >> 32U) continue;
-    selection_.boids.id[places_.size()] = static_cast<std::uint32_t>(keys[i] >> 32U);
-    places_.push_back(static_cast<std::uint32_t>(keys[i]));
+  std::vector<std::uint32_t>& ids = selection_.boids.id;
+  for (const std::uint64_t key : keys) {
+    const auto id = static_cast<std::uint32_t>(key >> 32U);
+    if (ids.empty() || ids.back() != id) ids.push_back(id);
+    ranks_[static_cast<std::uint32_t>(key)] = static_cast<std::uint32_t>(ids.size() - 1);
   }
+}
+
+/// One column at a time, so that the one being written at random stays in the cache.
+void Selector::copy_to_ranks(const sim::World& world) {
+  BoidTable& boids = selection_.boids;
+  const auto fill = [&](auto& column, bool is_used, auto value_of) {
+    column.resize(is_used ? boids.id.size() : 0);
+    auto* const target = column.data();
+    const std::uint32_t* rank = ranks_.data();
+    for (std::size_t species = 0; species < counts_.size() && is_used; ++species) {
+      for (const std::int32_t row : kept_rows(species)) target[*rank++] = value_of(species, static_cast<std::size_t>(row));
+    }
+  };
+  for_each_public_column([&](auto column) {
+    const auto has_it = [&](const sim::Flock& flock) { return !column.of(flock).empty(); };
+    fill(column.of(boids), std::ranges::any_of(world.flocks, has_it), [&](std::size_t species, std::size_t row) {
+      const sim::Flock& flock = world.flocks[species];
+      return column.use == ColumnUse::required || has_it(flock) ? column.of(flock)[row] : 0;
+    });
+  });
+  fill(boids.species, world.flocks.size() > 1, [](std::size_t species, std::size_t) { return static_cast<std::uint8_t>(species); });
 }
 
 }  // namespace boids::stream

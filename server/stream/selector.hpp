@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "common/core/boid_table.hpp"
@@ -26,18 +27,18 @@ class Selector {
  private:
   std::size_t filter_all(const sim::World& world, const Region& region, int thinning);
   void take_all(const sim::Flock& flock);
-  void order_by_table(const sim::World& world, std::uint32_t first_id, std::size_t range);
-  void order_by_sorting(const sim::World& world);
+  std::span<const std::int32_t> kept_rows(std::size_t species) const { return {rows_[species].data(), counts_[species]}; }
+  void rank_by_bitmap(const sim::World& world, std::uint32_t first_id, std::size_t range);
+  void rank_by_sorting(const sim::World& world);
+  void copy_to_ranks(const sim::World& world);
 
   Selection selection_;
   /// For each species: indexes into its flock, and how many of them count.
   std::vector<std::vector<std::int32_t>> rows_;
   std::vector<std::size_t> counts_;
-  /// The sim::packed_place of each selected boid.
-  std::vector<std::uint32_t> places_;
-  // By id, less the lowest.
-  std::vector<std::uint32_t> table_;
-  std::vector<std::uint64_t> present_;
+  /// Where each of those boids goes in the selection. If a stored world holds one id twice, the two
+  /// get the same place.
+  std::vector<std::uint32_t> ranks_;
 };
 
 }  // namespace boids::stream

@@ -175,7 +175,6 @@ void measure_flock_targets() {
   const Comparison memory = in_turns(1, [] {
     const Venue million(1'000'000);
     million.load(4, 12s);
-    million.server.json({"status"});
     return peak_memory_of(million.server.process()) / 1e6;
   });
   print_bounded("peak bytes a boid, with 1,000,000", fmt::format("{:.0f}", memory.released), memory.today, 170);

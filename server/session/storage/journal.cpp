@@ -17,6 +17,7 @@ constexpr auto retry_delay = std::chrono::milliseconds(500);
 void Write::absorb(Write later) {
   if (later.checkpoint) {
     checkpoint = std::move(later.checkpoint);
+    serialised = {};
     entries.clear();
     format = 1;
   }
@@ -64,18 +65,18 @@ bool Journal::failing() const {
 }
 
 Result<Stored> Journal::save(Write& write) {
-  if (!write.checkpoint && write.entries.empty()) return Stored{};
-  store::Archive::Content content = write.checkpoint
-                                        ? checkpoint_of(*write.checkpoint, write.with_replaced)
-                                        : store::Archive::Content();
+  store::Archive::Content& content = write.serialised;
+  if (write.checkpoint) content = checkpoint_of(*std::exchange(write.checkpoint, std::nullopt), write.with_replaced);
+  if (!content.checkpoint && write.entries.empty()) return Stored{};
   content.entries = write.entries;
   content.format = std::max(content.format, write.format);
   Result<> saved = archive_.save(session_, write.summary, content, fence_);
   // A reset could not make room if the large world that it replaced had to be stored too.
   const bool drops_replaced = store::is_out_of_room(saved) && content.replaced;
   if (drops_replaced) {
-    content.replaced = "";
+    std::string replaced = std::exchange(*content.replaced, "");
     saved = archive_.save(session_, write.summary, content, fence_);
+    content.replaced = std::move(replaced);  // For the next try, which may find room.
   }
   if (!saved) return saved.error();
   if (drops_replaced)
@@ -92,7 +93,7 @@ void Journal::run(const std::stop_token& stop) {
     lock.unlock();
     const Result<Stored> saved = save(write);
     const auto callbacks = std::exchange(write.callbacks, {});
-    if (saved) write = {};  // Frees the world outside the lock.
+    if (saved) write = {};  // Frees its bytes outside the lock.
 
     lock.lock();
     const bool was_failing = failure_.has_value();

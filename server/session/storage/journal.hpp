@@ -28,6 +28,8 @@ struct Write {
   std::string summary{};
   /// Each is called once, on the journal's thread.
   std::vector<std::function<void(const Result<Stored>&)>> callbacks{};
+  /// The journal turns the checkpoint into this, so as not to hold its world while the disk works.
+  store::Archive::Content serialised{};
 
   /// Adds a later write to this one. If that has a checkpoint, it replaces the earlier checkpoint
   /// and entries.

@@ -1,6 +1,7 @@
 #include "server/sim/edits/transfer.hpp"
 
 #include <algorithm>
+#include <span>
 #include <array>
 #include <functional>
 #include <limits>
@@ -69,9 +70,14 @@ Result<> import_row(const World& world, const BoidTable& table, std::uint32_t ro
   return Done{};
 }
 
-}  // namespace
+/// Where a boid is in a world, in one word: its index in its flock, above three bits of species.
+std::uint32_t packed_place(std::size_t species, std::size_t index) {
+  static_assert(max_boids < 1U << 29U && max_species == 8);
+  return static_cast<std::uint32_t>(index << 3U | species);
+}
 
-// One column at a time, so that the one being read at random stays in the cache.
+/// Fills the table's public columns and its species from the boids at these packed places. It takes
+/// one column at a time, so that the one being read at random stays in the cache.
 void copy_boids(const World& world, std::span<const std::uint32_t> places, BoidTable& table) {
   for_each_public_column([&](auto column) {
     std::array<const float*, max_species> sources{};
@@ -91,6 +97,8 @@ void copy_boids(const World& world, std::span<const std::uint32_t> places, BoidT
   table.species.resize(world.flocks.size() > 1 ? places.size() : 0);
   for (std::size_t i = 0; i < table.species.size(); ++i) table.species[i] = places[i] & 7U;
 }
+
+}  // namespace
 
 BoidTable export_boids(const World& world) {
   BoidTable table;

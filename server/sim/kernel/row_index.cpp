@@ -62,9 +62,11 @@ void RowIndex::build(Flock& flock, const Space& space, std::span<const float> ra
   for (std::size_t band = 1; band < bands; ++band)
     borders.push_back(cells_[flock.size() * band / bands] / grid_.columns.count());
   std::ranges::sort(borders);
-  sorted_.x.resize(flock.size() + packet_size);
-  sorted_.y.resize(flock.size() + packet_size);
-  for_each_column([&](auto column) { column.of(sorted_).resize(column.of(flock).size()); });
+  order_.resize(flock.size());
+  for (std::vector<float>& spare : spare_columns) {
+    spare.resize(flock.size() + packet_size);
+    spare.resize(flock.size());
+  }
   std::atomic<bool> twins = false;
   workers.for_ranges(bands, 1, [&](std::size_t begin, std::size_t end) {
     Keys keys;
@@ -72,7 +74,9 @@ void RowIndex::build(Flock& flock, const Space& space, std::span<const float> ra
       if (sort_band(borders[band], borders[band + 1], keys)) twins.store(true, std::memory_order_relaxed);
     }
   });
-  std::swap(flock, sorted_);
+  flock.x.swap(spare_columns[0]);
+  flock.y.swap(spare_columns[1]);
+  reorder_other_columns(flock, workers);
   has_twins_ = twins;
 
   blocks_.clear();
@@ -125,9 +129,41 @@ bool RowIndex::sort_band(std::uint32_t first_row, std::uint32_t end_row, Keys& b
   for (std::uint32_t row = first_row, begin = band_start; row < end_row; begin = row_start(++row)) {
     const std::span keys(band_keys.data() + (begin - band_start), row_start(row + 1) - begin);
     if (sort_row(keys, *flock_, scratch)) twins = true;
-    copy_in_order(keys, *flock_, sorted_, begin);
+    const std::span order(order_.data() + begin, keys.size());
+    list_indexes(keys, order.data());
+    copy_in_order(order, flock_->x.data(), spare_columns[0].data() + begin);
+    copy_in_order(order, flock_->y.data(), spare_columns[1].data() + begin);
   }
   return twins;
+}
+
+// A few columns at a time, through the scratch space, so that it takes no second copy of the flock.
+void RowIndex::reorder_other_columns(Flock& flock, const Workers& workers) {
+  std::array<std::vector<float>*, 2> floats{};
+  std::vector<std::uint32_t>* integers = nullptr;
+  const auto reorder = [&] {
+    workers.for_ranges(order_.size(), 8192, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t first = begin; first < end; first += 2048) {
+        const std::span order(order_.data() + first, std::min<std::size_t>(2048, end - first));
+        if (integers != nullptr) copy_in_order(order, integers->data(), &cells_[first]);
+        for (std::size_t i = 0; i < 2 && floats[i] != nullptr; ++i) copy_in_order(order, floats[i]->data(), &spare_columns[i][first]);
+      }
+    });
+    if (integers != nullptr) std::exchange(integers, nullptr)->swap(cells_);
+    for (std::size_t i = 0; i < 2 && floats[i] != nullptr; ++i) std::exchange(floats[i], nullptr)->swap(spare_columns[i]);
+  };
+  for_each_column([&](auto column) {
+    auto& values = column.of(flock);
+    if (values.empty()) return;
+    if constexpr (std::is_same_v<decltype(&values), decltype(integers)>) {
+      if (integers != nullptr) reorder();
+      integers = &values;
+    } else if (&values != &flock.x && &values != &flock.y) {
+      if (floats[1] != nullptr) reorder();
+      floats[floats[0] == nullptr ? 0 : 1] = &values;
+    }
+  });
+  reorder();
 }
 
 std::uint32_t RowIndex::first_beyond(float x, std::uint32_t begin, std::uint32_t end) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -70,6 +71,8 @@ class RowIndex {
   /// A build leaves these unfilled, since only wide rules in dense flocks gain by them.
   RunningSums positions;
   RunningSums velocities;
+  /// Scratch space for a build. Between builds, others may borrow it.
+  std::array<std::vector<float>, 2> spare_columns;
 
   /// A radius plus, or less, what rounding could hide.
   float padded(float radius) const { return radius * 1.00001F + rounding_; }
@@ -186,6 +189,7 @@ class RowIndex {
 
   using Keys = std::vector<std::uint64_t>;
   bool sort_band(std::uint32_t first_row, std::uint32_t end_row, Keys& band_keys);
+  void reorder_other_columns(Flock& flock, const Workers& workers);
 
   const Flock* flock_ = nullptr;
   Space space_;
@@ -198,7 +202,7 @@ class RowIndex {
   // Scratch space, kept so that a tick allocates nothing large.
   std::vector<std::uint32_t> cells_;
   std::vector<Chunk> chunks_;
-  Flock sorted_;
+  std::vector<std::uint32_t> order_;  ///< Where each boid was before the build.
 };
 
 }  // namespace boids::sim

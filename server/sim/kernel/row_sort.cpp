@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <tuple>
 #include <utility>
 
@@ -68,22 +67,8 @@ bool sort_row(std::span<std::uint64_t> keys, const Flock& flock,
   return twins;
 }
 
-void copy_in_order(std::span<const std::uint64_t> keys, const Flock& from, Flock& to,
-                   std::size_t first) {
-  // One column at a time: large columns all start at the same place in a page, and ten of them at
-  // once would evict each other from the cache.
-  for_each_column([&](auto column) {
-    if (column.of(from).empty()) return;
-    const auto* const source = column.of(from).data();
-    auto* target = column.of(to).data() + first;
-    std::size_t i = 0;
-    for (; i + 4 <= keys.size(); i += 4) {  // Four to a store.
-      const std::array four{source[index_of(keys[i])], source[index_of(keys[i + 1])],
-                            source[index_of(keys[i + 2])], source[index_of(keys[i + 3])]};
-      std::memcpy(target + i, four.data(), sizeof four);
-    }
-    for (; i < keys.size(); ++i) target[i] = source[index_of(keys[i])];
-  });
+void list_indexes(std::span<const std::uint64_t> keys, std::uint32_t* indexes) {
+  std::ranges::transform(keys, indexes, index_of);
 }
 
 }  // namespace boids::sim

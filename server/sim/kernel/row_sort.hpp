@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -20,8 +22,17 @@ inline std::uint64_t sort_key(float x, std::size_t index) {
 bool sort_row(std::span<std::uint64_t> keys, const Flock& flock,
               std::vector<std::uint64_t>& scratch);
 
-/// Copies the boids that the keys name into `to`, from index `first` on.
-void copy_in_order(std::span<const std::uint64_t> keys, const Flock& from, Flock& to,
-                   std::size_t first);
+/// Writes each key's index.
+void list_indexes(std::span<const std::uint64_t> keys, std::uint32_t* indexes);
+
+template <class Value>
+void copy_in_order(std::span<const std::uint32_t> order, const Value* from, Value* to) {
+  std::size_t i = 0;
+  for (; i + 4 <= order.size(); i += 4) {  // Four to a store.
+    const std::array four{from[order[i]], from[order[i + 1]], from[order[i + 2]], from[order[i + 3]]};
+    std::memcpy(to + i, four.data(), sizeof four);
+  }
+  for (; i < order.size(); ++i) to[i] = from[order[i]];
+}
 
 }  // namespace boids::sim

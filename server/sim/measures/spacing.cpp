@@ -1,7 +1,7 @@
 // The measures of how the boids are spread out. measures.hpp declares them.
 #include <algorithm>
 #include <cmath>
-#include <iterator>
+#include <memory_resource>
 #include <unordered_map>
 
 #include "common/core/hash.hpp"
@@ -12,6 +12,7 @@ namespace boids::sim {
 namespace {
 
 constexpr std::uint64_t nearest_sample = 5000;
+constexpr std::size_t boids_per_part = 131'072;
 
 /// The occupied cells of a grid, and how many boids each holds.
 class Cells {
@@ -75,33 +76,65 @@ class Cells {
   Space space_;
   std::int32_t columns_;
   std::int32_t rows_;
-  std::unordered_map<std::uint64_t, std::uint32_t> boids_;
+  /// Its large blocks go back to the system, where a heap would keep the many small ones.
+  std::pmr::monotonic_buffer_resource memory_;
+  std::pmr::unordered_map<std::uint64_t, std::uint32_t> boids_{&memory_};
 };
+
+/// The positions and ids of the boids from number `begin` up to `end`, counting through all species.
+Flock places_of(const World& world, std::size_t begin, std::size_t end) {
+  Flock some;
+  for (std::size_t passed = 0; const Flock& flock : world.flocks) {
+    const auto within = [&](std::size_t number) { return std::clamp(number, passed, passed + flock.size()) - passed; };
+    const auto add = [&](auto column) {
+      (some.*column).insert((some.*column).end(), (flock.*column).data() + within(begin), (flock.*column).data() + within(end));
+    };
+    add(&Flock::x);
+    add(&Flock::y);
+    add(&Flock::id);
+    passed += flock.size();
+  }
+  return some;
+}
 
 }  // namespace
 
+// The boids are indexed a part at a time, since a sorted copy of a huge world would take much memory.
+// A boid looks first in its own part, and then for anyone nearer in the others.
 double mean_nearest_distance(const World& world) {
-  Flock all;
-  const auto join = [&](auto column) {
-    (all.*column).reserve(world.boid_count());
-    for (const Flock& flock : world.flocks) std::ranges::copy(flock.*column, std::back_inserter(all.*column));
-  };
-  join(&Flock::x);
-  join(&Flock::y);
-  join(&Flock::id);
-  if (all.size() < 2) return 0;
+  const std::size_t boids = world.boid_count();
+  if (boids < 2) return 0;
+  const std::size_t parts = (boids - 1) / boids_per_part + 1;
   RowIndex index;
-  index.build(all, world.settings().space(), {}, Workers(1));
-  const std::uint64_t share = (nearest_sample << 32U) / all.size();
+  Flock indexed;
+  const auto index_part = [&](std::size_t part) {
+    indexed = places_of(world, boids * part / parts, boids * (part + 1) / parts);
+    index.build(indexed, world.settings().space(), {}, Workers(1));
+  };
+  struct Sampled {
+    Vec2 at;
+    std::size_t part;
+    float distance;
+  };
+  std::vector<Sampled> sample;
   std::vector<Span> spans;
-  double sum = 0;
-  double count = 0;
-  for (std::uint32_t i = 0; i < all.size(); ++i) {
-    if (mix32(all.id[i]) >= share) continue;
-    sum += index.distance_to_neighbour(i, spans);
-    ++count;
+  const std::uint64_t share = (nearest_sample << 32U) / boids;
+  for (std::size_t part = 0; part < parts; ++part) {
+    index_part(part);
+    for (std::uint32_t i = 0; i < indexed.size(); ++i) {
+      if (mix32(indexed.id[i]) < share) sample.push_back({indexed.position(i), part, index.distance_to_neighbour(i, spans)});
+    }
   }
-  return sum / std::max(count, 1.0);
+  for (std::size_t part = 0; part < parts && parts > 1; ++part) {
+    index_part(part);
+    for (Sampled& boid : sample) {
+      if (boid.part == part || boid.distance == 0) continue;
+      if (const auto nearer = index.nearest(boid.at, boid.distance, spans)) boid.distance = std::sqrt(nearer->squared);
+    }
+  }
+  double sum = 0;
+  for (const Sampled& boid : sample) sum += boid.distance;
+  return sum / static_cast<double>(std::max<std::size_t>(sample.size(), 1));
 }
 
 std::uint32_t count_flocks(const World& world) {
