@@ -1,6 +1,8 @@
 // Every stream looks at every boid of the world, so this runs on vectors.
 #include "server/stream/region_filter.hpp"
 
+#include <algorithm>
+
 #include "common/core/hash.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -14,7 +16,7 @@ namespace boids::stream::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 FilterCounts filter_on_target(const sim::Flock& flock, const Region& region, std::int32_t last_hash,
-                              std::int32_t* rows) {
+                              std::size_t most, std::int32_t* rows) {
   const hn::ScalableTag<float> floats;
   const hn::RebindToUnsigned<decltype(floats)> words;
   const hn::RebindToSigned<decltype(floats)> ints;
@@ -45,10 +47,12 @@ FilterCounts filter_on_target(const sim::Flock& flock, const Region& region, std
     // By hand, because Highway's Compress is slow on AVX2 with g++ 12.
     std::uint64_t bits = 0;
     hn::StoreMaskBits(ints, kept, reinterpret_cast<std::uint8_t*>(&bits));
+    std::int32_t* row = rows + std::min(counts.kept, most);
     for (std::size_t lane = 0; lane < hn::Lanes(floats); ++lane) {
-      rows[counts.kept] = static_cast<std::int32_t>(i + lane);
-      counts.kept += bits >> lane & 1U;
+      *row = static_cast<std::int32_t>(i + lane);
+      row += bits >> lane & 1U;
     }
+    counts.kept += hn::CountTrue(ints, kept);
     counts.inside += hn::CountTrue(ints, inside);
   }
   for (; i < count; ++i) {
@@ -56,7 +60,7 @@ FilterCounts filter_on_target(const sim::Flock& flock, const Region& region, std
       continue;
     ++counts.inside;
     if (static_cast<std::int32_t>(mix32(ids[i]) >> 1U) <= last_hash)
-      rows[counts.kept++] = static_cast<std::int32_t>(i);
+      rows[std::min(counts.kept++, most)] = static_cast<std::int32_t>(i);
   }
   return counts;
 }
@@ -70,9 +74,10 @@ namespace boids::stream {
 HWY_EXPORT(filter_on_target);
 
 FilterCounts filter_boids(const sim::Flock& flock, const Region& region, std::int32_t last_hash,
-                          std::vector<std::int32_t>& rows) {
-  if (rows.size() < flock.size()) rows.resize(flock.size());
-  return HWY_DYNAMIC_DISPATCH(filter_on_target)(flock, region, last_hash, rows.data());
+                          std::size_t most, std::vector<std::int32_t>& rows) {
+  constexpr std::size_t most_lanes = 64;
+  rows.resize(std::max(rows.size(), std::min(flock.size(), most) + most_lanes));
+  return HWY_DYNAMIC_DISPATCH(filter_on_target)(flock, region, last_hash, most, rows.data());
 }
 
 }  // namespace boids::stream

@@ -15,7 +15,8 @@ struct FilterCounts {
 
 /// Writes to `rows` the indexes of the boids in the area whose hashed id, as a share of 2^31, is at
 /// most `last_hash`. `rows` only ever grows.
+/// It lists only the first `most`, but counts them all.
 FilterCounts filter_boids(const sim::Flock& flock, const Region& region, std::int32_t last_hash,
-                          std::vector<std::int32_t>& rows);
+                          std::size_t most, std::vector<std::int32_t>& rows);
 
 }  // namespace boids::stream

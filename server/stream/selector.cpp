@@ -15,7 +15,7 @@ double share_at(int thinning) { return std::exp2(-thinning / 4.0); }
 
 }  // namespace
 
-std::size_t Selector::filter_all(const sim::World& world, const Region& region, int thinning) {
+std::size_t Selector::filter_all(const sim::World& world, const Region& region, std::uint32_t budget, int thinning) {
   const auto last_hash = static_cast<std::int32_t>(share_at(thinning) * INT32_MAX);
   rows_.resize(world.flocks.size());
   counts_.clear();
@@ -23,7 +23,7 @@ std::size_t Selector::filter_all(const sim::World& world, const Region& region, 
   std::size_t kept = 0;
   for (std::size_t species = 0; species < world.flocks.size(); ++species) {
     const FilterCounts counts =
-        filter_boids(world.flocks[species], region, last_hash, rows_[species]);
+        filter_boids(world.flocks[species], region, last_hash, budget, rows_[species]);
     counts_.push_back(counts.kept);
     selection_.in_region += static_cast<std::uint32_t>(counts.inside);
     kept += counts.kept;
@@ -39,12 +39,12 @@ const Selector::Selection& Selector::select(const sim::World& world, const Regio
     take_all(world.flocks[0]);
     return selection_;
   }
-  std::size_t kept = filter_all(world, region, thinning);
+  std::size_t kept = filter_all(world, region, budget, thinning);
   const double crowd = selection_.in_region;
   if (kept > budget || (thinning > 0 && crowd * share_at(thinning) < 0.65 * budget)) {
     thinning =
         std::max(0, static_cast<int>(std::ceil(4 * std::log2(std::max(crowd, 1.0) / budget))));
-    while ((kept = filter_all(world, region, thinning)) > budget) ++thinning;
+    while ((kept = filter_all(world, region, budget, thinning)) > budget) ++thinning;
   }
 
   selection_.boids.id.clear();

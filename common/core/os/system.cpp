@@ -131,7 +131,7 @@ void prepare_to_run_long() {
 #ifdef __GLIBC__
   // Each thread's heap would otherwise keep the largest copies of a world that it has ever held.
   mallopt(M_MMAP_THRESHOLD, 3 << 20);
-  mallopt(M_TRIM_THRESHOLD, 16 << 20);
+  mallopt(M_TRIM_THRESHOLD, 6 << 20);
 #endif
 }
 
