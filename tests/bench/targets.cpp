@@ -59,7 +59,8 @@ void print_columns(const std::string& title) {
 }
 
 void print_gain(const std::string& name, const Comparison& found, double target) {
-  fmt::print("{:<56}{:>10.5g}{:>10.5g}{:>8.2f}{:>8}  {}\n", name, found.released, found.today,
+  const auto shown = [](double value) { return fmt::format("{:.{}f}", value, value < 100 ? 2 : 0); };
+  fmt::print("{:<56}{:>10}{:>10}{:>8.2f}{:>8}  {}\n", name, shown(found.released), shown(found.today),
              found.ratio, target, found.ratio >= target ? "met" : "MISSED");
 }
 

@@ -1,6 +1,7 @@
 #include "server/sim/measures/measures.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -13,50 +14,59 @@ constexpr double whole_turn = 2 * std::numbers::pi;
 /// Added to a length that may be 0, before dividing by it.
 constexpr float tiny = 1e-18F;
 
-/// Sums in fixed point, so that the order of the boids cannot change the last digit. Both ways to add
-/// go through 32 bits, which lets the compiler vectorise the caller's loop.
-class Mean {
- public:
-  /// Any coordinate or speed: 64 bits hold max_boids of them.
+constexpr std::int32_t scale = 1 << 24;
+constexpr std::size_t boids_per_batch = 120;
+
+/// A sum over one batch of boids. It is in fixed point, so that their order cannot change the last
+/// digit, and has 32 bits, so that the compiler vectorises the caller's loop.
+struct BatchSum {
+  std::int32_t wholes = 0;
+  std::int32_t fractions = 0;
+
+  /// Any coordinate or speed.
   void add(float value) {
     const auto whole = static_cast<std::int32_t>(value);
-    wholes_ += whole;
+    wholes += whole;
     add_small(value - static_cast<float>(whole));
   }
   /// Between -1 and 1.
-  void add_small(float value) { fractions_ += static_cast<std::int32_t>(value * scale); }
-
-  double of(const World& world) const {
-    return static_cast<double>(wholes_ * std::int64_t{scale} + fractions_) / scale /
-           static_cast<double>(std::max<std::size_t>(world.boid_count(), 1));
-  }
-
- private:
-  static constexpr std::int32_t scale = 1 << 24;
-  std::int64_t wholes_ = 0;
-  std::int64_t fractions_ = 0;
+  void add_small(float value) { fractions += static_cast<std::int32_t>(value * scale); }
 };
 
-BOIDS_WIDE_LOOPS float plain_mean(const World& world, std::vector<float> Flock::* axis) {
-  Mean mean;
+/// The means over all boids of what `add(flock, index, sums)` adds to each of `Count` sums.
+template <std::size_t Count, class Add>
+BOIDS_WIDE_LOOPS std::array<double, Count> means_of(const World& world, Add add) {
+  std::array<std::int64_t, Count> totals{};  // 64 bits hold max_boids of any value.
   for (const Flock& flock : world.flocks) {
-    for (const float value : flock.*axis) mean.add(value);
-  }
-  return static_cast<float>(mean.of(world));
-}
-
-BOIDS_WIDE_LOOPS float circular_mean(const World& world, std::vector<float> Flock::* axis, float size) {
-  Mean cosine;
-  Mean sine;
-  for (const Flock& flock : world.flocks) {
-    for (const float value : flock.*axis) {
-      const Vec2 on_circle = direction((value - size / 2) * (static_cast<float>(whole_turn) / size));
-      cosine.add_small(on_circle.x);
-      sine.add_small(on_circle.y);
+    for (std::size_t first = 0; first < flock.size(); first += boids_per_batch) {
+      std::array<BatchSum, Count> sums;
+      const std::size_t end = std::min(first + boids_per_batch, flock.size());
+      for (std::size_t i = first; i < end; ++i) add(flock, i, sums);
+      for (std::size_t i = 0; i < Count; ++i) totals[i] += std::int64_t{sums[i].wholes} * scale + sums[i].fractions;
     }
   }
-  return static_cast<float>(std::atan2(sine.of(world), cosine.of(world)) / whole_turn + 0.5) * size;
+  const auto boids = static_cast<double>(std::max<std::size_t>(world.boid_count(), 1));
+  std::array<double, Count> means{};
+  for (std::size_t i = 0; i < Count; ++i) means[i] = static_cast<double>(totals[i]) / scale / boids;
+  return means;
 }
+
+float plain_mean(const World& world, std::vector<float> Flock::* axis) {
+  return static_cast<float>(means_of<1>(world, [axis](const Flock& flock, std::size_t i, auto& sums) { sums[0].add((flock.*axis)[i]); })[0]);
+}
+
+float circular_mean(const World& world, std::vector<float> Flock::* axis, float size) {
+  const float per_unit = static_cast<float>(whole_turn) / size;
+  const auto [cosine, sine] = means_of<2>(world, [=](const Flock& flock, std::size_t i, auto& sums) {
+    const Vec2 on_circle = direction(((flock.*axis)[i] - size / 2) * per_unit);
+    sums[0].add_small(on_circle.x);
+    sums[1].add_small(on_circle.y);
+  });
+  return static_cast<float>(std::atan2(sine, cosine) / whole_turn + 0.5) * size;
+}
+
+/// The shortest way along an axis that wraps after `lap`, or does not if that is 0. It has no branch.
+float shortest(float way, float lap) { return way - std::copysign(std::abs(way) > lap / 2 ? lap : 0, way); }
 
 }  // namespace
 
@@ -67,29 +77,20 @@ Vec2 flock_centre(const World& world) {
           circular_mean(world, &Flock::y, space.height)};
 }
 
-// The loop has no branch, so that it vectorises.
-BOIDS_WIDE_LOOPS Order measure_order(const World& world) {
+Order measure_order(const World& world) {
   const Space space = world.settings().space();
   const Vec2 lap = space.wraps ? Vec2{space.width, space.height} : Vec2{};
-  const auto shortest = [](float way, float size) { return way - std::copysign(std::abs(way) > size / 2 ? size : 0, way); };
   const Vec2 centre = flock_centre(world);
-  Mean heading_x;
-  Mean heading_y;
-  Mean turning;
-  Mean speed;
-  for (const Flock& flock : world.flocks) {
-    for (std::size_t i = 0, count = flock.size(); i < count; ++i) {
-      const Vec2 outward{shortest(flock.x[i] - centre.x, lap.x), shortest(flock.y[i] - centre.y, lap.y)};
-      const float pace = length(flock.velocity(i));
-      const Vec2 heading = flock.velocity(i) * (1 / (pace + tiny));
-      heading_x.add_small(heading.x);
-      heading_y.add_small(heading.y);
-      turning.add_small(cross(outward, heading) / (length(outward) + tiny));
-      speed.add(pace);
-    }
-  }
-  return {std::hypot(heading_x.of(world), heading_y.of(world)), std::abs(turning.of(world)),
-          speed.of(world)};
+  const auto [across, down, turning, mean_speed] = means_of<4>(world, [=](const Flock& flock, std::size_t i, auto& sums) {
+    const Vec2 outward{shortest(flock.x[i] - centre.x, lap.x), shortest(flock.y[i] - centre.y, lap.y)};
+    const float speed = length(flock.velocity(i));
+    const Vec2 heading = flock.velocity(i) * (1 / (speed + tiny));
+    sums[0].add_small(heading.x);
+    sums[1].add_small(heading.y);
+    sums[2].add_small(cross(outward, heading) / (length(outward) + tiny));
+    sums[3].add(speed);
+  });
+  return {std::hypot(across, down), std::abs(turning), mean_speed};
 }
 
 }  // namespace boids::sim

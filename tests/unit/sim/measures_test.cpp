@@ -78,5 +78,17 @@ TEST(Measures, AreZeroInAnEmptyWorld) {
   EXPECT_EQ(sim::count_flocks(world), 0);
 }
 
+TEST(Measures, NearestDistanceLooksThroughTheWholeOfAHugeWorld) {
+  // Each boid has a partner 0.25 away, in the other half of the flock, and nobody else within 1.
+  sim::World world = bare_world("", {});
+  for (std::uint32_t id = 0; id < 2 * 300 * 300; ++id) {
+    const std::uint32_t column = id % 300;
+    const std::uint32_t row = id / 300 % 300;
+    const float aside = id < 300 * 300 ? 0 : 0.25F;
+    world.flocks[0].add(id, {2 * static_cast<float>(column) + aside, 2 * static_cast<float>(row)}, {});
+  }
+  EXPECT_EQ(sim::mean_nearest_distance(world), 0.25);
+}
+
 }  // namespace
 }  // namespace boids::test
