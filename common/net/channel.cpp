@@ -157,7 +157,8 @@ class Channel : public std::enable_shared_from_this<Channel> {
     direct()->release();
   }
 
-  /// Any frame takes along what the direct writer has left, and nobody waits for this ping's number.
+  /// Any frame takes along what the direct writer has left, and nobody waits for this ping's
+  /// number.
   void write_rest() { queue_ping(0); }
 
   std::uint64_t bytes_received() { return transport().bytes_read(); }
@@ -417,7 +418,8 @@ void post_frames(const std::weak_ptr<Channel>& channel, DirectWriter& direct, Fr
 
 }  // namespace
 
-Socket::Socket(const std::shared_ptr<Channel>& channel) : channel_(channel), direct_(channel->direct()) {}
+Socket::Socket(const std::shared_ptr<Channel>& channel)
+    : channel_(channel), direct_(channel->direct()) {}
 
 void Socket::send(Bytes message) const {
   if (direct_) post_frames(channel_, *direct_, {{}, std::move(message), {}});
@@ -433,7 +435,8 @@ void Socket::send(std::optional<std::uint32_t> ping_before, Bytes message,
   Frames frames{ping_before, std::move(message), ping_after};
   const DirectWriter::Written written = direct_->write(frames, false);
   if (written == DirectWriter::Written::nothing) post_frames(channel_, *direct_, std::move(frames));
-  if (written == DirectWriter::Written::part) post_to(channel_, [](Channel& to) { to.write_rest(); });
+  if (written == DirectWriter::Written::part)
+    post_to(channel_, [](Channel& to) { to.write_rest(); });
 }
 
 void Socket::offer(Bytes message) const {

@@ -49,13 +49,17 @@ void DirectWriter::release() {
 DirectWriter::Written DirectWriter::write(const Frames& frames, bool is_held_by_caller) {
   if (frames.message && frames.message->size() > max_message_bytes) return Written::nothing;
   const std::lock_guard lock(mutex_);
-  if (descriptor_ < 0 || holds_ > (is_held_by_caller ? 1 : 0) || !rest_.empty()) return Written::nothing;
+  if (descriptor_ < 0 || holds_ > (is_held_by_caller ? 1 : 0) || !rest_.empty())
+    return Written::nothing;
   static thread_local std::string bytes;
   bytes.clear();
-  if (frames.ping_before) append_frame(FrameStart::ping, std::to_string(*frames.ping_before), bytes);
-  if (frames.message) append_frame(is_text_ ? FrameStart::text : FrameStart::binary, *frames.message, bytes);
+  if (frames.ping_before)
+    append_frame(FrameStart::ping, std::to_string(*frames.ping_before), bytes);
+  if (frames.message)
+    append_frame(is_text_ ? FrameStart::text : FrameStart::binary, *frames.message, bytes);
   if (frames.ping_after) append_frame(FrameStart::ping, std::to_string(*frames.ping_after), bytes);
-  const ssize_t sent = ::send(descriptor_, bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL | (frames.can_wait ? MSG_MORE : 0));
+  const ssize_t sent = ::send(descriptor_, bytes.data(), bytes.size(),
+                              MSG_DONTWAIT | MSG_NOSIGNAL | (frames.can_wait ? MSG_MORE : 0));
   if (sent < 0) return Written::nothing;
   rest_.assign(bytes, static_cast<std::size_t>(sent));
   return rest_.empty() ? Written::all : Written::part;

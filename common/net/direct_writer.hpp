@@ -19,8 +19,8 @@ struct Frames {
   bool can_wait = false;
 };
 
-/// Lets any thread write a small message to a server's idle socket, in one system call. Going through
-/// the loop and Beast would double what a snapshot costs. Only for this folder.
+/// Lets any thread write a small message to a server's idle socket, in one system call. Going
+/// through the loop and Beast would double what a snapshot costs. Only for this folder.
 class DirectWriter {
  public:
   static constexpr std::size_t max_message_bytes = 16384;

@@ -5,8 +5,8 @@
 #include <numbers>
 #include <utility>
 
-#include "common/wire/picture_delta.hpp"
 #include "common/core/wide_loops.hpp"
+#include "common/wire/picture_delta.hpp"
 
 namespace boids::wire {
 namespace {

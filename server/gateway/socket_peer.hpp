@@ -32,7 +32,9 @@ class SocketPeer final : public session::Peer {
   explicit SocketPeer(net::Socket socket) : socket_(std::move(socket)) {}
 
   void send(Bytes message) override { socket_.send(format.converted(message)); }
-  void send_with_snapshot(Bytes message) override { socket_.send_with_next(format.converted(message)); }
+  void send_with_snapshot(Bytes message) override {
+    socket_.send_with_next(format.converted(message));
+  }
   void reply(Bytes message) override {
     --unanswered;
     send(std::move(message));

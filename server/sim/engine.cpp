@@ -18,7 +18,8 @@ void sort_and_index(Tick& tick) {
       group.next.y.swap(group.index.spare_columns[1]);
     };
     swap_scratch();
-    group.index.build(*group.boids, tick.space, std::array{separation, alignment, cohesion, touching}, tick.workers);
+    group.index.build(*group.boids, tick.space,
+                      std::array{separation, alignment, cohesion, touching}, tick.workers);
     swap_scratch();
     group.push.resize(0);
     group.lead.resize(0);

@@ -15,7 +15,8 @@ double share_at(int thinning) { return std::exp2(-thinning / 4.0); }
 
 }  // namespace
 
-std::size_t Selector::filter_all(const sim::World& world, const Region& region, std::uint32_t budget, int thinning) {
+std::size_t Selector::filter_all(const sim::World& world, const Region& region,
+                                 std::uint32_t budget, int thinning) {
   const auto last_hash = static_cast<std::int32_t>(share_at(thinning) * INT32_MAX);
   rows_.resize(world.flocks.size());
   counts_.clear();
@@ -85,7 +86,8 @@ void Selector::take_all(const sim::Flock& flock) {
 }
 
 /// A bitmap has the kept ids, and a boid's rank is the number of bits before its own.
-BOIDS_WIDE_LOOPS void Selector::rank_by_bitmap(const sim::World& world, std::uint32_t first_id, std::size_t range) {
+BOIDS_WIDE_LOOPS void Selector::rank_by_bitmap(const sim::World& world, std::uint32_t first_id,
+                                               std::size_t range) {
   std::vector<std::uint64_t> present(range / 64 + 1);
   std::uint32_t* rank = ranks_.data();
   for (std::size_t species = 0; species < counts_.size(); ++species) {
@@ -112,7 +114,8 @@ void Selector::rank_by_sorting(const sim::World& world) {
   std::vector<std::uint64_t> keys;
   for (std::size_t species = 0; species < counts_.size(); ++species) {
     for (const std::int32_t row : kept_rows(species))
-      keys.push_back(std::uint64_t{world.flocks[species].id[static_cast<std::size_t>(row)]} << 32U | keys.size());
+      keys.push_back(std::uint64_t{world.flocks[species].id[static_cast<std::size_t>(row)]} << 32U |
+                     keys.size());
   }
   std::ranges::sort(keys);
   std::vector<std::uint32_t>& ids = selection_.boids.id;
@@ -131,17 +134,20 @@ void Selector::copy_to_ranks(const sim::World& world) {
     auto* const target = column.data();
     const std::uint32_t* rank = ranks_.data();
     for (std::size_t species = 0; species < counts_.size() && is_used; ++species) {
-      for (const std::int32_t row : kept_rows(species)) target[*rank++] = value_of(species, static_cast<std::size_t>(row));
+      for (const std::int32_t row : kept_rows(species))
+        target[*rank++] = value_of(species, static_cast<std::size_t>(row));
     }
   };
   for_each_public_column([&](auto column) {
     const auto has_it = [&](const sim::Flock& flock) { return !column.of(flock).empty(); };
-    fill(column.of(boids), std::ranges::any_of(world.flocks, has_it), [&](std::size_t species, std::size_t row) {
-      const sim::Flock& flock = world.flocks[species];
-      return column.use == ColumnUse::required || has_it(flock) ? column.of(flock)[row] : 0;
-    });
+    fill(column.of(boids), std::ranges::any_of(world.flocks, has_it),
+         [&](std::size_t species, std::size_t row) {
+           const sim::Flock& flock = world.flocks[species];
+           return column.use == ColumnUse::required || has_it(flock) ? column.of(flock)[row] : 0;
+         });
   });
-  fill(boids.species, world.flocks.size() > 1, [](std::size_t species, std::size_t) { return static_cast<std::uint8_t>(species); });
+  fill(boids.species, world.flocks.size() > 1,
+       [](std::size_t species, std::size_t) { return static_cast<std::uint8_t>(species); });
 }
 
 }  // namespace boids::stream

@@ -25,9 +25,12 @@ class Selector {
                           int& thinning);
 
  private:
-  std::size_t filter_all(const sim::World& world, const Region& region, std::uint32_t budget, int thinning);
+  std::size_t filter_all(const sim::World& world, const Region& region, std::uint32_t budget,
+                         int thinning);
   void take_all(const sim::Flock& flock);
-  std::span<const std::int32_t> kept_rows(std::size_t species) const { return {rows_[species].data(), counts_[species]}; }
+  std::span<const std::int32_t> kept_rows(std::size_t species) const {
+    return {rows_[species].data(), counts_[species]};
+  }
   void rank_by_bitmap(const sim::World& world, std::uint32_t first_id, std::size_t range);
   void rank_by_sorting(const sim::World& world);
   void copy_to_ranks(const sim::World& world);

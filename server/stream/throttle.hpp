@@ -31,8 +31,8 @@ class Throttle {
   /// The probe that opens a connection, before anything is sent.
   std::uint32_t first_probe(Time now) { return probe(now, true); }
   Turn begin_turn(Time now);
-  /// `steady_bytes` leaves out what was spent on boids new to the viewer. `audience` counts the session's viewers. Returns a probe to send
-  /// after the snapshot.
+  /// `steady_bytes` leaves out what was spent on boids new to the viewer. `audience` counts the
+  /// session's viewers. Returns a probe to send after the snapshot.
   std::optional<std::uint32_t> sent(Time now, std::size_t bytes, std::size_t steady_bytes,
                                     std::size_t boids, std::size_t audience = 1);
   void on_pong(std::uint32_t number, Time now);

@@ -8,15 +8,24 @@
 int main(int argc, char** argv) try {
   using namespace boids::bench;
   const std::vector<std::pair<std::string, void (*)()>> sections{
-      {"kernel", measure_kernel},         {"behaviours", measure_behaviours},
-      {"scale", measure_scale},           {"crowds", measure_crowds},
-      {"codec", measure_codec},           {"bandwidth", measure_bandwidth},
-      {"live", measure_live_flock},       {"memory", measure_memory},
-      {"audience", measure_audience},     {"slow-link", measure_slow_link},
-      {"heavy", measure_heavy_world},     {"recording", measure_recording},
-      {"cluster", measure_cluster},       {"neighbours", measure_neighbours},
+      {"kernel", measure_kernel},
+      {"behaviours", measure_behaviours},
+      {"scale", measure_scale},
+      {"crowds", measure_crowds},
+      {"codec", measure_codec},
+      {"bandwidth", measure_bandwidth},
+      {"live", measure_live_flock},
+      {"memory", measure_memory},
+      {"audience", measure_audience},
+      {"slow-link", measure_slow_link},
+      {"heavy", measure_heavy_world},
+      {"recording", measure_recording},
+      {"cluster", measure_cluster},
+      {"neighbours", measure_neighbours},
       {"disruption", measure_disruption},
-{"tick-targets", measure_tick_targets},{"flock-targets", measure_flock_targets},{"audience-targets", measure_audience_targets},
+      {"tick-targets", measure_tick_targets},
+      {"flock-targets", measure_flock_targets},
+      {"audience-targets", measure_audience_targets},
 #ifdef BOIDS_VIEWER
       {"viewer", measure_viewer},
 #endif

@@ -25,7 +25,8 @@ enum class Build : std::uint8_t { released, today };
 void use(Build build) {
   const std::string released = environment("BOIDS_RELEASED_BIN");
   if (released.empty())
-    throw std::runtime_error("this section needs the first release's programs; use scripts/bench\n");
+    throw std::runtime_error(
+        "this section needs the first release's programs; use scripts/bench\n");
   setenv("BOIDS_BIN", build == Build::released ? released.c_str() : "", 1);
 }
 
@@ -59,12 +60,15 @@ void print_columns(const std::string& title) {
 }
 
 void print_gain(const std::string& name, const Comparison& found, double target) {
-  const auto shown = [](double value) { return fmt::format("{:.{}f}", value, value < 100 ? 2 : 0); };
-  fmt::print("{:<56}{:>10}{:>10}{:>8.2f}{:>8}  {}\n", name, shown(found.released), shown(found.today),
-             found.ratio, target, found.ratio >= target ? "met" : "MISSED");
+  const auto shown = [](double value) {
+    return fmt::format("{:.{}f}", value, value < 100 ? 2 : 0);
+  };
+  fmt::print("{:<56}{:>10}{:>10}{:>8.2f}{:>8}  {}\n", name, shown(found.released),
+             shown(found.today), found.ratio, target, found.ratio >= target ? "met" : "MISSED");
 }
 
-void print_bounded(const std::string& name, const std::string& released, double today, double bound) {
+void print_bounded(const std::string& name, const std::string& released, double today,
+                   double bound) {
   fmt::print("{:<56}{:>10}{:>10.3g}{:>16}  {}\n", name, released, today,
              fmt::format("under {}", bound), today < bound ? "met" : "MISSED");
 }
@@ -90,15 +94,18 @@ void compare_ticks(const Flight& flight) {
   Words world{"--scenario", flight.scenario};
   if (flight.boids > 0) world = world + Words{"--set", "count=" + std::to_string(flight.boids)};
   use(Build::released);
-  const double usual_ms = ms_per_tick(world + Words{"--ticks", std::to_string(flight.ticks_in), "--out", state});
+  const double usual_ms =
+      ms_per_tick(world + Words{"--ticks", std::to_string(flight.ticks_in), "--out", state});
   // Turns are short, so that both builds meet the same noise. The first ticks find cold caches.
   const auto ticks = static_cast<int>(std::clamp(30 / usual_ms, 7.0, 200.0));
-  const Words turn = world + Words{"--from", state, "--ticks", std::to_string(ticks), "--threads",
-                                   std::to_string(flight.threads)};
+  const Words turn = world + Words{"--from",    state,
+                                   "--ticks",   std::to_string(ticks),
+                                   "--threads", std::to_string(flight.threads)};
   const std::string size = flight.boids > 0 ? fmt::format(" with {}", flight.boids) : "";
   print_gain(fmt::format("{}{}, {} ticks in{}", flight.scenario, size, flight.ticks_in,
                          flight.threads > 1 ? ", two threads" : ""),
-             in_turns(usual_ms > 30 ? 9 : 31, [&] { return 1000 * ms_per_tick(turn); }), flight.target);
+             in_turns(usual_ms > 30 ? 9 : 31, [&] { return 1000 * ms_per_tick(turn); }),
+             flight.target);
 }
 
 /// Of 600 ticks of `bench` on one thread. Starting and ending take as long as a run of no ticks.
@@ -110,16 +117,19 @@ double percent_outside_ticks() {
   const Time began = Clock::now();
   const auto summary = app::run_offline(world, 600, sim::Workers(1),
                                         [](const auto&, auto) -> Result<> { return Done{}; });
-  return 100 * (1 - to_seconds(summary->in_ticks) / to_seconds(Clock::now() - began + start_and_end));
+  return 100 *
+         (1 - to_seconds(summary->in_ticks) / to_seconds(Clock::now() - began + start_and_end));
 }
 
-/// For each build, the largest of the sizes from `first` up by `step` that `holds`. A size that fails
-/// gets two more tries, since one stall of the machine is enough to fail it.
-Comparison largest(std::uint32_t first, std::uint32_t step, const std::function<bool(std::uint32_t)>& holds) {
+/// For each build, the largest of the sizes from `first` up by `step` that `holds`. A size that
+/// fails gets two more tries, since one stall of the machine is enough to fail it.
+Comparison largest(std::uint32_t first, std::uint32_t step,
+                   const std::function<bool(std::uint32_t)>& holds) {
   Comparison found;
   for (std::uint32_t size = first, climbing = 2; climbing > 0; size += step) {
     climbing = 0;
-    for (const auto& [build, most] : {std::pair(Build::released, &found.released), std::pair(Build::today, &found.today)}) {
+    for (const auto& [build, most] :
+         {std::pair(Build::released, &found.released), std::pair(Build::today, &found.today)}) {
       if (size > first && *most < size - step) continue;
       use(build);
       if (!holds(size) && !holds(size) && !holds(size)) continue;
@@ -162,30 +172,40 @@ void measure_tick_targets() {
                                                             {"bench", 0, 300, 1.3, 2},
                                                             {"bench", 0, 3000, 1.3, 2}})
     compare_ticks(flight);
-  for (const char* name : {"big-flock", "classic", "follow-the-leader", "home-range", "hunt", "margins", "mill",
-                           "pillar", "small-flocks", "two-species", "vicsek", "vision-rays"})
+  for (const char* name :
+       {"big-flock", "classic", "follow-the-leader", "home-range", "hunt", "margins", "mill",
+        "pillar", "small-flocks", "two-species", "vicsek", "vision-rays"})
     compare_ticks({name, 0, 300, 1});
-  print_bounded("simulate's time outside the ticks, on bench, %", "",
-                median_of({percent_outside_ticks(), percent_outside_ticks(), percent_outside_ticks()}), 4);
+  print_bounded(
+      "simulate's time outside the ticks, on bench, %", "",
+      median_of({percent_outside_ticks(), percent_outside_ticks(), percent_outside_ticks()}), 4);
 }
 
 void measure_flock_targets() {
   print_columns("live, with storage and 4 viewers");
   print_gain("thousands of boids at 60 ticks a second",
-             largest(200, 50, [](std::uint32_t thousands) { return Venue(1000 * thousands).load(4, 10s).ticks_per_second >= 59.5; }), 1.5);
+             largest(200, 50,
+                     [](std::uint32_t thousands) {
+                       return Venue(1000 * thousands).load(4, 10s).ticks_per_second >= 59.5;
+                     }),
+             1.5);
   const Comparison memory = in_turns(1, [] {
     const Venue million(1'000'000);
     million.load(4, 12s);
     return peak_memory_of(million.server.process()) / 1e6;
   });
-  print_bounded("peak bytes a boid, with 1,000,000", fmt::format("{:.0f}", memory.released), memory.today, 170);
+  print_bounded("peak bytes a boid, with 1,000,000", fmt::format("{:.0f}", memory.released),
+                memory.today, 170);
 }
 
 void measure_audience_targets() {
   print_columns("viewers of 2,000 boids");
   print_gain("the server's cores for 1,000", in_turns(5, [] { return cores_for(1000); }), 2);
-  const Comparison most = largest(1000, 250, [](std::uint32_t viewers) { return Venue(2000).load(viewers, 8s).snapshots_per_second >= 19.5; });
-  fmt::print("{:<56}{:>10}{:>10}{:>8.2f}\n", "the most that get 20 snapshots a second", most.released, most.today, most.ratio);
+  const Comparison most = largest(1000, 250, [](std::uint32_t viewers) {
+    return Venue(2000).load(viewers, 8s).snapshots_per_second >= 19.5;
+  });
+  fmt::print("{:<56}{:>10}{:>10}{:>8.2f}\n", "the most that get 20 snapshots a second",
+             most.released, most.today, most.ratio);
 }
 
 }  // namespace boids::bench

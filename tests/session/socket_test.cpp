@@ -14,7 +14,9 @@ namespace {
 using namespace std::chrono_literals;
 
 struct Inbound final : net::Receiver {
-  void on_open(net::Socket socket, const net::RemoteEndpoint& /*remote*/) override { opened.set_value(socket); }
+  void on_open(net::Socket socket, const net::RemoteEndpoint& /*remote*/) override {
+    opened.set_value(socket);
+  }
   void on_message(std::string_view message) override { messages.emplace_back(message); }
   void on_control(std::optional<std::uint32_t> number) override {
     if (number.value_or(0) != 0) ++pongs;
@@ -37,7 +39,8 @@ TEST(Socket, DeliversEveryMessageWholeAndInOrderHoweverItIsWritten) {
   const auto listener = net::Listener::open(server_loop, {"127.0.0.1", 0});
   (*listener)->start({limits, nullptr, [&](const auto&, const auto&) { return server; }, {}});
   net::Loop client_loop;
-  net::dial(client_loop, *net::parse_url("ws://" + (*listener)->addresses()[0].text()), limits, client);
+  net::dial(client_loop, *net::parse_url("ws://" + (*listener)->addresses()[0].text()), limits,
+            client);
   const std::jthread serving([&](const std::stop_token& stop) {
     while (!stop.stop_requested()) server_loop.run_one_until(Clock::now() + 10ms);
   });
@@ -54,9 +57,11 @@ TEST(Socket, DeliversEveryMessageWholeAndInOrderHoweverItIsWritten) {
   int pings = 0;
   for (std::size_t round = 0; round < 12; ++round) {
     for (int i = 0; i < 150; ++i) {
-      const std::size_t size = std::array<std::size_t, 5>{0, 125, 126, random() % 16'000, 16'384}[random() % 5];
+      const std::size_t size =
+          std::array<std::size_t, 5>{0, 125, 126, random() % 16'000, 16'384}[random() % 5];
       const bool mixes = round % 2 == 1 && random() % 8 == 0;
-      std::string& text = sent.emplace_back(mixes && random() % 4 == 0 ? 70'000 : size, static_cast<char>(random()));
+      std::string& text = sent.emplace_back(mixes && random() % 4 == 0 ? 70'000 : size,
+                                            static_cast<char>(random()));
       const auto bytes = std::make_shared<const std::string>(text);
       if (!mixes) {
         const auto ping = random() % 4 == 0 ? std::optional<std::uint32_t>(++pings) : std::nullopt;

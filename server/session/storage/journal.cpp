@@ -66,7 +66,8 @@ bool Journal::failing() const {
 
 Result<Stored> Journal::save(Write& write) {
   store::Archive::Content& content = write.serialised;
-  if (write.checkpoint) content = checkpoint_of(*std::exchange(write.checkpoint, std::nullopt), write.with_replaced);
+  if (write.checkpoint)
+    content = checkpoint_of(*std::exchange(write.checkpoint, std::nullopt), write.with_replaced);
   if (!content.checkpoint && write.entries.empty()) return Stored{};
   content.entries = write.entries;
   content.format = std::max(content.format, write.format);

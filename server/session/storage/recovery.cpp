@@ -28,7 +28,8 @@ void append_message(int field, std::string& bytes, const auto& write) {
   const std::size_t start = bytes.append(length_bytes, 0).size();
   write();
   for (std::size_t i = 0, length = bytes.size() - start; i < length_bytes; ++i, length >>= 7U)
-    bytes[start - length_bytes + i] = static_cast<char>((length & 127U) | (i + 1 < length_bytes ? 128U : 0U));
+    bytes[start - length_bytes + i] =
+        static_cast<char>((length & 127U) | (i + 1 < length_bytes ? 128U : 0U));
 }
 
 void append_flock(const sim::Flock& flock, std::string& bytes) {
@@ -40,8 +41,8 @@ void append_flock(const sim::Flock& flock, std::string& bytes) {
   }
 }
 
-/// The bytes of a Checkpoint or a ReplacedStage, with `stage` added. Messages that follow each other
-/// parse as one, so the boids go in a few at a time, and no message holds a copy of them all.
+/// The bytes of a Checkpoint or a ReplacedStage, with `stage` added. Messages that follow each
+/// other parse as one, so the boids go in a few at a time, and no message holds a copy of them all.
 template <class Message>
 std::string with_stage(const Message& message, const Stage& stage) {
   const sim::World& world = *stage.world;
@@ -52,12 +53,14 @@ std::string with_stage(const Message& message, const Stage& stage) {
   stored.set_paused(stage.paused);
 
   std::string bytes = message.SerializeAsString();
-  bytes.reserve(bytes.size() + stored.ByteSizeLong() + 1024 + (column_count * sizeof(float) + 1) * world.boid_count());
+  bytes.reserve(bytes.size() + stored.ByteSizeLong() + 1024 +
+                (column_count * sizeof(float) + 1) * world.boid_count());
   append_message(Message::kStageFieldNumber, bytes, [&] {
     stored.AppendToString(&bytes);
     append_message(v1::StoredStage::kWorldFieldNumber, bytes, [&] {
       for (const sim::Flock& flock : world.flocks)
-        append_message(v1::StoredWorld::kFlocksFieldNumber, bytes, [&] { append_flock(flock, bytes); });
+        append_message(v1::StoredWorld::kFlocksFieldNumber, bytes,
+                       [&] { append_flock(flock, bytes); });
     });
   });
   return bytes;

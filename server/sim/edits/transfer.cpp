@@ -1,10 +1,10 @@
 #include "server/sim/edits/transfer.hpp"
 
 #include <algorithm>
-#include <span>
 #include <array>
 #include <functional>
 #include <limits>
+#include <span>
 #include <utility>
 
 #include "common/core/text.hpp"

@@ -12,8 +12,8 @@ constexpr std::size_t batch = 8;
 
 /// It works on the distances' bits, since compilers vectorise the least of integers but not of
 /// floats. The least does not depend on the order, so every vector width gives the same.
-BOIDS_WIDE_LOOPS float least_distance(const float* x, const float* y, std::int32_t count, float radius,
-                                      Vec2 heading, float range) {
+BOIDS_WIDE_LOOPS float least_distance(const float* x, const float* y, std::int32_t count,
+                                      float radius, Vec2 heading, float range) {
   auto least = std::bit_cast<std::int32_t>(range);
   // Whole batches leave no slow loop for the remainder.
   const std::int32_t end = (count + std::int32_t{batch} - 1) & -std::int32_t{batch};
@@ -31,7 +31,8 @@ BOIDS_WIDE_LOOPS float least_distance(const float* x, const float* y, std::int32
 
 }  // namespace
 
-void Circles::add(const Flock& flock, const Span& span, std::uint32_t step, Vec2 origin, const Ring& ring) {
+void Circles::add(const Flock& flock, const Span& span, std::uint32_t step, Vec2 origin,
+                  const Ring& ring) {
   const float inner = ring.inner * ring.inner;
   const float outer = ring.outer * ring.outer;
   const Vec2 reach = ring.reach;
@@ -47,12 +48,14 @@ void Circles::add(const Flock& flock, const Span& span, std::uint32_t step, Vec2
     x_[count_] = offset.x;
     y_[count_] = offset.y;
     // No branch, since about half are in the ring.
-    count_ += static_cast<std::size_t>((dot(offset, offset) < inner) != (dot(offset, offset) < outer));
+    count_ +=
+        static_cast<std::size_t>((dot(offset, offset) < inner) != (dot(offset, offset) < outer));
   }
 }
 
 float Circles::cast(Vec2 heading, float range) const {
-  return least_distance(x_.data(), y_.data(), static_cast<std::int32_t>(count_), radius_, heading, range);
+  return least_distance(x_.data(), y_.data(), static_cast<std::int32_t>(count_), radius_, heading,
+                        range);
 }
 
 }  // namespace boids::sim

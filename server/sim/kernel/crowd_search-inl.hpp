@@ -11,9 +11,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace boids::sim::HWY_NAMESPACE {
 
-/// Runs a pass over the spans in rounds, each an even sample of all their boids. A boid is done once
-/// it has met more than exact_neighbours, and its sum is scaled up; any other boid sees every round.
-HWY_NOINLINE inline void add_sample(const Query& query, const Pass& pass, Packet packet, const std::vector<Span>& spans) {
+/// Runs a pass over the spans in rounds, each an even sample of all their boids. A boid is done
+/// once it has met more than exact_neighbours, and its sum is scaled up; any other boid sees every
+/// round.
+HWY_NOINLINE inline void add_sample(const Query& query, const Pass& pass, Packet packet,
+                                    const std::vector<Span>& spans) {
   constexpr std::uint32_t candidates_per_round = 512;
   Sums partial{};
   Lanes inside{};
@@ -52,22 +54,25 @@ HWY_NOINLINE inline void add_sample(const Query& query, const Pass& pass, Packet
   }
 }
 
-/// Runs one pass for one packet: over all its candidates if it is plain or they are few, or else over a sample.
-HWY_NOINLINE inline void search_crowd(const Query& query, const Pass& pass, Packet packet, std::vector<Span>& spans) {
+/// Runs one pass for one packet: over all its candidates if it is plain or they are few, or else
+/// over a sample.
+HWY_NOINLINE inline void search_crowd(const Query& query, const Pass& pass, Packet packet,
+                                      std::vector<Span>& spans) {
   // The packet's own boids stay out of any sample, so that each counts itself exactly once.
   const bool has_own = query.block.flock == &query.others.flock() && query.shift == Vec2{};
   const std::uint32_t own = query.block.span.begin + packet.lane;
   PairList exact(query, pass);
   exact.start(packet);
   spans.clear();
-  query.others.for_each_run(box_of(query, packet), query.others.padded_reach(pass.radius()), {}, [&](std::uint32_t begin, std::uint32_t end) HWY_ATTR {
-    if (has_own && begin <= own && own < end) {
-      spans.push_back({begin, own});
-      exact.add_run(own, own + packet.size);
-      begin = own + packet.size;
-    }
-    spans.push_back({begin, end});
-  });
+  query.others.for_each_run(box_of(query, packet), query.others.padded_reach(pass.radius()), {},
+                            [&](std::uint32_t begin, std::uint32_t end) HWY_ATTR {
+                              if (has_own && begin <= own && own < end) {
+                                spans.push_back({begin, own});
+                                exact.add_run(own, own + packet.size);
+                                begin = own + packet.size;
+                              }
+                              spans.push_back({begin, end});
+                            });
   if (!pass.is_plain && boids_in(spans) > 2 * exact_neighbours) {
     add_sample(query, pass, packet, spans);
   } else {

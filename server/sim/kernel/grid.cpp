@@ -18,8 +18,8 @@ constexpr float cells_per_row_height = 6;
 /// At most. Cells are wider than the above where it would take more.
 constexpr float cells_per_boid = 2;
 
-/// With fewer boids than this, measuring their density costs more than it saves. What matters then is
-/// that rows are long enough to fill the kernel's vectors.
+/// With fewer boids than this, measuring their density costs more than it saves. What matters then
+/// is that rows are long enough to fill the kernel's vectors.
 constexpr std::size_t small_flock = 1024;
 constexpr double boids_per_small_row = 100;
 
@@ -86,7 +86,9 @@ double density_within(float radius, const Flock& flock, const Survey& found) {
   squares.reserve(found.sample.size());
   for (const std::uint32_t i : found.sample) {
     const Vec2 at = flock.position(i) - found.bounds.min;
-    const auto slice = [side](float way) { return static_cast<std::uint64_t>(std::min(way / side, 4e9)); };
+    const auto slice = [side](float way) {
+      return static_cast<std::uint64_t>(std::min(way / side, 4e9));
+    };
     squares.push_back(slice(at.y) << 32U | slice(at.x));
   }
   std::ranges::sort(squares);
@@ -99,8 +101,8 @@ double density_within(float radius, const Flock& flock, const Survey& found) {
   return 2 * static_cast<double>(pairs * flock.size()) / (sampled * sampled * side * side);
 }
 
-/// The density that matters to searches of these radii. Most of a search's work is at the rim of its
-/// circle, so each counts by its radius.
+/// The density that matters to searches of these radii. Most of a search's work is at the rim of
+/// its circle, so each counts by its radius.
 double felt_density(const Flock& flock, const Survey& found, std::span<const float> radii) {
   if (found.sample.empty()) return 0;
   std::vector<float> distinct(radii.begin(), radii.end());
@@ -108,7 +110,8 @@ double felt_density(const Flock& flock, const Survey& found, std::span<const flo
   std::ranges::sort(distinct);
   distinct.erase(std::ranges::unique(distinct).begin(), distinct.end());
   // A radius that spans the whole flock costs the same in any grid.
-  while (distinct.size() > 1 && distinct.back() > length(found.bounds.max - found.bounds.min)) distinct.pop_back();
+  while (distinct.size() > 1 && distinct.back() > length(found.bounds.max - found.bounds.min))
+    distinct.pop_back();
   double density = 0;
   double weight = 0;
   for (const float radius : distinct) {
@@ -121,17 +124,23 @@ double felt_density(const Flock& flock, const Survey& found, std::span<const flo
 float row_height(const Flock& flock, const Survey& found, std::span<const float> radii) {
   const Vec2 size = found.bounds.max - found.bounds.min;
   const auto boids = static_cast<double>(flock.size());
-  const double density = std::max(felt_density(flock, found, radii), boids / std::max(double{size.x} * size.y, 1e-12));
-  const double most_rows = flock.size() < small_flock ? std::max(boids / boids_per_small_row, 1.0) : boids;
+  const double density =
+      std::max(felt_density(flock, found, radii), boids / std::max(double{size.x} * size.y, 1e-12));
+  const double most_rows =
+      flock.size() < small_flock ? std::max(boids / boids_per_small_row, 1.0) : boids;
   // Floats could not tell thinner rows apart.
   const double thinnest = std::max({-found.bounds.min.y, found.bounds.max.y, 1.0F}) * 0x1p-20;
-  const auto height = static_cast<float>(std::max({row_height_in_spacings / std::sqrt(density), size.y / most_rows, thinnest}));
+  const auto height = static_cast<float>(
+      std::max({row_height_in_spacings / std::sqrt(density), size.y / most_rows, thinnest}));
 
   // Few heights are in use, so that the boids mostly keep their rows from one tick to the next. One
-  // that is near the widest radius becomes a whole part of it, so that searches meet the fewest rows.
+  // that is near the widest radius becomes a whole part of it, so that searches meet the fewest
+  // rows.
   const float widest = radii.empty() ? 0 : std::ranges::max(radii);
-  if (const float parts = std::round(widest / height); parts >= 1 && parts <= 4) return widest / parts;
-  return std::bit_cast<float>((std::bit_cast<std::uint32_t>(height) + 0x100000U) & ~0x1fffffU);  // Three bits.
+  if (const float parts = std::round(widest / height); parts >= 1 && parts <= 4)
+    return widest / parts;
+  return std::bit_cast<float>((std::bit_cast<std::uint32_t>(height) + 0x100000U) &
+                              ~0x1fffffU);  // Three bits.
 }
 
 Slices slices_of(float origin, float end, float size) {

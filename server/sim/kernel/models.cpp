@@ -29,7 +29,8 @@ HWY_INLINE Pair steering_force(const Boids& boids, const RuleSum& sum, float wei
   const Floats size = hn::Sqrt(dot(direction, direction));
   const Pair change = direction * splat(boids.rules.max_speed) - boids.velocity * size;
   const Floats max_force = splat(boids.rules.max_force);
-  const Floats divisor = hn::Max(hn::Sqrt(dot(change, change)), hn::Max(hn::Mul(max_force, size), splat(1e-30F)));
+  const Floats divisor =
+      hn::Max(hn::Sqrt(dot(change, change)), hn::Max(hn::Mul(max_force, size), splat(1e-30F)));
   const Pair force = change * hn::Div(hn::Mul(max_force, splat(weight)), divisor);
   return select(has_direction(direction), force, zero_pair());
 }

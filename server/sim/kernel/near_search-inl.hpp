@@ -26,9 +26,9 @@ inline constexpr auto set_bits = [] {
   return table;
 }();
 
-/// One search for up to three passes. Runs of candidates are short, and a loop over each would end in
-/// a mispredicted branch. So they are cut into chunks of packet_size, which one loop then sifts into a
-/// list for each pass.
+/// One search for up to three passes. Runs of candidates are short, and a loop over each would end
+/// in a mispredicted branch. So they are cut into chunks of packet_size, which one loop then sifts
+/// into a list for each pass.
 class NearSearch {
  public:
   NearSearch(const Query& query, const NearPlan& plan) : query_(query), plan_(plan) {}
@@ -52,13 +52,15 @@ class NearSearch {
       const std::size_t before = chunks;
       std::uint32_t first = rows.begin * columns + grid.columns.at(left);
       std::uint32_t last = rows.begin * columns + grid.columns.at(right);
-      for (std::uint32_t row = rows.begin; row < rows.end && chunks <= most_chunks; ++row, first += columns, last += columns) {
+      for (std::uint32_t row = rows.begin; row < rows.end && chunks <= most_chunks;
+           ++row, first += columns, last += columns) {
         if (starts[last + 1] - starts[first] <= at_once) [[likely]] {
           chunks = cut(starts[first], starts[last + 1], chunks);
           continue;
         }
         const std::uint32_t end = others.around(last, right).end;
-        for (std::uint32_t begin = others.around(first, left).begin; begin < end && chunks <= most_chunks; begin += at_once)
+        for (std::uint32_t begin = others.around(first, left).begin;
+             begin < end && chunks <= most_chunks; begin += at_once)
           chunks = cut(begin, std::min(begin + at_once, end), chunks);
       }
       if (chunks > most_chunks) {
@@ -89,15 +91,18 @@ class NearSearch {
     const std::uint32_t* const starts = query_.others.cell_starts();
     const std::size_t boid = std::min<std::size_t>(starts[cell] + block_size, flock.size());
     hwy::Prefetch(starts + std::min(cell + 64, query_.others.grid().cell_count()));
-    for (const auto* column : {&flock.x, &flock.y, &flock.vx, &flock.vy}) hwy::Prefetch(column->data() + boid);
+    for (const auto* column : {&flock.x, &flock.y, &flock.vx, &flock.vy})
+      hwy::Prefetch(column->data() + boid);
   }
 
-  /// Cuts a run of up to `at_once` boids into chunks, from place `at` on. Returns the next free place.
+  /// Cuts a run of up to `at_once` boids into chunks, from place `at` on. Returns the next free
+  /// place.
   HWY_INLINE std::size_t cut(std::uint32_t begin, std::uint32_t end, std::size_t at) {
     const auto one = hn::Set(indexes, 1);
     for (std::uint32_t i = 0; i < packet_size; i += width) {
       const auto steps = hn::Mul(hn::Iota(indexes, i), hn::Set(indexes, packet_size));
-      const auto size = hn::Min(hn::Sub(hn::Set(indexes, end - begin), steps), hn::Set(indexes, packet_size));
+      const auto size =
+          hn::Min(hn::Sub(hn::Set(indexes, end - begin), steps), hn::Set(indexes, packet_size));
       hn::StoreU(hn::Add(hn::Set(indexes, begin), steps), indexes, &firsts_[at + i]);
       hn::StoreU(hn::Sub(hn::Shl(one, size), one), indexes, &in_run_[at + i]);
     }
@@ -118,7 +123,8 @@ class NearSearch {
     packets_ = 0;
   }
 
-  /// Lists for each pass the boids of the chunks that are within its list's radius of their packet's box, and runs it.
+  /// Lists for each pass the boids of the chunks that are within its list's radius of their
+  /// packet's box, and runs it.
   template <std::size_t Passes, bool OneListEach>
   HWY_NOINLINE void sift() const {
     const std::span<const Pass> passes = plan_.passes.all();
@@ -139,18 +145,21 @@ class NearSearch {
           std::size_t unlisted = in_run_[chunk] >> part;
           const Pair at{hn::LoadU(floats, x + first), hn::LoadU(floats, y + first)};
           // Rounding is monotonic, so no boid of the packet finds the candidate nearer than this.
-          const Pair gap = at - Pair{hn::Min(hn::Max(at.x, min.x), max.x), hn::Min(hn::Max(at.y, min.y), max.y)};
+          const Pair gap =
+              at - Pair{hn::Min(hn::Max(at.x, min.x), max.x), hn::Min(hn::Max(at.y, min.y), max.y)};
           const Floats squared = dot(gap, gap);
           for (std::size_t i = 0; i < Passes; ++i) {
             const std::size_t near = bits_of(is_less(squared, limits[i])) & unlisted;
-            const auto places = hn::LoadU(hn::Rebind<std::uint8_t, decltype(floats)>(), set_bits[near].data());
+            const auto places =
+                hn::LoadU(hn::Rebind<std::uint8_t, decltype(floats)>(), set_bits[near].data());
             hn::StoreU(hn::Add(hn::PromoteTo(indexes, places), base), indexes, &lists[i][sizes[i]]);
             sizes[i] += hwy::PopCount(near);
             if constexpr (OneListEach) unlisted ^= near;
           }
         }
       }
-      for (std::size_t i = 0; i < Passes; ++i) entries[i][packet] = {entries_[packet].packet, sizes[i]};
+      for (std::size_t i = 0; i < Passes; ++i)
+        entries[i][packet] = {entries_[packet].packet, sizes[i]};
     }
     for (std::size_t i = 0; i < Passes; ++i)
       add_pairs(query_, passes[i], {entries[i].data(), packets_}, lists[i].data());
@@ -162,7 +171,7 @@ class NearSearch {
   /// Their ends count chunks.
   std::array<Entry, most_packets> entries_;
   std::array<std::array<float, 4>, most_packets> boxes_;  ///< Left, top, right and bottom.
-  PerChunk firsts_;  ///< Each chunk's first boid.
+  PerChunk firsts_;                                       ///< Each chunk's first boid.
   PerChunk in_run_;  ///< A bit for each of its boids that is part of the run.
 };
 

@@ -17,7 +17,8 @@ namespace {
 
 /// Every boid has counted as its own neighbour. Its offset added nothing.
 void leave_out_selves(const Block& block, const Pass& pass, Sums& sums) {
-  for (std::uint32_t lane = 0; lane < block.size() && pass.velocities.sum != nullptr; lane += width) {
+  for (std::uint32_t lane = 0; lane < block.size() && pass.velocities.sum != nullptr;
+       lane += width) {
     const Pair own = load(block.velocity, lane);
     const Pair others = load(sums.*pass.velocities.sum, lane) - own;
     // Where the others' velocities cancel, what rounding leaves of its own must not steer it.
@@ -30,7 +31,8 @@ void leave_out_selves(const Block& block, const Pass& pass, Sums& sums) {
       RuleSum& sum = sums.*rule.sum;
       add_to(sum.count, lane, splat(-1));
       // Rounding in running sums must not give a boid that is alone a direction to steer in.
-      store(select(hn::Gt(load(sum.count, lane), splat(0)), load(sum, lane), zero_pair()), sum, lane);
+      store(select(hn::Gt(load(sum.count, lane), splat(0)), load(sum, lane), zero_pair()), sum,
+            lane);
     }
   }
 }
@@ -44,7 +46,8 @@ void clear(const Block& block, Sums& sums) {
   }
 }
 
-void run_narrow_passes(const Block& block, const SearchPlan& plan, std::vector<Span>& spans, Sums& sums) {
+void run_narrow_passes(const Block& block, const SearchPlan& plan, std::vector<Span>& spans,
+                       Sums& sums) {
   const Vec2 reach = plan.others.padded_reach(std::ranges::max(plan.near.radii));
   plan.others.for_each_copy(block.box, reach, [&](Vec2 shift) HWY_ATTR {
     const Query query{block, plan.others, plan.perception, shift, sums};
@@ -59,15 +62,16 @@ void run_narrow_passes(const Block& block, const SearchPlan& plan, std::vector<S
 
 void run_wide_passes(const Block& block, const SearchPlan& plan, Sums& sums) {
   for (const Pass& pass : plan.wide.all()) {
-    plan.others.for_each_copy(block.box, plan.others.padded_reach(pass.radius()), [&](Vec2 shift) HWY_ATTR {
-      search_wide({block, plan.others, plan.perception, shift, sums}, pass);
-    });
+    plan.others.for_each_copy(
+        block.box, plan.others.padded_reach(pass.radius()), [&](Vec2 shift) HWY_ATTR {
+          search_wide({block, plan.others, plan.perception, shift, sums}, pass);
+        });
     if (block.flock == &plan.others.flock()) leave_out_selves(block, pass, sums);
   }
 }
 
-/// The same, for only the boids that have no neighbour to separate from. They are moved together, so
-/// that they fill fewer packets.
+/// The same, for only the boids that have no neighbour to separate from. They are moved together,
+/// so that they fill fewer packets.
 void run_wide_passes_for_uncrowded(const Block& block, const SearchPlan& plan, Sums& sums) {
   Block few = block;
   std::array<std::uint32_t, block_size> lanes;
@@ -94,7 +98,8 @@ void run_wide_passes_for_uncrowded(const Block& block, const SearchPlan& plan, S
 
 }  // namespace
 
-void gather_on_target(const Block& block, const SearchPlan& plan, std::vector<Span>& spans, Sums& sums) {
+void gather_on_target(const Block& block, const SearchPlan& plan, std::vector<Span>& spans,
+                      Sums& sums) {
   const Perception& perception = plan.perception;
   clear(block, sums);
   if (plan.narrow.count > 0) run_narrow_passes(block, plan, spans, sums);

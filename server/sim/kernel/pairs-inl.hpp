@@ -1,6 +1,6 @@
-// The kernel's inner loop. A vector holds a packet of boids, and is compared with one candidate at a
-// time. Each lane adds up its own neighbours in the list's order, and adding nothing changes no bit,
-// so every vector width gives the same sums.
+// The kernel's inner loop. A vector holds a packet of boids, and is compared with one candidate at
+// a time. Each lane adds up its own neighbours in the list's order, and adding nothing changes no
+// bit, so every vector width gives the same sums.
 #if defined(BOIDS_PAIRS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOIDS_PAIRS_INL
 #undef BOIDS_PAIRS_INL
@@ -44,13 +44,15 @@ HWY_INLINE Box box_of(const Query& query, Packet packet) {
   const LaneVectors& position = query.block.position;
   Floats top = splat(position.y[packet.lane]);
   Floats bottom = top;
-  for (std::uint32_t part = 0; part < packet_size && (part == 0 || part < packet.size); part += width) {
+  for (std::uint32_t part = 0; part < packet_size && (part == 0 || part < packet.size);
+       part += width) {
     const Floats y = hn::IfThenElse(packet.holds(part), load(position.y, packet.lane + part), top);
     top = hn::Min(top, y);
     bottom = hn::Max(bottom, y);
   }
   const Vec2 min{position.x[packet.lane], hn::GetLane(hn::MinOfLanes(floats, top))};
-  const Vec2 max{position.x[packet.lane + packet.size - 1], hn::GetLane(hn::MaxOfLanes(floats, bottom))};
+  const Vec2 max{position.x[packet.lane + packet.size - 1],
+                 hn::GetLane(hn::MaxOfLanes(floats, bottom))};
   return {min - query.shift, max - query.shift};
 }
 
@@ -85,13 +87,15 @@ class Sight {
       const float cosine = query.perception.view_cosine;
       heading_ = unit(load(query.block.velocity, lane));
       // A boid that stands still has no heading, and sees all round.
-      view_limit_ = hn::IfThenElse(has_direction(heading_), splat(cosine * std::abs(cosine)), splat(-2));
+      view_limit_ =
+          hn::IfThenElse(has_direction(heading_), splat(cosine * std::abs(cosine)), splat(-2));
     }
     if (strangers_only_) {
       const Span boids = query.block.span;
       std::array<std::int32_t, width> species;
       for (std::uint32_t i = 0; i < width; ++i)
-        species[i] = species_of(query.block.flock->id[std::min(boids.begin + lane + i, boids.end - 1)]);
+        species[i] =
+            species_of(query.block.flock->id[std::min(boids.begin + lane + i, boids.end - 1)]);
       species_ = hn::LoadU(ints, species.data());
     }
   }
@@ -104,9 +108,11 @@ class Sight {
   }
 
   /// The same for the boids that have the candidate behind them, or pass over its species.
-  HWY_INLINE Floats hide_unseen(Floats distance, const std::uint32_t& id, Pair offset, Floats squared) const {
+  HWY_INLINE Floats hide_unseen(Floats distance, const std::uint32_t& id, Pair offset,
+                                Floats squared) const {
     if (strangers_only_)
-      distance = hidden(hn::RebindMask(floats, hn::Eq(species_, hn::Set(ints, species_of(id)))), distance);
+      distance =
+          hidden(hn::RebindMask(floats, hn::Eq(species_, hn::Set(ints, species_of(id)))), distance);
     if (!narrow_) return distance;
     // cos(angle) < view_cosine, with both sides squared but keeping their signs, to spare a root.
     const Floats ahead = dot(offset, heading_);
@@ -156,7 +162,9 @@ HWY_INLINE Ints count_where(Mask where, Ints count) {
 struct Tally {
   // Spelled out because g++ compiles an implicit constructor for the default instruction set.
   HWY_INLINE Tally(Mask boids, float radius)
-      : limit(hn::IfThenElseZero(boids, splat(radius * radius))), terms(zero_pair()), count(hn::Zero(ints)) {}
+      : limit(hn::IfThenElseZero(boids, splat(radius * radius))),
+        terms(zero_pair()),
+        count(hn::Zero(ints)) {}
 
   Floats limit;  ///< The squared radius, and 0 in a lane that has no boid.
   Pair terms;
@@ -173,8 +181,8 @@ struct Tally {
 };
 
 template <Terms Kind, Loop Work>
-HWY_INLINE void add_terms_to_vector(const Query& query, const Pass& pass, Packet packet, std::uint32_t part,
-                                    std::span<const std::uint32_t> candidates) {
+HWY_INLINE void add_terms_to_vector(const Query& query, const Pass& pass, Packet packet,
+                                    std::uint32_t part, std::span<const std::uint32_t> candidates) {
   const Flock& flock = query.others.flock();
   const float* const x = flock.x.data();
   const float* const y = flock.y.data();
@@ -184,7 +192,10 @@ HWY_INLINE void add_terms_to_vector(const Query& query, const Pass& pass, Packet
   const std::uint32_t lane = packet.lane + part;
   const Pair from = load(query.block.position, lane) - splat(query.shift);
   const auto sight = [&]() HWY_ATTR {
-    if constexpr (Work == Loop::general) return Sight(query, lane, pass.radius()); else return nullptr;
+    if constexpr (Work == Loop::general)
+      return Sight(query, lane, pass.radius());
+    else
+      return nullptr;
   }();
   const Mask boids = packet.holds(part);
   Tally pushes(boids, pass.pushes.radius);
@@ -199,13 +210,17 @@ HWY_INLINE void add_terms_to_vector(const Query& query, const Pass& pass, Packet
       inside.count = count_where(is_less(apparent, inside.limit), inside.count);
       apparent = sight.hide_unseen(apparent, ids[j], offset, squared);
     }
-    if constexpr (Kind.velocities) velocities.add(is_less(apparent, velocities.limit), splat(Vec2{vx[j], vy[j]}));
+    if constexpr (Kind.velocities)
+      velocities.add(is_less(apparent, velocities.limit), splat(Vec2{vx[j], vy[j]}));
     if constexpr (Kind.offsets)
-      offsets.add(is_less(apparent, Kind.velocities && !Kind.two_radii ? velocities.limit : offsets.limit), offset);
+      offsets.add(
+          is_less(apparent, Kind.velocities && !Kind.two_radii ? velocities.limit : offsets.limit),
+          offset);
     if constexpr (Kind.pushes) {
       const Mask near = is_less(apparent, pushes.limit);
       // The floor keeps boids on one spot from dividing by zero; their offset adds nothing.
-      pushes.terms = pushes.terms + offset * hn::Div(hn::IfThenElseZero(near, splat(-1)), greater(squared, splat(1e-12F)));
+      pushes.terms = pushes.terms + offset * hn::Div(hn::IfThenElseZero(near, splat(-1)),
+                                                     greater(squared, splat(1e-12F)));
       pushes.count = count_where(near, pushes.count);
     }
   };
@@ -213,8 +228,9 @@ HWY_INLINE void add_terms_to_vector(const Query& query, const Pass& pass, Packet
   Tally velocities(boids, pass.velocities.radius);
   Tally offsets(boids, pass.offsets.radius);
   if constexpr (Kind.velocities != Kind.offsets && Work != Loop::general) {
-    // These loops are so short that each addition would wait for the last one, so candidates go to two
-    // sums in turn. The first goes alone if their number is odd, and otherwise counts for nothing here.
+    // These loops are so short that each addition would wait for the last one, so candidates go to
+    // two sums in turn. The first goes alone if their number is odd, and otherwise counts for
+    // nothing here.
     Tally& even = Kind.velocities ? velocities : offsets;
     const auto alone = static_cast<std::ptrdiff_t>(candidates.size() % 2);
     Tally odd(boids, pass.radius() * static_cast<float>(alone));
@@ -233,7 +249,8 @@ HWY_INLINE void add_terms_to_vector(const Query& query, const Pass& pass, Packet
   if constexpr (Kind.pushes) pushes.add_to_sum(query.sums.*pass.pushes.sum, lane, Work);
   if constexpr (Kind.velocities) velocities.add_to_sum(query.sums.*pass.velocities.sum, lane, Work);
   if constexpr (Kind.offsets) offsets.add_to_sum(query.sums.*pass.offsets.sum, lane, Work);
-  if (Work == Loop::general && query.inside != nullptr) add_to(*query.inside, lane, hn::ConvertTo(floats, inside.count));
+  if (Work == Loop::general && query.inside != nullptr)
+    add_to(*query.inside, lane, hn::ConvertTo(floats, inside.count));
 }
 
 template <Terms Kind, Loop Work>
@@ -242,7 +259,8 @@ HWY_NOINLINE void add_terms(const Query& query, const Pass& pass, std::span<cons
   for (std::size_t begin = 0; const Entry& entry : entries) {
     for (std::uint32_t part = 0; part < packet_size && begin < entry.end; part += width)
       if (part == 0 || part < entry.packet.size)
-      add_terms_to_vector<Kind, Work>(query, pass, entry.packet, part, {candidates + begin, candidates + entry.end});
+        add_terms_to_vector<Kind, Work>(query, pass, entry.packet, part,
+                                        {candidates + begin, candidates + entry.end});
     begin = entry.end;
   }
 }
@@ -252,12 +270,14 @@ using InnerLoop = void (*)(const Query&, const Pass&, std::span<const Entry>, co
 template <Loop Work>
 HWY_INLINE InnerLoop inner_loop(const Pass& pass) {
   if (pass.velocities.sum == nullptr)
-    return pass.offsets.sum == nullptr ? add_terms<Terms{.pushes = true}, Work> : add_terms<Terms{.offsets = true}, Work>;
+    return pass.offsets.sum == nullptr ? add_terms<Terms{.pushes = true}, Work>
+                                       : add_terms<Terms{.offsets = true}, Work>;
   if (pass.offsets.sum == nullptr) return add_terms<Terms{.velocities = true}, Work>;
   const bool two_radii = pass.velocities.radius != pass.offsets.radius;
   if constexpr (Work == Loop::terms_only) {
     if (pass.pushes.sum != nullptr)
-      return two_radii ? add_terms<Terms{true, true, true, true}, Work> : add_terms<Terms{true, true, true}, Work>;
+      return two_radii ? add_terms<Terms{true, true, true, true}, Work>
+                       : add_terms<Terms{true, true, true}, Work>;
   }
   if constexpr (Work != Loop::general) {
     if (!two_radii) return add_terms<Terms{false, true, true}, Work>;
@@ -271,8 +291,9 @@ HWY_INLINE InnerLoop inner_loop(const Pass& pass) {
 ///
 /// It takes many entries at once so that their lengths are long known. The processor then finds out
 /// that a loop has ended while it is still busy with the loop's arithmetic.
-HWY_NOINLINE inline void add_pairs(const Query& query, const Pass& pass, std::span<const Entry> entries,
-                          const std::uint32_t* candidates) {
+HWY_NOINLINE inline void add_pairs(const Query& query, const Pass& pass,
+                                   std::span<const Entry> entries,
+                                   const std::uint32_t* candidates) {
   const InnerLoop loop = pass.loop == Loop::terms_only ? inner_loop<Loop::terms_only>(pass)
                          : pass.loop == Loop::counting ? inner_loop<Loop::counting>(pass)
                                                        : inner_loop<Loop::general>(pass);
@@ -284,7 +305,8 @@ template <std::uint32_t Count>
 HWY_INLINE void write_series(std::uint32_t first, std::uint32_t step, std::uint32_t* out) {
   const auto start = hn::Set(indexes, first);
   for (std::uint32_t i = 0; i < Count; i += width)
-    hn::StoreU(hn::Add(start, hn::Mul(hn::Iota(indexes, i), hn::Set(indexes, step))), indexes, out + i);
+    hn::StoreU(hn::Add(start, hn::Mul(hn::Iota(indexes, i), hn::Set(indexes, step))), indexes,
+               out + i);
 }
 
 /// Collects candidates for packets, and hands them to add_pairs whenever it is full.
@@ -299,7 +321,8 @@ class PairList {
     ++count_;
   }
 
-  /// Where to write the next candidates, at most `most` of them. A call of `wrote_up_to` must follow.
+  /// Where to write the next candidates, at most `most` of them. A call of `wrote_up_to` must
+  /// follow.
   HWY_INLINE std::uint32_t* room_for(std::size_t most) {
     if (const Entry last = entries_[count_ - 1]; last.end + most > candidates_.size()) {
       flush();

@@ -36,7 +36,9 @@ struct Perception {
 
   friend bool operator==(const Perception&, const Perception&) = default;
 
-  std::array<float, 3> radii() const { return {separation_radius, alignment_radius, cohesion_radius}; }
+  std::array<float, 3> radii() const {
+    return {separation_radius, alignment_radius, cohesion_radius};
+  }
 };
 
 struct RuleSum : LaneVectors {

@@ -21,7 +21,11 @@ constexpr std::size_t most_bands_a_thread = 16;
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
 /// Fills in the cells of some boids, and returns the lowest and the highest.
-BOIDS_WIDE_LOOPS std::pair<std::uint32_t, std::uint32_t> find_cells(Grid grid, const float* x, const float* y, std::size_t begin, std::size_t end, std::uint32_t* cells) {
+BOIDS_WIDE_LOOPS std::pair<std::uint32_t, std::uint32_t> find_cells(Grid grid, const float* x,
+                                                                    const float* y,
+                                                                    std::size_t begin,
+                                                                    std::size_t end,
+                                                                    std::uint32_t* cells) {
   const auto columns = static_cast<std::int32_t>(grid.columns.count());
   std::int32_t low = INT32_MAX;
   std::int32_t high = 0;
@@ -39,7 +43,8 @@ BOIDS_WIDE_LOOPS std::pair<std::uint32_t, std::uint32_t> find_cells(Grid grid, c
 // A counting sort by cell, and then an insertion sort of each row. The flock comes in last tick's
 // order, so the first moves little and the second has almost nothing to do. Threads take bands of
 // rows, and each looks only at the chunks of the flock that have a boid for it.
-void RowIndex::build(Flock& flock, const Space& space, std::span<const float> radii, const Workers& workers) {
+void RowIndex::build(Flock& flock, const Space& space, std::span<const float> radii,
+                     const Workers& workers) {
   flock_ = &flock;
   space_ = space;
   grid_ = choose_grid(flock, radii, workers);
@@ -52,7 +57,9 @@ void RowIndex::build(Flock& flock, const Space& space, std::span<const float> ra
   chunks_.resize((flock.size() + boids_per_chunk - 1) / boids_per_chunk);
   workers.for_ranges(chunks_.size(), 32, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i)
-      std::tie(chunks_[i].low, chunks_[i].high) = find_cells(grid_, flock.x.data(), flock.y.data(), i * boids_per_chunk, std::min((i + 1) * boids_per_chunk, flock.size()), cells_.data());
+      std::tie(chunks_[i].low, chunks_[i].high) =
+          find_cells(grid_, flock.x.data(), flock.y.data(), i * boids_per_chunk,
+                     std::min((i + 1) * boids_per_chunk, flock.size()), cells_.data());
   });
 
   // Bands are cut by boids, not rows, since a flock may sit in a few rows.
@@ -71,7 +78,8 @@ void RowIndex::build(Flock& flock, const Space& space, std::span<const float> ra
   workers.for_ranges(bands, 1, [&](std::size_t begin, std::size_t end) {
     Keys keys;
     for (std::size_t band = begin; band < end; ++band) {
-      if (sort_band(borders[band], borders[band + 1], keys)) twins.store(true, std::memory_order_relaxed);
+      if (sort_band(borders[band], borders[band + 1], keys))
+        twins.store(true, std::memory_order_relaxed);
     }
   });
   flock.x.swap(spare_columns[0]);
@@ -119,10 +127,13 @@ bool RowIndex::sort_band(std::uint32_t first_row, std::uint32_t end_row, Keys& b
   const std::uint32_t band_start =
       for_each_own([next](std::size_t, std::uint32_t cell) { ++next[cell]; });
   std::uint32_t band_end = band_start;
-  for (std::uint32_t cell = 0; cell < cell_count; ++cell) band_end += std::exchange(next[cell], band_end);
+  for (std::uint32_t cell = 0; cell < cell_count; ++cell)
+    band_end += std::exchange(next[cell], band_end);
   band_keys.resize(std::max<std::size_t>(band_keys.size(), band_end - band_start));
   for_each_own([next, band_start, x = flock_->x.data(), keys = band_keys.data()](
-                   std::size_t i, std::uint32_t cell) { keys[next[cell]++ - band_start] = sort_key(x[i], i); });
+                   std::size_t i, std::uint32_t cell) {
+    keys[next[cell]++ - band_start] = sort_key(x[i], i);
+  });
 
   bool twins = false;
   std::vector<std::uint64_t> scratch;
@@ -146,11 +157,13 @@ void RowIndex::reorder_other_columns(Flock& flock, const Workers& workers) {
       for (std::size_t first = begin; first < end; first += 2048) {
         const std::span order(order_.data() + first, std::min<std::size_t>(2048, end - first));
         if (integers != nullptr) copy_in_order(order, integers->data(), &cells_[first]);
-        for (std::size_t i = 0; i < 2 && floats[i] != nullptr; ++i) copy_in_order(order, floats[i]->data(), &spare_columns[i][first]);
+        for (std::size_t i = 0; i < 2 && floats[i] != nullptr; ++i)
+          copy_in_order(order, floats[i]->data(), &spare_columns[i][first]);
       }
     });
     if (integers != nullptr) std::exchange(integers, nullptr)->swap(cells_);
-    for (std::size_t i = 0; i < 2 && floats[i] != nullptr; ++i) std::exchange(floats[i], nullptr)->swap(spare_columns[i]);
+    for (std::size_t i = 0; i < 2 && floats[i] != nullptr; ++i)
+      std::exchange(floats[i], nullptr)->swap(spare_columns[i]);
   };
   for_each_column([&](auto column) {
     auto& values = column.of(flock);

@@ -35,9 +35,9 @@ inline std::uint32_t boids_in(const std::vector<Span>& spans) {
   return total;
 }
 
-/// The spatial index of one flock. The flock's box is cut into horizontal rows, and the flock itself
-/// is sorted by (row, x, y, id). Whatever lies in a box is then one run of boids in each row. Cells
-/// say roughly where a run starts and ends.
+/// The spatial index of one flock. The flock's box is cut into horizontal rows, and the flock
+/// itself is sorted by (row, x, y, id). Whatever lies in a box is then one run of boids in each
+/// row. Cells say roughly where a run starts and ends.
 ///
 /// That order depends on the state alone, and every query lists boids in it, which is why sums of
 /// floats come out the same on any thread and any vector width.
@@ -57,7 +57,8 @@ class RowIndex {
   /// Sorts the flock, which must then stay as it is while the index is used. `radii` are those of
   /// the queries to come for each boid; they affect only speed and the order. Afterwards a packet
   /// of positions can be read from any boid on, even the last.
-  void build(Flock& flock, const Space& space, std::span<const float> radii, const Workers& workers);
+  void build(Flock& flock, const Space& space, std::span<const float> radii,
+             const Workers& workers);
 
   const Flock& flock() const { return *flock_; }
   const Space& space() const { return space_; }
@@ -83,7 +84,9 @@ class RowIndex {
     if (!space_.wraps) return {radius, radius};
     return {std::min(radius, space_.width / 2), std::min(radius, space_.height / 2)};
   }
-  Vec2 padded_reach(float radius) const { return {padded(reach_of(radius).x), padded(reach_of(radius).y)}; }
+  Vec2 padded_reach(float radius) const {
+    return {padded(reach_of(radius).x), padded(reach_of(radius).y)};
+  }
   /// Whether a radius reaches so far round a wrapped axis that two copies of a boid could be in it.
   bool folds(float radius) const {
     return space_.wraps && padded(radius) > std::min(space_.width, space_.height) / 2;
@@ -109,14 +112,15 @@ class RowIndex {
     const int bottom = box.max.y + reach.y > space_.height ? wraps : 0;
     for (int down = box.min.y - reach.y < 0 ? -wraps : 0; down <= bottom; ++down) {
       for (int across = left; across <= right; ++across) {
-        const Vec2 shift{static_cast<float>(across) * space_.width, static_cast<float>(down) * space_.height};
+        const Vec2 shift{static_cast<float>(across) * space_.width,
+                         static_cast<float>(down) * space_.height};
         if (comes_near(box - shift, reach)) visit(shift);
       }
     }
   }
 
-  /// Calls `visit(begin, end)` with a run for each of `rows` that comes within `reach` of the box. The
-  /// runs hold every boid that does, and some more. It does not look across wrapped edges.
+  /// Calls `visit(begin, end)` with a run for each of `rows` that comes within `reach` of the box.
+  /// The runs hold every boid that does, and some more. It does not look across wrapped edges.
   template <class Visit>
   void for_each_run(const Box& box, Vec2 reach, Rows rows, Visit visit) const {
     const float left = box.min.x - reach.x;
@@ -125,7 +129,8 @@ class RowIndex {
     const std::uint32_t last = grid_.columns.at(right);
     const std::uint32_t columns = grid_.columns.count();
     const Rows near = rows_near(box, reach);
-    for (std::uint32_t row = std::max(near.begin, rows.begin); row < std::min(near.end, rows.end); ++row)
+    for (std::uint32_t row = std::max(near.begin, rows.begin); row < std::min(near.end, rows.end);
+         ++row)
       visit(around(row * columns + first, left).begin, around(row * columns + last, right).end);
   }
 
@@ -136,13 +141,14 @@ class RowIndex {
   /// boid from the second on is. The cell must be the one that `x` falls in.
   Span around(std::uint32_t cell, float x) const {
     const Span boids{cell_start_[cell], cell_start_[cell + 1]};
-    if (boids.size() <= crowded_cell) [[likely]] return boids;
+    if (boids.size() <= crowded_cell) [[likely]]
+      return boids;
     const std::uint32_t place = first_beyond(x, boids.begin, boids.end);
     return {place, place};
   }
 
-  /// Replaces `spans` with runs that hold every boid within `radius` of the box, and some more. In a
-  /// wrapped world a boid may be in several, each with another shift.
+  /// Replaces `spans` with runs that hold every boid within `radius` of the box, and some more. In
+  /// a wrapped world a boid may be in several, each with another shift.
   void find(const Box& box, float radius, std::vector<Span>& spans, Rows rows) const;
   void find(const Box& box, float radius, std::vector<Span>& spans) const {
     find(box, radius, spans, Rows{});

@@ -29,7 +29,8 @@ template <class Value>
 void copy_in_order(std::span<const std::uint32_t> order, const Value* from, Value* to) {
   std::size_t i = 0;
   for (; i + 4 <= order.size(); i += 4) {  // Four to a store.
-    const std::array four{from[order[i]], from[order[i + 1]], from[order[i + 2]], from[order[i + 3]]};
+    const std::array four{from[order[i]], from[order[i + 1]], from[order[i + 2]],
+                          from[order[i + 3]]};
     std::memcpy(to + i, four.data(), sizeof four);
   }
   for (; i < order.size(); ++i) to[i] = from[order[i]];

@@ -7,7 +7,8 @@ namespace {
 constexpr float wide_radius_in_rows = 4.5F;
 
 bool is_wide(const Grid& grid, float radius) {
-  return radius >= wide_radius_in_rows * grid.rows.size || radius > length(grid.bounds.max - grid.bounds.min);
+  return radius >= wide_radius_in_rows * grid.rows.size ||
+         radius > length(grid.bounds.max - grid.bounds.min);
 }
 
 void add_pass(Pass pass, bool wants_count, SearchPlan& plan) {
@@ -37,10 +38,11 @@ NearPlan joined(Passes passes, const RowIndex& others) {
   }
   NearPlan plan{passes, {first.radius(), second.radius(), third.radius()}};
   // In `steering`, a candidate that is near enough to push gets one loop for all three rules.
-  plan.one_list_each = passes.count == 2 && first.pushes.sum != nullptr && second.velocities.sum != nullptr &&
-                       second.offsets.sum != nullptr && first.loop == Loop::terms_only &&
-                       second.loop == Loop::terms_only;
-  if (plan.one_list_each) plan.passes.items[0] = {Loop::terms_only, first.pushes, second.velocities, second.offsets};
+  plan.one_list_each = passes.count == 2 && first.pushes.sum != nullptr &&
+                       second.velocities.sum != nullptr && second.offsets.sum != nullptr &&
+                       first.loop == Loop::terms_only && second.loop == Loop::terms_only;
+  if (plan.one_list_each)
+    plan.passes.items[0] = {Loop::terms_only, first.pushes, second.velocities, second.offsets};
   return plan;
 }
 
@@ -68,7 +70,8 @@ SearchPlan plan_search(RowIndex& others, const Perception& perception, const Wor
   const Rule separation{&Sums::separation, perception.separation_radius};
   const Rule alignment{&Sums::alignment, perception.alignment_radius};
   const Rule cohesion{&Sums::cohesion, perception.cohesion_radius};
-  add_pass(perception.inverse_square ? Pass{.pushes = separation} : Pass{.offsets = separation}, perception.counts_separation, plan);
+  add_pass(perception.inverse_square ? Pass{.pushes = separation} : Pass{.offsets = separation},
+           perception.counts_separation, plan);
   if (alignment.radius == cohesion.radius) {
     add_pass({.velocities = alignment, .offsets = cohesion}, perception.counts_others, plan);
   } else {

@@ -53,8 +53,12 @@ HWY_INLINE Pair operator-(Pair a, Pair b) { return {hn::Sub(a.x, b.x), hn::Sub(a
 HWY_INLINE Pair operator*(Pair a, Floats scale) {
   return {hn::Mul(a.x, scale), hn::Mul(a.y, scale)};
 }
-HWY_INLINE void add_to(Lanes& sum, std::size_t lane, Floats value) { store(hn::Add(load(sum, lane), value), sum, lane); }
-HWY_INLINE void add_to(LaneVectors& sum, std::size_t lane, Pair value) { store(load(sum, lane) + value, sum, lane); }
+HWY_INLINE void add_to(Lanes& sum, std::size_t lane, Floats value) {
+  store(hn::Add(load(sum, lane), value), sum, lane);
+}
+HWY_INLINE void add_to(LaneVectors& sum, std::size_t lane, Pair value) {
+  store(load(sum, lane) + value, sum, lane);
+}
 HWY_INLINE Floats dot(Pair a, Pair b) { return hn::Add(hn::Mul(a.x, b.x), hn::Mul(a.y, b.y)); }
 
 /// These two are for numbers that are not negative, whose bits are in the same order as they are.

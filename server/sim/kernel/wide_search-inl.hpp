@@ -1,6 +1,6 @@
-// The search for plain sums over many neighbours. In each row, the stretch that is within the radius
-// of all a packet's boids costs one subtraction, and only the rims at its ends are compared pair by
-// pair. So the cost follows the square root of the number of neighbours.
+// The search for plain sums over many neighbours. In each row, the stretch that is within the
+// radius of all a packet's boids costs one subtraction, and only the rims at its ends are compared
+// pair by pair. So the cost follows the square root of the number of neighbours.
 #if defined(BOIDS_WIDE_SEARCH_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOIDS_WIDE_SEARCH_INL
 #undef BOIDS_WIDE_SEARCH_INL
@@ -22,15 +22,18 @@ class Interior {
 
   void add(std::uint32_t begin, std::uint32_t end) {
     count_ += end - begin;
-    if (running_velocities_ != nullptr) velocities_ = velocities_ + (running_velocities_[end] - running_velocities_[begin]);
-    if (running_positions_ != nullptr) positions_ = positions_ + (running_positions_[end] - running_positions_[begin]);
+    if (running_velocities_ != nullptr)
+      velocities_ = velocities_ + (running_velocities_[end] - running_velocities_[begin]);
+    if (running_positions_ != nullptr)
+      positions_ = positions_ + (running_positions_[end] - running_positions_[begin]);
   }
 
   HWY_INLINE void add_to_sums(const Query& query, const Pass& pass, Packet packet) const {
     const Block& block = query.block;
     // Offsets from the first boid are small enough for floats.
     const Vec2 first = block.position.at(packet.lane);
-    const Vec2 from_first = (positions_ + (FixedSum::of(query.shift) - FixedSum::of(first)) * count_).rounded();
+    const Vec2 from_first =
+        (positions_ + (FixedSum::of(query.shift) - FixedSum::of(first)) * count_).rounded();
     for (std::uint32_t part = 0; part < packet.size; part += width) {
       const std::uint32_t lane = packet.lane + part;
       const Mask own = packet.holds(part);
@@ -39,9 +42,11 @@ class Interior {
         add_to(sum, lane, select(own, terms, zero_pair()));
         add_to(sum.count, lane, count);
       };
-      if (pass.velocities.sum != nullptr) add(query.sums.*pass.velocities.sum, splat(velocities_.rounded()));
+      if (pass.velocities.sum != nullptr)
+        add(query.sums.*pass.velocities.sum, splat(velocities_.rounded()));
       if (pass.offsets.sum != nullptr)
-        add(query.sums.*pass.offsets.sum, splat(from_first) - (load(block.position, lane) - splat(first)) * count);
+        add(query.sums.*pass.offsets.sum,
+            splat(from_first) - (load(block.position, lane) - splat(first)) * count);
     }
   }
 
@@ -72,16 +77,21 @@ struct Crossings {
     const Pair inner_reach{splat(others.shrunk(reach.x)), splat(others.shrunk(reach.y))};
     for (std::uint32_t i = 0; i < rows.end - rows.begin; i += width) {
       const Ints row = hn::Iota(ints, static_cast<std::int32_t>(rows.begin + i));
-      const Floats top = hn::Add(hn::Mul(hn::ConvertTo(floats, row), splat(grid.rows.size)), splat(grid.rows.origin));
+      const Floats top = hn::Add(hn::Mul(hn::ConvertTo(floats, row), splat(grid.rows.size)),
+                                 splat(grid.rows.origin));
       const Floats bottom = hn::Add(top, splat(grid.rows.size));
       const Floats near = hn::Max(hn::Max(hn::Sub(top, max.y), hn::Sub(min.y, bottom)), splat(0));
       const Floats far = hn::Max(hn::Sub(bottom, min.y), hn::Sub(max.y, top));
       const Floats outer = hn::Min(half_chord(outer_radius, near), outer_reach);
-      const Floats inner = hn::IfThenElseZero(hn::Lt(far, inner_reach.y), hn::Min(half_chord(inner_radius, far), inner_reach.x));
-      const Ints first_cell = hn::Mul(row, hn::Set(ints, static_cast<std::int32_t>(grid.columns.count())));
+      const Floats inner = hn::IfThenElseZero(
+          hn::Lt(far, inner_reach.y), hn::Min(half_chord(inner_radius, far), inner_reach.x));
+      const Ints first_cell =
+          hn::Mul(row, hn::Set(ints, static_cast<std::int32_t>(grid.columns.count())));
       const auto set = [&](std::size_t which, Floats at) HWY_ATTR {
-        const Floats column = hn::Mul(hn::Sub(at, splat(grid.columns.origin)), splat(grid.columns.per_unit));
-        const Ints within = hn::ConvertTo(ints, hn::Min(hn::Max(column, splat(0)), splat(grid.columns.last)));
+        const Floats column =
+            hn::Mul(hn::Sub(at, splat(grid.columns.origin)), splat(grid.columns.per_unit));
+        const Ints within =
+            hn::ConvertTo(ints, hn::Min(hn::Max(column, splat(0)), splat(grid.columns.last)));
         hn::StoreU(at, floats, &x[which][i]);
         hn::StoreU(hn::BitCast(indexes, hn::Add(first_cell, within)), indexes, &cell[which][i]);
       };
@@ -93,7 +103,8 @@ struct Crossings {
   }
 
   static HWY_INLINE Floats half_chord(Floats radius, Floats from_centre) {
-    return hn::Sqrt(hn::Max(hn::Mul(hn::Sub(radius, from_centre), hn::Add(radius, from_centre)), splat(0)));
+    return hn::Sqrt(
+        hn::Max(hn::Mul(hn::Sub(radius, from_centre), hn::Add(radius, from_centre)), splat(0)));
   }
 };
 
@@ -102,7 +113,8 @@ struct Stretches {
   Span left;
   Span right;
 
-  Stretches(std::uint32_t begin, std::uint32_t inner_begin, std::uint32_t inner_end, std::uint32_t end)
+  Stretches(std::uint32_t begin, std::uint32_t inner_begin, std::uint32_t inner_end,
+            std::uint32_t end)
       : left{begin, std::min(inner_begin, end)}, right{std::max(inner_end, left.end), end} {}
 };
 
@@ -116,7 +128,8 @@ HWY_INLINE bool holds_all(const RowIndex& others, const Box& box, float radius) 
 }
 
 /// Adds a packet's interior to the pass's sums, and its rims to the list.
-HWY_INLINE void search_rows(const Query& query, const Pass& pass, Packet packet, const Box& box, PairList& rims) {
+HWY_INLINE void search_rows(const Query& query, const Pass& pass, Packet packet, const Box& box,
+                            PairList& rims) {
   // Most rims are shorter than this, so writing this many regardless spares a mispredicted loop.
   constexpr std::uint32_t at_once = 4 * packet_size;
   const RowIndex& others = query.others;
@@ -132,7 +145,8 @@ HWY_INLINE void search_rows(const Query& query, const Pass& pass, Packet packet,
     std::uint32_t* out = rims.room_for(std::size_t{2} * count * at_once);
     for (std::uint32_t i = 0; i < count; ++i) {
       const auto cell = [&](std::size_t which) { return std::size_t{crossings.cell[which][i]}; };
-      const Stretches cut(starts[cell(0)], starts[cell(1) + 1], starts[cell(2)], starts[cell(3) + 1]);
+      const Stretches cut(starts[cell(0)], starts[cell(1) + 1], starts[cell(2)],
+                          starts[cell(3) + 1]);
       if (std::max(cut.left.size(), cut.right.size()) > at_once) [[unlikely]] {
         long_rows[long_count++] = i;
         continue;
@@ -144,7 +158,9 @@ HWY_INLINE void search_rows(const Query& query, const Pass& pass, Packet packet,
     }
     rims.wrote_up_to(out);
     for (const std::uint32_t i : std::span(long_rows).first(long_count)) {
-      const auto around = [&](std::size_t which) { return others.around(crossings.cell[which][i], crossings.x[which][i]); };
+      const auto around = [&](std::size_t which) {
+        return others.around(crossings.cell[which][i], crossings.x[which][i]);
+      };
       const Stretches cut(around(0).begin, around(1).end, around(2).begin, around(3).end);
       rims.add_run(cut.left.begin, cut.left.end);
       rims.add_run(cut.right.begin, cut.right.end);
@@ -154,7 +170,8 @@ HWY_INLINE void search_rows(const Query& query, const Pass& pass, Packet packet,
   interior.add_to_sums(query, pass, packet);
 }
 
-/// The packet from the boid at `first` on. It ends early at a wide gap, since its rims are as wide as it is.
+/// The packet from the boid at `first` on. It ends early at a wide gap, since its rims are as wide
+/// as it is.
 HWY_INLINE Packet packet_from(const Block& block, std::uint32_t first, float widest_gap) {
   const std::uint32_t most = std::min(packet_size, block.size() - first);
   const Lanes& x = block.position.x;
@@ -169,7 +186,8 @@ HWY_NOINLINE inline void search_wide(const Query& query, const Pass& pass) {
   const RowIndex& others = query.others;
   PairList rims(query, pass);
   for (Packet packet{}; packet.lane + packet.size < query.block.size();) {
-    packet = packet_from(query.block, packet.lane + packet.size, wide_gap_in_rows * others.grid().rows.size);
+    packet = packet_from(query.block, packet.lane + packet.size,
+                         wide_gap_in_rows * others.grid().rows.size);
     const Box box = box_of(query, packet);
     if (query.shift == Vec2{} && holds_all(others, box, pass.radius())) {
       Interior all(others, pass);

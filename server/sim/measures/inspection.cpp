@@ -72,11 +72,12 @@ std::vector<Inspection::Ray> Inspector::cast_rays(const World& world, Vec2 at, V
   if (heading == Vec2{} || (!fan && obstacles_.empty())) return {};
   const float range = fan ? settings.rays_length : settings.obstacle_look_ahead;
   const Circles boids = fan && settings.rays_see_boids
-                                      ? boids_within(world, at, range + settings.boid_radius)
-                                      : Circles(0);
+                            ? boids_within(world, at, range + settings.boid_radius)
+                            : Circles(0);
   std::vector<Inspection::Ray> rays;
   const auto cast = [&](Vec2 way) {
-    const float distance = boids.cast(way, clear_distance(settings, obstacles_.near(at), at, way, range));
+    const float distance =
+        boids.cast(way, clear_distance(settings, obstacles_.near(at), at, way, range));
     rays.push_back({way * distance, distance < range});
   };
   cast(heading);

@@ -42,7 +42,8 @@ BOIDS_WIDE_LOOPS std::array<double, Count> means_of(const World& world, Add add)
       std::array<BatchSum, Count> sums;
       const std::size_t end = std::min(first + boids_per_batch, flock.size());
       for (std::size_t i = first; i < end; ++i) add(flock, i, sums);
-      for (std::size_t i = 0; i < Count; ++i) totals[i] += std::int64_t{sums[i].wholes} * scale + sums[i].fractions;
+      for (std::size_t i = 0; i < Count; ++i)
+        totals[i] += std::int64_t{sums[i].wholes} * scale + sums[i].fractions;
     }
   }
   const auto boids = static_cast<double>(std::max<std::size_t>(world.boid_count(), 1));
@@ -52,21 +53,27 @@ BOIDS_WIDE_LOOPS std::array<double, Count> means_of(const World& world, Add add)
 }
 
 float plain_mean(const World& world, std::vector<float> Flock::* axis) {
-  return static_cast<float>(means_of<1>(world, [axis](const Flock& flock, std::size_t i, auto& sums) { sums[0].add((flock.*axis)[i]); })[0]);
+  return static_cast<float>(means_of<1>(
+      world,
+      [axis](const Flock& flock, std::size_t i, auto& sums) { sums[0].add((flock.*axis)[i]); })[0]);
 }
 
 float circular_mean(const World& world, std::vector<float> Flock::* axis, float size) {
   const float per_unit = static_cast<float>(whole_turn) / size;
-  const auto [cosine, sine] = means_of<2>(world, [=](const Flock& flock, std::size_t i, auto& sums) {
-    const Vec2 on_circle = direction(((flock.*axis)[i] - size / 2) * per_unit);
-    sums[0].add_small(on_circle.x);
-    sums[1].add_small(on_circle.y);
-  });
+  const auto [cosine, sine] =
+      means_of<2>(world, [=](const Flock& flock, std::size_t i, auto& sums) {
+        const Vec2 on_circle = direction(((flock.*axis)[i] - size / 2) * per_unit);
+        sums[0].add_small(on_circle.x);
+        sums[1].add_small(on_circle.y);
+      });
   return static_cast<float>(std::atan2(sine, cosine) / whole_turn + 0.5) * size;
 }
 
-/// The shortest way along an axis that wraps after `lap`, or does not if that is 0. It has no branch.
-float shortest(float way, float lap) { return way - std::copysign(std::abs(way) > lap / 2 ? lap : 0, way); }
+/// The shortest way along an axis that wraps after `lap`, or does not if that is 0. It has no
+/// branch.
+float shortest(float way, float lap) {
+  return way - std::copysign(std::abs(way) > lap / 2 ? lap : 0, way);
+}
 
 }  // namespace
 
@@ -81,15 +88,17 @@ Order measure_order(const World& world) {
   const Space space = world.settings().space();
   const Vec2 lap = space.wraps ? Vec2{space.width, space.height} : Vec2{};
   const Vec2 centre = flock_centre(world);
-  const auto [across, down, turning, mean_speed] = means_of<4>(world, [=](const Flock& flock, std::size_t i, auto& sums) {
-    const Vec2 outward{shortest(flock.x[i] - centre.x, lap.x), shortest(flock.y[i] - centre.y, lap.y)};
-    const float speed = length(flock.velocity(i));
-    const Vec2 heading = flock.velocity(i) * (1 / (speed + tiny));
-    sums[0].add_small(heading.x);
-    sums[1].add_small(heading.y);
-    sums[2].add_small(cross(outward, heading) / (length(outward) + tiny));
-    sums[3].add(speed);
-  });
+  const auto [across, down, turning, mean_speed] =
+      means_of<4>(world, [=](const Flock& flock, std::size_t i, auto& sums) {
+        const Vec2 outward{shortest(flock.x[i] - centre.x, lap.x),
+                           shortest(flock.y[i] - centre.y, lap.y)};
+        const float speed = length(flock.velocity(i));
+        const Vec2 heading = flock.velocity(i) * (1 / (speed + tiny));
+        sums[0].add_small(heading.x);
+        sums[1].add_small(heading.y);
+        sums[2].add_small(cross(outward, heading) / (length(outward) + tiny));
+        sums[3].add(speed);
+      });
   return {std::hypot(across, down), std::abs(turning), mean_speed};
 }
 

@@ -81,13 +81,18 @@ class Cells {
   std::pmr::unordered_map<std::uint64_t, std::uint32_t> boids_{&memory_};
 };
 
-/// The positions and ids of the boids from number `begin` up to `end`, counting through all species.
+/// The positions and ids of the boids from number `begin` up to `end`, counting through all
+/// species.
 Flock places_of(const World& world, std::size_t begin, std::size_t end) {
   Flock some;
   for (std::size_t passed = 0; const Flock& flock : world.flocks) {
-    const auto within = [&](std::size_t number) { return std::clamp(number, passed, passed + flock.size()) - passed; };
+    const auto within = [&](std::size_t number) {
+      return std::clamp(number, passed, passed + flock.size()) - passed;
+    };
     const auto add = [&](auto column) {
-      (some.*column).insert((some.*column).end(), (flock.*column).data() + within(begin), (flock.*column).data() + within(end));
+      (some.*column)
+          .insert((some.*column).end(), (flock.*column).data() + within(begin),
+                  (flock.*column).data() + within(end));
     };
     add(&Flock::x);
     add(&Flock::y);
@@ -99,8 +104,8 @@ Flock places_of(const World& world, std::size_t begin, std::size_t end) {
 
 }  // namespace
 
-// The boids are indexed a part at a time, since a sorted copy of a huge world would take much memory.
-// A boid looks first in its own part, and then for anyone nearer in the others.
+// The boids are indexed a part at a time, since a sorted copy of a huge world would take much
+// memory. A boid looks first in its own part, and then for anyone nearer in the others.
 double mean_nearest_distance(const World& world) {
   const std::size_t boids = world.boid_count();
   if (boids < 2) return 0;
@@ -122,14 +127,16 @@ double mean_nearest_distance(const World& world) {
   for (std::size_t part = 0; part < parts; ++part) {
     index_part(part);
     for (std::uint32_t i = 0; i < indexed.size(); ++i) {
-      if (mix32(indexed.id[i]) < share) sample.push_back({indexed.position(i), part, index.distance_to_neighbour(i, spans)});
+      if (mix32(indexed.id[i]) < share)
+        sample.push_back({indexed.position(i), part, index.distance_to_neighbour(i, spans)});
     }
   }
   for (std::size_t part = 0; part < parts && parts > 1; ++part) {
     index_part(part);
     for (Sampled& boid : sample) {
       if (boid.part == part || boid.distance == 0) continue;
-      if (const auto nearer = index.nearest(boid.at, boid.distance, spans)) boid.distance = std::sqrt(nearer->squared);
+      if (const auto nearer = index.nearest(boid.at, boid.distance, spans))
+        boid.distance = std::sqrt(nearer->squared);
     }
   }
   double sum = 0;

@@ -66,7 +66,8 @@ void avoid_other_species(Tick& tick) {
   std::vector<float> radii;
   for (const Species& rules : tick.settings.species) {
     const Perception perception = perception_of_strangers(rules);
-    if (perception.separation_radius == 0 || std::ranges::count(perceptions, perception) != 0) continue;
+    if (perception.separation_radius == 0 || std::ranges::count(perceptions, perception) != 0)
+      continue;
     perceptions.push_back(perception);
     radii.push_back(perception.separation_radius);
   }

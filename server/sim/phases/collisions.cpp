@@ -33,7 +33,8 @@ void collide(Tick& tick) {
   const Vec2 spin = direction(tick.settings.collision_spin);
   const Random random(tick.world, Purpose::spin);
   std::vector<SearchPlan> plans;
-  for (Group& group : tick.groups) plans.push_back(plan_search(group.index, perception, tick.workers));
+  for (Group& group : tick.groups)
+    plans.push_back(plan_search(group.index, perception, tick.workers));
   for (Group& group : tick.groups) {
     tick.for_each_block(group.index, [&](const Block& block, std::vector<Span>& spans) {
       Sums all;

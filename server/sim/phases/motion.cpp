@@ -11,8 +11,9 @@ namespace {
 constexpr std::size_t boids_per_look = 32;
 
 /// Adds two columns over a range. Returns whether every sum is at least 0 and below `limit`.
-BOIDS_WIDE_LOOPS bool add_within(const std::vector<float>& a, const std::vector<float>& b, float limit,
-                std::size_t first, std::size_t last, std::vector<float>& sums) {
+BOIDS_WIDE_LOOPS bool add_within(const std::vector<float>& a, const std::vector<float>& b,
+                                 float limit, std::size_t first, std::size_t last,
+                                 std::vector<float>& sums) {
   int outside = 0;
   for (std::size_t i = first; i < last; ++i) {
     const float sum = a[i] + b[i];
@@ -26,8 +27,10 @@ float depth_in_margins(float value, float size, float margin) {
   return std::max(margin, value) - value - (std::max(value, size - margin) - (size - margin));
 }
 
-BOIDS_WIDE_LOOPS void add_margin_pushes(const float* at, float size, float margin, float strength, std::size_t begin, std::size_t end, float* push) {
-  for (std::size_t i = begin; i < end; ++i) push[i] += depth_in_margins(at[i], size, margin) * strength;
+BOIDS_WIDE_LOOPS void add_margin_pushes(const float* at, float size, float margin, float strength,
+                                        std::size_t begin, std::size_t end, float* push) {
+  for (std::size_t i = begin; i < end; ++i)
+    push[i] += depth_in_margins(at[i], size, margin) * strength;
 }
 
 void reflect(float& value, float& velocity, float min, float max) {
@@ -106,8 +109,10 @@ void push_from_margins(Tick& tick) {
   for (Group& group : tick.groups) {
     VectorColumn& push = group.pushes();
     tick.for_each_range(group, [&](std::size_t begin, std::size_t end) {
-      add_margin_pushes(group.boids->x.data(), tick.space.width, margin, strength, begin, end, push.x.data());
-      add_margin_pushes(group.boids->y.data(), tick.space.height, margin, strength, begin, end, push.y.data());
+      add_margin_pushes(group.boids->x.data(), tick.space.width, margin, strength, begin, end,
+                        push.x.data());
+      add_margin_pushes(group.boids->y.data(), tick.space.height, margin, strength, begin, end,
+                        push.y.data());
     });
   }
 }

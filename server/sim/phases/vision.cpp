@@ -23,12 +23,14 @@ std::optional<Hit> first_hit(std::span<const Capsule> shapes, Vec2 at, Vec2 head
   return first;
 }
 
-/// The boids round one point, found in widening rings: the denser a crowd, the sooner it stops a ray.
+/// The boids round one point, found in widening rings: the denser a crowd, the sooner it stops a
+/// ray.
 class BoidsInSight {
  public:
   explicit BoidsInSight(const Tick& tick) : tick_(tick), circles_(tick.settings.boid_radius) {
     for (const Group& group : tick.groups) {
-      if (group.boids->size() > 0) first_ring_ = std::min(first_ring_, 2 * group.index.grid().rows.size);
+      if (group.boids->size() > 0)
+        first_ring_ = std::min(first_ring_, 2 * group.index.grid().rows.size);
     }
   }
 
@@ -130,8 +132,8 @@ std::vector<float> ray_angles(const Settings& settings) {
   return angles;
 }
 
-float clear_distance(const Settings& settings, std::span<const Capsule> shapes,
-Vec2 at, Vec2 heading, float range) {
+float clear_distance(const Settings& settings, std::span<const Capsule> shapes, Vec2 at,
+                     Vec2 heading, float range) {
   const auto hit = first_hit(shapes, at, heading, settings.boid_radius, range);
   return hit ? hit->distance : range;
 }

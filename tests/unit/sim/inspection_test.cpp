@@ -40,24 +40,31 @@ TEST(Inspection, RaysEndAtObstaclesAndAtOtherBoids) {
 // An inspection casts its rays against every boid, and a tick only against those that it must.
 TEST(Inspection, ShowsTheRayThatATickTurnsToAsTheClearest) {
   std::mt19937 random(1);
-  const auto below = [&](float limit) { return static_cast<float>(random() % 100'000) * limit / 100'000; };
-  for (const std::string settings : {"boid.radius=1 rays.length=60", "boid.radius=2 rays.length=700",
-                                     "boid.radius=0.5 rays.length=10 world.edges=bounce"}) {
+  const auto below = [&](float limit) {
+    return static_cast<float>(random() % 100'000) * limit / 100'000;
+  };
+  for (const std::string settings :
+       {"boid.radius=1 rays.length=60", "boid.radius=2 rays.length=700",
+        "boid.radius=0.5 rays.length=10 world.edges=bounce"}) {
     std::vector<Boid> boids;
     for (int i = 0; i < 500; ++i) {
       const float side = i % 4 == 0 ? 1000 : 120;
       boids.push_back({{below(side), below(side)}, direction(below(6) - 3) * 0.001F});
     }
-    const sim::World before = bare_world("rays.count=5 rays.spread=2 obstacle.turn=3 rays.see_boids=true " + settings, boids);
+    const sim::World before = bare_world(
+        "rays.count=5 rays.spread=2 obstacle.turn=3 rays.see_boids=true " + settings, boids);
     sim::World after = before;
     step(after);
     int turned = 0;
     for (std::uint32_t id = 0; const Boid& boid : boids_of(after)) {
       const Vec2 heading = boids[id].velocity;
-      const long steps = std::lround(2 * std::atan2(cross(heading, boid.velocity), dot(heading, boid.velocity)));
+      const long steps =
+          std::lround(2 * std::atan2(cross(heading, boid.velocity), dot(heading, boid.velocity)));
       const auto rays = sim::Inspector().inspect(before, id++, 0)->rays;
-      const float taken = length(rays.at(static_cast<std::size_t>(steps > 0 ? 2 * steps - 1 : -2 * steps)).offset);
-      for (const auto& ray : rays) ASSERT_GE(taken, length(ray.offset) - 0.01F) << settings << " " << id;
+      const float taken =
+          length(rays.at(static_cast<std::size_t>(steps > 0 ? 2 * steps - 1 : -2 * steps)).offset);
+      for (const auto& ray : rays)
+        ASSERT_GE(taken, length(ray.offset) - 0.01F) << settings << " " << id;
       turned += steps != 0 ? 1 : 0;
     }
     EXPECT_GT(turned, 40) << settings;

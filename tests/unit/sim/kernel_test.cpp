@@ -81,8 +81,8 @@ struct Comparison {
   double rounding = 0;
 };
 
-/// Calls `check(reference, sums, lane)` for the boids of `own`, and holds that every target gives the
-/// same bits. Returns whether running sums were used.
+/// Calls `check(reference, sums, lane)` for the boids of `own`, and holds that every target gives
+/// the same bits. Returns whether running sums were used.
 bool compare(Flock& own, Flock& others, const Comparison& how,
              const std::function<void(const Reference&, const sim::Sums&, std::size_t)>& check) {
   const sim::Workers workers(1);
@@ -90,7 +90,8 @@ bool compare(Flock& own, Flock& others, const Comparison& how,
   sim::RowIndex other_index;
   sim::RowIndex& searched = &own == &others ? own_index : other_index;
   own_index.build(own, how.space, how.perception.radii(), workers);
-  if (&own != &others) other_index.build(others, how.space, std::array{how.perception.cohesion_radius / 3}, workers);
+  if (&own != &others)
+    other_index.build(others, how.space, std::array{how.perception.cohesion_radius / 3}, workers);
   const sim::SearchPlan plan = sim::plan_search(searched, how.perception, workers);
   std::vector<sim::Span> spans;
   for (const sim::Span& boids : own_index.blocks()) {
@@ -100,13 +101,15 @@ bool compare(Flock& own, Flock& others, const Comparison& how,
     for (const auto rule : {&sim::Sums::separation, &sim::Sums::alignment, &sim::Sums::cohesion}) {
       for (const sim::Sums& other : results) {
         for (std::uint32_t lane = 0; lane < block.size(); ++lane) {
-          if ((other.*rule).at(lane) != (results[0].*rule).at(lane)) ADD_FAILURE() << "targets differ";
+          if ((other.*rule).at(lane) != (results[0].*rule).at(lane))
+            ADD_FAILURE() << "targets differ";
         }
       }
     }
     const std::uint32_t step = (block.size() - 1) / how.boids_a_block + 1;
     for (std::uint32_t lane = boids.begin % step; lane < block.size(); lane += step) {
-      const Reference reference = all_pairs(own, boids.begin + lane, others, how.space, how.perception, how.rounding);
+      const Reference reference =
+          all_pairs(own, boids.begin + lane, others, how.space, how.perception, how.rounding);
       if (!reference.on_edge) check(reference, results[0], lane);
     }
     if (testing::Test::HasFailure()) break;
@@ -171,16 +174,20 @@ TEST(Kernel, MatchesAllPairsInRandomWorldsOnEveryTarget) {
     Flock other = lattice.flock(space, static_cast<std::uint32_t>(lattice.up_to(200)));
     compare(own, lattice.chance(4) ? other : own, {space, perception},
             [&](const Reference& reference, const sim::Sums& sums, std::size_t lane) {
-              expect_sum(reference.separation, sums.separation, lane, 1e-5, perception.counts_separation);
+              expect_sum(reference.separation, sums.separation, lane, 1e-5,
+                         perception.counts_separation);
               expect_sum(reference.alignment, sums.alignment, lane, 1e-5, perception.counts_others);
               expect_sum(reference.cohesion, sums.cohesion, lane, 1e-5, perception.counts_others);
             });
   }
 }
 
-/// Boids at any floats: some spread over the world, and the rest in clumps from a point to a tenth of it.
+/// Boids at any floats: some spread over the world, and the rest in clumps from a point to a tenth
+/// of it.
 Flock clumps(std::mt19937& random, const Space& space, std::uint32_t count) {
-  const auto between = [&](float low, float high) { return low + (high - low) * static_cast<float>(random() % 0x1000000) * 0x1p-24F; };
+  const auto between = [&](float low, float high) {
+    return low + (high - low) * static_cast<float>(random() % 0x1000000) * 0x1p-24F;
+  };
   const auto anywhere = [&] { return Vec2{between(0, space.width), between(0, space.height)}; };
   const auto spread_one_in = static_cast<std::uint32_t>(1 + random() % 4 * (random() % 100));
   Flock flock;
@@ -191,7 +198,9 @@ Flock clumps(std::mt19937& random, const Space& space, std::uint32_t count) {
       centre = anywhere();
       side = random() % 5 == 0 ? 0 : space.width * std::pow(10.0F, between(-5, -1));
     }
-    const Vec2 at = id % spread_one_in == 0 ? anywhere() : centre + Vec2{between(-side, side), between(-side, side)};
+    const Vec2 at = id % spread_one_in == 0
+                        ? anywhere()
+                        : centre + Vec2{between(-side, side), between(-side, side)};
     flock.add(id, space.wraps ? space.wrapped(at) : at, {between(-3, 4), between(-3, 4)});
   }
   return flock;
@@ -203,10 +212,17 @@ TEST(Kernel, PlainSumsAreExactInDenseFlocksAtAnyRadius) {
   for (unsigned seed = 0; seed < 40 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     std::mt19937 random(seed);
-    const auto power = [&](int low, int high) { return std::pow(10.0F, static_cast<float>(low + static_cast<int>(random() % static_cast<unsigned>(high - low))) / 10); };
+    const auto power = [&](int low, int high) {
+      return std::pow(
+          10.0F,
+          static_cast<float>(low + static_cast<int>(random() % static_cast<unsigned>(high - low))) /
+              10);
+    };
     const float width = power(10, 50);
     const Space space{width, width * power(-5, 1), seed % 3 != 0};
-    const auto radius = [&] { return width * (random() % 3 == 0 ? power(-50, -10) : power(-12, 4)); };
+    const auto radius = [&] {
+      return width * (random() % 3 == 0 ? power(-50, -10) : power(-12, 4));
+    };
     Perception perception{radius(), radius(), radius()};
     if (seed % 4 == 0) perception.alignment_radius = perception.cohesion_radius;
     perception.inverse_square = false;
@@ -215,7 +231,8 @@ TEST(Kernel, PlainSumsAreExactInDenseFlocksAtAnyRadius) {
     Flock other = clumps(random, space, 3500);
     const double rounding = 4e-7 * width;
     const auto check = [&](const Reference& reference, const sim::Sums& sums, std::size_t lane) {
-      const auto expect_exact = [&](const Expected& expected, const sim::RuleSum& sum, double each) {
+      const auto expect_exact = [&](const Expected& expected, const sim::RuleSum& sum,
+                                    double each) {
         const double tolerance = 2e-5 * expected.size + each * expected.count;
         EXPECT_NEAR(sum.x[lane], expected.x, tolerance);
         EXPECT_NEAR(sum.y[lane], expected.y, tolerance);
@@ -228,7 +245,8 @@ TEST(Kernel, PlainSumsAreExactInDenseFlocksAtAnyRadius) {
       expect_exact(reference.alignment, sums.alignment, 1e-6);
       expect_exact(reference.cohesion, sums.cohesion, rounding);
     };
-    with_running_sums += compare(own, seed % 5 == 0 ? other : own, {space, perception, 2, rounding}, check) ? 1 : 0;
+    with_running_sums +=
+        compare(own, seed % 5 == 0 ? other : own, {space, perception, 2, rounding}, check) ? 1 : 0;
   }
   EXPECT_GT(with_running_sums, 25);
   EXPECT_GT(past_the_sample_size, 1000);
@@ -238,8 +256,11 @@ TEST(Kernel, WhereSeparationOverridesTheOtherBoidsStillGetEverySum) {
   std::mt19937 random(3);
   const Space space{600, 400, true};
   Flock flock = clumps(random, space, 3000);
-  const Perception perception{.separation_radius = 2, .alignment_radius = 150, .cohesion_radius = 250,
-                              .counts_separation = true, .separation_overrides = true};
+  const Perception perception{.separation_radius = 2,
+                              .alignment_radius = 150,
+                              .cohesion_radius = 250,
+                              .counts_separation = true,
+                              .separation_overrides = true};
   int crowded = 0;
   int free = 0;
   const auto check = [&](const Reference& reference, const sim::Sums& sums, std::size_t lane) {
@@ -272,8 +293,12 @@ TEST(Kernel, ALoneBoidBesideADenseFlockFeelsNothing) {
 }
 
 TEST(Kernel, OtherSumsAreExactUpToTheStatedNeighboursAndCloseBeyond) {
-  const Perception perception{.separation_radius = 20, .alignment_radius = 3, .cohesion_radius = 150,
-                              .view_cosine = -0.7F, .counts_separation = true, .counts_others = true};
+  const Perception perception{.separation_radius = 20,
+                              .alignment_radius = 3,
+                              .cohesion_radius = 150,
+                              .view_cosine = -0.7F,
+                              .counts_separation = true,
+                              .counts_others = true};
   Lattice lattice(1);
   Flock flock;
   for (std::uint32_t id = 0; id < 12'000; ++id) {
@@ -307,13 +332,15 @@ TEST(RowIndex, VisitsEachNearBoidOnce) {
   for (unsigned seed = 0; seed < 300; ++seed) {
     Lattice lattice(seed);
     const Space space{1 + lattice.up_to(200), 1 + lattice.up_to(200), !lattice.chance(4)};
-    Flock flock = lattice.flock(space, 1 + static_cast<std::uint32_t>(lattice.up_to(lattice.chance(2) ? 4 : 2000)));
+    Flock flock = lattice.flock(
+        space, 1 + static_cast<std::uint32_t>(lattice.up_to(lattice.chance(2) ? 4 : 2000)));
     sim::RowIndex index;
     index.build(flock, space, std::array{lattice.up_to(50)}, workers);
     const Vec2 point{lattice.up_to(space.width), lattice.up_to(space.height)};
     const float radius = lattice.up_to(150);
     std::vector<int> visits(flock.size());
-    index.for_each_near(point, radius, spans, {}, [&](std::uint32_t i, Vec2, float) { ++visits[i]; });
+    index.for_each_near(point, radius, spans, {},
+                        [&](std::uint32_t i, Vec2, float) { ++visits[i]; });
     for (std::size_t i = 0; i < flock.size(); ++i) {
       const Vec2 offset = space.offset(point, flock.position(i));
       ASSERT_EQ(visits[i], dot(offset, offset) < radius * radius ? 1 : 0) << seed;

@@ -85,7 +85,8 @@ TEST(Measures, NearestDistanceLooksThroughTheWholeOfAHugeWorld) {
     const std::uint32_t column = id % 300;
     const std::uint32_t row = id / 300 % 300;
     const float aside = id < 300 * 300 ? 0 : 0.25F;
-    world.flocks[0].add(id, {2 * static_cast<float>(column) + aside, 2 * static_cast<float>(row)}, {});
+    world.flocks[0].add(id, {2 * static_cast<float>(column) + aside, 2 * static_cast<float>(row)},
+                        {});
   }
   EXPECT_EQ(sim::mean_nearest_distance(world), 0.25);
 }
