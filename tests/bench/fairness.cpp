@@ -85,7 +85,8 @@ void measure_slow_ticks() {
   net::Loop loop;
   test::Guest pest(loop, server.url());
   pest.sees_ticks(70);
-  const Words heavy{"count=45000", "rays.count=48", "rays.see_boids=true"};
+  const Words heavy{"count=45000", "rays.count=48", "rays.see_boids=true", "rays.length=1000",
+                    "boid.radius=0.1"};
   fmt::print("\nms until a viewer is told that an edit has made the world heavy: {:.0f}\n",
              milliseconds_for([&] {
                server.json(Words{"set"} + heavy);

@@ -120,7 +120,7 @@ void measure_heavy_world() {
     const test::Sandbox data;
     const test::Server server({"--data-dir", data.path(""), "--scenario", "classic"});
     server.json({"reset", "--paused", "--set", "count=" + boids, "--set", "rays.count=64", "--set",
-                 "rays.see_boids=true", "--set", "rays.length=1000"});
+                 "rays.see_boids=true", "--set", "rays.length=1000", "--set", "boid.radius=0.1"});
     net::Loop loop;
     sdk::Client client(loop, {.url = *net::parse_url(server.url())}, {});
     require(bool(client.wait_until_connected()), "the server lets us in");

@@ -107,8 +107,8 @@ TEST_F(Fairness, SlowTicksFinishThoughMembersJoinDragAndAreRefused) {
 TEST_F(Fairness, AnEditThatMakesTheWorldVeryHeavyIsAnnouncedBeforeItsFirstTickEnds) {
   Guest viewer(loop, server.url());
   ASSERT_TRUE(viewer.sees_ticks(70));
-  const auto tick = server.json(
-      {"set", "count=200000", "rays.count=64", "rays.see_boids=true", "rays.length=1000"})["tick"];
+  const auto tick = server.json({"set", "count=200000", "rays.count=64", "rays.see_boids=true",
+                                 "rays.length=1000", "boid.radius=0.1"})["tick"];
   EXPECT_TRUE(run_until(loop, [&] { return viewer.client.replica().pace.overloaded(); }));
   const auto status = server.json({"status"});
   EXPECT_EQ(status["tick"], tick);

@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "common/core/boid_table.hpp"
-#include "common/wire/columns.hpp"
 #include "common/wire/messages.hpp"
+#include "server/session/storage/stored_stage.hpp"
 #include "server/session/storage/stored_world.hpp"
 
 namespace boids::session {
@@ -17,53 +17,6 @@ constexpr std::uint32_t format_of_removals = 2;
 
 std::uint32_t format_of_stage(const Stage& stage) {
   return std::max(format_of(stage.world->scenario), format_of(*stage.home));
-}
-
-/// Appends a field that holds a message, whose bytes `write()` appends. Its length is filled in
-/// afterwards, so it always takes five bytes.
-void append_message(int field, std::string& bytes, const auto& write) {
-  constexpr int has_length = 2;
-  constexpr std::size_t length_bytes = 5;
-  bytes += static_cast<char>(field << 3 | has_length);
-  const std::size_t start = bytes.append(length_bytes, 0).size();
-  write();
-  for (std::size_t i = 0, length = bytes.size() - start; i < length_bytes; ++i, length >>= 7U)
-    bytes[start - length_bytes + i] =
-        static_cast<char>((length & 127U) | (i + 1 < length_bytes ? 128U : 0U));
-}
-
-void append_flock(const sim::Flock& flock, std::string& bytes) {
-  constexpr std::size_t boids_at_a_time = 16384;
-  for (std::size_t first = 0; first < flock.size(); first += boids_at_a_time) {
-    v1::StoredFlock part;
-    wire::write_columns(flock, first, boids_at_a_time, part);
-    part.AppendToString(&bytes);
-  }
-}
-
-/// The bytes of a Checkpoint or a ReplacedStage, with `stage` added. Messages that follow each
-/// other parse as one, so the boids go in a few at a time, and no message holds a copy of them all.
-template <class Message>
-std::string with_stage(const Message& message, const Stage& stage) {
-  const sim::World& world = *stage.world;
-  v1::StoredStage stored;
-  write_world(world, *stored.mutable_world(), std::vector<std::size_t>(world.flocks.size()));
-  stored.mutable_world()->clear_flocks();
-  write_scenario(*stage.home, *stored.mutable_home());
-  stored.set_paused(stage.paused);
-
-  std::string bytes = message.SerializeAsString();
-  bytes.reserve(bytes.size() + stored.ByteSizeLong() + 1024 +
-                (column_count * sizeof(float) + 1) * world.boid_count());
-  append_message(Message::kStageFieldNumber, bytes, [&] {
-    stored.AppendToString(&bytes);
-    append_message(v1::StoredStage::kWorldFieldNumber, bytes, [&] {
-      for (const sim::Flock& flock : world.flocks)
-        append_message(v1::StoredWorld::kFlocksFieldNumber, bytes,
-                       [&] { append_flock(flock, bytes); });
-    });
-  });
-  return bytes;
 }
 
 void write_control(const Control& control, v1::StoredControl& out) {
@@ -194,11 +147,13 @@ store::Archive::Content checkpoint_of(const State& state, bool with_replaced) {
   write_control(state.control, *checkpoint.mutable_control());
   state.control.replies.write_all(*checkpoint.mutable_control());
   checkpoint.set_launch(state.launch);
-  content.checkpoint = with_stage(checkpoint, state.stage);
+  content.checkpoint = checkpoint.SerializeAsString();
+  append_stage(v1::Checkpoint::kStageFieldNumber, state.stage, *content.checkpoint);
   if (with_replaced && state.replaced) {
     v1::ReplacedStage replaced;
     replaced.set_format(format_of_stage(*state.replaced));
-    content.replaced = with_stage(replaced, *state.replaced);
+    content.replaced = replaced.SerializeAsString();
+    append_stage(v1::ReplacedStage::kStageFieldNumber, *state.replaced, *content.replaced);
   }
   return content;
 }

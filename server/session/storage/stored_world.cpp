@@ -153,8 +153,7 @@ void write_world(const sim::World& world, v1::StoredWorld& out,
   out.set_next_thing_id(world.next_thing_id);
   for (std::size_t i = 0; i < world.flocks.size(); ++i) {
     const sim::Flock& flock = world.flocks[i];
-    const std::size_t count = last_boids.empty() ? flock.size() : last_boids[i];
-    wire::write_columns(flock, flock.size() - count, count, *out.add_flocks());
+    wire::write_columns(flock, flock.size() - last_boids[i], last_boids[i], *out.add_flocks());
   }
   for (const sim::Predator& predator : world.predators) {
     v1::StoredPredator& stored = *out.add_predators();

@@ -17,9 +17,9 @@ std::uint32_t format_of(const sim::Scenario& scenario);
 void write_scenario(const sim::Scenario& scenario, v1::StoredScenario& out);
 Result<sim::Scenario> read_scenario(const v1::StoredScenario& stored);
 
-/// With `last_boids`, it writes only the last `last_boids[i]` boids of flock i.
+/// It writes only the last `last_boids[i]` boids of flock i.
 void write_world(const sim::World& world, v1::StoredWorld& out,
-                 std::span<const std::size_t> last_boids = {});
+                 std::span<const std::size_t> last_boids);
 Result<sim::World> read_world(const v1::StoredWorld& stored);
 
 }  // namespace boids::session
