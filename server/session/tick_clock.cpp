@@ -33,7 +33,8 @@ bool TickClock::check_stall(Time now) {
   const Duration lateness = now - std::max(due(), last_finish_);
   if (lateness <= max_lateness) return false;
   overloaded_ = window_lost_time_ = true;
-  rate_ = std::min(rate_, 1 / to_seconds(lateness));
+  // Before its first second, a clock has no rate.
+  if (rate_ == 0 || rate_ > 1 / to_seconds(lateness)) rate_ = 1 / to_seconds(lateness);
   ms_per_tick_ = std::max(ms_per_tick_, 1000 * to_seconds(lateness));
   return true;
 }

@@ -223,5 +223,12 @@ TEST_F(SessionTest, ALongStepEndsAtAPauseOrWhenItsCallerLeaves) {
   EXPECT_LT(world().tick, 10);
 }
 
+TEST(TickClock, GivesARateWhenItsVeryFirstTickStalls) {
+  const Time start = Clock::now();
+  session::TickClock clock(start, 1);
+  ASSERT_TRUE(clock.check_stall(clock.due() + std::chrono::seconds(4)));
+  EXPECT_DOUBLE_EQ(clock.rate(), 0.25);
+}
+
 }  // namespace
 }  // namespace boids::test

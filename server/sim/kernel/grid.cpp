@@ -22,6 +22,7 @@ constexpr float cells_per_boid = 2;
 /// is that rows are long enough to fill the kernel's vectors.
 constexpr std::size_t small_flock = 1024;
 constexpr double boids_per_small_row = 100;
+constexpr double least_boids_per_row = 16;
 
 /// Maps a float to an integer that sorts the same way, and back. Compilers vectorise the least and
 /// greatest of integers, but not of floats.
@@ -124,19 +125,24 @@ double felt_density(const Flock& flock, const Survey& found, std::span<const flo
 float row_height(const Flock& flock, const Survey& found, std::span<const float> radii) {
   const Vec2 size = found.bounds.max - found.bounds.min;
   const auto boids = static_cast<double>(flock.size());
-  const double density =
-      std::max(felt_density(flock, found, radii), boids / std::max(double{size.x} * size.y, 1e-12));
-  const double most_rows =
-      flock.size() < small_flock ? std::max(boids / boids_per_small_row, 1.0) : boids;
+  const float widest = radii.empty() ? 0 : std::ranges::max(radii);
+  const double felt = felt_density(flock, found, radii);
+  const double density = std::max(felt, boids / std::max(double{size.x} * size.y, 1e-12));
+  // In a tall, narrow flock the rows would be nearly empty, and a search would meet very many.
+  const double per_height = std::max(felt * size.x, boids / std::max(double{size.y}, 1e-6));
+  const double in_reach = std::min(2 * widest * per_height, boids);
+  const double least_per_row = flock.size() < small_flock
+                                   ? std::min(boids_per_small_row, boids)
+                                   : std::max(least_boids_per_row, std::sqrt(in_reach));
   // Floats could not tell thinner rows apart.
   const double thinnest = std::max({-found.bounds.min.y, found.bounds.max.y, 1.0F}) * 0x1p-20;
-  const auto height = static_cast<float>(
-      std::max({row_height_in_spacings / std::sqrt(density), size.y / most_rows, thinnest}));
+  const auto height =
+      static_cast<float>(std::max({row_height_in_spacings / std::sqrt(density),
+                                   least_per_row / per_height, size.y / boids, thinnest}));
 
   // Few heights are in use, so that the boids mostly keep their rows from one tick to the next. One
   // that is near the widest radius becomes a whole part of it, so that searches meet the fewest
   // rows.
-  const float widest = radii.empty() ? 0 : std::ranges::max(radii);
   if (const float parts = std::round(widest / height); parts >= 1 && parts <= 4)
     return widest / parts;
   return std::bit_cast<float>((std::bit_cast<std::uint32_t>(height) + 0x100000U) &

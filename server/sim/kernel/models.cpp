@@ -1,8 +1,6 @@
 // How each model turns neighbour sums into motion. docs/models.md has the formulas.
 #include "server/sim/kernel/models.hpp"
 
-#include <numbers>
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "server/sim/kernel/models.cpp"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
@@ -124,8 +122,8 @@ void respond(const Species& species, const Sums& sums, const LaneVectors& push, 
 }
 
 float view_cosine(const Species& species) {
-  const float half = species.field_of_view / 2;
-  return half >= std::numbers::pi_v<float> - 1e-4F ? -1 : direction(half).x;
+  constexpr float whole_turn_as_typed = 6.28F;
+  return species.field_of_view >= whole_turn_as_typed ? -1 : direction(species.field_of_view / 2).x;
 }
 
 Perception perception_of(const Species& species) {

@@ -70,7 +70,7 @@ void add_flocking(Table& table) {
     {"max_turn", &Species::max_turn, 0.1, turn, "radians/tick",
      "In zonal, the sharpest turn."},
     {"field_of_view", &Species::field_of_view, full_turn, angle, "radians",
-     "The angle, centred on its heading, in which a boid sees other boids."},
+     "The angle, centred on its heading, in which a boid sees other boids. From 6.28 it sees all round."},
     {"noise", &Species::noise, 0.0, angle, "radians",
      "Each tick turns each heading by a random angle of up to half this, either way."},
     {"colour", &Species::colour, "#56b4e9", no_range, "",

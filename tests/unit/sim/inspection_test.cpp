@@ -22,6 +22,7 @@ TEST(Inspection, ListsOnlyTheRulesThatActOnTheBoid) {
   EXPECT_EQ(ranges_in("cohesion.weight=0 field_of_view=2 flee.strength=0 leader.count=1"),
             "separation=25 alignment=50 leader=400 narrow");
   EXPECT_EQ(ranges_in("model=vicsek"), "alignment=50 flee=100 round");
+  EXPECT_EQ(ranges_in("model=vicsek field_of_view=6.28"), "alignment=50 flee=100 round");
 }
 
 TEST(Inspection, RaysEndAtObstaclesAndAtOtherBoids) {

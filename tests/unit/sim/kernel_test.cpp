@@ -383,6 +383,17 @@ TEST(RowIndex, HasCellsInProportionToTheBoidsNotTheArea) {
   }
 }
 
+TEST(RowIndex, KeepsItsRowsFilledInATallNarrowFlock) {
+  for (const float width : {0.0F, 1.0F, 30.0F}) {
+    Flock flock;
+    for (std::uint32_t id = 0; id < 10'000; ++id)
+      flock.add(id, {width * static_cast<float>(id % 7) / 7, 10 * static_cast<float>(id)}, {});
+    sim::RowIndex index;
+    index.build(flock, {30, 100'000}, std::array{25.0F, 70'000.0F}, sim::Workers(1));
+    EXPECT_THAT(index.row_count(), testing::AllOf(testing::Gt(80), testing::Lt(120))) << width;
+  }
+}
+
 TEST(RowIndex, GivesTheSameOrderFromAnyOrderAndOnAnyThreads) {
   std::mt19937 random(2);
   const Space space{900, 700, true};
