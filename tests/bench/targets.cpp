@@ -132,7 +132,9 @@ Comparison largest(std::uint32_t first, std::uint32_t step,
          {std::pair(Build::released, &found.released), std::pair(Build::today, &found.today)}) {
       if (size > first && *most < size - step) continue;
       use(build);
-      if (!holds(size) && !holds(size) && !holds(size)) continue;
+      int tries = 3;
+      while (tries > 0 && !holds(size)) --tries;
+      if (tries == 0) continue;
       *most = size;
       ++climbing;
     }

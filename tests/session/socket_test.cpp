@@ -33,7 +33,7 @@ struct Inbound final : net::Receiver {
 // The client keeps stopping, so that the socket fills in the middle of a message.
 TEST(Socket, DeliversEveryMessageWholeAndInOrderHoweverItIsWritten) {
   constexpr net::SocketLimits limits{std::size_t{1} << 20U, std::size_t{1} << 28U};
-  const auto server = std::make_shared<Inbound>();
+  auto server = std::make_shared<Inbound>();
   const auto client = std::make_shared<Inbound>();
   net::Loop server_loop;
   const auto listener = net::Listener::open(server_loop, {"127.0.0.1", 0});
