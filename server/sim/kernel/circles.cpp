@@ -8,7 +8,7 @@
 namespace boids::sim {
 namespace {
 
-constexpr std::size_t batch = 8;
+constexpr std::size_t circles_at_once = 8;
 
 /// It works on the distances' bits, since compilers vectorise the least of integers but not of
 /// floats. The least does not depend on the order, so every vector width gives the same.
@@ -16,7 +16,8 @@ BOIDS_WIDE_LOOPS float least_distance(const float* x, const float* y, std::int32
                                       float radius, Vec2 heading, float range) {
   auto least = std::bit_cast<std::int32_t>(range);
   // Whole batches leave no slow loop for the remainder.
-  const std::int32_t end = (count + std::int32_t{batch} - 1) & -std::int32_t{batch};
+  const std::int32_t end =
+      (count + std::int32_t{circles_at_once} - 1) & -std::int32_t{circles_at_once};
   for (std::int32_t i = 0; i < end; ++i) {
     const float ahead = dot({x[i], y[i]}, heading);
     const float aside = cross({x[i], y[i]}, heading);
@@ -41,8 +42,8 @@ void Circles::add(const Flock& flock, const Span& span, std::uint32_t step, Vec2
   for (std::size_t i = span.begin; i < span.end; i += step) {
     const Vec2 offset = flock.position(i) - from;
     if (is_cut && (std::abs(offset.x) > reach.x || std::abs(offset.y) > reach.y)) continue;
-    if (count_ + batch >= x_.size()) [[unlikely]] {
-      x_.resize(2 * (count_ + batch));
+    if (count_ + circles_at_once >= x_.size()) [[unlikely]] {
+      x_.resize(2 * (count_ + circles_at_once));
       y_.resize(x_.size());
     }
     x_[count_] = offset.x;

@@ -25,7 +25,7 @@ void add_pass(Pass pass, bool wants_count, SearchPlan& plan) {
 }
 
 /// Joins passes whose lists would be much alike, so that their distances are worked out once.
-NearPlan joined(Passes passes, const RowIndex& others) {
+NearPlan near_plan_for(Passes passes, const RowIndex& others) {
   auto& [first, second, third] = passes.items;
   if (passes.count == 3 && second.loop == third.loop) {
     // A list is of the boids near a packet, whose box is about a row high.
@@ -78,7 +78,7 @@ SearchPlan plan_search(RowIndex& others, const Perception& perception, const Wor
     add_pass({.velocities = alignment}, perception.counts_others, plan);
     add_pass({.offsets = cohesion}, perception.counts_others, plan);
   }
-  plan.near = joined(plan.narrow, others);
+  plan.near = near_plan_for(plan.narrow, others);
   if (plan.wide.count > 0) fill_running_sums(others, plan.wide, workers);
   return plan;
 }

@@ -14,7 +14,7 @@ constexpr double whole_turn = 2 * std::numbers::pi;
 /// Added to a length that may be 0, before dividing by it.
 constexpr float tiny = 1e-18F;
 
-constexpr std::int32_t scale = 1 << 24;
+constexpr std::int32_t fixed_one = 1 << 24;
 constexpr std::size_t boids_per_batch = 120;
 
 /// A sum over one batch of boids. It is in fixed point, so that their order cannot change the last
@@ -30,7 +30,7 @@ struct BatchSum {
     add_small(value - static_cast<float>(whole));
   }
   /// Between -1 and 1.
-  void add_small(float value) { fractions += static_cast<std::int32_t>(value * scale); }
+  void add_small(float value) { fractions += static_cast<std::int32_t>(value * fixed_one); }
 };
 
 /// The means over all boids of what `add(flock, index, sums)` adds to each of `Count` sums.
@@ -43,12 +43,13 @@ BOIDS_WIDE_LOOPS std::array<double, Count> means_of(const World& world, Add add)
       const std::size_t end = std::min(first + boids_per_batch, flock.size());
       for (std::size_t i = first; i < end; ++i) add(flock, i, sums);
       for (std::size_t i = 0; i < Count; ++i)
-        totals[i] += std::int64_t{sums[i].wholes} * scale + sums[i].fractions;
+        totals[i] += std::int64_t{sums[i].wholes} * fixed_one + sums[i].fractions;
     }
   }
   const auto boids = static_cast<double>(std::max<std::size_t>(world.boid_count(), 1));
   std::array<double, Count> means{};
-  for (std::size_t i = 0; i < Count; ++i) means[i] = static_cast<double>(totals[i]) / scale / boids;
+  for (std::size_t i = 0; i < Count; ++i)
+    means[i] = static_cast<double>(totals[i]) / fixed_one / boids;
   return means;
 }
 
