@@ -353,7 +353,7 @@ class PairList {
   const Query& query_;
   const Pass& pass_;
   std::size_t count_ = 0;
-  std::array<Entry, 16> entries_;
+  std::array<Entry, 16> entries_{};
   std::array<std::uint32_t, 3072> candidates_;
 };
 
