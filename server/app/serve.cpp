@@ -188,6 +188,8 @@ Result<> serve(const Options& options) {
   const auto data = data_directory(options.serve);
   if (!data) return data.error();
   prepare_to_run_long();
+  // Protobuf makes its tables at their first use, behind a guard that ThreadSanitizer cannot see.
+  v1::Request::descriptor();
   const Log log;
 
   // Sessions write to the store and to the loop's sockets, so both must outlive them.

@@ -121,9 +121,8 @@ double percent_outside_ticks() {
          (1 - to_seconds(summary->in_ticks) / to_seconds(Clock::now() - began + start_and_end));
 }
 
-/// For each build, the largest of the sizes from `first` up by `step` that `holds`. A size that
-/// fails gets two more tries, since one stall of the machine is enough to fail it.
-Comparison largest(std::uint32_t first, std::uint32_t step,
+/// For each build, the largest of the sizes from `first` up by `step` that `holds` at any try.
+Comparison largest(std::uint32_t first, std::uint32_t step, int most_tries,
                    const std::function<bool(std::uint32_t)>& holds) {
   Comparison found;
   for (std::uint32_t size = first, climbing = 2; climbing > 0; size += step) {
@@ -132,7 +131,7 @@ Comparison largest(std::uint32_t first, std::uint32_t step,
          {std::pair(Build::released, &found.released), std::pair(Build::today, &found.today)}) {
       if (size > first && *most < size - step) continue;
       use(build);
-      int tries = 3;
+      int tries = most_tries;
       while (tries > 0 && !holds(size)) --tries;
       if (tries == 0) continue;
       *most = size;
@@ -186,7 +185,7 @@ void measure_tick_targets() {
 void measure_flock_targets() {
   print_columns("live, with storage and 4 viewers");
   print_gain("thousands of boids at 60 ticks a second",
-             largest(200, 50,
+             largest(300, 50, 3,
                      [](std::uint32_t thousands) {
                        return Venue(1000 * thousands).load(4, 10s).ticks_per_second >= 59.5;
                      }),
@@ -202,8 +201,8 @@ void measure_flock_targets() {
 
 void measure_audience_targets() {
   print_columns("viewers of 2,000 boids");
-  print_gain("the server's cores for 1,000", in_turns(5, [] { return cores_for(1000); }), 2);
-  const Comparison most = largest(1000, 250, [](std::uint32_t viewers) {
+  print_gain("the server's cores for 1,000", in_turns(3, [] { return cores_for(1000); }), 2);
+  const Comparison most = largest(1500, 500, 1, [](std::uint32_t viewers) {
     return Venue(2000).load(viewers, 8s).snapshots_per_second >= 19.5;
   });
   fmt::print("{:<56}{:>10}{:>10}{:>8.2f}\n", "the most that get 20 snapshots a second",
