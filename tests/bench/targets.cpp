@@ -202,7 +202,7 @@ void measure_flock_targets() {
 void measure_audience_targets() {
   print_columns("viewers of 2,000 boids");
   print_gain("the server's cores for 1,000", in_turns(3, [] { return cores_for(1000); }), 2);
-  const Comparison most = largest(1500, 500, 1, [](std::uint32_t viewers) {
+  const Comparison most = largest(750, 250, 2, [](std::uint32_t viewers) {
     return Venue(2000).load(viewers, 8s).snapshots_per_second >= 19.5;
   });
   fmt::print("{:<56}{:>10}{:>10}{:>8.2f}\n", "the most that get 20 snapshots a second",
