@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <numbers>
 
 #include "common/core/wide_loops.hpp"
@@ -11,8 +12,6 @@ namespace boids::sim {
 namespace {
 
 constexpr double whole_turn = 2 * std::numbers::pi;
-/// Added to a length that may be 0, before dividing by it.
-constexpr float tiny = 1e-18F;
 
 constexpr std::int32_t fixed_one = 1 << 24;
 constexpr std::size_t boids_per_batch = 120;
@@ -59,11 +58,33 @@ float plain_mean(const World& world, std::vector<float> Flock::* axis) {
       [axis](const Flock& flock, std::size_t i, auto& sums) { sums[0].add((flock.*axis)[i]); })[0]);
 }
 
+/// Like direction(), but by the Taylor series that the first release has, so that every release
+/// gives a stored world the same measures to the last digit.
+Vec2 released_direction(float radians) {
+  const float half = radians / 2;
+  const float square = half * half;
+  float sine = 1;
+  float cosine = 1;
+  for (int term = 12; term > 0; term -= 2) {
+    sine = 1 - sine * square * (1.0F / static_cast<float>(term * (term + 1)));
+    cosine = 1 - cosine * square * (1.0F / static_cast<float>(term * (term - 1)));
+  }
+  sine *= half;
+  return {cosine * cosine - sine * sine, 2 * sine * cosine};
+}
+
+/// The same as unit(), in a form that vectorises.
+Vec2 unit_without_branch(Vec2 a) {
+  const float squared = dot(a, a);
+  return a * ((squared > negligible_squared ? 1.0F : 0.0F) /
+              std::sqrt(squared + std::numeric_limits<float>::min()));
+}
+
 float circular_mean(const World& world, std::vector<float> Flock::* axis, float size) {
-  const float per_unit = static_cast<float>(whole_turn) / size;
   const auto [cosine, sine] =
       means_of<2>(world, [=](const Flock& flock, std::size_t i, auto& sums) {
-        const Vec2 on_circle = direction(((flock.*axis)[i] - size / 2) * per_unit);
+        const Vec2 on_circle =
+            released_direction(((flock.*axis)[i] / size - 0.5F) * static_cast<float>(whole_turn));
         sums[0].add_small(on_circle.x);
         sums[1].add_small(on_circle.y);
       });
@@ -94,10 +115,10 @@ Order measure_order(const World& world) {
         const Vec2 outward{shortest(flock.x[i] - centre.x, lap.x),
                            shortest(flock.y[i] - centre.y, lap.y)};
         const float speed = length(flock.velocity(i));
-        const Vec2 heading = flock.velocity(i) * (1 / (speed + tiny));
+        const Vec2 heading = unit_without_branch(flock.velocity(i));
         sums[0].add_small(heading.x);
         sums[1].add_small(heading.y);
-        sums[2].add_small(cross(outward, heading) / (length(outward) + tiny));
+        sums[2].add_small(cross(unit_without_branch(outward), heading));
         sums[3].add(speed);
       });
   return {std::hypot(across, down), std::abs(turning), mean_speed};
