@@ -1,4 +1,5 @@
 find_package(GTest CONFIG REQUIRED)
+find_package(nanoflann CONFIG REQUIRED)  # Only as the benchmarks' baseline.
 include(GoogleTest)
 
 if(BOIDS_SANITIZE AND NOT BOIDS_SANITIZE MATCHES "fuzzer")
@@ -36,9 +37,9 @@ boids_tests(e2e boids_csv boids_recording)
 add_dependencies(boids-e2e-tests boids-server boidsctl)
 
 boids_program(boids-bench
-  SOURCES bench/baseline.cpp bench/cases.cpp bench/cluster.cpp bench/codec.cpp bench/fairness.cpp bench/live.cpp bench/main.cpp
-          bench/recording.cpp bench/scale.cpp bench/targets.cpp bench/ticks.cpp ../server/app/offline_run.cpp
-  PRIVATE boids_load_generator boids_test_support fmt::fmt hwy::hwy)
+  SOURCES bench/baseline.cpp bench/cases.cpp bench/cluster.cpp bench/codec.cpp bench/depth.cpp bench/fairness.cpp
+          bench/live.cpp bench/main.cpp bench/recording.cpp bench/scale.cpp bench/targets.cpp bench/ticks.cpp ../server/app/offline_run.cpp
+  PRIVATE boids_load_generator boids_test_support fmt::fmt hwy::hwy nanoflann::nanoflann)
 add_dependencies(boids-bench boids-server boidsctl)
 
 if(BOIDS_VIEWER)

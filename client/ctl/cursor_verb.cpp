@@ -9,7 +9,7 @@ namespace {
 
 struct CursorArguments {
   v1::Cursor::Mode mode{};
-  std::optional<Vec2> at;
+  std::optional<Point> at;
   std::optional<std::uint64_t> leader;
   std::optional<double> seconds;
 };
@@ -19,7 +19,8 @@ Result<> check(sdk::Client& client, const CursorArguments& arguments) {
   if (!client.replica().may_play())
     return Error{"a cursor only points while the session is locked, or for the role watch"};
   const Space space = client.replica().space();
-  if (!space.contains(*arguments.at)) return Error{outside_text(space, *arguments.at)};
+  if (!space.contains(space.position_of(*arguments.at)))
+    return Error{outside_text(space, *arguments.at)};
   if (!arguments.leader) return Done{};
   v1::Request request;
   request.mutable_list_things()->set_kind(v1::Thing::KIND_LEADER);
@@ -63,7 +64,11 @@ void add_cursor_verb(Verbs& verbs) {
     if (mode == v1::Cursor::MODE_OFF)
       verb.whole({"id", "ID", "From 'boidsctl leader list'"}, arguments.leader, 1, UINT32_MAX)
           .required();
-    verb.point({"--at", "X,Y", "Where"}, arguments.at).required();
+    verb.point({"--at", "X,Y[,Z]",
+                mode == v1::Cursor::MODE_OFF ? "Where; with no Z, at mid-depth"
+                                             : "Where; with no Z, at every height"},
+               arguments.at)
+        .required();
     verb.number({"--seconds", "S", "For how long (default: until Ctrl-C)"}, arguments.seconds,
                 0.001, 1e8);
   };

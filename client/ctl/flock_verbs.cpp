@@ -11,7 +11,7 @@ namespace {
 
 struct SpawnArguments {
   std::optional<std::uint64_t> count;
-  std::optional<Vec2> at;
+  std::optional<Point> at;
   std::string species;
 };
 
@@ -25,7 +25,7 @@ Result<> spawn(Context& context, const SpawnArguments& arguments) {
 }
 
 struct EraseArguments {
-  std::optional<Vec2> at;
+  std::optional<Point> at;
   std::optional<double> radius;
 };
 
@@ -47,7 +47,7 @@ Result<> export_file(Context& context, const std::string& path) {
   if (!client) return client.error();
   const auto exported = sdk::export_boids(**client);
   if (!exported) return exported.error();
-  csv::write_boids(exported->boids, **file);
+  csv::write_boids(exported->boids, (*client)->replica().space().has_depth(), **file);
   if (auto written = (*file)->commit(); !written) return written;
   context.print_summary(**file, {{"tick", exported->tick}, {"boids", exported->boids.size()}},
                         "exported " + transfer_text(exported->boids.size(), exported->tick));
@@ -55,10 +55,13 @@ Result<> export_file(Context& context, const std::string& path) {
 }
 
 Result<> import_file(Context& context, const std::string& path) {
-  const auto file = csv::read_boids(path);
+  auto file = csv::read_boids(path);
   if (!file) return file.error();
   const auto client = context.client();
   if (!client) return client.error();
+  const auto warning = file->fit_to_world((*client)->replica().space().has_depth());
+  if (!warning) return warning.error();
+  if (!warning->empty()) cli::warn(*warning);
   const auto reply = sdk::import_boids(**client, file->boids);
   if (!reply) return file->locate(reply.error());
   context.print({{"tick", reply->tick()}, {"boids", file->boids.size()}},
@@ -73,7 +76,8 @@ void add_flock_verbs(Verbs& verbs) {
   const cli::Command verb = verbs.add(
       "spawn", "Add boids", [&arguments](Context& context) { return spawn(context, arguments); });
   verb.whole({"count", "N", "How many"}, arguments.count, 1, max_boids).required();
-  verb.point({"--at", "X,Y", "Where (default: wherever the scenario starts its boids)"},
+  verb.point({"--at", "X,Y[,Z]",
+              "Where; with no Z, at mid-depth (default: wherever the scenario starts its boids)"},
              arguments.at);
   verb.text({"--species", "NAME", "Of which species (default: shared among all)"},
             arguments.species);
@@ -81,9 +85,10 @@ void add_flock_verbs(Verbs& verbs) {
 
   auto& circle = verbs.arguments<EraseArguments>();
   const cli::Command erase =
-      verbs.add("erase", "Remove the boids in a circle",
+      verbs.add("erase", "Remove the boids in a circle or a ball",
                 [&circle](Context& context) { return erase_boids(context, circle); });
-  erase.point({"--at", "X,Y", "Its centre"}, circle.at).required();
+  erase.point({"--at", "X,Y[,Z]", "Its centre; with no Z, it erases at every height"}, circle.at)
+      .required();
   erase.number({"--radius", "R", "Its radius"}, circle.radius, 0, 1e9).required();
   erase.examples({"boidsctl erase --at 300,200 --radius 80"});
 
@@ -92,13 +97,14 @@ void add_flock_verbs(Verbs& verbs) {
       .add("export", "Write every boid at one tick to a CSV file",
            [&path](Context& context) { return export_file(context, path); })
       .examples({"boidsctl export flock.csv", "boidsctl export - | head"})
-      .text({"file", "FILE.csv", "Gets the columns x,y,vx,vy,id,species"}, path)
+      .text({"file", "FILE.csv", "Gets the columns x,y,vx,vy,id,species, and with depth z,vz"},
+            path)
       .required();
   verbs
       .add("import", "Replace the boids with those of a CSV file",
            [&path](Context& context) { return import_file(context, path); })
       .examples({"boidsctl import flock.csv", "zcat flock.csv.gz | boidsctl import -"})
-      .text({"file", "FILE.csv", "Needs the columns x,y,vx,vy"}, path)
+      .text({"file", "FILE.csv", "Needs the columns x,y,vx,vy, and may have z,vz"}, path)
       .required();
 }
 

@@ -122,18 +122,30 @@ Result<> show_recording(Context& context, const RecordingArguments& arguments) {
   return Done{};
 }
 
-void write_scene(const recording::RecordedScene& recorded, OutputFile& file) {
+void write_scene(const recording::RecordedScene& recorded, bool with_depth, OutputFile& file) {
   BoidTable boids;
   for (const v1::Species& species : recorded.replica->layout.species())
     boids.species_names.push_back(species.name());
   for (const sdk::Body& boid : recorded.scene.boids) {
-    boids.add(boid.id, boid.at, boid.velocity);
+    boids.add(boid.id, boid.at, boid.velocity, with_depth);
     boids.species.push_back(boid.species);
   }
   const sdk::Scene& scene = recorded.scene;
   csv::write_rows(number_text(to_seconds(scene.time)) + "," + std::to_string(scene.epoch) + "," +
                       std::to_string(scene.tick) + ",",
-                  boids, file);
+                  boids, with_depth, file);
+}
+
+/// A world can gain its depth long after the header is written. Afterwards the reader is at its
+/// start again.
+bool has_depth_anywhere(recording::EntryReader& reader) {
+  const auto has_depth = [](const v1::Snapshot& snapshot) {
+    return snapshot.compact().has_depth() || !snapshot.plain().z().empty();
+  };
+  auto entry = reader.next();
+  while (entry && !has_depth(entry->snapshot())) entry = reader.next();
+  reader.seek(Duration(-1));
+  return entry.has_value();
 }
 
 Result<> convert_recording(Context& context, const RecordingArguments& arguments) {
@@ -145,7 +157,8 @@ Result<> convert_recording(Context& context, const RecordingArguments& arguments
       std::filesystem::is_regular_file(there) && recording::EntryReader::open(there))
     return Error{"the CSV would replace the recording " + printable(arguments.csv) +
                  "; give it another name"};
-  csv::write_header("time,epoch,tick,", {}, **file);
+  const bool with_depth = has_depth_anywhere(*opened);
+  csv::write_header("time,epoch,tick,", {}, with_depth, **file);
 
   // A paused world sends one tick again after each edit. The last of those stands for it.
   recording::RecordedScene held;
@@ -153,7 +166,7 @@ Result<> convert_recording(Context& context, const RecordingArguments& arguments
   std::uint64_t rows = 0;
   const auto write_held = [&] {
     if (!held.replica || ticks++ % arguments.every.value_or(1) != 0) return;
-    write_scene(held, **file);
+    write_scene(held, with_depth, **file);
     rows += held.scene.boids.size();
   };
   recording::SceneReader scenes(std::move(*opened));
@@ -209,7 +222,8 @@ void add_recording_verbs(Verbs& verbs) {
                 [&arguments](Context& context) { return convert_recording(context, arguments); });
   convert.text({"file", "FILE.boids", "The recording"}, arguments.file).required();
   convert
-      .text({"out", "FILE.csv", "Gets the columns time,epoch,tick,x,y,vx,vy,id,species"},
+      .text({"out", "FILE.csv",
+             "Gets the columns time,epoch,tick,x,y,vx,vy,id,species, and with depth z,vz"},
             arguments.csv)
       .required();
   convert.whole({"--every", "N", "Keep one snapshot in N; there are 20 a second (default: 1)"},

@@ -14,8 +14,8 @@ struct ThingArguments {
   v1::Thing::Kind kind{};
   std::string name;
   std::optional<std::uint64_t> id;  ///< None: all.
-  std::optional<Vec2> at;
-  std::optional<Vec2> to;
+  std::optional<Point> at;
+  std::optional<Point> to;
   std::optional<double> radius;
   std::optional<double> strength;
 };
@@ -28,6 +28,7 @@ Json thing_json(const v1::Thing& thing) {
   }
   if (thing.has_radius()) fields["radius"] = widened(thing.radius());
   if (thing.has_strength()) fields["strength"] = widened(thing.strength());
+  if (thing.at().has_z()) fields["z"] = widened(thing.at().z());
   return fields;
 }
 
@@ -44,8 +45,10 @@ Result<> add(Context& context, const ThingArguments& arguments) {
   for (const v1::Thing& placed : reply->things().things()) {
     Json fields = thing_json(placed);
     fields["tick"] = reply->tick();
-    context.print(fields, fmt::format("placed {} {} at {:g},{:g}", arguments.name, placed.id(),
-                                      placed.at().x(), placed.at().y()));
+    const v1::Point& at = placed.at();
+    context.print(fields,
+                  fmt::format("placed {} {} at {:g},{:g}{}", arguments.name, placed.id(), at.x(),
+                              at.y(), at.has_z() ? fmt::format(",{:g}", at.z()) : ""));
   }
   return Done{};
 }
@@ -105,7 +108,8 @@ void add_shape_options(const cli::Command& verb, const ThingKindInfo& kind,
   if (kind.count_parameter.empty()) {
     verb.point({"--at", "X,Y", kind.two_ended ? "One end" : "Its centre"}, arguments.at).required();
   } else {
-    verb.point({"--at", "X,Y", "Where (default: a random place)"}, arguments.at);
+    verb.point({"--at", "X,Y[,Z]", "Where; with no Z, at mid-depth (default: a random place)"},
+               arguments.at);
   }
   if (kind.two_ended) verb.point({"--to", "X,Y", "The other end"}, arguments.to).required();
   if (kind.radius)
@@ -133,9 +137,9 @@ void add_kind(Verbs& verbs, const ThingKindInfo& kind, const std::string& help) 
   const cli::Command mover = verb("move", "Put a " + name + " somewhere else", move);
   mover.whole({"id", "ID", "Which"}, arguments.id, 0, UINT32_MAX).required();
   mover
-      .point(
-          {"--to", "X,Y", kind.two_ended ? "Where its first end goes; the other follows" : "Where"},
-          arguments.to)
+      .point({"--to", kind.solid ? "X,Y" : "X,Y[,Z]",
+              kind.two_ended ? "Where its first end goes; the other follows" : "Where"},
+             arguments.to)
       .required();
 
   verb("remove", "Take a " + name + " away", remove)

@@ -9,7 +9,8 @@ namespace {
 
 bool is_drawable(const v1::Layout& layout) {
   const auto is_length = [](float length) { return length > 0 && length <= 1e9F; };
-  return is_length(layout.width()) && is_length(layout.height()) && !layout.species().empty();
+  return is_length(layout.width()) && is_length(layout.height()) &&
+         (layout.depth() == 0 || is_length(layout.depth())) && !layout.species().empty();
 }
 
 }  // namespace

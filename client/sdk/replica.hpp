@@ -27,7 +27,7 @@ struct Replica {
   /// As a change from nothing.
   v1::Update state() const;
 
-  Space space() const { return {layout.width(), layout.height(), layout.wraps()}; }
+  Space space() const { return {layout.width(), layout.height(), layout.wraps(), layout.depth()}; }
   /// Whether it is one of several species.
   bool can_single_out(const std::string& species) const;
   bool is_admin() const { return you.role() == v1::ROLE_ADMIN; }

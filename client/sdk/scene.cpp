@@ -10,7 +10,7 @@ namespace {
 
 template <class Mover>
 Body body_of(const Mover& mover) {
-  return {mover.id(), wire::from_wire(mover.at()), wire::from_wire(mover.velocity())};
+  return {mover.id(), wire::vector_of(mover.at()), wire::vector_of(mover.velocity())};
 }
 
 void decode_others(const v1::Snapshot& snapshot, Scene& scene) {
@@ -24,7 +24,8 @@ void decode_others(const v1::Snapshot& snapshot, Scene& scene) {
   }
   for (const v1::Leader& leader : snapshot.leaders()) scene.leaders.push_back(body_of(leader));
   for (const v1::Cursor& cursor : snapshot.cursors()) {
-    scene.cursors.push_back({{cursor.member(), wire::from_wire(cursor.at())}, cursor.mode()});
+    scene.cursors.push_back(
+        {{cursor.member(), wire::vector_of(cursor.at())}, cursor.mode(), cursor.at().has_z()});
   }
   std::ranges::sort(scene.predators, {}, &Body::id);
   std::ranges::sort(scene.leaders, {}, &Body::id);
@@ -44,7 +45,7 @@ void blend_bodies(const std::vector<Kind>& from, const std::vector<Kind>& to, fl
     while (before != from.end() && before->id < body.id) ++before;
     if (before == from.end() || before->id != body.id) continue;
     // The shortest way, so that a boid leaves by one edge instead of streaking to the other.
-    const Vec2 at = before->at + space.offset(before->at, body.at) * part;
+    const Vec3 at = before->at + space.offset(before->at, body.at) * part;
     blended.velocity = before->velocity + (body.velocity - before->velocity) * part;
     blended.at = space.wraps ? space.wrapped(at) : at;
     ++before;
@@ -75,7 +76,7 @@ Result<> SceneDecoder::decode_boids(const v1::Snapshot& snapshot, std::vector<Bo
   if (snapshot.has_compact()) {
     if (auto read = compact_.decode(snapshot.compact()); !read) return read;
     boids.resize(compact_.picture().size());
-    compact_.for_each_boid([out = boids.data()](std::uint32_t id, Vec2 at, Vec2 velocity,
+    compact_.for_each_boid([out = boids.data()](std::uint32_t id, Vec3 at, Vec3 velocity,
                                                 std::uint8_t species) mutable {
       *out++ = {id, at, velocity, species};
     });
@@ -95,9 +96,15 @@ Result<> SceneDecoder::decode(const v1::Snapshot& snapshot, Scene& scene) {
   const auto time = server_time(snapshot.time_us());
   if (!time) return time.error();
   static_cast<Moment&>(scene) = {
-      snapshot.epoch(),         snapshot.tick(),    *time,
-      snapshot.sequence(),      snapshot.paused(),  snapshot.total_boids(),
-      snapshot.boids_in_view(), snapshot.readings()};
+      snapshot.epoch(),
+      snapshot.tick(),
+      *time,
+      snapshot.sequence(),
+      snapshot.paused(),
+      snapshot.total_boids(),
+      snapshot.boids_in_view(),
+      snapshot.readings(),
+      snapshot.has_compact() ? picture().has_depth : !snapshot.plain().z().empty()};
   decode_others(snapshot, scene);
   return Done{};
 }

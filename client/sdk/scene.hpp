@@ -13,8 +13,8 @@ namespace boids::sdk {
 
 struct Body {
   std::uint32_t id = 0;
-  Vec2 at;
-  Vec2 velocity;
+  Vec3 at;
+  Vec3 velocity;
   std::uint8_t species = 0;
 };
 
@@ -26,6 +26,9 @@ struct Predator : Body {
 /// Its id is its member's.
 struct Cursor : Body {
   v1::Cursor::Mode mode{};
+  bool has_z = false;  ///< Otherwise it points at every height.
+
+  Vec3 shown_in(const Space& space) const { return {at.xy(), has_z ? at.z : space.depth / 2}; }
 };
 
 /// All of a scene but its bodies.
@@ -39,10 +42,19 @@ struct Moment {
   /// In and near the view. If a scene has fewer, they are a sample.
   std::uint32_t boids_in_view = 0;
   v1::Readings readings;
+  /// Whether its boids came with a z. An older program's recording of a world with depth may lack
+  /// it.
+  bool has_depth = false;
   /// Between two snapshots: how far short of `tick` the bodies are shown.
   float ticks_to_go = 0;
 
   double shown_tick() const { return static_cast<double>(tick) - ticks_to_go; }
+  /// None if the world has jumped since then, or gone back.
+  std::optional<float> ticks_since(const Moment& earlier) const {
+    const double ticks = shown_tick() - earlier.shown_tick();
+    if (epoch != earlier.epoch || ticks <= -1 || ticks >= 2 * ticks_per_second) return std::nullopt;
+    return std::max(static_cast<float>(ticks), 0.0F);
+  }
 };
 
 /// Everything that moves, at one moment. Each list ascends by id.

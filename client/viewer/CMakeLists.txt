@@ -1,13 +1,15 @@
 boids_library(viewer
   SOURCES
-    feed.cpp
+    camera.cpp feed.cpp
     app/application.cpp app/desktop.cpp app/window.cpp app/world_screen.cpp
     draw/boid_geometry.cpp draw/marks.cpp draw/mist.cpp draw/painter.cpp draw/shapes.cpp
-    draw/sky.cpp draw/sprites.cpp draw/strings.cpp draw/trails.cpp
+    draw/sky.cpp draw/sprites.cpp draw/strings.cpp draw/things.cpp draw/trails.cpp
     input/picking.cpp input/tool_controller.cpp
     live/boid_follower.cpp live/live_screen.cpp live/lobby.cpp live/pending_edits.cpp
     live/remote_session.cpp
-    preferences/preference_file.cpp preferences/preferences.cpp
+    perspective/banking.cpp perspective/flock_sprites.cpp perspective/orbit.cpp
+    perspective/posed_sprite.cpp perspective/scenery.cpp perspective/solids.cpp
+    preferences/preference_file.cpp preferences/preferences.cpp preferences/suggestions.cpp
     replay/replay_screen.cpp
     sound/speaker.cpp sound/synth.cpp
     ui/bars.cpp ui/gui.cpp ui/help.cpp ui/icons.cpp ui/join.cpp ui/overlay.cpp ui/widgets.cpp

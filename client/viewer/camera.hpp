@@ -1,94 +1,103 @@
 #pragma once
 
-#include <algorithm>
 #include <optional>
+#include <utility>
 
-#include "common/core/space.hpp"
+#include "client/viewer/perspective/orbit.hpp"
+#include "client/viewer/rect.hpp"
 
 namespace boids::viewer {
 
-/// A rectangle of the window or of the world.
-struct Rect {
-  Vec2 min;
-  Vec2 max;
-
-  friend bool operator==(const Rect&, const Rect&) = default;
-
-  Vec2 size() const { return max - min; }
-  Vec2 middle() const { return (min + max) * 0.5F; }
-  bool empty() const { return max.x <= min.x || max.y <= min.y; }
-  bool contains(Vec2 point, float slack = 0) const {
-    return point.x >= min.x - slack && point.x < max.x + slack && point.y >= min.y - slack &&
-           point.y < max.y + slack;
-  }
-  Rect within(const Rect& other) const {
-    return {{std::max(min.x, other.min.x), std::max(min.y, other.min.y)},
-            {std::min(max.x, other.max.x), std::min(max.y, other.max.y)}};
-  }
-};
-
-/// Maps world units to window pixels. It keeps the whole world in view until the user moves it.
+/// Maps world units to window pixels: a flat world as a map, and one with depth in perspective. It
+/// keeps the whole world, or what its viewpoint follows, in view until the user moves it.
 class Camera {
  public:
-  /// With `fixed` it shows that rectangle of the world, and nothing moves it.
+  /// With `fixed` it shows that rectangle of the world, and nothing moves it. With depth, that is
+  /// the same part of one picture of the whole world, which is as wide and high as the world is.
   explicit Camera(std::optional<Rect> fixed = std::nullopt) : fixed_(fixed) {}
 
   /// Call each frame with the part of the window that the controls leave free. Just after the
-  /// window has shrunk, that can have a negative size.
-  void set_viewport(const Space& space, Rect room) {
-    room.max = {std::max(room.max.x, room.min.x + 1), std::max(room.max.y, room.min.y + 1)};
-    room_ = room;
-    // After someone's reset to another world, the old view could show nothing at all.
-    if (world_ != Vec2{space.width, space.height}) fit();
-    world_ = {space.width, space.height};
-    const Rect whole = fixed_.value_or(Rect{{}, world_});
-    fitting_scale_ =
-        std::max(std::min(room.size().x / whole.size().x, room.size().y / whole.size().y), 1e-4F);
-    if (!fitted_) return;
-    centre_ = whole.middle();
-    scale_ = fitting_scale_;
-  }
+  /// window has shrunk, that can have a negative size. Returns whether the world's size is new.
+  bool set_viewport(const Space& space, Rect room, float home_radius = 0);
+  /// Call each frame, as Orbit::follow.
+  void follow(const sdk::Scene& scene, float boid_radius, std::optional<float> ticks,
+              std::optional<std::uint32_t> favourite);
 
-  void fit() { fitted_ = true; }
+  void fit() { choose(Viewpoint::orbit); }
+  /// A flat world is only fitted to the window.
+  void choose(Viewpoint viewpoint);
+  Viewpoint viewpoint() const { return orbit_.viewpoint(); }
   bool is_fixed() const { return fixed_.has_value(); }
 
-  void pan(Vec2 pixels) { look_at(centre_ - pixels * (1 / scale_)); }
-
-  /// The point under `pixel` stays under it.
-  void zoom(float factor, Vec2 pixel) {
-    if (fixed_) return;
-    const Vec2 anchor = to_world(pixel);
-    scale_ = std::clamp(scale_ * factor, fitting_scale_ / 4, std::max(fitting_scale_ * 40, 40.0F));
-    look_at(anchor - (pixel - room_.middle()) * (1 / scale_));
-  }
-
+  void pan(Vec2 pixels);
+  /// Orbits, or in a flat world pans.
+  void drag(Vec2 pixels);
+  /// In a flat world, the point under `pixel` stays under it.
+  void zoom(float factor, Vec2 pixel);
   /// Stays near the world, so that nobody pans off into the dark and gets lost.
-  void look_at(Vec2 point) {
-    if (fixed_) return;
-    fitted_ = false;
-    centre_ = {std::clamp(point.x, -world_.x / 4, world_.x * 1.25F),
-               std::clamp(point.y, -world_.y / 4, world_.y * 1.25F)};
+  void look_at(Vec3 point);
+
+  const Space& space() const { return space_; }
+  /// None in a flat world.
+  const std::optional<Projection>& perspective() const { return perspective_; }
+
+  /// Pixels to a unit, at what the camera looks at.
+  float scale() const { return scale_at(orbit_.target()); }
+  /// The same at a place. It is 0 behind the camera.
+  float scale_at(Vec3 point) const {
+    if (!perspective_) return scale_;
+    const float distance = perspective_->to_view(point).z;
+    return distance > perspective_->near ? perspective_->focal / distance : 0;
+  }
+  /// What is behind the camera goes far outside the window.
+  Vec2 to_screen(Vec3 point) const {
+    if (!perspective_) return on_map(point.xy());
+    const Vec3 in_view = perspective_->to_view(point);
+    return in_view.z > perspective_->near ? perspective_->pixel_of(in_view) : Vec2{-1e6F, -1e6F};
+  }
+  /// How a short way from a point appears, in pixels.
+  Vec2 way_on_screen(Vec3 from, Vec3 way) const {
+    if (!perspective_) return way.xy() * scale_;
+    const float scale = scale_at(from);
+    return scale > 0 ? perspective_->foreshortened(perspective_->to_view(from), way) * scale
+                     : Vec2{};
   }
 
-  /// Pixels to a unit.
-  float scale() const { return scale_; }
-  Vec2 to_screen(Vec2 point) const { return room_.middle() + (point - centre_) * scale_; }
-  Vec2 to_world(Vec2 pixel) const { return centre_ + (pixel - room_.middle()) * (1 / scale_); }
-  Rect to_screen(const Rect& area) const { return {to_screen(area.min), to_screen(area.max)}; }
+  /// The point under a pixel that is as far away as what the camera looks at, or as `beside` is.
+  Vec3 to_world(Vec2 pixel) const { return to_world(pixel, orbit_.target()); }
+  Vec3 to_world(Vec2 pixel, Vec3 beside) const;
+  /// The first and the last point under a pixel that are inside a world with depth.
+  std::optional<std::pair<Vec3, Vec3>> line_of_sight(Vec2 pixel) const;
+  /// Of those, the one that is nearest to a height. If there are none, a point outside the world.
+  Vec3 to_world_at_height(Vec2 pixel, float z) const;
 
   /// In pixels: the room, less whatever is outside a fixed view.
-  Rect picture() const { return fixed_ ? room_.within(to_screen(*fixed_)) : room_; }
-  /// The same in the world.
-  Rect seen() const { return {to_world(picture().min), to_world(picture().max)}; }
+  Rect picture() const { return fixed_ ? room_.within(on_map(*fixed_)) : room_; }
+  /// In pixels: what the background spans. The windows of a wall each show a part of it.
+  Rect frame() const;
+  /// A rectangle of the world, as seen from above, that holds all that the picture shows.
+  Rect seen() const;
+  /// Whether it needs all the boids to know where to look.
+  bool follows_flock() const { return perspective_ && !fixed_ && orbit_.follows_flock(); }
 
  private:
+  Vec2 on_map(Vec2 point) const { return room_.middle() + (point - centre_) * scale_; }
+  Rect on_map(const Rect& area) const { return {on_map(area.min), on_map(area.max)}; }
+  void project();
+
   std::optional<Rect> fixed_;
-  bool fitted_ = true;
+  Space space_;
+  float home_radius_ = 0;
   Rect room_{{}, {1, 1}};
-  Vec2 world_{1, 1};
+
+  // The map.
+  bool fitted_ = true;
   Vec2 centre_;
   float scale_ = 1;
   float fitting_scale_ = 1;
+
+  Orbit orbit_;
+  std::optional<Projection> perspective_;
 };
 
 }  // namespace boids::viewer

@@ -171,14 +171,20 @@ Option Command::number(const Label& label, std::optional<double>& target, double
   });
 }
 
-Option Command::point(const Label& label, std::optional<Vec2>& target) const {
+Option Command::point(const Label& label, std::optional<Point>& target) const {
   return option(label, [&target](const std::string& value) -> Result<> {
-    const std::size_t comma = value.find(',');
-    const auto x = parse_float(trimmed(value.substr(0, comma)));
-    const auto y =
-        comma == std::string::npos ? std::nullopt : parse_float(trimmed(value.substr(comma + 1)));
-    if (!x || !y) return Error{"must be two numbers such as 300,200, not " + in_quotes(value)};
-    target = Vec2{*x, *y};
+    std::vector<std::optional<float>> numbers;
+    for (std::size_t start = 0, end = 0; end != std::string::npos; start = end + 1) {
+      end = value.find(',', start);
+      numbers.push_back(parse_float(trimmed(value.substr(start, end - start))));
+    }
+    if (numbers.size() < 2 || numbers.size() > 3 ||
+        std::ranges::count(numbers, std::optional<float>()) != 0) {
+      return Error{"must be two numbers such as 300,200, or three in a world with depth, not " +
+                   in_quotes(value)};
+    }
+    numbers.resize(3);
+    target = Point{*numbers[0], *numbers[1], numbers[2]};
     return Done{};
   });
 }

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "common/core/result.hpp"
-#include "common/core/vec2.hpp"
+#include "common/core/space.hpp"
 
 // The three programs' command lines, with the same help, errors and exit codes. CLI11 does the
 // parsing; it is slow to compile, so it stays behind this header.
@@ -76,7 +76,7 @@ class Command {
                std::uint64_t max) const;
   Option number(const Label& label, std::optional<double>& target, double min, double max) const;
   /// X,Y. Whether it is a place in the world is for the server to say.
-  Option point(const Label& label, std::optional<Vec2>& target) const;
+  Option point(const Label& label, std::optional<Point>& target) const;
   Option pairs(const Label& label, std::vector<Pair>& target) const;
 
  private:

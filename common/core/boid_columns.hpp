@@ -5,7 +5,7 @@
 #include <tuple>
 #include <vector>
 
-#include "common/core/vec2.hpp"
+#include "common/core/vec3.hpp"
 
 // The values that each boid has. Sorting, copying, hashing, CSV, storage and the plain encoding all
 // loop over `column_table`. docs/architecture.md says how to add a column.
@@ -18,15 +18,27 @@ struct BoidColumns {
   std::vector<float> x, y, vx, vy;
   std::vector<std::uint32_t> id;   ///< Always there in a world. An import may leave it empty.
   std::vector<std::uint32_t> age;  ///< In ticks. Empty unless the species has a lifetime.
+  std::vector<float> z, vz;        ///< In a world, both are empty if and only if it is flat.
 
   friend bool operator==(const BoidColumns&, const BoidColumns&) = default;
 
   std::size_t size() const { return x.size(); }
-  Vec2 position(std::size_t i) const { return {x[i], y[i]}; }
-  Vec2 velocity(std::size_t i) const { return {vx[i], vy[i]}; }
+  bool has_depth() const { return !z.empty(); }
+  Vec3 position(std::size_t i) const { return {x[i], y[i], z.empty() ? 0 : z[i]}; }
+  Vec3 velocity(std::size_t i) const { return {vx[i], vy[i], vz.empty() ? 0 : vz[i]}; }
+  void set_position(std::size_t i, Vec3 at) {
+    x[i] = at.x;
+    y[i] = at.y;
+    if (!z.empty()) z[i] = at.z;
+  }
+  void set_velocity(std::size_t i, Vec3 moving) {
+    vx[i] = moving.x;
+    vy[i] = moving.y;
+    if (!vz.empty()) vz[i] = moving.z;
+  }
 
-  /// Adds a boid whose other values are zero.
-  void add(std::uint32_t new_id, Vec2 at, Vec2 moving);
+  /// Adds a boid whose other values are zero. `with_depth` fills z and vz even if they were empty.
+  void add(std::uint32_t new_id, Vec3 at, Vec3 moving, bool with_depth = false);
   /// Adds `count` of the boids of `from`, starting at index `first`.
   void append(const BoidColumns& from, std::size_t first, std::size_t count);
   /// New values are zero. A column that may be empty, and is, stays empty.
@@ -62,6 +74,8 @@ inline constexpr std::tuple column_table{
     Column<&BoidColumns::y, ColumnUse::required>{"y"},
     Column<&BoidColumns::vx, ColumnUse::required>{"vx"},
     Column<&BoidColumns::vy, ColumnUse::required>{"vy"},
+    Column<&BoidColumns::z, ColumnUse::optional>{"z"},
+    Column<&BoidColumns::vz, ColumnUse::optional>{"vz"},
 };
 inline constexpr std::size_t column_count = std::tuple_size_v<decltype(column_table)>;
 static_assert(sizeof(BoidColumns) == column_count * sizeof(std::vector<float>),
@@ -82,13 +96,16 @@ void for_each_public_column(Visit visit) {
   for_each_column<ColumnUse::required, ColumnUse::optional>(visit);
 }
 
-inline void BoidColumns::add(std::uint32_t new_id, Vec2 at, Vec2 moving) {
-  x.push_back(at.x);
-  y.push_back(at.y);
-  vx.push_back(moving.x);
-  vy.push_back(moving.y);
+inline void BoidColumns::add(std::uint32_t new_id, Vec3 at, Vec3 moving, bool with_depth) {
+  const std::size_t row = size();
   id.push_back(new_id);
-  resize(size());
+  resize(row + 1);
+  if (with_depth) {
+    z.resize(row + 1);
+    vz.resize(row + 1);
+  }
+  set_position(row, at);
+  set_velocity(row, moving);
 }
 
 inline void BoidColumns::append(const BoidColumns& from, std::size_t first, std::size_t count) {

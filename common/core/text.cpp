@@ -193,10 +193,19 @@ std::string hex_text(std::uint64_t value, std::size_t digits) {
   return fmt::format("{:016x}", value).substr(16 - digits);
 }
 
-std::string outside_text(const Space& space, Vec2 point) {
-  return "the point " + number_text(point.x) + "," + number_text(point.y) +
-         " is outside the world, which reaches from 0,0 to " + number_text(space.width) + "," +
-         number_text(space.height);
+std::string point_text(const Point& point) {
+  return number_text(point.x) + "," + number_text(point.y) +
+         (point.z ? "," + number_text(*point.z) : "");
+}
+
+std::string outside_text(const Space& space, const Point& point) {
+  const std::string subject = "the point " + point_text(point);
+  const bool is_z_outside = !space.contains({0, 0, point.z.value_or(0)});
+  if (is_z_outside && !space.has_depth())
+    return subject + " has a z, but the world is flat; leave out the z, or set world.depth";
+  return subject + " is outside the world, which reaches from " + point_text(space.point_at({})) +
+         " to " + point_text(space.point_at(space.size())) +
+         (is_z_outside ? "; give a z in that range, or raise world.depth" : "");
 }
 
 double widened(float value) { return parse_double(number_text(value)).value_or(value); }

@@ -48,8 +48,11 @@ std::string number_text(float value);
 /// The lowest `digits` hexadecimal digits, with leading zeros.
 std::string hex_text(std::uint64_t value, std::size_t digits);
 
-/// "the point X,Y is outside the world", and where the world is.
-std::string outside_text(const Space& space, Vec2 point);
+/// "X,Y", or "X,Y,Z".
+std::string point_text(const Point& point);
+/// "the point X,Y is outside the world", and where the world is. If its z is at fault, it also says
+/// what to do.
+std::string outside_text(const Space& space, const Point& point);
 
 /// The double that prints as the float does: 0.99 for 0.99F, not 0.9900000095.
 double widened(float value);

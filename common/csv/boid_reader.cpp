@@ -42,7 +42,7 @@ std::vector<std::string> required_names() {
   return names;
 }
 
-Header header_at(const Records& records) {
+Header header_at(const Records& records, bool with_optional) {
   Header header{records};
   header.width = records.fields().size();
   const auto find_field = [&](std::string_view wanted) {
@@ -57,6 +57,7 @@ Header header_at(const Records& records) {
     return found;
   };
   for_each_public_column([&](auto column) {
+    if (column.use == ColumnUse::optional && !with_optional) return;
     if (const auto field = find_field(column.name)) {
       header.numeric.push_back({column.name, column.member, *field});
     } else if (column.use == ColumnUse::required) {
@@ -69,7 +70,7 @@ Header header_at(const Records& records) {
 }
 
 /// The header is the line, under whichever delimiter, that names the most of the needed columns.
-Result<Header> find_header(std::string_view text, const std::string& name) {
+Result<Header> find_header(std::string_view text, const std::string& name, bool with_optional) {
   const std::vector<std::string> required = required_names();
   std::optional<Header> best;
   for (const char delimiter : {',', ';', '\t', '|', ' '}) {
@@ -78,7 +79,7 @@ Result<Header> find_header(std::string_view text, const std::string& name) {
          more = records.next()) {
       // "# x y vx vy" has one field more than its rows, which would shift every column.
       if (delimiter == ' ' && records.fields().front() == "#") continue;
-      Header header = header_at(records);
+      Header header = header_at(records, with_optional);
       if (header.missing.size() < (best ? best->missing.size() : required.size())) best = header;
     }
   }
@@ -200,16 +201,9 @@ Result<> read_row(const Header& header, Numbers& numbers, BoidTable& boids) {
   return Done{};
 }
 
-}  // namespace
-
-Error BoidFile::locate(const Error& error) const {
-  return error.at(error.row && *error.row < lines.size() ? place(name, lines[*error.row]) : name);
-}
-
-Result<BoidFile> parse_boids(std::string_view content, const std::string& name) {
+Result<BoidFile> parse_text(std::string_view text, const std::string& name, bool with_optional) {
   BoidFile file{printable(name)};
-  const std::string text = as_utf8(content);
-  auto header = find_header(text, file.name);
+  auto header = find_header(text, file.name, with_optional);
   if (!header) return header.error();
   Records& records = header->records;
   Numbers numbers(records.delimiter());
@@ -226,6 +220,34 @@ Result<BoidFile> parse_boids(std::string_view content, const std::string& name) 
   // Ids are optional, so a column of labels, or one with gaps, is just an extra column.
   if (file.boids.id.size() != file.boids.size()) file.boids.id.clear();
   return file;
+}
+
+}  // namespace
+
+Error BoidFile::locate(const Error& error) const {
+  return error.at(error.row && *error.row < lines.size() ? place(name, lines[*error.row]) : name);
+}
+
+Result<std::string> BoidFile::fit_to_world(bool has_depth) {
+  if (has_depth) {
+    if (depth_fault) return *depth_fault;
+    return boids.z.size() == boids.size() ? ""
+                                          : name + " has no z, so its boids start at mid-depth";
+  }
+  if (boids.z.empty() && boids.vz.empty() && !depth_fault) return std::string();
+  boids.z = boids.vz = {};
+  return name +
+         " has depth, but the world is flat, so z and vz are dropped; to keep them, set "
+         "world.depth";
+}
+
+Result<BoidFile> parse_boids(std::string_view content, const std::string& name) {
+  const std::string text = as_utf8(content);
+  auto whole = parse_text(text, name, true);
+  if (whole) return whole;
+  auto flat = parse_text(text, name, false);
+  if (flat) flat->depth_fault = whole.error();
+  return flat;
 }
 
 Result<BoidFile> read_boids(const std::string& path) {

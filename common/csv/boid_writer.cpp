@@ -18,24 +18,30 @@ std::string text_field(const std::string& text) {
   return quoted + '"';
 }
 
-}  // namespace
-
-void write_boids(const BoidTable& boids, OutputFile& file) {
-  write_header("", boids, file);
-  write_rows("", boids, file);
+bool is_written(auto column, const BoidTable& boids, bool with_depth) {
+  return !column.of(boids).empty() || (with_depth && (column.name == "z" || column.name == "vz"));
 }
 
-void write_header(std::string_view prefix, const BoidTable& boids, OutputFile& file) {
+}  // namespace
+
+void write_boids(const BoidTable& boids, bool with_depth, OutputFile& file) {
+  write_header("", boids, with_depth, file);
+  write_rows("", boids, with_depth, file);
+}
+
+void write_header(std::string_view prefix, const BoidTable& boids, bool with_depth,
+                  OutputFile& file) {
   std::string line(prefix);
   for_each_column<ColumnUse::required>([&](auto column) { line.append(column.name).append(","); });
   line += "id,species";
   for_each_column<ColumnUse::optional>([&](auto column) {
-    if (!column.of(boids).empty()) line.append(",").append(column.name);
+    if (is_written(column, boids, with_depth)) line.append(",").append(column.name);
   });
   file.write(line + "\n");
 }
 
-void write_rows(std::string_view prefix, const BoidTable& boids, OutputFile& file) {
+void write_rows(std::string_view prefix, const BoidTable& boids, bool with_depth,
+                OutputFile& file) {
   std::vector<std::string> species(max_species);
   std::transform(boids.species_names.begin(),
                  boids.species_names.begin() +
@@ -49,7 +55,8 @@ void write_rows(std::string_view prefix, const BoidTable& boids, OutputFile& fil
     line.append(std::to_string(boids.id.empty() ? row : boids.id[row])).push_back(',');
     line.append(species[boids.species_of(row)]);
     for_each_column<ColumnUse::optional>([&](auto column) {
-      if (!column.of(boids).empty()) line.append(",").append(number_text(column.of(boids)[row]));
+      if (!is_written(column, boids, with_depth)) return;
+      line.append(",").append(column.of(boids).empty() ? "0" : number_text(column.of(boids)[row]));
     });
     line.push_back('\n');
     file.write(line);

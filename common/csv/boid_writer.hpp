@@ -8,11 +8,12 @@
 namespace boids::csv {
 
 /// Writes x,y,vx,vy,id,species and then any optional column that is not empty, with every digit
-/// that a float needs to read back the same.
-void write_boids(const BoidTable& boids, OutputFile& file);
+/// that a float needs to read back the same. `with_depth` adds z and vz even if they are empty.
+void write_boids(const BoidTable& boids, bool with_depth, OutputFile& file);
 
 /// The same in parts, for a file with further columns in front. `prefix` ends with a comma.
-void write_header(std::string_view prefix, const BoidTable& boids, OutputFile& file);
-void write_rows(std::string_view prefix, const BoidTable& boids, OutputFile& file);
+void write_header(std::string_view prefix, const BoidTable& boids, bool with_depth,
+                  OutputFile& file);
+void write_rows(std::string_view prefix, const BoidTable& boids, bool with_depth, OutputFile& file);
 
 }  // namespace boids::csv

@@ -26,6 +26,8 @@ BOIDS_COLUMN_FIELD(x)
 BOIDS_COLUMN_FIELD(y)
 BOIDS_COLUMN_FIELD(vx)
 BOIDS_COLUMN_FIELD(vy)
+BOIDS_COLUMN_FIELD(z)
+BOIDS_COLUMN_FIELD(vz)
 #undef BOIDS_COLUMN_FIELD
 
 /// Clients are not sent the internal columns. A stored flock has them all.

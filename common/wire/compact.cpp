@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "common/core/wide_loops.hpp"
+#include "common/wire/compact_axis.hpp"
+#include "common/wire/compact_depth.hpp"
 #include "common/wire/picture_delta.hpp"
 
 namespace boids::wire {
@@ -19,16 +21,6 @@ constexpr std::uint32_t small_motion = 4;
 constexpr std::uint64_t longest_chord = 12;
 constexpr std::uint32_t usual_motion_ticks = 3;
 
-std::int32_t as_signed(std::uint32_t value) { return static_cast<std::int32_t>(value); }
-
-/// The nearest whole number. Written so that it vectorises, which the library's rounding does not.
-std::uint32_t rounded(float value) {
-  const auto whole = static_cast<std::int32_t>(value);
-  const float rest = value - static_cast<float>(whole);
-  return static_cast<std::uint32_t>(whole + static_cast<int>(rest > 0.5F) -
-                                    static_cast<int>(rest < -0.5F));
-}
-
 /// In 64ths of a turn from the x axis toward the y axis, and within a fifth of one.
 std::uint32_t direction_of(float x, float y) {
   const float across = std::abs(x);
@@ -40,50 +32,18 @@ std::uint32_t direction_of(float x, float y) {
          63U;
 }
 
-BOIDS_WIDE_LOOPS void scale_motion(std::vector<std::uint32_t>& motion, std::uint32_t from_ticks,
-                                   std::uint32_t to_ticks) {
-  std::uint32_t large = 0;
-  for (const std::uint32_t each : motion) large |= (each + (1U << 22U)) >> 23U;
-  if (large != 0) {
-    for (std::uint32_t& each : motion)
-      each = static_cast<std::uint32_t>(std::int64_t{as_signed(each)} * to_ticks / from_ticks);
-    return;
-  }
-  // Doubles give the very same for numbers this small, and vectorise.
-  const double from = from_ticks;
-  const double to = to_ticks;
-  for (std::uint32_t& each : motion)
-    each = static_cast<std::uint32_t>(static_cast<std::int32_t>(as_signed(each) * to / from));
-}
-
 /// Moves every boid on by its motion.
-BOIDS_WIDE_LOOPS void predict(Picture& picture, std::uint32_t ticks) {
+void predict(Picture& picture, std::uint32_t ticks) {
   if (ticks == 0) return;
-  for (const auto axis : {&Pairs::a, &Pairs::b}) {
-    if (ticks != picture.motion_ticks)
-      scale_motion(picture.motion.*axis, picture.motion_ticks, ticks);
-    std::uint32_t* const place = (picture.place.*axis).data();
-    const std::uint32_t* const motion = (picture.motion.*axis).data();
-    for (std::size_t i = 0, count = picture.size(); i < count; ++i) place[i] += motion[i];
-  }
+  predict_axis(picture.motion_ticks, ticks, picture.place.a, picture.motion.a);
+  predict_axis(picture.motion_ticks, ticks, picture.place.b, picture.motion.b);
+  predict_axis(picture.motion_ticks, ticks, picture.vertical.a, picture.vertical.b);
   picture.motion_ticks = ticks;
 }
 
-BOIDS_WIDE_LOOPS void apply_residuals(const Pairs& residuals, const v1::CompactBoids& message,
-                                      Picture& picture) {
-  for (const auto& [axis, period] :
-       {std::pair(&Pairs::a, message.period_x()), std::pair(&Pairs::b, message.period_y())}) {
-    std::uint32_t* const place = (picture.place.*axis).data();
-    std::uint32_t* const motion = (picture.motion.*axis).data();
-    const std::uint32_t* const residual = (residuals.*axis).data();
-    const std::uint32_t lap = period;
-    for (std::size_t i = 0, count = picture.size(); i < count; ++i) {
-      const std::uint32_t moved = place[i] + residual[i];
-      place[i] =
-          moved + (as_signed(moved) < 0 ? lap : 0) - (as_signed(moved) >= as_signed(lap) ? lap : 0);
-      motion[i] += residual[i];
-    }
-  }
+void correct(const Pairs& residuals, const v1::CompactBoids& message, Picture& picture) {
+  apply_residuals(residuals.a, message.period_x(), picture.place.a, picture.motion.a);
+  apply_residuals(residuals.b, message.period_y(), picture.place.b, picture.motion.b);
 }
 
 /// Lists the boids whose headings are sent, and clears the others'.
@@ -152,24 +112,11 @@ PictureDelta delta_between(const Picture& picture, const BoidTable& boids, float
     delta.who.add(id - std::exchange(after_newcomer, id + 1), boids.species_of(i));
     delta.place.add(rounded(boids.x[i] * per_step), rounded(boids.y[i] * per_step));
     delta.motion.add(motion_of(boids.vx[i]), motion_of(boids.vy[i]));
+    if (picture.has_depth)
+      delta.vertical.add(rounded(boids.z[i] * per_step), motion_of(boids.vz[i]));
   }
   for (; old < picture.size(); ++old) leave();
   return delta;
-}
-
-/// In a wrapped world, by the shortest way.
-BOIDS_WIDE_LOOPS void find_residuals(const std::vector<float>& positions, float per_step,
-                                     const std::vector<std::uint32_t>& predictions,
-                                     std::uint32_t period, std::vector<std::uint32_t>& residuals) {
-  const float* const position = positions.data();
-  const std::uint32_t* const predicted = predictions.data();
-  std::uint32_t* const residual = residuals.data();
-  const std::int32_t half = as_signed(period / 2);
-  for (std::size_t i = 0, count = positions.size(); i < count; ++i) {
-    const std::uint32_t straight = rounded(position[i] * per_step) - predicted[i];
-    residual[i] = straight - (as_signed(straight) > half ? period : 0) +
-                  (as_signed(straight) < -half ? period : 0);
-  }
 }
 
 BOIDS_WIDE_LOOPS void write_headings(const BoidTable& boids, bool all, Picture& picture,
@@ -221,15 +168,18 @@ const Vec2* heading_vectors() {
 std::int32_t step_exponent_for(double pixels_per_unit, const Space& space) {
   // No finer than keeps places below 2^29, with room for a margin's overshoot where there can be
   // one.
-  const float reach = std::max(space.width, space.height) + (space.wraps ? 0 : 1e5F);
+  const float reach = std::max({space.width, space.height, space.depth}) + (space.wraps ? 0 : 1e5F);
   return std::clamp(std::ilogb(0.5 / pixels_per_unit), std::ilogb(reach) - 28, max_step_exponent);
 }
 
 Picture encode_compact(const Picture* before, std::uint64_t ticks, const EncoderInput& input,
                        v1::CompactBoids& out) {
   const bool keyframe = before == nullptr || before->step_exponent != input.step_exponent ||
+                        before->has_depth != input.space.has_depth() ||
                         ticks > max_ticks_between_snapshots;
-  Picture picture = keyframe ? Picture{input.step_exponent, usual_motion_ticks} : *before;
+  Picture picture = keyframe
+                        ? Picture{input.step_exponent, usual_motion_ticks, input.space.has_depth()}
+                        : *before;
   const float per_step = std::ldexp(1.0F, -input.step_exponent);
   out.set_keyframe(keyframe);
   out.set_step_exponent(input.step_exponent);
@@ -246,14 +196,14 @@ Picture encode_compact(const Picture* before, std::uint64_t ticks, const Encoder
   write_delta(delta, input.compress, out);
 
   static thread_local Pairs residuals;
-  residuals.resize(picture.size());
   find_residuals(input.boids.x, per_step, picture.place.a, out.period_x(), residuals.a);
   find_residuals(input.boids.y, per_step, picture.place.b, out.period_y(), residuals.b);
-  apply_residuals(residuals, out, picture);
+  correct(residuals, out, picture);
   const std::size_t least = input.compress ? least_worth_compressing : never_compress;
   write_pairs(residuals, *out.mutable_residuals(), least);
   write_headings(input.boids, out.all_headings(), picture, least, *out.mutable_headings());
   out.set_check(check_of(picture));
+  if (picture.has_depth) encode_depth(input, picture, out);
   return picture;
 }
 
@@ -262,7 +212,8 @@ v1::CompactBoids keyframe_of(const Picture& picture, bool all_headings) {
   out.set_keyframe(true);
   out.set_step_exponent(picture.step_exponent);
   out.set_ticks(picture.motion_ticks);  // On an empty picture, this only sets motion_ticks.
-  PictureDelta everyone{.place = picture.place, .motion = picture.motion};
+  PictureDelta everyone{
+      .place = picture.place, .motion = picture.motion, .vertical = picture.vertical};
   std::vector<std::uint8_t> headings;
   for (std::uint32_t i = 0, after = 0; i < picture.size(); ++i) {
     everyone.who.add(picture.id[i] - std::exchange(after, picture.id[i] + 1), picture.species[i]);
@@ -272,6 +223,7 @@ v1::CompactBoids keyframe_of(const Picture& picture, bool all_headings) {
   out.set_all_headings(all_headings);
   write_plane(headings, *out.mutable_headings());
   out.set_check(check_of(picture));
+  if (picture.has_depth) restate_depth(picture, *out.mutable_depth());
   return out;
 }
 
@@ -284,7 +236,9 @@ Result<> CompactDecoder::decode(const v1::CompactBoids& message) {
 }
 
 Result<> CompactDecoder::read(const v1::CompactBoids& message) {
-  if (message.keyframe()) picture_ = {message.step_exponent(), usual_motion_ticks};
+  // A recorder that knows no depth writes keyframes without it, but keeps it in what follows them.
+  if (message.keyframe())
+    picture_ = {message.step_exponent(), usual_motion_ticks, message.has_depth()};
   if ((!has_picture_ && !message.keyframe()) || message.step_exponent() != picture_.step_exponent)
     return Error{"it follows one that did not come"};
   if (message.step_exponent() < min_step_exponent || message.step_exponent() > max_step_exponent ||
@@ -293,15 +247,15 @@ Result<> CompactDecoder::read(const v1::CompactBoids& message) {
     return Error{"its header is out of range"};
   }
   predict(picture_, message.ticks());
-  const auto delta = read_delta(message);
+  const auto delta = read_delta(message, picture_.has_depth);
   if (!delta) return delta.error();
   if (auto applied = apply_delta(*delta, picture_); !applied) return applied;
   static thread_local Pairs residuals;
   if (auto read = read_pairs(message.residuals(), picture_.size(), residuals); !read) return read;
-  apply_residuals(residuals, message, picture_);
+  correct(residuals, message, picture_);
   if (auto read = read_headings(message, picture_); !read) return read;
   if (check_of(picture_) != message.check()) return Error{"its check does not match"};
-  return Done{};
+  return picture_.has_depth ? decode_depth(message, picture_) : Done{};
 }
 
 }  // namespace boids::wire

@@ -7,7 +7,7 @@
 
 #include "common/core/boid_table.hpp"
 #include "common/core/space.hpp"
-#include "common/wire/planes.hpp"
+#include "common/wire/picture.hpp"
 
 // The `compact` encoding, which docs/compact.md specifies. Each snapshot turns the picture that a
 // viewer has into the next, in four steps that both ends take alike:
@@ -17,28 +17,13 @@
 //   residuals   for every boid, its place less the place that its motion predicts
 //   headings    only for boids whose motion is too small to show theirs
 //
-// Places are whole steps, so the prediction is exact and no error builds up.
+// Places are whole steps, so the prediction is exact and no error builds up. A world with depth
+// has z in fields of their own.
 
 namespace boids::wire {
 
 inline constexpr std::uint32_t max_snapshot_boids = 262'144;
 inline constexpr std::uint64_t max_ticks_between_snapshots = 255;
-
-/// The boids that a viewer knows. It depends on the last three snapshots at most, so viewers that
-/// came by different ways soon have equal pictures, and can share bytes.
-struct Picture {
-  std::int32_t step_exponent = 0;
-  std::uint32_t motion_ticks = 3;
-  std::vector<std::uint32_t> id;  ///< Ascending.
-  std::vector<std::uint8_t> species;
-  Pairs place;   ///< In steps.
-  Pairs motion;  ///< In steps for every motion_ticks.
-  /// 0 for none; otherwise 64 plus the direction in 64ths of a turn.
-  std::vector<std::uint8_t> heading;
-
-  std::size_t size() const { return id.size(); }
-  friend bool operator==(const Picture&, const Picture&) = default;
-};
 
 /// The coarsest step, as a power of two, that is off by a quarter of a pixel at most.
 std::int32_t step_exponent_for(double pixels_per_unit, const Space& space);
@@ -92,11 +77,26 @@ void CompactDecoder::for_each_boid(Visit visit) const {
     return Vec2{static_cast<float>(static_cast<std::int32_t>(pairs.a[i])),
                 static_cast<float>(static_cast<std::int32_t>(pairs.b[i]))};
   };
+  const auto level_motion = [&](std::size_t i) {
+    const Vec2 motion = at(picture_.motion, i);
+    const std::uint8_t heading = picture_.heading[i];
+    return heading == 0 ? motion : headings[heading & 63U] * std::max(length(motion), 0.5F);
+  };
+  if (!picture_.has_depth) {
+    for (std::size_t i = 0; i < picture_.size(); ++i)
+      visit(picture_.id[i], at(picture_.place, i) * step, level_motion(i) * per_tick,
+            picture_.species[i]);
+    return;
+  }
   for (std::size_t i = 0; i < picture_.size(); ++i) {
-    Vec2 motion = at(picture_.motion, i);
-    if (const std::uint8_t heading = picture_.heading[i]; heading != 0)
-      motion = headings[heading & 63U] * std::max(length(motion), 0.5F);
-    visit(picture_.id[i], at(picture_.place, i) * step, motion * per_tick, picture_.species[i]);
+    const auto [z, rise] = at(picture_.vertical, i);
+    Vec3 motion{level_motion(i), rise};
+    if (!picture_.climb.empty()) {
+      const float sine = std::min(static_cast<float>(picture_.climb[i]) / 127 - 1, 1.0F);
+      motion = Vec3{unit(motion.xy()) * std::sqrt(1 - sine * sine), sine} * length(motion);
+    }
+    visit(picture_.id[i], Vec3{at(picture_.place, i), z} * step, motion * per_tick,
+          picture_.species[i]);
   }
 }
 

@@ -27,6 +27,7 @@ void append_column(std::string_view name, const Values& values, std::string& out
 std::string plain_field(const v1::Boids& boids) {
   std::string out = R"("plain":{)";
   const auto append = [&](auto column) {
+    if (column.use == ColumnUse::optional && field_of(boids, column).empty()) return;
     append_column(column.name, field_of(boids, column), out);
   };
   for_each_public_column(append);

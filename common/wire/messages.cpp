@@ -15,14 +15,17 @@ bool parse(std::string_view bytes, google::protobuf::MessageLite& message) {
   return message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
 }
 
-v1::Point to_wire(Vec2 point) {
+v1::Point to_wire(const Point& point) {
   v1::Point result;
   result.set_x(point.x);
   result.set_y(point.y);
+  if (point.z) result.set_z(*point.z);
   return result;
 }
 
-Vec2 from_wire(const v1::Point& point) { return {point.x(), point.y()}; }
+Point from_wire(const v1::Point& point) {
+  return {point.x(), point.y(), point.has_z() ? std::optional(point.z()) : std::nullopt};
+}
 
 static_assert(thing_kinds.size() == v1::Thing::Kind_MAX,
               "each of the protocol's kinds of thing needs a row in thing_kinds");

@@ -9,8 +9,8 @@
 #include "common/core/bytes.hpp"
 #include "common/core/clock.hpp"
 #include "common/core/result.hpp"
+#include "common/core/space.hpp"
 #include "common/core/thing_kinds.hpp"
-#include "common/core/vec2.hpp"
 
 namespace boids::wire {
 
@@ -28,8 +28,10 @@ Bytes serialised(const google::protobuf::MessageLite& message);
 /// False if the bytes are not such a message. Unlike protobuf's own parser, it logs nothing.
 bool parse(std::string_view bytes, google::protobuf::MessageLite& message);
 
-v1::Point to_wire(Vec2 point);
-Vec2 from_wire(const v1::Point& point);
+v1::Point to_wire(const Point& point);
+Point from_wire(const v1::Point& point);
+/// For a position or a velocity that the server gave, in which no z means 0.
+inline Vec3 vector_of(const v1::Point& point) { return {point.x(), point.y(), point.z()}; }
 
 v1::Thing::Kind to_wire(ThingKind kind);
 /// None for a kind that this release does not know.
@@ -39,10 +41,10 @@ const ThingKindInfo& kind_info_of(const v1::Thing& thing);
 
 /// For a predator or a leader.
 template <class Mover, class Message>
-void write_motion(const Mover& mover, Message& out) {
+void write_motion(const Mover& mover, const Space& space, Message& out) {
   out.set_id(mover.id);
-  *out.mutable_at() = to_wire(mover.at);
-  *out.mutable_velocity() = to_wire(mover.velocity);
+  *out.mutable_at() = to_wire(space.point_at(mover.at));
+  *out.mutable_velocity() = to_wire(space.point_at(mover.velocity));
 }
 
 /// On the steady clock of the machine that says it.

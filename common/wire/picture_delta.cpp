@@ -86,6 +86,7 @@ Result<> apply_delta(const PictureDelta& delta, Picture& picture) {
   for (const auto axis : {&Pairs::a, &Pairs::b}) {
     splice(picture.place.*axis, delta.place.*axis, *runs, count);
     splice(picture.motion.*axis, delta.motion.*axis, *runs, count);
+    if (picture.has_depth) splice(picture.vertical.*axis, delta.vertical.*axis, *runs, count);
   }
   return Done{};
 }
@@ -99,15 +100,20 @@ void write_delta(const PictureDelta& delta, bool compress, v1::CompactBoids& out
   write_pairs(delta.who, *out.mutable_newcomers(), least);
   write_pairs(delta.place, *out.mutable_places(), least);
   write_pairs(delta.motion, *out.mutable_motions(), least);
+  if (delta.vertical.size() > 0)
+    write_pairs(delta.vertical, *out.mutable_depth()->mutable_newcomers(), least);
 }
 
-Result<PictureDelta> read_delta(const v1::CompactBoids& message) {
+Result<PictureDelta> read_delta(const v1::CompactBoids& message, bool with_depth) {
   PictureDelta delta;
   for (const Result<>& read :
        {read_pairs(message.leavers(), message.leaver_count(), delta.leavers),
         read_pairs(message.newcomers(), message.newcomer_count(), delta.who),
         read_pairs(message.places(), message.newcomer_count(), delta.place),
-        read_pairs(message.motions(), message.newcomer_count(), delta.motion)}) {
+        read_pairs(message.motions(), message.newcomer_count(), delta.motion),
+        with_depth
+            ? read_pairs(message.depth().newcomers(), message.newcomer_count(), delta.vertical)
+            : Done{}}) {
     if (!read) return read.error();
   }
   if (std::ranges::any_of(delta.who.b,

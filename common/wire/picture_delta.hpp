@@ -10,12 +10,13 @@ struct PictureDelta {
   Pairs who;  ///< For each newcomer: how many ids it skips after the one before, and its species.
   Pairs place;
   Pairs motion;
+  Pairs vertical;  ///< Empty unless the picture has depth.
 };
 
 /// An error changes nothing.
 Result<> apply_delta(const PictureDelta& delta, Picture& picture);
 
 void write_delta(const PictureDelta& delta, bool compress, v1::CompactBoids& out);
-Result<PictureDelta> read_delta(const v1::CompactBoids& message);
+Result<PictureDelta> read_delta(const v1::CompactBoids& message, bool with_depth);
 
 }  // namespace boids::wire

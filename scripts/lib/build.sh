@@ -24,12 +24,20 @@ build() {
 }
 
 released_commit=1238c60
-# shellcheck disable=SC2034
-released_bin=$root/build/released/source/build/release/bin
+released_source=$root/build/released/source
+released_bin=$released_source/build/release/bin
+
+# compare_with COMMIT puts that commit in the first release's place.
+compare_with() {
+  released_commit=$(git -C "$root" rev-parse --short --verify "$1^{commit}")
+  released_source=$root/build/released/$released_commit
+  # shellcheck disable=SC2034
+  released_bin=$released_source/build/release/bin
+}
 
 # build_released TARGETS builds them from the first release's own source.
 build_released() {
-  local source=$root/build/released/source
+  local source=$released_source
   if [[ ! -d $source ]]; then
     if ! git -C "$root" cat-file -e "$released_commit^{commit}" 2>/dev/null; then
       say "This needs a clone that has commit $released_commit. In a shallow one, run: git fetch --unshallow"

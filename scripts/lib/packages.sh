@@ -14,7 +14,7 @@ test_packages=(
   libgtest-dev libgmock-dev xvfb xdotool xclip bsdutils util-linux curl openssl nginx-light
   python3-protobuf python3-websockets python3-zstandard python3-matplotlib
   chromium chromium-driver python3-selenium desktop-file-utils redis-server sqlite3
-  libnss-wrapper python3-xlib
+  libnss-wrapper python3-xlib libnanoflann-dev
 )
 fuzz_packages=(clang-19 libclang-rt-19-dev)
 lint_packages=(clang-format-19 clang-tidy-19 flake8 git jq mypy shellcheck)

@@ -32,7 +32,8 @@ void add_simulate(const cli::Program& program, Options& options) {
   verb.whole({"--ticks", "N", "How many ticks to run; 60 are a second"}, options.ticks, 0,
              max_ticks)
       .required();
-  verb.text({"--from", "FILE.csv", "Start from these boids; needs the columns x,y,vx,vy"},
+  verb.text({"--from", "FILE.csv",
+             "Start from these boids; needs the columns x,y,vx,vy, and may have z,vz"},
             options.from);
   verb.text({"--out", "FILE.csv", "Write the boids after the last tick"}, options.out);
   verb.text({"--measures", "FILE.csv", "Write the measures over time"}, options.measures);

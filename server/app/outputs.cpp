@@ -37,7 +37,8 @@ Result<Outputs> Outputs::open(const Options& options, const sim::World& world) {
     outputs.measures_->write(header + "\n");
   }
   if (outputs.trajectories_)
-    csv::write_header("tick,seed,", sim::export_boids(world), *outputs.trajectories_);
+    csv::write_header("tick,seed,", sim::export_boids(world), world.settings().space().has_depth(),
+                      *outputs.trajectories_);
   return outputs;
 }
 
@@ -49,7 +50,9 @@ Result<> Outputs::record(const sim::World& world) {
 
 void Outputs::write_rows(const sim::World& world) {
   const std::string moment = fmt::format("{},{},", world.tick, world.scenario.seed);
-  if (trajectories_) csv::write_rows(moment, sim::export_boids(world), *trajectories_);
+  if (trajectories_)
+    csv::write_rows(moment, sim::export_boids(world), world.settings().space().has_depth(),
+                    *trajectories_);
   if (!measures_) return;
   std::string row = moment + fmt::format("{},{}", world.boid_count(), world.predators.size());
   const sim::MeasuredWorld measured{world};
@@ -64,7 +67,8 @@ void Outputs::write_rows(const sim::World& world) {
 }
 
 Result<> Outputs::finish(const sim::World& world) {
-  if (last_boids_) csv::write_boids(sim::export_boids(world), *last_boids_);
+  if (last_boids_)
+    csv::write_boids(sim::export_boids(world), world.settings().space().has_depth(), *last_boids_);
   Result<> outcome = Done{};
   // One file's failure does not cost the others.
   for (OutputFile* const file : files()) {

@@ -19,8 +19,11 @@ Result<sim::World> first_world(const Options& options) {
   if (!scenario) return scenario.error();
   sim::World world = sim::start_world(std::move(*scenario));
   if (options.from.empty()) return world;
-  const auto file = csv::read_boids(options.from);
+  auto file = csv::read_boids(options.from);
   if (!file) return file.error();
+  const auto warning = file->fit_to_world(world.settings().space().has_depth());
+  if (!warning) return warning.error();
+  if (!warning->empty()) cli::warn(*warning);
   if (auto imported = sim::import_boids(world, file->boids); !imported)
     return file->locate(imported.error());
   return world;

@@ -22,11 +22,11 @@ Decoded read(session::Read value) { return {std::move(value)}; }
 
 Decoded hosting(HostingRequest value) { return {std::move(value)}; }
 
-Result<Vec2> point(const v1::Point& wire_point, const std::string& field) {
-  const Vec2 at = wire::from_wire(wire_point);
-  if (is_finite(at)) return at;
+Result<Point> point(const v1::Point& wire_point, const std::string& field) {
+  const Point at = wire::from_wire(wire_point);
+  if (is_finite(wire::vector_of(wire_point))) return at;
   return Error{
-      field + " must be two finite numbers, not " + number_text(at.x) + "," + number_text(at.y),
+      field + " must be " + (at.z ? "three" : "two") + " finite numbers, not " + point_text(at),
       field};
 }
 
@@ -196,11 +196,15 @@ Result<std::optional<stream::View>> decode_view(const v1::View* view) {
   if (view == nullptr) return std::optional<stream::View>();
   stream::View result;
   if (view->has_min() || view->has_max()) {
-    const Vec2 min = wire::from_wire(view->min());
-    const Vec2 max = wire::from_wire(view->max());
+    const Vec3 min = wire::vector_of(view->min());
+    const Vec3 max = wire::vector_of(view->max());
     if (!is_finite(min) || !is_finite(max) || min.x > max.x || min.y > max.y)
       return Error{"a view's corners must be finite, with min above and left of max", "view"};
     result.window = {min.x, min.y, max.x, max.y};
+    if (view->min().has_z()) result.window.floor = min.z;
+    if (view->max().has_z()) result.window.ceiling = max.z;
+    if (result.window.floor > result.window.ceiling)
+      return Error{"a view's min must not have a greater z than its max", "view"};
   }
   if (!(view->pixels_per_unit() >= 0) || std::isinf(view->pixels_per_unit()))
     return Error{"a view's pixels_per_unit must be a positive number, not " +

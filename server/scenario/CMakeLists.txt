@@ -1,7 +1,7 @@
 # The built-in scenarios are compiled in, in the order that they are listed to users.
 set(entries "")
 foreach(name murmuration classic bench two-species home-range follow-the-leader margins small-flocks
-             big-flock pillar vision-rays hunt mill vicsek)
+             big-flock pillar vision-rays hunt mill vicsek starlings bait-ball couzin)
   set(file ${CMAKE_CURRENT_SOURCE_DIR}/builtin/${name}.toml)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   file(READ ${file} text)

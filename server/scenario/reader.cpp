@@ -43,6 +43,16 @@ std::optional<float> number_of(const toml::node& node) {
   return value ? parse_float(sim::value_text(*value)) : std::nullopt;
 }
 
+std::optional<Point> point_of(const toml::node& node) {
+  const toml::array* const list = node.as_array();
+  if (list == nullptr || list->size() < 2 || list->size() > 3) return std::nullopt;
+  for (const toml::node& element : *list) {
+    if (!number_of(element)) return std::nullopt;
+  }
+  return Point{*number_of((*list)[0]), *number_of((*list)[1]),
+               list->size() == 3 ? number_of((*list)[2]) : std::nullopt};
+}
+
 Result<> read_thing_field(const std::string& key, const toml::node& node, sim::Thing& thing) {
   if (key == "kind") {
     std::vector<std::string> names;
@@ -54,12 +64,11 @@ Result<> read_thing_field(const std::string& key, const toml::node& node, sim::T
     return Error{"kind must be one of " + joined(names) + ", in quotes", key};
   }
   if (key == "at" || key == "to") {
-    const toml::array* const pair = node.as_array();
-    const bool is_pair =
-        pair != nullptr && pair->size() == 2 && number_of((*pair)[0]) && number_of((*pair)[1]);
-    if (!is_pair) return Error{key + " must be two numbers, such as [300, 200]", key};
-    Vec2& point = key == "at" ? thing.at : thing.to;
-    point = {*number_of((*pair)[0]), *number_of((*pair)[1])};
+    const auto point = point_of(node);
+    if (!point)
+      return Error{key + " must be two numbers, such as [300, 200], or three in a world with depth",
+                   key};
+    (key == "at" ? thing.at : thing.to) = *point;
     return Done{};
   }
   if (key == "radius" || key == "strength") {
@@ -117,6 +126,7 @@ class ScenarioParser {
     for (const Entry& entry : entries) {
       if (auto done = read_entry(entry.key, *entry.node); !done) return done.error();
     }
+    if (auto inside = check_heights(root); !inside) return inside.error();
     if (auto shared = share_count(); !shared) return shared.error();
     if (auto included = count_things(); !included) return included.error();
     return scenario_;
@@ -234,6 +244,20 @@ class ScenarioParser {
       return at(field != nullptr ? *field : table, checked.error());
     }
     return thing;
+  }
+
+  /// This comes last, since world.depth may stand anywhere in the file. A thing may be beyond the
+  /// sides, where a world that shrank has left it, but a change of depth takes things along.
+  Result<> check_heights(const toml::table& root) const {
+    const Space space = scenario_.settings.space();
+    for (std::size_t i = 0; i < scenario_.things.size(); ++i) {
+      const sim::Thing& thing = scenario_.things[i];
+      for (const auto& [key, point] : {std::pair("at", thing.at), std::pair("to", thing.to)}) {
+        if (!space.contains({0, 0, point.z.value_or(0)}))
+          return at(*root["place"][i][key].node(), Error{outside_text(space, point), key});
+      }
+    }
+    return Done{};
   }
 
   /// A count such as predator.count includes those that are placed.

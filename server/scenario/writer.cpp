@@ -18,8 +18,9 @@ std::string toml_text(const std::string& text) {
   return result + '"';
 }
 
-std::string toml_point(Vec2 point) {
-  return "[" + number_text(point.x) + ", " + number_text(point.y) + "]";
+std::string toml_point(const Point& point) {
+  return "[" + number_text(point.x) + ", " + number_text(point.y) +
+         (point.z ? ", " + number_text(*point.z) : "") + "]";
 }
 
 void write_parameters(const sim::Settings& settings, std::optional<std::size_t> species,

@@ -43,7 +43,8 @@ std::vector<sim::Cursor> Roster::cursors(const Space& space, v1::Policy::Lock lo
   std::vector<sim::Cursor> cursors;
   for (const auto& member : members_) {
     auto cursor = member->cursor();
-    if (!cursor || !space.contains(cursor->at)) continue;
+    if (!cursor || !space.contains(space.position_of(cursor->at))) continue;
+    if (!space.has_depth()) cursor->at.z.reset();
     if (member->role < needed) cursor = {.at = cursor->at, .mode = sim::CursorMode::off};
     cursor->member = member->member_id;
     cursors.push_back(*cursor);

@@ -1,7 +1,7 @@
 boids_library(sim
   SOURCES
-    engine.cpp workers.cpp
-    edits/edits.cpp edits/population.cpp edits/things.cpp edits/transfer.cpp
+    engine.cpp mixed_flock.cpp workers.cpp
+    edits/depth.cpp edits/edits.cpp edits/population.cpp edits/things.cpp edits/transfer.cpp
     kernel/circles.cpp kernel/grid.cpp kernel/models.cpp kernel/neighbours.cpp
     kernel/row_index.cpp kernel/row_sort.cpp kernel/search_plan.cpp
     measures/inspection.cpp measures/measure_table.cpp measures/measures.cpp measures/spacing.cpp

@@ -11,18 +11,20 @@ void sort_and_index(Tick& tick) {
     Group& group = tick.groups[i];
     group.rules = &tick.settings.species[i];
     group.boids = &tick.world.flocks[i];
-    const auto [separation, alignment, cohesion] = perception_of(*group.rules).radii();
+    const auto [separation, alignment, cohesion] =
+        searched_radii(*group.boids, perception_of(*group.rules), tick.workers);
     const float touching = tick.settings.collision_enabled ? 2 * tick.settings.boid_radius : 0;
     const auto swap_scratch = [&group] {
       group.next.x.swap(group.index.spare_columns[0]);
       group.next.y.swap(group.index.spare_columns[1]);
+      group.next.z.swap(group.index.spare_columns[2]);
     };
     swap_scratch();
     group.index.build(*group.boids, tick.space,
                       std::array{separation, alignment, cohesion, touching}, tick.workers);
     swap_scratch();
-    group.push.resize(0);
-    group.lead.resize(0);
+    group.push.clear();
+    group.lead.clear();
   }
 }
 
@@ -38,6 +40,7 @@ void Engine::step(World& world, std::span<const Cursor> cursors) {
 
   // What acts on a boid besides its flock.
   pull_home(tick);
+  hold_height(tick);
   push_from_margins(tick);
   avoid_other_species(tick);
   flee(tick);
@@ -50,6 +53,7 @@ void Engine::step(World& world, std::span<const Cursor> cursors) {
   add_noise(tick);
   collide(tick);
   avoid_obstacles(tick);
+  avoid_floor_and_ceiling(tick);
 
   // Until here everyone has read the world as it stood at the start of the tick.
   move_leaders(tick);

@@ -9,6 +9,7 @@
 #include "server/sim/interruption.hpp"
 #include "server/sim/kernel/block.hpp"
 #include "server/sim/kernel/row_index.hpp"
+#include "server/sim/mixed_flock.hpp"
 #include "server/sim/workers.hpp"
 #include "server/sim/world/obstacles.hpp"
 #include "server/sim/world/world.hpp"
@@ -17,24 +18,33 @@ namespace boids::sim {
 
 /// A vector for each boid of a flock, in the flock's order.
 struct VectorColumn {
-  std::vector<float> x, y;
+  std::vector<float> x, y, z;  ///< In a flat world z is empty.
 
-  Vec2 at(std::size_t i) const { return {x[i], y[i]}; }
-  void set(std::size_t i, Vec2 value) {
+  Vec3 at(std::size_t i) const { return {x[i], y[i], z.empty() ? 0 : z[i]}; }
+  void set(std::size_t i, Vec3 value) {
     x[i] = value.x;
     y[i] = value.y;
+    if (!z.empty()) z[i] = value.z;
   }
-  void add(std::size_t i, Vec2 value) { set(i, at(i) + value); }
+  void add(std::size_t i, Vec3 value) {
+    x[i] += value.x;
+    y[i] += value.y;
+    if (!z.empty()) z[i] += value.z;
+  }
   bool empty() const { return x.empty(); }
-  /// New entries are zero.
-  VectorColumn& resize(std::size_t count) {
-    x.resize(count);
-    y.resize(count);
+  void clear() { fit(Flock()); }
+  /// Gives it an entry for each boid. New ones are zero.
+  VectorColumn& fit(const Flock& flock) {
+    x.resize(flock.size());
+    y.resize(flock.size());
+    z.resize(flock.z.size());
     return *this;
   }
-  void load(Span span, LaneVectors& lanes) const {
-    lanes.x.load(x, span);
-    lanes.y.load(y, span);
+  void load(Span span, LaneVectors& lanes) const { lanes.load(x, y, z, span); }
+  void store(Span span, const LaneVectors& lanes) {
+    lanes.x.store(x, span);
+    lanes.y.store(y, span);
+    if (!z.empty()) lanes.z.store(z, span);
   }
 };
 
@@ -58,21 +68,7 @@ struct Group {
   std::vector<Source> nearest;  ///< For Tick::for_each_with_nearest.
 
   /// Call before any parallel work that adds to it.
-  VectorColumn& pushes() { return push.resize(boids->size()); }
-};
-
-/// All species as one flock, for avoidance.
-struct MixedFlock {
-  Flock boids;
-  RowIndex index;
-};
-
-/// A boid by its place in this tick's order.
-struct BoidPlace {
-  std::size_t species = 0;
-  std::uint32_t index = 0;
-
-  friend auto operator<=>(const BoidPlace&, const BoidPlace&) = default;
+  VectorColumn& pushes() { return push.fit(*boids); }
 };
 
 /// What the phases of a tick share.
@@ -119,44 +115,50 @@ struct Tick {
   }
 
   /// Calls `visit(source, boid index, offset from the source, squared distance)` for each boid
-  /// within `radius_of(source)` of each source's `at`. Threads take different rows, so each boid
-  /// meets its sources on one thread, in order.
+  /// within `radius_of(source)` of each source's `at`, which is a Point. Threads take different
+  /// bands, so each boid meets its sources on one thread, in order.
   template <class Sources, class Radius, class Visit>
   void for_each_near(const Group& group, const Sources& sources, Radius radius_of,
                      Visit visit) const {
-    const std::size_t rows = group.index.row_count();
+    const std::size_t bands = group.index.grid().bands.count();
     const bool little = sources.size() * group.boids->size() < 100'000;
-    workers.for_ranges(rows, little ? rows : rows / 8 + 1, [&](std::size_t begin, std::size_t end) {
-      const RowIndex::Rows band{static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
-      std::vector<Span> spans;
-      for (const auto& source : sources) {
-        interruption_point();
-        group.index.for_each_near(source.at, radius_of(source), spans, band,
-                                  [&](std::uint32_t i, Vec2 offset, float squared) {
-                                    visit(source, i, offset, squared);
-                                  });
-      }
-    });
+    workers.for_ranges(
+        bands, little ? bands : bands / 8 + 1, [&](std::size_t begin, std::size_t end) {
+          const SliceRange own{static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
+          std::vector<Span> spans;
+          for (const auto& source : sources) {
+            interruption_point();
+            group.index.for_each_near(source.at, radius_of(source), spans, own,
+                                      [&](std::uint32_t i, Vec3 offset, float squared) {
+                                        visit(source, i, offset, squared);
+                                      });
+          }
+        });
   }
 
-  /// Calls `visit(boid index, source, offset from the source)` for each boid that has a source
+  /// Calls `visit(boid index, offset from the point)` for each boid that has one of the points
   /// within `radius`, with the nearest such.
-  template <class Sources, class Visit>
-  void for_each_with_nearest(Group& group, const Sources& sources, float radius,
+  template <class Visit>
+  void for_each_with_nearest(Group& group, const std::vector<Point>& points, float radius,
                              Visit visit) const {
+    struct Numbered {
+      Point at;
+      std::uint32_t index;
+    };
+    std::vector<Numbered> sources;
+    sources.reserve(points.size());
+    for (const Point& point : points)
+      sources.push_back({point, static_cast<std::uint32_t>(sources.size())});
     constexpr float none = std::numeric_limits<float>::infinity();
     group.nearest.assign(group.boids->size(), {none, 0});
     for_each_near(
-        group, sources, [radius](const auto&) { return radius; },
-        [&](const auto& source, std::uint32_t i, Vec2, float squared) {
-          if (squared < group.nearest[i].squared) {
-            group.nearest[i] = {squared, static_cast<std::uint32_t>(&source - sources.data())};
-          }
+        group, sources, [radius](const Numbered&) { return radius; },
+        [&](const Numbered& source, std::uint32_t i, Vec3, float squared) {
+          if (squared < group.nearest[i].squared) group.nearest[i] = {squared, source.index};
         });
     for_each_boid(group, [&](std::size_t i) {
-      if (group.nearest[i].squared == none) return;
-      const auto& source = sources[group.nearest[i].index];
-      visit(i, source, space.offset(source.at, group.boids->position(i)));
+      if (group.nearest[i].squared != none)
+        visit(i, space.offset_from(points[group.nearest[i].index], group.boids->position(i)));
     });
   }
 };

@@ -22,6 +22,8 @@ FilterCounts filter_on_target(const sim::Flock& flock, const Region& region, std
   const hn::RebindToSigned<decltype(floats)> ints;
   const float* const xs = flock.x.data();
   const float* const ys = flock.y.data();
+  const bool cuts_z = region.floor > -Region::everything || region.ceiling < Region::everything;
+  const float* const zs = cuts_z && flock.has_depth() ? flock.z.data() : nullptr;
   const std::uint32_t* const ids = flock.id.data();
   const std::size_t count = flock.size();
   const auto left = hn::Set(floats, region.left);
@@ -33,8 +35,13 @@ FilterCounts filter_on_target(const sim::Flock& flock, const Region& region, std
   for (; i + hn::Lanes(floats) <= count; i += hn::Lanes(floats)) {
     // A flock is nearly in order of y, so most vectors end at this test, without reading x.
     const auto y = hn::LoadU(floats, ys + i);
-    const auto level = hn::And(hn::Ge(y, top), hn::Le(y, bottom));
+    auto level = hn::And(hn::Ge(y, top), hn::Le(y, bottom));
     if (hn::AllFalse(floats, level)) continue;
+    if (zs != nullptr) {
+      const auto z = hn::LoadU(floats, zs + i);
+      level = hn::And(level, hn::And(hn::Ge(z, hn::Set(floats, region.floor)),
+                                     hn::Le(z, hn::Set(floats, region.ceiling))));
+    }
     const auto x = hn::LoadU(floats, xs + i);
     const auto inside =
         hn::RebindMask(ints, hn::And(level, hn::And(hn::Ge(x, left), hn::Le(x, right))));
@@ -58,6 +65,7 @@ FilterCounts filter_on_target(const sim::Flock& flock, const Region& region, std
   for (; i < count; ++i) {
     if (xs[i] < region.left || xs[i] > region.right || ys[i] < region.top || ys[i] > region.bottom)
       continue;
+    if (zs != nullptr && (zs[i] < region.floor || zs[i] > region.ceiling)) continue;
     ++counts.inside;
     if (static_cast<std::int32_t>(mix32(ids[i]) >> 1U) <= last_hash)
       rows[std::min(counts.kept++, most)] = static_cast<std::int32_t>(i);

@@ -31,6 +31,7 @@ void write_cursors(const SnapshotSource& source, v1::Snapshot& snapshot) {
 
 v1::Snapshot without_boids(const SnapshotSource& source) {
   const sim::World& world = *source.world;
+  const Space space = world.settings().space();
   v1::Snapshot snapshot;
   snapshot.set_epoch(world.epoch);
   snapshot.set_tick(world.tick);
@@ -40,12 +41,12 @@ v1::Snapshot without_boids(const SnapshotSource& source) {
   snapshot.set_total_boids(static_cast<std::uint32_t>(world.boid_count()));
   for (const sim::Predator& predator : world.predators) {
     v1::Predator& out = *snapshot.add_predators();
-    wire::write_motion(predator, out);
+    wire::write_motion(predator, space, out);
     if (world.settings().hunger_enabled) out.set_hunger(static_cast<float>(predator.hunger));
     if (predator.target) out.set_target(*predator.target);
   }
   for (const sim::Leader& leader : world.leaders)
-    wire::write_motion(leader, *snapshot.add_leaders());
+    wire::write_motion(leader, space, *snapshot.add_leaders());
   write_cursors(source, snapshot);
   return snapshot;
 }
@@ -67,7 +68,8 @@ std::size_t steady_bytes_of(const v1::Snapshot& snapshot, std::size_t bytes) {
   const v1::CompactBoids& boids = snapshot.compact();
   if (boids.keyframe()) return 0;
   return bytes - boids.newcomers().ByteSizeLong() - boids.places().ByteSizeLong() -
-         boids.motions().ByteSizeLong() - boids.leavers().ByteSizeLong();
+         boids.motions().ByteSizeLong() - boids.leavers().ByteSizeLong() -
+         boids.depth().newcomers().ByteSizeLong();
 }
 
 }  // namespace

@@ -23,6 +23,8 @@ Region padded(const Region& window, const Space& space) {
   Region region;
   std::tie(region.left, region.right) = padded(window.left, window.right, space.width);
   std::tie(region.top, region.bottom) = padded(window.top, window.bottom, space.height);
+  if (space.has_depth())
+    std::tie(region.floor, region.ceiling) = padded(window.floor, window.ceiling, space.depth);
   return region;
 }
 

@@ -9,7 +9,7 @@
 
 namespace boids::stream {
 
-/// A rectangle of the world, with its edges. They may be infinite.
+/// A box in the world, with its edges. They may be infinite.
 struct Region {
   static constexpr float everything = std::numeric_limits<float>::infinity();
 
@@ -17,6 +17,8 @@ struct Region {
   float top = -everything;
   float right = everything;
   float bottom = everything;
+  float floor = -everything;
+  float ceiling = everything;
 
   friend auto operator<=>(const Region&, const Region&) = default;
 };

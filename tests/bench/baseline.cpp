@@ -53,13 +53,13 @@ Vec2 Baseline::next_velocity(std::uint32_t i, int column, int row) const {
   Vec2 alignment;
   Vec2 cohesion;
   const auto scan = [&](int first, int last, int in_row, Vec2 shift) {
-    const Vec2 from = sorted_.position(i) - shift;
+    const Vec2 from = Vec2{sorted_.x[i], sorted_.y[i]} - shift;
     for (std::uint32_t j = start(first, in_row), end = start(last + 1, in_row); j < end; ++j) {
-      const Vec2 offset = sorted_.position(j) - from;
+      const Vec2 offset = Vec2{sorted_.x[j], sorted_.y[j]} - from;
       const float squared = dot(offset, offset);
       if (squared >= widest_limit || j == i) continue;
       if (squared < separation_limit && squared > 0) separation += offset * (-1 / squared);
-      if (squared < alignment_limit) alignment += sorted_.velocity(j);
+      if (squared < alignment_limit) alignment += Vec2{sorted_.vx[j], sorted_.vy[j]};
       if (squared < cohesion_limit) cohesion += offset;
     }
   };
@@ -71,7 +71,7 @@ Vec2 Baseline::next_velocity(std::uint32_t i, int column, int row) const {
     if (column == 0) scan(columns_ - 1, columns_ - 1, in_row, {-space_.width, shift_y});
     if (column == columns_ - 1) scan(0, 0, in_row, {space_.width, shift_y});
   }
-  const Vec2 velocity = sorted_.velocity(i);
+  const Vec2 velocity = Vec2{sorted_.vx[i], sorted_.vy[i]};
   const auto force = [&](Vec2 sum, float weight) {
     return sum == Vec2{}
                ? Vec2{}
@@ -89,7 +89,7 @@ void Baseline::step(sim::Flock& flock) {
     for (int column = 0; column < columns_; ++column) {
       for (std::uint32_t i = start(column, row); i < start(column + 1, row); ++i) {
         const Vec2 velocity = next_velocity(i, column, row);
-        const Vec2 at = space_.wrapped(sorted_.position(i) + velocity);
+        const Vec2 at = space_.wrapped(Vec2{sorted_.x[i], sorted_.y[i]} + velocity).xy();
         flock.x[i] = at.x;
         flock.y[i] = at.y;
         flock.vx[i] = velocity.x;

@@ -4,6 +4,7 @@
 #include <memory>
 #include <sstream>
 
+#include <fmt/format.h>
 #include <hwy/targets.h>
 #include <unistd.h>
 
@@ -54,6 +55,12 @@ void run_in_turns(std::vector<Case>& cases, int turns, int ticks_a_turn) {
     }
   }
   hwy::SetSupportedTargetsForTest(0);
+}
+
+void print_target(const std::string& name, double value, double target, bool is_most) {
+  fmt::print("{:<68}{:>8.2f}{:>15}  {}\n", name, value,
+             fmt::format("at {} {}", is_most ? "most" : "least", target),
+             (is_most ? value <= target : value >= target) ? "met" : "MISSED");
 }
 
 double peak_memory_of(const test::Process& process) {

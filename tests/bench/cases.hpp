@@ -40,11 +40,16 @@ void run_in_turns(std::vector<Case>& cases, int turns = 9, int ticks_a_turn = 7)
 double peak_memory_of(const test::Process& process);
 double processor_seconds_of(const test::Process& process);
 
+/// A line that says whether a value is at most, or at least, its target.
+void print_target(const std::string& name, double value, double target, bool is_most);
+
 // The sections of docs/performance.md.
 void measure_kernel();
 void measure_behaviours();
 void measure_scale();
 void measure_crowds();
+void measure_depth();
+void measure_depth_live();
 void measure_codec();
 void measure_bandwidth();
 void measure_live_flock();
@@ -57,6 +62,8 @@ void measure_cluster();
 void measure_neighbours();
 void measure_disruption();
 void measure_viewer();
+void measure_perspective();
+void measure_flat_scenarios();
 void measure_tick_targets();
 void measure_flock_targets();
 void measure_audience_targets();

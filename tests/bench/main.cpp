@@ -12,6 +12,8 @@ int main(int argc, char** argv) try {
       {"behaviours", measure_behaviours},
       {"scale", measure_scale},
       {"crowds", measure_crowds},
+      {"depth", measure_depth},
+      {"depth-live", measure_depth_live},
       {"codec", measure_codec},
       {"bandwidth", measure_bandwidth},
       {"live", measure_live_flock},
@@ -23,11 +25,13 @@ int main(int argc, char** argv) try {
       {"cluster", measure_cluster},
       {"neighbours", measure_neighbours},
       {"disruption", measure_disruption},
+      {"flat-targets", measure_flat_scenarios},
       {"tick-targets", measure_tick_targets},
       {"flock-targets", measure_flock_targets},
       {"audience-targets", measure_audience_targets},
 #ifdef BOIDS_VIEWER
       {"viewer", measure_viewer},
+      {"perspective", measure_perspective},
 #endif
   };
   const std::vector<std::string> wanted(argv + 1, argv + argc);

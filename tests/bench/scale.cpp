@@ -21,12 +21,13 @@ void sum_all_pairs(const sim::Flock& flock, std::size_t boid, const Space& space
   } separation, alignment, cohesion;
   for (std::size_t other = 0; other < flock.size(); ++other) {
     if (other == boid) continue;
-    const Vec2 offset = space.offset(flock.position(boid), flock.position(other));
+    const Vec2 offset = space.offset(flock.position(boid), flock.position(other)).xy();
     const float distance = length(offset);
     if (distance < perception.separation_radius)
-      separation.add(offset *
-                     (perception.inverse_square ? -1 / std::max(dot(offset, offset), 1e-12F) : -1));
-    if (distance < perception.alignment_radius) alignment.add(flock.velocity(other));
+      separation.add(offset * (perception.separation_term == sim::Term::inverse_square
+                                   ? -1 / std::max(dot(offset, offset), 1e-12F)
+                                   : -1));
+    if (distance < perception.alignment_radius) alignment.add(flock.velocity(other).xy());
     if (distance < perception.cohesion_radius) cohesion.add(offset);
   }
   for (const auto& [total, sum] :
@@ -57,13 +58,13 @@ double force_error(sim::World world) {
     gather(block, plan, spans, sampled);
     for (std::size_t lane = 0; lane < block.size(); ++lane)
       sum_all_pairs(flock, block.span.begin + lane, index.space(), perception, lane, exact);
-    sim::LaneVectors ours = block.velocity;
-    sim::LaneVectors right = block.velocity;
-    respond(rules, sampled, {}, block.size(), ours);
-    respond(rules, exact, {}, block.size(), right);
+    sim::Block ours = block;
+    sim::Block right = block;
+    respond(rules, sampled, {}, ours);
+    respond(rules, exact, {}, right);
     for (std::size_t lane = 0; lane < block.size(); ++lane) {
-      error += std::pow(length(ours.at(lane) - right.at(lane)), 2);
-      force += std::pow(length(right.at(lane) - block.velocity.at(lane)), 2);
+      error += std::pow(length(ours.velocity.at(lane) - right.velocity.at(lane)), 2);
+      force += std::pow(length(right.velocity.at(lane) - block.velocity.at(lane)), 2);
     }
   }
   return std::sqrt(error / force);

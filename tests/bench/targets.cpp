@@ -1,10 +1,11 @@
-// Today's programs against the first release's, taking turns on the same work.
+// Today's programs against the first release's, or another commit's, taking turns on the same work.
 #include <cmath>
 #include <cstdlib>
 #include <future>
 #include <thread>
 
 #include <fmt/format.h>
+#include <sched.h>
 
 #include "common/core/os/system.hpp"
 #include "server/app/offline_run.hpp"
@@ -159,6 +160,21 @@ double cores_for(std::size_t viewers) {
 
 }  // namespace
 
+void measure_flat_scenarios() {
+  print_columns("microseconds a tick");
+  // On one core, since a virtual machine's cores can differ in speed for seconds at a time.
+  cpu_set_t all;
+  cpu_set_t one{};
+  sched_getaffinity(0, sizeof all, &all);
+  CPU_SET(static_cast<std::size_t>(sched_getcpu()), &one);
+  sched_setaffinity(0, sizeof one, &one);
+  for (const scenario::Builtin& builtin : scenario::builtins()) {
+    if (!scenario::load_builtin(builtin.name)->settings.space().has_depth())
+      compare_ticks({std::string(builtin.name), 0, 300, 0.97});
+  }
+  sched_setaffinity(0, sizeof all, &all);
+}
+
 void measure_tick_targets() {
   print_columns("microseconds a tick");
   for (const Flight& flight : std::initializer_list<Flight>{{"murmuration", 5000, 400, 1.2},
@@ -173,10 +189,6 @@ void measure_tick_targets() {
                                                             {"bench", 0, 300, 1.3, 2},
                                                             {"bench", 0, 3000, 1.3, 2}})
     compare_ticks(flight);
-  for (const char* name :
-       {"big-flock", "classic", "follow-the-leader", "home-range", "hunt", "margins", "mill",
-        "pillar", "small-flocks", "two-species", "vicsek", "vision-rays"})
-    compare_ticks({name, 0, 300, 1});
   print_bounded(
       "simulate's time outside the ticks, on bench, %", "",
       median_of({percent_outside_ticks(), percent_outside_ticks(), percent_outside_ticks()}), 4);

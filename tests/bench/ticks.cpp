@@ -23,7 +23,7 @@ bool baseline_agrees(sim::World ours) {
   const BoidTable b = sim::export_boids(theirs);
   std::size_t agreeing = 0;
   for (std::size_t i = 0; i < a.size(); ++i) {
-    if (length({a.vx[i] - b.vx[i], a.vy[i] - b.vy[i]}) < 0.001F) ++agreeing;
+    if (length(a.velocity(i) - b.velocity(i)) < 0.001F) ++agreeing;
   }
   fmt::print("after one tick, baseline and kernel agree within 0.001 on {} of {} boids\n", agreeing,
              a.size());

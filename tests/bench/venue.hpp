@@ -11,16 +11,22 @@
 
 namespace boids::bench {
 
-/// The real server with storage on, running `bench` at some size, 300 ticks in.
+/// The real server with storage on, some ticks into a flight.
 struct Venue {
-  explicit Venue(std::uint32_t boids)
+  /// `world` is what follows `boidsctl reset`.
+  Venue(const test::Words& world, int ticks_in)
       : server({"--data-dir", data.path(""), "--scenario", "classic"}) {
-    const std::string side = number_text(bench_of(boids).settings.width);
-    server.json({"reset", "bench", "--paused", "--set", "count=" + std::to_string(boids), "--set",
-                 "world.width=" + side, "--set", "world.height=" + side});
-    server.json({"step", "300"});
+    using test::operator+;
+    server.json(test::Words{"reset"} + world + test::Words{"--paused"});
+    server.json({"step", std::to_string(ticks_in)});
     server.json({"resume"});
   }
+  /// `bench` at this size, 300 ticks in.
+  explicit Venue(std::uint32_t boids)
+      : Venue({"bench", "--set", "count=" + std::to_string(boids), "--set",
+               "world.width=" + number_text(bench_of(boids).settings.width), "--set",
+               "world.height=" + number_text(bench_of(boids).settings.height)},
+              300) {}
 
   ctl::LoadReport load(std::size_t viewers, Duration duration,
                        std::optional<float> window = {}) const {

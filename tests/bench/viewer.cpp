@@ -5,11 +5,13 @@
 
 #include "client/sdk/playback.hpp"
 #include "client/viewer/draw/boid_geometry.hpp"
+#include "client/viewer/preferences/suggestions.hpp"
+#include "server/session/protocol/describe.hpp"
 #include "server/sim/edits/transfer.hpp"
-#include "server/sim/engine.hpp"
 #include "tests/bench/cases.hpp"
 #include "tests/support/screen.hpp"
 #include "tests/support/server.hpp"
+#include "tests/support/worlds.hpp"
 
 namespace boids::bench {
 namespace {
@@ -18,25 +20,31 @@ sdk::Scene scene_of(const sim::World& world) {
   const BoidTable boids = sim::export_boids(world);
   sdk::Scene scene;
   for (std::size_t i = 0; i < boids.size(); ++i)
-    scene.boids.push_back({boids.id[i], {boids.x[i], boids.y[i]}, {boids.vx[i], boids.vy[i]}});
+    scene.boids.push_back({boids.id[i], boids.position(i), boids.velocity(i)});
   return scene;
 }
 
 /// Between two snapshots, with every boid in a window of 1280x720.
 struct Drawing {
-  Drawing(const std::array<sdk::Scene, 2>& scenes, float boid_radius, float strings) {
-    replica.layout.set_width(10'000);
-    replica.layout.set_height(10'000);
-    replica.layout.set_wraps(true);
+  Drawing(sim::World world, float boid_radius, float strings) {
+    replica.apply(session::describe(world));
     replica.layout.set_boid_radius(boid_radius);
-    camera.set_viewport(replica.space(), {{}, {1280, 720}});
+    preferences = with_suggestions(preferences, replica);
     preferences.strings = strings;
-    for (const sdk::Scene& scene : scenes) playback.add(scene, Time());
+    playback.add(scene_of(world), Time());
+    test::step(world, 3);
+    sdk::Scene later = scene_of(world);
+    later.time = snapshot_interval;
+    playback.add(later, Time());
     playback.keep_step(-snapshot_interval / 2);
+    camera.set_viewport(replica.space(), {{}, {1280, 720}});
+    camera.choose(static_cast<viewer::Viewpoint>(preferences.camera));
   }
 
   void build() {
-    geometry.build(playback.scene_at(Time(), replica.space()), replica, camera, preferences, 1);
+    const sdk::Scene& scene = playback.scene_at(Time(), replica.space());
+    camera.follow(scene, replica.layout.boid_radius(), 1, {});
+    geometry.build(scene, replica, camera, preferences, 1);
   }
 
   sdk::Replica replica;
@@ -47,18 +55,10 @@ struct Drawing {
 };
 
 void measure_frame_building() {
-  sim::World world = warmed_up(bench_of(100'000));
-  std::array<sdk::Scene, 2> scenes{scene_of(world)};
-  const sim::Workers workers(1);
-  sim::Engine engine(workers);
-  for (int i = 0; i < 3; ++i) engine.step(world);
-  scenes[1] = scene_of(world);
-  scenes[1].time = snapshot_interval;
-
+  const sim::World world = warmed_up(bench_of(100'000));
   const auto drawing = [&](const std::string& name, float boid_radius, float strings) {
-    return Case{name, 100'000, [each = std::make_shared<Drawing>(scenes, boid_radius, strings)] {
-                  each->build();
-                }};
+    return Case{name, 100'000,
+                [each = std::make_shared<Drawing>(world, boid_radius, strings)] { each->build(); }};
   };
   std::vector<Case> cases{drawing("far off, as mist", 4, 0),
                           drawing("each as a sprite, with trails", 40, 0),
@@ -88,6 +88,17 @@ void watch_viewer(const std::string& name, const test::Screen& screen,
 }
 
 }  // namespace
+
+void measure_perspective() {
+  const sim::World world = warmed_up(test::builtin_world("starlings", "count=50000").scenario);
+  Drawing drawing(world, world.settings().boid_radius, 0);
+  std::vector<Case> cases{{"", world.boid_count(), [&] { drawing.build(); }}};
+  run_in_turns(cases, 100);
+  fmt::print("\n");
+  print_target(fmt::format("ms to build a frame of 50,000 starlings, {} of them in view",
+                           drawing.geometry.sprites.vertices().size() / 3),
+               1000 * cases[0].median_seconds(), 5, true);
+}
 
 void measure_viewer() {
   measure_frame_building();

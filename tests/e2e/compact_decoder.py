@@ -1,7 +1,7 @@
 """A decoder of compact snapshots that follows docs/compact.md step by step, and shares no code.
 
 Usage: compact_decoder.py URL. It decodes 60 snapshots while it pans, pauses the world, and prints
-each boid's id, x, y and direction.
+each boid's id, x, y, z, direction and climb.
 """
 import asyncio
 import sys
@@ -29,20 +29,42 @@ def pairs(column, count):
     return [[-(z + 1) // 2 if z % 2 else z // 2 for z in pair] for pair in result]
 
 
+def correct(boid, axis, residual, period):
+    boid["motion"][axis] += residual
+    place = boid["place"][axis] + residual
+    boid["place"][axis] = place + period * ((place < 0) - (place >= period))
+
+
+def mixed(v):
+    v &= MASK
+    return (v ^ v >> 15) * 0x2C1B3C6D
+
+
 class Picture:
     def decode(self, message):
         if message.keyframe:
             self.boids, self.motion_ticks = [], 3
+            self.has_depth = message.HasField("depth")
         if message.ticks:
             self.predict(message.ticks)
         self.turn_over(message)
         for boid, residual in zip(self.boids, pairs(message.residuals, len(self.boids))):
-            for axis, period in enumerate([message.period_x, message.period_y]):
-                boid["motion"][axis] += residual[axis]
-                place = boid["place"][axis] + residual[axis]
-                boid["place"][axis] = place + period * ((place < 0) - (place >= period))
+            correct(boid, 0, residual[0], message.period_x)
+            correct(boid, 1, residual[1], message.period_y)
         self.read_headings(message)
         assert self.check() == message.check
+        if self.has_depth:
+            self.read_depth(message)
+
+    def read_depth(self, message):
+        halves = pairs(message.depth.residuals, (len(self.boids) + 1) // 2)
+        for boid, residual in zip(self.boids, [a for a, _ in halves] + [b for _, b in halves]):
+            correct(boid, 2, residual, message.depth.period)
+        climbs = plane(message.depth.climbs, len(self.boids) if message.all_headings else 0)
+        for boid, climb in zip(self.boids, climbs):
+            boid["climb"] = climb / 127 - 1
+        total = sum(mixed(boid["id"] + (boid["place"][2] << 7)) for boid in self.boids)
+        assert (total + sum(climbs)) & MASK == message.depth.check
 
     def predict(self, ticks):
         for boid in self.boids:
@@ -56,18 +78,18 @@ class Picture:
             position += staying
             del self.boids[position]
         last_id = -1
-        columns = [message.newcomers, message.places, message.motions]
-        for (skipped, species), place, motion in zip(
+        columns = [message.newcomers, message.places, message.motions, message.depth.newcomers]
+        for (skipped, species), place, motion, (z, rise) in zip(
                 *[pairs(column, message.newcomer_count) for column in columns]):
             last_id += 1 + (skipped & MASK)
-            self.boids.append(
-                {"id": last_id, "species": species, "place": place, "motion": motion, "heading": 0})
+            self.boids.append({"id": last_id, "species": species, "place": place + [z],
+                               "motion": motion + [rise], "heading": 0, "climb": 0})
         self.boids.sort(key=lambda boid: boid["id"])
 
     def read_headings(self, message):
         headed = []
         for boid in self.boids:
-            if message.all_headings or max(map(abs, boid["motion"])) <= 4:
+            if message.all_headings or max(map(abs, boid["motion"][:2])) <= 4:
                 headed.append(boid)
             else:
                 boid["heading"] = 0
@@ -77,10 +99,9 @@ class Picture:
     def check(self):
         total = 0
         for boid in self.boids:
-            x, y = boid["place"]
-            v = (boid["id"] + (x << 7) + (y << 17) + (boid["heading"] << 25) + boid["species"])
-            v &= MASK
-            total += (v ^ v >> 15) * 0x2C1B3C6D
+            x, y, _ = boid["place"]
+            total += mixed(
+                boid["id"] + (x << 7) + (y << 17) + (boid["heading"] << 25) + boid["species"])
         return total & MASK
 
 
@@ -108,7 +129,8 @@ async def main(url):
                 break
         step = 2.0 ** snapshot.compact.step_exponent
         for boid in picture.boids:
-            print(boid["id"], *[p * step for p in boid["place"]], boid["heading"] - 64)
+            print(boid["id"], *[p * step for p in boid["place"]], boid["heading"] - 64,
+                  boid["climb"])
 
 
 asyncio.run(asyncio.wait_for(main(sys.argv[1]), 120))

@@ -30,10 +30,10 @@ struct Watcher {
   sdk::Client client;
 };
 
-TEST(Streaming, ADecoderWrittenFromTheManualReadsARealStream) {
-  const Server server({"--scenario", "two-species", "--set", "count=400", "--set",
-                       "world.edges=wrap", "--set", "lifetime.ticks=90", "--set",
-                       "lifetime.spread=90", "--set", "lifetime.replace=true", "--set",
+void expect_manual_decoder_to_read(const std::string& depth) {
+  const Server server({"--scenario", "two-species", "--set", "world.depth=" + depth, "--set",
+                       "count=400", "--set", "world.edges=wrap", "--set", "lifetime.ticks=90",
+                       "--set", "lifetime.spread=90", "--set", "lifetime.replace=true", "--set",
                        "max_speed=0.9"});
   const Finished finished = run_python("tests/e2e/compact_decoder.py", {server.url()});
   ASSERT_EQ(finished.code, 0) << finished.err;
@@ -44,15 +44,24 @@ TEST(Streaming, ADecoderWrittenFromTheManualReadsARealStream) {
   std::istringstream lines(finished.out);
   for (std::size_t i = 0; i < truth.size(); ++i) {
     std::uint32_t id = 0;
-    Vec2 at;
+    Vec3 at;
     float sixty_fourths = 0;
-    ASSERT_TRUE(lines >> id >> at.x >> at.y >> sixty_fourths);
+    float climb = 0;
+    ASSERT_TRUE(lines >> id >> at.x >> at.y >> at.z >> sixty_fourths >> climb);
     ASSERT_EQ(id, truth.id[i]);
     EXPECT_LE(std::max(std::abs(at.x - truth.x[i]), std::abs(at.y - truth.y[i])), 0.25F);
+    EXPECT_NEAR(at.z, truth.position(i).z, 0.25);
+    EXPECT_NEAR(climb, unit(truth.velocity(i)).z, 0.004);
     const float angle = sixty_fourths * std::numbers::pi_v<float> / 32;
-    EXPECT_GT(dot(unit({truth.vx[i], truth.vy[i]}), {std::cos(angle), std::sin(angle)}), 0.998F);
+    EXPECT_GT(dot(unit(truth.velocity(i).xy()), {std::cos(angle), std::sin(angle)}), 0.998F);
   }
 }
+
+TEST(Streaming, ADecoderWrittenFromTheManualReadsARealStream) {
+  expect_manual_decoder_to_read("0");
+}
+
+TEST(Streaming, ADecoderWrittenFromTheManualReadsDepth) { expect_manual_decoder_to_read("90"); }
 
 TEST(Streaming, ASlowLinkGetsFewerBoidsAndAllAgainWhenItRecovers) {
   const Server server({"--scenario", "bench", "--set", "count=2000", "--set", "world.width=1414",

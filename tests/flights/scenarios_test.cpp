@@ -31,7 +31,7 @@ std::vector<double> series(sim::World& world, int ticks,
   return values;
 }
 
-double mean_distance(const sim::World& world, Vec2 from) {
+double mean_distance(const sim::World& world, Vec3 from) {
   std::vector<double> distances;
   for (const Boid& boid : boids_of(world))
     distances.push_back(length(world.settings().space().offset(from, boid.at)));
@@ -159,7 +159,7 @@ TEST_P(Scenario, SmallFlocksStaySeveral) {
 
 TEST_P(Scenario, BigFlockBecomesOneRingCircledBothWays) {
   const sim::World world = after(5000, "big-flock");
-  const Vec2 centre = sim::flock_centre(world);
+  const Vec3 centre = sim::flock_centre(world);
   const double radius = mean_distance(world, centre);
   EXPECT_EQ(flocks(world), 1);
   EXPECT_NEAR(radius, 150, 30);
@@ -169,7 +169,8 @@ TEST_P(Scenario, BigFlockBecomesOneRingCircledBothWays) {
                      }),
             0.9);
   EXPECT_NEAR(
-      share_of(world, [&](const Boid& boid) { return cross(boid.at - centre, boid.velocity) > 0; }),
+      share_of(world,
+               [&](const Boid& boid) { return cross(boid.at - centre, boid.velocity).z > 0; }),
       0.5, 0.2);
 }
 
@@ -179,7 +180,7 @@ TEST_P(Scenario, PillarPartsTheFlockWhichRejoins) {
   bool rejoined = false;
   series(world, 6000, [&](const sim::World& now) {
     Vec2 flow;
-    for (const Boid& boid : boids_of(now)) flow += boid.velocity;
+    for (const Boid& boid : boids_of(now)) flow += boid.velocity.xy();
     // How many boids are near a point, given in pillar radii along and across the flow.
     const auto near = [&](Vec2 place) {
       const Vec2 at = Vec2{700, 400} + rotated(place * 110, unit(flow));
@@ -252,6 +253,44 @@ TEST_P(VicsekTable, Holds) {
     runs.push_back(mean(series(world, 3000, polarization)));
   }
   EXPECT_NEAR(mean(runs), GetParam().second, 0.04);
+}
+
+TEST_P(Scenario, ABaitBallTurnsOpensRoundASharkAndClosesAgain) {
+  sim::World world = after(900, "bait-ball");
+  std::vector<double> turning;
+  std::vector<double> holes;  // The fish that are near a shark which is well inside the ball.
+  const std::vector<double> radii = series(world, 1800, [&](const sim::World& now) {
+    const Vec3 centre = sim::flock_centre(now);
+    turning.push_back(milling(now));
+    for (const sim::Predator& shark : now.predators) {
+      if (length(shark.at - centre) < 80)
+        holes.push_back(
+            share_of(now, [&](const Boid& fish) { return length(fish.at - shark.at) < 25; }));
+    }
+    return mean_distance(now, centre);
+  });
+  EXPECT_GT(mean(turning), 0.4);
+  EXPECT_LT(std::ranges::min(radii), 85);
+  EXPECT_LT(std::ranges::max(radii), 140);
+  ASSERT_FALSE(holes.empty());
+  EXPECT_LT(mean(holes), 0.002) << "an even ball would have 0.015 of its fish there";
+}
+
+TEST(Starlings, StayOneFlockNearTheRoostThatKeepsChangingItsShape) {
+  sim::World world = builtin_world("starlings");
+  step(world, 400);
+  std::vector<double> order;
+  const std::vector<double> radii = series(world, 1100, [&](const sim::World& now) {
+    order.push_back(polarization(now));
+    return mean_distance(now, sim::flock_centre(now));
+  });
+  EXPECT_GT(std::ranges::max(order) - std::ranges::min(order), 0.3) << "a steady ring or stream";
+  EXPECT_GT(std::ranges::max(radii), 1.2 * std::ranges::min(radii));
+  EXPECT_GT(mean(radii), 230) << "a ball";
+  EXPECT_LT(sim::mean_nearest_distance(world), 16) << "dust";
+  const Vec2 roost = world.settings().space().centre().xy();
+  EXPECT_GT(share_of(world, [&](const Boid& bird) { return length(bird.at.xy() - roost) < 900; }),
+            0.999);
 }
 
 }  // namespace

@@ -76,7 +76,12 @@ class ClientsAndServers(ProgramTest):
         status = self.ctl(clients, "step 30")
         self.assertEqual(status["state_hash"], json.loads(offline.stdout)["state_hash"])
         self.ctl(clients, "export live.csv")
-        self.assert_same_files("offline.csv", "live.csv")
+        # The released boidsctl knows no depth, and exports the view from above.
+        expected = (self.folder / "offline.csv").read_text().splitlines()
+        if clients == RELEASED:
+            expected = [",".join(line.split(",")[:6]) for line in expected]
+        same = (self.folder / "live.csv").read_text().splitlines() == expected
+        self.assertTrue(same, "the export differs from the offline run")
         self.assert_viewer_shows_boids(clients, self.url)
 
         # A recording holds only the snapshots that the client could decode.
@@ -86,6 +91,7 @@ class ClientsAndServers(ProgramTest):
         self.assertGreater(recording["last_tick"], recording["first_tick"])
         self.assertGreater(recording["fewest_boids"], 0)
         self.assertEqual(recording["damaged_parts"], 0)
+        self.assertEqual(self.ctl(TODAY, "recording info flock.boids"), recording)
 
     def check_edits(self, clients):
         self.ctl(clients, "reset classic --paused")
@@ -103,7 +109,7 @@ class ClientsAndServers(ProgramTest):
     def check(self, clients, server):
         self.serve(server)
         scenarios = [each["name"] for each in self.ctl(clients, "scenario list")]
-        self.assertIn("murmuration", scenarios)
+        self.assertIn("starlings" if server == TODAY else "murmuration", scenarios)
         for name in scenarios:
             with self.subTest(name):
                 self.check_scenario(name, clients, server)

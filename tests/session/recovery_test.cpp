@@ -20,11 +20,14 @@ using namespace session;
 
 Command random_command(std::mt19937& random, const sim::World& world) {
   const auto below = [&](unsigned limit) { return static_cast<std::uint32_t>(random() % limit); };
-  const Vec2 at{static_cast<float>(below(400)), static_cast<float>(below(400))};
+  Point at{static_cast<float>(below(400)), static_cast<float>(below(400))};
+  if (world.settings().depth > 0 && below(2) == 0) at.z = static_cast<float>(below(50));
   const auto kind = static_cast<ThingKind>(below(5));
   const std::vector<std::string> keys{"count",          "predator.count", "lightbulb.count",
                                       "lifetime.ticks", "max_speed",      "boid.radius"};
-  switch (below(13)) {
+  switch (below(14)) {
+    case 11:
+      return Edit(Set{assignments("world.depth=" + std::to_string(50 * below(3)))});
     case 10:
       return Edit(Erase{at, 80});
     case 0:
@@ -199,6 +202,12 @@ TEST(Recovery, AWorldInFormatOneNamesOnlyParametersThatTheFirstReleaseKnows) {
   EXPECT_EQ(today.format(), 1);
   ASSERT_EQ(today.stage().home().settings_size(), 1) << "a default is not stored";
   EXPECT_EQ(today.stage().home().settings(0).key(), "world.width");
+
+  for (const std::string newer : {"model=couzin", "model=starling", "world.depth=9"})
+    EXPECT_EQ(
+        checkpoint_of({Stage::start(builtin_world("classic", newer).scenario, true)}, true).format,
+        2)
+        << newer;
 }
 
 TEST(Recovery, CrashesInQuickSuccessionEachBeginANewEpoch) {

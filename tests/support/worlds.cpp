@@ -48,10 +48,7 @@ sim::World bare_world(const std::string& settings, const std::vector<Boid>& boid
   for (const sim::Species& species : world.settings().species)
     table.species_names.push_back(species.name);
   for (const Boid& boid : boids) {
-    table.x.push_back(boid.at.x);
-    table.y.push_back(boid.at.y);
-    table.vx.push_back(boid.velocity.x);
-    table.vy.push_back(boid.velocity.y);
+    table.add(static_cast<std::uint32_t>(table.size()), boid.at, boid.velocity, true);
     table.species.push_back(boid.species);
   }
   must(sim::import_boids(world, table));
@@ -63,7 +60,7 @@ std::vector<Boid> boids_of(const sim::World& world) {
   std::vector<Boid> boids;
   boids.reserve(table.size());
   for (std::size_t i = 0; i < table.size(); ++i) {
-    boids.push_back({{table.x[i], table.y[i]}, {table.vx[i], table.vy[i]}, table.species_of(i)});
+    boids.push_back({table.position(i), table.velocity(i), table.species_of(i)});
   }
   return boids;
 }
@@ -83,7 +80,7 @@ Boid first_after_a_tick(sim::World world) {
   return boids_of(world).at(0);
 }
 
-Vec2 next_velocity(const std::string& settings, const std::vector<Boid>& boids,
+Vec3 next_velocity(const std::string& settings, const std::vector<Boid>& boids,
                    const std::string& toml) {
   return first_after_a_tick(bare_world(settings, boids, toml)).velocity;
 }
@@ -106,9 +103,10 @@ void for_each_target(const std::function<void()>& body) {
   hwy::SetSupportedTargetsForTest(0);
 }
 
-testing::Matcher<Vec2> is_near(Vec2 expected, float tolerance) {
-  return testing::AllOf(testing::Field("x", &Vec2::x, testing::FloatNear(expected.x, tolerance)),
-                        testing::Field("y", &Vec2::y, testing::FloatNear(expected.y, tolerance)));
+testing::Matcher<Vec3> is_near(Vec3 expected, float tolerance) {
+  return testing::AllOf(testing::Field("x", &Vec3::x, testing::FloatNear(expected.x, tolerance)),
+                        testing::Field("y", &Vec3::y, testing::FloatNear(expected.y, tolerance)),
+                        testing::Field("z", &Vec3::z, testing::FloatNear(expected.z, tolerance)));
 }
 
 }  // namespace boids::test

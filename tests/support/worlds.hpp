@@ -16,14 +16,17 @@ namespace boids {
 inline std::ostream& operator<<(std::ostream& out, Vec2 value) {
   return out << value.x << "," << value.y;
 }
+inline std::ostream& operator<<(std::ostream& out, Vec3 value) {
+  return out << value.xy() << "," << value.z;
+}
 
 }  // namespace boids
 
 namespace boids::test {
 
 struct Boid {
-  Vec2 at;
-  Vec2 velocity{};
+  Vec3 at;
+  Vec3 velocity{};
   std::uint8_t species = 0;
 };
 
@@ -48,7 +51,7 @@ void step(sim::World& world, int ticks = 1, const std::function<void()>& after_e
 /// The first boid, one tick later.
 Boid first_after_a_tick(sim::World world);
 /// The same boid's velocity, in a bare_world.
-Vec2 next_velocity(const std::string& settings, const std::vector<Boid>& boids,
+Vec3 next_velocity(const std::string& settings, const std::vector<Boid>& boids,
                    const std::string& toml = "");
 
 /// From 0 to 1.
@@ -59,7 +62,7 @@ std::vector<std::string> models();
 /// Calls `body` once for each instruction set that this processor has.
 void for_each_target(const std::function<void()>& body);
 
-testing::Matcher<Vec2> is_near(Vec2 expected, float tolerance = 1e-4F);
+testing::Matcher<Vec3> is_near(Vec3 expected, float tolerance = 1e-4F);
 
 /// The message of a failed result, and "" for one that succeeded.
 template <class T>

@@ -2,12 +2,21 @@
 
 #include <cmath>
 
+#include "client/viewer/preferences/suggestions.hpp"
 #include "client/viewer/ui/widgets.hpp"
 
 namespace boids::viewer {
 namespace {
 
 Vec2 pixel_at(int x, int y) { return {static_cast<float>(x), static_cast<float>(y)}; }
+
+std::optional<Viewpoint> viewpoint_of(sf::Keyboard::Key key) {
+  if (key == sf::Keyboard::D) return Viewpoint::ground;
+  if (key == sf::Keyboard::A) return Viewpoint::above;
+  if (key == sf::Keyboard::T) return Viewpoint::follow;
+  if (key == sf::Keyboard::Y) return Viewpoint::ride;
+  return std::nullopt;
+}
 
 }  // namespace
 
@@ -19,10 +28,11 @@ bool WorldScreen::show(const std::vector<sf::Event>& events, Time now) {
   arrange();
   for (const sf::Event& event : events) handle(event);
   arrange();
+  const Preferences preferences = with_suggestions(context.preferences, replica());
+  steer_camera(preferences);
   const Marks marks = act(now);
   history.note(scene());
 
-  const Preferences& preferences = context.preferences;
   const DrawContext frame{replica(), scene(), camera, preferences, marks, now};
   if (replica().session.empty()) {
     context.painter.paint_backdrop(context.target, preferences);
@@ -50,8 +60,28 @@ void WorldScreen::arrange() {
   };
   // A point more, since the controls' edges are rounded another way.
   const Vec2 overlap = shows_controls_ ? Vec2{1, 1} : Vec2{};
-  camera.set_viewport(replica().space(),
-                      {pixel(layout_.world.min - overlap), pixel(layout_.world.max + overlap)});
+  Space space = replica().space();
+  if (!scene().has_depth && !scene().boids.empty()) space.depth = 0;
+  const Rect room{pixel(layout_.world.min - overlap), pixel(layout_.world.max + overlap)};
+  if (camera.set_viewport(space, room, replica().layout.home_radius())) has_own_viewpoint_ = false;
+}
+
+void WorldScreen::choose(Viewpoint viewpoint) {
+  if (camera.is_fixed()) return;
+  camera.choose(viewpoint);
+  has_own_viewpoint_ = true;
+  on_camera_moved();
+}
+
+void WorldScreen::steer_camera(const Preferences& preferences) {
+  if (std::exchange(preferred_camera_, context.preferences.camera) != context.preferences.camera)
+    has_own_viewpoint_ = false;
+  const auto wanted = static_cast<Viewpoint>(preferences.camera);
+  if (camera.perspective() && !has_own_viewpoint_ && camera.viewpoint() != wanted)
+    camera.choose(wanted);
+  camera.follow(scene(), replica().layout.boid_radius(), scene().ticks_since(last_moment_),
+                inspected());
+  last_moment_ = scene();
 }
 
 bool WorldScreen::show_overlay(const DrawContext& frame) {
@@ -96,11 +126,6 @@ void WorldScreen::handle(const sf::Event& event) {
   }
 }
 
-void WorldScreen::fit() {
-  camera.fit();
-  on_camera_moved();
-}
-
 void WorldScreen::press(const sf::Event::KeyEvent& key) {
   using Keys = sf::Keyboard;
   Preferences& preferences = context.preferences;
@@ -111,6 +136,9 @@ void WorldScreen::press(const sf::Event::KeyEvent& key) {
     on_camera_moved();
   } else if (key.code == Keys::F) {
     fit();
+  } else if (const auto chosen = viewpoint_of(key.code)) {
+    if (camera.perspective()) return choose(*chosen);
+    context.feed.tell("That view is for a world with depth, and this one is flat");
   } else if (key.code == Keys::M) {
     preferences.mute = !preferences.mute;
   } else if (key.code == Keys::O) {

@@ -73,10 +73,12 @@ class WorldScreen {
   virtual void on_mouse(const sf::Event& event, Vec2 pixel, bool over_world) = 0;
   /// The user has moved the camera by a key.
   virtual void on_camera_moved() {}
+  /// The boid to ride with, if the user has picked one.
+  virtual std::optional<std::uint32_t> inspected() const { return std::nullopt; }
 
   /// The present frame's.
   const sdk::Scene& scene() const { return *scene_; }
-  void fit();
+  void fit() { choose(Viewpoint::orbit); }
 
   ScreenContext& context;
   Camera camera;
@@ -86,6 +88,8 @@ class WorldScreen {
 
  private:
   void arrange();
+  void choose(Viewpoint viewpoint);
+  void steer_camera(const Preferences& preferences);
   void handle(const sf::Event& event);
   bool is_over_world(Vec2 pixel) const;
   void press(const sf::Event::KeyEvent& key);
@@ -96,6 +100,10 @@ class WorldScreen {
   bool is_shortcut_ = false;  ///< The last key came with Ctrl, so its character means nothing.
   ui::Layout layout_;
   const sdk::Scene* scene_ = nullptr;
+  sdk::Moment last_moment_;
+  /// Whether a key has chosen the viewpoint. That holds until the world or the preference changes.
+  bool has_own_viewpoint_ = false;
+  std::size_t preferred_camera_ = 0;
 };
 
 }  // namespace boids::viewer

@@ -11,23 +11,25 @@ namespace {
 constexpr float smallest_radius = 1.5F;
 constexpr std::uint64_t ticks_to_a_pose = 6;
 
-float true_radius(const sdk::Replica& replica, const Camera& camera,
-                  const Preferences& preferences) {
-  return replica.layout.boid_radius() * preferences.size * camera.scale();
+float true_radius(const sdk::Replica& replica, const Preferences& preferences) {
+  return replica.layout.boid_radius() * preferences.size;
 }
 
-/// By value, so that the compiler knows that writing a vertex changes neither.
-void add_sprites(Mesh& mesh, const sdk::Scene& scene, const Camera camera,
+/// For a flat world. It works on copies, so that the compiler knows that writing a vertex changes
+/// none.
+void add_sprites(Mesh& mesh, const sdk::Scene& scene, const Camera& camera,
                  const BoidColours colours, const std::array<const Poses*, max_species>& poses,
                  float radius, float opacity) {
   const Rect picture = camera.picture();
   const Colour faint = palette::white.faded(opacity);
   const auto beat = static_cast<std::uint32_t>(scene.tick / ticks_to_a_pose);
+  const Vec3 origin = camera.to_world(picture.min);
+  const float scale = camera.scale();
   Vertex* out = mesh.room_for(3 * scene.boids.size());
   for (const sdk::Body& boid : scene.boids) {
-    const Vec2 at = camera.to_screen(boid.at);
+    const Vec2 at = picture.min + (boid.at - origin).xy() * scale;
     if (!picture.contains(at, sprite_reach * radius)) continue;
-    const Vec2 heading = heading_of(boid.velocity);
+    const Vec2 heading = heading_of(boid.velocity.xy());
     Colour colour = colours.of(boid, heading);
     colour.a = faint.a;
     const Vec2 ahead = heading * radius;
@@ -38,30 +40,32 @@ void add_sprites(Mesh& mesh, const sdk::Scene& scene, const Camera camera,
 }
 
 void add_streaks(Mesh& mesh, const sdk::Scene& scene, const Camera& camera,
-                 const BoidColours& colours, float radius, float ticks) {
+                 const BoidColours& colours, float size, float ticks, bool darkens) {
   const Rect picture = camera.picture();
-  const float width = std::max(0.4F * radius, 1.0F);
   const std::uint64_t threshold = (std::uint64_t{BoidGeometry::max_streaks} << 32U) /
                                   std::max<std::size_t>(scene.boids.size(), 1);
   for (const sdk::Body& boid : scene.boids) {
     if (mix32(~boid.id) >= threshold) continue;
     const Vec2 at = camera.to_screen(boid.at);
+    const float radius = std::max(size * camera.scale_at(boid.at), smallest_radius);
     if (!picture.contains(at, radius)) continue;
-    const Vec2 heading = heading_of(boid.velocity);
+    const float width = std::max(0.4F * radius, 1.0F);
+    const Vec2 step = camera.way_on_screen(boid.at, boid.velocity);
+    const Vec2 heading = heading_of(step);
     // A plain triangle, since the canvas is faint and a texture costs more than all the rest.
     const Vec2 head = at - heading * (radius / 2);
     const Vec2 aside = perpendicular(heading) * width;
-    const Vec2 tail = head - boid.velocity * (1.5F * ticks * camera.scale()) - heading * width;
-    const Colour colour = colours.of(boid, heading);
+    const Vec2 tail = head - step * (1.5F * ticks) - heading * width;
+    const Colour colour = darkens ? Colour{150, 140, 130} : colours.of(boid, heading);
     mesh.add({{head + aside, colour}, {head - aside, colour}, {tail, colour}});
   }
 }
 
 }  // namespace
 
-float drawn_radius(const sdk::Replica& replica, const Camera& camera,
+float drawn_radius(const sdk::Replica& replica, float pixels_to_a_unit,
                    const Preferences& preferences) {
-  return std::max(true_radius(replica, camera, preferences), smallest_radius);
+  return std::max(true_radius(replica, preferences) * pixels_to_a_unit, smallest_radius);
 }
 
 v1::Species::Shape drawn_shape(const sdk::Replica& replica, std::size_t species,
@@ -80,24 +84,31 @@ void BoidGeometry::build(const sdk::Scene& scene, const sdk::Replica& replica, c
   const BoidColours colours(replica, scene, preferences);
   if (preferences.strings > 0) strings.build(scene.boids, camera, preferences.strings, colours);
 
-  const float radius = drawn_radius(replica, camera, preferences);
-  const float size = true_radius(replica, camera, preferences) / smallest_radius;
-  const Rect world = camera.to_screen({{}, {replica.layout.width(), replica.layout.height()}});
-  const Rect covered = camera.picture().within(world);
+  const float in_units = true_radius(replica, preferences);
+  const float size = in_units * camera.scale() / smallest_radius;
+  const Rect covered = camera.picture().within(camera.frame());
   // Hysteresis, so that a flock near the limit does not switch back and forth between looks.
   const bool crowded = scene.boids.size() > max_small_boids - (is_misty ? max_small_boids / 4 : 0);
-  is_misty = preferences.boids && crowded && size < 0.7F && !covered.empty();
+  is_misty =
+      !camera.perspective() && preferences.boids && crowded && size < 0.7F && !covered.empty();
   if (is_misty) {
     mist.build(scene.boids, camera, covered, colours);
     return;
   }
   if (preferences.trails > 0 && ticks > 0)
-    add_streaks(streaks, scene, camera, colours, radius, ticks);
+    add_streaks(streaks, scene, camera, colours, in_units, ticks, preferences.has(Look::dusk));
   if (!preferences.boids) return;
+  FlockSprites::Style style{colours, {}, in_units};
+  if (!preferences.has(Look::dusk))
+    style.shadow = preferences.has(Look::underwater) ? Colour{4, 52, 92} : Colour{24, 26, 56};
   std::array<const Poses*, max_species> poses{};
-  for (std::size_t i = 0; i < poses.size(); ++i)
-    poses[i] = &poses_of(drawn_shape(replica, i, preferences));
-  add_sprites(sprites, scene, camera, colours, poses, radius, std::clamp(size, 0.6F, 1.0F));
+  for (std::size_t i = 0; i < poses.size(); ++i) {
+    style.shapes[i] = drawn_shape(replica, i, preferences);
+    poses[i] = &poses_of(style.shapes[i]);
+  }
+  if (camera.perspective()) return in_perspective.add(sprites, scene, camera, style, ticks);
+  add_sprites(sprites, scene, camera, colours, poses,
+              drawn_radius(replica, camera.scale(), preferences), std::clamp(size, 0.6F, 1.0F));
 }
 
 }  // namespace boids::viewer

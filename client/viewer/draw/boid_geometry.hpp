@@ -2,13 +2,15 @@
 
 #include "client/viewer/draw/mist.hpp"
 #include "client/viewer/draw/strings.hpp"
+#include "client/viewer/perspective/flock_sprites.hpp"
 
 namespace boids::viewer {
 
 /// All that a frame draws of the boids, ready for the draw calls. Building it needs no graphics
 /// card.
 struct BoidGeometry {
-  /// With more boids than this, and each smaller than a pixel or so, they become mist.
+  /// With more boids than this in a flat world, and each smaller than a pixel or so, they become
+  /// mist.
   static constexpr std::size_t max_small_boids = 20'000;
   /// In a larger flock only a sample leaves trails.
   static constexpr std::size_t max_streaks = 12'000;
@@ -23,11 +25,12 @@ struct BoidGeometry {
   Strings strings;
   bool is_misty = false;
   Mist mist;
+  FlockSprites in_perspective;
 };
 
 /// In pixels. Below a certain size a boid is drawn fainter, not smaller, so that it does not
 /// flicker.
-float drawn_radius(const sdk::Replica& replica, const Camera& camera,
+float drawn_radius(const sdk::Replica& replica, float pixels_to_a_unit,
                    const Preferences& preferences);
 v1::Species::Shape drawn_shape(const sdk::Replica& replica, std::size_t species,
                                const Preferences& preferences);

@@ -24,8 +24,8 @@ void Mist::build(std::span<const sdk::Body> boids, const Camera& camera, const R
   cells_.resize(std::size_t{columns_} * rows_);
 
   for (std::size_t first = 0; first < boids.size(); first += batch_size)
-    add(boids.subspan(first, std::min(batch_size, boids.size() - first)), camera.to_world(area.min),
-        camera.scale() / cell, colours);
+    add(boids.subspan(first, std::min(batch_size, boids.size() - first)),
+        camera.to_world(area.min).xy(), camera.scale() / cell, colours);
   develop();
 }
 
@@ -43,14 +43,14 @@ void Mist::add(std::span<const sdk::Body> batch, Vec2 origin, float cells_per_un
   const std::size_t columns = columns_;
   const Vec2 last{static_cast<float>(columns_ - 1), static_cast<float>(rows_ - 1)};
   for (const sdk::Body& boid : batch) {
-    const Vec2 at = (boid.at - origin) * cells_per_unit;
+    const Vec2 at = (boid.at.xy() - origin) * cells_per_unit;
     if (!(at.x >= 0 && at.y >= 0 && at.x < last.x && at.y < last.y)) continue;
     const auto column = static_cast<unsigned>(at.x);
     const auto row = static_cast<unsigned>(at.y);
     Cell* const first = cells_.data() + row * columns + column;
     __builtin_prefetch(first, 1);
     __builtin_prefetch(first + columns, 1);
-    *end++ = {colours.ink(boid, heading_of(boid.velocity)) * Cell{1, 1, 1, 1.0F / 255}, first,
+    *end++ = {colours.ink(boid, heading_of(boid.velocity.xy())) * Cell{1, 1, 1, 1.0F / 255}, first,
               at.x - static_cast<float>(column), at.y - static_cast<float>(row)};
   }
   // Shared among four cells, so that a slow boid glides instead of hopping.

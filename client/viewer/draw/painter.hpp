@@ -26,6 +26,10 @@ struct DrawContext {
   const Preferences& preferences;
   const Marks& marks;
   Time now;
+
+  /// How large a boid is drawn there, in pixels.
+  float radius_at(Vec3 at) const { return drawn_radius(replica, camera.scale_at(at), preferences); }
+  Vec3 position_of(const v1::Point& point) const;
 };
 
 /// The names under which an inspection's parts are switched off, besides its rules.
@@ -47,13 +51,22 @@ class Painter {
  private:
   // painter.cpp
   float ticks_since_last(const sdk::Scene& scene);
+  void paint_map(sf::RenderTarget& target, const DrawContext& frame);
+  void paint_perspective(sf::RenderTarget& target, const DrawContext& frame);
   void paint_flock(sf::RenderTarget& target, const DrawContext& frame);
+  void paint_in_order(sf::RenderTarget& target);
   void paint_mist(sf::RenderTarget& target);
-  void add_things(const DrawContext& frame);
+
+  // things.cpp
+  /// Only those that are nearer than what the camera looks at, or only the others.
+  void add_things(const DrawContext& frame, bool in_front);
   void add_thing(const DrawContext& frame, const v1::Thing& thing, float opacity);
   void add_movers(const DrawContext& frame);
   void add_mover(const DrawContext& frame, v1::Thing::Kind kind, const sdk::Body& body,
                  float opacity);
+  /// `radius` is in pixels.
+  void add_body(const DrawContext& frame, const sdk::Body& body, v1::Species::Shape shape,
+                float radius, Colour colour);
 
   // marks.cpp
   void add_previews(const DrawContext& frame);
@@ -66,6 +79,13 @@ class Painter {
   Trails trails_;
   Shapes shapes_;
   Mesh movers_;
+  /// In perspective, each body in movers_.
+  struct Placed {
+    float distance;
+    std::size_t begin;
+    std::size_t end;
+  };
+  std::vector<Placed> placed_;
   std::set<std::uint32_t> previewed_ids_;
   float glow_ = 0;  ///< The opacity of a lightbulb's reach.
   sdk::Moment last_;

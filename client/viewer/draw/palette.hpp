@@ -53,7 +53,11 @@ namespace palette {
 
 inline constexpr Colour outside{7, 9, 18};
 inline constexpr Colour white{240, 243, 250};
+inline constexpr Colour silhouette{16, 12, 22};
+inline constexpr Colour silver{206, 232, 240};
 inline constexpr Colour predator{255, 64, 72};
+inline constexpr Colour falcon{58, 20, 26};
+inline constexpr Colour shark{92, 108, 126};
 inline constexpr Colour leader{255, 40, 40};
 inline constexpr Colour hunted{70, 255, 110};
 inline constexpr Colour obstacle{98, 110, 150};

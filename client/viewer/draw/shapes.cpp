@@ -23,6 +23,12 @@ void Shapes::capsule(Vec2 a, Vec2 b, float radius, Colour colour) {
   band(a, b, {radius - 0.5F, colour}, {radius + 0.5F, colour.faded(0)});
 }
 
+void Shapes::line(Vec2 a, Vec2 b, float radius, Colour colour) {
+  const Vec2 out = perpendicular(unit(b - a));
+  for (const float side : {-2 * radius, 2 * radius})
+    strip(a, out, b, out, {0, colour}, {side, colour.faded(0)});
+}
+
 void Shapes::ring(Vec2 centre, float radius, Colour colour) {
   sector(centre, radius, {1, 0}, half_turn, colour, colour.faded(0));
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "client/viewer/camera.hpp"
 #include "client/viewer/draw/mesh.hpp"
+#include "client/viewer/rect.hpp"
 
 namespace boids::viewer {
 
@@ -13,11 +13,14 @@ class Shapes {
   void picture(const Rect& area, const Rect& texels, Colour tint);
   /// A line with round ends, or a disc if they are the same.
   void capsule(Vec2 a, Vec2 b, float radius, Colour colour);
+  /// The same with square ends, which takes far fewer triangles.
+  void line(Vec2 a, Vec2 b, float radius, Colour colour);
   void ring(Vec2 centre, float radius, Colour colour);
   /// The part of a ring, and of the disc inside it, within `angle` of `heading` to either side.
   void sector(Vec2 centre, float radius, Vec2 heading, float angle, Colour rim, Colour inside);
   /// A disc that fades to nothing at its rim.
   void glow(Vec2 centre, float radius, Colour colour);
+  void triangle(const Vertex& a, const Vertex& b, const Vertex& c) { mesh_.add({a, b, c}); }
   void quad(const Vertex& a, const Vertex& b, const Vertex& c, const Vertex& d);
 
   /// Draws and forgets what was added.

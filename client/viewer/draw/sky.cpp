@@ -5,7 +5,7 @@
 namespace boids::viewer {
 namespace {
 
-/// All are dark, so that boids of any pale colour stand out. Places are from 0 to 1.
+/// Places are from 0 to 1.
 struct Sky {
   struct Glow {
     Vec2 centre;
@@ -30,7 +30,8 @@ struct Sky {
 };
 
 // clang-format off
-/// Night, dusk, ocean, aurora and ember. Any other is plain.
+/// Night, dusk, ocean, aurora and ember. Any other is plain. All are dark, so that boids of any
+/// pale colour stand out.
 constexpr std::array<Sky, 5> skies{{
   {{{{9, 12, 32}, {15, 20, 52}, {32, 28, 70}}},
    {{{{0.82F, 1.05F}, {0.5F, 0.45F}, {84, 40, 96, 150}}, {{0.1F, 0.1F}, {0.45F, 0.5F}, {14, 42, 78, 130}}}}},
@@ -43,14 +44,25 @@ constexpr std::array<Sky, 5> skies{{
   {{{{16, 9, 14}, {38, 12, 18}, {72, 20, 16}}},
    {{{{0.5F, 1.12F}, {0.45F, 0.34F}, {170, 72, 12, 170}}, {{0.05F, 0.2F}, {0.4F, 0.5F}, {48, 12, 52, 130}}}}},
 }};
+constexpr Sky bright_dusk{{{{128, 144, 204}, {214, 184, 186}, {252, 196, 140}}},
+   {{{{0.3F, 1.05F}, {0.4F, 0.3F}, {255, 222, 160, 170}}, {{0.95F, 0}, {0.5F, 0.5F}, {104, 120, 188, 110}}}}};
 // clang-format on
+
+/// Null for the plain background.
+const Sky* sky_of(const Preferences& preferences) {
+  constexpr std::size_t ocean = 2;
+  if (preferences.has(Look::dusk)) return &bright_dusk;
+  if (preferences.has(Look::underwater)) return &skies[ocean];
+  return preferences.background < skies.size() ? &skies[preferences.background] : nullptr;
+}
 
 }  // namespace
 
-void add_sky(Shapes& shapes, std::size_t background, const Rect& whole, const Rect& part,
+void add_sky(Shapes& shapes, const Preferences& preferences, const Rect& whole, const Rect& part,
              float brightness) {
   const auto lit = [brightness](Colour colour) { return mixed({}, colour, brightness); };
-  if (background >= skies.size() || part.empty()) {
+  const Sky* const sky = sky_of(preferences);
+  if (sky == nullptr || part.empty()) {
     shapes.rectangle(part, lit({13, 17, 34}));
     return;
   }
@@ -62,7 +74,7 @@ void add_sky(Shapes& shapes, std::size_t background, const Rect& whole, const Re
                                       part.size().y * static_cast<float>(y) / cells};
       const Vec2 offset = at - whole.min;
       const Vec2 place{offset.x / whole.size().x, offset.y / whole.size().y};
-      corners[y][x] = {at, lit(skies[background].at(place))};
+      corners[y][x] = {at, lit(sky->at(place))};
     }
   }
   for (std::size_t y = 0; y < cells; ++y) {

@@ -23,7 +23,7 @@ void Strings::build(std::span<const sdk::Body> boids, const Camera& camera, floa
   share_ = std::min(share_, most);
   for (int attempt = 0; attempt < 2; ++attempt) {
     gather(boids, camera, reach, colours);
-    const double pairs = connect(reach * camera.scale());
+    const double pairs = connect(reach, camera.perspective().has_value());
     const auto fitting = static_cast<float>(std::sqrt(wanted_pairs / std::max(pairs, 1.0)));
     // While the number of lines is near its target, the sample stays as it is. Otherwise the
     // strings would flicker.
@@ -48,19 +48,22 @@ void Strings::gather(std::span<const sdk::Body> boids, const Camera& camera, flo
   for (const sdk::Body& boid : boids) {
     // This differs from the hash by which the server samples boids, so that the two samples are
     // independent.
-    if (mix32(~boid.id) >= threshold || !seen.contains(boid.at, reach)) continue;
-    const Vec2 place = (boid.at - seen.min + Vec2{reach, reach}) * per_unit;
+    if (mix32(~boid.id) >= threshold || !seen.contains(boid.at.xy(), reach) ||
+        camera.scale_at(boid.at) == 0)
+      continue;
+    const Vec2 place = (boid.at.xy() - seen.min + Vec2{reach, reach}) * per_unit;
     const std::uint32_t cell = static_cast<std::uint32_t>(std::max(place.y, 0.0F)) * columns_ +
                                static_cast<std::uint32_t>(std::max(place.x, 0.0F)) + 1;
     endpoints_.push_back(
-        {camera.to_screen(boid.at), colours.of(boid, heading_of(boid.velocity)), cell});
+        {boid.at, camera.to_screen(boid.at),
+         colours.of(boid, heading_of(camera.way_on_screen(boid.at, boid.velocity))), cell});
     ++cell_start_[cell + 1];
   }
   std::ranges::sort(endpoints_, {}, &Endpoint::cell);
   std::partial_sum(cell_start_.begin(), cell_start_.end(), cell_start_.begin());
 }
 
-double Strings::connect(float reach) {
+double Strings::connect(float reach, bool has_depth) {
   mesh_.clear();
   Vertex* out = mesh_.room_for(2 * max_lines);
   const Vertex* const full = out + 2 * max_lines;
@@ -76,13 +79,16 @@ double Strings::connect(float reach) {
         const float part = length(endpoints_[j].at - own.at) / reach;
         if (!(part < 1)) continue;
         const float opacity = 0.6F * (1 - part);
-        *out++ = {own.at, own.colour.faded(opacity)};
-        *out++ = {endpoints_[j].at, endpoints_[j].colour.faded(opacity)};
+        *out++ = {own.pixel, own.colour.faded(opacity)};
+        *out++ = {endpoints_[j].pixel, endpoints_[j].colour.faded(opacity)};
       }
     }
   }
   mesh_.keep(out);
-  return static_cast<double>(pairs);
+  if (!has_depth) return static_cast<double>(pairs);
+  // The cells reach from floor to ceiling, so far fewer of their pairs are joined.
+  return std::max(1.5 * static_cast<double>(mesh_.vertices().size()),
+                  static_cast<double>(pairs) / 5);
 }
 
 }  // namespace boids::viewer

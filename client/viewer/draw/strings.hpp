@@ -24,7 +24,8 @@ class Strings {
 
  private:
   struct Endpoint {
-    Vec2 at;
+    Vec3 at;
+    Vec2 pixel;
     Colour colour;
     std::uint32_t cell;
   };
@@ -32,7 +33,7 @@ class Strings {
   void gather(std::span<const sdk::Body> boids, const Camera& camera, float reach,
               const BoidColours& colours);
   /// Returns how many pairs it would have had to look at, had it not stopped at the limit.
-  double connect(float reach);
+  double connect(float reach, bool has_depth);
 
   float share_ = 1;  ///< Of the boids.
   std::uint32_t columns_ = 0;

@@ -23,22 +23,34 @@ bool Trails::prepare(const Camera& camera) {
   const float fineness = std::min(std::sqrt(max_canvas_texels / (size.x * size.y)), 1.0F);
   const sf::Vector2u wanted(static_cast<unsigned>(std::ceil(size.x * fineness)),
                             static_cast<unsigned>(std::ceil(size.y * fineness)));
+  const auto corners_of = [](const Rect& area) {
+    return std::array<Vec2, 4>{
+        {area.min, {area.max.x, area.min.y}, area.max, {area.min.x, area.max.y}}};
+  };
+  std::array<Vec3, 4> seen;
+  std::ranges::transform(corners_of(picture), seen.begin(),
+                         [&](Vec2 pixel) { return camera.to_world(pixel); });
   for (sf::RenderTexture& canvas : canvases_) {
     if (canvas.getSize() != wanted) {
       if (!canvas.create(wanted.x, wanted.y)) return false;
       seen_.reset();
     }
     // Smoothing is slow in software rendering, and needless where each texel falls on a pixel.
-    canvas.setSmooth(fineness < 1 || seen_ != camera.seen());
+    canvas.setSmooth(fineness < 1 || seen_ != seen);
     canvas.setView(sf::View(sf::FloatRect(picture.min.x, picture.min.y, size.x, size.y)));
   }
-  if (seen_ == camera.seen()) return true;
+  if (seen_ == seen) return true;
   const sf::RenderTexture& old = canvases_[current_];
   current_ = 1 - current_;
   canvases_[current_].clear(sf::Color::Black);
-  if (seen_) shapes_.picture(camera.to_screen(*seen_), texels(), untinted);
+  if (seen_ && std::ranges::all_of(*seen_, [&](Vec3 at) { return camera.scale_at(at) > 0; })) {
+    const auto corner = [&](std::size_t i) {
+      return Vertex{camera.to_screen((*seen_)[i]), untinted, corners_of(texels())[i]};
+    };
+    shapes_.quad(corner(0), corner(1), corner(2), corner(3));
+  }
   shapes_.draw(canvases_[current_], {sf::BlendNone, {}, &old.getTexture(), nullptr});
-  seen_ = camera.seen();
+  seen_ = seen;
   return true;
 }
 
@@ -58,10 +70,14 @@ void Trails::add(const Mesh& streaks, const Camera& camera, float remainder) {
   canvas.display();
 }
 
-void Trails::draw(sf::RenderTarget& target, const Camera& camera) {
+void Trails::draw(sf::RenderTarget& target, const Camera& camera, bool darkens) {
   if (!seen_) return;
+  const sf::BlendMode subtract(sf::BlendMode::SrcAlpha, sf::BlendMode::One,
+                               sf::BlendMode::ReverseSubtract, sf::BlendMode::Zero,
+                               sf::BlendMode::One, sf::BlendMode::Add);
   shapes_.picture(camera.picture(), texels(), untinted.faded(0.36F));
-  shapes_.draw(target, {sf::BlendAdd, {}, &canvases_[current_].getTexture(), nullptr});
+  shapes_.draw(target,
+               {darkens ? subtract : sf::BlendAdd, {}, &canvases_[current_].getTexture(), nullptr});
 }
 
 }  // namespace boids::viewer

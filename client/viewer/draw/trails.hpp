@@ -5,6 +5,7 @@
 
 #include <SFML/Graphics/RenderTexture.hpp>
 
+#include "client/viewer/camera.hpp"
 #include "client/viewer/draw/shapes.hpp"
 
 namespace boids::viewer {
@@ -16,7 +17,8 @@ class Trails {
   void clear() { seen_.reset(); }
   /// What was there keeps `remainder` of its brightness.
   void add(const Mesh& streaks, const Camera& camera, float remainder);
-  void draw(sf::RenderTarget& target, const Camera& camera);
+  /// They lighten what is behind them, or on a bright sky darken it.
+  void draw(sf::RenderTarget& target, const Camera& camera, bool darkens);
 
  private:
   bool prepare(const Camera& camera);
@@ -25,7 +27,9 @@ class Trails {
   /// When the camera moves, the picture is copied from one canvas to the other.
   std::array<sf::RenderTexture, 2> canvases_;
   std::size_t current_ = 0;
-  std::optional<Rect> seen_;  ///< The part of the world that the current one holds.
+  /// Where in the world the current one's corners are, clockwise from the top left. In perspective
+  /// they are as far away as what the camera looks at.
+  std::optional<std::array<Vec3, 4>> seen_;
   float owed_remainder_ = 1;
   Shapes shapes_;
 };

@@ -8,33 +8,77 @@
 namespace boids::viewer {
 namespace {
 
-float distance_to(const v1::Thing& thing, Vec2 point) {
-  const Vec2 at = wire::from_wire(thing.at());
-  const Vec2 gap = gap_from_segment(at, thing.has_to() ? wire::from_wire(thing.to()) : at, point);
-  // Unless the thing is solid, its radius is its reach, and it is picked by its centre.
-  const float body = wire::kind_info_of(thing).solid ? thing.radius() : 0;
-  return std::max(length(gap) - body, 0.0F);
+/// How near the pointer a boid must be, in pixels, to set the depth.
+constexpr float aiming_reach = 20;
+
+/// In world units, as seen from above.
+float gap_to_solid(const v1::Thing& thing, Vec3 point) {
+  const Vec2 at = wire::from_wire(thing.at()).xy();
+  const Vec2 to = thing.has_to() ? wire::from_wire(thing.to()).xy() : at;
+  return std::max(length(gap_from_segment(at, to, point.xy())) - thing.radius(), 0.0F);
+}
+
+/// The point under the pixel that is nearest to a solid thing; of those inside it, the first.
+std::optional<Vec3> grip_on_solid(const v1::Thing& thing, const Camera& camera, Vec2 pixel) {
+  if (!camera.perspective()) return camera.to_world(pixel);
+  const auto line = camera.line_of_sight(pixel);
+  if (!line) return std::nullopt;
+  // Along a straight line the gap falls and then rises, so a third can be ruled out each time.
+  auto [first, last] = *line;
+  for (int i = 0; i < 30; ++i) {
+    const Vec3 third = (last - first) * (1.0F / 3);
+    if (gap_to_solid(thing, first + third) <= gap_to_solid(thing, last - third)) {
+      last = last - third;
+    } else {
+      first += third;
+    }
+  }
+  return first;
 }
 
 }  // namespace
 
-const sdk::Body* nearest_body(const std::vector<sdk::Body>& bodies, Vec2 point, float reach) {
-  const auto distance = [point](const sdk::Body& body) { return length(body.at - point); };
+Vec3 aimed_point(const sdk::Scene& scene, const Camera& camera, Vec2 pixel) {
+  if (!camera.perspective()) return camera.to_world(pixel);
+  std::vector<Vec3> under;
+  for (const sdk::Body& boid : scene.boids) {
+    const Vec2 gap = camera.to_screen(boid.at) - pixel;
+    if (dot(gap, gap) < aiming_reach * aiming_reach) under.push_back(boid.at);
+  }
+  const Space& space = camera.space();
+  if (under.empty()) return camera.to_world_at_height(pixel, space.depth / 2);
+  // The median, since the mean of two layers of boids would be the empty air between them.
+  const auto middle = under.begin() + std::ssize(under) / 2;
+  std::ranges::nth_element(under, middle, {}, [&](Vec3 at) { return camera.scale_at(at); });
+  return least(greatest(camera.to_world(pixel, *middle), {}), space.size());
+}
+
+const sdk::Body* nearest_body(const std::vector<sdk::Body>& bodies, const Camera& camera,
+                              Vec2 pixel, float reach) {
+  const auto distance = [&](const sdk::Body& body) {
+    return length(camera.to_screen(body.at) - pixel);
+  };
   const auto nearest = std::ranges::min_element(bodies, {}, distance);
   return nearest != bodies.end() && distance(*nearest) < reach ? &*nearest : nullptr;
 }
 
-std::optional<v1::Thing> nearest_thing(const sdk::Replica& replica, const sdk::Scene& scene,
-                                       Vec2 point, float reach) {
-  std::optional<v1::Thing> nearest;
+std::optional<PickedThing> nearest_thing(const sdk::Replica& replica, const sdk::Scene& scene,
+                                         const Camera& camera, Vec2 pixel, float reach) {
+  std::optional<PickedThing> nearest;
   const auto consider = [&](const v1::Thing& thing) {
-    if (const float distance = distance_to(thing, point); distance < reach) {
-      reach = distance;
-      nearest = thing;
-    }
+    // Unless the thing is solid, its radius is its reach, and it is picked by its centre.
+    const bool is_solid = wire::kind_info_of(thing).solid;
+    const Vec3 at = camera.space().position_of(wire::from_wire(thing.at()));
+    const auto grip = is_solid ? grip_on_solid(thing, camera, pixel) : camera.to_world(pixel, at);
+    if (!grip) return;
+    const float distance = is_solid ? gap_to_solid(thing, *grip) * camera.scale_at(*grip)
+                                    : length(camera.to_screen(at) - pixel);
+    if (distance >= reach) return;
+    reach = distance;
+    nearest = {thing, *grip};
   };
   const auto consider_mover = [&](v1::Thing::Kind kind, const sdk::Body& body) {
-    v1::Thing thing = thing_at(kind, body.at);
+    v1::Thing thing = thing_at(kind, camera.space().point_at(body.at));
     thing.set_id(body.id);
     consider(thing);
   };

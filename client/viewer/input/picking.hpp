@@ -5,18 +5,27 @@
 #include <vector>
 
 #include "client/sdk/replica.hpp"
-#include "client/sdk/scene.hpp"
+#include "client/viewer/camera.hpp"
 
-// Finding what the mouse points at, in world units.
+// Finding what the mouse points at. Each `reach` is in pixels.
 
 namespace boids::viewer {
 
-/// Null if none is within reach.
-const sdk::Body* nearest_body(const std::vector<sdk::Body>& bodies, Vec2 point,
-                              float reach = std::numeric_limits<float>::infinity());
+/// Where in the world a pixel means. With depth, that is among the boids under it, or else at
+/// mid-depth.
+Vec3 aimed_point(const sdk::Scene& scene, const Camera& camera, Vec2 pixel);
 
-/// Of any kind. One that moves is given at the place where it is shown.
-std::optional<v1::Thing> nearest_thing(const sdk::Replica& replica, const sdk::Scene& scene,
-                                       Vec2 point, float reach);
+/// Null if none is within reach.
+const sdk::Body* nearest_body(const std::vector<sdk::Body>& bodies, const Camera& camera,
+                              Vec2 pixel, float reach = std::numeric_limits<float>::infinity());
+
+struct PickedThing {
+  v1::Thing thing;  ///< One that moves is at the place where it is shown.
+  Vec3 grip;        ///< The point under the pixel that is nearest to it.
+};
+
+/// Of any kind.
+std::optional<PickedThing> nearest_thing(const sdk::Replica& replica, const sdk::Scene& scene,
+                                         const Camera& camera, Vec2 pixel, float reach);
 
 }  // namespace boids::viewer

@@ -17,8 +17,8 @@ constexpr std::uint32_t boids_per_spawn = 8;
 /// A quick stroke is thinned to this many requests for each snapshot interval.
 constexpr std::size_t max_dabs_at_once = 3;
 
-Vec2 brought_inside(const Space& space, Vec2 point) {
-  return {std::clamp(point.x, 0.0F, space.width), std::clamp(point.y, 0.0F, space.height)};
+Vec3 brought_inside(const Space& space, Vec3 point) {
+  return least(greatest(point, {}), space.size());
 }
 
 }  // namespace
@@ -46,42 +46,52 @@ void ToolController::press(bool main_button, Vec2 pixel, const sdk::Scene& scene
   pixel_ = pixel;
   over_world_ = true;
   if (gesture_) return;
-  gesture_ = Gesture{main_button, pixel, point()};
-  if (uses(Tool::spawn) || uses(Tool::erase)) stroke_.push_back(point());
-  if (uses(Tool::move))
-    gesture_->held =
-        nearest_thing(remote_.replica(), scene, point(), pick_pixels / camera_.scale());
+  aim_ = aimed_point(scene, camera_, pixel);
+  gesture_ = Gesture{main_button, pixel, aim_};
+  if (uses(Tool::spawn) || uses(Tool::erase)) stroke_.push_back(aim_);
+  if (!uses(Tool::move)) return;
+  if (const auto picked = nearest_thing(remote_.replica(), scene, camera_, pixel, pick_pixels)) {
+    gesture_->held = picked->thing;
+    gesture_->start = picked->grip;
+  }
 }
 
-void ToolController::move(Vec2 pixel, bool over_world) {
+void ToolController::move(Vec2 pixel, bool over_world, const sdk::Scene& scene) {
   const Vec2 moved = pixel - std::exchange(pixel_, pixel);
   over_world_ = over_world;
   if (!gesture_) return;
   gesture_->is_drag = gesture_->is_drag || length(pixel - gesture_->start_pixel) > drag_pixels;
   if (!gesture_->is_drag) return;
   if (!gesture_->main_button || uses(Tool::inspect) || (uses(Tool::move) && !gesture_->held)) {
-    follower_.follows = false;
-    camera_.pan(moved);
-  } else if (uses(Tool::erase) && over_world) {
+    if (!camera_.perspective())
+      follower_.follows = false;  // One can orbit a boid and still follow it.
+    camera_.drag(moved);
+    return;
+  }
+  aim_ = aimed_point(scene, camera_, pixel);
+  if (uses(Tool::erase) && over_world) {
     // A quick pointer moves in jumps, so erase along the whole of each jump.
     for (int left = static_cast<int>(length(moved) / eraser_pixels); left > 0; --left)
-      stroke_.push_back(
-          camera_.to_world(pixel - unit(moved) * (static_cast<float>(left) * eraser_pixels)));
-    stroke_.push_back(point());
+      stroke_.push_back(aimed_point(
+          scene, camera_, pixel - unit(moved) * (static_cast<float>(left) * eraser_pixels)));
+    stroke_.push_back(aim_);
   } else if (gesture_->held || (uses(Tool::spawn) && over_world)) {
-    stroke_.push_back(point());
+    stroke_.push_back(aim_);
   }
 }
 
 void ToolController::release(bool main_button, const sdk::Scene& scene) {
   if (!gesture_ || gesture_->main_button != main_button) return;
+  aim_ = aimed_point(scene, camera_, pixel_);
   if (const auto draft = drafted()) {
     if (gesture_->held) {
       pending_.move(*draft);
-    } else if (remote_.replica().space().contains(wire::from_wire(draft->at()))) {
+    } else if (remote_.replica().space().contains(wire::vector_of(draft->at()))) {
       pending_.place(*draft);
     } else {
-      remote_.feed().warn("That is outside the world, which is the lighter part of the sky");
+      remote_.feed().warn(camera_.perspective()
+                              ? "That is outside the world, which stands on the grid"
+                              : "That is outside the world, which is the lighter part of the sky");
     }
     stroke_.clear();
   } else if (!gesture_->is_drag) {
@@ -92,16 +102,15 @@ void ToolController::release(bool main_button, const sdk::Scene& scene) {
 }
 
 void ToolController::click(const sdk::Scene& scene) {
-  const float reach = pick_pixels / camera_.scale();
   if (!gesture_->main_button) {
-    if (const auto thing = nearest_thing(remote_.replica(), scene, point(), reach))
-      pending_.remove(*thing);
+    if (const auto picked = nearest_thing(remote_.replica(), scene, camera_, pixel_, pick_pixels))
+      pending_.remove(picked->thing);
   } else if (uses(Tool::wall)) {
     remote_.feed().tell("Hold the button down and drag to draw a wall");
   } else if (uses(Tool::pilot)) {
     toggle_piloting(scene);
   } else if (uses(Tool::inspect)) {
-    if (const sdk::Body* const boid = nearest_body(scene.boids, point(), 2 * reach)) {
+    if (const sdk::Body* const boid = nearest_body(scene.boids, camera_, pixel_, 2 * pick_pixels)) {
       follower_.pick(boid->id);
     } else {
       follower_.drop();
@@ -114,40 +123,46 @@ std::optional<v1::Thing> ToolController::drafted() const {
   if (!gesture_ || !gesture_->main_button) return std::nullopt;
   if (const auto kind = info(tool()).places) return drafted(kind_info(*kind));
   if (!uses(Tool::move) || !gesture_->is_drag || !gesture_->held) return std::nullopt;
-  const Space space = remote_.replica().space();
+  const Space& space = camera_.space();
   v1::Thing moved = *gesture_->held;
-  const Vec2 from = wire::from_wire(moved.at());
-  const Vec2 span = moved.has_to() ? wire::from_wire(moved.to()) - from : Vec2{};
-  const Vec2 wanted = from + point() - gesture_->start;
-  const Vec2 at = brought_inside(space, brought_inside(space, wanted + span) - span);
-  *moved.mutable_at() = wire::to_wire(at);
-  if (moved.has_to()) *moved.mutable_to() = wire::to_wire(at + span);
+  // A solid thing slides over the floor, and any other stays as far from the camera as it was.
+  const bool is_solid = wire::kind_info_of(moved).solid;
+  const Vec3 grip = is_solid ? camera_.to_world_at_height(pixel_, gesture_->start.z)
+                             : camera_.to_world(pixel_, gesture_->start);
+  const Vec3 from = space.position_of(wire::from_wire(moved.at()));
+  const Vec2 span = moved.has_to() ? wire::from_wire(moved.to()).xy() - from.xy() : Vec2{};
+  const Vec3 at =
+      brought_inside(space, brought_inside(space, from + grip - gesture_->start + span) - span);
+  *moved.mutable_at() = wire::to_wire(is_solid ? at.xy() : space.point_at(at));
+  if (moved.has_to()) *moved.mutable_to() = wire::to_wire(at.xy() + span);
   return moved;
 }
 
 /// A drag gives a two-ended thing its other end, and any other solid thing its radius.
 std::optional<v1::Thing> ToolController::drafted(const ThingKindInfo& kind) const {
   if (kind.two_ended && !gesture_->is_drag) return std::nullopt;
-  v1::Thing thing = thing_at(wire::to_wire(kind.kind), kind.solid ? gesture_->start : point());
+  if (!kind.solid) return thing_at(wire::to_wire(kind.kind), aimed());
+  const Vec3 start = gesture_->start;
+  v1::Thing thing = thing_at(wire::to_wire(kind.kind), start.xy());
   if (kind.two_ended) {
-    const Space space = remote_.replica().space();
-    *thing.mutable_at() = wire::to_wire(brought_inside(space, gesture_->start));
-    *thing.mutable_to() = wire::to_wire(brought_inside(space, point()));
-  } else if (kind.solid) {
-    thing.set_radius(gesture_->is_drag
-                         ? std::max(length(point() - gesture_->start), 2 / camera_.scale())
-                         : usual_circle_pixels / camera_.scale());
+    const Vec3 end = camera_.to_world_at_height(pixel_, start.z);
+    *thing.mutable_at() = wire::to_wire(brought_inside(camera_.space(), start).xy());
+    *thing.mutable_to() = wire::to_wire(brought_inside(camera_.space(), end).xy());
+  } else {
+    const float pixels = gesture_->is_drag ? std::max(length(pixel_ - gesture_->start_pixel), 2.0F)
+                                           : usual_circle_pixels;
+    thing.set_radius(pixels / std::max(camera_.scale_at(start), 1e-3F * camera_.scale()));
   }
   return thing;
 }
 
 void ToolController::toggle_piloting(const sdk::Scene& scene) {
   if (std::exchange(leader_, 0) != 0) return;
-  if (const sdk::Body* const leader = nearest_body(scene.leaders, point())) {
+  if (const sdk::Body* const leader = nearest_body(scene.leaders, camera_, pixel_)) {
     leader_ = leader->id;
     return;
   }
-  pending_.place(thing_at(v1::Thing::KIND_LEADER, point()), [this](const Result<v1::Reply>& reply) {
+  pending_.place(thing_at(v1::Thing::KIND_LEADER, aimed()), [this](const Result<v1::Reply>& reply) {
     if (reply && !reply->things().things().empty() && tool() == Tool::pilot)
       leader_ = reply->things().things(0).id();
   });
@@ -157,11 +172,12 @@ void ToolController::update(const sdk::Scene& scene, Time now) {
   if (!remote_.replica().can_single_out(species)) species.clear();
   if (scene.leaders.empty() && pending_.previews().empty()) leader_ = 0;
   pending_.forget_shown(scene, now);
+  aim_ = aimed_point(scene, camera_, pixel_);
   remote_.set_cursor(cursor());
   if (now < last_sent_ + snapshot_interval) return;
   // A button that is held down without moving goes on spawning or erasing.
   if (stroke_.empty() && over_world_ && (uses(Tool::spawn) || uses(Tool::erase)))
-    stroke_.push_back(point());
+    stroke_.push_back(aim_);
   if (!stroke_.empty()) last_sent_ = now;
   send_stroke(scene);
 }
@@ -172,25 +188,32 @@ void ToolController::send_stroke(const sdk::Scene& scene) {
     if (!draft || stroke_.empty() || std::exchange(move_is_unanswered_, true)) return;
     pending_.move(*draft, [this](const Result<v1::Reply>&) { move_is_unanswered_ = false; });
   } else {
-    const Space space = remote_.replica().space();
-    std::erase_if(stroke_, [&](Vec2 at) { return !space.contains(at); });
+    const Space& space = camera_.space();
+    std::erase_if(stroke_, [&](Vec3 at) { return !space.contains(at); });
     const std::size_t dabs = std::min(stroke_.size(), max_dabs_at_once);
     for (std::size_t i = 1; i <= dabs; ++i) {
-      const Vec2 at = stroke_[stroke_.size() * i / dabs - 1];
-      if (uses(Tool::spawn)) pending_.spawn(at, boids_per_spawn, species);
+      const Vec3 at = stroke_[stroke_.size() * i / dabs - 1];
+      if (uses(Tool::spawn)) pending_.spawn(space.point_at(at), boids_per_spawn, species);
       if (uses(Tool::erase)) erase_at(at, scene);
     }
   }
   stroke_.clear();
 }
 
-void ToolController::erase_at(Vec2 at, const sdk::Scene& scene) {
-  const float radius = eraser_pixels / camera_.scale();
-  if (const auto thing = nearest_thing(remote_.replica(), scene, at, radius))
-    pending_.remove(*thing);
+void ToolController::erase_at(Vec3 at, const sdk::Scene& scene) {
+  if (camera_.scale_at(at) == 0) return;
+  const Vec2 pixel = camera_.to_screen(at);
+  if (const auto picked = nearest_thing(remote_.replica(), scene, camera_, pixel, eraser_pixels))
+    pending_.remove(picked->thing);
   // Each erasure is an event for everyone, so none is sent for empty sky.
-  if (scene.boids.size() < scene.boids_in_view || nearest_body(scene.boids, at, radius) != nullptr)
-    pending_.erase(at, radius);
+  const sdk::Body* const boid = nearest_body(scene.boids, camera_, pixel, eraser_pixels);
+  if (scene.boids.size() >= scene.boids_in_view && boid == nullptr) return;
+  // A boid at the brush's rim has not set the depth, and could be far from that ball.
+  const bool is_missed =
+      boid != nullptr && length(boid->at - at) * camera_.scale_at(at) > eraser_pixels;
+  if (is_missed) at = brought_inside(camera_.space(), camera_.to_world(pixel, boid->at));
+  pending_.erase(camera_.space().point_at(at),
+                 eraser_pixels / std::max(camera_.scale_at(at), 1e-3F));
 }
 
 std::vector<EditPreview> ToolController::previews() const {
@@ -206,7 +229,7 @@ std::vector<EditPreview> ToolController::previews() const {
 std::optional<v1::Cursor> ToolController::cursor() const {
   if (!over_world_) return std::nullopt;
   v1::Cursor cursor;
-  *cursor.mutable_at() = wire::to_wire(point());
+  *cursor.mutable_at() = wire::to_wire(aimed());
   if (tool() == Tool::scare) cursor.set_mode(v1::Cursor::MODE_SCARE);
   if (tool() == Tool::lure) cursor.set_mode(v1::Cursor::MODE_LURE);
   if (tool() == Tool::pilot) cursor.set_leader(leader_);

@@ -11,8 +11,8 @@
 
 namespace boids::viewer {
 
-/// What the mouse does to the world. The main button uses the tool. With another, a drag pans and a
-/// click removes a thing. The mouse is also the member's cursor.
+/// What the mouse does to the world. The main button uses the tool. With another, a drag pans or
+/// orbits, and a click removes a thing. The mouse is also the member's cursor.
 class ToolController {
  public:
   ToolController(RemoteSession& remote, Camera& camera, BoidFollower& follower)
@@ -26,7 +26,7 @@ class ToolController {
   std::string species;
 
   void press(bool main_button, Vec2 pixel, const sdk::Scene& scene);
-  void move(Vec2 pixel, bool over_world);
+  void move(Vec2 pixel, bool over_world, const sdk::Scene& scene);
   void release(bool main_button, const sdk::Scene& scene);
   bool is_pressed() const { return gesture_.has_value(); }
   void leave() { over_world_ = false; }
@@ -47,19 +47,19 @@ class ToolController {
   struct Gesture {
     bool main_button = true;
     Vec2 start_pixel;
-    Vec2 start;
+    Vec3 start;
     bool is_drag = false;
     std::optional<v1::Thing> held{};  ///< As it was picked up.
   };
 
-  Vec2 point() const { return camera_.to_world(pixel_); }
+  Point aimed() const { return camera_.space().point_at(aim_); }
   bool uses(Tool which) const { return gesture_ && gesture_->main_button && tool() == which; }
   std::optional<v1::Thing> drafted() const;
   std::optional<v1::Thing> drafted(const ThingKindInfo& kind) const;
   void click(const sdk::Scene& scene);
   void toggle_piloting(const sdk::Scene& scene);
   void send_stroke(const sdk::Scene& scene);
-  void erase_at(Vec2 at, const sdk::Scene& scene);
+  void erase_at(Vec3 at, const sdk::Scene& scene);
 
   RemoteSession& remote_;
   Camera& camera_;
@@ -67,11 +67,12 @@ class ToolController {
   PendingEdits pending_;
   Tool tool_ = Tool::spawn;
   Vec2 pixel_;
+  Vec3 aim_;  ///< Where in the world that pixel means.
   bool over_world_ = false;
   std::uint32_t leader_ = 0;
   std::optional<Gesture> gesture_;
   /// Where the drag has been since the server was last told, in world units.
-  std::vector<Vec2> stroke_;
+  std::vector<Vec3> stroke_;
   Time last_sent_{};
   bool move_is_unanswered_ = false;
 };

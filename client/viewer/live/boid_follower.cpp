@@ -75,12 +75,13 @@ void BoidFollower::update(const sdk::Scene& scene, Camera& camera) {
   if (is_picked_ && !is_asking_ && std::exchange(asked_at_, moment) != moment) ask();
   if (answers_.empty()) return;
   choose_shown(scene);
-  if (!follows) return;
+  if (!follows || (camera.perspective() && camera.viewpoint() == Viewpoint::ride)) return;
   is_zooming_ = is_zooming_ && zoom_in_on(*shown_, remote_.replica().layout.boid_radius(), camera);
-  camera.look_at(wire::from_wire(shown_->at()));
+  camera.look_at(wire::vector_of(shown_->at()));
 }
 
 void BoidFollower::choose_shown(const sdk::Scene& scene) {
+  const Space space = remote_.replica().space();
   const double tick = scene.shown_tick();
   while (answers_.size() > 1 && answers_[1].tick <= tick) answers_.pop_front();
   const Answer& from = answers_[0];
@@ -89,13 +90,13 @@ void BoidFollower::choose_shown(const sdk::Scene& scene) {
       std::clamp((tick - from.tick) / std::max(to.tick - from.tick, 1.0), 0.0, 1.0));
   shown_ = (part < 0.5F ? from : to).inspection;
   if (const sdk::Body* const boid = sdk::find_body(scene.boids, *id_)) {
-    *shown_->mutable_at() = wire::to_wire(boid->at);
+    *shown_->mutable_at() = wire::to_wire(space.point_at(boid->at));
     return;
   }
   // The scene is a sample without it, or of another part of the world.
-  const Vec2 start = wire::from_wire(from.inspection.at());
-  const Vec2 way = remote_.replica().space().offset(start, wire::from_wire(to.inspection.at()));
-  *shown_->mutable_at() = wire::to_wire(start + way * part);
+  const Vec3 start = wire::vector_of(from.inspection.at());
+  const Vec3 way = space.offset(start, wire::vector_of(to.inspection.at()));
+  *shown_->mutable_at() = wire::to_wire(space.point_at(start + way * part));
 }
 
 }  // namespace boids::viewer

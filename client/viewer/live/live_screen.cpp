@@ -45,14 +45,28 @@ Time LiveScreen::update(Time now, bool is_seen) {
   return std::max(remote_.last_news() + context.options.delay.value_or(Duration()), last_busy_);
 }
 
+v1::View LiveScreen::wanted_view(Time now) {
+  const Rect seen = camera.seen();
+  v1::View view = view_predictor_.view(seen.min, seen.max, camera.scale(), now);
+  if (!camera.perspective()) return view;
+  // Some boids are nearer than what the camera looks at, and banking needs their turns to show
+  // through the rounding.
+  const float for_banking = 1.5F / std::max(scene().readings.mean_speed(), 1e-6F);
+  view.set_pixels_per_unit(std::clamp(for_banking, 1.3F * camera.scale(), 8 * camera.scale()));
+  if (camera.follows_flock()) {
+    view.clear_min();
+    view.clear_max();
+  }
+  return view;
+}
+
 Marks LiveScreen::act(Time now) {
   if (replica().session.empty()) return {};
   follower_.update(scene(), camera);
   if (follower_.shown() && std::exchange(shown_pick_, follower_.turn()) != follower_.turn())
     tab = inspect_tab;
   controller_.update(scene(), now);
-  const Rect seen = camera.seen();
-  remote_.set_view(view_predictor_.view(seen.min, seen.max, camera.scale(), now));
+  remote_.set_view(wanted_view(now));
   Marks marks{controller_.previews(), controller_.cursor(), controller_.brush_radius(),
               follower_.shown()};
   if (!marks.previews.empty() || controller_.is_pressed()) last_busy_ = now;
@@ -156,7 +170,7 @@ void LiveScreen::on_character(char32_t character) {
 
 void LiveScreen::on_mouse(const sf::Event& event, Vec2 pixel, bool over_world) {
   if (event.type == sf::Event::MouseMoved) {
-    controller_.move(pixel, over_world);
+    controller_.move(pixel, over_world, scene());
   } else if (event.type == sf::Event::MouseButtonPressed) {
     if (over_world) controller_.press(event.mouseButton.button == sf::Mouse::Left, pixel, scene());
   } else if (event.type == sf::Event::MouseButtonReleased) {

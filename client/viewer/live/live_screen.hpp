@@ -29,7 +29,11 @@ class LiveScreen final : public WorldScreen {
   void on_character(char32_t character) override;
   void on_mouse(const sf::Event& event, Vec2 pixel, bool over_world) override;
   void on_camera_moved() override { follower_.follows = false; }
+  std::optional<std::uint32_t> inspected() const override {
+    return follower_.shown() ? std::optional(follower_.shown()->id()) : std::nullopt;
+  }
 
+  v1::View wanted_view(Time now);
   void toggle_recording();
 
   RemoteSession remote_;

@@ -6,14 +6,14 @@
 
 namespace boids::viewer {
 
-v1::Thing thing_at(v1::Thing::Kind kind, Vec2 at) {
+v1::Thing thing_at(v1::Thing::Kind kind, const Point& at) {
   v1::Thing thing;
   thing.set_kind(kind);
   *thing.mutable_at() = wire::to_wire(at);
   return thing;
 }
 
-void PendingEdits::spawn(Vec2 at, std::uint32_t count, const std::string& species) {
+void PendingEdits::spawn(const Point& at, std::uint32_t count, const std::string& species) {
   if (previews_.size() >= max_previews) return;
   v1::Request request;
   request.mutable_spawn()->set_count(count);
@@ -22,7 +22,7 @@ void PendingEdits::spawn(Vec2 at, std::uint32_t count, const std::string& specie
   send(request, {EditPreview::Kind::spawn, thing_at({}, at)});
 }
 
-void PendingEdits::erase(Vec2 at, float radius) {
+void PendingEdits::erase(const Point& at, float radius) {
   if (previews_.size() >= max_previews) return;
   v1::Request request;
   *request.mutable_erase()->mutable_at() = wire::to_wire(at);

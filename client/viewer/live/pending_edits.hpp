@@ -4,6 +4,7 @@
 
 #include "client/viewer/live/edit_preview.hpp"
 #include "client/viewer/live/remote_session.hpp"
+#include "common/core/space.hpp"
 
 namespace boids::viewer {
 
@@ -15,8 +16,8 @@ class PendingEdits {
 
   explicit PendingEdits(RemoteSession& remote) : remote_(remote) {}
 
-  void spawn(Vec2 at, std::uint32_t count, const std::string& species);
-  void erase(Vec2 at, float radius);
+  void spawn(const Point& at, std::uint32_t count, const std::string& species);
+  void erase(const Point& at, float radius);
   void place(const v1::Thing& thing, sdk::Client::OnReply then = {});
   /// To where `thing` says.
   void move(const v1::Thing& thing, sdk::Client::OnReply then = {});
@@ -34,6 +35,6 @@ class PendingEdits {
   std::uint64_t last_number_ = 0;
 };
 
-v1::Thing thing_at(v1::Thing::Kind kind, Vec2 at);
+v1::Thing thing_at(v1::Thing::Kind kind, const Point& at);
 
 }  // namespace boids::viewer

@@ -10,6 +10,8 @@ std::span<const Preference> preference_table() {
   using All = Preferences;
   // clang-format off
   static const std::vector<Preference> table{
+    {"look", "Look", &All::look, {"auto", "standard", "dusk", "underwater"}},
+    {"camera", "Camera, in depth", &All::camera, {"auto", "orbit", "follow", "ground", "above", "ride"}},
     {"background", "Background", &All::background, {"night", "dusk", "ocean", "aurora", "ember", "plain"}},
     {"colours", "Colour by", &All::colours, {"auto", "species", "heading", "speed"}},
     {"shape", "Shape", &All::shape, {"species", "arrow", "circle", "bird", "fish"}},

@@ -15,11 +15,17 @@ namespace boids::viewer {
 /// someone has picked one.
 enum class Colouring : std::uint8_t { automatic, species, heading, speed };
 
+/// In these two, `automatic` is what the scenario suggests.
+enum class Look : std::uint8_t { automatic, standard, dusk, underwater };
+enum class Viewpoint : std::uint8_t { automatic, orbit, follow, ground, above, ride };
+
 /// What one user has chosen for their own window. Nothing here reaches the server but the name.
 struct Preferences {
   static constexpr std::size_t max_recent = 5;
 
   // preferences.cpp gives each of these its key, its range and the order of its choices.
+  std::size_t look = 0;
+  std::size_t camera = 0;
   std::size_t background = 0;
   std::size_t colours = 0;
   std::size_t shape = 0;  ///< 0: each species' own. Otherwise as the protocol numbers them.
@@ -43,6 +49,7 @@ struct Preferences {
 
   friend bool operator==(const Preferences&, const Preferences&) = default;
 
+  bool has(Look which) const { return look == static_cast<std::size_t>(which); }
   void visited(const std::string& url);
   /// As --prefer takes it.
   Result<> set(const std::string& key, const std::string& text);

@@ -69,7 +69,7 @@ WorldScreen::Banner ReplayScreen::banner() const {
 
 std::pair<std::string, ui::Shortcuts> ReplayScreen::shortcuts() const {
   return {"Recording",
-          {{"Drag", "Pan"},
+          {{"Drag", "Pan, or in depth orbit"},
            {"J, K", "Five seconds back, on"},
            {", .", "One snapshot back, on"},
            {"Home, End", "To the start, the end"},
@@ -95,7 +95,7 @@ void ReplayScreen::on_character(char32_t character) {
 
 void ReplayScreen::on_mouse(const sf::Event& event, Vec2 pixel, bool over_world) {
   if (event.type == sf::Event::MouseMoved) {
-    if (dragged_from_) camera.pan(pixel - *std::exchange(dragged_from_, pixel));
+    if (dragged_from_) camera.drag(pixel - *std::exchange(dragged_from_, pixel));
   } else if (event.type == sf::Event::MouseButtonPressed && over_world) {
     dragged_from_ = pixel;
   } else if (event.type != sf::Event::MouseLeft) {

@@ -175,7 +175,10 @@ void show_hint(const Rect& area, const sdk::Replica& replica, ToolController& co
     ImGui::SameLine(0, 10);
   }
   text(fitted(tool.hint, ImGui::GetContentRegionAvail().x));
-  const std::string more = "Right-drag pans, the wheel zooms, H shows every key";
+  const std::string more =
+      replica.space().has_depth()
+          ? "Right-drag orbits, the wheel approaches; F, D, A, T and Y change the view"
+          : "Right-drag pans, the wheel zooms, H shows every key";
   if (const float x = area.max.x - 10 - size_of(more).x; x > last_item().max.x + 24)
     draw_text(*ImGui::GetWindowDrawList(), {x, last_item().min.y}, more, dim_colour);
   ImGui::End();

@@ -21,9 +21,12 @@ void show_column(Vec2 at, const std::string& title, const Shortcuts& shortcuts, 
 }  // namespace
 
 bool show_help(const std::string& own_title, const Shortcuts& own) {
-  static const Shortcuts common{{"Right-drag", "Pan; so do the arrows"},
+  static const Shortcuts common{{"Right-drag", "Pan, or in depth orbit"},
+                                {"Arrows", "Pan"},
                                 {"Wheel, + -", "Zoom"},
                                 {"F", "Show the whole world"},
+                                {"D, A", "From the ground, from above"},
+                                {"T, Y", "Follow the flock, ride a boid"},
                                 {"Space", "Pause or resume"},
                                 {"[ ]", "Slower, faster"},
                                 {"Tab", "Hide or show the controls"},

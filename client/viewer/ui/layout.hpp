@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/viewer/camera.hpp"
+#include "client/viewer/rect.hpp"
 
 namespace boids::viewer::ui {
 

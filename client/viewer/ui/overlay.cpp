@@ -21,7 +21,8 @@ void show_cursors(const Rect& area, const DrawContext& frame, float pixels_to_a_
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   for (const sdk::Cursor& cursor : frame.scene.cursors) {
     const auto member = frame.replica.members.find(cursor.id);
-    const Vec2 at = frame.camera.to_screen(cursor.at) * (1 / pixels_to_a_point);
+    const Vec2 at =
+        frame.camera.to_screen(cursor.shown_in(frame.camera.space())) * (1 / pixels_to_a_point);
     if (member == frame.replica.members.end() || cursor.id == frame.replica.you.id() ||
         !area.contains(at))
       continue;

@@ -28,18 +28,25 @@ Result<Forecast> forecast_with(const Result<sim::Settings>& settings,
   return Forecast{size_of(*settings, scenario.things)};
 }
 
-/// Weights stay when the model changes, though `linear` measures them on another scale.
+/// Weights stay when the model changes, though `linear` and `starling` measure them on other
+/// scales.
 std::string advice_on_weights(const sim::Settings& before, const sim::Settings& after) {
+  const auto is_fine = [](sim::Model model) {
+    return model == sim::Model::linear || model == sim::Model::starling;
+  };
   for (std::size_t i = 0; i < after.species.size(); ++i) {
     const sim::Species& old = before.species[i];
     const sim::Species& now = after.species[i];
-    const bool linear = now.model == sim::Model::linear;
     if (old.model == now.model || now.model == sim::Model::vicsek) continue;
-    if (linear && now.cohesion_weight > 0.1F) {
+    if (now.model == sim::Model::linear && now.cohesion_weight > 0.1F) {
       return "linear needs much smaller weights; try separation.weight=0.03 alignment.weight=0.04 "
              "cohesion.weight=0.004";
     }
-    if (!linear && old.model == sim::Model::linear && now.cohesion_weight < 0.1F) {
+    if (now.model == sim::Model::starling && now.cohesion_weight > 0.1F) {
+      return "starling needs much smaller weights; try separation.weight=0.06 alignment.weight=0.2 "
+             "cohesion.weight=0.02";
+    }
+    if (!is_fine(now.model) && is_fine(old.model) && now.cohesion_weight < 0.1F) {
       return "this model needs much larger weights; try separation.weight=1.5 alignment.weight=1 "
              "cohesion.weight=1";
     }

@@ -24,12 +24,12 @@ struct Set {
 struct Spawn {
   static constexpr auto request = v1::Request::kSpawn;
   std::uint32_t count = 0;
-  std::optional<Vec2> at;
+  std::optional<Point> at;
   std::string species;
 };
 struct Erase {
   static constexpr auto request = v1::Request::kErase;
-  Vec2 at;
+  Point at;
   float radius = 0;
 };
 struct Place {
@@ -40,7 +40,7 @@ struct Move {
   static constexpr auto request = v1::Request::kMove;
   ThingKind kind{};
   std::uint32_t id = 0;
-  Vec2 to;
+  Point to;
 };
 struct Remove {
   static constexpr auto request = v1::Request::kRemove;

@@ -45,6 +45,7 @@ v1::Layout layout_of(const sim::World& world) {
   v1::Layout layout;
   layout.set_width(settings.width);
   layout.set_height(settings.height);
+  if (settings.space().has_depth()) layout.set_depth(settings.depth);
   layout.set_wraps(settings.space().wraps);
   layout.set_boid_radius(settings.boid_radius);
   layout.set_solid_edges(settings.edges == sim::Edges::bounce ||

@@ -114,7 +114,8 @@ struct ReadHandler::Visitor {
     const auto found = handler.inspector_.inspect(world, read.id, ++handler.inspections_);
     if (!found) return found.error();
     v1::Inspection& out = *reply.mutable_inspection();
-    wire::write_motion(*found, out);
+    const Space space = world.settings().space();
+    wire::write_motion(*found, space, out);
     out.set_epoch(world.epoch);
     out.set_species(static_cast<std::uint32_t>(found->species));
     if (found->field_of_view) out.set_field_of_view(*found->field_of_view);
@@ -123,10 +124,11 @@ struct ReadHandler::Visitor {
       added.set_rule(range.rule);
       added.set_radius(range.radius);
       added.set_all_round(range.all_round);
+      if (range.nearest > 0) added.set_nearest(range.nearest);
     }
     for (const sim::Inspection::Ray& ray : found->rays) {
       v1::Inspection::Ray& added = *out.add_rays();
-      *added.mutable_offset() = wire::to_wire(ray.offset);
+      *added.mutable_offset() = wire::to_wire(space.point_at(ray.offset));
       added.set_hit(ray.hit);
     }
     return Done{};

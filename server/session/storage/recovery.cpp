@@ -69,7 +69,8 @@ void trim_flocks(const v1::Removal& removal, sim::World& world) {
 Result<bool> apply_effect(const v1::JournalEntry& entry, sim::World& world) {
   auto edited = read_world(entry.world());
   if (!edited) return edited.error();
-  if (edited->flocks.size() < world.flocks.size() || edited->next_boid_id < world.next_boid_id)
+  if (edited->flocks.size() < world.flocks.size() || edited->next_boid_id < world.next_boid_id ||
+      edited->settings().depth != world.settings().depth)
     return Error{"its journal does not follow from its checkpoint"};
   if (entry.has_removal()) remove_ids(entry.removal(), world);
   // With the boids that are revived, a world at the limit may have no room for the new ones.

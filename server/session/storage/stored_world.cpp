@@ -19,7 +19,10 @@ namespace {
 constexpr float far = 1e6F;
 
 bool is_sane(float value) { return std::abs(value) <= far; }
-bool is_sane(Vec2 value) { return is_sane(value.x) && is_sane(value.y); }
+bool is_sane(Vec3 value, const Space& space) {
+  return is_sane(value.x) && is_sane(value.y) &&
+         (space.has_depth() ? is_sane(value.z) : value.z == 0);
+}
 
 Result<sim::Settings> read_settings(const v1::StoredScenario& stored) {
   if (stored.species().empty()) return Error{"it has no species"};
@@ -60,9 +63,12 @@ Result<> read_things(const v1::StoredScenario& stored, sim::Scenario& scenario) 
   return Done{};
 }
 
-Result<sim::Flock> read_flock(const v1::StoredFlock& stored, std::uint32_t next_id) {
+Result<sim::Flock> read_flock(const v1::StoredFlock& stored, const Space& space,
+                              std::uint32_t next_id) {
   sim::Flock flock = wire::read_columns(stored);
-  if (!flock.has_even_columns() || flock.id.size() != flock.size())
+  const std::size_t heights = space.has_depth() ? flock.size() : 0;
+  if (!flock.has_even_columns() || flock.id.size() != flock.size() || flock.z.size() != heights ||
+      flock.vz.size() != heights)
     return Error{"the columns of its boids differ in length"};
   bool in_range = true;
   for_each_public_column([&](auto column) {
@@ -77,13 +83,15 @@ Result<sim::Flock> read_flock(const v1::StoredFlock& stored, std::uint32_t next_
 template <class Mover, class Stored>
 Result<> read_movers(const google::protobuf::RepeatedPtrField<Stored>& stored, ThingKind kind,
                      const sim::Scenario& scenario, std::vector<Mover>& movers) {
+  const Space space = scenario.settings.space();
   std::set<std::uint32_t> free_ids;
   for (const sim::Thing& thing : scenario.things) {
     if (thing.kind == kind) free_ids.insert(thing.id);
   }
   for (const Stored& each : stored) {
-    const Mover mover{each.id(), wire::from_wire(each.at()), wire::from_wire(each.velocity())};
-    if (free_ids.erase(mover.id) == 0 || !is_sane(mover.at) || !is_sane(mover.velocity))
+    const Mover mover{each.id(), wire::vector_of(each.at()), wire::vector_of(each.velocity())};
+    if (free_ids.erase(mover.id) == 0 || !is_sane(mover.at, space) ||
+        !is_sane(mover.velocity, space))
       return Error{"a " + std::string(kind_info(kind).name) +
                    " was never placed, or is out of range"};
     movers.push_back(mover);
@@ -107,8 +115,8 @@ void for_each_changed_setting(const sim::Settings& settings, Visit visit) {
 
 std::uint32_t format_of(const sim::Scenario& scenario) {
   std::uint32_t format = 1;
-  for_each_changed_setting(scenario.settings, [&](const sim::Parameter& parameter, std::size_t) {
-    format = std::max(format, parameter.format);
+  for_each_changed_setting(scenario.settings, [&](const sim::Parameter& parameter, std::size_t i) {
+    format = std::max(format, parameter.format_of(parameter.get(scenario.settings, i)));
   });
   return format;
 }
@@ -155,13 +163,15 @@ void write_world(const sim::World& world, v1::StoredWorld& out,
     const sim::Flock& flock = world.flocks[i];
     wire::write_columns(flock, flock.size() - last_boids[i], last_boids[i], *out.add_flocks());
   }
+  const Space space = world.settings().space();
   for (const sim::Predator& predator : world.predators) {
     v1::StoredPredator& stored = *out.add_predators();
-    wire::write_motion(predator, stored);
+    wire::write_motion(predator, space, stored);
     stored.set_hunger(predator.hunger);
     if (predator.target) stored.set_target(*predator.target);
   }
-  for (const sim::Leader& leader : world.leaders) wire::write_motion(leader, *out.add_leaders());
+  for (const sim::Leader& leader : world.leaders)
+    wire::write_motion(leader, space, *out.add_leaders());
   out.set_kills(world.kills);
   if (world.restart_tick) out.set_restart_tick(*world.restart_tick);
 }
@@ -176,7 +186,7 @@ Result<sim::World> read_world(const v1::StoredWorld& stored) {
                           [&](const sim::Thing& thing) { return thing.id >= world.next_thing_id; }))
     return Error{"a thing has an id that was never given out"};
   for (const v1::StoredFlock& each : stored.flocks()) {
-    auto flock = read_flock(each, world.next_boid_id);
+    auto flock = read_flock(each, world.settings().space(), world.next_boid_id);
     if (!flock) return flock.error();
     world.flocks.push_back(std::move(*flock));
   }

@@ -5,6 +5,7 @@
 
 #include "common/core/boid_table.hpp"
 #include "common/core/text.hpp"
+#include "server/sim/edits/depth.hpp"
 #include "server/sim/edits/things.hpp"
 
 namespace boids::sim {
@@ -41,7 +42,8 @@ Result<Scenario> adjusted(Scenario scenario, std::span<const Assignment> assignm
   }
   auto settings = assigned(scenario.settings, assignments);
   if (!settings) return settings.error();
-  scenario.settings = std::move(*settings);
+  const float old_depth = std::exchange(scenario.settings, std::move(*settings)).depth;
+  follow_depth(scenario, old_depth);
   scenario.seed = seed.value_or(scenario.seed);
   return scenario;
 }
@@ -66,7 +68,8 @@ Result<BoidChanges> set(World& world, std::span<const Assignment> assignments) {
   if (!settings) return settings.error();
   const Scenario before = world.scenario;
   world.scenario.settings = std::move(*settings);
-  BoidChanges changes;
+  BoidChanges changes{.rewritten = world.settings().depth != before.settings.depth};
+  if (changes.rewritten) follow_depth(world, before.settings.depth);
   // Boids are added or removed only if a count is among the keys. Otherwise moving any slider would
   // bring back the dead.
   for (std::size_t i = 0; i < world.flocks.size(); ++i) {
@@ -99,7 +102,7 @@ Result<Settings> after_spawning(const World& world, std::uint32_t count,
                "count", Error::Code::limit};
 }
 
-Result<BoidChanges> spawn(World& world, std::uint32_t count, std::optional<Vec2> at,
+Result<BoidChanges> spawn(World& world, std::uint32_t count, std::optional<Point> at,
                           const std::string& species) {
   auto settings = after_spawning(world, count, species);
   if (!settings) return settings.error();
@@ -112,21 +115,22 @@ Result<BoidChanges> spawn(World& world, std::uint32_t count, std::optional<Vec2>
   return changes;
 }
 
-Result<BoidChanges> erase(World& world, Vec2 at, float radius) {
+Result<BoidChanges> erase(World& world, const Point& at, float radius) {
   if (!(radius > 0 && radius <= max_world_size)) {
     return Error{"the radius to erase must be above 0 and at most " + number_text(max_world_size) +
                      ", not " + number_text(radius),
                  "radius"};
   }
   const Space space = world.settings().space();
-  if (!space.contains(at, world.settings().overshoot()))
+  if (!space.contains(space.position_of(at), world.settings().overshoot()))
     return Error{outside_text(space, at), "at"};
   BoidChanges changes;
   for (std::size_t species = 0; species < world.flocks.size(); ++species) {
     Flock& boids = world.flocks[species];
     const std::size_t alive = boids.size();
-    changes += remove_boids(
-        boids, [&](std::size_t i) { return length(space.offset(at, boids.position(i))) < radius; });
+    changes += remove_boids(boids, [&](std::size_t i) {
+      return length(space.offset_from(at, boids.position(i))) < radius;
+    });
     std::uint32_t& count = world.scenario.settings.species[species].count;
     count -= std::min(count, static_cast<std::uint32_t>(alive - boids.size()));
   }
@@ -166,9 +170,9 @@ Result<> remove_species(World& world, const std::string& name) {
   return Done{};
 }
 
-Result<> check_inside(const World& world, Vec2 point, const std::string& field) {
+Result<> check_inside(const World& world, const Point& point, const std::string& field) {
   const Space space = world.settings().space();
-  if (space.contains(point)) return Done{};
+  if (space.contains(space.position_of(point))) return Done{};
   return Error{outside_text(space, point), field};
 }
 

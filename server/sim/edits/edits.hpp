@@ -26,11 +26,11 @@ void restart(World& world, Scenario scenario);
 Result<BoidChanges> set(World& world, std::span<const Assignment> assignments);
 
 /// An empty species name shares the boids among all species.
-Result<BoidChanges> spawn(World& world, std::uint32_t count, std::optional<Vec2> at,
+Result<BoidChanges> spawn(World& world, std::uint32_t count, std::optional<Point> at,
                           const std::string& species);
 
 /// Removes the boids within `radius`, and lowers the counts to match.
-Result<BoidChanges> erase(World& world, Vec2 at, float radius);
+Result<BoidChanges> erase(World& world, const Point& at, float radius);
 
 /// The new species starts as a copy of the first, in the next colour and shape. The keys of `own`
 /// are bare, and apply to it alone.
@@ -45,6 +45,6 @@ Result<Settings> with_species(Settings settings, const std::string& name,
                               std::span<const Assignment> own);
 
 /// An error that names `field` unless the point is in the world.
-Result<> check_inside(const World& world, Vec2 point, const std::string& field);
+Result<> check_inside(const World& world, const Point& point, const std::string& field);
 
 }  // namespace boids::sim

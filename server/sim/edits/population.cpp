@@ -11,32 +11,32 @@ namespace boids::sim {
 namespace {
 
 /// Wrapped or mirrored into the world, so that boids which were apart do not pile up on the edge.
-Vec2 brought_inside(const Settings& settings, Vec2 point, float slack) {
+Vec3 brought_inside(const Settings& settings, Vec3 point, float slack) {
   const Space space = settings.space();
   if (space.wraps) return space.wrapped(point);
   if (space.contains(point, slack)) return point;
-  const Vec2 tiled = Space{2 * space.width, 2 * space.height}.wrapped(point);
-  return {std::min(tiled.x, 2 * space.width - tiled.x),
-          std::min(tiled.y, 2 * space.height - tiled.y)};
+  const Space twice{2 * space.width, 2 * space.height, true, 2 * space.depth};
+  const Vec3 tiled = twice.wrapped(point);
+  return least(tiled, twice.size() - tiled);
 }
 
-/// The point itself if it is free. Otherwise random tries, each a little further out, and at last
-/// anywhere. If obstacles fill the world, it stays.
-Vec2 free_place(const World& world, const Obstacles& obstacles, Vec2 point, std::uint32_t id) {
+/// The point itself if it is free. Otherwise random tries at its height, each a little further out,
+/// and at last anywhere. If obstacles fill the world, it stays.
+Vec3 free_place(const World& world, const Obstacles& obstacles, Vec3 point, std::uint32_t id) {
   const Settings& settings = world.settings();
   point = brought_inside(settings, point, settings.overshoot());
-  if (!obstacles.cover(point)) return point;
+  if (!obstacles.cover(point.xy())) return point;
   const Random random(world, Purpose::eviction);
   const float size = std::max(settings.width, settings.height);
   float radius = size / 4096;
   for (std::uint64_t attempt = 0; attempt < 400; ++attempt) {
     interruption_point();
     const Random draw = random.fork(attempt);
-    const Vec2 tried = brought_inside(settings,
+    const Vec3 tried = brought_inside(settings,
                                       radius < size ? point + draw.point_in_disc(radius, id)
                                                     : draw.point_in(settings.space(), id),
                                       0);
-    if (!obstacles.cover(tried)) return tried;
+    if (!obstacles.cover(tried.xy())) return tried;
     radius *= 1.07F;
   }
   return point;
@@ -63,23 +63,24 @@ bool make_room_for_ids(World& world, std::size_t count) {
 }  // namespace
 
 BoidChanges add_boids(World& world, std::size_t species, std::size_t count,
-                      std::optional<Vec2> around) {
+                      std::optional<Point> around) {
   BoidChanges changes{.rewritten = make_room_for_ids(world, count)};
   changes.added[species] = count;
   const Settings& settings = world.settings();
   const Space space = settings.space();
   const Random random(world, Purpose::birth);
-  // A disc in which the newcomers' bodies would cover about half of the area.
+  // From above, a disc of which the newcomers' bodies would cover about half.
   const float radius = around
                            ? 1.5F * settings.boid_radius * std::sqrt(static_cast<float>(count - 1))
                            : settings.spawn_radius;
+  const Vec3 centre = around ? space.position_of(*around) : space.centre();
   for (std::size_t i = 0; i < count; ++i) {
     const std::uint32_t id = world.next_boid_id++;
-    const Vec2 at = around || radius > 0
-                        ? around.value_or(space.centre()) + random.point_in_disc(radius, id)
-                        : random.point_in(space, id);
+    const Vec3 at = around || radius > 0 ? centre + random.point_within(space, radius, id)
+                                         : random.point_in(space, id);
     world.flocks[species].add(id, brought_inside(settings, at, 0),
-                              random.heading(id) * settings.species[species].max_speed);
+                              random.heading(space, id) * settings.species[species].max_speed,
+                              space.has_depth());
   }
   return changes;
 }
@@ -101,9 +102,7 @@ void settle(World& world, const Obstacles& obstacles, std::size_t species, std::
   Flock& flock = world.flocks[species];
   for (std::size_t i = first; i < flock.size(); ++i) {
     interruption_point();
-    const Vec2 at = free_place(world, obstacles, flock.position(i), flock.id[i]);
-    flock.x[i] = at.x;
-    flock.y[i] = at.y;
+    flock.set_position(i, free_place(world, obstacles, flock.position(i), flock.id[i]));
   }
 }
 

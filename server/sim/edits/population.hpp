@@ -35,7 +35,7 @@ struct BoidChanges {
 
 /// New boids with random headings, round a point or else wherever the scenario starts its boids.
 BoidChanges add_boids(World& world, std::size_t species, std::size_t count,
-                      std::optional<Vec2> around = std::nullopt);
+                      std::optional<Point> around = std::nullopt);
 
 /// Removes the boids for whose index `is_chosen` is true.
 template <class Predicate>

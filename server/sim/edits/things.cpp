@@ -62,19 +62,27 @@ std::uint32_t new_thing_id(World& world) {
                                     taken.begin());
 }
 
+void drop_needless_z(const Space& space, Thing& thing) {
+  if (kind_info(thing.kind).solid || !space.has_depth()) thing.at.z.reset();
+  thing.to.z.reset();
+}
+
 /// Random numbers depend on a thing's rank within its kind, not on its id, so that a reset world
 /// and a new one from the same scenario are the same.
 void add(World& world, Thing thing) {
   const Random random = Random(world, Purpose::thing).fork(static_cast<unsigned>(thing.kind));
   const std::uint32_t rank = count_of(world, thing.kind);
   if (thing.id == 0) thing.id = new_thing_id(world);
-  if (thing.scattered) thing.at = random.point_in(world.settings().space(), rank);
+  const Space space = world.settings().space();
+  if (thing.scattered) thing.at = space.point_at(random.point_in(space, rank));
+  drop_needless_z(space, thing);
   world.scenario.things.push_back(thing);
+  const Vec3 at = space.position_of(thing.at);
   if (thing.kind == ThingKind::predator) {
     world.predators.push_back(
-        {thing.id, thing.at, random.heading(rank) * world.settings().predator_speed});
+        {thing.id, at, random.heading(space, rank) * world.settings().predator_speed});
   }
-  if (thing.kind == ThingKind::leader) world.leaders.push_back({thing.id, thing.at});
+  if (thing.kind == ThingKind::leader) world.leaders.push_back({thing.id, at});
 }
 
 void erase(World& world, std::uint32_t id) {
@@ -135,7 +143,8 @@ Result<> check(const Thing& thing) {
   constexpr float far = 2 * max_world_size;
   for (const Result<>& checked :
        {within(thing.at.x, -far, far, "at"), within(thing.at.y, -far, far, "at"),
-        within(thing.to.x, -far, far, "to"), within(thing.to.y, -far, far, "to"),
+        within(thing.at.z.value_or(0), -far, far, "at"), within(thing.to.x, -far, far, "to"),
+        within(thing.to.y, -far, far, "to"),
         within(thing.radius.value_or(1), 0.001F, max_world_size, "radius"),
         within(thing.strength.value_or(0), -100, 100, "strength")}) {
     if (!checked) return checked;
@@ -152,6 +161,7 @@ Result<> check_room(const Scenario& scenario, ThingKind kind) {
 Thing with_defaults(Thing thing, const Settings& settings) {
   const ThingKindInfo& kind = kind_info(thing.kind);
   const KindFields& fields = fields_of(thing.kind);
+  if (!kind.solid) thing.at = settings.space().point_at(settings.space().position_of(thing.at));
   if (kind.radius && !thing.radius) thing.radius = kind.radius->factor * settings.*fields.radius;
   if (kind.strength && !thing.strength)
     thing.strength = kind.strength->factor * settings.*fields.strength;
@@ -172,19 +182,21 @@ Result<Thing> place(World& world, Thing thing) {
   return with_defaults(world.scenario.things.back(), world.settings());
 }
 
-Result<> move(World& world, ThingKind kind, std::uint32_t id, Vec2 to) {
+Result<> move(World& world, ThingKind kind, std::uint32_t id, const Point& to) {
   const auto found = find(world, kind, id);
   if (!found) return found.error();
   if (auto inside = check_inside(world, to, "to"); !inside) return inside;
   Thing& thing = **found;
   if (kind_info(kind).two_ended) {
-    const Vec2 other_end = thing.to + (to - thing.at);
+    const Vec2 other_end = thing.to.xy() + (to.xy() - thing.at.xy());
     if (auto checked = check({kind, to, other_end}); !checked) return checked;
     thing.to = other_end;
   }
   thing.at = to;
   thing.scattered = false;
-  if (Vec2* const present = moving_place(world, id)) *present = to;
+  const Space space = world.settings().space();
+  drop_needless_z(space, thing);
+  if (Vec3* const present = moving_place(world, id)) *present = space.position_of(to);
   settle_round(world, kind);
   return Done{};
 }
@@ -207,7 +219,8 @@ std::vector<Thing> present_things(const World& world) {
   std::vector<Thing> present;
   for (Thing thing : world.scenario.things) {
     if (is_dead(world, thing)) continue;
-    if (const Vec2* const at = moving_place(world, thing.id)) thing.at = *at;
+    if (const Vec3* const at = moving_place(world, thing.id))
+      thing.at = world.settings().space().point_at(*at);
     present.push_back(with_defaults(thing, world.settings()));
   }
   return present;

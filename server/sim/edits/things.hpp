@@ -18,13 +18,14 @@ std::uint32_t Settings::* count_field(ThingKind kind);
 Result<> check(const Thing& thing);
 /// Whether one more of the kind is within the limit.
 Result<> check_room(const Scenario& scenario, ThingKind kind);
-/// The thing with the settings' radius and strength wherever it has none of its own.
+/// The thing with the settings' radius and strength, and mid-depth, wherever it has none of its
+/// own.
 Thing with_defaults(Thing thing, const Settings& settings);
 
 /// Returns the thing with its id, and its place if it was to be scattered.
 Result<Thing> place(World& world, Thing thing);
 /// A wall keeps its length and direction.
-Result<> move(World& world, ThingKind kind, std::uint32_t id, Vec2 to);
+Result<> move(World& world, ThingKind kind, std::uint32_t id, const Point& to);
 /// With no id, all of the kind. Returns how many went.
 Result<std::size_t> remove(World& world, ThingKind kind, std::optional<std::uint32_t> id);
 

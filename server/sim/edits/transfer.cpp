@@ -50,14 +50,21 @@ Result<std::size_t> species_of(const Settings& settings, const BoidTable& table,
 Result<> import_row(const World& world, const BoidTable& table, std::uint32_t row, std::uint32_t id,
                     std::vector<Flock>& flocks) {
   const Settings& settings = world.settings();
-  const Vec2 at = table.position(row);
-  const Vec2 velocity = table.velocity(row);
-  if (!settings.space().contains(at, settings.overshoot())) {
-    return Error{outside_text(settings.space(), at) + "; set world.width and world.height",
-                 "boids"};
+  const Space space = settings.space();
+  const Point given{table.x[row], table.y[row],
+                    table.has_depth() ? std::optional(table.z[row]) : std::nullopt};
+  const Vec3 at = space.position_of(given);
+  const Vec3 velocity = table.velocity(row);
+  if (!space.contains(at, settings.overshoot())) {
+    const bool is_z_inside = space.contains({0, 0, at.z});
+    return Error{
+        outside_text(space, given) + (is_z_inside ? "; set world.width and world.height" : ""),
+        "boids"};
   }
+  if (velocity.z != 0 && !space.has_depth())
+    return Error{"vz is not 0, but the world is flat; leave out vz, or set world.depth", "boids"};
   if (!(length(velocity) <= max_imported_speed)) {
-    return Error{"the velocity " + number_text(velocity.x) + "," + number_text(velocity.y) +
+    return Error{"the velocity " + point_text(space.point_at(velocity)) +
                      " is faster than the limit of " + number_text(max_imported_speed),
                  "boids"};
   }
@@ -67,6 +74,9 @@ Result<> import_row(const World& world, const BoidTable& table, std::uint32_t ro
   flock.append(table, row, 1);
   flock.id.resize(flock.size());
   flock.id.back() = id;
+  flock.z.resize(space.has_depth() ? flock.size() : 0);
+  flock.vz.resize(flock.z.size());
+  flock.set_position(flock.size() - 1, at);
   return Done{};
 }
 

@@ -10,7 +10,8 @@ namespace boids::sim {
 BoidTable export_boids(const World& world);
 
 /// Replaces the boids, in a new epoch, or changes nothing. Row order becomes id order: the table's
-/// ids are kept if they ascend, and otherwise the rows are numbered from 0.
+/// ids are kept if they ascend, and otherwise the rows are numbered from 0. Boids with no z go to
+/// mid-depth.
 Result<> import_boids(World& world, const BoidTable& table);
 
 }  // namespace boids::sim

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 #include <vector>
 
 #include "server/sim/kernel/row_index.hpp"
@@ -22,23 +23,35 @@ struct alignas(32) Lanes : std::array<float, block_size + packet_size> {
 struct LaneVectors {
   Lanes x;
   Lanes y;
+  Lanes z;  ///< Zero in a flat world.
 
-  Vec2 at(std::size_t lane) const { return {x[lane], y[lane]}; }
-  void set(std::size_t lane, Vec2 value) {
+  Vec3 at(std::size_t lane) const { return {x[lane], y[lane], z[lane]}; }
+  void set(std::size_t lane, Vec3 value) {
     x[lane] = value.x;
     y[lane] = value.y;
+    z[lane] = value.z;
+  }
+  /// `zs` may be empty.
+  void load(const std::vector<float>& xs, const std::vector<float>& ys,
+            const std::vector<float>& zs, Span span) {
+    x.load(xs, span);
+    y.load(ys, span);
+    if (zs.empty()) {
+      std::fill_n(z.begin(), span.size() + packet_size, 0);
+    } else {
+      z.load(zs, span);
+    }
   }
 };
 
 /// Boids that are next to each other in a row, and go through the kernel together.
 struct Block {
   Block(const Flock& owner, Span boids) : flock(&owner), span(boids) {
-    position.x.load(owner.x, span);
-    position.y.load(owner.y, span);
-    velocity.x.load(owner.vx, span);
-    velocity.y.load(owner.vy, span);
+    position.load(owner.x, owner.y, owner.z, span);
+    velocity.load(owner.vx, owner.vy, owner.vz, span);
     const auto [top, bottom] = range_of({position.y.data(), size()});
     box = {{position.x[0], top}, {position.x[size() - 1], bottom}};
+    if (owner.has_depth()) std::tie(box.min.z, box.max.z) = range_of({position.z.data(), size()});
   }
 
   std::uint32_t size() const { return span.size(); }

@@ -7,28 +7,34 @@
 
 namespace boids::sim {
 
-/// Boids as a vision ray meets them: circles of one radius, at offsets from the ray's origin.
+/// Boids as a vision ray meets them: circles, or with depth balls, of one radius, at offsets from
+/// the ray's origin.
 class Circles {
  public:
   struct Ring {
     float inner = 0;
     float outer = 0;
-    Vec2 reach;  ///< It is cut off this far along each axis.
+    Vec3 reach;  ///< It is cut off this far along each axis.
   };
 
-  explicit Circles(float radius) : radius_(radius) {}
+  Circles(float radius, bool has_depth) : radius_(radius), has_depth_(has_depth) {}
 
   void clear() { count_ = 0; }
   /// Adds every `step`th boid of the span that is in the ring round `origin`.
-  void add(const Flock& flock, const Span& span, std::uint32_t step, Vec2 origin, const Ring& ring);
+  void add(const Flock& flock, const Span& span, std::uint32_t step, Vec3 origin, const Ring& ring);
 
   /// The least distance_to_circle along a unit vector, or `range` if that is less.
-  float cast(Vec2 heading, float range) const;
+  float cast(Vec3 heading, float range) const;
 
  private:
+  template <class Vector, class Position>
+  void add_each(const Span& span, std::uint32_t step, Vector from, const Ring& ring,
+                Position position_of);
+
   float radius_;
+  bool has_depth_;
   std::size_t count_ = 0;
-  std::vector<float> x_, y_;
+  std::vector<float> x_, y_, z_;
 };
 
 }  // namespace boids::sim

@@ -14,8 +14,9 @@ namespace boids::sim::HWY_NAMESPACE {
 /// Runs a pass over the spans in rounds, each an even sample of all their boids. A boid is done
 /// once it has met more than exact_neighbours, and its sum is scaled up; any other boid sees every
 /// round.
-HWY_NOINLINE inline void add_sample(const Query& query, const Pass& pass, Packet packet,
-                                    const std::vector<Span>& spans) {
+template <bool Deep>
+HWY_NOINLINE void add_sample(const Query& query, const Pass& pass, Packet packet,
+                             const std::vector<Span>& spans) {
   constexpr std::uint32_t candidates_per_round = 512;
   Sums partial{};
   Lanes inside{};
@@ -30,7 +31,7 @@ HWY_NOINLINE inline void add_sample(const Query& query, const Pass& pass, Packet
     // Packets start at different candidates, so that no boid is left out of every sample.
     std::uint32_t skip = (round + (query.block.span.begin + packet.lane) / packet_size) % rounds;
     visited += (total + rounds - 1 - skip) / rounds;
-    PairList sample(trial, general);
+    PairList<Deep> sample(trial, general);
     sample.start(packet);
     for (const Span& span : spans) {
       sample.add_run(span.begin + skip, span.end, rounds);
@@ -44,8 +45,7 @@ HWY_NOINLINE inline void add_sample(const Query& query, const Pass& pass, Packet
         if (rule.sum == nullptr) continue;
         const RuleSum& part = partial.*rule.sum;
         RuleSum& sum = query.sums.*rule.sum;
-        sum.x[lane] += part.x[lane] * scale;
-        sum.y[lane] += part.y[lane] * scale;
+        sum.set(lane, sum.at(lane) + part.at(lane) * scale);
         sum.count[lane] += part.count[lane] * scale;
       }
       done[i] = true;
@@ -56,15 +56,17 @@ HWY_NOINLINE inline void add_sample(const Query& query, const Pass& pass, Packet
 
 /// Runs one pass for one packet: over all its candidates if it is plain or they are few, or else
 /// over a sample.
-HWY_NOINLINE inline void search_crowd(const Query& query, const Pass& pass, Packet packet,
-                                      std::vector<Span>& spans) {
+template <bool Deep>
+HWY_NOINLINE void search_crowd(const Query& query, const Pass& pass, Packet packet,
+                               std::vector<Span>& spans) {
   // The packet's own boids stay out of any sample, so that each counts itself exactly once.
-  const bool has_own = query.block.flock == &query.others.flock() && query.shift == Vec2{};
+  const bool has_own = query.block.flock == &query.others.flock() && query.shift == Vec3{};
   const std::uint32_t own = query.block.span.begin + packet.lane;
-  PairList exact(query, pass);
+  PairList<Deep> exact(query, pass);
   exact.start(packet);
   spans.clear();
-  query.others.for_each_run(box_of(query, packet), query.others.padded_reach(pass.radius()), {},
+  query.others.for_each_run(box_of<Deep>(query.block, packet, query.shift),
+                            query.others.padded_reach(pass.radius()), {},
                             [&](std::uint32_t begin, std::uint32_t end) HWY_ATTR {
                               if (has_own && begin <= own && own < end) {
                                 spans.push_back({begin, own});
@@ -74,7 +76,7 @@ HWY_NOINLINE inline void search_crowd(const Query& query, const Pass& pass, Pack
                               spans.push_back({begin, end});
                             });
   if (!pass.is_plain && boids_in(spans) > 2 * exact_neighbours) {
-    add_sample(query, pass, packet, spans);
+    add_sample<Deep>(query, pass, packet, spans);
   } else {
     for (const Span& span : spans) exact.add_run(span.begin, span.end);
   }

@@ -17,6 +17,9 @@ constexpr float row_height_in_spacings = 2.5F;
 constexpr float cells_per_row_height = 6;
 /// At most. Cells are wider than the above where it would take more.
 constexpr float cells_per_boid = 2;
+/// The same two with depth, where a flock fills less of its box.
+constexpr float deep_row_height_in_spacings = 2;
+constexpr float deep_cells_per_boid = 6;
 
 /// With fewer boids than this, measuring their density costs more than it saves. What matters then
 /// is that rows are long enough to fill the kernel's vectors.
@@ -57,7 +60,9 @@ struct Survey {
 Box bounds_of(const Flock& flock, std::size_t begin, std::size_t end) {
   const auto [left, right] = range_of({&flock.x[begin], end - begin});
   const auto [top, bottom] = range_of({&flock.y[begin], end - begin});
-  return {{left, top}, {right, bottom}};
+  if (!flock.has_depth()) return {{left, top}, {right, bottom}};
+  const auto [floor, ceiling] = range_of({&flock.z[begin], end - begin});
+  return {{left, top, floor}, {right, bottom, ceiling}};
 }
 
 Survey survey(const Flock& flock, const Workers& workers) {
@@ -70,27 +75,29 @@ Survey survey(const Flock& flock, const Workers& workers) {
     Survey part{bounds_of(flock, begin, end), {}};
     draw(flock.id.data(), begin, end, highest, part.sample);
     const std::scoped_lock lock(mutex);
-    for (const auto axis : {&Vec2::x, &Vec2::y}) {
-      all.bounds.min.*axis = std::min(all.bounds.min.*axis, part.bounds.min.*axis);
-      all.bounds.max.*axis = std::max(all.bounds.max.*axis, part.bounds.max.*axis);
-    }
+    all.bounds = {least(all.bounds.min, part.bounds.min),
+                  greatest(all.bounds.max, part.bounds.max)};
     all.sample.insert(all.sample.end(), part.sample.begin(), part.sample.end());
   });
   return all;
 }
 
-/// The boids in a unit of area that a boid finds within `radius` of itself, on average. It counts
-/// the pairs of the sample that share a square with that circle's area.
-double density_within(float radius, const Flock& flock, const Survey& found) {
-  const double side = radius * std::sqrt(std::numbers::pi);
+/// The side of a square with the area of this circle, or of a cube with the volume of this ball.
+double side_like(float radius, const Flock& flock) {
+  return radius * (flock.has_depth() ? 1.612 : std::sqrt(std::numbers::pi));
+}
+
+/// How many pairs of the sample share a square or a cube with this side.
+std::size_t pairs_within(double side, const Flock& flock, const Survey& found) {
   std::vector<std::uint64_t> squares;
   squares.reserve(found.sample.size());
   for (const std::uint32_t i : found.sample) {
-    const Vec2 at = flock.position(i) - found.bounds.min;
+    const Vec3 at = flock.position(i) - found.bounds.min;
     const auto slice = [side](float way) {
       return static_cast<std::uint64_t>(std::min(way / side, 4e9));
     };
-    squares.push_back(slice(at.y) << 32U | slice(at.x));
+    const std::uint64_t layer = flock.has_depth() ? slice(at.z) * 0x9e3779b97f4a7c15U : 0;
+    squares.push_back((slice(at.y) << 32U | slice(at.x)) + layer);
   }
   std::ranges::sort(squares);
   std::size_t pairs = 0;
@@ -98,8 +105,16 @@ double density_within(float radius, const Flock& flock, const Survey& found) {
     run = squares[i] == squares[i - 1] ? run + 1 : 0;
     pairs += run;
   }
-  const auto sampled = static_cast<double>(std::max<std::size_t>(squares.size(), 1));
-  return 2 * static_cast<double>(pairs * flock.size()) / (sampled * sampled * side * side);
+  return pairs;
+}
+
+/// The boids in a unit of area, or of volume, that a boid finds within `radius` of itself, on
+/// average.
+double density_within(float radius, const Flock& flock, const Survey& found) {
+  const double side = side_like(radius, flock);
+  const auto sampled = static_cast<double>(std::max<std::size_t>(found.sample.size(), 1));
+  return 2 * static_cast<double>(pairs_within(side, flock, found) * flock.size()) /
+         (sampled * sampled * side * side * (flock.has_depth() ? side : 1));
 }
 
 /// The density that matters to searches of these radii. Most of a search's work is at the rim of
@@ -122,11 +137,9 @@ double felt_density(const Flock& flock, const Survey& found, std::span<const flo
   return weight > 0 ? density / weight : 0;
 }
 
-float row_height(const Flock& flock, const Survey& found, std::span<const float> radii) {
-  const Vec2 size = found.bounds.max - found.bounds.min;
+double flat_row_height(const Flock& flock, const Survey& found, double felt, float widest) {
+  const Vec3 size = found.bounds.max - found.bounds.min;
   const auto boids = static_cast<double>(flock.size());
-  const float widest = radii.empty() ? 0 : std::ranges::max(radii);
-  const double felt = felt_density(flock, found, radii);
   const double density = std::max(felt, boids / std::max(double{size.x} * size.y, 1e-12));
   // In a tall, narrow flock the rows would be nearly empty, and a search would meet very many.
   const double per_height = std::max(felt * size.x, boids / std::max(double{size.y}, 1e-6));
@@ -134,11 +147,43 @@ float row_height(const Flock& flock, const Survey& found, std::span<const float>
   const double least_per_row = flock.size() < small_flock
                                    ? std::min(boids_per_small_row, boids)
                                    : std::max(least_boids_per_row, std::sqrt(in_reach));
+  return std::max(
+      {row_height_in_spacings / std::sqrt(density), least_per_row / per_height, size.y / boids});
+}
+
+/// From square roots, since the C library's may round differently from one machine to the next.
+double cube_root(double value) {
+  double root = 1;
+  for (int i = 0; i < 10; ++i) root = std::sqrt(std::sqrt(value * root));
+  return root;
+}
+
+/// With depth, a row is as thick as it is high.
+double deep_row_height(const Flock& flock, const Survey& found, double felt, float widest) {
+  const Vec3 size = found.bounds.max - found.bounds.min;
+  const auto boids = static_cast<double>(flock.size());
+  // A sheet of boids counts as being as thick as they are apart.
+  const double thickness = std::max({size.x, size.y, size.z, 1e-6F}) / std::sqrt(boids);
+  const double length = std::max<double>(size.x, thickness);
+  const double section = std::max<double>(size.y, thickness) * std::max<double>(size.z, thickness);
+  const double density = std::max(felt, boids / (length * section));
+  const double in_reach = std::min(4.0 * widest * widest * density * length, boids);
+  const double least_per_row = flock.size() < small_flock
+                                   ? std::min(boids_per_small_row, boids)
+                                   : std::max(least_boids_per_row, cube_root(in_reach));
+  return std::max({deep_row_height_in_spacings / cube_root(density),
+                   std::sqrt(least_per_row / (density * length)), std::sqrt(2 * section / boids)});
+}
+
+float row_height(const Flock& flock, const Survey& found, std::span<const float> radii) {
+  const float widest = radii.empty() ? 0 : std::ranges::max(radii);
+  const double felt = felt_density(flock, found, radii);
+  const auto [min, max] = found.bounds;
   // Floats could not tell thinner rows apart.
-  const double thinnest = std::max({-found.bounds.min.y, found.bounds.max.y, 1.0F}) * 0x1p-20;
-  const auto height =
-      static_cast<float>(std::max({row_height_in_spacings / std::sqrt(density),
-                                   least_per_row / per_height, size.y / boids, thinnest}));
+  const double thinnest = std::max({-min.y, max.y, max.z, 1.0F}) * 0x1p-20;
+  const auto height = static_cast<float>(
+      std::max((flock.has_depth() ? deep_row_height : flat_row_height)(flock, found, felt, widest),
+               thinnest));
 
   // Few heights are in use, so that the boids mostly keep their rows from one tick to the next. One
   // that is near the widest radius becomes a whole part of it, so that searches meet the fewest
@@ -170,10 +215,26 @@ Grid choose_grid(const Flock& flock, std::span<const float> radii, const Workers
   const Survey found = survey(flock, workers);
   const auto [min, max] = found.bounds;
   const float height = row_height(flock, found, radii);
-  const Slices rows = slices_of(std::floor(min.y / height) * height, max.y, height);
-  const float most_columns = cells_per_boid * static_cast<float>(flock.size()) / (rows.last + 1);
-  const float width = std::max(height / cells_per_row_height, (max.x - min.x) / most_columns);
-  return {found.bounds, slices_of(min.x, max.x, width), rows};
+  const auto rows_over = [height](float low, float high) {
+    return slices_of(std::floor(low / height) * height, high, height);
+  };
+  Grid grid{found.bounds, {}, rows_over(min.y, max.y), rows_over(min.z, max.z)};
+  const float most_columns = (flock.has_depth() ? deep_cells_per_boid : cells_per_boid) *
+                             static_cast<float>(flock.size()) /
+                             static_cast<float>(grid.row_count());
+  grid.columns = slices_of(min.x, max.x,
+                           std::max(height / cells_per_row_height, (max.x - min.x) / most_columns));
+  return grid;
+}
+
+float radius_holding(std::uint32_t neighbours, float radius, const Flock& flock,
+                     const Workers& workers) {
+  if (flock.size() < small_flock) return radius;
+  const Survey found = survey(flock, workers);
+  for (int halvings = 0; halvings < 24; ++halvings, radius /= 2) {
+    if (pairs_within(side_like(radius, flock), flock, found) <= std::size_t{2} * neighbours) break;
+  }
+  return radius;
 }
 
 }  // namespace boids::sim

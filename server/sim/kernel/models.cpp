@@ -12,100 +12,132 @@ HWY_BEFORE_NAMESPACE();
 namespace boids::sim::HWY_NAMESPACE {
 namespace {
 
-/// One vector of boids, as a model sees them.
+/// One vector of boids. A function with a model's name gives their next velocities.
+template <bool Deep>
 struct Boids {
+  using Vector = Vectors<Deep>;
+
   const Species& rules;
   const Sums& sums;
   std::size_t lane;
-  Pair velocity;
-  Pair push;
+  Vector velocity;
+  Vector push;
+
+  HWY_INLINE Vector steering() const {
+    const Vector forces = steering_force(sums.separation, rules.separation_weight) +
+                          steering_force(sums.alignment, rules.alignment_weight) +
+                          steering_force(sums.cohesion, rules.cohesion_weight);
+    return capped(velocity + forces + push, splat(rules.max_speed));
+  }
+
+  HWY_INLINE Vector linear() const {
+    const Vector next = with_plain_forces(rules.cohesion_weight);
+    const Floats speed =
+        hn::Min(hn::Max(hn::Sqrt(dot(next, next)), splat(rules.min_speed)), splat(rules.max_speed));
+    return with_length(select(has_direction(next), next, velocity), speed);
+  }
+
+  /// Also `couzin`, which differs only in its sums.
+  HWY_INLINE Vector zonal() const {
+    const Vector apart = with_length(of(sums.separation), splat(rules.separation_weight));
+    const Vector together = with_length(of(sums.alignment), splat(rules.alignment_weight)) +
+                            with_length(of(sums.cohesion), splat(rules.cohesion_weight));
+    const Mask crowded = hn::Gt(load(sums.separation.count, lane), splat(0));
+    const Vector wanted = unit(select(crowded, apart, together) + push);
+    const Vector heading = unit(velocity);
+    const Vec2 turn = direction(rules.max_turn);
+    const Vector turned = heading * splat(turn.x) + side_toward(heading, wanted) * splat(turn.y);
+    const Vector next = select(hn::Lt(dot(heading, wanted), splat(turn.x)), turned, wanted);
+    return select(has_direction(wanted), next, heading) * splat(rules.max_speed);
+  }
+
+  HWY_INLINE Vector vicsek() const {
+    const Vector wanted = unit(of(sums.alignment) + velocity) + push;
+    return with_length(select(has_direction(wanted), wanted, velocity), splat(rules.max_speed));
+  }
+
+  /// The roost and the height are among the pushes.
+  HWY_INLINE Vector starling() const {
+    const Floats too_slow = hn::Sub(splat(rules.cruise_speed), hn::Sqrt(dot(velocity, velocity)));
+    const Vector cruising = with_length(velocity, hn::Mul(too_slow, splat(rules.cruise_rate)));
+    const float per_unit = rules.cohesion_weight / std::max(rules.cohesion_radius, 1e-20F);
+    return capped(with_plain_forces(per_unit) + cruising, splat(rules.max_speed));
+  }
+
+  HWY_INLINE Vector of(const RuleSum& sum) const { return load<Deep>(sum, lane); }
+
+  HWY_INLINE Vector steering_force(const RuleSum& sum, float weight) const {
+    const Vector way = of(sum);
+    // The change of velocity is worked out times the sum's length, which spares a division.
+    const Floats size = hn::Sqrt(dot(way, way));
+    const Vector change = way * splat(rules.max_speed) - velocity * size;
+    const Floats max_force = splat(rules.max_force);
+    const Floats divisor =
+        hn::Max(hn::Sqrt(dot(change, change)), hn::Max(hn::Mul(max_force, size), splat(1e-30F)));
+    const Vector force = change * hn::Div(hn::Mul(max_force, splat(weight)), divisor);
+    return select(has_direction(way), force, zeros<Deep>());
+  }
+
+  /// The mean of a rule's sum, or `otherwise` where there is no neighbour.
+  HWY_INLINE Vector mean(const RuleSum& sum, Vector otherwise) const {
+    const Floats count = load(sum.count, lane);
+    const Vector value = of(sum) * hn::Div(splat(1), hn::Max(count, splat(1)));
+    return select(hn::Gt(count, splat(0)), value, otherwise);
+  }
+
+  /// The velocity, plus each rule's term in proportion to its size, plus the pushes.
+  HWY_INLINE Vector with_plain_forces(float cohesion_weight) const {
+    return velocity + of(sums.separation) * splat(rules.separation_weight) +
+           (mean(sums.alignment, velocity) - velocity) * splat(rules.alignment_weight) +
+           mean(sums.cohesion, zeros<Deep>()) * splat(cohesion_weight) + push;
+  }
+
+  /// The unit vector at a right angle to `heading` that leans most toward `wanted`.
+  static HWY_INLINE Vector side_toward(Vector heading, Vector wanted) {
+    const Vector level{hn::Neg(heading.y), heading.x, splat(0)};
+    if constexpr (Deep) {
+      const Vector across = wanted - heading * dot(heading, wanted);
+      // Any side will do for a boid that wants to go straight back.
+      const Vector any = select(has_direction(level), level, splat<Deep>({0, 1, 0}));
+      return unit(select(hn::Gt(dot(across, across), splat(1e-8F)), across, any));
+    } else {
+      return level * hn::IfThenElse(hn::Lt(dot(level, wanted), splat(0)), splat(-1), splat(1));
+    }
+  }
 };
 
-HWY_INLINE Pair steering_force(const Boids& boids, const RuleSum& sum, float weight) {
-  const Pair direction = load(sum, boids.lane);
-  // The change of velocity is worked out times the sum's length, which spares a division.
-  const Floats size = hn::Sqrt(dot(direction, direction));
-  const Pair change = direction * splat(boids.rules.max_speed) - boids.velocity * size;
-  const Floats max_force = splat(boids.rules.max_force);
-  const Floats divisor =
-      hn::Max(hn::Sqrt(dot(change, change)), hn::Max(hn::Mul(max_force, size), splat(1e-30F)));
-  const Pair force = change * hn::Div(hn::Mul(max_force, splat(weight)), divisor);
-  return select(has_direction(direction), force, zero_pair());
-}
-
-HWY_INLINE Pair steering(const Boids& boids) {
-  const Pair forces = steering_force(boids, boids.sums.separation, boids.rules.separation_weight) +
-                      steering_force(boids, boids.sums.alignment, boids.rules.alignment_weight) +
-                      steering_force(boids, boids.sums.cohesion, boids.rules.cohesion_weight);
-  return capped(boids.velocity + forces + boids.push, splat(boids.rules.max_speed));
-}
-
-/// The mean of a rule's sum, or `otherwise` where there is no neighbour.
-HWY_INLINE Pair mean(const Boids& boids, const RuleSum& sum, Pair otherwise) {
-  const Floats count = load(sum.count, boids.lane);
-  const Pair value = load(sum, boids.lane) * hn::Div(splat(1), hn::Max(count, splat(1)));
-  return select(hn::Gt(count, splat(0)), value, otherwise);
-}
-
-HWY_INLINE Pair linear(const Boids& boids) {
-  const Species& rules = boids.rules;
-  const Pair next =
-      boids.velocity + load(boids.sums.separation, boids.lane) * splat(rules.separation_weight) +
-      (mean(boids, boids.sums.alignment, boids.velocity) - boids.velocity) *
-          splat(rules.alignment_weight) +
-      mean(boids, boids.sums.cohesion, zero_pair()) * splat(rules.cohesion_weight) + boids.push;
-  const Floats speed =
-      hn::Min(hn::Max(hn::Sqrt(dot(next, next)), splat(rules.min_speed)), splat(rules.max_speed));
-  return with_length(select(has_direction(next), next, boids.velocity), speed);
-}
-
-HWY_INLINE Pair zonal(const Boids& boids) {
-  const Species& rules = boids.rules;
-  const Sums& sums = boids.sums;
-  const Pair apart = with_length(load(sums.separation, boids.lane), splat(rules.separation_weight));
-  const Pair together =
-      with_length(load(sums.alignment, boids.lane), splat(rules.alignment_weight)) +
-      with_length(load(sums.cohesion, boids.lane), splat(rules.cohesion_weight));
-  const Mask crowded = hn::Gt(load(sums.separation.count, boids.lane), splat(0));
-  const Pair wanted = unit(select(crowded, apart, together) + boids.push);
-
-  const Pair heading = unit(boids.velocity);
-  const Pair side{hn::Neg(heading.y), heading.x};
-  const Vec2 turn = direction(rules.max_turn);
-  const Floats sine =
-      hn::IfThenElse(hn::Lt(dot(side, wanted), splat(0)), splat(-turn.y), splat(turn.y));
-  const Pair turned = heading * splat(turn.x) + side * sine;
-  const Pair next = select(hn::Lt(dot(heading, wanted), splat(turn.x)), turned, wanted);
-  return select(has_direction(wanted), next, heading) * splat(rules.max_speed);
-}
-
-HWY_INLINE Pair vicsek(const Boids& boids) {
-  const Pair wanted = unit(load(boids.sums.alignment, boids.lane) + boids.velocity) + boids.push;
-  return with_length(select(has_direction(wanted), wanted, boids.velocity),
-                     splat(boids.rules.max_speed));
+template <bool Deep>
+void respond_in(const Species& species, const Sums& sums, const LaneVectors& push, Block& block) {
+  LaneVectors& velocity = block.velocity;
+  for (std::size_t lane = 0, count = block.size(); lane < count; lane += width) {
+    const Boids<Deep> boids{species, sums, lane, load<Deep>(velocity, lane),
+                            load<Deep>(push, lane)};
+    switch (species.model) {
+      case Model::steering:
+        store(boids.steering(), velocity, lane);
+        break;
+      case Model::linear:
+        store(boids.linear(), velocity, lane);
+        break;
+      case Model::zonal:
+      case Model::couzin:
+        store(boids.zonal(), velocity, lane);
+        break;
+      case Model::vicsek:
+        store(boids.vicsek(), velocity, lane);
+        break;
+      case Model::starling:
+        store(boids.starling(), velocity, lane);
+        break;
+    }
+  }
 }
 
 }  // namespace
 
 void respond_on_target(const Species& species, const Sums& sums, const LaneVectors& push,
-                       std::size_t count, LaneVectors& velocity) {
-  for (std::size_t lane = 0; lane < count; lane += hn::Lanes(floats)) {
-    const Boids boids{species, sums, lane, load(velocity, lane), load(push, lane)};
-    switch (species.model) {
-      case Model::steering:
-        store(steering(boids), velocity, lane);
-        break;
-      case Model::linear:
-        store(linear(boids), velocity, lane);
-        break;
-      case Model::zonal:
-        store(zonal(boids), velocity, lane);
-        break;
-      case Model::vicsek:
-        store(vicsek(boids), velocity, lane);
-        break;
-    }
-  }
+                       Block& block) {
+  (block.flock->has_depth() ? respond_in<true> : respond_in<false>)(species, sums, push, block);
 }
 
 }  // namespace boids::sim::HWY_NAMESPACE
@@ -116,9 +148,20 @@ namespace boids::sim {
 
 HWY_EXPORT(respond_on_target);
 
-void respond(const Species& species, const Sums& sums, const LaneVectors& push, std::size_t boids,
-             LaneVectors& velocity) {
-  HWY_DYNAMIC_DISPATCH(respond_on_target)(species, sums, push, boids, velocity);
+void respond(const Species& species, const Sums& sums, const LaneVectors& push, Block& block) {
+  HWY_DYNAMIC_DISPATCH(respond_on_target)(species, sums, push, block);
+}
+
+bool has_one_speed(const Species& species) {
+  return species.model == Model::zonal || species.model == Model::vicsek ||
+         species.model == Model::couzin;
+}
+
+float starting_speed(const Species& species) {
+  if (has_one_speed(species)) return species.max_speed;
+  if (species.model == Model::steering) return 0;
+  return std::min(species.model == Model::linear ? species.min_speed : species.cruise_speed,
+                  species.max_speed);
 }
 
 float view_cosine(const Species& species) {
@@ -127,20 +170,36 @@ float view_cosine(const Species& species) {
 }
 
 Perception perception_of(const Species& species) {
-  if (species.model == Model::vicsek) {
-    return {.alignment_radius = species.alignment_radius, .view_cosine = view_cosine(species)};
-  }
   const auto radius_if = [](float weight, float radius) { return weight > 0 ? radius : 0; };
-  return {
+  Perception perception{
       .separation_radius = radius_if(species.separation_weight, species.separation_radius),
       .alignment_radius = radius_if(species.alignment_weight, species.alignment_radius),
       .cohesion_radius = radius_if(species.cohesion_weight, species.cohesion_radius),
       .view_cosine = view_cosine(species),
-      .inverse_square = species.model != Model::linear,
-      .counts_separation = species.model == Model::zonal,
-      .counts_others = species.model == Model::linear,
-      .separation_overrides = species.model == Model::zonal,
-  };
+      .nearest = {species.separation_nearest, species.alignment_nearest, species.cohesion_nearest}};
+  switch (species.model) {
+    case Model::steering:
+      break;
+    case Model::linear:
+    case Model::starling:
+      perception.separation_term =
+          species.model == Model::linear ? Term::offset : Term::fading_direction;
+      perception.counts_others = true;
+      break;
+    case Model::couzin:
+      perception.separation_term = perception.cohesion_term = Term::direction;
+      perception.cohesion_inner_radius = species.alignment_radius;
+      perception.separation_all_round = true;
+      [[fallthrough]];
+    case Model::zonal:
+      perception.counts_separation = perception.separation_overrides = true;
+      break;
+    case Model::vicsek:
+      perception.separation_radius = perception.cohesion_radius = 0;
+      perception.alignment_radius = species.alignment_radius;
+      break;
+  }
+  return perception;
 }
 
 }  // namespace boids::sim

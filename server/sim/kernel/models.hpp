@@ -10,9 +10,13 @@ float view_cosine(const Species& species);
 /// What the species' model needs from the neighbour pass. A rule of weight 0 is left out.
 Perception perception_of(const Species& species);
 
-/// Turns the first `boids` of a block's velocities into the next, by the species' model. `push`
-/// is the sum of everything but flocking: edges, predators and so on.
-void respond(const Species& species, const Sums& sums, const LaneVectors& push, std::size_t boids,
-             LaneVectors& velocity);
+/// Whether the species' model always flies at max_speed.
+bool has_one_speed(const Species& species);
+/// The speed at which a boid that stands still sets off, and the least after a collision.
+float starting_speed(const Species& species);
+
+/// Turns a block's velocities into the next, by the species' model. `push` is the sum of everything
+/// but flocking: edges, predators and so on.
+void respond(const Species& species, const Sums& sums, const LaneVectors& push, Block& block);
 
 }  // namespace boids::sim

@@ -6,8 +6,6 @@
 #define BOIDS_NEAR_SEARCH_INL
 #endif
 
-#include <bit>
-
 #include <hwy/cache_control.h>
 
 #include "server/sim/kernel/pairs-inl.hpp"
@@ -15,20 +13,10 @@
 HWY_BEFORE_NAMESPACE();
 namespace boids::sim::HWY_NAMESPACE {
 
-/// For each mask of eight bits, the places of those that are set.
-inline constexpr auto set_bits = [] {
-  std::array<std::array<std::uint8_t, 8>, 256> table{};
-  for (unsigned mask = 0; mask < 256; ++mask) {
-    for (std::uint8_t bit = 0, found = 0; bit < 8; ++bit) {
-      if ((mask >> bit & 1U) != 0) table[mask][found++] = bit;
-    }
-  }
-  return table;
-}();
-
 /// One search for up to three passes. Runs of candidates are short, and a loop over each would end
 /// in a mispredicted branch. So they are cut into chunks of packet_size, which one loop then sifts
 /// into a list for each pass.
+template <bool Deep>
 class NearSearch {
  public:
   NearSearch(const Query& query, const NearPlan& plan) : query_(query), plan_(plan) {}
@@ -36,40 +24,46 @@ class NearSearch {
   /// Runs the passes for each packet of the block, or calls `crowded(packet)` if it has more than
   /// about exact_neighbours candidates. `reach` is that of the widest pass.
   template <class Crowded>
-  HWY_INLINE void run(Vec2 reach, Crowded crowded) {
+  HWY_INLINE void run(Vec3 reach, Crowded crowded) {
     const RowIndex& others = query_.others;
     const Grid grid = others.grid();
     const std::uint32_t* const starts = others.cell_starts();
     const std::uint32_t columns = grid.columns.count();
-    const RowIndex::Rows rows = others.rows_near(query_.block.box - query_.shift, reach);
+    const SliceRange bands = others.bands_near(query_.block.box - query_.shift, reach.y);
+    const SliceRange slabs =
+        Deep ? others.slabs_near(query_.block.box - query_.shift, reach.z) : SliceRange{0, 1};
+    const std::uint32_t per_band = Deep ? grid.slabs.count() * columns : columns;
     std::size_t chunks = 0;
     for (std::uint32_t lane = 0; lane < query_.block.size(); lane += packet_size) {
       const Packet packet{lane, std::min(packet_size, query_.block.size() - lane)};
-      const Box box = box_of(query_, packet);
+      const Box box = box_of<Deep>(query_.block, packet, query_.shift);
       const float left = box.min.x - reach.x;
       const float right = box.max.x + reach.x;
       if (left > grid.bounds.max.x || right < grid.bounds.min.x) continue;
       const std::size_t before = chunks;
-      std::uint32_t first = rows.begin * columns + grid.columns.at(left);
-      std::uint32_t last = rows.begin * columns + grid.columns.at(right);
-      for (std::uint32_t row = rows.begin; row < rows.end && chunks <= most_chunks;
-           ++row, first += columns, last += columns) {
-        if (starts[last + 1] - starts[first] <= at_once) [[likely]] {
-          chunks = cut(starts[first], starts[last + 1], chunks);
-          continue;
+      const std::uint32_t first = grid.columns.at(left);
+      const std::uint32_t last = grid.columns.at(right);
+      const auto cut_row = [&](std::uint32_t row) HWY_ATTR {
+        if (starts[row + last + 1] - starts[row + first] <= at_once) [[likely]] {
+          chunks = cut(starts[row + first], starts[row + last + 1], chunks);
+          return;
         }
-        const std::uint32_t end = others.around(last, right).end;
-        for (std::uint32_t begin = others.around(first, left).begin;
+        const std::uint32_t end = others.around(row + last, right).end;
+        for (std::uint32_t begin = others.around(row + first, left).begin;
              begin < end && chunks <= most_chunks; begin += at_once)
           chunks = cut(begin, std::min(begin + at_once, end), chunks);
+      };
+      for (std::uint32_t band = bands.begin; band < bands.end && chunks <= most_chunks; ++band) {
+        for (std::uint32_t slab = slabs.begin; slab < slabs.end && chunks <= most_chunks; ++slab)
+          cut_row(band * per_band + slab * columns);
       }
       if (chunks > most_chunks) {
         chunks = before;
         crowded(packet);
         continue;
       }
-      prefetch_beyond(last - columns);
-      boxes_[packets_] = {box.min.x, box.min.y, box.max.x, box.max.y};
+      prefetch_beyond((bands.end - 1) * per_band + (slabs.end - 1) * columns + last);
+      boxes_[packets_] = {box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z};
       entries_[packets_++] = {packet, chunks};
       if (chunks <= usual_chunks) continue;
       flush();
@@ -93,6 +87,9 @@ class NearSearch {
     hwy::Prefetch(starts + std::min(cell + 64, query_.others.grid().cell_count()));
     for (const auto* column : {&flock.x, &flock.y, &flock.vx, &flock.vy})
       hwy::Prefetch(column->data() + boid);
+    if constexpr (Deep) {
+      for (const auto* column : {&flock.z, &flock.vz}) hwy::Prefetch(column->data() + boid);
+    }
   }
 
   /// Cuts a run of up to `at_once` boids into chunks, from place `at` on. Returns the next free
@@ -128,32 +125,23 @@ class NearSearch {
   template <std::size_t Passes, bool OneListEach>
   HWY_NOINLINE void sift() const {
     const std::span<const Pass> passes = plan_.passes.all();
-    const float* const x = query_.others.flock().x.data();
-    const float* const y = query_.others.flock().y.data();
+    const auto positions = Columns<Deep>::positions(query_.others.flock());
     std::array<std::array<std::uint32_t, (most_chunks + 1) * packet_size>, Passes> lists;
     std::array<std::array<Entry, most_packets>, Passes> entries;
     std::array<std::size_t, Passes> sizes{};
     std::array<Floats, Passes> limits;
     for (std::size_t i = 0; i < Passes; ++i) limits[i] = splat(plan_.radii[i] * plan_.radii[i]);
     for (std::size_t packet = 0, chunk = 0; packet < packets_; ++packet) {
-      const Pair min{splat(boxes_[packet][0]), splat(boxes_[packet][1])};
-      const Pair max{splat(boxes_[packet][2]), splat(boxes_[packet][3])};
+      const std::array<float, 6>& box = boxes_[packet];
+      const BoxGap<Deep> gap({{box[0], box[1], box[2]}, {box[3], box[4], box[5]}});
       for (const std::size_t end = entries_[packet].end; chunk < end; ++chunk) {
         for (std::uint32_t part = 0; part < packet_size; part += width) {
           const std::size_t first = firsts_[chunk] + part;
-          const auto base = hn::Set(indexes, static_cast<std::uint32_t>(first));
           std::size_t unlisted = in_run_[chunk] >> part;
-          const Pair at{hn::LoadU(floats, x + first), hn::LoadU(floats, y + first)};
-          // Rounding is monotonic, so no boid of the packet finds the candidate nearer than this.
-          const Pair gap =
-              at - Pair{hn::Min(hn::Max(at.x, min.x), max.x), hn::Min(hn::Max(at.y, min.y), max.y)};
-          const Floats squared = dot(gap, gap);
+          const Floats squared = gap.squared(positions.from(first));
           for (std::size_t i = 0; i < Passes; ++i) {
             const std::size_t near = bits_of(is_less(squared, limits[i])) & unlisted;
-            const auto places =
-                hn::LoadU(hn::Rebind<std::uint8_t, decltype(floats)>(), set_bits[near].data());
-            hn::StoreU(hn::Add(hn::PromoteTo(indexes, places), base), indexes, &lists[i][sizes[i]]);
-            sizes[i] += hwy::PopCount(near);
+            sizes[i] += list_set_bits(near, first, &lists[i][sizes[i]]);
             if constexpr (OneListEach) unlisted ^= near;
           }
         }
@@ -162,7 +150,7 @@ class NearSearch {
         entries[i][packet] = {entries_[packet].packet, sizes[i]};
     }
     for (std::size_t i = 0; i < Passes; ++i)
-      add_pairs(query_, passes[i], {entries[i].data(), packets_}, lists[i].data());
+      add_pairs<Deep>(query_, passes[i], {entries[i].data(), packets_}, lists[i].data());
   }
 
   const Query& query_;
@@ -170,7 +158,7 @@ class NearSearch {
   std::size_t packets_ = 0;
   /// Their ends count chunks.
   std::array<Entry, most_packets> entries_;
-  std::array<std::array<float, 4>, most_packets> boxes_;  ///< Left, top, right and bottom.
+  std::array<std::array<float, 6>, most_packets> boxes_;  ///< As Box, but not zeroed first.
   PerChunk firsts_;                                       ///< Each chunk's first boid.
   PerChunk in_run_;  ///< A bit for each of its boids that is part of the run.
 };

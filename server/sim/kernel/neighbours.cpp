@@ -9,30 +9,34 @@
 
 #include "server/sim/kernel/crowd_search-inl.hpp"
 #include "server/sim/kernel/near_search-inl.hpp"
+#include "server/sim/kernel/nearest_search-inl.hpp"
 #include "server/sim/kernel/wide_search-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boids::sim::HWY_NAMESPACE {
 namespace {
 
-/// Every boid has counted as its own neighbour. Its offset added nothing.
+/// Every boid has counted as its own neighbour, unless the rule has an inner radius. Its offset
+/// added nothing.
+template <bool Deep>
 void leave_out_selves(const Block& block, const Pass& pass, Sums& sums) {
   for (std::uint32_t lane = 0; lane < block.size() && pass.velocities.sum != nullptr;
        lane += width) {
-    const Pair own = load(block.velocity, lane);
-    const Pair others = load(sums.*pass.velocities.sum, lane) - own;
+    const auto own = load<Deep>(block.velocity, lane);
+    const auto others = load<Deep>(sums.*pass.velocities.sum, lane) - own;
     // Where the others' velocities cancel, what rounding leaves of its own must not steer it.
     const Mask is_rounding = is_less(dot(others, others), hn::Mul(dot(own, own), splat(1e-10F)));
-    store(select(is_rounding, zero_pair(), others), sums.*pass.velocities.sum, lane);
+    store(select(is_rounding, zeros<Deep>(), others), sums.*pass.velocities.sum, lane);
   }
   if (pass.loop == Loop::terms_only) return;
   for (const Rule& rule : pass.rules()) {
+    if (rule.inner_radius * rule.inner_radius > 0) continue;
     for (std::uint32_t lane = 0; lane < block.size() && rule.sum != nullptr; lane += width) {
       RuleSum& sum = sums.*rule.sum;
       add_to(sum.count, lane, splat(-1));
       // Rounding in running sums must not give a boid that is alone a direction to steer in.
-      store(select(hn::Gt(load(sum.count, lane), splat(0)), load(sum, lane), zero_pair()), sum,
-            lane);
+      store(select(hn::Gt(load(sum.count, lane), splat(0)), load<Deep>(sum, lane), zeros<Deep>()),
+            sum, lane);
     }
   }
 }
@@ -40,38 +44,41 @@ void leave_out_selves(const Block& block, const Pass& pass, Sums& sums) {
 void clear(const Block& block, Sums& sums) {
   for (std::uint32_t lane = 0; lane < block.size() + packet_size - 1; lane += width) {
     for (RuleSum* sum : {&sums.separation, &sums.alignment, &sums.cohesion}) {
-      store(zero_pair(), *sum, lane);
+      store(zeros<true>(), *sum, lane);
       store(splat(0), sum->count, lane);
     }
   }
 }
 
+template <bool Deep>
 void run_narrow_passes(const Block& block, const SearchPlan& plan, std::vector<Span>& spans,
                        Sums& sums) {
-  const Vec2 reach = plan.others.padded_reach(std::ranges::max(plan.near.radii));
-  plan.others.for_each_copy(block.box, reach, [&](Vec2 shift) HWY_ATTR {
+  const Vec3 reach = plan.others.padded_reach(std::ranges::max(plan.near.radii));
+  plan.others.for_each_copy(block.box, reach, [&](Vec3 shift) HWY_ATTR {
     const Query query{block, plan.others, plan.perception, shift, sums};
-    NearSearch(query, plan.near).run(reach, [&](Packet packet) HWY_ATTR {
+    NearSearch<Deep>(query, plan.near).run(reach, [&](Packet packet) HWY_ATTR {
       // Each pass gets a search of its own, so that a wide, sampled rule leaves a narrow one exact.
-      for (const Pass& pass : plan.narrow.all()) search_crowd(query, pass, packet, spans);
+      for (const Pass& pass : plan.narrow.all()) search_crowd<Deep>(query, pass, packet, spans);
     });
   });
-  if (block.flock != &plan.others.flock() || plan.perception.strangers_only) return;
-  for (const Pass& pass : plan.narrow.all()) leave_out_selves(block, pass, sums);
+  if (!plan.includes(block) || plan.perception.strangers_only) return;
+  for (const Pass& pass : plan.narrow.all()) leave_out_selves<Deep>(block, pass, sums);
 }
 
+template <bool Deep>
 void run_wide_passes(const Block& block, const SearchPlan& plan, Sums& sums) {
   for (const Pass& pass : plan.wide.all()) {
     plan.others.for_each_copy(
-        block.box, plan.others.padded_reach(pass.radius()), [&](Vec2 shift) HWY_ATTR {
-          search_wide({block, plan.others, plan.perception, shift, sums}, pass);
+        block.box, plan.others.padded_reach(pass.radius()), [&](Vec3 shift) HWY_ATTR {
+          search_wide<Deep>({block, plan.others, plan.perception, shift, sums}, pass);
         });
-    if (block.flock == &plan.others.flock()) leave_out_selves(block, pass, sums);
+    if (plan.includes(block)) leave_out_selves<Deep>(block, pass, sums);
   }
 }
 
 /// The same, for only the boids that have no neighbour to separate from. They are moved together,
 /// so that they fill fewer packets.
+template <bool Deep>
 void run_wide_passes_for_uncrowded(const Block& block, const SearchPlan& plan, Sums& sums) {
   Block few = block;
   std::array<std::uint32_t, block_size> lanes;
@@ -85,7 +92,7 @@ void run_wide_passes_for_uncrowded(const Block& block, const SearchPlan& plan, S
   few.span.end = few.span.begin + count;
   Sums theirs;
   clear(few, theirs);
-  run_wide_passes(few, plan, theirs);
+  run_wide_passes<Deep>(few, plan, theirs);
   for (const Pass& pass : plan.wide.all()) {
     for (const Rule& rule : pass.rules()) {
       for (std::uint32_t i = 0; i < count && rule.sum != nullptr; ++i) {
@@ -96,22 +103,35 @@ void run_wide_passes_for_uncrowded(const Block& block, const SearchPlan& plan, S
   }
 }
 
+template <bool Deep>
+HWY_NOINLINE void run_nearest_passes(const Block& block, const SearchPlan& plan, Sums& sums) {
+  for (const NearestPass& pass : plan.nearest) NearestSearch<Deep>(block, plan, pass, sums).run();
+}
+
+template <bool Deep>
+void run_passes(const Block& block, const SearchPlan& plan, std::vector<Span>& spans, Sums& sums) {
+  const Perception& perception = plan.perception;
+  clear(block, sums);
+  if (plan.narrow.count > 0) run_narrow_passes<Deep>(block, plan, spans, sums);
+  if (!plan.nearest.empty()) run_nearest_passes<Deep>(block, plan, sums);
+  if (plan.wide.count > 0 && perception.separation_overrides) {
+    run_wide_passes_for_uncrowded<Deep>(block, plan, sums);
+  } else {
+    run_wide_passes<Deep>(block, plan, sums);
+  }
+  const auto reverse = [&](RuleSum& sum) HWY_ATTR {
+    for (std::uint32_t lane = 0; lane < block.size(); lane += width)
+      store(zeros<Deep>() - load<Deep>(sum, lane), sum, lane);
+  };
+  if (!is_push(perception.separation_term)) reverse(sums.separation);
+  if (is_push(perception.cohesion_term)) reverse(sums.cohesion);
+}
+
 }  // namespace
 
 void gather_on_target(const Block& block, const SearchPlan& plan, std::vector<Span>& spans,
                       Sums& sums) {
-  const Perception& perception = plan.perception;
-  clear(block, sums);
-  if (plan.narrow.count > 0) run_narrow_passes(block, plan, spans, sums);
-  if (plan.wide.count > 0 && perception.separation_overrides) {
-    run_wide_passes_for_uncrowded(block, plan, sums);
-  } else {
-    run_wide_passes(block, plan, sums);
-  }
-  if (!perception.inverse_square) {
-    for (std::uint32_t lane = 0; lane < block.size(); lane += width)
-      store(zero_pair() - load(sums.separation, lane), sums.separation, lane);
-  }
+  (block.flock->has_depth() ? run_passes<true> : run_passes<false>)(block, plan, spans, sums);
 }
 
 }  // namespace boids::sim::HWY_NAMESPACE

@@ -8,53 +8,13 @@
 #define BOIDS_PAIRS_INL
 #endif
 
-#include <cmath>
-#include <limits>
 #include <span>
 #include <utility>
 
-#include "server/sim/kernel/search_plan.hpp"
-#include "server/sim/kernel/vectors-inl.hpp"
+#include "server/sim/kernel/packet-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boids::sim::HWY_NAMESPACE {
-
-/// Whose neighbours are sought, and among whom.
-struct Query {
-  const Block& block;
-  const RowIndex& others;
-  const Perception& perception;
-  Vec2 shift;  ///< Of the copy of the others that is searched.
-  Sums& sums;
-  /// If set, a general loop counts here the boids within the radius, seen or not.
-  Lanes* inside = nullptr;
-};
-
-/// Up to packet_size consecutive boids of a block.
-struct Packet {
-  std::uint32_t lane;  ///< Of the first.
-  std::uint32_t size;
-
-  /// Which lanes hold its boids, in the vector that starts at the `part`th of them.
-  HWY_INLINE Mask holds(std::uint32_t part) const { return hn::FirstN(floats, size - part); }
-};
-
-/// The box round a packet's boids, less the query's shift.
-HWY_INLINE Box box_of(const Query& query, Packet packet) {
-  const LaneVectors& position = query.block.position;
-  Floats top = splat(position.y[packet.lane]);
-  Floats bottom = top;
-  for (std::uint32_t part = 0; part < packet_size && (part == 0 || part < packet.size);
-       part += width) {
-    const Floats y = hn::IfThenElse(packet.holds(part), load(position.y, packet.lane + part), top);
-    top = hn::Min(top, y);
-    bottom = hn::Max(bottom, y);
-  }
-  const Vec2 min{position.x[packet.lane], hn::GetLane(hn::MinOfLanes(floats, top))};
-  const Vec2 max{position.x[packet.lane + packet.size - 1],
-                 hn::GetLane(hn::MaxOfLanes(floats, bottom))};
-  return {min - query.shift, max - query.shift};
-}
 
 /// A packet, and where its candidates end in a list. They start where the previous entry's end.
 struct Entry {
@@ -62,96 +22,15 @@ struct Entry {
   std::size_t end;
 };
 
-/// What an inner loop adds up for each neighbour. A push is -offset/distance².
+/// What an inner loop adds up for each neighbour.
 struct Terms {
   bool pushes = false;
   bool velocities = false;
   bool offsets = false;
   /// Whether velocities and offsets have different radii.
   bool two_radii = false;
-};
-
-/// Which candidates a vector of boids can see, however far.
-class Sight {
- public:
-  HWY_INLINE Sight(const Query& query, std::uint32_t lane, float radius)
-      : position_(load(query.block.position, lane)),
-        folds_(query.others.folds(radius)),
-        narrow_(query.perception.view_cosine > -1),
-        strangers_only_(query.perception.strangers_only) {
-    if (folds_) {
-      across_ = nearest_with(query.shift.x, query.others.space().width);
-      down_ = nearest_with(query.shift.y, query.others.space().height);
-    }
-    if (narrow_) {
-      const float cosine = query.perception.view_cosine;
-      heading_ = unit(load(query.block.velocity, lane));
-      // A boid that stands still has no heading, and sees all round.
-      view_limit_ =
-          hn::IfThenElse(has_direction(heading_), splat(cosine * std::abs(cosine)), splat(-2));
-    }
-    if (strangers_only_) {
-      const Span boids = query.block.span;
-      std::array<std::int32_t, width> species;
-      for (std::uint32_t i = 0; i < width; ++i)
-        species[i] =
-            species_of(query.block.flock->id[std::min(boids.begin + lane + i, boids.end - 1)]);
-      species_ = hn::LoadU(ints, species.data());
-    }
-  }
-
-  /// Makes a distance infinite for the boids to which another copy of the candidate is nearer.
-  HWY_INLINE Floats hide_further_copy(Floats distance, Pair candidate) const {
-    if (!folds_) return distance;
-    const Pair straight = candidate - position_;
-    return hidden(hn::Not(hn::And(holds(across_, straight.x), holds(down_, straight.y))), distance);
-  }
-
-  /// The same for the boids that have the candidate behind them, or pass over its species.
-  HWY_INLINE Floats hide_unseen(Floats distance, const std::uint32_t& id, Pair offset,
-                                Floats squared) const {
-    if (strangers_only_)
-      distance =
-          hidden(hn::RebindMask(floats, hn::Eq(species_, hn::Set(ints, species_of(id)))), distance);
-    if (!narrow_) return distance;
-    // cos(angle) < view_cosine, with both sides squared but keeping their signs, to spare a root.
-    const Floats ahead = dot(offset, heading_);
-    return hidden(hn::Lt(hn::Mul(ahead, hn::Abs(ahead)), hn::Mul(view_limit_, squared)), distance);
-  }
-
- private:
-  static constexpr float far = std::numeric_limits<float>::infinity();
-
-  struct Range {
-    float min = 0;
-    float max = 0;
-  };
-
-  static HWY_INLINE Floats hidden(Mask where, Floats distance) {
-    return hn::IfThenElse(where, splat(far), distance);
-  }
-  /// The unshifted offsets to which Space::offset adds this shift.
-  static Range nearest_with(float shift, float size) {
-    if (shift == 0) return {-size / 2, size / 2};
-    const float past_half = std::nextafter(size / 2, far);
-    return shift < 0 ? Range{past_half, far} : Range{-far, -past_half};
-  }
-  static HWY_INLINE Mask holds(Range range, Floats value) {
-    return hn::And(hn::Ge(value, splat(range.min)), hn::Le(value, splat(range.max)));
-  }
-  static std::int32_t species_of(std::uint32_t id) {
-    return static_cast<std::int32_t>(id >> species_shift);
-  }
-
-  Pair position_;
-  Pair heading_ = zero_pair();
-  Floats view_limit_ = splat(0);
-  Ints species_ = hn::Zero(ints);
-  Range across_;
-  Range down_;
-  bool folds_;
-  bool narrow_;
-  bool strangers_only_;
+  /// Whether the pushes are directions, and not inverse squares.
+  bool directions = false;
 };
 
 HWY_INLINE Ints count_where(Mask where, Ints count) {
@@ -159,19 +38,35 @@ HWY_INLINE Ints count_where(Mask where, Ints count) {
 }
 
 /// One rule's sums for a vector of boids.
+template <bool Deep>
 struct Tally {
   // Spelled out because g++ compiles an implicit constructor for the default instruction set.
   HWY_INLINE Tally(Mask boids, float radius)
       : limit(hn::IfThenElseZero(boids, splat(radius * radius))),
-        terms(zero_pair()),
+        terms(zeros<Deep>()),
         count(hn::Zero(ints)) {}
 
   Floats limit;  ///< The squared radius, and 0 in a lane that has no boid.
-  Pair terms;
+  Vectors<Deep> terms;
   Ints count;
 
-  HWY_INLINE void add(Mask where, Pair term) {
+  HWY_INLINE void add(Mask where, Vectors<Deep> term) {
     terms = add_where(where, terms, term);
+    count = count_where(where, count);
+  }
+  /// In these two, the floor keeps boids on one spot from dividing by zero. Their offset adds
+  /// nothing.
+  HWY_INLINE void add_inverse_square(Mask where, Vectors<Deep> offset, Floats squared) {
+    terms = terms +
+            offset * hn::Div(hn::IfThenElseZero(where, splat(-1)), greater(squared, splat(1e-12F)));
+    count = count_where(where, count);
+  }
+  HWY_INLINE void add_direction(Mask where, Vectors<Deep> offset, Floats squared,
+                                const Rule& rule) {
+    where = hn::AndNot(is_less(squared, splat(rule.inner_radius * rule.inner_radius)), where);
+    const Floats fade = splat(rule.term == Term::fading_direction ? 1 / rule.radius : 0);
+    const Floats inverse = hn::Div(splat(1), hn::Sqrt(greater(squared, splat(1e-12F))));
+    terms = terms + offset * hn::IfThenElseZero(where, hn::Sub(fade, inverse));
     count = count_where(where, count);
   }
   HWY_INLINE void add_to_sum(RuleSum& sum, std::uint32_t lane, Loop loop) const {
@@ -180,29 +75,28 @@ struct Tally {
   }
 };
 
-template <Terms Kind, Loop Work>
+template <bool Deep, Terms Kind, Loop Work>
 HWY_INLINE void add_terms_to_vector(const Query& query, const Pass& pass, Packet packet,
                                     std::uint32_t part, std::span<const std::uint32_t> candidates) {
   const Flock& flock = query.others.flock();
-  const float* const x = flock.x.data();
-  const float* const y = flock.y.data();
-  const float* const vx = flock.vx.data();
-  const float* const vy = flock.vy.data();
+  const auto positions = Columns<Deep>::positions(flock);
+  const auto motions = Columns<Deep>::velocities(flock);
   const std::uint32_t* const ids = flock.id.data();
   const std::uint32_t lane = packet.lane + part;
-  const Pair from = load(query.block.position, lane) - splat(query.shift);
+  const auto from = load<Deep>(query.block.position, lane) - splat<Deep>(query.shift);
   const auto sight = [&]() HWY_ATTR {
     if constexpr (Work == Loop::general)
-      return Sight(query, lane, pass.radius());
+      return Sight<Deep>(query, lane, pass.radius(), pass.view_cosine);
     else
       return nullptr;
   }();
   const Mask boids = packet.holds(part);
-  Tally pushes(boids, pass.pushes.radius);
-  Tally inside(boids, pass.radius());
-  const auto add = [&](std::size_t j, Tally& velocities, Tally& offsets) HWY_ATTR {
-    const Pair candidate = splat(Vec2{x[j], y[j]});
-    const Pair offset = candidate - from;
+  const Rule push_rule = pass.pushes;
+  Tally<Deep> pushes(boids, pass.pushes.radius);
+  Tally<Deep> inside(boids, pass.radius());
+  const auto add = [&](std::size_t j, Tally<Deep>& velocities, Tally<Deep>& offsets) HWY_ATTR {
+    const auto candidate = positions.splat_of(j);
+    const auto offset = candidate - from;
     const Floats squared = dot(offset, offset);
     Floats apparent = squared;  // Infinite where the candidate is not seen.
     if constexpr (Work == Loop::general) {
@@ -211,29 +105,27 @@ HWY_INLINE void add_terms_to_vector(const Query& query, const Pass& pass, Packet
       apparent = sight.hide_unseen(apparent, ids[j], offset, squared);
     }
     if constexpr (Kind.velocities)
-      velocities.add(is_less(apparent, velocities.limit), splat(Vec2{vx[j], vy[j]}));
+      velocities.add(is_less(apparent, velocities.limit), motions.splat_of(j));
     if constexpr (Kind.offsets)
       offsets.add(
           is_less(apparent, Kind.velocities && !Kind.two_radii ? velocities.limit : offsets.limit),
           offset);
-    if constexpr (Kind.pushes) {
-      const Mask near = is_less(apparent, pushes.limit);
-      // The floor keeps boids on one spot from dividing by zero; their offset adds nothing.
-      pushes.terms = pushes.terms + offset * hn::Div(hn::IfThenElseZero(near, splat(-1)),
-                                                     greater(squared, splat(1e-12F)));
-      pushes.count = count_where(near, pushes.count);
+    if constexpr (Kind.directions) {
+      pushes.add_direction(is_less(apparent, pushes.limit), offset, squared, push_rule);
+    } else if constexpr (Kind.pushes) {
+      pushes.add_inverse_square(is_less(apparent, pushes.limit), offset, squared);
     }
   };
 
-  Tally velocities(boids, pass.velocities.radius);
-  Tally offsets(boids, pass.offsets.radius);
+  Tally<Deep> velocities(boids, pass.velocities.radius);
+  Tally<Deep> offsets(boids, pass.offsets.radius);
   if constexpr (Kind.velocities != Kind.offsets && Work != Loop::general) {
     // These loops are so short that each addition would wait for the last one, so candidates go to
     // two sums in turn. The first goes alone if their number is odd, and otherwise counts for
     // nothing here.
-    Tally& even = Kind.velocities ? velocities : offsets;
+    Tally<Deep>& even = Kind.velocities ? velocities : offsets;
     const auto alone = static_cast<std::ptrdiff_t>(candidates.size() % 2);
-    Tally odd(boids, pass.radius() * static_cast<float>(alone));
+    Tally<Deep> odd(boids, pass.radius() * static_cast<float>(alone));
     add(candidates[0], odd, odd);
     odd.limit = even.limit;
     for (auto next = candidates.begin() + alone; next != candidates.end(); next += 2) {
@@ -253,36 +145,40 @@ HWY_INLINE void add_terms_to_vector(const Query& query, const Pass& pass, Packet
     add_to(*query.inside, lane, hn::ConvertTo(floats, inside.count));
 }
 
-template <Terms Kind, Loop Work>
+template <bool Deep, Terms Kind, Loop Work>
 HWY_NOINLINE void add_terms(const Query& query, const Pass& pass, std::span<const Entry> entries,
                             const std::uint32_t* candidates) {
   for (std::size_t begin = 0; const Entry& entry : entries) {
     for (std::uint32_t part = 0; part < packet_size && begin < entry.end; part += width)
       if (part == 0 || part < entry.packet.size)
-        add_terms_to_vector<Kind, Work>(query, pass, entry.packet, part,
-                                        {candidates + begin, candidates + entry.end});
+        add_terms_to_vector<Deep, Kind, Work>(query, pass, entry.packet, part,
+                                              {candidates + begin, candidates + entry.end});
     begin = entry.end;
   }
 }
 
 using InnerLoop = void (*)(const Query&, const Pass&, std::span<const Entry>, const std::uint32_t*);
 
-template <Loop Work>
+template <bool Deep, Loop Work>
 HWY_INLINE InnerLoop inner_loop(const Pass& pass) {
+  if constexpr (Work == Loop::general) {
+    if (pass.pushes.sum != nullptr && pass.pushes.term != Term::inverse_square)
+      return add_terms<Deep, Terms{.pushes = true, .directions = true}, Work>;
+  }
   if (pass.velocities.sum == nullptr)
-    return pass.offsets.sum == nullptr ? add_terms<Terms{.pushes = true}, Work>
-                                       : add_terms<Terms{.offsets = true}, Work>;
-  if (pass.offsets.sum == nullptr) return add_terms<Terms{.velocities = true}, Work>;
+    return pass.offsets.sum == nullptr ? add_terms<Deep, Terms{.pushes = true}, Work>
+                                       : add_terms<Deep, Terms{.offsets = true}, Work>;
+  if (pass.offsets.sum == nullptr) return add_terms<Deep, Terms{.velocities = true}, Work>;
   const bool two_radii = pass.velocities.radius != pass.offsets.radius;
   if constexpr (Work == Loop::terms_only) {
     if (pass.pushes.sum != nullptr)
-      return two_radii ? add_terms<Terms{true, true, true, true}, Work>
-                       : add_terms<Terms{true, true, true}, Work>;
+      return two_radii ? add_terms<Deep, Terms{true, true, true, true}, Work>
+                       : add_terms<Deep, Terms{true, true, true}, Work>;
   }
   if constexpr (Work != Loop::general) {
-    if (!two_radii) return add_terms<Terms{false, true, true}, Work>;
+    if (!two_radii) return add_terms<Deep, Terms{false, true, true}, Work>;
   }
-  return add_terms<Terms{false, true, true, true}, Work>;
+  return add_terms<Deep, Terms{false, true, true, true}, Work>;
 }
 
 /// Adds to the pass's sums the terms of those candidates that are neighbours of each entry's boids.
@@ -291,12 +187,12 @@ HWY_INLINE InnerLoop inner_loop(const Pass& pass) {
 ///
 /// It takes many entries at once so that their lengths are long known. The processor then finds out
 /// that a loop has ended while it is still busy with the loop's arithmetic.
-HWY_NOINLINE inline void add_pairs(const Query& query, const Pass& pass,
-                                   std::span<const Entry> entries,
-                                   const std::uint32_t* candidates) {
-  const InnerLoop loop = pass.loop == Loop::terms_only ? inner_loop<Loop::terms_only>(pass)
-                         : pass.loop == Loop::counting ? inner_loop<Loop::counting>(pass)
-                                                       : inner_loop<Loop::general>(pass);
+template <bool Deep>
+HWY_NOINLINE void add_pairs(const Query& query, const Pass& pass, std::span<const Entry> entries,
+                            const std::uint32_t* candidates) {
+  const InnerLoop loop = pass.loop == Loop::terms_only ? inner_loop<Deep, Loop::terms_only>(pass)
+                         : pass.loop == Loop::counting ? inner_loop<Deep, Loop::counting>(pass)
+                                                       : inner_loop<Deep, Loop::general>(pass);
   loop(query, pass, entries, candidates);
 }
 
@@ -310,6 +206,7 @@ HWY_INLINE void write_series(std::uint32_t first, std::uint32_t step, std::uint3
 }
 
 /// Collects candidates for packets, and hands them to add_pairs whenever it is full.
+template <bool Deep>
 class PairList {
  public:
   PairList(const Query& query, const Pass& pass) : query_(query), pass_(pass) {}
@@ -346,7 +243,7 @@ class PairList {
 
   /// Must come last.
   HWY_INLINE void flush() {
-    add_pairs(query_, pass_, {entries_.data(), std::exchange(count_, 0)}, candidates_.data());
+    add_pairs<Deep>(query_, pass_, {entries_.data(), std::exchange(count_, 0)}, candidates_.data());
   }
 
  private:

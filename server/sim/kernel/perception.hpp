@@ -9,12 +9,21 @@
 
 namespace boids::sim {
 
-/// Most sums are exact for any number of neighbours. Inverse-square separation, and any rule with a
-/// narrow view, are exact for a boid with up to this many others inside the rule's radius. Past it
-/// they are scaled up from an even sample of at least this many.
+/// Most sums are exact for any number of neighbours. Those whose terms depend on the distance, and
+/// any with a narrow view, are exact for a boid with up to this many others inside the rule's
+/// radius. Past it they are scaled up from an even sample of at least this many.
 inline constexpr std::uint32_t exact_neighbours = 2048;
 
 inline constexpr unsigned species_shift = 28;
+
+/// What a rule adds up for a neighbour at the offset d.
+enum class Term : std::uint8_t {
+  velocity,
+  offset,            ///< d
+  inverse_square,    ///< d / |d|²
+  direction,         ///< d / |d|
+  fading_direction,  ///< d / |d| × (1 - |d| / radius)
+};
 
 /// Which other boids count as a boid's neighbours. A radius of 0 turns a rule off.
 struct Perception {
@@ -23,8 +32,16 @@ struct Perception {
   float cohesion_radius = 0;
   /// Of half the field of view; -1 sees all round.
   float view_cosine = -1;
-  /// Whether separation sums -offset/distance², rather than -offset.
-  bool inverse_square = true;
+  /// Separation's sum is of the opposite of its term.
+  Term separation_term = Term::inverse_square;
+  Term cohesion_term = Term::offset;
+  /// With Term::direction, cohesion passes over the neighbours that are nearer than this.
+  float cohesion_inner_radius = 0;
+  /// Whether separation ignores the field of view.
+  bool separation_all_round = false;
+  /// For each rule: if not 0, only so many of the nearest seen count. Of two that are equally near,
+  /// the one with the lower id does.
+  std::array<std::uint32_t, 3> nearest{};
   /// Whether the caller reads separation's count, and those of the other two rules.
   bool counts_separation = false;
   bool counts_others = false;
@@ -48,7 +65,7 @@ struct RuleSum : LaneVectors {
 struct Sums {
   RuleSum separation;
   RuleSum alignment;  ///< Of the neighbours' velocities.
-  RuleSum cohesion;   ///< Of the offsets to them.
+  RuleSum cohesion;
 };
 
 }  // namespace boids::sim

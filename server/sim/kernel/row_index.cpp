@@ -14,23 +14,29 @@ namespace boids::sim {
 namespace {
 
 constexpr std::size_t boids_per_chunk = 512;
-constexpr std::size_t least_boids_per_band = 4096;
-/// Small bands stay in the cache. But each reads the whole of a flock that is in no order yet.
-constexpr std::size_t most_bands_a_thread = 16;
+constexpr std::size_t least_boids_per_share = 4096;
+/// Small shares stay in the cache. But each reads the whole of a flock that is in no order yet.
+constexpr std::size_t most_shares_a_thread = 16;
 
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
 /// Fills in the cells of some boids, and returns the lowest and the highest.
-BOIDS_WIDE_LOOPS std::pair<std::uint32_t, std::uint32_t> find_cells(Grid grid, const float* x,
-                                                                    const float* y,
+template <bool Deep>
+BOIDS_WIDE_LOOPS std::pair<std::uint32_t, std::uint32_t> find_cells(Grid grid, const Flock& flock,
                                                                     std::size_t begin,
                                                                     std::size_t end,
                                                                     std::uint32_t* cells) {
+  const float* const x = flock.x.data();
+  const float* const y = flock.y.data();
+  const float* const z = flock.z.data();
   const auto columns = static_cast<std::int32_t>(grid.columns.count());
+  const auto slabs = static_cast<std::int32_t>(grid.slabs.count());
   std::int32_t low = INT32_MAX;
   std::int32_t high = 0;
   for (std::size_t i = begin; i < end; ++i) {
-    const std::int32_t cell = grid.rows.signed_at(y[i]) * columns + grid.columns.signed_at(x[i]);
+    std::int32_t row = grid.bands.signed_at(y[i]);
+    if constexpr (Deep) row = row * slabs + grid.slabs.signed_at(z[i]);
+    const std::int32_t cell = row * columns + grid.columns.signed_at(x[i]);
     cells[i] = static_cast<std::uint32_t>(cell);
     low = std::min(low, cell);
     high = std::max(high, cell);
@@ -41,49 +47,56 @@ BOIDS_WIDE_LOOPS std::pair<std::uint32_t, std::uint32_t> find_cells(Grid grid, c
 }  // namespace
 
 // A counting sort by cell, and then an insertion sort of each row. The flock comes in last tick's
-// order, so the first moves little and the second has almost nothing to do. Threads take bands of
-// rows, and each looks only at the chunks of the flock that have a boid for it.
+// order, so the first moves little and the second has almost nothing to do. Threads take shares of
+// the rows, and each looks only at the chunks of the flock that have a boid for it.
 void RowIndex::build(Flock& flock, const Space& space, std::span<const float> radii,
                      const Workers& workers) {
   flock_ = &flock;
   space_ = space;
   grid_ = choose_grid(flock, radii, workers);
   const auto [min, max] = grid_.bounds;
-  rounding_ = std::max({space.width, space.height, -min.x, -min.y, max.x, max.y}) * 0x1p-20F;
+  rounding_ =
+      std::max({space.width, space.height, space.depth, -min.x, -min.y, max.x, max.y}) * 0x1p-20F;
+  const float thinnest =
+      std::min({space.width, space.height, space.has_depth() ? space.depth : infinity});
+  half_lap_ = space.wraps ? thinnest / 2 : infinity;
   positions.forget();
   velocities.forget();
   cell_start_.resize(grid_.cell_count() + 1);
   cells_.resize(flock.size());
   chunks_.resize((flock.size() + boids_per_chunk - 1) / boids_per_chunk);
   workers.for_ranges(chunks_.size(), 32, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i)
+    for (std::size_t i = begin; i < end; ++i) {
+      const std::size_t first = i * boids_per_chunk;
+      const std::size_t last = std::min(first + boids_per_chunk, flock.size());
       std::tie(chunks_[i].low, chunks_[i].high) =
-          find_cells(grid_, flock.x.data(), flock.y.data(), i * boids_per_chunk,
-                     std::min((i + 1) * boids_per_chunk, flock.size()), cells_.data());
+          flock.has_depth() ? find_cells<true>(grid_, flock, first, last, cells_.data())
+                            : find_cells<false>(grid_, flock, first, last, cells_.data());
+    }
   });
 
-  // Bands are cut by boids, not rows, since a flock may sit in a few rows.
-  const std::size_t bands = std::clamp<std::size_t>(flock.size() / least_boids_per_band, 1,
-                                                    most_bands_a_thread * workers.threads());
+  // Shares are cut by boids, not rows, since a flock may sit in a few rows.
+  const std::size_t shares = std::clamp<std::size_t>(flock.size() / least_boids_per_share, 1,
+                                                     most_shares_a_thread * workers.threads());
   std::vector<std::uint32_t> borders{0, row_count()};
-  for (std::size_t band = 1; band < bands; ++band)
-    borders.push_back(cells_[flock.size() * band / bands] / grid_.columns.count());
+  for (std::size_t share = 1; share < shares; ++share)
+    borders.push_back(cells_[flock.size() * share / shares] / grid_.columns.count());
   std::ranges::sort(borders);
   order_.resize(flock.size());
-  for (std::vector<float>& spare : spare_columns) {
-    spare.resize(flock.size() + packet_size);
-    spare.resize(flock.size());
+  const std::array axes{&flock.x, &flock.y, &flock.z};
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    spare_columns[i].resize(axes[i]->size() + packet_size);
+    spare_columns[i].resize(axes[i]->size());
   }
   std::atomic<bool> twins = false;
-  workers.for_ranges(bands, 1, [&](std::size_t begin, std::size_t end) {
+  workers.for_ranges(shares, 1, [&](std::size_t begin, std::size_t end) {
     Keys keys;
-    for (std::size_t band = begin; band < end; ++band) {
-      if (sort_band(borders[band], borders[band + 1], keys))
+    for (std::size_t share = begin; share < end; ++share) {
+      if (sort_rows(borders[share], borders[share + 1], keys))
         twins.store(true, std::memory_order_relaxed);
     }
   });
-  flock.x.swap(spare_columns[0]);
-  flock.y.swap(spare_columns[1]);
+  for (std::size_t i = 0; i < axes.size(); ++i) axes[i]->swap(spare_columns[i]);
   reorder_other_columns(flock, workers);
   has_twins_ = twins;
 
@@ -96,12 +109,12 @@ void RowIndex::build(Flock& flock, const Space& space, std::span<const float> ra
   }
 }
 
-bool RowIndex::sort_band(std::uint32_t first_row, std::uint32_t end_row, Keys& band_keys) {
+bool RowIndex::sort_rows(std::uint32_t first_row, std::uint32_t end_row, Keys& all_keys) {
   const std::uint32_t first_cell = first_row * grid_.columns.count();
   const std::uint32_t cell_count = (end_row - first_row) * grid_.columns.count();
   if (cell_count == 0) return false;
   const std::uint32_t* const cells = cells_.data();
-  // Returns how many boids belong before the band.
+  // Returns how many boids belong before these rows.
   const auto for_each_own = [&, first_cell, cell_count](auto visit) {
     std::size_t before = 0;
     for (std::size_t chunk = 0; chunk < chunks_.size(); ++chunk) {
@@ -124,26 +137,30 @@ bool RowIndex::sort_band(std::uint32_t first_row, std::uint32_t end_row, Keys& b
   // Each cell's entry counts up to the cell's end, and is then the next one's start.
   std::uint32_t* const next = &cell_start_[first_cell + 1];
   std::fill_n(next, cell_count, 0);
-  const std::uint32_t band_start =
+  const std::uint32_t share_start =
       for_each_own([next](std::size_t, std::uint32_t cell) { ++next[cell]; });
-  std::uint32_t band_end = band_start;
+  std::uint32_t share_end = share_start;
   for (std::uint32_t cell = 0; cell < cell_count; ++cell)
-    band_end += std::exchange(next[cell], band_end);
-  band_keys.resize(std::max<std::size_t>(band_keys.size(), band_end - band_start));
-  for_each_own([next, band_start, x = flock_->x.data(), keys = band_keys.data()](
+    share_end += std::exchange(next[cell], share_end);
+  all_keys.resize(std::max<std::size_t>(all_keys.size(), share_end - share_start));
+  for_each_own([next, share_start, x = flock_->x.data(), keys = all_keys.data()](
                    std::size_t i, std::uint32_t cell) {
-    keys[next[cell]++ - band_start] = sort_key(x[i], i);
+    keys[next[cell]++ - share_start] = sort_key(x[i], i);
   });
 
   bool twins = false;
   std::vector<std::uint64_t> scratch;
-  for (std::uint32_t row = first_row, begin = band_start; row < end_row; begin = row_start(++row)) {
-    const std::span keys(band_keys.data() + (begin - band_start), row_start(row + 1) - begin);
+  for (std::uint32_t row = first_row, begin = share_start; row < end_row;
+       begin = row_start(++row)) {
+    const std::span keys(all_keys.data() + (begin - share_start), row_start(row + 1) - begin);
+    if (keys.empty()) continue;
     if (sort_row(keys, *flock_, scratch)) twins = true;
     const std::span order(order_.data() + begin, keys.size());
     list_indexes(keys, order.data());
     copy_in_order(order, flock_->x.data(), spare_columns[0].data() + begin);
     copy_in_order(order, flock_->y.data(), spare_columns[1].data() + begin);
+    if (flock_->has_depth())
+      copy_in_order(order, flock_->z.data(), spare_columns[2].data() + begin);
   }
   return twins;
 }
@@ -171,7 +188,7 @@ void RowIndex::reorder_other_columns(Flock& flock, const Workers& workers) {
     if constexpr (std::is_same_v<decltype(&values), decltype(integers)>) {
       if (integers != nullptr) reorder();
       integers = &values;
-    } else if (&values != &flock.x && &values != &flock.y) {
+    } else if (&values != &flock.x && &values != &flock.y && &values != &flock.z) {
       if (floats[1] != nullptr) reorder();
       floats[floats[0] == nullptr ? 0 : 1] = &values;
     }
@@ -187,24 +204,25 @@ std::uint32_t RowIndex::first_beyond(float x, std::uint32_t begin, std::uint32_t
   return begin + static_cast<std::uint32_t>(xs[begin] < x);
 }
 
-void RowIndex::find(const Box& box, float radius, std::vector<Span>& spans, Rows rows) const {
+void RowIndex::find(const Box& box, float radius, std::vector<Span>& spans,
+                    SliceRange bands) const {
   spans.clear();
-  const Vec2 reach = padded_reach(radius);
-  for_each_copy(box, reach, [&](Vec2 shift) {
-    for_each_run(box - shift, reach, rows, [&](std::uint32_t begin, std::uint32_t end) {
+  const Vec3 reach = padded_reach(radius);
+  for_each_copy(box, reach, [&](Vec3 shift) {
+    for_each_run(box - shift, reach, bands, [&](std::uint32_t begin, std::uint32_t end) {
       if (begin < end) spans.push_back({begin, end, shift});
     });
   });
 }
 
-std::optional<RowIndex::Nearest> RowIndex::nearest(Vec2 point, float limit,
+std::optional<RowIndex::Nearest> RowIndex::nearest(Vec3 point, float limit,
                                                    std::vector<Span>& spans) const {
   if (flock_->size() == 0) return std::nullopt;
-  return search_outward(point, grid_.rows.size / 4, limit, flock_->size(), spans);
+  return search_outward(point, grid_.bands.size / 4, limit, flock_->size(), spans);
 }
 
 float RowIndex::distance_to_neighbour(std::uint32_t boid, std::vector<Span>& spans) const {
-  const Vec2 point = flock_->position(boid);
+  const Vec3 point = flock_->position(boid);
   const auto apart = [&](std::size_t other) {
     return other < flock_->size() ? length(space_.offset(point, flock_->position(other)))
                                   : infinity;
@@ -216,13 +234,13 @@ float RowIndex::distance_to_neighbour(std::uint32_t boid, std::vector<Span>& spa
   return found ? std::sqrt(found->squared) : bound;
 }
 
-std::optional<RowIndex::Nearest> RowIndex::search_outward(Vec2 point, float radius, float limit,
+std::optional<RowIndex::Nearest> RowIndex::search_outward(Vec3 point, float radius, float limit,
                                                           std::size_t except,
                                                           std::vector<Span>& spans) const {
   std::optional<Nearest> best;
   while (true) {
-    for_each_near(point, std::min(radius, limit), spans, {},
-                  [&](std::uint32_t i, Vec2 offset, float squared) {
+    for_each_near(space_.point_at(point), std::min(radius, limit), spans, {},
+                  [&](std::uint32_t i, Vec3 offset, float squared) {
                     if (i == except) return;
                     if (!best || squared < best->squared ||
                         (squared == best->squared && flock_->id[i] < flock_->id[best->index])) {

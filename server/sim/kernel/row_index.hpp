@@ -24,7 +24,7 @@ struct Span {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
   /// Added to their positions, this gives the copy of them that is near, across a wrapped edge.
-  Vec2 shift{};
+  Vec3 shift{};
 
   std::uint32_t size() const { return end - begin; }
 };
@@ -35,22 +35,17 @@ inline std::uint32_t boids_in(const std::vector<Span>& spans) {
   return total;
 }
 
-/// The spatial index of one flock. The flock's box is cut into horizontal rows, and the flock
-/// itself is sorted by (row, x, y, id). Whatever lies in a box is then one run of boids in each
+/// The spatial index of one flock. The flock's box is cut into the rows of a Grid, and the flock
+/// itself is sorted by (row, x, y, z, id). Whatever lies in a box is then one run of boids in each
 /// row. Cells say roughly where a run starts and ends.
 ///
 /// That order depends on the state alone, and every query lists boids in it, which is why sums of
 /// floats come out the same on any thread and any vector width.
 class RowIndex {
  public:
-  struct Rows {
-    std::uint32_t begin = 0;
-    std::uint32_t end = UINT32_MAX;
-  };
-
   struct Nearest {
     std::uint32_t index = 0;
-    Vec2 offset{};
+    Vec3 offset{};
     float squared = 0;
   };
 
@@ -63,7 +58,7 @@ class RowIndex {
   const Flock& flock() const { return *flock_; }
   const Space& space() const { return space_; }
   const Grid& grid() const { return grid_; }
-  std::uint32_t row_count() const { return grid_.rows.count(); }
+  std::uint32_t row_count() const { return grid_.row_count(); }
   /// The flock cut into runs of at most block_size, each within one row.
   std::span<const Span> blocks() const { return blocks_; }
   /// Whether any two boids share a position. If so they are next to each other.
@@ -73,65 +68,81 @@ class RowIndex {
   RunningSums positions;
   RunningSums velocities;
   /// Scratch space for a build. Between builds, others may borrow it.
-  std::array<std::vector<float>, 2> spare_columns;
+  std::array<std::vector<float>, 3> spare_columns;
 
   /// A radius plus, or less, what rounding could hide.
   float padded(float radius) const { return radius * 1.00001F + rounding_; }
   float shrunk(float radius) const { return radius * 0.99999F - rounding_; }
 
   /// How far a radius reaches along each axis. Round a wrapped axis that is at most half way.
-  Vec2 reach_of(float radius) const {
-    if (!space_.wraps) return {radius, radius};
-    return {std::min(radius, space_.width / 2), std::min(radius, space_.height / 2)};
+  Vec3 reach_of(float radius) const {
+    const Vec3 reach{radius, radius, radius};
+    return space_.wraps ? least(reach, space_.centre()) : reach;
   }
-  Vec2 padded_reach(float radius) const {
-    return {padded(reach_of(radius).x), padded(reach_of(radius).y)};
+  Vec3 padded_reach(float radius) const {
+    const Vec3 reach = reach_of(radius);
+    return {padded(reach.x), padded(reach.y), padded(reach.z)};
   }
   /// Whether a radius reaches so far round a wrapped axis that two copies of a boid could be in it.
-  bool folds(float radius) const {
-    return space_.wraps && padded(radius) > std::min(space_.width, space_.height) / 2;
-  }
+  bool folds(float radius) const { return padded(radius) > half_lap_; }
 
   /// Whether any part of the flock's box is within `reach` of this one.
-  bool comes_near(const Box& box, Vec2 reach) const {
+  bool comes_near(const Box& box, Vec3 reach) const {
     const Box& bounds = grid_.bounds;
     return box.min.x - reach.x <= bounds.max.x && box.max.x + reach.x >= bounds.min.x &&
-           box.min.y - reach.y <= bounds.max.y && box.max.y + reach.y >= bounds.min.y;
+           box.min.y - reach.y <= bounds.max.y && box.max.y + reach.y >= bounds.min.y &&
+           box.min.z - reach.z <= bounds.max.z && box.max.z + reach.z >= bounds.min.z;
   }
-  Rows rows_near(const Box& box, Vec2 reach) const {
-    return {grid_.rows.at(box.min.y - reach.y), grid_.rows.at(box.max.y + reach.y) + 1};
+  SliceRange bands_near(const Box& box, float reach) const {
+    return grid_.bands.between(box.min.y - reach, box.max.y + reach);
+  }
+  SliceRange slabs_near(const Box& box, float reach) const {
+    if (!space_.has_depth()) return {0, 1};
+    return grid_.slabs.between(box.min.z - reach, box.max.z + reach);
   }
 
   /// Calls `visit(shift)` for each copy of the flock that comes within `reach` of the box. Only a
   /// wrapped world has more than the one whose shift is zero.
   template <class Visit>
-  void for_each_copy(const Box& box, Vec2 reach, Visit visit) const {
-    const int wraps = space_.wraps ? 1 : 0;
-    const int left = box.min.x - reach.x < 0 ? -wraps : 0;
-    const int right = box.max.x + reach.x > space_.width ? wraps : 0;
-    const int bottom = box.max.y + reach.y > space_.height ? wraps : 0;
-    for (int down = box.min.y - reach.y < 0 ? -wraps : 0; down <= bottom; ++down) {
-      for (int across = left; across <= right; ++across) {
-        const Vec2 shift{static_cast<float>(across) * space_.width,
-                         static_cast<float>(down) * space_.height};
-        if (comes_near(box - shift, reach)) visit(shift);
+  void for_each_copy(const Box& box, Vec3 reach, Visit visit) const {
+    const auto laps = [this](float low, float high, float size) {
+      const int wraps = space_.wraps && size > 0 ? 1 : 0;
+      return std::pair(low < 0 ? -wraps : 0, high > size ? wraps : 0);
+    };
+    const auto [left, right] = laps(box.min.x - reach.x, box.max.x + reach.x, space_.width);
+    const auto [top, bottom] = laps(box.min.y - reach.y, box.max.y + reach.y, space_.height);
+    const auto [under, over] = laps(box.min.z - reach.z, box.max.z + reach.z, space_.depth);
+    for (int up = under; up <= over; ++up) {
+      for (int down = top; down <= bottom; ++down) {
+        for (int across = left; across <= right; ++across) {
+          const Vec3 shift{static_cast<float>(across) * space_.width,
+                           static_cast<float>(down) * space_.height,
+                           static_cast<float>(up) * space_.depth};
+          if (comes_near(box - shift, reach)) visit(shift);
+        }
       }
     }
   }
 
-  /// Calls `visit(begin, end)` with a run for each of `rows` that comes within `reach` of the box.
-  /// The runs hold every boid that does, and some more. It does not look across wrapped edges.
+  /// Calls `visit(begin, end)` with a run for each row of `bands` that comes within `reach` of the
+  /// box. The runs hold every boid that does, and some more. It does not look across wrapped edges.
   template <class Visit>
-  void for_each_run(const Box& box, Vec2 reach, Rows rows, Visit visit) const {
+  void for_each_run(const Box& box, Vec3 reach, SliceRange bands, Visit visit) const {
     const float left = box.min.x - reach.x;
     const float right = box.max.x + reach.x;
     const std::uint32_t first = grid_.columns.at(left);
     const std::uint32_t last = grid_.columns.at(right);
     const std::uint32_t columns = grid_.columns.count();
-    const Rows near = rows_near(box, reach);
-    for (std::uint32_t row = std::max(near.begin, rows.begin); row < std::min(near.end, rows.end);
-         ++row)
-      visit(around(row * columns + first, left).begin, around(row * columns + last, right).end);
+    const std::uint32_t per_band = grid_.slabs.count();
+    const SliceRange near = bands_near(box, reach.y);
+    const SliceRange slabs = slabs_near(box, reach.z);
+    for (std::uint32_t band = std::max(near.begin, bands.begin);
+         band < std::min(near.end, bands.end); ++band) {
+      for (std::uint32_t slab = slabs.begin; slab < slabs.end; ++slab) {
+        const std::uint32_t row = (band * per_band + slab) * columns;
+        visit(around(row + first, left).begin, around(row + last, right).end);
+      }
+    }
   }
 
   /// Each cell's first boid, row by row, and then the number of boids.
@@ -149,29 +160,43 @@ class RowIndex {
 
   /// Replaces `spans` with runs that hold every boid within `radius` of the box, and some more. In
   /// a wrapped world a boid may be in several, each with another shift.
-  void find(const Box& box, float radius, std::vector<Span>& spans, Rows rows) const;
-  void find(const Box& box, float radius, std::vector<Span>& spans) const {
-    find(box, radius, spans, Rows{});
-  }
+  void find(const Box& box, float radius, std::vector<Span>& spans, SliceRange bands = {}) const;
 
-  /// Calls `visit(index, offset, squared distance)` for each boid of `rows` nearer than `radius`.
+  /// Calls `visit(index, offset, squared distance)` for each boid of `bands` nearer than `radius`.
   /// `spans` is scratch space.
   template <class Visit>
-  void for_each_near(Vec2 point, float radius, std::vector<Span>& spans, Rows rows,
+  void for_each_near(const Point& point, float radius, std::vector<Span>& spans, SliceRange bands,
                      Visit visit) const {
-    find({point, point}, radius, spans, rows);
-    for (const Span& span : spans) {
-      for (std::uint32_t i = span.begin; i < span.end; ++i) {
-        const Vec2 offset = flock_->position(i) - point + span.shift;
-        const float squared = dot(offset, offset);
-        if (squared < radius * radius && offset == space_.offset(point, flock_->position(i)))
-          visit(i, offset, squared);
+    const Flock& flock = *flock_;
+    const Space space = space_;
+    const auto scan = [&]<class Vector>(Vector from, auto position_of, auto shift_of) {
+      for (const Span& span : spans) {
+        const Vector shift = shift_of(span);
+        for (std::uint32_t i = span.begin; i < span.end; ++i) {
+          const Vector offset = position_of(i) - from + shift;
+          const float squared = dot(offset, offset);
+          if (squared < radius * radius && is_shortest(space, position_of(i) - from, shift))
+            visit(i, offset, squared);
+        }
       }
+    };
+    if (point.z && flock.has_depth()) {
+      const Vec3 from = space.position_of(point);
+      find({from, from}, radius, spans, bands);
+      scan(
+          from, [&](std::uint32_t i) { return flock.position(i); },
+          [](const Span& span) { return span.shift; });
+      return;
     }
+    find({{point.xy(), 0}, {point.xy(), space.depth}}, radius, spans, bands);
+    std::erase_if(spans, [](const Span& span) { return span.shift.z != 0; });
+    scan(
+        point.xy(), [&](std::uint32_t i) { return Vec2{flock.x[i], flock.y[i]}; },
+        [](const Span& span) { return span.shift.xy(); });
   }
 
   /// The nearest boid within `limit`; of two equally near, the one with the lower id.
-  std::optional<Nearest> nearest(Vec2 point, float limit, std::vector<Span>& spans) const;
+  std::optional<Nearest> nearest(Vec3 point, float limit, std::vector<Span>& spans) const;
   /// From one of the boids to the nearest other; 0 if it is alone.
   float distance_to_neighbour(std::uint32_t boid, std::vector<Span>& spans) const;
 
@@ -185,21 +210,27 @@ class RowIndex {
     std::uint32_t high;
   };
 
+  /// Whether `straight` with this shift is the shortest way.
+  static bool is_shortest(const Space& space, Vec3 straight, Vec3 shift) {
+    return !space.wraps || straight + shift == space.offset({}, straight);
+  }
+
   std::uint32_t row_start(std::uint32_t row) const {
     return cell_start_[std::size_t{row} * grid_.columns.count()];
   }
   std::uint32_t first_beyond(float x, std::uint32_t begin, std::uint32_t end) const;
 
-  std::optional<Nearest> search_outward(Vec2 point, float radius, float limit, std::size_t except,
+  std::optional<Nearest> search_outward(Vec3 point, float radius, float limit, std::size_t except,
                                         std::vector<Span>& spans) const;
 
   using Keys = std::vector<std::uint64_t>;
-  bool sort_band(std::uint32_t first_row, std::uint32_t end_row, Keys& band_keys);
+  bool sort_rows(std::uint32_t first_row, std::uint32_t end_row, Keys& all_keys);
   void reorder_other_columns(Flock& flock, const Workers& workers);
 
   const Flock* flock_ = nullptr;
   Space space_;
   float rounding_ = 0;
+  float half_lap_ = 0;  ///< Half of the shortest way round the world; infinite unless it wraps.
   Grid grid_;
   std::vector<std::uint32_t> cell_start_{0, 0};
   std::vector<Span> blocks_;

@@ -51,7 +51,7 @@ bool sort_row(std::span<std::uint64_t> keys, const Flock& flock,
   if (!sort_by_x(keys, scratch)) return false;
   const auto exact = [&](std::uint64_t key) {
     const std::uint32_t i = index_of(key);
-    return std::tuple(flock.x[i], flock.y[i], flock.id[i]);
+    return std::tuple(flock.x[i], flock.y[i], flock.position(i).z, flock.id[i]);
   };
   const auto position = [&](std::uint64_t key) { return flock.position(index_of(key)); };
   bool twins = false;

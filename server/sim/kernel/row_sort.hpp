@@ -17,7 +17,7 @@ inline std::uint64_t sort_key(float x, std::size_t index) {
   return std::uint64_t{bits ^ ((0U - (bits >> 31U)) | 0x80000000U)} << 32U | index;
 }
 
-/// Sorts one row's keys by their boids' (x, y, id), fastest if they are nearly in order. Returns
+/// Sorts one row's keys by their boids' (x, y, z, id), fastest if they are nearly in order. Returns
 /// whether two boids share a position.
 bool sort_row(std::span<std::uint64_t> keys, const Flock& flock,
               std::vector<std::uint64_t>& scratch);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <vector>
 
 #include "server/sim/kernel/perception.hpp"
 #include "server/sim/kernel/row_index.hpp"
@@ -19,7 +20,13 @@ enum class Loop : std::uint8_t {
 struct Rule {
   RuleSum Sums::* sum = nullptr;
   float radius = 0;
+  Term term{};
+  float inner_radius = 0;
+  std::uint32_t nearest = 0;
 };
+
+/// The kernel adds up such a term as a push, which points away from the neighbour.
+inline bool is_push(Term term) { return term != Term::velocity && term != Term::offset; }
 
 /// One look at the neighbours, for one rule or for several.
 struct Pass {
@@ -29,6 +36,7 @@ struct Pass {
   Rule offsets{};
   /// Whether it adds up only positions or velocities, and of all the boids within its radius.
   bool is_plain = false;
+  float view_cosine = -1;
 
   std::array<Rule, 3> rules() const { return {pushes, velocities, offsets}; }
   float radius() const { return std::max({pushes.radius, velocities.radius, offsets.radius}); }
@@ -50,6 +58,12 @@ struct NearPlan {
   bool one_list_each = false;
 };
 
+/// Rules that count only the nearest, and have one field of view. They share a search.
+struct NearestPass {
+  float view_cosine = -1;
+  std::vector<Rule> rules{};
+};
+
 /// How the kernel finds neighbours among one indexed flock, until that is indexed again.
 struct SearchPlan {
   const RowIndex& others;
@@ -57,7 +71,20 @@ struct SearchPlan {
   Passes wide{};    ///< Those that go through running sums.
   Passes narrow{};  ///< The rest.
   NearPlan near{};  ///< The narrow passes, joined where that saves work.
+  std::vector<NearestPass> nearest{};
+  /// Set this if the others are a copy that holds the blocks' own boids too, under other ids. It
+  /// gives each one's true id.
+  const std::uint32_t* copied_ids = nullptr;
+
+  /// Whether the block's own boids are among the others.
+  bool includes(const Block& block) const {
+    return block.flock == &others.flock() || copied_ids != nullptr;
+  }
 };
+
+/// How far the search for each rule will usually reach in this flock, for RowIndex::build.
+std::array<float, 3> searched_radii(const Flock& flock, const Perception& perception,
+                                    const Workers& workers);
 
 /// Also fills the index's running sums, if the plan needs them.
 SearchPlan plan_search(RowIndex& others, const Perception& perception, const Workers& workers);

@@ -1,4 +1,4 @@
-// Vec2's arithmetic for a vector of boids. Highway includes this once for each instruction set,
+// Vec3's arithmetic for a vector of boids. Highway includes this once for each instruction set,
 // hence the unusual guard. Only exactly rounded operations belong here: no inexact MulAdd and no
 // approximate reciprocal, since those differ between processors.
 #if defined(BOIDS_VECTORS_INL) == defined(HWY_TARGET_TOGGLE)
@@ -25,41 +25,86 @@ using Floats = hn::Vec<decltype(floats)>;
 using Ints = hn::Vec<decltype(ints)>;
 using Mask = hn::Mask<decltype(floats)>;
 
-struct Pair {
+/// A Vec3 for each lane. Unless `Deep`, z stays zero and costs nothing.
+template <bool Deep>
+struct Vectors {
   Floats x;
   Floats y;
+  Floats z;
 };
 
 HWY_INLINE Floats splat(float value) { return hn::Set(floats, value); }
-HWY_INLINE Pair splat(Vec2 value) { return {splat(value.x), splat(value.y)}; }
-HWY_INLINE Pair zero_pair() { return splat(Vec2{}); }
+template <bool Deep>
+HWY_INLINE Vectors<Deep> splat(Vec3 value) {
+  return {splat(value.x), splat(value.y), splat(Deep ? value.z : 0)};
+}
+template <bool Deep>
+HWY_INLINE Vectors<Deep> zeros() {
+  return {splat(0), splat(0), splat(0)};
+}
+
+/// A flock's positions or its velocities.
+template <bool Deep>
+struct Columns {
+  const float* x;
+  const float* y;
+  const float* z;
+
+  static Columns positions(const Flock& of) { return {of.x.data(), of.y.data(), of.z.data()}; }
+  static Columns velocities(const Flock& of) { return {of.vx.data(), of.vy.data(), of.vz.data()}; }
+
+  /// One boid's, in every lane.
+  HWY_INLINE Vectors<Deep> splat_of(std::size_t boid) const {
+    return {splat(x[boid]), splat(y[boid]), splat(Deep ? z[boid] : 0)};
+  }
+  /// Those of consecutive boids.
+  HWY_INLINE Vectors<Deep> from(std::size_t first) const {
+    return {hn::LoadU(floats, x + first), hn::LoadU(floats, y + first),
+            Deep ? hn::LoadU(floats, z + first) : splat(0)};
+  }
+};
 
 HWY_INLINE Floats load(const Lanes& from, std::size_t lane) {
   return hn::LoadU(floats, &from[lane]);
 }
-HWY_INLINE Pair load(const LaneVectors& from, std::size_t lane) {
-  return {load(from.x, lane), load(from.y, lane)};
+template <bool Deep>
+HWY_INLINE Vectors<Deep> load(const LaneVectors& from, std::size_t lane) {
+  return {load(from.x, lane), load(from.y, lane), Deep ? load(from.z, lane) : splat(0)};
 }
 HWY_INLINE void store(Floats value, Lanes& to, std::size_t lane) {
   hn::StoreU(value, floats, &to[lane]);
 }
-HWY_INLINE void store(Pair value, LaneVectors& to, std::size_t lane) {
+template <bool Deep>
+HWY_INLINE void store(Vectors<Deep> value, LaneVectors& to, std::size_t lane) {
   store(value.x, to.x, lane);
   store(value.y, to.y, lane);
+  if constexpr (Deep) store(value.z, to.z, lane);
 }
 
-HWY_INLINE Pair operator+(Pair a, Pair b) { return {hn::Add(a.x, b.x), hn::Add(a.y, b.y)}; }
-HWY_INLINE Pair operator-(Pair a, Pair b) { return {hn::Sub(a.x, b.x), hn::Sub(a.y, b.y)}; }
-HWY_INLINE Pair operator*(Pair a, Floats scale) {
-  return {hn::Mul(a.x, scale), hn::Mul(a.y, scale)};
+template <bool Deep>
+HWY_INLINE Vectors<Deep> operator+(Vectors<Deep> a, Vectors<Deep> b) {
+  return {hn::Add(a.x, b.x), hn::Add(a.y, b.y), Deep ? hn::Add(a.z, b.z) : a.z};
+}
+template <bool Deep>
+HWY_INLINE Vectors<Deep> operator-(Vectors<Deep> a, Vectors<Deep> b) {
+  return {hn::Sub(a.x, b.x), hn::Sub(a.y, b.y), Deep ? hn::Sub(a.z, b.z) : a.z};
+}
+template <bool Deep>
+HWY_INLINE Vectors<Deep> operator*(Vectors<Deep> a, Floats scale) {
+  return {hn::Mul(a.x, scale), hn::Mul(a.y, scale), Deep ? hn::Mul(a.z, scale) : a.z};
 }
 HWY_INLINE void add_to(Lanes& sum, std::size_t lane, Floats value) {
   store(hn::Add(load(sum, lane), value), sum, lane);
 }
-HWY_INLINE void add_to(LaneVectors& sum, std::size_t lane, Pair value) {
-  store(load(sum, lane) + value, sum, lane);
+template <bool Deep>
+HWY_INLINE void add_to(LaneVectors& sum, std::size_t lane, Vectors<Deep> value) {
+  store(load<Deep>(sum, lane) + value, sum, lane);
 }
-HWY_INLINE Floats dot(Pair a, Pair b) { return hn::Add(hn::Mul(a.x, b.x), hn::Mul(a.y, b.y)); }
+template <bool Deep>
+HWY_INLINE Floats dot(Vectors<Deep> a, Vectors<Deep> b) {
+  const Floats level = hn::Add(hn::Mul(a.x, b.x), hn::Mul(a.y, b.y));
+  return Deep ? hn::Add(level, hn::Mul(a.z, b.z)) : level;
+}
 
 /// These two are for numbers that are not negative, whose bits are in the same order as they are.
 /// Processors have more units that compare integers than floats.
@@ -77,8 +122,10 @@ HWY_INLINE unsigned bits_of(Mask mask) {
   return bytes[0];
 }
 
-HWY_INLINE Pair select(Mask where, Pair yes, Pair no) {
-  return {hn::IfThenElse(where, yes.x, no.x), hn::IfThenElse(where, yes.y, no.y)};
+template <bool Deep>
+HWY_INLINE Vectors<Deep> select(Mask where, Vectors<Deep> yes, Vectors<Deep> no) {
+  return {hn::IfThenElse(where, yes.x, no.x), hn::IfThenElse(where, yes.y, no.y),
+          Deep ? hn::IfThenElse(where, yes.z, no.z) : no.z};
 }
 
 /// All forms give the same bits for a sum that started at +0; each is the fastest on its targets. A
@@ -93,21 +140,31 @@ HWY_INLINE Floats add_where(Mask where, Floats sum, Floats value) {
   return hn::Add(sum, hn::IfThenElseZero(where, value));
 #endif
 }
-HWY_INLINE Pair add_where(Mask where, Pair sum, Pair value) {
-  return {add_where(where, sum.x, value.x), add_where(where, sum.y, value.y)};
+template <bool Deep>
+HWY_INLINE Vectors<Deep> add_where(Mask where, Vectors<Deep> sum, Vectors<Deep> value) {
+  return {add_where(where, sum.x, value.x), add_where(where, sum.y, value.y),
+          Deep ? add_where(where, sum.z, value.z) : sum.z};
 }
 
-HWY_INLINE Mask has_direction(Pair a) { return hn::Gt(dot(a, a), splat(negligible_squared)); }
+template <bool Deep>
+HWY_INLINE Mask has_direction(Vectors<Deep> a) {
+  return hn::Gt(dot(a, a), splat(negligible_squared));
+}
 
 /// Scaled to a length, or zero if `a` has no direction.
-HWY_INLINE Pair with_length(Pair a, Floats length) {
+template <bool Deep>
+HWY_INLINE Vectors<Deep> with_length(Vectors<Deep> a, Floats length) {
   const Floats actual = hn::Sqrt(hn::Max(dot(a, a), splat(negligible_squared)));
-  return select(has_direction(a), a * hn::Div(length, actual), zero_pair());
+  return select(has_direction(a), a * hn::Div(length, actual), zeros<Deep>());
 }
 
-HWY_INLINE Pair unit(Pair a) { return with_length(a, splat(1)); }
+template <bool Deep>
+HWY_INLINE Vectors<Deep> unit(Vectors<Deep> a) {
+  return with_length(a, splat(1));
+}
 
-HWY_INLINE Pair capped(Pair a, Floats max_length) {
+template <bool Deep>
+HWY_INLINE Vectors<Deep> capped(Vectors<Deep> a, Floats max_length) {
   const Floats actual = hn::Sqrt(hn::Max(dot(a, a), splat(negligible_squared)));
   return a * hn::Min(hn::Div(max_length, actual), splat(1));
 }

@@ -1,6 +1,7 @@
 // The search for plain sums over many neighbours. In each row, the stretch that is within the
 // radius of all a packet's boids costs one subtraction, and only the rims at its ends are compared
-// pair by pair. So the cost follows the square root of the number of neighbours.
+// pair by pair. So the cost follows the square root of the number of neighbours, or with depth its
+// power 2/3.
 #if defined(BOIDS_WIDE_SEARCH_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef BOIDS_WIDE_SEARCH_INL
 #undef BOIDS_WIDE_SEARCH_INL
@@ -14,79 +15,130 @@ HWY_BEFORE_NAMESPACE();
 namespace boids::sim::HWY_NAMESPACE {
 
 /// Boids that are neighbours of every boid of a packet, summed through the index's running sums.
+template <bool Deep>
 class Interior {
  public:
   Interior(const RowIndex& others, const Pass& pass)
-      : running_velocities_(pass.velocities.sum != nullptr ? others.velocities.data() : nullptr),
-        running_positions_(pass.offsets.sum != nullptr ? others.positions.data() : nullptr) {}
+      : velocities_(pass.velocities.sum != nullptr ? Total{others.velocities} : Total{}),
+        positions_(pass.offsets.sum != nullptr ? Total{others.positions} : Total{}) {}
 
   void add(std::uint32_t begin, std::uint32_t end) {
     count_ += end - begin;
-    if (running_velocities_ != nullptr)
-      velocities_ = velocities_ + (running_velocities_[end] - running_velocities_[begin]);
-    if (running_positions_ != nullptr)
-      positions_ = positions_ + (running_positions_[end] - running_positions_[begin]);
+    velocities_.add(begin, end);
+    positions_.add(begin, end);
   }
 
   HWY_INLINE void add_to_sums(const Query& query, const Pass& pass, Packet packet) const {
     const Block& block = query.block;
     // Offsets from the first boid are small enough for floats.
-    const Vec2 first = block.position.at(packet.lane);
-    const Vec2 from_first =
-        (positions_ + (FixedSum::of(query.shift) - FixedSum::of(first)) * count_).rounded();
+    const Vec3 first = block.position.at(packet.lane);
+    const Vec3 from_first = positions_.rounded(query.shift, first, count_);
     for (std::uint32_t part = 0; part < packet.size; part += width) {
       const std::uint32_t lane = packet.lane + part;
       const Mask own = packet.holds(part);
       const Floats count = hn::IfThenElseZero(own, splat(static_cast<float>(count_)));
-      const auto add = [&](RuleSum& sum, Pair terms) HWY_ATTR {
-        add_to(sum, lane, select(own, terms, zero_pair()));
+      const auto add = [&](RuleSum& sum, Vectors<Deep> terms) HWY_ATTR {
+        add_to(sum, lane, select(own, terms, zeros<Deep>()));
         add_to(sum.count, lane, count);
       };
       if (pass.velocities.sum != nullptr)
-        add(query.sums.*pass.velocities.sum, splat(velocities_.rounded()));
+        add(query.sums.*pass.velocities.sum, splat<Deep>(velocities_.rounded({}, {}, 0)));
       if (pass.offsets.sum != nullptr)
         add(query.sums.*pass.offsets.sum,
-            splat(from_first) - (load(block.position, lane) - splat(first)) * count);
+            splat<Deep>(from_first) -
+                (load<Deep>(block.position, lane) - splat<Deep>(first)) * count);
     }
   }
 
  private:
-  const FixedSum* running_velocities_;
-  const FixedSum* running_positions_;
+  class Total {
+   public:
+    Total() = default;  ///< It stays zero.
+    explicit Total(const RunningSums& sums) : levels_(sums.level()), verticals_(sums.vertical()) {}
+
+    void add(std::uint32_t begin, std::uint32_t end) {
+      if (levels_ == nullptr) return;
+      level_ = level_ + (levels_[end] - levels_[begin]);
+      if constexpr (Deep) vertical_ += verticals_[end] - verticals_[begin];
+    }
+    /// With `shift` added to each of its `count` terms, and `origin` taken away.
+    Vec3 rounded(Vec3 shift, Vec3 origin, std::uint32_t count) const {
+      return {(level_ + (FixedSum::of(shift.xy()) - FixedSum::of(origin.xy())) * count).rounded(),
+              Deep ? from_fixed(vertical_ + (to_fixed(shift.z) - to_fixed(origin.z)) * count) : 0};
+    }
+
+   private:
+    const FixedSum* levels_ = nullptr;
+    const std::int64_t* verticals_ = nullptr;
+    FixedSum level_;
+    std::int64_t vertical_ = 0;
+  };
+
   std::uint32_t count_ = 0;
-  FixedSum velocities_;
-  FixedSum positions_;
+  Total velocities_;
+  Total positions_;
 };
 
-/// Where some rows cross the circles round a packet's boids. From left to right: the first place
-/// within any of the circles, the first and the last within all of them, and the last within any.
+/// The circles in which one slab cuts the balls round a packet's boids.
+struct Section {
+  std::uint32_t slab;
+  float outer;  ///< No neighbour in the slab is further than this, as seen from above.
+  float inner;  ///< Every boid of the slab that is nearer than this from above is a neighbour.
+};
+
+template <bool Deep>
+HWY_INLINE Section section_of(const RowIndex& others, const Box& box, float radius,
+                              std::uint32_t slab) {
+  Section section{slab, others.padded(radius), std::max(others.shrunk(radius), 0.0F)};
+  if constexpr (Deep) {
+    const Grid& grid = others.grid();
+    const float start = grid.slabs.origin + static_cast<float>(slab) * grid.slabs.size;
+    const float bottom = std::max(start, grid.bounds.min.z);
+    const float top = std::min(start + grid.slabs.size, grid.bounds.max.z);
+    const auto cut = [](float ball, float from_centre) {
+      return std::sqrt(std::max((ball - from_centre) * (ball + from_centre), 0.0F));
+    };
+    const float far = std::max(top - box.min.z, box.max.z - bottom);
+    section.outer = cut(section.outer, std::max({bottom - box.max.z, box.min.z - top, 0.0F}));
+    section.inner = far < others.shrunk(others.reach_of(radius).z) ? cut(section.inner, far) : 0;
+  }
+  return section;
+}
+
+/// Where some rows of a slab cross the circles round a packet's boids. From left to right: the
+/// first place within any of the circles, the first and the last within all of them, and the last
+/// within any.
 struct Crossings {
   static constexpr std::uint32_t most_rows = 3 * packet_size;
 
   std::array<std::array<float, most_rows>, 4> x;
   std::array<std::array<std::uint32_t, most_rows>, 4> cell;
 
-  HWY_INLINE Crossings(const RowIndex& others, const Box& box, float radius, RowIndex::Rows rows) {
+  HWY_INLINE Crossings(const RowIndex& others, const Box& box, float radius, const Section& section,
+                       SliceRange bands) {
     const Grid grid = others.grid();
-    const Pair min = splat(box.min);
-    const Pair max = splat(box.max);
-    const Vec2 reach = others.reach_of(radius);
-    const Floats outer_radius = splat(others.padded(radius));
+    const auto min = splat<false>(box.min);
+    const auto max = splat<false>(box.max);
+    const Vec3 reach = others.reach_of(radius);
+    const Floats outer_radius = splat(section.outer);
     const Floats outer_reach = splat(others.padded(reach.x));
-    const Floats inner_radius = splat(std::max(others.shrunk(radius), 0.0F));
-    const Pair inner_reach{splat(others.shrunk(reach.x)), splat(others.shrunk(reach.y))};
-    for (std::uint32_t i = 0; i < rows.end - rows.begin; i += width) {
-      const Ints row = hn::Iota(ints, static_cast<std::int32_t>(rows.begin + i));
-      const Floats top = hn::Add(hn::Mul(hn::ConvertTo(floats, row), splat(grid.rows.size)),
-                                 splat(grid.rows.origin));
-      const Floats bottom = hn::Add(top, splat(grid.rows.size));
+    const Floats inner_radius = splat(section.inner);
+    const auto inner_reach = splat<false>({others.shrunk(reach.x), others.shrunk(reach.y)});
+    const auto whole = [](std::uint32_t value)
+                           HWY_ATTR { return hn::Set(ints, static_cast<std::int32_t>(value)); };
+    for (std::uint32_t i = 0; i < bands.end - bands.begin; i += width) {
+      const Ints band = hn::Iota(ints, static_cast<std::int32_t>(bands.begin + i));
+      const Floats top = hn::Add(hn::Mul(hn::ConvertTo(floats, band), splat(grid.bands.size)),
+                                 splat(grid.bands.origin));
+      const Floats bottom = hn::Add(top, splat(grid.bands.size));
       const Floats near = hn::Max(hn::Max(hn::Sub(top, max.y), hn::Sub(min.y, bottom)), splat(0));
       const Floats far = hn::Max(hn::Sub(bottom, min.y), hn::Sub(max.y, top));
       const Floats outer = hn::Min(half_chord(outer_radius, near), outer_reach);
       const Floats inner = hn::IfThenElseZero(
           hn::Lt(far, inner_reach.y), hn::Min(half_chord(inner_radius, far), inner_reach.x));
       const Ints first_cell =
-          hn::Mul(row, hn::Set(ints, static_cast<std::int32_t>(grid.columns.count())));
+          hn::Add(hn::Mul(band, whole(grid.slabs.count() * grid.columns.count())),
+                  whole(section.slab * grid.columns.count()));
       const auto set = [&](std::size_t which, Floats at) HWY_ATTR {
         const Floats column =
             hn::Mul(hn::Sub(at, splat(grid.columns.origin)), splat(grid.columns.per_unit));
@@ -120,26 +172,24 @@ struct Stretches {
 
 /// Whether the whole flock is within the radius of every point of the box.
 HWY_INLINE bool holds_all(const RowIndex& others, const Box& box, float radius) {
-  const Vec2 ahead = others.grid().bounds.max - box.min;
-  const Vec2 behind = box.max - others.grid().bounds.min;
-  const Vec2 far{std::max(ahead.x, behind.x), std::max(ahead.y, behind.y)};
-  const Vec2 reach = others.reach_of(radius);
-  return dot(far, far) < radius * radius && far.x <= reach.x && far.y <= reach.y;
+  const Box& bounds = others.grid().bounds;
+  const Vec3 far = greatest(bounds.max - box.min, box.max - bounds.min);
+  return dot(far, far) < radius * radius && least(far, others.reach_of(radius)) == far;
 }
 
-/// Adds a packet's interior to the pass's sums, and its rims to the list.
-HWY_INLINE void search_rows(const Query& query, const Pass& pass, Packet packet, const Box& box,
-                            PairList& rims) {
+/// Adds one slab's boids to a packet's interior, or else to the list of its rims.
+template <bool Deep>
+HWY_INLINE void search_slab(const RowIndex& others, const Pass& pass, const Box& box,
+                            std::uint32_t slab, Interior<Deep>& interior, PairList<Deep>& rims) {
   // Most rims are shorter than this, so writing this many regardless spares a mispredicted loop.
   constexpr std::uint32_t at_once = 4 * packet_size;
-  const RowIndex& others = query.others;
   const std::uint32_t* const starts = others.cell_starts();
-  const RowIndex::Rows rows = others.rows_near(box, others.padded_reach(pass.radius()));
-  Interior interior(others, pass);
-  rims.start(packet);
+  const Section section = section_of<Deep>(others, box, pass.radius(), slab);
+  const SliceRange rows =
+      others.bands_near(box, std::min(section.outer, others.padded_reach(pass.radius()).y));
   for (std::uint32_t row = rows.begin; row < rows.end; row += Crossings::most_rows) {
     const std::uint32_t count = std::min(Crossings::most_rows, rows.end - row);
-    const Crossings crossings(others, box, pass.radius(), {row, row + count});
+    const Crossings crossings(others, box, pass.radius(), section, {row, row + count});
     std::array<std::uint32_t, Crossings::most_rows> long_rows;
     std::size_t long_count = 0;
     std::uint32_t* out = rims.room_for(std::size_t{2} * count * at_once);
@@ -167,6 +217,19 @@ HWY_INLINE void search_rows(const Query& query, const Pass& pass, Packet packet,
       interior.add(cut.left.end, cut.right.begin);
     }
   }
+}
+
+/// Adds a packet's interior to the pass's sums, and its rims to the list.
+template <bool Deep>
+HWY_INLINE void search_rows(const Query& query, const Pass& pass, Packet packet, const Box& box,
+                            PairList<Deep>& rims) {
+  const RowIndex& others = query.others;
+  const SliceRange slabs =
+      Deep ? others.slabs_near(box, others.padded_reach(pass.radius()).z) : SliceRange{0, 1};
+  Interior<Deep> interior(others, pass);
+  rims.start(packet);
+  for (std::uint32_t slab = slabs.begin; slab < slabs.end; ++slab)
+    search_slab(others, pass, box, slab, interior, rims);
   interior.add_to_sums(query, pass, packet);
 }
 
@@ -181,16 +244,17 @@ HWY_INLINE Packet packet_from(const Block& block, std::uint32_t first, float wid
   return {first, size};
 }
 
-HWY_NOINLINE inline void search_wide(const Query& query, const Pass& pass) {
+template <bool Deep>
+HWY_NOINLINE void search_wide(const Query& query, const Pass& pass) {
   constexpr float wide_gap_in_rows = 6;
   const RowIndex& others = query.others;
-  PairList rims(query, pass);
+  PairList<Deep> rims(query, pass);
   for (Packet packet{}; packet.lane + packet.size < query.block.size();) {
     packet = packet_from(query.block, packet.lane + packet.size,
-                         wide_gap_in_rows * others.grid().rows.size);
-    const Box box = box_of(query, packet);
-    if (query.shift == Vec2{} && holds_all(others, box, pass.radius())) {
-      Interior all(others, pass);
+                         wide_gap_in_rows * others.grid().bands.size);
+    const Box box = box_of<Deep>(query.block, packet, query.shift);
+    if (query.shift == Vec3{} && holds_all(others, box, pass.radius())) {
+      Interior<Deep> all(others, pass);
       all.add(0, static_cast<std::uint32_t>(others.flock().size()));
       all.add_to_sums(query, pass, packet);
     } else if (others.comes_near(box, others.padded_reach(pass.radius()))) {

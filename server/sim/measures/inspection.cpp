@@ -28,12 +28,14 @@ Result<Inspection> find_boid(const World& world, std::optional<std::uint32_t> id
 std::vector<Inspection::Range> ranges_of(const World& world, const Species& rules) {
   const Settings& settings = world.settings();
   const Perception perception = perception_of(rules);
-  const bool avoids = settings.species.size() > 1 && rules.avoidance_weight > 0;
+  const bool avoids = settings.species.size() > 1 && rules.avoidance_weight > 0 &&
+                      rules.flocks_with == Company::own;
   const bool follows = !world.leaders.empty() && settings.leader_pull > 0;
   std::vector<Inspection::Range> ranges{
-      {"separation", perception.separation_radius},
-      {"alignment", perception.alignment_radius},
-      {"cohesion", perception.cohesion_radius},
+      {"separation", perception.separation_radius, perception.separation_all_round,
+       perception.nearest[0]},
+      {"alignment", perception.alignment_radius, false, perception.nearest[1]},
+      {"cohesion", perception.cohesion_radius, false, perception.nearest[2]},
       {"flee", rules.flee_strength > 0 ? rules.flee_radius : 0, true},
       {"avoidance", avoids ? rules.avoidance_radius : 0},
       {"leader", follows ? settings.leader_radius : 0, true}};
@@ -41,13 +43,18 @@ std::vector<Inspection::Range> ranges_of(const World& world, const Species& rule
   return ranges;
 }
 
-Circles boids_within(const World& world, Vec2 at, float range) {
+Circles boids_within(const World& world, Vec3 at, float range) {
   const Space space = world.settings().space();
-  Circles circles(world.settings().boid_radius);
-  const Circles::Ring ring{0, range, space.wraps ? space.centre() : Vec2{range, range}};
+  Circles circles(world.settings().boid_radius, space.has_depth());
+  const Circles::Ring ring{0, range, space.wraps ? space.centre() : Vec3{range, range, range}};
+  const int laps = space.wraps && space.has_depth() ? 1 : 0;
   for (const Flock& boids : world.flocks) {
-    for (const Vec2 shift : space.copies())
-      circles.add(boids, {0, static_cast<std::uint32_t>(boids.size()), shift}, 1, at, ring);
+    for (const Vec2 level : space.copies()) {
+      for (int up = -laps; up <= laps; ++up) {
+        const Vec3 shift{level, static_cast<float>(up) * space.depth};
+        circles.add(boids, {0, static_cast<std::uint32_t>(boids.size()), shift}, 1, at, ring);
+      }
+    }
   }
   return circles;
 }
@@ -65,24 +72,24 @@ Result<Inspection> Inspector::inspect(const World& world, std::optional<std::uin
   return found;
 }
 
-std::vector<Inspection::Ray> Inspector::cast_rays(const World& world, Vec2 at, Vec2 heading) {
+std::vector<Inspection::Ray> Inspector::cast_rays(const World& world, Vec3 at, Vec3 heading) {
   const Settings& settings = world.settings();
   obstacles_.update(world.scenario);
   const bool fan = uses_rays(settings);
-  if (heading == Vec2{} || (!fan && obstacles_.empty())) return {};
+  if (heading == Vec3{} || (!fan && obstacles_.empty())) return {};
   const float range = fan ? settings.rays_length : settings.obstacle_look_ahead;
   const Circles boids = fan && settings.rays_see_boids
                             ? boids_within(world, at, range + settings.boid_radius)
-                            : Circles(0);
+                            : Circles(0, false);
   std::vector<Inspection::Ray> rays;
-  const auto cast = [&](Vec2 way) {
+  const auto cast = [&](Vec3 way) {
     const float distance =
-        boids.cast(way, clear_distance(settings, obstacles_.near(at), at, way, range));
+        boids.cast(way, clear_distance(settings, obstacles_.near(at.xy()), at, way, range));
     rays.push_back({way * distance, distance < range});
   };
   cast(heading);
   for (const float angle : ray_angles(settings)) {
-    for (const float side : {angle, -angle}) cast(rotated(heading, direction(side)));
+    for (const float side : {angle, -angle}) cast(turned_aside(heading, direction(side)));
   }
   return rays;
 }

@@ -17,16 +17,17 @@ struct Inspection {
     std::string rule;
     float radius = 0;
     bool all_round = false;
+    std::uint32_t nearest = 0;
   };
   struct Ray {
-    Vec2 offset;
+    Vec3 offset;
     bool hit = false;
   };
 
   std::uint32_t id = 0;
   std::size_t species = 0;
-  Vec2 at{};
-  Vec2 velocity{};
+  Vec3 at{};
+  Vec3 velocity{};
   std::vector<Range> ranges{};
   std::optional<float> field_of_view{};
   std::vector<Ray> rays{};
@@ -40,7 +41,7 @@ class Inspector {
                              std::uint64_t lot);
 
  private:
-  std::vector<Inspection::Ray> cast_rays(const World& world, Vec2 at, Vec2 heading);
+  std::vector<Inspection::Ray> cast_rays(const World& world, Vec3 at, Vec3 heading);
 
   Obstacles obstacles_{Obstacles::Range::sight};
 };

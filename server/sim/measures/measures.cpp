@@ -74,7 +74,8 @@ Vec2 released_direction(float radians) {
 }
 
 /// The same as unit(), in a form that vectorises.
-Vec2 unit_without_branch(Vec2 a) {
+template <class Vector>
+Vector unit_without_branch(Vector a) {
   const float squared = dot(a, a);
   return a * ((squared > negligible_squared ? 1.0F : 0.0F) /
               std::sqrt(squared + std::numeric_limits<float>::min()));
@@ -97,31 +98,59 @@ float shortest(float way, float lap) {
   return way - std::copysign(std::abs(way) > lap / 2 ? lap : 0, way);
 }
 
+template <bool Deep>
+Order order_in(const World& world) {
+  const Space space = world.settings().space();
+  const Vec3 lap = space.wraps ? space.size() : Vec3{};
+  const Vec3 centre = flock_centre(world);
+  // A flat world has only the first four.
+  const auto means =
+      means_of<Deep ? 7 : 4>(world, [=](const Flock& flock, std::size_t i, auto& sums) {
+        const auto vector = [](float x, float y, [[maybe_unused]] float z) {
+          if constexpr (Deep)
+            return Vec3{x, y, z};
+          else
+            return Vec2{x, y};
+        };
+        const auto outward =
+            vector(shortest(flock.x[i] - centre.x, lap.x), shortest(flock.y[i] - centre.y, lap.y),
+                   Deep ? shortest(flock.z[i] - centre.z, lap.z) : 0);
+        const auto velocity = vector(flock.vx[i], flock.vy[i], Deep ? flock.vz[i] : 0);
+        const auto heading = unit_without_branch(velocity);
+        const auto turning = cross(unit_without_branch(outward), heading);
+        sums[0].add(length(velocity));
+        sums[1].add_small(heading.x);
+        sums[2].add_small(heading.y);
+        if constexpr (Deep) {
+          sums[3].add_small(heading.z);
+          sums[4].add_small(turning.x);
+          sums[5].add_small(turning.y);
+          sums[6].add_small(turning.z);
+        } else {
+          sums[3].add_small(turning);
+        }
+      });
+  if constexpr (Deep) {
+    return {std::hypot(means[1], means[2], means[3]), std::hypot(means[4], means[5], means[6]),
+            means[0]};
+  } else {
+    return {std::hypot(means[1], means[2]), std::abs(means[3]), means[0]};
+  }
+}
+
 }  // namespace
 
-Vec2 flock_centre(const World& world) {
+Vec3 flock_centre(const World& world) {
   const Space space = world.settings().space();
-  if (!space.wraps) return {plain_mean(world, &Flock::x), plain_mean(world, &Flock::y)};
-  return {circular_mean(world, &Flock::x, space.width),
-          circular_mean(world, &Flock::y, space.height)};
+  const auto along = [&](std::vector<float> Flock::* axis, float size) {
+    return space.wraps ? circular_mean(world, axis, size) : plain_mean(world, axis);
+  };
+  return {along(&Flock::x, space.width), along(&Flock::y, space.height),
+          space.has_depth() ? along(&Flock::z, space.depth) : 0};
 }
 
 Order measure_order(const World& world) {
-  const Space space = world.settings().space();
-  const Vec2 lap = space.wraps ? Vec2{space.width, space.height} : Vec2{};
-  const Vec2 centre = flock_centre(world);
-  const auto [across, down, turning, mean_speed] =
-      means_of<4>(world, [=](const Flock& flock, std::size_t i, auto& sums) {
-        const Vec2 outward{shortest(flock.x[i] - centre.x, lap.x),
-                           shortest(flock.y[i] - centre.y, lap.y)};
-        const float speed = length(flock.velocity(i));
-        const Vec2 heading = unit_without_branch(flock.velocity(i));
-        sums[0].add_small(heading.x);
-        sums[1].add_small(heading.y);
-        sums[2].add_small(cross(unit_without_branch(outward), heading));
-        sums[3].add(speed);
-      });
-  return {std::hypot(across, down), std::abs(turning), mean_speed};
+  return world.settings().space().has_depth() ? order_in<true>(world) : order_in<false>(world);
 }
 
 }  // namespace boids::sim

@@ -21,6 +21,6 @@ double mean_nearest_distance(const World& world);
 std::uint32_t count_flocks(const World& world);
 
 /// The mean position of the boids. On a wrapped axis it is the circular mean.
-Vec2 flock_centre(const World& world);
+Vec3 flock_centre(const World& world);
 
 }  // namespace boids::sim

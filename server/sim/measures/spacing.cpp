@@ -20,19 +20,22 @@ class Cells {
   struct Cell {
     std::int32_t column;
     std::int32_t row;
+    std::int32_t layer;
   };
 
   explicit Cells(const World& world)
       : space_(world.settings().space()),
         columns_(cells_along(space_.width, world.settings().flock_cell)),
-        rows_(cells_along(space_.height, world.settings().flock_cell)) {
+        rows_(cells_along(space_.height, world.settings().flock_cell)),
+        layers_(cells_along(space_.depth, world.settings().flock_cell)) {
     for (const Flock& flock : world.flocks) {
       for (std::size_t i = 0; i < flock.size(); ++i) ++boids_[key(cell_of(flock.position(i)))];
     }
   }
 
-  Cell cell_of(Vec2 at) const {
-    return {index(at.x / space_.width, columns_), index(at.y / space_.height, rows_)};
+  Cell cell_of(Vec3 at) const {
+    return {index(at.x / space_.width, columns_), index(at.y / space_.height, rows_),
+            layers_ > 1 ? index(at.z / space_.depth, layers_) : 0};
   }
 
   /// Empties a cell and all that touch it, directly or not. Returns how many boids they held.
@@ -46,12 +49,16 @@ class Cells {
       }
     };
     take(first);
+    const std::int32_t climb = layers_ > 1 ? 1 : 0;
     while (!open.empty()) {
       const Cell cell = open.back();
       open.pop_back();
-      for (std::int32_t down = -1; down <= 1; ++down) {
-        for (std::int32_t across = -1; across <= 1; ++across) {
-          take({lapped(cell.column + across, columns_), lapped(cell.row + down, rows_)});
+      for (std::int32_t up = -climb; up <= climb; ++up) {
+        for (std::int32_t down = -1; down <= 1; ++down) {
+          for (std::int32_t across = -1; across <= 1; ++across) {
+            take({lapped(cell.column + across, columns_), lapped(cell.row + down, rows_),
+                  lapped(cell.layer + up, layers_)});
+          }
         }
       }
     }
@@ -62,9 +69,11 @@ class Cells {
   static std::int32_t cells_along(float size, float cell) {
     return std::max(1, static_cast<std::int32_t>(std::lround(size / cell)));
   }
+  /// Three indexes can need more than 64 bits, so the layer is hashed in.
   static std::uint64_t key(Cell cell) {
-    return std::uint64_t{static_cast<std::uint32_t>(cell.row)} << 32U |
-           static_cast<std::uint32_t>(cell.column);
+    return (std::uint64_t{static_cast<std::uint32_t>(cell.row)} << 32U |
+            static_cast<std::uint32_t>(cell.column)) +
+           static_cast<std::uint64_t>(cell.layer) * 0x9e3779b97f4a7c15U;
   }
   std::int32_t lapped(std::int32_t cell, std::int32_t cells) const {
     return space_.wraps ? (cell + cells) % cells : cell;
@@ -76,6 +85,7 @@ class Cells {
   Space space_;
   std::int32_t columns_;
   std::int32_t rows_;
+  std::int32_t layers_;
   /// Its large blocks go back to the system, where a heap would keep the many small ones.
   std::pmr::monotonic_buffer_resource memory_;
   std::pmr::unordered_map<std::uint64_t, std::uint32_t> boids_{&memory_};
@@ -96,6 +106,7 @@ Flock places_of(const World& world, std::size_t begin, std::size_t end) {
     };
     add(&Flock::x);
     add(&Flock::y);
+    if (flock.has_depth()) add(&Flock::z);
     add(&Flock::id);
     passed += flock.size();
   }
@@ -117,7 +128,7 @@ double mean_nearest_distance(const World& world) {
     index.build(indexed, world.settings().space(), {}, Workers(1));
   };
   struct Sampled {
-    Vec2 at;
+    Vec3 at;
     std::size_t part;
     float distance;
   };

@@ -14,8 +14,10 @@ std::uint64_t bits(Vec2 value) {
          std::bit_cast<std::uint32_t>(value.y);
 }
 
-std::uint64_t with_motion(std::uint64_t hash, Vec2 at, Vec2 velocity) {
-  return mix64(mix64(mix64(hash) ^ bits(at)) ^ bits(velocity));
+std::uint64_t with_motion(std::uint64_t hash, Vec3 at, Vec3 velocity) {
+  hash = mix64(mix64(mix64(hash) ^ bits(at.xy())) ^ bits(velocity.xy()));
+  const Vec2 vertical{at.z, velocity.z};
+  return vertical == Vec2{} ? hash : mix64(hash ^ bits(vertical));
 }
 
 /// Mixes in the boid's columns, two at a time. Past the first six, a pair of zeros is left out, so

@@ -22,6 +22,7 @@ constexpr double full_turn = 6.2832;  // Rounded up, so that every spelling of 2
 constexpr Range angle{0, full_turn, full_turn};
 constexpr Range turn{0, full_turn / 2, 1};
 constexpr Range percent{0, 100, 100};
+constexpr Range nearest{0, max_nearest, max_nearest};
 constexpr Range ticks{0, 10'000'000, 3600};
 
 constexpr Range things(ThingKind kind) {
@@ -33,7 +34,7 @@ void add(Table& table, const char* group, std::initializer_list<Parameter> rows)
 }
 
 // clang-format off
-// A row: key, field, default, range, unit, help, choices, and the stored format if that is not 1.
+// A row: key, field, default, range, unit, help, choices, and the stored formats that are not 1.
 
 void add_flocking(Table& table) {
   add(table, "Rules", {
@@ -59,20 +60,21 @@ void add_flocking(Table& table) {
      "How many boids a world starts with. Setting it adds or removes boids at once. The bare key is "
      "the total of all species."},
     {"model", &Species::model, "steering", no_range, "",
-     "How a boid turns what it sees into motion. linear needs weights about a hundred times smaller "
-     "than the others.", {"steering", "linear", "zonal", "vicsek"}},
+     "How a boid turns what it sees into motion. linear and starling need weights ten to a hundred "
+     "times smaller than the others.", {"steering", "linear", "zonal", "vicsek", "couzin", "starling"},
+     1, {{"couzin", 2}, {"starling", 2}}},
     {"max_speed", &Species::max_speed, 2.0, speed, "units/tick",
-     "The top speed; in zonal and vicsek, the only speed."},
+     "The top speed; in zonal, vicsek and couzin, the only speed."},
     {"min_speed", &Species::min_speed, 1.0, speed, "units/tick",
      "In linear, the lowest speed. max_speed wins if it is lower still."},
     {"max_force", &Species::max_force, 0.28, force, "units/tick²",
      "In steering, the cap on each rule's force, before its weight. Lower gives wider turns."},
     {"max_turn", &Species::max_turn, 0.1, turn, "radians/tick",
-     "In zonal, the sharpest turn."},
+     "In zonal and couzin, the sharpest turn."},
     {"field_of_view", &Species::field_of_view, full_turn, angle, "radians",
      "The angle, centred on its heading, in which a boid sees other boids. From 6.28 it sees all round."},
     {"noise", &Species::noise, 0.0, angle, "radians",
-     "Each tick turns each heading by a random angle of up to half this, either way."},
+     "Each tick turns each heading by a random angle of up to half this, in any direction."},
     {"colour", &Species::colour, "#56b4e9", no_range, "",
      "The colour of the species."},
     {"shape", &Species::shape, "arrow", no_range, "",
@@ -97,6 +99,32 @@ void add_flocking(Table& table) {
      "Each life is shortened at random by up to this much, so that not all end together."},
     {"lifetime.replace", &Species::lifetime_replace, false, no_range, "",
      "Whether boids that expire or are killed are replaced, to hold the count."},
+  });
+}
+
+void add_neighbours(Table& table) {
+  add(table, "Who counts as a neighbour", {
+    {"separation.nearest", &Species::separation_nearest, 0.0, nearest, "boids",
+     "A boid steers away from only this many of the nearest; 0 means all within the radius.", {}, 2},
+    {"alignment.nearest", &Species::alignment_nearest, 0.0, nearest, "boids",
+     "A boid matches only this many of the nearest; 0 means all within the radius.", {}, 2},
+    {"cohesion.nearest", &Species::cohesion_nearest, 0.0, nearest, "boids",
+     "A boid steers toward only this many of the nearest; 0 means all within the radius.", {}, 2},
+    {"flocks_with", &Species::flocks_with, "own", no_range, "",
+     "With own, a boid flocks with its species and avoids the others. With all, it flocks with every "
+     "species.", {"own", "all"}, 2},
+  });
+  add(table, "Starlings", {
+    {"cruise.speed", &Species::cruise_speed, 2.0, speed, "units/tick",
+     "In starling, the speed that a bird returns to. max_speed wins if it is lower.", {}, 2},
+    {"cruise.rate", &Species::cruise_rate, 0.05, {0, 1, 0.3}, "1/tick",
+     "In starling, how much of the way to the cruise speed a bird makes up each tick.", {}, 2},
+    {"height.pull", &Species::height_pull, 0.0003, {0, 1, 0.002}, "1/tick²",
+     "In starling, the pull toward mid-depth, for each unit above or below it.", {}, 2},
+    {"height.damping", &Species::height_damping, 0.02, {0, 1, 0.1}, "1/tick",
+     "In starling, how much of its climbing or sinking a bird gives up each tick.", {}, 2},
+    {"home.ramp", &Settings::home_ramp, 60.0, {0.01, max_world_size, 500}, "units",
+     "In starling, how far beyond home.radius the turn for home reaches its full size.", {}, 2},
   });
 }
 
@@ -191,6 +219,8 @@ void add_world(Table& table) {
      "The world reaches from x = 0 to this."},
     {"world.height", &Settings::height, 900.0, world_size, "units",
      "The world reaches from y = 0, at the top, down to this."},
+    {"world.depth", &Settings::depth, 0.0, {0, max_world_size, 2000}, "units",
+     "The world reaches from z = 0, the ground, up to this; 0 means flat.", {}, 2},
     {"world.edges", &Settings::edges, "wrap", no_range, "",
      "wrap joins opposite edges, bounce reflects, margin pushes boids back in, and walls are steered "
      "round like obstacles.", {"wrap", "bounce", "margin", "walls"}},
@@ -207,6 +237,15 @@ void add_world(Table& table) {
     {"measure.cell", &Settings::flock_cell, 30.0, {0.01, max_world_size, 200}, "units",
      "The size of the grid cells by which flocks are counted. It does not affect the flight."},
   });
+  add(table, "Suggested view", {
+    {"view.look", &Settings::look, "standard", no_range, "",
+     "The look for members who have chosen none. dusk draws dark birds on a bright sky, and underwater "
+     "silver fish in blue water.", {"standard", "dusk", "underwater"}, 2},
+    {"view.camera", &Settings::viewpoint, "orbit", no_range, "",
+     "In a world with depth, where members who have chosen no camera watch from. orbit and above show "
+     "the whole world, follow and ground keep to the flock, and ride to one boid.",
+     {"orbit", "follow", "ground", "above", "ride"}, 2},
+  });
 }
 
 // clang-format on
@@ -217,6 +256,7 @@ std::span<const Parameter> parameters() {
   static const Table table = [] {
     Table rows;
     add_flocking(rows);
+    add_neighbours(rows);
     add_hunting(rows);
     add_attractions(rows);
     add_obstacles(rows);

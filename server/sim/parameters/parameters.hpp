@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <variant>
@@ -30,8 +31,9 @@ struct Parameter {
 
   using Field = std::variant<float Species::*, std::uint32_t Species::*, bool Species::*,
                              Colour Species::*, Model Species::*, Shape Species::*,
-                             float Settings::*, std::uint32_t Settings::*, bool Settings::*,
-                             Edges Settings::*, Strategy Settings::*, CursorMode Settings::*>;
+                             Company Species::*, float Settings::*, std::uint32_t Settings::*,
+                             bool Settings::*, Edges Settings::*, Strategy Settings::*,
+                             CursorMode Settings::*, Look Settings::*, Viewpoint Settings::*>;
 
   std::string key;
   Field field;
@@ -42,10 +44,14 @@ struct Parameter {
   std::vector<std::string> choices{};
   /// The first stored format that has it. A world in which it is not at its default needs that one.
   std::uint32_t format = 1;
+  /// The same for each choice that came later than the parameter.
+  std::map<std::string, std::uint32_t> choice_formats{};
   std::string group{};
 
   Type type() const;
   bool per_species() const;
+  /// The first stored format that has this value, which is not the default.
+  std::uint32_t format_of(const Value& value) const;
   /// "a number from 0 to 10".
   std::string allowed() const;
 

@@ -11,11 +11,17 @@
 
 namespace boids::sim {
 
-enum class Model : std::uint8_t { steering, linear, zonal, vicsek };
+enum class Model : std::uint8_t { steering, linear, zonal, vicsek, couzin, starling };
+enum class Company : std::uint8_t { own, all };
 enum class Edges : std::uint8_t { wrap, bounce, margin, walls };
 enum class Strategy : std::uint8_t { nearest, centre };
 enum class CursorMode : std::uint8_t { off, scare, lure };
 enum class Shape : std::uint8_t { arrow, circle, bird, fish };
+enum class Look : std::uint8_t { standard, dusk, underwater };
+enum class Viewpoint : std::uint8_t { orbit, follow, ground, above, ride };
+
+/// The most that a rule's `nearest` can be.
+inline constexpr std::uint32_t max_nearest = 32;
 
 struct Colour {
   std::uint32_t rgb = 0;
@@ -36,13 +42,21 @@ struct Species {
   float max_turn{};
   float noise{};
   float field_of_view{};
+  Company flocks_with{};
+  float cruise_speed{};
+  float cruise_rate{};
+  float height_pull{};
+  float height_damping{};
 
   float separation_radius{};
   float separation_weight{};
+  std::uint32_t separation_nearest{};
   float alignment_radius{};
   float alignment_weight{};
+  std::uint32_t alignment_nearest{};
   float cohesion_radius{};
   float cohesion_weight{};
+  std::uint32_t cohesion_nearest{};
   float flee_radius{};
   float flee_strength{};
   float avoidance_radius{};
@@ -60,6 +74,7 @@ struct Settings {
 
   float width{};
   float height{};
+  float depth{};
   Edges edges{};
   float margin_width{};
   float margin_push{};
@@ -67,7 +82,10 @@ struct Settings {
   float boid_radius{};
   float home_radius{};
   float home_pull{};
+  float home_ramp{};
   float flock_cell{};
+  Look look{};
+  Viewpoint viewpoint{};
 
   std::uint32_t predator_count{};
   Strategy predator_strategy{};
@@ -110,8 +128,8 @@ struct Settings {
 
   friend bool operator==(const Settings&, const Settings&) = default;
 
-  Space space() const { return {width, height, edges == Edges::wrap}; }
-  /// How far beyond an edge anything can be.
+  Space space() const { return {width, height, edges == Edges::wrap, depth}; }
+  /// How far beyond one of the four sides anything can be.
   float overshoot() const { return edges == Edges::margin ? margin_width : 0; }
 };
 

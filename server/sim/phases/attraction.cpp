@@ -6,7 +6,7 @@ namespace boids::sim {
 
 void attract(Tick& tick) {
   struct Light {
-    Vec2 at;
+    Point at;
     float radius;
     float strength;
   };
@@ -14,9 +14,10 @@ void attract(Tick& tick) {
   std::vector<Light> lights;
   for (const Thing& thing : tick.world.scenario.things) {
     // A world that has shrunk can leave a lightbulb outside. It is dark until it is inside again.
-    if (thing.kind != ThingKind::lightbulb || !tick.space.contains(thing.at)) continue;
+    const Vec3 at = tick.space.position_of(thing.at);
+    if (thing.kind != ThingKind::lightbulb || !tick.space.contains(at)) continue;
     const Thing bulb = with_defaults(thing, settings);
-    lights.push_back({bulb.at, *bulb.radius, *bulb.strength});
+    lights.push_back({tick.space.point_at(at), *bulb.radius, *bulb.strength});
   }
   for (const Cursor& cursor : tick.cursors) {
     if (cursor.mode_in(settings) == CursorMode::lure)
@@ -27,7 +28,7 @@ void attract(Tick& tick) {
     VectorColumn& push = group.pushes();
     tick.for_each_near(
         group, lights, [](const Light& light) { return light.radius; },
-        [&](const Light& light, std::uint32_t i, Vec2 away, float squared) {
+        [&](const Light& light, std::uint32_t i, Vec3 away, float squared) {
           if (squared <= negligible_squared) return;
           push.add(i, away * (light.strength * (1 / light.radius - 1 / std::sqrt(squared))));
         });

@@ -1,7 +1,6 @@
 // Species keep apart. Their boids are indexed together and met in one pass, which costs less than
 // a pass for each pair of species.
 #include <algorithm>
-#include <numeric>
 
 #include "common/core/boid_table.hpp"
 #include "server/sim/kernel/models.hpp"
@@ -11,25 +10,12 @@
 namespace boids::sim {
 namespace {
 
-static_assert(max_boids < 1U << species_shift && max_species <= 1U << (31 - species_shift));
-
 Perception perception_of_strangers(const Species& rules) {
-  return {.separation_radius = rules.avoidance_weight > 0 ? rules.avoidance_radius : 0,
+  const bool avoids = rules.avoidance_weight > 0 && rules.flocks_with == Company::own;
+  return {.separation_radius = avoids ? rules.avoidance_radius : 0,
           .view_cosine = view_cosine(rules),
           .counts_separation = true,
           .strangers_only = true};
-}
-
-/// In the mixed flock, a boid's id holds its species and its index in its own flock.
-void mix(Tick& tick, std::span<const float> radii) {
-  Flock& mixed = tick.mixed.boids;
-  mixed.resize(0);
-  for (std::uint32_t species = 0; species < tick.groups.size(); ++species) {
-    const Flock& boids = *tick.groups[species].boids;
-    mixed.append(boids, 0, boids.size());
-    std::iota(mixed.id.end() - std::ssize(boids), mixed.id.end(), species << species_shift);
-  }
-  tick.mixed.index.build(mixed, tick.space, radii, tick.workers);
 }
 
 /// Pushes the boids of every species that has this perception.
@@ -47,13 +33,12 @@ void push_apart(Tick& tick, const Perception& perception) {
     gather(block, plan, spans, sums);
     for (std::uint32_t lane = 0; lane < block.size(); ++lane) {
       if (sums.separation.count[lane] == 0) continue;
-      const std::uint32_t id = block.flock->id[block.span.begin + lane];
-      const std::uint32_t i = id & ((1U << species_shift) - 1);
-      Group& group = tick.groups[id >> species_shift];
-      const Vec2 away = unit(sums.separation.at(lane));
+      const auto [species, i] = MixedFlock::place_of(block.flock->id[block.span.begin + lane]);
+      Group& group = tick.groups[species];
+      const Vec3 away = unit(sums.separation.at(lane));
       // A stranger on the very same spot gives no direction, and any will do.
-      group.push.add(i, (away == Vec2{} ? random.heading(group.boids->id[i]) : away) *
-                            weights[id >> species_shift]);
+      group.push.add(i, (away == Vec3{} ? random.heading(tick.space, group.boids->id[i]) : away) *
+                            weights[species]);
     }
   });
 }
@@ -63,16 +48,14 @@ void push_apart(Tick& tick, const Perception& perception) {
 void avoid_other_species(Tick& tick) {
   if (tick.groups.size() < 2) return;
   std::vector<Perception> perceptions;
-  std::vector<float> radii;
   for (const Species& rules : tick.settings.species) {
     const Perception perception = perception_of_strangers(rules);
     if (perception.separation_radius == 0 || std::ranges::count(perceptions, perception) != 0)
       continue;
     perceptions.push_back(perception);
-    radii.push_back(perception.separation_radius);
   }
   if (perceptions.empty()) return;
-  mix(tick, radii);
+  tick.mixed.build(tick.world, perceptions, tick.workers);
   for (const Perception& perception : perceptions) push_apart(tick, perception);
 }
 

@@ -1,4 +1,4 @@
-#include "server/sim/kernel/neighbours.hpp"
+#include "server/sim/kernel/models.hpp"
 #include "server/sim/phases/phases.hpp"
 #include "server/sim/world/random.hpp"
 
@@ -6,19 +6,16 @@ namespace boids::sim {
 namespace {
 
 /// `velocity` within what the model allows, or `otherwise` if it has no direction but needs one.
-Vec2 at_allowed_speed(const Species& rules, Vec2 velocity, Vec2 otherwise) {
+Vec3 at_allowed_speed(const Species& rules, Vec3 velocity, Vec3 otherwise) {
   if (rules.model == Model::steering) return capped(velocity, rules.max_speed);
-  const float lowest =
-      rules.model == Model::linear ? std::min(rules.min_speed, rules.max_speed) : rules.max_speed;
-  const Vec2 heading = unit(velocity);
-  return (heading == Vec2{} ? otherwise : heading) *
-         std::clamp(length(velocity), lowest, rules.max_speed);
+  const Vec3 heading = unit(velocity);
+  return (heading == Vec3{} ? otherwise : heading) *
+         std::clamp(length(velocity), starting_speed(rules), rules.max_speed);
 }
 
 void add(const RuleSum& more, std::size_t boids, RuleSum& sum) {
   for (std::size_t lane = 0; lane < boids; ++lane) {
-    sum.x[lane] += more.x[lane];
-    sum.y[lane] += more.y[lane];
+    sum.set(lane, sum.at(lane) + more.at(lane));
     sum.count[lane] += more.count[lane];
   }
 }
@@ -49,15 +46,16 @@ void collide(Tick& tick) {
       const RuleSum& velocities = all.alignment;
       for (std::uint32_t lane = 0; lane < block.size(); ++lane) {
         if (velocities.count[lane] == 0) continue;
-        const Vec2 normal = unit(away.at(lane));
+        const Vec3 normal = unit(away.at(lane));
         const float closing = dot(
             velocities.at(lane) * (1 / velocities.count[lane]) - block.velocity.at(lane), normal);
         if (closing <= 0) continue;
         // Equal masses swap their speeds along the line between them.
         const std::uint32_t i = block.span.begin + lane;
-        const Vec2 rebound =
+        const Vec3 rebound =
             at_allowed_speed(*group.rules, group.next.at(i) + normal * closing, normal);
-        group.next.set(i, rotated(rebound, {spin.x, spin.y * random.sign(group.boids->id[i])}));
+        group.next.set(i,
+                       turned_aside(rebound, {spin.x, spin.y * random.sign(group.boids->id[i])}));
       }
     });
   }

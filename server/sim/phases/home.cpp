@@ -1,19 +1,65 @@
+// What keeps boids near the centre: the home range, and a starling's preferred height.
+#include "common/core/wide_loops.hpp"
 #include "server/sim/phases/phases.hpp"
 
 namespace boids::sim {
+namespace {
+
+/// Starlings do not brake for home. They bank toward it, and hardest when they are flying away.
+void turn_to_roost(Tick& tick, Group& group) {
+  const Settings& settings = tick.settings;
+  const Flock& boids = *group.boids;
+  const Vec2 centre = tick.space.centre().xy();
+  VectorColumn& push = group.pushes();
+  tick.for_each_boid(group, [&](std::size_t i) {
+    const Vec2 away = Vec2{boids.x[i], boids.y[i]} - centre;
+    if (dot(away, away) <= settings.home_radius * settings.home_radius) return;
+    const float distance = length(away);
+    const Vec3 heading = unit(boids.velocity(i));
+    const Vec3 side = side_of(heading);
+    const float size = settings.home_pull * (1 + dot(heading.xy(), away) / distance) / 2 *
+                       std::min((distance - settings.home_radius) / settings.home_ramp, 1.0F);
+    push.add(i, side * (dot(side.xy(), away) > 0 ? -size : size));
+  });
+}
+
+BOIDS_WIDE_LOOPS void add_height_pushes(const Flock& boids, float middle, float pull, float damping,
+                                        std::size_t begin, std::size_t end, float* push) {
+  const float* const z = boids.z.data();
+  const float* const vz = boids.vz.data();
+  for (std::size_t i = begin; i < end; ++i) push[i] -= pull * (z[i] - middle) + damping * vz[i];
+}
+
+}  // namespace
 
 void pull_home(Tick& tick) {
   const Settings& settings = tick.settings;
   if (settings.home_radius == 0) return;
+  const Vec3 centre = tick.space.centre();
   for (Group& group : tick.groups) {
+    if (group.rules->model == Model::starling) {
+      turn_to_roost(tick, group);
+      continue;
+    }
     // In `vicsek` a boid's own velocity is lost among its neighbours', so there the pull is a push.
-    VectorColumn& pull = group.rules->model == Model::vicsek
-                             ? group.pushes()
-                             : group.lead.resize(group.boids->size());
+    VectorColumn& pull =
+        group.rules->model == Model::vicsek ? group.pushes() : group.lead.fit(*group.boids);
     tick.for_each_boid(group, [&](std::size_t i) {
-      const Vec2 way = tick.space.centre() - group.boids->position(i);
+      const Vec3 way = centre - group.boids->position(i);
       if (dot(way, way) > settings.home_radius * settings.home_radius)
         pull.add(i, unit(way) * settings.home_pull);
+    });
+  }
+}
+
+void hold_height(Tick& tick) {
+  for (Group& group : tick.groups) {
+    const Species& rules = *group.rules;
+    if (rules.model != Model::starling || !tick.space.has_depth()) continue;
+    VectorColumn& push = group.pushes();
+    tick.for_each_range(group, [&](std::size_t begin, std::size_t end) {
+      add_height_pushes(*group.boids, tick.space.centre().z, rules.height_pull,
+                        rules.height_damping, begin, end, push.z.data());
     });
   }
 }

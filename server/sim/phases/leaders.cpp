@@ -14,14 +14,14 @@ constexpr std::uint64_t ticks_per_waypoint = 300;
 constexpr float ticks_to_turn = 40;
 
 /// Steers toward a random point in the middle of the world, which changes every few seconds.
-Vec2 wandering(const Tick& tick, const Leader& leader, std::uint32_t rank) {
+Vec3 wandering(const Tick& tick, const Leader& leader, std::uint32_t rank) {
   float speed = tick.settings.leader_speed / 2;
   for (const Species& species : tick.settings.species)
     speed = std::min(speed, 0.8F * species.max_speed);
   const Random random(tick.world, Purpose::wander, tick.world.tick / ticks_per_waypoint);
-  const Vec2 waypoint = tick.space.centre() * 0.25F + random.point_in(tick.space, rank) * 0.75F;
-  const Vec2 wanted = unit(waypoint - leader.at) * speed;
-  const Vec2 velocity = leader.velocity + capped(wanted - leader.velocity, speed / ticks_to_turn);
+  const Vec3 waypoint = tick.space.centre() * 0.25F + random.point_in(tick.space, rank) * 0.75F;
+  const Vec3 wanted = unit(waypoint - leader.at) * speed;
+  const Vec3 velocity = leader.velocity + capped(wanted - leader.velocity, speed / ticks_to_turn);
   return turned_from_obstacles(tick, leader.at, capped(velocity, speed), 1);
 }
 
@@ -30,13 +30,15 @@ Vec2 wandering(const Tick& tick, const Leader& leader, std::uint32_t rank) {
 void follow_leaders(Tick& tick) {
   const Settings& settings = tick.settings;
   if (tick.world.leaders.empty() || settings.leader_pull == 0) return;
+  std::vector<Point> leaders;
+  leaders.reserve(tick.world.leaders.size());
+  for (const Leader& leader : tick.world.leaders) leaders.push_back(tick.space.point_at(leader.at));
   for (Group& group : tick.groups) {
     VectorColumn& push = group.pushes();
     tick.for_each_with_nearest(
-        group, tick.world.leaders, settings.leader_radius,
-        [&](std::size_t i, const Leader&, Vec2 away) {
+        group, leaders, settings.leader_radius, [&](std::size_t i, Vec3 away) {
           // Steering toward a velocity damps itself, where a plain pull would swing ever wider.
-          const Vec2 wanted = capped(away * (-1 / ticks_to_catch_up), group.rules->max_speed);
+          const Vec3 wanted = capped(away * (-1 / ticks_to_catch_up), group.rules->max_speed);
           push.add(i, capped(wanted - group.boids->velocity(i), settings.leader_pull));
         });
   }
@@ -47,11 +49,11 @@ void move_leaders(Tick& tick) {
   std::uint32_t rank = 0;
   for (Leader& leader : tick.world.leaders) {
     const auto pilot = std::ranges::find(tick.cursors, leader.id, &Cursor::leader);
-    leader.velocity =
-        pilot == tick.cursors.end()
-            ? wandering(tick, leader, rank)
-            : capped(tick.space.offset(leader.at, pilot->at) * (1 / settings.leader_lag),
-                     settings.leader_speed);
+    leader.velocity = pilot == tick.cursors.end()
+                          ? wandering(tick, leader, rank)
+                          : capped(tick.space.offset(leader.at, tick.space.position_of(pilot->at)) *
+                                       (1 / settings.leader_lag),
+                                   settings.leader_speed);
     advance(tick, leader.at, leader.velocity);
     ++rank;
   }

@@ -41,12 +41,13 @@ void reflect(float& value, float& velocity, float min, float max) {
 }
 
 /// Where a step to `end` really ends.
-Vec2 through_edges(const Tick& tick, Vec2 end, Vec2& velocity) {
+Vec3 through_edges(const Tick& tick, Vec3 end, Vec3& velocity) {
   if (tick.space.wraps) return tick.space.wrapped(end);
   // A margin has a hard edge too, far out, so that no mix of forces can carry a boid away.
   const float slack = tick.settings.overshoot();
   reflect(end.x, velocity.x, -slack, tick.space.width + slack);
   reflect(end.y, velocity.y, -slack, tick.space.height + slack);
+  reflect(end.z, velocity.z, 0, tick.space.depth);
   return end;
 }
 
@@ -66,15 +67,17 @@ const Capsule* first_blocker(std::span<const Capsule> shapes, Vec2 from, Vec2 to
 
 }  // namespace
 
-Vec2 margin_push(const Settings& settings, Vec2 at) {
+Vec3 margin_push(const Settings& settings, Vec3 at) {
   if (settings.edges != Edges::margin) return {};
-  const Vec2 depth{depth_in_margins(at.x, settings.width, settings.margin_width),
-                   depth_in_margins(at.y, settings.height, settings.margin_width)};
-  return depth * (settings.margin_push / settings.margin_width);
+  const float margin = settings.margin_width;
+  const Vec3 inward{depth_in_margins(at.x, settings.width, margin),
+                    depth_in_margins(at.y, settings.height, margin),
+                    settings.depth > 0 ? depth_in_margins(at.z, settings.depth, margin) : 0};
+  return inward * (settings.margin_push / margin);
 }
 
-void advance(const Tick& tick, Vec2& at, Vec2& velocity) {
-  const std::span<const Capsule> near = tick.obstacles.near(at);
+void advance(const Tick& tick, Vec3& at, Vec3& velocity) {
+  const std::span<const Capsule> near = tick.obstacles.near(at.xy());
   if (near.empty()) {
     at = through_edges(tick, at + velocity, velocity);
     return;
@@ -83,20 +86,20 @@ void advance(const Tick& tick, Vec2& at, Vec2& velocity) {
   // Only a path that has been checked is ever taken, so nothing can tunnel or slip through a
   // corner. Blocked, it rebounds and tries again; hemmed in, it stays where it is.
   for (int attempt = 0; attempt < 3; ++attempt) {
-    Vec2 after = velocity;
-    const Vec2 straight = at + capped(velocity, std::min(tick.space.width, tick.space.height));
-    const Vec2 end = through_edges(tick, straight, after);
-    const Capsule* blocker = first_blocker(near, at, tick.space.wraps ? straight : end);
+    Vec3 after = velocity;
+    const Vec3 straight = at + capped(velocity, std::min(tick.space.width, tick.space.height));
+    const Vec3 end = through_edges(tick, straight, after);
+    const Capsule* blocker = first_blocker(near, at.xy(), (tick.space.wraps ? straight : end).xy());
     // Wrapping rounds the end a little, so that needs its own look.
-    if (blocker == nullptr && end != straight && tick.obstacles.cover(end) &&
-        !tick.obstacles.cover(at))
+    if (blocker == nullptr && end != straight && tick.obstacles.cover(end.xy()) &&
+        !tick.obstacles.cover(at.xy()))
       break;
     if (blocker == nullptr) {
       at = end;
       velocity = after;
       return;
     }
-    const Vec2 normal = unit(at - blocker->nearest_to(at));
+    const Vec3 normal = unit(at.xy() - blocker->nearest_to(at.xy()));
     const float inward = dot(velocity, normal);
     velocity = inward < 0 ? velocity - normal * (2 * inward) : -velocity;
   }
@@ -113,6 +116,9 @@ void push_from_margins(Tick& tick) {
                         push.x.data());
       add_margin_pushes(group.boids->y.data(), tick.space.height, margin, strength, begin, end,
                         push.y.data());
+      if (!tick.space.has_depth()) return;
+      add_margin_pushes(group.boids->z.data(), tick.space.depth, margin, strength, begin, end,
+                        push.z.data());
     });
   }
 }
@@ -122,16 +128,16 @@ void move_boids(Tick& tick) {
     Flock& boids = *group.boids;
     boids.vx.swap(group.next.x);
     boids.vy.swap(group.next.y);
+    boids.vz.swap(group.next.z);
     // The old velocities are done with, so their columns take the new positions: first as if the
     // world were open, which vectorises, and then properly for the few boids that it is not.
     VectorColumn& moved = group.next;
     const auto move_properly = [&](std::size_t i) {
-      Vec2 at = boids.position(i);
-      Vec2 velocity = boids.velocity(i);
+      Vec3 at = boids.position(i);
+      Vec3 velocity = boids.velocity(i);
       advance(tick, at, velocity);
       moved.set(i, at);
-      boids.vx[i] = velocity.x;
-      boids.vy[i] = velocity.y;
+      boids.set_velocity(i, velocity);
     };
     tick.for_each_range(group, [&](std::size_t begin, std::size_t end) {
       for (std::size_t first = begin; first < end; first += boids_per_look) {
@@ -139,7 +145,9 @@ void move_boids(Tick& tick) {
         const bool x_inside = add_within(boids.x, boids.vx, tick.space.width, first, last, moved.x);
         const bool y_inside =
             add_within(boids.y, boids.vy, tick.space.height, first, last, moved.y);
-        if (x_inside && y_inside) {
+        const bool z_inside = !boids.has_depth() ||
+                              add_within(boids.z, boids.vz, tick.space.depth, first, last, moved.z);
+        if (x_inside && y_inside && z_inside) {
           tick.obstacles.for_each_boid_near(boids, first, last, move_properly);
         } else {
           for (std::size_t i = first; i < last; ++i) move_properly(i);
@@ -148,6 +156,7 @@ void move_boids(Tick& tick) {
     });
     boids.x.swap(moved.x);
     boids.y.swap(moved.y);
+    boids.z.swap(moved.z);
   }
 }
 

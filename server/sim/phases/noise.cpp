@@ -6,12 +6,16 @@ namespace boids::sim {
 
 namespace {
 
+template <bool Deep>
 BOIDS_WIDE_LOOPS void turn_at_random(Random random, float noise, const std::uint32_t* ids,
-                                     std::size_t begin, std::size_t end, float* x, float* y) {
+                                     std::size_t begin, std::size_t end, float* __restrict x,
+                                     float* __restrict y, float* __restrict z) {
   for (std::size_t i = begin; i < end; ++i) {
-    const Vec2 turned = rotated({x[i], y[i]}, direction(random.centred(ids[i], noise)));
+    const Vec3 turned = Deep ? random.turned_in_cone({x[i], y[i], z[i]}, noise, ids[i])
+                             : random.turned_in_plane({x[i], y[i]}, noise, ids[i]);
     x[i] = turned.x;
     y[i] = turned.y;
+    if constexpr (Deep) z[i] = turned.z;
   }
 }
 
@@ -23,8 +27,13 @@ void add_noise(Tick& tick) {
     const float noise = group.rules->noise;
     if (noise == 0) continue;
     tick.for_each_range(group, [&](std::size_t begin, std::size_t end) {
-      turn_at_random(random, noise, group.boids->id.data(), begin, end, group.next.x.data(),
-                     group.next.y.data());
+      const std::uint32_t* const ids = group.boids->id.data();
+      auto& [x, y, z] = group.next;
+      if (tick.space.has_depth()) {
+        turn_at_random<true>(random, noise, ids, begin, end, x.data(), y.data(), z.data());
+      } else {
+        turn_at_random<false>(random, noise, ids, begin, end, x.data(), y.data(), nullptr);
+      }
     });
   }
 }

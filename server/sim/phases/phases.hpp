@@ -7,6 +7,7 @@
 namespace boids::sim {
 
 void pull_home(Tick& tick);
+void hold_height(Tick& tick);
 void push_from_margins(Tick& tick);
 void avoid_other_species(Tick& tick);
 void flee(Tick& tick);
@@ -18,6 +19,7 @@ void part_twins(Tick& tick);
 void add_noise(Tick& tick);
 void collide(Tick& tick);
 void avoid_obstacles(Tick& tick);
+void avoid_floor_and_ceiling(Tick& tick);
 
 void move_leaders(Tick& tick);
 void move_predators(Tick& tick);

@@ -11,10 +11,10 @@ namespace {
 struct Prey {
   BoidPlace place;
   std::uint32_t id = 0;
-  Vec2 offset;
+  Vec3 offset;
 };
 
-std::optional<Prey> nearest_prey(const Tick& tick, Vec2 from, float limit,
+std::optional<Prey> nearest_prey(const Tick& tick, Vec3 from, float limit,
                                  std::vector<Span>& spans) {
   std::optional<Prey> prey;
   for (std::size_t species = 0; species < tick.groups.size(); ++species) {
@@ -29,13 +29,14 @@ std::optional<Prey> nearest_prey(const Tick& tick, Vec2 from, float limit,
 
 /// Calls `visit(prey)` for every boid within the radius.
 template <class Visit>
-void for_each_prey(const Tick& tick, Vec2 from, float radius, std::vector<Span>& spans,
+void for_each_prey(const Tick& tick, Vec3 from, float radius, std::vector<Span>& spans,
                    Visit visit) {
   for (std::size_t species = 0; species < tick.groups.size(); ++species) {
     const Group& group = tick.groups[species];
-    group.index.for_each_near(from, radius, spans, {}, [&](std::uint32_t i, Vec2 offset, float) {
-      visit(Prey{{species, i}, group.boids->id[i], offset});
-    });
+    group.index.for_each_near(tick.space.point_at(from), radius, spans, {},
+                              [&](std::uint32_t i, Vec3 offset, float) {
+                                visit(Prey{{species, i}, group.boids->id[i], offset});
+                              });
   }
 }
 
@@ -62,26 +63,26 @@ std::optional<BoidPlace> hunt(const Tick& tick, Predator& predator, std::vector<
       by_centre ? locked_prey(tick, predator, spans)
                 : nearest_prey(tick, predator.at, std::numeric_limits<float>::infinity(), spans);
   predator.target = by_centre && prey ? std::optional(prey->id) : std::nullopt;
-  Vec2 way = prey ? prey->offset : Vec2{};
+  Vec3 way = prey ? prey->offset : Vec3{};
   if (by_centre && !prey) {
     for_each_prey(tick, predator.at, settings.predator_sight, spans,
                   [&](const Prey& seen) { way += seen.offset; });
   }
-  if (way == Vec2{}) way = predator.velocity;
+  if (way == Vec3{}) way = predator.velocity;
 
   const auto hunger = static_cast<float>(predator.hunger / 100);
   const float speed = settings.predator_speed * (1 + hunger * settings.hunger_speed / 100);
   const float force = settings.predator_force * (1 + hunger * settings.hunger_force / 100);
-  const Vec2 change =
+  const Vec3 change =
       capped(unit(way) * speed - predator.velocity, force) + margin_push(settings, predator.at);
   predator.velocity =
       turned_from_obstacles(tick, predator.at, capped(predator.velocity + change, speed), 1);
 
-  const Vec2 from = predator.at;
+  const Vec3 from = predator.at;
   advance(tick, predator.at, predator.velocity);
   if (!prey || length(prey->offset) >= settings.predator_kill_range) return std::nullopt;
-  return tick.obstacles.block(from, from + prey->offset) ? std::nullopt
-                                                         : std::optional(prey->place);
+  return tick.obstacles.block(from.xy(), (from + prey->offset).xy()) ? std::nullopt
+                                                                     : std::optional(prey->place);
 }
 
 }  // namespace

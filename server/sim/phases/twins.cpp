@@ -4,6 +4,17 @@
 #include "server/sim/world/random.hpp"
 
 namespace boids::sim {
+namespace {
+
+Vec3 nudged(const Tick& tick, const Random& random, Vec3 velocity, const Species& rules,
+            std::uint32_t id) {
+  constexpr float angle = 0.5F;
+  if (unit(velocity) == Vec3{}) return random.heading(tick.space, id) * (0.1F * rules.max_speed);
+  return tick.space.has_depth() ? random.turned_in_cone(velocity, angle, id)
+                                : random.turned_in_plane(velocity.xy(), angle, id);
+}
+
+}  // namespace
 
 void part_twins(Tick& tick) {
   const Random random(tick.world, Purpose::twins);
@@ -13,10 +24,7 @@ void part_twins(Tick& tick) {
     tick.for_each_boid(group, [&](std::size_t i) {
       if ((i > 0 && boids.position(i - 1) == boids.position(i)) ||
           (i + 1 < boids.size() && boids.position(i + 1) == boids.position(i))) {
-        const Vec2 velocity = group.next.at(i);
-        group.next.set(i, unit(velocity) == Vec2{}
-                              ? random.heading(boids.id[i]) * (0.1F * group.rules->max_speed)
-                              : rotated(velocity, direction(random.centred(boids.id[i], 0.5F))));
+        group.next.set(i, nudged(tick, random, group.next.at(i), *group.rules, boids.id[i]));
       }
     });
   }

@@ -13,35 +13,73 @@
 namespace boids::sim {
 namespace {
 
-std::optional<Hit> first_hit(std::span<const Capsule> shapes, Vec2 at, Vec2 heading,
+/// Shapes stand upright, so it casts the ray's shadow on the ground.
+std::optional<Hit> first_hit(std::span<const Capsule> shapes, Vec3 at, Vec3 heading,
                              float clearance, float range) {
+  if (shapes.empty()) return std::nullopt;
+  const float level = heading.z == 0 ? 1 : length(heading.xy());
+  if (level < 1e-6F) return std::nullopt;
+  const Vec2 shadow = heading.z == 0 ? heading.xy() : heading.xy() * (1 / level);
   std::optional<Hit> first;
   for (const Capsule& shape : shapes) {
-    const auto hit = shape.cast(at, heading, clearance);
-    if (hit && hit->distance < (first ? first->distance : range)) first = hit;
+    const auto hit = shape.cast(at.xy(), shadow, clearance);
+    if (hit && hit->distance < (first ? first->distance : range * level)) first = hit;
   }
+  if (first && heading.z != 0) first->distance /= level;
   return first;
+}
+
+/// `tie` is as for turned_from_obstacles.
+Vec3 turned_from_shapes(const Tick& tick, Vec3 at, Vec3 velocity, float tie) {
+  const std::span<const Capsule> shapes = tick.obstacles_in_sight.near(at.xy());
+  if (shapes.empty()) return velocity;
+  const Settings& settings = tick.settings;
+  const Vec3 heading = unit(velocity);
+  const auto hit =
+      first_hit(shapes, at, heading, settings.boid_radius, settings.obstacle_look_ahead);
+  if (!hit) return velocity;
+  const float lean = cross(heading.xy(), hit->normal);
+  const float side = lean == 0 ? tie : std::copysign(1.0F, lean);
+  const float urgency = 1 - hit->distance / settings.obstacle_look_ahead;
+  return turned_aside(velocity, direction(side * urgency * settings.obstacle_turn));
+}
+
+bool has_floor_in_sight(const Settings& settings) {
+  return settings.edges == Edges::walls && settings.depth > 0;
+}
+
+/// Pulls out of a dive or a climb, as turned_from_shapes turns aside.
+Vec3 turned_from_floor_and_ceiling(const Settings& settings, Vec3 at, Vec3 velocity) {
+  const Vec3 heading = unit(velocity);
+  const float gap =
+      std::max((heading.z < 0 ? at.z : settings.depth - at.z) - settings.boid_radius, 0.0F);
+  const float noticed = settings.obstacle_look_ahead * std::abs(heading.z);
+  if (gap >= noticed) return velocity;
+  const Vec2 turn = direction((1 - gap / noticed) * settings.obstacle_turn);
+  const Vec3 up = cross(velocity, side_of(heading));
+  return velocity * turn.x + up * (heading.z < 0 ? turn.y : -turn.y);
 }
 
 /// The boids round one point, found in widening rings: the denser a crowd, the sooner it stops a
 /// ray.
 class BoidsInSight {
  public:
-  explicit BoidsInSight(const Tick& tick) : tick_(tick), circles_(tick.settings.boid_radius) {
+  explicit BoidsInSight(const Tick& tick)
+      : tick_(tick), circles_(tick.settings.boid_radius, tick.space.has_depth()) {
     for (const Group& group : tick.groups) {
       if (group.boids->size() > 0)
-        first_ring_ = std::min(first_ring_, 2 * group.index.grid().rows.size);
+        first_ring_ = std::min(first_ring_, 2 * group.index.grid().bands.size);
     }
   }
 
-  void look_from(Vec2 at) {
+  void look_from(Vec3 at) {
     at_ = at;
     searched_ = 0;
     circles_.clear();
   }
 
   /// How far the way is clear of boids, up to `range`.
-  float cast(Vec2 heading, float range) {
+  float cast(Vec3 heading, float range) {
     const float body = tick_.settings.boid_radius;
     if (searched_ > 0) range = circles_.cast(heading, range);
     while (searched_ < range + body) {
@@ -66,7 +104,7 @@ class BoidsInSight {
 
   const Tick& tick_;
   float first_ring_ = std::numeric_limits<float>::infinity();
-  Vec2 at_;
+  Vec3 at_;
   float searched_ = 0;
   Circles circles_;
   std::vector<Span> spans_;
@@ -81,24 +119,24 @@ class RayCaster {
       rays_.push_back({direction(angle), direction(std::min(angle, settings_.obstacle_turn))});
   }
 
-  Vec2 turned(Vec2 at, Vec2 velocity, float tie) {
-    shapes_ = tick_.obstacles_in_sight.near(at);
+  Vec3 turned(Vec3 at, Vec3 velocity, float tie) {
+    shapes_ = tick_.obstacles_in_sight.near(at.xy());
     if (shapes_.empty() && !settings_.rays_see_boids) return velocity;
     at_ = at;
-    const Vec2 heading = unit(velocity);
+    const Vec3 heading = unit(velocity);
     boids_.look_from(at);
     float best = look(heading);
     Vec2 turn{1, 0};
     for (const Ray& ray : rays_) {
       for (const float side : {tie, -tie}) {
-        if (best >= settings_.rays_length) return rotated(velocity, turn);
-        const float distance = look(rotated(heading, {ray.angle.x, ray.angle.y * side}));
+        if (best >= settings_.rays_length) return turned_aside(velocity, turn);
+        const float distance = look(turned_aside(heading, {ray.angle.x, ray.angle.y * side}));
         if (distance <= best) continue;
         best = distance;
         turn = {ray.turn.x, ray.turn.y * side};
       }
     }
-    return rotated(velocity, turn);
+    return turned_aside(velocity, turn);
   }
 
  private:
@@ -107,7 +145,7 @@ class RayCaster {
     Vec2 turn;  ///< As far toward it as one tick allows.
   };
 
-  float look(Vec2 heading) {
+  float look(Vec3 heading) {
     const float distance = clear_distance(settings_, shapes_, at_, heading, settings_.rays_length);
     return settings_.rays_see_boids ? boids_.cast(heading, distance) : distance;
   }
@@ -115,7 +153,7 @@ class RayCaster {
   const Tick& tick_;
   const Settings& settings_;
   std::vector<Ray> rays_;  ///< Those on one side.
-  Vec2 at_;
+  Vec3 at_;
   std::span<const Capsule> shapes_;
   BoidsInSight boids_;
 };
@@ -132,24 +170,16 @@ std::vector<float> ray_angles(const Settings& settings) {
   return angles;
 }
 
-float clear_distance(const Settings& settings, std::span<const Capsule> shapes, Vec2 at,
-                     Vec2 heading, float range) {
+float clear_distance(const Settings& settings, std::span<const Capsule> shapes, Vec3 at,
+                     Vec3 heading, float range) {
   const auto hit = first_hit(shapes, at, heading, settings.boid_radius, range);
   return hit ? hit->distance : range;
 }
 
-Vec2 turned_from_obstacles(const Tick& tick, Vec2 at, Vec2 velocity, float tie) {
-  const std::span<const Capsule> shapes = tick.obstacles_in_sight.near(at);
-  if (shapes.empty()) return velocity;
-  const Settings& settings = tick.settings;
-  const Vec2 heading = unit(velocity);
-  const auto hit =
-      first_hit(shapes, at, heading, settings.boid_radius, settings.obstacle_look_ahead);
-  if (!hit) return velocity;
-  const float lean = cross(heading, hit->normal);
-  const float side = lean == 0 ? tie : std::copysign(1.0F, lean);
-  const float urgency = 1 - hit->distance / settings.obstacle_look_ahead;
-  return rotated(velocity, direction(side * urgency * settings.obstacle_turn));
+Vec3 turned_from_obstacles(const Tick& tick, Vec3 at, Vec3 velocity, float tie) {
+  velocity = turned_from_shapes(tick, at, velocity, tie);
+  if (!has_floor_in_sight(tick.settings)) return velocity;
+  return turned_from_floor_and_ceiling(tick.settings, at, velocity);
 }
 
 void avoid_obstacles(Tick& tick) {
@@ -163,10 +193,10 @@ void avoid_obstacles(Tick& tick) {
       RayCaster caster(tick);
       const auto look = [&](std::size_t i) {
         interruption_point();
-        const Vec2 at = boids.position(i);
+        const Vec3 at = boids.position(i);
         const float tie = random.sign(boids.id[i]);
         group.next.set(i, rays ? caster.turned(at, group.next.at(i), tie)
-                               : turned_from_obstacles(tick, at, group.next.at(i), tie));
+                               : turned_from_shapes(tick, at, group.next.at(i), tie));
       };
       if (see_boids) {
         for (std::size_t i = begin; i < end; ++i) look(i);
@@ -175,6 +205,16 @@ void avoid_obstacles(Tick& tick) {
       }
     };
     tick.workers.for_ranges(boids.size(), see_boids ? 256 : 4096, look_around);
+  }
+}
+
+void avoid_floor_and_ceiling(Tick& tick) {
+  if (!has_floor_in_sight(tick.settings)) return;
+  for (Group& group : tick.groups) {
+    tick.for_each_boid(group, [&](std::size_t i) {
+      group.next.set(i, turned_from_floor_and_ceiling(tick.settings, group.boids->position(i),
+                                                      group.next.at(i)));
+    });
   }
 }
 

@@ -21,7 +21,7 @@ inline bool uses_rays(const Settings& settings) { return settings.rays_count > 1
 std::vector<float> ray_angles(const Settings& settings);
 
 /// How far the way is clear of shapes, up to `range`.
-float clear_distance(const Settings& settings, std::span<const Capsule> shapes, Vec2 at,
-                     Vec2 heading, float range);
+float clear_distance(const Settings& settings, std::span<const Capsule> shapes, Vec3 at,
+                     Vec3 heading, float range);
 
 }  // namespace boids::sim

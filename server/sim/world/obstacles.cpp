@@ -39,7 +39,7 @@ Obstacles::Source Obstacles::source_of(const Scenario& scenario) const {
   const float thinnest = (std::max(space.width, space.height) + source.slack) * 1e-6F;
   for (const Thing& thing : scenario.things) {
     if (!kind_info(thing.kind).solid) continue;
-    const Capsule shape{thing.at, kind_info(thing.kind).two_ended ? thing.to : thing.at,
+    const Capsule shape{thing.at.xy(), (kind_info(thing.kind).two_ended ? thing.to : thing.at).xy(),
                         std::max(*with_defaults(thing, settings).radius, thinnest)};
     for (const Vec2 shift : space.copies())
       source.shapes.push_back({shape.a + shift, shape.b + shift, shape.radius});
@@ -69,7 +69,8 @@ void Obstacles::update(const Scenario& scenario) {
 std::size_t Obstacles::find_near(const Flock& boids, std::size_t first, std::size_t count,
                                  Batch& found) const {
   Batch cells;
-  for (std::size_t i = 0; i < count; ++i) cells[i] = cell_of(boids.position(first + i));
+  for (std::size_t i = 0; i < count; ++i)
+    cells[i] = cell_of({boids.x[first + i], boids.y[first + i]});
   std::size_t kept = 0;
   for (std::uint32_t i = 0; i < count; ++i) {
     found[kept] = i;

@@ -11,9 +11,10 @@
 
 namespace boids::sim {
 
-/// The circles and walls of a world, in a grid of bounded size. Each cell lists every shape that
-/// something inside the cell could reach in one tick, or see. In a wrapped world that includes the
-/// copies across an edge. `walls` edges are shapes of radius 0, which are seen but cover nothing.
+/// The circles and walls of a world as seen from above, in a grid of bounded size. Each cell lists
+/// every shape that something inside the cell could reach in one tick, or see. In a wrapped world
+/// that includes the copies across an edge. `walls` edges are shapes of radius 0, which are seen
+/// but cover nothing.
 class Obstacles {
  public:
   enum class Range : std::uint8_t { step, sight };

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "common/core/boid_columns.hpp"
+#include "common/core/space.hpp"
 #include "common/core/thing_kinds.hpp"
-#include "common/core/vec2.hpp"
 #include "server/sim/parameters/settings.hpp"
 
 namespace boids::sim {
@@ -23,8 +23,8 @@ using Flock = BoidColumns;
 /// Something placed in the world. It outlasts a reset. For one that moves, `at` is where it starts.
 struct Thing {
   ThingKind kind{};
-  Vec2 at{};
-  Vec2 to{};  ///< A wall's other end.
+  Point at{};  ///< A solid thing has no z, since it stands from floor to ceiling.
+  Point to{};  ///< A wall's other end.
   /// A circle's radius, half a wall's thickness or a lightbulb's reach. None: as the settings say.
   std::optional<float> radius{};
   std::optional<float> strength{};  ///< A lightbulb's. None: as the settings say.
@@ -38,8 +38,8 @@ struct Thing {
 /// A living predator. It has the id of the thing that it started as.
 struct Predator {
   std::uint32_t id = 0;
-  Vec2 at{};
-  Vec2 velocity{};
+  Vec3 at{};
+  Vec3 velocity{};
   double hunger = 0;                      ///< Percent.
   std::optional<std::uint32_t> target{};  ///< The boid that it has locked onto.
 };
@@ -47,14 +47,14 @@ struct Predator {
 /// A leader also has the id of the thing that it started as.
 struct Leader {
   std::uint32_t id = 0;
-  Vec2 at{};
-  Vec2 velocity{};
+  Vec3 at{};
+  Vec3 velocity{};
 };
 
 /// A member's input during one tick. It is not part of the world.
 struct Cursor {
   std::uint32_t member = 0;
-  Vec2 at{};
+  Point at{};
   std::optional<CursorMode> mode{};  ///< None: as cursor.mode says.
   std::uint32_t leader = 0;  ///< The one that it pilots, or 0. Of two claims the first counts.
 

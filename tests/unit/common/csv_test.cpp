@@ -66,7 +66,7 @@ TEST(Csv, NamesTheFileLineAndCause) {
 std::string written(const BoidTable& boids) {
   const Sandbox files;
   const auto file = OutputFile::open(files.path("a.csv"));
-  csv::write_boids(boids, **file);
+  csv::write_boids(boids, false, **file);
   EXPECT_TRUE((*file)->commit());
   return content_of(files.path("a.csv"));
 }

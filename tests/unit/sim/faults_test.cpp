@@ -12,34 +12,47 @@
 namespace boids::test {
 namespace {
 
-class Faults : public testing::TestWithParam<std::string> {
+/// The parameters are the model, and whether the world has depth.
+class Faults : public testing::TestWithParam<std::tuple<std::string, bool>> {
  protected:
+  static const std::string& model() { return std::get<0>(GetParam()); }
+  static bool is_deep() { return std::get<1>(GetParam()); }
+  static std::string ground() {
+    return "model=" + model() + (is_deep() ? " world.depth=1000 " : " ");
+  }
+
   /// All three rules on, at weights that suit the model.
-  std::string rules() const {
-    return "model=" + GetParam() + " max_speed=2 separation.radius=15 " +
-           (GetParam() == "linear"
+  static std::string rules() {
+    return ground() + "max_speed=2 separation.radius=15 " +
+           (model() == "linear" || model() == "starling"
                 ? "separation.weight=0.05 alignment.weight=0.05 cohesion.weight=0.002 "
                 : "separation.weight=1.5 alignment.weight=1 cohesion.weight=1 ");
   }
+  /// At mid-depth.
+  static Vec3 at(float x, float y) { return {x, y, is_deep() ? 500.0F : 0}; }
 };
 
-INSTANTIATE_TEST_SUITE_P(Models, Faults, testing::ValuesIn(models()),
-                         [](const auto& test) { return test.param; });
+INSTANTIATE_TEST_SUITE_P(Models, Faults,
+                         testing::Combine(testing::ValuesIn(models()), testing::Bool()),
+                         [](const auto& test) {
+                           return std::get<0>(test.param) +
+                                  (std::get<1>(test.param) ? "_deep" : "");
+                         });
 
 TEST_P(Faults, BoidsOnOneSpotPartWithoutNan) {
-  for (const std::size_t count : {2U, 40U, 5000U}) {
-    for (const Vec2 velocity : {Vec2{}, Vec2{2, 0}}) {
-      sim::World world = bare_world(rules(), std::vector<Boid>(count, {{500, 500}, velocity}));
+  for (const std::size_t count : {2U, 40U, is_deep() ? 400U : 5000U}) {
+    for (const Vec3 velocity : {Vec3{}, is_deep() ? Vec3{0, 0, 2} : Vec3{2, 0}}) {
+      sim::World world = bare_world(rules(), std::vector<Boid>(count, {at(500, 500), velocity}));
       step(world, count > 100 ? 2 : 30);
       EXPECT_EQ(
           share_of(world,
                    [](const Boid& boid) { return is_finite(boid.at) && is_finite(boid.velocity); }),
           1);
-      const Vec2 first = boids_of(world)[0].at;
+      const Vec3 first = boids_of(world)[0].at;
       EXPECT_EQ(share_of(world, [&](const Boid& boid) { return boid.at == first; }),
                 1.0 / static_cast<double>(count));
       // vicsek has no separation, so it only needs to tell them apart.
-      if (count < 100 && GetParam() != "vicsek") {
+      if (count < 100 && model() != "vicsek") {
         EXPECT_GT(sim::mean_nearest_distance(world), 1) << count;
       }
     }
@@ -47,20 +60,22 @@ TEST_P(Faults, BoidsOnOneSpotPartWithoutNan) {
 }
 
 TEST_P(Faults, BoidsOfTwoSpeciesOnOneSpotPart) {
-  sim::World world = bare_world(rules(), {{{500, 500}, {2, 0}, 0}, {{500, 500}, {2, 0}, 1}},
+  sim::World world = bare_world(rules(), {{at(500, 500), {2, 0}, 0}, {at(500, 500), {2, 0}, 1}},
                                 "[species.a]\n[species.b]");
   step(world, 30);
   EXPECT_GT(sim::mean_nearest_distance(world), 1);
 }
 
-TEST_P(Faults, TheFlockFavoursNoDirectionOrCorner) {
+TEST_P(Faults, TheFlockFavoursNoDirectionPoleOrCorner) {
   constexpr int seeds = 200;
-  Vec2 heading;
-  Vec2 place;
+  Vec3 heading;
+  Vec3 place;
   for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
     sim::World world = builtin_world(
         "classic",
-        rules() + "count=30 noise=0.2 world.width=200 world.height=200 world.edges=walls", seed);
+        rules() + "count=30 noise=0.2 world.width=200 world.height=200 world.edges=walls" +
+            (is_deep() ? " world.depth=200" : ""),
+        seed);
     step(world, 150);
     for (const Boid& boid : boids_of(world)) {
       heading += unit(boid.velocity) * (1.0F / 30 / seeds);
@@ -69,40 +84,55 @@ TEST_P(Faults, TheFlockFavoursNoDirectionOrCorner) {
   }
   // About three and a half standard errors for flocks that each go one random way.
   EXPECT_THAT(heading, is_near({0, 0}, 0.17F));
-  EXPECT_THAT(place, is_near({100, 100}, 10));
+  EXPECT_THAT(place, is_near({100, 100, is_deep() ? 100.0F : 0}, 10));
 }
 
 TEST_P(Faults, AFlockCrossesAWrappedCornerAsIfItWereNotThere) {
-  const Space space{1000, 1000, true};
-  std::vector<Boid> middle = boids_of(builtin_world("classic", "count=40 spawn.radius=45"));
-  for (Boid& boid : middle)
-    boid = {{std::round(boid.at.x * 8) / 8, std::round(boid.at.y * 8) / 8},
-            boid.velocity + Vec2{2, 2}};
+  const Space space{1000, 1000, true, is_deep() ? 1000.0F : 0};
+  const Vec3 shift{695, 695, is_deep() ? 695.0F : 0};
+  std::vector<Boid> middle = boids_of(builtin_world(
+      "classic", std::string("count=40 spawn.radius=45") + (is_deep() ? " world.depth=600" : "")));
+  for (Boid& boid : middle) {
+    const Vec3 eighths = boid.at * 8;
+    boid = {Vec3{std::round(eighths.x), std::round(eighths.y), std::round(eighths.z)} * 0.125F,
+            boid.velocity + shift * (2.0F / 695)};
+  }
   std::vector<Boid> corner = middle;
-  for (Boid& boid : corner) boid.at = space.wrapped(boid.at + Vec2{695, 695});
-  sim::World in_the_middle = bare_world(rules(), middle);
-  sim::World in_the_corner = bare_world(rules(), corner);
-  step(in_the_middle, 5);
-  step(in_the_corner, 5);
-  middle = boids_of(in_the_middle);
-  corner = boids_of(in_the_corner);
-  ASSERT_EQ(corner.size(), 40);
-  for (std::size_t i = 0; i < corner.size(); ++i) {
-    EXPECT_THAT(space.offset(space.wrapped(middle[i].at + Vec2{695, 695}), corner[i].at),
-                is_near({0, 0}, 0.02F));
+  for (Boid& boid : corner) boid.at = space.wrapped(boid.at + shift);
+  for (const std::string who :
+       {"height.pull=0", "height.pull=0 alignment.nearest=5 separation.nearest=2"}) {
+    sim::World in_the_middle = bare_world(rules() + who, middle);
+    sim::World in_the_corner = bare_world(rules() + who, corner);
+    step(in_the_middle, 5);
+    step(in_the_corner, 5);
+    const std::vector<Boid> expected = boids_of(in_the_middle);
+    const std::vector<Boid> found = boids_of(in_the_corner);
+    ASSERT_EQ(found.size(), 40);
+    for (std::size_t i = 0; i < found.size(); ++i)
+      EXPECT_THAT(space.offset(space.wrapped(expected[i].at + shift), found[i].at),
+                  is_near({0, 0}, 0.02F))
+          << who;
   }
 }
 
 TEST_P(Faults, EachRuleActsAloneOnItsOwnNeighboursWhateverTheOthersSee) {
-  const std::vector<Boid> boids{
-      {{500, 500}, {2, 0}}, {{500, 510}, {0, 2}}, {{530, 470}, {-2, 0}}, {{460, 500}, {0, -2}}};
+  const Vec3 way = is_deep() ? Vec3{0, 0, 1} : Vec3{0, 1};
+  const std::vector<Boid> boids{{at(500, 500), {2, 0}},
+                                {at(500, 500) + way * 10, way * 2},
+                                {at(530, 470), {-2, 0}},
+                                {at(460, 500), {0, -2}}};
   for (const std::string rule : {"separation", "alignment", "cohesion"}) {
-    if (GetParam() == "vicsek" && rule != "alignment") continue;
+    if (model() == "vicsek" && rule != "alignment") continue;
     const std::string alone = joined(
-        {"model=" + GetParam(), "max_speed=2", rule + ".radius=20", rule + ".weight=0.1 "}, " ");
-    const Vec2 velocity = next_velocity(alone, boids);
-    EXPECT_GT(velocity.y * (rule == "separation" ? -1 : 1), 0.01) << rule;
+        {ground(), "max_speed=2 alignment.radius=5", rule + ".radius=20", rule + ".weight=0.1 "},
+        " ");
+    const Vec3 velocity = next_velocity(alone, boids);
+    EXPECT_GT(dot(velocity, way) * (rule == "separation" ? -1 : 1), 0.01) << rule;
     EXPECT_THAT(next_velocity(alone, {boids[0], boids[1]}), is_near(velocity)) << rule;
+    EXPECT_THAT(
+        next_velocity(joined({alone, rule + ".radius=90", rule + ".nearest=1"}, " "), boids),
+        is_near(next_velocity(joined({alone, rule + ".radius=90"}, " "), {boids[0], boids[1]})))
+        << rule;
   }
 }
 
@@ -169,6 +199,7 @@ void randomise(sim::World& world, std::mt19937& random) {
     if (parameter.per_species())
       values.push_back({"species.b." + parameter.key, any_value(parameter, random)});
   }
+  if (random() % 3 == 0) values.push_back({"world.depth", 0.0});
   ASSERT_TRUE(sim::remove(world, ThingKind::circle, {}));
   ASSERT_TRUE(sim::remove(world, ThingKind::wall, {}));
   ASSERT_EQ(error_of(sim::set(world, values)), "");
@@ -215,7 +246,7 @@ TEST(AnyParameters, LeaveNoNanNobodyInAnObstacleAndNobodyOutside) {
     for (int change = 0; change < 2; ++change) {
       randomise(world, random);
       expect_sound(world);
-      const Vec2 centre = world.settings().space().centre();
+      const Point centre = world.settings().space().centre().xy();
       step(world, 15, [&] { expect_sound(world); },
            {{1, centre}, {2, {}, {}, world.leaders.empty() ? 0 : world.leaders[0].id}});
       const sim::Order order = sim::measure_order(world);

@@ -10,6 +10,7 @@ using sim::CursorMode;
 
 TEST(HomeRange, PullsBackOnlyOutsideItsCircleInEveryModel) {
   for (const std::string& model : models()) {
+    if (model == "starling") continue;  // Its roost has a test of its own.
     const std::string home = "home.radius=200 home.pull=0.3 max_speed=2 model=" + model;
     EXPECT_THAT(next_velocity(home, {{{690, 500}, {0, 2}}}), is_near({0, 2})) << model;
     EXPECT_LT(next_velocity(home, {{{710, 500}, {0, 2}}}).x, -0.25) << model;
@@ -47,9 +48,9 @@ TEST(Lightbulbs, HundredsAddUpAsIfEachWereVisited) {
   step(world);
   const std::vector<Boid> after = boids_of(world);
   for (std::size_t i = 0; i < before.size(); ++i) {
-    Vec2 expected;
+    Vec3 expected;
     for (const sim::Thing& bulb : world.scenario.things) {
-      const Vec2 way = world.settings().space().offset(before[i].at, bulb.at);
+      const Vec3 way = world.settings().space().offset(before[i].at, bulb.at.xy());
       expected += unit(way) * (0.1F * std::max(1 - length(way) / 150, 0.0F));
     }
     ASSERT_THAT(after[i].velocity, is_near(expected));
@@ -83,7 +84,7 @@ TEST(Leader, ChasesItsPilotsCursorWithLagAndWandersOnceLetGo) {
   step(world, 100, {}, pilots);
   EXPECT_THAT(world.leaders[0].at, is_near({540, 500}, 0.01F));
   step(world, 100);
-  EXPECT_GT(length(world.leaders[0].at - Vec2{540, 500}), 30);
+  EXPECT_GT(length(world.leaders[0].at - Vec3{540, 500}), 30);
 }
 
 TEST(Leader, DrawsABoidThatSettlesInsteadOfSwingingWider) {
@@ -101,7 +102,7 @@ TEST(Collisions, TwoThatTouchReboundAsideInEveryModel) {
     sim::World world = bare_world(rules + " collision.enabled=true", head_on);
     step(world);
     for (std::size_t i = 0; i < 2; ++i) {
-      const Vec2 velocity = boids_of(world)[i].velocity;
+      const Vec3 velocity = boids_of(world)[i].velocity;
       EXPECT_NEAR(velocity.x, -head_on[i].velocity.x * std::cos(0.5), 1e-4) << model;
       EXPECT_NEAR(std::abs(velocity.y), 2 * std::sin(0.5), 1e-4) << model;
     }

@@ -58,9 +58,9 @@ TEST(Inspection, ShowsTheRayThatATickTurnsToAsTheClearest) {
     step(after);
     int turned = 0;
     for (std::uint32_t id = 0; const Boid& boid : boids_of(after)) {
-      const Vec2 heading = boids[id].velocity;
+      const Vec3 heading = boids[id].velocity;
       const long steps =
-          std::lround(2 * std::atan2(cross(heading, boid.velocity), dot(heading, boid.velocity)));
+          std::lround(2 * std::atan2(cross(heading, boid.velocity).z, dot(heading, boid.velocity)));
       const auto rays = sim::Inspector().inspect(before, id++, 0)->rays;
       const float taken =
           length(rays.at(static_cast<std::size_t>(steps > 0 ? 2 * steps - 1 : -2 * steps)).offset);

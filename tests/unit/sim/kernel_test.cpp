@@ -1,27 +1,29 @@
-#include <cmath>
-#include <numbers>
-#include <random>
-
 #include "server/sim/kernel/neighbours.hpp"
 #include "tests/support/worlds.hpp"
+#include "tests/unit/sim/random_flocks.hpp"
 
 namespace boids::test {
 namespace {
 
 using sim::Flock;
 using sim::Perception;
+using sim::Term;
+
+using Exact = std::array<double, 3>;
+
+Exact exact_of(Vec3 value) { return {value.x, value.y, value.z}; }
 
 struct Expected {
-  double x = 0;
-  double y = 0;
+  Exact sum{};
   double size = 0;  ///< The sum of the terms' lengths, which bounds the rounding error.
   int count = 0;
   int inside = 0;  ///< Within the radius, seen or not.
 
-  void add(double dx, double dy) {
-    x += dx;
-    y += dy;
-    size += std::abs(dx) + std::abs(dy);
+  void add(const Exact& term, double scale) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      sum[axis] += term[axis] * scale;
+      size += std::abs(term[axis] * scale);
+    }
     ++count;
   }
 };
@@ -33,44 +35,91 @@ struct Reference {
   bool on_edge = false;  ///< Rounding decides whether some boid is a neighbour.
 };
 
+struct Other {
+  double squared;
+  std::uint32_t id;
+  bool is_seen;
+  Exact offset;
+  Exact velocity;
+};
+
+double scale_of(Term term, double squared, double radius) {
+  if (term == Term::offset || term == Term::velocity) return 1;
+  if (squared == 0) return 0;
+  if (term == Term::inverse_square) return 1 / squared;
+  return 1 / std::sqrt(squared) - (term == Term::fading_direction ? 1 / radius : 0);
+}
+
+/// Rule 0 is separation, 1 alignment and 2 cohesion. `near` is in order if the rule counts the
+/// nearest.
+Expected sum_of(const std::vector<Other>& near, const Perception& perception, std::size_t rule) {
+  const double radius = perception.radii()[rule];
+  const double inner = rule == 2 ? perception.cohesion_inner_radius : 0;
+  const Term term =
+      std::array{perception.separation_term, Term::velocity, perception.cohesion_term}[rule];
+  std::uint32_t left = perception.nearest[rule] > 0 ? perception.nearest[rule] : UINT32_MAX;
+  Expected result;
+  for (const Other& other : near) {
+    if (other.squared >= radius * radius) continue;
+    ++result.inside;
+    if (left == 0 || !(other.is_seen || (rule == 0 && perception.separation_all_round))) continue;
+    --left;
+    if (other.squared < inner * inner) continue;
+    result.add(rule == 1 ? other.velocity : other.offset,
+               scale_of(term, other.squared, radius) * (rule == 0 ? -1 : 1));
+    // A fading term is the difference of two of this size.
+    if (term == Term::fading_direction) result.size += 0.1;
+  }
+  return result;
+}
+
 /// The definition, over all pairs, in double precision. Floats may be off by `rounding`.
 Reference all_pairs(const Flock& own, std::size_t i, const Flock& others, const Space& space,
                     const Perception& perception, double rounding) {
-  Reference result;
+  bool on_edge = false;
   const auto note_edge = [&](double length, double edge) {
-    result.on_edge = result.on_edge || std::abs(std::abs(length) - edge) < rounding;
+    on_edge = on_edge || (edge > 0 && std::abs(std::abs(length) - edge) < rounding);
   };
+  const Exact from = exact_of(own.position(i));
+  const Exact moving = exact_of(own.velocity(i));
+  const Exact sides = exact_of(space.size());
+  const double speed = length(own.velocity(i));
+  const std::array radii = perception.radii();
+  const double widest = std::ranges::max(radii);
+  std::vector<Other> near;
   for (std::size_t j = 0; j < others.size(); ++j) {
     if (&own == &others && i == j) continue;
     if (perception.strangers_only &&
         own.id[i] >> sim::species_shift == others.id[j] >> sim::species_shift)
       continue;
-    double dx = double{others.x[j]} - own.x[i];
-    double dy = double{others.y[j]} - own.y[i];
-    note_edge(dx, space.width / 2);
-    note_edge(dy, space.height / 2);
-    if (space.wraps && std::abs(dx) > space.width / 2) dx -= std::copysign(space.width, dx);
-    if (space.wraps && std::abs(dy) > space.height / 2) dy -= std::copysign(space.height, dy);
-    const double squared = dx * dx + dy * dy;
-    for (const float radius : perception.radii()) {
-      if (radius > 0) note_edge(std::sqrt(squared), radius);
+    Exact offset = exact_of(others.position(j));
+    double squared = 0;
+    double ahead = 0;
+    for (std::size_t axis = 0; axis < (space.has_depth() ? 3 : 2); ++axis) {
+      double& way = offset[axis] -= from[axis];
+      note_edge(way, sides[axis] / 2);
+      if (space.wraps && std::abs(way) > sides[axis] / 2) way -= std::copysign(sides[axis], way);
+      squared += way * way;
+      ahead += way * moving[axis];
     }
-    const auto within = [squared](double radius) { return squared < radius * radius; };
-    result.separation.inside += within(perception.separation_radius) ? 1 : 0;
-    result.alignment.inside += within(perception.alignment_radius) ? 1 : 0;
-    result.cohesion.inside += within(perception.cohesion_radius) ? 1 : 0;
-    const double speed = length(own.velocity(i));
-    if (perception.view_cosine > -1 && squared > 0 && speed > 0) {
-      const double cosine = (dx * own.vx[i] + dy * own.vy[i]) / std::sqrt(squared) / speed;
-      result.on_edge = result.on_edge || std::abs(cosine - perception.view_cosine) < 1e-5;
-      if (cosine < perception.view_cosine) continue;
-    }
-    const double falloff = perception.inverse_square && squared > 0 ? 1 / squared : 1;
-    if (within(perception.separation_radius)) result.separation.add(-dx * falloff, -dy * falloff);
-    if (within(perception.alignment_radius)) result.alignment.add(others.vx[j], others.vy[j]);
-    if (within(perception.cohesion_radius)) result.cohesion.add(dx, dy);
+    const double distance = std::sqrt(squared);
+    if (distance > widest + rounding) continue;
+    for (const float radius : radii) note_edge(distance, radius);
+    const bool can_miss = perception.view_cosine > -1 && squared > 0 && speed > 0;
+    const double margin = can_miss ? ahead / distance / speed - perception.view_cosine : 1;
+    on_edge = on_edge || std::abs(margin) < 1e-5;
+    near.push_back({squared, others.id[j], margin >= 0, offset, exact_of(others.velocity(j))});
   }
-  return result;
+  if (std::ranges::max(perception.nearest) > 0) {
+    std::ranges::sort(near, {},
+                      [](const Other& other) { return std::pair(other.squared, other.id); });
+    for (const std::size_t count : perception.nearest) {
+      if (count > 0 && count < near.size() && near[count].offset != near[count - 1].offset)
+        note_edge(std::sqrt(near[count - 1].squared), std::sqrt(near[count].squared));
+    }
+  }
+  return {sum_of(near, perception, 0), sum_of(near, perception, 1), sum_of(near, perception, 2),
+          on_edge};
 }
 
 struct Comparison {
@@ -89,7 +138,7 @@ bool compare(Flock& own, Flock& others, const Comparison& how,
   sim::RowIndex own_index;
   sim::RowIndex other_index;
   sim::RowIndex& searched = &own == &others ? own_index : other_index;
-  own_index.build(own, how.space, how.perception.radii(), workers);
+  own_index.build(own, how.space, sim::searched_radii(own, how.perception, workers), workers);
   if (&own != &others)
     other_index.build(others, how.space, std::array{how.perception.cohesion_radius / 3}, workers);
   const sim::SearchPlan plan = sim::plan_search(searched, how.perception, workers);
@@ -119,97 +168,88 @@ bool compare(Flock& own, Flock& others, const Comparison& how,
 
 void expect_sum(const Expected& expected, const sim::RuleSum& sum, std::size_t lane,
                 double tolerance, bool counted) {
-  EXPECT_NEAR(sum.x[lane], expected.x, tolerance * expected.size);
-  EXPECT_NEAR(sum.y[lane], expected.y, tolerance * expected.size);
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    EXPECT_NEAR(exact_of(sum.at(lane))[axis], expected.sum[axis], tolerance * expected.size);
   if (counted) {
     EXPECT_NEAR(sum.count[lane], expected.count, tolerance * expected.count);
   }
 }
 
-/// Every length is a multiple of 1/4, so distances are exact and many lie right on a radius.
-class Lattice {
- public:
-  explicit Lattice(unsigned seed) : random_(seed) {}
-
-  bool chance(unsigned in) { return random_() % in == 0; }
-  float up_to(float limit) {
-    return static_cast<float>(random_() % static_cast<unsigned>(4 * limit)) / 4;
+/// One random world and perception. Every second seed has depth.
+void check_random_world(unsigned seed, bool counts_nearest) {
+  SCOPED_TRACE(seed);
+  Lattice lattice(seed);
+  const auto side = [&] {
+    return 1 + lattice.up_to(lattice.chance(4) ? 20 : seed % 2 == 0 ? 400 : 120);
+  };
+  const Space space{side(), side(), !lattice.chance(3), seed % 2 == 0 ? 0 : side()};
+  const float reach = lattice.chance(3) ? 600 : 40;
+  const auto radius = [&] { return lattice.chance(5) ? 0 : lattice.up_to(reach); };
+  Perception perception{radius(), radius(), radius()};
+  if (lattice.chance(6)) perception = {radius()};
+  if (lattice.chance(10)) perception.cohesion_radius = space.width / 2;
+  if (lattice.chance(4)) perception.view_cosine = lattice.up_to(500) / 251 - 0.99F;
+  for (const Term term : {Term::offset, Term::direction, Term::fading_direction}) {
+    if (lattice.chance(5)) perception.separation_term = term;
   }
-
-  /// Partly spread out, partly in a clump on a corner, and beyond the edges unless they wrap.
-  Flock flock(const Space& space, std::uint32_t count) {
-    Flock result;
-    for (std::uint32_t id = 0; id < count; ++id) {
-      Vec2 at = chance(3) ? Vec2{up_to(8) - 4, up_to(8) - 4}
-                          : Vec2{up_to(space.width + 4), up_to(space.height + 4)};
-      if (space.wraps) at = space.wrapped(at);
-      result.add(id | id % 3 << sim::species_shift, at,
-                 chance(20) ? Vec2{} : Vec2{up_to(8) - 4, up_to(8) - 4});
-    }
-    return result;
+  if (lattice.chance(6)) {
+    perception.cohesion_term = Term::direction;
+    perception.cohesion_inner_radius = perception.alignment_radius;
+    perception.separation_all_round = true;
   }
-
- private:
-  std::mt19937 random_;
-};
-
-TEST(Kernel, MatchesAllPairsInRandomWorldsOnEveryTarget) {
-  for (unsigned seed = 0; seed < 300 && !HasFailure(); ++seed) {
-    SCOPED_TRACE(seed);
-    Lattice lattice(seed);
-    const Space space{1 + lattice.up_to(lattice.chance(4) ? 20 : 500), 1 + lattice.up_to(300),
-                      !lattice.chance(3)};
-    const float reach = lattice.chance(3) ? 600 : 40;
-    const auto radius = [&] { return lattice.chance(5) ? 0 : lattice.up_to(reach); };
-    Perception perception{radius(), radius(), radius()};
-    if (lattice.chance(6)) perception = {radius()};
-    if (lattice.chance(10)) perception.cohesion_radius = space.width / 2;
-    if (lattice.chance(4)) perception.view_cosine = lattice.up_to(500) / 251 - 0.99F;
-    perception.inverse_square = !lattice.chance(4);
-    perception.counts_separation = lattice.chance(3);
-    perception.counts_others = lattice.chance(3);
-    if (lattice.chance(4)) perception.alignment_radius = perception.cohesion_radius;
-    perception.strangers_only = lattice.chance(4);
-    Flock own = lattice.flock(space, 1 + static_cast<std::uint32_t>(lattice.up_to(400)));
-    Flock other = lattice.flock(space, static_cast<std::uint32_t>(lattice.up_to(200)));
-    compare(own, lattice.chance(4) ? other : own, {space, perception},
-            [&](const Reference& reference, const sim::Sums& sums, std::size_t lane) {
-              expect_sum(reference.separation, sums.separation, lane, 1e-5,
-                         perception.counts_separation);
-              expect_sum(reference.alignment, sums.alignment, lane, 1e-5, perception.counts_others);
-              expect_sum(reference.cohesion, sums.cohesion, lane, 1e-5, perception.counts_others);
-            });
-  }
+  perception.counts_separation = counts_nearest || lattice.chance(3);
+  perception.counts_others = counts_nearest || lattice.chance(3);
+  if (lattice.chance(4)) perception.alignment_radius = perception.cohesion_radius;
+  perception.strangers_only = !counts_nearest && lattice.chance(4);
+  const float most = lattice.chance(2) ? 7 : sim::max_nearest;
+  for (std::uint32_t& count : perception.nearest)
+    count = !counts_nearest || lattice.chance(4)
+                ? 0
+                : 1 + static_cast<std::uint32_t>(lattice.up_to(most));
+  Flock own = lattice.flock(
+      space, 1 + static_cast<std::uint32_t>(lattice.up_to(counts_nearest ? 200 : 400)));
+  Flock other = lattice.flock(space, static_cast<std::uint32_t>(lattice.up_to(200)));
+  compare(own, lattice.chance(4) ? other : own, {space, perception, 32},
+          [&](const Reference& reference, const sim::Sums& sums, std::size_t lane) {
+            expect_sum(reference.separation, sums.separation, lane, 1e-5,
+                       perception.counts_separation);
+            expect_sum(reference.alignment, sums.alignment, lane, 1e-5, perception.counts_others);
+            expect_sum(reference.cohesion, sums.cohesion, lane, 1e-5, perception.counts_others);
+          });
 }
 
-/// Boids at any floats: some spread over the world, and the rest in clumps from a point to a tenth
-/// of it.
-Flock clumps(std::mt19937& random, const Space& space, std::uint32_t count) {
-  const auto between = [&](float low, float high) {
-    return low + (high - low) * static_cast<float>(random() % 0x1000000) * 0x1p-24F;
-  };
-  const auto anywhere = [&] { return Vec2{between(0, space.width), between(0, space.height)}; };
-  const auto spread_one_in = static_cast<std::uint32_t>(1 + random() % 4 * (random() % 100));
-  Flock flock;
-  Vec2 centre;  // The first clump is on a corner.
-  float side = space.width / 10;
-  for (std::uint32_t id = 0; id < count; ++id) {
-    if (random() % 800 == 0) {
-      centre = anywhere();
-      side = random() % 5 == 0 ? 0 : space.width * std::pow(10.0F, between(-5, -1));
-    }
-    const Vec2 at = id % spread_one_in == 0
-                        ? anywhere()
-                        : centre + Vec2{between(-side, side), between(-side, side)};
-    flock.add(id, space.wraps ? space.wrapped(at) : at, {between(-3, 4), between(-3, 4)});
+TEST(Kernel, MatchesAllPairsInRandomWorldsOnEveryTarget) {
+  for (unsigned seed = 0; seed < 300 && !HasFailure(); ++seed) check_random_world(seed, false);
+}
+
+TEST(Kernel, TheNearestFewMatchAllPairsWithTiesGoingToTheLowerId) {
+  for (unsigned seed = 0; seed < 120 && !HasFailure(); ++seed) check_random_world(seed, true);
+}
+
+TEST(Kernel, PlainSumsOfTheNearestFewAreExactInDenseFlocksAndForStragglers) {
+  int checked = 0;
+  for (unsigned seed = 0; seed < 12 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    std::mt19937 random(seed);
+    const Space space{1000, 700, seed % 3 == 0, seed % 2 == 0 ? 0.0F : 500.0F};
+    Flock flock = clumps(random, space, 4000);
+    const Perception perception{.alignment_radius = seed % 4 < 2 ? 1e5F : 60,
+                                .cohesion_radius = 1e5F,
+                                .nearest = {0, 7, 3 + 2 * seed}};
+    compare(flock, flock, {space, perception, 3, 1e-4},
+            [&](const Reference& reference, const sim::Sums& sums, std::size_t lane) {
+              expect_sum(reference.alignment, sums.alignment, lane, 1e-5, true);
+              EXPECT_EQ(sums.cohesion.count[lane], perception.nearest[2]);
+              ++checked;
+            });
   }
-  return flock;
+  EXPECT_GT(checked, 1000);
 }
 
 TEST(Kernel, PlainSumsAreExactInDenseFlocksAtAnyRadius) {
   int with_running_sums = 0;
   int past_the_sample_size = 0;
-  for (unsigned seed = 0; seed < 40 && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < 56 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     std::mt19937 random(seed);
     const auto power = [&](int low, int high) {
@@ -219,13 +259,14 @@ TEST(Kernel, PlainSumsAreExactInDenseFlocksAtAnyRadius) {
               10);
     };
     const float width = power(10, 50);
-    const Space space{width, width * power(-5, 1), seed % 3 != 0};
+    const Space space{width, width * power(-5, 1), seed % 3 != 0,
+                      seed % 8 < 5 ? 0 : width * power(-8, 1)};
     const auto radius = [&] {
       return width * (random() % 3 == 0 ? power(-50, -10) : power(-12, 4));
     };
     Perception perception{radius(), radius(), radius()};
     if (seed % 4 == 0) perception.alignment_radius = perception.cohesion_radius;
-    perception.inverse_square = false;
+    perception.separation_term = Term::offset;
     perception.counts_separation = perception.counts_others = seed % 2 == 0;
     Flock own = clumps(random, space, seed % 5 == 0 ? 300 : 3500);
     Flock other = clumps(random, space, 3500);
@@ -234,8 +275,8 @@ TEST(Kernel, PlainSumsAreExactInDenseFlocksAtAnyRadius) {
       const auto expect_exact = [&](const Expected& expected, const sim::RuleSum& sum,
                                     double each) {
         const double tolerance = 2e-5 * expected.size + each * expected.count;
-        EXPECT_NEAR(sum.x[lane], expected.x, tolerance);
-        EXPECT_NEAR(sum.y[lane], expected.y, tolerance);
+        for (std::size_t axis = 0; axis < 3; ++axis)
+          EXPECT_NEAR(exact_of(sum.at(lane))[axis], expected.sum[axis], tolerance);
         if (perception.counts_others) {
           EXPECT_EQ(sum.count[lane], expected.count);
         }
@@ -285,8 +326,8 @@ TEST(Kernel, ALoneBoidBesideADenseFlockFeelsNothing) {
   const auto check = [&](const Reference& reference, const sim::Sums& sums, std::size_t lane) {
     if (reference.cohesion.count > 0) return;
     ++alone;
-    EXPECT_EQ(sums.alignment.at(lane), Vec2{});
-    EXPECT_EQ(sums.cohesion.at(lane), Vec2{});
+    EXPECT_EQ(sums.alignment.at(lane), Vec3{});
+    EXPECT_EQ(sums.cohesion.at(lane), Vec3{});
   };
   EXPECT_TRUE(compare(flock, flock, {{400, 400, false}, {0, 30, 50}, 1}, check));
   EXPECT_EQ(alone, 1);
@@ -324,92 +365,6 @@ TEST(Kernel, OtherSumsAreExactUpToTheStatedNeighboursAndCloseBeyond) {
           });
   EXPECT_GT(exact, 500);
   EXPECT_GT(sampled, 300);
-}
-
-TEST(RowIndex, VisitsEachNearBoidOnce) {
-  const sim::Workers workers(1);
-  std::vector<sim::Span> spans;
-  for (unsigned seed = 0; seed < 300; ++seed) {
-    Lattice lattice(seed);
-    const Space space{1 + lattice.up_to(200), 1 + lattice.up_to(200), !lattice.chance(4)};
-    Flock flock = lattice.flock(
-        space, 1 + static_cast<std::uint32_t>(lattice.up_to(lattice.chance(2) ? 4 : 2000)));
-    sim::RowIndex index;
-    index.build(flock, space, std::array{lattice.up_to(50)}, workers);
-    const Vec2 point{lattice.up_to(space.width), lattice.up_to(space.height)};
-    const float radius = lattice.up_to(150);
-    std::vector<int> visits(flock.size());
-    index.for_each_near(point, radius, spans, {},
-                        [&](std::uint32_t i, Vec2, float) { ++visits[i]; });
-    for (std::size_t i = 0; i < flock.size(); ++i) {
-      const Vec2 offset = space.offset(point, flock.position(i));
-      ASSERT_EQ(visits[i], dot(offset, offset) < radius * radius ? 1 : 0) << seed;
-    }
-  }
-}
-
-TEST(RowIndex, FindsTheNearestBoid) {
-  const sim::Workers workers(1);
-  std::vector<sim::Span> spans;
-  for (unsigned seed = 0; seed < 200; ++seed) {
-    Lattice lattice(seed);
-    const Space space{1 + lattice.up_to(500), 1 + lattice.up_to(500), lattice.chance(2)};
-    Flock flock = lattice.flock(space, 1 + static_cast<std::uint32_t>(lattice.up_to(30)));
-    sim::RowIndex index;
-    index.build(flock, space, std::array{lattice.up_to(50)}, workers);
-    const Vec2 point{lattice.up_to(space.width), lattice.up_to(space.height)};
-    float best = INFINITY;
-    for (std::size_t i = 0; i < flock.size(); ++i)
-      best = std::min(best, length(space.offset(point, flock.position(i))));
-    EXPECT_EQ(length(index.nearest(point, INFINITY, spans).value().offset), best) << seed;
-  }
-}
-
-TEST(RowIndex, HasCellsInProportionToTheBoidsNotTheArea) {
-  std::mt19937 random(1);
-  for (const std::uint32_t boids : {1U, 100U, 5000U}) {
-    for (const float radius : {1e-18F, 0.01F, 1e5F}) {
-      Flock spread = clumps(random, {100'000, 100'000}, boids);
-      Flock level = spread;
-      level.y.assign(boids, 99'999.9F);
-      Flock point = level;
-      point.x = point.y;
-      for (Flock* const flock : {&spread, &level, &point}) {
-        sim::RowIndex index;
-        index.build(*flock, {100'000, 100'000}, std::array{radius}, sim::Workers(1));
-        EXPECT_LE(index.grid().cell_count(), 4 * boids + 8) << boids << " " << radius;
-      }
-    }
-  }
-}
-
-TEST(RowIndex, KeepsItsRowsFilledInATallNarrowFlock) {
-  for (const float width : {0.0F, 1.0F, 30.0F}) {
-    Flock flock;
-    for (std::uint32_t id = 0; id < 10'000; ++id)
-      flock.add(id, {width * static_cast<float>(id % 7) / 7, 10 * static_cast<float>(id)}, {});
-    sim::RowIndex index;
-    index.build(flock, {30, 100'000}, std::array{25.0F, 70'000.0F}, sim::Workers(1));
-    EXPECT_THAT(index.row_count(), testing::AllOf(testing::Gt(80), testing::Lt(120))) << width;
-  }
-}
-
-TEST(RowIndex, GivesTheSameOrderFromAnyOrderAndOnAnyThreads) {
-  std::mt19937 random(2);
-  const Space space{900, 700, true};
-  Flock first = clumps(random, space, 70'000);
-  Flock second = first;
-  for_each_column([&](auto column) { std::ranges::reverse(column.of(second)); });
-  sim::RowIndex().build(first, space, std::array{5.0F, 40.0F}, sim::Workers(1));
-  sim::RowIndex().build(second, space, std::array{5.0F, 40.0F}, sim::Workers(3));
-  EXPECT_TRUE(first == second);
-}
-
-TEST(Direction, MatchesSineAndCosine) {
-  for (int i = -1000; i <= 1000; ++i) {
-    const float angle = static_cast<float>(i) * std::numbers::pi_v<float> / 1000;
-    EXPECT_THAT(direction(angle), is_near({std::cos(angle), std::sin(angle)}, 1e-6F));
-  }
 }
 
 }  // namespace

@@ -30,7 +30,7 @@ TEST(Noise, TurnsEvenlyWithinHalfItsValueAndKeepsTheSpeed) {
   const std::vector<Boid> after = boids_of(world);
   std::array<int, 4> quarters{};
   for (std::size_t i = 0; i < after.size(); ++i) {
-    const float turn = std::atan2(cross(before[i].velocity, after[i].velocity),
+    const float turn = std::atan2(cross(before[i].velocity, after[i].velocity).z,
                                   dot(before[i].velocity, after[i].velocity));
     ASSERT_LT(std::abs(turn), 0.5001);
     ASSERT_NEAR(length(after[i].velocity), 2, 1e-5);
@@ -61,7 +61,7 @@ TEST(Edges, AMarginLetsABoidOvershootAndBringsItBack) {
   EXPECT_GT(boids_of(world)[0].at.x, 100);
 }
 
-Vec2 velocity_near_predators(const std::string& settings, Vec2 at,
+Vec3 velocity_near_predators(const std::string& settings, Vec2 at,
                              const std::vector<Vec2>& predators) {
   sim::World world = bare_world("flee.radius=100 flee.strength=2 max_force=0.1 " + settings,
                                 {{at}, {at + Vec2{0, 30}}});

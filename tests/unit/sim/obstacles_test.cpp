@@ -12,7 +12,7 @@ using testing::HasSubstr;
 const std::string circle = "place = [{kind='circle', at=[500, 500], radius=60}]";
 
 /// The least that `gap` gets for the first boid, over some ticks.
-float closest(sim::World world, const std::function<float(Vec2)>& gap) {
+float closest(sim::World world, const std::function<float(Vec3)>& gap) {
   float least = INFINITY;
   step(world, 150, [&] { least = std::min(least, gap(boids_of(world)[0].at)); });
   return least;
@@ -27,7 +27,7 @@ TEST(Edges, BounceReflects) {
 TEST(Edges, WallsAreSeenAndSteeredRound) {
   const auto gap = [](const std::string& settings) {
     return closest(bare_world(settings, {{{800, 500}, {3, 0}}}),
-                   [](Vec2 at) { return 1000 - at.x; });
+                   [](Vec3 at) { return 1000 - at.x; });
   };
   EXPECT_GT(gap("world.edges=walls"), 4) << "its body never touches";
   EXPECT_GT(gap("world.edges=walls rays.count=9"), 4);
@@ -39,7 +39,7 @@ TEST(Obstacles, ABoidTurnsAwayBeforeItArrivesInEveryModel) {
     const auto gap = [&](const std::string& settings) {
       return closest(bare_world(("max_speed=3 model=" + model).append(settings),
                                 {{{300, 500}, {3, 0}}}, circle),
-                     [](Vec2 at) { return length(at - Vec2{500, 500}) - 60; });
+                     [](Vec3 at) { return length(at - Vec3{500, 500}) - 60; });
     };
     EXPECT_GT(gap(""), 3.5) << model;
     EXPECT_THAT(gap(" obstacle.look_ahead=0"), testing::AllOf(testing::Ge(0), testing::Lt(3)))
@@ -56,7 +56,7 @@ TEST(Obstacles, AreSeenAndSolidAcrossAWrappedEdge) {
 TEST(Obstacles, WhateverIsInsideOneWhenItIsPlacedOrBornIsMovedOut) {
   sim::World world = builtin_world(
       "classic", "count=2000 predator.count=20 lifetime.ticks=2 lifetime.replace=true");
-  const auto expect_clear = [&](Vec2 centre) {
+  const auto expect_clear = [&](Vec3 centre) {
     for (const Boid& boid : boids_of(world)) ASSERT_GE(length(boid.at - centre), 99.999);
     for (const sim::Predator& predator : world.predators)
       ASSERT_GE(length(predator.at - centre), 99.999);
@@ -67,7 +67,7 @@ TEST(Obstacles, WhateverIsInsideOneWhenItIsPlacedOrBornIsMovedOut) {
   expect_clear({300, 300});
   ASSERT_TRUE(sim::move(world, ThingKind::circle, id, {200, 400}));
   expect_clear({200, 400});
-  ASSERT_TRUE(sim::spawn(world, 100, Vec2{200, 400}, ""));
+  ASSERT_TRUE(sim::spawn(world, 100, Point{200, 400}, ""));
   expect_clear({200, 400});
   step(world, 5, [&] { expect_clear({200, 400}); });
 }

@@ -5,18 +5,25 @@ namespace boids::test {
 namespace {
 
 TEST(Repeat, EveryBehaviourAtOnceInEveryModel) {
+  const std::string everything =
+      "count=600 field_of_view=4 noise=0.1 lifetime.ticks=8 lifetime.spread=80 "
+      "lifetime.replace=true home.radius=300 predator.count=100 predator.kill_range=20 "
+      "hunger.enabled=true lightbulb.count=200 leader.count=2 collision.enabled=true model=";
   for (const std::string& model : models()) {
-    SCOPED_TRACE(model);
-    sim::World world =
-        builtin_world("vision-rays",
-                      "count=600 field_of_view=4 noise=0.1 lifetime.ticks=8 lifetime.spread=80 "
-                      "lifetime.replace=true home.radius=300 "
-                      "predator.count=100 predator.kill_range=20 hunger.enabled=true "
-                      "lightbulb.count=200 leader.count=2 collision.enabled=true model=" +
-                          model);
-    ASSERT_TRUE(sim::add_species(world, "other", assignments("count=1000")));
-    expect_repeats(world, 10);
+    for (const std::string depth : {"", " world.depth=150 alignment.nearest=7"}) {
+      SCOPED_TRACE(model + depth);
+      sim::World world = builtin_world("vision-rays", everything + (model + depth));
+      ASSERT_TRUE(sim::add_species(
+          world, "other", assignments(depth.empty() ? "count=1000" : "count=300 flocks_with=all")));
+      expect_repeats(world, depth.empty() ? 6 : 3);
+    }
   }
+}
+
+TEST(Repeat, TheNearestFewOfACrowdOnOneSpot) {
+  expect_repeats(bare_world("separation.weight=1 separation.nearest=3 world.depth=9",
+                            std::vector<Boid>(2100, {{5, 5, 5}, {0, 0, 1}})),
+                 1);
 }
 
 TEST(Repeat, ASampledCrowd) {

@@ -54,12 +54,13 @@ struct Cinema {
   Time now = Time{} + std::chrono::hours(1);
 };
 
-bool holds(const stream::Region& area, Vec2 at) {
-  return at.x >= area.left && at.x <= area.right && at.y >= area.top && at.y <= area.bottom;
+bool holds(const stream::Region& area, Vec3 at) {
+  return at.x >= area.left && at.x <= area.right && at.y >= area.top && at.y <= area.bottom &&
+         at.z >= area.floor && at.z <= area.ceiling;
 }
 
-float degrees_between(Vec2 a, Vec2 b) {
-  return std::abs(std::atan2(cross(a, b), dot(a, b))) * 180 / std::numbers::pi_v<float>;
+float degrees_between(Vec3 a, Vec3 b) {
+  return std::abs(std::atan2(length(cross(a, b)), dot(a, b))) * 180 / std::numbers::pi_v<float>;
 }
 
 void expect_faithful(const Onlooker& viewer, const sim::World& world) {
@@ -72,7 +73,7 @@ void expect_faithful(const Onlooker& viewer, const sim::World& world) {
       Vec2{view.window.right - view.window.left, view.window.bottom - view.window.top} * 0.2501F;
   auto boid = scene.boids.begin();
   for (std::size_t i = 0; i < truth.size(); ++i) {
-    const Vec2 at{truth.x[i], truth.y[i]};
+    const Vec3 at = truth.position(i);
     if (boid == scene.boids.end() || boid->id != truth.id[i]) {
       ASSERT_TRUE(!holds(view.window, at) || scene.boids_in_view > 0.65 * view.budget)
           << "a boid in view is missing";
@@ -80,6 +81,7 @@ void expect_faithful(const Onlooker& viewer, const sim::World& world) {
     }
     ASSERT_LE(std::abs(boid->at.x - at.x) * view.pixels_per_unit, 0.25F);
     ASSERT_LE(std::abs(boid->at.y - at.y) * view.pixels_per_unit, 0.25F);
+    ASSERT_LE(std::abs(boid->at.z - at.z) * view.pixels_per_unit, 0.25F);
     ASSERT_EQ(boid->species, truth.species_of(i));
     const Space space = world.settings().space();
     const Vec2 inside{std::clamp(at.x, 0.0F, space.width), std::clamp(at.y, 0.0F, space.height)};
@@ -87,11 +89,42 @@ void expect_faithful(const Onlooker& viewer, const sim::World& world) {
                        view.window.right + reach.x, view.window.bottom + reach.y},
                       inside));
     if (scene.paused) {
-      ASSERT_LT(degrees_between(boid->velocity, {truth.vx[i], truth.vy[i]}), 3.6F);
+      ASSERT_LT(degrees_between(boid->velocity, truth.velocity(i)),
+                truth.has_depth() ? 6.5F : 3.6F);
     }
     ++boid;
   }
   ASSERT_TRUE(boid == scene.boids.end()) << "a boid is shown that does not exist";
+}
+
+TEST(Compact, ASliceOfTheDepthHoldsOnlyTheBoidsInAndNearIt) {
+  Cinema cinema{builtin_world("classic", "count=300 world.depth=600")};
+  const auto viewer = std::make_shared<Onlooker>(stream::View{{.floor = 200, .ceiling = 280}});
+  cinema.show({viewer});
+  EXPECT_NEAR(static_cast<double>(viewer->scene.boids.size()), 55, 25);
+  for (const sdk::Body& boid : viewer->scene.boids) EXPECT_NEAR(boid.at.z, 240, 60);
+}
+
+TEST(Compact, DepthHasItsOwnCheckAndCanBeLeftOut) {
+  Cinema cinema{builtin_world("classic", "count=51 world.depth=600")};
+  const auto viewer = std::make_shared<Onlooker>(stream::View{});
+  wire::CompactDecoder from_above;
+  wire::CompactDecoder joining;
+  for (int frame = 0; frame < 6; ++frame) {
+    cinema.show({viewer}, frame == 2 ? 0 : 3);
+    v1::CompactBoids message = viewer->message.snapshot().compact();
+    ASSERT_EQ(error_of(joining.decode(frame == 2 ? keyframe_of(viewer->decoder.picture(), true)
+                                                 : message)),
+              "");
+    EXPECT_TRUE(joining.picture() == viewer->decoder.picture());
+    if (frame == 0) {
+      message.mutable_depth()->set_check(message.depth().check() + 1);
+      EXPECT_THAT(error_of(from_above.decode(message)), testing::HasSubstr("depth"));
+      message.clear_depth();
+    }
+    ASSERT_EQ(error_of(from_above.decode(message)), "");
+    EXPECT_TRUE(from_above.picture().place == joining.picture().place);
+  }
 }
 
 TEST(Compact, AnySpawnsDeathsViewsAndSkipsDecodeWithinAQuarterOfAPixel) {
@@ -101,7 +134,8 @@ TEST(Compact, AnySpawnsDeathsViewsAndSkipsDecodeWithinAQuarterOfAPixel) {
     const auto any_view = [&] {
       const Vec2 min{static_cast<float>(below(400)) - 50, static_cast<float>(below(400)) - 50};
       return stream::View{{min.x, min.y, min.x + 60 + static_cast<float>(below(700)),
-                           min.y + 60 + static_cast<float>(below(700))},
+                           min.y + 60 + static_cast<float>(below(700)),
+                           below(3) == 0 ? 50 : -stream::Region::everything},
                           std::exp2(static_cast<float>(below(120)) / 10 - 6),
                           below(3) == 0 ? 1 + below(100) : 9999};
     };
@@ -128,6 +162,10 @@ TEST(Compact, AnySpawnsDeathsViewsAndSkipsDecodeWithinAQuarterOfAPixel) {
             sim::add_species(cinema.world, "s" + std::to_string(frame), assignments("count=20"));
       if (dice == 12)
         std::ignore = sim::remove_species(cinema.world, cinema.world.settings().species[0].name);
+      if (seed % 4 < 2 && (frame == 0 || dice == 15))
+        std::ignore = sim::set(
+            cinema.world,
+            assignments("world.depth=" + std::to_string(frame == 0 ? 300 : 70 * below(3))));
       if (dice == 13) sim::restart(cinema.world, cinema.world.scenario);
       std::vector<std::shared_ptr<Onlooker>> present;
       for (const auto& viewer : all) {

@@ -28,7 +28,9 @@ void show_part(const std::string& part, Colour colour, const std::string& value,
 
 void show_senses(const v1::Inspection& boid, Preferences& preferences) {
   for (const v1::Inspection::Range& range : boid.ranges()) {
-    show_part(range.rule(), colour_of_rule(range.rule()), number_text(range.radius()) + " units",
+    show_part(range.rule(), colour_of_rule(range.rule()),
+              (range.has_nearest() ? fmt::format("{} within ", range.nearest()) : "") +
+                  number_text(range.radius()) + " units",
               preferences);
   }
   show_part(field_of_view_part, dim_colour,
@@ -61,7 +63,7 @@ void show_inspect_tab(BoidFollower& follower, const sdk::Replica& replica,
         fmt::format(
             "Boid {}{}, at speed {:.2f}", boid->id(),
             named ? " of " + replica.layout.species(static_cast<int>(boid->species())).name() : "",
-            length(wire::from_wire(boid->velocity()))),
+            length(wire::vector_of(boid->velocity()))),
         ImGui::GetContentRegionAvail().x));
     show_senses(*boid, preferences);
   } else {

@@ -1,0 +1,146 @@
+#include "client/viewer/camera.hpp"
+
+#include <array>
+#include <limits>
+
+namespace boids::viewer {
+
+bool Camera::set_viewport(const Space& space, Rect room, float home_radius) {
+  room.max = {std::max(room.max.x, room.min.x + 1), std::max(room.max.y, room.min.y + 1)};
+  room_ = room;
+  const bool is_new = std::exchange(space_, space).size() != space.size();
+  const bool has_new_home = std::exchange(home_radius_, home_radius) != home_radius;
+  // After someone's reset to another world, the old view could show nothing at all.
+  if (is_new || (has_new_home && fixed_)) choose(viewpoint());
+  const Rect whole = fixed_.value_or(Rect{{}, space.size().xy()});
+  fitting_scale_ =
+      std::max(std::min(room.size().x / whole.size().x, room.size().y / whole.size().y), 1e-4F);
+  if (fitted_) {
+    centre_ = whole.middle();
+    scale_ = fitting_scale_;
+  }
+  project();
+  return is_new;
+}
+
+void Camera::project() {
+  perspective_.reset();
+  if (space_.has_depth()) perspective_ = orbit_.projection(frame());
+}
+
+// The windows of a wall must agree without speaking to each other, so they follow nothing.
+void Camera::follow(const sdk::Scene& scene, float boid_radius, std::optional<float> ticks,
+                    std::optional<std::uint32_t> favourite) {
+  if (!perspective_ || fixed_) return;
+  orbit_.follow(scene, space_, boid_radius, ticks, favourite);
+  project();
+}
+
+void Camera::choose(Viewpoint viewpoint) {
+  fitted_ = true;
+  Vec3 half_size = space_.centre();
+  // Until it has boids to follow, and always on a wall, the home range says where they will be.
+  if (home_radius_ > 0 && viewpoint != Viewpoint::orbit && viewpoint != Viewpoint::above)
+    half_size = least(half_size, Vec3{1.3F, 1.3F, 0.5F} * home_radius_);
+  orbit_.choose(viewpoint, space_.centre(), half_size);
+  project();
+}
+
+void Camera::pan(Vec2 pixels) {
+  look_at(perspective_ ? to_world(perspective_->centre - pixels) : centre_ - pixels * (1 / scale_));
+}
+
+void Camera::drag(Vec2 pixels) {
+  if (!perspective_) return pan(pixels);
+  if (fixed_) return;
+  constexpr float radians_to_a_height = 3;
+  orbit_.turn(pixels * (radians_to_a_height / room_.size().y));
+  project();
+}
+
+void Camera::zoom(float factor, Vec2 pixel) {
+  if (fixed_) return;
+  if (perspective_) {
+    orbit_.approach(factor);
+    project();
+    return;
+  }
+  const Vec3 anchor = to_world(pixel);
+  scale_ = std::clamp(scale_ * factor, fitting_scale_ / 4, std::max(fitting_scale_ * 40, 40.0F));
+  look_at(anchor - (pixel - room_.middle()) * (1 / scale_));
+}
+
+void Camera::look_at(Vec3 point) {
+  if (fixed_) return;
+  point = least(greatest(point, space_.size().xy() * -0.25F), space_.size() * 1.25F);
+  if (perspective_) {
+    orbit_.look_at(point);
+    project();
+    return;
+  }
+  fitted_ = false;
+  centre_ = point.xy();
+}
+
+Vec3 Camera::to_world(Vec2 pixel, Vec3 beside) const {
+  if (!perspective_) return centre_ + (pixel - room_.middle()) * (1 / scale_);
+  const float distance = std::max(perspective_->to_view(beside).z, perspective_->near);
+  return perspective_->eye + perspective_->ray(pixel) * distance;
+}
+
+std::optional<std::pair<Vec3, Vec3>> Camera::line_of_sight(Vec2 pixel) const {
+  const Vec3 eye = perspective_->eye;
+  const Vec3 ray = perspective_->ray(pixel);
+  float enter = 2 * perspective_->near;
+  float leave = std::numeric_limits<float>::max();
+  for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+    const float step = ray.*axis == 0 ? 1e-20F : ray.*axis;
+    const float low = -(eye.*axis) / step;
+    const float high = (space_.size().*axis - eye.*axis) / step;
+    enter = std::max(enter, std::min(low, high));
+    leave = std::min(leave, std::max(low, high));
+  }
+  if (enter > leave) return std::nullopt;
+  const auto inside = [&](float distance) {
+    return least(greatest(eye + ray * distance, {}), space_.size());
+  };
+  return std::pair(inside(enter), inside(leave));
+}
+
+Vec3 Camera::to_world_at_height(Vec2 pixel, float z) const {
+  const auto line = perspective_ ? line_of_sight(pixel) : std::nullopt;
+  if (!line) return to_world(pixel);
+  const auto [first, last] = *line;
+  const float rise = last.z - first.z;
+  // A level line is at one height all along, and then its middle is taken.
+  const float part = std::abs(rise) > 1e-3F * space_.depth ? (z - first.z) / rise : 0.5F;
+  return least(greatest(first + (last - first) * std::clamp(part, 0.0F, 1.0F), {}), space_.size());
+}
+
+Rect Camera::frame() const {
+  return space_.has_depth() && !fixed_ ? room_ : on_map(Rect{{}, space_.size().xy()});
+}
+
+Rect Camera::seen() const {
+  const auto [min, max] = picture();
+  if (!perspective_) return {to_world(min).xy(), to_world(max).xy()};
+  // Boids can be beyond the sides, by a margin's width.
+  const Rect world{space_.size().xy() * -0.5F, space_.size().xy() * 1.5F};
+  const Vec3 eye = perspective_->eye;
+  const float far = length(eye - space_.centre()) + length(space_.size());
+  Rect bounds{eye.xy(), eye.xy()};
+  const std::array corners{min, max, Vec2{min.x, max.y}, Vec2{max.x, min.y}};
+  // If every corner looks down, the floor ends the view.
+  float reach = 0;
+  for (const Vec2 corner : corners) {
+    const float fall = -perspective_->ray(corner).z;
+    reach = std::max(reach, fall > 0 ? std::min(eye.z / fall, far) : far);
+  }
+  for (const Vec2 corner : corners) {
+    const Vec3 end = eye + perspective_->ray(corner) * reach;
+    bounds = {least(bounds.min, end).xy(), greatest(bounds.max, end).xy()};
+  }
+  return bounds.within(world).empty() ? bounds : bounds.within(world);
+}
+
+}  // namespace boids::viewer

@@ -1,0 +1,143 @@
+// How the Painter shows placed things, predators and leaders.
+#include "client/viewer/draw/painter.hpp"
+#include "client/viewer/perspective/posed_sprite.hpp"
+#include "client/viewer/perspective/solids.hpp"
+#include "common/wire/messages.hpp"
+
+namespace boids::viewer {
+namespace {
+
+/// The unit of size for predators and leaders. It has a minimum, so that they stay visible from far
+/// off.
+float mover_radius(const DrawContext& frame, Vec3 at) {
+  return std::max(frame.radius_at(at), frame.preferences.has(Look::dusk) ? 1.5F : 2.4F);
+}
+
+void add_home_range(Shapes& shapes, const DrawContext& frame) {
+  const float radius = frame.replica.layout.home_radius();
+  if (radius == 0 || frame.preferences.unseen.contains(home_part)) return;
+  const Vec2 centre = frame.replica.space().centre().xy();
+  if (const auto& projection = frame.camera.perspective()) {
+    const bool is_scenic =
+        frame.preferences.has(Look::dusk) || frame.preferences.has(Look::underwater);
+    Solids{shapes, *projection}.circle(centre, {radius, 0}, {0, radius},
+                                       palette::obstacle.faded(is_scenic ? 0.25F : 1));
+  } else {
+    shapes.ring(frame.camera.to_screen(centre), radius * frame.camera.scale(), palette::obstacle);
+  }
+}
+
+}  // namespace
+
+void Painter::add_things(const DrawContext& frame, bool in_front) {
+  const sdk::Replica& replica = frame.replica;
+  if (!in_front) add_home_range(shapes_, frame);
+  // Each glow is fainter among many, so that hundreds of lightbulbs do not wash out the sky.
+  const auto bulbs = std::ranges::count(replica.things, v1::Thing::KIND_LIGHTBULB,
+                                        [](const auto& each) { return each.second.kind(); });
+  glow_ = std::clamp(2.4F / static_cast<float>(bulbs + 1), 0.025F, 0.24F);
+  for (const auto& [id, thing] : replica.things) {
+    const bool is_near =
+        frame.camera.scale_at(frame.position_of(thing.at())) > frame.camera.scale();
+    if (is_near == in_front && !previewed_ids_.contains(id)) add_thing(frame, thing, 1);
+  }
+}
+
+void Painter::add_thing(const DrawContext& frame, const v1::Thing& thing, float opacity) {
+  const Camera& camera = frame.camera;
+  const Space& space = camera.space();
+  const Vec3 at = frame.position_of(thing.at());
+  const Vec3 to = thing.has_to() ? frame.position_of(thing.to()) : at;
+  const bool is_solid = wire::kind_info_of(thing).solid;
+  for (const Vec2 shift : space.copies()) {
+    if (!space.contains((at + to).xy() * 0.5F + shift, length(to - at) / 2 + thing.radius()))
+      continue;
+    const Vec2 pixel = camera.to_screen(at + shift);
+    const float radius = thing.radius() * camera.scale_at(at + shift);
+    if (is_solid && camera.perspective()) {
+      Solids{shapes_, *camera.perspective()}.column(at.xy() + shift, to.xy() + shift,
+                                                    thing.radius(), space.depth,
+                                                    palette::obstacle.faded(opacity));
+    } else if (is_solid) {
+      shapes_.capsule(pixel, camera.to_screen(to + shift), std::max(radius, 1.5F),
+                      palette::obstacle.faded(opacity));
+    } else if (!camera.perspective() || shift == Vec2{}) {
+      const Colour colour = thing.strength() < 0 ? palette::repelling : palette::attracting;
+      // A stalk down to the floor shows where in depth it is.
+      if (camera.perspective())
+        Solids{shapes_, *camera.perspective()}.line(at, at.xy(), 0.6F,
+                                                    colour.faded(0.3F * opacity));
+      shapes_.glow(pixel, radius, colour.faded(glow_ * opacity));
+      shapes_.glow(pixel, 26, colour.faded(0.8F * opacity));
+      shapes_.capsule(pixel, pixel, 5, colour.faded(opacity));
+      shapes_.capsule(pixel, pixel, 2.5F, palette::white.faded(opacity));
+    }
+  }
+}
+
+void Painter::add_body(const DrawContext& frame, const sdk::Body& body, v1::Species::Shape shape,
+                       float radius, Colour colour) {
+  const auto& projection = frame.camera.perspective();
+  if (!projection) {
+    poses_of(shape)[frame.scene.tick / 10 % 4].add(movers_, frame.camera.to_screen(body.at),
+                                                   heading_of(body.velocity.xy()), radius, colour);
+  } else if (frame.camera.scale_at(body.at) > 0) {
+    const std::size_t vertices = PosedSprite::vertices_for(radius);
+    Vertex* const out = movers_.room_for(vertices);
+    const Vec2 at = frame.camera.to_screen(body.at);
+    const Pose pose = Pose::of({(at - projection->centre) * (1 / projection->focal), body.velocity,
+                                0, shape == v1::Species::SHAPE_FISH ? 1.0F : 0.0F},
+                               *projection);
+    PosedSprite{pose, shape, poses_of(shape), at, radius, beat_of(frame.scene), colour}.write(out);
+    movers_.keep(out + vertices);
+    const std::size_t end = movers_.vertices().size();
+    placed_.push_back({projection->to_view(body.at).z, end - vertices, end});
+  }
+}
+
+void Painter::add_mover(const DrawContext& frame, v1::Thing::Kind kind, const sdk::Body& body,
+                        float opacity) {
+  const bool leads = kind == v1::Thing::KIND_LEADER;
+  // In the scenic looks a predator is only a larger, darker animal.
+  const bool is_natural =
+      !leads && (frame.preferences.has(Look::dusk) || frame.preferences.has(Look::underwater));
+  const Colour colour = (leads                               ? palette::leader
+                         : !is_natural                       ? palette::predator
+                         : frame.preferences.has(Look::dusk) ? palette::falcon
+                                                             : palette::shark)
+                            .faded(opacity);
+  const float radius = mover_radius(frame, body.at);
+  const Vec2 at = frame.camera.to_screen(body.at);
+  if (leads) shapes_.ring(at, 4.5F * radius, colour);
+  if (!leads && !is_natural) shapes_.glow(at, 10 * radius, colour.faded(0.3F));
+  const v1::Species::Shape own = drawn_shape(frame.replica, 0, frame.preferences);
+  const float size = leads ? 2 : !is_natural ? 3 : own == v1::Species::SHAPE_FISH ? 7 : 2.4F;
+  // A round hunter would not show where it is heading.
+  add_body(frame, body, own == v1::Species::SHAPE_CIRCLE ? v1::Species::SHAPE_ARROW : own,
+           size * radius, colour);
+}
+
+void Painter::add_movers(const DrawContext& frame) {
+  for (const sdk::Body& leader : frame.scene.leaders) {
+    if (!previewed_ids_.contains(leader.id)) add_mover(frame, v1::Thing::KIND_LEADER, leader, 1);
+  }
+  for (const sdk::Predator& predator : frame.scene.predators) {
+    if (previewed_ids_.contains(predator.id)) continue;
+    if (const sdk::Body* const prey =
+            predator.target ? sdk::find_body(frame.scene.boids, *predator.target) : nullptr) {
+      const float radius = mover_radius(frame, prey->at);
+      add_body(frame, *prey, drawn_shape(frame.replica, prey->species, frame.preferences),
+               1.6F * radius, palette::hunted);
+      shapes_.ring(frame.camera.to_screen(prey->at), 3.5F * radius + 3, palette::hunted);
+    }
+    add_mover(frame, v1::Thing::KIND_PREDATOR, predator, 1);
+    if (!predator.hunger) continue;
+    const Vec2 left =
+        frame.camera.to_screen(predator.at) - Vec2{16, 6 * mover_radius(frame, predator.at) + 4};
+    shapes_.capsule(left, left + Vec2{32, 0}, 3, palette::obstacle);
+    shapes_.capsule(left, left + Vec2{0.32F * std::min(*predator.hunger, 100.0F), 0}, 2,
+                    palette::attracting);
+  }
+}
+
+}  // namespace boids::viewer

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "client/viewer/draw/sprites.hpp"
+#include "client/viewer/perspective/projection.hpp"
+
+namespace boids::viewer {
+
+/// A flying body, as far as its pose goes.
+struct Flyer {
+  Vec2 slope;  ///< Its place in the view, over its distance ahead.
+  Vec3 velocity;
+  float lean = 0;     ///< As Banking gives it.
+  float upright = 0;  ///< 1 for a fish, which is flat from side to side. Otherwise 0.
+  float unused = 0;   ///< Compilers vectorise loops over eight floats, but not over seven.
+};
+
+/// A body's axes as the camera sees them: rolled and foreshortened.
+struct Pose {
+  Vec2 ahead;
+  Vec2 aside;    ///< Along its flat side.
+  Vec2 back;     ///< Out of its back.
+  Vec2 heading;  ///< `ahead` at length 1.
+
+  /// It has no branch, so that a loop over many vectorises.
+  static Pose of(const Flyer& flyer, const Projection& projection) {
+    constexpr float tiny = 1e-9F;  // Gives a direction to what has none.
+    const auto normalised = [](auto way) { return way * (1 / std::sqrt(dot(way, way) + 1e-30F)); };
+    const auto seen = [&](Vec3 way) {
+      const Vec3 own = projection.turned(way);
+      return own.xy() - flyer.slope * own.z;
+    };
+    const Vec3 velocity = flyer.velocity + Vec3{tiny, 0};
+    const Vec3 forward = normalised(velocity);
+    const Vec3 side = normalised(perpendicular(velocity.xy()));
+    const Vec2 level = seen(side);
+    const Vec2 up = seen(cross(forward, side));
+    const Vec2 roll = normalised(Vec2{1, flyer.lean * (1 - 0.85F * flyer.upright)});
+    const Vec2 wing = level * roll.x - up * roll.y;
+    const Vec2 top = up * roll.x + level * roll.y;
+    const Vec2 along = seen(forward);
+    return {along, wing + (top - wing) * flyer.upright, top, normalised(along + Vec2{tiny, 0})};
+  }
+
+  /// How much of its flat side it shows, from 0 to 1.
+  float exposure() const { return std::min(std::abs(cross(ahead, aside)), 1.0F); }
+};
+
+/// One body in perspective, partway through a wing beat.
+struct PosedSprite {
+  /// From this radius in pixels on, it has a body and two wings. A smaller one is a single
+  /// triangle.
+  static constexpr float detailed_radius = 3.5F;
+  static constexpr std::uint32_t vertices_for(float pixels) {
+    return pixels < detailed_radius ? 3 : 9;
+  }
+
+  const Pose& pose;
+  v1::Species::Shape shape;
+  const Poses& outlines;  ///< The shape's.
+  Vec2 at;
+  float radius;
+  float beat;  ///< In quarters of a wing beat.
+  Colour colour;
+
+  /// Writes vertices_for(radius) vertices.
+  void write(Vertex* out) const {
+    if (radius >= detailed_radius) return PosedSprite(*this).write_detailed(out);
+    // A sliver would flicker as it crossed the pixels, so it keeps some length and width.
+    const bool is_round = shape == v1::Species::SHAPE_CIRCLE;
+    const float long_side = is_round ? 1 : std::max(dot(pose.ahead, pose.heading), 0.65F);
+    const float short_side =
+        is_round ? 1 : std::max(std::abs(cross(pose.heading, pose.aside)), 0.5F);
+    outline().write(out, at, pose.heading * (radius * long_side),
+                    perpendicular(pose.heading) * (radius * short_side), colour);
+  }
+
+ private:
+  const Sprite& outline() const { return outlines[static_cast<std::uint32_t>(beat) % 4]; }
+  void write_detailed(Vertex* out) const;
+};
+
+}  // namespace boids::viewer

@@ -1,0 +1,169 @@
+#include "client/viewer/perspective/scenery.hpp"
+
+#include <numbers>
+#include <span>
+
+#include "client/viewer/draw/sky.hpp"
+#include "client/viewer/perspective/solids.hpp"
+#include "common/core/hash.hpp"
+
+namespace boids::viewer {
+namespace {
+
+/// A colour at an elevation, which is given as its sine.
+struct Stop {
+  float elevation;
+  Colour colour;
+};
+
+Colour gradient_at(std::span<const Stop> stops, float elevation) {
+  const auto above =
+      std::ranges::upper_bound(stops.begin() + 1, stops.end() - 1, elevation, {}, &Stop::elevation);
+  const Stop& below = above[-1];
+  return mixed(
+      below.colour, above->colour,
+      std::clamp((elevation - below.elevation) / (above->elevation - below.elevation), 0.0F, 1.0F));
+}
+
+/// Smooth noise from 0 to 1, with this many bumps round the horizon. Each `row` has its own.
+float noise_at(float azimuth, std::uint32_t bumps, std::uint32_t row) {
+  const float along = (azimuth / (2 * std::numbers::pi_v<float>)+1) * static_cast<float>(bumps);
+  const auto first = static_cast<std::uint32_t>(along);
+  const auto height = [&](std::uint32_t bump) {
+    return static_cast<float>(mix32(bump % bumps + 7919 * row + bumps) >> 8U) * 0x1p-24F;
+  };
+  const float part = along - static_cast<float>(first);
+  return std::lerp(height(first), height(first + 1), part * part * (3 - 2 * part));
+}
+
+float azimuth_of(Vec3 way) { return std::atan2(way.x, -way.y); }
+
+/// Below the horizon is still water, so that dark birds show from above too.
+Colour dusk_toward(Vec3 way) {
+  static constexpr std::array<Stop, 6> stops{{{0, {246, 170, 118}},
+                                              {0.06F, {250, 196, 146}},
+                                              {0.2F, {226, 196, 182}},
+                                              {0.4F, {166, 172, 204}},
+                                              {0.65F, {126, 146, 198}},
+                                              {1, {150, 166, 208}}}};
+  const float elevation = std::abs(way.z);
+  const float azimuth = azimuth_of(way);
+  const float from_sun = (azimuth + 0.3F) * (azimuth + 0.3F) * 5 + elevation * elevation * 45;
+  Colour colour = mixed(gradient_at(stops, elevation), {255, 232, 176}, 0.8F * std::exp(-from_sun));
+  // Long, thin clouds, low in the sky.
+  const float level = elevation * 26;
+  const auto row = static_cast<std::uint32_t>(level);
+  const float cloud = std::lerp(noise_at(azimuth, 15, row), noise_at(azimuth, 15, row + 1),
+                                level - static_cast<float>(row));
+  colour = mixed(colour, {188, 146, 158},
+                 std::max(cloud - 0.5F, 0.0F) * std::max(0.9F - 2 * elevation, 0.0F));
+  return way.z >= 0 ? colour : mixed(colour, {52, 50, 84}, 0.3F);
+}
+
+Colour water_toward(Vec3 way) {
+  static constexpr std::array<Stop, 5> stops{{{-1, {2, 10, 30}},
+                                              {-0.4F, {3, 28, 62}},
+                                              {-0.1F, {6, 62, 104}},
+                                              {0.25F, {22, 116, 148}},
+                                              {1, {130, 214, 220}}}};
+  // Shafts of light from the surface.
+  const float shafts =
+      noise_at(azimuth_of(way), 70, 0) * std::clamp(way.z + 0.25F, 0.0F, 0.5F) * (1 - way.z);
+  return mixed(gradient_at(stops, way.z), {150, 226, 226}, 0.4F * shafts);
+}
+
+/// Fills an area with the colour of the direction that each part of it looks in. `side` is 1 or -1
+/// for an area that is above or below the horizon.
+void add_panorama(Shapes& shapes, const Projection& projection, const Rect& area, float side,
+                  Colour (*colour_toward)(Vec3)) {
+  if (area.empty()) return;
+  constexpr int columns = 40;
+  const int rows = static_cast<int>(std::fmin(area.size().y * 80 / projection.focal, 100.0F)) + 1;
+  std::array<Vertex, columns + 1> above;
+  for (int row = 0; row <= rows; ++row) {
+    std::array<Vertex, columns + 1> line;
+    for (std::size_t column = 0; column < line.size(); ++column) {
+      const Vec2 at =
+          area.min + Vec2{area.size().x * static_cast<float>(column) / columns,
+                          area.size().y * static_cast<float>(row) / static_cast<float>(rows)};
+      Vec3 way = unit(projection.ray(at));
+      way.z = side * std::clamp(side * way.z, 1e-6F, 1.0F);
+      line[column] = {at, colour_toward(way)};
+      if (row > 0 && column > 0)
+        shapes.quad(above[column - 1], above[column], line[column], line[column - 1]);
+    }
+    above = line;
+  }
+}
+
+/// The far shore, and its reflection.
+void add_treeline(Shapes& shapes, const Projection& projection, const Rect& picture) {
+  constexpr Colour dark{44, 34, 48};
+  const float horizon = projection.horizon();
+  if (std::abs(horizon - picture.middle().y) > picture.size().y) return;
+  std::array<Vertex, 4> last;
+  for (int step = 0; static_cast<float>(2 * step) <= picture.size().x + 2; ++step) {
+    const float x = picture.min.x + static_cast<float>(2 * step);
+    const float azimuth = azimuth_of(projection.ray({x, horizon}));
+    const float woods = std::clamp(2.2F * noise_at(azimuth, 37, 0) - 0.5F, 0.1F, 1.0F);
+    const float height =
+        projection.focal * (0.003F + woods * (0.004F + 0.008F * noise_at(azimuth, 310, 0) +
+                                              0.003F * noise_at(azimuth, 1300, 0)));
+    const float shore = horizon + 0.004F * projection.focal;
+    const std::array<Vertex, 4> next{{{{x, horizon - height - 1.5F}, dark.faded(0)},
+                                      {{x, horizon - height}, dark},
+                                      {{x, shore}, dark},
+                                      {{x, shore + 1.4F * height}, dark.faded(0)}}};
+    for (std::size_t i = 1; i < next.size() && step > 0; ++i)
+      shapes.quad(last[i - 1], next[i - 1], next[i], last[i]);
+    last = next;
+  }
+}
+
+}  // namespace
+
+void add_backdrop(Shapes& shapes, const Camera& camera, const Preferences& preferences) {
+  const Projection& projection = *camera.perspective();
+  const Rect picture = camera.picture();
+  const float horizon = std::clamp(projection.horizon(), picture.min.y, picture.max.y);
+  const Rect sky{picture.min, {picture.max.x, horizon}};
+  const Rect ground{{picture.min.x, horizon}, picture.max};
+  if (preferences.has(Look::dusk) || preferences.has(Look::underwater)) {
+    const auto colours = preferences.has(Look::dusk) ? dusk_toward : water_toward;
+    add_panorama(shapes, projection, sky, 1, colours);
+    add_panorama(shapes, projection, ground, -1, colours);
+    return;
+  }
+  add_sky(shapes, preferences, camera.frame(), sky);
+  add_sky(shapes, preferences, camera.frame(), ground, 0.62F);
+}
+
+void add_floor(Shapes& shapes, const Camera& camera, const Preferences& preferences,
+               bool solid_edges) {
+  const Solids solids{shapes, *camera.perspective()};
+  const bool is_dusk = preferences.has(Look::dusk);
+  const bool is_scenic = is_dusk || preferences.has(Look::underwater);
+  const Colour ink = is_dusk ? palette::silhouette.faded(0.07F)
+                             : palette::obstacle.faded(is_scenic ? 0.13F : 0.3F);
+  const Vec3 size = camera.space().size();
+  const float spacing = std::max(size.x, size.y) / 16;
+  for (const auto& [along, across] :
+       {std::pair(Vec2{size.x, 0}, Vec2{0, size.y}), std::pair(Vec2{0, size.y}, Vec2{size.x, 0})}) {
+    const int gaps = std::max(static_cast<int>(std::lround(length(along) / spacing)), 1);
+    for (int i = 0; i <= gaps; ++i) {
+      const Vec2 start = along * (static_cast<float>(i) / static_cast<float>(gaps));
+      solids.line(start, start + across, 0.6F, ink);
+    }
+  }
+  if (is_dusk) add_treeline(shapes, *camera.perspective(), camera.picture());
+  if (is_scenic) return;
+  const Colour edge = palette::obstacle.faded(solid_edges ? 1 : 0.35F);
+  const std::array<Vec2, 4> corners{{{}, {size.x, 0}, size.xy(), {0, size.y}}};
+  for (Vec2 last = corners.back(); const Vec2 corner : corners) {
+    solids.line(corner, {corner, size.z}, 0.7F, edge);
+    for (const float z : {0.0F, size.z}) solids.line({last, z}, {corner, z}, 0.7F, edge);
+    last = corner;
+  }
+}
+
+}  // namespace boids::viewer

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "client/viewer/camera.hpp"
+#include "client/viewer/draw/shapes.hpp"
+#include "client/viewer/preferences/preferences.hpp"
+
+// What shows where one is in a world with depth. It goes by directions in the world, so the
+// windows of a wall continue each other.
+
+namespace boids::viewer {
+
+/// The sky, the horizon and the ground, over the whole picture. It is opaque.
+void add_backdrop(Shapes& shapes, const Camera& camera, const Preferences& preferences);
+
+/// A faint grid on the world's floor, and in the standard look the edges of its box.
+void add_floor(Shapes& shapes, const Camera& camera, const Preferences& preferences,
+               bool solid_edges);
+
+}  // namespace boids::viewer

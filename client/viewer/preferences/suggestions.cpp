@@ -1,0 +1,25 @@
+#include "client/viewer/preferences/suggestions.hpp"
+
+#include <tuple>
+
+namespace boids::viewer {
+
+Preferences with_suggestions(Preferences preferences, const sdk::Replica& replica) {
+  const Preferences usual;
+  // A suggestion that this release does not know is refused, and changes nothing.
+  const auto take = [&](const std::string& key) {
+    if (const auto value = replica.settings.find("view." + key); value != replica.settings.end())
+      std::ignore = preferences.set(key, value->second.text());
+  };
+  // A look has its own sky, so someone who has chosen a background has chosen against it.
+  if (preferences.look == usual.look && preferences.background == usual.background) take("look");
+  if (preferences.camera == usual.camera) take("camera");
+  if (preferences.look == usual.look) preferences.look = static_cast<std::size_t>(Look::standard);
+  if (preferences.camera == usual.camera)
+    preferences.camera = static_cast<std::size_t>(Viewpoint::orbit);
+  if (!preferences.has(Look::standard) && preferences.trails == usual.trails)
+    preferences.trails = 0;
+  return preferences;
+}
+
+}  // namespace boids::viewer

@@ -1,0 +1,297 @@
+// The search for rules that count only the nearest few. A packet lists its candidates within a
+// guessed radius, and a sorting network finds each boid's k-th distance among them. If every such
+// distance is within the guess, it is that boid's limit. Otherwise the packet guesses again.
+#if defined(BOIDS_NEAREST_SEARCH_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef BOIDS_NEAREST_SEARCH_INL
+#undef BOIDS_NEAREST_SEARCH_INL
+#else
+#define BOIDS_NEAREST_SEARCH_INL
+#endif
+
+#include <bit>
+
+#include "server/sim/kernel/pairs-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace boids::sim::HWY_NAMESPACE {
+
+/// Leaves in `least` the lowest `size` of `key(0)` to `key(count - 1)` for each lane, in order.
+template <class Size, class Key>
+HWY_INLINE void find_least(std::size_t count, Key key, Size size, Ints* least) {
+  for (std::size_t i = 0; i < size; ++i) least[i] = hn::Set(ints, INT32_MAX);
+  for (std::size_t candidate = 0; candidate < count; ++candidate) {
+    const Ints value = key(candidate);
+    for (std::size_t i = size - 1; i > 0; --i)
+      least[i] = hn::Min(least[i], hn::Max(least[i - 1], value));
+    least[0] = hn::Min(least[0], value);
+  }
+}
+
+template <bool Deep>
+class NearestSearch {
+ public:
+  NearestSearch(const Block& block, const SearchPlan& plan, const NearestPass& pass, Sums& sums)
+      : block_(block),
+        plan_(plan),
+        pass_(pass),
+        sums_(sums),
+        ids_(plan.copied_ids != nullptr ? plan.copied_ids : plan.others.flock().id.data()),
+        widest_(std::ranges::max(pass.rules, {}, &Rule::radius).radius),
+        most_(std::ranges::max(pass.rules, {}, &Rule::nearest).nearest),
+        usual_reach_(0.75F * plan.others.grid().bands.size) {}
+
+  HWY_INLINE void run() {
+    for (std::uint32_t lane = 0; lane < block_.size(); lane += packet_size)
+      search({lane, std::min(packet_size, block_.size() - lane)});
+  }
+
+ private:
+  /// Squared distances are not negative, so they are held and compared as their bits.
+  using PerLane = std::array<std::int32_t, packet_size>;
+
+  /// The candidates from one copy of the flock. They start where the previous copy's end.
+  struct Copy {
+    std::array<float, 3> shift;
+    std::size_t end;
+  };
+
+  /// Who counts for a rule: those nearer than `limit`, unless they are at the very last distance
+  /// below it and their rank_of() is past `last_rank`.
+  struct Cutoff {
+    PerLane limit;
+    PerLane last_rank;
+  };
+
+  /// Too many candidates split the packet, and then shrink the radius. Boids that are still hemmed
+  /// in by more than exact_neighbours choose among those that fit the list.
+  HWY_NOINLINE void search(Packet packet) {
+    constexpr float close_enough = 1.01F;
+    const Box box = box_of<Deep>(block_, packet, {});
+    const float smallest = std::min(plan_.others.padded(0), widest_);
+    float too_small = 0;
+    float too_large = std::numeric_limits<float>::infinity();
+    for (float radius = std::clamp(1.12F * usual_reach_, smallest, widest_);;) {
+      const bool fits = list_candidates(box, radius);
+      if (!fits && box.min != box.max) {
+        search({packet.lane, packet.size / 2});
+        search({packet.lane + packet.size / 2, packet.size - packet.size / 2});
+        return;
+      }
+      if (!fits && radius > std::max(close_enough * too_small, smallest)) {
+        too_large = radius;
+        radius = too_small > 0 ? (too_small + radius) / 2 : std::max(radius / 4, smallest);
+        continue;
+      }
+      const float squared = find_cutoffs(packet, radius);
+      const float reach = std::sqrt(squared);
+      if (!fits || squared <= radius * radius) {
+        const float found = std::min(reach, radius);
+        usual_reach_ = std::clamp((usual_reach_ + found) / 2, 0.9F * found, 1.1F * found);
+        break;
+      }
+      too_small = radius;
+      radius = too_large <= close_enough * radius
+                   ? too_large
+                   : std::min({1.00001F * reach, 2 * radius, (radius + too_large) / 2, widest_});
+    }
+    for (std::uint32_t part = 0; part < packet.size; part += width) add_sums(packet, part);
+  }
+
+  /// Lists the boids within `radius` of the box. Returns whether they all fit.
+  HWY_NOINLINE bool list_candidates(const Box& box, float radius) {
+    const RowIndex& others = plan_.others;
+    const auto positions = Columns<Deep>::positions(others.flock());
+    const Vec3 reach = others.padded_reach(radius);
+    std::size_t count = 0;
+    copy_count_ = 0;
+    others.for_each_copy(box, reach, [&](Vec3 shift) HWY_ATTR {
+      const BoxGap<Deep> gap(box - shift);
+      const Floats limit = splat(radius * radius);
+      const auto sift = [&](std::uint32_t begin, std::uint32_t end) HWY_ATTR {
+        for (std::size_t chunk = begin; chunk < end && count <= exact_neighbours;
+             chunk += packet_size) {
+          const std::size_t in_run = (1U << std::min<std::size_t>(end - chunk, packet_size)) - 1;
+          for (std::uint32_t part = 0; part < packet_size; part += width) {
+            const Mask near = is_less(gap.squared(positions.from(chunk + part)), limit);
+            count +=
+                list_set_bits(bits_of(near) & in_run >> part, chunk + part, &candidates_[count]);
+          }
+        }
+      };
+      others.for_each_run(box - shift, reach, {}, sift);
+      copies_[copy_count_++] = {{shift.x, shift.y, shift.z}, count};
+    });
+    count_ = count;
+    return count <= exact_neighbours;
+  }
+
+  /// Calls `visit(shift, begin, end)` with each copy's part of the list.
+  template <class Visit>
+  HWY_INLINE void for_each_copy(Visit visit) const {
+    for (std::size_t i = 0, begin = 0; i < copy_count_; begin = copies_[i++].end) {
+      const auto [x, y, z] = copies_[i].shift;
+      visit(Vec3{x, y, z}, begin, copies_[i].end);
+    }
+  }
+
+  /// Fills in the distances from one vector of boids. They are infinite to a candidate that is not
+  /// seen, and to the boid itself.
+  HWY_INLINE void measure(Packet packet, std::uint32_t part, float radius) {
+    const std::uint32_t lane = packet.lane + part;
+    const auto positions = Columns<Deep>::positions(plan_.others.flock());
+    const std::uint32_t* const ids = ids_;
+    const Ints own = plan_.includes(block_) ? ids_at(block_, lane) : hn::Set(ints, -1);
+    for_each_copy([&](Vec3 shift, std::size_t begin, std::size_t end) HWY_ATTR {
+      const auto from = load<Deep>(block_.position, lane) - splat<Deep>(shift);
+      const auto fill = [&](auto apparent) HWY_ATTR {
+        for (std::size_t i = begin; i < end; ++i) {
+          const std::size_t j = candidates_[i];
+          const auto offset = positions.splat_of(j) - from;
+          const Ints id = hn::Set(ints, static_cast<std::int32_t>(ids[j]));
+          const Floats distance = Sight<Deep>::hidden(hn::RebindMask(floats, hn::Eq(id, own)),
+                                                      apparent(j, offset, dot(offset, offset)));
+          hn::StoreU(hn::BitCast(ints, distance), ints, &distances_[i][part]);
+        }
+      };
+      if (pass_.view_cosine <= -1 && !plan_.others.folds(radius))
+        return fill([](std::size_t, Vectors<Deep>, Floats squared) HWY_ATTR { return squared; });
+      const Sight<Deep> sight({block_, plan_.others, plan_.perception, shift, sums_}, lane, radius,
+                              pass_.view_cosine);
+      fill([&](std::size_t j, Vectors<Deep> offset, Floats squared) HWY_ATTR {
+        return sight.hide_unseen(sight.hide_further_copy(squared, positions.splat_of(j)), ids[j],
+                                 offset, squared);
+      });
+    });
+  }
+
+  HWY_INLINE Ints distance_to(std::size_t candidate, std::uint32_t part) const {
+    return hn::LoadU(ints, &distances_[candidate][part]);
+  }
+  /// A signed number in the order of the candidates' ids.
+  HWY_INLINE Ints rank_of(std::size_t candidate) const {
+    return hn::Set(ints, static_cast<std::int32_t>(ids_[candidates_[candidate]] ^ 0x80000000U));
+  }
+
+  /// Returns the greatest limit of any rule and boid, as a squared distance.
+  HWY_NOINLINE float find_cutoffs(Packet packet, float radius) {
+    constexpr std::integral_constant<std::size_t, 8> in_registers;
+    Ints greatest = hn::Zero(ints);
+    for (std::uint32_t part = 0; part < packet.size; part += width) {
+      measure(packet, part, radius);
+      const auto distance = [&](std::size_t i) HWY_ATTR { return distance_to(i, part); };
+      // One more than count, to show a tie for the last place.
+      std::array<Ints, max_nearest + 1> least;
+      if (most_ < in_registers) {
+        std::array<Ints, in_registers> few;
+        find_least(count_, distance, in_registers, few.data());
+        for (std::size_t i = 0; i < in_registers; ++i) least[i] = few[i];
+      } else {
+        find_least(count_, distance, std::size_t{most_} + 1, least.data());
+      }
+      for (std::size_t i = 0; i < pass_.rules.size(); ++i) {
+        const Rule& rule = pass_.rules[i];
+        const Ints last = least[rule.nearest - 1];
+        const Ints outside = hn::BitCast(
+            ints, hn::IfThenElseZero(packet.holds(part), splat(rule.radius * rule.radius)));
+        const auto is_full = hn::Lt(last, outside);
+        const Ints limit = hn::IfThenElse(is_full, hn::Add(last, hn::Set(ints, 1)), outside);
+        const auto is_tied = hn::And(is_full, hn::Eq(last, least[rule.nearest]));
+        Ints last_rank = hn::Set(ints, INT32_MAX);
+        if (!hn::AllFalse(ints, is_tied)) [[unlikely]]
+          last_rank = hn::IfThenElse(is_tied, break_tie(last, rule.nearest, part), last_rank);
+        hn::StoreU(limit, ints, &cutoffs_[i].limit[part]);
+        hn::StoreU(last_rank, ints, &cutoffs_[i].last_rank[part]);
+        greatest = hn::Max(greatest, limit);
+      }
+    }
+    return std::bit_cast<float>(hn::GetLane(hn::MaxOfLanes(ints, greatest)));
+  }
+
+  /// The rank of the `nearest`th candidate, given that it is at the distance `last`.
+  HWY_INLINE Ints break_tie(Ints last, std::size_t nearest, std::uint32_t part) const {
+    const auto key = [&](std::size_t i) HWY_ATTR {
+      const Ints distance = distance_to(i, part);
+      const Ints untied = hn::IfThenElse(hn::Lt(distance, last), hn::Set(ints, INT32_MIN),
+                                         hn::Set(ints, INT32_MAX));
+      return hn::IfThenElse(hn::Eq(distance, last), rank_of(i), untied);
+    };
+    std::array<Ints, max_nearest> least;
+    find_least(count_, key, nearest, least.data());
+    return least[nearest - 1];
+  }
+
+  HWY_NOINLINE void add_sums(Packet packet, std::uint32_t part) const {
+    Ints widest = hn::Zero(ints);
+    for (std::size_t i = 0; i < pass_.rules.size(); ++i)
+      widest = hn::Max(widest, hn::LoadU(ints, &cutoffs_[i].limit[part]));
+    for_each_copy([&](Vec3 shift, std::size_t begin, std::size_t end) HWY_ATTR {
+      // Most candidates count for no boid at all.
+      std::array<std::uint16_t, list_size> useful;
+      std::size_t count = 0;
+      for (std::size_t i = begin; i < end; ++i) {
+        useful[count] = static_cast<std::uint16_t>(i);
+        count += hn::AllFalse(ints, hn::Lt(distance_to(i, part), widest)) ? 0U : 1U;
+      }
+      for (std::size_t i = 0; i < pass_.rules.size(); ++i)
+        add_sum(pass_.rules[i], cutoffs_[i], {useful.data(), count}, shift, packet, part);
+    });
+  }
+
+  HWY_INLINE void add_sum(const Rule rule, const Cutoff& cutoff,
+                          std::span<const std::uint16_t> useful, Vec3 shift, Packet packet,
+                          std::uint32_t part) const {
+    const auto positions = Columns<Deep>::positions(plan_.others.flock());
+    const auto velocities = Columns<Deep>::velocities(plan_.others.flock());
+    const auto from = load<Deep>(block_.position, packet.lane + part) - splat<Deep>(shift);
+    const Ints limit = hn::LoadU(ints, &cutoff.limit[part]);
+    const Ints last_rank = hn::LoadU(ints, &cutoff.last_rank[part]);
+    Tally<Deep> tally(packet.holds(part), rule.radius);
+    const auto for_each = [&](auto add) HWY_ATTR {
+      for (const std::size_t i : useful) {
+        const Ints ranked =
+            hn::Sub(distance_to(i, part), hn::VecFromMask(ints, hn::Gt(rank_of(i), last_rank)));
+        add(hn::RebindMask(floats, hn::Lt(ranked, limit)), std::size_t{candidates_[i]});
+      }
+    };
+    if (rule.term == Term::velocity) {
+      for_each([&](Mask counts, std::size_t j)
+                   HWY_ATTR { tally.add(counts, velocities.splat_of(j)); });
+    } else {
+      for_each([&](Mask counts, std::size_t j) HWY_ATTR {
+        const auto offset = positions.splat_of(j) - from;
+        if (rule.term == Term::offset) {
+          tally.add(counts, offset);
+        } else if (rule.term == Term::inverse_square) {
+          tally.add_inverse_square(counts, offset, dot(offset, offset));
+        } else {
+          tally.add_direction(counts, offset, dot(offset, offset), rule);
+        }
+      });
+    }
+    tally.add_to_sum(sums_.*rule.sum, packet.lane + part, Loop::counting);
+  }
+
+  /// The last chunk that is sifted can overfill the list.
+  static constexpr std::size_t list_size = exact_neighbours + 2 * packet_size;
+
+  const Block& block_;
+  const SearchPlan& plan_;
+  const NearestPass& pass_;
+  Sums& sums_;
+  const std::uint32_t* ids_;
+  float widest_;        ///< Of the rules' radii.
+  std::uint32_t most_;  ///< Of their numbers of neighbours.
+  float usual_reach_;   ///< What the last few packets needed.
+
+  std::size_t copy_count_ = 0;
+  std::array<Copy, 27> copies_;
+  std::size_t count_ = 0;
+  std::array<std::uint32_t, list_size> candidates_;
+  alignas(32) std::array<PerLane, list_size> distances_;
+  std::array<Cutoff, 3> cutoffs_;  ///< For each of the pass's rules.
+};
+
+}  // namespace boids::sim::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,124 @@
+// What depth costs, and how the search for the nearest few compares with a k-d tree.
+#include <fmt/format.h>
+#include <nanoflann.hpp>
+
+#include "server/scenario/builtin.hpp"
+#include "server/sim/edits/edits.hpp"
+#include "server/sim/kernel/row_index.hpp"
+#include "tests/bench/venue.hpp"
+#include "tests/support/worlds.hpp"
+
+namespace boids::bench {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Within the widest of the rules' radii, over a sample of the boids.
+double mean_neighbours(sim::World world) {
+  const float radius = world.settings().species[0].cohesion_radius;
+  const Space space = world.settings().space();
+  sim::Flock& flock = world.flocks[0];
+  sim::RowIndex index;
+  index.build(flock, space, std::array{radius}, sim::Workers(1));
+  std::vector<sim::Span> spans;
+  double found = 0;
+  double asked = 0;
+  for (std::size_t i = 0; i < flock.size(); i += 7, ++asked)
+    index.for_each_near(space.point_at(flock.position(i)), radius, spans, {},
+                        [&](auto...) { ++found; });
+  return found / asked - 1;
+}
+
+sim::Scenario bench_in_cube(float side) {
+  sim::Scenario scenario = bench_of(100'000);
+  scenario.settings.width = scenario.settings.height = scenario.settings.depth = std::round(side);
+  return scenario;
+}
+
+/// Boids gather, so the side that gives as many neighbours has to be found by trying.
+sim::World cube_with(double neighbours) {
+  float side = 1700;
+  for (int attempt = 0;; ++attempt) {
+    sim::World world = warmed_up(bench_in_cube(side));
+    const double ratio = mean_neighbours(world) / neighbours;
+    if ((ratio >= 1 && ratio < 1.02) || attempt == 5) return world;
+    side *= static_cast<float>(std::cbrt(ratio / 1.01));
+  }
+}
+
+/// As nanoflann reads points.
+struct Cloud {
+  std::vector<std::array<float, 3>> points;
+
+  std::size_t kdtree_get_point_count() const { return points.size(); }
+  float kdtree_get_pt(std::size_t i, std::size_t axis) const { return points[i][axis]; }
+  bool kdtree_get_bbox(auto& /*box*/) const { return false; }
+};
+
+/// The points are in the engine's order, which is kind to the tree's cache too. It does not look
+/// across the wrapped edges.
+Case tree_case(const sim::Flock& flock) {
+  using Tree =
+      nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<float, Cloud>, Cloud, 3>;
+  Cloud cloud;
+  for (std::size_t i = 0; i < flock.size(); ++i)
+    cloud.points.push_back({flock.x[i], flock.y[i], flock.z[i]});
+  return {"nanoflann", flock.size(), [cloud] {
+            const Tree tree(3, cloud, {10});
+            std::array<std::uint32_t, 8> found{};  // Seven, and the boid itself.
+            std::array<float, 8> squared{};
+            for (const auto& point : cloud.points) {
+              require(tree.knnSearch(point.data(), found.size(), found.data(), squared.data()) ==
+                          found.size(),
+                      "the tree finds every boid's neighbours");
+            }
+          }};
+}
+
+ctl::LoadReport live_starlings(std::uint32_t birds, std::size_t viewers) {
+  const Venue venue({"starlings", "--set", "count=" + std::to_string(birds)}, 1200);
+  return venue.load(viewers, 20s);
+}
+
+}  // namespace
+
+void measure_depth() {
+  const sim::World flat = warmed_up(bench_of(100'000));
+  const sim::World deep = cube_with(mean_neighbours(flat));
+  sim::Scenario by_rank = deep.scenario;
+  by_rank.settings = *sim::assigned(
+      by_rank.settings,
+      test::assignments("separation.nearest=7 alignment.nearest=7 cohesion.nearest=7 "
+                        "separation.radius=400 alignment.radius=400 "
+                        "cohesion.radius=400"));
+  const sim::World nearest = warmed_up(by_rank);
+  std::vector<Case> cases{
+      engine_case("bench", flat, 1, 0, true), engine_case("bench in a cube", deep, 1, 0, true),
+      engine_case("the same, with the nearest 7 for each rule", nearest, 1, 0, true),
+      tree_case(nearest.flocks[0])};
+  run_in_turns(cases, 21, 2);
+  fmt::print("\n{:<68}{:>8}\n", "100,000 boids, one thread", "ns a boid");
+  for (Case& each : cases) fmt::print("{:<68}{:>8.1f}\n", each.name, each.ns_per_boid());
+  const auto ratio = [&](std::size_t a, std::size_t b) {
+    return cases[a].ns_per_boid() / cases[b].ns_per_boid();
+  };
+  print_target(fmt::format("depth over flat, with {:.1f} and {:.1f} neighbours",
+                           mean_neighbours(deep), mean_neighbours(flat)),
+               ratio(1, 0), 2.5, true);
+  print_target("nanoflann's tree and queries over a whole tick", ratio(3, 2), 4, false);
+}
+
+void measure_depth_live() {
+  const ctl::LoadReport report = live_starlings(50'000, 4);
+  fmt::print("\n");
+  print_target("ticks a second of 50,000 starlings, with storage and 4 viewers",
+               report.ticks_per_second, 59.5, false);
+  print_target("bits a bird at one pixel a unit, every byte on the socket", report.bits_per_boid, 9,
+               true);
+  const Venue cube({"bench", "--set", "count=10000", "--set", "world.width=800", "--set",
+                    "world.height=800", "--set", "world.depth=800"},
+                   300);
+  print_target("the same for 10,000 of bench in a cube", cube.load(1, 10s).bits_per_boid, 9, true);
+}
+
+}  // namespace boids::bench
