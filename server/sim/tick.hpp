@@ -32,7 +32,9 @@ struct VectorColumn {
     if (!z.empty()) z[i] += value.z;
   }
   bool empty() const { return x.empty(); }
-  void clear() { fit(Flock()); }
+  void clear() {
+    for (std::vector<float>* axis : {&x, &y, &z}) axis->clear();
+  }
   /// Gives it an entry for each boid. New ones are zero.
   VectorColumn& fit(const Flock& flock) {
     x.resize(flock.size());

@@ -23,9 +23,9 @@ struct alignas(32) Lanes : std::array<float, block_size + packet_size> {
 struct LaneVectors {
   Lanes x;
   Lanes y;
-  Lanes z;  ///< Zero in a flat world.
+  Lanes z;  ///< In a flat world it is never filled in, which saves a few percent of a tick.
 
-  Vec3 at(std::size_t lane) const { return {x[lane], y[lane], z[lane]}; }
+  Vec3 at(std::size_t lane, bool deep) const { return {x[lane], y[lane], deep ? z[lane] : 0}; }
   void set(std::size_t lane, Vec3 value) {
     x[lane] = value.x;
     y[lane] = value.y;
@@ -36,11 +36,7 @@ struct LaneVectors {
             const std::vector<float>& zs, Span span) {
     x.load(xs, span);
     y.load(ys, span);
-    if (zs.empty()) {
-      std::fill_n(z.begin(), span.size() + packet_size, 0);
-    } else {
-      z.load(zs, span);
-    }
+    if (!zs.empty()) z.load(zs, span);
   }
 };
 

@@ -44,21 +44,23 @@ void Circles::add_each(const Span& span, std::uint32_t step, Vector from, const 
   const float outer = ring.outer * ring.outer;
   const Vec3 reach = ring.reach;
   const bool is_cut = std::min({reach.x, reach.y, has_depth_ ? reach.z : reach.y}) < ring.outer;
-  for (std::size_t i = span.begin; i < span.end; i += step) {
+  const std::size_t most =
+      count_ + (step == 1 ? span.size() : span.size() / step + 1) + circles_at_once;
+  if (most > x_.size()) {
+    for (std::vector<float>* axis : {&x_, &y_, &z_}) axis->resize(2 * most);
+  }
+  std::size_t count = count_;
+  for (std::size_t i = span.begin, end = span.end; i < end; i += step) {
     const Vector offset = position_of(i) - from;
     if (is_cut && least(greatest(offset, -offset), reach) != greatest(offset, -offset)) continue;
-    if (count_ + circles_at_once >= x_.size()) [[unlikely]] {
-      x_.resize(2 * (count_ + circles_at_once));
-      y_.resize(x_.size());
-      z_.resize(x_.size());
-    }
-    x_[count_] = offset.x;
-    y_[count_] = offset.y;
-    if constexpr (std::is_same_v<Vector, Vec3>) z_[count_] = offset.z;
+    x_[count] = offset.x;
+    y_[count] = offset.y;
+    if constexpr (std::is_same_v<Vector, Vec3>) z_[count] = offset.z;
     // No branch, since about half are in the ring.
-    count_ +=
+    count +=
         static_cast<std::size_t>((dot(offset, offset) < inner) != (dot(offset, offset) < outer));
   }
+  count_ = count;
 }
 
 void Circles::add(const Flock& flock, const Span& span, std::uint32_t step, Vec3 origin,
@@ -67,8 +69,9 @@ void Circles::add(const Flock& flock, const Span& span, std::uint32_t step, Vec3
   if (has_depth_) {
     add_each(span, step, from, ring, [&](std::size_t i) { return flock.position(i); });
   } else {
-    add_each(span, step, from.xy(), ring,
-             [&](std::size_t i) { return Vec2{flock.x[i], flock.y[i]}; });
+    add_each(span, step, from.xy(), ring, [&](std::size_t i) {
+      return Vec2{flock.x[i], flock.y[i]};
+    });
   }
 }
 

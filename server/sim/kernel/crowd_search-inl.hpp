@@ -45,7 +45,7 @@ HWY_NOINLINE void add_sample(const Query& query, const Pass& pass, Packet packet
         if (rule.sum == nullptr) continue;
         const RuleSum& part = partial.*rule.sum;
         RuleSum& sum = query.sums.*rule.sum;
-        sum.set(lane, sum.at(lane) + part.at(lane) * scale);
+        sum.set(lane, sum.at(lane, Deep) + part.at(lane, Deep) * scale);
         sum.count[lane] += part.count[lane] * scale;
       }
       done[i] = true;

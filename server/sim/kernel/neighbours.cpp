@@ -41,10 +41,11 @@ void leave_out_selves(const Block& block, const Pass& pass, Sums& sums) {
   }
 }
 
+template <bool Deep>
 void clear(const Block& block, Sums& sums) {
   for (std::uint32_t lane = 0; lane < block.size() + packet_size - 1; lane += width) {
     for (RuleSum* sum : {&sums.separation, &sums.alignment, &sums.cohesion}) {
-      store(zeros<true>(), *sum, lane);
+      store(zeros<Deep>(), *sum, lane);
       store(splat(0), sum->count, lane);
     }
   }
@@ -85,18 +86,18 @@ void run_wide_passes_for_uncrowded(const Block& block, const SearchPlan& plan, S
   std::uint32_t count = 0;
   for (std::uint32_t lane = 0; lane < block.size(); ++lane) {
     lanes[count] = lane;
-    few.position.set(count, block.position.at(lane));
-    few.velocity.set(count, block.velocity.at(lane));
+    few.position.set(count, block.position.at(lane, Deep));
+    few.velocity.set(count, block.velocity.at(lane, Deep));
     count += sums.separation.count[lane] == 0 ? 1U : 0U;
   }
   few.span.end = few.span.begin + count;
   Sums theirs;
-  clear(few, theirs);
+  clear<Deep>(few, theirs);
   run_wide_passes<Deep>(few, plan, theirs);
   for (const Pass& pass : plan.wide.all()) {
     for (const Rule& rule : pass.rules()) {
       for (std::uint32_t i = 0; i < count && rule.sum != nullptr; ++i) {
-        (sums.*rule.sum).set(lanes[i], (theirs.*rule.sum).at(i));
+        (sums.*rule.sum).set(lanes[i], (theirs.*rule.sum).at(i, Deep));
         (sums.*rule.sum).count[lanes[i]] = (theirs.*rule.sum).count[i];
       }
     }
@@ -111,7 +112,7 @@ HWY_NOINLINE void run_nearest_passes(const Block& block, const SearchPlan& plan,
 template <bool Deep>
 void run_passes(const Block& block, const SearchPlan& plan, std::vector<Span>& spans, Sums& sums) {
   const Perception& perception = plan.perception;
-  clear(block, sums);
+  clear<Deep>(block, sums);
   if (plan.narrow.count > 0) run_narrow_passes<Deep>(block, plan, spans, sums);
   if (!plan.nearest.empty()) run_nearest_passes<Deep>(block, plan, sums);
   if (plan.wide.count > 0 && perception.separation_overrides) {

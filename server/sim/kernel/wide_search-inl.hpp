@@ -31,7 +31,7 @@ class Interior {
   HWY_INLINE void add_to_sums(const Query& query, const Pass& pass, Packet packet) const {
     const Block& block = query.block;
     // Offsets from the first boid are small enough for floats.
-    const Vec3 first = block.position.at(packet.lane);
+    const Vec3 first = block.position.at(packet.lane, Deep);
     const Vec3 from_first = positions_.rounded(query.shift, first, count_);
     for (std::uint32_t part = 0; part < packet.size; part += width) {
       const std::uint32_t lane = packet.lane + part;

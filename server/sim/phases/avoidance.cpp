@@ -35,7 +35,7 @@ void push_apart(Tick& tick, const Perception& perception) {
       if (sums.separation.count[lane] == 0) continue;
       const auto [species, i] = MixedFlock::place_of(block.flock->id[block.span.begin + lane]);
       Group& group = tick.groups[species];
-      const Vec3 away = unit(sums.separation.at(lane));
+      const Vec3 away = unit(sums.separation.at(lane, tick.space.has_depth()));
       // A stranger on the very same spot gives no direction, and any will do.
       group.push.add(i, (away == Vec3{} ? random.heading(tick.space, group.boids->id[i]) : away) *
                             weights[species]);

@@ -1,3 +1,5 @@
+#include <type_traits>
+
 #include "server/sim/kernel/models.hpp"
 #include "server/sim/phases/phases.hpp"
 #include "server/sim/world/random.hpp"
@@ -6,17 +8,46 @@ namespace boids::sim {
 namespace {
 
 /// `velocity` within what the model allows, or `otherwise` if it has no direction but needs one.
-Vec3 at_allowed_speed(const Species& rules, Vec3 velocity, Vec3 otherwise) {
+template <class Vector>
+Vector at_allowed_speed(const Species& rules, Vector velocity, Vector otherwise) {
   if (rules.model == Model::steering) return capped(velocity, rules.max_speed);
-  const Vec3 heading = unit(velocity);
-  return (heading == Vec3{} ? otherwise : heading) *
+  const Vector heading = unit(velocity);
+  return (heading == Vector{} ? otherwise : heading) *
          std::clamp(length(velocity), starting_speed(rules), rules.max_speed);
 }
 
-void add(const RuleSum& more, std::size_t boids, RuleSum& sum) {
-  for (std::size_t lane = 0; lane < boids; ++lane) {
-    sum.set(lane, sum.at(lane) + more.at(lane));
+void add(const RuleSum& more, const Block& block, RuleSum& sum) {
+  const bool deep = block.flock->has_depth();
+  for (std::size_t lane = 0; lane < block.size(); ++lane) {
+    sum.set(lane, sum.at(lane, deep) + more.at(lane, deep));
     sum.count[lane] += more.count[lane];
+  }
+}
+
+/// `touching` has each boid's sums over those that it touches.
+template <bool Deep>
+void rebound(const Block& block, const Sums& touching, Vec2 spin, const Random& random,
+             Group& group) {
+  using Vector = std::conditional_t<Deep, Vec3, Vec2>;
+  const auto narrowed = [](Vec3 vector) -> Vector {
+    if constexpr (Deep) {
+      return vector;
+    } else {
+      return vector.xy();
+    }
+  };
+  const RuleSum& velocities = touching.alignment;
+  for (std::uint32_t lane = 0; lane < block.size(); ++lane) {
+    if (velocities.count[lane] == 0) continue;
+    const Vector normal = unit(narrowed(touching.separation.at(lane, Deep)));
+    const Vector theirs = narrowed(velocities.at(lane, Deep)) * (1 / velocities.count[lane]);
+    const float closing = dot(theirs - narrowed(block.velocity.at(lane, Deep)), normal);
+    if (closing <= 0) continue;
+    // Equal masses swap their speeds along the line between them.
+    const std::uint32_t i = block.span.begin + lane;
+    const Vector after =
+        at_allowed_speed(*group.rules, narrowed(group.next.at(i)) + normal * closing, normal);
+    group.next.set(i, turned_aside(after, {spin.x, spin.y * random.sign(group.boids->id[i])}));
   }
 }
 
@@ -39,24 +70,10 @@ void collide(Tick& tick) {
       for (const SearchPlan& plan : std::span(plans).subspan(1)) {
         Sums sums;
         gather(block, plan, spans, sums);
-        add(sums.separation, block.size(), all.separation);
-        add(sums.alignment, block.size(), all.alignment);
+        add(sums.separation, block, all.separation);
+        add(sums.alignment, block, all.alignment);
       }
-      const RuleSum& away = all.separation;
-      const RuleSum& velocities = all.alignment;
-      for (std::uint32_t lane = 0; lane < block.size(); ++lane) {
-        if (velocities.count[lane] == 0) continue;
-        const Vec3 normal = unit(away.at(lane));
-        const float closing = dot(
-            velocities.at(lane) * (1 / velocities.count[lane]) - block.velocity.at(lane), normal);
-        if (closing <= 0) continue;
-        // Equal masses swap their speeds along the line between them.
-        const std::uint32_t i = block.span.begin + lane;
-        const Vec3 rebound =
-            at_allowed_speed(*group.rules, group.next.at(i) + normal * closing, normal);
-        group.next.set(i,
-                       turned_aside(rebound, {spin.x, spin.y * random.sign(group.boids->id[i])}));
-      }
+      (tick.space.has_depth() ? rebound<true> : rebound<false>)(block, all, spin, random, group);
     });
   }
 }

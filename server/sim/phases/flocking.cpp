@@ -1,9 +1,29 @@
+#include "common/core/wide_loops.hpp"
 #include "server/sim/kernel/models.hpp"
 #include "server/sim/phases/phases.hpp"
 #include "server/sim/world/random.hpp"
 
 namespace boids::sim {
 namespace {
+
+/// `usual` is the square of the model's one speed, or negative if it has none.
+inline bool is_off_speed(float squared, float usual) {
+  const int is_other = static_cast<int>(std::abs(squared - usual) >= 1e-5F * usual);
+  return (static_cast<int>(squared <= negligible_squared) | (usual >= 0 ? is_other : 0)) != 0;
+}
+
+/// A quick look that vectorises. It hardly ever finds one.
+template <bool Deep>
+BOIDS_WIDE_LOOPS bool any_is_off_speed(const Flock& boids, std::size_t begin, std::size_t end,
+                                       float usual) {
+  int found = 0;
+  for (std::size_t i = begin; i < end; ++i) {
+    float squared = boids.vx[i] * boids.vx[i] + boids.vy[i] * boids.vy[i];
+    if constexpr (Deep) squared += boids.vz[i] * boids.vz[i];
+    found |= static_cast<int>(is_off_speed(squared, usual));
+  }
+  return found != 0;
+}
 
 /// A model that must keep moving needs a heading to start from, and one with a single speed sums
 /// headings, not velocities. An import or a change of speed or model can leave a flock with
@@ -14,17 +34,14 @@ void bring_up_to_speed(const Tick& tick, Group& group) {
     return;
   const Random random(tick.world, Purpose::standstill);
   Flock& boids = *group.boids;
-  const float usual = rules.max_speed * rules.max_speed;
-  const bool is_fixed = has_one_speed(rules);
+  const float usual = has_one_speed(rules) ? rules.max_speed * rules.max_speed : -1;
+  const auto any_in = boids.has_depth() ? any_is_off_speed<true> : any_is_off_speed<false>;
   tick.for_each_range(group, [&](std::size_t begin, std::size_t end) {
-    const float* const vx = boids.vx.data();
-    const float* const vy = boids.vy.data();
-    const float* const vz = boids.has_depth() ? boids.vz.data() : nullptr;
+    if (!any_in(boids, begin, end, usual)) return;
     for (std::size_t i = begin; i < end; ++i) {
-      float squared = vx[i] * vx[i] + vy[i] * vy[i];
-      if (vz != nullptr) squared += vz[i] * vz[i];
+      const float squared = dot(boids.velocity(i), boids.velocity(i));
+      if (!is_off_speed(squared, usual)) continue;
       const bool still = squared <= negligible_squared;
-      if (!still && (!is_fixed || std::abs(squared - usual) < 1e-5F * usual)) continue;
       const Vec3 heading =
           still ? random.heading(tick.space, boids.id[i]) : unit(boids.velocity(i));
       boids.set_velocity(i, heading * starting_speed(rules));
@@ -35,8 +52,9 @@ void bring_up_to_speed(const Tick& tick, Group& group) {
 void add_leads(const Group& group, Span span, LaneVectors& velocity) {
   LaneVectors lead;
   group.lead.load(span, lead);
+  const bool deep = group.boids->has_depth();
   for (std::size_t lane = 0; lane < span.size(); ++lane)
-    velocity.set(lane, velocity.at(lane) + lead.at(lane));
+    velocity.set(lane, velocity.at(lane, deep) + lead.at(lane, deep));
 }
 
 bool flocks_with_others(const Tick& tick, const Species& rules) {

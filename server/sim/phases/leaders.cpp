@@ -38,8 +38,14 @@ void follow_leaders(Tick& tick) {
     tick.for_each_with_nearest(
         group, leaders, settings.leader_radius, [&](std::size_t i, Vec3 away) {
           // Steering toward a velocity damps itself, where a plain pull would swing ever wider.
-          const Vec3 wanted = capped(away * (-1 / ticks_to_catch_up), group.rules->max_speed);
-          push.add(i, capped(wanted - group.boids->velocity(i), settings.leader_pull));
+          const auto pull = [&](auto from_leader, auto velocity) {
+            const auto wanted =
+                capped(from_leader * (-1 / ticks_to_catch_up), group.rules->max_speed);
+            push.add(i, capped(wanted - velocity, settings.leader_pull));
+          };
+          const Flock& boids = *group.boids;
+          if (boids.has_depth()) return pull(away, boids.velocity(i));
+          pull(away.xy(), Vec2{boids.vx[i], boids.vy[i]});  // The same, and quicker.
         });
   }
 }

@@ -14,8 +14,9 @@ namespace boids::sim {
 namespace {
 
 /// Shapes stand upright, so it casts the ray's shadow on the ground.
-std::optional<Hit> first_hit(std::span<const Capsule> shapes, Vec3 at, Vec3 heading,
-                             float clearance, float range) {
+[[gnu::always_inline]] inline std::optional<Hit> first_hit(std::span<const Capsule> shapes, Vec3 at,
+                                                           Vec3 heading, float clearance,
+                                                           float range) {
   if (shapes.empty()) return std::nullopt;
   const float level = heading.z == 0 ? 1 : length(heading.xy());
   if (level < 1e-6F) return std::nullopt;
@@ -30,7 +31,8 @@ std::optional<Hit> first_hit(std::span<const Capsule> shapes, Vec3 at, Vec3 head
 }
 
 /// `tie` is as for turned_from_obstacles.
-Vec3 turned_from_shapes(const Tick& tick, Vec3 at, Vec3 velocity, float tie) {
+[[gnu::always_inline]] inline Vec3 turned_from_shapes(const Tick& tick, Vec3 at, Vec3 velocity,
+                                                      float tie) {
   const std::span<const Capsule> shapes = tick.obstacles_in_sight.near(at.xy());
   if (shapes.empty()) return velocity;
   const Settings& settings = tick.settings;
@@ -146,7 +148,8 @@ class RayCaster {
   };
 
   float look(Vec3 heading) {
-    const float distance = clear_distance(settings_, shapes_, at_, heading, settings_.rays_length);
+    const auto hit = first_hit(shapes_, at_, heading, settings_.boid_radius, settings_.rays_length);
+    const float distance = hit ? hit->distance : settings_.rays_length;
     return settings_.rays_see_boids ? boids_.cast(heading, distance) : distance;
   }
 
