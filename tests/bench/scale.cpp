@@ -63,8 +63,8 @@ double force_error(sim::World world) {
     respond(rules, sampled, {}, ours);
     respond(rules, exact, {}, right);
     for (std::size_t lane = 0; lane < block.size(); ++lane) {
-      error += std::pow(length(ours.velocity.at(lane) - right.velocity.at(lane)), 2);
-      force += std::pow(length(right.velocity.at(lane) - block.velocity.at(lane)), 2);
+      error += std::pow(length(ours.velocity.at(lane, false) - right.velocity.at(lane, false)), 2);
+      force += std::pow(length(right.velocity.at(lane, false) - block.velocity.at(lane, false)), 2);
     }
   }
   return std::sqrt(error / force);

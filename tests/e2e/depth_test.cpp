@@ -41,7 +41,7 @@ TEST(Boidsctl, PlacesInDepthAndAllOfItOutlastsACrashAndAScenarioFile) {
                  "raise world.depth");
 }
 
-TEST(Files, DepthGoesOutInTheLastColumnsAndComesBackTheSame) {
+TEST(DepthInFiles, ItGoesOutInTheLastColumnsAndComesBackTheSame) {
   const Sandbox files;
   const Server server;
   const Words world{"--scenario", "classic", "--set", "world.depth=200"};
@@ -58,7 +58,7 @@ TEST(Files, DepthGoesOutInTheLastColumnsAndComesBackTheSame) {
   EXPECT_EQ(simulate(world + Words{"--from", path, "--ticks", "0", "--out", "-"}).out, offline.out);
 }
 
-TEST(Files, AFlatWorldLoadsAnyZAndSaysThatItIsDropped) {
+TEST(DepthInFiles, AFlatWorldLoadsAnyZAndSaysThatItIsDropped) {
   const Sandbox files;
   const Server server;
   const Words run{"--scenario", "classic", "--ticks", "0", "--out", "-", "--from"};
@@ -85,7 +85,7 @@ TEST(Files, AFlatWorldLoadsAnyZAndSaysThatItIsDropped) {
   EXPECT_THAT(level.err, HasSubstr("start at mid-depth"));
 }
 
-TEST(Record, AWorldThatGainsDepthHalfwayHasZInEveryRow) {
+TEST(DepthInFiles, ARecordingOfAWorldThatGainsDepthHasZInEveryRow) {
   const Sandbox files;
   const Server server({"--scenario", "classic", "--set", "count=1"});
   const std::string path = files.path("flock.boids");

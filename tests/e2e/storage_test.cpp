@@ -4,6 +4,7 @@
 #include <fstream>
 #include <random>
 
+#include <boost/algorithm/string/erase.hpp>
 #include <gmock/gmock.h>
 
 #include "server/store/database.hpp"
@@ -219,8 +220,8 @@ TEST_P(SampleDataDirectory, OpensWhole) {
   EXPECT_GT(expected.size(), 5);
 }
 
-INSTANTIATE_TEST_SUITE_P(StoredFormats, SampleDataDirectory, testing::Values("1", "2"),
-                         [](const auto& each) { return each.param; });
+INSTANTIATE_TEST_SUITE_P(StoredFormats, SampleDataDirectory, testing::Values("1", "2", "2-depth"),
+                         [](const auto& each) { return boost::erase_all_copy(each.param, "-"); });
 
 TEST(StoredFormats, WithPortZeroAndNoDirectoryNothingIsStored) {
   const Sandbox home;

@@ -82,7 +82,7 @@ TEST(Window, ResizesFillsTheScreenAndRemembersItsLooks) {
     Viewer viewer({server.url()}, own);
     ASSERT_TRUE(viewer.comes_in());
     viewer.screen.click(tab_button(2));
-    viewer.choose(panel_row(0, 1160), 2);
+    viewer.choose(panel_row(2, 1160), 2);
     EXPECT_TRUE(viewer.comes_to_show(is_ocean, pixel_of({200, 30})));
     viewer.screen.window({"windowsize", "800", "600"});
     EXPECT_TRUE(viewer.comes_to_show(is_predator, small_middle));
@@ -225,7 +225,8 @@ TEST(Window, SaysWhenThereIsNoDisplayOrAFlagIsWrong) {
     expect_failure(run(command + Words{"--view", view}), 2, "left, top, width and height");
   expect_failure(run(command + Words{"--window", "10x10"}), 2, "from 200 to 16384");
   expect_failure(run(command + Words{"--prefer", "strings=201"}), 2, "from 0 to 200");
-  expect_failure(run(command + Words{"--prefer", "sky=red"}), 2, "there are background");
+  expect_failure(run(command + Words{"--prefer", "sky=red"}), 2,
+                 "there are look, camera, background");
 }
 
 }  // namespace

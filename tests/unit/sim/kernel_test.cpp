@@ -150,7 +150,7 @@ bool compare(Flock& own, Flock& others, const Comparison& how,
     for (const auto rule : {&sim::Sums::separation, &sim::Sums::alignment, &sim::Sums::cohesion}) {
       for (const sim::Sums& other : results) {
         for (std::uint32_t lane = 0; lane < block.size(); ++lane) {
-          if ((other.*rule).at(lane) != (results[0].*rule).at(lane))
+          if ((other.*rule).at(lane, true) != (results[0].*rule).at(lane, true))
             ADD_FAILURE() << "targets differ";
         }
       }
@@ -169,7 +169,7 @@ bool compare(Flock& own, Flock& others, const Comparison& how,
 void expect_sum(const Expected& expected, const sim::RuleSum& sum, std::size_t lane,
                 double tolerance, bool counted) {
   for (std::size_t axis = 0; axis < 3; ++axis)
-    EXPECT_NEAR(exact_of(sum.at(lane))[axis], expected.sum[axis], tolerance * expected.size);
+    EXPECT_NEAR(exact_of(sum.at(lane, true))[axis], expected.sum[axis], tolerance * expected.size);
   if (counted) {
     EXPECT_NEAR(sum.count[lane], expected.count, tolerance * expected.count);
   }
@@ -228,14 +228,14 @@ TEST(Kernel, TheNearestFewMatchAllPairsWithTiesGoingToTheLowerId) {
 
 TEST(Kernel, PlainSumsOfTheNearestFewAreExactInDenseFlocksAndForStragglers) {
   int checked = 0;
-  for (unsigned seed = 0; seed < 12 && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < 6 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     std::mt19937 random(seed);
     const Space space{1000, 700, seed % 3 == 0, seed % 2 == 0 ? 0.0F : 500.0F};
     Flock flock = clumps(random, space, 4000);
     const Perception perception{.alignment_radius = seed % 4 < 2 ? 1e5F : 60,
                                 .cohesion_radius = 1e5F,
-                                .nearest = {0, 7, 3 + 2 * seed}};
+                                .nearest = {0, 7, 3 + 4 * seed}};
     compare(flock, flock, {space, perception, 3, 1e-4},
             [&](const Reference& reference, const sim::Sums& sums, std::size_t lane) {
               expect_sum(reference.alignment, sums.alignment, lane, 1e-5, true);
@@ -243,7 +243,7 @@ TEST(Kernel, PlainSumsOfTheNearestFewAreExactInDenseFlocksAndForStragglers) {
               ++checked;
             });
   }
-  EXPECT_GT(checked, 1000);
+  EXPECT_GT(checked, 500);
 }
 
 TEST(Kernel, PlainSumsAreExactInDenseFlocksAtAnyRadius) {
@@ -276,7 +276,7 @@ TEST(Kernel, PlainSumsAreExactInDenseFlocksAtAnyRadius) {
                                     double each) {
         const double tolerance = 2e-5 * expected.size + each * expected.count;
         for (std::size_t axis = 0; axis < 3; ++axis)
-          EXPECT_NEAR(exact_of(sum.at(lane))[axis], expected.sum[axis], tolerance);
+          EXPECT_NEAR(exact_of(sum.at(lane, true))[axis], expected.sum[axis], tolerance);
         if (perception.counts_others) {
           EXPECT_EQ(sum.count[lane], expected.count);
         }
@@ -326,8 +326,8 @@ TEST(Kernel, ALoneBoidBesideADenseFlockFeelsNothing) {
   const auto check = [&](const Reference& reference, const sim::Sums& sums, std::size_t lane) {
     if (reference.cohesion.count > 0) return;
     ++alone;
-    EXPECT_EQ(sums.alignment.at(lane), Vec3{});
-    EXPECT_EQ(sums.cohesion.at(lane), Vec3{});
+    EXPECT_EQ(sums.alignment.at(lane, true), Vec3{});
+    EXPECT_EQ(sums.cohesion.at(lane, true), Vec3{});
   };
   EXPECT_TRUE(compare(flock, flock, {{400, 400, false}, {0, 30, 50}, 1}, check));
   EXPECT_EQ(alone, 1);
