@@ -43,6 +43,8 @@ Result<> add(Context& context, const ThingArguments& arguments) {
   const auto reply = context.call(request);
   if (!reply) return reply.error();
   for (const v1::Thing& placed : reply->things().things()) {
+    if (wire::kind_info_of(placed).solid && (thing.at().has_z() || thing.to().has_z()))
+      cli::warn("a " + arguments.name + " stands from floor to ceiling, so its z is dropped");
     Json fields = thing_json(placed);
     fields["tick"] = reply->tick();
     const v1::Point& at = placed.at();
@@ -138,7 +140,9 @@ void add_kind(Verbs& verbs, const ThingKindInfo& kind, const std::string& help) 
   mover.whole({"id", "ID", "Which"}, arguments.id, 0, UINT32_MAX).required();
   mover
       .point({"--to", kind.solid ? "X,Y" : "X,Y[,Z]",
-              kind.two_ended ? "Where its first end goes; the other follows" : "Where"},
+              kind.two_ended ? "Where its first end goes; the other follows"
+              : kind.solid   ? "Where"
+                             : "Where; with no Z, it keeps its height"},
              arguments.to)
       .required();
 

@@ -39,9 +39,12 @@ void Camera::follow(const sdk::Scene& scene, float boid_radius, std::optional<fl
 void Camera::choose(Viewpoint viewpoint) {
   fitted_ = true;
   Vec3 half_size = space_.centre();
-  // Until it has boids to follow, and always on a wall, the home range says where they will be.
-  if (home_radius_ > 0 && viewpoint != Viewpoint::orbit && viewpoint != Viewpoint::above)
-    half_size = least(half_size, Vec3{1.3F, 1.3F, 0.5F} * home_radius_);
+  // Until it has boids to follow, and always on a wall, the home range says where they will be. A
+  // very small one cannot hold them.
+  if (home_radius_ > 0 && viewpoint != Viewpoint::orbit && viewpoint != Viewpoint::above) {
+    const float radius = std::max(home_radius_, 0.45F * std::min(half_size.x, half_size.y));
+    half_size = least(half_size, Vec3{1.3F, 1.3F, 0.5F} * radius);
+  }
   orbit_.choose(viewpoint, space_.centre(), half_size);
   project();
 }
@@ -107,14 +110,22 @@ std::optional<std::pair<Vec3, Vec3>> Camera::line_of_sight(Vec2 pixel) const {
   return std::pair(inside(enter), inside(leave));
 }
 
-Vec3 Camera::to_world_at_height(Vec2 pixel, float z) const {
+bool Camera::looks_down() const { return perspective_ && perspective_->forward.z < -0.4F; }
+
+Vec3 Camera::point_like(Vec2 pixel, Vec3 other) const {
+  const Vec3 as_far = to_world(pixel, other);
   const auto line = perspective_ ? line_of_sight(pixel) : std::nullopt;
-  if (!line) return to_world(pixel);
+  if (!line) return {as_far.xy(), std::clamp(as_far.z, 0.0F, space_.depth)};
   const auto [first, last] = *line;
-  const float rise = last.z - first.z;
-  // A level line is at one height all along, and then its middle is taken.
-  const float part = std::abs(rise) > 1e-3F * space_.depth ? (z - first.z) / rise : 0.5F;
+  const Vec3 axis = looks_down() ? Vec3{0, 0, 1} : perspective_->forward;
+  const float whole = dot(last - first, axis);
+  const float part = whole == 0 ? 0 : dot(other - first, axis) / whole;
   return least(greatest(first + (last - first) * std::clamp(part, 0.0F, 1.0F), {}), space_.size());
+}
+
+Vec3 Camera::point_in_open(Vec2 pixel) const {
+  const Vec3 target = orbit_.target();
+  return point_like(pixel, looks_down() ? Vec3{target.xy(), space_.depth / 2} : target);
 }
 
 Rect Camera::frame() const {

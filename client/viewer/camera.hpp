@@ -68,8 +68,12 @@ class Camera {
   Vec3 to_world(Vec2 pixel, Vec3 beside) const;
   /// The first and the last point under a pixel that are inside a world with depth.
   std::optional<std::pair<Vec3, Vec3>> line_of_sight(Vec2 pixel) const;
-  /// Of those, the one that is nearest to a height. If there are none, a point outside the world.
-  Vec3 to_world_at_height(Vec2 pixel, float z) const;
+  /// Of those, the one at the height of `other` if the camera looks down. From the side, a small
+  /// move of the pointer would carry that across the world, so it is the one that is as far away.
+  /// If there are none, it is a point beside the pixel or outside the world.
+  Vec3 point_like(Vec2 pixel, Vec3 other) const;
+  /// The same for mid-depth, or from the side for what the camera looks at.
+  Vec3 point_in_open(Vec2 pixel) const;
 
   /// In pixels: the room, less whatever is outside a fixed view.
   Rect picture() const { return fixed_ ? room_.within(on_map(*fixed_)) : room_; }
@@ -83,6 +87,7 @@ class Camera {
  private:
   Vec2 on_map(Vec2 point) const { return room_.middle() + (point - centre_) * scale_; }
   Rect on_map(const Rect& area) const { return {on_map(area.min), on_map(area.max)}; }
+  bool looks_down() const;
   void project();
 
   std::optional<Rect> fixed_;

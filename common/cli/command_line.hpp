@@ -75,7 +75,7 @@ class Command {
   Option whole(const Label& label, std::optional<std::uint64_t>& target, std::uint64_t min,
                std::uint64_t max) const;
   Option number(const Label& label, std::optional<double>& target, double min, double max) const;
-  /// X,Y. Whether it is a place in the world is for the server to say.
+  /// X,Y or X,Y,Z. Whether it is a place in the world is for the server to say.
   Option point(const Label& label, std::optional<Point>& target) const;
   Option pairs(const Label& label, std::vector<Pair>& target) const;
 

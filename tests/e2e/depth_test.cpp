@@ -18,6 +18,7 @@ TEST(Boidsctl, PlacesInDepthAndAllOfItOutlastsACrashAndAScenarioFile) {
   EXPECT_EQ(server.json({"lightbulb", "add", "--at", "10,20,30"})["z"], 30);
   EXPECT_THAT(server.ctl({"predator", "add", "--at", "10,20"}).out, HasSubstr("at 10,20,100"));
   EXPECT_FALSE(server.json({"circle", "add", "--at", "300,300"}).contains("z"));
+  EXPECT_THAT(server.ctl({"circle", "add", "--at", "9,9,9"}).err, HasSubstr("its z is dropped"));
   server.json({"predator", "move", "2", "--to", "5,5,190"});
   expect_failure(server.ctl({"spawn", "1", "--at", "1,2,201"}), 1, "raise world.depth");
   expect_failure(server.ctl({"spawn", "1", "--at", "1,2,nan"}), 1, "three finite numbers");

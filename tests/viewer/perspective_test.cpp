@@ -32,7 +32,7 @@ TEST(Perspective, EachPixelLeadsBackToItsPointAndIntoTheViewThatIsAskedFor) {
             << "it starts with the whole world";
         if (!camera.picture().contains(pixel)) continue;
         EXPECT_THAT(camera.to_world(pixel, at), is_near(at, 0.05F));
-        EXPECT_THAT(camera.to_world_at_height(pixel, at.z), is_near(at, 0.5F));
+        EXPECT_THAT(camera.point_like(pixel, at), is_near(at, 0.5F));
         EXPECT_TRUE(camera.seen().contains(at.xy()));
       }
       EXPECT_GT(camera.perspective()->eye.z, 0) << "the eye stays above the ground";
@@ -63,6 +63,24 @@ TEST(Perspective, ThePointerTakesTheDepthOfMostOfTheBoidsUnderIt) {
   EXPECT_THAT(viewer::aimed_point(scene, camera, {800, 450}), is_near({800, 450, 110}, 0.01F));
   EXPECT_NEAR(viewer::aimed_point(scene, camera, {900, 450}).z, 300, 0.01);
   EXPECT_FALSE(box.contains(viewer::aimed_point(scene, camera, {1, 1})));
+}
+
+TEST(Perspective, FromTheSideEmptySkyIsAsFarAwayAsWhatTheCameraLooksAt) {
+  for (const Viewpoint viewpoint : {Viewpoint::ground, Viewpoint::follow}) {
+    const viewer::Camera camera = camera_from(viewpoint);
+    for (const Vec2 pixel : {Vec2{800, 400}, Vec2{700, 450}, Vec2{900, 520}}) {
+      const Vec3 aimed = viewer::aimed_point({}, camera, pixel);
+      EXPECT_THAT(camera.to_screen(aimed), is_near(pixel, 0.1F));
+      EXPECT_NEAR(camera.scale_at(aimed) / camera.scale(), 1, 1e-3);
+    }
+  }
+}
+
+TEST(Perspective, AWallStaysOutsideAFlockThatHasATinyHomeRange) {
+  viewer::Camera camera(viewer::Rect{{}, {1600, 900}});
+  camera.set_viewport(box, {{}, {1600, 900}}, 1);
+  camera.choose(Viewpoint::follow);
+  EXPECT_GT(length(camera.perspective()->eye - box.centre()), 400);
 }
 
 TEST(Perspective, FarBoidsComeFirstAndAreSmallerAndFainter) {
@@ -116,7 +134,7 @@ TEST(Preferences, AMembersOwnChoiceOverridesTheScenariosSuggestion) {
   EXPECT_EQ(shown_with("trails", "2"), std::tuple(Look::dusk, Viewpoint::ground, 2.0F));
   EXPECT_EQ(shown_with("camera", "ride"), std::tuple(Look::dusk, Viewpoint::ride, 0.0F));
   EXPECT_EQ(shown_with("look", "standard"), std::tuple(Look::standard, Viewpoint::ground, 0.4F));
-  EXPECT_EQ(shown_with("background", "ember"), std::tuple(Look::standard, Viewpoint::ground, 0.4F));
+  EXPECT_EQ(shown_with("background", "ember"), std::tuple(Look::dusk, Viewpoint::ground, 0.0F));
 }
 
 }  // namespace

@@ -49,7 +49,9 @@ void add_streaks(Mesh& mesh, const sdk::Scene& scene, const Camera& camera,
     const Vec2 at = camera.to_screen(boid.at);
     const float radius = std::max(size * camera.scale_at(boid.at), smallest_radius);
     if (!picture.contains(at, radius)) continue;
-    const float width = std::max(0.4F * radius, 1.0F);
+    // In perspective a near boid crosses many pixels in a frame, and wide streaks would not join
+    // up.
+    const float width = std::clamp(0.4F * radius, 1.0F, camera.perspective() ? 1.8F : 1e9F);
     const Vec2 step = camera.way_on_screen(boid.at, boid.velocity);
     const Vec2 heading = heading_of(step);
     // A plain triangle, since the canvas is faint and a texture costs more than all the rest.

@@ -93,7 +93,9 @@ void Painter::paint(sf::RenderTarget& target, const DrawContext& frame) {
 /// Also drops the trails when they would no longer belong to the boids on show.
 float Painter::ticks_since_last(const sdk::Scene& scene) {
   const std::optional<float> ticks = scene.ticks_since(last_);
-  if (!ticks || (scene.paused && scene.total_boids < last_.total_boids)) trails_.clear();
+  if (!ticks || scene.has_depth != last_.has_depth ||
+      (scene.paused && scene.total_boids < last_.total_boids))
+    trails_.clear();
   last_ = scene;
   return ticks.value_or(0);
 }

@@ -55,9 +55,10 @@ void Painter::add_thing(const DrawContext& frame, const v1::Thing& thing, float 
     const Vec2 pixel = camera.to_screen(at + shift);
     const float radius = thing.radius() * camera.scale_at(at + shift);
     if (is_solid && camera.perspective()) {
-      Solids{shapes_, *camera.perspective()}.column(at.xy() + shift, to.xy() + shift,
-                                                    thing.radius(), space.depth,
-                                                    palette::obstacle.faded(opacity));
+      const Colour colour =
+          frame.preferences.has(Look::dusk) ? Colour{58, 56, 92} : palette::obstacle;
+      Solids{shapes_, *camera.perspective()}.column(
+          at.xy() + shift, to.xy() + shift, thing.radius(), space.depth, colour.faded(opacity));
     } else if (is_solid) {
       shapes_.capsule(pixel, camera.to_screen(to + shift), std::max(radius, 1.5F),
                       palette::obstacle.faded(opacity));

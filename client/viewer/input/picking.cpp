@@ -46,7 +46,7 @@ Vec3 aimed_point(const sdk::Scene& scene, const Camera& camera, Vec2 pixel) {
     if (dot(gap, gap) < aiming_reach * aiming_reach) under.push_back(boid.at);
   }
   const Space& space = camera.space();
-  if (under.empty()) return camera.to_world_at_height(pixel, space.depth / 2);
+  if (under.empty()) return camera.point_in_open(pixel);
   // The median, since the mean of two layers of boids would be the empty air between them.
   const auto middle = under.begin() + std::ssize(under) / 2;
   std::ranges::nth_element(under, middle, {}, [&](Vec3 at) { return camera.scale_at(at); });

@@ -11,8 +11,8 @@
 
 namespace boids::viewer {
 
-/// Where in the world a pixel means. With depth, that is among the boids under it, or else at
-/// mid-depth.
+/// Where in the world a pixel means. With depth, that is among the boids under it, if there are
+/// any.
 Vec3 aimed_point(const sdk::Scene& scene, const Camera& camera, Vec2 pixel);
 
 /// Null if none is within reach.

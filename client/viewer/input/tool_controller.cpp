@@ -127,7 +127,7 @@ std::optional<v1::Thing> ToolController::drafted() const {
   v1::Thing moved = *gesture_->held;
   // A solid thing slides over the floor, and any other stays as far from the camera as it was.
   const bool is_solid = wire::kind_info_of(moved).solid;
-  const Vec3 grip = is_solid ? camera_.to_world_at_height(pixel_, gesture_->start.z)
+  const Vec3 grip = is_solid ? camera_.point_like(pixel_, gesture_->start)
                              : camera_.to_world(pixel_, gesture_->start);
   const Vec3 from = space.position_of(wire::from_wire(moved.at()));
   const Vec2 span = moved.has_to() ? wire::from_wire(moved.to()).xy() - from.xy() : Vec2{};
@@ -145,7 +145,7 @@ std::optional<v1::Thing> ToolController::drafted(const ThingKindInfo& kind) cons
   const Vec3 start = gesture_->start;
   v1::Thing thing = thing_at(wire::to_wire(kind.kind), start.xy());
   if (kind.two_ended) {
-    const Vec3 end = camera_.to_world_at_height(pixel_, start.z);
+    const Vec3 end = camera_.point_like(pixel_, start);
     *thing.mutable_at() = wire::to_wire(brought_inside(camera_.space(), start).xy());
     *thing.mutable_to() = wire::to_wire(brought_inside(camera_.space(), end).xy());
   } else {

@@ -93,7 +93,7 @@ void LiveScreen::show_controls(const ui::Layout& layout) {
                    [&] {
                      if (has_world) people_.show(remote_);
                    }},
-                  {"Look", [&] { ui::show_look_tab(preferences); }},
+                  {"Look", [&] { ui::show_look_tab(preferences, replica()); }},
                   {"Plots", [&] { ui::show_plots_tab(history, replica()); }},
                   {"Inspect", [&] { ui::show_inspect_tab(follower_, replica(), preferences); }}},
                  tab);

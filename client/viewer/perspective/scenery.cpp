@@ -57,7 +57,8 @@ Colour dusk_toward(Vec3 way) {
                                 level - static_cast<float>(row));
   colour = mixed(colour, {188, 146, 158},
                  std::max(cloud - 0.5F, 0.0F) * std::max(0.9F - 2 * elevation, 0.0F));
-  return way.z >= 0 ? colour : mixed(colour, {52, 50, 84}, 0.3F);
+  if (way.z >= 0) return colour;
+  return mixed(mixed(colour, {52, 50, 84}, 0.3F), {222, 214, 222}, 0.85F * elevation);
 }
 
 Colour water_toward(Vec3 way) {
@@ -143,7 +144,7 @@ void add_floor(Shapes& shapes, const Camera& camera, const Preferences& preferen
   const Solids solids{shapes, *camera.perspective()};
   const bool is_dusk = preferences.has(Look::dusk);
   const bool is_scenic = is_dusk || preferences.has(Look::underwater);
-  const Colour ink = is_dusk ? palette::silhouette.faded(0.07F)
+  const Colour ink = is_dusk ? palette::silhouette.faded(0.09F)
                              : palette::obstacle.faded(is_scenic ? 0.13F : 0.3F);
   const Vec3 size = camera.space().size();
   const float spacing = std::max(size.x, size.y) / 16;

@@ -11,8 +11,7 @@ Preferences with_suggestions(Preferences preferences, const sdk::Replica& replic
     if (const auto value = replica.settings.find("view." + key); value != replica.settings.end())
       std::ignore = preferences.set(key, value->second.text());
   };
-  // A look has its own sky, so someone who has chosen a background has chosen against it.
-  if (preferences.look == usual.look && preferences.background == usual.background) take("look");
+  if (preferences.look == usual.look) take("look");
   if (preferences.camera == usual.camera) take("camera");
   if (preferences.look == usual.look) preferences.look = static_cast<std::size_t>(Look::standard);
   if (preferences.camera == usual.camera)

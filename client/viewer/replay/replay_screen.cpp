@@ -49,7 +49,7 @@ void ReplayScreen::show_controls(const ui::Layout& layout) {
   ui::show_timeline(layout.bottom, scene(), replay_);
   if (layout.panel.empty()) return;
   ui::show_panel(layout.panel,
-                 {{"Look", [&] { ui::show_look_tab(context.preferences); }},
+                 {{"Look", [&] { ui::show_look_tab(context.preferences, replica()); }},
                   {"Plots", [&] { ui::show_plots_tab(history, replica()); }},
                   {"Events",
                    [&] {

@@ -192,11 +192,13 @@ Result<> move(World& world, ThingKind kind, std::uint32_t id, const Point& to) {
     if (auto checked = check({kind, to, other_end}); !checked) return checked;
     thing.to = other_end;
   }
-  thing.at = to;
+  Vec3* const present = moving_place(world, id);
+  const std::optional<float> height = present != nullptr ? present->z : thing.at.z;
+  thing.at = {to.x, to.y, to.z ? to.z : height};
   thing.scattered = false;
   const Space space = world.settings().space();
   drop_needless_z(space, thing);
-  if (Vec3* const present = moving_place(world, id)) *present = space.position_of(to);
+  if (present != nullptr) *present = space.position_of(thing.at);
   settle_round(world, kind);
   return Done{};
 }

@@ -24,7 +24,7 @@ Thing with_defaults(Thing thing, const Settings& settings);
 
 /// Returns the thing with its id, and its place if it was to be scattered.
 Result<Thing> place(World& world, Thing thing);
-/// A wall keeps its length and direction.
+/// A wall keeps its length and direction. With no z, a thing keeps its height.
 Result<> move(World& world, ThingKind kind, std::uint32_t id, const Point& to);
 /// With no id, all of the kind. Returns how many went.
 Result<std::size_t> remove(World& world, ThingKind kind, std::optional<std::uint32_t> id);

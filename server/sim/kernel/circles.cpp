@@ -69,9 +69,8 @@ void Circles::add(const Flock& flock, const Span& span, std::uint32_t step, Vec3
   if (has_depth_) {
     add_each(span, step, from, ring, [&](std::size_t i) { return flock.position(i); });
   } else {
-    add_each(span, step, from.xy(), ring, [&](std::size_t i) {
-      return Vec2{flock.x[i], flock.y[i]};
-    });
+    add_each(span, step, from.xy(), ring,
+             [&](std::size_t i) { return Vec2{flock.x[i], flock.y[i]}; });
   }
 }
 

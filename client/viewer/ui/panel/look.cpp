@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "client/viewer/preferences/suggestions.hpp"
 #include "client/viewer/ui/panel/tabs.hpp"
 #include "client/viewer/ui/widgets.hpp"
 #include "common/core/text.hpp"
@@ -9,7 +10,8 @@
 namespace boids::viewer::ui {
 namespace {
 
-void show_preference(const Preference& row, Preferences& preferences) {
+/// `drawn` is what the preferences come to in this world.
+void show_preference(const Preference& row, const Preferences& drawn, Preferences& preferences) {
   const float width = ImGui::GetContentRegionAvail().x;
   if (const auto* const flag = std::get_if<bool Preferences::*>(&row.field)) {
     ImGui::Checkbox(row.label.c_str(), &(preferences.**flag));
@@ -21,24 +23,29 @@ void show_preference(const Preference& row, Preferences& preferences) {
     std::size_t& chosen = preferences.**choice;
     chosen = combo("##choice", row.choices[chosen], row.choices).value_or(chosen);
   } else {
-    float& number = preferences.*std::get<float Preferences::*>(row.field);
-    const std::string shown = number == 0 ? "off" : row.text(preferences) + " " + row.unit;
+    const auto field = std::get<float Preferences::*>(row.field);
+    const float number = drawn.*field;
+    const std::string shown = number == 0 ? "off" : row.text(drawn) + " " + row.unit;
     if (const auto held = bar(row.label, shown, width, (number - row.min) / (row.max - row.min))) {
       const float steps = std::round(std::lerp(row.min, row.max, *held) / row.step);
-      number = *parse_float(fmt::format("{:.1f}", steps * row.step));
+      preferences.*field = *parse_float(fmt::format("{:.1f}", steps * row.step));
     }
   }
 }
 
 }  // namespace
 
-void show_look_tab(Preferences& preferences) {
+void show_look_tab(Preferences& preferences, const sdk::Replica& replica) {
+  const Preferences drawn = with_suggestions(preferences, replica);
   for (const Preference& row : preference_table()) {
     if (row.label.empty()) continue;
     ImGui::PushID(row.key.c_str());
-    show_preference(row, preferences);
+    show_preference(row, drawn, preferences);
     ImGui::PopID();
   }
+  // The other looks have skies of their own, which would hide the background just chosen.
+  if (preferences.background != drawn.background && !drawn.has(Look::standard))
+    preferences.look = static_cast<std::size_t>(Look::standard);
   ImGui::Spacing();
   text("These change only your window, and are remembered.", dim_colour);
 }

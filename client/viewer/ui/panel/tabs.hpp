@@ -9,7 +9,7 @@
 
 namespace boids::viewer::ui {
 
-void show_look_tab(Preferences& preferences);
+void show_look_tab(Preferences& preferences, const sdk::Replica& replica);
 void show_plots_tab(const History& history, const sdk::Replica& replica);
 void show_inspect_tab(BoidFollower& follower, const sdk::Replica& replica,
                       Preferences& preferences);
