@@ -111,10 +111,21 @@ def plays():
         finally:
             other.terminate()
 
+    # A world with depth is shown from above, and a tool acts at mid-depth.
+    ctl("reset", "classic", "--paused", "--set", "count=0", "--set", "world.depth=200")
+    wait_for(lambda: not shows("(g > 120 || r == 255)"))
+    ctl("spawn", "1", "--at", "300,300,190")
+    wait_for(lambda: shows("g > 120"))
+    drag("#world", 0)
+    wait_for(lambda: [each["z"] for each in ctl("predator", "list")] == [100])
+
     # Every snapshot of boids that wrap, die and are born must pass the decoder's check.
     ctl("reset", "two-species", "--set", "count=500", "--set", "world.edges=wrap", "--set",
         "lifetime.ticks=40", "--set", "lifetime.spread=40", "--set", "lifetime.replace=true")
     wait_for(lambda: ctl("status")["tick"] > 100)
+    ctl("set", "world.depth=300")
+    deep_from = ctl("status")["tick"]
+    wait_for(lambda: ctl("status")["tick"] > deep_from + 60)
     ctl("lock", "all")
     wait_for(lambda: not find("#tool-boids").is_enabled() and "locked" in text_of("#banner"))
     assert not browser.get_log("browser")

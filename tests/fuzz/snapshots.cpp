@@ -11,7 +11,7 @@ namespace {
 using namespace boids;
 
 /// A keyframe, and then snapshots with leavers, newcomers, wraps, a skip and a pause.
-std::vector<std::string> good_stream() {
+std::vector<std::string> good_stream(float depth) {
   std::vector<std::string> stream;
   wire::Picture picture;
   for (std::uint32_t frame = 0; frame < 5; ++frame) {
@@ -24,12 +24,15 @@ std::vector<std::string> good_stream() {
       boids.y.push_back(static_cast<float>(id % 7));
       boids.vx.push_back(static_cast<float>(id % 5) / 3);
       boids.vy.push_back(0);
+      if (depth == 0) continue;
+      boids.z.push_back(boids.x.back());
+      boids.vz.push_back(boids.vx.back());
     }
     v1::Snapshot snapshot;
     snapshot.set_time_us(std::uint64_t{50'000} * frame);
-    picture =
-        encode_compact(frame == 0 ? nullptr : &picture, frame == 3 ? 6 : 3,
-                       {boids, {100, 100, true}, -1, frame == 4}, *snapshot.mutable_compact());
+    picture = encode_compact(frame == 0 ? nullptr : &picture, frame == 3 ? 6 : 3,
+                             {boids, {100, 100, true, depth}, -1, frame == 4},
+                             *snapshot.mutable_compact());
     stream.push_back(snapshot.SerializeAsString());
   }
   return stream;
@@ -53,7 +56,9 @@ void play(const std::vector<std::string>& stream, const std::string& keyframe) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  static const std::vector<std::string> good = good_stream();
+  static const std::vector<std::string> flat = good_stream(0);
+  static const std::vector<std::string> deep = good_stream(100);
+  const std::vector<std::string>& good = size % 2 == 0 ? flat : deep;
   play(test::pieces_of(test::text_of(data, size)), good[0]);
   std::vector<std::string> damaged = good;
   for (std::size_t i = 0; i + 2 < size; i += 3) {

@@ -180,7 +180,7 @@ void check_random_world(unsigned seed, bool counts_nearest) {
   SCOPED_TRACE(seed);
   Lattice lattice(seed);
   const auto side = [&] {
-    return 1 + lattice.up_to(lattice.chance(4) ? 20 : seed % 2 == 0 ? 400 : 120);
+    return 1 + lattice.up_to(lattice.chance(4) ? 20.0F : seed % 2 == 0 ? 400.0F : 120.0F);
   };
   const Space space{side(), side(), !lattice.chance(3), seed % 2 == 0 ? 0 : side()};
   const float reach = lattice.chance(3) ? 600 : 40;

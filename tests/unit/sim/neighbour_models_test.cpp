@@ -64,13 +64,14 @@ TEST(FlocksWithAll, FliesAsIfAllWereOneSpecies) {
     const std::string ground = std::string("world.width=150 world.height=100 max_speed=2 ") +
                                (seed / 6 % 2 == 0 ? "" : "world.depth=60 ") +
                                (seed % 5 == 0 ? "world.edges=bounce " : "");
-    const std::string rules =
+    std::string rules =
         ground +
         "separation.weight=0.1 alignment.weight=0.2 cohesion.weight=0.05 separation.radius=6 "
         "alignment.radius=15 cohesion.radius=" +
-        (seed % 7 == 0 ? "500" : "30") + " model=" + model +
-        (seed / 12 % 2 == 0 ? "" : " alignment.nearest=5 separation.nearest=2") +
-        (seed / 24 == 0 ? "" : " field_of_view=4");
+        (seed % 7 == 0 ? "500" : "30") + " model=";
+    rules += model;
+    if (seed / 12 % 2 != 0) rules += " alignment.nearest=5 separation.nearest=2";
+    if (seed >= 24) rules += " field_of_view=4";
     SCOPED_TRACE(rules);
     std::vector<Boid> boids = boids_of(builtin_world("classic", ground + "count=120", seed));
     // On whole numbers, so that many are equally near.

@@ -11,8 +11,9 @@ TEST(Repeat, EveryBehaviourAtOnceInEveryModel) {
       "hunger.enabled=true lightbulb.count=200 leader.count=2 collision.enabled=true model=";
   for (const std::string& model : models()) {
     for (const std::string depth : {"", " world.depth=150 alignment.nearest=7"}) {
-      SCOPED_TRACE(model + depth);
-      sim::World world = builtin_world("vision-rays", everything + (model + depth));
+      const std::string variant = model + depth;
+      SCOPED_TRACE(variant);
+      sim::World world = builtin_world("vision-rays", everything + variant);
       ASSERT_TRUE(sim::add_species(
           world, "other", assignments(depth.empty() ? "count=1000" : "count=300 flocks_with=all")));
       expect_repeats(world, depth.empty() ? 6 : 3);
