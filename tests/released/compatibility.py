@@ -210,6 +210,7 @@ class MixedCluster(ProgramTest):
         time.sleep(1)  # Today's server notices the older one at its next renewal.
         self.url = new_url
         self.ctl(TODAY, "reset classic --paused")
+        untouched = self.ctl(TODAY, "get")
         self.edit(TODAY)
         large = self.make_large_session()
         reads = ["status", "get", "species list", "wall list"]
@@ -217,7 +218,11 @@ class MixedCluster(ProgramTest):
         new.kill()
 
         self.eventually(old_url, "status")
-        self.assertEqual([self.eventually(old_url, line) for line in reads], before)
+        after = [self.eventually(old_url, line) for line in reads]
+        # The released server lacks the newer parameters, which this session has left alone.
+        for key in before[1].keys() - after[1].keys():
+            after[1][key] = untouched[key.split(".", 2)[2] if key.startswith("species.") else key]
+        self.assertEqual(after, before)
         self.assertEqual(self.eventually(old_url, "--session large status")["state_hash"], large)
         self.eventually(old_url, "restore")
         self.assertEqual(self.eventually(old_url, "status")["state_hash"], replaced)
