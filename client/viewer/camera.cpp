@@ -104,10 +104,7 @@ std::optional<std::pair<Vec3, Vec3>> Camera::line_of_sight(Vec2 pixel) const {
     leave = std::min(leave, std::max(low, high));
   }
   if (enter > leave) return std::nullopt;
-  const auto inside = [&](float distance) {
-    return least(greatest(eye + ray * distance, {}), space_.size());
-  };
-  return std::pair(inside(enter), inside(leave));
+  return std::pair(brought_inside(eye + ray * enter), brought_inside(eye + ray * leave));
 }
 
 bool Camera::looks_down() const { return perspective_ && perspective_->forward.z < -0.4F; }
@@ -120,7 +117,7 @@ Vec3 Camera::point_like(Vec2 pixel, Vec3 other) const {
   const Vec3 axis = looks_down() ? Vec3{0, 0, 1} : perspective_->forward;
   const float whole = dot(last - first, axis);
   const float part = whole == 0 ? 0 : dot(other - first, axis) / whole;
-  return least(greatest(first + (last - first) * std::clamp(part, 0.0F, 1.0F), {}), space_.size());
+  return brought_inside(first + (last - first) * std::clamp(part, 0.0F, 1.0F));
 }
 
 Vec3 Camera::point_in_open(Vec2 pixel) const {

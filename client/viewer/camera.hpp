@@ -23,7 +23,6 @@ class Camera {
   void follow(const sdk::Scene& scene, float boid_radius, std::optional<float> ticks,
               std::optional<std::uint32_t> favourite);
 
-  void fit() { choose(Viewpoint::orbit); }
   /// A flat world is only fitted to the window.
   void choose(Viewpoint viewpoint);
   Viewpoint viewpoint() const { return orbit_.viewpoint(); }
@@ -38,6 +37,8 @@ class Camera {
   void look_at(Vec3 point);
 
   const Space& space() const { return space_; }
+  /// The point of the world that is nearest to this one.
+  Vec3 brought_inside(Vec3 point) const { return least(greatest(point, {}), space_.size()); }
   /// None in a flat world.
   const std::optional<Projection>& perspective() const { return perspective_; }
 

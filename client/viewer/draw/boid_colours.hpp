@@ -22,7 +22,7 @@ class BoidColours {
       colouring_ = is_plain ? Colouring::heading : Colouring::species;
     for (int i = 0; i < std::min<int>(replica.layout.species_size(), max_species); ++i)
       species_[static_cast<std::size_t>(i)] = Colour::of(replica.layout.species(i).colour());
-    if (is_plain && (is_dark_ || preferences.has(Look::underwater))) {
+    if (is_plain && preferences.is_scenic()) {
       colouring_ = Colouring::species;
       species_.fill(std::exchange(is_dark_, false) ? palette::silhouette : palette::silver);
     }

@@ -18,10 +18,9 @@ void add_home_range(Shapes& shapes, const DrawContext& frame) {
   if (radius == 0 || frame.preferences.unseen.contains(home_part)) return;
   const Vec2 centre = frame.replica.space().centre().xy();
   if (const auto& projection = frame.camera.perspective()) {
-    const bool is_scenic =
-        frame.preferences.has(Look::dusk) || frame.preferences.has(Look::underwater);
-    Solids{shapes, *projection}.circle(centre, {radius, 0}, {0, radius},
-                                       palette::obstacle.faded(is_scenic ? 0.25F : 1));
+    Solids{shapes, *projection}.circle(
+        centre, {radius, 0}, {0, radius},
+        palette::obstacle.faded(frame.preferences.is_scenic() ? 0.25F : 1));
   } else {
     shapes.ring(frame.camera.to_screen(centre), radius * frame.camera.scale(), palette::obstacle);
   }
@@ -100,8 +99,7 @@ void Painter::add_mover(const DrawContext& frame, v1::Thing::Kind kind, const sd
                         float opacity) {
   const bool leads = kind == v1::Thing::KIND_LEADER;
   // In the scenic looks a predator is only a larger, darker animal.
-  const bool is_natural =
-      !leads && (frame.preferences.has(Look::dusk) || frame.preferences.has(Look::underwater));
+  const bool is_natural = !leads && frame.preferences.is_scenic();
   const Colour colour = (leads                               ? palette::leader
                          : !is_natural                       ? palette::predator
                          : frame.preferences.has(Look::dusk) ? palette::falcon

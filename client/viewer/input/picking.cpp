@@ -45,12 +45,11 @@ Vec3 aimed_point(const sdk::Scene& scene, const Camera& camera, Vec2 pixel) {
     const Vec2 gap = camera.to_screen(boid.at) - pixel;
     if (dot(gap, gap) < aiming_reach * aiming_reach) under.push_back(boid.at);
   }
-  const Space& space = camera.space();
   if (under.empty()) return camera.point_in_open(pixel);
   // The median, since the mean of two layers of boids would be the empty air between them.
   const auto middle = under.begin() + std::ssize(under) / 2;
   std::ranges::nth_element(under, middle, {}, [&](Vec3 at) { return camera.scale_at(at); });
-  return least(greatest(camera.to_world(pixel, *middle), {}), space.size());
+  return camera.brought_inside(camera.to_world(pixel, *middle));
 }
 
 const sdk::Body* nearest_body(const std::vector<sdk::Body>& bodies, const Camera& camera,

@@ -17,10 +17,6 @@ constexpr std::uint32_t boids_per_spawn = 8;
 /// A quick stroke is thinned to this many requests for each snapshot interval.
 constexpr std::size_t max_dabs_at_once = 3;
 
-Vec3 brought_inside(const Space& space, Vec3 point) {
-  return least(greatest(point, {}), space.size());
-}
-
 }  // namespace
 
 bool ToolController::may_use(Tool tool) const {
@@ -132,7 +128,7 @@ std::optional<v1::Thing> ToolController::drafted() const {
   const Vec3 from = space.position_of(wire::from_wire(moved.at()));
   const Vec2 span = moved.has_to() ? wire::from_wire(moved.to()).xy() - from.xy() : Vec2{};
   const Vec3 at =
-      brought_inside(space, brought_inside(space, from + grip - gesture_->start + span) - span);
+      camera_.brought_inside(camera_.brought_inside(from + grip - gesture_->start + span) - span);
   *moved.mutable_at() = wire::to_wire(is_solid ? at.xy() : space.point_at(at));
   if (moved.has_to()) *moved.mutable_to() = wire::to_wire(at.xy() + span);
   return moved;
@@ -146,8 +142,8 @@ std::optional<v1::Thing> ToolController::drafted(const ThingKindInfo& kind) cons
   v1::Thing thing = thing_at(wire::to_wire(kind.kind), start.xy());
   if (kind.two_ended) {
     const Vec3 end = camera_.point_like(pixel_, start);
-    *thing.mutable_at() = wire::to_wire(brought_inside(camera_.space(), start).xy());
-    *thing.mutable_to() = wire::to_wire(brought_inside(camera_.space(), end).xy());
+    *thing.mutable_at() = wire::to_wire(camera_.brought_inside(start).xy());
+    *thing.mutable_to() = wire::to_wire(camera_.brought_inside(end).xy());
   } else {
     const float pixels = gesture_->is_drag ? std::max(length(pixel_ - gesture_->start_pixel), 2.0F)
                                            : usual_circle_pixels;
@@ -211,7 +207,7 @@ void ToolController::erase_at(Vec3 at, const sdk::Scene& scene) {
   // A boid at the brush's rim has not set the depth, and could be far from that ball.
   const bool is_missed =
       boid != nullptr && length(boid->at - at) * camera_.scale_at(at) > eraser_pixels;
-  if (is_missed) at = brought_inside(camera_.space(), camera_.to_world(pixel, boid->at));
+  if (is_missed) at = camera_.brought_inside(camera_.to_world(pixel, boid->at));
   pending_.erase(camera_.space().point_at(at),
                  eraser_pixels / std::max(camera_.scale_at(at), 1e-3F));
 }

@@ -129,7 +129,7 @@ void add_backdrop(Shapes& shapes, const Camera& camera, const Preferences& prefe
   const float horizon = std::clamp(projection.horizon(), picture.min.y, picture.max.y);
   const Rect sky{picture.min, {picture.max.x, horizon}};
   const Rect ground{{picture.min.x, horizon}, picture.max};
-  if (preferences.has(Look::dusk) || preferences.has(Look::underwater)) {
+  if (preferences.is_scenic()) {
     const auto colours = preferences.has(Look::dusk) ? dusk_toward : water_toward;
     add_panorama(shapes, projection, sky, 1, colours);
     add_panorama(shapes, projection, ground, -1, colours);
@@ -143,7 +143,7 @@ void add_floor(Shapes& shapes, const Camera& camera, const Preferences& preferen
                bool solid_edges) {
   const Solids solids{shapes, *camera.perspective()};
   const bool is_dusk = preferences.has(Look::dusk);
-  const bool is_scenic = is_dusk || preferences.has(Look::underwater);
+  const bool is_scenic = preferences.is_scenic();
   const Colour ink = is_dusk ? palette::silhouette.faded(0.09F)
                              : palette::obstacle.faded(is_scenic ? 0.13F : 0.3F);
   const Vec3 size = camera.space().size();

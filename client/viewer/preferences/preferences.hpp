@@ -50,6 +50,8 @@ struct Preferences {
   friend bool operator==(const Preferences&, const Preferences&) = default;
 
   bool has(Look which) const { return look == static_cast<std::size_t>(which); }
+  /// Whether the look has scenery of its own in place of the background.
+  bool is_scenic() const { return has(Look::dusk) || has(Look::underwater); }
   void visited(const std::string& url);
   /// As --prefer takes it.
   Result<> set(const std::string& key, const std::string& text);
