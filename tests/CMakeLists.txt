@@ -38,7 +38,7 @@ add_dependencies(boids-e2e-tests boids-server boidsctl)
 
 boids_program(boids-bench
   SOURCES bench/baseline.cpp bench/cases.cpp bench/cluster.cpp bench/codec.cpp bench/depth.cpp bench/fairness.cpp
-          bench/live.cpp bench/main.cpp bench/recording.cpp bench/scale.cpp bench/targets.cpp bench/ticks.cpp ../server/app/offline_run.cpp
+          bench/formulas.cpp bench/live.cpp bench/main.cpp bench/recording.cpp bench/scale.cpp bench/targets.cpp bench/ticks.cpp ../server/app/offline_run.cpp
   PRIVATE boids_load_generator boids_test_support fmt::fmt hwy::hwy nanoflann::nanoflann)
 add_dependencies(boids-bench boids-server boidsctl)
 
@@ -53,7 +53,7 @@ if(BOIDS_VIEWER)
 endif()
 
 # Only the fuzz preset can link these. Other builds compile them, so that they do not go stale.
-foreach(name checkpoint commands csv json recording scenario snapshots)
+foreach(name checkpoint commands csv formula json recording scenario snapshots)
   if(BOIDS_SANITIZE MATCHES "fuzzer")
     set(libraries boids_csv boids_gateway boids_test_support)
     if(name STREQUAL "recording")

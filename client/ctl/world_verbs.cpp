@@ -1,5 +1,6 @@
 // get, set, pause, resume, speed, step and reset.
 #include <algorithm>
+#include <cmath>
 
 #include "client/ctl/reset_arguments.hpp"
 #include "client/ctl/verbs.hpp"
@@ -18,6 +19,7 @@ const v1::Parameter* parameter_of(const sdk::Replica& replica, std::string_view 
 }
 
 std::string range_text(const v1::Parameter& parameter) {
+  if (parameter.type() == v1::Parameter::TYPE_FORMULA) return "a formula";
   if (parameter.min() < parameter.max())
     return number_text(parameter.min()) + " to " + number_text(parameter.max());
   return joined({parameter.choices().begin(), parameter.choices().end()}, "|");
@@ -32,6 +34,7 @@ Result<> get(Context& context, const std::string& key) {
   const auto& settings = reply->settings().settings();
   Json values = Json::object();
   Rows rows;
+  std::string formulas;
   for (const v1::Setting& setting : settings) {
     values[setting.key()] = to_json(setting.value());
     const v1::Parameter* const parameter = parameter_of(replica, setting.key());
@@ -40,18 +43,38 @@ Result<> get(Context& context, const std::string& key) {
     const bool is_own = parameter->key() != setting.key();
     const bool is_share = parameter->key() == "count" && replica.layout.species_size() > 1;
     if (is_own && values.contains(parameter->key()) && !is_share) continue;
-    rows.push_back({setting.key(), wire::value_text(setting.value()), parameter->unit()});
+    const bool is_formula = parameter->type() == v1::Parameter::TYPE_FORMULA;
+    const std::string value = wire::value_text(setting.value());
+    if (is_formula && !value.empty()) {
+      formulas += "\n\n" + printable(setting.key()) + ":\n  " +
+                  joined(printable_lines(setting.value().text()), "\n  ");
+    }
+    const char* const formula_cell = value.empty() ? "none" : "below";
+    rows.push_back({setting.key(), is_formula ? formula_cell : value, parameter->unit()});
     if (!key.empty())
       rows.back().insert(rows.back().end(), {range_text(*parameter), parameter->help()});
   }
-  context.print(values, table(rows));
+  context.print(values, table(rows) + formulas);
   return Done{};
 }
 
-Result<> set(Context& context, const std::vector<cli::Pair>& pairs) {
+struct SetArguments {
+  std::vector<cli::Pair> pairs;
+  std::optional<double> seconds;
+};
+
+Result<> set(Context& context, const SetArguments& arguments) {
   v1::Request request;
-  add_settings(pairs, *request.mutable_set()->mutable_settings());
-  return context.command(request, "set " + counted(pairs.size(), "parameter"));
+  add_settings(arguments.pairs, *request.mutable_set()->mutable_settings());
+  const std::string what = counted(arguments.pairs.size(), "parameter");
+  if (!arguments.seconds) return context.command(request, "set " + what);
+  const auto client = context.client();
+  if (!client) return client.error();
+  if (parameter_of((*client)->replica(), "timeline.loop") == nullptr)
+    return Error{"this server is too old for --over; upgrade it, or set the values at once"};
+  const auto ticks = static_cast<std::uint32_t>(std::lround(*arguments.seconds * ticks_per_second));
+  request.mutable_set()->set_over_ticks(ticks);
+  return context.command(request, "setting " + what + " over " + counted(ticks, "tick"));
 }
 
 Result<> pause(Context& context) {
@@ -108,13 +131,18 @@ void add_world_verbs(Verbs& verbs) {
       .text({"key", "KEY", "One key, or its part before a dot; this also shows the range and help"},
             key);
 
-  auto& pairs = verbs.arguments<std::vector<cli::Pair>>();
-  verbs
-      .add("set", "Change parameters, all together or not at all",
-           [&pairs](Context& context) { return set(context, pairs); })
-      .examples({"boidsctl set cohesion.weight=2 noise=0.3", "boidsctl set count=20000"})
-      .pairs({"settings", "KEY=VALUE", "'boidsctl get' lists the keys"}, pairs)
+  auto& changes = verbs.arguments<SetArguments>();
+  const cli::Command set_verb =
+      verbs.add("set", "Change parameters, all together or not at all",
+                [&changes](Context& context) { return set(context, changes); });
+  set_verb.examples({"boidsctl set cohesion.weight=2 noise=0.3",
+                     "boidsctl set count=20000 --over 30",
+                     "boidsctl set 'formula.push=0.05 * flow(position / 300)'"});
+  set_verb.pairs({"settings", "KEY=VALUE", "'boidsctl get' lists the keys"}, changes.pairs)
       .required();
+  set_verb.number(
+      {"--over", "SECONDS", "Let numbers and colours glide there; a second is 60 ticks"},
+      changes.seconds, 0, 86'400);
 
   verbs.add("pause", "Stop the clock; edits still work", pause).examples({"boidsctl pause"});
   verbs.add("resume", "Start the clock again", resume).examples({"boidsctl resume"});

@@ -13,8 +13,9 @@ boids_library(viewer
     replay/replay_screen.cpp
     sound/speaker.cpp sound/synth.cpp
     ui/bars.cpp ui/gui.cpp ui/help.cpp ui/icons.cpp ui/join.cpp ui/overlay.cpp ui/widgets.cpp
-    ui/panel/inspect.cpp ui/panel/look.cpp ui/panel/panel.cpp ui/panel/people.cpp ui/panel/plots.cpp
-    ui/panel/rules.cpp
+    ui/editor/code_box.cpp ui/editor/formula_editor.cpp
+    ui/panel/inspect.cpp ui/panel/look.cpp ui/panel/panel.cpp ui/panel/parameter_controls.cpp
+    ui/panel/people.cpp ui/panel/plots.cpp ui/panel/rules.cpp
   PUBLIC boids_recording sfml-graphics sfml-window sfml-system
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json sfml-audio PkgConfig::imgui PkgConfig::openal
           OpenGL::GL X11::X11)

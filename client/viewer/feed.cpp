@@ -35,6 +35,7 @@ std::string topic_of(const v1::Event& event) {
 }  // namespace
 
 void Feed::add(const v1::Event& event, Time now) {
+  if (event.gliding()) return;
   const std::string member = std::to_string(event.by().id()) + " ";
   const auto* const summed = std::ranges::find(summed_requests, event.request(), &Summed::request);
   if (summed == summed_requests.end()) {

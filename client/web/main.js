@@ -98,7 +98,7 @@ const listener = {
     showState();
   },
   event(event) {
-    tellOfEvent(event);
+    if (!event.gliding) tellOfEvent(event);
     if (event.update.members.length || event.update.droppedMembers.length) showMembers();
     showState();
   },

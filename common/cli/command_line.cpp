@@ -189,12 +189,18 @@ Option Command::point(const Label& label, std::optional<Point>& target) const {
   });
 }
 
+Result<Pair> parse_pair(std::string_view text) {
+  const std::size_t equals = text.find('=');
+  if (equals == text.npos) return Error{"must be KEY=VALUE, not " + in_quotes(text)};
+  return Pair{printable(trimmed(text.substr(0, equals))),
+              joined(printable_lines(trimmed(text.substr(equals + 1))), "\n")};
+}
+
 Option Command::pairs(const Label& label, std::vector<Pair>& target) const {
   CLI::Option* const added = add(*app_, label, [&target](const std::string& value) -> Result<> {
-    const std::size_t equals = value.find('=');
-    if (equals == std::string::npos) return Error{"must be KEY=VALUE, not " + in_quotes(value)};
-    target.push_back({printable(trimmed(value.substr(0, equals))),
-                      printable(trimmed(value.substr(equals + 1)))});
+    const auto pair = parse_pair(value);
+    if (!pair) return pair.error();
+    target.push_back(*pair);
     return Done{};
   });
   if (added->get_positional()) added->expected(1, -1)->allow_extra_args();

@@ -28,8 +28,10 @@ inline constexpr int exit_wrong_usage = 2;
 /// KEY=VALUE.
 struct Pair {
   std::string key;
-  std::string value;
+  std::string value;  ///< It may have several lines.
 };
+
+Result<Pair> parse_pair(std::string_view text);
 
 /// How an option is shown. A name without dashes is a positional argument.
 struct Label {

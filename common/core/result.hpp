@@ -21,18 +21,26 @@ struct Error {
     not_stored
   };
 
+  /// A stretch of one line of a text. Lines and columns count from 1.
+  struct Place {
+    std::uint32_t line = 1;
+    std::uint32_t column = 1;
+    std::uint32_t length = 0;
+  };
+
   std::string message;  ///< For people: what was received and what is allowed.
   std::string field{};  ///< The parameter key or message field at fault, if any.
   Code code = Code::invalid;
   std::optional<std::uint32_t> row{};  ///< The index of the imported boid at fault.
+  std::optional<Place> place{};        ///< Of the mistake in the formula that `field` names.
 
   static Error over_limit(std::string text) { return {std::move(text), "", Code::limit}; }
   static Error unavailable(std::string text) { return {std::move(text), "", Code::unavailable}; }
   static Error forbidden(std::string text) { return {std::move(text), "", Code::forbidden}; }
 
   /// The same error, with the place where it happened in front.
-  [[nodiscard]] Error at(const std::string& place) const {
-    return {place + ": " + message, field, code, row};
+  [[nodiscard]] Error at(const std::string& where) const {
+    return {where + ": " + message, field, code, row, place};
   }
 };
 

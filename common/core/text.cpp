@@ -102,6 +102,19 @@ std::string printable(std::string_view text, std::size_t max_bytes) {
   return result;
 }
 
+std::vector<std::string> printable_lines(std::string_view text) {
+  std::vector<std::string> lines(1);
+  for (const char letter : text) {
+    if (letter == '\n') {
+      lines.emplace_back();
+    } else if (letter != '\r') {
+      lines.back() += letter == '\t' ? ' ' : letter;
+    }
+  }
+  for (std::string& line : lines) line = printable(line, SIZE_MAX);
+  return lines;
+}
+
 std::size_t character_count(std::string_view text) {
   std::size_t count = 0;
   for (; !text.empty(); ++count) take_character(text);

@@ -19,6 +19,9 @@ std::string as_utf8(std::string_view content);
 /// direction overrides and invalid UTF-8 become U+FFFD, and it is cut between characters.
 std::string printable(std::string_view text, std::size_t max_bytes = 1000);
 
+/// The same for a text of several lines, such as a formula, and with no cut. A tab becomes a space.
+std::vector<std::string> printable_lines(std::string_view text);
+
 /// The start of someone else's text in quotes, for an error message.
 std::string in_quotes(std::string_view text);
 

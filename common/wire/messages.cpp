@@ -50,6 +50,11 @@ v1::Error to_wire(const Error& error) {
   result.set_message(printable(error.message));
   result.set_field(printable(error.field));
   if (error.row) result.set_row(*error.row);
+  if (error.place) {
+    result.mutable_place()->set_line(error.place->line);
+    result.mutable_place()->set_column(error.place->column);
+    result.mutable_place()->set_length(error.place->length);
+  }
   return result;
 }
 
@@ -58,6 +63,8 @@ Error from_wire(const v1::Error& error) {
   if (error.code() != v1::Error::CODE_UNSPECIFIED && v1::Error::Code_IsValid(error.code()))
     result.code = static_cast<Error::Code>(error.code() - 1);
   if (error.has_row()) result.row = error.row();
+  if (const v1::Error::Place& place = error.place(); error.has_place())
+    result.place = {place.line(), place.column(), place.length()};
   return result;
 }
 

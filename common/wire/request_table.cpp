@@ -51,6 +51,7 @@ RequestRules rules_of(v1::Request::KindCase kind) {
     case kExportBoids:
     case kGetScenario:
     case kInspect:
+    case kGetFormulaHelp:
       return {"reading", watcher, session, read, no_lock, normal};
     case kListScenarios:
     case kGetTime:

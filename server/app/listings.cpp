@@ -9,7 +9,7 @@ namespace boids::app {
 namespace {
 
 std::string range_text(const sim::Parameter& parameter) {
-  if (parameter.range.min == parameter.range.max) return parameter.allowed();
+  if (!parameter.is_number()) return parameter.allowed();
   return number_text(parameter.range.min) + " to " + number_text(parameter.range.max) +
          (parameter.unit.empty() ? "" : " " + parameter.unit);
 }
@@ -46,9 +46,10 @@ Result<> print_parameters() {
       cli::print_line("\n## " + group +
                       "\n\n| Key | Default | Range | Meaning |\n|---|---|---|---|");
     }
-    cli::print_line(fmt::format(
-        "| `{}`{} | {} | {} | {} |", parameter.key, parameter.per_species() ? " *" : "",
-        sim::value_text(parameter.default_value), range_text(parameter), parameter.help));
+    const std::string usual = sim::value_text(parameter.default_value);
+    cli::print_line(fmt::format("| `{}`{} | {} | {} | {} |", parameter.key,
+                                parameter.per_species() ? " *" : "", usual.empty() ? "none" : usual,
+                                range_text(parameter), parameter.help));
   }
   return Done{};
 }

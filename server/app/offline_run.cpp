@@ -27,7 +27,8 @@ Result<RunSummary> run_offline(sim::World& world, std::uint64_t ticks, const sim
   std::vector<float> milliseconds;
   for (std::uint64_t tick = 1; tick <= ticks; ++tick) {
     const Time started = Clock::now();
-    engine.step(world);
+    for (const sim::Warning& warning : engine.step(world).warnings)
+      summary.warnings.insert(warning.text);
     const Duration taken = Clock::now() - started;
     summary.in_ticks += taken;
     milliseconds.push_back(static_cast<float>(to_seconds(taken) * 1000));

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <set>
+#include <string>
 
 #include "common/core/clock.hpp"
 #include "common/core/result.hpp"
@@ -15,6 +17,7 @@ struct RunSummary {
   /// These two are means over the second half of the run.
   double polarization = 0;
   double milling = 0;
+  std::set<std::string> warnings;
 };
 
 /// Is shown the world at the start and after each tick. An error that it returns ends the run.

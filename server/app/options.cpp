@@ -7,6 +7,7 @@
 #include "server/scenario/builtin.hpp"
 #include "server/scenario/reader.hpp"
 #include "server/sim/edits/edits.hpp"
+#include "server/sim/edits/timeline.hpp"
 #include "server/sim/workers.hpp"
 
 namespace boids::app {
@@ -25,6 +26,16 @@ void add_world_options(const cli::Command& command, Options& options) {
                 options.threads, 0, sim::max_threads);
 }
 
+Result<> read_cue(const std::string& text, std::vector<sim::Cue>& cues) {
+  const std::size_t colon = std::min(text.find(':'), text.size());
+  const auto tick = parse_unsigned(trimmed(text.substr(0, colon)));
+  const auto pair = cli::parse_pair(text.substr(std::min(colon + 1, text.size())));
+  if (!tick || !pair)
+    return Error{"must be TICK:KEY=VALUE, such as 600:noise=2, not " + in_quotes(text)};
+  cues.push_back({.tick = *tick, .set = {{pair->key, pair->value}}});
+  return Done{};
+}
+
 void add_simulate(const cli::Program& program, Options& options) {
   const cli::Command verb = program.verb("simulate", "Run a world offline, at full speed",
                                          [&options] { options.mode = Options::Mode::simulate; });
@@ -32,6 +43,9 @@ void add_simulate(const cli::Program& program, Options& options) {
   verb.whole({"--ticks", "N", "How many ticks to run; 60 are a second"}, options.ticks, 0,
              max_ticks)
       .required();
+  verb.option({"--at", "TICK:KEY=VALUE", "Change a parameter at that tick; may be repeated"},
+              [&options](const std::string& text) { return read_cue(text, options.cues); })
+      .repeatable();
   verb.text({"--from", "FILE.csv",
              "Start from these boids; needs the columns x,y,vx,vy, and may have z,vz"},
             options.from);
@@ -44,6 +58,7 @@ void add_simulate(const cli::Program& program, Options& options) {
   verb.examples(
       {"boids-server simulate --scenario classic --ticks 600 --out flock.csv",
        "boids-server simulate --scenario mill --ticks 3000 --measures mill.csv --every 10",
+       "boids-server simulate --scenario vicsek --ticks 2000 --at 1000:noise=5 --measures -",
        "boids-server simulate --ticks 600 --trajectories - | gzip > flight.csv.gz",
        "boids-server simulate --scenario bench --threads 1 --ticks 300 --json"});
 }
@@ -150,6 +165,11 @@ Result<std::optional<int>> parse_options(int argc, const char* const* argv, Opti
 Result<sim::Scenario> chosen_scenario(const Options& options) {
   auto scenario = load(options);
   if (!scenario) return scenario;
+  for (const sim::Cue& cue : options.cues) {
+    const std::string flag = "--at " + std::to_string(cue.tick);
+    if (auto added = sim::add_cue(*scenario, cue); !added) return added.error().at(flag);
+    if (cue.tick > options.ticks) cli::warn(flag + " comes after the last tick");
+  }
   std::vector<sim::Assignment> assignments;
   assignments.reserve(options.settings.size());
   for (const cli::Pair& pair : options.settings) assignments.push_back({pair.key, pair.value});

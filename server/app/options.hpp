@@ -35,6 +35,7 @@ struct Options {
   std::vector<cli::Pair> renames;
 
   std::optional<std::uint64_t> ticks;
+  std::vector<sim::Cue> cues;
   std::string from;
   std::string out;
   std::string measures;
@@ -49,7 +50,7 @@ struct Options {
 /// Fills in `options`, or returns the exit code with which to stop.
 Result<std::optional<int>> parse_options(int argc, const char* const* argv, Options& options);
 
-/// What --scenario, --set and --seed ask for.
+/// What --scenario, --set, --at and --seed ask for.
 Result<sim::Scenario> chosen_scenario(const Options& options);
 
 }  // namespace boids::app

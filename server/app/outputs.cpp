@@ -10,10 +10,24 @@
 #include "server/sim/measures/measure_table.hpp"
 
 namespace boids::app {
+namespace {
+
+bool ever_has_depth(const sim::Scenario& scenario) {
+  const auto gives_depth = [](const sim::Assignment& each) {
+    return each.key == "world.depth" && each.value != sim::Value(0.0);
+  };
+  return scenario.settings.depth > 0 ||
+         std::ranges::any_of(scenario.cues, [&](const sim::Cue& cue) {
+           return std::ranges::any_of(cue.set, gives_depth);
+         });
+}
+
+}  // namespace
 
 Result<Outputs> Outputs::open(const Options& options, const sim::World& world) {
   Outputs outputs;
   outputs.every_ = options.every.value_or(1);
+  outputs.has_heights_ = ever_has_depth(world.scenario);
   for (const auto& [path, file] : {std::pair(options.out, &outputs.last_boids_),
                                    std::pair(options.measures, &outputs.measures_),
                                    std::pair(options.trajectories, &outputs.trajectories_)}) {
@@ -37,7 +51,7 @@ Result<Outputs> Outputs::open(const Options& options, const sim::World& world) {
     outputs.measures_->write(header + "\n");
   }
   if (outputs.trajectories_)
-    csv::write_header("tick,seed,", sim::export_boids(world), world.settings().space().has_depth(),
+    csv::write_header("tick,seed,", sim::export_boids(world), outputs.has_heights_,
                       *outputs.trajectories_);
   return outputs;
 }
@@ -51,8 +65,7 @@ Result<> Outputs::record(const sim::World& world) {
 void Outputs::write_rows(const sim::World& world) {
   const std::string moment = fmt::format("{},{},", world.tick, world.scenario.seed);
   if (trajectories_)
-    csv::write_rows(moment, sim::export_boids(world), world.settings().space().has_depth(),
-                    *trajectories_);
+    csv::write_rows(moment, sim::export_boids(world), has_heights_, *trajectories_);
   if (!measures_) return;
   std::string row = moment + fmt::format("{},{}", world.boid_count(), world.predators.size());
   const sim::MeasuredWorld measured{world};

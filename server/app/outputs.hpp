@@ -25,6 +25,7 @@ class Outputs {
   void write_rows(const sim::World& world);
 
   std::uint64_t every_ = 1;
+  bool has_heights_ = false;  ///< Whether the trajectories have z, which their header says once.
   std::unique_ptr<OutputFile> last_boids_;
   std::unique_ptr<OutputFile> measures_;
   std::unique_ptr<OutputFile> trajectories_;

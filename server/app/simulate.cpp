@@ -69,6 +69,7 @@ Result<> simulate(const Options& options) {
   catch_stop_signals(std::chrono::seconds(1));
   const auto summary = run(*world, options, *outputs);
   if (!summary) return summary.error();
+  for (const std::string& warning : summary->warnings) cli::warn(warning);
   if (auto written = outputs->finish(*world); !written) return written;
   print(*world, *summary, options, outputs->use_stdout());
   return Done{};

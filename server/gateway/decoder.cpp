@@ -10,11 +10,10 @@
 #include "server/scenario/builtin.hpp"
 #include "server/scenario/reader.hpp"
 #include "server/session/protocol/describe.hpp"
+#include "server/sim/edits/timeline.hpp"
 
 namespace boids::gateway {
 namespace {
-
-using Settings = google::protobuf::RepeatedPtrField<v1::Setting>;
 
 Decoded command(session::Command value) { return {std::move(value)}; }
 Decoded edit(session::Edit value) { return command(std::move(value)); }
@@ -35,25 +34,24 @@ Result<ThingKind> kind_of(v1::Thing::Kind wire_kind) {
   return Error{"kind " + std::to_string(wire_kind) + " is not a kind of thing", "kind"};
 }
 
-Result<std::vector<sim::Assignment>> assignments_of(const Settings& settings) {
+Result<std::vector<sim::Assignment>> assignments_of(const session::SettingList& settings) {
   if (settings.size() > Decoder::max_settings) {
     return Error{"a request may hold at most " + counted(Decoder::max_settings, "setting"),
                  "settings", Error::Code::limit};
   }
-  std::vector<sim::Assignment> assignments;
-  for (const v1::Setting& setting : settings) {
-    auto assignment = session::from_wire(setting);
-    if (!assignment) return assignment.error();
-    assignments.push_back(std::move(*assignment));
-  }
-  return assignments;
+  return session::from_wire(settings);
 }
 
 Result<Decoded> checked(const v1::Set& set) {
   if (set.settings().empty()) return Error{"set needs at least one setting", "settings"};
+  if (set.over_ticks() > sim::max_glide_ticks) {
+    return Error{"a glide takes at most " + counted(sim::max_glide_ticks, "tick") + ", not " +
+                     std::to_string(set.over_ticks()),
+                 "over_ticks", Error::Code::limit};
+  }
   auto assignments = assignments_of(set.settings());
   if (!assignments) return assignments.error();
-  return edit(session::Set{std::move(*assignments)});
+  return edit(session::Set{std::move(*assignments), set.over_ticks()});
 }
 
 Result<Decoded> checked(const v1::Spawn& spawn) {
@@ -262,6 +260,8 @@ Result<Decoded> Decoder::decode(const v1::Request& request, std::uint64_t boid_l
       return Decoded(request.get_time());
     case v1::Request::kGetScenario:
       return read(session::GetScenario{request.get_scenario().builtin()});
+    case v1::Request::kGetFormulaHelp:
+      return read(session::GetFormulaHelp{});
     case v1::Request::kInspect:
       return read(session::Inspect{
           request.inspect().has_id() ? std::optional(request.inspect().id()) : std::nullopt});

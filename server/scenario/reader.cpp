@@ -8,35 +8,13 @@
 #include <vector>
 
 #include "common/core/text.hpp"
+#include "server/scenario/cue_reader.hpp"
 #include "server/scenario/toml_document.hpp"
 #include "server/sim/edits/things.hpp"
 #include "server/sim/parameters/assignments.hpp"
 
 namespace boids::scenario {
 namespace {
-
-struct Entry {
-  std::string key;
-  const toml::node* node;
-};
-
-/// A table's entries in the order that they were written.
-std::vector<Entry> entries_of(const toml::table& table) {
-  std::vector<Entry> entries;
-  for (const auto& [key, node] : table) entries.push_back({std::string(key.str()), &node});
-  std::ranges::stable_sort(entries, [](const Entry& a, const Entry& b) {
-    return a.node->source().begin < b.node->source().begin;
-  });
-  return entries;
-}
-
-std::optional<sim::Value> value_of(const toml::node& node) {
-  if (const auto* whole = node.as_integer()) return static_cast<double>(whole->get());
-  if (const auto* real = node.as_floating_point()) return real->get();
-  if (const auto* flag = node.as_boolean()) return flag->get();
-  if (const auto* text = node.as_string()) return text->get();
-  return std::nullopt;
-}
 
 std::optional<float> number_of(const toml::node& node) {
   const auto value = node.is_number() ? value_of(node) : std::nullopt;
@@ -129,6 +107,9 @@ class ScenarioParser {
     if (auto inside = check_heights(root); !inside) return inside.error();
     if (auto shared = share_count(); !shared) return shared.error();
     if (auto included = count_things(); !included) return included.error();
+    if (const toml::node* const cues = root.get("cue")) {
+      if (auto read = read_cues(*cues, label_, scenario_); !read) return read.error();
+    }
     return scenario_;
   }
 
@@ -156,7 +137,7 @@ class ScenarioParser {
   }
 
   Result<> read_entry(const std::string& key, const toml::node& node) {
-    if (key == "format") return Done{};
+    if (key == "format" || key == "cue") return Done{};
     if (key == "description") {
       if (!node.is_string()) return at(node, Error{"description must be text in quotes", key});
       scenario_.description = printable(node.as_string()->get(), 200);
@@ -288,18 +269,17 @@ class ScenarioParser {
   }
 
   Result<> read_parameters(const std::string& key, const toml::node& node) {
-    if (const toml::table* const table = node.as_table(); table != nullptr && key.size() < 200) {
+    if (const toml::table* const table = node.as_table();
+        table != nullptr && key.size() < max_key_bytes) {
       if (table->empty()) note_empty_table(key, node);
       for (const Entry& entry : entries_of(*table)) {
         if (auto done = read_parameters(key + "." + entry.key, *entry.node); !done) return done;
       }
       return Done{};
     }
-    const auto value = value_of(node);
-    if (!value)
-      return at(node, Error{in_quotes(key) + " must be a number, true, false or text", key});
-    const sim::Assignment assignment{key, *value};
-    auto settings = sim::assigned(scenario_.settings, {&assignment, 1});
+    const auto assignment = assignment_of(key, node);
+    if (!assignment) return at(node, assignment.error());
+    auto settings = sim::assigned(scenario_.settings, {&*assignment, 1});
     if (!settings) {
       Error error = settings.error();
       if (error.code == Error::Code::not_found) error.message += table_hint(key);

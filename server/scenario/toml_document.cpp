@@ -47,4 +47,26 @@ Result<toml::table> parse_toml(const std::string& text, const std::string& label
   }
 }
 
+std::vector<Entry> entries_of(const toml::table& table) {
+  std::vector<Entry> entries;
+  for (const auto& [key, node] : table) entries.push_back({std::string(key.str()), &node});
+  std::ranges::stable_sort(entries, [](const Entry& a, const Entry& b) {
+    return a.node->source().begin < b.node->source().begin;
+  });
+  return entries;
+}
+
+std::optional<sim::Value> value_of(const toml::node& node) {
+  if (const auto* whole = node.as_integer()) return static_cast<double>(whole->get());
+  if (const auto* real = node.as_floating_point()) return real->get();
+  if (const auto* flag = node.as_boolean()) return flag->get();
+  if (const auto* text = node.as_string()) return text->get();
+  return std::nullopt;
+}
+
+Result<sim::Assignment> assignment_of(const std::string& key, const toml::node& node) {
+  if (const auto value = value_of(node)) return sim::Assignment{key, *value};
+  return Error{in_quotes(key) + " must be a number, true, false or text", key};
+}
+
 }  // namespace boids::scenario

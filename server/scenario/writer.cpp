@@ -9,13 +9,22 @@ namespace boids::scenario {
 namespace {
 
 std::string toml_text(const std::string& text) {
-  std::string result = "\"";
-  for (const char letter : printable(text)) {
-    if (letter == '"' || letter == '\\') result += '\\';
-    // As an escape, a dot does not count toward the reader's limit on dots in a line.
-    result += letter == '.' && result.size() > 90 ? "\\u002E" : std::string(1, letter);
+  std::vector<std::string> lines;
+  for (const std::string& line : printable_lines(text)) {
+    std::string& out = lines.emplace_back();
+    for (int dots = 0; const char letter : line) {
+      if (letter == '"' || letter == '\\') out += '\\';
+      // As an escape, a dot does not count toward the reader's limit on dots in a line.
+      out += letter == '.' && ++dots > 90 ? "\\u002E" : std::string(1, letter);
+    }
   }
-  return result + '"';
+  if (lines.size() == 1) return '"' + lines[0] + '"';
+  return "\"\"\"\n" + joined(lines, "\n") + R"(""")";
+}
+
+std::string toml_value(const sim::Value& value) {
+  const auto* const text = std::get_if<std::string>(&value);
+  return text != nullptr ? toml_text(*text) : sim::value_text(value);
 }
 
 std::string toml_point(const Point& point) {
@@ -30,9 +39,7 @@ void write_parameters(const sim::Settings& settings, std::optional<std::size_t> 
     if (parameter.per_species() != species.has_value()) continue;
     if (!species && parameter.group != group) out += "\n";
     group = parameter.group;
-    const sim::Value value = parameter.get(settings, species.value_or(0));
-    const auto* const text = std::get_if<std::string>(&value);
-    out += parameter.key + " = " + (text != nullptr ? toml_text(*text) : sim::value_text(value));
+    out += parameter.key + " = " + toml_value(parameter.get(settings, species.value_or(0)));
     out += parameter.unit.empty() ? "\n" : "  # " + parameter.unit + "\n";
   }
 }
@@ -45,6 +52,13 @@ void write_thing(const sim::Thing& thing, std::string& out) {
   if (kind_info(thing.kind).two_ended) out += "to = " + toml_point(thing.to) + "\n";
   if (thing.radius) out += "radius = " + number_text(*thing.radius) + "\n";
   if (thing.strength) out += "strength = " + number_text(*thing.strength) + "\n";
+}
+
+void write_cue(const sim::Cue& cue, std::string& out) {
+  out += "\n[[cue]]\ntick = " + std::to_string(cue.tick) + "\n";
+  if (cue.over > 0) out += "over = " + std::to_string(cue.over) + "\n";
+  for (const sim::Assignment& each : cue.set)
+    out += "set." + each.key + " = " + toml_value(each.value) + "\n";
 }
 
 }  // namespace
@@ -61,6 +75,7 @@ std::string to_toml(const sim::Scenario& scenario) {
     write_parameters(scenario.settings, i, out);
   }
   for (const sim::Thing& thing : scenario.things) write_thing(thing, out);
+  for (const sim::Cue& cue : scenario.cues) write_cue(cue, out);
   return out;
 }
 

@@ -50,7 +50,7 @@ const PublishedState& Session::publish() {
   return published_;
 }
 
-void Session::announce(Peer* by, const Announcement& announcement) {
+std::size_t Session::announce(Peer* by, const Announcement& announcement) {
   auto state = std::make_shared<const v1::Update>(describe_session());
   v1::ServerMessage message;
   v1::Event& event = *message.mutable_event();
@@ -60,6 +60,7 @@ void Session::announce(Peer* by, const Announcement& announcement) {
   event.set_summary(printable(announcement.summary));
   event.set_request(wire::request_name(announcement.request));
   event.set_count(announcement.count);
+  event.set_gliding(announcement.is_gliding);
   for (const std::string& key : announcement.keys) event.add_keys(key);
   *event.mutable_update() = difference(*published_.state, *state);
   published_.state = std::move(state);
@@ -72,11 +73,18 @@ void Session::announce(Peer* by, const Announcement& announcement) {
 
   // Players' commands stay out of the usual log, since a drag sends twenty a second.
   const v1::Update& update = event.update();
-  const bool notable = by == nullptr || !update.members().empty() ||
+  const bool notable = (by == nullptr && !announcement.is_routine) || !update.members().empty() ||
                        !update.dropped_members().empty() || update.has_policy() ||
                        checkpoints_.has_new_replaced_world();
   spdlog::log(notable ? spdlog::level::info : spdlog::level::debug, "{}: {}", published_.session,
               wire::event_text(event));
+  return bytes->size();
+}
+
+void Session::announce_news(Time now) {
+  std::size_t bytes = 0;
+  for (const Announcement& each : news_.take()) bytes += announce(nullptr, each);
+  if (bytes > 0) news_.note_sent(bytes, now);
 }
 
 v1::Update Session::describe_session() {
@@ -166,7 +174,11 @@ std::optional<Time> Session::run_clock(Time now) {
     if (now >= clock_.due()) run_tick(now);
     return clock_.due();
   }
-  if (!steps_.empty()) run_step(now);
+  if (steps_.empty()) {
+    announce_news(now);
+  } else {
+    run_step(now);
+  }
   broadcast_if_changed(now);
   return steps_.empty() ? snapshots_.due_while_stopped() : now;
 }
@@ -192,14 +204,21 @@ void Session::return_home() {
 void Session::step_world(Time now, std::span<const sim::Cursor> inputs) {
   const std::uint64_t seed = world_->scenario.seed;
   const std::uint64_t epoch = world_->epoch;
-  world_.step(inputs);
+  const sim::StepReport report =
+      world_.step(inputs, [this](const sim::World& world, const sim::Settings& next) {
+        const std::vector<sim::Thing>& things = world.scenario.things;
+        return check_limits(size_of(next, things), size_of(world.settings(), things), limits_);
+      });
   checkpoints_.note_change(now);
-  if (world_->epoch != epoch) {
+  // After a crash, a cue that came since the checkpoint would come again, and undo later edits.
+  if (world_->epoch != epoch || report.timeline.cue || report.timeline.has_changed_boids) {
     checkpoints_.note_unjournaled_change();
     publish();  // A member may join during the next tick, and its checkpoint must have the change.
   }
   if (world_->scenario.seed != seed)
     announce(nullptr, {"restarted the world with seed " + std::to_string(world_->scenario.seed)});
+  news_.note(report);
+  if (news_.is_due(now)) announce_news(now);
 }
 
 void Session::announce_overload(const std::string& how) {
@@ -235,6 +254,7 @@ void Session::run_step(Time now) {
   }
   const Stepping ended = std::move(step);
   steps_.pop_front();
+  announce_news(now);
   last_input_ = hooks_.now();
   v1::Reply reply;
   reply.mutable_status();

@@ -11,6 +11,7 @@
 #include "server/session/protocol/read_handler.hpp"
 #include "server/session/roster.hpp"
 #include "server/session/snapshot_schedule.hpp"
+#include "server/session/step_news.hpp"
 #include "server/session/storage/checkpoint_policy.hpp"
 #include "server/session/storage/journal.hpp"
 #include "server/session/storage/recovery.hpp"
@@ -106,8 +107,10 @@ class Session {
   /// These two bring what they return up to date first, so it does not matter when they are called.
   const Stage& current_stage();
   const PublishedState& publish();
-  /// Tells the members what changed. `by` is null when the server itself acted.
-  void announce(Peer* by, const Announcement& announcement);
+  /// Tells the members what changed. `by` is null when the server itself acted. Returns the event's
+  /// size.
+  std::size_t announce(Peer* by, const Announcement& announcement);
+  void announce_news(Time now);
   v1::Update describe_session();
   /// With no entry, or when an entry is not enough, it stores a checkpoint.
   void store(Write write, std::optional<Entry> entry);
@@ -133,6 +136,7 @@ class Session {
   TickClock clock_;
   CheckpointPolicy checkpoints_;
   SnapshotSchedule snapshots_;
+  StepNews news_;
   Roster roster_;
   std::deque<Stepping> steps_;
   std::optional<Claim> editing_;

@@ -45,9 +45,11 @@ class WorkingWorld {
     is_edited_ = true;
   }
 
-  void step(std::span<const sim::Cursor> cursors) {
-    work([&] { engine_->step(world_, cursors); });
+  sim::StepReport step(std::span<const sim::Cursor> cursors, const sim::SizeCheck& allows) {
+    sim::StepReport report;
+    work([&] { report = engine_->step(world_, cursors, allows); });
     ++unpublished_ticks_;
+    return report;
   }
 
   /// A copy of the world as it is now. It makes a new one only if the world has changed.

@@ -13,6 +13,11 @@ void sort_and_index(Tick& tick) {
     group.boids = &tick.world.flocks[i];
     const auto [separation, alignment, cohesion] =
         searched_radii(*group.boids, perception_of(*group.rules), tick.workers);
+    compile_formulas(group, tick.space.has_depth());
+    const float by_formula =
+        group.formulas.program.has_neighbours()
+            ? searched_radii(*group.boids, formula_perception(*group.rules), tick.workers)[1]
+            : 0;
     const float touching = tick.settings.collision_enabled ? 2 * tick.settings.boid_radius : 0;
     const auto swap_scratch = [&group] {
       group.next.x.swap(group.index.spare_columns[0]);
@@ -21,24 +26,26 @@ void sort_and_index(Tick& tick) {
     };
     swap_scratch();
     group.index.build(*group.boids, tick.space,
-                      std::array{separation, alignment, cohesion, touching}, tick.workers);
+                      std::array{separation, alignment, cohesion, touching, by_formula},
+                      tick.workers);
     swap_scratch();
     group.push.clear();
     group.lead.clear();
+    group.top_speeds.clear();
   }
 }
 
 }  // namespace
 
-void Engine::step(World& world, std::span<const Cursor> cursors) {
+StepReport Engine::step(World& world, std::span<const Cursor> cursors, const SizeCheck& allows) {
   groups_.resize(world.flocks.size());
-  obstacles_.update(world.scenario);
   obstacles_in_sight_.update(world.scenario);
   Tick tick{world,    world.settings(), world.settings().space(), groups_, mixed_,
             workers_, obstacles_,       obstacles_in_sight_,      cursors};
   sort_and_index(tick);
 
   // What acts on a boid besides its flock.
+  run_formulas(tick);
   pull_home(tick);
   hold_height(tick);
   push_from_margins(tick);
@@ -56,6 +63,7 @@ void Engine::step(World& world, std::span<const Cursor> cursors) {
   avoid_floor_and_ceiling(tick);
 
   // Until here everyone has read the world as it stood at the start of the tick.
+  obstacles_.update(world.scenario, fastest_by_formula(tick));
   move_leaders(tick);
   move_predators(tick);
   move_boids(tick);
@@ -67,6 +75,11 @@ void Engine::step(World& world, std::span<const Cursor> cursors) {
 
   ++world.tick;
   restart_if_due(world);
+  StepReport report{play_timeline(world, allows), std::move(tick.warnings)};
+  if (const auto& refusal = report.timeline.refusal;
+      refusal && !std::exchange(has_warned_of_refusal_, true))
+    report.warnings.push_back({"count", "a cue or a glide was left out: " + refusal->message});
+  return report;
 }
 
 }  // namespace boids::sim

@@ -3,17 +3,25 @@
 #include <span>
 #include <vector>
 
+#include "server/sim/edits/timeline.hpp"
 #include "server/sim/tick.hpp"
 
 namespace boids::sim {
 
-/// Steps worlds. It holds only scratch space, so any engine can carry on any world. One thread
-/// uses it at a time.
+/// What happened in a step, besides the flight.
+struct StepReport {
+  TimelineStep timeline;
+  std::vector<Warning> warnings;  ///< An engine gives each only once.
+};
+
+/// Steps worlds. Nothing that it holds changes a result, so any engine can carry on any world. One
+/// thread uses it at a time.
 class Engine {
  public:
   explicit Engine(const Workers& workers) : workers_(workers) {}
 
-  void step(World& world, std::span<const Cursor> cursors = {});
+  /// `allows` is asked before the timeline changes any setting.
+  StepReport step(World& world, std::span<const Cursor> cursors = {}, const SizeCheck& allows = {});
 
  private:
   const Workers& workers_;
@@ -21,6 +29,7 @@ class Engine {
   MixedFlock mixed_;
   Obstacles obstacles_;
   Obstacles obstacles_in_sight_{Obstacles::Range::sight};
+  bool has_warned_of_refusal_ = false;
 };
 
 }  // namespace boids::sim

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "common/core/boid_table.hpp"
-#include "server/sim/kernel/search_plan.hpp"
+#include "server/sim/kernel/models.hpp"
 
 namespace boids::sim {
 
@@ -38,12 +38,11 @@ void MixedFlock::share_speed(const World& world, std::optional<std::size_t> spec
   if (has_own_speeds_ && !species) return;
   has_own_speeds_ = !species;
   index.velocities.forget();
+  const float speed = species ? starting_speed(world.settings().species[*species]) : 0;
   for (std::size_t i = 0; i < boids_.size(); ++i) {
     const BoidPlace place = place_of(boids_.id[i]);
     const Vec3 own = world.flocks[place.species].velocity(place.index);
-    boids_.set_velocity(i, species && place.species != *species
-                               ? unit(own) * world.settings().species[*species].max_speed
-                               : own);
+    boids_.set_velocity(i, species && place.species != *species ? unit(own) * speed : own);
   }
 }
 

@@ -4,8 +4,10 @@
 #include <limits>
 #include <set>
 #include <span>
+#include <string>
 #include <vector>
 
+#include "server/sim/formula/program.hpp"
 #include "server/sim/interruption.hpp"
 #include "server/sim/kernel/block.hpp"
 #include "server/sim/kernel/row_index.hpp"
@@ -50,7 +52,7 @@ struct VectorColumn {
   }
 };
 
-/// One species during a tick. Nothing in it matters to the next tick but its allocated memory.
+/// One species during a tick. Nothing in it changes the next tick's result.
 struct Group {
   const Species* rules = nullptr;
   Flock* boids = nullptr;
@@ -62,6 +64,15 @@ struct Group {
 
   /// What changes each boid's velocity before its model sees it. Empty likewise.
   VectorColumn lead;
+  /// What formula.speed gave. Empty without one.
+  std::vector<float> top_speeds;
+
+  struct Formulas {
+    std::array<Formula, formula::outputs.size()> sources;
+    bool has_depth = false;
+    formula::Program program;
+    std::array<bool, formula::outputs.size()> has_warned{};
+  } formulas;
 
   struct Source {
     float squared;
@@ -71,6 +82,15 @@ struct Group {
 
   /// Call before any parallel work that adds to it.
   VectorColumn& pushes() { return push.fit(*boids); }
+  float top_speed(std::size_t i) const {
+    return top_speeds.empty() ? rules->max_speed : top_speeds[i];
+  }
+};
+
+/// Something that went wrong in a tick, and that people should hear of.
+struct Warning {
+  std::string key;  ///< Of the parameter at fault.
+  std::string text;
 };
 
 /// What the phases of a tick share.
@@ -86,6 +106,11 @@ struct Tick {
   const Obstacles& obstacles_in_sight;
   std::span<const Cursor> cursors;
   std::set<BoidPlace> caught{};
+  std::vector<Warning> warnings{};
+
+  bool flocks_with_others(const Group& group) const {
+    return group.rules->flocks_with == Company::all && groups.size() > 1;
+  }
 
   /// Calls `visit(begin, end)` for ranges of the boids, in parallel. It is for light work.
   template <class Visit>

@@ -50,6 +50,7 @@ void measure_scale();
 void measure_crowds();
 void measure_depth();
 void measure_depth_live();
+void measure_formulas();
 void measure_codec();
 void measure_bandwidth();
 void measure_live_flock();

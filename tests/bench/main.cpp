@@ -14,6 +14,7 @@ int main(int argc, char** argv) try {
       {"crowds", measure_crowds},
       {"depth", measure_depth},
       {"depth-live", measure_depth_live},
+      {"formulas", measure_formulas},
       {"codec", measure_codec},
       {"bandwidth", measure_bandwidth},
       {"live", measure_live_flock},

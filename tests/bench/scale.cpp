@@ -60,8 +60,8 @@ double force_error(sim::World world) {
       sum_all_pairs(flock, block.span.begin + lane, index.space(), perception, lane, exact);
     sim::Block ours = block;
     sim::Block right = block;
-    respond(rules, sampled, {}, ours);
-    respond(rules, exact, {}, right);
+    respond(rules, sampled, {}, nullptr, ours);
+    respond(rules, exact, {}, nullptr, right);
     for (std::size_t lane = 0; lane < block.size(); ++lane) {
       error += std::pow(length(ours.velocity.at(lane, false) - right.velocity.at(lane, false)), 2);
       force += std::pow(length(right.velocity.at(lane, false) - block.velocity.at(lane, false)), 2);

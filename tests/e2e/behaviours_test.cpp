@@ -72,9 +72,9 @@ TEST(Boidsctl, ACursorActsUntilItsMemberLeaves) {
               HasSubstr("no leader with id 9"));
 }
 
-TEST(Scenarios, AllSeventeenAreListedWithALineEach) {
+TEST(Scenarios, AllTwentyOneAreListedWithALineEach) {
   const json listed = Server().json({"scenario", "list"});
-  ASSERT_EQ(listed.size(), 17);
+  ASSERT_EQ(listed.size(), 21);
   const std::string printed = run({program_path("boids-server"), "scenarios"}).out;
   const std::string page = content_of(source_path("docs/scenarios.md"));
   for (const json& entry : listed) {

@@ -46,6 +46,7 @@ const std::vector<Deed> deeds{
     {watcher, "inspect {}"},
     {watcher, "get_time {}"},
     {watcher, "list_scenarios {}"},
+    {watcher, "get_formula_help {}"},
     {watcher, "get_scenario {}"},
     {watcher, "list_sessions {}"},
     {player, "set { settings { key: 'noise' value { number: 1 } } }", true},

@@ -220,7 +220,8 @@ TEST_P(SampleDataDirectory, OpensWhole) {
   EXPECT_GT(expected.size(), 5);
 }
 
-INSTANTIATE_TEST_SUITE_P(StoredFormats, SampleDataDirectory, testing::Values("1", "2", "2-depth"),
+INSTANTIATE_TEST_SUITE_P(StoredFormats, SampleDataDirectory,
+                         testing::Values("1", "2", "2-depth", "2-timeline"),
                          [](const auto& each) { return boost::erase_all_copy(each.param, "-"); });
 
 TEST(StoredFormats, WithPortZeroAndNoDirectoryNothingIsStored) {

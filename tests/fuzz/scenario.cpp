@@ -12,7 +12,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const auto read = scenario::parse_scenario(test::text_of(data, size), "a.toml");
   if (!read) return 0;
   const auto again = scenario::parse_scenario(scenario::to_toml(*read), "a.toml");
-  require(again && again->settings == read->settings && again->things.size() == read->things.size(),
+  require(again && again->settings == read->settings && again->cues == read->cues &&
+              again->things.size() == read->things.size(),
           "a saved scenario reads the same");
   return 0;
 }

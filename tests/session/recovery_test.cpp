@@ -25,7 +25,11 @@ Command random_command(std::mt19937& random, const sim::World& world) {
   const auto kind = static_cast<ThingKind>(below(5));
   const std::vector<std::string> keys{"count",          "predator.count", "lightbulb.count",
                                       "lifetime.ticks", "max_speed",      "boid.radius"};
-  switch (below(14)) {
+  switch (below(16)) {
+    case 12:
+      return Edit(Set{assignments(keys[below(6)] + "=" + std::to_string(below(30))), 1 + below(6)});
+    case 13:
+      return Edit(Set{assignments("formula.push=sum(offset)*" + std::to_string(below(3)))});
     case 11:
       return Edit(Set{assignments("world.depth=" + std::to_string(50 * below(3)))});
     case 10:

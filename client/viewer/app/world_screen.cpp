@@ -53,6 +53,7 @@ bool WorldScreen::show(const std::vector<sf::Event>& events, Time now) {
 void WorldScreen::arrange() {
   layout_ =
       ui::Layout::of(ui::window_size(), shows_controls_, context.preferences.panel, has_tools());
+  if (shows_controls_ && has_editor()) layout_.add_editor();
   if (replica().session.empty()) return;
   const auto pixel = [this](Vec2 point) {
     return Vec2{std::round(point.x * context.pixels_to_a_point),

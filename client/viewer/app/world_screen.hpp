@@ -62,6 +62,7 @@ class WorldScreen {
   virtual Marks act(Time now) = 0;
   virtual void show_controls(const ui::Layout& layout) = 0;
   virtual bool has_tools() const = 0;
+  virtual bool has_editor() const { return false; }
   virtual Banner banner() const = 0;
   virtual std::optional<ui::Traffic> traffic() const = 0;
   virtual std::pair<std::string, ui::Shortcuts> shortcuts() const = 0;

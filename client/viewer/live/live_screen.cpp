@@ -80,6 +80,8 @@ void LiveScreen::show_controls(const ui::Layout& layout) {
   if (action == ui::BarAction::fit) fit();
   if (action == ui::BarAction::record) toggle_recording();
   if (action == ui::BarAction::help) shows_help = true;
+  if (action == ui::BarAction::formulas) editor_.toggle();
+  if (!layout.editor.empty()) editor_.show(layout.editor);
   ui::show_toolbar(layout.tools, remote_, controller_);
   ui::show_hint(layout.bottom, replica(), controller_);
   if (layout.panel.empty()) return;
@@ -87,7 +89,7 @@ void LiveScreen::show_controls(const ui::Layout& layout) {
   ui::show_panel(layout.panel,
                  {{"Rules",
                    [&] {
-                     if (has_world) rules_.show(remote_);
+                     if (has_world) rules_.show(remote_, editor_);
                    }},
                   {"People",
                    [&] {
@@ -133,6 +135,7 @@ std::pair<std::string, ui::Shortcuts> LiveScreen::shortcuts() const {
                          {"N", "Follow a random boid"},
                          {"Esc", "Let go of it"},
                          {".", "Run one tick"},
+                         {"X", "Write a formula"},
                          {"R", "Record to a file"}});
   return {"Tools", all};
 }
@@ -143,6 +146,7 @@ void LiveScreen::on_key(sf::Keyboard::Key key) {
   }
   if (key == sf::Keyboard::Space) remote_.toggle_pause();
   if (key == sf::Keyboard::R) toggle_recording();
+  if (key == sf::Keyboard::X) editor_.toggle();
   if (key == sf::Keyboard::N) follower_.pick(std::nullopt);
   if (key == sf::Keyboard::Escape) {
     controller_.let_go();

@@ -22,6 +22,7 @@ class LiveScreen final : public WorldScreen {
   Marks act(Time now) override;
   void show_controls(const ui::Layout& layout) override;
   bool has_tools() const override { return true; }
+  bool has_editor() const override { return editor_.is_open; }
   Banner banner() const override;
   std::optional<ui::Traffic> traffic() const override;
   std::pair<std::string, ui::Shortcuts> shortcuts() const override;
@@ -40,6 +41,7 @@ class LiveScreen final : public WorldScreen {
   BoidFollower follower_;
   ToolController controller_;
   sdk::ViewPredictor view_predictor_;
+  ui::FormulaEditor editor_{remote_};
   ui::RulesTab rules_;
   ui::PeopleTab people_;
   bool is_remembered_ = false;

@@ -86,7 +86,7 @@ double next_speed(double speed, int steps) {
 
 BarAction show_top_bar(const Rect& area, RemoteSession& remote, const sdk::Scene& scene,
                        Preferences& preferences) {
-  constexpr float controls_width = 400;
+  constexpr float controls_width = 488;
   BarAction action = BarAction::none;
   begin_pane("top", area, {8, 8});
   if (icon_button(Icon::back, "Leave, and choose another session")) action = BarAction::leave;
@@ -94,6 +94,9 @@ BarAction show_top_bar(const Rect& area, RemoteSession& remote, const sdk::Scene
   show_title(remote.replica(), members, scene, area.min + Vec2{46, 12},
              area.size().x - controls_width - 56);
   ImGui::SameLine(area.size().x - controls_width);
+  if (ImGui::Button("Formulas", {82, 0})) action = BarAction::formulas;
+  tooltip("Write rules of your own (X)");
+  ImGui::SameLine();
   if (record_button(remote.is_recording())) action = BarAction::record;
   ImGui::SameLine();
   show_clock(remote);

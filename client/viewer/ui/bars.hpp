@@ -9,7 +9,7 @@
 namespace boids::viewer::ui {
 
 /// What a press in the top bar leaves for its caller to do.
-enum class BarAction : std::uint8_t { none, leave, record, fit, help };
+enum class BarAction : std::uint8_t { none, leave, record, formulas, fit, help };
 
 BarAction show_top_bar(const Rect& area, RemoteSession& remote, const sdk::Scene& scene,
                        Preferences& preferences);

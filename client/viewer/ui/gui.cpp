@@ -16,9 +16,11 @@ namespace {
 using Key = sf::Keyboard::Key;
 
 /// The keys that editing text needs. The letters count only with Ctrl, and Tab only in a box.
-constexpr std::array<std::pair<ImGuiKey, Key>, 14> editing_keys{{
+constexpr std::array<std::pair<ImGuiKey, Key>, 17> editing_keys{{
     {ImGuiKey_LeftArrow, Key::Left},
     {ImGuiKey_RightArrow, Key::Right},
+    {ImGuiKey_UpArrow, Key::Up},
+    {ImGuiKey_DownArrow, Key::Down},
     {ImGuiKey_Home, Key::Home},
     {ImGuiKey_End, Key::End},
     {ImGuiKey_Delete, Key::Delete},
@@ -30,6 +32,7 @@ constexpr std::array<std::pair<ImGuiKey, Key>, 14> editing_keys{{
     {ImGuiKey_C, Key::C},
     {ImGuiKey_V, Key::V},
     {ImGuiKey_X, Key::X},
+    {ImGuiKey_Y, Key::Y},
     {ImGuiKey_Z, Key::Z},
 }};
 
@@ -161,8 +164,11 @@ bool Gui::next_event(sf::Event& event) {
   } else if (!window_.pollEvent(event)) {
     return false;
   }
-  // ImGui would take the click first, and lose what was typed before it.
-  if (event.type == sf::Event::MouseButtonPressed && std::exchange(has_typing_, false)) {
+  // ImGui would take a click or Ctrl first, and lose what was typed before it.
+  const bool is_control = event.type == sf::Event::KeyPressed &&
+                          (event.key.code == Key::LControl || event.key.code == Key::RControl);
+  if ((event.type == sf::Event::MouseButtonPressed || is_control) &&
+      std::exchange(has_typing_, false)) {
     held_back_ = event;
     return false;
   }

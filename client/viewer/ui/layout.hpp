@@ -14,6 +14,7 @@ struct Layout {
   Rect panel{};
   Rect bottom{};
   Rect world{};
+  Rect editor{};
 
   static Layout of(Vec2 size, bool controls, bool with_panel, bool with_tools) {
     if (!controls) return {.world = {{}, size}};
@@ -24,6 +25,14 @@ struct Layout {
             {{world.max.x, world.min.y}, {size.x, world.max.y}},
             {{0, world.max.y}, size},
             world};
+  }
+
+  /// Takes the editor's room from the bottom of the world, and in a narrow window of the panel too.
+  void add_editor() {
+    const bool is_narrow = world.size().x < 700;
+    editor = {{world.min.x, world.max.y - 276}, {is_narrow ? top.max.x : world.max.x, world.max.y}};
+    world.max.y = editor.min.y;
+    if (is_narrow) panel.max.y = editor.min.y;
   }
 };
 

@@ -2,10 +2,14 @@
 
 #include "server/session/commands/editing.hpp"
 
+#include <cmath>
+
+#include "common/core/clock.hpp"
 #include "common/core/text.hpp"
 #include "server/session/protocol/describe.hpp"
 #include "server/sim/edits/edits.hpp"
 #include "server/sim/edits/things.hpp"
+#include "server/sim/edits/timeline.hpp"
 #include "server/sim/edits/transfer.hpp"
 
 namespace boids::session {
@@ -71,11 +75,18 @@ Result<Forecast> forecast(const sim::World& world, const Set& set) {
 
 Result<Outcome> perform(sim::World& world, const Set& set) {
   const sim::Settings before = world.settings();
-  const auto changes = sim::set(world, set.assignments);
+  const auto changes = sim::set_over(world, set.assignments, set.over_ticks);
   if (!changes) return changes.error();
+  const sim::Settings goal =
+      set.over_ticks == 0 ? world.settings() : *sim::assigned(before, set.assignments);
   Outcome outcome(*changes, {"set " + sim::describe(set.assignments)});
+  if (set.over_ticks > 0) {
+    const double seconds = std::round(100.0 * set.over_ticks / ticks_per_second) / 100;
+    outcome.announcement.summary +=
+        " over " + number_text(seconds) + (seconds == 1 ? " second" : " seconds");
+  }
   for (const sim::Assignment& each : set.assignments) outcome.announcement.keys.insert(each.key);
-  outcome.reply.set_advice(advice_on_weights(before, world.settings()));
+  outcome.reply.set_advice(advice_on_weights(before, goal));
   return outcome;
 }
 
@@ -126,7 +137,7 @@ Result<Forecast> forecast(const sim::World& world, const Reset& reset) {
   const auto scenario =
       sim::adjusted(reset.scenario.value_or(world.scenario), reset.assignments, reset.seed);
   if (!scenario) return scenario.error();
-  return Forecast{.size = size_of(scenario->settings, scenario->things), .may_shrink = true};
+  return Forecast{.size = largest_size(*scenario), .may_shrink = true};
 }
 
 Result<Outcome> perform(sim::World& world, const Reset& reset) {

@@ -22,6 +22,8 @@ struct Announcement {
   std::uint32_t count = 0;
   std::set<std::string> keys{};
   v1::Request::KindCase request = v1::Request::KIND_NOT_SET;
+  bool is_routine = false;  ///< It is not worth a line in the usual log.
+  bool is_gliding = false;
 };
 
 /// What an edit did.

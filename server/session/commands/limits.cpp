@@ -4,6 +4,7 @@
 
 #include "common/core/text.hpp"
 #include "server/sim/edits/things.hpp"
+#include "server/sim/parameters/assignments.hpp"
 
 namespace boids::session {
 WorldSize size_of(const sim::Settings& settings, const std::vector<sim::Thing>& things) {
@@ -16,6 +17,20 @@ WorldSize size_of(const sim::Settings& settings, const std::vector<sim::Thing>& 
             : static_cast<std::uint64_t>(std::ranges::count(things, kind.kind, &sim::Thing::kind));
   }
   return size;
+}
+
+WorldSize largest_size(const sim::Scenario& scenario) {
+  sim::Settings settings = scenario.settings;
+  WorldSize largest = size_of(settings, scenario.things);
+  for (const sim::Cue& cue : scenario.cues) {
+    for (const sim::Assignment& each : cue.set) {
+      if (!each.key.ends_with("count")) continue;
+      if (auto next = sim::assigned(settings, {&each, 1})) settings = std::move(*next);
+    }
+    const WorldSize size = size_of(settings, scenario.things);
+    largest = {std::max(largest.boids, size.boids), std::max(largest.things, size.things)};
+  }
+  return largest;
 }
 
 Result<> check_limits(WorldSize size, WorldSize before, const WorldLimits& limits) {
@@ -33,7 +48,7 @@ Result<> check_limits(WorldSize size, WorldSize before, const WorldLimits& limit
 }
 
 Result<> check_limits(const sim::Scenario& scenario, const WorldLimits& limits) {
-  return check_limits(size_of(scenario.settings, scenario.things), {}, limits);
+  return check_limits(largest_size(scenario), {}, limits);
 }
 
 }  // namespace boids::session

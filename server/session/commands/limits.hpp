@@ -19,6 +19,8 @@ struct WorldSize {
 };
 
 WorldSize size_of(const sim::Settings& settings, const std::vector<sim::Thing>& things);
+/// At its start, or after any of its cues.
+WorldSize largest_size(const sim::Scenario& scenario);
 
 /// A world that was already past a limit `before` may stay there, but may not grow.
 Result<> check_limits(WorldSize size, WorldSize before, const WorldLimits& limits);

@@ -20,6 +20,7 @@ namespace boids::session {
 struct Set {
   static constexpr auto request = v1::Request::kSet;
   std::vector<sim::Assignment> assignments;
+  std::uint32_t over_ticks = 0;
 };
 struct Spawn {
   static constexpr auto request = v1::Request::kSpawn;
@@ -121,13 +122,14 @@ struct Export {
   std::uint32_t offset = 0;
 };
 struct ListScenarios {};
+struct GetFormulaHelp {};
 struct GetScenario {
   std::string builtin;
 };
 struct Inspect {
   std::optional<std::uint32_t> id;
 };
-using Read =
-    std::variant<GetStatus, GetSettings, ListThings, Export, ListScenarios, GetScenario, Inspect>;
+using Read = std::variant<GetStatus, GetSettings, ListThings, Export, ListScenarios, GetScenario,
+                          Inspect, GetFormulaHelp>;
 
 }  // namespace boids::session

@@ -13,16 +13,8 @@ namespace boids::session {
 namespace {
 
 // The protocol's enumerations list the same things in the same order, after UNSPECIFIED.
-static_assert(v1::Parameter::TYPE_COLOUR == static_cast<int>(sim::Parameter::Type::colour) + 1);
+static_assert(v1::Parameter::TYPE_FORMULA == static_cast<int>(sim::Parameter::Type::formula) + 1);
 static_assert(v1::Species::SHAPE_FISH == static_cast<int>(sim::Shape::fish) + 1);
-
-v1::Value value_to_wire(const sim::Value& value) {
-  v1::Value result;
-  if (const auto* number = std::get_if<double>(&value)) result.set_number(*number);
-  if (const auto* flag = std::get_if<bool>(&value)) result.set_flag(*flag);
-  if (const auto* text = std::get_if<std::string>(&value)) result.set_text(*text);
-  return result;
-}
 
 v1::Parameter parameter_to_wire(const sim::Parameter& parameter) {
   v1::Parameter result;
@@ -89,6 +81,14 @@ std::uint32_t member_colour(std::uint32_t id) {
 
 }  // namespace
 
+v1::Value value_to_wire(const sim::Value& value) {
+  v1::Value result;
+  if (const auto* number = std::get_if<double>(&value)) result.set_number(*number);
+  if (const auto* flag = std::get_if<bool>(&value)) result.set_flag(*flag);
+  if (const auto* text = std::get_if<std::string>(&value)) result.set_text(*text);
+  return result;
+}
+
 v1::Setting to_wire(const sim::Assignment& assignment) {
   v1::Setting result;
   result.set_key(assignment.key);
@@ -116,12 +116,27 @@ v1::Member to_wire(const Peer& peer) {
   return result;
 }
 
+std::optional<sim::Value> value_from_wire(const v1::Value& value) {
+  if (value.has_number()) return value.number();
+  if (value.has_flag()) return value.flag();
+  if (value.has_text()) return value.text();
+  return std::nullopt;
+}
+
 Result<sim::Assignment> from_wire(const v1::Setting& setting) {
-  const v1::Value& value = setting.value();
-  if (value.has_number()) return sim::Assignment{setting.key(), value.number()};
-  if (value.has_flag()) return sim::Assignment{setting.key(), value.flag()};
-  if (value.has_text()) return sim::Assignment{setting.key(), value.text()};
+  if (const auto value = value_from_wire(setting.value()))
+    return sim::Assignment{setting.key(), *value};
   return Error{"the setting " + in_quotes(setting.key()) + " has no value", setting.key()};
+}
+
+Result<std::vector<sim::Assignment>> from_wire(const SettingList& settings) {
+  std::vector<sim::Assignment> assignments;
+  for (const v1::Setting& setting : settings) {
+    auto assignment = from_wire(setting);
+    if (!assignment) return assignment.error();
+    assignments.push_back(std::move(*assignment));
+  }
+  return assignments;
 }
 
 v1::Update describe(const sim::World& world) {

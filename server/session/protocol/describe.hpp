@@ -9,11 +9,16 @@
 
 namespace boids::session {
 
+v1::Value value_to_wire(const sim::Value& value);
 v1::Setting to_wire(const sim::Assignment& assignment);
 v1::Thing to_wire(const sim::Thing& thing);
 v1::Member to_wire(const Peer& peer);
 
+using SettingList = google::protobuf::RepeatedPtrField<v1::Setting>;
+
+std::optional<sim::Value> value_from_wire(const v1::Value& value);
 Result<sim::Assignment> from_wire(const v1::Setting& setting);
+Result<std::vector<sim::Assignment>> from_wire(const SettingList& settings);
 
 /// The parts of an Update that come from the world.
 v1::Update describe(const sim::World& world);

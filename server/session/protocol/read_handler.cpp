@@ -11,6 +11,8 @@
 #include "server/session/protocol/describe.hpp"
 #include "server/sim/edits/things.hpp"
 #include "server/sim/edits/transfer.hpp"
+#include "server/sim/formula/examples.hpp"
+#include "server/sim/formula/vocabulary.hpp"
 #include "server/sim/measures/measure_table.hpp"
 #include "server/sim/measures/state_hash.hpp"
 
@@ -30,6 +32,23 @@ v1::Status measure(const sim::World& world) {
     }
   }
   return status;
+}
+
+v1::FormulaHelp formula_help() {
+  v1::FormulaHelp help;
+  for (const sim::formula::WordInfo& info : sim::formula::vocabulary()) {
+    if (!info.is_name() && !info.is_called()) continue;
+    v1::FormulaHelp::Word& word = *help.add_words();
+    word.set_usage(std::string(info.usage));
+    word.set_meaning(std::string(info.meaning));
+  }
+  for (const sim::formula::Example& each : sim::formula::examples()) {
+    v1::FormulaHelp::Example& example = *help.add_examples();
+    example.set_title(std::string(each.title));
+    example.set_key(std::string(each.key));
+    example.set_formula(std::string(each.text));
+  }
+  return help;
 }
 
 }  // namespace
@@ -93,6 +112,11 @@ struct ReadHandler::Visitor {
 
   Result<> operator()(const ListScenarios& /*read*/) const {
     *reply.mutable_scenarios() = scenario_list();
+    return Done{};
+  }
+
+  Result<> operator()(const GetFormulaHelp& /*read*/) const {
+    *reply.mutable_formula_help() = formula_help();
     return Done{};
   }
 

@@ -16,7 +16,7 @@ constexpr std::size_t max_removals_in_an_entry = 250'000;
 constexpr std::uint32_t format_of_removals = 2;
 
 std::uint32_t format_of_stage(const Stage& stage) {
-  return std::max(format_of(stage.world->scenario), format_of(*stage.home));
+  return std::max(format_of(*stage.world), format_of(*stage.home));
 }
 
 void write_control(const Control& control, v1::StoredControl& out) {
@@ -166,7 +166,7 @@ std::optional<Entry> entry_of(const sim::World& edited, const sim::BoidChanges& 
       std::reduce(changes.added.begin(), changes.added.end()) > max_boids_in_an_entry)
     return std::nullopt;
   v1::JournalEntry entry = bare_entry(control, client_key);
-  std::uint32_t format = format_of(edited.scenario);
+  std::uint32_t format = format_of(edited);
   if (!changes.removed.empty()) {
     if (changes.removed.size() > max_removals_in_an_entry ||
         edited.boid_count() <= max_boids_in_an_entry || newest_format < format_of_removals)

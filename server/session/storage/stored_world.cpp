@@ -10,6 +10,7 @@
 #include "common/wire/messages.hpp"
 #include "server/session/protocol/describe.hpp"
 #include "server/sim/edits/things.hpp"
+#include "server/sim/edits/timeline.hpp"
 
 namespace boids::session {
 namespace {
@@ -17,6 +18,7 @@ namespace {
 /// A bound on stored positions and speeds. No real world comes near it, and nothing below it
 /// overflows in a tick.
 constexpr float far = 1e6F;
+constexpr std::uint32_t format_of_timelines = 2;
 
 bool is_sane(float value) { return std::abs(value) <= far; }
 bool is_sane(Vec3 value, const Space& space) {
@@ -32,13 +34,33 @@ Result<sim::Settings> read_settings(const v1::StoredScenario& stored) {
   for (const std::string& name : stored.species()) {
     if (auto added = sim::append_species(settings, name, defaults); !added) return added.error();
   }
-  std::vector<sim::Assignment> assignments;
-  for (const v1::Setting& setting : stored.settings()) {
-    auto assignment = from_wire(setting);
-    if (!assignment) return assignment.error();
-    assignments.push_back(std::move(*assignment));
+  const auto assignments = from_wire(stored.settings());
+  if (!assignments) return assignments.error();
+  return sim::assigned(std::move(settings), *assignments);
+}
+
+Result<> read_cues(const v1::StoredScenario& stored, sim::Scenario& scenario) {
+  for (const v1::StoredCue& cue : stored.cues()) {
+    auto assignments = from_wire(cue.settings());
+    if (!assignments) return assignments.error();
+    if (auto added = sim::add_cue(scenario, {cue.tick(), cue.over(), std::move(*assignments)});
+        !added)
+      return added;
   }
-  return sim::assigned(std::move(settings), assignments);
+  return Done{};
+}
+
+Result<> read_glides(const v1::StoredWorld& stored, sim::World& world) {
+  std::set<std::string> keys;
+  for (const v1::StoredGlide& each : stored.glides()) {
+    const auto to = from_wire(each.to());
+    const auto from = value_from_wire(each.from());
+    if (!to || !from || !keys.insert(to->key).second)
+      return Error{"a glide lacks a value, or a key of its own"};
+    world.glides.push_back({*to, *from, each.over(), each.done()});
+    if (auto checked = sim::check(world.glides.back(), world.settings()); !checked) return checked;
+  }
+  return Done{};
 }
 
 Result<> read_things(const v1::StoredScenario& stored, sim::Scenario& scenario) {
@@ -106,7 +128,10 @@ void for_each_changed_setting(const sim::Settings& settings, Visit visit) {
   static const sim::Settings defaults = sim::default_settings();
   for (const sim::Parameter& parameter : sim::parameters()) {
     for (std::size_t i = 0; i < (parameter.per_species() ? settings.species.size() : 1); ++i) {
-      if (parameter.get(settings, i) != parameter.get(defaults, 0)) visit(parameter, i);
+      // Every release reads a later species with no colour as having one from the palette.
+      const bool is_later_colour = i > 0 && parameter.type() == sim::Parameter::Type::colour;
+      if (is_later_colour || parameter.get(settings, i) != parameter.get(defaults, 0))
+        visit(parameter, i);
     }
   }
 }
@@ -114,11 +139,15 @@ void for_each_changed_setting(const sim::Settings& settings, Visit visit) {
 }  // namespace
 
 std::uint32_t format_of(const sim::Scenario& scenario) {
-  std::uint32_t format = 1;
+  std::uint32_t format = scenario.cues.empty() ? 1 : format_of_timelines;
   for_each_changed_setting(scenario.settings, [&](const sim::Parameter& parameter, std::size_t i) {
     format = std::max(format, parameter.format_of(parameter.get(scenario.settings, i)));
   });
   return format;
+}
+
+std::uint32_t format_of(const sim::World& world) {
+  return std::max(format_of(world.scenario), world.glides.empty() ? 1 : format_of_timelines);
 }
 
 void write_scenario(const sim::Scenario& scenario, v1::StoredScenario& out) {
@@ -128,14 +157,18 @@ void write_scenario(const sim::Scenario& scenario, v1::StoredScenario& out) {
   const sim::Settings& settings = scenario.settings;
   for (const sim::Species& species : settings.species) out.add_species(species.name);
   for_each_changed_setting(settings, [&](const sim::Parameter& parameter, std::size_t i) {
-    const std::string prefix =
-        parameter.per_species() ? "species." + settings.species[i].name + "." : "";
     *out.add_settings() =
-        to_wire(sim::Assignment{prefix + parameter.key, parameter.get(settings, i)});
+        to_wire(sim::Assignment{sim::key_of(parameter, settings, i), parameter.get(settings, i)});
   });
   for (const sim::Thing& thing : scenario.things) {
     if (thing.scattered) out.add_scattered(static_cast<std::uint32_t>(out.things_size()));
     *out.add_things() = to_wire(thing);
+  }
+  for (const sim::Cue& cue : scenario.cues) {
+    v1::StoredCue& stored = *out.add_cues();
+    stored.set_tick(cue.tick);
+    stored.set_over(cue.over);
+    for (const sim::Assignment& each : cue.set) *stored.add_settings() = to_wire(each);
   }
 }
 
@@ -149,6 +182,7 @@ Result<sim::Scenario> read_scenario(const v1::StoredScenario& stored) {
                          {},
                          stored.seed()};
   if (auto read = read_things(stored, scenario); !read) return read.error();
+  if (auto read = read_cues(stored, scenario); !read) return read.error();
   return scenario;
 }
 
@@ -174,6 +208,13 @@ void write_world(const sim::World& world, v1::StoredWorld& out,
     wire::write_motion(leader, space, *out.add_leaders());
   out.set_kills(world.kills);
   if (world.restart_tick) out.set_restart_tick(*world.restart_tick);
+  for (const sim::Glide& glide : world.glides) {
+    v1::StoredGlide& stored = *out.add_glides();
+    *stored.mutable_to() = to_wire(glide.to);
+    *stored.mutable_from() = value_to_wire(glide.from);
+    stored.set_over(glide.over);
+    stored.set_done(glide.done);
+  }
 }
 
 Result<sim::World> read_world(const v1::StoredWorld& stored) {
@@ -207,6 +248,7 @@ Result<sim::World> read_world(const v1::StoredWorld& stored) {
     if (each.has_target()) predator->target = each.target();
     ++predator;
   }
+  if (auto read = read_glides(stored, world); !read) return read.error();
   world.kills = stored.kills();
   if (stored.has_restart_tick()) world.restart_tick = stored.restart_tick();
   return world;

@@ -7,6 +7,7 @@
 #include "common/core/text.hpp"
 #include "server/sim/edits/depth.hpp"
 #include "server/sim/edits/things.hpp"
+#include "server/sim/edits/timeline.hpp"
 
 namespace boids::sim {
 namespace {
@@ -54,6 +55,7 @@ World start_world(Scenario scenario) {
   world.flocks.resize(world.settings().species.size());
   for (std::size_t i = 0; i < world.flocks.size(); ++i) match_count(world, i);
   settle(world);
+  play_timeline(world);
   return world;
 }
 
@@ -66,7 +68,8 @@ void restart(World& world, Scenario scenario) {
 Result<BoidChanges> set(World& world, std::span<const Assignment> assignments) {
   auto settings = assigned(world.settings(), assignments);
   if (!settings) return settings.error();
-  const Scenario before = world.scenario;
+  end_glides(world, assignments);
+  const Scenario before{.settings = world.settings(), .things = world.scenario.things};
   world.scenario.settings = std::move(*settings);
   BoidChanges changes{.rewritten = world.settings().depth != before.settings.depth};
   if (changes.rewritten) follow_depth(world, before.settings.depth);
@@ -164,6 +167,7 @@ Result<> remove_species(World& world, const std::string& name) {
   if (!found) return found.error();
   if (world.flocks.size() == 1)
     return Error{name + " is the last species; set count=0 to empty the world", "name"};
+  forget_species(world, name);
   std::vector<Species>& species = world.scenario.settings.species;
   species.erase(species.begin() + static_cast<std::ptrdiff_t>(*found));
   world.flocks.erase(world.flocks.begin() + static_cast<std::ptrdiff_t>(*found));

@@ -23,6 +23,7 @@ World start_world(Scenario scenario);
 /// Replaces the world with a fresh one, in a new epoch.
 void restart(World& world, Scenario scenario);
 
+/// It also ends the glides of these keys.
 Result<BoidChanges> set(World& world, std::span<const Assignment> assignments);
 
 /// An empty species name shares the boids among all species.

@@ -22,18 +22,19 @@ struct Boids {
   std::size_t lane;
   Vector velocity;
   Vector push;
+  Floats top_speed;
 
   HWY_INLINE Vector steering() const {
     const Vector forces = steering_force(sums.separation, rules.separation_weight) +
                           steering_force(sums.alignment, rules.alignment_weight) +
                           steering_force(sums.cohesion, rules.cohesion_weight);
-    return capped(velocity + forces + push, splat(rules.max_speed));
+    return capped(velocity + forces + push, top_speed);
   }
 
   HWY_INLINE Vector linear() const {
     const Vector next = with_plain_forces(rules.cohesion_weight);
     const Floats speed =
-        hn::Min(hn::Max(hn::Sqrt(dot(next, next)), splat(rules.min_speed)), splat(rules.max_speed));
+        hn::Min(hn::Max(hn::Sqrt(dot(next, next)), splat(rules.min_speed)), top_speed);
     return with_length(select(has_direction(next), next, velocity), speed);
   }
 
@@ -48,12 +49,12 @@ struct Boids {
     const Vec2 turn = direction(rules.max_turn);
     const Vector turned = heading * splat(turn.x) + side_toward(heading, wanted) * splat(turn.y);
     const Vector next = select(hn::Lt(dot(heading, wanted), splat(turn.x)), turned, wanted);
-    return select(has_direction(wanted), next, heading) * splat(rules.max_speed);
+    return select(has_direction(wanted), next, heading) * top_speed;
   }
 
   HWY_INLINE Vector vicsek() const {
     const Vector wanted = unit(of(sums.alignment) + velocity) + push;
-    return with_length(select(has_direction(wanted), wanted, velocity), splat(rules.max_speed));
+    return with_length(select(has_direction(wanted), wanted, velocity), top_speed);
   }
 
   /// The roost and the height are among the pushes.
@@ -61,7 +62,7 @@ struct Boids {
     const Floats too_slow = hn::Sub(splat(rules.cruise_speed), hn::Sqrt(dot(velocity, velocity)));
     const Vector cruising = with_length(velocity, hn::Mul(too_slow, splat(rules.cruise_rate)));
     const float per_unit = rules.cohesion_weight / std::max(rules.cohesion_radius, 1e-20F);
-    return capped(with_plain_forces(per_unit) + cruising, splat(rules.max_speed));
+    return capped(with_plain_forces(per_unit) + cruising, top_speed);
   }
 
   HWY_INLINE Vector of(const RuleSum& sum) const { return load<Deep>(sum, lane); }
@@ -70,7 +71,7 @@ struct Boids {
     const Vector way = of(sum);
     // The change of velocity is worked out times the sum's length, which spares a division.
     const Floats size = hn::Sqrt(dot(way, way));
-    const Vector change = way * splat(rules.max_speed) - velocity * size;
+    const Vector change = way * top_speed - velocity * size;
     const Floats max_force = splat(rules.max_force);
     const Floats divisor =
         hn::Max(hn::Sqrt(dot(change, change)), hn::Max(hn::Mul(max_force, size), splat(1e-30F)));
@@ -107,11 +108,17 @@ struct Boids {
 };
 
 template <bool Deep>
-void respond_in(const Species& species, const Sums& sums, const LaneVectors& push, Block& block) {
+void respond_in(const Species& species, const Sums& sums, const LaneVectors& push,
+                const Lanes* top_speeds, Block& block) {
   LaneVectors& velocity = block.velocity;
   for (std::size_t lane = 0, count = block.size(); lane < count; lane += width) {
-    const Boids<Deep> boids{species, sums, lane, load<Deep>(velocity, lane),
-                            load<Deep>(push, lane)};
+    const Boids<Deep> boids{
+        species,
+        sums,
+        lane,
+        load<Deep>(velocity, lane),
+        load<Deep>(push, lane),
+        top_speeds != nullptr ? load(*top_speeds, lane) : splat(species.max_speed)};
     switch (species.model) {
       case Model::steering:
         store(boids.steering(), velocity, lane);
@@ -136,8 +143,9 @@ void respond_in(const Species& species, const Sums& sums, const LaneVectors& pus
 }  // namespace
 
 void respond_on_target(const Species& species, const Sums& sums, const LaneVectors& push,
-                       Block& block) {
-  (block.flock->has_depth() ? respond_in<true> : respond_in<false>)(species, sums, push, block);
+                       const Lanes* top_speeds, Block& block) {
+  (block.flock->has_depth() ? respond_in<true> : respond_in<false>)(species, sums, push, top_speeds,
+                                                                    block);
 }
 
 }  // namespace boids::sim::HWY_NAMESPACE
@@ -148,18 +156,21 @@ namespace boids::sim {
 
 HWY_EXPORT(respond_on_target);
 
-void respond(const Species& species, const Sums& sums, const LaneVectors& push, Block& block) {
-  HWY_DYNAMIC_DISPATCH(respond_on_target)(species, sums, push, block);
+void respond(const Species& species, const Sums& sums, const LaneVectors& push,
+             const Lanes* top_speeds, Block& block) {
+  HWY_DYNAMIC_DISPATCH(respond_on_target)(species, sums, push, top_speeds, block);
 }
 
 bool has_one_speed(const Species& species) {
-  return species.model == Model::zonal || species.model == Model::vicsek ||
-         species.model == Model::couzin;
+  return species.flies_by(Model::zonal) || species.flies_by(Model::vicsek) ||
+         species.flies_by(Model::couzin);
 }
 
 float starting_speed(const Species& species) {
-  if (has_one_speed(species)) return species.max_speed;
-  if (species.model == Model::steering) return 0;
+  // With speeds by formula, it only gives all headings one length, which must not be 0.
+  if (has_one_speed(species))
+    return species.max_speed == 0 && species.formula_speed.is_set() ? 1 : species.max_speed;
+  if (species.model == Model::steering || species.formula_velocity.is_set()) return 0;
   return std::min(species.model == Model::linear ? species.min_speed : species.cruise_speed,
                   species.max_speed);
 }
@@ -169,7 +180,14 @@ float view_cosine(const Species& species) {
   return species.field_of_view >= whole_turn_as_typed ? -1 : direction(species.field_of_view / 2).x;
 }
 
+Perception formula_perception(const Species& species) {
+  return {.alignment_radius = species.formula_radius,
+          .view_cosine = view_cosine(species),
+          .nearest = {0, species.formula_nearest, 0}};
+}
+
 Perception perception_of(const Species& species) {
+  if (species.formula_velocity.is_set()) return {};
   const auto radius_if = [](float weight, float radius) { return weight > 0 ? radius : 0; };
   Perception perception{
       .separation_radius = radius_if(species.separation_weight, species.separation_radius),

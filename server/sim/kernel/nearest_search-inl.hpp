@@ -10,7 +10,7 @@
 
 #include <bit>
 
-#include "server/sim/kernel/pairs-inl.hpp"
+#include "server/sim/kernel/pair_search-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boids::sim::HWY_NAMESPACE {
@@ -30,12 +30,15 @@ HWY_INLINE void find_least(std::size_t count, Key key, Size size, Ints* least) {
 template <bool Deep>
 class NearestSearch {
  public:
-  NearestSearch(const Block& block, const SearchPlan& plan, const NearestPass& pass, Sums& sums)
+  /// With a writer, the neighbours for the pass's one rule go there, and nothing is added up.
+  NearestSearch(const Block& block, const SearchPlan& plan, const NearestPass& pass, Sums& sums,
+                PairWriter<Deep>* writer = nullptr)
       : block_(block),
         plan_(plan),
         pass_(pass),
         sums_(sums),
-        ids_(plan.copied_ids != nullptr ? plan.copied_ids : plan.others.flock().id.data()),
+        writer_(writer),
+        ids_(plan.true_ids()),
         widest_(std::ranges::max(pass.rules, {}, &Rule::radius).radius),
         most_(std::ranges::max(pass.rules, {}, &Rule::nearest).nearest),
         usual_reach_(0.75F * plan.others.grid().bands.size) {}
@@ -94,6 +97,7 @@ class NearestSearch {
                    ? too_large
                    : std::min({1.00001F * reach, 2 * radius, (radius + too_large) / 2, widest_});
     }
+    if (writer_ != nullptr) return write_pairs(packet);
     for (std::uint32_t part = 0; part < packet.size; part += width) add_sums(packet, part);
   }
 
@@ -220,6 +224,29 @@ class NearestSearch {
     return least[nearest - 1];
   }
 
+  /// For which of a vector of boids the candidate is within a Cutoff.
+  HWY_INLINE Mask is_within(Ints limit, Ints last_rank, std::size_t candidate,
+                            std::uint32_t part) const {
+    const Ints ranked = hn::Sub(distance_to(candidate, part),
+                                hn::VecFromMask(ints, hn::Gt(rank_of(candidate), last_rank)));
+    return hn::RebindMask(floats, hn::Lt(ranked, limit));
+  }
+
+  HWY_NOINLINE void write_pairs(Packet packet) {
+    std::array<std::uint32_t, list_size> bits;
+    std::fill_n(bits.begin(), count_, 0);
+    for (std::uint32_t part = 0; part < packet.size; part += width) {
+      const Ints limit = hn::LoadU(ints, &cutoffs_[0].limit[part]);
+      const Ints last_rank = hn::LoadU(ints, &cutoffs_[0].last_rank[part]);
+      for (std::size_t i = 0; i < count_; ++i)
+        bits[i] |= bits_of(is_within(limit, last_rank, i, part)) << part;
+    }
+    for_each_copy([&](Vec3 shift, std::size_t begin, std::size_t end) HWY_ATTR {
+      writer_->add(packet, shift, {&candidates_[begin], end - begin}, &bits[begin]);
+    });
+    writer_->flush();
+  }
+
   HWY_NOINLINE void add_sums(Packet packet, std::uint32_t part) const {
     Ints widest = hn::Zero(ints);
     for (std::size_t i = 0; i < pass_.rules.size(); ++i)
@@ -247,11 +274,8 @@ class NearestSearch {
     const Ints last_rank = hn::LoadU(ints, &cutoff.last_rank[part]);
     Tally<Deep> tally(packet.holds(part), rule.radius);
     const auto for_each = [&](auto add) HWY_ATTR {
-      for (const std::size_t i : useful) {
-        const Ints ranked =
-            hn::Sub(distance_to(i, part), hn::VecFromMask(ints, hn::Gt(rank_of(i), last_rank)));
-        add(hn::RebindMask(floats, hn::Lt(ranked, limit)), std::size_t{candidates_[i]});
-      }
+      for (const std::size_t i : useful)
+        add(is_within(limit, last_rank, i, part), std::size_t{candidates_[i]});
     };
     if (rule.term == Term::velocity) {
       for_each([&](Mask counts, std::size_t j)
@@ -278,6 +302,7 @@ class NearestSearch {
   const SearchPlan& plan_;
   const NearestPass& pass_;
   Sums& sums_;
+  PairWriter<Deep>* writer_;
   const std::uint32_t* ids_;
   float widest_;        ///< Of the rules' radii.
   std::uint32_t most_;  ///< Of their numbers of neighbours.

@@ -128,11 +128,32 @@ void run_passes(const Block& block, const SearchPlan& plan, std::vector<Span>& s
   if (is_push(perception.cohesion_term)) reverse(sums.cohesion);
 }
 
+template <bool Deep>
+void search_pairs(const Block& block, const SearchPlan& plan, std::vector<Span>& spans,
+                  PairVisitor& visitor) {
+  if (const float radius = plan.perception.alignment_radius; radius * radius == 0) return;
+  if (!plan.nearest.empty()) {
+    PairWriter<Deep> writer(block, plan.others.flock(), visitor);
+    Sums unused;
+    NearestSearch<Deep>(block, plan, plan.nearest[0], unused, &writer).run();
+    return;
+  }
+  PairSearch<Deep> search(block, plan, visitor);
+  for (std::uint32_t lane = 0; lane < block.size(); lane += packet_size)
+    search.search({lane, std::min(packet_size, block.size() - lane)}, spans);
+}
+
 }  // namespace
 
 void gather_on_target(const Block& block, const SearchPlan& plan, std::vector<Span>& spans,
                       Sums& sums) {
   (block.flock->has_depth() ? run_passes<true> : run_passes<false>)(block, plan, spans, sums);
+}
+
+void visit_pairs_on_target(const Block& block, const SearchPlan& plan, std::vector<Span>& spans,
+                           PairVisitor& visitor) {
+  (block.flock->has_depth() ? search_pairs<true> : search_pairs<false>)(block, plan, spans,
+                                                                        visitor);
 }
 
 }  // namespace boids::sim::HWY_NAMESPACE
@@ -142,9 +163,15 @@ HWY_AFTER_NAMESPACE();
 namespace boids::sim {
 
 HWY_EXPORT(gather_on_target);
+HWY_EXPORT(visit_pairs_on_target);
 
 void gather(const Block& block, const SearchPlan& plan, std::vector<Span>& spans, Sums& sums) {
   HWY_DYNAMIC_DISPATCH(gather_on_target)(block, plan, spans, sums);
+}
+
+void visit_pairs(const Block& block, const SearchPlan& plan, std::vector<Span>& spans,
+                 PairVisitor& visitor) {
+  HWY_DYNAMIC_DISPATCH(visit_pairs_on_target)(block, plan, spans, visitor);
 }
 
 }  // namespace boids::sim

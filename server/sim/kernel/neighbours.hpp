@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "server/sim/kernel/pair_batch.hpp"
 #include "server/sim/kernel/search_plan.hpp"
 
 namespace boids::sim {
@@ -9,5 +10,9 @@ namespace boids::sim {
 /// For each boid of the block, sums over its neighbours among the plan's boids, which may be its
 /// own flock or another. `spans` is scratch space.
 void gather(const Block& block, const SearchPlan& plan, std::vector<Span>& spans, Sums& sums);
+
+/// Hands over the neighbours themselves, by a plan from plan_pairs whose boids include the block's.
+void visit_pairs(const Block& block, const SearchPlan& plan, std::vector<Span>& spans,
+                 PairVisitor& visitor);
 
 }  // namespace boids::sim

@@ -115,4 +115,12 @@ SearchPlan plan_search(RowIndex& others, const Perception& perception, const Wor
   return plan;
 }
 
+SearchPlan plan_pairs(const RowIndex& others, const Perception& perception) {
+  SearchPlan plan{others, perception};
+  if (const std::uint32_t nearest = perception.nearest[1]; nearest > 0)
+    add_nearest({.radius = perception.alignment_radius, .nearest = nearest}, perception.view_cosine,
+                plan);
+  return plan;
+}
+
 }  // namespace boids::sim

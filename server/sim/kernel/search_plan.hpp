@@ -76,6 +76,9 @@ struct SearchPlan {
   /// gives each one's true id.
   const std::uint32_t* copied_ids = nullptr;
 
+  const std::uint32_t* true_ids() const {
+    return copied_ids != nullptr ? copied_ids : others.flock().id.data();
+  }
   /// Whether the block's own boids are among the others.
   bool includes(const Block& block) const {
     return block.flock == &others.flock() || copied_ids != nullptr;
@@ -88,5 +91,8 @@ std::array<float, 3> searched_radii(const Flock& flock, const Perception& percep
 
 /// Also fills the index's running sums, if the plan needs them.
 SearchPlan plan_search(RowIndex& others, const Perception& perception, const Workers& workers);
+
+/// For visit_pairs. Of the perception's rules it reads only alignment.
+SearchPlan plan_pairs(const RowIndex& others, const Perception& perception);
 
 }  // namespace boids::sim

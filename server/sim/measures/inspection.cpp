@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/core/hash.hpp"
+#include "server/sim/formula/parser.hpp"
 #include "server/sim/kernel/circles.hpp"
 #include "server/sim/kernel/models.hpp"
 #include "server/sim/phases/vision.hpp"
@@ -31,11 +32,13 @@ std::vector<Inspection::Range> ranges_of(const World& world, const Species& rule
   const bool avoids = settings.species.size() > 1 && rules.avoidance_weight > 0 &&
                       rules.flocks_with == Company::own;
   const bool follows = !world.leaders.empty() && settings.leader_pull > 0;
+  const bool by_formula = formula::has_neighbours(rules);
   std::vector<Inspection::Range> ranges{
       {"separation", perception.separation_radius, perception.separation_all_round,
        perception.nearest[0]},
       {"alignment", perception.alignment_radius, false, perception.nearest[1]},
       {"cohesion", perception.cohesion_radius, false, perception.nearest[2]},
+      {"formula", by_formula ? rules.formula_radius : 0, false, rules.formula_nearest},
       {"flee", rules.flee_strength > 0 ? rules.flee_radius : 0, true},
       {"avoidance", avoids ? rules.avoidance_radius : 0},
       {"leader", follows ? settings.leader_radius : 0, true}};

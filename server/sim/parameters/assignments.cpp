@@ -11,16 +11,47 @@ namespace {
 
 constexpr std::string_view species_prefix = "species.";
 
-struct Target {
-  const Parameter* parameter = nullptr;
-  std::optional<std::size_t> species;
-};
-
 std::uint64_t total_count(const Settings& settings) {
   std::uint64_t total = 0;
   for (const Species& species : settings.species) total += species.count;
   return total;
 }
+
+Result<> assign(Settings& settings, const Assignment& assignment) {
+  const auto target = resolve(settings, assignment.key);
+  if (!target) return target.error();
+  const Parameter& parameter = *target->parameter;
+  const auto value = parameter.check(assignment.value, assignment.key);
+  if (!value) return value.error();
+  if (target->species) {
+    parameter.put(*value, settings, *target->species);
+  } else if (parameter.key == "count") {
+    const auto counts = shares(settings, static_cast<std::uint32_t>(std::get<double>(*value)));
+    for (std::size_t i = 0; i < counts.size(); ++i) settings.species[i].count = counts[i];
+  } else {
+    for (std::size_t i = 0; i < settings.species.size(); ++i) parameter.put(*value, settings, i);
+  }
+  return Done{};
+}
+
+std::optional<Value> bare_value(const Parameter& parameter, const Settings& settings) {
+  if (parameter.key == "count") return static_cast<double>(total_count(settings));
+  Value first = parameter.get(settings, 0);
+  for (std::size_t i = 1; i < settings.species.size(); ++i) {
+    if (parameter.get(settings, i) != first) return std::nullopt;
+  }
+  return first;
+}
+
+/// A formula is cut to the start of its first line.
+std::string in_brief(const Value& value) {
+  const std::string text(trimmed(value_text(value)));
+  if (text.empty()) return "nothing";
+  const std::string start = printable(trimmed(text.substr(0, text.find('\n'))), 80);
+  return start.size() < text.size() ? start + " ..." : start;
+}
+
+}  // namespace
 
 Result<Target> resolve(const Settings& settings, const std::string& key) {
   Target target;
@@ -54,33 +85,10 @@ Result<Target> resolve(const Settings& settings, const std::string& key) {
   return target;
 }
 
-Result<> assign(Settings& settings, const Assignment& assignment) {
-  const auto target = resolve(settings, assignment.key);
-  if (!target) return target.error();
-  const Parameter& parameter = *target->parameter;
-  const auto value = parameter.check(assignment.value, assignment.key);
-  if (!value) return value.error();
-  if (target->species) {
-    parameter.put(*value, settings, *target->species);
-  } else if (parameter.key == "count") {
-    const auto counts = shares(settings, static_cast<std::uint32_t>(std::get<double>(*value)));
-    for (std::size_t i = 0; i < counts.size(); ++i) settings.species[i].count = counts[i];
-  } else {
-    for (std::size_t i = 0; i < settings.species.size(); ++i) parameter.put(*value, settings, i);
-  }
-  return Done{};
+std::string key_of(const Parameter& parameter, const Settings& settings, std::size_t species) {
+  if (!parameter.per_species()) return parameter.key;
+  return std::string(species_prefix) + settings.species[species].name + "." + parameter.key;
 }
-
-std::optional<Value> bare_value(const Parameter& parameter, const Settings& settings) {
-  if (parameter.key == "count") return static_cast<double>(total_count(settings));
-  Value first = parameter.get(settings, 0);
-  for (std::size_t i = 1; i < settings.species.size(); ++i) {
-    if (parameter.get(settings, i) != first) return std::nullopt;
-  }
-  return first;
-}
-
-}  // namespace
 
 Settings default_settings() {
   Settings settings{.species = {Species{.name = "boid"}}};
@@ -133,10 +141,9 @@ std::vector<Assignment> list_settings(const Settings& settings) {
     if (auto value = bare_value(parameter, settings)) list.push_back({parameter.key, *value});
   }
   for (std::size_t i = 0; i < settings.species.size(); ++i) {
-    const std::string prefix = std::string(species_prefix) + settings.species[i].name + ".";
     for (const Parameter& parameter : parameters()) {
       if (parameter.per_species())
-        list.push_back({prefix + parameter.key, parameter.get(settings, i)});
+        list.push_back({key_of(parameter, settings, i), parameter.get(settings, i)});
     }
   }
   return list;
@@ -153,8 +160,7 @@ Result<std::vector<Assignment>> find_settings(const Settings& settings, const st
   if (!list.empty()) return list;
   if (!target) return target.error();
   for (std::size_t i = 0; i < settings.species.size(); ++i) {
-    list.push_back({std::string(species_prefix) + settings.species[i].name + "." + key,
-                    target->parameter->get(settings, i)});
+    list.push_back({key_of(*target->parameter, settings, i), target->parameter->get(settings, i)});
   }
   return list;
 }
@@ -187,7 +193,7 @@ std::vector<std::uint32_t> shares(const Settings& settings, std::uint32_t total)
 std::string describe(std::span<const Assignment> assignments) {
   std::vector<std::string> parts;
   for (const Assignment& each : assignments) {
-    parts.push_back(each.key + " to " + std::string(trimmed(value_text(each.value))));
+    parts.push_back(each.key + " to " + in_brief(each.value));
   }
   return printable(joined(parts));
 }

@@ -11,13 +11,15 @@
 
 namespace boids::sim {
 
-/// A bare key stands for all species, and `species.NAME.KEY` for one.
-struct Assignment {
-  std::string key;
-  Value value;
-
-  friend bool operator==(const Assignment&, const Assignment&) = default;
+/// What a key names.
+struct Target {
+  const Parameter* parameter = nullptr;
+  std::optional<std::size_t> species;  ///< None for a bare key.
 };
+
+Result<Target> resolve(const Settings& settings, const std::string& key);
+/// The key that names one species' value, or else the parameter's own.
+std::string key_of(const Parameter& parameter, const Settings& settings, std::size_t species);
 
 /// Every parameter at its default, with one species named "boid".
 Settings default_settings();

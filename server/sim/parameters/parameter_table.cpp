@@ -3,6 +3,7 @@
 
 #include "common/core/boid_table.hpp"
 #include "common/core/thing_kinds.hpp"
+#include "server/sim/formula/parser.hpp"
 #include "server/sim/parameters/parameters.hpp"
 
 namespace boids::sim {
@@ -15,7 +16,7 @@ constexpr Range no_range{};
 constexpr Range world_size{1, max_world_size, 10'000};
 constexpr Range distance{0, max_world_size, 400};
 constexpr Range weight{0, 100, 5};
-constexpr Range speed{0, 1000, 12};
+constexpr Range speed{0, speed_limit, 12};
 constexpr Range force{0, 100, 2};
 
 constexpr double full_turn = 6.2832;  // Rounded up, so that every spelling of 2 pi is in range.
@@ -24,6 +25,8 @@ constexpr Range turn{0, full_turn / 2, 1};
 constexpr Range percent{0, 100, 100};
 constexpr Range nearest{0, max_nearest, max_nearest};
 constexpr Range ticks{0, 10'000'000, 3600};
+constexpr Range formula_bytes{0, formula::max_bytes, formula::max_bytes};
+constexpr Range knob{-1'000'000, 1'000'000, 5};
 
 constexpr Range things(ThingKind kind) {
   return {0, static_cast<double>(kind_info(kind).limit), 50};
@@ -125,6 +128,26 @@ void add_neighbours(Table& table) {
      "In starling, how much of its climbing or sinking a bird gives up each tick.", {}, 2},
     {"home.ramp", &Settings::home_ramp, 60.0, {0.01, max_world_size, 500}, "units",
      "In starling, how far beyond home.radius the turn for home reaches its full size.", {}, 2},
+  });
+}
+
+void add_formulas(Table& table) {
+  const char* const knob_help = "A free number for formulas to read.";
+  add(table, "Formulas", {
+    {"formula.push", &Species::formula_push, "", formula_bytes, "",
+     "A vector that pushes each boid, on top of its model.", {}, 2},
+    {"formula.speed", &Species::formula_speed, "", formula_bytes, "",
+     "A number that is each boid's own max_speed.", {}, 2},
+    {"formula.velocity", &Species::formula_velocity, "", formula_bytes, "",
+     "A vector that is each boid's next velocity, in place of its model.", {}, 2},
+    {"formula.radius", &Species::formula_radius, 50.0, distance, "units",
+     "How far sum, mean and count look for neighbours.", {}, 2},
+    {"formula.nearest", &Species::formula_nearest, 0.0, nearest, "boids",
+     "sum, mean and count take only this many of the nearest; 0 means all within the radius.", {}, 2},
+    {"knob.a", &Species::knob_a, 1.0, knob, "", knob_help, {}, 2},
+    {"knob.b", &Species::knob_b, 1.0, knob, "", knob_help, {}, 2},
+    {"knob.c", &Species::knob_c, 1.0, knob, "", knob_help, {}, 2},
+    {"knob.d", &Species::knob_d, 1.0, knob, "", knob_help, {}, 2},
   });
 }
 
@@ -237,6 +260,10 @@ void add_world(Table& table) {
     {"measure.cell", &Settings::flock_cell, 30.0, {0.01, max_world_size, 200}, "units",
      "The size of the grid cells by which flocks are counted. It does not affect the flight."},
   });
+  add(table, "Timeline", {
+    {"timeline.loop", &Settings::timeline_loop, 0.0, ticks, "ticks",
+     "The scenario's cues come again after this long; 0 means that each comes once.", {}, 2},
+  });
   add(table, "Suggested view", {
     {"view.look", &Settings::look, "standard", no_range, "",
      "The look for members who have chosen none. dusk draws dark birds on a bright sky, and underwater "
@@ -257,6 +284,7 @@ std::span<const Parameter> parameters() {
     Table rows;
     add_flocking(rows);
     add_neighbours(rows);
+    add_formulas(rows);
     add_hunting(rows);
     add_attractions(rows);
     add_obstacles(rows);

@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "common/core/text.hpp"
+#include "server/sim/formula/parser.hpp"
 
 namespace boids::sim {
 namespace {
@@ -20,6 +21,21 @@ auto& field_in(T Owner::* field, AnySettings& settings, std::size_t species) {
   }
 }
 
+Result<Value> checked_formula(const Parameter& parameter, const Value& value,
+                              const std::string& shown_key) {
+  const std::string text = joined(printable_lines(value_text(value)), "\n");
+  const auto tree = formula::parse(text, *formula::output_of(parameter.key));
+  if (tree) return Value(std::string(trimmed(text)));
+  Error error = tree.error();
+  error.field = shown_key;
+  if (!error.place) return error.at(shown_key);
+  const std::string line =
+      text.find('\n') == text.npos ? "" : ", line " + std::to_string(error.place->line);
+  return error.at(shown_key + line + ", column " + std::to_string(error.place->column));
+}
+
+}  // namespace
+
 std::optional<Colour> parse_colour(const std::string& text) {
   if (text.size() != 7 || text[0] != '#') return std::nullopt;
   Colour colour;
@@ -28,7 +44,7 @@ std::optional<Colour> parse_colour(const std::string& text) {
   return colour;
 }
 
-}  // namespace
+std::string colour_text(Colour colour) { return "#" + hex_text(colour.rgb, 6); }
 
 std::string value_text(const Value& value) {
   if (const auto* number = std::get_if<double>(&value)) return number_text(*number);
@@ -42,6 +58,7 @@ Parameter::Type Parameter::type() const {
         if (std::is_same_v<T, float>) return Type::real;
         if (std::is_same_v<T, std::uint32_t>) return Type::integer;
         if (std::is_same_v<T, bool>) return Type::flag;
+        if (std::is_same_v<T, Formula>) return Type::formula;
         return std::is_same_v<T, Colour> ? Type::colour : Type::choice;
       },
       field);
@@ -60,6 +77,7 @@ std::uint32_t Parameter::format_of(const Value& value) const {
 std::string Parameter::allowed() const {
   if (type() == Type::flag) return "true or false";
   if (type() == Type::choice) return "one of " + joined(choices);
+  if (type() == Type::formula) return "a formula of up to " + number_text(range.max) + " bytes";
   if (type() == Type::colour) return "a colour such as #4fc3f7";
   return std::string(type() == Type::integer ? "a whole number" : "a number") + " from " +
          number_text(range.min) + " to " + number_text(range.max);
@@ -86,6 +104,8 @@ Result<Value> Parameter::check(const Value& value, const std::string& shown_key)
     case Type::colour:
       if (parse_colour(text)) return Value(text);
       break;
+    case Type::formula:
+      return checked_formula(*this, value, shown_key);
   }
   return Error{shown_key + " must be " + allowed() + ", not " + in_quotes(value_text(value)) +
                    (unit.starts_with("radians") ? "; angles are in radians" : ""),
@@ -95,7 +115,7 @@ Result<Value> Parameter::check(const Value& value, const std::string& shown_key)
 Value Parameter::get(const Settings& settings, std::size_t species) const {
   return std::visit(
       [&]<class T, class Owner>(T Owner::* member) -> Value {
-        const T value = field_in(member, settings, species);
+        const T& value = field_in(member, settings, species);
         if constexpr (std::is_same_v<T, float>) {
           return widened(value);
         } else if constexpr (std::is_same_v<T, std::uint32_t>) {
@@ -103,7 +123,9 @@ Value Parameter::get(const Settings& settings, std::size_t species) const {
         } else if constexpr (std::is_same_v<T, bool>) {
           return value;
         } else if constexpr (std::is_same_v<T, Colour>) {
-          return "#" + hex_text(value.rgb, 6);
+          return colour_text(value);
+        } else if constexpr (std::is_same_v<T, Formula>) {
+          return value.text;
         } else {
           return choices[static_cast<std::size_t>(value)];
         }
@@ -121,6 +143,8 @@ void Parameter::put(const Value& checked, Settings& settings, std::size_t specie
           target = static_cast<T>(std::get<double>(checked));
         } else if constexpr (std::is_same_v<T, Colour>) {
           target = *parse_colour(std::get<std::string>(checked));
+        } else if constexpr (std::is_same_v<T, Formula>) {
+          target.text = std::get<std::string>(checked);
         } else {
           const auto choice = std::ranges::find(choices, std::get<std::string>(checked));
           target = static_cast<T>(choice - choices.begin());

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <variant>
@@ -9,19 +10,20 @@
 
 #include "common/core/result.hpp"
 #include "server/sim/parameters/settings.hpp"
+#include "server/sim/parameters/value.hpp"
 
 namespace boids::sim {
 
 inline constexpr float max_world_size = 100'000;  ///< A float still resolves 0.01 there.
 
-/// A parameter's value outside the simulation. Text is read as whatever type is needed.
-using Value = std::variant<double, bool, std::string>;
-
 std::string value_text(const Value& value);
+/// As #rrggbb.
+std::optional<Colour> parse_colour(const std::string& text);
+std::string colour_text(Colour colour);
 
 /// One row of the table from which checks, files, flags, sliders and the reference all derive.
 struct Parameter {
-  enum class Type : std::uint8_t { real, integer, flag, choice, colour };
+  enum class Type : std::uint8_t { real, integer, flag, choice, colour, formula };
 
   struct Range {
     double min = 0;
@@ -29,11 +31,12 @@ struct Parameter {
     double usual_max = 0;  ///< Where a slider should end.
   };
 
-  using Field = std::variant<float Species::*, std::uint32_t Species::*, bool Species::*,
-                             Colour Species::*, Model Species::*, Shape Species::*,
-                             Company Species::*, float Settings::*, std::uint32_t Settings::*,
-                             bool Settings::*, Edges Settings::*, Strategy Settings::*,
-                             CursorMode Settings::*, Look Settings::*, Viewpoint Settings::*>;
+  using Field =
+      std::variant<float Species::*, std::uint32_t Species::*, bool Species::*, Colour Species::*,
+                   Model Species::*, Shape Species::*, Company Species::*, Formula Species::*,
+                   float Settings::*, std::uint32_t Settings::*, bool Settings::*,
+                   Edges Settings::*, Strategy Settings::*, CursorMode Settings::*,
+                   Look Settings::*, Viewpoint Settings::*>;
 
   std::string key;
   Field field;
@@ -49,6 +52,7 @@ struct Parameter {
   std::string group{};
 
   Type type() const;
+  bool is_number() const { return type() == Type::real || type() == Type::integer; }
   bool per_species() const;
   /// The first stored format that has this value, which is not the default.
   std::uint32_t format_of(const Value& value) const;

@@ -29,6 +29,24 @@ struct Colour {
   friend bool operator==(Colour, Colour) = default;
 };
 
+/// The most that a boid's speed can be, whatever a formula says.
+inline constexpr float speed_limit = 1000;
+
+/// As a user typed it. server/sim/formula reads it.
+struct Formula {
+  std::string text;
+
+  friend bool operator==(const Formula&, const Formula&) = default;
+
+  /// Whether it has anything but spaces and comments.
+  bool is_set() const {
+    std::size_t at = text.find_first_not_of(" \n");
+    while (at != text.npos && text[at] == '#')
+      at = text.find_first_not_of(" \n", text.find('\n', at));
+    return at != text.npos;
+  }
+};
+
 struct Species {
   std::string name;
   std::uint32_t count{};
@@ -66,7 +84,20 @@ struct Species {
   float lifetime_spread{};
   bool lifetime_replace{};
 
+  Formula formula_push{};
+  Formula formula_speed{};
+  Formula formula_velocity{};
+  float formula_radius{};
+  std::uint32_t formula_nearest{};
+  float knob_a{};
+  float knob_b{};
+  float knob_c{};
+  float knob_d{};
+
   friend bool operator==(const Species&, const Species&) = default;
+
+  /// Whether the boids fly by this model, and no formula has taken its place.
+  bool flies_by(Model which) const { return model == which && !formula_velocity.is_set(); }
 };
 
 struct Settings {
@@ -86,6 +117,7 @@ struct Settings {
   float flock_cell{};
   Look look{};
   Viewpoint viewpoint{};
+  std::uint32_t timeline_loop{};
 
   std::uint32_t predator_count{};
   Strategy predator_strategy{};

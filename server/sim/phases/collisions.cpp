@@ -9,11 +9,15 @@ namespace {
 
 /// `velocity` within what the model allows, or `otherwise` if it has no direction but needs one.
 template <class Vector>
-Vector at_allowed_speed(const Species& rules, Vector velocity, Vector otherwise) {
-  if (rules.model == Model::steering) return capped(velocity, rules.max_speed);
+Vector at_allowed_speed(const Group& group, std::size_t i, Vector velocity, Vector otherwise) {
+  const Species& rules = *group.rules;
+  if (rules.formula_velocity.is_set()) return capped(velocity, speed_limit);
+  const float top_speed = group.top_speed(i);
+  if (rules.model == Model::steering) return capped(velocity, top_speed);
+  const float least = has_one_speed(rules) ? top_speed : std::min(starting_speed(rules), top_speed);
   const Vector heading = unit(velocity);
   return (heading == Vector{} ? otherwise : heading) *
-         std::clamp(length(velocity), starting_speed(rules), rules.max_speed);
+         std::clamp(length(velocity), least, top_speed);
 }
 
 void add(const RuleSum& more, const Block& block, RuleSum& sum) {
@@ -46,7 +50,7 @@ void rebound(const Block& block, const Sums& touching, Vec2 spin, const Random& 
     // Equal masses swap their speeds along the line between them.
     const std::uint32_t i = block.span.begin + lane;
     const Vector after =
-        at_allowed_speed(*group.rules, narrowed(group.next.at(i)) + normal * closing, normal);
+        at_allowed_speed(group, i, narrowed(group.next.at(i)) + normal * closing, normal);
     group.next.set(i, turned_aside(after, {spin.x, spin.y * random.sign(group.boids->id[i])}));
   }
 }

@@ -30,11 +30,13 @@ BOIDS_WIDE_LOOPS bool any_is_off_speed(const Flock& boids, std::size_t begin, st
 /// neither.
 void bring_up_to_speed(const Tick& tick, Group& group) {
   const Species& rules = *group.rules;
-  if (rules.model == Model::steering || (rules.model == Model::linear && rules.min_speed == 0))
+  if (rules.model == Model::steering || (rules.model == Model::linear && rules.min_speed == 0) ||
+      rules.formula_velocity.is_set())
     return;
   const Random random(tick.world, Purpose::standstill);
   Flock& boids = *group.boids;
-  const float usual = has_one_speed(rules) ? rules.max_speed * rules.max_speed : -1;
+  const float speed = starting_speed(rules);
+  const float usual = has_one_speed(rules) ? speed * speed : -1;
   const auto any_in = boids.has_depth() ? any_is_off_speed<true> : any_is_off_speed<false>;
   tick.for_each_range(group, [&](std::size_t begin, std::size_t end) {
     if (!any_in(boids, begin, end, usual)) return;
@@ -44,7 +46,7 @@ void bring_up_to_speed(const Tick& tick, Group& group) {
       const bool still = squared <= negligible_squared;
       const Vec3 heading =
           still ? random.heading(tick.space, boids.id[i]) : unit(boids.velocity(i));
-      boids.set_velocity(i, heading * starting_speed(rules));
+      boids.set_velocity(i, heading * speed);
     }
   });
 }
@@ -57,16 +59,19 @@ void add_leads(const Group& group, Span span, LaneVectors& velocity) {
     velocity.set(lane, velocity.at(lane, deep) + lead.at(lane, deep));
 }
 
-bool flocks_with_others(const Tick& tick, const Species& rules) {
-  return rules.flocks_with == Company::all && tick.groups.size() > 1;
+/// For boids whose next velocity a formula has given already.
+void add_pushes(const Tick& tick, Group& group) {
+  if (group.push.empty()) return;
+  tick.for_each_boid(group, [&](std::size_t i) {
+    group.next.set(i, capped(group.next.at(i) + group.push.at(i), speed_limit));
+  });
 }
 
 /// The search among whoever counts as this species' neighbours.
 SearchPlan plan_for(Tick& tick, std::size_t species) {
   Group& group = tick.groups[species];
   const Perception perception = perception_of(*group.rules);
-  if (!flocks_with_others(tick, *group.rules))
-    return plan_search(group.index, perception, tick.workers);
+  if (!tick.flocks_with_others(group)) return plan_search(group.index, perception, tick.workers);
   tick.mixed.share_speed(tick.world,
                          has_one_speed(*group.rules) ? std::optional(species) : std::nullopt);
   SearchPlan plan = plan_search(tick.mixed.index, perception, tick.workers);
@@ -81,20 +86,29 @@ void flock(Tick& tick) {
   std::vector<Perception> of_all;
   for (Group& group : tick.groups) {
     bring_up_to_speed(tick, group);
-    if (flocks_with_others(tick, *group.rules)) of_all.push_back(perception_of(*group.rules));
+    if (tick.flocks_with_others(group) && !group.rules->formula_velocity.is_set())
+      of_all.push_back(perception_of(*group.rules));
   }
   if (!of_all.empty()) tick.mixed.build(tick.world, of_all, tick.workers);
   for (std::size_t species = 0; species < tick.groups.size(); ++species) {
     Group& group = tick.groups[species];
+    if (group.rules->formula_velocity.is_set()) {
+      add_pushes(tick, group);
+      continue;
+    }
     const SearchPlan plan = plan_for(tick, species);
     const bool pushed = !group.push.empty();
+    const bool has_own_speeds = !group.top_speeds.empty();
     tick.for_each_block(group.index, [&](Block& block, std::vector<Span>& spans) {
       Sums sums;
       gather(block, plan, spans, sums);
       LaneVectors push;
       if (pushed) group.push.load(block.span, push);
       if (!group.lead.empty()) add_leads(group, block.span, block.velocity);
-      respond(*group.rules, sums, pushed ? push : no_push, block);
+      Lanes top_speeds;
+      if (has_own_speeds) top_speeds.load(group.top_speeds, block.span);
+      respond(*group.rules, sums, pushed ? push : no_push, has_own_speeds ? &top_speeds : nullptr,
+              block);
       group.next.store(block.span, block.velocity);
     });
   }

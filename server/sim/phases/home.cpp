@@ -37,13 +37,15 @@ void pull_home(Tick& tick) {
   if (settings.home_radius == 0) return;
   const Vec3 centre = tick.space.centre();
   for (Group& group : tick.groups) {
-    if (group.rules->model == Model::starling) {
+    if (group.rules->flies_by(Model::starling)) {
       turn_to_roost(tick, group);
       continue;
     }
     // In `vicsek` a boid's own velocity is lost among its neighbours', so there the pull is a push.
-    VectorColumn& pull =
-        group.rules->model == Model::vicsek ? group.pushes() : group.lead.fit(*group.boids);
+    // So it is for a formula, which has read the velocity already.
+    const bool is_push =
+        group.rules->model == Model::vicsek || group.rules->formula_velocity.is_set();
+    VectorColumn& pull = is_push ? group.pushes() : group.lead.fit(*group.boids);
     tick.for_each_boid(group, [&](std::size_t i) {
       const Vec3 way = centre - group.boids->position(i);
       if (dot(way, way) > settings.home_radius * settings.home_radius)
@@ -55,7 +57,7 @@ void pull_home(Tick& tick) {
 void hold_height(Tick& tick) {
   for (Group& group : tick.groups) {
     const Species& rules = *group.rules;
-    if (rules.model != Model::starling || !tick.space.has_depth()) continue;
+    if (!rules.flies_by(Model::starling) || !tick.space.has_depth()) continue;
     VectorColumn& push = group.pushes();
     tick.for_each_range(group, [&](std::size_t begin, std::size_t end) {
       add_height_pushes(*group.boids, tick.space.centre().z, rules.height_pull,

@@ -25,9 +25,14 @@ void restart_if_due(World& world) {
     return;  // The predators were removed, and did not starve.
   Scenario next = world.scenario;
   next.seed = next.seed == max_seed ? 0 : next.seed + 1;
+  // The run goes on, so N ticks from now is still tick + N, and the timeline keeps its place.
   const std::uint64_t tick = world.tick;
+  std::vector<Cue> cues = std::exchange(next.cues, {});
+  std::vector<Glide> glides = std::move(world.glides);
   restart(world, std::move(next));
-  world.tick = tick;  // The run goes on, so N ticks from now is still tick + N.
+  world.tick = tick;
+  world.scenario.cues = std::move(cues);
+  world.glides = std::move(glides);
 }
 
 }  // namespace boids::sim

@@ -39,8 +39,7 @@ void follow_leaders(Tick& tick) {
         group, leaders, settings.leader_radius, [&](std::size_t i, Vec3 away) {
           // Steering toward a velocity damps itself, where a plain pull would swing ever wider.
           const auto pull = [&](auto from_leader, auto velocity) {
-            const auto wanted =
-                capped(from_leader * (-1 / ticks_to_catch_up), group.rules->max_speed);
+            const auto wanted = capped(from_leader * (-1 / ticks_to_catch_up), group.top_speed(i));
             push.add(i, capped(wanted - velocity, settings.leader_pull));
           };
           const Flock& boids = *group.boids;

@@ -6,6 +6,11 @@
 
 namespace boids::sim {
 
+/// For a group that has its rules. Cheap unless one of its formulas has changed.
+void compile_formulas(Group& group, bool has_depth);
+
+/// It comes first, since it sets each push where the others add to it.
+void run_formulas(Tick& tick);
 void pull_home(Tick& tick);
 void hold_height(Tick& tick);
 void push_from_margins(Tick& tick);
@@ -20,6 +25,10 @@ void add_noise(Tick& tick);
 void collide(Tick& tick);
 void avoid_obstacles(Tick& tick);
 void avoid_floor_and_ceiling(Tick& tick);
+
+/// A bound on the level speed of the boids whose max_speed a formula overrules; 0 if there are
+/// none.
+float fastest_by_formula(const Tick& tick);
 
 void move_leaders(Tick& tick);
 void move_predators(Tick& tick);

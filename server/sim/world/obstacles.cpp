@@ -54,8 +54,9 @@ Obstacles::Source Obstacles::source_of(const Scenario& scenario) const {
   return source;
 }
 
-void Obstacles::update(const Scenario& scenario) {
+void Obstacles::update(const Scenario& scenario, float fastest) {
   Source source = source_of(scenario);
+  source.reach = std::max(source.reach, fastest);
   if (source == source_) return;
   source_ = std::move(source);
   listed_.clear();

@@ -21,8 +21,9 @@ class Obstacles {
 
   explicit Obstacles(Range range = Range::step) : range_(range) {}
 
-  /// Cheap when nothing that matters has changed.
-  void update(const Scenario& scenario);
+  /// Cheap when nothing that matters has changed. Steps may be as long as `fastest`, if that is
+  /// more than the settings allow.
+  void update(const Scenario& scenario, float fastest = 0);
 
   bool empty() const { return listed_.empty(); }
 

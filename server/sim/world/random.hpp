@@ -22,7 +22,10 @@ enum class Purpose : std::uint8_t {
   side,
   lifetime,
   eviction,
-  depth
+  depth,
+  formula,
+  trait,
+  flow
 };
 
 /// Random numbers as a pure function of (seed, tick, purpose, id). There is no generator state, so

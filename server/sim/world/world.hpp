@@ -11,6 +11,7 @@
 #include "common/core/space.hpp"
 #include "common/core/thing_kinds.hpp"
 #include "server/sim/parameters/settings.hpp"
+#include "server/sim/parameters/value.hpp"
 
 namespace boids::sim {
 
@@ -65,6 +66,26 @@ struct Cursor {
   }
 };
 
+/// Sets parameters when the world reaches a tick.
+struct Cue {
+  std::uint64_t tick = 0;
+  std::uint32_t over = 0;  ///< The ticks in which numbers and colours glide to their values.
+  std::vector<Assignment> set{};
+
+  friend bool operator==(const Cue&, const Cue&) = default;
+};
+
+/// One value on its way to another. It counts its own ticks, so that it also carries on in a world
+/// that a crash has set back.
+struct Glide {
+  Assignment to;  ///< Its key is bare only if the parameter is not per species.
+  Value from;
+  std::uint32_t over = 1;
+  std::uint32_t done = 0;
+
+  friend bool operator==(const Glide&, const Glide&) = default;
+};
+
 /// All that it takes to start a world.
 struct Scenario {
   std::string name;
@@ -72,6 +93,7 @@ struct Scenario {
   Settings settings;
   std::vector<Thing> things;
   std::uint64_t seed = 1;
+  std::vector<Cue> cues{};  ///< In order of their ticks.
 };
 
 /// The whole state of a run, as plain data: a copy carries on exactly as the original would.
@@ -88,6 +110,7 @@ struct World {
   std::vector<Leader> leaders;
   std::uint64_t kills = 0;
   std::optional<std::uint64_t> restart_tick;  ///< Set when the last predator starves.
+  std::vector<Glide> glides{};
 
   const Settings& settings() const { return scenario.settings; }
 

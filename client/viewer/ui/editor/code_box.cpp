@@ -1,0 +1,99 @@
+// ImGui does not say how far its own box is scrolled. So that box is made as large as the text, and
+// scrolls within a pane, where the place of each letter is known.
+#include "client/viewer/ui/editor/code_box.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace boids::viewer::ui {
+namespace {
+
+constexpr Colour mistake_colour{255, 92, 92};
+
+/// From the first letter's top left corner to this one's.
+Vec2 offset_of(const std::string& text, std::size_t byte) {
+  const std::string before = text.substr(0, byte);
+  return {size_of(before.substr(before.rfind('\n') + 1)).x,
+          ImGui::GetTextLineHeight() * static_cast<float>(std::ranges::count(before, '\n'))};
+}
+
+void draw_mark(const std::string& text, Error::Place place, Vec2 origin) {
+  const std::size_t first = byte_at(text, place);
+  const Vec2 corner = origin + offset_of(text, first);
+  const Vec2 end = corner + Vec2{std::max(size_of(text.substr(first, place.length)).x, 8.0F),
+                                 ImGui::GetTextLineHeight()};
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled(im(corner), im(end), im(mistake_colour.faded(0.3F)));
+  list.AddRectFilled({corner.x, end.y - 1}, {end.x, end.y + 1}, im(mistake_colour));
+}
+
+/// `at` counts from the top left corner of the pane's content.
+void scroll_to(Vec2 at) {
+  const Vec2 margin{40, 2 * ImGui::GetTextLineHeight()};
+  const Vec2 least = at + margin - vec(ImGui::GetWindowSize());
+  ImGui::SetScrollX(std::max(std::min(ImGui::GetScrollX(), at.x - margin.x), least.x));
+  ImGui::SetScrollY(std::max(std::min(ImGui::GetScrollY(), at.y), least.y));
+}
+
+}  // namespace
+
+std::size_t byte_at(const std::string& text, Error::Place place) {
+  std::size_t start = 0;
+  for (std::uint32_t line = 1; line < place.line && start < text.size(); ++line)
+    start = std::min(text.find('\n', start), text.size() - 1) + 1;
+  return std::min(start + std::max(place.column, 1U) - 1, text.size());
+}
+
+void CodeBox::focus_at(std::size_t byte) {
+  wanted_caret_ = byte;
+  wants_focus_ = true;
+}
+
+// While the box has the keyboard, ImGui edits a copy of the text, which only this can change.
+int CodeBox::on_frame(ImGuiInputTextCallbackData* box) {
+  CodeBox& self = *static_cast<CodeBox*>(box->UserData);
+  if (self.replacement_ != nullptr) {
+    box->DeleteChars(0, box->BufTextLen);
+    box->InsertChars(0, self.replacement_->c_str());
+  }
+  if (const auto wanted = std::exchange(self.wanted_caret_, std::nullopt)) {
+    box->CursorPos = box->SelectionStart = box->SelectionEnd =
+        std::min(static_cast<int>(*wanted), box->BufTextLen);
+  }
+  const auto caret = static_cast<std::size_t>(box->CursorPos);
+  self.has_caret_moved_ = std::exchange(self.caret_, caret) != caret;
+  return 0;
+}
+
+bool CodeBox::show(std::string& text, Vec2 size, std::size_t max_bytes,
+                   std::optional<Error::Place> mark) {
+  ImGui::PushStyleColor(ImGuiCol_ChildBg, im(field_colour));
+  ImGui::PushStyleColor(ImGuiCol_FrameBg, 0);
+  ImGui::BeginChild("pane", im(size), false, ImGuiWindowFlags_HorizontalScrollbar);
+  const Vec2 padding = vec(ImGui::GetStyle().FramePadding);
+  if (mark) draw_mark(text, *mark, vec(ImGui::GetCursorScreenPos()) + padding);
+
+  const Vec2 needed = size_of(text + "\n\n") + padding * 2 + Vec2{20, 0};
+  const Vec2 room = vec(ImGui::GetContentRegionAvail());
+  std::string typed = text;
+  typed.resize(std::max(text.size(), max_bytes) + 1);
+  replacement_ = text != shown_ ? &text : nullptr;
+  if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
+  const bool is_entered = ImGui::InputTextMultiline(
+      "##text", typed.data(), typed.size(),
+      {std::max(needed.x, room.x), std::max(needed.y, room.y)},
+      ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CallbackAlways |
+          ImGuiInputTextFlags_NoHorizontalScroll,
+      on_frame, this);
+  // Esc leaves the box, and ImGui would also take back all that was typed.
+  if (!ImGui::IsKeyDown(key_of(ImGuiKey_Escape))) text = typed.substr(0, typed.find('\0'));
+  shown_ = text;
+  caret_ = std::min(caret_, text.size());
+  if (std::exchange(has_caret_moved_, false)) scroll_to(offset_of(text, caret_));
+  if (is_entered) focus_at(caret_);
+  ImGui::EndChild();
+  ImGui::PopStyleColor(2);
+  return is_entered;
+}
+
+}  // namespace boids::viewer::ui

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "client/viewer/live/formula_draft.hpp"
+#include "client/viewer/ui/editor/code_box.hpp"
+#include "client/viewer/ui/panel/parameter_controls.hpp"
+
+namespace boids::viewer::ui {
+
+/// The pane below the world in which formulas are written. The server says which there are, offers
+/// the words and examples, and finds the mistakes.
+class FormulaEditor {
+ public:
+  explicit FormulaEditor(RemoteSession& remote) : remote_(remote) {}
+
+  bool is_open = false;
+  /// `species` is empty for all.
+  void open(const std::string& parameter, const std::string& species);
+  void toggle() { is_open ? void(is_open = false) : open(parameter_, species_); }
+
+  void show(const Rect& area);
+
+ private:
+  /// Brought up to date with the session.
+  FormulaDraft& draft_at(const std::string& key);
+  std::string key() const { return key_for(parameter_, species_); }
+
+  void show_header(const v1::Parameter& shown);
+  void show_sliders(const v1::Parameter& shown);
+  void show_status(const FormulaDraft& draft);
+  void show_examples();
+  void show_words(FormulaDraft& draft, bool functions);
+  void apply();
+
+  RemoteSession& remote_;
+  v1::FormulaHelp help_;
+  std::string parameter_;
+  std::string species_;
+  std::map<std::string, FormulaDraft> drafts_;  ///< By key. Closing the pane keeps them.
+  CodeBox box_;
+  ParameterControls controls_;
+};
+
+}  // namespace boids::viewer::ui

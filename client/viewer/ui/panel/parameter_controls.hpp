@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "client/viewer/live/remote_session.hpp"
+
+namespace boids::viewer::ui {
+
+bool is_number(const v1::Parameter& parameter);
+/// The key of one species' value of a parameter, or with no species the bare key.
+std::string key_for(const std::string& parameter, const std::string& species);
+
+/// Rows that each show and change one parameter, as the server describes it.
+class ParameterControls {
+ public:
+  /// `species` is empty for all. True when the button of a formula's row is pressed.
+  bool show(RemoteSession& remote, const v1::Parameter& parameter, const std::string& species);
+
+ private:
+  /// Returns a new value, or none.
+  std::optional<v1::Value> number_control(const v1::Parameter& parameter, const std::string& key,
+                                          const v1::Value& value, const std::string& help);
+
+  /// The slider that is being dragged shows this, whatever comes from the server meanwhile.
+  std::string held_key_;
+  double held_number_ = 0;
+  struct Typing {
+    std::string key;
+    std::string text;
+  } typing_;
+};
+
+}  // namespace boids::viewer::ui

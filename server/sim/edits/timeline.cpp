@@ -1,0 +1,177 @@
+#include "server/sim/edits/timeline.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "common/core/text.hpp"
+#include "server/sim/edits/edits.hpp"
+
+namespace boids::sim {
+namespace {
+
+bool can_glide(const Parameter& parameter) {
+  return parameter.is_number() || parameter.type() == Parameter::Type::colour;
+}
+
+/// The species whose values a key names, from the first to before the second.
+std::pair<std::size_t, std::size_t> species_of(const Target& target, const Settings& settings) {
+  if (target.species) return {*target.species, *target.species + 1};
+  return {0, target.parameter->per_species() ? settings.species.size() : 1};
+}
+
+Value value_after(const Glide& glide, std::uint32_t ticks, const Parameter& parameter) {
+  if (ticks == glide.over) return glide.to.value;
+  const auto between = [&](double from, double to) {
+    return std::clamp(from + (to - from) * ticks / glide.over, std::min(from, to),
+                      std::max(from, to));
+  };
+  if (parameter.is_number()) {
+    const double number = between(std::get<double>(glide.from), std::get<double>(glide.to.value));
+    // Rounding down keeps the species' counts within any total that holds at both ends.
+    return parameter.type() == Parameter::Type::integer ? std::floor(number) : number;
+  }
+  const std::uint32_t from = parse_colour(std::get<std::string>(glide.from))->rgb;
+  const std::uint32_t to = parse_colour(std::get<std::string>(glide.to.value))->rgb;
+  std::uint32_t rgb = 0;
+  for (const unsigned shift : {0U, 8U, 16U}) {
+    const double channel = between(from >> shift & 255U, to >> shift & 255U);
+    rgb |= static_cast<std::uint32_t>(std::lround(channel)) << shift;
+  }
+  return colour_text({rgb});
+}
+
+/// Returns whether the assignments were allowed.
+bool play(World& world, std::span<const Assignment> assignments, std::uint32_t over,
+          const SizeCheck& allows, TimelineStep& step) {
+  const auto next = assigned(world.settings(), assignments);
+  const Result<> allowed = !next ? next.error() : allows ? allows(world, *next) : Done{};
+  if (!allowed) {
+    step.refusal = allowed.error();
+    return false;
+  }
+  const BoidChanges changes = *set_over(world, assignments, over);
+  step.has_changed_boids = step.has_changed_boids || changes.rewritten ||
+                           !changes.removed.empty() || changes.added != BoidChanges().added;
+  return true;
+}
+
+void move_glides_on(World& world, const SizeCheck& allows, TimelineStep& step) {
+  std::vector<Glide> going_on;
+  std::vector<Assignment> values;
+  for (Glide& glide : std::exchange(world.glides, {})) {
+    const Target target = *resolve(world.settings(), glide.to.key);
+    const Parameter& parameter = *target.parameter;
+    const Value last = value_after(glide, glide.done, parameter);
+    // Spawning, erasing and placing change a count too, and so end its glide.
+    if (parameter.type() == Parameter::Type::integer &&
+        parameter.get(world.settings(), target.species.value_or(0)) != last)
+      continue;
+    if (const Value next = value_after(glide, ++glide.done, parameter); next != last)
+      values.push_back({glide.to.key, next});
+    if (glide.done < glide.over) going_on.push_back(std::move(glide));
+  }
+  step.has_glided = !values.empty();
+  if (step.has_glided && !play(world, values, 0, allows, step)) {
+    // Only a count can be refused. It stays as it is, which ends its glide.
+    std::erase_if(values, [](const Assignment& each) { return each.key.ends_with("count"); });
+    play(world, values, 0, allows, step);
+  }
+  world.glides = std::move(going_on);
+}
+
+}  // namespace
+
+Result<> add_cue(Scenario& scenario, Cue cue) {
+  if (cue.set.empty()) return Error{"a cue must set something", "set"};
+  if (cue.tick > max_cue_tick || cue.over > max_glide_ticks)
+    return Error{"a cue's tick or glide is out of range", "tick"};
+  std::size_t values = cue.set.size();
+  for (const Cue& other : scenario.cues) values += other.set.size();
+  if (values > max_cued_values)
+    return Error::over_limit("cues may set at most " + counted(max_cued_values, "value") +
+                             " in all");
+  // Each value is checked alone. Whether the counts fit together is known only when the cue comes.
+  for (Assignment& each : cue.set) {
+    const auto target = resolve(scenario.settings, each.key);
+    const auto value = target ? target->parameter->check(each.value, each.key) : target.error();
+    if (!value) return Error{value.error().message, each.key, value.error().code};
+    each.value = *value;
+  }
+  const auto place = std::ranges::upper_bound(scenario.cues, cue.tick, {}, &Cue::tick);
+  scenario.cues.insert(place, std::move(cue));
+  return Done{};
+}
+
+Result<BoidChanges> set_over(World& world, std::span<const Assignment> assignments,
+                             std::uint32_t over) {
+  if (over == 0) return set(world, assignments);
+  const auto goal = assigned(world.settings(), assignments);
+  if (!goal) return goal.error();
+  std::vector<Assignment> at_once;
+  for (const Assignment& each : assignments) {
+    const Target target = *resolve(*goal, each.key);
+    const Parameter& parameter = *target.parameter;
+    if (!can_glide(parameter)) {
+      at_once.push_back(each);
+      continue;
+    }
+    end_glides(world, {&each, 1});
+    for (auto [species, end] = species_of(target, *goal); species < end; ++species) {
+      Glide glide{{key_of(parameter, *goal, species), parameter.get(*goal, species)},
+                  parameter.get(world.settings(), species),
+                  over};
+      if (glide.from != glide.to.value) world.glides.push_back(std::move(glide));
+    }
+  }
+  return set(world, at_once);
+}
+
+void end_glides(World& world, std::span<const Assignment> assignments) {
+  if (world.glides.empty()) return;
+  for (const Assignment& each : assignments) {
+    const Target target = *resolve(world.settings(), each.key);
+    for (auto [species, end] = species_of(target, world.settings()); species < end; ++species) {
+      std::erase_if(world.glides, [key = key_of(*target.parameter, world.settings(), species)](
+                                      const Glide& glide) { return glide.to.key == key; });
+    }
+  }
+}
+
+void forget_species(World& world, const std::string& name) {
+  const auto is_its_own = [prefix = "species." + name + "."](const Assignment& each) {
+    return each.key.starts_with(prefix);
+  };
+  for (Cue& cue : world.scenario.cues) std::erase_if(cue.set, is_its_own);
+  std::erase_if(world.scenario.cues, [](const Cue& cue) { return cue.set.empty(); });
+  std::erase_if(world.glides, [&](const Glide& glide) { return is_its_own(glide.to); });
+}
+
+Result<> check(const Glide& glide, const Settings& settings) {
+  const auto target = resolve(settings, glide.to.key);
+  if (!target) return target.error();
+  const Parameter& parameter = *target->parameter;
+  const auto is_allowed = [&](const Value& value) {
+    const auto checked = parameter.check(value, glide.to.key);
+    return checked && *checked == value;
+  };
+  if (can_glide(parameter) && parameter.per_species() == target->species.has_value() &&
+      is_allowed(glide.from) && is_allowed(glide.to.value) && glide.done < glide.over)
+    return Done{};
+  return Error{"the glide of " + glide.to.key + " is out of range"};
+}
+
+TimelineStep play_timeline(World& world, const SizeCheck& allows) {
+  TimelineStep step;
+  if (!world.glides.empty()) move_glides_on(world, allows, step);
+  const std::uint32_t loop = world.settings().timeline_loop;
+  for (const Cue& cue : world.scenario.cues) {
+    if (cue.tick > world.tick) break;
+    const std::uint64_t since = world.tick - cue.tick;
+    if ((loop == 0 ? since : since % loop) == 0 && play(world, cue.set, cue.over, allows, step))
+      step.cue = cue.tick;
+  }
+  return step;
+}
+
+}  // namespace boids::sim

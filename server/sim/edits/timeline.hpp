@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "common/core/result.hpp"
+#include "server/sim/edits/population.hpp"
+
+// Cues and glides. docs/files.md says how they behave.
+
+namespace boids::sim {
+
+/// In all of a scenario's cues together.
+inline constexpr std::size_t max_cued_values = 2000;
+inline constexpr std::uint64_t max_cue_tick = 1'000'000'000'000;
+inline constexpr std::uint32_t max_glide_ticks = 10'000'000;
+
+/// Checks the cue, and adds it after those of the same tick. An error's field is the key at fault.
+Result<> add_cue(Scenario& scenario, Cue cue);
+
+/// As set(), but numbers and colours glide to their values in `over` ticks.
+Result<BoidChanges> set_over(World& world, std::span<const Assignment> assignments,
+                             std::uint32_t over);
+/// Ends the glides of these keys, which must exist.
+void end_glides(World& world, std::span<const Assignment> assignments);
+/// Takes a species' own keys out of the cues and glides.
+void forget_species(World& world, const std::string& name);
+/// Whether a glide that was stored is one that set_over could have started.
+Result<> check(const Glide& glide, const Settings& settings);
+
+/// Says whether a world may take on these settings.
+using SizeCheck = std::function<Result<>(const World& world, const Settings& next)>;
+
+/// What the timeline did at one tick.
+struct TimelineStep {
+  std::optional<std::uint64_t> cue;  ///< The `tick` of the last cue that it played.
+  bool has_glided = false;
+  bool has_changed_boids = false;
+  std::optional<Error> refusal;  ///< Of a cue or glide that would have passed a limit.
+};
+
+/// Call when the world has reached a new tick. Moves each glide on, and plays the cues that are
+/// due.
+TimelineStep play_timeline(World& world, const SizeCheck& allows = {});
+
+}  // namespace boids::sim

@@ -1,0 +1,85 @@
+#include "server/sim/formula/graph.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace boids::sim::formula {
+
+Graph::Graph() {
+  constant(0);
+  constant(1);
+}
+
+Graph::Id Graph::add(const Step& step) {
+  const auto [found, is_new] = known_.try_emplace(
+      {step.op, step.operands, step.index, std::bit_cast<std::uint64_t>(step.number)},
+      static_cast<Id>(steps_.size()));
+  if (is_new) steps_.push_back(step);
+  return found->second;
+}
+
+Graph::Id Graph::constant(double number) {
+  return add({.op = Op::constant, .number = number + 0.0});  // The sum turns -0 into 0.
+}
+
+Graph::Id Graph::input(Op op, Level level, std::uint32_t index) {
+  return add({.op = op, .index = index, .level = level});
+}
+
+Graph::Id Graph::apply(Op op, Id a, Id b, Id c) {
+  if ((op == Op::add || op == Op::multiply) && a < b) std::swap(a, b);
+  if ((op == Op::add || op == Op::subtract) && b == zero) return a;
+  if ((op == Op::multiply || op == Op::divide) && (a == zero || b == one)) return a;
+  if (op == Op::multiply && b == zero) return zero;
+  if (op == Op::select && (b == c || steps_[a].op == Op::constant)) return a == zero ? c : b;
+
+  Step step{op, {a, b, c}};
+  bool is_constant = true;
+  for (const Id operand : step.operands) {
+    step.level = std::max(step.level, steps_[operand].level);
+    step.passes = std::max(step.passes, steps_[operand].passes);
+    is_constant = is_constant && steps_[operand].op == Op::constant;
+  }
+  if (!is_constant) return add(step);
+  return constant(calculate(op, {steps_[a].number, steps_[b].number, steps_[c].number}));
+}
+
+Graph::Id Graph::sum(Id term) {
+  if (term == zero) return zero;
+  // A sum can pass over neighbours by itself, which spares a step.
+  const auto [condition, yes, no] = steps_[term].operands;
+  const bool is_filtered = steps_[term].op == Op::select && no == zero;
+  return add({.op = Op::sum,
+              .operands = {is_filtered ? yes : term, is_filtered ? condition : one},
+              .level = Level::boid,
+              .passes = steps_[term].passes + 1});
+}
+
+Graph::Id Graph::for_each_boid(Id value) {
+  if (steps_[value].level == Level::boid) return value;
+  return add({.op = Op::copy, .operands = {value}, .level = Level::boid});
+}
+
+Graph::Parts Graph::parts_of(Id value) {
+  const Step step = steps_[value];
+  if (step.level == Level::uniform) return {zero, value};
+  if (const auto known = parts_.find(value); known != parts_.end()) return known->second;
+  auto [a, b, unused] = step.operands;
+  if (step.op == Op::multiply && steps_[a].level == Level::uniform) std::swap(a, b);
+  const bool is_sum = step.op == Op::add || step.op == Op::subtract;
+  const bool is_scaled =
+      (step.op == Op::multiply || step.op == Op::divide) && steps_[b].level == Level::uniform;
+  if (!is_sum && !is_scaled) return {value, zero};
+  const Parts left = parts_of(a);
+  const Parts right = is_sum ? parts_of(b) : Parts{b, b};
+  return parts_[value] = {apply(step.op, left.varying, right.varying),
+                          apply(step.op, left.uniform, right.uniform)};
+}
+
+Graph::Id Graph::without_whole_turns(Id turns) {
+  const auto [varying, uniform] = parts_of(turns);
+  const Id nearest_whole = apply(Op::floor, apply(Op::add, uniform, constant(0.5)));
+  return apply(Op::add, varying, apply(Op::subtract, uniform, nearest_whole));
+}
+
+}  // namespace boids::sim::formula

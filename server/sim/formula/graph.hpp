@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <tuple>
+#include <vector>
+
+#include "server/sim/formula/arithmetic.hpp"
+
+namespace boids::sim::formula {
+
+/// How often a number is worked out: once a tick, for each boid, or for each of its neighbours.
+enum class Level : std::uint8_t { uniform, boid, pair };
+
+/// Formulas as steps on plain numbers, each of which uses only earlier ones. A step that is asked
+/// for twice exists once, and one whose result is plain, such as x * 1, not at all. That is how a
+/// flat world's z comes to cost nothing.
+class Graph {
+ public:
+  using Id = std::uint32_t;
+  static constexpr Id zero = 0;
+  static constexpr Id one = 1;
+
+  struct Step {
+    Op op{};
+    std::array<Id, 3> operands{};  ///< Those that it has no use for are `zero`.
+    std::uint32_t index = 0;       ///< Of an input: which axis, parameter, wave or call.
+    double number = 0;             ///< Of a constant.
+    Level level{};
+    std::uint32_t passes = 0;  ///< Over the neighbours, that must come before it.
+  };
+
+  Graph();
+
+  const std::vector<Step>& steps() const { return steps_; }
+
+  Id constant(double number);
+  Id input(Op op, Level level, std::uint32_t index = 0);
+  Id apply(Op op, Id a, Id b = zero, Id c = zero);
+  Id sum(Id term);
+  /// The same number, but held for each boid even if it is uniform.
+  Id for_each_boid(Id value);
+
+  /// The same angle, less the whole turns of its uniform part. They come off in double precision,
+  /// so sin(position.x + tick) stays smooth however large the tick.
+  Id without_whole_turns(Id turns);
+
+ private:
+  /// Two parts that add up to a number.
+  struct Parts {
+    Id varying;
+    Id uniform;
+  };
+
+  Id add(const Step& step);
+  Parts parts_of(Id value);
+
+  std::vector<Step> steps_;
+  std::map<std::tuple<Op, std::array<Id, 3>, std::uint32_t, std::uint64_t>, Id> known_;
+  std::map<Id, Parts> parts_;
+};
+
+}  // namespace boids::sim::formula

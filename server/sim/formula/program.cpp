@@ -1,0 +1,180 @@
+// Puts a graph's steps in order, and gives them registers.
+#include "server/sim/formula/program.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "server/sim/formula/lowering.hpp"
+
+namespace boids::sim::formula {
+namespace {
+
+using Id = Graph::Id;
+using Steps = std::vector<Graph::Step>;
+
+/// A step at its place in the program. A step for pairs has one in each pass that needs it.
+struct Slot {
+  Id step;
+  std::vector<Instruction>* code;
+  std::vector<Id> last_uses{};  ///< The operands that nothing later reads.
+};
+
+/// Marks what the marked steps need, as far as `goes_through` lets it.
+void mark_operands(const Steps& steps, std::vector<bool>& marks, const auto& goes_through) {
+  for (std::size_t id = steps.size(); id-- > 0;) {
+    if (!marks[id]) continue;
+    for (const Id operand : steps[id].operands) {
+      if (goes_through(steps[operand])) marks[operand] = true;
+    }
+  }
+}
+
+std::vector<bool> needed_for(const std::vector<Id>& results, const Steps& steps) {
+  std::vector<bool> is_needed(steps.size());
+  for (const Id result : results) is_needed[result] = true;
+  mark_operands(steps, is_needed, [](const Graph::Step&) { return true; });
+  return is_needed;
+}
+
+/// Joins an addition with a product that nothing else reads, which spares a trip through memory.
+void join_products(const std::vector<Id>& results, Steps& steps) {
+  const std::vector<bool> is_needed = needed_for(results, steps);
+  std::vector<int> readers(steps.size());
+  for (const Id result : results) ++readers[result];
+  for (Id id = 0; id < steps.size(); ++id) {
+    for (const Id operand : steps[id].operands) readers[operand] += is_needed[id] ? 1 : 0;
+  }
+  for (Graph::Step& step : steps) {
+    for (std::size_t side = 0; side < 2 && step.op == Op::add; ++side) {
+      const Graph::Step& product = steps[step.operands[side]];
+      if (product.op != Op::multiply || product.level != step.level ||
+          readers[step.operands[side]] > 1)
+        continue;
+      step.op = Op::multiply_add;
+      step.operands = {product.operands[0], product.operands[1], step.operands[1 - side]};
+    }
+  }
+}
+
+std::vector<Slot> schedule(const Steps& steps, const std::vector<Id>& results, Program& program) {
+  for (const Id result : results)
+    program.stages.resize(std::max<std::size_t>(program.stages.size(), steps[result].passes + 1));
+  const std::vector<bool> is_needed = needed_for(results, steps);
+  std::vector<Slot> slots;
+  const auto add_slots = [&](Program::Code& code, const auto& belongs) {
+    for (const bool inputs : {true, false}) {
+      for (Id id = 0; id < steps.size(); ++id) {
+        if (is_needed[id] && belongs(id) && is_input(steps[id].op) == inputs)
+          slots.push_back({id, inputs ? &code.inputs : &code.work});
+      }
+    }
+  };
+  add_slots(program.uniform, [&](Id id) { return steps[id].level == Level::uniform; });
+  for (std::uint32_t passes = 0; passes < program.stages.size(); ++passes) {
+    add_slots(program.stages[passes].for_boids, [&](Id id) {
+      return steps[id].level == Level::boid && steps[id].op != Op::sum &&
+             steps[id].passes == passes;
+    });
+    std::vector<bool> is_in_pass(steps.size());
+    for (Id id = 0; id < steps.size(); ++id)
+      is_in_pass[id] = is_needed[id] && steps[id].op == Op::sum && steps[id].passes == passes + 1;
+    mark_operands(steps, is_in_pass,
+                  [](const Graph::Step& step) { return step.level == Level::pair; });
+    add_slots(program.stages[passes].for_pairs, [&](Id id) -> bool { return is_in_pass[id]; });
+  }
+  return slots;
+}
+
+void find_last_uses(const Steps& steps, const std::vector<Id>& results, std::vector<Slot>& slots) {
+  std::vector<bool> is_read_later(steps.size());
+  for (const Id result : results) is_read_later[result] = true;
+  for (auto slot = slots.rbegin(); slot != slots.rend(); ++slot) {
+    is_read_later[slot->step] = false;
+    for (const Id operand : steps[slot->step].operands) {
+      const Graph::Step& read = steps[operand];
+      if (is_read_later[operand] || read.level == Level::uniform || read.op == Op::geometry)
+        continue;
+      is_read_later[operand] = true;
+      slot->last_uses.push_back(operand);
+    }
+  }
+}
+
+/// Hands out the register that was freed last, which is still in the cache.
+struct RegisterPool {
+  std::uint32_t count = 0;
+  std::vector<std::uint32_t> free{};
+
+  std::uint32_t take() {
+    if (free.empty()) return count++;
+    const std::uint32_t index = free.back();
+    free.pop_back();
+    return index;
+  }
+};
+
+/// Returns each step's register.
+std::vector<Register> emit(const Steps& steps, const std::vector<Slot>& slots, Program& program) {
+  std::vector<Register> registers(steps.size());
+  RegisterPool uniforms;
+  RegisterPool boids;
+  RegisterPool pairs;
+  // A pass runs many times over, so what it reads of the boids must last until it ends.
+  std::vector<std::uint32_t> freed_for_boids;
+  for (const Slot& slot : slots) {
+    const Graph::Step& step = steps[slot.step];
+    if (step.op == Op::geometry) {
+      registers[slot.step] = {Bank::geometry, step.index};
+      continue;
+    }
+    for (const Id done : slot.last_uses)
+      (steps[done].level == Level::pair ? pairs.free : freed_for_boids)
+          .push_back(registers[done].index);
+    if (step.level == Level::boid && step.op != Op::sum) {
+      for (const std::uint32_t index : std::exchange(freed_for_boids, {}))
+        boids.free.push_back(index);
+    }
+    registers[slot.step] = step.level == Level::pair   ? Register{Bank::pairs, pairs.take()}
+                           : step.level == Level::boid ? Register{Bank::boids, boids.take()}
+                                                       : Register{Bank::uniform, uniforms.take()};
+    const auto [a, b, c] = step.operands;
+    slot.code->push_back({step.op,
+                          registers[slot.step],
+                          {registers[a], registers[b], registers[c]},
+                          step.index,
+                          step.number});
+  }
+  program.uniform_registers = uniforms.count;
+  program.boid_registers = boids.count;
+  program.pair_registers = pairs.count;
+  return registers;
+}
+
+}  // namespace
+
+Program compile(const Species& species, bool has_depth) {
+  Program program;
+  Graph graph;
+  std::vector<Id> all_results;
+  for (std::uint32_t output = 0; output < outputs.size(); ++output) {
+    const Result<Tree> tree = parse((species.*outputs[output].field).text, outputs[output]);
+    if (!tree->result) continue;
+    const Axes value = lower(*tree, output, has_depth, graph);
+    const std::size_t axes = outputs[output].type == Type::number ? 1 : has_depth ? 3 : 2;
+    for (std::size_t axis = 0; axis < axes; ++axis) {
+      all_results.push_back(graph.for_each_boid(value[axis]));
+      program.results[output].push_back(all_results.back());
+    }
+  }
+  Steps steps = graph.steps();
+  join_products(all_results, steps);
+  std::vector<Slot> slots = schedule(steps, all_results, program);
+  find_last_uses(steps, all_results, slots);
+  const std::vector<Register> registers = emit(steps, slots, program);
+  for (std::vector<std::uint32_t>& axes : program.results) {
+    for (std::uint32_t& step : axes) step = registers[step].index;
+  }
+  return program;
+}
+
+}  // namespace boids::sim::formula

@@ -1,0 +1,158 @@
+// Runs the species' formulas. Later phases find the results in each Group.
+#include <atomic>
+#include <bit>
+#include <cmath>
+
+#include "common/core/boid_table.hpp"
+#include "common/core/text.hpp"
+#include "common/core/wide_loops.hpp"
+#include "server/sim/formula/evaluator.hpp"
+#include "server/sim/kernel/models.hpp"
+#include "server/sim/phases/phases.hpp"
+
+namespace boids::sim {
+namespace {
+
+using formula::outputs;
+
+/// A block's results of one formula. An axis that it lacks is `no_axis`.
+using Results = std::array<const Lanes*, 3>;
+constexpr Lanes no_axis{};
+
+Vec3 result_at(const Results& results, std::size_t lane) {
+  return {(*results[0])[lane], (*results[1])[lane], (*results[2])[lane]};
+}
+
+BOIDS_WIDE_LOOPS bool are_within_limit(const Results& results, std::size_t count) {
+  int outside = 0;
+  for (std::size_t lane = 0; lane < count; ++lane) {
+    const Vec3 value = result_at(results, lane);
+    outside |= static_cast<int>(!(dot(value, value) <= speed_limit * speed_limit));
+  }
+  return outside == 0;
+}
+
+/// Copies the results, none longer than the limit. Returns whether all were finite.
+bool copy_within_limit(const Results& results, std::size_t count, LaneVectors& out) {
+  bool all_finite = true;
+  if (are_within_limit(results, count)) {
+    out = {*results[0], *results[1], *results[2]};
+    return all_finite;
+  }
+  for (std::size_t lane = 0; lane < count; ++lane) {
+    Vec3 value = result_at(results, lane);
+    if (!is_finite(value)) {
+      all_finite = false;
+      value = {};
+    }
+    // Its square may overflow, so it is brought near the limit first.
+    const float largest = std::max({std::abs(value.x), std::abs(value.y), std::abs(value.z)});
+    if (largest > speed_limit) value = value * (speed_limit / largest);
+    out.set(lane, capped(value, speed_limit));
+  }
+  return all_finite;
+}
+
+void keep_results(const formula::Output& output, const LaneVectors& values, Span span,
+                  Group& group) {
+  if (output.field == &Species::formula_push) {
+    group.push.store(span, values);
+  } else if (output.field == &Species::formula_velocity) {
+    group.next.store(span, values);
+  } else {
+    for (std::uint32_t lane = 0; lane < span.size(); ++lane)
+      group.top_speeds[span.begin + lane] = std::max(values.x[lane], 0.0F);
+  }
+}
+
+/// Returns a bit for each output that gave a result that was not finite.
+unsigned run_program(Tick& tick, std::size_t species, const SearchPlan& neighbours) {
+  Group& group = tick.groups[species];
+  const formula::Program& program = group.formulas.program;
+  if (group.rules->formula_push.is_set()) group.pushes();
+  if (group.rules->formula_speed.is_set()) group.top_speeds.resize(group.boids->size());
+  const formula::Evaluator evaluator(program, tick.world, species, neighbours);
+  std::atomic<unsigned> faults = 0;
+  tick.for_each_block(group.index, [&](const Block& block, std::vector<Span>& spans) {
+    const std::span<const Lanes> registers = evaluator.run(block, spans);
+    for (std::size_t i = 0; i < outputs.size(); ++i) {
+      if (program.results[i].empty()) continue;
+      Results results{&no_axis, &no_axis, &no_axis};
+      for (std::size_t axis = 0; axis < program.results[i].size(); ++axis)
+        results[axis] = &registers[program.results[i][axis]];
+      LaneVectors values;
+      if (!copy_within_limit(results, block.size(), values)) faults |= 1U << i;
+      keep_results(outputs[i], values, block.span, group);
+    }
+  });
+  return faults;
+}
+
+/// Warns of each formula once, until its text changes.
+void warn_of_faults(Tick& tick, const std::array<unsigned, max_species>& faults) {
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    std::vector<std::string> names;
+    for (std::size_t species = 0; Group & group : tick.groups) {
+      if ((faults[species++] >> i & 1U) != 0 && !std::exchange(group.formulas.has_warned[i], true))
+        names.push_back(group.rules->name);
+    }
+    if (names.empty()) continue;
+    const std::string key(outputs[i].key);
+    tick.warnings.push_back({key, key + (tick.groups.size() > 1 ? " of " + joined(names) : "") +
+                                      " gave a result that is not a finite number, as a division "
+                                      "by 0 does; it counts as 0"});
+  }
+}
+
+}  // namespace
+
+void compile_formulas(Group& group, bool has_depth) {
+  Group::Formulas& compiled = group.formulas;
+  bool is_stale = std::exchange(compiled.has_depth, has_depth) != has_depth;
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    const Formula& present = group.rules->*outputs[i].field;
+    if (compiled.sources[i] == present) continue;
+    compiled.sources[i] = present;
+    compiled.has_warned[i] = false;
+    is_stale = true;
+  }
+  if (is_stale) compiled.program = formula::compile(*group.rules, has_depth);
+}
+
+void run_formulas(Tick& tick) {
+  const auto looks_at_all = [&tick](const Group& group) {
+    return group.formulas.program.has_neighbours() && tick.flocks_with_others(group);
+  };
+  std::vector<Perception> of_all;
+  for (const Group& group : tick.groups) {
+    if (looks_at_all(group)) of_all.push_back(formula_perception(*group.rules));
+  }
+  if (!of_all.empty()) tick.mixed.build(tick.world, of_all, tick.workers);
+
+  std::array<unsigned, max_species> faults{};
+  for (std::size_t species = 0; species < tick.groups.size(); ++species) {
+    const Group& group = tick.groups[species];
+    if (group.formulas.program.stages.empty()) continue;
+    SearchPlan plan = plan_pairs(looks_at_all(group) ? tick.mixed.index : group.index,
+                                 formula_perception(*group.rules));
+    if (looks_at_all(group)) plan.copied_ids = tick.mixed.true_ids(tick.world);
+    faults[species] = run_program(tick, species, plan);
+  }
+  warn_of_faults(tick, faults);
+}
+
+float fastest_by_formula(const Tick& tick) {
+  float fastest = 0;
+  for (const Group& group : tick.groups) {
+    if (group.top_speeds.empty() && !group.rules->formula_velocity.is_set()) continue;
+    const auto greatest_of = [](const std::vector<float>& axis) {
+      const auto [least, most] = axis.empty() ? std::pair(0.0F, 0.0F) : range_of(axis);
+      return std::max(-least, most);
+    };
+    fastest = std::max(fastest, length(Vec2{greatest_of(group.next.x), greatest_of(group.next.y)}));
+  }
+  // A power of two seldom changes, and each change rebuilds the obstacles' grid.
+  return fastest > 0 ? static_cast<float>(std::bit_ceil(static_cast<unsigned>(fastest) + 1)) : 0;
+}
+
+}  // namespace boids::sim

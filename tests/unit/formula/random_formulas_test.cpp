@@ -1,0 +1,175 @@
+#include <set>
+
+#include "common/core/text.hpp"
+#include "tests/support/repeats.hpp"
+#include "tests/unit/formula/reference.hpp"
+
+namespace boids::test {
+namespace {
+
+/// A formula for formula.velocity, with a number `n` and a vector `v` defined before its result.
+class RandomFormula {
+ public:
+  explicit RandomFormula(unsigned seed) : random_(seed) {
+    number = grown('n', 3, 1, false);
+    vector = grown('v', 3, 1, false);
+    has_variables_ = true;
+    result = {"+", {grown('v', 4, 2, false), {"vec", {grown('n', 4, 2, false), {"n"}}}}};
+  }
+
+  std::string text() const {
+    return "n = " + written(number) + ";  # A comment; (\nv = " + written(vector) + ";\n" +
+           written(result);
+  }
+
+  Term number;
+  Term vector;
+  Term result;
+
+ private:
+  using Words = std::vector<std::string>;
+
+  const std::string& one_of(const Words& words) { return words[random_() % words.size()]; }
+
+  Term random_leaf(char type, bool in_sum) {
+    if (in_sum && random_() % 2 == 0) {
+      return {type == 'v' ? one_of({"offset", "other.velocity"})
+                          : one_of({"distance", "other.species", "other.trait"})};
+    }
+    if (has_variables_ && random_() % 5 == 0) return {std::string{type}};
+    if (type == 'v') return {one_of({"position", "velocity", "heading", "centre", "size"})};
+    if (random_() % 3 == 0) return {.number = static_cast<double>(random_() % 13) / 4};
+    const std::string word = one_of(
+        {"speed", "id", "species", "trait", "tick", "pi", "knob.b", "world.height", "random()"});
+    return {.word = word, .number = word == "random()" ? random_calls_++ : 0};
+  }
+
+  /// Each shape is a word, and the types of its arguments.
+  Term grown(char type, int depth, int passes, bool in_sum) {
+    static const Words numbers{"+ nn",    "- nn",     "* nn",     "/ nn",      "- n",    "< nn",
+                               "<= nn",   "> nn",     ">= nn",    "== nn",     "!= nn",  "and nn",
+                               "or nn",   "not n",    "if nnn",   "min nn",    "max nn", "abs n",
+                               "floor n", "mod nn",   "sqrt n",   "exp n",     "log n",  "pow nn",
+                               "sin n",   "cos n",    "atan2 nn", ".x v",      ".y v",   ".z v",
+                               "dot vv",  "length v", "sum n",    "clamp nnn", "mean n", "count n"};
+    static const Words vectors{"+ vv",      "- vv",     "* vv",      "* nv",     "* vn",
+                               "/ vn",      "- v",      "vec nn",    "vec nnn",  "unit v",
+                               "abs v",     "cross vv", "rotate vn", "limit vn", "if nvv",
+                               "min vv",    "max vn",   "mod vn",    "flow v",   "floor v",
+                               "clamp vnn", "sum v",    "mean v",    "sum v",    "mean v"};
+    if (depth == 0 || random_() % 6 == 0) return random_leaf(type, in_sum);
+    const std::string& shape = one_of(type == 'n' ? numbers : vectors);
+    Term term{shape.substr(0, shape.find(' '))};
+    const bool is_sum = term.word == "sum" || term.word == "mean" || term.word == "count";
+    if (is_sum && passes == 0) return random_leaf(type, in_sum);
+    for (const char argument : shape.substr(term.word.size() + 1))
+      term.arguments.push_back(grown(argument, depth - 1, passes - int{is_sum}, in_sum || is_sum));
+    return term;
+  }
+
+  static int tightness(const Term& term) {
+    static const std::map<std::string, int> operators{
+        {"or", 1}, {"and", 2}, {"not", 3}, {"<", 4}, {"<=", 4}, {">", 4}, {">=", 4},
+        {"==", 4}, {"!=", 4},  {"+", 5},   {"-", 5}, {"*", 6},  {"/", 6}};
+    if (term.word == "-" && term.arguments.size() == 1) return 7;
+    return operators.contains(term.word) ? operators.at(term.word) : 8;
+  }
+
+  /// With no more brackets than it needs.
+  static std::string written(const Term& term, int least = 0) {
+    const int own = tightness(term);
+    const std::vector<Term>& arguments = term.arguments;
+    if (own < least) return "(" + written(term) + ")";
+    if (arguments.empty()) return term.word.empty() ? number_text(term.number) : term.word;
+    if (term.word.starts_with('.')) return written(arguments[0], 8) + term.word;
+    if (own < 8 && arguments.size() == 1) return term.word + " " + written(arguments[0], own);
+    if (own < 8) {
+      return written(arguments[0], own == 4 ? 5 : own) + " " + term.word + " " +
+             written(arguments[1], own + 1);
+    }
+    Words parts;
+    for (const Term& argument : arguments) parts.push_back(written(argument));
+    return term.word + "(" + joined(parts) + ")";
+  }
+
+  std::mt19937 random_;
+  bool has_variables_ = false;
+  double random_calls_ = 0;
+};
+
+/// Two species, on different spots of a lattice, so that their offsets are exact.
+sim::World world_for(const RandomFormula& formula, unsigned seed) {
+  const auto pick = [&](unsigned bit, const char* setting) {
+    return (seed >> bit & 1U) != 0 ? setting : "";
+  };
+  std::mt19937 random(seed);
+  const auto up_to = [&](unsigned limit) { return static_cast<float>(random() % (4 * limit)) / 4; };
+  std::vector<Boid> boids;
+  for (float i = 0; boids.size() < 26; ++i) {
+    boids.push_back({{i * 0.75F, up_to(12), (seed & 1U) != 0 ? up_to(6) : 0},
+                     {up_to(4) - 2.1F, up_to(4) - 2, (seed & 1U) != 0 ? up_to(2) - 1 : 0},
+                     static_cast<std::uint8_t>(random() % 2)});
+  }
+  sim::World world = bare_world(
+      std::string("world.width=20 world.height=12 avoidance.weight=0 species.b.knob.b=-1.5 ") +
+          (seed % 3 == 0 ? "formula.radius=7.1 " : "formula.radius=4.1 ") +
+          pick(0, "world.depth=16 ") + pick(1, "flocks_with=all ") + pick(2, "formula.nearest=3 ") +
+          pick(3, "field_of_view=4"),
+      boids, "[species.a]\n[species.b]");
+  world.tick = seed % 7;
+  EXPECT_EQ(
+      error_of(sim::set(world, std::vector<sim::Assignment>{{"formula.velocity", formula.text()}})),
+      "");
+  return world;
+}
+
+TEST(RandomFormulas, AgreeWithAPlainWalkOfTheirTree) {
+  std::size_t compared = 0;
+  std::size_t all = 0;
+  for (unsigned seed = 0; seed < 400 && !HasFailure(); ++seed) {
+    const RandomFormula formula(seed);
+    const sim::World before = world_for(formula, seed);
+    sim::World after = before;
+    step(after);
+    const std::vector<Boid> flown = boids_of(after);
+    for (const ReferenceWalk::Member& boid : ReferenceWalk::members_of(before)) {
+      ReferenceWalk walk(before, boid);
+      const auto velocity = [&] {
+        walk.variables = {{"n", walk.value_of(formula.number)},
+                          {"v", walk.value_of(formula.vector)}};
+        const Triple value = walk.value_of(formula.result);
+        const Vec3 vector{static_cast<float>(value[0]), static_cast<float>(value[1]),
+                          before.settings().depth > 0 ? static_cast<float>(value[2]) : 0};
+        return capped(vector, sim::speed_limit);
+      };
+      const Vec3 expected = velocity();
+      float doubt = 0;
+      walk.blur = 1e-6;
+      for (int i = 0; i < 16; ++i) doubt = std::max(doubt, length(velocity() - expected));
+      ++all;
+      if (!walk.is_comparable || doubt > 1e-3F * (1 + length(expected))) continue;
+      ++compared;
+      ASSERT_THAT(flown[boid.id].velocity,
+                  is_near(expected, 10 * doubt + 2e-5F * (1 + length(expected))))
+          << "seed " << seed << ", boid " << boid.id << ":\n"
+          << formula.text();
+    }
+  }
+  EXPECT_GT(compared, all * 2 / 3) << "the rest are not finite, or too near a jump to compare";
+}
+
+TEST(RandomFormulas, RepeatOnAnyThreadsTargetAndOrder) {
+  for (unsigned seed = 0; seed < 48 && !HasFailure(); ++seed) {
+    const RandomFormula formula(seed);
+    SCOPED_TRACE(formula.text());
+    sim::World world = world_for(formula, seed);
+    // Enough boids for several threads.
+    if (seed % 5 == 0) {
+      ASSERT_TRUE(sim::set(world, assignments("world.width=200 world.height=120 count=2500")));
+    }
+    expect_repeats(world, 2);
+  }
+}
+
+}  // namespace
+}  // namespace boids::test
