@@ -38,8 +38,8 @@ class CueReader {
   Result<> read_ticks(const std::string& key, const toml::node& node, Whole most, Whole& ticks) {
     const std::int64_t given = node.is_number() ? node.value_or(std::int64_t{-1}) : -1;
     if (given < 0 || std::cmp_greater(given, most)) {
-      return at(node, Error{key + " must be a whole number from 0 to " + std::to_string(most) +
-                                ", with no quotes",
+      return at(node, Error{key + " must be a whole number of ticks from 0 to " +
+                                std::to_string(most) + ", with no quotes; 60 are a second",
                             key});
     }
     ticks = static_cast<Whole>(given);

@@ -138,6 +138,7 @@ class ScenarioParser {
 
   Result<> read_entry(const std::string& key, const toml::node& node) {
     if (key == "format" || key == "cue") return Done{};
+    if (key == "cues") return at(node, Error{"start each cue with [[cue]]", key});
     if (key == "description") {
       if (!node.is_string()) return at(node, Error{"description must be text in quotes", key});
       scenario_.description = printable(node.as_string()->get(), 200);

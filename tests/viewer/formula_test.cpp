@@ -128,6 +128,27 @@ TEST(FormulaEditor, ExamplesNamesAndKnobsAreAtHand) {
   viewer.screen.click({280, 386});
   viewer.screen.click(editor_apply);
   EXPECT_TRUE(comes_to_have(server, "formula.speed", "max_speed * (0.8 + 0.4 * trait) * trait"));
+
+  // The name, and then a space, are undone, and the space is redone. A function's v is typed over.
+  viewer.screen.click(editor_box);
+  viewer.screen.xdotool({"key", "ctrl+z", "ctrl+z", "ctrl+y"});
+  viewer.screen.click({400, 670});
+  viewer.screen.click({400, 346});
+  viewer.screen.type("size");
+  viewer.screen.press("ctrl+Return");
+  EXPECT_TRUE(
+      comes_to_have(server, "formula.speed", "max_speed * (0.8 + 0.4 * trait) * length(size)"));
+}
+
+TEST(FormulaEditor, ItOpensAtTheSpeciesThatHasAFormula) {
+  const Server server({"--scenario", "two-species", "--set", "species.orange.formula.speed=1"});
+  const Viewer viewer(server.url(), "ada");
+  viewer.screen.click(formulas_button);
+  viewer.screen.click(editor_box);
+  viewer.screen.type(".5");
+  viewer.screen.click(editor_apply);
+  EXPECT_TRUE(comes_to_have(server, "species.orange.formula.speed", "1.5"));
+  EXPECT_EQ(server.json({"get"})["species.blue.formula.speed"], "");
 }
 
 }  // namespace

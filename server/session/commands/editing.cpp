@@ -2,6 +2,7 @@
 
 #include "server/session/commands/editing.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "common/core/clock.hpp"
@@ -11,6 +12,7 @@
 #include "server/sim/edits/things.hpp"
 #include "server/sim/edits/timeline.hpp"
 #include "server/sim/edits/transfer.hpp"
+#include "server/sim/formula/parser.hpp"
 
 namespace boids::session {
 namespace {
@@ -30,6 +32,17 @@ Result<Forecast> forecast_with(const Result<sim::Settings>& settings,
                                const sim::Scenario& scenario) {
   if (!settings) return settings.error();
   return Forecast{size_of(*settings, scenario.things)};
+}
+
+/// A forecast holds up the whole session, and formulas can take milliseconds to read. So their
+/// mistakes are left for perform(), which runs in its author's turn.
+std::vector<sim::Assignment> without_formulas(std::vector<sim::Assignment> assignments) {
+  std::erase_if(assignments, [](const sim::Assignment& each) {
+    return std::ranges::any_of(sim::formula::outputs, [&](const sim::formula::Output& output) {
+      return each.key.ends_with(output.key);
+    });
+  });
+  return assignments;
 }
 
 /// Weights stay when the model changes, though `linear` and `starling` measure them on other
@@ -70,15 +83,15 @@ Result<Forecast> forecast(const sim::World& world, const OneOf<Erase, RemoveSpec
 }
 
 Result<Forecast> forecast(const sim::World& world, const Set& set) {
-  return forecast_with(sim::assigned(world.settings(), set.assignments), world.scenario);
+  return forecast_with(sim::assigned(world.settings(), without_formulas(set.assignments)),
+                       world.scenario);
 }
 
 Result<Outcome> perform(sim::World& world, const Set& set) {
   const sim::Settings before = world.settings();
   const auto changes = sim::set_over(world, set.assignments, set.over_ticks);
   if (!changes) return changes.error();
-  const sim::Settings goal =
-      set.over_ticks == 0 ? world.settings() : *sim::assigned(before, set.assignments);
+  const sim::Settings goal = *sim::assigned(before, without_formulas(set.assignments));
   Outcome outcome(*changes, {"set " + sim::describe(set.assignments)});
   if (set.over_ticks > 0) {
     const double seconds = std::round(100.0 * set.over_ticks / ticks_per_second) / 100;
@@ -87,6 +100,12 @@ Result<Outcome> perform(sim::World& world, const Set& set) {
   }
   for (const sim::Assignment& each : set.assignments) outcome.announcement.keys.insert(each.key);
   outcome.reply.set_advice(advice_on_weights(before, goal));
+  for (const sim::Assignment& each : set.assignments) {
+    if (set.over_ticks > 0 && outcome.reply.advice().empty() &&
+        !sim::can_glide(*sim::resolve(before, each.key)->parameter))
+      outcome.reply.set_advice(each.key +
+                               " has changed at once, since only numbers and colours glide");
+  }
   return outcome;
 }
 
@@ -163,8 +182,9 @@ Result<Outcome> perform(sim::World& world, const Import& import) {
 }
 
 Result<Forecast> forecast(const sim::World& world, const AddSpecies& add) {
-  return forecast_with(sim::with_species(world.settings(), add.name, add.assignments),
-                       world.scenario);
+  return forecast_with(
+      sim::with_species(world.settings(), add.name, without_formulas(add.assignments)),
+      world.scenario);
 }
 
 Result<Outcome> perform(sim::World& world, const AddSpecies& add) {

@@ -10,10 +10,6 @@
 namespace boids::sim {
 namespace {
 
-bool can_glide(const Parameter& parameter) {
-  return parameter.is_number() || parameter.type() == Parameter::Type::colour;
-}
-
 /// The species whose values a key names, from the first to before the second.
 std::pair<std::size_t, std::size_t> species_of(const Target& target, const Settings& settings) {
   if (target.species) return {*target.species, *target.species + 1};
@@ -81,6 +77,10 @@ void move_glides_on(World& world, const SizeCheck& allows, TimelineStep& step) {
 }
 
 }  // namespace
+
+bool can_glide(const Parameter& parameter) {
+  return parameter.is_number() || parameter.type() == Parameter::Type::colour;
+}
 
 Result<> add_cue(Scenario& scenario, Cue cue) {
   if (cue.set.empty()) return Error{"a cue must set something", "set"};

@@ -8,6 +8,7 @@
 
 #include "common/core/result.hpp"
 #include "server/sim/edits/population.hpp"
+#include "server/sim/parameters/parameters.hpp"
 
 // Cues and glides. docs/files.md says how they behave.
 
@@ -17,6 +18,8 @@ namespace boids::sim {
 inline constexpr std::size_t max_cued_values = 2000;
 inline constexpr std::uint64_t max_cue_tick = 1'000'000'000'000;
 inline constexpr std::uint32_t max_glide_ticks = 10'000'000;
+
+bool can_glide(const Parameter& parameter);
 
 /// Checks the cue, and adds it after those of the same tick. An error's field is the key at fault.
 Result<> add_cue(Scenario& scenario, Cue cue);

@@ -18,7 +18,7 @@ std::span<const Example> examples() {
               "0.5 * unit(vec(40, line - position.y))"},
       Example{"A whirlpool", "formula.push",
               "inward = unit(centre - position);\n"
-              "0.2 * inward + 0.3 * knob.a * rotate(inward, pi / 2)"},
+              "0.03 * inward + 0.2 * knob.a * rotate(inward, pi / 2)"},
       Example{"A few who know the way", "formula.push", "if(trait < 0.1, vec(0, -0.4), 0)"},
       Example{"Scatter every ten seconds", "formula.push",
               "is_time = mod(tick, 600) < 40;\n"

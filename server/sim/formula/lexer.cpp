@@ -40,12 +40,15 @@ std::size_t size_of_symbol(std::string_view rest) {
 
 /// What other languages and word processors write, with what to write here.
 Error stranger_at(std::string_view text, std::size_t at) {
-  static constexpr std::array<std::pair<std::string_view, std::string_view>, 13> advice{{
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, 16> advice{{
       {"**", "pow(x, y)"},
       {"^", "pow(x, y)"},
       {"%", "mod(a, b)"},
       {"&&", "and"},
       {"||", "or"},
+      {"|", "length(v) or abs(x)"},
+      {"\u03c0", "pi"},
+      {"\u00b0", "angles in radians: 90 * pi / 180"},
       {"!", "not"},
       {"?", "if(condition, a, b)"},
       {"[", "vec(x, y)"},

@@ -5,9 +5,11 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <unordered_map>
 #include <utility>
 
 #include "common/core/text.hpp"
+#include "server/sim/formula/advice.hpp"
 #include "server/sim/formula/lexer.hpp"
 #include "server/sim/parameters/parameters.hpp"
 
@@ -38,8 +40,13 @@ Precedence precedence_of(Word word) {
 
 template <class Fits>
 const WordInfo* find_word(std::string_view name, Fits fits) {
-  for (const WordInfo& info : vocabulary()) {
-    if (info.usage.starts_with(name) && info.name() == name && fits(info)) return &info;
+  static const auto by_name = [] {
+    std::unordered_multimap<std::string_view, const WordInfo*> words;
+    for (const WordInfo& info : vocabulary()) words.emplace(info.name(), &info);
+    return words;
+  }();
+  for (auto [word, end] = by_name.equal_range(name); word != end; ++word) {
+    if (fits(*word->second)) return word->second;
   }
   return nullptr;
 }
@@ -72,6 +79,9 @@ class Parser {
     if (const Token& end = peek(); accept(";") && peek().kind != Token::Kind::end)
       return mistake(end.at, "only the last part may be a result; give this one a name: a = ...;");
     if (peek().kind != Token::Kind::end) return unexpected("an operator, or the end");
+    if (output.type == Type::vector && is_zero(*result))
+      return mistake(result->at,
+                     mismatch_text("the result", output.type) + ", and an empty formula is off");
     if (type_of(*result) != output.type)
       return mistake(result->at, mismatch_text("the result", output.type));
     tree_.result = result->node;
@@ -95,6 +105,9 @@ class Parser {
   }
   Stretch since(Stretch start) const { return {start.begin, tokens_[next_ - 1].at.end}; }
   Type type_of(const Expression& value) const { return tree_.nodes[value.node].type; }
+  bool is_zero(const Expression& value) const {
+    return tree_.nodes[value.node].word == Word::number && tree_.nodes[value.node].number == 0;
+  }
 
   Error mistake(Stretch at, std::string message) const {
     return mistake_in(text_, at, std::move(message));
@@ -125,6 +138,9 @@ class Parser {
     take();
     const auto value = read_expression();
     if (!value) return value.error();
+    if (peek().kind == Token::Kind::end)
+      return mistake(
+          name.at, "the last part is the result, so it has no '" + std::string(name.text) + " ='");
     if (!accept(";")) {
       return mistake(tokens_[next_ - 1].at, "the value of " + std::string(name.text) +
                                                 " must end with ';', and the result comes last");
@@ -193,7 +209,7 @@ class Parser {
         if (each.is_called()) names.emplace_back(each.name());
       }
       return mistake(name.at,
-                     "unknown function " + in_quotes(name.text) + did_you_mean(name.text, names));
+                     "unknown function " + in_quotes(name.text) + advice_on(name.text, names));
     }
     const bool was_inside_sum = is_inside_sum_;
     is_inside_sum_ = is_inside_sum_ || info->kind == Kind::over_neighbours;
@@ -216,8 +232,8 @@ class Parser {
       return *whole ? component_of(**whole, name.substr(dot), token.at) : *whole;
     if (const WordInfo* const info = find_word(name, std::mem_fn(&WordInfo::is_called)))
       return mistake(token.at, std::string(name) + " is a function: " + std::string(info->usage));
-    if (name == "other.position")
-      return mistake(token.at, "there is no other.position; write position + offset");
+    if (peek().text == "=")
+      return mistake(token.at, "definitions come first, and cannot be inside sum, mean or count");
     std::vector<std::string> names;
     for (const auto& [known, node] : variables_) names.emplace_back(known);
     for (const WordInfo& each : vocabulary()) {
@@ -226,7 +242,7 @@ class Parser {
     for (const Parameter& each : parameters()) {
       if (each.is_number()) names.push_back(each.key);
     }
-    return mistake(token.at, "unknown name " + in_quotes(name) + did_you_mean(name, names));
+    return mistake(token.at, "unknown name " + in_quotes(name) + advice_on(name, names));
   }
 
   /// None if nothing has this name.
@@ -250,6 +266,7 @@ class Parser {
   Result<Expression> component_of(const Expression& whole, std::string_view axis, Stretch at) {
     if (type_of(whole) != Type::vector)
       return mistake(at, "this is a number, so it has no " + in_quotes(axis));
+    if (axis == ".length") return mistake(at, "a vector has no .length; write length(v)");
     if (axis != ".x" && axis != ".y" && axis != ".z")
       return mistake(at, "a vector has .x, .y and .z, but no " + in_quotes(axis));
     return add({.word = Word::component,
@@ -262,9 +279,7 @@ class Parser {
 
   /// In `if`, a plain 0 also stands for the vector of zeros.
   bool fits(const WordInfo& info, const Expression& argument, char wanted) const {
-    const Tree::Node& node = tree_.nodes[argument.node];
-    return node.type == Type{wanted} ||
-           (info.word == Word::choose && node.word == Word::number && node.number == 0);
+    return type_of(argument) == Type{wanted} || (info.word == Word::choose && is_zero(argument));
   }
 
   /// The type that the first fitting signature gives. Failing that, the argument at fault is the

@@ -63,7 +63,12 @@ TEST(FormulaMistakes, HaveTheirPlaceAndCause) {
            {"heading * 1e999", "1e999", "is not a number"},
            {"heading * speed^2", "^", "write pow(x, y)"},
            {"\u2212heading", "\u2212", "write -"},
-           {"heading * \u03c0", "\u03c0", "a formula has no '\u03c0'"},
+           {"heading * \u03b1", "\u03b1", "a formula has no '\u03b1'"},
+           {"mean(other.heading)", "other.heading", "write unit(other.velocity)"},
+           {"normalize(velocity)", "normalize", "write unit(v)"},
+           {"push = heading", "push", "the last part is the result, so it has no 'push ='"},
+           {"sum(d = distance; offset / d)", "d", "cannot be inside sum"},
+           {"0", "0", "an empty formula is off"},
            {"sum(offset * sum(sum(count())))", "sum(offset * sum(sum(count())))",
             "at most 3 of sum"},
        }) {

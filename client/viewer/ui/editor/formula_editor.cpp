@@ -1,6 +1,7 @@
 #include "client/viewer/ui/editor/formula_editor.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "common/core/text.hpp"
 
@@ -22,12 +23,27 @@ void FormulaEditor::open(const std::string& parameter, const std::string& specie
   is_open = true;
   parameter_ = parameter;
   species_ = species;
-  box_.focus_at(draft_at(key()).text.size());
+  boxes_[key()].focus_at(draft_at(key()).text.size());
   v1::Request request;
   request.mutable_get_formula_help();
   remote_.ask_quietly(request, [this](const Result<v1::Reply>& reply) {
     if (reply) help_ = reply->formula_help();
   });
+}
+
+void FormulaEditor::toggle() {
+  if (std::exchange(is_open, false)) return;
+  const sdk::Replica& replica = remote_.replica();
+  std::vector<std::string> owners{species_, ""};
+  for (const v1::Species& species : replica.layout.species()) owners.push_back(species.name());
+  for (const v1::Parameter& each : replica.parameters) {
+    if (!is_formula(each) || !draft_at(key()).text.empty()) continue;
+    if (parameter_.empty()) parameter_ = each.key();
+    for (const std::string& owner : owners) {
+      if (!draft_at(key_for(each.key(), owner)).text.empty()) return open(each.key(), owner);
+    }
+  }
+  open(parameter_, species_);
 }
 
 FormulaDraft& FormulaEditor::draft_at(const std::string& key) {
@@ -48,7 +64,7 @@ void FormulaEditor::apply() {
     draft.answered(sent, reply ? std::nullopt : std::optional(reply.error()));
     const Error* const refusal = draft.refusal();
     if (refusal != nullptr && refusal->place && sent_key == key())
-      box_.focus_at(byte_at(sent, *refusal->place));
+      boxes_[key()].focus_at(byte_at(sent, *refusal->place));
   });
 }
 
@@ -71,16 +87,20 @@ void FormulaEditor::show(const Rect& area) {
   const Error* const refusal = draft.refusal();
   const Vec2 size = vec(ImGui::GetContentRegionAvail()) -
                     Vec2{sliders_width + 6, status_height + ImGui::GetFrameHeight() + 10};
+  ImGui::PushID(key().c_str());
   // The box holds more than the server takes, so that a long paste gets a message and not a cut.
-  bool is_applied = box_.show(draft.text, size, 4 * static_cast<std::size_t>(shown->max()),
-                              refusal != nullptr ? refusal->place : std::nullopt);
+  bool is_applied = boxes_[key()].show(draft.text, size, 4 * static_cast<std::size_t>(shown->max()),
+                                       refusal != nullptr ? refusal->place : std::nullopt);
+  ImGui::PopID();
   ImGui::SameLine();
   ImGui::BeginChild("sliders", {sliders_width, size.y});
   show_sliders(*shown);
   ImGui::EndChild();
   show_status(draft);
 
-  const bool may_apply = replica.may_change_rules() && remote_.client().connected();
+  // Where the species differ the box starts empty, and applying that would remove all of theirs.
+  const bool may_apply = replica.may_change_rules() && remote_.client().connected() &&
+                         (draft.is_edited() || remote_.value(key()) != nullptr);
   {
     const Disabled disabled(!may_apply);
     is_applied = accent_button("Apply", {70, 0}) || is_applied;
@@ -143,15 +163,16 @@ void FormulaEditor::show_status(const FormulaDraft& draft) {
     draw_text(*ImGui::GetWindowDrawList(), last_item().min, content, colour, Font::usual,
               last_item().size().x);
   };
-  if (const Error* const refusal = draft.refusal()) return say(refusal->message, warning_colour);
   if (!replica.may_change_rules()) return say(why_not_play(replica) + ".", warning_colour);
+  if (const Error* const refusal = draft.refusal()) return say(refusal->message, warning_colour);
   if (draft.is_overtaken()) {
     return say("Someone else has changed this formula. Apply replaces theirs, and Revert shows it.",
                warning_colour);
   }
   if (remote_.value(key()) == nullptr)
-    return say("The species differ in this formula. Choose one above, or apply one to all.",
-               dim_colour);
+    return say(
+        "The species differ in this formula. Choose one above, or type one that replaces them all.",
+        dim_colour);
   if (draft.is_edited()) return say("Not in force yet. Ctrl+Enter applies it.", dim_colour);
   const auto shown = std::ranges::find(replica.parameters, parameter_, &v1::Parameter::key);
   say(printable(shown->help()) + (draft.text.empty() ? " Type one, or start from an example." : ""),
@@ -176,9 +197,12 @@ void FormulaEditor::show_words(FormulaDraft& draft, bool functions) {
   const auto chosen = combo(functions ? "##functions" : "##names",
                             functions ? "Functions" : "Names", words, meanings);
   if (!chosen) return;
-  const std::size_t at = std::min(box_.caret(), draft.text.size());
+  const std::size_t at = std::min(boxes_[key()].caret(), draft.text.size());
   draft.text.insert(at, words[*chosen]);
-  box_.focus_at(at + (functions ? words[*chosen].find('(') + 1 : words[*chosen].size()));
+  // What is in a function's brackets is selected, so that typing replaces it.
+  const std::size_t size = words[*chosen].size();
+  const std::size_t start = functions ? words[*chosen].find('(') + 1 : size;
+  boxes_[key()].focus_at(at + start, functions ? size - 1 - start : 0);
 }
 
 void FormulaEditor::show_examples() {
@@ -194,14 +218,8 @@ void FormulaEditor::show_examples() {
   if (!chosen) return;
   const v1::FormulaHelp::Example& example = help_.examples(static_cast<int>(*chosen));
   parameter_ = example.key();
-  FormulaDraft& draft = draft_at(key());
-  // Typing that would be lost stays below, as comments.
-  const bool keeps =
-      draft.is_edited() && !trimmed(draft.text).empty() &&
-      std::ranges::count(help_.examples(), draft.text, &v1::FormulaHelp::Example::formula) == 0;
-  draft.text = as_shown(example.formula()) +
-               (keeps ? "\n# " + joined(printable_lines(draft.text), "\n# ") : "");
-  box_.focus_at(example.formula().size());
+  draft_at(key()).text = as_shown(example.formula());
+  boxes_[key()].focus_at(example.formula().size());
 }
 
 }  // namespace boids::viewer::ui

@@ -18,7 +18,8 @@ class FormulaEditor {
   bool is_open = false;
   /// `species` is empty for all.
   void open(const std::string& parameter, const std::string& species);
-  void toggle() { is_open ? void(is_open = false) : open(parameter_, species_); }
+  /// It opens where it was, or if that is empty at a formula that is in force.
+  void toggle();
 
   void show(const Rect& area);
 
@@ -39,7 +40,7 @@ class FormulaEditor {
   std::string parameter_;
   std::string species_;
   std::map<std::string, FormulaDraft> drafts_;  ///< By key. Closing the pane keeps them.
-  CodeBox box_;
+  std::map<std::string, CodeBox> boxes_;
   ParameterControls controls_;
 };
 
