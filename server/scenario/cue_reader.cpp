@@ -24,7 +24,7 @@ class CueReader {
     std::ranges::stable_partition(
         cue_.set, [](const sim::Assignment& each) { return !each.key.starts_with("species."); });
     const auto added = sim::add_cue(scenario, std::move(cue_));
-    if (added) return added;
+    if (added) return Done{};
     const auto culprit = values_.find(added.error().field);
     return at(culprit != values_.end() ? *culprit->second : node, added.error());
   }

@@ -235,6 +235,7 @@ class Parser {
     if (peek().text == "=")
       return mistake(token.at, "definitions come first, and cannot be inside sum, mean or count");
     std::vector<std::string> names;
+    names.reserve(variables_.size());
     for (const auto& [known, node] : variables_) names.emplace_back(known);
     for (const WordInfo& each : vocabulary()) {
       if (each.is_name()) names.emplace_back(each.name());

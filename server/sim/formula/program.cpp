@@ -2,6 +2,7 @@
 #include "server/sim/formula/program.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "server/sim/formula/lowering.hpp"
@@ -88,14 +89,14 @@ std::vector<Slot> schedule(const Steps& steps, const std::vector<Id>& results, P
 void find_last_uses(const Steps& steps, const std::vector<Id>& results, std::vector<Slot>& slots) {
   std::vector<bool> is_read_later(steps.size());
   for (const Id result : results) is_read_later[result] = true;
-  for (auto slot = slots.rbegin(); slot != slots.rend(); ++slot) {
-    is_read_later[slot->step] = false;
-    for (const Id operand : steps[slot->step].operands) {
+  for (Slot& slot : std::views::reverse(slots)) {
+    is_read_later[slot.step] = false;
+    for (const Id operand : steps[slot.step].operands) {
       const Graph::Step& read = steps[operand];
       if (is_read_later[operand] || read.level == Level::uniform || read.op == Op::geometry)
         continue;
       is_read_later[operand] = true;
-      slot->last_uses.push_back(operand);
+      slot.last_uses.push_back(operand);
     }
   }
 }

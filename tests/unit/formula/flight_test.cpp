@@ -56,17 +56,18 @@ TEST(FormulaFlight, APushActsInEveryModelAsAnyOtherDoes) {
 TEST(FormulaFlight, ASpeedIsEachBoidsOwnTopSpeedInEveryModelAndAfterCollisions) {
   for (const std::string& model : models()) {
     for (const std::string more : {"", " max_speed=0 world.depth=50 flocks_with=all"}) {
+      const std::string varied = model + more;
       sim::World world = with_formula(
           formula_world("formula.speed", "if(id < 50, 0.5, if(id < 99, 20, -1))",
                         "count=100 world.width=200 world.height=200 collision.enabled=true "
                         "alignment.weight=0.1 model=" +
-                            model + more,
+                            varied,
                         {}, "[species.a]\n[species.b]"),
           "formula.push", "vec(30, 0)");
       step(world, 3);
       float fastest = 0;
       for (std::size_t id = 0; const Boid& boid : boids_of(world)) {
-        EXPECT_LE(length(boid.velocity), id < 50 ? 0.5001 : id < 99 ? 20.001 : 0) << model << more;
+        EXPECT_LE(length(boid.velocity), id < 50 ? 0.5001 : id < 99 ? 20.001 : 0) << varied;
         fastest = std::max(fastest, length(boid.velocity));
         ++id;
       }

@@ -103,7 +103,9 @@ sim::World world_for(const RandomFormula& formula, unsigned seed) {
     return (seed >> bit & 1U) != 0 ? setting : "";
   };
   std::mt19937 random(seed);
-  const auto up_to = [&](unsigned limit) { return static_cast<float>(random() % (4 * limit)) / 4; };
+  const auto up_to = [&](std::size_t most) {
+    return static_cast<float>(random() % (4 * most)) / 4;
+  };
   std::vector<Boid> boids;
   for (float i = 0; boids.size() < 26; ++i) {
     boids.push_back({{i * 0.75F, up_to(12), (seed & 1U) != 0 ? up_to(6) : 0},

@@ -25,6 +25,13 @@ TEST(Parameters, EachHasAUniqueKeyAndFieldHelpAndAnAllowedDefault) {
 
 TEST(Parameters, EachRefusesNanInfinityNonsenseAndWhatIsOutOfRange) {
   for (const sim::Parameter& parameter : sim::parameters()) {
+    if (parameter.type() == sim::Parameter::Type::formula) {
+      // It has no range, and may be empty.
+      for (const sim::Value& value : std::vector<sim::Value>{std::nan(""), HUGE_VAL, "1x"})
+        EXPECT_THAT(error_of(parameter.check(value, parameter.key)),
+                    HasSubstr(parameter.key + ", column "));
+      continue;
+    }
     for (const sim::Value& value :
          std::vector<sim::Value>{std::nan(""), HUGE_VAL, "nan", "", "1x", parameter.range.min - 2,
                                  parameter.range.max + 2}) {

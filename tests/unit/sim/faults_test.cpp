@@ -171,8 +171,18 @@ TEST_P(Faults, FastBoidsNeitherTunnelNorSlipThroughCorners) {
 }
 
 /// A value anywhere in the parameter's range: at an end, of any magnitude, or of a usual size.
+/// Half are off. With any value of the knobs, the rest can be zero, huge, or not a number.
+std::string any_formula(const std::string& key, std::mt19937& random) {
+  const std::array vectors{"knob.a * heading", "exp(knob.b) * flow(position * knob.c)",
+                           "sum(offset / distance) / knob.d", "mean(other.velocity) * knob.a"};
+  if (random() % 2 == 0) return "";
+  const std::string vector = vectors[random() % vectors.size()];
+  return key == "formula.speed" ? "dot(" + vector + ", heading)" : vector;
+}
+
 sim::Value any_value(const sim::Parameter& parameter, std::mt19937& random) {
   using Type = sim::Parameter::Type;
+  if (parameter.type() == Type::formula) return any_formula(parameter.key, random);
   if (parameter.type() == Type::flag) return random() % 2 == 0;
   if (parameter.type() == Type::choice)
     return parameter.choices[random() % parameter.choices.size()];
