@@ -169,8 +169,14 @@ void measure_flat_scenarios() {
   CPU_SET(static_cast<std::size_t>(sched_getcpu()), &one);
   sched_setaffinity(0, sizeof one, &one);
   for (const scenario::Builtin& builtin : scenario::builtins()) {
-    if (!scenario::load_builtin(builtin.name)->settings.space().has_depth())
-      compare_ticks({std::string(builtin.name), 0, 300, 0.97});
+    const std::string name(builtin.name);
+    if (scenario::load_builtin(name)->settings.space().has_depth()) continue;
+    use(Build::released);
+    if (test::simulate({"--scenario", name, "--ticks", "0"}).code == 0) {
+      compare_ticks({name, 0, 300, 0.97});
+    } else {
+      fmt::print("{}: the other build cannot run it\n", name);
+    }
   }
   sched_setaffinity(0, sizeof all, &all);
 }
