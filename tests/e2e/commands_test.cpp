@@ -145,6 +145,15 @@ TEST(Boidsctl, SaysWhenANewModelNeedsOtherWeights) {
   EXPECT_THAT(server.ctl({"set", "model=zonal"}).err, HasSubstr("much larger weights"));
 }
 
+TEST(Boidsctl, AdviceOnAGlideIsAboutTheValuesThatItEndsAt) {
+  const Server server;
+  EXPECT_EQ(server.ctl({"set", "noise=0.5", "--over", "60"}).err, "");
+  EXPECT_THAT(server.ctl({"set", "model=linear", "cohesion.weight=0.004", "--over", "60"}).err,
+              HasSubstr("model has changed at once"));
+  EXPECT_THAT(server.ctl({"set", "model=starling", "--over", "60"}).err,
+              HasSubstr("much smaller weights"));
+}
+
 TEST(Boidsctl, FlagsBeatTheEnvironment) {
   const Server server;
   const Words status{program_path("boidsctl"), "status"};

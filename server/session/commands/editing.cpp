@@ -71,6 +71,17 @@ std::string advice_on_weights(const sim::Settings& before, const sim::Settings& 
   return "";
 }
 
+std::string advice_on_glide(const sim::Settings& before, const Set& set) {
+  std::string advice =
+      advice_on_weights(before, *sim::assigned(before, without_formulas(set.assignments)));
+  if (!advice.empty()) return advice;
+  for (const sim::Assignment& each : set.assignments) {
+    if (!sim::can_glide(*sim::resolve(before, each.key)->parameter))
+      return each.key + " has changed at once, since only numbers and colours glide";
+  }
+  return "";
+}
+
 template <class Any, class... Listed>
 concept OneOf = (std::is_same_v<Any, Listed> || ...);
 
@@ -91,7 +102,6 @@ Result<Outcome> perform(sim::World& world, const Set& set) {
   const sim::Settings before = world.settings();
   const auto changes = sim::set_over(world, set.assignments, set.over_ticks);
   if (!changes) return changes.error();
-  const sim::Settings goal = *sim::assigned(before, without_formulas(set.assignments));
   Outcome outcome(*changes, {"set " + sim::describe(set.assignments)});
   if (set.over_ticks > 0) {
     const double seconds = std::round(100.0 * set.over_ticks / ticks_per_second) / 100;
@@ -99,13 +109,8 @@ Result<Outcome> perform(sim::World& world, const Set& set) {
         " over " + number_text(seconds) + (seconds == 1 ? " second" : " seconds");
   }
   for (const sim::Assignment& each : set.assignments) outcome.announcement.keys.insert(each.key);
-  outcome.reply.set_advice(advice_on_weights(before, goal));
-  for (const sim::Assignment& each : set.assignments) {
-    if (set.over_ticks > 0 && outcome.reply.advice().empty() &&
-        !sim::can_glide(*sim::resolve(before, each.key)->parameter))
-      outcome.reply.set_advice(each.key +
-                               " has changed at once, since only numbers and colours glide");
-  }
+  outcome.reply.set_advice(set.over_ticks > 0 ? advice_on_glide(before, set)
+                                              : advice_on_weights(before, world.settings()));
   return outcome;
 }
 

@@ -170,7 +170,6 @@ TEST_P(Faults, FastBoidsNeitherTunnelNorSlipThroughCorners) {
   }
 }
 
-/// A value anywhere in the parameter's range: at an end, of any magnitude, or of a usual size.
 /// Half are off. With any value of the knobs, the rest can be zero, huge, or not a number.
 std::string any_formula(const std::string& key, std::mt19937& random) {
   const std::array vectors{"knob.a * heading", "exp(knob.b) * flow(position * knob.c)",
@@ -180,6 +179,7 @@ std::string any_formula(const std::string& key, std::mt19937& random) {
   return key == "formula.speed" ? "dot(" + vector + ", heading)" : vector;
 }
 
+/// A value anywhere in the parameter's range: at an end, of any magnitude, or of a usual size.
 sim::Value any_value(const sim::Parameter& parameter, std::mt19937& random) {
   using Type = sim::Parameter::Type;
   if (parameter.type() == Type::formula) return any_formula(parameter.key, random);

@@ -33,11 +33,12 @@ void FormulaEditor::open(const std::string& parameter, const std::string& specie
 
 void FormulaEditor::toggle() {
   if (std::exchange(is_open, false)) return;
+  if (!draft_at(key()).text.empty()) return open(parameter_, species_);
   const sdk::Replica& replica = remote_.replica();
   std::vector<std::string> owners{species_, ""};
   for (const v1::Species& species : replica.layout.species()) owners.push_back(species.name());
   for (const v1::Parameter& each : replica.parameters) {
-    if (!is_formula(each) || !draft_at(key()).text.empty()) continue;
+    if (!is_formula(each)) continue;
     if (parameter_.empty()) parameter_ = each.key();
     for (const std::string& owner : owners) {
       if (!draft_at(key_for(each.key(), owner)).text.empty()) return open(each.key(), owner);
