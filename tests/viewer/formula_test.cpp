@@ -1,3 +1,5 @@
+#include <csignal>
+
 #include "client/viewer/live/formula_draft.hpp"
 #include "tests/viewer/rig.hpp"
 
@@ -111,6 +113,31 @@ TEST(FormulaEditor, TypingOutlastsSomeoneElsesEditEscapeAndClosing) {
   viewer.screen.type("0");
   viewer.screen.click(editor_apply);
   EXPECT_TRUE(comes_to_have(server, "formula.push", "heading * 250"));
+}
+
+TEST(FormulaEditor, ASlowFrameLosesNothingThatWasTyped) {
+  const Server server;
+  clear(server);
+  Viewer viewer(server.url(), "ada");
+  std::string expected = "heading * 0.0";
+  server.json({"set", "formula.push=" + expected});
+  viewer.screen.press("x");
+  ASSERT_TRUE(eventually([&] { return writing_in(viewer).size() > 60; }));
+  for (const auto& [keys, added] :
+       std::vector<std::pair<Words, std::string>>{{{"1", "Escape"}, "1"},
+                                                  {{"2", "3", "BackSpace", "4"}, "24"},
+                                                  {{"5", "Left", "6", "End"}, "65"},
+                                                  {{"7", "ctrl+Return"}, "7"}}) {
+    // All of these events are waiting when it goes on.
+    viewer.process.signal(SIGSTOP);
+    viewer.screen.click(editor_box);
+    viewer.screen.xdotool(Words{"key"} + keys);
+    viewer.screen.click(editor_apply);
+    viewer.process.signal(SIGCONT);
+    expected += added;
+    ASSERT_TRUE(comes_to_have(server, "formula.push", expected))
+        << server.json({"get"})["formula.push"];
+  }
 }
 
 TEST(FormulaEditor, ExamplesNamesAndKnobsAreAtHand) {

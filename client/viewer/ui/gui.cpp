@@ -14,9 +14,10 @@ namespace boids::viewer {
 namespace {
 
 using Key = sf::Keyboard::Key;
+using EditingKey = std::pair<ImGuiKey, Key>;
 
 /// The keys that editing text needs. The letters count only with Ctrl, and Tab only in a box.
-constexpr std::array<std::pair<ImGuiKey, Key>, 17> editing_keys{{
+constexpr std::array<EditingKey, 17> editing_keys{{
     {ImGuiKey_LeftArrow, Key::Left},
     {ImGuiKey_RightArrow, Key::Right},
     {ImGuiKey_UpArrow, Key::Up},
@@ -35,6 +36,15 @@ constexpr std::array<std::pair<ImGuiKey, Key>, 17> editing_keys{{
     {ImGuiKey_Y, Key::Y},
     {ImGuiKey_Z, Key::Z},
 }};
+
+/// ImGui does not keep the order of one frame's events. So a click, Ctrl, or a key such as Esc
+/// could lose what was typed just before it, and must wait for the next frame.
+bool could_lose_typing(const sf::Event& event) {
+  if (event.type != sf::Event::KeyPressed) return event.type == sf::Event::MouseButtonPressed;
+  const Key key = event.key.code;
+  return key == Key::LControl || key == Key::RControl ||
+         (key > Key::Z && std::ranges::count(editing_keys, key, &EditingKey::second) > 0);
+}
 
 const char* read_clipboard(void* /*owner*/) {
   static std::string text;
@@ -164,11 +174,7 @@ bool Gui::next_event(sf::Event& event) {
   } else if (!window_.pollEvent(event)) {
     return false;
   }
-  // ImGui would take a click or Ctrl first, and lose what was typed before it.
-  const bool is_control = event.type == sf::Event::KeyPressed &&
-                          (event.key.code == Key::LControl || event.key.code == Key::RControl);
-  if ((event.type == sf::Event::MouseButtonPressed || is_control) &&
-      std::exchange(has_typing_, false)) {
+  if (could_lose_typing(event) && std::exchange(has_typing_, false)) {
     held_back_ = event;
     return false;
   }
@@ -220,7 +226,7 @@ void Gui::tell_of_key(const sf::Event::KeyEvent& key, bool down) {
   const bool is_control = key.code == Key::LControl || key.code == Key::RControl;
   const bool is_shift = key.code == Key::LShift || key.code == Key::RShift;
   pass_modifiers(ImGui::GetIO(), is_control ? down : key.control, is_shift ? down : key.shift);
-  const auto known = std::ranges::find(editing_keys, key.code, &std::pair<ImGuiKey, Key>::second);
+  const auto known = std::ranges::find(editing_keys, key.code, &EditingKey::second);
   if (known == editing_keys.end()) return;
   down = down && (key.code > Key::Z || key.control) &&
          (key.code != Key::Tab || ImGui::GetIO().WantTextInput);
