@@ -289,6 +289,7 @@ void Client::on_close(const net::CloseReason& reason) {
                               longest_retry_delay / (route_.is_in_cluster() ? 4 : 1));
     timer_.start(jittered(retry_delay_), [this] { dial(); });
   }
+  if (callbacks_.on_trouble && !trouble_.empty()) callbacks_.on_trouble(trouble_, gave_up_);
   settle_unanswered();
 }
 

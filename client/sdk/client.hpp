@@ -46,6 +46,8 @@ class Client {
     /// The same, decoded; the scene lasts for the call, and may be moved from. After an error a
     /// keyframe is asked for.
     std::function<void(const Result<Scene*>&)> on_scene{};
+    /// After each failure, with trouble() and gave_up(). The first may come from the constructor.
+    std::function<void(const std::string& trouble, bool gave_up)> on_trouble{};
   };
 
   /// The parts of trouble(), for a program that words it in its own way.

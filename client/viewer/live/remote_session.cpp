@@ -62,10 +62,18 @@ sdk::Client::Callbacks RemoteSession::callbacks() {
               feed_.warn(scene.error().message);
             }
           },
+      .on_trouble =
+          [this](const std::string& trouble, bool gave_up) {
+            if (std::exchange(logged_trouble_, trouble) == trouble) return;
+            last_news_ = Clock::now();
+            log_line(trouble + (gave_up ? "" : "; trying again"));
+          },
   };
 }
 
 void RemoteSession::on_welcome() {
+  logged_trouble_.clear();
+  last_news_ = Clock::now();
   playback_.clear();
   clock_.restart();
   if (recorder_) recorder_->add_welcome();
@@ -155,12 +163,6 @@ void RemoteSession::edit(const std::string& key, const v1::Value& value) {
 
 void RemoteSession::update(Time now) {
   if (recorder_ && recorder_->failure()) stop_recording();
-  if (client_.trouble() != logged_trouble_) {
-    logged_trouble_ = client_.trouble();
-    last_news_ = now;
-    if (!logged_trouble_.empty())
-      log_line(logged_trouble_ + (client_.gave_up() ? "" : "; trying again"));
-  }
   if (unsent_edits_.empty() || !unanswered_edits_.empty() ||
       now < last_edit_sent_ + snapshot_interval)
     return;
