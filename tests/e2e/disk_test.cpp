@@ -173,8 +173,11 @@ class FullDisk : public testing::Test {
   /// Another program takes whatever is free, and edits use up what room the database's files have.
   void fill(const std::string& session) {
     const std::string seen = "/proc/" + std::to_string(server->process().id()) + "/root";
-    eventually([&] { return fs::exists(seen + files.path("boids.db-reserve")); },
-               std::chrono::seconds(10));
+    // The server fills its reserve bit by bit, and must not be raced for the room.
+    ASSERT_TRUE(eventually([&] {
+      std::error_code missing;
+      return fs::file_size(seen + files.path("boids.db-reserve"), missing) == 4U << 20U;
+    }));
     reserve_disk_space(seen + files.path("filler"), 16U << 20U);
     int edits = 0;
     while (server->ctl({"--session", session, "spawn", "2000"}).code == 0) ASSERT_LT(++edits, 1000);
