@@ -17,7 +17,7 @@ add_subdirectory(packaging)
 
 if(BOIDS_SANITIZE AND NOT BOIDS_SANITIZE MATCHES "fuzzer")
   # Optimising under a sanitizer takes long, and these have no inner loops.
-  foreach(target boids_directory boids_gateway boids_recording boids_store boids-server boidsctl)
+  foreach(target boids_directory boids_gateway boids_osc boids_recording boids_store boids-server boidsctl)
     target_compile_options(${target} PRIVATE -O0)
   endforeach()
 endif()

@@ -1,5 +1,6 @@
 add_subdirectory(sdk)
 add_subdirectory(recording)
+add_subdirectory(osc)
 add_subdirectory(ctl)
 add_subdirectory(web)
 if(BOIDS_VIEWER)

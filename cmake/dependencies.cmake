@@ -19,6 +19,10 @@ pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
+# Not every source of libraries has these. Without one, only its own feature is missing.
+pkg_check_modules(liblo IMPORTED_TARGET liblo)
+pkg_check_modules(qrencode IMPORTED_TARGET libqrencode)
+
 # From version 22 only protobuf's own package file knows its dependencies; Debian 12's has none.
 find_package(Protobuf CONFIG QUIET)
 if(NOT Protobuf_FOUND)
@@ -39,4 +43,5 @@ if(BOIDS_VIEWER)
     target_include_directories(PkgConfig::imgui INTERFACE ${BOIDS_IMGUI_INCLUDE})
   endif()
   pkg_check_modules(openal REQUIRED IMPORTED_TARGET openal)
+  pkg_check_modules(xkbcommon REQUIRED IMPORTED_TARGET xkbcommon)
 endif()

@@ -30,7 +30,7 @@ function(boids_tests suite)
     PROPERTIES LABELS ${suite})
 endfunction()
 
-boids_tests(unit boids_csv boids_gateway boids_recording)
+boids_tests(unit boids_csv boids_gateway boids_osc boids_recording)
 boids_tests(flights)
 boids_tests(session boids_gateway spdlog::spdlog)
 boids_tests(e2e boids_csv boids_recording)

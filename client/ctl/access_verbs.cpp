@@ -1,7 +1,8 @@
-// invite, token, members and kick.
+// invite and token.
 #include <cmath>
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include "client/ctl/verbs.hpp"
 #include "common/core/os/system.hpp"
@@ -41,6 +42,15 @@ Json token_json(const v1::Token& token) {
           {"invite", token.invite()}};
 }
 
+void show_for_browsers(const std::string& link) {
+  if (isatty(STDOUT_FILENO) != 0 && isatty(STDERR_FILENO) != 0) {
+    const auto code = sdk::qr_code_of(link);
+    if (code) std::fputs(terminal_picture(*code).c_str(), stderr);
+    if (!code) remark(code.error().message);
+  }
+  remark("in a browser: " + link);
+}
+
 Result<> create_token(Context& context, const TokenArguments& arguments) {
   v1::Request request;
   v1::CreateToken& out = *request.mutable_create_token();
@@ -59,7 +69,7 @@ Result<> create_token(Context& context, const TokenArguments& arguments) {
     context.print(
         json, printable(arguments.kind == v1::Token::KIND_INVITE ? token.link() : token.secret()));
     if (context.json) continue;
-    if (arguments.kind == v1::Token::KIND_INVITE) remark("in a browser: " + token.web_link());
+    if (arguments.kind == v1::Token::KIND_INVITE) show_for_browsers(token.web_link());
     remark(fmt::format("role {} in {}; expires {}; 'boidsctl token revoke {}' closes it",
                        wire::role_name(token.role()),
                        token.session().empty() ? "every session" : token.session(),
@@ -81,55 +91,6 @@ Result<> show_tokens(Context& context, const v1::Request& request) {
                     token.invite(), token.label()});
   }
   context.print(entries, table(rows));
-  return Done{};
-}
-
-Result<> list_members(Context& context) {
-  const auto client = context.client();
-  if (!client) return client.error();
-  Json entries = Json::array();
-  Rows rows{{"id", "role", "colour", "name"}};
-  for (const auto& [id, member] : (*client)->replica().members) {
-    const std::string colour = "#" + hex_text(member.colour(), 6);
-    entries.push_back({{"id", id},
-                       {"name", member.name()},
-                       {"role", wire::role_name(member.role())},
-                       {"colour", colour}});
-    rows.push_back({std::to_string(id), wire::role_name(member.role()), colour, member.name()});
-  }
-  context.print(entries, table(rows));
-  return Done{};
-}
-
-/// Ids are matched before names, so that a member named "7" is not mistaken for the member with id
-/// 7.
-Result<v1::Member> find_member(const sdk::Replica& replica, const std::string& who) {
-  std::vector<std::string> ids;
-  std::vector<std::string> names;
-  v1::Member found;
-  for (const auto& [id, member] : replica.members) {
-    if (std::to_string(id) == who) return member;
-    names.push_back(member.name());
-    if (member.name() != who) continue;
-    ids.push_back(std::to_string(id));
-    found = member;
-  }
-  if (ids.size() == 1) return found;
-  if (ids.empty()) return Error{"there is no member " + in_quotes(who) + did_you_mean(who, names)};
-  return Error{"several members are named " + in_quotes(who) + "; give one of the ids " +
-               joined(ids)};
-}
-
-Result<> kick(Context& context, const std::string& who) {
-  const auto client = context.client();
-  if (!client) return client.error();
-  const auto member = find_member((*client)->replica(), who);
-  if (!member) return member.error();
-  v1::Request request;
-  request.mutable_kick()->set_member(member->id());
-  if (const auto reply = context.call(request); !reply) return reply.error();
-  context.print({{"id", member->id()}, {"name", member->name()}},
-                "kicked " + printable(member->name()));
   return Done{};
 }
 
@@ -190,19 +151,12 @@ void add_token_group(Verbs& verbs) {
 }  // namespace
 
 void add_access_verbs(Verbs& verbs) {
-  add_creator(verbs, verbs.root(), "invite", "Print a link that lets others into the session",
+  add_creator(verbs, verbs.root(), "invite",
+              "Print a link that lets others into the session, and on a terminal its QR code",
               v1::Token::KIND_INVITE)
       .examples({"boidsctl invite", "boidsctl --session class invite --short",
                  "boidsctl invite --role watch --expires 1440"});
   add_token_group(verbs);
-  verbs.add("members", "Show who is in the session", list_members).examples({"boidsctl members"});
-  auto& who = verbs.arguments<std::string>();
-  verbs
-      .add("kick", "Disconnect a member, and revoke the token that it got for its invite",
-           [&who](Context& context) { return kick(context, who); })
-      .examples({"boidsctl kick Mallory", "boidsctl kick 12"})
-      .text({"member", "ID|NAME", "From 'boidsctl members'"}, who)
-      .required();
 }
 
 }  // namespace boids::ctl

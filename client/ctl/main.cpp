@@ -38,9 +38,12 @@ Result<int> run(int argc, char** argv) {
   add_thing_verbs(verbs);
   add_species_verbs(verbs);
   add_scenario_verbs(verbs);
+  add_bookmark_verbs(verbs);
   add_cursor_verb(verbs);
+  add_osc_verb(verbs);
   add_session_verbs(verbs);
   add_access_verbs(verbs);
+  add_member_verbs(verbs);
   add_recording_verbs(verbs);
   add_load_verb(verbs);
   if (const auto code = program.parse(argc, argv)) return *code;

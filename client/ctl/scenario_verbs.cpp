@@ -13,7 +13,8 @@ Result<> list_scenarios(Context& context) {
   Json entries = Json::array();
   Rows rows;
   for (const v1::Scenarios::Entry& entry : reply->scenarios().scenarios()) {
-    entries.push_back({{"name", entry.name()}, {"description", entry.description()}});
+    entries.push_back(
+        {{"name", entry.name()}, {"description", entry.description()}, {"title", entry.title()}});
     rows.push_back({entry.name(), entry.description()});
   }
   context.print(entries, table(rows));

@@ -4,6 +4,7 @@
 #include "client/ctl/reset_arguments.hpp"
 #include "client/ctl/verbs.hpp"
 #include "common/core/text.hpp"
+#include "common/wire/locks.hpp"
 #include "common/wire/messages.hpp"
 
 namespace boids::ctl {
@@ -81,6 +82,7 @@ struct SessionArguments {
   ResetArguments start;
   std::optional<std::size_t> run_on;
   std::optional<double> minutes;
+  std::optional<std::uint64_t> player_boids;
 };
 
 Result<> create_session(Context& context, const SessionArguments& arguments) {
@@ -107,10 +109,14 @@ Result<> delete_session(Context& context, const SessionArguments& arguments) {
 }
 
 Result<> configure_session(Context& context, const SessionArguments& arguments) {
-  if (!arguments.run_on && !arguments.minutes) return Error{"give --run-on or --return-after"};
+  if (!arguments.run_on && !arguments.minutes && !arguments.player_boids)
+    return Error{"give --run-on, --return-after or --player-boids"};
   v1::Request request;
   if (arguments.run_on) request.mutable_configure()->set_run_on(*arguments.run_on == 1);
   if (arguments.minutes) request.mutable_configure()->set_return_after_minutes(*arguments.minutes);
+  if (arguments.player_boids)
+    request.mutable_configure()->set_player_boids(
+        static_cast<std::uint32_t>(*arguments.player_boids));
   return context.command(request, "configured");
 }
 
@@ -155,21 +161,26 @@ void add_session_group(Verbs& verbs) {
       .text({"session-name", "NAME", "Which"}, arguments.name)
       .required();
 
-  const cli::Command configure = add(
-      "configure", "Set how the session that --session names runs unattended", configure_session);
+  const cli::Command configure =
+      add("configure", "Set the limits and habits of the session that --session names",
+          configure_session);
   configure.choice(
       {"--run-on", "true|false", "Keep stepping with nobody connected, instead of sleeping"},
       {"false", "true"}, arguments.run_on);
   configure.number({"--return-after", "MINUTES",
                     "Without input for this long, go back to the last reset; 0 is never"},
                    arguments.minutes, 0, wire::max_return_minutes);
+  configure.whole(
+      {"--player-boids", "N", "Players cannot take the world past this many; 0 is no limit"},
+      arguments.player_boids, 0, max_boids);
 }
 
 }  // namespace
 
 void add_session_verbs(Verbs& verbs) {
   verbs
-      .add("restore", "Bring back the world that the last reset or import replaced; again to undo",
+      .add("restore",
+           "Bring back the world that the last reset, import or bookmark replaced; again to undo",
            restore)
       .examples({"boidsctl restore"});
   add_session_group(verbs);
@@ -180,14 +191,16 @@ void add_session_verbs(Verbs& verbs) {
 
   auto& what = verbs.arguments<std::optional<std::size_t>>();
   verbs
-      .add("lock", "Stop players from changing the rules, or anything",
+      .add("lock", "Stop players from changing the rules, the world, or anything",
            [&what](Context& context) {
-             return what == 0U ? set_lock(context, v1::Policy::LOCK_RULES, "locked the rules")
-                               : set_lock(context, v1::Policy::LOCK_ALL, "locked the session");
+             const wire::LockInfo& lock = wire::locks[*what + 1];
+             return set_lock(context, lock.lock, lock.deed);
            })
-      .examples({"boidsctl lock rules", "boidsctl lock all"})
-      .choice({"level", "rules|all", "With rules, players can still spawn, place and pilot"},
-              {"rules", "all"}, what)
+      .examples({"boidsctl lock rules", "boidsctl lock edits", "boidsctl lock all"})
+      .choice({"level", "rules|edits|all",
+               "With rules, players can still spawn, erase and place. With edits, they only scare, "
+               "lure and pilot"},
+              {"rules", "edits", "all"}, what)
       .required();
   verbs
       .add("unlock", "Let players play again",

@@ -70,7 +70,7 @@ void print_watch_line(const Context& context, const v1::Status& status) {
 
 Result<> watch(Context& context, std::optional<double> seconds) {
   const auto on_event = [&context](const v1::Event& event) {
-    if (!context.json && !event.gliding())
+    if (!context.json && !event.quiet())
       cli::print_line(fmt::format("{:>9} {}", event.tick(), wire::event_text(event)));
   };
   const auto on_welcome = [is_first = true]() mutable {

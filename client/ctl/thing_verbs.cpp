@@ -1,4 +1,4 @@
-// add, list, move and remove, for each kind of thing.
+// add, list, move and remove, for each kind of thing, and clear.
 #include <utility>
 
 #include <fmt/format.h>
@@ -161,6 +161,14 @@ void add_kind(Verbs& verbs, const ThingKindInfo& kind, const std::string& help) 
 void add_thing_verbs(Verbs& verbs) {
   for (std::string opening = "Add, list, move or remove "; const ThingKindInfo& kind : thing_kinds)
     add_kind(verbs, kind, std::exchange(opening, "The same for ").append(kind.description));
+  verbs
+      .add("clear", "Remove every placed thing, predators and leaders too",
+           [](Context& context) {
+             v1::Request request;
+             request.mutable_clear();
+             return context.command(request, "cleared");
+           })
+      .examples({"boidsctl clear"});
 }
 
 }  // namespace boids::ctl

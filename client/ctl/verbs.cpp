@@ -6,11 +6,28 @@
 #include "common/core/text.hpp"
 
 namespace boids::ctl {
+namespace {
+
+/// The server's words are also for people at a window, so they name no command.
+std::string hint_for(const Error& refusal, const std::string& token) {
+  const bool is_missing = refusal.code == Error::Code::not_found;
+  if (is_missing && refusal.field == "session")
+    return "; 'boidsctl session list' shows those there are";
+  if (is_missing && refusal.message.starts_with("there is no token"))
+    return "; 'boidsctl token list' shows the ids";
+  return refusal.code == Error::Code::unauthenticated && token.empty() ? ", or --token" : "";
+}
+
+}  // namespace
 
 Result<sdk::Client*> Context::connect(sdk::Client::Callbacks callbacks) {
   client_ = std::make_unique<sdk::Client>(loop, options, std::move(callbacks));
-  if (const auto connected = client_->wait_until_connected(); !connected) return connected.error();
-  return client_.get();
+  const auto connected = client_->wait_until_connected();
+  if (connected) return client_.get();
+  Error error = connected.error();
+  if (const auto& refusal = client_->refusal())
+    error.message += hint_for(*refusal, options.url.token);
+  return error;
 }
 
 Result<sdk::Client*> Context::client() { return client_ ? client_.get() : connect({}); }
@@ -24,7 +41,13 @@ Result<v1::Reply> Context::call(const v1::Request& request) {
   const auto connection = client();
   if (!connection) return connection.error();
   auto reply = (*connection)->call(request);
-  if (reply && !reply->advice().empty()) remark(reply->advice());
+  if (!reply) {
+    Error error = reply.error();
+    error.message += hint_for(error, options.url.token);
+    return error;
+  }
+  const std::string& more = reply->terminal_advice();
+  if (!reply->advice().empty()) remark(reply->advice() + (more.empty() ? "" : "; " + more));
   return reply;
 }
 

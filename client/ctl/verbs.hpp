@@ -82,9 +82,12 @@ void add_flock_verbs(Verbs& verbs);
 void add_thing_verbs(Verbs& verbs);
 void add_species_verbs(Verbs& verbs);
 void add_scenario_verbs(Verbs& verbs);
+void add_bookmark_verbs(Verbs& verbs);
 void add_cursor_verb(Verbs& verbs);
+void add_osc_verb(Verbs& verbs);
 void add_session_verbs(Verbs& verbs);
 void add_access_verbs(Verbs& verbs);
+void add_member_verbs(Verbs& verbs);
 void add_recording_verbs(Verbs& verbs);
 void add_load_verb(Verbs& verbs);
 

@@ -10,14 +10,6 @@
 namespace boids::ctl {
 namespace {
 
-/// The parameter behind a bare key or a species.NAME.KEY, if the server described it.
-const v1::Parameter* parameter_of(const sdk::Replica& replica, std::string_view key) {
-  if (key.starts_with("species."))
-    key.remove_prefix(key.find('.', std::string_view("species.").size()) + 1);
-  const auto found = std::ranges::find(replica.parameters, key, &v1::Parameter::key);
-  return found != replica.parameters.end() ? &*found : nullptr;
-}
-
 std::string range_text(const v1::Parameter& parameter) {
   if (parameter.type() == v1::Parameter::TYPE_FORMULA) return "a formula";
   if (parameter.min() < parameter.max())
@@ -37,7 +29,7 @@ Result<> get(Context& context, const std::string& key) {
   std::string formulas;
   for (const v1::Setting& setting : settings) {
     values[setting.key()] = to_json(setting.value());
-    const v1::Parameter* const parameter = parameter_of(replica, setting.key());
+    const v1::Parameter* const parameter = replica.parameter_of(setting.key());
     if (parameter == nullptr) continue;
     // People need a species' own key only where the bare one does not say it all.
     const bool is_own = parameter->key() != setting.key();
@@ -70,7 +62,7 @@ Result<> set(Context& context, const SetArguments& arguments) {
   if (!arguments.seconds) return context.command(request, "set " + what);
   const auto client = context.client();
   if (!client) return client.error();
-  if (parameter_of((*client)->replica(), "timeline.loop") == nullptr)
+  if ((*client)->replica().parameter_of("timeline.loop") == nullptr)
     return Error{"this server is too old for --over; upgrade it, or set the values at once"};
   const auto ticks = static_cast<std::uint32_t>(std::lround(*arguments.seconds * ticks_per_second));
   request.mutable_set()->set_over_ticks(ticks);

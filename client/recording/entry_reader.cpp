@@ -5,6 +5,7 @@
 #include <fstream>
 #include <iostream>
 #include <system_error>
+#include <utility>
 
 #include "client/recording/format.hpp"
 #include "client/sdk/scene.hpp"
@@ -125,6 +126,15 @@ std::optional<v1::RecordingEntry> EntryReader::next() {
     skip_to_next_section();
   }
   return std::nullopt;
+}
+
+std::optional<v1::RecordingEntry> EntryReader::next_from(std::uint64_t& position) {
+  const std::size_t skips = skips_;
+  const std::uint64_t own = std::exchange(position_, std::max(position, first_section_));
+  auto entry = next();
+  position = std::exchange(position_, own);
+  skips_ = skips;
+  return entry;
 }
 
 void EntryReader::skip_to_next_section() {

@@ -31,6 +31,8 @@ class EntryReader {
 
   /// None at the end. After damage it goes on at the next section.
   std::optional<v1::RecordingEntry> next();
+  /// The same from a place of the caller's own, which starts at 0. It does not disturb next().
+  std::optional<v1::RecordingEntry> next_from(std::uint64_t& position);
   /// For damage that only the caller can see.
   void skip_to_next_section();
   /// How many damaged parts it has skipped since the last seek.

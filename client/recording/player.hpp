@@ -16,6 +16,7 @@ class Player {
   static Result<Player> open(Result<EntryReader> reader, const std::string& name);
 
   const EntryReader& reader() const { return scenes_.reader(); }
+  EntryReader& reader() { return scenes_.reader(); }
   /// As it was at the last scene.
   const sdk::Replica& replica() const { return *shown_.replica; }
 

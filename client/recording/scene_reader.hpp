@@ -26,6 +26,7 @@ class SceneReader {
   explicit SceneReader(EntryReader reader) : reader_(std::move(reader)) {}
 
   const EntryReader& reader() const { return reader_; }
+  EntryReader& reader() { return reader_; }
 
   /// False at the end. Reuses the memory of `recorded`.
   bool next(RecordedScene& recorded);

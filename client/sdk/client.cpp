@@ -272,6 +272,7 @@ void Client::on_close(const net::CloseReason& reason) {
     return;
   }
   const std::optional<Error> refusal = std::exchange(refusal_, std::nullopt);
+  last_refusal_ = refusal;
   if (refusal) {
     note_trouble({refusal->message});
   } else if (redirect) {

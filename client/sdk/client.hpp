@@ -73,6 +73,8 @@ class Client {
   const std::string& trouble() const { return trouble_; }
   /// Valid while trouble() is not empty.
   const Failure& failure() const { return failure_; }
+  /// Likewise. None unless the server itself said no.
+  const std::optional<Error>& refusal() const { return last_refusal_; }
   /// Stays as it was while the client is not connected.
   const Replica& replica() const { return replica_; }
 
@@ -145,6 +147,7 @@ class Client {
   std::optional<Error> refusal_;  ///< The server's closing error, which says more than the close.
   std::string trouble_;
   Failure failure_;
+  std::optional<Error> last_refusal_;
   Replica replica_;
   v1::Input input_;
   std::string sent_input_;  ///< Serialised.

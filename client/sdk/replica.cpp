@@ -23,6 +23,10 @@ void Replica::apply(const v1::Update& update) {
   for (const std::uint32_t id : update.dropped_members()) members.erase(id);
   if (update.has_policy()) policy = update.policy();
   if (update.has_pace()) pace = update.pace();
+  if (update.has_bookmarks()) bookmarks = update.bookmarks();
+  if (update.has_scenario_values()) scenario_values = update.scenario_values();
+  if (update.has_presentation()) presentation = update.presentation();
+  if (const auto own = members.find(you.id()); own != members.end()) you = own->second;
   for (const v1::Setting& setting : update.settings()) settings[setting.key()] = setting.value();
   for (const std::string& key : update.dropped_keys()) settings.erase(key);
 }
@@ -40,6 +44,13 @@ v1::Update Replica::state() const {
     *setting.mutable_value() = value;
   }
   return all;
+}
+
+const v1::Parameter* Replica::parameter_of(std::string_view key) const {
+  if (key.starts_with("species."))
+    key.remove_prefix(key.find('.', std::string_view("species.").size()) + 1);
+  const auto found = std::ranges::find(parameters, key, &v1::Parameter::key);
+  return found != parameters.end() ? &*found : nullptr;
 }
 
 bool Replica::can_single_out(const std::string& species) const {

@@ -3,6 +3,8 @@
 #include <array>
 #include <limits>
 
+#include "common/wire/messages.hpp"
+
 namespace boids::viewer {
 
 bool Camera::set_viewport(const Space& space, Rect room, float home_radius) {
@@ -15,29 +17,78 @@ bool Camera::set_viewport(const Space& space, Rect room, float home_radius) {
   const Rect whole = fixed_.value_or(Rect{{}, space.size().xy()});
   fitting_scale_ =
       std::max(std::min(room.size().x / whole.size().x, room.size().y / whole.size().y), 1e-4F);
-  if (fitted_) {
-    centre_ = whole.middle();
-    scale_ = fitting_scale_;
-  }
   project();
   return is_new;
+}
+
+void Camera::fit_map() {
+  centre_ = fixed_.value_or(Rect{{}, space_.size().xy()}).middle();
+  scale_ = fitting_scale_;
+  if (fixed_) return;
+  if (viewpoint() == Viewpoint::follow) {
+    const Vec2 half_room = room_.size() * 0.5F;
+    scale_ = std::max(scale_, std::min(half_room.x, half_room.y) / orbit_.half_size().x);
+    // It shows no more of what is beyond the edges than it must.
+    const Vec2 slack = greatest(centre_ - half_room * (1 / (scale_ * suggested_zoom_)), {}).xy();
+    centre_ = least(greatest(orbit_.target(), centre_ - slack), centre_ + slack).xy();
+  }
+  scale_ *= suggested_zoom_;
 }
 
 void Camera::project() {
   perspective_.reset();
   if (space_.has_depth()) perspective_ = orbit_.projection(frame());
+  if (fitted_) fit_map();
 }
 
 // The windows of a wall must agree without speaking to each other, so they follow nothing.
 void Camera::follow(const sdk::Scene& scene, float boid_radius, std::optional<float> ticks,
                     std::optional<std::uint32_t> favourite) {
-  if (!perspective_ || fixed_) return;
+  if (fixed_ || (!perspective_ && !follows_flock())) return;
   orbit_.follow(scene, space_, boid_radius, ticks, favourite);
+  project();
+}
+
+void Camera::suggest_zoom(float zoom) {
+  orbit_.set_zoom(orbit_.zoom() * (zoom / std::exchange(suggested_zoom_, zoom)));
+  project();
+}
+
+v1::Outlook Camera::outlook() const {
+  v1::Outlook result;
+  result.set_camera(viewpoint_names[static_cast<std::size_t>(viewpoint())]);
+  result.set_yaw(orbit_.angles().x);
+  result.set_pitch(orbit_.angles().y);
+  result.set_zoom(perspective_ ? orbit_.zoom() : suggested_zoom_);
+  if (!is_pinned()) return result;
+  *result.mutable_at() = wire::to_wire(space_.point_at(perspective_ ? orbit_.target() : centre_));
+  result.set_zoom(1);
+  Camera plain = *this;
+  plain.choose(viewpoint());
+  plain.adopt(result);
+  result.set_zoom(scale() / plain.scale());
+  return result;
+}
+
+void Camera::adopt(const v1::Outlook& outlook) {
+  const auto named = std::ranges::find(viewpoint_names, outlook.camera());
+  const auto wanted = named == viewpoint_names.end()
+                          ? Viewpoint::orbit
+                          : static_cast<Viewpoint>(named - viewpoint_names.begin());
+  const bool pins = outlook.has_at() || (outlook.follows_boid() && wanted != Viewpoint::ride);
+  // What it has learnt of the flock's size would change what the zoom means.
+  if (wanted != viewpoint() || pins != is_pinned()) choose(wanted);
+  const float zoom = std::clamp(outlook.zoom() > 0 ? outlook.zoom() : 1, 0.2F, 1e6F);
+  orbit_.set_angles({outlook.yaw(), outlook.pitch()});
+  orbit_.set_zoom(suggested_zoom_ = zoom);
+  if (outlook.has_at()) look_at(wire::vector_of(outlook.at()));
+  if (!fitted_) scale_ = fitting_scale_ * zoom;
   project();
 }
 
 void Camera::choose(Viewpoint viewpoint) {
   fitted_ = true;
+  suggested_zoom_ = 1;
   Vec3 half_size = space_.centre();
   // Until it has boids to follow, and always on a wall, the home range says where they will be. A
   // very small one cannot hold them.
@@ -50,12 +101,14 @@ void Camera::choose(Viewpoint viewpoint) {
 }
 
 void Camera::pan(Vec2 pixels) {
+  ++moves_;
   look_at(perspective_ ? to_world(perspective_->centre - pixels) : centre_ - pixels * (1 / scale_));
 }
 
 void Camera::drag(Vec2 pixels) {
   if (!perspective_) return pan(pixels);
   if (fixed_) return;
+  ++moves_;
   constexpr float radians_to_a_height = 3;
   orbit_.turn(pixels * (radians_to_a_height / room_.size().y));
   project();
@@ -63,8 +116,9 @@ void Camera::drag(Vec2 pixels) {
 
 void Camera::zoom(float factor, Vec2 pixel) {
   if (fixed_) return;
+  ++moves_;
   if (perspective_) {
-    orbit_.approach(factor);
+    orbit_.set_zoom(orbit_.zoom() * factor);
     project();
     return;
   }

@@ -23,8 +23,10 @@ class Camera {
   void follow(const sdk::Scene& scene, float boid_radius, std::optional<float> ticks,
               std::optional<std::uint32_t> favourite);
 
-  /// A flat world is only fitted to the window.
+  /// A flat world has only `follow`. With any other, it is fitted to the window.
   void choose(Viewpoint viewpoint);
+  /// The scenario's zoom, on top of the user's own. choose() takes it back to 1.
+  void suggest_zoom(float zoom);
   Viewpoint viewpoint() const { return orbit_.viewpoint(); }
   bool is_fixed() const { return fixed_.has_value(); }
 
@@ -35,6 +37,14 @@ class Camera {
   void zoom(float factor, Vec2 pixel);
   /// Stays near the world, so that nobody pans off into the dark and gets lost.
   void look_at(Vec3 point);
+
+  /// Counts the calls of pan(), drag() and zoom().
+  std::uint64_t moves() const { return moves_; }
+
+  /// Where it looks, for a window of any size.
+  v1::Outlook outlook() const;
+  /// One that follows a boid leaves the place to look_at().
+  void adopt(const v1::Outlook& outlook);
 
   const Space& space() const { return space_; }
   /// The point of the world that is nearest to this one.
@@ -83,18 +93,25 @@ class Camera {
   /// A rectangle of the world, as seen from above, that holds all that the picture shows.
   Rect seen() const;
   /// Whether it needs all the boids to know where to look.
-  bool follows_flock() const { return perspective_ && !fixed_ && orbit_.follows_flock(); }
+  bool follows_flock() const {
+    return !fixed_ && orbit_.follows_flock() &&
+           (perspective_ || (fitted_ && viewpoint() == Viewpoint::follow));
+  }
 
  private:
   Vec2 on_map(Vec2 point) const { return room_.middle() + (point - centre_) * scale_; }
   Rect on_map(const Rect& area) const { return {on_map(area.min), on_map(area.max)}; }
   bool looks_down() const;
+  bool is_pinned() const { return perspective_ ? orbit_.is_pinned() : !fitted_; }
+  void fit_map();
   void project();
 
   std::optional<Rect> fixed_;
   Space space_;
   float home_radius_ = 0;
   Rect room_{{}, {1, 1}};
+  float suggested_zoom_ = 1;
+  std::uint64_t moves_ = 0;
 
   // The map.
   bool fitted_ = true;

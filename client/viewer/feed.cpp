@@ -5,6 +5,9 @@
 #include <utility>
 #include <vector>
 
+#include <fmt/format.h>
+
+#include "client/viewer/degrees.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
 
@@ -32,14 +35,31 @@ std::string topic_of(const v1::Event& event) {
   return keys.empty() ? event.summary() : joined(keys);
 }
 
+/// The event's text, with each angle that it sets in degrees, as the panel has it.
+std::string text_in_degrees(const v1::Event& event, const sdk::Replica& replica) {
+  std::string text = wire::event_text(event);
+  for (const std::string& key : event.keys()) {
+    const v1::Parameter* const parameter = replica.parameter_of(key);
+    const std::string opening = " " + key + " to ";
+    if (parameter == nullptr || !is_angle(*parameter) || text.rfind(opening) == std::string::npos)
+      continue;
+    const std::size_t start = text.rfind(opening) + opening.size();
+    const std::size_t size = text.find_first_of(", ", start) - start;
+    if (const auto radians = parse_double(text.substr(start, size)))
+      text.replace(start, size, fmt::format("{:.4g}°", *radians * shown_factor(*parameter)));
+  }
+  return text;
+}
+
 }  // namespace
 
-void Feed::add(const v1::Event& event, Time now) {
-  if (event.gliding()) return;
+void Feed::add(const v1::Event& event, const sdk::Replica& replica, Time now) {
+  if (event.quiet()) return;
+  const auto colour = colour_of_author(event);
   const std::string member = std::to_string(event.by().id()) + " ";
   const auto* const summed = std::ranges::find(summed_requests, event.request(), &Summed::request);
   if (summed == summed_requests.end()) {
-    note({wire::event_text(event), false, now, member + topic_of(event)});
+    note({text_in_degrees(event, replica), false, now, member + topic_of(event), 0, colour});
     return;
   }
   if (event.count() == 0) return;
@@ -49,7 +69,7 @@ void Feed::add(const v1::Event& event, Time now) {
   v1::Event sum;
   *sum.mutable_by() = event.by();
   sum.set_summary(summed->verb + (" " + counted(count, summed->noun)));
-  note({wire::event_text(sum), false, now, topic, count});
+  note({wire::event_text(sum), false, now, topic, count, colour});
 }
 
 std::deque<Feed::Notice>::iterator Feed::recent(const std::string& topic, Time now) {

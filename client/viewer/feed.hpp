@@ -4,10 +4,15 @@
 #include <deque>
 #include <string>
 
-#include "boids/v1/protocol.pb.h"
+#include "client/sdk/replica.hpp"
 #include "common/core/clock.hpp"
 
 namespace boids::viewer {
+
+/// None for the server, and for a script that is no member.
+inline std::optional<std::uint32_t> colour_of_author(const v1::Event& event) {
+  return event.by().id() != 0 ? std::optional(event.by().colour()) : std::nullopt;
+}
 
 /// Who changed what, and what the viewer itself has to say. A drag is one notice.
 class Feed {
@@ -20,9 +25,11 @@ class Feed {
     Time time{};
     std::string topic{};      ///< A notice replaces a very recent one on the same topic.
     std::uint64_t count = 0;  ///< Of the boids or ticks that it sums up.
+    std::optional<std::uint32_t> colour{};  ///< Of the member who acted.
   };
 
-  void add(const v1::Event& event, Time now = Clock::now());
+  /// `replica` is as the event left it.
+  void add(const v1::Event& event, const sdk::Replica& replica, Time now = Clock::now());
   void tell(const std::string& text) { note({text, false, Clock::now(), text}); }
   void warn(const std::string& text) { note({text, true, Clock::now(), "warning"}); }
 

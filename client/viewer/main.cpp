@@ -1,106 +1,15 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
-#include <filesystem>
 
 #include "client/viewer/app/application.hpp"
+#include "client/viewer/arguments.hpp"
 #include "client/viewer/preferences/preference_file.hpp"
-#include "common/cli/command_line.hpp"
-#include "common/cli/credential_flags.hpp"
 #include "common/core/os/files.hpp"
 #include "common/core/text.hpp"
 
 namespace boids::viewer {
 namespace {
-
-constexpr double usual_delay_ms = 300;
-
-/// The numbers between the separators. Empty if any is not one.
-std::vector<float> numbers_in(std::string_view text, std::string_view separators) {
-  std::vector<float> numbers;
-  for (std::size_t start = 0; start <= text.size();) {
-    const std::size_t end = std::min(text.find_first_of(separators, start), text.size());
-    const auto number = parse_float(trimmed(text.substr(start, end - start)));
-    if (!number || !(std::abs(*number) <= 1e6F)) return {};
-    numbers.push_back(*number);
-    start = end + 1;
-  }
-  return numbers;
-}
-
-Result<> read_view(const std::string& text, Options& options) {
-  const std::vector<float> all = numbers_in(text, ",");
-  if (all.size() == 4) options.view = {{all[0], all[1]}, {all[0] + all[2], all[1] + all[3]}};
-  if (all.size() == 4 && all[2] >= 0.01F && all[3] >= 0.01F && !options.view->empty())
-    return Done{};
-  return Error{"must be the left, top, width and height, such as 0,0,960,1080, not " +
-               in_quotes(text)};
-}
-
-Result<> read_window(const std::string& text, Options& options) {
-  const std::vector<float> all = numbers_in(text, "x+");
-  const auto is_side = [](float side) {
-    return side >= Window::smallest_side && side <= Window::largest_side;
-  };
-  if ((all.size() != 2 && all.size() != 4) || !is_side(all[0]) || !is_side(all[1])) {
-    return Error{"must be such as 1280x720 or 1920x1080+1920+0, with sides from " +
-                 std::to_string(Window::smallest_side) + " to " +
-                 std::to_string(Window::largest_side) + ", not " + in_quotes(text)};
-  }
-  options.window = {static_cast<unsigned>(all[0]), static_cast<unsigned>(all[1])};
-  if (all.size() == 4)
-    options.window->corner = {static_cast<int>(all[2]), static_cast<int>(all[3])};
-  return Done{};
-}
-
-bool names_a_file(const std::string& text) {
-  std::error_code missing;
-  return text.find("://") == std::string::npos &&
-         (text == standard_stream || text.ends_with(".boids") || text.starts_with('/') ||
-          text.starts_with("./") || text.starts_with("../") ||
-          std::filesystem::is_regular_file(text, missing));
-}
-
-/// What the command line says that still needs checking or merging.
-struct Arguments {
-  std::string url;
-  std::string name;
-  std::vector<cli::Pair> preferred;
-  std::optional<double> delay_ms;
-};
-
-void declare(const cli::Program& program, Arguments& arguments, Options& options) {
-  program.text({"source", "URL|FILE",
-                "An invite's link, ws://HOST:PORT/SESSION, or a recording (default: BOIDS_URL, or "
-                "ask in the window)"},
-               arguments.url);
-  program.text(
-      {"--name", "NAME", "Who the other members see (default: as last typed, or your login)"},
-      arguments.name);
-  cli::add_credential_flags(program, options.credentials.token, options.credentials.ca_file);
-  program.pairs(
-      {"--prefer", "KEY=VALUE", "A preference for this run, such as trails=2 or mute=true"},
-      arguments.preferred);
-  program.option({"--window", "WxH[+X+Y]", "The window's size; with a place too, it has no frame"},
-                 [&options](const std::string& text) { return read_window(text, options); });
-  program.option(
-      {"--view", "X,Y,W,H", "Show only this part of the world, in step with other screens"},
-      [&options](const std::string& text) { return read_view(text, options); });
-  program.number(
-      {"--delay", "MS", "Show the world this late, in step with other screens (with --view: 300)"},
-      arguments.delay_ms, 50, 1500);
-  program.flag("--hide-ui", "Show only the world, until Tab is pressed", options.hide_ui);
-  const cli::Option screenshot =
-      program.text({"--screenshot", "FILE.png", "Save the window, and exit"}, options.screenshot);
-  program
-      .number({"--after", "SECONDS", "When to take the screenshot (default: 2)"},
-              options.after_seconds, 0, 1e6)
-      .needs(screenshot);
-  program.examples({"boids-viewer", "boids-viewer 192.168.1.20/class#K7QM-X2PD --name Ada",
-                    "boids-viewer flock.boids",
-                    "boids-viewer localhost --view 0,0,960,1080 --hide-ui --prefer fullscreen=true",
-                    "boids-viewer localhost --screenshot flock.png --after 10"});
-}
 
 /// SFML writes a picture only to a file whose name ends in .png. So the window is saved to a
 /// temporary one, which is copied to the output.
@@ -128,72 +37,72 @@ struct Screenshot {
   }
 };
 
-bool can_hold_a_png(const std::string& path) {
-  const auto destination = Destination::of(path);
-  return lower_case(path).ends_with(".png") || (destination && destination->descriptor);
+/// A picture that was only remembered may have gone since. The window says so, and does without.
+Result<> check_picture(const Arguments& arguments, const Preferences& preferences) {
+  const bool is_needed =
+      !arguments.video.path.empty() ||
+      std::ranges::count(arguments.preferred, "background", &cli::Pair::key) != 0;
+  if (!is_needed || preferences.background.picture.empty()) return Done{};
+  const auto picture = read_picture(preferences.background.picture);
+  return picture ? Result<>(Done{}) : picture.error();
 }
 
-Result<int> run(int argc, char** argv) {
-  Options options;
-  Arguments arguments;
-  const cli::Program program("boids-viewer",
-                             "Shows a flock from a boids-server, and lets you steer it.");
-  declare(program, arguments, options);
-  if (const auto code = program.parse(argc, argv)) return *code;
-  if (options.credentials.ca_file == standard_stream)
-    return program.wrong_usage(
-        "--ca cannot be -, since the viewer reads it for each session that it joins");
-  // A window is of use even when nothing reads its log any more.
-  std::signal(SIGPIPE, SIG_IGN);
-
-  std::optional<recording::Player> player;
-  if (names_a_file(arguments.url)) {
-    options.recording = input_name(arguments.url);
-    auto opened = recording::Player::open(recording::EntryReader::open(arguments.url),
-                                          printable(options.recording));
-    if (!opened) return opened.error();
-    player = std::move(*opened);
-  } else if (!(arguments.url + environment("BOIDS_URL") + environment("BOIDS_SESSION")).empty()) {
-    const auto url = sdk::chosen_url(arguments.url, "");
-    if (!url) return program.wrong_usage(url.error().message);
-    options.url = *url;
-  }
-  if (options.view || arguments.delay_ms)
-    options.delay = from_seconds(arguments.delay_ms.value_or(usual_delay_ms) / 1000);
+Result<> show_window(Options options, const Preferences& preferences, bool remembers,
+                     std::optional<recording::Player> player) {
   std::optional<Screenshot> screenshot;
   if (!options.screenshot.empty()) {
-    if (!can_hold_a_png(options.screenshot))
-      return program.wrong_usage("--screenshot must end in .png, or be - for standard output");
     auto opened = Screenshot::open(options.screenshot);
     if (!opened) return opened.error();
     screenshot = std::move(*opened);
     options.screenshot = screenshot->picture->path();
   }
+  const auto desktop =
+      Desktop::connect(". Run it on a desktop, or follow the flock with 'boidsctl watch'");
+  if (!desktop) return desktop.error();
+  const Result<> done = Application(options, preferences,
+                                    remembers && !screenshot ? preference_path() : "", **desktop)
+                            .run(std::move(player));
+  return done && screenshot ? screenshot->deliver() : done;
+}
 
-  auto loaded = load_preferences(preference_path());
+Result<int> run(int argc, char** argv) {
+  Arguments arguments;
+  const Options& options = arguments.options;
+  const cli::Program program("boids-viewer",
+                             "Shows a flock from a boids-server, and lets you steer it.");
+  arguments.declare(program);
+  if (const auto code = program.parse(argc, argv)) return *code;
+  if (const auto settled = arguments.settle(); !settled)
+    return program.wrong_usage(settled.error().message);
+  // A window is of use even when nothing reads its log any more.
+  std::signal(SIGPIPE, SIG_IGN);
+  // SFML chatters about harmless things, such as a missing vertical sync.
+  sf::err().rdbuf(nullptr);
+
+  std::optional<recording::Player> player;
+  if (arguments.names_a_file()) {
+    auto opened = recording::Player::open(recording::EntryReader::open(arguments.url),
+                                          printable(options.recording));
+    if (!opened) return opened.error();
+    player = std::move(*opened);
+  }
+  const auto loaded = load_preferences(preference_path());
   if (!loaded)
     std::fprintf(stderr, "preferences are not remembered: %s\n", loaded.error().message.c_str());
   Preferences preferences = loaded ? *loaded : Preferences();
-  if (!arguments.name.empty()) preferences.name = arguments.name;
-  if (options.window) preferences.fullscreen = false;
-  if (!options.screenshot.empty()) preferences.mute = true;
-  for (const cli::Pair& pair : arguments.preferred) {
-    if (const auto set = preferences.set(pair.key, pair.value); !set)
-      return program.wrong_usage("--prefer: " + set.error().message);
-  }
+  if (const auto applied = arguments.apply_to(preferences); !applied)
+    return program.wrong_usage(applied.error().message);
+  if (const auto checked = check_picture(arguments, preferences); !checked) return checked.error();
 
-  const auto desktop = Desktop::connect();
+  if (arguments.video.path.empty()) {
+    const auto shown =
+        show_window(options, preferences, static_cast<bool>(loaded), std::move(player));
+    return shown ? Result<int>(cli::exit_done) : shown.error();
+  }
+  const auto desktop = Desktop::connect(". With no screen, put xvfb-run -a before the command");
   if (!desktop) return desktop.error();
-  // SFML chatters about harmless things, such as a missing vertical sync.
-  sf::err().rdbuf(nullptr);
-  const bool remembers = loaded && options.screenshot.empty();
-  if (const auto done =
-          Application(options, preferences, remembers ? preference_path() : "", **desktop)
-              .run(std::move(player));
-      !done)
-    return done.error();
-  if (const auto saved = screenshot ? screenshot->deliver() : Done{}; !saved) return saved.error();
-  return cli::exit_done;
+  const auto rendered = render_video(*player, arguments.video, options, preferences);
+  return rendered ? Result<int>(cli::exit_done) : rendered.error();
 }
 
 }  // namespace

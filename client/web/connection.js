@@ -119,6 +119,7 @@ export class Connection {
     for (const part of ["layout", "pace", "policy"]) this.state[part] = update[part] ?? this.state[part];
     for (const { key, value } of update.settings ?? []) settings.set(key, value);
     for (const member of update.members ?? []) members.set(member.id, member);
+    this.state.you = members.get(this.state.you.id) ?? this.state.you;
     for (const thing of update.things ?? []) things.set(thing.id, thing);
     for (const key of update.droppedKeys ?? []) settings.delete(key);
     for (const id of update.droppedMembers ?? []) members.delete(id);
@@ -182,12 +183,17 @@ export class Connection {
     this.#dial();
   }
 
-  get mayPlay() {
+  /** Whether the role bars this member, or the session has one of these locks. */
+  #isBarredBy(...locks) {
     const role = this.connected && this.state.you.role;
-    return role === "ROLE_ADMIN" || (role === "ROLE_PLAY" && this.state.policy.lock !== "LOCK_ALL");
+    return role !== "ROLE_ADMIN" && (role !== "ROLE_PLAY" || locks.includes(this.state.policy.lock));
+  }
+
+  get mayEdit() {
+    return !this.#isBarredBy("LOCK_ALL", "LOCK_EDITS");
   }
 
   get mayChangeRules() {
-    return this.mayPlay && (this.state.you.role === "ROLE_ADMIN" || this.state.policy.lock !== "LOCK_RULES");
+    return !this.#isBarredBy("LOCK_ALL", "LOCK_EDITS", "LOCK_RULES");
   }
 }

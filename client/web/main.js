@@ -59,7 +59,7 @@ function showMembers() {
 }
 
 function showControls() {
-  byId("tool-boids").disabled = byId("tool-predator").disabled = !connection.mayPlay;
+  byId("tool-boids").disabled = byId("tool-predator").disabled = !connection.mayEdit;
   rules.show();
 }
 
@@ -69,12 +69,13 @@ function showState() {
   if (layout.width !== camera.world.width || layout.height !== camera.world.height) camera.fit();
   camera.world = layout;
   showControls();
-  if (!connection.mayPlay && controller.tool !== "pan") choose("pan");
-  const idle = you.role === "ROLE_WATCH" ? "Your invite is only for watching" : "An admin has locked the session";
+  if (!connection.mayEdit && controller.tool !== "pan") choose("pan");
+  const watching = you.demoted ? "An admin has made you a watcher" : "Your invite is only for watching";
+  const idle = you.role === "ROLE_WATCH" ? watching : "An admin has locked the session";
   if (pace.frozen) showBanner("The server has lost touch with its cluster. The flock flies on when it is back.", true);
   else if (pace.paused) showBanner("Paused");
   else if (pace.overloaded) showBanner("The server is overloaded, so the world runs in slow motion");
-  else showBanner(connection.mayPlay ? "" : idle);
+  else showBanner(connection.mayEdit ? "" : idle);
   painted = "";
 }
 
@@ -98,7 +99,7 @@ const listener = {
     showState();
   },
   event(event) {
-    if (!event.gliding) tellOfEvent(event);
+    if (!event.quiet) tellOfEvent(event);
     if (event.update.members.length || event.update.droppedMembers.length) showMembers();
     showState();
   },
@@ -114,7 +115,7 @@ const listener = {
   },
   trouble(text, error, isFinal) {
     const needsCode = error?.code === "CODE_UNAUTHENTICATED";
-    const uninvited = "This flock needs an invite. Its host makes one in the viewer, or with: boidsctl invite";
+    const uninvited = "This flock needs an invite. Ask its host for the link or the code.";
     const said = needsCode && !location.hash ? uninvited : `Not connected: ${text}.`;
     if (connection.state) showControls();
     byId("members").replaceChildren();

@@ -1,1 +1,1 @@
-boids_library(cli SOURCES command_line.cpp PUBLIC boids_core PRIVATE CLI11::CLI11)
+boids_library(cli SOURCES command_line.cpp progress.cpp PUBLIC boids_core PRIVATE CLI11::CLI11 fmt::fmt)

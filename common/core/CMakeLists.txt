@@ -1,4 +1,5 @@
 boids_library(core
-  SOURCES os/destination.cpp os/disk.cpp os/files.cpp require.cpp os/signals.cpp os/system.cpp text.cpp version.cpp
+  SOURCES os/destination.cpp os/disk.cpp os/files.cpp os/piped_program.cpp os/signals.cpp os/system.cpp
+          require.cpp text.cpp version.cpp
   PRIVATE fmt::fmt ICU::i18n ICU::uc)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS BOIDS_VERSION="${PROJECT_VERSION}")

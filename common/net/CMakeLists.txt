@@ -1,6 +1,6 @@
 boids_library(net
-  SOURCES address.cpp channel.cpp connector.cpp direct_writer.cpp http.cpp listener.cpp loop.cpp
-          machine.cpp owner_note.cpp tls.cpp transport.cpp
+  SOURCES address.cpp channel.cpp connector.cpp datagrams.cpp direct_writer.cpp http.cpp listener.cpp
+          loop.cpp machine.cpp owner_note.cpp tls.cpp transport.cpp
   PUBLIC boids_core
   PRIVATE Boost::headers Boost::url OpenSSL::SSL Threads::Threads)
 

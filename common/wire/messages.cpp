@@ -79,11 +79,6 @@ std::string role_name(v1::Role role) {
   return role == v1::ROLE_PLAY ? "play" : "watch";
 }
 
-std::string lock_name(v1::Policy::Lock lock) {
-  if (lock == v1::Policy::LOCK_UNSPECIFIED) return "none";
-  return lock == v1::Policy::LOCK_RULES ? "rules" : "all";
-}
-
 std::string event_text(const v1::Event& event) {
   return printable((event.has_by() ? event.by().name() : "the server") + " " + event.summary());
 }

@@ -60,9 +60,8 @@ Error from_wire(const v1::Error& error);
 /// The value as a person would type it.
 std::string value_text(const v1::Value& value);
 
-/// As people type them: "play", "rules".
+/// As people type it: "play".
 std::string role_name(v1::Role role);
-std::string lock_name(v1::Policy::Lock lock);
 
 /// "ada set noise to 0.2".
 std::string event_text(const v1::Event& event);

@@ -18,6 +18,7 @@ RequestRules rules_of(v1::Request::KindCase kind) {
   constexpr v1::Role admin = v1::ROLE_ADMIN;
   constexpr v1::Policy::Lock no_lock = v1::Policy::LOCK_UNSPECIFIED;
   constexpr v1::Policy::Lock lock_rules = v1::Policy::LOCK_RULES;
+  constexpr v1::Policy::Lock lock_edits = v1::Policy::LOCK_EDITS;
   constexpr v1::Policy::Lock lock_all = v1::Policy::LOCK_ALL;
 
   switch (kind) {
@@ -30,7 +31,10 @@ RequestRules rules_of(v1::Request::KindCase kind) {
     case kPlace:
     case kMove:
     case kRemove:
-      return {"changing the world", player, session, write, lock_all, normal};
+    case kClear:
+    case kUndo:  // These two are also held to the rules of the edit that they take back.
+    case kRedo:
+      return {"changing the world", player, session, write, lock_edits, normal};
     case kPause:
       return {"stopping or starting the clock", admin, session, write, lock_all, urgent};
     case kResume:
@@ -38,10 +42,16 @@ RequestRules rules_of(v1::Request::KindCase kind) {
       return {"stopping or starting the clock", admin, session, write, lock_all, normal};
     case kReset:
     case kRestore:
+    case kRestoreBookmark:
       return {"replacing the world", admin, session, write, lock_all, urgent};
     case kImportBoids:
       return {"replacing the world", admin, session, write, lock_all, normal};
+    case kAddBookmark:
+    case kRemoveBookmark:
+      return {"managing bookmarks", admin, session, write, lock_all, normal};
     case kConfigure:
+    case kDemote:
+    case kPresent:
       return {"managing the session", admin, session, write, lock_all, normal};
 
     case KIND_NOT_SET:

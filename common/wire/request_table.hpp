@@ -4,6 +4,7 @@
 #include <string>
 
 #include "boids/v1/requests.pb.h"
+#include "common/wire/locks.hpp"
 
 namespace boids::wire {
 
@@ -29,8 +30,7 @@ struct RequestRules {
 
   bool concerns_server() const { return scope == Scope::server || scope == Scope::whole_server; }
   bool is_barred_by(v1::Policy::Lock present) const {
-    return lock != v1::Policy::LOCK_UNSPECIFIED &&
-           (present == lock || present == v1::Policy::LOCK_ALL);
+    return lock != v1::Policy::LOCK_UNSPECIFIED && lock_info(present).rank >= lock_info(lock).rank;
   }
 };
 

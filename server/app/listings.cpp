@@ -37,8 +37,9 @@ Result<> print_parameters() {
       "Each parameter can be set in a scenario file, with `--set KEY=VALUE`, and on a live session "
       "with\n"
       "`boidsctl set` or the viewer's panel. For a key marked *, each species has its own value: "
-      "the bare\n"
-      "key sets all species, and `species.NAME.KEY` sets one.");
+      "`KEY`\n"
+      "sets all species, and `species.NAME.KEY` sets one. Angles are in radians, but the viewer "
+      "shows degrees.");
   std::string group;
   for (const sim::Parameter& parameter : sim::parameters()) {
     if (parameter.group != group) {

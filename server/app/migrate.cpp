@@ -54,7 +54,8 @@ Result<Move::Way> way_for(store::Store& source, const std::string& old_name, sto
     return Move::Way::skip;
   // The one that the cluster's first server made, and that nobody has changed since.
   const auto there = session::recover(*theirs);
-  if (name == directory::main_session && there && !there->control.touched && !there->replaced)
+  if (name == directory::main_session && there && !there->control.touched && !there->replaced &&
+      there->bookmarks->empty())
     return Move::Way::replace;
   return Move::Way::clash;
 }

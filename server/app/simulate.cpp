@@ -1,12 +1,12 @@
 #include <nlohmann/json.hpp>
 #include <spdlog/fmt/fmt.h>
 
+#include "common/cli/progress.hpp"
 #include "common/core/os/signals.hpp"
 #include "common/csv/boid_reader.hpp"
 #include "server/app/modes.hpp"
 #include "server/app/offline_run.hpp"
 #include "server/app/outputs.hpp"
-#include "server/app/progress.hpp"
 #include "server/sim/edits/edits.hpp"
 #include "server/sim/edits/transfer.hpp"
 #include "server/sim/measures/state_hash.hpp"
@@ -30,7 +30,7 @@ Result<sim::World> first_world(const Options& options) {
 }
 
 Result<RunSummary> run(sim::World& world, const Options& options, Outputs& outputs) {
-  Progress progress(*options.ticks, !outputs.use_a_terminal());
+  cli::Progress progress(*options.ticks, "tick", !outputs.use_a_terminal());
   const auto observe = [&](const sim::World& now, std::uint64_t ticks_done) -> Result<> {
     if (auto recorded = outputs.record(now); !recorded) return recorded;
     if (ticks_done > 0) progress.show(ticks_done);

@@ -17,9 +17,7 @@ Directory::Directory(net::Loop& loop, store::Archive& archive, Settings settings
                 }) {}
 
 Error Directory::not_found(const std::string& name) {
-  return {
-      "there is no session " + in_quotes(name) + "; 'boidsctl session list' shows those there are",
-      "session", Error::Code::not_found};
+  return {"there is no session " + in_quotes(name), "session", Error::Code::not_found};
 }
 
 Result<> Directory::check_room(std::size_t sessions) const {
@@ -63,14 +61,16 @@ void Directory::copy(const std::string& from, const std::string& name, Added add
       added(source.error());
       return;
     }
-    const auto twin = [](const session::Stage& stage, const v1::Policy& policy) {
-      return session::State{stage, {}, {.policy = policy, .touched = true}};
+    const auto twin = [](const session::Stage& stage, const v1::Policy& policy,
+                         const std::shared_ptr<const session::Bookmarks>& bookmarks) {
+      return session::State{
+          .stage = stage, .control = {.policy = policy, .touched = true}, .bookmarks = bookmarks};
     };
     if (source->session) {
       add(
           name,
           [twin, record = source->session->latest()] {
-            return twin(record.stage, record.state->policy());
+            return twin(record.stage, record.state->policy(), record.bookmarks);
           },
           added);
       return;
@@ -80,7 +80,7 @@ void Directory::copy(const std::string& from, const std::string& name, Added add
         [twin, from, &archive = archive_]() -> Result<session::State> {
           const auto stored = load_state(archive, from);
           if (!stored) return stored.error();
-          return twin(stored->stage, stored->control.policy);
+          return twin(stored->stage, stored->control.policy, stored->bookmarks);
         },
         added);
   });

@@ -50,8 +50,11 @@ void report_damage(store::Archive& archive, const std::string& name, store::Arch
 
 Result<> create_state(store::Archive& archive, const std::string& name,
                       const session::State& state) {
-  return stored_as(name, archive.create(name, summary_of(name, state).SerializeAsString(),
-                                        checkpoint_of(state, true)));
+  store::Archive::Content content = checkpoint_of(state, true);
+  for (const session::Bookmark& bookmark : *state.bookmarks)
+    content.bookmarks[bookmark.name] = bytes_of(bookmark);
+  return stored_as(name,
+                   archive.create(name, summary_of(name, state).SerializeAsString(), content));
 }
 
 Result<session::State> load_state(store::Archive& archive, const std::string& name) {

@@ -100,7 +100,7 @@ void Access::share_owner() {
 Result<v1::Token> Access::authenticate(const std::string& secret, const ClientOrigin& client) {
   if (secret.empty()) {
     if (!client.needs_token) return full_access("");
-    return Error{"this server needs a token: use an invite's whole link, or --token", "token",
+    return Error{"this server needs a token: use an invite's whole link", "token",
                  Error::Code::unauthenticated};
   }
   // Long tokens are never slowed, so that a guesser cannot lock out those who have one.

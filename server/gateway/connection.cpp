@@ -98,7 +98,7 @@ void Connection::take_message(std::string_view bytes) {
   } else if (phase_ != Phase::inside) {
     complain({"the first message must be a hello"});
   } else if (message.has_request()) {
-    const session::Caller caller{peer_, message.request().id()};
+    const session::Caller caller{peer_, message.request().id(), message.request().gesture()};
     if (const auto taken = on_request(caller, message.request()); !taken) {
       gateway_.count_refusal(taken.error());
       session::refuse(caller, taken.error());
@@ -171,6 +171,8 @@ Result<> Connection::on_request(const session::Caller& caller, const v1::Request
   }
   if (auto charged = charge_for(request); !charged) return charged;
   if (auto permitted = check_permission(token_, request); !permitted) return permitted;
+  if (peer_->present_role() < wire::rules_of(request.kind_case()).role)
+    return Error::forbidden("an admin has made you a watcher");
   if (!session_ && wire::rules_of(request.kind_case()).scope == wire::RequestRules::Scope::session)
     return Error{"that request needs a session, and this connection is in the lobby"};
   auto decoded = decoder_.decode(request, gateway_.settings().limits.boids);

@@ -51,7 +51,7 @@ Result<Decoded> checked(const v1::Set& set) {
   }
   auto assignments = assignments_of(set.settings());
   if (!assignments) return assignments.error();
-  return edit(session::Set{std::move(*assignments), set.over_ticks()});
+  return edit(session::Set{std::move(*assignments), set.over_ticks(), set.suit_model()});
 }
 
 Result<Decoded> checked(const v1::Spawn& spawn) {
@@ -124,7 +124,7 @@ Result<Decoded> checked(const v1::Reset& reset) {
 
 Result<Decoded> checked(const v1::Configure& configure) {
   if (!configure.has_lock() && !configure.has_run_on() && !configure.has_return_after_minutes() &&
-      !configure.has_speed())
+      !configure.has_speed() && !configure.has_player_boids())
     return Error{"configure needs something to change"};
   if (!v1::Policy::Lock_IsValid(configure.lock()))
     return Error{std::to_string(configure.lock()) + " is not a lock", "lock"};
@@ -142,10 +142,32 @@ Result<Decoded> checked(const v1::Configure& configure) {
   }
   session::Configure result;
   if (configure.has_speed()) result.speed = speed;
+  if (configure.has_player_boids()) result.player_boids = configure.player_boids();
   if (configure.has_lock()) result.lock = configure.lock();
   if (configure.has_run_on()) result.run_on = configure.run_on();
   if (configure.has_return_after_minutes()) result.return_after_minutes = minutes;
   return command(result);
+}
+
+template <class Command>
+Result<Decoded> for_bookmark(const std::string& given) {
+  const std::string name(trimmed(given));
+  if (!name.empty() && name == printable(name, wire::max_name_bytes)) return command(Command{name});
+  return Error{"a bookmark's name is one line of 1 to " + counted(wire::max_name_bytes, "byte") +
+                   ", not " + in_quotes(given),
+               "name"};
+}
+
+Result<Decoded> checked(const v1::Present& present) {
+  if (!present.has_outlook()) return command(session::Present{});
+  v1::Outlook outlook = present.outlook();
+  outlook.DiscardUnknownFields();
+  outlook.set_camera(printable(outlook.camera(), wire::max_name_bytes));
+  if (const auto at = point(outlook.at(), "at"); !at) return at.error();
+  if (!is_finite(Vec3{outlook.zoom(), outlook.yaw(), outlook.pitch()}) || outlook.zoom() < 0)
+    return Error{"an outlook's zoom and angles must be finite, and its zoom not below 0",
+                 "outlook"};
+  return command(session::Present{outlook, present.summons()});
 }
 
 Result<Decoded> checked(const v1::ListThings& list) {
@@ -228,6 +250,21 @@ Result<Decoded> Decoder::decode(const v1::Request& request, std::uint64_t boid_l
       return checked(request.move());
     case v1::Request::kRemove:
       return checked(request.remove());
+    case v1::Request::kClear:
+      return edit(session::Clear{});
+    case v1::Request::kUndo:
+    case v1::Request::kRedo:
+      return command(session::Undo{request.kind_case()});
+    case v1::Request::kAddBookmark:
+      return for_bookmark<session::AddBookmark>(request.add_bookmark().name());
+    case v1::Request::kRestoreBookmark:
+      return for_bookmark<session::RestoreBookmark>(request.restore_bookmark().name());
+    case v1::Request::kRemoveBookmark:
+      return for_bookmark<session::RemoveBookmark>(request.remove_bookmark().name());
+    case v1::Request::kDemote:
+      return command(session::Demote{request.demote().member(), request.demote().demoted()});
+    case v1::Request::kPresent:
+      return checked(request.present());
     case v1::Request::kPause:
       return command(session::Pause{});
     case v1::Request::kResume:
@@ -264,7 +301,8 @@ Result<Decoded> Decoder::decode(const v1::Request& request, std::uint64_t boid_l
       return read(session::GetFormulaHelp{});
     case v1::Request::kInspect:
       return read(session::Inspect{
-          request.inspect().has_id() ? std::optional(request.inspect().id()) : std::nullopt});
+          request.inspect().has_id() ? std::optional(request.inspect().id()) : std::nullopt,
+          request.inspect().forces()});
     case v1::Request::kListSessions:
       return hosting(request.list_sessions());
     case v1::Request::kGetCluster:

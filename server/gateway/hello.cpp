@@ -156,6 +156,9 @@ void Connection::choose_name() {
 
 void Connection::enter() {
   if (session_) choose_name();
+  peer_->has_whole_server = token_.session().empty();
+  if (token_.kind() == v1::Token::KIND_PERSONAL)
+    peer_->token_key = auth::head_of(auth::digest(token_.id()));
   phase_ = Phase::inside;
   peer_->servers = gateway_.directory().servers();
   if (session_) {

@@ -133,18 +133,24 @@ struct Hosting {
         });
   }
 
-  std::string advice_on_kick(const v1::Token& theirs) const {
-    if (theirs.kind() != v1::Token::KIND_PERSONAL)
-      return "that member did not come by invite, so it has no personal token to lose, and can "
-             "connect again";
-    if (!auth::covers(token, theirs.session()))
-      return "that member's token is for the whole server, so only an admin of the whole server "
-             "can revoke it; until then the member can connect again";
-    if (tokens([&](const v1::Token& each) { return each.id() == theirs.invite(); }).empty())
-      return "";
-    return "the invite is still open, so that member can join again; close it in the viewer's "
-           "People tab, or with 'boidsctl token revoke " +
-           theirs.invite() + "'";
+  v1::Reply reply_to_kick(const v1::Token& theirs) const {
+    v1::Reply reply;
+    if (theirs.kind() != v1::Token::KIND_PERSONAL) {
+      reply.set_advice(
+          "that member did not come by invite, so it has no personal token to lose, and can "
+          "connect again");
+    } else if (!auth::covers(token, theirs.session())) {
+      reply.set_advice(
+          "that member's token is for the whole server, so only an admin of the whole server can "
+          "revoke it; until then the member can connect again");
+    } else if (!tokens([&](const v1::Token& each) {
+                  return each.id() == theirs.invite();
+                }).empty()) {
+      reply.set_advice(
+          "the invite is still open, so that member can join again until you close it");
+      reply.set_terminal_advice("'boidsctl token revoke " + theirs.invite() + "' closes it");
+    }
+    return reply;
   }
 
   Result<> operator()(const v1::Kick& kick) const {
@@ -159,8 +165,7 @@ struct Hosting {
       const Error why = Error::forbidden(caller.peer->name + " kicked you out of " + session);
       log("kicked member " + std::to_string(kick.member()) + " out of " + session);
       connection->kick(why);
-      v1::Reply reply;
-      reply.set_advice(advice_on_kick(theirs));
+      const v1::Reply reply = reply_to_kick(theirs);
       if (personal && auth::covers(token, theirs.session())) {
         gateway.access().revoke({theirs}, why, [](const Result<>&) {});
         revoke_unused_twins(theirs, why, reply);
@@ -187,10 +192,13 @@ struct Hosting {
       v1::Token& shown = *reply.mutable_tokens()->mutable_tokens(0);
       shown.set_link(url.text() + "#" + issued->secret());
       shown.set_web_link(url.web_text() + "#" + issued->secret());
-      if (net::is_loopback(url.address.host))
+      if (net::is_loopback(url.address.host)) {
         reply.set_advice(
-            "only this machine can open the server's links; start it with --listen 0.0.0.0:7986, "
-            "or a public --advertise or --link-url");
+            "only this machine can open the server's links, since the server was not started for "
+            "others");
+        reply.set_terminal_advice(
+            "start it with --listen 0.0.0.0:7986, or a public --advertise or --link-url");
+      }
       session::answer(caller, reply);
     });
     return Done{};
@@ -204,9 +212,7 @@ struct Hosting {
       return each.id() == id || (revoke.with_members() && !id.empty() && each.invite() == id);
     });
     // What was given is not repeated, since it may be a secret.
-    if (found.empty())
-      return Error{"there is no token with that id; 'boidsctl token list' shows the ids", "id",
-                   Error::Code::not_found};
+    if (found.empty()) return Error{"there is no token with that id", "id", Error::Code::not_found};
     log("revoked " + counted(found.size(), "token") + " by the id " + id);
     gateway.access().revoke(found, token_was_revoked, replying(listing(found)));
     return Done{};

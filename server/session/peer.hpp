@@ -29,11 +29,15 @@ class Peer {
   /// The newest input.
   virtual std::optional<sim::Cursor> cursor() const = 0;
 
+  v1::Role present_role() const { return is_demoted ? v1::ROLE_WATCH : role; }
+
   // Set before the session hears of the peer.
   std::string name;
   v1::Role role = v1::ROLE_WATCH;
   Requester requester;
   std::uint64_t client_key = 0;            ///< A hash of the one in its hello, or 0.
+  std::uint64_t token_key = 0;             ///< A hash of its personal token's id, or 0.
+  bool has_whole_server = false;           ///< Whether its token is for every session.
   std::shared_ptr<stream::Viewer> viewer;  ///< Null if it wants no snapshots.
   std::string personal_token;              ///< For its welcome.
   std::vector<std::string> servers;        ///< Likewise.
@@ -42,6 +46,7 @@ class Peer {
   /// Set by the session when the peer joins.
   std::atomic<std::uint32_t> member_id = 0;
   std::atomic<bool> kicked = false;
+  std::atomic<bool> is_demoted = false;
   /// Its commands that still wait are dropped.
   std::atomic<bool> is_cut_off = false;
   std::atomic<int> unanswered = 0;
@@ -55,6 +60,7 @@ class Peer {
 struct Caller {
   std::shared_ptr<Peer> peer;
   std::uint64_t request_id = 0;
+  std::uint64_t gesture = 0;
 };
 
 }  // namespace boids::session

@@ -45,7 +45,7 @@ std::vector<sim::Cursor> Roster::cursors(const Space& space, v1::Policy::Lock lo
     auto cursor = member->cursor();
     if (!cursor || !space.contains(space.position_of(cursor->at))) continue;
     if (!space.has_depth()) cursor->at.z.reset();
-    if (member->role < needed) cursor = {.at = cursor->at, .mode = sim::CursorMode::off};
+    if (member->present_role() < needed) cursor = {.at = cursor->at, .mode = sim::CursorMode::off};
     cursor->member = member->member_id;
     cursors.push_back(*cursor);
   }

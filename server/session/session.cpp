@@ -46,6 +46,7 @@ const PublishedState& Session::publish() {
   published_.ticks_per_second = clock_.rate();
   published_.ms_per_tick = clock_.ms_per_tick();
   published_.stepping = !steps_.empty();
+  published_.bookmarks = state_.bookmarks;
   hooks_.publish(published_);
   return published_;
 }
@@ -60,7 +61,7 @@ std::size_t Session::announce(Peer* by, const Announcement& announcement) {
   event.set_summary(printable(announcement.summary));
   event.set_request(wire::request_name(announcement.request));
   event.set_count(announcement.count);
-  event.set_gliding(announcement.is_gliding);
+  event.set_quiet(announcement.is_quiet);
   for (const std::string& key : announcement.keys) event.add_keys(key);
   *event.mutable_update() = difference(*published_.state, *state);
   published_.state = std::move(state);
@@ -94,6 +95,9 @@ v1::Update Session::describe_session() {
   state.mutable_pace()->set_overloaded(clock_.overloaded());
   state.mutable_pace()->set_frozen(lease_has_lapsed_);
   *state.mutable_policy() = state_.control.policy;
+  *state.mutable_presentation() = presentation_;
+  *state.mutable_bookmarks() = describe(*state_.bookmarks);
+  *state.mutable_scenario_values() = describe_values(state_.stage.first_settings());
   return state;
 }
 
@@ -268,9 +272,10 @@ std::vector<sim::Cursor> Session::cursors(const sim::World& world) const {
 }
 
 void Session::broadcast(Time now) {
+  published_.cursors = cursors(*current_stage().world);
   const Stage& stage = publish().stage;
   hooks_.broadcast({stage.world, state_.control.sequence, now, stage.paused || lease_has_lapsed_,
-                    cursors(*stage.world), clock_.rate(), clock_.ms_per_tick()},
+                    published_.cursors, clock_.rate(), clock_.ms_per_tick()},
                    roster_.viewers());
   snapshots_.note_snapshot(now);
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "server/session/commands/editing.hpp"
+#include "server/session/commands/undo_history.hpp"
 #include "server/session/protocol/read_handler.hpp"
 #include "server/session/roster.hpp"
 #include "server/session/snapshot_schedule.hpp"
@@ -22,7 +23,7 @@ namespace boids::session {
 /// One world, its members and its clock. One thread uses it at a time, and it starts none: a Runner
 /// drives it in the server, and tests drive it with a clock of their own.
 ///
-/// session.cpp runs the clock, publishes and stores. commands/commands.cpp takes the commands.
+/// session.cpp runs the clock, publishes and stores. The files in commands/ take the commands.
 class Session {
  public:
   /// How a session reaches everything outside its thread.
@@ -95,13 +96,29 @@ class Session {
   Result<> on(const Caller& caller, Resume resume);
   Result<> on(const Caller& caller, Step step);
   Result<> on(const Caller& caller, Restore restore);
-  Result<> on(const Caller& caller, const Configure& configure);
   Result<> on(const Caller& caller, const Refusal& refusal);
+  Result<> apply(const Caller& caller, const Edit& edit);
+  void bring_back(const Caller& caller, const Stage& stage, const Announcement& announcement);
   void set_paused(bool paused, const std::string& by);
   void keep_replaced(Stage replaced);
   /// Announces a command that has been applied. Returns a write that answers it once it is stored.
   Write accept(const Caller& caller, const Announcement& announcement, v1::Reply reply = {});
-  Write answering(const Caller& caller, v1::Reply reply);
+  Write answering(const Caller& caller, v1::Reply reply, bool adds_bookmark = false);
+
+  // undoing.cpp
+  Result<> on(const Caller& caller, Undo undo);
+  void note_for_undo(const Caller& caller, const Announcement& edit, sim::Reversal reversal);
+
+  // bookmarks.cpp
+  Result<> on(const Caller& caller, const AddBookmark& add);
+  Result<> on(const Caller& caller, const RestoreBookmark& restore);
+  Result<> on(const Caller& caller, const RemoveBookmark& remove);
+
+  // room.cpp
+  Result<> on(const Caller& caller, const Configure& configure);
+  Result<> on(const Caller& caller, Demote demote);
+  Result<> on(const Caller& caller, const Present& present);
+  bool is_demoted(const Peer& peer) const;
 
   // session.cpp
   /// These two bring what they return up to date first, so it does not matter when they are called.
@@ -138,6 +155,8 @@ class Session {
   SnapshotSchedule snapshots_;
   StepNews news_;
   Roster roster_;
+  UndoHistory history_;  ///< Only the ticking thread uses it.
+  v1::Presentation presentation_;
   std::deque<Stepping> steps_;
   std::optional<Claim> editing_;
   PublishedState published_;

@@ -37,8 +37,7 @@ class StepNews {
       all.push_back(
           {.summary = "played the cue for tick " + std::to_string(*cue_), .is_routine = true});
     } else if (has_glided_) {
-      all.push_back(
-          {.summary = "is gliding to new values", .is_routine = true, .is_gliding = true});
+      all.push_back({.summary = "is gliding to new values", .is_routine = true, .is_quiet = true});
     }
     cue_.reset();
     has_glided_ = false;

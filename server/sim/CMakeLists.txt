@@ -1,16 +1,17 @@
 boids_library(sim
   SOURCES
     engine.cpp mixed_flock.cpp workers.cpp
-    edits/depth.cpp edits/edits.cpp edits/population.cpp edits/things.cpp edits/timeline.cpp
-    edits/transfer.cpp
+    edits/depth.cpp edits/edits.cpp edits/population.cpp edits/reversal.cpp edits/things.cpp
+    edits/timeline.cpp edits/transfer.cpp
     formula/arithmetic.cpp formula/evaluator.cpp formula/examples.cpp formula/graph.cpp
     formula/lexer.cpp formula/lowering.cpp formula/parser.cpp formula/program.cpp
     formula/vocabulary.cpp
     kernel/circles.cpp kernel/grid.cpp kernel/models.cpp kernel/neighbours.cpp
     kernel/row_index.cpp kernel/row_sort.cpp kernel/search_plan.cpp
-    measures/inspection.cpp measures/measure_table.cpp measures/measures.cpp measures/spacing.cpp
-    measures/state_hash.cpp
-    parameters/assignments.cpp parameters/parameter_table.cpp parameters/parameters.cpp
+    measures/forces.cpp measures/inspection.cpp measures/measure_table.cpp measures/measures.cpp
+    measures/spacing.cpp measures/state_hash.cpp
+    parameters/assignments.cpp parameters/model_table.cpp parameters/parameter_table.cpp
+    parameters/parameters.cpp
     phases/attraction.cpp phases/avoidance.cpp phases/collisions.cpp phases/deaths.cpp
     phases/flee.cpp phases/flocking.cpp phases/formulas.cpp phases/home.cpp phases/hunger.cpp
     phases/leaders.cpp phases/motion.cpp phases/noise.cpp phases/predators.cpp phases/twins.cpp

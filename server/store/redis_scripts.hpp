@@ -107,7 +107,7 @@ local function bar(name, fence, turn)
 end
 
 -- From ARGV[at] on: the summary, the checkpoint or '', the replaced world or '' or '-' to remove it,
--- the format, and the entries.
+-- the format, the number of bookmarks, each one's name and its bytes or '', and the entries.
 local function write(name, at, draft)
   local key, format, earlier_format = 'boids:session:' .. name, tonumber(ARGV[at + 3]), format_of(name)
   call('HSET', 'boids:sessions', name, ARGV[at])
@@ -122,7 +122,12 @@ local function write(name, at, draft)
   elseif ARGV[at + 2] ~= '' then
     call('HSET', key, 'replaced', ARGV[at + 2])
   end
-  for i = at + 4, #ARGV do call('RPUSH', 'boids:journal:' .. name, ARGV[i]) end
+  local entries = at + 5 + 2 * ARGV[at + 4]
+  for i = at + 5, entries - 1, 2 do
+    call('HDEL', key, 'bookmark ' .. ARGV[i])
+    if ARGV[i + 1] ~= '' then call('HSET', key, 'bookmark ' .. ARGV[i], ARGV[i + 1]) end
+  end
+  for i = entries, #ARGV do call('RPUSH', 'boids:journal:' .. name, ARGV[i]) end
   if format_of(name) ~= earlier_format then set_owner(name, owner_id(name)) end
 end
 
@@ -225,7 +230,11 @@ return {reports, call('HGETALL', 'boids:sessions'), owners}
 inline const std::string load = common + R"lua(
 local name = ARGV[2]
 local key = 'boids:session:' .. name
-return {pieces_of_checkpoint(key), call('HGET', key, 'replaced'), call('LRANGE', 'boids:journal:' .. name, 0, -1), format_of(name)}
+local bookmarks = {}
+for _, field in ipairs(call('HKEYS', key)) do
+  if field:sub(1, 9) == 'bookmark ' then bookmarks[#bookmarks + 1] = {field:sub(10), call('HGET', key, field)} end
+end
+return {pieces_of_checkpoint(key), call('HGET', key, 'replaced'), call('LRANGE', 'boids:journal:' .. name, 0, -1), format_of(name), bookmarks}
 )lua";
 
 /// The name, 'replace' or '', and what write() takes. The session starts as an orphan of the server
@@ -259,9 +268,12 @@ local barred = bar(name, ARGV[3], ARGV[4])
 if barred then return barred end
 -- For a checkpoint in parts this is an estimate: its start is as long as a part.
 local stored = call('HSTRLEN', key, 'checkpoint') * (call('HEXISTS', key, 'parts') == 1 and call('HLEN', key) or 1)
-if checkpoint ~= '' and #replaced <= 1 and #checkpoint < stored then
+local adds_bookmark = false
+for i = 1, ARGV[10] do adds_bookmark = adds_bookmark or ARGV[10 + 2 * i] ~= '' end
+if checkpoint ~= '' and #replaced <= 1 and #checkpoint < stored and not adds_bookmark then
   call('DEL', 'boids:journal:' .. name) -- It makes room.
 end
+if ARGV[10] ~= '0' and not adds_bookmark then call('HDEL', key, 'bookmark ' .. ARGV[11]) end -- So does this.
 call('HSET', key, 'turn', ARGV[4])
 write(name, 6, has_parts and ARGV[3] .. '.' .. ARGV[4])
 return 'done'

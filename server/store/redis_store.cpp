@@ -105,6 +105,7 @@ class RedisStore final : public SharedStore {
     if (!(*reply)[0].items.empty()) content.checkpoint.emplace();
     for (const Reply& piece : (*reply)[0].items) *content.checkpoint += piece.text;
     if (!(*reply)[1].is_nil) content.replaced = std::move(reply->items[1].text);
+    for (const Reply& each : (*reply)[4].items) content.bookmarks[each[0].text] = each[1].text;
     return content;
   }
 
@@ -268,9 +269,12 @@ class RedisStore final : public SharedStore {
   Result<Reply> write(const std::string& script, Words arguments, const std::string& summary,
                       const Content& content, std::string_view checkpoint) {
     const std::string format = std::to_string(content.format);
-    arguments.insert(
-        arguments.end(),
-        {summary, checkpoint, content.replaced == "" ? "-" : view_of(content.replaced), format});
+    const std::string bookmarks = std::to_string(content.bookmarks.size());
+    arguments.insert(arguments.end(),
+                     {summary, checkpoint, content.replaced == "" ? "-" : view_of(content.replaced),
+                      format, bookmarks});
+    for (const auto& [name, bytes] : content.bookmarks)
+      arguments.insert(arguments.end(), {name, bytes});
     arguments.insert(arguments.end(), content.entries.begin(), content.entries.end());
     return run(script, arguments, long_patience);
   }

@@ -39,6 +39,9 @@ constexpr std::array format_2_tables{
     "damaged (name TEXT NOT NULL, source TEXT NOT NULL, digest BLOB NOT NULL, "
     "content BLOB NOT NULL, UNIQUE (name, source, digest))",
 };
+// Its `name` is SESSION/BOOKMARK, also in `part_uses`. A release that lacks it leaves it alone.
+constexpr const char* bookmark_table =
+    "bookmarks (name TEXT PRIMARY KEY, digest BLOB NOT NULL, content BLOB NOT NULL)";
 constexpr std::size_t largest_whole_value = std::size_t{2} << 20U;
 
 /// A value on its way into a table.
@@ -63,6 +66,12 @@ void remove(Database& database, const std::string& table, const std::string& nam
 void relabel_parts(Database& database, const std::string& name, const std::string& pattern,
                    const std::string& use) {
   database.run("UPDATE part_uses SET use = ? WHERE name = ? AND use LIKE ?", {use, name, pattern});
+}
+
+/// The parts of a session's bookmarks whose `use` is like the pattern.
+void drop_bookmark_parts(Database& database, const std::string& name, const std::string& pattern) {
+  database.run("UPDATE part_uses SET use = 'stale' WHERE name GLOB ? AND use LIKE ?",
+               {name + "/*", pattern});
 }
 
 /// An empty value only removes the old one.
@@ -96,6 +105,7 @@ class SqliteStore final : public Store {
     if (!opened) return opened;
     return file_.read([this](Database& database) {
       has_format_2_tables_ = !database.run("PRAGMA table_info(parts)").empty();
+      has_bookmark_table_ = !database.run("PRAGMA table_info(bookmarks)").empty();
     });
   }
 
@@ -120,6 +130,17 @@ class SqliteStore final : public Store {
     if (!format) return format.error();
     for (const Database::Row& row : *format)
       content.format = static_cast<std::uint32_t>(parse_unsigned(row[0]).value_or(1));
+
+    const auto keys = has_bookmark_table_
+                          ? select("SELECT name FROM bookmarks WHERE name GLOB ?", {name + "/*"})
+                          : Rows();
+    if (!keys) return keys.error();
+    for (const Database::Row& key : *keys) {
+      auto bookmark = values("bookmarks", key[0]);
+      if (!bookmark && !is_damaged(bookmark)) return bookmark.error();
+      content.bookmarks[key[0].substr(name.size() + 1)] =
+          bookmark ? std::move(bookmark->at(0)) : "";
+    }
     return content;
   }
 
@@ -134,11 +155,14 @@ class SqliteStore final : public Store {
   Result<> save(const std::string& name, const std::string& summary, const Content& added,
                 std::uint64_t /*fence*/) override {
     Result<> saved = write(name, summary, added);
-    if (!added.checkpoint) return saved;
+    if (!added.checkpoint && added.bookmarks.empty()) return saved;
     if (!saved) {
-      std::ignore =
-          change([&](Database& database) { relabel_parts(database, name, "draft %", "stale"); },
-                 Effect::shrinks);
+      std::ignore = change(
+          [&](Database& database) {
+            relabel_parts(database, name, "draft %", "stale");
+            drop_bookmark_parts(database, name, "draft %");
+          },
+          Effect::shrinks);
     }
     remove_stale_parts();
     if (saved) file_.give_back_space(false);
@@ -152,6 +176,8 @@ class SqliteStore final : public Store {
                {"sessions", "checkpoints", "replaced", "journal", "formats", "damaged"})
             remove(database, table, name);
           relabel_parts(database, name, "%", "stale");
+          database.run("DELETE FROM bookmarks WHERE name GLOB ?", {name + "/*"});
+          drop_bookmark_parts(database, name, "%");
           update_version(database);
         },
         Effect::shrinks);
@@ -227,10 +253,12 @@ class SqliteStore final : public Store {
             for (const std::string table : format_2_tables)
               database.run("CREATE TABLE IF NOT EXISTS " + table);
           }
+          if (!has_bookmark_table_)
+            database.run(std::string("CREATE TABLE IF NOT EXISTS ") + bookmark_table);
           body(database);
         },
         effect);
-    if (changed) has_format_2_tables_ = true;
+    if (changed) has_bookmark_table_ = has_format_2_tables_ = true;
     return changed;
   }
 
@@ -279,6 +307,11 @@ class SqliteStore final : public Store {
   }
 
   Effect effect_of(const std::string& name, const Content& added) {
+    if (!added.bookmarks.empty()) {
+      const auto is_removal = [](const auto& each) { return each.second.empty(); };
+      if (!std::ranges::all_of(added.bookmarks, is_removal)) return Effect::grows;
+      if (!added.checkpoint) return Effect::shrinks;
+    }
     if (!added.checkpoint || (added.replaced && !added.replaced->empty())) return Effect::grows;
     const auto stored = select("SELECT length(content) FROM checkpoints WHERE name = ?", {name});
     const auto parts = select_new("SELECT 1 FROM part_uses WHERE name = ? LIMIT 1", {name});
@@ -290,13 +323,18 @@ class SqliteStore final : public Store {
 
   Result<> write(const std::string& name, const std::string& summary, const Content& added) {
     const Effect effect = effect_of(name, added);
-    std::map<std::string, Value> worlds;
-    for (const auto& [table, world] :
-         {std::pair("checkpoints", &added.checkpoint), std::pair("replaced", &added.replaced)}) {
-      if (!*world) continue;
-      auto value = drafted(table, name, **world);
+    using Place = std::pair<std::string, std::string>;  // A table, and a name in it.
+    std::map<Place, std::string_view> wholes;
+    if (added.checkpoint) wholes[{"checkpoints", name}] = *added.checkpoint;
+    if (added.replaced) wholes[{"replaced", name}] = *added.replaced;
+    const std::string prefix = name + "/";
+    for (const auto& [label, bytes] : added.bookmarks)
+      wholes[{"bookmarks", prefix + label}] = bytes;
+    std::map<Place, Value> worlds;
+    for (const auto& [place, whole] : wholes) {
+      auto value = drafted(place.first, place.second, whole);
       if (!value) return value.error();
-      worlds.emplace(table, std::move(*value));
+      worlds.emplace(place, std::move(*value));
     }
     const std::vector<Value> entries(added.entries.begin(), added.entries.end());
     return change(
@@ -305,7 +343,10 @@ class SqliteStore final : public Store {
           if (added.checkpoint) {
             for (const char* table : {"journal", "formats"}) remove(database, table, name);
           }
-          for (const auto& [table, value] : worlds) put_world(database, table, name, value);
+          for (const auto& [place, value] : worlds)
+            put_world(database, place.first, place.second, value);
+          // A crash may have left the draft of a bookmark that was never made.
+          if (!worlds.empty()) drop_bookmark_parts(database, name, "draft %");
           for (const Value& entry : entries) put(database, "journal", name, entry);
           if (added.format > 1) {
             database.run(
@@ -340,6 +381,7 @@ class SqliteStore final : public Store {
 
   DataFile file_;
   std::atomic<bool> has_format_2_tables_ = false;
+  std::atomic<bool> has_bookmark_table_ = false;
 };
 
 }  // namespace

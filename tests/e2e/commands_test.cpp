@@ -75,8 +75,10 @@ TEST(Boidsctl, StatusHasEveryFieldEvenWhenZeroOrFalse) {
 TEST(Boidsctl, SetsGetsSpawnsPlacesPausesAndResumes) {
   const Server server;
   server.json({"set", "cohesion.weight=0", "world.edges=margin"});
-  EXPECT_EQ(server.json({"get", "cohesion"}),
-            json({{"cohesion.weight", 0}, {"cohesion.radius", 150}, {"cohesion.nearest", 0}}));
+  EXPECT_EQ(server.json({"get", "cohesion"}), json({{"cohesion.weight", 0},
+                                                    {"cohesion.radius", 150},
+                                                    {"cohesion.nearest", 0},
+                                                    {"cohesion.enabled", true}}));
   EXPECT_EQ(server.json({"get"})["alignment.weight"], 0.99);
   EXPECT_THAT(server.ctl({"get"}).out, testing::ContainsRegex("world.edges +margin"));
 

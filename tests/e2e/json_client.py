@@ -36,7 +36,8 @@ async def main(url, token):
         for count, sent in ((0, 0), (3, 3), (60000, None)):
             settings = [{"key": "count", "value": {"number": count}}]
             reply = await ask(socket, id=1, reset={"paused": True, "settings": settings})
-            assert reply == {"id": "1", "tick": "0", "advice": reply["advice"]}, reply
+            assert reply == {"id": "1", "tick": "0", "advice": reply["advice"],
+                             "terminalAdvice": ""}, reply
             while (snapshot := newest.get("snapshot", {})).get("totalBoids") != count:
                 await receive(socket, "snapshot")
             if sent is None:

@@ -109,7 +109,7 @@ TEST(Install, PutsWorkingProgramsTheSchemaAUnitAndCompletionUnderThePrefix) {
   };
   EXPECT_EQ(completions({"--json", "rec"}), "record recording\n");
   EXPECT_EQ(completions({"--session", "token", "session", "c"}), "configure copy create\n");
-  EXPECT_EQ(completions({"lock", ""}), "all rules\n");
+  EXPECT_EQ(completions({"lock", ""}), "all edits rules\n");
   EXPECT_EQ(completions({"invite", "--role", "w"}), "watch\n");
   EXPECT_EQ(completions({"record", "--se"}), "--seconds --session\n");
   EXPECT_EQ(completions({"--url", ""}), "\n");

@@ -57,12 +57,21 @@ const std::vector<Deed> deeds{
     {player, "place { thing { kind: KIND_LEADER } }"},
     {player, "move { kind: KIND_PREDATOR id: 1 to { x: 1 } }"},
     {player, "remove { kind: KIND_LEADER all: true }"},
+    {player, "clear {}"},
+    {player, "undo {}"},
+    {player, "redo {}"},
+    {player, "undo {}"},
     {session_admin, "step { ticks: 1 }"},
     {session_admin, "resume {}"},
     {session_admin, "pause {}"},
     {session_admin, "reset { paused: true }"},
     {session_admin, "import_boids { last: true }"},
     {session_admin, "restore {}"},
+    {session_admin, "add_bookmark { name: 'a' }"},
+    {session_admin, "restore_bookmark { name: 'a' }"},
+    {session_admin, "remove_bookmark { name: 'a' }"},
+    {session_admin, "demote { member: 9999 }"},
+    {session_admin, "present { outlook {} summons: true }"},
     {session_admin, "configure { run_on: false }"},
     {session_admin, "kick { member: 9999 }"},
     {session_admin, "create_token { kind: KIND_KEY role: ROLE_WATCH }"},
@@ -87,14 +96,15 @@ TEST_F(Roles, EveryRequestAgainstEveryRoleUnderEveryLock) {
                                    {"--role", "play"},
                                    {"--role", "admin"},
                                    {"--role", "admin", "--all-sessions"}};
-  for (const Words& lock : std::vector<Words>{{"unlock"}, {"lock", "rules"}, {"lock", "all"}}) {
+  for (const Words& lock :
+       std::vector<Words>{{"unlock"}, {"lock", "rules"}, {"lock", "edits"}, {"lock", "all"}}) {
     server.json(lock);
     for (const Rank rank : {watcher, player, session_admin, server_admin}) {
       Guest guest(loop, invite(invites[rank]));
       for (const Deed& deed : deeds) {
         SCOPED_TRACE(testing::PrintToString(std::tuple(lock, invites[rank], deed.request)));
-        const bool locked = rank == player && deed.needs == player &&
-                            (lock.back() == "all" || (lock.back() == "rules" && deed.is_a_rule));
+        const bool locked = rank == player && deed.needs == player && lock.back() != "unlock" &&
+                            (lock.back() != "rules" || deed.is_a_rule);
         const std::size_t events =
             guest.client.call(request("get_status {}")) ? guest.events.size() : 0;
         const auto reply = guest.client.call(request(deed.request));

@@ -32,7 +32,7 @@ TEST(LiveTimeline, MembersFollowAGlideInAFewMarkedEventsAndGetItsEnd) {
   rig.run_for(3s);
   EXPECT_EQ(ada->replica.settings.at("noise").number(), 2);
   EXPECT_LE(ada->events.size(), 22);
-  EXPECT_TRUE(std::ranges::all_of(ada->events, &v1::Event::gliding));
+  EXPECT_TRUE(std::ranges::all_of(ada->events, &v1::Event::quiet));
 
   rig.ask(ada, Pause{});
   rig.ask(ada, Edit(Set{assignments("noise=0"), 4}));

@@ -20,7 +20,7 @@ class FeedTest : public testing::Test, protected SessionRig {
     ask(member, command);
     v1::Event event = admin->events.back();
     change_event(event);
-    feed.add(event, now += 50ms);
+    feed.add(event, {}, now += 50ms);
   }
 
   std::vector<std::string> lines() const {
@@ -87,6 +87,13 @@ TEST_F(FeedTest, ASlidersDragIsOneLineAlsoInEventsOfTheFirstRelease) {
     does(bob, Edit(session::Set{assignments(setting)}));
 
   EXPECT_THAT(lines(), testing::ElementsAre("bob set max_speed to 3", "bob set noise to 2"));
+}
+
+TEST_F(FeedTest, ALineHasItsMembersColourAndGivesAnglesInDegrees) {
+  ask(ada, Edit(session::Set{assignments("noise=1.5708 max_speed=3")}));
+  feed.add(admin->events.back(), admin->replica, now);
+  EXPECT_THAT(lines(), testing::ElementsAre("ada set noise to 90°, max_speed to 3"));
+  EXPECT_EQ(feed.notices()[0].colour, ada->replica.you.colour());
 }
 
 }  // namespace

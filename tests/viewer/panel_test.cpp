@@ -9,32 +9,34 @@
 namespace boids::test {
 namespace {
 
-/// Of the first slider, separation.weight.
+/// Of the slider for separation.weight.
 int handle_of(const Viewer& viewer) {
-  const auto found = viewer.screen.find({950, 150}, {1175, 151},
+  const auto found = viewer.screen.find({950, 290}, {1175, 291},
                                         [](Rgb pixel) { return pixel == Rgb{130, 190, 255}; });
   return found.empty() ? 0 : found.front().x;
 }
+
+bool is_predator_like(Rgb pixel) { return pixel.red > 150 && pixel.green < 80; }
 
 TEST(Panel, AValueIsDraggedTypedAndResetAndShowsInAnotherViewer) {
   const Server server;
   clear(server);
   const Viewer ada(server.url(), "ada");
   const Viewer bob(server.url(), "bob");
-  ada.screen.drag(panel_row(2, 1000), panel_row(2, 1200));
+  ada.screen.drag(panel_row(7, 1000), panel_row(7, 1200));
   EXPECT_TRUE(comes_to_say(server, "get", "separation.weight", 5));
   EXPECT_TRUE(eventually([&] { return handle_of(bob) > 1160; }));
 
   for (const std::string typed : {"42.5", "wall"}) {
-    ada.screen.click(panel_row(2, 1225));
+    ada.screen.click(panel_row(7, 1225));
     ada.screen.type(typed + "\n");
     EXPECT_TRUE(comes_to_say(server, "get", "separation.weight", 42.5));
   }
   EXPECT_TRUE(ada.comes_to_complain());
   EXPECT_TRUE(ada.shows(is_chosen, {10, 80}, 4)) << "typing chooses no tool";
-  ada.screen.click(panel_row(2, 1252));
+  ada.screen.click(panel_row(7, 1252));
   EXPECT_TRUE(comes_to_say(server, "get", "separation.weight", 1.5));
-  ada.choose(panel_row(12, 1160), 2);
+  ada.choose(panel_row(3, 1160), 2);
   EXPECT_TRUE(comes_to_say(server, "get", "model", "zonal"));
 }
 
@@ -45,8 +47,8 @@ TEST(Panel, ASliderUnderTheHandStaysPutWhateverArrives) {
   const Viewer viewer(link.url(), "ada");
   link.delay = std::chrono::milliseconds(150);
   viewer.screen.xdotool(
-      {"mousemove", "1140", "141", "mousedown", "1", "sleep", "0.1", "mousemove", "1000", "141"});
-  ASSERT_TRUE(eventually([&] { return std::abs(handle_of(viewer) - 1000) < 4; }));
+      {"mousemove", "1140", "281", "mousedown", "1", "sleep", "0.1", "mousemove", "1020", "281"});
+  ASSERT_TRUE(eventually([&] { return std::abs(handle_of(viewer) - 1020) < 4; }));
   const int held = handle_of(viewer);
   const auto stays_until = [&](const std::function<bool()>& condition) {
     return eventually([&] {
@@ -73,7 +75,11 @@ TEST(Panel, TheClockAndTheScenarioAreSteeredByButtonAndKey) {
   EXPECT_TRUE(comes_to_say(server, "status", "speed", 0.25));
   viewer.screen.click({948, 20});
   EXPECT_TRUE(comes_to_say(server, "status", "paused", false));
-  viewer.choose(panel_row(0, 1020), 11);
+  viewer.screen.click(panel_row(0, 1020));
+  constexpr Pixel picture_of_hunt{390, 560};
+  ASSERT_TRUE(viewer.comes_to_show(is_predator_like, picture_of_hunt, 70))
+      << "the gallery has pictures";
+  viewer.screen.click(picture_of_hunt);
   EXPECT_TRUE(comes_to_say(server, "status", "scenario", "hunt"));
   ASSERT_TRUE(viewer.comes_to_show(is_predator, world_middle, 320));
   viewer.screen.press("bracketright");
@@ -84,40 +90,26 @@ TEST(Panel, TheClockAndTheScenarioAreSteeredByButtonAndKey) {
   EXPECT_TRUE(comes_to_say(server, "status", "scenario", "classic"));
 }
 
-TEST(Panel, AScenarioIsDescribedBesideTheListAndHidesNoneOfIt) {
-  const Server server;
-  clear(server);
-  const Viewer viewer(server.url(), "ada");
-  const auto is_popup = [](Rgb pixel) { return pixel == Rgb{26, 31, 52}; };
-  const auto later_lines = [&] { return viewer.screen.find({960, 130}, {1110, 380}, is_popup); };
-  viewer.screen.click(panel_row(0, 1020));
-  ASSERT_TRUE(viewer.comes_to_show(is_popup, {1100, 370}, 4));
-  const std::vector<Pixel> before = later_lines();
-  viewer.screen.point({1020, 112});
-  EXPECT_TRUE(viewer.comes_to_show(is_popup, {900, 112}, 4));
-  EXPECT_TRUE(later_lines() == before);
-}
-
 TEST(Panel, AnAdminInvitesLocksAndKicks) {
   const Server server;
   clear(server);
   const Viewer viewer(server.url(), "ada");
   net::Loop loop;
   Guest guest(loop, server.url(), "Zoë %s ##");
-  viewer.screen.click(tab_button(1));
+  viewer.screen.click(people_tab);
   viewer.choose(panel_row(1, 1020), 1);
   EXPECT_TRUE(comes_to_say(server, "status", "lock", "rules"));
-  viewer.screen.click({1248, 197});
+  viewer.screen.click({1248, 253});
   EXPECT_TRUE(guest.is_sent_away());
 
-  viewer.screen.click(panel_row(0, 990));
+  viewer.screen.click(panel_row(3, 990));
   std::string link;
   ASSERT_TRUE(eventually([&] {
     link = run({"xclip", "-out", "-selection", "clipboard"}, viewer.screen.environment()).out;
     return !link.empty();
   }));
   EXPECT_EQ(Guest(loop, link).client.replica().you.role(), v1::ROLE_PLAY);
-  viewer.screen.click({1110, 153});
+  viewer.screen.click({1130, 237});
   EXPECT_TRUE(eventually([&] { return server.ctl({"--url", link, "status"}).code == 1; }))
       << "the invite is closed";
 }
@@ -133,9 +125,9 @@ TEST(Panel, AKickedViewerNoLongerSaysWhoIsThere) {
       end = std::max(end, pixel.x);
     return end;
   };
-  viewer.screen.click(tab_button(1));
-  ASSERT_TRUE(viewer.comes_to_lack(is_chosen, tab_button(0), 10));
-  constexpr Pixel role_of_ada{1190, 170};
+  viewer.screen.click(people_tab);
+  ASSERT_TRUE(viewer.comes_to_lack(is_chosen, rules_tab, 10));
+  constexpr Pixel role_of_ada{1120, 226};
   ASSERT_TRUE(viewer.comes_to_show(is_text, role_of_ada, 6));
   const int with_members = end_of_counts();
   server.json({"kick", "ada"});
@@ -148,9 +140,9 @@ TEST(Panel, AnInviteThatWasMadeElsewhereIsListedAndClosed) {
   clear(server);
   server.json({"invite"});
   const Viewer viewer(server.url(), "ada");
-  viewer.screen.click(tab_button(1));
+  viewer.screen.click(people_tab);
   EXPECT_TRUE(eventually([&] {
-    viewer.screen.click({975, 169});
+    viewer.screen.click({975, 225});
     return server.json({"token", "list"}).empty();
   }));
 }
@@ -159,7 +151,7 @@ TEST(Panel, TabMovesToTheNextBoxAndAClickOnTheSkyOnlyEndsTheTyping) {
   const Server server;
   clear(server);
   const Viewer viewer(server.url(), "ada");
-  viewer.screen.click(panel_row(2, 1200));
+  viewer.screen.click(panel_row(7, 1200));
   viewer.screen.type("3");
   viewer.screen.press("Tab");
   ASSERT_TRUE(comes_to_say(server, "get", "separation.weight", 3));

@@ -48,6 +48,12 @@ TEST(Replay, AKeyRecordsAndTheFilePlaysWithPauseAndATimeline) {
   EXPECT_TRUE(viewer.shows(is_predator, replay_middle)) << "it is still paused";
   viewer.screen.press("space");
   EXPECT_TRUE(viewer.comes_to_lack(is_predator, replay_middle));
+  const auto is_mark = [](Rgb pixel) { return pixel == Rgb{228, 233, 245}; };
+  EXPECT_FALSE(viewer.screen.find({8, 690}, {1198, 692}, is_mark).empty()) << "events are marked";
+  viewer.screen.xdotool({"key", "End", "Home"});
+  ASSERT_TRUE(viewer.comes_to_show(is_predator, replay_middle));
+  viewer.screen.xdotool({"key", "n", "n", "n", "period", "period"});
+  EXPECT_TRUE(viewer.comes_to_lack(is_predator, replay_middle));
 
   const std::string content = content_of(file);
   const Viewer of_cut({folder.write("cut.boids", content.substr(0, content.size() - 3))});

@@ -28,8 +28,12 @@ inline Pixel pixel_of(Vec2 point) {
           world_middle.y + static_cast<int>((point.y - 300) * pixels_to_a_unit)};
 }
 
-/// Of the panel, from 0.
-inline Pixel tab_button(int index) { return {982 + 64 * index, 53}; }
+inline constexpr Pixel rules_tab{973, 53};
+inline constexpr Pixel world_tab{1028, 53};
+inline constexpr Pixel people_tab{1082, 53};
+inline constexpr Pixel look_tab{1136, 53};
+inline constexpr Pixel plots_tab{1184, 53};
+inline constexpr Pixel inspect_tab{1240, 53};
 /// The rows of a tab are 28 pixels apart.
 inline Pixel panel_row(int row, int x) { return {x, 85 + 28 * row}; }
 
@@ -78,6 +82,14 @@ struct Viewer {
   void choose(Pixel list, int line) const {
     screen.click(list);
     screen.click({list.x, list.y + 27 + 20 * line});
+  }
+
+  /// The box of a dialog, with the keyboard.
+  void choose_file(const std::string& path) const {
+    EXPECT_TRUE(comes_to_show(is_chosen, {850, 546}, 4));
+    screen.click({600, 546});
+    screen.press("ctrl+a");
+    screen.type(path + "\n");
   }
 
   Screen screen;

@@ -81,7 +81,7 @@ TEST(Window, ResizesFillsTheScreenAndRemembersItsLooks) {
   {
     Viewer viewer({server.url()}, own);
     ASSERT_TRUE(viewer.comes_in());
-    viewer.screen.click(tab_button(2));
+    viewer.screen.click(look_tab);
     viewer.choose(panel_row(2, 1160), 2);
     EXPECT_TRUE(viewer.comes_to_show(is_ocean, pixel_of({200, 30})));
     viewer.screen.window({"windowsize", "800", "600"});

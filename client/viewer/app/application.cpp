@@ -30,9 +30,11 @@ Application::Application(Options options, Preferences preferences, std::string p
       saved_(preferences_),
       preference_file_(std::move(preference_file)),
       window_(desktop, options_.window, {preferences_.width, preferences_.height}),
-      gui_(window_.target()),
-      context_{options_, loop_, window_.target(), preferences_, painter_, speaker_, feed_} {
+      gui_(window_),
+      context_{options_,     loop_,    window_.target(), desktop,
+               preferences_, painter_, speaker_,         feed_} {
   gui_.set_scale(wanted_scale());
+  if (options_.kiosk) window_.target().setMouseCursorVisible(false);
   loop_.on_stop_signal([this] { closing_ = true; });
 }
 
@@ -75,8 +77,11 @@ void Application::take_events(Time now) {
   events_.clear();
   for (sf::Event event{}; gui_.next_event(event);) {
     last_change_ = now;
+    const bool is_key = event.type == sf::Event::KeyPressed;
+    if (is_key && event.key.control && event.key.code == sf::Keyboard::Q) closing_ = true;
+    if (options_.kiosk) continue;
     events_.push_back(event);
-    if (event.type == sf::Event::KeyPressed) press(event.key);
+    if (is_key) press(event.key);
     if (event.type == sf::Event::Resized && !preferences_.fullscreen && !options_.window) {
       preferences_.width = event.size.width;
       preferences_.height = event.size.height;
@@ -89,7 +94,6 @@ void Application::press(const sf::Event::KeyEvent& key) {
   if (key.code == Keys::F11) preferences_.fullscreen = !preferences_.fullscreen;
   if (key.code == Keys::F12) wants_screenshot_ = true;
   if (!key.control) return;
-  if (key.code == Keys::Q) closing_ = true;
   const bool larger = key.code == Keys::Equal || key.code == Keys::Add;
   if (larger || key.code == Keys::Hyphen || key.code == Keys::Subtract) {
     const float tenths = std::round(preferences_.ui_scale * 10) + (larger ? 1.0F : -1.0F);
@@ -132,6 +136,11 @@ void Application::draw_frame(Time now) {
       ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup) || ImGui::GetIO().WantTextInput;
   const Vec2 size = window_.size();
   window_.target().setView(sf::View(sf::FloatRect(0, 0, size.x, size.y)));
+
+  if (const auto prepared = painter_.prepare(preferences_); !prepared) {
+    std::fprintf(stderr, "%s\n", prepared.error().message.c_str());
+    feed_.warn("The background cannot be shown: " + prepared.error().message);
+  }
 
   gui_.begin_frame(static_cast<float>(to_seconds(now - std::exchange(last_frame_, now))));
   if (screen_) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "common/core/os/system.hpp"
 #include "common/core/text.hpp"
@@ -11,6 +12,7 @@
 #include <GL/glx.h>
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
+#include <xkbcommon/xkbcommon.h>
 
 namespace boids::viewer {
 namespace {
@@ -92,6 +94,23 @@ class X11Desktop final : public Desktop {
     return true;
   }
 
+  char us_character(char32_t typed) const override {
+    // By key code, from the key of the 1 on.
+    constexpr KeyCode first_code = 10;
+    constexpr std::string_view us_keys = "1234567890-=  qwertyuiop[]  asdfghjkl;'   zxcvbnm,./";
+    int per_key = 0;
+    const std::unique_ptr<KeySym, int (*)(void*)> symbols(
+        XGetKeyboardMapping(display_, first_code, us_keys.size(), &per_key), XFree);
+    // A key's first four symbols are those of two layouts, each without and with Shift.
+    for (int column = 0; symbols && column < std::min(per_key, 4); column += typed < 0x80 ? 2 : 1) {
+      for (int key = 0; const char us_key : us_keys) {
+        const auto symbol = static_cast<xkb_keysym_t>(symbols.get()[per_key * key++ + column]);
+        if (us_key != ' ' && xkb_keysym_to_utf32(symbol) == typed) return us_key;
+      }
+    }
+    return 0;
+  }
+
  private:
   ::Window root() const { return DefaultRootWindow(display_); }
   Atom atom(const char* name) const { return XInternAtom(display_, name, False); }
@@ -135,8 +154,7 @@ class X11Desktop final : public Desktop {
 
 }  // namespace
 
-Result<std::unique_ptr<Desktop>> Desktop::connect() {
-  const std::string advice = ". Run it on a desktop, or follow the flock with 'boidsctl watch'";
+Result<std::unique_ptr<Desktop>> Desktop::connect(const std::string& advice) {
   const std::string name = environment("DISPLAY");
   if (name.empty()) return Error{"there is no display: DISPLAY is not set" + advice};
   Display* const display = XOpenDisplay(name.c_str());

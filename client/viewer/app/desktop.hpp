@@ -10,8 +10,9 @@ namespace boids::viewer {
 class Desktop {
  public:
   /// SFML aborts the process if it cannot open a window, so ask this first. Hold on to the result:
-  /// an X server with no other client resets itself when a connection closes.
-  static Result<std::unique_ptr<Desktop>> connect();
+  /// an X server with no other client resets itself when a connection closes. `advice` ends an
+  /// error.
+  static Result<std::unique_ptr<Desktop>> connect(const std::string& advice);
   virtual ~Desktop() = default;
 
   struct Area {
@@ -35,6 +36,10 @@ class Desktop {
   virtual bool is_asked_to_close() const = 0;
   /// False if there is no window manager to ask.
   virtual bool ask_for_fullscreen(bool fullscreen) = 0;
+
+  /// What a US keyboard has on the key that types this character here. 0 if there is none, and for
+  /// an ASCII character that needs Shift.
+  virtual char us_character(char32_t typed) const = 0;
 };
 
 }  // namespace boids::viewer

@@ -31,6 +31,8 @@ struct Options {
   /// With it, the world is shown this long after the server had it.
   std::optional<Duration> delay;
   bool hide_ui = false;
+  /// No input but Ctrl+Q, and nothing but the world on the screen.
+  bool kiosk = false;
 
   /// With an empty name, the user's login name.
   Result<sdk::Client::Options> client_for(const net::Url& session, const std::string& name) const {

@@ -31,6 +31,27 @@ Vec2 Window::size() const {
   return {static_cast<float>(window_.getSize().x), static_cast<float>(window_.getSize().y)};
 }
 
+bool Window::poll(sf::Event& event) {
+  using Keys = sf::Keyboard;
+  if (next_event_) {
+    event = *std::exchange(next_event_, std::nullopt);
+  } else if (!window_.pollEvent(event)) {
+    return false;
+  }
+  if (event.type == sf::Event::KeyReleased && event.key.code == Keys::Unknown)
+    event.key.code = std::exchange(renamed_key_, Keys::Unknown);
+  if (event.type != sf::Event::KeyPressed || event.key.code != Keys::Unknown) return true;
+  // SFML does not say which key it was, but the character that it typed comes next.
+  sf::Event next{};
+  if (!window_.pollEvent(next)) return true;
+  next_event_ = next;
+  const bool is_foreign = next.type == sf::Event::TextEntered && next.text.unicode >= 0x80;
+  if (const char us = is_foreign ? desktop_.us_character(next.text.unicode) : '\0';
+      us >= 'a' && us <= 'z')
+    event.key.code = renamed_key_ = static_cast<Keys::Key>(Keys::A + (us - 'a'));
+  return true;
+}
+
 void Window::set_title(const std::string& title) {
   if (std::exchange(title_, title) != title)
     window_.setTitle(sf::String::fromUtf8(title.begin(), title.end()));
@@ -54,13 +75,15 @@ Result<> Window::save_picture(const std::string& path) {
   sf::Texture texture;
   texture.create(window_.getSize().x, window_.getSize().y);
   texture.update(window_);
-  const sf::Image blended = texture.copyToImage();
-  // Blending leaves the window's own opacity at any value, which a desktop ignores and a file not.
-  const std::size_t bytes = std::size_t{4} * blended.getSize().x * blended.getSize().y;
-  std::vector<sf::Uint8> pixels(blended.getPixelsPtr(), blended.getPixelsPtr() + bytes);
+  return save_opaque(texture.copyToImage(), path);
+}
+
+Result<> save_opaque(const sf::Image& drawn, const std::string& path) {
+  const std::size_t bytes = std::size_t{4} * drawn.getSize().x * drawn.getSize().y;
+  std::vector<sf::Uint8> pixels(drawn.getPixelsPtr(), drawn.getPixelsPtr() + bytes);
   for (std::size_t i = 3; i < bytes; i += 4) pixels[i] = 255;
   sf::Image image;
-  image.create(blended.getSize().x, blended.getSize().y, pixels.data());
+  image.create(drawn.getSize().x, drawn.getSize().y, pixels.data());
   if (image.saveToFile(path)) return Done{};
   return Error{"cannot write " + printable(path)};
 }

@@ -21,6 +21,9 @@ class Window {
   Desktop& desktop() { return desktop_; }
   Vec2 size() const;
 
+  /// A letter key that has no Latin letter, as on a Russian keyboard, gets that of a US keyboard.
+  bool poll(sf::Event& event);
+
   void set_title(const std::string& title);
   void set_fullscreen(bool fullscreen);
   /// What has been drawn for the next frame.
@@ -32,7 +35,12 @@ class Window {
   std::string title_;
   bool fullscreen_ = false;
   sf::IntRect before_fullscreen_;
+  std::optional<sf::Event> next_event_;
+  sf::Keyboard::Key renamed_key_ = sf::Keyboard::Unknown;  ///< While it is down.
 };
+
+/// Blending leaves any opacity in what was drawn, which a desktop ignores and a file does not.
+Result<> save_opaque(const sf::Image& drawn, const std::string& path);
 
 /// In the working directory, named after the time, and not yet taken.
 std::string new_file_name(const std::string& extension);

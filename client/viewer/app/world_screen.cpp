@@ -29,7 +29,7 @@ bool WorldScreen::show(const std::vector<sf::Event>& events, Time now) {
   for (const sf::Event& event : events) handle(event);
   arrange();
   const Preferences preferences = with_suggestions(context.preferences, replica());
-  steer_camera(preferences);
+  framing.steer(camera, replica(), scene(), context.preferences, inspected());
   const Marks marks = act(now);
   history.note(scene());
 
@@ -42,6 +42,8 @@ bool WorldScreen::show(const std::vector<sf::Event>& events, Time now) {
   context.speaker.hear(scene(), replica(), preferences.mute ? 0 : preferences.volume / 100, now);
 
   if (shows_controls_) show_controls(layout_);
+  show_dialogs();
+  file_chooser.show();
   const bool has_timed_text = show_overlay(frame);
   if (shows_help) {
     const auto [heading, own] = shortcuts();
@@ -61,28 +63,15 @@ void WorldScreen::arrange() {
   };
   // A point more, since the controls' edges are rounded another way.
   const Vec2 overlap = shows_controls_ ? Vec2{1, 1} : Vec2{};
-  Space space = replica().space();
-  if (!scene().has_depth && !scene().boids.empty()) space.depth = 0;
-  const Rect room{pixel(layout_.world.min - overlap), pixel(layout_.world.max + overlap)};
-  if (camera.set_viewport(space, room, replica().layout.home_radius())) has_own_viewpoint_ = false;
+  framing.place(camera, replica(), scene(),
+                {pixel(layout_.world.min - overlap), pixel(layout_.world.max + overlap)});
 }
 
 void WorldScreen::choose(Viewpoint viewpoint) {
   if (camera.is_fixed()) return;
   camera.choose(viewpoint);
-  has_own_viewpoint_ = true;
+  framing.let_go();
   on_camera_moved();
-}
-
-void WorldScreen::steer_camera(const Preferences& preferences) {
-  if (std::exchange(preferred_camera_, context.preferences.camera) != context.preferences.camera)
-    has_own_viewpoint_ = false;
-  const auto wanted = static_cast<Viewpoint>(preferences.camera);
-  if (camera.perspective() && !has_own_viewpoint_ && camera.viewpoint() != wanted)
-    camera.choose(wanted);
-  camera.follow(scene(), replica().layout.boid_radius(), scene().ticks_since(last_moment_),
-                inspected());
-  last_moment_ = scene();
 }
 
 bool WorldScreen::show_overlay(const DrawContext& frame) {
@@ -91,7 +80,8 @@ bool WorldScreen::show_overlay(const DrawContext& frame) {
   if (context.preferences.cursors && !bare)
     ui::show_cursors(area, frame, context.pixels_to_a_point);
   const bool has_notices = !bare && ui::show_notices(area, context.feed, frame.now);
-  if (const Banner said = banner(); !said.text.empty() && (said.is_trouble || shows_controls_))
+  if (const Banner said = banner();
+      !said.text.empty() && (said.is_trouble ? !context.options.kiosk : shows_controls_))
     area.min.y = ui::show_banner(area, said.text, said.is_trouble);
   if (context.preferences.stats)
     ui::show_stats(area, scene(), context.frames_per_second, traffic());
@@ -105,10 +95,10 @@ bool WorldScreen::is_over_world(Vec2 pixel) const {
 }
 
 void WorldScreen::handle(const sf::Event& event) {
-  const bool typing = ImGui::GetIO().WantTextInput;
+  const bool typing = context.is_modal;
   if (event.type == sf::Event::KeyPressed) is_shortcut_ = event.key.control;
-  if (event.type == sf::Event::KeyPressed && !typing && !event.key.alt && !event.key.control) {
-    press(event.key);
+  if (event.type == sf::Event::KeyPressed && !typing && !event.key.alt) {
+    event.key.control ? on_key_with_control(event.key) : press(event.key);
   } else if (event.type == sf::Event::TextEntered && !typing && !is_shortcut_) {
     type(event.text.unicode);
   } else if (event.type == sf::Event::MouseWheelScrolled) {
@@ -138,7 +128,7 @@ void WorldScreen::press(const sf::Event::KeyEvent& key) {
   } else if (key.code == Keys::F) {
     fit();
   } else if (const auto chosen = viewpoint_of(key.code)) {
-    if (camera.perspective()) return choose(*chosen);
+    if (camera.perspective() || chosen == Viewpoint::follow) return choose(*chosen);
     context.feed.tell("That view is for a world with depth, and this one is flat");
   } else if (key.code == Keys::M) {
     preferences.mute = !preferences.mute;
@@ -155,8 +145,12 @@ void WorldScreen::press(const sf::Event::KeyEvent& key) {
   }
 }
 
-/// By the character and not the key, since keyboards put these in different places.
+/// By the character and not the key, since keyboards put these in different places. But a character
+/// that means nothing here stands for what a US keyboard has in its place.
 void WorldScreen::type(char32_t character) {
+  const bool is_latin = character < 0x80 && std::isalnum(static_cast<int>(character)) != 0;
+  if (!is_latin && std::u32string_view(U" +=-?[].,").find(character) == std::u32string_view::npos)
+    character = static_cast<char32_t>(context.desktop.us_character(character));
   if (character == '+' || character == '=' || character == '-') {
     camera.zoom(character == '-' ? 1 / 1.4F : 1.4F, camera.picture().middle());
   } else if (character == '?') {

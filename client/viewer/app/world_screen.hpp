@@ -5,11 +5,14 @@
 
 #include <SFML/Window/Event.hpp>
 
+#include "client/viewer/app/desktop.hpp"
 #include "client/viewer/app/options.hpp"
 #include "client/viewer/draw/painter.hpp"
 #include "client/viewer/feed.hpp"
+#include "client/viewer/framing.hpp"
 #include "client/viewer/history.hpp"
 #include "client/viewer/sound/speaker.hpp"
+#include "client/viewer/ui/dialogs/file_chooser.hpp"
 #include "client/viewer/ui/help.hpp"
 #include "client/viewer/ui/layout.hpp"
 #include "client/viewer/ui/overlay.hpp"
@@ -21,14 +24,15 @@ struct ScreenContext {
   const Options& options;
   net::Loop& loop;
   sf::RenderTarget& target;
+  const Desktop& desktop;
   Preferences& preferences;
   Painter& painter;
   Speaker& speaker;
   Feed& feed;
   float pixels_to_a_point = 1;
   double frames_per_second = 0;
-  /// A list is open, or a box is being typed in. This is from before the frame's input, since the
-  /// click that ends it is not meant for the world.
+  /// A list or a dialog is open, or a box is being typed in. This is from before the frame's input,
+  /// since the click that ends it is not meant for the world.
   bool is_modal = false;
 };
 
@@ -61,6 +65,8 @@ class WorldScreen {
   /// Called each frame, after the camera has its viewport.
   virtual Marks act(Time now) = 0;
   virtual void show_controls(const ui::Layout& layout) = 0;
+  /// Also while the controls are hidden.
+  virtual void show_dialogs() {}
   virtual bool has_tools() const = 0;
   virtual bool has_editor() const { return false; }
   virtual Banner banner() const = 0;
@@ -70,6 +76,7 @@ class WorldScreen {
   /// Called for the keys and characters that this class has no use for.
   virtual void on_key(sf::Keyboard::Key key) = 0;
   virtual void on_character(char32_t character) = 0;
+  virtual void on_key_with_control(const sf::Event::KeyEvent& /*key*/) {}
   /// Any mouse event but the wheel's, and the loss of focus.
   virtual void on_mouse(const sf::Event& event, Vec2 pixel, bool over_world) = 0;
   /// The user has moved the camera by a key.
@@ -83,6 +90,8 @@ class WorldScreen {
 
   ScreenContext& context;
   Camera camera;
+  Framing framing;
+  ui::FileChooser file_chooser;
   History history;
   std::size_t tab = 0;
   bool shows_help = false;
@@ -90,7 +99,6 @@ class WorldScreen {
  private:
   void arrange();
   void choose(Viewpoint viewpoint);
-  void steer_camera(const Preferences& preferences);
   void handle(const sf::Event& event);
   bool is_over_world(Vec2 pixel) const;
   void press(const sf::Event::KeyEvent& key);
@@ -101,10 +109,6 @@ class WorldScreen {
   bool is_shortcut_ = false;  ///< The last key came with Ctrl, so its character means nothing.
   ui::Layout layout_;
   const sdk::Scene* scene_ = nullptr;
-  sdk::Moment last_moment_;
-  /// Whether a key has chosen the viewpoint. That holds until the world or the preference changes.
-  bool has_own_viewpoint_ = false;
-  std::size_t preferred_camera_ = 0;
 };
 
 }  // namespace boids::viewer

@@ -98,10 +98,10 @@ void BoidGeometry::build(const sdk::Scene& scene, const sdk::Replica& replica, c
     return;
   }
   if (preferences.trails > 0 && ticks > 0)
-    add_streaks(streaks, scene, camera, colours, in_units, ticks, preferences.has(Look::dusk));
+    add_streaks(streaks, scene, camera, colours, in_units, ticks, preferences.is_light());
   if (!preferences.boids) return;
   FlockSprites::Style style{colours, {}, in_units};
-  if (!preferences.has(Look::dusk))
+  if (preferences.is_scenic() ? !preferences.is_light() : !preferences.background.is_own())
     style.shadow = preferences.has(Look::underwater) ? Colour{4, 52, 92} : Colour{24, 26, 56};
   std::array<const Poses*, max_species> poses{};
   for (std::size_t i = 0; i < poses.size(); ++i) {

@@ -1,19 +1,10 @@
-// How the Painter shows cursors, previews of edits, and the inspected boid.
-#include <numbers>
-
+// How the Painter shows cursors, and previews of edits.
 #include "client/viewer/draw/painter.hpp"
 #include "client/viewer/draw/sprites.hpp"
-#include "client/viewer/perspective/solids.hpp"
 #include "common/core/hash.hpp"
 #include "common/wire/messages.hpp"
 
 namespace boids::viewer {
-
-Colour colour_of_rule(const std::string& rule) {
-  constexpr std::array<std::string_view, 5> usual{"separation", "alignment", "cohesion", "flee",
-                                                  "avoidance"};
-  return palette::series[static_cast<std::size_t>(std::ranges::find(usual, rule) - usual.begin())];
-}
 
 void Painter::add_cursors(const DrawContext& frame) {
   const auto add = [&](Vec3 at, v1::Cursor::Mode mode) {
@@ -26,7 +17,7 @@ void Painter::add_cursors(const DrawContext& frame) {
   for (const sdk::Cursor& cursor : frame.scene.cursors) {
     if (cursor.id == frame.replica.you.id()) {
       own_mode = cursor.mode;
-    } else {
+    } else if (frame.preferences.cursors) {
       add(cursor.shown_in(frame.camera.space()), cursor.mode);
     }
   }
@@ -67,58 +58,6 @@ void Painter::add_previews(const DrawContext& frame) {
       }
     }
   }
-}
-
-void Painter::add_inspection(const DrawContext& frame, const v1::Inspection& inspection) {
-  constexpr float all_round = std::numbers::pi_v<float>;
-  const std::set<std::string>& unseen = frame.preferences.unseen;
-  const sdk::Body boid{inspection.id(), wire::vector_of(inspection.at()),
-                       wire::vector_of(inspection.velocity())};
-  const auto& projection = frame.camera.perspective();
-  const float scale = frame.camera.scale_at(boid.at);
-  if (scale == 0) return;
-  const float radius = frame.radius_at(boid.at);
-  const Vec2 at = frame.camera.to_screen(boid.at);
-  const Vec2 heading = heading_of(boid.velocity.xy());
-  const bool narrow = inspection.has_field_of_view() && !unseen.contains(field_of_view_part);
-  const float angle =
-      narrow ? std::fmin(std::fmax(inspection.field_of_view() / 2, 0.0F), all_round) : all_round;
-
-  float furthest = 8 * radius;
-  std::multiset<float> drawn;
-  for (const v1::Inspection::Range& range : inspection.ranges()) {
-    if (!range.all_round()) furthest = std::max(furthest, range.radius() * scale);
-    if (unseen.contains(range.rule())) continue;
-    const Colour colour = colour_of_rule(range.rule());
-    // Rules that reach equally far get rings side by side, so that neither hides the other.
-    const float ring = range.radius() * scale + 3 * static_cast<float>(drawn.count(range.radius()));
-    drawn.insert(range.radius());
-    // In perspective a ring is the outline of a ball, and the cone below shows the field of view.
-    const bool is_whole = range.all_round() || projection;
-    if (narrow && !is_whole) shapes_.ring(at, ring, colour.faded(0.3F));
-    shapes_.sector(at, ring, heading, is_whole ? all_round : angle, colour, colour.faded(0));
-  }
-  if (narrow && projection) {
-    Solids{shapes_, *projection}.cone(boid.at, unit(boid.velocity), angle, furthest / scale,
-                                      palette::white.faded(0.5F));
-  } else if (narrow) {
-    shapes_.sector(at, furthest, heading, angle, palette::white.faded(0),
-                   palette::white.faded(0.09F));
-    for (const float side : {-angle, angle})
-      shapes_.capsule(at, at + rotated(heading, direction(side)) * furthest, 0.7F,
-                      palette::white.faded(0.5F));
-  }
-  for (const v1::Inspection::Ray& ray : inspection.rays()) {
-    if (unseen.contains(rays_part)) break;
-    const Vec3 reached = boid.at + wire::vector_of(ray.offset());
-    if (frame.camera.scale_at(reached) == 0) continue;
-    const Vec2 end = frame.camera.to_screen(reached);
-    shapes_.capsule(at, end, 0.8F, ray.hit() ? palette::hit : palette::white.faded(0.55F));
-    if (ray.hit()) shapes_.capsule(end, end, 3.5F, palette::hit);
-  }
-  shapes_.glow(at, 5 * radius + 6, palette::white.faded(0.5F));
-  add_body(frame, boid, drawn_shape(frame.replica, inspection.species(), frame.preferences),
-           std::max(1.3F * radius, 4.0F), palette::white);
 }
 
 }  // namespace boids::viewer

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <utility>
 
-#include "client/viewer/draw/sky.hpp"
 #include "client/viewer/draw/sprites.hpp"
 #include "client/viewer/perspective/scenery.hpp"
 #include "common/wire/messages.hpp"
@@ -35,35 +34,58 @@ Vec3 DrawContext::position_of(const v1::Point& point) const {
 Painter::Painter() { load_sprite_atlas(atlas_); }
 
 void Painter::paint_backdrop(sf::RenderTarget& target, const Preferences& preferences) {
-  add_sky(shapes_, preferences, area_of(target), area_of(target));
-  shapes_.draw(target, sf::BlendNone);
+  backdrop_.draw(target, preferences, area_of(target), area_of(target));
 }
 
 void Painter::paint_map(sf::RenderTarget& target, const DrawContext& frame) {
   const Rect world = frame.camera.frame();
   const Rect picture = frame.camera.picture();
-  add_sky(shapes_, frame.preferences, world, world.within(picture));
-  shapes_.draw(target, sf::BlendNone);
+  // A picture stays where it is when the camera moves, except on a wall.
+  const bool is_still = !frame.preferences.background.picture.empty() && !frame.camera.is_fixed();
+  const Rect whole = is_still ? picture : world;
+  backdrop_.draw(target, frame.preferences, whole, world.within(picture));
   add_things(frame, false);
   shapes_.draw(target);
   // This also covers the parts of things that stick out of the world.
+  const float outside = !frame.preferences.border                 ? 1
+                        : frame.preferences.background.is_light() ? 0.88F
+                                                                  : 0.55F;
   for (const Rect& side : surround(world.within(picture), picture))
-    add_sky(shapes_, frame.preferences, world, side, 0.55F);
-  shapes_.draw(target, sf::BlendNone);
+    backdrop_.draw(target, frame.preferences, whole, side, outside);
 
   paint_flock(target, frame);
   geometry_.sprites.draw(target, &atlas_);
   add_movers(frame);
-  if (!frame.replica.layout.solid_edges()) return;
-  const std::array<Vec2, 5> corners{
-      {world.min, {world.max.x, world.min.y}, world.max, {world.min.x, world.max.y}, world.min}};
-  for (std::size_t i = 0; i < 4; ++i)
-    shapes_.capsule(corners[i], corners[i + 1], 1.5F, palette::obstacle);
+  if (frame.preferences.border) add_border(frame);
+}
+
+void Painter::add_border(const DrawContext& frame) {
+  const auto outline = [this](const Rect& area, float radius, Colour colour) {
+    const std::array<Vec2, 5> corners{
+        {area.min, {area.max.x, area.min.y}, area.max, {area.min.x, area.max.y}, area.min}};
+    for (std::size_t i = 0; i < 4; ++i) shapes_.capsule(corners[i], corners[i + 1], radius, colour);
+  };
+  const Rect world = frame.camera.frame();
+  if (frame.replica.layout.solid_edges()) outline(world, 1.5F, palette::obstacle);
+  const Vec2 margin = Vec2{1, 1} * (frame.replica.layout.margin_width() * frame.camera.scale());
+  if (const Rect inner{world.min + margin, world.max - margin}; margin.x > 0 && !inner.empty())
+    outline(inner, 1, palette::attracting.faded(0.55F));
 }
 
 void Painter::paint_perspective(sf::RenderTarget& target, const DrawContext& frame) {
-  add_backdrop(shapes_, frame.camera, frame.preferences);
-  shapes_.draw(target, sf::BlendNone);
+  const Camera& camera = frame.camera;
+  const Rect picture = camera.picture();
+  const float horizon = std::clamp(camera.perspective()->horizon(), picture.min.y, picture.max.y);
+  const Rect sky{picture.min, {picture.max.x, horizon}};
+  const Rect ground{{picture.min.x, horizon}, picture.max};
+  if (frame.preferences.is_scenic()) {
+    add_scenery(shapes_, camera, frame.preferences, sky, ground);
+    shapes_.draw(target, sf::BlendNone);
+  } else {
+    const bool has_ground = frame.preferences.border && !frame.preferences.background.is_own();
+    backdrop_.draw(target, frame.preferences, camera.frame(), sky);
+    backdrop_.draw(target, frame.preferences, camera.frame(), ground, has_ground ? 0.62F : 1);
+  }
   add_floor(shapes_, frame.camera, frame.preferences, frame.replica.layout.solid_edges());
   add_things(frame, false);
   shapes_.draw(target);
@@ -110,7 +132,7 @@ void Painter::paint_flock(sf::RenderTarget& target, const DrawContext& frame) {
     // A trail has faded to a twentieth after the time that the user chose.
     trails_.add(geometry_.streaks, frame.camera,
                 std::exp(-3 * ticks / ticks_per_second / frame.preferences.trails));
-    trails_.draw(target, frame.camera, frame.preferences.has(Look::dusk));
+    trails_.draw(target, frame.camera, frame.preferences.is_light());
   }
   if (geometry_.is_misty) paint_mist(target);
   geometry_.strings.mesh().draw(target, sf::RenderStates::Default, sf::Lines);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "client/viewer/draw/boid_geometry.hpp"
+#include "client/viewer/draw/sky.hpp"
 #include "client/viewer/draw/trails.hpp"
 #include "client/viewer/live/edit_preview.hpp"
 
@@ -36,6 +37,8 @@ struct DrawContext {
 inline const std::string field_of_view_part = "field of view";
 inline const std::string rays_part = "vision rays";
 inline const std::string home_part = "home range";
+inline const std::string forces_part = "forces";
+inline const std::string neighbours_part = "neighbours";
 /// A rule has the same colour in every window and every world.
 Colour colour_of_rule(const std::string& rule);
 
@@ -44,6 +47,8 @@ class Painter {
  public:
   Painter();
 
+  /// Call before painting. An error comes once for each picture that cannot be shown.
+  Result<> prepare(const Preferences& preferences) { return backdrop_.prepare(preferences); }
   void paint(sf::RenderTarget& target, const DrawContext& frame);
   /// For a window with no world in it.
   void paint_backdrop(sf::RenderTarget& target, const Preferences& preferences);
@@ -52,6 +57,7 @@ class Painter {
   // painter.cpp
   float ticks_since_last(const sdk::Scene& scene);
   void paint_map(sf::RenderTarget& target, const DrawContext& frame);
+  void add_border(const DrawContext& frame);
   void paint_perspective(sf::RenderTarget& target, const DrawContext& frame);
   void paint_flock(sf::RenderTarget& target, const DrawContext& frame);
   void paint_in_order(sf::RenderTarget& target);
@@ -71,10 +77,14 @@ class Painter {
   // marks.cpp
   void add_previews(const DrawContext& frame);
   void add_cursors(const DrawContext& frame);
+
+  // inspection.cpp
   void add_inspection(const DrawContext& frame, const v1::Inspection& inspection);
+  void add_forces(const DrawContext& frame, const v1::Inspection& inspection);
 
   sf::Texture atlas_;
   sf::Texture mist_;
+  Backdrop backdrop_;
   BoidGeometry geometry_;
   Trails trails_;
   Shapes shapes_;
@@ -88,6 +98,8 @@ class Painter {
   std::vector<Placed> placed_;
   std::set<std::uint32_t> previewed_ids_;
   float glow_ = 0;  ///< The opacity of a lightbulb's reach.
+  /// Lately, on the inspected boid. It sets the arrows' scale.
+  float strongest_force_ = 0;
   sdk::Moment last_;
 };
 

@@ -58,7 +58,7 @@ inline constexpr Colour silver{206, 232, 240};
 inline constexpr Colour predator{255, 64, 72};
 inline constexpr Colour falcon{58, 20, 26};
 inline constexpr Colour shark{92, 108, 126};
-inline constexpr Colour leader{255, 40, 40};
+inline constexpr Colour leader{255, 255, 255};
 inline constexpr Colour hunted{70, 255, 110};
 inline constexpr Colour obstacle{98, 110, 150};
 inline constexpr Colour attracting{255, 214, 120};

@@ -1,6 +1,10 @@
 #include "client/viewer/draw/sky.hpp"
 
 #include <cmath>
+#include <utility>
+
+#include "common/core/os/files.hpp"
+#include "common/core/text.hpp"
 
 namespace boids::viewer {
 namespace {
@@ -48,22 +52,21 @@ constexpr Sky bright_dusk{{{{128, 144, 204}, {214, 184, 186}, {252, 196, 140}}},
    {{{{0.3F, 1.05F}, {0.4F, 0.3F}, {255, 222, 160, 170}}, {{0.95F, 0}, {0.5F, 0.5F}, {104, 120, 188, 110}}}}};
 // clang-format on
 
-/// Null for the plain background.
+/// Null for one colour.
 const Sky* sky_of(const Preferences& preferences) {
   constexpr std::size_t ocean = 2;
   if (preferences.has(Look::dusk)) return &bright_dusk;
   if (preferences.has(Look::underwater)) return &skies[ocean];
-  return preferences.background < skies.size() ? &skies[preferences.background] : nullptr;
+  const Background& background = preferences.background;
+  return background.sky < skies.size() && !background.colour ? &skies[background.sky] : nullptr;
 }
-
-}  // namespace
 
 void add_sky(Shapes& shapes, const Preferences& preferences, const Rect& whole, const Rect& part,
              float brightness) {
   const auto lit = [brightness](Colour colour) { return mixed({}, colour, brightness); };
   const Sky* const sky = sky_of(preferences);
   if (sky == nullptr || part.empty()) {
-    shapes.rectangle(part, lit({13, 17, 34}));
+    shapes.rectangle(part, lit(Colour::of(preferences.background.colour.value_or(0x0d1122))));
     return;
   }
   constexpr std::size_t cells = 16;
@@ -81,6 +84,57 @@ void add_sky(Shapes& shapes, const Preferences& preferences, const Rect& whole, 
     for (std::size_t x = 0; x < cells; ++x)
       shapes.quad(corners[y][x], corners[y][x + 1], corners[y + 1][x + 1], corners[y + 1][x]);
   }
+}
+
+}  // namespace
+
+Result<sf::Image> read_picture(const std::string& path) {
+  constexpr std::size_t max_bytes = std::size_t{64} << 20U;
+  constexpr unsigned longest_side = 8192;
+  const auto bytes = read_file(path, max_bytes);
+  if (!bytes) return bytes.error();
+  sf::Image image;
+  if (!image.loadFromMemory(bytes->data(), bytes->size()))
+    return Error{printable(path) + " is damaged, or is not a PNG, JPEG, BMP or GIF picture"};
+  if (const unsigned side = std::max(image.getSize().x, image.getSize().y); side > longest_side) {
+    return Error{printable(path) + " has a side of " + counted(side, "pixel") + "; the most is " +
+                 std::to_string(longest_side)};
+  }
+  return image;
+}
+
+Result<> Backdrop::prepare(const Preferences& preferences) {
+  const std::string& path = preferences.background.picture;
+  if (std::exchange(path_, path) == path) return Done{};
+  picture_.reset();
+  if (path.empty()) return Done{};
+  const auto image = read_picture(path);
+  if (!image) return image.error();
+  if (!picture_.emplace().loadFromImage(*image)) {
+    picture_.reset();
+    return Error{printable(path) + " is too large for this graphics card"};
+  }
+  picture_->setSmooth(true);
+  picture_->generateMipmap();
+  return Done{};
+}
+
+void Backdrop::draw(sf::RenderTarget& target, const Preferences& preferences, const Rect& whole,
+                    const Rect& part, float brightness) {
+  if (!picture_ || preferences.is_scenic()) {
+    add_sky(shapes_, preferences, whole, part, brightness);
+    shapes_.draw(target, sf::BlendNone);
+    return;
+  }
+  // The picture keeps its shape, and loses what sticks out. Black shows where it is see-through.
+  const sf::Vector2f size(picture_->getSize());
+  const float texels_to_a_pixel = std::min(size.x / whole.size().x, size.y / whole.size().y);
+  const auto texel = [&](Vec2 pixel) {
+    return Vec2{size.x, size.y} * 0.5F + (pixel - whole.middle()) * texels_to_a_pixel;
+  };
+  shapes_.picture(part, {texel(part.min), texel(part.max)}, mixed({}, {255, 255, 255}, brightness));
+  const sf::BlendMode on_black(sf::BlendMode::SrcAlpha, sf::BlendMode::Zero);
+  shapes_.draw(target, {on_black, {}, &*picture_, nullptr});
 }
 
 }  // namespace boids::viewer

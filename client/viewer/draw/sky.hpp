@@ -1,13 +1,32 @@
 #pragma once
 
+#include <SFML/Graphics/Image.hpp>
+#include <SFML/Graphics/Texture.hpp>
+
 #include "client/viewer/draw/shapes.hpp"
 #include "client/viewer/preferences/preferences.hpp"
 
 namespace boids::viewer {
 
-/// Adds the `part` of a background that spans `whole`, both in pixels. Neighbouring windows on one
-/// world therefore continue each other's.
-void add_sky(Shapes& shapes, const Preferences& preferences, const Rect& whole, const Rect& part,
-             float brightness = 1);
+/// The error names the file, and says what is wrong with it.
+Result<sf::Image> read_picture(const std::string& path);
+
+/// The background: a sky, a colour or a picture.
+class Backdrop {
+ public:
+  /// Loads the picture that they name, if it is another than last time. If that fails, the usual
+  /// sky takes its place.
+  Result<> prepare(const Preferences& preferences);
+
+  /// Draws the `part` of a background that spans `whole`, both in pixels. Neighbouring windows on
+  /// one world therefore continue each other's.
+  void draw(sf::RenderTarget& target, const Preferences& preferences, const Rect& whole,
+            const Rect& part, float brightness = 1);
+
+ private:
+  std::string path_;
+  std::optional<sf::Texture> picture_;
+  Shapes shapes_;
+};
 
 }  // namespace boids::viewer

@@ -15,7 +15,8 @@ float mover_radius(const DrawContext& frame, Vec3 at) {
 
 void add_home_range(Shapes& shapes, const DrawContext& frame) {
   const float radius = frame.replica.layout.home_radius();
-  if (radius == 0 || frame.preferences.unseen.contains(home_part)) return;
+  if (radius == 0 || !frame.preferences.border || frame.preferences.unseen.contains(home_part))
+    return;
   const Vec2 centre = frame.replica.space().centre().xy();
   if (const auto& projection = frame.camera.perspective()) {
     Solids{shapes, *projection}.circle(
@@ -31,6 +32,7 @@ void add_home_range(Shapes& shapes, const DrawContext& frame) {
 void Painter::add_things(const DrawContext& frame, bool in_front) {
   const sdk::Replica& replica = frame.replica;
   if (!in_front) add_home_range(shapes_, frame);
+  if (!frame.preferences.things) return;
   // Each glow is fainter among many, so that hundreds of lightbulbs do not wash out the sky.
   const auto bulbs = std::ranges::count(replica.things, v1::Thing::KIND_LIGHTBULB,
                                         [](const auto& each) { return each.second.kind(); });
@@ -98,9 +100,10 @@ void Painter::add_body(const DrawContext& frame, const sdk::Body& body, v1::Spec
 void Painter::add_mover(const DrawContext& frame, v1::Thing::Kind kind, const sdk::Body& body,
                         float opacity) {
   const bool leads = kind == v1::Thing::KIND_LEADER;
+  const Colour leader_colour = frame.preferences.is_light() ? palette::silhouette : palette::leader;
   // In the scenic looks a predator is only a larger, darker animal.
   const bool is_natural = !leads && frame.preferences.is_scenic();
-  const Colour colour = (leads                               ? palette::leader
+  const Colour colour = (leads                               ? leader_colour
                          : !is_natural                       ? palette::predator
                          : frame.preferences.has(Look::dusk) ? palette::falcon
                                                              : palette::shark)
@@ -117,6 +120,7 @@ void Painter::add_mover(const DrawContext& frame, v1::Thing::Kind kind, const sd
 }
 
 void Painter::add_movers(const DrawContext& frame) {
+  if (!frame.preferences.predators) return;
   for (const sdk::Body& leader : frame.scene.leaders) {
     if (!previewed_ids_.contains(leader.id)) add_mover(frame, v1::Thing::KIND_LEADER, leader, 1);
   }

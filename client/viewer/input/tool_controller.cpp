@@ -20,7 +20,10 @@ constexpr std::size_t max_dabs_at_once = 3;
 }  // namespace
 
 bool ToolController::may_use(Tool tool) const {
-  return tool == Tool::inspect || remote_.replica().may_play() || remote_.replica().session.empty();
+  const sdk::Replica& replica = remote_.replica();
+  if (tool == Tool::inspect || replica.session.empty()) return true;
+  const bool only_plays = tool == Tool::scare || tool == Tool::lure || tool == Tool::pilot;
+  return only_plays ? replica.may_play() : replica.may_edit();
 }
 
 void ToolController::choose(Tool tool) {
@@ -158,6 +161,8 @@ void ToolController::toggle_piloting(const sdk::Scene& scene) {
     leader_ = leader->id;
     return;
   }
+  if (!remote_.replica().may_edit())
+    return remote_.feed().warn("There is no leader to pilot, and the edits are locked");
   pending_.place(thing_at(v1::Thing::KIND_LEADER, aimed()), [this](const Result<v1::Reply>& reply) {
     if (reply && !reply->things().things().empty() && tool() == Tool::pilot)
       leader_ = reply->things().things(0).id();

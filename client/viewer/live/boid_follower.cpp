@@ -29,6 +29,15 @@ void BoidFollower::pick(std::optional<std::uint32_t> id) {
   drop();
   is_picked_ = follows = is_zooming_ = true;
   id_ = id;
+  ++picks_;
+  ask();
+}
+
+void BoidFollower::share(std::uint32_t id) {
+  drop();
+  is_picked_ = true;
+  is_zooming_ = false;
+  id_ = id;
   ask();
 }
 
@@ -41,7 +50,7 @@ void BoidFollower::drop() {
 
 void BoidFollower::ask() {
   v1::Request request;
-  request.mutable_inspect();
+  request.mutable_inspect()->set_forces(true);
   if (id_) request.mutable_inspect()->set_id(*id_);
   is_asking_ = true;
   remote_.ask_quietly(request, [this, turn = turn_](const Result<v1::Reply>& reply) {
@@ -75,7 +84,9 @@ void BoidFollower::update(const sdk::Scene& scene, Camera& camera) {
   if (is_picked_ && !is_asking_ && std::exchange(asked_at_, moment) != moment) ask();
   if (answers_.empty()) return;
   choose_shown(scene);
-  if (!follows || (camera.perspective() && camera.viewpoint() == Viewpoint::ride)) return;
+  if (!follows || scene.epoch != shown_->epoch() ||
+      (camera.perspective() && camera.viewpoint() == Viewpoint::ride))
+    return;
   is_zooming_ = is_zooming_ && zoom_in_on(*shown_, remote_.replica().layout.boid_radius(), camera);
   camera.look_at(wire::vector_of(shown_->at()));
 }

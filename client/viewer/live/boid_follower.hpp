@@ -15,6 +15,8 @@ class BoidFollower {
 
   /// With no id, the server picks any.
   void pick(std::optional<std::uint32_t> id);
+  /// The same for a boid that someone else has picked, whose zoom is theirs to choose.
+  void share(std::uint32_t id);
   void drop();
   bool follows = true;
 
@@ -25,6 +27,7 @@ class BoidFollower {
   const std::optional<v1::Inspection>& shown() const { return shown_; }
   /// A number that changes whenever a boid is picked or dropped.
   std::uint64_t turn() const { return turn_; }
+  std::uint64_t picks() const { return picks_; }
 
  private:
   struct Answer {
@@ -40,6 +43,7 @@ class BoidFollower {
   bool is_picked_ = false;
   std::optional<std::uint32_t> id_;
   std::uint64_t turn_ = 0;
+  std::uint64_t picks_ = 0;
   bool is_asking_ = false;
   /// The tick and event that were on screen when the server was last asked.
   std::pair<std::uint64_t, std::uint64_t> asked_at_;

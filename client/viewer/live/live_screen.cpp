@@ -10,7 +10,7 @@
 namespace boids::viewer {
 namespace {
 
-constexpr std::size_t inspect_tab = 4;
+constexpr std::size_t inspect_tab = 5;
 constexpr int noticeable_silence_seconds = 2;
 
 }  // namespace
@@ -48,20 +48,21 @@ Time LiveScreen::update(Time now, bool is_seen) {
 v1::View LiveScreen::wanted_view(Time now) {
   const Rect seen = camera.seen();
   v1::View view = view_predictor_.view(seen.min, seen.max, camera.scale(), now);
+  if (camera.follows_flock()) {
+    view.clear_min();
+    view.clear_max();
+  }
   if (!camera.perspective()) return view;
   // Some boids are nearer than what the camera looks at, and banking needs their turns to show
   // through the rounding.
   const float for_banking = 1.5F / std::max(scene().readings.mean_speed(), 1e-6F);
   view.set_pixels_per_unit(std::clamp(for_banking, 1.3F * camera.scale(), 8 * camera.scale()));
-  if (camera.follows_flock()) {
-    view.clear_min();
-    view.clear_max();
-  }
   return view;
 }
 
 Marks LiveScreen::act(Time now) {
   if (replica().session.empty()) return {};
+  if (shared_view_.update(now)) last_busy_ = now;
   follower_.update(scene(), camera);
   if (follower_.shown() && std::exchange(shown_pick_, follower_.turn()) != follower_.turn())
     tab = inspect_tab;
@@ -89,16 +90,25 @@ void LiveScreen::show_controls(const ui::Layout& layout) {
   ui::show_panel(layout.panel,
                  {{"Rules",
                    [&] {
-                     if (has_world) rules_.show(remote_, editor_);
+                     if (has_world) rules_.show(remote_, editor_, gallery_);
+                   }},
+                  {"World",
+                   [&] {
+                     if (has_world) world_.show(remote_, gallery_, file_chooser);
                    }},
                   {"People",
                    [&] {
-                     if (has_world) people_.show(remote_);
+                     if (has_world) people_.show(remote_, invites_, shared_view_);
                    }},
-                  {"Look", [&] { ui::show_look_tab(preferences, replica()); }},
+                  {"Look", [&] { ui::show_look_tab(preferences, replica(), file_chooser); }},
                   {"Plots", [&] { ui::show_plots_tab(history, replica()); }},
                   {"Inspect", [&] { ui::show_inspect_tab(follower_, replica(), preferences); }}},
                  tab);
+}
+
+void LiveScreen::show_dialogs() {
+  gallery_.show(remote_);
+  invites_.show_card();
 }
 
 WorldScreen::Banner LiveScreen::banner() const {
@@ -115,10 +125,18 @@ WorldScreen::Banner LiveScreen::banner() const {
   if (replica().pace.frozen())
     return {"The server has lost touch with its cluster. The flock flies on when it is back.",
             true};
+  const std::string pause = replica().pace.paused() ? "Paused. " : "";
+  if (shared_view_.is_presenting()) return {pause + "The others follow your view. J ends that"};
+  if (const v1::Member* const presenter = shared_view_.presenter();
+      presenter != nullptr && !camera.is_fixed()) {
+    const std::string name = printable(presenter->name());
+    return {pause + (shared_view_.is_following() ? "You follow " + name + "'s view. Esc looks away"
+                                                 : "J follows " + name + "'s view again")};
+  }
   if (replica().pace.paused()) return {"Paused"};
   if (replica().pace.overloaded())
     return {"The server is overloaded, so the world runs in slow motion"};
-  if (!replica().may_play()) return {why_not_play(replica())};
+  if (!replica().may_edit()) return {why_not_play(replica())};
   return {};
 }
 
@@ -132,11 +150,13 @@ std::pair<std::string, ui::Shortcuts> LiveScreen::shortcuts() const {
   for (const ToolInfo& tool : tools) all.emplace_back(std::string{tool.key}, tool.name);
   all.insert(all.end(), {{"1 to 8, 0", "Spawn one species, or all"},
                          {"Right-click", "Remove a placed thing"},
-                         {"N", "Follow a random boid"},
-                         {"Esc", "Let go of it"},
+                         {"Ctrl Z, Y", "Undo, redo"},
+                         {"N, Esc", "Follow a boid, let go of it"},
                          {".", "Run one tick"},
                          {"X", "Write a formula"},
-                         {"R", "Record to a file"}});
+                         {"R", "Record to a file"},
+                         {"Q", "Show the join card"},
+                         {"J", "Follow me, or follow again"}});
   return {"Tools", all};
 }
 
@@ -148,10 +168,28 @@ void LiveScreen::on_key(sf::Keyboard::Key key) {
   if (key == sf::Keyboard::R) toggle_recording();
   if (key == sf::Keyboard::X) editor_.toggle();
   if (key == sf::Keyboard::N) follower_.pick(std::nullopt);
+  if (key == sf::Keyboard::Q) invites_.open_card();
+  if (key == sf::Keyboard::J) toggle_shared_view();
   if (key == sf::Keyboard::Escape) {
+    shared_view_.look_away();
     controller_.let_go();
     follower_.drop();
   }
+}
+
+void LiveScreen::on_key_with_control(const sf::Event::KeyEvent& key) {
+  if ((key.code == sf::Keyboard::Z || key.code == sf::Keyboard::Y) && !controller_.is_pressed())
+    remote_.undo(key.code == sf::Keyboard::Y || key.shift);
+}
+
+void LiveScreen::on_camera_moved() {
+  follower_.follows = false;
+  shared_view_.look_away();
+}
+
+void LiveScreen::toggle_shared_view() {
+  if (shared_view_.presenter() != nullptr) return shared_view_.follow();
+  shared_view_.is_presenting() ? shared_view_.stop() : shared_view_.summon();
 }
 
 void LiveScreen::toggle_recording() {
@@ -176,6 +214,7 @@ void LiveScreen::on_mouse(const sf::Event& event, Vec2 pixel, bool over_world) {
   if (event.type == sf::Event::MouseMoved) {
     controller_.move(pixel, over_world, scene());
   } else if (event.type == sf::Event::MouseButtonPressed) {
+    if (!controller_.is_pressed()) remote_.begin_gesture();
     if (over_world) controller_.press(event.mouseButton.button == sf::Mouse::Left, pixel, scene());
   } else if (event.type == sf::Event::MouseButtonReleased) {
     controller_.release(event.mouseButton.button == sf::Mouse::Left, scene());

@@ -5,6 +5,7 @@
 #include "client/viewer/input/tool_controller.hpp"
 #include "client/viewer/ui/panel/people.hpp"
 #include "client/viewer/ui/panel/rules.hpp"
+#include "client/viewer/ui/panel/world.hpp"
 
 namespace boids::viewer {
 
@@ -21,6 +22,7 @@ class LiveScreen final : public WorldScreen {
   const sdk::Scene& scene_at(Time now) override { return remote_.scene_at(now); }
   Marks act(Time now) override;
   void show_controls(const ui::Layout& layout) override;
+  void show_dialogs() override;
   bool has_tools() const override { return true; }
   bool has_editor() const override { return editor_.is_open; }
   Banner banner() const override;
@@ -28,21 +30,27 @@ class LiveScreen final : public WorldScreen {
   std::pair<std::string, ui::Shortcuts> shortcuts() const override;
   void on_key(sf::Keyboard::Key key) override;
   void on_character(char32_t character) override;
+  void on_key_with_control(const sf::Event::KeyEvent& key) override;
   void on_mouse(const sf::Event& event, Vec2 pixel, bool over_world) override;
-  void on_camera_moved() override { follower_.follows = false; }
+  void on_camera_moved() override;
   std::optional<std::uint32_t> inspected() const override {
     return follower_.shown() ? std::optional(follower_.shown()->id()) : std::nullopt;
   }
 
   v1::View wanted_view(Time now);
   void toggle_recording();
+  void toggle_shared_view();
 
   RemoteSession remote_;
   BoidFollower follower_;
   ToolController controller_;
+  SharedView shared_view_{remote_, camera, framing, follower_};
   sdk::ViewPredictor view_predictor_;
   ui::FormulaEditor editor_{remote_};
   ui::RulesTab rules_;
+  ui::WorldTab world_;
+  ui::Gallery gallery_;
+  ui::Invites invites_{remote_};
   ui::PeopleTab people_;
   bool is_remembered_ = false;
   std::uint64_t shown_pick_ = 0;

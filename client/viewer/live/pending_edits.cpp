@@ -59,8 +59,8 @@ void PendingEdits::remove(const v1::Thing& thing) {
   send(request, {EditPreview::Kind::removal, thing});
 }
 
-void PendingEdits::send(const v1::Request& request, EditPreview preview,
-                        sdk::Client::OnReply then) {
+void PendingEdits::send(v1::Request request, EditPreview preview, sdk::Client::OnReply then) {
+  request.set_gesture(remote_.gesture());
   preview.made = Clock::now();
   preview.number = ++last_number_;
   previews_.push_back(std::move(preview));

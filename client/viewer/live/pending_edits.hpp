@@ -28,7 +28,7 @@ class PendingEdits {
   const std::vector<EditPreview>& previews() const { return previews_; }
 
  private:
-  void send(const v1::Request& request, EditPreview preview, sdk::Client::OnReply then = {});
+  void send(v1::Request request, EditPreview preview, sdk::Client::OnReply then = {});
 
   RemoteSession& remote_;
   std::vector<EditPreview> previews_;

@@ -31,8 +31,11 @@ std::string trouble_in_plain_words(const sdk::Client& client) {
 }
 
 std::string why_not_play(const sdk::Replica& replica) {
+  if (replica.you.demoted()) return "An admin has made you a watcher";
   if (replica.you.role() == v1::ROLE_WATCH) return "Your invite is only for watching";
-  return replica.may_play() ? "An admin has locked the rules" : "An admin has locked the session";
+  if (replica.may_edit()) return "An admin has locked the rules";
+  return replica.may_play() ? "An admin has locked the edits. You can still scare, lure and pilot"
+                            : "An admin has locked the session";
 }
 
 RemoteSession::RemoteSession(net::Loop& loop, const sdk::Client::Options& options, Feed& feed,
@@ -46,7 +49,7 @@ sdk::Client::Callbacks RemoteSession::callbacks() {
           [this](const v1::Event& event) {
             last_news_ = Clock::now();
             sequence_ = event.sequence();
-            feed_.add(event);
+            feed_.add(event, replica());
             if (recorder_) recorder_->add(event);
           },
       .on_snapshot =
@@ -92,11 +95,16 @@ const sdk::Scene& RemoteSession::scene_at(Time now) {
 }
 
 void RemoteSession::ask(const v1::Request& request, sdk::Client::OnReply then) {
+  send_edits();  // They came first.
   ask_quietly(request, [this, then = std::move(then)](const Result<v1::Reply>& reply) {
-    if (!reply) feed_.warn(reply.error().message);
-    if (reply && !reply->advice().empty()) feed_.warn(printable(reply->advice()));
+    report(reply);
     if (then) then(reply);
   });
+}
+
+void RemoteSession::report(const Result<v1::Reply>& reply) {
+  if (!reply) feed_.warn(reply.error().message);
+  if (reply && !reply->advice().empty()) feed_.warn(printable(reply->advice()));
 }
 
 void RemoteSession::ask_quietly(const v1::Request& request, sdk::Client::OnReply then) {
@@ -125,6 +133,16 @@ void RemoteSession::step() {
 void RemoteSession::set_speed(double speed) {
   v1::Request request;
   request.mutable_configure()->set_speed(speed);
+  ask(request);
+}
+
+void RemoteSession::undo(bool redoes) {
+  v1::Request request;
+  if (redoes) {
+    request.mutable_redo();
+  } else {
+    request.mutable_undo();
+  }
   ask(request);
 }
 
@@ -157,24 +175,34 @@ const v1::Value* RemoteSession::value(const std::string& key) const {
   return nullptr;
 }
 
-void RemoteSession::edit(const std::string& key, const v1::Value& value) {
+void RemoteSession::edit(const std::string& key, const v1::Value& value, bool is_dragged) {
+  const std::uint64_t gesture = is_dragged ? gesture_ : 0;
+  if (gesture != unsent_gesture_) send_edits();
+  unsent_gesture_ = gesture;
   unsent_edits_[key] = value;
 }
 
 void RemoteSession::update(Time now) {
   if (recorder_ && recorder_->failure()) stop_recording();
-  if (unsent_edits_.empty() || !unanswered_edits_.empty() ||
-      now < last_edit_sent_ + snapshot_interval)
-    return;
-  unanswered_edits_ = std::exchange(unsent_edits_, {});
-  last_edit_sent_ = now;
+  if (unanswered_sets_ == 0 && now >= last_edit_sent_ + snapshot_interval) send_edits();
+}
+
+void RemoteSession::send_edits() {
+  if (unsent_edits_.empty()) return;
   v1::Request request;
-  for (const auto& [key, edited] : unanswered_edits_) {
+  request.set_gesture(unsent_gesture_);
+  request.mutable_set()->set_suit_model(true);
+  for (const auto& [key, edited] : std::exchange(unsent_edits_, {})) {
     v1::Setting& setting = *request.mutable_set()->add_settings();
     setting.set_key(key);
-    *setting.mutable_value() = edited;
+    *setting.mutable_value() = unanswered_edits_[key] = edited;
   }
-  ask(request, [this](const Result<v1::Reply>&) { unanswered_edits_.clear(); });
+  last_edit_sent_ = Clock::now();
+  ++unanswered_sets_;
+  ask_quietly(request, [this](const Result<v1::Reply>& reply) {
+    if (--unanswered_sets_ == 0) unanswered_edits_.clear();
+    report(reply);
+  });
 }
 
 }  // namespace boids::viewer

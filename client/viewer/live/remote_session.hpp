@@ -15,7 +15,7 @@ namespace boids::viewer {
 /// Why a client is not connected, for someone who has read no manual.
 std::string trouble_in_plain_words(const sdk::Client& client);
 
-/// For a member that may not play, or may not change the rules.
+/// For a member that may not play, edit, or change the rules.
 std::string why_not_play(const sdk::Replica& replica);
 
 /// The session as this window knows it, and the way to ask it for changes.
@@ -43,6 +43,7 @@ class RemoteSession {
   void toggle_pause();
   void step();
   void set_speed(double speed);
+  void undo(bool redoes);
   void set_cursor(const std::optional<v1::Cursor>& cursor) { client_.set_cursor(cursor); }
   void set_view(const v1::View& view) { client_.set_view(view); }
 
@@ -53,7 +54,11 @@ class RemoteSession {
 
   /// Our own edit while it is on its way, and otherwise the server's value. Null if there is none.
   const v1::Value* value(const std::string& key) const;
-  void edit(const std::string& key, const v1::Value& value);
+  /// The edits of one drag are undone together, and any other alone.
+  void edit(const std::string& key, const v1::Value& value, bool is_dragged = false);
+  /// Call at each press of a mouse button.
+  void begin_gesture() { ++gesture_; }
+  std::uint64_t gesture() const { return gesture_; }
 
   /// Call often. Sends the newest edits, so a drag costs one request per snapshot at most.
   void update(Time now);
@@ -61,6 +66,8 @@ class RemoteSession {
  private:
   sdk::Client::Callbacks callbacks();
   void on_welcome();
+  void send_edits();
+  void report(const Result<v1::Reply>& reply);
 
   Feed& feed_;
   std::optional<Duration> delay_;
@@ -71,6 +78,9 @@ class RemoteSession {
   std::map<std::string, v1::Value> unsent_edits_;
   std::map<std::string, v1::Value> unanswered_edits_;
   Time last_edit_sent_{};
+  int unanswered_sets_ = 0;
+  std::uint64_t gesture_ = 0;
+  std::uint64_t unsent_gesture_ = 0;
   std::string logged_trouble_;
   std::unique_ptr<recording::Recorder> recorder_;
   sdk::Client client_;

@@ -27,10 +27,21 @@ class Orbit {
 
   /// To the right, and up over the target.
   void turn(Vec2 radians);
-  void approach(float factor) { zoom_ = std::clamp(zoom_ * factor, 0.2F, 500.0F); }
   /// The target stays there, and follows nothing.
   void look_at(Vec3 point);
   Vec3 target() const { return target_; }
+  Vec3 half_size() const { return half_size_; }
+  bool is_pinned() const { return is_pinned_; }
+
+  /// The yaw and the pitch.
+  Vec2 angles() const { return {yaw_, pitch_}; }
+  void set_angles(Vec2 radians) {
+    yaw_ = radians.x;
+    pitch_ = radians.y;
+  }
+  /// How much nearer the eye is than the viewpoint would have it.
+  float zoom() const { return zoom_; }
+  void set_zoom(float zoom) { zoom_ = std::clamp(zoom, 0.2F, 500.0F); }
 
   /// For a picture that fills this frame, in pixels.
   Projection projection(const Rect& frame);

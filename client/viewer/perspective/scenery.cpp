@@ -3,7 +3,6 @@
 #include <numbers>
 #include <span>
 
-#include "client/viewer/draw/sky.hpp"
 #include "client/viewer/perspective/solids.hpp"
 #include "common/core/hash.hpp"
 
@@ -123,20 +122,11 @@ void add_treeline(Shapes& shapes, const Projection& projection, const Rect& pict
 
 }  // namespace
 
-void add_backdrop(Shapes& shapes, const Camera& camera, const Preferences& preferences) {
-  const Projection& projection = *camera.perspective();
-  const Rect picture = camera.picture();
-  const float horizon = std::clamp(projection.horizon(), picture.min.y, picture.max.y);
-  const Rect sky{picture.min, {picture.max.x, horizon}};
-  const Rect ground{{picture.min.x, horizon}, picture.max};
-  if (preferences.is_scenic()) {
-    const auto colours = preferences.has(Look::dusk) ? dusk_toward : water_toward;
-    add_panorama(shapes, projection, sky, 1, colours);
-    add_panorama(shapes, projection, ground, -1, colours);
-    return;
-  }
-  add_sky(shapes, preferences, camera.frame(), sky);
-  add_sky(shapes, preferences, camera.frame(), ground, 0.62F);
+void add_scenery(Shapes& shapes, const Camera& camera, const Preferences& preferences,
+                 const Rect& sky, const Rect& ground) {
+  const auto colours = preferences.has(Look::dusk) ? dusk_toward : water_toward;
+  add_panorama(shapes, *camera.perspective(), sky, 1, colours);
+  add_panorama(shapes, *camera.perspective(), ground, -1, colours);
 }
 
 void add_floor(Shapes& shapes, const Camera& camera, const Preferences& preferences,
@@ -151,13 +141,13 @@ void add_floor(Shapes& shapes, const Camera& camera, const Preferences& preferen
   for (const auto& [along, across] :
        {std::pair(Vec2{size.x, 0}, Vec2{0, size.y}), std::pair(Vec2{0, size.y}, Vec2{size.x, 0})}) {
     const int gaps = std::max(static_cast<int>(std::lround(length(along) / spacing)), 1);
-    for (int i = 0; i <= gaps; ++i) {
+    for (int i = 0; i <= gaps && preferences.border; ++i) {
       const Vec2 start = along * (static_cast<float>(i) / static_cast<float>(gaps));
       solids.line(start, start + across, 0.6F, ink);
     }
   }
   if (is_dusk) add_treeline(shapes, *camera.perspective(), camera.picture());
-  if (is_scenic) return;
+  if (is_scenic || !preferences.border) return;
   const Colour edge = palette::obstacle.faded(solid_edges ? 1 : 0.35F);
   const std::array<Vec2, 4> corners{{{}, {size.x, 0}, size.xy(), {0, size.y}}};
   for (Vec2 last = corners.back(); const Vec2 corner : corners) {

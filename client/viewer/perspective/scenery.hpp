@@ -9,8 +9,9 @@
 
 namespace boids::viewer {
 
-/// The sky, the horizon and the ground, over the whole picture. It is opaque.
-void add_backdrop(Shapes& shapes, const Camera& camera, const Preferences& preferences);
+/// A scenic look's background, above and below the horizon. It is opaque.
+void add_scenery(Shapes& shapes, const Camera& camera, const Preferences& preferences,
+                 const Rect& sky, const Rect& ground);
 
 /// A faint grid on the world's floor, and in the standard look the edges of its box.
 void add_floor(Shapes& shapes, const Camera& camera, const Preferences& preferences,

@@ -38,7 +38,7 @@ Json json_of(const Preferences& preferences) {
             {"unseen", preferences.unseen}};
   for (const Preference& row : preference_table()) {
     const std::string text = row.text(preferences);
-    json[row.key] = row.choices.empty() ? Json::parse(text) : Json(text);
+    json[row.key] = row.is_bare() ? Json::parse(text) : Json(text);
   }
   return json;
 }

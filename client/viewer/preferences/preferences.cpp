@@ -11,14 +11,18 @@ std::span<const Preference> preference_table() {
   // clang-format off
   static const std::vector<Preference> table{
     {"look", "Look", &All::look, {"auto", "standard", "dusk", "underwater"}},
-    {"camera", "Camera, in depth", &All::camera, {"auto", "orbit", "follow", "ground", "above", "ride"}},
-    {"background", "Background", &All::background, {"night", "dusk", "ocean", "aurora", "ember", "plain"}},
+    {"camera", "Camera", &All::camera, viewpoint_names},
+    {"background", "Background", &All::background},
     {"colours", "Colour by", &All::colours, {"auto", "species", "heading", "speed"}},
+    {"palette", "Palette", &All::palette},
     {"shape", "Shape", &All::shape, {"species", "arrow", "circle", "bird", "fish"}},
     {"size", "Boid size", &All::size, {}, 0.5F, 4, 0.1F, "×"},
     {"trails", "Trails", &All::trails, {}, 0, 4, 0.1F, "seconds"},
     {"strings", "Strings", &All::strings, {}, 0, 200, 1, "units"},
     {"boids", "Show the boids", &All::boids},
+    {"things", "Show placed things", &All::things},
+    {"predators", "Show predators and leaders", &All::predators},
+    {"border", "Show the world's border", &All::border},
     {"cursors", "Show members' cursors", &All::cursors},
     {"stats", "Show frame rate and network (O)", &All::stats},
     {"volume", "Volume", &All::volume, {}, 0, 100, 1, "%"},
@@ -36,6 +40,9 @@ std::string Preference::text(const Preferences& preferences) const {
     return choices[preferences.**choice];
   if (const auto* const flag = std::get_if<bool Preferences::*>(&field))
     return preferences.**flag ? "true" : "false";
+  if (std::holds_alternative<Background Preferences::*>(field))
+    return preferences.background.text();
+  if (std::holds_alternative<OwnPalette Preferences::*>(field)) return preferences.palette.text();
   return number_text(preferences.*std::get<float Preferences::*>(field));
 }
 
@@ -56,6 +63,14 @@ Result<> Preferences::set(const std::string& key, const std::string& text) {
   const auto refusal = [&](const std::string& allowed) {
     return Error{key + " must be " + allowed + ", not " + in_quotes(text)};
   };
+  const auto take = [&]<class Value>(Value& value) -> Result<> {
+    const auto parsed = Value::parse(text);
+    if (!parsed) return refusal(parsed.error().message);
+    value = *parsed;
+    return Done{};
+  };
+  if (std::holds_alternative<Background Preferences::*>(row->field)) return take(background);
+  if (std::holds_alternative<OwnPalette Preferences::*>(row->field)) return take(palette);
   const std::string word = lower_case(text);
   if (const auto* const choice = std::get_if<std::size_t Preferences::*>(&row->field)) {
     const auto found = std::ranges::find(row->choices, word);

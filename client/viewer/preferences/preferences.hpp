@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "common/core/result.hpp"
+#include "client/viewer/preferences/colours.hpp"
 
 namespace boids::viewer {
 
@@ -18,6 +18,8 @@ enum class Colouring : std::uint8_t { automatic, species, heading, speed };
 /// In these two, `automatic` is what the scenario suggests.
 enum class Look : std::uint8_t { automatic, standard, dusk, underwater };
 enum class Viewpoint : std::uint8_t { automatic, orbit, follow, ground, above, ride };
+inline const std::vector<std::string> viewpoint_names{"auto",   "orbit", "follow",
+                                                      "ground", "above", "ride"};
 
 /// What one user has chosen for their own window. Nothing here reaches the server but the name.
 struct Preferences {
@@ -26,10 +28,14 @@ struct Preferences {
   // preferences.cpp gives each of these its key, its range and the order of its choices.
   std::size_t look = 0;
   std::size_t camera = 0;
-  std::size_t background = 0;
+  Background background;
   std::size_t colours = 0;
+  OwnPalette palette;
   std::size_t shape = 0;  ///< 0: each species' own. Otherwise as the protocol numbers them.
   bool boids = true;
+  bool things = true;
+  bool predators = true;  ///< And leaders.
+  bool border = true;
   float size = 1;
   float trails = 0.4F;
   float strings = 0;
@@ -52,6 +58,8 @@ struct Preferences {
   bool has(Look which) const { return look == static_cast<std::size_t>(which); }
   /// Whether the look has scenery of its own in place of the background.
   bool is_scenic() const { return has(Look::dusk) || has(Look::underwater); }
+  /// Whether boids must be dark to stand out.
+  bool is_light() const { return has(Look::dusk) || (!is_scenic() && background.is_light()); }
   void visited(const std::string& url);
   /// As --prefer takes it.
   Result<> set(const std::string& key, const std::string& text);
@@ -61,7 +69,9 @@ struct Preferences {
 struct Preference {
   std::string key;
   std::string label;  ///< Empty if the Look tab leaves it out.
-  std::variant<std::size_t Preferences::*, bool Preferences::*, float Preferences::*> field;
+  std::variant<std::size_t Preferences::*, bool Preferences::*, float Preferences::*,
+               Background Preferences::*, OwnPalette Preferences::*>
+      field;
   std::vector<std::string> choices{};
   float min = 0;
   float max = 0;
@@ -69,6 +79,11 @@ struct Preference {
   std::string unit{};
 
   std::string text(const Preferences& preferences) const;
+  /// Whether that is a number or a flag.
+  bool is_bare() const {
+    return std::holds_alternative<bool Preferences::*>(field) ||
+           std::holds_alternative<float Preferences::*>(field);
+  }
 };
 
 std::span<const Preference> preference_table();

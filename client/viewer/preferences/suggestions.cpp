@@ -11,7 +11,7 @@ Preferences with_suggestions(Preferences preferences, const sdk::Replica& replic
     if (const auto value = replica.settings.find("view." + key); value != replica.settings.end())
       std::ignore = preferences.set(key, value->second.text());
   };
-  if (preferences.look == usual.look) take("look");
+  if (preferences.look == usual.look && !preferences.background.is_own()) take("look");
   if (preferences.camera == usual.camera) take("camera");
   if (preferences.look == usual.look) preferences.look = static_cast<std::size_t>(Look::standard);
   if (preferences.camera == usual.camera)

@@ -23,6 +23,9 @@ std::string ReplayScreen::title() const {
 
 Time ReplayScreen::update(Time now, bool is_seen) {
   const Duration elapsed = now - std::exchange(updated_at_, now).value_or(now);
+  if (!context.options.kiosk &&
+      marks_.read_on(player_.reader(), now + std::chrono::milliseconds(6)))
+    last_moved_ = now;
   if (replay_.paused || replay_.is_held || !is_seen) return last_moved_;
   if (replay_.time >= replay_.length && replay_.loops) replay_.time = {};
   // A machine that cannot decode this fast plays slower, instead of falling ever further behind.
@@ -38,7 +41,7 @@ void ReplayScreen::skip(Duration by) {
 const sdk::Scene& ReplayScreen::scene_at(Time /*now*/) {
   if (replay_.time < std::exchange(shown_time_, replay_.time)) context.feed = {};
   return player_.scene_at(replay_.time,
-                          [this](const v1::Event& event) { context.feed.add(event); });
+                          [this](const v1::Event& event) { context.feed.add(event, replica()); });
 }
 
 void ReplayScreen::show_controls(const ui::Layout& layout) {
@@ -46,19 +49,18 @@ void ReplayScreen::show_controls(const ui::Layout& layout) {
       ui::show_replay_bar(layout.top, replica(), scene(), replay_, context.preferences);
   if (action == ui::BarAction::fit) fit();
   if (action == ui::BarAction::help) shows_help = true;
-  ui::show_timeline(layout.bottom, scene(), replay_);
+  ui::show_timeline(layout.bottom, scene(), replay_, marks_);
   if (layout.panel.empty()) return;
-  ui::show_panel(layout.panel,
-                 {{"Look", [&] { ui::show_look_tab(context.preferences, replica()); }},
-                  {"Plots", [&] { ui::show_plots_tab(history, replica()); }},
-                  {"Events",
-                   [&] {
-                     if (context.feed.notices().empty())
-                       ui::text("Nothing has happened yet.", ui::dim_colour);
-                     for (const Feed::Notice& notice : context.feed.notices())
-                       ui::text(notice.text);
-                   }}},
-                 tab);
+  ui::show_panel(
+      layout.panel,
+      {{"Look", [&] { ui::show_look_tab(context.preferences, replica(), file_chooser); }},
+       {"Plots", [&] { ui::show_plots_tab(history, replica()); }},
+       {"Events",
+        [&] {
+          if (context.feed.notices().empty()) ui::text("Nothing has happened yet.", ui::dim_colour);
+          ui::show_feed(context.feed);
+        }}},
+      tab);
 }
 
 WorldScreen::Banner ReplayScreen::banner() const {
@@ -72,6 +74,7 @@ std::pair<std::string, ui::Shortcuts> ReplayScreen::shortcuts() const {
           {{"Drag", "Pan, or in depth orbit"},
            {"J, K", "Five seconds back, on"},
            {", .", "One snapshot back, on"},
+           {"N, P", "To the next event, the last"},
            {"Home, End", "To the start, the end"},
            {"L", "Loop"}}};
 }
@@ -83,6 +86,14 @@ void ReplayScreen::on_key(sf::Keyboard::Key key) {
   if (key == Keys::Home) replay_.time = {};
   if (key == Keys::End) replay_.time = replay_.length;
   if (key == Keys::L) replay_.loops = !replay_.loops;
+  if (key != Keys::N && key != Keys::P) return;
+  // While it plays, the event that has only just passed is not the one to go back to.
+  const Duration now = replay_.time;
+  const Duration slack = std::chrono::milliseconds(replay_.paused ? 0 : 700);
+  for (const auto& [place, mark] : marks_.marks()) {
+    if (key == Keys::P ? mark.time < now - slack : mark.time > now && replay_.time == now)
+      replay_.time = mark.time;
+  }
 }
 
 void ReplayScreen::on_character(char32_t character) {

@@ -31,6 +31,7 @@ class ReplayScreen final : public WorldScreen {
 
   recording::Player player_;
   ReplayState replay_;
+  EventMarks marks_;
   std::optional<Time> updated_at_;
   Time last_moved_{};
   Duration shown_time_{};

@@ -77,6 +77,26 @@ void show_title(const sdk::Replica& replica, std::size_t members, const sdk::Sce
   }
 }
 
+/// On the last item, which stands for `seconds`.
+void show_marks(const EventMarks& marks, double seconds) {
+  const Rect line = last_item();
+  const EventMarks::Mark* nearest = nullptr;
+  float reach = 5;
+  for (const auto& [place, mark] : marks.marks()) {
+    const float x =
+        line.min.x + line.size().x * static_cast<float>(to_seconds(mark.time) / seconds);
+    ImGui::GetWindowDrawList()->AddTriangleFilled(
+        {x - 4, line.min.y - 3}, {x + 4, line.min.y - 3}, {x, line.min.y + 6},
+        im(mark.colour ? Colour::of(*mark.colour) : text_colour));
+    if (std::abs(ImGui::GetMousePos().x - x) >= reach) continue;
+    reach = std::abs(ImGui::GetMousePos().x - x);
+    nearest = &mark;
+  }
+  if (nearest == nullptr) return;
+  tooltip(recording::time_text(nearest->time) + "  " + nearest->text +
+          (nearest->events > 1 ? ", and " + grouped(nearest->events - 1) + " more" : ""));
+}
+
 }  // namespace
 
 double next_speed(double speed, int steps) {
@@ -124,13 +144,15 @@ BarAction show_replay_bar(const Rect& area, const sdk::Replica& replica, const s
   return action;
 }
 
-void show_timeline(const Rect& area, const sdk::Scene& scene, ReplayState& replay) {
+void show_timeline(const Rect& area, const sdk::Scene& scene, ReplayState& replay,
+                   const EventMarks& marks) {
   begin_pane("timeline", area, {8, 4});
   const double length = std::max(to_seconds(replay.length), 1e-3);
   const auto held =
       bar(recording::time_text(replay.time) + " of " + recording::time_text(replay.length),
           "tick " + grouped(scene.tick), area.size().x - 90,
           static_cast<float>(to_seconds(replay.time) / length));
+  show_marks(marks, length);
   replay.is_held = held.has_value();
   if (held) replay.time = std::min(from_seconds(length * *held), replay.length);
   ImGui::SameLine();

@@ -2,6 +2,7 @@
 
 #include "client/viewer/input/tool_controller.hpp"
 #include "client/viewer/preferences/preferences.hpp"
+#include "client/viewer/replay/event_marks.hpp"
 #include "client/viewer/replay/replay_state.hpp"
 
 // The controls along the top, the left and the bottom of the window.
@@ -15,7 +16,8 @@ BarAction show_top_bar(const Rect& area, RemoteSession& remote, const sdk::Scene
                        Preferences& preferences);
 BarAction show_replay_bar(const Rect& area, const sdk::Replica& replica, const sdk::Scene& scene,
                           ReplayState& replay, Preferences& preferences);
-void show_timeline(const Rect& area, const sdk::Scene& scene, ReplayState& replay);
+void show_timeline(const Rect& area, const sdk::Scene& scene, ReplayState& replay,
+                   const EventMarks& marks);
 
 void show_toolbar(const Rect& area, const RemoteSession& remote, ToolController& controller);
 void show_hint(const Rect& area, const sdk::Replica& replica, ToolController& controller);

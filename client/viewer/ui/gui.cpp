@@ -101,6 +101,7 @@ void add_font(ImFontAtlas& fonts, float pixels, bool every_script) {
   // Latin with its accents, Greek, Cyrillic and Armenian; Vietnamese; punctuation; U+FFFD.
   static constexpr std::array<ImWchar, 9> scripts{0x20,   0x58f,  0x1e00, 0x1fff, 0x2010,
                                                   0x203a, 0xfffd, 0xfffd, 0};
+  static constexpr std::array<ImWchar, 3> ascii{0x20, 0x7e, 0};
   ImFontConfig settings;
   settings.SizePixels = pixels;
   settings.OversampleH = pixels < 24 ? 2 : 1;
@@ -110,7 +111,7 @@ void add_font(ImFontAtlas& fonts, float pixels, bool every_script) {
                            "/usr/share/fonts/TTF/DejaVuSans.ttf"}) {
     std::error_code unreadable;
     if (!std::filesystem::exists(path, unreadable)) continue;
-    fonts.AddFontFromFileTTF(path, pixels, &settings, every_script ? scripts.data() : nullptr);
+    fonts.AddFontFromFileTTF(path, pixels, &settings, every_script ? scripts.data() : ascii.data());
     return;
   }
   fonts.AddFontDefault(&settings);
@@ -130,6 +131,7 @@ void draw_list(const ImDrawList& list, float window_height, float scale) {
     if (clip.z <= clip.x || clip.w <= clip.y) continue;
     glScissor(pixel(clip.x), pixel(window_height) - pixel(clip.w), pixel(clip.z) - pixel(clip.x),
               pixel(clip.w) - pixel(clip.y));
+    sf::Texture::bind(std::bit_cast<const sf::Texture*>(command.GetTexID()));
     glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(command.ElemCount),
                    sizeof(ImDrawIdx) == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
                    list.IdxBuffer.Data + command.IdxOffset);
@@ -138,7 +140,7 @@ void draw_list(const ImDrawList& list, float window_height, float scale) {
 
 }  // namespace
 
-Gui::Gui(sf::RenderWindow& window) : window_(window) {
+Gui::Gui(Window& window) : source_(window), window_(window.target()) {
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
   connect_input(ImGui::GetIO());
@@ -152,7 +154,7 @@ void Gui::set_scale(float scale) {
   ImGuiIO& io = ImGui::GetIO();
   io.Fonts->Clear();
   for (std::size_t i = 0; i < ui::font_sizes.size(); ++i)
-    add_font(*io.Fonts, ui::font_sizes[i] * scale, i + 1 < ui::font_sizes.size());
+    add_font(*io.Fonts, ui::font_sizes[i] * scale, i < static_cast<std::size_t>(ui::Font::title));
   io.FontGlobalScale = 1 / scale;
   unsigned char* pixels = nullptr;
   int width = 0;
@@ -161,6 +163,7 @@ void Gui::set_scale(float scale) {
   font_.create(static_cast<unsigned>(width), static_cast<unsigned>(height));
   font_.update(pixels);
   font_.setSmooth(true);
+  io.Fonts->SetTexID(ui::id_of(font_));
 }
 
 bool Gui::next_event(sf::Event& event) {
@@ -171,7 +174,7 @@ bool Gui::next_event(sf::Event& event) {
   if (is_moving_focus_) return false;
   if (held_back_) {
     event = *std::exchange(held_back_, std::nullopt);
-  } else if (!window_.pollEvent(event)) {
+  } else if (!source_.poll(event)) {
     return false;
   }
   if (could_lose_typing(event) && std::exchange(has_typing_, false)) {
@@ -258,7 +261,6 @@ void Gui::draw() {
   glOrtho(0, data.DisplaySize.x, data.DisplaySize.y, 0, -1, 1);
   glMatrixMode(GL_MODELVIEW);
   glLoadIdentity();
-  sf::Texture::bind(&font_);
   glEnable(GL_SCISSOR_TEST);
   for (int i = 0; i < data.CmdListsCount; ++i)
     draw_list(*data.CmdLists[i], data.DisplaySize.y, scale_);

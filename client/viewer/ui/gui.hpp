@@ -5,7 +5,7 @@
 
 #include <SFML/Graphics.hpp>
 
-#include "common/core/vec2.hpp"
+#include "client/viewer/app/window.hpp"
 
 namespace boids::viewer {
 
@@ -13,7 +13,7 @@ namespace boids::viewer {
 /// rendering is in here. Controls are laid out in points, of `scale` pixels each.
 class Gui {
  public:
-  explicit Gui(sf::RenderWindow& window);
+  explicit Gui(Window& window);
   Gui(const Gui&) = delete;
   Gui& operator=(const Gui&) = delete;
   ~Gui();
@@ -37,6 +37,7 @@ class Gui {
  private:
   void tell_of_key(const sf::Event::KeyEvent& key, bool down);
 
+  Window& source_;
   sf::RenderWindow& window_;
   sf::Texture font_;
   float scale_ = 0;

@@ -5,7 +5,7 @@
 namespace boids::viewer::ui {
 namespace {
 
-constexpr float line_pitch = 21;
+constexpr float line_pitch = 19;
 
 void show_column(Vec2 at, const std::string& title, const Shortcuts& shortcuts, float key_width) {
   ImDrawList& list = *ImGui::GetWindowDrawList();

@@ -82,7 +82,7 @@ void draw_icon(Tool tool, Vec2 centre) {
       break;
     case Tool::pilot:
       pen.arc({}, 9);
-      pen.in(palette::predator).dart({0.5F, -0.5F}, slant * 5);
+      pen.in(palette::leader).dart({0.5F, -0.5F}, slant * 5);
       break;
     case Tool::inspect:
       pen.arc({-2, -2}, 6.5F);

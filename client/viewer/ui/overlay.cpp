@@ -48,17 +48,21 @@ float show_banner(const Rect& area, const std::string& message, bool is_trouble)
 
 bool show_notices(const Rect& area, const Feed& feed, Time now) {
   constexpr int most = 4;
-  const float width = std::min(area.size().x - 3 * inset, 620.0F);
+  const float width = std::min(area.size().x - 3 * inset - 16, 620.0F);
   float bottom = area.max.y - inset;
   int shown = 0;
   for (const Feed::Notice& notice : feed.notices()) {
     if (shown == most || now > notice.time + std::chrono::seconds(notice.is_error ? 10 : 6)) break;
     const std::string line = notice.is_error ? notice.text : fitted(notice.text, 1.7F * width);
     const Vec2 size = size_of(line, Font::usual, width + 1);
+    const Vec2 indent{notice.colour ? 16.0F : 0.0F, 0};
     const Vec2 at{area.min.x + inset + 4, bottom - size.y};
     if (at.y < area.middle().y && shown > 0) break;
-    plate(at, size, backing);
-    draw_text(*ImGui::GetBackgroundDrawList(), at, line,
+    plate(at, size + indent, backing);
+    if (notice.colour)
+      ImGui::GetBackgroundDrawList()->AddCircleFilled(im(at + Vec2{5, 8}), 4.5F,
+                                                      im(Colour::of(*notice.colour)));
+    draw_text(*ImGui::GetBackgroundDrawList(), at + indent, line,
               notice.is_error ? warning_colour : text_colour, Font::usual, width + 1);
     bottom = at.y - 8;
     ++shown;

@@ -221,4 +221,47 @@ void swatch(Colour colour) {
   ImGui::AlignTextToFramePadding();
 }
 
+bool colour_button(std::uint32_t& rgb) {
+  std::array<float, 3> channels{};
+  for (unsigned i = 0; i < 3; ++i)
+    channels[i] = static_cast<float>((rgb >> (16 - 8 * i)) & 255U) / 255;
+  // The picker that a click opens heeds Esc only under ImGui's keyboard navigation.
+  ImGui::PushID("##colour");
+  if (ImGui::IsKeyDown(key_of(ImGuiKey_Escape)) && ImGui::BeginPopup("picker")) {
+    ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+  }
+  ImGui::PopID();
+  if (!ImGui::ColorEdit3("##colour", channels.data(), ImGuiColorEditFlags_NoInputs)) return false;
+  rgb = 0;
+  for (const float channel : channels)
+    rgb = rgb << 8U | static_cast<std::uint32_t>(std::lround(channel * 255));
+  return true;
+}
+
+bool wary_button(const char* label, float width) {
+  ImGuiStorage& storage = *ImGui::GetStateStorage();
+  const ImGuiID id = ImGui::GetID(label);
+  const bool is_armed = storage.GetBool(id);
+  const bool pressed = blank_button(label, {width, ImGui::GetFrameHeight()},
+                                    is_armed ? Colour{170, 44, 52} : button_colour);
+  storage.SetBool(id, is_armed != pressed && ImGui::IsMouseHoveringRect(ImGui::GetItemRectMin(),
+                                                                        ImGui::GetItemRectMax()));
+  const std::string face = is_armed ? "Sure?" : label;
+  draw_text(*ImGui::GetWindowDrawList(), last_item().middle() - size_of(face) * 0.5F, face,
+            text_colour);
+  return pressed && is_armed;
+}
+
+void show_feed(const Feed& feed) {
+  for (const Feed::Notice& notice : feed.notices()) {
+    ImGui::Dummy({10, ImGui::GetTextLineHeight()});
+    if (notice.colour)
+      ImGui::GetWindowDrawList()->AddCircleFilled(im(last_item().middle()), 4.5F,
+                                                  im(Colour::of(*notice.colour)));
+    ImGui::SameLine();
+    text(notice.text, notice.is_error ? warning_colour : text_colour);
+  }
+}
+
 }  // namespace boids::viewer::ui

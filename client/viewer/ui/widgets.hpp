@@ -11,14 +11,19 @@
 #include "boids/v1/requests.pb.h"
 #include "client/viewer/camera.hpp"
 #include "client/viewer/draw/palette.hpp"
+#include "client/viewer/feed.hpp"
+
+namespace sf {
+class Texture;
+}
 
 // The look of the controls, and the pieces that they share. Lengths are in points. Text that is
 // passed here may be anyone's: none of it is read as a format or as an ImGui label.
 
 namespace boids::viewer::ui {
 
-enum class Font : std::uint8_t { usual, small, title };
-inline constexpr std::array<float, 3> font_sizes{15, 13, 34};
+enum class Font : std::uint8_t { usual, small, title, huge };  // The last two have only ASCII.
+inline constexpr std::array<float, 4> font_sizes{15, 13, 34, 84};
 
 inline constexpr Colour panel_colour{19, 23, 39};
 inline constexpr Colour popup_colour{26, 31, 52};
@@ -38,6 +43,9 @@ inline Vec2 vec(ImVec2 point) { return {point.x, point.y}; }
 /// Fainter among disabled controls.
 inline ImU32 im(Colour colour) {
   return std::bit_cast<ImU32>(colour.faded(ImGui::GetStyle().Alpha));
+}
+inline ImTextureID id_of(const sf::Texture& texture) {
+  return std::bit_cast<ImTextureID>(&texture);
 }
 /// For ImGui's questions about a key.
 inline auto key_of(ImGuiKey key) {
@@ -86,6 +94,12 @@ std::optional<std::string> scenario_combo(const std::string& shown, const v1::Sc
 void species_combo(std::string& name, const v1::Layout& layout);
 /// A dot, with the next item beside it.
 void swatch(Colour colour);
+/// A square that opens a colour picker. True when it has changed the colour.
+bool colour_button(std::uint32_t& rgb);
+/// A button that needs a second press, for what cannot be undone.
+bool wary_button(const char* label, float width);
+/// Newest first, each line with its member's colour.
+void show_feed(const Feed& feed);
 
 /// Greys out the controls within its scope.
 class Disabled {

@@ -75,6 +75,8 @@ class OutputFile {
   const std::string& name() const { return name_; }
   const Destination& destination() const { return destination_; }
   bool is_terminal() const { return is_terminal_; }
+  /// Where another program may write the content, until commit(). Empty if it is written directly.
+  const std::string& draft_path() const { return draft_path_; }
 
   /// A failure is remembered, and reported by each of the calls below.
   void write(std::string_view text);

@@ -1,4 +1,4 @@
-// How a Session takes commands and members.
+// How a Session takes the commands that change its world or its clock.
 #include <algorithm>
 #include <utility>
 
@@ -9,33 +9,32 @@
 #include "server/session/protocol/describe.hpp"
 #include "server/session/session.hpp"
 #include "server/sim/interruption.hpp"
+#include "server/sim/parameters/model_table.hpp"
 
 namespace boids::session {
 namespace {
 
 constexpr const char* advice_on_lost_world =
-    "the server has no room to store the earlier world, so 'restore' brings it back only until the "
+    "the server has no room to store the earlier world, so it can be restored only until the "
     "session sleeps or the server stops";
+constexpr const char* advice_on_lost_bookmark =
+    "the server has no room to store the bookmark, so it lasts only until the session sleeps or "
+    "the "
+    "server stops";
 
-Announcement announcement_of(const Configure& configure) {
-  std::vector<std::string> parts;
-  if (configure.lock == v1::Policy::LOCK_UNSPECIFIED) parts.emplace_back("unlocked the session");
-  if (configure.lock == v1::Policy::LOCK_RULES) parts.emplace_back("locked the rules");
-  if (configure.lock == v1::Policy::LOCK_ALL) parts.emplace_back("locked the session");
-  if (configure.run_on)
-    parts.emplace_back(*configure.run_on ? "set the session to run on" : "let the session sleep");
-  if (const auto minutes = configure.return_after_minutes) {
-    parts.push_back(*minutes == 0 ? "turned off the return to the scenario"
-                                  : "set a return to the scenario after " + number_text(*minutes) +
-                                        " minutes without input");
-  }
-  if (configure.speed) parts.push_back("set the speed to " + number_text(*configure.speed) + "×");
-  Announcement announcement{.summary = joined(parts), .request = Configure::request};
-  if (configure.lock) announcement.keys.insert("lock");
-  if (configure.run_on) announcement.keys.insert("run_on");
-  if (configure.return_after_minutes) announcement.keys.insert("return_after_minutes");
-  if (configure.speed) announcement.keys.insert("speed");
-  return announcement;
+template <class Any>
+constexpr bool leaves_world_alone =
+    std::is_same_v<Any, Configure> || std::is_same_v<Any, Demote> || std::is_same_v<Any, Present>;
+
+/// A world that is past the limit already may stay there.
+Result<> check_player_boids(const Forecast& forecast, const sim::World& world,
+                            std::uint64_t limit) {
+  const std::uint64_t counts = size_of(world.settings(), {}).boids;
+  if (limit == 0 || (forecast.size.boids <= std::max(limit, counts) &&
+                     forecast.living <= std::max<std::uint64_t>(limit, world.boid_count())))
+    return Done{};
+  return Error{"an admin has limited the players to " + counted(limit, "boid") + " in all", "count",
+               Error::Code::limit};
 }
 
 }  // namespace
@@ -43,11 +42,11 @@ Announcement announcement_of(const Configure& configure) {
 bool Session::answer_at_once(const Caller& caller, const Command& command) {
   if (answer_again(caller)) return true;
   Result<> done = check(*caller.peer, command, *state_.stage.world);
-  if (done) {
-    const auto* const configure = std::get_if<Configure>(&command);
-    if (configure == nullptr) return false;
-    done = on(caller, *configure);
-  }
+  const auto is_for_later = [&]<class Any>(const Any& kind) {
+    if constexpr (leaves_world_alone<Any>) done = on(caller, kind);
+    return !leaves_world_alone<Any>;
+  };
+  if (done && std::visit(is_for_later, command)) return false;
   if (!done) refuse(caller, done.error());
   return true;
 }
@@ -91,21 +90,27 @@ bool Session::answer_again(const Caller& caller) {
 
 Result<> Session::check_rights(const Claim& claim) const {
   if (claim.peer->is_cut_off) return Error::forbidden("the connection has been ended");
+  if (is_demoted(*claim.peer)) return Error::forbidden("an admin has made you a watcher");
   const v1::Policy::Lock lock = state_.control.policy.lock();
   if (claim.peer->role == v1::ROLE_ADMIN || !wire::rules_of(claim.request).is_barred_by(lock))
     return Done{};
-  return Error::forbidden(lock == v1::Policy::LOCK_ALL ? "an admin has locked the session"
-                                                       : "an admin has locked the rules");
+  return Error::forbidden(std::string("an admin has ") + wire::lock_info(lock).deed);
 }
 
 Result<> Session::check(const Peer& peer, const Command& command, const sim::World& world) const {
   if (auto rights = check_rights({&peer, request_of(command)}); !rights) return rights;
-  bool makes_room = false;
+  // An undo is checked again once its step is known, and a presentation is not stored.
+  if (std::holds_alternative<Undo>(command) || std::holds_alternative<Present>(command))
+    return Done{};
+  bool makes_room = std::holds_alternative<RemoveBookmark>(command);
   if (const auto* const edit = std::get_if<Edit>(&command)) {
     const auto forecast = forecast_edit(world, *edit);
     if (!forecast) return forecast.error();
     const WorldSize before = size_of(world.settings(), world.scenario.things);
     if (auto within = check_limits(forecast->size, before, limits_); !within) return within;
+    const std::uint32_t limit =
+        peer.role == v1::ROLE_ADMIN ? 0 : state_.control.policy.player_boids();
+    if (auto within = check_player_boids(*forecast, world, limit); !within) return within;
     makes_room = forecast->may_shrink || forecast->size.boids < before.boids;
   }
   if (std::holds_alternative<Restore>(command) && !state_.replaced) {
@@ -121,14 +126,35 @@ Result<> Session::check(const Peer& peer, const Command& command, const sim::Wor
 }
 
 Result<> Session::on(const Caller& caller, const Edit& edit) {
+  const auto* const set = std::get_if<Set>(&edit);
+  if (set == nullptr || !set->suits_model) return apply(caller, edit);
+  const auto after = sim::assigned(world_->settings(), set->assignments);
+  if (!after) return after.error();
+  Set with_values = *set;
+  with_values.suited =
+      sim::suited_values(world_->settings(), *after, state_.stage.first_settings());
+  return apply(caller, with_values);
+}
+
+Result<> Session::apply(const Caller& caller, const Edit& edit) {
   sim::interruption_point();
   std::optional<Stage> replaced;
   if (replaces_world(edit)) replaced = current_stage();
   const Time began = hooks_.now();
-  auto outcome = world_.edit([&](sim::World& world) { return apply_edit(world, edit); });
+  std::optional<sim::Reversal> reversal;
+  auto outcome = world_.edit([&](sim::World& world) {
+    const sim::Baseline before(world, removes_species(edit));
+    const std::uint64_t epoch = world.epoch;
+    auto applied = apply_edit(world, edit);
+    if (applied && !replaced && world.epoch == epoch)
+      reversal = before.reversal(world, applied->boids);
+    return applied;
+  });
   const Duration applying = hooks_.now() - began;
   if (!outcome) return outcome.error();
   if (is_edit_barred()) throw sim::Interrupted();
+
+  if (reversal) note_for_undo(caller, outcome->announcement, std::move(*reversal));
   if (replaced) keep_replaced(std::move(*replaced));
   // On a full disk only a smaller checkpoint makes room; an entry would wait behind the larger.
   if (store::is_out_of_room(hooks_.takes_edits())) checkpoints_.note_unjournaled_change();
@@ -136,6 +162,8 @@ Result<> Session::on(const Caller& caller, const Edit& edit) {
   const auto* const reset = std::get_if<Reset>(&edit);
   state_.control.touched = reset == nullptr || reset->paused;
   if (reset != nullptr) {
+    if (!state_.stage.origin) state_.stage.origin = state_.stage.home;
+    if (reset->scenario) state_.stage.origin.reset();
     state_.stage.home = std::make_shared<const sim::Scenario>(world_->scenario);
     set_paused(reset->paused, caller.peer->name);
   }
@@ -180,52 +208,24 @@ Result<> Session::on(const Caller& caller, Step step) {
 
 Result<> Session::on(const Caller& caller, Restore /*restore*/) {
   const Stage restored = *state_.replaced;
-  keep_replaced(current_stage());
-  world_.replace(*restored.world);
-  state_.stage.home = restored.home;
-  state_.control.touched = true;
-  set_paused(restored.paused, caller.peer->name);
-  store_checkpoint(
-      accept(caller, {.summary = "restored the earlier world, " + world_->scenario.name,
-                      .request = Restore::request}));
+  bring_back(caller, restored,
+             {.summary = "restored the earlier world, " + restored.world->scenario.name,
+              .request = Restore::request});
   return Done{};
 }
 
-Result<> Session::on(const Caller& caller, const Configure& configure) {
-  v1::Policy& policy = state_.control.policy;
-  policy.set_lock(configure.lock.value_or(policy.lock()));
-  policy.set_run_on(configure.run_on.value_or(policy.run_on()));
-  policy.set_return_after_minutes(
-      configure.return_after_minutes.value_or(policy.return_after_minutes()));
-  if (configure.speed) {
-    policy.set_speed(*configure.speed);
-    restart_clock();
-  }
-  Write write = accept(caller, announcement_of(configure));
-  store(std::move(write), entry_of(state_.control, caller.peer->client_key));
-  return Done{};
+void Session::bring_back(const Caller& caller, const Stage& stage,
+                         const Announcement& announcement) {
+  keep_replaced(current_stage());
+  world_.replace(*stage.world);
+  state_.stage.home = stage.home;
+  state_.stage.origin = stage.origin;
+  state_.control.touched = true;
+  set_paused(stage.paused, caller.peer->name);
+  store_checkpoint(accept(caller, announcement));
 }
 
 Result<> Session::on(const Caller& /*caller*/, const Refusal& refusal) { return refusal.error; }
-
-void Session::join(const std::shared_ptr<Peer>& peer) {
-  const bool is_back = roster_.take_over(peer);
-  if (!is_back) peer->member_id = state_.control.replies.member_for(peer->client_key);
-  peer->send(welcome(published_.session, *peer, published_.state.get()));
-  if (!is_back) roster_.add(peer);
-  announce(peer.get(), {is_back ? "reconnected" : "joined"});
-  if (!is_back && peer->client_key != 0 && hooks_.takes_edits())
-    store({}, entry_of(state_.control, peer->client_key));
-}
-
-void Session::leave(const std::shared_ptr<Peer>& peer) {
-  if (roster_.remove(peer)) announce(peer.get(), {peer->kicked ? "was kicked" : "left"});
-}
-
-void Session::notice_cursor(bool of_a_player) {
-  snapshots_.note_change();
-  if (of_a_player) last_input_ = hooks_.now();
-}
 
 void Session::set_paused(bool paused, const std::string& by) {
   for (const Stepping& step : std::exchange(steps_, {})) {
@@ -247,15 +247,15 @@ Write Session::accept(const Caller& caller, const Announcement& announcement, v1
   announce(caller.peer.get(), announcement);
   reply.set_tick(state_.stage.world->tick);
   state_.control.replies.remember(caller.peer->client_key, caller.request_id, reply);
-  return answering(caller, std::move(reply));
+  return answering(caller, std::move(reply), announcement.request == AddBookmark::request);
 }
 
-Write Session::answering(const Caller& caller, v1::Reply reply) {
+Write Session::answering(const Caller& caller, v1::Reply reply, bool adds_bookmark) {
   // A step's answer is a status, which is worked out off this thread.
   auto report = reply.has_status() ? std::bind_front(hooks_.report, publish())
                                    : std::function<void(Caller)>();
   return {
-      .callbacks = {[caller, reply = std::move(reply), report = std::move(report),
+      .callbacks = {[caller, adds_bookmark, reply = std::move(reply), report = std::move(report),
                      replaces = checkpoints_.has_new_replaced_world()](
                         const Result<Stored>& stored) mutable {
         if (!stored) {
@@ -267,6 +267,7 @@ Write Session::answering(const Caller& caller, v1::Reply reply) {
           report(caller);
         } else {
           if (replaces && !stored->has_replaced_world) reply.set_advice(advice_on_lost_world);
+          if (adds_bookmark && !stored->has_bookmarks) reply.set_advice(advice_on_lost_bookmark);
           answer(caller, reply);
         }
       }}};

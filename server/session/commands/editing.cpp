@@ -28,10 +28,10 @@ WorldSize present_size(const sim::World& world) {
 }
 
 /// For the scenario with other settings, unless those are refused.
-Result<Forecast> forecast_with(const Result<sim::Settings>& settings,
-                               const sim::Scenario& scenario) {
+Result<Forecast> forecast_with(const Result<sim::Settings>& settings, const sim::Scenario& scenario,
+                               std::uint64_t living = 0) {
   if (!settings) return settings.error();
-  return Forecast{size_of(*settings, scenario.things)};
+  return Forecast{.size = size_of(*settings, scenario.things), .living = living};
 }
 
 /// A forecast holds up the whole session, and formulas can take milliseconds to read. So their
@@ -85,7 +85,7 @@ std::string advice_on_glide(const sim::Settings& before, const Set& set) {
 template <class Any, class... Listed>
 concept OneOf = (std::is_same_v<Any, Listed> || ...);
 
-Result<Forecast> forecast(const sim::World& world, const OneOf<Move, Remove> auto&) {
+Result<Forecast> forecast(const sim::World& world, const OneOf<Move, Remove, Clear> auto&) {
   return Forecast{present_size(world)};
 }
 
@@ -94,28 +94,40 @@ Result<Forecast> forecast(const sim::World& world, const OneOf<Erase, RemoveSpec
 }
 
 Result<Forecast> forecast(const sim::World& world, const Set& set) {
-  return forecast_with(sim::assigned(world.settings(), without_formulas(set.assignments)),
-                       world.scenario);
+  auto expected = forecast_with(sim::assigned(world.settings(), without_formulas(set.assignments)),
+                                world.scenario);
+  const auto counts_boids = [&](const sim::Assignment& each) {
+    const auto target = sim::resolve(world.settings(), each.key);
+    return target && target->parameter->key == "count";
+  };
+  if (expected && std::ranges::any_of(set.assignments, counts_boids))
+    expected->living = expected->size.boids;
+  return expected;
 }
 
 Result<Outcome> perform(sim::World& world, const Set& set) {
   const sim::Settings before = world.settings();
-  const auto changes = sim::set_over(world, set.assignments, set.over_ticks);
+  std::vector<sim::Assignment> all = set.suited;
+  all.insert(all.end(), set.assignments.begin(), set.assignments.end());
+  auto changes = sim::set_over(world, all, set.over_ticks);
   if (!changes) return changes.error();
-  Outcome outcome(*changes, {"set " + sim::describe(set.assignments)});
+  Outcome outcome(std::move(*changes), {"set " + sim::describe(set.assignments) +
+                                        (set.suited.empty() ? "" : ", with values that suit it")});
   if (set.over_ticks > 0) {
     const double seconds = std::round(100.0 * set.over_ticks / ticks_per_second) / 100;
     outcome.announcement.summary +=
         " over " + number_text(seconds) + (seconds == 1 ? " second" : " seconds");
   }
   for (const sim::Assignment& each : set.assignments) outcome.announcement.keys.insert(each.key);
+  if (set.suits_model) return outcome;
   outcome.reply.set_advice(set.over_ticks > 0 ? advice_on_glide(before, set)
                                               : advice_on_weights(before, world.settings()));
   return outcome;
 }
 
 Result<Forecast> forecast(const sim::World& world, const Spawn& spawn) {
-  return forecast_with(sim::after_spawning(world, spawn.count, spawn.species), world.scenario);
+  return forecast_with(sim::after_spawning(world, spawn.count, spawn.species), world.scenario,
+                       world.boid_count() + spawn.count);
 }
 
 Result<Outcome> perform(sim::World& world, const Spawn& spawn) {
@@ -155,6 +167,32 @@ Result<Outcome> perform(sim::World& world, const Remove& remove) {
   const std::string what = remove.id ? thing_name(remove.kind, *remove.id)
                                      : counted(*removed, kind_info(remove.kind).name);
   return Outcome(BoidChanges::none(), {"removed " + what});
+}
+
+Result<Outcome> perform(sim::World& world, const Clear& /*clear*/) {
+  const std::size_t removed = sim::remove_all_things(world);
+  return Outcome(BoidChanges::none(), {"cleared " + counted(removed, "placed thing")});
+}
+
+Result<Forecast> forecast(const sim::World& world, const Revert& revert) {
+  const sim::Reversal& reversal = *revert.reversal;
+  Forecast expected{present_size(world)};
+  if (const std::size_t returning = reversal.boids_to_bring_back(); returning > 0) {
+    expected.size.boids += returning;
+    expected.living = world.boid_count() + returning;
+  }
+  for (const auto& [id, thing] : reversal.things) expected.size.things += thing ? 1U : 0U;
+  for (const sim::Thing& thing : world.scenario.things)
+    expected.size.things -=
+        reversal.things.contains(thing.id) && expected.size.things > 0 ? 1U : 0U;
+  expected.may_shrink = expected.living == 0 && !reversal.added_boids.empty();
+  return expected;
+}
+
+Result<Outcome> perform(sim::World& world, const Revert& revert) {
+  auto changes = sim::revert(world, *revert.reversal);
+  if (!changes) return changes.error();
+  return Outcome(std::move(*changes), {revert.summary});
 }
 
 Result<Forecast> forecast(const sim::World& world, const Reset& reset) {

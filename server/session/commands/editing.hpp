@@ -14,6 +14,9 @@ struct Forecast {
   WorldSize size;
   /// It may remove boids, though `size` cannot tell.
   bool may_shrink = false;
+  /// If it may add boids, how many will be alive. `size` goes by the counts, which deaths leave
+  /// alone.
+  std::uint64_t living = 0;
 };
 
 /// What an event tells the members. The protocol's Event says what each part means.
@@ -23,7 +26,7 @@ struct Announcement {
   std::set<std::string> keys{};
   v1::Request::KindCase request = v1::Request::KIND_NOT_SET;
   bool is_routine = false;  ///< It is not worth a line in the usual log.
-  bool is_gliding = false;
+  bool is_quiet = false;    ///< People need not be shown it.
 };
 
 /// What an edit did.
@@ -43,6 +46,12 @@ Result<Forecast> forecast_edit(const sim::World& world, const Edit& edit);
 /// If so, `restore` can bring back the world from before it.
 inline bool replaces_world(const Edit& edit) {
   return std::holds_alternative<Reset>(edit) || std::holds_alternative<Import>(edit);
+}
+
+inline bool removes_species(const Edit& edit) {
+  const auto* const revert = std::get_if<Revert>(&edit);
+  return revert != nullptr ? !revert->reversal->added_species.empty()
+                           : std::holds_alternative<RemoveSpecies>(edit);
 }
 
 /// Applies the edit whole, or leaves the world as it was.

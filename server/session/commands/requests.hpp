@@ -9,6 +9,7 @@
 #include "boids/v1/requests.pb.h"
 #include "boids/v1/world.pb.h"
 #include "common/core/boid_table.hpp"
+#include "server/sim/edits/reversal.hpp"
 #include "server/sim/parameters/assignments.hpp"
 #include "server/sim/world/world.hpp"
 
@@ -21,6 +22,8 @@ struct Set {
   static constexpr auto request = v1::Request::kSet;
   std::vector<sim::Assignment> assignments;
   std::uint32_t over_ticks = 0;
+  bool suits_model = false;
+  std::vector<sim::Assignment> suited{};  ///< Filled in by the session. The others come after them.
 };
 struct Spawn {
   static constexpr auto request = v1::Request::kSpawn;
@@ -69,10 +72,44 @@ struct RemoveSpecies {
   static constexpr auto request = v1::Request::kRemoveSpecies;
   std::string name;
 };
+struct Clear {
+  static constexpr auto request = v1::Request::kClear;
+};
+/// What a session makes of an Undo or a Redo, once it knows the step.
+struct Revert {
+  v1::Request::KindCase request{};
+  const sim::Reversal* reversal = nullptr;
+  std::string summary;
+};
 /// Commands that change the world.
-using Edit =
-    std::variant<Set, Spawn, Erase, Place, Move, Remove, Reset, Import, AddSpecies, RemoveSpecies>;
+using Edit = std::variant<Set, Spawn, Erase, Place, Move, Remove, Clear, Revert, Reset, Import,
+                          AddSpecies, RemoveSpecies>;
 
+struct Undo {
+  v1::Request::KindCase request = v1::Request::kUndo;  ///< Or kRedo.
+};
+struct AddBookmark {
+  static constexpr auto request = v1::Request::kAddBookmark;
+  std::string name;
+};
+struct RestoreBookmark {
+  static constexpr auto request = v1::Request::kRestoreBookmark;
+  std::string name;
+};
+struct RemoveBookmark {
+  static constexpr auto request = v1::Request::kRemoveBookmark;
+  std::string name;
+};
+struct Demote {
+  static constexpr auto request = v1::Request::kDemote;
+  std::uint32_t member = 0;
+  bool demoted = true;
+};
+struct Present {
+  static constexpr auto request = v1::Request::kPresent;
+  std::optional<v1::Outlook> outlook;
+  bool summons = false;
+};
 struct Pause {
   static constexpr auto request = v1::Request::kPause;
 };
@@ -93,13 +130,15 @@ struct Configure {
   std::optional<bool> run_on;
   std::optional<double> return_after_minutes;
   std::optional<double> speed;
+  std::optional<std::uint32_t> player_boids;
 };
 /// An import whose first chunks never came. It is refused, unless it repeats one that was applied.
 struct Refusal {
   static constexpr auto request = v1::Request::kImportBoids;
   Error error;
 };
-using Command = std::variant<Edit, Pause, Resume, Step, Restore, Configure, Refusal>;
+using Command = std::variant<Edit, Pause, Resume, Step, Restore, Configure, Refusal, Undo,
+                             AddBookmark, RestoreBookmark, RemoveBookmark, Demote, Present>;
 
 /// The request that a command came as, by which wire::rules_of() knows how to treat it.
 template <class Any>
@@ -107,7 +146,7 @@ v1::Request::KindCase request_of(const Any& command) {
   if constexpr (std::is_same_v<Any, Command> || std::is_same_v<Any, Edit>) {
     return std::visit([](const auto& each) { return request_of(each); }, command);
   } else {
-    return Any::request;
+    return command.request;
   }
 }
 
@@ -128,6 +167,7 @@ struct GetScenario {
 };
 struct Inspect {
   std::optional<std::uint32_t> id;
+  bool with_forces = false;
 };
 using Read = std::variant<GetStatus, GetSettings, ListThings, Export, ListScenarios, GetScenario,
                           Inspect, GetFormulaHelp>;

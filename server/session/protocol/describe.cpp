@@ -8,6 +8,7 @@
 #include "common/core/version.hpp"
 #include "common/wire/messages.hpp"
 #include "server/sim/edits/things.hpp"
+#include "server/sim/parameters/model_table.hpp"
 
 namespace boids::session {
 namespace {
@@ -29,6 +30,9 @@ v1::Parameter parameter_to_wire(const sim::Parameter& parameter) {
   for (const std::string& choice : parameter.choices) result.add_choices(choice);
   *result.mutable_default_value() = value_to_wire(parameter.default_value);
   result.set_per_species(parameter.per_species());
+  for (const std::string& model : sim::models_using(parameter)) result.add_models(model);
+  result.set_usual(parameter.is_usual);
+  result.set_switch_key(parameter.switch_key);
   return result;
 }
 
@@ -43,6 +47,7 @@ v1::Layout layout_of(const sim::World& world) {
   layout.set_solid_edges(settings.edges == sim::Edges::bounce ||
                          settings.edges == sim::Edges::walls);
   layout.set_home_radius(settings.home_radius);
+  layout.set_margin_width(settings.view_margin ? settings.overshoot() : 0);
   layout.set_scenario(world.scenario.name);
   layout.set_seed(world.scenario.seed);
   for (const sim::Species& species : settings.species) {
@@ -111,7 +116,8 @@ v1::Member to_wire(const Peer& peer) {
   v1::Member result;
   result.set_id(peer.member_id);
   result.set_name(peer.name);
-  result.set_role(peer.role);
+  result.set_role(peer.present_role());
+  result.set_demoted(peer.is_demoted);
   if (result.id() != 0) result.set_colour(member_colour(result.id()));
   return result;
 }
@@ -153,12 +159,77 @@ v1::Update describe(const sim::World& world) {
   return state;
 }
 
+v1::Bookmarks describe(const Bookmarks& bookmarks) {
+  v1::Bookmarks all;
+  for (const Bookmark& bookmark : bookmarks) {
+    v1::Bookmark& out = *all.add_bookmarks();
+    out.set_name(bookmark.name);
+    out.set_created(bookmark.created);
+    out.set_fault(printable(bookmark.fault));
+    if (!bookmark.stage) continue;
+    const sim::World& world = *bookmark.stage->world;
+    out.set_scenario(world.scenario.name);
+    out.set_tick(world.tick);
+    out.set_boids(static_cast<std::uint32_t>(world.boid_count()));
+  }
+  return all;
+}
+
+v1::ScenarioValues describe_values(const sim::Settings& settings) {
+  v1::ScenarioValues values;
+  for (const sim::Species& species : settings.species) values.add_species(species.name);
+  for (const sim::Parameter& parameter : sim::parameters()) {
+    for (std::size_t i = 0; i < (parameter.per_species() ? settings.species.size() : 1); ++i) {
+      if (sim::Value value = parameter.get(settings, i); value != parameter.default_value)
+        *values.add_settings() =
+            to_wire(sim::Assignment{sim::key_of(parameter, settings, i), std::move(value)});
+    }
+  }
+  return values;
+}
+
+v1::Inspection describe(const sim::Inspection& inspection, const sim::World& world) {
+  v1::Inspection out;
+  const Space space = world.settings().space();
+  wire::write_motion(inspection, space, out);
+  out.set_epoch(world.epoch);
+  out.set_species(static_cast<std::uint32_t>(inspection.species));
+  if (inspection.field_of_view) out.set_field_of_view(*inspection.field_of_view);
+  for (const sim::Inspection::Range& range : inspection.ranges) {
+    v1::Inspection::Range& added = *out.add_ranges();
+    added.set_rule(range.rule);
+    added.set_radius(range.radius);
+    added.set_all_round(range.all_round);
+    if (range.nearest > 0) added.set_nearest(range.nearest);
+    if (range.force) *added.mutable_force() = wire::to_wire(space.point_at(*range.force));
+    if (range.neighbours) added.set_neighbours(*range.neighbours);
+  }
+  for (const sim::Inspection::Ray& ray : inspection.rays) {
+    v1::Inspection::Ray& added = *out.add_rays();
+    *added.mutable_offset() = wire::to_wire(space.point_at(ray.offset));
+    added.set_hit(ray.hit);
+  }
+  for (const sim::Inspection::Neighbour& neighbour : inspection.neighbours) {
+    v1::Inspection::Neighbour& added = *out.add_neighbours();
+    added.set_id(neighbour.id);
+    *added.mutable_offset() = wire::to_wire(space.point_at(neighbour.offset));
+    added.mutable_ranges()->Add(neighbour.ranges.begin(), neighbour.ranges.end());
+  }
+  return out;
+}
+
 v1::Update difference(const v1::Update& before, const v1::Update& after) {
   v1::Update update;
   if (differ(before.layout(), after.layout())) *update.mutable_layout() = after.layout();
 
   if (differ(before.pace(), after.pace())) *update.mutable_pace() = after.pace();
   if (differ(before.policy(), after.policy())) *update.mutable_policy() = after.policy();
+  if (differ(before.bookmarks(), after.bookmarks()))
+    *update.mutable_bookmarks() = after.bookmarks();
+  if (differ(before.scenario_values(), after.scenario_values()))
+    *update.mutable_scenario_values() = after.scenario_values();
+  if (differ(before.presentation(), after.presentation()))
+    *update.mutable_presentation() = after.presentation();
   write_changes(before.members(), after.members(), *update.mutable_members(),
                 *update.mutable_dropped_members());
   write_changes(before.things(), after.things(), *update.mutable_things(),
@@ -181,8 +252,13 @@ Bytes welcome(const std::string& session, const Peer& peer, const v1::Update* st
   out.set_server_version(version());
   out.set_session(session);
   *out.mutable_you() = to_wire(peer);
-  for (const sim::Parameter& parameter : sim::parameters())
-    *out.add_parameters() = parameter_to_wire(parameter);
+  static const auto parameters = [] {
+    google::protobuf::RepeatedPtrField<v1::Parameter> all;
+    for (const sim::Parameter& parameter : sim::parameters())
+      *all.Add() = parameter_to_wire(parameter);
+    return all;
+  }();
+  *out.mutable_parameters() = parameters;
   if (state != nullptr) *out.mutable_state() = *state;
   out.set_personal_token(peer.personal_token);
   out.mutable_servers()->Add(peer.servers.begin(), peer.servers.end());

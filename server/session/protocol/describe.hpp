@@ -2,6 +2,8 @@
 
 #include "boids/v1/protocol.pb.h"
 #include "server/session/peer.hpp"
+#include "server/session/state.hpp"
+#include "server/sim/measures/inspection.hpp"
 #include "server/sim/parameters/assignments.hpp"
 #include "server/sim/world/world.hpp"
 
@@ -22,6 +24,9 @@ Result<std::vector<sim::Assignment>> from_wire(const SettingList& settings);
 
 /// The parts of an Update that come from the world.
 v1::Update describe(const sim::World& world);
+v1::Bookmarks describe(const Bookmarks& bookmarks);
+v1::ScenarioValues describe_values(const sim::Settings& settings);
+v1::Inspection describe(const sim::Inspection& inspection, const sim::World& world);
 
 /// What a client that knows `before` must be told in order to know `after`.
 v1::Update difference(const v1::Update& before, const v1::Update& after);

@@ -13,6 +13,7 @@
 #include "server/sim/edits/transfer.hpp"
 #include "server/sim/formula/examples.hpp"
 #include "server/sim/formula/vocabulary.hpp"
+#include "server/sim/measures/forces.hpp"
 #include "server/sim/measures/measure_table.hpp"
 #include "server/sim/measures/state_hash.hpp"
 
@@ -59,6 +60,7 @@ const v1::Scenarios& scenario_list() {
     for (const scenario::Builtin& builtin : scenario::builtins()) {
       v1::Scenarios::Entry& entry = *all.add_scenarios();
       entry.set_name(std::string(builtin.name));
+      entry.set_title(std::string(builtin.title));
       entry.set_description(scenario::load_builtin(builtin.name)->description);
     }
     return all;
@@ -135,26 +137,10 @@ struct ReadHandler::Visitor {
   }
 
   Result<> operator()(const Inspect& read) const {
-    const auto found = handler.inspector_.inspect(world, read.id, ++handler.inspections_);
+    auto found = handler.inspector_.inspect(world, read.id, ++handler.inspections_);
     if (!found) return found.error();
-    v1::Inspection& out = *reply.mutable_inspection();
-    const Space space = world.settings().space();
-    wire::write_motion(*found, space, out);
-    out.set_epoch(world.epoch);
-    out.set_species(static_cast<std::uint32_t>(found->species));
-    if (found->field_of_view) out.set_field_of_view(*found->field_of_view);
-    for (const sim::Inspection::Range& range : found->ranges) {
-      v1::Inspection::Range& added = *out.add_ranges();
-      added.set_rule(range.rule);
-      added.set_radius(range.radius);
-      added.set_all_round(range.all_round);
-      if (range.nearest > 0) added.set_nearest(range.nearest);
-    }
-    for (const sim::Inspection::Ray& ray : found->rays) {
-      v1::Inspection::Ray& added = *out.add_rays();
-      *added.mutable_offset() = wire::to_wire(space.point_at(ray.offset));
-      added.set_hit(ray.hit);
-    }
+    if (read.with_forces) sim::add_forces(world, published.cursors, *found);
+    *reply.mutable_inspection() = describe(*found, world);
     return Done{};
   }
 

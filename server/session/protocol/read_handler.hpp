@@ -20,6 +20,8 @@ struct PublishedState {
   double ticks_per_second = 0;
   double ms_per_tick = 0;
   bool stepping = false;
+  std::shared_ptr<const Bookmarks> bookmarks{};
+  std::vector<sim::Cursor> cursors{};  ///< As of the last snapshot.
 };
 
 /// The built-in scenarios, which a client in the lobby may ask for too.

@@ -17,12 +17,13 @@ constexpr auto retry_delay = std::chrono::milliseconds(500);
 void Write::absorb(Write later) {
   if (later.checkpoint) {
     checkpoint = std::move(later.checkpoint);
-    serialised = {};
+    serialised = {.bookmarks = std::move(serialised.bookmarks)};
     entries.clear();
     format = 1;
   }
   format = std::max(format, later.format);
   with_replaced = with_replaced || later.with_replaced;
+  for (auto& [name, bookmark] : later.bookmarks) bookmarks[name] = std::move(bookmark);
   std::ranges::move(later.entries, std::back_inserter(entries));
   std::ranges::move(later.callbacks, std::back_inserter(callbacks));
   if (!later.summary.empty()) summary = std::move(later.summary);
@@ -49,7 +50,7 @@ Result<> Journal::takes_edits() const {
     Error refusal = failure_->at("nothing was changed, because the server cannot store edits");
     refusal.code = Error::Code::unavailable;
     if (store::is_out_of_room(Result<>(refusal)))
-      refusal.message += "; a reset, a lower count or 'session delete' makes room";
+      refusal.message += "; a reset, a lower count, or deleting a session or a bookmark makes room";
     return refusal;
   }
   if (waiting_ &&
@@ -66,12 +67,24 @@ bool Journal::failing() const {
 
 Result<Stored> Journal::save(Write& write) {
   store::Archive::Content& content = write.serialised;
-  if (write.checkpoint)
+  if (write.checkpoint) {
+    auto unsaved = std::move(content.bookmarks);
     content = checkpoint_of(*std::exchange(write.checkpoint, std::nullopt), write.with_replaced);
+    content.bookmarks = std::move(unsaved);
+  }
+  for (const auto& [name, bookmark] : std::exchange(write.bookmarks, {}))
+    content.bookmarks[name] = bookmark ? bytes_of(*bookmark) : "";
   if (!content.checkpoint && write.entries.empty()) return Stored{};
   content.entries = write.entries;
   content.format = std::max(content.format, write.format);
   Result<> saved = archive_.save(session_, write.summary, content, fence_);
+  // A bookmark that does not fit must not keep every later edit from being stored.
+  const bool drops_bookmarks = store::is_out_of_room(saved) && !content.bookmarks.empty();
+  if (drops_bookmarks) {
+    spdlog::warn("{}: there is no room to store a bookmark", session_);
+    for (auto& [name, bytes] : content.bookmarks) bytes.clear();
+    saved = archive_.save(session_, write.summary, content, fence_);
+  }
   // A reset could not make room if the large world that it replaced had to be stored too.
   const bool drops_replaced = store::is_out_of_room(saved) && content.replaced;
   if (drops_replaced) {
@@ -82,7 +95,7 @@ Result<Stored> Journal::save(Write& write) {
   if (!saved) return saved.error();
   if (drops_replaced)
     spdlog::warn("{}: there is no room to store the world that 'restore' brings back", session_);
-  return Stored{!drops_replaced};
+  return Stored{!drops_replaced, !drops_bookmarks};
 }
 
 void Journal::run(const std::stop_token& stop) {

@@ -2,6 +2,7 @@
 
 #include <condition_variable>
 #include <functional>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -16,6 +17,8 @@ namespace boids::session {
 struct Stored {
   /// False if there was no room for the world that `restore` brings back.
   bool has_replaced_world = true;
+  /// Likewise for the new bookmarks.
+  bool has_bookmarks = true;
 };
 
 /// What a session wants stored. An empty one stores nothing, but its callbacks still wait for the
@@ -26,6 +29,8 @@ struct Write {
   std::vector<std::string> entries{};
   std::uint32_t format = 1;  ///< That the entries need.
   std::string summary{};
+  /// By name. None removes it.
+  std::map<std::string, std::optional<Bookmark>> bookmarks{};
   /// Each is called once, on the journal's thread.
   std::vector<std::function<void(const Result<Stored>&)>> callbacks{};
   /// The journal turns the checkpoint into this, so as not to hold its world while the disk works.

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "common/core/boid_table.hpp"
+#include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
 #include "server/session/storage/stored_stage.hpp"
 #include "server/session/storage/stored_world.hpp"
@@ -19,10 +20,17 @@ std::uint32_t format_of_stage(const Stage& stage) {
   return std::max(format_of(*stage.world), format_of(*stage.home));
 }
 
+std::uint32_t format_of_control(const Control& control) {
+  const bool is_new = control.policy.lock() == v1::Policy::LOCK_EDITS ||
+                      control.policy.player_boids() != 0 || !control.demoted.empty();
+  return is_new ? 2 : 1;
+}
+
 void write_control(const Control& control, v1::StoredControl& out) {
   *out.mutable_policy() = control.policy;
   out.set_sequence(control.sequence);
   out.set_touched(control.touched);
+  out.mutable_demoted()->Add(control.demoted.begin(), control.demoted.end());
 }
 
 v1::JournalEntry bare_entry(const Control& control, std::uint64_t client_key) {
@@ -42,6 +50,8 @@ Result<> read_control(const v1::StoredControl& stored, Control& control) {
   control.policy = stored.policy();
   control.sequence = stored.sequence();
   control.touched = stored.touched();
+  control.demoted.assign(stored.demoted().begin(), stored.demoted().end());
+  std::erase(control.demoted, 0);
   control.replies.merge(stored);
   return Done{};
 }
@@ -120,8 +130,12 @@ Result<Stage> read_stage(const v1::StoredStage& stored, const std::vector<std::s
   if (auto applied = apply_entries(entries, stored.paused(), *world, control); !applied)
     return applied.error();
   ++world->epoch;
-  return Stage{std::make_shared<const sim::World>(std::move(*world)),
-               std::make_shared<const sim::Scenario>(std::move(*home)), stored.paused()};
+  Stage stage{std::make_shared<const sim::World>(std::move(*world)),
+              std::make_shared<const sim::Scenario>(std::move(*home)), stored.paused()};
+  // It is only a convenience, and does not count toward the format, so it may be too new to read.
+  if (auto origin = read_scenario(stored.origin()))
+    stage.origin = std::make_shared<const sim::Scenario>(std::move(*origin));
+  return stage;
 }
 
 Error too_new(std::uint32_t format) {
@@ -137,12 +151,27 @@ Result<Stage> read_replaced(const std::string& bytes) {
   return read_stage(replaced.stage(), {}, unused);
 }
 
+Bookmark read_bookmark(const std::string& name, const std::string& bytes) {
+  Bookmark bookmark{.name = printable(name), .fault = "its stored copy is damaged"};
+  v1::StoredBookmark stored;
+  if (!wire::parse(bytes, stored) || stored.format() == 0) return bookmark;
+  bookmark.created = stored.created();
+  Control unused;
+  if (stored.format() > store::newest_format) {
+    bookmark.fault = too_new(stored.format()).message;
+  } else if (auto stage = read_stage(stored.stage(), {}, unused)) {
+    bookmark.stage = std::move(*stage);
+    bookmark.fault.clear();
+  }
+  return bookmark;
+}
+
 }  // namespace
 
 store::Archive::Content checkpoint_of(const State& state, bool with_replaced) {
   store::Archive::Content content;
-  content.format =
-      std::max(format_of_stage(state.stage), state.replaced ? format_of_stage(*state.replaced) : 1);
+  content.format = std::max({format_of_stage(state.stage), format_of_control(state.control),
+                             state.replaced ? format_of_stage(*state.replaced) : 1});
   v1::Checkpoint checkpoint;
   checkpoint.set_format(content.format);
   write_control(state.control, *checkpoint.mutable_control());
@@ -159,6 +188,16 @@ store::Archive::Content checkpoint_of(const State& state, bool with_replaced) {
   return content;
 }
 
+std::string bytes_of(const Bookmark& bookmark) {
+  if (!bookmark.stage) return "";
+  v1::StoredBookmark stored;
+  stored.set_format(format_of_stage(*bookmark.stage));
+  stored.set_created(bookmark.created);
+  std::string bytes = stored.SerializeAsString();
+  append_stage(v1::StoredBookmark::kStageFieldNumber, *bookmark.stage, bytes);
+  return bytes;
+}
+
 std::optional<Entry> entry_of(const sim::World& edited, const sim::BoidChanges& changes,
                               const Control& control, std::uint64_t client_key,
                               std::uint32_t newest_format) {
@@ -166,7 +205,7 @@ std::optional<Entry> entry_of(const sim::World& edited, const sim::BoidChanges& 
       std::reduce(changes.added.begin(), changes.added.end()) > max_boids_in_an_entry)
     return std::nullopt;
   v1::JournalEntry entry = bare_entry(control, client_key);
-  std::uint32_t format = format_of(edited);
+  std::uint32_t format = std::max(format_of(edited), format_of_control(control));
   if (!changes.removed.empty()) {
     if (changes.removed.size() > max_removals_in_an_entry ||
         edited.boid_count() <= max_boids_in_an_entry || newest_format < format_of_removals)
@@ -182,7 +221,7 @@ std::optional<Entry> entry_of(const sim::World& edited, const sim::BoidChanges& 
 }
 
 Entry entry_of(const Control& control, std::uint64_t client_key) {
-  return {bare_entry(control, client_key).SerializeAsString()};
+  return {bare_entry(control, client_key).SerializeAsString(), format_of_control(control)};
 }
 
 Result<State> recover(const store::Archive::Content& content) {
@@ -198,6 +237,11 @@ Result<State> recover(const store::Archive::Content& content) {
   auto stage = read ? read_stage(checkpoint.stage(), content.entries, state.control) : read.error();
   if (!stage) return store::damage(stage.error().message);
   state.stage = std::move(*stage);
+  Bookmarks bookmarks;
+  for (const auto& [name, bytes] : content.bookmarks)
+    bookmarks.push_back(read_bookmark(name, bytes));
+  std::ranges::stable_sort(bookmarks, {}, &Bookmark::created);
+  state.bookmarks = std::make_shared<const Bookmarks>(std::move(bookmarks));
   if (!content.replaced) return state;
   auto replaced = read_replaced(*content.replaced);
   if (replaced) state.replaced = std::move(*replaced);

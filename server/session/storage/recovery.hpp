@@ -18,6 +18,7 @@ struct Entry {
 };
 
 store::Archive::Content checkpoint_of(const State& state, bool with_replaced);
+std::string bytes_of(const Bookmark& bookmark);
 
 /// The entry for an edit. None if the edit takes a checkpoint: it rewrote boids, or added or
 /// removed very many, or removed some from a world so small that a checkpoint is cheap, or while a
@@ -30,7 +31,7 @@ std::optional<Entry> entry_of(const sim::World& edited, const sim::BoidChanges& 
 Entry entry_of(const Control& control, std::uint64_t client_key);
 
 /// The checkpoint with its entries applied, in a new epoch. No tick is run. A replaced world that
-/// is damaged is left out.
+/// is damaged is left out, and a damaged bookmark has only its name and fault.
 Result<State> recover(const store::Archive::Content& content);
 
 }  // namespace boids::session

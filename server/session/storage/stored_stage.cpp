@@ -37,6 +37,8 @@ void append_stage(int field, const Stage& stage, std::string& bytes) {
   stored.mutable_world()->clear_flocks();
   write_scenario(*stage.home, *stored.mutable_home());
   stored.set_paused(stage.paused);
+  if (stage.origin && stage.origin->settings != stage.home->settings)
+    write_scenario({.settings = stage.origin->settings}, *stored.mutable_origin());
 
   bytes.reserve(bytes.size() + stored.ByteSizeLong() + 1024 +
                 (column_count * sizeof(float) + 1) * world.boid_count());

@@ -151,7 +151,7 @@ void Runner::leave(const std::shared_ptr<Peer>& peer) {
 }
 
 void Runner::notice_cursor(const Peer& peer) {
-  if (peer.role >= v1::ROLE_PLAY) player_moved_ = true;
+  if (peer.present_role() >= v1::ROLE_PLAY) player_moved_ = true;
   if (cursor_moved_.exchange(true)) return;
   post_to_control({}, [this] {
     cursor_moved_ = false;

@@ -129,13 +129,9 @@ Result<BoidChanges> erase(World& world, const Point& at, float radius) {
     return Error{outside_text(space, at), "at"};
   BoidChanges changes;
   for (std::size_t species = 0; species < world.flocks.size(); ++species) {
-    Flock& boids = world.flocks[species];
-    const std::size_t alive = boids.size();
-    changes += remove_boids(boids, [&](std::size_t i) {
+    changes += erase_boids(world, species, [&, &boids = world.flocks[species]](std::size_t i) {
       return length(space.offset_from(at, boids.position(i))) < radius;
     });
-    std::uint32_t& count = world.scenario.settings.species[species].count;
-    count -= std::min(count, static_cast<std::uint32_t>(alive - boids.size()));
   }
   return changes;
 }
@@ -166,7 +162,7 @@ Result<> remove_species(World& world, const std::string& name) {
   const auto found = find_species(world.settings(), name);
   if (!found) return found.error();
   if (world.flocks.size() == 1)
-    return Error{name + " is the last species; set count=0 to empty the world", "name"};
+    return Error{name + " is the last species; a count of 0 empties the world", "name"};
   forget_species(world, name);
   std::vector<Species>& species = world.scenario.settings.species;
   species.erase(species.begin() + static_cast<std::ptrdiff_t>(*found));

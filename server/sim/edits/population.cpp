@@ -94,7 +94,7 @@ BoidChanges match_count(World& world, std::size_t species) {
   lots.reserve(flock.size());
   for (const std::uint32_t id : flock.id) lots.push_back(random.bits(id));
   std::ranges::nth_element(lots, lots.begin() + static_cast<std::ptrdiff_t>(wanted));
-  return remove_boids(flock,
+  return remove_boids(world, species,
                       [&](std::size_t i) { return random.bits(flock.id[i]) >= lots[wanted]; });
 }
 

@@ -22,12 +22,16 @@ struct BoidChanges {
   /// Whether boids that were there before have been replaced, renumbered or given new values.
   /// Moving them out of an obstacle or into a smaller world does not count: recovery repeats that.
   bool rewritten = false;
+  std::array<Flock, max_species> removed_boids{};  ///< Those with the ids above, for undoing.
 
   static BoidChanges none() { return {}; }
   static BoidChanges rewrite() { return {.rewritten = true}; }
 
   void operator+=(const BoidChanges& later) {
-    for (std::size_t i = 0; i < added.size(); ++i) added[i] += later.added[i];
+    for (std::size_t i = 0; i < added.size(); ++i) {
+      added[i] += later.added[i];
+      removed_boids[i].append(later.removed_boids[i], 0, later.removed_boids[i].size());
+    }
     removed.insert(removed.end(), later.removed.begin(), later.removed.end());
     rewritten = rewritten || later.rewritten;
   }
@@ -39,13 +43,25 @@ BoidChanges add_boids(World& world, std::size_t species, std::size_t count,
 
 /// Removes the boids for whose index `is_chosen` is true.
 template <class Predicate>
-BoidChanges remove_boids(Flock& flock, Predicate is_chosen) {
+BoidChanges remove_boids(World& world, std::size_t species, Predicate is_chosen) {
   BoidChanges changes;
+  Flock& flock = world.flocks[species];
+  Flock& gone = changes.removed_boids[species];
   flock.remove_if([&](std::size_t i) {
     if (!is_chosen(i)) return false;
-    changes.removed.push_back(flock.id[i]);
+    gone.append(flock, i, 1);
     return true;
   });
+  changes.removed = gone.id;
+  return changes;
+}
+
+/// The same, and it lowers the species' `count` by as many.
+template <class Predicate>
+BoidChanges erase_boids(World& world, std::size_t species, Predicate is_chosen) {
+  BoidChanges changes = remove_boids(world, species, is_chosen);
+  std::uint32_t& count = world.scenario.settings.species[species].count;
+  count -= std::min(count, static_cast<std::uint32_t>(changes.removed.size()));
   return changes;
 }
 

@@ -217,14 +217,45 @@ Result<std::size_t> remove(World& world, ThingKind kind, std::optional<std::uint
   return removed;
 }
 
-std::vector<Thing> present_things(const World& world) {
-  std::vector<Thing> present;
-  for (Thing thing : world.scenario.things) {
-    if (is_dead(world, thing)) continue;
-    if (const Vec3* const at = moving_place(world, thing.id))
-      thing.at = world.settings().space().point_at(*at);
-    present.push_back(with_defaults(thing, world.settings()));
+std::size_t remove_all_things(World& world) {
+  std::size_t removed = 0;
+  for (const ThingKindInfo& kind : thing_kinds) removed += *remove(world, kind.kind, std::nullopt);
+  return removed;
+}
+
+void replace_thing(World& world, std::uint32_t id, const std::optional<Thing>& thing) {
+  std::vector<Thing>& things = world.scenario.things;
+  const auto old = std::ranges::find(things, id, &Thing::id);
+  if (old != things.end() && thing && !is_dead(world, *old)) {
+    *old = *thing;
+    drop_needless_z(world.settings().space(), *old);
+    if (Vec3* const at = moving_place(world, id))
+      *at = world.settings().space().position_of(old->at);
+    return;
   }
+  if (old == things.end() && !thing) return;
+  const ThingKind kind = thing ? thing->kind : old->kind;
+  erase(world, id);
+  if (thing) add(world, *thing);
+  update_count(world, kind);
+}
+
+std::vector<Thing> living_things(const World& world) {
+  std::vector<Thing> living;
+  for (Thing thing : world.scenario.things) {
+    if (kind_info(thing.kind).moves) {
+      const Vec3* const at = moving_place(world, thing.id);
+      if (at == nullptr) continue;
+      thing.at = world.settings().space().point_at(*at);
+    }
+    living.push_back(thing);
+  }
+  return living;
+}
+
+std::vector<Thing> present_things(const World& world) {
+  std::vector<Thing> present = living_things(world);
+  for (Thing& thing : present) thing = with_defaults(thing, world.settings());
   return present;
 }
 

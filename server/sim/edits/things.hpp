@@ -29,7 +29,15 @@ Result<> move(World& world, ThingKind kind, std::uint32_t id, const Point& to);
 /// With no id, all of the kind. Returns how many went.
 Result<std::size_t> remove(World& world, ThingKind kind, std::optional<std::uint32_t> id);
 
-/// What is in the world now, with defaults filled in, and those that move at their present places.
+/// Returns how many went.
+std::size_t remove_all_things(World& world);
+/// Puts a thing under this id, or none, in the place of whatever has it. The caller has checked the
+/// limits, and settles the boids.
+void replace_thing(World& world, std::uint32_t id, const std::optional<Thing>& thing);
+
+/// Those that are not dead, with the ones that move at their present places.
+std::vector<Thing> living_things(const World& world);
+/// The same with defaults filled in.
 std::vector<Thing> present_things(const World& world);
 
 /// Puts a new world's things at their starting places.

@@ -186,13 +186,25 @@ Perception formula_perception(const Species& species) {
           .nearest = {0, species.formula_nearest, 0}};
 }
 
+Perception perception_of_strangers(const Species& species) {
+  return {.separation_radius = species.avoids_others() ? species.avoidance_radius : 0,
+          .view_cosine = view_cosine(species),
+          .counts_separation = true,
+          .strangers_only = true};
+}
+
 Perception perception_of(const Species& species) {
   if (species.formula_velocity.is_set()) return {};
-  const auto radius_if = [](float weight, float radius) { return weight > 0 ? radius : 0; };
+  const auto radius_if = [](bool enabled, float weight, float radius) {
+    return enabled && weight > 0 ? radius : 0;
+  };
   Perception perception{
-      .separation_radius = radius_if(species.separation_weight, species.separation_radius),
-      .alignment_radius = radius_if(species.alignment_weight, species.alignment_radius),
-      .cohesion_radius = radius_if(species.cohesion_weight, species.cohesion_radius),
+      .separation_radius = radius_if(species.separation_enabled, species.separation_weight,
+                                     species.separation_radius),
+      .alignment_radius =
+          radius_if(species.alignment_enabled, species.alignment_weight, species.alignment_radius),
+      .cohesion_radius =
+          radius_if(species.cohesion_enabled, species.cohesion_weight, species.cohesion_radius),
       .view_cosine = view_cosine(species),
       .nearest = {species.separation_nearest, species.alignment_nearest, species.cohesion_nearest}};
   switch (species.model) {
@@ -214,7 +226,8 @@ Perception perception_of(const Species& species) {
       break;
     case Model::vicsek:
       perception.separation_radius = perception.cohesion_radius = 0;
-      perception.alignment_radius = species.alignment_radius;
+      perception.alignment_radius =
+          radius_if(species.alignment_enabled, 1, species.alignment_radius);
       break;
   }
   return perception;

@@ -7,10 +7,13 @@ namespace boids::sim {
 
 float view_cosine(const Species& species);
 
-/// What the species' model needs from the neighbour pass. A rule of weight 0 is left out.
+/// What the species' model needs from the neighbour pass. A rule that is off, or of weight 0, is
+/// left out.
 Perception perception_of(const Species& species);
 /// Who the neighbours of its formulas are, given as for alignment.
 Perception formula_perception(const Species& species);
+/// The boids of other species that it avoids, given as for separation.
+Perception perception_of_strangers(const Species& species);
 
 /// Whether the species' model always flies at the top speed.
 bool has_one_speed(const Species& species);

@@ -29,8 +29,7 @@ Result<Inspection> find_boid(const World& world, std::optional<std::uint32_t> id
 std::vector<Inspection::Range> ranges_of(const World& world, const Species& rules) {
   const Settings& settings = world.settings();
   const Perception perception = perception_of(rules);
-  const bool avoids = settings.species.size() > 1 && rules.avoidance_weight > 0 &&
-                      rules.flocks_with == Company::own;
+  const bool avoids = settings.species.size() > 1 && rules.avoids_others();
   const bool follows = !world.leaders.empty() && settings.leader_pull > 0;
   const bool by_formula = formula::has_neighbours(rules);
   std::vector<Inspection::Range> ranges{
@@ -39,7 +38,7 @@ std::vector<Inspection::Range> ranges_of(const World& world, const Species& rule
       {"alignment", perception.alignment_radius, false, perception.nearest[1]},
       {"cohesion", perception.cohesion_radius, false, perception.nearest[2]},
       {"formula", by_formula ? rules.formula_radius : 0, false, rules.formula_nearest},
-      {"flee", rules.flee_strength > 0 ? rules.flee_radius : 0, true},
+      {"flee", rules.flees() ? rules.flee_radius : 0, true},
       {"avoidance", avoids ? rules.avoidance_radius : 0},
       {"leader", follows ? settings.leader_radius : 0, true}};
   std::erase_if(ranges, [](const Inspection::Range& range) { return range.radius == 0; });

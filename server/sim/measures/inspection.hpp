@@ -18,6 +18,13 @@ struct Inspection {
     float radius = 0;
     bool all_round = false;
     std::uint32_t nearest = 0;
+    std::optional<Vec3> force{};
+    std::optional<std::uint32_t> neighbours{};
+  };
+  struct Neighbour {
+    std::uint32_t id = 0;
+    Vec3 offset;
+    std::vector<std::uint32_t> ranges{};
   };
   struct Ray {
     Vec3 offset;
@@ -31,6 +38,7 @@ struct Inspection {
   std::vector<Range> ranges{};
   std::optional<float> field_of_view{};
   std::vector<Ray> rays{};
+  std::vector<Neighbour> neighbours{};
 };
 
 /// Looks at a world between ticks. It keeps only a grid of the obstacles, to spare rebuilding it.

@@ -57,25 +57,34 @@ void add_flocking(Table& table) {
      "The push away from the nearest predator, the same at any distance."},
     {"flee.radius", &Species::flee_radius, 100.0, distance, "units",
      "A boid flees from a predator nearer than this."},
+    {"separation.enabled", &Species::separation_enabled, true, no_range, "",
+     "Whether boids steer away from close neighbours. The weight is kept while it is off.", {}, 2},
+    {"alignment.enabled", &Species::alignment_enabled, true, no_range, "",
+     "Whether boids match their neighbours' heading. The weight is kept while it is off.", {}, 2},
+    {"cohesion.enabled", &Species::cohesion_enabled, true, no_range, "",
+     "Whether boids steer toward their neighbours. The weight is kept while it is off.", {}, 2},
+    {"flee.enabled", &Species::flee_enabled, true, no_range, "",
+     "Whether boids flee from predators. The strength is kept while it is off.", {}, 2},
   });
   add(table, "Boids", {
     {"count", &Species::count, 500.0, {0, max_boids, 20'000}, "boids",
-     "How many boids a world starts with. Setting it adds or removes boids at once. The bare key is "
-     "the total of all species."},
+     "How many boids a world starts with. Changing it adds or removes boids at once. With "
+     "several species, they share the total."},
     {"model", &Species::model, "steering", no_range, "",
-     "How a boid turns what it sees into motion. linear and starling need weights ten to a hundred "
-     "times smaller than the others.", {"steering", "linear", "zonal", "vicsek", "couzin", "starling"},
+     "How a boid turns what it sees into motion: as in the textbook (steering), by simple pulls "
+     "(linear), like a fish (zonal, couzin), by heading alone (vicsek), or like a starling.",
+     {"steering", "linear", "zonal", "vicsek", "couzin", "starling"},
      1, {{"couzin", 2}, {"starling", 2}}},
     {"max_speed", &Species::max_speed, 2.0, speed, "units/tick",
-     "The top speed; in zonal, vicsek and couzin, the only speed."},
+     "The top speed. In the zonal, vicsek and couzin models, boids always go this fast."},
     {"min_speed", &Species::min_speed, 1.0, speed, "units/tick",
-     "In linear, the lowest speed. max_speed wins if it is lower still."},
+     "The lowest speed, unless the top speed is lower still."},
     {"max_force", &Species::max_force, 0.28, force, "units/tick²",
-     "In steering, the cap on each rule's force, before its weight. Lower gives wider turns."},
+     "The most that each rule can push, before its weight. Lower gives wider turns."},
     {"max_turn", &Species::max_turn, 0.1, turn, "radians/tick",
-     "In zonal and couzin, the sharpest turn."},
+     "The sharpest turn that a boid can make."},
     {"field_of_view", &Species::field_of_view, full_turn, angle, "radians",
-     "The angle, centred on its heading, in which a boid sees other boids. From 6.28 it sees all round."},
+     "The angle, centred on its heading, in which a boid sees other boids. At the most, it sees all round."},
     {"noise", &Species::noise, 0.0, angle, "radians",
      "Each tick turns each heading by a random angle of up to half this, in any direction."},
     {"colour", &Species::colour, "#56b4e9", no_range, "",
@@ -90,6 +99,8 @@ void add_flocking(Table& table) {
      "The push away from boids of other species."},
     {"avoidance.radius", &Species::avoidance_radius, 25.0, distance, "units",
      "Boids of other species nearer than this are avoided."},
+    {"avoidance.enabled", &Species::avoidance_enabled, true, no_range, "",
+     "Whether boids avoid other species. The weight is kept while it is off.", {}, 2},
     {"collision.enabled", &Settings::collision_enabled, false, no_range, "",
      "Whether two boids that touch rebound."},
     {"collision.spin", &Settings::collision_spin, 0.5, turn, "radians",
@@ -119,15 +130,15 @@ void add_neighbours(Table& table) {
   });
   add(table, "Starlings", {
     {"cruise.speed", &Species::cruise_speed, 2.0, speed, "units/tick",
-     "In starling, the speed that a bird returns to. max_speed wins if it is lower.", {}, 2},
+     "The speed that a bird returns to, unless the top speed is lower.", {}, 2},
     {"cruise.rate", &Species::cruise_rate, 0.05, {0, 1, 0.3}, "1/tick",
-     "In starling, how much of the way to the cruise speed a bird makes up each tick.", {}, 2},
+     "How much of the way to the cruise speed a bird makes up each tick.", {}, 2},
     {"height.pull", &Species::height_pull, 0.0003, {0, 1, 0.002}, "1/tick²",
-     "In starling, the pull toward mid-depth, for each unit above or below it.", {}, 2},
+     "The pull toward the middle height, for each unit above or below it.", {}, 2},
     {"height.damping", &Species::height_damping, 0.02, {0, 1, 0.1}, "1/tick",
-     "In starling, how much of its climbing or sinking a bird gives up each tick.", {}, 2},
+     "How much of its climbing or sinking a bird gives up each tick.", {}, 2},
     {"home.ramp", &Settings::home_ramp, 60.0, {0.01, max_world_size, 500}, "units",
-     "In starling, how far beyond home.radius the turn for home reaches its full size.", {}, 2},
+     "How far beyond the home range a bird turns for home with its full strength.", {}, 2},
   });
 }
 
@@ -135,15 +146,15 @@ void add_formulas(Table& table) {
   const char* const knob_help = "A free number for formulas to read.";
   add(table, "Formulas", {
     {"formula.push", &Species::formula_push, "", formula_bytes, "",
-     "A vector that pushes each boid, on top of its model.", {}, 2},
+     "A push on each boid, on top of what its model does.", {}, 2},
     {"formula.speed", &Species::formula_speed, "", formula_bytes, "",
-     "A number that is each boid's own max_speed.", {}, 2},
+     "Each boid's own top speed.", {}, 2},
     {"formula.velocity", &Species::formula_velocity, "", formula_bytes, "",
-     "A vector that is each boid's next velocity, in place of its model.", {}, 2},
+     "Each boid's next velocity, in place of what its model does.", {}, 2},
     {"formula.radius", &Species::formula_radius, 50.0, distance, "units",
-     "How far sum, mean and count look for neighbours.", {}, 2},
+     "How far a formula looks for neighbours.", {}, 2},
     {"formula.nearest", &Species::formula_nearest, 0.0, nearest, "boids",
-     "sum, mean and count take only this many of the nearest; 0 means all within the radius.", {}, 2},
+     "A formula takes only this many of the nearest; 0 means all within the radius.", {}, 2},
     {"knob.a", &Species::knob_a, 1.0, knob, "", knob_help, {}, 2},
     {"knob.b", &Species::knob_b, 1.0, knob, "", knob_help, {}, 2},
     {"knob.c", &Species::knob_c, 1.0, knob, "", knob_help, {}, 2},
@@ -154,7 +165,7 @@ void add_formulas(Table& table) {
 void add_hunting(Table& table) {
   add(table, "Predators", {
     {"predator.count", &Settings::predator_count, 0.0, things(ThingKind::predator), "predators",
-     "How many predators a world starts with. Setting it adds or removes them at once."},
+     "How many predators a world starts with. Changing it adds or removes them at once."},
     {"predator.strategy", &Settings::predator_strategy, "nearest", no_range, "",
      "nearest chases the nearest boid. centre heads for the centre of the prey in sight, and locks "
      "onto one boid when hungry.", {"nearest", "centre"}},
@@ -163,27 +174,27 @@ void add_hunting(Table& table) {
     {"predator.force", &Settings::predator_force, 0.08, force, "units/tick²",
      "How hard a predator can turn. Lower makes it overshoot and sweep round."},
     {"predator.sight", &Settings::predator_sight, 400.0, {0, max_world_size, 2000}, "units",
-     "How far a centre predator sees."},
+     "With the centre strategy, how far a predator sees."},
     {"predator.target_range", &Settings::predator_target_range, 100.0, distance, "units",
-     "A hungry centre predator locks onto a boid within this range, until it gets out."},
+     "With the centre strategy, a hungry predator locks onto a boid within this range, until it gets out."},
     {"predator.kill_range", &Settings::predator_kill_range, 0.0, {0, max_world_size, 50}, "units",
      "A predator kills the boid that it chases when nearer than this; 0 means never."},
   });
   add(table, "Hunger", {
     {"hunger.enabled", &Settings::hunger_enabled, false, no_range, "",
-     "Whether predators grow hungry, and die at 100%. Without it, centre is always ready to lock on."},
+     "Whether predators grow hungry, and die at 100%. Without hunger, they are always ready to lock on."},
     {"hunger.rate", &Settings::hunger_rate, 0.05, {0, 100, 1}, "%/tick",
      "How fast hunger rises."},
     {"hunger.meal", &Settings::hunger_meal, 25.0, percent, "%",
      "How much hunger a kill takes off."},
     {"hunger.threshold", &Settings::hunger_threshold, 25.0, percent, "%",
-     "A centre predator locks on only when hungrier than this."},
+     "With the centre strategy, a predator locks on only when hungrier than this."},
     {"hunger.speed", &Settings::hunger_speed, 50.0, {0, 1000, 300}, "%",
      "How much faster a starving predator is than a fed one."},
     {"hunger.force", &Settings::hunger_force, 100.0, {0, 1000, 500}, "%",
      "How much harder a starving predator turns than a fed one."},
     {"restart.enabled", &Settings::restart_enabled, false, no_range, "",
-     "Whether the world starts again, with the next seed, after its last predator has starved."},
+     "Whether the world starts again, with new random places, after its last predator has starved."},
     {"restart.delay", &Settings::restart_delay, 300.0, ticks, "ticks",
      "The wait before that restart."},
   });
@@ -192,7 +203,7 @@ void add_hunting(Table& table) {
 void add_attractions(Table& table) {
   add(table, "Lightbulbs and cursors", {
     {"lightbulb.count", &Settings::lightbulb_count, 0.0, things(ThingKind::lightbulb), "lightbulbs",
-     "How many lightbulbs there are. Setting it scatters more or removes the newest."},
+     "How many lightbulbs there are. Changing it scatters more or removes the newest."},
     {"lightbulb.radius", &Settings::lightbulb_radius, 150.0, distance, "units",
      "How far a lightbulb reaches, unless it has a radius of its own."},
     {"lightbulb.strength", &Settings::lightbulb_strength, 0.4, {-100, 100, 2}, "units/tick²",
@@ -211,7 +222,7 @@ void add_attractions(Table& table) {
     {"leader.speed", &Settings::leader_speed, 6.0, speed, "units/tick",
      "A piloted leader's top speed. One that wanders goes at half of it, or slower for a slow flock."},
     {"leader.lag", &Settings::leader_lag, 15.0, {1, 10'000, 120}, "ticks",
-     "Each tick a piloted leader covers one over this of the way to the cursor."},
+     "How far a piloted leader lags behind the cursor."},
     {"leader.radius", &Settings::leader_radius, 400.0, {0, max_world_size, 2000}, "units",
      "Boids follow the nearest leader within this distance."},
     {"leader.pull", &Settings::leader_pull, 0.2, force, "units/tick²",
@@ -239,11 +250,11 @@ void add_obstacles(Table& table) {
 void add_world(Table& table) {
   add(table, "World", {
     {"world.width", &Settings::width, 1600.0, world_size, "units",
-     "The world reaches from x = 0 to this."},
+     "How wide the world is."},
     {"world.height", &Settings::height, 900.0, world_size, "units",
-     "The world reaches from y = 0, at the top, down to this."},
+     "How far it is from the top of the map to the bottom."},
     {"world.depth", &Settings::depth, 0.0, {0, max_world_size, 2000}, "units",
-     "The world reaches from z = 0, the ground, up to this; 0 means flat.", {}, 2},
+     "How far it is from the ground to the ceiling; 0 means flat.", {}, 2},
     {"world.edges", &Settings::edges, "wrap", no_range, "",
      "wrap joins opposite edges, bounce reflects, margin pushes boids back in, and walls are steered "
      "round like obstacles.", {"wrap", "bounce", "margin", "walls"}},
@@ -269,13 +280,28 @@ void add_world(Table& table) {
      "The look for members who have chosen none. dusk draws dark birds on a bright sky, and underwater "
      "silver fish in blue water.", {"standard", "dusk", "underwater"}, 2},
     {"view.camera", &Settings::viewpoint, "orbit", no_range, "",
-     "In a world with depth, where members who have chosen no camera watch from. orbit and above show "
-     "the whole world, follow and ground keep to the flock, and ride to one boid.",
+     "Where members who have chosen no camera watch from. orbit and above show the whole world, follow "
+     "and ground keep to the flock, and ride to one boid. Of these, a flat world has only follow.",
      {"orbit", "follow", "ground", "above", "ride"}, 2},
+    {"view.zoom", &Settings::view_zoom, 1.0, {0.25, 40, 4}, "×",
+     "How much nearer that camera starts. Below 1 it shows what is round the world too.", {}, 2},
+    {"view.margin", &Settings::view_margin, false, no_range, "",
+     "Whether a line shows where the margin of a flat world begins.", {}, 2},
   });
 }
 
 // clang-format on
+
+/// What a panel needs in order to put the usual things first, and a switch on each rule.
+void add_hints(Table& table) {
+  for (Parameter& row : table) {
+    for (const char* key : {"count", "model", "max_speed", "noise"}) row.is_usual |= row.key == key;
+    for (const std::string rule : {"separation", "alignment", "cohesion", "flee", "avoidance"}) {
+      if (row.key.starts_with(rule + ".") && row.type() == Parameter::Type::real)
+        row.switch_key = rule + ".enabled";
+    }
+  }
+}
 
 }  // namespace
 
@@ -289,6 +315,7 @@ std::span<const Parameter> parameters() {
     add_attractions(rows);
     add_obstacles(rows);
     add_world(rows);
+    add_hints(rows);
     return rows;
   }();
   return table;

@@ -50,6 +50,8 @@ struct Parameter {
   /// The same for each choice that came later than the parameter.
   std::map<std::string, std::uint32_t> choice_formats{};
   std::string group{};
+  bool is_usual = false;     ///< Whether it is among the few that people change most.
+  std::string switch_key{};  ///< Of the flag that turns its rule on and off.
 
   Type type() const;
   bool is_number() const { return type() == Type::real || type() == Type::integer; }

@@ -66,17 +66,22 @@ struct Species {
   float height_pull{};
   float height_damping{};
 
+  bool separation_enabled{};
   float separation_radius{};
   float separation_weight{};
   std::uint32_t separation_nearest{};
+  bool alignment_enabled{};
   float alignment_radius{};
   float alignment_weight{};
   std::uint32_t alignment_nearest{};
+  bool cohesion_enabled{};
   float cohesion_radius{};
   float cohesion_weight{};
   std::uint32_t cohesion_nearest{};
+  bool flee_enabled{};
   float flee_radius{};
   float flee_strength{};
+  bool avoidance_enabled{};
   float avoidance_radius{};
   float avoidance_weight{};
 
@@ -98,6 +103,10 @@ struct Species {
 
   /// Whether the boids fly by this model, and no formula has taken its place.
   bool flies_by(Model which) const { return model == which && !formula_velocity.is_set(); }
+  bool flees() const { return flee_enabled && flee_strength > 0 && flee_radius > 0; }
+  bool avoids_others() const {
+    return avoidance_enabled && avoidance_weight > 0 && flocks_with == Company::own;
+  }
 };
 
 struct Settings {
@@ -117,6 +126,8 @@ struct Settings {
   float flock_cell{};
   Look look{};
   Viewpoint viewpoint{};
+  float view_zoom{};
+  bool view_margin{};
   std::uint32_t timeline_loop{};
 
   std::uint32_t predator_count{};

@@ -10,14 +10,6 @@
 namespace boids::sim {
 namespace {
 
-Perception perception_of_strangers(const Species& rules) {
-  const bool avoids = rules.avoidance_weight > 0 && rules.flocks_with == Company::own;
-  return {.separation_radius = avoids ? rules.avoidance_radius : 0,
-          .view_cosine = view_cosine(rules),
-          .counts_separation = true,
-          .strangers_only = true};
-}
-
 /// Pushes the boids of every species that has this perception.
 void push_apart(Tick& tick, const Perception& perception) {
   std::array<float, max_species> weights{};

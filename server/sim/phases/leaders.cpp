@@ -7,9 +7,6 @@
 namespace boids::sim {
 namespace {
 
-/// A follower aims to close the gap in this many ticks, so it trails a moving leader, and slows
-/// as it reaches a still one.
-constexpr float ticks_to_catch_up = 30;
 constexpr std::uint64_t ticks_per_waypoint = 300;
 constexpr float ticks_to_turn = 40;
 
@@ -37,10 +34,9 @@ void follow_leaders(Tick& tick) {
     VectorColumn& push = group.pushes();
     tick.for_each_with_nearest(
         group, leaders, settings.leader_radius, [&](std::size_t i, Vec3 away) {
-          // Steering toward a velocity damps itself, where a plain pull would swing ever wider.
           const auto pull = [&](auto from_leader, auto velocity) {
-            const auto wanted = capped(from_leader * (-1 / ticks_to_catch_up), group.top_speed(i));
-            push.add(i, capped(wanted - velocity, settings.leader_pull));
+            push.add(
+                i, pull_of_leader(from_leader, velocity, group.top_speed(i), settings.leader_pull));
           };
           const Flock& boids = *group.boids;
           if (boids.has_depth()) return pull(away, boids.velocity(i));

@@ -15,8 +15,18 @@ void pull_home(Tick& tick);
 void hold_height(Tick& tick);
 void push_from_margins(Tick& tick);
 void avoid_other_species(Tick& tick);
+/// The predators, and the cursors that scare.
+std::vector<Point> threats_in(const World& world, std::span<const Cursor> cursors);
 void flee(Tick& tick);
 void attract(Tick& tick);
+/// A follower aims to close the gap in this many ticks, so it trails a moving leader, and slows
+/// as it reaches a still one.
+inline constexpr float ticks_to_catch_up = 30;
+/// Steering toward a velocity damps itself, where a plain pull would swing ever wider.
+template <class Vector>
+Vector pull_of_leader(Vector from_leader, Vector velocity, float top_speed, float most) {
+  return capped(capped(from_leader * (-1 / ticks_to_catch_up), top_speed) - velocity, most);
+}
 void follow_leaders(Tick& tick);
 
 void flock(Tick& tick);

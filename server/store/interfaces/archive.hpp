@@ -25,6 +25,9 @@ class Archive {
     std::vector<std::string> entries{};
     /// The oldest format that can hold it. The archive keeps older releases away from it.
     std::uint32_t format = 1;
+    /// By name. Saving one replaces that one alone, or if it is empty removes it. One that is
+    /// damaged loads as empty.
+    std::map<std::string, std::string> bookmarks{};
   };
   /// By the session's name. One that is damaged is empty.
   using Summaries = std::map<std::string, std::string>;

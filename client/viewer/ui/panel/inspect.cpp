@@ -32,7 +32,16 @@ void show_senses(const v1::Inspection& boid, Preferences& preferences) {
               (range.has_nearest() ? fmt::format("{} within ", range.nearest()) : "") +
                   number_text(range.radius()) + " units",
               preferences);
+    std::vector<std::string> found;
+    if (range.has_neighbours()) found.push_back(grouped(range.neighbours(), "neighbour"));
+    if (range.has_force())
+      found.push_back(fmt::format("force {:.3f}", length(wire::vector_of(range.force()))));
+    ImGui::Dummy({1, 10});
+    draw_text(*ImGui::GetWindowDrawList(), last_item().min + Vec2{47, -5}, joined(found),
+              dim_colour, Font::small);
   }
+  show_part(forces_part, text_colour, "arrows", preferences);
+  show_part(neighbours_part, text_colour, "small rings", preferences);
   show_part(field_of_view_part, dim_colour,
             boid.has_field_of_view()
                 ? fmt::format("{:.0f}°", boid.field_of_view() * 180 / std::numbers::pi)

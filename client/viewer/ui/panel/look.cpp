@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "client/viewer/draw/sky.hpp"
 #include "client/viewer/preferences/suggestions.hpp"
 #include "client/viewer/ui/panel/tabs.hpp"
 #include "client/viewer/ui/widgets.hpp"
@@ -10,18 +11,89 @@
 namespace boids::viewer::ui {
 namespace {
 
+/// With the rest of the row left for a control.
+void show_label(const std::string& label) {
+  const float width = ImGui::GetContentRegionAvail().x;
+  ImGui::AlignTextToFramePadding();
+  text(label);
+  ImGui::SameLine(width * 0.36F);
+  ImGui::SetNextItemWidth(-FLT_MIN);
+}
+
+/// The other looks have skies of their own, which would hide it.
+void set_background(const Background& background, Preferences& preferences) {
+  preferences.background = background;
+  if (preferences.is_scenic()) preferences.look = static_cast<std::size_t>(Look::standard);
+}
+
+void show_background(Preferences& preferences, FileChooser& chooser) {
+  Background background = preferences.background;
+  if (background.colour) {
+    if (colour_button(*background.colour)) set_background(background, preferences);
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(-FLT_MIN);
+  }
+  std::vector<std::string> choices = Background::skies;
+  choices.insert(choices.end(), {"black", "any colour", "a picture…"});
+  const std::string shown = background.colour == 0U
+                                ? "black"
+                                : std::filesystem::path(background.text()).filename().string();
+  const auto chosen = combo("##background", shown, choices);
+  if (!chosen) return;
+  if (*chosen + 1 < choices.size()) {
+    const auto named = Background::parse(choices[*chosen]);
+    return set_background(named ? *named : Background{.colour = 0x203050}, preferences);
+  }
+  chooser.open({"Choose a picture for the background",
+                {".png", ".jpg", ".jpeg", ".bmp", ".gif"},
+                "",
+                [&preferences](const std::string& path) -> Result<> {
+                  if (const auto picture = read_picture(path); !picture) return picture.error();
+                  set_background({.picture = path}, preferences);
+                  return Done{};
+                }});
+}
+
+void show_palette(std::vector<std::uint32_t>& colours) {
+  constexpr std::array<std::uint32_t, OwnPalette::max_colours> starters{
+      0xff8c42, 0xff3c83, 0x4dd5ff, 0xfff275, 0x8f7bff, 0x5cf2a0, 0xffffff, 0xc98b5a};
+  const ImVec2 size{ImGui::GetFrameHeight(), 0};
+  const float left = ImGui::GetCursorPosX();
+  for (int index = 0; std::uint32_t& colour : colours) {
+    ImGui::PushID(++index);
+    colour_button(colour);
+    ImGui::PopID();
+    if (index != 6) ImGui::SameLine(0, 3);
+    if (index == 6) ImGui::SetCursorPosX(left);
+  }
+  {
+    const Disabled full(colours.size() == starters.size());
+    if (colours.empty() ? ImGui::Button("Use my own colours") : ImGui::Button("+", size))
+      colours.push_back(starters[colours.size()]);
+    tooltip("Add a colour. Species take them in turn, and headings or speeds blend them.");
+  }
+  if (colours.empty()) return;
+  ImGui::SameLine(0, 3);
+  if (ImGui::Button("-", size)) colours.pop_back();
+  tooltip("Remove the last colour");
+}
+
 /// `drawn` is what the preferences come to in this world.
-void show_preference(const Preference& row, const Preferences& drawn, Preferences& preferences) {
+void show_preference(const Preference& row, const Preferences& drawn, Preferences& preferences,
+                     FileChooser& chooser) {
   const float width = ImGui::GetContentRegionAvail().x;
   if (const auto* const flag = std::get_if<bool Preferences::*>(&row.field)) {
     ImGui::Checkbox(row.label.c_str(), &(preferences.**flag));
   } else if (const auto* const choice = std::get_if<std::size_t Preferences::*>(&row.field)) {
-    ImGui::AlignTextToFramePadding();
-    text(row.label);
-    ImGui::SameLine(width * 0.45F);
-    ImGui::SetNextItemWidth(-FLT_MIN);
+    show_label(row.label);
     std::size_t& chosen = preferences.**choice;
     chosen = combo("##choice", row.choices[chosen], row.choices).value_or(chosen);
+  } else if (std::holds_alternative<Background Preferences::*>(row.field)) {
+    show_label(row.label);
+    show_background(preferences, chooser);
+  } else if (std::holds_alternative<OwnPalette Preferences::*>(row.field)) {
+    show_label(row.label);
+    show_palette(preferences.palette.colours);
   } else {
     const auto field = std::get<float Preferences::*>(row.field);
     const float number = drawn.*field;
@@ -35,16 +107,17 @@ void show_preference(const Preference& row, const Preferences& drawn, Preference
 
 }  // namespace
 
-void show_look_tab(Preferences& preferences, const sdk::Replica& replica) {
+void show_look_tab(Preferences& preferences, const sdk::Replica& replica, FileChooser& chooser) {
   const Preferences drawn = with_suggestions(preferences, replica);
   for (const Preference& row : preference_table()) {
     if (row.label.empty()) continue;
     ImGui::PushID(row.key.c_str());
-    show_preference(row, drawn, preferences);
+    show_preference(row, drawn, preferences, chooser);
     ImGui::PopID();
   }
-  // The other looks have skies of their own, which would hide the background just chosen.
-  if (preferences.background != drawn.background && !drawn.has(Look::standard))
+  // A sky that has just been chosen must show, whatever look the scenario suggests.
+  if (preferences.background != drawn.background && drawn.is_scenic() &&
+      !preferences.background.is_own())
     preferences.look = static_cast<std::size_t>(Look::standard);
   ImGui::Spacing();
   text("These change only your window, and are remembered.", dim_colour);

@@ -1,11 +1,13 @@
 #include "client/viewer/ui/panel/parameter_controls.hpp"
 
 #include <cmath>
-#include <cstdlib>
 
 #include <fmt/format.h>
 
+#include "client/viewer/degrees.hpp"
+#include "client/viewer/preferences/colours.hpp"
 #include "client/viewer/ui/icons.hpp"
+#include "client/viewer/ui/panel/scenario_values.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
 
@@ -30,7 +32,9 @@ struct Scale {
   }
   double number_at(float part) const {
     const double exact = origin + span * std::pow((part - zero) / (1 - zero), 3);
-    const double rounded = parse_double(fmt::format("{:.3g}", exact)).value_or(exact);
+    const double shown = exact * shown_factor(parameter);
+    const double rounded =
+        parse_double(fmt::format("{:.3g}", shown)).value_or(shown) / shown_factor(parameter);
     if (part == 1) return parameter.usual_max();
     return std::clamp(
         parameter.type() == v1::Parameter::TYPE_INTEGER ? std::round(rounded) : rounded,
@@ -43,21 +47,22 @@ struct Scale {
   double span;
 };
 
-/// "Separation weight".
-std::string name_of(const v1::Parameter& parameter) {
-  std::string name = printable(parameter.key());
-  std::ranges::replace_if(name, [](char letter) { return letter == '.' || letter == '_'; }, ' ');
-  if (!name.empty()) name[0] = static_cast<char>(std::toupper(name[0]));
-  return name;
+std::string shown_number(const v1::Parameter& parameter, double number) {
+  if (parameter.type() == v1::Parameter::TYPE_INTEGER) return number_text(number);
+  if (is_angle(parameter)) return fmt::format("{:.4g}", number * shown_factor(parameter));
+  return std::abs(number) >= 1e5 ? fmt::format("{:.0f}", number) : fmt::format("{:.5g}", number);
+}
+
+std::string shown_range(const v1::Parameter& parameter) {
+  return shown_number(parameter, parameter.min()) + " to " +
+         shown_number(parameter, parameter.max()) + " " + printable(shown_unit(parameter));
 }
 
 std::string help_of(const v1::Parameter& parameter, const std::string& key) {
-  std::string help = printable(parameter.help()) + "\n\n" + printable(key);
-  if (is_number(parameter)) {
-    help += ": " + number_text(parameter.min()) + " to " + number_text(parameter.max()) + " " +
-            printable(parameter.unit());
-  }
-  return help;
+  std::string help = printable(parameter.help()) + "\n\n";
+  if (is_number(parameter)) help += "From " + shown_range(parameter) + "\n";
+  return help + "In files and formulas: " + printable(key) +
+         (is_angle(parameter) ? ", in radians" : "");
 }
 
 v1::Value text_value(const std::string& content) {
@@ -66,24 +71,37 @@ v1::Value text_value(const std::string& content) {
   return value;
 }
 
-std::optional<v1::Value> colour_control(const v1::Value& value) {
-  const auto rgb = std::strtoul(value.text().c_str() + (value.text().empty() ? 0 : 1), nullptr, 16);
-  std::array<float, 3> channels{};
-  for (unsigned i = 0; i < 3; ++i)
-    channels[i] = static_cast<float>((rgb >> (16 - 8 * i)) & 255U) / 255;
-  // The picker that a click opens heeds Esc only under ImGui's keyboard navigation.
-  ImGui::PushID("##value");
-  if (ImGui::IsKeyDown(key_of(ImGuiKey_Escape)) && ImGui::BeginPopup("picker")) {
-    ImGui::CloseCurrentPopup();
-    ImGui::EndPopup();
+/// The server checks any other number, and says what is wrong with it.
+Result<v1::Value> typed_value(const v1::Parameter& parameter, std::string_view typed) {
+  typed = trimmed(typed);
+  if (typed.ends_with("°")) typed.remove_suffix(std::string_view("°").size());
+  const auto parsed = parse_double(typed);
+  if (!is_angle(parameter) && !(parsed && std::isfinite(*parsed)))
+    return text_value(printable(typed));
+  double number = parsed.value_or(NAN) / shown_factor(parameter);
+  if (is_angle(parameter)) {
+    if (!(number >= parameter.min() && number <= parameter.max() + 1e-5))
+      return Error{name_of(parameter) + " must be from " + shown_range(parameter) + ", not " +
+                   in_quotes(typed)};
+    number = std::min(number, parameter.max());
   }
-  ImGui::PopID();
-  if (!ImGui::ColorEdit3("##value", channels.data(), ImGuiColorEditFlags_NoInputs))
-    return std::nullopt;
-  std::string hex = "#";
-  for (const float channel : channels)
-    hex += hex_text(static_cast<std::uint64_t>(std::lround(channel * 255)), 2);
-  return text_value(hex);
+  v1::Value value;
+  value.set_number(number);
+  return value;
+}
+
+void show_way_back(RemoteSession& remote, const v1::Parameter& parameter,
+                   const std::string& species, float x) {
+  const auto edits = way_back(remote, parameter, species);
+  if (edits.empty()) return;
+  const v1::Value& first = edits.begin()->second;
+  std::string tip = "Back to the scenario's value";
+  if (edits.size() == 1 && parameter.type() != v1::Parameter::TYPE_FORMULA)
+    tip += ", " + (first.has_number() ? shown_number(parameter, first.number())
+                                      : printable(wire::value_text(first)));
+  ImGui::SameLine(x);
+  if (!icon_button(Icon::undo, tip, undo_width)) return;
+  for (const auto& [key, value] : edits) remote.edit(key, value);
 }
 
 /// With room for a control beside it.
@@ -128,6 +146,18 @@ bool is_number(const v1::Parameter& parameter) {
          parameter.type() == v1::Parameter::TYPE_INTEGER;
 }
 
+std::string name_of(const v1::Parameter& parameter) {
+  std::string name = printable(parameter.key());
+  std::ranges::replace_if(name, [](char letter) { return letter == '.' || letter == '_'; }, ' ');
+  if (!name.empty()) name[0] = static_cast<char>(std::toupper(name[0]));
+  return name;
+}
+
+std::optional<v1::Value> colour_control(const v1::Value& value) {
+  std::uint32_t rgb = parse_colour(value.text()).value_or(0);
+  return colour_button(rgb) ? std::optional(text_value(colour_text(rgb))) : std::nullopt;
+}
+
 std::string key_for(const std::string& parameter, const std::string& species) {
   return species.empty() ? parameter : "species." + species + "." + parameter;
 }
@@ -140,51 +170,41 @@ bool ParameterControls::show(RemoteSession& remote, const v1::Parameter& paramet
   if (!remote.replica().may_change_rules()) help += "\n\n" + why_not_play(remote.replica());
   const float undo_x = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - undo_width;
   ImGui::PushID(key.c_str());
-  std::optional<v1::Value> changed;
   bool wants_editor = false;
   if (parameter.type() == v1::Parameter::TYPE_FORMULA) {
     show_name(parameter, help);
     const bool is_empty = value != nullptr && value->text().empty();
     wants_editor = ImGui::Button(is_empty ? "Write one" : "Edit", {choice_width, 0});
-  } else {
-    changed = is_number(parameter) && value != nullptr
-                  ? number_control(parameter, key, *value, help)
-                  : other_control(parameter, value, help);
+  } else if (is_number(parameter) && value != nullptr) {
+    number_control(remote, parameter, key, v1::Value(*value), help);
+  } else if (const auto changed = other_control(parameter, value, help)) {
+    remote.edit(key, *changed, parameter.type() == v1::Parameter::TYPE_COLOUR);
   }
-  const std::string usual = wire::value_text(parameter.default_value());
-  if (value != nullptr && wire::value_text(*value) != usual) {
-    ImGui::SameLine(undo_x);
-    if (icon_button(Icon::undo, usual.empty() ? "Remove it" : "Reset to the default, " + usual,
-                    undo_width))
-      changed = parameter.default_value();
-  }
+  show_way_back(remote, parameter, species, undo_x);
   ImGui::PopID();
-  if (changed) remote.edit(key, *changed);
   return wants_editor;
 }
 
-std::optional<v1::Value> ParameterControls::number_control(const v1::Parameter& parameter,
-                                                           const std::string& key,
-                                                           const v1::Value& value,
-                                                           const std::string& help) {
+void ParameterControls::number_control(RemoteSession& remote, const v1::Parameter& parameter,
+                                       const std::string& key, const v1::Value& value,
+                                       const std::string& help) {
   const Scale scale(parameter);
   const float width = ImGui::GetContentRegionAvail().x - box_width - undo_width - 2 * gap;
   // A unit that repeats the name says nothing.
   const bool counts = parameter.key().ends_with("count");
-  const auto held = bar(name_of(parameter), counts ? "" : printable(parameter.unit()), width,
+  const auto held = bar(name_of(parameter), counts ? "" : printable(shown_unit(parameter)), width,
                         scale.part_of(value.number()), scale.zero);
   tooltip(help);
-  std::optional<v1::Value> changed;
   if (held && (held_key_ != key || scale.number_at(*held) != held_number_)) {
     held_key_ = key;
     held_number_ = scale.number_at(*held);
-    changed.emplace().set_number(held_number_);
+    v1::Value dragged;
+    dragged.set_number(held_number_);
+    remote.edit(key, dragged, true);
   }
   if (!held && held_key_ == key) held_key_.clear();
 
-  const double number = held ? held_number_ : value.number();
-  const bool whole = parameter.type() == v1::Parameter::TYPE_INTEGER;
-  std::string typed = whole ? number_text(number) : fmt::format("{:.5g}", number);
+  std::string typed = shown_number(parameter, held ? held_number_ : value.number());
   if (value.has_text() && !held) typed = value.text();
   ImGui::SameLine(0, gap);
   ImGui::SetNextItemWidth(box_width);
@@ -195,15 +215,12 @@ std::optional<v1::Value> ParameterControls::number_control(const v1::Parameter& 
   if (ImGui::IsItemActive()) typing_ = {key, typed};
   if (typing_.key == key && !ImGui::IsItemActive()) {
     if (ImGui::IsItemDeactivatedAfterEdit() && typed != before) typing_.text = typed;
-    // The server checks what was typed, and says what is wrong with it.
     if (ImGui::IsItemDeactivatedAfterEdit() && !ImGui::IsKeyDown(key_of(ImGuiKey_Escape))) {
-      changed = text_value(printable(typing_.text));
-      if (const auto parsed = parse_double(trimmed(typing_.text)); parsed && std::isfinite(*parsed))
-        changed->set_number(*parsed);
+      const auto changed = typed_value(parameter, typing_.text);
+      changed ? remote.edit(key, *changed) : remote.feed().warn(changed.error().message);
     }
     typing_ = {};
   }
-  return changed;
 }
 
 }  // namespace boids::viewer::ui

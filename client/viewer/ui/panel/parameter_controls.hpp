@@ -11,6 +11,11 @@ bool is_number(const v1::Parameter& parameter);
 /// The key of one species' value of a parameter, or with no species the bare key.
 std::string key_for(const std::string& parameter, const std::string& species);
 
+/// "Separation weight".
+std::string name_of(const v1::Parameter& parameter);
+/// Returns a new value, or none.
+std::optional<v1::Value> colour_control(const v1::Value& value);
+
 /// Rows that each show and change one parameter, as the server describes it.
 class ParameterControls {
  public:
@@ -18,9 +23,8 @@ class ParameterControls {
   bool show(RemoteSession& remote, const v1::Parameter& parameter, const std::string& species);
 
  private:
-  /// Returns a new value, or none.
-  std::optional<v1::Value> number_control(const v1::Parameter& parameter, const std::string& key,
-                                          const v1::Value& value, const std::string& help);
+  void number_control(RemoteSession& remote, const v1::Parameter& parameter, const std::string& key,
+                      const v1::Value& value, const std::string& help);
 
   /// The slider that is being dragged shows this, whatever comes from the server meanwhile.
   std::string held_key_;

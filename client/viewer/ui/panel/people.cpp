@@ -1,58 +1,75 @@
 #include "client/viewer/ui/panel/people.hpp"
 
-#include <utility>
-
 #include "client/viewer/ui/widgets.hpp"
-#include "common/core/os/system.hpp"
+#include "common/core/boid_table.hpp"
 #include "common/core/text.hpp"
+#include "common/wire/locks.hpp"
 #include "common/wire/messages.hpp"
 
 namespace boids::viewer::ui {
 namespace {
 
-constexpr const char* closing_help = "Nobody else can join with it. Those who have, stay.";
-
-/// "play, until Jan 31 14:05".
-std::string terms_of(const v1::Token& invite) {
-  return wire::role_name(invite.role()) +
-         (invite.expires() == 0 ? "" : ", until " + local_time_text(invite.expires(), "%b %e %R"));
-}
-
 void show_lock(RemoteSession& remote) {
-  const std::vector<std::string> locks{"Players can change anything", "Rules are locked",
-                                       "Everything is locked"};
-  const auto lock = static_cast<std::size_t>(remote.replica().policy.lock());
+  std::vector<std::string> names(wire::locks.size());
+  std::ranges::transform(wire::locks, names.begin(), &wire::LockInfo::leaves);
   ImGui::SetNextItemWidth(-FLT_MIN);
-  const auto chosen = combo("##lock", locks[std::min(lock, locks.size() - 1)], locks,
-                            {"", "Players can still spawn, place and pilot", "Players only watch"});
+  const auto chosen =
+      combo("##lock", wire::lock_info(remote.replica().policy.lock()).leaves, names);
   if (!chosen) return;
   v1::Request request;
-  request.mutable_configure()->set_lock(static_cast<v1::Policy::Lock>(*chosen));
+  request.mutable_configure()->set_lock(wire::locks[*chosen].lock);
   remote.ask(request);
+}
+
+void show_sharing(const sdk::Replica& replica, Invites& invites, SharedView& shared_view) {
+  const ImVec2 size{std::floor((ImGui::GetContentRegionAvail().x - 12) / 3), 0};
+  {
+    const Disabled disabled(!replica.is_admin());
+    if (ImGui::Button("Join card", size)) invites.open_card();
+    tooltip("Fill the window with the address, a short code and a QR code (Q)");
+    ImGui::SameLine();
+    if (ImGui::Button(shared_view.is_presenting() ? "Call back###call" : "Follow me###call", size))
+      shared_view.summon();
+    tooltip("Bring everyone to your view and your inspected boid (J). They can look away again.");
+  }
+  if (shared_view.is_presenting()) {
+    ImGui::SameLine();
+    if (accent_button("End it", vec(size))) shared_view.stop();
+  } else if (shared_view.presenter() != nullptr) {
+    ImGui::SameLine();
+    if (accent_button(shared_view.is_following() ? "Look away###own" : "Follow###own", vec(size)))
+      shared_view.is_following() ? shared_view.look_away() : shared_view.follow();
+  }
 }
 
 void show_member(RemoteSession& remote, const v1::Member& member) {
   const sdk::Replica& replica = remote.replica();
-  const bool is_you = member.id() == replica.you.id();
   const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
   swatch(Colour::of(member.colour()));
-  text(fitted(member.name(), ImGui::GetContentRegionAvail().x - 108));
+  text(fitted(member.name(), ImGui::GetContentRegionAvail().x - 176));
   tooltip(printable(member.name()));
-  ImGui::SameLine(right - 102);
+  ImGui::SameLine(right - 172);
   text(wire::role_name(member.role()), dim_colour);
-  ImGui::SameLine(right - 48);
-  if (is_you) {
+  if (member.id() == replica.you.id()) {
+    ImGui::SameLine(right - 42);
     text("you", dim_colour);
     return;
   }
   const Disabled disabled(!replica.is_admin() || !remote.client().connected());
   ImGui::PushID(static_cast<int>(member.id()));
-  if (ImGui::Button("Kick", {48, 0})) {
-    v1::Request request;
-    request.mutable_kick()->set_member(member.id());
-    remote.ask(request);
+  v1::Request request;
+  if (member.demoted() || member.role() != v1::ROLE_WATCH) {
+    ImGui::SameLine(right - 124);
+    if (ImGui::Button(member.demoted() ? "Let play" : "Watcher", {76, 0})) {
+      request.mutable_demote()->set_member(member.id());
+      request.mutable_demote()->set_demoted(!member.demoted());
+    }
+    tooltip(member.demoted() ? "Give this member back its own role" : "Let this member only watch");
   }
+  ImGui::SameLine(right - 44);
+  if (ImGui::Button("Kick", {44, 0})) request.mutable_kick()->set_member(member.id());
   ImGui::PopID();
+  if (request.kind_case() != v1::Request::KIND_NOT_SET) remote.ask(request);
 }
 
 void show_members(RemoteSession& remote) {
@@ -70,13 +87,16 @@ void show_members(RemoteSession& remote) {
 
 }  // namespace
 
-void PeopleTab::show(RemoteSession& remote) {
+void PeopleTab::show(RemoteSession& remote, Invites& invites, SharedView& shared_view) {
   const sdk::Replica& replica = remote.replica();
   {
-    const Disabled disabled(!replica.is_admin() || !remote.client().connected());
-    show_invite(remote);
+    const Disabled offline(!remote.client().connected());
+    show_sharing(replica, invites, shared_view);
+    const Disabled disabled(!replica.is_admin());
     show_lock(remote);
-    show_other_invites(remote);
+    show_boid_limit(remote);
+    invites.show_own();
+    invites.show_others();
   }
   if (!replica.is_admin()) text("Only an admin can invite, lock or kick.", dim_colour);
 
@@ -86,85 +106,27 @@ void PeopleTab::show(RemoteSession& remote) {
     heading("Not connected");
   }
   heading("Lately");
-  for (const Feed::Notice& notice : remote.feed().notices())
-    text(notice.text, notice.is_error ? warning_colour : text_colour);
+  show_feed(remote.feed());
 }
 
-void PeopleTab::show_invite(RemoteSession& remote) {
-  const std::vector<std::string> roles{"to play", "to watch", "as admin"};
-  if (accent_button("Invite", {80, 0})) {
-    v1::Request request;
-    v1::CreateToken& wanted = *request.mutable_create_token();
-    wanted.set_kind(v1::Token::KIND_INVITE);
-    wanted.set_role(std::array{v1::ROLE_PLAY, v1::ROLE_WATCH, v1::ROLE_ADMIN}[role_]);
-    wanted.set_short_code(short_code_);
-    remote.ask(request, [this](const Result<v1::Reply>& reply) {
-      if (!reply || reply->tokens().tokens().empty()) return;
-      listed_at_ = {};
-      invite_ = reply->tokens().tokens(0);
-      ImGui::SetClipboardText(invite_.web_link().c_str());
-    });
-  }
-  if (invite_.web_link().empty()) tooltip("Make a link that lets others in, and copy it");
-  ImGui::SameLine();
-  ImGui::SetNextItemWidth(104);
-  role_ = combo("##role", roles[role_], roles).value_or(role_);
-  ImGui::SameLine();
-  ImGui::Checkbox("Short code", &short_code_);
-  tooltip("Short enough to type from a projector. It lasts an hour.");
-  if (invite_.web_link().empty()) return;
-  const std::string link = printable(invite_.web_link());
-  const std::size_t hash = std::min(link.find('#'), link.size());
-  for (const std::string& part : {link.substr(0, hash), link.substr(hash)})
-    text(part, highlight_colour);
-  if (ImGui::Button("Copy again")) ImGui::SetClipboardText(invite_.web_link().c_str());
-  ImGui::SameLine();
-  if (ImGui::Button("Close the invite")) close_invite(remote, invite_.id());
-  tooltip(closing_help);
-  text("Copied. It lets a browser or a viewer in with the role " + terms_of(invite_) + ".",
-       dim_colour);
-}
-
-void PeopleTab::show_other_invites(RemoteSession& remote) {
-  if (!remote.replica().is_admin()) return;
-  if (Clock::now() > listed_at_ + std::chrono::seconds(3)) list_invites(remote);
-  bool is_first = true;
-  for (const v1::Token& invite : open_invites_) {
-    if (invite.id() == invite_.id()) continue;
-    if (std::exchange(is_first, false)) heading("Open invites");
-    ImGui::PushID(invite.id().c_str());
-    if (ImGui::Button("Close", {52, 0})) close_invite(remote, invite.id());
-    ImGui::PopID();
-    tooltip(closing_help);
-    ImGui::SameLine();
-    text(fitted(invite.id() + ": " + terms_of(invite), ImGui::GetContentRegionAvail().x));
-    tooltip("Made " + local_time_text(invite.created()) + "\n" + printable(invite.label()));
-  }
-}
-
-void PeopleTab::list_invites(RemoteSession& remote) {
-  listed_at_ = Clock::now();
+void PeopleTab::show_boid_limit(RemoteSession& remote) {
+  const std::uint32_t limit = remote.replica().policy.player_boids();
+  std::string typed = typed_limit_.value_or(limit == 0 ? "" : std::to_string(limit));
+  ImGui::AlignTextToFramePadding();
+  text("Players may add boids up to");
+  ImGui::SameLine(220);
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  text_box("##limit", typed, "no limit", 12, ImGuiInputTextFlags_AutoSelectAll);
+  tooltip("Players cannot take the world past this many boids");
+  typed_limit_ = ImGui::IsItemActive() ? std::optional(typed) : std::nullopt;
+  if (!ImGui::IsItemDeactivatedAfterEdit() || ImGui::IsKeyDown(key_of(ImGuiKey_Escape))) return;
+  const auto wanted = trimmed(typed).empty() ? 0 : parse_unsigned(trimmed(typed));
+  if (!wanted || *wanted > max_boids)
+    return remote.feed().warn("The limit must be a whole number up to " +
+                              std::to_string(max_boids) + ", not " + in_quotes(typed));
   v1::Request request;
-  request.mutable_list_tokens();
-  remote.ask_quietly(request, [this, &remote](const Result<v1::Reply>& reply) {
-    if (!reply) return;
-    open_invites_.clear();
-    for (const v1::Token& token : reply->tokens().tokens()) {
-      if (token.kind() == v1::Token::KIND_INVITE &&
-          (token.session().empty() || token.session() == remote.replica().session))
-        open_invites_.push_back(token);
-    }
-  });
-}
-
-void PeopleTab::close_invite(RemoteSession& remote, const std::string& id) {
-  v1::Request request;
-  request.mutable_revoke_token()->set_id(id);
-  remote.ask(request, [this, id](const Result<v1::Reply>& reply) {
-    if (!reply && reply.error().code != Error::Code::not_found) return;
-    if (id == invite_.id()) invite_.Clear();
-    std::erase_if(open_invites_, [&](const v1::Token& each) { return each.id() == id; });
-  });
+  request.mutable_configure()->set_player_boids(static_cast<std::uint32_t>(*wanted));
+  remote.ask(request);
 }
 
 }  // namespace boids::viewer::ui

@@ -1,28 +1,21 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
-#include "client/viewer/live/remote_session.hpp"
+#include "client/viewer/live/shared_view.hpp"
+#include "client/viewer/ui/panel/invites.hpp"
 
 namespace boids::viewer::ui {
 
 /// The People tab: an admin's controls, the members, and the feed.
 class PeopleTab {
  public:
-  void show(RemoteSession& remote);
+  void show(RemoteSession& remote, Invites& invites, SharedView& shared_view);
 
  private:
-  void show_invite(RemoteSession& remote);
-  void show_other_invites(RemoteSession& remote);
-  void list_invites(RemoteSession& remote);
-  void close_invite(RemoteSession& remote, const std::string& id);
+  void show_boid_limit(RemoteSession& remote);
 
-  std::size_t role_ = 0;
-  bool short_code_ = false;
-  v1::Token invite_;  ///< The last one made here. Only its link is known.
-  std::vector<v1::Token> open_invites_;
-  Time listed_at_{};
+  std::optional<std::string> typed_limit_;  ///< While its box has the keyboard.
 };
 
 }  // namespace boids::viewer::ui

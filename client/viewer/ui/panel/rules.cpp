@@ -1,56 +1,130 @@
 #include "client/viewer/ui/panel/rules.hpp"
 
+#include <sstream>
+
 #include "client/viewer/ui/widgets.hpp"
 #include "common/core/text.hpp"
 
 namespace boids::viewer::ui {
 namespace {
 
-void show_scenario(RemoteSession& remote) {
+void show_scenario(RemoteSession& remote, Gallery& gallery) {
   const sdk::Replica& replica = remote.replica();
+  const auto& all = remote.scenarios().scenarios();
+  const auto known = std::ranges::find(all, replica.layout.scenario(), &v1::Scenarios::Entry::name);
+  const bool has_title = known != all.end() && !known->title().empty();
+  const float width = ImGui::GetContentRegionAvail().x - 144;
+  if (blank_button("scenario", {width, ImGui::GetFrameHeight()}, accent_colour))
+    gallery.is_open = true;
+  tooltip("Choose another scenario from the gallery");
+  draw_text(*ImGui::GetWindowDrawList(), last_item().min + Vec2{8, 4},
+            fitted((has_title ? known->title() : replica.layout.scenario()) + "…", width - 12),
+            text_colour);
   const Disabled disabled(!replica.is_admin());
   const auto tip = [&](const std::string& what) {
     tooltip(replica.is_admin() ? what : "Only an admin can replace the world");
   };
   v1::Request request;
-  ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x - 144);
-  if (const auto chosen = scenario_combo(replica.layout.scenario(), remote.scenarios()))
-    request.mutable_reset()->set_builtin(*chosen);
-  tip("Start another scenario, for everyone");
   ImGui::SameLine();
   if (ImGui::Button("Restart", {66, 0})) request.mutable_reset();
   tip("Start the boids anew, and keep the rules and placed things");
   ImGui::SameLine();
   if (ImGui::Button("Restore", {66, 0})) request.mutable_restore();
-  tip("Bring back the world from before the last restart or scenario");
+  tip("Bring back the world from before the last restart, scenario or bookmark");
   if (request.kind_case() != v1::Request::KIND_NOT_SET) remote.ask(request);
+}
+
+bool is_found(const v1::Parameter& parameter, const std::string& search) {
+  const std::string all = lower_case(name_of(parameter) + " " + parameter.key() + " " +
+                                     parameter.group() + " " + parameter.help());
+  std::istringstream words(lower_case(search));
+  for (std::string word; words >> word;) {
+    if (all.find(word) == std::string::npos) return false;
+  }
+  return true;
+}
+
+/// Before a rule's first row; its other rows only leave room. Returns whether the rule is on.
+bool show_switch(RemoteSession& remote, const v1::Parameter& flag, const std::string& species,
+                 bool is_first) {
+  const std::string key = key_for(flag.key(), flag.per_species() ? species : "");
+  const v1::Value* const value = remote.value(key);
+  bool is_on = value == nullptr || value->flag();  // Where species differ, some have it on.
+  ImGui::PushID(key.c_str());
+  if (!is_first) {
+    ImGui::Dummy({ImGui::GetFrameHeight(), 1});
+  } else if (ImGui::Checkbox("##on", &is_on)) {
+    v1::Value changed;
+    changed.set_flag(is_on);
+    remote.edit(key, changed);
+  }
+  if (is_first) tooltip(printable(flag.help()));
+  ImGui::PopID();
+  ImGui::SameLine(0, 3);
+  return is_on;
 }
 
 }  // namespace
 
-void RulesTab::show(RemoteSession& remote, FormulaEditor& editor) {
+std::vector<const v1::Parameter*> RulesTab::listed(const RemoteSession& remote) const {
+  const sdk::Replica& replica = remote.replica();
+  std::set<std::string> models;
+  for (const v1::Species& each : replica.layout.species()) {
+    const v1::Value* const model = remote.value(key_for("model", each.name()));
+    if (model != nullptr && (species_.empty() || species_ == each.name()))
+      models.insert(model->text());
+  }
+  std::set<std::string> switches;
+  for (const v1::Parameter& each : replica.parameters) switches.insert(each.switch_key());
+  std::vector<const v1::Parameter*> rows;
+  for (const v1::Parameter& each : replica.parameters) {
+    const bool is_used =
+        each.models().empty() || std::ranges::any_of(each.models(), [&](const std::string& model) {
+          return models.contains(model);
+        });
+    if (is_used && !switches.contains(each.key()) && (search_.empty() || is_found(each, search_)))
+      rows.push_back(&each);
+  }
+  std::ranges::stable_partition(rows, &v1::Parameter::usual);
+  return rows;
+}
+
+void RulesTab::show_filters(const sdk::Replica& replica) {
+  if (!replica.can_single_out(species_)) species_.clear();
+  const bool has_choice = replica.layout.species_size() > 1;
+  ImGui::SetNextItemWidth(has_choice ? -144 : -FLT_MIN);
+  text_box("##search", search_, "Search", 60, ImGuiInputTextFlags_AutoSelectAll);
+  if (!has_choice) return;
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  species_combo(species_, replica.layout);
+  tooltip("Whose rules to show and change");
+}
+
+void RulesTab::show(RemoteSession& remote, FormulaEditor& editor, Gallery& gallery) {
   const sdk::Replica& replica = remote.replica();
   const Disabled offline(!remote.client().connected());
-  show_scenario(remote);
-  if (!replica.can_single_out(species_)) species_.clear();
-  if (replica.layout.species_size() > 1) {
-    ImGui::SetNextItemWidth(-FLT_MIN);
-    species_combo(species_, replica.layout);
-    tooltip("Whose rules to show and change");
-  }
+  show_scenario(remote, gallery);
+  show_filters(replica);
   if (!replica.may_change_rules()) text(why_not_play(replica) + ".", warning_colour);
 
-  const std::string* group = nullptr;
-  bool open = false;
-  int groups = 0;
-  for (const v1::Parameter& parameter : replica.parameters) {
-    if (group == nullptr || *group != parameter.group()) {
-      group = &parameter.group();
-      open = ImGui::CollapsingHeader(printable(*group).c_str(),
-                                     ++groups <= 2 ? ImGuiTreeNodeFlags_DefaultOpen : 0);
+  const std::vector<const v1::Parameter*> rows = listed(remote);
+  if (rows.empty()) text("The chosen model uses nothing by that name.", dim_colour);
+  std::string group;
+  std::set<std::string> switched;
+  bool open = true;
+  for (const v1::Parameter* const parameter : rows) {
+    if (search_.empty() && !parameter->usual() && group != parameter->group()) {
+      const bool is_first = std::exchange(group, parameter->group()).empty();
+      open = ImGui::CollapsingHeader(printable(group).c_str(),
+                                     is_first ? ImGuiTreeNodeFlags_DefaultOpen : 0);
     }
+    if (!open) continue;
     const Disabled locked(!replica.may_change_rules());
-    if (open && controls_.show(remote, parameter, species_)) editor.open(parameter.key(), species_);
+    const v1::Parameter* const flag = replica.parameter_of(parameter->switch_key());
+    const Disabled off(flag != nullptr &&
+                       !show_switch(remote, *flag, species_, switched.insert(flag->key()).second));
+    if (controls_.show(remote, *parameter, species_)) editor.open(parameter->key(), species_);
   }
 }
 

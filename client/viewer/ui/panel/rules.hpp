@@ -1,7 +1,9 @@
 #pragma once
 
+#include <set>
 #include <string>
 
+#include "client/viewer/ui/dialogs/gallery.hpp"
 #include "client/viewer/ui/editor/formula_editor.hpp"
 
 namespace boids::viewer::ui {
@@ -10,10 +12,15 @@ namespace boids::viewer::ui {
 /// knows no rule by name.
 class RulesTab {
  public:
-  void show(RemoteSession& remote, FormulaEditor& editor);
+  void show(RemoteSession& remote, FormulaEditor& editor, Gallery& gallery);
 
  private:
+  void show_filters(const sdk::Replica& replica);
+  /// Those that the chosen models use and that the search finds, the usual ones first.
+  std::vector<const v1::Parameter*> listed(const RemoteSession& remote) const;
+
   std::string species_;  ///< That the controls apply to; empty for all.
+  std::string search_;
   ParameterControls controls_;
 };
 

@@ -4,12 +4,13 @@
 
 #include "common/core/clock.hpp"
 
-namespace boids::app {
+namespace boids::cli {
 
 /// A progress bar on stderr, if that is a terminal. It wipes itself when destroyed.
 class Progress {
  public:
-  Progress(std::uint64_t total, bool wanted);
+  /// `step` is what is counted, such as "tick".
+  Progress(std::uint64_t total, const char* step, bool wanted);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();
@@ -18,9 +19,10 @@ class Progress {
 
  private:
   std::uint64_t total_;
+  const char* step_;
   bool shown_;
   Time started_ = Clock::now();
   Time last_shown_{};
 };
 
-}  // namespace boids::app
+}  // namespace boids::cli

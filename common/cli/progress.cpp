@@ -1,15 +1,15 @@
-#include "server/app/progress.hpp"
+#include "common/cli/progress.hpp"
 
 #include <cstdio>
 #include <string>
 
-#include <spdlog/fmt/fmt.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
-namespace boids::app {
+namespace boids::cli {
 
-Progress::Progress(std::uint64_t total, bool wanted)
-    : total_(total), shown_(wanted && isatty(STDERR_FILENO) != 0) {}
+Progress::Progress(std::uint64_t total, const char* step, bool wanted)
+    : total_(total), step_(step), shown_(wanted && isatty(STDERR_FILENO) != 0) {}
 
 Progress::~Progress() {
   if (shown_) std::fputs("\r\x1b[K", stderr);
@@ -22,8 +22,8 @@ void Progress::show(std::uint64_t done) {
   last_shown_ = now;
   const double seconds_left =
       to_seconds(now - started_) * static_cast<double>(total_ - done) / static_cast<double>(done);
-  fmt::print(stderr, "\r[{:<30}] {:>3}%  tick {}, {:.0f} s left\x1b[K",
-             std::string(30 * done / total_, '#'), 100 * done / total_, done, seconds_left);
+  fmt::print(stderr, "\r[{:<30}] {:>3}%  {} {}, {:.0f} s left\x1b[K",
+             std::string(30 * done / total_, '#'), 100 * done / total_, step_, done, seconds_left);
 }
 
-}  // namespace boids::app
+}  // namespace boids::cli

@@ -1,0 +1,6 @@
+boids_library(osc SOURCES bridge.cpp mapping.cpp packet.cpp PUBLIC boids_sdk)
+if(liblo_FOUND)
+  target_link_libraries(boids_osc PRIVATE PkgConfig::liblo)
+  target_compile_definitions(boids_osc PRIVATE BOIDS_HAS_LIBLO)
+endif()
+set_target_properties(boids_osc PROPERTIES UNITY_BUILD ON)

@@ -1,0 +1,86 @@
+#include "client/osc/bridge.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "common/core/text.hpp"
+
+namespace boids::osc {
+
+Bridge::Bridge(net::Loop& loop, sdk::Client& client, Complain complain)
+    : client_(client), complain_(std::move(complain)), timer_(loop) {
+  flush();
+}
+
+void Bridge::take(std::string_view packet) {
+  const auto messages = read_packet(packet);
+  if (!messages) return complain(messages.error().message);
+  for (const Message& message : *messages) {
+    if (const auto action = action_of(message, client_.replica())) {
+      keep(*action);
+    } else {
+      complain(in_quotes(message.address) + ": " + action.error().message);
+    }
+  }
+}
+
+void Bridge::keep(const Action& action) {
+  if (const auto* const setting = std::get_if<v1::Setting>(&action)) {
+    settings_[setting->key()] = setting->value();
+  } else if (const auto* const cursor = std::get_if<std::optional<v1::Cursor>>(&action)) {
+    cursor_ = *cursor;
+  } else if (const auto& spawn = std::get<v1::Spawn>(action);
+             spawn.count() > 0 && client_.connected()) {
+    const std::uint32_t earlier = spawn_.count();
+    spawn_ = spawn;
+    spawn_.set_count(std::min<std::uint32_t>(earlier + spawn.count(), max_boids));
+  }
+}
+
+void Bridge::flush() {
+  timer_.start(snapshot_interval, [this] { flush(); });
+  client_.set_cursor(cursor_);
+  if (!client_.connected() || unanswered_ > 0) return;
+  if (!settings_.empty()) send_settings();
+  if (spawn_.count() > 0) send_spawn();
+}
+
+void Bridge::send_settings() {
+  v1::Request request;
+  for (const auto& [key, value] : settings_) {
+    v1::Setting& setting = *request.mutable_set()->add_settings();
+    setting.set_key(key);
+    *setting.mutable_value() = value;
+  }
+  ++unanswered_;
+  client_.send(request,
+               [this, sent = std::exchange(settings_, {})](const Result<v1::Reply>& reply) mutable {
+                 --unanswered_;
+                 if (reply) return;
+                 complain(reply.error().message);
+                 // One bad value must not cost the others. Those that have come since are newer,
+                 // and stay.
+                 if (sent.erase(reply.error().field) > 0) settings_.merge(sent);
+               });
+}
+
+void Bridge::send_spawn() {
+  v1::Request request;
+  *request.mutable_spawn() = std::exchange(spawn_, {});
+  ++unanswered_;
+  client_.send(request, [this](const Result<v1::Reply>& reply) {
+    --unanswered_;
+    if (!reply) complain(reply.error().message);
+  });
+}
+
+void Bridge::complain(const std::string& text) {
+  if (!complaints_.take(Clock::now())) {
+    ++unsaid_;
+    return;
+  }
+  const std::uint64_t more = std::exchange(unsaid_, 0);
+  complain_(text + (more > 0 ? " (and " + counted(more, "earlier fault") + ")" : ""));
+}
+
+}  // namespace boids::osc

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "client/sdk/replica.hpp"
+#include "client/viewer/camera.hpp"
+
+namespace boids::viewer {
+
+/// Points a camera as the scenario and the preferences suggest, unless someone has chosen a view.
+class Framing {
+ public:
+  /// Call each frame. Another scenario, or a world of another size, starts over.
+  void place(Camera& camera, const sdk::Replica& replica, const sdk::Scene& scene,
+             const Rect& room);
+  /// Call each frame, after place(). `favourite` is the boid to ride with.
+  void steer(Camera& camera, const sdk::Replica& replica, const sdk::Scene& scene,
+             const Preferences& preferences, std::optional<std::uint32_t> favourite);
+
+  /// Leaves the camera to its caller, until the world or the preference changes.
+  void let_go() { is_suggested_ = false; }
+  void start_over(Camera& camera);
+
+ private:
+  bool is_suggested_ = true;
+  std::string scenario_;
+  std::size_t preferred_camera_ = 0;
+  sdk::Moment last_moment_;
+};
+
+}  // namespace boids::viewer

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/core/result.hpp"
+
+// The two preferences that hold colours of the user's own. Each colour is 0xRRGGBB.
+
+namespace boids::viewer {
+
+/// Reads #RRGGBB, #RGB, black or white.
+std::optional<std::uint32_t> parse_colour(std::string_view text);
+std::string colour_text(std::uint32_t colour);
+
+struct Background {
+  static inline const std::vector<std::string> skies{"night",  "dusk",  "ocean",
+                                                     "aurora", "ember", "plain"};
+
+  std::size_t sky = 0;  ///< Unless it has a colour or a picture.
+  std::optional<std::uint32_t> colour{};
+  std::string picture{};  ///< An absolute path.
+
+  friend bool operator==(const Background&, const Background&) = default;
+
+  bool is_own() const { return colour || !picture.empty(); }
+  bool is_light() const;
+  /// Does not look at a picture's file. The error says what is allowed.
+  static Result<Background> parse(const std::string& text);
+  std::string text() const;
+};
+
+/// Empty for the usual colours.
+struct OwnPalette {
+  static constexpr std::size_t max_colours = 8;
+
+  std::vector<std::uint32_t> colours;
+
+  friend bool operator==(const OwnPalette&, const OwnPalette&) = default;
+
+  static Result<OwnPalette> parse(const std::string& text);
+  std::string text() const;
+};
+
+}  // namespace boids::viewer

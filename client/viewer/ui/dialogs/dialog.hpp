@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+
+#include "client/viewer/ui/widgets.hpp"
+
+namespace boids::viewer::ui {
+
+/// Call each frame. While `is_open`, it shows `content` in the middle of the window and takes all
+/// input. Esc closes it, and so can `content`. It shrinks to fit the window.
+void show_dialog(const char* id, Vec2 size, bool& is_open, const std::function<void()>& content);
+
+/// A dialog's first line. True when its button is pressed.
+bool dialog_title(const std::string& title, const char* button);
+
+}  // namespace boids::viewer::ui

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <map>
+
+#include <SFML/Graphics/Texture.hpp>
+
+#include "client/viewer/live/remote_session.hpp"
+
+namespace boids::viewer::ui {
+
+/// A PNG file. Empty for a scenario that only a newer server has.
+std::string_view picture_of_scenario(std::string_view name);
+
+/// The dialog that shows the server's scenarios, and starts the one that is clicked.
+class Gallery {
+ public:
+  bool is_open = false;
+
+  /// Call each frame.
+  void show(RemoteSession& remote);
+
+ private:
+  bool show_card(const v1::Scenarios::Entry& entry, float width, bool is_running);
+
+  std::map<std::string, sf::Texture>
+      pictures_;  ///< Each is loaded when it first scrolls into view.
+};
+
+}  // namespace boids::viewer::ui

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+
+#include "client/sdk/qr_code.hpp"
+
+namespace boids::viewer::ui {
+
+/// An invite that fills the window, to be read or scanned from the back of a room.
+class JoinCard {
+ public:
+  /// `warning` is empty if there is none.
+  void open(const std::string& web_link, const std::string& warning);
+  /// Call each frame.
+  void show(std::size_t members);
+
+ private:
+  bool is_open_ = false;
+  std::string address_;
+  std::string code_;
+  std::string warning_;
+  sdk::QrCode qr_code_;
+};
+
+}  // namespace boids::viewer::ui

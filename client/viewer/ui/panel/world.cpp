@@ -1,0 +1,191 @@
+#include "client/viewer/ui/panel/world.hpp"
+
+#include "client/viewer/ui/panel/parameter_controls.hpp"
+#include "client/viewer/ui/widgets.hpp"
+#include "common/core/os/files.hpp"
+#include "common/core/os/system.hpp"
+#include "common/core/text.hpp"
+#include "common/wire/messages.hpp"
+
+namespace boids::viewer::ui {
+namespace {
+
+constexpr float row_button_width = 68;
+
+Result<> open_scenario(RemoteSession& remote, const std::string& path) {
+  const auto content = read_file(path, wire::max_scenario_bytes);
+  if (!content) return content.error();
+  v1::Request request;
+  request.mutable_reset()->mutable_file()->set_name(
+      printable(std::filesystem::path(path).filename().string()));
+  request.mutable_reset()->mutable_file()->set_content(*content);
+  remote.ask(request);
+  return Done{};
+}
+
+Result<> save_scenario(RemoteSession& remote, const std::string& path) {
+  auto opened = OutputFile::open(path);
+  if (!opened) return opened.error();
+  v1::Request request;
+  request.mutable_get_scenario();
+  remote.ask(request, [&feed = remote.feed(),
+                       file = std::shared_ptr(std::move(*opened))](const Result<v1::Reply>& reply) {
+    if (!reply) return;
+    file->write(reply->scenario_file().content());
+    const Result<> saved = file->commit();
+    saved ? feed.tell("Saved " + printable(file->name())) : feed.warn(saved.error().message);
+  });
+  return Done{};
+}
+
+ImVec2 a_third() { return {std::floor((ImGui::GetContentRegionAvail().x - 12) / 3), 0}; }
+
+void show_files(RemoteSession& remote, Gallery& gallery, FileChooser& chooser) {
+  const ImVec2 size = a_third();
+  if (accent_button("Scenarios…", vec(size))) gallery.is_open = true;
+  tooltip("The gallery of built-in scenarios");
+  ImGui::SameLine();
+  {
+    const Disabled disabled(!remote.replica().is_admin());
+    if (ImGui::Button("Open…", size)) {
+      chooser.open(
+          {"Open a scenario file, for everyone", {".toml"}, "", [&remote](const std::string& path) {
+             return open_scenario(remote, path);
+           }});
+    }
+    tooltip(remote.replica().is_admin() ? "Start a scenario from a file on this computer"
+                                        : "Only an admin can replace the world");
+  }
+  ImGui::SameLine();
+  if (ImGui::Button("Save…", size)) {
+    chooser.open({"Save the rules and placed things as a scenario file",
+                  {".toml"},
+                  "my-flock.toml",
+                  [&remote](const std::string& path) { return save_scenario(remote, path); }});
+  }
+  tooltip("Write the rules and placed things to a file on this computer");
+}
+
+void show_edits(RemoteSession& remote) {
+  const Disabled disabled(!remote.replica().may_edit());
+  const ImVec2 size = a_third();
+  if (ImGui::Button("Undo", size)) remote.undo(false);
+  tooltip("Take back your own last edit (Ctrl+Z)");
+  ImGui::SameLine();
+  if (ImGui::Button("Redo", size)) remote.undo(true);
+  tooltip("Make it again (Ctrl+Y)");
+  ImGui::SameLine();
+  if (ImGui::Button("Clear things", size)) {
+    v1::Request request;
+    request.mutable_clear();
+    remote.ask(request);
+  }
+  tooltip("Remove every obstacle, lightbulb, predator and leader");
+}
+
+/// A box and its button. True when either asks to add.
+bool name_row(const char* id, std::string& name, const char* hint, std::size_t max_bytes) {
+  ImGui::PushID(id);
+  ImGui::SetNextItemWidth(-row_button_width - 6);
+  bool adds = text_box("##name", name, hint, max_bytes);
+  ImGui::SameLine();
+  adds = ImGui::Button("Add", {row_button_width, 0}) || adds;
+  ImGui::PopID();
+  return adds;
+}
+
+void show_bookmark(RemoteSession& remote, const v1::Bookmark& bookmark) {
+  const float room = ImGui::GetContentRegionAvail().x - 2 * row_button_width - 6;
+  const float buttons_x = ImGui::GetCursorPosX() + room;
+  ImGui::AlignTextToFramePadding();
+  text(fitted(bookmark.name(), room - 6), bookmark.fault().empty() ? text_colour : warning_colour);
+  tooltip(printable(bookmark.name()) + "\n" +
+          printable(!bookmark.fault().empty()
+                        ? bookmark.fault()
+                        : local_time_text(bookmark.created()) + ", " + bookmark.scenario() + ", " +
+                              grouped(bookmark.boids(), "boid")));
+  v1::Request request;
+  ImGui::PushID(bookmark.name().c_str());
+  ImGui::SameLine(buttons_x);
+  if (ImGui::Button("Restore", {row_button_width, 0}))
+    request.mutable_restore_bookmark()->set_name(bookmark.name());
+  tooltip("Replace the world with this one, for everyone");
+  ImGui::SameLine();
+  if (wary_button("Delete", row_button_width))
+    request.mutable_remove_bookmark()->set_name(bookmark.name());
+  ImGui::PopID();
+  if (request.kind_case() != v1::Request::KIND_NOT_SET) remote.ask(request);
+}
+
+/// What was typed, or else the first of STEM 1, STEM 2 and so on that none of `taken` has.
+template <class Named>
+std::string name_or_next(std::string_view typed, const std::string& stem, const Named& taken) {
+  std::string name = printable(trimmed(typed));
+  if (!name.empty()) return name;
+  for (int number = 1;; ++number) {
+    name = stem + std::to_string(number);
+    if (std::ranges::count(taken, name, &Named::value_type::name) == 0) return name;
+  }
+}
+
+}  // namespace
+
+void WorldTab::show(RemoteSession& remote, Gallery& gallery, FileChooser& chooser) {
+  const Disabled offline(!remote.client().connected());
+  show_files(remote, gallery, chooser);
+  show_edits(remote);
+  show_species(remote);
+  show_bookmarks(remote);
+}
+
+void WorldTab::show_bookmarks(RemoteSession& remote) {
+  const sdk::Replica& replica = remote.replica();
+  heading(replica.is_admin() ? "Bookmarks: stored copies of the whole world"
+                             : "Bookmarks, which only an admin can use");
+  const Disabled disabled(!replica.is_admin());
+  if (name_row("bookmark", bookmark_name_, "a name for the world as it is", wire::max_name_bytes)) {
+    v1::Request request;
+    request.mutable_add_bookmark()->set_name(
+        name_or_next(bookmark_name_, "Bookmark ", replica.bookmarks.bookmarks()));
+    remote.ask(request, [this](const Result<v1::Reply>& reply) {
+      if (reply) bookmark_name_.clear();
+    });
+  }
+  for (const v1::Bookmark& bookmark : replica.bookmarks.bookmarks())
+    show_bookmark(remote, bookmark);
+}
+
+void WorldTab::show_species(RemoteSession& remote) {
+  const sdk::Replica& replica = remote.replica();
+  heading("Species");
+  const Disabled disabled(!replica.may_change_rules());
+  v1::Request request;
+  if (name_row("species", species_name_, "a new species' name", 24)) {
+    std::string name =
+        lower_case(name_or_next(species_name_, "species-", replica.layout.species()));
+    std::ranges::replace(name, ' ', '-');
+    request.mutable_add_species()->set_name(name);
+    remote.ask(std::exchange(request, {}), [this](const Result<v1::Reply>& reply) {
+      if (reply) species_name_.clear();
+    });
+  }
+  const float button_x =
+      ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - row_button_width;
+  for (const v1::Species& species : replica.layout.species()) {
+    const std::string key = key_for("colour", species.name());
+    ImGui::PushID(key.c_str());
+    const v1::Value* const value = remote.value(key);
+    if (const auto changed = colour_control(value != nullptr ? *value : v1::Value()))
+      remote.edit(key, *changed, true);
+    ImGui::SameLine();
+    text(fitted(species.name(), button_x - 48));
+    ImGui::SameLine(button_x);
+    const Disabled last(replica.layout.species_size() == 1);
+    if (wary_button("Remove", row_button_width))
+      request.mutable_remove_species()->set_name(species.name());
+    ImGui::PopID();
+  }
+  if (request.has_remove_species()) remote.ask(request);
+}
+
+}  // namespace boids::viewer::ui

@@ -1,0 +1,136 @@
+// How a Session takes members, and lets an admin run the room. None of it touches the world, so it
+// may run on the control thread.
+
+#include <algorithm>
+
+#include "common/core/text.hpp"
+#include "common/wire/locks.hpp"
+#include "server/session/protocol/describe.hpp"
+#include "server/session/session.hpp"
+
+namespace boids::session {
+namespace {
+
+Announcement announcement_of(const Configure& configure) {
+  std::vector<std::string> parts;
+  if (configure.lock) parts.emplace_back(wire::lock_info(*configure.lock).deed);
+  if (configure.run_on)
+    parts.emplace_back(*configure.run_on ? "set the session to run on" : "let the session sleep");
+  if (const auto minutes = configure.return_after_minutes) {
+    parts.push_back(*minutes == 0 ? "turned off the return to the scenario"
+                                  : "set a return to the scenario after " + number_text(*minutes) +
+                                        " minutes without input");
+  }
+  if (configure.speed) parts.push_back("set the speed to " + number_text(*configure.speed) + "×");
+  if (const auto boids = configure.player_boids) {
+    parts.push_back(*boids == 0 ? "lifted the players' limit on boids"
+                                : "limited the players to " + counted(*boids, "boid"));
+  }
+  Announcement announcement{.summary = joined(parts), .request = Configure::request};
+  if (configure.lock) announcement.keys.insert("lock");
+  if (configure.run_on) announcement.keys.insert("run_on");
+  if (configure.return_after_minutes) announcement.keys.insert("return_after_minutes");
+  if (configure.speed) announcement.keys.insert("speed");
+  if (configure.player_boids) announcement.keys.insert("player_boids");
+  return announcement;
+}
+
+}  // namespace
+
+void Session::join(const std::shared_ptr<Peer>& peer) {
+  peer->is_demoted = is_demoted(*peer);
+  const bool is_back = roster_.take_over(peer);
+  if (!is_back) peer->member_id = state_.control.replies.member_for(peer->client_key);
+  peer->send(welcome(published_.session, *peer, published_.state.get()));
+  if (!is_back) roster_.add(peer);
+  announce(peer.get(), {is_back ? "reconnected" : "joined"});
+  if (!is_back && peer->client_key != 0 && hooks_.takes_edits())
+    store({}, entry_of(state_.control, peer->client_key));
+}
+
+void Session::leave(const std::shared_ptr<Peer>& peer) {
+  if (!roster_.remove(peer)) return;
+  if (presentation_.member() == peer->member_id) presentation_.Clear();
+  announce(peer.get(), {peer->kicked ? "was kicked" : "left"});
+}
+
+void Session::notice_cursor(bool of_a_player) {
+  snapshots_.note_change();
+  if (of_a_player) last_input_ = hooks_.now();
+}
+
+Result<> Session::on(const Caller& caller, const Configure& configure) {
+  v1::Policy& policy = state_.control.policy;
+  policy.set_lock(configure.lock.value_or(policy.lock()));
+  policy.set_run_on(configure.run_on.value_or(policy.run_on()));
+  policy.set_return_after_minutes(
+      configure.return_after_minutes.value_or(policy.return_after_minutes()));
+  policy.set_player_boids(configure.player_boids.value_or(policy.player_boids()));
+  if (configure.speed) {
+    policy.set_speed(*configure.speed);
+    restart_clock();
+  }
+  Write write = accept(caller, announcement_of(configure));
+  store(std::move(write), entry_of(state_.control, caller.peer->client_key));
+  return Done{};
+}
+
+Result<> Session::on(const Caller& caller, Demote demote) {
+  const auto member = std::ranges::find_if(
+      roster_.members(), [&](const auto& each) { return each->member_id == demote.member; });
+  if (member == roster_.members().end()) {
+    return Error{"there is no member with id " + std::to_string(demote.member), "member",
+                 Error::Code::not_found};
+  }
+  Peer& peer = **member;
+  if (&peer == caller.peer.get()) return Error{"you cannot make yourself a watcher", "member"};
+  if (peer.role == v1::ROLE_WATCH)
+    return Error{peer.name + " has an invite that is only for watching", "member"};
+  if (peer.role == v1::ROLE_ADMIN && peer.has_whole_server && !caller.peer->has_whole_server)
+    return Error::forbidden("only an admin of the whole server can make another a watcher");
+
+  peer.is_demoted = demote.demoted;
+  std::vector<std::uint64_t>& all = state_.control.demoted;
+  for (const std::uint64_t key : {peer.client_key, peer.token_key}) {
+    std::erase(all, key);
+    if (key != 0 && demote.demoted) all.push_back(key);
+    if (all.size() > Control::max_demoted_keys) all.erase(all.begin());
+  }
+  if (demote.demoted && presentation_.member() == demote.member) presentation_.Clear();
+  Write write = accept(caller, {.summary = demote.demoted ? "made " + peer.name + " a watcher"
+                                                          : "let " + peer.name + " play again",
+                                .request = Demote::request});
+  store(std::move(write), entry_of(state_.control, caller.peer->client_key));
+  return Done{};
+}
+
+Result<> Session::on(const Caller& caller, const Present& present) {
+  const std::uint32_t member = caller.peer->member_id;
+  if (std::ranges::count(roster_.members(), caller.peer) == 0)
+    return Error{"only a member can be followed; say join in the hello"};
+  if (!present.summons && presentation_.member() != member)
+    return Error{"the members are not following you", "", Error::Code::not_found};
+
+  Announcement announcement{.request = Present::request, .is_routine = true};
+  if (!present.outlook) {
+    presentation_.Clear();
+    announcement.summary = "let everyone look for themselves";
+  } else {
+    presentation_.set_member(member);
+    if (present.summons) presentation_.set_summons(state_.control.sequence + 1);
+    *presentation_.mutable_outlook() = *present.outlook;
+    announcement.summary = present.summons ? "said: follow me" : "looked elsewhere";
+    announcement.is_quiet = !present.summons;
+  }
+  announce(caller.peer.get(), announcement);
+  answer(caller, {});
+  return Done{};
+}
+
+bool Session::is_demoted(const Peer& peer) const {
+  const std::vector<std::uint64_t>& all = state_.control.demoted;
+  return peer.is_demoted || std::ranges::count(all, peer.client_key) != 0 ||
+         std::ranges::count(all, peer.token_key) != 0;
+}
+
+}  // namespace boids::session

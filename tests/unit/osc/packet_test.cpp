@@ -1,0 +1,45 @@
+#include <random>
+
+#include <gmock/gmock.h>
+
+#include "client/osc/mapping.hpp"
+#include "server/session/protocol/describe.hpp"
+#include "tests/support/worlds.hpp"
+
+namespace boids::test {
+namespace {
+
+std::string bundle_of(const std::string& element) {
+  std::string head("#bundle\0\0\0\0\0\0\0\0\1\0\0\0", 19);
+  return head + static_cast<char>(element.size()) + element;
+}
+
+TEST(OscPacket, BundlesNestOnlySoDeepAndNoDamageCrashesTheReader) {
+  const std::string message("/scare\0\0,ifhsT\0\0\0\0\0\7\x40\0\0\0\0\0\0\0\0\0\0\5ab\0\0", 36);
+  std::string packet = message;
+  for (int depth = 0; depth < osc::max_bundle_depth; ++depth) packet = bundle_of(packet);
+  const auto read = osc::read_packet(packet);
+  ASSERT_EQ(error_of(read), "");
+  const std::vector<v1::Value>& values = read->at(0).arguments;
+  EXPECT_EQ(std::tuple(values.at(0).number(), values.at(1).number(), values.at(2).number(),
+                       values.at(3).text(), values.at(4).flag()),
+            std::tuple(7, 2, 5, "ab", true));
+  EXPECT_FALSE(osc::read_packet(bundle_of(packet)));
+
+  sdk::Replica replica;
+  replica.apply(session::describe(builtin_world("classic")));
+  std::mt19937 random(1);
+  int refused = 0;
+  for (int round = 0; round < 5000; ++round) {
+    std::string damaged = round % 2 == 0 ? message : bundle_of(message);
+    damaged[random() % damaged.size()] = "\0\1\xff/,bsdtm"[random() % 10];
+    if (round % 3 == 0) damaged.resize(random() % damaged.size());
+    const auto messages = osc::read_packet(damaged);
+    refused +=
+        !messages || messages->empty() || !osc::action_of(messages->front(), replica) ? 1 : 0;
+  }
+  EXPECT_EQ(refused, 5000) << "none of them is a place";
+}
+
+}  // namespace
+}  // namespace boids::test

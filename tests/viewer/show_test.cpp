@@ -1,0 +1,171 @@
+// One's own look, the kiosk, and videos.
+#include <csignal>
+#include <filesystem>
+
+#include "tests/viewer/rig.hpp"
+
+namespace boids::test {
+namespace {
+
+using testing::HasSubstr;
+
+bool is_not_black(Rgb pixel) { return pixel != Rgb{}; }
+
+/// Red on the left, and green on the right.
+std::string two_coloured_picture(const Sandbox& files) {
+  const std::string path = files.path("two colours.png");
+  const std::string row = std::string("\xc8\0\0\xc8\0\0\0\xc8\0\0\xc8\0", 12);
+  run({"ffmpeg", "-i", files.write("two.ppm", "P6 4 2 255\n" + row + row), "-vf",
+       "scale=64:32:flags=neighbor", path});
+  return path;
+}
+
+TEST(OwnLook, TheTabChoosesBlackAPictureAndAPaletteAndHidesThings) {
+  const Server server;
+  server.json({"reset", "--paused", "--set", "world.edges=bounce", "--set", "boid.radius=12"});
+  put_boids(server, "100,100,1,0\n");
+  server.json({"circle", "add", "--at", "300,300", "--radius", "20"});
+  server.json({"predator", "add", "--at", "500,100"});
+  const Sandbox files;
+  const Environment own{{"XDG_STATE_HOME", files.path("")}};
+  const auto is_green = [](Rgb pixel) { return pixel == Rgb{0, 200, 0}; };
+  {
+    Viewer viewer({server.url()}, own);
+    ASSERT_TRUE(viewer.comes_in());
+    viewer.screen.click(look_tab);
+    viewer.choose(panel_row(2, 1160), 6);
+    viewer.screen.click(panel_row(4, 1120));
+    EXPECT_TRUE(viewer.comes_to_show([](Rgb pixel) { return pixel == Rgb{255, 140, 66}; },
+                                     pixel_of({100, 100})));
+    for (const int row : {9, 10, 11, 12}) viewer.screen.click(panel_row(row, 963));
+    EXPECT_TRUE(
+        eventually([&] { return viewer.screen.find({66, 90}, {940, 560}, is_not_black).empty(); }));
+
+    viewer.choose(panel_row(2, 1160), 8);
+    viewer.choose_file(files.write("broken.png", "\x89PNG"));
+    EXPECT_TRUE(viewer.comes_to_show(is_warning_text, {500, 520}));
+    EXPECT_EQ(viewer.screen.at({100, 300}), Rgb{});
+    viewer.choose_file(two_coloured_picture(files));
+    EXPECT_TRUE(viewer.comes_to_show(is_green, {800, 300}));
+    EXPECT_EQ(viewer.screen.at({200, 300}), (Rgb{200, 0, 0}));
+    viewer.screen.press("ctrl+q");
+    EXPECT_EQ(viewer.process.wait().code, 0);
+  }
+  EXPECT_TRUE(Viewer({server.url()}, own).comes_to_show(is_green, {800, 300}))
+      << "it is remembered";
+  std::filesystem::remove(files.path("two colours.png"));
+  const Viewer without({server.url()}, own);
+  EXPECT_TRUE(without.comes_to_complain());
+  const Words prefer{program_path("boids-viewer"), server.url(), "--prefer"};
+  expect_failure(run(prefer + Words{"background=none.jpg"}), 1, "No such file");
+  expect_failure(run(prefer + Words{"background=" + files.path("broken.png")}), 1, "is damaged");
+  expect_failure(run(prefer + Words{"background=#12345"}), 2, "a colour such as");
+  expect_failure(run(prefer + Words{"palette=#fff,red"}), 2, "up to 8 colours");
+}
+
+TEST(Kiosk, ItFillsTheScreenTakesNoInputAndShowsNoPointerOrBanner) {
+  Server server;
+  clear(server);
+  server.json({"predator", "add", "--at", "300,300"});
+  const nlohmann::json before = server.json({"status"});
+  const Sandbox home;
+  std::filesystem::create_directory(home.path("boids"));
+  home.write("boids/viewer.json", R"({"format": 1, "width": 400, "height": 300, "stats": true})");
+  Viewer viewer({server.url(), "--kiosk", "--prefer", "background=black"},
+                {{"XDG_STATE_HOME", home.path("")}});
+  const auto shows_only_the_world = [&] {
+    return viewer.screen.find({}, {1280, 300}, is_not_black).empty();
+  };
+  ASSERT_TRUE(eventually(
+      [&] { return is_predator(viewer.screen.at({640, 360})) && shows_only_the_world(); }));
+  viewer.screen.click({640, 360}, 3);
+  viewer.screen.click({500, 100});
+  viewer.screen.xdotool({"key", "Tab", "space", "period", "h", "F11", "bracketright"});
+  const Finished pointer = run({"ffmpeg", "-f", "x11grab", "-video_size", "40x40", "-i",
+                                viewer.screen.environment().at("DISPLAY") + "+480,80", "-frames:v",
+                                "1", "-f", "rawvideo", "-pix_fmt", "rgb24", "-"});
+  EXPECT_TRUE(pointer.out == std::string(4800, '\0')) << pointer.err;
+  for (const char* key : {"state_hash", "paused", "speed"})
+    EXPECT_EQ(server.json({"status"})[key], before[key]);
+
+  server.stop(SIGTERM);
+  ASSERT_TRUE(
+      eventually([&] { return viewer.process.err().find("cannot connect") != std::string::npos; }));
+  EXPECT_TRUE(shows_only_the_world());
+  viewer.screen.press("ctrl+q");
+  EXPECT_EQ(viewer.process.wait().code, 0);
+}
+
+class Video : public testing::Test {
+ protected:
+  Video() {
+    const Server server;
+    server.json(
+        {"reset", "--set", "boid.radius=40", "--set", "colour=#ff00ff", "--set", "max_speed=2"});
+    put_boids(server, "20,300,2,0\n");
+    server.json({"record", recording, "--seconds", "1.5"});
+  }
+
+  Finished render(const Words& arguments, Environment environment = {}) const {
+    environment.insert(screen.environment().begin(), screen.environment().end());
+    return run(
+        Words{program_path("boids-viewer"), recording, "--prefer", "background=black", "--video"} +
+            arguments,
+        environment);
+  }
+  static std::string probed(const std::string& path) {
+    return run({"ffprobe", "-count_frames", "-show_entries",
+                "stream=width,height,nb_read_frames:format=duration", "-of", "csv=p=0", path})
+        .out;
+  }
+
+  Sandbox files;
+  std::string recording = files.path("flight.boids");
+  Screen screen;
+};
+
+TEST_F(Video, ItHasTheSizeRateAndLengthThatWereAskedFor) {
+  const std::string odd = files.path("-a b:$(touch x);%d.mp4");
+  EXPECT_EQ(render({odd, "--window", "321x97", "--fps", "50", "--seconds", "1"}).code, 0);
+  EXPECT_EQ(probed("file:" + odd), "321,97,50\n1.000000\n");
+  EXPECT_EQ(
+      render({files.path("a.gif"), "--window", "64x48", "--fps", "10", "--seconds", "0.5"}).code,
+      0);
+  EXPECT_EQ(probed(files.path("a.gif")), "64,48,5\n0.500000\n");
+  const Finished piped = render({"-", "--window", "64x48", "--fps", "2"});
+  EXPECT_THAT(probed(files.write("piped.mp4", piped.out)), testing::StartsWith("64,48,3\n"))
+      << "the whole recording";
+
+  const Finished frames = render({files.path("frames/"), "--window", "60x60", "--fps", "2"},
+                                 {{"PATH", files.path("")}});
+  EXPECT_THAT(frames.out, HasSubstr("wrote 3 frames of 60x60"));
+  const auto nose_in = [&](const std::string& frame) {
+    const std::string pixels =
+        run({"ffmpeg", "-i", files.path(frame), "-f", "rawvideo", "-pix_fmt", "rgb24", "-"}).out;
+    return static_cast<int>(
+        pixels.substr(std::size_t{30} * 180, 180).rfind(std::string("\xff\0\xff", 3)) / 3);
+  };
+  EXPECT_NEAR(nose_in("frames/frame-000003.png") - nose_in("frames/frame-000001.png"), 12, 3)
+      << "a second of flight";
+  const std::string command = program_path("boids-viewer") + " " + recording + " --video " +
+                              files.path("b.gif") + " --window 64x48";
+  EXPECT_THAT(run({"script", "-qec", command, "/dev/null"}, screen.environment()).out,
+              HasSubstr("%  frame "));
+}
+
+TEST_F(Video, WhatGoesWrongIsNamedAndLeavesTheOldFile) {
+  const std::string old = files.write("old.mp4", "precious");
+  expect_failure(render({old}, {{"PATH", files.path("")}}), 1, "need ffmpeg");
+  std::filesystem::create_symlink("/bin/false", files.path("ffmpeg"));
+  expect_failure(render({old}, {{"PATH", files.path("")}}), 1, "ffmpeg failed with exit code 1");
+  EXPECT_EQ(content_of(old), "precious");
+  files.write("frame-000001.png", "precious");
+  expect_failure(render({files.path("")}), 1, "already holds frames");
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(files.path("")), {}), 4);
+  expect_failure(render({"a.avi"}), 2, "must end in .mp4 or .gif");
+  expect_failure(run({program_path("boids-viewer"), "--video", old}), 2, "needs a recording");
+  expect_failure(run({program_path("boids-viewer"), recording, "--video", old}), 1, "xvfb-run");
+}
+
+}  // namespace
+}  // namespace boids::test
