@@ -10,11 +10,8 @@ namespace {
 
 /// The server's words are also for people at a window, so they name no command.
 std::string hint_for(const Error& refusal, const std::string& token) {
-  const bool is_missing = refusal.code == Error::Code::not_found;
-  if (is_missing && refusal.field == "session")
+  if (refusal.code == Error::Code::not_found && refusal.field == "session")
     return "; 'boidsctl session list' shows those there are";
-  if (is_missing && refusal.message.starts_with("there is no token"))
-    return "; 'boidsctl token list' shows the ids";
   return refusal.code == Error::Code::unauthenticated && token.empty() ? ", or --token" : "";
 }
 
@@ -43,7 +40,9 @@ Result<v1::Reply> Context::call(const v1::Request& request) {
   auto reply = (*connection)->call(request);
   if (!reply) {
     Error error = reply.error();
-    error.message += hint_for(error, options.url.token);
+    error.message += request.has_revoke_token() && error.code == Error::Code::not_found
+                         ? "; 'boidsctl token list' shows the ids"
+                         : hint_for(error, options.url.token);
     return error;
   }
   const std::string& more = reply->terminal_advice();

@@ -48,6 +48,7 @@ Result<Action> setting_of(std::string key, Arguments arguments, bool is_scaled,
   const v1::Parameter* const parameter = replica.parameter_of(key);
   if (parameter == nullptr || (key != parameter->key() && !replica.settings.contains(key))) {
     std::vector<std::string> keys;
+    keys.reserve(replica.settings.size());
     for (const auto& [each, value] : replica.settings) keys.push_back(each);
     return Error{"there is no parameter " + in_quotes(key) + did_you_mean(key, keys)};
   }

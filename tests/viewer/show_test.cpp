@@ -142,8 +142,12 @@ TEST_F(Video, ItHasTheSizeRateAndLengthThatWereAskedFor) {
   const auto nose_in = [&](const std::string& frame) {
     const std::string pixels =
         run({"ffmpeg", "-i", files.path(frame), "-f", "rawvideo", "-pix_fmt", "rgb24", "-"}).out;
-    return static_cast<int>(
-        pixels.substr(std::size_t{30} * 180, 180).rfind(std::string("\xff\0\xff", 3)) / 3);
+    int nose = 0;
+    for (std::size_t i = 0; i < pixels.size(); i += 3) {
+      if (static_cast<unsigned char>(pixels[i]) > 150)
+        nose = std::max(nose, static_cast<int>(i / 3 % 60));
+    }
+    return nose;
   };
   EXPECT_NEAR(nose_in("frames/frame-000003.png") - nose_in("frames/frame-000001.png"), 12, 3)
       << "a second of flight";

@@ -183,7 +183,7 @@ TEST_F(Tools, WhatARoleOrALockForbidsIsGreyedOutAndAsksNothing) {
   for (const Viewer* viewer : {&watcher, &player}) {
     viewer->screen.click({32, 162});
     viewer->screen.click(world_middle);
-    viewer->screen.click(panel_row(2, 1160));
+    viewer->screen.click(panel_row(3, 1160));
     viewer->screen.click({948, 20});
     viewer->screen.press("p");
     EXPECT_TRUE(viewer->comes_to_complain());

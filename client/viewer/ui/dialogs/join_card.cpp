@@ -61,8 +61,10 @@ void JoinCard::show(std::size_t members) {
                 Font::usual, width);
     };
     draw_qr_code(list, qr_code_, {size.x / 2, 0.3F * size.y}, std::min(0.55F * size.y, size.x));
-    centred("Scan this, or type both lines as one address in a browser or in the Boids viewer",
-            0.59F * size.y, text_colour);
+    centred(
+        "Scan this, or open the address in a browser and type the code. A viewer takes both as one "
+        "line.",
+        0.59F * size.y, text_colour);
     draw_large(list, address_, 0.63F * size.y, 0.12F * size.y, text_colour);
     draw_large(list, code_, 0.75F * size.y, 0.14F * size.y, highlight_colour);
     centred(warning_, size.y - 50, warning_colour);
