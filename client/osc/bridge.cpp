@@ -43,6 +43,8 @@ void Bridge::flush() {
   if (!client_.connected() || unanswered_ > 0) return;
   if (!settings_.empty()) send_settings();
   if (spawn_.count() > 0) send_spawn();
+  const std::uint32_t leader = cursor_ ? cursor_->leader() : 0;
+  if (std::exchange(checked_leader_, leader) != leader && leader != 0) check_leader(leader);
 }
 
 void Bridge::send_settings() {
@@ -71,6 +73,18 @@ void Bridge::send_spawn() {
   client_.send(request, [this](const Result<v1::Reply>& reply) {
     --unanswered_;
     if (!reply) complain(reply.error().message);
+  });
+}
+
+/// A cursor gets no reply, so the server would not say that there is no such leader.
+void Bridge::check_leader(std::uint32_t id) {
+  v1::Request request;
+  request.mutable_list_things()->set_kind(v1::Thing::KIND_LEADER);
+  ++unanswered_;
+  client_.send(request, [this, id](const Result<v1::Reply>& reply) {
+    --unanswered_;
+    if (reply && std::ranges::count(reply->things().things(), id, &v1::Thing::id) == 0)
+      complain("there is no leader with id " + std::to_string(id));
   });
 }
 

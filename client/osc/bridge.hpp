@@ -26,6 +26,7 @@ class Bridge {
   void flush();
   void send_settings();
   void send_spawn();
+  void check_leader(std::uint32_t id);
   void complain(const std::string& text);
 
   sdk::Client& client_;
@@ -36,6 +37,7 @@ class Bridge {
   v1::Spawn spawn_;
   std::optional<v1::Cursor> cursor_;
   int unanswered_ = 0;
+  std::uint32_t checked_leader_ = 0;
   net::Timer timer_;
 };
 

@@ -52,6 +52,10 @@ Result<Action> setting_of(std::string key, Arguments arguments, bool is_scaled,
     for (const auto& [each, value] : replica.settings) keys.push_back(each);
     return Error{"there is no parameter " + in_quotes(key) + did_you_mean(key, keys)};
   }
+  if (const double index = arguments[0].number(); !is_scaled && parameter->choices_size() > 0 &&
+                                                  (index < 0 || index >= parameter->choices_size()))
+    return Error{key + " has choices from 0 to " + std::to_string(parameter->choices_size() - 1) +
+                 ", not " + number_text(index)};
   v1::Setting setting;
   setting.set_key(key);
   *setting.mutable_value() = arguments[0].has_number()

@@ -29,6 +29,7 @@ class Camera {
   void suggest_zoom(float zoom);
   Viewpoint viewpoint() const { return orbit_.viewpoint(); }
   bool is_fixed() const { return fixed_.has_value(); }
+  std::optional<std::uint32_t> ridden() const { return orbit_.ridden(); }
 
   void pan(Vec2 pixels);
   /// Orbits, or in a flat world pans.

@@ -35,8 +35,16 @@ std::string topic_of(const v1::Event& event) {
   return keys.empty() ? event.summary() : joined(keys);
 }
 
-/// The event's text, with each angle that it sets in degrees, as the panel has it.
-std::string text_in_degrees(const v1::Event& event, const sdk::Replica& replica) {
+/// The event's text in the panel's terms: a rule is turned on or off, and angles are in degrees.
+std::string text_for_people(v1::Event event, const sdk::Replica& replica) {
+  if (event.request() == "set" && event.keys_size() == 1) {
+    const v1::Parameter* const flag = replica.parameter_of(event.keys(0));
+    const auto value = replica.settings.find(event.keys(0));
+    if (flag != nullptr && value != replica.settings.end() &&
+        std::ranges::count(replica.parameters, flag->key(), &v1::Parameter::switch_key) != 0)
+      event.set_summary("turned " + value->first.substr(0, value->first.rfind('.')) +
+                        (value->second.flag() ? " on" : " off"));
+  }
   std::string text = wire::event_text(event);
   for (const std::string& key : event.keys()) {
     const v1::Parameter* const parameter = replica.parameter_of(key);
@@ -53,13 +61,20 @@ std::string text_in_degrees(const v1::Event& event, const sdk::Replica& replica)
 
 }  // namespace
 
+std::string as_sentence(std::string text) {
+  const std::size_t end = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz");
+  if (end != 0 && end != std::string::npos && text[end] == ' ')
+    text[0] = static_cast<char>(std::toupper(text[0]));
+  return text;
+}
+
 void Feed::add(const v1::Event& event, const sdk::Replica& replica, Time now) {
   if (event.quiet()) return;
   const auto colour = colour_of_author(event);
   const std::string member = std::to_string(event.by().id()) + " ";
   const auto* const summed = std::ranges::find(summed_requests, event.request(), &Summed::request);
   if (summed == summed_requests.end()) {
-    note({text_in_degrees(event, replica), false, now, member + topic_of(event), 0, colour});
+    note({text_for_people(event, replica), false, now, member + topic_of(event), 0, colour});
     return;
   }
   if (event.count() == 0) return;

@@ -9,6 +9,9 @@
 
 namespace boids::viewer {
 
+/// With a capital, unless it starts with a key or the name of a file.
+std::string as_sentence(std::string text);
+
 /// None for the server, and for a script that is no member.
 inline std::optional<std::uint32_t> colour_of_author(const v1::Event& event) {
   return event.by().id() != 0 ? std::optional(event.by().colour()) : std::nullopt;
@@ -31,7 +34,7 @@ class Feed {
   /// `replica` is as the event left it.
   void add(const v1::Event& event, const sdk::Replica& replica, Time now = Clock::now());
   void tell(const std::string& text) { note({text, false, Clock::now(), text}); }
-  void warn(const std::string& text) { note({text, true, Clock::now(), "warning"}); }
+  void warn(const std::string& text) { note({as_sentence(text), true, Clock::now(), "warning"}); }
 
   /// Newest first.
   const std::deque<Notice>& notices() const { return notices_; }

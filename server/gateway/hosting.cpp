@@ -194,8 +194,7 @@ struct Hosting {
       shown.set_web_link(url.web_text() + "#" + issued->secret());
       if (net::is_loopback(url.address.host)) {
         reply.set_advice(
-            "only this machine can open the server's links, since the server was not started for "
-            "others");
+            "only this machine can open the server's links, until it is started for the network");
         reply.set_terminal_advice(
             "start it with --listen 0.0.0.0:7986, or a public --advertise or --link-url");
       }

@@ -81,19 +81,22 @@ TEST_F(Osc, BadInputIsNamedAndCostsNothingElse) {
   send({"/set/nosie", "f", "1"});
   send({"/set/noise", "f", "nan"});
   send({"/scare", "s", "here"});
+  send({"/set/model", "i", "99"});
+  send({"/pilot/99", "ff", "1", "1"});
+  ASSERT_TRUE(complains("no leader with id 99"));
   send({"/dance"});
   ASSERT_TRUE(complains("the addresses are"));
-  EXPECT_THAT(
-      bridge.err(),
-      testing::AllOf(HasSubstr("5 bytes is not well-formed OSC"), HasSubstr("13 bytes is not"),
-                     HasSubstr("40 bytes is not"), HasSubstr("did you mean 'noise'"),
-                     HasSubstr("finite number"), HasSubstr("a place is")));
+  EXPECT_THAT(bridge.err(),
+              testing::AllOf(HasSubstr("5 bytes is not well-formed OSC"),
+                             HasSubstr("13 bytes is not"), HasSubstr("40 bytes is not"),
+                             HasSubstr("did you mean 'noise'"), HasSubstr("finite number"),
+                             HasSubstr("a place is"), HasSubstr("from 0 to 5, not 99")));
   EXPECT_EQ(server.json({"status"})["state_hash"], hash);
 
   send_raw(
       R"([b'#bundle\0' + bytes(8) + b'\0\0\0\x14/set/noise\0\0,i\0\0\0\0\0\x63' + b'\0\0\0\x14/set/count\0\0,i\0\0\0\0\0\3'])");
   EXPECT_TRUE(comes_to("count", 3));
-  EXPECT_TRUE(complains("99"));
+  EXPECT_TRUE(complains("noise must"));
   expect_failure(server.ctl({"osc", "--listen", port}), 1, "in use");
   expect_failure(server.ctl({"osc", "--listen", "localhost"}), 2, "such as 9000");
 }

@@ -94,6 +94,9 @@ TEST_F(FeedTest, ALineHasItsMembersColourAndGivesAnglesInDegrees) {
   feed.add(admin->events.back(), admin->replica, now);
   EXPECT_THAT(lines(), testing::ElementsAre("ada set noise to 90°, max_speed to 3"));
   EXPECT_EQ(feed.notices()[0].colour, ada->replica.you.colour());
+  ask(ada, Edit(session::Set{assignments("cohesion.enabled=false")}));
+  feed.add(admin->events.back(), admin->replica, now);
+  EXPECT_EQ(lines()[0], "ada turned cohesion off");
 }
 
 }  // namespace

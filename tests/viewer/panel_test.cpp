@@ -75,7 +75,7 @@ TEST(Panel, TheClockAndTheScenarioAreSteeredByButtonAndKey) {
   EXPECT_TRUE(comes_to_say(server, "status", "speed", 0.25));
   viewer.screen.click({948, 20});
   EXPECT_TRUE(comes_to_say(server, "status", "paused", false));
-  viewer.screen.click(panel_row(0, 1020));
+  viewer.screen.xdotool({"mousemove", "1000", "85", "click", "--repeat", "2", "--delay", "1", "1"});
   constexpr Pixel picture_of_hunt{390, 560};
   ASSERT_TRUE(viewer.comes_to_show(is_predator_like, picture_of_hunt, 70))
       << "the gallery has pictures";

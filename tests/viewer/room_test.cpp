@@ -61,6 +61,28 @@ TEST(Classroom, APupilFollowsTheTeachersViewAndBoidAndCanLookAway) {
   EXPECT_TRUE(pupil.comes_to_show(is_predator, world_middle, 8)) << "its own view is back";
 }
 
+TEST(Classroom, APupilRidesWithTheSameBoidAndAKioskStaysAsItIs) {
+  const Server server;
+  server.json({"reset", "--paused", "--set", "world.depth=300"});
+  const Sandbox files;
+  server.json(
+      {"import", files.write("two.csv", "x,y,z,vx,vy\n300,300,150,1,0\n100,100,150,0,1\n")});
+  server.json({"predator", "add", "--at", "100,160,150"});
+  const Viewer pupil(server.url(), "bob");
+  const Viewer kiosk(Words{server.url(), "--kiosk"});
+  const auto predator_in = [](const Viewer& viewer) {
+    return viewer.screen.find(world_corner, world_end, is_predator).size();
+  };
+  ASSERT_TRUE(eventually([&] { return predator_in(kiosk) > 0; }));
+  const std::size_t from_afar = predator_in(kiosk);
+  net::Loop loop;
+  Guest teacher(loop, server.url(), "ada");
+  ASSERT_EQ(teacher.ask("present { summons: true outlook { camera: 'ride' boid: 1 } }"), "");
+  EXPECT_TRUE(eventually([&] { return predator_in(pupil) > 3 * from_afar; }));
+  EXPECT_FALSE(pupil.shows(is_chosen, inspect_tab, 8));
+  EXPECT_EQ(predator_in(kiosk), from_afar);
+}
+
 TEST(Classroom, TheTeacherLimitsLocksAndDemotesAndThePupilsToolsFollow) {
   const Server server;
   clear(server);

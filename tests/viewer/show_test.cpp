@@ -41,7 +41,7 @@ TEST(OwnLook, TheTabChoosesBlackAPictureAndAPaletteAndHidesThings) {
     EXPECT_TRUE(
         eventually([&] { return viewer.screen.find({66, 90}, {940, 560}, is_not_black).empty(); }));
 
-    viewer.choose(panel_row(2, 1160), 8);
+    viewer.choose(panel_row(2, 1160), 9);
     viewer.choose_file(files.write("broken.png", "\x89PNG"));
     EXPECT_TRUE(viewer.comes_to_show(is_warning_text, {500, 520}));
     EXPECT_EQ(viewer.screen.at({100, 300}), Rgb{});

@@ -95,8 +95,8 @@ TEST(WorldTab, AScenarioIsSavedAndOpenedAndABadOneChangesNothing) {
   viewer.choose_file(kept);
   ASSERT_TRUE(viewer.comes_to_show(is_warning_text, {500, 520}))
       << "it asks before it replaces a file";
-  viewer.choose_file(files.path("my flock"));
-  ASSERT_TRUE(eventually([&] { return std::filesystem::exists(files.path("my flock.toml")); }));
+  viewer.choose_file(files.path("my 1.2"));
+  ASSERT_TRUE(eventually([&] { return std::filesystem::exists(files.path("my 1.2.toml")); }));
 
   server.json({"clear"});
   const nlohmann::json hash = server.json({"status"})["state_hash"];
@@ -107,8 +107,8 @@ TEST(WorldTab, AScenarioIsSavedAndOpenedAndABadOneChangesNothing) {
   EXPECT_TRUE(viewer.comes_to_complain());
   EXPECT_EQ(server.json({"status"})["state_hash"], hash);
   viewer.screen.click(panel_row(0, 1112));
-  viewer.choose_file(files.path("my flock.toml"));
-  EXPECT_TRUE(comes_to_say(server, "status", "scenario", "my flock"));
+  viewer.choose_file(files.path("my 1.2.toml"));
+  EXPECT_TRUE(comes_to_say(server, "status", "scenario", "my 1.2"));
   EXPECT_EQ(server.json({"circle", "list"}).size(), 1);
 }
 

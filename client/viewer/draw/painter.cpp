@@ -95,7 +95,12 @@ void Painter::paint_perspective(sf::RenderTarget& target, const DrawContext& fra
   add_things(frame, true);
 }
 
-void Painter::paint(sf::RenderTarget& target, const DrawContext& frame) {
+void Painter::paint(sf::RenderTarget& target, const DrawContext& given) {
+  // On a picture, everything is drawn as it would be on the picture's mean colour.
+  Preferences preferences = given.preferences;
+  if (const auto mean = backdrop_.mean_colour()) preferences.background.colour = mean;
+  const DrawContext frame{given.replica, given.scene, given.camera,
+                          preferences,   given.marks, given.now};
   placed_.clear();
   previewed_ids_.clear();
   for (const EditPreview& preview : frame.marks.previews) previewed_ids_.insert(preview.thing.id());

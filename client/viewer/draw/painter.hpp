@@ -49,7 +49,9 @@ class Painter {
 
   /// Call before painting. An error comes once for each picture that cannot be shown.
   Result<> prepare(const Preferences& preferences) { return backdrop_.prepare(preferences); }
-  void paint(sf::RenderTarget& target, const DrawContext& frame);
+  void paint(sf::RenderTarget& target, const DrawContext& given);
+  /// For a jump in time that is too short to tell from flight.
+  void forget_trails() { ++last_.epoch; }
   /// For a window with no world in it.
   void paint_backdrop(sf::RenderTarget& target, const Preferences& preferences);
 

@@ -86,6 +86,20 @@ void add_sky(Shapes& shapes, const Preferences& preferences, const Rect& whole, 
   }
 }
 
+/// Of a sample of its pixels, as they show on black.
+std::uint32_t mean_colour_of(const sf::Image& image) {
+  constexpr unsigned side = 16;
+  Ink sum{};
+  for (unsigned i = 0; i < side * side; ++i) {
+    const sf::Color pixel = image.getPixel(image.getSize().x * (i % side) / side,
+                                           image.getSize().y * (i / side) / side);
+    sum +=
+        ink_of({pixel.r, pixel.g, pixel.b}) * (static_cast<float>(pixel.a) / (255 * side * side));
+  }
+  const Colour mean = colour_of(sum);
+  return std::uint32_t{mean.r} << 16U | std::uint32_t{mean.g} << 8U | mean.b;
+}
+
 }  // namespace
 
 Result<sf::Image> read_picture(const std::string& path) {
@@ -116,6 +130,7 @@ Result<> Backdrop::prepare(const Preferences& preferences) {
   }
   picture_->setSmooth(true);
   picture_->generateMipmap();
+  mean_colour_ = mean_colour_of(*image);
   return Done{};
 }
 

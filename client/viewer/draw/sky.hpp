@@ -17,6 +17,10 @@ class Backdrop {
   /// Loads the picture that they name, if it is another than last time. If that fails, the usual
   /// sky takes its place.
   Result<> prepare(const Preferences& preferences);
+  /// The picture's mean colour, if there is a picture.
+  std::optional<std::uint32_t> mean_colour() const {
+    return picture_ ? std::optional(mean_colour_) : std::nullopt;
+  }
 
   /// Draws the `part` of a background that spans `whole`, both in pixels. Neighbouring windows on
   /// one world therefore continue each other's.
@@ -26,6 +30,7 @@ class Backdrop {
  private:
   std::string path_;
   std::optional<sf::Texture> picture_;
+  std::uint32_t mean_colour_ = 0;
   Shapes shapes_;
 };
 

@@ -126,13 +126,18 @@ WorldScreen::Banner LiveScreen::banner() const {
     return {"The server has lost touch with its cluster. The flock flies on when it is back.",
             true};
   const std::string pause = replica().pace.paused() ? "Paused. " : "";
-  if (shared_view_.is_presenting()) return {pause + "The others follow your view. J ends that"};
-  if (const v1::Member* const presenter = shared_view_.presenter();
-      presenter != nullptr && !camera.is_fixed()) {
+  if (shared_view_.is_presenting())
+    return {pause + "The others are called to your view. Press J to end that"};
+  if (const v1::Member* const presenter = shared_view_.presenter(); presenter != nullptr) {
     const std::string name = printable(presenter->name());
-    return {pause + (shared_view_.is_following() ? "You follow " + name + "'s view. Esc looks away"
-                                                 : "J follows " + name + "'s view again")};
+    return {pause + (shared_view_.is_following()
+                         ? "You follow " + name + "'s view. Press Esc to look away"
+                         : "Press J to follow " + name + " again")};
   }
+  if (const auto kind = info(controller_.tool()).places;
+      kind &&
+      !(kind_info(*kind).moves ? context.preferences.predators : context.preferences.things))
+    return {pause + "What this tool places is hidden in your window. The Look tab shows it"};
   if (replica().pace.paused()) return {"Paused"};
   if (replica().pace.overloaded())
     return {"The server is overloaded, so the world runs in slow motion"};
@@ -189,6 +194,8 @@ void LiveScreen::on_camera_moved() {
 
 void LiveScreen::toggle_shared_view() {
   if (shared_view_.presenter() != nullptr) return shared_view_.follow();
+  if (!replica().is_admin())
+    return context.feed.warn("Nobody has said Follow me, and only an admin can");
   shared_view_.is_presenting() ? shared_view_.stop() : shared_view_.summon();
 }
 

@@ -34,7 +34,7 @@ class LiveScreen final : public WorldScreen {
   void on_mouse(const sf::Event& event, Vec2 pixel, bool over_world) override;
   void on_camera_moved() override;
   std::optional<std::uint32_t> inspected() const override {
-    return follower_.shown() ? std::optional(follower_.shown()->id()) : std::nullopt;
+    return follower_.shown() ? std::optional(follower_.shown()->id()) : shared_view_.ridden();
   }
 
   v1::View wanted_view(Time now);
@@ -44,7 +44,8 @@ class LiveScreen final : public WorldScreen {
   RemoteSession remote_;
   BoidFollower follower_;
   ToolController controller_;
-  SharedView shared_view_{remote_, camera, framing, follower_};
+  SharedView shared_view_{remote_, camera, framing, follower_,
+                          context.options.kiosk || camera.is_fixed()};
   sdk::ViewPredictor view_predictor_;
   ui::FormulaEditor editor_{remote_};
   ui::RulesTab rules_;

@@ -33,14 +33,16 @@ bool SharedView::is_presenting() const {
 const v1::Member* SharedView::presenter() const {
   const sdk::Replica& replica = remote_.replica();
   const auto member = replica.members.find(replica.presentation.member());
-  return member == replica.members.end() || is_presenting() ? nullptr : &member->second;
+  return member == replica.members.end() || is_presenting() || is_display_ ? nullptr
+                                                                           : &member->second;
 }
 
 v1::Outlook SharedView::own_outlook() const {
   v1::Outlook outlook = camera_.outlook();
+  if (const auto boid = camera_.ridden()) outlook.set_boid(*boid);
   if (!follower_.shown()) return outlook;
   outlook.set_boid(follower_.shown()->id());
-  outlook.set_follows_boid(follower_.follows);
+  outlook.set_follows_boid(follower_.follows || camera_.ridden());
   if (follower_.follows) outlook.clear_at();
   // Working it out leaves a little noise, which would look like a change in every frame.
   outlook.set_zoom(std::exp2(std::round(64 * std::log2(outlook.zoom())) / 64));
@@ -67,9 +69,14 @@ void SharedView::stop() {
   remote_.ask(request, [this](const Result<v1::Reply>&) { is_unanswered_ = false; });
 }
 
-// The windows of a wall stay as they are.
+std::optional<std::uint32_t> SharedView::ridden() const {
+  const bool only_rides = shown_ && shown_->has_boid() && !shown_->follows_boid() &&
+                          !shown_->has_at() && camera_.viewpoint() == Viewpoint::ride;
+  return only_rides ? std::optional(shown_->boid()) : std::nullopt;
+}
+
 void SharedView::follow() {
-  if (presenter() == nullptr || camera_.is_fixed()) return;
+  if (presenter() == nullptr) return;
   shown_ = remote_.replica().presentation.outlook();
   shown_boid_.reset();
   follower_.drop();
@@ -104,7 +111,7 @@ bool SharedView::show(const v1::Outlook& wanted, float part) {
   shown_ = eased(*shown_, wanted, part);
   framing_.let_go();
   camera_.adopt(*shown_);
-  const auto boid = wanted.has_boid() ? std::optional(wanted.boid()) : std::nullopt;
+  const auto boid = wanted.has_boid() && !ridden() ? std::optional(wanted.boid()) : std::nullopt;
   if (std::exchange(shown_boid_, boid) != boid) boid ? follower_.share(*boid) : follower_.drop();
   follower_.follows = wanted.follows_boid();
   return std::abs(shown_->zoom() - zoom_before) > 1e-3F * zoom_before;

@@ -8,13 +8,21 @@ namespace boids::viewer {
 /// "Follow me": sends this window's view to the others, or shows a presenter's.
 class SharedView {
  public:
-  SharedView(RemoteSession& remote, Camera& camera, Framing& framing, BoidFollower& follower)
-      : remote_(remote), camera_(camera), framing_(framing), follower_(follower) {}
+  /// A display, such as a kiosk or a window of a wall, follows nobody.
+  SharedView(RemoteSession& remote, Camera& camera, Framing& framing, BoidFollower& follower,
+             bool is_display)
+      : remote_(remote),
+        camera_(camera),
+        framing_(framing),
+        follower_(follower),
+        is_display_(is_display) {}
 
   bool is_presenting() const;
-  /// Null if nobody else presents.
+  /// Null if there is nobody to follow.
   const v1::Member* presenter() const;
   bool is_following() const { return shown_.has_value(); }
+  /// The boid that the presenter rides with and does not inspect.
+  std::optional<std::uint32_t> ridden() const;
 
   /// Starts to present, or calls back those who have looked away.
   void summon();
@@ -35,6 +43,7 @@ class SharedView {
   Camera& camera_;
   Framing& framing_;
   BoidFollower& follower_;
+  bool is_display_;
 
   std::string sent_;  ///< Serialised.
   Time sent_at_{};

@@ -32,6 +32,7 @@ class Orbit {
   Vec3 target() const { return target_; }
   Vec3 half_size() const { return half_size_; }
   bool is_pinned() const { return is_pinned_; }
+  std::optional<std::uint32_t> ridden() const { return is_pinned_ ? std::nullopt : ridden_; }
 
   /// The yaw and the pitch.
   Vec2 angles() const { return {yaw_, pitch_}; }

@@ -36,7 +36,7 @@ Result<Background> Background::parse(const std::string& text) {
   if (text.find_first_of("./") != std::string::npos)
     return Background{.picture = std::filesystem::absolute(text, no_folder)};
   return Error{"one of " + joined(skies) +
-               ", black, a colour such as #102030, or a picture's file"};
+               ", black, white, a colour such as #102030, or a picture's file"};
 }
 
 std::string Background::text() const {

@@ -30,6 +30,7 @@ Time ReplayScreen::update(Time now, bool is_seen) {
   if (replay_.time >= replay_.length && replay_.loops) replay_.time = {};
   // A machine that cannot decode this fast plays slower, instead of falling ever further behind.
   skip(from_seconds(std::min(to_seconds(elapsed), 0.25) * replay_.speed));
+  played_to_ = replay_.time;
   replay_.paused = replay_.time >= replay_.length && !replay_.loops;
   return last_moved_ = now;
 }
@@ -39,6 +40,9 @@ void ReplayScreen::skip(Duration by) {
 }
 
 const sdk::Scene& ReplayScreen::scene_at(Time /*now*/) {
+  if (replay_.is_held ||
+      (replay_.time > shown_time_ + snapshot_interval && replay_.time != played_to_))
+    context.painter.forget_trails();
   if (replay_.time < std::exchange(shown_time_, replay_.time)) context.feed = {};
   return player_.scene_at(replay_.time,
                           [this](const v1::Event& event) { context.feed.add(event, replica()); });

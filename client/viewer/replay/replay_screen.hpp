@@ -35,6 +35,7 @@ class ReplayScreen final : public WorldScreen {
   std::optional<Time> updated_at_;
   Time last_moved_{};
   Duration shown_time_{};
+  Duration played_to_{};  ///< By the clock alone. Any other time is a jump.
   std::optional<Vec2> dragged_from_;
 };
 

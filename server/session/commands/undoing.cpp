@@ -34,8 +34,8 @@ Result<> Session::on(const Caller& caller, Undo undo) {
   if (step->reversal.empty()) {
     const std::string name = step->name;
     history_.complete(member, way_of(undo.request), {});
-    return Error::forbidden(name +
-                            " is passed over, since someone else has changed the same since");
+    return Error::forbidden(
+        "someone else has changed the same thing since, so your step stays as it is: " + name);
   }
   if (auto rights = check_rights({caller.peer.get(), step->request}); !rights) return rights;
   const Edit edit =

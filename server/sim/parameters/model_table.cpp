@@ -85,6 +85,20 @@ double scaled(const Use& use, const Settings& settings, const Species& species) 
   return rounded_to_two_digits(value);
 }
 
+/// The uses of a species' model, with cohesion that reaches at least this far. A scenario with few
+/// boids in a large world needs that, or they lose each other.
+Uses reaching(double reach, const Settings& settings, const Species& species) {
+  Uses uses = uses_of(species.model);
+  const auto use_of = [&](std::string_view key) { return std::ranges::find(uses, key, &Use::key); };
+  if (use_of("cohesion.radius") == uses.end()) return uses;
+  const double factor =
+      std::max(reach / scaled(*use_of("cohesion.radius"), settings, species), 1.0);
+  use_of("cohesion.radius")->value *= factor;
+  // This model's pull grows with the distance.
+  if (species.model == Model::linear) use_of("cohesion.weight")->value /= std::sqrt(factor);
+  return uses;
+}
+
 const Parameter& parameter_named(std::string_view key) {
   const auto found = std::ranges::find(parameters(), key, &Parameter::key);
   require(found != parameters().end(), "the table of models names only parameters that exist");
@@ -112,7 +126,8 @@ std::vector<Assignment> suited_values(const Settings& before, const Settings& af
     if (species.model == before.species[i].model) continue;
     const auto first = find_species(origin, species.name);
     const bool goes_back = first && origin.species[*first].model == species.model;
-    for (const Use& use : uses_of(species.model)) {
+    for (const Use& use :
+         reaching(first ? origin.species[*first].cohesion_radius : 0, after, species)) {
       const Parameter& parameter = parameter_named(use.key);
       if (!parameter.per_species()) continue;
       values.push_back({key_of(parameter, after, i),

@@ -10,6 +10,9 @@ namespace boids::viewer::ui {
 /// input. Esc closes it, and so can `content`. It shrinks to fit the window.
 void show_dialog(const char* id, Vec2 size, bool& is_open, const std::function<void()>& content);
 
+/// Whether the last click was the second of a double one, as on the button that opened a dialog.
+inline bool is_repeated_click() { return ImGui::GetIO().MouseClickedLastCount[0] > 1; }
+
 /// A dialog's first line. True when its button is pressed.
 bool dialog_title(const std::string& title, const char* button);
 

@@ -49,7 +49,8 @@ void FileChooser::accept() {
     name_ = purpose_.new_name;
     return enter(path);
   }
-  if (saves && !path.has_extension()) path += purpose_.extensions[0];
+  if (saves && lower_case(path.extension().string()) != purpose_.extensions[0])
+    path += purpose_.extensions[0];
   const bool exists = std::filesystem::exists(path, unknown);
   // Opening a pipe could hang the window.
   if (exists && !std::filesystem::is_regular_file(path, unknown)) {

@@ -22,7 +22,7 @@ void Gallery::show(RemoteSession& remote) {
     for (int index = 0; const v1::Scenarios::Entry& entry : remote.scenarios().scenarios()) {
       if (index++ % columns != 0) ImGui::SameLine();
       if (!show_card(entry, width, entry.name() == replica.layout.scenario()) ||
-          !replica.is_admin())
+          !replica.is_admin() || is_repeated_click())
         continue;
       v1::Request request;
       request.mutable_reset()->set_builtin(entry.name());

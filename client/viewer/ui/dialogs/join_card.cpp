@@ -46,13 +46,14 @@ void JoinCard::open(const std::string& web_link, const std::string& warning) {
   const auto drawn = sdk::qr_code_of(link);
   qr_code_ = drawn ? *drawn : sdk::QrCode();
   warning_ = drawn || !warning.empty() ? printable(warning) : drawn.error().message;
-  if (!warning_.empty()) warning_[0] = static_cast<char>(std::toupper(warning_[0]));
+  warning_ = as_sentence(warning_);
   is_open_ = true;
 }
 
 void JoinCard::show(std::size_t members) {
   show_dialog("card", window_size() + Vec2{1, 1}, is_open_, [&] {
-    if (ImGui::InvisibleButton("anywhere", ImGui::GetContentRegionAvail())) is_open_ = false;
+    if (ImGui::InvisibleButton("anywhere", ImGui::GetContentRegionAvail()) && !is_repeated_click())
+      is_open_ = false;
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const Vec2 size = window_size();
     const auto centred = [&](const std::string& line, float y, Colour colour) {
@@ -61,10 +62,8 @@ void JoinCard::show(std::size_t members) {
                 Font::usual, width);
     };
     draw_qr_code(list, qr_code_, {size.x / 2, 0.3F * size.y}, std::min(0.55F * size.y, size.x));
-    centred(
-        "Scan this, or open the address in a browser and type the code. A viewer takes both as one "
-        "line.",
-        0.59F * size.y, text_colour);
+    centred("Scan this, or open the address in a browser and type the code", 0.59F * size.y,
+            text_colour);
     draw_large(list, address_, 0.63F * size.y, 0.12F * size.y, text_colour);
     draw_large(list, code_, 0.75F * size.y, 0.14F * size.y, highlight_colour);
     centred(warning_, size.y - 50, warning_colour);

@@ -44,6 +44,7 @@ void Invites::create(bool for_card) {
 }
 
 void Invites::open_card() {
+  if (!remote_.replica().is_admin()) return remote_.feed().warn("Only an admin can invite others");
   // Only a short code expires. Someone else may have closed it, so the server is asked.
   if (invite_.expires() < seconds_since_1970() + 600 || invite_.role() != role_for(role_, true))
     return create(true);

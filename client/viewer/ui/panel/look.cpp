@@ -34,7 +34,7 @@ void show_background(Preferences& preferences, FileChooser& chooser) {
     ImGui::SetNextItemWidth(-FLT_MIN);
   }
   std::vector<std::string> choices = Background::skies;
-  choices.insert(choices.end(), {"black", "any colour", "a picture…"});
+  choices.insert(choices.end(), {"black", "white", "any colour", "a picture…"});
   const std::string shown = background.colour == 0U
                                 ? "black"
                                 : std::filesystem::path(background.text()).filename().string();
@@ -68,8 +68,12 @@ void show_palette(std::vector<std::uint32_t>& colours) {
   }
   {
     const Disabled full(colours.size() == starters.size());
-    if (colours.empty() ? ImGui::Button("Use my own colours") : ImGui::Button("+", size))
+    if (colours.empty()) {
+      if (ImGui::Button("Use my own colours"))
+        colours.assign(starters.begin(), starters.begin() + 3);
+    } else if (ImGui::Button("+", size)) {
       colours.push_back(starters[colours.size()]);
+    }
     tooltip("Add a colour. Species take them in turn, and headings or speeds blend them.");
   }
   if (colours.empty()) return;

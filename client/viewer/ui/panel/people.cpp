@@ -64,7 +64,7 @@ void show_member(RemoteSession& remote, const v1::Member& member) {
       request.mutable_demote()->set_member(member.id());
       request.mutable_demote()->set_demoted(!member.demoted());
     }
-    tooltip(member.demoted() ? "Give this member back its own role" : "Let this member only watch");
+    tooltip(member.demoted() ? "Let this member take part again" : "Let this member only watch");
   }
   ImGui::SameLine(right - 44);
   if (ImGui::Button("Kick", {44, 0})) request.mutable_kick()->set_member(member.id());

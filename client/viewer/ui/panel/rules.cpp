@@ -39,6 +39,7 @@ bool is_found(const v1::Parameter& parameter, const std::string& search) {
                                      parameter.group() + " " + parameter.help());
   std::istringstream words(lower_case(search));
   for (std::string word; words >> word;) {
+    if (word == "color") word = "colour";
     if (all.find(word) == std::string::npos) return false;
   }
   return true;
@@ -109,6 +110,10 @@ void RulesTab::show(RemoteSession& remote, FormulaEditor& editor, Gallery& galle
   if (!replica.may_change_rules()) text(why_not_play(replica) + ".", warning_colour);
 
   const std::vector<const v1::Parameter*> rows = listed(remote);
+  if (const v1::Value* const own = remote.value(key_for("formula.velocity", species_));
+      own != nullptr && !own->text().empty())
+    text("A formula takes the model's place here. The rules count only where it names them.",
+         dim_colour);
   if (rows.empty()) text("The chosen model uses nothing by that name.", dim_colour);
   std::string group;
   std::set<std::string> switched;

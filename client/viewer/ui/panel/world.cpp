@@ -98,7 +98,8 @@ void show_bookmark(RemoteSession& remote, const v1::Bookmark& bookmark) {
   const float room = ImGui::GetContentRegionAvail().x - 2 * row_button_width - 6;
   const float buttons_x = ImGui::GetCursorPosX() + room;
   ImGui::AlignTextToFramePadding();
-  text(fitted(bookmark.name(), room - 6), bookmark.fault().empty() ? text_colour : warning_colour);
+  text(fitted((bookmark.fault().empty() ? "" : "Unreadable: ") + bookmark.name(), room - 6),
+       bookmark.fault().empty() ? text_colour : warning_colour);
   tooltip(printable(bookmark.name()) + "\n" +
           printable(!bookmark.fault().empty()
                         ? bookmark.fault()
@@ -107,9 +108,13 @@ void show_bookmark(RemoteSession& remote, const v1::Bookmark& bookmark) {
   v1::Request request;
   ImGui::PushID(bookmark.name().c_str());
   ImGui::SameLine(buttons_x);
-  if (ImGui::Button("Restore", {row_button_width, 0}))
-    request.mutable_restore_bookmark()->set_name(bookmark.name());
-  tooltip("Replace the world with this one, for everyone");
+  {
+    const Disabled unreadable(!bookmark.fault().empty());
+    if (ImGui::Button("Restore", {row_button_width, 0}))
+      request.mutable_restore_bookmark()->set_name(bookmark.name());
+    tooltip(bookmark.fault().empty() ? "Replace the world with this one, for everyone"
+                                     : printable(bookmark.fault()));
+  }
   ImGui::SameLine();
   if (wary_button("Delete", row_button_width))
     request.mutable_remove_bookmark()->set_name(bookmark.name());
