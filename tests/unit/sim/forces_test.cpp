@@ -40,7 +40,7 @@ TEST(Forces, TheyAddUpToWhatTheNextTickDoes) {
     for (const std::string more : {"", "field_of_view=4", "alignment.nearest=3 cohesion.nearest=5",
                                    "cohesion.enabled=false", "world.depth=200"}) {
       const bool turns = model == "zonal" || model == "couzin";
-      const std::string settings = "model=" + model + rules + more;
+      const std::string settings = ("model=" + model).append(rules).append(more);
       SCOPED_TRACE(settings);
       const sim::World world = bare_world(
           settings, crowd_at_the_corner(more.starts_with("world"), turns || model == "vicsek"));
