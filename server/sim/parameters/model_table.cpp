@@ -19,13 +19,14 @@ struct Use {
 };
 using Uses = std::vector<Use>;
 
-struct Rule {
+struct RuleValues {
   double radius;
   Use weight;
   double nearest = 0;
 };
 
-Uses with_rules(const Rule& separation, const Rule& alignment, const Rule& cohesion, Uses more) {
+Uses with_rules(const RuleValues& separation, const RuleValues& alignment,
+                const RuleValues& cohesion, Uses more) {
   more.insert(more.end(), {{"separation.radius", separation.radius, 1},
                            separation.weight,
                            {"separation.nearest", separation.nearest},

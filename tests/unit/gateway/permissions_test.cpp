@@ -49,12 +49,13 @@ TEST(Permissions, AWatcherMayOnlyReadAndNotTheTokens) {
 TEST(Permissions, EachRoleAndTheWholeServerAddExactlyTheirOwnRequests) {
   const v1::Token admin = token_for(v1::ROLE_ADMIN, "class");
   const v1::Token player = token_for(v1::ROLE_PLAY, "class");
-  EXPECT_EQ(
-      gain(player, token_for(v1::ROLE_WATCH, "class")),
-      (Names{"set", "add_species", "remove_species", "spawn", "erase", "place", "move", "remove"}));
+  EXPECT_EQ(gain(player, token_for(v1::ROLE_WATCH, "class")),
+            (Names{"set", "add_species", "remove_species", "spawn", "erase", "place", "move",
+                   "remove", "clear", "undo", "redo"}));
   EXPECT_EQ(gain(admin, player),
             (Names{"pause", "resume", "step", "reset", "import_boids", "restore", "configure",
-                   "kick", "create_token", "list_tokens", "revoke_token"}));
+                   "kick", "create_token", "list_tokens", "revoke_token", "add_bookmark",
+                   "remove_bookmark", "restore_bookmark", "demote", "present"}));
   EXPECT_EQ(gain(token_for(v1::ROLE_ADMIN, ""), admin),
             (Names{"get_cluster", "create_session", "copy_session", "delete_session"}));
   EXPECT_THAT(
@@ -62,7 +63,7 @@ TEST(Permissions, EachRoleAndTheWholeServerAddExactlyTheirOwnRequests) {
       testing::HasSubstr("needs an admin of the whole server"));
 }
 
-TEST(RequestTable, LocksBarTheRulesOrEveryCommandAndOnlyTheWaysOutAreUrgent) {
+TEST(RequestTable, LocksBarTheRulesTheEditsOrEveryCommandAndOnlyTheWaysOutAreUrgent) {
   const auto where = [](auto holds) {
     return requests_where(
         [&](const v1::Request& each) { return holds(wire::rules_of(each.kind_case())); });
@@ -72,12 +73,14 @@ TEST(RequestTable, LocksBarTheRulesOrEveryCommandAndOnlyTheWaysOutAreUrgent) {
             Names());
   EXPECT_EQ(where([](Rules rules) { return rules.is_barred_by(v1::Policy::LOCK_RULES); }),
             (Names{"set", "add_species", "remove_species"}));
+  EXPECT_EQ(where([](Rules rules) { return rules.is_barred_by(v1::Policy::LOCK_EDITS); }),
+            gain(token_for(v1::ROLE_PLAY, "class"), token_for(v1::ROLE_WATCH, "class")));
   EXPECT_EQ(where([](Rules rules) { return rules.is_barred_by(v1::Policy::LOCK_ALL); }),
             where([](Rules rules) {
               return rules.access == Rules::Access::write && !rules.concerns_server();
             }));
   EXPECT_EQ(where([](Rules rules) { return rules.urgency == Rules::Urgency::urgent; }),
-            (Names{"pause", "reset", "restore"}));
+            (Names{"pause", "reset", "restore", "restore_bookmark"}));
 }
 
 TEST(RequestTable, AgreesWithWhatTheDecoderMakesOfEachRequest) {
