@@ -3,8 +3,11 @@ find_package(nanoflann CONFIG REQUIRED)  # Only as the benchmarks' baseline.
 include(GoogleTest)
 
 if(BOIDS_SANITIZE AND NOT BOIDS_SANITIZE MATCHES "fuzzer")
-  # Optimising GoogleTest's macros under a sanitizer takes minutes, and gains nothing.
+  # Optimising GoogleTest's macros under a sanitizer takes minutes. It pays only where a test works
+  # out the expected answer by brute force.
   add_compile_options(-O0)
+  set_source_files_properties(unit/formula/random_formulas_test.cpp unit/sim/kernel_test.cpp
+    PROPERTIES COMPILE_OPTIONS -O2)
 endif()
 
 boids_library(test_support
@@ -26,15 +29,25 @@ function(boids_tests suite)
   if(NOT BOIDS_SANITIZE)
     target_compile_options(boids-${suite}-tests PRIVATE -Og)
   endif()
-  gtest_discover_tests(boids-${suite}-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-    PROPERTIES LABELS ${suite})
+  if(BOIDS_SANITIZE AND suite STREQUAL "unit")
+    # Starting a process under a sanitizer takes longer than most of these tests, so they share a few.
+    foreach(shard RANGE 9)
+      add_test(NAME unit.shard${shard} COMMAND boids-unit-tests)
+      set_tests_properties(unit.shard${shard} PROPERTIES
+        LABELS unit ENVIRONMENT "GTEST_TOTAL_SHARDS=10;GTEST_SHARD_INDEX=${shard}")
+    endforeach()
+  else()
+    gtest_discover_tests(boids-${suite}-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+      PROPERTIES LABELS ${suite})
+  endif()
 endfunction()
 
+# Suites start in this order. The one that waits most goes first, so that no core idles at the end.
+boids_tests(e2e boids_csv boids_recording)
+add_dependencies(boids-e2e-tests boids-server boidsctl)
 boids_tests(unit boids_csv boids_gateway boids_osc boids_recording)
 boids_tests(flights)
 boids_tests(session boids_gateway spdlog::spdlog)
-boids_tests(e2e boids_csv boids_recording)
-add_dependencies(boids-e2e-tests boids-server boidsctl)
 
 boids_program(boids-bench
   SOURCES bench/baseline.cpp bench/cases.cpp bench/cluster.cpp bench/codec.cpp bench/depth.cpp bench/fairness.cpp
