@@ -19,7 +19,8 @@ endif()
 
 if(BOIDS_SANITIZE)
   add_compile_options(-fsanitize=${BOIDS_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
-  add_link_options(-fsanitize=${BOIDS_SANITIZE})
+  # Relocating the sanitizers' tables is half of a program's start, and the tests start many.
+  add_link_options(-fsanitize=${BOIDS_SANITIZE} -no-pie)
 endif()
 
 add_library(boids_options INTERFACE)

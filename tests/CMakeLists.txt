@@ -31,10 +31,11 @@ function(boids_tests suite)
   endif()
   if(BOIDS_SANITIZE AND suite STREQUAL "unit")
     # Starting a process under a sanitizer takes longer than most of these tests, so they share a few.
+    # Those are long: the cost makes them start first.
     foreach(shard RANGE 9)
       add_test(NAME unit.shard${shard} COMMAND boids-unit-tests)
       set_tests_properties(unit.shard${shard} PROPERTIES
-        LABELS unit ENVIRONMENT "GTEST_TOTAL_SHARDS=10;GTEST_SHARD_INDEX=${shard}")
+        LABELS unit COST 100 ENVIRONMENT "GTEST_TOTAL_SHARDS=10;GTEST_SHARD_INDEX=${shard}")
     endforeach()
   else()
     gtest_discover_tests(boids-${suite}-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
