@@ -46,6 +46,7 @@ endfunction()
 # Suites start in this order. The one that waits most goes first, so that no core idles at the end.
 boids_tests(e2e boids_csv boids_recording)
 add_dependencies(boids-e2e-tests boids-server boidsctl)
+target_compile_definitions(boids-e2e-tests PRIVATE BOIDS_SANITIZE="${BOIDS_SANITIZE}")
 boids_tests(unit boids_csv boids_gateway boids_osc boids_recording)
 boids_tests(flights)
 boids_tests(session boids_gateway spdlog::spdlog)

@@ -18,7 +18,7 @@ test_packages=(
   chromium chromium-driver python3-selenium desktop-file-utils redis-server sqlite3
   libnss-wrapper python3-xlib libnanoflann-dev ffmpeg liblo-tools x11-xkb-utils zbar-tools
 )
-fuzz_packages=(clang-19 libclang-rt-19-dev)
+sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)  # The last names the functions in a report.
 lint_packages=(clang-format-19 clang-tidy-19 flake8 git jq mypy shellcheck)
 
 say() { printf '%s\n' "$*" >&2; }

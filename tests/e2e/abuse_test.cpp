@@ -12,11 +12,9 @@ namespace {
 
 using testing::HasSubstr;
 
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-constexpr double most_growth = 1e10;  // A sanitizer keeps what is freed.
-#else
-constexpr double most_growth = 40e6;
-#endif
+constexpr std::string_view sanitizers = BOIDS_SANITIZE;
+constexpr double most_growth =
+    sanitizers.empty() ? 40e6 : 1e10;  // A sanitizer keeps what is freed.
 
 std::string hello_frame() {
   v1::ClientMessage message;
@@ -115,10 +113,9 @@ TEST(Abuse, AFloodIsRefusedAndThenCutOff) {
 }
 
 TEST(Abuse, RunningOutOfFileDescriptorsPasses) {
-#ifdef __SANITIZE_ADDRESS__
-  GTEST_SKIP()
-      << "UBSan needs two descriptors of its own to check a type, and reports a fault without them";
-#endif
+  if (sanitizers.find("undefined") != std::string_view::npos) {
+    GTEST_SKIP() << "UBSan needs two descriptors to check a type, and reports a fault without them";
+  }
   Besieged scene;
   const std::string process = std::to_string(scene.server.process().id());
   ASSERT_EQ(run({"prlimit", "--pid", process, "--nofile=40:"}).code, 0);
