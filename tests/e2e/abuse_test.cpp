@@ -12,6 +12,7 @@ namespace {
 
 using testing::HasSubstr;
 
+// NOLINTNEXTLINE(readability-redundant-string-init): it is empty only in some builds.
 constexpr std::string_view sanitizers = BOIDS_SANITIZE;
 constexpr double most_growth =
     sanitizers.empty() ? 40e6 : 1e10;  // A sanitizer keeps what is freed.
