@@ -8,6 +8,7 @@ set(BOIDS_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undef
 
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
 
 add_subdirectory(proto)
 add_subdirectory(common)

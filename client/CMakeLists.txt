@@ -1,3 +1,14 @@
+# The galleries of the viewer and the web page show the manual's picture of each built-in scenario.
+file(GLOB scenarios CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/server/scenario/builtin/*.toml)
+set(pictures "")
+foreach(scenario ${scenarios})
+  get_filename_component(name ${scenario} NAME_WE)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/docs/images/${name}.png)
+    list(APPEND pictures ${PROJECT_SOURCE_DIR}/docs/images/${name}.png)
+  endif()
+endforeach()
+boids_embed(gallery ${pictures})
+
 add_subdirectory(sdk)
 add_subdirectory(recording)
 add_subdirectory(osc)

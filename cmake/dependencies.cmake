@@ -12,6 +12,7 @@ find_package(spdlog CONFIG REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
 
 # Its CMake package would also demand an HTTP server and client, which are not used.
 find_package(PkgConfig REQUIRED)

@@ -16,7 +16,7 @@ install(DIRECTORY ../client/examples DESTINATION ${data}/boids USE_SOURCE_PERMIS
 # The manual, with what it links to.
 install(DIRECTORY ../docs DESTINATION ${data}/doc/boids-server)
 install(DIRECTORY ../proto/boids DESTINATION ${data}/doc/boids-server/proto)
-foreach(file README.md LICENSE client/examples/sweep.py client/web/compact.js scripts/lib/packages.sh
+foreach(file README.md LICENSE client/examples/sweep.py client/web/flock/compact.ts scripts/lib/packages.sh
              tests/bench/baseline.hpp tests/e2e/compact_decoder.py)
   get_filename_component(folder doc/boids-server/${file} DIRECTORY)
   install(FILES ../${file} DESTINATION ${data}/${folder})

@@ -44,7 +44,7 @@ Json token_json(const v1::Token& token) {
 
 void show_for_browsers(const std::string& link) {
   if (isatty(STDOUT_FILENO) != 0 && isatty(STDERR_FILENO) != 0) {
-    const auto code = sdk::qr_code_of(link);
+    const auto code = qr_code_of(link);
     if (code) std::fputs(terminal_picture(*code).c_str(), stderr);
     if (!code) remark(code.error().message);
   }

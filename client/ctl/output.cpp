@@ -28,7 +28,7 @@ std::string table(const Rows& rows) {
   return joined(lines, "\n");
 }
 
-std::string terminal_picture(const sdk::QrCode& code) {
+std::string terminal_picture(const QrCode& code) {
   // A character is about twice as high as wide, so it holds two rows.
   constexpr std::array<const char*, 4> blocks{" ", "▀", "▄", "█"};
   std::string picture;

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "boids/v1/world.pb.h"
-#include "client/sdk/qr_code.hpp"
+#include "common/core/qr_code.hpp"
 
 namespace boids::ctl {
 
@@ -16,7 +16,7 @@ using Rows = std::vector<std::vector<std::string>>;
 /// Columns padded to line up. Cells may be anyone's text.
 std::string table(const Rows& rows);
 
-std::string terminal_picture(const sdk::QrCode& code);
+std::string terminal_picture(const QrCode& code);
 
 /// A whole number has no decimal point, so that a count reads as an integer in every language.
 Json to_json(const v1::Value& value);

@@ -1,23 +1,6 @@
-# The gallery shows the manual's picture of each built-in scenario, which is compiled in.
-file(GLOB scenarios CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/server/scenario/builtin/*.toml)
-set(embedded "")
-set(picture_files "")
-foreach(scenario ${scenarios})
-  get_filename_component(name ${scenario} NAME_WE)
-  set(picture ${PROJECT_SOURCE_DIR}/docs/images/${name}.png)
-  if(EXISTS ${picture})
-    string(MAKE_C_IDENTIFIER ${name} symbol)
-    string(APPEND embedded "BOIDS_PICTURE(${symbol}, \"${name}\", \"${picture}\")\n")
-    list(APPEND picture_files ${picture})
-  endif()
-endforeach()
-configure_file(ui/dialogs/scenario_pictures.cpp.in scenario_pictures.cpp @ONLY)
-set(pictures ${CMAKE_CURRENT_BINARY_DIR}/scenario_pictures.cpp)
-set_source_files_properties(${pictures} PROPERTIES OBJECT_DEPENDS "${picture_files}")
-
 boids_library(viewer
   SOURCES
-    camera.cpp feed.cpp framing.cpp ${pictures}
+    camera.cpp feed.cpp framing.cpp
     app/application.cpp app/desktop.cpp app/window.cpp app/world_screen.cpp
     draw/boid_geometry.cpp draw/inspection.cpp draw/marks.cpp draw/mist.cpp draw/painter.cpp
     draw/shapes.cpp draw/sky.cpp draw/sprites.cpp draw/strings.cpp draw/things.cpp draw/trails.cpp
@@ -38,12 +21,12 @@ boids_library(viewer
     ui/panel/scenario_values.cpp ui/panel/world.cpp
     video/frame_sink.cpp video/video.cpp
   PUBLIC boids_recording sfml-graphics sfml-window sfml-system
-  PRIVATE boids_cli fmt::fmt nlohmann_json::nlohmann_json sfml-audio PkgConfig::imgui PkgConfig::openal
-          PkgConfig::xkbcommon OpenGL::GL X11::X11)
+  PRIVATE boids_cli boids_gallery fmt::fmt nlohmann_json::nlohmann_json sfml-audio PkgConfig::imgui
+          PkgConfig::openal PkgConfig::xkbcommon OpenGL::GL X11::X11)
 # Its many small files each take longer to read their headers than to compile.
 set_target_properties(boids_viewer PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
 # Xlib defines macros with common names.
-set_source_files_properties(app/desktop.cpp ${pictures} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(app/desktop.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 boids_program(boids-viewer SOURCES arguments.cpp main.cpp PRIVATE boids_cli boids_viewer)
 set_target_properties(boids-viewer PROPERTIES UNITY_BUILD ON)

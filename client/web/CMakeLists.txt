@@ -1,19 +1,15 @@
-# Joins the page's files into one, as a string that the server compiles in. Each module comes after
-# those that it imports.
-set(script "")
-foreach(name connection compact playback camera painter rules tools main)
-  file(READ ${name}.js text)
-  string(REGEX REPLACE "\nimport [^\n]*" "" text "${text}")
-  string(REPLACE "\nexport " "\n" text "${text}")
-  string(APPEND script "${text}\n")
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name}.js)
-endforeach()
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS index.html style.css)
-file(READ style.css style)
-file(READ index.html page)
-string(REPLACE "<link rel=\"stylesheet\" href=\"style.css\">" "<style>\n${style}</style>" page "${page}")
-string(REPLACE " src=\"main.js\">" ">\n${script}" page "${page}")
-file(CONFIGURE OUTPUT web_page.inc CONTENT "R\"page(@page@)page\"\n" @ONLY)
-
-add_library(boids_web INTERFACE)
-target_include_directories(boids_web SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR})
+# esbuild bundles the modules and the styles, and the server puts both into index.html. It only strips
+# the types, so building needs no Node.js; scripts/lint checks them.
+find_program(BOIDS_ESBUILD esbuild REQUIRED)
+file(GLOB_RECURSE inputs CONFIGURE_DEPENDS *.ts *.css *.glsl)
+# The page's tests use these two as well.
+set(BOIDS_WEB_INPUTS ${inputs} CACHE INTERNAL "")
+set(BOIDS_WEB_FLAGS --bundle --minify --target=es2022,safari15.4 --loader:.glsl=text --log-level=warning CACHE INTERNAL "")
+set(bundles ${CMAKE_CURRENT_BINARY_DIR}/page.js ${CMAKE_CURRENT_BINARY_DIR}/page.css)
+add_custom_command(
+  OUTPUT ${bundles}
+  COMMAND ${BOIDS_ESBUILD} main.ts ${BOIDS_WEB_FLAGS} --outfile=${CMAKE_CURRENT_BINARY_DIR}/page.js
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  DEPENDS ${inputs}
+  VERBATIM)
+boids_embed(web ${CMAKE_CURRENT_SOURCE_DIR}/index.html ${bundles})

@@ -73,6 +73,7 @@ HttpRequest plain(const http::request<http::empty_body>& request) {
   const std::string target(request.target());
   HttpRequest result{std::string(request.method_string()), target.substr(0, target.find('?')),
                      websocket::is_upgrade(request)};
+  result.query = target.substr(result.path.size());
   for (const auto& field : request) {
     std::string& value = result.headers[lower_case(std::string(field.name_string()))];
     value += (value.empty() ? "" : ",") + std::string(field.value());

@@ -12,6 +12,7 @@ struct HttpRequest {
   bool upgrade = false;  ///< Whether it asks for a WebSocket.
   /// By lower-case name. The values of a repeated header are joined by commas.
   std::map<std::string, std::string> headers{};
+  std::string query{};  ///< With its question mark, or empty.
 
   /// Empty if there is none.
   std::string header(const std::string& name) const {
@@ -24,7 +25,7 @@ struct HttpRequest {
 
 struct HttpResponse {
   unsigned status = 200;
-  std::string body;
+  std::string body{};
   std::string content_type = "text/plain; charset=utf-8";
   /// Further ones, by name.
   std::map<std::string, std::string> headers{};

@@ -7,6 +7,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 bin=$root/build/release/bin
 # shellcheck source=scripts/lib/packages.sh
 . "$root/scripts/lib/packages.sh"
+# shellcheck source=scripts/lib/node_tools.sh
+. "$root/scripts/lib/node_tools.sh"
 # shellcheck source=scripts/lib/jobs.sh
 . "$root/scripts/lib/jobs.sh"
 

@@ -2,11 +2,11 @@
 # The Debian 12 packages that each job needs, and how they get installed.
 
 server_packages=(
-  g++ cmake ninja-build ccache pkg-config
+  g++ cmake ninja-build ccache pkg-config esbuild
   libboost1.81-dev libcli11-dev libfmt-dev libhwy-dev libprotobuf-dev protobuf-compiler
   libspdlog-dev libsqlite3-dev libssl-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev
   libboost-url1.81-dev libhiredis-dev libicu-dev libzstd-dev prometheus-cpp-dev
-  liblo-dev libqrencode-dev
+  zlib1g-dev liblo-dev libqrencode-dev
 )
 viewer_packages=(
   libsfml-dev libimgui-dev libstb-dev libgl-dev libx11-dev libgl1-mesa-dri libopenal-dev fonts-dejavu-core
@@ -15,7 +15,7 @@ viewer_packages=(
 test_packages=(
   libgtest-dev libgmock-dev xvfb xdotool xclip bsdutils util-linux curl openssl nginx-light
   python3-protobuf python3-websockets python3-zstandard python3-matplotlib
-  chromium chromium-driver python3-selenium desktop-file-utils redis-server sqlite3
+  chromium firefox-esr desktop-file-utils redis-server sqlite3
   libnss-wrapper python3-xlib libnanoflann-dev ffmpeg liblo-tools x11-xkb-utils zbar-tools
 )
 sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)  # The last names the functions in a report.

@@ -7,6 +7,7 @@
 #include <spdlog/spdlog.h>
 
 #include "common/cli/command_line.hpp"
+#include "common/core/embedded.hpp"
 #include "common/core/os/files.hpp"
 #include "common/core/os/system.hpp"
 #include "common/core/text.hpp"
@@ -19,10 +20,6 @@
 
 namespace boids::app {
 namespace {
-
-constexpr const char* web_page =
-#include "web_page.inc"
-    ;
 
 /// Lines wait in a queue of their own, so that a terminal which is not being read stops no tick.
 class Log {
@@ -123,9 +120,8 @@ Result<gateway::Gateway::Settings> gateway_settings(const ServeOptions& options,
       .allowed_origins = {options.allowed_origins.begin(), options.allowed_origins.end()}};
   settings.linked = options.link_url.value_or(settings.advertised);
   settings.paths = gateway::ServerPaths({settings.advertised, settings.linked});
-  settings.web_page = web_page;
-  constexpr std::string_view slot = "data-server-urls=\"";
-  settings.web_page.insert(settings.web_page.find(slot) + slot.size(), settings.paths.urls());
+  settings.web_page =
+      gateway::WebPage(embedded::web, embedded::gallery, settings.paths, options.allowed_origins);
   // A proxy may pass on another Host than the one that the page came from.
   if (options.advertise || options.link_url)
     settings.origin_policy.allowed_origins.insert(settings.linked.origin());

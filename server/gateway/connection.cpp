@@ -170,6 +170,8 @@ Result<> Connection::on_request(const session::Caller& caller, const v1::Request
                              "; wait for replies");
   }
   if (auto charged = charge_for(request); !charged) return charged;
+  if (request.deadline_us() != 0 && wire::microseconds_of(Clock::now()) > request.deadline_us())
+    return Error{"the request was too long on its way", "deadline_us", Error::Code::unavailable};
   if (auto permitted = check_permission(token_, request); !permitted) return permitted;
   if (peer_->present_role() < wire::rules_of(request.kind_case()).role)
     return Error::forbidden("an admin has made you a watcher");
@@ -232,6 +234,7 @@ Result<> Connection::on_input(const v1::Input& input) {
   const std::lock_guard lock(peer_->viewer->mutex);
   peer_->viewer->view = *view;
   peer_->viewer->keyframes_asked = input.keyframes_asked();
+  peer_->viewer->is_suspended = input.suspend_snapshots();
   return Done{};
 }
 

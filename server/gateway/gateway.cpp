@@ -14,12 +14,6 @@ namespace {
 
 constexpr Duration storing_grace = std::chrono::seconds(8);
 constexpr Duration closing_grace = std::chrono::seconds(1);
-/// On loopback the page is an admin's, so no other site may frame it. Nor can text become HTML.
-constexpr const char* page_policy =
-    "default-src 'none'; script-src 'unsafe-inline'; style-src "
-    "'unsafe-inline'; "
-    "img-src data:; connect-src ws: wss:; frame-ancestors 'none'; require-trusted-types-for "
-    "'script'";
 
 }  // namespace
 
@@ -148,21 +142,15 @@ net::HttpResponse Gateway::page(const net::HttpRequest& request, const ClientOri
   if (request.method != "GET" && request.method != "HEAD")
     return {405, "only GET and HEAD are served\n"};
   const std::string path = settings_.paths.stripped(request.path);
-  // A browser may also open a session's own address, or the server's path with no last slash.
-  const bool is_place = (path.starts_with('/') && net::check_session_name(path.substr(1))) ||
-                        settings_.paths.stripped(request.path + "/") == "/";
-  if (path == "/" || (is_place && request.header("accept").find("text/html") != std::string::npos))
-    return {200,
-            settings_.web_page,
-            "text/html; charset=utf-8",
-            {{"Content-Security-Policy", page_policy}}};
   if (path == "/healthz") {
     const std::vector<std::string> troubles = directory_.troubles();
     return troubles.empty() ? net::HttpResponse{200, "ok\n"}
                             : net::HttpResponse{503, joined(troubles, "\n") + "\n"};
   }
-  if (path != "/metrics")
-    return {404, "there is no such page; a session needs a WebSocket or a browser\n"};
+  if (path != "/metrics") {
+    return settings_.web_page.answer(request).value_or(net::HttpResponse{
+        404, "there is no such page; a session needs a WebSocket or a browser\n"});
+  }
   const std::string authorization = request.header("authorization");
   const bool bearer = lower_case(authorization).starts_with("bearer ");
   const auto token =

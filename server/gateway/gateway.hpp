@@ -13,6 +13,7 @@
 #include "server/gateway/limits.hpp"
 #include "server/gateway/scheduler.hpp"
 #include "server/gateway/server_paths.hpp"
+#include "server/gateway/web_page.hpp"
 
 namespace boids::gateway {
 
@@ -31,7 +32,7 @@ class Gateway {
     net::Url linked;
     ServerPaths paths{};  ///< Of those two.
     std::string owner_token_file{};
-    std::string web_page{};
+    WebPage web_page{};
   };
 
   /// Since the server started.

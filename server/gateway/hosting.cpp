@@ -1,5 +1,6 @@
 #include <spdlog/spdlog.h>
 
+#include "common/core/qr_code.hpp"
 #include "common/core/text.hpp"
 #include "common/net/machine.hpp"
 #include "common/wire/messages.hpp"
@@ -13,6 +14,15 @@ namespace boids::gateway {
 namespace {
 
 using directory::Directory;
+
+void add_qr_code(v1::Token& token) {
+  const auto code = qr_code_of(token.web_link());
+  if (!code) return;
+  for (const std::vector<bool>& row : *code) {
+    std::string& digits = *token.add_qr_code();
+    for (const bool is_dark : row) digits += is_dark ? '1' : '0';
+  }
+}
 
 /// Carries out one request. It is copied into any callback that finishes the request later. If a
 /// function returns an error, that is the reply; otherwise the function must reply itself.
@@ -181,25 +191,30 @@ struct Hosting {
   Result<> operator()(const v1::CreateToken& wanted) const {
     if (session.empty() && !wanted.whole_server())
       return Error{"in the lobby a token can only be for the whole server", "whole_server"};
-    gateway.access().issue(wanted, session, [*this](const Result<v1::Token>& issued) {
-      if (!issued) {
-        session::refuse(caller, issued.error());
-        return;
-      }
-      log("made the token " + issued->id() + ", with the role " + wire::role_name(issued->role()));
-      v1::Reply reply = listing({*issued});
-      const net::Url url = url_of(session.empty() ? directory::main_session : session);
-      v1::Token& shown = *reply.mutable_tokens()->mutable_tokens(0);
-      shown.set_link(url.text() + "#" + issued->secret());
-      shown.set_web_link(url.web_text() + "#" + issued->secret());
-      if (net::is_loopback(url.address.host)) {
-        reply.set_advice(
-            "only this machine can open the server's links, until it is started for the network");
-        reply.set_terminal_advice(
-            "start it with --listen 0.0.0.0:7986, or a public --advertise or --link-url");
-      }
-      session::answer(caller, reply);
-    });
+    gateway.access().issue(
+        wanted, session,
+        [*this, with_qr_code = wanted.with_qr_code()](const Result<v1::Token>& issued) {
+          if (!issued) {
+            session::refuse(caller, issued.error());
+            return;
+          }
+          log("made the token " + issued->id() + ", with the role " +
+              wire::role_name(issued->role()));
+          v1::Reply reply = listing({*issued});
+          const net::Url url = url_of(session.empty() ? directory::main_session : session);
+          v1::Token& shown = *reply.mutable_tokens()->mutable_tokens(0);
+          shown.set_link(url.text() + "#" + issued->secret());
+          shown.set_web_link(url.web_text() + "#" + issued->secret());
+          if (with_qr_code) add_qr_code(shown);
+          if (net::is_loopback(url.address.host)) {
+            reply.set_advice(
+                "only this machine can open the server's links, until it is started for the "
+                "network");
+            reply.set_terminal_advice(
+                "start it with --listen 0.0.0.0:7986, or a public --advertise or --link-url");
+          }
+          session::answer(caller, reply);
+        });
     return Done{};
   }
 

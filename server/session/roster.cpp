@@ -1,6 +1,7 @@
 #include "server/session/roster.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace boids::session {
 namespace {
@@ -10,12 +11,11 @@ constexpr std::size_t large_audience = 100;
 
 }  // namespace
 
-bool Roster::take_over(const std::shared_ptr<Peer>& peer) {
+std::shared_ptr<Peer> Roster::take_over(const std::shared_ptr<Peer>& peer) {
   const auto older = std::ranges::find(members_, peer->client_key, &Peer::client_key);
-  if (peer->client_key == 0 || older == members_.end()) return false;
+  if (peer->client_key == 0 || older == members_.end()) return nullptr;
   peer->member_id = (*older)->member_id.load();
-  *older = peer;
-  return true;
+  return std::exchange(*older, peer);
 }
 
 void Roster::send(const Bytes& message) {

@@ -16,8 +16,8 @@ class Roster {
   const Members& members() const { return members_; }
 
   /// If the same client is still listed under an older connection, the peer takes that place and
-  /// id, and the result is true.
-  bool take_over(const std::shared_ptr<Peer>& peer);
+  /// id, and the result is the older one. Otherwise it is null.
+  std::shared_ptr<Peer> take_over(const std::shared_ptr<Peer>& peer);
   void add(std::shared_ptr<Peer> peer) { members_.push_back(std::move(peer)); }
   bool remove(const std::shared_ptr<Peer>& peer) { return std::erase(members_, peer) != 0; }
 

@@ -124,6 +124,10 @@ void Streams::assign_stream(Viewer& viewer, const Space& space, std::uint64_t nu
                             std::map<Key, Recipients>& streams) const {
   Viewer::Progress& served = viewer.served;
   const std::lock_guard lock(viewer.mutex);
+  if (viewer.is_suspended) {
+    served = {};
+    return;
+  }
   if (served.source == number && served.view == viewer.view &&
       served.keyframes_asked == viewer.keyframes_asked)
     return;

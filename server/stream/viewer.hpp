@@ -37,11 +37,12 @@ class Viewer {
   const v1::Encoding encoding;
   const std::uint32_t max_boids;
 
-  /// Guards the three below, which the network thread writes.
+  /// Guards the four below, which the network thread writes.
   std::mutex mutex;
   /// None: the whole world, and on a slow link fewer snapshots but never fewer boids.
   std::optional<View> view;
   std::uint32_t keyframes_asked = 0;
+  bool is_suspended = false;
   Throttle throttle;
 
   /// Only for the thread that encodes.

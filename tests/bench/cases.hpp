@@ -60,6 +60,7 @@ void measure_slow_link();
 void measure_heavy_world();
 void measure_recording();
 void measure_cluster();
+void measure_web_page();
 void measure_neighbours();
 void measure_disruption();
 void measure_viewer();

@@ -24,6 +24,7 @@ int main(int argc, char** argv) try {
       {"heavy", measure_heavy_world},
       {"recording", measure_recording},
       {"cluster", measure_cluster},
+      {"web", measure_web_page},
       {"neighbours", measure_neighbours},
       {"disruption", measure_disruption},
       {"flat-targets", measure_flat_scenarios},

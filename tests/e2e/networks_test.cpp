@@ -65,7 +65,7 @@ TEST_P(UnderAPath, LinksHoldItAndTheServersPagesAreBelowIt) {
   EXPECT_EQ(invite["web_link"], proxy.url("/flock/main#" + token, "http"));
   EXPECT_EQ(server.json({"--url", invite["web_link"], "status"})["session"], "main");
   EXPECT_THAT(proxy.get("/flock/metrics"), HasSubstr("needs a token"));
-  EXPECT_THAT(proxy.get("/flock/"), HasSubstr("<canvas"));
+  EXPECT_THAT(proxy.get("/flock/"), HasSubstr("<title>Boids</title>"));
   EXPECT_EQ(server.http("/healthz"), "200 ok\n");
 
   const Server balanced({"--link-url", "wss://example.org/~ada/flock"});
@@ -76,8 +76,8 @@ TEST_P(UnderAPath, LinksHoldItAndTheServersPagesAreBelowIt) {
 TEST_P(UnderAPath, TheWebPageJoinsAndKeepsEachServersTokenApart) {
   const Server other({"--require-token", "--advertise", proxy.url("/other")});
   proxy.start({{"/flock", server, GetParam()}, {"/other", other, GetParam()}});
-  const Finished finished = run_python(
-      "tests/e2e/web_page.py",
+  const Finished finished = run_node(
+      "networks",
       Words{"lives_under_a_path",
             proxy.url("/flock ", "http") + other.json({"invite"})["web_link"].get<std::string>()} +
           server.ctl_command({"--token", key}));
@@ -88,7 +88,7 @@ TEST(WebPage, APathNeedsNoLastSlashWhereNoProxyAddsOne) {
   const Server server({"--scenario", "classic", "--advertise", "127.0.0.1/flock"});
   EXPECT_EQ(server.json({"--url", server.url() + "/flock", "status"})["session"], "main");
   const Finished finished =
-      run_python("tests/e2e/web_page.py", {"opens_main", "http://" + server.address() + "/flock"});
+      run_node("networks", {"opens_main", "http://" + server.address() + "/flock"});
   EXPECT_EQ(finished.code, 0) << finished.err;
 }
 
@@ -135,10 +135,9 @@ TEST_F(ClusterUnderPaths, ThePythonExampleIsSentToADeadOwnerAndComesBack) {
 
 TEST_F(ClusterUnderPaths, TheWebPageFollowsItsSession) {
   const Finished finished =
-      run_python("tests/e2e/web_page.py",
-                 Words{"follows_its_session", proxy.url("/one/#" + key + " ", "http") +
-                                                  std::to_string(one.process().id())} +
-                     two.ctl_command({"--token", key}));
+      run_node("networks", Words{"follows_its_session", proxy.url("/one/#" + key + " ", "http") +
+                                                            std::to_string(one.process().id())} +
+                               two.ctl_command({"--token", key}));
   EXPECT_EQ(finished.code, 0) << finished.err;
   one.stop(SIGKILL);
 }

@@ -42,29 +42,14 @@ TEST(PythonExample, SweepsAWeightThroughAnyServerOfAClusterAndPlotsIt) {
                  "there is no session 'none'");
 }
 
-TEST(WebPage, AnInviteLetsABrowserPlayByMouseAndTouchAndNamesStayText) {
-  const Server server({"--require-token"});
-  server.json({"session", "create", "class", "--scenario", "classic"});
-  const std::string key =
-      server.json({"token", "create", "--role", "admin", "--all-sessions"})["token"];
-  const std::string link = server.json({"--session", "class", "invite"})["web_link"];
-  EXPECT_EQ(server.json({"--url", link, "status"})["session"], "class")
-      << "boidsctl takes that link too";
-  const Finished finished =
-      run_python("tests/e2e/web_page.py",
-                 Words{"plays", link} + server.ctl_command({"--session", "class", "--token", key}));
-  EXPECT_EQ(finished.code, 0) << finished.err;
-}
-
 TEST(WebPage, FollowsItsSessionThroughACluster) {
   Trio trio;
   Server& owner = trio.owner_of("main");
   const Server& other = trio.any_but(&owner);
   const Finished finished =
-      run_python("tests/e2e/web_page.py",
-                 Words{"follows_its_session",
-                       "http://" + other.address() + " " + std::to_string(owner.process().id())} +
-                     other.ctl_command({}));
+      run_node("networks", Words{"follows_its_session", "http://" + other.address() + " " +
+                                                            std::to_string(owner.process().id())} +
+                               other.ctl_command({}));
   EXPECT_EQ(finished.code, 0) << finished.err;
   owner.stop(SIGKILL);
 }

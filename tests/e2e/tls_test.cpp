@@ -1,4 +1,4 @@
-// TLS, a real nginx, and a WebSocket client that is not ours.
+// TLS, a real nginx, real browsers, and a WebSocket client that is not ours.
 #include <gmock/gmock.h>
 
 #include "tests/support/nginx.hpp"
@@ -29,6 +29,29 @@ class Tls : public testing::Test {
 
   static Finished ctl(const std::string& url, const Words& arguments) {
     return run(Words{program_path("boidsctl"), "--url", url} + arguments);
+  }
+
+  /// nginx with TLS, by the manual's `location` block for this path.
+  Process start_proxy(const std::string& port, const std::string& path,
+                      const Server& server) const {
+    const std::string manual = content_of(source_path("docs/hosting.md"));
+    const std::size_t start = manual.find("location " + path + " {");
+    std::string location = manual.substr(start, manual.find('}', start) + 1 - start);
+    location.replace(location.find("127.0.0.1:7986"), 14, server.address());
+    return start_nginx(files, "server { listen 127.0.0.1:" + port +
+                                  " ssl; ssl_certificate our.pem; ssl_certificate_key our.key;\n" +
+                                  location + "}");
+  }
+
+  /// `url` is where the page is, and `reached` how boidsctl gets to its server.
+  static void expect_main_path(const std::string& browser, const std::string& url,
+                               const Server& server, const Words& reached = {}) {
+    const std::string key =
+        server.json(reached + Words{"token", "create", "--role", "admin"})["token"];
+    const Finished finished =
+        run_node("networks", Words{"main_path_in_" + browser, url} +
+                                 server.ctl_command(reached + Words{"--token", key}));
+    EXPECT_EQ(finished.code, 0) << finished.err;
   }
 
   Sandbox files;
@@ -78,14 +101,7 @@ TEST_F(Tls, TheManualsNginxConfigurationCarriesClientsAndEndsLocalTrust) {
   const std::string port = std::to_string(free_port());
   const std::string url = "wss://localhost:" + port;
   const Server server({"--scenario", "classic", "--advertise", url});
-  const std::string manual = content_of(source_path("docs/hosting.md"));
-  const std::size_t start = manual.find("  location / {");
-  ASSERT_NE(start, std::string::npos);
-  std::string location = manual.substr(start, manual.find('}', start) + 1 - start);
-  location.replace(location.find("127.0.0.1:7986"), 14, server.address());
-  const Process nginx = start_nginx(
-      files, "server { listen 127.0.0.1:" + port +
-                 " ssl; ssl_certificate our.pem; ssl_certificate_key our.key;\n" + location + "}");
+  const Process nginx = start_proxy(port, "/", server);
 
   const auto invite = server.json({"invite"});
   ASSERT_TRUE(eventually([&] {
@@ -94,6 +110,28 @@ TEST_F(Tls, TheManualsNginxConfigurationCarriesClientsAndEndsLocalTrust) {
   expect_failure(independent_client(url), 1, "needs a token");
   const Finished finished = independent_client(url, invite["token"]);
   EXPECT_EQ(finished.out, "57\n") << finished.err;
+}
+
+using WebPageOverTls = Tls;
+
+TEST_F(WebPageOverTls, WorksInChromiumWithTheServersOwnCertificate) {
+  const Server server({"--scenario", "classic", "--tls-cert", certificate, "--tls-key",
+                       files.path("our.key"), "--require-token"});
+  const std::string host = "localhost:" + std::to_string(server.port());
+  expect_main_path("chromium", "https://" + host, server,
+                   {"--url", "wss://" + host, "--ca", certificate});
+}
+
+TEST_F(WebPageOverTls, WorksInFirefoxUnderAPathBehindNginx) {
+  const std::string port = std::to_string(free_port());
+  const std::string place = "localhost:" + port + "/flock";
+  const Server server(
+      {"--scenario", "classic", "--require-token", "--advertise", "wss://" + place});
+  const Process nginx = start_proxy(port, "/flock/", server);
+  ASSERT_TRUE(eventually([&] {
+    return ctl(server.json({"invite"})["link"], {"--ca", certificate, "status"}).code == 0;
+  })) << nginx.err();
+  expect_main_path("firefox", "https://" + place, server);
 }
 
 }  // namespace

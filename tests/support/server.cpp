@@ -85,6 +85,12 @@ Finished run_python(const std::string& script, const Words& arguments) {
              {{"PYTHONPATH", bindings.path("")}, {"no_proxy", "*"}});
 }
 
+Finished run_node(const std::string& script, const Words& arguments) {
+  const std::string bundle = program_path("../tests/web/" + script + ".cjs");
+  return run(Words{"node", "--enable-source-maps", bundle} + arguments,
+             {{"BOIDS_BIN_DIR", program_path("")}});
+}
+
 void expect_failure(const Finished& finished, int code, const std::string& cause) {
   EXPECT_EQ(finished.code, code) << finished.err;
   EXPECT_THAT(finished.err, testing::HasSubstr(cause));

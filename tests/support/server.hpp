@@ -57,6 +57,8 @@ Finished simulate(const Words& arguments);
 
 /// A script in the repository, with the protocol's bindings on its path.
 Finished run_python(const std::string& script, const Words& arguments);
+/// A script in tests/web, as the build has bundled it. The name has no extension.
+Finished run_node(const std::string& script, const Words& arguments);
 
 void expect_failure(const Finished& finished, int code, const std::string& cause);
 

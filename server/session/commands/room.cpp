@@ -39,11 +39,16 @@ Announcement announcement_of(const Configure& configure) {
 
 void Session::join(const std::shared_ptr<Peer>& peer) {
   peer->is_demoted = is_demoted(*peer);
-  const bool is_back = roster_.take_over(peer);
+  const std::shared_ptr<Peer> older = roster_.take_over(peer);
+  const bool is_back = older != nullptr;
   if (!is_back) peer->member_id = state_.control.replies.member_for(peer->client_key);
   peer->send(welcome(published_.session, *peer, published_.state.get()));
   if (!is_back) roster_.add(peer);
-  announce(peer.get(), {is_back ? "reconnected" : "joined"});
+  if (is_back && older->name != peer->name) {
+    announce(peer.get(), {"is the new name of " + older->name});
+  } else {
+    announce(peer.get(), {is_back ? "reconnected" : "joined"});
+  }
   if (!is_back && peer->client_key != 0 && hooks_.takes_edits())
     store({}, entry_of(state_.control, peer->client_key));
 }

@@ -1,6 +1,7 @@
 #include "client/viewer/ui/dialogs/gallery.hpp"
 
 #include "client/viewer/ui/dialogs/dialog.hpp"
+#include "common/core/embedded.hpp"
 #include "common/core/text.hpp"
 
 namespace boids::viewer::ui {
@@ -41,7 +42,7 @@ bool Gallery::show_card(const v1::Scenarios::Entry& entry, float width, bool is_
   if (!ImGui::IsItemVisible()) return pressed;
   const auto [known, is_new] = pictures_.try_emplace(entry.name());
   sf::Texture& picture = known->second;
-  if (const std::string_view png = picture_of_scenario(entry.name());
+  if (const std::string_view png = embedded::gallery(entry.name() + ".png");
       is_new && !png.empty() && picture.loadFromMemory(png.data(), png.size())) {
     picture.setSmooth(true);
     picture.generateMipmap();

@@ -8,9 +8,6 @@
 
 namespace boids::viewer::ui {
 
-/// A PNG file. Empty for a scenario that only a newer server has.
-std::string_view picture_of_scenario(std::string_view name);
-
 /// The dialog that shows the server's scenarios, and starts the one that is clicked.
 class Gallery {
  public:

@@ -6,7 +6,7 @@
 namespace boids::viewer::ui {
 namespace {
 
-void draw_qr_code(ImDrawList& list, const sdk::QrCode& code, Vec2 middle, float side) {
+void draw_qr_code(ImDrawList& list, const QrCode& code, Vec2 middle, float side) {
   // Whole pixels, or the squares would differ in size.
   const float pixel = ImGui::GetIO().FontGlobalScale;
   const auto snapped = [pixel](float points) { return std::floor(points / pixel) * pixel; };
@@ -43,8 +43,8 @@ void JoinCard::open(const std::string& web_link, const std::string& warning) {
   const std::size_t start = link.starts_with("http://") ? std::string_view("http://").size() : 0;
   address_ = link.substr(start, hash - start);
   code_ = link.substr(hash);
-  const auto drawn = sdk::qr_code_of(link);
-  qr_code_ = drawn ? *drawn : sdk::QrCode();
+  const auto drawn = qr_code_of(link);
+  qr_code_ = drawn ? *drawn : QrCode();
   warning_ = drawn || !warning.empty() ? printable(warning) : drawn.error().message;
   warning_ = as_sentence(warning_);
   is_open_ = true;

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "client/sdk/qr_code.hpp"
+#include "common/core/qr_code.hpp"
 
 namespace boids::viewer::ui {
 
@@ -19,7 +19,7 @@ class JoinCard {
   std::string address_;
   std::string code_;
   std::string warning_;
-  sdk::QrCode qr_code_;
+  QrCode qr_code_;
 };
 
 }  // namespace boids::viewer::ui

@@ -1,0 +1,125 @@
+// The viewer's palette, and how boids get their colours and shapes.
+import type { Readings } from "boids/v1/protocol";
+import { clamp } from "../flock/space";
+import type { Replica } from "../session/replica";
+import type { Looks } from "../view/looks";
+import { shapeNames } from "./shapes";
+
+/** Red, green and blue, from 0 to 255. */
+export type Rgb = number[];
+
+export const palette = {
+  white: "#f0f3fa",
+  silhouette: "#100c16",
+  predator: "#ff4048",
+  falcon: "#3a141a",
+  shark: "#5c6c7e",
+  hunted: "#46ff6e",
+  obstacle: "#626e96",
+  attracting: "#ffd678",
+  repelling: "#aa82ff",
+  hit: "#ff783c",
+  outside: "#070912",
+};
+/** For rings and plots: Okabe and Ito's colours, which colour-blind people can tell apart. */
+export const series = ["#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#f0e442", "#dddddd"];
+
+export const cssColour = (rgb: number): string => `#${rgb.toString(16).padStart(6, "0")}`;
+export const rgbOf = (css: string): Rgb => [1, 3, 5].map((at) => parseInt(css.slice(at, at + 2), 16));
+export const mixed = (a: Rgb, b: Rgb, part: number): Rgb => a.map((channel, i) => channel + (b[i] - channel) * part);
+export const faded = (css: string, opacity: number): string => `rgb(${rgbOf(css).join(" ")} / ${opacity})`;
+
+export function colourOfRule(rule: string): string {
+  return series.at(["separation", "alignment", "cohesion", "flee", "avoidance"].indexOf(rule))!;
+}
+
+/** Whether the sky is so bright that what flies in it must be dark. */
+export function isLight({ look, background }: Looks): boolean {
+  if (look !== "standard") return look === "dusk";
+  const [r, g, b] = rgbOf(background);
+  return background.startsWith("#") && 0.3 * r + 0.59 * g + 0.11 * b > 140;
+}
+
+export const colourings = ["species", "heading", "speed"] as const;
+/** common.glsl has this number too. */
+export const rampSteps = 16;
+
+export interface FlockStyle {
+  colouring: (typeof colourings)[number];
+  /** By species; or evenly round the compass; or from half the mean speed to a quarter above it. */
+  colours: Rgb[];
+  /** In depth, the colour that far boids fade to. None: they become see-through. */
+  shadow: Rgb | null;
+  meanSpeed: number;
+  /** For each species, an index into shapeNames. */
+  shapes: number[];
+  /** In units. */
+  radius: number;
+  showsBoids: boolean;
+  trailTicks: number;
+}
+
+function ramp(colours: Rgb[]): Rgb[] {
+  return Array.from({ length: rampSteps + 1 }, (_, i) => {
+    const along = (i / rampSteps) * (colours.length - 1);
+    return mixed(colours[Math.floor(along)], colours[Math.ceil(along)], along % 1);
+  });
+}
+
+/** Blue to amber from left to right, and pale to violet from top to bottom. Pure red is left to the predators. */
+const headingRamp = Array.from({ length: rampSteps + 1 }, (_, i) => {
+  const [x, y] = [Math.cos, Math.sin].map((each) => each((2 * Math.PI * i) / rampSteps));
+  return [172 + 82 * x + 4 * y, 182 + 2 * x - 58 * y, 186 - 66 * x - 6 * y];
+});
+const speedRamp = ramp([
+  [88, 104, 240],
+  [70, 200, 190],
+  [253, 231, 60],
+]);
+
+function coloursOf(replica: Replica, looks: Looks): Pick<FlockStyle, "colouring" | "colours"> {
+  const {
+    layout: { species },
+    settings,
+  } = replica;
+  const own = looks.palette === "auto" ? null : looks.palette.split(",").map(rgbOf);
+  const hasUsualColour = settings.get("colour")?.text === replica.parameterOf("colour")?.defaultValue?.text;
+  const isPlain = looks.colours === "auto" && species.length < 2 && (own !== null || hasUsualColour);
+  const colouring = colourings.find((each) => each === looks.colours) ?? (isPlain ? "heading" : "species");
+  if (own && colouring === "species") return { colouring, colours: species.map((_, i) => own[i % own.length]) };
+  if (own) return { colouring, colours: ramp(colouring === "heading" ? [...own, own[0]] : own) };
+  if (isPlain && looks.look !== "standard")
+    return { colouring: "species", colours: [rgbOf(looks.look === "dusk" ? palette.silhouette : "#cee8f0")] };
+  const bright = {
+    species: species.map((each) => rgbOf(cssColour(each.colour))),
+    heading: headingRamp,
+    speed: speedRamp,
+  }[colouring];
+  return {
+    colouring,
+    colours: isLight(looks) ? bright.map((each) => mixed(rgbOf(palette.silhouette), each, 0.45)) : bright,
+  };
+}
+
+export function flockStyle(replica: Replica, looks: Looks, readings: Readings | undefined): FlockStyle {
+  const { species, boidRadius } = replica.layout;
+  const shapeOf = (own: string): string =>
+    looks.shape === "species" ? own.replace("SHAPE_", "").toLowerCase() : looks.shape;
+  return {
+    ...coloursOf(replica, looks),
+    shadow: isLight(looks) ? null : looks.look === "underwater" ? [4, 52, 92] : [24, 26, 56],
+    meanSpeed: Math.max(readings?.meanSpeed ?? 1, 1e-6),
+    shapes: species.map((each) => Math.max(shapeNames.indexOf(shapeOf(each.shape)), 0)),
+    radius: boidRadius * looks.size,
+    showsBoids: looks.boids,
+    trailTicks: 60 * looks.trails,
+  };
+}
+
+/** What common.glsl does, without blending between the steps. */
+export function colourIndex(style: FlockStyle, species: number, angle: number, speed: number): number {
+  if (style.colouring === "species") return species;
+  const part =
+    style.colouring === "heading" ? (angle / (2 * Math.PI) + 1) % 1 : ((speed / style.meanSpeed - 0.5) * 4) / 3;
+  return Math.round(clamp(part, 0, 1) * rampSteps);
+}

@@ -1,0 +1,79 @@
+// What moves and is not a boid: predators, leaders, other members' pointers, and previews of this member's edits.
+import type { Cursor } from "boids/v1/world";
+import type { Body, Scene } from "../flock/scene";
+import type { Preview } from "../input/tool_controller";
+import type { Replica } from "../session/replica";
+import type { Looks } from "../view/looks";
+import type { Seen } from "../view/projection";
+import { cssColour, faded, type FlockStyle, isLight, palette } from "./colours";
+import { drawThing } from "./ground";
+import type { Pen } from "./pen";
+import { outlines, shapeNames, trace } from "./shapes";
+
+/** Returns where it appears. */
+function drawBody(pen: Pen, { at, velocity }: Body<unknown>, shape: string, radius: number, colour: string): Seen {
+  const seen = pen.projection.see(at);
+  const way = pen.projection.foreshortened(at, velocity);
+  const [angle, pixels] = [Math.atan2(way.y, way.x), Math.max(radius * seen.scale, 6)];
+  const ahead = { x: Math.cos(angle) * pixels, y: Math.sin(angle) * pixels };
+  pen.fill(colour, (path) => trace(path, outlines[shapeNames.indexOf(shape)], seen, ahead));
+  return seen;
+}
+
+export function drawMovers(pen: Pen, scene: Scene, { radius }: FlockStyle, looks: Looks): void {
+  const [shape, colour] = { dusk: ["bird", palette.falcon], underwater: ["fish", palette.shark] }[looks.look] ?? [
+    "arrow",
+    palette.predator,
+  ];
+  for (const predator of scene.predators) {
+    const { hunger, target } = predator.message;
+    const seen = drawBody(pen, predator, shape, 2.6 * radius, colour);
+    if (hunger !== undefined) {
+      const left = { x: seen.x - 12, y: seen.y - 8 - Math.max(4 * radius * seen.scale, 9) };
+      pen.line(left, { ...left, x: left.x + 24 }, faded(palette.white, 0.25), 3);
+      pen.line(left, { ...left, x: left.x + 0.24 * hunger }, palette.hit, 3);
+    }
+    const row = target === undefined ? null : scene.rowOf(target);
+    if (row === null) continue;
+    const prey = pen.projection.see(scene.position(row));
+    pen.ring(prey, 2 * radius * prey.scale + 4, palette.hunted);
+  }
+  const ink = isLight(looks) ? palette.silhouette : "#ffffff";
+  for (const leader of scene.leaders) {
+    const seen = drawBody(pen, leader, "arrow", 1.8 * radius, ink);
+    pen.ring(seen, Math.max(3.6 * radius * seen.scale, 12), faded(ink, 0.7));
+  }
+}
+
+function drawEffect(pen: Pen, seen: Seen, { mode }: Cursor): void {
+  if (mode !== "MODE_SCARE" && mode !== "MODE_LURE") return;
+  const colour = mode === "MODE_SCARE" ? palette.predator : palette.attracting;
+  pen.glow(seen, 44, colour, 0.5);
+  pen.ring(seen, 30, faded(colour, 0.8));
+}
+
+/** The member's own pointer shows only its effect, in a ring that is wider than a finger. */
+export function drawCursors(pen: Pen, scene: Scene, { members, you }: Replica, looks: Looks): void {
+  const { context } = pen;
+  context.font = "14px system-ui, sans-serif";
+  for (const { at, message } of scene.cursors) {
+    const member = members.get(message.member);
+    const seen = pen.projection.see(at);
+    if (!member || !seen.scale || (member.id !== you.id && !looks.cursors)) continue;
+    drawEffect(pen, seen, message);
+    if (member.id === you.id) continue;
+    pen.polygon([seen, { x: seen.x + 12, y: seen.y + 11 }, { x: seen.x, y: seen.y + 16 }], cssColour(member.colour));
+    Object.assign(context, { strokeStyle: faded(palette.outside, 0.7), lineWidth: 3, lineJoin: "round" });
+    context.strokeText(member.name, seen.x + 14, seen.y + 26);
+    context.fillText(member.name, seen.x + 14, seen.y + 26);
+  }
+}
+
+export function drawPreviews(pen: Pen, scene: Scene, previews: Preview[], looks: Looks): void {
+  pen.context.globalAlpha = 0.55;
+  for (const preview of previews) {
+    if ("thing" in preview) drawThing(pen, scene.space, preview.thing);
+    else pen.ring(preview.pixel, preview.radius, isLight(looks) ? palette.silhouette : palette.white);
+  }
+  pen.context.globalAlpha = 1;
+}

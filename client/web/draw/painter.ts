@@ -1,0 +1,123 @@
+// Draws a scene on three canvases: what stands still, the boids, and what is above them.
+import type { Scene } from "../flock/scene";
+import type { Preview } from "../input/tool_controller";
+import type { Replica } from "../session/replica";
+import type { Camera } from "../view/camera";
+import type { Inspector } from "../view/inspector";
+import type { Looks } from "../view/looks";
+import type { Projection } from "../view/projection";
+import { drawCanvasFlock } from "./canvas_flock";
+import { flockStyle, isLight, palette } from "./colours";
+import { GlFlock } from "./gl_flock";
+import { drawBorder, drawThing } from "./ground";
+import { InspectionPainter } from "./inspection";
+import { drawCursors, drawMovers, drawPreviews } from "./marks";
+import { Pen } from "./pen";
+import { drawSky } from "./sky";
+
+export interface Picture {
+  scene: Scene;
+  replica: Replica;
+  camera: Camera;
+  looks: Looks;
+  inspector: Inspector;
+  previews: Preview[];
+}
+
+/** Says whether what a canvas was drawn from is still the same. */
+class Sources {
+  #last: unknown[] = [];
+
+  haveChanged(...now: unknown[]): boolean {
+    const last = this.#last;
+    this.#last = now;
+    return now.length !== last.length || now.some((each, i) => each !== last[i]);
+  }
+}
+
+function fit(canvas: HTMLCanvasElement, { width, height }: Projection, density: number): void {
+  const [across, down] = [Math.round(width * density), Math.round(height * density)];
+  if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
+}
+
+function blankPen(canvas: HTMLCanvasElement, projection: Projection, density: number): Pen {
+  fit(canvas, projection, density);
+  const context = canvas.getContext("2d")!;
+  context.setTransform(density, 0, 0, density, 0, 0);
+  context.clearRect(0, 0, projection.width, projection.height);
+  return new Pen(context, projection);
+}
+
+export class Painter {
+  #gl: GlFlock | null = null;
+  #still = new Sources();
+  #moving = new Sources();
+  #inspection = new InspectionPainter();
+
+  constructor(private readonly canvases: Record<"ground" | "flock" | "marks", HTMLCanvasElement>) {
+    const { ground, flock, marks } = canvases;
+    const use = (gl: GlFlock | null): void => {
+      this.#gl = gl;
+      flock.hidden = !gl;
+    };
+    // A phone takes the context away when it is short of memory. The plain canvas stands in until it is back.
+    flock.addEventListener("webglcontextlost", (event) => {
+      event.preventDefault();
+      use(null);
+    });
+    flock.addEventListener("webglcontextrestored", () => use(GlFlock.on(flock)));
+    ground.addEventListener("contextrestored", () => (this.#still = new Sources()));
+    marks.addEventListener("contextrestored", () => (this.#moving = new Sources()));
+    use(GlFlock.on(flock));
+  }
+
+  get hasWebGl(): boolean {
+    return this.#gl !== null;
+  }
+
+  /** False if nothing has changed since the last time. */
+  paint(picture: Picture): boolean {
+    const {
+      scene,
+      replica,
+      camera: { projection },
+      looks,
+      inspector,
+      previews,
+    } = picture;
+    const density = Math.min(devicePixelRatio, 2);
+    const view = [JSON.stringify([projection, looks]), density, replica.layout];
+    if (this.#still.haveChanged(...view, ...replica.things.values())) {
+      const pen = blankPen(this.canvases.ground, projection, density);
+      drawSky(pen, looks, scene.space.hasDepth);
+      if (looks.border) drawBorder(pen, scene.space, replica.layout, looks);
+      if (looks.things) for (const thing of replica.things.values()) drawThing(pen, scene.space, thing);
+    }
+    if (!this.#moving.haveChanged(...view, scene, inspector.shown, JSON.stringify(previews), this.#gl)) return false;
+    this.#paintMoving(picture, projection, density);
+    return true;
+  }
+
+  #paintMoving(
+    { scene, replica, camera, looks, inspector, previews }: Picture,
+    projection: Projection,
+    density: number,
+  ): void {
+    const style = flockStyle(replica, looks, scene.frame.snapshot.readings);
+    const pen = blankPen(this.canvases.marks, projection, density);
+    if (this.#gl) {
+      const distance = projection.distanceOf(camera.target);
+      const depth = scene.space.hasDepth ? { distance, reach: camera.subjectRadius } : null;
+      fit(this.canvases.flock, projection, density);
+      this.#gl.draw(scene, { projection, style, depth });
+    } else {
+      drawCanvasFlock(pen.context, scene, projection, style);
+    }
+    if (looks.predators) drawMovers(pen, scene, style, looks);
+    const inspected = inspector.positionIn(scene);
+    const ink = isLight(looks) ? palette.silhouette : palette.white;
+    if (inspected) this.#inspection.draw(pen, scene, inspector.shown!, inspected, style.radius, ink);
+    drawCursors(pen, scene, replica, looks);
+    drawPreviews(pen, scene, previews, looks);
+  }
+}

@@ -1,0 +1,147 @@
+// What is under a pointer.
+import type { Thing } from "boids/v1/world";
+import type { Scene } from "../flock/scene";
+import { axes, between, clamp, dot, minus, plus, vec, type Vec, vecOf } from "../flock/space";
+import type { Camera } from "../view/camera";
+import { gap, type Pixel, type Projection } from "../view/projection";
+
+/** People aim at where a moving thing was this long ago, or a little ahead of it. */
+const reactionSeconds = 0.4;
+const leadSeconds = 0.1;
+/** How near the pointer a boid must be, in pixels, to set the depth. */
+const aimingReach = 20;
+
+/** The point of a line that is nearest to another. */
+function nearestOn(from: Vec, to: Vec, point: Vec): Vec {
+  const way = minus(to, from);
+  return between(from, to, clamp(dot(minus(point, from), way) / (dot(way, way) || 1), 0, 1));
+}
+
+/** Where the ray through a pixel enters and leaves a world with depth. Null if it misses. */
+function lineOfSight({ projection, space }: Camera, pixel: Pixel): [Vec, Vec] | null {
+  const [{ eye }, ray] = [projection, projection.ray(pixel)];
+  let [enter, leave] = [2 * projection.near, Infinity];
+  for (const axis of axes) {
+    const [low, high] = [0, space.size[axis]].map((side) => (side - eye[axis]) / (ray[axis] || 1e-20));
+    enter = Math.max(enter, Math.min(low, high));
+    leave = Math.min(leave, Math.max(low, high));
+  }
+  return enter > leave ? null : [space.inside(plus(eye, ray, enter)), space.inside(plus(eye, ray, leave))];
+}
+
+const looksDown = (camera: Camera): boolean => camera.projection.axes.forward.z < -0.4;
+
+/** The point under a pixel that is as high as another if the camera looks down, and otherwise as far away. */
+export function pointLike(camera: Camera, pixel: Pixel, other: Vec): Vec {
+  const { projection, space } = camera;
+  const line = space.hasDepth && lineOfSight(camera, pixel);
+  if (!line) {
+    const at = projection.beside(pixel, other);
+    return space.hasDepth ? at : { ...at, z: 0 };
+  }
+  const axis = looksDown(camera) ? vec(0, 0, 1) : projection.axes.forward;
+  const part = dot(minus(other, line[0]), axis) / (dot(minus(line[1], line[0]), axis) || 1);
+  return space.inside(between(line[0], line[1], clamp(part, 0, 1)));
+}
+
+/** The rows of the boids within a reach of a pixel, with their gaps from it. Of a great flock, only `most` are tried. */
+function boidsNear(
+  scene: Scene,
+  projection: Projection,
+  pixel: Pixel,
+  reach: number,
+  most: number,
+): { row: number; gap: number }[] {
+  const near = [];
+  for (let row = 0; row < scene.frame.count; row += Math.ceil(scene.frame.count / most)) {
+    const distance = gap(projection.see(scene.position(row)), pixel);
+    if (distance < reach) near.push({ row, gap: distance });
+  }
+  return near;
+}
+
+/** Its row, or null. */
+export function nearestBoid(scene: Scene, camera: Camera, pixel: Pixel, reach: number, most = Infinity): number | null {
+  const near = boidsNear(scene, camera.projection, pixel, reach, Math.min(most, scene.frame.count));
+  return near.length ? near.reduce((a, b) => (a.gap <= b.gap ? a : b)).row : null;
+}
+
+/** Where a tool acts. In depth that is among the boids under the pointer, if there are any. It may be outside the world. */
+export function aimedPoint(scene: Scene, camera: Camera, pixel: Pixel): Vec {
+  const { projection, space, target } = camera;
+  const under = (space.hasDepth ? boidsNear(scene, projection, pixel, aimingReach, 4096) : [])
+    .map(({ row }) => scene.position(row))
+    .sort((a, b) => projection.distanceOf(a) - projection.distanceOf(b));
+  // The median, since the mean of two layers of boids would be the empty air between them.
+  if (under.length) return space.inside(projection.beside(pixel, under[under.length >> 1]));
+  return pointLike(camera, pixel, looksDown(camera) ? { ...target, z: space.centre.z } : target);
+}
+
+export interface Picked {
+  thing: Thing;
+  /** The point by which it is held. */
+  grip: Vec;
+  /** From the pointer, in pixels. */
+  gap: number;
+}
+
+export const isSolid = ({ kind }: Pick<Thing, "kind">): boolean => kind === "KIND_CIRCLE" || kind === "KIND_WALL";
+
+function pickSolid(thing: Thing, camera: Camera, pixel: Pixel): Picked | null {
+  const gapAt = ({ x, y }: Vec): number =>
+    Math.max(
+      gap(nearestOn(vecOf(thing.at), vecOf(thing.to ?? thing.at), vec(x, y)), { x, y }) - (thing.radius ?? 0),
+      0,
+    );
+  const flat = pointLike(camera, pixel, vec());
+  const line = camera.space.hasDepth ? lineOfSight(camera, pixel) : [flat, flat];
+  if (!line) return null;
+  // Along a straight line the gap falls and then rises, so a third can be ruled out each time.
+  let [first, last] = line;
+  for (let i = camera.space.hasDepth ? 30 : 0; i > 0; i--) {
+    const [nearer, further] = [between(first, last, 1 / 3), between(first, last, 2 / 3)];
+    [first, last] = gapAt(nearer) <= gapAt(further) ? [first, further] : [nearer, last];
+  }
+  return { thing, grip: first, gap: gapAt(first) * camera.projection.see(first).scale };
+}
+
+/** By its centre, anywhere on the stretch that it covers while a hand reacts. `velocity` is in units a second. */
+function pickSmall(thing: Thing, at: Vec, velocity: Vec, projection: Projection, pixel: Pixel): Picked | null {
+  const ends = projection.segment(plus(at, velocity, -reactionSeconds), plus(at, velocity, leadSeconds));
+  if (!ends) return null;
+  const nearest = nearestOn(vec(ends[0].x, ends[0].y), vec(ends[1].x, ends[1].y), vec(pixel.x, pixel.y));
+  return { thing, grip: at, gap: gap(nearest, pixel) };
+}
+
+/** Of the predators, the leaders and the given things that stand still; or only of one kind. */
+export function nearestThing(
+  scene: Scene,
+  still: Iterable<Thing>,
+  camera: Camera,
+  pixel: Pixel,
+  reach: number,
+  only?: Thing["kind"],
+): Picked | null {
+  const { projection, space } = camera;
+  const { paused, readings } = scene.frame.snapshot;
+  const ticksPerSecond = paused ? 0 : readings?.ticksPerSecond || 60;
+  const movers = (
+    [
+      ["KIND_PREDATOR", scene.predators],
+      ["KIND_LEADER", scene.leaders],
+    ] as const
+  ).flatMap(([kind, bodies]) =>
+    bodies.map(({ message: { id }, at, velocity }) =>
+      pickSmall({ id, kind, at: space.pointAt(at) }, at, plus(vec(), velocity, ticksPerSecond), projection, pixel),
+    ),
+  );
+  const others = [...still].map((thing) =>
+    isSolid(thing)
+      ? pickSolid(thing, camera, pixel)
+      : pickSmall(thing, space.positionOf(thing.at), vec(), projection, pixel),
+  );
+  return [...movers, ...others].reduce(
+    (best, each) => (each && each.gap < (best?.gap ?? reach) && (!only || each.thing.kind === only) ? each : best),
+    null,
+  );
+}

@@ -1,0 +1,178 @@
+// What the chosen tool does with a gesture.
+import type { Cursor, Thing } from "boids/v1/world";
+import type { Scene } from "../flock/scene";
+import type { Sent } from "../session/messages";
+import type { Session } from "../session/session";
+import type { Camera } from "../view/camera";
+import type { Inspector } from "../view/inspector";
+import type { Pixel } from "../view/projection";
+import type { GestureListener } from "./gestures";
+import { aimedPoint, nearestBoid, nearestThing } from "./picking";
+import { eraserPixels, pickPixels, Stroke, type StrokeContext } from "./stroke";
+import { type Tool, tools } from "./tools";
+
+/** Something faint, until a snapshot shows the real thing; or a brush. */
+export type Preview = { thing: Thing } | { pixel: Pixel; radius: number };
+
+/** From a reply until the picture has caught up with it. */
+const previewMs = 150;
+const cursorModes: Partial<Record<Tool, Cursor["mode"]>> = { scare: "MODE_SCARE", lure: "MODE_LURE" };
+
+export class ToolController implements GestureListener, StrokeContext {
+  /** Whose boids to spawn. Empty: some of each. */
+  species = "";
+  #scene: Scene | null = null;
+  #chosen: Tool = "spawn";
+  #stroke: Stroke | null = null;
+  #pointer: Pixel | null = null;
+  /** The leader that this member pilots, and where that last pointed. It goes there after a finger lifts. */
+  #leader = 0;
+  #lastCursor: Sent<Cursor> | undefined;
+  #isTakingLeader = false;
+  #placed = new Set<Thing>();
+
+  constructor(
+    readonly session: Session,
+    readonly camera: Camera,
+    private readonly inspector: Inspector,
+    private readonly tell: (text: string) => void,
+  ) {}
+
+  /** As last drawn. A stroke starts only once there is one. */
+  get scene(): Scene {
+    return this.#scene!;
+  }
+
+  /** While a lock bars the chosen tool, Move stands in for it. */
+  get tool(): Tool {
+    return this.whyNot(this.#chosen) ? "move" : this.#chosen;
+  }
+
+  whyNot(tool: Tool): string {
+    const { needs } = tools[tool];
+    return needs ? (this.session.replica?.whyNot(needs) ?? "") : "";
+  }
+
+  hintFor(tool: Tool): string {
+    const onlyLooks = tool === "move" && this.session.replica?.whyNot("edits");
+    return onlyLooks ? "Drag to look around. Pinch or scroll to zoom." : tools[tool].hint;
+  }
+
+  choose(tool: Tool): void {
+    this.tell(this.whyNot(tool) || this.hintFor(tool));
+    if (this.whyNot(tool)) return;
+    this.#chosen = tool;
+    this.#stroke = null;
+    this.#leader = 0;
+  }
+
+  get previews(): Preview[] {
+    const stroke = this.#stroke;
+    const things = [...this.#placed, stroke?.draft ?? []].flat().map((thing) => ({ thing }));
+    const dabs = stroke?.dabs.map((pixel) => ({ pixel, radius: 8 })) ?? [];
+    return [
+      ...things,
+      ...dabs,
+      ...(this.tool === "erase" && this.#pointer ? [{ pixel: this.#pointer, radius: eraserPixels }] : []),
+    ];
+  }
+
+  update(scene: Scene, now: number): void {
+    this.#scene = scene;
+    if (!this.session.replica!.speciesNames.includes(this.species)) this.species = "";
+    if (this.#stroke?.tool !== this.tool) this.#stroke = null;
+    if (this.tool !== "pilot" || !(scene.leaders.length || this.#isTakingLeader)) this.#leader = 0;
+    this.#stroke?.update(now);
+    const aim = this.#pointer && aimedPoint(scene, this.camera, this.#pointer);
+    const at =
+      aim && scene.space.contains(aim) ? scene.space.pointAt(aim) : this.#leader ? this.#lastCursor?.at : undefined;
+    this.#lastCursor = at && { at, mode: cursorModes[this.tool], leader: this.#leader };
+    this.session.setInput({ cursor: this.#lastCursor });
+  }
+
+  press(pixel: Pixel, isTouch: boolean): void {
+    if (this.#scene && this.session.replica)
+      this.#stroke = new Stroke(this.tool, this, pixel, isTouch, performance.now());
+  }
+
+  drag(pixel: Pixel): void {
+    const stroke = this.#stroke;
+    if (!stroke) return;
+    if (stroke.tool === "inspect" || (stroke.tool === "move" && !stroke.held))
+      this.look({ x: pixel.x - stroke.pixel.x, y: pixel.y - stroke.pixel.y }, false);
+    if (stroke.tool === "pilot" && !stroke.isDrag && !this.#leader) void this.#takeLeader(stroke.pixel, false);
+    stroke.drag(pixel);
+  }
+
+  release(): void {
+    const stroke = this.#stroke;
+    if (!stroke) return;
+    this.#stroke = null;
+    const { draft, tool, pixel, isDrag } = stroke;
+    const answered = stroke.release();
+    if (draft) this.#placed.add(draft);
+    void answered?.then(() => setTimeout(() => draft && this.#placed.delete(draft), previewMs));
+    if (!isDrag && tool === "pilot") {
+      if (this.#leader) this.#leader = 0;
+      else void this.#takeLeader(pixel, true);
+    } else if (!isDrag && tool === "inspect") {
+      const row = nearestBoid(this.scene, this.camera, pixel, 2 * pickPixels.mouse);
+      if (row === null) this.inspector.drop();
+      else this.inspector.pick(this.scene.id(row));
+    } else if (!answered && (tool === "spawn" || tools[tool].places)) {
+      this.tell(tool === "wall" && !isDrag ? tools.wall.hint : this.#outside);
+    }
+  }
+
+  abort(): void {
+    void this.#stroke?.abort(performance.now());
+    this.#stroke = null;
+  }
+
+  point(pixel: Pixel | null): void {
+    this.#pointer = pixel;
+  }
+
+  secondaryTap(pixel: Pixel): void {
+    const { replica } = this.session;
+    const picked =
+      this.#scene &&
+      replica &&
+      nearestThing(this.#scene, replica.things.values(), this.camera, pixel, pickPixels.mouse);
+    if (picked) void this.session.ask({ remove: { kind: picked.thing.kind, id: picked.thing.id } });
+  }
+
+  look(pixels: Pixel, pans: boolean): void {
+    // One can orbit a boid and still follow it.
+    if (pans || !this.camera.space.hasDepth) this.inspector.follows = false;
+    if (pans) this.camera.pan(pixels);
+    else this.camera.drag(pixels);
+  }
+
+  zoom(factor: number, pixel: Pixel): void {
+    this.camera.zoomBy(factor, pixel);
+  }
+
+  get #outside(): string {
+    return `That is outside the world, which ${this.camera.space.hasDepth ? "stands on the grid" : "is the lighter part of the sky"}.`;
+  }
+
+  /** The nearest one, or a new one if there is none. After a tap, no finger is left to say where it should go. */
+  async #takeLeader(pixel: Pixel, isTap: boolean): Promise<void> {
+    const { scene, camera, session } = this;
+    const aim = aimedPoint(scene, camera, pixel);
+    const at = scene.space.pointAt(scene.space.inside(aim));
+    if (isTap && !scene.space.contains(aim)) return this.tell(this.#outside);
+    let leader = nearestThing(scene, [], camera, pixel, Infinity, "KIND_LEADER")?.thing;
+    if (!leader && session.replica!.whyNot("edits"))
+      return this.tell("There is no leader to pilot, and the edits are locked.");
+    if (!leader && !this.#isTakingLeader) {
+      this.#isTakingLeader = true;
+      leader = (await session.ask({ place: { thing: { kind: "KIND_LEADER", at } } })).things?.things[0];
+      setTimeout(() => (this.#isTakingLeader = false), 1000); // By then the picture shows it.
+    }
+    if (!leader) return;
+    this.#leader = leader.id;
+    this.#lastCursor = { at };
+  }
+}

@@ -1,0 +1,50 @@
+// Starts the page. Its address is /PATH/SESSION?LOOKS#CODE, and any part may be left out.
+import { Painter } from "./draw/painter";
+import { Member } from "./member";
+import { addressOf } from "./session/address";
+import { load, save } from "./session/storage";
+import "./style/controls.css";
+import "./style/panel.css";
+import "./style/layout.css";
+import "./style/screens.css";
+import { Page } from "./ui/page";
+import { Stage } from "./ui/stage";
+import { readLooks, usualLooks } from "./view/looks";
+
+const serverUrls = document.body.dataset.serverUrls!.split(" ").filter(Boolean);
+const query = new URLSearchParams(location.search);
+const isDisplay = query.has("embed");
+const looks = { ...usualLooks };
+if (!isDisplay) readLooks(load("looks"), looks);
+const mistakes = readLooks(location.search, looks);
+if (!isDisplay && !load("name")) save("name", `guest ${Math.floor(100 + Math.random() * 900)}`);
+
+const address = addressOf(location.href, serverUrls);
+const stage = new Stage();
+const name = isDisplay ? (query.get("name") ?? "display") : load("name");
+const member = new Member(address, name, looks, new Painter(stage.canvases), isDisplay);
+const page = new Page(member, stage, serverUrls, mistakes);
+document.body.replaceChildren(page.element);
+
+// A frame in another page may also be scrolled out of sight.
+let isOnScreen = true;
+const noteVisibility = (): void => member.setVisible(isOnScreen && !document.hidden);
+document.addEventListener("visibilitychange", noteVisibility);
+if (isDisplay) {
+  new IntersectionObserver((entries) => {
+    isOnScreen = entries[entries.length - 1].isIntersecting;
+    noteVisibility();
+  }).observe(stage.element);
+}
+addEventListener("online", () => member.session.hurry());
+addEventListener("hashchange", () => member.enter(addressOf(location.href, serverUrls)));
+noteVisibility();
+member.enter(address);
+
+function drawFrame(): void {
+  requestAnimationFrame(drawFrame);
+  const now = performance.now();
+  page.update(now);
+  member.drawFrame(now, stage.element.clientWidth, stage.element.clientHeight);
+}
+drawFrame();

@@ -1,0 +1,138 @@
+// All that one member has: its session, its view of the flock, and its tools. The controls read and drive this.
+import type { Snapshot } from "boids/v1/protocol";
+import type { Painter } from "./draw/painter";
+import { FrameMaker } from "./flock/frame";
+import { History } from "./flock/history";
+import { Playback } from "./flock/playback";
+import { ToolController } from "./input/tool_controller";
+import type { Address } from "./session/address";
+import { Feed } from "./session/feed";
+import { RuleEdits } from "./session/rule_edits";
+import { Session } from "./session/session";
+import { Budget, maxBoids } from "./view/budget";
+import { Camera } from "./view/camera";
+import { Framing } from "./view/framing";
+import { Inspector } from "./view/inspector";
+import { type Looks, withSuggestions } from "./view/looks";
+import { SharedView } from "./view/shared_view";
+
+export class Member {
+  readonly session: Session;
+  readonly rules: RuleEdits;
+  readonly inspector: Inspector;
+  readonly sharedView: SharedView;
+  readonly tools: ToolController;
+  readonly camera = new Camera();
+  readonly feed = new Feed(() => (this.hasChanged = true));
+  history = new History();
+  /** The newest, which is a little ahead of the picture. */
+  snapshot: Snapshot | null = null;
+  /** Whether the picture holds only some of the boids that are in view. */
+  isSampled = false;
+  /** Whether the controls should be brought up to date. */
+  hasChanged = true;
+  #frames = new FrameMaker();
+  #playback = this.#newPlayback();
+  #framing = new Framing(this.camera);
+  #budget = new Budget();
+  #last = { time: 0, wasDrawn: false };
+
+  /** A display only shows the flock, and follows nobody. */
+  constructor(
+    address: Address,
+    name: string,
+    readonly looks: Looks,
+    private readonly painter: Painter,
+    readonly isDisplay: boolean,
+  ) {
+    const tell = (text: string): void => this.feed.tell(text, false);
+    this.session = new Session(address, name, {
+      welcome: () => this.#startAnew(),
+      event: (event) => this.feed.add(event, this.session.replica!, Date.now()),
+      snapshot: (snapshot) => this.#take(snapshot),
+      tell: (text, isRefusal) => this.feed.tell(text, isRefusal),
+      change: () => (this.hasChanged = true),
+    });
+    this.rules = new RuleEdits(this.session, () => (this.hasChanged = true));
+    this.inspector = new Inspector(this.session, tell);
+    this.sharedView = new SharedView(this.session, this.camera, this.inspector, () => this.fit());
+    this.tools = new ToolController(this.session, this.camera, this.inspector, tell);
+    this.session.setInput({ view: { budget: maxBoids.canvas } });
+  }
+
+  enter(address: Address): void {
+    this.history = new History();
+    this.snapshot = null;
+    this.feed.clear();
+    this.fit();
+    this.session.enter(address);
+  }
+
+  /** Back to the view that the scenario suggests. */
+  fit(): void {
+    this.sharedView.lookAway();
+    this.inspector.drop();
+    this.#framing.startOver();
+  }
+
+  /** What was on its way when nobody was looking is old by the time that someone is. */
+  setVisible(isVisible: boolean): void {
+    if (isVisible) this.#playback = this.#newPlayback();
+    this.#last.wasDrawn = false;
+    this.session.setVisible(isVisible);
+  }
+
+  /** The stage's size is in CSS pixels. */
+  drawFrame(now: number, width: number, height: number): void {
+    const {
+      session,
+      session: { replica },
+      camera,
+      inspector,
+      sharedView,
+      tools,
+      painter,
+    } = this;
+    const elapsed = now - this.#last.time;
+    const { wasDrawn } = this.#last;
+    this.#last = { time: now, wasDrawn: false };
+    if (!replica || session.barrier || !width || !height) return;
+    const looks = withSuggestions(this.looks, replica);
+    Object.assign(camera, { width, height });
+    this.#framing.place(replica, looks.camera);
+    if (!this.isDisplay) sharedView.update(now, elapsed);
+    const scene = this.#playback.sceneAt(now, camera.space);
+    if (scene) {
+      this.#framing.follow(scene, replica.layout.boidRadius, inspector.shown?.id ?? sharedView.ridden);
+      inspector.update(scene, camera);
+      tools.update(scene, now);
+      this.#last.wasDrawn = painter.paint({ scene, replica, camera, looks, inspector, previews: tools.previews });
+      if (wasDrawn && !replica.pace.paused) this.#budget.noteFrame(elapsed, scene.frame.count);
+    }
+    const budget = this.#budget.boids(painter.hasWebGl ? maxBoids.webgl : maxBoids.canvas, width * height);
+    session.setInput({ view: { ...camera.view, budget } });
+  }
+
+  #newPlayback(): Playback {
+    return new Playback((frame) => this.#frames.recycle(frame));
+  }
+
+  /** Each connection has a stream of its own, and may be to a server with another clock. */
+  #startAnew(): void {
+    this.#frames = new FrameMaker();
+    this.#playback = this.#newPlayback();
+  }
+
+  #take(snapshot: Snapshot): void {
+    const frame = this.#frames.make(snapshot);
+    this.snapshot = snapshot;
+    this.history.add(snapshot);
+    if (frame === "corrupt") {
+      console.error("A snapshot failed its check.");
+      this.session.askForKeyframe();
+    } else if (frame !== "waiting") {
+      this.isSampled = frame.count < snapshot.boidsInView;
+      this.#playback.add(frame, performance.now());
+    }
+  }
+}

@@ -1,0 +1,228 @@
+// This page's membership of a session: getting in, staying in, asking, and sending its input.
+import type { Event, Input, ServerMessage, Snapshot, Welcome } from "boids/v1/protocol";
+import { sentence } from "../words";
+import type { Address } from "./address";
+import { Admission, type Barrier } from "./admission";
+import { KeptTokens } from "./kept_tokens";
+import { Link, tickMs } from "./link";
+import { type Answer, type Ask, type Refusal, type Sent, unavailable } from "./messages";
+import { Outbox } from "./outbox";
+import { Replica, type Right } from "./replica";
+
+export interface SessionListener {
+  welcome(): void;
+  event(event: Event): void;
+  snapshot(snapshot: Snapshot): void;
+  /** What came of a request, for the member who made it. */
+  tell(text: string, isRefusal: boolean): void;
+  /** Something that the page shows may have changed. */
+  change(): void;
+}
+
+const inputMs = 50;
+
+export class Session {
+  /** Null until the first welcome to this session. */
+  replica: Replica | null = null;
+  barrier: Barrier | null = null;
+  readonly kept: KeptTokens;
+  /** Counts this member's edits that changed the world. */
+  ownEdits = 0;
+  #admission: Admission;
+  #trouble = "";
+  #link: Link;
+  #outbox = new Outbox((request) =>
+    this.#link.send({ request: this.#isFirstRelease ? withoutAdditions(request) : request }),
+  );
+  #clientKey = crypto.getRandomValues(new Uint32Array(5)).join("-");
+  #input: Sent<Input> = {};
+  #sentInput = "";
+  #lastGesture = 0;
+  /** A cluster may hold such a server. It refuses the fields that were added since. */
+  #isFirstRelease = false;
+
+  constructor(
+    address: Address,
+    public name: string,
+    private readonly listener: SessionListener,
+  ) {
+    this.kept = new KeptTokens(address.server);
+    this.#admission = new Admission(address, this.kept);
+    this.#link = new Link(address.server.replace(/^http/, "ws"), {
+      hello: () => ({
+        session: this.#admission.attempt.session,
+        token: this.token,
+        version: 1,
+        join: true,
+        name: this.name,
+        clientKey: this.#clientKey,
+        encoding: "ENCODING_COMPACT_UNCOMPRESSED",
+        view: this.#input.view,
+      }),
+      message: (message) => this.#receive(message),
+      probe: () => void this.#outbox.ask({ getTime: {} }, Date.now()),
+      doubt: () => listener.change(),
+      lost: (refusal) => this.#lost(refusal),
+    });
+    setInterval(() => this.#sendInput(), inputMs);
+    setInterval(() => {
+      if (!this.#input.suspendSnapshots) this.#link.tick();
+      this.#outbox.tick(Date.now());
+    }, tickMs);
+  }
+
+  get address(): Address {
+    return this.#admission.address;
+  }
+
+  /** The one that got in, or that was last tried. */
+  get token(): string {
+    return this.#admission.attempt.token;
+  }
+
+  /** Why the server cannot be asked just now. Empty if it can. */
+  get trouble(): string {
+    return this.#trouble || (this.#link.isDoubtful ? "The server is not answering." : "");
+  }
+
+  get isOnline(): boolean {
+    return this.replica !== null && !this.barrier && !this.trouble;
+  }
+
+  get hasUnstored(): boolean {
+    return this.#outbox.hasUnstored;
+  }
+
+  /** Empty if this member may, and the server can be asked. */
+  whyNot(right: Right | "admin"): string {
+    if (!this.replica || !this.isOnline) return "You are not connected.";
+    if (right === "admin") return this.replica.isAdmin ? "" : "Only an admin can do this.";
+    return this.replica.whyNot(right);
+  }
+
+  enter(address: Address): void {
+    this.#stop(null);
+    this.replica = null;
+    this.#admission = new Admission(address, this.kept);
+    this.#link.dial();
+  }
+
+  leave(): void {
+    this.#stop({
+      kind: "left",
+      text: this.replica ? `You have left “${this.replica.session}”.` : "You are in no session.",
+    });
+  }
+
+  /** The name is part of the hello, so this says hello again, as the same member. */
+  rename(name: string): void {
+    if (name === this.name) return;
+    this.name = name;
+    if (!this.#link.isWelcomed) return;
+    this.#outbox.disconnected();
+    this.#link.dial();
+  }
+
+  /** The member is told of a refusal, or of advice. */
+  async ask(request: Ask): Promise<Answer> {
+    const answer = await this.askQuietly(request);
+    const text = answer.error?.message ?? answer.advice;
+    if (text && !this.barrier) this.listener.tell(sentence(text), answer.error !== undefined);
+    return answer;
+  }
+
+  askQuietly(request: Ask): Promise<Answer> {
+    if (!this.isOnline) return Promise.resolve(unavailable("you are not connected, so nothing was changed"));
+    return this.#outbox.ask(request, Date.now());
+  }
+
+  /** Edits that bear the same one are undone as one step. */
+  newGesture(): string {
+    return String(++this.#lastGesture);
+  }
+
+  setInput(part: Sent<Input>): void {
+    Object.assign(this.#input, part);
+  }
+
+  askForKeyframe(): void {
+    this.setInput({ keyframesAsked: (this.#input.keyframesAsked ?? 0) + 1 });
+  }
+
+  /** While nobody is looking, the server sends no snapshots. */
+  setVisible(isVisible: boolean): void {
+    this.setInput(isVisible ? { suspendSnapshots: undefined } : { suspendSnapshots: true, cursor: undefined });
+    this.#sendInput();
+    if (isVisible) this.hurry();
+  }
+
+  hurry(): void {
+    this.#link.hurry();
+  }
+
+  #stop(barrier: Barrier | null): void {
+    this.barrier = barrier;
+    this.#trouble = "";
+    this.#link.hangUp();
+    this.#outbox.clear();
+    this.listener.change();
+  }
+
+  #sendInput(): void {
+    const input = this.#isFirstRelease ? { ...this.#input, suspendSnapshots: undefined } : this.#input;
+    const text = JSON.stringify(input);
+    if (!this.#link.isWelcomed || this.#link.isDoubtful || text === this.#sentInput) return;
+    this.#sentInput = text;
+    this.#link.send({ input });
+  }
+
+  #receive({ welcome, event, reply, snapshot }: ServerMessage): void {
+    const time = reply?.timeUs ?? snapshot?.timeUs;
+    if (time) this.#outbox.noteServerTime(time, Date.now());
+    if (snapshot) return this.listener.snapshot(snapshot);
+    if (reply) {
+      const hadUnstored = this.hasUnstored;
+      this.#outbox.replied(reply, Date.now());
+      if (hadUnstored === this.hasUnstored) return;
+    }
+    if (welcome) this.#welcomed(welcome);
+    if (event?.update) this.replica!.apply(event.update);
+    if (event) {
+      const didNothing = ["spawn", "erase"].includes(event.request) && event.count === 0;
+      if (event.by?.id === this.replica!.you.id && event.request && !event.quiet && !didNothing) this.ownEdits++;
+      this.listener.event(event);
+    }
+    this.listener.change();
+  }
+
+  #welcomed(welcome: Welcome): void {
+    this.replica = new Replica(welcome);
+    const { role, demoted } = this.replica.you;
+    this.#admission.welcomed(welcome.session, welcome.personalToken, demoted ? "ROLE_PLAY" : role);
+    this.#isFirstRelease = welcome.serverVersion.startsWith("0.1.");
+    this.#trouble = this.#sentInput = "";
+    this.#sendInput();
+    this.#outbox.welcomed(Date.now());
+    void this.#outbox.ask({ getTime: {} }, Date.now());
+    this.listener.welcome();
+  }
+
+  #lost(refusal: Refusal | null): void {
+    this.#outbox.disconnected();
+    const verdict = refusal ? this.#admission.refused(refusal) : "later";
+    if (verdict === "next") return this.#link.dial();
+    if (verdict !== "later") return this.#stop(verdict);
+    this.#trouble = refusal ? sentence(refusal.message) : "The server cannot be reached.";
+    this.#link.dialLater();
+    this.listener.change();
+  }
+}
+
+function withoutAdditions(request: Ask): Ask {
+  return {
+    ...request,
+    gesture: undefined,
+    deadlineUs: undefined,
+    set: request.set && { settings: request.set.settings },
+  };
+}

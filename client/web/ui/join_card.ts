@@ -1,0 +1,75 @@
+// Fills the screen with what a room needs to join: a QR code, the address, and a short code.
+import type { Token } from "boids/v1/hosting";
+import type { Session } from "../session/session";
+import { counted, sentence } from "../words";
+import { type Component, dialog, h, note, setText, svg } from "./dom";
+
+/** A code that ends sooner than this is not shown again. */
+const leastSecondsLeft = 600;
+
+function qrPath(rows: string[]): string {
+  return rows.flatMap((row, y) => [...row].map((cell, x) => (cell === "1" ? `M${x} ${y}h1v1h-1z` : ""))).join("");
+}
+
+export class JoinCard implements Component {
+  readonly #picture = h("div", { id: "qr" });
+  readonly #address = h("p", { id: "card-address" });
+  readonly #code = h("p", { id: "card-code" });
+  readonly #advice = h("p", { className: "refusal" });
+  readonly #members = note();
+  readonly element = dialog(
+    "Join us",
+    "card",
+    h(
+      "div",
+      {},
+      this.#picture,
+      h(
+        "div",
+        {},
+        h("p", {}, "Scan the picture, or open this address and type the code."),
+        this.#address,
+        this.#code,
+        this.#advice,
+        this.#members,
+      ),
+    ),
+  );
+  /** A card is for all to see, so it never makes admins. */
+  role: "ROLE_PLAY" | "ROLE_WATCH" = "ROLE_PLAY";
+  #invite: Token | undefined;
+
+  constructor(private readonly session: Session) {}
+
+  async open(): Promise<void> {
+    if (!(await this.#isStillGood()) && !(await this.#inviteAnew())) return;
+    if (!this.element.open) this.element.showModal();
+  }
+
+  update(): void {
+    setText(this.#members, `${counted(this.session.replica!.members.size, "member")} here`);
+  }
+
+  /** Someone else may have closed the invite, so the server is asked. */
+  async #isStillGood(): Promise<boolean> {
+    const invite = this.#invite;
+    if (invite?.role !== this.role || invite.session !== this.session.replica?.session) return false;
+    if (Number(invite.expires) < Date.now() / 1000 + leastSecondsLeft) return false;
+    const { tokens } = await this.session.askQuietly({ listTokens: {} });
+    return tokens?.tokens.some((each) => each.id === invite.id) ?? false;
+  }
+
+  async #inviteAnew(): Promise<boolean> {
+    const { tokens, advice } = await this.session.ask({
+      createToken: { kind: "KIND_INVITE", role: this.role, shortCode: true, withQrCode: true },
+    });
+    const invite = (this.#invite = tokens?.tokens[0]);
+    if (!invite) return false;
+    this.#picture.replaceChildren(svg(invite.qrCode.length, qrPath(invite.qrCode), ""));
+    this.#picture.hidden = !invite.qrCode.length;
+    setText(this.#address, invite.webLink.split("#")[0].replace(/^http:\/\/|\/$/g, ""));
+    setText(this.#code, invite.secret);
+    setText(this.#advice, advice ? sentence(advice) : "");
+    return true;
+  }
+}

@@ -1,0 +1,67 @@
+// The keyboard, with the viewer's keys.
+import { toolNames, tools } from "../input/tools";
+import type { Member } from "../member";
+import type { JoinCard } from "./join_card";
+
+const panPixels = 60;
+const zoomStep = 1.25;
+
+/** A key that types no Latin letter acts as the key in its place on a US keyboard. */
+function keyOf({ key, code }: KeyboardEvent): string {
+  return (/^[^ -~]$/.test(key) && code.startsWith("Key") ? code.slice(3) : key).toLowerCase();
+}
+
+function actions(member: Member, card: JoinCard): Record<string, (() => unknown) | undefined> {
+  const { session, camera, inspector, sharedView, tools: controller } = member;
+  const pan = (x: number, y: number) => () => controller.look({ x: x * panPixels, y: y * panPixels }, true);
+  const replica = session.replica!;
+  return {
+    ...Object.fromEntries(toolNames.map((tool) => [tools[tool].key, () => controller.choose(tool)])),
+    "ctrl z": () => session.ask({ undo: {} }),
+    "ctrl y": () => session.ask({ redo: {} }),
+    f: () => member.fit(),
+    n: () => inspector.pick(),
+    "+": () => camera.zoomBy(zoomStep),
+    "=": () => camera.zoomBy(zoomStep),
+    "-": () => camera.zoomBy(1 / zoomStep),
+    arrowleft: pan(1, 0),
+    arrowright: pan(-1, 0),
+    arrowup: pan(0, 1),
+    arrowdown: pan(0, -1),
+    escape: () => {
+      sharedView.lookAway();
+      inspector.drop();
+    },
+    j: () =>
+      sharedView.isPresenting
+        ? sharedView.stop()
+        : sharedView.presenter || !replica.isAdmin
+          ? sharedView.follow()
+          : sharedView.summon(),
+    ...(replica.isAdmin && {
+      " ": () => session.ask(replica.pace.paused ? { resume: {} } : { pause: {} }),
+      ".": () => session.ask({ step: { ticks: 1 } }),
+      q: () => card.open(),
+    }),
+  };
+}
+
+export function listenForKeys(member: Member, card: JoinCard): void {
+  addEventListener("keydown", (event) => {
+    const target = event.target as Element;
+    const [key, hasCtrl] = [keyOf(event), event.ctrlKey || event.metaKey];
+    if (!member.session.replica || member.session.barrier || event.altKey) return;
+    // Typing is left to a box, and Space and the arrows to whatever control has the focus.
+    if (
+      target.closest("dialog, textarea, input:not([type=range], [type=checkbox])") ||
+      (!hasCtrl && target.closest("select"))
+    )
+      return;
+    if ((key === " " || key.startsWith("arrow")) && target.closest("button, aside")) return;
+    const action = actions(member, card)[hasCtrl ? `ctrl ${key === "z" && event.shiftKey ? "y" : key}` : key];
+    if (!action) return;
+    event.preventDefault();
+    action();
+    member.hasChanged = true;
+  });
+}

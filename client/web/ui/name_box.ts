@@ -1,0 +1,12 @@
+import type { Session } from "../session/session";
+import { save } from "../session/storage";
+import { type Component, labelled, TypedBox } from "./dom";
+
+export function nameBox(session: Session, id: string): Component {
+  const box = new TypedBox({ id, maxLength: 40, autocomplete: "nickname" as AutoFill }, (typed) => {
+    if (!typed.trim()) return;
+    save("name", typed.trim());
+    session.rename(typed.trim());
+  });
+  return { element: labelled("Your name", box.element), update: () => box.show(session.name) };
+}

@@ -1,0 +1,117 @@
+// What is written over the flock: lasting notices at the top, and the feed's newest lines at the bottom.
+import { cssColour } from "../draw/colours";
+import type { Member } from "../member";
+import type { Line } from "../session/feed";
+import { button, type Component, h, rowsIn, setOptions, swatch } from "./dom";
+
+const toastMs = 6000;
+const maxToasts = 3;
+
+interface Notice {
+  text: string;
+  isTrouble?: boolean;
+  action?: { label: string; act(): void };
+}
+
+function troubles({ session: { barrier, trouble, replica } }: Member): string[] {
+  // Only a display shows a barrier here. It has no box for a code.
+  if (barrier?.kind === "needs-code") return ["This flock needs an invite. Add its code to the address, after a #."];
+  if (barrier) return [barrier.text];
+  if (trouble) return [`${trouble} Trying again…`];
+  return replica?.pace.frozen
+    ? ["The server has lost touch with its cluster. The flock flies on when it is back."]
+    : [];
+}
+
+/** Each has a line of its own, so that none hides another. */
+function states({ session, sharedView }: Member): Notice[] {
+  const { replica } = session;
+  if (!replica || !session.isOnline) return [];
+  const all: Notice[] = [
+    {
+      text: session.hasUnstored
+        ? "Your change is made, but the server has not been able to save it. Trying again…"
+        : "",
+      isTrouble: true,
+    },
+    {
+      text: replica.pace.paused
+        ? "Paused"
+        : replica.pace.overloaded
+          ? "The server is overloaded, so the world runs in slow motion."
+          : "",
+    },
+    { text: replica.whyNot("rules") },
+  ];
+  const { presenter, isFollowing, isPresenting } = sharedView;
+  if (isPresenting)
+    all.push({ text: "Everyone is following you.", action: { label: "End it", act: () => sharedView.stop() } });
+  if (presenter && isFollowing)
+    all.push({
+      text: `You are following ${presenter.name}.`,
+      action: { label: "Look away", act: () => sharedView.lookAway() },
+    });
+  if (presenter && !isFollowing)
+    all.push({
+      text: `${presenter.name} is showing something.`,
+      action: { label: "Follow", act: () => sharedView.follow() },
+    });
+  return all.filter((each) => each.text);
+}
+
+export function notices(member: Member, mistakes: string[]): Component {
+  const element = h("div", { id: "notices", role: "status" });
+  const show = rowsIn<Notice>(element, ({ text, isTrouble, action }) =>
+    h(
+      "div",
+      { className: isTrouble ? "trouble" : "" },
+      h("span", {}, text),
+      ...(action ? [button(action.label, () => action.act())] : []),
+    ),
+  );
+  const dismiss = member.isDisplay ? undefined : { label: "OK", act: () => mistakes.shift() };
+  return {
+    element,
+    update: () =>
+      show([
+        ...troubles(member).map((text) => ({ text, isTrouble: true })),
+        ...mistakes.slice(0, 1).map((text) => ({ text, isTrouble: true, action: dismiss })),
+        ...(member.isDisplay ? [] : states(member)),
+      ]),
+  };
+}
+
+export function feedRow({ author, text, isRefusal }: Line): HTMLElement {
+  const by = author ? [swatch(cssColour(author.colour)), h("bdi", {}, author.name), " "] : [];
+  return h("p", { className: isRefusal ? "refusal" : "" }, ...by, text);
+}
+
+/** Below them is the choice of a species to spawn, when there is one. */
+export function toasts(member: Member): Component {
+  const { tools: controller, session, feed } = member;
+  const lines = h("div", { id: "feed", role: "log" });
+  const show = rowsIn<Line>(lines, feedRow, (each) => each);
+  const species = h("select", {
+    id: "spawned",
+    "aria-label": "Species to spawn",
+    onchange: () => (controller.species = species.value),
+  });
+  let hasHinted = false;
+  return {
+    element: h("div", { id: "toasts" }, lines, species),
+    update() {
+      if (!hasHinted) feed.tell(controller.hintFor(controller.tool), false);
+      hasHinted = true;
+      // What the page says to this member is not pushed out by what others do.
+      const recent = feed.lines.filter((each) => Date.now() < each.time + toastMs);
+      show(recent.filter((each, i) => !each.author || i >= recent.length - maxToasts));
+      const names = session.replica!.speciesNames;
+      species.hidden = controller.tool !== "spawn" || names.length < 2;
+      setOptions(
+        species,
+        [["", "Spawn every species"], ...names.map((name) => [name, `Spawn ${name}`])],
+        controller.species,
+      );
+    },
+  };
+}

@@ -1,0 +1,84 @@
+// Puts the parts of the page together, and keeps them and the address bar up to date.
+import { listenForGestures } from "../input/gestures";
+import type { Member } from "../member";
+import { hrefOf } from "../session/address";
+import { header, toolbar } from "./bars";
+import { type Component, h } from "./dom";
+import { JoinCard } from "./join_card";
+import { joinScreen } from "./join_screen";
+import { listenForKeys } from "./keys";
+import { notices, toasts } from "./notices";
+import { Panel } from "./panel/panel";
+import type { Stage } from "./stage";
+
+/** For what changes with no event: counts, plots, and lines that have had their time. */
+const refreshMs = 200;
+const displayRetryMs = 10_000;
+
+export class Page {
+  readonly element = h("main");
+  readonly #session: HTMLElement;
+  readonly #parts: Component[];
+  readonly #joinScreen: Component | null = null;
+  #updatedAt = 0;
+
+  /** `mistakes` are those of the looks in the address. */
+  constructor(
+    private readonly member: Member,
+    stage: Stage,
+    serverUrls: string[],
+    mistakes: string[],
+  ) {
+    const { session } = member;
+    const banners = notices(member, mistakes);
+    const picture = h("div", { id: "picture" }, stage.element, banners.element);
+    this.#session = h("div", { id: "session" }, picture);
+    this.#parts = [banners];
+    this.element.append(this.#session);
+    if (member.isDisplay) {
+      this.element.className = "display";
+      // Nobody is there to press a button, and the session may yet be made.
+      setInterval(() => session.barrier?.kind === "no-session" && member.enter(session.address), displayRetryMs);
+      return;
+    }
+    const card = new JoinCard(session);
+    const panel = new Panel(member, card);
+    const [top, tools, feed] = [header(member, panel), toolbar(member), toasts(member)];
+    this.#joinScreen = joinScreen(member, serverUrls);
+    this.#parts.push(top, tools, feed, panel, card);
+    picture.append(feed.element);
+    this.#session.prepend(top.element, tools.element);
+    this.#session.append(panel.element, card.element);
+    this.element.append(this.#joinScreen.element);
+    stage.element.tabIndex = 0;
+    listenForGestures(stage.element, member.tools);
+    listenForKeys(member, card);
+    for (const type of ["click", "input", "change", "keydown"])
+      this.element.addEventListener(type, () => (member.hasChanged = true));
+  }
+
+  update(now: number): void {
+    const {
+      member,
+      member: {
+        session: { replica, barrier },
+      },
+    } = this;
+    if (!member.hasChanged && now < this.#updatedAt + refreshMs) return;
+    member.hasChanged = false;
+    this.#updatedAt = now;
+    const isInside = replica !== null && !barrier;
+    this.#session.hidden = !isInside && !member.isDisplay;
+    document.title = isInside ? `${replica.session} · ${replica.layout.scenario} · Boids` : "Boids";
+    if (isInside) this.#showAddress(replica.session);
+    else this.element.querySelector<HTMLDialogElement>("dialog[open]")?.close();
+    if (!this.#session.hidden) for (const part of this.#parts) part.update();
+    this.#joinScreen?.update();
+  }
+
+  /** So that a reload, or a bookmark in the browser, leads to the same session. */
+  #showAddress(session: string): void {
+    const href = hrefOf({ ...this.member.session.address, session }, location.search);
+    if (href !== location.href) history.replaceState(null, "", href);
+  }
+}

@@ -1,0 +1,37 @@
+// The dialog that shows the server's scenarios, and starts the one that is chosen.
+import type { Scenarios_Entry as Entry } from "boids/v1/requests";
+import type { Session } from "../../session/session";
+import { dialog, h } from "../dom";
+
+export function gallery(session: Session): { element: HTMLDialogElement; open(): Promise<void> } {
+  const cards = h("div");
+  const element = dialog("Scenarios", "gallery", cards);
+  const card = ({ name, title, description }: Entry): HTMLElement => {
+    const picture = h("img", {
+      alt: "",
+      loading: "lazy",
+      src: `${session.address.server}gallery/${encodeURIComponent(name)}.png`,
+    });
+    const onclick = (): void => {
+      element.close();
+      void session.ask({ reset: { builtin: name } });
+    };
+    return h(
+      "button",
+      { "data-scenario": name, onclick },
+      picture,
+      h("b", {}, title || name),
+      " ",
+      h("small", {}, description),
+    );
+  };
+  return {
+    element,
+    async open() {
+      const { scenarios } = await session.ask({ listScenarios: {} });
+      if (!scenarios || element.open) return;
+      cards.replaceChildren(...scenarios.scenarios.map(card));
+      element.showModal();
+    },
+  };
+}

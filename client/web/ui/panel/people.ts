@@ -1,0 +1,126 @@
+// The People tab: the members and what they have done. An admin runs the room from here.
+import type { Member as Person, Policy_Lock as Lock } from "boids/v1/world";
+import { cssColour } from "../../draw/colours";
+import type { Member } from "../../member";
+import type { Line } from "../../session/feed";
+import { locks } from "../../session/replica";
+import type { Session } from "../../session/session";
+import { counted } from "../../words";
+import {
+  button,
+  carefulButton,
+  type Component,
+  h,
+  heading,
+  labelled,
+  line,
+  rowsIn,
+  setOptions,
+  setText,
+  swatch,
+  TypedBox,
+} from "../dom";
+import type { JoinCard } from "../join_card";
+import { nameBox } from "../name_box";
+import { feedRow } from "../notices";
+import { invites } from "./invites";
+
+const maxListed = 200;
+const maxBoidLimit = 2_000_000;
+const roleNames: Record<string, string> = { ROLE_WATCH: "watcher", ROLE_PLAY: "player", ROLE_ADMIN: "admin" };
+
+function personRow(session: Session, { id, name, colour, role, demoted }: Person): HTMLElement {
+  const { you, isAdmin } = session.replica!;
+  const row = h(
+    "li",
+    { className: "line" },
+    swatch(cssColour(colour)),
+    h(
+      "span",
+      { className: "grow" },
+      h("bdi", {}, name),
+      id === you.id ? " (you)" : "",
+      " ",
+      h("small", {}, roleNames[role] ?? ""),
+    ),
+  );
+  if (!isAdmin || id === you.id) return row;
+  if (demoted || role !== "ROLE_WATCH")
+    row.append(
+      button(demoted ? "Let play" : "Only watch", () => session.ask({ demote: { member: id, demoted: !demoted } })),
+    );
+  row.append(carefulButton("Kick", () => session.ask({ kick: { member: id } })));
+  return row;
+}
+
+function room({ session, sharedView, feed }: Member, card: JoinCard): Component {
+  const summon = button("", () => sharedView.summon(), "grow");
+  const lock = h("select", {
+    id: "lock",
+    onchange: () => void session.ask({ configure: { lock: lock.value as Lock } }),
+  });
+  const limit = new TypedBox(
+    { id: "player-boids", className: "number", inputMode: "numeric", placeholder: "any" },
+    (typed) => {
+      const playerBoids = Number(typed.replace(/[\s,]/g, ""));
+      if (Number.isInteger(playerBoids) && playerBoids >= 0 && playerBoids <= maxBoidLimit)
+        void session.ask({ configure: { playerBoids } });
+      else
+        feed.tell(`The limit must be a whole number up to ${maxBoidLimit.toLocaleString("en")}, not “${typed}”.`, true);
+    },
+  );
+  return {
+    element: h(
+      "div",
+      {},
+      line(
+        button("Join card", () => card.open(), "accent grow"),
+        summon,
+      ),
+      labelled("Players can", lock),
+      labelled("Players can add boids up to", limit.element),
+    ),
+    update() {
+      const { policy } = session.replica!;
+      setText(summon, sharedView.isPresenting ? "Call back" : "Follow me");
+      setOptions(
+        lock,
+        locks.map((each) => [each.lock, each.leaves]),
+        policy.lock,
+      );
+      limit.show(policy.playerBoids ? String(policy.playerBoids) : "");
+    },
+  };
+}
+
+export function peopleTab(member: Member, card: JoinCard): Component {
+  const { session, feed } = member;
+  const name = nameBox(session, "name");
+  const forAdmins = [room(member, card), invites(session, card)];
+  const count = heading("");
+  const people = h("ul", { id: "members" });
+  const showPeople = rowsIn<Person>(
+    people,
+    (person) => personRow(session, person),
+    (person) => JSON.stringify([person, session.replica!.you]),
+  );
+  const controls = h("fieldset", {}, forAdmins[0].element, count, people, forAdmins[1].element);
+  const lately = h("div", { id: "lately" });
+  const showLately = rowsIn<Line>(lately, feedRow, (each) => each);
+  return {
+    element: h("div", {}, name.element, controls, heading("Lately"), lately),
+    update() {
+      const { members, isAdmin } = session.replica!;
+      name.update();
+      controls.disabled = !session.isOnline;
+      for (const part of forAdmins) {
+        part.element.hidden = !isAdmin;
+        if (isAdmin) part.update();
+      }
+      const more = members.size > maxListed ? `, of whom these came last` : "";
+      setText(count, session.isOnline ? counted(members.size, "member") + more : "Not connected");
+      showPeople(session.isOnline ? [...members.values()].slice(-maxListed) : []);
+      showLately(feed.lines.filter((each) => each.author).reverse());
+    },
+  };
+}

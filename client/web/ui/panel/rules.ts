@@ -1,0 +1,119 @@
+// The Rules tab: the parameters that the chosen model uses, the usual ones first.
+import type { Parameter } from "boids/v1/world";
+import type { Member } from "../../member";
+import { nameOf } from "../../session/quantities";
+import { keyFor, type Replica } from "../../session/replica";
+import { type Component, h, line, note, setChildren, setOptions, setText } from "../dom";
+import { ParameterRow } from "./parameter_row";
+
+const shownTypes = ["TYPE_REAL", "TYPE_INTEGER", "TYPE_FLAG", "TYPE_CHOICE", "TYPE_COLOUR"];
+
+function isFound(parameter: Parameter, search: string): boolean {
+  const all = [nameOf(parameter), parameter.key, parameter.group, parameter.help].join(" ").toLowerCase();
+  return search
+    .toLowerCase()
+    .replaceAll("color", "colour")
+    .split(/\s+/)
+    .every((word) => all.includes(word));
+}
+
+/** A rule's switch comes just before its first parameter. */
+function listed(replica: Replica, species: string, search: string): Parameter[] {
+  const { parameters, settings } = replica;
+  const models = (species ? [species] : replica.speciesNames).map((name) => settings.get(keyFor("model", name))?.text);
+  const used = parameters.filter(
+    (each) =>
+      shownTypes.includes(each.type) &&
+      (!each.models.length || each.models.some((model) => models.includes(model))) &&
+      !parameters.some(({ switchKey }) => switchKey === each.key) &&
+      isFound(each, search),
+  );
+  const ordered = [...used.filter((each) => each.usual), ...used.filter((each) => !each.usual)];
+  return [...new Set(ordered.flatMap((each) => [...parameters.filter(({ key }) => key === each.switchKey), each]))];
+}
+
+export class RulesTab implements Component {
+  readonly #reason = h("p", { id: "rules-reason", className: "refusal" });
+  readonly #remark = note();
+  readonly #search = h("input", {
+    id: "search",
+    type: "search",
+    className: "grow",
+    placeholder: "Search",
+    "aria-label": "Search the rules",
+  });
+  readonly #species = h("select", { id: "species", "aria-label": "Whose rules to show" });
+  readonly #list = h("div");
+  readonly element = h("div", {}, this.#reason, line(this.#search, this.#species), this.#remark, this.#list);
+  #rows = new Map<string, ParameterRow>();
+  #groups = new Map<string, { details: HTMLDetailsElement; body: HTMLElement }>();
+  /** The parameters that have a row for each species. One stays so when a drag makes the values meet. */
+  #split = new Set<string>();
+  #splitFor: unknown[] = [];
+
+  constructor(private readonly member: Member) {}
+
+  update(): void {
+    const { session } = this.member;
+    const replica = session.replica!;
+    const names = replica.speciesNames;
+    const species = names.length > 1 && names.includes(this.#species.value) ? this.#species.value : "";
+    const search = this.#search.value.trim();
+    this.#species.hidden = names.length < 2;
+    setOptions(this.#species, [["", "All species"], ...names], species);
+    setText(this.#reason, session.whyNot("rules"));
+    const world = [replica.scenarioValues, names.join(), species];
+    if (world.some((each, i) => each !== this.#splitFor[i])) this.#split.clear();
+    this.#splitFor = world;
+
+    const parameters = listed(replica, species, search);
+    const hasOwnModel = replica.settings.get(keyFor("formula.velocity", species))?.text;
+    setText(
+      this.#remark,
+      !parameters.length
+        ? "The chosen model uses nothing by that name."
+        : hasOwnModel
+          ? "A formula takes the model's place here. The rules count only where it names them."
+          : "Tap a name for its help.",
+    );
+    const groups = new Map<string, ParameterRow[]>([["", []]]);
+    const rows = new Map<string, ParameterRow>();
+    for (const parameter of parameters) {
+      const group = search || parameter.usual ? "" : parameter.group;
+      if (!groups.has(group)) groups.set(group, []);
+      for (const owner of this.#ownersOf(parameter, species)) {
+        const key = keyFor(parameter.key, owner);
+        rows.set(key, this.#rows.get(key) ?? new ParameterRow(this.member, parameter, owner));
+        groups.get(group)!.push(rows.get(key)!);
+      }
+    }
+    this.#rows = rows;
+    setChildren(
+      this.#list,
+      [...groups].map(([name, own]) => this.#showGroup(name, own)),
+    );
+  }
+
+  /** An empty name stands for every species. Where they differ, each has a row, so that no edit overwrites them all. */
+  #ownersOf({ key, perSpecies }: Parameter, species: string): string[] {
+    const { settings, speciesNames } = this.member.session.replica!;
+    if (!perSpecies || species) return [perSpecies ? species : ""];
+    if (new Set(speciesNames.map((name) => JSON.stringify(settings.get(keyFor(key, name))))).size > 1)
+      this.#split.add(key);
+    return this.#split.has(key) ? speciesNames : [""];
+  }
+
+  #showGroup(name: string, rows: ParameterRow[]): HTMLElement {
+    if (!this.#groups.has(name)) {
+      const body = h("div");
+      this.#groups.set(name, {
+        body,
+        details: h("details", { open: this.#groups.size < 2 }, ...(name ? [h("summary", {}, name), body] : [])),
+      });
+    }
+    const { details, body } = this.#groups.get(name)!;
+    setChildren(body, details.open ? rows.map((row) => row.element) : []);
+    if (details.open) for (const row of rows) row.update();
+    return name ? details : body;
+  }
+}

@@ -1,0 +1,39 @@
+// How many boids to ask for: as many as the screen can show, and fewer while the device cannot draw them smoothly.
+
+export const maxBoids = { webgl: 131_072, canvas: 8192 };
+const leastBoids = maxBoids.canvas;
+const pixelsForABoid = 8;
+/** Milliseconds a frame. A phone that saves power draws one in 33, which is neither. */
+const slow = 45;
+const quick = 20;
+
+export class Budget {
+  #limit = Infinity;
+  #milliseconds = 0;
+  #frames = 0;
+  #quickSeconds = 0;
+  /** How many quick seconds earn a rise. It grows with each fall, so that the count settles. */
+  #wait = 2;
+
+  /** A power of two, so that members share the server's work. */
+  boids(most: number, pixels: number): number {
+    const fitting = 2 ** Math.ceil(Math.log2(Math.max(pixels / pixelsForABoid, leastBoids)));
+    return Math.min(most, fitting, this.#limit);
+  }
+
+  /** For a frame that was drawn straight after another. */
+  noteFrame(milliseconds: number, boids: number): void {
+    this.#milliseconds += milliseconds;
+    if (++this.#frames < 3 || this.#milliseconds < 1000) return;
+    const mean = this.#milliseconds / this.#frames;
+    this.#milliseconds = this.#frames = 0;
+    this.#quickSeconds = mean < quick ? this.#quickSeconds + 1 : 0;
+    if (mean > slow && boids > leastBoids && boids <= this.#limit) {
+      this.#limit = Math.max(2 ** Math.floor(Math.log2((boids * slow) / mean)), leastBoids);
+      this.#wait = Math.min(2 * this.#wait, 120);
+    } else if (this.#quickSeconds >= this.#wait) {
+      this.#limit *= 2;
+      this.#quickSeconds = 0;
+    }
+  }
+}

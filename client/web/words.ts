@@ -1,0 +1,18 @@
+// Numbers and phrases as people read them.
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** The server's messages have no capital and no full stop. One that starts with a key keeps its spelling. */
+export function sentence(message: string): string {
+  return (/^[a-z]+ /.test(message) ? capitalised(message) : message) + (/[.?!]$/.test(message) ? "" : ".");
+}
+
+export function rounded(number: number, digits: number): number {
+  return Number(number.toPrecision(digits));
+}

@@ -1,0 +1,15 @@
+# boids_embed(NAME FILES...) makes the library boids_NAME, which has those files compiled in. Its one
+# function, embedded::NAME, is declared in common/core/embedded.hpp. A file may be made by the build.
+function(boids_embed name)
+  set(rows "")
+  foreach(path ${ARGN})
+    get_filename_component(file ${path} NAME)
+    string(MAKE_C_IDENTIFIER boids_${name}_${file} symbol)
+    string(APPEND rows "BOIDS_FILE(${symbol}, \"${file}\", \"${path}\")\n")
+  endforeach()
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embedded.cpp.in ${source} @ONLY)
+  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS "${ARGN}")
+  boids_library(${name} SOURCES ${source})
+  set_target_properties(boids_${name} PROPERTIES UNITY_BUILD OFF)
+endfunction()

@@ -1,0 +1,44 @@
+// A network between a browser and a server, which a test can make drop out without closing anything.
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+
+export class Relay {
+  #sockets = new Set();
+  #isDown = false;
+  #held = [];
+
+  static async start(t, port) {
+    const relay = new Relay();
+    const listener = createServer((browser) => relay.#join(browser, connect(port, "127.0.0.1")));
+    await once(listener.listen(0, "127.0.0.1"), "listening");
+    relay.address = `http://127.0.0.1:${listener.address().port}`;
+    t.after(() => {
+      listener.close();
+      for (const socket of relay.#sockets) socket.destroy();
+    });
+    return relay;
+  }
+
+  /** All that is sent from now on is held, as TCP would keep sending it. */
+  dropOut() {
+    this.#isDown = true;
+  }
+
+  comeBack() {
+    this.#isDown = false;
+    for (const deliver of this.#held.splice(0)) deliver();
+  }
+
+  #join(browser, server) {
+    const pass = (deliver) => (this.#isDown ? this.#held.push(deliver) : deliver());
+    for (const [from, to] of [
+      [browser, server],
+      [server, browser],
+    ]) {
+      this.#sockets.add(from.setNoDelay());
+      from.on("data", (bytes) => pass(() => to.write(bytes)));
+      from.on("close", () => pass(() => to.end()));
+      from.on("error", () => to.destroy());
+    }
+  }
+}
