@@ -1,5 +1,6 @@
 // Starts the page. Its address is /PATH/SESSION?LOOKS#CODE, and any part may be left out.
 import { Painter } from "./draw/painter";
+import { FrameLoop } from "./frame_loop";
 import { Member } from "./member";
 import { addressOf } from "./session/address";
 import { load, save } from "./session/storage";
@@ -41,10 +42,8 @@ addEventListener("hashchange", () => member.enter(addressOf(location.href, serve
 noteVisibility();
 member.enter(address);
 
-function drawFrame(): void {
-  requestAnimationFrame(drawFrame);
-  const now = performance.now();
+const loop = new FrameLoop((now) => {
   page.update(now);
-  member.drawFrame(now, stage.element.clientWidth, stage.element.clientHeight);
-}
-drawFrame();
+  return member.drawFrame(now, stage.element.clientWidth, stage.element.clientHeight);
+});
+member.wake = () => loop.wake();

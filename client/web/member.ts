@@ -1,7 +1,8 @@
 // All that one member has: its session, its view of the flock, and its tools. The controls read and drive this.
 import type { Snapshot } from "boids/v1/protocol";
 import type { Painter } from "./draw/painter";
-import { FrameMaker } from "./flock/frame";
+import { CompactDecoder } from "./flock/compact";
+import { frameOf } from "./flock/frame";
 import { History } from "./flock/history";
 import { Playback } from "./flock/playback";
 import { ToolController } from "./input/tool_controller";
@@ -23,7 +24,7 @@ export class Member {
   readonly sharedView: SharedView;
   readonly tools: ToolController;
   readonly camera = new Camera();
-  readonly feed = new Feed(() => (this.hasChanged = true));
+  readonly feed = new Feed(() => this.noteChange());
   history = new History();
   /** The newest, which is a little ahead of the picture. */
   snapshot: Snapshot | null = null;
@@ -31,7 +32,9 @@ export class Member {
   isSampled = false;
   /** Whether the controls should be brought up to date. */
   hasChanged = true;
-  #frames = new FrameMaker();
+  /** Called when there may be something new to show. */
+  wake = (): void => {};
+  #decoder = new CompactDecoder();
   #playback = this.#newPlayback();
   #framing = new Framing(this.camera);
   #budget = new Budget();
@@ -51,13 +54,18 @@ export class Member {
       event: (event) => this.feed.add(event, this.session.replica!, Date.now()),
       snapshot: (snapshot) => this.#take(snapshot),
       tell: (text, isRefusal) => this.feed.tell(text, isRefusal),
-      change: () => (this.hasChanged = true),
+      change: () => this.noteChange(),
     });
-    this.rules = new RuleEdits(this.session, () => (this.hasChanged = true));
+    this.rules = new RuleEdits(this.session, () => this.noteChange());
     this.inspector = new Inspector(this.session, tell);
     this.sharedView = new SharedView(this.session, this.camera, this.inspector, () => this.fit());
     this.tools = new ToolController(this.session, this.camera, this.inspector, tell);
     this.session.setInput({ view: { budget: maxBoids.canvas } });
+  }
+
+  noteChange(): void {
+    this.hasChanged = true;
+    this.wake();
   }
 
   enter(address: Address): void {
@@ -82,8 +90,8 @@ export class Member {
     this.session.setVisible(isVisible);
   }
 
-  /** The stage's size is in CSS pixels. */
-  drawFrame(now: number, width: number, height: number): void {
+  /** The stage's size is in CSS pixels. False if there was nothing new to draw. */
+  drawFrame(now: number, width: number, height: number): boolean {
     const {
       session,
       session: { replica },
@@ -96,7 +104,7 @@ export class Member {
     const elapsed = now - this.#last.time;
     const { wasDrawn } = this.#last;
     this.#last = { time: now, wasDrawn: false };
-    if (!replica || session.barrier || !width || !height) return;
+    if (!replica || session.barrier || !width || !height) return false;
     const looks = withSuggestions(this.looks, replica);
     Object.assign(camera, { width, height });
     this.#framing.place(replica, looks.camera);
@@ -111,28 +119,30 @@ export class Member {
     }
     const budget = this.#budget.boids(painter.hasWebGl ? maxBoids.webgl : maxBoids.canvas, width * height);
     session.setInput({ view: { ...camera.view, budget } });
+    return this.#last.wasDrawn;
   }
 
   #newPlayback(): Playback {
-    return new Playback((frame) => this.#frames.recycle(frame));
+    return new Playback((frame) => this.#decoder.recycle(frame));
   }
 
   /** Each connection has a stream of its own, and may be to a server with another clock. */
   #startAnew(): void {
-    this.#frames = new FrameMaker();
+    this.#decoder = new CompactDecoder();
     this.#playback = this.#newPlayback();
   }
 
   #take(snapshot: Snapshot): void {
-    const frame = this.#frames.make(snapshot);
+    const picture = this.#decoder.decode(snapshot.compact!);
     this.snapshot = snapshot;
     this.history.add(snapshot);
-    if (frame === "corrupt") {
+    this.wake();
+    if (picture === "corrupt") {
       console.error("A snapshot failed its check.");
       this.session.askForKeyframe();
-    } else if (frame !== "waiting") {
-      this.isSampled = frame.count < snapshot.boidsInView;
-      this.#playback.add(frame, performance.now());
+    } else if (picture !== "waiting") {
+      this.isSampled = picture.count < snapshot.boidsInView;
+      this.#playback.add(frameOf(snapshot, picture), performance.now());
     }
   }
 }

@@ -15,7 +15,7 @@ viewer_packages=(
 test_packages=(
   libgtest-dev libgmock-dev xvfb xdotool xclip bsdutils util-linux curl openssl nginx-light
   python3-protobuf python3-websockets python3-zstandard python3-matplotlib
-  chromium firefox-esr desktop-file-utils redis-server sqlite3
+  chromium chromium-headless-shell firefox-esr desktop-file-utils redis-server sqlite3
   libnss-wrapper python3-xlib libnanoflann-dev ffmpeg liblo-tools x11-xkb-utils zbar-tools
 )
 sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)  # The last names the functions in a report.

@@ -1,5 +1,6 @@
 // Draws the boids with WebGL 2. A frame goes to the graphics card once, and the shader moves the boids between frames.
-import { batchSize, type Frame, stride } from "../flock/frame";
+import type { Frame } from "../flock/frame";
+import { batchSize, Word } from "../flock/picture";
 import type { Scene } from "../flock/scene";
 import fragment from "./boid.fragment.glsl";
 import vertex from "./boid.vertex.glsl";
@@ -63,6 +64,7 @@ export class GlFlock {
     if (shadow) gl.enable(gl.DEPTH_TEST);
     program.prepare(setting);
     gl.uniform1i(program.uniform("count"), frame.count);
+    gl.uniform3f(program.uniform("coding"), frame.step, frame.motionTicks, Number(frame.hasClimbs));
     gl.uniform3f(program.uniform("moment"), scene.lag, scene.part, ((scene.tick / ticksToABeat) % 1) * 2 * Math.PI);
     gl.uniform3fv(program.uniform("period"), space.wraps ? [x, y, z] : [0, 0, 0]);
     gl.uniform1f(program.uniform("radius"), style.radius);
@@ -87,7 +89,7 @@ export class GlFlock {
 
   #upload(frame: Frame, trailTicks: number): void {
     const { gl } = this;
-    const [width, rows] = [(batchSize * stride) / 4, Math.ceil(frame.count / batchSize)];
+    const [width, rows] = [(batchSize * Word.stride) / 4, Math.ceil(frame.count / batchSize)];
     this.#uploaded = frame;
     this.#trails.add(frame, trailTicks);
     if (rows) gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32I, width, rows, 0, gl.RGBA_INTEGER, gl.INT, frame.words);

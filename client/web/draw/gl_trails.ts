@@ -1,21 +1,23 @@
 // Trails are lines in the world, in a ring of memory on the graphics card, so they stay put when the camera moves.
-import { type Frame, stride, word } from "../flock/frame";
+import type { Frame } from "../flock/frame";
+import { Word } from "../flock/picture";
 import type { Scene } from "../flock/scene";
 import { GlProgram, type Setting } from "./gl_program";
 import fragment from "./trail.fragment.glsl";
 import vertex from "./trail.vertex.glsl";
 
-const vertexWords = 6;
+const vertexWords = 8;
 const maxVertices = 2 ** 18;
 /** Of more boids, a steady sample has trails. */
 const maxBoids = 12_000;
+/** Among more, the few trails could not be made out. */
+const maxCrowd = 32_768;
 /** After a longer jump, a straight line would not be where the boid flew. */
 const maxTicksInALine = 40;
 
 export class GlTrails {
   readonly #program: GlProgram;
   readonly #floats = new Float32Array(2 * maxBoids * vertexWords);
-  readonly #words = new Int32Array(this.#floats.buffer);
   /** Each frame's stretch of the ring, oldest first. */
   #batches: { first: number; count: number; tick: number }[] = [];
   #last = { epoch: "", tick: 0 };
@@ -25,14 +27,10 @@ export class GlTrails {
   constructor(private readonly gl: WebGL2RenderingContext) {
     this.#program = new GlProgram(gl, vertex, fragment);
     gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer()); // It stays bound, since it is the only one.
-    const attribute = (index: number, size: number, type: number, firstWord: number): void => {
+    for (const index of [0, 1]) {
       gl.enableVertexAttribArray(index);
-      gl.vertexAttribPointer(index, size, type, false, 4 * vertexWords, 4 * firstWord);
-    };
-    attribute(0, 3, gl.FLOAT, 0);
-    attribute(1, 1, gl.FLOAT, 3);
-    attribute(2, 4, gl.BYTE, 4);
-    attribute(3, 1, gl.FLOAT, 5);
+      gl.vertexAttribPointer(index, 4, gl.FLOAT, false, 4 * vertexWords, 16 * index);
+    }
     gl.bufferData(gl.ARRAY_BUFFER, 4 * vertexWords * maxVertices, gl.DYNAMIC_DRAW);
   }
 
@@ -40,7 +38,7 @@ export class GlTrails {
     const { epoch, paused } = frame.snapshot;
     const ticks = epoch === this.#last.epoch ? frame.tick - this.#last.tick : -1;
     this.#last = { epoch, tick: frame.tick };
-    const goesOn = trailTicks > 0 && !paused && ticks >= 0 && ticks <= maxTicksInALine;
+    const goesOn = trailTicks > 0 && frame.count <= maxCrowd && !paused && ticks >= 0 && ticks <= maxTicksInALine;
     if (!goesOn || frame.tick > this.#firstTick + 1e6) {
       this.#batches = [];
       this.#firstTick = frame.tick;
@@ -58,7 +56,7 @@ export class GlTrails {
     );
     this.#batches.push({ first, count, tick: frame.tick });
     if (count)
-      this.gl.bufferSubData(this.gl.ARRAY_BUFFER, 4 * vertexWords * first, this.#words, 0, vertexWords * count);
+      this.gl.bufferSubData(this.gl.ARRAY_BUFFER, 4 * vertexWords * first, this.#floats, 0, vertexWords * count);
   }
 
   draw(scene: Scene, setting: Setting): void {
@@ -69,19 +67,20 @@ export class GlTrails {
   }
 
   /** Returns the number of vertices. */
-  #write({ floats, words, ids, count, tick }: Frame, ticks: number, most: number): number {
-    const threshold = count <= most ? 2 ** 32 : (2 ** 32 * 0.95 * most) / count;
-    const [outFloats, outWords, end] = [this.#floats, this.#words, 2 * most * vertexWords];
+  #write({ words, count, tick, step, motionTicks }: Frame, ticks: number, most: number): number {
+    const threshold = count <= most ? 2 ** 16 : Math.floor((2 ** 16 * 0.95 * most) / count);
+    const [floats, end] = [this.#floats, 2 * most * vertexWords];
     let out = 0;
-    for (let at = 0; at < count * stride && out < end; at += stride) {
-      if (Math.imul(ids[at / stride], 0x9e3779b1) >>> 0 >= threshold) continue;
-      const speed = Math.sqrt(floats[at + 3] ** 2 + floats[at + 4] ** 2 + floats[at + 5] ** 2);
+    for (let at = 0; at < count * Word.stride && out < end; at += Word.stride) {
+      if (Math.imul(words[at + Word.id], 0x9e3779b1) >>> 16 >= threshold) continue;
       for (let back = 0; back <= ticks; back += ticks, out += vertexWords) {
-        for (let axis = 0; axis < 3; axis++)
-          outFloats[out + axis] = floats[at + axis] - back * floats[at + word.velocity + axis];
-        outFloats[out + 3] = tick - this.#firstTick - back;
-        outWords[out + 4] = (words[at + word.pose] & 0xffffff) | (words[at + word.before] & 0x7000000);
-        outFloats[out + 5] = speed;
+        for (let axis = 0; axis < 3; axis++) {
+          const velocity = (words[at + Word.motion + axis] * step) / motionTicks;
+          floats[out + axis] = words[at + Word.place + axis] * step - back * velocity;
+          floats[out + 4 + axis] = velocity;
+        }
+        floats[out + 3] = tick - this.#firstTick - back;
+        floats[out + 7] = words[at + Word.bytes] >> 24;
       }
     }
     return out / vertexWords;

@@ -1,173 +1,202 @@
-// Decodes ENCODING_COMPACT_UNCOMPRESSED, step by step as docs/compact.md gives it.
-import type { CompactBoids, Planes } from "boids/v1/protocol";
+// Decodes ENCODING_COMPACT_UNCOMPRESSED. The steps are those of docs/compact.md.
+import type { CompactBoids } from "boids/v1/protocol";
+import { firstRowFrom, memoryFor, type Picture, Word } from "./picture";
+import { Column, planeOf } from "./planes";
 
-const columns = ["id", "species", "x", "y", "z", "dx", "dy", "dz", "heading"] as const;
+const maxSpares = 4;
+/** The boids of a larger picture take turns at it. */
+const maxEasedAtOnce = 25_000;
 
-/** The boids by ascending id. A column may be longer than the count. */
-export type Picture = Record<(typeof columns)[number], Int32Array>;
+const signed = (zigzag: number): number => (zigzag >>> 1) ^ -(zigzag & 1);
+const mixed = (v: number): number => Math.imul(v ^ (v >>> 15), 0x2c1b3c6d);
+const wrapped = (place: number, period: number): number =>
+  place < 0 ? place + period : place >= period ? place - period : place;
 
-function pictureFor(capacity: number): Picture {
-  return Object.fromEntries(columns.map((name) => [name, new Int32Array(capacity)])) as Picture;
-}
-
-/** A column of pairs, in memory that is used again for each snapshot. */
-class Pairs {
-  /** Every a, and then every b. */
-  #numbers = new Int32Array(0);
-
-  read(message: Planes | undefined, count: number): Int32Array {
-    if (this.#numbers.length < 2 * count) this.#numbers = new Int32Array(3 * count);
-    const numbers = this.#numbers.fill(0, 0, 2 * count);
-    message?.planes.forEach((text, k) => {
-      const plane = atob(text);
-      for (let i = 0; i < count; i++) {
-        const byte = plane.charCodeAt(i);
-        numbers[i] |= (byte & 15) << (4 * k);
-        numbers[count + i] |= (byte >> 4) << (4 * k);
-      }
-    });
-    for (let i = 0; i < 2 * count; i++) numbers[i] = (numbers[i] >>> 1) ^ -(numbers[i] & 1);
-    return numbers;
+/** The first half of step 2. correctAxis() adds the motions to the places. */
+function rescale(picture: Picture, ticks: number): void {
+  const { words, count, motionTicks } = picture;
+  for (let at: number = Word.motion; at < count * Word.stride; at += Word.stride) {
+    words[at] = (words[at] * ticks) / motionTicks;
+    words[at + 1] = (words[at + 1] * ticks) / motionTicks;
+    if (words[at + 2]) words[at + 2] = (words[at + 2] * ticks) / motionTicks;
   }
 }
 
-function predict(places: Int32Array, motions: Int32Array, count: number, ticks: number, motionTicks: number): void {
-  if (ticks !== motionTicks) for (let i = 0; i < count; i++) motions[i] = (motions[i] * ticks) / motionTicks;
-  for (let i = 0; i < count; i++) places[i] += motions[i];
+/** Step 3. Each run of boids that stay moves down. */
+function removeLeavers(picture: Picture, gaps: Int32Array, leavers: number): void {
+  for (let i = 0, from = signed(gaps[0]) + 1; i < leavers; i++) {
+    const end = i + 1 < leavers ? from + signed(gaps[i + 1]) : picture.count;
+    picture.words.copyWithin((from - i - 1) * Word.stride, from * Word.stride, end * Word.stride);
+    from = end + 1;
+  }
+  picture.count -= leavers;
 }
 
-function correct(places: Int32Array, motions: Int32Array, count: number, residuals: Int32Array, period: number): void {
+/** Step 4, from the last to the first. A newcomer starts one motion back if correctAxis() is going to add that. */
+function addNewcomers(
+  picture: Picture,
+  [ids, places, motions, heights]: Int32Array[],
+  count: number,
+  moves: number,
+): void {
+  const { words } = picture;
+  let id = -1;
+  for (let i = 0; i < count; i++) id += (signed(ids[i]) >>> 0) + 1;
+  for (let i = count - 1, end = picture.count; i >= 0; id -= (signed(ids[i--]) >>> 0) + 1) {
+    const row = firstRowFrom(words, end, id);
+    if (row < end) words.copyWithin((row + i + 1) * Word.stride, row * Word.stride, end * Word.stride);
+    end = row;
+    const at = (row + i) * Word.stride;
+    const setAxis = (axis: number, place: number, motion: number): void => {
+      words[at + Word.place + axis] = signed(place) - (signed(motion) & moves);
+      words[at + Word.motion + axis] = signed(motion);
+    };
+    setAxis(0, places[i], motions[i]);
+    setAxis(1, places[count + i], motions[count + i]);
+    setAxis(2, heights[i], heights[count + i]);
+    words[at + Word.id] = id;
+    words[at + Word.bytes] = signed(ids[count + i]) << 24;
+    words[at + Word.turning] = 0;
+  }
+  picture.count += count;
+}
+
+/** Step 5 along one axis, with the second half of step 2. `moves` is -1 if ticks have passed, and otherwise 0. */
+function correctAxis(
+  { words, count }: Picture,
+  axis: number,
+  residuals: Int32Array,
+  period: number,
+  moves: number,
+): void {
+  for (let i = 0, at = axis; i < count; i++, at += Word.stride) {
+    const last = words[at + Word.motion];
+    const residual = signed(residuals[i]);
+    words[at] = wrapped((words[at] + (last & moves) + residual) | 0, period);
+    words[at + Word.motion] = last + residual;
+    words[at + Word.lastMotion] = last;
+  }
+}
+
+/** Steps 5 to 7. Returns the check. */
+function correctFlat(picture: Picture, message: CompactBoids, residuals: Int32Array, moves: number): number {
+  const { words, count } = picture;
+  correctAxis(picture, 0, residuals, message.periodX, moves);
+  correctAxis(picture, 1, residuals.subarray(count), message.periodY, moves);
+  const turns = planeOf(message.headings); // The boids after the last heading read one byte more.
+  const anyIsHeaded = message.allHeadings ? -1 : 0;
+  let check = 0;
+  for (let at = 0, turn = 0; at < count * Word.stride; at += Word.stride) {
+    const dx = words[at + Word.motion];
+    const dy = words[at + Word.motion + 1];
+    // All ones or all zeros, since a branch here would often be mispredicted.
+    const isHeaded = anyIsHeaded | ~(((4 - dx) | (4 + dx) | (4 - dy) | (4 + dy)) >> 31);
+    const bytes = words[at + Word.bytes];
+    const heading = (64 + ((bytes + turns[turn]) & 63)) & isHeaded;
+    turn -= isHeaded;
+    words[at + Word.bytes] = (bytes & (255 << 24)) | ((bytes & 255) << 8) | heading;
+    check =
+      (check +
+        mixed((words[at + Word.id] + (words[at] << 7) + (words[at + 1] << 17) + (heading << 25) + (bytes >> 24)) | 0)) |
+      0;
+  }
+  return check >>> 0;
+}
+
+/** Steps 8 and 10. Returns the check, without the climbs. */
+function correctDepth(picture: Picture, period: number, residuals: Int32Array, moves: number): number {
+  const { words, count } = picture;
+  correctAxis(picture, 2, residuals, period, moves);
+  let check = 0;
+  for (let at = 0; at < count * Word.stride; at += Word.stride)
+    check = (check + mixed((words[at + Word.id] + (words[at + 2] << 7)) | 0)) | 0;
+  return check;
+}
+
+/** Eases the turning of every nth boid toward that of its last motion. */
+function easeTurning({ words, floats, count }: Picture, firstRow: number, nth: number): void {
+  const part = 1 - 0.75 ** nth;
+  for (let at = firstRow * Word.stride; at < count * Word.stride; at += nth * Word.stride) {
+    // The halves keep the products in floats, and the last term damps the noise of a motion of few steps.
+    const dx = 0.5 * words[at + Word.motion];
+    const dy = 0.5 * words[at + Word.motion + 1];
+    const turn =
+      (0.5 * (words[at + Word.lastMotion] * dy - words[at + Word.lastMotion + 1] * dx)) / (dx * dx + dy * dy + 4);
+    floats[at + Word.turning] += part * (turn - floats[at + Word.turning]) + 1e-9; // Never so small that arithmetic slows.
+  }
+}
+
+/** Step 9. Returns the sum of the bytes. */
+function addClimbs({ words, count }: Picture, climbs: Uint8Array): number {
+  let sum = 0;
   for (let i = 0; i < count; i++) {
-    motions[i] += residuals[i];
-    const place = (places[i] + residuals[i]) | 0;
-    places[i] = place < 0 ? place + period : place >= period ? place - period : place;
+    words[i * Word.stride + Word.bytes] |= climbs[i] << 16;
+    sum += climbs[i];
   }
+  return sum;
 }
 
-function mixed(v: number): number {
-  return Math.imul(v ^ (v >>> 15), 0x2c1b3c6d);
-}
-
+/** For one connection's snapshots. Each gives a new picture, and leaves the earlier ones as they are. */
 export class CompactDecoder {
-  picture = pictureFor(0);
-  count = 0;
-  hasDepth = false;
-  motionTicks = 3;
-  /** A letter for each boid if the last snapshot gave their climbs, and otherwise empty. */
-  climbs = "";
-  #spare = pictureFor(0);
-  #hasKeyframe = false;
-  #pairs = Array.from({ length: 5 }, () => new Pairs());
+  /** Null while it waits for a keyframe. */
+  #last: Picture | null = null;
+  #spares: Picture[] = [];
+  #easings = 0;
+  #columns = Array.from({ length: 4 }, () => new Column());
 
   /** After "corrupt" it is "waiting" until a keyframe comes. */
-  decode(message: CompactBoids): "done" | "waiting" | "corrupt" {
-    if (message.keyframe) {
-      this.count = 0;
-      this.motionTicks = 3;
-      this.hasDepth = message.depth !== undefined;
-    } else if (!this.#hasKeyframe) {
-      return "waiting";
-    }
-    if (message.ticks) this.#predict(message.ticks);
-    if (message.leaverCount || message.newcomerCount) this.#applyDelta(message);
-    this.#hasKeyframe = this.#correctFlat(message) && (!this.hasDepth || this.#correctDepth(message));
-    return this.#hasKeyframe ? "done" : "corrupt";
-  }
-
-  #predict(ticks: number): void {
-    const {
-      picture: { x, y, z, dx, dy, dz },
-      count,
-      motionTicks,
-    } = this;
-    predict(x, dx, count, ticks, motionTicks);
-    predict(y, dy, count, ticks, motionTicks);
-    if (this.hasDepth) predict(z, dz, count, ticks, motionTicks);
-    this.motionTicks = ticks;
-  }
-
-  /** Merges the boids that stay and the newcomers into the spare picture, which then takes over. */
-  #applyDelta(message: CompactBoids): void {
-    const { leaverCount, newcomerCount: n } = message;
-    const leavers = this.#pairs[0].read(message.leavers, leaverCount);
-    const [ids, places, motions, heights] = [
+  decode(message: CompactBoids): Picture | "waiting" | "corrupt" {
+    if (!message.keyframe && !this.#last) return "waiting";
+    const { ticks, leaverCount, newcomerCount, depth } = message;
+    const [column] = this.#columns;
+    const picture = this.#copyOfLast(message);
+    const moves = ticks ? -1 : 0;
+    if (ticks && ticks !== picture.motionTicks) rescale(picture, ticks);
+    picture.motionTicks = ticks || picture.motionTicks;
+    if (leaverCount) removeLeavers(picture, column.read(message.leavers, leaverCount), leaverCount);
+    const newcomers = [
       message.newcomers,
       message.places,
       message.motions,
-      message.depth?.newcomers,
-    ].map((planes, k) => this.#pairs[k + 1].read(planes, n));
-    if (this.#spare.id.length < this.count + n) this.#spare = pictureFor(Math.ceil(1.25 * (this.count + n)));
-    const [old, next, { count, hasDepth }] = [this.picture, this.#spare, this];
-    let row = 0;
-    let out = 0;
-    let leaver = 0;
-    let leaverRow = leaverCount ? leavers[0] : -1;
-    for (let newcomer = 0, id = -1; newcomer <= n; newcomer++) {
-      id = newcomer < n ? id + (ids[newcomer] >>> 0) + 1 : 2 ** 32;
-      for (; row < count && old.id[row] >>> 0 < id; row++) {
-        if (row === leaverRow) {
-          if (++leaver < leaverCount) leaverRow += leavers[leaver] + 1;
-          continue;
-        }
-        next.id[out] = old.id[row];
-        next.species[out] = old.species[row];
-        next.x[out] = old.x[row];
-        next.y[out] = old.y[row];
-        next.dx[out] = old.dx[row];
-        next.dy[out] = old.dy[row];
-        if (hasDepth) {
-          next.z[out] = old.z[row];
-          next.dz[out] = old.dz[row];
-        }
-        next.heading[out++] = old.heading[row];
-      }
-      if (newcomer === n) break;
-      next.id[out] = id;
-      next.species[out] = ids[n + newcomer];
-      next.x[out] = places[newcomer];
-      next.y[out] = places[n + newcomer];
-      next.z[out] = heights[newcomer];
-      next.dx[out] = motions[newcomer];
-      next.dy[out] = motions[n + newcomer];
-      next.dz[out] = heights[n + newcomer];
-      next.heading[out++] = 0;
+      picture.hasDepth ? depth?.newcomers : undefined,
+    ];
+    addNewcomers(
+      picture,
+      newcomers.map((planes, i) => this.#columns[i].read(planes, newcomerCount)),
+      newcomerCount,
+      moves,
+    );
+    let isSound = correctFlat(picture, message, column.read(message.residuals, picture.count), moves) === message.check;
+    if (picture.hasDepth && depth) {
+      const check = correctDepth(
+        picture,
+        depth.period,
+        column.read(depth.residuals, Math.ceil(picture.count / 2)),
+        moves,
+      );
+      const nth = Math.ceil(picture.count / maxEasedAtOnce);
+      if (ticks && nth) easeTurning(picture, ++this.#easings % nth, nth);
+      picture.hasClimbs = depth.climbs !== "";
+      const climbs = picture.hasClimbs ? addClimbs(picture, planeOf(depth.climbs)) : 0;
+      isSound &&= (check + climbs) >>> 0 === depth.check;
     }
-    [this.picture, this.#spare, this.count] = [next, old, out];
+    this.#last = isSound ? picture : null;
+    return this.#last ?? "corrupt";
   }
 
-  /** Steps 5 to 7. False if the check fails. */
-  #correctFlat(message: CompactBoids): boolean {
-    const {
-      picture: { id, species, x, y, dx, dy, heading },
-      count,
-    } = this;
-    const residuals = this.#pairs[0].read(message.residuals, count);
-    correct(x, dx, count, residuals, message.periodX);
-    correct(y, dy, count, residuals.subarray(count), message.periodY);
-    const turns = atob(message.headings);
-    const { allHeadings } = message;
-    let check = 0;
-    for (let i = 0, turn = 0; i < count; i++) {
-      const isHeaded = allHeadings || ((dx[i] + 4) >>> 0 <= 8 && (dy[i] + 4) >>> 0 <= 8);
-      heading[i] = isHeaded ? 64 + ((heading[i] + turns.charCodeAt(turn++)) & 63) : 0;
-      check = (check + mixed((id[i] + (x[i] << 7) + (y[i] << 17) + (heading[i] << 25) + species[i]) | 0)) | 0;
-    }
-    this.climbs = "";
-    return check >>> 0 === message.check;
+  /** Its memory will be written again. */
+  recycle(picture: Picture): void {
+    if (picture.words !== this.#last?.words && this.#spares.length < maxSpares) this.#spares.push(picture);
   }
 
-  /** Steps 8 to 10. */
-  #correctDepth({ depth }: CompactBoids): boolean {
-    if (!depth) return false;
-    const {
-      picture: { id, z, dz },
-      count,
-    } = this;
-    correct(z, dz, count, this.#pairs[0].read(depth.residuals, Math.ceil(count / 2)), depth.period);
-    this.climbs = atob(depth.climbs);
-    let check = 0;
-    for (let i = 0; i < count; i++) check = (check + mixed((id[i] + (z[i] << 7)) | 0)) | 0;
-    for (let i = 0; i < this.climbs.length; i++) check = (check + this.climbs.charCodeAt(i)) | 0;
-    return check >>> 0 === depth.check;
+  /** Step 1, with room for the newcomers. */
+  #copyOfLast({ keyframe, newcomerCount, stepExponent, depth }: CompactBoids): Picture {
+    const last = keyframe ? null : this.#last;
+    const { count, motionTicks, hasDepth } = last ?? { count: 0, motionTicks: 3, hasDepth: depth !== undefined };
+    const spare = this.#spares.pop();
+    const most = count + newcomerCount;
+    const { words, floats } = spare && spare.words.length >= most * Word.stride ? spare : memoryFor(1.125 * most);
+    if (last) words.set(last.words.subarray(0, count * Word.stride));
+    return { words, floats, count, step: 2 ** stepExponent, motionTicks, hasDepth, hasClimbs: false };
   }
 }

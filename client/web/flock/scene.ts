@@ -1,7 +1,8 @@
 // The world at one moment, which is usually between two frames.
 import type { Cursor, Leader, Predator } from "boids/v1/world";
-import { byteOf, type Frame, stride, word } from "./frame";
-import { between, plus, type Space, unit, vec, type Vec, vecOf } from "./space";
+import type { Frame } from "./frame";
+import { firstRowFrom, Word } from "./picture";
+import { between, plus, scaled, type Space, unit, vec, type Vec, vecOf } from "./space";
 
 /** Something that moves, with where it is at this moment. */
 export interface Body<Message> {
@@ -49,49 +50,44 @@ export class Scene {
 
   /** This and the next four take a boid's row, from 0 up to the frame's count. */
   position(row: number): Vec {
-    const {
-      frame: { floats },
-      lag,
-    } = this;
-    const at = row * stride;
-    return this.space.wrapped(
-      vec(
-        floats[at] - lag * floats[at + 3],
-        floats[at + 1] - lag * floats[at + 4],
-        floats[at + 2] - lag * floats[at + 5],
-      ),
-    );
+    const place = scaled(this.#vectorAt(row, Word.place), this.frame.step);
+    return this.space.wrapped(plus(place, this.velocity(row), -this.lag));
   }
 
   velocity(row: number): Vec {
-    const at = row * stride + word.velocity;
-    return vec(this.frame.floats[at], this.frame.floats[at + 1], this.frame.floats[at + 2]);
+    return scaled(this.#vectorAt(row, Word.motion), this.frame.step / this.frame.motionTicks);
   }
 
+  /** As boid.vertex.glsl has it, without the blend from the frame before. */
   heading(row: number): Vec {
-    const direction = (pose: number): Vec => vec(byteOf(pose, 0), byteOf(pose, 1), byteOf(pose, 2));
-    const { words } = this.frame;
-    return unit(
-      between(direction(words[row * stride + word.before]), direction(words[row * stride + word.pose]), this.part),
-    );
+    const bytes = this.frame.words[row * Word.stride + Word.bytes];
+    const motion = this.#vectorAt(row, Word.motion);
+    if (!(bytes & 255)) return unit(motion);
+    const angle = ((bytes & 63) * Math.PI) / 32;
+    const climb = this.frame.hasClimbs
+      ? ((bytes >> 16) & 255) / 127 - 1
+      : motion.z / Math.hypot(motion.x, motion.y, motion.z, 2);
+    const level = Math.sqrt(Math.max(1 - climb * climb, 0));
+    return vec(Math.cos(angle) * level, Math.sin(angle) * level, climb);
   }
 
   species(row: number): number {
-    return (this.frame.words[row * stride + word.before] >> 24) & 7;
+    return this.frame.words[row * Word.stride + Word.bytes] >> 24;
   }
 
   id(row: number): number {
-    return this.frame.ids[row];
+    return this.frame.words[row * Word.stride + Word.id] >>> 0;
   }
 
   /** Null if the frame does not hold that boid. */
   rowOf(id: number): number | null {
-    let [low, high] = [0, this.frame.count];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (this.id(middle) < id) low = middle + 1;
-      else high = middle;
-    }
-    return low < this.frame.count && this.id(low) === id ? low : null;
+    const row = firstRowFrom(this.frame.words, this.frame.count, id);
+    return row < this.frame.count && this.id(row) === id ? row : null;
+  }
+
+  #vectorAt(row: number, firstWord: number): Vec {
+    const { words } = this.frame;
+    const at = row * Word.stride + firstWord;
+    return vec(words[at], words[at + 1], words[at + 2]);
   }
 }

@@ -62,6 +62,6 @@ export function listenForKeys(member: Member, card: JoinCard): void {
     if (!action) return;
     event.preventDefault();
     action();
-    member.hasChanged = true;
+    member.noteChange();
   });
 }

@@ -12,7 +12,7 @@ import { Panel } from "./panel/panel";
 import type { Stage } from "./stage";
 
 /** For what changes with no event: counts, plots, and lines that have had their time. */
-const refreshMs = 200;
+const refreshMs = 150;
 const displayRetryMs = 10_000;
 
 export class Page {
@@ -54,7 +54,7 @@ export class Page {
     listenForGestures(stage.element, member.tools);
     listenForKeys(member, card);
     for (const type of ["click", "input", "change", "keydown"])
-      this.element.addEventListener(type, () => (member.hasChanged = true));
+      this.element.addEventListener(type, () => member.noteChange());
   }
 
   update(now: number): void {

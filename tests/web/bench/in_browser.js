@@ -1,7 +1,8 @@
 // The page's own code from a message's text to the calls that draw it, timed in the browser.
 import { flockStyle } from "../../../client/web/draw/colours";
 import { GlFlock } from "../../../client/web/draw/gl_flock";
-import { FrameMaker } from "../../../client/web/flock/frame";
+import { CompactDecoder } from "../../../client/web/flock/compact";
+import { frameOf } from "../../../client/web/flock/frame";
 import { Scene } from "../../../client/web/flock/scene";
 import { Space } from "../../../client/web/flock/space";
 import { Replica } from "../../../client/web/session/replica";
@@ -15,7 +16,7 @@ window.timeFrames = async (welcome, texts) => {
   const camera = Object.assign(new Camera(), { space: new Space(replica.layout), width, height });
   camera.choose("orbit");
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
-  const [flock, maker] = [GlFlock.on(canvas), new FrameMaker()];
+  const [flock, decoder] = [GlFlock.on(canvas), new CompactDecoder()];
   const gl = canvas.getContext("webgl2");
   const depth = camera.space.hasDepth
     ? { distance: camera.projection.distanceOf(camera.target), reach: camera.subjectRadius }
@@ -24,12 +25,13 @@ window.timeFrames = async (welcome, texts) => {
   let before;
   for (const text of texts) {
     const start = performance.now();
-    const frame = maker.make(JSON.parse(text).snapshot);
+    const { snapshot } = JSON.parse(text);
+    const frame = frameOf(snapshot, decoder.decode(snapshot.compact));
     const style = flockStyle(replica, usualLooks, frame.snapshot.readings);
     flock.draw(new Scene(camera.space, frame, before, 0.5), { projection: camera.projection, style, depth });
     times.push(performance.now() - start);
     if (frame.count !== frame.snapshot.totalBoids) throw new Error(`a frame has only ${frame.count} boids`);
-    if (before) maker.recycle(before);
+    if (before) decoder.recycle(before);
     before = frame;
     gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
     await new Promise((resolve) => setTimeout(resolve));

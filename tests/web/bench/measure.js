@@ -80,7 +80,7 @@ async function measureHiding(server, browser) {
 async function main() {
   const cleanups = [];
   const t = { after: (cleanup) => cleanups.push(cleanup) };
-  const browser = await launchChromium();
+  const browser = await launchChromium({ whole: true });
   try {
     console.log(`web page, in ${await browser.version()}`);
     const server = await Server.start(t);
@@ -100,6 +100,7 @@ async function main() {
       ).stdout;
     console.log(`size: ${await size("--compressed")} bytes as sent, ${await size()} unpacked`);
     await measureFrames(t, server, browser, "100,000 boids, flat", ["bench"]);
+    await measureFrames(t, server, browser, "100,000 in depth", ["bench", "--set", "world.depth=1000"]);
     const deep = ["world.depth=1000", "lifetime.ticks=600", "lifetime.spread=90", "lifetime.replace=true"];
     await measureFrames(t, server, browser, "100,000 in depth, with births and deaths", [
       "bench",

@@ -5,7 +5,7 @@ import { isRed, shareChromium } from "../support/browser.js";
 import { Relay } from "../support/relay.js";
 import { run, Server, sleep } from "../support/server.js";
 
-const open = shareChromium();
+const open = shareChromium({ whole: true });
 const speedBox = '[data-key="max_speed"] .number';
 
 // These mostly wait.
@@ -58,10 +58,18 @@ describe("trouble", { concurrency: true }, () => {
     const guest = await open(t, server.address);
     const limitFiles = (bytes) => run("prlimit", ["--pid", `${server.pid}`, `--fsize=${bytes}:unlimited`]);
     await guest.isIn("main");
-    await server.ctl("set", "noise=0.1"); // By its reply, all before it is stored.
-    await limitFiles(1);
-    await guest.tap(await guest.pixelOf(300, 300));
-    await guest.sees("#notices", "Your change is made, but the server has not been able to save it.");
+    // If a write of the server's own fails first, it refuses the edit instead, and the test starts over.
+    await guest.until(async () => {
+      await limitFiles("unlimited");
+      await guest.until(() => server.ctl("set", "noise=0.1").catch(() => false));
+      await limitFiles(1);
+      await guest.tap(await guest.pixelOf(300, 300));
+      const isUnstored = async () =>
+        (await guest.text("#notices")).includes("Your change is made, but the server has not been able to save it.");
+      await guest.until(async () => (await isUnstored()) || guest.text("#feed .refusal"));
+      return isUnstored();
+    });
+    assert.doesNotMatch(await guest.text("#feed"), /not done/i);
     await guest.sees("#counts", "8 boids");
     await limitFiles("unlimited");
     await guest.until(async () => (await guest.text("#notices")) === "Paused");

@@ -11,8 +11,11 @@ function onPath(...names) {
   return paths.find(existsSync) ?? assert.fail(`${names[0]} is not installed`);
 }
 
-/** WebGL is drawn in software, and nothing but this machine can be reached. */
-export function launchChromium() {
+/**
+ * WebGL is drawn in software, and nothing but this machine can be reached. The headless shell takes half the time of
+ * the `whole` browser, but has no tabs that could be hidden.
+ */
+export function launchChromium({ whole = false } = {}) {
   const flags = [
     "disable-gpu",
     "enable-unsafe-swiftshader",
@@ -23,7 +26,8 @@ export function launchChromium() {
   flags.push("host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost");
   if (process.getuid?.() === 0) flags.push("no-sandbox");
   const args = flags.map((flag) => `--${flag}`);
-  return puppeteer.launch({ executablePath: onPath("chromium"), args, pipe: true, acceptInsecureCerts: true });
+  const executablePath = onPath(whole ? "chromium" : "chromium-headless-shell");
+  return puppeteer.launch({ executablePath, headless: whole || "shell", args, pipe: true, acceptInsecureCerts: true });
 }
 
 export function launchFirefox() {
@@ -33,8 +37,8 @@ export function launchFirefox() {
 }
 
 /** One Chromium for a file's tests. The result opens an address in it, as a guest with nothing stored. */
-export function shareChromium() {
-  const browser = launchChromium();
+export function shareChromium(kind) {
+  const browser = launchChromium(kind);
   after(async () => (await browser).close());
   return async (t, address, options) => {
     const context = await (await browser).createBrowserContext();

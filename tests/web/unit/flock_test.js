@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { FrameMaker } from "../../../client/web/flock/frame";
+import { CompactDecoder } from "../../../client/web/flock/compact";
+import { frameOf } from "../../../client/web/flock/frame";
 import { Playback } from "../../../client/web/flock/playback";
 import { Scene } from "../../../client/web/flock/scene";
 import { dot, length, Space, unit, vec } from "../../../client/web/flock/space";
@@ -19,15 +20,27 @@ for (const depth of [0, 300]) {
       "lifetime.replace=true",
     ];
     await server.ctl("reset", "two-species", ...settings.flatMap((each) => ["--set", each]));
-    const maker = new FrameMaker();
+    const decoder = new CompactDecoder();
     const frames = [];
-    const client = await Client.join(t, server, {}, (snapshot) => frames.push(maker.make(snapshot)));
+    const client = await Client.join(t, server, {}, (snapshot) =>
+      frames.push(frameOf(snapshot, decoder.decode(snapshot.compact))),
+    );
     await until(() => frames.length > 15);
+    // A view that moves has leavers and newcomers all through the list.
+    for (const view of [
+      { min: { x: 0, y: 0 }, max: { x: 500, y: 400 } },
+      { min: { x: 300, y: 200 }, max: { x: 900, y: 700 } },
+      undefined,
+    ]) {
+      const enough = frames.length + 3;
+      client.send({ input: { view } });
+      await until(() => frames.length > enough);
+    }
     const { tick } = await client.ask({ step: { ticks: 7 } });
     await until(() => client.snapshot.paused && client.snapshot.tick === tick);
-    assert.deepEqual(
-      frames.filter((each) => typeof each === "string"),
-      [],
+    assert.ok(
+      frames.every((frame) => frame.words),
+      "each passes its check",
     );
 
     const { boids } = (await client.ask({ exportBoids: {} })).boidChunk;
@@ -43,17 +56,17 @@ for (const depth of [0, 300]) {
 
     // Where a blend starts is where the frame before ended, so the motion has no jumps.
     const [start, end] = [new Scene(space, frames[10], frames[9], 0), new Scene(space, frames[9])];
-    const staying = [...frames[10].ids.subarray(0, 700)].filter((id) => end.rowOf(id) !== null);
+    const staying = Array.from({ length: 700 }, (_, row) => start.id(row)).filter((id) => end.rowOf(id) !== null);
     assert.ok(staying.length > 100);
     for (const id of staying)
       assert.ok(length(space.offset(start.position(start.rowOf(id)), end.position(end.rowOf(id)))) < 1.5);
 
-    const damaged = new FrameMaker();
-    const [first, second, third] = frames.map((frame) => frame.snapshot);
-    damaged.make(first);
-    assert.equal(damaged.make({ ...second, compact: { ...second.compact, check: 1 } }), "corrupt");
-    assert.equal(damaged.make(third), "waiting");
-    assert.equal(damaged.make(first).count, 700);
+    const damaged = new CompactDecoder();
+    const [first, second, third] = frames.map((frame) => frame.snapshot.compact);
+    damaged.decode(first);
+    assert.equal(damaged.decode({ ...second, check: 1 }), "corrupt");
+    assert.equal(damaged.decode(third), "waiting");
+    assert.equal(damaged.decode(first).count, 700);
   });
 }
 

@@ -99,7 +99,7 @@ export class ParameterRow implements Component {
 
   #edit(value: Value, gesture?: string): void {
     this.member.rules.edit(this.#key, value, gesture);
-    this.member.hasChanged = true;
+    this.member.noteChange();
   }
 
   #numberControl(): Control {
