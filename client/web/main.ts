@@ -15,9 +15,9 @@ import { readLooks, usualLooks } from "./view/looks";
 const serverUrls = document.body.dataset.serverUrls!.split(" ").filter(Boolean);
 const query = new URLSearchParams(location.search);
 const isDisplay = query.has("embed");
-const looks = { ...usualLooks };
+const looks = { ...usualLooks, border: !isDisplay };
 if (!isDisplay) readLooks(load("looks"), looks);
-const mistakes = readLooks(location.search, looks);
+const mistakes = readLooks(location.search, looks).map((each) => `In the address, ${each}`);
 if (!isDisplay && !load("name")) save("name", `guest ${Math.floor(100 + Math.random() * 900)}`);
 
 const address = addressOf(location.href, serverUrls);

@@ -11,7 +11,7 @@ import { Feed } from "./session/feed";
 import { RuleEdits } from "./session/rule_edits";
 import { Session } from "./session/session";
 import { Budget, maxBoids } from "./view/budget";
-import { Camera } from "./view/camera";
+import { Camera, type Viewpoint, viewpoints } from "./view/camera";
 import { Framing } from "./view/framing";
 import { Inspector } from "./view/inspector";
 import { type Looks, withSuggestions } from "./view/looks";
@@ -38,6 +38,7 @@ export class Member {
   #playback = this.#newPlayback();
   #framing = new Framing(this.camera);
   #budget = new Budget();
+  #isVisible = true;
   #last = { time: 0, wasDrawn: false };
 
   /** A display only shows the flock, and follows nobody. */
@@ -58,7 +59,7 @@ export class Member {
     });
     this.rules = new RuleEdits(this.session, () => this.noteChange());
     this.inspector = new Inspector(this.session, tell);
-    this.sharedView = new SharedView(this.session, this.camera, this.inspector, () => this.fit());
+    this.sharedView = new SharedView(this.session, this.camera, this.inspector, () => this.#startOver());
     this.tools = new ToolController(this.session, this.camera, this.inspector, tell);
     this.session.setInput({ view: { budget: maxBoids.canvas } });
   }
@@ -72,21 +73,33 @@ export class Member {
     this.history = new History();
     this.snapshot = null;
     this.feed.clear();
-    this.fit();
+    this.sharedView.forget();
+    this.#startOver();
     this.session.enter(address);
   }
 
-  /** Back to the view that the scenario suggests. */
-  fit(): void {
+  chooseViewpoint(viewpoint: Viewpoint): void {
     this.sharedView.lookAway();
-    this.inspector.drop();
-    this.#framing.startOver();
+    if (viewpoint !== "ride") this.inspector.drop();
+    this.camera.choose(viewpoint);
   }
 
-  /** What was on its way when nobody was looking is old by the time that someone is. */
+  /** Shows the whole world; or if it does already, the view that the scenario suggests. */
+  fit(): void {
+    const { camera, at, zoom, yaw } = this.camera.outlook;
+    if (camera === "orbit" && !at && zoom === 1 && yaw === viewpoints.orbit[0]) this.#startOver();
+    else this.chooseViewpoint("orbit");
+  }
+
   setVisible(isVisible: boolean): void {
-    if (isVisible) this.#playback = this.#newPlayback();
+    if (isVisible === this.#isVisible) return;
+    this.#isVisible = isVisible;
     this.#last.wasDrawn = false;
+    if (isVisible) {
+      // What it has is old by now. It asks for the present, since a paused world may not have noticed the absence.
+      this.#playback = this.#newPlayback();
+      this.session.askForKeyframe();
+    }
     this.session.setVisible(isVisible);
   }
 
@@ -107,7 +120,7 @@ export class Member {
     if (!replica || session.barrier || !width || !height) return false;
     const looks = withSuggestions(this.looks, replica);
     Object.assign(camera, { width, height });
-    this.#framing.place(replica, looks.camera);
+    if (this.#framing.place(replica, looks.camera)) inspector.drop();
     if (!this.isDisplay) sharedView.update(now, elapsed);
     const scene = this.#playback.sceneAt(now, camera.space);
     if (scene) {
@@ -120,6 +133,12 @@ export class Member {
     const budget = this.#budget.boids(painter.hasWebGl ? maxBoids.webgl : maxBoids.canvas, width * height);
     session.setInput({ view: { ...camera.view, budget } });
     return this.#last.wasDrawn;
+  }
+
+  #startOver(): void {
+    this.sharedView.lookAway();
+    this.inspector.drop();
+    this.#framing.startOver();
   }
 
   #newPlayback(): Playback {

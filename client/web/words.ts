@@ -16,3 +16,16 @@ export function sentence(message: string): string {
 export function rounded(number: number, digits: number): number {
   return Number(number.toPrecision(digits));
 }
+
+const hasMouse = (): boolean => matchMedia("(pointer: fine)").matches;
+
+/** The page's texts say "tap". */
+export function forThisDevice(text: string): string {
+  return hasMouse() ? text.replace(/\bTap\b/g, "Click").replace(/\btap\b/g, "click") : text;
+}
+
+export function lookingHint(): string {
+  return hasMouse()
+    ? "With any tool, right-drag to look around and scroll to zoom."
+    : "With any tool, two fingers look around and zoom.";
+}

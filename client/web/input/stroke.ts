@@ -177,8 +177,15 @@ export class Stroke {
       const at = aimedPoint(scene, camera, pixel);
       if (this.tool === "erase") this.#erase(pixel, at);
       else if (camera.space.contains(at))
-        void this.#ask({ spawn: { count: boidsPerDab, at: camera.space.pointAt(at), species } });
+        void this.#ask({ spawn: { count: this.#boidsToSpawn, at: camera.space.pointAt(at), species } });
     }
+  }
+
+  /** The server refuses a spawn whole if it passes the players' limit. */
+  get #boidsToSpawn(): number {
+    const { isAdmin, policy } = this.context.session.replica!;
+    const room = isAdmin ? 0 : policy.playerBoids - this.context.scene.frame.snapshot.totalBoids;
+    return room > 0 ? Math.min(room, boidsPerDab) : boidsPerDab;
   }
 
   #erase(pixel: Pixel, aim: Vec): void {

@@ -6,6 +6,7 @@ import type { Session } from "../session/session";
 import type { Camera } from "../view/camera";
 import type { Inspector } from "../view/inspector";
 import type { Pixel } from "../view/projection";
+import { forThisDevice } from "../words";
 import type { GestureListener } from "./gestures";
 import { aimedPoint, nearestBoid, nearestThing } from "./picking";
 import { eraserPixels, pickPixels, Stroke, type StrokeContext } from "./stroke";
@@ -55,7 +56,7 @@ export class ToolController implements GestureListener, StrokeContext {
 
   hintFor(tool: Tool): string {
     const onlyLooks = tool === "move" && this.session.replica?.whyNot("edits");
-    return onlyLooks ? "Drag to look around. Pinch or scroll to zoom." : tools[tool].hint;
+    return onlyLooks ? "Drag to look around. Pinch or scroll to zoom." : forThisDevice(tools[tool].hint);
   }
 
   choose(tool: Tool): void {

@@ -25,23 +25,24 @@ export function addressOf(href: string, serverUrls: string[]): Address {
     .filter((server) => `${here}/`.startsWith(server))
     .sort((a, b) => b.length - a.length);
   const server = known[0] ?? here.slice(0, here.lastIndexOf("/") + 1);
-  const session = decoded(here.slice(server.length).replace(/\/$/, "")).toLowerCase();
-  return { server, session, code: decoded(hash.slice(1)).trim() };
+  // Some programs escape a link's #.
+  const [session, inPath = ""] = decoded(here.slice(server.length).replace(/\/$/, "")).toLowerCase().split("#");
+  return { server, session, code: decoded(hash.slice(1)).trim() || inPath };
 }
 
 export function hrefOf({ server, session, code }: Address, query = ""): string {
   return server + encodeURIComponent(session) + query + (code && `#${encodeURIComponent(code)}`);
 }
 
-/** The server reads a code without regard to case, spaces and dashes. Phones turn a dash into a longer one. */
+/** The server reads a code without regard to case and its dash, for which people type all sorts of things. */
 export function normalised(code: string): string {
-  return code.toLowerCase().replace(/[\s\p{Pd}]/gu, "");
+  return code.toLowerCase().replace(/[\s\p{P}]/gu, "");
 }
 
-/** A code, or else a link for a browser or the viewer, whose scheme may be missing. Null if it is neither. */
+/** A code, or else a link for a browser or the viewer, whose scheme may be missing if it has a code. Null if it is neither. */
 export function readTyped(typed: string, scheme: string): { code: string } | { href: string } | null {
   const text = typed.trim();
-  if (!/[/:.]/.test(text.split("#")[0])) {
+  if (!/:\/\/|[/:.].*#/.test(text)) {
     const code = normalised(text.slice(text.indexOf("#") + 1));
     return code ? { code } : null;
   }

@@ -23,6 +23,7 @@ const maxOtherTokens = 3;
 export class Admission {
   #attempts: Attempt[];
   #hasEntered = false;
+  #hasTraded = false;
 
   constructor(
     readonly address: Address,
@@ -38,8 +39,9 @@ export class Admission {
       this.#attempts = [...traded, code].map((token) => ({ session, token }));
       return;
     }
-    const own = all.filter((each) => !session || each.session === session);
-    const others = all.filter((each) => !own.includes(each)).slice(0, maxOtherTokens);
+    const distinct = all.filter((each, i) => all.findIndex(({ token }) => token === each.token) === i);
+    const own = distinct.filter((each) => !session || each.session === session);
+    const others = distinct.filter((each) => !own.includes(each)).slice(0, maxOtherTokens);
     // No token comes first: where that gets in, it is as an admin.
     this.#attempts = [{ session, token: "" }, ...own, ...others.map(({ token }) => ({ session, token }))];
   }
@@ -48,13 +50,23 @@ export class Admission {
     return this.#attempts[0];
   }
 
-  welcomed(session: string, personalToken: string, role: Role): void {
+  /**
+   * False if the page is to say hello again, with the new `attempt`. A player who joins by a second invite goes on with
+   * its first token, so that a browser is one player, whom an admin can make a watcher or kick for good.
+   */
+  welcomed(session: string, personalToken: string, role: Role): boolean {
+    const { all } = this.kept;
     const token = personalToken || this.attempt.token;
-    const known = this.kept.all.find((each) => each.token === token);
-    if (personalToken) this.kept.keep({ session, invite: normalised(this.address.code), role, token });
+    const earlier = all.find((each) => each.session === session && each.role === role);
+    const goesBack = personalToken !== "" && role === "ROLE_PLAY" && earlier !== undefined;
+    this.#hasTraded ||= personalToken !== "";
+    this.#attempts = [...(goesBack ? [earlier.token] : []), token].map((each) => ({ session, token: each }));
+    if (goesBack) return false;
+    const known = all.find((each) => each.token === token);
+    if (this.#hasTraded && !this.#hasEntered)
+      this.kept.keep({ session, invite: normalised(this.address.code), role, token });
     else if (known && !this.#hasEntered) this.kept.keep({ ...known, role });
-    this.#attempts = [{ session, token }];
-    this.#hasEntered = true;
+    return (this.#hasEntered = true);
   }
 
   /** "next" is to try the new `attempt` at once, and "later" to try the same one after a wait. */

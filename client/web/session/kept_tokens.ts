@@ -48,7 +48,12 @@ export class KeptTokens {
   }
 
   keep(kept: KeptToken): void {
-    this.#store([kept, ...this.all.filter((each) => each.token !== kept.token)].slice(0, maxTokens));
+    this.#store(
+      [kept, ...this.all.filter((each) => each.token !== kept.token || each.invite !== kept.invite)].slice(
+        0,
+        maxTokens,
+      ),
+    );
   }
 
   forget(token: string): void {

@@ -26,7 +26,7 @@ export function typedNumber(parameter: Parameter, typed: string): number | strin
   const refusal = (wanted: string): string => `${nameOf(parameter)} must be ${wanted}, not “${typed}”.`;
   const isGrouped = /^-?[1-9]\d{0,2}(,\d{3})+$/.test(text);
   if (isGrouped && parameter.type !== "TYPE_INTEGER")
-    return `“${typed}” could mean ${text.replaceAll(",", "")} or ${text.replace(",", ".")}. Type one of those.`;
+    return `“${typed}” could mean ${text.replaceAll(",", "")} or ${parseFloat(text.replace(",", "."))}. Type one of those.`;
   if (/^[1-9]\d{0,2}\.\d{3}$/.test(text) && parameter.type === "TYPE_INTEGER")
     return `“${typed}” could mean ${text.replace(".", "")} or ${Number(text)}. Type a whole number with no point.`;
   const plain = isGrouped ? text.replaceAll(",", "") : text.replace(",", ".");

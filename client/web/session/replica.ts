@@ -55,7 +55,7 @@ export class Replica {
 
   constructor(welcome: Welcome) {
     this.session = welcome.session;
-    this.parameters = welcome.parameters;
+    this.parameters = welcome.parameters.map((each) => ({ ...each, models: each.models ?? [] })); // Release 0.1.0 has none.
     this.you = welcome.you!;
     this.apply(welcome.state!);
   }

@@ -37,6 +37,7 @@ export class Session {
   #clientKey = crypto.getRandomValues(new Uint32Array(5)).join("-");
   #input: Sent<Input> = {};
   #sentInput = "";
+  #nameInHello = "";
   #lastGesture = 0;
   /** A cluster may hold such a server. It refuses the fields that were added since. */
   #isFirstRelease = false;
@@ -54,7 +55,7 @@ export class Session {
         token: this.token,
         version: 1,
         join: true,
-        name: this.name,
+        name: (this.#nameInHello = this.name),
         clientKey: this.#clientKey,
         encoding: "ENCODING_COMPACT_UNCOMPRESSED",
         view: this.#input.view,
@@ -116,9 +117,8 @@ export class Session {
 
   /** The name is part of the hello, so this says hello again, as the same member. */
   rename(name: string): void {
-    if (name === this.name) return;
     this.name = name;
-    if (!this.#link.isWelcomed) return;
+    if (name === this.#nameInHello || !this.#link.isWelcomed) return;
     this.#outbox.disconnected();
     this.#link.dial();
   }
@@ -196,15 +196,17 @@ export class Session {
   }
 
   #welcomed(welcome: Welcome): void {
+    const { role, demoted } = welcome.you!;
+    if (!this.#admission.welcomed(welcome.session, welcome.personalToken, demoted ? "ROLE_PLAY" : role))
+      return this.#link.dial();
     this.replica = new Replica(welcome);
-    const { role, demoted } = this.replica.you;
-    this.#admission.welcomed(welcome.session, welcome.personalToken, demoted ? "ROLE_PLAY" : role);
     this.#isFirstRelease = welcome.serverVersion.startsWith("0.1.");
     this.#trouble = this.#sentInput = "";
     this.#sendInput();
     this.#outbox.welcomed(Date.now());
     void this.#outbox.ask({ getTime: {} }, Date.now());
     this.listener.welcome();
+    this.rename(this.name); // It may have changed since the hello.
   }
 
   #lost(refusal: Refusal | null): void {
@@ -212,7 +214,7 @@ export class Session {
     const verdict = refusal ? this.#admission.refused(refusal) : "later";
     if (verdict === "next") return this.#link.dial();
     if (verdict !== "later") return this.#stop(verdict);
-    this.#trouble = refusal ? sentence(refusal.message) : "The server cannot be reached.";
+    this.#trouble = refusal ? sentence(refusal.message) : this.#trouble || "The server cannot be reached.";
     this.#link.dialLater();
     this.listener.change();
   }

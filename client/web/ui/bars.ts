@@ -1,7 +1,7 @@
 // The header and the toolbar.
 import { toolNames, tools } from "../input/tools";
 import type { Member } from "../member";
-import { capitalised, counted } from "../words";
+import { capitalised, counted, forThisDevice, lookingHint } from "../words";
 import { type Component, h, setAttribute, setText } from "./dom";
 import { iconButton } from "./icons";
 import type { Panel } from "./panel/panel";
@@ -40,11 +40,16 @@ export function toolbar(member: Member): Component {
   const { session, tools: controller } = member;
   const buttons = toolNames.map((tool) => {
     const { hint, key } = tools[tool];
-    return iconButton(tool, capitalised(tool), `${hint} (${key.toUpperCase()})`, () => controller.choose(tool));
+    return iconButton(tool, capitalised(tool), `${forThisDevice(hint)} (${key.toUpperCase()})`, () =>
+      controller.choose(tool),
+    );
   });
   const undo = iconButton("undo", "Undo", "Take back your own last edit (Ctrl+Z)", () => session.ask({ undo: {} }));
   const redo = iconButton("redo", "Redo", "Make it again (Ctrl+Y)", () => session.ask({ redo: {} }));
-  const fit = iconButton("fit", "Fit", "Back to the first view (F)", () => member.fit());
+  const fit = iconButton("fit", "Fit", "Show the whole world, or the scenario's own view (F)", () => {
+    member.fit();
+    member.feed.tell(`Fit shows the whole world, and next the scenario's own view. ${lookingHint()}`, false);
+  });
   return {
     element: h("div", { id: "tools", role: "group", "aria-label": "Tools" }, ...buttons, undo, redo, fit),
     update() {

@@ -3,8 +3,10 @@ import type { Member } from "../member";
 import { type Address, addressOf, hrefOf, readTyped } from "../session/address";
 import type { Barrier } from "../session/admission";
 import { listSessions } from "../session/lobby";
+import { save } from "../session/storage";
 import { counted } from "../words";
 import { button, carefulButton, type Component, h, heading, line, rowsIn, setText } from "./dom";
+import { cardKey } from "./join_card";
 import { nameBox } from "./name_box";
 
 interface Offer {
@@ -14,7 +16,7 @@ interface Offer {
 
 const roleNames: Record<string, string> = {
   ROLE_WATCH: "as a watcher",
-  ROLE_PLAY: "as a player",
+  ROLE_PLAY: "joined before",
   ROLE_ADMIN: "as an admin",
 };
 /** A quick welcome shows no screen at all. */
@@ -42,10 +44,13 @@ export function joinScreen(member: Member, serverUrls: string[]): Component {
   };
   /** Those that the token in hand covers, and those that this browser has joined. */
   const offers = (): Offer[] => {
-    const joined = session.kept.bestFirst.map((kept) => ({
-      address: { ...session.address, session: kept.session, code: "" },
-      detail: roleNames[kept.role] ?? "",
-    }));
+    const closed = session.barrier?.kind === "sent-away" && session.replica?.session;
+    const joined = session.kept.bestFirst
+      .filter((kept) => kept.session !== closed)
+      .map((kept) => ({
+        address: { ...session.address, session: kept.session, code: "" },
+        detail: roleNames[kept.role] ?? "",
+      }));
     const all = [...joined, ...listed];
     return all.filter((offer, i) => all.findIndex((each) => each.address.session === offer.address.session) === i);
   };
@@ -102,6 +107,7 @@ export function joinScreen(member: Member, serverUrls: string[]): Component {
   const again = button("Try again", () => enter(session.address));
   const forget = carefulButton("Forget my invites", () => {
     session.kept.forgetAll();
+    save(cardKey(session), "");
     history.replaceState(null, "", session.address.server);
     enter({ ...session.address, session: "", code: "" });
   });
@@ -121,6 +127,8 @@ export function joinScreen(member: Member, serverUrls: string[]): Component {
       if (element.hidden) return;
       if (barrier && barrier !== listedFor) {
         listed = [];
+        // A code that was typed where the session goes.
+        if (/^\w{4}-\w{4}$/.test(session.address.session)) code.value ||= session.address.session.toUpperCase();
         void list(barrier);
       }
       listedFor = barrier;

@@ -8,5 +8,7 @@ export function nameBox(session: Session, id: string): Component {
     save("name", typed.trim());
     session.rename(typed.trim());
   });
+  // Typing replaces the made-up name, and does not add to it.
+  box.element.onfocus = box.element.onclick = () => box.isTyping || box.element.select();
   return { element: labelled("Your name", box.element), update: () => box.show(session.name) };
 }

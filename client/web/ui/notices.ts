@@ -5,6 +5,7 @@ import type { Line } from "../session/feed";
 import { button, type Component, h, rowsIn, setOptions, swatch } from "./dom";
 
 const toastMs = 6000;
+const namingMs = 30_000;
 const maxToasts = 3;
 
 interface Notice {
@@ -16,7 +17,10 @@ interface Notice {
 function troubles({ session: { barrier, trouble, replica } }: Member): string[] {
   // Only a display shows a barrier here. It has no box for a code.
   if (barrier?.kind === "needs-code") return ["This flock needs an invite. Add its code to the address, after a #."];
-  if (barrier) return [barrier.text];
+  if (barrier)
+    return [
+      barrier.kind === "no-session" ? barrier.text : "The code in this address no longer lets anyone in, or is wrong.",
+    ];
   if (trouble) return [`${trouble} Trying again…`];
   return replica?.pace.frozen
     ? ["The server has lost touch with its cluster. The flock flies on when it is back."]
@@ -45,7 +49,10 @@ function states({ session, sharedView }: Member): Notice[] {
   ];
   const { presenter, isFollowing, isPresenting } = sharedView;
   if (isPresenting)
-    all.push({ text: "Everyone is following you.", action: { label: "End it", act: () => sharedView.stop() } });
+    all.push({
+      text: "The others are called to your view.",
+      action: { label: "End it", act: () => sharedView.stop() },
+    });
   if (presenter && isFollowing)
     all.push({
       text: `You are following ${presenter.name}.`,
@@ -75,7 +82,7 @@ export function notices(member: Member, mistakes: string[]): Component {
     update: () =>
       show([
         ...troubles(member).map((text) => ({ text, isTrouble: true })),
-        ...mistakes.slice(0, 1).map((text) => ({ text, isTrouble: true, action: dismiss })),
+        ...mistakes.slice(0, member.isDisplay ? 4 : 1).map((text) => ({ text, isTrouble: true, action: dismiss })),
         ...(member.isDisplay ? [] : states(member)),
       ]),
   };
@@ -86,8 +93,8 @@ export function feedRow({ author, text, isRefusal }: Line): HTMLElement {
   return h("p", { className: isRefusal ? "refusal" : "" }, ...by, text);
 }
 
-/** Below them is the choice of a species to spawn, when there is one. */
-export function toasts(member: Member): Component {
+/** Below them is the choice of a species to spawn, when there is one, and at first a guest is asked for a name. */
+export function toasts(member: Member, showName: () => void): Component {
   const { tools: controller, session, feed } = member;
   const lines = h("div", { id: "feed", role: "log" });
   const show = rowsIn<Line>(lines, feedRow, (each) => each);
@@ -96,12 +103,14 @@ export function toasts(member: Member): Component {
     "aria-label": "Species to spawn",
     onchange: () => (controller.species = species.value),
   });
-  let hasHinted = false;
+  const naming = button("Give your name", showName, "accent");
+  let firstShownAt = 0;
   return {
-    element: h("div", { id: "toasts" }, lines, species),
+    element: h("div", { id: "toasts" }, lines, naming, species),
     update() {
-      if (!hasHinted) feed.tell(controller.hintFor(controller.tool), false);
-      hasHinted = true;
+      if (!firstShownAt) feed.tell(controller.hintFor(controller.tool), false);
+      firstShownAt ||= Date.now();
+      naming.hidden = !/^guest \d+$/.test(session.name) || Date.now() > firstShownAt + namingMs;
       // What the page says to this member is not pushed out by what others do.
       const recent = feed.lines.filter((each) => Date.now() < each.time + toastMs);
       show(recent.filter((each, i) => !each.author || i >= recent.length - maxToasts));

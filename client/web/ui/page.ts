@@ -43,7 +43,7 @@ export class Page {
     }
     const card = new JoinCard(session);
     const panel = new Panel(member, card);
-    const [top, tools, feed] = [header(member, panel), toolbar(member), toasts(member)];
+    const [top, tools, feed] = [header(member, panel), toolbar(member), toasts(member, () => panel.showName())];
     this.#joinScreen = joinScreen(member, serverUrls);
     this.#parts.push(top, tools, feed, panel, card);
     picture.append(feed.element);

@@ -5,28 +5,35 @@ import type { Replica } from "../session/replica";
 import { type Camera, viewpointNamed } from "./camera";
 
 export class Framing {
-  #suggestion = "";
+  #world = "";
+  #viewpoint = "";
+  #zoom = 1;
   #lastScene: Scene | null = null;
 
   constructor(private readonly camera: Camera) {}
 
   /** Back to the suggested view, at the next call of place(). */
   startOver(): void {
-    this.#suggestion = "";
+    this.#viewpoint = "";
   }
 
-  /** The member's own moves hold until the scenario, its size or the viewpoint changes. */
-  place({ session, layout, settings }: Replica, viewpoint: string): void {
+  /** The member's own moves hold until the viewpoint changes, or the world does. It returns whether the world has. */
+  place({ session, layout, settings }: Replica, viewpoint: string): boolean {
     const { camera } = this;
     const space = new Space(layout);
     if (length(minus(space.size, camera.space.size)) > 0 || space.wraps !== camera.space.wraps) camera.space = space;
     camera.homeRadius = layout.homeRadius;
     const zoom = settings.get("view.zoom")?.number ?? 1;
-    const suggestion = JSON.stringify([session, layout.scenario, space.size, viewpoint, zoom]);
-    if (suggestion === this.#suggestion) return;
-    this.#suggestion = suggestion;
-    camera.choose(viewpointNamed(viewpoint));
-    camera.zoom = zoom;
+    const world = JSON.stringify([session, layout.scenario, space.size]);
+    const isNew = world !== this.#world;
+    if (isNew || viewpoint !== this.#viewpoint) {
+      camera.choose(viewpointNamed(viewpoint));
+      camera.zoom = zoom;
+    } else {
+      camera.zoom *= zoom / this.#zoom;
+    }
+    [this.#world, this.#viewpoint, this.#zoom] = [world, viewpoint, zoom];
+    return isNew;
   }
 
   follow(scene: Scene, boidRadius: number, favourite: number | null): void {

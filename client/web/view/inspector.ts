@@ -13,7 +13,7 @@ export class Inspector {
   follows = false;
   /** Counts the member's own picks. */
   picks = 0;
-  #wanted: { id?: number } | null = null;
+  #wanted: { id?: number; isOwn?: boolean } | null = null;
   #shownTick = 0;
   #isAsking = false;
   #askedFor: unknown = null;
@@ -26,7 +26,8 @@ export class Inspector {
 
   /** Without an id, the server picks any boid. */
   pick(id?: number): void {
-    this.share(id);
+    this.drop();
+    this.#wanted = { id, isOwn: true };
     this.follows = this.#isZooming = true;
     this.picks++;
   }
@@ -78,7 +79,8 @@ export class Inspector {
     if (wanted !== this.#wanted || error?.code === "CODE_UNAVAILABLE") return;
     // In a new epoch the id is another boid's.
     if (!inspection || (this.shown && this.shown.epoch !== inspection.epoch)) {
-      this.tell(this.shown || !error ? "The boid that you inspected is gone." : sentence(error.message));
+      if (wanted.isOwn)
+        this.tell(this.shown || !error ? "The boid that you inspected is gone." : sentence(error.message));
       return this.drop();
     }
     wanted.id = inspection.id;

@@ -4,7 +4,7 @@ import type { Replica } from "../session/replica";
 export const choices = {
   look: ["auto", "standard", "dusk", "underwater"],
   camera: ["auto", "orbit", "follow", "ground", "above", "ride"],
-  background: ["night", "dusk", "ocean", "aurora", "ember", "plain"],
+  background: ["auto", "night", "dusk", "ocean", "aurora", "ember", "plain"],
   colours: ["auto", "species", "heading", "speed"],
   shape: ["species", "arrow", "circle", "bird", "fish"],
 };
@@ -13,7 +13,7 @@ export const ranges = { size: [0.5, 4], trails: [0, 4] };
 export const usualLooks = {
   look: "auto",
   camera: "auto",
-  background: "night",
+  background: "auto",
   colours: "auto",
   shape: "species",
   palette: "auto",
@@ -29,8 +29,10 @@ export type Looks = typeof usualLooks;
 
 /** An address would end at a #, so that may be left out. */
 function colourIn(text: string): string | null {
-  const digits = /^#?([0-9a-f]{6})$/.exec(text.trim())?.[1];
-  return digits ? `#${digits}` : null;
+  const word = text.trim();
+  if (word === "black" || word === "white") return word === "black" ? "#000000" : "#ffffff";
+  const digits = /^#?([0-9a-f]{3}){1,2}$/.test(word) ? word.replace("#", "") : "";
+  return digits ? `#${digits.length === 3 ? digits.replace(/./g, "$&$&") : digits}` : null;
 }
 
 /** The value, or else what it should have been. */
@@ -46,22 +48,26 @@ function parsed(key: keyof Looks, text: string): { value: Looks[keyof Looks] } |
     const colours = text.split(",").map(colourIn);
     if (text === "auto") return { value: text };
     const isGood = colours.length <= 8 && colours.every(Boolean);
-    return isGood ? { value: colours.join() } : { wanted: "auto, or up to eight colours such as ff8800,0088ff" };
+    return isGood
+      ? { value: colours.join() }
+      : { wanted: "auto, or up to eight colours such as ff8800,0088ff, with no #" };
   }
   const allowed = choices[key as keyof typeof choices];
   const value = allowed.includes(text) ? text : key === "background" && colourIn(text);
   if (value) return { value };
-  return { wanted: `one of ${allowed.join(", ")}${key === "background" ? ", or a colour such as 102030" : ""}` };
+  return {
+    wanted: `one of ${allowed.join(", ")}${key === "background" ? ", black, white, or a colour such as 102030, with no #" : ""}`,
+  };
 }
 
-/** Takes the looks from a query string, and returns a sentence for each that is wrong. Other keys are not its own. */
+/** Takes the looks from a query string, and says what is wrong with any. Other keys are not its own. */
 export function readLooks(query: string, looks: Looks): string[] {
   const mistakes = [];
   for (const [key, text] of new URLSearchParams(query)) {
     if (!Object.hasOwn(usualLooks, key)) continue;
     const result = parsed(key as keyof Looks, text.toLowerCase());
     if ("value" in result) Object.assign(looks, { [key]: result.value });
-    else mistakes.push(`In the address, ${key} must be ${result.wanted}, not “${text}”.`);
+    else mistakes.push(`${key} must be ${result.wanted}, not “${text}”.`);
   }
   return mistakes;
 }
@@ -79,7 +85,8 @@ export function withSuggestions(own: Looks, { settings }: Replica): Looks {
     const text = settings.get(`view.${key}`)?.text ?? "";
     return choices[key].includes(text) ? text : choices[key][1];
   };
-  if (looks.look === "auto") looks.look = looks.background === usualLooks.background ? suggested("look") : "standard";
+  if (looks.look === "auto") looks.look = looks.background === "auto" ? suggested("look") : "standard";
+  if (looks.background === "auto") looks.background = "night";
   if (looks.camera === "auto") looks.camera = suggested("camera");
   if (looks.look !== "standard" && looks.trails === usualLooks.trails) looks.trails = 0;
   return looks;

@@ -1,6 +1,7 @@
 // "Follow me": an admin sends its outlook, and the others take it until they look away.
 import type { Member, Outlook } from "boids/v1/world";
 import { between, vecOf } from "../flock/space";
+import type { Replica } from "../session/replica";
 import type { Session } from "../session/session";
 import type { Camera } from "./camera";
 import type { Inspector } from "./inspector";
@@ -32,6 +33,8 @@ export class SharedView {
   #sent = "";
   #sentAt = 0;
   #isUnanswered = false;
+  /** The replica of the connection on which this member last presented. */
+  #presentedOn: Replica | null = null;
 
   /** `onEnd` is called when the one whom this member followed stops. */
   constructor(
@@ -82,8 +85,18 @@ export class SharedView {
     this.#shown = null;
   }
 
+  /** On entering a session. */
+  forget(): void {
+    this.#heardCall = "";
+    this.#presentedOn = null;
+  }
+
   update(now: number, milliseconds: number): void {
-    const { member, summons, outlook } = this.session.replica!.presentation;
+    const replica = this.session.replica!;
+    const { member, summons, outlook } = replica.presentation;
+    // The server ends a call when its member drops out, so one who is back calls again.
+    if (this.#presentedOn && this.#presentedOn !== replica && !member) this.summon();
+    this.#presentedOn = this.isPresenting ? replica : null;
     if (this.isFollowing && !this.presenter) {
       this.lookAway();
       if (!this.isPresenting) this.onEnd();

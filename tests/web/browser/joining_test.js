@@ -94,6 +94,27 @@ test("on a phone, a guest types a code, leaves, switches, and keeps the best rol
   assert.equal(await guest.text("#sessions"), "");
 });
 
+test("a second invite makes no second player, so a watcher stays one and a kick holds", async (t) => {
+  const server = await Server.startEmpty(t, "--require-token");
+  const invites = [await server.ctl("invite", "--short"), await server.ctl("invite", "--short")];
+  const guest = await open(t, `${server.address}/${invites[0].token}`, { touch: true, size: [360, 640] });
+  await guest.has("#code", "value", invites[0].token);
+  await guest.press("button", "Join");
+  await guest.press("button", "Give your name");
+  await guest.page.keyboard.type("Mia\n");
+  await guest.until(async () => (await server.ctl("status")).member_names.join() === "Mia");
+  await server.ctl("watcher", "add", "Mia");
+  await guest.visit(invites[1].web_link);
+  await guest.sees("#notices", "made you a watcher");
+  for (const { id } of invites) await server.ctl("token", "revoke", id);
+  await guest.visit(invites[1].web_link);
+  await guest.isIn("main");
+  await server.ctl("kick", "Mia");
+  await guest.sees("#reason", "kicked you");
+  await guest.visit(server.address);
+  await guest.sees("#reason", "type the code");
+});
+
 test("a rename is one event, the click that ends it counts, and what looks like HTML stays text", async (t) => {
   const server = await Server.startEmpty(t);
   const html = "<img src=x onerror=alert(1)><b>&amp;";

@@ -39,6 +39,10 @@ test("the admin lets a pupil in by the card, leads the view, and keeps order", a
   await admin.sees("#inspected", "Boid ");
   await pupil.openTab("inspect");
   await pupil.sees("#inspected", await admin.text("#inspected"));
+  await server.stop("SIGTERM");
+  await pupil.sees("#notices", "The server is shutting down.");
+  await server.startAgain();
+  await pupil.sees("#notices", "You are following");
   await admin.press("button", "End it");
   await pupil.shows(isRed, await pupil.pixelOf(150, 150));
 
@@ -54,6 +58,7 @@ test("the admin lets a pupil in by the card, leads the view, and keeps order", a
   await admin.press("button", "Kick");
   await admin.press("button", "Sure?");
   await pupil.sees("#reason", "kicked you out of main");
+  await admin.sees("#invites", `Join card ${link.split("#")[1]}`);
   await admin.press("#invites li:last-child button");
   await admin.until(
     async () => (await server.ctl("token", "list")).filter((each) => each.kind === "invite").length === 1,

@@ -109,6 +109,21 @@ for (const [way, options] of [
     await guest.sees("#inspected", "Boid ");
     assert.match(await guest.text("#inspect-page table"), /cohesion\s+\d+\s+5\s+0\.\d+/);
     await guest.shows((r, g, b) => r < 20 && g > 140 && b > 100 && b < 130, await at(300, 300), 40);
+
+    // Another scenario has its own view, whatever was inspected.
+    await server.ctl(
+      "reset",
+      "hunt",
+      "--paused",
+      "--set",
+      "predator.count=0",
+      "--set",
+      "world.width=900",
+      "--set",
+      "world.height=900",
+    );
+    await server.ctl("predator", "add", "--at", "150,750");
+    await guest.shows(isRed, await at(100, 500));
   });
 
   test(`by ${way}: a moving predator is removed, and what is outside the world is left out`, async (t) => {

@@ -37,7 +37,7 @@ test("with the server's own parameters", async (t) => {
     assert.equal(typed("count", "12,000"), 12000);
     assert.equal(typed("knob.a", "−3"), -3);
     assert.equal(typed("noise", "180°"), Math.PI);
-    assert.match(typed("cohesion.radius", "1,500"), /could mean 1500 or 1.500/);
+    assert.match(typed("cohesion.radius", "1,500"), /could mean 1500 or 1.5\./);
     assert.match(typed("count", "1.000"), /could mean 1000 or 1\b/);
     assert.match(typed("count", "2.5"), /a whole number/);
     assert.equal(typed("noise", "400"), "Noise must be from 0 to 360 degrees, not “400”.");
@@ -66,13 +66,13 @@ test("with the server's own parameters", async (t) => {
 test("looks come from an address, and a wrong one is named", () => {
   const looks = { ...usualLooks };
   const mistakes = readLooks(
-    "?embed&look=Dusk&background=%23FFffff&palette=ff8800,0088ff&size=9&border=false&fbclid=1&shape=<b>",
+    "?embed&look=Dusk&background=white&palette=%23F80,0088ff&size=9&border=false&fbclid=1&shape=<b>",
     looks,
   );
   assert.equal(queryOf(looks), "look=dusk&background=ffffff&palette=ff8800,0088ff&border=false");
   assert.deepEqual(mistakes, [
-    "In the address, size must be a number from 0.5 to 4, not “9”.",
-    "In the address, shape must be one of species, arrow, circle, bird, fish, not “<b>”.",
+    "size must be a number from 0.5 to 4, not “9”.",
+    "shape must be one of species, arrow, circle, bird, fish, not “<b>”.",
   ]);
 });
 

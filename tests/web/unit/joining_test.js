@@ -28,6 +28,7 @@ test("an address names the server, the session and the code", () => {
   for (const [href, server, session, code] of [
     ["http://10.0.0.1:7986", "http://10.0.0.1:7986/", "", ""],
     ["http://10.0.0.1:7986/Class?embed#ABCD%202345", "http://10.0.0.1:7986/", "class", "ABCD 2345"],
+    ["http://a.org/main%23abcd-2345", "http://a.org/", "main", "abcd-2345"],
     ["https://example.org/flock", "https://example.org/flock/", "", ""],
     ["https://example.org/flock/flock/", "https://example.org/flock/", "flock", ""],
     ["https://example.org/flock/one/class#x", "https://example.org/flock/one/", "class", "x"],
@@ -38,11 +39,11 @@ test("an address names the server, the session and the code", () => {
 });
 
 test("a guest may type a code in any spelling, or paste any kind of link", () => {
-  for (const typed of ["ABCD-2345", " abcd 2345 ", "#abcd–2345", "ABCD2345\n"])
+  for (const typed of ["ABCD-2345", " abcd 2345 ", "#abcd–2345", "ABCD.2345", "ABCD/2345", "ABCD2345\n"])
     assert.deepEqual(readTyped(typed, "http:"), { code: "abcd2345" }, typed);
   for (const typed of ["https://a.org/class#x", "wss://a.org:443/class#x", " a.org/class#x"])
     assert.deepEqual(readTyped(typed, "https:"), { href: "https://a.org/class#x" }, typed);
-  for (const typed of ["", " - ", "javascript://a/%0Aalert(1)", "javascript:alert(1)", "http://"])
+  for (const typed of ["", " - ", "javascript://a/%0Aalert(1)", "javascript:alert(1)#", "http://"])
     assert.equal(readTyped(typed, "http:"), null, typed);
 });
 

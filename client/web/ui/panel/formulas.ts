@@ -85,7 +85,11 @@ export class FormulasTab implements Component {
     setText(this.#help, chosen.help);
     setText(
       this.#state,
-      text !== inForce ? "This is not in force until you apply it." : text ? "This is in force." : "There is none.",
+      text !== inForce
+        ? "This is not in force until you apply it."
+        : text
+          ? "This is in force."
+          : "There is no formula yet. Type one, or pick an example.",
     );
     setText(this.#reason, session.whyNot("rules"));
     this.#apply.disabled = session.whyNot("rules") !== "";

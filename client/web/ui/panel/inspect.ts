@@ -3,7 +3,7 @@ import type { Inspection_Range as Range } from "boids/v1/world";
 import { colourOfRule } from "../../draw/colours";
 import { length, vecOf } from "../../flock/space";
 import type { Member } from "../../member";
-import { rounded } from "../../words";
+import { forThisDevice, rounded } from "../../words";
 import { button, type Component, h, labelled, line, note, rowsIn, setText, swatch } from "../dom";
 
 function rangeRow({ rule, radius, neighbours, force }: Range): HTMLElement {
@@ -49,7 +49,7 @@ export function inspectTab({ inspector, session }: Member): Component {
       const { shown } = inspector;
       details.hidden = drop.disabled = !shown;
       follows.checked = inspector.follows;
-      if (!shown) return setText(summary, "Tap a boid with the Inspect tool to see what it senses.");
+      if (!shown) return setText(summary, forThisDevice("Tap a boid with the Inspect tool to see what it senses."));
       const species = session.replica!.layout.species[shown.species]?.name ?? "";
       setText(
         summary,

@@ -50,7 +50,12 @@ export function invites(session: Session, card: JoinCard): Component {
     h(
       "li",
       { className: "line" },
-      h("span", { className: "grow" }, `Invite ${token.id}`, h("small", {}, termsOf(token))),
+      h(
+        "span",
+        { className: "grow" },
+        token.id === card.invite?.id ? `Join card ${card.invite.secret}` : `Invite ${token.id}`,
+        h("small", {}, termsOf(token)),
+      ),
       button("Close", () => session.ask({ revokeToken: { id: token.id } }).then(refresh)),
     ),
   );

@@ -2,9 +2,9 @@
 import type { Member } from "../../member";
 import { hrefOf } from "../../session/address";
 import { save } from "../../session/storage";
-import { choices, type Looks, queryOf, ranges, usualLooks } from "../../view/looks";
+import { choices, type Looks, queryOf, ranges, readLooks, usualLooks } from "../../view/looks";
 import { capitalised } from "../../words";
-import { button, type Component, h, labelled, line, note, setOptions, setText, setValue } from "../dom";
+import { button, type Component, h, labelled, line, note, setOptions, setText, setValue, TypedBox } from "../dom";
 
 const flags = {
   boids: "Boids",
@@ -13,9 +13,8 @@ const flags = {
   border: "The world's edges",
   cursors: "Others' pointers",
 };
-const labels = { size: "Size of the boids", trails: "Length of the trails" };
 
-export function lookTab({ looks, session }: Member): Component {
+export function lookTab({ looks, session, feed }: Member): Component {
   const set = (changes: Partial<Looks>): void => save("looks", queryOf(Object.assign(looks, changes)));
   const updates: (() => void)[] = [];
   const lists = (Object.keys(choices) as (keyof typeof choices)[]).map((key) => {
@@ -33,14 +32,25 @@ export function lookTab({ looks, session }: Member): Component {
       step: "0.1",
       oninput: () => set({ [key]: slider.valueAsNumber }),
     });
-    updates.push(() => setValue(slider, String(looks[key])));
-    return labelled(labels[key], slider);
+    const row = labelled("", slider);
+    updates.push(() => {
+      setValue(slider, String(looks[key]));
+      setText(row.querySelector("span")!, key === "size" ? `Size ${looks.size}×` : `Trails ${looks.trails} s`);
+    });
+    return row;
   });
   const boxes = (Object.keys(flags) as (keyof typeof flags)[]).map((key) => {
     const box = h("input", { id: `look-${key}`, type: "checkbox", oninput: () => set({ [key]: box.checked }) });
     updates.push(() => (box.checked = looks[key]));
     return labelled(flags[key], box);
   });
+  const palette = new TypedBox({ id: "look-palette", placeholder: "ff8800,0088ff", autocapitalize: "off" }, (typed) => {
+    const [mistake] = readLooks(`palette=${encodeURIComponent(typed.trim() || "auto")}`, looks);
+    if (mistake) feed.tell(`The ${mistake}`, true);
+    set({});
+    return !mistake;
+  });
+  updates.push(() => palette.show(looks.palette === "auto" ? "" : looks.palette.replaceAll("#", "")));
   const embed = h("code", { id: "embed-address" });
   return {
     element: h(
@@ -48,6 +58,7 @@ export function lookTab({ looks, session }: Member): Component {
       {},
       note("These change only your own picture. “auto” is what the scenario suggests."),
       ...lists,
+      labelled("Palette", palette.element),
       ...sliders,
       ...boxes,
       line(button("Back to the usual", () => set(usualLooks), "grow")),
@@ -56,7 +67,7 @@ export function lookTab({ looks, session }: Member): Component {
     ),
     update() {
       for (const update of updates) update();
-      const query = ["?embed", queryOf(looks)].filter(Boolean).join("&");
+      const query = ["?embed", queryOf({ ...looks, border: usualLooks.border })].filter(Boolean).join("&");
       setText(embed, hrefOf({ ...session.address, session: session.replica!.session, code: "" }, query));
     },
   };

@@ -66,6 +66,13 @@ export class Panel implements Component {
     });
   }
 
+  showName(): void {
+    this.isOpen = true;
+    this.#chosen = this.#tabs.findIndex((tab) => tab.page.id === "people-page");
+    this.update();
+    this.element.querySelector<HTMLElement>("#name")!.focus();
+  }
+
   #step(key: string): void {
     const step = { ArrowLeft: this.#tabs.length - 1, ArrowRight: 1 }[key];
     if (!step) return;

@@ -3,6 +3,7 @@ import type { Parameter } from "boids/v1/world";
 import type { Member } from "../../member";
 import { nameOf } from "../../session/quantities";
 import { keyFor, type Replica } from "../../session/replica";
+import { forThisDevice } from "../../words";
 import { type Component, h, line, note, setChildren, setOptions, setText } from "../dom";
 import { ParameterRow } from "./parameter_row";
 
@@ -74,7 +75,7 @@ export class RulesTab implements Component {
         ? "The chosen model uses nothing by that name."
         : hasOwnModel
           ? "A formula takes the model's place here. The rules count only where it names them."
-          : "Tap a name for its help.",
+          : forThisDevice("Tap a name for its help."),
     );
     const groups = new Map<string, ParameterRow[]>([["", []]]);
     const rows = new Map<string, ParameterRow>();

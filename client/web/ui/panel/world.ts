@@ -89,10 +89,10 @@ function adminPart(member: Member): Component {
     ),
     line(
       button("Restart", () => session.ask({ reset: {} }), "grow"),
-      button("Restore", () => session.ask({ restore: {} }), "grow"),
+      button("Restore last", () => session.ask({ restore: {} }), "grow"),
     ),
     note(
-      "Restart starts the boids anew. Restore brings back the world from before the last restart, scenario or bookmark.",
+      "Restart starts the boids anew. Restore last brings back the world from before the last restart, scenario or bookmark.",
     ),
     labelled("Speed of the clock", speed),
     heading("Bookmarks"),
@@ -135,7 +135,9 @@ export function worldTab(member: Member): Component {
     {},
     heading("Species"),
     list,
-    adder(session, "new-species", "Name a new species", (name) => ({ addSpecies: { name } })),
+    adder(session, "new-species", "Name a new species", (name) => ({
+      addSpecies: { name: name.toLowerCase().replace(/\s+/g, "-") },
+    })),
   );
   return {
     element: h(
@@ -154,6 +156,7 @@ export function worldTab(member: Member): Component {
       admin.update();
       setText(remark, session.replica!.isAdmin ? "" : "Only an admin can choose another scenario.");
       showSpecies(session.replica!.layout.species);
+      list.querySelector("button")!.hidden = list.children.length === 1;
       species.disabled = session.whyNot("rules") !== "";
       clear.disabled = session.whyNot("edits") !== "";
     },
