@@ -154,7 +154,7 @@ TEST_F(Failover, AnOwnerThatWakesAfterItsLeaseWritesAndAcknowledgesNothingNew) {
   const std::string before = stored();
 
   zombie.process().signal(SIGCONT);
-  ASSERT_TRUE(zombie.logs("class: is no longer this server's"));
+  ASSERT_TRUE(zombie.logs("class: is no longer this server's")) << zombie.log();
   pass(std::chrono::seconds(1));
   EXPECT_TRUE(stored() == before);
   // It refuses the edit, or sends the member on, and the new owner answers.

@@ -24,7 +24,8 @@ class Fairness : public testing::Test {
   void send(sdk::Client& client, const std::string& text) {
     client.send(request(text), [this](const Result<v1::Reply>& reply) {
       ++answered;
-      last_refusal = reply ? "" : reply.error().message;
+      // A refusal is answered at once, so it can overtake an earlier edit that is being stored.
+      if (!reply) last_refusal = reply.error().message;
     });
   }
 
