@@ -83,14 +83,13 @@ std::optional<net::HttpResponse> WebPage::answer(const net::HttpRequest& request
 }
 
 net::HttpResponse WebPage::document(const net::HttpRequest& request, unsigned status) {
+  const bool deflates = request.header("accept-encoding").find("deflate") != std::string::npos;
+  if (deflates && deflated_.empty()) deflated_ = deflated(html_);
   net::HttpResponse response{status,
-                             html_,
+                             deflates ? deflated_ : html_,
                              "text/html; charset=utf-8",
                              {{"Content-Security-Policy", policy_}, {"Vary", "Accept-Encoding"}}};
-  if (request.header("accept-encoding").find("deflate") == std::string::npos) return response;
-  if (deflated_.empty()) deflated_ = deflated(html_);
-  response.body = deflated_;
-  response.headers["Content-Encoding"] = "deflate";
+  if (deflates) response.headers["Content-Encoding"] = "deflate";
   return response;
 }
 

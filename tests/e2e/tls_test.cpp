@@ -36,6 +36,7 @@ class Tls : public testing::Test {
                       const Server& server) const {
     const std::string manual = content_of(source_path("docs/hosting.md"));
     const std::size_t start = manual.find("location " + path + " {");
+    EXPECT_NE(start, std::string::npos) << "the manual has no block for " << path;
     std::string location = manual.substr(start, manual.find('}', start) + 1 - start);
     location.replace(location.find("127.0.0.1:7986"), 14, server.address());
     return start_nginx(files, "server { listen 127.0.0.1:" + port +

@@ -40,6 +40,9 @@ export function isLight({ look, background }: Looks): boolean {
   return background.startsWith("#") && 0.3 * r + 0.59 * g + 0.11 * b > 140;
 }
 
+/** For rings and lines, which must show on any sky. */
+export const inkFor = (looks: Looks): string => (isLight(looks) ? palette.silhouette : palette.white);
+
 export const colourings = ["species", "heading", "speed"] as const;
 /** common.glsl has this number too. */
 export const rampSteps = 16;

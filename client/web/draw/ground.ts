@@ -1,6 +1,7 @@
 // What stands still: the world's edges, floor and home range, obstacles and lightbulbs.
 import type { Layout, Thing } from "boids/v1/world";
 import { type Space, vec, type Vec, vecOf } from "../flock/space";
+import { isSolid } from "../session/replica";
 import type { Looks } from "../view/looks";
 import { faded, palette } from "./colours";
 import { type Pen, rimOf } from "./pen";
@@ -71,7 +72,7 @@ function drawSolid(pen: Pen, space: Space, thing: Thing): void {
 }
 
 export function drawThing(pen: Pen, space: Space, thing: Thing): void {
-  if (thing.kind === "KIND_CIRCLE" || thing.kind === "KIND_WALL") return drawSolid(pen, space, thing);
+  if (isSolid(thing)) return drawSolid(pen, space, thing);
   const seen = pen.projection.see(space.positionOf(thing.at));
   const isLight = thing.kind === "KIND_LIGHTBULB";
   const colour = !isLight ? palette.predator : (thing.strength ?? 0) < 0 ? palette.repelling : palette.attracting;

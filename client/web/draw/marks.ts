@@ -5,7 +5,7 @@ import type { Preview } from "../input/tool_controller";
 import type { Replica } from "../session/replica";
 import type { Looks } from "../view/looks";
 import type { Seen } from "../view/projection";
-import { cssColour, faded, type FlockStyle, isLight, palette } from "./colours";
+import { cssColour, faded, type FlockStyle, inkFor, isLight, palette } from "./colours";
 import { drawThing } from "./ground";
 import type { Pen } from "./pen";
 import { outlines, shapeNames, trace } from "./shapes";
@@ -73,7 +73,7 @@ export function drawPreviews(pen: Pen, scene: Scene, previews: Preview[], looks:
   pen.context.globalAlpha = 0.55;
   for (const preview of previews) {
     if ("thing" in preview) drawThing(pen, scene.space, preview.thing);
-    else pen.ring(preview.pixel, preview.radius, isLight(looks) ? palette.silhouette : palette.white);
+    else pen.ring(preview.pixel, preview.radius, inkFor(looks));
   }
   pen.context.globalAlpha = 1;
 }

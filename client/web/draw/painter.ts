@@ -7,7 +7,7 @@ import type { Inspector } from "../view/inspector";
 import type { Looks } from "../view/looks";
 import type { Projection } from "../view/projection";
 import { drawCanvasFlock } from "./canvas_flock";
-import { flockStyle, isLight, palette } from "./colours";
+import { flockStyle, inkFor } from "./colours";
 import { GlFlock } from "./gl_flock";
 import { drawBorder, drawThing } from "./ground";
 import { InspectionPainter } from "./inspection";
@@ -15,7 +15,7 @@ import { drawCursors, drawMovers, drawPreviews } from "./marks";
 import { Pen } from "./pen";
 import { drawSky } from "./sky";
 
-export interface Picture {
+interface Contents {
   scene: Scene;
   replica: Replica;
   camera: Camera;
@@ -76,7 +76,7 @@ export class Painter {
   }
 
   /** False if nothing has changed since the last time. */
-  paint(picture: Picture): boolean {
+  paint(contents: Contents): boolean {
     const {
       scene,
       replica,
@@ -84,7 +84,7 @@ export class Painter {
       looks,
       inspector,
       previews,
-    } = picture;
+    } = contents;
     const density = Math.min(devicePixelRatio, 2);
     const view = [JSON.stringify([projection, looks]), density, replica.layout];
     if (this.#still.haveChanged(...view, ...replica.things.values())) {
@@ -94,12 +94,12 @@ export class Painter {
       if (looks.things) for (const thing of replica.things.values()) drawThing(pen, scene.space, thing);
     }
     if (!this.#moving.haveChanged(...view, scene, inspector.shown, JSON.stringify(previews), this.#gl)) return false;
-    this.#paintMoving(picture, projection, density);
+    this.#paintMoving(contents, projection, density);
     return true;
   }
 
   #paintMoving(
-    { scene, replica, camera, looks, inspector, previews }: Picture,
+    { scene, replica, camera, looks, inspector, previews }: Contents,
     projection: Projection,
     density: number,
   ): void {
@@ -115,8 +115,7 @@ export class Painter {
     }
     if (looks.predators) drawMovers(pen, scene, style, looks);
     const inspected = inspector.positionIn(scene);
-    const ink = isLight(looks) ? palette.silhouette : palette.white;
-    if (inspected) this.#inspection.draw(pen, scene, inspector.shown!, inspected, style.radius, ink);
+    if (inspected) this.#inspection.draw(pen, scene, inspector.shown!, inspected, style.radius, inkFor(looks));
     drawCursors(pen, scene, replica, looks);
     drawPreviews(pen, scene, previews, looks);
   }

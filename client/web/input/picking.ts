@@ -1,7 +1,8 @@
 // What is under a pointer.
 import type { Thing } from "boids/v1/world";
 import type { Scene } from "../flock/scene";
-import { axes, between, clamp, dot, minus, plus, vec, type Vec, vecOf } from "../flock/space";
+import { axes, between, clamp, dot, minus, plus, scaled, vec, type Vec, vecOf } from "../flock/space";
+import { isSolid } from "../session/replica";
 import type { Camera } from "../view/camera";
 import { gap, type Pixel, type Projection } from "../view/projection";
 
@@ -85,8 +86,6 @@ export interface Picked {
   gap: number;
 }
 
-export const isSolid = ({ kind }: Pick<Thing, "kind">): boolean => kind === "KIND_CIRCLE" || kind === "KIND_WALL";
-
 function pickSolid(thing: Thing, camera: Camera, pixel: Pixel): Picked | null {
   const gapAt = ({ x, y }: Vec): number =>
     Math.max(
@@ -132,7 +131,7 @@ export function nearestThing(
     ] as const
   ).flatMap(([kind, bodies]) =>
     bodies.map(({ message: { id }, at, velocity }) =>
-      pickSmall({ id, kind, at: space.pointAt(at) }, at, plus(vec(), velocity, ticksPerSecond), projection, pixel),
+      pickSmall({ id, kind, at: space.pointAt(at) }, at, scaled(velocity, ticksPerSecond), projection, pixel),
     ),
   );
   const others = [...still].map((thing) =>

@@ -1,12 +1,13 @@
 // One use of an editing tool, from the press to the release.
 import type { Thing } from "boids/v1/world";
 import type { Scene } from "../flock/scene";
-import { minus, plus, vec, type Vec, vecOf } from "../flock/space";
+import { between, minus, plus, vec, type Vec, vecOf } from "../flock/space";
 import type { Answer, Ask } from "../session/messages";
+import { isSolid } from "../session/replica";
 import type { Session } from "../session/session";
 import type { Camera } from "../view/camera";
 import { gap, type Pixel } from "../view/projection";
-import { aimedPoint, isSolid, nearestBoid, nearestThing, type Picked, pointLike } from "./picking";
+import { aimedPoint, nearestBoid, nearestThing, type Picked, pointLike } from "./picking";
 import { type Tool, tools } from "./tools";
 
 export const eraserPixels = 36;
@@ -109,7 +110,7 @@ export class Stroke {
     if (kind === "KIND_WALL") {
       const end = pointLike(camera, this.#pixel, at);
       const [from, to] = [space.inside(at), space.inside(end)];
-      const touches = [0, 0.25, 0.5, 0.75, 1].some((part) => space.contains(plus(at, minus(end, at), part)));
+      const touches = [0, 0.25, 0.5, 0.75, 1].some((part) => space.contains(between(at, end, part)));
       return this.isDrag && touches && gap(from, to) > 0 ? { id: 0, kind, at: level(from), to: level(to) } : null;
     }
     if (kind === "KIND_CIRCLE") {

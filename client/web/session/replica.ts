@@ -35,6 +35,8 @@ export const locks: { lock: Lock; bars: Right[]; leaves: string; reason: string 
   },
 ];
 
+export const isSolid = ({ kind }: Pick<Thing, "kind">): boolean => kind === "KIND_CIRCLE" || kind === "KIND_WALL";
+
 export function keyFor(parameter: string, species: string): string {
   return species ? `species.${species}.${parameter}` : parameter;
 }

@@ -86,8 +86,13 @@ export class Session {
     return this.#trouble || (this.#link.isDoubtful ? "The server is not answering." : "");
   }
 
+  /** Whether it is in a session. That stays so while a broken connection is being made again. */
+  get isInside(): boolean {
+    return this.replica !== null && !this.barrier;
+  }
+
   get isOnline(): boolean {
-    return this.replica !== null && !this.barrier && !this.trouble;
+    return this.isInside && !this.trouble;
   }
 
   get hasUnstored(): boolean {

@@ -120,8 +120,7 @@ export function joinScreen(member: Member, serverUrls: string[]): Component {
   return {
     element,
     update() {
-      const { barrier, replica, trouble } = session;
-      const isInside = replica !== null && !barrier;
+      const { barrier, isInside, trouble } = session;
       element.hidden = isInside || (!barrier && !trouble && Date.now() < startedAt + graceMs);
       if (isInside) code.value = "";
       if (element.hidden) return;

@@ -54,7 +54,7 @@ export function listenForKeys(member: Member, card: JoinCard): void {
   addEventListener("keydown", (event) => {
     const target = event.target as Element;
     const [key, hasCtrl] = [keyOf(event), event.ctrlKey || event.metaKey];
-    if (!member.session.replica || member.session.barrier || event.altKey) return;
+    if (!member.session.isInside || event.altKey) return;
     // Typing is left to a box, and Space and the arrows to whatever control has the focus.
     if (
       target.closest("dialog, textarea, input:not([type=range], [type=checkbox])") ||

@@ -36,7 +36,6 @@ export class Page {
     this.#parts = [banners];
     this.element.append(this.#session);
     if (member.isDisplay) {
-      this.element.className = "display";
       // Nobody is there to press a button, and the session may yet be made.
       setInterval(() => session.barrier?.kind === "no-session" && member.enter(session.address), displayRetryMs);
       return;
@@ -58,19 +57,14 @@ export class Page {
   }
 
   update(now: number): void {
-    const {
-      member,
-      member: {
-        session: { replica, barrier },
-      },
-    } = this;
+    const { member } = this;
     if (!member.hasChanged && now < this.#updatedAt + refreshMs) return;
     member.hasChanged = false;
     this.#updatedAt = now;
-    const isInside = replica !== null && !barrier;
-    this.#session.hidden = !isInside && !member.isDisplay;
-    document.title = isInside ? `${replica.session} · ${replica.layout.scenario} · Boids` : "Boids";
-    if (isInside) this.#showAddress(replica.session);
+    const replica = member.session.isInside ? member.session.replica : null;
+    this.#session.hidden = !replica && !member.isDisplay;
+    document.title = replica ? `${replica.session} · ${replica.layout.scenario} · Boids` : "Boids";
+    if (replica) this.#showAddress(replica.session);
     else this.element.querySelector<HTMLDialogElement>("dialog[open]")?.close();
     if (!this.#session.hidden) for (const part of this.#parts) part.update();
     this.#joinScreen?.update();

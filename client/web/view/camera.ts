@@ -88,10 +88,9 @@ export class Camera {
 
   /** The scale stays as it is. */
   lookAt(point: Vec): void {
-    const centre = vec(...axes.map((axis) => clamp(point[axis], 0, this.space.size[axis])));
     const scale = this.#isPinned ? null : this.scale;
     this.#isPinned = true;
-    this.#subject = new Subject(centre, this.#firstSubject().halfSize);
+    this.#subject = new Subject(this.space.inside(point), this.#firstSubject().halfSize);
     if (scale) this.zoom *= scale / this.scale;
   }
 

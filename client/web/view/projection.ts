@@ -1,5 +1,5 @@
 // From the world to pixels and back. Pixels are CSS pixels, counted from the top left of the stage.
-import { dot, minus, plus, vec, type Vec } from "../flock/space";
+import { between, dot, minus, plus, vec, type Vec } from "../flock/space";
 
 export interface Pixel {
   x: number;
@@ -83,7 +83,7 @@ export class Projection {
   segment(a: Vec, b: Vec): [Seen, Seen] | null {
     const [first, second] = [a, b].map((end) => this.distanceOf(end) - 1.01 * this.near);
     if (first < 0 && second < 0) return null;
-    const cut = plus(a, minus(b, a), first / (first - second));
+    const cut = between(a, b, first / (first - second));
     return [this.see(first < 0 ? cut : a), this.see(second < 0 ? cut : b)];
   }
 }

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { after } from "node:test";
 import { PNG } from "pngjs";
 import puppeteer from "puppeteer-core";
-import { sleep, until } from "./server.js";
+import { until } from "./server.js";
 
 function onPath(...names) {
   const paths = names.flatMap((name) => process.env.PATH.split(":").map((folder) => `${folder}/${name}`));
@@ -184,10 +184,9 @@ export class Guest {
       await pointer.move(...from.map((start, axis) => start + ((to[axis] - start) * i) / steps));
   }
 
-  async drag(from, to, restMs = 0) {
+  async drag(from, to) {
     const pointer = await this.hold(from);
     await this.glide(pointer, from, to);
-    await sleep(restMs);
     await pointer.end();
     await this.frames();
   }

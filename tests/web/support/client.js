@@ -7,7 +7,6 @@ export class Client {
   events = [];
   /** The newest. */
   snapshot = null;
-  snapshots = 0;
   #replies = new Map();
   #lastId = 0;
 
@@ -23,7 +22,6 @@ export class Client {
       if (reply) client.#replies.get(reply.id)(reply);
       if (!snapshot) return;
       client.snapshot = snapshot;
-      client.snapshots++;
       onSnapshot(snapshot, String(data));
     });
     await once(client.socket, "open");
