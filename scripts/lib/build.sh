@@ -7,17 +7,28 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 bin=$root/build/release/bin
 # shellcheck source=scripts/lib/packages.sh
 . "$root/scripts/lib/packages.sh"
+# shellcheck source=scripts/lib/apt.sh
+. "$root/scripts/lib/apt.sh"
+# shellcheck source=scripts/lib/conda.sh
+. "$root/scripts/lib/conda.sh"
+# shellcheck source=scripts/lib/set_up.sh
+. "$root/scripts/lib/set_up.sh"
 # shellcheck source=scripts/lib/node_tools.sh
 . "$root/scripts/lib/node_tools.sh"
 # shellcheck source=scripts/lib/jobs.sh
 . "$root/scripts/lib/jobs.sh"
 
-# configure PRESET [CMAKE ARGUMENTS]. Warnings are errors in CI, and on the system that CI runs on,
-# so that one cannot scroll by unseen. Another system's compiler may warn of other things.
+say() { printf '%s\n' "$*" >&2; }
+
+# configure PRESET [CMAKE ARGUMENTS]. Warnings are errors in CI, and with the compiler that CI uses,
+# so that one cannot scroll by unseen. Another compiler may warn of other things.
 configure() {
-  local strict=()
-  if [[ -n ${CI:-} ]] || is_debian_12; then strict=(-DBOIDS_WERROR=ON); fi
-  cmake -S "$root" --preset "$@" "${strict[@]}" --log-level=WARNING >/dev/null
+  local flags=() from=${packages_from:-apt} before
+  if [[ -n ${CI:-} || $("${CXX:-c++}" --version) == *"(Debian 12."* ]]; then flags+=(-DBOIDS_WERROR=ON); fi
+  before=$(packages_of_build "$1")
+  [[ ${before:-apt} == "$from" ]] || flags+=(--fresh)
+  cmake -S "$root" --preset "$@" "${flags[@]}" --log-level=WARNING >/dev/null
+  echo "$from" >"$root/build/$1/packages-from"
 }
 
 # build PRESET [TARGETS]

@@ -252,7 +252,7 @@ TEST_F(Signals, TheRunScriptEndsOnlyOnceItsServerHasStored) {
   // The real script, beside a library that finds the programs already built.
   succeeds("mkdir lib; cp '" + source_path("scripts/run") + "' run");
   folder.write("lib/build.sh", "set -euo pipefail\nbin='" + program_path("") +
-                                   "'\nsay() { :; }; install_packages() { :; }\n"
+                                   "'\nsay() { :; }; set_up() { :; }\n"
                                    "configure() { :; }; build() { :; }\n");
   // A terminal signals the whole group. The burst is for the script alone.
   for (const auto& numbers :

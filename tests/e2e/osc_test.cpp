@@ -20,7 +20,7 @@ class Osc : public testing::Test {
   }
   /// `packets` is a Python expression that yields bytes.
   void send_raw(const std::string& packets) const {
-    const Finished sent = run({"/usr/bin/python3", "-c",
+    const Finished sent = run({python(), "-c",
                                "import socket, struct, time\nout = "
                                "socket.socket(type=socket.SOCK_DGRAM)\nfor packet in " +
                                    packets + ":\n out.sendto(packet, ('127.0.0.1', " + port +
@@ -33,9 +33,13 @@ class Osc : public testing::Test {
   bool complains(const std::string& words) const {
     return eventually([&] { return bridge.err().find(words) != std::string::npos; });
   }
+  Process start_bridge() const {
+    needs("liblo");
+    return Process(server.ctl_command({"--json", "osc", "--listen", "0"}));
+  }
 
   Server server;
-  Process bridge{server.ctl_command({"--json", "osc", "--listen", "0"})};
+  Process bridge = start_bridge();
   nlohmann::json listening = nlohmann::json::parse(bridge.first_line());
   std::string port = listening["port"].dump();
   net::Loop loop;

@@ -21,15 +21,15 @@ TEST(PythonPackage, ComesThroughBreaks) { expect_python_tests_to_pass("Breaks");
 
 TEST(PythonPackage, ItsWheelRunsAClosedLoopTwiceToTheSameHashOutsideTheCheckout) {
   const Sandbox files;
-  // Debian has the dependencies, so nothing is downloaded.
+  // The base Python has the dependencies, so nothing is downloaded.
   const Finished installed = run({"bash", "-ec", R"(
       cd "$1"; mkdir copy; (cd "$0"; cp -r --parents CMakeLists.txt proto client/python "$1/copy")
-      /usr/bin/python3 -m venv --system-site-packages --without-pip env
-      PATH=/usr/bin env/bin/python -m pip wheel --quiet --no-index --no-deps --no-build-isolation ./copy/client/python
+      "$2" -m venv --system-site-packages --without-pip env
+      PATH=${2%/*} env/bin/python -m pip wheel --quiet --no-index --no-deps --no-build-isolation ./copy/client/python
       rm -r copy; cp "$0/client/examples/chase.py" .
       env/bin/python -m pip install --quiet --no-index boids_client-*-py3-none-any.whl
       ls env/lib/*/site-packages/boids/{py.typed,v1/world_pb2.pyi})",
-                                  source_path(""), files.path("")});
+                                  source_path(""), files.path(""), python()});
   ASSERT_EQ(installed.code, 0) << installed.err;
   const auto chase = [&] {
     return run({files.path("env/bin/python"), files.path("chase.py"), "--steps", "300"},

@@ -70,6 +70,7 @@ TEST_F(Room, AWatcherStaysOneThroughACrashUntilLetBack) {
 }
 
 TEST(Invite, OnATerminalItHasAQrCodeOfItsLink) {
+  needs("libqrencode");
   const Server server;
   const std::string command = program_path("boidsctl") + " --url " + server.url() + " invite";
   std::istringstream lines(run({"script", "-qec", command, "/dev/null"}).out);

@@ -12,7 +12,7 @@ inline Process start_nginx(const Sandbox& files, const std::string& http) {
       "daemon off; master_process off; pid nginx.pid; events {}\nhttp { access_log off;\n";
   for (const std::string kind : {"client_body", "proxy", "fastcgi", "uwsgi", "scgi"})
     config += kind + "_temp_path .;\n";
-  return Process({"/usr/sbin/nginx", "-e", "stderr", "-p", files.path(""), "-c",
+  return Process({"nginx", "-e", "stderr", "-p", files.path(""), "-c",
                   files.write("nginx.conf", config + http + "}")});
 }
 

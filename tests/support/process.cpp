@@ -40,6 +40,7 @@ bool redirect(int stream, const std::string& path) {
 }  // namespace
 
 Process::Process(const Words& command, const Environment& environment) {
+  needs(command.front());
   // The child must allocate nothing: another thread may hold the allocator's lock at the fork.
   Words words = command;
   Words entries = environment_for(environment, files_);

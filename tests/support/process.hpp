@@ -7,6 +7,7 @@
 
 #include <sys/types.h>
 
+#include "tests/support/needs.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace boids::test {

@@ -75,8 +75,7 @@ Finished simulate(const Words& arguments) {
 }
 
 Finished run_python(const std::string& script, const Words& arguments) {
-  // Debian's packages are for Debian's Python, which need not be the first on the path.
-  return run(Words{"/usr/bin/python3", source_path(script)} + arguments,
+  return run(Words{python(), source_path(script)} + arguments,
              {{"PYTHONPATH", program_path("../python")},
               {"BOIDS_SERVER", program_path("boids-server")},
               {"PYTHONDONTWRITEBYTECODE", "1"},
@@ -85,8 +84,10 @@ Finished run_python(const std::string& script, const Words& arguments) {
 
 Finished run_node(const std::string& script, const Words& arguments) {
   const std::string bundle = program_path("../tests/web/" + script + ".cjs");
-  return run(Words{"node", "--enable-source-maps", bundle} + arguments,
-             {{"BOIDS_BIN_DIR", program_path("")}});
+  Finished finished = run(Words{"node", "--enable-source-maps", bundle} + arguments,
+                          {{"BOIDS_BIN_DIR", program_path("")}, {"BOIDS_MISSING", missing()}});
+  if (finished.code == 77) skip(finished.err);  // Its browser is missing.
+  return finished;
 }
 
 void expect_failure(const Finished& finished, int code, const std::string& cause) {

@@ -6,6 +6,7 @@ namespace boids::test {
 namespace {
 
 TEST(Classroom, TheCardsQrCodeLetsAPlayerIn) {
+  needs("libqrencode");
   const Server server;
   clear(server);
   const Viewer viewer(server.url(), "ada");

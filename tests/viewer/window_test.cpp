@@ -139,7 +139,7 @@ TEST(Window, JoinsWhileCoveredShowsWhenUncoveredAndClosesWhenAsked) {
   server.json({"predator", "add", "--at", "300,300"});
   Viewer top({server.url(), "--view", "0,0,100,100", "--hide-ui"});
   ASSERT_TRUE(comes_to_say(server, "status", "members", 1));
-  Process stacker({"/usr/bin/python3", source_path("tests/viewer/window_stacker.py")},
+  Process stacker({python(), source_path("tests/viewer/window_stacker.py")},
                   top.screen.environment());
   ASSERT_EQ(stacker.first_line(), "ready") << stacker.err();
   Process covered({program_path("boids-viewer"), server.url()}, top.screen.environment());

@@ -19,5 +19,6 @@ foreach(test ${tests})
   string(REGEX REPLACE "(.*)/(.*)_test.js" "Web.\\1.\\2" name ${test})
   string(REPLACE ".js" ".cjs" bundle ${test})
   add_test(NAME ${name} COMMAND node --enable-source-maps ${bundle})
-  set_tests_properties(${name} PROPERTIES LABELS web ENVIRONMENT BOIDS_BIN_DIR=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  set_tests_properties(${name} PROPERTIES
+    LABELS web SKIP_RETURN_CODE 77 ENVIRONMENT BOIDS_BIN_DIR=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 endforeach()

@@ -4,6 +4,7 @@
 
 #include "client/osc/mapping.hpp"
 #include "server/session/protocol/describe.hpp"
+#include "tests/support/needs.hpp"
 #include "tests/support/worlds.hpp"
 
 namespace boids::test {
@@ -15,6 +16,7 @@ std::string bundle_of(const std::string& element) {
 }
 
 TEST(OscPacket, BundlesNestOnlySoDeepAndNoDamageCrashesTheReader) {
+  needs("liblo");
   const std::string message("/scare\0\0,ifhsT\0\0\0\0\0\7\x40\0\0\0\0\0\0\0\0\0\0\5ab\0\0", 36);
   std::string packet = message;
   for (int depth = 0; depth < osc::max_bundle_depth; ++depth) packet = bundle_of(packet);

@@ -2,13 +2,14 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { isRed, shareChromium } from "../support/browser.js";
+import { isMissing, isRed, shareChromium } from "../support/browser.js";
 import { run, Server } from "../support/server.js";
 
 const open = shareChromium();
 const tablet = { touch: true, size: [1024, 700] };
 
 test("the admin lets a pupil in by the card, leads the view, and keeps order", async (t) => {
+  if (["libqrencode", "zbarimg"].some(isMissing)) return t.skip("this needs libqrencode and zbarimg");
   const server = await Server.startEmpty(t, "--require-token");
   await server.ctl("predator", "add", "--at", "150,150");
   const admin = await open(t, await server.invite("--role", "admin"), tablet);

@@ -6,7 +6,14 @@ import { PNG } from "pngjs";
 import puppeteer from "puppeteer-core";
 import { until } from "./server.js";
 
+/** Whether scripts/test could not install this. See tests/support/needs.hpp. */
+export const isMissing = (name) => (process.env.BOIDS_MISSING ?? "").split(" ").includes(name);
+
 function onPath(...names) {
+  if (names.some(isMissing)) {
+    console.error(`this needs ${names[0]}`);
+    process.exit(77); // Skipped.
+  }
   const paths = names.flatMap((name) => process.env.PATH.split(":").map((folder) => `${folder}/${name}`));
   return paths.find(existsSync) ?? assert.fail(`${names[0]} is not installed`);
 }

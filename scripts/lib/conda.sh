@@ -1,0 +1,38 @@
+# shellcheck shell=bash
+# Makes the environments that packaging/conda describes, under build/conda. That needs no root.
+
+# shellcheck disable=SC2154
+conda_root=$root/build/conda
+
+# Prints the first of the programs that can make one. A conda that is set up for a shell may be off the path.
+conda_program() { command -v pixi micromamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}" | head -n 1 | grep .; }
+
+# use_environment NAME makes that environment, unless it is up to date, and puts its programs on the path.
+use_environment() {
+  local file=$root/packaging/conda/$1.yml prefix=$conda_root/$1 program
+  if ! cmp -s "$file" "$prefix/environment.yml"; then
+    program=$(conda_program || true)
+    say "Installing packaging/conda/$1.yml from conda-forge into build/conda, with ${program##*/}."
+    rm -rf "$prefix" "$prefix.pixi"
+    case ${program##*/} in
+      pixi)
+        pixi init --quiet --import "$file" "$prefix.pixi"
+        pixi install --quiet --manifest-path "$prefix.pixi/pixi.toml"
+        ln -s "$1.pixi/.pixi/envs/default" "$prefix"
+        ;;
+      conda) "$program" env create --quiet --prefix "$prefix" --file "$file" >/dev/null ;;
+      *) "$program" create --quiet --yes --prefix "$prefix" --file "$file" >/dev/null ;;
+    esac
+    cp "$file" "$prefix/environment.yml"
+  fi
+  PATH=$(realpath "$prefix")/bin:$PATH
+}
+
+# The compiler and the libraries. None of the system's is mixed in, since it may need another C++ library.
+use_conda_libraries() {
+  use_environment build
+  local prefix
+  prefix=$(realpath "$conda_root/build")
+  export CXX=$prefix/bin/g++ CMAKE_PREFIX_PATH=$prefix PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig:$prefix/share/pkgconfig
+  export BOIDS_PYTHON=$prefix/bin/python3
+}

@@ -1,0 +1,52 @@
+# shellcheck shell=bash
+# Gets a compiler, libraries and tools from apt if it can, and otherwise from conda-forge.
+
+# The build folder remembers where its libraries came from, so that sudo is not asked again.
+packages_of_build() { cat "$root/build/$1/packages-from" 2>/dev/null || true; }
+
+# set_up server [viewer] [test] installs what those need, and sets $packages_from to apt or conda.
+# BOIDS_PACKAGES=apt or BOIDS_PACKAGES=conda makes the choice.
+# shellcheck disable=SC2154
+set_up() {
+  local packages=("${server_packages[@]}") browsers=()
+  [[ $* != *viewer* ]] || packages+=("${viewer_packages[@]}")
+  [[ $* != *test* ]] || packages+=("${test_packages[@]}")
+
+  packages_from=${BOIDS_PACKAGES:-$(packages_of_build release | grep -x conda || true)}
+  case $packages_from in
+    apt) install_packages "${packages[@]}" ;;
+    conda) apt_obstacle="conda-forge was chosen" ;;
+    "") if apt_install "${packages[@]}"; then packages_from=apt; else packages_from=conda; fi ;;
+    *)
+      say "BOIDS_PACKAGES must be apt or conda, not '$packages_from'."
+      exit 2
+      ;;
+  esac
+
+  if [[ $packages_from == conda ]]; then
+    if ! conda_program >/dev/null; then
+      say "Boids needs pixi, micromamba or conda to fetch its compiler and libraries, because $apt_obstacle."
+      say "Install one, such as pixi from https://pixi.sh, which needs no root. Then run this again."
+      exit 1
+    fi
+    [[ $* != *test* ]] || use_environment test-tools
+    use_conda_libraries
+  elif [[ $* == *test* ]]; then
+    mapfile -t browsers < <(apt_offered "${browser_packages[@]}")
+    ((${#browsers[@]} == 0)) || apt_install "${browsers[@]}" || say "No browser was installed, because $apt_obstacle."
+  fi
+  if [[ $* == *test* ]]; then
+    PATH+=:/usr/sbin # For nginx.
+    install_node_tools
+  fi
+}
+
+# Prints what the tests can do without, if it is missing.
+missing_for_tests() {
+  local name
+  for name in Xvfb setxkbmap chromium chromium-headless-shell zbarimg oscsend desktop-file-validate; do
+    command -v "$name" >/dev/null || echo "$name"
+  done
+  command -v firefox-esr firefox >/dev/null || echo firefox
+  for name in liblo libqrencode; do pkg-config --exists "$name" || echo "$name"; done
+}

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+// What the tests need of the system. scripts/test lists in BOIDS_MISSING the programs and libraries
+// that it could not install. In CI it lists none, so there a test that lacks one fails.
+
+namespace boids::test {
+
+/// Ends the running test as skipped, from any depth of calls.
+[[noreturn]] void skip(const std::string& reason);
+/// Skips the running test if BOIDS_MISSING has this name. `Process` does so for its program.
+void needs(const std::string& name);
+/// The value of BOIDS_MISSING.
+std::string missing();
+
+/// The Python that has the tests' packages, which need not be the first on the path.
+std::string python();
+
+}  // namespace boids::test
