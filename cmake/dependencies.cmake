@@ -1,4 +1,4 @@
-# Every library that the programs use. scripts/lib/packages.sh names their Debian packages.
+# Every library that the programs use. scripts/lib/packages.sh and packaging/conda name their packages.
 
 find_package(Threads REQUIRED)
 find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS url)
@@ -21,6 +21,7 @@ pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 # Not every source of libraries has these. Without one, only its own feature is missing.
+pkg_check_modules(hiredis_ssl IMPORTED_TARGET hiredis_ssl)
 pkg_check_modules(liblo IMPORTED_TARGET liblo)
 pkg_check_modules(qrencode IMPORTED_TARGET libqrencode)
 

@@ -101,7 +101,7 @@ const std::vector<ServeOption>& serve_options() {
   static const std::vector<ServeOption> table{
       {{"--listen", "HOST:PORT",
         "Where to listen (default: localhost:7986, which is 127.0.0.1 and ::1); port 0 picks a "
-        "free one. Off loopback, clients need a token"},
+        "free one. On an address that other machines can reach, clients need a token"},
        Form::value,
        read_listen},
       {{"--data-dir", "DIR",
@@ -115,15 +115,25 @@ const std::vector<ServeOption>& serve_options() {
        Form::value,
        read_advertise},
       {{"--redis", "URL",
-        "Join the cluster that keeps its sessions at redis://:PASSWORD@HOST:PORT/DATABASE "
-        "(default: BOIDS_REDIS, or run alone)"},
+        "Join the cluster that keeps its sessions at redis://:PASSWORD@HOST:PORT/DATABASE, or at "
+        "rediss:// for TLS (default: BOIDS_REDIS, or run alone)"},
        Form::value,
        read_redis},
+      {{"--redis-ca", "FILE.pem", "For rediss://, trust this authority (default: the system's)"},
+       Form::path,
+       read_path<&ServeOptions::redis_ca>},
+      {{"--redis-cert", "FILE.pem", "For rediss://, the certificate to show if Redis asks for one"},
+       Form::path,
+       read_path<&ServeOptions::redis_cert>},
+      {{"--redis-key", "FILE.pem", "The private key of --redis-cert"},
+       Form::path,
+       read_path<&ServeOptions::redis_key>},
       {{"--link-url", "URL",
         "The address in invites, if that is a load balancer's (default: the advertised one)"},
        Form::value,
        read_link_url},
-      {{"--require-token", "", "Demand a token on loopback too, as behind a proxy"},
+      {{"--require-token", "",
+        "Demand a token from clients on this machine too. Use it behind a proxy"},
        Form::flag,
        read_require_token},
       {{"--allow-origin", "ORIGIN",
@@ -157,6 +167,13 @@ Result<> read_redis_variable(ServeOptions& options) {
 Result<> complete_redis_url(ServeOptions& options) {
   if (!options.redis) return Done{};
   store::RedisUrl& url = *options.redis;
+  if (options.redis_cert.empty() != options.redis_key.empty())
+    return Error{"--redis-cert and --redis-key go together"};
+  if (url.tls) {
+    url.tls = {options.redis_ca, options.redis_cert, options.redis_key};
+  } else if (!options.redis_ca.empty() || !options.redis_cert.empty()) {
+    return Error{"--redis-ca and --redis-cert are for TLS, so the URL must begin with rediss://"};
+  }
   if (url.password.empty()) url.password = environment("BOIDS_REDIS_PASSWORD");
   const std::string database = environment("BOIDS_REDIS_DATABASE");
   if (url.database || database.empty()) return Done{};

@@ -19,6 +19,9 @@ struct ServeOptions {
   bool advertise_is_bare = false;  ///< It names no scheme, and a port of 0 was left out.
   std::optional<net::Url> link_url;
   std::optional<store::RedisUrl> redis;
+  std::string redis_ca;
+  std::string redis_cert;
+  std::string redis_key;
   bool require_token = false;
   std::vector<std::string> allowed_origins;
   std::string tls_cert;
@@ -40,7 +43,8 @@ const std::vector<ServeOption>& serve_options();
 
 /// Applies BOIDS_REDIS, which beats a file but not a flag.
 Result<> read_redis_variable(ServeOptions& options);
-/// Fills in the password and the database from the environment, where the URL has none.
+/// Fills in the files for TLS, and the password and the database from the environment, where the
+/// URL has none.
 Result<> complete_redis_url(ServeOptions& options);
 
 /// --data-dir, or the usual one.

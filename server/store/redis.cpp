@@ -87,6 +87,16 @@ Result<Redis::Connection> Redis::connect(Duration patience) const {
                                                 timeval_of(connect_patience)));
   if (!connection || connection->err != 0)
     return unreachable(connection ? connection->errstr : "out of memory");
+  if (tls_) {
+    redisSetTimeout(connection.get(), timeval_of(connect_patience));
+    if (const auto secured = tls_->secure(*connection, url_.address.host); !secured)
+      return unreachable(secured.error().message);
+    // A Redis that refuses our certificate says so only after the handshake, by closing.
+    if (!exchange(*connection, {"PING"}, patience) && connection->err != 0)
+      return unreachable(
+          "it stopped answering after the TLS handshake; it may want a certificate that it trusts, "
+          "from --redis-cert and --redis-key");
+  }
   if (!url_.password.empty()) {
     const auto login = exchange(
         *connection,

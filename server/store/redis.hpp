@@ -2,11 +2,13 @@
 
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "common/core/clock.hpp"
+#include "server/store/redis_tls.hpp"
 #include "server/store/redis_url.hpp"
 
 struct redisContext;  // NOLINT(readability-identifier-naming)
@@ -14,7 +16,7 @@ struct redisContext;  // NOLINT(readability-identifier-naming)
 namespace boids::store {
 
 /// Runs commands for any thread, each on a connection that nobody else is using. It connects as it
-/// needs to. The only code that includes hiredis.
+/// needs to. With RedisTls, the only code that includes hiredis.
 class Redis {
  public:
   using Words = std::vector<std::string_view>;
@@ -30,7 +32,7 @@ class Redis {
     std::vector<std::string> texts() const;
   };
 
-  explicit Redis(RedisUrl url) : url_(std::move(url)) {}
+  Redis(RedisUrl url, std::optional<RedisTls> tls) : url_(std::move(url)), tls_(std::move(tls)) {}
 
   /// `patience` is for each wait on the network. After an error it may have run or not.
   Result<Reply> run(const Words& command, Duration patience);
@@ -52,6 +54,7 @@ class Redis {
   Error not_let_in(const std::string& cause) const;
 
   const RedisUrl url_;
+  const std::optional<RedisTls> tls_;
   std::mutex mutex_;
   std::vector<Idle> idle_;  ///< The oldest first. No more than there are threads.
 };

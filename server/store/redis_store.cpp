@@ -62,7 +62,7 @@ Result<Registry::Owner> owner_in(const Result<Reply>& reply) {
 
 class RedisStore final : public SharedStore {
  public:
-  explicit RedisStore(const RedisUrl& url) : redis_(url) {}
+  RedisStore(const RedisUrl& url, std::optional<RedisTls> tls) : redis_(url, std::move(tls)) {}
 
   Result<> check_format() {
     const auto format = run(scripts::greet, {std::to_string(redis_format)});
@@ -288,7 +288,13 @@ class RedisStore final : public SharedStore {
 }  // namespace
 
 Result<std::unique_ptr<SharedStore>> open_redis(const RedisUrl& url) {
-  auto store = std::make_unique<RedisStore>(url);
+  std::optional<RedisTls> tls;
+  if (url.tls) {
+    auto loaded = RedisTls::load(*url.tls);
+    if (!loaded) return loaded.error();
+    tls = std::move(*loaded);
+  }
+  auto store = std::make_unique<RedisStore>(url, std::move(tls));
   if (auto checked = store->check_format(); !checked) return checked.error();
   return {std::move(store)};
 }

@@ -35,11 +35,12 @@ Result<RedisUrl> parse_redis_url(std::string_view text) {
   }
 
   const auto parts = net::split_url(rest);
-  if (parts && parts->scheme == "rediss")
-    return Error{
-        "cannot be rediss://, since the server has no TLS to Redis; use a private network or a "
-        "tunnel"};
-  if (!parts || (!parts->scheme.empty() && parts->scheme != "redis")) return malformed;
+  if (!parts) return malformed;
+  if (parts->scheme == "rediss") {
+    url.tls.emplace();
+  } else if (!parts->scheme.empty() && parts->scheme != "redis") {
+    return malformed;
+  }
   url.address = {parts->host, parts->port.value_or(redis_port)};
   if (parts->path.size() <= 1) return url;
   url.database = parse_unsigned(parts->path.substr(1));

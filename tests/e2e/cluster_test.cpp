@@ -212,7 +212,7 @@ TEST(Cluster, TheStartNamesEachRiskAndFaultButNeverThePassword) {
   };
   fails({"--redis", redis.url()}, 1, "it needs a password");
   fails({"--redis", "redis://:s3cret2@" + redis.address()}, 1, "it does not accept the password");
-  fails({"--redis", "rediss://:s3cret@" + redis.address()}, 2, "no TLS to Redis");
+  fails({"--redis", "rediss://:s3cret@" + redis.address()}, 1, "TLS");
   fails({"--reddis=redis://:s3cret@" + redis.address()}, 2, "unexpected argument");
   fails({"--redis", "redis://:s3cret@127.0.0.1:" + std::to_string(free_port())}, 1,
         "Connection refused");

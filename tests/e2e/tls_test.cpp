@@ -1,6 +1,7 @@
 // TLS, a real nginx, real browsers, and a WebSocket client that is not ours.
 #include <gmock/gmock.h>
 
+#include "tests/support/certificate.hpp"
 #include "tests/support/nginx.hpp"
 #include "tests/support/server.hpp"
 #include "tests/support/tcp.hpp"
@@ -13,14 +14,7 @@ using testing::HasSubstr;
 class Tls : public testing::Test {
  protected:
   Tls() {
-    for (const std::string name : {"our", "other"}) {
-      const Finished made =
-          run({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
-               "-nodes", "-days", "2", "-subj", "/CN=" + name, "-addext",
-               "subjectAltName=DNS:localhost", "-keyout", files.path(name + ".key"), "-out",
-               files.path(name + ".pem")});
-      EXPECT_EQ(made.code, 0) << made.err;
-    }
+    for (const std::string name : {"our", "other"}) std::ignore = Certificate(files, name);
   }
 
   Finished independent_client(const std::string& url, const std::string& token = "") const {
@@ -31,13 +25,14 @@ class Tls : public testing::Test {
     return run(Words{program_path("boidsctl"), "--url", url} + arguments);
   }
 
-  /// nginx with TLS, by the manual's `location` block for this path.
+  /// nginx with TLS, by the manual's `location` block, at this path.
   Process start_proxy(const std::string& port, const std::string& path,
                       const Server& server) const {
     const std::string manual = content_of(source_path("docs/hosting.md"));
-    const std::size_t start = manual.find("location " + path + " {");
-    EXPECT_NE(start, std::string::npos) << "the manual has no block for " << path;
+    const std::size_t start = manual.find("location / {");
+    EXPECT_NE(start, std::string::npos) << "the manual has no such block";
     std::string location = manual.substr(start, manual.find('}', start) + 1 - start);
+    location.replace(location.find('/'), 1, path);
     location.replace(location.find("127.0.0.1:7986"), 14, server.address());
     return start_nginx(files, "server { listen 127.0.0.1:" + port +
                                   " ssl; ssl_certificate our.pem; ssl_certificate_key our.key;\n" +

@@ -296,7 +296,9 @@ TEST(RedisUrl, HoldsALoginAndADatabaseAndNoErrorRepeatsThem) {
   EXPECT_EQ(url.database, 3);
   EXPECT_EQ(store::parse_redis_url("redis://secret@host")->password, "secret");
   EXPECT_EQ(store::parse_redis_url("host")->address.text(), "host:6379");
-  for (const char* bad : {"", "redis://:secret", "redis://:secret@", "rediss://:secret@a",
+  EXPECT_FALSE(url.tls);
+  EXPECT_TRUE(store::parse_redis_url("rediss://host")->tls);
+  for (const char* bad : {"", "redis://:secret", "redis://:secret@", "redisss://:secret@a",
                           "secret://a", "a/secret", "a:secret"})
     EXPECT_THAT(store::parse_redis_url(bad).error().message,
                 testing::Not(testing::HasSubstr("secret")));
