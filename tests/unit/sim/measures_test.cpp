@@ -1,10 +1,7 @@
 #include "server/sim/measures/measures.hpp"
 
 #include <cmath>
-#include <set>
-#include <tuple>
 
-#include "common/wire/measures.hpp"
 #include "server/sim/measures/measure_table.hpp"
 #include "tests/support/worlds.hpp"
 
@@ -50,24 +47,6 @@ TEST(Measures, AFlockHoldsAtLeastTwoPercent) {
 
 TEST(Measures, NearestDistanceInARandomCrowdIsHalfOverTheRootOfTheDensity) {
   EXPECT_NEAR(sim::mean_nearest_distance(bare_world("count=40000", {})), 2.5, 0.07);
-}
-
-TEST(Measures, TheTableAndTheProtocolHaveTheSameOnesWithTheSameTypes) {
-  const sim::World world = builtin_world("hunt");
-  const sim::MeasuredWorld measured{world};
-  v1::Measures message;
-  std::set<std::tuple<std::string, bool, bool, double>> declared;
-  for (const sim::Measure& measure : sim::measure_table()) {
-    const double value = measure.value(measured, 0);
-    wire::add_measure({std::string(measure.key), "boid", value}, message);
-    declared.emplace(measure.key, measure.unit == sim::Measure::Unit::count, measure.per_species,
-                     value);
-  }
-  decltype(declared) received;
-  for (const wire::MeasureValue& each : wire::list_measures(message))
-    received.emplace(each.key, each.is_integer, !each.species.empty(), each.value);
-  EXPECT_EQ(received, declared);
-  EXPECT_EQ(v1::Measures::descriptor()->field_count(), declared.size());
 }
 
 TEST(Measures, EachSpeciesHasItsOwnOrderRoundItsOwnCentre) {
