@@ -6,6 +6,13 @@ function(install_program name component)
   install(TARGETS ${name} COMPONENT ${component})
   install(FILES completion.bash RENAME ${name} COMPONENT ${component}
     DESTINATION ${data}/bash-completion/completions)
+  # Each program writes its own manual page, from the same declarations as its --help.
+  set(page ${CMAKE_CURRENT_BINARY_DIR}/${name}.1)
+  install(CODE "
+    execute_process(COMMAND [[${CMAKE_COMMAND}]] -E env BOIDS_MANUAL_PAGE=1 [[$<TARGET_FILE:${name}>]]
+                    COMMAND gzip -9n OUTPUT_FILE [[${page}.gz]] COMMAND_ERROR_IS_FATAL ANY)"
+    COMPONENT ${component})
+  install(FILES ${page}.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT ${component})
 endfunction()
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME server)
@@ -18,7 +25,7 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/python DESTINATION ${data}/boids PATTERN
 install(DIRECTORY ../docs DESTINATION ${data}/doc/boids-server)
 install(DIRECTORY ../proto/boids DESTINATION ${data}/doc/boids-server/proto)
 foreach(file README.md LICENSE client/examples/chase.py client/examples/published.py client/examples/sweep.py
-             client/web/flock/compact.ts scripts/lib/packages.sh
+             client/web/flock/compact.ts packaging/conda/build.yml scripts/lib/packages.sh
              tests/bench/baseline.hpp tests/e2e/compact_decoder.py)
   get_filename_component(folder doc/boids-server/${file} DIRECTORY)
   install(FILES ../${file} DESTINATION ${data}/${folder})
@@ -46,6 +53,9 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_SERVER_DESCRIPTION "The server, and boidsctl to steer it. Neither needs a graphics library.")
+file(GLOB CPACK_DEBIAN_SERVER_PACKAGE_CONTROL_EXTRA debian/*)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+set(CPACK_DEBIAN_SERVER_PACKAGE_DEPENDS init-system-helpers)
 set(CPACK_DEBIAN_VIEWER_DESCRIPTION "The viewer, which shows a server's flock or a recording.")
 set(CPACK_DEBIAN_VIEWER_PACKAGE_DEPENDS fonts-dejavu-core)
 set(CPACK_DEBIAN_VIEWER_PACKAGE_SUGGESTS "boids-server, ffmpeg, xvfb")

@@ -103,13 +103,16 @@ cli::Command add_creator(Verbs& verbs, const cli::Command& parent, const char* n
   verb.choice({"--role", "ROLE", "watch, play or admin (default: play)"},
               {"watch", "play", "admin"}, arguments.role);
   if (kind == v1::Token::KIND_INVITE)
-    verb.flag("--short", "A code to type from a projector; it lasts an hour unless --expires says",
-              arguments.short_code);
+    verb.flag(
+        "--short",
+        "Make a code that is short enough to type. It lasts an hour, unless --expires is given",
+        arguments.short_code);
   verb.number({"--expires", "MINUTES", "How long it works (default: until it is revoked)"},
               arguments.minutes, 0.01, 1e7);
   verb.flag("--all-sessions", "For the whole server, not just this session",
             arguments.whole_server);
-  verb.text({"--label", "TEXT", "A reminder, for 'boidsctl token list'"}, arguments.label);
+  verb.text({"--label", "TEXT", "A note of what it is for, which 'boidsctl token list' shows"},
+            arguments.label);
   return verb;
 }
 
@@ -141,7 +144,8 @@ void add_token_group(Verbs& verbs) {
                   return show_tokens(context, request);
                 });
   revoke
-      .text({"id", "ID|LINK", "From 'boidsctl token list', or the link or code itself"},
+      .text({"id", "ID|LINK",
+             "The token's id from 'boidsctl token list', or the link or code itself"},
             revocation.id)
       .required();
   revoke.flag("--with-members", "For an invite: also cut off those who joined by it",

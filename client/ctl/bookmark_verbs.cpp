@@ -41,7 +41,7 @@ void add_bookmark_verbs(Verbs& verbs) {
                (request.*kind)()->set_name(printable(name));
                return context.command(request, done + " the bookmark " + in_quotes(name));
              })
-        .text({"bookmark", "NAME", "One line of up to 64 bytes"}, name)
+        .text({"bookmark", "NAME", "Its name: one line of up to 64 bytes"}, name)
         .required();
   };
   add("add", "Store the world as it is now", "added", &v1::Request::mutable_add_bookmark);

@@ -62,7 +62,8 @@ void add_cursor_verb(Verbs& verbs) {
     const cli::Command verb = verbs.add(
         group, name, help, [&arguments](Context& context) { return hold(context, arguments); });
     if (mode == v1::Cursor::MODE_OFF)
-      verb.whole({"id", "ID", "From 'boidsctl leader list'"}, arguments.leader, 1, UINT32_MAX)
+      verb.whole({"id", "ID", "The leader's id, from 'boidsctl leader list'"}, arguments.leader, 1,
+                 UINT32_MAX)
           .required();
     verb.point({"--at", "X,Y[,Z]",
                 mode == v1::Cursor::MODE_OFF ? "Where; with no Z, at mid-depth"

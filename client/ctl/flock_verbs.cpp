@@ -75,7 +75,7 @@ void add_flock_verbs(Verbs& verbs) {
   auto& arguments = verbs.arguments<SpawnArguments>();
   const cli::Command verb = verbs.add(
       "spawn", "Add boids", [&arguments](Context& context) { return spawn(context, arguments); });
-  verb.whole({"count", "N", "How many"}, arguments.count, 1, max_boids).required();
+  verb.whole({"count", "N", "How many boids to add"}, arguments.count, 1, max_boids).required();
   verb.point({"--at", "X,Y[,Z]",
               "Where; with no Z, at mid-depth (default: wherever the scenario starts its boids)"},
              arguments.at);

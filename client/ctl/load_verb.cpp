@@ -55,15 +55,17 @@ void add_load_verb(Verbs& verbs) {
   auto& arguments = verbs.arguments<LoadArguments>();
   const cli::Command verb = verbs.add(
       "load",
-      "Measure your server with many real viewers. One more member times a harmless command",
+      "Test your server with many viewers, and report its snapshot rate and how fast it answers",
       [&arguments](Context& context) { return load(context, arguments); });
-  verb.whole({"--viewers", "N", "How many"}, arguments.viewers, 1, 100'000).required();
+  verb.whole({"--viewers", "N", "How many viewers to connect"}, arguments.viewers, 1, 100'000)
+      .required();
   verb.number({"--seconds", "S", "How long to measure, once all are in"}, arguments.seconds, 1,
               3600)
       .required();
-  verb.number({"--window", "UNITS",
-               "Each pans over its own square of this side (default: sees the whole world)"},
-              arguments.window, 0.01, 1e5);
+  verb.number(
+      {"--window", "UNITS",
+       "Each viewer pans over its own square of this width (default: each sees the whole world)"},
+      arguments.window, 0.01, 1e5);
   verb.examples({"boidsctl load --viewers 100 --seconds 10",
                  "boidsctl --json load --viewers 30 --seconds 10 --window 500"});
 }

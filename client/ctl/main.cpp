@@ -21,8 +21,9 @@ Result<int> run(int argc, char** argv) {
       url);
   program.text({"--session", "NAME", "The session (default: the URL's, BOIDS_SESSION, or main)"},
                session);
-  program.text({"--name", "NAME", "Who the other members see acting (default: your login name)"},
-               context.options.name);
+  program.text(
+      {"--name", "NAME", "Your name, as the other members see it (default: your login name)"},
+      context.options.name);
   cli::add_credential_flags(program, credentials.token, credentials.ca_file);
   program.flag("--json", "Print JSON, for scripts", context.json);
   program.examples({"boidsctl status", "boidsctl set cohesion.weight=2 noise=0.3",

@@ -78,7 +78,7 @@ void add_member_verbs(Verbs& verbs) {
       .add("kick", "Disconnect a member, and revoke the token that it got for its invite",
            [&who](Context& context) { return kick(context, who); })
       .examples({"boidsctl kick Mallory", "boidsctl kick 12"})
-      .text({"member", "ID|NAME", "From 'boidsctl members'"}, who)
+      .text({"member", "ID|NAME", "The member, as 'boidsctl members' shows it"}, who)
       .required();
 
   const cli::Command group = verbs.group("watcher", "Let one member only watch, or play again");
@@ -86,9 +86,10 @@ void add_member_verbs(Verbs& verbs) {
   for (const bool adds : {true, false}) {
     verbs
         .add(group, adds ? "add" : "remove",
-             adds ? "Make a member a watcher in this session" : "Give it back its own role",
+             adds ? "Make a member a watcher in this session"
+                  : "Give a member back the role that it joined with",
              [&who, adds](Context& context) { return demote(context, who, adds); })
-        .text({"member", "ID|NAME", "From 'boidsctl members'"}, who)
+        .text({"member", "ID|NAME", "The member, as 'boidsctl members' shows it"}, who)
         .required();
   }
 }

@@ -11,11 +11,12 @@ namespace boids::ctl {
 
 void ResetArguments::declare(const cli::Command& verb, const std::string& scenario_name,
                              const std::string& scenario_help) {
-  verb.text({scenario_name, "NAME|FILE", scenario_help}, scenario);
+  verb.text({scenario_name, "NAME|FILE", scenario_help}, scenario).suggests(cli::Topic::scenarios);
   verb.whole({"--seed", "N", "The same seed gives the same run"}, seed, 0,
              std::numeric_limits<std::int64_t>::max());
-  verb.pairs({"--set", "KEY=VALUE", "Change a parameter; may be repeated"}, settings);
-  verb.flag("--paused", "Wait at tick 0", paused);
+  verb.pairs({"--set", "KEY=VALUE", "Change a parameter; may be repeated"}, settings)
+      .suggests(cli::Topic::settings);
+  verb.flag("--paused", "Start paused, at tick 0", paused);
 }
 
 Result<> ResetArguments::write(v1::Reset& out) const {

@@ -51,7 +51,7 @@ void add_scenario_verbs(Verbs& verbs) {
   const cli::Command saver = verbs.add(
       group, "save", "Write the session's parameters and placed things to a file on this machine",
       [&arguments](Context& context) { return save(context, arguments.path, arguments.builtin); });
-  saver.text({"file", "FILE.toml", "Where"}, arguments.path).required();
+  saver.text({"file", "FILE.toml", "The file to write"}, arguments.path).required();
   saver.text({"--builtin", "NAME", "Write this built-in scenario instead"}, arguments.builtin);
 }
 

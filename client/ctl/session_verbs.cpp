@@ -147,7 +147,8 @@ void add_session_group(Verbs& verbs) {
 
   const cli::Command create =
       add("create", "Start a new session, and print its URL", create_session);
-  create.text({"session-name", "NAME", "Up to 32 of a-z, 0-9, - and _"}, arguments.name).required();
+  create.text({"session-name", "NAME", "Its name: up to 32 of a-z, 0-9, - and _"}, arguments.name)
+      .required();
   arguments.start.declare(
       create, "--scenario",
       "A built-in scenario, or a TOML file on this machine (default: murmuration)");
@@ -158,20 +159,21 @@ void add_session_group(Verbs& verbs) {
   copy.text({"session-name", "NAME", "The new session"}, arguments.name).required();
 
   add("delete", "Delete a session and its tokens for good", delete_session)
-      .text({"session-name", "NAME", "Which"}, arguments.name)
+      .text({"session-name", "NAME", "The session to delete"}, arguments.name)
       .required();
 
   const cli::Command configure =
-      add("configure", "Set the limits and habits of the session that --session names",
+      add("configure", "Choose how the session runs unattended, and limit the players' boids",
           configure_session);
   configure.choice(
       {"--run-on", "true|false", "Keep stepping with nobody connected, instead of sleeping"},
       {"false", "true"}, arguments.run_on);
-  configure.number({"--return-after", "MINUTES",
-                    "Without input for this long, go back to the last reset; 0 is never"},
-                   arguments.minutes, 0, wire::max_return_minutes);
+  configure.number(
+      {"--return-after", "MINUTES",
+       "Go back to the last reset when nobody has done anything for this long; 0 is never"},
+      arguments.minutes, 0, wire::max_return_minutes);
   configure.whole(
-      {"--player-boids", "N", "Players cannot take the world past this many; 0 is no limit"},
+      {"--player-boids", "N", "Players cannot take the world past this many boids; 0 is no limit"},
       arguments.player_boids, 0, max_boids);
 }
 
@@ -180,7 +182,8 @@ void add_session_group(Verbs& verbs) {
 void add_session_verbs(Verbs& verbs) {
   verbs
       .add("restore",
-           "Bring back the world that the last reset, import or bookmark replaced; again to undo",
+           "Bring back the world that the last reset, import or bookmark replaced. Run it again to "
+           "undo that",
            restore)
       .examples({"boidsctl restore"});
   add_session_group(verbs);
@@ -203,7 +206,7 @@ void add_session_verbs(Verbs& verbs) {
               {"rules", "edits", "all"}, what)
       .required();
   verbs
-      .add("unlock", "Let players play again",
+      .add("unlock", "Remove the lock, so that players can change everything again",
            [](Context& context) {
              return set_lock(context, v1::Policy::LOCK_UNSPECIFIED, "unlocked");
            })

@@ -51,15 +51,18 @@ void add_species_verbs(Verbs& verbs) {
   const cli::Command adder =
       verbs.add(group, "add", "Add a species, which starts as a copy of the first",
                 [&arguments](Context& context) { return add_species(context, arguments); });
-  adder.text({"species", "NAME", "Up to 24 of a-z, 0-9, _ and -"}, arguments.name).required();
-  adder.pairs({"--set", "KEY=VALUE", "Change one of its parameters; may be repeated"},
-              arguments.settings);
+  adder.text({"species", "NAME", "Its name: up to 24 of a-z, 0-9, _ and -"}, arguments.name)
+      .required();
+  adder
+      .pairs({"--set", "KEY=VALUE", "Change one of its parameters; may be repeated"},
+             arguments.settings)
+      .suggests(cli::Topic::settings);
 
   verbs.add(group, "list", "Show each species with its population", list_species);
   verbs
       .add(group, "remove", "Remove a species and its boids",
            [&arguments](Context& context) { return remove_species(context, arguments); })
-      .text({"species", "NAME", "Which"}, arguments.name)
+      .text({"species", "NAME", "The species to remove"}, arguments.name)
       .required();
 }
 

@@ -149,7 +149,7 @@ void add_status_verbs(Verbs& verbs) {
 
   auto& seconds = verbs.arguments<std::optional<double>>();
   const cli::Command watching = verbs.add(
-      "watch", "Join, and print the measures each second and every change as it happens",
+      "watch", "Join the session, and print its measures each second and each change as it happens",
       [&seconds, &measures](Context& context) { return watch(context, seconds, measures); });
   watching.examples({"boidsctl watch", "boidsctl --json watch --seconds 60 > measures.jsonl"})
       .number({"--seconds", "S", "Stop after this long (default: at Ctrl-C)"}, seconds, 0.001, 1e8);

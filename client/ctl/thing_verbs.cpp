@@ -137,17 +137,19 @@ void add_kind(Verbs& verbs, const ThingKindInfo& kind, const std::string& help) 
   verb("list", "Show each " + name + " with its id", list);
 
   const cli::Command mover = verb("move", "Put a " + name + " somewhere else", move);
-  mover.whole({"id", "ID", "Which"}, arguments.id, 0, UINT32_MAX).required();
+  mover
+      .whole({"id", "ID", "Its id, from 'boidsctl " + name + " list'"}, arguments.id, 0, UINT32_MAX)
+      .required();
   mover
       .point({"--to", kind.solid ? "X,Y" : "X,Y[,Z]",
               kind.two_ended ? "Where its first end goes; the other follows"
-              : kind.solid   ? "Where"
+              : kind.solid   ? "Where its centre goes"
                              : "Where; with no Z, it keeps its height"},
              arguments.to)
       .required();
 
   verb("remove", "Take a " + name + " away", remove)
-      .option({"id", "ID|all", "Which"},
+      .option({"id", "ID|all", "Its id, or all to remove every " + name},
               [&arguments](const std::string& text) -> Result<> {
                 arguments.id = parse_unsigned(text);
                 if (text == "all" || (arguments.id && *arguments.id <= UINT32_MAX)) return Done{};
@@ -159,8 +161,8 @@ void add_kind(Verbs& verbs, const ThingKindInfo& kind, const std::string& help) 
 }  // namespace
 
 void add_thing_verbs(Verbs& verbs) {
-  for (std::string opening = "Add, list, move or remove "; const ThingKindInfo& kind : thing_kinds)
-    add_kind(verbs, kind, std::exchange(opening, "The same for ").append(kind.description));
+  for (const ThingKindInfo& kind : thing_kinds)
+    add_kind(verbs, kind, "Add, list, move or remove " + std::string(kind.description));
   verbs
       .add("clear", "Remove every placed thing, predators and leaders too",
            [](Context& context) {

@@ -120,8 +120,11 @@ void add_world_verbs(Verbs& verbs) {
   auto& key = verbs.arguments<std::string>();
   verbs.add("get", "Show parameters", [&key](Context& context) { return get(context, key); })
       .examples({"boidsctl get", "boidsctl get cohesion", "boidsctl --json get cohesion.weight"})
-      .text({"key", "KEY", "One key, or its part before a dot; this also shows the range and help"},
-            key);
+      .text(
+          {"key", "KEY",
+           "One key, or its part before a dot, to show with its range and meaning (default: all)"},
+          key)
+      .suggests(cli::Topic::keys);
 
   auto& changes = verbs.arguments<SetArguments>();
   const cli::Command set_verb =
@@ -130,8 +133,12 @@ void add_world_verbs(Verbs& verbs) {
   set_verb.examples({"boidsctl set cohesion.weight=2 noise=0.3",
                      "boidsctl set count=20000 --over 30",
                      "boidsctl set 'formula.push=0.05 * flow(position / 300)'"});
-  set_verb.pairs({"settings", "KEY=VALUE", "'boidsctl get' lists the keys"}, changes.pairs)
-      .required();
+  set_verb
+      .pairs({"settings", "KEY=VALUE",
+              "The parameters and their new values; 'boidsctl get' lists the keys"},
+             changes.pairs)
+      .required()
+      .suggests(cli::Topic::settings);
   set_verb.number(
       {"--over", "SECONDS", "Let numbers and colours glide there; a second is 60 ticks"},
       changes.seconds, 0, 86'400);
@@ -153,7 +160,7 @@ void add_world_verbs(Verbs& verbs) {
       .add("step", "Pause, run some ticks at full speed, and show the status",
            [&ticks](Context& context) { return step(context, ticks.value_or(1)); })
       .examples({"boidsctl step", "boidsctl --json step 600"})
-      .whole({"ticks", "N", "How many (default: 1); 60 are a second"}, ticks, 0,
+      .whole({"ticks", "N", "How many ticks to run (default: 1); 60 are a second"}, ticks, 0,
              wire::max_step_ticks);
 
   add_reset(verbs);

@@ -106,7 +106,7 @@ void Client::watch_for_silence(int silent_seconds, std::uint64_t bytes_before) {
   silent_seconds = bytes_received() == bytes_before ? silent_seconds + 1 : 0;
   if (silent_seconds > 0) socket_.send(0, nullptr, std::nullopt);
   if (silent_seconds == longest_silence_seconds) {
-    socket_.drop("it has fallen silent");
+    socket_.drop("it has stopped answering");
     return;
   }
   timer_.start(std::chrono::seconds(1), [this, silent_seconds, bytes = bytes_received()] {
@@ -134,8 +134,11 @@ void Client::on_open(net::Socket socket, const net::RemoteEndpoint& remote) {
   hello.set_encoding(options_.encoding);
   if (input_.has_view()) *hello.mutable_view() = input_.view();
   socket_.send(wire::serialised(message));
-  timer_.start(welcome_timeout,
-               [this] { socket_.close(net::CloseCode::refused, "no welcome came in time"); });
+  timer_.start(welcome_timeout, [this] {
+    socket_.close(
+        net::CloseCode::refused,
+        "it accepted the connection, but did not let this client in before the time ran out");
+  });
 }
 
 void Client::on_message(std::string_view bytes) {
@@ -276,7 +279,7 @@ void Client::on_close(const net::CloseReason& reason) {
   if (refusal) {
     note_trouble({refusal->message});
   } else if (redirect) {
-    note_trouble({"the servers keep sending us on; check each one's --advertise"});
+    note_trouble({"the servers keep redirecting this client; check each one's --advertise"});
   } else {
     note_trouble(with_advice(reason));
   }
@@ -296,7 +299,7 @@ void Client::on_close(const net::CloseReason& reason) {
 
 void Client::settle_unanswered() {
   const std::string cause =
-      trouble_.empty() ? "the server sent us on before it answered" : trouble_;
+      trouble_.empty() ? "the server redirected this client before it answered" : trouble_;
   for (auto& [id, request] : std::exchange(unanswered_, {})) {
     const wire::RequestRules rules = wire::rules_of(request.kind);
     if (!gave_up_ && !rules.concerns_server()) {

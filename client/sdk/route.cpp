@@ -40,10 +40,10 @@ Result<bool> Route::follow(const v1::Redirect& redirect) {
   constexpr int max_redirects_in_a_row = 4;
   const auto url = net::parse_url(redirect.url());
   if (!url)
-    return Error{"the server sends us on to " + in_quotes(redirect.url()) + ", which is no URL"};
+    return Error{"the server redirects to " + in_quotes(redirect.url()) + ", which is no URL"};
   if (target_.secure && !url->secure) {
     return Error::forbidden(
-        "the server sends us on to " + url->server_text() +
+        "the server redirects to " + url->server_text() +
         ", where the token would travel unencrypted; that server must advertise a wss:// URL");
   }
   learn(redirect.servers());

@@ -64,25 +64,35 @@ void Arguments::declare(const cli::Program& program) {
                 "An invite's link, ws://HOST:PORT/SESSION, or a recording (default: BOIDS_URL, or "
                 "ask in the window)"},
                url);
-  program.text(
-      {"--name", "NAME", "Who the other members see (default: as last typed, or your login)"},
-      name);
+  program.text({"--name", "NAME",
+                "Your name, as the other members see it (default: as last typed, or your login)"},
+               name);
   cli::add_credential_flags(program, options.credentials.token, options.credentials.ca_file);
-  program.pairs(
-      {"--prefer", "KEY=VALUE", "A preference for this run, such as trails=2 or mute=true"},
-      preferred);
+  std::vector<std::string> preferences;
+  for (const Preference& each : preference_table()) {
+    if (each.choices.empty()) preferences.push_back(each.key + "=");
+    for (const std::string& choice : each.choices) preferences.push_back(each.key + "=" + choice);
+  }
+  program
+      .pairs({"--prefer", "KEY=VALUE", "A preference for this run, such as trails=2 or mute=true"},
+             preferred)
+      .suggests(std::move(preferences));
   program.option(
-      {"--window", "WxH[+X+Y]", "The size of the window or the video; with a place, no frame"},
+      {"--window", "WxH[+X+Y]",
+       "The size of the window or the video. With +X+Y, the window is put there and has no frame"},
       [this](const std::string& text) { return read_window(text, options); });
   program.option(
       {"--view", "X,Y,W,H", "Show only this part of the world, in step with other screens"},
       [this](const std::string& text) { return read_view(text, options); });
-  program.number(
-      {"--delay", "MS", "Show the world this late, in step with other screens (with --view: 300)"},
-      delay_ms, 50, 1500);
+  program.number({"--delay", "MS",
+                  "Show the world this many milliseconds late, to keep in step with other screens "
+                  "(default with --view: 300)"},
+                 delay_ms, 50, 1500);
   program.flag("--hide-ui", "Show only the world, until Tab is pressed", options.hide_ui);
-  program.flag("--kiosk", "For a public screen: only the world, and no key or click but Ctrl+Q",
-               options.kiosk);
+  program.flag(
+      "--kiosk",
+      "For a public screen: show only the world, and ignore every click and key but Ctrl+Q",
+      options.kiosk);
   const cli::Option film = program.text({"--video", "FILE.mp4|FILE.gif|FOLDER/",
                                          "Turn the recording into a video, or PNG files, and exit"},
                                         video.path);

@@ -4,13 +4,12 @@
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
-#include <map>
-#include <set>
-#include <span>
 #include <utility>
 
 #include <CLI/CLI.hpp>
 
+#include "common/cli/completion.hpp"
+#include "common/cli/manual_page.hpp"
 #include "common/core/os/signals.hpp"
 #include "common/core/text.hpp"
 #include "common/core/version.hpp"
@@ -59,41 +58,6 @@ std::string usage_error(const CLI::App& root, const CLI::ParseError& failure) {
   return "unexpected argument " + in_quotes(word) + did_you_mean(word, known);
 }
 
-/// For the options that take one of a few words.
-std::map<const CLI::Option*, std::vector<std::string>>& choices() {
-  static std::map<const CLI::Option*, std::vector<std::string>> all;
-  return all;
-}
-
-/// Prints what may follow these words, one to a line. Nothing, where that is free text or a file.
-void complete(const CLI::App& root, std::span<const char* const> words, const std::string& start) {
-  const CLI::App* verb = &root;
-  std::vector<const CLI::Option*> options = root.get_options();
-  const CLI::Option* awaits_value = nullptr;
-  for (const std::string word : words) {
-    if (word == "=" || std::exchange(awaits_value, nullptr) != nullptr) continue;
-    for (const CLI::Option* option : options) {
-      if (option->get_name() == word && option->get_items_expected_max() > 0) awaits_value = option;
-    }
-    for (const CLI::App* each : verb->get_subcommands({})) {
-      if (each->get_name() != word) continue;
-      verb = each;
-      std::ranges::copy(each->get_options(), std::back_inserter(options));
-    }
-  }
-  std::set<std::string> names;
-  for (const CLI::App* each : verb->get_subcommands({})) names.insert(each->get_name());
-  for (const CLI::Option* option : options) {
-    if (option->nonpositional() && start.starts_with('-')) names.insert(option->get_name());
-    if (!option->nonpositional()) names.insert(choices()[option].begin(), choices()[option].end());
-  }
-  if (awaits_value != nullptr)
-    names = {choices()[awaits_value].begin(), choices()[awaits_value].end()};
-  for (const std::string& name : names) {
-    if (name.starts_with(start)) print_line(name);
-  }
-}
-
 }  // namespace
 
 Option Option::required() const { return Option(option_->required()); }
@@ -101,6 +65,16 @@ Option Option::needs(Option other) const { return Option(option_->needs(other.op
 
 Option Option::repeatable() const {
   return Option(option_->multi_option_policy(CLI::MultiOptionPolicy::TakeAll));
+}
+
+Option Option::suggests(std::vector<std::string> words) const {
+  suggest(*option_, std::move(words));
+  return *this;
+}
+
+Option Option::suggests(Topic topic) const {
+  suggest(*option_, topic);
+  return *this;
 }
 
 Command Command::verb(const std::string& name, const std::string& help,
@@ -136,8 +110,7 @@ Option Command::choice(const Label& label, std::vector<std::string> words,
         target = found - words.begin();
         return Done{};
       });
-  choices()[added] = std::move(words);
-  return Option(added);
+  return Option(added).suggests(std::move(words));
 }
 
 Option Command::option(const Label& label, Read read) const {
@@ -207,8 +180,10 @@ Option Command::pairs(const Label& label, std::vector<Pair>& target) const {
   return Option(added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll));
 }
 
-Program::Program(const std::string& name, const std::string& description)
-    : Command(nullptr), owned_(std::make_unique<CLI::App>(description, name)) {
+Program::Program(const std::string& name, const std::string& description, TopicWords words_of)
+    : Command(nullptr),
+      owned_(std::make_unique<CLI::App>(description, name)),
+      words_of_(std::move(words_of)) {
   app_ = owned_.get();
   app_->set_version_flag("--version", name + " " + version());
   app_->get_formatter()->label("SUBCOMMAND", "COMMAND");
@@ -221,7 +196,13 @@ Program::~Program() = default;
 std::optional<int> Program::parse(int argc, const char* const* argv) const {
   // packaging/completion.bash sets it to the word that is being typed.
   if (const char* const start = std::getenv("BOIDS_COMPLETE")) {
-    complete(*app_, {argv + 1, argv + argc}, start);
+    for (const std::string& word : completions(*app_, words_of_, {argv + 1, argv + argc}, start))
+      print_line(word);
+    return exit_done;
+  }
+  // packaging/CMakeLists.txt sets it while installing.
+  if (std::getenv("BOIDS_MANUAL_PAGE") != nullptr) {
+    print_line(manual_page(*app_));
     return exit_done;
   }
   try {

@@ -40,6 +40,10 @@ struct Label {
   std::string help;
 };
 
+/// Words for completion that only boids-server knows. A setting is KEY= or KEY=VALUE.
+enum class Topic : std::uint8_t { scenarios, keys, settings };
+using TopicWords = std::function<std::vector<std::string>(Topic)>;
+
 class Option {
  public:
   explicit Option(CLI::Option* option) : option_(option) {}
@@ -48,6 +52,9 @@ class Option {
   Option needs(Option other) const;
   /// Every value is read, rather than only the last.
   Option repeatable() const;
+  /// What the shell's completion offers as its value.
+  Option suggests(std::vector<std::string> words) const;
+  Option suggests(Topic topic) const;
 
  private:
   CLI::Option* option_;
@@ -89,7 +96,7 @@ class Command {
 
 class Program : public Command {
  public:
-  Program(const std::string& name, const std::string& description);
+  Program(const std::string& name, const std::string& description, TopicWords words_of = {});
   ~Program();
 
   /// The exit code if the program should stop here: after --help, --version or wrong usage.
@@ -100,6 +107,7 @@ class Program : public Command {
 
  private:
   std::unique_ptr<CLI::App> owned_;
+  TopicWords words_of_;
 };
 
 /// Runs a program's body. An error, or an exception, becomes one line on stderr and exit code 1.

@@ -35,7 +35,7 @@ apt_install() {
   as_root apt-get update -qq || say "Could not refresh every package list; trying the ones there are."
   apt_obstacle="apt's packages are too old, or conflict with ones that are installed"
   plan=$(apt_plan "$@") || return
-  say "Installing $(wc -l <<<"$plan") packages with apt, for: $(printf '%s\n' "${@%% *}" | xargs)"
+  say "Installing with apt, with their dependencies: $(tr ' ' '\n' <<<"$*" | grep -Fxf <(echo "$plan") | xargs)"
   as_root env DEBIAN_FRONTEND=noninteractive \
     apt-get satisfy --yes -qq --no-install-recommends --no-remove "$@" >/dev/null || exit
   # Debian starts the servers that it installs. The tests start their own, on loopback.

@@ -16,7 +16,7 @@ viewer_packages=(
 test_packages=(
   libgtest-dev libgmock-dev libnanoflann-dev 'nodejs (>= 18)'
   xvfb xdotool xclip x11-xkb-utils bsdutils util-linux curl openssl 'nginx-light | nginx' redis-server sqlite3
-  desktop-file-utils libnss-wrapper ffmpeg liblo-tools zbar-tools
+  desktop-file-utils groff-base libnss-wrapper ffmpeg liblo-tools zbar-tools
   python3-protobuf python3-websockets python3-zstandard python3-matplotlib python3-xlib
   python3-websocket python3-numpy python3-pandas python3-pip python3-setuptools python3-wheel
 )

@@ -44,7 +44,7 @@ set_up() {
 # Prints what the tests can do without, if it is missing.
 missing_for_tests() {
   local name
-  for name in Xvfb setxkbmap chromium chromium-headless-shell zbarimg oscsend desktop-file-validate; do
+  for name in Xvfb setxkbmap chromium chromium-headless-shell zbarimg oscsend desktop-file-validate groff; do
     command -v "$name" >/dev/null || echo "$name"
   done
   command -v firefox-esr firefox >/dev/null || echo firefox

@@ -30,6 +30,28 @@ Result<> print_scenarios(const Options& options) {
   return Done{};
 }
 
+std::vector<std::string> completion_words(cli::Topic topic) {
+  std::vector<std::string> words;
+  if (topic == cli::Topic::scenarios) {
+    for (const scenario::Builtin& builtin : scenario::builtins()) words.emplace_back(builtin.name);
+    return words;
+  }
+  for (const sim::Parameter& parameter : sim::parameters()) {
+    if (topic == cli::Topic::keys) {
+      words.push_back(parameter.key);
+      continue;
+    }
+    const std::string start = parameter.key + "=";
+    if (parameter.type() == sim::Parameter::Type::flag) {
+      words.insert(words.end(), {start + "true", start + "false"});
+    } else if (parameter.choices.empty()) {
+      words.push_back(start);
+    }
+    for (const std::string& choice : parameter.choices) words.push_back(start + choice);
+  }
+  return words;
+}
+
 Result<> print_parameters() {
   cli::print_line(
       "# Parameters\n\n"

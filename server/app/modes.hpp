@@ -17,5 +17,7 @@ Result<> measure_tracks(const Options& options);
 Result<> print_scenarios(const Options& options);
 /// Prints docs/parameters.md.
 Result<> print_parameters();
+/// For the shell's completion, of this program and of boidsctl.
+std::vector<std::string> completion_words(cli::Topic topic);
 
 }  // namespace boids::app

@@ -4,6 +4,7 @@
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
 #include "server/app/config_file.hpp"
+#include "server/app/modes.hpp"
 #include "server/app/offline/verbs.hpp"
 #include "server/scenario/builtin.hpp"
 #include "server/scenario/reader.hpp"
@@ -53,12 +54,15 @@ void add_serve_options(const cli::Program& program, Options& options) {
 std::optional<int> parse_flags(int argc, const char* const* argv, Options& options,
                                std::string& config) {
   const cli::Program program("boids-server",
-                             "Steps flocks, and streams them to viewers over WebSocket.");
+                             "Steps flocks, and streams them to viewers over WebSocket.",
+                             completion_words);
   add_world_options(program, options);
-  program.flag("--fresh", "Start the scenario anew, where the stored world would be resumed",
+  program.flag("--fresh", "Start the scenario anew, instead of resuming the stored world",
                options.fresh);
   add_serve_options(program, options);
-  program.text({"--config", "FILE.toml", "Read these options from a file; flags beat it"}, config);
+  program.text(
+      {"--config", "FILE.toml", "Read these options from a file. A flag overrides the file"},
+      config);
   program.examples({"boids-server", "boids-server --scenario classic --set count=200 --seed 7",
                     "boids-server --listen 0.0.0.0:7986     # then: boidsctl invite",
                     "boids-server --listen 0.0.0.0:7986 --redis redis://10.0.0.5 --advertise "
@@ -85,7 +89,8 @@ std::optional<int> parse_flags(int argc, const char* const* argv, Options& optio
       .verb("scenarios", "List the built-in scenarios, or print one's file",
             [&options] { options.mode = Options::Mode::scenarios; })
       .examples({"boids-server scenarios", "boids-server scenarios hunt > my-hunt.toml"})
-      .text({"name", "NAME", "The scenario to print"}, options.scenario);
+      .text({"name", "NAME", "The scenario to print"}, options.scenario)
+      .suggests(cli::Topic::scenarios);
   program.verb("parameters", "Print every parameter with its range and help, as Markdown",
                [&options] { options.mode = Options::Mode::parameters; });
   if (const auto code = program.parse(argc, argv)) return code;
@@ -99,14 +104,17 @@ std::optional<int> parse_flags(int argc, const char* const* argv, Options& optio
 }  // namespace
 
 void add_scenario_options(const cli::Command& command, Options& options) {
-  command.text({"--scenario", "NAME|FILE",
-                "One of 'boids-server scenarios', or a TOML file (default: murmuration)"},
-               options.scenario);
-  command.pairs({"--set", "KEY=VALUE", "Change a parameter; may be repeated"}, options.settings);
+  command
+      .text({"--scenario", "NAME|FILE",
+             "One of 'boids-server scenarios', or a TOML file (default: murmuration)"},
+            options.scenario)
+      .suggests(cli::Topic::scenarios);
+  command.pairs({"--set", "KEY=VALUE", "Change a parameter; may be repeated"}, options.settings)
+      .suggests(cli::Topic::settings);
 }
 
 void add_threads_option(const cli::Command& command, Options& options) {
-  command.whole({"--threads", "N", "Threads that step the world (default: one for each core)"},
+  command.whole({"--threads", "N", "How many threads to compute on (default: one for each core)"},
                 options.threads, 0, sim::max_threads);
 }
 

@@ -35,7 +35,7 @@ Result<> check(const v1::CreateToken& wanted) {
   if (wanted.short_code() && wanted.kind() != v1::Token::KIND_INVITE)
     return Error{"only an invite can be a short code", "short_code"};
   if (wanted.short_code() && wanted.valid_seconds() > max_code_seconds)
-    return Error{"a short code can be guessed in the end, so it lasts 24 hours at most",
+    return Error{"a short code could be guessed with enough time, so it lasts 24 hours at most",
                  "valid_seconds"};
   return Done{};
 }

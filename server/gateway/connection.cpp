@@ -171,7 +171,8 @@ Result<> Connection::on_request(const session::Caller& caller, const v1::Request
   }
   if (auto charged = charge_for(request); !charged) return charged;
   if (request.deadline_us() != 0 && wire::microseconds_of(Clock::now()) > request.deadline_us())
-    return Error{"the request was too long on its way", "deadline_us", Error::Code::unavailable};
+    return Error{"nothing was changed, because the request took too long to reach the server",
+                 "deadline_us", Error::Code::unavailable};
   if (auto permitted = check_permission(token_, request); !permitted) return permitted;
   if (peer_->present_role() < wire::rules_of(request.kind_case()).role)
     return Error::forbidden("an admin has made you a watcher");

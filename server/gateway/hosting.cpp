@@ -171,7 +171,7 @@ struct Hosting {
       const v1::Token theirs = connection->token();
       const bool personal = theirs.kind() == v1::Token::KIND_PERSONAL;
       if (!auth::covers(token, theirs.session()) && theirs.role() == v1::ROLE_ADMIN)
-        return Error::forbidden("only an admin of the whole server can kick another");
+        return Error::forbidden("an admin of the whole server can be kicked only by another one");
       const Error why = Error::forbidden(caller.peer->name + " kicked you out of " + session);
       log("kicked member " + std::to_string(kick.member()) + " out of " + session);
       connection->kick(why);

@@ -149,8 +149,9 @@ bool Session::waits_for_lease() {
   if (hooks_.may_run() == lease_has_lapsed_) {
     lease_has_lapsed_ = !lease_has_lapsed_;
     restart_clock();
-    announce(nullptr, {lease_has_lapsed_ ? "froze the world, since it could not renew its lease"
-                                         : "has its lease back"});
+    announce(nullptr,
+             {lease_has_lapsed_ ? "froze the world, because it has lost touch with its cluster"
+                                : "is in touch with its cluster again"});
   }
   return lease_has_lapsed_;
 }

@@ -91,7 +91,7 @@ class Connection:
     def _go_to(self, link: str) -> None:
         url = split_link(link)[0]
         if self.url.startswith("wss:") and not url.startswith("wss:"):
-            raise Forbidden(f"the server sends us on to {url}, where the token would travel "
+            raise Forbidden(f"the server redirects to {url}, where the token would travel "
                             "unencrypted")
         self.url = url
 

@@ -116,7 +116,7 @@ WorldScreen::Banner LiveScreen::banner() const {
   if (!client.connected()) {
     std::string outlook = client.gave_up() ? "\n" : "\nTrying again… ";
     if (client.gave_up() || (replica().session.empty() && !context.options.hide_ui))
-      outlook += "The arrow at the top left leads back.";
+      outlook += "Click the arrow at the top left to join again, or elsewhere.";
     const bool failed = !client.trouble().empty();
     return {trouble_in_plain_words(client) + (failed ? outlook : ""), failed};
   }
@@ -127,7 +127,7 @@ WorldScreen::Banner LiveScreen::banner() const {
             true};
   const std::string pause = replica().pace.paused() ? "Paused. " : "";
   if (shared_view_.is_presenting())
-    return {pause + "The others are called to your view. Press J to end that"};
+    return {pause + "Everyone is asked to follow your view. Press J to stop leading"};
   if (const v1::Member* const presenter = shared_view_.presenter(); presenter != nullptr) {
     const std::string name = printable(presenter->name());
     return {pause + (shared_view_.is_following()
@@ -195,7 +195,7 @@ void LiveScreen::on_camera_moved() {
 void LiveScreen::toggle_shared_view() {
   if (shared_view_.presenter() != nullptr) return shared_view_.follow();
   if (!replica().is_admin())
-    return context.feed.warn("Nobody has said Follow me, and only an admin can");
+    return context.feed.warn("There is nobody to follow. Only an admin can start Follow me");
   shared_view_.is_presenting() ? shared_view_.stop() : shared_view_.summon();
 }
 

@@ -37,7 +37,7 @@ void Lobby::refresh() {
 
 void Lobby::create(const std::string& name, const std::string& scenario) {
   if (name.empty()) {
-    refusal_ = "Give it a name first";
+    refusal_ = "Type a name for the new session first";
     return;
   }
   v1::Request request;

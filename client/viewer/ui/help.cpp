@@ -48,7 +48,7 @@ bool show_help(const std::string& own_title, const Shortcuts& own) {
   list.AddRect(im(corner), im(corner + size), im(hover_colour), 8);
   show_column(corner + Vec2{24, 18}, own_title, own, 88);
   show_column(corner + Vec2{306, 18}, "View and window", common, 88);
-  draw_text(list, corner + Vec2{24, size.y - 32}, "Click or press Esc to go on.", dim_colour);
+  draw_text(list, corner + Vec2{24, size.y - 32}, "Click or press Esc to close this.", dim_colour);
   ImGui::End();
   return !dismissed;
 }

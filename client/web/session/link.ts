@@ -160,7 +160,7 @@ export class Link {
 
   #follow(url: string): void {
     if (!this.#isSafe(url)) {
-      const message = `the server sends this page on to ${url}, which is not encrypted`;
+      const message = `the server redirects this page to ${url}, which is not encrypted`;
       this.#refusal = { code: "CODE_FORBIDDEN", message, field: "", closing: true };
     } else if (++this.#redirects <= maxRedirects) {
       this.hangUp();

@@ -34,7 +34,7 @@ export class Outbox {
   /** Without a connection it waits for one. */
   ask(request: Ask, now: number): Promise<Answer> {
     if (this.#pending.size >= maxPending)
-      return Promise.resolve(unavailable("the server has yet to answer your last changes"));
+      return Promise.resolve(unavailable("the server has not answered your last changes yet; wait a moment"));
     return new Promise((resolve) => {
       const pending = { request: { ...request, id: String(++this.#lastId) }, askedAt: now, resolve, wasSent: false };
       this.#pending.set(pending.request.id, pending);

@@ -45,10 +45,10 @@ export function toolbar(member: Member): Component {
     );
   });
   const undo = iconButton("undo", "Undo", "Take back your own last edit (Ctrl+Z)", () => session.ask({ undo: {} }));
-  const redo = iconButton("redo", "Redo", "Make it again (Ctrl+Y)", () => session.ask({ redo: {} }));
+  const redo = iconButton("redo", "Redo", "Redo the edit that you took back (Ctrl+Y)", () => session.ask({ redo: {} }));
   const fit = iconButton("fit", "Fit", "Show the whole world, or the scenario's own view (F)", () => {
     member.fit();
-    member.feed.tell(`Fit shows the whole world, and next the scenario's own view. ${lookingHint()}`, false);
+    member.feed.tell(`Fit shows the whole world. Press it again for the scenario's own view. ${lookingHint()}`, false);
   });
   return {
     element: h("div", { id: "tools", role: "group", "aria-label": "Tools" }, ...buttons, undo, redo, fit),

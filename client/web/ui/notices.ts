@@ -50,7 +50,7 @@ function states({ session, sharedView }: Member): Notice[] {
   const { presenter, isFollowing, isPresenting } = sharedView;
   if (isPresenting)
     all.push({
-      text: "The others are called to your view.",
+      text: "Everyone is asked to follow your view.",
       action: { label: "End it", act: () => sharedView.stop() },
     });
   if (presenter && isFollowing)

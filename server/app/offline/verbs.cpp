@@ -69,8 +69,9 @@ void add_simulate(const cli::Program& program, Options& options) {
   verb.text({"--measures", "FILE.csv", "Write the measures over time"}, options.measures);
   verb.text({"--trajectories", "FILE.csv", "Write every boid over time"}, options.trajectories);
   verb.text({"--things", "FILE.csv", "Write the predators and leaders over time"}, options.things);
-  verb.whole({"--every", "N", "Ticks between the rows of those three (default: 1)"}, options.every,
-             1, max_ticks);
+  verb.whole({"--every", "N",
+              "Ticks between the rows of --measures, --trajectories and --things (default: 1)"},
+             options.every, 1, max_ticks);
   add_measure_option(verb, options);
   verb.text({"--save-scenario", "FILE.toml", "Write a scenario that repeats this run"},
             options.saved_scenario);
@@ -92,7 +93,8 @@ void add_sweep(const cli::Program& program, Options& options) {
   verb.option({"--vary", "KEY=A,B,C|KEY=FROM:TO:COUNT",
                "A parameter's values, or COUNT evenly spaced ones; may be repeated"},
               [&options](const std::string& text) { return add_axis(text, options.axes); })
-      .repeatable();
+      .repeatable()
+      .suggests(cli::Topic::settings);
   verb.whole({"--seeds", "N", "Run each combination with the seeds 1 to N (default: 1)"},
              options.seeds, 1, max_sweep_runs);
   add_run_options(verb, options);
@@ -114,9 +116,9 @@ void add_sweep(const cli::Program& program, Options& options) {
 }
 
 void add_measure(const cli::Program& program, Options& options) {
-  const cli::Command verb =
-      program.verb("measure", "Give each frame of a file of tracks the measures of a simulation",
-                   [&options] { options.mode = Options::Mode::measure; });
+  const cli::Command verb = program.verb(
+      "measure", "Work out polarization and the other measures for each frame of animals' tracks",
+      [&options] { options.mode = Options::Mode::measure; });
   verb.text({"file", "FILE.csv", "A row for each animal and frame, or for each frame"},
             options.from)
       .required();
@@ -126,11 +128,13 @@ void add_measure(const cli::Program& program, Options& options) {
   add_measure_option(verb, options);
   verb.text({"--scenario", "NAME|FILE",
              "Measure in this scenario's world, with its edges (default: in open space)"},
-            options.scenario);
+            options.scenario)
+      .suggests(cli::Topic::scenarios);
   verb.pairs(
-      {"--set", "KEY=VALUE",
-       "measure.cell or measure.radius, in the file's units; with --scenario, any parameter"},
-      options.settings);
+          {"--set", "KEY=VALUE",
+           "measure.cell or measure.radius, in the file's units; with --scenario, any parameter"},
+          options.settings)
+      .suggests(cli::Topic::settings);
   verb.examples({"boids-server measure fish.csv --out measures.csv",
                  "boids-server measure birds.txt --columns x=east,y=north,id=ring --out -"});
 }

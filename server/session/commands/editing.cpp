@@ -56,11 +56,13 @@ std::string advice_on_weights(const sim::Settings& before, const sim::Settings& 
     const sim::Species& now = after.species[i];
     if (old.model == now.model || now.model == sim::Model::vicsek) continue;
     if (now.model == sim::Model::linear && now.cohesion_weight > 0.1F) {
-      return "linear needs much smaller weights; try separation.weight=0.03 alignment.weight=0.04 "
+      return "the model linear needs much smaller weights; try separation.weight=0.03 "
+             "alignment.weight=0.04 "
              "cohesion.weight=0.004";
     }
     if (now.model == sim::Model::starling && now.cohesion_weight > 0.1F) {
-      return "starling needs much smaller weights; try separation.weight=0.06 alignment.weight=0.2 "
+      return "the model starling needs much smaller weights; try separation.weight=0.06 "
+             "alignment.weight=0.2 "
              "cohesion.weight=0.02";
     }
     if (!is_fine(now.model) && is_fine(old.model) && now.cohesion_weight < 0.1F) {

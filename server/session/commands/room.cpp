@@ -15,7 +15,9 @@ Announcement announcement_of(const Configure& configure) {
   std::vector<std::string> parts;
   if (configure.lock) parts.emplace_back(wire::lock_info(*configure.lock).deed);
   if (configure.run_on)
-    parts.emplace_back(*configure.run_on ? "set the session to run on" : "let the session sleep");
+    parts.emplace_back(*configure.run_on
+                           ? "set the session to keep running when nobody is connected"
+                           : "let the session sleep when nobody is connected");
   if (const auto minutes = configure.return_after_minutes) {
     parts.push_back(*minutes == 0 ? "turned off the return to the scenario"
                                   : "set a return to the scenario after " + number_text(*minutes) +
@@ -92,7 +94,8 @@ Result<> Session::on(const Caller& caller, Demote demote) {
   if (peer.role == v1::ROLE_WATCH)
     return Error{peer.name + " has an invite that is only for watching", "member"};
   if (peer.role == v1::ROLE_ADMIN && peer.has_whole_server && !caller.peer->has_whole_server)
-    return Error::forbidden("only an admin of the whole server can make another a watcher");
+    return Error::forbidden(
+        "an admin of the whole server can be made a watcher only by another one");
 
   peer.is_demoted = demote.demoted;
   std::vector<std::uint64_t>& all = state_.control.demoted;
@@ -119,12 +122,13 @@ Result<> Session::on(const Caller& caller, const Present& present) {
   Announcement announcement{.request = Present::request, .is_routine = true};
   if (!present.outlook) {
     presentation_.Clear();
-    announcement.summary = "let everyone look for themselves";
+    announcement.summary = "ended Follow me";
   } else {
     presentation_.set_member(member);
     if (present.summons) presentation_.set_summons(state_.control.sequence + 1);
     *presentation_.mutable_outlook() = *present.outlook;
-    announcement.summary = present.summons ? "said: follow me" : "looked elsewhere";
+    announcement.summary =
+        present.summons ? "asked everyone to follow their view" : "looked elsewhere";
     announcement.is_quiet = !present.summons;
   }
   announce(caller.peer.get(), announcement);

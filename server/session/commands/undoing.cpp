@@ -35,7 +35,7 @@ Result<> Session::on(const Caller& caller, Undo undo) {
     const std::string name = step->name;
     history_.complete(member, way_of(undo.request), {});
     return Error::forbidden(
-        "someone else has changed the same thing since, so your step stays as it is: " + name);
+        "someone else has changed the same thing since, so this was left as it is: " + name);
   }
   if (auto rights = check_rights({caller.peer.get(), step->request}); !rights) return rights;
   const Edit edit =

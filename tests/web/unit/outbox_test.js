@@ -59,5 +59,5 @@ test("what the server would do twice is not repeated, and the queue is bounded",
   assert.equal(ids(), "1");
   assert.ok((await invite).error);
   const answers = Array.from({ length: 129 }, () => outbox.ask({ spawn: {} }, 0));
-  assert.match((await answers[128]).error.message, /yet to answer/);
+  assert.match((await answers[128]).error.message, /not answered/);
 });

@@ -67,7 +67,7 @@ void JoinCard::show(std::size_t members) {
     draw_large(list, address_, 0.63F * size.y, 0.12F * size.y, text_colour);
     draw_large(list, code_, 0.75F * size.y, 0.14F * size.y, highlight_colour);
     centred(warning_, size.y - 50, warning_colour);
-    centred(grouped(members, "member") + " here. Click or press Esc to go on.", size.y - 27,
+    centred(grouped(members, "member") + " here. Click or press Esc to close this.", size.y - 27,
             dim_colour);
   });
 }

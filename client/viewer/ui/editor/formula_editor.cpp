@@ -112,7 +112,7 @@ void FormulaEditor::show(const Rect& area) {
   {
     const Disabled disabled(!draft.is_edited());
     if (ImGui::Button("Revert", {70, 0})) draft.revert();
-    tooltip("Give up your typing, and show the formula that is in force");
+    tooltip("Discard your typing, and show the formula that is in force");
   }
   show_words(draft, false);
   show_words(draft, true);

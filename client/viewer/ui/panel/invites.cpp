@@ -10,7 +10,8 @@
 namespace boids::viewer::ui {
 namespace {
 
-constexpr const char* closing_help = "Nobody else can join with it. Those who have, stay.";
+constexpr const char* closing_help =
+    "Nobody else can join with it. Those who have joined already can stay.";
 
 /// "play, until Jan 31 14:05".
 std::string terms_of(const v1::Token& invite) {

@@ -73,7 +73,7 @@ void show_edits(RemoteSession& remote) {
   tooltip("Take back your own last edit (Ctrl+Z)");
   ImGui::SameLine();
   if (ImGui::Button("Redo", size)) remote.undo(true);
-  tooltip("Make it again (Ctrl+Y)");
+  tooltip("Redo the edit that you took back (Ctrl+Y)");
   ImGui::SameLine();
   if (ImGui::Button("Clear things", size)) {
     v1::Request request;
