@@ -6,6 +6,7 @@ channels:
   - nodefaults
 dependencies:
   - gxx
+  - binutils
   - cmake
   - ninja
   - ccache
