@@ -95,7 +95,7 @@ void JoinScreen::show_servers() {
     visit(net::Url());
   heading("Or paste an invite's link, or type an address");
   ImGui::SetNextItemWidth(-132);
-  if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
+  if (std::exchange(wants_focus_, false)) focus_next_item();
   bool go = text_box("##link", link_, "ws://192.168.1.20:7986/main#K7QM-X2PD", max_link_bytes);
   ImGui::SameLine();
   if (ImGui::Button("Paste", {60, 0}))

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <imgui_internal.h>
+
 #include "common/core/text.hpp"
 
 namespace boids::viewer::ui {
@@ -168,6 +170,15 @@ std::optional<float> bar(const std::string& name, const std::string& unit, float
   draw_text(list, {area.max.x - unit_width - 4, area.min.y + 6}, unit, {178, 188, 210},
             Font::small);
   return held;
+}
+
+void focus_next_item() {
+  ImGui::SetKeyboardFocusHere();
+#if IMGUI_VERSION_NUM == 19010
+  // This version, which Debian 13 has, looks for the control only in the pane that had the focus.
+  ImGuiContext& context = *ImGui::GetCurrentContext();
+  context.NavFocusScopeId = context.CurrentFocusScopeId;
+#endif
 }
 
 bool text_box(const char* id, std::string& content, const char* hint, std::size_t max_bytes,

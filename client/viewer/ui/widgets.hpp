@@ -58,6 +58,9 @@ inline auto key_of(ImGuiKey key) {
 inline Vec2 window_size() { return vec(ImGui::GetIO().DisplaySize); }
 inline Rect last_item() { return {vec(ImGui::GetItemRectMin()), vec(ImGui::GetItemRectMax())}; }
 
+/// Gives the keyboard to the next control.
+void focus_next_item();
+
 /// A window without a frame, at a fixed place. It needs ImGui::End().
 void begin_pane(const char* id, const Rect& area, Vec2 padding, bool scrolls = false);
 

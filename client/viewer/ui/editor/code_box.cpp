@@ -102,7 +102,7 @@ bool CodeBox::show(std::string& text, Vec2 size, std::size_t max_bytes,
   const Vec2 room = vec(ImGui::GetContentRegionAvail());
   std::string buffer = text;  // What is typed comes back through on_frame.
   buffer.resize(std::max(text.size(), max_bytes) + 1);
-  if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
+  if (std::exchange(wants_focus_, false)) focus_next_item();
   const bool is_entered = ImGui::InputTextMultiline(
       "##text", buffer.data(), buffer.size(),
       {std::max(needed.x, room.x), std::max(needed.y, room.y)},
