@@ -13,6 +13,7 @@ install_node_tools() {
   PATH=$NODE_PATH/.bin:$PATH
   [[ $(cat "$BOIDS_NODE_TOOLS/installed" 2>/dev/null) != "${node_tools[*]}" ]] || return 0
   command -v npm >/dev/null || install_packages npm
-  npm install --silent --no-audit --no-fund --ignore-scripts --prefix "$BOIDS_NODE_TOOLS" "${node_tools[@]}"
+  say "Installing the tools for the web page's tests with npm, into $BOIDS_NODE_TOOLS."
+  npm install --loglevel=error --no-audit --no-fund --ignore-scripts --prefix "$BOIDS_NODE_TOOLS" "${node_tools[@]}" >/dev/null
   echo "${node_tools[*]}" >"$BOIDS_NODE_TOOLS/installed"
 }

@@ -28,15 +28,9 @@ class Tls : public testing::Test {
   /// nginx with TLS, by the manual's `location` block, at this path.
   Process start_proxy(const std::string& port, const std::string& path,
                       const Server& server) const {
-    const std::string manual = content_of(source_path("docs/hosting.md"));
-    const std::size_t start = manual.find("location / {");
-    EXPECT_NE(start, std::string::npos) << "the manual has no such block";
-    std::string location = manual.substr(start, manual.find('}', start) + 1 - start);
-    location.replace(location.find('/'), 1, path);
-    location.replace(location.find("127.0.0.1:7986"), 14, server.address());
     return start_nginx(files, "server { listen 127.0.0.1:" + port +
                                   " ssl; ssl_certificate our.pem; ssl_certificate_key our.key;\n" +
-                                  location + "}");
+                                  location_from_manual(path, server.address()) + "}");
   }
 
   /// `url` is where the page is, and `reached` how boidsctl gets to its server.

@@ -26,14 +26,9 @@ class PathProxy {
   }
 
   void start(const std::vector<Location>& locations) {
-    const std::string manual = content_of(source_path("docs/hosting.md"));
-    const std::size_t begin = manual.find('{', manual.find("location /flock/ {"));
     std::string config = "server { listen " + address_ + ";\n";
-    for (const auto& [path, server, strips] : locations) {
-      std::string block = manual.substr(begin, manual.find('}', begin) + 1 - begin);
-      block.replace(block.find("127.0.0.1:7986"), 14, server.address() + (strips ? "/" : ""));
-      config.append("location ").append(path).append("/ ").append(block);
-    }
+    for (const auto& [path, server, strips] : locations)
+      config += location_from_manual(path + "/", server.address() + (strips ? "/" : ""));
     nginx_.emplace(files_, config + "}");
     require(eventually([&] { return get(locations[0].path + "/healthz") == "ok\n"; }),
             "nginx reaches the server");

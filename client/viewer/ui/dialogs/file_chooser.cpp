@@ -91,8 +91,7 @@ void FileChooser::show_content() {
   ImGui::EndChild();
   if (!message_.empty()) text(message_, warning_colour);
   ImGui::SetNextItemWidth(-76);
-  if (!ImGui::IsWindowAppearing() && std::exchange(wants_focus_, false))
-    focus_next_item();
+  if (!ImGui::IsWindowAppearing() && std::exchange(wants_focus_, false)) focus_next_item();
   accepts = text_box("##name", name_, "a file's name, or its whole path", 4096,
                      ImGuiInputTextFlags_AutoSelectAll) ||
             accepts;
