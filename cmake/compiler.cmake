@@ -23,6 +23,14 @@ if(BOIDS_SANITIZE)
   add_link_options(-fsanitize=${BOIDS_SANITIZE} -no-pie)
 endif()
 
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  # Highway is held to NEON, which every ARM64 processor has. SVE's vectors have no fixed size, so the
+  # kernel could not keep them in arrays. The second macro stops Highway 1.0 from asking for AES too.
+  add_compile_definitions(HWY_COMPILE_ONLY_STATIC TOOLCHAIN_MISS_SYS_AUXV_H)
+  # Otherwise g++ notes, in most files, that its version 9 passed pairs differently.
+  add_compile_options(-Wno-psabi)
+endif()
+
 add_library(boids_options INTERFACE)
 target_include_directories(boids_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(boids_options INTERFACE
