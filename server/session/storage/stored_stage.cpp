@@ -1,5 +1,6 @@
 #include "server/session/storage/stored_stage.hpp"
 
+#include "common/core/require.hpp"
 #include "common/wire/columns.hpp"
 #include "server/session/storage/stored_world.hpp"
 
@@ -24,7 +25,7 @@ void append_flock(const sim::Flock& flock, std::string& bytes) {
   for (std::size_t first = 0; first < flock.size(); first += boids_at_a_time) {
     v1::StoredFlock part;
     wire::write_columns(flock, first, boids_at_a_time, part);
-    part.AppendToString(&bytes);
+    require(part.AppendToString(&bytes), "a part of a flock is under 2 GB");
   }
 }
 
@@ -43,7 +44,7 @@ void append_stage(int field, const Stage& stage, std::string& bytes) {
   bytes.reserve(bytes.size() + stored.ByteSizeLong() + 1024 +
                 (column_count * sizeof(float) + 1) * world.boid_count());
   append_message(field, bytes, [&] {
-    stored.AppendToString(&bytes);
+    require(stored.AppendToString(&bytes), "a world without its boids is under 2 GB");
     append_message(v1::StoredStage::kWorldFieldNumber, bytes, [&] {
       for (const sim::Flock& flock : world.flocks)
         append_message(v1::StoredWorld::kFlocksFieldNumber, bytes,
