@@ -1,6 +1,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <tuple>
 
 #include <spdlog/async.h>
 #include <spdlog/sinks/stdout_sinks.h>
@@ -185,7 +186,7 @@ Result<> serve(const Options& options) {
   if (!data) return data.error();
   prepare_to_run_long();
   // Protobuf makes its tables at their first use, behind a guard that ThreadSanitizer cannot see.
-  v1::Request::descriptor();
+  std::ignore = v1::Request::descriptor();
   const Log log;
 
   // Sessions write to the store and to the loop's sockets, so both must outlive them.
