@@ -25,7 +25,8 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/python DESTINATION ${data}/boids PATTERN
 install(DIRECTORY ../docs DESTINATION ${data}/doc/boids-server)
 install(DIRECTORY ../proto/boids DESTINATION ${data}/doc/boids-server/proto)
 foreach(file README.md LICENSE client/examples/chase.py client/examples/published.py client/examples/sweep.py
-             client/web/flock/compact.ts packaging/conda/build.yml scripts/lib/packages.sh
+             client/web/flock/compact.ts packaging/conda/build.yml packaging/conda/test-tools.yml
+             scripts/lib/packages.sh
              tests/bench/baseline.hpp tests/e2e/compact_decoder.py)
   get_filename_component(folder doc/boids-server/${file} DIRECTORY)
   install(FILES ../${file} DESTINATION ${data}/${folder})

@@ -43,6 +43,7 @@ dependencies:
   - gmock
   - gtest
   - nanoflann
+  - nss_wrapper
 
   # The Python package and its tests. They are here because Python's protobuf must be as new as protoc.
   - python

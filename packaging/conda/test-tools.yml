@@ -1,5 +1,6 @@
 # The programs that the tests run. They are apart from build.yml, so that scripts/run need not download them.
-# conda-forge has no Xvfb or Chromium. The tests use the system's, and are skipped where it has none.
+# Xvfb and the browsers are the system's, and their tests are skipped where it has none. Of those conda-forge has
+# only Firefox, which would need the system's GTK.
 name: boids-test-tools
 channels:
   - conda-forge
@@ -7,10 +8,8 @@ channels:
 dependencies:
   - curl
   - ffmpeg
-  - firefox
   - nginx
   - nodejs
-  - nss_wrapper
   - redis-server
   - sqlite
   - util-linux
