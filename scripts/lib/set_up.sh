@@ -48,5 +48,6 @@ missing_for_tests() {
     command -v "$name" >/dev/null || echo "$name"
   done
   command -v firefox-esr firefox >/dev/null || echo firefox
+  [[ $(ffmpeg -devices 2>&1) == *x11grab* ]] || echo ffmpeg-x11grab
   for name in liblo libqrencode; do pkg-config --exists "$name" || echo "$name"; done
 }

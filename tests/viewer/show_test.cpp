@@ -64,6 +64,7 @@ TEST(OwnLook, TheTabChoosesBlackAPictureAndAPaletteAndHidesThings) {
 }
 
 TEST(Kiosk, ItFillsTheScreenTakesNoInputAndShowsNoPointerOrBanner) {
+  needs("ffmpeg-x11grab");
   Server server;
   clear(server);
   server.json({"predator", "add", "--at", "300,300"});
