@@ -1,9 +1,7 @@
 # The compiler, the libraries and Python, for a system where the scripts cannot use apt.
 # conda-forge has neither liblo nor libqrencode, so the programs get no OSC and no QR codes.
 name: boids-build
-channels:
-  - conda-forge
-  - nodefaults
+channels: [conda-forge]
 dependencies:
   - gxx
   - binutils

@@ -2,9 +2,7 @@
 # Xvfb and the browsers are the system's, and their tests are skipped where it has none. Of those conda-forge has
 # only Firefox, which would need the system's GTK.
 name: boids-test-tools
-channels:
-  - conda-forge
-  - nodefaults
+channels: [conda-forge]
 dependencies:
   - curl
   - ffmpeg

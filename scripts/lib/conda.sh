@@ -9,20 +9,20 @@ conda_program() { command -v pixi micromamba conda "${MAMBA_EXE:-}" "${CONDA_EXE
 
 # use_environment NAME makes that environment, unless it is up to date, and puts its programs on the path.
 use_environment() {
-  local file=$root/packaging/conda/$1.yml prefix=$conda_root/$1 program
+  local file=$root/packaging/conda/$1.yml prefix=$conda_root/$1 program packages
   if ! cmp -s "$file" "$prefix/environment.yml"; then
     program=$(conda_program || true)
     say "Installing packaging/conda/$1.yml from conda-forge into build/conda, with ${program##*/}."
     rm -rf "$prefix" "$prefix.pixi"
-    case ${program##*/} in
-      pixi)
-        pixi init --quiet --import "$file" "$prefix.pixi"
-        pixi install --quiet --manifest-path "$prefix.pixi/pixi.toml"
-        ln -s "$1.pixi/.pixi/envs/default" "$prefix"
-        ;;
-      conda) "$program" env create --quiet --prefix "$prefix" --file "$file" >/dev/null ;;
-      *) "$program" create --quiet --yes --prefix "$prefix" --file "$file" >/dev/null ;;
-    esac
+    # The names are given one by one, since from a file each program would add the user's own channels differently.
+    mapfile -t packages < <(sed -n 's/^  - //p' "$file")
+    if [[ ${program##*/} == pixi ]]; then
+      pixi init --channel conda-forge "$prefix.pixi" &>/dev/null
+      pixi add --manifest-path "$prefix.pixi/pixi.toml" "${packages[@]}"
+      ln -s "$1.pixi/.pixi/envs/default" "$prefix"
+    else
+      "$program" create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "${packages[@]}" >/dev/null
+    fi
     cp "$file" "$prefix/environment.yml"
   fi
   PATH=$(realpath "$prefix")/bin:$PATH

@@ -93,7 +93,7 @@ Finished build_with(const std::map<std::string, std::string>& programs) {
                                  std::filesystem::perms::owner_all);
   }
   return run({"bash", "-ec", R"(cd "$1"; cp -r "$0/scripts" "$0/packaging" .
-      ln -s $(type -P bash dirname cat grep head awk cmp rm) bin; PATH=$PWD/bin scripts/build)",
+      ln -s $(type -P bash dirname cat grep head awk cmp rm sed) bin; PATH=$PWD/bin scripts/build)",
               source_path(""), system.path("")});
 }
 
@@ -108,7 +108,7 @@ TEST(Install, WhereAptIsTooOldTheScriptsTurnToCondaForge) {
   const Finished finished = build_with({{"apt-get", "echo 'E: cmake is too old' >&2; exit 100"},
                                         {"sudo", "\"$@\""},
                                         {"micromamba", "echo \"$@\" >&2; exit 9"}});
-  expect_failure(finished, 9, "packaging/conda/build.yml");
+  expect_failure(finished, 9, "--channel conda-forge gxx binutils cmake");
   EXPECT_THAT(finished.err, HasSubstr("cmake is too old"));
 }
 
