@@ -1,7 +1,6 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154
 # Makes the environments that packaging/conda describes, under build/conda. That needs no root.
 
-# shellcheck disable=SC2154
 conda_root=$root/build/conda
 
 # Prints the first of the programs that can make one. A conda that is set up for a shell may be off the path.

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154
 # Gets a compiler, libraries and tools from apt if it can, and otherwise from conda-forge.
 
 # The build folder remembers where its libraries came from, so that sudo is not asked again.
@@ -6,7 +6,6 @@ packages_of_build() { cat "$root/build/$1/packages-from" 2>/dev/null || true; }
 
 # set_up server [viewer] [test] installs what those need, and sets $packages_from to apt or conda.
 # BOIDS_PACKAGES=apt or BOIDS_PACKAGES=conda makes the choice.
-# shellcheck disable=SC2154
 set_up() {
   local packages=("${server_packages[@]}") browsers=()
   [[ $* != *viewer* ]] || packages+=("${viewer_packages[@]}")
