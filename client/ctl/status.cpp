@@ -162,7 +162,8 @@ void add_status_verbs(Verbs& verbs) {
               measures.push_back(name);
               return Done{};
             })
-        .repeatable();
+        .repeatable()
+        .suggests({"neighbours", "correlation_length"});
   }
 }
 

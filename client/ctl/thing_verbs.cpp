@@ -155,7 +155,8 @@ void add_kind(Verbs& verbs, const ThingKindInfo& kind, const std::string& help) 
                 if (text == "all" || (arguments.id && *arguments.id <= UINT32_MAX)) return Done{};
                 return Error{"must be a number or 'all', not " + in_quotes(text)};
               })
-      .required();
+      .required()
+      .suggests({"all"});
 }
 
 }  // namespace

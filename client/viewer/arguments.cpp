@@ -68,9 +68,14 @@ void Arguments::declare(const cli::Program& program) {
                 "Your name, as the other members see it (default: as last typed, or your login)"},
                name);
   cli::add_credential_flags(program, options.credentials.token, options.credentials.ca_file);
-  std::vector<std::string> preferences;
+  std::vector<std::string> preferences{"background=black", "background=white"};
+  for (const std::string& sky : Background::skies) preferences.push_back("background=" + sky);
   for (const Preference& each : preference_table()) {
-    if (each.choices.empty()) preferences.push_back(each.key + "=");
+    if (std::holds_alternative<bool Preferences::*>(each.field)) {
+      preferences.insert(preferences.end(), {each.key + "=true", each.key + "=false"});
+    } else if (each.choices.empty() && each.key != "background") {
+      preferences.push_back(each.key + "=");
+    }
     for (const std::string& choice : each.choices) preferences.push_back(each.key + "=" + choice);
   }
   program

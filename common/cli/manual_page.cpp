@@ -90,7 +90,8 @@ std::string manual_page(const CLI::App& program) {
 .SH SEE ALSO
 {7}
 .PP
-The whole manual is installed in share/doc/boids\-server. It starts at README.md.)",
+The whole manual starts at /usr/share/doc/boids\-server/README.md, or at that place under the
+prefix that Boids was installed to.)",
                      name, version(), roff(program.get_description()), roff(usage),
                      option_list(program), example_block(program),
                      verbs.empty() ? "" : ".SH COMMANDS\n" + verbs, roff(joined(others)));

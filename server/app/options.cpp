@@ -45,7 +45,7 @@ void add_serve_options(const cli::Program& program, Options& options) {
       program.flag(each.label.name, each.label.help,
                    [read] { require(bool(read("true")), "a flag can be set"); });
     } else {
-      const cli::Option option = program.option(each.label, read);
+      const cli::Option option = program.option(each.label, read).suggests(each.suggestions);
       if (each.form == ServeOption::Form::list) option.repeatable();
     }
   }

@@ -80,8 +80,10 @@ Result<> read_require_token(const std::string& text, ServeOptions& options) {
   return Done{};
 }
 
+std::vector<std::string> log_levels() { return {"debug", "info", "warning", "error"}; }
+
 Result<> read_log_level(const std::string& text, ServeOptions& options) {
-  const std::vector<std::string> levels{"debug", "info", "warning", "error"};
+  const std::vector<std::string> levels = log_levels();
   if (std::ranges::count(levels, text) == 0)
     return Error{"must be one of " + joined(levels) + ", not " + in_quotes(text)};
   options.log_level = text;
@@ -149,11 +151,13 @@ const std::vector<ServeOption>& serve_options() {
       {{"--limit", "NAME=N",
         "Change a limit, such as boids=50000 or connections=100; may be repeated"},
        Form::list,
-       read_limit},
+       read_limit,
+       gateway::Limits::keys("=")},
       {{"--log-level", "LEVEL",
         "debug, info, warning or error (default: info); debug adds every command"},
        Form::value,
-       read_log_level},
+       read_log_level,
+       log_levels()},
   };
   return table;
 }

@@ -37,6 +37,7 @@ struct ServeOption {
   cli::Label label;
   Form form;
   Result<> (*read)(const std::string& text, ServeOptions& options);
+  std::vector<std::string> suggestions{};  ///< For the shell's completion.
 };
 
 const std::vector<ServeOption>& serve_options();

@@ -30,10 +30,15 @@ constexpr std::array limit_rows{
 
 }  // namespace
 
+std::vector<std::string> Limits::keys(const std::string& suffix) {
+  std::vector<std::string> all;
+  all.reserve(limit_rows.size());
+  for (const LimitRow& row : limit_rows) all.push_back(std::string(row.key) + suffix);
+  return all;
+}
+
 Result<> Limits::set(const std::string& key, const std::string& value) {
-  std::vector<std::string> keys;
   for (const LimitRow& row : limit_rows) {
-    keys.emplace_back(row.key);
     if (row.key != key) continue;
     const auto number = parse_unsigned(value);
     if (!number || *number < row.min || *number > row.max) {
@@ -43,7 +48,7 @@ Result<> Limits::set(const std::string& key, const std::string& value) {
     this->*row.field = *number;
     return Done{};
   }
-  return Error{in_quotes(key) + " is not a limit; there are " + joined(keys)};
+  return Error{in_quotes(key) + " is not a limit; there are " + joined(keys())};
 }
 
 bool Limits::fit_into(std::uint64_t files) {

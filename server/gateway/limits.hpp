@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "common/core/boid_table.hpp"
 #include "common/core/result.hpp"
@@ -22,6 +23,8 @@ struct Limits {
   std::uint64_t things = max_things;
   std::uint64_t sleep_seconds = 60;
 
+  /// Every limit's name, with `suffix` after it.
+  static std::vector<std::string> keys(const std::string& suffix = "");
   Result<> set(const std::string& key, const std::string& value);
 
   /// Lowers the connection limits until they leave the store some of the process's file

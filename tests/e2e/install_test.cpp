@@ -54,7 +54,7 @@ TEST(Install, AManualPageHasEveryVerbWithItsFlagsAndExamples) {
 std::string completions(const std::string& line) {
   const std::string program = line.substr(0, line.find(' '));
   return run({"bash", "-c",
-              R"(. "$0"; COMP_LINE=$2 COMP_POINT=${#2}; _boids "$1" "${2##*[ =]}"; echo -n "${COMPREPLY[*]}")",
+              R"(. "$0"; COMP_LINE=$2 COMP_POINT=${#2}; _boids "$1" "${2##*[ =\']}"; echo -n "${COMPREPLY[*]}")",
               source_path("packaging/completion.bash"), program_path(program), line})
       .out;
 }
@@ -77,6 +77,11 @@ TEST(Install, CompletionKnowsVerbsFlagsScenariosAndParameters) {
            {"boidsctl set flee.enabled=", "false true"},
            {"boidsctl get lure", "lure.radius lure.strength"},
            {"boids-server --scenario=vi", "vicsek vision-rays"},
+           {"boidsctl set 'formula.pu", "formula.push="},
+           {"boidsctl wall remove ", "all"},
+           {"boids-server --limit conn", "connections= connections_per_address="},
+           {"boids-server --log-level w", "warning"},
+           {"boids-server simulate --add-measure n", "neighbours"},
            {"boids-server scenarios cl", "classic"},
            {"boids-server sweep --vary noi", "noise="},
            {"boids-server simulate --set world.edges=w", "walls wrap"},

@@ -50,7 +50,8 @@ void add_measure_option(const cli::Command& verb, Options& options) {
                 return Error{"must be " + joined(sim::costly_measures(), " or ") + ", not " +
                              in_quotes(text)};
               })
-      .repeatable();
+      .repeatable()
+      .suggests(sim::costly_measures());
 }
 
 void add_simulate(const cli::Program& program, Options& options) {

@@ -19,9 +19,10 @@ Announcement announcement_of(const Configure& configure) {
                            ? "set the session to keep running when nobody is connected"
                            : "let the session sleep when nobody is connected");
   if (const auto minutes = configure.return_after_minutes) {
-    parts.push_back(*minutes == 0 ? "turned off the return to the scenario"
-                                  : "set a return to the scenario after " + number_text(*minutes) +
-                                        " minutes without input");
+    parts.push_back(*minutes == 0
+                        ? "turned off the return to the scenario"
+                        : "set a return to the scenario after " + number_text(*minutes) +
+                              (*minutes == 1 ? " minute" : " minutes") + " without input");
   }
   if (configure.speed) parts.push_back("set the speed to " + number_text(*configure.speed) + "×");
   if (const auto boids = configure.player_boids) {
