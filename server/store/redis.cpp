@@ -1,6 +1,7 @@
 #include "server/store/redis.hpp"
 
 #include <cerrno>
+#include <tuple>
 
 #include <hiredis/hiredis.h>
 #include <sys/time.h>
@@ -59,6 +60,9 @@ Result<Redis::Reply> Redis::run(const Words& command, Duration patience) {
   auto connection = take(patience);
   if (!connection) return connection.error();
   auto reply = exchange(**connection, command, patience);
+  // Redis 8 counts Lua's garbage as used memory, so a refused world would itself keep Redis full.
+  if (is_out_of_room(reply))
+    std::ignore = exchange(**connection, {"EVAL", "collectgarbage()", "0"}, patience);
   const std::lock_guard lock(mutex_);
   // An error may mean that the address has passed to another Redis, as READONLY does after a
   // failover. Only a new connection gets there.
