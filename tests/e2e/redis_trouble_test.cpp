@@ -74,6 +74,8 @@ TEST(RedisTrouble, WhenItIsFullAResetOrALowerCountMakesRoom) {
     redis.ask({"CONFIG", "SET", "maxmemory", "6mb"});
     EXPECT_EQ(server.ctl({"spawn", "1"}).code, 1);
     server.json(way_out);
+    const std::string memory = redis.ask({"INFO", "memory"});
+    EXPECT_LT(std::stoull(memory.substr(memory.find("used_memory:") + 12)), 6'000'000) << memory;
     server.json({"spawn", "1"});
   }
 }
