@@ -65,9 +65,11 @@ const visits = {
 };
 
 async function main() {
-  const browser = await (visit.endsWith("firefox") ? launchFirefox() : launchChromium());
+  const [browser, size] = visit.endsWith("firefox")
+    ? [await launchFirefox(), null]
+    : [await launchChromium(), [800, 500]];
   try {
-    const guest = await Guest.open(browser, "about:blank", { webgl: visit.startsWith("main_path"), size: [800, 500] });
+    const guest = await Guest.open(browser, "about:blank", { webgl: visit.startsWith("main_path"), size });
     await visits[visit](guest);
     assert.deepEqual(guest.errors, []);
   } finally {

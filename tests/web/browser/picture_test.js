@@ -107,7 +107,10 @@ test("?embed shows only the flock, with the looks of its address, and only an al
       ),
   );
   await once(site.listen(0, "127.0.0.1"), "listening");
-  t.after(() => site.close().closeAllConnections());
+  t.after(() => {
+    site.close();
+    site.closeAllConnections();
+  });
   const [allowed, stranger] = ["localhost", "127.0.0.1"].map((host) => `http://${host}:${site.address().port}`);
   const server = await Server.startEmpty(t, "--require-token", "--allow-origin", allowed, "--set", "boid.radius=10");
   await place(server, "x,y,vx,vy\n150,450,1,0\n");

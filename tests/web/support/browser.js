@@ -37,10 +37,18 @@ export function launchChromium({ whole = false } = {}) {
   return puppeteer.launch({ executablePath, headless: whole || "shell", args, pipe: true, acceptInsecureCerts: true });
 }
 
+/** Its pages have the size of its window, because Firefox 140 lacks a command that `Guest.resize` needs. */
 export function launchFirefox() {
   const extraPrefsFirefox = { "network.proxy.type": 0, "network.dns.forceResolve": "127.0.0.1" };
   const executablePath = onPath("firefox-esr", "firefox");
-  return puppeteer.launch({ browser: "firefox", executablePath, extraPrefsFirefox, acceptInsecureCerts: true });
+  const window = { defaultViewport: null, args: ["--width=800", "--height=600"] };
+  return puppeteer.launch({
+    browser: "firefox",
+    executablePath,
+    extraPrefsFirefox,
+    acceptInsecureCerts: true,
+    ...window,
+  });
 }
 
 /** One Chromium for a file's tests. The result opens an address in it, as a guest with nothing stored. */
@@ -74,7 +82,7 @@ export class Guest {
       )
         errors.push(message.text());
     });
-    await guest.resize(...size);
+    if (size) await guest.resize(...size);
     if (!webgl) await page.evaluateOnNewDocument(withoutWebGl);
     if (prepare) await page.evaluateOnNewDocument(prepare);
     await page.goto(address);
