@@ -69,14 +69,10 @@ void Arguments::declare(const cli::Program& program) {
                name);
   cli::add_credential_flags(program, options.credentials.token, options.credentials.ca_file);
   std::vector<std::string> preferences{"background=black", "background=white"};
-  for (const std::string& sky : Background::skies) preferences.push_back("background=" + sky);
   for (const Preference& each : preference_table()) {
-    if (std::holds_alternative<bool Preferences::*>(each.field)) {
-      preferences.insert(preferences.end(), {each.key + "=true", each.key + "=false"});
-    } else if (each.choices.empty() && each.key != "background") {
-      preferences.push_back(each.key + "=");
-    }
-    for (const std::string& choice : each.choices) preferences.push_back(each.key + "=" + choice);
+    cli::add_settings(preferences, each.key,
+                      std::holds_alternative<bool Preferences::*>(each.field),
+                      each.key == "background" ? Background::skies : each.choices);
   }
   program
       .pairs({"--prefer", "KEY=VALUE", "A preference for this run, such as trails=2 or mute=true"},

@@ -44,6 +44,10 @@ struct Label {
 enum class Topic : std::uint8_t { scenarios, keys, settings };
 using TopicWords = std::function<std::vector<std::string>(Topic)>;
 
+/// Adds KEY=VALUE to the words for each of a key's values, or KEY= if it has no list of them.
+void add_settings(std::vector<std::string>& words, const std::string& key, bool is_flag,
+                  std::vector<std::string> choices);
+
 class Option {
  public:
   explicit Option(CLI::Option* option) : option_(option) {}

@@ -52,6 +52,14 @@ std::vector<std::string> candidates(const CLI::App& root, std::span<const char* 
 
 }  // namespace
 
+void add_settings(std::vector<std::string>& words, const std::string& key, bool is_flag,
+                  std::vector<std::string> choices) {
+  if (is_flag) choices = {"true", "false"};
+  const std::string start = key + "=";
+  if (choices.empty()) words.push_back(start);
+  for (const std::string& choice : choices) words.push_back(start + choice);
+}
+
 void suggest(const CLI::Option& option, std::vector<std::string> words) {
   suggestions()[&option] = std::move(words);
 }

@@ -39,15 +39,10 @@ std::vector<std::string> completion_words(cli::Topic topic) {
   for (const sim::Parameter& parameter : sim::parameters()) {
     if (topic == cli::Topic::keys) {
       words.push_back(parameter.key);
-      continue;
+    } else {
+      cli::add_settings(words, parameter.key, parameter.type() == sim::Parameter::Type::flag,
+                        parameter.choices);
     }
-    const std::string start = parameter.key + "=";
-    if (parameter.type() == sim::Parameter::Type::flag) {
-      words.insert(words.end(), {start + "true", start + "false"});
-    } else if (parameter.choices.empty()) {
-      words.push_back(start);
-    }
-    for (const std::string& choice : parameter.choices) words.push_back(start + choice);
   }
   return words;
 }
