@@ -7,8 +7,10 @@ function(install_program name component)
   install(FILES completion.bash RENAME ${name} COMPONENT ${component}
     DESTINATION ${data}/bash-completion/completions)
   # Each program writes its own manual page, from the same declarations as its --help.
+  # The last one is removed first, since an install with sudo leaves it as root's.
   set(page ${CMAKE_CURRENT_BINARY_DIR}/${name}.1)
   install(CODE "
+    file(REMOVE [[${page}.gz]])
     execute_process(COMMAND [[${CMAKE_COMMAND}]] -E env BOIDS_MANUAL_PAGE=1 [[$<TARGET_FILE:${name}>]]
                     COMMAND gzip -9n OUTPUT_FILE [[${page}.gz]] COMMAND_ERROR_IS_FATAL ANY)"
     COMPONENT ${component})
