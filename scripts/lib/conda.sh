@@ -4,13 +4,18 @@
 conda_root=$root/build/conda
 
 # Prints the first of the programs that can make one. A conda that is set up for a shell may be off the path.
-conda_program() { command -v pixi micromamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}" | head -n 1 | grep .; }
+conda_program() { command -v pixi micromamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}" | sed -n 1p || true; }
 
 # use_environment NAME makes that environment, unless it is up to date, and puts its programs on the path.
 use_environment() {
   local file=$root/packaging/conda/$1.yml prefix=$conda_root/$1 program packages
   if ! cmp -s "$file" "$prefix/environment.yml"; then
-    program=$(conda_program || true)
+    program=$(conda_program)
+    if [[ -z $program ]]; then
+      say "Boids needs pixi, micromamba or conda to fetch its compiler and libraries, because $apt_obstacle."
+      say "Install one, such as pixi from https://pixi.sh, which needs no root. Then run this again."
+      exit 1
+    fi
     say "Installing packaging/conda/$1.yml from conda-forge into build/conda, with ${program##*/}."
     rm -rf "$prefix" "$prefix.pixi"
     # The names are given one by one, since from a file each program would add the user's own channels differently.

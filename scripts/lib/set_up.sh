@@ -23,11 +23,6 @@ set_up() {
   esac
 
   if [[ $packages_from == conda ]]; then
-    if ! conda_program >/dev/null; then
-      say "Boids needs pixi, micromamba or conda to fetch its compiler and libraries, because $apt_obstacle."
-      say "Install one, such as pixi from https://pixi.sh, which needs no root. Then run this again."
-      exit 1
-    fi
     [[ $* != *test* ]] || use_environment test-tools
     use_conda_libraries
   elif [[ $* == *test* ]]; then
