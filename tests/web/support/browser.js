@@ -86,6 +86,7 @@ export class Guest {
     if (!webgl) await page.evaluateOnNewDocument(withoutWebGl);
     if (prepare) await page.evaluateOnNewDocument(prepare);
     await page.goto(address);
+    await guest.frames();
     return guest;
   }
 
@@ -97,6 +98,7 @@ export class Guest {
   async visit(address) {
     await this.page.goto("about:blank");
     await this.page.goto(address);
+    await this.frames(); // Until its first frame, the page has hidden none of its parts.
   }
 
   /** What is to be seen of it. */
@@ -138,14 +140,13 @@ export class Guest {
 
   /** The first that is to be seen, is not disabled, and has the text if one is given. */
   async find(selector, text) {
-    const handle = await this.page.waitForFunction(
-      (wanted, label) =>
-        [...document.querySelectorAll(wanted)].find(
-          (each) => each.checkVisibility() && !each.matches(":disabled") && (!label || each.innerText.trim() === label),
-        ),
-      { polling: 30, timeout: 60_000 },
-      selector,
-      text ?? "",
+    const first = (wanted, label) =>
+      [...document.querySelectorAll(wanted)].find(
+        (each) => each.checkVisibility() && !each.matches(":disabled") && (!label || each.innerText.trim() === label),
+      );
+    // In Firefox 140, the page's content security policy stops puppeteer's own waitForFunction.
+    const handle = await this.until(async () =>
+      (await this.page.evaluateHandle(first, selector, text ?? "")).asElement(),
     );
     await handle.evaluate((element) => element.scrollIntoView({ block: "center" }));
     return handle;
