@@ -33,7 +33,7 @@ test("a mistyped address leads to its session, and an unknown session to a list 
   await guest.visit(`${server.address}/My Class`);
   await guest.sees("#reason", "There is no session “my class”.");
   await guest.visit(`${server.address}/later`);
-  await guest.find("button", "Try again");
+  await guest.sees("#sessions", "class"); // The list moves the button when it arrives.
   await server.ctl("session", "create", "later", "--paused");
   await guest.press("button", "Try again");
   await guest.isIn("later");
