@@ -41,6 +41,7 @@ addEventListener("online", () => member.session.hurry());
 addEventListener("hashchange", () => member.enter(addressOf(location.href, serverUrls)));
 noteVisibility();
 member.enter(address);
+page.update(performance.now()); // Or every part would show until the first frame.
 
 const loop = new FrameLoop((now) => {
   page.update(now);

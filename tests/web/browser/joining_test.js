@@ -39,6 +39,12 @@ test("a mistyped address leads to its session, and an unknown session to a list 
   await guest.isIn("later");
 });
 
+test("no part of a session shows while the page waits for its first frame", async (t) => {
+  const server = await Server.startEmpty(t);
+  const guest = await open(t, server.address, { prepare: () => (window.requestAnimationFrame = () => 0) });
+  assert.equal(await guest.property("#session", "hidden"), true);
+});
+
 test("on a phone, a guest types a code, leaves, switches, and keeps the best role", async (t) => {
   const server = await withClass(t, "--require-token");
   const invite = await server.ctl("invite", "--short");

@@ -86,7 +86,6 @@ export class Guest {
     if (!webgl) await page.evaluateOnNewDocument(withoutWebGl);
     if (prepare) await page.evaluateOnNewDocument(prepare);
     await page.goto(address);
-    await guest.frames();
     return guest;
   }
 
@@ -98,7 +97,6 @@ export class Guest {
   async visit(address) {
     await this.page.goto("about:blank");
     await this.page.goto(address);
-    await this.frames(); // Until its first frame, the page has hidden none of its parts.
   }
 
   /** What is to be seen of it. */
