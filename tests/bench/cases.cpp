@@ -3,6 +3,7 @@
 #include <cmath>
 #include <memory>
 #include <sstream>
+#include <thread>
 
 #include <fmt/format.h>
 #include <hwy/targets.h>
@@ -67,6 +68,17 @@ double peak_memory_of(const test::Process& process) {
   const std::string status = test::content_of("/proc/" + std::to_string(process.id()) + "/status");
   const std::size_t line = status.find("VmHWM:");
   return line == std::string::npos ? 0 : 1024 * std::stod(status.substr(line + 6));
+}
+
+double peak_memory_of_run(const test::Words& command) {
+  test::Process process(command);
+  double peak = 0;
+  for (; process.running(); std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
+    // The last reading counts, since until its exec the child has this program's memory.
+    if (const double reading = peak_memory_of(process); reading > 0) peak = reading;
+  }
+  if (process.wait().code != 0) throw std::runtime_error(process.err());
+  return peak;
 }
 
 double processor_seconds_of(const test::Process& process) {

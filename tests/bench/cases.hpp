@@ -36,6 +36,8 @@ void run_in_turns(std::vector<Case>& cases, int turns = 9, int ticks_a_turn = 7)
 
 /// In bytes; 0 once it has ended.
 double peak_memory_of(const test::Process& process);
+/// Runs the command to its end, and gives its peak in bytes.
+double peak_memory_of_run(const test::Words& command);
 double processor_seconds_of(const test::Process& process);
 
 /// A line that says whether a value is at most, or at least, its target.

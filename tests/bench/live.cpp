@@ -59,14 +59,10 @@ void measure_live_flock() {
 }
 
 void measure_memory() {
-  test::Process offline({test::program_path("boids-server"), "simulate", "--scenario", "bench",
-                         "--set", "count=1000000", "--set", "world.width=31623", "--set",
-                         "world.height=31623", "--ticks", "100"});
-  double peak = 0;
-  test::eventually([&] {
-    peak = std::max(peak, peak_memory_of(offline));
-    return !offline.running();
-  });
+  const double peak =
+      peak_memory_of_run({test::program_path("boids-server"), "simulate", "--scenario", "bench",
+                          "--set", "count=1000000", "--set", "world.width=31623", "--set",
+                          "world.height=31623", "--ticks", "100"});
   print_heading("4 viewers of the whole world, storage on");
   const Venue million(1'000'000);
   print_row("1000000 boids", million.load(4, 8s));

@@ -1,24 +1,10 @@
 // The size of a recording, and the memory that writing and reading one take.
-#include <thread>
-
 #include <fmt/format.h>
 
 #include "tests/bench/cases.hpp"
 #include "tests/support/server.hpp"
 
 namespace boids::bench {
-namespace {
-
-double peak_megabytes_of(const test::Words& command) {
-  test::Process process(command);
-  double peak = 0;
-  for (; process.running(); std::this_thread::sleep_for(std::chrono::milliseconds(2)))
-    peak = std::max(peak, peak_memory_of(process));
-  if (process.wait().code != 0) throw std::runtime_error(process.err());
-  return peak / 1e6;
-}
-
-}  // namespace
 
 void measure_recording() {
   const test::Server server(test::Words{});
@@ -28,14 +14,14 @@ void measure_recording() {
   for (const auto& [seconds, precision] : {std::pair(6, "0.125"), {60, "0.125"}, {6, "0"}}) {
     const std::string file = files.path("a.boids");
     const double writing =
-        peak_megabytes_of(server.ctl_command({"record", file, "--overwrite", "--seconds",
-                                              std::to_string(seconds), "--precision", precision}));
+        peak_memory_of_run(server.ctl_command({"record", file, "--overwrite", "--seconds",
+                                               std::to_string(seconds), "--precision", precision}));
     const double reading =
-        peak_megabytes_of(server.ctl_command({"recording", "csv", file, "/dev/null"}));
+        peak_memory_of_run(server.ctl_command({"recording", "csv", file, "/dev/null"}));
     fmt::print("{:<44}{:>10.1f}{:>20.1f}{:>20.1f}\n",
                fmt::format("{} seconds, precision {}", seconds, precision),
-               static_cast<double>(test::content_of(file).size()) * 60 / seconds / 1e6, writing,
-               reading);
+               static_cast<double>(test::content_of(file).size()) * 60 / seconds / 1e6,
+               writing / 1e6, reading / 1e6);
   }
 }
 
