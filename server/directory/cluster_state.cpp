@@ -5,7 +5,7 @@
 namespace boids::directory {
 namespace {
 
-/// What fills a core, as docs/performance.md has measured it.
+/// What fills a slow core. docs/performance.md has the figures of a fast one.
 constexpr double boids_to_a_core = 125'000;
 constexpr double members_to_a_core = 500;
 /// Only a guess, which spreads small sessions evenly.
