@@ -153,6 +153,17 @@ TEST(Window, JoinsWhileCoveredShowsWhenUncoveredAndClosesWhenAsked) {
   EXPECT_EQ(covered.wait().code, 0) << covered.err();
 }
 
+TEST(Window, ClosesWithoutAnErrorOnADisplayThatServesSfmlLate) {
+  const Server server;
+  const Screen screen;
+  const Sandbox files;
+  Process relay({python(), source_path("tests/viewer/late_display.py")}, screen.environment());
+  const Finished finished = run({program_path("boids-viewer"), server.url(), "--window", "400x300",
+                                 "--screenshot", files.path("a.png"), "--after", "0.1"},
+                                {{"DISPLAY", relay.first_line()}});
+  EXPECT_EQ(finished.code, 0) << finished.err << relay.err();
+}
+
 TEST(Window, OpensAndFillsADisplayWithoutRandr) {
   const Server server;
   clear(server);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <tuple>
 #include <utility>
 
 #include "common/core/text.hpp"
@@ -25,6 +26,13 @@ Window::Window(Desktop& desktop, const std::optional<Placement>& wanted, Placeme
   // UTF8_STRING, and its next title is an X error.
   set_title("Boids");
   window_.setKeyRepeatEnabled(false);
+}
+
+Window::~Window() {
+  window_.close();
+  // Closing sends a last request about the window, which is an X error if Desktop has destroyed it
+  // by then. Waiting for any answer on SFML's connection makes sure that it has been served.
+  std::ignore = sf::Mouse::getPosition();
 }
 
 Vec2 Window::size() const {

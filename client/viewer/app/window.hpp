@@ -16,6 +16,9 @@ class Window {
 
   /// `usual` is cut down to the desktop, and `wanted` is not.
   Window(Desktop& desktop, const std::optional<Placement>& wanted, Placement usual);
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+  ~Window();
 
   sf::RenderWindow& target() { return window_; }
   Desktop& desktop() { return desktop_; }
