@@ -29,7 +29,7 @@ install(DIRECTORY ../proto/boids DESTINATION ${data}/doc/boids-server/proto)
 foreach(file README.md LICENSE client/examples/chase.py client/examples/published.py client/examples/sweep.py
              client/web/flock/compact.ts packaging/conda/build.yml packaging/conda/test-tools.yml
              scripts/lib/packages.sh
-             tests/bench/baseline.hpp tests/e2e/compact_decoder.py)
+             tests/bench/baseline.hpp tests/e2e/python/compact_decoder.py)
   get_filename_component(folder doc/boids-server/${file} DIRECTORY)
   install(FILES ../${file} DESTINATION ${data}/${folder})
 endforeach()

@@ -13,7 +13,7 @@ endif()
 boids_library(test_support
   SOURCES
     support/clients.cpp support/manual.cpp support/needs.cpp support/process.cpp support/redis.cpp
-    support/sandbox.cpp support/screen.cpp support/server.cpp support/session_rig.cpp support/tcp.cpp
+    support/sandbox.cpp support/screen.cpp support/server.cpp support/session_rig.cpp support/network/tcp.cpp
     support/worlds.cpp
   PUBLIC boids_directory boids_scenario boids_sdk boids_store GTest::gmock nlohmann_json::nlohmann_json
   PRIVATE hwy::hwy spdlog::spdlog)

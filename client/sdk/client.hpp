@@ -10,7 +10,7 @@
 #include "client/sdk/replica.hpp"
 #include "client/sdk/route.hpp"
 #include "client/sdk/scene.hpp"
-#include "common/net/socket.hpp"
+#include "common/net/websocket/socket.hpp"
 
 namespace boids::sdk {
 

@@ -1,6 +1,6 @@
 boids_library(net
-  SOURCES address.cpp channel.cpp connector.cpp datagrams.cpp direct_writer.cpp http.cpp listener.cpp
-          loop.cpp machine.cpp owner_note.cpp tls.cpp transport.cpp
+  SOURCES address.cpp websocket/channel.cpp websocket/connector.cpp datagrams.cpp websocket/direct_writer.cpp websocket/http.cpp websocket/listener.cpp
+          loop/loop.cpp machine.cpp owner_note.cpp websocket/tls.cpp websocket/transport.cpp
   PUBLIC boids_core
   PRIVATE Boost::headers Boost::url OpenSSL::SSL Threads::Threads)
 

@@ -6,7 +6,7 @@
 
 #include "common/core/result.hpp"
 #include "common/net/address.hpp"
-#include "common/net/loop.hpp"
+#include "common/net/loop/loop.hpp"
 
 namespace boids::net {
 

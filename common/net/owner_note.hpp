@@ -3,7 +3,7 @@
 #include <string>
 
 #include "common/core/result.hpp"
-#include "common/net/socket.hpp"
+#include "common/net/websocket/socket.hpp"
 
 // A server that needs tokens leaves a note in its owner's state directory, named after its address,
 // that says where its admin token is. That is how the owner's own clients get in.

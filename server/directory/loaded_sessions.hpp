@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "common/net/keyed_background_queue.hpp"
+#include "common/net/loop/keyed_background_queue.hpp"
 #include "server/session/threads/runner.hpp"
 
 namespace boids::directory {

@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "boids/v1/hosting.pb.h"
-#include "common/net/background_queue.hpp"
+#include "common/net/loop/background_queue.hpp"
 #include "server/auth/guess_limiter.hpp"
 #include "server/auth/keyring.hpp"
 #include "server/auth/owner_token.hpp"
-#include "server/gateway/origin_policy.hpp"
+#include "server/gateway/http/origin_policy.hpp"
 
 namespace boids::gateway {
 

@@ -11,7 +11,7 @@
 #include "common/wire/messages.hpp"
 #include "common/wire/request_table.hpp"
 #include "server/gateway/gateway.hpp"
-#include "server/gateway/permissions.hpp"
+#include "server/gateway/requests/permissions.hpp"
 #include "server/session/protocol/describe.hpp"
 
 namespace boids::gateway {

@@ -6,14 +6,14 @@
 #include <memory>
 
 #include "common/core/token_bucket.hpp"
-#include "common/net/listener.hpp"
+#include "common/net/websocket/listener.hpp"
 #include "server/directory/directory.hpp"
 #include "server/gateway/access.hpp"
-#include "server/gateway/decoder.hpp"
+#include "server/gateway/requests/decoder.hpp"
 #include "server/gateway/limits.hpp"
 #include "server/gateway/scheduler.hpp"
-#include "server/gateway/server_paths.hpp"
-#include "server/gateway/web_page.hpp"
+#include "server/gateway/http/server_paths.hpp"
+#include "server/gateway/http/web_page.hpp"
 
 namespace boids::gateway {
 

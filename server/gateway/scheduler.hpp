@@ -4,7 +4,7 @@
 
 #include "common/core/fair_queue.hpp"
 #include "common/core/token_bucket.hpp"
-#include "common/net/loop.hpp"
+#include "common/net/loop/loop.hpp"
 
 namespace boids::gateway {
 

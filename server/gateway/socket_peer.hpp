@@ -4,8 +4,8 @@
 #include <mutex>
 #include <utility>
 
-#include "common/net/socket.hpp"
-#include "server/gateway/message_format.hpp"
+#include "common/net/websocket/socket.hpp"
+#include "server/gateway/requests/message_format.hpp"
 #include "server/session/peer.hpp"
 
 namespace boids::gateway {

@@ -6,7 +6,7 @@
 #include "client/sdk/playback.hpp"
 #include "tests/bench/venue.hpp"
 #include "tests/support/clients.hpp"
-#include "tests/support/tcp.hpp"
+#include "tests/support/network/tcp.hpp"
 
 namespace boids::bench {
 namespace {

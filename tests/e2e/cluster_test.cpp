@@ -9,8 +9,8 @@
 #include <gmock/gmock.h>
 
 #include "tests/support/clients.hpp"
-#include "tests/support/nginx.hpp"
-#include "tests/support/tcp.hpp"
+#include "tests/support/network/nginx.hpp"
+#include "tests/support/network/tcp.hpp"
 
 namespace boids::test {
 namespace {

@@ -188,7 +188,7 @@ TEST(Simulate, WritesPredatorsAndLeadersOverTime) {
 TEST(TrackFiles, AreMeasuredAsNumPyMeasuresThem) {
   const std::string data = source_path("tests/data/tracks-");
   const Finished finished =
-      run_python("tests/e2e/numpy_measures.py",
+      run_python("tests/e2e/python/numpy_measures.py",
                  {"long", data + "long.csv", "wide", data + "wide.txt", "3d", data + "3d.csv"});
   EXPECT_EQ(finished.out, "54 numbers agree\n63 numbers agree\n45 numbers agree\n") << finished.err;
 }

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "tests/support/clients.hpp"
-#include "tests/support/path_proxy.hpp"
+#include "tests/support/network/path_proxy.hpp"
 #include "tests/support/redis.hpp"
 
 namespace boids::test {

@@ -13,7 +13,7 @@ using testing::HasSubstr;
 TEST(Json, CarriesTheSameMessagesAndNoTokenReachesTheLog) {
   const Server server({"--scenario", "classic", "--require-token"});
   const std::string token = server.json({"token", "create", "--role", "admin"})["token"];
-  const Finished finished = run_python("tests/e2e/json_client.py", {server.url(), token});
+  const Finished finished = run_python("tests/e2e/python/json_client.py", {server.url(), token});
   EXPECT_THAT(finished.out, HasSubstr("400")) << finished.err;
   ASSERT_TRUE(server.logs("malformed message"));
   EXPECT_THAT(server.log(), testing::Not(HasSubstr(token.substr(0, 8))));

@@ -11,7 +11,7 @@ namespace {
 using testing::HasSubstr;
 
 void expect_python_tests_to_pass(const std::string& name) {
-  const Finished finished = run_python("tests/e2e/python_package.py", {name});
+  const Finished finished = run_python("tests/e2e/python/python_package.py", {name});
   EXPECT_THAT(finished.err, testing::EndsWith("\nOK\n"));
 }
 

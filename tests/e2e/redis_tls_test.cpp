@@ -3,9 +3,9 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/support/certificate.hpp"
+#include "tests/support/network/certificate.hpp"
 #include "tests/support/cluster.hpp"
-#include "tests/support/tcp.hpp"
+#include "tests/support/network/tcp.hpp"
 
 namespace boids::test {
 namespace {

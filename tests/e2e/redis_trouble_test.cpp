@@ -6,7 +6,7 @@
 #include "tests/support/clients.hpp"
 #include "tests/support/redis.hpp"
 #include "tests/support/server.hpp"
-#include "tests/support/tcp.hpp"
+#include "tests/support/network/tcp.hpp"
 
 namespace boids::test {
 namespace {

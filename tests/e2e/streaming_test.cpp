@@ -8,7 +8,7 @@
 #include "client/sdk/transfer.hpp"
 #include "tests/support/clients.hpp"
 #include "tests/support/server.hpp"
-#include "tests/support/tcp.hpp"
+#include "tests/support/network/tcp.hpp"
 
 namespace boids::test {
 namespace {
@@ -35,7 +35,7 @@ void expect_manual_decoder_to_read(const std::string& depth) {
                        "count=400", "--set", "world.edges=wrap", "--set", "lifetime.ticks=90",
                        "--set", "lifetime.spread=90", "--set", "lifetime.replace=true", "--set",
                        "max_speed=0.9"});
-  const Finished finished = run_python("tests/e2e/compact_decoder.py", {server.url()});
+  const Finished finished = run_python("tests/e2e/python/compact_decoder.py", {server.url()});
   ASSERT_EQ(finished.code, 0) << finished.err;
   net::Loop loop;
   Guest exporter(loop, server.url());

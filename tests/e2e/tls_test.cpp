@@ -1,10 +1,10 @@
 // TLS, a real nginx, real browsers, and a WebSocket client that is not ours.
 #include <gmock/gmock.h>
 
-#include "tests/support/certificate.hpp"
-#include "tests/support/nginx.hpp"
+#include "tests/support/network/certificate.hpp"
+#include "tests/support/network/nginx.hpp"
 #include "tests/support/server.hpp"
-#include "tests/support/tcp.hpp"
+#include "tests/support/network/tcp.hpp"
 
 namespace boids::test {
 namespace {
@@ -18,7 +18,7 @@ class Tls : public testing::Test {
   }
 
   Finished independent_client(const std::string& url, const std::string& token = "") const {
-    return run_python("tests/e2e/independent_client.py", {url, token, certificate});
+    return run_python("tests/e2e/python/independent_client.py", {url, token, certificate});
   }
 
   static Finished ctl(const std::string& url, const Words& arguments) {

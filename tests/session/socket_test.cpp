@@ -1,4 +1,4 @@
-#include "common/net/socket.hpp"
+#include "common/net/websocket/socket.hpp"
 
 #include <future>
 #include <random>
@@ -6,7 +6,7 @@
 
 #include <gmock/gmock.h>
 
-#include "common/net/listener.hpp"
+#include "common/net/websocket/listener.hpp"
 
 namespace boids::test {
 namespace {

@@ -3,7 +3,7 @@
 #include <csignal>
 
 #include "common/core/require.hpp"
-#include "tests/support/tcp.hpp"
+#include "tests/support/network/tcp.hpp"
 
 namespace boids::test {
 

@@ -6,7 +6,7 @@
 
 #include "tests/support/manual.hpp"
 #include "tests/support/screen.hpp"
-#include "tests/support/tcp.hpp"
+#include "tests/support/network/tcp.hpp"
 
 namespace boids::test {
 namespace {

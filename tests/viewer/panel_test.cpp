@@ -2,8 +2,8 @@
 #include <csignal>
 
 #include "tests/support/clients.hpp"
-#include "tests/support/path_proxy.hpp"
-#include "tests/support/tcp.hpp"
+#include "tests/support/network/path_proxy.hpp"
+#include "tests/support/network/tcp.hpp"
 #include "tests/viewer/rig.hpp"
 
 namespace boids::test {

@@ -1,5 +1,5 @@
 #include "tests/support/clients.hpp"
-#include "tests/support/tcp.hpp"
+#include "tests/support/network/tcp.hpp"
 #include "tests/viewer/rig.hpp"
 
 namespace boids::test {

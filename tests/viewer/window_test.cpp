@@ -2,7 +2,7 @@
 #include <filesystem>
 #include <thread>
 
-#include "tests/support/tcp.hpp"
+#include "tests/support/network/tcp.hpp"
 #include "tests/viewer/rig.hpp"
 
 namespace boids::test {

@@ -1,10 +1,10 @@
-#include "server/gateway/permissions.hpp"
+#include "server/gateway/requests/permissions.hpp"
 
 #include <set>
 
 #include "common/wire/request_table.hpp"
-#include "server/gateway/decoder.hpp"
-#include "server/gateway/origin_policy.hpp"
+#include "server/gateway/requests/decoder.hpp"
+#include "server/gateway/http/origin_policy.hpp"
 #include "tests/support/clients.hpp"
 #include "tests/support/worlds.hpp"
 

@@ -1,4 +1,4 @@
-#include "server/gateway/server_paths.hpp"
+#include "server/gateway/http/server_paths.hpp"
 
 #include <algorithm>
 #include <set>

@@ -1,10 +1,10 @@
-#include "server/gateway/step_decoder.hpp"
+#include "server/gateway/requests/step_decoder.hpp"
 
 #include <algorithm>
 
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
-#include "server/gateway/decoder.hpp"
+#include "server/gateway/requests/decoder.hpp"
 
 namespace boids::gateway {
 namespace {

@@ -11,8 +11,8 @@
 #include <boost/asio/buffer.hpp>
 #include <boost/asio/ip/tcp.hpp>
 
-#include "common/net/direct_writer.hpp"
-#include "common/net/tls.hpp"
+#include "common/net/websocket/direct_writer.hpp"
+#include "common/net/websocket/tls.hpp"
 
 namespace boids::net {
 

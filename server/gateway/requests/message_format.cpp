@@ -1,4 +1,4 @@
-#include "server/gateway/message_format.hpp"
+#include "server/gateway/requests/message_format.hpp"
 
 #include "common/core/text.hpp"
 #include "common/wire/compact.hpp"

@@ -1,4 +1,4 @@
-#include "server/gateway/origin_policy.hpp"
+#include "server/gateway/http/origin_policy.hpp"
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "common/core/result.hpp"
-#include "common/net/http.hpp"
+#include "common/net/websocket/http.hpp"
 
 namespace boids::gateway {
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "common/core/mailbox.hpp"
-#include "common/net/loop.hpp"
+#include "common/net/loop/loop.hpp"
 
 namespace boids::net {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "common/net/background_queue.hpp"
+#include "common/net/loop/background_queue.hpp"
 
 namespace boids::net {
 

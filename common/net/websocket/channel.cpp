@@ -1,5 +1,5 @@
 // The only file that includes Beast's streams, which are slow to compile.
-#include "common/net/channel.hpp"
+#include "common/net/websocket/channel.hpp"
 
 #include <deque>
 #include <optional>
@@ -17,9 +17,9 @@
 #include <netinet/tcp.h>
 
 #include "common/core/text.hpp"
-#include "common/net/connector.hpp"
+#include "common/net/websocket/connector.hpp"
 #include "common/net/machine.hpp"
-#include "common/net/transport.hpp"
+#include "common/net/websocket/transport.hpp"
 
 namespace boids::net {
 

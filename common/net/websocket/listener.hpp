@@ -6,8 +6,8 @@
 
 #include "common/core/result.hpp"
 #include "common/net/address.hpp"
-#include "common/net/loop.hpp"
-#include "common/net/socket.hpp"
+#include "common/net/loop/loop.hpp"
+#include "common/net/websocket/socket.hpp"
 
 namespace boids::net {
 

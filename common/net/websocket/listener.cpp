@@ -1,4 +1,4 @@
-#include "common/net/listener.hpp"
+#include "common/net/websocket/listener.hpp"
 
 #include <list>
 #include <utility>
@@ -7,7 +7,7 @@
 #include <boost/asio/ip/tcp.hpp>
 
 #include "common/core/text.hpp"
-#include "common/net/channel.hpp"
+#include "common/net/websocket/channel.hpp"
 
 namespace boids::net {
 namespace {

@@ -1,4 +1,4 @@
-#include "common/net/connector.hpp"
+#include "common/net/websocket/connector.hpp"
 
 #include <array>
 #include <deque>

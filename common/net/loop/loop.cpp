@@ -1,4 +1,4 @@
-#include "common/net/loop.hpp"
+#include "common/net/loop/loop.hpp"
 
 #include <utility>
 

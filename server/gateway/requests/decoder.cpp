@@ -1,4 +1,4 @@
-#include "server/gateway/decoder.hpp"
+#include "server/gateway/requests/decoder.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,7 @@
 #include "common/core/text.hpp"
 #include "common/wire/boids.hpp"
 #include "common/wire/messages.hpp"
-#include "server/gateway/step_decoder.hpp"
+#include "server/gateway/requests/step_decoder.hpp"
 #include "server/scenario/builtin.hpp"
 #include "server/scenario/reader.hpp"
 #include "server/session/protocol/describe.hpp"

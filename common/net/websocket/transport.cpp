@@ -1,4 +1,4 @@
-#include "common/net/transport.hpp"
+#include "common/net/websocket/transport.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "tests/support/tcp.hpp"
+#include "tests/support/network/tcp.hpp"
 
 #include <array>
 #include <cerrno>

@@ -1,4 +1,4 @@
-#include "server/gateway/web_page.hpp"
+#include "server/gateway/http/web_page.hpp"
 
 #include <algorithm>
 #include <utility>

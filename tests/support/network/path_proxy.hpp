@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "common/core/require.hpp"
-#include "tests/support/nginx.hpp"
+#include "tests/support/network/nginx.hpp"
 #include "tests/support/server.hpp"
-#include "tests/support/tcp.hpp"
+#include "tests/support/network/tcp.hpp"
 
 namespace boids::test {
 

@@ -9,9 +9,9 @@
 
 #include "common/core/bytes.hpp"
 #include "common/net/address.hpp"
-#include "common/net/http.hpp"
-#include "common/net/loop.hpp"
-#include "common/net/tls.hpp"
+#include "common/net/websocket/http.hpp"
+#include "common/net/loop/loop.hpp"
+#include "common/net/websocket/tls.hpp"
 
 namespace boids::net {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "common/net/http.hpp"
-#include "server/gateway/server_paths.hpp"
+#include "common/net/websocket/http.hpp"
+#include "server/gateway/http/server_paths.hpp"
 
 namespace boids::gateway {
 

@@ -1,4 +1,4 @@
-#include "server/gateway/permissions.hpp"
+#include "server/gateway/requests/permissions.hpp"
 
 #include "common/wire/messages.hpp"
 #include "common/wire/request_table.hpp"

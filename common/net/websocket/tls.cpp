@@ -1,4 +1,4 @@
-#include "common/net/tls.hpp"
+#include "common/net/websocket/tls.hpp"
 
 #include <boost/asio/ssl/context.hpp>
 

@@ -1,4 +1,4 @@
-#include "common/net/http.hpp"
+#include "common/net/websocket/http.hpp"
 
 #include <sstream>
 

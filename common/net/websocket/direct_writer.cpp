@@ -1,4 +1,4 @@
-#include "common/net/direct_writer.hpp"
+#include "common/net/websocket/direct_writer.hpp"
 
 #include <string_view>
 #include <utility>

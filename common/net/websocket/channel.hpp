@@ -2,7 +2,7 @@
 
 #include <boost/asio/ip/tcp.hpp>
 
-#include "common/net/listener.hpp"
+#include "common/net/websocket/listener.hpp"
 
 namespace boids::net {
 

@@ -5,7 +5,7 @@
 #include "boids/v1/protocol.pb.h"
 #include "common/core/bytes.hpp"
 #include "common/core/result.hpp"
-#include "common/net/http.hpp"
+#include "common/net/websocket/http.hpp"
 
 namespace boids::gateway {
 
