@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(boids VERSION 0.2.0 LANGUAGES CXX)
+project(boids VERSION 0.3.0 LANGUAGES CXX)
 
 option(BOIDS_VIEWER "Build boids-viewer, which needs SFML and Dear ImGui" ON)
 option(BOIDS_TESTS "Build the tests and benchmarks" ON)

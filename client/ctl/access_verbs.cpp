@@ -60,9 +60,8 @@ Result<> create_token(Context& context, const TokenArguments& arguments) {
   out.set_short_code(arguments.short_code);
   out.set_valid_seconds(static_cast<std::uint32_t>(std::ceil(60 * arguments.minutes.value_or(0))));
   out.set_label(printable(arguments.label, wire::max_name_bytes));
-  const auto reply = context.call(request);
-  if (!reply) return reply.error();
-  for (const v1::Token& token : reply->tokens().tokens()) {
+  const auto reply = TRY(context.call(request));
+  for (const v1::Token& token : reply.tokens().tokens()) {
     Json json = token_json(token);
     json.update(
         {{"token", token.secret()}, {"link", token.link()}, {"web_link", token.web_link()}});
@@ -79,12 +78,11 @@ Result<> create_token(Context& context, const TokenArguments& arguments) {
 }
 
 Result<> show_tokens(Context& context, const v1::Request& request) {
-  const auto reply = context.call_in_lobby(request);
-  if (!reply) return reply.error();
+  const auto reply = TRY(context.call_in_lobby(request));
   Json entries = Json::array();
   Rows rows{{request.has_revoke_token() ? "revoked" : "id", "kind", "role", "session", "expires",
              "invite", "label"}};
-  for (const v1::Token& token : reply->tokens().tokens()) {
+  for (const v1::Token& token : reply.tokens().tokens()) {
     entries.push_back(token_json(token));
     rows.push_back({token.id(), kind_name(token), wire::role_name(token.role()),
                     token.session().empty() ? "(all)" : token.session(), expiry_text(token),

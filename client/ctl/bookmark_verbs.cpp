@@ -6,11 +6,10 @@ namespace boids::ctl {
 namespace {
 
 Result<> list_bookmarks(Context& context) {
-  const auto client = context.client();
-  if (!client) return client.error();
+  const auto client = TRY(context.client());
   Json entries = Json::array();
   Rows rows{{"name", "made", "scenario", "tick", "boids"}};
-  for (const v1::Bookmark& each : (*client)->replica().bookmarks.bookmarks()) {
+  for (const v1::Bookmark& each : client->replica().bookmarks.bookmarks()) {
     entries.push_back({{"name", each.name()},
                        {"created", each.created()},
                        {"scenario", each.scenario()},

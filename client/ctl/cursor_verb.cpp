@@ -24,9 +24,8 @@ Result<> check(sdk::Client& client, const CursorArguments& arguments) {
   if (!arguments.leader) return Done{};
   v1::Request request;
   request.mutable_list_things()->set_kind(v1::Thing::KIND_LEADER);
-  const auto reply = client.call(request);
-  if (!reply) return reply.error();
-  if (std::ranges::count(reply->things().things(), *arguments.leader, &v1::Thing::id) != 0)
+  const auto reply = TRY(client.call(request));
+  if (std::ranges::count(reply.things().things(), *arguments.leader, &v1::Thing::id) != 0)
     return Done{};
   return Error{"there is no leader with id " + std::to_string(*arguments.leader)};
 }
@@ -36,10 +35,9 @@ Result<> hold(Context& context, const CursorArguments& arguments) {
   *cursor.mutable_at() = wire::to_wire(*arguments.at);
   cursor.set_mode(arguments.mode);
   cursor.set_leader(static_cast<std::uint32_t>(arguments.leader.value_or(0)));
-  const auto joined = context.join({});
-  if (!joined) return joined.error();
-  sdk::Client& client = **joined;
-  if (auto checked = check(client, arguments); !checked) return checked;
+  const auto joined = TRY(context.join({}));
+  sdk::Client& client = *joined;
+  TRY(check(client, arguments));
   client.set_cursor(cursor);
   context.print({{"member", client.replica().you.id()}},
                 arguments.seconds ? "holding the cursor" : "holding the cursor until Ctrl-C");

@@ -40,32 +40,26 @@ std::string transfer_text(std::size_t boids, std::uint64_t tick) {
 }
 
 Result<> export_file(Context& context, const std::string& path) {
-  const auto file = cli::open_csv(path);
-  if (!file) return file.error();
-  const auto client = context.client();
-  if (!client) return client.error();
-  const auto exported = sdk::export_boids(**client);
-  if (!exported) return exported.error();
-  csv::write_boids(exported->boids, (*client)->replica().space().has_depth(), **file);
-  if (auto written = (*file)->commit(); !written) return written;
-  context.print_summary(**file, {{"tick", exported->tick}, {"boids", exported->boids.size()}},
-                        "exported " + transfer_text(exported->boids.size(), exported->tick));
+  const auto file = TRY(cli::open_csv(path));
+  const auto client = TRY(context.client());
+  const auto exported = TRY(sdk::export_boids(*client));
+  csv::write_boids(exported.boids, client->replica().space().has_depth(), *file);
+  TRY(file->commit());
+  context.print_summary(*file, {{"tick", exported.tick}, {"boids", exported.boids.size()}},
+                        "exported " + transfer_text(exported.boids.size(), exported.tick));
   return Done{};
 }
 
 Result<> import_file(Context& context, const std::string& path, const csv::ImportOptions& options) {
-  const auto tracks = csv::read_tracks(path, options.columns);
-  if (!tracks) return tracks.error();
-  const auto client = context.client();
-  if (!client) return client.error();
-  const auto file = csv::boids_for((*client)->replica().space(), *tracks, options);
-  if (!file) return file.error();
-  for (const std::string& note : tracks->notes) cli::note(note);
-  for (const std::string& warning : file->warnings) cli::warn(warning);
-  const auto reply = sdk::import_boids(**client, file->boids);
-  if (!reply) return file->locate(reply.error());
-  context.print({{"tick", reply->tick()}, {"boids", file->boids.size()}},
-                "imported " + transfer_text(file->boids.size(), reply->tick()));
+  const auto tracks = TRY(csv::read_tracks(path, options.columns));
+  const auto client = TRY(context.client());
+  const auto file = TRY(csv::boids_for(client->replica().space(), tracks, options));
+  for (const std::string& note : tracks.notes) cli::note(note);
+  for (const std::string& warning : file.warnings) cli::warn(warning);
+  const auto reply = sdk::import_boids(*client, file.boids);
+  if (!reply) return file.locate(reply.error());
+  context.print({{"tick", reply->tick()}, {"boids", file.boids.size()}},
+                "imported " + transfer_text(file.boids.size(), reply->tick()));
   return Done{};
 }
 

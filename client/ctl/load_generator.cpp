@@ -227,9 +227,8 @@ Result<LoadReport> run_load(const Load& load) {
   const Time ended = Clock::now();
   std::vector<Tally> tallies;
   for (auto& part : parts) {
-    const auto some = part.get();
-    if (!some) return some.error();
-    tallies.insert(tallies.end(), some->begin(), some->end());
+    const auto some = TRY(part.get());
+    tallies.insert(tallies.end(), some.begin(), some.end());
   }
   return report_of(tallies, commands, load.duration, ended);
 }

@@ -17,9 +17,8 @@ struct LoadArguments {
 
 Result<> load(Context& context, const LoadArguments& arguments) {
   // Whatever is wrong with the address or the token is then said once, and at once.
-  const auto reached = context.client();
-  if (!reached) return reached.error();
-  const sdk::Replica& replica = (*reached)->replica();
+  const auto reached = TRY(context.client());
+  const sdk::Replica& replica = reached->replica();
   if (replica.pace.paused())
     return Error{"the world is paused, so there is no stream to measure; resume it first"};
   if (const float widest = std::min(replica.layout.width(), replica.layout.height()) / 2;
@@ -28,24 +27,23 @@ Result<> load(Context& context, const LoadArguments& arguments) {
                  " in this world, to leave room for panning"};
   Load plan{context.options, *arguments.viewers, from_seconds(*arguments.seconds)};
   if (arguments.window) plan.window = static_cast<float>(*arguments.window);
-  const auto report = run_load(plan);
-  if (!report) return report.error();
-  const std::optional<double> latency = report->command_p99_ms;
+  const auto report = TRY(run_load(plan));
+  const std::optional<double> latency = report.command_p99_ms;
   context.print(
       {{"viewers", plan.viewers},
-       {"snapshots_per_second", report->snapshots_per_second},
-       {"boids_per_snapshot", report->boids_per_snapshot},
-       {"bits_per_boid", report->bits_per_boid},
+       {"snapshots_per_second", report.snapshots_per_second},
+       {"boids_per_snapshot", report.boids_per_snapshot},
+       {"bits_per_boid", report.bits_per_boid},
        {"command_p99_ms", latency ? Json(*latency) : Json()},
-       {"ticks_per_second", report->ticks_per_second}},
+       {"ticks_per_second", report.ticks_per_second}},
       table({{"viewers", std::to_string(plan.viewers)},
              {"snapshots a second, slowest viewer",
-              fmt::format("{:.1f}", report->snapshots_per_second)},
-             {"boids a snapshot", fmt::format("{:.0f}", report->boids_per_snapshot)},
-             {"bits a boid", fmt::format("{:.2f}", report->bits_per_boid)},
+              fmt::format("{:.1f}", report.snapshots_per_second)},
+             {"boids a snapshot", fmt::format("{:.0f}", report.boids_per_snapshot)},
+             {"bits a boid", fmt::format("{:.2f}", report.bits_per_boid)},
              {"command seen, 99th percentile", latency ? fmt::format("{:.0f} ms", *latency)
                                                        : "not measured: no command was allowed"},
-             {"ticks a second", fmt::format("{:.1f}", report->ticks_per_second)}}));
+             {"ticks a second", fmt::format("{:.1f}", report.ticks_per_second)}}));
   return Done{};
 }
 

@@ -52,8 +52,8 @@ Result<int> run(int argc, char** argv) {
   const auto chosen = sdk::chosen_url(url, session);
   if (!chosen) return program.wrong_usage(chosen.error().message);
   context.options.url = *chosen;
-  if (auto applied = credentials.apply(context.options); !applied) return applied.error();
-  if (const auto done = verbs.run_chosen(context); !done) return done.error();
+  TRY(credentials.apply(context.options));
+  TRY(verbs.run_chosen(context));
   return cli::exit_done;
 }
 

@@ -7,11 +7,10 @@ namespace boids::ctl {
 namespace {
 
 Result<> list_members(Context& context) {
-  const auto client = context.client();
-  if (!client) return client.error();
+  const auto client = TRY(context.client());
   Json entries = Json::array();
   Rows rows{{"id", "role", "colour", "name"}};
-  for (const auto& [id, member] : (*client)->replica().members) {
+  for (const auto& [id, member] : client->replica().members) {
     const std::string colour = "#" + hex_text(member.colour(), 6);
     entries.push_back({{"id", id},
                        {"name", member.name()},
@@ -44,27 +43,23 @@ Result<v1::Member> find_member(const sdk::Replica& replica, const std::string& w
 }
 
 Result<> kick(Context& context, const std::string& who) {
-  const auto client = context.client();
-  if (!client) return client.error();
-  const auto member = find_member((*client)->replica(), who);
-  if (!member) return member.error();
+  const auto client = TRY(context.client());
+  const auto member = TRY(find_member(client->replica(), who));
   v1::Request request;
-  request.mutable_kick()->set_member(member->id());
-  if (const auto reply = context.call(request); !reply) return reply.error();
-  context.print({{"id", member->id()}, {"name", member->name()}},
-                "kicked " + printable(member->name()));
+  request.mutable_kick()->set_member(member.id());
+  TRY(context.call(request));
+  context.print({{"id", member.id()}, {"name", member.name()}},
+                "kicked " + printable(member.name()));
   return Done{};
 }
 
 Result<> demote(Context& context, const std::string& who, bool demoted) {
-  const auto client = context.client();
-  if (!client) return client.error();
-  const auto member = find_member((*client)->replica(), who);
-  if (!member) return member.error();
+  const auto client = TRY(context.client());
+  const auto member = TRY(find_member(client->replica(), who));
   v1::Request request;
-  request.mutable_demote()->set_member(member->id());
+  request.mutable_demote()->set_member(member.id());
   request.mutable_demote()->set_demoted(demoted);
-  const std::string name = printable(member->name());
+  const std::string name = printable(member.name());
   return context.command(
       request, demoted ? "made " + name + " a watcher" : "gave " + name + " back their role");
 }

@@ -16,7 +16,7 @@ Result<> read_osc_address(const std::string& text, net::Address& address) {
 }
 
 Result<> relay_osc(Context& context, const net::Address& address) {
-  if (auto supported = osc::check_support(); !supported) return supported;
+  TRY(osc::check_support());
   context.options.retry = true;  // An installation should outlast a restart of its server.
   std::optional<osc::Bridge> bridge;
   bool is_lost = false;

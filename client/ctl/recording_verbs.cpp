@@ -49,9 +49,8 @@ Result<> record(Context& context, const RecordingArguments& arguments) {
   if (!client) return client.error();
   choose_stream(context.options, (*client)->replica().space(), arguments.precision);
   const auto started =
-      recording::Recorder::start(arguments.file, arguments.overwrite, (*client)->replica());
-  if (!started) return started.error();
-  recording::Recorder& recorder = **started;
+      TRY(recording::Recorder::start(arguments.file, arguments.overwrite, (*client)->replica()));
+  recording::Recorder& recorder = *started;
   bool stopped = false;
   context.loop.on_stop_signal([&stopped] { stopped = true; });
   client =
@@ -106,26 +105,24 @@ Json recording_json(const recording::EntryReader& reader, const recording::Summa
 }
 
 Result<> show_recording(Context& context, const RecordingArguments& arguments) {
-  auto opened = recording::EntryReader::open(arguments.file);
-  if (!opened) return opened.error();
-  recording::SceneReader scenes(std::move(*opened));
+  auto opened = TRY(recording::EntryReader::open(arguments.file));
+  recording::SceneReader scenes(std::move(opened));
   const auto summary =
-      for_each_scene(scenes, arguments.file, [](const recording::RecordedScene&) {});
-  if (!summary) return summary.error();
+      TRY(for_each_scene(scenes, arguments.file, [](const recording::RecordedScene&) {}));
   const recording::EntryReader& reader = scenes.reader();
   Rows rows{
       {"session", reader.start().session()},
       {"started", local_time_text(reader.start().started())},
       {"length", recording::time_text(reader.length()) + ", " +
-                     counted(summary->snapshots, "snapshot") + ", " +
+                     counted(summary.snapshots, "snapshot") + ", " +
                      counted(reader.bytes(), "byte")},
-      {"ticks", std::to_string(summary->first_tick) + " to " + std::to_string(summary->last_tick) +
-                    (summary->epochs > 1 ? ", in " + counted(summary->epochs, "epoch") : "")},
-      {"boids", summary->boids_text()},
-      {"precision", summary->precision_text()}};
+      {"ticks", std::to_string(summary.first_tick) + " to " + std::to_string(summary.last_tick) +
+                    (summary.epochs > 1 ? ", in " + counted(summary.epochs, "epoch") : "")},
+      {"boids", summary.boids_text()},
+      {"precision", summary.precision_text()}};
   if (const std::string faults = faults_text(reader); !faults.empty())
     rows.push_back({"faults", faults});
-  context.print(recording_json(reader, *summary), table(rows));
+  context.print(recording_json(reader, summary), table(rows));
   return Done{};
 }
 
@@ -156,16 +153,14 @@ bool has_depth_anywhere(recording::EntryReader& reader) {
 }
 
 Result<> convert_recording(Context& context, const RecordingArguments& arguments) {
-  auto opened = recording::EntryReader::open(arguments.file);
-  if (!opened) return opened.error();
-  const auto file = cli::open_csv(arguments.csv);
-  if (!file) return file.error();
-  if (const std::string& there = (*file)->destination().path;
+  auto opened = TRY(recording::EntryReader::open(arguments.file));
+  const auto file = TRY(cli::open_csv(arguments.csv));
+  if (const std::string& there = file->destination().path;
       std::filesystem::is_regular_file(there) && recording::EntryReader::open(there))
     return Error{"the CSV would replace the recording " + printable(arguments.csv) +
                  "; give it another name"};
-  const bool with_depth = has_depth_anywhere(*opened);
-  csv::write_header("time,epoch,tick,", {}, with_depth, **file);
+  const bool with_depth = has_depth_anywhere(opened);
+  csv::write_header("time,epoch,tick,", {}, with_depth, *file);
 
   // A paused world sends one tick again after each edit. The last of those stands for it.
   recording::RecordedScene held;
@@ -173,10 +168,10 @@ Result<> convert_recording(Context& context, const RecordingArguments& arguments
   std::uint64_t rows = 0;
   const auto write_held = [&] {
     if (!held.replica || ticks++ % arguments.every.value_or(1) != 0) return;
-    write_scene(held, with_depth, **file);
+    write_scene(held, with_depth, *file);
     rows += held.scene.boids.size();
   };
-  recording::SceneReader scenes(std::move(*opened));
+  recording::SceneReader scenes(std::move(opened));
   const auto summary =
       for_each_scene(scenes, arguments.file, [&](const recording::RecordedScene& recorded) {
         if (recorded.scene.tick != held.scene.tick || recorded.scene.epoch != held.scene.epoch)
@@ -185,11 +180,11 @@ Result<> convert_recording(Context& context, const RecordingArguments& arguments
       });
   if (!summary) return summary.error();
   write_held();
-  if (auto written = (*file)->commit(); !written) return written;
+  TRY(file->commit());
 
   Json json = recording_json(scenes.reader(), *summary);
   json["rows"] = rows;
-  context.print_summary(**file, json, "wrote " + counted(rows, "row"));
+  context.print_summary(*file, json, "wrote " + counted(rows, "row"));
   for (const std::string& note :
        {summary->boids_text(), summary->precision_text(), faults_text(scenes.reader())}) {
     if (!context.json && !note.empty()) remark(note);
@@ -198,19 +193,15 @@ Result<> convert_recording(Context& context, const RecordingArguments& arguments
 }
 
 Result<> record_tracks(Context& context, const RecordingArguments& arguments) {
-  const auto tracks = csv::read_tracks(arguments.csv, arguments.columns);
-  if (!tracks) return tracks.error();
-  const auto staging = recording::stage_tracks(*tracks, arguments.frames_per_second);
-  if (!staging) return staging.error();
+  const auto tracks = TRY(csv::read_tracks(arguments.csv, arguments.columns));
+  const auto staging = TRY(recording::stage_tracks(tracks, arguments.frames_per_second));
   const auto started =
-      recording::Recorder::start(arguments.file, arguments.overwrite, staging->replica);
-  if (!started) return started.error();
-  for (const std::vector<std::string>& notes : {tracks->notes, staging->notes}) {
+      TRY(recording::Recorder::start(arguments.file, arguments.overwrite, staging.replica));
+  for (const std::vector<std::string>& notes : {tracks.notes, staging.notes}) {
     for (const std::string& note : notes) cli::note(note);
   }
-  if (auto written = recording::write_tracks(*tracks, *staging, **started); !written)
-    return written;
-  print_recorded(context, **started);
+  TRY(recording::write_tracks(tracks, staging, *started));
+  print_recorded(context, *started);
   return Done{};
 }
 

@@ -21,10 +21,9 @@ void ResetArguments::declare(const cli::Command& verb, const std::string& scenar
 
 Result<> ResetArguments::write(v1::Reset& out) const {
   if (looks_like_a_path(scenario)) {
-    const auto content = read_file(scenario, wire::max_scenario_bytes);
-    if (!content) return content.error();
+    const auto content = TRY(read_file(scenario, wire::max_scenario_bytes));
     out.mutable_file()->set_name(printable(input_name(scenario)));
-    out.mutable_file()->set_content(*content);
+    out.mutable_file()->set_content(content);
   } else if (!scenario.empty()) {
     out.set_builtin(printable(scenario));
   }

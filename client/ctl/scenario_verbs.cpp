@@ -8,11 +8,10 @@ namespace {
 Result<> list_scenarios(Context& context) {
   v1::Request request;
   request.mutable_list_scenarios();
-  const auto reply = context.call(request);
-  if (!reply) return reply.error();
+  const auto reply = TRY(context.call(request));
   Json entries = Json::array();
   Rows rows;
-  for (const v1::Scenarios::Entry& entry : reply->scenarios().scenarios()) {
+  for (const v1::Scenarios::Entry& entry : reply.scenarios().scenarios()) {
     entries.push_back(
         {{"name", entry.name()}, {"description", entry.description()}, {"title", entry.title()}});
     rows.push_back({entry.name(), entry.description()});
@@ -22,15 +21,13 @@ Result<> list_scenarios(Context& context) {
 }
 
 Result<> save(Context& context, const std::string& path, const std::string& builtin) {
-  const auto file = OutputFile::open(path);
-  if (!file) return file.error();
+  const auto file = TRY(OutputFile::open(path));
   v1::Request request;
   request.mutable_get_scenario()->set_builtin(printable(builtin));
-  const auto reply = context.call(request);
-  if (!reply) return reply.error();
-  (*file)->write(reply->scenario_file().content());
-  if (auto written = (*file)->commit(); !written) return written;
-  context.print_summary(**file, {{"tick", reply->tick()}}, "saved " + printable((*file)->name()));
+  const auto reply = TRY(context.call(request));
+  file->write(reply.scenario_file().content());
+  TRY(file->commit());
+  context.print_summary(*file, {{"tick", reply.tick()}}, "saved " + printable(file->name()));
   return Done{};
 }
 

@@ -23,11 +23,10 @@ Json session_json(const v1::SessionInfo& session) {
 Result<> list_sessions(Context& context) {
   v1::Request request;
   request.mutable_list_sessions();
-  const auto reply = context.call_in_lobby(request);
-  if (!reply) return reply.error();
+  const auto reply = TRY(context.call_in_lobby(request));
   Json entries = Json::array();
   Rows rows{{"name", "scenario", "boids", "members", "state"}};
-  for (const v1::SessionInfo& session : reply->sessions().sessions()) {
+  for (const v1::SessionInfo& session : reply.sessions().sessions()) {
     entries.push_back(session_json(session));
     const std::string policy = policy_text(session.policy());
     const char* const pace = session.paused() ? "paused" : "running";
@@ -42,11 +41,10 @@ Result<> list_sessions(Context& context) {
 Result<> show_cluster(Context& context) {
   v1::Request request;
   request.mutable_get_cluster();
-  const auto reply = context.call_in_lobby(request);
-  if (!reply) return reply.error();
+  const auto reply = TRY(context.call_in_lobby(request));
   Json entries = Json::array();
   Rows rows{{"server", "version", "cores", "load", "connections", "boids", "sessions"}};
-  for (const v1::ServerInfo& server : reply->cluster().servers()) {
+  for (const v1::ServerInfo& server : reply.cluster().servers()) {
     std::vector<std::string> names;
     std::uint64_t boids = 0;
     for (const v1::SessionInfo& session : server.sessions()) {
@@ -69,9 +67,8 @@ Result<> show_cluster(Context& context) {
 }
 
 Result<> make_session(Context& context, const v1::Request& request) {
-  const auto reply = context.call_in_lobby(request);
-  if (!reply) return reply.error();
-  for (const v1::SessionInfo& session : reply->sessions().sessions())
+  const auto reply = TRY(context.call_in_lobby(request));
+  for (const v1::SessionInfo& session : reply.sessions().sessions())
     context.print(session_json(session), printable(session.url()));
   return Done{};
 }
@@ -88,8 +85,7 @@ struct SessionArguments {
 Result<> create_session(Context& context, const SessionArguments& arguments) {
   v1::Request request;
   request.mutable_create_session()->set_name(printable(arguments.name));
-  if (auto read = arguments.start.write(*request.mutable_create_session()->mutable_start()); !read)
-    return read;
+  TRY(arguments.start.write(*request.mutable_create_session()->mutable_start()));
   return make_session(context, request);
 }
 
@@ -103,7 +99,7 @@ Result<> copy_session(Context& context, const SessionArguments& arguments) {
 Result<> delete_session(Context& context, const SessionArguments& arguments) {
   v1::Request request;
   request.mutable_delete_session()->set_name(printable(arguments.name));
-  if (const auto reply = context.call_in_lobby(request); !reply) return reply.error();
+  TRY(context.call_in_lobby(request));
   context.print({{"name", arguments.name}}, "deleted " + printable(arguments.name));
   return Done{};
 }

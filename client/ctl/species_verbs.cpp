@@ -23,9 +23,8 @@ Result<> remove_species(Context& context, const SpeciesArguments& arguments) {
 }
 
 Result<> list_species(Context& context) {
-  const auto reply = context.call(status_request());
-  if (!reply) return reply.error();
-  const auto& population = reply->status().measures().population();
+  const auto reply = TRY(context.call(status_request()));
+  const auto& population = reply.status().measures().population();
   Json entries = Json::array();
   Rows rows{{"name", "boids", "colour"}};
   for (const v1::Species& species : (*context.client())->replica().layout.species()) {

@@ -61,9 +61,8 @@ v1::Request request_with(const std::vector<std::string>& measures) {
 }
 
 Result<> show_status(Context& context, const std::vector<std::string>& measures) {
-  const auto reply = context.call(request_with(measures));
-  if (!reply) return reply.error();
-  print_status(context, reply->status());
+  const auto reply = TRY(context.call(request_with(measures)));
+  print_status(context, reply.status());
   return Done{};
 }
 
@@ -89,15 +88,13 @@ Result<> watch(Context& context, std::optional<double> seconds,
   const auto on_welcome = [is_first = true]() mutable {
     if (!std::exchange(is_first, false)) remark("connected again");
   };
-  const auto client = context.join({.on_welcome = on_welcome, .on_event = on_event});
-  if (!client) return client.error();
+  const auto client = TRY(context.join({.on_welcome = on_welcome, .on_event = on_event}));
   if (!context.json) cli::print_line("     tick    boids predators members polarization milling");
   const Time end = seconds ? Clock::now() + from_seconds(*seconds) : Time::max();
   // Where SIGPIPE is ignored, only a failed write tells that the reader has gone.
   for (Time due = Clock::now(); due < end && std::ferror(stdout) == 0;) {
-    const auto reply = (*client)->call(request_with(measures));
-    if (!reply) return reply.error();
-    print_watch_line(context, reply->status(), measures);
+    const auto reply = TRY(client->call(request_with(measures)));
+    print_watch_line(context, reply.status(), measures);
     due = std::max(due + std::chrono::seconds(1), Clock::now());
     context.loop.run_until(std::min(due, end));
   }

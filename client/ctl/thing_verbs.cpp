@@ -40,13 +40,12 @@ Result<> add(Context& context, const ThingArguments& arguments) {
   if (arguments.to) *thing.mutable_to() = wire::to_wire(*arguments.to);
   if (arguments.radius) thing.set_radius(static_cast<float>(*arguments.radius));
   if (arguments.strength) thing.set_strength(static_cast<float>(*arguments.strength));
-  const auto reply = context.call(request);
-  if (!reply) return reply.error();
-  for (const v1::Thing& placed : reply->things().things()) {
+  const auto reply = TRY(context.call(request));
+  for (const v1::Thing& placed : reply.things().things()) {
     if (wire::kind_info_of(placed).solid && (thing.at().has_z() || thing.to().has_z()))
       cli::warn("a " + arguments.name + " stands from floor to ceiling, so its z is dropped");
     Json fields = thing_json(placed);
-    fields["tick"] = reply->tick();
+    fields["tick"] = reply.tick();
     const v1::Point& at = placed.at();
     context.print(fields,
                   fmt::format("placed {} {} at {:g},{:g}{}", arguments.name, placed.id(), at.x(),
@@ -58,11 +57,10 @@ Result<> add(Context& context, const ThingArguments& arguments) {
 Result<> list(Context& context, const ThingArguments& arguments) {
   v1::Request request;
   request.mutable_list_things()->set_kind(arguments.kind);
-  const auto reply = context.call(request);
-  if (!reply) return reply.error();
+  const auto reply = TRY(context.call(request));
   Json things = Json::array();
   Rows rows(1);
-  for (const v1::Thing& thing : reply->things().things()) {
+  for (const v1::Thing& thing : reply.things().things()) {
     things.push_back(thing_json(thing));
     rows.front().clear();
     rows.emplace_back();

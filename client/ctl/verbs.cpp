@@ -35,9 +35,8 @@ Result<sdk::Client*> Context::join(sdk::Client::Callbacks callbacks) {
 }
 
 Result<v1::Reply> Context::call(const v1::Request& request) {
-  const auto connection = client();
-  if (!connection) return connection.error();
-  auto reply = (*connection)->call(request);
+  const auto connection = TRY(client());
+  auto reply = connection->call(request);
   if (!reply) {
     Error error = reply.error();
     error.message += request.has_revoke_token() && error.code == Error::Code::not_found
@@ -56,9 +55,8 @@ Result<v1::Reply> Context::call_in_lobby(const v1::Request& request) {
 }
 
 Result<> Context::command(const v1::Request& request, const std::string& done) {
-  const auto reply = call(request);
-  if (!reply) return reply.error();
-  print({{"tick", reply->tick()}}, done + " at tick " + std::to_string(reply->tick()));
+  const auto reply = TRY(call(request));
+  print({{"tick", reply.tick()}}, done + " at tick " + std::to_string(reply.tick()));
   return Done{};
 }
 

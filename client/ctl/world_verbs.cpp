@@ -20,10 +20,9 @@ std::string range_text(const v1::Parameter& parameter) {
 Result<> get(Context& context, const std::string& key) {
   v1::Request request;
   request.mutable_get_settings()->set_key(printable(key));
-  const auto reply = context.call(request);
-  if (!reply) return reply.error();
+  const auto reply = TRY(context.call(request));
   const sdk::Replica& replica = (*context.client())->replica();
-  const auto& settings = reply->settings().settings();
+  const auto& settings = reply.settings().settings();
   Json values = Json::object();
   Rows rows;
   std::string formulas;
@@ -60,9 +59,8 @@ Result<> set(Context& context, const SetArguments& arguments) {
   add_settings(arguments.pairs, *request.mutable_set()->mutable_settings());
   const std::string what = counted(arguments.pairs.size(), "parameter");
   if (!arguments.seconds) return context.command(request, "set " + what);
-  const auto client = context.client();
-  if (!client) return client.error();
-  if ((*client)->replica().parameter_of("timeline.loop") == nullptr)
+  const auto client = TRY(context.client());
+  if (client->replica().parameter_of("timeline.loop") == nullptr)
     return Error{"this server is too old for --over; upgrade it, or set the values at once"};
   const auto ticks = static_cast<std::uint32_t>(std::lround(*arguments.seconds * ticks_per_second));
   request.mutable_set()->set_over_ticks(ticks);
@@ -90,15 +88,14 @@ Result<> set_speed(Context& context, double speed) {
 Result<> step(Context& context, std::uint64_t ticks) {
   v1::Request request;
   request.mutable_step()->set_ticks(static_cast<std::uint32_t>(ticks));
-  const auto reply = context.call(request);
-  if (!reply) return reply.error();
-  print_status(context, reply->status());
+  const auto reply = TRY(context.call(request));
+  print_status(context, reply.status());
   return Done{};
 }
 
 Result<> reset(Context& context, const ResetArguments& arguments) {
   v1::Request request;
-  if (auto read = arguments.write(*request.mutable_reset()); !read) return read;
+  TRY(arguments.write(*request.mutable_reset()));
   return context.command(request, arguments.paused ? "reset, and paused" : "reset, and running");
 }
 

@@ -86,9 +86,8 @@ Result<Action> spawn_of(Arguments arguments, bool is_scaled, const Space& space)
   v1::Spawn spawn;
   spawn.set_count(static_cast<std::uint32_t>(std::lround(arguments[0].number())));
   if (arguments.size() == 1) return {spawn};
-  const auto at = point_of(arguments.subspan(1), is_scaled, space);
-  if (!at) return at.error();
-  *spawn.mutable_at() = *at;
+  const auto at = TRY(point_of(arguments.subspan(1), is_scaled, space));
+  *spawn.mutable_at() = at;
   return {spawn};
 }
 

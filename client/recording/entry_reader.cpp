@@ -18,9 +18,8 @@ namespace {
 
 /// A reader seeks, which a pipe cannot. So it gets a copy, in a file that has no name.
 Result<EntryReader> open_copy(std::istream& source, const std::string& name) {
-  const auto temporary = TemporaryFile::create("");
-  if (!temporary) return temporary.error();
-  const std::string& path = (*temporary)->path();
+  const auto temporary = TRY(TemporaryFile::create(""));
+  const std::string& path = temporary->path();
   auto copy = std::make_unique<std::fstream>(path, std::ios::in | std::ios::out | std::ios::binary);
   std::string chunk(65536, '\0');
   // What does not start as a recording may never end.

@@ -93,7 +93,7 @@ v1::Readings readings_of(const BoidTable& boids, const std::vector<std::size_t>&
 }  // namespace
 
 Result<Staging> stage_tracks(const csv::Tracks& tracks, std::optional<double> frames_per_second) {
-  if (auto whole = tracks.check_frames(max_recorded_animals); !whole) return whole.error();
+  TRY(tracks.check_frames(max_recorded_animals));
   Staging staging;
   choose_world(tracks, staging);
   choose_clock(tracks, frames_per_second, staging);

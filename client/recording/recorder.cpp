@@ -15,14 +15,13 @@ namespace boids::recording {
 
 Result<std::unique_ptr<Recorder>> Recorder::start(const std::string& path, bool overwrite,
                                                   const sdk::Replica& replica) {
-  auto file = OutputFile::open(path);
-  if (!file) return file.error();
-  if ((*file)->is_terminal()) return Error{"a recording is not text; send it to a file or a pipe"};
-  const Destination& there = (*file)->destination();
+  auto file = TRY(OutputFile::open(path));
+  if (file->is_terminal()) return Error{"a recording is not text; send it to a file or a pipe"};
+  const Destination& there = file->destination();
   if (std::error_code no_file; !overwrite && !there.descriptor &&
                                std::filesystem::file_size(there.path, no_file) > 0 && !no_file)
     return Error{printable(path) + " exists; choose another name, or give --overwrite"};
-  auto recorder = std::make_unique<Recorder>(std::move(*file));
+  auto recorder = std::make_unique<Recorder>(std::move(file));
   v1::RecordingEntry entry;
   v1::RecordingStart& start = *entry.mutable_start();
   start.set_session(replica.session);

@@ -8,7 +8,7 @@ Result<net::Url> chosen_url(const std::string& url_flag, const std::string& sess
   auto url = text.empty() ? net::Url{} : net::parse_url(text, variable.empty() ? "main" : variable);
   const std::string session = session_flag.empty() && url_flag.empty() ? variable : session_flag;
   if (!url || session.empty()) return url;
-  if (const auto spelt = net::check_session_spelling(session); !spelt) return spelt.error();
+  TRY(net::check_session_spelling(session));
   url->session = url->default_session = session;
   return url;
 }
@@ -18,9 +18,8 @@ Result<> Credentials::apply(Client::Options& options) const {
   if (options.url.token.empty()) options.url.token = environment("BOIDS_TOKEN");
   options.ca_file = ca_file.empty() ? environment("BOIDS_CA") : ca_file;
   if (!options.url.secure) return Done{};
-  const auto tls = net::client_tls(options.ca_file);
-  if (!tls) return tls.error();
-  options.tls = *tls;
+  const auto tls = TRY(net::client_tls(options.ca_file));
+  options.tls = tls;
   return Done{};
 }
 

@@ -74,7 +74,7 @@ Result<Duration> server_time(std::uint64_t microseconds) {
 
 Result<> SceneDecoder::decode_boids(const v1::Snapshot& snapshot, std::vector<Body>& boids) {
   if (snapshot.has_compact()) {
-    if (auto read = compact_.decode(snapshot.compact()); !read) return read;
+    TRY(compact_.decode(snapshot.compact()));
     boids.resize(compact_.picture().size());
     compact_.for_each_boid([out = boids.data()](std::uint32_t id, Vec3 at, Vec3 velocity,
                                                 std::uint8_t species) mutable {
@@ -83,7 +83,7 @@ Result<> SceneDecoder::decode_boids(const v1::Snapshot& snapshot, std::vector<Bo
     return Done{};
   }
   BoidTable table;
-  if (auto read = wire::append_boids(snapshot.plain(), table); !read) return read;
+  TRY(wire::append_boids(snapshot.plain(), table));
   if (table.id.size() != table.size()) return Error{"a snapshot's boids have no ids"};
   boids.resize(table.size());
   for (std::size_t i = 0; i < table.size(); ++i)
@@ -92,13 +92,12 @@ Result<> SceneDecoder::decode_boids(const v1::Snapshot& snapshot, std::vector<Bo
 }
 
 Result<> SceneDecoder::decode(const v1::Snapshot& snapshot, Scene& scene) {
-  if (auto read = decode_boids(snapshot, scene.boids); !read) return read;
-  const auto time = server_time(snapshot.time_us());
-  if (!time) return time.error();
+  TRY(decode_boids(snapshot, scene.boids));
+  const auto time = TRY(server_time(snapshot.time_us()));
   static_cast<Moment&>(scene) = {
       snapshot.epoch(),
       snapshot.tick(),
-      *time,
+      time,
       snapshot.sequence(),
       snapshot.paused(),
       snapshot.total_boids(),

@@ -11,13 +11,12 @@ Result<Export> export_boids(Client& client) {
   while (true) {
     v1::Request request;
     request.mutable_export_boids()->set_offset(static_cast<std::uint32_t>(result.boids.size()));
-    const auto reply = client.call(request);
-    if (!reply) return reply.error();
-    const v1::BoidChunk& chunk = reply->boid_chunk();
-    if (auto added = wire::append_boids(chunk.boids(), result.boids); !added) return added.error();
+    const auto reply = TRY(client.call(request));
+    const v1::BoidChunk& chunk = reply.boid_chunk();
+    TRY(wire::append_boids(chunk.boids(), result.boids));
     if (result.boids.size() >= chunk.total()) {
       result.boids.species_names.assign(chunk.species_names().begin(), chunk.species_names().end());
-      result.tick = reply->tick();
+      result.tick = reply.tick();
       return result;
     }
     if (chunk.boids().x().empty()) return Error{"the server ended the export early"};

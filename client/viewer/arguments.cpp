@@ -155,9 +155,8 @@ Result<> Arguments::settle() {
     options.recording = input_name(url);
   } else if (options.kiosk ||
              !(url + environment("BOIDS_URL") + environment("BOIDS_SESSION")).empty()) {
-    const auto chosen = sdk::chosen_url(url, "");
-    if (!chosen) return chosen.error();
-    options.url = *chosen;
+    const auto chosen = TRY(sdk::chosen_url(url, ""));
+    options.url = chosen;
   }
   return Done{};
 }

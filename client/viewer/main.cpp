@@ -18,21 +18,18 @@ struct Screenshot {
   std::unique_ptr<TemporaryFile> picture;
 
   static Result<Screenshot> open(const std::string& path) {
-    auto output = OutputFile::open(path);
-    if (!output) return output.error();
-    if ((*output)->is_terminal())
+    auto output = TRY(OutputFile::open(path));
+    if (output->is_terminal())
       return Error{"a screenshot is not text; send it to a file or a pipe"};
-    auto picture = TemporaryFile::create(".png");
-    if (!picture) return picture.error();
-    return Screenshot{std::move(*output), std::move(*picture)};
+    auto picture = TRY(TemporaryFile::create(".png"));
+    return Screenshot{std::move(output), std::move(picture)};
   }
 
   Result<> deliver() const {
     constexpr std::size_t max_picture_bytes = std::size_t{2} << 30U;
-    const auto png = read_file(picture->path(), max_picture_bytes);
-    if (!png) return png.error();
-    if (png->empty()) return Done{};  // The window was closed first.
-    output->write(*png);
+    const auto png = TRY(read_file(picture->path(), max_picture_bytes));
+    if (png.empty()) return Done{};  // The window was closed first.
+    output->write(png);
     return output->commit();
   }
 };
@@ -51,17 +48,15 @@ Result<> show_window(Options options, const Preferences& preferences, bool remem
                      std::optional<recording::Player> player) {
   std::optional<Screenshot> screenshot;
   if (!options.screenshot.empty()) {
-    auto opened = Screenshot::open(options.screenshot);
-    if (!opened) return opened.error();
-    screenshot = std::move(*opened);
+    auto opened = TRY(Screenshot::open(options.screenshot));
+    screenshot = std::move(opened);
     options.screenshot = screenshot->picture->path();
   }
   const auto desktop =
-      Desktop::connect(". Run it on a desktop, or follow the flock with 'boidsctl watch'");
-  if (!desktop) return desktop.error();
-  const Result<> done = Application(options, preferences,
-                                    remembers && !screenshot ? preference_path() : "", **desktop)
-                            .run(std::move(player));
+      TRY(Desktop::connect(". Run it on a desktop, or follow the flock with 'boidsctl watch'"));
+  const Result<> done =
+      Application(options, preferences, remembers && !screenshot ? preference_path() : "", *desktop)
+          .run(std::move(player));
   return done && screenshot ? screenshot->deliver() : done;
 }
 
@@ -81,10 +76,9 @@ Result<int> run(int argc, char** argv) {
 
   std::optional<recording::Player> player;
   if (arguments.names_a_file()) {
-    auto opened = recording::Player::open(recording::EntryReader::open(arguments.url),
-                                          printable(options.recording));
-    if (!opened) return opened.error();
-    player = std::move(*opened);
+    auto opened = TRY(recording::Player::open(recording::EntryReader::open(arguments.url),
+                                              printable(options.recording)));
+    player = std::move(opened);
   }
   const auto loaded = load_preferences(preference_path());
   if (!loaded)
@@ -92,15 +86,14 @@ Result<int> run(int argc, char** argv) {
   Preferences preferences = loaded ? *loaded : Preferences();
   if (const auto applied = arguments.apply_to(preferences); !applied)
     return program.wrong_usage(applied.error().message);
-  if (const auto checked = check_picture(arguments, preferences); !checked) return checked.error();
+  TRY(check_picture(arguments, preferences));
 
   if (arguments.video.path.empty()) {
     const auto shown =
         show_window(options, preferences, static_cast<bool>(loaded), std::move(player));
     return shown ? Result<int>(cli::exit_done) : shown.error();
   }
-  const auto desktop = Desktop::connect(". With no screen, put xvfb-run -a before the command");
-  if (!desktop) return desktop.error();
+  TRY(Desktop::connect(". With no screen, put xvfb-run -a before the command"));
   const auto rendered = render_video(*player, arguments.video, options, preferences);
   return rendered ? Result<int>(cli::exit_done) : rendered.error();
 }

@@ -171,9 +171,8 @@ Result<Pair> parse_pair(std::string_view text) {
 
 Option Command::pairs(const Label& label, std::vector<Pair>& target) const {
   CLI::Option* const added = add(*app_, label, [&target](const std::string& value) -> Result<> {
-    const auto pair = parse_pair(value);
-    if (!pair) return pair.error();
-    target.push_back(*pair);
+    const auto pair = TRY(parse_pair(value));
+    target.push_back(pair);
     return Done{};
   });
   if (added->get_positional()) added->expected(1, -1)->allow_extra_args();

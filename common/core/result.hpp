@@ -10,15 +10,19 @@
 namespace boids {
 
 struct Error {
-  /// In the order of the protocol's Error.Code.
   enum class Code : std::uint8_t {
+    // These are the protocol's Error.Code, in its order.
     invalid,
     not_found,
     limit,
     unavailable,
     unauthenticated,
     forbidden,
-    not_stored
+    not_stored,
+    // These are the server's own. A client is told `invalid` for the first, else `unavailable`.
+    name_taken,
+    out_of_room,  ///< The disk, or Redis, is full.
+    damaged,      ///< What was read is not what was written.
   };
 
   /// A stretch of one line of a text. Lines and columns count from 1.
@@ -37,6 +41,9 @@ struct Error {
   static Error over_limit(std::string text) { return {std::move(text), "", Code::limit}; }
   static Error unavailable(std::string text) { return {std::move(text), "", Code::unavailable}; }
   static Error forbidden(std::string text) { return {std::move(text), "", Code::forbidden}; }
+  static Error not_found(std::string text) { return {std::move(text), "", Code::not_found}; }
+  static Error out_of_room(std::string text) { return {std::move(text), "", Code::out_of_room}; }
+  static Error damaged(std::string text) { return {std::move(text), "", Code::damaged}; }
 
   /// The same error, with the place where it happened in front.
   [[nodiscard]] Error at(const std::string& where) const {
@@ -54,6 +61,7 @@ class [[nodiscard]] Result {
   Result(Error error) : error_(std::move(error)) {}
 
   explicit operator bool() const { return value_.has_value(); }
+  bool failed_with(Error::Code code) const { return !value_ && error_.code == code; }
 
   T& operator*() {
     require(value_.has_value(), "a result is checked before use");
@@ -65,6 +73,8 @@ class [[nodiscard]] Result {
   }
   T* operator->() { return &**this; }
   const T* operator->() const { return &**this; }
+  /// Moves the value out.
+  T take() { return std::move(**this); }
 
   const Error& error() const {
     require(!value_.has_value(), "only a failed result is asked for its error");
@@ -77,3 +87,12 @@ class [[nodiscard]] Result {
 };
 
 }  // namespace boids
+
+/// The value of a Result. If it has none, the enclosing function returns its error:
+/// `const Settings settings = TRY(assigned(before, changes));`. Not for coroutines.
+#define TRY(...)                                    \
+  __extension__({                                   \
+    auto tried_result = (__VA_ARGS__);              \
+    if (!tried_result) return tried_result.error(); \
+    tried_result.take();                            \
+  })

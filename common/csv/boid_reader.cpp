@@ -53,9 +53,8 @@ Error BoidFile::locate(Error error) const {
 }
 
 Result<BoidFile> boids_for(const Space& space, const Tracks& tracks, const ImportOptions& options) {
-  const auto index = chosen_frame(tracks, options.frame);
-  if (!index) return index.error();
-  const std::span<const Tracks::Row> rows = tracks.frame(*index);
+  const auto index = TRY(chosen_frame(tracks, options.frame));
+  const std::span<const Tracks::Row> rows = tracks.frame(index);
   if (rows.size() > max_boids) {
     return Error::over_limit("a world holds at most " + counted(max_boids, "boid"))
         .at(place(tracks.name, rows[max_boids].line));
@@ -65,7 +64,7 @@ Result<BoidFile> boids_for(const Space& space, const Tracks& tracks, const Impor
   BoidFile file{tracks.name, space, tracks.boids(rows, placement)};
   if (!tracks.has_ids) file.boids.id.clear();
   for (const Tracks::Row& row : rows) file.lines.push_back(row.line);
-  if (auto matched = match_depth(tracks, file); !matched) return matched.error();
+  TRY(match_depth(tracks, file));
 
   const auto still = static_cast<std::size_t>(
       std::ranges::count_if(rows, [&](const auto& row) { return !tracks.has_velocity(row); }));

@@ -228,7 +228,7 @@ Result<> add_column_choices(std::string_view text, ColumnChoices& choices) {
   for_each_public_column([&](auto column) { known.emplace_back(column.name); });
   known.insert(known.end(), {"id", "time", "species"});
   Records pairs(text, ',');
-  if (const auto read = pairs.next(); !read) return read.error();
+  TRY(pairs.next());
   for (const std::string& pair : pairs.fields()) {
     const std::size_t equals = pair.find('=');
     const std::string name = lower_case(trimmed(std::string_view(pair).substr(0, equals)));

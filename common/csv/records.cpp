@@ -15,7 +15,7 @@ bool ends_line(char letter) { return letter == '\n' || letter == '\r'; }
 
 Result<bool> Records::next() {
   while (!rest_.empty()) {
-    if (auto read = read_record(); !read) return read.error();
+    TRY(read_record());
     if (!std::ranges::all_of(fields_, &std::string::empty)) return true;
     if (fields_.size() > 1) ++empty_rows_;
   }
@@ -30,7 +30,7 @@ Result<> Records::read_record() {
     std::string& field = fields_.emplace_back();
     skip_blanks();
     if (rest_.starts_with('"')) {
-      if (auto read = read_quoted(field); !read) return read;
+      TRY(read_quoted(field));
     }
     const auto size =
         static_cast<std::size_t>(std::ranges::find_if(rest_, ends_field) - rest_.begin());

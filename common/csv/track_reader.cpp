@@ -45,9 +45,9 @@ class TrackReader {
       if (auto read = more ? read_record() : more.error(); !read)
         return read.error().at(place(tracks_.name, records_.line()));
     }
-    if (auto clear = numbers_.check_unambiguous(tracks_.name); !clear) return clear.error();
+    TRY(numbers_.check_unambiguous(tracks_.name));
     tracks_.has_ids = tracks_.has_ids && ids_.finish(tracks_.rows);
-    if (auto sorted = sort_into_frames(); !sorted) return sorted.error();
+    TRY(sort_into_frames());
     add_notes();
     complete_velocities();
     return std::move(tracks_);
@@ -83,9 +83,9 @@ class TrackReader {
       ++label_rows_;
       return Done{};
     }
-    if (auto timed = read_time(); !timed) return timed;
+    TRY(read_time());
     for (std::size_t i = 0; i < header_.animals.size(); ++i) {
-      if (auto read = read_animal(i); !read) return read;
+      TRY(read_animal(i));
     }
     if (std::max(tracks_.rows.size(), tracks_.times.size()) <= max_track_rows) return Done{};
     return Error::over_limit("a file holds at most " + counted(max_track_rows, "position"));
@@ -129,9 +129,9 @@ class TrackReader {
     for (const auto& [column, index] : fields) {
       const bool is_unknown = column.starts_with('v') && is_lost(column);
       const std::string_view name = header_.is_wide() ? shown_names_[index] : column;
-      const auto value = is_unknown ? unknown : numbers_.read(name, field(index), records_.line());
-      if (!value) return value.error();
-      tracks_.columns[column].push_back(*value);
+      const auto value =
+          TRY(is_unknown ? unknown : numbers_.read(name, field(index), records_.line()));
+      tracks_.columns[column].push_back(value);
     }
     const auto index = static_cast<std::uint32_t>(tracks_.rows.size());
     tracks_.rows.push_back({.time = tracks_.times.back(), .line = records_.line(), .index = index});
@@ -258,9 +258,8 @@ class TrackReader {
 
 Result<Tracks> parse_text(std::string_view text, const std::string& name,
                           const ColumnChoices& choices, bool with_optional) {
-  auto header = find_header(text, name, choices, with_optional);
-  if (!header) return header.error();
-  return TrackReader(std::move(*header), name).read();
+  auto header = TRY(find_header(text, name, choices, with_optional));
+  return TrackReader(std::move(header), name).read();
 }
 
 }  // namespace
@@ -277,9 +276,8 @@ Result<Tracks> parse_tracks(std::string_view content, const std::string& name,
 }
 
 Result<Tracks> read_tracks(const std::string& path, const ColumnChoices& choices) {
-  const auto content = read_file(path, max_file_bytes);
-  if (!content) return content.error();
-  return parse_tracks(*content, input_name(path), choices);
+  const auto content = TRY(read_file(path, max_file_bytes));
+  return parse_tracks(content, input_name(path), choices);
 }
 
 }  // namespace boids::csv

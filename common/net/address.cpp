@@ -65,21 +65,20 @@ Result<Url> read_link(std::string_view text, const std::string& default_session)
   const std::size_t hash = std::min(text.find('#'), text.size());
   const std::string_view token = trimmed(text.substr(std::min(hash + 1, text.size())));
   const std::string_view link = trimmed(text.substr(0, hash));
-  const auto parts = split_url(link);
-  if (!parts) return parts.error();
+  const auto parts = TRY(split_url(link));
 
-  const std::string& scheme = parts->scheme;
+  const std::string& scheme = parts.scheme;
   const bool for_browser = !token.empty() && (scheme == "http" || scheme == "https");
   if (!scheme.empty() && scheme != "ws" && scheme != "wss" && !for_browser)
     return Error{"the scheme of " + in_quotes(link) + " is not supported; use ws:// or wss://"};
   const bool secure = scheme == "wss" || scheme == "https";
   const std::uint16_t plain_port = for_browser ? 80 : default_port;
   const std::string session = for_browser ? Url().session : default_session;
-  return Url{.address = {parts->host, parts->port.value_or(secure ? 443 : plain_port)},
+  return Url{.address = {parts.host, parts.port.value_or(secure ? 443 : plain_port)},
              .session = session,
              .secure = secure,
              .token = std::string(token),
-             .written_path = parts->path == "/" || parts->path == "//" ? "" : parts->path,
+             .written_path = parts.path == "/" || parts.path == "//" ? "" : parts.path,
              .default_session = session};
 }
 
@@ -158,10 +157,9 @@ Result<UrlParts> split_url(std::string_view text) {
 }
 
 Result<Address> parse_address(std::string_view text, std::uint16_t usual_port) {
-  const auto parts = split_url(text);
-  if (!parts) return parts.error();
-  if (!parts->scheme.empty() || !parts->path.empty()) return not_an_address(text);
-  return Address{parts->host, parts->port.value_or(usual_port)};
+  const auto parts = TRY(split_url(text));
+  if (!parts.scheme.empty() || !parts.path.empty()) return not_an_address(text);
+  return Address{parts.host, parts.port.value_or(usual_port)};
 }
 
 Result<Url> parse_url(std::string_view text, const std::string& default_session) {
@@ -176,7 +174,7 @@ Result<Url> parse_url(std::string_view text, const std::string& default_session)
         (url->session.empty() || !check_session_spelling(url->session)))
       url = url->as_server();
   }
-  if (const auto spelt = check_session_spelling(url->session); !spelt) return spelt.error();
+  TRY(check_session_spelling(url->session));
   return with_checked_path(*url);
 }
 

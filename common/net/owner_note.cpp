@@ -21,7 +21,7 @@ std::string owner_note_path(const Address& listening) {
 Result<> leave_owner_note(const Address& listening, const std::string& token_file) {
   const std::filesystem::path path = owner_note_path(listening);
   if (path.empty()) return Error{"neither HOME nor XDG_STATE_HOME is set"};
-  if (auto made = make_private_directory(path.parent_path()); !made) return made;
+  TRY(make_private_directory(path.parent_path()));
   return write_private_file(path, std::to_string(process_id()) + "\n" + token_file);
 }
 

@@ -50,7 +50,7 @@ void write_boids(const BoidTable& table, std::size_t first, std::size_t count, v
 
 Result<> append_boids(const v1::Boids& boids, BoidTable& table) {
   const BoidColumns chunk = read_columns(boids);
-  if (auto checked = check(chunk, boids, table); !checked) return checked;
+  TRY(check(chunk, boids, table));
   if (!boids.species().empty()) table.species.resize(table.size());
   for (const std::uint32_t index : boids.species()) {
     table.species.push_back(static_cast<std::uint8_t>(index));

@@ -144,7 +144,7 @@ Result<> read_headings(const v1::CompactBoids& message, Picture& picture) {
   static thread_local std::vector<std::uint8_t> turns;
   const auto rows = find_headed(picture, message.all_headings());
   turns.resize(rows.size());
-  if (auto read = read_plane(message.headings(), turns); !read) return read;
+  TRY(read_plane(message.headings(), turns));
   std::uint8_t* const heading = picture.heading.data();
   for (const std::uint8_t* turn = turns.data(); const std::uint32_t row : rows)
     heading[row] = static_cast<std::uint8_t>(64U | ((heading[row] + *turn++) & 63U));
@@ -247,13 +247,12 @@ Result<> CompactDecoder::read(const v1::CompactBoids& message) {
     return Error{"its header is out of range"};
   }
   predict(picture_, message.ticks());
-  const auto delta = read_delta(message, picture_.has_depth);
-  if (!delta) return delta.error();
-  if (auto applied = apply_delta(*delta, picture_); !applied) return applied;
+  const auto delta = TRY(read_delta(message, picture_.has_depth));
+  TRY(apply_delta(delta, picture_));
   static thread_local Pairs residuals;
-  if (auto read = read_pairs(message.residuals(), picture_.size(), residuals); !read) return read;
+  TRY(read_pairs(message.residuals(), picture_.size(), residuals));
   correct(residuals, message, picture_);
-  if (auto read = read_headings(message, picture_); !read) return read;
+  TRY(read_headings(message, picture_));
   if (check_of(picture_) != message.check()) return Error{"its check does not match"};
   return picture_.has_depth ? decode_depth(message, picture_) : Done{};
 }

@@ -52,12 +52,11 @@ void restate_depth(const Picture& picture, v1::CompactDepth& out) {
 Result<> decode_depth(const v1::CompactBoids& message, Picture& picture) {
   const v1::CompactDepth& depth = message.depth();
   static thread_local Pairs halves;
-  if (auto read = read_pairs(depth.residuals(), pairs_for(picture.size()), halves); !read)
-    return read;
+  TRY(read_pairs(depth.residuals(), pairs_for(picture.size()), halves));
   halves.a.insert(halves.a.end(), halves.b.begin(), halves.b.end());
   apply_residuals(halves.a, depth.period(), picture.vertical.a, picture.vertical.b);
   picture.climb.resize(message.all_headings() ? picture.size() : 0);
-  if (auto read = read_plane(depth.climbs(), picture.climb); !read) return read;
+  TRY(read_plane(depth.climbs(), picture.climb));
   if (depth_check_of(picture) != depth.check())
     return Error{"the check of its depth does not match"};
   return Done{};

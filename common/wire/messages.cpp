@@ -46,7 +46,10 @@ const ThingKindInfo& kind_info_of(const v1::Thing& thing) {
 v1::Error to_wire(const Error& error) {
   v1::Error result;
   static_assert(v1::Error::Code_MAX == static_cast<int>(Error::Code::not_stored) + 1);
-  result.set_code(static_cast<v1::Error::Code>(static_cast<int>(error.code) + 1));
+  Error::Code code = error.code;
+  if (code > Error::Code::not_stored)
+    code = code == Error::Code::name_taken ? Error::Code::invalid : Error::Code::unavailable;
+  result.set_code(static_cast<v1::Error::Code>(static_cast<int>(code) + 1));
   result.set_message(printable(error.message));
   result.set_field(printable(error.field));
   if (error.row) result.set_row(*error.row);

@@ -77,16 +77,15 @@ void splice(std::vector<Value>& column, const std::vector<Source>& newcomers,
 Result<> apply_delta(const PictureDelta& delta, Picture& picture) {
   if (delta.leavers.size() == 0 && delta.who.size() == 0) return Done{};
   std::vector<std::uint32_t> new_ids;
-  const auto runs = runs_of(picture.id, delta, new_ids);
-  if (!runs) return runs.error();
+  const auto runs = TRY(runs_of(picture.id, delta, new_ids));
   const std::size_t count = picture.size() - delta.leavers.size() + new_ids.size();
-  splice(picture.id, new_ids, *runs, count);
-  splice(picture.species, delta.who.b, *runs, count);
-  splice(picture.heading, std::vector<std::uint8_t>(new_ids.size()), *runs, count);
+  splice(picture.id, new_ids, runs, count);
+  splice(picture.species, delta.who.b, runs, count);
+  splice(picture.heading, std::vector<std::uint8_t>(new_ids.size()), runs, count);
   for (const auto axis : {&Pairs::a, &Pairs::b}) {
-    splice(picture.place.*axis, delta.place.*axis, *runs, count);
-    splice(picture.motion.*axis, delta.motion.*axis, *runs, count);
-    if (picture.has_depth) splice(picture.vertical.*axis, delta.vertical.*axis, *runs, count);
+    splice(picture.place.*axis, delta.place.*axis, runs, count);
+    splice(picture.motion.*axis, delta.motion.*axis, runs, count);
+    if (picture.has_depth) splice(picture.vertical.*axis, delta.vertical.*axis, runs, count);
   }
   return Done{};
 }

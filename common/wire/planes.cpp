@@ -95,7 +95,7 @@ BOIDS_WIDE_LOOPS Result<> read_pairs(const v1::Planes& planes, std::size_t count
   const std::span<std::uint8_t> plane = plane_scratch(count);
   const std::uint8_t* const bytes = plane.data();
   for (unsigned shift = 0; const std::string& each : planes.planes()) {
-    if (auto read = read_plane(each, plane); !read) return read;
+    TRY(read_plane(each, plane));
     for (std::size_t i = 0; i < count; ++i) {
       const std::uint32_t byte = bytes[i];
       a[i] |= (byte & 15U) << shift;

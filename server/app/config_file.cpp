@@ -80,18 +80,16 @@ Result<> read_entry(const scenario::FlatEntry& entry, const std::filesystem::pat
 }  // namespace
 
 Result<> read_config_file(const std::string& path, Options& options) {
-  const auto content = read_file(path, max_config_bytes);
-  if (!content) return content.error();
-  const auto entries = scenario::read_flat_toml(*content, input_name(path));
-  if (!entries) return entries.error();
+  const auto content = TRY(read_file(path, max_config_bytes));
+  const auto entries = TRY(scenario::read_flat_toml(content, input_name(path)));
   const auto at = [&](const scenario::FlatEntry& entry) {
     return printable(input_name(path)) + ":" + std::to_string(entry.line);
   };
-  for (const scenario::FlatEntry& entry : *entries) {
+  for (const scenario::FlatEntry& entry : entries) {
     if (entry.key == "format" && !entry.is_empty && entry.value != "1")
       return Error{at(entry) + ": this release reads format 1, not " + in_quotes(entry.value)};
   }
-  for (const scenario::FlatEntry& entry : *entries) {
+  for (const scenario::FlatEntry& entry : entries) {
     if (entry.is_empty) {
       if (!is_collection(entry.key))
         cli::warn(at(entry) + ": ignoring the unknown, empty table or list " +

@@ -18,9 +18,8 @@ std::string range_text(const sim::Parameter& parameter) {
 
 Result<> print_scenarios(const Options& options) {
   if (!options.scenario.empty()) {
-    const auto builtin = scenario::find_builtin(options.scenario);
-    if (!builtin) return builtin.error();
-    cli::print_line(std::string(trimmed(builtin->toml)));
+    const auto builtin = TRY(scenario::find_builtin(options.scenario));
+    cli::print_line(std::string(trimmed(builtin.toml)));
     return Done{};
   }
   for (const scenario::Builtin& builtin : scenario::builtins()) {

@@ -33,10 +33,9 @@ int main(int argc, char** argv) {
   using namespace boids;
   return cli::exit_code_of("boids-server", [&]() -> Result<int> {
     app::Options options;
-    const auto code = app::parse_options(argc, argv, options);
-    if (!code) return code.error();
-    if (*code) return **code;
-    if (const auto done = app::run(options); !done) return done.error();
+    const auto code = TRY(app::parse_options(argc, argv, options));
+    if (code) return *code;
+    TRY(app::run(options));
     return cli::exit_done;
   });
 }

@@ -23,15 +23,14 @@ struct Move {
 using Moves = std::map<std::string, Move>;
 
 Result<Moves> named_moves(store::Store& source, const std::vector<cli::Pair>& renames) {
-  const auto summaries = source.summaries();
-  if (!summaries) return summaries.error();
+  const auto summaries = TRY(source.summaries());
   Moves moves;
-  for (const v1::SessionInfo& summary : directory::parse_summaries(*summaries))
+  for (const v1::SessionInfo& summary : directory::parse_summaries(summaries))
     moves[summary.name()] = {summary};
   for (const cli::Pair& rename : renames) {
     if (!moves.contains(rename.key))
       return Error{"the data directory has no session " + in_quotes(rename.key)};
-    if (auto named = net::check_session_name(rename.value); !named) return named.error();
+    TRY(net::check_session_name(rename.value));
     moves[rename.key].summary.set_name(rename.value);
   }
   std::set<std::string> names;
@@ -47,13 +46,12 @@ Result<Move::Way> way_for(store::Store& source, const std::string& old_name, sto
   const auto ours = source.load(old_name);
   if (const auto state = ours ? session::recover(*ours) : ours.error(); !state)
     return state.error().at("cannot load the session " + old_name);
-  const auto theirs = cluster.load(name);
-  if (!theirs) return theirs.error();
-  if (!theirs->checkpoint) return Move::Way::create;
-  if (theirs->checkpoint == ours->checkpoint && theirs->entries == ours->entries)
+  const auto theirs = TRY(cluster.load(name));
+  if (!theirs.checkpoint) return Move::Way::create;
+  if (theirs.checkpoint == ours->checkpoint && theirs.entries == ours->entries)
     return Move::Way::skip;
   // The one that the cluster's first server made, and that nobody has changed since.
-  const auto there = session::recover(*theirs);
+  const auto there = session::recover(theirs);
   if (name == directory::main_session && there && !there->control.touched && !there->replaced &&
       there->bookmarks->empty())
     return Move::Way::replace;
@@ -64,9 +62,8 @@ Result<> choose_ways(store::Store& source, store::Store& cluster, Moves& moves) 
   std::vector<std::string> taken;
   std::string renames;
   for (auto& [old_name, move] : moves) {
-    const auto way = way_for(source, old_name, cluster, move.summary.name());
-    if (!way) return way.error();
-    move.way = *way;
+    const auto way = TRY(way_for(source, old_name, cluster, move.summary.name()));
+    move.way = way;
     if (move.way != Move::Way::clash) continue;
     taken.push_back(move.summary.name());
     renames += " --rename " + old_name + "=NEW";
@@ -107,12 +104,11 @@ Result<> carry_out(store::Store& source, const std::string& old_name, store::Sha
     cli::print_line(name + ": is there already");
     return Done{};
   }
-  const auto content = source.load(old_name);
-  if (!content) return content.error();
+  const auto content = TRY(source.load(old_name));
   const std::string summary = move.summary.SerializeAsString();
   const bool replaces = move.way == Move::Way::replace;
-  if (auto stored = replaces ? cluster.replace(name, summary, *content)
-                             : cluster.create(name, summary, *content);
+  if (auto stored = replaces ? cluster.replace(name, summary, content)
+                             : cluster.create(name, summary, content);
       !stored)
     return stored.error().at("cannot copy " + old_name);
   cli::print_line(name + ": copied, with " + counted(move.summary.boids(), "boid") +
@@ -125,34 +121,29 @@ Result<> carry_out(store::Store& source, const std::string& old_name, store::Sha
 
 Result<> migrate(const Options& options) {
   if (!options.serve.redis) return Error{"say which cluster, with --redis URL or BOIDS_REDIS"};
-  const auto data = chosen_data_directory(options.serve);
-  if (!data) return data.error();
-  if (!store::has_database(*data))
-    return Error{"there is no database in " + printable(*data) +
+  const auto data = TRY(chosen_data_directory(options.serve));
+  if (!store::has_database(data))
+    return Error{"there is no database in " + printable(data) +
                  "; give the server's --data-dir or --config"};
-  if (store::is_in_use(*data))
-    return Error{"a server is using " + printable(*data) + "; stop it first"};
+  if (store::is_in_use(data))
+    return Error{"a server is using " + printable(data) + "; stop it first"};
   prepare_to_run_long();
-  const auto source = store::open_sqlite(*data);
-  if (!source) return source.error();
-  const auto cluster = store::open_redis(*options.serve.redis);
-  if (!cluster) return cluster.error();
-  for (const std::string& risk : (*cluster)->risks())
+  const auto source = TRY(store::open_sqlite(data));
+  const auto cluster = TRY(store::open_redis(*options.serve.redis));
+  for (const std::string& risk : cluster->risks())
     std::fprintf(stderr, "warning: %s\n", risk.c_str());
 
   // Every clash is found before anything is written.
-  auto moves = named_moves(**source, options.renames);
-  if (!moves) return moves.error();
-  if (auto chosen = choose_ways(**source, **cluster, *moves); !chosen) return chosen;
-  const auto tokens = tokens_for(**source, **cluster, *moves);
-  if (!tokens) return tokens.error();
+  auto moves = TRY(named_moves(*source, options.renames));
+  TRY(choose_ways(*source, *cluster, moves));
+  const auto tokens = TRY(tokens_for(*source, *cluster, moves));
 
-  for (const auto& [old_name, move] : *moves) {
-    if (auto copied = carry_out(**source, old_name, **cluster, move); !copied) return copied;
+  for (const auto& [old_name, move] : moves) {
+    TRY(carry_out(*source, old_name, *cluster, move));
   }
-  if (auto copied = (*cluster)->change_tokens(*tokens); !copied)
+  if (auto copied = cluster->change_tokens(tokens); !copied)
     return copied.error().at("cannot copy the tokens");
-  cli::print_line("Copied " + counted(tokens->size(), "token") + ". " + printable(*data) +
+  cli::print_line("Copied " + counted(tokens.size(), "token") + ". " + printable(data) +
                   " is as it was.");
   return Done{};
 }

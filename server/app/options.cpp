@@ -20,9 +20,8 @@ Result<> read_scenario_file(Options& options) {
   const bool starts_a_world = options.mode == serve || options.mode == simulate ||
                               options.mode == sweep || options.mode == measure;
   if (!starts_a_world || !looks_like_a_path(options.scenario)) return Done{};
-  auto content = read_file(options.scenario, wire::max_scenario_bytes);
-  if (!content) return content.error();
-  options.scenario_file = std::move(*content);
+  auto content = TRY(read_file(options.scenario, wire::max_scenario_bytes));
+  options.scenario_file = std::move(content);
   return Done{};
 }
 
@@ -142,18 +141,17 @@ Result<std::optional<int>> parse_options(int argc, const char* const* argv, Opti
 }
 
 Result<sim::Scenario> chosen_scenario(const Options& options) {
-  auto scenario = load(options);
-  if (!scenario) return scenario;
+  auto scenario = TRY(load(options));
   for (const sim::Cue& cue : options.cues) {
     const std::string flag = "--at " + std::to_string(cue.tick);
-    if (auto added = sim::add_cue(*scenario, cue); !added) return added.error().at(flag);
+    if (auto added = sim::add_cue(scenario, cue); !added) return added.error().at(flag);
     if (cue.tick > options.start_tick.value_or(0) + options.ticks.value_or(0))
       cli::warn(flag + " comes after the last tick");
   }
   std::vector<sim::Assignment> assignments;
   assignments.reserve(options.settings.size());
   for (const cli::Pair& pair : options.settings) assignments.push_back({pair.key, pair.value});
-  return sim::adjusted(std::move(*scenario), assignments, options.seed);
+  return sim::adjusted(std::move(scenario), assignments, options.seed);
 }
 
 }  // namespace boids::app

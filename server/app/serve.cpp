@@ -61,9 +61,8 @@ std::string admin_token_file(const std::string& data) {
 }
 
 Result<directory::Launch> launch_of(const Options& options) {
-  auto scenario = chosen_scenario(options);
-  if (!scenario) return scenario.error();
-  directory::Launch launch{std::move(*scenario), "", options.fresh};
+  auto scenario = TRY(chosen_scenario(options));
+  directory::Launch launch{std::move(scenario), "", options.fresh};
   if (options.scenario.empty() && options.settings.empty() && !options.seed) return launch;
   // The flags are compared as they were typed, so that a new release with other defaults still
   // resumes the world. A scenario file is compared by its content, so that an edited one is
@@ -90,7 +89,7 @@ Result<std::string> prepare_admin_token(const std::string& data,
                                         TemporaryFiles& temporary) {
   const std::string note = net::owner_note_path(addresses.front());
   if (data.empty() && note.empty()) return chosen_data_directory(ServeOptions());
-  if (auto made = data.empty() ? Done{} : make_private_directory(data); !made) return made.error();
+  TRY(data.empty() ? Done{} : make_private_directory(data));
   const std::string file = data.empty() ? note + ".token" : admin_token_file(data);
   for (const net::Address& address : addresses) {
     if (const auto left = net::leave_owner_note(address, file); !left) {
@@ -101,7 +100,7 @@ Result<std::string> prepare_admin_token(const std::string& data,
   }
   if (data.empty()) temporary.paths.push_back(file);
   if (data.empty() || !auth::OwnerToken(file).exists()) {
-    if (auto written = auth::OwnerToken::replace(file); !written) return written.error();
+    TRY(auth::OwnerToken::replace(file));
   }
   spdlog::info(
       "clients need a token. Yours on this machine find the admin's in {}; for others, run "
@@ -130,9 +129,8 @@ Result<gateway::Gateway::Settings> gateway_settings(const ServeOptions& options,
     spdlog::warn("the system allows {} open files, so the limit is {} connections", files,
                  settings.limits.connections);
   if (!listening.secure) return settings;
-  const auto tls = net::server_tls(options.tls_cert, options.tls_key);
-  if (!tls) return tls.error();
-  settings.tls = *tls;
+  const auto tls = TRY(net::server_tls(options.tls_cert, options.tls_key));
+  settings.tls = tls;
   return settings;
 }
 
@@ -149,9 +147,8 @@ Result<std::unique_ptr<directory::Directory>> open_directory(const Options& opti
       limits.sessions,
       advertised};
   if (!options.serve.redis) {
-    auto opened = store::open_sqlite(data);
-    if (!opened) return opened.error();
-    store = std::move(*opened);
+    auto opened = TRY(store::open_sqlite(data));
+    store = std::move(opened);
     spdlog::info(data.empty() ? "storing nothing, since the port is 0 and there is no --data-dir"
                               : "storing sessions in " + printable(data));
     return directory::local_directory(loop, *store, settings);
@@ -160,10 +157,9 @@ Result<std::unique_ptr<directory::Directory>> open_directory(const Options& opti
     return Error{
         "--fresh would reset the cluster's main session at each start; use 'boidsctl reset "
         "SCENARIO'"};
-  auto opened = store::open_redis(*options.serve.redis);
-  if (!opened) return opened.error();
-  store::SharedStore& shared = **opened;
-  store = std::move(*opened);
+  auto opened = TRY(store::open_redis(*options.serve.redis));
+  store::SharedStore& shared = *opened;
+  store = std::move(opened);
   spdlog::info("joining the cluster at Redis {}, database {}, as {}",
                options.serve.redis->address.text(), options.serve.redis->database.value_or(0),
                advertised.server_text());
@@ -180,10 +176,8 @@ Result<std::unique_ptr<directory::Directory>> open_directory(const Options& opti
 }  // namespace
 
 Result<> serve(const Options& options) {
-  const auto launch = launch_of(options);
-  if (!launch) return launch.error();
-  const auto data = data_directory(options.serve);
-  if (!data) return data.error();
+  const auto launch = TRY(launch_of(options));
+  const auto data = TRY(data_directory(options.serve));
   prepare_to_run_long();
   // Protobuf makes its tables at their first use, behind a guard that ThreadSanitizer cannot see.
   std::ignore = v1::Request::descriptor();
@@ -192,25 +186,21 @@ Result<> serve(const Options& options) {
   // Sessions write to the store and to the loop's sockets, so both must outlive them.
   std::unique_ptr<store::Store> store;
   net::Loop loop;
-  auto listener = net::Listener::open(loop, options.serve.listen);
-  if (!listener) return listener.error();
-  if (!(*listener)->warning.empty()) spdlog::warn("{}", (*listener)->warning);
-  const net::Url listening{.address = (*listener)->addresses().front(),
+  auto listener = TRY(net::Listener::open(loop, options.serve.listen));
+  if (!listener->warning.empty()) spdlog::warn("{}", listener->warning);
+  const net::Url listening{.address = listener->addresses().front(),
                            .secure = !options.serve.tls_cert.empty()};
-  auto settings = gateway_settings(options.serve, listening);
-  if (!settings) return settings.error();
-  const auto directory = open_directory(options, *data, settings->advertised, loop, store);
-  if (!directory) return directory.error();
+  auto settings = TRY(gateway_settings(options.serve, listening));
+  const auto directory = TRY(open_directory(options, data, settings.advertised, loop, store));
   TemporaryFiles temporary;
-  if (!settings->origin_policy.trusts_locals) {
-    const auto file = prepare_admin_token(*data, (*listener)->addresses(), temporary);
-    if (!file) return file.error();
-    settings->owner_token_file = *file;
-  } else if (!data->empty()) {
-    settings->owner_token_file = admin_token_file(*data);
+  if (!settings.origin_policy.trusts_locals) {
+    const auto file = TRY(prepare_admin_token(data, listener->addresses(), temporary));
+    settings.owner_token_file = file;
+  } else if (!data.empty()) {
+    settings.owner_token_file = admin_token_file(data);
   }
-  gateway::Gateway gateway(loop, **directory, *store, *settings);
-  if (auto started = gateway.start(*launch, std::move(*listener)); !started) return started;
+  gateway::Gateway gateway(loop, *directory, *store, settings);
+  TRY(gateway.start(launch, std::move(listener)));
   loop.on_stop_signal([&] {
     spdlog::info("shutting down");
     gateway.shut_down([&loop](const Result<>& stored) {
@@ -226,17 +216,16 @@ Result<> serve(const Options& options) {
 }
 
 Result<> replace_admin_token(const Options& options) {
-  const auto data = chosen_data_directory(options.serve);
-  if (!data) return data.error();
-  if (!store::has_database(*data) && !std::filesystem::exists(admin_token_file(*data)))
-    return Error{"there is no data directory " + printable(*data) +
+  const auto data = TRY(chosen_data_directory(options.serve));
+  if (!store::has_database(data) && !std::filesystem::exists(admin_token_file(data)))
+    return Error{"there is no data directory " + printable(data) +
                  "; give the server's --data-dir or --config"};
-  const std::string file = admin_token_file(*data);
-  if (auto written = auth::OwnerToken::replace(file); !written) return written;
+  const std::string file = admin_token_file(data);
+  TRY(auth::OwnerToken::replace(file));
   cli::print_line("The new admin token is in " + printable(file) + ".");
-  if (store::is_in_use(*data)) {
+  if (store::is_in_use(data)) {
     cli::print_line("The server on that directory no longer takes the old one.");
-  } else if (options.serve.redis || !store::has_database(*data)) {
+  } else if (options.serve.redis || !store::has_database(data)) {
     cli::print_line(
         "The cluster takes the old one until the server on that directory runs, or its owner- key "
         "is revoked.");

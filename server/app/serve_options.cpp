@@ -38,23 +38,20 @@ Result<net::Url> server_url(const std::string& text) {
 }
 
 Result<> read_link_url(const std::string& text, ServeOptions& options) {
-  const auto url = server_url(text);
-  if (!url) return url.error();
-  options.link_url = *url;
+  const auto url = TRY(server_url(text));
+  options.link_url = url;
   return Done{};
 }
 
 Result<> read_redis(const std::string& text, ServeOptions& options) {
-  const auto url = store::parse_redis_url(text);
-  if (!url) return url.error();
-  options.redis = *url;
+  const auto url = TRY(store::parse_redis_url(text));
+  options.redis = url;
   return Done{};
 }
 
 Result<> read_advertise(const std::string& text, ServeOptions& options) {
-  const auto url = server_url(text);
-  if (!url) return url.error();
-  options.advertise = *url;
+  const auto url = TRY(server_url(text));
+  options.advertise = url;
   const auto parts = net::split_url(trimmed(text.substr(0, text.find('#'))));
   options.advertise_is_bare = parts->scheme.empty();
   if (options.advertise_is_bare) options.advertise->address.port = parts->port.value_or(0);

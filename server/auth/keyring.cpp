@@ -24,9 +24,8 @@ bool read_token(const std::string& bytes, v1::StoredToken& stored) {
 }  // namespace
 
 Result<> Keyring::load(store::TokenStore& store) {
-  const auto all = store.tokens();
-  if (!all) return all.error();
-  for (const std::string& bytes : *all) {
+  const auto all = TRY(store.tokens());
+  for (const std::string& bytes : all) {
     v1::StoredToken stored;
     if (read_token(bytes, stored)) {
       add(std::move(stored));

@@ -35,15 +35,14 @@ class ClusterDirectory final : public Directory {
 
   Result<> start(const Launch& launch) override {
     launch_ = launch;
-    if (auto own = wait_for_own_url(); !own) return own;
+    TRY(wait_for_own_url());
     const Time asked = Clock::now();
     const auto renewal = registry_.renew(report());
     const auto past = renewal ? registry_.past_servers() : renewal.error();
     if (!past) return past.error();
     for (const std::string& url : *past) hooks.met(url);
-    const auto made = make_main();
-    if (!made) return made.error();
-    if (!*made && !launch.flags.empty())
+    const auto made = TRY(make_main());
+    if (!made && !launch.flags.empty())
       spdlog::info(
           "the cluster has its main session, so --scenario, --set and --seed change nothing; "
           "'boidsctl reset' does");
@@ -155,9 +154,8 @@ class ClusterDirectory final : public Directory {
     bool has_waited = false;
     for (const Time end = Clock::now() + store::Registry::lease_length + renewal_interval;
          Clock::now() < end; std::this_thread::sleep_for(retry_delay)) {
-      const auto all = fetch_state();
-      if (!all) return all.error();
-      if (std::ranges::none_of(all->servers,
+      const auto all = TRY(fetch_state());
+      if (std::ranges::none_of(all.servers,
                                [&](const v1::ServerInfo& each) { return each.url() == url; }))
         return Done{};
       if (!std::exchange(has_waited, true))
@@ -338,11 +336,10 @@ class ClusterDirectory final : public Directory {
   // The rest runs on the background thread.
 
   Result<ClusterState> fetch_state() {
-    auto records = registry_.records();
-    if (!records) return records.error();
-    ClusterState state = ClusterState::of(std::move(records->reports),
-                                          parse_summaries(records->summaries), records->owners);
-    state.formats = std::move(records->formats);
+    auto records = TRY(registry_.records());
+    ClusterState state = ClusterState::of(std::move(records.reports),
+                                          parse_summaries(records.summaries), records.owners);
+    state.formats = std::move(records.formats);
     for (const v1::SessionInfo& summary : state.sessions) {
       if (is_damaged(summary) && damaged_summaries_.insert(summary.name()).second)
         report_damage(archive(), summary.name(), store::Archive::Part::summary);
@@ -369,12 +366,11 @@ class ClusterDirectory final : public Directory {
     if (!owner ||
         !(owner->kind == Owner::Kind::nobody || (owner->kind == Owner::Kind::lapsed && !patient)))
       return owner;
-    auto all = fetch_state();
-    if (!all) return all.error();
-    const v1::SessionInfo* const summary = all->find(name);
+    auto all = TRY(fetch_state());
+    const v1::SessionInfo* const summary = all.find(name);
     if (summary == nullptr) return not_found(name);
-    const std::string heir = all->place(*summary);
-    if (heir.empty() && all->formats[name] > store::newest_format)
+    const std::string heir = all.place(*summary);
+    if (heir.empty() && all.formats[name] > store::newest_format)
       return Error{"the session " + name +
                    " needs a server of a newer release, and none is running"};
     return registry_.assign(name, heir);
@@ -383,12 +379,11 @@ class ClusterDirectory final : public Directory {
   /// Gives each session that runs on to a live server. The others sleep until someone asks for
   /// them.
   Result<> reassign(const std::vector<std::string>& orphans) {
-    auto all = fetch_state();
-    if (!all) return all.error();
+    auto all = TRY(fetch_state());
     for (const std::string& name : orphans) {
-      const v1::SessionInfo* const summary = all->find(name);
+      const v1::SessionInfo* const summary = all.find(name);
       const bool runs_on = summary != nullptr && summary->asleep() && summary->policy().run_on();
-      const auto owner = registry_.assign(name, runs_on ? all->place(*summary) : "");
+      const auto owner = registry_.assign(name, runs_on ? all.place(*summary) : "");
       if (!owner && owner.error().code != Error::Code::not_found) return owner.error();
     }
     return Done{};

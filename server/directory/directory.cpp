@@ -78,9 +78,8 @@ void Directory::copy(const std::string& from, const std::string& name, Added add
     add(
         name,
         [twin, from, &archive = archive_]() -> Result<session::State> {
-          const auto stored = load_state(archive, from);
-          if (!stored) return stored.error();
-          return twin(stored->stage, stored->control.policy, stored->bookmarks);
+          const auto stored = TRY(load_state(archive, from));
+          return twin(stored.stage, stored.control.policy, stored.bookmarks);
         },
         added);
   });

@@ -14,7 +14,7 @@ namespace boids::directory {
 namespace {
 
 Result<> stored_as(const std::string& name, const Result<>& saved) {
-  return saved || saved.error().field == "name"
+  return saved || saved.failed_with(Error::Code::name_taken)
              ? saved
              : saved.error().at("cannot store the session " + name);
 }
@@ -62,7 +62,7 @@ Result<session::State> load_state(store::Archive& archive, const std::string& na
   auto state = content ? session::recover(*content) : content.error();
   if (state) return state;
   Error error = state.error().at("cannot load the session " + name);
-  error.code = Error::Code::unavailable;
+  if (error.code != Error::Code::damaged) error.code = Error::Code::unavailable;
   return error;
 }
 
@@ -77,13 +77,13 @@ Result<session::State> launch_main(store::Archive& archive, bool is_stored, cons
                                    const session::WorldLimits& limits) {
   session::State state;
   auto stored = is_stored ? wake_state(archive, main_session) : Error{};
-  if (store::is_damaged(stored) && launch.fresh) {
+  if (stored.failed_with(Error::Code::damaged) && launch.fresh) {
     // Its bytes must be safe before anything overwrites them.
     if (auto kept = archive.set_aside(main_session, store::Archive::Part::worlds); !kept)
       return kept.error().at("cannot set aside the damaged session " + main_session);
     spdlog::error("{}; its bytes are kept, and --fresh replaces it", stored.error().message);
-  } else if (store::is_damaged(stored)) {
-    return store::damage(
+  } else if (stored.failed_with(Error::Code::damaged)) {
+    return Error::damaged(
         stored.error().message +
         "; restore a backup, or start it anew with --fresh, which keeps its bytes");
   } else if (is_stored) {
@@ -103,13 +103,11 @@ Result<session::State> launch_main(store::Archive& archive, bool is_stored, cons
   state.stage = session::Stage::start(launch.scenario, false);
   state.control.touched = false;
   state.launch = launch.flags;
-  const auto saved =
-      is_stored ? stored_as(main_session,
+  TRY(is_stored ? stored_as(main_session,
                             archive.save(main_session,
                                          summary_of(main_session, state).SerializeAsString(),
                                          checkpoint_of(state, true), 0))
-                : create_state(archive, main_session, state);
-  if (!saved) return saved.error();
+                : create_state(archive, main_session, state));
   spdlog::info("{}: started {} with seed {}{}", main_session, launch.scenario.name,
                launch.scenario.seed,
                state.replaced ? "; 'boidsctl restore' brings back the world that was there" : "");

@@ -52,7 +52,7 @@ void LoadedSessions::open(const std::string& name, std::shared_ptr<session::Leas
   const auto [found, is_new] = entries_.try_emplace(name, Entry{lease});
   Entry& entry = found->second;
   entry.last_used = Clock::now();
-  if (std::exchange(entry.sleep_attempt, 0) != 0) entry.runner->thaw();
+  if (std::exchange(entry.sleep_attempt, 0) != 0) entry.runner->carry_on();
   if (entry.runner) {
     then(entry.runner);
     return;
@@ -63,9 +63,8 @@ void LoadedSessions::open(const std::string& name, std::shared_ptr<session::Leas
   background_.run(
       name,
       [this, name, lease, loader = std::move(loader), loaded = entry.loaded]() -> Result<Handle> {
-        auto state = loader ? loader() : wake_state(archive_, name);
-        if (!state) return state.error();
-        auto runner = std::make_shared<session::Runner>(name, std::move(*state), archive_, lease,
+        auto state = TRY(loader ? loader() : wake_state(archive_, name));
+        auto runner = std::make_shared<session::Runner>(name, std::move(state), archive_, lease,
                                                         settings_.runner);
         *loaded = runner;
         return runner;
@@ -167,7 +166,7 @@ void LoadedSessions::put_to_sleep(const std::string& name, Entry& entry) {
     discard(std::move(sleeper.runner));
     spdlog::info("{}: fell asleep", name);
   };
-  entry.runner->freeze([this, on_stored](const Result<>& stored) {
+  entry.runner->suspend([this, on_stored](const Result<>& stored) {
     loop_.post(std::bind_front(on_stored, static_cast<bool>(stored)));
   });
 }
@@ -218,7 +217,7 @@ void LoadedSessions::store_all(const Finished& finished) {
     if (--tally->left == 0) finished(tally->outcome);
   };
   for (const Handle& runner : runners)
-    runner->freeze(
+    runner->suspend(
         [this, count](const Result<>& stored) { loop_.post(std::bind_front(count, stored)); });
   count(Done{});
 }

@@ -16,14 +16,13 @@ class LocalDirectory final : public Directory {
       : Directory(loop, store, std::move(chosen)) {}
 
   Result<> start(const Launch& launch) override {
-    const auto stored = archive().summaries();
-    if (!stored) return stored.error();
-    for (const v1::SessionInfo& summary : parse_summaries(*stored)) {
+    const auto stored = TRY(archive().summaries());
+    for (const v1::SessionInfo& summary : parse_summaries(stored)) {
       if (is_damaged(summary))
         report_damage(archive(), summary.name(), store::Archive::Part::summary);
       summaries_[summary.name()] = summary;
     }
-    if (auto started = start_main(launch); !started) return started;
+    TRY(start_main(launch));
     for (const auto& [name, summary] : summaries_) {
       if (summary.policy().run_on() || is_damaged(summary)) open(name, [](const Result<Found>&) {});
     }
@@ -89,7 +88,8 @@ class LocalDirectory final : public Directory {
     if (!is_stored || launched.wait_for(patience) == std::future_status::ready) {
       const Result<session::State>& state = launched.get();
       if (state) summaries_[main_session] = summary_of(main_session, *state);
-      if (!state && (summaries_.size() <= 1 || !store::is_damaged(state))) return state.error();
+      if (!state && (summaries_.size() <= 1 || !state.failed_with(Error::Code::damaged)))
+        return state.error();
     }
     sessions().open(
         main_session, std::make_shared<session::Lease>(), [](const Result<Handle>&) {},

@@ -53,7 +53,7 @@ Result<> Access::start(const std::string& url) {
   url_ = url;
   share_owner();
   if (keyring_.has_changes()) {
-    if (auto shared = store_.change_tokens(keyring_.take_changes()); !shared) return shared;
+    TRY(store_.change_tokens(keyring_.take_changes()));
   }
   poll();
   return Done{};

@@ -169,18 +169,17 @@ Result<> Connection::on_request(const session::Caller& caller, const v1::Request
                              counted(max_unanswered_requests, "unanswered request") +
                              "; wait for replies");
   }
-  if (auto charged = charge_for(request); !charged) return charged;
+  TRY(charge_for(request));
   if (request.deadline_us() != 0 && wire::microseconds_of(Clock::now()) > request.deadline_us())
     return Error{"nothing was changed, because the request took too long to reach the server",
                  "deadline_us", Error::Code::unavailable};
-  if (auto permitted = check_permission(token_, request); !permitted) return permitted;
+  TRY(check_permission(token_, request));
   if (peer_->present_role() < wire::rules_of(request.kind_case()).role)
     return Error::forbidden("an admin has made you a watcher");
   if (!session_ && wire::rules_of(request.kind_case()).scope == wire::RequestRules::Scope::session)
     return Error{"that request needs a session, and this connection is in the lobby"};
-  auto decoded = decoder_.decode(request, gateway_.settings().limits.boids);
-  if (!decoded) return decoded.error();
-  dispatch(caller, std::move(*decoded));
+  auto decoded = TRY(decoder_.decode(request, gateway_.settings().limits.boids));
+  dispatch(caller, std::move(decoded));
   return Done{};
 }
 
@@ -230,14 +229,12 @@ Result<> Connection::charge_for(const v1::Request& request) {
 
 Result<> Connection::on_input(const v1::Input& input) {
   if (!joins_) return Error{"only a member has inputs; say join in the hello"};
-  const auto cursor = decode_input(input);
-  if (!cursor) return cursor.error();
-  const auto view = decode_view(input.has_view() ? &input.view() : nullptr);
-  if (!view) return view.error();
-  if (peer_->set_cursor(*cursor)) session_->notice_cursor(*peer_);
+  const auto cursor = TRY(decode_input(input));
+  const auto view = TRY(decode_view(input.has_view() ? &input.view() : nullptr));
+  if (peer_->set_cursor(cursor)) session_->notice_cursor(*peer_);
   if (!peer_->viewer) return Done{};
   const std::lock_guard lock(peer_->viewer->mutex);
-  peer_->viewer->view = *view;
+  peer_->viewer->view = view;
   peer_->viewer->keyframes_asked = input.keyframes_asked();
   peer_->viewer->is_suspended = input.suspend_snapshots();
   return Done{};

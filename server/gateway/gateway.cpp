@@ -65,9 +65,9 @@ void Gateway::allow_page_of(const std::string& server) {
 
 Result<> Gateway::start(const directory::Launch& launch, std::unique_ptr<net::Listener> listener) {
   directory_.hooks = directory_hooks();
-  if (auto loaded = access_.load(); !loaded) return loaded;
-  if (auto started = directory_.start(launch); !started) return started;
-  if (auto started = access_.start(settings_.advertised.server_text()); !started) return started;
+  TRY(access_.load());
+  TRY(directory_.start(launch));
+  TRY(access_.start(settings_.advertised.server_text()));
   listener_ = std::move(listener);
   listener_->start({.limits = {max_hello_bytes, max_queued_bytes},
                     .tls = settings_.tls,

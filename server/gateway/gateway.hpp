@@ -9,11 +9,11 @@
 #include "common/net/websocket/listener.hpp"
 #include "server/directory/directory.hpp"
 #include "server/gateway/access.hpp"
-#include "server/gateway/requests/decoder.hpp"
-#include "server/gateway/limits.hpp"
-#include "server/gateway/scheduler.hpp"
 #include "server/gateway/http/server_paths.hpp"
 #include "server/gateway/http/web_page.hpp"
+#include "server/gateway/limits.hpp"
+#include "server/gateway/requests/decoder.hpp"
+#include "server/gateway/scheduler.hpp"
 
 namespace boids::gateway {
 

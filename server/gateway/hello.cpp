@@ -80,18 +80,17 @@ net::CallbackResult<Result<v1::Token>> Connection::trade_invite() {
 }
 
 Result<> Connection::admit(const v1::Hello& hello) {
-  if (auto identified = identify(hello); !identified) return identified;
-  if (auto viewing = start_viewing(hello); !viewing) return viewing;
-  if (auto established = gateway_.establish(*this); !established) return established;
+  TRY(identify(hello));
+  TRY(start_viewing(hello));
+  TRY(gateway_.establish(*this));
   hello_timer_.cancel();
   return Done{};
 }
 
 Result<> Connection::identify(const v1::Hello& hello) {
-  if (auto formed = check_form(hello); !formed) return formed;
-  auto token = gateway_.access().authenticate(hello.token(), origin_);
-  if (!token) return token.error();
-  token_ = std::move(*token);
+  TRY(check_form(hello));
+  auto token = TRY(gateway_.access().authenticate(hello.token(), origin_));
+  token_ = std::move(token);
   if (!hello.session().empty()) session_name_ = hello.session();
   if (session_name_.empty())
     session_name_ = token_.session().empty() ? directory::main_session : token_.session();
@@ -120,10 +119,9 @@ Result<> Connection::identify(const v1::Hello& hello) {
 
 Result<> Connection::start_viewing(const v1::Hello& hello) {
   if (!joins_ || hello.encoding() == v1::ENCODING_UNSPECIFIED) return Done{};
-  const auto view = decode_view(hello.has_view() ? &hello.view() : nullptr);
-  if (!view) return view.error();
+  const auto view = TRY(decode_view(hello.has_view() ? &hello.view() : nullptr));
   const auto viewer = std::make_shared<SocketViewer>(socket_, peer_->format, hello.encoding());
-  viewer->view = *view;
+  viewer->view = view;
   viewer->deliver(viewer->throttle.first_probe(Clock::now()), nullptr, std::nullopt);
   peer_->viewer = viewer;
   return Done{};

@@ -29,9 +29,8 @@ Result<Builtin> find_builtin(std::string_view name) {
 }
 
 Result<sim::Scenario> load_builtin(std::string_view name) {
-  const auto builtin = find_builtin(name);
-  if (!builtin) return builtin.error();
-  return parse_scenario(builtin->toml, std::string(name));
+  const auto builtin = TRY(find_builtin(name));
+  return parse_scenario(builtin.toml, std::string(name));
 }
 
 }  // namespace boids::scenario

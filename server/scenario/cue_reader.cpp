@@ -17,7 +17,7 @@ class CueReader {
     const toml::table* const table = node.as_table();
     if (table == nullptr) return at(node, Error{"start each cue with [[cue]]", "cue"});
     for (const auto& [key, field] : entries_of(*table)) {
-      if (auto done = read_field(key, *field); !done) return done;
+      TRY(read_field(key, *field));
     }
     if (!table->contains("tick")) return at(node, Error{"a cue needs its time: tick = N", "tick"});
     // A species' own value beats a bare one, as it does outside a cue.
@@ -60,7 +60,7 @@ class CueReader {
     for (const auto& [name, node] : entries_of(table)) {
       const std::string key = prefix + name;
       if (node->is_table() && key.size() < max_key_bytes) {
-        if (auto done = read_values(key + ".", *node->as_table()); !done) return done;
+        TRY(read_values(key + ".", *node->as_table()));
         continue;
       }
       const auto assignment = assignment_of(key, *node);
@@ -82,7 +82,7 @@ Result<> read_cues(const toml::node& cues, const std::string& label, sim::Scenar
   if (!cues.is_array())
     return CueReader(label).at(cues, Error{"start each cue with [[cue]]", "cue"});
   for (const toml::node& cue : *cues.as_array()) {
-    if (auto done = CueReader(label).read(cue, scenario); !done) return done;
+    TRY(CueReader(label).read(cue, scenario));
   }
   return Done{};
 }

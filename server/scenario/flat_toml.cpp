@@ -32,10 +32,9 @@ void flatten(const std::string& key, const toml::node& node, bool in_list,
 }  // namespace
 
 Result<std::vector<FlatEntry>> read_flat_toml(std::string_view content, const std::string& label) {
-  const auto root = parse_toml(as_utf8(content), printable(label));
-  if (!root) return root.error();
+  const auto root = TRY(parse_toml(as_utf8(content), printable(label)));
   std::vector<FlatEntry> entries;
-  flatten("", *root, false, entries);
+  flatten("", root, false, entries);
   std::ranges::stable_sort(entries, {}, &FlatEntry::line);
   return entries;
 }

@@ -89,26 +89,25 @@ class ScenarioParser {
   }
 
   Result<sim::Scenario> read(const std::string& text) {
-    const auto parsed = parse_toml(text, label_);
-    if (!parsed) return parsed.error();
-    const toml::table& root = *parsed;
+    const auto parsed = TRY(parse_toml(text, label_));
+    const toml::table& root = parsed;
     if (root.empty())
       return at_line(Error{"the file sets nothing; for the defaults, write format = 1"}, 1);
     // The version comes first: a newer file would otherwise fail on whatever is new in it.
-    if (auto known = check_format(root); !known) return known.error();
-    if (auto named = name_species(root); !named) return named.error();
+    TRY(check_format(root));
+    TRY(name_species(root));
     // A species' own value beats a bare one wherever in the file each stands.
     std::vector<Entry> entries = entries_of(root);
     std::ranges::stable_partition(
         entries, [](const Entry& entry) { return !entry.key.starts_with("species"); });
     for (const Entry& entry : entries) {
-      if (auto done = read_entry(entry.key, *entry.node); !done) return done.error();
+      TRY(read_entry(entry.key, *entry.node));
     }
-    if (auto inside = check_heights(root); !inside) return inside.error();
-    if (auto shared = share_count(); !shared) return shared.error();
-    if (auto included = count_things(); !included) return included.error();
+    TRY(check_heights(root));
+    TRY(share_count());
+    TRY(count_things());
     if (const toml::node* const cues = root.get("cue")) {
-      if (auto read = read_cues(*cues, label_, scenario_); !read) return read.error();
+      TRY(read_cues(*cues, label_, scenario_));
     }
     return scenario_;
   }
@@ -202,11 +201,10 @@ class ScenarioParser {
     for (const toml::node& element : *node.as_array()) {
       if (!element.is_table())
         return at(element, Error{"start each placed thing with [[place]]", "place"});
-      const auto thing = read_thing(*element.as_table());
-      if (!thing) return thing.error();
-      if (auto room = sim::check_room(scenario_, thing->kind); !room)
+      const auto thing = TRY(read_thing(*element.as_table()));
+      if (auto room = sim::check_room(scenario_, thing.kind); !room)
         return at(element, room.error());
-      scenario_.things.push_back(*thing);
+      scenario_.things.push_back(thing);
     }
     return Done{};
   }
@@ -274,7 +272,7 @@ class ScenarioParser {
         table != nullptr && key.size() < max_key_bytes) {
       if (table->empty()) note_empty_table(key, node);
       for (const Entry& entry : entries_of(*table)) {
-        if (auto done = read_parameters(key + "." + entry.key, *entry.node); !done) return done;
+        TRY(read_parameters(key + "." + entry.key, *entry.node));
       }
       return Done{};
     }

@@ -101,12 +101,11 @@ v1::Update Session::describe_session() {
   return state;
 }
 
-void Session::store(Write write, std::optional<Entry> entry) {
+void Session::store(Write write, std::optional<std::string> entry) {
   write.summary =
       summary_of(published_.session, publish().stage, state_.control.policy).SerializeAsString();
   if (entry && checkpoints_.accepts_entries()) {
-    write.entries.push_back(std::move(entry->bytes));
-    write.format = entry->format;
+    write.entries.push_back(std::move(*entry));
     checkpoints_.note_change(hooks_.now());
   } else {
     write.checkpoint = state_;
@@ -118,9 +117,9 @@ void Session::store(Write write, std::optional<Entry> entry) {
 
 void Session::store_checkpoint(Write write) { store(std::move(write), std::nullopt); }
 
-void Session::freeze(std::function<void(const Result<>&)> on_stored) {
+void Session::suspend(std::function<void(const Result<>&)> on_stored) {
   set_paused(state_.stage.paused, "the server");  // Ends any step.
-  frozen_ = true;
+  is_suspended_ = true;
   Write write{.callbacks = {[on_stored = std::move(on_stored)](const Result<Stored>& stored) {
                 on_stored(stored ? Result<>(Done{}) : stored.error());
               }}};
@@ -131,8 +130,8 @@ void Session::freeze(std::function<void(const Result<>&)> on_stored) {
   }
 }
 
-void Session::thaw() {
-  frozen_ = false;
+void Session::carry_on() {
+  is_suspended_ = false;
   restart_clock();
 }
 
@@ -157,7 +156,7 @@ bool Session::waits_for_lease() {
 }
 
 std::optional<Time> Session::advance() {
-  if (frozen_) return std::nullopt;
+  if (is_suspended_) return std::nullopt;
   const Time now = hooks_.now();
   if (waits_for_lease()) {
     broadcast_if_changed(now);

@@ -38,8 +38,6 @@ class Session {
     std::function<Result<>()> takes_edits;
     /// While it is false, the world stands still.
     std::function<bool()> may_run = [] { return true; };
-    /// The newest stored format that every server which might take over can read.
-    std::function<std::uint32_t()> newest_format = [] { return store::newest_format; };
     WorkingWorld::RunUnlocked run_unlocked = [](const auto& work) { work(); };
   };
 
@@ -61,15 +59,15 @@ class Session {
   /// Whether the author of the edit that is under way has been kicked or locked out since.
   bool is_edit_barred() const { return editing_ && !check_rights(*editing_); }
   std::size_t messages_sent() const { return roster_.messages_sent(); }
-  bool is_running() const { return !state_.stage.paused && !frozen_ && !lease_has_lapsed_; }
+  bool is_running() const { return !state_.stage.paused && !is_suspended_ && !lease_has_lapsed_; }
 
   // The rest is for the ticking thread alone.
 
   /// An accepted command is answered once it is stored.
   void handle(const Caller& caller, const Command& command);
-  /// Stops the clock until thaw(), and stores the exact state.
-  void freeze(std::function<void(const Result<>&)> on_stored);
-  void thaw();
+  /// Stops the clock until carry_on(), and stores the exact state.
+  void suspend(std::function<void(const Result<>&)> on_stored);
+  void carry_on();
 
   /// Does whatever is due: a tick, a snapshot, a checkpoint. Returns when to call it next, or
   /// nothing if only a command can bring more work.
@@ -134,7 +132,7 @@ class Session {
   void announce_news(Time now);
   v1::Update describe_session();
   /// With no entry, or when an entry is not enough, it stores a checkpoint.
-  void store(Write write, std::optional<Entry> entry);
+  void store(Write write, std::optional<std::string> entry);
   void store_checkpoint(Write write = {});
   void roll_back();
   void restart_clock();
@@ -167,7 +165,7 @@ class Session {
   Time last_input_;
   /// Until then, a transient step belongs to the series that has been announced.
   Time series_open_until_{};
-  bool frozen_ = false;
+  bool is_suspended_ = false;
   bool lease_has_lapsed_ = false;
 };
 

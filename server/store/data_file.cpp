@@ -51,10 +51,12 @@ Result<> DataFile::open(const std::string& directory, const Body& create) {
   if (directory.empty()) return connect(create);
   directory_ = directory;
   path_ = path_in(directory);
-  if (auto made = make_private_directory(directory); !made) return made;
-  if (auto taken = take_directory(); !taken) return taken;
+  TRY(make_private_directory(directory));
+  TRY(take_directory());
   const auto opened = connect(create);
-  return is_out_of_room(opened) && remove_file(path_ + reserve_suffix) ? connect(create) : opened;
+  return opened.failed_with(Error::Code::out_of_room) && remove_file(path_ + reserve_suffix)
+             ? connect(create)
+             : opened;
 }
 
 Result<> DataFile::take_directory() {
@@ -74,11 +76,12 @@ Result<> DataFile::attempt(const Body& body) {
     return Done{};
   } catch (const Database::Failure& failure) {
     if (failure.cause == Database::Failure::Cause::damage)
-      return damage(std::string("the database is damaged (") + failure.what() +
-                    "); restore the data directory from a backup, or move it away to start afresh");
+      return Error::damaged(
+          std::string("the database is damaged (") + failure.what() +
+          "); restore the data directory from a backup, or move it away to start afresh");
     if (failure.cause == Database::Failure::Cause::other) return Error::unavailable(failure.what());
     was_full_ = true;
-    return out_of_room(failure.what());
+    return Error::out_of_room(failure.what());
   }
 }
 
@@ -125,10 +128,10 @@ Result<> DataFile::read(const Body& body) {
 
 Result<> DataFile::change(const Body& body, Effect effect) {
   const Turn turn(*this);
-  if (auto placed = put_back(false); !placed) return placed;
+  TRY(put_back(false));
   const Body whole = [&](Database& database) { database.transaction([&] { body(database); }); };
   Result<> changed = attempt(whole);
-  if (is_out_of_room(changed)) {
+  if (changed.failed_with(Error::Code::out_of_room)) {
     const bool uses_reserve = effect == Effect::shrinks && remove_file(path_ + reserve_suffix);
     std::ignore = attempt(empty_log);
     changed = attempt(whole);
@@ -175,7 +178,7 @@ bool DataFile::is_in_place() const {
 Result<> DataFile::put_back(bool is_exiting) {
   if (is_in_place()) return Done{};
   if (database_) database_->tidy_on_close(false);  // The names may be another database's now.
-  if (auto made = is_exiting ? make_private_directory(directory_) : Done{}; !made) return made;
+  TRY(is_exiting ? make_private_directory(directory_) : Done{});
   const bool was_gone = std::exchange(is_gone_, !identity_of(directory_));
   if (is_gone_) {
     // Guests see the error, so only the log has the path.
@@ -206,7 +209,7 @@ Result<> DataFile::put_back(bool is_exiting) {
   for (const char* suffix : {"-wal", "-shm"}) remove_file(path_ + suffix);
   fs::rename(copy, path_, error);
   if (error) return file_error("write", path_, error.value());
-  if (auto synced = sync_to_disk(directory_); !synced) return synced;
+  TRY(sync_to_disk(directory_));
   spdlog::warn("{} had been deleted or moved, and has been written again", printable(path_));
   return connect([](Database&) {});
 }

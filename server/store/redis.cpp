@@ -57,17 +57,16 @@ Error Redis::not_let_in(const std::string& cause) const {
 }
 
 Result<Redis::Reply> Redis::run(const Words& command, Duration patience) {
-  auto connection = take(patience);
-  if (!connection) return connection.error();
-  auto reply = exchange(**connection, command, patience);
+  auto connection = TRY(take(patience));
+  auto reply = exchange(*connection, command, patience);
   // Redis 8 counts Lua's garbage as used memory, so a refused world would itself keep Redis full.
-  if (is_out_of_room(reply))
-    std::ignore = exchange(**connection, {"EVAL", "collectgarbage()", "0"}, patience);
+  if (reply.failed_with(Error::Code::out_of_room))
+    std::ignore = exchange(*connection, {"EVAL", "collectgarbage()", "0"}, patience);
   const std::lock_guard lock(mutex_);
   // An error may mean that the address has passed to another Redis, as READONLY does after a
   // failover. Only a new connection gets there.
   if (reply) {
-    idle_.push_back({std::move(*connection), Clock::now()});
+    idle_.push_back({std::move(connection), Clock::now()});
   } else {
     idle_.clear();  // They are most likely broken too.
   }
@@ -102,19 +101,17 @@ Result<Redis::Connection> Redis::connect(Duration patience) const {
           "from --redis-cert and --redis-key");
   }
   if (!url_.password.empty()) {
-    const auto login = exchange(
+    TRY(exchange(
         *connection,
         url_.user.empty() ? Words{"AUTH", url_.password} : Words{"AUTH", url_.user, url_.password},
-        patience);
-    if (!login) return login.error();
+        patience));
   } else if (const auto let_in = exchange(*connection, {"EVAL", "return", "0"}, patience);
              !let_in) {
     // If Redis wants a password, only a short command such as this gets the code NOAUTH.
     return let_in.error();
   }
   if (url_.database.value_or(0) != 0) {
-    const auto chosen = exchange(*connection, {"SELECT", std::to_string(*url_.database)}, patience);
-    if (!chosen) return chosen.error();
+    TRY(exchange(*connection, {"SELECT", std::to_string(*url_.database)}, patience));
   }
   return connection;
 }
@@ -146,7 +143,7 @@ Result<Redis::Reply> Redis::exchange(redisContext& context, const Words& command
     return not_let_in("it does not accept the password");
   const std::string message = "Redis at " + url_.address.text() + " says: " +
                               printable(reply.text.substr(0, reply.text.find(" script: ")), 200);
-  return reply.text.starts_with("OOM") ? out_of_room(message) : Error::unavailable(message);
+  return reply.text.starts_with("OOM") ? Error::out_of_room(message) : Error::unavailable(message);
 }
 
 }  // namespace boids::store

@@ -65,10 +65,9 @@ class RedisStore final : public SharedStore {
   RedisStore(const RedisUrl& url, std::optional<RedisTls> tls) : redis_(url, std::move(tls)) {}
 
   Result<> check_format() {
-    const auto format = run(scripts::greet, {std::to_string(redis_format)});
-    if (!format) return format.error();
-    if (format->number() == redis_format) return Done{};
-    return Error{"the cluster's data in Redis is in format " + in_quotes(format->text) +
+    const auto format = TRY(run(scripts::greet, {std::to_string(redis_format)}));
+    if (format.number() == redis_format) return Done{};
+    return Error{"the cluster's data in Redis is in format " + in_quotes(format.text) +
                  ", but this release reads " + std::to_string(redis_format) +
                  "; use a newer release"};
   }
@@ -93,19 +92,17 @@ class RedisStore final : public SharedStore {
   }
 
   Result<Summaries> summaries() override {
-    const auto reply = redis_.run({"HGETALL", "boids:sessions"}, short_patience);
-    if (!reply) return reply.error();
-    return summaries_in(*reply);
+    const auto reply = TRY(redis_.run({"HGETALL", "boids:sessions"}, short_patience));
+    return summaries_in(reply);
   }
 
   Result<Content> load(const std::string& name) override {
-    auto reply = run(scripts::load, {name}, long_patience);
-    if (!reply) return reply.error();
-    Content content{.entries = (*reply)[2].texts(), .format = format_in((*reply)[3])};
-    if (!(*reply)[0].items.empty()) content.checkpoint.emplace();
-    for (const Reply& piece : (*reply)[0].items) *content.checkpoint += piece.text;
-    if (!(*reply)[1].is_nil) content.replaced = std::move(reply->items[1].text);
-    for (const Reply& each : (*reply)[4].items) content.bookmarks[each[0].text] = each[1].text;
+    auto reply = TRY(run(scripts::load, {name}, long_patience));
+    Content content{.entries = reply[2].texts(), .format = format_in(reply[3])};
+    if (!reply[0].items.empty()) content.checkpoint.emplace();
+    for (const Reply& piece : reply[0].items) *content.checkpoint += piece.text;
+    if (!reply[1].is_nil) content.replaced = std::move(reply.items[1].text);
+    for (const Reply& each : reply[4].items) content.bookmarks[each[0].text] = each[1].text;
     return content;
   }
 
@@ -138,7 +135,8 @@ class RedisStore final : public SharedStore {
                                        checkpoint.substr(i * part_bytes, part_bytes)},
                                       long_patience));
       // Parts need room beside the last checkpoint. A whole one takes its place.
-      if (!written) return is_out_of_room(written) ? save_with("", checkpoint) : written;
+      if (!written)
+        return written.failed_with(Error::Code::out_of_room) ? save_with("", checkpoint) : written;
     }
     return save_with("parts", checkpoint.substr(0, part_bytes));
   }
@@ -166,10 +164,9 @@ class RedisStore final : public SharedStore {
   bool is_shared() const override { return true; }
 
   Result<News> token_news(std::uint64_t since) override {
-    const auto reply = run(scripts::token_news, {std::to_string(since)});
-    if (!reply) return reply.error();
-    News news{(*reply)[0].number(), (*reply)[1].number() == 1};
-    const Reply& pairs = (*reply)[2];
+    const auto reply = TRY(run(scripts::token_news, {std::to_string(since)}));
+    News news{reply[0].number(), reply[1].number() == 1};
+    const Reply& pairs = reply[2];
     for (std::size_t i = 0; i < pairs.items.size(); i += 2)
       news.changes[pairs[i].text] =
           pairs[i + 1].is_nil ? std::nullopt : std::optional(pairs[i + 1].text);
@@ -183,10 +180,9 @@ class RedisStore final : public SharedStore {
   }
 
   Result<Ids> tokens_in_use_elsewhere() override {
-    const auto reply = run(scripts::tokens_in_use, {});
-    if (!reply) return reply.error();
+    const auto reply = TRY(run(scripts::tokens_in_use, {}));
     Ids all;
-    for (const Reply& report : reply->items) {
+    for (const Reply& report : reply.items) {
       if (report.is_nil) return Error{"a server has not said which tokens are in use"};
       std::istringstream words(report.text);
       all.insert(std::istream_iterator<std::string>(words), {});
@@ -197,15 +193,13 @@ class RedisStore final : public SharedStore {
   Result<Renewal> renew(v1::ServerInfo report) override {
     report.set_id(id_);
     report.set_format(newest_format);
-    const auto reply = run(
+    const auto reply = TRY(run(
         scripts::renew, {report.url(), std::to_string(lease_length / std::chrono::milliseconds(1)),
                          report.SerializeAsString(), std::to_string(seconds_since_1970()),
-                         std::to_string(redis_format), std::to_string(newest_format)});
-    if (!reply) return reply.error();
-    Renewal renewal{
-        {}, (*reply)[1].texts(), (*reply)[2].texts(), (*reply)[3].number(), format_in((*reply)[4])};
+                         std::to_string(redis_format), std::to_string(newest_format)}));
+    Renewal renewal{{}, reply[1].texts(), reply[2].texts(), reply[3].number(), format_in(reply[4])};
     cluster_format_ = renewal.format;
-    const Reply& held = (*reply)[0];
+    const Reply& held = reply[0];
     for (std::size_t i = 0; i < held.items.size(); i += 2)
       renewal.held[held[i].text] = held[i + 1].number();
     // Two that started at the same moment may share a URL.
@@ -216,9 +210,8 @@ class RedisStore final : public SharedStore {
 
   /// A checkpoint that is left whole can be loaded by any release.
   Result<> resign() override {
-    const auto held = redis_.run({"HKEYS", "boids:held:" + id_}, short_patience);
-    if (!held) return held.error();
-    for (const std::string& name : held->texts()) {
+    const auto held = TRY(redis_.run({"HKEYS", "boids:held:" + id_}, short_patience));
+    for (const std::string& name : held.texts()) {
       if (!run(scripts::join_parts, {name}, long_patience)) break;
     }
     return outcome_of(run(scripts::resign, {}));
@@ -237,13 +230,12 @@ class RedisStore final : public SharedStore {
   }
 
   Result<Records> records() override {
-    const auto reply = run(scripts::records, {});
-    if (!reply) return reply.error();
-    Records all{.summaries = summaries_in((*reply)[1])};
-    for (const Reply& each : (*reply)[0].items) {
+    const auto reply = TRY(run(scripts::records, {}));
+    Records all{.summaries = summaries_in(reply[1])};
+    for (const Reply& each : reply[0].items) {
       if (!wire::parse(each.text, all.reports.emplace_back())) all.reports.pop_back();
     }
-    for (const Reply& each : (*reply)[2].items) {
+    for (const Reply& each : reply[2].items) {
       all.owners[each[0].text] = each[1].text;
       all.formats[each[0].text] = format_in(each[2]);
     }
@@ -290,12 +282,11 @@ class RedisStore final : public SharedStore {
 Result<std::unique_ptr<SharedStore>> open_redis(const RedisUrl& url) {
   std::optional<RedisTls> tls;
   if (url.tls) {
-    auto loaded = RedisTls::load(*url.tls);
-    if (!loaded) return loaded.error();
-    tls = std::move(*loaded);
+    auto loaded = TRY(RedisTls::load(*url.tls));
+    tls = std::move(loaded);
   }
   auto store = std::make_unique<RedisStore>(url, std::move(tls));
-  if (auto checked = store->check_format(); !checked) return checked.error();
+  TRY(store->check_format());
   return {std::move(store)};
 }
 

@@ -35,10 +35,9 @@ class SqliteStore final : public Store {
   }
 
   Result<Summaries> summaries() override {
-    const auto rows = select("SELECT digest, content, name FROM sessions ORDER BY name");
-    if (!rows) return rows.error();
+    const auto rows = TRY(select("SELECT digest, content, name FROM sessions ORDER BY name"));
     Summaries all;
-    for (const Database::Row& row : *rows) all[row[2]] = is_intact(row) ? row[1] : "";
+    for (const Database::Row& row : rows) all[row[2]] = is_intact(row) ? row[1] : "";
     return all;
   }
 
@@ -46,23 +45,22 @@ class SqliteStore final : public Store {
     auto entries = values("journal", name);
     auto checkpoint = entries ? values("checkpoints", name) : entries.error();
     auto replaced = checkpoint ? values("replaced", name) : checkpoint.error();
-    if (!replaced && !(checkpoint && is_damaged(replaced))) return replaced.error();
+    if (!replaced && !(checkpoint && replaced.failed_with(Error::Code::damaged)))
+      return replaced.error();
     Content content{.entries = std::move(*entries)};
     if (!checkpoint->empty()) content.checkpoint = std::move(checkpoint->front());
     if (!replaced || !replaced->empty())
       content.replaced = replaced ? std::move(replaced->front()) : "";
-    const auto format = select_new("SELECT format FROM formats WHERE name = ?", {name});
-    if (!format) return format.error();
-    for (const Database::Row& row : *format)
+    const auto format = TRY(select_new("SELECT format FROM formats WHERE name = ?", {name}));
+    for (const Database::Row& row : format)
       content.format = static_cast<std::uint32_t>(parse_unsigned(row[0]).value_or(1));
 
-    const auto keys = has_bookmark_table_
-                          ? select("SELECT name FROM bookmarks WHERE name GLOB ?", {name + "/*"})
-                          : Rows();
-    if (!keys) return keys.error();
-    for (const Database::Row& key : *keys) {
+    const auto keys = TRY(
+        has_bookmark_table_ ? select("SELECT name FROM bookmarks WHERE name GLOB ?", {name + "/*"})
+                            : Rows());
+    for (const Database::Row& key : keys) {
       auto bookmark = values("bookmarks", key[0]);
-      if (!bookmark && !is_damaged(bookmark)) return bookmark.error();
+      if (!bookmark && !bookmark.failed_with(Error::Code::damaged)) return bookmark.error();
       content.bookmarks[key[0].substr(name.size() + 1)] =
           bookmark ? std::move(bookmark->at(0)) : "";
     }
@@ -71,9 +69,8 @@ class SqliteStore final : public Store {
 
   Result<> create(const std::string& name, const std::string& summary,
                   const Content& content) override {
-    const auto found = select("SELECT 1 FROM sessions WHERE name = ?", {name});
-    if (!found) return found.error();
-    return found->empty() ? save(name, summary, content, 0) : name_is_taken(name);
+    const auto found = TRY(select("SELECT 1 FROM sessions WHERE name = ?", {name}));
+    return found.empty() ? save(name, summary, content, 0) : name_is_taken(name);
   }
 
   /// No fence is needed, since the lock keeps other servers out.
@@ -131,10 +128,9 @@ class SqliteStore final : public Store {
   Result<> check_for_exit() override { return file_.check(true); }
 
   Result<std::vector<std::string>> tokens() override {
-    auto rows = select("SELECT digest, content, name FROM tokens");
-    if (!rows) return rows.error();
+    auto rows = TRY(select("SELECT digest, content, name FROM tokens"));
     std::vector<std::string> all;
-    for (Database::Row& row : *rows) {
+    for (Database::Row& row : rows) {
       if (is_intact(row)) {
         all.push_back(std::move(row[1]));
       } else {
@@ -199,11 +195,11 @@ class SqliteStore final : public Store {
     std::vector<std::string> all;
     for (Database::Row& row : *rows) {
       for (const Database::Row& id : *ids) {
-        const auto part = select("SELECT content FROM parts WHERE id = ?", {id[0]});
-        if (!part) return part.error();
-        for (const Database::Row& found : *part) row[1] += found[0];
+        const auto part = TRY(select("SELECT content FROM parts WHERE id = ?", {id[0]}));
+        for (const Database::Row& found : part) row[1] += found[0];
       }
-      if (!is_intact(row)) return damage("what is stored of it does not match its checksum");
+      if (!is_intact(row))
+        return Error::damaged("what is stored of it does not match its checksum");
       all.push_back(std::move(row[1]));
     }
     return all;
@@ -257,9 +253,8 @@ class SqliteStore final : public Store {
       wholes[{"bookmarks", prefix + label}] = bytes;
     std::map<Place, Value> worlds;
     for (const auto& [place, whole] : wholes) {
-      auto value = drafted(place.first, place.second, whole);
-      if (!value) return value.error();
-      worlds.emplace(place, std::move(*value));
+      auto value = TRY(drafted(place.first, place.second, whole));
+      worlds.emplace(place, std::move(value));
     }
     const std::vector<Value> entries(added.entries.begin(), added.entries.end());
     return change(
@@ -322,7 +317,7 @@ bool is_in_use(const std::string& directory) {
 
 Result<std::unique_ptr<Store>> open_sqlite(const std::string& directory) {
   auto store = std::make_unique<SqliteStore>();
-  if (auto opened = store->open(directory); !opened) return opened.error();
+  TRY(store->open(directory));
   return {std::move(store)};
 }
 

@@ -7,9 +7,9 @@
 
 #include "tests/bench/cases.hpp"
 #include "tests/support/clients.hpp"
+#include "tests/support/network/tcp.hpp"
 #include "tests/support/redis.hpp"
 #include "tests/support/server.hpp"
-#include "tests/support/network/tcp.hpp"
 
 namespace boids::bench {
 namespace {

@@ -4,8 +4,8 @@
 #include <gmock/gmock.h>
 
 #include "tests/support/clients.hpp"
-#include "tests/support/server.hpp"
 #include "tests/support/network/tcp.hpp"
+#include "tests/support/server.hpp"
 
 namespace boids::test {
 namespace {

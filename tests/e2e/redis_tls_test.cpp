@@ -3,8 +3,8 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/support/network/certificate.hpp"
 #include "tests/support/cluster.hpp"
+#include "tests/support/network/certificate.hpp"
 #include "tests/support/network/tcp.hpp"
 
 namespace boids::test {

@@ -4,9 +4,9 @@
 #include <gmock/gmock.h>
 
 #include "tests/support/clients.hpp"
+#include "tests/support/network/tcp.hpp"
 #include "tests/support/redis.hpp"
 #include "tests/support/server.hpp"
-#include "tests/support/network/tcp.hpp"
 
 namespace boids::test {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "common/core/text.hpp"
 #include "tests/support/clients.hpp"
-#include "tests/support/server.hpp"
 #include "tests/support/network/tcp.hpp"
+#include "tests/support/server.hpp"
 
 namespace boids::test {
 namespace {

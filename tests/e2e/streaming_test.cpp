@@ -7,8 +7,8 @@
 
 #include "client/sdk/transfer.hpp"
 #include "tests/support/clients.hpp"
-#include "tests/support/server.hpp"
 #include "tests/support/network/tcp.hpp"
+#include "tests/support/server.hpp"
 
 namespace boids::test {
 namespace {

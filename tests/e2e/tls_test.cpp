@@ -3,8 +3,8 @@
 
 #include "tests/support/network/certificate.hpp"
 #include "tests/support/network/nginx.hpp"
-#include "tests/support/server.hpp"
 #include "tests/support/network/tcp.hpp"
+#include "tests/support/server.hpp"
 
 namespace boids::test {
 namespace {

@@ -91,7 +91,7 @@ TEST(Recovery, EveryScenarioFliesOnAsIfItHadNeverStopped) {
     SessionRig rig(offline.scenario);
     for (int stop = 0; stop < 2; ++stop) {
       rig.run_for(500ms);
-      rig.session->freeze([](const Result<>&) {});
+      rig.session->suspend([](const Result<>&) {});
       rig.crash();
     }
     step(offline, static_cast<int>(rig.world().tick));
@@ -132,15 +132,9 @@ TEST(Recovery, RemovalsFromALargeWorldAreJournaledAndComeBackExactly) {
                            Edit(Erase{{100, 100}, 20}), Edit(Set{assignments("count=11000")})})
     rig.ask(ada, edit);
   EXPECT_TRUE(rig.store->load("main")->checkpoint == checkpoint);
-  EXPECT_EQ(rig.store->load("main")->format, 2);
   const std::string before = all_of(rig.world());
   rig.crash();
   EXPECT_EQ(all_of(rig.world()), before);
-
-  rig.newest_format = 1;
-  rig.ask(rig.join("grace"), Edit(Erase{{300, 300}, 40}));
-  EXPECT_THAT(rig.store->load("main")->entries, testing::IsEmpty());
-  EXPECT_EQ(rig.store->load("main")->format, 1) << "an older server may take over";
 }
 
 TEST(Recovery, ALowerCountHoldsThoughTheRewindRevivesBoids) {
@@ -151,7 +145,7 @@ TEST(Recovery, ALowerCountHoldsThoughTheRewindRevivesBoids) {
   const auto ada = rig.join("ada");
   rig.run_for(100ms);
   rig.ask(ada, Edit(Set{assignments("count=11000")}));
-  EXPECT_EQ(rig.store->load("main")->format, 2);
+  EXPECT_THAT(rig.store->load("main")->entries, testing::Not(testing::IsEmpty()));
   rig.crash();
   EXPECT_EQ(rig.world().boid_count(), 11'000);
 }
@@ -180,38 +174,6 @@ TEST(Recovery, ThingIdsThatRunOutAreUsedAgainAndTheSessionStillLoads) {
   std::vector<std::uint32_t> ids;
   for (const sim::Thing& thing : rig.world().scenario.things) ids.push_back(thing.id);
   EXPECT_THAT(ids, testing::ElementsAre(1, UINT32_MAX - 2, UINT32_MAX - 1, 2, 3));
-}
-
-/// The sample was stored by the first release, which listed every parameter that it had.
-TEST(Recovery, AWorldInFormatOneNamesOnlyParametersThatTheFirstReleaseKnows) {
-  const Sandbox data;
-  std::filesystem::copy(source_path("tests/data/data-directory-format-1.db"),
-                        data.path("boids.db"));
-  v1::Checkpoint released;
-  ASSERT_TRUE(
-      released.ParseFromString(*(*store::open_sqlite(data.path("")))->load("wall")->checkpoint));
-  std::set<std::string> known{"species.boid.shape"};  // The release has it, but the sample not.
-  for (const v1::Setting& setting : released.stage().home().settings()) known.insert(setting.key());
-  for (const sim::Parameter& parameter : sim::parameters()) {
-    EXPECT_EQ(known.contains((parameter.per_species() ? "species.boid." : "") + parameter.key),
-              parameter.format == 1)
-        << parameter.key << ": a new parameter's row must give its format";
-  }
-
-  sim::Scenario scenario{.settings = sim::default_settings()};
-  scenario.settings.width = 777;
-  v1::Checkpoint today;
-  ASSERT_TRUE(
-      today.ParseFromString(*checkpoint_of({Stage::start(scenario, true)}, true).checkpoint));
-  EXPECT_EQ(today.format(), 1);
-  ASSERT_EQ(today.stage().home().settings_size(), 1) << "a default is not stored";
-  EXPECT_EQ(today.stage().home().settings(0).key(), "world.width");
-
-  for (const std::string newer : {"model=couzin", "model=starling", "world.depth=9"})
-    EXPECT_EQ(
-        checkpoint_of({Stage::start(builtin_world("classic", newer).scenario, true)}, true).format,
-        2)
-        << newer;
 }
 
 TEST(Recovery, CrashesInQuickSuccessionEachBeginANewEpoch) {

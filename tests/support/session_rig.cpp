@@ -48,7 +48,6 @@ void SessionRig::crash() {
                            const session::Caller&) { reports.push_back(std::move(reported)); },
           .store = save,
           .takes_edits = [this] { return journal.takes_edits(); },
-          .newest_format = [this] { return newest_format; },
           .run_unlocked =
               [this](const std::function<void()>& work) {
                 work();

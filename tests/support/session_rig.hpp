@@ -44,7 +44,6 @@ struct SessionRig {
   Time now = Time{} + std::chrono::hours(1);
   /// Passes each time the session reads the clock, which it does before and after a tick.
   Duration reading_time{};
-  std::uint32_t newest_format = store::newest_format;
   /// Called in the midst of each tick and edit, as another thread could be.
   std::function<void()> meanwhile = [] {};
   session::PublishedState published;

@@ -5,8 +5,8 @@
 #include <gmock/gmock.h>
 
 #include "tests/support/manual.hpp"
-#include "tests/support/screen.hpp"
 #include "tests/support/network/tcp.hpp"
+#include "tests/support/screen.hpp"
 
 namespace boids::test {
 namespace {

@@ -39,10 +39,9 @@ Application::Application(Options options, Preferences preferences, std::string p
 }
 
 Result<> Application::enter(const net::Url& url) {
-  const auto client = options_.client_for(url, preferences_.name);
-  if (!client) return client.error();
+  const auto client = TRY(options_.client_for(url, preferences_.name));
   feed_ = {};
-  screen_ = std::make_unique<LiveScreen>(context_, *client);
+  screen_ = std::make_unique<LiveScreen>(context_, client);
   join_.reset();
   return Done{};
 }
@@ -51,7 +50,7 @@ Result<> Application::run(std::optional<recording::Player> player) {
   if (player) screen_ = std::make_unique<ReplayScreen>(context_, std::move(*player));
   if (!options_.url && !player)
     join_ = std::make_unique<ui::JoinScreen>(loop_, options_, preferences_);
-  if (auto entered = options_.url ? enter(*options_.url) : Done{}; !entered) return entered;
+  TRY(options_.url ? enter(*options_.url) : Done{});
   const Time start = last_change_ = Clock::now();
   for (Time due = start; !closing_; loop_.run_until(due)) {
     const Time now = Clock::now();

@@ -41,7 +41,7 @@ struct Options {
                                 .join = true,
                                 .encoding = v1::ENCODING_COMPACT,
                                 .retry = true};
-    if (auto applied = credentials.apply(client); !applied) return applied.error();
+    TRY(credentials.apply(client));
     return client;
   }
 };

@@ -105,10 +105,9 @@ std::uint32_t mean_colour_of(const sf::Image& image) {
 Result<sf::Image> read_picture(const std::string& path) {
   constexpr std::size_t max_bytes = std::size_t{64} << 20U;
   constexpr unsigned longest_side = 8192;
-  const auto bytes = read_file(path, max_bytes);
-  if (!bytes) return bytes.error();
+  const auto bytes = TRY(read_file(path, max_bytes));
   sf::Image image;
-  if (!image.loadFromMemory(bytes->data(), bytes->size()))
+  if (!image.loadFromMemory(bytes.data(), bytes.size()))
     return Error{printable(path) + " is damaged, or is not a PNG, JPEG, BMP or GIF picture"};
   if (const unsigned side = std::max(image.getSize().x, image.getSize().y); side > longest_side) {
     return Error{printable(path) + " has a side of " + counted(side, "pixel") + "; the most is " +
@@ -122,15 +121,14 @@ Result<> Backdrop::prepare(const Preferences& preferences) {
   if (std::exchange(path_, path) == path) return Done{};
   picture_.reset();
   if (path.empty()) return Done{};
-  const auto image = read_picture(path);
-  if (!image) return image.error();
-  if (!picture_.emplace().loadFromImage(*image)) {
+  const auto image = TRY(read_picture(path));
+  if (!picture_.emplace().loadFromImage(image)) {
     picture_.reset();
     return Error{printable(path) + " is too large for this graphics card"};
   }
   picture_->setSmooth(true);
   picture_->generateMipmap();
-  mean_colour_ = mean_colour_of(*image);
+  mean_colour_ = mean_colour_of(image);
   return Done{};
 }
 

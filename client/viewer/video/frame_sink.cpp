@@ -66,9 +66,8 @@ class Ffmpeg final : public FrameSink {
  public:
   static Result<std::unique_ptr<FrameSink>> open(const std::string& path, sf::Vector2u size,
                                                  double frames_per_second) {
-    auto file = OutputFile::open(path);
-    if (!file) return file.error();
-    if ((*file)->is_terminal()) return Error{"a video is not text; send it to a file or a pipe"};
+    auto file = TRY(OutputFile::open(path));
+    if (file->is_terminal()) return Error{"a video is not text; send it to a file or a pipe"};
     std::vector<std::string> arguments{"ffmpeg",
                                        "-loglevel",
                                        "error",
@@ -82,10 +81,10 @@ class Ffmpeg final : public FrameSink {
                                        number_text(frames_per_second),
                                        "-i",
                                        "pipe:0"};
-    std::ranges::move(encoder_arguments(lower_case(path).ends_with(".gif"), size, **file),
+    std::ranges::move(encoder_arguments(lower_case(path).ends_with(".gif"), size, *file),
                       std::back_inserter(arguments));
     auto program = PipedProgram::start(arguments);
-    if (program) return {std::make_unique<Ffmpeg>(std::move(*file), std::move(*program))};
+    if (program) return {std::make_unique<Ffmpeg>(std::move(file), std::move(*program))};
     if (program.error().code != Error::Code::not_found) return program.error();
     return Error{
         "MP4 and GIF need ffmpeg, which is not on the PATH. Install it, or give a folder "

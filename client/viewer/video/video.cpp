@@ -20,7 +20,7 @@ Result<> render_frames(recording::Player& player, sf::RenderTexture& canvas, std
                        double rate, const Options& options, const Preferences& preferences,
                        FrameSink& sink) {
   Painter painter;
-  if (auto prepared = painter.prepare(preferences); !prepared) return prepared;
+  TRY(painter.prepare(preferences));
   Camera camera(options.view);
   Framing framing;
   const Marks no_marks;
@@ -35,7 +35,7 @@ Result<> render_frames(recording::Player& player, sf::RenderTexture& canvas, std
     painter.paint(canvas,
                   {replica, scene, camera, with_suggestions(preferences, replica), no_marks, {}});
     canvas.display();
-    if (auto added = sink.add(canvas.getTexture().copyToImage()); !added) return added;
+    TRY(sink.add(canvas.getTexture().copyToImage()));
   }
   return sink.finish();
 }
@@ -58,15 +58,13 @@ Result<> render_video(recording::Player& player, const VideoOptions& video, cons
   const double rate = video.frames_per_second.value_or(30);
   const auto frames = static_cast<std::uint64_t>(std::max(std::round(seconds * rate), 1.0));
 
-  const auto sink = FrameSink::open(video.path, canvas.getSize(), rate);
-  if (!sink) return sink.error();
-  if (auto done = render_frames(player, canvas, frames, rate, options, preferences, **sink); !done)
-    return done;
+  const auto sink = TRY(FrameSink::open(video.path, canvas.getSize(), rate));
+  TRY(render_frames(player, canvas, frames, rate, options, preferences, *sink));
   if (const std::string faults = recording::faults_text(player.reader()); !faults.empty())
     cli::warn(printable(options.recording) + ": " + faults);
   cli::print_summary(fmt::format("wrote {} of {}x{} to {}", counted(frames, "frame"), size.width,
                                  size.height, printable(video.path)),
-                     (*sink)->is_stdout());
+                     sink->is_stdout());
   return Done{};
 }
 

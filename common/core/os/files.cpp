@@ -129,28 +129,27 @@ Result<std::unique_ptr<TemporaryFile>> TemporaryFile::create(const std::string& 
 }
 
 Result<std::unique_ptr<OutputFile>> OutputFile::open(const std::string& path) {
-  const auto destination = Destination::of(path);
-  if (!destination) return destination.error();
+  const auto destination = TRY(Destination::of(path));
   const std::string name = path == standard_stream ? "standard output" : path;
   std::error_code ignored;
-  const fs::file_status existing = fs::symlink_status(destination->path, ignored);
+  const fs::file_status existing = fs::symlink_status(destination.path, ignored);
   std::string draft;
   std::FILE* stream = nullptr;
-  if (destination->descriptor) {
-    stream = stream_for(*destination->descriptor);
+  if (destination.descriptor) {
+    stream = stream_for(*destination.descriptor);
   } else if (fs::exists(existing) && !fs::is_regular_file(existing)) {
     // Renaming over a device, a pipe or another process's open file would replace it instead of
     // writing to it.
     stream = std::fopen(path.c_str(), fs::is_symlink(existing) ? "abe" : "wbe");
   } else {
-    draft = destination->path + ".part" + std::to_string(std::random_device{}());
+    draft = destination.path + ".part" + std::to_string(std::random_device{}());
     remove_at_signal(draft);
     stream = std::fopen(draft.c_str(), "wbxe");
   }
   if (stream == nullptr) return file_error("write", name, errno);
   if (!draft.empty() && fs::exists(existing))
     fs::permissions(draft, existing.permissions(), ignored);
-  return std::make_unique<OutputFile>(stream, name, *destination, draft);
+  return std::make_unique<OutputFile>(stream, name, destination, draft);
 }
 
 OutputFile::OutputFile(std::FILE* stream, std::string name, Destination destination,

@@ -17,8 +17,8 @@
 #include <netinet/tcp.h>
 
 #include "common/core/text.hpp"
-#include "common/net/websocket/connector.hpp"
 #include "common/net/machine.hpp"
+#include "common/net/websocket/connector.hpp"
 #include "common/net/websocket/transport.hpp"
 
 namespace boids::net {

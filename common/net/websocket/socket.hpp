@@ -9,8 +9,8 @@
 
 #include "common/core/bytes.hpp"
 #include "common/net/address.hpp"
-#include "common/net/websocket/http.hpp"
 #include "common/net/loop/loop.hpp"
+#include "common/net/websocket/http.hpp"
 #include "common/net/websocket/tls.hpp"
 
 namespace boids::net {

@@ -24,10 +24,9 @@ Tls new_context(ssl::context::method method) {
 /// OpenSSL's own file errors do not name their cause, so the file is read here.
 template <class Use>
 Result<> use_file(const std::string& path, const std::string& expected, Use use) {
-  const auto pem = read_file(path, max_pem_bytes);
-  if (!pem) return pem.error();
+  const auto pem = TRY(read_file(path, max_pem_bytes));
   try {
-    use(boost::asio::buffer(*pem));
+    use(boost::asio::buffer(pem));
   } catch (const boost::system::system_error& failure) {
     return Error{printable(path) + " is not " + expected + ": " + failure.code().message()};
   }

@@ -63,16 +63,14 @@ void warn_of_continuing(const sim::World& world, const Options& options) {
 Result<sim::World> first_world(const sim::Scenario& scenario, const Options& options) {
   sim::World world = sim::start_world(scenario);
   if (options.from.empty()) return world;
-  const auto tracks = csv::read_tracks(options.from, options.import.columns);
-  if (!tracks) return tracks.error();
+  const auto tracks = TRY(csv::read_tracks(options.from, options.import.columns));
   wind_on(world, options.start_tick.value_or(0));
-  const auto file = csv::boids_for(world.settings().space(), *tracks, options.import);
-  if (!file) return file.error();
-  for (const std::string& each : tracks->notes) cli::note(each);
-  for (const std::string& warning : file->warnings) cli::warn(warning);
-  if (auto imported = sim::import_boids(world, file->boids); !imported)
-    return file->locate(imported.error());
-  if (tracks->is_native) warn_of_continuing(world, options);
+  const auto file = TRY(csv::boids_for(world.settings().space(), tracks, options.import));
+  for (const std::string& each : tracks.notes) cli::note(each);
+  for (const std::string& warning : file.warnings) cli::warn(warning);
+  if (auto imported = sim::import_boids(world, file.boids); !imported)
+    return file.locate(imported.error());
+  if (tracks.is_native) warn_of_continuing(world, options);
   return world;
 }
 

@@ -41,9 +41,8 @@ struct Arena {
 };
 
 Result<Arena> scenario_arena(const csv::Tracks& tracks, const Options& options) {
-  auto scenario = chosen_scenario(options);
-  if (!scenario) return scenario.error();
-  Arena arena{sim::start_world(std::move(*scenario)), {}, tracks.species_names};
+  auto scenario = TRY(chosen_scenario(options));
+  Arena arena{sim::start_world(std::move(scenario)), {}, tracks.species_names};
   arena.world.scenario.things.clear();  // An import would move animals out of the obstacles.
   return arena;
 }
@@ -57,7 +56,7 @@ double scale_for(double size, int exponent) {
 Result<double> usual_reach(const csv::Tracks& tracks, Arena& arena) {
   std::vector<double> distances;
   for (std::size_t i = 0; i < tracks.times.size(); i += tracks.times.size() / 200 + 1) {
-    if (auto filled = arena.fill(tracks, tracks.frame(i)); !filled) return filled.error();
+    TRY(arena.fill(tracks, tracks.frame(i)));
     if (arena.world.boid_count() > 1) distances.push_back(sim::mean_nearest_distance(arena.world));
   }
   return *parse_double(fmt::format("{:.2g}", 3 * median_of(distances) / arena.placement.scale));
@@ -88,9 +87,8 @@ Arena open_arena(const csv::Tracks& tracks) {
 
 /// Takes measure.cell and measure.radius from --set, or else from the tracks.
 Result<> set_reaches(const csv::Tracks& tracks, const Options& options, Arena& arena) {
-  const auto usual = usual_reach(tracks, arena);
-  if (!usual) return usual.error();
-  std::map<std::string, double> reaches{{"measure.cell", *usual}, {"measure.radius", *usual}};
+  const auto usual = TRY(usual_reach(tracks, arena));
+  std::map<std::string, double> reaches{{"measure.cell", usual}, {"measure.radius", usual}};
   for (const cli::Pair& pair : options.settings) {
     const auto value = parse_double(pair.value);
     if (!reaches.contains(pair.key)) {
@@ -120,7 +118,7 @@ Result<> set_reaches(const csv::Tracks& tracks, const Options& options, Arena& a
 Result<Arena> arena_for(const csv::Tracks& tracks, const Options& options) {
   if (!options.scenario.empty()) return scenario_arena(tracks, options);
   Arena arena = open_arena(tracks);
-  if (auto set = set_reaches(tracks, options, arena); !set) return set.error();
+  TRY(set_reaches(tracks, options, arena));
   return arena;
 }
 
@@ -142,7 +140,7 @@ Result<std::string> row_of(const csv::Tracks& tracks, std::size_t frame, Arena& 
   std::vector<std::string> fields(columns.size());
   for (const auto& [source, rows] : {std::pair(sim::Measure::Source::positions, all),
                                      std::pair(sim::Measure::Source::velocities, Rows(moving))}) {
-    if (auto filled = arena.fill(tracks, rows); !filled) return filled.error();
+    TRY(arena.fill(tracks, rows));
     const sim::MeasuredWorld measured(arena.world);
     for (std::size_t i = 0; i < columns.size(); ++i) {
       const sim::Measure& measure = *columns[i].measure;
@@ -157,38 +155,34 @@ Result<std::string> row_of(const csv::Tracks& tracks, std::size_t frame, Arena& 
 }  // namespace
 
 Result<> measure_tracks(const Options& options) {
-  const auto file = cli::open_csv(options.out);
-  if (!file) return file.error();
+  const auto file = TRY(cli::open_csv(options.out));
   if (const auto input = Destination::of(options.from);
-      input && !input->descriptor && input->path == (*file)->destination().path)
+      input && !input->descriptor && input->path == file->destination().path)
     return Error{"the measures would replace the tracks in " + printable(options.from)};
-  const auto tracks = csv::read_tracks(options.from, options.import.columns);
-  if (!tracks) return tracks.error();
-  if (auto whole = tracks->check_frames(max_boids); !whole) return whole;
-  for (const std::string& each : tracks->notes) cli::note(each);
-  auto arena = arena_for(*tracks, options);
-  if (!arena) return arena.error();
+  const auto tracks = TRY(csv::read_tracks(options.from, options.import.columns));
+  TRY(tracks.check_frames(max_boids));
+  for (const std::string& each : tracks.notes) cli::note(each);
+  auto arena = TRY(arena_for(tracks, options));
 
   sim::Measures measures = *sim::chosen_measures(options.added_measures);
   std::erase_if(measures,
                 [](const auto* each) { return each->source == sim::Measure::Source::run; });
-  const auto columns = sim::columns_of(measures, arena->world.settings());
+  const auto columns = sim::columns_of(measures, arena.world.settings());
   std::string header = "time,boids";
   for (const sim::MeasureColumn& column : columns) header += "," + csv::text_field(column.name);
-  (*file)->write(header + "\n");
-  const std::size_t frames = tracks->times.size();
+  file->write(header + "\n");
+  const std::size_t frames = tracks.times.size();
   {
-    cli::Progress progress(frames, (*file)->is_terminal() ? cli::Progress::Shown::never
-                                                          : cli::Progress::Shown::on_a_terminal);
-    for (std::size_t frame = 0; frame < frames && !(*file)->has_failed(); ++frame) {
-      const auto row = row_of(*tracks, frame, *arena, columns);
-      if (!row) return row.error();
-      (*file)->write(*row);
+    cli::Progress progress(frames, file->is_terminal() ? cli::Progress::Shown::never
+                                                       : cli::Progress::Shown::on_a_terminal);
+    for (std::size_t frame = 0; frame < frames && !file->has_failed(); ++frame) {
+      const auto row = TRY(row_of(tracks, frame, arena, columns));
+      file->write(row);
       progress.show(frame, "frame " + std::to_string(frame));
     }
   }
-  if (auto written = (*file)->commit(); !written) return written;
-  cli::print_summary("measured " + counted(frames, "frame"), (*file)->destination().is_stdout());
+  TRY(file->commit());
+  cli::print_summary("measured " + counted(frames, "frame"), file->destination().is_stdout());
   return Done{};
 }
 

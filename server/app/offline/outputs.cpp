@@ -77,13 +77,12 @@ Result<Outputs> Outputs::open(const Options& options, const sim::Scenario& scena
                                    std::pair(options.things, &outputs.things_),
                                    std::pair(options.saved_scenario, &outputs.scenario_)}) {
     if (path.empty()) continue;
-    auto opened = file == &outputs.scenario_ ? OutputFile::open(path) : cli::open_csv(path);
-    if (!opened) return opened.error();
+    auto opened = TRY(file == &outputs.scenario_ ? OutputFile::open(path) : cli::open_csv(path));
     for (const OutputFile* const other : outputs.files()) {
-      if (other->destination().clashes_with((*opened)->destination()))
+      if (other->destination().clashes_with(opened->destination()))
         return Error{printable(other->name()) + " is named for two outputs"};
     }
-    *file = std::move(*opened);
+    *file = std::move(opened);
   }
   if (outputs.scenario_) outputs.scenario_->write(saved_scenario(scenario, options));
   outputs.write_headers(world);

@@ -16,7 +16,7 @@ Result<RunSummary> run_offline(sim::World& world, std::uint64_t ticks, const sim
     summary.polarization += order.polarization * weight;
     summary.milling += order.milling * weight;
   };
-  if (auto observed = observe(world); !observed) return observed.error();
+  TRY(observe(world));
   if (ticks == 0) {
     add_order(1);
     return summary;
@@ -33,7 +33,7 @@ Result<RunSummary> run_offline(sim::World& world, std::uint64_t ticks, const sim
     summary.in_ticks += taken;
     milliseconds.push_back(static_cast<float>(to_seconds(taken) * 1000));
     if (tick > ticks / 2) add_order(1 / static_cast<double>(second_half));
-    if (auto observed = observe(world); !observed) return observed.error();
+    TRY(observe(world));
   }
   summary.ms_per_tick = median_of(std::move(milliseconds));
   return summary;

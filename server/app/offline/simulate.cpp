@@ -30,13 +30,12 @@ Result<RunSummary> run(sim::World& world, const Options& options, Outputs& outpu
     return Error{"interrupted at tick " + std::to_string(now.tick) + "; no file was written"};
   };
   const sim::Workers workers(options.thread_count());
-  const auto lead_in = run_offline(world, first - began, workers, look_up);
-  if (!lead_in) return lead_in.error();
+  const auto lead_in = TRY(run_offline(world, first - began, workers, look_up));
   auto summary = run_offline(world, *options.ticks, workers, [&](const sim::World& now) {
     const Result<> recorded = outputs.record(now);
     return recorded ? look_up(now) : recorded;
   });
-  if (summary) summary->warnings.insert(lead_in->warnings.begin(), lead_in->warnings.end());
+  if (summary) summary->warnings.insert(lead_in.warnings.begin(), lead_in.warnings.end());
   return summary;
 }
 
@@ -90,20 +89,16 @@ void print(const sim::World& world, const RunSummary& summary, const Json& origi
 }  // namespace
 
 Result<> simulate(const Options& options) {
-  const auto scenario = chosen_scenario(options);
-  if (!scenario) return scenario.error();
-  auto world = first_world(*scenario, options);
-  if (!world) return world.error();
-  auto outputs = Outputs::open(options, *scenario, *world);
-  if (!outputs) return outputs.error();
-  const Json origin = origin_of(*world, options);
+  const auto scenario = TRY(chosen_scenario(options));
+  auto world = TRY(first_world(scenario, options));
+  auto outputs = TRY(Outputs::open(options, scenario, world));
+  const Json origin = origin_of(world, options);
   // The run stops between two ticks. A later Ctrl-C does not wait for a slow one.
   catch_stop_signals(std::chrono::seconds(1));
-  const auto summary = run(*world, options, *outputs);
-  if (!summary) return summary.error();
-  for (const std::string& warning : summary->warnings) cli::warn(warning);
-  if (auto written = outputs->finish(*world); !written) return written;
-  print(*world, *summary, origin, options, *outputs);
+  const auto summary = TRY(run(world, options, outputs));
+  for (const std::string& warning : summary.warnings) cli::warn(warning);
+  TRY(outputs.finish(world));
+  print(world, summary, origin, options, outputs);
   return Done{};
 }
 

@@ -112,18 +112,16 @@ class Sweeper {
 }  // namespace
 
 Result<> sweep(const Options& options) {
-  const auto plan = SweepPlan::make(options);
-  if (!plan) return plan.error();
-  auto rows = SweepRows::open(*plan, options.out);
-  if (!rows) return rows.error();
-  Sweeper sweeper(options, *plan, *rows);
-  if (rows->size() > 0) cli::note("carrying on, with " + sweeper.standing());
+  const auto plan = TRY(SweepPlan::make(options));
+  auto rows = TRY(SweepRows::open(plan, options.out));
+  Sweeper sweeper(options, plan, rows);
+  if (rows.size() > 0) cli::note("carrying on, with " + sweeper.standing());
   catch_stop_signals(std::chrono::seconds(1));
-  if (auto done = sweeper.run_all(); !done) return done;
-  if (auto written = rows->finish(); !written) return written;
+  TRY(sweeper.run_all());
+  TRY(rows.finish());
   cli::print_summary(
-      "wrote " + counted(rows->size(), "run") + " to " + printable(rows->file().name()),
-      rows->file().destination().is_stdout());
+      "wrote " + counted(rows.size(), "run") + " to " + printable(rows.file().name()),
+      rows.file().destination().is_stdout());
   return Done{};
 }
 

@@ -61,15 +61,14 @@ Result<> add_axis(const std::string& text, std::vector<SweepAxis>& axes) {
   if (pair->key == "seed") return Error{"cannot vary the seed; give --seeds N"};
   if (std::ranges::count(axes, pair->key, &SweepAxis::key) > 0)
     return Error{"names " + pair->key + " twice; give all its values in one list"};
-  auto values = values_in(pair->value);
-  if (!values) return values.error();
+  auto values = TRY(values_in(pair->value));
   std::set<std::string> seen;
-  for (const std::string& value : *values) {
+  for (const std::string& value : values) {
     const auto number = parse_double(value);
     if (!seen.insert(number ? number_text(*number) : value).second)
       return Error{"gives " + pair->key + " the value " + in_quotes(value) + " twice"};
   }
-  axes.push_back({pair->key, std::move(*values)});
+  axes.push_back({pair->key, std::move(values)});
   return Done{};
 }
 
@@ -84,9 +83,8 @@ SweepPlan::SweepPlan(const Options& options, sim::Scenario scenario)
 }
 
 Result<SweepPlan> SweepPlan::make(const Options& options) {
-  auto scenario = chosen_scenario(options);
-  if (!scenario) return scenario.error();
-  SweepPlan plan(options, std::move(*scenario));
+  auto scenario = TRY(chosen_scenario(options));
+  SweepPlan plan(options, std::move(scenario));
   if (plan.total_ > max_sweep_runs)
     return Error::over_limit("a sweep has at most " + counted(max_sweep_runs, "run"));
   for (std::uint64_t run = 0; run < plan.total_; run += plan.seeds_) {

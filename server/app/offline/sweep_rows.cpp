@@ -16,27 +16,25 @@ constexpr std::size_t max_partial_bytes = std::size_t{4} << 30U;
 Result<SweepRows> SweepRows::open(const SweepPlan& plan, const std::string& path) {
   SweepRows rows;
   rows.header_ = plan.header() + "\n";
-  auto file = cli::open_csv(path);
-  if (!file) return file.error();
-  rows.file_ = std::move(*file);
+  auto file = TRY(cli::open_csv(path));
+  rows.file_ = std::move(file);
   if (rows.file_->draft_path().empty()) return rows;
   auto partial = AppendFile::open(path + ".partial");
   if (!partial && partial.error().code == Error::Code::unavailable)
     return Error{partial.error().message + "; give each sweep and each shard its own --out"};
   if (!partial) return partial.error();
   rows.partial_ = std::move(*partial);
-  if (auto resumed = rows.resume(plan); !resumed) return resumed.error();
+  TRY(rows.resume(plan));
   return rows;
 }
 
 Result<> SweepRows::resume(const SweepPlan& plan) {
-  const auto content = read_file(partial_->path(), max_partial_bytes);
-  if (!content) return content.error();
+  const auto content = TRY(read_file(partial_->path(), max_partial_bytes));
   const std::string mark = "# unfinished boids sweep ";
   const std::string start = mark + plan.fingerprint() + "\nrun," + header_;
-  if (!content->starts_with(start)) {
-    const bool has_no_runs = content->starts_with(mark) && std::ranges::count(*content, '\n') <= 2;
-    if (!content->empty() && !has_no_runs) {
+  if (!content.starts_with(start)) {
+    const bool has_no_runs = content.starts_with(mark) && std::ranges::count(content, '\n') <= 2;
+    if (!content.empty() && !has_no_runs) {
       return Error{printable(partial_->path()) +
                    " holds the runs of another sweep or version; repeat that command to finish it, "
                    "or delete the file, or choose another --out"};
@@ -47,9 +45,8 @@ Result<> SweepRows::resume(const SweepPlan& plan) {
   // A crash can leave half a row, or zeros. What follows the last whole row is run again.
   const std::vector<std::uint64_t> runs = plan.runs();
   std::size_t kept = start.size();
-  for (std::size_t end = 0; (end = content->find('\n', kept)) != std::string::npos;
-       kept = end + 1) {
-    const std::string line = content->substr(kept, end - kept);
+  for (std::size_t end = 0; (end = content.find('\n', kept)) != std::string::npos; kept = end + 1) {
+    const std::string line = content.substr(kept, end - kept);
     const auto run = parse_unsigned(line.substr(0, line.find(',')));
     if (!run || !std::ranges::binary_search(runs, *run)) break;
     const std::string row = line.substr(line.find(',') + 1);

@@ -50,68 +50,58 @@ Result<Decoded> checked(const v1::Set& set) {
                      std::to_string(set.over_ticks()),
                  "over_ticks", Error::Code::limit};
   }
-  auto assignments = assignments_of(set.settings());
-  if (!assignments) return assignments.error();
-  return edit(session::Set{std::move(*assignments), set.over_ticks(), set.suit_model()});
+  auto assignments = TRY(assignments_of(set.settings()));
+  return edit(session::Set{std::move(assignments), set.over_ticks(), set.suit_model()});
 }
 
 Result<Decoded> checked(const v1::Spawn& spawn) {
-  const auto at = point(spawn.at(), "at");
-  if (!at) return at.error();
-  return edit(session::Spawn{spawn.count(), spawn.has_at() ? std::optional(*at) : std::nullopt,
+  const auto at = TRY(point(spawn.at(), "at"));
+  return edit(session::Spawn{spawn.count(), spawn.has_at() ? std::optional(at) : std::nullopt,
                              spawn.species()});
 }
 
 Result<Decoded> checked(const v1::Erase& erase) {
   if (!erase.has_at()) return Error{"erase needs a point", "at"};
-  const auto at = point(erase.at(), "at");
-  if (!at) return at.error();
-  return edit(session::Erase{*at, erase.radius()});
+  const auto at = TRY(point(erase.at(), "at"));
+  return edit(session::Erase{at, erase.radius()});
 }
 
 Result<Decoded> checked(const v1::Place& place) {
   const v1::Thing& thing = place.thing();
-  const auto kind = kind_of(thing.kind());
-  if (!kind) return kind.error();
-  const auto at = point(thing.at(), "at");
-  if (!at) return at.error();
-  const auto to = point(thing.to(), "to");
-  if (!to) return to.error();
-  if (thing.has_to() != kind_info(*kind).two_ended)
+  const auto kind = TRY(kind_of(thing.kind()));
+  const auto at = TRY(point(thing.at(), "at"));
+  const auto to = TRY(point(thing.to(), "to"));
+  if (thing.has_to() != kind_info(kind).two_ended)
     return Error{"a wall, and nothing else, needs its other end in to", "to"};
-  sim::Thing placed{.kind = *kind, .at = *at, .to = *to, .scattered = !thing.has_at()};
+  sim::Thing placed{.kind = kind, .at = at, .to = to, .scattered = !thing.has_at()};
   if (thing.has_radius()) placed.radius = thing.radius();
   if (thing.has_strength()) placed.strength = thing.strength();
   return edit(session::Place{placed});
 }
 
 Result<Decoded> checked(const v1::Move& move) {
-  const auto kind = kind_of(move.kind());
-  if (!kind) return kind.error();
+  const auto kind = TRY(kind_of(move.kind()));
   if (!move.has_to()) return Error{"move needs a point to go to", "to"};
-  const auto to = point(move.to(), "to");
-  if (!to) return to.error();
-  return edit(session::Move{*kind, move.id(), *to});
+  const auto to = TRY(point(move.to(), "to"));
+  return edit(session::Move{kind, move.id(), to});
 }
 
 Result<Decoded> checked(const v1::Remove& remove) {
-  const auto kind = kind_of(remove.kind());
-  if (!kind) return kind.error();
+  const auto kind = TRY(kind_of(remove.kind()));
   if (!remove.has_id() && !remove.all()) return Error{"remove needs an id, or all", "id"};
-  return edit(session::Remove{*kind, remove.has_id() ? std::optional(remove.id()) : std::nullopt});
+  return edit(session::Remove{kind, remove.has_id() ? std::optional(remove.id()) : std::nullopt});
 }
 
 Result<Decoded> checked(const v1::Step& step) {
-  auto decoded = decode_step(step);
-  if (!decoded) return decoded.error();
-  return command(std::move(*decoded));
+  auto decoded = TRY(decode_step(step));
+  return command(std::move(decoded));
 }
 
 Result<Decoded> checked(const v1::GetStatus& get) {
-  auto chosen = sim::chosen_measures(std::vector(get.measures().begin(), get.measures().end()));
-  if (!chosen) return chosen.error();
-  std::erase_if(*chosen, [](const sim::Measure* each) { return !each->on_request; });
-  return read(session::GetStatus{std::move(*chosen)});
+  auto chosen =
+      TRY(sim::chosen_measures(std::vector(get.measures().begin(), get.measures().end())));
+  std::erase_if(chosen, [](const sim::Measure* each) { return !each->on_request; });
+  return read(session::GetStatus{std::move(chosen)});
 }
 
 Result<sim::Scenario> scenario_of(const v1::Reset& reset, std::vector<std::string>& warnings) {
@@ -124,9 +114,8 @@ Result<sim::Scenario> scenario_of(const v1::Reset& reset, std::vector<std::strin
 }
 
 Result<Decoded> checked(const v1::Reset& reset) {
-  auto decoded = decode_reset(reset);
-  if (!decoded) return decoded.error();
-  return edit(std::move(*decoded));
+  auto decoded = TRY(decode_reset(reset));
+  return edit(std::move(decoded));
 }
 
 Result<Decoded> checked(const v1::Configure& configure) {
@@ -170,7 +159,7 @@ Result<Decoded> checked(const v1::Present& present) {
   v1::Outlook outlook = present.outlook();
   outlook.DiscardUnknownFields();
   outlook.set_camera(printable(outlook.camera(), wire::max_name_bytes));
-  if (const auto at = point(outlook.at(), "at"); !at) return at.error();
+  TRY(point(outlook.at(), "at"));
   if (!is_finite(Vec3{outlook.zoom(), outlook.yaw(), outlook.pitch()}) || outlook.zoom() < 0)
     return Error{"an outlook's zoom and angles must be finite, and its zoom not below 0",
                  "outlook"};
@@ -179,39 +168,34 @@ Result<Decoded> checked(const v1::Present& present) {
 
 Result<Decoded> checked(const v1::ListThings& list) {
   if (list.kind() == v1::Thing::KIND_UNSPECIFIED) return read(session::ListThings{});
-  const auto kind = kind_of(list.kind());
-  if (!kind) return kind.error();
-  return read(session::ListThings{*kind});
+  const auto kind = TRY(kind_of(list.kind()));
+  return read(session::ListThings{kind});
 }
 
 Result<Decoded> checked(const v1::AddSpecies& add) {
-  auto assignments = assignments_of(add.settings());
-  if (!assignments) return assignments.error();
-  return edit(session::AddSpecies{add.name(), std::move(*assignments)});
+  auto assignments = TRY(assignments_of(add.settings()));
+  return edit(session::AddSpecies{add.name(), std::move(assignments)});
 }
 
 }  // namespace
 
 Result<session::Reset> decode_reset(const v1::Reset& reset) {
-  auto assignments = assignments_of(reset.settings());
-  if (!assignments) return assignments.error();
-  session::Reset result{.assignments = std::move(*assignments), .paused = reset.paused()};
+  auto assignments = TRY(assignments_of(reset.settings()));
+  session::Reset result{.assignments = std::move(assignments), .paused = reset.paused()};
   if (reset.has_seed()) result.seed = reset.seed();
   if (reset.scenario_case() != v1::Reset::SCENARIO_NOT_SET) {
-    auto loaded = scenario_of(reset, result.warnings);
-    if (!loaded) return loaded.error();
-    result.scenario = std::move(*loaded);
+    auto loaded = TRY(scenario_of(reset, result.warnings));
+    result.scenario = std::move(loaded);
   }
   return result;
 }
 
 Result<sim::Cursor> decode_cursor(const v1::Cursor& given) {
   if (!given.has_at()) return Error{"a cursor needs a point", "at"};
-  const auto at = point(given.at(), "at");
-  if (!at) return at.error();
+  const auto at = TRY(point(given.at(), "at"));
   if (!v1::Cursor::Mode_IsValid(given.mode()))
     return Error{std::to_string(given.mode()) + " is not a cursor mode", "mode"};
-  sim::Cursor cursor{.at = *at, .leader = given.leader()};
+  sim::Cursor cursor{.at = at, .leader = given.leader()};
   if (given.mode() != v1::Cursor::MODE_UNSPECIFIED)
     cursor.mode = static_cast<sim::CursorMode>(given.mode() - 1);
   return cursor;
@@ -219,9 +203,8 @@ Result<sim::Cursor> decode_cursor(const v1::Cursor& given) {
 
 Result<std::optional<sim::Cursor>> decode_input(const v1::Input& input) {
   if (!input.has_cursor()) return std::optional<sim::Cursor>();
-  const auto cursor = decode_cursor(input.cursor());
-  if (!cursor) return cursor.error();
-  return std::optional(*cursor);
+  const auto cursor = TRY(decode_cursor(input.cursor()));
+  return std::optional(cursor);
 }
 
 Result<std::optional<stream::View>> decode_view(const v1::View* view) {
@@ -354,7 +337,7 @@ Result<Decoded> Decoder::add_chunk(const v1::ImportBoids& chunk, std::uint64_t b
   if (boids.size() + static_cast<std::size_t>(chunk.boids().x_size()) > boid_limit)
     return Error{"on this server a world holds at most " + counted(boid_limit, "boid"), "boids",
                  Error::Code::limit};
-  if (auto added = wire::append_boids(chunk.boids(), boids); !added) return added.error();
+  TRY(wire::append_boids(chunk.boids(), boids));
   if (!chunk.last()) {
     import_ = std::move(boids);
     return Decoded(Incomplete{});

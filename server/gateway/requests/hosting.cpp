@@ -91,20 +91,17 @@ struct Hosting {
   }
 
   Result<> operator()(const v1::CreateSession& create) const {
-    const auto start = decode_reset(create.start());
-    if (!start) return start.error();
-    auto scenario = sim::adjusted(
-        start->scenario ? *start->scenario : *scenario::load_builtin(scenario::default_scenario),
-        start->assignments, start->seed);
-    if (!scenario) return scenario.error();
-    gateway.directory().create(create.name(), std::move(*scenario), start->paused,
-                               replying_with_session(joined(start->warnings, "; ")));
+    const auto start = TRY(decode_reset(create.start()));
+    auto scenario = TRY(sim::adjusted(
+        start.scenario ? *start.scenario : *scenario::load_builtin(scenario::default_scenario),
+        start.assignments, start.seed));
+    gateway.directory().create(create.name(), std::move(scenario), start.paused,
+                               replying_with_session(joined(start.warnings, "; ")));
     return Done{};
   }
 
   Result<> operator()(const v1::DeleteSession& erase) const {
-    if (auto erasable = gateway.directory().check_erasable(erase.name()); !erasable)
-      return erasable;
+    TRY(gateway.directory().check_erasable(erase.name()));
     if (erase.name() == session)
       return Error{"a connection cannot delete its own session; do it from the lobby", "name"};
     const Error why = Error::forbidden(caller.peer->name + " deleted the session " + erase.name());

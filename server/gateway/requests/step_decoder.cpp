@@ -45,18 +45,15 @@ Result<session::Step> decode_step(const v1::Step& step) {
     return Error::over_limit("a step has at most " + counted(max_step_cursors, "cursor") +
                              ", and steers at most " + counted(max_steered, "thing"));
   }
-  auto steering = vectors_of(step.steering(), "steering");
-  if (!steering) return steering.error();
-  auto pushes = vectors_of(step.pushes(), "pushes");
-  if (!pushes) return pushes.error();
+  auto steering = TRY(vectors_of(step.steering(), "steering"));
+  auto pushes = TRY(vectors_of(step.pushes(), "pushes"));
   session::Step result{step.ticks(),
-                       {.steering = std::move(*steering), .pushes = std::move(*pushes)},
+                       {.steering = std::move(steering), .pushes = std::move(pushes)},
                        step.with_state(),
                        step.transient()};
   for (const v1::Cursor& given : step.cursors()) {
-    const auto cursor = decode_cursor(given);
-    if (!cursor) return cursor.error();
-    result.actions.cursors.push_back(*cursor);
+    const auto cursor = TRY(decode_cursor(given));
+    result.actions.cursors.push_back(cursor);
   }
   return result;
 }

@@ -39,7 +39,7 @@ Result<> Session::on(const Caller& caller, const AddBookmark& add) {
                      "; remove it first, or choose another name",
                  "name"};
   }
-  if (auto room = check_room(all, world_->boid_count()); !room) return room;
+  TRY(check_room(all, world_->boid_count()));
   all.push_back({add.name, seconds_since_1970(), current_stage()});
   const Bookmark added = all.back();
   state_.bookmarks = std::make_shared<const Bookmarks>(std::move(all));
@@ -51,14 +51,12 @@ Result<> Session::on(const Caller& caller, const AddBookmark& add) {
 }
 
 Result<> Session::on(const Caller& caller, const RestoreBookmark& restore) {
-  const auto found = find_bookmark(*state_.bookmarks, restore.name);
-  if (!found) return found.error();
-  if (!found->stage)
-    return Error::unavailable(found->fault).at("cannot restore " + in_quotes(restore.name));
-  const sim::Scenario& scenario = found->stage->world->scenario;
-  if (auto within = check_limits(size_of(scenario.settings, scenario.things), {}, limits_); !within)
-    return within;
-  bring_back(caller, *found->stage,
+  const auto found = TRY(find_bookmark(*state_.bookmarks, restore.name));
+  if (!found.stage)
+    return Error::unavailable(found.fault).at("cannot restore " + in_quotes(restore.name));
+  const sim::Scenario& scenario = found.stage->world->scenario;
+  TRY(check_limits(size_of(scenario.settings, scenario.things), {}, limits_));
+  bring_back(caller, *found.stage,
              {.summary = "restored the bookmark " + in_quotes(restore.name),
               .request = RestoreBookmark::request});
   return Done{};
@@ -66,7 +64,7 @@ Result<> Session::on(const Caller& caller, const RestoreBookmark& restore) {
 
 Result<> Session::on(const Caller& caller, const RemoveBookmark& remove) {
   Bookmarks all = *state_.bookmarks;
-  if (const auto found = find_bookmark(all, remove.name); !found) return found.error();
+  TRY(find_bookmark(all, remove.name));
   std::erase_if(all, [&](const Bookmark& each) { return each.name == remove.name; });
   state_.bookmarks = std::make_shared<const Bookmarks>(std::move(all));
   Write write = accept(caller, {.summary = "removed the bookmark " + in_quotes(remove.name),

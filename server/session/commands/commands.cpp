@@ -99,20 +99,19 @@ Result<> Session::check_rights(const Claim& claim) const {
 }
 
 Result<> Session::check(const Peer& peer, const Command& command, const sim::World& world) const {
-  if (auto rights = check_rights({&peer, request_of(command)}); !rights) return rights;
+  TRY(check_rights({&peer, request_of(command)}));
   // An undo is checked again once its step is known, and a presentation is not stored.
   if (std::holds_alternative<Undo>(command) || std::holds_alternative<Present>(command))
     return Done{};
   bool makes_room = std::holds_alternative<RemoveBookmark>(command);
   if (const auto* const edit = std::get_if<Edit>(&command)) {
-    const auto forecast = forecast_edit(world, *edit);
-    if (!forecast) return forecast.error();
+    const auto forecast = TRY(forecast_edit(world, *edit));
     const WorldSize before = size_of(world.settings(), world.scenario.things);
-    if (auto within = check_limits(forecast->size, before, limits_); !within) return within;
+    TRY(check_limits(forecast.size, before, limits_));
     const std::uint32_t limit =
         peer.role == v1::ROLE_ADMIN ? 0 : state_.control.policy.player_boids();
-    if (auto within = check_player_boids(*forecast, world, limit); !within) return within;
-    makes_room = forecast->may_shrink || forecast->size.boids < before.boids;
+    TRY(check_player_boids(forecast, world, limit));
+    makes_room = forecast.may_shrink || forecast.size.boids < before.boids;
   }
   if (std::holds_alternative<Restore>(command) && !state_.replaced) {
     return Error{
@@ -123,17 +122,15 @@ Result<> Session::check(const Peer& peer, const Command& command, const sim::Wor
         "", Error::Code::not_found};
   }
   const Result<> storing = hooks_.takes_edits();
-  return makes_room && store::is_out_of_room(storing) ? Done{} : storing;
+  return makes_room && storing.failed_with(Error::Code::out_of_room) ? Done{} : storing;
 }
 
 Result<> Session::on(const Caller& caller, const Edit& edit) {
   const auto* const set = std::get_if<Set>(&edit);
   if (set == nullptr || !set->suits_model) return apply(caller, edit);
-  const auto after = sim::assigned(world_->settings(), set->assignments);
-  if (!after) return after.error();
+  const auto after = TRY(sim::assigned(world_->settings(), set->assignments));
   Set with_values = *set;
-  with_values.suited =
-      sim::suited_values(world_->settings(), *after, state_.stage.first_settings());
+  with_values.suited = sim::suited_values(world_->settings(), after, state_.stage.first_settings());
   return apply(caller, with_values);
 }
 
@@ -158,7 +155,8 @@ Result<> Session::apply(const Caller& caller, const Edit& edit) {
   if (reversal) note_for_undo(caller, outcome->announcement, std::move(*reversal));
   if (replaced) keep_replaced(std::move(*replaced));
   // On a full disk only a smaller checkpoint makes room; an entry would wait behind the larger.
-  if (store::is_out_of_room(hooks_.takes_edits())) checkpoints_.note_unjournaled_change();
+  if (hooks_.takes_edits().failed_with(Error::Code::out_of_room))
+    checkpoints_.note_unjournaled_change();
 
   const auto* const reset = std::get_if<Reset>(&edit);
   state_.control.touched = reset == nullptr || reset->paused;
@@ -171,8 +169,7 @@ Result<> Session::apply(const Caller& caller, const Edit& edit) {
   // The entry holds the reply and the event's number, so it is made after accept().
   Write write = accept(caller, outcome->announcement, std::move(outcome->reply));
   const Time writing = hooks_.now();
-  auto entry = entry_of(*world_, outcome->boids, state_.control, caller.peer->client_key,
-                        hooks_.newest_format());
+  auto entry = entry_of(*world_, outcome->boids, state_.control, caller.peer->client_key);
   checkpoints_.note_work(applying + (hooks_.now() - writing));
   store(std::move(write), std::move(entry));
   return Done{};
@@ -192,7 +189,7 @@ Result<> Session::on(const Caller& caller, Resume /*resume*/) {
 }
 
 Result<> Session::on(const Caller& caller, Step step) {
-  if (auto fits = sim::check(step.actions, *world_); !fits) return fits;
+  TRY(sim::check(step.actions, *world_));
   const Announcement announcement{.summary = step.is_transient
                                                  ? "is stepping the world from a script"
                                                  : "stepped " + counted(step.ticks, "tick"),

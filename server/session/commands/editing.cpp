@@ -111,10 +111,9 @@ Result<Outcome> perform(sim::World& world, const Set& set) {
   const sim::Settings before = world.settings();
   std::vector<sim::Assignment> all = set.suited;
   all.insert(all.end(), set.assignments.begin(), set.assignments.end());
-  auto changes = sim::set_over(world, all, set.over_ticks);
-  if (!changes) return changes.error();
-  Outcome outcome(std::move(*changes), {"set " + sim::describe(set.assignments) +
-                                        (set.suited.empty() ? "" : ", with values that suit it")});
+  auto changes = TRY(sim::set_over(world, all, set.over_ticks));
+  Outcome outcome(std::move(changes), {"set " + sim::describe(set.assignments) +
+                                       (set.suited.empty() ? "" : ", with values that suit it")});
   if (set.over_ticks > 0) {
     const double seconds = std::round(100.0 * set.over_ticks / ticks_per_second) / 100;
     outcome.announcement.summary +=
@@ -133,16 +132,14 @@ Result<Forecast> forecast(const sim::World& world, const Spawn& spawn) {
 }
 
 Result<Outcome> perform(sim::World& world, const Spawn& spawn) {
-  const auto changes = sim::spawn(world, spawn.count, spawn.at, spawn.species);
-  if (!changes) return changes.error();
-  return Outcome(*changes, {"spawned " + counted(spawn.count, "boid"), spawn.count});
+  const auto changes = TRY(sim::spawn(world, spawn.count, spawn.at, spawn.species));
+  return Outcome(changes, {"spawned " + counted(spawn.count, "boid"), spawn.count});
 }
 
 Result<Outcome> perform(sim::World& world, const Erase& erase) {
-  const auto erased = sim::erase(world, erase.at, erase.radius);
-  if (!erased) return erased.error();
-  const auto count = static_cast<std::uint32_t>(erased->removed.size());
-  return Outcome(*erased, {"erased " + counted(count, "boid"), count});
+  const auto erased = TRY(sim::erase(world, erase.at, erase.radius));
+  const auto count = static_cast<std::uint32_t>(erased.removed.size());
+  return Outcome(erased, {"erased " + counted(count, "boid"), count});
 }
 
 Result<Forecast> forecast(const sim::World& world, const Place& /*place*/) {
@@ -151,23 +148,21 @@ Result<Forecast> forecast(const sim::World& world, const Place& /*place*/) {
 }
 
 Result<Outcome> perform(sim::World& world, const Place& place) {
-  const auto thing = sim::place(world, place.thing);
-  if (!thing) return thing.error();
-  Outcome outcome(BoidChanges::none(), {"placed " + thing_name(thing->kind, thing->id)});
-  *outcome.reply.mutable_things()->add_things() = to_wire(*thing);
+  const auto thing = TRY(sim::place(world, place.thing));
+  Outcome outcome(BoidChanges::none(), {"placed " + thing_name(thing.kind, thing.id)});
+  *outcome.reply.mutable_things()->add_things() = to_wire(thing);
   return outcome;
 }
 
 Result<Outcome> perform(sim::World& world, const Move& move) {
-  if (auto moved = sim::move(world, move.kind, move.id, move.to); !moved) return moved.error();
+  TRY(sim::move(world, move.kind, move.id, move.to));
   return Outcome(BoidChanges::none(), {"moved " + thing_name(move.kind, move.id)});
 }
 
 Result<Outcome> perform(sim::World& world, const Remove& remove) {
-  const auto removed = sim::remove(world, remove.kind, remove.id);
-  if (!removed) return removed.error();
+  const auto removed = TRY(sim::remove(world, remove.kind, remove.id));
   const std::string what = remove.id ? thing_name(remove.kind, *remove.id)
-                                     : counted(*removed, kind_info(remove.kind).name);
+                                     : counted(removed, kind_info(remove.kind).name);
   return Outcome(BoidChanges::none(), {"removed " + what});
 }
 
@@ -192,23 +187,20 @@ Result<Forecast> forecast(const sim::World& world, const Revert& revert) {
 }
 
 Result<Outcome> perform(sim::World& world, const Revert& revert) {
-  auto changes = sim::revert(world, *revert.reversal);
-  if (!changes) return changes.error();
-  return Outcome(std::move(*changes), {revert.summary});
+  auto changes = TRY(sim::revert(world, *revert.reversal));
+  return Outcome(std::move(changes), {revert.summary});
 }
 
 Result<Forecast> forecast(const sim::World& world, const Reset& reset) {
   const auto scenario =
-      sim::adjusted(reset.scenario.value_or(world.scenario), reset.assignments, reset.seed);
-  if (!scenario) return scenario.error();
-  return Forecast{.size = largest_size(*scenario), .may_shrink = true};
+      TRY(sim::adjusted(reset.scenario.value_or(world.scenario), reset.assignments, reset.seed));
+  return Forecast{.size = largest_size(scenario), .may_shrink = true};
 }
 
 Result<Outcome> perform(sim::World& world, const Reset& reset) {
   auto scenario =
-      sim::adjusted(reset.scenario.value_or(world.scenario), reset.assignments, reset.seed);
-  if (!scenario) return scenario.error();
-  sim::restart(world, std::move(*scenario));
+      TRY(sim::adjusted(reset.scenario.value_or(world.scenario), reset.assignments, reset.seed));
+  sim::restart(world, std::move(scenario));
   std::string summary = "reset the world to " + world.scenario.name + " with seed " +
                         std::to_string(world.scenario.seed);
   if (!reset.assignments.empty()) summary += ", setting " + sim::describe(reset.assignments);
@@ -222,7 +214,7 @@ Result<Forecast> forecast(const sim::World& world, const Import& import) {
 }
 
 Result<Outcome> perform(sim::World& world, const Import& import) {
-  if (auto imported = sim::import_boids(world, import.boids); !imported) return imported.error();
+  TRY(sim::import_boids(world, import.boids));
   return Outcome(BoidChanges::rewrite(), {"imported " + counted(import.boids.size(), "boid")});
 }
 
@@ -233,13 +225,12 @@ Result<Forecast> forecast(const sim::World& world, const AddSpecies& add) {
 }
 
 Result<Outcome> perform(sim::World& world, const AddSpecies& add) {
-  const auto changes = sim::add_species(world, add.name, add.assignments);
-  if (!changes) return changes.error();
-  return Outcome(*changes, {"added the species " + add.name});
+  const auto changes = TRY(sim::add_species(world, add.name, add.assignments));
+  return Outcome(changes, {"added the species " + add.name});
 }
 
 Result<Outcome> perform(sim::World& world, const RemoveSpecies& remove) {
-  if (auto removed = sim::remove_species(world, remove.name); !removed) return removed.error();
+  TRY(sim::remove_species(world, remove.name));
   return Outcome(BoidChanges::rewrite(), {"removed the species " + remove.name});
 }
 

@@ -37,10 +37,10 @@ Result<> Session::on(const Caller& caller, Undo undo) {
     return Error::forbidden(
         "someone else has changed the same thing since, so this was left as it is: " + name);
   }
-  if (auto rights = check_rights({caller.peer.get(), step->request}); !rights) return rights;
+  TRY(check_rights({caller.peer.get(), step->request}));
   const Edit edit =
       Revert{undo.request, &step->reversal, (is_undo ? "undid " : "redid ") + step->name};
-  if (auto allowed = check(*caller.peer, edit, *world_); !allowed) return allowed;
+  TRY(check(*caller.peer, edit, *world_));
   return on(caller, edit);
 }
 

@@ -115,9 +115,8 @@ Result<sim::Assignment> from_wire(const v1::Setting& setting) {
 Result<std::vector<sim::Assignment>> from_wire(const SettingList& settings) {
   std::vector<sim::Assignment> assignments;
   for (const v1::Setting& setting : settings) {
-    auto assignment = from_wire(setting);
-    if (!assignment) return assignment.error();
-    assignments.push_back(std::move(*assignment));
+    auto assignment = TRY(from_wire(setting));
+    assignments.push_back(std::move(assignment));
   }
   return assignments;
 }

@@ -102,9 +102,9 @@ struct ReadHandler::Visitor {
 
   Result<> operator()(const GetState& /*read*/) const {
     v1::State state;
-    if (auto read = (*this)(GetStatus{}); !read) return read;
+    TRY((*this)(GetStatus{}));
     state.mutable_status()->Swap(reply.mutable_status());
-    if (auto read = (*this)(Export{}); !read) return read;
+    TRY((*this)(Export{}));
     state.mutable_boids()->Swap(reply.mutable_boid_chunk());
     wire::write_movers(world, state);
     state.set_epoch(world.epoch);
@@ -114,9 +114,8 @@ struct ReadHandler::Visitor {
   }
 
   Result<> operator()(const GetSettings& read) const {
-    const auto found = sim::find_settings(world.settings(), read.key);
-    if (!found) return found.error();
-    for (const sim::Assignment& each : *found)
+    const auto found = TRY(sim::find_settings(world.settings(), read.key));
+    for (const sim::Assignment& each : found)
       *reply.mutable_settings()->add_settings() = to_wire(each);
     return Done{};
   }
@@ -146,18 +145,16 @@ struct ReadHandler::Visitor {
       file.set_content(scenario::to_toml(world.scenario));
       return Done{};
     }
-    const auto builtin = scenario::find_builtin(read.builtin);
-    if (!builtin) return builtin.error();
+    const auto builtin = TRY(scenario::find_builtin(read.builtin));
     file.set_name(read.builtin);
-    file.set_content(std::string(builtin->toml));
+    file.set_content(std::string(builtin.toml));
     return Done{};
   }
 
   Result<> operator()(const Inspect& read) const {
-    auto found = handler.inspector_.inspect(world, read.id, ++handler.inspections_);
-    if (!found) return found.error();
-    if (read.with_forces) sim::add_forces(world, published.cursors, *found);
-    *reply.mutable_inspection() = describe(*found, world);
+    auto found = TRY(handler.inspector_.inspect(world, read.id, ++handler.inspections_));
+    if (read.with_forces) sim::add_forces(world, published.cursors, found);
+    *reply.mutable_inspection() = describe(found, world);
     return Done{};
   }
 

@@ -19,9 +19,7 @@ void Write::absorb(Write later) {
     checkpoint = std::move(later.checkpoint);
     serialised = {.bookmarks = std::move(serialised.bookmarks)};
     entries.clear();
-    format = 1;
   }
-  format = std::max(format, later.format);
   with_replaced = with_replaced || later.with_replaced;
   for (auto& [name, bookmark] : later.bookmarks) bookmarks[name] = std::move(bookmark);
   std::ranges::move(later.entries, std::back_inserter(entries));
@@ -48,9 +46,8 @@ Result<> Journal::takes_edits() const {
   const std::lock_guard lock(mutex_);
   if (failure_) {
     Error refusal = failure_->at("nothing was changed, because the server cannot store edits");
-    refusal.code = Error::Code::unavailable;
-    if (store::is_out_of_room(Result<>(refusal)))
-      refusal.message += "; a reset, a lower count, or deleting a session or a bookmark makes room";
+    if (refusal.code != Error::Code::out_of_room) return Error::unavailable(refusal.message);
+    refusal.message += "; a reset, a lower count, or deleting a session or a bookmark makes room";
     return refusal;
   }
   if (waiting_ &&
@@ -76,17 +73,17 @@ Result<Stored> Journal::save(Write& write) {
     content.bookmarks[name] = bookmark ? bytes_of(*bookmark) : "";
   if (!content.checkpoint && write.entries.empty()) return Stored{};
   content.entries = write.entries;
-  content.format = std::max(content.format, write.format);
   Result<> saved = archive_.save(session_, write.summary, content, fence_);
   // A bookmark that does not fit must not keep every later edit from being stored.
-  const bool drops_bookmarks = store::is_out_of_room(saved) && !content.bookmarks.empty();
+  const bool drops_bookmarks =
+      saved.failed_with(Error::Code::out_of_room) && !content.bookmarks.empty();
   if (drops_bookmarks) {
     spdlog::warn("{}: there is no room to store a bookmark", session_);
     for (auto& [name, bytes] : content.bookmarks) bytes.clear();
     saved = archive_.save(session_, write.summary, content, fence_);
   }
   // A reset could not make room if the large world that it replaced had to be stored too.
-  const bool drops_replaced = store::is_out_of_room(saved) && content.replaced;
+  const bool drops_replaced = saved.failed_with(Error::Code::out_of_room) && content.replaced;
   if (drops_replaced) {
     std::string replaced = std::exchange(*content.replaced, "");
     saved = archive_.save(session_, write.summary, content, fence_);

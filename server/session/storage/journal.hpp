@@ -27,7 +27,6 @@ struct Write {
   std::optional<State> checkpoint{};
   bool with_replaced = false;
   std::vector<std::string> entries{};
-  std::uint32_t format = 1;  ///< That the entries need.
   std::string summary{};
   /// By name. None removes it.
   std::map<std::string, std::optional<Bookmark>> bookmarks{};

@@ -14,17 +14,6 @@ namespace {
 
 constexpr std::size_t max_boids_in_an_entry = 10'000;
 constexpr std::size_t max_removals_in_an_entry = 250'000;
-constexpr std::uint32_t format_of_removals = 2;
-
-std::uint32_t format_of_stage(const Stage& stage) {
-  return std::max(format_of(*stage.world), format_of(*stage.home));
-}
-
-std::uint32_t format_of_control(const Control& control) {
-  const bool is_new = control.policy.lock() == v1::Policy::LOCK_EDITS ||
-                      control.policy.player_boids() != 0 || !control.demoted.empty();
-  return is_new ? 2 : 1;
-}
 
 void write_control(const Control& control, v1::StoredControl& out) {
   *out.mutable_policy() = control.policy;
@@ -77,27 +66,26 @@ void trim_flocks(const v1::Removal& removal, sim::World& world) {
 /// edit removed or added. Everything else becomes as the edit left it. Returns whether it changed
 /// the edges or obstacles.
 Result<bool> apply_effect(const v1::JournalEntry& entry, sim::World& world) {
-  auto edited = read_world(entry.world());
-  if (!edited) return edited.error();
-  if (edited->flocks.size() < world.flocks.size() || edited->next_boid_id < world.next_boid_id ||
-      edited->settings().depth != world.settings().depth)
+  auto edited = TRY(read_world(entry.world()));
+  if (edited.flocks.size() < world.flocks.size() || edited.next_boid_id < world.next_boid_id ||
+      edited.settings().depth != world.settings().depth)
     return Error{"its journal does not follow from its checkpoint"};
   if (entry.has_removal()) remove_ids(entry.removal(), world);
   // With the boids that are revived, a world at the limit may have no room for the new ones.
   std::size_t room = max_boids - world.boid_count();
-  world.flocks.resize(edited->flocks.size());
+  world.flocks.resize(edited.flocks.size());
   for (std::size_t species = 0; species < world.flocks.size(); ++species) {
-    const sim::Flock& born = edited->flocks[species];
+    const sim::Flock& born = edited.flocks[species];
     const std::size_t count = std::min(born.size(), room);
     world.flocks[species].append(born, 0, count);
     room -= count;
   }
   trim_flocks(entry.removal(), world);
-  edited->flocks = std::move(world.flocks);
-  edited->tick = world.tick;
-  edited->kills = world.kills;
-  const bool reshaped = !sim::same_ground(world.scenario, edited->scenario);
-  world = std::move(*edited);
+  edited.flocks = std::move(world.flocks);
+  edited.tick = world.tick;
+  edited.kills = world.kills;
+  const bool reshaped = !sim::same_ground(world.scenario, edited.scenario);
+  world = std::move(edited);
   return reshaped;
 }
 
@@ -111,11 +99,10 @@ Result<> apply_entries(const std::vector<std::string>& entries, bool is_paused, 
     if (!wire::parse(bytes, entry)) return Error{"a journal entry cannot be parsed"};
     // A write that was reported as failed may have gone through, and then been made again.
     if (entry.control().sequence() <= control.sequence) continue;
-    if (auto read = read_control(entry.control(), control); !read) return read;
-    const auto reshaped = entry.has_world() ? apply_effect(entry, world) : false;
-    if (!reshaped) return reshaped.error();
-    if (*reshaped && is_paused) sim::settle(world);
-    is_unsettled = is_unsettled || (*reshaped && !is_paused);
+    TRY(read_control(entry.control(), control));
+    const auto reshaped = TRY(entry.has_world() ? apply_effect(entry, world) : false);
+    if (reshaped && is_paused) sim::settle(world);
+    is_unsettled = is_unsettled || (reshaped && !is_paused);
   }
   if (is_unsettled) sim::settle(world);
   return Done{};
@@ -123,15 +110,12 @@ Result<> apply_entries(const std::vector<std::string>& entries, bool is_paused, 
 
 Result<Stage> read_stage(const v1::StoredStage& stored, const std::vector<std::string>& entries,
                          Control& control) {
-  auto world = read_world(stored.world());
-  if (!world) return world.error();
-  auto home = read_scenario(stored.home());
-  if (!home) return home.error();
-  if (auto applied = apply_entries(entries, stored.paused(), *world, control); !applied)
-    return applied.error();
-  ++world->epoch;
-  Stage stage{std::make_shared<const sim::World>(std::move(*world)),
-              std::make_shared<const sim::Scenario>(std::move(*home)), stored.paused()};
+  auto world = TRY(read_world(stored.world()));
+  auto home = TRY(read_scenario(stored.home()));
+  TRY(apply_entries(entries, stored.paused(), world, control));
+  ++world.epoch;
+  Stage stage{std::make_shared<const sim::World>(std::move(world)),
+              std::make_shared<const sim::Scenario>(std::move(home)), stored.paused()};
   // It is only a convenience, and does not count toward the format, so it may be too new to read.
   if (auto origin = read_scenario(stored.origin()))
     stage.origin = std::make_shared<const sim::Scenario>(std::move(*origin));
@@ -170,10 +154,8 @@ Bookmark read_bookmark(const std::string& name, const std::string& bytes) {
 
 store::Archive::Content checkpoint_of(const State& state, bool with_replaced) {
   store::Archive::Content content;
-  content.format = std::max({format_of_stage(state.stage), format_of_control(state.control),
-                             state.replaced ? format_of_stage(*state.replaced) : 1});
   v1::Checkpoint checkpoint;
-  checkpoint.set_format(content.format);
+  checkpoint.set_format(store::newest_format);
   write_control(state.control, *checkpoint.mutable_control());
   state.control.replies.write_all(*checkpoint.mutable_control());
   checkpoint.set_launch(state.launch);
@@ -181,7 +163,7 @@ store::Archive::Content checkpoint_of(const State& state, bool with_replaced) {
   append_stage(v1::Checkpoint::kStageFieldNumber, state.stage, *content.checkpoint);
   if (with_replaced && state.replaced) {
     v1::ReplacedStage replaced;
-    replaced.set_format(format_of_stage(*state.replaced));
+    replaced.set_format(store::newest_format);
     content.replaced = replaced.SerializeAsString();
     append_stage(v1::ReplacedStage::kStageFieldNumber, *state.replaced, *content.replaced);
   }
@@ -191,51 +173,47 @@ store::Archive::Content checkpoint_of(const State& state, bool with_replaced) {
 std::string bytes_of(const Bookmark& bookmark) {
   if (!bookmark.stage) return "";
   v1::StoredBookmark stored;
-  stored.set_format(format_of_stage(*bookmark.stage));
+  stored.set_format(store::newest_format);
   stored.set_created(bookmark.created);
   std::string bytes = stored.SerializeAsString();
   append_stage(v1::StoredBookmark::kStageFieldNumber, *bookmark.stage, bytes);
   return bytes;
 }
 
-std::optional<Entry> entry_of(const sim::World& edited, const sim::BoidChanges& changes,
-                              const Control& control, std::uint64_t client_key,
-                              std::uint32_t newest_format) {
+std::optional<std::string> entry_of(const sim::World& edited, const sim::BoidChanges& changes,
+                                    const Control& control, std::uint64_t client_key) {
   if (changes.rewritten ||
       std::reduce(changes.added.begin(), changes.added.end()) > max_boids_in_an_entry)
     return std::nullopt;
   v1::JournalEntry entry = bare_entry(control, client_key);
-  std::uint32_t format = std::max(format_of(edited), format_of_control(control));
   if (!changes.removed.empty()) {
     if (changes.removed.size() > max_removals_in_an_entry ||
-        edited.boid_count() <= max_boids_in_an_entry || newest_format < format_of_removals)
+        edited.boid_count() <= max_boids_in_an_entry)
       return std::nullopt;
-    format = std::max(format, format_of_removals);
     v1::Removal& removal = *entry.mutable_removal();
     removal.mutable_ids()->Add(changes.removed.begin(), changes.removed.end());
     for (const sim::Flock& flock : edited.flocks)
       removal.add_population(static_cast<std::uint32_t>(flock.size()));
   }
   write_world(edited, *entry.mutable_world(), changes.added);
-  return Entry{entry.SerializeAsString(), format};
+  return entry.SerializeAsString();
 }
 
-Entry entry_of(const Control& control, std::uint64_t client_key) {
-  return {bare_entry(control, client_key).SerializeAsString(), format_of_control(control)};
+std::string entry_of(const Control& control, std::uint64_t client_key) {
+  return bare_entry(control, client_key).SerializeAsString();
 }
 
 Result<State> recover(const store::Archive::Content& content) {
-  if (content.format > store::newest_format) return too_new(content.format);
-  if (!content.checkpoint) return store::damage("it has no checkpoint");
+  if (!content.checkpoint) return Error::damaged("it has no checkpoint");
   v1::Checkpoint checkpoint;
   if (!wire::parse(*content.checkpoint, checkpoint) || checkpoint.format() == 0)
-    return store::damage("its checkpoint cannot be parsed");
+    return Error::damaged("its checkpoint cannot be parsed");
   if (checkpoint.format() > store::newest_format) return too_new(checkpoint.format());
   State state;
   state.launch = checkpoint.launch();
   const auto read = read_control(checkpoint.control(), state.control);
   auto stage = read ? read_stage(checkpoint.stage(), content.entries, state.control) : read.error();
-  if (!stage) return store::damage(stage.error().message);
+  if (!stage) return Error::damaged(stage.error().message);
   state.stage = std::move(*stage);
   Bookmarks bookmarks;
   for (const auto& [name, bytes] : content.bookmarks)

@@ -12,23 +12,16 @@
 
 namespace boids::session {
 
-struct Entry {
-  std::string bytes;
-  std::uint32_t format = 1;
-};
-
 store::Archive::Content checkpoint_of(const State& state, bool with_replaced);
 std::string bytes_of(const Bookmark& bookmark);
 
 /// The entry for an edit. None if the edit takes a checkpoint: it rewrote boids, or added or
-/// removed very many, or removed some from a world so small that a checkpoint is cheap, or while a
-/// server that reads only format 1 might take over.
-std::optional<Entry> entry_of(const sim::World& edited, const sim::BoidChanges& changes,
-                              const Control& control, std::uint64_t client_key,
-                              std::uint32_t newest_format);
+/// removed very many, or removed some from a world so small that a checkpoint is cheap.
+std::optional<std::string> entry_of(const sim::World& edited, const sim::BoidChanges& changes,
+                                    const Control& control, std::uint64_t client_key);
 
 /// The entry for a change that left the world alone.
-Entry entry_of(const Control& control, std::uint64_t client_key);
+std::string entry_of(const Control& control, std::uint64_t client_key);
 
 /// The checkpoint with its entries applied, in a new epoch. No tick is run. A replaced world that
 /// is damaged is left out, and a damaged bookmark has only its name and fault.

@@ -18,7 +18,6 @@ namespace {
 /// A bound on stored positions and speeds. No real world comes near it, and nothing below it
 /// overflows in a tick.
 constexpr float far = 1e6F;
-constexpr std::uint32_t format_of_timelines = 2;
 
 bool is_sane(float value) { return std::abs(value) <= far; }
 bool is_sane(Vec3 value, const Space& space) {
@@ -32,20 +31,16 @@ Result<sim::Settings> read_settings(const v1::StoredScenario& stored) {
   const sim::Species defaults = settings.species[0];
   settings.species.clear();
   for (const std::string& name : stored.species()) {
-    if (auto added = sim::append_species(settings, name, defaults); !added) return added.error();
+    TRY(sim::append_species(settings, name, defaults));
   }
-  const auto assignments = from_wire(stored.settings());
-  if (!assignments) return assignments.error();
-  return sim::assigned(std::move(settings), *assignments);
+  const auto assignments = TRY(from_wire(stored.settings()));
+  return sim::assigned(std::move(settings), assignments);
 }
 
 Result<> read_cues(const v1::StoredScenario& stored, sim::Scenario& scenario) {
   for (const v1::StoredCue& cue : stored.cues()) {
-    auto assignments = from_wire(cue.settings());
-    if (!assignments) return assignments.error();
-    if (auto added = sim::add_cue(scenario, {cue.tick(), cue.over(), std::move(*assignments)});
-        !added)
-      return added;
+    auto assignments = TRY(from_wire(cue.settings()));
+    TRY(sim::add_cue(scenario, {cue.tick(), cue.over(), std::move(assignments)}));
   }
   return Done{};
 }
@@ -58,7 +53,7 @@ Result<> read_glides(const v1::StoredWorld& stored, sim::World& world) {
     if (!to || !from || !keys.insert(to->key).second)
       return Error{"a glide lacks a value, or a key of its own"};
     world.glides.push_back({*to, *from, each.over(), each.done()});
-    if (auto checked = sim::check(world.glides.back(), world.settings()); !checked) return checked;
+    TRY(sim::check(world.glides.back(), world.settings()));
   }
   return Done{};
 }
@@ -78,8 +73,8 @@ Result<> read_things(const v1::StoredScenario& stored, sim::Scenario& scenario) 
         .scattered = scattered.contains(static_cast<std::uint32_t>(scenario.things.size()))};
     if (each.has_radius()) thing.radius = each.radius();
     if (each.has_strength()) thing.strength = each.strength();
-    if (auto checked = sim::check(thing); !checked) return checked;
-    if (auto room = sim::check_room(scenario, thing.kind); !room) return room;
+    TRY(sim::check(thing));
+    TRY(sim::check_room(scenario, thing.kind));
     scenario.things.push_back(thing);
   }
   return Done{};
@@ -138,18 +133,6 @@ void for_each_changed_setting(const sim::Settings& settings, Visit visit) {
 
 }  // namespace
 
-std::uint32_t format_of(const sim::Scenario& scenario) {
-  std::uint32_t format = scenario.cues.empty() ? 1 : format_of_timelines;
-  for_each_changed_setting(scenario.settings, [&](const sim::Parameter& parameter, std::size_t i) {
-    format = std::max(format, parameter.format_of(parameter.get(scenario.settings, i)));
-  });
-  return format;
-}
-
-std::uint32_t format_of(const sim::World& world) {
-  return std::max(format_of(world.scenario), world.glides.empty() ? 1 : format_of_timelines);
-}
-
 void write_scenario(const sim::Scenario& scenario, v1::StoredScenario& out) {
   out.set_name(scenario.name);
   out.set_description(scenario.description);
@@ -173,16 +156,15 @@ void write_scenario(const sim::Scenario& scenario, v1::StoredScenario& out) {
 }
 
 Result<sim::Scenario> read_scenario(const v1::StoredScenario& stored) {
-  auto settings = read_settings(stored);
-  if (!settings) return settings.error();
+  auto settings = TRY(read_settings(stored));
   if (stored.seed() > sim::max_seed) return Error{"its seed is out of range"};
   sim::Scenario scenario{printable(stored.name()),
                          printable(stored.description()),
-                         std::move(*settings),
+                         std::move(settings),
                          {},
                          stored.seed()};
-  if (auto read = read_things(stored, scenario); !read) return read.error();
-  if (auto read = read_cues(stored, scenario); !read) return read.error();
+  TRY(read_things(stored, scenario));
+  TRY(read_cues(stored, scenario));
   return scenario;
 }
 
@@ -218,28 +200,21 @@ void write_world(const sim::World& world, v1::StoredWorld& out,
 }
 
 Result<sim::World> read_world(const v1::StoredWorld& stored) {
-  auto scenario = read_scenario(stored.scenario());
-  if (!scenario) return scenario.error();
-  sim::World world{std::move(*scenario), stored.tick(), stored.epoch(), stored.next_boid_id(),
+  auto scenario = TRY(read_scenario(stored.scenario()));
+  sim::World world{std::move(scenario), stored.tick(), stored.epoch(), stored.next_boid_id(),
                    stored.next_thing_id()};
   if (world.next_thing_id == 0 ||
       std::ranges::any_of(world.scenario.things,
                           [&](const sim::Thing& thing) { return thing.id >= world.next_thing_id; }))
     return Error{"a thing has an id that was never given out"};
   for (const v1::StoredFlock& each : stored.flocks()) {
-    auto flock = read_flock(each, world.settings().space(), world.next_boid_id);
-    if (!flock) return flock.error();
-    world.flocks.push_back(std::move(*flock));
+    auto flock = TRY(read_flock(each, world.settings().space(), world.next_boid_id));
+    world.flocks.push_back(std::move(flock));
   }
   if (world.flocks.size() != world.settings().species.size() || world.boid_count() > max_boids)
     return Error{"its flocks do not match its species"};
-  if (auto read =
-          read_movers(stored.predators(), ThingKind::predator, world.scenario, world.predators);
-      !read)
-    return read.error();
-  if (auto read = read_movers(stored.leaders(), ThingKind::leader, world.scenario, world.leaders);
-      !read)
-    return read.error();
+  TRY(read_movers(stored.predators(), ThingKind::predator, world.scenario, world.predators));
+  TRY(read_movers(stored.leaders(), ThingKind::leader, world.scenario, world.leaders));
   for (auto predator = world.predators.begin();
        const v1::StoredPredator& each : stored.predators()) {
     if (!(each.hunger() >= 0 && each.hunger() <= 200))
@@ -248,7 +223,7 @@ Result<sim::World> read_world(const v1::StoredWorld& stored) {
     if (each.has_target()) predator->target = each.target();
     ++predator;
   }
-  if (auto read = read_glides(stored, world); !read) return read.error();
+  TRY(read_glides(stored, world));
   world.kills = stored.kills();
   if (stored.has_restart_tick()) world.restart_tick = stored.restart_tick();
   return world;

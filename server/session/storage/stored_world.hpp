@@ -11,10 +11,6 @@
 
 namespace boids::session {
 
-/// The oldest stored format that holds the scenario, and a world that has it.
-std::uint32_t format_of(const sim::Scenario& scenario);
-std::uint32_t format_of(const sim::World& world);
-
 void write_scenario(const sim::Scenario& scenario, v1::StoredScenario& out);
 Result<sim::Scenario> read_scenario(const v1::StoredScenario& stored);
 

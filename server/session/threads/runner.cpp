@@ -83,7 +83,6 @@ Session::Hooks Runner::hooks() {
       .store = [this](Write write) { journal_->submit(std::move(write)); },
       .takes_edits = [this] { return takes_edits(); },
       .may_run = [this] { return lease_->holds(); },
-      .newest_format = [this] { return lease_->newest_format.load(); },
       .run_unlocked =
           [this](const std::function<void()>& work) {
             const Unlocked unlocked(session_mutex_);
@@ -194,13 +193,13 @@ void Runner::submit(Caller caller, Read read) {
     post_read(std::move(caller), std::move(read), std::nullopt);
 }
 
-void Runner::freeze(std::function<void(const Result<>&)> on_stored) {
+void Runner::suspend(std::function<void(const Result<>&)> on_stored) {
   post_to_ticks(Priority::urgent, {},
-                [this, on_stored = std::move(on_stored)] { session_.freeze(on_stored); });
+                [this, on_stored = std::move(on_stored)] { session_.suspend(on_stored); });
 }
 
-void Runner::thaw() {
-  post_to_ticks(Priority::admin, {}, [this] { session_.thaw(); });
+void Runner::carry_on() {
+  post_to_ticks(Priority::admin, {}, [this] { session_.carry_on(); });
 }
 
 void Runner::run_control(const std::stop_token& stop) {

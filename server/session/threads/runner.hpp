@@ -46,9 +46,9 @@ class Runner {
   void submit(Caller caller, Command command);
   void submit(Caller caller, Read read);
 
-  /// See Session::freeze(). The callback comes on the journal's thread.
-  void freeze(std::function<void(const Result<>&)> on_stored);
-  void thaw();
+  /// See Session::suspend(). The callback comes on the journal's thread.
+  void suspend(std::function<void(const Result<>&)> on_stored);
+  void carry_on();
 
   /// How long the ticking thread has not responded. Call it regularly.
   Duration probe() { return inbox_.probe(); }

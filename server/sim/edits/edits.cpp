@@ -25,10 +25,9 @@ Result<std::vector<std::uint32_t>> births_of(const Settings& settings, std::uint
                  "count"};
   }
   if (species.empty()) return shares(settings, count);
-  const auto chosen = find_species(settings, species);
-  if (!chosen) return chosen.error();
+  const auto chosen = TRY(find_species(settings, species));
   std::vector<std::uint32_t> births(settings.species.size());
-  births[*chosen] = count;
+  births[chosen] = count;
   return births;
 }
 
@@ -41,9 +40,8 @@ Result<Scenario> adjusted(Scenario scenario, std::span<const Assignment> assignm
                      ", not " + std::to_string(*seed),
                  "seed"};
   }
-  auto settings = assigned(scenario.settings, assignments);
-  if (!settings) return settings.error();
-  const float old_depth = std::exchange(scenario.settings, std::move(*settings)).depth;
+  auto settings = TRY(assigned(scenario.settings, assignments));
+  const float old_depth = std::exchange(scenario.settings, std::move(settings)).depth;
   follow_depth(scenario, old_depth);
   scenario.seed = seed.value_or(scenario.seed);
   return scenario;
@@ -66,11 +64,10 @@ void restart(World& world, Scenario scenario) {
 }
 
 Result<BoidChanges> set(World& world, std::span<const Assignment> assignments) {
-  auto settings = assigned(world.settings(), assignments);
-  if (!settings) return settings.error();
+  auto settings = TRY(assigned(world.settings(), assignments));
   end_glides(world, assignments);
   const Scenario before{.settings = world.settings(), .things = world.scenario.things};
-  world.scenario.settings = std::move(*settings);
+  world.scenario.settings = std::move(settings);
   BoidChanges changes{.rewritten = world.settings().depth != before.settings.depth};
   if (changes.rewritten) follow_depth(world, before.settings.depth);
   // Boids are added or removed only if a count is among the keys. Otherwise moving any slider would
@@ -89,14 +86,12 @@ Result<BoidChanges> set(World& world, std::span<const Assignment> assignments) {
 
 Result<Settings> after_spawning(const World& world, std::uint32_t count,
                                 const std::string& species) {
-  const auto births = births_of(world.settings(), count, species);
-  if (!births) return births.error();
+  const auto births = TRY(births_of(world.settings(), count, species));
   Settings settings = world.settings();
   std::uint64_t total = 0;
-  for (std::size_t i = 0; i < births->size(); ++i) {
+  for (std::size_t i = 0; i < births.size(); ++i) {
     std::uint32_t& starting = settings.species[i].count;
-    starting =
-        std::max(starting, static_cast<std::uint32_t>(world.flocks[i].size()) + (*births)[i]);
+    starting = std::max(starting, static_cast<std::uint32_t>(world.flocks[i].size()) + births[i]);
     total += starting;
   }
   if (total <= max_boids) return settings;
@@ -107,11 +102,10 @@ Result<Settings> after_spawning(const World& world, std::uint32_t count,
 
 Result<BoidChanges> spawn(World& world, std::uint32_t count, std::optional<Point> at,
                           const std::string& species) {
-  auto settings = after_spawning(world, count, species);
-  if (!settings) return settings.error();
-  if (auto inside = at ? check_inside(world, *at, "at") : Done{}; !inside) return inside.error();
+  auto settings = TRY(after_spawning(world, count, species));
+  TRY(at ? check_inside(world, *at, "at") : Done{});
   const std::vector<std::uint32_t> births = *births_of(world.settings(), count, species);
-  world.scenario.settings = std::move(*settings);
+  world.scenario.settings = std::move(settings);
   BoidChanges changes;
   for (std::size_t i = 0; i < births.size(); ++i) changes += add_boids(world, i, births[i], at);
   settle(world, changes);
@@ -141,7 +135,7 @@ Result<Settings> with_species(Settings settings, const std::string& name,
   constexpr int shapes = static_cast<int>(Shape::fish) + 1;
   Species like = settings.species[0];
   like.shape = static_cast<Shape>((static_cast<int>(settings.species.back().shape) + 1) % shapes);
-  if (auto added = append_species(settings, name, like); !added) return added.error();
+  TRY(append_species(settings, name, like));
   std::vector<Assignment> assignments(own.begin(), own.end());
   for (Assignment& each : assignments) each.key.insert(0, "species." + name + ".");
   return assigned(std::move(settings), assignments);
@@ -149,9 +143,8 @@ Result<Settings> with_species(Settings settings, const std::string& name,
 
 Result<BoidChanges> add_species(World& world, const std::string& name,
                                 std::span<const Assignment> own) {
-  auto settings = with_species(world.settings(), name, own);
-  if (!settings) return settings.error();
-  world.scenario.settings = std::move(*settings);
+  auto settings = TRY(with_species(world.settings(), name, own));
+  world.scenario.settings = std::move(settings);
   world.flocks.emplace_back();
   const BoidChanges changes = match_count(world, world.flocks.size() - 1);
   settle(world, changes);
@@ -159,14 +152,13 @@ Result<BoidChanges> add_species(World& world, const std::string& name,
 }
 
 Result<> remove_species(World& world, const std::string& name) {
-  const auto found = find_species(world.settings(), name);
-  if (!found) return found.error();
+  const auto found = TRY(find_species(world.settings(), name));
   if (world.flocks.size() == 1)
     return Error{name + " is the last species; a count of 0 empties the world", "name"};
   forget_species(world, name);
   std::vector<Species>& species = world.scenario.settings.species;
-  species.erase(species.begin() + static_cast<std::ptrdiff_t>(*found));
-  world.flocks.erase(world.flocks.begin() + static_cast<std::ptrdiff_t>(*found));
+  species.erase(species.begin() + static_cast<std::ptrdiff_t>(found));
+  world.flocks.erase(world.flocks.begin() + static_cast<std::ptrdiff_t>(found));
   return Done{};
 }
 

@@ -52,8 +52,7 @@ Result<> check_room_for(const World& world, const Reversal& reversal) {
 
 Result<> bring_back(World& world, const Reversal::RemovedSpecies& removed) {
   Settings checked = world.settings();
-  if (auto room = append_species(checked, removed.species.name, removed.species); !room)
-    return room;
+  TRY(append_species(checked, removed.species.name, removed.species));
   std::vector<Species>& all = world.scenario.settings.species;
   const auto index = static_cast<std::ptrdiff_t>(std::min(removed.index, all.size()));
   all.insert(all.begin() + index, removed.species)->count = 0;
@@ -208,14 +207,13 @@ Reversal Baseline::reversal(const World& edited, const BoidChanges& changes) con
 
 Result<BoidChanges> revert(World& world, const Reversal& reversal) {
   if (!reversal.added_species.empty()) {
-    if (auto removed = remove_species(world, reversal.added_species); !removed)
-      return removed.error();
+    TRY(remove_species(world, reversal.added_species));
     return BoidChanges::rewrite();
   }
-  if (auto room = check_room_for(world, reversal); !room) return room.error();
+  TRY(check_room_for(world, reversal));
   BoidChanges changes;
   if (reversal.removed_species) {
-    if (auto back = bring_back(world, *reversal.removed_species); !back) return back.error();
+    TRY(bring_back(world, *reversal.removed_species));
     changes.rewritten = true;
   }
   const Scenario before{.settings = world.settings(), .things = world.scenario.things};

@@ -169,10 +169,10 @@ Thing with_defaults(Thing thing, const Settings& settings) {
 }
 
 Result<Thing> place(World& world, Thing thing) {
-  if (auto room = check_room(world.scenario, thing.kind); !room) return room.error();
-  if (auto inside = check_inside(world, thing.at, "at"); !inside) return inside.error();
-  if (auto inside = check_inside(world, thing.to, "to"); !inside) return inside.error();
-  if (auto checked = check(thing); !checked) return checked.error();
+  TRY(check_room(world.scenario, thing.kind));
+  TRY(check_inside(world, thing.at, "at"));
+  TRY(check_inside(world, thing.to, "to"));
+  TRY(check(thing));
   thing.id = 0;
   add(world, thing);
   world.scenario.things.back().scattered =
@@ -183,13 +183,12 @@ Result<Thing> place(World& world, Thing thing) {
 }
 
 Result<> move(World& world, ThingKind kind, std::uint32_t id, const Point& to) {
-  const auto found = find(world, kind, id);
-  if (!found) return found.error();
-  if (auto inside = check_inside(world, to, "to"); !inside) return inside;
-  Thing& thing = **found;
+  const auto found = TRY(find(world, kind, id));
+  TRY(check_inside(world, to, "to"));
+  Thing& thing = *found;
   if (kind_info(kind).two_ended) {
     const Vec2 other_end = thing.to.xy() + (to.xy() - thing.at.xy());
-    if (auto checked = check({kind, to, other_end}); !checked) return checked;
+    TRY(check({kind, to, other_end}));
     thing.to = other_end;
   }
   Vec3* const present = moving_place(world, id);
@@ -205,7 +204,7 @@ Result<> move(World& world, ThingKind kind, std::uint32_t id, const Point& to) {
 
 Result<std::size_t> remove(World& world, ThingKind kind, std::optional<std::uint32_t> id) {
   if (id) {
-    if (const auto found = find(world, kind, *id); !found) return found.error();
+    TRY(find(world, kind, *id));
   }
   std::size_t removed = 0;
   for (const Thing& thing : std::vector(world.scenario.things)) {

@@ -106,19 +106,18 @@ Result<> add_cue(Scenario& scenario, Cue cue) {
 Result<BoidChanges> set_over(World& world, std::span<const Assignment> assignments,
                              std::uint32_t over) {
   if (over == 0) return set(world, assignments);
-  const auto goal = assigned(world.settings(), assignments);
-  if (!goal) return goal.error();
+  const auto goal = TRY(assigned(world.settings(), assignments));
   std::vector<Assignment> at_once;
   for (const Assignment& each : assignments) {
-    const Target target = *resolve(*goal, each.key);
+    const Target target = *resolve(goal, each.key);
     const Parameter& parameter = *target.parameter;
     if (!can_glide(parameter)) {
       at_once.push_back(each);
       continue;
     }
     end_glides(world, {&each, 1});
-    for (auto [species, end] = species_of(target, *goal); species < end; ++species) {
-      Glide glide{{key_of(parameter, *goal, species), parameter.get(*goal, species)},
+    for (auto [species, end] = species_of(target, goal); species < end; ++species) {
+      Glide glide{{key_of(parameter, goal, species), parameter.get(goal, species)},
                   parameter.get(world.settings(), species),
                   over};
       if (glide.from != glide.to.value) world.glides.push_back(std::move(glide));
@@ -148,14 +147,13 @@ void forget_species(World& world, const std::string& name) {
 }
 
 Result<> check(const Glide& glide, const Settings& settings) {
-  const auto target = resolve(settings, glide.to.key);
-  if (!target) return target.error();
-  const Parameter& parameter = *target->parameter;
+  const auto target = TRY(resolve(settings, glide.to.key));
+  const Parameter& parameter = *target.parameter;
   const auto is_allowed = [&](const Value& value) {
     const auto checked = parameter.check(value, glide.to.key);
     return checked && *checked == value;
   };
-  if (can_glide(parameter) && parameter.per_species() == target->species.has_value() &&
+  if (can_glide(parameter) && parameter.per_species() == target.species.has_value() &&
       is_allowed(glide.from) && is_allowed(glide.to.value) && glide.done < glide.over)
     return Done{};
   return Error{"the glide of " + glide.to.key + " is out of range"};

@@ -68,9 +68,8 @@ Result<> import_row(const World& world, const BoidTable& table, std::uint32_t ro
                      " is faster than the limit of " + number_text(max_imported_speed),
                  "boids"};
   }
-  const auto species = species_of(settings, table, row);
-  if (!species) return species.error();
-  Flock& flock = flocks[*species];
+  const auto species = TRY(species_of(settings, table, row));
+  Flock& flock = flocks[species];
   flock.append(table, row, 1);
   flock.id.resize(flock.size());
   flock.id.back() = id;

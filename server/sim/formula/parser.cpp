@@ -70,21 +70,20 @@ class Parser {
   Result<Tree> read(const Output& output) {
     if (peek().kind == Token::Kind::end) return Tree{};
     while (peek().kind == Token::Kind::name && tokens_[next_ + 1].text == "=") {
-      if (auto defined = read_definition(); !defined) return defined.error();
+      TRY(read_definition());
     }
     if (peek().kind == Token::Kind::end)
       return mistake(peek().at, "the formula needs a result after its last ';'");
-    const auto result = read_expression();
-    if (!result) return result.error();
+    const auto result = TRY(read_expression());
     if (const Token& end = peek(); accept(";") && peek().kind != Token::Kind::end)
       return mistake(end.at, "only the last part may be a result; give this one a name: a = ...;");
     if (peek().kind != Token::Kind::end) return unexpected("an operator, or the end");
-    if (output.type == Type::vector && is_zero(*result))
-      return mistake(result->at,
+    if (output.type == Type::vector && is_zero(result))
+      return mistake(result.at,
                      mismatch_text("the result", output.type) + ", and an empty formula is off");
-    if (type_of(*result) != output.type)
-      return mistake(result->at, mismatch_text("the result", output.type));
-    tree_.result = result->node;
+    if (type_of(result) != output.type)
+      return mistake(result.at, mismatch_text("the result", output.type));
+    tree_.result = result.node;
     return std::move(tree_);
   }
 
@@ -136,8 +135,7 @@ class Parser {
                                   " cannot name a variable, and a formula cannot set a parameter");
     }
     take();
-    const auto value = read_expression();
-    if (!value) return value.error();
+    const auto value = TRY(read_expression());
     if (peek().kind == Token::Kind::end)
       return mistake(
           name.at, "the last part is the result, so it has no '" + std::string(name.text) + " ='");
@@ -145,7 +143,7 @@ class Parser {
       return mistake(tokens_[next_ - 1].at, "the value of " + std::string(name.text) +
                                                 " must end with ';', and the result comes last");
     }
-    variables_[name.text] = value->node;
+    variables_[name.text] = value.node;
     return Done{};
   }
 
@@ -159,9 +157,8 @@ class Parser {
       if (std::exchange(has_compared, precedence == of_comparison) && has_compared)
         return mistake(peek().at, "comparisons cannot be chained; write a < b and b < c");
       take();
-      const auto right = read_expression(precedence + 1);
-      if (!right) return right.error();
-      left = apply(*info, {*left, *right}, since(left->at));
+      const auto right = TRY(read_expression(precedence + 1));
+      left = apply(*info, {*left, right}, since(left->at));
     }
     return left;
   }
@@ -216,9 +213,8 @@ class Parser {
     Arguments arguments;
     while (!accept(")")) {
       if (!arguments.empty() && !accept(",")) return unexpected("',' or ')'");
-      const auto argument = read_expression();
-      if (!argument) return argument.error();
-      arguments.push_back(*argument);
+      const auto argument = TRY(read_expression());
+      arguments.push_back(argument);
     }
     is_inside_sum_ = was_inside_sum;
     return apply(*info, arguments, since(name.at));
@@ -306,9 +302,8 @@ class Parser {
   }
 
   Result<Expression> apply(const WordInfo& info, const Arguments& arguments, Stretch at) {
-    const auto type = result_type(info, arguments, at);
-    if (!type) return type.error();
-    Tree::Node node{.word = info.word, .type = *type, .is_inside_sum = is_inside_sum_};
+    const auto type = TRY(result_type(info, arguments, at));
+    Tree::Node node{.word = info.word, .type = type, .is_inside_sum = is_inside_sum_};
     if (info.word == Word::random) node.index = random_calls_++;
     for (const Expression& argument : arguments) {
       node.arguments.push_back(argument.node);
@@ -347,9 +342,8 @@ Result<Tree> parse(std::string_view text, const Output& output) {
     return Error::over_limit("a formula may have at most " + counted(max_bytes, "byte") +
                              ", but this one has " + std::to_string(text.size()));
   }
-  auto tokens = tokens_of(text);
-  if (!tokens) return tokens.error();
-  return Parser(text, std::move(*tokens)).read(output);
+  auto tokens = TRY(tokens_of(text));
+  return Parser(text, std::move(tokens)).read(output);
 }
 
 bool has_neighbours(const Species& species) {

@@ -65,12 +65,11 @@ Circles boids_within(const World& world, Vec3 at, float range) {
 
 Result<Inspection> Inspector::inspect(const World& world, std::optional<std::uint32_t> id,
                                       std::uint64_t lot) {
-  auto found = find_boid(world, id, lot);
-  if (!found) return found;
-  const Species& rules = world.settings().species[found->species];
-  found->ranges = ranges_of(world, rules);
-  if (view_cosine(rules) > -1) found->field_of_view = rules.field_of_view;
-  found->rays = cast_rays(world, found->at, unit(found->velocity));
+  auto found = TRY(find_boid(world, id, lot));
+  const Species& rules = world.settings().species[found.species];
+  found.ranges = ranges_of(world, rules);
+  if (view_cosine(rules) > -1) found.field_of_view = rules.field_of_view;
+  found.rays = cast_rays(world, found.at, unit(found.velocity));
   return found;
 }
 

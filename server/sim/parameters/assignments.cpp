@@ -18,18 +18,16 @@ std::uint64_t total_count(const Settings& settings) {
 }
 
 Result<> assign(Settings& settings, const Assignment& assignment) {
-  const auto target = resolve(settings, assignment.key);
-  if (!target) return target.error();
-  const Parameter& parameter = *target->parameter;
-  const auto value = parameter.check(assignment.value, assignment.key);
-  if (!value) return value.error();
-  if (target->species) {
-    parameter.put(*value, settings, *target->species);
+  const auto target = TRY(resolve(settings, assignment.key));
+  const Parameter& parameter = *target.parameter;
+  const auto value = TRY(parameter.check(assignment.value, assignment.key));
+  if (target.species) {
+    parameter.put(value, settings, *target.species);
   } else if (parameter.key == "count") {
-    const auto counts = shares(settings, static_cast<std::uint32_t>(std::get<double>(*value)));
+    const auto counts = shares(settings, static_cast<std::uint32_t>(std::get<double>(value)));
     for (std::size_t i = 0; i < counts.size(); ++i) settings.species[i].count = counts[i];
   } else {
-    for (std::size_t i = 0; i < settings.species.size(); ++i) parameter.put(*value, settings, i);
+    for (std::size_t i = 0; i < settings.species.size(); ++i) parameter.put(value, settings, i);
   }
   return Done{};
 }
@@ -58,10 +56,9 @@ Result<Target> resolve(const Settings& settings, const std::string& key) {
   std::string_view bare = key;
   if (const std::size_t dot = key.find('.', species_prefix.size());
       key.starts_with(species_prefix) && dot != std::string::npos) {
-    const auto species =
-        find_species(settings, bare.substr(species_prefix.size(), dot - species_prefix.size()));
-    if (!species) return species.error();
-    target.species = *species;
+    const auto species = TRY(
+        find_species(settings, bare.substr(species_prefix.size(), dot - species_prefix.size())));
+    target.species = species;
     bare.remove_prefix(dot + 1);
   }
   const auto found = std::ranges::find(parameters(), bare, &Parameter::key);
@@ -122,7 +119,7 @@ Result<> append_species(Settings& settings, const std::string& name, Species lik
 
 Result<Settings> assigned(Settings settings, std::span<const Assignment> assignments) {
   for (const Assignment& assignment : assignments) {
-    if (auto done = assign(settings, assignment); !done) return done.error();
+    TRY(assign(settings, assignment));
   }
   if (total_count(settings) > max_boids) {
     return Error{"the species' counts add up to " + std::to_string(total_count(settings)) +

@@ -37,7 +37,7 @@ void add(Table& table, const char* group, std::initializer_list<Parameter> rows)
 }
 
 // clang-format off
-// A row: key, field, default, range, unit, help, choices, and the stored formats that are not 1.
+// A row: key, field, default, range, unit, help and choices.
 
 void add_flocking(Table& table) {
   add(table, "Rules", {
@@ -58,13 +58,13 @@ void add_flocking(Table& table) {
     {"flee.radius", &Species::flee_radius, 100.0, distance, "units",
      "A boid flees from a predator nearer than this."},
     {"separation.enabled", &Species::separation_enabled, true, no_range, "",
-     "Whether boids steer away from close neighbours. The weight is kept while it is off.", {}, 2},
+     "Whether boids steer away from close neighbours. The weight is kept while it is off."},
     {"alignment.enabled", &Species::alignment_enabled, true, no_range, "",
-     "Whether boids match their neighbours' heading. The weight is kept while it is off.", {}, 2},
+     "Whether boids match their neighbours' heading. The weight is kept while it is off."},
     {"cohesion.enabled", &Species::cohesion_enabled, true, no_range, "",
-     "Whether boids steer toward their neighbours. The weight is kept while it is off.", {}, 2},
+     "Whether boids steer toward their neighbours. The weight is kept while it is off."},
     {"flee.enabled", &Species::flee_enabled, true, no_range, "",
-     "Whether boids flee from predators. The strength is kept while it is off.", {}, 2},
+     "Whether boids flee from predators. The strength is kept while it is off."},
   });
   add(table, "Boids", {
     {"count", &Species::count, 500.0, {0, max_boids, 20'000}, "boids",
@@ -73,8 +73,7 @@ void add_flocking(Table& table) {
     {"model", &Species::model, "steering", no_range, "",
      "How a boid turns what it sees into motion: as in the textbook (steering), by simple pulls "
      "(linear), like a fish (zonal, couzin), by heading alone (vicsek), or like a starling.",
-     {"steering", "linear", "zonal", "vicsek", "couzin", "starling"},
-     1, {{"couzin", 2}, {"starling", 2}}},
+     {"steering", "linear", "zonal", "vicsek", "couzin", "starling"}},
     {"max_speed", &Species::max_speed, 2.0, speed, "units/tick",
      "The top speed. In the zonal, vicsek and couzin models, boids always go this fast."},
     {"min_speed", &Species::min_speed, 1.0, speed, "units/tick",
@@ -100,7 +99,7 @@ void add_flocking(Table& table) {
     {"avoidance.radius", &Species::avoidance_radius, 25.0, distance, "units",
      "Boids of other species nearer than this are avoided."},
     {"avoidance.enabled", &Species::avoidance_enabled, true, no_range, "",
-     "Whether boids avoid other species. The weight is kept while it is off.", {}, 2},
+     "Whether boids avoid other species. The weight is kept while it is off."},
     {"collision.enabled", &Settings::collision_enabled, false, no_range, "",
      "Whether two boids that touch rebound."},
     {"collision.spin", &Settings::collision_spin, 0.5, turn, "radians",
@@ -119,26 +118,26 @@ void add_flocking(Table& table) {
 void add_neighbours(Table& table) {
   add(table, "Who counts as a neighbour", {
     {"separation.nearest", &Species::separation_nearest, 0.0, nearest, "boids",
-     "A boid steers away from only this many of the nearest; 0 means all within the radius.", {}, 2},
+     "A boid steers away from only this many of the nearest; 0 means all within the radius."},
     {"alignment.nearest", &Species::alignment_nearest, 0.0, nearest, "boids",
-     "A boid matches only this many of the nearest; 0 means all within the radius.", {}, 2},
+     "A boid matches only this many of the nearest; 0 means all within the radius."},
     {"cohesion.nearest", &Species::cohesion_nearest, 0.0, nearest, "boids",
-     "A boid steers toward only this many of the nearest; 0 means all within the radius.", {}, 2},
+     "A boid steers toward only this many of the nearest; 0 means all within the radius."},
     {"flocks_with", &Species::flocks_with, "own", no_range, "",
      "With own, a boid flocks with its species and avoids the others. With all, it flocks with every "
-     "species.", {"own", "all"}, 2},
+     "species.", {"own", "all"}},
   });
   add(table, "Starlings", {
     {"cruise.speed", &Species::cruise_speed, 2.0, speed, "units/tick",
-     "The speed that a bird returns to, unless the top speed is lower.", {}, 2},
+     "The speed that a bird returns to, unless the top speed is lower."},
     {"cruise.rate", &Species::cruise_rate, 0.05, {0, 1, 0.3}, "1/tick",
-     "How much of the way to the cruise speed a bird makes up each tick.", {}, 2},
+     "How much of the way to the cruise speed a bird makes up each tick."},
     {"height.pull", &Species::height_pull, 0.0003, {0, 1, 0.002}, "1/tick²",
-     "The pull toward the middle height, for each unit above or below it.", {}, 2},
+     "The pull toward the middle height, for each unit above or below it."},
     {"height.damping", &Species::height_damping, 0.02, {0, 1, 0.1}, "1/tick",
-     "How much of its climbing or sinking a bird gives up each tick.", {}, 2},
+     "How much of its climbing or sinking a bird gives up each tick."},
     {"home.ramp", &Settings::home_ramp, 60.0, {0.01, max_world_size, 500}, "units",
-     "How far beyond the home range a bird turns for home with its full strength.", {}, 2},
+     "How far beyond the home range a bird turns for home with its full strength."},
   });
 }
 
@@ -146,19 +145,19 @@ void add_formulas(Table& table) {
   const char* const knob_help = "A free number for formulas to read.";
   add(table, "Formulas", {
     {"formula.push", &Species::formula_push, "", formula_bytes, "",
-     "A push on each boid, on top of what its model does.", {}, 2},
+     "A push on each boid, on top of what its model does."},
     {"formula.speed", &Species::formula_speed, "", formula_bytes, "",
-     "Each boid's own top speed.", {}, 2},
+     "Each boid's own top speed."},
     {"formula.velocity", &Species::formula_velocity, "", formula_bytes, "",
-     "Each boid's next velocity, in place of what its model does.", {}, 2},
+     "Each boid's next velocity, in place of what its model does."},
     {"formula.radius", &Species::formula_radius, 50.0, distance, "units",
-     "How far a formula looks for neighbours.", {}, 2},
+     "How far a formula looks for neighbours."},
     {"formula.nearest", &Species::formula_nearest, 0.0, nearest, "boids",
-     "A formula takes only this many of the nearest; 0 means all within the radius.", {}, 2},
-    {"knob.a", &Species::knob_a, 1.0, knob, "", knob_help, {}, 2},
-    {"knob.b", &Species::knob_b, 1.0, knob, "", knob_help, {}, 2},
-    {"knob.c", &Species::knob_c, 1.0, knob, "", knob_help, {}, 2},
-    {"knob.d", &Species::knob_d, 1.0, knob, "", knob_help, {}, 2},
+     "A formula takes only this many of the nearest; 0 means all within the radius."},
+    {"knob.a", &Species::knob_a, 1.0, knob, "", knob_help},
+    {"knob.b", &Species::knob_b, 1.0, knob, "", knob_help},
+    {"knob.c", &Species::knob_c, 1.0, knob, "", knob_help},
+    {"knob.d", &Species::knob_d, 1.0, knob, "", knob_help},
   });
 }
 
@@ -254,7 +253,7 @@ void add_world(Table& table) {
     {"world.height", &Settings::height, 900.0, world_size, "units",
      "How far it is from the top of the map to the bottom."},
     {"world.depth", &Settings::depth, 0.0, {0, max_world_size, 2000}, "units",
-     "How far it is from the ground to the ceiling; 0 means flat.", {}, 2},
+     "How far it is from the ground to the ceiling; 0 means flat."},
     {"world.edges", &Settings::edges, "wrap", no_range, "",
      "wrap joins opposite edges, bounce reflects, margin pushes boids back in, and walls are steered "
      "round like obstacles.", {"wrap", "bounce", "margin", "walls"}},
@@ -272,24 +271,24 @@ void add_world(Table& table) {
      "The size of the grid cells by which flocks are counted. It does not affect the flight."},
     {"measure.radius", &Settings::measure_radius, 0.0, distance, "units",
      "The radius within which neighbours are counted; 0 means the first species' alignment radius. It "
-     "does not affect the flight.", {}, 2},
+     "does not affect the flight."},
   });
   add(table, "Timeline", {
     {"timeline.loop", &Settings::timeline_loop, 0.0, ticks, "ticks",
-     "The scenario's cues come again after this long; 0 means that each comes once.", {}, 2},
+     "The scenario's cues come again after this long; 0 means that each comes once."},
   });
   add(table, "Suggested view", {
     {"view.look", &Settings::look, "standard", no_range, "",
      "The look for members who have chosen none. dusk draws dark birds on a bright sky, and underwater "
-     "silver fish in blue water.", {"standard", "dusk", "underwater"}, 2},
+     "silver fish in blue water.", {"standard", "dusk", "underwater"}},
     {"view.camera", &Settings::viewpoint, "orbit", no_range, "",
      "Where members who have chosen no camera watch from. orbit and above show the whole world, follow "
      "and ground keep to the flock, and ride to one boid. Of these, a flat world has only follow.",
-     {"orbit", "follow", "ground", "above", "ride"}, 2},
+     {"orbit", "follow", "ground", "above", "ride"}},
     {"view.zoom", &Settings::view_zoom, 1.0, {0.25, 40, 4}, "×",
-     "How much nearer that camera starts. Below 1 it shows what is round the world too.", {}, 2},
+     "How much nearer that camera starts. Below 1 it shows what is round the world too."},
     {"view.margin", &Settings::view_margin, false, no_range, "",
-     "Whether a line shows where the margin of a flat world begins.", {}, 2},
+     "Whether a line shows where the margin of a flat world begins."},
   });
 }
 

@@ -69,11 +69,6 @@ bool Parameter::per_species() const {
                     field);
 }
 
-std::uint32_t Parameter::format_of(const Value& value) const {
-  const auto later = choice_formats.find(value_text(value));
-  return later == choice_formats.end() ? format : later->second;
-}
-
 std::string Parameter::allowed() const {
   if (type() == Type::flag) return "true or false";
   if (type() == Type::choice) return "one of " + joined(choices);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -45,10 +44,6 @@ struct Parameter {
   std::string unit;
   std::string help;
   std::vector<std::string> choices{};
-  /// The first stored format that has it. A world in which it is not at its default needs that one.
-  std::uint32_t format = 1;
-  /// The same for each choice that came later than the parameter.
-  std::map<std::string, std::uint32_t> choice_formats{};
   std::string group{};
   bool is_usual = false;     ///< Whether it is among the few that people change most.
   std::string switch_key{};  ///< Of the flag that turns its rule on and off.
@@ -56,8 +51,6 @@ struct Parameter {
   Type type() const;
   bool is_number() const { return type() == Type::real || type() == Type::integer; }
   bool per_species() const;
-  /// The first stored format that has this value, which is not the default.
-  std::uint32_t format_of(const Value& value) const;
   /// "a number from 0 to 10".
   std::string allowed() const;
 

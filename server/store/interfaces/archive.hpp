@@ -11,7 +11,7 @@
 namespace boids::store {
 
 /// The newest format of a stored session that this release reads. stored.proto says what each adds.
-inline constexpr std::uint32_t newest_format = 2;
+inline constexpr std::uint32_t newest_format = 3;
 
 /// Where sessions are kept, as the serialised messages of stored.proto. Any thread may call it, and
 /// a call may wait for a disk. Calls for one session come one at a time.
@@ -56,25 +56,7 @@ class Archive {
 };
 
 inline Error name_is_taken(const std::string& name) {
-  return {"there is already a session " + name, "name"};
-}
-
-/// The disk, or Redis, is full.
-inline Error out_of_room(std::string text) {
-  return {std::move(text), "storage.room", Error::Code::unavailable};
-}
-template <class T>
-bool is_out_of_room(const Result<T>& result) {
-  return !result && result.error().field == out_of_room("").field;
-}
-
-/// What was read is not what was written.
-inline Error damage(std::string text) {
-  return {std::move(text), "storage.damage", Error::Code::unavailable};
-}
-template <class T>
-bool is_damaged(const Result<T>& result) {
-  return !result && result.error().field == damage("").field;
+  return {"there is already a session " + name, "name", Error::Code::name_taken};
 }
 
 }  // namespace boids::store

@@ -6,8 +6,8 @@
 
 #include "common/core/require.hpp"
 #include "tests/support/network/nginx.hpp"
-#include "tests/support/server.hpp"
 #include "tests/support/network/tcp.hpp"
+#include "tests/support/server.hpp"
 
 namespace boids::test {
 

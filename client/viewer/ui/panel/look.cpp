@@ -48,7 +48,7 @@ void show_background(Preferences& preferences, FileChooser& chooser) {
                 {".png", ".jpg", ".jpeg", ".bmp", ".gif"},
                 "",
                 [&preferences](const std::string& path) -> Result<> {
-                  if (const auto picture = read_picture(path); !picture) return picture.error();
+                  TRY(read_picture(path));
                   set_background({.picture = path}, preferences);
                   return Done{};
                 }});

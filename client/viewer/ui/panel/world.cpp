@@ -13,23 +13,21 @@ namespace {
 constexpr float row_button_width = 68;
 
 Result<> open_scenario(RemoteSession& remote, const std::string& path) {
-  const auto content = read_file(path, wire::max_scenario_bytes);
-  if (!content) return content.error();
+  const auto content = TRY(read_file(path, wire::max_scenario_bytes));
   v1::Request request;
   request.mutable_reset()->mutable_file()->set_name(
       printable(std::filesystem::path(path).filename().string()));
-  request.mutable_reset()->mutable_file()->set_content(*content);
+  request.mutable_reset()->mutable_file()->set_content(content);
   remote.ask(request);
   return Done{};
 }
 
 Result<> save_scenario(RemoteSession& remote, const std::string& path) {
-  auto opened = OutputFile::open(path);
-  if (!opened) return opened.error();
+  auto opened = TRY(OutputFile::open(path));
   v1::Request request;
   request.mutable_get_scenario();
   remote.ask(request, [&feed = remote.feed(),
-                       file = std::shared_ptr(std::move(*opened))](const Result<v1::Reply>& reply) {
+                       file = std::shared_ptr(std::move(opened))](const Result<v1::Reply>& reply) {
     if (!reply) return;
     file->write(reply->scenario_file().content());
     const Result<> saved = file->commit();
