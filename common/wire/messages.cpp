@@ -39,6 +39,22 @@ std::optional<ThingKind> from_wire(v1::Thing::Kind kind) {
   return static_cast<ThingKind>(kind - 1);
 }
 
+const std::vector<v1::ThingTraits>& thing_traits() {
+  static const auto table = [] {
+    std::vector<v1::ThingTraits> all;
+    for (const ThingKindInfo& kind : thing_kinds) {
+      v1::ThingTraits& traits = all.emplace_back();
+      traits.set_kind(to_wire(kind.kind));
+      traits.set_name(std::string(kind.name));
+      traits.set_moves(kind.moves);
+      traits.set_solid(kind.solid);
+      traits.set_two_ended(kind.two_ended);
+    }
+    return all;
+  }();
+  return table;
+}
+
 const ThingKindInfo& kind_info_of(const v1::Thing& thing) {
   return kind_info(from_wire(thing.kind()).value_or(ThingKind::circle));
 }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "boids/v1/protocol.pb.h"
 #include "common/core/bytes.hpp"
@@ -36,6 +37,8 @@ inline Vec3 vector_of(const v1::Point& point) { return {point.x(), point.y(), po
 v1::Thing::Kind to_wire(ThingKind kind);
 /// None for a kind that this release does not know.
 std::optional<ThingKind> from_wire(v1::Thing::Kind kind);
+/// This release's table of kinds, as the protocol states it.
+const std::vector<v1::ThingTraits>& thing_traits();
 /// For a client, which treats a kind from a newer server as a plain obstacle.
 const ThingKindInfo& kind_info_of(const v1::Thing& thing);
 

@@ -9,6 +9,7 @@
 #include "common/wire/messages.hpp"
 #include "common/wire/request_table.hpp"
 #include "server/session/protocol/describe.hpp"
+#include "server/session/protocol/panels.hpp"
 #include "server/sim/edits/edits.hpp"
 #include "server/sim/interruption.hpp"
 
@@ -64,6 +65,7 @@ std::size_t Session::announce(Peer* by, const Announcement& announcement) {
   event.set_quiet(announcement.is_quiet);
   for (const std::string& key : announcement.keys) event.add_keys(key);
   *event.mutable_update() = difference(*published_.state, *state);
+  complete(event, announcement.caption);
   published_.state = std::move(state);
   snapshots_.note_event();
   publish();  // Before the event, so that a member who then reads sees what it told of.

@@ -8,6 +8,7 @@
 #include "common/core/clock.hpp"
 #include "common/core/text.hpp"
 #include "server/session/protocol/describe.hpp"
+#include "server/session/protocol/panels.hpp"
 #include "server/sim/edits/edits.hpp"
 #include "server/sim/edits/things.hpp"
 #include "server/sim/edits/timeline.hpp"
@@ -112,13 +113,13 @@ Result<Outcome> perform(sim::World& world, const Set& set) {
   std::vector<sim::Assignment> all = set.suited;
   all.insert(all.end(), set.assignments.begin(), set.assignments.end());
   auto changes = TRY(sim::set_over(world, all, set.over_ticks));
-  Outcome outcome(std::move(changes), {"set " + sim::describe(set.assignments) +
-                                       (set.suited.empty() ? "" : ", with values that suit it")});
+  std::string how = set.suited.empty() ? "" : ", with values that suit it";
   if (set.over_ticks > 0) {
     const double seconds = std::round(100.0 * set.over_ticks / ticks_per_second) / 100;
-    outcome.announcement.summary +=
-        " over " + number_text(seconds) + (seconds == 1 ? " second" : " seconds");
+    how += " over " + number_text(seconds) + (seconds == 1 ? " second" : " seconds");
   }
+  Outcome outcome(std::move(changes), {.summary = "set " + sim::describe(set.assignments) + how,
+                                       .caption = caption_of(set.assignments, before) + how});
   for (const sim::Assignment& each : set.assignments) outcome.announcement.keys.insert(each.key);
   if (set.suits_model) return outcome;
   outcome.reply.set_advice(set.over_ticks > 0 ? advice_on_glide(before, set)

@@ -27,6 +27,7 @@ struct Announcement {
   v1::Request::KindCase request = v1::Request::KIND_NOT_SET;
   bool is_routine = false;  ///< It is not worth a line in the usual log.
   bool is_quiet = false;    ///< People need not be shown it.
+  std::string caption{};    ///< The text of its feed line, unless the summary serves.
 };
 
 /// What an edit did.

@@ -7,6 +7,7 @@
 #include "common/core/text.hpp"
 #include "common/core/version.hpp"
 #include "common/wire/messages.hpp"
+#include "server/session/protocol/panels.hpp"
 #include "server/sim/edits/things.hpp"
 #include "server/sim/parameters/model_table.hpp"
 
@@ -33,6 +34,7 @@ v1::Parameter parameter_to_wire(const sim::Parameter& parameter) {
   for (const std::string& model : sim::models_using(parameter)) result.add_models(model);
   result.set_usual(parameter.is_usual);
   result.set_switch_key(parameter.switch_key);
+  add_presentation(parameter, result);
   return result;
 }
 
@@ -178,11 +180,13 @@ v1::ScenarioValues describe_values(const sim::Settings& settings) {
   v1::ScenarioValues values;
   for (const sim::Species& species : settings.species) values.add_species(species.name);
   for (const sim::Parameter& parameter : sim::parameters()) {
+    const int settings_before = values.settings_size();
     for (std::size_t i = 0; i < (parameter.per_species() ? settings.species.size() : 1); ++i) {
       if (sim::Value value = parameter.get(settings, i); value != parameter.default_value)
         *values.add_settings() =
             to_wire(sim::Assignment{sim::key_of(parameter, settings, i), std::move(value)});
     }
+    if (values.settings_size() > settings_before) add_slider(parameter, settings, values);
   }
   return values;
 }
@@ -258,7 +262,11 @@ Bytes welcome(const std::string& session, const Peer& peer, const v1::Update* st
     return all;
   }();
   *out.mutable_parameters() = parameters;
-  if (state != nullptr) *out.mutable_state() = *state;
+  if (state != nullptr) {
+    v1::Update& whole = *out.mutable_state() = *state;
+    add_rights(whole);
+    whole.mutable_thing_kinds()->Add(wire::thing_traits().begin(), wire::thing_traits().end());
+  }
   out.set_personal_token(peer.personal_token);
   out.mutable_servers()->Add(peer.servers.begin(), peer.servers.end());
   out.set_max_message_bytes(peer.max_message_bytes);
