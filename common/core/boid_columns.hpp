@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string_view>
 #include <tuple>
 #include <vector>
@@ -12,13 +13,31 @@
 
 namespace boids {
 
+/// How many values a PaddedColumn has room for after its last.
+inline constexpr std::size_t column_padding = 8;
+
+template <class T>
+struct PaddingAllocator {
+  using value_type = T;  // NOLINT(readability-identifier-naming)
+
+  T* allocate(std::size_t count) { return std::allocator<T>().allocate(count + column_padding); }
+  void deallocate(T* values, std::size_t count) {
+    std::allocator<T>().deallocate(values, count + column_padding);
+  }
+  friend bool operator==(PaddingAllocator, PaddingAllocator) = default;
+};
+
+/// A SIMD load may start at any of its values, even the last, however the column was filled or
+/// copied. The lanes that lie in the padding hold anything, and must be masked.
+using PaddedColumn = std::vector<float, PaddingAllocator<float>>;
+
 /// Boids, with one vector for each of their values. A column is as long as `x`, or else is empty
 /// and counts as zeros.
 struct BoidColumns {
-  std::vector<float> x, y, vx, vy;
+  PaddedColumn x, y, vx, vy;
   std::vector<std::uint32_t> id;   ///< Always there in a world. An import may leave it empty.
   std::vector<std::uint32_t> age;  ///< In ticks. Empty unless the species has a lifetime.
-  std::vector<float> z, vz;        ///< In a world, both are empty if and only if it is flat.
+  PaddedColumn z, vz;              ///< In a world, both are empty if and only if it is flat.
 
   friend bool operator==(const BoidColumns&, const BoidColumns&) = default;
 
@@ -78,7 +97,7 @@ inline constexpr std::tuple column_table{
     Column<&BoidColumns::vz, ColumnUse::optional>{"vz"},
 };
 inline constexpr std::size_t column_count = std::tuple_size_v<decltype(column_table)>;
-static_assert(sizeof(BoidColumns) == column_count * sizeof(std::vector<float>),
+static_assert(sizeof(BoidColumns) == column_count * sizeof(PaddedColumn),
               "each member of BoidColumns needs a row in column_table");
 
 /// Calls `visit(column)` for each row of the table that has one of these uses, or for every row.

@@ -25,7 +25,7 @@ Result<> check(const BoidColumns& chunk, const v1::Boids& boids, const BoidTable
   }
   std::optional<std::size_t> bad_row;
   for_each_public_column([&](auto column) {
-    const std::vector<float>& values = column.of(chunk);
+    const PaddedColumn& values = column.of(chunk);
     const auto bad =
         std::ranges::find_if(values, [](float value) { return !std::isfinite(value); });
     if (!bad_row && bad != values.end()) bad_row = bad - values.begin();

@@ -31,7 +31,7 @@ BOIDS_WIDE_LOOPS void predict_axis(std::uint32_t from_ticks, std::uint32_t to_ti
   for (std::size_t i = 0, count = places.size(); i < count; ++i) place[i] += motion[i];
 }
 
-BOIDS_WIDE_LOOPS void find_residuals(const std::vector<float>& positions, float per_step,
+BOIDS_WIDE_LOOPS void find_residuals(std::span<const float> positions, float per_step,
                                      const Steps& predictions, std::uint32_t period,
                                      Steps& residuals) {
   residuals.resize(positions.size());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 // What the compact encoding does alike along x, y and z. Signed numbers are held as unsigned.
@@ -23,7 +24,7 @@ inline std::uint32_t rounded(float value) {
 void predict_axis(std::uint32_t from_ticks, std::uint32_t to_ticks, Steps& places, Steps& motions);
 
 /// Writes the way from each predicted place to its position; in a wrapped world, the shortest.
-void find_residuals(const std::vector<float>& positions, float per_step, const Steps& predictions,
+void find_residuals(std::span<const float> positions, float per_step, const Steps& predictions,
                     std::uint32_t period, Steps& residuals);
 
 void apply_residuals(const Steps& residuals, std::uint32_t period, Steps& places, Steps& motions);

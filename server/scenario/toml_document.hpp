@@ -7,7 +7,7 @@
 #include <toml++/toml.h>
 
 #include "common/core/result.hpp"
-#include "server/sim/parameters/value.hpp"
+#include "server/sim/settings/value.hpp"
 
 namespace boids::scenario {
 

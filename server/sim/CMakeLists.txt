@@ -1,13 +1,13 @@
 boids_library(sim
   SOURCES
-    engine.cpp mixed_flock.cpp workers.cpp
+    engine.cpp tick/mixed_flock.cpp workers.cpp
     edits/depth.cpp edits/edits.cpp edits/population.cpp edits/reversal.cpp edits/things.cpp
     edits/timeline.cpp edits/transfer.cpp
-    formula/arithmetic.cpp formula/evaluator.cpp formula/examples.cpp formula/graph.cpp
-    formula/lexer.cpp formula/lowering.cpp formula/parser.cpp formula/program.cpp
+    interpreter/arithmetic.cpp interpreter/evaluator.cpp formula/examples.cpp interpreter/graph.cpp
+    formula/lexer.cpp interpreter/lowering.cpp formula/parser.cpp interpreter/program.cpp
     formula/vocabulary.cpp
-    kernel/circles.cpp kernel/grid.cpp kernel/models.cpp kernel/neighbours.cpp
-    kernel/row_index.cpp kernel/row_sort.cpp kernel/search_plan.cpp
+    world/circles.cpp index/grid.cpp kernel/models.cpp kernel/neighbours.cpp
+    index/row_index.cpp index/row_sort.cpp kernel/search_plan.cpp
     measures/correlation.cpp measures/forces.cpp measures/inspection.cpp measures/measure_table.cpp
     measures/measures.cpp measures/spacing.cpp measures/state_hash.cpp
     parameters/assignments.cpp parameters/model_table.cpp parameters/parameter_table.cpp
@@ -16,7 +16,7 @@ boids_library(sim
     phases/flee.cpp phases/flocking.cpp phases/formulas.cpp phases/home.cpp phases/hunger.cpp
     phases/leaders.cpp phases/motion.cpp phases/noise.cpp phases/predators.cpp phases/twins.cpp
     phases/vision.cpp
-    world/actions.cpp world/capsule.cpp world/obstacles.cpp
+    world/actions.cpp world/capsule.cpp world/obstacles.cpp world/world.cpp
   PUBLIC boids_core
   PRIVATE hwy::hwy Threads::Threads)
 
@@ -31,7 +31,7 @@ else()
 endif()
 
 # Highway includes each of these several times over, so they cannot share a translation unit.
-set_source_files_properties(formula/arithmetic.cpp kernel/models.cpp kernel/neighbours.cpp
+set_source_files_properties(interpreter/arithmetic.cpp kernel/models.cpp kernel/neighbours.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Its ranges have names, such as `speed`, that other files use for variables.
 set_source_files_properties(parameters/parameter_table.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

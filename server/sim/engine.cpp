@@ -20,16 +20,10 @@ void sort_and_index(Tick& tick) {
             ? searched_radii(*group.boids, formula_perception(*group.rules), tick.workers)[1]
             : 0;
     const float touching = tick.settings.collision_enabled ? 2 * tick.settings.boid_radius : 0;
-    const auto swap_scratch = [&group] {
-      group.next.x.swap(group.index.spare_columns[0]);
-      group.next.y.swap(group.index.spare_columns[1]);
-      group.next.z.swap(group.index.spare_columns[2]);
-    };
-    swap_scratch();
     group.index.build(*group.boids, tick.space,
                       std::array{separation, alignment, cohesion, touching, by_formula},
                       tick.workers);
-    swap_scratch();
+    group.next.fit(*group.boids);
     group.push.clear();
     group.lead.clear();
     group.top_speeds.clear();

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "server/sim/edits/timeline.hpp"
-#include "server/sim/tick.hpp"
+#include "server/sim/tick/tick.hpp"
 
 namespace boids::sim {
 

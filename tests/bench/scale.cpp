@@ -86,7 +86,7 @@ sim::World collapsed(std::uint32_t boids, float radius) {
   scenario.settings.spawn_radius = radius;
   sim::World world = sim::start_world(scenario);
   sim::Flock& flock = world.flocks[0];
-  if (radius == 0) flock.x = flock.y = std::vector<float>(boids, 5000);
+  if (radius == 0) flock.x = flock.y = PaddedColumn(boids, 5000);
   return world;
 }
 

@@ -13,36 +13,6 @@
 namespace boids::sim {
 namespace {
 
-/// The fields of the parameters that a row of `thing_kinds` names. Null where it names none.
-struct KindFields {
-  std::uint32_t Settings::* count;
-  float Settings::* radius;
-  float Settings::* strength;
-};
-
-template <class Value>
-Value Settings::* field_named(std::string_view key) {
-  if (key.empty()) return nullptr;
-  const auto found = std::ranges::find(parameters(), key, &Parameter::key);
-  require(found != parameters().end(), "a kind of thing names only parameters that exist");
-  return std::get<Value Settings::*>(found->field);
-}
-
-const KindFields& fields_of(ThingKind kind) {
-  static const std::vector<KindFields> all = [] {
-    std::vector<KindFields> fields;
-    fields.reserve(thing_kinds.size());
-    for (const ThingKindInfo& each : thing_kinds) {
-      require(&kind_info(each.kind) == &each, "thing_kinds is in the order of ThingKind");
-      fields.push_back({field_named<std::uint32_t>(each.count_parameter),
-                        field_named<float>(each.radius ? each.radius->parameter : ""),
-                        field_named<float>(each.strength ? each.strength->parameter : "")});
-    }
-    return fields;
-  }();
-  return all[static_cast<std::size_t>(kind)];
-}
-
 std::uint32_t count_of(const World& world, ThingKind kind) {
   return static_cast<std::uint32_t>(std::ranges::count(world.scenario.things, kind, &Thing::kind));
 }
@@ -122,8 +92,6 @@ void settle_round(World& world, ThingKind kind) {
 
 }  // namespace
 
-std::uint32_t Settings::* count_field(ThingKind kind) { return fields_of(kind).count; }
-
 Result<> check(const Thing& thing) {
   const ThingKindInfo& kind = kind_info(thing.kind);
   const std::string name(kind.name);
@@ -156,16 +124,6 @@ Result<> check_room(const Scenario& scenario, ThingKind kind) {
   const std::uint32_t limit = kind_info(kind).limit;
   if (std::ranges::count(scenario.things, kind, &Thing::kind) < limit) return Done{};
   return Error::over_limit("a world holds at most " + counted(limit, kind_info(kind).name));
-}
-
-Thing with_defaults(Thing thing, const Settings& settings) {
-  const ThingKindInfo& kind = kind_info(thing.kind);
-  const KindFields& fields = fields_of(thing.kind);
-  if (!kind.solid) thing.at = settings.space().point_at(settings.space().position_of(thing.at));
-  if (kind.radius && !thing.radius) thing.radius = kind.radius->factor * settings.*fields.radius;
-  if (kind.strength && !thing.strength)
-    thing.strength = kind.strength->factor * settings.*fields.strength;
-  return thing;
 }
 
 Result<Thing> place(World& world, Thing thing) {

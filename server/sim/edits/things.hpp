@@ -11,16 +11,10 @@
 
 namespace boids::sim {
 
-/// The field of the kind's count parameter, or null if it has none.
-std::uint32_t Settings::* count_field(ThingKind kind);
-
 /// Whether the thing has only the fields of its kind, and each within its range.
 Result<> check(const Thing& thing);
 /// Whether one more of the kind is within the limit.
 Result<> check_room(const Scenario& scenario, ThingKind kind);
-/// The thing with the settings' radius and strength, and mid-depth, wherever it has none of its
-/// own.
-Thing with_defaults(Thing thing, const Settings& settings);
 
 /// Returns the thing with its id, and its place if it was to be scattered.
 Result<Thing> place(World& world, Thing thing);

@@ -11,7 +11,6 @@
 #include "common/core/text.hpp"
 #include "server/sim/formula/advice.hpp"
 #include "server/sim/formula/lexer.hpp"
-#include "server/sim/parameters/parameters.hpp"
 
 namespace boids::sim::formula {
 namespace {
@@ -64,8 +63,9 @@ std::string mismatch_text(std::string_view who, Type needed) {
 
 class Parser {
  public:
-  Parser(std::string_view text, std::vector<Token> tokens)
-      : text_(text), tokens_(std::move(tokens)) {}
+  Parser(std::string_view text, std::vector<Token> tokens,
+         std::span<const ParameterName> parameters)
+      : text_(text), tokens_(std::move(tokens)), parameters_(parameters) {}
 
   Result<Tree> read(const Output& output) {
     if (peek().kind == Token::Kind::end) return Tree{};
@@ -236,8 +236,8 @@ class Parser {
     for (const WordInfo& each : vocabulary()) {
       if (each.is_name()) names.emplace_back(each.name());
     }
-    for (const Parameter& each : parameters()) {
-      if (each.is_number()) names.push_back(each.key);
+    for (const ParameterName& each : parameters_) {
+      if (each.is_number) names.emplace_back(each.key);
     }
     return mistake(token.at, "unknown name " + in_quotes(name) + advice_on(name, names));
   }
@@ -251,11 +251,11 @@ class Parser {
       return mistake(at, std::string(name) +
                              " is about a neighbour, so it works only inside sum, mean or count");
     }
-    const auto found = std::ranges::find(parameters(), name, &Parameter::key);
-    if (found == parameters().end()) return std::nullopt;
-    if (!found->is_number())
-      return mistake(at, found->key + " is not a number, so a formula cannot read it");
-    const auto index = static_cast<std::uint32_t>(found - parameters().begin());
+    const auto found = std::ranges::find(parameters_, name, &ParameterName::key);
+    if (found == parameters_.end()) return std::nullopt;
+    if (!found->is_number)
+      return mistake(at, std::string(name) + " is not a number, so a formula cannot read it");
+    const auto index = static_cast<std::uint32_t>(found - parameters_.begin());
     return add({.word = Word::parameter, .type = Type::number, .index = index}, at);
   }
 
@@ -321,6 +321,7 @@ class Parser {
 
   std::string_view text_;
   std::vector<Token> tokens_;
+  std::span<const ParameterName> parameters_;
   std::size_t next_ = 0;
   Tree tree_;
   std::map<std::string_view, std::uint32_t> variables_;
@@ -337,20 +338,14 @@ const Output* output_of(std::string_view key) {
   return found != outputs.end() ? found : nullptr;
 }
 
-Result<Tree> parse(std::string_view text, const Output& output) {
+Result<Tree> parse(std::string_view text, const Output& output,
+                   std::span<const ParameterName> parameters) {
   if (text.size() > max_bytes) {
     return Error::over_limit("a formula may have at most " + counted(max_bytes, "byte") +
                              ", but this one has " + std::to_string(text.size()));
   }
   auto tokens = TRY(tokens_of(text));
-  return Parser(text, std::move(tokens)).read(output);
-}
-
-bool has_neighbours(const Species& species) {
-  return std::ranges::any_of(outputs, [&](const Output& output) {
-    const Result<Tree> tree = parse((species.*output.field).text, output);
-    return tree->result && tree->nodes[*tree->result].passes > 0;
-  });
+  return Parser(text, std::move(tokens), parameters).read(output);
 }
 
 }  // namespace boids::sim::formula

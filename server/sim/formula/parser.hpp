@@ -3,15 +3,16 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
 #include "common/core/result.hpp"
 #include "server/sim/formula/vocabulary.hpp"
-#include "server/sim/parameters/settings.hpp"
+#include "server/sim/settings/settings.hpp"
 
-// docs/formulas.md describes the language. A text becomes a Tree here, then a Graph of plain
-// numbers (lowering.hpp), and then a Program of instructions, which an Evaluator runs.
+// docs/formulas.md describes the language. A text becomes a Tree here. The interpreter makes
+// that a Graph of plain numbers, and then a Program of instructions, which an Evaluator runs.
 
 namespace boids::sim::formula {
 
@@ -55,10 +56,14 @@ struct Tree {
   std::optional<std::uint32_t> result;  ///< None if there are only spaces and comments.
 };
 
-/// The text must have no control character but line breaks. An error has the mistake's place.
-Result<Tree> parse(std::string_view text, const Output& output);
+/// A parameter, as a formula may name it. Word::parameter gives its place in the list of them.
+struct ParameterName {
+  std::string_view key;
+  bool is_number = false;
+};
 
-/// Whether any of the species' formulas looks at neighbours.
-bool has_neighbours(const Species& species);
+/// The text must have no control character but line breaks. An error has the mistake's place.
+Result<Tree> parse(std::string_view text, const Output& output,
+                   std::span<const ParameterName> parameters);
 
 }  // namespace boids::sim::formula

@@ -5,17 +5,17 @@
 #include <tuple>
 #include <vector>
 
-#include "server/sim/kernel/row_index.hpp"
+#include "server/sim/index/row_index.hpp"
 
 namespace boids::sim {
 
 /// One value for each boid of a block, and room for a packet that starts at the last of them.
 struct alignas(32) Lanes : std::array<float, block_size + packet_size> {
   /// Copies a block's values out of a column, and puts a packet of zeros after them.
-  void load(const std::vector<float>& column, Span span) {
+  void load(const PaddedColumn& column, Span span) {
     std::fill_n(std::copy_n(&column[span.begin], span.size(), begin()), packet_size, 0);
   }
-  void store(std::vector<float>& column, Span span) const {
+  void store(PaddedColumn& column, Span span) const {
     std::copy_n(begin(), span.size(), &column[span.begin]);
   }
 };
@@ -32,8 +32,7 @@ struct LaneVectors {
     z[lane] = value.z;
   }
   /// `zs` may be empty.
-  void load(const std::vector<float>& xs, const std::vector<float>& ys,
-            const std::vector<float>& zs, Span span) {
+  void load(const PaddedColumn& xs, const PaddedColumn& ys, const PaddedColumn& zs, Span span) {
     x.load(xs, span);
     y.load(ys, span);
     if (!zs.empty()) z.load(zs, span);

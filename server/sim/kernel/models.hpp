@@ -1,7 +1,7 @@
 #pragma once
 
 #include "server/sim/kernel/neighbours.hpp"
-#include "server/sim/parameters/settings.hpp"
+#include "server/sim/settings/settings.hpp"
 
 namespace boids::sim {
 

@@ -7,10 +7,10 @@
 #include <hwy/foreach_target.h>  // Must come before highway.h.
 #include <hwy/highway.h>
 
-#include "server/sim/kernel/crowd_search-inl.hpp"
-#include "server/sim/kernel/near_search-inl.hpp"
-#include "server/sim/kernel/nearest_search-inl.hpp"
-#include "server/sim/kernel/wide_search-inl.hpp"
+#include "server/sim/kernel/search/crowd_search-inl.hpp"
+#include "server/sim/kernel/search/near_search-inl.hpp"
+#include "server/sim/kernel/search/nearest_search-inl.hpp"
+#include "server/sim/kernel/search/wide_search-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boids::sim::HWY_NAMESPACE {

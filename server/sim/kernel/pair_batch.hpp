@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "server/sim/kernel/row_index.hpp"
+#include "server/sim/index/row_index.hpp"
 
 namespace boids::sim {
 

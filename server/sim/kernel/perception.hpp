@@ -14,6 +14,9 @@ namespace boids::sim {
 /// radius. Past it they are scaled up from an even sample of at least this many.
 inline constexpr std::uint32_t exact_neighbours = 2048;
 
+/// The most that a rule's `nearest` can be.
+inline constexpr std::uint32_t max_nearest = 32;
+
 inline constexpr unsigned species_shift = 28;
 
 /// What a rule adds up for a neighbour at the offset d.

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "server/sim/index/row_index.hpp"
 #include "server/sim/kernel/perception.hpp"
-#include "server/sim/kernel/row_index.hpp"
 
 namespace boids::sim {
 

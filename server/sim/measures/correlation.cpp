@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "common/core/hash.hpp"
-#include "server/sim/kernel/row_index.hpp"
+#include "server/sim/index/row_index.hpp"
 #include "server/sim/measures/measures.hpp"
 
 namespace boids::sim {

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "common/core/hash.hpp"
-#include "server/sim/formula/parser.hpp"
-#include "server/sim/kernel/circles.hpp"
+#include "server/sim/interpreter/program.hpp"
 #include "server/sim/kernel/models.hpp"
 #include "server/sim/phases/vision.hpp"
+#include "server/sim/world/circles.hpp"
 
 namespace boids::sim {
 namespace {
@@ -31,7 +31,7 @@ std::vector<Inspection::Range> ranges_of(const World& world, const Species& rule
   const Perception perception = perception_of(rules);
   const bool avoids = settings.species.size() > 1 && rules.avoids_others();
   const bool follows = !world.leaders.empty() && settings.leader_pull > 0;
-  const bool by_formula = formula::has_neighbours(rules);
+  const bool by_formula = formula::compile(rules, settings.space().has_depth()).has_neighbours();
   std::vector<Inspection::Range> ranges{
       {"separation", perception.separation_radius, perception.separation_all_round,
        perception.nearest[0]},

@@ -57,7 +57,7 @@ BOIDS_WIDE_LOOPS std::array<double, Count> means_of(Flocks flocks, Add add) {
   return means;
 }
 
-float plain_mean(Flocks flocks, std::vector<float> Flock::* axis) {
+float plain_mean(Flocks flocks, PaddedColumn Flock::* axis) {
   return static_cast<float>(means_of<1>(
       flocks,
       [axis](const Flock& flock, std::size_t i, auto& sums) { sums[0].add((flock.*axis)[i]); })[0]);
@@ -86,7 +86,7 @@ Vector unit_without_branch(Vector a) {
               std::sqrt(squared + std::numeric_limits<float>::min()));
 }
 
-float circular_mean(Flocks flocks, std::vector<float> Flock::* axis, float size) {
+float circular_mean(Flocks flocks, PaddedColumn Flock::* axis, float size) {
   const auto [cosine, sine] =
       means_of<2>(flocks, [=](const Flock& flock, std::size_t i, auto& sums) {
         const Vec2 on_circle =
@@ -104,7 +104,7 @@ float shortest(float way, float lap) {
 }
 
 Vec3 centre_of(Flocks flocks, const Space& space) {
-  const auto along = [&](std::vector<float> Flock::* axis, float size) {
+  const auto along = [&](PaddedColumn Flock::* axis, float size) {
     return space.wraps ? circular_mean(flocks, axis, size) : plain_mean(flocks, axis);
   };
   return {along(&Flock::x, space.width), along(&Flock::y, space.height),

@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "common/core/hash.hpp"
-#include "server/sim/kernel/row_index.hpp"
+#include "server/sim/index/row_index.hpp"
 #include "server/sim/measures/measures.hpp"
 
 namespace boids::sim {

@@ -4,6 +4,7 @@
 #include "common/core/boid_table.hpp"
 #include "common/core/thing_kinds.hpp"
 #include "server/sim/formula/parser.hpp"
+#include "server/sim/kernel/perception.hpp"
 #include "server/sim/parameters/parameters.hpp"
 
 namespace boids::sim {

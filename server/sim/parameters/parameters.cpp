@@ -7,7 +7,6 @@
 #include <type_traits>
 
 #include "common/core/text.hpp"
-#include "server/sim/formula/parser.hpp"
 
 namespace boids::sim {
 namespace {
@@ -24,7 +23,7 @@ auto& field_in(T Owner::* field, AnySettings& settings, std::size_t species) {
 Result<Value> checked_formula(const Parameter& parameter, const Value& value,
                               const std::string& shown_key) {
   const std::string text = joined(printable_lines(value_text(value)), "\n");
-  const auto tree = formula::parse(text, *formula::output_of(parameter.key));
+  const auto tree = parse_formula(text, *formula::output_of(parameter.key));
   if (tree) return Value(std::string(trimmed(text)));
   Error error = tree.error();
   error.field = shown_key;
@@ -35,6 +34,12 @@ Result<Value> checked_formula(const Parameter& parameter, const Value& value,
 }
 
 }  // namespace
+
+Result<formula::Tree> parse_formula(std::string_view text, const formula::Output& output) {
+  std::vector<formula::ParameterName> names;
+  for (const Parameter& each : parameters()) names.push_back({each.key, each.is_number()});
+  return formula::parse(text, output, names);
+}
 
 std::optional<Colour> parse_colour(const std::string& text) {
   if (text.size() != 7 || text[0] != '#') return std::nullopt;

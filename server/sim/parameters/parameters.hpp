@@ -8,8 +8,9 @@
 #include <vector>
 
 #include "common/core/result.hpp"
-#include "server/sim/parameters/settings.hpp"
-#include "server/sim/parameters/value.hpp"
+#include "server/sim/formula/parser.hpp"
+#include "server/sim/settings/settings.hpp"
+#include "server/sim/settings/value.hpp"
 
 namespace boids::sim {
 
@@ -63,5 +64,8 @@ struct Parameter {
 };
 
 std::span<const Parameter> parameters();
+
+/// Parses a formula that may read any of those parameters.
+Result<formula::Tree> parse_formula(std::string_view text, const formula::Output& output);
 
 }  // namespace boids::sim

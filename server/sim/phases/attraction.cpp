@@ -1,5 +1,4 @@
 // Lightbulbs, and cursors that lure.
-#include "server/sim/edits/things.hpp"
 #include "server/sim/phases/phases.hpp"
 
 namespace boids::sim {

@@ -6,7 +6,7 @@
 #include "common/core/boid_table.hpp"
 #include "common/core/text.hpp"
 #include "common/core/wide_loops.hpp"
-#include "server/sim/formula/evaluator.hpp"
+#include "server/sim/interpreter/evaluator.hpp"
 #include "server/sim/kernel/models.hpp"
 #include "server/sim/phases/phases.hpp"
 
@@ -145,7 +145,7 @@ float fastest_by_formula(const Tick& tick) {
   float fastest = 0;
   for (const Group& group : tick.groups) {
     if (group.top_speeds.empty() && !group.rules->formula_velocity.is_set()) continue;
-    const auto greatest_of = [](const std::vector<float>& axis) {
+    const auto greatest_of = [](const PaddedColumn& axis) {
       const auto [least, most] = axis.empty() ? std::pair(0.0F, 0.0F) : range_of(axis);
       return std::max(-least, most);
     };

@@ -11,9 +11,8 @@ namespace {
 constexpr std::size_t boids_per_look = 32;
 
 /// Adds two columns over a range. Returns whether every sum is at least 0 and below `limit`.
-BOIDS_WIDE_LOOPS bool add_within(const std::vector<float>& a, const std::vector<float>& b,
-                                 float limit, std::size_t first, std::size_t last,
-                                 std::vector<float>& sums) {
+BOIDS_WIDE_LOOPS bool add_within(const PaddedColumn& a, const PaddedColumn& b, float limit,
+                                 std::size_t first, std::size_t last, PaddedColumn& sums) {
   int outside = 0;
   for (std::size_t i = first; i < last; ++i) {
     const float sum = a[i] + b[i];

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/sim/tick.hpp"
+#include "server/sim/tick/tick.hpp"
 
 // What edges and obstacles do to anything that moves: boids, predators and leaders.
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/sim/tick.hpp"
+#include "server/sim/tick/tick.hpp"
 
 // The phases of a tick, in the order that Engine::step calls them. One that is off returns at once.
 

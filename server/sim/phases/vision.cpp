@@ -5,9 +5,9 @@
 #include <limits>
 #include <utility>
 
-#include "server/sim/kernel/circles.hpp"
 #include "server/sim/phases/motion.hpp"
 #include "server/sim/phases/phases.hpp"
+#include "server/sim/world/circles.hpp"
 #include "server/sim/world/random.hpp"
 
 namespace boids::sim {

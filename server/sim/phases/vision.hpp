@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "server/sim/parameters/settings.hpp"
+#include "server/sim/settings/settings.hpp"
 #include "server/sim/world/capsule.hpp"
 
 // How a boid looks ahead. The tick steers by it, and an inspection shows it.

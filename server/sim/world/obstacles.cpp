@@ -3,7 +3,6 @@
 #include <numeric>
 #include <utility>
 
-#include "server/sim/edits/things.hpp"
 #include "server/sim/interruption.hpp"
 
 namespace boids::sim {

@@ -7,19 +7,16 @@
 #include <string>
 #include <vector>
 
-#include "common/core/boid_columns.hpp"
 #include "common/core/space.hpp"
 #include "common/core/thing_kinds.hpp"
-#include "server/sim/parameters/settings.hpp"
-#include "server/sim/parameters/value.hpp"
+#include "server/sim/flock.hpp"
+#include "server/sim/settings/settings.hpp"
+#include "server/sim/settings/value.hpp"
 
 namespace boids::sim {
 
 /// The largest that a TOML file can hold.
 inline constexpr std::uint64_t max_seed = std::numeric_limits<std::int64_t>::max();
-
-/// The boids of one species. Their order carries no meaning, and changes every tick.
-using Flock = BoidColumns;
 
 /// Something placed in the world. It outlasts a reset. For one that moves, `at` is where it starts.
 struct Thing {
@@ -35,6 +32,13 @@ struct Thing {
 
   friend bool operator==(const Thing&, const Thing&) = default;
 };
+
+/// The field of the kind's count parameter, or null if it has none.
+std::uint32_t Settings::* count_field(ThingKind kind);
+
+/// The thing with the settings' radius and strength, and mid-depth, wherever it has none of its
+/// own.
+Thing with_defaults(Thing thing, const Settings& settings);
 
 /// A living predator. It has the id of the thing that it started as.
 struct Predator {

@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "common/core/text.hpp"
-#include "server/sim/formula/arithmetic.hpp"
+#include "server/sim/interpreter/arithmetic.hpp"
 #include "tests/unit/formula/rig.hpp"
 
 namespace boids::test {

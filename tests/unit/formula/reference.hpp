@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "server/sim/formula/flow.hpp"
 #include "server/sim/formula/parser.hpp"
+#include "server/sim/interpreter/flow.hpp"
 #include "server/sim/world/random.hpp"
 
 // Formulas as docs/formulas.md defines them: a walk of a tree, for one boid at a time, in doubles,

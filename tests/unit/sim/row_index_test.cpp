@@ -1,4 +1,4 @@
-#include "server/sim/kernel/row_index.hpp"
+#include "server/sim/index/row_index.hpp"
 
 #include <numbers>
 
@@ -77,7 +77,7 @@ TEST(RowIndex, HasFewCellsAlsoForASheetALineOrAPointInDepth) {
     const Flock spread = clumps(random, space, boids);
     for (unsigned flattened = 0; flattened < 8; ++flattened) {
       Flock flock = spread;
-      for (unsigned axis = 0; std::vector<float>* const values : {&flock.x, &flock.y, &flock.z}) {
+      for (unsigned axis = 0; PaddedColumn* const values : {&flock.x, &flock.y, &flock.z}) {
         if ((flattened >> axis++ & 1U) != 0) values->assign(boids, 99'999.9F);
       }
       for (const float radius : {1e-18F, 0.01F, 1e5F}) {

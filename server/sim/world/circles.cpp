@@ -1,4 +1,4 @@
-#include "server/sim/kernel/circles.hpp"
+#include "server/sim/world/circles.hpp"
 
 #include <bit>
 #include <cstdint>

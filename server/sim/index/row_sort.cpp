@@ -1,4 +1,4 @@
-#include "server/sim/kernel/row_sort.hpp"
+#include "server/sim/index/row_sort.hpp"
 
 #include <algorithm>
 #include <array>

@@ -7,11 +7,11 @@
 #include <string>
 #include <vector>
 
-#include "server/sim/formula/program.hpp"
+#include "server/sim/index/row_index.hpp"
+#include "server/sim/interpreter/program.hpp"
 #include "server/sim/interruption.hpp"
 #include "server/sim/kernel/block.hpp"
-#include "server/sim/kernel/row_index.hpp"
-#include "server/sim/mixed_flock.hpp"
+#include "server/sim/tick/mixed_flock.hpp"
 #include "server/sim/workers.hpp"
 #include "server/sim/world/actions.hpp"
 #include "server/sim/world/obstacles.hpp"
@@ -21,7 +21,7 @@ namespace boids::sim {
 
 /// A vector for each boid of a flock, in the flock's order.
 struct VectorColumn {
-  std::vector<float> x, y, z;  ///< In a flat world z is empty.
+  PaddedColumn x, y, z;  ///< In a flat world z is empty.
 
   Vec3 at(std::size_t i) const { return {x[i], y[i], z.empty() ? 0 : z[i]}; }
   void set(std::size_t i, Vec3 value) {
@@ -36,7 +36,7 @@ struct VectorColumn {
   }
   bool empty() const { return x.empty(); }
   void clear() {
-    for (std::vector<float>* axis : {&x, &y, &z}) axis->clear();
+    for (PaddedColumn* axis : {&x, &y, &z}) axis->clear();
   }
   /// Gives it an entry for each boid. New ones are zero.
   VectorColumn& fit(const Flock& flock) {
@@ -66,7 +66,7 @@ struct Group {
   /// What changes each boid's velocity before its model sees it. Empty likewise.
   VectorColumn lead;
   /// What formula.speed gave. Empty without one.
-  std::vector<float> top_speeds;
+  PaddedColumn top_speeds;
 
   struct Formulas {
     std::array<Formula, formula::outputs.size()> sources;

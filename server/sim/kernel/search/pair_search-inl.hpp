@@ -8,7 +8,7 @@
 
 #include "server/sim/interruption.hpp"
 #include "server/sim/kernel/pair_batch.hpp"
-#include "server/sim/kernel/pairs-inl.hpp"
+#include "server/sim/kernel/search/pairs-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boids::sim::HWY_NAMESPACE {

@@ -1,4 +1,4 @@
-#include "server/sim/kernel/grid.hpp"
+#include "server/sim/index/grid.hpp"
 
 #include <bit>
 #include <cmath>

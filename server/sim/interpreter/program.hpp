@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "server/sim/formula/arithmetic.hpp"
 #include "server/sim/formula/parser.hpp"
+#include "server/sim/interpreter/arithmetic.hpp"
 
 namespace boids::sim::formula {
 

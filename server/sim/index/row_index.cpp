@@ -1,4 +1,4 @@
-#include "server/sim/kernel/row_index.hpp"
+#include "server/sim/index/row_index.hpp"
 
 #include <array>
 #include <atomic>
@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "common/core/wide_loops.hpp"
-#include "server/sim/kernel/row_sort.hpp"
+#include "server/sim/index/row_sort.hpp"
 
 namespace boids::sim {
 namespace {
@@ -83,11 +83,6 @@ void RowIndex::build(Flock& flock, const Space& space, std::span<const float> ra
     borders.push_back(cells_[flock.size() * share / shares] / grid_.columns.count());
   std::ranges::sort(borders);
   order_.resize(flock.size());
-  const std::array axes{&flock.x, &flock.y, &flock.z};
-  for (std::size_t i = 0; i < axes.size(); ++i) {
-    spare_columns[i].resize(axes[i]->size() + packet_size);
-    spare_columns[i].resize(axes[i]->size());
-  }
   std::atomic<bool> twins = false;
   workers.for_ranges(shares, 1, [&](std::size_t begin, std::size_t end) {
     Keys keys;
@@ -96,8 +91,7 @@ void RowIndex::build(Flock& flock, const Space& space, std::span<const float> ra
         twins.store(true, std::memory_order_relaxed);
     }
   });
-  for (std::size_t i = 0; i < axes.size(); ++i) axes[i]->swap(spare_columns[i]);
-  reorder_other_columns(flock, workers);
+  reorder(flock, workers);
   has_twins_ = twins;
 
   blocks_.clear();
@@ -155,45 +149,23 @@ bool RowIndex::sort_rows(std::uint32_t first_row, std::uint32_t end_row, Keys& a
     const std::span keys(all_keys.data() + (begin - share_start), row_start(row + 1) - begin);
     if (keys.empty()) continue;
     if (sort_row(keys, *flock_, scratch)) twins = true;
-    const std::span order(order_.data() + begin, keys.size());
-    list_indexes(keys, order.data());
-    copy_in_order(order, flock_->x.data(), spare_columns[0].data() + begin);
-    copy_in_order(order, flock_->y.data(), spare_columns[1].data() + begin);
-    if (flock_->has_depth())
-      copy_in_order(order, flock_->z.data(), spare_columns[2].data() + begin);
+    list_indexes(keys, order_.data() + begin);
   }
   return twins;
 }
 
-// A few columns at a time, through the scratch space, so that it takes no second copy of the flock.
-void RowIndex::reorder_other_columns(Flock& flock, const Workers& workers) {
-  std::array<std::vector<float>*, 2> floats{};
-  std::vector<std::uint32_t>* integers = nullptr;
-  const auto reorder = [&] {
-    workers.for_ranges(order_.size(), 8192, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t first = begin; first < end; first += 2048) {
-        const std::span order(order_.data() + first, std::min<std::size_t>(2048, end - first));
-        if (integers != nullptr) copy_in_order(order, integers->data(), &cells_[first]);
-        for (std::size_t i = 0; i < 2 && floats[i] != nullptr; ++i)
-          copy_in_order(order, floats[i]->data(), &spare_columns[i][first]);
-      }
-    });
-    if (integers != nullptr) std::exchange(integers, nullptr)->swap(cells_);
-    for (std::size_t i = 0; i < 2 && floats[i] != nullptr; ++i)
-      std::exchange(floats[i], nullptr)->swap(spare_columns[i]);
-  };
+// One column at a time, so that it takes no second copy of the flock.
+void RowIndex::reorder(Flock& flock, const Workers& workers) {
+  spare_floats_.resize(flock.size());
   for_each_column([&](auto column) {
     auto& values = column.of(flock);
     if (values.empty()) return;
-    if constexpr (std::is_same_v<decltype(&values), decltype(integers)>) {
-      if (integers != nullptr) reorder();
-      integers = &values;
-    } else if (&values != &flock.x && &values != &flock.y && &values != &flock.z) {
-      if (floats[1] != nullptr) reorder();
-      floats[floats[0] == nullptr ? 0 : 1] = &values;
-    }
+    auto& spare = std::get<decltype(values)>(std::tie(spare_floats_, cells_));
+    workers.for_ranges(order_.size(), 16'384, [&](std::size_t begin, std::size_t end) {
+      copy_in_order({&order_[begin], end - begin}, values.data(), &spare[begin]);
+    });
+    values.swap(spare);
   });
-  reorder();
 }
 
 std::uint32_t RowIndex::first_beyond(float x, std::uint32_t begin, std::uint32_t end) const {

@@ -20,9 +20,6 @@ enum class Shape : std::uint8_t { arrow, circle, bird, fish };
 enum class Look : std::uint8_t { standard, dusk, underwater };
 enum class Viewpoint : std::uint8_t { orbit, follow, ground, above, ride };
 
-/// The most that a rule's `nearest` can be.
-inline constexpr std::uint32_t max_nearest = 32;
-
 struct Colour {
   std::uint32_t rgb = 0;
 

@@ -1,11 +1,12 @@
 // Puts a graph's steps in order, and gives them registers.
-#include "server/sim/formula/program.hpp"
+#include "server/sim/interpreter/program.hpp"
 
 #include <algorithm>
 #include <ranges>
 #include <utility>
 
-#include "server/sim/formula/lowering.hpp"
+#include "server/sim/interpreter/lowering.hpp"
+#include "server/sim/parameters/parameters.hpp"
 
 namespace boids::sim::formula {
 namespace {
@@ -158,7 +159,7 @@ Program compile(const Species& species, bool has_depth) {
   Graph graph;
   std::vector<Id> all_results;
   for (std::uint32_t output = 0; output < outputs.size(); ++output) {
-    const Result<Tree> tree = parse((species.*outputs[output].field).text, outputs[output]);
+    const Result<Tree> tree = parse_formula((species.*outputs[output].field).text, outputs[output]);
     if (!tree->result) continue;
     const Axes value = lower(*tree, output, has_depth, graph);
     const std::size_t axes = outputs[output].type == Type::number ? 1 : has_depth ? 3 : 2;

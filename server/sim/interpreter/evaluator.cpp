@@ -1,11 +1,10 @@
-#include "server/sim/formula/evaluator.hpp"
+#include "server/sim/interpreter/evaluator.hpp"
 
 #include <algorithm>
 
 #include "common/core/wide_loops.hpp"
 #include "server/sim/interruption.hpp"
 #include "server/sim/kernel/neighbours.hpp"
-#include "server/sim/mixed_flock.hpp"
 #include "server/sim/parameters/parameters.hpp"
 
 namespace boids::sim::formula {
@@ -120,9 +119,8 @@ class Evaluator::BlockRun final : public PairVisitor {
     for (std::size_t row = 0; row < batch.rows; ++row, out += packet_size) {
       const std::uint32_t other = batch.others[row];
       if (input.op == Op::other_species) {
-        const std::size_t species = plan.copied_ids != nullptr
-                                        ? MixedFlock::place_of(others.id[other]).species
-                                        : evaluator_.species_;
+        const std::size_t species =
+            plan.copied_ids != nullptr ? others.id[other] >> species_shift : evaluator_.species_;
         std::fill_n(out, packet_size, static_cast<float>(species));
       } else if (input.op == Op::other_trait) {
         std::fill_n(out, packet_size, evaluator_.traits_.fraction(plan.true_ids()[other]));

@@ -6,7 +6,7 @@
 #define BOIDS_CROWD_SEARCH_INL
 #endif
 
-#include "server/sim/kernel/pairs-inl.hpp"
+#include "server/sim/kernel/search/pairs-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boids::sim::HWY_NAMESPACE {

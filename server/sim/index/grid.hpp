@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "common/core/space.hpp"
+#include "server/sim/flock.hpp"
 #include "server/sim/workers.hpp"
-#include "server/sim/world/world.hpp"
 
 namespace boids::sim {
 

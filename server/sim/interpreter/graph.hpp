@@ -6,7 +6,7 @@
 #include <tuple>
 #include <vector>
 
-#include "server/sim/formula/arithmetic.hpp"
+#include "server/sim/interpreter/arithmetic.hpp"
 
 namespace boids::sim::formula {
 

@@ -1,14 +1,14 @@
-#include "server/sim/formula/arithmetic.hpp"
+#include "server/sim/interpreter/arithmetic.hpp"
 
 #include "common/core/require.hpp"
 #include "server/sim/kernel/pair_batch.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "server/sim/formula/arithmetic.cpp"
+#define HWY_TARGET_INCLUDE "server/sim/interpreter/arithmetic.cpp"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
 #include <hwy/highway.h>
 
-#include "server/sim/formula/elementary-inl.hpp"
+#include "server/sim/interpreter/elementary-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boids::sim::formula::HWY_NAMESPACE {

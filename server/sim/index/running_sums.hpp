@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "common/core/vec3.hpp"
+#include "common/core/boid_columns.hpp"
 
 namespace boids::sim {
 
@@ -29,7 +29,7 @@ struct FixedSum {
 /// Gives the sum of any run of a flock's positions, or of its velocities, by one subtraction.
 class RunningSums {
  public:
-  void fill(const std::vector<float>& x, const std::vector<float>& y, const std::vector<float>& z) {
+  void fill(const PaddedColumn& x, const PaddedColumn& y, const PaddedColumn& z) {
     sums_.resize(x.size() + 1);
     FixedSum total;
     for (std::size_t i = 0; i < x.size(); ++i)

@@ -1,4 +1,4 @@
-#include "server/sim/formula/graph.hpp"
+#include "server/sim/interpreter/graph.hpp"
 
 #include <algorithm>
 #include <bit>

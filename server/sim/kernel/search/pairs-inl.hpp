@@ -11,7 +11,7 @@
 #include <span>
 #include <utility>
 
-#include "server/sim/kernel/packet-inl.hpp"
+#include "server/sim/kernel/search/packet-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boids::sim::HWY_NAMESPACE {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "server/sim/kernel/perception.hpp"
-#include "server/sim/kernel/row_index.hpp"
+#include "server/sim/world/world.hpp"
 
 namespace boids::sim {
 

@@ -1,4 +1,4 @@
-#include "server/sim/mixed_flock.hpp"
+#include "server/sim/tick/mixed_flock.hpp"
 
 #include <numeric>
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "server/sim/formula/program.hpp"
+#include "server/sim/interpreter/program.hpp"
 #include "server/sim/kernel/search_plan.hpp"
 #include "server/sim/world/random.hpp"
 

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "server/sim/world/world.hpp"
+#include "server/sim/flock.hpp"
 
 namespace boids::sim {
 

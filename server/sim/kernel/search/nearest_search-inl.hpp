@@ -10,7 +10,7 @@
 
 #include <bit>
 
-#include "server/sim/kernel/pair_search-inl.hpp"
+#include "server/sim/kernel/search/pair_search-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boids::sim::HWY_NAMESPACE {

@@ -8,15 +8,14 @@
 #include <vector>
 
 #include "common/core/space.hpp"
-#include "server/sim/kernel/grid.hpp"
-#include "server/sim/kernel/running_sums.hpp"
-#include "server/sim/workers.hpp"
-#include "server/sim/world/world.hpp"
+#include "server/sim/index/grid.hpp"
+#include "server/sim/index/running_sums.hpp"
 
 namespace boids::sim {
 
 /// This many boids share one search for neighbours, whatever the processor's vector width.
 inline constexpr std::uint32_t packet_size = 8;
+static_assert(packet_size <= column_padding);
 inline constexpr std::uint32_t block_size = 16 * packet_size;
 
 /// Consecutive boids of one row.
@@ -50,8 +49,7 @@ class RowIndex {
   };
 
   /// Sorts the flock, which must then stay as it is while the index is used. `radii` are those of
-  /// the queries to come for each boid; they affect only speed and the order. Afterwards a packet
-  /// of positions can be read from any boid on, even the last.
+  /// the queries to come for each boid; they affect only speed and the order.
   void build(Flock& flock, const Space& space, std::span<const float> radii,
              const Workers& workers);
 
@@ -67,8 +65,6 @@ class RowIndex {
   /// A build leaves these unfilled, since only wide rules in dense flocks gain by them.
   RunningSums positions;
   RunningSums velocities;
-  /// Scratch space for a build. Between builds, others may borrow it.
-  std::array<std::vector<float>, 3> spare_columns;
 
   /// A radius plus, or less, what rounding could hide.
   float padded(float radius) const { return radius * 1.00001F + rounding_; }
@@ -225,7 +221,7 @@ class RowIndex {
 
   using Keys = std::vector<std::uint64_t>;
   bool sort_rows(std::uint32_t first_row, std::uint32_t end_row, Keys& all_keys);
-  void reorder_other_columns(Flock& flock, const Workers& workers);
+  void reorder(Flock& flock, const Workers& workers);
 
   const Flock* flock_ = nullptr;
   Space space_;
@@ -238,6 +234,7 @@ class RowIndex {
 
   // Scratch space, kept so that a tick allocates nothing large.
   std::vector<std::uint32_t> cells_;
+  PaddedColumn spare_floats_;
   std::vector<Chunk> chunks_;
   std::vector<std::uint32_t> order_;  ///< Where each boid was before the build.
 };

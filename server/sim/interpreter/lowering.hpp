@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "server/sim/formula/graph.hpp"
 #include "server/sim/formula/parser.hpp"
+#include "server/sim/interpreter/graph.hpp"
 
 namespace boids::sim::formula {
 
