@@ -162,7 +162,7 @@ void Connection::enter() {
   if (session_) {
     session_->greet(peer_, joins_);
   } else {
-    peer_->send(session::welcome("", *peer_, nullptr));
+    peer_->send(session::welcome(*peer_, nullptr));
   }
   socket_.release(peer_->max_message_bytes);
   if (!joins_) return;

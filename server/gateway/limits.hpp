@@ -7,7 +7,7 @@
 #include "common/core/boid_table.hpp"
 #include "common/core/result.hpp"
 #include "server/session/commands/limits.hpp"
-#include "server/session/commands/reply_cache.hpp"
+#include "server/session/known_clients.hpp"
 
 namespace boids::gateway {
 
@@ -38,7 +38,7 @@ inline constexpr std::size_t max_non_admin_message_bytes = 65536;
 /// Replies and events that may wait for one slow reader before it is disconnected.
 inline constexpr std::size_t max_queued_bytes = std::size_t{8} << 20U;
 /// A session must remember the reply to each, in case it is sent again.
-inline constexpr int max_unanswered_requests = session::ReplyCache::max_replies;
+inline constexpr int max_unanswered_requests = session::KnownClients::max_replies;
 inline constexpr std::size_t spare_admin_connections = 4;
 
 }  // namespace boids::gateway

@@ -39,8 +39,9 @@ class Peer {
   std::uint64_t token_key = 0;             ///< A hash of its personal token's id, or 0.
   bool has_whole_server = false;           ///< Whether its token is for every session.
   std::shared_ptr<stream::Viewer> viewer;  ///< Null if it wants no snapshots.
-  std::string personal_token;              ///< For its welcome.
-  std::vector<std::string> servers;        ///< Likewise.
+  // These three are only for its welcome.
+  std::string personal_token;
+  std::vector<std::string> servers;
   std::uint32_t max_message_bytes = 0;
 
   /// Set by the session when the peer joins.
@@ -50,11 +51,14 @@ class Peer {
   /// Its commands that still wait are dropped.
   std::atomic<bool> is_cut_off = false;
   std::atomic<int> unanswered = 0;
-  /// How many of those wait for the ticking thread. Guarded by the session's lock.
-  int commands_in_inbox = 0;
+  /// How many of those the simulation has. It belongs to the control thread.
+  int commands_passed_on = 0;
   /// The size of the events that its commands caused. The gateway collects it, as a cost.
   std::atomic<std::size_t> event_bytes = 0;
 };
+
+/// In the order in which they came.
+using Members = std::vector<std::shared_ptr<Peer>>;
 
 /// Who asked, and the id that the reply must bear.
 struct Caller {

@@ -1,5 +1,6 @@
 #include "server/session/state.hpp"
 
+#include "common/core/text.hpp"
 #include "server/sim/edits/edits.hpp"
 
 namespace boids::session {
@@ -7,6 +8,16 @@ namespace boids::session {
 Stage Stage::start(sim::Scenario scenario, bool paused) {
   auto world = std::make_shared<const sim::World>(sim::start_world(std::move(scenario)));
   return {world, std::make_shared<const sim::Scenario>(world->scenario), paused};
+}
+
+Result<Bookmark> find_bookmark(const Bookmarks& all, const std::string& name) {
+  std::vector<std::string> names;
+  for (const Bookmark& each : all) {
+    if (each.name == name) return each;
+    names.push_back(each.name);
+  }
+  return Error{"there is no bookmark " + in_quotes(name) + did_you_mean(name, names), "name",
+               Error::Code::not_found};
 }
 
 v1::SessionInfo summary_of(const std::string& name, const Stage& stage, const v1::Policy& policy) {

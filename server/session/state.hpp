@@ -7,7 +7,9 @@
 #include <vector>
 
 #include "boids/v1/hosting.pb.h"
-#include "server/session/commands/reply_cache.hpp"
+#include "boids/v1/protocol.pb.h"
+#include "common/core/result.hpp"
+#include "server/session/known_clients.hpp"
 #include "server/sim/world/world.hpp"
 
 namespace boids::session {
@@ -25,6 +27,7 @@ struct Stage {
 
   static Stage start(sim::Scenario scenario, bool paused);
   const sim::Settings& first_settings() const { return (origin ? origin : home)->settings; }
+  friend bool operator==(const Stage&, const Stage&) = default;
 };
 
 struct Bookmark {
@@ -39,6 +42,8 @@ using Bookmarks = std::vector<Bookmark>;  ///< Oldest first.
 inline constexpr std::size_t max_bookmarks = 20;
 inline constexpr std::uint64_t max_bookmarked_boids = 2'000'000;
 
+Result<Bookmark> find_bookmark(const Bookmarks& all, const std::string& name);
+
 struct Control {
   /// Past this, the oldest is forgotten. A member takes up to two.
   static constexpr std::size_t max_demoted_keys = 2000;
@@ -46,7 +51,7 @@ struct Control {
   v1::Policy policy{};
   std::uint64_t sequence = 0;  ///< Of the last event.
   bool touched = false;        ///< Whether anyone has changed the world since its last reset.
-  ReplyCache replies{};
+  KnownClients clients{};
   std::vector<std::uint64_t> demoted{};  ///< Their client keys and token keys.
 };
 
@@ -60,6 +65,19 @@ struct State {
   /// The replaced world was stored, but could not be read.
   bool has_lost_replaced = false;
   std::shared_ptr<const Bookmarks> bookmarks = std::make_shared<const Bookmarks>();
+};
+
+/// A session as it last stood between two ticks. It never changes, so any thread may read it.
+struct PublishedState {
+  std::string session;
+  Stage stage{};
+  /// All that members know, but for the settings and the things, which the stage has.
+  std::shared_ptr<const v1::Update> state{};
+  double ticks_per_second = 0;
+  double ms_per_tick = 0;
+  bool stepping = false;
+  std::shared_ptr<const Bookmarks> bookmarks{};
+  std::vector<sim::Cursor> cursors{};  ///< As of the last snapshot.
 };
 
 /// What a list of sessions says of one without waking it.

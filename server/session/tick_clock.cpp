@@ -5,10 +5,11 @@
 namespace boids::session {
 
 Time TickClock::due() const {
-  return origin_ + from_seconds(static_cast<double>(ticks_) / wanted_rate_);
+  return origin_ + from_seconds(static_cast<double>(ticks_) / (speed_ * ticks_per_second));
 }
 
 void TickClock::ticked(Time started, Time finished) {
+  note_stall(finished);
   ++ticks_;
   last_finish_ = finished;
   if (const Duration debt = finished - due(); debt > max_debt) {
@@ -29,7 +30,7 @@ void TickClock::ticked(Time started, Time finished) {
   window_lost_time_ = false;
 }
 
-bool TickClock::check_stall(Time now) {
+bool TickClock::note_stall(Time now) {
   const Duration lateness = now - std::max(due(), last_finish_);
   if (lateness <= max_lateness) return false;
   overloaded_ = window_lost_time_ = true;

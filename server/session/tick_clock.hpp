@@ -16,17 +16,14 @@ class TickClock {
   static constexpr Duration max_lateness = std::chrono::milliseconds(500);
 
   TickClock(Time now, double speed)
-      : wanted_rate_(speed * ticks_per_second),
-        origin_(now),
-        last_finish_(now),
-        window_start_(now) {}
+      : speed_(speed), origin_(now), last_finish_(now), window_start_(now) {}
 
-  /// Ticks a second.
-  double wanted_rate() const { return wanted_rate_; }
+  double speed() const { return speed_; }
   Time due() const;
   void ticked(Time started, Time finished);
-  /// Returns whether the next tick is more than max_lateness late, and if so corrects the rate.
-  bool check_stall(Time now);
+  /// Counts it as an overload if the next tick is more than max_lateness late. Returns whether it
+  /// is.
+  bool note_stall(Time now);
 
   /// These three describe the last whole second, or the tick that is stalled.
   double rate() const { return rate_; }
@@ -34,7 +31,7 @@ class TickClock {
   bool overloaded() const { return overloaded_; }
 
  private:
-  double wanted_rate_;
+  double speed_;
   Time origin_;
   std::int64_t ticks_ = 0;
   Time last_finish_;

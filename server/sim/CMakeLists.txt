@@ -1,8 +1,8 @@
 boids_library(sim
   SOURCES
     engine.cpp tick/mixed_flock.cpp workers.cpp
-    edits/depth.cpp edits/edits.cpp edits/population.cpp edits/reversal.cpp edits/things.cpp
-    edits/timeline.cpp edits/transfer.cpp
+    edits/change.cpp edits/depth.cpp edits/edits.cpp edits/population.cpp edits/things.cpp
+    edits/timeline.cpp edits/transfer.cpp edits/undo.cpp
     interpreter/arithmetic.cpp interpreter/evaluator.cpp formula/examples.cpp interpreter/graph.cpp
     formula/lexer.cpp interpreter/lowering.cpp formula/parser.cpp interpreter/program.cpp
     formula/vocabulary.cpp

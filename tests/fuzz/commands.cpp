@@ -2,6 +2,7 @@
 #include "common/wire/messages.hpp"
 #include "server/gateway/requests/decoder.hpp"
 #include "server/scenario/builtin.hpp"
+#include "server/session/protocol/read_handler.hpp"
 #include "server/sim/interruption.hpp"
 #include "tests/fuzz/pieces.hpp"
 #include "tests/support/session_rig.hpp"
@@ -25,13 +26,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       const auto decoded = decoder.decode(message.request(), limits.boids);
       if (!decoded) continue;
       if (const auto* command = std::get_if<session::Command>(&*decoded))
-        rig.session->handle({peer, message.request().id()}, *command);
+        rig.room->submit({peer, message.request().id()}, *command);
       if (const auto* read = std::get_if<session::Read>(&*decoded)) {
         const sim::InterruptScope uninterrupted(nullptr);
         reader.answer(rig.published, {peer, 1}, *read);
       }
       rig.now += snapshot_interval;
-      rig.session->advance();
+      rig.advance();
     }
   }
   rig.crash();

@@ -25,7 +25,14 @@ Command random_command(std::mt19937& random, const sim::World& world) {
   const auto kind = static_cast<ThingKind>(below(5));
   const std::vector<std::string> keys{"count",          "predator.count", "lightbulb.count",
                                       "lifetime.ticks", "max_speed",      "boid.radius"};
-  switch (below(16)) {
+  switch (below(20)) {
+    case 14:
+    case 15:
+      return Undo{below(3) == 0 ? v1::Request::kRedo : v1::Request::kUndo};
+    case 16:
+      return Edit(Set{assignments("lightbulb.strength=" + std::to_string(below(3)))});
+    case 17:
+      return Edit(Set{assignments("species.s1.noise=" + std::to_string(below(2)))});
     case 12:
       return Edit(Set{assignments(keys[below(6)] + "=" + std::to_string(below(30))), 1 + below(6)});
     case 13:
@@ -73,12 +80,45 @@ TEST(Recovery, GivesBackAPausedWorldExactlyAfterAnyEdits) {
     const auto bob = steady.join("bob");
     for (int i = 0; i < 60; ++i) {
       const Command command = i == 0 ? Command(Pause{}) : random_command(random, steady.world());
+      if (std::holds_alternative<Undo>(command)) continue;  // A crash ends what can be undone.
       crashing.ask(ada, command);
       steady.ask(bob, command);
       for (SessionRig* rig : {&crashing, &steady}) rig->run_for(10ms);
       if (random() % 4 == 0) crashing.crash();
       ASSERT_EQ(all_of(crashing.world()), all_of(steady.world()))
           << "seed " << seed << ", after " << bob->events.back().summary();
+    }
+  }
+}
+
+std::string all_of(const sdk::Replica& replica) {
+  std::string text = replica.layout.ShortDebugString();
+  for (const auto& [key, value] : replica.settings) text += key + value.ShortDebugString() + "\n";
+  for (const auto& [id, thing] : replica.things) text += thing.ShortDebugString() + "\n";
+  return text;
+}
+
+TEST(Change, TellsMembersAndTheJournalAllThatEditsAndGlidesDidToARunningWorld) {
+  for (unsigned seed = 0; seed < 8; ++seed) {
+    std::mt19937 random(seed);
+    SessionRig rig(builtin_world("classic", "count=20").scenario);
+    const auto ada = rig.join("ada");
+    for (int i = 0; i < 80; ++i) {
+      if (rig.published.stage.paused) rig.ask(ada, Resume{});
+      rig.run_for(random() % 80 * 1ms);
+      const std::size_t replies = ada->replies.size();
+      const Command command = random_command(random, rig.world());
+      rig.ask(ada, command);
+      if (ada->replies.size() == replies || ada->replies.back().has_error()) continue;
+      SCOPED_TRACE(std::to_string(seed) + ": " + ada->events.back().summary());
+      if (rig.world().glides.empty() && rig.world().tick == ada->replies.back().tick()) {
+        ASSERT_EQ(scenario::to_toml(recover(*rig.store->load("main"))->stage.world->scenario),
+                  scenario::to_toml(rig.world().scenario));
+      }
+      const auto newcomer = std::make_shared<Recipient>();
+      rig.room->join(newcomer);
+      ASSERT_EQ(all_of(ada->replica), all_of(newcomer->replica));
+      rig.room->leave(newcomer);
     }
   }
 }
@@ -91,7 +131,8 @@ TEST(Recovery, EveryScenarioFliesOnAsIfItHadNeverStopped) {
     SessionRig rig(offline.scenario);
     for (int stop = 0; stop < 2; ++stop) {
       rig.run_for(500ms);
-      rig.session->suspend([](const Result<>&) {});
+      rig.simulation->suspend([](const Result<>&) {});
+      rig.advance();
       rig.crash();
     }
     step(offline, static_cast<int>(rig.world().tick));
@@ -211,13 +252,27 @@ TEST(Recovery, RefusesANewerFormat) {
 TEST(Retries, AreAnsweredAgainAndAppliedOnceAlsoAcrossACrash) {
   SessionRig rig(builtin_world("classic", "count=5").scenario);
   const auto before = rig.join("ada");
-  for (std::size_t i = 0; i < ReplyCache::max_replies; ++i) rig.ask(before, Edit(Spawn{1}));
+  for (std::size_t i = 0; i < KnownClients::max_replies; ++i) rig.ask(before, Edit(Spawn{1}));
   rig.crash();
   const auto after = rig.join("ada");
-  for (std::size_t i = 0; i <= ReplyCache::max_replies; ++i) rig.ask(after, Edit(Spawn{1}));
-  EXPECT_EQ(rig.world().boid_count(), 5 + ReplyCache::max_replies + 1);
+  for (std::size_t i = 0; i <= KnownClients::max_replies; ++i) rig.ask(after, Edit(Spawn{1}));
+  EXPECT_EQ(rig.world().boid_count(), 5 + KnownClients::max_replies + 1);
   EXPECT_EQ(after->replies.at(0).SerializeAsString(), before->replies.at(0).SerializeAsString());
   EXPECT_EQ(after->member_id, before->member_id);
+}
+
+TEST(Retries, OfACommandThatStillWaitsApplyOnceWhicheverConnectionIsCutOff) {
+  for (const bool first_is_cut_off : {false, true}) {
+    SessionRig rig(builtin_world("classic", "count=5").scenario);
+    const auto first = rig.join("ada");
+    const auto second = rig.join("ada");
+    rig.room->submit({first, 1}, Edit(Spawn{1}));
+    first->is_cut_off = first_is_cut_off;
+    rig.ask(second, Edit(Spawn{1}));
+    EXPECT_EQ(rig.world().boid_count(), 6);
+    EXPECT_EQ(first->replies.at(0).has_error(), first_is_cut_off);
+    EXPECT_FALSE(second->replies.at(0).has_error());
+  }
 }
 
 TEST(Retries, OfAStepTakeItOverOrSayThatItWasCutShort) {
@@ -229,7 +284,7 @@ TEST(Retries, OfAStepTakeItOverOrSayThatItWasCutShort) {
   rig.ask(second, Step{50});
   first->open = false;
   rig.run_for(1s);
-  EXPECT_EQ(rig.reports.back().stage.world->tick, tick + 50);
+  EXPECT_EQ(rig.finished_steps.back().stage.world->tick, tick + 50);
 
   rig.ask(second, Step{50});
   second->open = false;
@@ -252,7 +307,7 @@ TEST(Interruption, AtAnyPointOfATickLeavesTheRunAsItWouldHaveBeen) {
     const sim::InterruptScope scope(&interrupts);
     rig.reading_time = 10ms;
     rig.ask(ada, Step{200});
-    while (rig.reports.empty()) rig.run_for(1s);
+    while (rig.finished_steps.empty()) rig.run_for(1s);
   }
   EXPECT_GT(interruptions, 5);
   step(offline, 201);

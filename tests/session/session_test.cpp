@@ -1,5 +1,3 @@
-#include "server/session/session.hpp"
-
 #include "server/sim/measures/state_hash.hpp"
 #include "tests/support/session_rig.hpp"
 #include "tests/support/worlds.hpp"
@@ -61,19 +59,19 @@ TEST_F(SessionTest, AmidASlowTickSaysSoWithATrueRateAndLetsMembersIn) {
   const auto ada = join("ada");
   run_for(2s);
   const auto bob = std::make_shared<Recipient>();
-  join("cy");  // Publishes the world as it is.
+  join("cy");
   now += 20ms;
   const std::uint64_t before = world().tick;
   meanwhile = [&, before] {
-    now += 600ms;
-    session->join(bob);
+    now += 700ms;
+    room->join(bob);
     snapshots.clear();
-    session->watch_clock();
+    room->advance();
     EXPECT_EQ(snapshots.at(0).world->tick, before) << "nobody sees the tick that is under way";
     EXPECT_TRUE(ada->replica.pace.overloaded());
     EXPECT_LT(published.ticks_per_second, 2);
   };
-  session->advance();
+  advance();
   EXPECT_EQ(bob->replica.members.size(), 3);
 }
 
@@ -83,8 +81,8 @@ TEST_F(SessionTest, AnEditIsUndoneIfItsAuthorIsLockedOutOrKickedMeanwhile) {
   const auto mallory = join("mallory");
   mallory->role = v1::ROLE_PLAY;
   meanwhile = [&] {
-    EXPECT_TRUE(session->answer_at_once({ada, 99}, Configure{.lock = v1::Policy::LOCK_ALL}));
-    EXPECT_TRUE(session->is_edit_barred());
+    room->submit({ada, 99}, Configure{.lock = v1::Policy::LOCK_ALL});
+    EXPECT_EQ(ada->replies.back().id(), 99) << "a lock does not wait for the edit";
   };
   ask(mallory, Edit(Spawn{1}));
   EXPECT_EQ(mallory->replies.at(0).error().message(), "an admin has locked the session");
@@ -119,7 +117,7 @@ TEST_F(SessionTest, ACursorCountsWhileItIsInTheWorldAndItsMemberStays) {
   };
   EXPECT_EQ(cursors_with({601, 5}), 0);
   EXPECT_EQ(cursors_with({5, 5}), 1);
-  session->leave(ada);
+  room->leave(ada);
   EXPECT_EQ(cursors_with({5, 5}), 0);
 }
 
@@ -157,7 +155,7 @@ TEST_F(SessionTest, AnEventCarriesOnlyTheMembersAndThingsThatChanged) {
   ask(bob, Edit(Move{ThingKind::lightbulb, 2, {5, 5}}));
   EXPECT_EQ(ada->events.back().update().things_size(), 1);
   ask(bob, Edit(Remove{ThingKind::lightbulb, 1}));
-  session->leave(bob);
+  room->leave(bob);
   EXPECT_EQ(ada->replica.things.size(), 8);
   EXPECT_EQ(ada->replica.things.at(2).at().x(), 5);
   EXPECT_EQ(ada->replica.members.size(), 1);
@@ -171,11 +169,26 @@ TEST_F(SessionTest, OnlyAPlayersInputPutsOffTheReturnAndAnUntouchedWorldIsLeftAl
   ask(ada, Edit(Spawn{3}));
   for (const bool of_a_player : {true, true, false}) {
     run_for(40s);
-    session->notice_cursor(of_a_player);
+    room->notice_cursor(of_a_player);
     EXPECT_EQ(world().boid_count(), 8);
   }
   run_for(21s);
   EXPECT_EQ(world().boid_count(), 5);
+}
+
+TEST_F(SessionTest, ALockOvertakesOthersCommandsButNotItsAuthorsOwn) {
+  const auto ada = join("ada");
+  const auto bob = join("bob");
+  bob->role = v1::ROLE_PLAY;
+  ask(bob, Edit(Spawn{1}));
+  room->submit({bob, 2}, Edit(Spawn{10}));
+  room->submit({ada, 1}, Configure{.lock = v1::Policy::LOCK_ALL});
+  room->submit({ada, 2}, Edit(Spawn{100}));
+  room->submit({ada, 3}, Configure{.speed = 2});
+  advance();
+  EXPECT_EQ(world().boid_count(), 106);
+  EXPECT_EQ(bob->replies.back().error().message(), "an admin has locked the session");
+  EXPECT_EQ(ada->events.back().summary(), "set the speed to 2×");
 }
 
 TEST_F(SessionTest, ARefusalReachesOnlyItsSender) {
@@ -205,8 +218,8 @@ TEST_F(SessionTest, AStepRunsExactlyItsTicksAndStaysPaused) {
   const std::uint64_t tick = world().tick;
   ask(ada, Step{100});
   run_for(1s);
-  ASSERT_EQ(reports.size(), 1);
-  EXPECT_EQ(reports[0].stage.world->tick, tick + 100);
+  ASSERT_EQ(finished_steps.size(), 1);
+  EXPECT_EQ(finished_steps[0].stage.world->tick, tick + 100);
   EXPECT_EQ(world().tick, tick + 100);
   EXPECT_TRUE(ada->replica.pace.paused());
 }
@@ -222,7 +235,7 @@ TEST_F(SessionTest, ASeriesOfTransientStepsIsOneEventAndIsStoredSoonAfter) {
     }
   };
   step_often();
-  EXPECT_EQ(reports.size(), 20);
+  EXPECT_EQ(finished_steps.size(), 20);
   EXPECT_EQ(std::ranges::count(ada->events, "step", &v1::Event::request), 1);
   run_for(6s);
   step_often();
@@ -246,7 +259,7 @@ TEST_F(SessionTest, ALongStepEndsAtAPauseOrWhenItsCallerLeaves) {
 TEST(TickClock, GivesARateWhenItsVeryFirstTickStalls) {
   const Time start = Clock::now();
   session::TickClock clock(start, 1);
-  ASSERT_TRUE(clock.check_stall(clock.due() + std::chrono::seconds(4)));
+  ASSERT_TRUE(clock.note_stall(clock.due() + std::chrono::seconds(4)));
   EXPECT_DOUBLE_EQ(clock.rate(), 0.25);
 }
 

@@ -28,6 +28,7 @@ SessionRig::SessionRig(const sim::Scenario& scenario, session::WorldLimits limit
 }
 
 void SessionRig::crash() {
+  using namespace session;
   // Waiting for each write keeps a test in step with the journal's thread.
   const auto save = [this](session::Write write) {
     const auto stored = std::make_shared<std::promise<void>>();
@@ -37,22 +38,31 @@ void SessionRig::crash() {
   };
   auto state = directory::load_state(*store, "main");
   if (!state) abort_for_bug(state.error().message.c_str());
-  session.emplace(
-      "main", std::move(*state), workers, world_limits,
-      session::Session::Hooks{
-          .now = [this] { return now += reading_time; },
-          .publish = [this](session::PublishedState newest) { published = std::move(newest); },
+  orders.clear();
+  reports.clear();
+  const auto takes_edits = [this] { return journal.takes_edits(); };
+  simulation.emplace(
+      *state, workers, world_limits,
+      Simulation::Hooks{.now = [this] { return now += reading_time; },
+                        .room = [this] { return room_state; },
+                        .report = [this](Report report) { reports.push_back(std::move(report)); },
+                        .takes_edits = takes_edits,
+                        .has_lease = [] { return true; },
+                        .note_finished = [this] { meanwhile(); }});
+  room.emplace(
+      "main", *state, world_limits,
+      Room::Hooks{
+          .now = [this] { return now; },
+          .pass_on = [this](Order order) { orders.push_back(std::move(order)); },
+          .tell_simulation = [this](auto newest) { room_state = std::move(newest); },
+          .charge = [](const Peer&, std::size_t) {},
+          .publish = [this](PublishedState newest) { published = std::move(newest); },
           .broadcast = [this](stream::SnapshotSource frame,
                               const auto&) { snapshots.push_back(std::move(frame)); },
-          .report = [this](session::PublishedState reported, const session::Read&,
-                           const session::Caller&) { reports.push_back(std::move(reported)); },
+          .answer_step = [this](PublishedState ended, const Read&,
+                                const Caller&) { finished_steps.push_back(std::move(ended)); },
           .store = save,
-          .takes_edits = [this] { return journal.takes_edits(); },
-          .run_unlocked =
-              [this](const std::function<void()>& work) {
-                work();
-                meanwhile();
-              }});
+          .takes_edits = takes_edits});
 }
 
 std::shared_ptr<Recipient> SessionRig::join(const std::string& name) {
@@ -60,20 +70,27 @@ std::shared_ptr<Recipient> SessionRig::join(const std::string& name) {
   peer->name = name;
   peer->role = v1::ROLE_ADMIN;
   peer->client_key = std::hash<std::string>()(name);
-  session->join(peer);
-  session->advance();
+  room->join(peer);
+  advance();
   return peer;
 }
 
 void SessionRig::ask(const std::shared_ptr<Recipient>& peer, const session::Command& command) {
-  session->handle({peer, ++peer->last_request_id}, command);
-  session->advance();
+  room->submit({peer, ++peer->last_request_id}, command);
+  advance();
+}
+
+Time SessionRig::advance() {
+  for (; !orders.empty(); orders.pop_front()) simulation->take(std::move(orders.front()));
+  const Time next = simulation->advance();
+  for (; !reports.empty(); reports.pop_front()) room->receive(std::move(reports.front()));
+  return std::min(next, room->advance());
 }
 
 void SessionRig::run_for(Duration duration) {
   const Time end = now + duration;
   while (now < end) {
-    const Time wanted = session->advance().value_or(end) + std::chrono::microseconds(700);
+    const Time wanted = std::min(advance(), end) + std::chrono::microseconds(700);
     now = std::max(now, std::min(wanted, end));
   }
 }

@@ -7,6 +7,7 @@
 
 #include "server/scenario/builtin.hpp"
 #include "server/scenario/reader.hpp"
+#include "server/sim/edits/things.hpp"
 #include "server/sim/edits/transfer.hpp"
 #include "server/sim/engine.hpp"
 
@@ -63,6 +64,11 @@ std::vector<Boid> boids_of(const sim::World& world) {
     boids.push_back({table.position(i), table.velocity(i), table.species_of(i)});
   }
   return boids;
+}
+
+sim::Thing placed(sim::World& world, const sim::Thing& thing) {
+  must(sim::place(world, thing));
+  return sim::with_defaults(world.scenario.things.back(), world.settings());
 }
 
 void step(sim::World& world, int ticks, const std::function<void()>& after_each,

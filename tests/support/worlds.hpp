@@ -43,6 +43,8 @@ sim::World bare_world(const std::string& settings, const std::vector<Boid>& boid
 
 /// In id order.
 std::vector<Boid> boids_of(const sim::World& world);
+/// Places the thing, and returns it as the world then has it.
+sim::Thing placed(sim::World& world, const sim::Thing& thing);
 
 /// Steps on one thread, calling `after_each` after each tick.
 void step(sim::World& world, int ticks = 1, const std::function<void()>& after_each = {},

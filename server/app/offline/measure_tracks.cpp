@@ -28,7 +28,7 @@ struct Arena {
   Result<> fill(const csv::Tracks& tracks, Rows rows) {
     BoidTable boids = tracks.boids(rows, placement);
     boids.species_names = species_names;
-    const Result<> imported = sim::import_boids(world, boids);
+    const auto imported = sim::import_boids(world, boids);
     if (imported) return Done{};
     return imported.error().at(
         csv::place(tracks.name, rows[imported.error().row.value_or(0)].line));

@@ -13,6 +13,7 @@
 #include "server/sim/edits/things.hpp"
 #include "server/sim/edits/timeline.hpp"
 #include "server/sim/edits/transfer.hpp"
+#include "server/sim/edits/undo.hpp"
 #include "server/sim/formula/parser.hpp"
 
 namespace boids::session {
@@ -22,7 +23,11 @@ std::string thing_name(ThingKind kind, std::uint32_t id) {
   return std::string(kind_info(kind).name) + " " + std::to_string(id);
 }
 
-using sim::BoidChanges;
+/// Those that were dead do not count.
+std::size_t removed_things(const sim::Change& change) {
+  return static_cast<std::size_t>(std::ranges::count_if(
+      change.things, [](const auto& each) { return each.second.has_value(); }));
+}
 
 WorldSize present_size(const sim::World& world) {
   return size_of(world.settings(), world.scenario.things);
@@ -112,14 +117,15 @@ Result<Outcome> perform(sim::World& world, const Set& set) {
   const sim::Settings before = world.settings();
   std::vector<sim::Assignment> all = set.suited;
   all.insert(all.end(), set.assignments.begin(), set.assignments.end());
-  auto changes = TRY(sim::set_over(world, all, set.over_ticks));
+  sim::Change change = TRY(sim::set_over(world, all, set.over_ticks));
   std::string how = set.suited.empty() ? "" : ", with values that suit it";
   if (set.over_ticks > 0) {
     const double seconds = std::round(100.0 * set.over_ticks / ticks_per_second) / 100;
     how += " over " + number_text(seconds) + (seconds == 1 ? " second" : " seconds");
   }
-  Outcome outcome(std::move(changes), {.summary = "set " + sim::describe(set.assignments) + how,
-                                       .caption = caption_of(set.assignments, before) + how});
+  Outcome outcome{std::move(change),
+                  {.summary = "set " + sim::describe(set.assignments) + how,
+                   .caption = caption_of(set.assignments, before) + how}};
   for (const sim::Assignment& each : set.assignments) outcome.announcement.keys.insert(each.key);
   if (set.suits_model) return outcome;
   outcome.reply.set_advice(set.over_ticks > 0 ? advice_on_glide(before, set)
@@ -133,14 +139,14 @@ Result<Forecast> forecast(const sim::World& world, const Spawn& spawn) {
 }
 
 Result<Outcome> perform(sim::World& world, const Spawn& spawn) {
-  const auto changes = TRY(sim::spawn(world, spawn.count, spawn.at, spawn.species));
-  return Outcome(changes, {"spawned " + counted(spawn.count, "boid"), spawn.count});
+  sim::Change change = TRY(sim::spawn(world, spawn.count, spawn.at, spawn.species));
+  return Outcome{std::move(change), {"spawned " + counted(spawn.count, "boid"), spawn.count}};
 }
 
 Result<Outcome> perform(sim::World& world, const Erase& erase) {
-  const auto erased = TRY(sim::erase(world, erase.at, erase.radius));
-  const auto count = static_cast<std::uint32_t>(erased.removed.size());
-  return Outcome(erased, {"erased " + counted(count, "boid"), count});
+  sim::Change change = TRY(sim::erase(world, erase.at, erase.radius));
+  const auto count = static_cast<std::uint32_t>(change.removed_boids());
+  return Outcome{std::move(change), {"erased " + counted(count, "boid"), count}};
 }
 
 Result<Forecast> forecast(const sim::World& world, const Place& /*place*/) {
@@ -149,47 +155,47 @@ Result<Forecast> forecast(const sim::World& world, const Place& /*place*/) {
 }
 
 Result<Outcome> perform(sim::World& world, const Place& place) {
-  const auto thing = TRY(sim::place(world, place.thing));
-  Outcome outcome(BoidChanges::none(), {"placed " + thing_name(thing.kind, thing.id)});
+  sim::Change change = TRY(sim::place(world, place.thing));
+  const sim::Thing thing = sim::with_defaults(world.scenario.things.back(), world.settings());
+  Outcome outcome{std::move(change), {"placed " + thing_name(thing.kind, thing.id)}};
   *outcome.reply.mutable_things()->add_things() = to_wire(thing);
   return outcome;
 }
 
 Result<Outcome> perform(sim::World& world, const Move& move) {
-  TRY(sim::move(world, move.kind, move.id, move.to));
-  return Outcome(BoidChanges::none(), {"moved " + thing_name(move.kind, move.id)});
+  sim::Change change = TRY(sim::move(world, move.kind, move.id, move.to));
+  return Outcome{std::move(change), {"moved " + thing_name(move.kind, move.id)}};
 }
 
 Result<Outcome> perform(sim::World& world, const Remove& remove) {
-  const auto removed = TRY(sim::remove(world, remove.kind, remove.id));
+  sim::Change change = TRY(sim::remove(world, remove.kind, remove.id));
   const std::string what = remove.id ? thing_name(remove.kind, *remove.id)
-                                     : counted(removed, kind_info(remove.kind).name);
-  return Outcome(BoidChanges::none(), {"removed " + what});
+                                     : counted(removed_things(change), kind_info(remove.kind).name);
+  return Outcome{std::move(change), {"removed " + what}};
 }
 
 Result<Outcome> perform(sim::World& world, const Clear& /*clear*/) {
-  const std::size_t removed = sim::remove_all_things(world);
-  return Outcome(BoidChanges::none(), {"cleared " + counted(removed, "placed thing")});
+  const sim::Change change = sim::remove_all_things(world);
+  return Outcome{change, {"cleared " + counted(removed_things(change), "placed thing")}};
 }
 
 Result<Forecast> forecast(const sim::World& world, const Revert& revert) {
-  const sim::Reversal& reversal = *revert.reversal;
+  const sim::Change& change = *revert.change;
   Forecast expected{present_size(world)};
-  if (const std::size_t returning = reversal.boids_to_bring_back(); returning > 0) {
+  if (const std::size_t returning = change.removed_boids(); returning > 0) {
     expected.size.boids += returning;
     expected.living = world.boid_count() + returning;
   }
-  for (const auto& [id, thing] : reversal.things) expected.size.things += thing ? 1U : 0U;
+  expected.size.things += removed_things(change);
   for (const sim::Thing& thing : world.scenario.things)
-    expected.size.things -=
-        reversal.things.contains(thing.id) && expected.size.things > 0 ? 1U : 0U;
-  expected.may_shrink = expected.living == 0 && !reversal.added_boids.empty();
+    expected.size.things -= change.things.contains(thing.id) && expected.size.things > 0 ? 1U : 0U;
+  expected.may_shrink = expected.living == 0 && change.added_boids() > 0;
   return expected;
 }
 
 Result<Outcome> perform(sim::World& world, const Revert& revert) {
-  auto changes = TRY(sim::revert(world, *revert.reversal));
-  return Outcome(std::move(changes), {revert.summary});
+  sim::Change change = TRY(sim::revert(world, *revert.change));
+  return Outcome{std::move(change), {revert.summary}};
 }
 
 Result<Forecast> forecast(const sim::World& world, const Reset& reset) {
@@ -201,11 +207,11 @@ Result<Forecast> forecast(const sim::World& world, const Reset& reset) {
 Result<Outcome> perform(sim::World& world, const Reset& reset) {
   auto scenario =
       TRY(sim::adjusted(reset.scenario.value_or(world.scenario), reset.assignments, reset.seed));
-  sim::restart(world, std::move(scenario));
+  sim::Change change = sim::restart(world, std::move(scenario));
   std::string summary = "reset the world to " + world.scenario.name + " with seed " +
                         std::to_string(world.scenario.seed);
   if (!reset.assignments.empty()) summary += ", setting " + sim::describe(reset.assignments);
-  Outcome outcome(BoidChanges::rewrite(), {summary});
+  Outcome outcome{std::move(change), {summary}};
   outcome.reply.set_advice(joined(reset.warnings, "; "));
   return outcome;
 }
@@ -215,8 +221,8 @@ Result<Forecast> forecast(const sim::World& world, const Import& import) {
 }
 
 Result<Outcome> perform(sim::World& world, const Import& import) {
-  TRY(sim::import_boids(world, import.boids));
-  return Outcome(BoidChanges::rewrite(), {"imported " + counted(import.boids.size(), "boid")});
+  sim::Change change = TRY(sim::import_boids(world, import.boids));
+  return Outcome{std::move(change), {"imported " + counted(import.boids.size(), "boid")}};
 }
 
 Result<Forecast> forecast(const sim::World& world, const AddSpecies& add) {
@@ -226,13 +232,13 @@ Result<Forecast> forecast(const sim::World& world, const AddSpecies& add) {
 }
 
 Result<Outcome> perform(sim::World& world, const AddSpecies& add) {
-  const auto changes = TRY(sim::add_species(world, add.name, add.assignments));
-  return Outcome(changes, {"added the species " + add.name});
+  sim::Change change = TRY(sim::add_species(world, add.name, add.assignments));
+  return Outcome{std::move(change), {"added the species " + add.name}};
 }
 
 Result<Outcome> perform(sim::World& world, const RemoveSpecies& remove) {
-  TRY(sim::remove_species(world, remove.name));
-  return Outcome(BoidChanges::rewrite(), {"removed the species " + remove.name});
+  sim::Change change = TRY(sim::remove_species(world, remove.name));
+  return Outcome{std::move(change), {"removed the species " + remove.name}};
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 #include "server/session/commands/limits.hpp"
 #include "server/session/commands/requests.hpp"
-#include "server/sim/edits/population.hpp"
+#include "server/sim/edits/change.hpp"
 
 namespace boids::session {
 
@@ -32,13 +32,9 @@ struct Announcement {
 
 /// What an edit did.
 struct Outcome {
-  /// Not an aggregate, so that no edit can leave out its effect on the boids.
-  Outcome(sim::BoidChanges effect, Announcement told)
-      : boids(std::move(effect)), announcement(std::move(told)) {}
-
-  sim::BoidChanges boids;
+  sim::Change change;
   Announcement announcement;
-  v1::Reply reply;
+  v1::Reply reply{};
 };
 
 /// An error if the edit's settings are refused.
@@ -47,12 +43,6 @@ Result<Forecast> forecast_edit(const sim::World& world, const Edit& edit);
 /// If so, `restore` can bring back the world from before it.
 inline bool replaces_world(const Edit& edit) {
   return std::holds_alternative<Reset>(edit) || std::holds_alternative<Import>(edit);
-}
-
-inline bool removes_species(const Edit& edit) {
-  const auto* const revert = std::get_if<Revert>(&edit);
-  return revert != nullptr ? !revert->reversal->added_species.empty()
-                           : std::holds_alternative<RemoveSpecies>(edit);
 }
 
 /// Applies the edit whole, or leaves the world as it was.

@@ -9,7 +9,7 @@
 #include "boids/v1/requests.pb.h"
 #include "boids/v1/world.pb.h"
 #include "common/core/boid_table.hpp"
-#include "server/sim/edits/reversal.hpp"
+#include "server/sim/edits/change.hpp"
 #include "server/sim/measures/measure_table.hpp"
 #include "server/sim/parameters/assignments.hpp"
 #include "server/sim/world/actions.hpp"
@@ -79,7 +79,7 @@ struct Clear {
 /// What a session makes of an Undo or a Redo, once it knows the step.
 struct Revert {
   v1::Request::KindCase request{};
-  const sim::Reversal* reversal = nullptr;
+  const sim::Change* change = nullptr;
   std::string summary;
 };
 /// Commands that change the world.
@@ -143,6 +143,15 @@ struct Refusal {
 };
 using Command = std::variant<Edit, Pause, Resume, Step, Restore, Configure, Refusal, Undo,
                              AddBookmark, RestoreBookmark, RemoveBookmark, Demote, Present>;
+
+/// The commands that leave the world alone, which the room carries out itself.
+template <class Any>
+concept RoomCommand =
+    std::is_same_v<Any, Configure> || std::is_same_v<Any, Demote> || std::is_same_v<Any, Present>;
+
+inline bool is_for_room(const Command& command) {
+  return std::visit([]<class Any>(const Any&) { return RoomCommand<Any>; }, command);
+}
 
 /// The request that a command came as, by which wire::rules_of() knows how to treat it.
 template <class Any>

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "common/core/text.hpp"
@@ -42,16 +43,23 @@ bool differ(const google::protobuf::MessageLite& a, const google::protobuf::Mess
   return a.SerializeAsString() != b.SerializeAsString();
 }
 
-/// For lists of things and of members.
-template <class List, class Ids>
-void write_changes(const List& before, const List& after, List& changed, Ids& dropped) {
-  std::map<std::uint32_t, const typename List::value_type*> old;
-  for (const auto& each : before) old.emplace_hint(old.end(), each.id(), &each);
-  for (const auto& each : after) {
+void write_members(const v1::Update& before, const v1::Update& after, v1::Update& update) {
+  std::map<std::uint32_t, const v1::Member*> old;
+  for (const v1::Member& each : before.members()) old.emplace_hint(old.end(), each.id(), &each);
+  for (const v1::Member& each : after.members()) {
     const auto known = old.extract(each.id());
-    if (known.empty() || differ(*known.mapped(), each)) *changed.Add() = each;
+    if (known.empty() || differ(*known.mapped(), each)) *update.add_members() = each;
   }
-  for (const auto& [id, each] : old) dropped.Add(id);
+  for (const auto& [id, each] : old) update.add_dropped_members(id);
+}
+
+/// Whether the change touched the thing, or a setting that fills in what the thing lacks.
+bool has_touched(const sim::Change& change, const sim::Thing& thing) {
+  const ThingKindInfo& kind = kind_info(thing.kind);
+  const auto has = [&](std::string_view key) { return change.settings.contains(std::string(key)); };
+  return change.things.contains(thing.id) || (!kind.solid && has("world.depth")) ||
+         (kind.radius && !thing.radius && has(kind.radius->parameter)) ||
+         (kind.strength && !thing.strength && has(kind.strength->parameter));
 }
 
 /// Pale hues a golden angle apart, so that members who join one after another differ most.
@@ -146,18 +154,31 @@ v1::Layout layout_of(const sim::World& world) {
   return layout;
 }
 
-v1::Update describe(const sim::World& world) {
-  v1::Update state;
-  *state.mutable_layout() = layout_of(world);
-  for (const sim::Assignment& each : sim::list_settings(world.settings())) {
-    *state.add_settings() = to_wire(each);
+void describe(const sim::Change& change, const sim::World& world, v1::Update& update) {
+  if (change.empty()) return;
+  std::set<std::string> keys;
+  for (const auto& [key, before] : change.settings) {
+    keys.insert(key);
+    // The bare key has a value while all species agree on it.
+    if (key.starts_with("species.")) keys.insert(key.substr(key.find('.', 8) + 1));
   }
+  if (!keys.empty()) {
+    for (const sim::Assignment& each : sim::list_settings(world.settings())) {
+      if (keys.erase(each.key) != 0) *update.add_settings() = to_wire(each);
+    }
+  }
+  for (const std::string& key : keys) update.add_dropped_keys(key);
 
-  for (const sim::Thing& thing : world.scenario.things) {
-    if (kind_info(thing.kind).moves) continue;
-    *state.add_things() = to_wire(sim::with_defaults(thing, world.settings()));
+  std::set<std::uint32_t> gone;
+  for (const auto& [id, before] : change.things) {
+    if (before && !kind_info(before->kind).moves) gone.insert(id);
   }
-  return state;
+  for (const sim::Thing& thing : world.scenario.things) {
+    if (kind_info(thing.kind).moves || !has_touched(change, thing)) continue;
+    gone.erase(thing.id);
+    *update.add_things() = to_wire(sim::with_defaults(thing, world.settings()));
+  }
+  update.mutable_dropped_things()->Add(gone.begin(), gone.end());
 }
 
 v1::Bookmarks describe(const Bookmarks& bookmarks) {
@@ -233,27 +254,15 @@ v1::Update difference(const v1::Update& before, const v1::Update& after) {
     *update.mutable_scenario_values() = after.scenario_values();
   if (differ(before.presentation(), after.presentation()))
     *update.mutable_presentation() = after.presentation();
-  write_changes(before.members(), after.members(), *update.mutable_members(),
-                *update.mutable_dropped_members());
-  write_changes(before.things(), after.things(), *update.mutable_things(),
-                *update.mutable_dropped_things());
-
-  std::map<std::string_view, const v1::Value*> old_values;
-  for (const v1::Setting& setting : before.settings()) old_values[setting.key()] = &setting.value();
-  for (const v1::Setting& setting : after.settings()) {
-    const auto old = old_values.extract(setting.key());
-    if (old.empty() || differ(*old.mapped(), setting.value())) *update.add_settings() = setting;
-  }
-  for (const auto& [key, value] : old_values) update.add_dropped_keys(std::string(key));
+  write_members(before, after, update);
   return update;
 }
 
-Bytes welcome(const std::string& session, const Peer& peer, const v1::Update* state) {
+Bytes welcome(const Peer& peer, const PublishedState* session) {
   v1::ServerMessage message;
   v1::Welcome& out = *message.mutable_welcome();
   out.set_version(wire::protocol_version);
   out.set_server_version(version());
-  out.set_session(session);
   *out.mutable_you() = to_wire(peer);
   static const auto parameters = [] {
     google::protobuf::RepeatedPtrField<v1::Parameter> all;
@@ -262,8 +271,16 @@ Bytes welcome(const std::string& session, const Peer& peer, const v1::Update* st
     return all;
   }();
   *out.mutable_parameters() = parameters;
-  if (state != nullptr) {
-    v1::Update& whole = *out.mutable_state() = *state;
+  if (session != nullptr) {
+    out.set_session(session->session);
+    v1::Update& whole = *out.mutable_state() = *session->state;
+    const sim::World& world = *session->stage.world;
+    for (const sim::Assignment& each : sim::list_settings(world.settings()))
+      *whole.add_settings() = to_wire(each);
+    for (const sim::Thing& thing : world.scenario.things) {
+      if (!kind_info(thing.kind).moves)
+        *whole.add_things() = to_wire(sim::with_defaults(thing, world.settings()));
+    }
     add_rights(whole);
     whole.mutable_thing_kinds()->Add(wire::thing_traits().begin(), wire::thing_traits().end());
   }

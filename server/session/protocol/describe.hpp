@@ -3,6 +3,7 @@
 #include "boids/v1/protocol.pb.h"
 #include "server/session/peer.hpp"
 #include "server/session/state.hpp"
+#include "server/sim/edits/change.hpp"
 #include "server/sim/measures/inspection.hpp"
 #include "server/sim/parameters/assignments.hpp"
 #include "server/sim/world/world.hpp"
@@ -23,17 +24,18 @@ Result<sim::Assignment> from_wire(const v1::Setting& setting);
 Result<std::vector<sim::Assignment>> from_wire(const SettingList& settings);
 
 v1::Layout layout_of(const sim::World& world);
-/// The parts of an Update that come from the world.
-v1::Update describe(const sim::World& world);
+/// Adds the settings and things that the change touched, as they are in the world.
+void describe(const sim::Change& change, const sim::World& world, v1::Update& update);
 v1::Bookmarks describe(const Bookmarks& bookmarks);
 v1::ScenarioValues describe_values(const sim::Settings& settings);
 v1::Inspection describe(const sim::Inspection& inspection, const sim::World& world);
 
-/// What a client that knows `before` must be told in order to know `after`.
+/// What a client that knows `before` must be told in order to know `after`. Settings and things
+/// are left to describe().
 v1::Update difference(const v1::Update& before, const v1::Update& after);
 
-/// In the lobby there is no state.
-Bytes welcome(const std::string& session, const Peer& peer, const v1::Update* state);
+/// In the lobby there is no session.
+Bytes welcome(const Peer& peer, const PublishedState* session);
 
 /// Sends a reply, with the caller's request id filled in.
 void answer(const Caller& caller, v1::Reply reply);

@@ -12,18 +12,6 @@
 
 namespace boids::session {
 
-/// A session as it last stood between two ticks. It never changes, so any thread may read it.
-struct PublishedState {
-  std::string session;
-  Stage stage{};
-  std::shared_ptr<const v1::Update> state{};
-  double ticks_per_second = 0;
-  double ms_per_tick = 0;
-  bool stepping = false;
-  std::shared_ptr<const Bookmarks> bookmarks{};
-  std::vector<sim::Cursor> cursors{};  ///< As of the last snapshot.
-};
-
 /// The built-in scenarios, which a client in the lobby may ask for too.
 const v1::Scenarios& scenario_list();
 

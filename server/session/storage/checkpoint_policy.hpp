@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <algorithm>
 
 #include "common/core/clock.hpp"
 
@@ -15,9 +15,7 @@ class CheckpointPolicy {
   static constexpr Duration max_journaled_work = std::chrono::seconds(1);
 
   /// A tick or a journal entry has left the last checkpoint out of date.
-  void note_change(Time now) {
-    if (!due_) due_ = now + interval;
-  }
+  void note_change(Time now) { due_ = std::min(due_, now + interval); }
   /// An edit and its entry took this long.
   void note_work(Duration work) { journaled_work_ += work; }
   /// Something has changed that no entry records, so recovery could not apply a later entry.
@@ -26,13 +24,13 @@ class CheckpointPolicy {
   void note_replaced_world() { has_new_replaced_world_ = true; }
   void note_checkpoint() { *this = {}; }
 
-  /// None while the last checkpoint is up to date.
-  std::optional<Time> due() const { return due_; }
+  /// Never, while the last checkpoint is up to date.
+  Time due() const { return due_; }
   bool accepts_entries() const { return accepts_entries_ && journaled_work_ <= max_journaled_work; }
   bool has_new_replaced_world() const { return has_new_replaced_world_; }
 
  private:
-  std::optional<Time> due_;
+  Time due_ = Time::max();
   Duration journaled_work_{};
   bool accepts_entries_ = true;
   bool has_new_replaced_world_ = false;

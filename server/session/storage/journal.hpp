@@ -17,7 +17,7 @@ namespace boids::session {
 struct Stored {
   /// False if there was no room for the world that `restore` brings back.
   bool has_replaced_world = true;
-  /// Likewise for the new bookmarks.
+  /// False if there was no room for the new bookmarks.
   bool has_bookmarks = true;
 };
 

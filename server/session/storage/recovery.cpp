@@ -1,13 +1,13 @@
 #include "server/session/storage/recovery.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "common/core/boid_table.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
 #include "server/session/storage/stored_stage.hpp"
 #include "server/session/storage/stored_world.hpp"
+#include "server/sim/edits/population.hpp"
 
 namespace boids::session {
 namespace {
@@ -25,7 +25,7 @@ void write_control(const Control& control, v1::StoredControl& out) {
 v1::JournalEntry bare_entry(const Control& control, std::uint64_t client_key) {
   v1::JournalEntry entry;
   write_control(control, *entry.mutable_control());
-  control.replies.write_news(client_key, *entry.mutable_control());
+  control.clients.write_news(client_key, *entry.mutable_control());
   return entry;
 }
 
@@ -41,7 +41,7 @@ Result<> read_control(const v1::StoredControl& stored, Control& control) {
   control.touched = stored.touched();
   control.demoted.assign(stored.demoted().begin(), stored.demoted().end());
   std::erase(control.demoted, 0);
-  control.replies.merge(stored);
+  control.clients.merge(stored);
   return Done{};
 }
 
@@ -66,7 +66,10 @@ void trim_flocks(const v1::Removal& removal, sim::World& world) {
 /// edit removed or added. Everything else becomes as the edit left it. Returns whether it changed
 /// the edges or obstacles.
 Result<bool> apply_effect(const v1::JournalEntry& entry, sim::World& world) {
-  auto edited = TRY(read_world(entry.world()));
+  // Before format 3, an entry held the whole scenario.
+  auto scenario = TRY(entry.has_changed() ? read_changed(entry, world.scenario)
+                                          : read_scenario(entry.world().scenario()));
+  auto edited = TRY(read_world(entry.world(), std::move(scenario)));
   if (edited.flocks.size() < world.flocks.size() || edited.next_boid_id < world.next_boid_id ||
       edited.settings().depth != world.settings().depth)
     return Error{"its journal does not follow from its checkpoint"};
@@ -110,13 +113,14 @@ Result<> apply_entries(const std::vector<std::string>& entries, bool is_paused, 
 
 Result<Stage> read_stage(const v1::StoredStage& stored, const std::vector<std::string>& entries,
                          Control& control) {
-  auto world = TRY(read_world(stored.world()));
+  auto scenario = TRY(read_scenario(stored.world().scenario()));
+  auto world = TRY(read_world(stored.world(), std::move(scenario)));
   auto home = TRY(read_scenario(stored.home()));
   TRY(apply_entries(entries, stored.paused(), world, control));
   ++world.epoch;
   Stage stage{std::make_shared<const sim::World>(std::move(world)),
               std::make_shared<const sim::Scenario>(std::move(home)), stored.paused()};
-  // It is only a convenience, and does not count toward the format, so it may be too new to read.
+  // It is only a convenience, so the stage loads without it.
   if (auto origin = read_scenario(stored.origin()))
     stage.origin = std::make_shared<const sim::Scenario>(std::move(*origin));
   return stage;
@@ -157,7 +161,7 @@ store::Archive::Content checkpoint_of(const State& state, bool with_replaced) {
   v1::Checkpoint checkpoint;
   checkpoint.set_format(store::newest_format);
   write_control(state.control, *checkpoint.mutable_control());
-  state.control.replies.write_all(*checkpoint.mutable_control());
+  state.control.clients.write_all(*checkpoint.mutable_control());
   checkpoint.set_launch(state.launch);
   content.checkpoint = checkpoint.SerializeAsString();
   append_stage(v1::Checkpoint::kStageFieldNumber, state.stage, *content.checkpoint);
@@ -180,22 +184,23 @@ std::string bytes_of(const Bookmark& bookmark) {
   return bytes;
 }
 
-std::optional<std::string> entry_of(const sim::World& edited, const sim::BoidChanges& changes,
+std::optional<std::string> entry_of(const sim::World& edited, const sim::Change& change,
                                     const Control& control, std::uint64_t client_key) {
-  if (changes.rewritten ||
-      std::reduce(changes.added.begin(), changes.added.end()) > max_boids_in_an_entry)
+  const std::size_t removed = change.removed_boids();
+  if (change.rewrites_boids || change.added_boids() > max_boids_in_an_entry ||
+      removed > max_removals_in_an_entry ||
+      (removed > 0 && edited.boid_count() <= max_boids_in_an_entry))
     return std::nullopt;
   v1::JournalEntry entry = bare_entry(control, client_key);
-  if (!changes.removed.empty()) {
-    if (changes.removed.size() > max_removals_in_an_entry ||
-        edited.boid_count() <= max_boids_in_an_entry)
-      return std::nullopt;
+  if (removed > 0) {
     v1::Removal& removal = *entry.mutable_removal();
-    removal.mutable_ids()->Add(changes.removed.begin(), changes.removed.end());
+    for (const auto& [species, boids] : change.boids)
+      removal.mutable_ids()->Add(boids.removed.id.begin(), boids.removed.id.end());
     for (const sim::Flock& flock : edited.flocks)
       removal.add_population(static_cast<std::uint32_t>(flock.size()));
   }
-  write_world(edited, *entry.mutable_world(), changes.added);
+  write_changed(edited.scenario, change, entry);
+  write_world(edited, change, *entry.mutable_world());
   return entry.SerializeAsString();
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "server/session/state.hpp"
-#include "server/sim/edits/population.hpp"
+#include "server/sim/edits/change.hpp"
 #include "server/store/interfaces/archive.hpp"
 
 // A session's state as checkpoints and journal entries, and back.
@@ -17,7 +17,7 @@ std::string bytes_of(const Bookmark& bookmark);
 
 /// The entry for an edit. None if the edit takes a checkpoint: it rewrote boids, or added or
 /// removed very many, or removed some from a world so small that a checkpoint is cheap.
-std::optional<std::string> entry_of(const sim::World& edited, const sim::BoidChanges& changes,
+std::optional<std::string> entry_of(const sim::World& edited, const sim::Change& change,
                                     const Control& control, std::uint64_t client_key);
 
 /// The entry for a change that left the world alone.

@@ -34,7 +34,8 @@ void append_flock(const sim::Flock& flock, std::string& bytes) {
 void append_stage(int field, const Stage& stage, std::string& bytes) {
   const sim::World& world = *stage.world;
   v1::StoredStage stored;
-  write_world(world, *stored.mutable_world(), std::vector<std::size_t>(world.flocks.size()));
+  write_world(world, {}, *stored.mutable_world());
+  write_scenario(world.scenario, *stored.mutable_world()->mutable_scenario());
   stored.mutable_world()->clear_flocks();
   write_scenario(*stage.home, *stored.mutable_home());
   stored.set_paused(stage.paused);

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
+#include <utility>
 
 #include "common/core/boid_table.hpp"
 #include "common/core/text.hpp"
@@ -25,11 +27,9 @@ bool is_sane(Vec3 value, const Space& space) {
          (space.has_depth() ? is_sane(value.z) : value.z == 0);
 }
 
-Result<sim::Settings> read_settings(const v1::StoredScenario& stored) {
-  if (stored.species().empty()) return Error{"it has no species"};
-  sim::Settings settings = sim::default_settings();
-  const sim::Species defaults = settings.species[0];
-  settings.species.clear();
+/// Adds the stored species and values to the settings.
+Result<sim::Settings> read_settings(const v1::StoredScenario& stored, sim::Settings settings) {
+  static const sim::Species defaults = sim::default_settings().species[0];
   for (const std::string& name : stored.species()) {
     TRY(sim::append_species(settings, name, defaults));
   }
@@ -116,19 +116,9 @@ Result<> read_movers(const google::protobuf::RepeatedPtrField<Stored>& stored, T
   return Done{};
 }
 
-/// Calls `visit(parameter, species)` for each value that is not its default. Only those are stored:
-/// a default never changes, and an older release refuses a parameter that it does not know.
-template <class Visit>
-void for_each_changed_setting(const sim::Settings& settings, Visit visit) {
-  static const sim::Settings defaults = sim::default_settings();
-  for (const sim::Parameter& parameter : sim::parameters()) {
-    for (std::size_t i = 0; i < (parameter.per_species() ? settings.species.size() : 1); ++i) {
-      // Every release reads a later species with no colour as having one from the palette.
-      const bool is_later_colour = i > 0 && parameter.type() == sim::Parameter::Type::colour;
-      if (is_later_colour || parameter.get(settings, i) != parameter.get(defaults, 0))
-        visit(parameter, i);
-    }
-  }
+void write_thing(const sim::Thing& thing, v1::StoredScenario& out) {
+  if (thing.scattered) out.add_scattered(static_cast<std::uint32_t>(out.things_size()));
+  *out.add_things() = to_wire(thing);
 }
 
 }  // namespace
@@ -139,14 +129,18 @@ void write_scenario(const sim::Scenario& scenario, v1::StoredScenario& out) {
   out.set_seed(scenario.seed);
   const sim::Settings& settings = scenario.settings;
   for (const sim::Species& species : settings.species) out.add_species(species.name);
-  for_each_changed_setting(settings, [&](const sim::Parameter& parameter, std::size_t i) {
-    *out.add_settings() =
-        to_wire(sim::Assignment{sim::key_of(parameter, settings, i), parameter.get(settings, i)});
-  });
-  for (const sim::Thing& thing : scenario.things) {
-    if (thing.scattered) out.add_scattered(static_cast<std::uint32_t>(out.things_size()));
-    *out.add_things() = to_wire(thing);
+  // A default never changes, so only other values are stored.
+  static const sim::Settings defaults = sim::default_settings();
+  for (const sim::Parameter& parameter : sim::parameters()) {
+    for (std::size_t i = 0; i < (parameter.per_species() ? settings.species.size() : 1); ++i) {
+      // A later species with no colour would be read as having one from the palette.
+      const bool is_later_colour = i > 0 && parameter.type() == sim::Parameter::Type::colour;
+      const sim::Value value = parameter.get(settings, i);
+      if (is_later_colour || value != parameter.get(defaults, 0))
+        *out.add_settings() = to_wire(sim::Assignment{sim::key_of(parameter, settings, i), value});
+    }
   }
+  for (const sim::Thing& thing : scenario.things) write_thing(thing, out);
   for (const sim::Cue& cue : scenario.cues) {
     v1::StoredCue& stored = *out.add_cues();
     stored.set_tick(cue.tick);
@@ -156,7 +150,10 @@ void write_scenario(const sim::Scenario& scenario, v1::StoredScenario& out) {
 }
 
 Result<sim::Scenario> read_scenario(const v1::StoredScenario& stored) {
-  auto settings = TRY(read_settings(stored));
+  if (stored.species().empty()) return Error{"it has no species"};
+  sim::Settings settings = sim::default_settings();
+  settings.species.clear();
+  settings = TRY(read_settings(stored, settings));
   if (stored.seed() > sim::max_seed) return Error{"its seed is out of range"};
   sim::Scenario scenario{printable(stored.name()),
                          printable(stored.description()),
@@ -168,16 +165,45 @@ Result<sim::Scenario> read_scenario(const v1::StoredScenario& stored) {
   return scenario;
 }
 
-void write_world(const sim::World& world, v1::StoredWorld& out,
-                 std::span<const std::size_t> last_boids) {
-  write_scenario(world.scenario, *out.mutable_scenario());
+void write_changed(const sim::Scenario& scenario, const sim::Change& change,
+                   v1::JournalEntry& out) {
+  v1::StoredScenario& changed = *out.mutable_changed();
+  if (!change.added_species.empty()) changed.add_species(change.added_species);
+  for (const auto& [key, before] : change.settings) {
+    const sim::Target target = *sim::resolve(scenario.settings, key);
+    *changed.add_settings() = to_wire(
+        sim::Assignment{key, target.parameter->get(scenario.settings, target.species.value_or(0))});
+  }
+  for (const sim::Thing& thing : scenario.things) {
+    out.add_thing_ids(thing.id);
+    if (change.things.contains(thing.id)) write_thing(thing, changed);
+  }
+}
+
+Result<sim::Scenario> read_changed(const v1::JournalEntry& entry, sim::Scenario scenario) {
+  scenario.settings = TRY(read_settings(entry.changed(), scenario.settings));
+  std::map<std::uint32_t, sim::Thing> known;
+  for (const sim::Thing& thing : std::exchange(scenario.things, {})) known[thing.id] = thing;
+  TRY(read_things(entry.changed(), scenario));
+  for (const sim::Thing& thing : std::exchange(scenario.things, {})) known[thing.id] = thing;
+  for (const std::uint32_t id : entry.thing_ids()) {
+    const auto thing = known.extract(id);
+    if (thing.empty()) return Error{"its journal names a thing that it does not have"};
+    TRY(sim::check_room(scenario, thing.mapped().kind));
+    scenario.things.push_back(thing.mapped());
+  }
+  return scenario;
+}
+
+void write_world(const sim::World& world, const sim::Change& change, v1::StoredWorld& out) {
   out.set_tick(world.tick);
   out.set_epoch(world.epoch);
   out.set_next_boid_id(world.next_boid_id);
   out.set_next_thing_id(world.next_thing_id);
   for (std::size_t i = 0; i < world.flocks.size(); ++i) {
     const sim::Flock& flock = world.flocks[i];
-    wire::write_columns(flock, flock.size() - last_boids[i], last_boids[i], *out.add_flocks());
+    const std::size_t added = change.added_to(world.settings().species[i]);
+    wire::write_columns(flock, flock.size() - added, added, *out.add_flocks());
   }
   const Space space = world.settings().space();
   for (const sim::Predator& predator : world.predators) {
@@ -199,8 +225,7 @@ void write_world(const sim::World& world, v1::StoredWorld& out,
   }
 }
 
-Result<sim::World> read_world(const v1::StoredWorld& stored) {
-  auto scenario = TRY(read_scenario(stored.scenario()));
+Result<sim::World> read_world(const v1::StoredWorld& stored, sim::Scenario scenario) {
   sim::World world{std::move(scenario), stored.tick(), stored.epoch(), stored.next_boid_id(),
                    stored.next_thing_id()};
   if (world.next_thing_id == 0 ||

@@ -1,11 +1,8 @@
 #pragma once
 
-#include <cstddef>
-#include <span>
-
 #include "boids/v1/stored.pb.h"
 #include "common/core/result.hpp"
-#include "server/sim/world/world.hpp"
+#include "server/sim/edits/change.hpp"
 
 // Worlds to and from stored.proto, exactly. Reading checks all that the simulation relies on.
 
@@ -14,9 +11,13 @@ namespace boids::session {
 void write_scenario(const sim::Scenario& scenario, v1::StoredScenario& out);
 Result<sim::Scenario> read_scenario(const v1::StoredScenario& stored);
 
-/// It writes only the last `last_boids[i]` boids of flock i.
-void write_world(const sim::World& world, v1::StoredWorld& out,
-                 std::span<const std::size_t> last_boids);
-Result<sim::World> read_world(const v1::StoredWorld& stored);
+/// Writes the parts of the scenario that the change touched.
+void write_changed(const sim::Scenario& scenario, const sim::Change& change, v1::JournalEntry& out);
+/// The scenario, with those parts in the place of its own.
+Result<sim::Scenario> read_changed(const v1::JournalEntry& entry, sim::Scenario scenario);
+
+/// It leaves out the scenario, and of the boids writes only those that the change added.
+void write_world(const sim::World& world, const sim::Change& change, v1::StoredWorld& out);
+Result<sim::World> read_world(const v1::StoredWorld& stored, sim::Scenario scenario);
 
 }  // namespace boids::session

@@ -40,10 +40,17 @@ void Inbox::wake() {
   wake_.notify_one();
 }
 
-void Inbox::interrupt() {
+void Inbox::interrupt_if_barred() {
   const std::lock_guard lock(mutex_);
+  if (!is_task_barred_ || !is_task_barred_()) return;
   is_interrupted_ = true;
   update_deadline();
+}
+
+void Inbox::charge(Priority priority, std::size_t messages) {
+  const std::lock_guard lock(mutex_);
+  Lane& lane = priority == Priority::player ? players_ : admins_;
+  lane.messages.charge(Clock::now(), static_cast<double>(messages));
 }
 
 void Inbox::close() {
@@ -123,22 +130,23 @@ void Inbox::run_next(Lane& lane, std::unique_lock<std::mutex>& lock) {
   const bool is_urgent = next.task.priority == Priority::urgent;
   if (is_urgent) urgent_times_.erase(urgent_times_.find(next.since));
   begin(next.task.priority);
+  is_task_barred_ = std::move(next.task.is_barred);
   lock.unlock();
-  const std::size_t messages = std::exchange(next.task.run, nullptr)();
+  std::exchange(next.task.run, nullptr)();
   lock.lock();
+  is_task_barred_ = nullptr;
   const Time now = Clock::now();
   lane.tasks.end_turn(now - work_began_);
-  lane.messages.charge(now, static_cast<double>(messages));
   const Duration charged = std::min(now - work_began_, longest_charge);
   if (is_running_ && !is_urgent) lane.seconds.charge(now - charged, to_seconds(charged));
 }
 
-void Inbox::run_tasks(const std::stop_token& stop, std::optional<Time> deadline, bool is_running) {
+void Inbox::run_tasks(const std::stop_token& stop, Time deadline, bool is_running) {
   std::unique_lock lock(mutex_);
   if (has_stopped_work_) grace_ = std::min(2 * grace_, longest_grace);
   is_running_ = is_running;
-  const Time until = std::min({deadline.value_or(Clock::now() + std::chrono::hours(1)),
-                               ready_time(admins_), ready_time(players_)});
+  const Time until = std::min(
+      {deadline, Clock::now() + std::chrono::hours(1), ready_time(admins_), ready_time(players_)});
   wake_.wait_until(lock, stop, until, [this] { return is_woken_ || probed_; });
 
   // A snapshot or a checkpoint may fall due meanwhile, so this lasts no longer than half a tick's

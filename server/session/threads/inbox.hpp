@@ -33,8 +33,9 @@ class Inbox {
   struct Task {
     Priority priority{};
     Requester requester;
-    /// Returns how many messages it had sent to members.
-    std::function<std::size_t()> run;
+    std::function<void()> run;
+    /// Whether its author has lost the right to it.
+    std::function<bool()> is_barred = [] { return false; };
   };
 
   Inbox();
@@ -43,8 +44,10 @@ class Inbox {
   void post(Task task);
   /// Makes run_tasks() return, so that the ticking thread looks again at what is due.
   void wake();
-  /// Interrupts whatever runs now.
-  void interrupt();
+  /// Interrupts the task that runs now, if it says that it is barred.
+  void interrupt_if_barred();
+  /// A task has caused this many messages to members.
+  void charge(Priority priority, std::size_t messages);
   /// Interrupts whatever runs, now and from now on.
   void close();
   /// For health checks: asks the ticking thread to respond, and returns how long the oldest
@@ -58,7 +61,7 @@ class Inbox {
   void note_finished();
   /// Waits for a task, the deadline or a stop request, and runs tasks for their share of the time.
   /// While the world is not running, all of the time is theirs.
-  void run_tasks(const std::stop_token& stop, std::optional<Time> deadline, bool is_running);
+  void run_tasks(const std::stop_token& stop, Time deadline, bool is_running);
 
  private:
   struct Waiting {
@@ -93,6 +96,7 @@ class Inbox {
   bool is_running_ = true;
 
   std::optional<Priority> task_;  ///< Of the one that runs. None during a tick.
+  std::function<bool()> is_task_barred_;
   Time work_began_{};
   /// How long a tick is safe from tasks that are not urgent: twice as long as the last one took.
   /// It doubles at each interruption, so that a tick of unknown length finishes in the end.

@@ -27,17 +27,9 @@ bool take_place(std::atomic<std::size_t>& waiting, const Caller& caller) {
   return false;
 }
 
-/// Lets go of a locked mutex for as long as it exists.
-class Unlocked {
- public:
-  explicit Unlocked(std::mutex& mutex) : mutex_(mutex) { mutex_.unlock(); }
-  Unlocked(const Unlocked&) = delete;
-  Unlocked& operator=(const Unlocked&) = delete;
-  ~Unlocked() { mutex_.lock(); }
-
- private:
-  std::mutex& mutex_;
-};
+Priority priority_of(const Peer& peer) {
+  return peer.role == v1::ROLE_ADMIN ? Priority::admin : Priority::player;
+}
 
 }  // namespace
 
@@ -48,7 +40,8 @@ Runner::Runner(std::string name, State state, store::Archive& archive,
       broadcaster_(settings.threads),
       journal_(std::in_place, archive, name_, lease_->fence),
       workers_(settings.threads),
-      session_(name_, std::move(state), workers_, settings.limits, hooks()),
+      simulation_(state, workers_, settings.limits, simulation_hooks()),
+      room_(name_, std::move(state), settings.limits, room_hooks()),
       reading_([this](const std::stop_token& stop) {
         while (!stop.stop_requested()) reads_.run_next(stop, Clock::now() + std::chrono::hours(1));
       }),
@@ -58,6 +51,7 @@ Runner::Runner(std::string name, State state, store::Archive& archive,
 Runner::~Runner() { stop(); }
 
 void Runner::stop() {
+  stopping_.request_stop();
   ticking_.request_stop();
   inbox_.close();
   controlling_ = {};
@@ -66,29 +60,54 @@ void Runner::stop() {
   reading_ = {};
 }
 
-Session::Hooks Runner::hooks() {
+Room::Hooks Runner::room_hooks() {
   return {
       .now = Clock::now,
+      .pass_on = std::bind_front(&Runner::pass_on, this),
+      .tell_simulation =
+          [this](std::shared_ptr<const RoomState> state) {
+            const std::lock_guard lock(latest_mutex_);
+            std::swap(room_state_, state);
+            inbox_.wake();
+          },
+      .charge = [this](const Peer& peer,
+                       std::size_t messages) { inbox_.charge(priority_of(peer), messages); },
       .publish =
           [this](PublishedState published) {
             const std::lock_guard lock(latest_mutex_);
             std::swap(latest_, published);  // The old world is freed after the lock is released.
           },
       .broadcast = std::bind_front(&stream::Broadcaster::broadcast, &broadcaster_),
-      .report =
+      .answer_step =
           [this](PublishedState published, Read read, Caller caller) {
             ++waiting_reads_;
             post_read(std::move(caller), std::move(read), std::move(published));
           },
       .store = [this](Write write) { journal_->submit(std::move(write)); },
       .takes_edits = [this] { return takes_edits(); },
-      .may_run = [this] { return lease_->holds(); },
-      .run_unlocked =
-          [this](const std::function<void()>& work) {
-            const Unlocked unlocked(session_mutex_);
-            work();
-            inbox_.note_finished();
+  };
+}
+
+Simulation::Hooks Runner::simulation_hooks() {
+  return {
+      .now = Clock::now,
+      .room =
+          [this] {
+            const std::lock_guard lock(latest_mutex_);
+            return room_state_;
           },
+      .report =
+          [this](Report report) {
+            control_tasks_.post_report(stopping_.get_token(),
+                                       [this, report = std::move(report)]() mutable {
+                                         if (std::holds_alternative<Taken>(report))
+                                           --waiting_commands_;
+                                         room_.receive(std::move(report));
+                                       });
+          },
+      .takes_edits = [this] { return takes_edits(); },
+      .has_lease = [this] { return lease_->holds(); },
+      .note_finished = [this] { inbox_.note_finished(); },
   };
 }
 
@@ -106,24 +125,12 @@ PublishedState Runner::latest() const {
 
 void Runner::post_to_control(const Requester& requester, std::function<void()> task) {
   control_tasks_.post(requester, [this, task = std::move(task)] {
-    const std::lock_guard lock(session_mutex_);
     const Time began = Clock::now();
-    const std::size_t sent = session_.messages_sent();
+    const std::size_t sent = room_.messages_sent();
     task();
-    inbox_.wake();
     return Clock::now() - began +
-           cost_of_a_message * static_cast<Duration::rep>(session_.messages_sent() - sent);
+           cost_of_a_message * static_cast<Duration::rep>(room_.messages_sent() - sent);
   });
-}
-
-void Runner::post_to_ticks(Priority priority, const Requester& requester,
-                           std::function<void()> task) {
-  inbox_.post({priority, requester, [this, task = std::move(task)] {
-                 const std::lock_guard lock(session_mutex_);
-                 const std::size_t sent = session_.messages_sent();
-                 task();
-                 return session_.messages_sent() - sent;
-               }});
 }
 
 void Runner::post_read(Caller caller, Read read, std::optional<PublishedState> published) {
@@ -139,14 +146,15 @@ void Runner::post_read(Caller caller, Read read, std::optional<PublishedState> p
 
 void Runner::greet(const std::shared_ptr<Peer>& peer, bool join) {
   if (join) {
-    post_to_control(peer->requester, [this, peer] { session_.join(peer); });
+    post_to_control(peer->requester, [this, peer] { room_.join(peer); });
   } else {
-    peer->send(welcome(name_, *peer, latest().state.get()));
+    const PublishedState published = latest();
+    peer->send(welcome(*peer, &published));
   }
 }
 
 void Runner::leave(const std::shared_ptr<Peer>& peer) {
-  post_to_control(peer->requester, [this, peer] { session_.leave(peer); });
+  post_to_control(peer->requester, [this, peer] { room_.leave(peer); });
 }
 
 void Runner::notice_cursor(const Peer& peer) {
@@ -154,38 +162,37 @@ void Runner::notice_cursor(const Peer& peer) {
   if (cursor_moved_.exchange(true)) return;
   post_to_control({}, [this] {
     cursor_moved_ = false;
-    session_.notice_cursor(player_moved_.exchange(false));
+    room_.notice_cursor(player_moved_.exchange(false));
   });
 }
 
 void Runner::submit(Caller caller, Command command) {
   if (!take_place(waiting_commands_, caller)) return;
   const Requester requester = caller.peer->requester;
-  post_to_control(
-      requester, [this, caller = std::move(caller), command = std::move(command)]() mutable {
-        // A command does not overtake the same client's earlier ones.
-        if (caller.peer->commands_in_inbox == 0 && session_.answer_at_once(caller, command)) {
-          --waiting_commands_;
-        } else {
-          pass_on(caller, std::move(command));
-        }
-      });
+  post_to_control(requester,
+                  [this, caller = std::move(caller), command = std::move(command)]() mutable {
+                    room_.submit(std::move(caller), std::move(command));
+                    --waiting_commands_;
+                  });
 }
 
-void Runner::pass_on(const Caller& caller, Command command) {
-  Priority priority = caller.peer->role == v1::ROLE_ADMIN ? Priority::admin : Priority::player;
-  if (wire::rules_of(request_of(command)).urgency == wire::RequestRules::Urgency::urgent)
-    priority = Priority::urgent;
-  ++caller.peer->commands_in_inbox;
-  post_to_ticks(priority, caller.peer->requester,
-                [this, caller, priority, command = std::move(command), came = Clock::now()] {
-                  if (priority == Priority::player && !caller.peer->connected() &&
-                      Clock::now() > came + longest_wait_after_leaving)
-                    caller.peer->is_cut_off = true;
-                  session_.handle(caller, command);
-                  --caller.peer->commands_in_inbox;
-                  --waiting_commands_;
-                });
+void Runner::pass_on(Order order) {
+  const std::shared_ptr<Peer> peer = order.caller.peer;
+  const v1::Request::KindCase request = request_of(order.command);
+  const bool is_urgent = wire::rules_of(request).urgency == wire::RequestRules::Urgency::urgent;
+  ++waiting_commands_;
+  inbox_.post({
+      .priority = is_urgent ? Priority::urgent : priority_of(*peer),
+      .requester = peer->requester,
+      .run =
+          [this, peer, order = std::move(order), came = Clock::now()]() mutable {
+            if (peer->role != v1::ROLE_ADMIN && !peer->connected() &&
+                Clock::now() > came + longest_wait_after_leaving)
+              peer->is_cut_off = true;
+            simulation_.take(std::move(order));
+          },
+      .is_barred = [this, peer, request] { return !room_.state().check_rights(*peer, request); },
+  });
 }
 
 void Runner::submit(Caller caller, Read read) {
@@ -194,27 +201,25 @@ void Runner::submit(Caller caller, Read read) {
 }
 
 void Runner::suspend(std::function<void(const Result<>&)> on_stored) {
-  post_to_ticks(Priority::urgent, {},
-                [this, on_stored = std::move(on_stored)] { session_.suspend(on_stored); });
+  inbox_.post({Priority::urgent, {}, [this, on_stored = std::move(on_stored)] {
+                 simulation_.suspend(on_stored);
+               }});
 }
 
 void Runner::carry_on() {
-  post_to_ticks(Priority::admin, {}, [this] { session_.carry_on(); });
+  inbox_.post({Priority::admin, {}, [this] { simulation_.carry_on(); }});
 }
 
 void Runner::run_control(const std::stop_token& stop) {
-  // It rests for half of the time, so that a flood of joins leaves the session to the ticks.
+  // Clients get half of its time, so that a flood of joins leaves the processor to the ticks.
   TokenBucket seconds(0.5, 0.05);
-  Time next_watch = Clock::now();
   while (!stop.stop_requested()) {
-    std::this_thread::sleep_until(std::min(seconds.out_of_debt(), next_watch));
-    if (const auto cost = control_tasks_.run_next(stop, next_watch))
-      seconds.charge(Clock::now(), to_seconds(*cost));
-    if (Clock::now() < next_watch) continue;
-    const std::lock_guard lock(session_mutex_);
-    session_.watch_clock();
-    if (session_.is_edit_barred()) inbox_.interrupt();
-    next_watch = Clock::now() + watch_interval;
+    inbox_.interrupt_if_barred();
+    const bool is_resting = Clock::now() < seconds.out_of_debt();
+    const Time deadline = std::min({room_.advance(), Clock::now() + watch_interval,
+                                    is_resting ? seconds.out_of_debt() : Time::max()});
+    const Duration cost = control_tasks_.run_next(stop, deadline, !is_resting);
+    seconds.charge(Clock::now(), to_seconds(cost));
   }
 }
 
@@ -222,11 +227,8 @@ void Runner::run_ticks(const std::stop_token& stop) {
   const sim::InterruptScope scope(&inbox_.interrupts());
   while (!stop.stop_requested()) {
     inbox_.begin_tick();
-    std::unique_lock lock(session_mutex_);
-    const std::optional<Time> next = session_.advance();
-    const bool is_running = session_.is_running();
-    lock.unlock();
-    inbox_.run_tasks(stop, next, is_running);
+    const Time next = simulation_.advance();
+    inbox_.run_tasks(stop, next, simulation_.is_running());
   }
 }
 

@@ -6,15 +6,17 @@
 #include <thread>
 
 #include "server/session/lease.hpp"
-#include "server/session/session.hpp"
+#include "server/session/protocol/read_handler.hpp"
+#include "server/session/room/room.hpp"
+#include "server/session/simulation/simulation.hpp"
 #include "server/session/threads/inbox.hpp"
 #include "server/session/threads/task_queue.hpp"
 
 namespace boids::session {
 
-/// Gives a session its threads. The control thread takes members and commands, and passes those
-/// that change the world on to the ticking thread. The other three encode snapshots, answer reads
-/// and store. The public functions are for the network thread, and never wait for any of those.
+/// Gives a session its threads: the control thread for its Room, the ticking thread for its
+/// Simulation, and one each to encode snapshots, answer reads and store. The public functions are
+/// for the network thread, and never wait for any of those.
 class Runner {
  public:
   /// The most commands that may wait, and separately the most reads. So that nobody can take all
@@ -46,7 +48,7 @@ class Runner {
   void submit(Caller caller, Command command);
   void submit(Caller caller, Read read);
 
-  /// See Session::suspend(). The callback comes on the journal's thread.
+  /// See Simulation::suspend(). The callback comes on the journal's thread.
   void suspend(std::function<void(const Result<>&)> on_stored);
   void carry_on();
 
@@ -58,15 +60,13 @@ class Runner {
   void stop();
 
  private:
-  Session::Hooks hooks();
+  Room::Hooks room_hooks();
+  Simulation::Hooks simulation_hooks();
   Result<> takes_edits() const;
-  /// These two call `task` on their thread, with the session locked.
   void post_to_control(const Requester& requester, std::function<void()> task);
-  void post_to_ticks(Inbox::Priority priority, const Requester& requester,
-                     std::function<void()> task);
   /// With no state, it reads the latest when its turn comes.
   void post_read(Caller caller, Read read, std::optional<PublishedState> published);
-  void pass_on(const Caller& caller, Command command);
+  void pass_on(Order order);
   void run_control(const std::stop_token& stop);
   void run_ticks(const std::stop_token& stop);
 
@@ -80,14 +80,15 @@ class Runner {
   std::atomic<std::size_t> waiting_reads_ = 0;
   std::atomic<bool> cursor_moved_ = false;
   std::atomic<bool> player_moved_ = false;
-  mutable std::mutex latest_mutex_;
+  mutable std::mutex latest_mutex_;  ///< Guards the next two.
   PublishedState latest_;
+  std::shared_ptr<const RoomState> room_state_;
   stream::Broadcaster broadcaster_;
   std::optional<Journal> journal_;
   sim::Workers workers_;
-  /// The ticking thread lets go of it while it steps or edits the world.
-  std::mutex session_mutex_;
-  Session session_;
+  std::stop_source stopping_;
+  Simulation simulation_;
+  Room room_;
   std::jthread reading_;
   std::jthread ticking_;
   std::jthread controlling_;

@@ -57,31 +57,32 @@ World start_world(Scenario scenario) {
   return world;
 }
 
-void restart(World& world, Scenario scenario) {
-  const std::uint64_t epoch = world.epoch + 1;
-  world = start_world(std::move(scenario));
-  world.epoch = epoch;
+Change restart(World& world, Scenario scenario) {
+  return replace(world, start_world(std::move(scenario)));
 }
 
-Result<BoidChanges> set(World& world, std::span<const Assignment> assignments) {
+Result<Change> set(World& world, std::span<const Assignment> assignments) {
   auto settings = TRY(assigned(world.settings(), assignments));
   end_glides(world, assignments);
   const Scenario before{.settings = world.settings(), .things = world.scenario.things};
-  world.scenario.settings = std::move(settings);
-  BoidChanges changes{.rewritten = world.settings().depth != before.settings.depth};
-  if (changes.rewritten) follow_depth(world, before.settings.depth);
+  Change change{.rewrites_boids = settings.depth != before.settings.depth};
+  for (const Thing& thing : before.things) {
+    if (change.rewrites_boids && thing.at.z) note_thing(world, thing, change);
+  }
+  change += adopt(world, std::move(settings));
+  if (change.rewrites_boids) follow_depth(world, before.settings.depth);
   // Boids are added or removed only if a count is among the keys. Otherwise moving any slider would
   // bring back the dead.
   for (std::size_t i = 0; i < world.flocks.size(); ++i) {
     const std::string own_key = "species." + world.settings().species[i].name + ".count";
     if (assigns(assignments, "count") || assigns(assignments, own_key))
-      changes += match_count(world, i);
+      change += match_count(world, i);
   }
   for (const ThingKindInfo& kind : thing_kinds) {
-    if (assigns(assignments, kind.count_parameter)) match_count(world, kind.kind);
+    if (assigns(assignments, kind.count_parameter)) change += match_count(world, kind.kind);
   }
-  same_ground(before, world.scenario) ? settle(world, changes) : settle(world);
-  return changes;
+  same_ground(before, world.scenario) ? settle(world, change) : settle(world);
+  return change;
 }
 
 Result<Settings> after_spawning(const World& world, std::uint32_t count,
@@ -100,19 +101,18 @@ Result<Settings> after_spawning(const World& world, std::uint32_t count,
                "count", Error::Code::limit};
 }
 
-Result<BoidChanges> spawn(World& world, std::uint32_t count, std::optional<Point> at,
-                          const std::string& species) {
+Result<Change> spawn(World& world, std::uint32_t count, std::optional<Point> at,
+                     const std::string& species) {
   auto settings = TRY(after_spawning(world, count, species));
   TRY(at ? check_inside(world, *at, "at") : Done{});
   const std::vector<std::uint32_t> births = *births_of(world.settings(), count, species);
-  world.scenario.settings = std::move(settings);
-  BoidChanges changes;
-  for (std::size_t i = 0; i < births.size(); ++i) changes += add_boids(world, i, births[i], at);
-  settle(world, changes);
-  return changes;
+  Change change = adopt(world, std::move(settings));
+  for (std::size_t i = 0; i < births.size(); ++i) change += add_boids(world, i, births[i], at);
+  settle(world, change);
+  return change;
 }
 
-Result<BoidChanges> erase(World& world, const Point& at, float radius) {
+Result<Change> erase(World& world, const Point& at, float radius) {
   if (!(radius > 0 && radius <= max_world_size)) {
     return Error{"the radius to erase must be above 0 and at most " + number_text(max_world_size) +
                      ", not " + number_text(radius),
@@ -121,13 +121,13 @@ Result<BoidChanges> erase(World& world, const Point& at, float radius) {
   const Space space = world.settings().space();
   if (!space.contains(space.position_of(at), world.settings().overshoot()))
     return Error{outside_text(space, at), "at"};
-  BoidChanges changes;
+  Change change;
   for (std::size_t species = 0; species < world.flocks.size(); ++species) {
-    changes += erase_boids(world, species, [&, &boids = world.flocks[species]](std::size_t i) {
+    change += erase_boids(world, species, [&, &boids = world.flocks[species]](std::size_t i) {
       return length(space.offset_from(at, boids.position(i))) < radius;
     });
   }
-  return changes;
+  return change;
 }
 
 Result<Settings> with_species(Settings settings, const std::string& name,
@@ -141,25 +141,28 @@ Result<Settings> with_species(Settings settings, const std::string& name,
   return assigned(std::move(settings), assignments);
 }
 
-Result<BoidChanges> add_species(World& world, const std::string& name,
-                                std::span<const Assignment> own) {
-  auto settings = TRY(with_species(world.settings(), name, own));
-  world.scenario.settings = std::move(settings);
+Result<Change> add_species(World& world, const std::string& name, std::span<const Assignment> own) {
+  Change change = adopt(world, TRY(with_species(world.settings(), name, own)));
+  change.added_species = name;
   world.flocks.emplace_back();
-  const BoidChanges changes = match_count(world, world.flocks.size() - 1);
-  settle(world, changes);
-  return changes;
+  change += match_count(world, world.flocks.size() - 1);
+  settle(world, change);
+  return change;
 }
 
-Result<> remove_species(World& world, const std::string& name) {
+Result<Change> remove_species(World& world, const std::string& name) {
   const auto found = TRY(find_species(world.settings(), name));
   if (world.flocks.size() == 1)
     return Error{name + " is the last species; a count of 0 empties the world", "name"};
+  Settings settings = world.settings();
+  Change change{.removed_species = {{settings.species[found], found, world.scenario.cues}},
+                .rewrites_boids = true};
+  change.boids[name].removed = std::move(world.flocks[found]);
   forget_species(world, name);
-  std::vector<Species>& species = world.scenario.settings.species;
-  species.erase(species.begin() + static_cast<std::ptrdiff_t>(found));
+  settings.species.erase(settings.species.begin() + static_cast<std::ptrdiff_t>(found));
   world.flocks.erase(world.flocks.begin() + static_cast<std::ptrdiff_t>(found));
-  return Done{};
+  change += adopt(world, std::move(settings));
+  return change;
 }
 
 Result<> check_inside(const World& world, const Point& point, const std::string& field) {

@@ -21,23 +21,22 @@ Result<Scenario> adjusted(Scenario scenario, std::span<const Assignment> assignm
 World start_world(Scenario scenario);
 
 /// Replaces the world with a fresh one, in a new epoch.
-void restart(World& world, Scenario scenario);
+Change restart(World& world, Scenario scenario);
 
 /// It also ends the glides of these keys.
-Result<BoidChanges> set(World& world, std::span<const Assignment> assignments);
+Result<Change> set(World& world, std::span<const Assignment> assignments);
 
 /// An empty species name shares the boids among all species.
-Result<BoidChanges> spawn(World& world, std::uint32_t count, std::optional<Point> at,
-                          const std::string& species);
+Result<Change> spawn(World& world, std::uint32_t count, std::optional<Point> at,
+                     const std::string& species);
 
 /// Removes the boids within `radius`, and lowers the counts to match.
-Result<BoidChanges> erase(World& world, const Point& at, float radius);
+Result<Change> erase(World& world, const Point& at, float radius);
 
 /// The new species starts as a copy of the first, in the next colour and shape. The keys of `own`
 /// are bare, and apply to it alone.
-Result<BoidChanges> add_species(World& world, const std::string& name,
-                                std::span<const Assignment> own);
-Result<> remove_species(World& world, const std::string& name);
+Result<Change> add_species(World& world, const std::string& name, std::span<const Assignment> own);
+Result<Change> remove_species(World& world, const std::string& name);
 
 /// The settings that spawn and add_species would leave.
 Result<Settings> after_spawning(const World& world, std::uint32_t count,

@@ -62,11 +62,12 @@ bool make_room_for_ids(World& world, std::size_t count) {
 
 }  // namespace
 
-BoidChanges add_boids(World& world, std::size_t species, std::size_t count,
-                      std::optional<Point> around) {
-  BoidChanges changes{.rewritten = make_room_for_ids(world, count)};
-  changes.added[species] = count;
+Change add_boids(World& world, std::size_t species, std::size_t count,
+                 std::optional<Point> around) {
+  if (count == 0) return {};
+  Change change{.rewrites_boids = make_room_for_ids(world, count)};
   const Settings& settings = world.settings();
+  std::vector<std::uint32_t>& ids = change.boids[settings.species[species].name].added;
   const Space space = settings.space();
   const Random random(world, Purpose::birth);
   // From above, a disc of which the newcomers' bodies would cover about half.
@@ -75,17 +76,23 @@ BoidChanges add_boids(World& world, std::size_t species, std::size_t count,
                            : settings.spawn_radius;
   const Vec3 centre = around ? space.position_of(*around) : space.centre();
   for (std::size_t i = 0; i < count; ++i) {
-    const std::uint32_t id = world.next_boid_id++;
+    const std::uint32_t id = ids.emplace_back(world.next_boid_id++);
     const Vec3 at = around || radius > 0 ? centre + random.point_within(space, radius, id)
                                          : random.point_in(space, id);
     world.flocks[species].add(id, brought_inside(settings, at, 0),
                               random.heading(space, id) * settings.species[species].max_speed,
                               space.has_depth());
   }
-  return changes;
+  return change;
 }
 
-BoidChanges match_count(World& world, std::size_t species) {
+Change set_count(World& world, std::size_t species, std::size_t count) {
+  Settings settings = world.settings();
+  settings.species[species].count = static_cast<std::uint32_t>(count);
+  return adopt(world, std::move(settings));
+}
+
+Change match_count(World& world, std::size_t species) {
   Flock& flock = world.flocks[species];
   const std::size_t wanted = world.settings().species[species].count;
   if (flock.size() <= wanted) return add_boids(world, species, wanted - flock.size());
@@ -118,20 +125,26 @@ bool same_ground(const Scenario& a, const Scenario& b) {
          a.settings.overshoot() == b.settings.overshoot() && obstacles_of(a) == obstacles_of(b);
 }
 
-void settle(World& world) {
-  BoidChanges all;
-  for (std::size_t i = 0; i < world.flocks.size(); ++i) all.added[i] = world.flocks[i].size();
-  settle(world, all);
-}
+namespace {
 
-void settle(World& world, const BoidChanges& changes) {
+/// With no change, all of the boids. With one, only those that it added.
+void settle_all(World& world, const Change* change) {
   Obstacles obstacles;
   obstacles.update(world.scenario);
-  for (std::size_t i = 0; i < world.flocks.size(); ++i)
-    settle(world, obstacles, i, world.flocks[i].size() - changes.added[i]);
+  for (std::size_t i = 0; i < world.flocks.size(); ++i) {
+    const std::size_t size = world.flocks[i].size();
+    settle(world, obstacles, i,
+           change != nullptr ? size - change->added_to(world.settings().species[i]) : 0);
+  }
   std::uint32_t rank = 0;
   for (Predator& each : world.predators) each.at = free_place(world, obstacles, each.at, rank++);
   for (Leader& each : world.leaders) each.at = free_place(world, obstacles, each.at, rank++);
 }
+
+}  // namespace
+
+void settle(World& world) { settle_all(world, nullptr); }
+
+void settle(World& world, const Change& change) { settle_all(world, &change); }
 
 }  // namespace boids::sim

@@ -17,8 +17,11 @@ std::uint32_t count_of(const World& world, ThingKind kind) {
   return static_cast<std::uint32_t>(std::ranges::count(world.scenario.things, kind, &Thing::kind));
 }
 
-void update_count(World& world, ThingKind kind) {
-  if (const auto count = count_field(kind)) world.scenario.settings.*count = count_of(world, kind);
+void update_count(World& world, ThingKind kind, Change& change) {
+  const auto count = count_field(kind);
+  if (count == nullptr || world.settings().*count == count_of(world, kind)) return;
+  const double before = std::exchange(world.scenario.settings.*count, count_of(world, kind));
+  change.settings.try_emplace(std::string(kind_info(kind).count_parameter), before);
 }
 
 /// Ids run out after four billion things. From then on the lowest that is free is used again.
@@ -39,7 +42,7 @@ void drop_needless_z(const Space& space, Thing& thing) {
 
 /// Random numbers depend on a thing's rank within its kind, not on its id, so that a reset world
 /// and a new one from the same scenario are the same.
-void add(World& world, Thing thing) {
+void add(World& world, Thing thing, Change& change) {
   const Random random = Random(world, Purpose::thing).fork(static_cast<unsigned>(thing.kind));
   const std::uint32_t rank = count_of(world, thing.kind);
   if (thing.id == 0) thing.id = new_thing_id(world);
@@ -47,6 +50,7 @@ void add(World& world, Thing thing) {
   if (thing.scattered) thing.at = space.point_at(random.point_in(space, rank));
   drop_needless_z(space, thing);
   world.scenario.things.push_back(thing);
+  change.things.try_emplace(thing.id);
   const Vec3 at = space.position_of(thing.at);
   if (thing.kind == ThingKind::predator) {
     world.predators.push_back(
@@ -55,8 +59,9 @@ void add(World& world, Thing thing) {
   if (thing.kind == ThingKind::leader) world.leaders.push_back({thing.id, at});
 }
 
-void erase(World& world, std::uint32_t id) {
-  const auto has_id = [id](const auto& each) { return each.id == id; };
+void erase(World& world, const Thing& thing, Change& change) {
+  note_thing(world, thing, change);
+  const auto has_id = [id = thing.id](const auto& each) { return each.id == id; };
   std::erase_if(world.scenario.things, has_id);
   std::erase_if(world.predators, has_id);
   std::erase_if(world.leaders, has_id);
@@ -75,6 +80,15 @@ bool is_dead(const World& world, const Thing& thing) {
   return kind_info(thing.kind).moves && moving_place(world, thing.id) == nullptr;
 }
 
+/// None if it is dead. One that moves is where it has got to.
+std::optional<Thing> as_it_is(const World& world, Thing thing) {
+  if (!kind_info(thing.kind).moves) return thing;
+  const Vec3* const at = moving_place(world, thing.id);
+  if (at == nullptr) return std::nullopt;
+  thing.at = world.settings().space().point_at(*at);
+  return thing;
+}
+
 Result<Thing*> find(World& world, ThingKind kind, std::uint32_t id) {
   const auto thing = std::ranges::find(world.scenario.things, id, &Thing::id);
   if (thing != world.scenario.things.end() && thing->kind == kind && !is_dead(world, *thing)) {
@@ -87,7 +101,7 @@ Result<Thing*> find(World& world, ThingKind kind, std::uint32_t id) {
 
 /// Only a solid thing can leave boids in places where they may not be.
 void settle_round(World& world, ThingKind kind) {
-  kind_info(kind).solid ? settle(world) : settle(world, BoidChanges::none());
+  kind_info(kind).solid ? settle(world) : settle(world, Change());
 }
 
 }  // namespace
@@ -126,117 +140,110 @@ Result<> check_room(const Scenario& scenario, ThingKind kind) {
   return Error::over_limit("a world holds at most " + counted(limit, kind_info(kind).name));
 }
 
-Result<Thing> place(World& world, Thing thing) {
+Result<Change> place(World& world, Thing thing) {
   TRY(check_room(world.scenario, thing.kind));
   TRY(check_inside(world, thing.at, "at"));
   TRY(check_inside(world, thing.to, "to"));
   TRY(check(thing));
   thing.id = 0;
-  add(world, thing);
-  world.scenario.things.back().scattered =
-      false;  // From now on it keeps the random place that it got.
-  update_count(world, thing.kind);
+  Change change;
+  add(world, thing, change);
+  // From now on it keeps the random place that it got.
+  world.scenario.things.back().scattered = false;
+  update_count(world, thing.kind, change);
   settle_round(world, thing.kind);
-  return with_defaults(world.scenario.things.back(), world.settings());
+  return change;
 }
 
-Result<> move(World& world, ThingKind kind, std::uint32_t id, const Point& to) {
-  const auto found = TRY(find(world, kind, id));
+Result<Change> move(World& world, ThingKind kind, std::uint32_t id, const Point& to) {
+  const Thing* const found = TRY(find(world, kind, id));
   TRY(check_inside(world, to, "to"));
-  Thing& thing = *found;
+  Thing moved = *as_it_is(world, *found);
   if (kind_info(kind).two_ended) {
-    const Vec2 other_end = thing.to.xy() + (to.xy() - thing.at.xy());
-    TRY(check({kind, to, other_end}));
-    thing.to = other_end;
+    moved.to = moved.to.xy() + (to.xy() - moved.at.xy());
+    TRY(check({kind, to, moved.to}));
   }
-  Vec3* const present = moving_place(world, id);
-  const std::optional<float> height = present != nullptr ? present->z : thing.at.z;
-  thing.at = {to.x, to.y, to.z ? to.z : height};
-  thing.scattered = false;
-  const Space space = world.settings().space();
-  drop_needless_z(space, thing);
-  if (present != nullptr) *present = space.position_of(thing.at);
+  moved.at = {to.x, to.y, to.z ? to.z : moved.at.z};
+  moved.scattered = false;
+  Change change = replace_thing(world, id, moved);
   settle_round(world, kind);
-  return Done{};
+  return change;
 }
 
-Result<std::size_t> remove(World& world, ThingKind kind, std::optional<std::uint32_t> id) {
-  if (id) {
-    TRY(find(world, kind, *id));
-  }
-  std::size_t removed = 0;
+Result<Change> remove(World& world, ThingKind kind, std::optional<std::uint32_t> id) {
+  if (id) TRY(find(world, kind, *id));
+  Change change;
   for (const Thing& thing : std::vector(world.scenario.things)) {
-    if (thing.kind != kind || (id && thing.id != *id)) continue;
-    if (!is_dead(world, thing)) ++removed;
-    erase(world, thing.id);
+    if (thing.kind == kind && (!id || thing.id == *id)) erase(world, thing, change);
   }
-  update_count(world, kind);
-  return removed;
+  update_count(world, kind, change);
+  return change;
 }
 
-std::size_t remove_all_things(World& world) {
-  std::size_t removed = 0;
-  for (const ThingKindInfo& kind : thing_kinds) removed += *remove(world, kind.kind, std::nullopt);
-  return removed;
+Change remove_all_things(World& world) {
+  Change change;
+  for (const ThingKindInfo& kind : thing_kinds) change += remove(world, kind.kind, {}).take();
+  return change;
 }
 
-void replace_thing(World& world, std::uint32_t id, const std::optional<Thing>& thing) {
-  std::vector<Thing>& things = world.scenario.things;
-  const auto old = std::ranges::find(things, id, &Thing::id);
-  if (old != things.end() && thing && !is_dead(world, *old)) {
+Change replace_thing(World& world, std::uint32_t id, std::optional<Thing> thing) {
+  Change change;
+  const auto old = std::ranges::find(world.scenario.things, id, &Thing::id);
+  const bool is_there = old != world.scenario.things.end();
+  if (is_there && thing && !is_dead(world, *old)) {
+    const Space space = world.settings().space();
+    drop_needless_z(space, *thing);
+    if (*old != *thing || as_it_is(world, *old) != thing) note_thing(world, *old, change);
     *old = *thing;
-    drop_needless_z(world.settings().space(), *old);
-    if (Vec3* const at = moving_place(world, id))
-      *at = world.settings().space().position_of(old->at);
-    return;
+    if (Vec3* const at = moving_place(world, id)) *at = space.position_of(thing->at);
+  } else if (is_there || thing) {
+    const ThingKind kind = thing ? thing->kind : old->kind;
+    if (is_there) erase(world, Thing(*old), change);
+    if (thing) add(world, *thing, change);
+    update_count(world, kind, change);
   }
-  if (old == things.end() && !thing) return;
-  const ThingKind kind = thing ? thing->kind : old->kind;
-  erase(world, id);
-  if (thing) add(world, *thing);
-  update_count(world, kind);
+  return change;
 }
 
-std::vector<Thing> living_things(const World& world) {
-  std::vector<Thing> living;
-  for (Thing thing : world.scenario.things) {
-    if (kind_info(thing.kind).moves) {
-      const Vec3* const at = moving_place(world, thing.id);
-      if (at == nullptr) continue;
-      thing.at = world.settings().space().point_at(*at);
-    }
-    living.push_back(thing);
-  }
-  return living;
+void note_thing(const World& world, const Thing& thing, Change& change) {
+  std::optional<Thing> present = as_it_is(world, thing);
+  if (present) present->scattered = false;  // If it comes back, it comes back here.
+  change.things.try_emplace(thing.id, present);
 }
 
 std::vector<Thing> present_things(const World& world) {
-  std::vector<Thing> present = living_things(world);
-  for (Thing& thing : present) thing = with_defaults(thing, world.settings());
-  return present;
+  std::vector<Thing> all;
+  for (const Thing& thing : world.scenario.things) {
+    if (const auto present = as_it_is(world, thing))
+      all.push_back(with_defaults(*present, world.settings()));
+  }
+  return all;
 }
 
 void start_things(World& world) {
   const std::vector<Thing> things = std::exchange(world.scenario.things, {});
   for (const Thing& thing : things)
     world.next_thing_id = std::max(world.next_thing_id, thing.id + 1);
-  for (const Thing& thing : things) add(world, thing);
+  Change unused;
+  for (const Thing& thing : things) add(world, thing, unused);
   for (const ThingKindInfo& kind : thing_kinds) match_count(world, kind.kind);
 }
 
-void match_count(World& world, ThingKind kind) {
-  if (count_field(kind) == nullptr) return;
+Change match_count(World& world, ThingKind kind) {
+  Change change;
+  if (count_field(kind) == nullptr) return change;
   const std::uint32_t wanted = world.settings().*count_field(kind);
   std::uint32_t kept = 0;
   for (const Thing& thing : std::vector(world.scenario.things)) {
     if (thing.kind != kind) continue;
     if (is_dead(world, thing) || kept == wanted) {
-      erase(world, thing.id);
+      erase(world, thing, change);
     } else {
       ++kept;
     }
   }
-  for (; kept < wanted; ++kept) add(world, {.kind = kind, .scattered = true});
+  for (; kept < wanted; ++kept) add(world, {.kind = kind, .scattered = true}, change);
+  return change;
 }
 
 }  // namespace boids::sim

@@ -46,9 +46,7 @@ bool play(World& world, std::span<const Assignment> assignments, std::uint32_t o
     step.refusal = allowed.error();
     return false;
   }
-  const BoidChanges changes = *set_over(world, assignments, over);
-  step.has_changed_boids = step.has_changed_boids || changes.rewritten ||
-                           !changes.removed.empty() || changes.added != BoidChanges().added;
+  step.change += set_over(world, assignments, over).take();
   return true;
 }
 
@@ -67,8 +65,7 @@ void move_glides_on(World& world, const SizeCheck& allows, TimelineStep& step) {
       values.push_back({glide.to.key, next});
     if (glide.done < glide.over) going_on.push_back(std::move(glide));
   }
-  step.has_glided = !values.empty();
-  if (step.has_glided && !play(world, values, 0, allows, step)) {
+  if (!values.empty() && !play(world, values, 0, allows, step)) {
     // Only a count can be refused. It stays as it is, which ends its glide.
     std::erase_if(values, [](const Assignment& each) { return each.key.ends_with("count"); });
     play(world, values, 0, allows, step);
@@ -103,11 +100,11 @@ Result<> add_cue(Scenario& scenario, Cue cue) {
   return Done{};
 }
 
-Result<BoidChanges> set_over(World& world, std::span<const Assignment> assignments,
-                             std::uint32_t over) {
+Result<Change> set_over(World& world, std::span<const Assignment> assignments, std::uint32_t over) {
   if (over == 0) return set(world, assignments);
   const auto goal = TRY(assigned(world.settings(), assignments));
   std::vector<Assignment> at_once;
+  Change change;
   for (const Assignment& each : assignments) {
     const Target target = *resolve(goal, each.key);
     const Parameter& parameter = *target.parameter;
@@ -120,10 +117,13 @@ Result<BoidChanges> set_over(World& world, std::span<const Assignment> assignmen
       Glide glide{{key_of(parameter, goal, species), parameter.get(goal, species)},
                   parameter.get(world.settings(), species),
                   over};
-      if (glide.from != glide.to.value) world.glides.push_back(std::move(glide));
+      if (glide.from == glide.to.value) continue;
+      change.settings[glide.to.key] = glide.from;
+      world.glides.push_back(std::move(glide));
     }
   }
-  return set(world, at_once);
+  change += set(world, at_once).take();
+  return change;
 }
 
 void end_glides(World& world, std::span<const Assignment> assignments) {

@@ -25,8 +25,7 @@ bool can_glide(const Parameter& parameter);
 Result<> add_cue(Scenario& scenario, Cue cue);
 
 /// As set(), but numbers and colours glide to their values in `over` ticks.
-Result<BoidChanges> set_over(World& world, std::span<const Assignment> assignments,
-                             std::uint32_t over);
+Result<Change> set_over(World& world, std::span<const Assignment> assignments, std::uint32_t over);
 /// Ends the glides of these keys, which must exist.
 void end_glides(World& world, std::span<const Assignment> assignments);
 /// Takes a species' own keys out of the cues and glides.
@@ -40,8 +39,7 @@ using SizeCheck = std::function<Result<>(const World& world, const Settings& nex
 /// What the timeline did at one tick.
 struct TimelineStep {
   std::optional<std::uint64_t> cue;  ///< The `tick` of the last cue that it played.
-  bool has_glided = false;
-  bool has_changed_boids = false;
+  Change change;
   std::optional<Error> refusal;  ///< Of a cue or glide that would have passed a limit.
 };
 

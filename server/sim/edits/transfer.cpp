@@ -131,7 +131,7 @@ BoidTable export_boids(const World& world) {
   return table;
 }
 
-Result<> import_boids(World& world, const BoidTable& table) {
+Result<Change> import_boids(World& world, const BoidTable& table) {
   const bool keep_ids =
       !table.id.empty() && table.id.back() < std::numeric_limits<std::uint32_t>::max() &&
       std::ranges::adjacent_find(table.id, std::greater_equal{}) == table.id.end();
@@ -145,13 +145,13 @@ Result<> import_boids(World& world, const BoidTable& table) {
   }
   world.flocks = std::move(flocks);
   for (Predator& predator : world.predators) predator.target.reset();
-  for (std::size_t i = 0; i < world.flocks.size(); ++i) {
-    world.scenario.settings.species[i].count = static_cast<std::uint32_t>(world.flocks[i].size());
-  }
+  Change change{.rewrites_boids = true};
+  for (std::size_t i = 0; i < world.flocks.size(); ++i)
+    change += set_count(world, i, world.flocks[i].size());
   world.next_boid_id = keep_ids ? table.id.back() + 1 : static_cast<std::uint32_t>(table.size());
   ++world.epoch;
   settle(world);
-  return Done{};
+  return change;
 }
 
 }  // namespace boids::sim

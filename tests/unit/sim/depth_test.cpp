@@ -114,14 +114,14 @@ TEST(Depth, APointWithNoZPlacesAtMidDepthAndReachesEveryHeight) {
               testing::ElementsAre(0, 0, testing::Gt(0)));
 
   sim::World world = bare_world(deep, stack);
-  EXPECT_EQ(sim::erase(world, {500, 500, 200}, 20)->removed.size(), 1);
-  EXPECT_EQ(sim::erase(world, {500, 500}, 20)->removed.size(), 2);
+  EXPECT_EQ(sim::erase(world, {500, 500, 200}, 20)->removed_boids(), 1);
+  EXPECT_EQ(sim::erase(world, {500, 500}, 20)->removed_boids(), 2);
   ASSERT_TRUE(sim::spawn(world, 1, Point{30, 40}, ""));
   ASSERT_TRUE(sim::spawn(world, 1, Point{30, 40, 50}, ""));
   EXPECT_EQ(boids_of(world)[0].at, Vec3(30, 40, 200));
   EXPECT_EQ(boids_of(world)[1].at, Vec3(30, 40, 50));
-  EXPECT_EQ(sim::place(world, {ThingKind::leader, {30, 40}})->at, Point(30, 40, 200));
-  EXPECT_EQ(sim::place(world, {ThingKind::circle, {700, 700, 9}})->at, Point(700, 700));
+  EXPECT_EQ(placed(world, {ThingKind::leader, {30, 40}}).at, Point(30, 40, 200));
+  EXPECT_EQ(placed(world, {ThingKind::circle, {700, 700, 9}}).at, Point(700, 700));
   step(world, 400, {}, {{1, {60, 70, 380}, {}, world.leaders[0].id}});
   EXPECT_THAT(world.leaders[0].at, is_near({60, 70, 380}, 0.1F));
   ASSERT_TRUE(sim::move(world, ThingKind::leader, world.leaders[0].id, {90, 80}));
@@ -138,7 +138,7 @@ TEST(Depth, AZOutsideTheWorldIsRefusedWithTheWayOut) {
   sim::World flat = bare_world("", {});
   EXPECT_EQ(error_of(sim::place(flat, {ThingKind::predator, {1, 2, 3}})),
             "the point 1,2,3 has a z, but the world is flat; leave out the z, or set world.depth");
-  EXPECT_EQ(sim::place(flat, {ThingKind::lightbulb, {1, 2, 0}})->at, Point(1, 2));
+  EXPECT_EQ(placed(flat, {ThingKind::lightbulb, {1, 2, 0}}).at, Point(1, 2));
   BoidTable table;
   table.add(0, {1, 2, 3}, {}, true);
   EXPECT_THAT(error_of(sim::import_boids(flat, table)), HasSubstr("the world is flat"));
@@ -147,7 +147,7 @@ TEST(Depth, AZOutsideTheWorldIsRefusedWithTheWayOut) {
 TEST(Depth, ChangingItSpreadsTheBoidsOutAndFlattensThemAgain) {
   sim::World world = builtin_world("classic", "count=400 predator.count=1");
   const std::string flat_hash = sim::state_hash(world);
-  ASSERT_TRUE(sim::set(world, assignments("world.depth=100"))->rewritten);
+  ASSERT_TRUE(sim::set(world, assignments("world.depth=100"))->rewrites_boids);
   EXPECT_NEAR(share_of(world, [](const Boid& boid) { return boid.at.z < 25; }), 0.25, 0.06);
   EXPECT_EQ(world.predators[0].at.z, 50);
   const Vec3 before = boids_of(world)[7].at;

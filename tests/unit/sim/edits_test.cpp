@@ -108,7 +108,7 @@ TEST(Restart, MatchesANewWorldAndKeepsPlacedThings) {
   sim::restart(world, *sim::adjusted(world.scenario, {}, 9));
   EXPECT_EQ(sim::state_hash(world), sim::state_hash(builtin_world("murmuration", "count=100", 9)));
 
-  const std::uint32_t id = sim::place(world, {ThingKind::predator, {12, 34}})->id;
+  const std::uint32_t id = placed(world, {ThingKind::predator, {12, 34}}).id;
   step(world, 10);
   sim::restart(world, world.scenario);
   ASSERT_EQ(world.predators.size(), 5);
@@ -133,7 +133,7 @@ TEST(Edits, ErasingReachesAcrossAWrappedEdgeAndTheErasedAreNotReplaced) {
   for (const float radius : {0.0F, -1.0F, NAN, HUGE_VALF})
     EXPECT_THAT(error_of(sim::erase(world, {}, radius)), HasSubstr("radius"));
   EXPECT_THAT(error_of(sim::erase(world, {-50, 0}, 1)), HasSubstr("outside the world"));
-  EXPECT_EQ(sim::erase(world, {2, 500}, 10)->removed.size(), 2);
+  EXPECT_EQ(sim::erase(world, {2, 500}, 10)->removed_boids(), 2);
   step(world);
   ASSERT_EQ(world.boid_count(), 1);
   EXPECT_THAT(boids_of(world)[0].at, is_near({30, 500}));

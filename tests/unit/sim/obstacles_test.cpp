@@ -63,7 +63,7 @@ TEST(Obstacles, WhateverIsInsideOneWhenItIsPlacedOrBornIsMovedOut) {
     ASSERT_EQ(world.boid_count(), world.settings().species[0].count);
   };
   const std::uint32_t id =
-      sim::place(world, {.kind = ThingKind::circle, .at = {300, 300}, .radius = 100})->id;
+      placed(world, {.kind = ThingKind::circle, .at = {300, 300}, .radius = 100}).id;
   expect_clear({300, 300});
   ASSERT_TRUE(sim::move(world, ThingKind::circle, id, {200, 400}));
   expect_clear({200, 400});

@@ -1,12 +1,12 @@
-// How a Session takes members, and lets an admin run the room. None of it touches the world, so it
-// may run on the control thread.
+// How a Room takes members, and lets an admin run the session. None of it touches the world.
 
 #include <algorithm>
 
 #include "common/core/text.hpp"
 #include "common/wire/locks.hpp"
 #include "server/session/protocol/describe.hpp"
-#include "server/session/session.hpp"
+#include "server/session/room/room.hpp"
+#include "server/session/storage/recovery.hpp"
 
 namespace boids::session {
 namespace {
@@ -40,53 +40,70 @@ Announcement announcement_of(const Configure& configure) {
 
 }  // namespace
 
-void Session::join(const std::shared_ptr<Peer>& peer) {
-  peer->is_demoted = is_demoted(*peer);
-  const std::shared_ptr<Peer> older = roster_.take_over(peer);
-  const bool is_back = older != nullptr;
-  if (!is_back) peer->member_id = state_.control.replies.member_for(peer->client_key);
-  peer->send(welcome(published_.session, *peer, published_.state.get()));
-  if (!is_back) roster_.add(peer);
-  if (is_back && older->name != peer->name) {
-    announce(peer.get(), {"is the new name of " + older->name});
+void Room::join(const std::shared_ptr<Peer>& peer) {
+  peer->is_demoted = told_->is_demoted(*peer);
+  Members members = *members_;
+  // If the same client is still listed under an older connection, it takes that place and id.
+  const auto older = std::ranges::find(members, peer->client_key, &Peer::client_key);
+  const bool is_back = peer->client_key != 0 && older != members.end();
+  std::string summary = "joined";
+  if (is_back) {
+    summary = (*older)->name == peer->name ? "reconnected" : "is the new name of " + (*older)->name;
+    peer->member_id = std::exchange(*older, peer)->member_id.load();
   } else {
-    announce(peer.get(), {is_back ? "reconnected" : "joined"});
+    peer->member_id = control_.clients.member_for(peer->client_key);
+    members.push_back(peer);
   }
+  peer->send(welcome(*peer, &published_));
+  members_ = std::make_shared<const Members>(std::move(members));
+  tell_simulation();
+  announce(peer.get(), {summary});
   if (!is_back && peer->client_key != 0 && hooks_.takes_edits())
-    store({}, entry_of(state_.control, peer->client_key));
+    store({}, entry_of(control_, peer->client_key));
 }
 
-void Session::leave(const std::shared_ptr<Peer>& peer) {
-  if (!roster_.remove(peer)) return;
+void Room::leave(const std::shared_ptr<Peer>& peer) {
+  Members members = *members_;
+  if (std::erase(members, peer) == 0) return;
+  members_ = std::make_shared<const Members>(std::move(members));
+  tell_simulation();
   if (presentation_.member() == peer->member_id) presentation_.Clear();
   announce(peer.get(), {peer->kicked ? "was kicked" : "left"});
 }
 
-void Session::notice_cursor(bool of_a_player) {
-  snapshots_.note_change();
-  if (of_a_player) last_input_ = hooks_.now();
+void Room::notice_cursor(bool of_a_player) {
+  is_snapshot_stale_ = true;
+  if (!of_a_player) return;
+  last_input_ = hooks_.now();
+  if (control_.policy.return_after_minutes() != 0) tell_simulation();
 }
 
-Result<> Session::on(const Caller& caller, const Configure& configure) {
-  v1::Policy& policy = state_.control.policy;
+void Room::accept(const Caller& caller, const Announcement& announcement) {
+  last_input_ = hooks_.now();
+  tell_simulation();
+  announce(caller.peer.get(), announcement);
+  v1::Reply reply;
+  reply.set_tick(simulation_.stage.world->tick);
+  control_.clients.remember(caller.peer->client_key, caller.request_id, reply);
+  store(replying(caller, reply), entry_of(control_, caller.peer->client_key));
+}
+
+Result<> Room::carry_out(const Caller& caller, const Configure& configure) {
+  v1::Policy& policy = control_.policy;
   policy.set_lock(configure.lock.value_or(policy.lock()));
   policy.set_run_on(configure.run_on.value_or(policy.run_on()));
   policy.set_return_after_minutes(
       configure.return_after_minutes.value_or(policy.return_after_minutes()));
   policy.set_player_boids(configure.player_boids.value_or(policy.player_boids()));
-  if (configure.speed) {
-    policy.set_speed(*configure.speed);
-    restart_clock();
-  }
-  Write write = accept(caller, announcement_of(configure));
-  store(std::move(write), entry_of(state_.control, caller.peer->client_key));
+  if (configure.speed) policy.set_speed(*configure.speed);
+  accept(caller, announcement_of(configure));
   return Done{};
 }
 
-Result<> Session::on(const Caller& caller, Demote demote) {
+Result<> Room::carry_out(const Caller& caller, Demote demote) {
   const auto member = std::ranges::find_if(
-      roster_.members(), [&](const auto& each) { return each->member_id == demote.member; });
-  if (member == roster_.members().end()) {
+      *members_, [&](const auto& each) { return each->member_id == demote.member; });
+  if (member == members_->end()) {
     return Error{"there is no member with id " + std::to_string(demote.member), "member",
                  Error::Code::not_found};
   }
@@ -99,23 +116,22 @@ Result<> Session::on(const Caller& caller, Demote demote) {
         "an admin of the whole server can be made a watcher only by another one");
 
   peer.is_demoted = demote.demoted;
-  std::vector<std::uint64_t>& all = state_.control.demoted;
+  std::vector<std::uint64_t>& all = control_.demoted;
   for (const std::uint64_t key : {peer.client_key, peer.token_key}) {
     std::erase(all, key);
     if (key != 0 && demote.demoted) all.push_back(key);
     if (all.size() > Control::max_demoted_keys) all.erase(all.begin());
   }
   if (demote.demoted && presentation_.member() == demote.member) presentation_.Clear();
-  Write write = accept(caller, {.summary = demote.demoted ? "made " + peer.name + " a watcher"
-                                                          : "let " + peer.name + " play again",
-                                .request = Demote::request});
-  store(std::move(write), entry_of(state_.control, caller.peer->client_key));
+  accept(caller, {.summary = demote.demoted ? "made " + peer.name + " a watcher"
+                                            : "let " + peer.name + " play again",
+                  .request = Demote::request});
   return Done{};
 }
 
-Result<> Session::on(const Caller& caller, const Present& present) {
+Result<> Room::carry_out(const Caller& caller, const Present& present) {
   const std::uint32_t member = caller.peer->member_id;
-  if (std::ranges::count(roster_.members(), caller.peer) == 0)
+  if (std::ranges::count(*members_, caller.peer) == 0)
     return Error{"only a member can be followed; say join in the hello"};
   if (!present.summons && presentation_.member() != member)
     return Error{"the members are not following you", "", Error::Code::not_found};
@@ -126,7 +142,7 @@ Result<> Session::on(const Caller& caller, const Present& present) {
     announcement.summary = "ended Follow me";
   } else {
     presentation_.set_member(member);
-    if (present.summons) presentation_.set_summons(state_.control.sequence + 1);
+    if (present.summons) presentation_.set_summons(control_.sequence + 1);
     *presentation_.mutable_outlook() = *present.outlook;
     announcement.summary =
         present.summons ? "asked everyone to follow their view" : "looked elsewhere";
@@ -135,12 +151,6 @@ Result<> Session::on(const Caller& caller, const Present& present) {
   announce(caller.peer.get(), announcement);
   answer(caller, {});
   return Done{};
-}
-
-bool Session::is_demoted(const Peer& peer) const {
-  const std::vector<std::uint64_t>& all = state_.control.demoted;
-  return peer.is_demoted || std::ranges::count(all, peer.client_key) != 0 ||
-         std::ranges::count(all, peer.token_key) != 0;
 }
 
 }  // namespace boids::session

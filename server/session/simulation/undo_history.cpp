@@ -1,7 +1,9 @@
-#include "server/session/commands/undo_history.hpp"
+#include "server/session/simulation/undo_history.hpp"
 
 #include <algorithm>
 #include <utility>
+
+#include "server/sim/edits/undo.hpp"
 
 namespace boids::session {
 namespace {
@@ -10,7 +12,11 @@ namespace {
 constexpr std::size_t least_bytes_of_a_step = 8192;
 
 std::size_t bytes_of(const UndoHistory::Step& step) {
-  return std::max(step.reversal.bytes(), least_bytes_of_a_step);
+  return std::max(sim::bytes_of(step.change), least_bytes_of_a_step);
+}
+
+bool touches_species(const sim::Change& change) {
+  return !change.added_species.empty() || change.removed_species;
 }
 
 }  // namespace
@@ -20,14 +26,16 @@ void UndoHistory::enter(std::uint64_t epoch) {
 }
 
 void UndoHistory::record(std::uint32_t member, Step step) {
-  if (step.reversal.empty()) return;
-  claim(member, step.reversal);
+  step.change = sim::undoable(std::move(step.change));
+  if (step.change.empty()) return;
+  claim(member, step.change);
   if (member == 0) return;
   Stacks& own = members_[member];
   own.redo.clear();
   Step* const last = own.undo.empty() ? nullptr : &own.undo.back();
   if (last != nullptr && step.gesture != 0 && last->gesture == step.gesture &&
-      last->reversal.absorb(step.reversal)) {
+      !touches_species(last->change) && !touches_species(step.change)) {
+    last->change += std::move(step.change);
     if (step.request == v1::Request::kSet) last->request = step.request;  // The stricter lock.
   } else {
     own.undo.push_back(std::move(step));
@@ -42,7 +50,8 @@ const UndoHistory::Step* UndoHistory::next(std::uint32_t member, Way way) const 
   return steps.empty() ? nullptr : &steps.back();
 }
 
-void UndoHistory::complete(std::uint32_t member, Way way, sim::Reversal back) {
+void UndoHistory::complete(std::uint32_t member, Way way, sim::Change back) {
+  back = sim::undoable(std::move(back));
   claim(member, back);
   Stacks& own = members_.at(member);
   Steps& from = way == Way::undo ? own.undo : own.redo;
@@ -52,11 +61,11 @@ void UndoHistory::complete(std::uint32_t member, Way way, sim::Reversal back) {
   trim(member);
 }
 
-void UndoHistory::claim(std::uint32_t member, const sim::Reversal& reversal) {
+void UndoHistory::claim(std::uint32_t member, const sim::Change& change) {
   for (auto& [other, theirs] : members_) {
     if (other == member) continue;
     for (Steps* const steps : {&theirs.undo, &theirs.redo}) {
-      for (Step& step : *steps) step.reversal.yield_to(reversal);
+      for (Step& step : *steps) sim::yield_to(change, step.change);
     }
   }
 }

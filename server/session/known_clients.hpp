@@ -15,7 +15,7 @@ namespace boids::session {
 /// What a session remembers of its clients between connections: which member each is, and the
 /// replies to its last commands, so that a repeated command applies once. Clients are known by
 /// their keys, and a key of 0 is never remembered. Copies are cheap.
-class ReplyCache {
+class KnownClients {
  public:
   /// Past this, the client that was active longest ago is forgotten.
   static constexpr std::size_t max_clients = 2048;
@@ -35,12 +35,12 @@ class ReplyCache {
   void merge(const v1::StoredControl& stored);
 
  private:
-  /// A client's entry is copied with each command, so the replies themselves are shared.
+  /// A Client is copied with each command, so the replies themselves are shared.
   struct Remembered {
     std::uint64_t request_id;
     std::shared_ptr<const std::string> reply;
   };
-  struct Entry {
+  struct Client {
     std::uint32_t member = 0;
     std::shared_ptr<const std::vector<Remembered>> replies;  ///< The oldest first.
     std::uint64_t turn = 0;
@@ -50,7 +50,7 @@ class ReplyCache {
   /// With its newest `replies` replies.
   void write_client(std::uint64_t key, std::size_t replies, v1::StoredControl& out) const;
 
-  std::map<std::uint64_t, Entry> clients_;
+  std::map<std::uint64_t, Client> clients_;
   std::uint64_t turns_ = 0;
   std::uint32_t last_member_ = 0;
 };

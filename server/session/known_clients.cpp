@@ -1,4 +1,4 @@
-#include "server/session/commands/reply_cache.hpp"
+#include "server/session/known_clients.hpp"
 
 #include <algorithm>
 #include <span>
@@ -7,7 +7,7 @@
 
 namespace boids::session {
 
-std::uint32_t ReplyCache::member_for(std::uint64_t key) {
+std::uint32_t KnownClients::member_for(std::uint64_t key) {
   const auto known = clients_.find(key);
   v1::StoredClient news;
   news.set_key(key);
@@ -17,7 +17,7 @@ std::uint32_t ReplyCache::member_for(std::uint64_t key) {
   return news.member();
 }
 
-std::optional<v1::Reply> ReplyCache::recall(std::uint64_t key, std::uint64_t request_id) const {
+std::optional<v1::Reply> KnownClients::recall(std::uint64_t key, std::uint64_t request_id) const {
   const auto known = clients_.find(key);
   if (known == clients_.end()) return std::nullopt;
   const std::vector<Remembered>& replies = *known->second.replies;
@@ -29,7 +29,7 @@ std::optional<v1::Reply> ReplyCache::recall(std::uint64_t key, std::uint64_t req
   return std::nullopt;
 }
 
-void ReplyCache::remember(std::uint64_t key, std::uint64_t request_id, const v1::Reply& reply) {
+void KnownClients::remember(std::uint64_t key, std::uint64_t request_id, const v1::Reply& reply) {
   if (request_id == 0) return;  // Without an id, a repeat cannot be recognised.
   v1::StoredClient news;
   news.set_key(key);
@@ -38,46 +38,46 @@ void ReplyCache::remember(std::uint64_t key, std::uint64_t request_id, const v1:
   merge(news);
 }
 
-void ReplyCache::merge(const v1::StoredClient& news) {
+void KnownClients::merge(const v1::StoredClient& news) {
   if (news.key() == 0 || news.request_ids_size() != news.replies_size()) return;
-  Entry& entry = clients_[news.key()];
-  std::vector<Remembered> replies = entry.replies ? *entry.replies : std::vector<Remembered>();
+  Client& client = clients_[news.key()];
+  std::vector<Remembered> replies = client.replies ? *client.replies : std::vector<Remembered>();
   for (int i = 0; i < news.replies_size(); ++i)
     replies.push_back({news.request_ids(i), std::make_shared<const std::string>(news.replies(i))});
   if (replies.size() > max_replies) replies.erase(replies.begin(), replies.end() - max_replies);
-  entry = {news.member() != 0 ? news.member() : entry.member,
-           std::make_shared<const std::vector<Remembered>>(std::move(replies)), ++turns_};
+  client = {news.member() != 0 ? news.member() : client.member,
+            std::make_shared<const std::vector<Remembered>>(std::move(replies)), ++turns_};
   if (clients_.size() > max_clients)
     clients_.erase(
         std::ranges::min_element(clients_, {}, [](const auto& each) { return each.second.turn; }));
 }
 
-void ReplyCache::merge(const v1::StoredControl& stored) {
+void KnownClients::merge(const v1::StoredControl& stored) {
   last_member_ = stored.last_member();
   for (const v1::StoredClient& client : stored.clients()) merge(client);
 }
 
-void ReplyCache::write_client(std::uint64_t key, std::size_t replies,
-                              v1::StoredControl& out) const {
-  const Entry& entry = clients_.at(key);
-  v1::StoredClient& client = *out.add_clients();
-  client.set_key(key);
-  client.set_member(entry.member);
+void KnownClients::write_client(std::uint64_t key, std::size_t replies,
+                                v1::StoredControl& out) const {
+  const Client& client = clients_.at(key);
+  v1::StoredClient& stored = *out.add_clients();
+  stored.set_key(key);
+  stored.set_member(client.member);
   for (const Remembered& each :
-       std::span(*entry.replies).last(std::min(replies, entry.replies->size()))) {
-    client.add_request_ids(each.request_id);
-    client.add_replies(*each.reply);
+       std::span(*client.replies).last(std::min(replies, client.replies->size()))) {
+    stored.add_request_ids(each.request_id);
+    stored.add_replies(*each.reply);
   }
 }
 
-void ReplyCache::write_all(v1::StoredControl& out) const {
+void KnownClients::write_all(v1::StoredControl& out) const {
   out.set_last_member(last_member_);
   std::map<std::uint64_t, std::uint64_t> keys_by_turn;
-  for (const auto& [key, entry] : clients_) keys_by_turn[entry.turn] = key;
+  for (const auto& [key, client] : clients_) keys_by_turn[client.turn] = key;
   for (const auto& [turn, key] : keys_by_turn) write_client(key, max_replies, out);
 }
 
-void ReplyCache::write_news(std::uint64_t key, v1::StoredControl& out) const {
+void KnownClients::write_news(std::uint64_t key, v1::StoredControl& out) const {
   out.set_last_member(last_member_);
   if (clients_.contains(key)) write_client(key, 1, out);
 }

@@ -7,9 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "common/core/clock.hpp"
-#include "server/session/commands/editing.hpp"
-#include "server/sim/engine.hpp"
+#include "server/session/messages.hpp"
 
 namespace boids::session {
 
@@ -20,27 +18,27 @@ class StepNews {
   static constexpr Duration interval = std::chrono::milliseconds(100);
   static constexpr double bytes_per_second = 8000;
 
-  void note(const sim::StepReport& report) {
-    if (report.timeline.cue) cue_ = report.timeline.cue;
-    has_glided_ = has_glided_ || report.timeline.has_glided;
-    for (const sim::Warning& warning : report.warnings) warnings_[warning.key] = warning.text;
+  void note(const Ticked& ticked) {
+    if (ticked.cue) cue_ = ticked.cue;
+    for (const sim::Warning& warning : ticked.warnings) warnings_[warning.key] = warning.text;
   }
   void note_sent(std::size_t bytes, Time now) {
     due_ = now + std::max(interval, from_seconds(static_cast<double>(bytes) / bytes_per_second));
   }
 
-  bool is_due(Time now) const { return now >= due_; }
+  /// `untold` is how the ticks have changed the world's settings since the last event.
+  Time due(const sim::Change& untold) const {
+    return cue_ || !warnings_.empty() || !untold.empty() ? due_ : Time::max();
+  }
 
-  std::vector<Announcement> take() {
+  std::vector<Announcement> take(const sim::Change& untold) {
     std::vector<Announcement> all;
-    if (cue_) {
+    if (const auto cue = std::exchange(cue_, std::nullopt)) {
       all.push_back(
-          {.summary = "played the cue for tick " + std::to_string(*cue_), .is_routine = true});
-    } else if (has_glided_) {
+          {.summary = "played the cue for tick " + std::to_string(*cue), .is_routine = true});
+    } else if (!untold.empty()) {
       all.push_back({.summary = "is gliding to new values", .is_routine = true, .is_quiet = true});
     }
-    cue_.reset();
-    has_glided_ = false;
     for (const auto& [key, text] : std::exchange(warnings_, {}))
       all.push_back({.summary = "warns that " + text});
     return all;
@@ -48,7 +46,6 @@ class StepNews {
 
  private:
   std::optional<std::uint64_t> cue_;
-  bool has_glided_ = false;
   std::map<std::string, std::string> warnings_;
   Time due_{};
 };

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "boids/v1/requests.pb.h"
-#include "server/sim/edits/reversal.hpp"
+#include "server/sim/edits/change.hpp"
 
 namespace boids::session {
 
@@ -19,7 +19,7 @@ class UndoHistory {
   static constexpr std::size_t max_bytes = std::size_t{64} << 20U;
 
   struct Step {
-    sim::Reversal reversal;
+    sim::Change change;
     v1::Request::KindCase request{};  ///< Of the edit that it began as.
     std::string name;                 ///< "the placing of wall 3".
     std::uint64_t gesture = 0;
@@ -31,10 +31,10 @@ class UndoHistory {
 
   /// A new edit. Member 0 stands for a client that has not joined, which keeps no history.
   void record(std::uint32_t member, Step step);
-  /// Null if there is none. Its reversal is empty if others have changed all of it since.
+  /// Null if there is none. Its change is empty if others have changed all of it since.
   const Step* next(std::uint32_t member, Way way) const;
-  /// After that step has been applied, with the way back from it.
-  void complete(std::uint32_t member, Way way, sim::Reversal back);
+  /// After that step has been taken back, which was itself this change.
+  void complete(std::uint32_t member, Way way, sim::Change back);
 
  private:
   using Steps = std::deque<Step>;
@@ -44,7 +44,7 @@ class UndoHistory {
     std::size_t bytes = 0;
   };
 
-  void claim(std::uint32_t member, const sim::Reversal& reversal);
+  void claim(std::uint32_t member, const sim::Change& change);
   void trim(std::uint32_t member);
 
   std::uint64_t epoch_ = 0;

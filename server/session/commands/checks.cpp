@@ -1,0 +1,72 @@
+#include "server/session/commands/checks.hpp"
+
+#include <algorithm>
+
+#include "common/core/text.hpp"
+#include "common/wire/locks.hpp"
+#include "common/wire/request_table.hpp"
+#include "server/session/commands/editing.hpp"
+
+namespace boids::session {
+namespace {
+
+/// A world that is past the limit already may stay there.
+Result<> check_player_boids(const Forecast& forecast, const sim::World& world,
+                            std::uint64_t limit) {
+  const std::uint64_t counts = size_of(world.settings(), {}).boids;
+  if (limit == 0 || (forecast.size.boids <= std::max(limit, counts) &&
+                     forecast.living <= std::max<std::uint64_t>(limit, world.boid_count())))
+    return Done{};
+  return Error{"an admin has limited the players to " + counted(limit, "boid") + " in all", "count",
+               Error::Code::limit};
+}
+
+}  // namespace
+
+bool RoomState::is_demoted(const Peer& peer) const {
+  return peer.is_demoted || std::ranges::count(demoted, peer.client_key) != 0 ||
+         std::ranges::count(demoted, peer.token_key) != 0;
+}
+
+Result<> RoomState::check_rights(const Peer& peer, v1::Request::KindCase request) const {
+  if (peer.is_cut_off) return Error::forbidden("the connection has been ended");
+  if (is_demoted(peer)) return Error::forbidden("an admin has made you a watcher");
+  if (peer.role == v1::ROLE_ADMIN || !wire::rules_of(request).is_barred_by(policy.lock()))
+    return Done{};
+  return Error::forbidden(std::string("an admin has ") + wire::lock_info(policy.lock()).deed);
+}
+
+std::vector<sim::Cursor> RoomState::cursors(const Space& space) const {
+  const v1::Role needed = policy.lock() == v1::Policy::LOCK_ALL ? v1::ROLE_ADMIN : v1::ROLE_PLAY;
+  std::vector<sim::Cursor> all;
+  for (const auto& member : *members) {
+    auto cursor = member->cursor();
+    if (!cursor || !space.contains(space.position_of(cursor->at))) continue;
+    if (!space.has_depth()) cursor->at.z.reset();
+    if (member->present_role() < needed) cursor = {.at = cursor->at, .mode = sim::CursorMode::off};
+    cursor->member = member->member_id;
+    all.push_back(*cursor);
+  }
+  return all;
+}
+
+Result<> check_command(const Peer& peer, const Command& command, const RoomState& room,
+                       const sim::World& world, const WorldLimits& limits,
+                       const Result<>& storing) {
+  TRY(room.check_rights(peer, request_of(command)));
+  // An undo is checked again once its step is known, and a presentation is not stored.
+  if (std::holds_alternative<Undo>(command) || std::holds_alternative<Present>(command))
+    return Done{};
+  bool makes_room = std::holds_alternative<RemoveBookmark>(command);
+  if (const auto* const edit = std::get_if<Edit>(&command)) {
+    const Forecast forecast = TRY(forecast_edit(world, *edit));
+    const WorldSize before = size_of(world.settings(), world.scenario.things);
+    TRY(check_limits(forecast.size, before, limits));
+    if (peer.role != v1::ROLE_ADMIN)
+      TRY(check_player_boids(forecast, world, room.policy.player_boids()));
+    makes_room = forecast.may_shrink || forecast.size.boids < before.boids;
+  }
+  return makes_room && storing.failed_with(Error::Code::out_of_room) ? Done{} : storing;
+}
+
+}  // namespace boids::session

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "server/session/commands/limits.hpp"
+#include "server/session/commands/requests.hpp"
+#include "server/session/peer.hpp"
+
+// What can be told of a command without doing its work. The room asks as the command arrives, so
+// that a refusal waits for no tick, and the simulation asks again when its turn comes.
+
+namespace boids::session {
+
+/// What the simulation needs to know of the room. It never changes, so any thread may read it.
+struct RoomState {
+  v1::Policy policy;
+  std::vector<std::uint64_t> demoted;  ///< As in Control.
+  std::shared_ptr<const Members> members;
+  Time last_input;
+
+  bool is_demoted(const Peer& peer) const;
+  Result<> check_rights(const Peer& peer, v1::Request::KindCase request) const;
+  /// The members' cursors that are inside the world. If a member may not play, its cursor has no
+  /// effect.
+  std::vector<sim::Cursor> cursors(const Space& space) const;
+};
+
+/// `storing` is an error while the journal takes no edits.
+Result<> check_command(const Peer& peer, const Command& command, const RoomState& room,
+                       const sim::World& world, const WorldLimits& limits, const Result<>& storing);
+
+}  // namespace boids::session

@@ -1,0 +1,264 @@
+// How a Simulation takes the commands that change its world or its clock.
+#include <algorithm>
+#include <utility>
+
+#include "common/core/os/system.hpp"
+#include "common/core/text.hpp"
+#include "server/session/protocol/describe.hpp"
+#include "server/session/simulation/simulation.hpp"
+#include "server/sim/interruption.hpp"
+#include "server/sim/parameters/model_table.hpp"
+
+namespace boids::session {
+namespace {
+
+constexpr Duration pause_that_ends_a_series = std::chrono::seconds(5);
+
+/// For the feed, after "undid". A step may hold many edits, so it gives no numbers.
+std::string name_for_undo(const Announcement& edit) {
+  if (edit.request == v1::Request::kSpawn) return "the spawning of boids";
+  if (edit.request == v1::Request::kErase) return "the erasing of boids";
+  if (edit.request != v1::Request::kSet) return "“" + edit.summary + "”";
+  return "the change of " + printable(joined({edit.keys.begin(), edit.keys.end()}), 200);
+}
+
+UndoHistory::Way way_of(v1::Request::KindCase request) {
+  return request == v1::Request::kUndo ? UndoHistory::Way::undo : UndoHistory::Way::redo;
+}
+
+Result<> check_room_for_bookmark(const Bookmarks& all, std::uint64_t boids) {
+  if (all.size() >= max_bookmarks) {
+    return Error::over_limit("a session holds at most " + counted(max_bookmarks, "bookmark") +
+                             "; remove one first");
+  }
+  for (const Bookmark& each : all) boids += each.stage ? each.stage->world->boid_count() : 0;
+  if (boids <= max_bookmarked_boids) return Done{};
+  return Error::over_limit("a session's bookmarks hold at most " +
+                           counted(max_bookmarked_boids, "boid") + " together; remove one first");
+}
+
+}  // namespace
+
+void Simulation::take(Order order) {
+  const Caller& caller = order.caller;
+  const auto same_step = std::ranges::find_if(steps_, [&](const Stepping& each) {
+    return each.caller.peer->client_key == caller.peer->client_key &&
+           each.caller.request_id == caller.request_id;
+  });
+  const bool takes_over_step = *order.is_applied && same_step != steps_.end();
+  const bool hands_back = !takes_over_step && (*order.is_applied || is_for_room(order.command));
+  if (takes_over_step) {
+    refuse(std::exchange(same_step->caller, caller),
+           Error::unavailable("the step was asked for again, and is answered there"));
+  } else if (!hands_back) {
+    const Result<> done = carry_out(order);
+    *order.is_applied = bool(done);
+    if (!done) refuse(caller, done.error());
+  }
+  hooks_.report(Taken{std::move(order), hands_back});
+}
+
+Result<> Simulation::check(const Caller& caller, const Command& command) const {
+  return check_command(*caller.peer, command, *hooks_.room(), *world_, limits_,
+                       hooks_.takes_edits());
+}
+
+Result<> Simulation::carry_out(const Order& order) {
+  const Peer& peer = *order.caller.peer;
+  TRY(check(order.caller, order.command));
+  const auto carry_out_any = [&]<class Any>(const Any& kind) -> Result<> {
+    if constexpr (RoomCommand<Any>) {
+      abort_for_bug("the room's commands are handed back");
+    } else if constexpr (std::is_same_v<Any, Refusal>) {
+      return kind.error;
+    } else {
+      return on(order.caller, kind);
+    }
+  };
+  try {
+    Result<> done = std::visit(carry_out_any, order.command);
+    if (done) last_input_ = hooks_.now();
+    return done;
+  } catch (const sim::Interrupted&) {
+    roll_back();
+  }
+  TRY(hooks_.room()->check_rights(peer, request_of(order.command)));
+  return Error::unavailable(
+      std::string("nothing was changed: the world is so heavy that this edit kept ") +
+      (peer.role == v1::ROLE_ADMIN ? "a pause or reset waiting" : "others waiting"));
+}
+
+Result<> Simulation::on(const Caller& caller, const Edit& edit) {
+  const auto* const set = std::get_if<Set>(&edit);
+  if (set == nullptr || !set->suits_model) return apply(caller, edit);
+  const sim::Settings after = TRY(sim::assigned(world_->settings(), set->assignments));
+  Set with_values = *set;
+  with_values.suited = sim::suited_values(world_->settings(), after, state_.stage.first_settings());
+  return apply(caller, with_values);
+}
+
+Result<> Simulation::apply(const Caller& caller, const Edit& edit) {
+  sim::interruption_point();
+  std::optional<Stage> replaced;
+  if (replaces_world(edit)) replaced = publish();
+  const Time began = hooks_.now();
+  const std::uint64_t epoch = world_->epoch;
+  Outcome outcome = TRY(world_.edit([&](sim::World& world) { return apply_edit(world, edit); }));
+  hooks_.note_finished();
+  // Its author may have been kicked or locked out meanwhile.
+  if (!hooks_.room()->check_rights(*caller.peer, request_of(edit))) throw sim::Interrupted();
+
+  const Announcement& told = outcome.announcement;
+  const std::uint32_t member = caller.peer->member_id;
+  history_.enter(world_->epoch);
+  if (world_->epoch == epoch && std::holds_alternative<Revert>(edit)) {
+    history_.complete(member, way_of(told.request), outcome.change);
+  } else if (world_->epoch == epoch) {
+    history_.record(member, {outcome.change, told.request, name_for_undo(told), caller.gesture});
+  }
+  if (replaced) keep_replaced(std::move(*replaced));
+
+  const auto* const reset = std::get_if<Reset>(&edit);
+  state_.touched = reset == nullptr || reset->paused;
+  if (reset != nullptr) {
+    if (!state_.stage.origin) state_.stage.origin = state_.stage.home;
+    if (reset->scenario) state_.stage.origin.reset();
+    state_.stage.home = std::make_shared<const sim::Scenario>(world_->scenario);
+    set_paused(reset->paused, caller.peer->name);
+  }
+  change_ += std::move(outcome.change);
+  report(Applied{caller, told, std::move(outcome.reply), hooks_.now() - began});
+  return Done{};
+}
+
+Result<> Simulation::on(const Caller& caller, Undo undo) {
+  history_.enter(world_->epoch);
+  const std::uint32_t member = caller.peer->member_id;
+  const bool is_undo = undo.request == v1::Request::kUndo;
+  const UndoHistory::Step* const step = history_.next(member, way_of(undo.request));
+  if (step == nullptr)
+    return Error::not_found(is_undo ? "you have nothing to undo in this world"
+                                    : "you have nothing to redo");
+  if (step->change.empty()) {
+    const std::string name = step->name;
+    history_.complete(member, way_of(undo.request), {});
+    return Error::forbidden(
+        "someone else has changed the same thing since, so this was left as it is: " + name);
+  }
+  TRY(hooks_.room()->check_rights(*caller.peer, step->request));
+  const Edit edit =
+      Revert{undo.request, &step->change, (is_undo ? "undid " : "redid ") + step->name};
+  TRY(check(caller, edit));
+  return apply(caller, edit);
+}
+
+Result<> Simulation::on(const Caller& caller, Pause /*pause*/) {
+  set_paused(true, caller.peer->name);
+  state_.touched = true;
+  report(Applied{caller, {.summary = "paused", .request = Pause::request}});
+  return Done{};
+}
+
+Result<> Simulation::on(const Caller& caller, Resume /*resume*/) {
+  set_paused(false, caller.peer->name);
+  report(Applied{caller, {.summary = "resumed", .request = Resume::request}});
+  return Done{};
+}
+
+Result<> Simulation::on(const Caller& caller, Step step) {
+  TRY(sim::check(step.actions, *world_));
+  StepBegan began{caller};
+  if (!step.is_transient || !state_.stage.paused || hooks_.now() >= series_open_until_) {
+    began.announcement = {.summary = step.is_transient ? "is stepping the world from a script"
+                                                       : "stepped " + counted(step.ticks, "tick"),
+                          .count = step.ticks,
+                          .request = Step::request};
+  }
+  series_open_until_ = step.is_transient ? hooks_.now() + pause_that_ends_a_series : Time();
+  if (!state_.stage.paused) set_paused(true, caller.peer->name);
+  state_.touched = needs_checkpoint_ = true;
+  steps_.push_back({caller, step.ticks, std::move(step)});
+  report(std::move(began));
+  return Done{};
+}
+
+Result<> Simulation::on(const Caller& caller, Restore /*restore*/) {
+  if (!state_.replaced) {
+    return Error::not_found(std::string("there is nothing to restore: ") +
+                            (has_lost_replaced_
+                                 ? "the stored copy of the earlier world is damaged"
+                                 : "no reset or import has replaced this session's world"));
+  }
+  bring_back(caller, *state_.replaced,
+             {.summary = "restored the earlier world, " + state_.replaced->world->scenario.name,
+              .request = Restore::request});
+  return Done{};
+}
+
+Result<> Simulation::on(const Caller& caller, const AddBookmark& add) {
+  Bookmarks all = *state_.bookmarks;
+  if (find_bookmark(all, add.name)) {
+    return Error{"there is already a bookmark " + in_quotes(add.name) +
+                     "; remove it first, or choose another name",
+                 "name"};
+  }
+  TRY(check_room_for_bookmark(all, world_->boid_count()));
+  all.push_back({add.name, seconds_since_1970(), publish()});
+  state_.bookmarks = std::make_shared<const Bookmarks>(std::move(all));
+  report(Applied{.caller = caller,
+                 .announcement = {.summary = "added the bookmark " + in_quotes(add.name),
+                                  .request = AddBookmark::request},
+                 .bookmark = add.name});
+  return Done{};
+}
+
+Result<> Simulation::on(const Caller& caller, const RestoreBookmark& restore) {
+  const Bookmark found = TRY(find_bookmark(*state_.bookmarks, restore.name));
+  if (!found.stage)
+    return Error::unavailable(found.fault).at("cannot restore " + in_quotes(restore.name));
+  const sim::Scenario& scenario = found.stage->world->scenario;
+  TRY(check_limits(size_of(scenario.settings, scenario.things), {}, limits_));
+  bring_back(caller, *found.stage,
+             {.summary = "restored the bookmark " + in_quotes(restore.name),
+              .request = RestoreBookmark::request});
+  return Done{};
+}
+
+Result<> Simulation::on(const Caller& caller, const RemoveBookmark& remove) {
+  Bookmarks all = *state_.bookmarks;
+  TRY(find_bookmark(all, remove.name));
+  std::erase_if(all, [&](const Bookmark& each) { return each.name == remove.name; });
+  state_.bookmarks = std::make_shared<const Bookmarks>(std::move(all));
+  report(Applied{.caller = caller,
+                 .announcement = {.summary = "removed the bookmark " + in_quotes(remove.name),
+                                  .request = RemoveBookmark::request},
+                 .bookmark = remove.name});
+  return Done{};
+}
+
+void Simulation::bring_back(const Caller& caller, Stage stage, Announcement announcement) {
+  keep_replaced(publish());
+  change_ += world_.replace(*stage.world);
+  state_.stage.home = std::move(stage.home);
+  state_.stage.origin = std::move(stage.origin);
+  state_.touched = true;
+  set_paused(stage.paused, caller.peer->name);
+  report(Applied{caller, std::move(announcement)});
+}
+
+void Simulation::keep_replaced(Stage replaced) {
+  state_.replaced = std::move(replaced);
+  restart_clock();  // The old world's tick rate says nothing about the new one's.
+}
+
+void Simulation::set_paused(bool paused, const std::string& by) {
+  for (const Stepping& step : std::exchange(steps_, {})) {
+    refuse(step.caller, Error::unavailable(by + " interrupted the step with " +
+                                           counted(step.ticks_left, "tick") + " to go"));
+  }
+  if (paused != state_.stage.paused) restart_clock();
+  state_.stage.paused = paused;
+  needs_checkpoint_ = true;
+}
+
+}  // namespace boids::session

@@ -1,0 +1,137 @@
+#include "server/sim/edits/undo.hpp"
+
+#include <algorithm>
+
+#include "common/core/text.hpp"
+#include "server/sim/edits/edits.hpp"
+#include "server/sim/edits/things.hpp"
+
+namespace boids::sim {
+namespace {
+
+bool is_count(const std::string& key) {
+  return (key.starts_with("species.") && key.substr(key.find('.', 8)) == ".count") ||
+         std::ranges::count(thing_kinds, key, &ThingKindInfo::count_parameter) != 0;
+}
+
+template <class Map>
+void erase_keys_of(const Map& others, Map& map) {
+  if (map.size() < others.size()) {
+    std::erase_if(map, [&](const auto& each) { return others.contains(each.first); });
+    return;
+  }
+  for (const auto& each : others) map.erase(each.first);
+}
+
+Result<> check_room_for(const World& world, const Change& change) {
+  std::uint64_t boids = change.removed_boids();
+  for (std::size_t i = 0; i < world.flocks.size(); ++i)
+    boids += std::max<std::size_t>(world.flocks[i].size(), world.settings().species[i].count);
+  if (change.removed_boids() > 0 && boids > max_boids)
+    return Error::over_limit("a world holds at most " + counted(max_boids, "boid"));
+
+  std::map<ThingKind, std::uint32_t> things;
+  for (const Thing& thing : world.scenario.things)
+    things[thing.kind] += change.things.contains(thing.id) ? 0U : 1U;
+  for (const auto& [id, thing] : change.things) {
+    if (!thing) continue;
+    if (const ThingKindInfo& kind = kind_info(thing->kind); ++things[kind.kind] > kind.limit)
+      return Error::over_limit("a world holds at most " + counted(kind.limit, kind.name));
+  }
+  return Done{};
+}
+
+Result<Change> bring_back(World& world, const Change::RemovedSpecies& removed) {
+  Settings settings = world.settings();
+  TRY(append_species(settings, removed.species.name, removed.species));
+  std::vector<Species>& all = settings.species;
+  all.pop_back();
+  const auto index = static_cast<std::ptrdiff_t>(std::min(removed.index, all.size()));
+  all.insert(all.begin() + index, removed.species)->count = 0;
+  world.flocks.emplace(world.flocks.begin() + index);
+  Change change = adopt(world, std::move(settings));
+  change.added_species = removed.species.name;
+  change.rewrites_boids = true;
+  const auto has_known_keys = [&](const Cue& cue) {
+    return std::ranges::all_of(
+        cue.set, [&](const Assignment& each) { return bool(resolve(world.settings(), each.key)); });
+  };
+  if (std::ranges::all_of(removed.cues, has_known_keys)) world.scenario.cues = removed.cues;
+  return change;
+}
+
+Change bring_back(World& world, std::size_t species, Flock boids) {
+  const Space space = world.settings().space();
+  // The world may have become flat or deep since.
+  boids.z.resize(space.has_depth() ? boids.size() : 0, space.depth / 2);
+  boids.vz.resize(boids.z.size());
+  world.flocks[species].append(boids, 0, boids.size());
+  const Species& rules = world.settings().species[species];
+  Change change = set_count(world, species, rules.count + boids.size());
+  std::ranges::sort(boids.id);
+  change.boids[world.settings().species[species].name].added = std::move(boids.id);
+  return change;
+}
+
+}  // namespace
+
+Change undoable(Change change) {
+  std::erase_if(change.settings,
+                [](const auto& each) { return !each.second || is_count(each.first); });
+  change.rewrites_boids = false;
+  return change;
+}
+
+std::size_t bytes_of(const Change& change) {
+  constexpr std::size_t bytes_of_a_node = 128;
+  std::size_t total =
+      bytes_of_a_node * (change.settings.size() + change.things.size()) +
+      sizeof(float) * (change.added_boids() + column_count * change.removed_boids());
+  for (const auto& [key, value] : change.settings) total += value ? value_text(*value).size() : 0;
+  if (!change.removed_species) return total;
+  for (const Cue& cue : change.removed_species->cues) {
+    for (const Assignment& each : cue.set) total += bytes_of_a_node + value_text(each.value).size();
+  }
+  return total + 128 * bytes_of_a_node;  // With room for its formulas.
+}
+
+void yield_to(const Change& later, Change& change) {
+  erase_keys_of(later.settings, change.settings);
+  erase_keys_of(later.things, change.things);
+  if (change.added_species.empty()) return;
+  const std::string prefix = "species." + change.added_species + ".";
+  const auto first = later.settings.lower_bound(prefix);
+  if ((first != later.settings.end() && first->first.starts_with(prefix)) ||
+      later.boids.contains(change.added_species))
+    change = {};
+}
+
+Result<Change> revert(World& world, const Change& undoable) {
+  if (!undoable.added_species.empty()) return remove_species(world, undoable.added_species);
+  TRY(check_room_for(world, undoable));
+  Change change;
+  if (undoable.removed_species) change = TRY(bring_back(world, *undoable.removed_species));
+  const Scenario before{.settings = world.settings(), .things = world.scenario.things};
+  std::vector<Assignment> values;
+  for (const auto& [key, value] : undoable.settings) {
+    if (resolve(world.settings(), key))
+      values.push_back({key, *value});  // Its species may be gone.
+  }
+  // Each value was in force once, and none is a count, so none is refused.
+  if (!values.empty()) change += set(world, values).take();
+  for (const auto& [id, thing] : undoable.things) change += replace_thing(world, id, thing);
+  for (const auto& [name, boids] : undoable.boids) {
+    const auto species = find_species(world.settings(), name);
+    if (!species) continue;
+    if (const std::vector<std::uint32_t>& added = boids.added; !added.empty()) {
+      change += erase_boids(world, *species, [&, &ids = world.flocks[*species].id](std::size_t i) {
+        return std::ranges::binary_search(added, ids[i]);
+      });
+    }
+    if (boids.removed.size() > 0) change += bring_back(world, *species, boids.removed);
+  }
+  same_ground(before, world.scenario) ? settle(world, change) : settle(world);
+  return change;
+}
+
+}  // namespace boids::sim
