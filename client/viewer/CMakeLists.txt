@@ -13,7 +13,7 @@ boids_library(viewer
     preferences/suggestions.cpp
     replay/replay_screen.cpp
     sound/speaker.cpp sound/synth.cpp
-    ui/bars.cpp ui/gui.cpp ui/help.cpp ui/icons.cpp ui/join.cpp ui/overlay.cpp ui/widgets.cpp
+    ui/bars.cpp ui/control_list.cpp ui/gui.cpp ui/help.cpp ui/icons.cpp ui/join.cpp ui/overlay.cpp ui/widgets.cpp
     ui/dialogs/dialog.cpp ui/dialogs/file_chooser.cpp ui/dialogs/gallery.cpp ui/dialogs/join_card.cpp
     ui/editor/code_box.cpp ui/editor/formula_editor.cpp
     ui/panel/inspect.cpp ui/panel/invites.cpp ui/panel/look.cpp ui/panel/panel.cpp

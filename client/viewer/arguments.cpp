@@ -155,8 +155,7 @@ Result<> Arguments::settle() {
     options.recording = input_name(url);
   } else if (options.kiosk ||
              !(url + environment("BOIDS_URL") + environment("BOIDS_SESSION")).empty()) {
-    const auto chosen = TRY(sdk::chosen_url(url, ""));
-    options.url = chosen;
+    options.url = TRY(sdk::chosen_url(url, ""));
   }
   return Done{};
 }

@@ -11,53 +11,37 @@
 namespace boids::viewer {
 namespace {
 
-/// SFML writes a picture only to a file whose name ends in .png. So the window is saved to a
-/// temporary one, which is copied to the output.
-struct Screenshot {
-  std::unique_ptr<OutputFile> output;
-  std::unique_ptr<TemporaryFile> picture;
-
-  static Result<Screenshot> open(const std::string& path) {
-    auto output = TRY(OutputFile::open(path));
-    if (output->is_terminal())
-      return Error{"a screenshot is not text; send it to a file or a pipe"};
-    auto picture = TRY(TemporaryFile::create(".png"));
-    return Screenshot{std::move(output), std::move(picture)};
-  }
-
-  Result<> deliver() const {
-    constexpr std::size_t max_picture_bytes = std::size_t{2} << 30U;
-    const auto png = TRY(read_file(picture->path(), max_picture_bytes));
-    if (png.empty()) return Done{};  // The window was closed first.
-    output->write(png);
-    return output->commit();
-  }
-};
-
 /// A picture that was only remembered may have gone since. The window says so, and does without.
 Result<> check_picture(const Arguments& arguments, const Preferences& preferences) {
   const bool is_needed =
       !arguments.video.path.empty() ||
       std::ranges::count(arguments.preferred, "background", &cli::Pair::key) != 0;
   if (!is_needed || preferences.background.picture.empty()) return Done{};
-  const auto picture = read_picture(preferences.background.picture);
-  return picture ? Result<>(Done{}) : picture.error();
+  TRY(read_picture(preferences.background.picture));
+  return Done{};
 }
 
-Result<> show_window(Options options, const Preferences& preferences, bool remembers,
-                     std::optional<recording::Player> player) {
-  std::optional<Screenshot> screenshot;
-  if (!options.screenshot.empty()) {
-    auto opened = TRY(Screenshot::open(options.screenshot));
-    screenshot = std::move(opened);
-    options.screenshot = screenshot->picture->path();
-  }
+Result<> show_window(const Options& options, const Preferences& preferences,
+                     const std::string& preference_file, std::optional<recording::Player> player) {
   const auto desktop =
       TRY(Desktop::connect(". Run it on a desktop, or follow the flock with 'boidsctl watch'"));
-  const Result<> done =
-      Application(options, preferences, remembers && !screenshot ? preference_path() : "", *desktop)
-          .run(std::move(player));
-  return done && screenshot ? screenshot->deliver() : done;
+  return Application(options, preferences, preference_file, *desktop).run(std::move(player));
+}
+
+/// SFML writes a picture only to a file whose name ends in .png. So the window is saved to a
+/// temporary one, which is copied to the output.
+Result<> take_screenshot(Options options, const Preferences& preferences,
+                         std::optional<recording::Player> player) {
+  constexpr std::size_t max_picture_bytes = std::size_t{2} << 30U;
+  const auto output = TRY(OutputFile::open(options.screenshot));
+  if (output->is_terminal()) return Error{"a screenshot is not text; send it to a file or a pipe"};
+  const auto picture = TRY(TemporaryFile::create(".png"));
+  options.screenshot = picture->path();
+  TRY(show_window(options, preferences, "", std::move(player)));
+  const std::string png = TRY(read_file(picture->path(), max_picture_bytes));
+  if (png.empty()) return Done{};  // The window was closed first.
+  output->write(png);
+  return output->commit();
 }
 
 Result<int> run(int argc, char** argv) {
@@ -76,9 +60,8 @@ Result<int> run(int argc, char** argv) {
 
   std::optional<recording::Player> player;
   if (arguments.names_a_file()) {
-    auto opened = TRY(recording::Player::open(recording::EntryReader::open(arguments.url),
-                                              printable(options.recording)));
-    player = std::move(opened);
+    player = TRY(recording::Player::open(recording::EntryReader::open(arguments.url),
+                                         printable(options.recording)));
   }
   const auto loaded = load_preferences(preference_path());
   if (!loaded)
@@ -88,14 +71,16 @@ Result<int> run(int argc, char** argv) {
     return program.wrong_usage(applied.error().message);
   TRY(check_picture(arguments, preferences));
 
-  if (arguments.video.path.empty()) {
-    const auto shown =
-        show_window(options, preferences, static_cast<bool>(loaded), std::move(player));
-    return shown ? Result<int>(cli::exit_done) : shown.error();
+  if (!arguments.video.path.empty()) {
+    const auto desktop =
+        TRY(Desktop::connect(". With no screen, put xvfb-run -a before the command"));
+    TRY(render_video(*player, arguments.video, options, preferences));
+  } else if (!options.screenshot.empty()) {
+    TRY(take_screenshot(options, preferences, std::move(player)));
+  } else {
+    TRY(show_window(options, preferences, loaded ? preference_path() : "", std::move(player)));
   }
-  TRY(Desktop::connect(". With no screen, put xvfb-run -a before the command"));
-  const auto rendered = render_video(*player, arguments.video, options, preferences);
-  return rendered ? Result<int>(cli::exit_done) : rendered.error();
+  return cli::exit_done;
 }
 
 }  // namespace

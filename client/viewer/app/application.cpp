@@ -48,8 +48,7 @@ Result<> Application::enter(const net::Url& url) {
 
 Result<> Application::run(std::optional<recording::Player> player) {
   if (player) screen_ = std::make_unique<ReplayScreen>(context_, std::move(*player));
-  if (!options_.url && !player)
-    join_ = std::make_unique<ui::JoinScreen>(loop_, options_, preferences_);
+  if (!options_.url && !player) join_.emplace(loop_, options_, preferences_);
   TRY(options_.url ? enter(*options_.url) : Done{});
   const Time start = last_change_ = Clock::now();
   for (Time due = start; !closing_; loop_.run_until(due)) {
@@ -57,7 +56,9 @@ Result<> Application::run(std::optional<recording::Player> player) {
     take_events(now);
     const bool is_last = !options_.screenshot.empty() &&
                          to_seconds(now - start) >= options_.after_seconds.value_or(2);
-    remember(now, false);
+    // Not while a slider is held, and not at every step of a resize.
+    if (now >= saved_at_ + std::chrono::seconds(2) && !ImGui::IsAnyMouseDown()) remember(now);
+    take_news(now);
     if (!needs_frame(now) && !is_last) {
       speaker_.hush(now);
       due = now + idle_interval;
@@ -66,9 +67,10 @@ Result<> Application::run(std::optional<recording::Player> player) {
     draw_frame(now);
     if (is_last) return window_.save_picture(options_.screenshot);
     window_.target().display();
+    if (ui::is_listing_controls()) ui::write_control_list(window_.corner(), gui_.scale());
     due = std::max(due + frame_interval, Clock::now() + least_network_time);
   }
-  remember(Clock::now(), true);
+  remember(Clock::now());
   return Done{};
 }
 
@@ -100,7 +102,7 @@ void Application::press(const sf::Event::KeyEvent& key) {
   }
 }
 
-bool Application::needs_frame(Time now) {
+void Application::take_news(Time now) {
   if (window_.desktop().take_exposure()) last_change_ = now;
   if (window_.desktop().is_asked_to_close()) closing_ = true;
   const bool is_seen = !window_.desktop().is_minimised();
@@ -110,10 +112,14 @@ bool Application::needs_frame(Time now) {
     context_.frames_per_second = std::exchange(frames_, 0) / seconds;
     counting_since_ = now;
   }
+}
+
+bool Application::needs_frame(Time now) const {
   // ImGui must see each press and release, or it would think a button still down.
   if (!events_.empty() || gui_.is_moving_focus()) return true;
-  return is_seen && (now < last_change_ + redraw_after_change || ImGui::IsAnyMouseDown() ||
-                     (shows_timed_text_ && now > last_frame_ + std::chrono::seconds(1)));
+  return !window_.desktop().is_minimised() &&
+         (now < last_change_ + redraw_after_change || ImGui::IsAnyMouseDown() ||
+          (shows_timed_text_ && now > last_frame_ + std::chrono::seconds(1)));
 }
 
 /// Larger on a tall window, but never so large that the controls would not fit.
@@ -133,8 +139,7 @@ void Application::draw_frame(Time now) {
   context_.pixels_to_a_point = gui_.scale();
   context_.is_modal =
       ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup) || ImGui::GetIO().WantTextInput;
-  const Vec2 size = window_.size();
-  window_.target().setView(sf::View(sf::FloatRect(0, 0, size.x, size.y)));
+  window_.target().setView(sf::View(sf::FloatRect(0, 0, window_.size().x, window_.size().y)));
 
   if (const auto prepared = painter_.prepare(preferences_); !prepared) {
     std::fprintf(stderr, "%s\n", prepared.error().message.c_str());
@@ -152,15 +157,12 @@ void Application::draw_frame(Time now) {
 
   if (std::exchange(wants_screenshot_, false)) {
     const std::string path = new_file_name(".png");
-    if (const auto saved = window_.save_picture(path)) {
-      feed_.tell("Saved " + path);
-    } else {
-      feed_.warn(saved.error().message);
-    }
+    const auto saved = window_.save_picture(path);
+    saved ? feed_.tell("Saved " + path) : feed_.warn(saved.error().message);
     last_change_ = Clock::now();
   }
   if (screen_ && screen_->left_for) {
-    join_ = std::make_unique<ui::JoinScreen>(loop_, options_, preferences_);
+    join_.emplace(loop_, options_, preferences_);
     join_->visit(*screen_->left_for);
     screen_.reset();
   }
@@ -175,10 +177,8 @@ void Application::show_join_screen() {
     join_->refuse(entered.error());
 }
 
-void Application::remember(Time now, bool at_once) {
-  if (preferences_ == saved_ ||
-      (!at_once && (now < saved_at_ + std::chrono::seconds(2) || ImGui::IsAnyMouseDown())))
-    return;
+void Application::remember(Time now) {
+  if (preferences_ == saved_) return;
   saved_at_ = now;
   const auto saved =
       save_preferences(preference_file_, std::exchange(saved_, preferences_), preferences_);

@@ -27,11 +27,12 @@ class Application {
   Result<> enter(const net::Url& url);
   void take_events(Time now);
   void press(const sf::Event::KeyEvent& key);
-  bool needs_frame(Time now);
+  void take_news(Time now);
+  bool needs_frame(Time now) const;
   void draw_frame(Time now);
   void show_join_screen();
   float wanted_scale() const;
-  void remember(Time now, bool at_once);
+  void remember(Time now);
 
   const Options options_;
   Preferences preferences_;
@@ -47,7 +48,7 @@ class Application {
   ScreenContext context_;
   /// Exactly one of these two is there.
   std::unique_ptr<WorldScreen> screen_;
-  std::unique_ptr<ui::JoinScreen> join_;
+  std::optional<ui::JoinScreen> join_;
   std::string join_news_;
 
   std::vector<sf::Event> events_;  ///< For the next frame.

@@ -32,7 +32,7 @@ class Desktop {
   virtual bool take_exposure() = 0;
   /// As of the last take_exposure().
   virtual bool is_minimised() const = 0;
-  /// Likewise. A window manager tells only the window's maker, so SFML never hears of it.
+  /// As of the last take_exposure(). A window manager tells only the window's maker, not SFML.
   virtual bool is_asked_to_close() const = 0;
   /// False if there is no window manager to ask.
   virtual bool ask_for_fullscreen(bool fullscreen) = 0;

@@ -35,10 +35,6 @@ Window::~Window() {
   std::ignore = sf::Mouse::getPosition();
 }
 
-Vec2 Window::size() const {
-  return {static_cast<float>(window_.getSize().x), static_cast<float>(window_.getSize().y)};
-}
-
 bool Window::poll(sf::Event& event) {
   using Keys = sf::Keyboard;
   if (next_event_) {
@@ -84,6 +80,14 @@ Result<> Window::save_picture(const std::string& path) {
   texture.create(window_.getSize().x, window_.getSize().y);
   texture.update(window_);
   return save_opaque(texture.copyToImage(), path);
+}
+
+std::optional<Vec2> pointer_of(const sf::Event& event) {
+  if (event.type == sf::Event::MouseMoved) return vec_of(event.mouseMove);
+  if (event.type == sf::Event::MouseWheelScrolled) return vec_of(event.mouseWheelScroll);
+  if (event.type == sf::Event::MouseButtonPressed || event.type == sf::Event::MouseButtonReleased)
+    return vec_of(event.mouseButton);
+  return std::nullopt;
 }
 
 Result<> save_opaque(const sf::Image& drawn, const std::string& path) {

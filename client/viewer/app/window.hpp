@@ -9,6 +9,9 @@
 
 namespace boids::viewer {
 
+/// For any of SFML's types that have an x and a y.
+Vec2 vec_of(const auto& pair) { return {static_cast<float>(pair.x), static_cast<float>(pair.y)}; }
+
 class Window {
  public:
   static constexpr unsigned smallest_side = 200;
@@ -21,8 +24,10 @@ class Window {
   ~Window();
 
   sf::RenderWindow& target() { return window_; }
-  Desktop& desktop() { return desktop_; }
-  Vec2 size() const;
+  Desktop& desktop() const { return desktop_; }
+  Vec2 size() const { return vec_of(window_.getSize()); }
+  /// On the screen.
+  Vec2 corner() const { return vec_of(window_.getPosition()); }
 
   /// A letter key that has no Latin letter, as on a Russian keyboard, gets that of a US keyboard.
   bool poll(sf::Event& event);
@@ -41,6 +46,9 @@ class Window {
   std::optional<sf::Event> next_event_;
   sf::Keyboard::Key renamed_key_ = sf::Keyboard::Unknown;  ///< While it is down.
 };
+
+/// Where the pointer was in the window, for an event of the mouse that says so.
+std::optional<Vec2> pointer_of(const sf::Event& event);
 
 /// Blending leaves any opacity in what was drawn, which a desktop ignores and a file does not.
 Result<> save_opaque(const sf::Image& drawn, const std::string& path);

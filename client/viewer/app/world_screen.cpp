@@ -8,8 +8,6 @@
 namespace boids::viewer {
 namespace {
 
-Vec2 pixel_at(int x, int y) { return {static_cast<float>(x), static_cast<float>(y)}; }
-
 std::optional<Viewpoint> viewpoint_of(sf::Keyboard::Key key) {
   if (key == sf::Keyboard::D) return Viewpoint::ground;
   if (key == sf::Keyboard::A) return Viewpoint::above;
@@ -41,6 +39,7 @@ bool WorldScreen::show(const std::vector<sf::Event>& events, Time now) {
   }
   context.speaker.hear(scene(), replica(), preferences.mute ? 0 : preferences.volume / 100, now);
 
+  if (!replica().session.empty()) ui::list_control("world", "", layout_.world);
   if (shows_controls_) show_controls(layout_);
   show_dialogs();
   file_chooser.show();
@@ -95,23 +94,17 @@ bool WorldScreen::is_over_world(Vec2 pixel) const {
 }
 
 void WorldScreen::handle(const sf::Event& event) {
-  const bool typing = context.is_modal;
+  const std::optional<Vec2> pixel = pointer_of(event);
   if (event.type == sf::Event::KeyPressed) is_shortcut_ = event.key.control;
-  if (event.type == sf::Event::KeyPressed && !typing && !event.key.alt) {
+  if (event.type == sf::Event::KeyPressed && !context.is_modal && !event.key.alt) {
     event.key.control ? on_key_with_control(event.key) : press(event.key);
-  } else if (event.type == sf::Event::TextEntered && !typing && !is_shortcut_) {
+  } else if (event.type == sf::Event::TextEntered && !context.is_modal && !is_shortcut_) {
     type(event.text.unicode);
   } else if (event.type == sf::Event::MouseWheelScrolled) {
-    const auto& wheel = event.mouseWheelScroll;
-    if (wheel.wheel == sf::Mouse::VerticalWheel && is_over_world(pixel_at(wheel.x, wheel.y)))
-      camera.zoom(std::pow(1.2F, wheel.delta), pixel_at(wheel.x, wheel.y));
-  } else if (event.type == sf::Event::MouseMoved) {
-    const Vec2 pixel = pixel_at(event.mouseMove.x, event.mouseMove.y);
-    on_mouse(event, pixel, is_over_world(pixel));
-  } else if (event.type == sf::Event::MouseButtonPressed ||
-             event.type == sf::Event::MouseButtonReleased) {
-    const Vec2 pixel = pixel_at(event.mouseButton.x, event.mouseButton.y);
-    on_mouse(event, pixel, is_over_world(pixel));
+    if (event.mouseWheelScroll.wheel == sf::Mouse::VerticalWheel && is_over_world(*pixel))
+      camera.zoom(std::pow(1.2F, event.mouseWheelScroll.delta), *pixel);
+  } else if (pixel) {
+    on_mouse(event, *pixel, is_over_world(*pixel));
   } else if (event.type == sf::Event::MouseLeft || event.type == sf::Event::LostFocus) {
     on_mouse(event, {}, false);
   }

@@ -3,10 +3,7 @@
 #include <optional>
 #include <string>
 
-#include <SFML/Window/Event.hpp>
-
-#include "client/viewer/app/desktop.hpp"
-#include "client/viewer/app/options.hpp"
+#include "client/viewer/app/window.hpp"
 #include "client/viewer/draw/painter.hpp"
 #include "client/viewer/feed.hpp"
 #include "client/viewer/framing.hpp"

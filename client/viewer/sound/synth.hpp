@@ -24,7 +24,7 @@ class Synth {
   void stop_flying() { wanted_.flying = false; }
   /// A short note that rises.
   void chirp_spawn() { start(spawn_); }
-  /// One that falls.
+  /// A short note that falls.
   void chirp_kill() { start(kill_); }
 
   void render(std::span<std::int16_t> samples);

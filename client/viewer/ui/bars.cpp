@@ -21,8 +21,7 @@ std::optional<double> choose_speed(double speed) {
 
 void show_window_buttons(Preferences& preferences, BarAction& action) {
   ImGui::SameLine(0, 14);
-  if (ImGui::Button("Fit", {36, 0})) action = BarAction::fit;
-  tooltip("Show the whole world (F)");
+  if (button("Fit", 36, "Show the whole world (F)")) action = BarAction::fit;
   ImGui::SameLine();
   if (icon_button(preferences.mute ? Icon::muted : Icon::sound, "Sound on or off (M)"))
     preferences.mute = !preferences.mute;
@@ -44,27 +43,25 @@ bool record_button(bool is_recording) {
 void show_clock(RemoteSession& remote) {
   const sdk::Replica& replica = remote.replica();
   const Disabled disabled(!replica.is_admin() || !remote.client().connected());
-  const auto tip = [&](const std::string& what) {
-    tooltip(replica.is_admin() ? what : "Only an admin controls the clock");
+  const auto tip = [&](const char* what) {
+    return replica.is_admin() ? what : "Only an admin controls the clock";
   };
-  if (ImGui::Button(replica.pace.paused() ? "Resume###pause" : "Pause###pause", {70, 0}))
+  if (button(replica.pace.paused() ? "Resume###pause" : "Pause###pause", 70,
+             tip("Stop or start the clock, for everyone (Space)")))
     remote.toggle_pause();
-  tip("Stop or start the clock, for everyone (Space)");
   ImGui::SameLine();
-  if (ImGui::Button("Step", {46, 0})) remote.step();
-  tip("Run one tick (.)");
+  if (button("Step", 46, tip("Run one tick (.)"))) remote.step();
   ImGui::SameLine();
   if (const auto speed = choose_speed(wire::speed_of(replica.policy))) remote.set_speed(*speed);
-  tip("The speed of the clock ([ and ])");
+  tooltip(tip("The speed of the clock ([ and ])"));
 }
 
 /// `members` is 0 when it is not known who is there.
 void show_title(const sdk::Replica& replica, std::size_t members, const sdk::Scene& scene, Vec2 at,
                 float width) {
   if (replica.session.empty()) return;
-  ImDrawList& list = *ImGui::GetWindowDrawList();
   const std::string title = fitted(replica.session + " · " + replica.layout.scenario(), width);
-  draw_text(list, at, title, text_colour);
+  draw_text(at, title);
   // As many of these as fit.
   float x = size_of(title).x;
   std::vector<std::string> counts{grouped(scene.total_boids, "boid")};
@@ -72,7 +69,7 @@ void show_title(const sdk::Replica& replica, std::size_t members, const sdk::Sce
   counts.push_back(grouped(scene.predators.size(), "predator"));
   for (const std::string& count : counts) {
     if (x + 16 + size_of(count).x > width) return;
-    draw_text(list, at + Vec2{x + 16, 0}, count, dim_colour);
+    draw_text(at + Vec2{x + 16, 0}, count, dim_colour);
     x += 16 + size_of(count).x;
   }
 }
@@ -114,8 +111,7 @@ BarAction show_top_bar(const Rect& area, RemoteSession& remote, const sdk::Scene
   show_title(remote.replica(), members, scene, area.min + Vec2{46, 12},
              area.size().x - controls_width - 56);
   ImGui::SameLine(area.size().x - controls_width);
-  if (ImGui::Button("Formulas", {82, 0})) action = BarAction::formulas;
-  tooltip("Write rules of your own (X)");
+  if (button("Formulas", 82, "Write rules of your own (X)")) action = BarAction::formulas;
   ImGui::SameLine();
   if (record_button(remote.is_recording())) action = BarAction::record;
   ImGui::SameLine();
@@ -128,17 +124,17 @@ BarAction show_top_bar(const Rect& area, RemoteSession& remote, const sdk::Scene
 BarAction show_replay_bar(const Rect& area, const sdk::Replica& replica, const sdk::Scene& scene,
                           ReplayState& replay, Preferences& preferences) {
   constexpr float controls_width = 314;
-  BarAction action = BarAction::none;
   begin_pane("top", area, {8, 8});
   show_title(replica, replica.members.size(), scene, area.min + Vec2{12, 12},
              area.size().x - controls_width - 22);
   ImGui::SetCursorPosX(area.size().x - controls_width);
-  if (ImGui::Button(replay.paused ? "Play###pause" : "Pause###pause", {70, 0}))
+  if (button(replay.paused ? "Play###pause" : "Pause###pause", 70,
+             "Stop or start the recording (Space)"))
     replay.toggle_pause();
-  tooltip("Stop or start the recording (Space)");
   ImGui::SameLine();
   replay.speed = choose_speed(replay.speed).value_or(replay.speed);
   tooltip("How fast it plays ([ and ])");
+  BarAction action = BarAction::none;
   show_window_buttons(preferences, action);
   ImGui::End();
   return action;
@@ -156,14 +152,12 @@ void show_timeline(const Rect& area, const sdk::Scene& scene, ReplayState& repla
   replay.is_held = held.has_value();
   if (held) replay.time = std::min(from_seconds(length * *held), replay.length);
   ImGui::SameLine();
-  ImGui::Checkbox("Loop", &replay.loops);
-  tooltip("Start over at the end (L)");
+  checkbox("Loop", replay.loops, "Start over at the end (L)");
   ImGui::End();
 }
 
 void show_toolbar(const Rect& area, const RemoteSession& remote, ToolController& controller) {
   begin_pane("tools", area, {});
-  ImDrawList& list = *ImGui::GetWindowDrawList();
   const float pitch = std::min(std::floor(area.size().y / tools.size()), 50.0F);
   const bool named = pitch >= 44;
   for (float y = 0; const ToolInfo& tool : tools) {
@@ -176,12 +170,12 @@ void show_toolbar(const Rect& area, const RemoteSession& remote, ToolController&
     tooltip(controller.may_use(tool.tool)
                 ? std::string(tool.name) + " (" + tool.key + ")\n" + tool.hint
                 : why_not_play(remote.replica()));
-    const Rect button = last_item();
-    draw_icon(tool.tool, button.middle() - Vec2{0, named ? 7.0F : 0.0F});
-    draw_text(list, {button.max.x - 13, button.min.y + 2}, {tool.key},
-              chosen ? text_colour : dim_colour, Font::small);
+    const Rect face = last_item();
+    draw_icon(tool.tool, face.middle() - Vec2{0, named ? 7.0F : 0.0F});
+    draw_text({face.max.x - 13, face.min.y + 2}, {tool.key}, chosen ? text_colour : dim_colour,
+              Font::small);
     if (!named) continue;
-    draw_text(list, button.middle() + Vec2{-size_of(tool.name, Font::small).x / 2, 7}, tool.name,
+    draw_text(face.middle() + Vec2{-size_of(tool.name, Font::small).x / 2, 7}, tool.name,
               text_colour, Font::small);
   }
   ImGui::End();
@@ -190,8 +184,7 @@ void show_toolbar(const Rect& area, const RemoteSession& remote, ToolController&
 void show_hint(const Rect& area, const sdk::Replica& replica, ToolController& controller) {
   begin_pane("hint", area, {10, 5});
   const ToolInfo& tool = info(controller.tool());
-  ImGui::AlignTextToFramePadding();
-  text(tool.name, highlight_colour);
+  label(tool.name, highlight_colour);
   ImGui::SameLine(0, 10);
   if (tool.tool == Tool::spawn && replica.layout.species_size() > 1) {
     ImGui::SetNextItemWidth(150);
@@ -199,13 +192,13 @@ void show_hint(const Rect& area, const sdk::Replica& replica, ToolController& co
     tooltip("Which species to add (1 to 8, or 0 for all)");
     ImGui::SameLine(0, 10);
   }
-  text(fitted(tool.hint, ImGui::GetContentRegionAvail().x));
+  text(fitted(tool.hint, free_width()));
   const std::string more =
       replica.space().has_depth()
           ? "Right-drag orbits, the wheel approaches; F, D, A, T and Y change the view"
           : "Right-drag pans, the wheel zooms, H shows every key";
   if (const float x = area.max.x - 10 - size_of(more).x; x > last_item().max.x + 24)
-    draw_text(*ImGui::GetWindowDrawList(), {x, last_item().min.y}, more, dim_colour);
+    draw_text({x, last_item().min.y}, more, dim_colour);
   ImGui::End();
 }
 

@@ -2,8 +2,7 @@
 
 #include "client/viewer/input/tool_controller.hpp"
 #include "client/viewer/preferences/preferences.hpp"
-#include "client/viewer/replay/event_marks.hpp"
-#include "client/viewer/replay/replay_state.hpp"
+#include "client/viewer/replay/timeline.hpp"
 
 // The controls along the top, the left and the bottom of the window.
 

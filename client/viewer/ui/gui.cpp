@@ -1,7 +1,6 @@
 #include "client/viewer/ui/gui.hpp"
 
 #include <algorithm>
-#include <cstddef>
 #include <filesystem>
 #include <utility>
 
@@ -49,23 +48,21 @@ bool could_lose_typing(const sf::Event& event) {
          (key > Key::Z && std::ranges::count(editing_keys, key, &EditingKey::second) > 0);
 }
 
-const char* read_clipboard(void* /*owner*/) {
+const char* read_clipboard(auto* /*owner*/) {
   static std::string text;
   const auto utf8 = sf::Clipboard::getString().toUtf8();
   text.assign(utf8.begin(), utf8.end());
   return text.c_str();
 }
 
-void write_clipboard(void* /*owner*/, const char* text) {
+void write_clipboard(auto* /*owner*/, const char* text) {
   const std::string_view utf8 = text;
   sf::Clipboard::setString(sf::String::fromUtf8(utf8.begin(), utf8.end()));
 }
 
 #if IMGUI_VERSION_NUM < 18700
-void connect_input(ImGuiIO& io) {
+void set_up_keys(ImGuiIO& io) {
   for (const auto& [theirs, ours] : editing_keys) io.KeyMap[theirs] = ours;
-  io.GetClipboardTextFn = read_clipboard;
-  io.SetClipboardTextFn = write_clipboard;
 }
 void pass_mouse(ImGuiIO& io, ImVec2 at) { io.MousePos = at; }
 void pass_button(ImGuiIO& io, int button, bool down) { io.MouseDown[button] = down; }
@@ -76,19 +73,8 @@ void pass_modifiers(ImGuiIO& io, bool control, bool shift) {
   io.KeyShift = shift;
 }
 #else
-void connect_input(ImGuiIO& io) {
-  io.ConfigInputTrickleEventQueue = false;  // next_event() spreads them over frames already.
-#if IMGUI_VERSION_NUM < 19110
-  io.GetClipboardTextFn = read_clipboard;
-  io.SetClipboardTextFn = write_clipboard;
-#else
-  ImGuiPlatformIO& platform = ImGui::GetPlatformIO();
-  platform.Platform_GetClipboardTextFn = [](ImGuiContext* owner) { return read_clipboard(owner); };
-  platform.Platform_SetClipboardTextFn = [](ImGuiContext* owner, const char* text) {
-    write_clipboard(owner, text);
-  };
-#endif
-}
+/// next_event() spreads events over frames already.
+void set_up_keys(ImGuiIO& io) { io.ConfigInputTrickleEventQueue = false; }
 void pass_mouse(ImGuiIO& io, ImVec2 at) { io.AddMousePosEvent(at.x, at.y); }
 void pass_button(ImGuiIO& io, int button, bool down) { io.AddMouseButtonEvent(button, down); }
 void pass_wheel(ImGuiIO& io, float notches) { io.AddMouseWheelEvent(0, notches); }
@@ -100,7 +86,8 @@ void pass_modifiers(ImGuiIO& io, bool control, bool shift) {
 #endif
 
 /// ImGui's own font is a tiny bitmap, so use the system's DejaVu if there is one.
-void add_font(ImFontAtlas& fonts, float pixels, bool every_script) {
+void add_font(ImFontAtlas& fonts, ui::Font font, float scale) {
+  const float pixels = ui::font_sizes[static_cast<std::size_t>(font)] * scale;
   // Latin with its accents, Greek, Cyrillic and Armenian; Vietnamese; punctuation; U+FFFD.
   static constexpr std::array<ImWchar, 9> scripts{0x20,   0x58f,  0x1e00, 0x1fff, 0x2010,
                                                   0x203a, 0xfffd, 0xfffd, 0};
@@ -114,7 +101,8 @@ void add_font(ImFontAtlas& fonts, float pixels, bool every_script) {
                            "/usr/share/fonts/TTF/DejaVuSans.ttf"}) {
     std::error_code unreadable;
     if (!std::filesystem::exists(path, unreadable)) continue;
-    fonts.AddFontFromFileTTF(path, pixels, &settings, every_script ? scripts.data() : ascii.data());
+    fonts.AddFontFromFileTTF(path, pixels, &settings,
+                             font < ui::Font::title ? scripts.data() : ascii.data());
     return;
   }
   fonts.AddFontDefault(&settings);
@@ -143,12 +131,19 @@ void draw_list(const ImDrawList& list, float window_height, float scale) {
 
 }  // namespace
 
-Gui::Gui(Window& window) : source_(window), window_(window.target()) {
+Gui::Gui(Window& window) : window_(window) {
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
   // next_event() puts a double click's presses three frames apart, however slow they are.
   ImGui::GetIO().MouseDoubleClickTime = 4 * longest_frame_seconds;
-  connect_input(ImGui::GetIO());
+  set_up_keys(ImGui::GetIO());
+#if IMGUI_VERSION_NUM < 19110
+  ImGui::GetIO().GetClipboardTextFn = read_clipboard;
+  ImGui::GetIO().SetClipboardTextFn = write_clipboard;
+#else
+  ImGui::GetPlatformIO().Platform_GetClipboardTextFn = read_clipboard;
+  ImGui::GetPlatformIO().Platform_SetClipboardTextFn = write_clipboard;
+#endif
   ui::set_style(ImGui::GetStyle());
 }
 
@@ -159,7 +154,7 @@ void Gui::set_scale(float scale) {
   ImGuiIO& io = ImGui::GetIO();
   io.Fonts->Clear();
   for (std::size_t i = 0; i < ui::font_sizes.size(); ++i)
-    add_font(*io.Fonts, ui::font_sizes[i] * scale, i < static_cast<std::size_t>(ui::Font::title));
+    add_font(*io.Fonts, static_cast<ui::Font>(i), scale);
   io.FontGlobalScale = 1 / scale;
   unsigned char* pixels = nullptr;
   int width = 0;
@@ -179,7 +174,7 @@ bool Gui::next_event(sf::Event& event) {
   if (is_moving_focus_) return false;
   if (held_back_) {
     event = *std::exchange(held_back_, std::nullopt);
-  } else if (!source_.poll(event)) {
+  } else if (!window_.poll(event)) {
     return false;
   }
   if (could_lose_typing(event) && std::exchange(has_typing_, false)) {
@@ -187,19 +182,13 @@ bool Gui::next_event(sf::Event& event) {
     return false;
   }
   ImGuiIO& io = ImGui::GetIO();
-  const auto point = [this](int x, int y) {
-    return ImVec2(static_cast<float>(x) / scale_, static_cast<float>(y) / scale_);
-  };
+  if (const auto pixel = pointer_of(event)) pass_mouse(io, {pixel->x / scale_, pixel->y / scale_});
   switch (event.type) {
-    case sf::Event::MouseMoved:
-      pass_mouse(io, point(event.mouseMove.x, event.mouseMove.y));
-      break;
     case sf::Event::MouseLeft:
       if (!ImGui::IsAnyMouseDown()) pass_mouse(io, {-FLT_MAX, -FLT_MAX});
       break;
     case sf::Event::MouseButtonPressed:
     case sf::Event::MouseButtonReleased:
-      pass_mouse(io, point(event.mouseButton.x, event.mouseButton.y));
       if (event.mouseButton.button <= sf::Mouse::Middle)
         pass_button(io, event.mouseButton.button, event.type == sf::Event::MouseButtonPressed);
       // A list that a click opens takes a frame to be laid out.
@@ -245,8 +234,7 @@ void Gui::tell_of_key(const sf::Event::KeyEvent& key, bool down) {
 
 void Gui::begin_frame(float seconds_since_last) {
   ImGuiIO& io = ImGui::GetIO();
-  io.DisplaySize = {static_cast<float>(window_.getSize().x) / scale_,
-                    static_cast<float>(window_.getSize().y) / scale_};
+  io.DisplaySize = {window_.size().x / scale_, window_.size().y / scale_};
   io.DeltaTime = std::clamp(seconds_since_last, 1e-4F, longest_frame_seconds);
   has_typing_ = false;
   ImGui::NewFrame();
@@ -257,9 +245,8 @@ void Gui::draw() {
   is_moving_focus_ = !is_moving_focus_ && ImGui::GetCurrentContext()->NavMoveSubmitted;
   ImGui::Render();
   const ImDrawData& data = *ImGui::GetDrawData();
-  window_.resetGLStates();
-  glViewport(0, 0, static_cast<GLsizei>(window_.getSize().x),
-             static_cast<GLsizei>(window_.getSize().y));
+  window_.target().resetGLStates();
+  glViewport(0, 0, static_cast<GLsizei>(window_.size().x), static_cast<GLsizei>(window_.size().y));
   glMatrixMode(GL_PROJECTION);
   glLoadIdentity();
   glOrtho(0, data.DisplaySize.x, data.DisplaySize.y, 0, -1, 1);
@@ -269,7 +256,7 @@ void Gui::draw() {
   for (int i = 0; i < data.CmdListsCount; ++i)
     draw_list(*data.CmdLists[i], data.DisplaySize.y, scale_);
   glDisable(GL_SCISSOR_TEST);
-  window_.resetGLStates();
+  window_.target().resetGLStates();
 }
 
 }  // namespace boids::viewer

@@ -37,13 +37,12 @@ class Gui {
  private:
   void tell_of_key(const sf::Event::KeyEvent& key, bool down);
 
-  Window& source_;
-  sf::RenderWindow& window_;
+  Window& window_;
   sf::Texture font_;
   float scale_ = 0;
   std::array<bool, sf::Keyboard::KeyCount> keys_down_{};
-  int frames_to_finish_ = 0;  ///< Before the next event.
-  bool has_typing_ = false;   ///< For the coming frame.
+  int frames_to_finish_ = 0;  ///< The next event waits for this many frames.
+  bool has_typing_ = false;   ///< The coming frame has typed characters.
   bool is_moving_focus_ = false;
   std::optional<sf::Event> held_back_;
 };

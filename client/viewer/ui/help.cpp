@@ -6,15 +6,15 @@ namespace boids::viewer::ui {
 namespace {
 
 constexpr float line_pitch = 19;
+constexpr float key_width = 88;
 
-void show_column(Vec2 at, const std::string& title, const Shortcuts& shortcuts, float key_width) {
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  draw_text(list, at, title, dim_colour);
+void show_column(Vec2 at, const std::string& title, const Shortcuts& shortcuts) {
+  draw_text(at, title, dim_colour);
   at.y += 4;
-  for (const auto& [keys, deed] : shortcuts) {
+  for (const auto& [keys, action] : shortcuts) {
     at.y += line_pitch;
-    draw_text(list, at, keys, highlight_colour);
-    draw_text(list, at + Vec2{key_width, 0}, deed, text_colour);
+    draw_text(at, keys, highlight_colour);
+    draw_text(at + Vec2{key_width, 0}, action);
   }
 }
 
@@ -46,9 +46,9 @@ bool show_help(const std::string& own_title, const Shortcuts& own) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled(im(corner), im(corner + size), im(popup_colour), 8);
   list.AddRect(im(corner), im(corner + size), im(hover_colour), 8);
-  show_column(corner + Vec2{24, 18}, own_title, own, 88);
-  show_column(corner + Vec2{306, 18}, "View and window", common, 88);
-  draw_text(list, corner + Vec2{24, size.y - 32}, "Click or press Esc to close this.", dim_colour);
+  show_column(corner + Vec2{24, 18}, own_title, own);
+  show_column(corner + Vec2{306, 18}, "View and window", common);
+  draw_text(corner + Vec2{24, size.y - 32}, "Click or press Esc to close this.", dim_colour);
   ImGui::End();
   return !dismissed;
 }

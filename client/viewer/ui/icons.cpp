@@ -92,13 +92,11 @@ void draw_icon(Tool tool, Vec2 centre) {
 }
 
 bool icon_button(Icon icon, const std::string& tip, float width) {
-  ImGui::PushID(static_cast<int>(icon));
-  const bool pressed = blank_button("icon", {width, ImGui::GetFrameHeight()});
-  ImGui::PopID();
+  const bool pressed = blank_button(tip.c_str(), {width, ImGui::GetFrameHeight()});
   tooltip(tip);
   const Pen pen{last_item().middle()};
   if (icon == Icon::back) pen.line({{2, -6}, {-4, 0}, {2, 6}}, 2);
-  if (icon == Icon::help) draw_text(pen.list, pen.centre - size_of("?") * 0.5F, "?", text_colour);
+  if (icon == Icon::help) draw_text(pen.centre - size_of("?") * 0.5F, "?");
   if (icon == Icon::sound || icon == Icon::muted) {
     pen.fill({{-8, -2.5F}, {-4, -2.5F}, {-4, 2.5F}, {-8, 2.5F}});
     pen.fill({{-5, -2}, {0, -6}, {0, 6}, {-5, 2}});

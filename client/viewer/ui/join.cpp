@@ -13,19 +13,16 @@ constexpr std::size_t max_link_bytes = 500;
 /// A wide button with a second, dimmer line if there is one, and a note on its right.
 bool choice(const std::string& title, const std::string& detail, const std::string& note,
             Colour colour = field_colour) {
-  const float width = ImGui::GetContentRegionAvail().x;
-  ImGui::PushID(title.c_str());
-  const bool pressed = blank_button("choice", {width, detail.empty() ? 27.0F : 48.0F}, colour);
-  ImGui::PopID();
-  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const float width = free_width();
+  const bool pressed = blank_button(title.c_str(), {width, detail.empty() ? 27.0F : 48.0F}, colour);
   const Vec2 at = last_item().min + Vec2{12, 6};
   const Colour quiet = mixed(colour, text_colour, 0.72F);
   const std::string shown = fitted(title, width - 24);
-  draw_text(list, at, shown, text_colour);
+  draw_text(at, shown);
   const float room = width - 40 - size_of(shown).x;
   const std::string remark = room > 40 ? fitted(note, room) : "";
-  draw_text(list, at + Vec2{width - 24 - size_of(remark).x, 0}, remark, quiet);
-  draw_text(list, at + Vec2{0, 20}, fitted(detail, width - 24), quiet);
+  draw_text(at + Vec2{width - 24 - size_of(remark).x, 0}, remark, quiet);
+  draw_text(at + Vec2{0, 20}, fitted(detail, width - 24), quiet);
   return pressed;
 }
 
@@ -38,8 +35,6 @@ std::string company_of(const v1::SessionInfo& session) {
   return grouped(static_cast<std::uint64_t>(session.members_size()), "member") + ": " +
          joined(names);
 }
-
-bool enter_is_pressed() { return ImGui::IsKeyPressed(key_of(ImGuiKey_Enter), false); }
 
 }  // namespace
 
@@ -63,7 +58,7 @@ std::optional<net::Url> JoinScreen::show() {
   const Vec2 size{540, std::min(window_size().y - 16, 500.0F)};
   const Vec2 corner = (window_size() - size) * 0.5F;
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 10);
-  begin_pane("join", {corner, corner + size}, {28, 20}, true);
+  begin_pane("join", {corner, corner + size}, {28, 20}, Overflow::scrolls);
   ImGui::PopStyleVar();
   if (lobby_ && lobby_->client().gave_up()) {
     error_ = trouble_in_plain_words(lobby_->client());
@@ -81,10 +76,9 @@ std::optional<net::Url> JoinScreen::show() {
 
 void JoinScreen::show_servers() {
   const Vec2 top = vec(ImGui::GetCursorScreenPos());
-  draw_text(*ImGui::GetWindowDrawList(), top, "Boids", text_colour, Font::title);
+  draw_text(top, "Boids", text_colour, Font::title);
   ImGui::SetCursorScreenPos(im(top + Vec2{214, 7}));
-  ImGui::AlignTextToFramePadding();
-  text("Your name", dim_colour);
+  label("Your name", dim_colour);
   ImGui::SameLine();
   ImGui::SetNextItemWidth(-FLT_MIN);
   text_box("##name", preferences_.name, login_name().c_str(), wire::max_name_bytes);
@@ -98,8 +92,7 @@ void JoinScreen::show_servers() {
   if (std::exchange(wants_focus_, false)) focus_next_item();
   bool go = text_box("##link", link_, "ws://192.168.1.20:7986/main#K7QM-X2PD", max_link_bytes);
   ImGui::SameLine();
-  if (ImGui::Button("Paste", {60, 0}))
-    link_ = printable(trimmed(ImGui::GetClipboardText()), max_link_bytes);
+  if (button("Paste", 60)) link_ = printable(trimmed(ImGui::GetClipboardText()), max_link_bytes);
   ImGui::SameLine();
   go = accent_button("Join", {60, 0}) || go;
   if (!error_.empty()) text(error_, warning_colour);
@@ -135,11 +128,9 @@ std::optional<net::Url> JoinScreen::show_sessions() {
     return std::nullopt;
   }
   ImGui::SameLine(0, 10);
-  ImGui::AlignTextToFramePadding();
-  text(fitted("Sessions on " + url.server_text(), ImGui::GetContentRegionAvail().x));
+  label(fitted("Sessions on " + url.server_text(), free_width()));
   ImGui::Spacing();
-  if (!lobby_->client().connected() || !lobby_->sessions()) {
-    const sdk::Client& client = lobby_->client();
+  if (const sdk::Client& client = lobby_->client(); !client.connected() || !lobby_->sessions()) {
     text(trouble_in_plain_words(client), client.trouble().empty() ? dim_colour : warning_colour);
     if (!client.trouble().empty()) text("Trying again…", dim_colour);
     return std::nullopt;
@@ -149,7 +140,8 @@ std::optional<net::Url> JoinScreen::show_sessions() {
   if (linked_session_ == url.text()) return url;
 
   std::string chosen = lobby_->created();
-  const bool takes_usual = enter_is_pressed() && !ImGui::IsAnyItemActive();
+  const bool takes_usual =
+      ImGui::IsKeyPressed(key_of(ImGuiKey_Enter), false) && !ImGui::IsAnyItemActive();
   ImGui::BeginChild("sessions", {0, -100});
   for (const v1::SessionInfo& session : lobby_->sessions()->sessions()) {
     const bool usual = session.name() == url.session || lobby_->sessions()->sessions_size() == 1;
@@ -174,11 +166,17 @@ void JoinScreen::show_creation() {
   bool go = text_box("##session", new_name_, "its name", net::max_session_name_bytes);
   ImGui::SameLine();
   ImGui::SetNextItemWidth(-86);
-  const auto& scenarios = lobby_->scenarios().scenarios();
-  if (new_scenario_.empty() && !scenarios.empty()) new_scenario_ = scenarios[0].name();
-  new_scenario_ = scenario_combo(new_scenario_, lobby_->scenarios()).value_or(new_scenario_);
+  std::vector<std::string> names;
+  std::vector<std::string> descriptions;
+  for (const auto& scenario : lobby_->scenarios().scenarios()) {
+    names.push_back(scenario.name());
+    descriptions.push_back(scenario.description());
+  }
+  if (new_scenario_.empty() && !names.empty()) new_scenario_ = names[0];
+  if (const auto chosen = combo("##scenario", new_scenario_, names, descriptions))
+    new_scenario_ = names[*chosen];
   ImGui::SameLine();
-  go = ImGui::Button("Create", {80, 0}) || go;
+  go = button("Create", 80) || go;
   if (go) {
     // Turn what was typed, such as "Year 9", into a valid session name.
     std::string name = lower_case(trimmed(new_name_));

@@ -10,15 +10,16 @@ namespace {
 constexpr float inset = 10;
 constexpr Colour backing{7, 9, 18, 205};
 
+/// Above the world, and beneath the panes.
+ImDrawList& overlay() { return *ImGui::GetBackgroundDrawList(); }
+
 void plate(Vec2 at, Vec2 size, Colour colour, Vec2 padding = {6, 3}) {
-  ImGui::GetBackgroundDrawList()->AddRectFilled(im(at - padding), im(at + size + padding),
-                                                im(colour), 4);
+  overlay().AddRectFilled(im(at - padding), im(at + size + padding), im(colour), 4);
 }
 
 }  // namespace
 
 void show_cursors(const Rect& area, const DrawContext& frame, float pixels_to_a_point) {
-  ImDrawList& list = *ImGui::GetBackgroundDrawList();
   for (const sdk::Cursor& cursor : frame.scene.cursors) {
     const auto member = frame.replica.members.find(cursor.id);
     const Vec2 at =
@@ -27,13 +28,13 @@ void show_cursors(const Rect& area, const DrawContext& frame, float pixels_to_a_
         !area.contains(at))
       continue;
     const Colour colour = Colour::of(member->second.colour());
-    list.AddTriangleFilled(im(at), im(at + Vec2{12, 11}), im(at + Vec2{0, 16}), im(colour));
+    overlay().AddTriangleFilled(im(at), im(at + Vec2{12, 11}), im(at + Vec2{0, 16}), im(colour));
     const std::string name = fitted(member->second.name(), 160);
     const Vec2 size = size_of(name);
-    const Vec2 label{std::min(at.x + 14, area.max.x - size.x - 6),
-                     at.y + 36 < area.max.y ? at.y + 18 : at.y - 20};
-    plate(label, size, colour, {4, 2});
-    draw_text(list, label, name, palette::outside);
+    const Vec2 tag{std::min(at.x + 14, area.max.x - size.x - 6),
+                   at.y + 36 < area.max.y ? at.y + 18 : at.y - 20};
+    plate(tag, size, colour, {4, 2});
+    draw_text(overlay(), tag, name, palette::outside);
   }
 }
 
@@ -42,7 +43,7 @@ float show_banner(const Rect& area, const std::string& message, bool is_trouble)
   const Vec2 size = size_of(message, Font::usual, width);
   const Vec2 at{area.middle().x - size.x / 2, area.min.y + inset + 6};
   plate(at, size, is_trouble ? Colour{150, 82, 10} : hover_colour, {12, 6});
-  draw_text(*ImGui::GetBackgroundDrawList(), at, message, palette::white, Font::usual, width);
+  draw_text(overlay(), at, message, palette::white, Font::usual, width);
   return at.y + size.y + 6;
 }
 
@@ -60,10 +61,9 @@ bool show_notices(const Rect& area, const Feed& feed, Time now) {
     if (at.y < area.middle().y && shown > 0) break;
     plate(at, size + indent, backing);
     if (notice.colour)
-      ImGui::GetBackgroundDrawList()->AddCircleFilled(im(at + Vec2{5, 8}), 4.5F,
-                                                      im(Colour::of(*notice.colour)));
-    draw_text(*ImGui::GetBackgroundDrawList(), at + indent, line,
-              notice.is_error ? warning_colour : text_colour, Font::usual, width + 1);
+      overlay().AddCircleFilled(im(at + Vec2{5, 8}), 4.5F, im(Colour::of(*notice.colour)));
+    draw_text(overlay(), at + indent, line, notice.is_error ? warning_colour : text_colour,
+              Font::usual, width + 1);
     bottom = at.y - 8;
     ++shown;
   }
@@ -86,9 +86,8 @@ void show_stats(const Rect& area, const sdk::Scene& scene, double frames_per_sec
   constexpr float column = 74;
   const Vec2 at = area.min + Vec2{inset + 4, inset + 2};
   plate(at, size_of(values, Font::small) + Vec2{column, 0}, backing, {6, 5});
-  draw_text(*ImGui::GetBackgroundDrawList(), at, names, dim_colour, Font::small);
-  draw_text(*ImGui::GetBackgroundDrawList(), at + Vec2{column, 0}, values, text_colour,
-            Font::small);
+  draw_text(overlay(), at, names, dim_colour, Font::small);
+  draw_text(overlay(), at + Vec2{column, 0}, values, text_colour, Font::small);
 }
 
 }  // namespace boids::viewer::ui

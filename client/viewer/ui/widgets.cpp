@@ -16,6 +16,11 @@ constexpr float tooltip_width = 300;
 ImFont* face_of(Font font) { return ImGui::GetIO().Fonts->Fonts[static_cast<int>(font)]; }
 float height_of(Font font) { return font_sizes[static_cast<std::size_t>(font)]; }
 
+/// As it is under the pointer.
+Colour lit(Colour colour) { return mixed(colour, text_colour, 0.12F); }
+
+const char* kind_of(Colour text) { return im(text) == im(warning_colour) ? "warning" : "text"; }
+
 bool is_pointed_at() {
   return ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) && !ImGui::IsAnyItemActive();
 }
@@ -75,17 +80,17 @@ void set_style(ImGuiStyle& style) {
   paint({ImGuiCol_ModalWindowDimBg}, {0, 0, 0, 130});
 }
 
-void begin_pane(const char* id, const Rect& area, Vec2 padding, bool scrolls) {
+void begin_pane(const char* id, const Rect& area, Vec2 padding, Overflow overflow) {
   ImGui::SetNextWindowPos(im(area.min));
   // ImGui rounds a window down to whole points, which would leave a gap at the far edges.
   ImGui::SetNextWindowSize({std::ceil(area.max.x) - std::floor(area.min.x),
                             std::ceil(area.max.y) - std::floor(area.min.y)});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, im(padding));
-  ImGui::Begin(
-      id, nullptr,
-      ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
-          ImGuiWindowFlags_NoFocusOnAppearing |
-          (scrolls ? 0 : ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse));
+  constexpr int no_scrolling = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+  ImGui::Begin(id, nullptr,
+               ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
+                   ImGuiWindowFlags_NoFocusOnAppearing |
+                   (overflow == Overflow::cut ? no_scrolling : 0));
   ImGui::PopStyleVar();
 }
 
@@ -95,6 +100,12 @@ void text(const std::string& content, Colour colour) {
   ImGui::TextUnformatted(content.c_str());
   ImGui::PopTextWrapPos();
   ImGui::PopStyleColor();
+  list_control(kind_of(colour), content, last_item());
+}
+
+void label(const std::string& content, Colour colour) {
+  ImGui::AlignTextToFramePadding();
+  text(content, colour);
 }
 
 void heading(const std::string& content) {
@@ -103,7 +114,9 @@ void heading(const std::string& content) {
 }
 
 void tooltip(const std::string& content) {
-  if (!content.empty() && is_pointed_at()) show_tooltip(content, tooltip_width);
+  if (content.empty()) return;
+  list_control("tooltip", content, last_item());
+  if (is_pointed_at()) show_tooltip(content, tooltip_width);
 }
 
 Vec2 size_of(const std::string& content, Font font, float wrap_width) {
@@ -123,6 +136,12 @@ void draw_text(ImDrawList& list, Vec2 at, const std::string& content, Colour col
                float wrap_width) {
   list.AddText(face_of(font), height_of(font), im(at), im(colour), content.c_str(), nullptr,
                wrap_width);
+  if (is_listing_controls())
+    list_control(kind_of(colour), content, {at, at + size_of(content, font, wrap_width)});
+}
+
+void draw_text(Vec2 at, const std::string& content, Colour colour, Font font, float wrap_width) {
+  draw_text(*ImGui::GetWindowDrawList(), at, content, colour, font, wrap_width);
 }
 
 std::string grouped(std::uint64_t count, const std::string& noun) {
@@ -132,20 +151,34 @@ std::string grouped(std::uint64_t count, const std::string& noun) {
   return result;
 }
 
-bool blank_button(const char* id, Vec2 size, Colour colour) {
-  const bool pressed = ImGui::InvisibleButton(id, {std::max(size.x, 1.0F), std::max(size.y, 1.0F)});
-  const Rect area = last_item();
-  ImGui::GetWindowDrawList()->AddRectFilled(
-      im(area.min), im(area.max),
-      im(ImGui::IsItemHovered() ? mixed(colour, text_colour, 0.12F) : colour), rounding);
+bool button(const char* name, float width, const std::string& tip) {
+  const bool pressed = ImGui::Button(name, {width, 0});
+  list_control("button", name, last_item());
+  tooltip(tip);
   return pressed;
 }
 
-bool accent_button(const char* label, Vec2 size) {
+bool checkbox(const char* name, bool& is_on, const std::string& tip) {
+  const bool pressed = ImGui::Checkbox(name, &is_on);
+  list_control("checkbox", name, last_item(), is_on);
+  tooltip(tip);
+  return pressed;
+}
+
+bool blank_button(const char* id, Vec2 size, Colour colour) {
+  const bool pressed = ImGui::InvisibleButton(id, {std::max(size.x, 1.0F), std::max(size.y, 1.0F)});
+  const Rect area = last_item();
+  list_control("button", "", area, im(colour) == im(accent_colour));
+  ImGui::GetWindowDrawList()->AddRectFilled(
+      im(area.min), im(area.max), im(ImGui::IsItemHovered() ? lit(colour) : colour), rounding);
+  return pressed;
+}
+
+bool accent_button(const char* name, Vec2 size) {
   ImGui::PushStyleColor(ImGuiCol_Button, std::bit_cast<ImU32>(accent_colour));
-  ImGui::PushStyleColor(ImGuiCol_ButtonHovered,
-                        std::bit_cast<ImU32>(mixed(accent_colour, text_colour, 0.12F)));
-  const bool pressed = ImGui::Button(label, im(size));
+  ImGui::PushStyleColor(ImGuiCol_ButtonHovered, std::bit_cast<ImU32>(lit(accent_colour)));
+  const bool pressed = ImGui::Button(name, im(size));
+  list_control("button", name, last_item());
   ImGui::PopStyleColor(2);
   return pressed;
 }
@@ -166,9 +199,8 @@ std::optional<float> bar(const std::string& name, const std::string& unit, float
   const float handle = area.min.x + (width - 4) * part;
   list.AddRectFilled({handle, area.max.y - 4}, {handle + 4, area.max.y}, im(highlight_colour));
   const float unit_width = size_of(unit, Font::small).x;
-  draw_text(list, area.min + Vec2{7, 4}, fitted(name, width - unit_width - 14), text_colour);
-  draw_text(list, {area.max.x - unit_width - 4, area.min.y + 6}, unit, {178, 188, 210},
-            Font::small);
+  draw_text(area.min + Vec2{7, 4}, fitted(name, width - unit_width - 14));
+  draw_text({area.max.x - unit_width - 4, area.min.y + 6}, unit, {178, 188, 210}, Font::small);
   return held;
 }
 
@@ -186,6 +218,7 @@ bool text_box(const char* id, std::string& content, const char* hint, std::size_
   content.resize(std::max(content.size(), max_bytes) + 1);
   ImGui::InputTextWithHint(id, hint, content.data(), content.size(), flags);
   content.resize(content.find('\0'));
+  list_control("box", content.empty() ? hint : content.c_str(), last_item());
   return ImGui::IsItemDeactivated() && ImGui::IsKeyDown(key_of(ImGuiKey_Enter));
 }
 
@@ -193,29 +226,20 @@ std::optional<std::size_t> combo(const char* id, const std::string& shown,
                                  const std::vector<std::string>& choices,
                                  const std::vector<std::string>& hints) {
   const std::string preview = fitted(shown, ImGui::CalcItemWidth() - ImGui::GetFrameHeight() - 8);
-  if (!ImGui::BeginCombo(id, preview.c_str(), ImGuiComboFlags_HeightLarge)) return std::nullopt;
   std::optional<std::size_t> chosen;
-  for (std::size_t i = 0; i < choices.size(); ++i) {
-    ImGui::PushID(static_cast<int>(i));
-    if (ImGui::Selectable(printable(choices[i]).c_str(), choices[i] == shown)) chosen = i;
-    if (i < hints.size()) tooltip_beside_list(printable(hints[i]));
-    ImGui::PopID();
+  if (ImGui::BeginCombo(id, preview.c_str(), ImGuiComboFlags_HeightLarge)) {
+    for (std::size_t i = 0; i < choices.size(); ++i) {
+      ImGui::PushID(static_cast<int>(i));
+      if (ImGui::Selectable(printable(choices[i]).c_str(), choices[i] == shown)) chosen = i;
+      list_control("line", choices[i], last_item(), choices[i] == shown);
+      if (i < hints.size()) tooltip_beside_list(printable(hints[i]));
+      ImGui::PopID();
+    }
+    if (ImGui::IsKeyDown(key_of(ImGuiKey_Escape))) ImGui::CloseCurrentPopup();
+    ImGui::EndCombo();
   }
-  if (ImGui::IsKeyDown(key_of(ImGuiKey_Escape))) ImGui::CloseCurrentPopup();
-  ImGui::EndCombo();
+  list_control("list", shown, last_item());
   return chosen;
-}
-
-std::optional<std::string> scenario_combo(const std::string& shown,
-                                          const v1::Scenarios& scenarios) {
-  std::vector<std::string> names;
-  std::vector<std::string> descriptions;
-  for (const v1::Scenarios::Entry& entry : scenarios.scenarios()) {
-    names.push_back(entry.name());
-    descriptions.push_back(entry.description());
-  }
-  const auto chosen = combo("##scenario", shown, names, descriptions);
-  return chosen ? std::optional(names[*chosen]) : std::nullopt;
 }
 
 void species_combo(std::string& name, const v1::Layout& layout) {
@@ -225,42 +249,45 @@ void species_combo(std::string& name, const v1::Layout& layout) {
     name = *chosen == 0 ? "" : names[*chosen];
 }
 
-void swatch(Colour colour) {
+void swatch(Colour colour, const std::string& name) {
   ImGui::Dummy({12, ImGui::GetFrameHeight()});
   ImGui::GetWindowDrawList()->AddCircleFilled(im(last_item().middle()), 5, im(colour));
   ImGui::SameLine();
-  ImGui::AlignTextToFramePadding();
+  label(name);
 }
 
 bool colour_button(std::uint32_t& rgb) {
   std::array<float, 3> channels{};
   for (unsigned i = 0; i < 3; ++i)
     channels[i] = static_cast<float>((rgb >> (16 - 8 * i)) & 255U) / 255;
-  // The picker that a click opens heeds Esc only under ImGui's keyboard navigation.
+  const bool is_changed =
+      ImGui::ColorEdit3("##colour", channels.data(), ImGuiColorEditFlags_NoInputs);
+  list_control("colour", "", last_item());
   ImGui::PushID("##colour");
-  if (ImGui::IsKeyDown(key_of(ImGuiKey_Escape)) && ImGui::BeginPopup("picker")) {
-    ImGui::CloseCurrentPopup();
+  if (ImGui::BeginPopup("picker")) {
+    const Vec2 corner = vec(ImGui::GetWindowPos());
+    list_control("picker", "", {corner, corner + vec(ImGui::GetWindowSize())});
+    // By itself, the picker heeds Esc only under ImGui's keyboard navigation.
+    if (ImGui::IsKeyDown(key_of(ImGuiKey_Escape))) ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
   }
   ImGui::PopID();
-  if (!ImGui::ColorEdit3("##colour", channels.data(), ImGuiColorEditFlags_NoInputs)) return false;
+  if (!is_changed) return false;
   rgb = 0;
   for (const float channel : channels)
     rgb = rgb << 8U | static_cast<std::uint32_t>(std::lround(channel * 255));
   return true;
 }
 
-bool wary_button(const char* label, float width) {
+bool wary_button(const char* name, float width) {
   ImGuiStorage& storage = *ImGui::GetStateStorage();
-  const ImGuiID id = ImGui::GetID(label);
+  const ImGuiID id = ImGui::GetID(name);
   const bool is_armed = storage.GetBool(id);
-  const bool pressed = blank_button(label, {width, ImGui::GetFrameHeight()},
+  const bool pressed = blank_button(name, {width, ImGui::GetFrameHeight()},
                                     is_armed ? Colour{170, 44, 52} : button_colour);
-  storage.SetBool(id, is_armed != pressed && ImGui::IsMouseHoveringRect(ImGui::GetItemRectMin(),
-                                                                        ImGui::GetItemRectMax()));
-  const std::string face = is_armed ? "Sure?" : label;
-  draw_text(*ImGui::GetWindowDrawList(), last_item().middle() - size_of(face) * 0.5F, face,
-            text_colour);
+  storage.SetBool(id, is_armed != pressed && last_item().contains(vec(ImGui::GetMousePos())));
+  const std::string face = is_armed ? "Sure?" : name;
+  draw_text(last_item().middle() - size_of(face) * 0.5F, face);
   return pressed && is_armed;
 }
 

@@ -2,13 +2,13 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include <imgui.h>
 
-#include "boids/v1/requests.pb.h"
 #include "client/viewer/camera.hpp"
 #include "client/viewer/draw/palette.hpp"
 #include "client/viewer/feed.hpp"
@@ -58,14 +58,29 @@ inline auto key_of(ImGuiKey key) {
 inline Vec2 window_size() { return vec(ImGui::GetIO().DisplaySize); }
 inline Rect last_item() { return {vec(ImGui::GetItemRectMin()), vec(ImGui::GetItemRectMax())}; }
 
+/// If BOIDS_CONTROLS names a file, each frame's controls and texts are listed there, so that tests
+/// and scripts can find them by name. The functions of this header list what they show.
+bool is_listing_controls();
+void list_control(const char* kind, std::string_view name, const Rect& area,
+                  bool is_chosen = false);
+/// Call after each frame, with the window's place on the screen and the pixels to a point.
+void write_control_list(Vec2 corner, float scale);
+
 /// Gives the keyboard to the next control.
 void focus_next_item();
 
+enum class Overflow : std::uint8_t { cut, scrolls };
 /// A window without a frame, at a fixed place. It needs ImGui::End().
-void begin_pane(const char* id, const Rect& area, Vec2 padding, bool scrolls = false);
+void begin_pane(const char* id, const Rect& area, Vec2 padding, Overflow overflow = Overflow::cut);
+/// What is left of the present row.
+inline float free_width() { return ImGui::GetContentRegionAvail().x; }
+/// The width of each of three buttons that share a row.
+inline float third_of_row() { return std::floor((free_width() - 12) / 3); }
 
 /// These wrap at the pane's edge.
 void text(const std::string& content, Colour colour = text_colour);
+/// Level with the controls of its row.
+void label(const std::string& content, Colour colour = text_colour);
 void heading(const std::string& content);
 /// For the last item, also when it is disabled.
 void tooltip(const std::string& content);
@@ -75,12 +90,19 @@ Vec2 size_of(const std::string& content, Font font = Font::usual, float wrap_wid
 std::string fitted(std::string content, float width, Font font = Font::usual);
 void draw_text(ImDrawList& list, Vec2 at, const std::string& content, Colour colour,
                Font font = Font::usual, float wrap_width = 0);
+/// In the present pane.
+void draw_text(Vec2 at, const std::string& content, Colour colour = text_colour,
+               Font font = Font::usual, float wrap_width = 0);
 /// "12,345 boids".
 std::string grouped(std::uint64_t count, const std::string& noun = "");
 
-/// A button whose face the caller draws afterwards, in last_item().
+/// With a width of 0, it is as wide as its name.
+bool button(const char* name, float width = 0, const std::string& tip = "");
+bool checkbox(const char* name, bool& is_on, const std::string& tip = "");
+/// A button whose face the caller draws afterwards, in last_item(). In accent_colour, it is the
+/// chosen one of several.
 bool blank_button(const char* id, Vec2 size, Colour colour = field_colour);
-bool accent_button(const char* label, Vec2 size = {});
+bool accent_button(const char* name, Vec2 size = {});
 /// A slider that has its name and unit on it. While it is held, the result is where the mouse is,
 /// from 0 to 1. It is filled from `origin` to `part`.
 std::optional<float> bar(const std::string& name, const std::string& unit, float width, float part,
@@ -92,15 +114,14 @@ bool text_box(const char* id, std::string& content, const char* hint, std::size_
 std::optional<std::size_t> combo(const char* id, const std::string& shown,
                                  const std::vector<std::string>& choices,
                                  const std::vector<std::string>& hints = {});
-std::optional<std::string> scenario_combo(const std::string& shown, const v1::Scenarios& scenarios);
 /// An empty name stands for all species.
 void species_combo(std::string& name, const v1::Layout& layout);
-/// A dot, with the next item beside it.
-void swatch(Colour colour);
+/// A label with a dot before it.
+void swatch(Colour colour, const std::string& name);
 /// A square that opens a colour picker. True when it has changed the colour.
 bool colour_button(std::uint32_t& rgb);
 /// A button that needs a second press, for what cannot be undone.
-bool wary_button(const char* label, float width);
+bool wary_button(const char* name, float width);
 /// Newest first, each line with its member's colour.
 void show_feed(const Feed& feed);
 

@@ -39,12 +39,15 @@ class PngFolder final : public FrameSink {
   std::uint64_t frames_ = 0;
 };
 
-std::vector<std::string> encoder_arguments(bool is_gif, sf::Vector2u size, const OutputFile& file) {
-  std::vector<std::string> arguments;
+std::vector<std::string> ffmpeg_command(const OutputFile& file, sf::Vector2u size,
+                                        double frames_per_second) {
+  std::vector<std::string> arguments{"ffmpeg", "-loglevel", "error"};
   const auto add = [&](std::initializer_list<std::string> more) {
     arguments.insert(arguments.end(), more);
   };
-  if (is_gif) {
+  add({"-f", "rawvideo", "-pix_fmt", "rgb0", "-video_size", fmt::format("{}x{}", size.x, size.y),
+       "-framerate", number_text(frames_per_second), "-i", "pipe:0"});
+  if (lower_case(file.name()).ends_with(".gif")) {
     // A palette for each frame, since one for all would keep the whole video in memory.
     add({"-vf",
          "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=bayer", "-f",
@@ -68,22 +71,7 @@ class Ffmpeg final : public FrameSink {
                                                  double frames_per_second) {
     auto file = TRY(OutputFile::open(path));
     if (file->is_terminal()) return Error{"a video is not text; send it to a file or a pipe"};
-    std::vector<std::string> arguments{"ffmpeg",
-                                       "-loglevel",
-                                       "error",
-                                       "-f",
-                                       "rawvideo",
-                                       "-pix_fmt",
-                                       "rgb0",
-                                       "-video_size",
-                                       fmt::format("{}x{}", size.x, size.y),
-                                       "-framerate",
-                                       number_text(frames_per_second),
-                                       "-i",
-                                       "pipe:0"};
-    std::ranges::move(encoder_arguments(lower_case(path).ends_with(".gif"), size, *file),
-                      std::back_inserter(arguments));
-    auto program = PipedProgram::start(arguments);
+    auto program = PipedProgram::start(ffmpeg_command(*file, size, frames_per_second));
     if (program) return {std::make_unique<Ffmpeg>(std::move(file), std::move(*program))};
     if (program.error().code != Error::Code::not_found) return program.error();
     return Error{
@@ -99,8 +87,8 @@ class Ffmpeg final : public FrameSink {
                             std::size_t{4} * frame.getSize().x * frame.getSize().y});
   }
   Result<> finish() override {
-    const Result<> ended = program_->finish();
-    return ended ? file_->commit() : ended;
+    TRY(program_->finish());
+    return file_->commit();
   }
   bool is_stdout() const override { return file_->destination().is_stdout(); }
 

@@ -20,14 +20,13 @@ void show_dialog(const char* id, Vec2 size, bool& is_open, const std::function<v
   ImGui::EndPopup();
 }
 
-bool dialog_title(const std::string& title, const char* button) {
+bool dialog_title(const std::string& title, const char* closer) {
   constexpr float button_width = 70;
-  const float room = ImGui::GetContentRegionAvail().x - button_width;
+  const float room = free_width() - button_width;
   const float button_x = ImGui::GetCursorPosX() + room;
-  ImGui::AlignTextToFramePadding();
-  text(fitted(title, room - 8), highlight_colour);
+  label(fitted(title, room - 8), highlight_colour);
   ImGui::SameLine(button_x);
-  return ImGui::Button(button, {button_width, 0});
+  return button(closer, button_width);
 }
 
 }  // namespace boids::viewer::ui

@@ -13,7 +13,7 @@ void show_dialog(const char* id, Vec2 size, bool& is_open, const std::function<v
 /// Whether the last click was the second of a double one, as on the button that opened a dialog.
 inline bool is_repeated_click() { return ImGui::GetIO().MouseClickedLastCount[0] > 1; }
 
-/// A dialog's first line. True when its button is pressed.
-bool dialog_title(const std::string& title, const char* button);
+/// A dialog's first line. True when its button, named `closer`, is pressed.
+bool dialog_title(const std::string& title, const char* closer);
 
 }  // namespace boids::viewer::ui

@@ -27,15 +27,15 @@ void FileChooser::enter(const std::filesystem::path& folder) {
   message_ = failure ? file_error("open", folder, failure.value()).message : "";
   if (failure) return;
   folder_ = real;
-  entries_ = {{false, ".."}};
-  for (; each != std::filesystem::directory_iterator() && entries_.size() < max_entries;
+  items_ = {{false, ".."}};
+  for (; each != std::filesystem::directory_iterator() && items_.size() < max_items;
        each.increment(failure)) {
-    const Entry entry{!each->is_directory(failure), each->path().filename()};
+    const Item item{!each->is_directory(failure), each->path().filename()};
     const bool suits =
         std::ranges::count(purpose_.extensions, lower_case(each->path().extension().string())) != 0;
-    if (!entry.name.starts_with('.') && (suits || !entry.is_file)) entries_.push_back(entry);
+    if (!item.name.starts_with('.') && (suits || !item.is_file)) items_.push_back(item);
   }
-  std::sort(entries_.begin() + 1, entries_.end());
+  std::sort(items_.begin() + 1, items_.end());
 }
 
 void FileChooser::accept() {
@@ -70,23 +70,21 @@ void FileChooser::show() {
 
 void FileChooser::show_content() {
   if (dialog_title(purpose_.title, "Cancel")) is_open_ = false;
-  text(fitted(folder_, ImGui::GetContentRegionAvail().x), dim_colour);
+  text(fitted(folder_, free_width()), dim_colour);
   const float message_height =
-      message_.empty() ? 0 : size_of(message_, Font::usual, ImGui::GetContentRegionAvail().x).y + 5;
-  ImGui::BeginChild("entries", {0, -ImGui::GetFrameHeightWithSpacing() - message_height}, true);
+      message_.empty() ? 0 : size_of(message_, Font::usual, free_width()).y + 5;
+  ImGui::BeginChild("items", {0, -ImGui::GetFrameHeightWithSpacing() - message_height}, true);
   bool accepts = false;
-  for (const Entry& entry : entries_) {
-    ImGui::PushID(entry.name.c_str());
-    if (ImGui::Selectable("##entry", entry.name == name_)) {
-      accepts = !entry.is_file || entry.name == name_;
-      name_ = entry.name;
+  for (const Item& item : items_) {
+    if (ImGui::Selectable(("##" + item.name).c_str(), item.name == name_)) {
+      accepts = !item.is_file || item.name == name_;
+      name_ = item.name;
     }
-    ImGui::PopID();
     if (!ImGui::IsItemVisible()) continue;
     draw_text(
-        *ImGui::GetWindowDrawList(), last_item().min + Vec2{4, 2},
-        entry.name == ".." ? "Up one folder" : printable(entry.name) + (entry.is_file ? "" : "/"),
-        entry.is_file ? text_colour : highlight_colour);
+        last_item().min + Vec2{4, 2},
+        item.name == ".." ? "Up one folder" : printable(item.name) + (item.is_file ? "" : "/"),
+        item.is_file ? text_colour : highlight_colour);
   }
   ImGui::EndChild();
   if (!message_.empty()) text(message_, warning_colour);

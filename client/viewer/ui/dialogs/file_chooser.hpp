@@ -13,7 +13,7 @@ namespace boids::viewer::ui {
 class FileChooser {
  public:
   /// A folder's list ends here. Any other file can still be typed.
-  static constexpr std::size_t max_entries = 2000;
+  static constexpr std::size_t max_items = 2000;
 
   struct Purpose {
     std::string title;
@@ -28,10 +28,10 @@ class FileChooser {
   void show();
 
  private:
-  struct Entry {
+  struct Item {
     bool is_file;
     std::string name;
-    friend auto operator<=>(const Entry&, const Entry&) = default;
+    friend auto operator<=>(const Item&, const Item&) = default;
   };
 
   void enter(const std::filesystem::path& folder);
@@ -42,10 +42,10 @@ class FileChooser {
   bool wants_focus_ = false;
   Purpose purpose_;
   std::filesystem::path folder_;
-  std::vector<Entry> entries_;
+  std::vector<Item> items_;
   std::string name_;
   std::string message_;
-  std::filesystem::path warned_of_;  ///< That saving would replace it.
+  std::filesystem::path warned_of_;  ///< The file that the user knows saving would replace.
 };
 
 }  // namespace boids::viewer::ui

@@ -9,14 +9,14 @@ namespace boids::viewer::ui {
 void Gallery::show(RemoteSession& remote) {
   show_dialog("gallery", least(window_size() - Vec2{24, 24}, Vec2{1260, 900}).xy(), is_open, [&] {
     const sdk::Replica& replica = remote.replica();
-    if (dialog_title(replica.is_admin() ? "Click a scenario to start it for everyone. Restore "
-                                          "brings the present world back."
-                                        : "Only an admin can start a scenario.",
-                     "Close"))
-      is_open = false;
+    const char* const title =
+        replica.is_admin()
+            ? "Click a scenario to start it for everyone. Restore brings the present world back."
+            : "Only an admin can start a scenario.";
+    if (dialog_title(title, "Close")) is_open = false;
     ImGui::BeginChild("cards", {}, false, ImGuiWindowFlags_AlwaysVerticalScrollbar);
     constexpr float spacing = 8;
-    const float room = ImGui::GetContentRegionAvail().x;
+    const float room = free_width();
     const int columns = std::max(static_cast<int>(room / 220), 1);
     const float width = std::floor(room / static_cast<float>(columns)) - spacing;
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {spacing, spacing});
@@ -39,6 +39,11 @@ bool Gallery::show_card(const v1::Scenarios::Entry& entry, float width, bool is_
   const Vec2 picture_size{width, std::floor(width * 9 / 16)};
   const bool pressed = blank_button(entry.name().c_str(), picture_size + Vec2{0, 72},
                                     is_running ? accent_colour : field_colour);
+  const Vec2 at = last_item().min;
+  const Vec2 words = at + Vec2{8, picture_size.y + 6};
+  draw_text(words, fitted(entry.title().empty() ? entry.name() : entry.title(), width - 16));
+  draw_text(words + Vec2{0, 20}, fitted(entry.description(), 2.7F * (width - 16), Font::small),
+            {190, 200, 220}, Font::small, width - 16);
   if (!ImGui::IsItemVisible()) return pressed;
   const auto [known, is_new] = pictures_.try_emplace(entry.name());
   sf::Texture& picture = known->second;
@@ -47,17 +52,10 @@ bool Gallery::show_card(const v1::Scenarios::Entry& entry, float width, bool is_
     picture.setSmooth(true);
     picture.generateMipmap();
   }
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  const Vec2 at = last_item().min;
   // Only the middle, so that the boids are larger.
   if (picture.getSize().x > 0)
-    list.AddImage(id_of(picture), im(at), im(at + picture_size), {0.1F, 0.14F}, {0.9F, 0.86F});
-  const Vec2 words = at + Vec2{8, picture_size.y + 6};
-  draw_text(list, words, fitted(entry.title().empty() ? entry.name() : entry.title(), width - 16),
-            text_colour);
-  draw_text(list, words + Vec2{0, 20},
-            fitted(entry.description(), 2.7F * (width - 16), Font::small), {190, 200, 220},
-            Font::small, width - 16);
+    ImGui::GetWindowDrawList()->AddImage(id_of(picture), im(at), im(at + picture_size),
+                                         {0.1F, 0.14F}, {0.9F, 0.86F});
   return pressed;
 }
 

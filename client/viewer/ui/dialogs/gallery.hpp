@@ -19,8 +19,7 @@ class Gallery {
  private:
   bool show_card(const v1::Scenarios::Entry& entry, float width, bool is_running);
 
-  std::map<std::string, sf::Texture>
-      pictures_;  ///< Each is loaded when it first scrolls into view.
+  std::map<std::string, sf::Texture> pictures_;  ///< Each loads when it first scrolls into view.
 };
 
 }  // namespace boids::viewer::ui

@@ -6,7 +6,8 @@
 namespace boids::viewer::ui {
 namespace {
 
-void draw_qr_code(ImDrawList& list, const QrCode& code, Vec2 middle, float side) {
+void draw_qr_code(const QrCode& code, Vec2 middle, float side) {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
   // Whole pixels, or the squares would differ in size.
   const float pixel = ImGui::GetIO().FontGlobalScale;
   const auto snapped = [pixel](float points) { return std::floor(points / pixel) * pixel; };
@@ -25,11 +26,11 @@ void draw_qr_code(ImDrawList& list, const QrCode& code, Vec2 middle, float side)
 }
 
 /// Centred, and as large as fits the window's width and this height.
-void draw_large(ImDrawList& list, const std::string& line, float top, float height, Colour colour) {
+void draw_large(const std::string& line, float top, float height, Colour colour) {
   const Vec2 natural = size_of(line, Font::huge);
   const float factor =
       std::min(height / natural.y, 0.94F * window_size().x / std::max(natural.x, 1.0F));
-  list.AddText(
+  ImGui::GetWindowDrawList()->AddText(
       ImGui::GetIO().Fonts->Fonts[static_cast<int>(Font::huge)], natural.y * factor,
       {(window_size().x - natural.x * factor) / 2, top + (height - natural.y * factor) / 2},
       im(colour), line.c_str());
@@ -45,8 +46,7 @@ void JoinCard::open(const std::string& web_link, const std::string& warning) {
   code_ = link.substr(hash);
   const auto drawn = qr_code_of(link);
   qr_code_ = drawn ? *drawn : QrCode();
-  warning_ = drawn || !warning.empty() ? printable(warning) : drawn.error().message;
-  warning_ = as_sentence(warning_);
+  warning_ = as_sentence(drawn || !warning.empty() ? printable(warning) : drawn.error().message);
   is_open_ = true;
 }
 
@@ -54,18 +54,17 @@ void JoinCard::show(std::size_t members) {
   show_dialog("card", window_size() + Vec2{1, 1}, is_open_, [&] {
     if (ImGui::InvisibleButton("anywhere", ImGui::GetContentRegionAvail()) && !is_repeated_click())
       is_open_ = false;
-    ImDrawList& list = *ImGui::GetWindowDrawList();
     const Vec2 size = window_size();
     const auto centred = [&](const std::string& line, float y, Colour colour) {
       const float width = size.x - 40;
-      draw_text(list, {(size.x - size_of(line, Font::usual, width).x) / 2, y}, line, colour,
-                Font::usual, width);
+      draw_text({(size.x - size_of(line, Font::usual, width).x) / 2, y}, line, colour, Font::usual,
+                width);
     };
-    draw_qr_code(list, qr_code_, {size.x / 2, 0.3F * size.y}, std::min(0.55F * size.y, size.x));
+    draw_qr_code(qr_code_, {size.x / 2, 0.3F * size.y}, std::min(0.55F * size.y, size.x));
     centred("Scan this, or open the address in a browser and type the code", 0.59F * size.y,
             text_colour);
-    draw_large(list, address_, 0.63F * size.y, 0.12F * size.y, text_colour);
-    draw_large(list, code_, 0.75F * size.y, 0.14F * size.y, highlight_colour);
+    draw_large(address_, 0.63F * size.y, 0.12F * size.y, text_colour);
+    draw_large(code_, 0.75F * size.y, 0.14F * size.y, highlight_colour);
     centred(warning_, size.y - 50, warning_colour);
     centred(grouped(members, "member") + " here. Click or press Esc to close this.", size.y - 27,
             dim_colour);

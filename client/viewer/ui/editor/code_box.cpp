@@ -125,6 +125,7 @@ bool CodeBox::show(std::string& text, Vec2 size, std::size_t max_bytes,
   }
   if (is_entered) focus_at(caret());
   ImGui::EndChild();
+  list_control("code", text, last_item());
   ImGui::PopStyleColor(2);
   return is_entered;
 }

@@ -13,15 +13,12 @@ namespace {
 
 void show_part(const std::string& part, Colour colour, const std::string& value,
                Preferences& preferences) {
-  const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
-  ImGui::PushID(part.c_str());
-  if (bool seen = !preferences.unseen.contains(part); ImGui::Checkbox("##seen", &seen)) {
-    if (preferences.unseen.erase(part) == 0) preferences.unseen.insert(part);
-  }
-  ImGui::PopID();
+  const float right = ImGui::GetCursorPosX() + free_width();
+  bool seen = !preferences.unseen.contains(part);
+  if (checkbox(("##" + part).c_str(), seen) && preferences.unseen.erase(part) == 0)
+    preferences.unseen.insert(part);
   ImGui::SameLine();
-  swatch(colour);
-  text(fitted(part, 130));
+  swatch(colour, fitted(part, 130));
   ImGui::SameLine(right - size_of(value).x - 2);
   text(value, dim_colour);
 }
@@ -37,8 +34,7 @@ void show_senses(const v1::Inspection& boid, Preferences& preferences) {
     if (range.has_force())
       found.push_back(fmt::format("force {:.3f}", length(wire::vector_of(range.force()))));
     ImGui::Dummy({1, 10});
-    draw_text(*ImGui::GetWindowDrawList(), last_item().min + Vec2{47, -5}, joined(found),
-              dim_colour, Font::small);
+    draw_text(last_item().min + Vec2{47, -5}, joined(found), dim_colour, Font::small);
   }
   show_part(forces_part, text_colour, "arrows", preferences);
   show_part(neighbours_part, text_colour, "small rings", preferences);
@@ -61,19 +57,18 @@ void show_inspect_tab(BoidFollower& follower, const sdk::Replica& replica,
   {
     const Disabled disabled(!follower.shown());
     ImGui::SameLine();
-    if (ImGui::Button("Let go")) follower.drop();
+    if (button("Let go")) follower.drop();
     ImGui::SameLine();
-    ImGui::Checkbox("Follow", &follower.follows);
+    checkbox("Follow", follower.follows);
   }
   if (const auto& boid = follower.shown()) {
     const bool named = replica.layout.species_size() > 1 &&
                        std::cmp_less(boid->species(), replica.layout.species_size());
-    heading(fitted(
-        fmt::format(
-            "Boid {}{}, at speed {:.2f}", boid->id(),
-            named ? " of " + replica.layout.species(static_cast<int>(boid->species())).name() : "",
-            length(wire::vector_of(boid->velocity()))),
-        ImGui::GetContentRegionAvail().x));
+    const std::string kind =
+        named ? " of " + replica.layout.species(static_cast<int>(boid->species())).name() : "";
+    const float speed = length(wire::vector_of(boid->velocity()));
+    heading(
+        fitted(fmt::format("Boid {}{}, at speed {:.2f}", boid->id(), kind, speed), free_width()));
     show_senses(*boid, preferences);
   } else {
     heading("Click a boid with the Inspect tool, or take a random one, to see what it senses.");

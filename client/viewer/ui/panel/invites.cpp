@@ -19,26 +19,26 @@ std::string terms_of(const v1::Token& invite) {
          (invite.expires() == 0 ? "" : ", until " + local_time_text(invite.expires(), "%b %e %R"));
 }
 
-/// A card is for all to see, so it never makes admins.
-v1::Role role_for(std::size_t choice, bool for_card) {
-  return std::array{v1::ROLE_PLAY, v1::ROLE_WATCH,
-                    for_card ? v1::ROLE_PLAY : v1::ROLE_ADMIN}[choice];
-}
-
 }  // namespace
 
-void Invites::create(bool for_card) {
+v1::Role Invites::role_for(Use use) const {
+  // A card is for all to see, so it never makes admins.
+  return std::array{v1::ROLE_PLAY, v1::ROLE_WATCH,
+                    use == Use::card ? v1::ROLE_PLAY : v1::ROLE_ADMIN}[role_];
+}
+
+void Invites::create(Use use) {
   v1::Request request;
   v1::CreateToken& wanted = *request.mutable_create_token();
   wanted.set_kind(v1::Token::KIND_INVITE);
-  wanted.set_role(role_for(role_, for_card));
-  wanted.set_short_code(short_code_ || for_card);
-  remote_.ask(request, [this, for_card](const Result<v1::Reply>& reply) {
+  wanted.set_role(role_for(use));
+  wanted.set_short_code(short_code_ || use == Use::card);
+  remote_.ask(request, [this, use](const Result<v1::Reply>& reply) {
     if (!reply || reply->tokens().tokens().empty()) return;
     listed_at_ = {};
     invite_ = reply->tokens().tokens(0);
     advice_ = reply->advice();
-    if (for_card) return card_.open(invite_.web_link(), advice_);
+    if (use == Use::card) return card_.open(invite_.web_link(), advice_);
     ImGui::SetClipboardText(invite_.web_link().c_str());
     remote_.feed().tell("The invite's link is copied");
   });
@@ -47,37 +47,35 @@ void Invites::create(bool for_card) {
 void Invites::open_card() {
   if (!remote_.replica().is_admin()) return remote_.feed().warn("Only an admin can invite others");
   // Only a short code expires. Someone else may have closed it, so the server is asked.
-  if (invite_.expires() < seconds_since_1970() + 600 || invite_.role() != role_for(role_, true))
-    return create(true);
+  if (invite_.expires() < seconds_since_1970() + 600 || invite_.role() != role_for(Use::card))
+    return create(Use::card);
   v1::Request request;
   request.mutable_list_tokens();
   remote_.ask(request, [this](const Result<v1::Reply>& reply) {
     if (!reply) return;
     const bool is_open =
         std::ranges::count(reply->tokens().tokens(), invite_.id(), &v1::Token::id) != 0;
-    is_open ? card_.open(invite_.web_link(), advice_) : create(true);
+    is_open ? card_.open(invite_.web_link(), advice_) : create(Use::card);
   });
 }
 
 void Invites::show_own() {
   const std::vector<std::string> roles{"to play", "to watch", "as admin"};
-  if (accent_button("Invite", {80, 0})) create(false);
+  if (accent_button("Invite", {80, 0})) create(Use::link);
   if (invite_.web_link().empty()) tooltip("Make a link that lets others in, and copy it");
   ImGui::SameLine();
   ImGui::SetNextItemWidth(104);
   role_ = combo("##role", roles[role_], roles).value_or(role_);
   ImGui::SameLine();
-  ImGui::Checkbox("Short code", &short_code_);
-  tooltip("Short enough to type from a projector. It lasts an hour.");
+  checkbox("Short code", short_code_, "Short enough to type from a projector. It lasts an hour.");
   if (invite_.web_link().empty()) return;
   const std::string link = printable(invite_.web_link());
   const std::size_t hash = std::min(link.find('#'), link.size());
   for (const std::string& part : {link.substr(0, hash), link.substr(hash)})
     text(part, highlight_colour);
-  if (ImGui::Button("Copy the link")) ImGui::SetClipboardText(invite_.web_link().c_str());
+  if (button("Copy the link")) ImGui::SetClipboardText(invite_.web_link().c_str());
   ImGui::SameLine();
-  if (ImGui::Button("Close the invite")) close_invite(invite_.id());
-  tooltip(closing_help);
+  if (button("Close the invite", 0, closing_help)) close_invite(invite_.id());
   text("It lets a browser or a viewer in with the role " + terms_of(invite_) + ".", dim_colour);
 }
 
@@ -88,12 +86,9 @@ void Invites::show_others() {
   for (const v1::Token& invite : open_invites_) {
     if (invite.id() == invite_.id()) continue;
     if (std::exchange(is_first, false)) heading("Open invites");
-    ImGui::PushID(invite.id().c_str());
-    if (ImGui::Button("Close", {52, 0})) close_invite(invite.id());
-    ImGui::PopID();
-    tooltip(closing_help);
+    if (button(("Close##" + invite.id()).c_str(), 52, closing_help)) close_invite(invite.id());
     ImGui::SameLine();
-    text(fitted(invite.id() + ": " + terms_of(invite), ImGui::GetContentRegionAvail().x));
+    text(fitted(invite.id() + ": " + terms_of(invite), free_width()));
     tooltip("Made " + local_time_text(invite.created()) + "\n" + printable(invite.label()));
   }
 }

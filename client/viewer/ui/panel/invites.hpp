@@ -23,7 +23,10 @@ class Invites {
   void show_card() { card_.show(remote_.replica().members.size()); }
 
  private:
-  void create(bool for_card);
+  enum class Use : std::uint8_t { link, card };
+
+  v1::Role role_for(Use use) const;
+  void create(Use use);
   void list_invites();
   void close_invite(const std::string& id);
 
@@ -31,7 +34,7 @@ class Invites {
   std::size_t role_ = 0;
   bool short_code_ = false;
   v1::Token invite_;    ///< The last one made here. Only its link is known.
-  std::string advice_;  ///< That came with it.
+  std::string advice_;  ///< The server's advice about that invite.
   std::vector<v1::Token> open_invites_;
   Time listed_at_{};
   JoinCard card_;

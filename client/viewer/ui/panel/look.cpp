@@ -12,10 +12,9 @@ namespace boids::viewer::ui {
 namespace {
 
 /// With the rest of the row left for a control.
-void show_label(const std::string& label) {
-  const float width = ImGui::GetContentRegionAvail().x;
-  ImGui::AlignTextToFramePadding();
-  text(label);
+void show_label(const std::string& name) {
+  const float width = free_width();
+  label(name);
   ImGui::SameLine(width * 0.36F);
   ImGui::SetNextItemWidth(-FLT_MIN);
 }
@@ -57,7 +56,7 @@ void show_background(Preferences& preferences, FileChooser& chooser) {
 void show_palette(std::vector<std::uint32_t>& colours) {
   constexpr std::array<std::uint32_t, OwnPalette::max_colours> starters{
       0xff8c42, 0xff3c83, 0x4dd5ff, 0xfff275, 0x8f7bff, 0x5cf2a0, 0xffffff, 0xc98b5a};
-  const ImVec2 size{ImGui::GetFrameHeight(), 0};
+  const float size = ImGui::GetFrameHeight();
   const float left = ImGui::GetCursorPosX();
   for (int index = 0; std::uint32_t& colour : colours) {
     ImGui::PushID(++index);
@@ -69,25 +68,22 @@ void show_palette(std::vector<std::uint32_t>& colours) {
   {
     const Disabled full(colours.size() == starters.size());
     if (colours.empty()) {
-      if (ImGui::Button("Use my own colours"))
-        colours.assign(starters.begin(), starters.begin() + 3);
-    } else if (ImGui::Button("+", size)) {
+      if (button("Use my own colours")) colours.assign(starters.begin(), starters.begin() + 3);
+    } else if (button("+", size)) {
       colours.push_back(starters[colours.size()]);
     }
     tooltip("Add a colour. Species take them in turn, and headings or speeds blend them.");
   }
   if (colours.empty()) return;
   ImGui::SameLine(0, 3);
-  if (ImGui::Button("-", size)) colours.pop_back();
-  tooltip("Remove the last colour");
+  if (button("-", size, "Remove the last colour")) colours.pop_back();
 }
 
 /// `drawn` is what the preferences come to in this world.
 void show_preference(const Preference& row, const Preferences& drawn, Preferences& preferences,
                      FileChooser& chooser) {
-  const float width = ImGui::GetContentRegionAvail().x;
   if (const auto* const flag = std::get_if<bool Preferences::*>(&row.field)) {
-    ImGui::Checkbox(row.label.c_str(), &(preferences.**flag));
+    checkbox(row.label.c_str(), preferences.**flag);
   } else if (const auto* const choice = std::get_if<std::size_t Preferences::*>(&row.field)) {
     show_label(row.label);
     std::size_t& chosen = preferences.**choice;
@@ -102,7 +98,8 @@ void show_preference(const Preference& row, const Preferences& drawn, Preference
     const auto field = std::get<float Preferences::*>(row.field);
     const float number = drawn.*field;
     const std::string shown = number == 0 ? "off" : row.text(drawn) + " " + row.unit;
-    if (const auto held = bar(row.label, shown, width, (number - row.min) / (row.max - row.min))) {
+    const float part = (number - row.min) / (row.max - row.min);
+    if (const auto held = bar(row.label, shown, free_width(), part)) {
       const float steps = std::round(std::lerp(row.min, row.max, *held) / row.step);
       preferences.*field = *parse_float(fmt::format("{:.1f}", steps * row.step));
     }
@@ -123,8 +120,7 @@ void show_look_tab(Preferences& preferences, const sdk::Replica& replica, FileCh
   if (preferences.background != drawn.background && drawn.is_scenic() &&
       !preferences.background.is_own())
     preferences.look = static_cast<std::size_t>(Look::standard);
-  ImGui::Spacing();
-  text("These change only your window, and are remembered.", dim_colour);
+  heading("These change only your window, and are remembered.");
 }
 
 }  // namespace boids::viewer::ui

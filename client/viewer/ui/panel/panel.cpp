@@ -15,12 +15,12 @@ void show_panel(const Rect& area, const std::vector<Tab>& tabs, std::size_t& cho
     if (blank_button(tabs[i].name, {std::round(size_of(tabs[i].name).x + spare) - 2, 26},
                      i == chosen ? accent_colour : field_colour))
       chosen = i;
-    draw_text(*ImGui::GetWindowDrawList(), last_item().middle() - size_of(tabs[i].name) * 0.5F,
-              tabs[i].name, text_colour);
+    draw_text(last_item().middle() - size_of(tabs[i].name) * 0.5F, tabs[i].name);
   }
   ImGui::End();
   // A pane for each tab, so that each keeps its own place when it is scrolled.
-  begin_pane(tabs[chosen].name, {{area.min.x, area.min.y + row_height}, area.max}, {8, 4}, true);
+  begin_pane(tabs[chosen].name, {{area.min.x, area.min.y + row_height}, area.max}, {8, 4},
+             Overflow::scrolls);
   tabs[chosen].show();
   ImGui::End();
 }

@@ -22,31 +22,31 @@ void show_lock(RemoteSession& remote) {
 }
 
 void show_sharing(const sdk::Replica& replica, Invites& invites, SharedView& shared_view) {
-  const ImVec2 size{std::floor((ImGui::GetContentRegionAvail().x - 12) / 3), 0};
+  const float width = third_of_row();
   {
     const Disabled disabled(!replica.is_admin());
-    if (ImGui::Button("Join card", size)) invites.open_card();
-    tooltip("Fill the window with the address, a short code and a QR code (Q)");
+    if (button("Join card", width,
+               "Fill the window with the address, a short code and a QR code (Q)"))
+      invites.open_card();
     ImGui::SameLine();
-    if (ImGui::Button(shared_view.is_presenting() ? "Call back###call" : "Follow me###call", size))
+    if (button(shared_view.is_presenting() ? "Call back###call" : "Follow me###call", width))
       shared_view.summon();
     tooltip("Bring everyone to your view and your inspected boid (J). They can look away again.");
   }
   if (shared_view.is_presenting()) {
     ImGui::SameLine();
-    if (accent_button("End it", vec(size))) shared_view.stop();
+    if (accent_button("End it", {width, 0})) shared_view.stop();
   } else if (shared_view.presenter() != nullptr) {
     ImGui::SameLine();
-    if (accent_button(shared_view.is_following() ? "Look away###own" : "Follow###own", vec(size)))
+    if (accent_button(shared_view.is_following() ? "Look away###own" : "Follow###own", {width, 0}))
       shared_view.is_following() ? shared_view.look_away() : shared_view.follow();
   }
 }
 
 void show_member(RemoteSession& remote, const v1::Member& member) {
   const sdk::Replica& replica = remote.replica();
-  const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
-  swatch(Colour::of(member.colour()));
-  text(fitted(member.name(), ImGui::GetContentRegionAvail().x - 176));
+  const float right = ImGui::GetCursorPosX() + free_width();
+  swatch(Colour::of(member.colour()), fitted(member.name(), free_width() - 194));
   tooltip(printable(member.name()));
   ImGui::SameLine(right - 172);
   text(wire::role_name(member.role()), dim_colour);
@@ -60,19 +60,20 @@ void show_member(RemoteSession& remote, const v1::Member& member) {
   v1::Request request;
   if (member.demoted() || member.role() != v1::ROLE_WATCH) {
     ImGui::SameLine(right - 124);
-    if (ImGui::Button(member.demoted() ? "Let play" : "Watcher", {76, 0})) {
+    if (button(member.demoted() ? "Let play" : "Watcher", 76)) {
       request.mutable_demote()->set_member(member.id());
       request.mutable_demote()->set_demoted(!member.demoted());
     }
     tooltip(member.demoted() ? "Let this member take part again" : "Let this member only watch");
   }
   ImGui::SameLine(right - 44);
-  if (ImGui::Button("Kick", {44, 0})) request.mutable_kick()->set_member(member.id());
+  if (button("Kick", 44)) request.mutable_kick()->set_member(member.id());
   ImGui::PopID();
   if (request.kind_case() != v1::Request::KIND_NOT_SET) remote.ask(request);
 }
 
 void show_members(RemoteSession& remote) {
+  if (!remote.client().connected()) return heading("Not connected");
   const auto& members = remote.replica().members;
   heading(grouped(members.size(), "member"));
   for (const auto& [id, member] : members) {
@@ -100,11 +101,7 @@ void PeopleTab::show(RemoteSession& remote, Invites& invites, SharedView& shared
   }
   if (!replica.is_admin()) text("Only an admin can invite, lock or kick.", dim_colour);
 
-  if (remote.client().connected()) {
-    show_members(remote);
-  } else {
-    heading("Not connected");
-  }
+  show_members(remote);
   heading("Lately");
   show_feed(remote.feed());
 }
@@ -112,8 +109,7 @@ void PeopleTab::show(RemoteSession& remote, Invites& invites, SharedView& shared
 void PeopleTab::show_boid_limit(RemoteSession& remote) {
   const std::uint32_t limit = remote.replica().policy.player_boids();
   std::string typed = typed_limit_.value_or(limit == 0 ? "" : std::to_string(limit));
-  ImGui::AlignTextToFramePadding();
-  text("Players may add boids up to");
+  label("Players may add boids up to");
   ImGui::SameLine(220);
   ImGui::SetNextItemWidth(-FLT_MIN);
   text_box("##limit", typed, "no limit", 12, ImGuiInputTextFlags_AutoSelectAll);

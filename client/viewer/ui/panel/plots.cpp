@@ -14,17 +14,17 @@ class Plot {
   Plot(const std::string& title, const std::string& value, const std::string& help, float top,
        float height)
       : top_(top) {
-    ImGui::Dummy({ImGui::GetContentRegionAvail().x, height + 20});
+    ImGui::Dummy({free_width(), height + 20});
     tooltip(help);
     const Rect whole = last_item();
     area_ = {whole.min + Vec2{0, 20}, whole.max};
-    draw_text(list_, whole.min, title, text_colour);
-    draw_text(list_, {whole.max.x - size_of(value).x, whole.min.y}, value, text_colour);
+    draw_text(whole.min, title);
+    draw_text({whole.max.x - size_of(value).x, whole.min.y}, value);
     list_.AddRectFilled(im(area_.min), im(area_.max), im(Colour{12, 15, 28}), 4);
     const std::string most = grouped(static_cast<std::uint64_t>(top));
     const float margin = size_of(most, Font::small).x + 4;
-    draw_text(list_, area_.min + Vec2{4, 1}, most, dim_colour, Font::small);
-    draw_text(list_, {area_.min.x + 4, area_.max.y - 14}, "0", dim_colour, Font::small);
+    draw_text(area_.min + Vec2{4, 1}, most, dim_colour, Font::small);
+    draw_text({area_.min.x + 4, area_.max.y - 14}, "0", dim_colour, Font::small);
     area_ = {area_.min + Vec2{margin + 4, 6}, area_.max - Vec2{4, 6}};
     for (const float y : {area_.min.y, area_.middle().y, area_.max.y})
       list_.AddLine({area_.min.x, y}, {area_.max.x, y}, im(field_colour));
@@ -82,17 +82,16 @@ void show_plots_tab(const History& history, const sdk::Replica& replica) {
                         "The boids of each species", population_top(history), height);
   const int species = std::min(replica.layout.species_size(), now.population_size());
   for (int i = 0; i < species; ++i) {
-    population.line(
-        history, Colour::of(replica.layout.species(i).colour()), [i](const v1::Readings& readings) {
-          return i < readings.population_size() ? static_cast<float>(readings.population(i)) : 0;
-        });
+    population.line(history, Colour::of(replica.layout.species(i).colour()), [i](const auto& then) {
+      return i < then.population_size() ? static_cast<float>(then.population(i)) : 0;
+    });
   }
   text(fmt::format("The last {} ticks. Mean speed {:.3g}; {}.", grouped(History::span_ticks),
                    now.mean_speed(), grouped(now.kills(), "kill")),
        dim_colour);
   for (int i = 0; i < species && species > 1; ++i) {
-    swatch(Colour::of(replica.layout.species(i).colour()));
-    text(fitted(replica.layout.species(i).name(), 200) + "  " + grouped(now.population(i)));
+    const v1::Species& each = replica.layout.species(i);
+    swatch(Colour::of(each.colour()), fitted(each.name(), 200) + "  " + grouped(now.population(i)));
   }
 }
 

@@ -1,5 +1,6 @@
 #include "client/viewer/ui/panel/rules.hpp"
 
+#include <set>
 #include <sstream>
 
 #include "client/viewer/ui/widgets.hpp"
@@ -13,24 +14,24 @@ void show_scenario(RemoteSession& remote, Gallery& gallery) {
   const auto& all = remote.scenarios().scenarios();
   const auto known = std::ranges::find(all, replica.layout.scenario(), &v1::Scenarios::Entry::name);
   const bool has_title = known != all.end() && !known->title().empty();
-  const float width = ImGui::GetContentRegionAvail().x - 144;
+  const float width = free_width() - 144;
   if (blank_button("scenario", {width, ImGui::GetFrameHeight()}, accent_colour))
     gallery.is_open = true;
   tooltip("Choose another scenario from the gallery");
-  draw_text(*ImGui::GetWindowDrawList(), last_item().min + Vec2{8, 4},
-            fitted((has_title ? known->title() : replica.layout.scenario()) + "…", width - 12),
-            text_colour);
+  draw_text(last_item().min + Vec2{8, 4},
+            fitted((has_title ? known->title() : replica.layout.scenario()) + "…", width - 12));
   const Disabled disabled(!replica.is_admin());
-  const auto tip = [&](const std::string& what) {
-    tooltip(replica.is_admin() ? what : "Only an admin can replace the world");
+  const auto tip = [&](const char* what) {
+    return replica.is_admin() ? what : "Only an admin can replace the world";
   };
   v1::Request request;
   ImGui::SameLine();
-  if (ImGui::Button("Restart", {66, 0})) request.mutable_reset();
-  tip("Start the boids anew, and keep the rules and placed things");
+  if (button("Restart", 66, tip("Start the boids anew, and keep the rules and placed things")))
+    request.mutable_reset();
   ImGui::SameLine();
-  if (ImGui::Button("Restore", {66, 0})) request.mutable_restore();
-  tip("Bring back the world from before the last restart, scenario or bookmark");
+  if (button("Restore", 66,
+             tip("Bring back the world from before the last restart, scenario or bookmark")))
+    request.mutable_restore();
   if (request.kind_case() != v1::Request::KIND_NOT_SET) remote.ask(request);
 }
 
@@ -51,16 +52,13 @@ bool show_switch(RemoteSession& remote, const v1::Parameter& flag, const std::st
   const std::string key = key_for(flag.key(), flag.per_species() ? species : "");
   const v1::Value* const value = remote.value(key);
   bool is_on = value == nullptr || value->flag();  // Where species differ, some have it on.
-  ImGui::PushID(key.c_str());
   if (!is_first) {
     ImGui::Dummy({ImGui::GetFrameHeight(), 1});
-  } else if (ImGui::Checkbox("##on", &is_on)) {
+  } else if (checkbox(("##" + key).c_str(), is_on, printable(flag.help()))) {
     v1::Value changed;
     changed.set_flag(is_on);
     remote.edit(key, changed);
   }
-  if (is_first) tooltip(printable(flag.help()));
-  ImGui::PopID();
   ImGui::SameLine(0, 3);
   return is_on;
 }
@@ -123,6 +121,7 @@ void RulesTab::show(RemoteSession& remote, FormulaEditor& editor, Gallery& galle
       const bool is_first = std::exchange(group, parameter->group()).empty();
       open = ImGui::CollapsingHeader(printable(group).c_str(),
                                      is_first ? ImGuiTreeNodeFlags_DefaultOpen : 0);
+      list_control("button", group, last_item(), open);
     }
     if (!open) continue;
     const Disabled locked(!replica.may_change_rules());

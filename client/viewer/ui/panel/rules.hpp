@@ -1,6 +1,5 @@
 #pragma once
 
-#include <set>
 #include <string>
 
 #include "client/viewer/ui/dialogs/gallery.hpp"
@@ -19,7 +18,7 @@ class RulesTab {
   /// Those that the chosen models use and that the search finds, the usual ones first.
   std::vector<const v1::Parameter*> listed(const RemoteSession& remote) const;
 
-  std::string species_;  ///< That the controls apply to; empty for all.
+  std::string species_;  ///< The controls apply to this species, or to all if it is empty.
   std::string search_;
   ParameterControls controls_;
 };

@@ -13,11 +13,10 @@ namespace {
 constexpr float row_button_width = 68;
 
 Result<> open_scenario(RemoteSession& remote, const std::string& path) {
-  const auto content = TRY(read_file(path, wire::max_scenario_bytes));
   v1::Request request;
-  request.mutable_reset()->mutable_file()->set_name(
-      printable(std::filesystem::path(path).filename().string()));
-  request.mutable_reset()->mutable_file()->set_content(content);
+  auto& file = *request.mutable_reset()->mutable_file();
+  file.set_name(printable(std::filesystem::path(path).filename().string()));
+  file.set_content(TRY(read_file(path, wire::max_scenario_bytes)));
   remote.ask(request);
   return Done{};
 }
@@ -36,82 +35,71 @@ Result<> save_scenario(RemoteSession& remote, const std::string& path) {
   return Done{};
 }
 
-ImVec2 a_third() { return {std::floor((ImGui::GetContentRegionAvail().x - 12) / 3), 0}; }
-
 void show_files(RemoteSession& remote, Gallery& gallery, FileChooser& chooser) {
-  const ImVec2 size = a_third();
-  if (accent_button("Scenarios…", vec(size))) gallery.is_open = true;
+  const float width = third_of_row();
+  if (accent_button("Scenarios…", {width, 0})) gallery.is_open = true;
   tooltip("The gallery of built-in scenarios");
   ImGui::SameLine();
   {
     const Disabled disabled(!remote.replica().is_admin());
-    if (ImGui::Button("Open…", size)) {
-      chooser.open(
-          {"Open a scenario file, for everyone", {".toml"}, "", [&remote](const std::string& path) {
-             return open_scenario(remote, path);
-           }});
+    if (button("Open…", width)) {
+      chooser.open({"Open a scenario file, for everyone",
+                    {".toml"},
+                    "",
+                    std::bind_front(open_scenario, std::ref(remote))});
     }
     tooltip(remote.replica().is_admin() ? "Start a scenario from a file on this computer"
                                         : "Only an admin can replace the world");
   }
   ImGui::SameLine();
-  if (ImGui::Button("Save…", size)) {
+  if (button("Save…", width, "Write the rules and placed things to a file on this computer")) {
     chooser.open({"Save the rules and placed things as a scenario file",
                   {".toml"},
                   "my-flock.toml",
-                  [&remote](const std::string& path) { return save_scenario(remote, path); }});
+                  std::bind_front(save_scenario, std::ref(remote))});
   }
-  tooltip("Write the rules and placed things to a file on this computer");
 }
 
 void show_edits(RemoteSession& remote) {
   const Disabled disabled(!remote.replica().may_edit());
-  const ImVec2 size = a_third();
-  if (ImGui::Button("Undo", size)) remote.undo(false);
-  tooltip("Take back your own last edit (Ctrl+Z)");
+  const float width = third_of_row();
+  if (button("Undo", width, "Take back your own last edit (Ctrl+Z)")) remote.undo(false);
   ImGui::SameLine();
-  if (ImGui::Button("Redo", size)) remote.undo(true);
-  tooltip("Redo the edit that you took back (Ctrl+Y)");
+  if (button("Redo", width, "Redo the edit that you took back (Ctrl+Y)")) remote.undo(true);
   ImGui::SameLine();
-  if (ImGui::Button("Clear things", size)) {
+  if (button("Clear things", width, "Remove every obstacle, lightbulb, predator and leader")) {
     v1::Request request;
     request.mutable_clear();
     remote.ask(request);
   }
-  tooltip("Remove every obstacle, lightbulb, predator and leader");
 }
 
 /// A box and its button. True when either asks to add.
-bool name_row(const char* id, std::string& name, const char* hint, std::size_t max_bytes) {
-  ImGui::PushID(id);
+bool name_row(const std::string& id, std::string& name, const char* hint, std::size_t max_bytes) {
   ImGui::SetNextItemWidth(-row_button_width - 6);
-  bool adds = text_box("##name", name, hint, max_bytes);
+  const bool is_entered = text_box(id.c_str(), name, hint, max_bytes);
   ImGui::SameLine();
-  adds = ImGui::Button("Add", {row_button_width, 0}) || adds;
-  ImGui::PopID();
-  return adds;
+  return button(("Add" + id).c_str(), row_button_width) || is_entered;
 }
 
 void show_bookmark(RemoteSession& remote, const v1::Bookmark& bookmark) {
-  const float room = ImGui::GetContentRegionAvail().x - 2 * row_button_width - 6;
+  const float room = free_width() - 2 * row_button_width - 6;
   const float buttons_x = ImGui::GetCursorPosX() + room;
-  ImGui::AlignTextToFramePadding();
-  text(fitted((bookmark.fault().empty() ? "" : "Unreadable: ") + bookmark.name(), room - 6),
-       bookmark.fault().empty() ? text_colour : warning_colour);
-  tooltip(printable(bookmark.name()) + "\n" +
-          printable(!bookmark.fault().empty()
-                        ? bookmark.fault()
-                        : local_time_text(bookmark.created()) + ", " + bookmark.scenario() + ", " +
-                              grouped(bookmark.boids(), "boid")));
+  const std::string fault = printable(bookmark.fault());
+  const std::string summary = local_time_text(bookmark.created()) + ", " +
+                              printable(bookmark.scenario()) + ", " +
+                              grouped(bookmark.boids(), "boid");
+  label(fitted((fault.empty() ? "" : "Unreadable: ") + bookmark.name(), room - 6),
+        fault.empty() ? text_colour : warning_colour);
+  tooltip(printable(bookmark.name()) + "\n" + (fault.empty() ? summary : fault));
   v1::Request request;
   ImGui::PushID(bookmark.name().c_str());
   ImGui::SameLine(buttons_x);
   {
-    const Disabled unreadable(!bookmark.fault().empty());
-    if (ImGui::Button("Restore", {row_button_width, 0}))
+    const Disabled unreadable(!fault.empty());
+    if (button("Restore", row_button_width))
       request.mutable_restore_bookmark()->set_name(bookmark.name());
-    tooltip(bookmark.fault().empty() ? "Replace the world with this one, for everyone"
-                                     : printable(bookmark.fault()));
+    tooltip(fault.empty() ? "Replace the world with this one, for everyone" : fault);
   }
   ImGui::SameLine();
   if (wary_button("Delete", row_button_width))
@@ -146,7 +134,8 @@ void WorldTab::show_bookmarks(RemoteSession& remote) {
   heading(replica.is_admin() ? "Bookmarks: stored copies of the whole world"
                              : "Bookmarks, which only an admin can use");
   const Disabled disabled(!replica.is_admin());
-  if (name_row("bookmark", bookmark_name_, "a name for the world as it is", wire::max_name_bytes)) {
+  if (name_row("##bookmark", bookmark_name_, "a name for the world as it is",
+               wire::max_name_bytes)) {
     v1::Request request;
     request.mutable_add_bookmark()->set_name(
         name_or_next(bookmark_name_, "Bookmark ", replica.bookmarks.bookmarks()));
@@ -162,18 +151,18 @@ void WorldTab::show_species(RemoteSession& remote) {
   const sdk::Replica& replica = remote.replica();
   heading("Species");
   const Disabled disabled(!replica.may_change_rules());
-  v1::Request request;
-  if (name_row("species", species_name_, "a new species' name", 24)) {
+  if (name_row("##species", species_name_, "a new species' name", 24)) {
+    v1::Request request;
     std::string name =
         lower_case(name_or_next(species_name_, "species-", replica.layout.species()));
     std::ranges::replace(name, ' ', '-');
     request.mutable_add_species()->set_name(name);
-    remote.ask(std::exchange(request, {}), [this](const Result<v1::Reply>& reply) {
+    remote.ask(request, [this](const Result<v1::Reply>& reply) {
       if (reply) species_name_.clear();
     });
   }
-  const float button_x =
-      ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - row_button_width;
+  const float button_x = ImGui::GetCursorPosX() + free_width() - row_button_width;
+  v1::Request request;
   for (const v1::Species& species : replica.layout.species()) {
     const std::string key = key_for("colour", species.name());
     ImGui::PushID(key.c_str());
