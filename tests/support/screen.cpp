@@ -36,10 +36,10 @@ Rgb Screen::at(Pixel pixel) const {
   return {bytes[2], bytes[1], bytes[0]};
 }
 
-std::vector<Pixel> Screen::find(Pixel from, Pixel to, const Matcher& matches) const {
+std::vector<Pixel> Screen::find(Area area, const Matcher& matches) const {
   std::vector<Pixel> found;
-  for (int y = std::max(from.y, 0); y < std::min(to.y, height); ++y) {
-    for (int x = std::max(from.x, 0); x < std::min(to.x, width); ++x) {
+  for (int y = std::max(area.min.y, 0); y < std::min(area.max.y, height); ++y) {
+    for (int x = std::max(area.min.x, 0); x < std::min(area.max.x, width); ++x) {
       if (matches(at({x, y}))) found.push_back({x, y});
     }
   }
@@ -49,7 +49,7 @@ std::vector<Pixel> Screen::find(Pixel from, Pixel to, const Matcher& matches) co
 void Screen::point(Pixel at) const { xdotool(move_to(at)); }
 
 void Screen::click(Pixel at, int button) const {
-  xdotool(move_to(at) + Words{"click", std::to_string(button)});
+  xdotool(move_to(at) + Words{"click", "--delay", "0", std::to_string(button)});
 }
 
 void Screen::drag(Pixel from, Pixel to, int button) const {
@@ -61,6 +61,10 @@ void Screen::drag(Pixel from, Pixel to, int button) const {
   }
   xdotool(script + Words{"mouseup", std::to_string(button)});
 }
+
+void Screen::hold(Pixel at) const { xdotool(move_to(at) + Words{"mousedown", "1"}); }
+
+void Screen::release() const { xdotool({"mouseup", "1"}); }
 
 void Screen::press(const std::string& key) const { xdotool({"key", key}); }
 

@@ -16,8 +16,32 @@ struct Pixel {
   int y = 0;
 
   friend bool operator==(Pixel, Pixel) = default;
+  friend Pixel operator+(Pixel a, Pixel b) { return {a.x + b.x, a.y + b.y}; }
   friend std::ostream& operator<<(std::ostream& out, Pixel at) {
     return out << at.x << "," << at.y;
+  }
+};
+
+/// It ends just before `max`.
+struct Area {
+  Pixel min;
+  Pixel max;
+
+  friend bool operator==(Area, Area) = default;
+
+  Pixel size() const { return {max.x - min.x, max.y - min.y}; }
+  /// By fractions of its width and its height.
+  Pixel at(double x, double y) const {
+    return min + Pixel{static_cast<int>(x * size().x), static_cast<int>(y * size().y)};
+  }
+  Pixel middle() const { return at(0.5, 0.5); }
+  Area part(double left, double top, double right, double bottom) const {
+    return {at(left, top), at(right, bottom)};
+  }
+  Area row(int y) const { return {{min.x, y}, {max.x, y + 1}}; }
+  Area grown(int by) const { return {min + Pixel{-by, -by}, max + Pixel{by, by}}; }
+  bool contains(Pixel at) const {
+    return at.x >= min.x && at.x < max.x && at.y >= min.y && at.y < max.y;
   }
 };
 
@@ -34,6 +58,7 @@ class Screen {
  public:
   static constexpr int width = 1280;
   static constexpr int height = 720;
+  static constexpr Area whole{{}, {width, height}};
   using Matcher = std::function<bool(Rgb)>;
 
   explicit Screen(const Words& xvfb_flags = {});
@@ -44,8 +69,8 @@ class Screen {
   const Environment& environment() const { return environment_; }
 
   Rgb at(Pixel pixel) const;
-  /// The pixels between two corners that match, from top to bottom.
-  std::vector<Pixel> find(Pixel from, Pixel to, const Matcher& matches) const;
+  /// The pixels that match, from top to bottom.
+  std::vector<Pixel> find(Area area, const Matcher& matches) const;
 
   void point(Pixel at) const;
   void click(Pixel at, int button = 1) const;
@@ -53,6 +78,9 @@ class Screen {
   void press(const std::string& key) const;
   /// A line break at its end is the Enter key.
   void type(const std::string& text) const;
+  /// Presses the left button, and leaves it down.
+  void hold(Pixel at) const;
+  void release() const;
   /// For anything else.
   void xdotool(const Words& arguments) const;
   /// The same for the window of a viewer, such as `windowunmap`.

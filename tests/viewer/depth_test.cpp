@@ -12,9 +12,13 @@ class InDepth : public testing::Test {
  protected:
   InDepth() { server.json({"reset", "--set", "count=0", "--set", "world.depth=600", "--paused"}); }
 
-  static Pixel pixel_in(Viewpoint viewpoint, Vec3 at) {
+  static Pixel pixel_in(const Viewer& window, Viewpoint viewpoint, Vec3 at) {
+    const auto point = [](Pixel pixel) {
+      return Vec2{static_cast<float>(pixel.x), static_cast<float>(pixel.y)};
+    };
     viewer::Camera camera;
-    camera.set_viewport({600, 600, true, 600}, {{63, 37}, {945, 689}});
+    camera.set_viewport({600, 600, true, 600},
+                        {point(window.picture().min), point(window.picture().max)});
     camera.choose(viewpoint);
     const Vec2 pixel = camera.to_screen(at);
     return {static_cast<int>(pixel.x), static_cast<int>(pixel.y)};
@@ -42,10 +46,10 @@ TEST_F(InDepth, ToolsActAtTheBoidsUnderThePointerOrElseAtMidDepth) {
   put_group("500");
   const Viewer viewer(server.url(), "ada");
   const Screen& screen = viewer.screen;
-  const Pixel group = pixel_in(Viewpoint::orbit, {200, 300, 500});
+  const Pixel group = pixel_in(viewer, Viewpoint::orbit, {200, 300, 500});
   ASSERT_TRUE(viewer.comes_to_show(is_lit, group, 6));
   screen.press("p");
-  screen.click(pixel_in(Viewpoint::orbit, {450, 200, 300}));
+  screen.click(pixel_in(viewer, Viewpoint::orbit, {450, 200, 300}));
   EXPECT_THAT(comes_to_be_placed("predator"), is_near({450, 200, 300}, 8));
   screen.press("l");
   screen.click(group);
@@ -55,9 +59,9 @@ TEST_F(InDepth, ToolsActAtTheBoidsUnderThePointerOrElseAtMidDepth) {
   EXPECT_TRUE(comes_to_say(server, "status", "boids", 0));
 
   screen.press("c");
-  screen.click(pixel_in(Viewpoint::orbit, {150, 450, 300}));
+  screen.click(pixel_in(viewer, Viewpoint::orbit, {150, 450, 300}));
   EXPECT_THAT(comes_to_be_placed("circle"), is_near({150, 450}, 8));
-  const Pixel high_up = pixel_in(Viewpoint::orbit, {150, 450, 550});
+  const Pixel high_up = pixel_in(viewer, Viewpoint::orbit, {150, 450, 550});
   ASSERT_TRUE(viewer.comes_to_show([](Rgb pixel) { return pixel.blue > 85; }, high_up, 1));
   screen.click(high_up, 3);
   EXPECT_TRUE(eventually([&] { return server.json({"circle", "list"}).empty(); }));
@@ -69,18 +73,18 @@ TEST_F(InDepth, AScenarioSuggestsTheViewAndAKeyOrADragOverridesIt) {
   const Viewer viewer(server.url(), "ada");
   const Screen& screen = viewer.screen;
   server.json({"set", "view.camera=above"});
-  ASSERT_TRUE(viewer.comes_to_show(is_lit, pixel_in(Viewpoint::above, group), 6));
+  ASSERT_TRUE(viewer.comes_to_show(is_lit, pixel_in(viewer, Viewpoint::above, group), 6));
   screen.press("f");
-  ASSERT_TRUE(viewer.comes_to_show(is_lit, pixel_in(Viewpoint::orbit, group), 6));
-  screen.drag({300, 600}, {500, 560}, 3);
-  EXPECT_TRUE(viewer.comes_to_lack(is_lit, pixel_in(Viewpoint::orbit, group), 6));
+  ASSERT_TRUE(viewer.comes_to_show(is_lit, pixel_in(viewer, Viewpoint::orbit, group), 6));
+  screen.drag(viewer.middle(), viewer.middle() + Pixel{200, -40}, 3);
+  EXPECT_TRUE(viewer.comes_to_lack(is_lit, pixel_in(viewer, Viewpoint::orbit, group), 6));
   screen.press("y");
-  EXPECT_TRUE(eventually([&] { return viewer.count(is_lit, world_middle) > 100; }))
+  EXPECT_TRUE(eventually([&] { return viewer.count(is_lit, viewer.middle()) > 100; }))
       << "a boid, close up";
 
   server.json({"set", "view.look=dusk"});
-  ASSERT_TRUE(viewer.comes_to_show(is_lit, {100, 80}, 2)) << "a bright sky";
-  EXPECT_TRUE(viewer.shows([](Rgb pixel) { return pixel.blue < 90; }, world_middle))
+  ASSERT_TRUE(viewer.comes_to_show(is_lit, viewer.world().at(0.04, 0.06), 2)) << "a bright sky";
+  EXPECT_TRUE(viewer.shows([](Rgb pixel) { return pixel.blue < 90; }, viewer.middle()))
       << "and still the boid, now dark";
 }
 
@@ -89,7 +93,7 @@ TEST_F(InDepth, ARecordingPlaysInPerspective) {
   const Sandbox files;
   server.json({"record", files.path("deep.boids"), "--seconds", "0.1"});
   const Viewer viewer({files.path("deep.boids"), "--hide-ui", "--prefer", "camera=ground"});
-  EXPECT_TRUE(viewer.comes_to_show(is_lit, {Screen::width / 2, Screen::height / 2}, 6));
+  EXPECT_TRUE(viewer.comes_to_show(is_lit, Screen::whole.middle(), 6));
 }
 
 }  // namespace

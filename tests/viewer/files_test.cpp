@@ -24,25 +24,20 @@ TEST(ViewerFiles, PlaysFromStdinAndSavesAScreenshotToStdout) {
 
 TEST(ViewerFiles, OutlivesTheReaderOfItsLogAndFinishesItsRecordingAtAHangup) {
   const Server server;
-  const Screen screen;
   const Sandbox files;
-  Process viewer(
-      {"env", "--default-signal", "--chdir", files.path(""), "bash", "-c",
-       R"(exec 2> >(true); wait $!; exec "$0" "$1")", program_path("boids-viewer"), server.url()},
-      screen.environment());
-  ASSERT_TRUE(eventually([&] {
-    return !viewer.running() || !screen.find({1150, 100}, {1160, 190}, Viewer::is_heading).empty();
-  }));
-  ASSERT_TRUE(viewer.running());
-  screen.point({400, 300});
-  screen.press("r");
+  Viewer viewer(Words{server.url()}, {},
+                {"env", "--default-signal", "--chdir", files.path(""), "bash", "-c",
+                 R"(exec 2> >(true); wait $!; exec "$0" "$1")"});
+  ASSERT_TRUE(eventually([&] { return !viewer.process.running() || viewer.has(any("world")); }));
+  ASSERT_TRUE(viewer.process.running());
+  viewer.screen.press("r");
   std::filesystem::path recording;
   ASSERT_TRUE(eventually([&] {
     for (const auto& entry : std::filesystem::directory_iterator(files.path(""))) recording = entry;
     return recording.extension() == ".boids";
   }));
-  viewer.signal(SIGHUP);
-  EXPECT_EQ(viewer.wait().code, 0);
+  viewer.process.signal(SIGHUP);
+  EXPECT_EQ(viewer.process.wait().code, 0);
   EXPECT_EQ(server.json({"recording", "info", recording})["cut_short"], false);
 }
 

@@ -38,19 +38,16 @@ TEST(FormulaDraft, AnEchoChangesNothingThatWasTypedSince) {
   }
 }
 
-constexpr Pixel formulas_button{830, 20};
-constexpr Pixel editor_box{500, 570};
-constexpr Pixel editor_apply{106, 670};
-constexpr Pixel editor_revert{182, 670};
-constexpr Pixel editor_status{110, 630};
+Wanted code_box() { return any("code"); }
 
 /// The lit pixels of the text in the editor's box. They leave out the blinking caret only if the
 /// box does not have the keyboard.
 std::vector<Pixel> writing_in(const Viewer& viewer) {
-  return viewer.screen.find({72, 446}, {676, 540}, [](Rgb pixel) { return pixel.green > 150; });
+  return viewer.screen.find(viewer.find(code_box()).area,
+                            [](Rgb pixel) { return pixel.green > 150; });
 }
 
-bool comes_to_have(const Server& server, const std::string& key, const std::string& formula) {
+bool comes_to_use(const Server& server, const std::string& key, const std::string& formula) {
   return comes_to_say(server, "get", key, formula);
 }
 
@@ -59,26 +56,25 @@ TEST(FormulaEditor, AFormulaIsTypedMendedAndSeenByAnotherViewerAndBoidsctl) {
   clear(server);
   const Viewer ada(server.url(), "ada");
   const Viewer bob(server.url(), "bob");
-  bob.screen.click(formulas_button);
-  ada.screen.click(formulas_button);
-  ada.screen.click(editor_box);
-  ada.screen.type("wind = vec(0.5, 0);\n");
+  bob.click("Formulas");
+  ada.click("Formulas");
+  ada.type(code_box(), "wind = vec(0.5, 0);\n");
   ada.screen.type("2 * wnd");
   ada.screen.press("ctrl+Return");
+  const Area box = ada.find(code_box()).area;
   const auto marked = [&] {
-    return ada.screen.find({72, 446}, {676, 540},
-                           [](Rgb pixel) { return pixel == Rgb{255, 92, 92}; });
+    return ada.screen.find(box, [](Rgb pixel) { return pixel == Rgb{255, 92, 92}; });
   };
   ASSERT_TRUE(eventually([&] { return !marked().empty(); }));
-  EXPECT_NEAR(marked().front().x, 103, 3) << "under wnd, in the second line";
-  EXPECT_NEAR(marked().back().x, 130, 3);
-  EXPECT_NEAR(marked().front().y, 479, 2);
-  EXPECT_TRUE(ada.shows(is_warning_text, editor_status));
+  EXPECT_NEAR(marked().front().x - box.min.x, 31, 3) << "under wnd, in the second line";
+  EXPECT_NEAR(marked().back().x - box.min.x, 58, 3);
+  EXPECT_NEAR(marked().front().y - box.min.y, 33, 2);
+  EXPECT_TRUE(ada.comes_to_complain("formulas"));
   EXPECT_EQ(server.json({"get"})["formula.push"], "");
 
   // The caret is at the mistake.
   ada.screen.xdotool({"key", "--delay", "0", "Right", "i", "ctrl+Return"});
-  EXPECT_TRUE(comes_to_have(server, "formula.push", "wind = vec(0.5, 0);\n2 * wind"));
+  EXPECT_TRUE(comes_to_use(server, "formula.push", "wind = vec(0.5, 0);\n2 * wind"));
   ada.screen.press("Escape");
   bob.screen.press("Escape");
   EXPECT_TRUE(eventually([&] {
@@ -91,28 +87,26 @@ TEST(FormulaEditor, TypingOutlastsSomeoneElsesEditEscapeAndClosing) {
   clear(server);
   const Viewer viewer(server.url(), "ada");
   viewer.screen.press("x");
-  viewer.screen.click(editor_box);
+  viewer.click(code_box());
   server.json({"set", "formula.push=heading"});
-  ASSERT_TRUE(eventually([&] { return writing_in(viewer).size() > 60; }));
+  ASSERT_TRUE(viewer.comes_to_have(any("code", "heading")));
   viewer.screen.type(" * 2");
-  ASSERT_TRUE(viewer.comes_to_show(is_warning_text, {146, 429}, 4))
+  ASSERT_TRUE(viewer.comes_to_show(is_warning_text, Wanted("push").in("formulas")))
       << "the dot for unapplied typing";
   server.json({"set", "formula.push=velocity"});
-  ASSERT_TRUE(viewer.comes_to_show(is_warning_text, editor_status));
+  ASSERT_TRUE(viewer.comes_to_complain("formulas"));
   viewer.screen.type("5");
   viewer.screen.press("Escape");
-  viewer.screen.click(formulas_button);
-  viewer.screen.click(formulas_button);
-  viewer.screen.click(editor_apply);
-  EXPECT_TRUE(comes_to_have(server, "formula.push", "heading * 25"));
+  viewer.click("Formulas");
+  viewer.click("Formulas");
+  viewer.click("Apply");
+  EXPECT_TRUE(comes_to_use(server, "formula.push", "heading * 25"));
 
-  viewer.screen.click(editor_box);
-  viewer.screen.type("nonsense");
-  viewer.screen.click(editor_revert);
-  viewer.screen.click(editor_box);
-  viewer.screen.type("0");
-  viewer.screen.click(editor_apply);
-  EXPECT_TRUE(comes_to_have(server, "formula.push", "heading * 250"));
+  viewer.type(code_box(), "nonsense");
+  viewer.click("Discard your typing*");
+  viewer.type(code_box(), "0");
+  viewer.click("Apply");
+  EXPECT_TRUE(comes_to_use(server, "formula.push", "heading * 250"));
 }
 
 TEST(FormulaEditor, ASlowFrameLosesNothingThatWasTyped) {
@@ -122,7 +116,8 @@ TEST(FormulaEditor, ASlowFrameLosesNothingThatWasTyped) {
   std::string expected = "heading * 0.0";
   server.json({"set", "formula.push=" + expected});
   viewer.screen.press("x");
-  ASSERT_TRUE(eventually([&] { return writing_in(viewer).size() > 60; }));
+  const Pixel apply = viewer.point_at("Apply").area.middle();
+  const Pixel box = viewer.find(any("code", expected)).area.middle();
   for (const auto& [keys, added] :
        std::vector<std::pair<Words, std::string>>{{{"1", "Escape"}, "1"},
                                                   {{"2", "3", "BackSpace", "4"}, "24"},
@@ -130,12 +125,12 @@ TEST(FormulaEditor, ASlowFrameLosesNothingThatWasTyped) {
                                                   {{"7", "ctrl+Return"}, "7"}}) {
     // All of these events are waiting when it goes on.
     viewer.process.signal(SIGSTOP);
-    viewer.screen.click(editor_box);
+    viewer.screen.click(box);
     viewer.screen.xdotool(Words{"key"} + keys);
-    viewer.screen.click(editor_apply);
+    viewer.screen.click(apply);
     viewer.process.signal(SIGCONT);
     expected += added;
-    ASSERT_TRUE(comes_to_have(server, "formula.push", expected))
+    ASSERT_TRUE(comes_to_use(server, "formula.push", expected))
         << server.json({"get"})["formula.push"];
   }
 }
@@ -144,37 +139,34 @@ TEST(FormulaEditor, ExamplesNamesAndKnobsAreAtHand) {
   const Server server;
   clear(server);
   const Viewer viewer(server.url(), "ada");
-  viewer.screen.click(formulas_button);
-  viewer.screen.drag({780, 513}, {900, 513});
-  EXPECT_TRUE(comes_to_say(server, "get", "knob.a", 5));
-  viewer.screen.click({520, 670});
-  viewer.screen.click({520, 583});
-  viewer.screen.click(editor_box);
-  viewer.screen.type(" * ");
-  viewer.screen.click({280, 670});
-  viewer.screen.click({280, 386});
-  viewer.screen.click(editor_apply);
-  EXPECT_TRUE(comes_to_have(server, "formula.speed", "max_speed * (0.8 + 0.4 * trait) * trait"));
+  viewer.click("Formulas");
+  const nlohmann::json knob_before = server.json({"get"})["knob.a"];
+  const double top = viewer.drag_to_top("Knob a");
+  EXPECT_GT(top, knob_before);
+  EXPECT_TRUE(comes_to_say(server, "get", "knob.a", top));
+  viewer.choose("Examples", "Individual speeds");
+  viewer.type(code_box(), " * ");
+  viewer.choose("Names", "trait");
+  viewer.click("Apply");
+  EXPECT_TRUE(comes_to_use(server, "formula.speed", "max_speed * (0.8 + 0.4 * trait) * trait"));
 
   // The name, and then a space, are undone, and the space is redone. A function's v is typed over.
-  viewer.screen.click(editor_box);
+  viewer.click(code_box());
   viewer.screen.xdotool({"key", "ctrl+z", "ctrl+z", "ctrl+y"});
-  viewer.screen.click({400, 670});
-  viewer.screen.click({400, 346});
+  viewer.choose("Functions", "length(v)");
   viewer.screen.type("size");
   viewer.screen.press("ctrl+Return");
   EXPECT_TRUE(
-      comes_to_have(server, "formula.speed", "max_speed * (0.8 + 0.4 * trait) * length(size)"));
+      comes_to_use(server, "formula.speed", "max_speed * (0.8 + 0.4 * trait) * length(size)"));
 }
 
 TEST(FormulaEditor, ItOpensAtTheSpeciesThatHasAFormula) {
   const Server server({"--scenario", "two-species", "--set", "species.orange.formula.speed=1"});
   const Viewer viewer(server.url(), "ada");
-  viewer.screen.click(formulas_button);
-  viewer.screen.click(editor_box);
-  viewer.screen.type(".5");
-  viewer.screen.click(editor_apply);
-  EXPECT_TRUE(comes_to_have(server, "species.orange.formula.speed", "1.5"));
+  viewer.click("Formulas");
+  viewer.type(code_box(), ".5");
+  viewer.click("Apply");
+  EXPECT_TRUE(comes_to_use(server, "species.orange.formula.speed", "1.5"));
   EXPECT_EQ(server.json({"get"})["species.blue.formula.speed"], "");
 }
 

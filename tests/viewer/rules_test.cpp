@@ -4,30 +4,27 @@
 namespace boids::test {
 namespace {
 
-bool has_reset_arrow(const Viewer& viewer, int row) {
-  return viewer.shows([](Rgb pixel) { return pixel.green > 150; }, panel_row(row, 1256), 6);
-}
+Wanted reset_arrow() { return "Back to the scenario*"; }
 
 TEST(Rules, ASwitchKeepsItsWeightAndAnglesAreTypedInDegrees) {
   const Server server;
   clear(server);
   const Viewer viewer(server.url(), "ada");
-  viewer.screen.click(panel_row(7, 963));
+  viewer.click(any("checkbox").beside("Separation weight"));
   EXPECT_TRUE(comes_to_say(server, "get", "separation.enabled", false));
-  viewer.screen.click(panel_row(7, 963));
+  viewer.click(any("checkbox").beside("Separation weight"));
   EXPECT_TRUE(comes_to_say(server, "get", "separation.enabled", true));
   EXPECT_EQ(server.json({"get"})["separation.weight"], 1.5);
 
-  viewer.screen.click(panel_row(1, 1100));
-  viewer.screen.type("field VIEW\n");
+  viewer.type("Search", "field VIEW\n");
+  EXPECT_TRUE(viewer.comes_to_lose("Separation weight"));
   const auto comes_to_radians = [&](double radians) {
     return eventually([&] {
       return std::abs(server.json({"get"})["field_of_view"].get<double>() - radians) < 1e-4;
     });
   };
   for (const auto& [typed, radians] : {std::pair{"90", 1.5708}, {"360", 6.2832}, {"361", 6.2832}}) {
-    viewer.screen.click(panel_row(2, 1210));
-    viewer.screen.type(typed + std::string("\n"));
+    viewer.type(any("box").beside("Field of view"), typed + std::string("\n"));
     EXPECT_TRUE(comes_to_radians(radians)) << typed;
   }
   EXPECT_TRUE(viewer.comes_to_complain());
@@ -38,17 +35,17 @@ TEST(Rules, TheArrowLeadsToTheScenariosValueAndAModelComesWithValuesThatSuitIt) 
   server.json({"reset", "--paused"});
   const nlohmann::json original = server.json({"get"});
   const Viewer viewer(server.url(), "ada");
-  for (const int row : {2, 3, 4, 5}) EXPECT_FALSE(has_reset_arrow(viewer, row)) << row;
+  ASSERT_TRUE(viewer.comes_to_have("Max speed"));
+  EXPECT_FALSE(viewer.has(reset_arrow()));
   server.json({"set", "max_speed=1"});
-  ASSERT_TRUE(eventually([&] { return has_reset_arrow(viewer, 4); }));
-  viewer.screen.click(panel_row(4, 1256));
+  viewer.click(reset_arrow().beside("Max speed"));
   EXPECT_TRUE(comes_to_say(server, "get", "max_speed", 0.03));
 
-  viewer.screen.click(panel_row(7, 963));
+  viewer.click(any("checkbox").in("Rules"));
   EXPECT_TRUE(comes_to_say(server, "get", "alignment.enabled", false))
-      << "vicsek has no separation";
+      << "the first switch, since vicsek has no separation";
   viewer.screen.press("ctrl+z");
-  viewer.choose(panel_row(3, 1160), 1);
+  viewer.choose(any("list").beside("Model"), "linear");
   ASSERT_TRUE(comes_to_say(server, "get", "model", "linear"));
   EXPECT_LT(server.json({"get"})["cohesion.weight"], 0.01);
   viewer.screen.press("ctrl+z");
@@ -62,15 +59,15 @@ TEST(Rules, AnInspectedBoidShowsItsForcesAndItsNeighboursAcrossAnEdge) {
   put_boids(server, "10,300,0,-0.1\n580,300,0,1\n580,450,0,1\n");
   const Viewer viewer(server.url(), "ada");
   viewer.screen.press("i");
-  viewer.screen.click(pixel_of({10, 300}));
-  ASSERT_TRUE(viewer.comes_to_show(is_chosen, inspect_tab, 8));
+  viewer.screen.click(viewer.pixel_of({10, 300}));
+  ASSERT_TRUE(viewer.comes_to_choose(tab("Inspect")));
   viewer.screen.press("f");
   const auto is_cohesion = [](Rgb pixel) {
     return pixel.red < 30 && pixel.green > 100 && pixel.blue < 130;
   };
-  EXPECT_TRUE(viewer.comes_to_show(is_cohesion, pixel_of({580, 300}), 10));
-  EXPECT_FALSE(viewer.shows(is_cohesion, pixel_of({580, 450}), 10));
-  EXPECT_TRUE(viewer.comes_to_show(is_cohesion, pixel_of({-85, 304}), 6))
+  EXPECT_TRUE(viewer.comes_to_show(is_cohesion, viewer.pixel_of({580, 300}), 10));
+  EXPECT_FALSE(viewer.shows(is_cohesion, viewer.pixel_of({580, 450}), 10));
+  EXPECT_TRUE(viewer.comes_to_show(is_cohesion, viewer.pixel_of({-85, 304}), 6))
       << "it is pulled the short way";
 }
 
@@ -87,7 +84,7 @@ TEST(Rules, ShortcutsWorkOnRussianAndFrenchKeyboards) {
     viewer.screen.press("shift");
     ASSERT_EQ(run({"setxkbmap", layout}, viewer.screen.environment()).code, 0);
     viewer.screen.press(p);
-    viewer.screen.click(world_middle);
+    viewer.screen.click(viewer.middle());
     ASSERT_TRUE(comes_to_say(server, "status", "predators", 1));
     viewer.screen.press("37+" + undo);
     ASSERT_TRUE(comes_to_say(server, "status", "predators", 0));
@@ -95,7 +92,7 @@ TEST(Rules, ShortcutsWorkOnRussianAndFrenchKeyboards) {
     EXPECT_TRUE(comes_to_say(server, "status", "tick", ++ticks));
   }
   viewer.screen.press(two);
-  viewer.screen.click(world_middle);
+  viewer.screen.click(viewer.middle());
   EXPECT_TRUE(eventually([&] { return server.json({"status"})["population"]["swift"] > 0; }));
   EXPECT_EQ(server.json({"status"})["population"]["boid"], 0);
 }

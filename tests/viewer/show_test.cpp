@@ -28,31 +28,36 @@ TEST(OwnLook, TheTabChoosesBlackAPictureAndAPaletteAndHidesThings) {
   server.json({"predator", "add", "--at", "500,100"});
   const Sandbox files;
   const Environment own{{"XDG_STATE_HOME", files.path("")}};
+  const Wanted background = any("list").beside("Background");
   const auto is_green = [](Rgb pixel) { return pixel == Rgb{0, 200, 0}; };
   {
     Viewer viewer({server.url()}, own);
     ASSERT_TRUE(viewer.comes_in());
-    viewer.screen.click(look_tab);
-    viewer.choose(panel_row(2, 1160), 6);
-    viewer.screen.click(panel_row(4, 1120));
+    viewer.click(tab("Look"));
+    viewer.choose(background, "black");
+    viewer.click("Use my own colours");
     EXPECT_TRUE(viewer.comes_to_show([](Rgb pixel) { return pixel == Rgb{255, 140, 66}; },
-                                     pixel_of({100, 100})));
-    for (const int row : {9, 10, 11, 12}) viewer.screen.click(panel_row(row, 963));
-    EXPECT_TRUE(
-        eventually([&] { return viewer.screen.find({66, 90}, {940, 560}, is_not_black).empty(); }));
+                                     viewer.pixel_of({100, 100})));
+    for (const char* part : {"the boids", "placed things", "predators*", "the world's border"})
+      viewer.click(std::string("Show ") + part);
+    EXPECT_TRUE(eventually([&] {
+      return viewer.screen.find(viewer.world().part(0, 0.08, 1, 0.8), is_not_black).empty();
+    }));
 
-    viewer.choose(panel_row(2, 1160), 9);
+    viewer.choose(background, "a picture…");
     viewer.choose_file(files.write("broken.png", "\x89PNG"));
-    EXPECT_TRUE(viewer.comes_to_show(is_warning_text, {500, 520}));
-    EXPECT_EQ(viewer.screen.at({100, 300}), Rgb{});
+    EXPECT_TRUE(viewer.comes_to_complain("files"));
+    EXPECT_EQ(viewer.screen.at(viewer.world().at(0.04, 0.4)), Rgb{});
     viewer.choose_file(two_coloured_picture(files));
-    EXPECT_TRUE(viewer.comes_to_show(is_green, {800, 300}));
-    EXPECT_EQ(viewer.screen.at({200, 300}), (Rgb{200, 0, 0}));
+    EXPECT_TRUE(viewer.comes_to_show(is_green, viewer.pixel_of({550, 240})));
+    EXPECT_EQ(viewer.screen.at(viewer.pixel_of({50, 240})), (Rgb{200, 0, 0}));
     viewer.screen.press("ctrl+q");
     EXPECT_EQ(viewer.process.wait().code, 0);
   }
-  EXPECT_TRUE(Viewer({server.url()}, own).comes_to_show(is_green, {800, 300}))
-      << "it is remembered";
+  {
+    const Viewer again({server.url()}, own);
+    EXPECT_TRUE(again.comes_to_show(is_green, again.pixel_of({550, 240}))) << "it is remembered";
+  }
   std::filesystem::remove(files.path("two colours.png"));
   const Viewer without({server.url()}, own);
   EXPECT_TRUE(without.comes_to_complain());
@@ -75,11 +80,12 @@ TEST(Kiosk, ItFillsTheScreenTakesNoInputAndShowsNoPointerOrBanner) {
   Viewer viewer({server.url(), "--kiosk", "--prefer", "background=black"},
                 {{"XDG_STATE_HOME", home.path("")}});
   const auto shows_only_the_world = [&] {
-    return viewer.screen.find({}, {1280, 300}, is_not_black).empty();
+    return viewer.screen.find(Screen::whole.part(0, 0, 1, 0.42), is_not_black).empty();
   };
-  ASSERT_TRUE(eventually(
-      [&] { return is_predator(viewer.screen.at({640, 360})) && shows_only_the_world(); }));
-  viewer.screen.click({640, 360}, 3);
+  ASSERT_TRUE(eventually([&] {
+    return is_predator(viewer.screen.at(Screen::whole.middle())) && shows_only_the_world();
+  }));
+  viewer.screen.click(Screen::whole.middle(), 3);
   viewer.screen.click({500, 100});
   viewer.screen.xdotool({"key", "Tab", "space", "period", "h", "F11", "bracketright"});
   const Finished pointer = run({"ffmpeg", "-f", "x11grab", "-video_size", "40x40", "-i",

@@ -104,7 +104,7 @@ TEST_F(Sound, ASpawnAndAKillEachHaveTheirCueAndAPausedWorldIsSilent) {
   put_boids(server, "300,300,0,0\n");
   server.json({"set", "predator.kill_range=50"});
   server.json({"predator", "add", "--at", "310,300"});
-  ASSERT_TRUE(viewer->comes_to_show(is_predator, pixel_of({310, 300})));
+  ASSERT_TRUE(viewer->comes_to_show(is_predator, viewer->pixel_of({310, 300})));
   ASSERT_EQ(server.json({"step"})["kills"], 1);
   EXPECT_TRUE(hears_between(400, 540));
 }

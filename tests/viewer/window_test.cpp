@@ -15,24 +15,25 @@ TEST(Window, ZoomKeepsThePointUnderTheMouseAndPanMovesTheWorld) {
   clear(server);
   server.json({"predator", "add", "--at", "200,200"});
   const Viewer viewer(server.url(), "ada");
-  const Pixel at = pixel_of({200, 200});
-  const auto size = [&] { return viewer.screen.find(world_corner, world_end, is_predator).size(); };
+  const Pixel at = viewer.pixel_of({200, 200});
+  const auto size = [&] { return viewer.screen.find(viewer.world(), is_predator).size(); };
   ASSERT_TRUE(viewer.comes_to_show(is_predator, at));
   const std::size_t before = size();
+  constexpr Pixel pan{200, 200};
 
   for (int i = 0; i < 4; ++i) viewer.screen.click(at, 4);
   EXPECT_TRUE(eventually([&] { return size() > 3 * before; }));
   EXPECT_TRUE(viewer.shows(is_predator, at, 3));
 
-  viewer.screen.drag({700, 300}, {900, 500}, 3);
-  EXPECT_TRUE(viewer.comes_to_show(is_predator, {at.x + 200, at.y + 200}));
+  viewer.screen.drag(viewer.middle(), viewer.middle() + pan, 3);
+  EXPECT_TRUE(viewer.comes_to_show(is_predator, at + pan));
   viewer.screen.press("f");
   EXPECT_TRUE(viewer.comes_to_show(is_predator, at));
 
-  viewer.screen.drag({700, 300}, {900, 500}, 3);
-  ASSERT_TRUE(viewer.comes_to_show(is_predator, {at.x + 200, at.y + 200}));
+  viewer.screen.drag(viewer.middle(), viewer.middle() + pan, 3);
+  ASSERT_TRUE(viewer.comes_to_show(is_predator, at + pan));
   server.json({"set", "world.width=400", "world.height=400"});
-  EXPECT_TRUE(viewer.comes_to_show(is_predator, world_middle)) << "another world is fitted anew";
+  EXPECT_TRUE(viewer.comes_to_show(is_predator, viewer.middle())) << "another world is fitted anew";
 }
 
 TEST(Window, ABoidPointsWhereItFliesInItsSpeciesShape) {
@@ -40,14 +41,16 @@ TEST(Window, ABoidPointsWhereItFliesInItsSpeciesShape) {
   server.json({"reset", "--set", "boid.radius=40", "--paused"});
   put_boids(server, "300,300,0,-1\n");
   const Viewer viewer(server.url(), "ada");
-  ASSERT_TRUE(viewer.comes_to_show(is_boid, world_middle));
-  const auto width_at = [&](int y) {
-    return viewer.screen.find({400, y}, {600, y + 1}, is_boid).size();
+  ASSERT_TRUE(viewer.comes_to_show(is_boid, viewer.middle()));
+  // In units.
+  const auto width_at = [&](float y) {
+    const Area row = viewer.world().row(viewer.pixel_of({300, y}).y);
+    return static_cast<float>(viewer.screen.find(row, is_boid).size()) / viewer.pixels_to_a_unit();
   };
-  EXPECT_THAT(width_at(305), testing::AllOf(testing::Gt(0), testing::Lt(15))) << "the nose is up";
-  EXPECT_GT(width_at(383), 40);
+  EXPECT_THAT(width_at(246), testing::AllOf(testing::Gt(0), testing::Lt(13.5))) << "the nose is up";
+  EXPECT_GT(width_at(319), 37);
   server.json({"set", "shape=circle"});
-  EXPECT_TRUE(eventually([&] { return width_at(305) == 0 && width_at(world_middle.y) > 84; }));
+  EXPECT_TRUE(eventually([&] { return width_at(246) == 0 && width_at(300) > 77; }));
 }
 
 TEST(Window, ATrailOutlastsManyFramesAndThenFades) {
@@ -57,9 +60,8 @@ TEST(Window, ATrailOutlastsManyFramesAndThenFades) {
   const Viewer viewer(server.url(), "ada",
                       {"--prefer", "trails=4", "--prefer", "background=plain"});
   const auto trail_length = [&] {
-    return viewer.screen
-        .find({200, world_middle.y}, {820, world_middle.y + 1},
-              [](Rgb pixel) { return pixel.red > 30; })
+    const Area path{viewer.pixel_of({20, 300}), viewer.pixel_of({590, 300})};
+    return viewer.screen.find(path.row(path.min.y), [](Rgb pixel) { return pixel.red > 30; })
         .size();
   };
   server.json({"resume"});
@@ -74,29 +76,34 @@ TEST(Window, ResizesFillsTheScreenAndRemembersItsLooks) {
   server.json({"predator", "add", "--at", "300,300"});
   const Sandbox home;
   const Environment own{{"XDG_STATE_HOME", home.path("")}};
-  const Pixel small_middle{264, 303};
+  Area small;
   const auto is_ocean = [](Rgb pixel) {
     return pixel.red < 30 && pixel.green > 60 && pixel.blue > 90;
   };
   {
     Viewer viewer({server.url()}, own);
     ASSERT_TRUE(viewer.comes_in());
-    viewer.screen.click(look_tab);
-    viewer.choose(panel_row(2, 1160), 2);
-    EXPECT_TRUE(viewer.comes_to_show(is_ocean, pixel_of({200, 30})));
+    viewer.click(tab("Look"));
+    viewer.choose(any("list").beside("Background"), "ocean");
+    EXPECT_TRUE(viewer.comes_to_show(is_ocean, viewer.pixel_of({200, 30})));
+    const Area large = viewer.world();
     viewer.screen.window({"windowsize", "800", "600"});
-    EXPECT_TRUE(viewer.comes_to_show(is_predator, small_middle));
-    viewer.screen.point({300, 200});
-    for (const Pixel middle : {world_middle, small_middle}) {
+    ASSERT_TRUE(eventually([&] { return (small = viewer.world()) != large; }));
+    EXPECT_EQ((small.size() + Pixel{Screen::width - 800, Screen::height - 600}), large.size());
+    EXPECT_TRUE(viewer.comes_to_show(is_predator, small.middle()));
+    viewer.screen.point(small.min);
+    for (const Area world : {large, small}) {
       viewer.screen.press("F11");
-      EXPECT_TRUE(viewer.comes_to_show(is_predator, middle));
+      EXPECT_TRUE(eventually([&] { return viewer.world() == world; }));
+      EXPECT_TRUE(viewer.comes_to_show(is_predator, world.middle()));
     }
     viewer.screen.press("ctrl+q");
     EXPECT_EQ(viewer.process.wait().code, 0);
   }
   const Viewer viewer({server.url()}, own);
-  EXPECT_TRUE(viewer.comes_to_show(is_predator, {small_middle.x + 240, small_middle.y + 60}));
-  EXPECT_TRUE(viewer.shows(is_ocean, {440, 180}));
+  constexpr Pixel centring{(Screen::width - 800) / 2, (Screen::height - 600) / 2};
+  EXPECT_TRUE(viewer.comes_to_show(is_predator, small.middle() + centring));
+  EXPECT_TRUE(viewer.shows(is_ocean, viewer.world().at(0.35, 0.15)));
 }
 
 TEST(Window, KeysShowHelpHideTheControlsAndSaveAScreenshot) {
@@ -104,16 +111,14 @@ TEST(Window, KeysShowHelpHideTheControlsAndSaveAScreenshot) {
   clear(server);
   server.json({"predator", "add", "--at", "300,300"});
   const Sandbox folder;
-  const Screen screen;
-  const Process viewer(
-      {"env", "--chdir", folder.path(""), program_path("boids-viewer"), server.url()},
-      screen.environment());
-  ASSERT_TRUE(eventually([&] { return is_predator(screen.at(world_middle)); }));
+  const Viewer viewer(Words{server.url()}, {}, {"env", "--chdir", folder.path("")});
+  const Screen& screen = viewer.screen;
+  ASSERT_TRUE(viewer.comes_to_show(is_predator, viewer.middle(), 1));
   screen.press("h");
-  EXPECT_TRUE(eventually([&] { return !is_predator(screen.at(world_middle)); }));
-  screen.click(world_middle);
+  EXPECT_TRUE(eventually([&] { return !is_predator(screen.at(viewer.middle())); }));
+  screen.click(viewer.middle());
   screen.press("Tab");
-  EXPECT_TRUE(eventually([&] { return is_predator(screen.at({640, 360})); }));
+  EXPECT_TRUE(eventually([&] { return is_predator(screen.at(Screen::whole.middle())); }));
   EXPECT_EQ(server.json({"status"})["boids"], 0) << "the click only closed the help";
   screen.press("F12");
   EXPECT_TRUE(eventually([&] {
@@ -130,27 +135,28 @@ TEST(Window, DrawsAgainAfterBeingMinimised) {
   put_boids(server, "100,100,1,0\n300,300,1,0\n500,500,1,0\n");
   viewer.screen.window({"windowmap"});
   for (const float place : {100.0F, 300.0F, 500.0F})
-    EXPECT_TRUE(viewer.comes_to_show(is_boid, pixel_of({place, place})));
+    EXPECT_TRUE(viewer.comes_to_show(is_boid, viewer.pixel_of({place, place})));
 }
 
 TEST(Window, JoinsWhileCoveredShowsWhenUncoveredAndClosesWhenAsked) {
   const Server server;
   clear(server);
   server.json({"predator", "add", "--at", "300,300"});
-  Viewer top({server.url(), "--view", "0,0,100,100", "--hide-ui"});
+  const auto screen = std::make_shared<Screen>();
+  Viewer top({server.url(), "--view", "0,0,100,100", "--hide-ui"}, {}, {}, screen);
   ASSERT_TRUE(comes_to_say(server, "status", "members", 1));
   Process stacker({python(), source_path("tests/viewer/window_stacker.py")},
                   top.screen.environment());
   ASSERT_EQ(stacker.first_line(), "ready") << stacker.err();
-  Process covered({program_path("boids-viewer"), server.url()}, top.screen.environment());
+  Viewer covered({server.url()}, {}, {}, screen);
   ASSERT_TRUE(comes_to_say(server, "status", "members", 2));
-  EXPECT_FALSE(top.shows(is_predator, world_middle));
+  EXPECT_FALSE(covered.shows(is_predator, covered.middle()));
 
   top.process.signal(SIGTERM);
-  EXPECT_TRUE(top.comes_to_show(is_predator, world_middle));
+  EXPECT_TRUE(covered.comes_to_show(is_predator, covered.middle()));
   stacker.signal(SIGUSR1);
-  ASSERT_TRUE(eventually([&] { return !covered.running(); }));
-  EXPECT_EQ(covered.wait().code, 0) << covered.err();
+  ASSERT_TRUE(eventually([&] { return !covered.process.running(); }));
+  EXPECT_EQ(covered.process.wait().code, 0) << covered.process.err();
 }
 
 TEST(Window, ClosesWithoutAnErrorOnADisplayThatServesSfmlLate) {
@@ -168,14 +174,12 @@ TEST(Window, OpensAndFillsADisplayWithoutRandr) {
   const Server server;
   clear(server);
   server.json({"predator", "add", "--at", "300,300"});
-  const Screen screen({"-extension", "RANDR"});
+  const auto screen = std::make_shared<Screen>(Words{"-extension", "RANDR"});
   for (const Words& more : {Words{}, Words{"--window", "400x300", "--prefer", "fullscreen=true"}}) {
-    const Process viewer(Words{program_path("boids-viewer"), server.url()} + more,
-                         screen.environment());
+    const Viewer viewer(Words{server.url(), "--hide-ui"} + more, {}, {}, screen);
     EXPECT_TRUE(eventually([&] {
-      return is_predator(screen.at(world_middle)) &&
-             !screen.find({1150, 100}, {1160, 190}, Viewer::is_heading).empty();
-    })) << viewer.err();
+      return viewer.world() == Screen::whole && is_predator(screen->at(Screen::whole.middle()));
+    })) << viewer.process.err();
   }
 }
 
@@ -199,14 +203,15 @@ TEST(Wall, NeighboursOnUnequalLinksShowTheSameMoment) {
   const Process lower(
       bare + Words{far.url(), "--view", "0,400,600,100", "--window", "600x200+0+200"},
       screen.environment());
+  constexpr Area wall{{}, {600, 400}};
   // The windows draw at their own moments, so single looks scatter round the true gap. Left to
   // their links they would be 9 ticks apart, and a tick is 4 pixels.
   int gap = 0;
   EXPECT_TRUE(eventually([&] {
     std::vector<int> gaps;
     for (int look = 0; look < 150; ++look) {
-      const auto above = screen.find({0, 100}, {600, 101}, is_boid);
-      const auto below = screen.find({0, 300}, {600, 301}, is_boid);
+      const auto above = screen.find(wall.row(100), is_boid);
+      const auto below = screen.find(wall.row(300), is_boid);
       if (!above.empty() && !below.empty()) gaps.push_back(above.back().x - below.back().x);
       std::this_thread::sleep_for(std::chrono::milliseconds(7));
     }

@@ -16,17 +16,17 @@ TEST(Undo, ADragIsOneStepAndSomeoneElsesEditStays) {
       return x ? bulbs.size() == 1 && std::abs(bulbs[0]["x"].get<int>() - *x) < 3 : bulbs.empty();
     });
   };
-  viewer.screen.drag(pixel_of({100, 100}), pixel_of({500, 100}));
-  viewer.screen.drag(panel_row(7, 1000), panel_row(7, 1200));
+  viewer.screen.drag(viewer.pixel_of({100, 100}), viewer.pixel_of({500, 100}));
+  const double top = viewer.drag_to_top("Separation weight");
   viewer.screen.press("l");
-  viewer.screen.click(pixel_of({100, 400}));
+  viewer.screen.click(viewer.pixel_of({100, 400}));
   ASSERT_TRUE(viewer.comes_to_show([](Rgb pixel) { return pixel == Rgb{240, 243, 250}; },
-                                   pixel_of({100, 400})));
+                                   viewer.pixel_of({100, 400})));
   viewer.screen.press("v");
-  viewer.screen.drag(pixel_of({100, 400}), pixel_of({400, 400}));
+  viewer.screen.drag(viewer.pixel_of({100, 400}), viewer.pixel_of({400, 400}));
   ASSERT_TRUE(bulb_comes_to(400));
   ASSERT_TRUE(eventually([&] {
-    viewer.screen.click(pixel_of({400, 400}), 3);
+    viewer.screen.click(viewer.pixel_of({400, 400}), 3);
     return server.json({"lightbulb", "list"}).empty();
   }));
   const int spawned = server.json({"status"})["boids"];
@@ -36,7 +36,7 @@ TEST(Undo, ADragIsOneStepAndSomeoneElsesEditStays) {
     viewer.screen.press("ctrl+z");
     EXPECT_TRUE(bulb_comes_to(x));
   }
-  EXPECT_EQ(server.json({"get"})["separation.weight"], 5);
+  EXPECT_EQ(server.json({"get"})["separation.weight"], top);
   viewer.screen.press("ctrl+z");
   EXPECT_TRUE(comes_to_say(server, "get", "separation.weight", 1.5));
   viewer.screen.press("ctrl+z");
@@ -46,7 +46,7 @@ TEST(Undo, ADragIsOneStepAndSomeoneElsesEditStays) {
   viewer.screen.press("ctrl+y");
   EXPECT_TRUE(comes_to_say(server, "status", "boids", spawned + 5));
   viewer.screen.press("ctrl+shift+z");
-  EXPECT_TRUE(comes_to_say(server, "get", "separation.weight", 5));
+  EXPECT_TRUE(comes_to_say(server, "get", "separation.weight", top));
 }
 
 TEST(WorldTab, BookmarksSpeciesAndClearing) {
@@ -57,30 +57,29 @@ TEST(WorldTab, BookmarksSpeciesAndClearing) {
   const auto comes_to_list = [&](const std::string& what, std::size_t count) {
     return eventually([&] { return server.json({what, "list"}).size() == count; });
   };
-  viewer.screen.click(world_tab);
-  viewer.screen.click(panel_row(6, 1050));
-  viewer.screen.type("Lesson %s ##1\n");
+  viewer.click(tab("World"));
+  viewer.type("a name for the world*", "Lesson %s ##1\n");
   ASSERT_TRUE(comes_to_list("bookmark", 1));
   EXPECT_EQ(server.json({"bookmark", "list"})[0]["name"], "Lesson %s ##1");
-  viewer.screen.click(panel_row(1, 1220));
+  viewer.click("Clear things");
   EXPECT_TRUE(comes_to_list("circle", 0));
-  ASSERT_TRUE(viewer.comes_to_lack(is_obstacle, world_middle));
-  viewer.screen.click(panel_row(7, 1164));
+  ASSERT_TRUE(viewer.comes_to_lack(is_obstacle, viewer.middle()));
+  viewer.click(Wanted("Restore").beside("Lesson*"));
   EXPECT_TRUE(comes_to_list("circle", 1));
-  for (int press = 0; press < 2; ++press) viewer.screen.click(panel_row(7, 1238));
+  viewer.click("Delete");
+  viewer.click("Sure?");
   EXPECT_TRUE(comes_to_list("bookmark", 0));
 
-  viewer.screen.click(panel_row(3, 1050));
-  viewer.screen.type("Sea Swift\n");
-  ASSERT_TRUE(viewer.comes_to_show([](Rgb pixel) { return pixel == Rgb{230, 159, 0}; },
-                                   panel_row(5, 963), 4));
-  viewer.screen.click(panel_row(5, 963));
-  const auto is_in_the_picker = [](Rgb pixel) { return pixel.red > pixel.blue + 20; };
-  ASSERT_TRUE(viewer.comes_to_show(is_in_the_picker, panel_row(8, 1050), 4));
-  viewer.screen.drag(panel_row(8, 1050), {1000, 700});
+  viewer.type("a new species*", "Sea Swift\n");
+  const Wanted colour = any("colour").beside("sea-swift");
+  ASSERT_TRUE(viewer.comes_to_show([](Rgb pixel) { return pixel == Rgb{230, 159, 0}; }, colour));
+  viewer.click(colour);
+  const Area picker = viewer.point_at(any("picker")).area;
+  viewer.screen.drag(picker.at(0.3, 0.3), picker.at(0.3, 1));
   EXPECT_TRUE(comes_to_say(server, "get", "species.sea-swift.colour", "#000000"));
   viewer.screen.press("Escape");
-  for (int press = 0; press < 2; ++press) viewer.screen.click(panel_row(4, 1238));
+  viewer.click(Wanted("Remove").beside("boid"));
+  viewer.click("Sure?");
   ASSERT_TRUE(comes_to_list("species", 1));
   EXPECT_EQ(server.json({"species", "list"})[0]["name"], "sea-swift");
 }
@@ -91,24 +90,23 @@ TEST(WorldTab, AScenarioIsSavedAndOpenedAndABadOneChangesNothing) {
   server.json({"circle", "add", "--at", "300,300"});
   const Sandbox files;
   const Viewer viewer(server.url(), "ada");
-  viewer.screen.click(world_tab);
-  viewer.screen.click(panel_row(0, 1220));
+  viewer.click(tab("World"));
+  viewer.click("Save…");
   const std::string kept = files.write("kept.toml", "count = 'many'");
   viewer.choose_file(kept);
-  ASSERT_TRUE(viewer.comes_to_show(is_warning_text, {500, 520}))
-      << "it asks before it replaces a file";
+  ASSERT_TRUE(viewer.comes_to_complain("files")) << "it asks before it replaces a file";
   viewer.choose_file(files.path("my 1.2"));
   ASSERT_TRUE(eventually([&] { return std::filesystem::exists(files.path("my 1.2.toml")); }));
 
   server.json({"clear"});
   const nlohmann::json hash = server.json({"status"})["state_hash"];
-  viewer.screen.click(panel_row(0, 1112));
+  viewer.click("Open…");
   viewer.choose_file(files.path("missing.toml"));
-  ASSERT_TRUE(viewer.comes_to_show(is_warning_text, {500, 520}));
+  ASSERT_TRUE(viewer.comes_to_complain("files"));
   viewer.choose_file(kept);
   EXPECT_TRUE(viewer.comes_to_complain());
   EXPECT_EQ(server.json({"status"})["state_hash"], hash);
-  viewer.screen.click(panel_row(0, 1112));
+  viewer.click("Open…");
   viewer.choose_file(files.path("my 1.2.toml"));
   EXPECT_TRUE(comes_to_say(server, "status", "scenario", "my 1.2"));
   EXPECT_EQ(server.json({"circle", "list"}).size(), 1);
@@ -118,16 +116,20 @@ TEST(WorldTab, AScenarioOpensAsItAsksToBeFramed) {
   const Server server({"--scenario", "mill"});
   server.json({"step", "600"});
   const Viewer viewer(server.url(), "ada");
+  // As a percentage of the picture.
   const auto height_of_flock = [&] {
-    const std::vector<Pixel> boids = viewer.screen.find({200, 80}, {800, 640}, is_boid);
-    return boids.empty() ? 0 : boids.back().y - boids.front().y;
+    const std::vector<Pixel> boids =
+        viewer.screen.find(viewer.world().part(0.15, 0.07, 0.85, 0.93), is_boid);
+    return boids.empty() ? 0 : 100 * (boids.back().y - boids.front().y) / viewer.world().size().y;
   };
-  EXPECT_TRUE(eventually([&] { return height_of_flock() > 300; })) << height_of_flock();
+  EXPECT_TRUE(eventually([&] { return height_of_flock() > 46; })) << height_of_flock();
   viewer.screen.press("f");
-  EXPECT_TRUE(eventually([&] { return height_of_flock() < 200; }));
+  EXPECT_TRUE(eventually([&] { return height_of_flock() < 30; }));
   server.json({"reset", "margins", "--paused"});
   const auto is_line = [](Rgb pixel) { return pixel.red > 110 && pixel.red > pixel.blue + 20; };
-  EXPECT_TRUE(viewer.comes_to_show(is_line, {world_middle.x - 317, world_middle.y}, 4));
+  // The margin is 640 units from the middle, and the scenario asks for a zoom of 0.9.
+  const int distance = static_cast<int>(640 * 0.9F * viewer.pixels_to_a_unit({1600, 900}));
+  EXPECT_TRUE(viewer.comes_to_show(is_line, viewer.middle() + Pixel{-distance, 0}, 4));
 }
 
 }  // namespace
