@@ -56,7 +56,7 @@ boids_tests(session boids_gateway spdlog::spdlog)
 boids_program(boids-bench
   SOURCES bench/baseline.cpp bench/cases.cpp bench/cluster.cpp bench/codec.cpp bench/depth.cpp bench/fairness.cpp
           bench/formulas.cpp bench/laboratory.cpp bench/live.cpp bench/main.cpp bench/recording.cpp bench/scale.cpp
-          bench/targets.cpp bench/ticks.cpp bench/web.cpp ../server/app/offline/run.cpp
+          bench/ticks.cpp bench/web.cpp
   PRIVATE boids_load_generator boids_test_support fmt::fmt hwy::hwy nanoflann::nanoflann)
 add_dependencies(boids-bench boids-python boids-server boidsctl boids-web-tests)
 

@@ -59,9 +59,6 @@ Result<> set(Context& context, const SetArguments& arguments) {
   add_settings(arguments.pairs, *request.mutable_set()->mutable_settings());
   const std::string what = counted(arguments.pairs.size(), "parameter");
   if (!arguments.seconds) return context.command(request, "set " + what);
-  const auto client = TRY(context.client());
-  if (client->replica().parameter_of("timeline.loop") == nullptr)
-    return Error{"this server is too old for --over; upgrade it, or set the values at once"};
   const auto ticks = static_cast<std::uint32_t>(std::lround(*arguments.seconds * ticks_per_second));
   request.mutable_set()->set_over_ticks(ticks);
   return context.command(request, "setting " + what + " over " + counted(ticks, "tick"));

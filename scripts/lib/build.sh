@@ -36,30 +36,21 @@ build() {
   cmake --build "$root/build/$1" --parallel "$(job_count)" --target "${2:-all}" "${@:3}" >&2
 }
 
-released_commit=1238c60
-released_source=$root/build/released/source
-released_bin=$released_source/build/release/bin
-
-# compare_with COMMIT puts that commit in the first release's place.
-compare_with() {
-  released_commit=$(git -C "$root" rev-parse --short --verify "$1^{commit}")
-  released_source=$root/build/released/$released_commit
-  # shellcheck disable=SC2034
-  released_bin=$released_source/build/release/bin
-}
-
-# build_released TARGETS builds them from the first release's own source.
-build_released() {
-  local source=$released_source
+# build_server_of COMMIT builds it under build/against, and sets $other_server to the program.
+build_server_of() {
+  local commit source
+  if ! commit=$(git -C "$root" rev-parse --quiet --short --verify "$1^{commit}"); then
+    say "This clone has no commit $1. If it is shallow, run: git fetch --unshallow"
+    exit 2
+  fi
+  source=$root/build/against/$commit
   if [[ ! -d $source ]]; then
-    if ! git -C "$root" cat-file -e "$released_commit^{commit}" 2>/dev/null; then
-      say "This needs a clone that has commit $released_commit. In a shallow one, run: git fetch --unshallow"
-      return 1
-    fi
     mkdir -p "$source.part"
-    git -C "$root" archive "$released_commit" | tar -x -C "$source.part"
+    git -C "$root" archive "$commit" | tar -x -C "$source.part"
     mv "$source.part" "$source"
   fi
-  cmake -S "$source" --preset release --log-level=WARNING >/dev/null
-  cmake --build "$source/build/release" --parallel "$(job_count)" --target "$@" >&2
+  cmake -S "$source" --preset release -DBOIDS_VIEWER=OFF -DBOIDS_TESTS=OFF --log-level=WARNING >/dev/null
+  cmake --build "$source/build/release" --parallel "$(job_count)" --target boids-server >&2
+  # shellcheck disable=SC2034
+  other_server=$source/build/release/bin/boids-server
 }

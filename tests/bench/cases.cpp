@@ -32,15 +32,14 @@ sim::World warmed_up(const sim::Scenario& scenario) {
   return world;
 }
 
-Case engine_case(const std::string& name, const sim::World& start, unsigned threads,
-                 std::int64_t target, bool rewind) {
-  const auto workers = std::make_shared<sim::Workers>(threads);
+Case engine_case(const std::string& name, const sim::World& start, Ticking ticking) {
+  const auto workers = std::make_shared<sim::Workers>(ticking.threads);
   const auto engine = std::make_shared<sim::Engine>(*workers);
   const auto world = std::make_shared<sim::World>(start);
   return {name, start.boid_count(), [workers, engine, world] { engine->step(*world); },
-          [world, start, target, rewind] {
-            hwy::SetSupportedTargetsForTest(target);
-            if (rewind) *world = start;
+          [world, start, ticking] {
+            hwy::SetSupportedTargetsForTest(ticking.instruction_set);
+            if (ticking.rewinds) *world = start;
           }};
 }
 
@@ -58,10 +57,8 @@ void run_in_turns(std::vector<Case>& cases, int turns, int ticks_a_turn) {
   hwy::SetSupportedTargetsForTest(0);
 }
 
-void print_target(const std::string& name, double value, double target, bool is_most) {
-  fmt::print("{:<68}{:>8.2f}{:>15}  {}\n", name, value,
-             fmt::format("at {} {}", is_most ? "most" : "least", target),
-             (is_most ? value <= target : value >= target) ? "met" : "MISSED");
+void print_figure(const std::string& name, double value) {
+  fmt::print("{:<68}{:>8.2f}\n", name, value);
 }
 
 double peak_memory_of(const test::Process& process) {

@@ -29,9 +29,13 @@ sim::Scenario bench_of(std::uint32_t boids);
 /// 300 ticks in.
 sim::World warmed_up(const sim::Scenario& scenario);
 
-/// `target` 0 is the best that the processor has. With `rewind`, every tick starts from `start`.
-Case engine_case(const std::string& name, const sim::World& start, unsigned threads,
-                 std::int64_t target = 0, bool rewind = false);
+struct Ticking {
+  unsigned threads = 1;
+  std::int64_t instruction_set = 0;  ///< One of Highway's. 0 is the best that the processor has.
+  bool rewinds = false;              ///< Every tick starts from the same world.
+};
+
+Case engine_case(const std::string& name, const sim::World& start, Ticking ticking = {});
 void run_in_turns(std::vector<Case>& cases, int turns = 9, int ticks_a_turn = 7);
 
 /// In bytes; 0 once it has ended.
@@ -40,12 +44,12 @@ double peak_memory_of(const test::Process& process);
 double peak_memory_of_run(const test::Words& command);
 double processor_seconds_of(const test::Process& process);
 
-/// A line that says whether a value is at most, or at least, its target.
-void print_target(const std::string& name, double value, double target, bool is_most);
+void print_figure(const std::string& name, double value);
 
 // The sections of docs/performance.md.
 void measure_kernel();
 void measure_behaviours();
+void measure_dense_flocks();
 void measure_scale();
 void measure_crowds();
 void measure_depth();
@@ -66,9 +70,5 @@ void measure_neighbours();
 void measure_disruption();
 void measure_viewer();
 void measure_perspective();
-void measure_flat_scenarios();
-void measure_tick_targets();
-void measure_flock_targets();
-void measure_audience_targets();
 
 }  // namespace boids::bench

@@ -83,8 +83,9 @@ void measure_depth() {
                         "cohesion.radius=400"));
   const sim::World nearest = warmed_up(by_rank);
   std::vector<Case> cases{
-      engine_case("bench", flat, 1, 0, true), engine_case("bench in a cube", deep, 1, 0, true),
-      engine_case("the same, with the nearest 7 for each rule", nearest, 1, 0, true),
+      engine_case("bench", flat, {.rewinds = true}),
+      engine_case("bench in a cube", deep, {.rewinds = true}),
+      engine_case("the same, with the nearest 7 for each rule", nearest, {.rewinds = true}),
       tree_case(nearest.flocks[0])};
   run_in_turns(cases, 21, 2);
   fmt::print("\n{:<68}{:>8}\n", "100,000 boids, one thread", "ns a boid");
@@ -92,23 +93,23 @@ void measure_depth() {
   const auto ratio = [&](std::size_t a, std::size_t b) {
     return cases[a].ns_per_boid() / cases[b].ns_per_boid();
   };
-  print_target(fmt::format("depth over flat, with {:.1f} and {:.1f} neighbours",
+  print_figure(fmt::format("depth over flat, with {:.1f} and {:.1f} neighbours",
                            neighbours_in(deep), neighbours_in(flat)),
-               ratio(1, 0), 2.5, true);
-  print_target("nanoflann's tree and queries over a whole tick", ratio(3, 2), 4, false);
+               ratio(1, 0));
+  print_figure("the nearest 7 over flat", ratio(2, 0));
+  print_figure("nanoflann's tree and queries over flat", ratio(3, 0));
 }
 
 void measure_depth_live() {
   const ctl::LoadReport report = live_starlings(50'000, 4);
   fmt::print("\n");
-  print_target("ticks a second of 50,000 starlings, with storage and 4 viewers",
-               report.ticks_per_second, 59.5, false);
-  print_target("bits a bird at one pixel a unit, every byte on the socket", report.bits_per_boid, 9,
-               true);
+  print_figure("ticks a second of 50,000 starlings, with storage and 4 viewers",
+               report.ticks_per_second);
+  print_figure("bits a bird at one pixel a unit, every byte on the socket", report.bits_per_boid);
   const Venue cube({"bench", "--set", "count=10000", "--set", "world.width=800", "--set",
                     "world.height=800", "--set", "world.depth=800"},
                    300);
-  print_target("the same for 10,000 of bench in a cube", cube.load(1, 10s).bits_per_boid, 9, true);
+  print_figure("the same for 10,000 of bench in a cube", cube.load(1, 10s).bits_per_boid);
 }
 
 }  // namespace boids::bench

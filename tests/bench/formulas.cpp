@@ -13,7 +13,7 @@ void measure_formulas() {
   const auto case_with = [&](const std::string& name, const std::vector<sim::Assignment>& changes) {
     sim::World world = plain;
     require(bool(sim::set(world, changes)), "the benchmark's formulas have no mistake");
-    return engine_case(name, world, 1, 0, true);
+    return engine_case(name, world, {.rewinds = true});
   };
   std::vector<Case> cases{
       case_with("bench", {}),
@@ -23,9 +23,9 @@ void measure_formulas() {
   run_in_turns(cases, 41, 2);
   fmt::print("\n{:<68}{:>8}\n", "100,000 boids, one thread", "ns a boid");
   for (Case& each : cases) fmt::print("{:<68}{:>8.1f}\n", each.name, each.ns_per_boid());
-  print_target("gusts over bench", cases[1].ns_per_boid() / cases[0].ns_per_boid(), 1.5, true);
-  print_target("the three rules as a formula over bench",
-               cases[2].ns_per_boid() / cases[0].ns_per_boid(), 4, true);
+  print_figure("gusts over bench", cases[1].ns_per_boid() / cases[0].ns_per_boid());
+  print_figure("the three rules as a formula over bench",
+               cases[2].ns_per_boid() / cases[0].ns_per_boid());
 }
 
 }  // namespace boids::bench

@@ -37,8 +37,8 @@ void measure_laboratory() {
   std::vector<Case> sweeps{sweep_case("1", "1"), sweep_case("2", "1"), sweep_case("2", "10")};
   run_in_turns(sweeps, 7, 1);
   for (Case& each : sweeps) fmt::print("  {:<24} {:.2f} s\n", each.name, each.median_seconds());
-  print_target("a sweep's speed on two cores, against one",
-               sweeps[0].median_seconds() / sweeps[1].median_seconds(), 1.8, false);
+  print_figure("a sweep's speed on two cores, against one",
+               sweeps[0].median_seconds() / sweeps[1].median_seconds());
 
   std::vector<double> rates;
   for (int turn = 0; turn < 7; ++turn) {
@@ -49,8 +49,7 @@ void measure_laboratory() {
   std::ranges::sort(rates);
   fmt::print("\nchase.py, with 400 boids: {:.0f} to {:.0f} steps a second\n", rates.front(),
              rates.back());
-  print_target("steps a second, with an action and the whole state", rates[rates.size() / 2], 1000,
-               false);
+  print_figure("steps a second, with an action and the whole state", rates[rates.size() / 2]);
 }
 
 }  // namespace boids::bench

@@ -13,6 +13,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
+constexpr double full_snapshot_rate = 19.5;
+
 void print_heading(const std::string& title) {
   fmt::print("\n{:<44}{:>9}{:>13}{:>12}{:>8}{:>16}\n", title, "ticks/s", "snapshots/s",
              "boids each", "bits", "command p99, ms");
@@ -40,6 +42,36 @@ void follow(net::Loop& loop, sdk::Playback& playback, const sdk::Client& client,
     most = std::max(most, scene.boids.size());
   }
   fmt::print("{:<44}{:>20}{:>12} to {}\n", phase, worst / 1ms, fewest, most);
+}
+
+/// The server's processor time while a settled audience watches 2,000 boids, in cores.
+double cores_for(std::size_t viewers) {
+  const Venue venue(2000);
+  auto load = std::async(std::launch::async, [&] { return venue.load(viewers, 8s); });
+  // The viewers' coming and going cost more, so this reads back from shortly before the end.
+  std::vector<std::pair<Time, double>> used;
+  while (load.wait_for(500ms) != std::future_status::ready)
+    used.emplace_back(Clock::now(), processor_seconds_of(venue.server.process()));
+  if (const double rate = load.get().snapshots_per_second; rate < full_snapshot_rate)
+    fmt::print("  in one run a viewer got only {:.1f} snapshots a second\n", rate);
+  const auto& [from, before] = used.end()[-14];
+  const auto& [to, after] = used.end()[-4];
+  return (after - before) / to_seconds(to - from);
+}
+
+/// In steps of 250, the most viewers of 2,000 boids that all get every snapshot in one of two
+/// tries.
+std::size_t largest_audience() {
+  const auto keeps_up = [](std::size_t viewers) {
+    return Venue(2000).load(viewers, 8s).snapshots_per_second >= full_snapshot_rate;
+  };
+  constexpr std::size_t step = 250;
+  std::size_t most = 0;
+  for (int misses = 0; misses < 2;) {
+    misses = keeps_up(most + step) ? 0 : misses + 1;
+    if (misses == 0) most += step;
+  }
+  return most;
 }
 
 }  // namespace
@@ -82,6 +114,9 @@ void measure_audience() {
                (peak_memory_of(venue.server.process()) - before) / 1e6);
   }
   print_row("100 viewers of 100,000, each panning on 5,000", Venue(100'000).load(100, 15s, 2236));
+  print_figure("the server's cores for 1,000 viewers of 2,000 boids",
+               median_of<double>({cores_for(1000), cores_for(1000), cores_for(1000)}));
+  fmt::print("the most viewers of 2,000 boids that get every snapshot: {}\n", largest_audience());
 }
 
 void measure_slow_link() {

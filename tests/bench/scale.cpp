@@ -8,6 +8,7 @@
 #include "server/sim/engine.hpp"
 #include "server/sim/kernel/models.hpp"
 #include "tests/bench/cases.hpp"
+#include "tests/support/server.hpp"
 
 namespace boids::bench {
 namespace {
@@ -90,14 +91,57 @@ sim::World collapsed(std::uint32_t boids, float radius) {
   return world;
 }
 
+struct DenseFlock {
+  std::string scenario;
+  std::uint32_t boids;
+  std::uint32_t ticks_in;
+};
+
+/// The median of several short runs of `simulate`, which all start from the settled flock.
+double ms_per_tick_of(const DenseFlock& flock) {
+  using test::operator+;
+  const auto simulate = [&](const test::Words& flags) -> double {
+    const test::Finished run =
+        test::simulate(flags + test::Words{"--json", "--scenario", flock.scenario, "--set",
+                                           "count=" + std::to_string(flock.boids)});
+    if (run.code != 0) throw std::runtime_error(run.err);
+    return nlohmann::json::parse(run.out).at("ms_per_tick").get<double>();
+  };
+  const test::Sandbox files;
+  const std::string settled = files.path("settled.csv");
+  const double usual_ms = simulate({"--ticks", std::to_string(flock.ticks_in), "--out", settled});
+  const auto ticks = static_cast<int>(std::clamp(30 / usual_ms, 7.0, 200.0));
+  std::vector<double> times(15);
+  for (double& time : times)
+    time = simulate({"--from", settled, "--ticks", std::to_string(ticks), "--threads", "1"});
+  return median_of(times);
+}
+
 }  // namespace
+
+void measure_dense_flocks() {
+  fmt::print("\n{:<24}{:>10}{:>10}{:>12}{:>12}\n", "one thread", "boids", "ticks in", "ms a tick",
+             "ns a boid");
+  for (const DenseFlock& flock : std::vector<DenseFlock>{{"bench", 100'000, 3000},
+                                                         {"murmuration", 5000, 400},
+                                                         {"murmuration", 50'000, 400},
+                                                         {"murmuration", 100'000, 400},
+                                                         {"mill", 10'000, 200},
+                                                         {"big-flock", 20'000, 30},
+                                                         {"follow-the-leader", 10'000, 200},
+                                                         {"vision-rays", 20'000, 100}}) {
+    const double ms = ms_per_tick_of(flock);
+    fmt::print("{:<24}{:>10}{:>10}{:>12.2f}{:>12.0f}\n", flock.scenario, flock.boids,
+               flock.ticks_in, ms, 1e6 * ms / flock.boids);
+  }
+}
 
 void measure_scale() {
   std::vector<Case> cases;
   for (const std::uint32_t boids : {10'000U, 100'000U, 250'000U, 1'000'000U}) {
     const sim::World world = warmed_up(bench_of(boids));
     for (const unsigned threads : {1U, 2U})
-      cases.push_back(engine_case(std::to_string(boids), world, threads));
+      cases.push_back(engine_case(std::to_string(boids), world, {.threads = threads}));
   }
   run_in_turns(cases, 5, 5);
   fmt::print("\n{:<24}{:>20}{:>20}{:>24}\n", "boids at bench density", "ns a boid, 1 thread",
@@ -113,8 +157,8 @@ void measure_crowds() {
   fmt::print("\n{:<32}{:>14}{:>14}{:>8}{:>22}\n", "crowds, 2 threads", "10,000, ms", "100,000, ms",
              "ratio", "force error at each");
   const auto compare = [](const std::string& name, const sim::World& few, const sim::World& many) {
-    std::vector<Case> cases{engine_case(name, few, 2, 0, true),
-                            engine_case(name, many, 2, 0, true)};
+    std::vector<Case> cases{engine_case(name, few, {.threads = 2, .rewinds = true}),
+                            engine_case(name, many, {.threads = 2, .rewinds = true})};
     run_in_turns(cases, 5, 2);
     fmt::print("{:<32}{:>14.1f}{:>14.1f}{:>8.1f}{:>14.1f}%, {:.1f}%\n", name,
                1000 * cases[0].median_seconds(), 1000 * cases[1].median_seconds(),

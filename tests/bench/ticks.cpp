@@ -54,17 +54,18 @@ sim::Scenario busy_scenario() {
 void measure_behaviours() {
   const sim::World plain = warmed_up(*scenario::load_builtin("bench"));
   std::vector<Case> cases{
-      engine_case("bench", plain, 1),
-      engine_case("4 species, 200 predators, 200 obstacles", warmed_up(busy_scenario()), 1)};
+      engine_case("bench", plain),
+      engine_case("4 species, 200 predators, 200 obstacles", warmed_up(busy_scenario()))};
   // Each model starts every tick from the same state, so that all meet the same neighbours.
   for (const auto& [name, model] :
        {std::pair("linear", sim::Model::linear), std::pair("zonal", sim::Model::zonal),
         std::pair("vicsek", sim::Model::vicsek)}) {
     sim::World world = plain;
     world.scenario.settings.species[0].model = model;
-    cases.push_back(engine_case(std::string("bench's state under ") + name, world, 1, 0, true));
+    cases.push_back(
+        engine_case(std::string("bench's state under ") + name, world, {.rewinds = true}));
   }
-  cases.push_back(engine_case("vision-rays", warmed_up(*scenario::load_builtin("vision-rays")), 1));
+  cases.push_back(engine_case("vision-rays", warmed_up(*scenario::load_builtin("vision-rays"))));
   run_in_turns(cases);
 
   fmt::print("\n{:<44}{:>12}{:>20}\n", "one thread, 300 ticks in", "ms a tick",
@@ -84,11 +85,11 @@ void measure_kernel() {
                    [baseline = Baseline(plain.settings()), flock = plain.flocks[0]]() mutable {
                      baseline.step(flock);
                    }});
-  cases.push_back(engine_case("kernel, 1 thread", plain, 1));
-  cases.push_back(engine_case("kernel, 2 threads", plain, 2));
+  cases.push_back(engine_case("kernel, 1 thread", plain));
+  cases.push_back(engine_case("kernel, 2 threads", plain, {.threads = 2}));
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
     cases.push_back(engine_case(fmt::format("kernel, 1 thread, {}", hwy::TargetName(target)), plain,
-                                1, target));
+                                {.instruction_set = target}));
   }
   run_in_turns(cases);
 

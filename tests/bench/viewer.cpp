@@ -95,9 +95,9 @@ void measure_perspective() {
   std::vector<Case> cases{{"", world.boid_count(), [&] { drawing.build(); }}};
   run_in_turns(cases, 100);
   fmt::print("\n");
-  print_target(fmt::format("ms to build a frame of 50,000 starlings, {} of them in view",
+  print_figure(fmt::format("ms to build a frame of 50,000 starlings, {} of them in view",
                            drawing.geometry.sprites.vertices().size() / 3),
-               1000 * cases[0].median_seconds(), 5, true);
+               1000 * cases[0].median_seconds());
 }
 
 void measure_viewer() {

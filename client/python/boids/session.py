@@ -174,9 +174,6 @@ class Session:
         return state
 
     def _read(self, reply: Reply) -> State:
-        if not reply.HasField("state"):
-            raise Invalid("this server is too old to give a state; it is version "
-                          + self._connection.welcome.server_version)
         chunks = [reply.state.boids.boids]
         while (count := sum(len(chunk.id) for chunk in chunks)) < reply.state.boids.total:
             try:

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "common/core/clock.hpp"
 #include "common/core/median.hpp"
 #include "server/sim/engine.hpp"
 #include "server/sim/measures/measures.hpp"
@@ -29,9 +30,7 @@ Result<RunSummary> run_offline(sim::World& world, std::uint64_t ticks, const sim
     const Time started = Clock::now();
     for (const sim::Warning& warning : engine.step(world).warnings)
       summary.warnings.insert(warning.text);
-    const Duration taken = Clock::now() - started;
-    summary.in_ticks += taken;
-    milliseconds.push_back(static_cast<float>(to_seconds(taken) * 1000));
+    milliseconds.push_back(static_cast<float>(to_seconds(Clock::now() - started) * 1000));
     if (tick > ticks / 2) add_order(1 / static_cast<double>(second_half));
     TRY(observe(world));
   }

@@ -4,7 +4,6 @@
 #include <set>
 #include <string>
 
-#include "common/core/clock.hpp"
 #include "common/core/result.hpp"
 #include "server/sim/workers.hpp"
 #include "server/sim/world/world.hpp"
@@ -13,7 +12,6 @@ namespace boids::app {
 
 struct RunSummary {
   double ms_per_tick = 0;  ///< The median.
-  Duration in_ticks{};
   /// These two are means over the second half of the run.
   double polarization = 0;
   double milling = 0;
