@@ -27,8 +27,7 @@ std::string kind_name(const v1::Token& token) {
 }
 
 std::string expiry_text(const v1::Token& token) {
-  if (token.expires() == 0) return "never";
-  return local_time_text(token.expires());
+  return token.expires() == 0 ? "never" : local_time_text(token.expires());
 }
 
 Json token_json(const v1::Token& token) {
@@ -51,7 +50,7 @@ void show_for_browsers(const std::string& link) {
   remark("in a browser: " + link);
 }
 
-Result<> create_token(Context& context, const TokenArguments& arguments) {
+Result<Output> create_token(Context& context, const TokenArguments& arguments) {
   v1::Request request;
   v1::CreateToken& out = *request.mutable_create_token();
   out.set_kind(arguments.kind);
@@ -61,43 +60,47 @@ Result<> create_token(Context& context, const TokenArguments& arguments) {
   out.set_valid_seconds(static_cast<std::uint32_t>(std::ceil(60 * arguments.minutes.value_or(0))));
   out.set_label(printable(arguments.label, wire::max_name_bytes));
   const auto reply = TRY(context.call(request));
+  const bool is_invite = arguments.kind == v1::Token::KIND_INVITE;
   for (const v1::Token& token : reply.tokens().tokens()) {
     Json json = token_json(token);
     json.update(
         {{"token", token.secret()}, {"link", token.link()}, {"web_link", token.web_link()}});
-    context.print(
-        json, printable(arguments.kind == v1::Token::KIND_INVITE ? token.link() : token.secret()));
+    context.print({json, printable(is_invite ? token.link() : token.secret())});
     if (context.json) continue;
-    if (arguments.kind == v1::Token::KIND_INVITE) show_for_browsers(token.web_link());
+    if (is_invite) show_for_browsers(token.web_link());
     remark(fmt::format("role {} in {}; expires {}; 'boidsctl token revoke {}' closes it",
                        wire::role_name(token.role()),
                        token.session().empty() ? "every session" : token.session(),
                        expiry_text(token), token.id()));
   }
-  return Done{};
+  return Output{};
 }
 
-Result<> show_tokens(Context& context, const v1::Request& request) {
+Result<Output> show_tokens(Context& context, const v1::Request& request) {
   const auto reply = TRY(context.call_in_lobby(request));
-  Json entries = Json::array();
+  Json list = Json::array();
   Rows rows{{request.has_revoke_token() ? "revoked" : "id", "kind", "role", "session", "expires",
              "invite", "label"}};
   for (const v1::Token& token : reply.tokens().tokens()) {
-    entries.push_back(token_json(token));
+    list.push_back(token_json(token));
     rows.push_back({token.id(), kind_name(token), wire::role_name(token.role()),
                     token.session().empty() ? "(all)" : token.session(), expiry_text(token),
                     token.invite(), token.label()});
   }
-  context.print(entries, table(rows));
-  return Done{};
+  return Output{list, table(rows)};
+}
+
+Result<Output> revoke_token(Context& context, const std::string& id, bool with_members) {
+  v1::Request request;
+  request.mutable_revoke_token()->set_id(printable(id));
+  request.mutable_revoke_token()->set_with_members(with_members);
+  return show_tokens(context, request);
 }
 
 cli::Command add_creator(Verbs& verbs, const cli::Command& parent, const char* name,
                          const char* help, v1::Token::Kind kind) {
   auto& arguments = verbs.arguments<TokenArguments>() = {kind};
-  const cli::Command verb = verbs.add(parent, name, help, [&arguments](Context& context) {
-    return create_token(context, arguments);
-  });
+  const cli::Command verb = verbs.add(parent, name, help, create_token, arguments);
   verb.choice({"--role", "ROLE", "watch, play or admin (default: play)"},
               {"watch", "play", "admin"}, arguments.role);
   if (kind == v1::Token::KIND_INVITE)
@@ -119,35 +122,21 @@ void add_token_group(Verbs& verbs) {
       verbs.group("token", "Create, list or revoke tokens; an invite is one too");
   group.examples({"boidsctl token create --role watch --all-sessions --label prometheus",
                   "boidsctl token list", "boidsctl token revoke k7qm2x"});
-  add_creator(verbs, group, "create",
-              "Print a token for a script or a display, which is used as it is",
+  add_creator(verbs, group, "create", "Print a key: a token for a script or a display",
               v1::Token::KIND_KEY);
   verbs.add(group, "list", "Show the tokens, without their secrets", [](Context& context) {
-    v1::Request request;
-    request.mutable_list_tokens();
-    return show_tokens(context, request);
+    return show_tokens(context, bare_request(&v1::Request::mutable_list_tokens));
   });
 
-  struct Revocation {
-    std::string id;
-    bool with_members = false;
-  };
-  auto& revocation = verbs.arguments<Revocation>();
+  auto& id = verbs.arguments<std::string>();
+  auto& with_members = verbs.arguments<bool>();
   const cli::Command revoke =
-      verbs.add(group, "revoke", "Close an invite, or cut off whoever has a token",
-                [&revocation](Context& context) {
-                  v1::Request request;
-                  request.mutable_revoke_token()->set_id(printable(revocation.id));
-                  request.mutable_revoke_token()->set_with_members(revocation.with_members);
-                  return show_tokens(context, request);
-                });
-  revoke
-      .text({"id", "ID|LINK",
-             "The token's id from 'boidsctl token list', or the link or code itself"},
-            revocation.id)
-      .required();
-  revoke.flag("--with-members", "For an invite: also cut off those who joined by it",
-              revocation.with_members);
+      verbs.add(group, "revoke", "Close an invite, or cut off whoever has a token", revoke_token,
+                id, with_members);
+  revoke.argument(
+      {"id", "ID|LINK", "The token's id from 'boidsctl token list', or the link or code itself"},
+      id);
+  revoke.flag("--with-members", "For an invite: also cut off those who joined by it", with_members);
 }
 
 }  // namespace

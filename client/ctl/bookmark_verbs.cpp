@@ -5,23 +5,22 @@
 namespace boids::ctl {
 namespace {
 
-Result<> list_bookmarks(Context& context) {
+Result<Output> list_bookmarks(Context& context) {
   const auto client = TRY(context.client());
-  Json entries = Json::array();
+  Json list = Json::array();
   Rows rows{{"name", "made", "scenario", "tick", "boids"}};
   for (const v1::Bookmark& each : client->replica().bookmarks.bookmarks()) {
-    entries.push_back({{"name", each.name()},
-                       {"created", each.created()},
-                       {"scenario", each.scenario()},
-                       {"tick", each.tick()},
-                       {"boids", each.boids()},
-                       {"fault", each.fault()}});
+    list.push_back({{"name", each.name()},
+                    {"created", each.created()},
+                    {"scenario", each.scenario()},
+                    {"tick", each.tick()},
+                    {"boids", each.boids()},
+                    {"fault", each.fault()}});
     rows.push_back({each.name(), local_time_text(each.created()), each.scenario(),
                     std::to_string(each.tick()), std::to_string(each.boids())});
     if (!each.fault().empty()) rows.back() = {each.name(), "-", "-", "-", "-", each.fault()};
   }
-  context.print(entries, entries.empty() ? "no bookmarks" : table(rows));
-  return Done{};
+  return Output{list, list.empty() ? "no bookmarks" : table(rows)};
 }
 
 }  // namespace
@@ -40,8 +39,7 @@ void add_bookmark_verbs(Verbs& verbs) {
                (request.*kind)()->set_name(printable(name));
                return context.command(request, done + " the bookmark " + in_quotes(name));
              })
-        .text({"bookmark", "NAME", "Its name: one line of up to 64 bytes"}, name)
-        .required();
+        .argument({"bookmark", "NAME", "Its name: one line of up to 64 bytes"}, name);
   };
   add("add", "Store the world as it is now", "added", &v1::Request::mutable_add_bookmark);
   add("restore", "Replace the world with a bookmark's; 'boidsctl restore' undoes that", "restored",

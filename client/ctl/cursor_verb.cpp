@@ -14,10 +14,10 @@ struct CursorArguments {
   std::optional<double> seconds;
 };
 
-/// An input has no reply, so whatever would make it do nothing is looked for here.
+/// The server does not answer a cursor, so this looks for whatever would make it do nothing.
 Result<> check(sdk::Client& client, const CursorArguments& arguments) {
   if (!client.replica().may_play())
-    return Error{"a cursor only points while the session is locked, or for the role watch"};
+    return Error{"your cursor would do nothing: the session is locked, or you may only watch"};
   const Space space = client.replica().space();
   if (!space.contains(space.position_of(*arguments.at)))
     return Error{outside_text(space, *arguments.at)};
@@ -30,22 +30,20 @@ Result<> check(sdk::Client& client, const CursorArguments& arguments) {
   return Error{"there is no leader with id " + std::to_string(*arguments.leader)};
 }
 
-Result<> hold(Context& context, const CursorArguments& arguments) {
+Result<Output> hold(Context& context, const CursorArguments& arguments) {
   v1::Cursor cursor;
   *cursor.mutable_at() = wire::to_wire(*arguments.at);
   cursor.set_mode(arguments.mode);
   cursor.set_leader(static_cast<std::uint32_t>(arguments.leader.value_or(0)));
-  const auto joined = TRY(context.join({}));
-  sdk::Client& client = *joined;
+  sdk::Client& client = *TRY(context.join({}));
   TRY(check(client, arguments));
   client.set_cursor(cursor);
-  context.print({{"member", client.replica().you.id()}},
-                arguments.seconds ? "holding the cursor" : "holding the cursor until Ctrl-C");
-  const Time end =
-      arguments.seconds ? Clock::now() + from_seconds(*arguments.seconds) : Time::max();
+  context.print({{{"member", client.replica().you.id()}},
+                 arguments.seconds ? "holding the cursor" : "holding the cursor until Ctrl-C"});
+  const Time end = deadline_after(arguments.seconds);
   while (!client.gave_up() && Clock::now() < end) context.loop.run_one_until(end);
   if (!client.connected()) return Error{client.trouble()};
-  return Done{};
+  return Output{};
 }
 
 }  // namespace
@@ -57,8 +55,7 @@ void add_cursor_verb(Verbs& verbs) {
       {"boidsctl cursor scare --at 300,200 --seconds 5", "boidsctl cursor pilot 1 --at 800,450"});
   const auto add = [&](const char* name, const char* help, v1::Cursor::Mode mode) {
     auto& arguments = verbs.arguments<CursorArguments>() = {mode};
-    const cli::Command verb = verbs.add(
-        group, name, help, [&arguments](Context& context) { return hold(context, arguments); });
+    const cli::Command verb = verbs.add(group, name, help, hold, arguments);
     if (mode == v1::Cursor::MODE_OFF)
       verb.whole({"id", "ID", "The leader's id, from 'boidsctl leader list'"}, arguments.leader, 1,
                  UINT32_MAX)
@@ -68,8 +65,7 @@ void add_cursor_verb(Verbs& verbs) {
                                              : "Where; with no Z, at every height"},
                arguments.at)
         .required();
-    verb.number({"--seconds", "S", "For how long (default: until Ctrl-C)"}, arguments.seconds,
-                0.001, 1e8);
+    add_seconds_flag(verb, arguments.seconds);
   };
   add("scare", "Boids flee the cursor as they would a predator", v1::Cursor::MODE_SCARE);
   add("lure", "Boids are drawn to the cursor", v1::Cursor::MODE_LURE);

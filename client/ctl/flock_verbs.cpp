@@ -14,7 +14,7 @@ struct SpawnArguments {
   std::string species;
 };
 
-Result<> spawn(Context& context, const SpawnArguments& arguments) {
+Result<Output> spawn(Context& context, const SpawnArguments& arguments) {
   v1::Request request;
   v1::Spawn& out = *request.mutable_spawn();
   out.set_count(static_cast<std::uint32_t>(*arguments.count));
@@ -23,15 +23,11 @@ Result<> spawn(Context& context, const SpawnArguments& arguments) {
   return context.command(request, "spawned " + counted(*arguments.count, "boid"));
 }
 
-struct EraseArguments {
-  std::optional<Point> at;
-  std::optional<double> radius;
-};
-
-Result<> erase_boids(Context& context, const EraseArguments& arguments) {
+Result<Output> erase_boids(Context& context, std::optional<Point> centre,
+                           std::optional<double> radius) {
   v1::Request request;
-  *request.mutable_erase()->mutable_at() = wire::to_wire(*arguments.at);
-  request.mutable_erase()->set_radius(static_cast<float>(*arguments.radius));
+  *request.mutable_erase()->mutable_at() = wire::to_wire(*centre);
+  request.mutable_erase()->set_radius(static_cast<float>(*radius));
   return context.command(request, "erased");
 }
 
@@ -39,18 +35,19 @@ std::string transfer_text(std::size_t boids, std::uint64_t tick) {
   return counted(boids, "boid") + " at tick " + std::to_string(tick);
 }
 
-Result<> export_file(Context& context, const std::string& path) {
+Result<Output> export_file(Context& context, const std::string& path) {
   const auto file = TRY(cli::open_csv(path));
   const auto client = TRY(context.client());
   const auto exported = TRY(sdk::export_boids(*client));
   csv::write_boids(exported.boids, client->replica().space().has_depth(), *file);
   TRY(file->commit());
-  context.print_summary(*file, {{"tick", exported.tick}, {"boids", exported.boids.size()}},
-                        "exported " + transfer_text(exported.boids.size(), exported.tick));
-  return Done{};
+  return Output{{{"tick", exported.tick}, {"boids", exported.boids.size()}},
+                "exported " + transfer_text(exported.boids.size(), exported.tick),
+                file->destination().is_stdout()};
 }
 
-Result<> import_file(Context& context, const std::string& path, const csv::ImportOptions& options) {
+Result<Output> import_file(Context& context, const std::string& path,
+                           const csv::ImportOptions& options) {
   const auto tracks = TRY(csv::read_tracks(path, options.columns));
   const auto client = TRY(context.client());
   const auto file = TRY(csv::boids_for(client->replica().space(), tracks, options));
@@ -58,17 +55,15 @@ Result<> import_file(Context& context, const std::string& path, const csv::Impor
   for (const std::string& warning : file.warnings) cli::warn(warning);
   const auto reply = sdk::import_boids(*client, file.boids);
   if (!reply) return file.locate(reply.error());
-  context.print({{"tick", reply->tick()}, {"boids", file.boids.size()}},
-                "imported " + transfer_text(file.boids.size(), reply->tick()));
-  return Done{};
+  return Output{{{"tick", reply->tick()}, {"boids", file.boids.size()}},
+                "imported " + transfer_text(file.boids.size(), reply->tick())};
 }
 
 }  // namespace
 
 void add_flock_verbs(Verbs& verbs) {
   auto& arguments = verbs.arguments<SpawnArguments>();
-  const cli::Command verb = verbs.add(
-      "spawn", "Add boids", [&arguments](Context& context) { return spawn(context, arguments); });
+  const cli::Command verb = verbs.add("spawn", "Add boids", spawn, arguments);
   verb.whole({"count", "N", "How many boids to add"}, arguments.count, 1, max_boids).required();
   verb.point({"--at", "X,Y[,Z]",
               "Where; with no Z, at mid-depth (default: wherever the scenario starts its boids)"},
@@ -77,31 +72,27 @@ void add_flock_verbs(Verbs& verbs) {
             arguments.species);
   verb.examples({"boidsctl spawn 1000", "boidsctl spawn 50 --at 300,200"});
 
-  auto& circle = verbs.arguments<EraseArguments>();
+  auto& centre = verbs.arguments<std::optional<Point>>();
+  auto& radius = verbs.arguments<std::optional<double>>();
   const cli::Command erase =
-      verbs.add("erase", "Remove the boids in a circle or a ball",
-                [&circle](Context& context) { return erase_boids(context, circle); });
-  erase.point({"--at", "X,Y[,Z]", "Its centre; with no Z, it erases at every height"}, circle.at)
+      verbs.add("erase", "Remove the boids in a circle or a ball", erase_boids, centre, radius);
+  erase.point({"--at", "X,Y[,Z]", "Its centre; with no Z, it erases at every height"}, centre)
       .required();
-  erase.number({"--radius", "R", "Its radius"}, circle.radius, 0, 1e9).required();
+  erase.number({"--radius", "R", "Its radius"}, radius, 0, 1e9).required();
   erase.examples({"boidsctl erase --at 300,200 --radius 80"});
 
   auto& path = verbs.arguments<std::string>();
-  verbs
-      .add("export", "Write every boid at one tick to a CSV file",
-           [&path](Context& context) { return export_file(context, path); })
+  verbs.add("export", "Write every boid at one tick to a CSV file", export_file, path)
       .examples({"boidsctl export flock.csv", "boidsctl export - | head"})
-      .text({"file", "FILE.csv", "Gets the columns x,y,vx,vy,id,species, and with depth z,vz"},
-            path)
-      .required();
+      .argument({"file", "FILE.csv", "Gets the columns x,y,vx,vy,id,species, and with depth z,vz"},
+                path);
 
   auto& options = verbs.arguments<csv::ImportOptions>();
-  const cli::Command import = verbs.add(
-      "import", "Replace the boids with those of a CSV file, or with a frame of tracks",
-      [&path, &options](Context& context) { return import_file(context, path, options); });
-  import
-      .text({"file", "FILE.csv", "Needs the columns x,y, and may have vx,vy,z,vz,id,species"}, path)
-      .required();
+  const cli::Command import =
+      verbs.add("import", "Replace the boids with those of a CSV file, or with a frame of tracks",
+                import_file, path, options);
+  import.argument({"file", "FILE.csv", "Needs the columns x,y, and may have vx,vy,z,vz,id,species"},
+                  path);
   cli::add_import_flags(import, options);
   import.examples({"boidsctl import flock.csv", "zcat flock.csv.gz | boidsctl import -",
                    "boidsctl import fish.csv --frame 120 --fit"});

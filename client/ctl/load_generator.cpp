@@ -7,7 +7,6 @@
 #include <future>
 #include <list>
 #include <map>
-#include <thread>
 
 #include "common/core/hash.hpp"
 #include "common/core/os/system.hpp"
@@ -17,8 +16,8 @@ namespace boids::ctl {
 namespace {
 
 constexpr Duration settling_time = std::chrono::seconds(2);
-constexpr Duration longest_rush = std::chrono::seconds(60);
-/// No multiple of the snapshot interval, so that commands meet every phase of it.
+constexpr Duration longest_joining = std::chrono::seconds(60);
+/// It is not a multiple of the snapshot interval, so that commands meet every phase of it.
 constexpr Duration command_interval = std::chrono::milliseconds(247);
 constexpr std::size_t connections_at_once = 50;
 constexpr std::size_t viewers_per_thread = 2;
@@ -39,12 +38,12 @@ class LoadViewer {
       : window_(load.window),
         number_(number),
         client(loop, options_of(load, number),
-               {.on_scene = [this](const Result<sdk::Scene*>& scene) { see(scene); }}) {}
+               {.on_scene = [this](const Result<sdk::Scene*>& scene) { count(scene); }}) {}
 
-  void begin() { tally = {.bytes = client.bytes_received()}; }
-  void end() { tally.bytes = client.bytes_received() - tally.bytes; }
+  void begin_tally() { tally = {.bytes = client.bytes_received()}; }
+  void end_tally() { tally.bytes = client.bytes_received() - tally.bytes; }
 
-  void look(Time now) {
+  void send_view(Time now) {
     v1::View view;
     view.set_pixels_per_unit(1);
     if (window_) {
@@ -72,7 +71,7 @@ class LoadViewer {
     return options;
   }
 
-  void see(const Result<sdk::Scene*>& decoded) {
+  void count(const Result<sdk::Scene*>& decoded) {
     if (!decoded) {
       fault = decoded.error();
       return;
@@ -83,7 +82,7 @@ class LoadViewer {
     tally.ticks += scene.tick - std::min(std::exchange(tick_, scene.tick), scene.tick);
     if (std::exchange(sequence_, scene.sequence) != scene.sequence)
       tally.sightings.emplace_back(scene.sequence, Clock::now());
-    if (window_) look(Clock::now());
+    if (window_) send_view(Clock::now());
   }
 
   std::optional<float> window_;
@@ -109,7 +108,7 @@ Result<std::vector<Tally>> run_viewers(const Load& load, std::size_t first, std:
     if (viewers.size() % connections_at_once != 0 && number + 1 != end) continue;
     for (LoadViewer& viewer : viewers) {
       if (connected) connected = viewer.client.wait_until_connected();
-      if (connected) viewer.look(Clock::now());
+      if (connected) viewer.send_view(Clock::now());
     }
   }
   // Every viewer hears of every other's joining, and that rush is not what is being measured.
@@ -118,7 +117,7 @@ Result<std::vector<Tally>> run_viewers(const Load& load, std::size_t first, std:
       return each.client.replica().members.size() >= load.viewers;
     });
   };
-  for (const Time limit = Clock::now() + longest_rush;
+  for (const Time limit = Clock::now() + longest_joining;
        connected && !failed && !have_met() && Clock::now() < limit;)
     loop.run_until(Clock::now() + snapshot_interval);
   if (!connected) failed = true;
@@ -133,11 +132,11 @@ Result<std::vector<Tally>> run_viewers(const Load& load, std::size_t first, std:
     return connected.error();
   }
   loop.run_until(Clock::now() + settling_time);
-  for (LoadViewer& viewer : viewers) viewer.begin();
+  for (LoadViewer& viewer : viewers) viewer.begin_tally();
   loop.run_until(Clock::now() + load.duration);
   std::vector<Tally> tallies;
   for (LoadViewer& viewer : viewers) {
-    viewer.end();
+    viewer.end_tally();
     tallies.push_back(viewer.tally);
   }
   meet();

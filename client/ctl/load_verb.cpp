@@ -15,10 +15,11 @@ struct LoadArguments {
   std::optional<double> window;
 };
 
-Result<> load(Context& context, const LoadArguments& arguments) {
-  // Whatever is wrong with the address or the token is then said once, and at once.
-  const auto reached = TRY(context.client());
-  const sdk::Replica& replica = reached->replica();
+Result<Output> load(Context& context, const LoadArguments& arguments) {
+  // One connection goes first, so that a wrong address or token is reported once, and not by every
+  // viewer.
+  const auto client = TRY(context.client());
+  const sdk::Replica& replica = client->replica();
   if (replica.pace.paused())
     return Error{"the world is paused, so there is no stream to measure; resume it first"};
   if (const float widest = std::min(replica.layout.width(), replica.layout.height()) / 2;
@@ -29,7 +30,7 @@ Result<> load(Context& context, const LoadArguments& arguments) {
   if (arguments.window) plan.window = static_cast<float>(*arguments.window);
   const auto report = TRY(run_load(plan));
   const std::optional<double> latency = report.command_p99_ms;
-  context.print(
+  return Output{
       {{"viewers", plan.viewers},
        {"snapshots_per_second", report.snapshots_per_second},
        {"boids_per_snapshot", report.boids_per_snapshot},
@@ -43,8 +44,7 @@ Result<> load(Context& context, const LoadArguments& arguments) {
              {"bits a boid", fmt::format("{:.2f}", report.bits_per_boid)},
              {"command seen, 99th percentile", latency ? fmt::format("{:.0f} ms", *latency)
                                                        : "not measured: no command was allowed"},
-             {"ticks a second", fmt::format("{:.1f}", report.ticks_per_second)}}));
-  return Done{};
+             {"ticks a second", fmt::format("{:.1f}", report.ticks_per_second)}})};
 }
 
 }  // namespace
@@ -54,7 +54,7 @@ void add_load_verb(Verbs& verbs) {
   const cli::Command verb = verbs.add(
       "load",
       "Test your server with many viewers, and report its snapshot rate and how fast it answers",
-      [&arguments](Context& context) { return load(context, arguments); });
+      load, arguments);
   verb.whole({"--viewers", "N", "How many viewers to connect"}, arguments.viewers, 1, 100'000)
       .required();
   verb.number({"--seconds", "S", "How long to measure, once all are in"}, arguments.seconds, 1,

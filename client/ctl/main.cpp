@@ -53,7 +53,7 @@ Result<int> run(int argc, char** argv) {
   if (!chosen) return program.wrong_usage(chosen.error().message);
   context.options.url = *chosen;
   TRY(credentials.apply(context.options));
-  TRY(verbs.run_chosen(context));
+  context.print(TRY(verbs.run_chosen(context)));
   return cli::exit_done;
 }
 

@@ -6,25 +6,23 @@
 namespace boids::ctl {
 namespace {
 
-Result<> list_members(Context& context) {
+Result<Output> list_members(Context& context) {
   const auto client = TRY(context.client());
-  Json entries = Json::array();
+  Json list = Json::array();
   Rows rows{{"id", "role", "colour", "name"}};
   for (const auto& [id, member] : client->replica().members) {
     const std::string colour = "#" + hex_text(member.colour(), 6);
-    entries.push_back({{"id", id},
-                       {"name", member.name()},
-                       {"role", wire::role_name(member.role())},
-                       {"colour", colour},
-                       {"demoted", member.demoted()}});
+    list.push_back({{"id", id},
+                    {"name", member.name()},
+                    {"role", wire::role_name(member.role())},
+                    {"colour", colour},
+                    {"demoted", member.demoted()}});
     rows.push_back({std::to_string(id), wire::role_name(member.role()), colour, member.name()});
   }
-  context.print(entries, table(rows));
-  return Done{};
+  return Output{list, table(rows)};
 }
 
-/// Ids are matched before names, so that a member named "7" is not mistaken for the member with id
-/// 7.
+/// An id goes before a name, so that nobody can take the place of member 7 by being named "7".
 Result<v1::Member> find_member(const sdk::Replica& replica, const std::string& who) {
   std::vector<std::string> ids;
   std::vector<std::string> names;
@@ -42,51 +40,53 @@ Result<v1::Member> find_member(const sdk::Replica& replica, const std::string& w
                joined(ids)};
 }
 
-Result<> kick(Context& context, const std::string& who) {
+Result<Output> kick(Context& context, const std::string& who) {
   const auto client = TRY(context.client());
   const auto member = TRY(find_member(client->replica(), who));
   v1::Request request;
   request.mutable_kick()->set_member(member.id());
   TRY(context.call(request));
-  context.print({{"id", member.id()}, {"name", member.name()}},
-                "kicked " + printable(member.name()));
-  return Done{};
+  return Output{{{"id", member.id()}, {"name", member.name()}},
+                "kicked " + printable(member.name())};
 }
 
-Result<> demote(Context& context, const std::string& who, bool demoted) {
+enum class Standing : std::uint8_t { watcher, own_role };
+
+template <Standing Wanted>
+Result<Output> set_standing(Context& context, const std::string& who) {
   const auto client = TRY(context.client());
   const auto member = TRY(find_member(client->replica(), who));
   v1::Request request;
   request.mutable_demote()->set_member(member.id());
-  request.mutable_demote()->set_demoted(demoted);
+  request.mutable_demote()->set_demoted(Wanted == Standing::watcher);
   const std::string name = printable(member.name());
-  return context.command(
-      request, demoted ? "made " + name + " a watcher" : "gave " + name + " back their role");
+  return context.command(request, Wanted == Standing::watcher
+                                      ? "made " + name + " a watcher"
+                                      : "gave " + name + " back their role");
 }
 
 }  // namespace
 
 void add_member_verbs(Verbs& verbs) {
-  verbs.add("members", "Show who is in the session", list_members).examples({"boidsctl members"});
+  verbs.add("members", "Show who is in the session", list_members);
+  const cli::Label member{"member", "ID|NAME", "The member, as 'boidsctl members' shows it"};
   auto& who = verbs.arguments<std::string>();
   verbs
-      .add("kick", "Disconnect a member, and revoke the token that it got for its invite",
-           [&who](Context& context) { return kick(context, who); })
+      .add("kick", "Disconnect a member, and revoke the token that it got for its invite", kick,
+           who)
       .examples({"boidsctl kick Mallory", "boidsctl kick 12"})
-      .text({"member", "ID|NAME", "The member, as 'boidsctl members' shows it"}, who)
-      .required();
+      .argument(member, who);
 
   const cli::Command group = verbs.group("watcher", "Let one member only watch, or play again");
   group.examples({"boidsctl watcher add Mallory", "boidsctl watcher remove Mallory"});
-  for (const bool adds : {true, false}) {
-    verbs
-        .add(group, adds ? "add" : "remove",
-             adds ? "Make a member a watcher in this session"
-                  : "Give a member back the role that it joined with",
-             [&who, adds](Context& context) { return demote(context, who, adds); })
-        .text({"member", "ID|NAME", "The member, as 'boidsctl members' shows it"}, who)
-        .required();
-  }
+  verbs
+      .add(group, "add", "Make a member a watcher in this session", set_standing<Standing::watcher>,
+           who)
+      .argument(member, who);
+  verbs
+      .add(group, "remove", "Give a member back the role that it joined with",
+           set_standing<Standing::own_role>, who)
+      .argument(member, who);
 }
 
 }  // namespace boids::ctl

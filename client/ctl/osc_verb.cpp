@@ -15,30 +15,25 @@ Result<> read_osc_address(const std::string& text, net::Address& address) {
   return Done{};
 }
 
-Result<> relay_osc(Context& context, const net::Address& address) {
+Result<Output> relay_osc(Context& context, const net::Address& address) {
   TRY(osc::check_support());
   context.options.retry = true;  // An installation should outlast a restart of its server.
   std::optional<osc::Bridge> bridge;
   bool is_lost = false;
-  const auto client = context.join({.on_welcome =
-                                        [&] {
-                                          if (std::exchange(is_lost, false))
-                                            remark("connected again");
-                                        },
-                                    .on_trouble =
-                                        [&](const std::string& trouble, bool gave_up) {
-                                          if (bridge && !gave_up && !std::exchange(is_lost, true))
-                                            remark(trouble + "; trying again");
-                                        }});
-  if (!client) return client.error();
-  bridge.emplace(context.loop, **client, remark);
-  const auto port = net::DatagramPort::open(context.loop, address,
-                                            [&](std::string_view packet) { bridge->take(packet); });
-  if (!port) return port.error();
-  const net::Address own = (*port)->address();
-  context.print({{"host", own.host}, {"port", own.port}}, "listening for OSC on " + own.text());
-  while (!(*client)->gave_up()) context.loop.run_one_until(Time::max());
-  return Error{(*client)->trouble()};
+  const auto on_welcome = [&] {
+    if (std::exchange(is_lost, false)) remark("connected again");
+  };
+  const auto on_trouble = [&](const std::string& trouble, bool gave_up) {
+    if (bridge && !gave_up && !std::exchange(is_lost, true)) remark(trouble + "; trying again");
+  };
+  sdk::Client& client = *TRY(context.join({.on_welcome = on_welcome, .on_trouble = on_trouble}));
+  bridge.emplace(context.loop, client, remark);
+  const auto on_packet = [&](std::string_view packet) { bridge->take(packet); };
+  const auto port = TRY(net::DatagramPort::open(context.loop, address, on_packet));
+  const net::Address own = port->address();
+  context.print({{{"host", own.host}, {"port", own.port}}, "listening for OSC on " + own.text()});
+  while (!client.gave_up()) context.loop.run_one_until(Time::max());
+  return Error{client.trouble()};
 }
 
 }  // namespace
@@ -47,7 +42,7 @@ void add_osc_verb(Verbs& verbs) {
   auto& address = verbs.arguments<net::Address>();
   verbs
       .add("osc", "Join, and let a controller or a sensor play the flock by OSC, until Ctrl-C",
-           [&address](Context& context) { return relay_osc(context, address); })
+           relay_osc, address)
       .examples(
           {"boidsctl osc --listen 9000", "oscsend localhost 9000 /set/cohesion.weight f 2",
            "oscsend localhost 9000 /scaled/set/noise f 0.1   # from 0 to 1, as a fader sends",

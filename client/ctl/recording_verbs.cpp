@@ -34,50 +34,45 @@ void choose_stream(sdk::Client::Options& options, const Space& space,
       precision ? static_cast<float>(0.25 / std::max(*precision, 1e-9)) : usual);
 }
 
-void print_recorded(const Context& context, const recording::Recorder& recorder) {
-  context.print_summary(recorder.file(),
-                        {{"seconds", to_seconds(recorder.length())},
-                         {"snapshots", recorder.snapshots()},
-                         {"bytes", recorder.bytes()}},
-                        "recorded " + recording::time_text(recorder.length()) + " in " +
-                            counted(recorder.snapshots(), "snapshot") + " and " +
-                            counted(recorder.bytes(), "byte"));
+Output recorded_output(const recording::Recorder& recorder) {
+  return {{{"seconds", to_seconds(recorder.length())},
+           {"snapshots", recorder.snapshots()},
+           {"bytes", recorder.bytes()}},
+          "recorded " + recording::time_text(recorder.length()) + " in " +
+              counted(recorder.snapshots(), "snapshot") + " and " +
+              counted(recorder.bytes(), "byte"),
+          recorder.file().destination().is_stdout()};
 }
 
-Result<> record(Context& context, const RecordingArguments& arguments) {
-  auto client = context.client();
-  if (!client) return client.error();
-  choose_stream(context.options, (*client)->replica().space(), arguments.precision);
-  const auto started =
-      TRY(recording::Recorder::start(arguments.file, arguments.overwrite, (*client)->replica()));
-  recording::Recorder& recorder = *started;
+Result<Output> record(Context& context, const RecordingArguments& arguments) {
+  // The world's size decides which stream to ask for, so it joins on a second connection.
+  sdk::Client* client = TRY(context.client());
+  choose_stream(context.options, client->replica().space(), arguments.precision);
+  const auto recorder =
+      TRY(recording::Recorder::start(arguments.file, arguments.overwrite, client->replica()));
   bool stopped = false;
   context.loop.on_stop_signal([&stopped] { stopped = true; });
-  client =
-      context.join({.on_welcome = [&] { recorder.add_welcome(); },
-                    .on_event = [&](const v1::Event& event) { recorder.add(event); },
-                    .on_snapshot =
-                        [&](const v1::Snapshot& snapshot) {
-                          const sdk::Client& member = **context.client();
-                          recorder.add(snapshot, member.replica(), member.picture(), Clock::now());
-                        },
-                    .on_scene = [](const Result<sdk::Scene*>&) {}});
-  if (!client) return client.error();
+  const auto on_snapshot = [&](const v1::Snapshot& snapshot) {
+    const sdk::Client& member = **context.client();
+    recorder->add(snapshot, member.replica(), member.picture(), Clock::now());
+  };
+  client = TRY(context.join({.on_welcome = [&] { recorder->add_welcome(); },
+                             .on_event = [&](const v1::Event& event) { recorder->add(event); },
+                             .on_snapshot = on_snapshot,
+                             .on_scene = [](const Result<sdk::Scene*>&) {}}));
   if (!arguments.seconds && !context.json) remark("recording; Ctrl-C ends it");
 
-  const auto goes_on = [&] { return !stopped && !recorder.failure() && !(*client)->gave_up(); };
-  while (goes_on() && recorder.snapshots() == 0) context.loop.run_one_until(Time::max());
-  const Time end =
-      arguments.seconds ? Clock::now() + from_seconds(*arguments.seconds) : Time::max();
+  const auto goes_on = [&] { return !stopped && !recorder->failure() && !client->gave_up(); };
+  while (goes_on() && recorder->snapshots() == 0) context.loop.run_one_until(Time::max());
+  const Time end = deadline_after(arguments.seconds);
   while (goes_on() && Clock::now() < end) context.loop.run_one_until(end);
 
   const std::string kept =
-      recorder.snapshots() == 0 ? "" : "; " + printable(recorder.path()) + " plays up to there";
-  const auto finished = recorder.finish(Clock::now());
-  if ((*client)->gave_up() && !recorder.failure()) return Error{(*client)->trouble() + kept};
+      recorder->snapshots() == 0 ? "" : "; " + printable(recorder->path()) + " plays up to there";
+  const auto finished = recorder->finish(Clock::now());
+  if (client->gave_up() && !recorder->failure()) return Error{client->trouble() + kept};
   if (!finished) return Error{finished.error().message + kept};
-  print_recorded(context, recorder);
-  return Done{};
+  return recorded_output(*recorder);
 }
 
 /// Reads the whole file.
@@ -104,9 +99,8 @@ Json recording_json(const recording::EntryReader& reader, const recording::Summa
           {"damaged_parts", reader.skips()}};
 }
 
-Result<> show_recording(Context& context, const RecordingArguments& arguments) {
-  auto opened = TRY(recording::EntryReader::open(arguments.file));
-  recording::SceneReader scenes(std::move(opened));
+Result<Output> show_recording(Context& context, const RecordingArguments& arguments) {
+  recording::SceneReader scenes(TRY(recording::EntryReader::open(arguments.file)));
   const auto summary =
       TRY(for_each_scene(scenes, arguments.file, [](const recording::RecordedScene&) {}));
   const recording::EntryReader& reader = scenes.reader();
@@ -122,8 +116,7 @@ Result<> show_recording(Context& context, const RecordingArguments& arguments) {
       {"precision", summary.precision_text()}};
   if (const std::string faults = faults_text(reader); !faults.empty())
     rows.push_back({"faults", faults});
-  context.print(recording_json(reader, summary), table(rows));
-  return Done{};
+  return Output{recording_json(reader, summary), table(rows)};
 }
 
 void write_scene(const recording::RecordedScene& recorded, bool with_depth, OutputFile& file) {
@@ -140,19 +133,16 @@ void write_scene(const recording::RecordedScene& recorded, bool with_depth, Outp
                   boids, with_depth, file);
 }
 
-/// A world can gain its depth long after the header is written. Afterwards the reader is at its
-/// start again.
+/// A world can gain its depth long after the recording began.
 bool has_depth_anywhere(recording::EntryReader& reader) {
-  const auto has_depth = [](const v1::Snapshot& snapshot) {
-    return snapshot.compact().has_depth() || !snapshot.plain().z().empty();
-  };
-  auto entry = reader.next();
-  while (entry && !has_depth(entry->snapshot())) entry = reader.next();
-  reader.seek(Duration(-1));
-  return entry.has_value();
+  for (std::uint64_t position = 0; const auto entry = reader.next_from(position);) {
+    const v1::Snapshot& snapshot = entry->snapshot();
+    if (snapshot.compact().has_depth() || !snapshot.plain().z().empty()) return true;
+  }
+  return false;
 }
 
-Result<> convert_recording(Context& context, const RecordingArguments& arguments) {
+Result<Output> convert_recording(Context& context, const RecordingArguments& arguments) {
   auto opened = TRY(recording::EntryReader::open(arguments.file));
   const auto file = TRY(cli::open_csv(arguments.csv));
   if (const std::string& there = file->destination().path;
@@ -172,37 +162,33 @@ Result<> convert_recording(Context& context, const RecordingArguments& arguments
     rows += held.scene.boids.size();
   };
   recording::SceneReader scenes(std::move(opened));
-  const auto summary =
-      for_each_scene(scenes, arguments.file, [&](const recording::RecordedScene& recorded) {
-        if (recorded.scene.tick != held.scene.tick || recorded.scene.epoch != held.scene.epoch)
-          write_held();
-        held = recorded;
-      });
-  if (!summary) return summary.error();
+  const auto hold = [&](const recording::RecordedScene& recorded) {
+    if (recorded.scene.tick != held.scene.tick || recorded.scene.epoch != held.scene.epoch)
+      write_held();
+    held = recorded;
+  };
+  const auto summary = TRY(for_each_scene(scenes, arguments.file, hold));
   write_held();
   TRY(file->commit());
 
-  Json json = recording_json(scenes.reader(), *summary);
+  Json json = recording_json(scenes.reader(), summary);
   json["rows"] = rows;
-  context.print_summary(*file, json, "wrote " + counted(rows, "row"));
   for (const std::string& note :
-       {summary->boids_text(), summary->precision_text(), faults_text(scenes.reader())}) {
+       {summary.boids_text(), summary.precision_text(), faults_text(scenes.reader())}) {
     if (!context.json && !note.empty()) remark(note);
   }
-  return Done{};
+  return Output{json, "wrote " + counted(rows, "row"), file->destination().is_stdout()};
 }
 
-Result<> record_tracks(Context& context, const RecordingArguments& arguments) {
+Result<Output> record_tracks(Context& context, const RecordingArguments& arguments) {
   const auto tracks = TRY(csv::read_tracks(arguments.csv, arguments.columns));
   const auto staging = TRY(recording::stage_tracks(tracks, arguments.frames_per_second));
-  const auto started =
+  const auto recorder =
       TRY(recording::Recorder::start(arguments.file, arguments.overwrite, staging.replica));
-  for (const std::vector<std::string>& notes : {tracks.notes, staging.notes}) {
-    for (const std::string& note : notes) cli::note(note);
-  }
-  TRY(recording::write_tracks(tracks, staging, *started));
-  print_recorded(context, *started);
-  return Done{};
+  std::ranges::for_each(tracks.notes, cli::note);
+  std::ranges::for_each(staging.notes, cli::note);
+  TRY(recording::write_tracks(tracks, staging, *recorder));
+  return recorded_output(*recorder);
 }
 
 }  // namespace
@@ -210,11 +196,10 @@ Result<> record_tracks(Context& context, const RecordingArguments& arguments) {
 void add_recording_verbs(Verbs& verbs) {
   auto& arguments = verbs.arguments<RecordingArguments>();
   const cli::Command verb =
-      verbs.add("record", "Join, and write what happens to a file that boids-viewer plays",
-                [&arguments](Context& context) { return record(context, arguments); });
-  verb.text({"file", "FILE.boids", "The recording"}, arguments.file).required();
-  verb.number({"--seconds", "S", "Stop after this long (default: at Ctrl-C)"}, arguments.seconds,
-              0.001, 1e8);
+      verbs.add("record", "Join, and write what happens to a file that boids-viewer plays", record,
+                arguments);
+  verb.argument({"file", "FILE.boids", "The recording"}, arguments.file);
+  add_seconds_flag(verb, arguments.seconds);
   verb.number({"--precision", "UNITS",
                "The most that a position may be off; 0 is exact, and far larger (default: enough "
                "for a 4K screen)"},
@@ -230,30 +215,23 @@ void add_recording_verbs(Verbs& verbs) {
                   "boidsctl recording from-csv fish.csv fish.boids"});
   verbs
       .add(group, "info", "Say how long it is, which boids it holds, and how precisely",
-           [&arguments](Context& context) { return show_recording(context, arguments); })
-      .text({"file", "FILE.boids", "The recording"}, arguments.file)
-      .required();
-  const cli::Command convert =
-      verbs.add(group, "csv", "Write a row for each boid and snapshot",
-                [&arguments](Context& context) { return convert_recording(context, arguments); });
-  convert.text({"file", "FILE.boids", "The recording"}, arguments.file).required();
-  convert
-      .text({"out", "FILE.csv",
-             "Gets the columns time,epoch,tick,x,y,vx,vy,id,species, and with depth z,vz"},
-            arguments.csv)
-      .required();
+           show_recording, arguments)
+      .argument({"file", "FILE.boids", "The recording"}, arguments.file);
+  const cli::Command convert = verbs.add(group, "csv", "Write a row for each boid and snapshot",
+                                         convert_recording, arguments);
+  convert.argument({"file", "FILE.boids", "The recording"}, arguments.file);
+  convert.argument({"out", "FILE.csv",
+                    "Gets the columns time,epoch,tick,x,y,vx,vy,id,species, and with depth z,vz"},
+                   arguments.csv);
   convert.whole({"--every", "N", "Keep one snapshot in N; there are 20 a second (default: 1)"},
                 arguments.every, 1, 1'000'000'000);
 
   const cli::Command from_csv =
       verbs.add(group, "from-csv", "Make a recording of animals' tracks, or of --trajectories",
-                [&arguments](Context& context) { return record_tracks(context, arguments); });
-  from_csv
-      .text({"file", "FILE.csv", "A row for each animal and frame, or for each frame"},
-            arguments.csv)
-      .required();
-  from_csv.text({"out", "FILE.boids", "The recording, for boids-viewer"}, arguments.file)
-      .required();
+                record_tracks, arguments);
+  from_csv.argument({"file", "FILE.csv", "A row for each animal and frame, or for each frame"},
+                    arguments.csv);
+  from_csv.argument({"out", "FILE.boids", "The recording, for boids-viewer"}, arguments.file);
   cli::add_columns_flag(from_csv, arguments.columns);
   from_csv.number(
       {"--fps", "N", "Frames a second (default: by the file's seconds or ticks, or else 30)"},

@@ -5,40 +5,35 @@
 namespace boids::ctl {
 namespace {
 
-Result<> list_scenarios(Context& context) {
-  v1::Request request;
-  request.mutable_list_scenarios();
-  const auto reply = TRY(context.call(request));
-  Json entries = Json::array();
+Result<Output> list_scenarios(Context& context) {
+  const auto reply = TRY(context.call(bare_request(&v1::Request::mutable_list_scenarios)));
+  Json list = Json::array();
   Rows rows;
-  for (const v1::Scenarios::Entry& entry : reply.scenarios().scenarios()) {
-    entries.push_back(
-        {{"name", entry.name()}, {"description", entry.description()}, {"title", entry.title()}});
-    rows.push_back({entry.name(), entry.description()});
+  for (const auto& each : reply.scenarios().scenarios()) {
+    list.push_back(
+        {{"name", each.name()}, {"description", each.description()}, {"title", each.title()}});
+    rows.push_back({each.name(), each.description()});
   }
-  context.print(entries, table(rows));
-  return Done{};
+  return Output{list, table(rows)};
 }
 
-Result<> save(Context& context, const std::string& path, const std::string& builtin) {
+Result<Output> save(Context& context, const std::string& path, const std::string& builtin) {
   const auto file = TRY(OutputFile::open(path));
   v1::Request request;
   request.mutable_get_scenario()->set_builtin(printable(builtin));
   const auto reply = TRY(context.call(request));
   file->write(reply.scenario_file().content());
   TRY(file->commit());
-  context.print_summary(*file, {{"tick", reply.tick()}}, "saved " + printable(file->name()));
-  return Done{};
+  return Output{{{"tick", reply.tick()}},
+                "saved " + printable(file->name()),
+                file->destination().is_stdout()};
 }
 
 }  // namespace
 
 void add_scenario_verbs(Verbs& verbs) {
-  struct Arguments {
-    std::string path;
-    std::string builtin;
-  };
-  auto& arguments = verbs.arguments<Arguments>();
+  auto& path = verbs.arguments<std::string>();
+  auto& builtin = verbs.arguments<std::string>();
   const cli::Command group =
       verbs.group("scenario", "List the built-in scenarios, or save one; reset loads one");
   group.examples(
@@ -47,9 +42,9 @@ void add_scenario_verbs(Verbs& verbs) {
   verbs.add(group, "list", "Show the built-in scenarios", list_scenarios);
   const cli::Command saver = verbs.add(
       group, "save", "Write the session's parameters and placed things to a file on this machine",
-      [&arguments](Context& context) { return save(context, arguments.path, arguments.builtin); });
-  saver.text({"file", "FILE.toml", "The file to write"}, arguments.path).required();
-  saver.text({"--builtin", "NAME", "Write this built-in scenario instead"}, arguments.builtin);
+      save, path, builtin);
+  saver.argument({"file", "FILE.toml", "The file to write"}, path);
+  saver.text({"--builtin", "NAME", "Write this built-in scenario instead"}, builtin);
 }
 
 }  // namespace boids::ctl

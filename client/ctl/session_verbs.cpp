@@ -1,7 +1,6 @@
 // session, cluster, lock, unlock and restore.
 #include <fmt/format.h>
 
-#include "client/ctl/reset_arguments.hpp"
 #include "client/ctl/verbs.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/locks.hpp"
@@ -20,29 +19,24 @@ Json session_json(const v1::SessionInfo& session) {
   return json;
 }
 
-Result<> list_sessions(Context& context) {
-  v1::Request request;
-  request.mutable_list_sessions();
-  const auto reply = TRY(context.call_in_lobby(request));
-  Json entries = Json::array();
+Result<Output> list_sessions(Context& context) {
+  const auto reply = TRY(context.call_in_lobby(bare_request(&v1::Request::mutable_list_sessions)));
+  Json list = Json::array();
   Rows rows{{"name", "scenario", "boids", "members", "state"}};
   for (const v1::SessionInfo& session : reply.sessions().sessions()) {
-    entries.push_back(session_json(session));
+    list.push_back(session_json(session));
     const std::string policy = policy_text(session.policy());
     const char* const pace = session.paused() ? "paused" : "running";
     rows.push_back({session.name(), session.scenario(), std::to_string(session.boids()),
                     std::to_string(session.members_size()),
                     (session.asleep() ? "asleep" : pace) + (policy.empty() ? "" : ", " + policy)});
   }
-  context.print(entries, table(rows));
-  return Done{};
+  return Output{list, table(rows)};
 }
 
-Result<> show_cluster(Context& context) {
-  v1::Request request;
-  request.mutable_get_cluster();
-  const auto reply = TRY(context.call_in_lobby(request));
-  Json entries = Json::array();
+Result<Output> show_cluster(Context& context) {
+  const auto reply = TRY(context.call_in_lobby(bare_request(&v1::Request::mutable_get_cluster)));
+  Json list = Json::array();
   Rows rows{{"server", "version", "cores", "load", "connections", "boids", "sessions"}};
   for (const v1::ServerInfo& server : reply.cluster().servers()) {
     std::vector<std::string> names;
@@ -51,26 +45,25 @@ Result<> show_cluster(Context& context) {
       names.push_back(session.name());
       boids += session.boids();
     }
-    entries.push_back({{"url", server.url()},
-                       {"version", server.version()},
-                       {"cores", server.cores()},
-                       {"load", server.load()},
-                       {"connections", server.connections()},
-                       {"boids", boids},
-                       {"sessions", names}});
+    list.push_back({{"url", server.url()},
+                    {"version", server.version()},
+                    {"cores", server.cores()},
+                    {"load", server.load()},
+                    {"connections", server.connections()},
+                    {"boids", boids},
+                    {"sessions", names}});
     rows.push_back({server.url(), server.version(), std::to_string(server.cores()),
                     fmt::format("{:.1f}%", 100 * server.load()),
                     std::to_string(server.connections()), std::to_string(boids), joined(names)});
   }
-  context.print(entries, table(rows));
-  return Done{};
+  return Output{list, table(rows)};
 }
 
-Result<> make_session(Context& context, const v1::Request& request) {
+Result<Output> make_session(Context& context, const v1::Request& request) {
   const auto reply = TRY(context.call_in_lobby(request));
-  for (const v1::SessionInfo& session : reply.sessions().sessions())
-    context.print(session_json(session), printable(session.url()));
-  return Done{};
+  if (reply.sessions().sessions().empty()) return Error{"the server's reply names no session"};
+  const v1::SessionInfo& session = reply.sessions().sessions(0);
+  return Output{session_json(session), printable(session.url())};
 }
 
 struct SessionArguments {
@@ -82,29 +75,28 @@ struct SessionArguments {
   std::optional<std::uint64_t> player_boids;
 };
 
-Result<> create_session(Context& context, const SessionArguments& arguments) {
+Result<Output> create_session(Context& context, const SessionArguments& arguments) {
   v1::Request request;
   request.mutable_create_session()->set_name(printable(arguments.name));
   TRY(arguments.start.write(*request.mutable_create_session()->mutable_start()));
   return make_session(context, request);
 }
 
-Result<> copy_session(Context& context, const SessionArguments& arguments) {
+Result<Output> copy_session(Context& context, const SessionArguments& arguments) {
   v1::Request request;
   request.mutable_copy_session()->set_from(printable(arguments.from));
   request.mutable_copy_session()->set_name(printable(arguments.name));
   return make_session(context, request);
 }
 
-Result<> delete_session(Context& context, const SessionArguments& arguments) {
+Result<Output> delete_session(Context& context, const SessionArguments& arguments) {
   v1::Request request;
   request.mutable_delete_session()->set_name(printable(arguments.name));
   TRY(context.call_in_lobby(request));
-  context.print({{"name", arguments.name}}, "deleted " + printable(arguments.name));
-  return Done{};
+  return Output{{{"name", arguments.name}}, "deleted " + printable(arguments.name)};
 }
 
-Result<> configure_session(Context& context, const SessionArguments& arguments) {
+Result<Output> configure_session(Context& context, const SessionArguments& arguments) {
   if (!arguments.run_on && !arguments.minutes && !arguments.player_boids)
     return Error{"give --run-on, --return-after or --player-boids"};
   v1::Request request;
@@ -116,16 +108,10 @@ Result<> configure_session(Context& context, const SessionArguments& arguments) 
   return context.command(request, "configured");
 }
 
-Result<> set_lock(Context& context, v1::Policy::Lock lock, const std::string& done) {
+Result<Output> set_lock(Context& context, const wire::LockInfo& lock) {
   v1::Request request;
-  request.mutable_configure()->set_lock(lock);
-  return context.command(request, done);
-}
-
-Result<> restore(Context& context) {
-  v1::Request request;
-  request.mutable_restore();
-  return context.command(request, "restored the earlier world");
+  request.mutable_configure()->set_lock(lock.lock);
+  return context.command(request, lock.deed);
 }
 
 void add_session_group(Verbs& verbs) {
@@ -135,32 +121,28 @@ void add_session_group(Verbs& verbs) {
   group.examples({"boidsctl session create class --scenario hunt",
                   "boidsctl --session class status", "boidsctl session copy class afternoon",
                   "boidsctl --session wall session configure --run-on true --return-after 10"});
-  const auto add = [&](const char* name, const char* help, auto action) {
-    return verbs.add(group, name, help,
-                     [&arguments, action](Context& context) { return action(context, arguments); });
-  };
   verbs.add(group, "list", "Show the sessions, without waking any", list_sessions);
 
-  const cli::Command create =
-      add("create", "Start a new session, and print its URL", create_session);
-  create.text({"session-name", "NAME", "Its name: up to 32 of a-z, 0-9, - and _"}, arguments.name)
-      .required();
+  const cli::Command create = verbs.add(group, "create", "Start a new session, and print its URL",
+                                        create_session, arguments);
+  create.argument({"session-name", "NAME", "Its name: up to 32 of a-z, 0-9, - and _"},
+                  arguments.name);
   arguments.start.declare(
       create, "--scenario",
       "A built-in scenario, or a TOML file on this machine (default: murmuration)");
 
-  const cli::Command copy = add(
-      "copy", "Start a new session in exactly another's state, and print its URL", copy_session);
-  copy.text({"from", "NAME", "The session to copy"}, arguments.from).required();
-  copy.text({"session-name", "NAME", "The new session"}, arguments.name).required();
+  const cli::Command copy =
+      verbs.add(group, "copy", "Start a new session in exactly another's state, and print its URL",
+                copy_session, arguments);
+  copy.argument({"from", "NAME", "The session to copy"}, arguments.from);
+  copy.argument({"session-name", "NAME", "The new session"}, arguments.name);
 
-  add("delete", "Delete a session and its tokens for good", delete_session)
-      .text({"session-name", "NAME", "The session to delete"}, arguments.name)
-      .required();
+  verbs.add(group, "delete", "Delete a session and its tokens for good", delete_session, arguments)
+      .argument({"session-name", "NAME", "The session to delete"}, arguments.name);
 
-  const cli::Command configure =
-      add("configure", "Choose how the session runs unattended, and limit the players' boids",
-          configure_session);
+  const cli::Command configure = verbs.add(
+      group, "configure", "Choose how the session runs unattended, and limit the players' boids",
+      configure_session, arguments);
   configure.choice(
       {"--run-on", "true|false", "Keep stepping with nobody connected, instead of sleeping"},
       {"false", "true"}, arguments.run_on);
@@ -176,37 +158,27 @@ void add_session_group(Verbs& verbs) {
 }  // namespace
 
 void add_session_verbs(Verbs& verbs) {
-  verbs
-      .add("restore",
-           "Bring back the world that the last reset, import or bookmark replaced. Run it again to "
-           "undo that",
-           restore)
-      .examples({"boidsctl restore"});
+  verbs.add(
+      "restore",
+      "Bring back the world that the last reset, import or bookmark replaced. Run it again to "
+      "undo that",
+      bare_command(&v1::Request::mutable_restore, "restored the earlier world"));
   add_session_group(verbs);
-  verbs
-      .add("cluster", "Show the servers, with their load and the sessions that they run",
-           show_cluster)
-      .examples({"boidsctl cluster"});
+  verbs.add("cluster", "Show the servers, with their load and the sessions that they run",
+            show_cluster);
 
-  auto& what = verbs.arguments<std::optional<std::size_t>>();
+  auto& level = verbs.arguments<std::optional<std::size_t>>();
   verbs
       .add("lock", "Stop players from changing the rules, the world, or anything",
-           [&what](Context& context) {
-             const wire::LockInfo& lock = wire::locks[*what + 1];
-             return set_lock(context, lock.lock, lock.deed);
-           })
+           [&level](Context& context) { return set_lock(context, wire::locks.at(*level + 1)); })
       .examples({"boidsctl lock rules", "boidsctl lock edits", "boidsctl lock all"})
       .choice({"level", "rules|edits|all",
                "With rules, players can still spawn, erase and place. With edits, they only scare, "
                "lure and pilot"},
-              {"rules", "edits", "all"}, what)
+              {"rules", "edits", "all"}, level)
       .required();
-  verbs
-      .add("unlock", "Remove the lock, so that players can change everything again",
-           [](Context& context) {
-             return set_lock(context, v1::Policy::LOCK_UNSPECIFIED, "unlocked");
-           })
-      .examples({"boidsctl unlock"});
+  verbs.add("unlock", "Remove the lock, so that players can change everything again",
+            [](Context& context) { return set_lock(context, wire::locks[0]); });
 }
 
 }  // namespace boids::ctl

@@ -4,65 +4,55 @@
 namespace boids::ctl {
 namespace {
 
-struct SpeciesArguments {
-  std::string name;
-  std::vector<cli::Pair> settings;
-};
-
-Result<> add_species(Context& context, const SpeciesArguments& arguments) {
+Result<Output> add_species(Context& context, const std::string& name,
+                           const std::vector<cli::Pair>& settings) {
   v1::Request request;
-  request.mutable_add_species()->set_name(printable(arguments.name));
-  add_settings(arguments.settings, *request.mutable_add_species()->mutable_settings());
-  return context.command(request, "added the species " + printable(arguments.name));
+  request.mutable_add_species()->set_name(printable(name));
+  add_settings(settings, *request.mutable_add_species()->mutable_settings());
+  return context.command(request, "added the species " + printable(name));
 }
 
-Result<> remove_species(Context& context, const SpeciesArguments& arguments) {
+Result<Output> remove_species(Context& context, const std::string& name) {
   v1::Request request;
-  request.mutable_remove_species()->set_name(printable(arguments.name));
-  return context.command(request, "removed the species " + printable(arguments.name));
+  request.mutable_remove_species()->set_name(printable(name));
+  return context.command(request, "removed the species " + printable(name));
 }
 
-Result<> list_species(Context& context) {
-  const auto reply = TRY(context.call(status_request()));
+Result<Output> list_species(Context& context) {
+  const auto reply = TRY(context.call(bare_request(&v1::Request::mutable_get_status)));
   const auto& population = reply.status().measures().population();
-  Json entries = Json::array();
+  Json list = Json::array();
   Rows rows{{"name", "boids", "colour"}};
   for (const v1::Species& species : (*context.client())->replica().layout.species()) {
     const auto living = std::ranges::find(population, species.name(), &v1::Population::species);
     if (living == population.end()) continue;
     const std::string colour = "#" + hex_text(species.colour(), 6);
-    entries.push_back({{"name", species.name()}, {"boids", living->boids()}, {"colour", colour}});
+    list.push_back({{"name", species.name()}, {"boids", living->boids()}, {"colour", colour}});
     rows.push_back({species.name(), std::to_string(living->boids()), colour});
   }
-  context.print(entries, table(rows));
-  return Done{};
+  return Output{list, table(rows)};
 }
 
 }  // namespace
 
 void add_species_verbs(Verbs& verbs) {
-  auto& arguments = verbs.arguments<SpeciesArguments>();
+  auto& name = verbs.arguments<std::string>();
+  auto& settings = verbs.arguments<std::vector<cli::Pair>>();
   const cli::Command group = verbs.group("species", "Add, list or remove kinds of boid");
   group.examples({"boidsctl species add swift --set count=300 --set max_speed=5",
                   "boidsctl set species.swift.noise=0.4", "boidsctl species list",
                   "boidsctl species remove swift"});
 
   const cli::Command adder =
-      verbs.add(group, "add", "Add a species, which starts as a copy of the first",
-                [&arguments](Context& context) { return add_species(context, arguments); });
-  adder.text({"species", "NAME", "Its name: up to 24 of a-z, 0-9, _ and -"}, arguments.name)
-      .required();
-  adder
-      .pairs({"--set", "KEY=VALUE", "Change one of its parameters; may be repeated"},
-             arguments.settings)
+      verbs.add(group, "add", "Add a species, which starts as a copy of the first", add_species,
+                name, settings);
+  adder.argument({"species", "NAME", "Its name: up to 24 of a-z, 0-9, _ and -"}, name);
+  adder.pairs({"--set", "KEY=VALUE", "Change one of its parameters; may be repeated"}, settings)
       .suggests(cli::Topic::settings);
 
   verbs.add(group, "list", "Show each species with its population", list_species);
-  verbs
-      .add(group, "remove", "Remove a species and its boids",
-           [&arguments](Context& context) { return remove_species(context, arguments); })
-      .text({"species", "NAME", "The species to remove"}, arguments.name)
-      .required();
+  verbs.add(group, "remove", "Remove a species and its boids", remove_species, name)
+      .argument({"species", "NAME", "The species to remove"}, name);
 }
 
 }  // namespace boids::ctl

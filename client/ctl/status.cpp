@@ -53,21 +53,19 @@ std::string pace_text(const v1::Status& status) {
                      status.ticks_per_second(), status.ms_per_tick());
 }
 
-v1::Request request_with(const std::vector<std::string>& measures) {
-  v1::Request request = status_request();
+v1::Request status_request(const std::vector<std::string>& measures) {
+  v1::Request request = bare_request(&v1::Request::mutable_get_status);
   for (const std::string& name : measures)
     request.mutable_get_status()->add_measures(printable(name));
   return request;
 }
 
-Result<> show_status(Context& context, const std::vector<std::string>& measures) {
-  const auto reply = TRY(context.call(request_with(measures)));
-  print_status(context, reply.status());
-  return Done{};
+Result<Output> show_status(Context& context, const std::vector<std::string>& measures) {
+  const auto reply = TRY(context.call(status_request(measures)));
+  return status_output(reply.status());
 }
 
-void print_watch_line(const Context& context, const v1::Status& status,
-                      const std::vector<std::string>& added) {
+Output watch_line(const v1::Status& status, const std::vector<std::string>& added) {
   std::string line =
       fmt::format("{:>9} {:>8} {:>9} {:>7} {:>12.3f} {:>7.3f}  {}", status.tick(), status.boids(),
                   status.predators(), status.members_size(), status.measures().polarization(),
@@ -76,11 +74,11 @@ void print_watch_line(const Context& context, const v1::Status& status,
     if (std::ranges::count(added, measure.key) > 0)
       line += fmt::format("; {} {:.3f}", measure.key, measure.value);
   }
-  context.print(status_json(status), line);
+  return {status_json(status), line};
 }
 
-Result<> watch(Context& context, std::optional<double> seconds,
-               const std::vector<std::string>& measures) {
+Result<Output> watch(Context& context, std::optional<double> seconds,
+                     const std::vector<std::string>& measures) {
   const auto on_event = [&context](const v1::Event& event) {
     if (!context.json && !event.quiet())
       cli::print_line(fmt::format("{:>9} {}", event.tick(), wire::event_text(event)));
@@ -90,26 +88,20 @@ Result<> watch(Context& context, std::optional<double> seconds,
   };
   const auto client = TRY(context.join({.on_welcome = on_welcome, .on_event = on_event}));
   if (!context.json) cli::print_line("     tick    boids predators members polarization milling");
-  const Time end = seconds ? Clock::now() + from_seconds(*seconds) : Time::max();
+  const Time end = deadline_after(seconds);
   // Where SIGPIPE is ignored, only a failed write tells that the reader has gone.
   for (Time due = Clock::now(); due < end && std::ferror(stdout) == 0;) {
-    const auto reply = TRY(client->call(request_with(measures)));
-    print_watch_line(context, reply.status(), measures);
+    const auto reply = TRY(client->call(status_request(measures)));
+    context.print(watch_line(reply.status(), measures));
     due = std::max(due + std::chrono::seconds(1), Clock::now());
     context.loop.run_until(std::min(due, end));
   }
-  return Done{};
+  return Output{};
 }
 
 }  // namespace
 
-v1::Request status_request() {
-  v1::Request request;
-  request.mutable_get_status();
-  return request;
-}
-
-void print_status(const Context& context, const v1::Status& status) {
+Output status_output(const v1::Status& status) {
   const v1::Measures& measures = status.measures();
   const std::string names = joined(member_names(status));
   const std::string policy = policy_text(status.policy());
@@ -134,31 +126,31 @@ void print_status(const Context& context, const v1::Status& status) {
         {measure.key, fmt::format("{:.{}f}", measure.value, measure.is_integer ? 0 : 3)});
   }
   rows.push_back({"state hash", status.state_hash()});
-  context.print(status_json(status), table(rows));
+  return {status_json(status), table(rows)};
 }
 
 void add_status_verbs(Verbs& verbs) {
   auto& measures = verbs.arguments<std::vector<std::string>>();
   const cli::Command status =
-      verbs.add("status", "Show the session's tick, counts and measures",
-                [&measures](Context& context) { return show_status(context, measures); });
+      verbs.add("status", "Show the session's tick, counts and measures", show_status, measures);
   status.examples({"boidsctl status", "boidsctl --json status --add-measure neighbours"});
 
   auto& seconds = verbs.arguments<std::optional<double>>();
   const cli::Command watching = verbs.add(
       "watch", "Join the session, and print its measures each second and each change as it happens",
-      [&seconds, &measures](Context& context) { return watch(context, seconds, measures); });
-  watching.examples({"boidsctl watch", "boidsctl --json watch --seconds 60 > measures.jsonl"})
-      .number({"--seconds", "S", "Stop after this long (default: at Ctrl-C)"}, seconds, 0.001, 1e8);
+      watch, seconds, measures);
+  watching.examples({"boidsctl watch", "boidsctl --json watch --seconds 60 > measures.jsonl"});
+  add_seconds_flag(watching, seconds);
 
+  const auto add_measure = [&measures](const std::string& name) -> Result<> {
+    measures.push_back(name);
+    return Done{};
+  };
   for (const cli::Command& verb : {status, watching}) {
     verb.option(
             {"--add-measure", "NAME",
              "Also work out a costly measure: neighbours or correlation_length; may be repeated"},
-            [&measures](const std::string& name) -> Result<> {
-              measures.push_back(name);
-              return Done{};
-            })
+            add_measure)
         .repeatable()
         .suggests({"neighbours", "correlation_length"});
   }

@@ -1,6 +1,4 @@
 // add, list, move and remove, for each kind of thing, and clear.
-#include <utility>
-
 #include <fmt/format.h>
 
 #include "client/ctl/verbs.hpp"
@@ -13,7 +11,7 @@ namespace {
 struct ThingArguments {
   v1::Thing::Kind kind{};
   std::string name;
-  std::optional<std::uint64_t> id;  ///< None: all.
+  std::optional<std::uint64_t> id;  ///< With none, `remove` takes them all.
   std::optional<Point> at;
   std::optional<Point> to;
   std::optional<double> radius;
@@ -32,7 +30,7 @@ Json thing_json(const v1::Thing& thing) {
   return fields;
 }
 
-Result<> add(Context& context, const ThingArguments& arguments) {
+Result<Output> add(Context& context, const ThingArguments& arguments) {
   v1::Request request;
   v1::Thing& thing = *request.mutable_place()->mutable_thing();
   thing.set_kind(arguments.kind);
@@ -41,20 +39,19 @@ Result<> add(Context& context, const ThingArguments& arguments) {
   if (arguments.radius) thing.set_radius(static_cast<float>(*arguments.radius));
   if (arguments.strength) thing.set_strength(static_cast<float>(*arguments.strength));
   const auto reply = TRY(context.call(request));
-  for (const v1::Thing& placed : reply.things().things()) {
-    if (wire::kind_info_of(placed).solid && (thing.at().has_z() || thing.to().has_z()))
-      cli::warn("a " + arguments.name + " stands from floor to ceiling, so its z is dropped");
-    Json fields = thing_json(placed);
-    fields["tick"] = reply.tick();
-    const v1::Point& at = placed.at();
-    context.print(fields,
-                  fmt::format("placed {} {} at {:g},{:g}{}", arguments.name, placed.id(), at.x(),
-                              at.y(), at.has_z() ? fmt::format(",{:g}", at.z()) : ""));
-  }
-  return Done{};
+  if (reply.things().things().empty()) return Error{"the server's reply names no thing"};
+  const v1::Thing& placed = reply.things().things(0);
+  if (wire::kind_info_of(placed).solid && (thing.at().has_z() || thing.to().has_z()))
+    cli::warn("a " + arguments.name + " stands from floor to ceiling, so its z is dropped");
+  Json fields = thing_json(placed);
+  fields["tick"] = reply.tick();
+  const v1::Point& at = placed.at();
+  return Output{fields,
+                fmt::format("placed {} {} at {:g},{:g}{}", arguments.name, placed.id(), at.x(),
+                            at.y(), at.has_z() ? fmt::format(",{:g}", at.z()) : "")};
 }
 
-Result<> list(Context& context, const ThingArguments& arguments) {
+Result<Output> list(Context& context, const ThingArguments& arguments) {
   v1::Request request;
   request.mutable_list_things()->set_kind(arguments.kind);
   const auto reply = TRY(context.call(request));
@@ -70,11 +67,10 @@ Result<> list(Context& context, const ThingArguments& arguments) {
                                                     : value.dump());
     }
   }
-  context.print(things, things.empty() ? "no " + arguments.name + "s" : table(rows));
-  return Done{};
+  return Output{things, things.empty() ? "no " + arguments.name + "s" : table(rows)};
 }
 
-Result<> move(Context& context, const ThingArguments& arguments) {
+Result<Output> move(Context& context, const ThingArguments& arguments) {
   v1::Request request;
   v1::Move& out = *request.mutable_move();
   out.set_kind(arguments.kind);
@@ -83,7 +79,7 @@ Result<> move(Context& context, const ThingArguments& arguments) {
   return context.command(request, fmt::format("moved {} {}", arguments.name, *arguments.id));
 }
 
-Result<> remove(Context& context, const ThingArguments& arguments) {
+Result<Output> remove(Context& context, const ThingArguments& arguments) {
   v1::Request request;
   v1::Remove& out = *request.mutable_remove();
   out.set_kind(arguments.kind);
@@ -123,8 +119,7 @@ void add_kind(Verbs& verbs, const ThingKindInfo& kind, const std::string& help) 
   ThingArguments& arguments = verbs.arguments<ThingArguments>() = {wire::to_wire(kind.kind), name};
   const cli::Command group = verbs.group(name, help);
   const auto verb = [&](const char* word, const std::string& does, auto action) {
-    return verbs.add(group, word, does,
-                     [&arguments, action](Context& context) { return action(context, arguments); });
+    return verbs.add(group, word, does, action, arguments);
   };
   const std::string prefix = "boidsctl " + name;
   group.examples({prefix + " add --at 300,200" + (kind.two_ended ? " --to 300,500" : ""),
@@ -162,14 +157,8 @@ void add_kind(Verbs& verbs, const ThingKindInfo& kind, const std::string& help) 
 void add_thing_verbs(Verbs& verbs) {
   for (const ThingKindInfo& kind : thing_kinds)
     add_kind(verbs, kind, "Add, list, move or remove " + std::string(kind.description));
-  verbs
-      .add("clear", "Remove every placed thing, predators and leaders too",
-           [](Context& context) {
-             v1::Request request;
-             request.mutable_clear();
-             return context.command(request, "cleared");
-           })
-      .examples({"boidsctl clear"});
+  verbs.add("clear", "Remove every placed thing, predators and leaders too",
+            bare_command(&v1::Request::mutable_clear, "cleared"));
 }
 
 }  // namespace boids::ctl

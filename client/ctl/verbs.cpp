@@ -3,12 +3,14 @@
 #include <cstdio>
 #include <utility>
 
+#include "common/core/os/files.hpp"
 #include "common/core/text.hpp"
+#include "common/wire/messages.hpp"
 
 namespace boids::ctl {
 namespace {
 
-/// The server's words are also for people at a window, so they name no command.
+/// The server's messages also go to viewers, so they name no command of boidsctl. This adds one.
 std::string hint_for(const Error& refusal, const std::string& token) {
   if (refusal.code == Error::Code::not_found && refusal.field == "session")
     return "; 'boidsctl session list' shows those there are";
@@ -54,28 +56,24 @@ Result<v1::Reply> Context::call_in_lobby(const v1::Request& request) {
   return call(request);
 }
 
-Result<> Context::command(const v1::Request& request, const std::string& done) {
+Result<Output> Context::command(const v1::Request& request, const std::string& done) {
   const auto reply = TRY(call(request));
-  print({{"tick", reply.tick()}}, done + " at tick " + std::to_string(reply.tick()));
-  return Done{};
+  return Output{{{"tick", reply.tick()}}, done + " at tick " + std::to_string(reply.tick())};
 }
 
-std::string Context::chosen_text(const Json& for_scripts, const std::string& for_people) const {
-  return json ? for_scripts.dump(-1, ' ', false, Json::error_handler_t::replace) : for_people;
+void Context::print(const Output& output) const {
+  if (output.for_scripts.is_null()) return;
+  cli::print_summary(json ? output.for_scripts.dump(-1, ' ', false, Json::error_handler_t::replace)
+                          : output.for_people,
+                     output.stdout_has_data);
 }
 
-void Context::print(const Json& for_scripts, const std::string& for_people) const {
-  cli::print_line(chosen_text(for_scripts, for_people));
+void add_seconds_flag(const cli::Command& verb, std::optional<double>& seconds) {
+  verb.number({"--seconds", "S", "Stop after this long (default: at Ctrl-C)"}, seconds, 0.001, 1e8);
 }
 
-void Context::print_summary(const OutputFile& data, const Json& for_scripts,
-                            const std::string& for_people) const {
-  cli::print_summary(chosen_text(for_scripts, for_people), data.destination().is_stdout());
-}
-
-cli::Command Verbs::add(const cli::Command& parent, const std::string& name,
-                        const std::string& help, Action action) {
-  return parent.verb(name, help, [this, action = std::move(action)] { chosen_ = action; });
+Time deadline_after(std::optional<double> seconds) {
+  return seconds ? Clock::now() + from_seconds(*seconds) : Time::max();
 }
 
 void remark(const std::string& text) {
@@ -89,6 +87,28 @@ void add_settings(const std::vector<cli::Pair>& pairs,
     setting.set_key(pair.key);
     setting.mutable_value()->set_text(pair.value);
   }
+}
+
+void ResetArguments::declare(const cli::Command& verb, const std::string& scenario_name,
+                             const std::string& scenario_help) {
+  verb.text({scenario_name, "NAME|FILE", scenario_help}, scenario).suggests(cli::Topic::scenarios);
+  verb.whole({"--seed", "N", "The same seed gives the same run"}, seed, 0, INT64_MAX);
+  verb.pairs({"--set", "KEY=VALUE", "Change a parameter; may be repeated"}, settings)
+      .suggests(cli::Topic::settings);
+  verb.flag("--paused", "Start paused, at tick 0", paused);
+}
+
+Result<> ResetArguments::write(v1::Reset& out) const {
+  if (looks_like_a_path(scenario)) {
+    *out.mutable_file()->mutable_content() = TRY(read_file(scenario, wire::max_scenario_bytes));
+    out.mutable_file()->set_name(printable(input_name(scenario)));
+  } else if (!scenario.empty()) {
+    out.set_builtin(printable(scenario));
+  }
+  if (seed) out.set_seed(*seed);
+  add_settings(settings, *out.mutable_settings());
+  out.set_paused(paused);
+  return Done{};
 }
 
 }  // namespace boids::ctl

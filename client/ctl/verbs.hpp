@@ -7,9 +7,15 @@
 #include "client/ctl/output.hpp"
 #include "client/sdk/client.hpp"
 #include "common/cli/command_line.hpp"
-#include "common/core/os/files.hpp"
 
 namespace boids::ctl {
+
+/// What a verb has to say, in both forms. --json chooses between them.
+struct Output {
+  Json for_scripts{};  ///< Null if there is nothing to print.
+  std::string for_people{};
+  bool stdout_has_data = false;  ///< Then this goes to stderr.
+};
 
 /// What a verb runs with: the global options, and a connection that opens when it is first needed.
 class Context {
@@ -26,18 +32,14 @@ class Context {
   Result<v1::Reply> call(const v1::Request& request);
   /// For a request that needs no session, and should wake none.
   Result<v1::Reply> call_in_lobby(const v1::Request& request);
-  /// Sends a command, and prints that it is done, with the tick.
-  Result<> command(const v1::Request& request, const std::string& done);
+  /// Sends a command. The output says that it is `done`, and at which tick.
+  Result<Output> command(const v1::Request& request, const std::string& done);
 
-  /// Prints one of the two, as --json says.
-  void print(const Json& for_scripts, const std::string& for_people) const;
-  /// The same, but to stderr if `data` is stdout.
-  void print_summary(const OutputFile& data, const Json& for_scripts,
-                     const std::string& for_people) const;
+  /// For a verb that has something to say before it ends.
+  void print(const Output& output) const;
 
  private:
   Result<sdk::Client*> connect(sdk::Client::Callbacks callbacks);
-  std::string chosen_text(const Json& for_scripts, const std::string& for_people) const;
 
   std::unique_ptr<sdk::Client> client_;
 };
@@ -45,17 +47,24 @@ class Context {
 /// Declares verbs, and remembers which one the command line chose.
 class Verbs {
  public:
-  using Action = std::function<Result<>(Context&)>;
-
   explicit Verbs(cli::Command root) : root_(root) {}
 
   const cli::Command& root() const { return root_; }
 
-  cli::Command add(const std::string& name, const std::string& help, Action action) {
-    return add(root_, name, help, std::move(action));
-  }
+  /// If the verb is chosen, it calls `run(context, arguments...)` once those have been parsed.
+  template <class Run, class... Arguments>
   cli::Command add(const cli::Command& parent, const std::string& name, const std::string& help,
-                   Action action);
+                   Run run, Arguments&... arguments) {
+    return parent.verb(name, help, [this, run, &arguments...] {
+      chosen_ = [run, &arguments...](Context& context) { return run(context, arguments...); };
+    });
+  }
+  /// A verb of boidsctl itself. Until it is given examples, its name alone is the example.
+  template <class Run, class... Arguments>
+  cli::Command add(const std::string& name, const std::string& help, Run run,
+                   Arguments&... arguments) {
+    return add(root_, name, help, run, arguments...).examples({"boidsctl " + name});
+  }
   /// A verb that only holds others, such as `predator`.
   cli::Command group(const std::string& name, const std::string& help) const {
     return root_.verb(name, help).require_verb();
@@ -68,12 +77,12 @@ class Verbs {
         arguments_.emplace_back(std::make_shared<Arguments>()));
   }
 
-  Result<> run_chosen(Context& context) const { return chosen_(context); }
+  Result<Output> run_chosen(Context& context) const { return chosen_(context); }
 
  private:
   cli::Command root_;
   std::vector<std::shared_ptr<void>> arguments_;
-  Action chosen_;
+  std::function<Result<Output>(Context&)> chosen_;
 };
 
 void add_status_verbs(Verbs& verbs);
@@ -94,11 +103,40 @@ void add_load_verb(Verbs& verbs);
 /// A line for people, on stderr, where it does not get into a script's way.
 void remark(const std::string& text);
 
-v1::Request status_request();
-void print_status(const Context& context, const v1::Status& status);
+/// A request with none of its fields set, as in `bare_request(&v1::Request::mutable_pause)`.
+v1::Request bare_request(auto kind) {
+  v1::Request request;
+  (request.*kind)();
+  return request;
+}
+
+/// The function of a verb that only sends a bare request as a command.
+auto bare_command(auto kind, const char* done) {
+  return [kind, done](Context& context) { return context.command(bare_request(kind), done); };
+}
+
+/// Declares --seconds, for a verb that otherwise runs until Ctrl-C.
+void add_seconds_flag(const cli::Command& verb, std::optional<double>& seconds);
+/// When those seconds will be up. Without any, that is never.
+Time deadline_after(std::optional<double> seconds);
+
+Output status_output(const v1::Status& status);
 
 /// Each value goes as text, which the server reads as its parameter's type.
 void add_settings(const std::vector<cli::Pair>& pairs,
                   google::protobuf::RepeatedPtrField<v1::Setting>& settings);
+
+/// How `reset` and `session create` say which world to start.
+struct ResetArguments {
+  std::string scenario;
+  std::optional<std::uint64_t> seed;
+  std::vector<cli::Pair> settings;
+  bool paused = false;
+
+  void declare(const cli::Command& verb, const std::string& scenario_name,
+               const std::string& scenario_help);
+  /// Reads the scenario's file, if it is one.
+  Result<> write(v1::Reset& out) const;
+};
 
 }  // namespace boids::ctl

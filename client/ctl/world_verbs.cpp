@@ -1,8 +1,6 @@
 // get, set, pause, resume, speed, step and reset.
-#include <algorithm>
 #include <cmath>
 
-#include "client/ctl/reset_arguments.hpp"
 #include "client/ctl/verbs.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
@@ -17,7 +15,7 @@ std::string range_text(const v1::Parameter& parameter) {
   return joined({parameter.choices().begin(), parameter.choices().end()}, "|");
 }
 
-Result<> get(Context& context, const std::string& key) {
+Result<Output> get(Context& context, const std::string& key) {
   v1::Request request;
   request.mutable_get_settings()->set_key(printable(key));
   const auto reply = TRY(context.call(request));
@@ -30,7 +28,7 @@ Result<> get(Context& context, const std::string& key) {
     values[setting.key()] = to_json(setting.value());
     const v1::Parameter* const parameter = replica.parameter_of(setting.key());
     if (parameter == nullptr) continue;
-    // People need a species' own key only where the bare one does not say it all.
+    // The table leaves out a species' own key where the bare key gives the same value.
     const bool is_own = parameter->key() != setting.key();
     const bool is_share = parameter->key() == "count" && replica.layout.species_size() > 1;
     if (is_own && values.contains(parameter->key()) && !is_share) continue;
@@ -45,52 +43,34 @@ Result<> get(Context& context, const std::string& key) {
     if (!key.empty())
       rows.back().insert(rows.back().end(), {range_text(*parameter), parameter->help()});
   }
-  context.print(values, table(rows) + formulas);
-  return Done{};
+  return Output{values, table(rows) + formulas};
 }
 
-struct SetArguments {
-  std::vector<cli::Pair> pairs;
-  std::optional<double> seconds;
-};
-
-Result<> set(Context& context, const SetArguments& arguments) {
+Result<Output> set(Context& context, const std::vector<cli::Pair>& pairs,
+                   std::optional<double> seconds) {
   v1::Request request;
-  add_settings(arguments.pairs, *request.mutable_set()->mutable_settings());
-  const std::string what = counted(arguments.pairs.size(), "parameter");
-  if (!arguments.seconds) return context.command(request, "set " + what);
-  const auto ticks = static_cast<std::uint32_t>(std::lround(*arguments.seconds * ticks_per_second));
+  add_settings(pairs, *request.mutable_set()->mutable_settings());
+  const std::string what = counted(pairs.size(), "parameter");
+  if (!seconds) return context.command(request, "set " + what);
+  const auto ticks = static_cast<std::uint32_t>(std::lround(*seconds * ticks_per_second));
   request.mutable_set()->set_over_ticks(ticks);
   return context.command(request, "setting " + what + " over " + counted(ticks, "tick"));
 }
 
-Result<> pause(Context& context) {
+Result<Output> set_speed(Context& context, std::optional<double> speed) {
   v1::Request request;
-  request.mutable_pause();
-  return context.command(request, "paused");
-}
-
-Result<> resume(Context& context) {
-  v1::Request request;
-  request.mutable_resume();
-  return context.command(request, "resumed");
-}
-
-Result<> set_speed(Context& context, double speed) {
-  v1::Request request;
-  request.mutable_configure()->set_speed(speed);
+  request.mutable_configure()->set_speed(*speed);
   return context.command(request, "set the speed");
 }
 
-Result<> step(Context& context, std::uint64_t ticks) {
+Result<Output> step(Context& context, std::optional<std::uint64_t> ticks) {
   v1::Request request;
-  request.mutable_step()->set_ticks(static_cast<std::uint32_t>(ticks));
+  request.mutable_step()->set_ticks(static_cast<std::uint32_t>(ticks.value_or(1)));
   const auto reply = TRY(context.call(request));
-  print_status(context, reply.status());
-  return Done{};
+  return status_output(reply.status());
 }
 
-Result<> reset(Context& context, const ResetArguments& arguments) {
+Result<Output> reset(Context& context, const ResetArguments& arguments) {
   v1::Request request;
   TRY(arguments.write(*request.mutable_reset()));
   return context.command(request, arguments.paused ? "reset, and paused" : "reset, and running");
@@ -99,8 +79,7 @@ Result<> reset(Context& context, const ResetArguments& arguments) {
 void add_reset(Verbs& verbs) {
   auto& arguments = verbs.arguments<ResetArguments>();
   const cli::Command verb =
-      verbs.add("reset", "Start the boids anew, or start another scenario",
-                [&arguments](Context& context) { return reset(context, arguments); });
+      verbs.add("reset", "Start the boids anew, or start another scenario", reset, arguments);
   arguments.declare(verb, "scenario",
                     "One of 'boidsctl scenario list', or a TOML file on this machine. Without one, "
                     "the parameters and placed things stay");
@@ -112,7 +91,7 @@ void add_reset(Verbs& verbs) {
 
 void add_world_verbs(Verbs& verbs) {
   auto& key = verbs.arguments<std::string>();
-  verbs.add("get", "Show parameters", [&key](Context& context) { return get(context, key); })
+  verbs.add("get", "Show parameters", get, key)
       .examples({"boidsctl get", "boidsctl get cohesion", "boidsctl --json get cohesion.weight"})
       .text(
           {"key", "KEY",
@@ -120,39 +99,37 @@ void add_world_verbs(Verbs& verbs) {
           key)
       .suggests(cli::Topic::keys);
 
-  auto& changes = verbs.arguments<SetArguments>();
+  auto& pairs = verbs.arguments<std::vector<cli::Pair>>();
+  auto& seconds = verbs.arguments<std::optional<double>>();
   const cli::Command set_verb =
-      verbs.add("set", "Change parameters, all together or not at all",
-                [&changes](Context& context) { return set(context, changes); });
+      verbs.add("set", "Change parameters, all together or not at all", set, pairs, seconds);
   set_verb.examples({"boidsctl set cohesion.weight=2 noise=0.3",
                      "boidsctl set count=20000 --over 30",
                      "boidsctl set 'formula.push=0.05 * flow(position / 300)'"});
   set_verb
       .pairs({"settings", "KEY=VALUE",
               "The parameters and their new values; 'boidsctl get' lists the keys"},
-             changes.pairs)
+             pairs)
       .required()
       .suggests(cli::Topic::settings);
   set_verb.number(
-      {"--over", "SECONDS", "Let numbers and colours glide there; a second is 60 ticks"},
-      changes.seconds, 0, 86'400);
+      {"--over", "SECONDS", "Let numbers and colours glide there; a second is 60 ticks"}, seconds,
+      0, 86'400);
 
-  verbs.add("pause", "Stop the clock; edits still work", pause).examples({"boidsctl pause"});
-  verbs.add("resume", "Start the clock again", resume).examples({"boidsctl resume"});
+  verbs.add("pause", "Stop the clock; edits still work",
+            bare_command(&v1::Request::mutable_pause, "paused"));
+  verbs.add("resume", "Start the clock again",
+            bare_command(&v1::Request::mutable_resume, "resumed"));
 
   auto& speed = verbs.arguments<std::optional<double>>();
-  verbs
-      .add("speed", "Run the clock faster or slower; the flight stays the same",
-           [&speed](Context& context) { return set_speed(context, *speed); })
+  verbs.add("speed", "Run the clock faster or slower; the flight stays the same", set_speed, speed)
       .examples({"boidsctl speed 0.25", "boidsctl speed 1"})
       .number({"factor", "FACTOR", "From 0.1 to 10; 1 is 60 ticks a second"}, speed,
               wire::slowest_speed, wire::fastest_speed)
       .required();
 
   auto& ticks = verbs.arguments<std::optional<std::uint64_t>>();
-  verbs
-      .add("step", "Pause, run some ticks at full speed, and show the status",
-           [&ticks](Context& context) { return step(context, ticks.value_or(1)); })
+  verbs.add("step", "Pause, run some ticks at full speed, and show the status", step, ticks)
       .examples({"boidsctl step", "boidsctl --json step 600"})
       .whole({"ticks", "N", "How many ticks to run (default: 1); 60 are a second"}, ticks, 0,
              wire::max_step_ticks);

@@ -42,9 +42,22 @@ void Bridge::flush() {
   client_.set_cursor(cursor_);
   if (!client_.connected() || unanswered_ > 0) return;
   if (!settings_.empty()) send_settings();
-  if (spawn_.count() > 0) send_spawn();
+  if (spawn_.count() > 0) {
+    v1::Request request;
+    *request.mutable_spawn() = std::exchange(spawn_, {});
+    send(request);
+  }
   const std::uint32_t leader = cursor_ ? cursor_->leader() : 0;
   if (std::exchange(checked_leader_, leader) != leader && leader != 0) check_leader(leader);
+}
+
+void Bridge::send(const v1::Request& request, sdk::Client::OnReply on_reply) {
+  ++unanswered_;
+  client_.send(request, [this, on_reply = std::move(on_reply)](const Result<v1::Reply>& reply) {
+    --unanswered_;
+    if (!reply) complain(reply.error().message);
+    if (on_reply) on_reply(reply);
+  });
 }
 
 void Bridge::send_settings() {
@@ -54,25 +67,9 @@ void Bridge::send_settings() {
     setting.set_key(key);
     *setting.mutable_value() = value;
   }
-  ++unanswered_;
-  client_.send(request,
-               [this, sent = std::exchange(settings_, {})](const Result<v1::Reply>& reply) mutable {
-                 --unanswered_;
-                 if (reply) return;
-                 complain(reply.error().message);
-                 // One bad value must not cost the others. Those that have come since are newer,
-                 // and stay.
-                 if (sent.erase(reply.error().field) > 0) settings_.merge(sent);
-               });
-}
-
-void Bridge::send_spawn() {
-  v1::Request request;
-  *request.mutable_spawn() = std::exchange(spawn_, {});
-  ++unanswered_;
-  client_.send(request, [this](const Result<v1::Reply>& reply) {
-    --unanswered_;
-    if (!reply) complain(reply.error().message);
+  send(request, [this, sent = std::exchange(settings_, {})](const auto& reply) mutable {
+    // One bad value must not cost the others, so those are sent again, unless newer ones have come.
+    if (!reply && sent.erase(reply.error().field) > 0) settings_.merge(sent);
   });
 }
 
@@ -80,9 +77,7 @@ void Bridge::send_spawn() {
 void Bridge::check_leader(std::uint32_t id) {
   v1::Request request;
   request.mutable_list_things()->set_kind(v1::Thing::KIND_LEADER);
-  ++unanswered_;
-  client_.send(request, [this, id](const Result<v1::Reply>& reply) {
-    --unanswered_;
+  send(request, [this, id](const Result<v1::Reply>& reply) {
     if (reply && std::ranges::count(reply->things().things(), id, &v1::Thing::id) == 0)
       complain("there is no leader with id " + std::to_string(id));
   });
@@ -90,10 +85,10 @@ void Bridge::check_leader(std::uint32_t id) {
 
 void Bridge::complain(const std::string& text) {
   if (!complaints_.take(Clock::now())) {
-    ++unsaid_;
+    ++suppressed_complaints_;
     return;
   }
-  const std::uint64_t more = std::exchange(unsaid_, 0);
+  const std::uint64_t more = std::exchange(suppressed_complaints_, 0);
   complain_(text + (more > 0 ? " (and " + counted(more, "earlier fault") + ")" : ""));
 }
 

@@ -24,15 +24,16 @@ class Bridge {
  private:
   void keep(const Action& action);
   void flush();
+  /// Complains of a refusal, and then calls `on_reply`, if there is one.
+  void send(const v1::Request& request, sdk::Client::OnReply on_reply = {});
   void send_settings();
-  void send_spawn();
   void check_leader(std::uint32_t id);
   void complain(const std::string& text);
 
   sdk::Client& client_;
   Complain complain_;
   TokenBucket complaints_{1, 10};
-  std::uint64_t unsaid_ = 0;
+  std::uint64_t suppressed_complaints_ = 0;
   std::map<std::string, v1::Value> settings_;
   v1::Spawn spawn_;
   std::optional<v1::Cursor> cursor_;

@@ -85,18 +85,16 @@ Result<Action> spawn_of(Arguments arguments, bool is_scaled, const Space& space)
                  ", and then perhaps a place"};
   v1::Spawn spawn;
   spawn.set_count(static_cast<std::uint32_t>(std::lround(arguments[0].number())));
-  if (arguments.size() == 1) return {spawn};
-  const auto at = TRY(point_of(arguments.subspan(1), is_scaled, space));
-  *spawn.mutable_at() = at;
+  if (arguments.size() > 1)
+    *spawn.mutable_at() = TRY(point_of(arguments.subspan(1), is_scaled, space));
   return {spawn};
 }
 
-Result<Action> cursor_of(v1::Cursor::Mode mode, std::uint64_t leader, const Result<v1::Point>& at,
+Result<Action> cursor_of(v1::Cursor::Mode mode, std::uint64_t leader, const v1::Point& at,
                          const sdk::Replica& replica) {
-  if (!at) return at.error();
   if (!replica.may_play()) return Error{"the session is locked, or this member may only watch"};
   v1::Cursor cursor;
-  *cursor.mutable_at() = *at;
+  *cursor.mutable_at() = at;
   cursor.set_mode(mode);
   cursor.set_leader(static_cast<std::uint32_t>(leader));
   return {std::optional(cursor)};
@@ -110,9 +108,9 @@ Result<Action> action_of(const Message& message, const sdk::Replica& replica) {
   const std::string path = message.address.substr(is_scaled ? scaled.size() : 1);
   const std::string verb = path.substr(0, path.find('/'));
   const std::string rest = path.substr(std::min(verb.size() + 1, path.size()));
-  const auto cursor = [&](v1::Cursor::Mode mode, std::uint64_t leader) {
-    return cursor_of(mode, leader, point_of(message.arguments, is_scaled, replica.space()),
-                     replica);
+  const auto cursor = [&](v1::Cursor::Mode mode, std::uint64_t leader) -> Result<Action> {
+    const auto at = TRY(point_of(message.arguments, is_scaled, replica.space()));
+    return cursor_of(mode, leader, at, replica);
   };
   if (verb == "set") return setting_of(rest, message.arguments, is_scaled, replica);
   if (path == "spawn") return spawn_of(message.arguments, is_scaled, replica.space());

@@ -11,7 +11,7 @@ namespace boids::osc {
 
 struct Message {
   std::string address;
-  /// One of a type that is no number, text or flag is empty.
+  /// An argument that is not a number, a text or a flag becomes an empty value.
   std::vector<v1::Value> arguments{};
 };
 

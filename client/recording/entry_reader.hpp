@@ -31,7 +31,7 @@ class EntryReader {
 
   /// None at the end. After damage it goes on at the next section.
   std::optional<v1::RecordingEntry> next();
-  /// The same from a place of the caller's own, which starts at 0. It does not disturb next().
+  /// Reads from a position that the caller keeps, and that starts at 0. It does not disturb next().
   std::optional<v1::RecordingEntry> next_from(std::uint64_t& position);
   /// For damage that only the caller can see.
   void skip_to_next_section();
@@ -47,11 +47,11 @@ class EntryReader {
     Duration time;
   };
 
-  /// Fewer at the end of the file.
+  /// It gives fewer than `count` at the end of the file.
   std::string bytes_at(std::uint64_t offset, std::size_t count);
-  /// Moves `offset` past the record, if that is sound.
+  /// Moves `offset` past the record, unless that is damaged.
   std::optional<v1::RecordingEntry> entry_at(std::uint64_t& offset);
-  /// The first sound one that starts in this range.
+  /// The first undamaged section that starts in this range.
   std::optional<Section> find_section(std::uint64_t from, std::uint64_t to);
 
   std::unique_ptr<std::istream> stream_;

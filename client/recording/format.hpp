@@ -22,14 +22,14 @@ inline constexpr std::uint32_t format = 1;
 inline constexpr std::size_t number_bytes = 4;
 inline constexpr std::size_t mark_bytes = 16;
 inline constexpr std::size_t preamble_bytes = magic.size() + number_bytes + mark_bytes;
-/// Compressed or not.
+/// The limit holds both before and after compression.
 inline constexpr std::size_t max_entry_bytes = std::size_t{32} << 20U;
 
 std::string preamble(const std::string& mark);
 std::string section_start(const std::string& mark);
 std::string record_of(std::string_view entry);
 
-/// From its first four bytes.
+/// The number that the first four bytes hold.
 std::uint32_t number_in(std::string_view bytes);
 /// None if the frame is damaged.
 std::optional<std::string> entry_in(std::string_view frame);

@@ -7,8 +7,7 @@
 namespace boids::recording {
 
 Result<Player> Player::open(Result<EntryReader> reader, const std::string& name) {
-  if (!reader) return reader.error();
-  Player player(std::move(*reader));
+  Player player(TRY(std::move(reader)));
   if (!player.start_from(Duration::min()))
     return Error{name + " holds no snapshot that can be read"};
   return player;

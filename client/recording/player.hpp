@@ -12,7 +12,7 @@ class Player {
  public:
   using OnEvent = std::function<void(const v1::Event&)>;
 
-  /// An error if there is nothing to show. `name` is for that.
+  /// An error, which names the file by `name`, if there is nothing to show.
   static Result<Player> open(Result<EntryReader> reader, const std::string& name);
 
   const EntryReader& reader() const { return scenes_.reader(); }
@@ -23,7 +23,8 @@ class Player {
   /// Whether the last scene stands in for some that damage has cost.
   bool is_in_gap() const { return has_coming_ && coming_.follows_damage; }
 
-  /// Valid until the next call. `on_event` hears of those that playing passes, but not a jump.
+  /// Valid until the next call. `on_event` gets the events since the last call, except after a
+  /// jump.
   const sdk::Scene& scene_at(Duration time, const OnEvent& on_event = {});
 
  private:

@@ -79,7 +79,7 @@ void Recorder::add(const v1::Snapshot& snapshot, const sdk::Replica& replica,
           keyframe_of(picture, snapshot.compact().all_headings());
   }
   write(std::move(entry));
-  if (snapshots_ == 0 && !finished_) note(file_->publish());
+  if (snapshots_ == 0 && !finished_) keep_failure(file_->publish());
   if (!failure_) ++snapshots_;
 }
 
@@ -89,7 +89,7 @@ Result<> Recorder::finish(Time now) {
     v1::RecordingEntry entry;
     entry.mutable_end();
     write(std::move(entry));
-    if (snapshots_ > 0) note(file_->commit());
+    if (snapshots_ > 0) keep_failure(file_->commit());
     finished_ = true;
   }
   if (failure_) return *failure_;
@@ -105,11 +105,11 @@ void Recorder::write(v1::RecordingEntry entry) {
 void Recorder::write(const std::string& raw) {
   if (failure_ || finished_) return;
   file_->write(raw);
-  note(file_->flush());
+  keep_failure(file_->flush());
   bytes_ += raw.size();
 }
 
-void Recorder::note(const Result<>& written) {
+void Recorder::keep_failure(const Result<>& written) {
   if (!written && !failure_) failure_ = written.error();
 }
 

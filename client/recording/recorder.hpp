@@ -16,7 +16,7 @@ namespace boids::recording {
 /// loses none, and nothing is kept in memory. The file appears with its first snapshot.
 class Recorder {
  public:
-  /// A seek decodes this much at most, and damage costs no more.
+  /// A seek decodes at most this much, and one damaged record loses at most this much.
   static constexpr Duration section_length = std::chrono::seconds(5);
 
   /// Unless told to overwrite, it refuses a file that holds anything.
@@ -38,7 +38,7 @@ class Recorder {
 
   const OutputFile& file() const { return *file_; }
   const std::string& path() const { return file_->name(); }
-  /// After one, nothing more is written, and the file plays up to there.
+  /// After a failure nothing more is written, and the file plays up to there.
   const std::optional<Error>& failure() const { return failure_; }
   Duration length() const { return time_; }
   std::uint64_t snapshots() const { return snapshots_; }
@@ -48,7 +48,7 @@ class Recorder {
   void set_time(const v1::Snapshot& snapshot, Time now);
   void write(v1::RecordingEntry entry);
   void write(const std::string& raw);
-  void note(const Result<>& written);
+  void keep_failure(const Result<>& written);
 
   std::unique_ptr<OutputFile> file_;
   bool finished_ = false;

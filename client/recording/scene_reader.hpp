@@ -30,7 +30,7 @@ class SceneReader {
 
   /// False at the end. Reuses the memory of `recorded`.
   bool next(RecordedScene& recorded);
-  /// As EntryReader's.
+  /// Goes to the last section that starts by then, or else to the first.
   void seek(Duration time);
 
  private:

@@ -1,5 +1,7 @@
 #include "client/recording/summary.hpp"
 
+#include <fmt/format.h>
+
 #include "common/core/text.hpp"
 
 namespace boids::recording {
@@ -49,9 +51,7 @@ std::string faults_text(const EntryReader& reader) {
 
 std::string time_text(Duration time) {
   const std::int64_t tenths = time / std::chrono::milliseconds(100);
-  const std::int64_t seconds = tenths / 10 % 60;
-  return std::to_string(tenths / 600) + (seconds < 10 ? ":0" : ":") + std::to_string(seconds) +
-         "." + std::to_string(tenths % 10);
+  return fmt::format("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10);
 }
 
 }  // namespace boids::recording

@@ -67,16 +67,6 @@ Option Option::repeatable() const {
   return Option(option_->multi_option_policy(CLI::MultiOptionPolicy::TakeAll));
 }
 
-Option Option::suggests(std::vector<std::string> words) const {
-  suggest(*option_, std::move(words));
-  return *this;
-}
-
-Option Option::suggests(Topic topic) const {
-  suggest(*option_, topic);
-  return *this;
-}
-
 Command Command::verb(const std::string& name, const std::string& help,
                       std::function<void()> chosen) const {
   CLI::App* const added = app_->add_subcommand(name, help);
@@ -102,15 +92,14 @@ Option Command::flag(const std::string& name, const std::string& help,
 
 Option Command::choice(const Label& label, std::vector<std::string> words,
                        std::optional<std::size_t>& target) const {
-  CLI::Option* const added =
-      add(*app_, label, [&target, words](const std::string& value) -> Result<> {
-        const auto found = std::ranges::find(words, lower_case(value));
-        if (found == words.end())
-          return Error{"must be one of " + joined(words) + ", not " + in_quotes(value)};
-        target = found - words.begin();
-        return Done{};
-      });
-  return Option(added).suggests(std::move(words));
+  const Read read = [&target, words](const std::string& value) -> Result<> {
+    const auto found = std::ranges::find(words, lower_case(value));
+    if (found == words.end())
+      return Error{"must be one of " + joined(words) + ", not " + in_quotes(value)};
+    target = found - words.begin();
+    return Done{};
+  };
+  return option(label, read).suggests(std::move(words));
 }
 
 Option Command::option(const Label& label, Read read) const {
@@ -171,12 +160,11 @@ Result<Pair> parse_pair(std::string_view text) {
 
 Option Command::pairs(const Label& label, std::vector<Pair>& target) const {
   CLI::Option* const added = add(*app_, label, [&target](const std::string& value) -> Result<> {
-    const auto pair = TRY(parse_pair(value));
-    target.push_back(pair);
+    target.push_back(TRY(parse_pair(value)));
     return Done{};
   });
   if (added->get_positional()) added->expected(1, -1)->allow_extra_args();
-  return Option(added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll));
+  return Option(added).repeatable();
 }
 
 Program::Program(const std::string& name, const std::string& description, TopicWords words_of)
@@ -247,11 +235,8 @@ void print_line(const std::string& line) {
 }
 
 void print_summary(const std::string& line, bool stdout_has_data) {
-  if (stdout_has_data) {
-    std::fprintf(stderr, "%s\n", line.c_str());
-  } else {
-    print_line(line);
-  }
+  if (!stdout_has_data) return print_line(line);
+  std::fprintf(stderr, "%s\n", line.c_str());
 }
 
 void note(const std::string& text) { std::fprintf(stderr, "note: %s\n", text.c_str()); }

@@ -85,6 +85,8 @@ class Command {
   /// `read` is called for each value; its error is a usage error.
   Option option(const Label& label, std::function<Result<>(const std::string&)> read) const;
   Option text(const Label& label, std::string& target) const;
+  /// A positional argument that must be given.
+  void argument(const Label& label, std::string& target) const { text(label, target).required(); }
   Option whole(const Label& label, std::optional<std::uint64_t>& target, std::uint64_t min,
                std::uint64_t max) const;
   Option number(const Label& label, std::optional<double>& target, double min, double max) const;
@@ -120,7 +122,7 @@ int exit_code_of(const char* program, const std::function<Result<int>()>& body) 
 
 /// Writes a line to stdout at once, also when that is a pipe.
 void print_line(const std::string& line);
-/// The same, but to stderr if the line would get mixed into data.
+/// Writes a line to stdout, or to stderr if it would get mixed into data there.
 void print_summary(const std::string& line, bool stdout_has_data);
 /// Writes "note: TEXT" to stderr.
 void note(const std::string& text);

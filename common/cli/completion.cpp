@@ -60,12 +60,16 @@ void add_settings(std::vector<std::string>& words, const std::string& key, bool 
   for (const std::string& choice : choices) words.push_back(start + choice);
 }
 
-void suggest(const CLI::Option& option, std::vector<std::string> words) {
-  suggestions()[&option] = std::move(words);
+/// A word of the form KEY=VALUE is offered first as KEY=.
+Option Option::suggests(std::vector<std::string> words) const {
+  suggestions()[option_] = std::move(words);
+  return *this;
 }
 
-void suggest(const CLI::Option& option, Topic topic) {
-  suggest(option, {std::string(topic_names.at(static_cast<std::size_t>(topic)))});
+/// The program answers with the topic's name, such as @scenarios. The script passes that on to
+/// boids-server, which knows the words, as its only argument.
+Option Option::suggests(Topic topic) const {
+  return suggests({std::string(topic_names.at(static_cast<std::size_t>(topic)))});
 }
 
 std::vector<std::string> completions(const CLI::App& root, const TopicWords& words_of,

@@ -1,5 +1,7 @@
 #include "common/cli/manual_page.hpp"
 
+#include <map>
+
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
@@ -9,33 +11,12 @@
 namespace boids::cli {
 namespace {
 
-/// So that it is never taken for a request, and can be copied from the page into a shell.
+/// Escapes text, so that roff takes no line for a request, and a command can be copied to a shell.
 std::string roff(const std::string& text) {
+  static const std::map<char, std::string> escapes{{'\\', "\\e"},  {'-', "\\-"},   {'\'', "\\(aq"},
+                                                   {'"', "\\(dq"}, {'~', "\\(ti"}, {'\n', "\n\\&"}};
   std::string out = "\\&";
-  for (const char each : text) {
-    switch (each) {
-      case '\\':
-        out += "\\e";
-        break;
-      case '-':
-        out += "\\-";
-        break;
-      case '\'':
-        out += "\\(aq";
-        break;
-      case '"':
-        out += "\\(dq";
-        break;
-      case '~':
-        out += "\\(ti";
-        break;
-      case '\n':
-        out += "\n\\&";
-        break;
-      default:
-        out += each;
-    }
-  }
+  for (const char each : text) out += escapes.contains(each) ? escapes.at(each) : std::string{each};
   return out;
 }
 

@@ -1,6 +1,5 @@
 #include "common/csv/boid_writer.hpp"
 
-#include <algorithm>
 #include <filesystem>
 #include <vector>
 
@@ -56,11 +55,9 @@ void write_header(std::string_view prefix, const BoidTable& boids, bool with_dep
 
 void write_rows(std::string_view prefix, const BoidTable& boids, bool with_depth,
                 OutputFile& file) {
-  std::vector<std::string> species(max_species);
-  std::transform(boids.species_names.begin(),
-                 boids.species_names.begin() +
-                     static_cast<std::ptrdiff_t>(std::min(boids.species_names.size(), max_species)),
-                 species.begin(), text_field);
+  std::vector<std::string> species = boids.species_names;
+  for (std::string& name : species) name = text_field(name);
+  species.resize(max_species);
   std::string line;
   for (std::size_t row = 0; row < boids.size(); ++row) {
     line = prefix;

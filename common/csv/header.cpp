@@ -29,7 +29,7 @@ constexpr std::array id_aliases{
 /// Works out what one line would mean as the header.
 class Candidate {
  public:
-  Candidate(const Records& records, const ColumnChoices& choices, bool with_optional)
+  Candidate(const Records& records, const ColumnChoices& choices, OptionalColumns optional)
       : header{records, records.fields()}, choices_(&choices) {
     std::string& first = header.names.front();
     if (first.starts_with("# ")) first.erase(0, 2);  // As NumPy writes a header.
@@ -45,12 +45,12 @@ class Candidate {
     if (!header.id && !choices.contains("id") && (header.time || !header.is_native))
       header.id = by_alias(id_aliases);
     if (!header.is_native || choices.contains("x")) find_points();
-    if (!find_wide_form()) find_long_form();
+    find_wide_form();
+    if (!header.is_wide()) find_long_form();
+    if (optional == OptionalColumns::read) return;
     for_each_column<ColumnUse::optional>([&](auto column) {
-      for (Header::Fields& fields : header.animals) {
-        if (!with_optional) fields.erase(column.name);
-      }
-      if (!with_optional) repeated_.erase(std::string(column.name));
+      for (Header::Fields& fields : header.animals) fields.erase(column.name);
+      repeated_.erase(std::string(column.name));
     });
   }
 
@@ -143,18 +143,18 @@ class Candidate {
   }
 
   /// In the wide form the points' names differ only in a number: X1, Y1, X2, Y2.
-  bool find_wide_form() {
+  void find_wide_form() {
     const std::vector<std::string> stems = complete_stems();
-    if (stems.empty() || header.id || choices_->contains("x")) return false;
+    if (stems.empty() || header.id || choices_->contains("x")) return;
     const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
     std::set<std::string> rests;
     std::vector<std::string> numbers;
     for (std::string rest : stems) {
       std::ranges::copy_if(rest, std::back_inserter(numbers.emplace_back()), is_digit);
-      if (std::erase_if(rest, is_digit) == 0) return false;
+      if (std::erase_if(rest, is_digit) == 0) return;
       rests.insert(rest);
     }
-    if (rests.size() > 1) return false;
+    if (rests.size() > 1) return;
     header.numbers = std::move(numbers);
     for (const std::string& stem : stems) header.animals.push_back(points_[stem]);
     for (const std::string_view name : {"z", "vx", "vy", "vz"}) {
@@ -166,7 +166,6 @@ class Candidate {
         if (!is_used) fields.erase(name);
       }
     }
-    return true;
   }
 
   void find_long_form() {
@@ -269,7 +268,7 @@ std::string Header::choices_text() const {
 }
 
 Result<Header> find_header(std::string_view text, const std::string& name,
-                           const ColumnChoices& choices, bool with_optional) {
+                           const ColumnChoices& choices, OptionalColumns optional) {
   std::optional<Candidate> best;
   std::tuple best_rank{0, false, 0};
   for (const char delimiter : {',', ';', '\t', '|', ' '}) {
@@ -278,7 +277,7 @@ Result<Header> find_header(std::string_view text, const std::string& name,
          more = records.next()) {
       // "# x y vx vy" has one field more than its rows, which would shift every column.
       if (delimiter == ' ' && records.fields().front() == "#") continue;
-      Candidate candidate(records, choices, with_optional);
+      Candidate candidate(records, choices, optional);
       if (const auto rank = candidate.rank(); rank > best_rank) {
         best_rank = rank;
         best = std::move(candidate);

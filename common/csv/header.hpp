@@ -43,9 +43,12 @@ struct Header {
   std::string choices_text() const;
 };
 
-/// Finds the header among the first lines, under whichever delimiter suits it best. Without
-/// `with_optional` it passes over z and vz. An error starts with NAME:LINE.
+/// Whether to read the columns that a file need not have, such as z and vz.
+enum class OptionalColumns : std::uint8_t { read, ignored };
+
+/// Finds the header among the first lines, under whichever delimiter suits it best. An error starts
+/// with NAME:LINE.
 Result<Header> find_header(std::string_view text, const std::string& name,
-                           const ColumnChoices& choices, bool with_optional);
+                           const ColumnChoices& choices, OptionalColumns optional);
 
 }  // namespace boids::csv

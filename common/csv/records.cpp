@@ -29,9 +29,7 @@ Result<> Records::read_record() {
   while (fields_.size() < max_fields) {
     std::string& field = fields_.emplace_back();
     skip_blanks();
-    if (rest_.starts_with('"')) {
-      TRY(read_quoted(field));
-    }
+    if (rest_.starts_with('"')) TRY(read_quoted(field));
     const auto size =
         static_cast<std::size_t>(std::ranges::find_if(rest_, ends_field) - rest_.begin());
     field += trimmed(rest_.substr(0, size));

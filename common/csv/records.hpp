@@ -28,7 +28,7 @@ class Records {
   const std::vector<std::string>& fields() const { return fields_; }
   /// Where the current record starts, counting from 1.
   std::uint32_t line() const { return line_; }
-  /// How many rows of nothing but delimiters have been passed over so far.
+  /// How many rows of nothing but delimiters have been skipped so far.
   std::uint32_t empty_rows() const { return empty_rows_; }
   char delimiter() const { return delimiter_; }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <tuple>
+#include <unordered_set>
 
 #include <fmt/format.h>
 
@@ -39,12 +39,8 @@ class TrackReader {
   }
 
   Result<Tracks> read() && {
-    while (true) {
-      const auto more = records_.next();
-      if (more && !*more) break;
-      if (auto read = more ? read_record() : more.error(); !read)
-        return read.error().at(place(tracks_.name, records_.line()));
-    }
+    if (const auto read = read_records(); !read)
+      return read.error().at(place(tracks_.name, records_.line()));
     TRY(numbers_.check_unambiguous(tracks_.name));
     tracks_.has_ids = tracks_.has_ids && ids_.finish(tracks_.rows);
     TRY(sort_into_frames());
@@ -70,6 +66,11 @@ class TrackReader {
                [](const std::string& text) { return number_in(text).has_value(); });
   }
 
+  Result<> read_records() {
+    while (TRY(records_.next())) TRY(read_record());
+    return Done{};
+  }
+
   Result<> read_record() {
     const std::vector<std::string>& fields = records_.fields();
     for (std::size_t extra = header_.names.size(); extra < fields.size(); ++extra) {
@@ -84,9 +85,7 @@ class TrackReader {
       return Done{};
     }
     TRY(read_time());
-    for (std::size_t i = 0; i < header_.animals.size(); ++i) {
-      TRY(read_animal(i));
-    }
+    for (std::size_t i = 0; i < header_.animals.size(); ++i) TRY(read_animal(i));
     if (std::max(tracks_.rows.size(), tracks_.times.size()) <= max_track_rows) return Done{};
     return Error::over_limit("a file holds at most " + counted(max_track_rows, "position"));
   }
@@ -155,13 +154,13 @@ class TrackReader {
     return Done{};
   }
 
-  /// In a flock of ours in which no boid comes twice, a column named "time" is about each boid.
-  bool is_one_flock() {
-    std::vector<Row>& rows = tracks_.rows;
+  /// In one of our own files in which no boid comes twice, a column "time" does not make frames.
+  bool is_one_flock() const {
     if (!header_.is_native || !header_.id || header_.has_ticks || tracks_.times.size() == 1)
       return false;
-    std::ranges::stable_sort(rows, {}, &Row::id);
-    return std::ranges::adjacent_find(rows, {}, &Row::id) == rows.end();
+    std::unordered_set<std::uint32_t> seen;
+    return std::ranges::all_of(tracks_.rows,
+                               [&](const Row& row) { return seen.insert(row.id).second; });
   }
 
   Result<> sort_into_frames() {
@@ -208,12 +207,14 @@ class TrackReader {
            header_.choices_text());
     }
     if (!header_.unused_points.empty()) {
-      note("passed over " + in_quotes(header_.unused_points) +
+      note("ignored " + in_quotes(header_.unused_points) +
            " and the like; if those are other animals, name the columns x1,y1,x2,y2 and so on");
     }
-    if (label_rows_ > 0) note("passed over " + counted(label_rows_, "row") + " below the header");
+    if (label_rows_ > 0) note("ignored " + counted(label_rows_, "row") + " below the header");
     if (!header_.is_native && !tracks_.has_time && header_.names.size() > header_.animals[0].size())
-      note("no column is a time, so it is one frame; if not, give --columns time=COLUMN");
+      note(
+          "it has no column of times, so it is read as one frame; for several, give --columns "
+          "time=COLUMN");
     for (const std::string& each : tracks_.has_ids ? ids_.notes() : std::vector<std::string>())
       note(each);
     if (gaps_ > 0) note("left out " + counted(gaps_, "gap") + ", where an animal has no position");
@@ -237,7 +238,8 @@ class TrackReader {
     } else if (std::ranges::none_of(tracks_.rows,
                                     [&](const Row& row) { return tracks_.has_velocity(row); })) {
       note(
-          "it has no velocities, and none can be worked out, since no id is in two frames running; "
+          "it has no velocities, and none can be worked out, since no id is in two consecutive "
+          "frames; "
           "the animals of a frame need the same time, and --columns chooses the id and the time");
     } else {
       note("it has no velocities, so they are worked out from frame to frame");
@@ -257,8 +259,8 @@ class TrackReader {
 };
 
 Result<Tracks> parse_text(std::string_view text, const std::string& name,
-                          const ColumnChoices& choices, bool with_optional) {
-  auto header = TRY(find_header(text, name, choices, with_optional));
+                          const ColumnChoices& choices, OptionalColumns optional) {
+  auto header = TRY(find_header(text, name, choices, optional));
   return TrackReader(std::move(header), name).read();
 }
 
@@ -267,10 +269,10 @@ Result<Tracks> parse_text(std::string_view text, const std::string& name,
 Result<Tracks> parse_tracks(std::string_view content, const std::string& name,
                             const ColumnChoices& choices) {
   const std::string text = as_utf8(content);
-  auto whole = parse_text(text, printable(name), choices, true);
+  auto whole = parse_text(text, printable(name), choices, OptionalColumns::read);
   // A column z with nothing in it would make a gap of every row.
   if (whole && !(whole->rows.empty() && whole->has_depth())) return whole;
-  auto flat = parse_text(text, printable(name), choices, false);
+  auto flat = parse_text(text, printable(name), choices, OptionalColumns::ignored);
   if (flat && !whole) flat->depth_fault = whole.error();
   return flat;
 }

@@ -29,10 +29,6 @@ float narrowed(double value) {
 
 }  // namespace
 
-Triple Tracks::Bounds::centre() const {
-  return {(least[0] + most[0]) / 2, (least[1] + most[1]) / 2, (least[2] + most[2]) / 2};
-}
-
 std::span<const Tracks::Row> Tracks::frame(std::size_t index) const {
   const auto found = std::ranges::equal_range(rows, times[index], {}, &Row::time);
   return {found.begin(), found.end()};
@@ -83,16 +79,18 @@ bool Tracks::has_velocity(const Row& row) const {
 
 Placement Tracks::fitted_to(const Triple& size) const {
   const Bounds box = bounds();
+  Placement placement;
   std::optional<double> scale;
   for (std::size_t axis = 0; axis < 3; ++axis) {
+    placement.from.at(axis) = (box.least.at(axis) + box.most.at(axis)) / 2;
+    placement.to.at(axis) = size.at(axis) / 2;
     if (size.at(axis) == 0 || box.extent(axis) < least_extent) continue;
     const double fits = 0.8 * size.at(axis) / box.extent(axis);
     scale = std::min(scale.value_or(fits), fits);
   }
-  return {box.centre(),
-          {size[0] / 2, size[1] / 2, size[2] / 2},
-          scale.value_or(1),
-          scale.value_or(1) * (has_velocities_per_tick ? 1 : interval())};
+  placement.scale = scale.value_or(1);
+  placement.velocity_scale = placement.scale * (has_velocities_per_tick ? 1 : interval());
+  return placement;
 }
 
 BoidTable Tracks::boids(std::span<const Row> some, const Placement& placement) const {

@@ -42,7 +42,6 @@ struct Tracks {
 
     double extent(std::size_t axis) const { return most.at(axis) - least.at(axis); }
     double largest_extent() const { return std::max({extent(0), extent(1), extent(2)}); }
-    Triple centre() const;
   };
 
   std::string name;
@@ -70,13 +69,13 @@ struct Tracks {
   /// The usual time from one frame to the next; 1 if there is only one.
   double interval() const;
   Bounds bounds() const;
-  /// For those who use every frame: an error if z could not be read, if there is no animal at all,
-  /// or if a frame has too many.
+  /// For a command that uses every frame: an error if z could not be read, if there is no animal at
+  /// all, or if a frame has too many.
   Result<> check_frames(std::size_t most_animals) const;
   bool has_velocity(const Row& row) const;
 
   /// Puts every position of every frame into the middle four fifths of a box, where a side of 0 is
-  /// passed over. One frame becomes one tick.
+  /// ignored. One frame becomes one tick.
   Placement fitted_to(const Triple& size) const;
   /// A velocity that is not known becomes 0.
   BoidTable boids(std::span<const Row> some, const Placement& placement) const;

@@ -59,8 +59,10 @@ class Connection:
                 failure: BoidsError = refusal
             except OSError as cause:
                 failure = ConnectionLost(f"no answer from {self.url}: {cause}")
-                if kind in UNREPEATABLE or not self._choose_url(cause, attempt):
+                next_url = None if kind in UNREPEATABLE else self._next_url(cause, attempt)
+                if not next_url:
                     raise failure from None
+                self._go_to(next_url)
             give_up = give_up or time.monotonic() + self._patience
             if attempt >= 2 and time.monotonic() > give_up:
                 raise failure
@@ -74,19 +76,18 @@ class Connection:
         return isinstance(refusal, NotStored) or (
             isinstance(refusal, OverLimit) and refusal.field == "commands_per_second")
 
-    def _choose_url(self, cause: OSError, attempt: int) -> bool:
-        """Says whether there is anywhere to try again."""
+    def _next_url(self, cause: OSError, attempt: int) -> str | None:
+        """Where to try again, if there is anywhere."""
         if isinstance(cause, Moved):
-            self._go_to(str(cause))
-        elif self._servers:
+            return str(cause)
+        if self._servers:
             session = self._hello.session or self.url.rpartition("/")[2]
-            self._go_to(f"{self._servers[attempt % len(self._servers)]}/{session}")
-        elif self.welcomes == 0:
-            # A proxy redirects /flock to /flock/, where the server is.
-            if not isinstance(cause, NotUpgraded) or self.url.endswith("/"):
-                return False
-            self.url += "/"
-        return True
+            return f"{self._servers[attempt % len(self._servers)]}/{session}"
+        if self.welcomes > 0:
+            return self.url
+        # A proxy redirects /flock to /flock/, where the server is.
+        may_lack_slash = isinstance(cause, NotUpgraded) and not self.url.endswith("/")
+        return self.url + "/" if may_lack_slash else None
 
     def _go_to(self, link: str) -> None:
         url = split_link(link)[0]

@@ -102,21 +102,18 @@ Result<> make_private_directory(const std::string& path) {
 Result<> write_private_file(const std::string& path, std::string_view content) {
   std::string draft = path + ".XXXXXX";
   const int file = mkstemp(draft.data());  // Its mode is 0600.
-  if (file < 0) return file_error("write", path, errno);
+  std::FILE* const stream = file < 0 ? nullptr : fdopen(file, "wb");
+  if (stream == nullptr) return file_error("write", path, errno);
   remove_at_signal(draft);
+  OutputFile output(stream, path, {std::nullopt, path}, draft);
   struct stat folder{};
   const bool is_for_another = geteuid() == 0 &&
                               stat((fs::path(path).parent_path() / ".").c_str(), &folder) == 0 &&
                               folder.st_uid != 0;
-  errno = ENOSPC;  // A short write sets none.
-  const bool written =
-      (!is_for_another || fchown(file, folder.st_uid, folder.st_gid) == 0) &&
-      std::cmp_equal(::write(file, content.data(), content.size()), content.size());
-  const int error_number = written ? put_in_place(file, draft, path) : errno;
-  close(file);
-  if (error_number == 0) return Done{};
-  std::remove(draft.c_str());
-  return file_error("write", path, error_number);
+  if (is_for_another && fchown(file, folder.st_uid, folder.st_gid) != 0)
+    return file_error("write", path, errno);
+  output.write(content);
+  return output.commit();
 }
 
 Result<std::unique_ptr<TemporaryFile>> TemporaryFile::create(const std::string& extension) {

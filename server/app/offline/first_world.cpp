@@ -11,7 +11,7 @@
 namespace boids::app {
 namespace {
 
-/// Whether its ticks draw random numbers as a matter of course.
+/// Whether an ordinary tick of this world draws random numbers.
 bool is_noisy(const sim::World& world) {
   const auto draws = [](const sim::Species& species) {
     const std::string formulas =
@@ -30,7 +30,7 @@ bool is_noisy(const sim::World& world) {
 }
 
 /// Gives the parameters the values that the cues would have left by then.
-void wind_on(sim::World& world, std::uint64_t tick) {
+void play_cues_until(sim::World& world, std::uint64_t tick) {
   while (world.tick < tick && !world.scenario.cues.empty()) {
     ++world.tick;
     sim::play_timeline(world);
@@ -64,7 +64,7 @@ Result<sim::World> first_world(const sim::Scenario& scenario, const Options& opt
   sim::World world = sim::start_world(scenario);
   if (options.from.empty()) return world;
   const auto tracks = TRY(csv::read_tracks(options.from, options.import.columns));
-  wind_on(world, options.start_tick.value_or(0));
+  play_cues_until(world, options.start_tick.value_or(0));
   const auto file = TRY(csv::boids_for(world.settings().space(), tracks, options.import));
   for (const std::string& each : tracks.notes) cli::note(each);
   for (const std::string& warning : file.warnings) cli::warn(warning);

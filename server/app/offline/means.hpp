@@ -28,7 +28,7 @@ class Means {
     return values;
   }
 
-  bool counts(std::uint64_t tick) const { return tick >= from_ && tick % every_ == 0; }
+  bool includes(std::uint64_t tick) const { return tick >= from_ && tick % every_ == 0; }
   void add(const std::vector<double>& values) {
     // Each term is weighted as in a run's summary, so that the two agree to the last digit. Counts
     // are divided at the end instead, so that one which never changes stays whole.

@@ -53,7 +53,7 @@ double scale_for(double size, int exponent) {
 }
 
 /// Three times the usual distance between nearest animals, to two digits. It is 0 if none meet.
-Result<double> usual_reach(const csv::Tracks& tracks, Arena& arena) {
+Result<double> usual_measuring_length(const csv::Tracks& tracks, Arena& arena) {
   std::vector<double> distances;
   for (std::size_t i = 0; i < tracks.times.size(); i += tracks.times.size() / 200 + 1) {
     TRY(arena.fill(tracks, tracks.frame(i)));
@@ -86,25 +86,25 @@ Arena open_arena(const csv::Tracks& tracks) {
 }
 
 /// Takes measure.cell and measure.radius from --set, or else from the tracks.
-Result<> set_reaches(const csv::Tracks& tracks, const Options& options, Arena& arena) {
-  const auto usual = TRY(usual_reach(tracks, arena));
-  std::map<std::string, double> reaches{{"measure.cell", usual}, {"measure.radius", usual}};
+Result<> set_measuring_lengths(const csv::Tracks& tracks, const Options& options, Arena& arena) {
+  const auto usual = TRY(usual_measuring_length(tracks, arena));
+  std::map<std::string, double> lengths{{"measure.cell", usual}, {"measure.radius", usual}};
   for (const cli::Pair& pair : options.settings) {
     const auto value = parse_double(pair.value);
-    if (!reaches.contains(pair.key)) {
+    if (!lengths.contains(pair.key)) {
       return Error{"without --scenario, --set takes only measure.cell and measure.radius, not " +
                    in_quotes(pair.key)};
     }
     if (!(value > 0))
       return Error{pair.key + " must be a number above 0, not " + in_quotes(pair.value)};
-    reaches[pair.key] = *value;
+    lengths[pair.key] = *value;
   }
   cli::note(fmt::format(
       "measuring in open space, with measure.cell={} and measure.radius={}; --set changes those",
-      reaches["measure.cell"], reaches["measure.radius"]));
+      lengths["measure.cell"], lengths["measure.radius"]));
   sim::Settings& settings = arena.world.scenario.settings;
   const auto scaled = [&](const std::string& key) {
-    return static_cast<float>(std::clamp(reaches[key] * arena.placement.scale, 0.01, 20'000.0));
+    return static_cast<float>(std::clamp(lengths[key] * arena.placement.scale, 0.01, 20'000.0));
   };
   settings.measure_radius = scaled("measure.radius");
   settings.flock_cell = scaled("measure.cell");
@@ -118,7 +118,7 @@ Result<> set_reaches(const csv::Tracks& tracks, const Options& options, Arena& a
 Result<Arena> arena_for(const csv::Tracks& tracks, const Options& options) {
   if (!options.scenario.empty()) return scenario_arena(tracks, options);
   Arena arena = open_arena(tracks);
-  TRY(set_reaches(tracks, options, arena));
+  TRY(set_measuring_lengths(tracks, options, arena));
   return arena;
 }
 
@@ -176,8 +176,7 @@ Result<> measure_tracks(const Options& options) {
     cli::Progress progress(frames, file->is_terminal() ? cli::Progress::Shown::never
                                                        : cli::Progress::Shown::on_a_terminal);
     for (std::size_t frame = 0; frame < frames && !file->has_failed(); ++frame) {
-      const auto row = TRY(row_of(tracks, frame, arena, columns));
-      file->write(row);
+      file->write(TRY(row_of(tracks, frame, arena, columns)));
       progress.show(frame, "frame " + std::to_string(frame));
     }
   }

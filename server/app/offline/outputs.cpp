@@ -121,7 +121,7 @@ void Outputs::write_rows(const sim::World& world) {
   for (std::size_t i = 0; i < values.size(); ++i)
     row += "," + measure_text(*means_.columns()[i].measure, values[i]);
   measures_->write(row + "\n");
-  if (means_.counts(world.tick)) means_.add(values);
+  if (means_.includes(world.tick)) means_.add(values);
 }
 
 Result<> Outputs::finish(const sim::World& world) {

@@ -9,7 +9,7 @@
 
 namespace boids::app {
 
-/// As a field of a row of measures.
+/// A measure's value, as a field of a CSV row.
 std::string measure_text(const sim::Measure& measure, double value);
 
 /// The files that `simulate` was asked for. None appears before finish().
@@ -23,7 +23,7 @@ class Outputs {
   Result<> record(const sim::World& world);
   Result<> finish(const sim::World& world);
 
-  /// Of the rows of --measures.
+  /// The means of the rows that --measures gets.
   const Means& means() const { return means_; }
   bool use_stdout() const;
   bool use_a_terminal() const;

@@ -24,18 +24,19 @@ Result<RunSummary> run(sim::World& world, const Options& options, Outputs& outpu
   cli::Progress progress(last - began, outputs.use_a_terminal()
                                            ? cli::Progress::Shown::never
                                            : cli::Progress::Shown::on_a_terminal);
-  const auto look_up = [&](const sim::World& now) -> Result<> {
+  const auto show_progress_or_stop = [&](const sim::World& now) -> Result<> {
     if (progress.is_due()) progress.show(now.tick - began, "tick " + std::to_string(now.tick));
     if (!stop_requested() || now.tick == last) return Done{};
     return Error{"interrupted at tick " + std::to_string(now.tick) + "; no file was written"};
   };
   const sim::Workers workers(options.thread_count());
-  const auto lead_in = TRY(run_offline(world, first - began, workers, look_up));
-  auto summary = run_offline(world, *options.ticks, workers, [&](const sim::World& now) {
-    const Result<> recorded = outputs.record(now);
-    return recorded ? look_up(now) : recorded;
-  });
-  if (summary) summary->warnings.insert(lead_in.warnings.begin(), lead_in.warnings.end());
+  const auto lead_in = TRY(run_offline(world, first - began, workers, show_progress_or_stop));
+  const auto record = [&](const sim::World& now) -> Result<> {
+    TRY(outputs.record(now));
+    return show_progress_or_stop(now);
+  };
+  auto summary = TRY(run_offline(world, *options.ticks, workers, record));
+  summary.warnings.insert(lead_in.warnings.begin(), lead_in.warnings.end());
   return summary;
 }
 

@@ -44,10 +44,10 @@ class Sweeper {
     wait_for(jobs);
     for (const std::string& warning : warnings_) cli::warn(warning);
     if (!failure_) return Done{};
-    return Error{failure_->message + "; " + standing() + "; " + rows_.give_up()};
+    return Error{failure_->message + "; " + progress_text() + "; " + rows_.give_up()};
   }
 
-  std::string standing() const {
+  std::string progress_text() const {
     return std::to_string(rows_.size()) + " of " + counted(total_, "run") + " done";
   }
 
@@ -57,7 +57,7 @@ class Sweeper {
     for (std::future<void>& job : jobs) {
       while (job.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
         const std::lock_guard lock(mutex_);
-        progress.show(worlds_seen_, standing());
+        progress.show(worlds_seen_, progress_text());
       }
       job.get();
     }
@@ -78,21 +78,20 @@ class Sweeper {
   Result<> run_one(std::uint64_t run, const sim::Workers& workers) {
     sim::World world = sim::start_world(*plan_.scenario_of(run));
     Means means(plan_.columns(), 0, *options_.ticks, options_.every.value_or(1));
-    const auto summary =
-        run_offline(world, *options_.ticks, workers, [&](const sim::World& now) -> Result<> {
-          if (stop_requested() || has_failed_) return Error{"interrupted"};
-          if (means.counts(now.tick)) means.add(means.measure(now));
-          worlds_seen_.fetch_add(1, std::memory_order_relaxed);
-          return Done{};
-        });
-    if (!summary) return summary.error();
+    const auto measure = [&](const sim::World& now) -> Result<> {
+      if (stop_requested() || has_failed_) return Error{"interrupted"};
+      if (means.includes(now.tick)) means.add(means.measure(now));
+      worlds_seen_.fetch_add(1, std::memory_order_relaxed);
+      return Done{};
+    };
+    const auto summary = TRY(run_offline(world, *options_.ticks, workers, measure));
     std::string row = plan_.label_of(run);
     for (std::size_t i = 0; i < plan_.columns().size(); ++i) row += "," + number_text(means.of(i));
     row += "," + sim::state_hash(world);
 
     const std::lock_guard lock(mutex_);
     if (warnings_.size() < max_sweep_warnings)
-      warnings_.insert(summary->warnings.begin(), summary->warnings.end());
+      warnings_.insert(summary.warnings.begin(), summary.warnings.end());
     return rows_.add(run, std::move(row));
   }
 
@@ -104,7 +103,7 @@ class Sweeper {
   std::atomic<std::size_t> next_ = 0;
   std::atomic<std::uint64_t> worlds_seen_ = 0;
   std::atomic<bool> has_failed_ = false;
-  std::mutex mutex_;  ///< For the rows, and the two below.
+  std::mutex mutex_;  ///< Guards rows_, failure_ and warnings_.
   std::optional<Error> failure_;
   std::set<std::string> warnings_;
 };
@@ -115,7 +114,7 @@ Result<> sweep(const Options& options) {
   const auto plan = TRY(SweepPlan::make(options));
   auto rows = TRY(SweepRows::open(plan, options.out));
   Sweeper sweeper(options, plan, rows);
-  if (rows.size() > 0) cli::note("carrying on, with " + sweeper.standing());
+  if (rows.size() > 0) cli::note("carrying on, with " + sweeper.progress_text());
   catch_stop_signals(std::chrono::seconds(1));
   TRY(sweeper.run_all());
   TRY(rows.finish());

@@ -83,8 +83,7 @@ SweepPlan::SweepPlan(const Options& options, sim::Scenario scenario)
 }
 
 Result<SweepPlan> SweepPlan::make(const Options& options) {
-  auto scenario = TRY(chosen_scenario(options));
-  SweepPlan plan(options, std::move(scenario));
+  SweepPlan plan(options, TRY(chosen_scenario(options)));
   if (plan.total_ > max_sweep_runs)
     return Error::over_limit("a sweep has at most " + counted(max_sweep_runs, "run"));
   for (std::uint64_t run = 0; run < plan.total_; run += plan.seeds_) {

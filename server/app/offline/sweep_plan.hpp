@@ -21,7 +21,7 @@ class SweepPlan {
   /// Checks every combination, so that no long sweep ends at a value that is not allowed.
   static Result<SweepPlan> make(const Options& options);
 
-  /// Those of this shard.
+  /// The numbers of the runs that this shard does.
   std::vector<std::uint64_t> runs() const;
   Result<sim::Scenario> scenario_of(std::uint64_t run) const;
   const std::vector<sim::MeasureColumn>& columns() const { return columns_; }

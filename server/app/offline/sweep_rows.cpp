@@ -16,14 +16,12 @@ constexpr std::size_t max_partial_bytes = std::size_t{4} << 30U;
 Result<SweepRows> SweepRows::open(const SweepPlan& plan, const std::string& path) {
   SweepRows rows;
   rows.header_ = plan.header() + "\n";
-  auto file = TRY(cli::open_csv(path));
-  rows.file_ = std::move(file);
+  rows.file_ = TRY(cli::open_csv(path));
   if (rows.file_->draft_path().empty()) return rows;
   auto partial = AppendFile::open(path + ".partial");
-  if (!partial && partial.error().code == Error::Code::unavailable)
+  if (partial.failed_with(Error::Code::unavailable))
     return Error{partial.error().message + "; give each sweep and each shard its own --out"};
-  if (!partial) return partial.error();
-  rows.partial_ = std::move(*partial);
+  rows.partial_ = TRY(std::move(partial));
   TRY(rows.resume(plan));
   return rows;
 }
@@ -39,8 +37,8 @@ Result<> SweepRows::resume(const SweepPlan& plan) {
                    " holds the runs of another sweep or version; repeat that command to finish it, "
                    "or delete the file, or choose another --out"};
     }
-    const Result<> emptied = partial_->truncate(0);
-    return emptied ? partial_->append(start) : emptied;
+    TRY(partial_->truncate(0));
+    return partial_->append(start);
   }
   // A crash can leave half a row, or zeros. What follows the last whole row is run again.
   const std::vector<std::uint64_t> runs = plan.runs();
@@ -68,9 +66,9 @@ Result<> SweepRows::add(std::uint64_t run, std::string row) {
 Result<> SweepRows::finish() {
   file_->write(header_);
   for (const auto& [run, row] : rows_) file_->write(row);
-  Result<> written = file_->commit();
-  if (written && partial_) std::remove(partial_->path().c_str());
-  return written;
+  TRY(file_->commit());
+  if (partial_) std::remove(partial_->path().c_str());
+  return Done{};
 }
 
 std::string SweepRows::give_up() {

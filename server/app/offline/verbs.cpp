@@ -120,9 +120,8 @@ void add_measure(const cli::Program& program, Options& options) {
   const cli::Command verb = program.verb(
       "measure", "Work out polarization and the other measures for each frame of animals' tracks",
       [&options] { options.mode = Options::Mode::measure; });
-  verb.text({"file", "FILE.csv", "A row for each animal and frame, or for each frame"},
-            options.from)
-      .required();
+  verb.argument({"file", "FILE.csv", "A row for each animal and frame, or for each frame"},
+                options.from);
   cli::add_columns_flag(verb, options.import.columns);
   verb.text({"--out", "FILE.csv", "Gets the columns time, boids and the measures"}, options.out)
       .required();

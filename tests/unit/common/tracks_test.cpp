@@ -79,9 +79,9 @@ TEST(Tracks, ANoteSaysWhatMayHaveBeenMisread) {
   const std::string per_second = "frame,id,x,y,vx,vy\n0,1,0,0,50,0\n1,1,2,0,50,0\n";
   for (const auto& [text, note] : std::map<std::string, std::string>{
            {per_second, "its velocities are 25 times"},
-           {"frame,x,y,x.1,y.1\n0,1,2,3,4\n", "passed over 'x.1'"},
+           {"frame,x,y,x.1,y.1\n0,1,2,3,4\n", "ignored 'x.1'"},
            {"frame,x1,y1,x2,y2\n0,1,2,3,4\n", "2 animals, such as x=x1,y=y1,time=frame"},
-           {"id,t,x,y\n1,0,0,0\n2,1,1,1\n", "no id is in two frames running"}})
+           {"id,t,x,y\n1,0,0,0\n2,1,1,1\n", "no id is in two consecutive frames"}})
     EXPECT_THAT(tracks_in(text)->notes, Contains(HasSubstr(note)));
   EXPECT_THAT(tracks_in(per_second, "vx=,vy=,vz=")->columns.at("vx"), ElementsAre(2, 2));
   EXPECT_THAT(tracks_in("X,x,y\n1,5,6\n", "x=x")->columns.at("x"), ElementsAre(5));
