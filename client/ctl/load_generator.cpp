@@ -97,7 +97,7 @@ class LoadViewer {
 };
 
 /// The threads wait for each other twice: when their viewers are connected, and when they have
-/// stopped measuring.
+/// stopped measuring. If any could not connect, all give up after the first.
 Result<std::vector<Tally>> run_viewers(const Load& load, std::size_t first, std::size_t end,
                                        std::barrier<>& meeting, std::atomic<bool>& failed) {
   net::Loop loop;
@@ -127,10 +127,8 @@ Result<std::vector<Tally>> run_viewers(const Load& load, std::size_t first, std:
       loop.run_until(Clock::now() + std::chrono::milliseconds(5));
   };
   meet();
-  if (!connected) {
-    meeting.arrive_and_drop();
-    return connected.error();
-  }
+  TRY(connected);
+  if (failed) return std::vector<Tally>();
   loop.run_until(Clock::now() + settling_time);
   for (LoadViewer& viewer : viewers) viewer.begin_tally();
   loop.run_until(Clock::now() + load.duration);
@@ -148,8 +146,10 @@ Result<std::vector<Tally>> run_viewers(const Load& load, std::size_t first, std:
 }
 
 /// Sends commands while the viewers measure, and returns when each was sent, by its event.
-std::map<std::uint64_t, Time> run_commands(const Load& load, std::barrier<>& meeting) {
+std::map<std::uint64_t, Time> run_commands(const Load& load, std::barrier<>& meeting,
+                                           const std::atomic<bool>& failed) {
   meeting.arrive_and_wait();
+  if (failed) return {};
   net::Loop loop;
   sdk::Client::Options options = load.client;
   options.join = true;
@@ -222,7 +222,7 @@ Result<LoadReport> run_load(const Load& load) {
     parts.push_back(std::async(std::launch::async, run_viewers, load, load.viewers * i / threads,
                                load.viewers * (i + 1) / threads, std::ref(meeting),
                                std::ref(failed)));
-  const std::map<std::uint64_t, Time> commands = run_commands(load, meeting);
+  const std::map<std::uint64_t, Time> commands = run_commands(load, meeting, failed);
   const Time ended = Clock::now();
   std::vector<Tally> tallies;
   for (auto& part : parts) {

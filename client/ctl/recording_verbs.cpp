@@ -99,7 +99,7 @@ Json recording_json(const recording::EntryReader& reader, const recording::Summa
           {"damaged_parts", reader.skips()}};
 }
 
-Result<Output> show_recording(Context& context, const RecordingArguments& arguments) {
+Result<Output> show_recording(Context& /*context*/, const RecordingArguments& arguments) {
   recording::SceneReader scenes(TRY(recording::EntryReader::open(arguments.file)));
   const auto summary =
       TRY(for_each_scene(scenes, arguments.file, [](const recording::RecordedScene&) {}));
@@ -180,7 +180,7 @@ Result<Output> convert_recording(Context& context, const RecordingArguments& arg
   return Output{json, "wrote " + counted(rows, "row"), file->destination().is_stdout()};
 }
 
-Result<Output> record_tracks(Context& context, const RecordingArguments& arguments) {
+Result<Output> record_tracks(Context& /*context*/, const RecordingArguments& arguments) {
   const auto tracks = TRY(csv::read_tracks(arguments.csv, arguments.columns));
   const auto staging = TRY(recording::stage_tracks(tracks, arguments.frames_per_second));
   const auto recorder =

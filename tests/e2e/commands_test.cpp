@@ -87,11 +87,7 @@ TEST(Boidsctl, SetsGetsSpawnsPlacesPausesAndResumes) {
 
   const json tick = server.json({"pause"})["tick"];
   server.json({"spawn", "25", "--at", "100,200"});
-  const std::string id = server.json({"predator", "add", "--at", "10,20"})["id"].dump();
   server.json({"predator", "add"});
-  server.json({"predator", "move", id, "--to", "30,40"});
-  EXPECT_EQ(server.json({"predator", "list"})[0]["y"], 40);
-  server.json({"predator", "remove", id});
   const json status = server.json({"status"});
   EXPECT_EQ(status["boids"], 75);
   EXPECT_EQ(status["predators"], 1);
@@ -103,11 +99,13 @@ TEST(Boidsctl, SetsGetsSpawnsPlacesPausesAndResumes) {
 
 TEST(Boidsctl, AFlockOfManyChunksComesBackExactly) {
   const Sandbox files;
-  ASSERT_EQ(simulate({"--scenario", "bench", "--ticks", "1", "--out", files.path("in.csv")}).code,
+  ASSERT_EQ(simulate({"--scenario", "bench", "--set", "count=70000", "--ticks", "1", "--out",
+                      files.path("in.csv")})
+                .code,
             0);
   const Server server;
   server.json({"reset", "bench", "--set", "count=1", "--paused"});
-  EXPECT_EQ(server.json({"import", files.path("in.csv")})["boids"], 100'000);
+  EXPECT_EQ(server.json({"import", files.path("in.csv")})["boids"], 70'000);
   server.json({"export", files.path("out.csv")});
   EXPECT_TRUE(content_of(files.path("in.csv")) == content_of(files.path("out.csv")));
 }

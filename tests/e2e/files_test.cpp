@@ -70,7 +70,10 @@ TEST_F(Files, BoidsctlAppendsToStdoutUnderEachOfItsNames) {
   for (const std::string& verb :
        Words{"export", "scenario save", "recording csv --every 50 " + sample}) {
     EXPECT_THAT(succeeds("boidsctl --json " + verb + " plain").out, StartsWith("{"));
-    for (const char* name : {"-", "/dev/stdout", "/dev/fd/1", "/dev/fd/3", "link"}) {
+    // The verbs share the code that follows a name, so one of them tries every name.
+    const Words others =
+        verb == "export" ? Words{"/dev/stdout", "/dev/fd/1", "/dev/fd/3", "link"} : Words{};
+    for (const std::string& name : Words{"-"} + others) {
       folder.write("all", "before\n");
       const Finished finished = succeeds("boidsctl --json " + verb + " " + name + " >> all 3>&1");
       EXPECT_EQ(content("all"), "before\n" + content("plain")) << verb << " " << name;

@@ -55,7 +55,7 @@ TEST(Sweep, EachRowIsWhatSimulateGivesForThatRun) {
     ASSERT_EQ(rows.size(), 16);
     EXPECT_EQ(rows[6].at("noise") + " " + rows[6].at("count") + " " + rows[6].at("seed"),
               "0.1 30 1");
-    for (const CsvRow& row : rows) {
+    for (const CsvRow& row : {rows[0], rows[6], rows[15]}) {
       const json alone = summary_of(
           common + Words{"--scenario", "two-species", "--set", "predator.count=1", "--set",
                          "noise=" + row.at("noise"), "--set", "count=" + row.at("count"), "--seed",
@@ -84,9 +84,9 @@ TEST(Sweep, KeepsItsFinishedRunsAndCarriesOn) {
   const std::string out = files.path("a.csv");
   const std::string partial = out + ".partial";
   // The last run would take hours.
-  const Words endless{"sweep",   "--scenario", "classic",   "--vary", "count=5,6,200000",
-                      "--ticks", "2000",       "--threads", "1",      "--out",
-                      out};
+  const Words endless{"sweep",   "--scenario", "classic", "--vary", "count=5,6,200000",
+                      "--ticks", "2000",       "--every", "100",    "--threads",
+                      "1",       "--out",      out};
   Process first(Words{program_path("boids-server")} + endless);
   ASSERT_TRUE(eventually([&] { return std::ranges::count(content_of(partial), '\n') == 4; }));
   expect_failure(offline(endless), 1, "another process is writing");

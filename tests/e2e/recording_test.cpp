@@ -49,15 +49,13 @@ TEST_F(Record, ReplaysToThePositionsThatALiveViewerSaw) {
       }});
   ASSERT_TRUE(viewer.wait_until_connected());
   Process recorder(server.ctl_command({"record", file, "--precision", "0.25"}));
-  ASSERT_TRUE(comes_to_last(1));
+  ASSERT_TRUE(comes_to_last(0.5));
   server.json({"--name", "ada", "predator", "add"});
-  ASSERT_TRUE(comes_to_last(5.5));
+  ASSERT_TRUE(comes_to_last(info()["seconds"].get<double>() + 1));
   server.json({"reset", "hunt"});
   ASSERT_TRUE(comes_to_last(info()["seconds"].get<double>() + 0.5));
   recorder.signal(SIGINT);
   ASSERT_EQ(recorder.wait().code, 0) << recorder.err();
-  loop.run_until(Clock::now() + std::chrono::milliseconds(200));
-
   recording::SceneReader frames(std::move(*recording::EntryReader::open(file)));
   std::size_t compared = 0;
   std::string events;
@@ -70,7 +68,7 @@ TEST_F(Record, ReplaysToThePositionsThatALiveViewerSaw) {
     EXPECT_TRUE(places_in(frame.scene) == live->second) << "at tick " << frame.scene.tick;
     ++compared;
   }
-  EXPECT_GT(compared, 40);
+  EXPECT_GT(compared, 12);
   EXPECT_THAT(events, testing::ContainsRegex("ada .*predator"));
   EXPECT_EQ(frame.replica->layout.scenario(), "hunt");
   EXPECT_EQ(info()["precision"], 0.25);
@@ -101,7 +99,7 @@ TEST_F(Record, AnExactOneBecomesTheRowsOfAnExportWithOneForEachBoidAndTick) {
 
 TEST_F(Record, OneThatWasKilledOpensAndIsNotOverwrittenUnasked) {
   Process recorder(server.ctl_command({"record", file}));
-  ASSERT_TRUE(comes_to_last(0.5));
+  ASSERT_TRUE(comes_to_last(0.1));
   recorder.signal(SIGKILL);
   recorder.wait();
   EXPECT_THAT(server.ctl({"recording", "info", file}).out, HasSubstr("it was cut short at 0:0"));

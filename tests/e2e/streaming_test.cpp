@@ -32,7 +32,7 @@ struct Watcher {
 
 void expect_manual_decoder_to_read(const std::string& depth) {
   const Server server({"--scenario", "two-species", "--set", "world.depth=" + depth, "--set",
-                       "count=400", "--set", "world.edges=wrap", "--set", "lifetime.ticks=90",
+                       "count=400", "--set", "world.edges=wrap", "--set", "lifetime.ticks=30",
                        "--set", "lifetime.spread=90", "--set", "lifetime.replace=true", "--set",
                        "max_speed=0.9"});
   const Finished finished = run_python("tests/e2e/python/compact_decoder.py", {server.url()});
@@ -114,7 +114,7 @@ TEST(Streaming, PanningOverAPausedWorldBringsWhatIsThere) {
 
 TEST(Streaming, LoadReportsWhatItsViewersGot) {
   const Server server({"--scenario", "classic", "--set", "count=300"});
-  const auto report = server.json({"load", "--viewers", "5", "--seconds", "2"});
+  const auto report = server.json({"load", "--viewers", "5", "--seconds", "1"});
   EXPECT_GT(report["boids_per_snapshot"], 250);
   EXPECT_THAT(report["bits_per_boid"].get<double>(),
               testing::AllOf(testing::Gt(4), testing::Lt(24)));

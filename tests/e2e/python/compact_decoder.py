@@ -119,11 +119,11 @@ async def main(url):
                 continue
             picture.decode(snapshot.compact)
             count += 1
-            if count < 50:
-                await send(input={"view": {"min": {"x": 5 * count}, "max": {"x": 300, "y": 300}}})
-            elif count == 50:
+            if count < 16:
+                await send(input={"view": {"min": {"x": 9 * count}, "max": {"x": 300, "y": 300}}})
+            elif count == 16:
                 await send(input={})
-            elif count == 60:
+            elif count == 22:
                 await send(request={"id": 1, "pause": {}})
             elif snapshot.paused:
                 break

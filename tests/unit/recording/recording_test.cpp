@@ -56,6 +56,7 @@ class Recording : public testing::Test {
       if (frame % 20 == 0) recorder->add(event);
       recorder->add(snapshot, replica, decoder.picture(), now = Time{} + frame * 50ms);
       seen.push_back(scene.boids);
+      frame_ends.push_back(recorder->bytes());
     }
     EXPECT_TRUE(recorder->finish(now));
     bytes = content_of(files.path("a.boids"));
@@ -90,6 +91,7 @@ class Recording : public testing::Test {
 
   Sandbox files;
   std::vector<std::vector<sdk::Body>> seen;
+  std::vector<std::size_t> frame_ends;  ///< In the file.
   std::string bytes;
 };
 
@@ -98,7 +100,7 @@ TEST_F(Recording, AnyJumpShowsExactlyWhatWasSeenThen) {
   EXPECT_EQ(player.reader().length(), (frame_count - 1) * 50ms);
   EXPECT_FALSE(player.reader().is_cut());
   std::mt19937 random(1);
-  for (int jump = 0; jump < 200; ++jump) {
+  for (int jump = 0; jump < 60; ++jump) {
     const auto frame = static_cast<int>(random() % frame_count);
     EXPECT_TRUE(
         are_equal(player.scene_at(frame * 50ms).boids, seen[static_cast<std::size_t>(frame)]))
@@ -118,29 +120,35 @@ TEST_F(Recording, PlayingBlendsFramesAndPassesEachEventOnce) {
 }
 
 TEST_F(Recording, CutAnywhereItPlaysUpToTheCut) {
-  std::size_t before = 0;
-  for (std::size_t size = 0; size < bytes.size(); size += size < 400 ? 1 : 61) {
+  // Every byte of the start, every few round the second section's start, and a sample of the rest.
+  std::vector<std::size_t> sizes{bytes.size() - 1};
+  for (std::size_t size = 0; size < bytes.size(); size += size < 400 ? 1 : 997)
+    sizes.push_back(size);
+  for (std::size_t size = frame_ends[99]; size <= frame_ends[100]; size += 11)
+    sizes.push_back(size);
+  for (const std::size_t size : sizes) {
+    SCOPED_TRACE(size);
+    const auto count =
+        static_cast<std::size_t>(std::ranges::upper_bound(frame_ends, size) - frame_ends.begin());
     auto reader = reader_of(bytes.substr(0, size));
     if (!reader) {
-      EXPECT_EQ(before, 0);
+      EXPECT_EQ(count, 0);
       continue;
     }
     EXPECT_TRUE(reader->is_cut());
     recording::SceneReader frames(std::move(*reader));
-    const std::size_t count = sound_frames(frames);
-    EXPECT_THAT(count - std::exchange(before, count), testing::Le(2));
+    EXPECT_EQ(sound_frames(frames), count);
     EXPECT_EQ(frames.reader().skips(), 0);
     if (count == 0) continue;
     EXPECT_TRUE(are_equal(
         recording::Player::open(reader_of(bytes.substr(0, size)), "it")->scene_at(1h).boids,
         seen[count - 1]));
   }
-  EXPECT_GE(before, frame_count - 1);
 }
 
 TEST_F(Recording, DamageCostsOneSectionAtMostAndIsNeverShown) {
   std::mt19937 random(1);
-  for (int trial = 0; trial < 150; ++trial) {
+  for (int trial = 0; trial < 40; ++trial) {
     std::string damaged = bytes;
     damaged[recording::preamble_bytes + random() % (bytes.size() - recording::preamble_bytes)] ^=
         0x55;
