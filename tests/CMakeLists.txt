@@ -17,8 +17,25 @@ boids_library(test_support
     support/worlds.cpp
   PUBLIC boids_directory boids_scenario boids_sdk boids_store GTest::gmock nlohmann_json::nlohmann_json
   PRIVATE hwy::hwy spdlog::spdlog)
+set_target_properties(boids_test_support PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+if(NOT BOIDS_SANITIZE)
+  target_compile_options(boids_test_support PRIVATE -O1)
+endif()
+# This file alone has the clone's path, so that ccache serves the others to every clone.
 set_source_files_properties(support/sandbox.cpp PROPERTIES COMPILE_DEFINITIONS
   "BOIDS_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";BOIDS_BIN_DIR=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
+
+# An end-to-end test runs under one sanitizer at most, and only if it gains from that.
+if(BOIDS_SANITIZE MATCHES "address")
+  # These take in what strangers send, or have callbacks that may outlive a connection or a session.
+  set(e2e_filter Abuse.* Bookmarks.* Cluster.* Disk.* Fairness.Json* FormulasInPrograms.* Invite.* Limits.* Names.*
+      Osc.* Protocol.* Reconnection.* RedisTrouble.* Roles.* Sessions.* Tls.* Trust.* *Sample*)
+elseif(BOIDS_SANITIZE STREQUAL "thread")
+  # These keep several of a session's threads busy at once. JSON is left out, because this sanitizer changes
+  # the layout of protobuf's maps, which the system's library does not expect.
+  set(e2e_filter Failover.* Fairness.* FullDisk.* HeavyWorld.* Room.* Storage.* Streaming.* Timelines.* -Fairness.Json*)
+endif()
+list(JOIN e2e_filter ":" e2e_filter)
 
 # boids_tests(SUITE [libraries]) makes boids-SUITE-tests from every *_test.cpp in the folder SUITE,
 # and gives its tests the label SUITE.
@@ -40,7 +57,7 @@ function(boids_tests suite)
     endforeach()
   else()
     gtest_discover_tests(boids-${suite}-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-      PROPERTIES LABELS ${suite})
+      TEST_FILTER "${${suite}_filter}" PROPERTIES LABELS ${suite})
   endif()
 endfunction()
 
@@ -53,11 +70,13 @@ boids_tests(unit boids_csv boids_gateway boids_osc boids_recording)
 boids_tests(flights)
 boids_tests(session boids_gateway spdlog::spdlog)
 
+# The benchmark and the fuzzers are built only when they are asked for by name.
 boids_program(boids-bench
   SOURCES bench/baseline.cpp bench/cases.cpp bench/cluster.cpp bench/codec.cpp bench/depth.cpp bench/fairness.cpp
           bench/formulas.cpp bench/laboratory.cpp bench/live.cpp bench/main.cpp bench/recording.cpp bench/scale.cpp
           bench/ticks.cpp bench/web.cpp
   PRIVATE boids_load_generator boids_test_support fmt::fmt hwy::hwy nanoflann::nanoflann)
+set_target_properties(boids-bench PROPERTIES EXCLUDE_FROM_ALL ON UNITY_BUILD ON)
 add_dependencies(boids-bench boids-python boids-server boidsctl boids-web-tests)
 
 if(BOIDS_VIEWER)
@@ -70,7 +89,8 @@ if(BOIDS_VIEWER)
   add_dependencies(boids-bench boids-viewer)
 endif()
 
-# Only the fuzz preset can link these. Other builds compile them, so that they do not go stale.
+# Only the fuzz preset can link these. CI compiles them as libraries, so that they do not go stale.
+add_custom_target(boids-fuzzers)
 foreach(name checkpoint commands csv formula json recording scenario snapshots tracks)
   if(BOIDS_SANITIZE MATCHES "fuzzer")
     set(libraries boids_csv boids_gateway boids_test_support)
@@ -81,5 +101,7 @@ foreach(name checkpoint commands csv formula json recording scenario snapshots t
     target_link_options(boids-fuzz-${name} PRIVATE -fsanitize=fuzzer)
   else()
     boids_library(fuzz_${name} SOURCES fuzz/${name}.cpp PRIVATE boids_gateway)
+    set_target_properties(boids_fuzz_${name} PROPERTIES EXCLUDE_FROM_ALL ON COMPILE_OPTIONS -O0)
+    add_dependencies(boids-fuzzers boids_fuzz_${name})
   endif()
 endforeach()
