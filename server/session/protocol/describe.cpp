@@ -154,6 +154,18 @@ v1::Layout layout_of(const sim::World& world) {
   return layout;
 }
 
+v1::Update describe(const sim::World& world) {
+  v1::Update state;
+  *state.mutable_layout() = layout_of(world);
+  for (const sim::Assignment& each : sim::list_settings(world.settings()))
+    *state.add_settings() = to_wire(each);
+  for (const sim::Thing& thing : world.scenario.things) {
+    if (!kind_info(thing.kind).moves)
+      *state.add_things() = to_wire(sim::with_defaults(thing, world.settings()));
+  }
+  return state;
+}
+
 void describe(const sim::Change& change, const sim::World& world, v1::Update& update) {
   if (change.empty()) return;
   std::set<std::string> keys;
@@ -273,14 +285,9 @@ Bytes welcome(const Peer& peer, const PublishedState* session) {
   *out.mutable_parameters() = parameters;
   if (session != nullptr) {
     out.set_session(session->session);
-    v1::Update& whole = *out.mutable_state() = *session->state;
-    const sim::World& world = *session->stage.world;
-    for (const sim::Assignment& each : sim::list_settings(world.settings()))
-      *whole.add_settings() = to_wire(each);
-    for (const sim::Thing& thing : world.scenario.things) {
-      if (!kind_info(thing.kind).moves)
-        *whole.add_things() = to_wire(sim::with_defaults(thing, world.settings()));
-    }
+    v1::Update& whole = *out.mutable_state() = describe(*session->stage.world);
+    whole.clear_layout();  // The rest of the state has it too.
+    whole.MergeFrom(*session->state);
     add_rights(whole);
     whole.mutable_thing_kinds()->Add(wire::thing_traits().begin(), wire::thing_traits().end());
   }

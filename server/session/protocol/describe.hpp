@@ -24,6 +24,8 @@ Result<sim::Assignment> from_wire(const v1::Setting& setting);
 Result<std::vector<sim::Assignment>> from_wire(const SettingList& settings);
 
 v1::Layout layout_of(const sim::World& world);
+/// Its layout, its settings, and the things that stand still.
+v1::Update describe(const sim::World& world);
 /// Adds the settings and things that the change touched, as they are in the world.
 void describe(const sim::Change& change, const sim::World& world, v1::Update& update);
 v1::Bookmarks describe(const Bookmarks& bookmarks);
