@@ -41,7 +41,8 @@ Result<Output> add(Context& context, const ThingArguments& arguments) {
   const auto reply = TRY(context.call(request));
   if (reply.things().things().empty()) return Error{"the server's reply names no thing"};
   const v1::Thing& placed = reply.things().things(0);
-  if (wire::kind_info_of(placed).solid && (thing.at().has_z() || thing.to().has_z()))
+  if (kind_info(*wire::from_wire(arguments.kind)).solid &&
+      (thing.at().has_z() || thing.to().has_z()))
     cli::warn("a " + arguments.name + " stands from floor to ceiling, so its z is dropped");
   Json fields = thing_json(placed);
   fields["tick"] = reply.tick();

@@ -43,8 +43,8 @@ class Client {
     std::function<void(const v1::Event&)> on_event{};
     /// With on_scene, only those that could be decoded.
     std::function<void(const v1::Snapshot&)> on_snapshot{};
-    /// The same, decoded; the scene lasts for the call, and may be moved from. After an error a
-    /// keyframe is asked for.
+    /// Each snapshot, decoded. The scene lasts for the call, and may be moved from. After an error
+    /// a keyframe is asked for.
     std::function<void(const Result<Scene*>&)> on_scene{};
     /// After each failure, with trouble() and gave_up(). The first may come from the constructor.
     std::function<void(const std::string& trouble, bool gave_up)> on_trouble{};
@@ -73,7 +73,7 @@ class Client {
   const std::string& trouble() const { return trouble_; }
   /// Valid while trouble() is not empty.
   const Failure& failure() const { return failure_; }
-  /// Likewise. None unless the server itself said no.
+  /// The server's own error, if that is what the trouble is.
   const std::optional<Error>& refusal() const { return last_refusal_; }
   /// Stays as it was while the client is not connected.
   const Replica& replica() const { return replica_; }

@@ -17,9 +17,7 @@ Result<> Credentials::apply(Client::Options& options) const {
   if (!token.empty()) options.url.token = token;
   if (options.url.token.empty()) options.url.token = environment("BOIDS_TOKEN");
   options.ca_file = ca_file.empty() ? environment("BOIDS_CA") : ca_file;
-  if (!options.url.secure) return Done{};
-  const auto tls = TRY(net::client_tls(options.ca_file));
-  options.tls = tls;
+  if (options.url.secure) options.tls = TRY(net::client_tls(options.ca_file));
   return Done{};
 }
 

@@ -26,6 +26,10 @@ void Replica::apply(const v1::Update& update) {
   if (update.has_bookmarks()) bookmarks = update.bookmarks();
   if (update.has_scenario_values()) scenario_values = update.scenario_values();
   if (update.has_presentation()) presentation = update.presentation();
+  if (const auto& all = update.rights(); !all.empty())
+    rights_by_role.assign(all.begin(), all.end());
+  if (const auto& all = update.thing_kinds(); !all.empty())
+    thing_kinds.assign(all.begin(), all.end());
   if (const auto own = members.find(you.id()); own != members.end()) you = own->second;
   for (const v1::Setting& setting : update.settings()) settings[setting.key()] = setting.value();
   for (const std::string& key : update.dropped_keys()) settings.erase(key);
@@ -36,6 +40,7 @@ v1::Update Replica::state() const {
   *all.mutable_layout() = layout;
   *all.mutable_policy() = policy;
   *all.mutable_pace() = pace;
+  all.mutable_thing_kinds()->Add(thing_kinds.begin(), thing_kinds.end());
   for (const auto& [id, thing] : things) *all.add_things() = thing;
   for (const auto& [id, member] : members) *all.add_members() = member;
   for (const auto& [key, value] : settings) {
@@ -51,6 +56,23 @@ const v1::Parameter* Replica::parameter_of(std::string_view key) const {
     key.remove_prefix(key.find('.', std::string_view("species.").size()) + 1);
   const auto found = std::ranges::find(parameters, key, &v1::Parameter::key);
   return found != parameters.end() ? &*found : nullptr;
+}
+
+const v1::Slider& Replica::slider_of(const v1::Parameter& parameter) const {
+  const auto own = std::ranges::find(scenario_values.sliders(), parameter.key(), &v1::Slider::key);
+  return own != scenario_values.sliders().end() ? *own : parameter.slider();
+}
+
+const v1::ThingTraits& Replica::traits_of(v1::Thing::Kind kind) const {
+  const auto found = std::ranges::find(thing_kinds, kind, &v1::ThingTraits::kind);
+  return found != thing_kinds.end() ? *found : v1::ThingTraits::default_instance();
+}
+
+const v1::Rights& Replica::rights() const {
+  for (const v1::Rights& row : rights_by_role) {
+    if (row.role() == you.role() && row.demoted() == you.demoted()) return row;
+  }
+  return v1::Rights::default_instance();
 }
 
 bool Replica::can_single_out(const std::string& species) const {

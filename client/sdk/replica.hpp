@@ -4,8 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "boids/v1/protocol.pb.h"
-#include "common/core/space.hpp"
+#include "common/wire/messages.hpp"
 
 namespace boids::sdk {
 
@@ -24,6 +23,9 @@ struct Replica {
   v1::Bookmarks bookmarks{};
   v1::ScenarioValues scenario_values{};
   v1::Presentation presentation{};
+  std::vector<v1::Rights> rights_by_role{};
+  /// This release's own until a state brings the table. Recordings of older releases have none.
+  std::vector<v1::ThingTraits> thing_kinds = wire::thing_traits();
 
   static Replica from(const v1::Welcome& welcome);
   void apply(const v1::Update& update);
@@ -33,19 +35,16 @@ struct Replica {
   Space space() const { return {layout.width(), layout.height(), layout.wraps(), layout.depth()}; }
   /// The parameter behind a bare key or a species.NAME.KEY. Null if the server did not describe it.
   const v1::Parameter* parameter_of(std::string_view key) const;
+  const v1::Slider& slider_of(const v1::Parameter& parameter) const;
+  const v1::ThingTraits& traits_of(v1::Thing::Kind kind) const;
+  /// This member's own. Outside a session they bar nothing.
+  const v1::Rights& rights() const;
   /// Whether it is one of several species.
   bool can_single_out(const std::string& species) const;
   bool is_admin() const { return you.role() == v1::ROLE_ADMIN; }
-  /// To scare, lure and pilot.
-  bool may_play() const {
-    return is_admin() || (you.role() == v1::ROLE_PLAY && policy.lock() != v1::Policy::LOCK_ALL);
-  }
-  bool may_edit() const {
-    return is_admin() || (may_play() && policy.lock() != v1::Policy::LOCK_EDITS);
-  }
-  bool may_change_rules() const {
-    return is_admin() || (may_play() && policy.lock() == v1::Policy::LOCK_UNSPECIFIED);
-  }
+  bool may_play() const { return rights().why_not_play().empty(); }
+  bool may_edit() const { return rights().why_not_edit().empty(); }
+  bool may_change_rules() const { return rights().why_not_rules().empty(); }
 };
 
 }  // namespace boids::sdk

@@ -1,6 +1,7 @@
+boids_embed(shared ${PROJECT_SOURCE_DIR}/client/shared.json)
 boids_library(viewer
   SOURCES
-    camera.cpp feed.cpp framing.cpp
+    camera.cpp feed.cpp framing.cpp shared_data.cpp
     app/application.cpp app/desktop.cpp app/window.cpp app/world_screen.cpp
     draw/boid_geometry.cpp draw/inspection.cpp draw/marks.cpp draw/mist.cpp draw/painter.cpp
     draw/shapes.cpp draw/sky.cpp draw/sprites.cpp draw/strings.cpp draw/things.cpp draw/trails.cpp
@@ -18,10 +19,10 @@ boids_library(viewer
     ui/editor/code_box.cpp ui/editor/formula_editor.cpp
     ui/panel/inspect.cpp ui/panel/invites.cpp ui/panel/look.cpp ui/panel/panel.cpp
     ui/panel/parameter_controls.cpp ui/panel/people.cpp ui/panel/plots.cpp ui/panel/rules.cpp
-    ui/panel/scenario_values.cpp ui/panel/world.cpp
+    ui/panel/world.cpp
     video/frame_sink.cpp video/video.cpp
   PUBLIC boids_recording sfml-graphics sfml-window sfml-system
-  PRIVATE boids_cli boids_gallery fmt::fmt nlohmann_json::nlohmann_json sfml-audio PkgConfig::imgui
+  PRIVATE boids_cli boids_gallery boids_shared fmt::fmt nlohmann_json::nlohmann_json sfml-audio PkgConfig::imgui
           PkgConfig::openal PkgConfig::xkbcommon OpenGL::GL X11::X11)
 # Its many small files each take longer to read their headers than to compile.
 set_target_properties(boids_viewer PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)

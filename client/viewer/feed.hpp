@@ -4,8 +4,7 @@
 #include <deque>
 #include <string>
 
-#include "client/sdk/replica.hpp"
-#include "common/core/clock.hpp"
+#include "common/wire/messages.hpp"
 
 namespace boids::viewer {
 
@@ -31,8 +30,7 @@ class Feed {
     std::optional<std::uint32_t> colour{};  ///< Of the member who acted.
   };
 
-  /// `replica` is as the event left it.
-  void add(const v1::Event& event, const sdk::Replica& replica, Time now = Clock::now());
+  void add(const v1::Event& event, Time now = Clock::now());
   void tell(const std::string& text) { note({text, false, Clock::now(), text}); }
   void warn(const std::string& text) { note({as_sentence(text), true, Clock::now(), "warning"}); }
 

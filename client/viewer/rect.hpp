@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 
 #include "common/core/vec2.hpp"
 
@@ -15,6 +16,8 @@ struct Rect {
 
   Vec2 size() const { return max - min; }
   Vec2 middle() const { return (min + max) * 0.5F; }
+  /// Clockwise from `min`.
+  std::array<Vec2, 4> corners() const { return {{min, {max.x, min.y}, max, {min.x, max.y}}}; }
   bool empty() const { return max.x <= min.x || max.y <= min.y; }
   bool contains(Vec2 point, float slack = 0) const {
     return point.x >= min.x - slack && point.x < max.x + slack && point.y >= min.y - slack &&

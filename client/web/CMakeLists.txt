@@ -2,6 +2,7 @@
 # the types, so building needs no Node.js; scripts/lint checks them.
 find_program(BOIDS_ESBUILD esbuild REQUIRED)
 file(GLOB_RECURSE inputs CONFIGURE_DEPENDS *.ts *.css *.glsl)
+list(APPEND inputs ${PROJECT_SOURCE_DIR}/client/shared.json)
 # The page's tests use these two as well.
 set(BOIDS_WEB_INPUTS ${inputs} CACHE INTERNAL "")
 set(BOIDS_WEB_FLAGS --bundle --minify --target=es2022,safari15.4 --loader:.glsl=text --log-level=warning CACHE INTERNAL "")

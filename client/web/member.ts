@@ -52,7 +52,7 @@ export class Member {
     const tell = (text: string): void => this.feed.tell(text, false);
     this.session = new Session(address, name, {
       welcome: () => this.#startAnew(),
-      event: (event) => this.feed.add(event, this.session.replica!, Date.now()),
+      event: (event) => this.feed.add(event, Date.now()),
       snapshot: (snapshot) => this.#take(snapshot),
       tell: (text, isRefusal) => this.feed.tell(text, isRefusal),
       change: () => this.noteChange(),
@@ -105,15 +105,8 @@ export class Member {
 
   /** The stage's size is in CSS pixels. False if there was nothing new to draw. */
   drawFrame(now: number, width: number, height: number): boolean {
-    const {
-      session,
-      session: { replica },
-      camera,
-      inspector,
-      sharedView,
-      tools,
-      painter,
-    } = this;
+    const { session, camera, inspector, sharedView, tools, painter } = this;
+    const { replica } = session;
     const elapsed = now - this.#last.time;
     const { wasDrawn } = this.#last;
     this.#last = { time: now, wasDrawn: false };

@@ -19,9 +19,9 @@ export function rounded(number: number, digits: number): number {
 
 const hasMouse = (): boolean => matchMedia("(pointer: fine)").matches;
 
-/** The page's texts say "tap". */
+/** The texts are written for a mouse. */
 export function forThisDevice(text: string): string {
-  return hasMouse() ? text.replace(/\bTap\b/g, "Click").replace(/\btap\b/g, "click") : text;
+  return hasMouse() ? text : text.replace(/\bClick\b/g, "Tap").replace("pointer", "finger");
 }
 
 export function lookingHint(): string {

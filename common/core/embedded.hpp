@@ -8,6 +8,8 @@ namespace boids::embedded {
 
 /// SCENARIO.png, for each built-in scenario.
 std::string_view gallery(std::string_view file);
+/// shared.json, which the viewer has in common with the web page.
+std::string_view shared(std::string_view file);
 /// index.html, page.css and page.js.
 std::string_view web(std::string_view file);
 

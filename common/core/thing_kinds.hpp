@@ -5,8 +5,9 @@
 #include <optional>
 #include <string_view>
 
-// The kinds of thing that can be placed in a world. The server's checks, scenario files, boidsctl's
-// verbs and the viewer all read this table. docs/architecture.md says how to add a kind.
+// The kinds of thing that can be placed in a world. The server's checks, scenario files and
+// boidsctl's verbs read this table, and a welcome tells clients of it. docs/architecture.md says
+// how to add a kind.
 
 namespace boids {
 

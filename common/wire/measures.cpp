@@ -35,9 +35,9 @@ void add_measure(const MeasureValue& measure, v1::Measures& out) {
     set_number(out, field, measure.value);
     return;
   }
-  Message& entry = *v1::Measures::GetReflection()->AddMessage(&out, field);
-  entry.GetReflection()->SetString(&entry, field->message_type()->field(0), measure.species);
-  set_number(entry, field->message_type()->field(1), measure.value);
+  Message& row = *v1::Measures::GetReflection()->AddMessage(&out, field);
+  row.GetReflection()->SetString(&row, field->message_type()->field(0), measure.species);
+  set_number(row, field->message_type()->field(1), measure.value);
 }
 
 std::vector<MeasureValue> list_measures(const v1::Measures& measures) {
@@ -54,8 +54,8 @@ std::vector<MeasureValue> list_measures(const v1::Measures& measures) {
       continue;
     }
     for (int i = 0; i < access.FieldSize(measures, field); ++i) {
-      const Message& entry = access.GetRepeatedMessage(measures, field, i);
-      add(entry.GetReflection()->GetString(entry, field->message_type()->field(0)), entry,
+      const Message& row = access.GetRepeatedMessage(measures, field, i);
+      add(row.GetReflection()->GetString(row, field->message_type()->field(0)), row,
           field->message_type()->field(1));
     }
   }

@@ -1,8 +1,25 @@
 #include "common/wire/messages.hpp"
 
+#include <map>
+
 #include "common/core/text.hpp"
 
 namespace boids::wire {
+namespace {
+
+/// All events of one slider's drag have one topic. Any other shares its own only with its repeats.
+std::string topic_of(const v1::Event& event) {
+  std::vector<std::string> keys(event.keys().begin(), event.keys().end());
+  if (event.request() == "configure" && keys != std::vector<std::string>{"speed"}) keys.clear();
+  // A cue names no request and no keys, and nor does any event that release 0.1.0 recorded.
+  if (event.request().empty()) {
+    for (const v1::Setting& setting : event.update().settings()) keys.push_back(setting.key());
+  }
+  return keys.empty() ? event.summary() : printable(joined(keys), 200);
+}
+
+}  // namespace
+
 Bytes serialised(const google::protobuf::MessageLite& message) {
   return std::make_shared<const std::string>(message.SerializeAsString());
 }
@@ -55,10 +72,6 @@ const std::vector<v1::ThingTraits>& thing_traits() {
   return table;
 }
 
-const ThingKindInfo& kind_info_of(const v1::Thing& thing) {
-  return kind_info(from_wire(thing.kind()).value_or(ThingKind::circle));
-}
-
 v1::Error to_wire(const Error& error) {
   v1::Error result;
   static_assert(v1::Error::Code_MAX == static_cast<int>(Error::Code::not_stored) + 1);
@@ -98,8 +111,22 @@ std::string role_name(v1::Role role) {
   return role == v1::ROLE_PLAY ? "play" : "watch";
 }
 
-std::string event_text(const v1::Event& event) {
-  return printable((event.has_by() ? event.by().name() : "the server") + " " + event.summary());
+std::string event_text(const v1::Event& event, const std::string& deed) {
+  return printable((event.has_by() ? event.by().name() : "the server") + " " +
+                   (deed.empty() ? event.summary() : deed));
+}
+
+v1::FeedLine feed_line_of(const v1::Event& event, const std::string& caption) {
+  static const std::map<std::string, std::string> sum_texts{
+      {"spawn", "spawned {} boids"}, {"erase", "erased {} boids"}, {"step", "stepped {} ticks"}};
+  const auto summed = sum_texts.find(event.request());
+  const bool is_summed = summed != sum_texts.end();
+  v1::FeedLine line;
+  if (event.quiet() || (is_summed && event.count() == 0)) return line;
+  line.set_text(caption.empty() ? event.summary() : printable(caption));
+  line.set_topic(is_summed ? event.request() : topic_of(event));
+  if (is_summed) line.set_sum_text(summed->second);
+  return line;
 }
 
 }  // namespace boids::wire

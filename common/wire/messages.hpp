@@ -39,8 +39,6 @@ v1::Thing::Kind to_wire(ThingKind kind);
 std::optional<ThingKind> from_wire(v1::Thing::Kind kind);
 /// This release's table of kinds, as the protocol states it.
 const std::vector<v1::ThingTraits>& thing_traits();
-/// For a client, which treats a kind from a newer server as a plain obstacle.
-const ThingKindInfo& kind_info_of(const v1::Thing& thing);
 
 /// For a predator or a leader.
 template <class Mover, class Message>
@@ -79,7 +77,11 @@ std::string value_text(const v1::Value& value);
 /// As people type it: "play".
 std::string role_name(v1::Role role);
 
-/// "ada set noise to 0.2".
-std::string event_text(const v1::Event& event);
+/// "ada set noise to 0.2". With no `deed`, the summary follows the name.
+std::string event_text(const v1::Event& event, const std::string& deed = "");
+
+/// The line for an event that is otherwise finished. With no `caption`, its text is the summary.
+/// The server sends it, and a viewer works it out for an event of a recording that has none.
+v1::FeedLine feed_line_of(const v1::Event& event, const std::string& caption = "");
 
 }  // namespace boids::wire

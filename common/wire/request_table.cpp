@@ -93,4 +93,11 @@ std::string request_name(v1::Request::KindCase kind) {
   return field != nullptr ? std::string(field->name()) : "";
 }
 
+v1::Request bare_request(v1::Request::KindCase kind) {
+  v1::Request request;
+  v1::Request::GetReflection()->MutableMessage(&request,
+                                               v1::Request::descriptor()->FindFieldByNumber(kind));
+  return request;
+}
+
 }  // namespace boids::wire

@@ -14,7 +14,7 @@ struct RequestRules {
     session,   ///< It concerns the connection's session.
     anywhere,  ///< It works in the lobby too.
     server,    ///< It concerns sessions or tokens. The server does not recognise a repeat of it.
-    whole_server,  ///< The same, and it needs a token that is not limited to one session.
+    whole_server,  ///< Like `server`, and it needs a token that is for every session.
   };
   enum class Access : std::uint8_t { read, write };
   /// An urgent request is a way out of a world that is too heavy, so it interrupts slow edits.
@@ -38,5 +38,8 @@ RequestRules rules_of(v1::Request::KindCase kind);
 
 /// The name of its field in Request, such as "spawn". Empty for KIND_NOT_SET.
 std::string request_name(v1::Request::KindCase kind);
+
+/// A request whose message has no fields set, such as a pause.
+v1::Request bare_request(v1::Request::KindCase kind);
 
 }  // namespace boids::wire

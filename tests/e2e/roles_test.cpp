@@ -109,6 +109,9 @@ TEST_F(Roles, EveryRequestAgainstEveryRoleUnderEveryLock) {
         const std::size_t events =
             guest.client.call(request("get_status {}")) ? guest.events.size() : 0;
         const auto reply = guest.client.call(request(deed.request));
+        if (const sdk::Replica& told = guest.client.replica(); deed.needs == player) {
+          EXPECT_EQ(deed.is_a_rule ? told.may_change_rules() : told.may_edit(), bool(reply));
+        }
         if (rank >= deed.needs && !locked) {
           EXPECT_TRUE(reply ||
                       (reply.error().code == Error::Code::not_found && deed.needs == session_admin))

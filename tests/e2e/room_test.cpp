@@ -56,6 +56,23 @@ TEST_F(Room, WithEditsLockedACursorStillScaresButAWatchersDoesNot) {
   EXPECT_TRUE(cursor_comes_to(v1::Cursor::MODE_SCARE));
 }
 
+TEST_F(Room, AMemberIsToldItsRightsAsTheyChangeWithNoRecordOfAnyMember) {
+  const auto rights_after = [&](const Words& command) {
+    server.json(command);
+    EXPECT_EQ(pupil.ask("get_status {}"), "");  // Its reply comes after the event.
+    return pupil.client.replica().rights();
+  };
+  EXPECT_EQ(rights_after({"session", "configure", "--player-boids", "60"}).max_boids(), 60);
+  const v1::Rights locked = rights_after({"lock", "edits"});
+  EXPECT_THAT(locked.why_not_edit(), HasSubstr("locked the edits"));
+  EXPECT_EQ(locked.why_not_play(), "");
+  EXPECT_TRUE(pupil.events.back().update().members().empty());
+  EXPECT_THAT(rights_after({"watcher", "add", "pupil"}).why_not_play(), HasSubstr("a watcher"));
+  EXPECT_EQ(rights_after({"watcher", "remove", "pupil"}).why_not_play(), "");
+  EXPECT_THAT(rights_after({"lock", "all"}).why_not_play(), HasSubstr("locked the session"));
+  EXPECT_EQ(rights_after({"unlock"}).why_not_rules(), "");
+}
+
 TEST_F(Room, AWatcherStaysOneThroughACrashUntilLetBack) {
   server.json({"watcher", "add", "pupil"});
   EXPECT_THAT(pupil.ask("spawn { count: 1 }"), HasSubstr("made you a watcher"));

@@ -20,7 +20,7 @@ class FeedTest : public testing::Test, protected SessionRig {
     ask(member, command);
     v1::Event event = admin->events.back();
     change_event(event);
-    feed.add(event, {}, now += 50ms);
+    feed.add(event, now += 50ms);
   }
 
   std::vector<std::string> lines() const {
@@ -50,7 +50,7 @@ TEST_F(FeedTest, ADragIsOneLineWithItsSumAndOtherDeedsKeepTheirOwn) {
   does(ada, Edit(session::Spawn{8}));
 
   EXPECT_THAT(lines(), testing::ElementsAre("ada spawned 8 boids", "ada placed wall 2",
-                                            "ada placed circle 1", "bob set noise to 0.8",
+                                            "ada placed circle 1", "bob set noise to 45.84°",
                                             "ada spawned 72 boids", "cy erased 1 boid"));
 }
 
@@ -65,21 +65,29 @@ TEST_F(FeedTest, StepsAddUpAndOfSpeedsTheLastStaysButEachLockIsTold) {
 }
 
 TEST_F(FeedTest, TheWordingOfASummaryDecidesNothing) {
-  change_event = [](v1::Event& event) {
-    event.set_summary("#" + std::to_string(event.sequence()));
-  };
+  change_event = [](v1::Event& event) { event.set_summary(std::to_string(event.sequence())); };
   for (int i = 0; i < 3; ++i) {
     does(ada, Edit(session::Spawn{8}));
-    does(bob, Edit(session::Set{assignments("noise=" + std::to_string(i))}));
+    does(bob, Edit(session::Set{assignments("max_speed=" + std::to_string(i))}));
   }
 
-  EXPECT_THAT(lines(),
-              testing::ElementsAre("bob " + ("#" + std::to_string(ada->events.back().sequence())),
-                                   "ada spawned 24 boids"));
+  EXPECT_THAT(lines(), testing::ElementsAre("bob set max_speed to 2", "ada spawned 24 boids"));
 }
 
-TEST_F(FeedTest, ASlidersDragIsOneLineAlsoInEventsOfTheFirstRelease) {
+TEST_F(FeedTest, DragsAreSummedAlsoInARecordingWithNoFeedLines) {
+  change_event = [](v1::Event& event) { event.clear_feed_line(); };
+  for (int i = 0; i < 3; ++i) {
+    does(ada, Edit(session::Spawn{8, Vec2{100, 100}}));
+    does(ada, Edit(session::Erase{{900, 100}, 10}));
+    does(bob, Edit(session::Set{assignments("max_speed=" + std::to_string(i))}));
+  }
+
+  EXPECT_THAT(lines(), testing::ElementsAre("bob set max_speed to 2", "ada spawned 24 boids"));
+}
+
+TEST_F(FeedTest, ASlidersDragIsOneLineAlsoInARecordingOfTheFirstRelease) {
   change_event = [](v1::Event& event) {
+    event.clear_feed_line();
     event.clear_request();
     event.clear_keys();
   };
@@ -90,12 +98,10 @@ TEST_F(FeedTest, ASlidersDragIsOneLineAlsoInEventsOfTheFirstRelease) {
 }
 
 TEST_F(FeedTest, ALineHasItsMembersColourAndGivesAnglesInDegrees) {
-  ask(ada, Edit(session::Set{assignments("noise=1.5708 max_speed=3")}));
-  feed.add(admin->events.back(), admin->replica, now);
+  does(ada, Edit(session::Set{assignments("noise=1.5708 max_speed=3")}));
   EXPECT_THAT(lines(), testing::ElementsAre("ada set noise to 90°, max_speed to 3"));
   EXPECT_EQ(feed.notices()[0].colour, ada->replica.you.colour());
-  ask(ada, Edit(session::Set{assignments("cohesion.enabled=false")}));
-  feed.add(admin->events.back(), admin->replica, now);
+  does(ada, Edit(session::Set{assignments("cohesion.enabled=false")}));
   EXPECT_EQ(lines()[0], "ada turned cohesion off");
 }
 

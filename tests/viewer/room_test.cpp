@@ -95,6 +95,8 @@ TEST(Classroom, TheTeacherLimitsLocksAndDemotesAndThePupilsToolsFollow) {
   teacher.type("no limit", "5\n");
   ASSERT_TRUE(comes_to_say(server, "status", "player_boids", 5));
   pupil.screen.click(pupil.middle());
+  EXPECT_TRUE(comes_to_say(server, "status", "boids", 5)) << "as many as fit";
+  pupil.screen.click(pupil.middle());
   EXPECT_TRUE(pupil.comes_to_complain());
 
   teacher.choose("Players can change anything", "Players only scare*");
@@ -115,7 +117,7 @@ TEST(Classroom, TheTeacherLimitsLocksAndDemotesAndThePupilsToolsFollow) {
     EXPECT_TRUE(pupil.comes_to_choose(tool(held)));
     EXPECT_EQ(server.json({"members"})[1]["role"], role);
   }
-  EXPECT_EQ(server.json({"status"})["boids"], 0);
+  EXPECT_EQ(server.json({"status"})["boids"], 5);
 }
 
 }  // namespace

@@ -102,7 +102,7 @@ void BoidGeometry::build(const sdk::Scene& scene, const sdk::Replica& replica, c
   if (!preferences.boids) return;
   FlockSprites::Style style{colours, {}, in_units};
   if (preferences.is_scenic() ? !preferences.is_light() : !preferences.background.is_own())
-    style.shadow = preferences.has(Look::underwater) ? Colour{4, 52, 92} : Colour{24, 26, 56};
+    style.shadow = palette::named(preferences.has(Look::underwater) ? "murk" : "haze");
   std::array<const Poses*, max_species> poses{};
   for (std::size_t i = 0; i < poses.size(); ++i) {
     style.shapes[i] = drawn_shape(replica, i, preferences);

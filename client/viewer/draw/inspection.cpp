@@ -4,7 +4,7 @@
 #include "client/viewer/draw/painter.hpp"
 #include "client/viewer/draw/sprites.hpp"
 #include "client/viewer/perspective/solids.hpp"
-#include "common/wire/messages.hpp"
+#include "client/viewer/shared_data.hpp"
 
 namespace boids::viewer {
 namespace {
@@ -43,8 +43,7 @@ void add_arrow(Shapes& shapes, Vec2 from, Vec2 way, Colour colour) {
 }  // namespace
 
 Colour colour_of_rule(const std::string& rule) {
-  constexpr std::array<std::string_view, 5> usual{"separation", "alignment", "cohesion", "flee",
-                                                  "avoidance"};
+  static const std::vector<std::string> usual = shared_data().at("rulesInSeries");
   return palette::series[static_cast<std::size_t>(std::ranges::find(usual, rule) - usual.begin())];
 }
 

@@ -2,7 +2,6 @@
 #include "client/viewer/draw/painter.hpp"
 #include "client/viewer/draw/sprites.hpp"
 #include "common/core/hash.hpp"
-#include "common/wire/messages.hpp"
 
 namespace boids::viewer {
 
@@ -40,7 +39,7 @@ void Painter::add_previews(const DrawContext& frame) {
     const Vec3 place = frame.position_of(thing.at());
     const Vec2 at = frame.camera.to_screen(place);
     const float radius = frame.radius_at(place);
-    if (preview.kind == EditPreview::Kind::place && wire::kind_info_of(thing).moves) {
+    if (preview.kind == EditPreview::Kind::place && frame.replica.traits_of(thing.kind()).moves()) {
       add_mover(frame, thing.kind(), {0, place, {}}, opacity);
     } else if (preview.kind == EditPreview::Kind::place) {
       add_thing(frame, thing, opacity);

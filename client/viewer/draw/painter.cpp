@@ -44,7 +44,7 @@ void Painter::paint_map(sf::RenderTarget& target, const DrawContext& frame) {
   const bool is_still = !frame.preferences.background.picture.empty() && !frame.camera.is_fixed();
   const Rect whole = is_still ? picture : world;
   backdrop_.draw(target, frame.preferences, whole, world.within(picture));
-  add_things(frame, false);
+  add_things(frame, Side::behind);
   shapes_.draw(target);
   // This also covers the parts of things that stick out of the world.
   const float outside = !frame.preferences.border                 ? 1
@@ -61,9 +61,9 @@ void Painter::paint_map(sf::RenderTarget& target, const DrawContext& frame) {
 
 void Painter::add_border(const DrawContext& frame) {
   const auto outline = [this](const Rect& area, float radius, Colour colour) {
-    const std::array<Vec2, 5> corners{
-        {area.min, {area.max.x, area.min.y}, area.max, {area.min.x, area.max.y}, area.min}};
-    for (std::size_t i = 0; i < 4; ++i) shapes_.capsule(corners[i], corners[i + 1], radius, colour);
+    const std::array corners = area.corners();
+    for (std::size_t i = 0; i < 4; ++i)
+      shapes_.capsule(corners[i], corners[(i + 1) % 4], radius, colour);
   };
   const Rect world = frame.camera.frame();
   if (frame.replica.layout.solid_edges()) outline(world, 1.5F, palette::obstacle);
@@ -87,12 +87,12 @@ void Painter::paint_perspective(sf::RenderTarget& target, const DrawContext& fra
     backdrop_.draw(target, frame.preferences, camera.frame(), ground, has_ground ? 0.62F : 1);
   }
   add_floor(shapes_, frame.camera, frame.preferences, frame.replica.layout.solid_edges());
-  add_things(frame, false);
+  add_things(frame, Side::behind);
   shapes_.draw(target);
   add_movers(frame);
   paint_flock(target, frame);
   paint_in_order(target);
-  add_things(frame, true);
+  add_things(frame, Side::in_front);
 }
 
 void Painter::paint(sf::RenderTarget& target, const DrawContext& given) {

@@ -66,8 +66,8 @@ class Painter {
   void paint_mist(sf::RenderTarget& target);
 
   // things.cpp
-  /// Only those that are nearer than what the camera looks at, or only the others.
-  void add_things(const DrawContext& frame, bool in_front);
+  enum class Side : std::uint8_t { behind, in_front };  ///< Of what the camera looks at.
+  void add_things(const DrawContext& frame, Side side);
   void add_thing(const DrawContext& frame, const v1::Thing& thing, float opacity);
   void add_movers(const DrawContext& frame);
   void add_mover(const DrawContext& frame, v1::Thing::Kind kind, const sdk::Body& body,

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
+#include <vector>
 
 #include "common/core/vec2.hpp"
 
@@ -51,35 +51,39 @@ inline Colour colour_of(Ink ink) {
 
 namespace palette {
 
-inline constexpr Colour outside{7, 9, 18};
-inline constexpr Colour white{240, 243, 250};
-inline constexpr Colour silhouette{16, 12, 22};
-inline constexpr Colour silver{206, 232, 240};
-inline constexpr Colour predator{255, 64, 72};
-inline constexpr Colour falcon{58, 20, 26};
-inline constexpr Colour shark{92, 108, 126};
-inline constexpr Colour leader{255, 255, 255};
-inline constexpr Colour hunted{70, 255, 110};
-inline constexpr Colour obstacle{98, 110, 150};
-inline constexpr Colour attracting{255, 214, 120};
-inline constexpr Colour repelling{170, 130, 255};
-inline constexpr Colour hit{255, 120, 60};
+/// These two read client/shared.json.
+Colour named(const char* name);
+std::vector<Colour> list_named(const char* name);
+
+inline const Colour outside = named("outside");
+inline const Colour white = named("white");
+inline const Colour silhouette = named("silhouette");
+inline const Colour silver = named("silver");
+inline const Colour predator = named("predator");
+inline const Colour falcon = named("falcon");
+inline const Colour shark = named("shark");
+inline const Colour leader = named("leader");
+inline const Colour hunted = named("hunted");
+inline const Colour obstacle = named("obstacle");
+inline const Colour attracting = named("attracting");
+inline const Colour repelling = named("repelling");
+inline const Colour hit = named("hit");
 /// For rings and plots: Okabe and Ito's colours, which colour-blind people can tell apart.
-inline constexpr std::array<Colour, 6> series{Colour::of(0xe69f00), Colour::of(0x56b4e9),
-                                              Colour::of(0x009e73), Colour::of(0xcc79a7),
-                                              Colour::of(0xf0e442), Colour::of(0xdddddd)};
+inline const std::vector<Colour> series = list_named("series");
+inline const std::vector<Colour> speed_ramp = list_named("speedRamp");
+inline const std::vector<Colour> headings = list_named("meanRightAndDownHeadings");
+inline const Ink mean_heading = ink_of(headings[0]);
+inline const Ink per_x = ink_of(headings[1]) - mean_heading;
+inline const Ink per_y = ink_of(headings[2]) - mean_heading;
 
 /// Blue to amber from left to right, and pale to violet from top to bottom. Both differences
 /// survive red-green colour blindness, and pure red is left to the predators.
-inline Ink of_heading(Vec2 heading) {
-  return Ink{172, 182, 186, 255} + Ink{82, 2, -66, 0} * heading.x + Ink{4, -58, -6, 0} * heading.y;
-}
+inline Ink of_heading(Vec2 heading) { return mean_heading + per_x * heading.x + per_y * heading.y; }
 
 /// From blue to yellow, growing lighter. `part` is from 0 to 1.
 inline Colour of_speed(float part) {
-  constexpr Colour middle{70, 200, 190};
-  return part < 0.5F ? mixed({88, 104, 240}, middle, 2 * part)
-                     : mixed(middle, {253, 231, 60}, 2 * part - 1);
+  return part < 0.5F ? mixed(speed_ramp[0], speed_ramp[1], 2 * part)
+                     : mixed(speed_ramp[1], speed_ramp[2], 2 * part - 1);
 }
 
 }  // namespace palette

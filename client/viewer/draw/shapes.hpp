@@ -13,7 +13,7 @@ class Shapes {
   void picture(const Rect& area, const Rect& texels, Colour tint);
   /// A line with round ends, or a disc if they are the same.
   void capsule(Vec2 a, Vec2 b, float radius, Colour colour);
-  /// The same with square ends, which takes far fewer triangles.
+  /// With square ends, so it takes far fewer triangles than a capsule.
   void line(Vec2 a, Vec2 b, float radius, Colour colour);
   void ring(Vec2 centre, float radius, Colour colour);
   /// The part of a ring, and of the disc inside it, within `angle` of `heading` to either side.

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "client/viewer/shared_data.hpp"
 #include "common/core/os/files.hpp"
 #include "common/core/text.hpp"
 
@@ -14,10 +15,11 @@ struct Sky {
   struct Glow {
     Vec2 centre;
     Vec2 radii;
-    Colour colour;  ///< Its opacity is that at the centre.
+    Colour colour;
+    float opacity;  ///< At the centre.
   };
   std::array<Colour, 3> top_middle_bottom;
-  std::array<Glow, 2> glows;
+  std::vector<Glow> glows{};
 
   Colour at(Vec2 place) const {
     const auto& [top, middle, bottom] = top_middle_bottom;
@@ -26,49 +28,33 @@ struct Sky {
     for (const Glow& glow : glows) {
       const Vec2 offset{(place.x - glow.centre.x) / glow.radii.x,
                         (y - glow.centre.y) / glow.radii.y};
-      colour = mixed(colour, glow.colour,
-                     std::exp(-dot(offset, offset)) * static_cast<float>(glow.colour.a) / 255);
+      colour = mixed(colour, glow.colour, std::exp(-dot(offset, offset)) * glow.opacity);
     }
-    return {colour.r, colour.g, colour.b};
+    return colour;
   }
 };
 
-// clang-format off
-/// Night, dusk, ocean, aurora and ember. Any other is plain. All are dark, so that boids of any
-/// pale colour stand out.
-constexpr std::array<Sky, 5> skies{{
-  {{{{9, 12, 32}, {15, 20, 52}, {32, 28, 70}}},
-   {{{{0.82F, 1.05F}, {0.5F, 0.45F}, {84, 40, 96, 150}}, {{0.1F, 0.1F}, {0.45F, 0.5F}, {14, 42, 78, 130}}}}},
-  {{{{18, 16, 56}, {58, 26, 84}, {124, 48, 72}}},
-   {{{{0.3F, 1.1F}, {0.42F, 0.3F}, {196, 96, 44, 170}}, {{0.95F, 0}, {0.5F, 0.5F}, {10, 14, 48, 150}}}}},
-  {{{{8, 78, 104}, {4, 38, 78}, {3, 12, 36}}},
-   {{{{0.35F, -0.1F}, {0.28F, 0.5F}, {30, 116, 132, 170}}, {{0.9F, 0.9F}, {0.4F, 0.35F}, {6, 48, 56, 150}}}}},
-  {{{{8, 10, 34}, {8, 26, 44}, {5, 12, 26}}},
-   {{{{0.28F, 0.36F}, {0.36F, 0.22F}, {10, 104, 78, 190}}, {{0.76F, 0.16F}, {0.32F, 0.24F}, {86, 32, 124, 180}}}}},
-  {{{{16, 9, 14}, {38, 12, 18}, {72, 20, 16}}},
-   {{{{0.5F, 1.12F}, {0.45F, 0.34F}, {170, 72, 12, 170}}, {{0.05F, 0.2F}, {0.4F, 0.5F}, {48, 12, 52, 130}}}}},
-}};
-constexpr Sky bright_dusk{{{{128, 144, 204}, {214, 184, 186}, {252, 196, 140}}},
-   {{{{0.3F, 1.05F}, {0.4F, 0.3F}, {255, 222, 160, 170}}, {{0.95F, 0}, {0.5F, 0.5F}, {104, 120, 188, 110}}}}};
-// clang-format on
-
-/// Null for one colour.
-const Sky* sky_of(const Preferences& preferences) {
-  constexpr std::size_t ocean = 2;
-  if (preferences.has(Look::dusk)) return &bright_dusk;
-  if (preferences.has(Look::underwater)) return &skies[ocean];
+Sky sky_of(const Preferences& preferences) {
   const Background& background = preferences.background;
-  return background.sky < skies.size() && !background.colour ? &skies[background.sky] : nullptr;
+  if (background.colour && !preferences.is_scenic()) {
+    const Colour plain = Colour::of(*background.colour);
+    return {{plain, plain, plain}};
+  }
+  const std::string name =
+      preferences.has(Look::underwater) ? "ocean" : Background::skies[background.sky];
+  const auto& data = preferences.has(Look::dusk) ? shared_data().at("brightSky")
+                                                 : shared_data().at("skies").at(name);
+  Sky sky{data.at("gradient").get<std::array<Colour, 3>>()};
+  for (const auto& glow : data.at("glows"))
+    sky.glows.push_back({vec_from(glow.at("centre")), vec_from(glow.at("radii")),
+                         glow.at("colour").get<Colour>(), glow.at("opacity")});
+  return sky;
 }
 
 void add_sky(Shapes& shapes, const Preferences& preferences, const Rect& whole, const Rect& part,
              float brightness) {
-  const auto lit = [brightness](Colour colour) { return mixed({}, colour, brightness); };
-  const Sky* const sky = sky_of(preferences);
-  if (sky == nullptr || part.empty()) {
-    shapes.rectangle(part, lit(Colour::of(preferences.background.colour.value_or(0x0d1122))));
-    return;
-  }
+  if (part.empty()) return;
+  const Sky sky = sky_of(preferences);
   constexpr std::size_t cells = 16;
   std::array<std::array<Vertex, cells + 1>, cells + 1> corners;
   for (std::size_t y = 0; y <= cells; ++y) {
@@ -77,7 +63,7 @@ void add_sky(Shapes& shapes, const Preferences& preferences, const Rect& whole, 
                                       part.size().y * static_cast<float>(y) / cells};
       const Vec2 offset = at - whole.min;
       const Vec2 place{offset.x / whole.size().x, offset.y / whole.size().y};
-      corners[y][x] = {at, lit(sky->at(place))};
+      corners[y][x] = {at, mixed({}, sky.at(place), brightness)};
     }
   }
   for (std::size_t y = 0; y < cells; ++y) {

@@ -7,6 +7,8 @@
 #include <SFML/Graphics/Image.hpp>
 #include <SFML/OpenGL.hpp>
 
+#include "client/viewer/shared_data.hpp"
+
 namespace boids::viewer {
 namespace {
 
@@ -21,24 +23,18 @@ Vec2 cell_centre(unsigned cell) {
   return Vec2{static_cast<float>(cell % 4) + 0.5F, static_cast<float>(row) + 0.5F} * cell_texels;
 }
 
-/// From the side with y above 0.
-Outline mirrored(Outline half) {
-  for (std::size_t i = half.size() - 2; i > 0; --i) half.push_back({half[i].x, -half[i].y});
-  return half;
+/// The shared data has only the side with y above 0.
+Outline outline_of(const char* shape) {
+  Outline outline;
+  for (const auto& point : shared_data().at("halfOutlines").at(shape))
+    outline.push_back(vec_from(point));
+  for (std::size_t i = outline.size() - 2; i > 0; --i)
+    outline.push_back({outline[i].x, -outline[i].y});
+  return outline;
 }
 
 Outline bird(float spread) {
-  Outline outline = mirrored({{1.45F, 0},
-                              {0.95F, 0.24F},
-                              {0.6F, 0.3F},
-                              {0.62F, 0.7F},
-                              {0.3F, 1.2F},
-                              {-0.65F, 1.8F},
-                              {-0.2F, 0.95F},
-                              {-0.25F, 0.3F},
-                              {-0.75F, 0.17F},
-                              {-1.4F, 0.45F},
-                              {-1.12F, 0}});
+  Outline outline = outline_of("bird");
   for (Vec2& point : outline) {
     if (const float wing = std::abs(point.y) - 0.3F; wing > 0 && point.x > -1)
       point.y = std::copysign(0.3F + wing * spread, point.y);
@@ -47,15 +43,7 @@ Outline bird(float spread) {
 }
 
 Outline fish(float bend) {
-  Outline outline = mirrored({{1.6F, 0},
-                              {1.42F, 0.24F},
-                              {1.05F, 0.45F},
-                              {0.55F, 0.55F},
-                              {0.05F, 0.48F},
-                              {-0.45F, 0.3F},
-                              {-0.85F, 0.13F},
-                              {-1.55F, 0.62F},
-                              {-1.32F, 0}});
+  Outline outline = outline_of("fish");
   for (Vec2& point : outline) {
     const float behind = std::max(0.5F - point.x, 0.0F);
     point.y += bend * behind * behind;
@@ -123,14 +111,8 @@ const Poses& poses_of(v1::Species::Shape shape) {
 void load_sprite_atlas(sf::Texture& texture) {
   sf::Image atlas;
   atlas.create(4 * cell_texels, 2 * cell_texels, {255, 255, 255, 0});
-  const std::array outlines{mirrored({{1.7F, 0}, {-1.2F, 0.8F}, {-0.6F, 0}}),
-                            bird(1),
-                            bird(0.8F),
-                            bird(0.55F),
-                            disc(),
-                            fish(-0.08F),
-                            fish(0),
-                            fish(0.08F)};
+  const std::array outlines{outline_of("arrow"), bird(1), bird(0.8F), bird(0.55F), disc(),
+                            fish(-0.08F),        fish(0), fish(0.08F)};
   for (unsigned cell = 0; cell < outlines.size(); ++cell) paint_cell(atlas, cell, outlines[cell]);
   texture.loadFromImage(atlas);
   texture.setSmooth(true);

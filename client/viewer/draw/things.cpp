@@ -2,7 +2,6 @@
 #include "client/viewer/draw/painter.hpp"
 #include "client/viewer/perspective/posed_sprite.hpp"
 #include "client/viewer/perspective/solids.hpp"
-#include "common/wire/messages.hpp"
 
 namespace boids::viewer {
 namespace {
@@ -29,9 +28,9 @@ void add_home_range(Shapes& shapes, const DrawContext& frame) {
 
 }  // namespace
 
-void Painter::add_things(const DrawContext& frame, bool in_front) {
+void Painter::add_things(const DrawContext& frame, Side side) {
   const sdk::Replica& replica = frame.replica;
-  if (!in_front) add_home_range(shapes_, frame);
+  if (side == Side::behind) add_home_range(shapes_, frame);
   if (!frame.preferences.things) return;
   // Each glow is fainter among many, so that hundreds of lightbulbs do not wash out the sky.
   const auto bulbs = std::ranges::count(replica.things, v1::Thing::KIND_LIGHTBULB,
@@ -40,7 +39,8 @@ void Painter::add_things(const DrawContext& frame, bool in_front) {
   for (const auto& [id, thing] : replica.things) {
     const bool is_near =
         frame.camera.scale_at(frame.position_of(thing.at())) > frame.camera.scale();
-    if (is_near == in_front && !previewed_ids_.contains(id)) add_thing(frame, thing, 1);
+    if (is_near == (side == Side::in_front) && !previewed_ids_.contains(id))
+      add_thing(frame, thing, 1);
   }
 }
 
@@ -49,7 +49,7 @@ void Painter::add_thing(const DrawContext& frame, const v1::Thing& thing, float 
   const Space& space = camera.space();
   const Vec3 at = frame.position_of(thing.at());
   const Vec3 to = thing.has_to() ? frame.position_of(thing.to()) : at;
-  const bool is_solid = wire::kind_info_of(thing).solid;
+  const bool is_solid = frame.replica.traits_of(thing.kind()).solid();
   for (const Vec2 shift : space.copies()) {
     if (!space.contains((at + to).xy() * 0.5F + shift, length(to - at) / 2 + thing.radius()))
       continue;

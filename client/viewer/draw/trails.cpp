@@ -23,12 +23,8 @@ bool Trails::prepare(const Camera& camera) {
   const float fineness = std::min(std::sqrt(max_canvas_texels / (size.x * size.y)), 1.0F);
   const sf::Vector2u wanted(static_cast<unsigned>(std::ceil(size.x * fineness)),
                             static_cast<unsigned>(std::ceil(size.y * fineness)));
-  const auto corners_of = [](const Rect& area) {
-    return std::array<Vec2, 4>{
-        {area.min, {area.max.x, area.min.y}, area.max, {area.min.x, area.max.y}}};
-  };
   std::array<Vec3, 4> seen;
-  std::ranges::transform(corners_of(picture), seen.begin(),
+  std::ranges::transform(picture.corners(), seen.begin(),
                          [&](Vec2 pixel) { return camera.to_world(pixel); });
   for (sf::RenderTexture& canvas : canvases_) {
     if (canvas.getSize() != wanted) {
@@ -45,7 +41,7 @@ bool Trails::prepare(const Camera& camera) {
   canvases_[current_].clear(sf::Color::Black);
   if (seen_ && std::ranges::all_of(*seen_, [&](Vec3 at) { return camera.scale_at(at) > 0; })) {
     const auto corner = [&](std::size_t i) {
-      return Vertex{camera.to_screen((*seen_)[i]), untinted, corners_of(texels())[i]};
+      return Vertex{camera.to_screen((*seen_)[i]), untinted, texels().corners()[i]};
     };
     shapes_.quad(corner(0), corner(1), corner(2), corner(3));
   }

@@ -66,7 +66,7 @@ std::optional<PickedThing> nearest_thing(const sdk::Replica& replica, const sdk:
   std::optional<PickedThing> nearest;
   const auto consider = [&](const v1::Thing& thing) {
     // Unless the thing is solid, its radius is its reach, and it is picked by its centre.
-    const bool is_solid = wire::kind_info_of(thing).solid;
+    const bool is_solid = replica.traits_of(thing.kind()).solid();
     const Vec3 at = camera.space().position_of(wire::from_wire(thing.at()));
     const auto grip = is_solid ? grip_on_solid(thing, camera, pixel) : camera.to_world(pixel, at);
     if (!grip) return;

@@ -19,18 +19,14 @@ constexpr std::size_t max_dabs_at_once = 3;
 
 }  // namespace
 
-bool ToolController::may_use(Tool tool) const {
-  const sdk::Replica& replica = remote_.replica();
-  if (tool == Tool::inspect || replica.session.empty()) return true;
-  const bool only_plays = tool == Tool::scare || tool == Tool::lure || tool == Tool::pilot;
-  return only_plays ? replica.may_play() : replica.may_edit();
+std::string ToolController::why_not(Tool tool) const {
+  const std::string& needs = info(tool).needs;
+  const v1::Rights& rights = remote_.replica().rights();
+  return needs.empty() ? "" : needs == "play" ? rights.why_not_play() : rights.why_not_edit();
 }
 
 void ToolController::choose(Tool tool) {
-  if (!may_use(tool)) {
-    remote_.feed().warn(why_not_play(remote_.replica()));
-    return;
-  }
+  if (!may_use(tool)) return remote_.feed().warn(why_not(tool));
   let_go();
   tool_ = tool;
 }
@@ -120,12 +116,12 @@ void ToolController::click(const sdk::Scene& scene) {
 /// The thing that releasing the button would place or move.
 std::optional<v1::Thing> ToolController::drafted() const {
   if (!gesture_ || !gesture_->main_button) return std::nullopt;
-  if (const auto kind = info(tool()).places) return drafted(kind_info(*kind));
+  if (const auto kind = info(tool()).places) return drafted(remote_.replica().traits_of(*kind));
   if (!uses(Tool::move) || !gesture_->is_drag || !gesture_->held) return std::nullopt;
   const Space& space = camera_.space();
   v1::Thing moved = *gesture_->held;
   // A solid thing slides over the floor, and any other stays as far from the camera as it was.
-  const bool is_solid = wire::kind_info_of(moved).solid;
+  const bool is_solid = remote_.replica().traits_of(moved.kind()).solid();
   const Vec3 grip = is_solid ? camera_.point_like(pixel_, gesture_->start)
                              : camera_.to_world(pixel_, gesture_->start);
   const Vec3 from = space.position_of(wire::from_wire(moved.at()));
@@ -138,12 +134,12 @@ std::optional<v1::Thing> ToolController::drafted() const {
 }
 
 /// A drag gives a two-ended thing its other end, and any other solid thing its radius.
-std::optional<v1::Thing> ToolController::drafted(const ThingKindInfo& kind) const {
-  if (kind.two_ended && !gesture_->is_drag) return std::nullopt;
-  if (!kind.solid) return thing_at(wire::to_wire(kind.kind), aimed());
+std::optional<v1::Thing> ToolController::drafted(const v1::ThingTraits& kind) const {
+  if (kind.two_ended() && !gesture_->is_drag) return std::nullopt;
+  if (!kind.solid()) return thing_at(kind.kind(), aimed());
   const Vec3 start = gesture_->start;
-  v1::Thing thing = thing_at(wire::to_wire(kind.kind), start.xy());
-  if (kind.two_ended) {
+  v1::Thing thing = thing_at(kind.kind(), start.xy());
+  if (kind.two_ended()) {
     const Vec3 end = camera_.point_like(pixel_, start);
     *thing.mutable_at() = wire::to_wire(camera_.brought_inside(start).xy());
     *thing.mutable_to() = wire::to_wire(camera_.brought_inside(end).xy());
@@ -192,9 +188,14 @@ void ToolController::send_stroke(const sdk::Scene& scene) {
     const Space& space = camera_.space();
     std::erase_if(stroke_, [&](Vec3 at) { return !space.contains(at); });
     const std::size_t dabs = std::min(stroke_.size(), max_dabs_at_once);
+    // The server refuses a spawn whole if it passes the limit. At the limit, its refusal says why.
+    const std::uint32_t most = remote_.replica().rights().max_boids();
+    const std::uint32_t count = most > scene.total_boids
+                                    ? std::min(most - scene.total_boids, boids_per_spawn)
+                                    : boids_per_spawn;
     for (std::size_t i = 1; i <= dabs; ++i) {
       const Vec3 at = stroke_[stroke_.size() * i / dabs - 1];
-      if (uses(Tool::spawn)) pending_.spawn(space.point_at(at), boids_per_spawn, species);
+      if (uses(Tool::spawn)) pending_.spawn(space.point_at(at), count, species);
       if (uses(Tool::erase)) erase_at(at, scene);
     }
   }

@@ -20,7 +20,9 @@ class ToolController {
 
   /// The one chosen, or `inspect` while the role or a lock allows no other.
   Tool tool() const { return may_use(tool_) ? tool_ : Tool::inspect; }
-  bool may_use(Tool tool) const;
+  /// Empty if this member may use it.
+  std::string why_not(Tool tool) const;
+  bool may_use(Tool tool) const { return why_not(tool).empty(); }
   void choose(Tool tool);
   /// Of the boids to spawn. Empty: all.
   std::string species;
@@ -55,7 +57,7 @@ class ToolController {
   Point aimed() const { return camera_.space().point_at(aim_); }
   bool uses(Tool which) const { return gesture_ && gesture_->main_button && tool() == which; }
   std::optional<v1::Thing> drafted() const;
-  std::optional<v1::Thing> drafted(const ThingKindInfo& kind) const;
+  std::optional<v1::Thing> drafted(const v1::ThingTraits& kind) const;
   void click(const sdk::Scene& scene);
   void toggle_piloting(const sdk::Scene& scene);
   void send_stroke(const sdk::Scene& scene);

@@ -15,7 +15,7 @@ class BoidFollower {
 
   /// With no id, the server picks any.
   void pick(std::optional<std::uint32_t> id);
-  /// The same for a boid that someone else has picked, whose zoom is theirs to choose.
+  /// Inspects a boid that someone else has picked, and leaves the zoom to them.
   void share(std::uint32_t id);
   void drop();
   bool follows = true;

@@ -87,19 +87,13 @@ void LiveScreen::show_controls(const ui::Layout& layout) {
   ui::show_hint(layout.bottom, replica(), controller_);
   if (layout.panel.empty()) return;
   const bool has_world = !replica().session.empty();
+  const auto with_world = [&](const std::function<void()>& show) {
+    return has_world ? show : [] {};
+  };
   ui::show_panel(layout.panel,
-                 {{"Rules",
-                   [&] {
-                     if (has_world) rules_.show(remote_, editor_, gallery_);
-                   }},
-                  {"World",
-                   [&] {
-                     if (has_world) world_.show(remote_, gallery_, file_chooser);
-                   }},
-                  {"People",
-                   [&] {
-                     if (has_world) people_.show(remote_, invites_, shared_view_);
-                   }},
+                 {{"Rules", with_world([&] { rules_.show(remote_, editor_, gallery_); })},
+                  {"World", with_world([&] { world_.show(remote_, gallery_, file_chooser); })},
+                  {"People", with_world([&] { people_.show(remote_, invites_, shared_view_); })},
                   {"Look", [&] { ui::show_look_tab(preferences, replica(), file_chooser); }},
                   {"Plots", [&] { ui::show_plots_tab(history, replica()); }},
                   {"Inspect", [&] { ui::show_inspect_tab(follower_, replica(), preferences); }}},
@@ -135,14 +129,13 @@ WorldScreen::Banner LiveScreen::banner() const {
                          : "Press J to follow " + name + " again")};
   }
   if (const auto kind = info(controller_.tool()).places;
-      kind &&
-      !(kind_info(*kind).moves ? context.preferences.predators : context.preferences.things))
+      kind && !(replica().traits_of(*kind).moves() ? context.preferences.predators
+                                                   : context.preferences.things))
     return {pause + "What this tool places is hidden in your window. The Look tab shows it"};
   if (replica().pace.paused()) return {"Paused"};
   if (replica().pace.overloaded())
     return {"The server is overloaded, so the world runs in slow motion"};
-  if (!replica().may_edit()) return {why_not_play(replica())};
-  return {};
+  return {replica().rights().why_not_edit()};
 }
 
 std::optional<ui::Traffic> LiveScreen::traffic() const {
@@ -152,7 +145,7 @@ std::optional<ui::Traffic> LiveScreen::traffic() const {
 
 std::pair<std::string, ui::Shortcuts> LiveScreen::shortcuts() const {
   ui::Shortcuts all;
-  for (const ToolInfo& tool : tools) all.emplace_back(std::string{tool.key}, tool.name);
+  for (const ToolInfo& tool : tools()) all.emplace_back(std::string{tool.key}, tool.name);
   all.insert(all.end(), {{"1 to 8, 0", "Spawn one species, or all"},
                          {"Right-click", "Remove a placed thing"},
                          {"Ctrl Z, Y", "Undo, redo"},
@@ -166,7 +159,7 @@ std::pair<std::string, ui::Shortcuts> LiveScreen::shortcuts() const {
 }
 
 void LiveScreen::on_key(sf::Keyboard::Key key) {
-  for (const ToolInfo& tool : tools) {
+  for (const ToolInfo& tool : tools()) {
     if (key == sf::Keyboard::A + (tool.key - 'A')) controller_.choose(tool.tool);
   }
   if (key == sf::Keyboard::Space) remote_.toggle_pause();
@@ -184,7 +177,7 @@ void LiveScreen::on_key(sf::Keyboard::Key key) {
 
 void LiveScreen::on_key_with_control(const sf::Event::KeyEvent& key) {
   if ((key.code == sf::Keyboard::Z || key.code == sf::Keyboard::Y) && !controller_.is_pressed())
-    remote_.undo(key.code == sf::Keyboard::Y || key.shift);
+    remote_.ask(key.code == sf::Keyboard::Y || key.shift ? v1::Request::kRedo : v1::Request::kUndo);
 }
 
 void LiveScreen::on_camera_moved() {

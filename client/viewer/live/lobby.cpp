@@ -1,6 +1,7 @@
 #include "client/viewer/live/lobby.hpp"
 
 #include "common/core/text.hpp"
+#include "common/wire/request_table.hpp"
 
 namespace boids::viewer {
 namespace {
@@ -18,21 +19,20 @@ Lobby::Lobby(net::Loop& loop, sdk::Client::Options options)
       client_(loop, for_the_lobby(std::move(options)), {.on_welcome = [this] { on_welcome(); }}) {}
 
 void Lobby::on_welcome() {
-  v1::Request request;
-  request.mutable_list_scenarios();
-  client_.send(request, [this](const Result<v1::Reply>& reply) {
-    if (reply) scenarios_ = reply->scenarios();
-  });
+  client_.send(wire::bare_request(v1::Request::kListScenarios),
+               [this](const Result<v1::Reply>& reply) {
+                 if (reply) scenarios_ = reply->scenarios();
+               });
   refresh();
 }
 
 void Lobby::refresh() {
-  v1::Request request;
-  request.mutable_list_sessions();
-  client_.send(request, [this](const Result<v1::Reply>& reply) {
-    if (reply) sessions_ = reply->sessions();
-    if (client_.connected()) timer_.start(std::chrono::seconds(1), [this] { refresh(); });
-  });
+  client_.send(wire::bare_request(v1::Request::kListSessions),
+               [this](const Result<v1::Reply>& reply) {
+                 if (reply) sessions_ = reply->sessions();
+                 if (client_.connected())
+                   timer_.start(std::chrono::seconds(1), [this] { refresh(); });
+               });
 }
 
 void Lobby::create(const std::string& name, const std::string& scenario) {

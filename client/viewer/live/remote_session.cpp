@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "common/core/text.hpp"
-#include "common/wire/messages.hpp"
 
 namespace boids::viewer {
 namespace {
@@ -30,14 +29,6 @@ std::string trouble_in_plain_words(const sdk::Client& client) {
   return static_cast<char>(std::toupper(trouble.front())) + trouble.substr(1) + ".";
 }
 
-std::string why_not_play(const sdk::Replica& replica) {
-  if (replica.you.demoted()) return "An admin has made you a watcher";
-  if (replica.you.role() == v1::ROLE_WATCH) return "Your invite is only for watching";
-  if (replica.may_edit()) return "An admin has locked the rules";
-  return replica.may_play() ? "An admin has locked the edits. You can still scare, lure and pilot"
-                            : "An admin has locked the session";
-}
-
 RemoteSession::RemoteSession(net::Loop& loop, const sdk::Client::Options& options, Feed& feed,
                              std::optional<Duration> delay)
     : feed_(feed), delay_(delay), client_(loop, options, callbacks()), clock_(loop, client_) {}
@@ -49,7 +40,7 @@ sdk::Client::Callbacks RemoteSession::callbacks() {
           [this](const v1::Event& event) {
             last_news_ = Clock::now();
             sequence_ = event.sequence();
-            feed_.add(event, replica());
+            feed_.add(event);
             if (recorder_) recorder_->add(event);
           },
       .on_snapshot =
@@ -81,11 +72,10 @@ void RemoteSession::on_welcome() {
   clock_.restart();
   if (recorder_) recorder_->add_welcome();
   log_line("connected to " + client_.url().text());
-  v1::Request request;
-  request.mutable_list_scenarios();
-  ask_quietly(request, [this](const Result<v1::Reply>& reply) {
-    if (reply) scenarios_ = reply->scenarios();
-  });
+  ask_quietly(wire::bare_request(v1::Request::kListScenarios),
+              [this](const Result<v1::Reply>& reply) {
+                if (reply) scenarios_ = reply->scenarios();
+              });
 }
 
 const sdk::Scene& RemoteSession::scene_at(Time now) {
@@ -114,16 +104,6 @@ void RemoteSession::ask_quietly(const v1::Request& request, sdk::Client::OnReply
   });
 }
 
-void RemoteSession::toggle_pause() {
-  v1::Request request;
-  if (replica().pace.paused()) {
-    request.mutable_resume();
-  } else {
-    request.mutable_pause();
-  }
-  ask(request);
-}
-
 void RemoteSession::step() {
   v1::Request request;
   request.mutable_step()->set_ticks(1);
@@ -133,16 +113,6 @@ void RemoteSession::step() {
 void RemoteSession::set_speed(double speed) {
   v1::Request request;
   request.mutable_configure()->set_speed(speed);
-  ask(request);
-}
-
-void RemoteSession::undo(bool redoes) {
-  v1::Request request;
-  if (redoes) {
-    request.mutable_redo();
-  } else {
-    request.mutable_undo();
-  }
   ask(request);
 }
 
@@ -175,8 +145,7 @@ const v1::Value* RemoteSession::value(const std::string& key) const {
   return nullptr;
 }
 
-void RemoteSession::edit(const std::string& key, const v1::Value& value, bool is_dragged) {
-  const std::uint64_t gesture = is_dragged ? gesture_ : 0;
+void RemoteSession::edit(const std::string& key, const v1::Value& value, std::uint64_t gesture) {
   if (gesture != unsent_gesture_) send_edits();
   unsent_gesture_ = gesture;
   unsent_edits_[key] = value;

@@ -9,14 +9,12 @@
 #include "client/sdk/playback.hpp"
 #include "client/sdk/server_clock.hpp"
 #include "client/viewer/feed.hpp"
+#include "common/wire/request_table.hpp"
 
 namespace boids::viewer {
 
 /// Why a client is not connected, for someone who has read no manual.
 std::string trouble_in_plain_words(const sdk::Client& client);
-
-/// For a member that may not play, edit, or change the rules.
-std::string why_not_play(const sdk::Replica& replica);
 
 /// The session as this window knows it, and the way to ask it for changes.
 class RemoteSession {
@@ -38,12 +36,14 @@ class RemoteSession {
 
   /// A refusal goes to the feed. `then` is called after any answer.
   void ask(const v1::Request& request, sdk::Client::OnReply then = {});
-  /// The same, but a refusal is left to `then`.
+  void ask(v1::Request::KindCase kind, sdk::Client::OnReply then = {}) {
+    ask(wire::bare_request(kind), std::move(then));
+  }
+  /// A refusal is left to `then`.
   void ask_quietly(const v1::Request& request, sdk::Client::OnReply then);
-  void toggle_pause();
+  void toggle_pause() { ask(replica().pace.paused() ? v1::Request::kResume : v1::Request::kPause); }
   void step();
   void set_speed(double speed);
-  void undo(bool redoes);
   void set_cursor(const std::optional<v1::Cursor>& cursor) { client_.set_cursor(cursor); }
   void set_view(const v1::View& view) { client_.set_view(view); }
 
@@ -54,8 +54,9 @@ class RemoteSession {
 
   /// Our own edit while it is on its way, and otherwise the server's value. Null if there is none.
   const v1::Value* value(const std::string& key) const;
-  /// The edits of one drag are undone together, and any other alone.
-  void edit(const std::string& key, const v1::Value& value, bool is_dragged = false);
+  /// Edits with the same `gesture` are undone together, and one with none alone.
+  void edit(const std::string& key, const v1::Value& value, std::uint64_t gesture = 0);
+  void drag(const std::string& key, const v1::Value& value) { edit(key, value, gesture_); }
   /// Call at each press of a mouse button.
   void begin_gesture() { ++gesture_; }
   std::uint64_t gesture() const { return gesture_; }

@@ -63,10 +63,8 @@ void SharedView::send(bool summons) {
 void SharedView::summon() { send(true); }
 
 void SharedView::stop() {
-  v1::Request request;
-  request.mutable_present();
   is_unanswered_ = true;
-  remote_.ask(request, [this](const Result<v1::Reply>&) { is_unanswered_ = false; });
+  remote_.ask(v1::Request::kPresent, [this](const Result<v1::Reply>&) { is_unanswered_ = false; });
 }
 
 std::optional<std::uint32_t> SharedView::ridden() const {

@@ -3,6 +3,8 @@
 #include <numbers>
 #include <utility>
 
+#include "client/viewer/shared_data.hpp"
+
 namespace boids::viewer {
 namespace {
 
@@ -13,22 +15,10 @@ constexpr float rider_lens = 0.9F;
 /// From the ground, a target that is this far up leaves the horizon just in the picture.
 constexpr float highest_elevation = 0.28F;
 
-/// The yaw and the pitch.
+/// The yaw and the pitch. `automatic` has those of `orbit`.
 Vec2 first_angles(Viewpoint viewpoint) {
-  switch (viewpoint) {
-    case Viewpoint::automatic:
-    case Viewpoint::orbit:
-      return {0.3F, 0.5F};
-    case Viewpoint::follow:
-      return {0.3F, 0.2F};
-    case Viewpoint::ground:
-      return {0, -straight_down};
-    case Viewpoint::above:
-      return {0, straight_down};
-    case Viewpoint::ride:
-      break;
-  }
-  return {0, 0.22F};
+  const auto index = static_cast<std::size_t>(std::max(viewpoint, Viewpoint::orbit));
+  return vec_from(shared_data().at("firstYawAndPitch").at(viewpoint_names[index]));
 }
 
 /// How much of the way to go after `ticks`, to lag by `lag` ticks.

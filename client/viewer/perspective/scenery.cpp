@@ -1,27 +1,23 @@
 #include "client/viewer/perspective/scenery.hpp"
 
 #include <numbers>
-#include <span>
 
 #include "client/viewer/perspective/solids.hpp"
+#include "client/viewer/shared_data.hpp"
 #include "common/core/hash.hpp"
 
 namespace boids::viewer {
 namespace {
 
-/// A colour at an elevation, which is given as its sine.
-struct Stop {
-  float elevation;
-  Colour colour;
-};
+/// Colours by the sine of the elevation, which ascends.
+using Panorama = std::vector<std::pair<float, Colour>>;
 
-Colour gradient_at(std::span<const Stop> stops, float elevation) {
-  const auto above =
-      std::ranges::upper_bound(stops.begin() + 1, stops.end() - 1, elevation, {}, &Stop::elevation);
-  const Stop& below = above[-1];
-  return mixed(
-      below.colour, above->colour,
-      std::clamp((elevation - below.elevation) / (above->elevation - below.elevation), 0.0F, 1.0F));
+Colour gradient_at(const Panorama& stops, float elevation) {
+  const auto above = std::ranges::upper_bound(stops.begin() + 1, stops.end() - 1, elevation, {},
+                                              &Panorama::value_type::first);
+  const auto& [low, colour] = above[-1];
+  return mixed(colour, above->second,
+               std::clamp((elevation - low) / (above->first - low), 0.0F, 1.0F));
 }
 
 /// Smooth noise from 0 to 1, with this many bumps round the horizon. Each `row` has its own.
@@ -39,16 +35,12 @@ float azimuth_of(Vec3 way) { return std::atan2(way.x, -way.y); }
 
 /// Below the horizon is still water, so that dark birds show from above too.
 Colour dusk_toward(Vec3 way) {
-  static constexpr std::array<Stop, 6> stops{{{0, {246, 170, 118}},
-                                              {0.06F, {250, 196, 146}},
-                                              {0.2F, {226, 196, 182}},
-                                              {0.4F, {166, 172, 204}},
-                                              {0.65F, {126, 146, 198}},
-                                              {1, {150, 166, 208}}}};
+  static const Panorama stops = shared_data().at("panoramas").at("dusk");
+  static const Colour sun = palette::named("sun");
   const float elevation = std::abs(way.z);
   const float azimuth = azimuth_of(way);
   const float from_sun = (azimuth + 0.3F) * (azimuth + 0.3F) * 5 + elevation * elevation * 45;
-  Colour colour = mixed(gradient_at(stops, elevation), {255, 232, 176}, 0.8F * std::exp(-from_sun));
+  Colour colour = mixed(gradient_at(stops, elevation), sun, 0.8F * std::exp(-from_sun));
   // Long, thin clouds, low in the sky.
   const float level = elevation * 26;
   const auto row = static_cast<std::uint32_t>(level);
@@ -61,11 +53,7 @@ Colour dusk_toward(Vec3 way) {
 }
 
 Colour water_toward(Vec3 way) {
-  static constexpr std::array<Stop, 5> stops{{{-1, {2, 10, 30}},
-                                              {-0.4F, {3, 28, 62}},
-                                              {-0.1F, {6, 62, 104}},
-                                              {0.25F, {22, 116, 148}},
-                                              {1, {130, 214, 220}}}};
+  static const Panorama stops = shared_data().at("panoramas").at("underwater");
   // Shafts of light from the surface.
   const float shafts =
       noise_at(azimuth_of(way), 70, 0) * std::clamp(way.z + 0.25F, 0.0F, 0.5F) * (1 - way.z);
@@ -98,7 +86,7 @@ void add_panorama(Shapes& shapes, const Projection& projection, const Rect& area
 
 /// The far shore, and its reflection.
 void add_treeline(Shapes& shapes, const Projection& projection, const Rect& picture) {
-  constexpr Colour dark{44, 34, 48};
+  static const Colour dark = palette::named("shore");
   const float horizon = projection.horizon();
   if (std::abs(horizon - picture.middle().y) > picture.size().y) return;
   std::array<Vertex, 4> last;
@@ -149,7 +137,7 @@ void add_floor(Shapes& shapes, const Camera& camera, const Preferences& preferen
   if (is_dusk) add_treeline(shapes, *camera.perspective(), camera.picture());
   if (is_scenic || !preferences.border) return;
   const Colour edge = palette::obstacle.faded(solid_edges ? 1 : 0.35F);
-  const std::array<Vec2, 4> corners{{{}, {size.x, 0}, size.xy(), {0, size.y}}};
+  const std::array corners = Rect{{}, size.xy()}.corners();
   for (Vec2 last = corners.back(); const Vec2 corner : corners) {
     solids.line(corner, {corner, size.z}, 0.7F, edge);
     for (const float z : {0.0F, size.z}) solids.line({last, z}, {corner, z}, 0.7F, edge);

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <sstream>
 
+#include "client/viewer/shared_data.hpp"
 #include "common/core/text.hpp"
 
 namespace boids::viewer {
@@ -22,6 +23,12 @@ std::optional<std::uint32_t> parse_colour(std::string_view text) {
 }
 
 std::string colour_text(std::uint32_t colour) { return "#" + hex_text(colour, 6); }
+
+const std::vector<std::string> Background::skies = [] {
+  std::vector<std::string> names;
+  for (const auto& sky : shared_data().at("skies").items()) names.push_back(sky.key());
+  return names;
+}();
 
 bool Background::is_light() const {
   const std::uint32_t rgb = colour.value_or(0);

@@ -16,8 +16,8 @@ std::optional<std::uint32_t> parse_colour(std::string_view text);
 std::string colour_text(std::uint32_t colour);
 
 struct Background {
-  static inline const std::vector<std::string> skies{"night",  "dusk",  "ocean",
-                                                     "aurora", "ember", "plain"};
+  /// The names of those in client/shared.json.
+  static const std::vector<std::string> skies;
 
   std::size_t sky = 0;  ///< Unless it has a colour or a picture.
   std::optional<std::uint32_t> colour{};

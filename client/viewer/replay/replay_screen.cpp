@@ -45,7 +45,7 @@ const sdk::Scene& ReplayScreen::scene_at(Time /*now*/) {
     context.painter.forget_trails();
   if (replay_.time < std::exchange(shown_time_, replay_.time)) context.feed = {};
   return player_.scene_at(replay_.time,
-                          [this](const v1::Event& event) { context.feed.add(event, replica()); });
+                          [this](const v1::Event& event) { context.feed.add(event); });
 }
 
 void ReplayScreen::show_controls(const ui::Layout& layout) {

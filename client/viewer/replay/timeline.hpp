@@ -46,7 +46,8 @@ class EventMarks {
       if (!entry || !entry->has_event() || entry->event().quiet()) continue;
       const v1::Event& event = entry->event();
       const Duration time = std::min(recording::time_of(*entry), reader.length());
-      const Mark first{time, wire::event_text(event), colour_of_author(event)};
+      const Mark first{time, wire::event_text(event, event.feed_line().text()),
+                       colour_of_author(event)};
       ++marks_.try_emplace(time / (reader.length() / places + Duration(1)), first)
             .first->second.events;
     }

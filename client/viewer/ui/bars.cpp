@@ -158,18 +158,18 @@ void show_timeline(const Rect& area, const sdk::Scene& scene, ReplayState& repla
 
 void show_toolbar(const Rect& area, const RemoteSession& remote, ToolController& controller) {
   begin_pane("tools", area, {});
-  const float pitch = std::min(std::floor(area.size().y / tools.size()), 50.0F);
+  const float pitch =
+      std::min(std::floor(area.size().y / static_cast<float>(tools().size())), 50.0F);
   const bool named = pitch >= 44;
-  for (float y = 0; const ToolInfo& tool : tools) {
+  for (float y = 0; const ToolInfo& tool : tools()) {
     const Disabled disabled(!controller.may_use(tool.tool) || !remote.client().connected());
     ImGui::SetCursorPos({3, std::exchange(y, y + pitch)});
     const bool chosen = controller.tool() == tool.tool;
-    if (blank_button(tool.name, {area.size().x - 6, pitch - 2},
+    if (blank_button(tool.name.c_str(), {area.size().x - 6, pitch - 2},
                      chosen ? accent_colour : panel_colour))
       controller.choose(tool.tool);
-    tooltip(controller.may_use(tool.tool)
-                ? std::string(tool.name) + " (" + tool.key + ")\n" + tool.hint
-                : why_not_play(remote.replica()));
+    tooltip(controller.may_use(tool.tool) ? tool.name + " (" + tool.key + ")\n" + tool.hint
+                                          : controller.why_not(tool.tool));
     const Rect face = last_item();
     draw_icon(tool.tool, face.middle() - Vec2{0, named ? 7.0F : 0.0F});
     draw_text({face.max.x - 13, face.min.y + 2}, {tool.key}, chosen ? text_colour : dim_colour,

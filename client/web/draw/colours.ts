@@ -1,5 +1,6 @@
-// The viewer's palette, and how boids get their colours and shapes.
+// How boids get their colours and shapes.
 import type { Readings } from "boids/v1/protocol";
+import shared from "../../shared.json";
 import { clamp } from "../flock/space";
 import type { Replica } from "../session/replica";
 import type { Looks } from "../view/looks";
@@ -8,21 +9,7 @@ import { shapeNames } from "./shapes";
 /** Red, green and blue, from 0 to 255. */
 export type Rgb = number[];
 
-export const palette = {
-  white: "#f0f3fa",
-  silhouette: "#100c16",
-  predator: "#ff4048",
-  falcon: "#3a141a",
-  shark: "#5c6c7e",
-  hunted: "#46ff6e",
-  obstacle: "#626e96",
-  attracting: "#ffd678",
-  repelling: "#aa82ff",
-  hit: "#ff783c",
-  outside: "#070912",
-};
-/** For rings and plots: Okabe and Ito's colours, which colour-blind people can tell apart. */
-export const series = ["#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#f0e442", "#dddddd"];
+export const { palette, series } = shared;
 
 export const cssColour = (rgb: number): string => `#${rgb.toString(16).padStart(6, "0")}`;
 export const rgbOf = (css: string): Rgb => [1, 3, 5].map((at) => parseInt(css.slice(at, at + 2), 16));
@@ -30,7 +17,7 @@ export const mixed = (a: Rgb, b: Rgb, part: number): Rgb => a.map((channel, i) =
 export const faded = (css: string, opacity: number): string => `rgb(${rgbOf(css).join(" ")} / ${opacity})`;
 
 export function colourOfRule(rule: string): string {
-  return series.at(["separation", "alignment", "cohesion", "flee", "avoidance"].indexOf(rule))!;
+  return series.at(shared.rulesInSeries.indexOf(rule))!;
 }
 
 /** Whether the sky is so bright that what flies in it must be dark. */
@@ -69,30 +56,23 @@ function ramp(colours: Rgb[]): Rgb[] {
   });
 }
 
-/** Blue to amber from left to right, and pale to violet from top to bottom. Pure red is left to the predators. */
 const headingRamp = Array.from({ length: rampSteps + 1 }, (_, i) => {
   const [x, y] = [Math.cos, Math.sin].map((each) => each((2 * Math.PI * i) / rampSteps));
-  return [172 + 82 * x + 4 * y, 182 + 2 * x - 58 * y, 186 - 66 * x - 6 * y];
+  const [mean, right, down] = shared.meanRightAndDownHeadings.map(rgbOf);
+  return mean.map((channel, k) => channel + (right[k] - channel) * x + (down[k] - channel) * y);
 });
-const speedRamp = ramp([
-  [88, 104, 240],
-  [70, 200, 190],
-  [253, 231, 60],
-]);
+const speedRamp = ramp(shared.speedRamp.map(rgbOf));
 
 function coloursOf(replica: Replica, looks: Looks): Pick<FlockStyle, "colouring" | "colours"> {
-  const {
-    layout: { species },
-    settings,
-  } = replica;
+  const { species } = replica.layout;
   const own = looks.palette === "auto" ? null : looks.palette.split(",").map(rgbOf);
-  const hasUsualColour = settings.get("colour")?.text === replica.parameterOf("colour")?.defaultValue?.text;
+  const hasUsualColour = replica.settings.get("colour")?.text === replica.parameterOf("colour")?.defaultValue?.text;
   const isPlain = looks.colours === "auto" && species.length < 2 && (own !== null || hasUsualColour);
   const colouring = colourings.find((each) => each === looks.colours) ?? (isPlain ? "heading" : "species");
   if (own && colouring === "species") return { colouring, colours: species.map((_, i) => own[i % own.length]) };
   if (own) return { colouring, colours: ramp(colouring === "heading" ? [...own, own[0]] : own) };
   if (isPlain && looks.look !== "standard")
-    return { colouring: "species", colours: [rgbOf(looks.look === "dusk" ? palette.silhouette : "#cee8f0")] };
+    return { colouring: "species", colours: [rgbOf(looks.look === "dusk" ? palette.silhouette : palette.silver)] };
   const bright = {
     species: species.map((each) => rgbOf(cssColour(each.colour))),
     heading: headingRamp,
@@ -110,7 +90,7 @@ export function flockStyle(replica: Replica, looks: Looks, readings: Readings | 
     looks.shape === "species" ? own.replace("SHAPE_", "").toLowerCase() : looks.shape;
   return {
     ...coloursOf(replica, looks),
-    shadow: isLight(looks) ? null : looks.look === "underwater" ? [4, 52, 92] : [24, 26, 56],
+    shadow: isLight(looks) ? null : rgbOf(looks.look === "underwater" ? palette.murk : palette.haze),
     meanSpeed: Math.max(readings?.meanSpeed ?? 1, 1e-6),
     shapes: species.map((each) => Math.max(shapeNames.indexOf(shapeOf(each.shape)), 0)),
     radius: boidRadius * looks.size,

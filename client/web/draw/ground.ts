@@ -1,7 +1,7 @@
 // What stands still: the world's edges, floor and home range, obstacles and lightbulbs.
 import type { Layout, Thing } from "boids/v1/world";
 import { type Space, vec, type Vec, vecOf } from "../flock/space";
-import { isSolid } from "../session/replica";
+import type { Replica } from "../session/replica";
 import type { Looks } from "../view/looks";
 import { faded, palette } from "./colours";
 import { type Pen, rimOf } from "./pen";
@@ -71,8 +71,8 @@ function drawSolid(pen: Pen, space: Space, thing: Thing): void {
   for (const rim of rims) pen.polyline(rim, palette.obstacle, 1.5);
 }
 
-export function drawThing(pen: Pen, space: Space, thing: Thing): void {
-  if (isSolid(thing)) return drawSolid(pen, space, thing);
+export function drawThing(pen: Pen, space: Space, replica: Replica, thing: Thing): void {
+  if (replica.traitsOf(thing.kind).solid) return drawSolid(pen, space, thing);
   const seen = pen.projection.see(space.positionOf(thing.at));
   const isLight = thing.kind === "KIND_LIGHTBULB";
   const colour = !isLight ? palette.predator : (thing.strength ?? 0) < 0 ? palette.repelling : palette.attracting;

@@ -38,7 +38,7 @@ export function drawMovers(pen: Pen, scene: Scene, { radius }: FlockStyle, looks
     const prey = pen.projection.see(scene.position(row));
     pen.ring(prey, 2 * radius * prey.scale + 4, palette.hunted);
   }
-  const ink = isLight(looks) ? palette.silhouette : "#ffffff";
+  const ink = isLight(looks) ? palette.silhouette : palette.leader;
   for (const leader of scene.leaders) {
     const seen = drawBody(pen, leader, "arrow", 1.8 * radius, ink);
     pen.ring(seen, Math.max(3.6 * radius * seen.scale, 12), faded(ink, 0.7));
@@ -69,10 +69,10 @@ export function drawCursors(pen: Pen, scene: Scene, { members, you }: Replica, l
   }
 }
 
-export function drawPreviews(pen: Pen, scene: Scene, previews: Preview[], looks: Looks): void {
+export function drawPreviews(pen: Pen, scene: Scene, replica: Replica, previews: Preview[], looks: Looks): void {
   pen.context.globalAlpha = 0.55;
   for (const preview of previews) {
-    if ("thing" in preview) drawThing(pen, scene.space, preview.thing);
+    if ("thing" in preview) drawThing(pen, scene.space, replica, preview.thing);
     else pen.ring(preview.pixel, preview.radius, inkFor(looks));
   }
   pen.context.globalAlpha = 1;

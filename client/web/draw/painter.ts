@@ -77,21 +77,15 @@ export class Painter {
 
   /** False if nothing has changed since the last time. */
   paint(contents: Contents): boolean {
-    const {
-      scene,
-      replica,
-      camera: { projection },
-      looks,
-      inspector,
-      previews,
-    } = contents;
+    const { scene, replica, camera, looks, inspector, previews } = contents;
+    const { projection } = camera;
     const density = Math.min(devicePixelRatio, 2);
     const view = [JSON.stringify([projection, looks]), density, replica.layout];
     if (this.#still.haveChanged(...view, ...replica.things.values())) {
       const pen = blankPen(this.canvases.ground, projection, density);
       drawSky(pen, looks, scene.space.hasDepth);
       if (looks.border) drawBorder(pen, scene.space, replica.layout, looks);
-      if (looks.things) for (const thing of replica.things.values()) drawThing(pen, scene.space, thing);
+      if (looks.things) for (const thing of replica.things.values()) drawThing(pen, scene.space, replica, thing);
     }
     if (!this.#moving.haveChanged(...view, scene, inspector.shown, JSON.stringify(previews), this.#gl)) return false;
     this.#paintMoving(contents, projection, density);
@@ -117,6 +111,6 @@ export class Painter {
     const inspected = inspector.positionIn(scene);
     if (inspected) this.#inspection.draw(pen, scene, inspector.shown!, inspected, style.radius, inkFor(looks));
     drawCursors(pen, scene, replica, looks);
-    drawPreviews(pen, scene, previews, looks);
+    drawPreviews(pen, scene, replica, previews, looks);
   }
 }

@@ -1,4 +1,5 @@
 // The outlines of boids, in radii, with x ahead. Each fits within `reach` of its centre.
+import shared from "../../shared.json";
 import type { Pixel } from "../view/projection";
 
 export type Outline = number[][];
@@ -8,47 +9,13 @@ export const reach = 2;
 export const shapeNames = ["arrow", "circle", "bird", "fish"];
 
 function mirrored(half: Outline): Outline {
-  return [
-    ...half,
-    ...half
-      .slice(1, -1)
-      .reverse()
-      .map(([x, y]) => [x, -y]),
-  ];
+  const otherHalf = half.slice(1, -1).map(([x, y]) => [x, -y]);
+  return [...half, ...otherHalf.reverse()];
 }
 
-export const outlines: Outline[] = [
-  mirrored([
-    [1.6, 0],
-    [-1.1, 0.85],
-    [-0.55, 0],
-  ]),
-  Array.from({ length: 16 }, (_, i) => [Math.cos((i * Math.PI) / 8), Math.sin((i * Math.PI) / 8)]),
-  mirrored([
-    [1.45, 0],
-    [0.95, 0.24],
-    [0.6, 0.3],
-    [0.62, 0.7],
-    [0.3, 1.2],
-    [-0.65, 1.8],
-    [-0.2, 0.95],
-    [-0.25, 0.3],
-    [-0.75, 0.17],
-    [-1.4, 0.45],
-    [-1.12, 0],
-  ]),
-  mirrored([
-    [1.6, 0],
-    [1.42, 0.24],
-    [1.05, 0.45],
-    [0.55, 0.55],
-    [0.05, 0.48],
-    [-0.45, 0.3],
-    [-0.85, 0.13],
-    [-1.55, 0.62],
-    [-1.32, 0],
-  ]),
-];
+const { arrow, bird, fish } = shared.halfOutlines;
+const circle = Array.from({ length: 16 }, (_, i) => [Math.cos((i * Math.PI) / 8), Math.sin((i * Math.PI) / 8)]);
+export const outlines: Outline[] = [mirrored(arrow), circle, mirrored(bird), mirrored(fish)];
 
 /** Adds an outline to a path. `ahead` is one radius long. */
 export function trace(path: CanvasPath, outline: Outline, at: Pixel, ahead: Pixel): void {

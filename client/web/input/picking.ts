@@ -2,7 +2,7 @@
 import type { Thing } from "boids/v1/world";
 import type { Scene } from "../flock/scene";
 import { axes, between, clamp, dot, minus, plus, scaled, vec, type Vec, vecOf } from "../flock/space";
-import { isSolid } from "../session/replica";
+import type { Replica } from "../session/replica";
 import type { Camera } from "../view/camera";
 import { gap, type Pixel, type Projection } from "../view/projection";
 
@@ -112,10 +112,10 @@ function pickSmall(thing: Thing, at: Vec, velocity: Vec, projection: Projection,
   return { thing, grip: at, gap: gap(nearest, pixel) };
 }
 
-/** Of the predators, the leaders and the given things that stand still; or only of one kind. */
+/** Of every kind, or `only` of one. */
 export function nearestThing(
   scene: Scene,
-  still: Iterable<Thing>,
+  replica: Replica,
   camera: Camera,
   pixel: Pixel,
   reach: number,
@@ -124,18 +124,13 @@ export function nearestThing(
   const { projection, space } = camera;
   const { paused, readings } = scene.frame.snapshot;
   const ticksPerSecond = paused ? 0 : readings?.ticksPerSecond || 60;
-  const movers = (
-    [
-      ["KIND_PREDATOR", scene.predators],
-      ["KIND_LEADER", scene.leaders],
-    ] as const
-  ).flatMap(([kind, bodies]) =>
+  const pickMovers = (kind: Thing["kind"], bodies: Scene["leaders"]): (Picked | null)[] =>
     bodies.map(({ message: { id }, at, velocity }) =>
       pickSmall({ id, kind, at: space.pointAt(at) }, at, scaled(velocity, ticksPerSecond), projection, pixel),
-    ),
-  );
-  const others = [...still].map((thing) =>
-    isSolid(thing)
+    );
+  const movers = [...pickMovers("KIND_PREDATOR", scene.predators), ...pickMovers("KIND_LEADER", scene.leaders)];
+  const others = [...replica.things.values()].map((thing) =>
+    replica.traitsOf(thing.kind).solid
       ? pickSolid(thing, camera, pixel)
       : pickSmall(thing, space.positionOf(thing.at), vec(), projection, pixel),
   );

@@ -3,7 +3,6 @@ import type { Thing } from "boids/v1/world";
 import type { Scene } from "../flock/scene";
 import { between, minus, plus, vec, type Vec, vecOf } from "../flock/space";
 import type { Answer, Ask } from "../session/messages";
-import { isSolid } from "../session/replica";
 import type { Session } from "../session/session";
 import type { Camera } from "../view/camera";
 import { gap, type Pixel } from "../view/projection";
@@ -55,9 +54,7 @@ export class Stroke {
     const { session, scene, camera } = context;
     const picks = tool === "predator" || (tool === "move" && !session.whyNot("edits"));
     const reach = isTouch ? pickPixels.touch : pickPixels.mouse;
-    this.held = picks
-      ? nearestThing(scene, session.replica!.things.values(), camera, pixel, reach, tools[tool].places)
-      : null;
+    this.held = picks ? nearestThing(scene, session.replica!, camera, pixel, reach, tools[tool].places) : null;
     this.#start = { pixel, at: aimedPoint(scene, camera, pixel), time: now, edits: session.ownEdits };
     this.#gesture = session.newGesture();
     this.#pixel = pixel;
@@ -97,23 +94,21 @@ export class Stroke {
 
   /** The thing that a release would place or move. */
   get draft(): Thing | null {
-    const {
-      camera,
-      scene,
-      camera: { space, projection },
-    } = this.context;
+    const { camera, scene, session } = this.context;
+    const { space, projection } = camera;
     const kind = tools[this.tool].places;
     const level = ({ x, y }: Vec): Thing["at"] => ({ x, y });
     const { at, pixel } = this.#start;
     if (this.held && this.tool === "move") return this.isDrag ? this.#moved(this.held) : null;
     if (!kind || (this.held && !this.isDrag)) return null;
-    if (kind === "KIND_WALL") {
+    const { solid, twoEnded } = session.replica!.traitsOf(kind);
+    if (twoEnded) {
       const end = pointLike(camera, this.#pixel, at);
       const [from, to] = [space.inside(at), space.inside(end)];
       const touches = [0, 0.25, 0.5, 0.75, 1].some((part) => space.contains(between(at, end, part)));
       return this.isDrag && touches && gap(from, to) > 0 ? { id: 0, kind, at: level(from), to: level(to) } : null;
     }
-    if (kind === "KIND_CIRCLE") {
+    if (solid) {
       const pixels = this.isDrag ? Math.max(gap(pixel, this.#pixel), 2) : usualCirclePixels;
       return space.contains(at)
         ? { id: 0, kind, at: level(at), radius: pixels / (projection.see(at).scale || camera.scale) }
@@ -142,11 +137,9 @@ export class Stroke {
 
   /** A solid thing slides over the floor, and any other stays as far from the camera as it was. */
   #moved({ thing, grip }: Picked): Thing {
-    const {
-      camera,
-      camera: { space },
-    } = this.context;
-    if (!isSolid(thing))
+    const { camera, session } = this.context;
+    const { space } = camera;
+    if (!session.replica!.traitsOf(thing.kind).solid)
       return { ...thing, at: space.pointAt(space.inside(camera.projection.beside(this.#pixel, grip))) };
     const span = thing.to ? minus(vecOf(thing.to), vecOf(thing.at)) : vec();
     const wanted = plus(vecOf(thing.at), minus(pointLike(camera, this.#pixel, grip), grip));
@@ -184,19 +177,14 @@ export class Stroke {
 
   /** The server refuses a spawn whole if it passes the players' limit. */
   get #boidsToSpawn(): number {
-    const { isAdmin, policy } = this.context.session.replica!;
-    const room = isAdmin ? 0 : policy.playerBoids - this.context.scene.frame.snapshot.totalBoids;
+    const room = this.context.session.replica!.rights.maxBoids - this.context.scene.frame.snapshot.totalBoids;
     return room > 0 ? Math.min(room, boidsPerDab) : boidsPerDab;
   }
 
   #erase(pixel: Pixel, aim: Vec): void {
-    const {
-      scene,
-      camera,
-      session,
-      camera: { space, projection },
-    } = this.context;
-    const picked = nearestThing(scene, session.replica!.things.values(), camera, pixel, eraserPixels);
+    const { scene, camera, session } = this.context;
+    const { space, projection } = camera;
+    const picked = nearestThing(scene, session.replica!, camera, pixel, eraserPixels);
     if (picked) this.#remove(picked.thing);
     // Each erasure is an event for everyone, so none is sent for empty sky. Of a great flock only a sample is tried.
     const sample = 8192;

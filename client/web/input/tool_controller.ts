@@ -6,11 +6,10 @@ import type { Session } from "../session/session";
 import type { Camera } from "../view/camera";
 import type { Inspector } from "../view/inspector";
 import type { Pixel } from "../view/projection";
-import { forThisDevice } from "../words";
 import type { GestureListener } from "./gestures";
 import { aimedPoint, nearestBoid, nearestThing } from "./picking";
 import { eraserPixels, pickPixels, Stroke, type StrokeContext } from "./stroke";
-import { type Tool, tools } from "./tools";
+import { hintOf, type Tool, tools } from "./tools";
 
 /** Something faint, until a snapshot shows the real thing; or a brush. */
 export type Preview = { thing: Thing } | { pixel: Pixel; radius: number };
@@ -49,14 +48,15 @@ export class ToolController implements GestureListener, StrokeContext {
     return this.whyNot(this.#chosen) ? "move" : this.#chosen;
   }
 
+  /** Move is never barred, since it also looks around. */
   whyNot(tool: Tool): string {
     const { needs } = tools[tool];
-    return needs ? (this.session.replica?.whyNot(needs) ?? "") : "";
+    return needs && tool !== "move" ? (this.session.replica?.whyNot(needs) ?? "") : "";
   }
 
   hintFor(tool: Tool): string {
     const onlyLooks = tool === "move" && this.session.replica?.whyNot("edits");
-    return onlyLooks ? "Drag to look around. Pinch or scroll to zoom." : forThisDevice(tools[tool].hint);
+    return onlyLooks ? "Drag to look around. Pinch or scroll to zoom." : hintOf(tool);
   }
 
   choose(tool: Tool): void {
@@ -136,10 +136,7 @@ export class ToolController implements GestureListener, StrokeContext {
 
   secondaryTap(pixel: Pixel): void {
     const { replica } = this.session;
-    const picked =
-      this.#scene &&
-      replica &&
-      nearestThing(this.#scene, replica.things.values(), this.camera, pixel, pickPixels.mouse);
+    const picked = this.#scene && replica && nearestThing(this.#scene, replica, this.camera, pixel, pickPixels.mouse);
     if (picked) void this.session.ask({ remove: { kind: picked.thing.kind, id: picked.thing.id } });
   }
 
@@ -164,7 +161,7 @@ export class ToolController implements GestureListener, StrokeContext {
     const aim = aimedPoint(scene, camera, pixel);
     const at = scene.space.pointAt(scene.space.inside(aim));
     if (isTap && !scene.space.contains(aim)) return this.tell(this.#outside);
-    let leader = nearestThing(scene, [], camera, pixel, Infinity, "KIND_LEADER")?.thing;
+    let leader = nearestThing(scene, session.replica!, camera, pixel, Infinity, "KIND_LEADER")?.thing;
     if (!leader && session.replica!.whyNot("edits"))
       return this.tell("There is no leader to pilot, and the edits are locked.");
     if (!leader && !this.#isTakingLeader) {

@@ -1,8 +1,5 @@
 // Who did what, and what the page has to tell this member.
 import type { Event } from "boids/v1/protocol";
-import { counted } from "../words";
-import { isAngle, shownNumber } from "./quantities";
-import type { Replica } from "./replica";
 
 export interface Line {
   /** Null if the page speaks. */
@@ -17,22 +14,6 @@ export interface Line {
 
 const maxLines = 100;
 const longestPause = 2000;
-/** Requests whose counts add up when they come again and again. */
-const summed: Record<string, string[] | undefined> = {
-  spawn: ["spawned", "boid"],
-  erase: ["erased", "boid"],
-  step: ["stepped", "tick"],
-};
-
-/** In the panel's terms: a rule is turned on or off, and angles are in degrees. */
-function summaryOf({ request, keys, summary, update }: Event, replica: Replica): string {
-  const key = request === "set" && keys.length === 1 ? keys[0] : "";
-  const [parameter, value] = [replica.parameterOf(key), update?.settings.find((each) => each.key === key)?.value];
-  if (!parameter || !value) return summary;
-  if (replica.parameters.some((each) => each.switchKey === parameter.key))
-    return `turned ${key.slice(0, key.lastIndexOf("."))} ${value.flag ? "on" : "off"}`;
-  return isAngle(parameter) ? `set ${key} to ${shownNumber(parameter, value.number!)}°` : summary;
-}
 
 export class Feed {
   /** Oldest first. */
@@ -40,22 +21,15 @@ export class Feed {
 
   constructor(private readonly onChange: () => void) {}
 
-  add(event: Event, replica: Replica, time: number): void {
-    const { by, request, keys, quiet } = event;
-    const [verb, noun] = summed[request] ?? [];
-    if (quiet || (verb && !event.count)) return;
-    const isSlider = request === "set" || (request === "configure" && keys.join() === "speed");
-    const topic = `${by?.id} ${verb ?? (isSlider ? keys.join() : event.summary)}`;
-    const count = event.count + (this.#takeRecent(topic, time)?.count ?? 0);
-    const text = verb ? `${verb} ${counted(count, noun)}` : summaryOf(event, replica);
-    this.#push({
-      author: { name: by?.name ?? "The server", colour: by?.colour || 0x9ca6be },
-      text,
-      isRefusal: false,
-      time,
-      topic,
-      count,
-    });
+  add({ by, count: own, feedLine }: Event, time: number): void {
+    if (!feedLine?.text) return;
+    const topic = `${by?.id} ${feedLine.topic}`;
+    const earlier = this.#takeRecent(topic, time);
+    const count = own + (earlier?.count ?? 0);
+    const text =
+      earlier && feedLine.sumText ? feedLine.sumText.replace("{}", count.toLocaleString("en")) : feedLine.text;
+    const author = { name: by?.name ?? "The server", colour: by?.colour || 0x9ca6be };
+    this.#push({ author, text, isRefusal: false, time, topic, count });
   }
 
   /** Only the page's last line stays. */

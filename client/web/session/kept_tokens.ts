@@ -48,12 +48,8 @@ export class KeptTokens {
   }
 
   keep(kept: KeptToken): void {
-    this.#store(
-      [kept, ...this.all.filter((each) => each.token !== kept.token || each.invite !== kept.invite)].slice(
-        0,
-        maxTokens,
-      ),
-    );
+    const others = this.all.filter((each) => each.token !== kept.token || each.invite !== kept.invite);
+    this.#store([kept, ...others].slice(0, maxTokens));
   }
 
   forget(token: string): void {

@@ -1,41 +1,9 @@
 // The session's state, as the welcome and the events since have told it.
 import type { Update, Welcome } from "boids/v1/protocol";
-import type {
-  Bookmark,
-  Layout,
-  Member,
-  Pace,
-  Parameter,
-  Policy,
-  Policy_Lock as Lock,
-  Presentation,
-  ScenarioValues,
-  Thing,
-  Value,
-} from "boids/v1/world";
+import type * as v1 from "boids/v1/world";
 
 /** What a member may be barred from: changing parameters, other edits, or scaring, luring and piloting. */
 export type Right = "rules" | "edits" | "play";
-
-/** From the weakest to the strongest. */
-export const locks: { lock: Lock; bars: Right[]; leaves: string; reason: string }[] = [
-  { lock: "LOCK_UNSPECIFIED", bars: [], leaves: "Change anything", reason: "" },
-  { lock: "LOCK_RULES", bars: ["rules"], leaves: "Spawn, erase and place", reason: "An admin has locked the rules." },
-  {
-    lock: "LOCK_EDITS",
-    bars: ["rules", "edits"],
-    leaves: "Only scare, lure and pilot",
-    reason: "An admin has locked the edits. You can still scare, lure and pilot.",
-  },
-  {
-    lock: "LOCK_ALL",
-    bars: ["rules", "edits", "play"],
-    leaves: "Only watch",
-    reason: "An admin has locked the session, so you can only watch.",
-  },
-];
-
-export const isSolid = ({ kind }: Pick<Thing, "kind">): boolean => kind === "KIND_CIRCLE" || kind === "KIND_WALL";
 
 export function keyFor(parameter: string, species: string): string {
   return species ? `species.${species}.${parameter}` : parameter;
@@ -43,21 +11,24 @@ export function keyFor(parameter: string, species: string): string {
 
 export class Replica {
   readonly session: string;
-  readonly parameters: Parameter[];
-  readonly settings = new Map<string, Value>();
-  readonly members = new Map<number, Member>();
-  readonly things = new Map<number, Thing>();
-  you: Member;
-  layout!: Layout;
-  pace!: Pace;
-  policy!: Policy;
-  bookmarks: Bookmark[] = [];
-  scenarioValues: ScenarioValues = { species: [], settings: [] };
-  presentation: Presentation = { member: 0, summons: "0" };
+  readonly parameters: v1.Parameter[];
+  readonly settings = new Map<string, v1.Value>();
+  readonly members = new Map<number, v1.Member>();
+  readonly things = new Map<number, v1.Thing>();
+  you: v1.Member;
+  layout!: v1.Layout;
+  pace!: v1.Pace;
+  policy!: v1.Policy;
+  bookmarks: v1.Bookmark[] = [];
+  scenarioValues!: v1.ScenarioValues;
+  presentation!: v1.Presentation;
+  readonly #thingKinds: v1.ThingTraits[];
+  #rights: v1.Rights[] = [];
 
   constructor(welcome: Welcome) {
     this.session = welcome.session;
-    this.parameters = welcome.parameters.map((each) => ({ ...each, models: each.models ?? [] })); // Release 0.1.0 has none.
+    this.parameters = welcome.parameters;
+    this.#thingKinds = welcome.state!.thingKinds;
     this.you = welcome.you!;
     this.apply(welcome.state!);
   }
@@ -66,6 +37,7 @@ export class Replica {
     this.layout = update.layout ?? this.layout;
     this.pace = update.pace ?? this.pace;
     this.policy = update.policy ?? this.policy;
+    if (update.rights.length) this.#rights = update.rights;
     this.bookmarks = update.bookmarks?.bookmarks ?? this.bookmarks;
     this.scenarioValues = update.scenarioValues ?? this.scenarioValues;
     this.presentation = update.presentation ?? this.presentation;
@@ -87,17 +59,26 @@ export class Replica {
   }
 
   /** Also for a key of one species. */
-  parameterOf(key: string): Parameter | undefined {
+  parameterOf(key: string): v1.Parameter | undefined {
     const bare = key.replace(/^species\.[^.]+\./, "");
     return this.parameters.find((each) => each.key === bare);
   }
 
+  sliderOf({ key, slider }: v1.Parameter): v1.Slider {
+    return this.scenarioValues.sliders.find((each) => each.key === key) ?? slider!;
+  }
+
+  traitsOf(kind: v1.Thing_Kind): v1.ThingTraits {
+    return this.#thingKinds.find((each) => each.kind === kind)!;
+  }
+
+  get rights(): v1.Rights {
+    return this.#rights.find(({ role, demoted }) => role === this.you.role && demoted === this.you.demoted)!;
+  }
+
   /** Empty if this member may. */
   whyNot(right: Right): string {
-    if (this.isAdmin) return "";
-    if (this.you.demoted) return "An admin has made you a watcher.";
-    if (this.you.role !== "ROLE_PLAY") return "Your invite is only for watching.";
-    const { bars, reason } = locks.find((each) => each.lock === this.policy.lock) ?? locks[locks.length - 1];
-    return bars.includes(right) ? reason : "";
+    const { whyNotRules, whyNotEdit, whyNotPlay } = this.rights;
+    return { rules: whyNotRules, edits: whyNotEdit, play: whyNotPlay }[right];
   }
 }

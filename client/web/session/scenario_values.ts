@@ -10,7 +10,7 @@ export function scenarioValues(replica: Replica, parameter: Parameter, species: 
   for (const name of species ? [species] : replica.speciesNames) {
     const key = keyFor(parameter.key, name);
     // A species that came later started as a copy of the first, with its own colour and count.
-    if (!originals.length || originals.includes(name)) values.set(key, given(key));
+    if (originals.includes(name)) values.set(key, given(key));
     else if (!["colour", "count"].includes(parameter.key)) values.set(key, given(keyFor(parameter.key, originals[0])));
   }
   return values;

@@ -31,16 +31,12 @@ export class Session {
   #admission: Admission;
   #trouble = "";
   #link: Link;
-  #outbox = new Outbox((request) =>
-    this.#link.send({ request: this.#isFirstRelease ? withoutAdditions(request) : request }),
-  );
+  #outbox = new Outbox((request) => this.#link.send({ request }));
   #clientKey = crypto.getRandomValues(new Uint32Array(5)).join("-");
   #input: Sent<Input> = {};
   #sentInput = "";
   #nameInHello = "";
   #lastGesture = 0;
-  /** A cluster may hold such a server. It refuses the fields that were added since. */
-  #isFirstRelease = false;
 
   constructor(
     address: Address,
@@ -100,10 +96,8 @@ export class Session {
   }
 
   /** Empty if this member may, and the server can be asked. */
-  whyNot(right: Right | "admin"): string {
-    if (!this.replica || !this.isOnline) return "You are not connected.";
-    if (right === "admin") return this.replica.isAdmin ? "" : "Only an admin can do this.";
-    return this.replica.whyNot(right);
+  whyNot(right: Right): string {
+    return this.isOnline ? this.replica!.whyNot(right) : "You are not connected.";
   }
 
   enter(address: Address): void {
@@ -174,11 +168,10 @@ export class Session {
   }
 
   #sendInput(): void {
-    const input = this.#isFirstRelease ? { ...this.#input, suspendSnapshots: undefined } : this.#input;
-    const text = JSON.stringify(input);
+    const text = JSON.stringify(this.#input);
     if (!this.#link.isWelcomed || this.#link.isDoubtful || text === this.#sentInput) return;
     this.#sentInput = text;
-    this.#link.send({ input });
+    this.#link.send({ input: this.#input });
   }
 
   #receive({ welcome, event, reply, snapshot }: ServerMessage): void {
@@ -193,8 +186,7 @@ export class Session {
     if (welcome) this.#welcomed(welcome);
     if (event?.update) this.replica!.apply(event.update);
     if (event) {
-      const didNothing = ["spawn", "erase"].includes(event.request) && event.count === 0;
-      if (event.by?.id === this.replica!.you.id && event.request && !event.quiet && !didNothing) this.ownEdits++;
+      if (event.by?.id === this.replica!.you.id && event.request && event.feedLine?.text) this.ownEdits++;
       this.listener.event(event);
     }
     this.listener.change();
@@ -205,7 +197,6 @@ export class Session {
     if (!this.#admission.welcomed(welcome.session, welcome.personalToken, demoted ? "ROLE_PLAY" : role))
       return this.#link.dial();
     this.replica = new Replica(welcome);
-    this.#isFirstRelease = welcome.serverVersion.startsWith("0.1.");
     this.#trouble = this.#sentInput = "";
     this.#sendInput();
     this.#outbox.welcomed(Date.now());
@@ -223,13 +214,4 @@ export class Session {
     this.#link.dialLater();
     this.listener.change();
   }
-}
-
-function withoutAdditions(request: Ask): Ask {
-  return {
-    ...request,
-    gesture: undefined,
-    deadlineUs: undefined,
-    set: request.set && { settings: request.set.settings },
-  };
 }

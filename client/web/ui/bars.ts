@@ -1,7 +1,7 @@
 // The header and the toolbar.
-import { toolNames, tools } from "../input/tools";
+import { hintOf, toolNames, tools } from "../input/tools";
 import type { Member } from "../member";
-import { capitalised, counted, forThisDevice, lookingHint } from "../words";
+import { capitalised, counted, lookingHint } from "../words";
 import { type Component, h, setAttribute, setText } from "./dom";
 import { iconButton } from "./icons";
 import type { Panel } from "./panel/panel";
@@ -38,12 +38,9 @@ export function header(member: Member, panel: Panel): Component {
 
 export function toolbar(member: Member): Component {
   const { session, tools: controller } = member;
-  const buttons = toolNames.map((tool) => {
-    const { hint, key } = tools[tool];
-    return iconButton(tool, capitalised(tool), `${forThisDevice(hint)} (${key.toUpperCase()})`, () =>
-      controller.choose(tool),
-    );
-  });
+  const buttons = toolNames.map((tool) =>
+    iconButton(tool, capitalised(tool), `${hintOf(tool)} (${tools[tool].key})`, () => controller.choose(tool)),
+  );
   const undo = iconButton("undo", "Undo", "Take back your own last edit (Ctrl+Z)", () => session.ask({ undo: {} }));
   const redo = iconButton("redo", "Redo", "Redo the edit that you took back (Ctrl+Y)", () => session.ask({ redo: {} }));
   const fit = iconButton("fit", "Fit", "Show the whole world, or the scenario's own view (F)", () => {

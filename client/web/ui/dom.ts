@@ -1,7 +1,7 @@
 // Making elements, and keeping them up to date. Text only ever goes in as text.
 
 type Tags = HTMLElementTagNameMap;
-type Properties<Element> = Partial<Element> & { role?: string } & Record<`${"aria" | "data"}-${string}`, string>;
+export type Properties<Element> = Partial<Element> & { role?: string } & Record<`${"aria" | "data"}-${string}`, string>;
 
 export function h<Tag extends keyof Tags>(
   tag: Tag,
@@ -22,28 +22,6 @@ export interface Component {
   element: HTMLElement;
   update(): void;
 }
-
-export function button(label: string, onclick: () => unknown, className = ""): HTMLButtonElement {
-  return h("button", { type: "button", className, onclick: () => void onclick() }, label);
-}
-
-/** For what cannot be undone: it acts at the second press. */
-export function carefulButton(label: string, onclick: () => unknown): HTMLButtonElement {
-  const element = button(label, () => {
-    if (element.textContent !== label) return onclick();
-    setText(element, "Sure?");
-    setTimeout(() => setText(element, label), 4000);
-  });
-  return element;
-}
-
-export function labelled(label: string, control: HTMLElement): HTMLLabelElement {
-  return h("label", { className: "line" }, h("span", { className: "grow" }, label), control);
-}
-
-export const line = (...children: (Node | string)[]): HTMLElement => h("div", { className: "line" }, ...children);
-export const heading = (text: string): HTMLElement => h("h2", {}, text);
-export const note = (text = ""): HTMLElement => h("p", { className: "note" }, text);
 
 export function setText(element: HTMLElement, text: string): void {
   if (element.textContent !== text) element.textContent = text;
@@ -85,66 +63,4 @@ export function rowsIn<Item>(
     rows = new Map(items.map((item) => [keyOf(item), rows.get(keyOf(item)) ?? make(item)]));
     setChildren(parent, [...rows.values()]);
   };
-}
-
-/** A box that shows a value of the session until someone types in it. */
-export class TypedBox {
-  readonly element: HTMLInputElement;
-  #isTyping = false;
-
-  /** `commit` gets the text at Enter or on leaving the box, and returns false to keep it there. */
-  constructor(properties: Properties<HTMLInputElement>, commit: (text: string) => boolean | void) {
-    this.element = h("input", { autocomplete: "off", enterKeyHint: "done", ...properties });
-    const finish = (): void => {
-      if (this.#isTyping) this.#isTyping = commit(this.element.value) === false;
-    };
-    this.element.oninput = () => (this.#isTyping = true);
-    this.element.onblur = finish;
-    this.element.onkeydown = ({ key }) => (key === "Escape" ? this.revert() : key === "Enter" ? finish() : undefined);
-  }
-
-  get isTyping(): boolean {
-    return this.#isTyping;
-  }
-
-  revert(): void {
-    this.#isTyping = false;
-  }
-
-  show(text: string): void {
-    if (!this.#isTyping) setValue(this.element, text);
-  }
-}
-
-export function swatch(colour: string): HTMLElement {
-  const element = h("span", { className: "swatch" });
-  element.style.background = colour;
-  return element;
-}
-
-/** A drawing of one path, which screen readers pass over. */
-export function svg(side: number, path: string, className: string): SVGSVGElement {
-  const namespace = "http://www.w3.org/2000/svg";
-  const element = document.createElementNS(namespace, "svg");
-  for (const [name, value] of [
-    ["viewBox", `0 0 ${side} ${side}`],
-    ["class", className],
-    ["aria-hidden", "true"],
-  ])
-    element.setAttribute(name, value);
-  element.appendChild(document.createElementNS(namespace, "path")).setAttribute("d", path);
-  return element;
-}
-
-export function dialog(title: string, id: string, ...children: Node[]): HTMLDialogElement {
-  const element: HTMLDialogElement = h(
-    "dialog",
-    { id, "aria-label": title },
-    line(
-      h("h2", { className: "grow" }, title),
-      button("Close", () => element.close()),
-    ),
-    ...children,
-  );
-  return element;
 }

@@ -1,4 +1,5 @@
-import { h, svg } from "./dom";
+import { h } from "./dom";
+import { svg } from "./widgets";
 
 /** Strokes in a square of 24. */
 const paths = {

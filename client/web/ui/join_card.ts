@@ -3,7 +3,8 @@ import type { Token } from "boids/v1/hosting";
 import type { Session } from "../session/session";
 import { load, save } from "../session/storage";
 import { counted, sentence } from "../words";
-import { type Component, dialog, h, note, setText, svg } from "./dom";
+import { type Component, h, setText } from "./dom";
+import { block, dialog, note, svg } from "./widgets";
 
 /** A code that ends sooner than this is not shown again. */
 const leastSecondsLeft = 600;
@@ -24,13 +25,9 @@ export class JoinCard implements Component {
   readonly element = dialog(
     "Join us",
     "card",
-    h(
-      "div",
-      {},
+    block(
       this.#picture,
-      h(
-        "div",
-        {},
+      block(
         h("p", {}, "Scan the picture, or open this address and type the code."),
         this.#address,
         this.#code,

@@ -5,7 +5,8 @@ import type { Barrier } from "../session/admission";
 import { listSessions } from "../session/lobby";
 import { save } from "../session/storage";
 import { counted } from "../words";
-import { button, carefulButton, type Component, h, heading, line, rowsIn, setText } from "./dom";
+import { type Component, h, rowsIn, setText } from "./dom";
+import { block, button, carefulButton, heading, line } from "./widgets";
 import { cardKey } from "./join_card";
 import { nameBox } from "./name_box";
 
@@ -84,25 +85,14 @@ export function joinScreen(member: Member, serverUrls: string[]): Component {
     line(code, h("button", { className: "accent" }, "Join")),
   );
   const links = h("ul", { id: "sessions" });
-  const showLinks = rowsIn<Offer>(links, ({ address, detail }) =>
-    h(
-      "li",
-      {},
-      h(
-        "a",
-        {
-          href: hrefOf(address),
-          onclick: (event) => {
-            event.preventDefault();
-            enter(address);
-          },
-        },
-        h("b", {}, address.session),
-        " ",
-        h("span", { className: "note" }, detail),
-      ),
-    ),
-  );
+  const showLinks = rowsIn<Offer>(links, ({ address, detail }) => {
+    const onclick = (event: Event): void => {
+      event.preventDefault();
+      enter(address);
+    };
+    const label = [h("b", {}, address.session), " ", h("span", { className: "note" }, detail)];
+    return h("li", {}, h("a", { href: hrefOf(address), onclick }, ...label));
+  });
   const sessions = h("section", {}, heading("Sessions that you can join"), links);
   const again = button("Try again", () => enter(session.address));
   const forget = carefulButton("Forget my invites", () => {
@@ -114,7 +104,7 @@ export function joinScreen(member: Member, serverUrls: string[]): Component {
   const element = h(
     "div",
     { id: "join" },
-    h("div", {}, h("h1", {}, "Boids"), reason, name.element, form, sessions, line(again, forget)),
+    block(h("h1", {}, "Boids"), reason, name.element, form, sessions, line(again, forget)),
   );
 
   return {

@@ -16,7 +16,7 @@ function actions(member: Member, card: JoinCard): Record<string, (() => unknown)
   const pan = (x: number, y: number) => () => controller.look({ x: x * panPixels, y: y * panPixels }, true);
   const replica = session.replica!;
   return {
-    ...Object.fromEntries(toolNames.map((tool) => [tools[tool].key, () => controller.choose(tool)])),
+    ...Object.fromEntries(toolNames.map((tool) => [tools[tool].key.toLowerCase(), () => controller.choose(tool)])),
     "ctrl z": () => session.ask({ undo: {} }),
     "ctrl y": () => session.ask({ redo: {} }),
     f: () => member.fit(),

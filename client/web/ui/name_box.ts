@@ -1,6 +1,7 @@
 import type { Session } from "../session/session";
 import { save } from "../session/storage";
-import { type Component, labelled, TypedBox } from "./dom";
+import { type Component } from "./dom";
+import { labelled, TypedBox } from "./widgets";
 
 export function nameBox(session: Session, id: string): Component {
   const box = new TypedBox({ id, maxLength: 40, autocomplete: "nickname" as AutoFill }, (typed) => {

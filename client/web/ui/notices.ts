@@ -2,7 +2,8 @@
 import { cssColour } from "../draw/colours";
 import type { Member } from "../member";
 import type { Line } from "../session/feed";
-import { button, type Component, h, rowsIn, setOptions, swatch } from "./dom";
+import { type Component, h, rowsIn, setOptions } from "./dom";
+import { button, swatch } from "./widgets";
 
 const toastMs = 6000;
 const namingMs = 30_000;
@@ -31,39 +32,21 @@ function troubles({ session: { barrier, trouble, replica } }: Member): string[] 
 function states({ session, sharedView }: Member): Notice[] {
   const { replica } = session;
   if (!replica || !session.isOnline) return [];
-  const all: Notice[] = [
-    {
-      text: session.hasUnstored
-        ? "Your change is made, but the server has not been able to save it. Trying again…"
-        : "",
-      isTrouble: true,
-    },
-    {
-      text: replica.pace.paused
-        ? "Paused"
-        : replica.pace.overloaded
-          ? "The server is overloaded, so the world runs in slow motion."
-          : "",
-    },
-    { text: replica.whyNot("rules") },
-  ];
   const { presenter, isFollowing, isPresenting } = sharedView;
-  if (isPresenting)
+  const all: Notice[] = [];
+  const offer = (text: string, label: string, act: () => void): number => all.push({ text, action: { label, act } });
+  if (session.hasUnstored)
     all.push({
-      text: "Everyone is asked to follow your view.",
-      action: { label: "End it", act: () => sharedView.stop() },
+      text: "Your change is made, but the server has not been able to save it. Trying again…",
+      isTrouble: true,
     });
-  if (presenter && isFollowing)
-    all.push({
-      text: `You are following ${presenter.name}.`,
-      action: { label: "Look away", act: () => sharedView.lookAway() },
-    });
-  if (presenter && !isFollowing)
-    all.push({
-      text: `${presenter.name} is showing something.`,
-      action: { label: "Follow", act: () => sharedView.follow() },
-    });
-  return all.filter((each) => each.text);
+  if (replica.pace.paused) all.push({ text: "Paused" });
+  else if (replica.pace.overloaded) all.push({ text: "The server is overloaded, so the world runs in slow motion." });
+  if (replica.whyNot("rules")) all.push({ text: replica.whyNot("rules") });
+  if (isPresenting) offer("Everyone is asked to follow your view.", "End it", () => sharedView.stop());
+  if (presenter && isFollowing) offer(`You are following ${presenter.name}.`, "Look away", () => sharedView.lookAway());
+  if (presenter && !isFollowing) offer(`${presenter.name} is showing something.`, "Follow", () => sharedView.follow());
+  return all;
 }
 
 export function notices(member: Member, mistakes: string[]): Component {

@@ -1,6 +1,7 @@
 // Where the member looks. Its viewpoints and zoom mean what the viewer's do, so either can follow the other.
 import type { View } from "boids/v1/protocol";
 import type { Outlook } from "boids/v1/world";
+import shared from "../../shared.json";
 import type { Scene } from "../flock/scene";
 import { axes, clamp, length, minus, plus, Space, vec, type Vec, vecOf } from "../flock/space";
 import { facing, type Pixel, Projection, turned } from "./projection";
@@ -10,14 +11,7 @@ const straightDown = Math.PI / 2;
 /** From the ground, a subject that is this far up leaves the horizon just in the picture. */
 const highestElevation = 0.28;
 
-/** Each one's first yaw and pitch. */
-export const viewpoints = {
-  orbit: [0.3, 0.5],
-  follow: [0.3, 0.2],
-  ground: [0, -straightDown],
-  above: [0, straightDown],
-  ride: [0, 0.22],
-};
+export const viewpoints = shared.firstYawAndPitch;
 export type Viewpoint = keyof typeof viewpoints;
 
 export function viewpointNamed(name: string | undefined): Viewpoint {
@@ -149,19 +143,9 @@ export class Camera {
 
   /** Points that enclose, as seen from above, all that is in the picture. */
   #seenCorners(): Vec[] {
-    const {
-      projection,
-      projection: { eye },
-      space,
-      width,
-      height,
-    } = this;
-    const rays = [
-      { x: 0, y: 0 },
-      { x: width, y: 0 },
-      { x: 0, y: height },
-      { x: width, y: height },
-    ].map((c) => projection.ray(c));
+    const { projection, space, width, height } = this;
+    const { eye } = projection;
+    const rays = [0, height].flatMap((y) => [0, width].map((x) => projection.ray({ x, y })));
     const far = length(minus(eye, space.centre)) + length(space.size);
     const reach = Math.max(...rays.map((ray) => (ray.z < 0 ? Math.min(eye.z / -ray.z, far) : far)));
     return [eye, ...rays.map((ray) => plus(eye, ray, reach))];
@@ -186,11 +170,8 @@ export class Camera {
   }
 
   #map(): Projection {
-    const {
-      width,
-      height,
-      space: { size },
-    } = this;
+    const { width, height } = this;
+    const { size } = this.space;
     let { x, y } = this.#subject.centre;
     let scale = this.#fittingScale * this.zoom;
     if (this.followsFlock) {
@@ -199,14 +180,8 @@ export class Camera {
       const [marginX, marginY] = [Math.min(width / scale, size.x) / 2, Math.min(height / scale, size.y) / 2];
       [x, y] = [clamp(x, marginX, size.x - marginX), clamp(y, marginY, size.y - marginY)];
     }
-    return new Projection(
-      { right: vec(1), down: vec(0, 1), forward: vec(0, 0, -1) },
-      vec(x, y, 1),
-      scale,
-      0.5,
-      width,
-      height,
-    );
+    const lookingDown = { right: vec(1), down: vec(0, 1), forward: vec(0, 0, -1) };
+    return new Projection(lookingDown, vec(x, y, 1), scale, 0.5, width, height);
   }
 
   /** It goes by the viewpoint's own angles, so that turning does not change the distance. */

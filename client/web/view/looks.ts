@@ -1,10 +1,11 @@
 // How this member wants the flock drawn. The keys and values are those of the viewer's preferences.
+import shared from "../../shared.json";
 import type { Replica } from "../session/replica";
 
 export const choices = {
   look: ["auto", "standard", "dusk", "underwater"],
   camera: ["auto", "orbit", "follow", "ground", "above", "ride"],
-  background: ["auto", "night", "dusk", "ocean", "aurora", "ember", "plain"],
+  background: ["auto", ...Object.keys(shared.skies)],
   colours: ["auto", "species", "heading", "speed"],
   shape: ["species", "arrow", "circle", "bird", "fish"],
 };

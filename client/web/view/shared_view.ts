@@ -119,10 +119,8 @@ export class SharedView {
   }
 
   async #send(summons: boolean, now: number): Promise<void> {
-    const {
-      camera,
-      inspector: { shown, follows },
-    } = this;
+    const { camera } = this;
+    const { shown, follows } = this.inspector;
     const outlook = { ...camera.outlook, boid: shown?.id ?? camera.ridden ?? undefined };
     outlook.followsBoid = shown !== null && (follows || camera.rides);
     if (outlook.followsBoid) outlook.at = undefined;

@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 
 #include "common/core/text.hpp"
-#include "common/wire/feed_line.hpp"
+#include "common/wire/messages.hpp"
 #include "common/wire/request_table.hpp"
 
 namespace boids::session {

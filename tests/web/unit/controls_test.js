@@ -15,7 +15,7 @@ test("with the server's own parameters", async (t) => {
   await t.test("every slider rises through allowed values, and comes within a twentieth of the default", () => {
     for (const parameter of replica.parameters.filter(isNumber)) {
       const { key, min, max, defaultValue } = parameter;
-      const scale = new SliderScale(parameter, [defaultValue.number]);
+      const scale = new SliderScale(parameter, parameter.slider);
       const numbers = Array.from({ length: 501 }, (_, step) => scale.numberAt(step / 500));
       numbers.forEach((number, i) => assert.ok(number >= (numbers[i - 1] ?? min) && number <= max, `${key} ${number}`));
       const nearest = numbers[Math.round(500 * scale.placeOf(defaultValue.number))];
@@ -23,12 +23,6 @@ test("with the server's own parameters", async (t) => {
       for (const number of [min, max])
         assert.equal(typeof typedNumber(parameter, shownNumber(parameter, number)), "number", key);
     }
-  });
-
-  await t.test("a slider suits a tiny value, and reaches a scenario's large one", () => {
-    const pull = new SliderScale(replica.parameterOf("height.pull"), [0.0003]);
-    assert.ok(pull.placeOf(0.0006) - pull.placeOf(0.0003) > 0.03);
-    assert.ok(new SliderScale(replica.parameterOf("cohesion.radius"), [9000]).placeOf(9000) < 0.95);
   });
 
   await t.test("a typed value is read as people write it, or refused with the reason", () => {
@@ -55,11 +49,21 @@ test("with the server's own parameters", async (t) => {
       await client.ask({ set: { settings: [{ key, value }] } });
     await until(() => client.events.length === 6);
     const feed = new Feed(() => {});
-    for (const event of client.events) feed.add(event, replica, 0);
+    for (const event of client.events) feed.add(event, 0);
     assert.deepEqual(
       feed.lines.map((line) => line.text),
       ["joined", "spawned 7 boids", "set noise to 180°", "turned cohesion off"],
     );
+  });
+
+  await t.test("a slider suits a tiny value, and reaches a scenario's large one", async () => {
+    const scaleOf = (key) => new SliderScale(replica.parameterOf(key), replica.sliderOf(replica.parameterOf(key)));
+    assert.ok(scaleOf("height.pull").placeOf(0.0006) - scaleOf("height.pull").placeOf(0.0003) > 0.03);
+    assert.equal(scaleOf("cohesion.radius").placeOf(9000), 1);
+    const settings = [{ key: "cohesion.radius", value: { number: 9000 } }];
+    await client.ask({ reset: { builtin: "classic", settings, paused: true } });
+    for (const { update } of client.events) replica.apply(update);
+    assert.ok(scaleOf("cohesion.radius").placeOf(9000) < 0.95);
   });
 });
 

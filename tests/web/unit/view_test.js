@@ -59,7 +59,9 @@ test("a camera that adopts another's outlook shows the same picture", () => {
 test("a moving predator is picked where it was a moment ago, and a still one only where it is", () => {
   const camera = cameraIn(undefined);
   const predators = [{ id: 5, at: { x: 800, y: 450 }, velocity: { x: 8, y: 0 } }];
-  const picked = (x, y, paused) => nearestThing(sceneOf(camera, predators, paused), [], camera, { x, y }, 24)?.thing.id;
+  const replica = { things: new Map() };
+  const picked = (x, y, paused) =>
+    nearestThing(sceneOf(camera, predators, paused), replica, camera, { x, y }, 24)?.thing.id;
   assert.equal(picked(320, 305), 5);
   assert.equal(picked(320, 305, true), undefined);
   assert.equal(picked(400, 340), undefined);

@@ -41,7 +41,7 @@ bool Gallery::show_card(const v1::Scenarios::Entry& entry, float width, bool is_
                                     is_running ? accent_colour : field_colour);
   const Vec2 at = last_item().min;
   const Vec2 words = at + Vec2{8, picture_size.y + 6};
-  draw_text(words, fitted(entry.title().empty() ? entry.name() : entry.title(), width - 16));
+  draw_text(words, fitted(entry.title(), width - 16));
   draw_text(words + Vec2{0, 20}, fitted(entry.description(), 2.7F * (width - 16), Font::small),
             {190, 200, 220}, Font::small, width - 16);
   if (!ImGui::IsItemVisible()) return pressed;

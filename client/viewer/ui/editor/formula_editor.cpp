@@ -24,11 +24,10 @@ void FormulaEditor::open(const std::string& parameter, const std::string& specie
   parameter_ = parameter;
   species_ = species;
   boxes_[key()].focus_at(draft_at(key()).text.size());
-  v1::Request request;
-  request.mutable_get_formula_help();
-  remote_.ask_quietly(request, [this](const Result<v1::Reply>& reply) {
-    if (reply) help_ = reply->formula_help();
-  });
+  remote_.ask_quietly(wire::bare_request(v1::Request::kGetFormulaHelp),
+                      [this](const Result<v1::Reply>& reply) {
+                        if (reply) help_ = reply->formula_help();
+                      });
 }
 
 void FormulaEditor::toggle() {
@@ -76,11 +75,7 @@ void FormulaEditor::show(const Rect& area) {
     return is_formula(each) && (parameter_.empty() || each.key() == parameter_);
   });
   begin_pane("formulas", area, {8, 6});
-  if (shown == replica.parameters.end()) {
-    text(replica.session.empty() ? "" : "This server is too old for formulas.", dim_colour);
-    ImGui::End();
-    return;
-  }
+  if (shown == replica.parameters.end()) return ImGui::End();  // No welcome has come yet.
   if (parameter_.empty()) open(shown->key(), species_);
   show_header(*shown);
 
@@ -114,8 +109,8 @@ void FormulaEditor::show(const Rect& area) {
     if (ImGui::Button("Revert", {70, 0})) draft.revert();
     tooltip("Discard your typing, and show the formula that is in force");
   }
-  show_words(draft, false);
-  show_words(draft, true);
+  show_words(draft, Words::names);
+  show_words(draft, Words::functions);
   show_examples();
   ImGui::End();
 }
@@ -164,7 +159,7 @@ void FormulaEditor::show_status(const FormulaDraft& draft) {
     draw_text(*ImGui::GetWindowDrawList(), last_item().min, content, colour, Font::usual,
               last_item().size().x);
   };
-  if (!replica.may_change_rules()) return say(why_not_play(replica) + ".", warning_colour);
+  if (!replica.may_change_rules()) return say(replica.rights().why_not_rules(), warning_colour);
   if (const Error* const refusal = draft.refusal()) return say(refusal->message, warning_colour);
   if (draft.is_overtaken()) {
     return say("Someone else has changed this formula. Apply replaces theirs, and Revert shows it.",
@@ -180,7 +175,8 @@ void FormulaEditor::show_status(const FormulaDraft& draft) {
       dim_colour);
 }
 
-void FormulaEditor::show_words(FormulaDraft& draft, bool functions) {
+void FormulaEditor::show_words(FormulaDraft& draft, Words which) {
+  const bool functions = which == Words::functions;
   std::vector<std::string> words;
   std::vector<std::string> meanings;
   for (const v1::FormulaHelp::Word& word : help_.words()) {

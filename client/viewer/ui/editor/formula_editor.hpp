@@ -24,6 +24,8 @@ class FormulaEditor {
   void show(const Rect& area);
 
  private:
+  enum class Words : std::uint8_t { names, functions };
+
   /// Brought up to date with the session.
   FormulaDraft& draft_at(const std::string& key);
   std::string key() const { return key_for(parameter_, species_); }
@@ -32,7 +34,7 @@ class FormulaEditor {
   void show_sliders(const v1::Parameter& shown);
   void show_status(const FormulaDraft& draft);
   void show_examples();
-  void show_words(FormulaDraft& draft, bool functions);
+  void show_words(FormulaDraft& draft, Words which);
   void apply();
 
   RemoteSession& remote_;

@@ -49,9 +49,7 @@ void Invites::open_card() {
   // Only a short code expires. Someone else may have closed it, so the server is asked.
   if (invite_.expires() < seconds_since_1970() + 600 || invite_.role() != role_for(Use::card))
     return create(Use::card);
-  v1::Request request;
-  request.mutable_list_tokens();
-  remote_.ask(request, [this](const Result<v1::Reply>& reply) {
+  remote_.ask(v1::Request::kListTokens, [this](const Result<v1::Reply>& reply) {
     if (!reply) return;
     const bool is_open =
         std::ranges::count(reply->tokens().tokens(), invite_.id(), &v1::Token::id) != 0;
@@ -95,17 +93,16 @@ void Invites::show_others() {
 
 void Invites::list_invites() {
   listed_at_ = Clock::now();
-  v1::Request request;
-  request.mutable_list_tokens();
-  remote_.ask_quietly(request, [this](const Result<v1::Reply>& reply) {
-    if (!reply) return;
-    open_invites_.clear();
-    for (const v1::Token& token : reply->tokens().tokens()) {
-      if (token.kind() == v1::Token::KIND_INVITE &&
-          (token.session().empty() || token.session() == remote_.replica().session))
-        open_invites_.push_back(token);
-    }
-  });
+  remote_.ask_quietly(
+      wire::bare_request(v1::Request::kListTokens), [this](const Result<v1::Reply>& reply) {
+        if (!reply) return;
+        open_invites_.clear();
+        for (const v1::Token& token : reply->tokens().tokens()) {
+          if (token.kind() == v1::Token::KIND_INVITE &&
+              (token.session().empty() || token.session() == remote_.replica().session))
+            open_invites_.push_back(token);
+        }
+      });
 }
 
 void Invites::close_invite(const std::string& id) {

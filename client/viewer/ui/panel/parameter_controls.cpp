@@ -4,12 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "client/viewer/degrees.hpp"
 #include "client/viewer/preferences/colours.hpp"
 #include "client/viewer/ui/icons.hpp"
-#include "client/viewer/ui/panel/scenario_values.hpp"
 #include "common/core/text.hpp"
-#include "common/wire/messages.hpp"
 
 namespace boids::viewer::ui {
 namespace {
@@ -19,50 +16,56 @@ constexpr float choice_width = 112;
 constexpr float undo_width = 20;
 constexpr float gap = 3;
 
-/// The handle moves with the cube root of the value, so one slider serves 0.002 as well as 2.
+double signed_power(double base, double power) {
+  return std::copysign(std::pow(std::abs(base), power), base);
+}
+
+/// Whether people see it in another unit than files do, as they see an angle in degrees.
+bool is_converted(const v1::Parameter& parameter) {
+  return parameter.shown_unit() != parameter.unit();
+}
+
+/// Between the places of a slider's handle, from 0 to 1, and their values. world.proto defines the
+/// curve.
 struct Scale {
-  explicit Scale(const v1::Parameter& described)
-      : parameter(described),
-        zero(described.min() < 0 ? 0.5F : 0),
-        origin(std::max(described.min(), 0.0)),
-        span(described.usual_max() - origin) {}
+  const v1::Parameter& parameter;
+  const v1::Slider& slider;
+  float zero = slider.low() < 0 ? 0.5F : 0;
+  double origin = std::max(slider.low(), 0.0);
 
   float part_of(double number) const {
-    return zero + (1 - zero) * static_cast<float>(std::cbrt((number - origin) / span));
+    const double share = (number - origin) / (slider.high() - origin);
+    return zero + (1 - zero) * static_cast<float>(signed_power(share, 1.0 / slider.power()));
   }
+  /// With three digits, as it is shown.
   double number_at(float part) const {
-    const double exact = origin + span * std::pow((part - zero) / (1 - zero), 3);
-    const double shown = exact * shown_factor(parameter);
+    if (part == 1) return slider.high();
+    const double share = signed_power((part - zero) / (1 - zero), slider.power());
+    const double shown = std::lerp(origin, slider.high(), share) * parameter.shown_factor();
     const double rounded =
-        parse_double(fmt::format("{:.3g}", shown)).value_or(shown) / shown_factor(parameter);
-    if (part == 1) return parameter.usual_max();
+        parse_double(fmt::format("{:.3g}", shown)).value_or(shown) / parameter.shown_factor();
     return std::clamp(
         parameter.type() == v1::Parameter::TYPE_INTEGER ? std::round(rounded) : rounded,
         parameter.min(), parameter.max());
   }
-
-  const v1::Parameter& parameter;
-  float zero;
-  double origin;
-  double span;
 };
 
 std::string shown_number(const v1::Parameter& parameter, double number) {
   if (parameter.type() == v1::Parameter::TYPE_INTEGER) return number_text(number);
-  if (is_angle(parameter)) return fmt::format("{:.4g}", number * shown_factor(parameter));
+  if (is_converted(parameter)) return fmt::format("{:.4g}", number * parameter.shown_factor());
   return std::abs(number) >= 1e5 ? fmt::format("{:.0f}", number) : fmt::format("{:.5g}", number);
 }
 
 std::string shown_range(const v1::Parameter& parameter) {
   return shown_number(parameter, parameter.min()) + " to " +
-         shown_number(parameter, parameter.max()) + " " + printable(shown_unit(parameter));
+         shown_number(parameter, parameter.max()) + " " + printable(parameter.shown_unit());
 }
 
 std::string help_of(const v1::Parameter& parameter, const std::string& key) {
   std::string help = printable(parameter.help()) + "\n\n";
   if (is_number(parameter)) help += "From " + shown_range(parameter) + "\n";
   return help + "In files and formulas: " + printable(key) +
-         (is_angle(parameter) ? ", in radians" : "");
+         (is_converted(parameter) ? ", in " + printable(parameter.unit()) : "");
 }
 
 v1::Value text_value(const std::string& content) {
@@ -76,10 +79,10 @@ Result<v1::Value> typed_value(const v1::Parameter& parameter, std::string_view t
   typed = trimmed(typed);
   if (typed.ends_with("°")) typed.remove_suffix(std::string_view("°").size());
   const auto parsed = parse_double(typed);
-  if (!is_angle(parameter) && !(parsed && std::isfinite(*parsed)))
+  if (!is_converted(parameter) && !(parsed && std::isfinite(*parsed)))
     return text_value(printable(typed));
-  double number = parsed.value_or(NAN) / shown_factor(parameter);
-  if (is_angle(parameter)) {
+  double number = parsed.value_or(NAN) / parameter.shown_factor();
+  if (is_converted(parameter)) {
     if (!(number >= parameter.min() && number <= parameter.max() + 1e-5))
       return Error{name_of(parameter) + " must be from " + shown_range(parameter) + ", not " +
                    in_quotes(typed)};
@@ -88,6 +91,35 @@ Result<v1::Value> typed_value(const v1::Parameter& parameter, std::string_view t
   v1::Value value;
   value.set_number(number);
   return value;
+}
+
+/// The edits that would give a parameter the scenario's value again, by key. Empty if it has that
+/// value. `species` is empty for all.
+std::map<std::string, v1::Value> way_back(const RemoteSession& remote,
+                                          const v1::Parameter& parameter,
+                                          const std::string& species) {
+  const v1::ScenarioValues& scenario = remote.replica().scenario_values;
+  std::map<std::string, v1::Value> edits;
+  const auto compare = [&](const std::string& key, const std::string& original_key) {
+    const auto given = std::ranges::find(scenario.settings(), original_key, &v1::Setting::key);
+    const v1::Value& original =
+        given != scenario.settings().end() ? given->value() : parameter.default_value();
+    const v1::Value* const value = remote.value(key);
+    if (value != nullptr && wire::value_text(*value) != wire::value_text(original))
+      edits[key] = original;
+  };
+  if (!parameter.per_species()) compare(parameter.key(), parameter.key());
+  for (const v1::Species& each : remote.replica().layout.species()) {
+    if (!parameter.per_species() || (!species.empty() && species != each.name())) continue;
+    const std::string key = key_for(parameter.key(), each.name());
+    if (scenario.species().empty() || std::ranges::count(scenario.species(), each.name()) != 0) {
+      compare(key, key);
+    } else if (parameter.key() != "colour" && parameter.key() != "count") {
+      // A species that came later started as a copy of the first.
+      compare(key, key_for(parameter.key(), scenario.species(0)));
+    }
+  }
+  return edits;
 }
 
 void show_way_back(RemoteSession& remote, const v1::Parameter& parameter,
@@ -167,7 +199,8 @@ bool ParameterControls::show(RemoteSession& remote, const v1::Parameter& paramet
   const std::string key = key_for(parameter.key(), parameter.per_species() ? species : "");
   const v1::Value* const value = remote.value(key);
   std::string help = help_of(parameter, key);
-  if (!remote.replica().may_change_rules()) help += "\n\n" + why_not_play(remote.replica());
+  if (!remote.replica().may_change_rules())
+    help += "\n\n" + remote.replica().rights().why_not_rules();
   const float undo_x = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - undo_width;
   ImGui::PushID(key.c_str());
   bool wants_editor = false;
@@ -178,7 +211,8 @@ bool ParameterControls::show(RemoteSession& remote, const v1::Parameter& paramet
   } else if (is_number(parameter) && value != nullptr) {
     number_control(remote, parameter, key, v1::Value(*value), help);
   } else if (const auto changed = other_control(parameter, value, help)) {
-    remote.edit(key, *changed, parameter.type() == v1::Parameter::TYPE_COLOUR);
+    parameter.type() == v1::Parameter::TYPE_COLOUR ? remote.drag(key, *changed)
+                                                   : remote.edit(key, *changed);
   }
   show_way_back(remote, parameter, species, undo_x);
   ImGui::PopID();
@@ -188,11 +222,11 @@ bool ParameterControls::show(RemoteSession& remote, const v1::Parameter& paramet
 void ParameterControls::number_control(RemoteSession& remote, const v1::Parameter& parameter,
                                        const std::string& key, const v1::Value& value,
                                        const std::string& help) {
-  const Scale scale(parameter);
+  const Scale scale{parameter, remote.replica().slider_of(parameter)};
   const float width = ImGui::GetContentRegionAvail().x - box_width - undo_width - 2 * gap;
   // A unit that repeats the name says nothing.
   const bool counts = parameter.key().ends_with("count");
-  const auto held = bar(name_of(parameter), counts ? "" : printable(shown_unit(parameter)), width,
+  const auto held = bar(name_of(parameter), counts ? "" : printable(parameter.shown_unit()), width,
                         scale.part_of(value.number()), scale.zero);
   tooltip(help);
   if (held && (held_key_ != key || scale.number_at(*held) != held_number_)) {
@@ -200,7 +234,7 @@ void ParameterControls::number_control(RemoteSession& remote, const v1::Paramete
     held_number_ = scale.number_at(*held);
     v1::Value dragged;
     dragged.set_number(held_number_);
-    remote.edit(key, dragged, true);
+    remote.drag(key, dragged);
   }
   if (!held && held_key_ == key) held_key_.clear();
 

@@ -13,26 +13,23 @@ void show_scenario(RemoteSession& remote, Gallery& gallery) {
   const sdk::Replica& replica = remote.replica();
   const auto& all = remote.scenarios().scenarios();
   const auto known = std::ranges::find(all, replica.layout.scenario(), &v1::Scenarios::Entry::name);
-  const bool has_title = known != all.end() && !known->title().empty();
+  const std::string& title = known != all.end() ? known->title() : replica.layout.scenario();
   const float width = free_width() - 144;
   if (blank_button("scenario", {width, ImGui::GetFrameHeight()}, accent_colour))
     gallery.is_open = true;
   tooltip("Choose another scenario from the gallery");
-  draw_text(last_item().min + Vec2{8, 4},
-            fitted((has_title ? known->title() : replica.layout.scenario()) + "…", width - 12));
+  draw_text(last_item().min + Vec2{8, 4}, fitted(title + "…", width - 12));
   const Disabled disabled(!replica.is_admin());
   const auto tip = [&](const char* what) {
     return replica.is_admin() ? what : "Only an admin can replace the world";
   };
-  v1::Request request;
   ImGui::SameLine();
   if (button("Restart", 66, tip("Start the boids anew, and keep the rules and placed things")))
-    request.mutable_reset();
+    remote.ask(v1::Request::kReset);
   ImGui::SameLine();
   if (button("Restore", 66,
              tip("Bring back the world from before the last restart, scenario or bookmark")))
-    request.mutable_restore();
-  if (request.kind_case() != v1::Request::KIND_NOT_SET) remote.ask(request);
+    remote.ask(v1::Request::kRestore);
 }
 
 bool is_found(const v1::Parameter& parameter, const std::string& search) {
@@ -105,7 +102,7 @@ void RulesTab::show(RemoteSession& remote, FormulaEditor& editor, Gallery& galle
   const Disabled offline(!remote.client().connected());
   show_scenario(remote, gallery);
   show_filters(replica);
-  if (!replica.may_change_rules()) text(why_not_play(replica) + ".", warning_colour);
+  if (!replica.may_change_rules()) text(replica.rights().why_not_rules(), warning_colour);
 
   const std::vector<const v1::Parameter*> rows = listed(remote);
   if (const v1::Value* const own = remote.value(key_for("formula.velocity", species_));

@@ -23,15 +23,14 @@ Result<> open_scenario(RemoteSession& remote, const std::string& path) {
 
 Result<> save_scenario(RemoteSession& remote, const std::string& path) {
   auto opened = TRY(OutputFile::open(path));
-  v1::Request request;
-  request.mutable_get_scenario();
-  remote.ask(request, [&feed = remote.feed(),
-                       file = std::shared_ptr(std::move(opened))](const Result<v1::Reply>& reply) {
-    if (!reply) return;
-    file->write(reply->scenario_file().content());
-    const Result<> saved = file->commit();
-    saved ? feed.tell("Saved " + printable(file->name())) : feed.warn(saved.error().message);
-  });
+  remote.ask(
+      v1::Request::kGetScenario, [&feed = remote.feed(), file = std::shared_ptr(std::move(opened))](
+                                     const Result<v1::Reply>& reply) {
+        if (!reply) return;
+        file->write(reply->scenario_file().content());
+        const Result<> saved = file->commit();
+        saved ? feed.tell("Saved " + printable(file->name())) : feed.warn(saved.error().message);
+      });
   return Done{};
 }
 
@@ -63,15 +62,14 @@ void show_files(RemoteSession& remote, Gallery& gallery, FileChooser& chooser) {
 void show_edits(RemoteSession& remote) {
   const Disabled disabled(!remote.replica().may_edit());
   const float width = third_of_row();
-  if (button("Undo", width, "Take back your own last edit (Ctrl+Z)")) remote.undo(false);
+  if (button("Undo", width, "Take back your own last edit (Ctrl+Z)"))
+    remote.ask(v1::Request::kUndo);
   ImGui::SameLine();
-  if (button("Redo", width, "Redo the edit that you took back (Ctrl+Y)")) remote.undo(true);
+  if (button("Redo", width, "Redo the edit that you took back (Ctrl+Y)"))
+    remote.ask(v1::Request::kRedo);
   ImGui::SameLine();
-  if (button("Clear things", width, "Remove every obstacle, lightbulb, predator and leader")) {
-    v1::Request request;
-    request.mutable_clear();
-    remote.ask(request);
-  }
+  if (button("Clear things", width, "Remove every obstacle, lightbulb, predator and leader"))
+    remote.ask(v1::Request::kClear);
 }
 
 /// A box and its button. True when either asks to add.
@@ -168,7 +166,7 @@ void WorldTab::show_species(RemoteSession& remote) {
     ImGui::PushID(key.c_str());
     const v1::Value* const value = remote.value(key);
     if (const auto changed = colour_control(value != nullptr ? *value : v1::Value()))
-      remote.edit(key, *changed, true);
+      remote.drag(key, *changed);
     ImGui::SameLine();
     text(fitted(species.name(), button_x - 48));
     ImGui::SameLine(button_x);

@@ -4,7 +4,8 @@ import type { Refusal } from "../../session/messages";
 import { keyFor } from "../../session/replica";
 import type { Session } from "../../session/session";
 import { sentence } from "../../words";
-import { button, type Component, h, line, note, setOptions, setText, setValue } from "../dom";
+import { type Component, h, setOptions, setText, setValue } from "../dom";
+import { block, button, line, note } from "../widgets";
 
 export class FormulasTab implements Component {
   readonly #reason = h("p", { className: "refusal" });
@@ -24,9 +25,7 @@ export class FormulasTab implements Component {
   readonly #revert = button("Revert", () => this.#setDraft(null));
   readonly #examples = h("select", { id: "examples", className: "grow", "aria-label": "Examples" });
   readonly #words = h("div", { className: "words" });
-  readonly element = h(
-    "div",
-    {},
+  readonly element = block(
     this.#reason,
     line(this.#which, this.#species),
     this.#box,
@@ -60,7 +59,6 @@ export class FormulasTab implements Component {
     const { parameters, settings, speciesNames: names } = session.replica!;
     const formulas = parameters.filter((each) => each.type === "TYPE_FORMULA");
     const chosen = formulas.find((each) => each.key === this.#which.value) ?? formulas[0];
-    if (!chosen) return setText(this.#reason, "This server has no formulas.");
     if (!this.#known && !this.#isAsking && session.isOnline) void this.#askForHelp();
     // Where the species differ, there is no one formula to show, and applying one would overwrite them all.
     const owners = settings.has(chosen.key) ? [["", "All species"], ...names] : names;

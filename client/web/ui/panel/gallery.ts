@@ -1,12 +1,13 @@
 // The dialog that shows the server's scenarios, and starts the one that is chosen.
-import type { Scenarios_Entry as Entry } from "boids/v1/requests";
+import type { Scenarios_Entry as Scenario } from "boids/v1/requests";
 import type { Session } from "../../session/session";
-import { dialog, h } from "../dom";
+import { h } from "../dom";
+import { block, dialog } from "../widgets";
 
 export function gallery(session: Session): { element: HTMLDialogElement; open(): Promise<void> } {
-  const cards = h("div");
+  const cards = block();
   const element = dialog("Scenarios", "gallery", cards);
-  const card = ({ name, title, description }: Entry): HTMLElement => {
+  const card = ({ name, title, description }: Scenario): HTMLElement => {
     const picture = h("img", {
       alt: "",
       loading: "lazy",
@@ -20,7 +21,7 @@ export function gallery(session: Session): { element: HTMLDialogElement; open():
       "button",
       { "data-scenario": name, onclick },
       picture,
-      h("b", {}, title || name),
+      h("b", {}, title),
       " ",
       h("small", {}, description),
     );

@@ -4,7 +4,8 @@ import { colourOfRule } from "../../draw/colours";
 import { length, vecOf } from "../../flock/space";
 import type { Member } from "../../member";
 import { forThisDevice, rounded } from "../../words";
-import { button, type Component, h, labelled, line, note, rowsIn, setText, swatch } from "../dom";
+import { type Component, h, rowsIn, setText } from "../dom";
+import { block, button, labelled, line, note, swatch } from "../widgets";
 
 function rangeRow({ rule, radius, neighbours, force }: Range): HTMLElement {
   const cells = [rounded(radius, 3), neighbours ?? "–", force ? length(vecOf(force)).toFixed(3) : "–"];
@@ -27,17 +28,13 @@ export function inspectTab({ inspector, session }: Member): Component {
     {},
     h("tr", {}, ...["Rule", "Reach", "Boids", "Force"].map((title) => h("th", { scope: "col" }, title))),
   );
-  const details = h(
-    "div",
-    {},
+  const details = block(
     h("table", {}, head, body),
     labelled("Keep it in the middle", follows),
     note("A large ring is how far a rule reaches, a small one marks a boid that it counts, and an arrow is its force."),
   );
   return {
-    element: h(
-      "div",
-      {},
+    element: block(
       line(
         button("Pick any boid", () => inspector.pick(), "grow"),
         drop,
@@ -49,7 +46,7 @@ export function inspectTab({ inspector, session }: Member): Component {
       const { shown } = inspector;
       details.hidden = drop.disabled = !shown;
       follows.checked = inspector.follows;
-      if (!shown) return setText(summary, forThisDevice("Tap a boid with the Inspect tool to see what it senses."));
+      if (!shown) return setText(summary, forThisDevice("Click a boid with the Inspect tool to see what it senses."));
       const species = session.replica!.layout.species[shown.species]?.name ?? "";
       setText(
         summary,

@@ -2,7 +2,8 @@
 import type { Token } from "boids/v1/hosting";
 import type { Role } from "boids/v1/world";
 import type { Session } from "../../session/session";
-import { button, type Component, h, heading, labelled, line, rowsIn, setOptions } from "../dom";
+import { type Component, h, rowsIn, setOptions } from "../dom";
+import { block, button, heading, item, labelled, line } from "../widgets";
 import type { JoinCard } from "../join_card";
 
 const roles = [
@@ -47,15 +48,9 @@ export function invites(session: Session, card: JoinCard): Component {
     show(open.slice(-maxListed));
   };
   const show = rowsIn<Token>(list, (token) =>
-    h(
-      "li",
-      { className: "line" },
-      h(
-        "span",
-        { className: "grow" },
-        token.id === card.invite?.id ? `Join card ${card.invite.secret}` : `Invite ${token.id}`,
-        h("small", {}, termsOf(token)),
-      ),
+    item(
+      token.id === card.invite?.id ? `Join card ${card.invite.secret}` : `Invite ${token.id}`,
+      termsOf(token),
       button("Close", () => session.ask({ revokeToken: { id: token.id } }).then(refresh)),
     ),
   );
@@ -67,9 +62,7 @@ export function invites(session: Session, card: JoinCard): Component {
   };
   setOptions(role, roles, "ROLE_PLAY");
   return {
-    element: h(
-      "div",
-      {},
+    element: block(
       heading("Invites"),
       labelled("Invite people", role),
       line(button("Make a link", create, "grow")),

@@ -4,7 +4,8 @@ import { hrefOf } from "../../session/address";
 import { save } from "../../session/storage";
 import { choices, type Looks, queryOf, ranges, readLooks, usualLooks } from "../../view/looks";
 import { capitalised } from "../../words";
-import { button, type Component, h, labelled, line, note, setOptions, setText, setValue, TypedBox } from "../dom";
+import { type Component, h, setOptions, setText, setValue } from "../dom";
+import { block, button, labelled, line, note, TypedBox } from "../widgets";
 
 const flags = {
   boids: "Boids",
@@ -53,9 +54,7 @@ export function lookTab({ looks, session, feed }: Member): Component {
   updates.push(() => palette.show(looks.palette === "auto" ? "" : looks.palette.replaceAll("#", "")));
   const embed = h("code", { id: "embed-address" });
   return {
-    element: h(
-      "div",
-      {},
+    element: block(
       note("These change only your own picture. “auto” is what the scenario suggests."),
       ...lists,
       labelled("Palette", palette.element),

@@ -1,19 +1,11 @@
 // The controls for one parameter: of every species, or of one.
 import type { Parameter, Value } from "boids/v1/world";
 import type { Member } from "../../member";
-import {
-  isAngle,
-  isNumber,
-  nameOf,
-  shownNumber,
-  shownRange,
-  shownUnit,
-  SliderScale,
-  typedNumber,
-} from "../../session/quantities";
+import { isNumber, nameOf, shownNumber, shownRange, SliderScale, typedNumber } from "../../session/quantities";
 import { keyFor } from "../../session/replica";
 import { scenarioValues } from "../../session/scenario_values";
-import { type Component, h, line, note, setAttribute, setOptions, setText, setValue, TypedBox } from "../dom";
+import { type Component, h, setAttribute, setOptions, setText, setValue } from "../dom";
+import { line, note, TypedBox } from "../widgets";
 import { icon } from "../icons";
 import { Slider } from "./slider";
 
@@ -42,10 +34,9 @@ export class ParameterRow implements Component {
     this.#label = nameOf(parameter) + (species && `, ${species}`);
     this.#control = isNumber(parameter) ? this.#numberControl() : this.#otherControl();
     const range = isNumber(parameter) ? ` From ${shownRange(parameter)}.` : "";
-    const help = note(
-      `${parameter.help}${range} In files and formulas it is ${parameter.key}${isAngle(parameter) ? ", in radians" : ""}.`,
-    );
-    const unit = parameter.key.endsWith("count") ? "" : shownUnit(parameter);
+    const fileUnit = parameter.unit !== parameter.shownUnit ? `, in ${parameter.unit}` : "";
+    const help = note(`${parameter.help}${range} In files and formulas it is ${parameter.key}${fileUnit}.`);
+    const unit = parameter.key.endsWith("count") ? "" : parameter.shownUnit;
     const name = h(
       "button",
       { className: "name grow", title: parameter.help, "aria-expanded": "false" },
@@ -122,19 +113,12 @@ export class ParameterRow implements Component {
         this.#edit({ number }, this.#gesture);
       },
     );
-    let covered: number[] = [];
-    let coveredFor: unknown;
     return {
       inputs: [box.element, slider.element],
       show: ({ number = 0 }) => {
-        const replica = this.member.session.replica!;
-        if (coveredFor !== replica.scenarioValues)
-          covered = [...scenarioValues(replica, parameter, this.species).values()].map((each) => each.number ?? 0);
-        coveredFor = replica.scenarioValues;
-        // A value from beyond the slider's end stretches it, and it stays so for this scenario.
-        if (Math.abs(number) > new SliderScale(parameter, covered).numberAt(1)) covered.push(number);
+        const scale = new SliderScale(parameter, this.member.session.replica!.sliderOf(parameter));
         const text = shownNumber(parameter, number);
-        slider.show(number, `${text} ${shownUnit(parameter)}`.trim(), new SliderScale(parameter, covered));
+        slider.show(number, `${text} ${parameter.shownUnit}`.trim(), scale);
         box.show(text);
         if (!box.isTyping) setText(this.#mistake, "");
       },

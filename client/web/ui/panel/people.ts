@@ -3,23 +3,10 @@ import type { Member as Person, Policy_Lock as Lock } from "boids/v1/world";
 import { cssColour } from "../../draw/colours";
 import type { Member } from "../../member";
 import type { Line } from "../../session/feed";
-import { locks } from "../../session/replica";
 import type { Session } from "../../session/session";
 import { counted } from "../../words";
-import {
-  button,
-  carefulButton,
-  type Component,
-  h,
-  heading,
-  labelled,
-  line,
-  rowsIn,
-  setOptions,
-  setText,
-  swatch,
-  TypedBox,
-} from "../dom";
+import { type Component, h, rowsIn, setOptions, setText } from "../dom";
+import { block, button, carefulButton, heading, labelled, line, swatch, TypedBox } from "../widgets";
 import type { JoinCard } from "../join_card";
 import { nameBox } from "../name_box";
 import { feedRow } from "../notices";
@@ -27,23 +14,19 @@ import { invites } from "./invites";
 
 const maxListed = 200;
 const maxBoidLimit = 2_000_000;
+/** What each leaves to players, from the weakest to the strongest. */
+const locks: Record<Lock, string> = {
+  LOCK_UNSPECIFIED: "Change anything",
+  LOCK_RULES: "Spawn, erase and place",
+  LOCK_EDITS: "Only scare, lure and pilot",
+  LOCK_ALL: "Only watch",
+};
 const roleNames: Record<string, string> = { ROLE_WATCH: "watcher", ROLE_PLAY: "player", ROLE_ADMIN: "admin" };
 
 function personRow(session: Session, { id, name, colour, role, demoted }: Person): HTMLElement {
   const { you, isAdmin } = session.replica!;
-  const row = h(
-    "li",
-    { className: "line" },
-    swatch(cssColour(colour)),
-    h(
-      "span",
-      { className: "grow" },
-      h("bdi", {}, name),
-      id === you.id ? " (you)" : "",
-      " ",
-      h("small", {}, roleNames[role] ?? ""),
-    ),
-  );
+  const who = [h("bdi", {}, name), id === you.id ? " (you) " : " ", h("small", {}, roleNames[role] ?? "")];
+  const row = h("li", { className: "line" }, swatch(cssColour(colour)), h("span", { className: "grow" }, ...who));
   if (!isAdmin || id === you.id) return row;
   if (demoted || role !== "ROLE_WATCH")
     row.append(
@@ -70,9 +53,7 @@ function room({ session, sharedView, feed }: Member, card: JoinCard): Component 
     },
   );
   return {
-    element: h(
-      "div",
-      {},
+    element: block(
       line(
         button("Join card", () => card.open(), "accent grow"),
         summon,
@@ -83,11 +64,7 @@ function room({ session, sharedView, feed }: Member, card: JoinCard): Component 
     update() {
       const { policy } = session.replica!;
       setText(summon, sharedView.isPresenting ? "Call back" : "Follow me");
-      setOptions(
-        lock,
-        locks.map((each) => [each.lock, each.leaves]),
-        policy.lock,
-      );
+      setOptions(lock, Object.entries(locks), policy.lock);
       limit.show(policy.playerBoids ? String(policy.playerBoids) : "");
     },
   };
@@ -108,7 +85,7 @@ export function peopleTab(member: Member, card: JoinCard): Component {
   const lately = h("div", { id: "lately" });
   const showLately = rowsIn<Line>(lately, feedRow, (each) => each);
   return {
-    element: h("div", {}, name.element, controls, heading("Lately"), lately),
+    element: block(name.element, controls, heading("Lately"), lately),
     update() {
       const { members, isAdmin } = session.replica!;
       name.update();

@@ -3,7 +3,8 @@ import type { Readings } from "boids/v1/protocol";
 import { cssColour, series } from "../../draw/colours";
 import { type History, historyTicks } from "../../flock/history";
 import type { Member } from "../../member";
-import { type Component, h, heading, note, rowsIn, swatch } from "../dom";
+import { type Component, h, rowsIn } from "../dom";
+import { block, heading, note, swatch } from "../widgets";
 
 interface Curve {
   name: string;
@@ -59,7 +60,7 @@ export function plotsTab(member: Member): Component {
     null,
   );
   return {
-    element: h("div", {}, ...order.parts, ...population.parts),
+    element: block(...order.parts, ...population.parts),
     update() {
       order.draw(member.history, [
         { name: "polarization", colour: series[1], of: (readings) => readings.polarization },

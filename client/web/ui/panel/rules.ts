@@ -4,7 +4,8 @@ import type { Member } from "../../member";
 import { nameOf } from "../../session/quantities";
 import { keyFor, type Replica } from "../../session/replica";
 import { forThisDevice } from "../../words";
-import { type Component, h, line, note, setChildren, setOptions, setText } from "../dom";
+import { type Component, h, setChildren, setOptions, setText } from "../dom";
+import { block, line, note } from "../widgets";
 import { ParameterRow } from "./parameter_row";
 
 const shownTypes = ["TYPE_REAL", "TYPE_INTEGER", "TYPE_FLAG", "TYPE_CHOICE", "TYPE_COLOUR"];
@@ -44,8 +45,8 @@ export class RulesTab implements Component {
     "aria-label": "Search the rules",
   });
   readonly #species = h("select", { id: "species", "aria-label": "Whose rules to show" });
-  readonly #list = h("div");
-  readonly element = h("div", {}, this.#reason, line(this.#search, this.#species), this.#remark, this.#list);
+  readonly #list = block();
+  readonly element = block(this.#reason, line(this.#search, this.#species), this.#remark, this.#list);
   #rows = new Map<string, ParameterRow>();
   #groups = new Map<string, { details: HTMLDetailsElement; body: HTMLElement }>();
   /** The parameters that have a row for each species. One stays so when a drag makes the values meet. */
@@ -75,7 +76,7 @@ export class RulesTab implements Component {
         ? "The chosen model uses nothing by that name."
         : hasOwnModel
           ? "A formula takes the model's place here. The rules count only where it names them."
-          : forThisDevice("Tap a name for its help."),
+          : forThisDevice("Click a name for its help."),
     );
     const groups = new Map<string, ParameterRow[]>([["", []]]);
     const rows = new Map<string, ParameterRow>();
@@ -106,7 +107,7 @@ export class RulesTab implements Component {
 
   #showGroup(name: string, rows: ParameterRow[]): HTMLElement {
     if (!this.#groups.has(name)) {
-      const body = h("div");
+      const body = block();
       this.#groups.set(name, {
         body,
         details: h("details", { open: this.#groups.size < 2 }, ...(name ? [h("summary", {}, name), body] : [])),

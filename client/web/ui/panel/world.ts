@@ -5,20 +5,8 @@ import type { Member } from "../../member";
 import type { Ask } from "../../session/messages";
 import type { Session } from "../../session/session";
 import { counted, sentence } from "../../words";
-import {
-  button,
-  carefulButton,
-  type Component,
-  h,
-  heading,
-  labelled,
-  line,
-  note,
-  rowsIn,
-  setOptions,
-  setText,
-  swatch,
-} from "../dom";
+import { type Component, h, rowsIn, setOptions, setText } from "../dom";
+import { block, button, carefulButton, heading, item, labelled, line, note, swatch } from "../widgets";
 import { gallery } from "./gallery";
 import { openScenario, saveScenario } from "./scenario_files";
 
@@ -63,15 +51,9 @@ function adminPart(member: Member): Component {
   });
   const bookmarks = h("ul", { id: "bookmarks" });
   const showBookmarks = rowsIn<Bookmark>(bookmarks, ({ name, scenario, boids, fault }) =>
-    h(
-      "li",
-      { className: "line" },
-      h(
-        "span",
-        { className: "grow" },
-        h("bdi", {}, name),
-        h("small", {}, fault ? sentence(fault) : `${scenario}, ${counted(boids, "boid")}`),
-      ),
+    item(
+      name,
+      fault ? sentence(fault) : `${scenario}, ${counted(boids, "boid")}`,
       Object.assign(
         button("Restore", () => session.ask({ restoreBookmark: { name } })),
         { disabled: fault !== "" },
@@ -100,7 +82,7 @@ function adminPart(member: Member): Component {
     adder(session, "new-bookmark", "Name a new bookmark", (name) => ({ addBookmark: { name } })),
   );
   return {
-    element: h("div", {}, controls, scenarios.element),
+    element: block(controls, scenarios.element),
     update() {
       const { policy, bookmarks: all, isAdmin } = session.replica!;
       const now = policy.speed ?? 1;
@@ -140,9 +122,7 @@ export function worldTab(member: Member): Component {
     })),
   );
   return {
-    element: h(
-      "div",
-      {},
+    element: block(
       remark,
       admin.element,
       species,
