@@ -2,15 +2,14 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <map>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include "common/core/text.hpp"
-#include "server/scenario/cue_reader.hpp"
 #include "server/scenario/toml_document.hpp"
 #include "server/sim/edits/things.hpp"
+#include "server/sim/edits/timeline.hpp"
 #include "server/sim/parameters/assignments.hpp"
 
 namespace boids::scenario {
@@ -81,61 +80,109 @@ std::vector<std::string> parameter_tables(bool of_a_species) {
   return tables;
 }
 
-class ScenarioParser {
- public:
-  explicit ScenarioParser(const std::string& label) : label_(printable(label, 200)) {
-    scenario_.name = printable(std::filesystem::path(label).stem().string(), 64);
-    scenario_.settings = sim::default_settings();
-  }
+Result<sim::Thing> read_thing(const toml::table& table) {
+  sim::Thing thing{.scattered = !table.contains("at")};
+  for (const auto& [key, node] : members_of(table))
+    TRY(at(*node, read_thing_field(key, *node, thing)));
+  if (!table.contains("kind")) return at(table, Error{"a placed thing needs a kind", "kind"});
+  if (table.contains("to") != kind_info(thing.kind).two_ended)
+    return at(table, Error{"a wall, and nothing else, needs its other end: to = [X, Y]", "to"});
+  const auto checked = sim::check(thing);
+  if (checked) return thing;
+  const toml::node* const field = table.get(checked.error().field);
+  return at(field != nullptr ? *field : table, checked.error());
+}
 
-  Result<sim::Scenario> read(const std::string& text) {
-    const auto parsed = TRY(parse_toml(text, label_));
-    const toml::table& root = parsed;
-    if (root.empty())
-      return at_line(Error{"the file sets nothing; for the defaults, write format = 1"}, 1);
-    // The version comes first: a newer file would otherwise fail on whatever is new in it.
-    TRY(check_format(root));
-    TRY(name_species(root));
-    // A species' own value beats a bare one wherever in the file each stands.
-    std::vector<Entry> entries = entries_of(root);
-    std::ranges::stable_partition(
-        entries, [](const Entry& entry) { return !entry.key.starts_with("species"); });
-    for (const Entry& entry : entries) {
-      TRY(read_entry(entry.key, *entry.node));
+Result<> read_cue_field(const std::string& key, const toml::node& node, sim::Cue& cue,
+                        GivenKeys& given) {
+  if (key == "tick" || key == "over") {
+    const std::uint64_t most = key == "tick" ? sim::max_cue_tick : sim::max_glide_ticks;
+    const auto ticks = static_cast<std::uint64_t>(whole_number_of(node));
+    if (ticks > most) {
+      return at(node, Error{key + " must be a whole number of ticks from 0 to " +
+                                std::to_string(most) + ", with no quotes; 60 are a second",
+                            key});
     }
+    if (key == "tick") cue.tick = ticks;
+    if (key == "over") cue.over = static_cast<std::uint32_t>(ticks);
+    return Done{};
+  }
+  if (key != "set") {
+    return at(node, Error{"a cue has tick, over and set, but no " + in_quotes(key) +
+                              "; parameters go in its set, or above the first [[cue]]",
+                          "cue"});
+  }
+  if (!node.is_table())
+    return at(node, Error{"write a cue's values as set = { noise = 0.5 }", key});
+  for (const KeyedNode& leaf : leaves_of("", node)) {
+    if (!is_empty_table(*leaf.node)) cue.set.push_back(TRY(read_assignment(leaf, given)));
+  }
+  return Done{};
+}
+
+/// The scenario must have its species.
+Result<> read_cue(const toml::table& table, sim::Scenario& scenario) {
+  sim::Cue cue;
+  GivenKeys given;
+  for (const auto& [key, node] : members_of(table)) TRY(read_cue_field(key, *node, cue, given));
+  if (!table.contains("tick")) return at(table, Error{"a cue needs its time: tick = N", "tick"});
+  // A species' own value beats a bare one, as it does outside a cue.
+  std::ranges::stable_partition(
+      cue.set, [](const sim::Assignment& each) { return !each.key.starts_with("species."); });
+  const auto added = sim::add_cue(scenario, std::move(cue));
+  if (added) return Done{};
+  const auto culprit = given.find(added.error().field);
+  return at(culprit != given.end() ? *culprit->second : table, added.error());
+}
+
+/// The tables that are written as [[KEY]]. Each is a `what`.
+Result<std::vector<const toml::table*>> tables_of(const toml::node& node, const std::string& key,
+                                                  const std::string& what) {
+  const Error wrong_shape{"start each " + what + " with [[" + key + "]]", key};
+  if (!node.is_array()) return at(node, wrong_shape);
+  std::vector<const toml::table*> tables;
+  for (const toml::node& element : *node.as_array()) {
+    if (!element.is_table()) return at(element, wrong_shape);
+    tables.push_back(element.as_table());
+  }
+  return tables;
+}
+
+Result<> check_format(const toml::node& node) {
+  const std::int64_t format = node.value_or(std::int64_t{0});
+  if (format < 1)
+    return at(node, Error{"format must be a whole number, such as 1, with no quotes", "format"});
+  if (format <= format_version) return Done{};
+  return at(node, Error{"this file has format " + std::to_string(format) +
+                            ", but this release reads up to " + std::to_string(format_version) +
+                            "; use a newer release",
+                        "format"});
+}
+
+class ScenarioReader {
+ public:
+  Result<sim::Scenario> read(const toml::table& root) {
+    // The version comes first: a newer file would otherwise fail on whatever is new in it.
+    if (root.contains("format")) TRY(check_format(root.at("format")));
+    if (root.contains("species")) TRY(name_species(root.at("species")));
+    // A species' own value beats a bare one wherever in the file each stands.
+    std::vector<KeyedNode> members = members_of(root);
+    std::ranges::stable_partition(
+        members, [](const KeyedNode& each) { return !each.key.starts_with("species"); });
+    for (const auto& [key, node] : members) TRY(read_member(key, *node));
     TRY(check_heights(root));
     TRY(share_count());
     TRY(count_things());
-    if (const toml::node* const cues = root.get("cue")) {
-      TRY(read_cues(*cues, label_, scenario_));
-    }
+    if (!root.contains("cue")) return scenario_;
+    const auto cues = TRY(tables_of(root.at("cue"), "cue", "cue"));
+    for (const toml::table* const cue : cues) TRY(read_cue(*cue, scenario_));
     return scenario_;
   }
 
   const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
-  Error at_line(const Error& error, std::size_t line) const {
-    return error.at(label_ + ":" + std::to_string(line));
-  }
-  Error at(const toml::node& node, const Error& error) const {
-    return at_line(error, node.source().begin.line);
-  }
-
-  Result<> check_format(const toml::table& root) const {
-    const toml::node* const node = root.get("format");
-    if (node == nullptr) return Done{};
-    const std::int64_t format = node->value_or(std::int64_t{0});
-    if (format < 1)
-      return at(*node, Error{"format must be a whole number, such as 1, with no quotes", "format"});
-    if (format <= format_version) return Done{};
-    return at(*node, Error{"this file has format " + std::to_string(format) +
-                               ", but this release reads up to " + std::to_string(format_version) +
-                               "; use a newer release",
-                           "format"});
-  }
-
-  Result<> read_entry(const std::string& key, const toml::node& node) {
+  Result<> read_member(const std::string& key, const toml::node& node) {
     if (key == "format" || key == "cue") return Done{};
     if (key == "cues") return at(node, Error{"start each cue with [[cue]]", key});
     if (key == "description") {
@@ -144,28 +191,26 @@ class ScenarioParser {
       return Done{};
     }
     if (key == "seed") {
-      const std::int64_t seed = node.is_number() ? node.value_or(std::int64_t{-1}) : -1;
+      const std::int64_t seed = whole_number_of(node);
       if (seed < 0)
         return at(node, Error{"seed must be a whole number, 0 or more, with no quotes", key});
       scenario_.seed = static_cast<std::uint64_t>(seed);
       return Done{};
     }
-    return key == "place" ? read_things(node) : read_parameters(key, node);
+    if (key == "place") return read_things(node);
+    for (const KeyedNode& leaf : leaves_of(key, node)) TRY(read_parameter(leaf));
+    return Done{};
   }
 
   /// Each [species.NAME] table makes a species, in the order written.
-  Result<> name_species(const toml::table& root) {
-    const toml::node* const node = root.get("species");
-    if (node == nullptr) return Done{};
+  Result<> name_species(const toml::node& node) {
     const Error wrong_shape{"write each species as a table, such as [species.sparrow]", "species"};
-    if (!node->is_table() || node->as_table()->empty()) return at(*node, wrong_shape);
+    if (!node.is_table() || is_empty_table(node)) return at(node, wrong_shape);
     const sim::Species defaults = scenario_.settings.species[0];
     scenario_.settings.species.clear();
-    for (const Entry& entry : entries_of(*node->as_table())) {
-      if (!entry.node->is_table()) return at(*entry.node, wrong_shape);
-      if (auto added = sim::append_species(scenario_.settings, entry.key, defaults); !added) {
-        return at(*entry.node, added.error());
-      }
+    for (const auto& [name, table] : members_of(*node.as_table())) {
+      if (!table->is_table()) return at(*table, wrong_shape);
+      TRY(at(*table, sim::append_species(scenario_.settings, name, defaults)));
     }
     return Done{};
   }
@@ -197,33 +242,13 @@ class ScenarioParser {
   }
 
   Result<> read_things(const toml::node& node) {
-    if (!node.is_array()) return at(node, Error{"start each placed thing with [[place]]", "place"});
-    for (const toml::node& element : *node.as_array()) {
-      if (!element.is_table())
-        return at(element, Error{"start each placed thing with [[place]]", "place"});
-      const auto thing = TRY(read_thing(*element.as_table()));
-      if (auto room = sim::check_room(scenario_, thing.kind); !room)
-        return at(element, room.error());
+    const auto tables = TRY(tables_of(node, "place", "placed thing"));
+    for (const toml::table* const table : tables) {
+      const auto thing = TRY(read_thing(*table));
+      TRY(at(*table, sim::check_room(scenario_, thing.kind)));
       scenario_.things.push_back(thing);
     }
     return Done{};
-  }
-
-  Result<sim::Thing> read_thing(const toml::table& table) const {
-    sim::Thing thing{.scattered = !table.contains("at")};
-    for (const Entry& entry : entries_of(table)) {
-      if (auto done = read_thing_field(entry.key, *entry.node, thing); !done)
-        return at(*entry.node, done.error());
-    }
-    if (!table.contains("kind")) return at(table, Error{"a placed thing needs a kind", "kind"});
-    if (table.contains("to") != kind_info(thing.kind).two_ended) {
-      return at(table, Error{"a wall, and nothing else, needs its other end: to = [X, Y]", "to"});
-    }
-    if (auto checked = sim::check(thing); !checked) {
-      const toml::node* const field = table.get(checked.error().field);
-      return at(field != nullptr ? *field : table, checked.error());
-    }
-    return thing;
   }
 
   /// This comes last, since world.depth may stand anywhere in the file. A thing may be beyond the
@@ -262,29 +287,25 @@ class ScenarioParser {
   void note_empty_table(const std::string& key, const toml::node& node) {
     constexpr std::size_t max_warnings = 5;
     if (warnings_.size() == max_warnings || is_parameter_table(key)) return;
-    const Error warning{"ignoring the unknown, empty table " + in_quotes(key) +
-                        did_you_mean(key.substr(key.rfind('.') + 1), parameter_tables(false))};
+    const Error warning{
+        "ignoring the unknown, empty table " + in_quotes(key) +
+        did_you_mean(key.substr(key.rfind('.') + 1), parameter_tables(/*of_a_species=*/false))};
     warnings_.push_back(at(node, warning).message);
   }
 
-  Result<> read_parameters(const std::string& key, const toml::node& node) {
-    if (const toml::table* const table = node.as_table();
-        table != nullptr && key.size() < max_key_bytes) {
-      if (table->empty()) note_empty_table(key, node);
-      for (const Entry& entry : entries_of(*table)) {
-        TRY(read_parameters(key + "." + entry.key, *entry.node));
-      }
+  Result<> read_parameter(const KeyedNode& leaf) {
+    const auto& [key, node] = leaf;
+    if (is_empty_table(*node)) {
+      note_empty_table(key, *node);
       return Done{};
     }
-    const auto assignment = assignment_of(key, node);
-    if (!assignment) return at(node, assignment.error());
-    auto settings = sim::assigned(scenario_.settings, {&*assignment, 1});
+    const auto assignment = TRY(read_assignment(leaf, given_));
+    auto settings = sim::assigned(scenario_.settings, {&assignment, 1});
     if (!settings) {
       Error error = settings.error();
       if (error.code == Error::Code::not_found) error.message += table_hint(key);
-      return at(node, error);
+      return at(*node, error);
     }
-    if (!given_.emplace(key, &node).second) return at(node, Error{key + " is given twice", key});
     scenario_.settings = std::move(*settings);
     if (key != "count") return Done{};
     // It is shared out once the species' own counts are known.
@@ -293,9 +314,8 @@ class ScenarioParser {
     return Done{};
   }
 
-  std::string label_;
-  sim::Scenario scenario_;
-  std::map<std::string, const toml::node*> given_;
+  sim::Scenario scenario_{.settings = sim::default_settings()};
+  GivenKeys given_;
   std::int64_t total_ = 0;
   std::vector<std::string> warnings_;
 };
@@ -304,9 +324,14 @@ class ScenarioParser {
 
 Result<sim::Scenario> parse_scenario(std::string_view content, const std::string& label,
                                      std::vector<std::string>* warnings) {
-  ScenarioParser parser(label);
-  auto scenario = parser.read(as_utf8(content));
-  if (scenario && warnings != nullptr) *warnings = parser.warnings();
+  const std::string shown = printable(label, 200);
+  const auto root = TRY(parse_toml(as_utf8(content), shown));
+  if (root.empty())
+    return Error{shown + ":1: the file sets nothing; for the defaults, write format = 1"};
+  ScenarioReader reader;
+  auto scenario = TRY(reader.read(root));
+  scenario.name = printable(std::filesystem::path(label).stem().string(), 64);
+  if (warnings != nullptr) *warnings = reader.warnings();
   return scenario;
 }
 

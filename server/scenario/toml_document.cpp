@@ -27,7 +27,7 @@ std::string syntax_hint(std::string_view text, std::size_t line) {
 Result<toml::table> parse_toml(const std::string& text, const std::string& label) {
   // The parser recurses once for each part of a dotted key, and has no limit of its own.
   constexpr std::size_t max_dots_in_a_line = 100;
-  const auto at = [&](std::size_t line) { return label + ":" + std::to_string(line) + ": "; };
+  const auto place = [&](std::size_t line) { return label + ":" + std::to_string(line) + ": "; };
   std::size_t line = 1;
   std::size_t dots = 0;
   for (const char letter : text) {
@@ -35,25 +35,46 @@ Result<toml::table> parse_toml(const std::string& text, const std::string& label
       ++line;
       dots = 0;
     } else if (letter == '.' && ++dots > max_dots_in_a_line) {
-      return Error{at(line) + "a line may have at most " + counted(max_dots_in_a_line, "dot")};
+      return Error{place(line) + "a line may have at most " + counted(max_dots_in_a_line, "dot")};
     }
   }
   try {
-    return toml::parse(text);
+    return toml::parse(text, std::string_view(label));
   } catch (const toml::parse_error& failure) {
     line = failure.source().begin.line;
-    return Error{at(line) + "this is not valid TOML: " + printable(failure.description()) +
+    return Error{place(line) + "this is not valid TOML: " + printable(failure.description()) +
                  syntax_hint(text, line)};
   }
 }
 
-std::vector<Entry> entries_of(const toml::table& table) {
-  std::vector<Entry> entries;
-  for (const auto& [key, node] : table) entries.push_back({std::string(key.str()), &node});
-  std::ranges::stable_sort(entries, [](const Entry& a, const Entry& b) {
-    return a.node->source().begin < b.node->source().begin;
-  });
-  return entries;
+Error at(const toml::node& node, const Error& error) {
+  const toml::source_region& source = node.source();
+  return error.at((source.path ? *source.path : "") + ":" + std::to_string(source.begin.line));
+}
+
+std::vector<KeyedNode> members_of(const toml::table& table) {
+  std::vector<KeyedNode> members;
+  for (const auto& [key, node] : table) members.push_back({std::string(key.str()), &node});
+  std::ranges::stable_sort(members, std::less(),
+                           [](const KeyedNode& each) { return each.node->source().begin; });
+  return members;
+}
+
+std::vector<KeyedNode> leaves_of(const std::string& key, const toml::node& node) {
+  constexpr std::size_t max_key_bytes = 200;  // Bounds the depth of the recursion.
+  if (!node.is_table() || is_empty_table(node) || key.size() >= max_key_bytes)
+    return {{key, &node}};
+  std::vector<KeyedNode> leaves;
+  for (const auto& [name, child] : members_of(*node.as_table()))
+    std::ranges::move(leaves_of((key.empty() ? "" : key + ".").append(name), *child),
+                      std::back_inserter(leaves));
+  return leaves;
+}
+
+bool is_empty_table(const toml::node& node) { return node.is_table() && node.as_table()->empty(); }
+
+std::int64_t whole_number_of(const toml::node& node) {
+  return node.is_number() ? node.value_or(std::int64_t{-1}) : -1;
 }
 
 std::optional<sim::Value> value_of(const toml::node& node) {
@@ -64,9 +85,12 @@ std::optional<sim::Value> value_of(const toml::node& node) {
   return std::nullopt;
 }
 
-Result<sim::Assignment> assignment_of(const std::string& key, const toml::node& node) {
-  if (const auto value = value_of(node)) return sim::Assignment{key, *value};
-  return Error{in_quotes(key) + " must be a number, true, false or text", key};
+Result<sim::Assignment> read_assignment(const KeyedNode& leaf, GivenKeys& given) {
+  const auto& [key, node] = leaf;
+  const auto value = value_of(*node);
+  if (!value) return at(*node, {in_quotes(key) + " must be a number, true, false or text", key});
+  if (!given.emplace(key, node).second) return at(*node, {key + " is given twice", key});
+  return sim::Assignment{key, *value};
 }
 
 }  // namespace boids::scenario

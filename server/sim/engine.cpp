@@ -1,8 +1,8 @@
 #include "server/sim/engine.hpp"
 
 #include "common/core/text.hpp"
-#include "server/sim/kernel/models.hpp"
 #include "server/sim/phases/phases.hpp"
+#include "server/sim/steering/steering.hpp"
 
 namespace boids::sim {
 namespace {
@@ -10,22 +10,16 @@ namespace {
 void sort_and_index(Tick& tick) {
   for (std::size_t i = 0; i < tick.groups.size(); ++i) {
     Group& group = tick.groups[i];
-    group.rules = &tick.settings.species[i];
+    group.species = &tick.settings.species[i];
     group.boids = &tick.world.flocks[i];
-    const auto [separation, alignment, cohesion] =
-        searched_radii(*group.boids, perception_of(*group.rules), tick.workers);
     compile_formulas(group, tick.space.has_depth());
-    const float by_formula =
-        group.formulas.program.has_neighbours()
-            ? searched_radii(*group.boids, formula_perception(*group.rules), tick.workers)[1]
-            : 0;
-    const float touching = tick.settings.collision_enabled ? 2 * tick.settings.boid_radius : 0;
-    group.index.build(*group.boids, tick.space,
-                      std::array{separation, alignment, cohesion, touching, by_formula},
-                      tick.workers);
+    std::vector<Rule> rules = flocking_rules(*group.species);
+    if (group.formulas.program.has_neighbours()) rules.push_back({formula_reach(*group.species)});
+    if (tick.settings.collision_enabled) rules.push_back({{2 * tick.settings.boid_radius}});
+    index_for(rules, *group.boids, tick.space, tick.workers, group.index);
     group.next.fit(*group.boids);
     group.push.clear();
-    group.lead.clear();
+    group.early_push.clear();
     group.top_speeds.clear();
   }
 }
@@ -59,7 +53,7 @@ StepReport Engine::step(World& world, const Actions& actions, const SizeCheck& a
   avoid_floor_and_ceiling(tick);
 
   // Until here everyone has read the world as it stood at the start of the tick.
-  obstacles_.update(world.scenario, std::max(fastest_by_formula(tick), fastest_steered(tick)));
+  obstacles_.update(world.scenario, fastest_overruled(tick));
   move_leaders(tick);
   move_predators(tick);
   move_boids(tick);

@@ -1,17 +1,67 @@
 #include "server/stream/selector.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <numeric>
 
+#include "common/core/hash.hpp"
 #include "common/core/wide_loops.hpp"
-#include "server/stream/region_filter.hpp"
 
 namespace boids::stream {
 namespace {
 
 double share_at(int thinning) { return std::exp2(-thinning / 4.0); }
+
+struct FilterCounts {
+  std::size_t inside = 0;  ///< All in the region, kept or not.
+  std::size_t kept = 0;
+};
+
+int is_between(float value, float low, float high) {
+  return static_cast<int>(value >= low) & static_cast<int>(value <= high);
+}
+
+/// Counts the boids in the region whose hashed id, as a share of 2^31, is at most `last_hash`, and
+/// lists the first `most` in `rows`, which only ever grows. Every stream looks at every boid of the
+/// world, so these loops are written to vectorise.
+BOIDS_WIDE_LOOPS FilterCounts filter_boids(const sim::Flock& flock, Region region,
+                                           std::int32_t last_hash, std::size_t most,
+                                           std::vector<std::int32_t>& rows) {
+  constexpr std::size_t batch = 64;
+  rows.resize(std::max(rows.size(), std::min(flock.size(), most) + batch));
+  FilterCounts counts;
+  for (std::size_t first = 0; first < flock.size(); first += batch) {
+    const std::size_t count = std::min(batch, flock.size() - first);
+    std::array<int, batch> is_inside;
+    const auto keep_between = [&](const PaddedColumn& axis, float low, float high) {
+      int left = 0;
+      for (std::size_t i = 0; i < count; ++i)
+        left += is_inside[i] &= is_between(axis[first + i], low, high);
+      return static_cast<std::size_t>(left);
+    };
+    // A flock is nearly in order of y, so most batches end here, without reading x.
+    int any = 0;
+    for (std::size_t i = 0; i < count; ++i)
+      any |= is_inside[i] = is_between(flock.y[first + i], region.top, region.bottom);
+    if (any == 0) continue;
+    std::size_t inside = keep_between(flock.x, region.left, region.right);
+    if (inside > 0 && flock.has_depth())
+      inside = keep_between(flock.z, region.floor, region.ceiling);
+    if (inside == 0) continue;
+    counts.inside += inside;
+    for (std::size_t i = 0; i < count; ++i)
+      is_inside[i] &= static_cast<int>(
+          static_cast<std::int32_t>(mix32(flock.id[first + i]) >> 1U) <= last_hash);
+    std::int32_t* const out = &rows[std::min(counts.kept, most)];
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < count; kept += static_cast<std::size_t>(is_inside[i++]))
+      out[kept] = static_cast<std::int32_t>(first + i);
+    counts.kept += kept;
+  }
+  return counts;
+}
 
 }  // namespace
 
@@ -48,24 +98,21 @@ const Selector::Selection& Selector::select(const sim::World& world, const Regio
     while ((kept = filter_all(world, region, budget, thinning)) > budget) ++thinning;
   }
 
-  selection_.boids.id.clear();
   ranks_.resize(kept);
-  // Usually few boids have died, and then ids are dense from 0.
-  const auto is_dense = [&](std::size_t range) { return range <= 3 * world.boid_count() + 65536; };
-  std::uint32_t first_id = 0;
-  if (!is_dense(world.next_boid_id)) {
-    first_id = world.next_boid_id;
-    for (std::size_t species = 0; species < counts_.size(); ++species) {
-      for (std::size_t i = 0; i < counts_[species]; ++i)
-        first_id = std::min(first_id,
-                            world.flocks[species].id[static_cast<std::size_t>(rows_[species][i])]);
+  std::uint32_t low = UINT32_MAX;
+  std::uint32_t high = 0;
+  std::uint32_t* rank = ranks_.data();
+  for (std::size_t species = 0; species < counts_.size(); ++species) {
+    const std::uint32_t* const ids = world.flocks[species].id.data();
+    for (const std::int32_t row : kept_rows(species)) {
+      const std::uint32_t id = *rank++ = ids[row];
+      low = std::min(low, id);
+      high = std::max(high, id);
     }
   }
-  if (is_dense(world.next_boid_id - first_id)) {
-    rank_by_bitmap(world, first_id, world.next_boid_id - first_id);
-  } else {
-    rank_by_sorting(world);
-  }
+  // Usually the living boids were born at about the same time, and then their ids are dense.
+  const bool is_dense = kept > 0 && high - low <= 3 * world.boid_count() + 65536;
+  is_dense ? rank_by_bitmap(low, high) : rank_by_sorting();
   copy_to_ranks(world);
   return selection_;
 }
@@ -86,19 +133,15 @@ void Selector::take_all(const sim::Flock& flock) {
 }
 
 /// A bitmap has the kept ids, and a boid's rank is the number of bits before its own.
-BOIDS_WIDE_LOOPS void Selector::rank_by_bitmap(const sim::World& world, std::uint32_t first_id,
-                                               std::size_t range) {
-  std::vector<std::uint64_t> present(range / 64 + 1);
-  std::uint32_t* rank = ranks_.data();
-  for (std::size_t species = 0; species < counts_.size(); ++species) {
-    const std::uint32_t* const ids = world.flocks[species].id.data();
-    for (const std::int32_t row : kept_rows(species)) {
-      const std::uint32_t bit = *rank++ = ids[row] - first_id;
-      present[bit / 64] |= std::uint64_t{1} << (bit % 64);
-    }
+BOIDS_WIDE_LOOPS void Selector::rank_by_bitmap(std::uint32_t first_id, std::uint32_t last_id) {
+  std::vector<std::uint64_t> present((last_id - first_id) / 64 + 1);
+  for (std::uint32_t& bit : ranks_) {
+    bit -= first_id;
+    present[bit / 64] |= std::uint64_t{1} << (bit % 64);
   }
   std::vector<std::uint32_t> before(present.size());
   std::vector<std::uint32_t>& ids = selection_.boids.id;
+  ids.clear();
   for (std::uint32_t word = 0; word < present.size(); ++word) {
     before[word] = static_cast<std::uint32_t>(ids.size());
     for (std::uint64_t bits = present[word]; bits != 0; bits &= bits - 1)
@@ -110,20 +153,12 @@ BOIDS_WIDE_LOOPS void Selector::rank_by_bitmap(const sim::World& world, std::uin
   }
 }
 
-void Selector::rank_by_sorting(const sim::World& world) {
-  std::vector<std::uint64_t> keys;
-  for (std::size_t species = 0; species < counts_.size(); ++species) {
-    for (const std::int32_t row : kept_rows(species))
-      keys.push_back(std::uint64_t{world.flocks[species].id[static_cast<std::size_t>(row)]} << 32U |
-                     keys.size());
-  }
-  std::ranges::sort(keys);
-  std::vector<std::uint32_t>& ids = selection_.boids.id;
-  for (const std::uint64_t key : keys) {
-    const auto id = static_cast<std::uint32_t>(key >> 32U);
-    if (ids.empty() || ids.back() != id) ids.push_back(id);
-    ranks_[static_cast<std::uint32_t>(key)] = static_cast<std::uint32_t>(ids.size() - 1);
-  }
+void Selector::rank_by_sorting() {
+  std::vector<std::uint32_t>& ids = selection_.boids.id = ranks_;
+  std::ranges::sort(ids);
+  ids.erase(std::ranges::unique(ids).begin(), ids.end());
+  for (std::uint32_t& id : ranks_)
+    id = static_cast<std::uint32_t>(std::ranges::lower_bound(ids, id) - ids.begin());
 }
 
 /// One column at a time, so that the one being written at random stays in the cache.

@@ -31,8 +31,9 @@ class Selector {
   std::span<const std::int32_t> kept_rows(std::size_t species) const {
     return {rows_[species].data(), counts_[species]};
   }
-  void rank_by_bitmap(const sim::World& world, std::uint32_t first_id, std::size_t range);
-  void rank_by_sorting(const sim::World& world);
+  /// These two list the ids in `ranks_` in order, and replace each by its place in that list.
+  void rank_by_bitmap(std::uint32_t first_id, std::uint32_t last_id);
+  void rank_by_sorting();
   void copy_to_ranks(const sim::World& world);
 
   Selection selection_;

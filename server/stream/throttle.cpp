@@ -18,8 +18,8 @@ constexpr double most_of_ideal = 1.25;
 
 }  // namespace
 
-std::uint32_t Throttle::probe(Time now, bool on_idle_link) {
-  last_sent_ = {last_sent_.number + 1, now, bytes_, on_idle_link};
+std::uint32_t Throttle::probe(Time now, Link link) {
+  last_sent_ = {last_sent_.number + 1, now, bytes_, link};
   unanswered_.push_back(last_sent_);
   return last_sent_.number;
 }
@@ -27,22 +27,21 @@ std::uint32_t Throttle::probe(Time now, bool on_idle_link) {
 Throttle::Turn Throttle::begin_turn(Time now) {
   if (draining_) {
     if (!unanswered_.empty()) return {};
+    adjust(now);
     draining_ = false;
-    adjust(now, true);
-    return {true, probe(now, true)};
+    return {.send = true, .probe = probe(now, Link::idle)};
   }
   if (!unanswered_.empty() && (now - unanswered_.front().sent > round_trip_ + max_lateness ||
                                bytes_ - last_answered_.bytes_before > max_unacknowledged_bytes)) {
     draining_ = true;
     busy_bytes_ = busy_seconds_ = 0;  // The link has changed, so only what it does now counts.
-    return {false,
-            bytes_ == last_sent_.bytes_before ? std::nullopt : std::optional(probe(now, false))};
+    return {.probe = bytes_ == last_sent_.bytes_before ? std::nullopt : std::optional(probe(now))};
   }
-  if (budget_ == unlimited) return {true};
-  if (now >= adjusted_ + adjustment_interval) adjust(now, false);
+  if (budget_ == unlimited) return {.send = true};
+  if (now >= adjusted_ + adjustment_interval) adjust(now);
   // A snapshot between two probes shows how fast the link could go, even when it is not full.
-  if (now < last_sent_.sent + probe_interval) return {true};
-  return {true, probe(now, false)};
+  if (now < last_sent_.sent + probe_interval) return {.send = true};
+  return {.send = true, .probe = probe(now)};
 }
 
 std::optional<std::uint32_t> Throttle::sent(Time now, std::size_t bytes, std::size_t steady_bytes,
@@ -61,7 +60,7 @@ std::optional<std::uint32_t> Throttle::sent(Time now, std::size_t bytes, std::si
   if (now != last_sent_.sent && now < last_sent_.sent + interval &&
       bytes_ - last_sent_.bytes_before < bytes_per_probe)
     return std::nullopt;
-  return probe(now, false);
+  return probe(now);
 }
 
 void Throttle::on_pong(std::uint32_t number, Time now) {
@@ -70,8 +69,8 @@ void Throttle::on_pong(std::uint32_t number, Time now) {
   if (answered == unanswered_.end()) return;
   const Probe ping = *answered;
   unanswered_.erase(unanswered_.begin(), answered + 1);
-  round_trip_ = ping.on_idle_link ? now - ping.sent : std::min(round_trip_, now - ping.sent);
-  const bool busy = ping.sent + round_trip_ <= last_pong_ || (draining_ && !ping.on_idle_link);
+  round_trip_ = ping.link == Link::idle ? now - ping.sent : std::min(round_trip_, now - ping.sent);
+  const bool busy = ping.sent + round_trip_ <= last_pong_ || (draining_ && ping.link != Link::idle);
   if (busy && ping.bytes_before > last_answered_.bytes_before) {
     const Time began = std::max(last_pong_, last_answered_.sent + round_trip_);
     busy_bytes_ =
@@ -82,7 +81,7 @@ void Throttle::on_pong(std::uint32_t number, Time now) {
   last_pong_ = now;
 }
 
-void Throttle::adjust(Time now, bool congested) {
+void Throttle::adjust(Time now) {
   adjusted_ = now;
   if (busy_seconds_ == 0 || bytes_per_boid_ == 0) return;
   const double ideal =
@@ -92,7 +91,7 @@ void Throttle::adjust(Time now, bool congested) {
     // One stall, as when a window is dragged, looks like a very slow link. So no cut is to less
     // than an eighth.
     budget_ = std::max(least_budget, static_cast<std::uint32_t>(std::max(ideal, present / 8)));
-  } else if (budget_ != unlimited && !congested && present < least_of_ideal * ideal) {
+  } else if (budget_ != unlimited && !draining_ && present < least_of_ideal * ideal) {
     // Each boid that is added costs several snapshots' worth at once, so they come in stages.
     const double raised = std::min(ideal, present * (ideal > 8 * present ? 4 : 1.5));
     budget_ = present > 2 * static_cast<double>(boids_) || raised > 1e6

@@ -29,7 +29,7 @@ class Throttle {
   };
 
   /// The probe that opens a connection, before anything is sent.
-  std::uint32_t first_probe(Time now) { return probe(now, true); }
+  std::uint32_t first_probe(Time now) { return probe(now, Link::idle); }
   Turn begin_turn(Time now);
   /// `steady_bytes` leaves out what was spent on boids new to the viewer. `audience` counts the
   /// session's viewers. Returns a probe to send after the snapshot.
@@ -41,15 +41,18 @@ class Throttle {
   std::uint32_t budget() const { return budget_; }
 
  private:
+  enum class Link : std::uint8_t { in_use, idle };
+
   struct Probe {
     std::uint32_t number = 0;
     Time sent{};
     std::uint64_t bytes_before = 0;
-    bool on_idle_link = false;
+    Link link = Link::in_use;
   };
 
-  std::uint32_t probe(Time now, bool on_idle_link);
-  void adjust(Time now, bool congested);
+  std::uint32_t probe(Time now, Link link = Link::in_use);
+  /// Fits the budget to the link. While that drains, the budget is never raised.
+  void adjust(Time now);
 
   std::deque<Probe> unanswered_;
   Probe last_sent_;

@@ -6,7 +6,7 @@
 #include "server/scenario/builtin.hpp"
 #include "server/sim/edits/edits.hpp"
 #include "server/sim/engine.hpp"
-#include "server/sim/kernel/models.hpp"
+#include "server/sim/steering/steering.hpp"
 #include "tests/bench/cases.hpp"
 #include "tests/support/server.hpp"
 
@@ -15,7 +15,7 @@ namespace {
 
 /// The sums of one boid over every other, in double precision.
 void sum_all_pairs(const sim::Flock& flock, std::size_t boid, const Space& space,
-                   const sim::Perception& perception, std::size_t lane, sim::Sums& sums) {
+                   const std::vector<sim::Rule>& rules, std::size_t lane, sim::Sums& sums) {
   struct Total {
     double x = 0, y = 0, count = 0;
     void add(Vec2 value) { *this = {x + value.x, y + value.y, count + 1}; }
@@ -24,16 +24,15 @@ void sum_all_pairs(const sim::Flock& flock, std::size_t boid, const Space& space
     if (other == boid) continue;
     const Vec2 offset = space.offset(flock.position(boid), flock.position(other)).xy();
     const float distance = length(offset);
-    if (distance < perception.separation_radius)
-      separation.add(offset * (perception.separation_term == sim::Term::inverse_square
+    if (distance < rules[0].reach.radius)
+      separation.add(offset * (rules[0].term == sim::Term::inverse_square
                                    ? -1 / std::max(dot(offset, offset), 1e-12F)
                                    : -1));
-    if (distance < perception.alignment_radius) alignment.add(flock.velocity(other).xy());
-    if (distance < perception.cohesion_radius) cohesion.add(offset);
+    if (distance < rules[1].reach.radius) alignment.add(flock.velocity(other).xy());
+    if (distance < rules[2].reach.radius) cohesion.add(offset);
   }
-  for (const auto& [total, sum] :
-       {std::pair(separation, &sums.separation), std::pair(alignment, &sums.alignment),
-        std::pair(cohesion, &sums.cohesion)}) {
+  for (const auto& [total, sum] : {std::pair(separation, &sums[0]), std::pair(alignment, &sums[1]),
+                                   std::pair(cohesion, &sums[2])}) {
     sum->x[lane] = static_cast<float>(total.x);
     sum->y[lane] = static_cast<float>(total.y);
     sum->count[lane] = static_cast<float>(total.count);
@@ -43,12 +42,12 @@ void sum_all_pairs(const sim::Flock& flock, std::size_t boid, const Space& space
 /// The root mean square error of a tick's change of velocity, as a share of that change, over about
 /// 1,000 boids.
 double force_error(sim::World world) {
-  const sim::Species& rules = world.settings().species[0];
-  const sim::Perception perception = perception_of(rules);
+  const sim::Species& species = world.settings().species[0];
+  const std::vector<sim::Rule> rules = flocking_rules(species);
   sim::Flock& flock = world.flocks[0];
   sim::RowIndex index;
-  index.build(flock, world.settings().space(), perception.radii(), sim::Workers(1));
-  const sim::SearchPlan plan = plan_search(index, perception, sim::Workers(1));
+  index_for(rules, flock, world.settings().space(), sim::Workers(1), index);
+  const sim::SearchPlan plan = plan_search({index}, rules, sim::Workers(1));
   std::vector<sim::Span> spans;
   double error = 0;
   double force = 0;
@@ -58,11 +57,11 @@ double force_error(sim::World world) {
     sim::Sums exact{};
     gather(block, plan, spans, sampled);
     for (std::size_t lane = 0; lane < block.size(); ++lane)
-      sum_all_pairs(flock, block.span.begin + lane, index.space(), perception, lane, exact);
+      sum_all_pairs(flock, block.span.begin + lane, index.space(), rules, lane, exact);
     sim::Block ours = block;
     sim::Block right = block;
-    respond(rules, sampled, {}, nullptr, ours);
-    respond(rules, exact, {}, nullptr, right);
+    steer(species, sampled, {}, nullptr, ours);
+    steer(species, exact, {}, nullptr, right);
     for (std::size_t lane = 0; lane < block.size(); ++lane) {
       error += std::pow(length(ours.velocity.at(lane, false) - right.velocity.at(lane, false)), 2);
       force += std::pow(length(right.velocity.at(lane, false) - block.velocity.at(lane, false)), 2);

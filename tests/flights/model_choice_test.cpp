@@ -29,8 +29,7 @@ TEST(ModelChoice, EveryModelFlocksInEveryKindOfWorldAndTheFirstComesBackAsItWas)
     const sim::World first = builtin_world(scenario, settings);
     const std::string own = sim::value_text(
         sim::resolve(first.settings(), "model")->parameter->get(first.settings(), 0));
-    for (const std::string model :
-         {"steering", "linear", "zonal", "couzin", "vicsek", "starling"}) {
+    for (const std::string& model : models()) {
       if (model == own) continue;
       SCOPED_TRACE(scenario + (" as " + model));
       sim::World world = first;

@@ -10,6 +10,7 @@
 #include "server/sim/edits/things.hpp"
 #include "server/sim/edits/transfer.hpp"
 #include "server/sim/engine.hpp"
+#include "server/sim/parameters/model_table.hpp"
 
 namespace boids::test {
 namespace {
@@ -96,9 +97,7 @@ double share_of(const sim::World& world, const std::function<bool(const Boid&)>&
          static_cast<double>(world.boid_count());
 }
 
-std::vector<std::string> models() {
-  return std::ranges::find(sim::parameters(), "model", &sim::Parameter::key)->choices;
-}
+std::vector<std::string> models() { return sim::model_names(); }
 
 void for_each_target(const std::function<void()>& body) {
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {

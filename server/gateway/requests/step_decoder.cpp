@@ -9,14 +9,14 @@
 namespace boids::gateway {
 namespace {
 
-using Entry = sim::VectorsById::Entry;
+using Numbered = sim::VectorsById::Numbered;
 
 Result<sim::VectorsById> vectors_of(const v1::Vectors& given, const std::string& field) {
   const int size = given.id_size();
   if (given.x_size() != size || given.y_size() != size ||
       (given.z_size() != size && given.z_size() != 0))
     return Error{field + " needs an x and a y for each id, and a z for each or for none", field};
-  std::vector<Entry> entries;
+  std::vector<Numbered> entries;
   for (int i = 0; i < size; ++i) {
     const Vec3 vector{given.x(i), given.y(i), given.z_size() > 0 ? given.z(i) : 0};
     if (!(length(vector) <= sim::speed_limit)) {
@@ -26,8 +26,8 @@ Result<sim::VectorsById> vectors_of(const v1::Vectors& given, const std::string&
     }
     entries.push_back({given.id(i), vector});
   }
-  std::ranges::sort(entries, {}, &Entry::id);
-  if (const auto twice = std::ranges::adjacent_find(entries, {}, &Entry::id);
+  std::ranges::sort(entries, {}, &Numbered::id);
+  if (const auto twice = std::ranges::adjacent_find(entries, {}, &Numbered::id);
       twice != entries.end())
     return Error{"id " + std::to_string(twice->id) + " is in " + field + " twice", field};
   return sim::VectorsById{std::move(entries)};

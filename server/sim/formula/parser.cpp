@@ -69,9 +69,8 @@ class Parser {
 
   Result<Tree> read(const Output& output) {
     if (peek().kind == Token::Kind::end) return Tree{};
-    while (peek().kind == Token::Kind::name && tokens_[next_ + 1].text == "=") {
+    while (peek().kind == Token::Kind::name && tokens_[next_ + 1].text == "=")
       TRY(read_definition());
-    }
     if (peek().kind == Token::Kind::end)
       return mistake(peek().at, "the formula needs a result after its last ';'");
     const auto result = TRY(read_expression());
@@ -182,8 +181,8 @@ class Parser {
     const Token& token = peek();
     if (const WordInfo* const info = find_operator(token.text, Kind::prefix)) {
       take();
-      const auto operand = read_expression(precedence_of(info->word));
-      return operand ? apply(*info, {*operand}, since(token.at)) : operand;
+      const auto operand = TRY(read_expression(precedence_of(info->word)));
+      return apply(*info, {operand}, since(token.at));
     }
     if (token.kind == Token::Kind::number)
       return add({.word = Word::number, .type = Type::number, .number = token.number}, take().at);
@@ -193,9 +192,9 @@ class Parser {
     }
     if (accept("+")) return read_operand();
     if (!accept("(")) return unexpected("a number, a name or '('");
-    const auto inner = read_expression();
-    if (inner && !accept(")")) return unexpected("')'");
-    return inner ? Expression{inner->node, since(token.at)} : inner;
+    const auto inner = TRY(read_expression());
+    if (!accept(")")) return unexpected("')'");
+    return Expression{inner.node, since(token.at)};
   }
 
   Result<Expression> read_call(const Token& name) {
@@ -213,8 +212,7 @@ class Parser {
     Arguments arguments;
     while (!accept(")")) {
       if (!arguments.empty() && !accept(",")) return unexpected("',' or ')'");
-      const auto argument = TRY(read_expression());
-      arguments.push_back(argument);
+      arguments.push_back(TRY(read_expression()));
     }
     is_inside_sum_ = was_inside_sum;
     return apply(*info, arguments, since(name.at));

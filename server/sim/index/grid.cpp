@@ -17,7 +17,7 @@ constexpr float row_height_in_spacings = 2.5F;
 constexpr float cells_per_row_height = 6;
 /// At most. Cells are wider than the above where it would take more.
 constexpr float cells_per_boid = 2;
-/// The same two with depth, where a flock fills less of its box.
+/// With depth a flock fills less of its box, so it has thinner rows and more cells.
 constexpr float deep_row_height_in_spacings = 2;
 constexpr float deep_cells_per_boid = 6;
 

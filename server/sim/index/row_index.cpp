@@ -149,7 +149,7 @@ bool RowIndex::sort_rows(std::uint32_t first_row, std::uint32_t end_row, Keys& a
     const std::span keys(all_keys.data() + (begin - share_start), row_start(row + 1) - begin);
     if (keys.empty()) continue;
     if (sort_row(keys, *flock_, scratch)) twins = true;
-    list_indexes(keys, order_.data() + begin);
+    std::ranges::transform(keys, &order_[begin], [](std::uint64_t key) { return index_of(key); });
   }
   return twins;
 }

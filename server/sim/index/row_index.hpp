@@ -233,7 +233,8 @@ class RowIndex {
   bool has_twins_ = false;
 
   // Scratch space, kept so that a tick allocates nothing large.
-  std::vector<std::uint32_t> cells_;
+  std::vector<std::uint32_t>
+      cells_;  ///< Of each boid; and once they are sorted, the spare integers.
   PaddedColumn spare_floats_;
   std::vector<Chunk> chunks_;
   std::vector<std::uint32_t> order_;  ///< Where each boid was before the build.

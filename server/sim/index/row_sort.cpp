@@ -8,7 +8,6 @@
 namespace boids::sim {
 namespace {
 
-std::uint32_t index_of(std::uint64_t key) { return static_cast<std::uint32_t>(key); }
 std::uint64_t x_bits(std::uint64_t key) { return key >> 32U; }
 
 void radix_sort(std::span<std::uint64_t> keys, std::vector<std::uint64_t>& scratch) {
@@ -65,10 +64,6 @@ bool sort_row(std::span<std::uint64_t> keys, const Flock& flock,
     run = end;
   }
   return twins;
-}
-
-void list_indexes(std::span<const std::uint64_t> keys, std::uint32_t* indexes) {
-  std::ranges::transform(keys, indexes, index_of);
 }
 
 }  // namespace boids::sim

@@ -16,14 +16,12 @@ inline std::uint64_t sort_key(float x, std::size_t index) {
   const auto bits = std::bit_cast<std::uint32_t>(x + 0.0F);  // The sum turns -0 into 0.
   return std::uint64_t{bits ^ ((0U - (bits >> 31U)) | 0x80000000U)} << 32U | index;
 }
+inline std::uint32_t index_of(std::uint64_t key) { return static_cast<std::uint32_t>(key); }
 
 /// Sorts one row's keys by their boids' (x, y, z, id), fastest if they are nearly in order. Returns
 /// whether two boids share a position.
 bool sort_row(std::span<std::uint64_t> keys, const Flock& flock,
               std::vector<std::uint64_t>& scratch);
-
-/// Writes each key's index.
-void list_indexes(std::span<const std::uint64_t> keys, std::uint32_t* indexes);
 
 template <class Value>
 void copy_in_order(std::span<const std::uint32_t> order, const Value* from, Value* to) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -13,43 +14,31 @@ namespace boids::sim {
 inline std::int64_t to_fixed(float value) { return static_cast<std::int64_t>(value * 0x1p24F); }
 inline float from_fixed(std::int64_t value) { return static_cast<float>(value) * 0x1p-24F; }
 
-/// A sum of the level parts of vectors, in fixed point.
-struct FixedSum {
-  std::int64_t x = 0;
-  std::int64_t y = 0;
-
-  static FixedSum of(Vec2 value) { return {to_fixed(value.x), to_fixed(value.y)}; }
-  Vec2 rounded() const { return {from_fixed(x), from_fixed(y)}; }
-
-  FixedSum operator+(FixedSum other) const { return {x + other.x, y + other.y}; }
-  FixedSum operator-(FixedSum other) const { return {x - other.x, y - other.y}; }
-  FixedSum operator*(std::int64_t times) const { return {x * times, y * times}; }
-};
-
 /// Gives the sum of any run of a flock's positions, or of its velocities, by one subtraction.
 class RunningSums {
  public:
+  /// In a flat world `z` is empty.
   void fill(const PaddedColumn& x, const PaddedColumn& y, const PaddedColumn& z) {
-    sums_.resize(x.size() + 1);
-    FixedSum total;
-    for (std::size_t i = 0; i < x.size(); ++i)
-      sums_[i + 1] = total = total + FixedSum::of({x[i], y[i]});
-    vertical_.resize(z.size() + 1);
-    for (std::size_t i = 0; i < z.size(); ++i) vertical_[i + 1] = vertical_[i] + to_fixed(z[i]);
+    const std::size_t axes = z.empty() ? 2 : 3;
+    sums_.resize(axes * (x.size() + 1));
+    std::int64_t* out = std::fill_n(sums_.data(), axes, 0);
+    std::array<std::int64_t, 3> total{};
+    for (std::size_t i = 0, count = x.size(); i < count; ++i, out += axes) {
+      out[0] = total[0] += to_fixed(x[i]);
+      out[1] = total[1] += to_fixed(y[i]);
+      if (axes == 3) out[2] = total[2] += to_fixed(z[i]);
+    }
     is_filled_ = true;
   }
   /// Keeps the memory, and spares the next fill from zeroing it.
   void forget() { is_filled_ = false; }
 
   bool is_filled() const { return is_filled_; }
-  /// Entry i is the sum of the first i boids.
-  const FixedSum* level() const { return sums_.data(); }
-  /// The same for z, which is kept apart so that a flat world does not pay for it.
-  const std::int64_t* vertical() const { return vertical_.data(); }
+  /// Row i is the sum of the first i boids. It has two axes, or three with depth.
+  const std::int64_t* rows() const { return sums_.data(); }
 
  private:
-  std::vector<FixedSum> sums_;
-  std::vector<std::int64_t> vertical_;
+  std::vector<std::int64_t> sums_;
   bool is_filled_ = false;
 };
 

@@ -8,6 +8,7 @@
 #include <hwy/foreach_target.h>  // Must come before highway.h.
 #include <hwy/highway.h>
 
+// Only this file includes it, once for each instruction set, so it has no guard.
 #include "server/sim/interpreter/elementary-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();

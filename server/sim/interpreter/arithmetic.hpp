@@ -55,7 +55,6 @@ enum class Op : std::uint8_t {
   pair_random,
 };
 
-inline bool is_arithmetic(Op op) { return op < Op::sum; }
 inline bool is_input(Op op) { return op > Op::sum; }
 
 /// The kinds of register. One for boids has a value for each boid of a block, and one for pairs is

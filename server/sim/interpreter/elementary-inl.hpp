@@ -1,13 +1,6 @@
 // Elementary functions for a Highway vector of floats or of doubles. The C library's may round
 // differently from one machine to the next, so these are power series in exactly rounded
 // operations, each over a range so short that the series is as precise as the type.
-#if defined(BOIDS_ELEMENTARY_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef BOIDS_ELEMENTARY_INL
-#undef BOIDS_ELEMENTARY_INL
-#else
-#define BOIDS_ELEMENTARY_INL
-#endif
-
 #include <array>
 #include <limits>
 #include <numbers>
@@ -114,5 +107,3 @@ struct Elementary {
 
 }  // namespace boids::sim::formula::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif

@@ -63,7 +63,7 @@ class Evaluator::BlockRun final : public PairVisitor {
     for (const Instruction& each : pass_->work) {
       if (each.op == Op::sum) boids_[each.result.index].fill(0);
     }
-    visit_pairs(block_, evaluator_.neighbours_, spans, *this);
+    visit_pairs(block_, evaluator_.others_, evaluator_.reach_, spans, *this);
   }
 
   void visit(PairBatch& batch) override {
@@ -111,21 +111,22 @@ class Evaluator::BlockRun final : public PairVisitor {
   }
 
   void load_for_pairs(const Instruction& input, const PairBatch& batch, float* out) const {
-    const SearchPlan& plan = evaluator_.neighbours_;
-    const Flock& others = plan.others.flock();
+    const SearchedFlock& searched = evaluator_.others_;
+    const Flock& others = searched.index.flock();
     if (input.op == Op::other_velocity)
       return spread(std::array{&others.vx, &others.vy, &others.vz}[input.index]->data(), batch,
                     out);
     for (std::size_t row = 0; row < batch.rows; ++row, out += packet_size) {
       const std::uint32_t other = batch.others[row];
       if (input.op == Op::other_species) {
-        const std::size_t species =
-            plan.copied_ids != nullptr ? others.id[other] >> species_shift : evaluator_.species_;
+        const std::size_t species = searched.copied_ids != nullptr
+                                        ? others.id[other] >> species_shift
+                                        : evaluator_.species_;
         std::fill_n(out, packet_size, static_cast<float>(species));
       } else if (input.op == Op::other_trait) {
-        std::fill_n(out, packet_size, evaluator_.traits_.fraction(plan.true_ids()[other]));
+        std::fill_n(out, packet_size, evaluator_.traits_.fraction(searched.true_ids()[other]));
       } else {
-        draw_fractions(evaluator_.random_.fork(input.index).fork(plan.true_ids()[other]),
+        draw_fractions(evaluator_.random_.fork(input.index).fork(searched.true_ids()[other]),
                        own_ids() + batch.lane, std::min(packet_size, block_.size() - batch.lane),
                        out);
       }
@@ -140,10 +141,11 @@ class Evaluator::BlockRun final : public PairVisitor {
 };
 
 Evaluator::Evaluator(const Program& program, const World& world, std::size_t species,
-                     const SearchPlan& neighbours)
+                     const SearchedFlock& others, const Reach& reach)
     : program_(program),
       species_(species),
-      neighbours_(neighbours),
+      others_(others),
+      reach_(reach),
       random_(world, Purpose::formula),
       traits_(world, Purpose::trait, 0) {
   std::vector<double> values(program.uniform_registers);

@@ -15,7 +15,7 @@ class Evaluator {
  public:
   /// Works out the uniform values.
   Evaluator(const Program& program, const World& world, std::size_t species,
-            const SearchPlan& neighbours);
+            const SearchedFlock& others, const Reach& reach);
 
   /// Returns the boids' registers, for Program::results to index. They last until this thread's
   /// next call. Any number of threads may call it at once. `spans` is scratch space.
@@ -26,7 +26,8 @@ class Evaluator {
 
   const Program& program_;
   std::size_t species_;
-  const SearchPlan& neighbours_;
+  SearchedFlock others_;
+  Reach reach_;
   Random random_;
   Random traits_;
   std::vector<float> uniforms_;  ///< A row for each.

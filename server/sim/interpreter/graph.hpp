@@ -39,10 +39,10 @@ class Graph {
   Id input(Op op, Level level, std::uint32_t index = 0);
   Id apply(Op op, Id a, Id b = zero, Id c = zero);
   Id sum(Id term);
-  /// The same number, but held for each boid even if it is uniform.
+  /// Holds a number for each boid, even if it is uniform.
   Id for_each_boid(Id value);
 
-  /// The same angle, less the whole turns of its uniform part. They come off in double precision,
+  /// An angle, less the whole turns of its uniform part. They come off in double precision,
   /// so sin(position.x + tick) stays smooth however large the tick.
   Id without_whole_turns(Id turns);
 

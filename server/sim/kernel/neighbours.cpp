@@ -7,6 +7,7 @@
 #include <hwy/foreach_target.h>  // Must come before highway.h.
 #include <hwy/highway.h>
 
+// Only this file includes the searches, once for each instruction set, so they have no guards.
 #include "server/sim/kernel/search/crowd_search-inl.hpp"
 #include "server/sim/kernel/search/near_search-inl.hpp"
 #include "server/sim/kernel/search/nearest_search-inl.hpp"
@@ -20,19 +21,18 @@ namespace {
 /// added nothing.
 template <bool Deep>
 void leave_out_selves(const Block& block, const Pass& pass, Sums& sums) {
-  for (std::uint32_t lane = 0; lane < block.size() && pass.velocities.sum != nullptr;
-       lane += width) {
+  for (std::uint32_t lane = 0; lane < block.size() && pass.velocities.is_on(); lane += width) {
     const auto own = load<Deep>(block.velocity, lane);
-    const auto others = load<Deep>(sums.*pass.velocities.sum, lane) - own;
+    const auto others = load<Deep>(sums[pass.velocities.sum], lane) - own;
     // Where the others' velocities cancel, what rounding leaves of its own must not steer it.
     const Mask is_rounding = is_less(dot(others, others), hn::Mul(dot(own, own), splat(1e-10F)));
-    store(select(is_rounding, zeros<Deep>(), others), sums.*pass.velocities.sum, lane);
+    store(select(is_rounding, zeros<Deep>(), others), sums[pass.velocities.sum], lane);
   }
   if (pass.loop == Loop::terms_only) return;
-  for (const Rule& rule : pass.rules()) {
+  for (const PlannedRule& rule : pass.rules()) {
     if (rule.inner_radius * rule.inner_radius > 0) continue;
-    for (std::uint32_t lane = 0; lane < block.size() && rule.sum != nullptr; lane += width) {
-      RuleSum& sum = sums.*rule.sum;
+    for (std::uint32_t lane = 0; lane < block.size() && rule.is_on(); lane += width) {
+      RuleSum& sum = sums[rule.sum];
       add_to(sum.count, lane, splat(-1));
       // Rounding in running sums must not give a boid that is alone a direction to steer in.
       store(select(hn::Gt(load(sum.count, lane), splat(0)), load<Deep>(sum, lane), zeros<Deep>()),
@@ -42,45 +42,47 @@ void leave_out_selves(const Block& block, const Pass& pass, Sums& sums) {
 }
 
 template <bool Deep>
-void clear(const Block& block, Sums& sums) {
-  for (std::uint32_t lane = 0; lane < block.size() + packet_size - 1; lane += width) {
-    for (RuleSum* sum : {&sums.separation, &sums.alignment, &sums.cohesion}) {
-      store(zeros<Deep>(), *sum, lane);
-      store(splat(0), sum->count, lane);
+void clear(const Block& block, const SearchPlan& plan, Sums& sums) {
+  for (RuleSum& sum : std::span(sums).first(plan.rules.size())) {
+    for (std::uint32_t lane = 0; lane < block.size() + packet_size - 1; lane += width) {
+      store(zeros<Deep>(), sum, lane);
+      store(splat(0), sum.count, lane);
     }
   }
 }
 
 template <bool Deep>
-void run_narrow_passes(const Block& block, const SearchPlan& plan, std::vector<Span>& spans,
-                       Sums& sums) {
-  const Vec3 reach = plan.others.padded_reach(std::ranges::max(plan.near.radii));
-  plan.others.for_each_copy(block.box, reach, [&](Vec3 shift) HWY_ATTR {
-    const Query query{block, plan.others, plan.perception, shift, sums};
-    NearSearch<Deep>(query, plan.near).run(reach, [&](Packet packet) HWY_ATTR {
+void run_near_passes(const Block& block, const SearchPlan& plan, const NearPlan& near,
+                     std::vector<Span>& spans, Sums& sums) {
+  const Vec3 reach = plan.index.padded_reach(std::ranges::max(near.radii));
+  plan.index.for_each_copy(block.box, reach, [&](Vec3 shift) HWY_ATTR {
+    const Query query{block, plan.index, shift, sums};
+    NearSearch<Deep>(query, near).run(reach, [&](Packet packet) HWY_ATTR {
       // Each pass gets a search of its own, so that a wide, sampled rule leaves a narrow one exact.
-      for (const Pass& pass : plan.narrow.all()) search_crowd<Deep>(query, pass, packet, spans);
+      for (const Pass& pass : near.passes) search_crowd<Deep>(query, pass, packet, spans);
     });
   });
-  if (!plan.includes(block) || plan.perception.strangers_only) return;
-  for (const Pass& pass : plan.narrow.all()) leave_out_selves<Deep>(block, pass, sums);
+  for (const Pass& pass : near.passes) {
+    if (plan.includes(block) && !pass.view.strangers_only)
+      leave_out_selves<Deep>(block, pass, sums);
+  }
 }
 
 template <bool Deep>
 void run_wide_passes(const Block& block, const SearchPlan& plan, Sums& sums) {
-  for (const Pass& pass : plan.wide.all()) {
-    plan.others.for_each_copy(
-        block.box, plan.others.padded_reach(pass.radius()), [&](Vec3 shift) HWY_ATTR {
-          search_wide<Deep>({block, plan.others, plan.perception, shift, sums}, pass);
-        });
+  for (const Pass& pass : plan.wide) {
+    plan.index.for_each_copy(
+        block.box, plan.index.padded_reach(pass.radius()),
+        [&](Vec3 shift) HWY_ATTR { search_wide<Deep>({block, plan.index, shift, sums}, pass); });
     if (plan.includes(block)) leave_out_selves<Deep>(block, pass, sums);
   }
 }
 
-/// The same, for only the boids that have no neighbour to separate from. They are moved together,
-/// so that they fill fewer packets.
+/// Runs the wide passes for only the boids whose count in `overriding` is 0. They are moved
+/// together, so that they fill fewer packets.
 template <bool Deep>
-void run_wide_passes_for_uncrowded(const Block& block, const SearchPlan& plan, Sums& sums) {
+void run_wide_passes_unless(const RuleSum& overriding, const Block& block, const SearchPlan& plan,
+                            Sums& sums) {
   Block few = block;
   std::array<std::uint32_t, block_size> lanes;
   std::uint32_t count = 0;
@@ -88,57 +90,55 @@ void run_wide_passes_for_uncrowded(const Block& block, const SearchPlan& plan, S
     lanes[count] = lane;
     few.position.set(count, block.position.at(lane, Deep));
     few.velocity.set(count, block.velocity.at(lane, Deep));
-    count += sums.separation.count[lane] == 0 ? 1U : 0U;
+    count += overriding.count[lane] == 0 ? 1U : 0U;
   }
   few.span.end = few.span.begin + count;
   Sums theirs;
-  clear<Deep>(few, theirs);
+  clear<Deep>(few, plan, theirs);
   run_wide_passes<Deep>(few, plan, theirs);
-  for (const Pass& pass : plan.wide.all()) {
-    for (const Rule& rule : pass.rules()) {
-      for (std::uint32_t i = 0; i < count && rule.sum != nullptr; ++i) {
-        (sums.*rule.sum).set(lanes[i], (theirs.*rule.sum).at(i, Deep));
-        (sums.*rule.sum).count[lanes[i]] = (theirs.*rule.sum).count[i];
-      }
+  for (const Pass& pass : plan.wide) {
+    for (const PlannedRule& rule : pass.rules()) {
+      for (std::uint32_t i = 0; i < count && rule.is_on(); ++i)
+        sums[rule.sum].add(lanes[i], theirs[rule.sum], i, Deep);
     }
   }
 }
 
 template <bool Deep>
 HWY_NOINLINE void run_nearest_passes(const Block& block, const SearchPlan& plan, Sums& sums) {
-  for (const NearestPass& pass : plan.nearest) NearestSearch<Deep>(block, plan, pass, sums).run();
+  for (const auto& rules : plan.nearest)
+    NearestSearch<Deep>(block, plan, rules, &sums, nullptr).run();
 }
 
 template <bool Deep>
 void run_passes(const Block& block, const SearchPlan& plan, std::vector<Span>& spans, Sums& sums) {
-  const Perception& perception = plan.perception;
-  clear<Deep>(block, sums);
-  if (plan.narrow.count > 0) run_narrow_passes<Deep>(block, plan, spans, sums);
+  clear<Deep>(block, plan, sums);
+  for (const NearPlan& near : plan.near) run_near_passes<Deep>(block, plan, near, spans, sums);
   if (!plan.nearest.empty()) run_nearest_passes<Deep>(block, plan, sums);
-  if (plan.wide.count > 0 && perception.separation_overrides) {
-    run_wide_passes_for_uncrowded<Deep>(block, plan, sums);
+  const auto overriding = std::ranges::find_if(plan.rules, &Rule::overrides);
+  if (!plan.wide.empty() && overriding != plan.rules.end()) {
+    run_wide_passes_unless<Deep>(sums[static_cast<std::size_t>(overriding - plan.rules.begin())],
+                                 block, plan, sums);
   } else {
     run_wide_passes<Deep>(block, plan, sums);
   }
-  const auto reverse = [&](RuleSum& sum) HWY_ATTR {
+  for (std::size_t i = 0; i < plan.rules.size(); ++i) {
+    if (plan.rules[i].repels == is_push(plan.rules[i].term)) continue;
     for (std::uint32_t lane = 0; lane < block.size(); lane += width)
-      store(zeros<Deep>() - load<Deep>(sum, lane), sum, lane);
-  };
-  if (!is_push(perception.separation_term)) reverse(sums.separation);
-  if (is_push(perception.cohesion_term)) reverse(sums.cohesion);
+      store(zeros<Deep>() - load<Deep>(sums[i], lane), sums[i], lane);
+  }
 }
 
 template <bool Deep>
-void search_pairs(const Block& block, const SearchPlan& plan, std::vector<Span>& spans,
-                  PairVisitor& visitor) {
-  if (const float radius = plan.perception.alignment_radius; radius * radius == 0) return;
-  if (!plan.nearest.empty()) {
-    PairWriter<Deep> writer(block, plan.others.flock(), visitor);
-    Sums unused;
-    NearestSearch<Deep>(block, plan, plan.nearest[0], unused, &writer).run();
+void search_pairs(const Block& block, const SearchedFlock& others, const Reach& reach,
+                  std::vector<Span>& spans, PairVisitor& visitor) {
+  if (reach.nearest > 0) {
+    PairWriter<Deep> writer(block, others.index.flock(), visitor);
+    const PlannedRule rule{{reach}};
+    NearestSearch<Deep>(block, others, {&rule, 1}, nullptr, &writer).run();
     return;
   }
-  PairSearch<Deep> search(block, plan, visitor);
+  PairSearch<Deep> search(block, others, reach, visitor);
   for (std::uint32_t lane = 0; lane < block.size(); lane += packet_size)
     search.search({lane, std::min(packet_size, block.size() - lane)}, spans);
 }
@@ -150,9 +150,9 @@ void gather_on_target(const Block& block, const SearchPlan& plan, std::vector<Sp
   (block.flock->has_depth() ? run_passes<true> : run_passes<false>)(block, plan, spans, sums);
 }
 
-void visit_pairs_on_target(const Block& block, const SearchPlan& plan, std::vector<Span>& spans,
-                           PairVisitor& visitor) {
-  (block.flock->has_depth() ? search_pairs<true> : search_pairs<false>)(block, plan, spans,
+void visit_pairs_on_target(const Block& block, const SearchedFlock& others, const Reach& reach,
+                           std::vector<Span>& spans, PairVisitor& visitor) {
+  (block.flock->has_depth() ? search_pairs<true> : search_pairs<false>)(block, others, reach, spans,
                                                                         visitor);
 }
 
@@ -169,9 +169,10 @@ void gather(const Block& block, const SearchPlan& plan, std::vector<Span>& spans
   HWY_DYNAMIC_DISPATCH(gather_on_target)(block, plan, spans, sums);
 }
 
-void visit_pairs(const Block& block, const SearchPlan& plan, std::vector<Span>& spans,
-                 PairVisitor& visitor) {
-  HWY_DYNAMIC_DISPATCH(visit_pairs_on_target)(block, plan, spans, visitor);
+void visit_pairs(const Block& block, const SearchedFlock& others, const Reach& reach,
+                 std::vector<Span>& spans, PairVisitor& visitor) {
+  if (!reach.empty())
+    HWY_DYNAMIC_DISPATCH(visit_pairs_on_target)(block, others, reach, spans, visitor);
 }
 
 }  // namespace boids::sim

@@ -11,8 +11,8 @@ namespace boids::sim {
 /// own flock or another. `spans` is scratch space.
 void gather(const Block& block, const SearchPlan& plan, std::vector<Span>& spans, Sums& sums);
 
-/// Hands over the neighbours themselves, by a plan from plan_pairs whose boids include the block's.
-void visit_pairs(const Block& block, const SearchPlan& plan, std::vector<Span>& spans,
-                 PairVisitor& visitor);
+/// Hands over the neighbours themselves. The others must include the block's boids.
+void visit_pairs(const Block& block, const SearchedFlock& others, const Reach& reach,
+                 std::vector<Span>& spans, PairVisitor& visitor);
 
 }  // namespace boids::sim

@@ -1,5 +1,7 @@
 #include "server/sim/kernel/search_plan.hpp"
 
+#include "common/core/require.hpp"
+
 namespace boids::sim {
 namespace {
 
@@ -13,61 +15,64 @@ bool is_wide(const RowIndex& others, float radius) {
   return radius >= rows * grid.bands.size || radius > length(grid.bounds.max - grid.bounds.min);
 }
 
-void add_nearest(const Rule& rule, float view_cosine, SearchPlan& plan) {
-  if (plan.nearest.empty() || plan.nearest.back().view_cosine != view_cosine)
-    plan.nearest.push_back({view_cosine});
-  plan.nearest.back().rules.push_back(rule);
+void add_nearest(const PlannedRule& rule, SearchPlan& plan) {
+  if (plan.nearest.empty() || plan.nearest.back()[0].reach.view != rule.reach.view)
+    plan.nearest.emplace_back();
+  plan.nearest.back().push_back(rule);
 }
 
-/// Adds one rule, or alignment together with a cohesion that has its radius.
-void add_pass(const Rule& rule, float view_cosine, bool wants_count, SearchPlan& plan,
-              const Rule& offsets = {}) {
-  if (rule.radius * rule.radius == 0) return;
-  if (rule.nearest > 0) return add_nearest(rule, view_cosine, plan);
-  Pass pass{.offsets = offsets, .view_cosine = view_cosine};
+/// Adds one rule, or one of velocities together with one of offsets that has its reach.
+void add_pass(const PlannedRule& rule, const PlannedRule& offsets, SearchPlan& plan) {
+  Pass pass{.offsets = offsets, .view = rule.reach.view};
   (is_push(rule.term)            ? pass.pushes
    : rule.term == Term::velocity ? pass.velocities
                                  : pass.offsets) = rule;
-  const bool sees_all = view_cosine <= -1 && !plan.perception.strangers_only;
-  pass.is_plain = sees_all && pass.pushes.sum == nullptr;
-  const bool wide = pass.is_plain && is_wide(plan.others, pass.radius());
+  const bool wide = pass.is_plain() && is_wide(plan.index, pass.radius());
   const bool is_direction = is_push(rule.term) && rule.term != Term::inverse_square;
-  if (!sees_all || is_direction || plan.others.folds(pass.radius())) {
+  if (!pass.view.sees_all() || is_direction || plan.index.folds(pass.radius())) {
     pass.loop = Loop::general;
-  } else if (wants_count || (wide && pass.velocities.sum != nullptr)) {
+  } else if (rule.needs_count || offsets.needs_count || (wide && pass.velocities.is_on())) {
     pass.loop = Loop::counting;
   }
-  (wide ? plan.wide : plan.narrow).add(pass);
+  if (!wide && (plan.near.empty() || plan.near.back().passes.size() == NearPlan::max_passes))
+    plan.near.emplace_back();
+  (wide ? plan.wide : plan.near.back().passes).push_back(pass);
 }
 
-/// Joins passes whose lists would be much alike, so that their distances are worked out once.
-NearPlan near_plan_for(Passes passes, const RowIndex& others) {
-  auto& [first, second, third] = passes.items;
-  if (passes.count == 3 && second.loop == third.loop && third.offsets.sum != nullptr) {
-    // A list is of the boids near a packet, whose box is about a row high.
-    const float margin = others.grid().bands.size / 2;
-    const auto [less, more] = std::minmax({second.radius(), third.radius()});
-    if (others.flock().size() <= block_size || less + margin > 0.65F * (more + margin)) {
-      second.offsets = third.offsets;
-      passes.count = 2;
-    }
+/// Whether a pass of velocities can take on one of offsets, and their lists would be much alike.
+bool gains_by_joining(const Pass& first, const Pass& second, const RowIndex& others) {
+  if (!first.velocities.is_on() || first.offsets.is_on() || !second.offsets.is_on() ||
+      second.velocities.is_on() || first.loop != second.loop || first.view != second.view)
+    return false;
+  // A list is of the boids near a packet, whose box is about a row high.
+  const float margin = others.grid().bands.size / 2;
+  const auto [less, more] = std::minmax({first.radius(), second.radius()});
+  return others.flock().size() <= block_size || less + margin > 0.65F * (more + margin);
+}
+
+/// Joined passes work out their distances once.
+void join_passes(const RowIndex& others, NearPlan& near) {
+  std::vector<Pass>& joined = near.joined = near.passes;
+  if (joined.size() == 3 && gains_by_joining(joined[1], joined[2], others)) {
+    joined[1].offsets = joined[2].offsets;
+    joined.pop_back();
   }
-  NearPlan plan{passes, {first.radius(), second.radius(), third.radius()}};
-  // In `steering`, a candidate that is near enough to push gets one loop for all three rules.
-  plan.one_list_each = passes.count == 2 && first.pushes.sum != nullptr &&
-                       second.velocities.sum != nullptr && second.offsets.sum != nullptr &&
-                       first.loop == Loop::terms_only && second.loop == Loop::terms_only;
-  if (plan.one_list_each)
-    plan.passes.items[0] = {Loop::terms_only, first.pushes, second.velocities, second.offsets};
-  return plan;
+  std::ranges::transform(joined, near.radii.begin(), &Pass::radius);
+  // A candidate that is near enough to push then gets one loop for all three rules.
+  near.one_list_each = joined.size() == 2 && joined[0].pushes.is_on() &&
+                       joined[1].velocities.is_on() && joined[1].offsets.is_on() &&
+                       joined[0].loop == Loop::terms_only && joined[1].loop == Loop::terms_only;
+  if (!near.one_list_each) return;
+  joined[0].velocities = joined[1].velocities;
+  joined[0].offsets = joined[1].offsets;
 }
 
-void fill_running_sums(RowIndex& index, const Passes& wide, const Workers& workers) {
+void fill_running_sums(RowIndex& index, std::span<const Pass> wide, const Workers& workers) {
   bool positions = false;
   bool velocities = false;
-  for (const Pass& pass : wide.all()) {
-    positions = positions || (pass.offsets.sum != nullptr && !index.positions.is_filled());
-    velocities = velocities || (pass.velocities.sum != nullptr && !index.velocities.is_filled());
+  for (const Pass& pass : wide) {
+    positions = positions || (pass.offsets.is_on() && !index.positions.is_filled());
+    velocities = velocities || (pass.velocities.is_on() && !index.velocities.is_filled());
   }
   const Flock& flock = index.flock();
   const bool side_by_side = positions && velocities && flock.size() > 8192;
@@ -79,47 +84,38 @@ void fill_running_sums(RowIndex& index, const Passes& wide, const Workers& worke
 
 }  // namespace
 
-std::array<float, 3> searched_radii(const Flock& flock, const Perception& perception,
-                                    const Workers& workers) {
-  std::array<float, 3> radii = perception.radii();
-  for (std::size_t i = 0; i < radii.size(); ++i) {
-    if (perception.nearest[i] > 0 && radii[i] * radii[i] > 0)
-      radii[i] = radius_holding(8 * perception.nearest[i] + 16, radii[i], flock, workers);
+void index_for(std::span<const Rule> rules, Flock& flock, const Space& space,
+               const Workers& workers, RowIndex& index) {
+  std::vector<float> radii;
+  for (const Rule& rule : rules) {
+    const Reach& reach = rule.reach;
+    radii.push_back(reach.nearest == 0 || reach.empty()
+                        ? reach.radius
+                        : radius_holding(8 * reach.nearest + 16, reach.radius, flock, workers));
   }
-  return radii;
+  index.build(flock, space, radii, workers);
 }
 
-// One pass for each rule that is on, but one for alignment and cohesion if they have one radius.
-SearchPlan plan_search(RowIndex& others, const Perception& perception, const Workers& workers) {
-  SearchPlan plan{others, perception};
-  if (others.flock().size() == 0) return plan;
-  const auto& [separation_nearest, alignment_nearest, cohesion_nearest] = perception.nearest;
-  const Rule separation{&Sums::separation, perception.separation_radius, perception.separation_term,
-                        0, separation_nearest};
-  const Rule alignment{&Sums::alignment, perception.alignment_radius, Term::velocity, 0,
-                       alignment_nearest};
-  const Rule cohesion{&Sums::cohesion, perception.cohesion_radius, perception.cohesion_term,
-                      perception.cohesion_inner_radius, cohesion_nearest};
-  const float view = perception.view_cosine;
-  add_pass(separation, perception.separation_all_round ? -1 : view, perception.counts_separation,
-           plan);
-  if (alignment.radius == cohesion.radius && cohesion.term == Term::offset &&
-      alignment.nearest == 0 && cohesion.nearest == 0) {
-    add_pass(alignment, view, perception.counts_others, plan, cohesion);
-  } else {
-    add_pass(alignment, view, perception.counts_others, plan);
-    add_pass(cohesion, view, perception.counts_others, plan);
+SearchPlan plan_search(const SearchedFlock& others, std::vector<Rule> rules,
+                       const Workers& workers) {
+  require(rules.size() <= max_rules, "Sums has room for every rule");
+  SearchPlan plan{others, std::move(rules)};
+  for (std::size_t i = 0; i < plan.rules.size() && others.index.flock().size() > 0; ++i) {
+    const PlannedRule rule{plan.rules[i], i};
+    const PlannedRule next{i + 1 < plan.rules.size() ? plan.rules[i + 1] : Rule{}, i + 1};
+    if (rule.reach.empty()) continue;
+    if (rule.reach.nearest > 0) {
+      add_nearest(rule, plan);
+    } else if (rule.term == Term::velocity && next.term == Term::offset &&
+               next.reach == rule.reach) {
+      add_pass(rule, next, plan);
+      ++i;
+    } else {
+      add_pass(rule, {}, plan);
+    }
   }
-  plan.near = near_plan_for(plan.narrow, others);
-  if (plan.wide.count > 0) fill_running_sums(others, plan.wide, workers);
-  return plan;
-}
-
-SearchPlan plan_pairs(const RowIndex& others, const Perception& perception) {
-  SearchPlan plan{others, perception};
-  if (const std::uint32_t nearest = perception.nearest[1]; nearest > 0)
-    add_nearest({.radius = perception.alignment_radius, .nearest = nearest}, perception.view_cosine,
-                plan);
+  for (NearPlan& near : plan.near) join_passes(others.index, near);
+  fill_running_sums(others.index, plan.wide, workers);
   return plan;
 }
 

@@ -5,8 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "server/sim/index/row_index.hpp"
-#include "server/sim/kernel/perception.hpp"
+#include "server/sim/kernel/rules.hpp"
 
 namespace boids::sim {
 
@@ -17,82 +16,71 @@ enum class Loop : std::uint8_t {
   terms_only,
 };
 
-struct Rule {
-  RuleSum Sums::* sum = nullptr;
-  float radius = 0;
-  Term term{};
-  float inner_radius = 0;
-  std::uint32_t nearest = 0;
+struct PlannedRule : Rule {
+  std::size_t sum = 0;  ///< Its place in the list of rules, and so in Sums.
+
+  bool is_on() const { return reach.radius > 0; }
 };
 
 /// The kernel adds up such a term as a push, which points away from the neighbour.
 inline bool is_push(Term term) { return term != Term::velocity && term != Term::offset; }
 
-/// One look at the neighbours, for one rule or for several.
+/// One look at the neighbours, for up to one rule of each kind.
 struct Pass {
   Loop loop = Loop::terms_only;
-  Rule pushes{};
-  Rule velocities{};
-  Rule offsets{};
+  PlannedRule pushes{};
+  PlannedRule velocities{};
+  PlannedRule offsets{};
+  FieldOfView view{};
+
+  std::array<PlannedRule, 3> rules() const { return {pushes, velocities, offsets}; }
+  float radius() const {
+    return std::max({pushes.reach.radius, velocities.reach.radius, offsets.reach.radius});
+  }
   /// Whether it adds up only positions or velocities, and of all the boids within its radius.
-  bool is_plain = false;
-  float view_cosine = -1;
-
-  std::array<Rule, 3> rules() const { return {pushes, velocities, offsets}; }
-  float radius() const { return std::max({pushes.radius, velocities.radius, offsets.radius}); }
+  bool is_plain() const { return view.sees_all() && !pushes.is_on(); }
 };
 
-struct Passes {
-  std::array<Pass, 3> items;
-  std::size_t count = 0;
-
-  void add(const Pass& pass) { items[count++] = pass; }
-  std::span<const Pass> all() const { return {items.data(), count}; }
-};
-
-/// The passes of a near search. Each gets a list of candidates.
+/// Passes that share one near search, in which each gets a list of candidates.
 struct NearPlan {
-  Passes passes;
-  std::array<float, 3> radii{};  ///< Of each pass's list.
-  /// Whether there are two passes, and a boid goes only into the first list that it fits.
+  static constexpr std::size_t max_passes = 3;
+
+  std::vector<Pass> passes{};
+  std::vector<Pass> joined{};             ///< Those passes, joined where that saves work.
+  std::array<float, max_passes> radii{};  ///< Of each joined pass's list.
+  /// Whether there are two lists, and a boid goes only into the first that it fits.
   bool one_list_each = false;
 };
 
-/// Rules that count only the nearest, and have one field of view. They share a search.
-struct NearestPass {
-  float view_cosine = -1;
-  std::vector<Rule> rules{};
-};
-
-/// How the kernel finds neighbours among one indexed flock, until that is indexed again.
-struct SearchPlan {
-  const RowIndex& others;
-  Perception perception;
-  Passes wide{};    ///< Those that go through running sums.
-  Passes narrow{};  ///< The rest.
-  NearPlan near{};  ///< The narrow passes, joined where that saves work.
-  std::vector<NearestPass> nearest{};
-  /// Set this if the others are a copy that holds the blocks' own boids too, under other ids. It
-  /// gives each one's true id.
+/// The boids among which neighbours are sought.
+struct SearchedFlock {
+  RowIndex& index;
+  /// Set if they are a copy that holds the seekers too, under other ids. It gives their true ids.
   const std::uint32_t* copied_ids = nullptr;
 
   const std::uint32_t* true_ids() const {
-    return copied_ids != nullptr ? copied_ids : others.flock().id.data();
+    return copied_ids != nullptr ? copied_ids : index.flock().id.data();
   }
-  /// Whether the block's own boids are among the others.
   bool includes(const Block& block) const {
-    return block.flock == &others.flock() || copied_ids != nullptr;
+    return block.flock == &index.flock() || copied_ids != nullptr;
   }
 };
 
-/// How far the search for each rule will usually reach in this flock, for RowIndex::build.
-std::array<float, 3> searched_radii(const Flock& flock, const Perception& perception,
-                                    const Workers& workers);
+/// How the kernel works out the sums of some rules, until the flock is indexed again.
+struct SearchPlan : SearchedFlock {
+  std::vector<Rule> rules;
+  std::vector<Pass> wide{};  ///< Those that go through running sums.
+  std::vector<NearPlan> near{};
+  /// Rules that count only the nearest. Those of one list have one view, and share a search.
+  std::vector<std::vector<PlannedRule>> nearest{};
+};
 
-/// Also fills the index's running sums, if the plan needs them.
-SearchPlan plan_search(RowIndex& others, const Perception& perception, const Workers& workers);
+/// Builds the index in which it is cheapest to search the flock for these rules.
+void index_for(std::span<const Rule> rules, Flock& flock, const Space& space,
+               const Workers& workers, RowIndex& index);
 
-/// For visit_pairs. Of the perception's rules it reads only alignment.
-SearchPlan plan_pairs(const RowIndex& others, const Perception& perception);
+/// Takes up to max_rules. Also fills the index's running sums, if the plan needs them.
+SearchPlan plan_search(const SearchedFlock& others, std::vector<Rule> rules,
+                       const Workers& workers);
 
 }  // namespace boids::sim

@@ -4,8 +4,8 @@
 
 #include "common/core/hash.hpp"
 #include "server/sim/interpreter/program.hpp"
-#include "server/sim/kernel/models.hpp"
-#include "server/sim/phases/vision.hpp"
+#include "server/sim/phases/motion.hpp"
+#include "server/sim/steering/steering.hpp"
 #include "server/sim/world/circles.hpp"
 
 namespace boids::sim {
@@ -26,21 +26,23 @@ Result<Inspection> find_boid(const World& world, std::optional<std::uint32_t> id
                "id", Error::Code::not_found};
 }
 
-std::vector<Inspection::Range> ranges_of(const World& world, const Species& rules) {
+std::vector<Inspection::Range> ranges_of(const World& world, const Species& species) {
+  using enum Inspection::Range::Kind;
   const Settings& settings = world.settings();
-  const Perception perception = perception_of(rules);
-  const bool avoids = settings.species.size() > 1 && rules.avoids_others();
+  const std::vector<Rule> rules = flocking_rules(species);
   const bool follows = !world.leaders.empty() && settings.leader_pull > 0;
-  const bool by_formula = formula::compile(rules, settings.space().has_depth()).has_neighbours();
+  const bool by_formula = formula::compile(species, settings.space().has_depth()).has_neighbours();
   std::vector<Inspection::Range> ranges{
-      {"separation", perception.separation_radius, perception.separation_all_round,
-       perception.nearest[0]},
-      {"alignment", perception.alignment_radius, false, perception.nearest[1]},
-      {"cohesion", perception.cohesion_radius, false, perception.nearest[2]},
-      {"formula", by_formula ? rules.formula_radius : 0, false, rules.formula_nearest},
-      {"flee", rules.flees() ? rules.flee_radius : 0, true},
-      {"avoidance", avoids ? rules.avoidance_radius : 0},
-      {"leader", follows ? settings.leader_radius : 0, true}};
+      {separation, "separation", rules[0].reach.radius, model_info(species.model).has_zones,
+       rules[0].reach.nearest},
+      {alignment, "alignment", rules[1].reach.radius, /*all_round=*/false, rules[1].reach.nearest},
+      {cohesion, "cohesion", rules[2].reach.radius, /*all_round=*/false, rules[2].reach.nearest},
+      {formula, "formula", by_formula ? species.formula_radius : 0, /*all_round=*/false,
+       species.formula_nearest},
+      {flee, "flee", species.flees() ? species.flee_radius : 0, /*all_round=*/true},
+      {avoidance, "avoidance",
+       settings.species.size() > 1 ? avoidance_rule(species).reach.radius : 0},
+      {leader, "leader", follows ? settings.leader_radius : 0, /*all_round=*/true}};
   std::erase_if(ranges, [](const Inspection::Range& range) { return range.radius == 0; });
   return ranges;
 }
@@ -66,9 +68,9 @@ Circles boids_within(const World& world, Vec3 at, float range) {
 Result<Inspection> Inspector::inspect(const World& world, std::optional<std::uint32_t> id,
                                       std::uint64_t lot) {
   auto found = TRY(find_boid(world, id, lot));
-  const Species& rules = world.settings().species[found.species];
-  found.ranges = ranges_of(world, rules);
-  if (view_cosine(rules) > -1) found.field_of_view = rules.field_of_view;
+  const Species& species = world.settings().species[found.species];
+  found.ranges = ranges_of(world, species);
+  if (!view_of(species).sees_all()) found.field_of_view = species.field_of_view;
   found.rays = cast_rays(world, found.at, unit(found.velocity));
   return found;
 }

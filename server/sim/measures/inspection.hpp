@@ -14,6 +14,18 @@ namespace boids::sim {
 /// What one boid senses. The protocol's Inspection says what each part means.
 struct Inspection {
   struct Range {
+    /// The first three are in the order of flocking_rules.
+    enum class Kind : std::uint8_t {
+      separation,
+      alignment,
+      cohesion,
+      formula,
+      flee,
+      avoidance,
+      leader
+    };
+
+    Kind kind{};
     std::string rule;
     float radius = 0;
     bool all_round = false;

@@ -63,22 +63,7 @@ float plain_mean(Flocks flocks, PaddedColumn Flock::* axis) {
       [axis](const Flock& flock, std::size_t i, auto& sums) { sums[0].add((flock.*axis)[i]); })[0]);
 }
 
-/// Like direction(), but by the Taylor series that the first release has, so that every release
-/// gives a stored world the same measures to the last digit.
-Vec2 released_direction(float radians) {
-  const float half = radians / 2;
-  const float square = half * half;
-  float sine = 1;
-  float cosine = 1;
-  for (int term = 12; term > 0; term -= 2) {
-    sine = 1 - sine * square * (1.0F / static_cast<float>(term * (term + 1)));
-    cosine = 1 - cosine * square * (1.0F / static_cast<float>(term * (term - 1)));
-  }
-  sine *= half;
-  return {cosine * cosine - sine * sine, 2 * sine * cosine};
-}
-
-/// The same as unit(), in a form that vectorises.
+/// unit(), in a form that vectorises.
 template <class Vector>
 Vector unit_without_branch(Vector a) {
   const float squared = dot(a, a);
@@ -90,7 +75,7 @@ float circular_mean(Flocks flocks, PaddedColumn Flock::* axis, float size) {
   const auto [cosine, sine] =
       means_of<2>(flocks, [=](const Flock& flock, std::size_t i, auto& sums) {
         const Vec2 on_circle =
-            released_direction(((flock.*axis)[i] / size - 0.5F) * static_cast<float>(whole_turn));
+            direction(((flock.*axis)[i] / size - 0.5F) * static_cast<float>(whole_turn));
         sums[0].add_small(on_circle.x);
         sums[1].add_small(on_circle.y);
       });

@@ -91,23 +91,14 @@ class Cells {
   std::pmr::unordered_map<std::uint64_t, std::uint32_t> boids_{&memory_};
 };
 
-/// The positions and ids of the boids from number `begin` up to `end`, counting through all
-/// species.
-Flock places_of(const World& world, std::size_t begin, std::size_t end) {
+/// The boids from number `begin` up to `end`, counting through all species.
+Flock boids_between(const World& world, std::size_t begin, std::size_t end) {
   Flock some;
   for (std::size_t passed = 0; const Flock& flock : world.flocks) {
     const auto within = [&](std::size_t number) {
       return std::clamp(number, passed, passed + flock.size()) - passed;
     };
-    const auto add = [&](auto column) {
-      (some.*column)
-          .insert((some.*column).end(), (flock.*column).data() + within(begin),
-                  (flock.*column).data() + within(end));
-    };
-    add(&Flock::x);
-    add(&Flock::y);
-    if (flock.has_depth()) add(&Flock::z);
-    add(&Flock::id);
+    some.append(flock, within(begin), within(end) - within(begin));
     passed += flock.size();
   }
   return some;
@@ -124,7 +115,7 @@ double mean_nearest_distance(const World& world) {
   RowIndex index;
   Flock indexed;
   const auto index_part = [&](std::size_t part) {
-    indexed = places_of(world, boids * part / parts, boids * (part + 1) / parts);
+    indexed = boids_between(world, boids * part / parts, boids * (part + 1) / parts);
     index.build(indexed, world.settings().space(), {}, Workers(1));
   };
   struct Sampled {

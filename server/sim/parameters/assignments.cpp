@@ -56,9 +56,8 @@ Result<Target> resolve(const Settings& settings, const std::string& key) {
   std::string_view bare = key;
   if (const std::size_t dot = key.find('.', species_prefix.size());
       key.starts_with(species_prefix) && dot != std::string::npos) {
-    const auto species = TRY(
+    target.species = TRY(
         find_species(settings, bare.substr(species_prefix.size(), dot - species_prefix.size())));
-    target.species = species;
     bare.remove_prefix(dot + 1);
   }
   const auto found = std::ranges::find(parameters(), bare, &Parameter::key);
@@ -118,9 +117,7 @@ Result<> append_species(Settings& settings, const std::string& name, Species lik
 }
 
 Result<Settings> assigned(Settings settings, std::span<const Assignment> assignments) {
-  for (const Assignment& assignment : assignments) {
-    TRY(assign(settings, assignment));
-  }
+  for (const Assignment& assignment : assignments) TRY(assign(settings, assignment));
   if (total_count(settings) > max_boids) {
     return Error{"the species' counts add up to " + std::to_string(total_count(settings)) +
                      ", but a world holds at most " + counted(max_boids, "boid"),

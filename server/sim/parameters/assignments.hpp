@@ -24,7 +24,7 @@ std::string key_of(const Parameter& parameter, const Settings& settings, std::si
 /// Every parameter at its default, with one species named "boid".
 Settings default_settings();
 
-/// Appends a species with the rules of `like` and a colour of its own.
+/// Appends a species with the values of `like` and a colour of its own.
 Result<> append_species(Settings& settings, const std::string& name, Species like);
 
 /// Applies the assignments in order. If any fails, the result is only its error.
@@ -34,7 +34,7 @@ Result<Settings> assigned(Settings settings, std::span<const Assignment> assignm
 /// which is their total.
 std::vector<Assignment> list_settings(const Settings& settings);
 
-/// The same for one key, or for the keys that start with it and a dot.
+/// The part of that list with one key, or with the keys that start with it and a dot.
 Result<std::vector<Assignment>> find_settings(const Settings& settings, const std::string& key);
 
 Result<std::size_t> find_species(const Settings& settings, std::string_view name);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/core/text.hpp"
+
 namespace boids::sim {
 namespace {
 
@@ -10,13 +12,7 @@ namespace {
 constexpr double usual_radius = 4;
 constexpr double usual_speed = 2.5;
 
-/// A parameter that a model uses. Its unit is a length and a rate, to these powers.
-struct Use {
-  const char* key;
-  double value;
-  int lengths = 0;
-  int rates = 0;
-};
+using Use = ModelInfo::Use;
 using Uses = std::vector<Use>;
 
 struct RuleValues {
@@ -39,34 +35,64 @@ Uses with_rules(const RuleValues& separation, const RuleValues& alignment,
   return more;
 }
 
-Uses uses_of(Model model) {
+/// None past the last model.
+std::optional<ModelInfo> row_of(Model model) {
   const char* const apart = "separation.weight";
   const char* const along = "alignment.weight";
   const char* const together = "cohesion.weight";
+  const Uses of_fish = with_rules({9, {apart, 1}}, {45, {along, 1}}, {70, {together, 0.3}},
+                                  {{"max_turn", 0.12, 0, 1}, {"noise", 0.08}});
+  // clang-format off
   switch (model) {
     case Model::steering:
-      return with_rules({25, {apart, 1.5}}, {50, {along, 1}}, {50, {together, 1}},
-                        {{"max_force", 0.1, 1, 2}, {"noise", 0.05}});
+      return ModelInfo{.name = "steering", .steering = Steering::capped_forces,
+          .uses = with_rules({25, {apart, 1.5}}, {50, {along, 1}}, {50, {together, 1}},
+                             {{"max_force", 0.1, 1, 2}, {"noise", 0.05}})};
     case Model::linear:
-      return with_rules({14, {apart, 0.02, 0, 2}}, {45, {along, 0.05, 0, 1}},
-                        {50, {together, 0.001, 0, 2}}, {{"min_speed", 1.7, 1, 1}, {"noise", 0.08}});
+      return ModelInfo{.name = "linear", .steering = Steering::plain_forces,
+          .least_speed = &Species::min_speed, .separation_term = Term::offset,
+          .uses = with_rules({14, {apart, 0.02, 0, 2}}, {45, {along, 0.05, 0, 1}},
+                             {50, {together, 0.001, 0, 2}},
+                             {{"min_speed", 1.7, 1, 1}, {"noise", 0.08}})};
     case Model::zonal:
-    case Model::couzin:
-      return with_rules({9, {apart, 1}}, {45, {along, 1}}, {70, {together, 0.3}},
-                        {{"max_turn", 0.12, 0, 1}, {"noise", 0.08}});
+      return ModelInfo{.name = "zonal", .steering = Steering::turning,
+          .least_speed = &Species::max_speed, .uses = of_fish};
     case Model::vicsek:
-      return {{"alignment.radius", 35, 1}, {"alignment.nearest", 0}, {"noise", 0.4}};
+      return ModelInfo{.name = "vicsek", .steering = Steering::mean_heading,
+          .least_speed = &Species::max_speed, .homing = Homing::push,
+          .uses = {{"alignment.radius", 35, 1}, {"alignment.nearest", 0}, {"noise", 0.4}}};
+    case Model::couzin:
+      return ModelInfo{.name = "couzin", .steering = Steering::turning,
+          .least_speed = &Species::max_speed, .separation_term = Term::direction,
+          .cohesion_term = Term::direction, .has_zones = true, .uses = of_fish};
     case Model::starling:
-      break;
+      return ModelInfo{.name = "starling", .steering = Steering::cruising,
+          .least_speed = &Species::cruise_speed, .separation_term = Term::fading_direction,
+          .homing = Homing::roost,
+          .uses = with_rules({24, {apart, 0.08, 1, 2}, 7}, {50, {along, 0.2, 0, 1}, 7},
+                             {50, {together, 0.03, 1, 2}},
+                             {{"cruise.speed", 1.9, 1, 1}, {"cruise.rate", 0.05},
+                              {"height.pull", 0.0003}, {"height.damping", 0.02},
+                              {"home.ramp", 60}, {"noise", 0.04}})};
   }
-  return with_rules({24, {apart, 0.08, 1, 2}, 7}, {50, {along, 0.2, 0, 1}, 7},
-                    {50, {together, 0.03, 1, 2}},
-                    {{"cruise.speed", 1.9, 1, 1},
-                     {"cruise.rate", 0.05},
-                     {"height.pull", 0.0003},
-                     {"height.damping", 0.02},
-                     {"home.ramp", 60},
-                     {"noise", 0.04}});
+  // clang-format on
+  return std::nullopt;
+}
+
+std::span<const ModelInfo> all_models() {
+  static const std::vector<ModelInfo> table = [] {
+    std::vector<ModelInfo> rows;
+    while (const auto row = row_of(static_cast<Model>(rows.size()))) rows.push_back(*row);
+    return rows;
+  }();
+  return table;
+}
+
+/// Null if the key is not among them.
+template <class AnyUses>
+auto* find_use(AnyUses& uses, std::string_view key) {
+  const auto found = std::ranges::find(uses, key, &Use::key);
+  return found != uses.end() ? &*found : nullptr;
 }
 
 double rounded_to_two_digits(double value) {
@@ -89,33 +115,33 @@ double scaled(const Use& use, const Settings& settings, const Species& species) 
 /// The uses of a species' model, with cohesion that reaches at least this far. A scenario with few
 /// boids in a large world needs that, or they lose each other.
 Uses reaching(double reach, const Settings& settings, const Species& species) {
-  Uses uses = uses_of(species.model);
-  const auto use_of = [&](std::string_view key) { return std::ranges::find(uses, key, &Use::key); };
-  if (use_of("cohesion.radius") == uses.end()) return uses;
-  const double factor =
-      std::max(reach / scaled(*use_of("cohesion.radius"), settings, species), 1.0);
-  use_of("cohesion.radius")->value *= factor;
-  // This model's pull grows with the distance.
-  if (species.model == Model::linear) use_of("cohesion.weight")->value /= std::sqrt(factor);
+  Uses uses = model_info(species.model).uses;
+  Use* const radius = find_use(uses, "cohesion.radius");
+  if (radius == nullptr) return uses;
+  const double factor = std::max(reach / scaled(*radius, settings, species), 1.0);
+  radius->value *= factor;
+  // A weight that is a pure rate multiplies the distance, so its pull would grow with the radius.
+  if (Use& weight = *find_use(uses, "cohesion.weight"); weight.lengths == 0 && weight.rates > 0)
+    weight.value /= std::sqrt(factor);
   return uses;
-}
-
-const Parameter& parameter_named(std::string_view key) {
-  const auto found = std::ranges::find(parameters(), key, &Parameter::key);
-  require(found != parameters().end(), "the table of models names only parameters that exist");
-  return *found;
 }
 
 }  // namespace
 
+const ModelInfo& model_info(Model model) { return all_models()[static_cast<std::size_t>(model)]; }
+
+std::vector<std::string> model_names() {
+  std::vector<std::string> names;
+  for (const ModelInfo& model : all_models()) names.push_back(model.name);
+  return names;
+}
+
 std::vector<std::string> models_using(const Parameter& parameter) {
-  const std::vector<std::string>& all = parameter_named("model").choices;
   std::vector<std::string> users;
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    if (std::ranges::count(uses_of(static_cast<Model>(i)), parameter.key, &Use::key) != 0)
-      users.push_back(all[i]);
+  for (const ModelInfo& model : all_models()) {
+    if (find_use(model.uses, parameter.key) != nullptr) users.push_back(model.name);
   }
-  if (users.size() == all.size()) users.clear();
+  if (users.size() == all_models().size()) users.clear();
   return users;
 }
 
@@ -137,6 +163,30 @@ std::vector<Assignment> suited_values(const Settings& before, const Settings& af
     }
   }
   return values;
+}
+
+std::string advice_on_weights(const Settings& before, const Settings& after) {
+  constexpr double far = 8;
+  for (std::size_t i = 0; i < after.species.size(); ++i) {
+    const Species& species = after.species[i];
+    const ModelInfo& model = model_info(species.model);
+    const Use* const was = find_use(model_info(before.species[i].model).uses, "cohesion.weight");
+    const Use* const now = find_use(model.uses, "cohesion.weight");
+    // Weights carry over between models in which they have one unit.
+    if (now == nullptr ||
+        (was != nullptr && was->lengths == now->lengths && was->rates == now->rates))
+      continue;
+    const double ratio = species.cohesion_weight / scaled(*now, after, species);
+    if (ratio == 0 || (ratio > 1 / far && ratio < far)) continue;
+    std::string advice = "the model " + model.name + " needs much " +
+                         (ratio > 1 ? "smaller" : "larger") + " weights; try";
+    for (const Use& use : model.uses) {
+      if (use.key.ends_with(".weight"))
+        advice.append(" ").append(use.key).append("=" + number_text(scaled(use, after, species)));
+    }
+    return advice;
+  }
+  return "";
 }
 
 }  // namespace boids::sim

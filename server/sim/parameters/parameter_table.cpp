@@ -3,9 +3,7 @@
 
 #include "common/core/boid_table.hpp"
 #include "common/core/thing_kinds.hpp"
-#include "server/sim/formula/parser.hpp"
-#include "server/sim/kernel/perception.hpp"
-#include "server/sim/parameters/parameters.hpp"
+#include "server/sim/parameters/model_table.hpp"
 
 namespace boids::sim {
 namespace {
@@ -74,7 +72,7 @@ void add_flocking(Table& table) {
     {"model", &Species::model, "steering", no_range, "",
      "How a boid turns what it sees into motion: as in the textbook (steering), by simple pulls "
      "(linear), like a fish (zonal, couzin), by heading alone (vicsek), or like a starling.",
-     {"steering", "linear", "zonal", "vicsek", "couzin", "starling"}},
+     model_names()},
     {"max_speed", &Species::max_speed, 2.0, speed, "units/tick",
      "The top speed. In the zonal, vicsek and couzin models, boids always go this fast."},
     {"min_speed", &Species::min_speed, 1.0, speed, "units/tick",

@@ -35,6 +35,12 @@ Result<Value> checked_formula(const Parameter& parameter, const Value& value,
 
 }  // namespace
 
+const Parameter& parameter_named(std::string_view key) {
+  const auto found = std::ranges::find(parameters(), key, &Parameter::key);
+  require(found != parameters().end(), "tables name only parameters that exist");
+  return *found;
+}
+
 Result<formula::Tree> parse_formula(std::string_view text, const formula::Output& output) {
   std::vector<formula::ParameterName> names;
   for (const Parameter& each : parameters()) names.push_back({each.key, each.is_number()});

@@ -64,6 +64,8 @@ struct Parameter {
 };
 
 std::span<const Parameter> parameters();
+/// For a key that the code itself names, and so must exist.
+const Parameter& parameter_named(std::string_view key);
 
 /// Parses a formula that may read any of those parameters.
 Result<formula::Tree> parse_formula(std::string_view text, const formula::Output& output);

@@ -8,16 +8,16 @@ namespace boids::sim {
 void remove_dead_boids(Tick& tick) {
   const Random random(tick.world, Purpose::lifetime, 0);
   for (std::size_t species = 0; species < tick.groups.size(); ++species) {
-    const Species& rules = tick.settings.species[species];
+    const Species& own = tick.settings.species[species];
     Flock& boids = tick.world.flocks[species];
-    const bool mortal = rules.lifetime_ticks > 0;
+    const bool mortal = own.lifetime_ticks > 0;
     boids.age.resize(mortal ? boids.size() : 0);
 
     auto caught = tick.caught.lower_bound({species, 0});
     const auto last_caught = tick.caught.lower_bound({species + 1, 0});
     if (!mortal && caught == last_caught) continue;
-    const auto lifetime = static_cast<float>(rules.lifetime_ticks);
-    const float spread = lifetime * rules.lifetime_spread / 100;
+    const auto lifetime = static_cast<float>(own.lifetime_ticks);
+    const float spread = lifetime * own.lifetime_spread / 100;
     boids.remove_if([&](std::size_t i) {
       if (caught != last_caught && caught->index == i) {
         ++caught;
@@ -32,10 +32,10 @@ void remove_dead_boids(Tick& tick) {
 
 void replace_dead_boids(Tick& tick) {
   for (std::size_t species = 0; species < tick.groups.size(); ++species) {
-    const Species& rules = tick.settings.species[species];
+    const Species& own = tick.settings.species[species];
     const std::size_t alive = tick.world.flocks[species].size();
-    if (!rules.lifetime_replace || alive >= rules.count) continue;
-    add_boids(tick.world, species, rules.count - alive);
+    if (!own.lifetime_replace || alive >= own.count) continue;
+    add_boids(tick.world, species, own.count - alive);
     settle(tick.world, tick.obstacles, species, alive);
   }
 }

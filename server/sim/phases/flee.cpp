@@ -17,11 +17,11 @@ void flee(Tick& tick) {
   const std::vector<Point> threats = threats_in(tick.world, tick.actions.cursors);
   if (threats.empty()) return;
   for (Group& group : tick.groups) {
-    const Species& rules = *group.rules;
-    if (!rules.flees()) continue;
+    const Species& species = *group.species;
+    if (!species.flees()) continue;
     VectorColumn& push = group.pushes();
-    tick.for_each_with_nearest(group, threats, rules.flee_radius, [&](std::size_t i, Vec3 away) {
-      push.add(i, unit(away) * rules.flee_strength);
+    tick.for_each_with_nearest(group, threats, species.flee_radius, [&](std::size_t i, Vec3 away) {
+      push.add(i, push_of_threat(away, species));
     });
   }
 }

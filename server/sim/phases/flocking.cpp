@@ -1,6 +1,6 @@
 #include "common/core/wide_loops.hpp"
-#include "server/sim/kernel/models.hpp"
 #include "server/sim/phases/phases.hpp"
+#include "server/sim/steering/steering.hpp"
 #include "server/sim/world/random.hpp"
 
 namespace boids::sim {
@@ -29,14 +29,12 @@ BOIDS_WIDE_LOOPS bool any_is_off_speed(const Flock& boids, std::size_t begin, st
 /// headings, not velocities. An import or a change of speed or model can leave a flock with
 /// neither.
 void bring_up_to_speed(const Tick& tick, Group& group) {
-  const Species& rules = *group.rules;
-  if (rules.model == Model::steering || (rules.model == Model::linear && rules.min_speed == 0) ||
-      rules.formula_velocity.is_set())
-    return;
+  const Species& species = *group.species;
+  const float speed = starting_speed(species);
+  if (speed == 0 && !has_one_speed(species)) return;
   const Random random(tick.world, Purpose::standstill);
   Flock& boids = *group.boids;
-  const float speed = starting_speed(rules);
-  const float usual = has_one_speed(rules) ? speed * speed : -1;
+  const float usual = has_one_speed(species) ? speed * speed : -1;
   const auto any_in = boids.has_depth() ? any_is_off_speed<true> : any_is_off_speed<false>;
   tick.for_each_range(group, [&](std::size_t begin, std::size_t end) {
     if (!any_in(boids, begin, end, usual)) return;
@@ -51,12 +49,12 @@ void bring_up_to_speed(const Tick& tick, Group& group) {
   });
 }
 
-void add_leads(const Group& group, Span span, LaneVectors& velocity) {
-  LaneVectors lead;
-  group.lead.load(span, lead);
+void add_early_pushes(const Group& group, Span span, LaneVectors& velocity) {
+  LaneVectors push;
+  group.early_push.load(span, push);
   const bool deep = group.boids->has_depth();
   for (std::size_t lane = 0; lane < span.size(); ++lane)
-    velocity.set(lane, velocity.at(lane, deep) + lead.at(lane, deep));
+    velocity.set(lane, velocity.at(lane, deep) + push.at(lane, deep));
 }
 
 /// For boids whose next velocity a formula has given already.
@@ -67,36 +65,28 @@ void add_pushes(const Tick& tick, Group& group) {
   });
 }
 
-/// The search among whoever counts as this species' neighbours.
-SearchPlan plan_for(Tick& tick, std::size_t species) {
-  Group& group = tick.groups[species];
-  const Perception perception = perception_of(*group.rules);
-  if (!tick.flocks_with_others(group)) return plan_search(group.index, perception, tick.workers);
-  tick.mixed.share_speed(tick.world,
-                         has_one_speed(*group.rules) ? std::optional(species) : std::nullopt);
-  SearchPlan plan = plan_search(tick.mixed.index, perception, tick.workers);
-  plan.copied_ids = tick.mixed.true_ids(tick.world);
-  return plan;
-}
-
 }  // namespace
 
 void flock(Tick& tick) {
   static constexpr LaneVectors no_push{};
-  std::vector<Perception> of_all;
+  std::vector<Rule> of_all;
   for (Group& group : tick.groups) {
     bring_up_to_speed(tick, group);
-    if (tick.flocks_with_others(group) && !group.rules->formula_velocity.is_set())
-      of_all.push_back(perception_of(*group.rules));
+    if (tick.flocks_with_others(group) && !group.species->formula_velocity.is_set())
+      std::ranges::copy(flocking_rules(*group.species), std::back_inserter(of_all));
   }
   if (!of_all.empty()) tick.mixed.build(tick.world, of_all, tick.workers);
   for (std::size_t species = 0; species < tick.groups.size(); ++species) {
     Group& group = tick.groups[species];
-    if (group.rules->formula_velocity.is_set()) {
+    if (group.species->formula_velocity.is_set()) {
       add_pushes(tick, group);
       continue;
     }
-    const SearchPlan plan = plan_for(tick, species);
+    if (tick.flocks_with_others(group))
+      tick.mixed.share_speed(tick.world,
+                             has_one_speed(*group.species) ? std::optional(species) : std::nullopt);
+    const SearchPlan plan =
+        plan_search(tick.company_of(group), flocking_rules(*group.species), tick.workers);
     const bool pushed = !group.push.empty();
     const bool has_own_speeds = !group.top_speeds.empty();
     tick.for_each_block(group.index, [&](Block& block, std::vector<Span>& spans) {
@@ -104,11 +94,11 @@ void flock(Tick& tick) {
       gather(block, plan, spans, sums);
       LaneVectors push;
       if (pushed) group.push.load(block.span, push);
-      if (!group.lead.empty()) add_leads(group, block.span, block.velocity);
+      if (!group.early_push.empty()) add_early_pushes(group, block.span, block.velocity);
       Lanes top_speeds;
       if (has_own_speeds) top_speeds.load(group.top_speeds, block.span);
-      respond(*group.rules, sums, pushed ? push : no_push, has_own_speeds ? &top_speeds : nullptr,
-              block);
+      steer(*group.species, sums, pushed ? push : no_push, has_own_speeds ? &top_speeds : nullptr,
+            block);
       group.next.store(block.span, block.velocity);
     });
   }

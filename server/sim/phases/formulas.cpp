@@ -1,14 +1,13 @@
 // Runs the species' formulas. Later phases find the results in each Group.
 #include <atomic>
-#include <bit>
 #include <cmath>
 
 #include "common/core/boid_table.hpp"
 #include "common/core/text.hpp"
 #include "common/core/wide_loops.hpp"
 #include "server/sim/interpreter/evaluator.hpp"
-#include "server/sim/kernel/models.hpp"
 #include "server/sim/phases/phases.hpp"
+#include "server/sim/steering/steering.hpp"
 
 namespace boids::sim {
 namespace {
@@ -66,12 +65,15 @@ void keep_results(const formula::Output& output, const LaneVectors& values, Span
 }
 
 /// Returns a bit for each output that gave a result that was not finite.
-unsigned run_program(Tick& tick, std::size_t species, const SearchPlan& neighbours) {
+unsigned run_program(Tick& tick, std::size_t species) {
   Group& group = tick.groups[species];
   const formula::Program& program = group.formulas.program;
-  if (group.rules->formula_push.is_set()) group.pushes();
-  if (group.rules->formula_speed.is_set()) group.top_speeds.resize(group.boids->size());
-  const formula::Evaluator evaluator(program, tick.world, species, neighbours);
+  if (group.species->formula_push.is_set()) group.pushes();
+  if (group.species->formula_speed.is_set()) group.top_speeds.resize(group.boids->size());
+  const SearchedFlock others =
+      program.has_neighbours() ? tick.company_of(group) : SearchedFlock{group.index};
+  const formula::Evaluator evaluator(program, tick.world, species, others,
+                                     formula_reach(*group.species));
   std::atomic<unsigned> faults = 0;
   tick.for_each_block(group.index, [&](const Block& block, std::vector<Span>& spans) {
     const std::span<const Lanes> registers = evaluator.run(block, spans);
@@ -94,7 +96,7 @@ void warn_of_faults(Tick& tick, const std::array<unsigned, max_species>& faults)
     std::vector<std::string> names;
     for (std::size_t species = 0; Group & group : tick.groups) {
       if ((faults[species++] >> i & 1U) != 0 && !std::exchange(group.formulas.has_warned[i], true))
-        names.push_back(group.rules->name);
+        names.push_back(group.species->name);
     }
     if (names.empty()) continue;
     const std::string key(outputs[i].key);
@@ -110,49 +112,29 @@ void compile_formulas(Group& group, bool has_depth) {
   Group::Formulas& compiled = group.formulas;
   bool is_stale = std::exchange(compiled.has_depth, has_depth) != has_depth;
   for (std::size_t i = 0; i < outputs.size(); ++i) {
-    const Formula& present = group.rules->*outputs[i].field;
+    const Formula& present = group.species->*outputs[i].field;
     if (compiled.sources[i] == present) continue;
     compiled.sources[i] = present;
     compiled.has_warned[i] = false;
     is_stale = true;
   }
-  if (is_stale) compiled.program = formula::compile(*group.rules, has_depth);
+  if (is_stale) compiled.program = formula::compile(*group.species, has_depth);
 }
 
 void run_formulas(Tick& tick) {
-  const auto looks_at_all = [&tick](const Group& group) {
-    return group.formulas.program.has_neighbours() && tick.flocks_with_others(group);
-  };
-  std::vector<Perception> of_all;
+  std::vector<Rule> of_all;
   for (const Group& group : tick.groups) {
-    if (looks_at_all(group)) of_all.push_back(formula_perception(*group.rules));
+    if (group.formulas.program.has_neighbours() && tick.flocks_with_others(group))
+      of_all.push_back({formula_reach(*group.species)});
   }
   if (!of_all.empty()) tick.mixed.build(tick.world, of_all, tick.workers);
 
   std::array<unsigned, max_species> faults{};
   for (std::size_t species = 0; species < tick.groups.size(); ++species) {
-    const Group& group = tick.groups[species];
-    if (group.formulas.program.stages.empty()) continue;
-    SearchPlan plan = plan_pairs(looks_at_all(group) ? tick.mixed.index : group.index,
-                                 formula_perception(*group.rules));
-    if (looks_at_all(group)) plan.copied_ids = tick.mixed.true_ids(tick.world);
-    faults[species] = run_program(tick, species, plan);
+    if (!tick.groups[species].formulas.program.stages.empty())
+      faults[species] = run_program(tick, species);
   }
   warn_of_faults(tick, faults);
-}
-
-float fastest_by_formula(const Tick& tick) {
-  float fastest = 0;
-  for (const Group& group : tick.groups) {
-    if (group.top_speeds.empty() && !group.rules->formula_velocity.is_set()) continue;
-    const auto greatest_of = [](const PaddedColumn& axis) {
-      const auto [least, most] = axis.empty() ? std::pair(0.0F, 0.0F) : range_of(axis);
-      return std::max(-least, most);
-    };
-    fastest = std::max(fastest, length(Vec2{greatest_of(group.next.x), greatest_of(group.next.y)}));
-  }
-  // A power of two seldom changes, and each change rebuilds the obstacles' grid.
-  return fastest > 0 ? static_cast<float>(std::bit_ceil(static_cast<unsigned>(fastest) + 1)) : 0;
 }
 
 }  // namespace boids::sim

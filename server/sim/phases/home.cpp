@@ -1,6 +1,7 @@
 // What keeps boids near the centre: the home range, and a starling's preferred height.
 #include "common/core/wide_loops.hpp"
 #include "server/sim/phases/phases.hpp"
+#include "server/sim/steering/steering.hpp"
 
 namespace boids::sim {
 namespace {
@@ -37,15 +38,13 @@ void pull_home(Tick& tick) {
   if (settings.home_radius == 0) return;
   const Vec3 centre = tick.space.centre();
   for (Group& group : tick.groups) {
-    if (group.rules->flies_by(Model::starling)) {
+    const Homing homing = homing_of(*group.species);
+    if (homing == Homing::roost) {
       turn_to_roost(tick, group);
       continue;
     }
-    // In `vicsek` a boid's own velocity is lost among its neighbours', so there the pull is a push.
-    // So it is for a formula, which has read the velocity already.
-    const bool is_push =
-        group.rules->model == Model::vicsek || group.rules->formula_velocity.is_set();
-    VectorColumn& pull = is_push ? group.pushes() : group.lead.fit(*group.boids);
+    VectorColumn& pull =
+        homing == Homing::push ? group.pushes() : group.early_push.fit(*group.boids);
     tick.for_each_boid(group, [&](std::size_t i) {
       const Vec3 way = centre - group.boids->position(i);
       if (dot(way, way) > settings.home_radius * settings.home_radius)
@@ -56,12 +55,12 @@ void pull_home(Tick& tick) {
 
 void hold_height(Tick& tick) {
   for (Group& group : tick.groups) {
-    const Species& rules = *group.rules;
-    if (!rules.flies_by(Model::starling) || !tick.space.has_depth()) continue;
+    const Species& species = *group.species;
+    if (homing_of(species) != Homing::roost || !tick.space.has_depth()) continue;
     VectorColumn& push = group.pushes();
     tick.for_each_range(group, [&](std::size_t begin, std::size_t end) {
-      add_height_pushes(*group.boids, tick.space.centre().z, rules.height_pull,
-                        rules.height_damping, begin, end, push.z.data());
+      add_height_pushes(*group.boids, tick.space.centre().z, species.height_pull,
+                        species.height_damping, begin, end, push.z.data());
     });
   }
 }

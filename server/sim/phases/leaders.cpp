@@ -24,12 +24,18 @@ Vec3 wandering(const Tick& tick, const Leader& leader, std::uint32_t rank) {
 
 }  // namespace
 
+std::vector<Point> leaders_in(const World& world) {
+  std::vector<Point> leaders;
+  leaders.reserve(world.leaders.size());
+  for (const Leader& leader : world.leaders)
+    leaders.push_back(world.settings().space().point_at(leader.at));
+  return leaders;
+}
+
 void follow_leaders(Tick& tick) {
   const Settings& settings = tick.settings;
   if (tick.world.leaders.empty() || settings.leader_pull == 0) return;
-  std::vector<Point> leaders;
-  leaders.reserve(tick.world.leaders.size());
-  for (const Leader& leader : tick.world.leaders) leaders.push_back(tick.space.point_at(leader.at));
+  const std::vector<Point> leaders = leaders_in(tick.world);
   for (Group& group : tick.groups) {
     VectorColumn& push = group.pushes();
     tick.for_each_with_nearest(

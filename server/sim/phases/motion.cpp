@@ -1,6 +1,7 @@
 #include "server/sim/phases/motion.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "common/core/wide_loops.hpp"
 #include "server/sim/phases/phases.hpp"
@@ -120,6 +121,22 @@ void push_from_margins(Tick& tick) {
                         push.z.data());
     });
   }
+}
+
+float fastest_overruled(const Tick& tick) {
+  const auto greatest_of = [](const PaddedColumn& axis) {
+    const auto [least, most] = axis.empty() ? std::pair(0.0F, 0.0F) : range_of(axis);
+    return std::max(-least, most);
+  };
+  float fastest = 0;
+  for (const auto& each : tick.actions.steering.entries)
+    fastest = std::max(fastest, length(each.vector));
+  for (const Group& group : tick.groups) {
+    if (group.top_speeds.empty() && !group.species->formula_velocity.is_set()) continue;
+    fastest = std::max(fastest, length(Vec2{greatest_of(group.next.x), greatest_of(group.next.y)}));
+  }
+  // A power of two seldom changes, and each change rebuilds the obstacles' grid.
+  return fastest > 0 ? static_cast<float>(std::bit_ceil(static_cast<unsigned>(fastest) + 1)) : 0;
 }
 
 void move_boids(Tick& tick) {

@@ -2,12 +2,27 @@
 
 #include "server/sim/tick/tick.hpp"
 
-// What edges and obstacles do to anything that moves: boids, predators and leaders.
+// What edges and obstacles do to anything that moves: boids, predators and leaders. The tick steers
+// by it, and an inspection shows it.
 
 namespace boids::sim {
 
 /// Zero unless the edges are `margin`.
 Vec3 margin_push(const Settings& settings, Vec3 at);
+
+/// Where a ray gets past more boids of one species than this, it may see only an even sample of the
+/// further ones.
+inline constexpr std::uint32_t exact_ray_targets = 512;
+
+/// A single ray is the one straight ahead, which leaves no other to choose.
+inline bool uses_rays(const Settings& settings) { return settings.rays_count > 1; }
+
+/// Those on one side, from the middle outward. One straight ahead is always cast as well.
+std::vector<float> ray_angles(const Settings& settings);
+
+/// How far the way is clear of shapes, up to `range`.
+float clear_distance(const Settings& settings, std::span<const Capsule> shapes, Vec3 at,
+                     Vec3 heading, float range);
 
 /// The velocity, turned away from an obstacle, a floor or a ceiling ahead. `tie` is 1 or -1: the
 /// side to take head-on.

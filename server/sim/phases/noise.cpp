@@ -24,16 +24,12 @@ BOIDS_WIDE_LOOPS void turn_at_random(Random random, float noise, const std::uint
 void add_noise(Tick& tick) {
   const Random random(tick.world, Purpose::noise);
   for (Group& group : tick.groups) {
-    const float noise = group.rules->noise;
+    const float noise = group.species->noise;
     if (noise == 0) continue;
+    const auto turn = tick.space.has_depth() ? turn_at_random<true> : turn_at_random<false>;
     tick.for_each_range(group, [&](std::size_t begin, std::size_t end) {
-      const std::uint32_t* const ids = group.boids->id.data();
       auto& [x, y, z] = group.next;
-      if (tick.space.has_depth()) {
-        turn_at_random<true>(random, noise, ids, begin, end, x.data(), y.data(), z.data());
-      } else {
-        turn_at_random<false>(random, noise, ids, begin, end, x.data(), y.data(), nullptr);
-      }
+      turn(random, noise, group.boids->id.data(), begin, end, x.data(), y.data(), z.data());
     });
   }
 }

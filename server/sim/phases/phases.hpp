@@ -6,7 +6,7 @@
 
 namespace boids::sim {
 
-/// For a group that has its rules. Cheap unless one of its formulas has changed.
+/// For a group that has its species. Cheap unless one of its formulas has changed.
 void compile_formulas(Group& group, bool has_depth);
 
 /// It comes first, since it sets each push where the others add to it.
@@ -18,6 +18,9 @@ void push_from_margins(Tick& tick);
 void avoid_other_species(Tick& tick);
 /// The predators, and the cursors that scare.
 std::vector<Point> threats_in(const World& world, std::span<const Cursor> cursors);
+inline Vec3 push_of_threat(Vec3 from_threat, const Species& species) {
+  return unit(from_threat) * species.flee_strength;
+}
 void flee(Tick& tick);
 void attract(Tick& tick);
 /// A follower aims to close the gap in this many ticks, so it trails a moving leader, and slows
@@ -28,6 +31,7 @@ template <class Vector>
 Vector pull_of_leader(Vector from_leader, Vector velocity, float top_speed, float most) {
   return capped(capped(from_leader * (-1 / ticks_to_catch_up), top_speed) - velocity, most);
 }
+std::vector<Point> leaders_in(const World& world);
 void follow_leaders(Tick& tick);
 
 void flock(Tick& tick);
@@ -37,11 +41,9 @@ void collide(Tick& tick);
 void avoid_obstacles(Tick& tick);
 void avoid_floor_and_ceiling(Tick& tick);
 
-/// A bound on the level speed of the boids whose max_speed a formula overrules; 0 if there are
-/// none.
-float fastest_by_formula(const Tick& tick);
-/// The same for the predators and leaders that are steered.
-float fastest_steered(const Tick& tick);
+/// A bound on the level speed of whatever flies as a formula or a script says, and so may pass its
+/// top speed; 0 if nothing does.
+float fastest_overruled(const Tick& tick);
 
 void move_leaders(Tick& tick);
 void move_predators(Tick& tick);

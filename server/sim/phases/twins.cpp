@@ -6,10 +6,10 @@
 namespace boids::sim {
 namespace {
 
-Vec3 nudged(const Tick& tick, const Random& random, Vec3 velocity, const Species& rules,
+Vec3 nudged(const Tick& tick, const Random& random, Vec3 velocity, const Species& species,
             std::uint32_t id) {
   constexpr float angle = 0.5F;
-  if (unit(velocity) == Vec3{}) return random.heading(tick.space, id) * (0.1F * rules.max_speed);
+  if (unit(velocity) == Vec3{}) return random.heading(tick.space, id) * (0.1F * species.max_speed);
   return tick.space.has_depth() ? random.turned_in_cone(velocity, angle, id)
                                 : random.turned_in_plane(velocity.xy(), angle, id);
 }
@@ -24,7 +24,7 @@ void part_twins(Tick& tick) {
     tick.for_each_boid(group, [&](std::size_t i) {
       if ((i > 0 && boids.position(i - 1) == boids.position(i)) ||
           (i + 1 < boids.size() && boids.position(i + 1) == boids.position(i))) {
-        group.next.set(i, nudged(tick, random, group.next.at(i), *group.rules, boids.id[i]));
+        group.next.set(i, nudged(tick, random, group.next.at(i), *group.species, boids.id[i]));
       }
     });
   }

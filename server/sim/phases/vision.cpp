@@ -1,6 +1,4 @@
 // Turning away from obstacles: by looking straight ahead, or by a fan of vision rays.
-#include "server/sim/phases/vision.hpp"
-
 #include <algorithm>
 #include <limits>
 #include <utility>

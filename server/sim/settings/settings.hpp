@@ -98,8 +98,6 @@ struct Species {
 
   friend bool operator==(const Species&, const Species&) = default;
 
-  /// Whether the boids fly by this model, and no formula has taken its place.
-  bool flies_by(Model which) const { return model == which && !formula_velocity.is_set(); }
   bool flees() const { return flee_enabled && flee_strength > 0 && flee_radius > 0; }
   bool avoids_others() const {
     return avoidance_enabled && avoidance_weight > 0 && flocks_with == Company::own;

@@ -3,14 +3,13 @@
 #include <numeric>
 
 #include "common/core/boid_table.hpp"
-#include "server/sim/kernel/models.hpp"
+#include "server/sim/steering/steering.hpp"
 
 namespace boids::sim {
 
 static_assert(max_boids < 1U << species_shift && max_species <= 1U << (31 - species_shift));
 
-void MixedFlock::build(const World& world, std::span<const Perception> perceptions,
-                       const Workers& workers) {
+void MixedFlock::build(const World& world, std::span<const Rule> rules, const Workers& workers) {
   boids_.resize(0);
   true_ids_.clear();
   has_own_speeds_ = true;
@@ -19,11 +18,7 @@ void MixedFlock::build(const World& world, std::span<const Perception> perceptio
     boids_.append(flock, 0, flock.size());
     std::iota(boids_.id.end() - std::ssize(flock), boids_.id.end(), species << species_shift);
   }
-  std::vector<float> radii;
-  for (const Perception& perception : perceptions) {
-    for (const float radius : searched_radii(boids_, perception, workers)) radii.push_back(radius);
-  }
-  index.build(boids_, world.settings().space(), radii, workers);
+  index_for(rules, boids_, world.settings().space(), workers, index);
 }
 
 const std::uint32_t* MixedFlock::true_ids(const World& world) {

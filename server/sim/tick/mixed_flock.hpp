@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "server/sim/kernel/perception.hpp"
+#include "server/sim/kernel/search_plan.hpp"
 #include "server/sim/world/world.hpp"
 
 namespace boids::sim {
@@ -22,8 +22,8 @@ struct BoidPlace {
 /// costs less than a search for each species. It holds only scratch space.
 class MixedFlock {
  public:
-  /// Copies the flocks, and indexes the copy for these searches.
-  void build(const World& world, std::span<const Perception> perceptions, const Workers& workers);
+  /// Copies the flocks, and indexes the copy for these rules.
+  void build(const World& world, std::span<const Rule> rules, const Workers& workers);
 
   static BoidPlace place_of(std::uint32_t mixed_id) {
     return {mixed_id >> species_shift, mixed_id & ((1U << species_shift) - 1)};

@@ -7,15 +7,11 @@
 #include <string>
 #include <vector>
 
-#include "server/sim/index/row_index.hpp"
 #include "server/sim/interpreter/program.hpp"
 #include "server/sim/interruption.hpp"
-#include "server/sim/kernel/block.hpp"
 #include "server/sim/tick/mixed_flock.hpp"
-#include "server/sim/workers.hpp"
 #include "server/sim/world/actions.hpp"
 #include "server/sim/world/obstacles.hpp"
-#include "server/sim/world/world.hpp"
 
 namespace boids::sim {
 
@@ -55,16 +51,15 @@ struct VectorColumn {
 
 /// One species during a tick. Nothing in it changes the next tick's result.
 struct Group {
-  const Species* rules = nullptr;
+  const Species* species = nullptr;
   Flock* boids = nullptr;
   RowIndex index;
   /// The velocities that the boids will move by.
   VectorColumn next;
   /// What acts on each boid besides its flock. Empty until a phase asks for it.
   VectorColumn push;
-
-  /// What changes each boid's velocity before its model sees it. Empty likewise.
-  VectorColumn lead;
+  /// What changes each boid's velocity before it steers. Empty until a phase asks for it.
+  VectorColumn early_push;
   /// What formula.speed gave. Empty without one.
   PaddedColumn top_speeds;
 
@@ -75,16 +70,16 @@ struct Group {
     std::array<bool, formula::outputs.size()> has_warned{};
   } formulas;
 
-  struct Source {
+  struct NearestPoint {
     float squared;
     std::uint32_t index;
   };
-  std::vector<Source> nearest;  ///< For Tick::for_each_with_nearest.
+  std::vector<NearestPoint> nearest;  ///< For Tick::for_each_with_nearest.
 
   /// Call before any parallel work that adds to it.
   VectorColumn& pushes() { return push.fit(*boids); }
   float top_speed(std::size_t i) const {
-    return top_speeds.empty() ? rules->max_speed : top_speeds[i];
+    return top_speeds.empty() ? species->max_speed : top_speeds[i];
   }
 };
 
@@ -110,7 +105,13 @@ struct Tick {
   std::vector<Warning> warnings{};
 
   bool flocks_with_others(const Group& group) const {
-    return group.rules->flocks_with == Company::all && groups.size() > 1;
+    return group.species->flocks_with == Company::all && groups.size() > 1;
+  }
+
+  /// Among whom the group's boids find company. If that is all species, `mixed` must be built.
+  SearchedFlock company_of(Group& group) {
+    if (!flocks_with_others(group)) return {group.index};
+    return {mixed.index, mixed.true_ids(world)};
   }
 
   /// Calls `visit(begin, end)` for ranges of the boids, in parallel. It is for light work.
@@ -142,47 +143,36 @@ struct Tick {
     });
   }
 
-  /// Calls `visit(source, boid index, offset from the source, squared distance)` for each boid
-  /// within `radius_of(source)` of each source's `at`, which is a Point. Threads take different
-  /// bands, so each boid meets its sources on one thread, in order.
-  template <class Sources, class Radius, class Visit>
-  void for_each_near(const Group& group, const Sources& sources, Radius radius_of,
+  /// Calls `visit(point's index, boid's index, offset from the point, squared distance)` for each
+  /// boid within `radius_of(point's index)` of each point. Threads take different bands, so each
+  /// boid meets its points on one thread, in order.
+  template <class Radius, class Visit>
+  void for_each_near(const Group& group, std::span<const Point> points, Radius radius_of,
                      Visit visit) const {
     const std::size_t bands = group.index.grid().bands.count();
-    const bool little = sources.size() * group.boids->size() < 100'000;
-    workers.for_ranges(
-        bands, little ? bands : bands / 8 + 1, [&](std::size_t begin, std::size_t end) {
-          const SliceRange own{static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
-          std::vector<Span> spans;
-          for (const auto& source : sources) {
-            interruption_point();
-            group.index.for_each_near(source.at, radius_of(source), spans, own,
-                                      [&](std::uint32_t i, Vec3 offset, float squared) {
-                                        visit(source, i, offset, squared);
-                                      });
-          }
-        });
+    const std::size_t grain = points.size() * group.boids->size() < 100'000 ? bands : bands / 8 + 1;
+    workers.for_ranges(bands, grain, [&](std::size_t begin, std::size_t end) {
+      const SliceRange own{static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
+      std::vector<Span> spans;
+      for (std::uint32_t point = 0; point < points.size(); ++point) {
+        interruption_point();
+        group.index.for_each_near(points[point], radius_of(point), spans, own,
+                                  [&](auto... near) { visit(point, near...); });
+      }
+    });
   }
 
   /// Calls `visit(boid index, offset from the point)` for each boid that has one of the points
   /// within `radius`, with the nearest such.
   template <class Visit>
-  void for_each_with_nearest(Group& group, const std::vector<Point>& points, float radius,
+  void for_each_with_nearest(Group& group, std::span<const Point> points, float radius,
                              Visit visit) const {
-    struct Numbered {
-      Point at;
-      std::uint32_t index;
-    };
-    std::vector<Numbered> sources;
-    sources.reserve(points.size());
-    for (const Point& point : points)
-      sources.push_back({point, static_cast<std::uint32_t>(sources.size())});
     constexpr float none = std::numeric_limits<float>::infinity();
     group.nearest.assign(group.boids->size(), {none, 0});
     for_each_near(
-        group, sources, [radius](const Numbered&) { return radius; },
-        [&](const Numbered& source, std::uint32_t i, Vec3, float squared) {
-          if (squared < group.nearest[i].squared) group.nearest[i] = {squared, source.index};
+        group, points, [radius](std::uint32_t) { return radius; },
+        [&](std::uint32_t point, std::uint32_t i, Vec3, float squared) {
+          if (squared < group.nearest[i].squared) group.nearest[i] = {squared, point};
         });
     for_each_boid(group, [&](std::size_t i) {
       if (group.nearest[i].squared != none)

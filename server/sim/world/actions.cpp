@@ -19,11 +19,11 @@ Result<> check(const Actions& actions, const World& world) {
     if (cursor.leader != 0 && !is_leader(cursor.leader))
       return missing("leader", cursor.leader, "cursors");
   }
-  for (const VectorsById::Entry& each : actions.steering.entries) {
+  for (const VectorsById::Numbered& each : actions.steering.entries) {
     if (!is_leader(each.id) && std::ranges::count(world.predators, each.id, &Predator::id) == 0)
       return missing("living predator or leader", each.id, "steering");
   }
-  const auto climbs = [](const VectorsById::Entry& each) { return each.vector.z != 0; };
+  const auto climbs = [](const VectorsById::Numbered& each) { return each.vector.z != 0; };
   for (const auto& [field, vectors] :
        {std::pair("steering", &actions.steering), std::pair("pushes", &actions.pushes)}) {
     if (!space.has_depth() && std::ranges::any_of(vectors->entries, climbs))
@@ -35,7 +35,7 @@ Result<> check(const Actions& actions, const World& world) {
 void confine(Actions& actions, const Space& space) {
   if (!space.has_depth()) {
     for (Cursor& cursor : actions.cursors) cursor.at.z.reset();
-    for (VectorsById::Entry& each : actions.steering.entries) each.vector.z = 0;
+    for (VectorsById::Numbered& each : actions.steering.entries) each.vector.z = 0;
   }
   std::erase_if(actions.cursors, [&](const Cursor& cursor) {
     return !space.contains(space.position_of(cursor.at));

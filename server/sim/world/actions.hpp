@@ -12,14 +12,14 @@ namespace boids::sim {
 
 /// Vectors for some boids or things, in the order of their ids.
 struct VectorsById {
-  struct Entry {
+  struct Numbered {
     std::uint32_t id = 0;
     Vec3 vector{};
   };
-  std::vector<Entry> entries;
+  std::vector<Numbered> entries;
 
   std::optional<Vec3> of(std::uint32_t id) const {
-    const auto found = std::ranges::lower_bound(entries, id, {}, &Entry::id);
+    const auto found = std::ranges::lower_bound(entries, id, {}, &Numbered::id);
     return found != entries.end() && found->id == id ? std::optional(found->vector) : std::nullopt;
   }
 };

@@ -78,7 +78,8 @@ class Random {
     return rotated(velocity, direction(centred(id, angle)));
   }
 
-  /// The same with depth: evenly within the cone of that half-angle. It has no branch.
+  /// `velocity` turned evenly within the cone whose half-angle is half of `angle`. It has no
+  /// branch.
   Vec3 turned_in_cone(Vec3 velocity, float angle, std::uint32_t id) const {
     const float sine = direction(angle / 4).y;
     const float drop = std::min(2 * sine * sine, 2.0F) * fraction(id);  // 1 - cos(turn).

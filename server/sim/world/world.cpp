@@ -1,7 +1,5 @@
 #include "server/sim/world/world.hpp"
 
-#include <algorithm>
-
 #include "server/sim/parameters/parameters.hpp"
 
 namespace boids::sim {
@@ -16,10 +14,7 @@ struct KindFields {
 
 template <class Value>
 Value Settings::* field_named(std::string_view key) {
-  if (key.empty()) return nullptr;
-  const auto found = std::ranges::find(parameters(), key, &Parameter::key);
-  require(found != parameters().end(), "a kind of thing names only parameters that exist");
-  return std::get<Value Settings::*>(found->field);
+  return key.empty() ? nullptr : std::get<Value Settings::*>(parameter_named(key).field);
 }
 
 const KindFields& fields_of(ThingKind kind) {

@@ -36,7 +36,7 @@ TEST(Forces, TheyAddUpToWhatTheNextTickDoes) {
       "alignment.radius=40 cohesion.radius=60 max_turn=3.14159 min_speed=0 cruise.rate=0 "
       "height.pull=0 "
       "height.damping=0 ";
-  for (const std::string model : {"steering", "linear", "zonal", "couzin", "vicsek", "starling"}) {
+  for (const std::string& model : models()) {
     for (const std::string more : {"", "field_of_view=4", "alignment.nearest=3 cohesion.nearest=5",
                                    "cohesion.enabled=false", "world.depth=200"}) {
       const bool turns = model == "zonal" || model == "couzin";
@@ -57,6 +57,28 @@ TEST(Forces, TheyAddUpToWhatTheNextTickDoes) {
       }
     }
   }
+}
+
+TEST(Forces, ThoseOfStrangersPredatorsAndLeadersAddUpToo) {
+  std::vector<Boid> boids = crowd_at_the_corner(false, false);
+  for (std::size_t i = 0; i < boids.size(); i += 2) boids[i].species = 1;
+  const sim::World world = bare_world(
+      "cohesion.weight=1 field_of_view=4 avoidance.radius=50 species.b.flocks_with=all", boids,
+      "place = [{kind='predator', at=[20, 20]}, {kind='leader', at=[900, "
+      "50]}]\n[species.a]\n[species.b]\n");
+  sim::World later = world;
+  step(later);
+  std::set<std::string> acting;
+  for (std::uint32_t id = 0; const Boid& after : boids_of(later)) {
+    const sim::Inspection boid = with_forces(world, id++);
+    Vec3 expected = boid.velocity;
+    for (const sim::Inspection::Range& range : boid.ranges) {
+      expected += range.force.value();
+      if (range.force != Vec3{}) acting.insert(range.rule);
+    }
+    EXPECT_THAT(after.velocity, is_near(expected, 0.001F)) << boid.id;
+  }
+  EXPECT_THAT(acting, testing::ElementsAre("avoidance", "cohesion", "flee", "leader"));
 }
 
 TEST(Forces, ANeighbourAcrossAnEdgeIsListedWithTheRulesThatCountIt) {

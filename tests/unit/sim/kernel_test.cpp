@@ -6,7 +6,8 @@ namespace boids::test {
 namespace {
 
 using sim::Flock;
-using sim::Perception;
+using sim::Rule;
+using Rules = std::vector<Rule>;
 using sim::Term;
 
 using Exact = std::array<double, 3>;
@@ -29,16 +30,15 @@ struct Expected {
 };
 
 struct Reference {
-  Expected separation;
-  Expected alignment;
-  Expected cohesion;
-  bool on_edge = false;  ///< Rounding decides whether some boid is a neighbour.
+  std::vector<Expected> sums;  ///< For each rule.
+  bool on_edge = false;        ///< Rounding decides whether some boid is a neighbour.
 };
 
 struct Other {
   double squared;
   std::uint32_t id;
-  bool is_seen;
+  bool is_stranger;
+  double cosine;  ///< Of the angle from the heading; 1 if there is none.
   Exact offset;
   Exact velocity;
 };
@@ -50,32 +50,37 @@ double scale_of(Term term, double squared, double radius) {
   return 1 / std::sqrt(squared) - (term == Term::fading_direction ? 1 / radius : 0);
 }
 
-/// Rule 0 is separation, 1 alignment and 2 cohesion. `near` is in order if the rule counts the
-/// nearest.
-Expected sum_of(const std::vector<Other>& near, const Perception& perception, std::size_t rule) {
-  const double radius = perception.radii()[rule];
-  const double inner = rule == 2 ? perception.cohesion_inner_radius : 0;
-  const Term term =
-      std::array{perception.separation_term, Term::velocity, perception.cohesion_term}[rule];
-  std::uint32_t left = perception.nearest[rule] > 0 ? perception.nearest[rule] : UINT32_MAX;
+/// Separation, alignment and cohesion, as most models have them.
+Rules three_rules(float separation, float alignment, float cohesion) {
+  return {{.reach = {separation}, .term = Term::inverse_square, .repels = true},
+          {.reach = {alignment}, .term = Term::velocity},
+          {.reach = {cohesion}, .term = Term::offset}};
+}
+
+/// `near` is in order if the rule counts the nearest.
+Expected sum_of(const std::vector<Other>& near, const Rule& rule) {
+  const auto& [radius, view, nearest] = rule.reach;
+  std::uint32_t left = nearest > 0 ? nearest : UINT32_MAX;
   Expected result;
   for (const Other& other : near) {
-    if (other.squared >= radius * radius) continue;
+    if (other.squared >= double{radius} * radius) continue;
     ++result.inside;
-    if (left == 0 || !(other.is_seen || (rule == 0 && perception.separation_all_round))) continue;
+    if (left == 0 || (view.cosine > -1 && other.cosine < view.cosine) ||
+        (view.strangers_only && !other.is_stranger))
+      continue;
     --left;
-    if (other.squared < inner * inner) continue;
-    result.add(rule == 1 ? other.velocity : other.offset,
-               scale_of(term, other.squared, radius) * (rule == 0 ? -1 : 1));
+    if (other.squared < double{rule.inner_radius} * rule.inner_radius) continue;
+    result.add(rule.term == Term::velocity ? other.velocity : other.offset,
+               scale_of(rule.term, other.squared, radius) * (rule.repels ? -1 : 1));
     // A fading term is the difference of two of this size.
-    if (term == Term::fading_direction) result.size += 0.1;
+    if (rule.term == Term::fading_direction) result.size += 0.1;
   }
   return result;
 }
 
 /// The definition, over all pairs, in double precision. Floats may be off by `rounding`.
 Reference all_pairs(const Flock& own, std::size_t i, const Flock& others, const Space& space,
-                    const Perception& perception, double rounding) {
+                    const Rules& rules, double rounding) {
   bool on_edge = false;
   const auto note_edge = [&](double length, double edge) {
     on_edge = on_edge || (edge > 0 && std::abs(std::abs(length) - edge) < rounding);
@@ -84,14 +89,11 @@ Reference all_pairs(const Flock& own, std::size_t i, const Flock& others, const 
   const Exact moving = exact_of(own.velocity(i));
   const Exact sides = exact_of(space.size());
   const double speed = length(own.velocity(i));
-  const std::array radii = perception.radii();
-  const double widest = std::ranges::max(radii);
+  float widest = 0;
+  for (const Rule& rule : rules) widest = std::max(widest, rule.reach.radius);
   std::vector<Other> near;
   for (std::size_t j = 0; j < others.size(); ++j) {
     if (&own == &others && i == j) continue;
-    if (perception.strangers_only &&
-        own.id[i] >> sim::species_shift == others.id[j] >> sim::species_shift)
-      continue;
     Exact offset = exact_of(others.position(j));
     double squared = 0;
     double ahead = 0;
@@ -104,27 +106,32 @@ Reference all_pairs(const Flock& own, std::size_t i, const Flock& others, const 
     }
     const double distance = std::sqrt(squared);
     if (distance > widest + rounding) continue;
-    for (const float radius : radii) note_edge(distance, radius);
-    const bool can_miss = perception.view_cosine > -1 && squared > 0 && speed > 0;
-    const double margin = can_miss ? ahead / distance / speed - perception.view_cosine : 1;
-    on_edge = on_edge || std::abs(margin) < 1e-5;
-    near.push_back({squared, others.id[j], margin >= 0, offset, exact_of(others.velocity(j))});
+    const double cosine = squared > 0 && speed > 0 ? ahead / distance / speed : 1;
+    for (const Rule& rule : rules) {
+      note_edge(distance, rule.reach.radius);
+      const float limit = rule.reach.view.cosine;
+      on_edge = on_edge || (limit > -1 && std::abs(cosine - limit) < 1e-5);
+    }
+    const bool is_stranger = (own.id[i] ^ others.id[j]) >> sim::species_shift != 0;
+    near.push_back(
+        {squared, others.id[j], is_stranger, cosine, offset, exact_of(others.velocity(j))});
   }
-  if (std::ranges::max(perception.nearest) > 0) {
+  if (std::ranges::any_of(rules, [](const Rule& rule) { return rule.reach.nearest > 0; }))
     std::ranges::sort(near, {},
                       [](const Other& other) { return std::pair(other.squared, other.id); });
-    for (const std::size_t count : perception.nearest) {
-      if (count > 0 && count < near.size() && near[count].offset != near[count - 1].offset)
-        note_edge(std::sqrt(near[count - 1].squared), std::sqrt(near[count].squared));
-    }
+  std::vector<Expected> sums;
+  for (const Rule& rule : rules) {
+    const std::size_t count = rule.reach.nearest;
+    if (count > 0 && count < near.size() && near[count].offset != near[count - 1].offset)
+      note_edge(std::sqrt(near[count - 1].squared), std::sqrt(near[count].squared));
+    sums.push_back(sum_of(near, rule));
   }
-  return {sum_of(near, perception, 0), sum_of(near, perception, 1), sum_of(near, perception, 2),
-          on_edge};
+  return {sums, on_edge};
 }
 
 struct Comparison {
   Space space;
-  Perception perception;
+  Rules rules;
   /// How many boids of each block to check, or all.
   std::uint32_t boids_a_block = sim::block_size;
   double rounding = 0;
@@ -138,19 +145,19 @@ bool compare(Flock& own, Flock& others, const Comparison& how,
   sim::RowIndex own_index;
   sim::RowIndex other_index;
   sim::RowIndex& searched = &own == &others ? own_index : other_index;
-  own_index.build(own, how.space, sim::searched_radii(own, how.perception, workers), workers);
+  sim::index_for(how.rules, own, how.space, workers, own_index);
   if (&own != &others)
-    other_index.build(others, how.space, std::array{how.perception.cohesion_radius / 3}, workers);
-  const sim::SearchPlan plan = sim::plan_search(searched, how.perception, workers);
+    other_index.build(others, how.space, std::array{how.rules.back().reach.radius / 3}, workers);
+  const sim::SearchPlan plan = sim::plan_search({searched}, how.rules, workers);
   std::vector<sim::Span> spans;
   for (const sim::Span& boids : own_index.blocks()) {
     const sim::Block block(own, boids);
     std::vector<sim::Sums> results;
     for_each_target([&] { sim::gather(block, plan, spans, results.emplace_back()); });
-    for (const auto rule : {&sim::Sums::separation, &sim::Sums::alignment, &sim::Sums::cohesion}) {
+    for (std::size_t rule = 0; rule < how.rules.size(); ++rule) {
       for (const sim::Sums& other : results) {
         for (std::uint32_t lane = 0; lane < block.size(); ++lane) {
-          if ((other.*rule).at(lane, true) != (results[0].*rule).at(lane, true))
+          if (other[rule].at(lane, true) != results[0][rule].at(lane, true))
             ADD_FAILURE() << "targets differ";
         }
       }
@@ -158,7 +165,7 @@ bool compare(Flock& own, Flock& others, const Comparison& how,
     const std::uint32_t step = (block.size() - 1) / how.boids_a_block + 1;
     for (std::uint32_t lane = boids.begin % step; lane < block.size(); lane += step) {
       const Reference reference =
-          all_pairs(own, boids.begin + lane, others, how.space, how.perception, how.rounding);
+          all_pairs(own, boids.begin + lane, others, how.space, how.rules, how.rounding);
       if (!reference.on_edge) check(reference, results[0], lane);
     }
     if (testing::Test::HasFailure()) break;
@@ -175,7 +182,40 @@ void expect_sum(const Expected& expected, const sim::RuleSum& sum, std::size_t l
   }
 }
 
-/// One random world and perception. Every second seed has depth.
+/// Three rules as some model might have them.
+Rules random_rules(Lattice& lattice, const Space& space, bool counts_nearest) {
+  const float reach = lattice.chance(3) ? 600 : 40;
+  const auto radius = [&] { return lattice.chance(5) ? 0 : lattice.up_to(reach); };
+  Rules rules = three_rules(0, 0, 0);
+  const sim::FieldOfView view{.cosine = lattice.chance(4) ? lattice.up_to(500) / 251 - 0.99F : -1,
+                              .strangers_only = !counts_nearest && lattice.chance(4)};
+  const float most = lattice.chance(2) ? 7 : sim::max_nearest;
+  const bool counts = counts_nearest || lattice.chance(3);
+  for (Rule& rule : rules) {
+    rule.reach = {radius(), view};
+    if (counts_nearest && !lattice.chance(4))
+      rule.reach.nearest = 1 + static_cast<std::uint32_t>(lattice.up_to(most));
+    rule.needs_count = counts || lattice.chance(8);
+  }
+  Rule& separation = rules[0];
+  Rule& alignment = rules[1];
+  Rule& cohesion = rules[2];
+  if (lattice.chance(6)) alignment.reach.radius = cohesion.reach.radius = 0;
+  if (lattice.chance(10)) cohesion.reach.radius = space.width / 2;
+  for (const Term term : {Term::offset, Term::direction, Term::fading_direction}) {
+    if (lattice.chance(5)) separation.term = term;
+  }
+  if (lattice.chance(6)) {
+    cohesion.term = Term::direction;
+    cohesion.inner_radius = alignment.reach.radius;
+    separation.reach.view.cosine = -1;
+  }
+  if (lattice.chance(4)) alignment.reach.radius = cohesion.reach.radius;
+  return rules;
+}
+
+/// One random world. Every second seed has depth, and every fifth a long list of rules in any
+/// order.
 void check_random_world(unsigned seed, bool counts_nearest) {
   SCOPED_TRACE(seed);
   Lattice lattice(seed);
@@ -183,38 +223,20 @@ void check_random_world(unsigned seed, bool counts_nearest) {
     return 1 + lattice.up_to(lattice.chance(4) ? 20.0F : seed % 2 == 0 ? 400.0F : 120.0F);
   };
   const Space space{side(), side(), !lattice.chance(3), seed % 2 == 0 ? 0 : side()};
-  const float reach = lattice.chance(3) ? 600 : 40;
-  const auto radius = [&] { return lattice.chance(5) ? 0 : lattice.up_to(reach); };
-  Perception perception{radius(), radius(), radius()};
-  if (lattice.chance(6)) perception = {radius()};
-  if (lattice.chance(10)) perception.cohesion_radius = space.width / 2;
-  if (lattice.chance(4)) perception.view_cosine = lattice.up_to(500) / 251 - 0.99F;
-  for (const Term term : {Term::offset, Term::direction, Term::fading_direction}) {
-    if (lattice.chance(5)) perception.separation_term = term;
+  Rules rules = random_rules(lattice, space, counts_nearest);
+  if (seed % 5 == 0) {
+    while (rules.size() < sim::max_rules)
+      std::ranges::copy(random_rules(lattice, space, counts_nearest), std::back_inserter(rules));
+    std::ranges::shuffle(rules, std::mt19937(seed));
+    rules.resize(sim::max_rules);
   }
-  if (lattice.chance(6)) {
-    perception.cohesion_term = Term::direction;
-    perception.cohesion_inner_radius = perception.alignment_radius;
-    perception.separation_all_round = true;
-  }
-  perception.counts_separation = counts_nearest || lattice.chance(3);
-  perception.counts_others = counts_nearest || lattice.chance(3);
-  if (lattice.chance(4)) perception.alignment_radius = perception.cohesion_radius;
-  perception.strangers_only = !counts_nearest && lattice.chance(4);
-  const float most = lattice.chance(2) ? 7 : sim::max_nearest;
-  for (std::uint32_t& count : perception.nearest)
-    count = !counts_nearest || lattice.chance(4)
-                ? 0
-                : 1 + static_cast<std::uint32_t>(lattice.up_to(most));
   Flock own = lattice.flock(
       space, 1 + static_cast<std::uint32_t>(lattice.up_to(counts_nearest ? 200 : 400)));
   Flock other = lattice.flock(space, static_cast<std::uint32_t>(lattice.up_to(200)));
-  compare(own, lattice.chance(4) ? other : own, {space, perception, 32},
+  compare(own, lattice.chance(4) ? other : own, {space, rules, 32},
           [&](const Reference& reference, const sim::Sums& sums, std::size_t lane) {
-            expect_sum(reference.separation, sums.separation, lane, 1e-5,
-                       perception.counts_separation);
-            expect_sum(reference.alignment, sums.alignment, lane, 1e-5, perception.counts_others);
-            expect_sum(reference.cohesion, sums.cohesion, lane, 1e-5, perception.counts_others);
+            for (std::size_t i = 0; i < rules.size(); ++i)
+              expect_sum(reference.sums[i], sums[i], lane, 1e-5, rules[i].needs_count);
           });
 }
 
@@ -233,13 +255,13 @@ TEST(Kernel, PlainSumsOfTheNearestFewAreExactInDenseFlocksAndForStragglers) {
     std::mt19937 random(seed);
     const Space space{1000, 700, seed % 3 == 0, seed % 2 == 0 ? 0.0F : 500.0F};
     Flock flock = clumps(random, space, 4000);
-    const Perception perception{.alignment_radius = seed % 4 < 2 ? 1e5F : 60,
-                                .cohesion_radius = 1e5F,
-                                .nearest = {0, 7, 3 + 4 * seed}};
-    compare(flock, flock, {space, perception, 3, 1e-4},
+    Rules rules = three_rules(0, seed % 4 < 2 ? 1e5F : 60, 1e5F);
+    rules[1].reach.nearest = 7;
+    rules[2].reach.nearest = 3 + 4 * seed;
+    compare(flock, flock, {space, rules, 3, 1e-4},
             [&](const Reference& reference, const sim::Sums& sums, std::size_t lane) {
-              expect_sum(reference.alignment, sums.alignment, lane, 1e-5, true);
-              EXPECT_EQ(sums.cohesion.count[lane], perception.nearest[2]);
+              expect_sum(reference.sums[1], sums[1], lane, 1e-5, true);
+              EXPECT_EQ(sums[2].count[lane], rules[2].reach.nearest);
               ++checked;
             });
   }
@@ -264,10 +286,10 @@ TEST(Kernel, PlainSumsAreExactInDenseFlocksAtAnyRadius) {
     const auto radius = [&] {
       return width * (random() % 3 == 0 ? power(-50, -10) : power(-12, 4));
     };
-    Perception perception{radius(), radius(), radius()};
-    if (seed % 4 == 0) perception.alignment_radius = perception.cohesion_radius;
-    perception.separation_term = Term::offset;
-    perception.counts_separation = perception.counts_others = seed % 2 == 0;
+    const std::array radii{radius(), radius(), radius()};
+    Rules rules = three_rules(radii[0], radii[seed % 4 == 0 ? 2 : 1], radii[2]);
+    rules[0].term = Term::offset;
+    for (Rule& rule : rules) rule.needs_count = seed % 2 == 0;
     Flock own = clumps(random, space, seed % 5 == 0 ? 300 : 3500);
     Flock other = clumps(random, space, 3500);
     const double rounding = 4e-7 * width;
@@ -277,17 +299,17 @@ TEST(Kernel, PlainSumsAreExactInDenseFlocksAtAnyRadius) {
         const double tolerance = 2e-5 * expected.size + each * expected.count;
         for (std::size_t axis = 0; axis < 3; ++axis)
           EXPECT_NEAR(exact_of(sum.at(lane, true))[axis], expected.sum[axis], tolerance);
-        if (perception.counts_others) {
+        if (rules[0].needs_count) {
           EXPECT_EQ(sum.count[lane], expected.count);
         }
         past_the_sample_size += expected.count > static_cast<int>(sim::exact_neighbours) ? 1 : 0;
       };
-      expect_exact(reference.separation, sums.separation, rounding);
-      expect_exact(reference.alignment, sums.alignment, 1e-6);
-      expect_exact(reference.cohesion, sums.cohesion, rounding);
+      expect_exact(reference.sums[0], sums[0], rounding);
+      expect_exact(reference.sums[1], sums[1], 1e-6);
+      expect_exact(reference.sums[2], sums[2], rounding);
     };
     with_running_sums +=
-        compare(own, seed % 5 == 0 ? other : own, {space, perception, 2, rounding}, check) ? 1 : 0;
+        compare(own, seed % 5 == 0 ? other : own, {space, rules, 2, rounding}, check) ? 1 : 0;
   }
   EXPECT_GT(with_running_sums, 25);
   EXPECT_GT(past_the_sample_size, 1000);
@@ -297,21 +319,18 @@ TEST(Kernel, WhereSeparationOverridesTheOtherBoidsStillGetEverySum) {
   std::mt19937 random(3);
   const Space space{600, 400, true};
   Flock flock = clumps(random, space, 3000);
-  const Perception perception{.separation_radius = 2,
-                              .alignment_radius = 150,
-                              .cohesion_radius = 250,
-                              .counts_separation = true,
-                              .separation_overrides = true};
+  Rules rules = three_rules(2, 150, 250);
+  rules[0].needs_count = rules[0].overrides = true;
   int crowded = 0;
   int free = 0;
   const auto check = [&](const Reference& reference, const sim::Sums& sums, std::size_t lane) {
-    EXPECT_EQ(sums.separation.count[lane], reference.separation.count);
-    ++(reference.separation.count > 0 ? crowded : free);
-    if (reference.separation.count > 0) return;
-    expect_sum(reference.alignment, sums.alignment, lane, 1e-4, false);
-    expect_sum(reference.cohesion, sums.cohesion, lane, 1e-4, false);
+    EXPECT_EQ(sums[0].count[lane], reference.sums[0].count);
+    ++(reference.sums[0].count > 0 ? crowded : free);
+    if (reference.sums[0].count > 0) return;
+    expect_sum(reference.sums[1], sums[1], lane, 1e-4, false);
+    expect_sum(reference.sums[2], sums[2], lane, 1e-4, false);
   };
-  EXPECT_TRUE(compare(flock, flock, {space, perception, 16, 3e-4}, check));
+  EXPECT_TRUE(compare(flock, flock, {space, rules, 16, 3e-4}, check));
   EXPECT_GT(crowded, 50);
   EXPECT_GT(free, 50);
 }
@@ -324,22 +343,21 @@ TEST(Kernel, ALoneBoidBesideADenseFlockFeelsNothing) {
     flock.add(id, {200 + lattice.up_to(20), 200 + lattice.up_to(20)}, {1, 1});
   int alone = 0;
   const auto check = [&](const Reference& reference, const sim::Sums& sums, std::size_t lane) {
-    if (reference.cohesion.count > 0) return;
+    if (reference.sums[2].count > 0) return;
     ++alone;
-    EXPECT_EQ(sums.alignment.at(lane, true), Vec3{});
-    EXPECT_EQ(sums.cohesion.at(lane, true), Vec3{});
+    EXPECT_EQ(sums[1].at(lane, true), Vec3{});
+    EXPECT_EQ(sums[2].at(lane, true), Vec3{});
   };
-  EXPECT_TRUE(compare(flock, flock, {{400, 400, false}, {0, 30, 50}, 1}, check));
+  EXPECT_TRUE(compare(flock, flock, {{400, 400, false}, three_rules(0, 30, 50), 1}, check));
   EXPECT_EQ(alone, 1);
 }
 
 TEST(Kernel, OtherSumsAreExactUpToTheStatedNeighboursAndCloseBeyond) {
-  const Perception perception{.separation_radius = 20,
-                              .alignment_radius = 3,
-                              .cohesion_radius = 150,
-                              .view_cosine = -0.7F,
-                              .counts_separation = true,
-                              .counts_others = true};
+  Rules rules = three_rules(20, 3, 150);
+  for (Rule& rule : rules) {
+    rule.reach.view.cosine = -0.7F;
+    rule.needs_count = true;
+  }
   Lattice lattice(1);
   Flock flock;
   for (std::uint32_t id = 0; id < 12'000; ++id) {
@@ -348,7 +366,7 @@ TEST(Kernel, OtherSumsAreExactUpToTheStatedNeighboursAndCloseBeyond) {
   }
   int exact = 0;
   int sampled = 0;
-  compare(flock, flock, {{400, 400, true}, perception, 6},
+  compare(flock, flock, {{400, 400, true}, rules, 6},
           [&](const Reference& reference, const sim::Sums& sums, std::size_t lane) {
             const auto check = [&](const Expected& expected, const sim::RuleSum& sum) {
               if (expected.inside <= static_cast<int>(sim::exact_neighbours)) {
@@ -359,9 +377,9 @@ TEST(Kernel, OtherSumsAreExactUpToTheStatedNeighboursAndCloseBeyond) {
                 expect_sum(expected, sum, lane, 0.08, true);
               }
             };
-            check(reference.separation, sums.separation);
-            check(reference.alignment, sums.alignment);
-            check(reference.cohesion, sums.cohesion);
+            check(reference.sums[0], sums[0]);
+            check(reference.sums[1], sums[1]);
+            check(reference.sums[2], sums[2]);
           });
   EXPECT_GT(exact, 500);
   EXPECT_GT(sampled, 300);

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "server/sim/edits/transfer.hpp"
+#include "server/sim/parameters/model_table.hpp"
 #include "tests/support/worlds.hpp"
 
 namespace boids::test {
@@ -60,6 +61,31 @@ TEST(Vicsek, TakesTheMeanHeadingWithItsOwnAtConstantSpeed) {
   const std::vector<Boid> boids{{{500, 500}, {1, 0}}, {{510, 500}, {0, 7}}, {{600, 500}, {-2, 0}}};
   EXPECT_THAT(next_velocity("model=vicsek max_speed=2", boids),
               is_near(at_angle(std::atan(1.0F), 2)));
+}
+
+TEST(AdviceOnWeights, ComesOnlyWhenTheOldOnesAreFarFromSuitingTheNewModel) {
+  const auto advice = [](const std::string& from, const std::string& change) {
+    const sim::Settings before = builtin_world("classic", from).settings();
+    return sim::advice_on_weights(before, *sim::assigned(before, assignments(change)));
+  };
+  EXPECT_THAT(advice("", "model=linear"), HasSubstr("linear needs much smaller weights"));
+  EXPECT_THAT(advice("", "model=starling"), HasSubstr("starling needs much smaller weights"));
+  EXPECT_THAT(advice("model=linear cohesion.weight=0.001", "model=zonal"),
+              HasSubstr("much larger"));
+  EXPECT_EQ(advice("", "model=linear cohesion.weight=0.001"), "");
+  EXPECT_EQ(advice("cohesion.weight=50", "model=zonal"), "") << "the weights carry over";
+  EXPECT_EQ(advice("", "model=vicsek"), "");
+  EXPECT_EQ(advice("model=linear", "noise=1"), "");
+}
+
+TEST(AdviceOnWeights, SuggestsTheSuitedValues) {
+  const sim::Settings before = builtin_world("classic", "cohesion.radius=50").settings();
+  const sim::Settings after = *sim::assigned(before, assignments("model=linear"));
+  const std::string advice = sim::advice_on_weights(before, after);
+  const auto advised = assignments(advice.substr(advice.find("separation")));
+  ASSERT_EQ(advised.size(), 3);
+  const sim::Settings suited = *sim::assigned(after, sim::suited_values(before, after, before));
+  EXPECT_TRUE(*sim::assigned(suited, advised) == suited) << advice;
 }
 
 TEST(FieldOfView, HidesWhatIsBehindInEveryModel) {

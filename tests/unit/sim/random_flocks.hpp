@@ -3,7 +3,7 @@
 #include <cmath>
 #include <random>
 
-#include "server/sim/kernel/perception.hpp"
+#include "server/sim/kernel/rules.hpp"
 
 namespace boids::test {
 

@@ -1,57 +1,37 @@
 // The search for a packet with thousands of candidates, where running sums are of no use.
-#if defined(BOIDS_CROWD_SEARCH_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef BOIDS_CROWD_SEARCH_INL
-#undef BOIDS_CROWD_SEARCH_INL
-#else
-#define BOIDS_CROWD_SEARCH_INL
-#endif
-
 #include "server/sim/kernel/search/pairs-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boids::sim::HWY_NAMESPACE {
 
-/// Runs a pass over the spans in rounds, each an even sample of all their boids. A boid is done
-/// once it has met more than exact_neighbours, and its sum is scaled up; any other boid sees every
-/// round.
+/// Runs a pass over a crowd. A boid is done once it has met more than exact_neighbours, and its sum
+/// is scaled up; any other boid sees every round.
 template <bool Deep>
 HWY_NOINLINE void add_sample(const Query& query, const Pass& pass, Packet packet,
                              const std::vector<Span>& spans) {
-  constexpr std::uint32_t candidates_per_round = 512;
-  Sums partial{};
+  Sums partial;
+  for (const PlannedRule& rule : pass.rules()) partial[rule.sum] = {};
   Lanes inside{};
-  const Query trial{query.block, query.others, query.perception, query.shift, partial, &inside};
+  const Query trial{query.block, query.others, query.shift, partial, &inside};
   Pass general = pass;
   general.loop = Loop::general;
-
-  const std::uint32_t total = boids_in(spans);
-  const std::uint32_t rounds = total / candidates_per_round + 1;
-  std::array<bool, packet_size> done{};
-  for (std::uint32_t round = 0, visited = 0, waiting = packet.size; waiting > 0; ++round) {
-    // Packets start at different candidates, so that no boid is left out of every sample.
-    std::uint32_t skip = (round + (query.block.span.begin + packet.lane) / packet_size) % rounds;
-    visited += (total + rounds - 1 - skip) / rounds;
-    PairList<Deep> sample(trial, general);
-    sample.start(packet);
-    for (const Span& span : spans) {
-      sample.add_run(span.begin + skip, span.end, rounds);
-      skip = (skip + rounds - span.size() % rounds) % rounds;
-    }
+  PairList<Deep> sample(trial, general);
+  sample.start(packet);
+  std::uint32_t waiting = (1U << packet.size) - 1;  // A bit for each boid that is not done.
+  const auto add = [&](const Span& span, std::uint32_t first, std::uint32_t step)
+                       HWY_ATTR { sample.add_run(first, span.end, step); };
+  sample_in_rounds(query.block, packet, spans, add, [&](float scale, bool is_last) HWY_ATTR {
     sample.flush();
-    const float scale = static_cast<float>(total) / static_cast<float>(visited);
+    sample.start(packet);
     for (std::uint32_t i = 0, lane = packet.lane; i < packet.size; ++i, ++lane) {
-      if (done[i] || (inside[lane] <= exact_neighbours && round + 1 < rounds)) continue;
-      for (const Rule& rule : pass.rules()) {
-        if (rule.sum == nullptr) continue;
-        const RuleSum& part = partial.*rule.sum;
-        RuleSum& sum = query.sums.*rule.sum;
-        sum.set(lane, sum.at(lane, Deep) + part.at(lane, Deep) * scale);
-        sum.count[lane] += part.count[lane] * scale;
+      if ((waiting >> i & 1U) == 0 || (inside[lane] <= exact_neighbours && !is_last)) continue;
+      for (const PlannedRule& rule : pass.rules()) {
+        if (rule.is_on()) query.sums[rule.sum].add(lane, partial[rule.sum], lane, Deep, scale);
       }
-      done[i] = true;
-      --waiting;
+      waiting ^= 1U << i;
     }
-  }
+    return waiting != 0;
+  });
 }
 
 /// Runs one pass for one packet: over all its candidates if it is plain or they are few, or else
@@ -75,7 +55,7 @@ HWY_NOINLINE void search_crowd(const Query& query, const Pass& pass, Packet pack
                               }
                               spans.push_back({begin, end});
                             });
-  if (!pass.is_plain && boids_in(spans) > 2 * exact_neighbours) {
+  if (!pass.is_plain() && boids_in(spans) > 2 * exact_neighbours) {
     add_sample<Deep>(query, pass, packet, spans);
   } else {
     for (const Span& span : spans) exact.add_run(span.begin, span.end);
@@ -85,5 +65,3 @@ HWY_NOINLINE void search_crowd(const Query& query, const Pass& pass, Packet pack
 
 }  // namespace boids::sim::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif

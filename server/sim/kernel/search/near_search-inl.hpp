@@ -1,11 +1,4 @@
 // The usual search: the candidates of a packet are all the boids within a radius of its box.
-#if defined(BOIDS_NEAR_SEARCH_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef BOIDS_NEAR_SEARCH_INL
-#undef BOIDS_NEAR_SEARCH_INL
-#else
-#define BOIDS_NEAR_SEARCH_INL
-#endif
-
 #include <hwy/cache_control.h>
 
 #include "server/sim/kernel/search/pairs-inl.hpp"
@@ -64,7 +57,7 @@ class NearSearch {
       }
       prefetch_beyond((bands.end - 1) * per_band + (slabs.end - 1) * columns + last);
       boxes_[packets_] = {box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z};
-      entries_[packets_++] = {packet, chunks};
+      listed_[packets_++] = {packet, chunks};
       if (chunks <= usual_chunks) continue;
       flush();
       chunks = 0;
@@ -109,32 +102,32 @@ class NearSearch {
   HWY_INLINE void flush() {
     if (packets_ == 0) return;
     if (plan_.one_list_each) {
-      sift<2, true>();
-    } else if (plan_.passes.count == 1) {
-      sift<1, false>();
-    } else if (plan_.passes.count == 2) {
-      sift<2, false>();
+      sift<2, /*OneListEach=*/true>();
+    } else if (plan_.joined.size() == 1) {
+      sift<1>();
+    } else if (plan_.joined.size() == 2) {
+      sift<2>();
     } else {
-      sift<3, false>();
+      sift<NearPlan::max_passes>();
     }
     packets_ = 0;
   }
 
   /// Lists for each pass the boids of the chunks that are within its list's radius of their
   /// packet's box, and runs it.
-  template <std::size_t Passes, bool OneListEach>
+  template <std::size_t Passes, bool OneListEach = false>
   HWY_NOINLINE void sift() const {
-    const std::span<const Pass> passes = plan_.passes.all();
+    const std::span<const Pass> passes = plan_.joined;
     const auto positions = Columns<Deep>::positions(query_.others.flock());
     std::array<std::array<std::uint32_t, (most_chunks + 1) * packet_size>, Passes> lists;
-    std::array<std::array<Entry, most_packets>, Passes> entries;
+    std::array<std::array<ListedPacket, most_packets>, Passes> listed;
     std::array<std::size_t, Passes> sizes{};
     std::array<Floats, Passes> limits;
     for (std::size_t i = 0; i < Passes; ++i) limits[i] = splat(plan_.radii[i] * plan_.radii[i]);
     for (std::size_t packet = 0, chunk = 0; packet < packets_; ++packet) {
       const std::array<float, 6>& box = boxes_[packet];
       const BoxGap<Deep> gap({{box[0], box[1], box[2]}, {box[3], box[4], box[5]}});
-      for (const std::size_t end = entries_[packet].end; chunk < end; ++chunk) {
+      for (const std::size_t end = listed_[packet].end; chunk < end; ++chunk) {
         for (std::uint32_t part = 0; part < packet_size; part += width) {
           const std::size_t first = firsts_[chunk] + part;
           std::size_t unlisted = in_run_[chunk] >> part;
@@ -147,17 +140,17 @@ class NearSearch {
         }
       }
       for (std::size_t i = 0; i < Passes; ++i)
-        entries[i][packet] = {entries_[packet].packet, sizes[i]};
+        listed[i][packet] = {listed_[packet].packet, sizes[i]};
     }
     for (std::size_t i = 0; i < Passes; ++i)
-      add_pairs<Deep>(query_, passes[i], {entries[i].data(), packets_}, lists[i].data());
+      add_pairs<Deep>(query_, passes[i], {listed[i].data(), packets_}, lists[i].data());
   }
 
   const Query& query_;
   const NearPlan& plan_;
   std::size_t packets_ = 0;
   /// Their ends count chunks.
-  std::array<Entry, most_packets> entries_;
+  std::array<ListedPacket, most_packets> listed_;
   std::array<std::array<float, 6>, most_packets> boxes_;  ///< As Box, but not zeroed first.
   PerChunk firsts_;                                       ///< Each chunk's first boid.
   PerChunk in_run_;  ///< A bit for each of its boids that is part of the run.
@@ -165,5 +158,3 @@ class NearSearch {
 
 }  // namespace boids::sim::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif

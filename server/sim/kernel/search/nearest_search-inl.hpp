@@ -1,13 +1,6 @@
 // The search for rules that count only the nearest few. A packet lists its candidates within a
 // guessed radius, and a sorting network finds each boid's k-th distance among them. If every such
 // distance is within the guess, it is that boid's limit. Otherwise the packet guesses again.
-#if defined(BOIDS_NEAREST_SEARCH_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef BOIDS_NEAREST_SEARCH_INL
-#undef BOIDS_NEAREST_SEARCH_INL
-#else
-#define BOIDS_NEAREST_SEARCH_INL
-#endif
-
 #include <bit>
 
 #include "server/sim/kernel/search/pair_search-inl.hpp"
@@ -30,18 +23,21 @@ HWY_INLINE void find_least(std::size_t count, Key key, Size size, Ints* least) {
 template <bool Deep>
 class NearestSearch {
  public:
-  /// With a writer, the neighbours for the pass's one rule go there, and nothing is added up.
-  NearestSearch(const Block& block, const SearchPlan& plan, const NearestPass& pass, Sums& sums,
-                PairWriter<Deep>* writer = nullptr)
+  /// The rules have one view. Their terms go to `sums`, or the one rule's neighbours to `writer`.
+  NearestSearch(const Block& block, const SearchedFlock& others, std::span<const PlannedRule> rules,
+                Sums* sums, PairWriter<Deep>* writer)
       : block_(block),
-        plan_(plan),
-        pass_(pass),
+        others_(others),
+        rules_(rules),
         sums_(sums),
         writer_(writer),
-        ids_(plan.true_ids()),
-        widest_(std::ranges::max(pass.rules, {}, &Rule::radius).radius),
-        most_(std::ranges::max(pass.rules, {}, &Rule::nearest).nearest),
-        usual_reach_(0.75F * plan.others.grid().bands.size) {}
+        ids_(others.true_ids()),
+        usual_reach_(0.75F * others.index.grid().bands.size) {
+    for (const Rule& rule : rules) {
+      widest_ = std::max(widest_, rule.reach.radius);
+      most_ = std::max(most_, rule.reach.nearest);
+    }
+  }
 
   HWY_INLINE void run() {
     for (std::uint32_t lane = 0; lane < block_.size(); lane += packet_size)
@@ -70,7 +66,7 @@ class NearestSearch {
   HWY_NOINLINE void search(Packet packet) {
     constexpr float close_enough = 1.01F;
     const Box box = box_of<Deep>(block_, packet, {});
-    const float smallest = std::min(plan_.others.padded(0), widest_);
+    const float smallest = std::min(others_.index.padded(0), widest_);
     float too_small = 0;
     float too_large = std::numeric_limits<float>::infinity();
     for (float radius = std::clamp(1.12F * usual_reach_, smallest, widest_);;) {
@@ -103,7 +99,7 @@ class NearestSearch {
 
   /// Lists the boids within `radius` of the box. Returns whether they all fit.
   HWY_NOINLINE bool list_candidates(const Box& box, float radius) {
-    const RowIndex& others = plan_.others;
+    const RowIndex& others = others_.index;
     const auto positions = Columns<Deep>::positions(others.flock());
     const Vec3 reach = others.padded_reach(radius);
     std::size_t count = 0;
@@ -113,14 +109,8 @@ class NearestSearch {
       const Floats limit = splat(radius * radius);
       const auto sift = [&](std::uint32_t begin, std::uint32_t end) HWY_ATTR {
         for (std::size_t chunk = begin; chunk < end && count <= exact_neighbours;
-             chunk += packet_size) {
-          const std::size_t in_run = (1U << std::min<std::size_t>(end - chunk, packet_size)) - 1;
-          for (std::uint32_t part = 0; part < packet_size; part += width) {
-            const Mask near = is_less(gap.squared(positions.from(chunk + part)), limit);
-            count +=
-                list_set_bits(bits_of(near) & in_run >> part, chunk + part, &candidates_[count]);
-          }
-        }
+             chunk += packet_size)
+          count += list_near(positions, chunk, end, gap, limit, &candidates_[count]);
       };
       others.for_each_run(box - shift, reach, {}, sift);
       copies_[copy_count_++] = {{shift.x, shift.y, shift.z}, count};
@@ -142,9 +132,9 @@ class NearestSearch {
   /// seen, and to the boid itself.
   HWY_INLINE void measure(Packet packet, std::uint32_t part, float radius) {
     const std::uint32_t lane = packet.lane + part;
-    const auto positions = Columns<Deep>::positions(plan_.others.flock());
+    const auto positions = Columns<Deep>::positions(others_.index.flock());
     const std::uint32_t* const ids = ids_;
-    const Ints own = plan_.includes(block_) ? ids_at(block_, lane) : hn::Set(ints, -1);
+    const Ints own = others_.includes(block_) ? ids_at(block_, lane) : hn::Set(ints, -1);
     for_each_copy([&](Vec3 shift, std::size_t begin, std::size_t end) HWY_ATTR {
       const auto from = load<Deep>(block_.position, lane) - splat<Deep>(shift);
       const auto fill = [&](auto apparent) HWY_ATTR {
@@ -157,10 +147,9 @@ class NearestSearch {
           hn::StoreU(hn::BitCast(ints, distance), ints, &distances_[i][part]);
         }
       };
-      if (pass_.view_cosine <= -1 && !plan_.others.folds(radius))
+      if (rules_[0].reach.view.sees_all() && !others_.index.folds(radius))
         return fill([](std::size_t, Vectors<Deep>, Floats squared) HWY_ATTR { return squared; });
-      const Sight<Deep> sight({block_, plan_.others, plan_.perception, shift, sums_}, lane, radius,
-                              pass_.view_cosine);
+      const Sight<Deep> sight(block_, lane, others_.index, shift, radius, rules_[0].reach.view);
       fill([&](std::size_t j, Vectors<Deep> offset, Floats squared) HWY_ATTR {
         return sight.hide_unseen(sight.hide_further_copy(squared, positions.splat_of(j)), ids[j],
                                  offset, squared);
@@ -192,17 +181,18 @@ class NearestSearch {
       } else {
         find_least(count_, distance, std::size_t{most_} + 1, least.data());
       }
-      for (std::size_t i = 0; i < pass_.rules.size(); ++i) {
-        const Rule& rule = pass_.rules[i];
-        const Ints last = least[rule.nearest - 1];
+      for (std::size_t i = 0; i < rules_.size(); ++i) {
+        const Rule& rule = rules_[i];
+        const Ints last = least[rule.reach.nearest - 1];
         const Ints outside = hn::BitCast(
-            ints, hn::IfThenElseZero(packet.holds(part), splat(rule.radius * rule.radius)));
+            ints,
+            hn::IfThenElseZero(packet.holds(part), splat(rule.reach.radius * rule.reach.radius)));
         const auto is_full = hn::Lt(last, outside);
         const Ints limit = hn::IfThenElse(is_full, hn::Add(last, hn::Set(ints, 1)), outside);
-        const auto is_tied = hn::And(is_full, hn::Eq(last, least[rule.nearest]));
+        const auto is_tied = hn::And(is_full, hn::Eq(last, least[rule.reach.nearest]));
         Ints last_rank = hn::Set(ints, INT32_MAX);
         if (!hn::AllFalse(ints, is_tied)) [[unlikely]]
-          last_rank = hn::IfThenElse(is_tied, break_tie(last, rule.nearest, part), last_rank);
+          last_rank = hn::IfThenElse(is_tied, break_tie(last, rule.reach.nearest, part), last_rank);
         hn::StoreU(limit, ints, &cutoffs_[i].limit[part]);
         hn::StoreU(last_rank, ints, &cutoffs_[i].last_rank[part]);
         greatest = hn::Max(greatest, limit);
@@ -249,7 +239,7 @@ class NearestSearch {
 
   HWY_NOINLINE void add_sums(Packet packet, std::uint32_t part) const {
     Ints widest = hn::Zero(ints);
-    for (std::size_t i = 0; i < pass_.rules.size(); ++i)
+    for (std::size_t i = 0; i < rules_.size(); ++i)
       widest = hn::Max(widest, hn::LoadU(ints, &cutoffs_[i].limit[part]));
     for_each_copy([&](Vec3 shift, std::size_t begin, std::size_t end) HWY_ATTR {
       // Most candidates count for no boid at all.
@@ -259,20 +249,20 @@ class NearestSearch {
         useful[count] = static_cast<std::uint16_t>(i);
         count += hn::AllFalse(ints, hn::Lt(distance_to(i, part), widest)) ? 0U : 1U;
       }
-      for (std::size_t i = 0; i < pass_.rules.size(); ++i)
-        add_sum(pass_.rules[i], cutoffs_[i], {useful.data(), count}, shift, packet, part);
+      for (std::size_t i = 0; i < rules_.size(); ++i)
+        add_sum(rules_[i], cutoffs_[i], {useful.data(), count}, shift, packet, part);
     });
   }
 
-  HWY_INLINE void add_sum(const Rule rule, const Cutoff& cutoff,
+  HWY_INLINE void add_sum(const PlannedRule rule, const Cutoff& cutoff,
                           std::span<const std::uint16_t> useful, Vec3 shift, Packet packet,
                           std::uint32_t part) const {
-    const auto positions = Columns<Deep>::positions(plan_.others.flock());
-    const auto velocities = Columns<Deep>::velocities(plan_.others.flock());
+    const auto positions = Columns<Deep>::positions(others_.index.flock());
+    const auto velocities = Columns<Deep>::velocities(others_.index.flock());
     const auto from = load<Deep>(block_.position, packet.lane + part) - splat<Deep>(shift);
     const Ints limit = hn::LoadU(ints, &cutoff.limit[part]);
     const Ints last_rank = hn::LoadU(ints, &cutoff.last_rank[part]);
-    Tally<Deep> tally(packet.holds(part), rule.radius);
+    Tally<Deep> tally(packet.holds(part), rule.reach.radius);
     const auto for_each = [&](auto add) HWY_ATTR {
       for (const std::size_t i : useful)
         add(is_within(limit, last_rank, i, part), std::size_t{candidates_[i]});
@@ -292,31 +282,29 @@ class NearestSearch {
         }
       });
     }
-    tally.add_to_sum(sums_.*rule.sum, packet.lane + part, Loop::counting);
+    tally.add_to_sum((*sums_)[rule.sum], packet.lane + part, Loop::counting);
   }
 
   /// The last chunk that is sifted can overfill the list.
   static constexpr std::size_t list_size = exact_neighbours + 2 * packet_size;
 
   const Block& block_;
-  const SearchPlan& plan_;
-  const NearestPass& pass_;
-  Sums& sums_;
+  const SearchedFlock& others_;
+  std::span<const PlannedRule> rules_;
+  Sums* sums_;
   PairWriter<Deep>* writer_;
   const std::uint32_t* ids_;
-  float widest_;        ///< Of the rules' radii.
-  std::uint32_t most_;  ///< Of their numbers of neighbours.
-  float usual_reach_;   ///< What the last few packets needed.
+  float widest_ = 0;        ///< Of the rules' radii.
+  std::uint32_t most_ = 0;  ///< Of their numbers of neighbours.
+  float usual_reach_;       ///< What the last few packets needed.
 
   std::size_t copy_count_ = 0;
   std::array<Copy, 27> copies_;
   std::size_t count_ = 0;
   std::array<std::uint32_t, list_size> candidates_;
   alignas(32) std::array<PerLane, list_size> distances_;
-  std::array<Cutoff, 3> cutoffs_;  ///< For each of the pass's rules.
+  std::array<Cutoff, max_rules> cutoffs_;
 };
 
 }  // namespace boids::sim::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <limits>
 
+#include "server/sim/interruption.hpp"
 #include "server/sim/kernel/search_plan.hpp"
 #include "server/sim/kernel/vectors-inl.hpp"
 
@@ -19,7 +20,6 @@ namespace boids::sim::HWY_NAMESPACE {
 struct Query {
   const Block& block;
   const RowIndex& others;
-  const Perception& perception;
   Vec3 shift;  ///< Of the copy of the others that is searched.
   Sums& sums;
   /// If set, a general loop counts here the boids within the radius, seen or not.
@@ -98,6 +98,43 @@ HWY_INLINE std::size_t list_set_bits(std::size_t bits, std::size_t first, std::u
   return hwy::PopCount(bits);
 }
 
+/// Lists those of the packet_size boids from `first` on that are before `end`, and whose squared
+/// gap is below `limit`. Returns how many.
+template <bool Deep>
+HWY_INLINE std::size_t list_near(Columns<Deep> positions, std::size_t first, std::size_t end,
+                                 const BoxGap<Deep>& gap, Floats limit, std::uint32_t* out) {
+  const std::size_t in_run = (1U << std::min<std::size_t>(end - first, packet_size)) - 1;
+  std::size_t count = 0;
+  for (std::uint32_t part = 0; part < packet_size; part += width) {
+    const Mask near = is_less(gap.squared(positions.from(first + part)), limit);
+    count += list_set_bits(bits_of(near) & in_run >> part, first + part, out + count);
+  }
+  return count;
+}
+
+/// Goes through a crowd in rounds, each an even sample of all the boids of the spans. A round calls
+/// `visit(span, first, step)` for each span, and then `end_round(scale, is_last)`, which returns
+/// whether to go on. The scale takes a sum over the rounds so far up to the whole crowd.
+template <class Visit, class EndRound>
+HWY_INLINE void sample_in_rounds(const Block& block, Packet packet, const std::vector<Span>& spans,
+                                 Visit visit, EndRound end_round) {
+  constexpr std::uint32_t candidates_per_round = 512;
+  const std::uint32_t total = boids_in(spans);
+  const std::uint32_t rounds = total / candidates_per_round + 1;
+  for (std::uint32_t round = 0, visited = 0; round < rounds; ++round) {
+    interruption_point();
+    // Packets start at different candidates, so that no boid is left out of every sample.
+    std::uint32_t skip = (round + (block.span.begin + packet.lane) / packet_size) % rounds;
+    visited += (total + rounds - 1 - skip) / rounds;
+    for (const Span& span : spans) {
+      visit(span, span.begin + skip, rounds);
+      skip = (skip + rounds - span.size() % rounds) % rounds;
+    }
+    if (!end_round(static_cast<float>(total) / static_cast<float>(visited), round + 1 == rounds))
+      return;
+  }
+}
+
 /// The ids of the vector of boids that starts at this lane of a block.
 HWY_INLINE Ints ids_at(const Block& block, std::uint32_t lane) {
   std::array<std::uint32_t, width> ids;
@@ -110,24 +147,25 @@ HWY_INLINE Ints ids_at(const Block& block, std::uint32_t lane) {
 template <bool Deep>
 class Sight {
  public:
-  HWY_INLINE Sight(const Query& query, std::uint32_t lane, float radius, float view_cosine)
-      : position_(load<Deep>(query.block.position, lane)),
-        folds_(query.others.folds(radius)),
-        narrow_(view_cosine > -1),
-        strangers_only_(query.perception.strangers_only) {
+  HWY_INLINE Sight(const Block& block, std::uint32_t lane, const RowIndex& others, Vec3 shift,
+                   float radius, FieldOfView view)
+      : position_(load<Deep>(block.position, lane)),
+        folds_(others.folds(radius)),
+        narrow_(view.cosine > -1),
+        strangers_only_(view.strangers_only) {
     if (folds_) {
-      const Space& space = query.others.space();
-      across_ = nearest_with(query.shift.x, space.width);
-      down_ = nearest_with(query.shift.y, space.height);
-      if constexpr (Deep) up_ = nearest_with(query.shift.z, space.depth);
+      const Space& space = others.space();
+      across_ = nearest_with(shift.x, space.width);
+      down_ = nearest_with(shift.y, space.height);
+      if constexpr (Deep) up_ = nearest_with(shift.z, space.depth);
     }
     if (narrow_) {
-      heading_ = unit(load<Deep>(query.block.velocity, lane));
+      heading_ = unit(load<Deep>(block.velocity, lane));
       // A boid that stands still has no heading, and sees all round.
       view_limit_ = hn::IfThenElse(has_direction(heading_),
-                                   splat(view_cosine * std::abs(view_cosine)), splat(-2));
+                                   splat(view.cosine * std::abs(view.cosine)), splat(-2));
     }
-    if (strangers_only_) species_ = hn::ShiftRight<species_shift>(ids_at(query.block, lane));
+    if (strangers_only_) species_ = hn::ShiftRight<species_shift>(ids_at(block, lane));
   }
 
   /// Makes a distance infinite for the boids to which another copy of the candidate is nearer.
@@ -139,7 +177,7 @@ class Sight {
     return hidden(hn::Not(nearest), distance);
   }
 
-  /// The same for the boids that have the candidate behind them, or pass over its species.
+  /// Makes it infinite for the boids that have the candidate behind them, or pass over its species.
   HWY_INLINE Floats hide_unseen(Floats distance, const std::uint32_t& id, Vectors<Deep> offset,
                                 Floats squared) const {
     if (strangers_only_) {
@@ -147,7 +185,7 @@ class Sight {
       distance = hidden(hn::RebindMask(floats, hn::Eq(species_, species)), distance);
     }
     if (!narrow_) return distance;
-    // cos(angle) < view_cosine, with both sides squared but keeping their signs, to spare a root.
+    // cos(angle) < view.cosine, with both sides squared but keeping their signs, to spare a root.
     const Floats ahead = dot(offset, heading_);
     return hidden(hn::Lt(hn::Mul(ahead, hn::Abs(ahead)), hn::Mul(view_limit_, squared)), distance);
   }

@@ -6,7 +6,6 @@
 #define BOIDS_PAIR_SEARCH_INL
 #endif
 
-#include "server/sim/interruption.hpp"
 #include "server/sim/kernel/pair_batch.hpp"
 #include "server/sim/kernel/search/pairs-inl.hpp"
 
@@ -77,26 +76,26 @@ class PairWriter {
   PairBatch batch_;
 };
 
-/// Finds everyone seen within the plan's alignment radius. In a crowd it goes in rounds, as
-/// add_sample does.
+/// Finds everyone who is seen within a radius. In a crowd it takes a sample, as add_sample does.
 template <bool Deep>
 class PairSearch {
  public:
-  PairSearch(const Block& block, const SearchPlan& plan, PairVisitor& visitor)
+  PairSearch(const Block& block, const SearchedFlock& others, const Reach& reach,
+             PairVisitor& visitor)
       : block_(block),
-        plan_(plan),
-        radius_(plan.perception.alignment_radius),
+        others_(others),
+        radius_(reach.radius),
+        view_(reach.view),
         visitor_(visitor),
-        writer_(block, plan.others.flock(), visitor) {}
+        writer_(block, others.index.flock(), visitor) {}
 
   HWY_NOINLINE void search(Packet packet, std::vector<Span>& spans) {
     packet_ = packet;
     waiting_ = (1U << packet.size) - 1;
     inside_ = {};
     const Box box = box_of<Deep>(block_, packet, {});
-    plan_.others.find(box, radius_, spans);
-    if (const std::uint32_t total = boids_in(spans); total > 2 * exact_neighbours)
-      return sample(spans, total);
+    others_.index.find(box, radius_, spans);
+    if (boids_in(spans) > 2 * exact_neighbours) return sample(spans);
     for (const Span& span : spans) sift(span, box);
     hand_over();
     writer_.flush();
@@ -113,56 +112,45 @@ class PairSearch {
 
   /// Lists those that are within the radius of the packet's box.
   HWY_INLINE void sift(const Span& span, const Box& box) {
-    const auto positions = Columns<Deep>::positions(plan_.others.flock());
+    const auto positions = Columns<Deep>::positions(others_.index.flock());
     const BoxGap<Deep> gap(box - span.shift);
     for (std::size_t chunk = span.begin; chunk < span.end; chunk += packet_size) {
       prepare_for(span);
-      const std::size_t in_run = (1U << std::min<std::size_t>(span.end - chunk, packet_size)) - 1;
-      for (std::uint32_t part = 0; part < packet_size; part += width) {
-        const Mask near =
-            is_less(gap.squared(positions.from(chunk + part)), splat(radius_ * radius_));
-        count_ += list_set_bits(bits_of(near) & in_run >> part, chunk + part, &candidates_[count_]);
-      }
+      count_ += list_near(positions, chunk, span.end, gap, splat(radius_ * radius_),
+                          &candidates_[count_]);
     }
   }
 
-  HWY_NOINLINE void sample(const std::vector<Span>& spans, std::uint32_t total) {
-    const std::uint32_t rounds = total / std::uint32_t{list_size} + 1;
-    for (std::uint32_t round = 0, visited = 0; round < rounds && waiting_ != 0; ++round) {
-      interruption_point();
-      std::uint32_t skip = (round + (block_.span.begin + packet_.lane) / packet_size) % rounds;
-      visited += (total + rounds - 1 - skip) / rounds;
-      for (const Span& span : spans) {
-        for (std::uint32_t other = span.begin + skip; other < span.end; other += rounds) {
-          prepare_for(span);
-          candidates_[count_++] = other;
-        }
-        skip = (skip + rounds - span.size() % rounds) % rounds;
+  HWY_NOINLINE void sample(const std::vector<Span>& spans) {
+    const auto add = [&](const Span& span, std::uint32_t first, std::uint32_t step) HWY_ATTR {
+      for (std::uint32_t other = first; other < span.end; other += step) {
+        prepare_for(span);
+        candidates_[count_++] = other;
       }
+    };
+    sample_in_rounds(block_, packet_, spans, add, [&](float scale, bool) HWY_ATTR {
       hand_over();
       writer_.flush();
       for (std::uint32_t i = 0; i < packet_.size; ++i) {
         if ((waiting_ >> i & 1U) == 0 || std::cmp_less_equal(inside_[i], exact_neighbours))
           continue;
-        visitor_.scale(packet_.lane + i, static_cast<float>(total) / static_cast<float>(visited));
+        visitor_.scale(packet_.lane + i, scale);
         waiting_ ^= 1U << i;
       }
-    }
+      return waiting_ != 0;
+    });
   }
 
   /// Works out whose neighbour each listed candidate is, and empties the list.
   HWY_NOINLINE void hand_over() {
-    const auto positions = Columns<Deep>::positions(plan_.others.flock());
-    const std::uint32_t* const ids = plan_.true_ids();
-    const float view_cosine = plan_.perception.view_cosine;
+    const auto positions = Columns<Deep>::positions(others_.index.flock());
+    const std::uint32_t* const ids = others_.true_ids();
     const std::span candidates(candidates_.data(), std::exchange(count_, 0));
     std::array<std::uint32_t, list_size> bits;
-    Sums unused;
     for (std::uint32_t part = 0; part < packet_.size; part += width) {
       const std::uint32_t lane = packet_.lane + part;
       const auto from = load<Deep>(block_.position, lane) - splat<Deep>(shift_);
-      const Sight<Deep> sight({block_, plan_.others, plan_.perception, shift_, unused}, lane,
-                              radius_, view_cosine);
+      const Sight<Deep> sight(block_, lane, others_.index, shift_, radius_, view_);
       const Floats limit = splat(radius_ * radius_);
       const Ints own = ids_at(block_, lane);
       const std::uint32_t waiting = waiting_;
@@ -182,7 +170,7 @@ class PairSearch {
           bits[i] = (part == 0 ? 0 : bits[i]) | (bits_of(counts) << part & waiting);
         }
       };
-      if (view_cosine <= -1 && !plan_.others.folds(radius_)) {
+      if (view_.sees_all() && !others_.index.folds(radius_)) {
         mark(std::true_type());
       } else {
         mark(std::false_type());
@@ -193,8 +181,9 @@ class PairSearch {
   }
 
   const Block& block_;
-  const SearchPlan& plan_;
+  const SearchedFlock& others_;
   float radius_;
+  FieldOfView view_;
   PairVisitor& visitor_;
   PairWriter<Deep> writer_;
 

@@ -16,8 +16,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace boids::sim::HWY_NAMESPACE {
 
-/// A packet, and where its candidates end in a list. They start where the previous entry's end.
-struct Entry {
+/// A packet, and where its candidates end in a list. They start where the previous packet's end.
+struct ListedPacket {
   Packet packet;
   std::size_t end;
 };
@@ -64,7 +64,7 @@ struct Tally {
   HWY_INLINE void add_direction(Mask where, Vectors<Deep> offset, Floats squared,
                                 const Rule& rule) {
     where = hn::AndNot(is_less(squared, splat(rule.inner_radius * rule.inner_radius)), where);
-    const Floats fade = splat(rule.term == Term::fading_direction ? 1 / rule.radius : 0);
+    const Floats fade = splat(rule.term == Term::fading_direction ? 1 / rule.reach.radius : 0);
     const Floats inverse = hn::Div(splat(1), hn::Sqrt(greater(squared, splat(1e-12F))));
     terms = terms + offset * hn::IfThenElseZero(where, hn::Sub(fade, inverse));
     count = count_where(where, count);
@@ -86,13 +86,13 @@ HWY_INLINE void add_terms_to_vector(const Query& query, const Pass& pass, Packet
   const auto from = load<Deep>(query.block.position, lane) - splat<Deep>(query.shift);
   const auto sight = [&]() HWY_ATTR {
     if constexpr (Work == Loop::general)
-      return Sight<Deep>(query, lane, pass.radius(), pass.view_cosine);
+      return Sight<Deep>(query.block, lane, query.others, query.shift, pass.radius(), pass.view);
     else
       return nullptr;
   }();
   const Mask boids = packet.holds(part);
   const Rule push_rule = pass.pushes;
-  Tally<Deep> pushes(boids, pass.pushes.radius);
+  Tally<Deep> pushes(boids, pass.pushes.reach.radius);
   Tally<Deep> inside(boids, pass.radius());
   const auto add = [&](std::size_t j, Tally<Deep>& velocities, Tally<Deep>& offsets) HWY_ATTR {
     const auto candidate = positions.splat_of(j);
@@ -117,8 +117,8 @@ HWY_INLINE void add_terms_to_vector(const Query& query, const Pass& pass, Packet
     }
   };
 
-  Tally<Deep> velocities(boids, pass.velocities.radius);
-  Tally<Deep> offsets(boids, pass.offsets.radius);
+  Tally<Deep> velocities(boids, pass.velocities.reach.radius);
+  Tally<Deep> offsets(boids, pass.offsets.reach.radius);
   if constexpr (Kind.velocities != Kind.offsets && Work != Loop::general) {
     // These loops are so short that each addition would wait for the last one, so candidates go to
     // two sums in turn. The first goes alone if their number is odd, and otherwise counts for
@@ -138,62 +138,69 @@ HWY_INLINE void add_terms_to_vector(const Query& query, const Pass& pass, Packet
     for (const std::uint32_t candidate : candidates) add(candidate, velocities, offsets);
   }
 
-  if constexpr (Kind.pushes) pushes.add_to_sum(query.sums.*pass.pushes.sum, lane, Work);
-  if constexpr (Kind.velocities) velocities.add_to_sum(query.sums.*pass.velocities.sum, lane, Work);
-  if constexpr (Kind.offsets) offsets.add_to_sum(query.sums.*pass.offsets.sum, lane, Work);
+  if constexpr (Kind.pushes) pushes.add_to_sum(query.sums[pass.pushes.sum], lane, Work);
+  if constexpr (Kind.velocities) velocities.add_to_sum(query.sums[pass.velocities.sum], lane, Work);
+  if constexpr (Kind.offsets) offsets.add_to_sum(query.sums[pass.offsets.sum], lane, Work);
   if (Work == Loop::general && query.inside != nullptr)
     add_to(*query.inside, lane, hn::ConvertTo(floats, inside.count));
 }
 
 template <bool Deep, Terms Kind, Loop Work>
-HWY_NOINLINE void add_terms(const Query& query, const Pass& pass, std::span<const Entry> entries,
-                            const std::uint32_t* candidates) {
-  for (std::size_t begin = 0; const Entry& entry : entries) {
-    for (std::uint32_t part = 0; part < packet_size && begin < entry.end; part += width)
-      if (part == 0 || part < entry.packet.size)
-        add_terms_to_vector<Deep, Kind, Work>(query, pass, entry.packet, part,
-                                              {candidates + begin, candidates + entry.end});
-    begin = entry.end;
+HWY_NOINLINE void add_terms(const Query& query, const Pass& pass,
+                            std::span<const ListedPacket> listed, const std::uint32_t* candidates) {
+  for (std::size_t begin = 0; const ListedPacket& each : listed) {
+    for (std::uint32_t part = 0; part < packet_size && begin < each.end; part += width)
+      if (part == 0 || part < each.packet.size)
+        add_terms_to_vector<Deep, Kind, Work>(query, pass, each.packet, part,
+                                              {candidates + begin, candidates + each.end});
+    begin = each.end;
   }
 }
 
-using InnerLoop = void (*)(const Query&, const Pass&, std::span<const Entry>, const std::uint32_t*);
+using InnerLoop = void (*)(const Query&, const Pass&, std::span<const ListedPacket>,
+                           const std::uint32_t*);
 
 template <bool Deep, Loop Work>
 HWY_INLINE InnerLoop inner_loop(const Pass& pass) {
   if constexpr (Work == Loop::general) {
-    if (pass.pushes.sum != nullptr && pass.pushes.term != Term::inverse_square)
+    if (pass.pushes.is_on() && pass.pushes.term != Term::inverse_square)
       return add_terms<Deep, Terms{.pushes = true, .directions = true}, Work>;
   }
-  if (pass.velocities.sum == nullptr)
-    return pass.offsets.sum == nullptr ? add_terms<Deep, Terms{.pushes = true}, Work>
-                                       : add_terms<Deep, Terms{.offsets = true}, Work>;
-  if (pass.offsets.sum == nullptr) return add_terms<Deep, Terms{.velocities = true}, Work>;
-  const bool two_radii = pass.velocities.radius != pass.offsets.radius;
+  if (!pass.velocities.is_on())
+    return !pass.offsets.is_on() ? add_terms<Deep, Terms{.pushes = true}, Work>
+                                 : add_terms<Deep, Terms{.offsets = true}, Work>;
+  if (!pass.offsets.is_on()) return add_terms<Deep, Terms{.velocities = true}, Work>;
+  const bool two_radii = pass.velocities.reach.radius != pass.offsets.reach.radius;
   if constexpr (Work == Loop::terms_only) {
-    if (pass.pushes.sum != nullptr)
-      return two_radii ? add_terms<Deep, Terms{true, true, true, true}, Work>
-                       : add_terms<Deep, Terms{true, true, true}, Work>;
+    if (pass.pushes.is_on())
+      return two_radii
+                 ? add_terms<
+                       Deep,
+                       Terms{
+                           .pushes = true, .velocities = true, .offsets = true, .two_radii = true},
+                       Work>
+                 : add_terms<Deep, Terms{.pushes = true, .velocities = true, .offsets = true},
+                             Work>;
   }
   if constexpr (Work != Loop::general) {
-    if (!two_radii) return add_terms<Deep, Terms{false, true, true}, Work>;
+    if (!two_radii) return add_terms<Deep, Terms{.velocities = true, .offsets = true}, Work>;
   }
-  return add_terms<Deep, Terms{false, true, true, true}, Work>;
+  return add_terms<Deep, Terms{.velocities = true, .offsets = true, .two_radii = true}, Work>;
 }
 
-/// Adds to the pass's sums the terms of those candidates that are neighbours of each entry's boids.
-/// A boid that is among its own candidates counts as its own neighbour. Pushes go alone, or in a
-/// Loop::terms_only with both the other terms.
+/// Adds to the pass's sums the terms of those candidates that are neighbours of each packet's
+/// boids. A boid that is among its own candidates counts as its own neighbour. Pushes go alone, or
+/// in a Loop::terms_only with both the other terms.
 ///
-/// It takes many entries at once so that their lengths are long known. The processor then finds out
+/// It takes many packets at once so that their lengths are long known. The processor then finds out
 /// that a loop has ended while it is still busy with the loop's arithmetic.
 template <bool Deep>
-HWY_NOINLINE void add_pairs(const Query& query, const Pass& pass, std::span<const Entry> entries,
-                            const std::uint32_t* candidates) {
+HWY_NOINLINE void add_pairs(const Query& query, const Pass& pass,
+                            std::span<const ListedPacket> listed, const std::uint32_t* candidates) {
   const InnerLoop loop = pass.loop == Loop::terms_only ? inner_loop<Deep, Loop::terms_only>(pass)
                          : pass.loop == Loop::counting ? inner_loop<Deep, Loop::counting>(pass)
                                                        : inner_loop<Deep, Loop::general>(pass);
-  loop(query, pass, entries, candidates);
+  loop(query, pass, listed, candidates);
 }
 
 /// Writes `first`, `first + step` and so on, `Count` numbers in all.
@@ -213,22 +220,22 @@ class PairList {
 
   /// Says whose candidates come next.
   HWY_INLINE void start(Packet packet) {
-    if (count_ == entries_.size()) flush();
-    entries_[count_] = {packet, count_ == 0 ? 0 : entries_[count_ - 1].end};
+    if (count_ == listed_.size()) flush();
+    listed_[count_] = {packet, count_ == 0 ? 0 : listed_[count_ - 1].end};
     ++count_;
   }
 
   /// Where to write the next candidates, at most `most` of them. A call of `wrote_up_to` must
   /// follow.
   HWY_INLINE std::uint32_t* room_for(std::size_t most) {
-    if (const Entry last = entries_[count_ - 1]; last.end + most > candidates_.size()) {
+    if (const ListedPacket last = listed_[count_ - 1]; last.end + most > candidates_.size()) {
       flush();
       start(last.packet);
     }
-    return &candidates_[entries_[count_ - 1].end];
+    return &candidates_[listed_[count_ - 1].end];
   }
   HWY_INLINE void wrote_up_to(const std::uint32_t* end) {
-    entries_[count_ - 1].end = static_cast<std::size_t>(end - candidates_.data());
+    listed_[count_ - 1].end = static_cast<std::size_t>(end - candidates_.data());
   }
 
   /// Adds every `step`th boid from `begin` on that is before `end`.
@@ -243,14 +250,14 @@ class PairList {
 
   /// Must come last.
   HWY_INLINE void flush() {
-    add_pairs<Deep>(query_, pass_, {entries_.data(), std::exchange(count_, 0)}, candidates_.data());
+    add_pairs<Deep>(query_, pass_, {listed_.data(), std::exchange(count_, 0)}, candidates_.data());
   }
 
  private:
   const Query& query_;
   const Pass& pass_;
   std::size_t count_ = 0;
-  std::array<Entry, 16> entries_{};
+  std::array<ListedPacket, 16> listed_{};
   std::array<std::uint32_t, 3072> candidates_;
 };
 

@@ -2,13 +2,6 @@
 // radius of all a packet's boids costs one subtraction, and only the rims at its ends are compared
 // pair by pair. So the cost follows the square root of the number of neighbours, or with depth its
 // power 2/3.
-#if defined(BOIDS_WIDE_SEARCH_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef BOIDS_WIDE_SEARCH_INL
-#undef BOIDS_WIDE_SEARCH_INL
-#else
-#define BOIDS_WIDE_SEARCH_INL
-#endif
-
 #include "server/sim/kernel/search/pairs-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -19,8 +12,8 @@ template <bool Deep>
 class Interior {
  public:
   Interior(const RowIndex& others, const Pass& pass)
-      : velocities_(pass.velocities.sum != nullptr ? Total{others.velocities} : Total{}),
-        positions_(pass.offsets.sum != nullptr ? Total{others.positions} : Total{}) {}
+      : velocities_{pass.velocities.is_on() ? others.velocities.rows() : nullptr},
+        positions_{pass.offsets.is_on() ? others.positions.rows() : nullptr} {}
 
   void add(std::uint32_t begin, std::uint32_t end) {
     count_ += end - begin;
@@ -41,37 +34,34 @@ class Interior {
         add_to(sum, lane, select(own, terms, zeros<Deep>()));
         add_to(sum.count, lane, count);
       };
-      if (pass.velocities.sum != nullptr)
-        add(query.sums.*pass.velocities.sum, splat<Deep>(velocities_.rounded({}, {}, 0)));
-      if (pass.offsets.sum != nullptr)
-        add(query.sums.*pass.offsets.sum,
+      if (pass.velocities.is_on())
+        add(query.sums[pass.velocities.sum], splat<Deep>(velocities_.rounded({}, {}, 0)));
+      if (pass.offsets.is_on())
+        add(query.sums[pass.offsets.sum],
             splat<Deep>(from_first) -
                 (load<Deep>(block.position, lane) - splat<Deep>(first)) * count);
     }
   }
 
  private:
-  class Total {
-   public:
-    Total() = default;  ///< It stays zero.
-    explicit Total(const RunningSums& sums) : levels_(sums.level()), verticals_(sums.vertical()) {}
+  struct Total {
+    static constexpr std::size_t axes = Deep ? 3 : 2;
+    const std::int64_t* rows;  ///< Of the running sums. With none, the total stays zero.
+    std::array<std::int64_t, 3> sum{};
 
-    void add(std::uint32_t begin, std::uint32_t end) {
-      if (levels_ == nullptr) return;
-      level_ = level_ + (levels_[end] - levels_[begin]);
-      if constexpr (Deep) vertical_ += verticals_[end] - verticals_[begin];
+    void add(std::size_t begin, std::size_t end) {
+      if (rows == nullptr) return;
+      for (std::size_t i = 0; i < axes; ++i)
+        sum[i] += rows[axes * end + i] - rows[axes * begin + i];
     }
     /// With `shift` added to each of its `count` terms, and `origin` taken away.
     Vec3 rounded(Vec3 shift, Vec3 origin, std::uint32_t count) const {
-      return {(level_ + (FixedSum::of(shift.xy()) - FixedSum::of(origin.xy())) * count).rounded(),
-              Deep ? from_fixed(vertical_ + (to_fixed(shift.z) - to_fixed(origin.z)) * count) : 0};
+      const auto along = [&](std::size_t i, float plus, float less) {
+        return from_fixed(sum[i] + (to_fixed(plus) - to_fixed(less)) * count);
+      };
+      return {along(0, shift.x, origin.x), along(1, shift.y, origin.y),
+              Deep ? along(2, shift.z, origin.z) : 0};
     }
-
-   private:
-    const FixedSum* levels_ = nullptr;
-    const std::int64_t* verticals_ = nullptr;
-    FixedSum level_;
-    std::int64_t vertical_ = 0;
   };
 
   std::uint32_t count_ = 0;
@@ -266,5 +256,3 @@ HWY_NOINLINE void search_wide(const Query& query, const Pass& pass) {
 
 }  // namespace boids::sim::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif
