@@ -15,6 +15,7 @@
 #include "server/sim/edits/transfer.hpp"
 #include "server/sim/edits/undo.hpp"
 #include "server/sim/formula/parser.hpp"
+#include "server/sim/parameters/model_table.hpp"
 
 namespace boids::session {
 namespace {
@@ -51,37 +52,9 @@ std::vector<sim::Assignment> without_formulas(std::vector<sim::Assignment> assig
   return assignments;
 }
 
-/// Weights stay when the model changes, though `linear` and `starling` measure them on other
-/// scales.
-std::string advice_on_weights(const sim::Settings& before, const sim::Settings& after) {
-  const auto is_fine = [](sim::Model model) {
-    return model == sim::Model::linear || model == sim::Model::starling;
-  };
-  for (std::size_t i = 0; i < after.species.size(); ++i) {
-    const sim::Species& old = before.species[i];
-    const sim::Species& now = after.species[i];
-    if (old.model == now.model || now.model == sim::Model::vicsek) continue;
-    if (now.model == sim::Model::linear && now.cohesion_weight > 0.1F) {
-      return "the model linear needs much smaller weights; try separation.weight=0.03 "
-             "alignment.weight=0.04 "
-             "cohesion.weight=0.004";
-    }
-    if (now.model == sim::Model::starling && now.cohesion_weight > 0.1F) {
-      return "the model starling needs much smaller weights; try separation.weight=0.06 "
-             "alignment.weight=0.2 "
-             "cohesion.weight=0.02";
-    }
-    if (!is_fine(now.model) && is_fine(old.model) && now.cohesion_weight < 0.1F) {
-      return "this model needs much larger weights; try separation.weight=1.5 alignment.weight=1 "
-             "cohesion.weight=1";
-    }
-  }
-  return "";
-}
-
 std::string advice_on_glide(const sim::Settings& before, const Set& set) {
   std::string advice =
-      advice_on_weights(before, *sim::assigned(before, without_formulas(set.assignments)));
+      sim::advice_on_weights(before, *sim::assigned(before, without_formulas(set.assignments)));
   if (!advice.empty()) return advice;
   for (const sim::Assignment& each : set.assignments) {
     if (!sim::can_glide(*sim::resolve(before, each.key)->parameter))
@@ -129,7 +102,7 @@ Result<Outcome> perform(sim::World& world, const Set& set) {
   for (const sim::Assignment& each : set.assignments) outcome.announcement.keys.insert(each.key);
   if (set.suits_model) return outcome;
   outcome.reply.set_advice(set.over_ticks > 0 ? advice_on_glide(before, set)
-                                              : advice_on_weights(before, world.settings()));
+                                              : sim::advice_on_weights(before, world.settings()));
   return outcome;
 }
 
