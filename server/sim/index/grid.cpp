@@ -6,6 +6,7 @@
 #include <numbers>
 #include <vector>
 
+#include "common/core/hash.hpp"
 #include "common/core/wide_loops.hpp"
 
 namespace boids::sim {
@@ -89,21 +90,25 @@ double side_like(float radius, const Flock& flock) {
 
 /// How many pairs of the sample share a square or a cube with this side.
 std::size_t pairs_within(double side, const Flock& flock, const Survey& found) {
-  std::vector<std::uint64_t> squares;
-  squares.reserve(found.sample.size());
+  struct Square {
+    std::uint64_t key;
+    std::size_t boids;
+  };
+  // A hash table, at most half full, with linear probing.
+  std::vector<Square> squares(std::bit_ceil(2 * found.sample.size()));
+  const std::size_t mask = squares.size() - 1;
+  std::size_t pairs = 0;
   for (const std::uint32_t i : found.sample) {
     const Vec3 at = flock.position(i) - found.bounds.min;
     const auto slice = [side](float way) {
       return static_cast<std::uint64_t>(std::min(way / side, 4e9));
     };
     const std::uint64_t layer = flock.has_depth() ? slice(at.z) * 0x9e3779b97f4a7c15U : 0;
-    squares.push_back((slice(at.y) << 32U | slice(at.x)) + layer);
-  }
-  std::ranges::sort(squares);
-  std::size_t pairs = 0;
-  for (std::size_t i = 1, run = 0; i < squares.size(); ++i) {
-    run = squares[i] == squares[i - 1] ? run + 1 : 0;
-    pairs += run;
+    const std::uint64_t key = (slice(at.y) << 32U | slice(at.x)) + layer;
+    std::size_t place = mix64(key) & mask;
+    while (squares[place].boids > 0 && squares[place].key != key) place = (place + 1) & mask;
+    squares[place].key = key;
+    pairs += squares[place].boids++;
   }
   return pairs;
 }
