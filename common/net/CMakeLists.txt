@@ -1,6 +1,7 @@
 boids_library(net
-  SOURCES address.cpp websocket/channel.cpp websocket/connector.cpp datagrams.cpp websocket/direct_writer.cpp websocket/http.cpp websocket/listener.cpp
-          loop/loop.cpp machine.cpp owner_note.cpp websocket/tls.cpp websocket/transport.cpp
+  SOURCES address.cpp datagrams.cpp loop/loop.cpp machine.cpp owner_note.cpp
+          websocket/channel.cpp websocket/connector.cpp websocket/direct_writer.cpp
+          websocket/handshake.cpp websocket/listener.cpp websocket/tls.cpp websocket/transport.cpp
   PUBLIC boids_core
   PRIVATE Boost::headers Boost::url OpenSSL::SSL Threads::Threads)
 

@@ -7,6 +7,8 @@
 #include <gmock/gmock.h>
 
 #include "common/net/websocket/listener.hpp"
+#include "tests/support/clients.hpp"
+#include "tests/support/network/tcp.hpp"
 
 namespace boids::test {
 namespace {
@@ -76,6 +78,21 @@ TEST(Socket, DeliversEveryMessageWholeAndInOrderHoweverItIsWritten) {
     ASSERT_TRUE(client->messages == sent) << round << " " << client->closed.value_or("");
     ASSERT_EQ(server->pongs, pings);
   }
+}
+
+TEST(Socket, AHandshakeThatTricklesIsEndedWhenItsTimeIsUp) {
+  auto server = std::make_shared<Inbound>();
+  net::Loop loop;
+  const auto listener = net::Listener::open(loop, {"127.0.0.1", 0}).take();
+  listener->start({.limits = {.handshake_time = 100ms},
+                   .greeter = [&](const auto&, const auto&) { return server; }});
+  Tcp trickler(listener->addresses()[0].port);
+  trickler.write("GET / HTTP/1.1\r\nX: ");
+  EXPECT_TRUE(run_until(loop, [&] {
+    loop.run_until(Clock::now() + 10ms);
+    return !trickler.write("x") || trickler.is_closed();
+  }));
+  EXPECT_EQ(server->closed, "no handshake in time");
 }
 
 }  // namespace

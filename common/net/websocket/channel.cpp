@@ -1,9 +1,8 @@
-// The only file that includes Beast's streams, which are slow to compile.
+// An open WebSocket: its queue, its reading and writing, and its close.
 #include "common/net/websocket/channel.hpp"
 
 #include <deque>
 #include <optional>
-#include <stdexcept>
 #include <utility>
 
 #include <boost/asio/co_spawn.hpp>
@@ -11,21 +10,17 @@
 #include <boost/asio/redirect_error.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/use_awaitable.hpp>
-#include <boost/beast/core.hpp>
-#include <boost/beast/http.hpp>
-#include <boost/beast/websocket.hpp>
 #include <netinet/tcp.h>
 
 #include "common/core/text.hpp"
 #include "common/net/machine.hpp"
 #include "common/net/websocket/connector.hpp"
-#include "common/net/websocket/transport.hpp"
+#include "common/net/websocket/handshake.hpp"
 
 namespace boids::net {
 
 namespace asio = boost::asio;
 namespace beast = boost::beast;
-namespace http = beast::http;
 namespace websocket = beast::websocket;
 using asio::awaitable;
 using asio::use_awaitable;
@@ -33,7 +28,6 @@ using asio::ip::tcp;
 
 namespace {
 
-constexpr auto handshake_timeout = std::chrono::seconds(5);
 /// A ping goes out after half of this in silence.
 constexpr auto idle_timeout = std::chrono::seconds(20);
 constexpr auto close_timeout = std::chrono::seconds(2);
@@ -43,8 +37,6 @@ constexpr std::size_t max_close_reason_bytes = 123;
 constexpr int max_unsent_bytes = 128 * 1024;
 /// A server gives back the memory of a message larger than this.
 constexpr std::size_t usual_message_bytes = 16384;
-constexpr char tls_handshake_byte = 0x16;
-constexpr const char* server_urls_header = "Boids-Server-Urls";
 
 Address address_of(const tcp::endpoint& endpoint) {
   asio::ip::address address = endpoint.address();
@@ -69,31 +61,7 @@ CloseReason reason_for(const boost::system::error_code& error) {
   return {error.message()};
 }
 
-HttpRequest plain(const http::request<http::empty_body>& request) {
-  const std::string target(request.target());
-  HttpRequest result{std::string(request.method_string()), target.substr(0, target.find('?')),
-                     websocket::is_upgrade(request)};
-  result.query = target.substr(result.path.size());
-  for (const auto& field : request) {
-    std::string& value = result.headers[lower_case(std::string(field.name_string()))];
-    value += (value.empty() ? "" : ",") + std::string(field.value());
-  }
-  return result;
-}
-
 }  // namespace
-
-// Beast calls these two to close a Transport.
-void beast_close_socket(Transport& transport) {
-  transport.direct()->close();
-  beast::close_socket(transport.tcp());
-}
-
-template <class Handler>
-void async_teardown(beast::role_type /*role*/, Transport& transport, Handler&& handler) {
-  transport.async_finish([handler = std::forward<Handler>(handler)](
-                             beast::error_code error, std::size_t) mutable { handler(error); });
-}
 
 /// One WebSocket connection, owned by its pending operations and used on the loop's thread only.
 class Channel : public std::enable_shared_from_this<Channel> {
@@ -118,37 +86,26 @@ class Channel : public std::enable_shared_from_this<Channel> {
   }
 
   awaitable<void> run_as_server(Tls tls) {
-    give_up_after(handshake_timeout, {"no handshake in time"});
-    char first = 0;
-    co_await transport().tcp().async_receive(asio::buffer(&first, 1), tcp::socket::message_peek,
-                                             use_awaitable);
-    const bool secure = first == tls_handshake_byte;
-    if (secure && !tls) throw std::runtime_error("it tried TLS, but this port has none");
-    if (secure) co_await transport().async_secure(tls, "", use_awaitable);
-
-    const bool accepted = co_await accept(tls && !secure);
-    if (!accepted || !receiver_) co_return;
-    if (!secure) direct()->open(transport().tcp().native_handle(), stream_.text());
-    co_await read_messages(usual_message_bytes);
+    give_up_after(limits_.handshake_time, {"no handshake in time"});
+    configure();
+    const bool is_open = co_await accept_upgrade(stream_, tls, receiver_);
+    if (is_open) co_await read_messages(usual_message_bytes);
   }
 
   awaitable<void> run_as_client(Url url, Tls tls) {
-    give_up_after(handshake_timeout, {"no answer in time"});
+    give_up_after(limits_.handshake_time, {"no answer in time"});
     connector_ = std::make_shared<Connector>(executor_);
     transport().tcp() = co_await connector_->connect(url.address);
-    beast::error_code error;
-    if (url.secure) {
-      co_await transport().async_secure(tls, url.address.host,
-                                        asio::redirect_error(use_awaitable, error));
-      if (error) throw std::runtime_error(transport().handshake_fault(error));
-    }
-    co_await request_upgrade(url.address.text(), url.request_path());
+    configure();
+    const UpgradeAnswer answer = co_await request_upgrade(stream_, url, tls);
+    if (answer.refusal) co_return end_because(*answer.refusal);
+    server_urls_ = answer.server_urls;
     co_await read_messages(limits_.incoming_message_bytes);
   }
 
   /// Takes over the caller's hold on the direct writer.
   void send(const Frames& frames) {
-    const DirectWriter::Written written = direct()->write(frames, true);
+    const DirectWriter::Written written = direct()->write(frames, 1);
     if (written == DirectWriter::Written::part) write_rest();
     if (written == DirectWriter::Written::nothing) {
       queue_ping(frames.ping_before);
@@ -225,69 +182,13 @@ class Channel : public std::enable_shared_from_this<Channel> {
     wake_writer_.cancel();
   }
 
-  /// False if the request got an HTTP response instead.
-  awaitable<bool> accept(bool lacks_tls) {
-    beast::flat_buffer buffer;
-    http::request<http::empty_body> request;
-    beast::error_code error;
-    co_await http::async_read(transport(), buffer, request,
-                              asio::redirect_error(use_awaitable, error));
-    if (!receiver_) co_return false;
-    std::optional<HttpResponse> response;
-    if (error) {
-      response = {400,
-                  "this is not an HTTP request that the server takes: " + error.message() + "\n"};
-    } else if (lacks_tls) {
-      response = {400, "this port speaks TLS; use wss:// or https://\n"};
-    } else {
-      response = receiver_->on_request(plain(request));
-    }
-    if (response) {
-      const std::string text = response->text(request.method() != http::verb::head);
-      co_await asio::async_write(transport(), asio::buffer(text), use_awaitable);
-      co_await transport().async_finish(use_awaitable);
-      co_return false;
-    }
-    configure();
-    agree_on(receiver_->subprotocol(), receiver_->server_urls());
-    co_await stream_.async_accept(request, use_awaitable);
-    co_return true;
-  }
-
-  void agree_on(const Subprotocol& chosen, const std::string& urls) {
-    stream_.text(chosen.is_text);
-    stream_.set_option(websocket::stream_base::decorator(
-        [name = chosen.name, urls](websocket::response_type& response) {
-          if (!name.empty()) response.set(http::field::sec_websocket_protocol, name);
-          if (!urls.empty()) response.set(server_urls_header, urls);
-        }));
-  }
-
-  awaitable<void> request_upgrade(std::string host, std::string path) {
-    configure();
-    websocket::response_type response;
-    beast::error_code error;
-    co_await stream_.async_handshake(response, host, path,
-                                     asio::redirect_error(use_awaitable, error));
-    if (error == websocket::error::upgrade_declined) {
-      const bool readable = response[http::field::content_type].starts_with("text/plain");
-      const std::string why = readable ? response.body() : std::string(response.reason());
-      const bool moved = response.result_int() / 100 == 3;
-      co_return end_because(
-          {"HTTP " + std::to_string(response.result_int()) + ": " + printable(trimmed(why), 300),
-           moved ? CloseReason::Cause::http_redirect : CloseReason::Cause::other});
-    }
-    if (error) throw boost::system::system_error(error);
-    server_urls_ = std::string(response[server_urls_header]);
-  }
-
   void configure() {
     transport().tcp().set_option(tcp::no_delay(true));
 #ifdef TCP_NOTSENT_LOWAT
     setsockopt(transport().tcp().native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &max_unsent_bytes,
                sizeof max_unsent_bytes);
 #endif
-    stream_.set_option(websocket::stream_base::timeout{handshake_timeout, idle_timeout, true});
+    stream_.set_option(websocket::stream_base::timeout{limits_.handshake_time, idle_timeout, true});
     stream_.read_message_max(limits_.incoming_message_bytes);
     stream_.auto_fragment(false);
     stream_.binary(true);
@@ -378,11 +279,13 @@ class Channel : public std::enable_shared_from_this<Channel> {
   }
 
   const asio::any_io_executor executor_;
-  std::shared_ptr<Connector> connector_;  ///< Only on a client.
-  std::string server_urls_;               ///< Likewise.
-  websocket::stream<Transport, /*deflateSupported=*/false> stream_;
-  asio::steady_timer wake_writer_;  ///< Never expires; cancelling it is the signal.
-  asio::steady_timer wake_reader_;  ///< Likewise.
+  // Only a client has these two.
+  std::shared_ptr<Connector> connector_;
+  std::string server_urls_;
+  Stream stream_;
+  // These two never expire; cancelling one is the signal.
+  asio::steady_timer wake_writer_;
+  asio::steady_timer wake_reader_;
   bool has_writing_to_do_ = false;
   bool held_ = false;
   asio::steady_timer deadline_;
@@ -423,18 +326,18 @@ Socket::Socket(const std::shared_ptr<Channel>& channel)
     : channel_(channel), direct_(channel->direct()) {}
 
 void Socket::send(Bytes message) const {
-  if (direct_) post_frames(channel_, *direct_, {{}, std::move(message), {}});
+  if (direct_) post_frames(channel_, *direct_, {.message = std::move(message)});
 }
 
 void Socket::send_with_next(Bytes message) const {
-  if (direct_) post_frames(channel_, *direct_, {{}, std::move(message), {}, true});
+  if (direct_) post_frames(channel_, *direct_, {.message = std::move(message), .can_wait = true});
 }
 
 void Socket::send(std::optional<std::uint32_t> ping_before, Bytes message,
                   std::optional<std::uint32_t> ping_after) const {
   if (!direct_) return;
   Frames frames{ping_before, std::move(message), ping_after};
-  const DirectWriter::Written written = direct_->write(frames, false);
+  const DirectWriter::Written written = direct_->write(frames, 0);
   if (written == DirectWriter::Written::nothing) post_frames(channel_, *direct_, std::move(frames));
   if (written == DirectWriter::Written::part)
     post_to(channel_, [](Channel& to) { to.write_rest(); });

@@ -46,11 +46,10 @@ void DirectWriter::release() {
   --holds_;
 }
 
-DirectWriter::Written DirectWriter::write(const Frames& frames, bool is_held_by_caller) {
+DirectWriter::Written DirectWriter::write(const Frames& frames, std::size_t own_holds) {
   if (frames.message && frames.message->size() > max_message_bytes) return Written::nothing;
   const std::lock_guard lock(mutex_);
-  if (descriptor_ < 0 || holds_ > (is_held_by_caller ? 1 : 0) || !rest_.empty())
-    return Written::nothing;
+  if (descriptor_ < 0 || holds_ > own_holds || !rest_.empty()) return Written::nothing;
   static thread_local std::string bytes;
   bytes.clear();
   if (frames.ping_before)

@@ -12,9 +12,9 @@ namespace boids::net {
 
 /// A message between two pings that carry numbers. Any of the three may be absent.
 struct Frames {
-  std::optional<std::uint32_t> ping_before;
-  Bytes message;
-  std::optional<std::uint32_t> ping_after;
+  std::optional<std::uint32_t> ping_before{};
+  Bytes message{};
+  std::optional<std::uint32_t> ping_after{};
   /// Whether the kernel may keep them for the next packet. It sends them after 0.2 seconds anyway.
   bool can_wait = false;
 };
@@ -40,8 +40,8 @@ class DirectWriter {
   void hold();
   void release();
 
-  /// Never waits for the socket. A caller that holds it says so.
-  Written write(const Frames& frames, bool is_held_by_caller);
+  /// Never waits for the socket. The caller's own holds do not keep it from writing.
+  Written write(const Frames& frames, std::size_t own_holds);
   /// What the socket had no room for. The caller must hold the writer, and write this first.
   std::string take_rest();
 

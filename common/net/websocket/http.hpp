@@ -13,14 +13,14 @@ struct HttpRequest {
   /// By lower-case name. The values of a repeated header are joined by commas.
   std::map<std::string, std::string> headers{};
   std::string query{};  ///< With its question mark, or empty.
+  /// Those that a WebSocket client offers, the one that it prefers first.
+  std::vector<std::string> subprotocols{};
 
   /// Empty if there is none.
   std::string header(const std::string& name) const {
     const auto found = headers.find(name);
     return found == headers.end() ? "" : found->second;
   }
-  /// Those that a WebSocket client offers, the one that it prefers first.
-  std::vector<std::string> subprotocols() const;
 };
 
 struct HttpResponse {
@@ -29,9 +29,6 @@ struct HttpResponse {
   std::string content_type = "text/plain; charset=utf-8";
   /// Further ones, by name.
   std::map<std::string, std::string> headers{};
-
-  /// As it goes on the wire. The connection closes after it.
-  std::string text(bool with_body) const;
 };
 
 struct Subprotocol {

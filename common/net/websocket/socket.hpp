@@ -38,6 +38,8 @@ struct SocketLimits {
   std::size_t incoming_message_bytes = 0;
   /// When more than this waits to be written, the connection is closed.
   std::size_t queued_bytes = 0;
+  /// For connecting, TLS and the WebSocket upgrade together.
+  Duration handshake_time = std::chrono::seconds(5);
 };
 
 /// The other end of a connection.
@@ -59,7 +61,7 @@ class Socket {
 
   /// Delivered in order.
   void send(Bytes message) const;
-  /// The same, but it may wait up to 0.2 seconds to share a packet with what is sent next.
+  /// Like send(), but it may wait up to 0.2 seconds to share a packet with what is sent next.
   void send_with_next(Bytes message) const;
   /// Like send(), between two pings that carry numbers. Any of the three may be absent. If it can,
   /// it writes them on the calling thread.
@@ -94,7 +96,7 @@ class Receiver {
   virtual std::optional<HttpResponse> on_request(const HttpRequest& /*request*/) { return {}; }
   /// On a server, once on_request has let a WebSocket in.
   virtual Subprotocol subprotocol() const { return {}; }
-  /// Likewise: those of its URLs that have a path, for the client's Url::settled_by().
+  /// On a server: those of its URLs that have a path, for the client's Url::settled_by().
   virtual std::string server_urls() const { return {}; }
   virtual void on_open(Socket socket, const RemoteEndpoint& remote) = 0;
   virtual void on_message(std::string_view message) = 0;

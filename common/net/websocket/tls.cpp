@@ -38,13 +38,10 @@ Result<> use_file(const std::string& path, const std::string& expected, Use use)
 Result<Tls> server_tls(const std::string& certificate_chain_file, const std::string& key_file) {
   Tls tls = new_context(ssl::context::tls_server);
   SSL_CTX_set_session_cache_mode(tls->native_handle(), SSL_SESS_CACHE_OFF);
-  const auto chain =
-      use_file(certificate_chain_file, "a PEM certificate, which starts with BEGIN CERTIFICATE",
-               [&](auto pem) { tls->use_certificate_chain(pem); });
-  if (!chain) return chain.error();
-  const auto key = use_file(key_file, "the certificate's unencrypted PEM key",
-                            [&](auto pem) { tls->use_private_key(pem, ssl::context::pem); });
-  if (!key) return key.error();
+  TRY(use_file(certificate_chain_file, "a PEM certificate, which starts with BEGIN CERTIFICATE",
+               [&](auto pem) { tls->use_certificate_chain(pem); }));
+  TRY(use_file(key_file, "the certificate's unencrypted PEM key",
+               [&](auto pem) { tls->use_private_key(pem, ssl::context::pem); }));
   if (SSL_CTX_check_private_key(tls->native_handle()) != 1)
     return Error{printable(key_file) + " is not the key of " + printable(certificate_chain_file)};
   return tls;
@@ -57,9 +54,8 @@ Result<Tls> client_tls(const std::string& authorities_file) {
     tls->set_default_verify_paths();
     return tls;
   }
-  const auto added = use_file(authorities_file, "a PEM certificate",
-                              [&](auto pem) { tls->add_certificate_authority(pem); });
-  if (!added) return added.error();
+  TRY(use_file(authorities_file, "a PEM certificate",
+               [&](auto pem) { tls->add_certificate_authority(pem); }));
   return tls;
 }
 

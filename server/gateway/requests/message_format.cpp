@@ -14,7 +14,7 @@ constexpr std::uint32_t max_boids_as_text = 49'152;
 }  // namespace
 
 Result<MessageFormat> MessageFormat::chosen_by(const net::HttpRequest& request) {
-  const std::vector<std::string> offered = request.subprotocols();
+  const std::vector<std::string>& offered = request.subprotocols;
   MessageFormat format;
   for (const std::string& name : offered) {
     format.subprotocol_ = {name, name == wire::json_subprotocol};
