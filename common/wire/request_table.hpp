@@ -20,7 +20,7 @@ struct RequestRules {
   /// An urgent request is a way out of a world that is too heavy, so it interrupts slow edits.
   enum class Urgency : std::uint8_t { normal, urgent };
 
-  const char* action;  ///< For a refusal: "changing the rules needs the role play".
+  const char* action;  ///< For a refusal: "replacing the world is only for admins".
   v1::Role role;       ///< The lowest that may make it.
   Scope scope;
   Access access;

@@ -62,8 +62,7 @@ Result<> choose_ways(store::Store& source, store::Store& cluster, Moves& moves) 
   std::vector<std::string> taken;
   std::string renames;
   for (auto& [old_name, move] : moves) {
-    const auto way = TRY(way_for(source, old_name, cluster, move.summary.name()));
-    move.way = way;
+    move.way = TRY(way_for(source, old_name, cluster, move.summary.name()));
     if (move.way != Move::Way::clash) continue;
     taken.push_back(move.summary.name());
     renames += " --rename " + old_name + "=NEW";
@@ -75,17 +74,15 @@ Result<> choose_ways(store::Store& source, store::Store& cluster, Moves& moves) 
 
 Result<store::TokenStore::Changes> tokens_for(store::Store& source, store::Store& cluster,
                                               const Moves& moves) {
-  const auto ours = source.tokens();
-  const auto theirs = ours ? cluster.token_news(0) : ours.error();
-  if (!theirs) return theirs.error();
+  const auto ours = TRY(source.token_news(0));
+  const auto theirs = TRY(cluster.token_news(0));
   store::TokenStore::Changes changes;
-  for (const std::string& bytes : *ours) {
+  for (const auto& [id, bytes] : ours.changes) {
     v1::StoredToken stored;
-    if (!wire::parse(bytes, stored)) return Error{"a stored token is damaged"};
+    if (!wire::parse(*bytes, stored)) return Error{"a stored token is damaged"};
     if (const auto move = moves.find(stored.token().session()); move != moves.end())
       stored.mutable_token()->set_session(move->second.summary.name());
-    const std::string id = stored.token().id();
-    if (const auto same_id = theirs->changes.find(id); same_id != theirs->changes.end()) {
+    if (const auto same_id = theirs.changes.find(id); same_id != theirs.changes.end()) {
       if (v1::StoredToken other;
           !wire::parse(same_id->second.value_or(""), other) || other.digest() != stored.digest())
         return Error{"the cluster has another token with the id " + printable(id) +
@@ -128,7 +125,7 @@ Result<> migrate(const Options& options) {
   if (store::is_in_use(data))
     return Error{"a server is using " + printable(data) + "; stop it first"};
   prepare_to_run_long();
-  const auto source = TRY(store::open_sqlite(data));
+  const auto source = TRY(store::open_sqlite_to_read(data));
   const auto cluster = TRY(store::open_redis(*options.serve.redis));
   for (const std::string& risk : cluster->risks())
     std::fprintf(stderr, "warning: %s\n", risk.c_str());
@@ -138,9 +135,7 @@ Result<> migrate(const Options& options) {
   TRY(choose_ways(*source, *cluster, moves));
   const auto tokens = TRY(tokens_for(*source, *cluster, moves));
 
-  for (const auto& [old_name, move] : moves) {
-    TRY(carry_out(*source, old_name, *cluster, move));
-  }
+  for (const auto& [old_name, move] : moves) TRY(carry_out(*source, old_name, *cluster, move));
   if (auto copied = cluster->change_tokens(tokens); !copied)
     return copied.error().at("cannot copy the tokens");
   cli::print_line("Copied " + counted(tokens.size(), "token") + ". " + printable(data) +

@@ -20,8 +20,7 @@ Result<> read_scenario_file(Options& options) {
   const bool starts_a_world = options.mode == serve || options.mode == simulate ||
                               options.mode == sweep || options.mode == measure;
   if (!starts_a_world || !looks_like_a_path(options.scenario)) return Done{};
-  auto content = TRY(read_file(options.scenario, wire::max_scenario_bytes));
-  options.scenario_file = std::move(content);
+  options.scenario_file = TRY(read_file(options.scenario, wire::max_scenario_bytes));
   return Done{};
 }
 
@@ -129,14 +128,13 @@ Result<std::optional<int>> parse_options(int argc, const char* const* argv, Opti
   if (const auto code = parse_flags(argc, argv, options, config)) return code;
   // The flags are read a second time, over what the file and the environment say.
   options = Options();
-  auto read = config.empty() ? Done{} : read_config_file(config, options);
-  if (read) read = read_redis_variable(options.serve);
-  if (!read) return read.error();
+  if (!config.empty()) TRY(read_config_file(config, options));
+  TRY(read_redis_variable(options.serve));
   const auto code = parse_flags(argc, argv, options, config);
   if (options.serve.tls_cert.empty() != options.serve.tls_key.empty())
     return Error{printable(input_name(config)) + ": tls_cert and tls_key go together"};
-  if (read = complete_redis_url(options.serve); !read) return read.error();
-  if (read = read_scenario_file(options); !read) return read.error();
+  TRY(complete_redis_url(options.serve));
+  TRY(read_scenario_file(options));
   return code;
 }
 

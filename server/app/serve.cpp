@@ -89,7 +89,7 @@ Result<std::string> prepare_admin_token(const std::string& data,
                                         TemporaryFiles& temporary) {
   const std::string note = net::owner_note_path(addresses.front());
   if (data.empty() && note.empty()) return chosen_data_directory(ServeOptions());
-  TRY(data.empty() ? Done{} : make_private_directory(data));
+  if (!data.empty()) TRY(make_private_directory(data));
   const std::string file = data.empty() ? note + ".token" : admin_token_file(data);
   for (const net::Address& address : addresses) {
     if (const auto left = net::leave_owner_note(address, file); !left) {
@@ -99,9 +99,7 @@ Result<std::string> prepare_admin_token(const std::string& data,
     temporary.paths.push_back(net::owner_note_path(address));
   }
   if (data.empty()) temporary.paths.push_back(file);
-  if (data.empty() || !auth::OwnerToken(file).exists()) {
-    TRY(auth::OwnerToken::replace(file));
-  }
+  if (data.empty() || !auth::OwnerToken(file).exists()) TRY(auth::OwnerToken::replace(file));
   spdlog::info(
       "clients need a token. Yours on this machine find the admin's in {}; for others, run "
       "'boidsctl invite'",
@@ -128,9 +126,7 @@ Result<gateway::Gateway::Settings> gateway_settings(const ServeOptions& options,
   if (const std::size_t files = raise_file_limit(); settings.limits.fit_into(files))
     spdlog::warn("the system allows {} open files, so the limit is {} connections", files,
                  settings.limits.connections);
-  if (!listening.secure) return settings;
-  const auto tls = TRY(net::server_tls(options.tls_cert, options.tls_key));
-  settings.tls = tls;
+  if (listening.secure) settings.tls = TRY(net::server_tls(options.tls_cert, options.tls_key));
   return settings;
 }
 
@@ -141,14 +137,16 @@ Result<std::unique_ptr<directory::Directory>> open_directory(const Options& opti
                                                              net::Loop& loop,
                                                              std::unique_ptr<store::Store>& store) {
   const gateway::Limits& limits = options.serve.limits;
-  const directory::Directory::Settings settings{
-      {{options.thread_count(), {limits.boids, limits.things}},
-       std::chrono::seconds(limits.sleep_seconds)},
-      limits.sessions,
-      advertised};
+  directory::Directory::Settings settings{
+      .sessions = {.runner = {options.thread_count(), {limits.boids, limits.things}},
+                   .sleep_after = std::chrono::seconds(limits.sleep_seconds)},
+      .max_sessions = limits.sessions,
+      .advertised = advertised};
+  // For tests, which cannot wait out a real lease.
+  if (const auto lease = parse_unsigned(environment("BOIDS_TEST_LEASE_MS")))
+    settings.lease_length = std::chrono::milliseconds(*lease);
   if (!options.serve.redis) {
-    auto opened = TRY(store::open_sqlite(data));
-    store = std::move(opened);
+    store = TRY(store::open_sqlite(data));
     spdlog::info(data.empty() ? "storing nothing, since the port is 0 and there is no --data-dir"
                               : "storing sessions in " + printable(data));
     return directory::local_directory(loop, *store, settings);
@@ -194,8 +192,7 @@ Result<> serve(const Options& options) {
   const auto directory = TRY(open_directory(options, data, settings.advertised, loop, store));
   TemporaryFiles temporary;
   if (!settings.origin_policy.trusts_locals) {
-    const auto file = TRY(prepare_admin_token(data, listener->addresses(), temporary));
-    settings.owner_token_file = file;
+    settings.owner_token_file = TRY(prepare_admin_token(data, listener->addresses(), temporary));
   } else if (!data.empty()) {
     settings.owner_token_file = admin_token_file(data);
   }

@@ -38,20 +38,17 @@ Result<net::Url> server_url(const std::string& text) {
 }
 
 Result<> read_link_url(const std::string& text, ServeOptions& options) {
-  const auto url = TRY(server_url(text));
-  options.link_url = url;
+  options.link_url = TRY(server_url(text));
   return Done{};
 }
 
 Result<> read_redis(const std::string& text, ServeOptions& options) {
-  const auto url = TRY(store::parse_redis_url(text));
-  options.redis = url;
+  options.redis = TRY(store::parse_redis_url(text));
   return Done{};
 }
 
 Result<> read_advertise(const std::string& text, ServeOptions& options) {
-  const auto url = TRY(server_url(text));
-  options.advertise = url;
+  options.advertise = TRY(server_url(text));
   const auto parts = net::split_url(trimmed(text.substr(0, text.find('#'))));
   options.advertise_is_bare = parts->scheme.empty();
   if (options.advertise_is_bare) options.advertise->address.port = parts->port.value_or(0);

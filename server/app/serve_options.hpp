@@ -16,7 +16,8 @@ struct ServeOptions {
   net::Address listen{"localhost"};
   std::string data_dir;
   std::optional<net::Url> advertise;
-  bool advertise_is_bare = false;  ///< It names no scheme, and a port of 0 was left out.
+  bool advertise_is_bare =
+      false;  ///< It has no scheme, so that and a port of 0 are the listener's.
   std::optional<net::Url> link_url;
   std::optional<store::RedisUrl> redis;
   std::string redis_ca;

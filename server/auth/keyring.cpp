@@ -23,19 +23,6 @@ bool read_token(const std::string& bytes, v1::StoredToken& stored) {
 
 }  // namespace
 
-Result<> Keyring::load(store::TokenStore& store) {
-  const auto all = TRY(store.tokens());
-  for (const std::string& bytes : all) {
-    v1::StoredToken stored;
-    if (read_token(bytes, stored)) {
-      add(std::move(stored));
-    } else {
-      spdlog::error("a stored token is damaged, or from a newer release, so it lets nobody in");
-    }
-  }
-  return Done{};
-}
-
 void Keyring::add(v1::StoredToken stored) {
   const std::string id = stored.token().id();
   ids_.emplace(head_of(stored.digest()), id);
@@ -63,7 +50,7 @@ std::vector<v1::Token> Keyring::list(const std::function<bool(const v1::Token&)>
   return found;
 }
 
-Result<v1::Token> Keyring::mint(v1::Token token, bool short_code) {
+Result<v1::Token> Keyring::mint(v1::Token token, const std::string& secret) {
   if (is_personal(token) ? personal_ >= max_personal : tokens_.size() - personal_ >= max_issued) {
     return Error::over_limit("a server holds at most " + std::to_string(max_issued) +
                              " keys and invites, and " + counted(max_personal, "personal token") +
@@ -72,7 +59,6 @@ Result<v1::Token> Keyring::mint(v1::Token token, bool short_code) {
   do {
     token.set_id(random_text(id_length));
   } while (tokens_.contains(token.id()));
-  const std::string secret = short_code ? new_short_code() : new_secret();
   v1::StoredToken stored;
   *stored.mutable_token() = token;
   stored.set_digest(digest_of_secret(secret));
@@ -102,6 +88,8 @@ std::vector<std::string> Keyring::absorb(const store::TokenStore::News& news,
     if (changes_.contains(id) || being_stored.contains(id)) continue;
     v1::StoredToken stored;
     const bool exists = bytes && read_token(*bytes, stored) && stored.token().id() == id;
+    if (bytes && !exists)
+      spdlog::error("the stored token {} is damaged, so it lets nobody in", printable(id));
     if (const auto old = tokens_.find(id);
         old != tokens_.end() && (!exists || old->second.digest() != stored.digest()))
       ended.push_back(id);

@@ -23,21 +23,19 @@ class Keyring {
   static constexpr std::size_t max_issued = 1000;
   static constexpr std::size_t max_personal = 20'000;
 
-  Result<> load(store::TokenStore& store);
-
   std::optional<v1::Token> find(std::string_view secret, std::uint64_t now) const;
   /// Oldest first.
   std::vector<v1::Token> list(const std::function<bool(const v1::Token&)>& wanted) const;
   bool has(const std::string& id) const { return tokens_.contains(id); }
   std::size_t size() const { return tokens_.size(); }
 
-  /// Adds a token as described, and returns it with its new id and its secret.
-  Result<v1::Token> mint(v1::Token token, bool short_code);
+  /// Adds a token as described, and returns it with its new id and that secret.
+  Result<v1::Token> mint(v1::Token token, const std::string& secret);
   /// Adds or replaces one whose secret is kept elsewhere.
   void put(v1::StoredToken stored);
   void remove(const std::string& id);
 
-  /// Applies what other servers have changed, except to tokens for which we have a newer change
+  /// Applies what the store has changed, except to tokens for which we have a newer change
   /// that is waiting or is in `being_stored`. Returns the ids whose secrets no longer work.
   std::vector<std::string> absorb(const store::TokenStore::News& news,
                                   const store::TokenStore::Changes& being_stored);

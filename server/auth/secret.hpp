@@ -19,7 +19,7 @@ bool is_guessable(std::string_view secret);
 
 /// SHA-256.
 std::string digest(std::string_view bytes);
-/// The same, ignoring case, dashes and spaces, which people type as they like.
+/// The SHA-256 of a secret, ignoring case, dashes and spaces, which people type as they like.
 std::string digest_of_secret(std::string_view secret);
 /// A digest's first eight bytes.
 std::uint64_t head_of(const std::string& whole_digest);

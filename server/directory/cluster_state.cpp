@@ -56,14 +56,9 @@ const v1::SessionInfo* ClusterState::find(const std::string& name) const {
 }
 
 std::string ClusterState::place(const v1::SessionInfo& session) {
-  const std::uint32_t format = formats[session.name()];
-  v1::ServerInfo* least = nullptr;
-  for (v1::ServerInfo& server : servers) {
-    if (std::max(server.format(), 1U) >= format &&
-        (least == nullptr || server.load() < least->load()))
-      least = &server;
-  }
-  if (least == nullptr) return "";
+  const auto least =
+      std::ranges::min_element(servers, {}, [](const auto& each) { return each.load(); });
+  if (least == servers.end()) return "";
   charge(*least, session);
   return least->id();
 }

@@ -14,8 +14,6 @@ struct ClusterState {
   std::vector<v1::ServerInfo> servers;
   /// By name, and without their own URLs.
   std::vector<v1::SessionInfo> sessions;
-  /// By the session's name. It may leave out those in format 1.
-  std::map<std::string, std::uint32_t> formats{};
 
   /// `reports` are what the live servers say of themselves, and `owners` the server's id for each
   /// session that has one. A session whose owner is not among those is asleep.
@@ -24,8 +22,8 @@ struct ClusterState {
 
   /// Null if there is none.
   const v1::SessionInfo* find(const std::string& name) const;
-  /// The id of the least loaded server that reads the session's format, which is charged with the
-  /// session from now on. Empty if there is none.
+  /// The id of the least loaded server, which is charged with the session from now on. Empty if
+  /// there is none.
   std::string place(const v1::SessionInfo& session);
 };
 

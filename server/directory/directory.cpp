@@ -66,22 +66,13 @@ void Directory::copy(const std::string& from, const std::string& name, Added add
       return session::State{
           .stage = stage, .control = {.policy = policy, .touched = true}, .bookmarks = bookmarks};
     };
-    if (source->session) {
-      add(
-          name,
-          [twin, record = source->session->latest()] {
-            return twin(record.stage, record.state->policy(), record.bookmarks);
-          },
-          added);
-      return;
-    }
-    add(
-        name,
-        [twin, from, &archive = archive_]() -> Result<session::State> {
-          const auto stored = TRY(load_state(archive, from));
-          return twin(stored.stage, stored.control.policy, stored.bookmarks);
-        },
-        added);
+    const auto live = source->session ? std::optional(source->session->latest()) : std::nullopt;
+    const auto make = [twin, live, from, &archive = archive_]() -> Result<session::State> {
+      if (live) return twin(live->stage, live->state->policy(), live->bookmarks);
+      const auto stored = TRY(load_state(archive, from));
+      return twin(stored.stage, stored.control.policy, stored.bookmarks);
+    };
+    add(name, make, added);
   });
 }
 

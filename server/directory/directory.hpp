@@ -22,6 +22,7 @@ class Directory {
     LoadedSessions::Settings sessions{};
     std::uint64_t max_sessions = 100;
     net::Url advertised{};
+    Duration lease_length = std::chrono::seconds(4);  ///< In a cluster.
   };
 
   /// What it needs of whoever has the connections.
@@ -48,7 +49,7 @@ class Directory {
 
   Hooks hooks;
 
-  /// Sees to it that there is a main session, and wakes those that run on.
+  /// Creates the main session if there is none, and wakes those that run on.
   virtual Result<> start(const Launch& launch) = 0;
 
   virtual void open(const std::string& name, Opened opened) = 0;

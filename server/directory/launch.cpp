@@ -1,6 +1,5 @@
 #include "server/directory/launch.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include <spdlog/spdlog.h>
@@ -17,6 +16,22 @@ Result<> stored_as(const std::string& name, const Result<>& saved) {
   return saved || saved.failed_with(Error::Code::name_taken)
              ? saved
              : saved.error().at("cannot store the session " + name);
+}
+
+/// The launch's scenario, in the place of the world that `state` has.
+Result<session::State> launched(session::State state, const Launch& launch,
+                                const session::WorldLimits& limits) {
+  if (auto within = check_limits(launch.scenario, limits); !within)
+    return within.error().at(launch.scenario.name);
+  state.stage = session::Stage::start(launch.scenario, false);
+  state.control.touched = false;
+  state.launch = launch.flags;
+  return state;
+}
+
+void log_start(const sim::Scenario& scenario, const session::State& state) {
+  spdlog::info("{}: started {} with seed {}{}", main_session, scenario.name, scenario.seed,
+               state.replaced ? "; 'boidsctl restore' brings back the world that was there" : "");
 }
 
 }  // namespace
@@ -73,10 +88,18 @@ Result<session::State> wake_state(store::Archive& archive, const std::string& na
   return state;
 }
 
-Result<session::State> launch_main(store::Archive& archive, bool is_stored, const Launch& launch,
+Result<session::State> start_main(store::Archive& archive, const Launch& launch,
+                                  const session::WorldLimits& limits) {
+  session::State state = TRY(launched({}, launch, limits));
+  TRY(create_state(archive, main_session, state));
+  log_start(launch.scenario, state);
+  return state;
+}
+
+Result<session::State> resume_main(store::Archive& archive, const Launch& launch,
                                    const session::WorldLimits& limits) {
   session::State state;
-  auto stored = is_stored ? wake_state(archive, main_session) : Error{};
+  auto stored = wake_state(archive, main_session);
   if (stored.failed_with(Error::Code::damaged) && launch.fresh) {
     // Its bytes must be safe before anything overwrites them.
     if (auto kept = archive.set_aside(main_session, store::Archive::Part::worlds); !kept)
@@ -86,9 +109,8 @@ Result<session::State> launch_main(store::Archive& archive, bool is_stored, cons
     return Error::damaged(
         stored.error().message +
         "; restore a backup, or start it anew with --fresh, which keeps its bytes");
-  } else if (is_stored) {
-    if (!stored) return stored;
-    state = std::move(*stored);
+  } else {
+    state = TRY(std::move(stored));
     if (!launch.fresh && (launch.flags.empty() || launch.flags == state.launch)) {
       const sim::World& world = *state.stage.world;
       spdlog::info(
@@ -98,19 +120,10 @@ Result<session::State> launch_main(store::Archive& archive, bool is_stored, cons
     }
     state.replaced = state.stage;
   }
-  if (auto within = check_limits(launch.scenario, limits); !within)
-    return within.error().at(launch.scenario.name);
-  state.stage = session::Stage::start(launch.scenario, false);
-  state.control.touched = false;
-  state.launch = launch.flags;
-  TRY(is_stored ? stored_as(main_session,
-                            archive.save(main_session,
-                                         summary_of(main_session, state).SerializeAsString(),
-                                         checkpoint_of(state, true), 0))
-                : create_state(archive, main_session, state));
-  spdlog::info("{}: started {} with seed {}{}", main_session, launch.scenario.name,
-               launch.scenario.seed,
-               state.replaced ? "; 'boidsctl restore' brings back the world that was there" : "");
+  state = TRY(launched(std::move(state), launch, limits));
+  const std::string summary = summary_of(main_session, state).SerializeAsString();
+  TRY(stored_as(main_session, archive.save(main_session, summary, checkpoint_of(state, true), 0)));
+  log_start(launch.scenario, state);
   return state;
 }
 

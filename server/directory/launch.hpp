@@ -29,11 +29,14 @@ void report_damage(store::Archive& archive, const std::string& name, store::Arch
 Result<> create_state(store::Archive& archive, const std::string& name,
                       const session::State& state);
 Result<session::State> load_state(store::Archive& archive, const std::string& name);
-/// The same, for the server that is going to run it, which reports a damaged replaced world.
+/// Loads it for the server that is going to run it, and reports a damaged replaced world.
 Result<session::State> wake_state(store::Archive& archive, const std::string& name);
 
-/// Resumes or starts the main session, and logs which.
-Result<session::State> launch_main(store::Archive& archive, bool is_stored, const Launch& launch,
+/// Creates the main session.
+Result<session::State> start_main(store::Archive& archive, const Launch& launch,
+                                  const session::WorldLimits& limits);
+/// Resumes the stored main session, or starts it anew if the launch asks for that, and logs which.
+Result<session::State> resume_main(store::Archive& archive, const Launch& launch,
                                    const session::WorldLimits& limits);
 
 }  // namespace boids::directory

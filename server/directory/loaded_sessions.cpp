@@ -39,7 +39,7 @@ LoadedSessions::~LoadedSessions() {
 
 std::map<std::string, std::shared_ptr<session::Lease>> LoadedSessions::leases() const {
   std::map<std::string, std::shared_ptr<session::Lease>> all;
-  for (const auto& [name, entry] : entries_) all[name] = entry.lease;
+  for (const auto& [name, slot] : slots_) all[name] = slot.lease;
   return all;
 }
 
@@ -49,20 +49,20 @@ void LoadedSessions::open(const std::string& name, std::shared_ptr<session::Leas
     then(Error::unavailable("the server is shutting down"));
     return;
   }
-  const auto [found, is_new] = entries_.try_emplace(name, Entry{lease});
-  Entry& entry = found->second;
-  entry.last_used = Clock::now();
-  if (std::exchange(entry.sleep_attempt, 0) != 0) entry.runner->carry_on();
-  if (entry.runner) {
-    then(entry.runner);
+  const auto [found, is_new] = slots_.try_emplace(name, Slot{lease});
+  Slot& slot = found->second;
+  slot.last_used = Clock::now();
+  if (std::exchange(slot.sleep_attempt, 0) != 0) slot.runner->carry_on();
+  if (slot.runner) {
+    then(slot.runner);
     return;
   }
-  entry.waiting.push_back(std::move(then));
+  slot.waiting.push_back(std::move(then));
   if (!is_new) return;
-  entry.loaded = std::make_shared<std::weak_ptr<session::Runner>>();
+  slot.loaded = std::make_shared<std::weak_ptr<session::Runner>>();
   background_.run(
       name,
-      [this, name, lease, loader = std::move(loader), loaded = entry.loaded]() -> Result<Handle> {
+      [this, name, lease, loader = std::move(loader), loaded = slot.loaded]() -> Result<Handle> {
         auto state = TRY(loader ? loader() : wake_state(archive_, name));
         auto runner = std::make_shared<session::Runner>(name, std::move(state), archive_, lease,
                                                         settings_.runner);
@@ -74,8 +74,8 @@ void LoadedSessions::open(const std::string& name, std::shared_ptr<session::Leas
 
 void LoadedSessions::on_loaded(const std::string& name, const session::Lease* lease,
                                const Result<Handle>& runner) {
-  const auto found = entries_.find(name);
-  if (found == entries_.end() || found->second.lease.get() != lease) {
+  const auto found = slots_.find(name);
+  if (found == slots_.end() || found->second.lease.get() != lease) {
     if (runner) discard(*runner);
     return;
   }
@@ -85,30 +85,30 @@ void LoadedSessions::on_loaded(const std::string& name, const session::Lease* le
     found->second.last_used = Clock::now();
     spdlog::info("{}: woke", name);
   } else {
-    entries_.erase(found);
+    slots_.erase(found);
     spdlog::error("{}", runner.error().message);
   }
   for (const OnLoaded& then : waiting) then(runner);
 }
 
 void LoadedSessions::evict(const std::string& name) {
-  const auto evicted = entries_.extract(name);
+  const auto evicted = slots_.extract(name);
   if (evicted.empty()) return;
-  Entry& entry = evicted.mapped();
-  entry.lease->until = Time::min();
-  if (entry.runner) {
-    discard(std::move(entry.runner));
+  Slot& slot = evicted.mapped();
+  slot.lease->until = Time::min();
+  if (slot.runner) {
+    discard(std::move(slot.runner));
   } else {
     // Its first checkpoint must not come after a later job has deleted it.
     background_.run(
         name,
-        [loaded = entry.loaded] {
+        [loaded = slot.loaded] {
           if (const Handle runner = loaded->lock()) runner->stop();
           return Done{};
         },
         [](Done) {});
   }
-  for (const OnLoaded& then : entry.waiting)
+  for (const OnLoaded& then : slot.waiting)
     then(Error::unavailable(name + " was moved or deleted while it woke; try again"));
 }
 
@@ -126,12 +126,12 @@ void LoadedSessions::discard(Handle runner) {
 
 void LoadedSessions::poll() {
   const Time now = Clock::now();
-  for (auto& [name, entry] : entries_) {
-    if (!entry.runner || entry.sleep_attempt != 0) continue;
-    entry.silence = entry.runner->probe();
-    if (entry.runner.use_count() > 1 || entry.runner->latest().state->policy().run_on())
-      entry.last_used = now;
-    if (now - entry.last_used >= settings_.sleep_after) put_to_sleep(name, entry);
+  for (auto& [name, slot] : slots_) {
+    if (!slot.runner || slot.sleep_attempt != 0) continue;
+    slot.silence = slot.runner->probe();
+    if (slot.runner.use_count() > 1 || slot.runner->latest().state->policy().run_on())
+      slot.last_used = now;
+    if (now - slot.last_used >= settings_.sleep_after) put_to_sleep(name, slot);
   }
   timer_.start(poll_interval, [this] {
     check_archive();
@@ -141,40 +141,40 @@ void LoadedSessions::poll() {
 
 /// A paused session writes nothing, so its writes alone would not show that the archive is gone.
 void LoadedSessions::check_archive() {
-  if (std::exchange(is_checking_archive_, true)) return;
-  background_.run(
-      "", [this] { return archive_.check(); },
-      [this](const Result<>& checked) {
-        is_checking_archive_ = false;
-        if (!checked && !archive_trouble_) spdlog::error("{}", checked.error().message);
-        archive_trouble_ = checked ? std::nullopt : std::optional(checked.error());
-      });
+  archive_checks_.run_if_idle("", [this](const auto& done) {
+    background_.run(
+        "", [this] { return archive_.check(); },
+        [this, done](const Result<>& checked) {
+          if (!checked && !archive_trouble_) spdlog::error("{}", checked.error().message);
+          archive_trouble_ = checked ? std::nullopt : std::optional(checked.error());
+          done(checked);
+        });
+  });
 }
 
-void LoadedSessions::put_to_sleep(const std::string& name, Entry& entry) {
-  entry.sleep_attempt = ++sleep_attempts_;
-  const auto on_stored = [this, name, sleep_attempt = entry.sleep_attempt](bool stored) {
-    const auto found = entries_.find(name);
-    if (found == entries_.end() || found->second.sleep_attempt != sleep_attempt || closed_) return;
+void LoadedSessions::put_to_sleep(const std::string& name, Slot& slot) {
+  slot.sleep_attempt = ++sleep_attempts_;
+  const auto on_stored = [this, name, sleep_attempt = slot.sleep_attempt](bool stored) {
+    const auto found = slots_.find(name);
+    if (found == slots_.end() || found->second.sleep_attempt != sleep_attempt || closed_) return;
     if (!stored) {
-      open(name, nullptr,
-           [](const Result<Handle>&) {});  // It could not be stored, so it must stay awake.
+      open(name, nullptr, [](const Result<Handle>&) {});  // It must stay awake.
       return;
     }
-    Entry sleeper = std::move(entries_.extract(found).mapped());
+    Slot sleeper = std::move(slots_.extract(found).mapped());
     slept_(summary_of(*sleeper.runner), *sleeper.lease);
     discard(std::move(sleeper.runner));
     spdlog::info("{}: fell asleep", name);
   };
-  entry.runner->suspend([this, on_stored](const Result<>& stored) {
+  slot.runner->suspend([this, on_stored](const Result<>& stored) {
     loop_.post(std::bind_front(on_stored, static_cast<bool>(stored)));
   });
 }
 
 std::vector<Handle> LoadedSessions::awake() const {
   std::vector<Handle> runners;
-  for (const auto& [name, entry] : entries_) {
-    if (entry.runner) runners.push_back(entry.runner);
+  for (const auto& [name, slot] : slots_) {
+    if (slot.runner) runners.push_back(slot.runner);
   }
   return runners;
 }
@@ -182,9 +182,9 @@ std::vector<Handle> LoadedSessions::awake() const {
 std::vector<std::string> LoadedSessions::troubles() const {
   std::size_t silent = 0;
   std::size_t failing = 0;
-  for (const auto& [name, entry] : entries_) {
-    if (entry.runner && entry.silence > longest_healthy_silence) ++silent;
-    if (entry.runner && entry.runner->store_is_failing()) ++failing;
+  for (const auto& [name, slot] : slots_) {
+    if (slot.runner && slot.silence > longest_healthy_silence) ++silent;
+    if (slot.runner && slot.runner->store_is_failing()) ++failing;
   }
   std::vector<std::string> troubles;
   if (archive_trouble_) troubles.push_back(archive_trouble_->message);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "common/net/loop/keyed_background_queue.hpp"
+#include "common/net/loop/single_flight.hpp"
 #include "server/session/threads/runner.hpp"
 
 namespace boids::directory {
@@ -40,10 +41,10 @@ class LoadedSessions {
   ~LoadedSessions();
 
   /// True also while the session is being loaded.
-  bool has(const std::string& name) const { return entries_.contains(name); }
+  bool has(const std::string& name) const { return slots_.contains(name); }
   std::map<std::string, std::shared_ptr<session::Lease>> leases() const;
   /// The session must be one that it has().
-  std::uint64_t fence_of(const std::string& name) const { return entries_.at(name).lease->fence; }
+  std::uint64_t fence_of(const std::string& name) const { return slots_.at(name).lease->fence; }
 
   /// Loads the session, unless it is in memory or loading already. The lease and the loader are
   /// used only for a new load. With no loader, the session is read from the archive.
@@ -65,10 +66,10 @@ class LoadedSessions {
   bool is_closed() const { return closed_; }
 
  private:
-  struct Entry {
+  struct Slot {
     std::shared_ptr<session::Lease> lease;
     Handle runner{};  ///< Null while it is waking.
-    /// The same, as its background jobs know it.
+    /// The runner as background jobs know it, which is before `runner` is set.
     std::shared_ptr<std::weak_ptr<session::Runner>> loaded{};
     std::vector<OnLoaded> waiting{};
     Time last_used{};
@@ -84,16 +85,16 @@ class LoadedSessions {
   void poll();
   void check_archive();
   void store_all(const Finished& finished);
-  void put_to_sleep(const std::string& name, Entry& entry);
+  void put_to_sleep(const std::string& name, Slot& slot);
 
   net::Loop& loop_;
   store::Archive& archive_;
   Settings settings_;
   Slept slept_;
-  std::map<std::string, Entry> entries_;
+  std::map<std::string, Slot> slots_;
   std::uint64_t sleep_attempts_ = 0;
   bool closed_ = false;
-  bool is_checking_archive_ = false;
+  net::SingleFlight<Result<>> archive_checks_;
   std::optional<Error> archive_trouble_;
   net::Timer timer_;
   net::KeyedBackgroundQueue background_;

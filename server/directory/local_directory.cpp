@@ -22,7 +22,7 @@ class LocalDirectory final : public Directory {
         report_damage(archive(), summary.name(), store::Archive::Part::summary);
       summaries_[summary.name()] = summary;
     }
-    TRY(start_main(launch));
+    TRY(open_main(launch));
     for (const auto& [name, summary] : summaries_) {
       if (summary.policy().run_on() || is_damaged(summary)) open(name, [](const Result<Found>&) {});
     }
@@ -79,11 +79,11 @@ class LocalDirectory final : public Directory {
 
  private:
   /// The other sessions are served while a large `main` is still being loaded, or if it is damaged.
-  Result<> start_main(const Launch& launch) {
+  Result<> open_main(const Launch& launch) {
     constexpr Duration patience = std::chrono::seconds(1);
     const bool is_stored = summaries_.contains(main_session);
-    auto launched = std::async(std::launch::async, launch_main, std::ref(archive()), is_stored,
-                               launch, settings().sessions.runner.limits)
+    auto launched = std::async(std::launch::async, is_stored ? resume_main : start_main,
+                               std::ref(archive()), launch, settings().sessions.runner.limits)
                         .share();
     if (!is_stored || launched.wait_for(patience) == std::future_status::ready) {
       const Result<session::State>& state = launched.get();
@@ -108,10 +108,10 @@ class LocalDirectory final : public Directory {
     changing_.insert(name);
     sessions().background().run(
         name,
-        [&store = archive(), name, make = std::move(make)] {
-          auto state = make();
-          const auto created = state ? create_state(store, name, *state) : Done{};
-          return created ? state : created.error();
+        [&store = archive(), name, make = std::move(make)]() -> Result<session::State> {
+          session::State state = TRY(make());
+          TRY(create_state(store, name, state));
+          return state;
         },
         [this, name, added = std::move(added)](const Result<session::State>& state) {
           changing_.erase(name);

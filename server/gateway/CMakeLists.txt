@@ -1,6 +1,7 @@
 boids_library(gateway
-  SOURCES access.cpp connection.cpp requests/decoder.cpp gateway.cpp hello.cpp requests/hosting.cpp limits.cpp
-          requests/message_format.cpp http/metrics.cpp http/origin_policy.cpp requests/permissions.cpp http/server_paths.cpp
-          requests/step_decoder.cpp http/web_page.cpp
+  SOURCES connection.cpp gateway.cpp hello.cpp limits.cpp
+          http/metrics.cpp http/origin_policy.cpp http/server_paths.cpp http/web_page.cpp
+          requests/decoder.cpp requests/hosting.cpp requests/message_format.cpp
+          requests/permissions.cpp requests/step_decoder.cpp
   PUBLIC boids_auth boids_directory
   PRIVATE boids_scenario PkgConfig::prometheus spdlog::spdlog ZLIB::ZLIB)

@@ -28,8 +28,6 @@ template <class... Functions>
 struct Overloaded : Functions... {
   using Functions::operator()...;
 };
-template <class... Functions>
-Overloaded(Functions...) -> Overloaded<Functions...>;
 
 }  // namespace
 
@@ -70,7 +68,7 @@ void Connection::on_open(net::Socket /*socket*/, const net::RemoteEndpoint& /*re
 }
 
 void Connection::on_message(std::string_view bytes) {
-  if (is_ending() || !count_traffic(bytes.size())) return;
+  if (is_ending() || !take_traffic(bytes.size())) return;
   Scheduler& scheduler = gateway_.scheduler();
   if (scheduler.has_time()) {
     scheduler.run([&] { take_message(bytes); });
@@ -123,12 +121,12 @@ void Connection::on_malformed(std::string_view bytes, const Error& error) {
 }
 
 void Connection::on_control(std::optional<std::uint32_t> number) {
-  if (!count_traffic(0) || !number || !peer_->viewer) return;
+  if (!take_traffic(0) || !number || !peer_->viewer) return;
   const std::lock_guard lock(peer_->viewer->mutex);
   peer_->viewer->throttle.on_pong(*number, Clock::now());
 }
 
-bool Connection::count_traffic(std::size_t bytes) {
+bool Connection::take_traffic(std::size_t bytes) {
   const Time now = Clock::now();
   const bool by_size = peer_->role != v1::ROLE_ADMIN;
   traffic_.charge(now, 1 + (by_size ? static_cast<double>(bytes) / bytes_per_message : 0));
@@ -178,8 +176,7 @@ Result<> Connection::on_request(const session::Caller& caller, const v1::Request
     return Error::forbidden("an admin has made you a watcher");
   if (!session_ && wire::rules_of(request.kind_case()).scope == wire::RequestRules::Scope::session)
     return Error{"that request needs a session, and this connection is in the lobby"};
-  auto decoded = TRY(decoder_.decode(request, gateway_.settings().limits.boids));
-  dispatch(caller, std::move(decoded));
+  dispatch(caller, TRY(decoder_.decode(request, gateway_.settings().limits.boids)));
   return Done{};
 }
 
@@ -228,7 +225,7 @@ Result<> Connection::charge_for(const v1::Request& request) {
 }
 
 Result<> Connection::on_input(const v1::Input& input) {
-  if (!joins_) return Error{"only a member has inputs; say join in the hello"};
+  if (!joins_) return Error{"only a member can send input; set join in the hello"};
   const auto cursor = TRY(decode_input(input));
   const auto view = TRY(decode_view(input.has_view() ? &input.view() : nullptr));
   if (peer_->set_cursor(cursor)) session_->notice_cursor(*peer_);

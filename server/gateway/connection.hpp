@@ -71,7 +71,8 @@ class Connection final : public net::Receiver, public std::enable_shared_from_th
   void dispatch(const session::Caller& caller, Decoded request);
   Result<> charge_for(const v1::Request& request);
   Result<> on_input(const v1::Input& input);
-  bool count_traffic(std::size_t bytes);
+  /// Charges for a message. If that is more than the client may send, it ends the connection.
+  bool take_traffic(std::size_t bytes);
   /// Sends an error that belongs to no request. Before the welcome, it also logs it and ends the
   /// connection.
   void complain(const Error& error) { complain(error, error.message); }
@@ -80,7 +81,7 @@ class Connection final : public net::Receiver, public std::enable_shared_from_th
   Gateway& gateway_;
   std::uint64_t number_;
   net::Socket socket_;
-  ClientOrigin origin_;
+  auth::ClientOrigin origin_;
   Phase phase_ = Phase::before_hello;
   net::Timer hello_timer_;
   std::shared_ptr<SocketPeer> peer_;

@@ -65,7 +65,6 @@ void Gateway::allow_page_of(const std::string& server) {
 
 Result<> Gateway::start(const directory::Launch& launch, std::unique_ptr<net::Listener> listener) {
   directory_.hooks = directory_hooks();
-  TRY(access_.load());
   TRY(directory_.start(launch));
   TRY(access_.start(settings_.advertised.server_text()));
   listener_ = std::move(listener);
@@ -138,7 +137,7 @@ std::vector<std::shared_ptr<Connection>> Gateway::established() const {
   return all;
 }
 
-net::HttpResponse Gateway::page(const net::HttpRequest& request, const ClientOrigin& client) {
+net::HttpResponse Gateway::page(const net::HttpRequest& request, const auth::ClientOrigin& client) {
   if (request.method != "GET" && request.method != "HEAD")
     return {405, "only GET and HEAD are served\n"};
   const std::string path = settings_.paths.stripped(request.path);

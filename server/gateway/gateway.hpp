@@ -7,8 +7,9 @@
 
 #include "common/core/token_bucket.hpp"
 #include "common/net/websocket/listener.hpp"
+#include "common/wire/messages.hpp"
 #include "server/directory/directory.hpp"
-#include "server/gateway/access.hpp"
+#include "server/gateway/http/origin_policy.hpp"
 #include "server/gateway/http/server_paths.hpp"
 #include "server/gateway/http/web_page.hpp"
 #include "server/gateway/limits.hpp"
@@ -28,9 +29,9 @@ class Gateway {
     net::Tls tls{};
     /// How others reach this server.
     net::Url advertised;
-    /// What links hold: that, or a load balancer.
+    /// What links hold: the advertised URL, or a load balancer's.
     net::Url linked;
-    ServerPaths paths{};  ///< Of those two.
+    ServerPaths paths{};  ///< Of the advertised and the linked URL.
     std::string owner_token_file{};
     WebPage web_page{};
   };
@@ -39,7 +40,7 @@ class Gateway {
   struct Counts {
     std::uint64_t connections = 0;
     std::uint64_t requests = 0;
-    std::map<Error::Code, std::uint64_t> refusals;
+    std::map<v1::Error::Code, std::uint64_t> refusals;
   };
 
   Gateway(net::Loop& loop, directory::Directory& directory, store::TokenStore& tokens,
@@ -56,14 +57,14 @@ class Gateway {
 
   net::Loop& loop() { return loop_; }
   directory::Directory& directory() { return directory_; }
-  Access& access() { return access_; }
+  auth::Access& access() { return access_; }
   Scheduler& scheduler() { return scheduler_; }
   const Settings& settings() const { return settings_; }
   const Counts& counts() const { return counts_; }
   bool shutting_down() const { return listener_ == nullptr; }
 
   /// The answer to anything but a WebSocket upgrade.
-  net::HttpResponse page(const net::HttpRequest& request, const ClientOrigin& client);
+  net::HttpResponse page(const net::HttpRequest& request, const auth::ClientOrigin& client);
 
   /// Moves a connection that has said its hello from the pending ones to the established.
   Result<> establish(const Connection& connection);
@@ -73,7 +74,7 @@ class Gateway {
   std::vector<std::shared_ptr<Connection>> established() const;
 
   void count_request() { ++counts_.requests; }
-  void count_refusal(const Error& error) { ++counts_.refusals[error.code]; }
+  void count_refusal(const Error& error) { ++counts_.refusals[wire::to_wire(error).code()]; }
   /// At most a few lines a second, so that strangers cannot fill the log.
   void warn(const std::string& line);
 
@@ -90,7 +91,7 @@ class Gateway {
   net::Loop& loop_;
   directory::Directory& directory_;
   Settings settings_;
-  Access access_;
+  auth::Access access_;
   Scheduler scheduler_;
   std::unique_ptr<net::Listener> listener_;
   Connections pending_;

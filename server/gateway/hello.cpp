@@ -30,7 +30,8 @@ Result<> check_form(const v1::Hello& hello) {
       size != 0 && (size < min_client_key_bytes || size > max_client_key_bytes))
     return Error{"a client key is 16 to 64 random characters, not " + std::to_string(size),
                  "client_key"};
-  if (hello.lobby() && hello.join()) return Error{"the lobby has no members", "join"};
+  if (hello.lobby() && hello.join())
+    return Error{"a hello cannot ask both for the lobby and to join a session", "join"};
   return Done{};
 }
 
@@ -89,8 +90,7 @@ Result<> Connection::admit(const v1::Hello& hello) {
 
 Result<> Connection::identify(const v1::Hello& hello) {
   TRY(check_form(hello));
-  auto token = TRY(gateway_.access().authenticate(hello.token(), origin_));
-  token_ = std::move(token);
+  token_ = TRY(gateway_.access().authenticate(hello.token(), origin_));
   if (!hello.session().empty()) session_name_ = hello.session();
   if (session_name_.empty())
     session_name_ = token_.session().empty() ? directory::main_session : token_.session();

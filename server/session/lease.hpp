@@ -4,7 +4,6 @@
 #include <cstdint>
 
 #include "common/core/clock.hpp"
-#include "server/store/interfaces/archive.hpp"
 
 namespace boids::session {
 
@@ -17,8 +16,6 @@ struct Lease {
   std::atomic<Time> until{Time::max()};
   /// False from a failed renewal until the next good one.
   std::atomic<bool> is_renewed = true;
-  /// The newest stored format that every server of the cluster reads.
-  std::atomic<std::uint32_t> newest_format = store::newest_format;
 
   bool holds() const { return Clock::now() < until.load(); }
 };

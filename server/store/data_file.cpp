@@ -47,15 +47,15 @@ class DataFile::Turn {
   DataFile& file_;
 };
 
-Result<> DataFile::open(const std::string& directory, const Body& create) {
-  if (directory.empty()) return connect(create);
+Result<> DataFile::open(const std::string& directory, const Body& prepare) {
+  if (directory.empty()) return connect(prepare);
   directory_ = directory;
   path_ = path_in(directory);
   TRY(make_private_directory(directory));
   TRY(take_directory());
-  const auto opened = connect(create);
+  const auto opened = connect(prepare);
   return opened.failed_with(Error::Code::out_of_room) && remove_file(path_ + reserve_suffix)
-             ? connect(create)
+             ? connect(prepare)
              : opened;
 }
 
@@ -85,7 +85,7 @@ Result<> DataFile::attempt(const Body& body) {
   }
 }
 
-Result<> DataFile::connect(const Body& create) {
+Result<> DataFile::connect(const Body& prepare) {
   std::string refusal;
   database_.reset();
   const auto opened = attempt([&](Database& database) {
@@ -111,7 +111,7 @@ Result<> DataFile::connect(const Body& create) {
                                 "wal_autocheckpoint = 128", "journal_size_limit = 4194304"}) {
       database.run(std::string("PRAGMA ") + setting);
     }
-    if (is_new) database.transaction([&] { create(database); });
+    prepare(database);
     database.run("PRAGMA user_version");  // Reading opens the log.
   });
   if (!opened) return opened.error().at("cannot open " + printable(path_));
@@ -128,7 +128,7 @@ Result<> DataFile::read(const Body& body) {
 
 Result<> DataFile::change(const Body& body, Effect effect) {
   const Turn turn(*this);
-  TRY(put_back(false));
+  TRY(put_back());
   const Body whole = [&](Database& database) { database.transaction([&] { body(database); }); };
   Result<> changed = attempt(whole);
   if (changed.failed_with(Error::Code::out_of_room)) {
@@ -139,15 +139,23 @@ Result<> DataFile::change(const Body& body, Effect effect) {
     if (uses_reserve) fill_reserve();
   }
   // A file that has been deleted still takes writes.
-  return changed ? put_back(false) : changed;
+  return changed ? put_back() : changed;
 }
 
-void DataFile::give_back_space(bool all) {
+bool DataFile::should_give_back_space() {
+  bool should = false;
+  std::ignore = read([&](Database& database) {
+    // A large world is stored beside its last checkpoint, so half of the pages may be needed again.
+    should = was_full_ || database.number("PRAGMA freelist_count") >=
+                              64 + database.number("PRAGMA page_count") * 2 / 3;
+  });
+  return should;
+}
+
+void DataFile::give_back_space() {
   std::uint64_t free = 0;
   std::ignore = read([&](Database& database) {
     free = database.number("PRAGMA freelist_count");
-    // A large world is stored beside its last checkpoint, so half of the pages may be needed again.
-    if (!all && !was_full_ && free < 64 + database.number("PRAGMA page_count") * 2 / 3) free = 0;
     was_full_ = false;
   });
   if (free == 0) return;
@@ -162,11 +170,16 @@ void DataFile::give_back_space(bool all) {
 
 void DataFile::fill_reserve() const { reserve_disk_space(path_ + reserve_suffix, reserve_bytes); }
 
-Result<> DataFile::check(bool is_exiting) {
+Result<> DataFile::check() {
   const Turn turn(*this);
-  auto placed = put_back(is_exiting);
-  if (placed && !directory_.empty()) fill_reserve();
-  return placed;
+  TRY(put_back());
+  if (!directory_.empty()) fill_reserve();
+  return Done{};
+}
+
+Result<> DataFile::check_for_exit() {
+  const Turn turn(*this);
+  return put_back(Rescue::at_any_cost);
 }
 
 bool DataFile::is_in_place() const {
@@ -175,10 +188,11 @@ bool DataFile::is_in_place() const {
 }
 
 /// The files stay readable while they are open, so all of a deleted database can be written again.
-Result<> DataFile::put_back(bool is_exiting) {
+Result<> DataFile::put_back(Rescue rescue) {
   if (is_in_place()) return Done{};
+  const bool is_exiting = rescue == Rescue::at_any_cost;
   if (database_) database_->tidy_on_close(false);  // The names may be another database's now.
-  TRY(is_exiting ? make_private_directory(directory_) : Done{});
+  if (is_exiting) TRY(make_private_directory(directory_));
   const bool was_gone = std::exchange(is_gone_, !identity_of(directory_));
   if (is_gone_) {
     // Guests see the error, so only the log has the path.

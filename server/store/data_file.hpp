@@ -24,29 +24,34 @@ class DataFile {
   static constexpr std::uint64_t application_id = 0x426f6964;  // "Boid"
   static std::string path_in(const std::string& directory) { return directory + "/boids.db"; }
 
-  /// `create` makes the tables of a new database. With no directory, all stays in memory.
-  Result<> open(const std::string& directory, const Body& create);
+  /// Calls `prepare` once it knows that the database is ours, or new. With no directory, all stays
+  /// in memory.
+  Result<> open(const std::string& directory, const Body& prepare);
 
   Result<> read(const Body& body);
   /// In one transaction.
   Result<> change(const Body& body, Effect effect);
-  /// Returns free pages to the disk, a few at a time. Unless `all` is set, or the disk has been
-  /// full, it leaves those that the next checkpoints would use again.
-  void give_back_space(bool all);
+  /// Returns free pages to the disk, a few at a time.
+  void give_back_space();
+  /// Whether more pages are free than the next checkpoints would use, or the disk has been full.
+  bool should_give_back_space();
 
-  /// As Archive::check() and Archive::check_for_exit().
-  Result<> check(bool is_exiting);
+  /// As in Archive.
+  Result<> check();
+  Result<> check_for_exit();
 
  private:
   /// Waits until every thread that came earlier has had its turn. A plain mutex would let the
   /// writer of a large world take it again and again.
   class Turn;
+  /// `at_any_cost` makes the directory again, or saves the database beside one that took its place.
+  enum class Rescue : std::uint8_t { if_possible, at_any_cost };
 
   Result<> take_directory();
   Result<> attempt(const Body& body);
-  Result<> connect(const Body& create);
+  Result<> connect(const Body& prepare);
   bool is_in_place() const;
-  Result<> put_back(bool is_exiting);
+  Result<> put_back(Rescue rescue = Rescue::if_possible);
   void fill_reserve() const;
 
   std::string directory_;

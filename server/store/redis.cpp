@@ -7,7 +7,6 @@
 #include <sys/time.h>
 
 #include "common/core/text.hpp"
-#include "server/store/interfaces/archive.hpp"
 
 namespace boids::store {
 namespace {
@@ -105,14 +104,12 @@ Result<Redis::Connection> Redis::connect(Duration patience) const {
         *connection,
         url_.user.empty() ? Words{"AUTH", url_.password} : Words{"AUTH", url_.user, url_.password},
         patience));
-  } else if (const auto let_in = exchange(*connection, {"EVAL", "return", "0"}, patience);
-             !let_in) {
+  } else {
     // If Redis wants a password, only a short command such as this gets the code NOAUTH.
-    return let_in.error();
+    TRY(exchange(*connection, {"EVAL", "return", "0"}, patience));
   }
-  if (url_.database.value_or(0) != 0) {
+  if (url_.database.value_or(0) != 0)
     TRY(exchange(*connection, {"SELECT", std::to_string(*url_.database)}, patience));
-  }
   return connection;
 }
 
@@ -143,7 +140,9 @@ Result<Redis::Reply> Redis::exchange(redisContext& context, const Words& command
     return not_let_in("it does not accept the password");
   const std::string message = "Redis at " + url_.address.text() + " says: " +
                               printable(reply.text.substr(0, reply.text.find(" script: ")), 200);
-  return reply.text.starts_with("OOM") ? Error::out_of_room(message) : Error::unavailable(message);
+  // Redis 6 puts "ERR Error running script" in front of the code.
+  const bool is_full = reply.text.find("OOM command not allowed") != std::string::npos;
+  return is_full ? Error::out_of_room(message) : Error::unavailable(message);
 }
 
 }  // namespace boids::store

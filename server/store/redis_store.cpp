@@ -1,13 +1,13 @@
 #include <algorithm>
 #include <atomic>
 #include <iterator>
+#include <random>
 #include <sstream>
 #include <utility>
 
 #include "common/core/os/system.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
-#include "server/auth/secret.hpp"
 #include "server/store/redis.hpp"
 #include "server/store/redis_scripts.hpp"
 #include "server/store/store.hpp"
@@ -18,13 +18,15 @@ namespace {
 using Reply = Redis::Reply;
 using Words = Redis::Words;
 
-constexpr std::uint64_t redis_format = 1;
+static_assert(newest_format == 3, "a new format needs a new layout, which older servers refuse");
+
 /// For small calls, of which a renewal may have to wait for one.
 constexpr Duration short_patience = std::chrono::seconds(2);
 /// For those that move a world.
 constexpr Duration long_patience = std::chrono::seconds(5);
 constexpr std::size_t largest_whole_checkpoint = std::size_t{4} << 20U;
-constexpr std::uint32_t format_of_parts = 2;
+/// How long a report of the tokens in use is kept. A server sends one every second.
+constexpr std::string_view token_report_milliseconds = "4000";
 
 Result<> outcome_of(const Result<Reply>& reply) { return reply ? Result<>(Done{}) : reply.error(); }
 
@@ -35,18 +37,12 @@ Result<> fenced(const Result<Reply>& reply) {
                                                     : "the session is no longer this server's");
 }
 
-Result<std::vector<std::string>> texts_of(const Result<Reply>& reply) {
-  if (!reply) return reply.error();
-  return reply->texts();
-}
-
-Archive::Summaries summaries_in(const Reply& pairs) {
-  Archive::Summaries all;
+/// From a list in which each key is followed by its value.
+std::map<std::string, std::string> map_in(const Reply& pairs) {
+  std::map<std::string, std::string> all;
   for (std::size_t i = 0; i < pairs.items.size(); i += 2) all[pairs[i].text] = pairs[i + 1].text;
   return all;
 }
-
-std::uint32_t format_in(const Reply& reply) { return static_cast<std::uint32_t>(reply.number()); }
 
 Result<Registry::Owner> owner_in(const Result<Reply>& reply) {
   using Owner = Registry::Owner;
@@ -56,7 +52,7 @@ Result<Registry::Owner> owner_in(const Result<Reply>& reply) {
                                                         {"other", Owner::Kind::other}};
   if (!reply) return reply.error();
   const auto kind = kinds.find((*reply)[0].text);
-  if (kind == kinds.end()) return Error{"there is no such session", "", Error::Code::not_found};
+  if (kind == kinds.end()) return Error::not_found("there is no such session");
   return Owner{kind->second, printable((*reply)[1].text), (*reply)[2].number()};
 }
 
@@ -64,12 +60,16 @@ class RedisStore final : public SharedStore {
  public:
   RedisStore(const RedisUrl& url, std::optional<RedisTls> tls) : redis_(url, std::move(tls)) {}
 
-  Result<> check_format() {
-    const auto format = TRY(run(scripts::greet, {std::to_string(redis_format)}));
-    if (format.number() == redis_format) return Done{};
-    return Error{"the cluster's data in Redis is in format " + in_quotes(format.text) +
-                 ", but this release reads " + std::to_string(redis_format) +
-                 "; use a newer release"};
+  Result<> upgrade() {
+    const Reply reply = TRY(run(scripts::upgrade, {}, long_patience));
+    if (reply[0].text == "done") return Done{};
+    if (reply[0].text == "newer")
+      return Error{"the cluster's data in Redis is in layout " + in_quotes(reply[1].text) +
+                   ", which this release does not read; use a newer release"};
+    return Error{"servers of an older release are running on this Redis (" +
+                 printable(joined(reply[1].texts())) +
+                 "); stop them all, and then start this one, which upgrades the data. A server "
+                 "that has crashed counts as running for 4 seconds"};
   }
 
   std::vector<std::string> risks() override {
@@ -92,17 +92,16 @@ class RedisStore final : public SharedStore {
   }
 
   Result<Summaries> summaries() override {
-    const auto reply = TRY(redis_.run({"HGETALL", "boids:sessions"}, short_patience));
-    return summaries_in(reply);
+    return map_in(TRY(redis_.run({"HGETALL", "boids:sessions"}, short_patience)));
   }
 
   Result<Content> load(const std::string& name) override {
     auto reply = TRY(run(scripts::load, {name}, long_patience));
-    Content content{.entries = reply[2].texts(), .format = format_in(reply[3])};
+    Content content{.entries = reply[2].texts()};
     if (!reply[0].items.empty()) content.checkpoint.emplace();
     for (const Reply& piece : reply[0].items) *content.checkpoint += piece.text;
     if (!reply[1].is_nil) content.replaced = std::move(reply.items[1].text);
-    for (const Reply& each : reply[4].items) content.bookmarks[each[0].text] = each[1].text;
+    for (const Reply& each : reply[3].items) content.bookmarks[each[0].text] = each[1].text;
     return content;
   }
 
@@ -127,8 +126,7 @@ class RedisStore final : public SharedStore {
     const auto save_with = [&](const char* parts, std::string_view start) {
       return fenced(write(scripts::save, {name, fence_text, turn, parts}, summary, added, start));
     };
-    if (checkpoint.size() <= largest_whole_checkpoint || cluster_format_ < format_of_parts)
-      return save_with("", checkpoint);
+    if (checkpoint.size() <= largest_whole_checkpoint) return save_with("", checkpoint);
     for (std::size_t i = 1; i * part_bytes < checkpoint.size(); ++i) {
       const auto written = fenced(run(scripts::add_part,
                                       {name, fence_text, turn, std::to_string(i),
@@ -151,10 +149,6 @@ class RedisStore final : public SharedStore {
         run(scripts::set_aside, {name, part == Part::worlds ? "worlds" : word}, long_patience));
   }
 
-  Result<std::vector<std::string>> tokens() override {
-    return texts_of(redis_.run({"HVALS", "boids:tokens"}, short_patience));
-  }
-
   Result<> change_tokens(const Changes& changes) override {
     Words pairs;
     for (const auto& [id, token] : changes) pairs.insert(pairs.end(), {id, view_of(token)});
@@ -175,8 +169,8 @@ class RedisStore final : public SharedStore {
 
   Result<> report_tokens_in_use(const Ids& ids) override {
     const std::string list = joined({ids.begin(), ids.end()}, " ");
-    return outcome_of(run(scripts::report_tokens_in_use,
-                          {list, std::to_string(lease_length / std::chrono::milliseconds(1))}));
+    return outcome_of(redis_.run(
+        {"SET", "boids:in-use:" + id_, list, "PX", token_report_milliseconds}, short_patience));
   }
 
   Result<Ids> tokens_in_use_elsewhere() override {
@@ -190,32 +184,21 @@ class RedisStore final : public SharedStore {
     return all;
   }
 
-  Result<Renewal> renew(v1::ServerInfo report) override {
+  Result<Renewal> renew(v1::ServerInfo report, Duration lease_length) override {
     report.set_id(id_);
-    report.set_format(newest_format);
     const auto reply = TRY(run(
         scripts::renew, {report.url(), std::to_string(lease_length / std::chrono::milliseconds(1)),
-                         report.SerializeAsString(), std::to_string(seconds_since_1970()),
-                         std::to_string(redis_format), std::to_string(newest_format)}));
-    Renewal renewal{{}, reply[1].texts(), reply[2].texts(), reply[3].number(), format_in(reply[4])};
-    cluster_format_ = renewal.format;
-    const Reply& held = reply[0];
-    for (std::size_t i = 0; i < held.items.size(); i += 2)
-      renewal.held[held[i].text] = held[i + 1].number();
+                         report.SerializeAsString(), std::to_string(seconds_since_1970())}));
+    Renewal renewal{{}, reply[1].texts(), reply[2].texts(), reply[3].number()};
+    for (const auto& [name, fence] : map_in(reply[0]))
+      renewal.held[name] = parse_unsigned(fence).value_or(0);
     // Two that started at the same moment may share a URL.
     std::ranges::sort(renewal.servers);
     renewal.servers.erase(std::ranges::unique(renewal.servers).begin(), renewal.servers.end());
     return renewal;
   }
 
-  /// A checkpoint that is left whole can be loaded by any release.
-  Result<> resign() override {
-    const auto held = TRY(redis_.run({"HKEYS", "boids:held:" + id_}, short_patience));
-    for (const std::string& name : held.texts()) {
-      if (!run(scripts::join_parts, {name}, long_patience)) break;
-    }
-    return outcome_of(run(scripts::resign, {}));
-  }
+  Result<> resign() override { return outcome_of(run(scripts::resign, {})); }
 
   Result<Owner> owner_of(const std::string& name) override {
     return owner_in(run(scripts::owner_of, {name}));
@@ -231,19 +214,15 @@ class RedisStore final : public SharedStore {
 
   Result<Records> records() override {
     const auto reply = TRY(run(scripts::records, {}));
-    Records all{.summaries = summaries_in(reply[1])};
+    Records all{.summaries = map_in(reply[1]), .owners = map_in(reply[2])};
     for (const Reply& each : reply[0].items) {
       if (!wire::parse(each.text, all.reports.emplace_back())) all.reports.pop_back();
-    }
-    for (const Reply& each : reply[2].items) {
-      all.owners[each[0].text] = each[1].text;
-      all.formats[each[0].text] = format_in(each[2]);
     }
     return all;
   }
 
   Result<std::vector<std::string>> past_servers() override {
-    return texts_of(redis_.run({"ZRANGE", "boids:past-servers", "0", "-1"}, short_patience));
+    return TRY(redis_.run({"ZRANGE", "boids:past-servers", "0", "-1"}, short_patience)).texts();
   }
 
  private:
@@ -260,11 +239,10 @@ class RedisStore final : public SharedStore {
 
   Result<Reply> write(const std::string& script, Words arguments, const std::string& summary,
                       const Content& content, std::string_view checkpoint) {
-    const std::string format = std::to_string(content.format);
     const std::string bookmarks = std::to_string(content.bookmarks.size());
-    arguments.insert(arguments.end(),
-                     {summary, checkpoint, content.replaced == "" ? "-" : view_of(content.replaced),
-                      format, bookmarks});
+    arguments.insert(
+        arguments.end(),
+        {summary, checkpoint, content.replaced == "" ? "-" : view_of(content.replaced), bookmarks});
     for (const auto& [name, bytes] : content.bookmarks)
       arguments.insert(arguments.end(), {name, bytes});
     arguments.insert(arguments.end(), content.entries.begin(), content.entries.end());
@@ -272,21 +250,17 @@ class RedisStore final : public SharedStore {
   }
 
   Redis redis_;
-  const std::string id_ = auth::random_text(12);
+  const std::string id_ = hex_text(std::random_device()(), 8) + hex_text(std::random_device()(), 8);
   std::atomic<std::uint64_t> turns_ = 0;
-  std::atomic<std::uint32_t> cluster_format_ = 1;  ///< As of the last renewal.
 };
 
 }  // namespace
 
 Result<std::unique_ptr<SharedStore>> open_redis(const RedisUrl& url) {
   std::optional<RedisTls> tls;
-  if (url.tls) {
-    auto loaded = TRY(RedisTls::load(*url.tls));
-    tls = std::move(loaded);
-  }
+  if (url.tls) tls = TRY(RedisTls::load(*url.tls));
   auto store = std::make_unique<RedisStore>(url, std::move(tls));
-  TRY(store->check_format());
+  TRY(store->upgrade());
   return {std::move(store)};
 }
 

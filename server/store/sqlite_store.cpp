@@ -1,5 +1,4 @@
 // A Store in a data directory's database.
-#include <atomic>
 #include <filesystem>
 #include <tuple>
 #include <utility>
@@ -7,7 +6,6 @@
 #include <spdlog/spdlog.h>
 
 #include "common/core/text.hpp"
-#include "server/auth/secret.hpp"
 #include "server/store/data_file.hpp"
 #include "server/store/sqlite_tables.hpp"
 #include "server/store/store.hpp"
@@ -19,19 +17,33 @@ using Effect = DataFile::Effect;
 
 using namespace sqlite;
 
+/// Brings a new or an older database to this version, whole or not at all.
+void upgrade(Database& database) {
+  if (database.number("PRAGMA user_version") == newest_format) return;
+  database.transaction([&] {
+    for (const std::string table : all_tables) database.run("CREATE TABLE IF NOT EXISTS " + table);
+    database.run("DROP TABLE IF EXISTS formats");
+    database.run("PRAGMA application_id = " + std::to_string(DataFile::application_id));
+    database.run("PRAGMA user_version = " + std::to_string(newest_format));
+  });
+}
+
+/// Empty temporary tables stand in for those that an older database lacks.
+void prepare_to_read(Database& database) {
+  for (const std::string table : all_tables) {
+    if (database.run("PRAGMA table_info(" + table.substr(0, table.find(' ')) + ")").empty())
+      database.run("CREATE TEMP TABLE " + table);
+  }
+  database.run("PRAGMA query_only = ON");
+}
+
 class SqliteStore final : public Store {
  public:
-  Result<> open(const std::string& directory) {
-    auto opened = file_.open(directory, [](Database& database) {
-      for (const std::string table : format_1_tables) database.run("CREATE TABLE " + table);
-      database.run("PRAGMA application_id = " + std::to_string(DataFile::application_id));
-      database.run("PRAGMA user_version = 1");
-    });
-    if (!opened) return opened;
-    return file_.read([this](Database& database) {
-      has_format_2_tables_ = !database.run("PRAGMA table_info(parts)").empty();
-      has_bookmark_table_ = !database.run("PRAGMA table_info(bookmarks)").empty();
-    });
+  static Result<std::unique_ptr<Store>> open(const std::string& directory,
+                                             const DataFile::Body& prepare) {
+    auto store = std::make_unique<SqliteStore>();
+    TRY(store->file_.open(directory, prepare));
+    return {std::move(store)};
   }
 
   Result<Summaries> summaries() override {
@@ -42,27 +54,16 @@ class SqliteStore final : public Store {
   }
 
   Result<Content> load(const std::string& name) override {
-    auto entries = values("journal", name);
-    auto checkpoint = entries ? values("checkpoints", name) : entries.error();
-    auto replaced = checkpoint ? values("replaced", name) : checkpoint.error();
-    if (!replaced && !(checkpoint && replaced.failed_with(Error::Code::damaged)))
-      return replaced.error();
-    Content content{.entries = std::move(*entries)};
-    if (!checkpoint->empty()) content.checkpoint = std::move(checkpoint->front());
-    if (!replaced || !replaced->empty())
-      content.replaced = replaced ? std::move(replaced->front()) : "";
-    const auto format = TRY(select_new("SELECT format FROM formats WHERE name = ?", {name}));
-    for (const Database::Row& row : format)
-      content.format = static_cast<std::uint32_t>(parse_unsigned(row[0]).value_or(1));
-
-    const auto keys = TRY(
-        has_bookmark_table_ ? select("SELECT name FROM bookmarks WHERE name GLOB ?", {name + "/*"})
-                            : Rows());
+    Content content;
+    content.entries = TRY(values("journal", name));
+    auto checkpoint = TRY(values("checkpoints", name));
+    if (!checkpoint.empty()) content.checkpoint = std::move(checkpoint[0]);
+    auto replaced = TRY(values_or_blank("replaced", name));
+    if (!replaced.empty()) content.replaced = std::move(replaced[0]);
+    const Rows keys = TRY(select("SELECT name FROM bookmarks WHERE name GLOB ?", {name + "/*"}));
     for (const Database::Row& key : keys) {
-      auto bookmark = values("bookmarks", key[0]);
-      if (!bookmark && !bookmark.failed_with(Error::Code::damaged)) return bookmark.error();
-      content.bookmarks[key[0].substr(name.size() + 1)] =
-          bookmark ? std::move(bookmark->at(0)) : "";
+      auto found = TRY(values_or_blank("bookmarks", key[0]));
+      if (!found.empty()) content.bookmarks[key[0].substr(name.size() + 1)] = std::move(found[0]);
     }
     return content;
   }
@@ -79,7 +80,7 @@ class SqliteStore final : public Store {
     Result<> saved = write(name, summary, added);
     if (!added.checkpoint && added.bookmarks.empty()) return saved;
     if (!saved) {
-      std::ignore = change(
+      std::ignore = file_.change(
           [&](Database& database) {
             relabel_parts(database, name, "draft %", "stale");
             drop_bookmark_parts(database, name, "draft %");
@@ -87,31 +88,29 @@ class SqliteStore final : public Store {
           Effect::shrinks);
     }
     remove_stale_parts();
-    if (saved) file_.give_back_space(false);
+    if (saved && file_.should_give_back_space()) file_.give_back_space();
     return saved;
   }
 
   Result<> erase(const std::string& name) override {
-    auto erased = change(
+    auto erased = file_.change(
         [&](Database& database) {
-          for (const char* table :
-               {"sessions", "checkpoints", "replaced", "journal", "formats", "damaged"})
+          for (const char* table : {"sessions", "checkpoints", "replaced", "journal", "damaged"})
             remove(database, table, name);
           relabel_parts(database, name, "%", "stale");
           database.run("DELETE FROM bookmarks WHERE name GLOB ?", {name + "/*"});
           drop_bookmark_parts(database, name, "%");
-          update_version(database);
         },
         Effect::shrinks);
     remove_stale_parts();
-    file_.give_back_space(true);
+    file_.give_back_space();
     return erased;
   }
 
   Result<> set_aside(const std::string& name, Part part) override {
     std::vector<std::string> tables{part == Part::summary ? "sessions" : "replaced"};
     if (part == Part::worlds) tables.insert(tables.end(), {"checkpoints", "journal"});
-    return change(
+    return file_.change(
         [&](Database& database) {
           for (const std::string& table : tables) {
             database.run("INSERT OR IGNORE INTO damaged SELECT name, ?, digest, content FROM " +
@@ -124,15 +123,15 @@ class SqliteStore final : public Store {
         Effect::grows);
   }
 
-  Result<> check() override { return file_.check(false); }
-  Result<> check_for_exit() override { return file_.check(true); }
+  Result<> check() override { return file_.check(); }
+  Result<> check_for_exit() override { return file_.check_for_exit(); }
 
-  Result<std::vector<std::string>> tokens() override {
+  Result<News> token_news(std::uint64_t /*since*/) override {
     auto rows = TRY(select("SELECT digest, content, name FROM tokens"));
-    std::vector<std::string> all;
+    News all{.is_whole = true};
     for (Database::Row& row : rows) {
       if (is_intact(row)) {
-        all.push_back(std::move(row[1]));
+        all.changes[row[2]] = std::move(row[1]);
       } else {
         spdlog::error("the stored token {} is damaged, so it lets nobody in", printable(row[2]));
       }
@@ -143,7 +142,7 @@ class SqliteStore final : public Store {
   Result<> change_tokens(const Changes& changes) override {
     const bool adds =
         std::ranges::any_of(changes, [](const auto& each) { return bool(each.second); });
-    return change(
+    return file_.change(
         [&](Database& database) {
           for (const auto& [id, content] : changes)
             content ? put(database, "tokens", id, Value(*content)) : remove(database, "tokens", id);
@@ -157,44 +156,18 @@ class SqliteStore final : public Store {
 
   Result<Rows> select(const std::string& sql, Arguments arguments = {}) {
     Rows rows;
-    const auto read = file_.read([&](Database& database) { rows = database.run(sql, arguments); });
-    if (!read) return read.error();
+    TRY(file_.read([&](Database& database) { rows = database.run(sql, arguments); }));
     return rows;
   }
 
-  /// From tables that a database gets at its first change, so that reading leaves it as it is.
-  Result<Rows> select_new(const std::string& sql, Arguments arguments = {}) {
-    return has_format_2_tables_ ? select(sql, arguments) : Rows();
-  }
-
-  Result<> change(const DataFile::Body& body, Effect effect) {
-    auto changed = file_.change(
-        [&](Database& database) {
-          if (!has_format_2_tables_) {
-            for (const std::string table : format_2_tables)
-              database.run("CREATE TABLE IF NOT EXISTS " + table);
-          }
-          if (!has_bookmark_table_)
-            database.run(std::string("CREATE TABLE IF NOT EXISTS ") + bookmark_table);
-          body(database);
-        },
-        effect);
-    if (changed) has_bookmark_table_ = has_format_2_tables_ = true;
-    return changed;
-  }
-
   Result<std::vector<std::string>> values(const std::string& table, const std::string& name) {
-    auto rows =
-        select("SELECT digest, content FROM " + table + " WHERE name = ? ORDER BY rowid", {name});
-    const auto ids = rows ? select_new(
-                                "SELECT id FROM part_uses WHERE name = ? AND use = ? "
-                                "ORDER BY id",
-                                {name, table})
-                          : rows.error();
-    if (!ids) return ids.error();
+    Rows rows = TRY(
+        select("SELECT digest, content FROM " + table + " WHERE name = ? ORDER BY rowid", {name}));
+    const Rows ids = TRY(
+        select("SELECT id FROM part_uses WHERE name = ? AND use = ? ORDER BY id", {name, table}));
     std::vector<std::string> all;
-    for (Database::Row& row : *rows) {
-      for (const Database::Row& id : *ids) {
+    for (Database::Row& row : rows) {
+      for (const Database::Row& id : ids) {
         const auto part = TRY(select("SELECT content FROM parts WHERE id = ?", {id[0]}));
         for (const Database::Row& found : part) row[1] += found[0];
       }
@@ -205,6 +178,14 @@ class SqliteStore final : public Store {
     return all;
   }
 
+  /// Like values(), but a damaged value comes as an empty one.
+  Result<std::vector<std::string>> values_or_blank(const std::string& table,
+                                                   const std::string& name) {
+    auto found = values(table, name);
+    if (found.failed_with(Error::Code::damaged)) return std::vector<std::string>(1);
+    return found;
+  }
+
   /// If the value is large, it writes all but its start as a draft.
   Result<Value> drafted(const std::string& table, const std::string& name, std::string_view whole) {
     Value value(whole);
@@ -212,17 +193,15 @@ class SqliteStore final : public Store {
     value.start = whole.substr(0, part_bytes);
     value.has_parts = true;
     for (std::size_t at = part_bytes; at < whole.size(); at += part_bytes) {
-      const auto written = change(
-          [&](Database& database) {
-            // A crash may have left an earlier draft.
-            if (at == part_bytes) relabel_parts(database, name, "draft " + table, "stale");
-            database.run("INSERT INTO parts (content) VALUES (?)",
-                         {Blob{whole.substr(at, part_bytes)}});
-            database.run("INSERT INTO part_uses VALUES (last_insert_rowid(), ?, ?)",
-                         {name, "draft " + table});
-          },
-          Effect::grows);
-      if (!written) return written.error();
+      const auto add_part = [&](Database& database) {
+        // A crash may have left an earlier draft.
+        if (at == part_bytes) relabel_parts(database, name, "draft " + table, "stale");
+        database.run("INSERT INTO parts (content) VALUES (?)",
+                     {Blob{whole.substr(at, part_bytes)}});
+        database.run("INSERT INTO part_uses VALUES (last_insert_rowid(), ?, ?)",
+                     {name, "draft " + table});
+      };
+      TRY(file_.change(add_part, Effect::grows));
     }
     return value;
   }
@@ -235,7 +214,7 @@ class SqliteStore final : public Store {
     }
     if (!added.checkpoint || (added.replaced && !added.replaced->empty())) return Effect::grows;
     const auto stored = select("SELECT length(content) FROM checkpoints WHERE name = ?", {name});
-    const auto parts = select_new("SELECT 1 FROM part_uses WHERE name = ? LIMIT 1", {name});
+    const auto parts = select("SELECT 1 FROM part_uses WHERE name = ? LIMIT 1", {name});
     const bool shrinks = (parts && !parts->empty()) ||
                          (stored && !stored->empty() &&
                           parse_unsigned(stored->at(0)[0]) >= added.checkpoint->size());
@@ -257,31 +236,22 @@ class SqliteStore final : public Store {
       worlds.emplace(place, std::move(value));
     }
     const std::vector<Value> entries(added.entries.begin(), added.entries.end());
-    return change(
+    return file_.change(
         [&](Database& database) {
           put(database, "sessions", name, Value(summary));
-          if (added.checkpoint) {
-            for (const char* table : {"journal", "formats"}) remove(database, table, name);
-          }
+          if (added.checkpoint) remove(database, "journal", name);
           for (const auto& [place, value] : worlds)
             put_world(database, place.first, place.second, value);
           // A crash may have left the draft of a bookmark that was never made.
           if (!worlds.empty()) drop_bookmark_parts(database, name, "draft %");
           for (const Value& entry : entries) put(database, "journal", name, entry);
-          if (added.format > 1) {
-            database.run(
-                "INSERT INTO formats VALUES (?, ?) ON CONFLICT DO UPDATE SET format = "
-                "max(format, excluded.format)",
-                {name, std::to_string(added.format)});
-          }
-          if (!worlds.empty() || added.format > 1) update_version(database);
         },
         effect);
   }
 
   /// What a failure leaves goes at the next call.
   void remove_stale_parts() {
-    const auto stale = select_new("SELECT id FROM part_uses WHERE use = 'stale'");
+    const auto stale = select("SELECT id FROM part_uses WHERE use = 'stale'");
     if (!stale) return;
     constexpr std::size_t parts_at_a_time = 8;
     for (std::size_t first = 0; first < stale->size(); first += parts_at_a_time) {
@@ -295,13 +265,11 @@ class SqliteStore final : public Store {
             database.run("DELETE FROM parts WHERE id = ?", {id});
         }
       };
-      if (!change(remove_some, Effect::shrinks)) return;
+      if (!file_.change(remove_some, Effect::shrinks)) return;
     }
   }
 
   DataFile file_;
-  std::atomic<bool> has_format_2_tables_ = false;
-  std::atomic<bool> has_bookmark_table_ = false;
 };
 
 }  // namespace
@@ -316,9 +284,11 @@ bool is_in_use(const std::string& directory) {
 }
 
 Result<std::unique_ptr<Store>> open_sqlite(const std::string& directory) {
-  auto store = std::make_unique<SqliteStore>();
-  TRY(store->open(directory));
-  return {std::move(store)};
+  return SqliteStore::open(directory, upgrade);
+}
+
+Result<std::unique_ptr<Store>> open_sqlite_to_read(const std::string& directory) {
+  return SqliteStore::open(directory, prepare_to_read);
 }
 
 }  // namespace boids::store

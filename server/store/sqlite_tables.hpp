@@ -3,7 +3,8 @@
 #include <array>
 #include <string>
 
-#include "server/auth/secret.hpp"
+#include <openssl/sha.h>
+
 #include "server/store/database.hpp"
 
 // The tables of a data directory, and the changes to single rows of them.
@@ -12,35 +13,37 @@ namespace boids::store::sqlite {
 
 using Blob = Database::Blob;
 
-// SQLite checks its structure but not its content, so each value comes with its SHA-256.
-inline constexpr std::array format_1_tables{
+/// A database of an earlier version lacks some of these. SQLite checks its structure but not its
+/// content, so each value comes with its SHA-256.
+inline constexpr std::array all_tables{
     "sessions (name TEXT PRIMARY KEY, digest BLOB NOT NULL, content BLOB NOT NULL)",
     "checkpoints (name TEXT PRIMARY KEY, digest BLOB NOT NULL, content BLOB NOT NULL)",
     "replaced (name TEXT PRIMARY KEY, digest BLOB NOT NULL, content BLOB NOT NULL)",
     "journal (name TEXT NOT NULL, digest BLOB NOT NULL, content BLOB NOT NULL, "
     "position INTEGER PRIMARY KEY)",
     "tokens (name TEXT PRIMARY KEY, digest BLOB NOT NULL, content BLOB NOT NULL)",
-};
-
-// A large world is written in parts, each in a transaction of its own, so that other sessions'
-// edits get in between. Its row holds its start and the digest of the whole, and its parts follow
-// in the order of their ids. A part's `use` is the table of that row. Before that it is
-// "draft TABLE", and afterwards "stale", or "damaged TABLE" if it was set aside.
-inline constexpr std::array format_2_tables{
-    "parts (id INTEGER PRIMARY KEY, content BLOB NOT NULL)",
-    "part_uses (id INTEGER PRIMARY KEY, name TEXT NOT NULL, use TEXT NOT NULL)",
-    "formats (name TEXT PRIMARY KEY, format INTEGER NOT NULL)",  // Only those above 1.
+    // Its `name` is SESSION/BOOKMARK, also in `part_uses`.
+    "bookmarks (name TEXT PRIMARY KEY, digest BLOB NOT NULL, content BLOB NOT NULL)",
     "damaged (name TEXT NOT NULL, source TEXT NOT NULL, digest BLOB NOT NULL, "
     "content BLOB NOT NULL, UNIQUE (name, source, digest))",
+    // A large world is written in parts, each in a transaction of its own, so that other sessions'
+    // edits get in between. Its row holds its start and the digest of the whole, and its parts
+    // follow in the order of their ids. A part's `use` is the table of that row. Before that it is
+    // "draft TABLE", and afterwards "stale", or "damaged TABLE" if it was set aside.
+    "parts (id INTEGER PRIMARY KEY, content BLOB NOT NULL)",
+    "part_uses (id INTEGER PRIMARY KEY, name TEXT NOT NULL, use TEXT NOT NULL)",
 };
-// Its `name` is SESSION/BOOKMARK, also in `part_uses`. A release that lacks it leaves it alone.
-inline constexpr const char* bookmark_table =
-    "bookmarks (name TEXT PRIMARY KEY, digest BLOB NOT NULL, content BLOB NOT NULL)";
 inline constexpr std::size_t largest_whole_value = std::size_t{2} << 20U;
+
+inline std::string checksum(std::string_view bytes) {
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> sum{};
+  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), sum.data());
+  return {sum.begin(), sum.end()};
+}
 
 /// A value on its way into a table.
 struct Value {
-  explicit Value(std::string_view whole) : digest(auth::digest(whole)), start(whole) {}
+  explicit Value(std::string_view whole) : digest(checksum(whole)), start(whole) {}
 
   std::string digest;
   std::string_view start;
@@ -78,15 +81,6 @@ inline void put_world(Database& database, const std::string& table, const std::s
   relabel_parts(database, name, "draft " + table, value.has_parts ? table : "stale");
 }
 
-/// The database is in format 1 for as long as the first release could read all of it.
-inline void update_version(Database& database) {
-  const std::string version = database.value(
-      "SELECT max(1, coalesce((SELECT max(format) FROM formats), 1), 2 * EXISTS (SELECT 1 FROM "
-      "part_uses WHERE use IN ('checkpoints', 'replaced')))");
-  if (version != database.value("PRAGMA user_version"))
-    database.run("PRAGMA user_version = " + version);
-}
-
-inline bool is_intact(const Database::Row& row) { return auth::digest(row[1]) == row[0]; }
+inline bool is_intact(const Database::Row& row) { return checksum(row[1]) == row[0]; }
 
 }  // namespace boids::store::sqlite

@@ -26,12 +26,16 @@ class SharedStore : public Store, public Registry {
   virtual std::vector<std::string> risks() = 0;
 };
 
-/// Refuses a database that a newer release has written.
+/// Upgrades the data of an earlier release, unless servers of that release are running on it.
+/// Refuses the data of a newer one.
 Result<std::unique_ptr<SharedStore>> open_redis(const RedisUrl& url);
 
 /// Takes the directory for this process alone, and opens or creates the database in it. One that is
-/// damaged, newer or someone else's is left as it is. With no directory, all stays in memory.
+/// damaged, newer or someone else's is left as it is, and an older one is upgraded. With no
+/// directory, all stays in memory.
 Result<std::unique_ptr<Store>> open_sqlite(const std::string& directory);
+/// Like open_sqlite(), but it upgrades nothing, and every change fails.
+Result<std::unique_ptr<Store>> open_sqlite_to_read(const std::string& directory);
 
 bool has_database(const std::string& directory);
 /// Whether a server has taken the directory.

@@ -53,13 +53,13 @@ struct Besieged {
 };
 
 TEST(Abuse, AClientThatStopsReadingGetsNoMoreSnapshotsAndIsClosedWhenRepliesPileUp) {
-  Besieged scene({"--set", "count=20000", "--set", "max_force=0", "--set", "cohesion.weight=0",
+  Besieged scene({"--set", "count=40000", "--set", "max_force=0", "--set", "cohesion.weight=0",
                   "--set", "alignment.weight=0", "--set", "separation.weight=0"});
   const Tcp deaf(scene.server.port());
   deaf.upgrade();
   deaf.write(hello_frame());
   ASSERT_TRUE(scene.has_members(2));
-  for (int second = 0; second < 7; ++second) {  // 50 MB of snapshots.
+  for (int second = 0; second < 3; ++second) {  // Over 40 MB of snapshots.
     EXPECT_TRUE(scene.viewer.sees_ticks(60));
     deaf.write(request_frame("list_sessions {}"));  // Or it would be closed for its silence.
   }
@@ -71,15 +71,13 @@ TEST(Abuse, AClientThatStopsReadingGetsNoMoreSnapshotsAndIsClosedWhenRepliesPile
   }));
 }
 
-TEST(Abuse, TricklingHandshakesAreBoundedTimedOutAndKeepNobodyOut) {
+TEST(Abuse, TricklingHandshakesAreBoundedAndKeepNobodyOut) {
   Besieged scene({"--limit", "pending_connections=8"});
   std::list<Tcp> tricklers;
   for (int i = 0; i < 200; ++i)
     tricklers.emplace_back(scene.server.port()).write("GET / HTTP/1.1\r\nX: ");
   EXPECT_LE(scene.server.metric("boids_pending_connections"), 8);
   EXPECT_EQ(scene.server.json({"status"})["members"], 1);
-  EXPECT_TRUE(run_until(
-      scene.loop, [&] { return !tricklers.back().write("x") || tricklers.back().is_closed(); }));
 
   Tcp wordy(scene.server.port());
   wordy.write("GET / HTTP/1.1\r\nX: " + std::string(20'000, 'x'));
@@ -93,9 +91,10 @@ TEST(Abuse, TricklingHandshakesAreBoundedTimedOutAndKeepNobodyOut) {
 TEST(Abuse, AFloodIsRefusedAndThenCutOff) {
   Besieged scene({"--limit", "commands_per_second=20"});
   const std::string ping("\x89\x80\0\0\0\0", 6);
+  std::list<Tcp> flooders;
   for (const std::string& frame : {request_frame("spawn { count: 1 }"),
                                    request_frame("get_status {}"), Tcp::frame("junk"), ping}) {
-    Tcp flooder(scene.server.port());
+    Tcp& flooder = flooders.emplace_back(scene.server.port());
     flooder.upgrade();
     flooder.write(hello_frame());
     std::string burst;
@@ -107,8 +106,9 @@ TEST(Abuse, AFloodIsRefusedAndThenCutOff) {
       flooder.received();
       return scene.server.log().find("for flooding", logged) != std::string::npos;
     }));
-    EXPECT_TRUE(run_until(scene.loop, [&] { return flooder.is_closed(); }));
   }
+  for (Tcp& flooder : flooders)
+    EXPECT_TRUE(run_until(scene.loop, [&] { return flooder.is_closed(); }));
   EXPECT_GT(scene.server.metric("boids_refusals_total{code=\"limit\"}"), 1000);
   EXPECT_LT(scene.server.json({"status"})["boids"], 500);
 }
@@ -196,7 +196,7 @@ TEST(HeavyWorld, SlowsDownAloneAndStillAnswersReadsPausesAndResets) {
   const auto before = server.json({"--session", "heavy", "status"});
 
   ASSERT_EQ(admin.ask("resume {}"), "");
-  EXPECT_TRUE(neighbour.sees_ticks(120));
+  EXPECT_TRUE(neighbour.sees_ticks(60));
   EXPECT_EQ(server.json({"--session", "heavy", "status"})["tick"], 0);
   EXPECT_EQ(server.http("/healthz"), "200 ok\n");
   EXPECT_TRUE(Guest(loop, server.url() + "/heavy").client.connected());

@@ -4,7 +4,6 @@
 #include <csignal>
 #include <filesystem>
 #include <set>
-#include <thread>
 
 #include <gmock/gmock.h>
 
@@ -77,7 +76,7 @@ TEST(Cluster, TokensHoldOnEveryServerAndLinksNameTheLoadBalancer) {
   net::Loop loop;
   Guest ada(loop, other.url() + "#" + token, "ada");
   ASSERT_TRUE(ada.comes_in());
-  EXPECT_THAT(ada.ask("get_cluster {}"), HasSubstr("needs a token for the whole server"));
+  EXPECT_THAT(ada.ask("get_cluster {}"), HasSubstr("your invite is only for the session main"));
   other.json({"token", "revoke", invite["id"], "--with-members"});
   EXPECT_TRUE(ada.is_sent_away());
   for (const Server& server : trio.servers)
@@ -149,7 +148,9 @@ TEST(Cluster, AFullRedisRefusesEditsButKeepsLeasesAndCanBeGivenRoom) {
   server.json({"--session", "large", "token", "create"});
   redis.ask({"CONFIG", "SET", "maxmemory", "1"});
   expect_failure(server.ctl({"pause"}), 1, "OOM");
-  std::this_thread::sleep_for(std::chrono::seconds(1));  // For two renewals.
+  redis.ask({"DEL", "boids:past-servers"});
+  EXPECT_TRUE(eventually([&] { return redis.ask({"EXISTS", "boids:past-servers"}) == "1\n"; }))
+      << "a renewal writes it again";
   server.json({"session", "delete", "large"});
   EXPECT_THAT(server.log(), testing::Not(HasSubstr(lease_is_at_risk)));
   EXPECT_EQ(redis.ask({"EXISTS", "boids:session:large", "boids:tokens"}), "0\n");
@@ -177,10 +178,10 @@ TEST(Cluster, AServerWithATakenAddressIsRefusedAndChangesNoToken) {
   const Trio trio({"--require-token"});
   const std::string tokens = trio.redis.ask({"HGETALL", "boids:tokens"});
   ASSERT_THAT(tokens, HasSubstr("the owner of " + trio.servers[0].url()));
-  expect_failure(
-      server_command(Words{"--listen", "127.0.0.1:0", "--advertise", trio.servers[0].url()} +
-                     trio.flags),
-      1, "another server of the cluster advertises");
+  const Words twin{program_path("boids-server"), "--listen", "127.0.0.1:0", "--advertise",
+                   trio.servers[0].url()};
+  expect_failure(run(with_lease_of(std::chrono::milliseconds(200)) + twin + trio.flags), 1,
+                 "another server of the cluster advertises");
   EXPECT_EQ(trio.redis.ask({"HGETALL", "boids:tokens"}), tokens);
 }
 
@@ -190,7 +191,9 @@ TEST(Cluster, AWrongAdvertisedAddressIsNamedAsTheCause) {
       {"--redis", redis.url(), "--advertise", "ws://127.0.0.1:" + std::to_string(free_port())});
   server.json({"status"});  // Wakes main there.
   const Server other({"--redis", redis.url()});
-  expect_failure(other.ctl({"status"}), 1, "check that server's --advertise");
+  net::Loop loop;
+  EXPECT_THAT(Guest(loop, other.url()).client.trouble(),
+              HasSubstr("check that server's --advertise"));
 }
 
 TEST(Cluster, TheStartNamesEachRiskAndFaultButNeverThePassword) {
@@ -216,7 +219,7 @@ TEST(Cluster, TheStartNamesEachRiskAndFaultButNeverThePassword) {
   fails({"--reddis=redis://:s3cret@" + redis.address()}, 2, "unexpected argument");
   fails({"--redis", "redis://:s3cret@127.0.0.1:" + std::to_string(free_port())}, 1,
         "Connection refused");
-  redis.ask({"-a", "s3cret", "SET", "boids:format", "2"});
+  redis.ask({"-a", "s3cret", "SET", "boids:format", "999"});
   fails({"--redis", "redis://:s3cret@" + redis.address()}, 1, "use a newer release");
   EXPECT_THAT(said, testing::Not(HasSubstr("s3cret")));
 }

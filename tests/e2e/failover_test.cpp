@@ -4,7 +4,6 @@
 
 #include <gmock/gmock.h>
 
-#include "server/store/interfaces/registry.hpp"
 #include "tests/support/clients.hpp"
 #include "tests/support/cluster.hpp"
 
@@ -79,9 +78,9 @@ class Editor {
 
 class Failover : public testing::Test, public Trio {
  protected:
-  Failover() { servers[0].json(Editor::creation("class")); }
-
-  void pass(Duration time) { loop.run_until(Clock::now() + time); }
+  explicit Failover(const Words& launcher = {}) : Trio({}, launcher) {
+    servers[0].json(Editor::creation("class"));
+  }
 
   /// Through every server: these sessions and no others, each awake on one of the three.
   bool lists_only(const std::set<std::string>& names) {
@@ -106,7 +105,7 @@ TEST_F(Failover, AfterAKillAmidEditsViewersReturnAndNoEditIsLostOrDoubled) {
   const std::uint32_t member = editor.guest.client.replica().you.id();
   for (int kills = 1; kills <= 2; ++kills) {
     ASSERT_TRUE(editor.gets_more_acknowledged());
-    owner_of("class").stop(SIGKILL);
+    crash(owner_of("class"));
     ASSERT_TRUE(run_until(loop, [&] { return editor.guest.welcomes == 1 + kills; }));
   }
   ASSERT_TRUE(editor.gets_more_acknowledged());
@@ -118,13 +117,13 @@ TEST_F(Failover, AfterAKillAmidEditsViewersReturnAndNoEditIsLostOrDoubled) {
 TEST_F(Failover, ASessionThatRunsOnIsTakenOverWithNobodyThereAndACommandWaitsForIt) {
   servers[0].json({"session", "configure", "--run-on", "true"});
   Server& owner = owner_of("main");
-  owner.stop(SIGKILL);
+  crash(owner);
   const Server& other = any_but(&owner);
   EXPECT_TRUE(eventually([&] {
     const auto entry = listed(other, "main");
     return entry["asleep"] == false && entry["server"] != owner.url();
   }));
-  owner_of("main").stop(SIGKILL);
+  crash(owner_of("main"));
   any_but(nullptr).json({"spawn", "7"});
   EXPECT_EQ(any_but(nullptr).json({"status"})["boids"], 57);
 }
@@ -155,7 +154,7 @@ TEST_F(Failover, AnOwnerThatWakesAfterItsLeaseWritesAndAcknowledgesNothingNew) {
 
   zombie.process().signal(SIGCONT);
   ASSERT_TRUE(zombie.logs("class: is no longer this server's")) << zombie.log();
-  pass(std::chrono::seconds(1));
+  loop.run_until(Clock::now() + std::chrono::seconds(1));  // For two of its tries to write.
   EXPECT_TRUE(stored() == before);
   // It refuses the edit, or sends the member on, and the new owner answers.
   ASSERT_TRUE(run_until(own_loop, [&] { return answer && loyal.welcomes == 2; }));
@@ -175,10 +174,10 @@ TEST_F(Failover, ARollingRestartRewindsNothingAndLosesNothing) {
   watch();
   for (Server& server : servers) {
     ASSERT_TRUE(editor.gets_more_acknowledged());
-    ASSERT_TRUE(watcher.sees_ticks());
+    ASSERT_TRUE(watcher.sees_ticks(6));
     server.stop(SIGTERM);
     ASSERT_TRUE(editor.gets_more_acknowledged());
-    ASSERT_TRUE(watcher.sees_ticks());
+    ASSERT_TRUE(watcher.sees_ticks(6));
     server.start_again(flags);
   }
   EXPECT_GT(editor.guest.welcomes, 1);
@@ -187,7 +186,13 @@ TEST_F(Failover, ARollingRestartRewindsNothingAndLosesNothing) {
   EXPECT_TRUE(lists_only({"class", "main"}));
 }
 
-TEST_F(Failover, WithoutRedisEditsAreRefusedAndWorldsFreezeUntilItIsBack) {
+class RedisOutage : public Failover {
+ protected:
+  static constexpr std::chrono::milliseconds lease{2000};
+  RedisOutage() : Failover(with_lease_of(lease)) {}
+};
+
+TEST_F(RedisOutage, EditsAreRefusedAndWorldsFreezeUntilItIsBack) {
   servers[0].json({"session", "create", "gone", "--scenario", "classic"});
   servers[1].json({"session", "delete", "gone"});
   Editor editor(loop, servers[0].url() + "/class");
@@ -204,13 +209,13 @@ TEST_F(Failover, WithoutRedisEditsAreRefusedAndWorldsFreezeUntilItIsBack) {
                  "nothing was changed, because the server cannot renew its lease in Redis");
   expect_failure(owner.ctl({"session", "list"}), 1, "cannot reach Redis at " + redis.address());
   EXPECT_THAT(owner.http("/healthz"), testing::StartsWith("503"));
-  pass(2 * store::Registry::lease_length / 3);
+  loop.run_until(Clock::now() + lease / 2);  // By then every lease has expired.
   EXPECT_EQ(owner.json({"status"})["tick"], frozen["tick"]);
   EXPECT_EQ(editor.acknowledged.size(), acknowledged);
 
   redis.start();
   ASSERT_TRUE(editor.gets_more_acknowledged());
-  ASSERT_TRUE(watcher.sees_ticks());
+  ASSERT_TRUE(watcher.sees_ticks(6));
   EXPECT_FALSE(watcher.client.replica().pace.frozen());
   editor.check(servers[2], "class");
   EXPECT_TRUE(lists_only({"class", "main"}));

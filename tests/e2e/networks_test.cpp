@@ -105,6 +105,11 @@ class ClusterUnderPaths : public testing::Test {
     return {"--redis", redis.url(), "--scenario", "classic", "--advertise", proxy.url(path)};
   }
 
+  void crash_one() {
+    one.stop(SIGKILL);
+    redis.hasten_expiry_of(proxy.url("/one"));
+  }
+
   RedisServer redis;
   PathProxy proxy;
   Server one{flags("/one")};
@@ -118,14 +123,14 @@ TEST_F(ClusterUnderPaths, AMemberIsSentToTheOwnerAndFindsTheOtherAfterACrash) {
   net::Loop loop;
   Guest guest(loop, proxy.url("/one/#" + key), "ada", true);
   ASSERT_TRUE(guest.comes_in());
-  one.stop(SIGKILL);
+  crash_one();
   ASSERT_TRUE(run_until(loop, [&] { return guest.welcomes == 2; })) << guest.client.trouble();
   EXPECT_EQ(two.json({"--token", key, "status"})["member_names"], nlohmann::json({"ada"}));
 }
 
 TEST_F(ClusterUnderPaths, ThePythonExampleIsSentToADeadOwnerAndComesBack) {
   const Sandbox files;
-  one.stop(SIGKILL);
+  one.stop(SIGKILL);  // Its whole lease is left, so that Python has started before it expires.
   const Finished finished = run_python(
       "client/examples/sweep.py",
       {proxy.url("/two#" + key), "--values", "2", "--ticks", "20", "--plot", files.path("a.png")});
@@ -208,7 +213,23 @@ TEST(Connecting, PassesOverAddressesThatAreSilentOrRefuse) {
   const Finished finished = status_through({"127.0.0.2", "127.0.0.3", "127.0.0.1"});
   EXPECT_EQ(finished.code, 0) << finished.err;
   expect_failure(status_through({"127.0.0.3", "127.0.0.4"}), 1, "is boids-server running there?");
-  expect_failure(status_through({"127.0.0.2", "127.0.0.3"}), 1, "no answer in time");
+}
+
+TEST(Connecting, GivesUpOnASilentAddress) {
+  struct Waiting final : net::Receiver {
+    void on_open(net::Socket /*socket*/, const net::RemoteEndpoint& /*remote*/) override {}
+    void on_message(std::string_view /*message*/) override {}
+    void on_close(const net::CloseReason& reason) override { ending = reason.text; }
+    std::optional<std::string> ending;
+  };
+  const std::uint16_t port = free_port();
+  const SilentPort silent(port);
+  net::Loop loop;
+  const auto client = std::make_shared<Waiting>();
+  net::dial(loop, {.address = {"127.0.0.2", port}},
+            {.handshake_time = std::chrono::milliseconds(50)}, client);
+  ASSERT_TRUE(run_until(loop, [&] { return client->ending.has_value(); }));
+  EXPECT_EQ(client->ending, "no answer in time");
 }
 
 TEST(Affinity, LimitsAServersCoresAndTheBuildsJobs) {

@@ -120,7 +120,7 @@ TEST_F(Roles, EveryRequestAgainstEveryRoleUnderEveryLock) {
         }
         ASSERT_FALSE(reply);
         EXPECT_EQ(reply.error().code, Error::Code::forbidden);
-        EXPECT_THAT(reply.error().message, HasSubstr(locked ? "locked" : "needs"));
+        EXPECT_THAT(reply.error().message, HasSubstr(locked ? "locked" : "is only for"));
         for (std::size_t i = events; i < guest.events.size(); ++i)
           EXPECT_THAT(guest.events[i].summary(), testing::AnyOf("left", "joined"));
       }

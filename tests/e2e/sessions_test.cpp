@@ -122,6 +122,8 @@ TEST(Reconnection, BoidsctlFinishesItsCommandAcrossABreak) {
   ASSERT_TRUE(eventually([&] { return server.json({"status"})["tick"] == tick + 7; }))
       << step.err();
   link.cut = true;
+  ASSERT_TRUE(eventually([&] { return !link.cut; }));
+  link.delay = Duration();
   EXPECT_EQ(step.wait().code, 0) << step.err();
   EXPECT_EQ(server.json({"status"})["tick"], tick + 7);
 }

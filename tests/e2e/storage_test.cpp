@@ -4,7 +4,6 @@
 #include <fstream>
 #include <random>
 
-#include <boost/algorithm/string/erase.hpp>
 #include <gmock/gmock.h>
 
 #include "server/store/database.hpp"
@@ -84,7 +83,15 @@ TEST_F(Storage, TwentyCrashesAmidEditsLoseAndDoubleNone) {
 
 TEST_F(Storage, AfterACrashTheFlightRewindsTenSecondsAtMostAndAfterSigtermNotAtAll) {
   Guest ada(loop, server.url());
-  ASSERT_TRUE(ada.sees_ticks(660));
+  const auto checkpoint = [&] {
+    return store::Database(database).value("SELECT digest FROM checkpoints");
+  };
+  const std::string first = checkpoint();
+  // The worst moment for a crash is just before the next checkpoint.
+  while (checkpoint() == first) {
+    ASSERT_TRUE(ada.sees_ticks(6));
+    ASSERT_LT(ada.snapshot.tick(), 600);
+  }
   server.stop(SIGKILL);
   const auto stored_tick = [&] {
     server.start_again(flags);
@@ -92,10 +99,12 @@ TEST_F(Storage, AfterACrashTheFlightRewindsTenSecondsAtMostAndAfterSigtermNotAtA
     const std::string log = server.log();
     return std::stoull(log.substr(log.find("at tick ") + 8));
   };
-  EXPECT_GE(stored_tick() + 600, ada.snapshot.tick());
+  const std::uint64_t resumed = stored_tick();
+  EXPECT_GT(resumed, 0);
+  EXPECT_GE(resumed + 600, ada.snapshot.tick());
 
   Guest bob(loop, server.url());
-  ASSERT_TRUE(bob.sees_ticks());
+  ASSERT_TRUE(bob.sees_ticks(6));
   server.stop(SIGTERM);
   ASSERT_TRUE(bob.is_sent_away());
   EXPECT_THAT(bob.client.trouble(), HasSubstr("the server is shutting down"));
@@ -196,33 +205,11 @@ TEST_F(Storage, ADamagedNewerOrForeignDatabaseIsRefusedAndLeftAsItIs) {
   flipped[flipped.find("world.width") + 3] ^= 1;
   data.write("boids.db", flipped);
   expect_refusal("does not match its checksum");
-  alter("PRAGMA user_version = 3");
+  alter("PRAGMA user_version = 999");
   expect_refusal("written by a newer release");
   alter("PRAGMA application_id = 7");
   expect_refusal("is not a Boids database");
 }
-
-class SampleDataDirectory : public testing::TestWithParam<std::string> {};
-
-TEST_P(SampleDataDirectory, OpensWhole) {
-  const Sandbox data;
-  const std::string sample = source_path("tests/data/data-directory-format-" + GetParam());
-  std::filesystem::copy(sample + ".db", data.path("boids.db"));
-  const Server server({"--data-dir", data.path(""), "--require-token"});
-  const auto expected = nlohmann::json::parse(content_of(sample + ".json"));
-  for (const auto& entry : expected) {
-    // A later release may add fields, but not change these.
-    const auto actual = server.json(entry["command"].get<Words>()).flatten();
-    for (const auto wanted = entry["output"].flatten(); const auto& each : wanted.items())
-      EXPECT_EQ(actual.value(each.key(), nlohmann::json("missing")), each.value())
-          << entry["command"] << each.key();
-  }
-  EXPECT_GT(expected.size(), 5);
-}
-
-INSTANTIATE_TEST_SUITE_P(StoredFormats, SampleDataDirectory,
-                         testing::Values("1", "2", "2-depth", "2-timeline"),
-                         [](const auto& each) { return boost::erase_all_copy(each.param, "-"); });
 
 TEST(StoredFormats, WithPortZeroAndNoDirectoryNothingIsStored) {
   const Sandbox home;

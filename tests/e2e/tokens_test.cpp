@@ -1,10 +1,10 @@
 // What one holder of a token may not do to another's token or name, and the owner's token.
 #include <filesystem>
-#include <list>
 
 #include <gmock/gmock.h>
 #include <unistd.h>
 
+#include "server/store/store.hpp"
 #include "tests/support/clients.hpp"
 #include "tests/support/redis.hpp"
 #include "tests/support/server.hpp"
@@ -54,42 +54,21 @@ TEST(Tokens, TheAdminOfOneSessionCannotRevokeATokenForAllByAKick) {
   EXPECT_EQ(server.json({"token", "list"}), tokens);
 }
 
-TEST(Tokens, AJoinRevokesNoTokenThatIsInUseOnAnotherServerButUnusedOnesStillGo) {
+TEST(Tokens, AServerTellsItsClusterWhichAreInUse) {
   const RedisServer redis;
-  const Words flags{"--redis", redis.url(), "--scenario",
-                    "classic", "--limit",   "connections_per_address=999"};
-  const Server first(flags);
-  // Spread over many sessions, since each member hears of every other's arrival.
-  for (int i = 0; i < 20; ++i)
-    first.json({"session", "create", "s" + std::to_string(i), "--scenario", "classic", "--paused"});
-  const std::string link = first.json({"invite", "--all-sessions"})["link"];
-  const std::string invite = link.substr(link.find('#'));
-  net::Loop loop;
-  std::list<sdk::Client> members;
-  for (int i = 0; i < 520; ++i) {
-    const auto url = net::parse_url(first.url() + "/s" + std::to_string(i % 20) + invite);
-    ASSERT_TRUE(members
-                    .emplace_back(loop, sdk::Client::Options{.url = *url, .join = true},
-                                  sdk::Client::Callbacks{})
-                    .wait_until_connected());
-  }
-  const Server second(flags);
-  second.json({"session", "create", "late", "--scenario", "classic", "--paused"});
-  ASSERT_EQ(second.json({"session", "list"})[0]["server"], second.url());
-  const auto visit_second = [&] {
-    EXPECT_TRUE(Guest(loop, second.url() + "/late" + invite).comes_in());
-    loop.run_until(Clock::now() + std::chrono::seconds(1));
+  const Server server({"--redis", redis.url(), "--scenario", "classic"});
+  const auto key = server.json({"token", "create"});
+  const auto other = store::open_redis(*store::parse_redis_url(redis.url())).take();
+  const auto is_in_use = [&](bool wanted) {
+    const auto ids = other->tokens_in_use_elsewhere();
+    return ids && ids->contains(key["id"].get<std::string>()) == wanted;
   };
-  // Until the members' tokens are too old to be spared as new.
-  constexpr int visits = 8;
-  for (int i = 0; i < visits; ++i) visit_second();
-  EXPECT_EQ(second.json({"token", "list"}).size(), 1 + 520 + visits);
-
-  members.clear();
-  EXPECT_TRUE(eventually([&] {
-    visit_second();
-    return second.json({"token", "list"}).size() < 515;
-  }));
+  {
+    net::Loop loop;
+    const Guest ada(loop, server.url() + "#" + key["token"].get<std::string>());
+    EXPECT_TRUE(eventually([&] { return is_in_use(true); }));
+  }
+  EXPECT_TRUE(eventually([&] { return is_in_use(false); }));
 }
 
 TEST(Names, OneThatLooksLikeAPresentMembersGetsANumber) {

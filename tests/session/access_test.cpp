@@ -1,9 +1,9 @@
-#include "server/gateway/access.hpp"
+#include "server/auth/access.hpp"
 
 #include "server/auth/secret.hpp"
 #include "tests/support/clients.hpp"
 #include "tests/support/faulty_store.hpp"
-#include "tests/support/sandbox.hpp"
+#include "tests/support/redis.hpp"
 #include "tests/support/worlds.hpp"
 
 namespace boids::test {
@@ -29,7 +29,7 @@ class AccessTest : public testing::Test {
   FaultyStore disk;
   net::Loop loop;
   std::vector<std::string> cut_off;
-  gateway::Access access{
+  auth::Access access{
       loop,
       disk,
       files.write("admin.token", owner_secret),
@@ -50,7 +50,7 @@ TEST_F(AccessTest, AKeyGrantsItsRoleInItsSessionUntilItIsRevokedEvenIfThatCannot
 
   disk.fails = true;
   std::string outcome;
-  access.revoke({key}, gateway::token_was_revoked,
+  access.revoke({key}, auth::token_was_revoked,
                 [&](const Result<>& stored) { outcome = error_of(stored); });
   EXPECT_THAT(cut_off, testing::ElementsAre(key.id()));
   ASSERT_TRUE(run_until(loop, [&] { return !outcome.empty(); }));
@@ -88,6 +88,55 @@ TEST_F(AccessTest, ReplacingTheOwnersFileReplacesTheToken) {
   EXPECT_FALSE(come_with(owner_secret));
   EXPECT_THAT(cut_off, testing::Contains("owner"));
   EXPECT_TRUE(come_with(content_of(files.path("admin.token"))));
+}
+
+TEST(SharedAccess, AnInviteLosesItsOldestUnusedTokensButNoneThatIsNewOrInUseElsewhere) {
+  const RedisServer redis;
+  const auto connect = [&] {
+    return store::open_redis(*store::parse_redis_url(redis.url())).take();
+  };
+  const auto ours = connect();
+  const auto theirs = connect();
+  ASSERT_TRUE(theirs->renew({}, std::chrono::minutes(10)));
+  net::Loop loop;
+  std::uint64_t now = 1000;
+  auth::Access access(loop, *ours, "",
+                      {.cut_off = [](const std::string&, const Error&) {},
+                       .ids_in_use = [] { return std::set<std::string>(); },
+                       .now = [&] { return now; }});
+  ASSERT_TRUE(access.start("ws://ours"));
+  v1::Token invite;
+  invite.set_id("invite");
+  std::vector<std::string> ids;
+  const auto trade = [&](std::size_t count) {
+    const std::size_t wanted = ids.size() + count;
+    for (std::size_t i = 0; i < count; ++i)
+      access.trade(invite, "ada", [&](const Result<v1::Token>& got) { ids.push_back(got->id()); });
+    return run_until(loop, [&] { return ids.size() == wanted; });
+  };
+  const auto count_unused = [&] {
+    std::optional<std::size_t> count;
+    access.find_unused([](const v1::Token&) { return true; },
+                       [&](const std::vector<v1::Token>& unused) { count = unused.size(); });
+    EXPECT_TRUE(run_until(loop, [&] { return count.has_value(); }));
+    return count;
+  };
+  ASSERT_TRUE(trade(2));
+  ++now;
+  ASSERT_TRUE(trade(auth::Access::max_idle_per_invite - 2));
+  now += 60;
+  EXPECT_EQ(count_unused(), 0) << "the other server has not said which it uses";
+
+  ASSERT_TRUE(theirs->report_tokens_in_use({ids[0]}));
+  ASSERT_TRUE(trade(2));
+  EXPECT_EQ(count_unused(), auth::Access::max_idle_per_invite - 1) << "nor are the new ones";
+  now += 60;
+  ASSERT_TRUE(trade(1));
+  ASSERT_TRUE(run_until(loop, [&] {
+    return theirs->report_tokens_in_use({ids[0]}) && access.keyring().size() < ids.size();
+  }));
+  EXPECT_EQ(access.keyring().size(), ids.size() - 1);
+  EXPECT_FALSE(access.keyring().has(ids[1]));
 }
 
 }  // namespace

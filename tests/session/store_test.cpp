@@ -1,6 +1,7 @@
 // What every store must do, on real SQLite and real Redis; then what only a shared one must.
 #include "server/store/store.hpp"
 
+#include <filesystem>
 #include <future>
 
 #include <gmock/gmock.h>
@@ -17,6 +18,8 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 using testing::UnorderedElementsAre;
 
+constexpr Duration long_lease = std::chrono::minutes(10);
+
 std::unique_ptr<store::SharedStore> connect_to(const RedisServer& redis) {
   return std::move(*store::open_redis(*store::parse_redis_url(redis.url())));
 }
@@ -25,7 +28,7 @@ std::unique_ptr<store::SharedStore> connect_to(const RedisServer& redis) {
 std::string enlist(store::SharedStore& shared, const std::string& url) {
   v1::ServerInfo report;
   report.set_url(url);
-  EXPECT_TRUE(shared.renew(report));
+  EXPECT_TRUE(shared.renew(report, long_lease));
   const auto records = shared.records();
   return std::ranges::find_if(records->reports, [&](const auto& each) { return each.url() == url; })
       ->id();
@@ -71,7 +74,7 @@ class StoreContract : public testing::TestWithParam<std::string> {
 
 TEST_P(StoreContract, StartsEmpty) {
   EXPECT_THAT(*kept->summaries(), IsEmpty());
-  EXPECT_THAT(*kept->tokens(), IsEmpty());
+  EXPECT_THAT(kept->token_news(0)->changes, IsEmpty());
   EXPECT_FALSE(kept->load("main")->checkpoint);
   EXPECT_TRUE(kept->erase("main"));
 }
@@ -114,15 +117,9 @@ TEST_P(StoreContract, ANameIsTakenUntilItsSessionIsErasedWhole) {
   EXPECT_THAT(kept->load("a-b")->entries, ElementsAre("1"));
 }
 
-TEST_P(StoreContract, KeepsTheFormatUntilTheNextCheckpointAndCanLoseAReplacedWorld) {
+TEST_P(StoreContract, CanLoseAReplacedWorld) {
   ASSERT_TRUE(kept->create("a", summary_named("a"), {"first", std::string(3'000'000, 'r')}));
-  ASSERT_TRUE(save("a", {.entries = {"new"}, .format = 2}));
-  ASSERT_TRUE(save("a", {.entries = {"old"}}));
-  ASSERT_TRUE(shared == nullptr || shared->resign());
-  reopen();
-  EXPECT_EQ(kept->load("a")->format, 2);
   ASSERT_TRUE(save("a", {"second", ""}));
-  EXPECT_EQ(kept->load("a")->format, 1);
   EXPECT_FALSE(kept->load("a")->replaced);
 }
 
@@ -144,7 +141,7 @@ TEST_P(StoreContract, AddsReplacesAndRemovesTokens) {
   ASSERT_TRUE(kept->change_tokens({{"a", "1"}, {"b", "2"}, {"c", "3"}}));
   ASSERT_TRUE(kept->change_tokens({{"a", std::nullopt}, {"b", "4"}, {"none", std::nullopt}}));
   reopen();
-  EXPECT_THAT(*kept->tokens(), UnorderedElementsAre("4", "3"));
+  EXPECT_EQ(kept->token_news(0)->changes, (store::TokenStore::Changes{{"b", "4"}, {"c", "3"}}));
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, StoreContract, testing::Values("sqlite", "redis"),
@@ -164,10 +161,8 @@ TEST(SqliteStore, AnotherSessionsEditsGetInWhileALargeWorldIsWritten) {
   }
   EXPECT_GE(amid, 2);
   EXPECT_TRUE(kept->load("large")->checkpoint == large.checkpoint);
-  EXPECT_EQ(watcher.number("PRAGMA user_version"), 2);
 
   ASSERT_TRUE(kept->save("large", "", {"small again"}, 0));
-  EXPECT_EQ(watcher.number("PRAGMA user_version"), 1);
   EXPECT_LT(watcher.number("PRAGMA page_count"), 100);
 }
 
@@ -185,54 +180,98 @@ TEST(SqliteStore, ADraftThatACrashLeftJoinsNoLaterWorld) {
   }
 }
 
-TEST(SharedStore, ASessionGoesOnlyToAServerThatReadsItsFormat) {
-  const RedisServer redis;
-  const auto newer = connect_to(redis);
-  const auto older = connect_to(redis);
-  ASSERT_TRUE(newer->create("a", summary_named("a"), {.checkpoint = "world", .format = 2}));
-  const std::string older_id = enlist(*older, "ws://older");
-  EXPECT_EQ(newer->renew({})->format, 2);
-  redis.ask({"DEL", "boids:reads:" + older_id});
-  EXPECT_EQ(newer->renew({})->format, 1);
-  EXPECT_EQ(newer->assign("a", older_id)->kind, Ownership::nobody);
-  const std::uint64_t fence = newer->assign("a", enlist(*newer, "ws://newer"))->fence;
-  EXPECT_EQ(redis.ask({"HGET", "boids:owners", "a"}), "guard\n") << "release 0.1.0 goes by this";
+class OlderDataDirectory : public testing::Test {
+ protected:
+  OlderDataDirectory() {
+    std::filesystem::copy(source_path("tests/data/data-directory-format-1.db"), file);
+  }
 
-  ASSERT_TRUE(newer->save("a", summary_named("a"), {"in format 1"}, fence));
-  EXPECT_EQ(redis.ask({"HGET", "boids:owners", "a"}), enlist(*newer, "ws://newer") + "\n");
+  std::string schema() const {
+    store::Database database(file);
+    return database.value("PRAGMA user_version") +
+           database.value("SELECT group_concat(name) FROM sqlite_schema");
+  }
+
+  Sandbox data;
+  std::string file = data.path("boids.db");
+};
+
+TEST_F(OlderDataDirectory, IsUpgradedWholeOrNotAtAll) {
+  store::Database(file).run("CREATE VIEW formats AS SELECT 1");  // Fails the upgrade near its end.
+  const std::string before = schema();
+  EXPECT_FALSE(store::open_sqlite(data.path("")));
+  EXPECT_EQ(schema(), before);
+
+  store::Database(file).run("DROP VIEW formats");
+  ASSERT_TRUE(store::open_sqlite(data.path("")));
+  EXPECT_EQ(store::Database(file).number("PRAGMA user_version"), store::newest_format);
 }
 
-TEST(SharedStore, ALargeCheckpointIsInPartsOnlyWhileItsOwnerRunsAmongNewerServers) {
+TEST_F(OlderDataDirectory, StaysAsItIsWhenOpenedToRead) {
+  const std::string before = schema();
+  const auto source = store::open_sqlite_to_read(data.path("")).take();
+  EXPECT_TRUE(source->load("main")->checkpoint);
+  EXPECT_FALSE(source->change_tokens({{"a", "1"}}));
+  EXPECT_EQ(schema(), before);
+}
+
+TEST(SharedStore, Layout1IsUpgradedOnceItsServersHaveStoppedAndThenShutsThemOut) {
+  const Sandbox files;
+  std::filesystem::copy(source_path("tests/data/cluster-format-2-killed.rdb"),
+                        files.path("dump.rdb"));
+  const RedisServer redis({"--dir", files.path("")});
+  const auto everything = [&] {
+    return redis.ask({"EVAL", R"lua(
+      local all = redis.call('KEYS', '*')
+      table.sort(all)
+      for i, key in ipairs(all) do all[i] = key .. redis.sha1hex(redis.call('DUMP', key)) end
+      return all)lua",
+                      "0"});
+  };
+  redis.ask({"HSET", "boids:servers", "old", "ws://old"});
+  redis.ask({"SET", "boids:lease:old", "its report"});
+  const std::string before = everything();
+  ASSERT_THAT(before, testing::HasSubstr("boids:lease:guard"));
+  EXPECT_THAT(store::open_redis(*store::parse_redis_url(redis.url())).error().message,
+              testing::HasSubstr("(ws://old); stop them all"));
+  EXPECT_EQ(everything(), before);
+
+  redis.ask({"DEL", "boids:lease:old"});
+  redis.ask({"CONFIG", "SET", "maxmemory", "1"});  // Being full does not stop it halfway.
+  const auto shared = connect_to(redis);
+  EXPECT_THAT(shared->renew({}, long_lease)->orphans, UnorderedElementsAre("main", "class"));
+  for (const char* name : {"main", "class", "sleeper"})
+    EXPECT_EQ(shared->owner_of(name)->kind, Ownership::nobody) << name;
+  // The first write of a renewal in layout 1.
+  EXPECT_THAT(redis.ask({"HDEL", "boids:servers", "old"}), testing::HasSubstr("WRONGTYPE"));
+}
+
+TEST(SharedStore, AServerGetsNoLeaseOnceANewerOneHasUpgradedTheData) {
+  const RedisServer redis;
+  const auto shared = connect_to(redis);
+  redis.ask({"SET", "boids:format", "999"});
+  EXPECT_THAT(shared->renew({}, long_lease).error().message, testing::HasSubstr("layout 999"));
+  EXPECT_THAT(shared->records()->reports, IsEmpty());
+}
+
+TEST(SharedStore, ALargeCheckpointIsInPartsOfWhichNoneIsLeftBehind) {
   const RedisServer redis;
   const auto shared = connect_to(redis);
   ASSERT_TRUE(shared->create("a", summary_named("a"), {"small"}));
-  const auto save_large = [&](char first) {
-    std::string world = first + std::string(5'000'000, 'w') + "end";
-    const std::uint64_t fence = shared->assign("a", enlist(*shared, "ws://a"))->fence;
-    EXPECT_TRUE(shared->save("a", summary_named("a"), {world}, fence));
-    return world;
-  };
-  const auto expect_stored = [&](const std::string& world, std::uint32_t format, int fields) {
-    const auto loaded = shared->load("a");
-    EXPECT_TRUE(loaded->checkpoint == world);
-    EXPECT_EQ(loaded->format, format);
-    EXPECT_EQ(redis.ask({"HGET", "boids:owners", "a"}) == "guard\n", format == 2);
-    EXPECT_EQ(std::stoi(redis.ask({"HLEN", "boids:session:a"})), fields);
-  };
-  save_large('1');
-  redis.ask({"HSET", "boids:session:a", "part 0.0 1", "left by a crash"});
-  std::string world = save_large('2');
-  expect_stored(world, 2, 3 + 9);
-  ASSERT_TRUE(shared->release("a", shared->owner_of("a")->fence));
-  expect_stored(world, 1, 2);
-  world = save_large('3');
+  const std::uint64_t fence = shared->assign("a", enlist(*shared, "ws://a"))->fence;
+  const auto fields = [&] { return std::stoi(redis.ask({"HLEN", "boids:session:a"})); };
+  const std::string large = std::string(5'000'000, 'w') + "end";
+  for (const std::string& world : {"1" + large, std::string("small"), "2" + large, "3" + large}) {
+    redis.ask({"HSET", "boids:session:a", "part 0.0 1", "left by a crash"});
+    ASSERT_TRUE(shared->save("a", summary_named("a"), {world}, fence));
+    EXPECT_TRUE(shared->load("a")->checkpoint == world);
+    EXPECT_EQ(fields(), world == "small" ? 2 : 3 + 9);
+  }
   ASSERT_TRUE(shared->resign());
-  expect_stored(world, 1, 2);
-
-  const auto older = connect_to(redis);
-  redis.ask({"DEL", "boids:reads:" + enlist(*older, "ws://older")});
-  enlist(*shared, "ws://a");
-  expect_stored(save_large('4'), 1, 2);
+  EXPECT_TRUE(connect_to(redis)->load("a")->checkpoint == "3" + large);
+  ASSERT_TRUE(shared->set_aside("a", store::Archive::Part::worlds));
+  EXPECT_TRUE(redis.ask({"HVALS", "boids:damaged:a"}) == "3" + large + "\n");
+  EXPECT_EQ(fields(), 1);
 }
 
 TEST(SharedStore, OnlyTheOwnerWritesAndOnlyUnderALiveLeaseAndTheLatestFence) {
@@ -259,7 +298,7 @@ TEST(SharedStore, OnlyTheOwnerWritesAndOnlyUnderALiveLeaseAndTheLatestFence) {
   ASSERT_TRUE(old->resign());
   const std::uint64_t second = heir->assign("a", enlist(*heir, "ws://heir"))->fence;
   EXPECT_GT(second, first);
-  EXPECT_THAT(old->renew({})->held, IsEmpty());
+  EXPECT_THAT(old->renew({}, long_lease)->held, IsEmpty());
   EXPECT_FALSE(write(*old, "taken over", first));
   EXPECT_TRUE(old->release("a", second));
   EXPECT_TRUE(write(*heir, "3", second));

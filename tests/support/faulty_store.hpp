@@ -43,7 +43,7 @@ class FaultyStore final : public store::Store {
   Result<> set_aside(const std::string& name, Part part) override {
     return real_->set_aside(name, part);
   }
-  Result<std::vector<std::string>> tokens() override { return real_->tokens(); }
+  Result<News> token_news(std::uint64_t since) override { return real_->token_news(since); }
   Result<> change_tokens(const Changes& changes) override {
     const Result<> allowed = begin_write();
     return allowed ? real_->change_tokens(changes) : allowed;

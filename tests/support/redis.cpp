@@ -16,6 +16,16 @@ std::string RedisServer::ask(const Words& command) const {
   return run(Words{"redis-cli", "-h", "127.0.0.1", "-p", port_} + command).out;
 }
 
+void RedisServer::hasten_expiry_of(const std::string& server_url) const {
+  const char* const script = R"lua(
+    for _, id in ipairs(redis.call('HKEYS', 'boids:urls')) do
+      if redis.call('HGET', 'boids:urls', id) == ARGV[1] then
+        redis.call('PEXPIRE', 'boids:lease:' .. id, 300)
+      end
+    end)lua";
+  ask({"EVAL", script, "0", server_url});
+}
+
 void RedisServer::kill() {
   process_->signal(SIGKILL);
   process_->wait();

@@ -18,6 +18,8 @@ class RedisServer {
   Process& process() const { return *process_; }
   /// What redis-cli prints.
   std::string ask(const Words& command) const;
+  /// Spares a test the seconds that the lease of a dead or stopped server has left.
+  void hasten_expiry_of(const std::string& server_url) const;
 
   void kill();
   /// With the data that it had stored.

@@ -5,7 +5,6 @@
 
 #include "common/core/os/system.hpp"
 #include "common/core/text.hpp"
-#include "common/wire/messages.hpp"
 #include "server/gateway/gateway.hpp"
 
 namespace boids::gateway {
@@ -60,11 +59,12 @@ std::string metrics_text(Gateway& gateway) {
   const Gateway::Counts& counts = gateway.counts();
   out.add("boids_connections", "Connections that have said their hello.",
           gateway.established().size());
-  out.add("boids_pending_connections", "Connections that have not.", gateway.pending_count());
+  out.add("boids_pending_connections", "Connections that have not said their hello yet.",
+          gateway.pending_count());
   out.add("boids_accepted_connections_total", "Connections accepted.", counts.connections);
   out.add("boids_requests_total", "Requests received.", counts.requests);
   for (const auto& [code, count] : counts.refusals) {
-    const std::string name = v1::Error::Code_Name(wire::to_wire(Error{"", "", code}).code());
+    const std::string name = v1::Error::Code_Name(code);
     out.add("boids_refusals_total",
             "Connections and messages refused before they reached a session.", count,
             {{"code", lower_case(name.substr(name.find('_') + 1))}});

@@ -26,9 +26,9 @@ std::string address_behind_proxy(const net::HttpRequest& request) {
 
 }  // namespace
 
-Result<ClientOrigin> OriginPolicy::admit(const net::HttpRequest& request,
-                                         const std::string& remote_address) const {
-  ClientOrigin client{remote_address, !trusts_locals || came_through_a_proxy(request)};
+Result<auth::ClientOrigin> OriginPolicy::admit(const net::HttpRequest& request,
+                                               const std::string& remote_address) const {
+  auth::ClientOrigin client{remote_address, !trusts_locals || came_through_a_proxy(request)};
   if (const std::string behind = address_behind_proxy(request);
       !behind.empty() && net::is_loopback(remote_address))
     client.address = behind;

@@ -6,15 +6,9 @@
 
 #include "common/core/result.hpp"
 #include "common/net/websocket/http.hpp"
+#include "server/auth/access.hpp"
 
 namespace boids::gateway {
-
-/// Where a client comes from, as far as its HTTP request shows.
-struct ClientOrigin {
-  /// Behind a proxy on this machine, the address that the proxy saw.
-  std::string address;
-  bool needs_token = true;
-};
 
 /// Decides from a request's headers whether it may come in, and whether it needs a token.
 struct OriginPolicy {
@@ -25,8 +19,8 @@ struct OriginPolicy {
   /// Besides the server's own, in lower case.
   std::set<std::string> allowed_origins{};
 
-  Result<ClientOrigin> admit(const net::HttpRequest& request,
-                             const std::string& remote_address) const;
+  Result<auth::ClientOrigin> admit(const net::HttpRequest& request,
+                                   const std::string& remote_address) const;
 };
 
 }  // namespace boids::gateway

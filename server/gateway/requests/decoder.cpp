@@ -72,7 +72,7 @@ Result<Decoded> checked(const v1::Place& place) {
   const auto at = TRY(point(thing.at(), "at"));
   const auto to = TRY(point(thing.to(), "to"));
   if (thing.has_to() != kind_info(kind).two_ended)
-    return Error{"a wall, and nothing else, needs its other end in to", "to"};
+    return Error{"a wall needs its other end in 'to', and no other thing has one", "to"};
   sim::Thing placed{.kind = kind, .at = at, .to = to, .scattered = !thing.has_at()};
   if (thing.has_radius()) placed.radius = thing.radius();
   if (thing.has_strength()) placed.strength = thing.strength();
@@ -92,10 +92,7 @@ Result<Decoded> checked(const v1::Remove& remove) {
   return edit(session::Remove{kind, remove.has_id() ? std::optional(remove.id()) : std::nullopt});
 }
 
-Result<Decoded> checked(const v1::Step& step) {
-  auto decoded = TRY(decode_step(step));
-  return command(std::move(decoded));
-}
+Result<Decoded> checked(const v1::Step& step) { return command(TRY(decode_step(step))); }
 
 Result<Decoded> checked(const v1::GetStatus& get) {
   auto chosen =
@@ -113,10 +110,7 @@ Result<sim::Scenario> scenario_of(const v1::Reset& reset, std::vector<std::strin
   return scenario::parse_scenario(reset.file().content(), reset.file().name(), &warnings);
 }
 
-Result<Decoded> checked(const v1::Reset& reset) {
-  auto decoded = TRY(decode_reset(reset));
-  return edit(std::move(decoded));
-}
+Result<Decoded> checked(const v1::Reset& reset) { return edit(TRY(decode_reset(reset))); }
 
 Result<Decoded> checked(const v1::Configure& configure) {
   if (!configure.has_lock() && !configure.has_run_on() && !configure.has_return_after_minutes() &&
@@ -184,8 +178,7 @@ Result<session::Reset> decode_reset(const v1::Reset& reset) {
   session::Reset result{.assignments = std::move(assignments), .paused = reset.paused()};
   if (reset.has_seed()) result.seed = reset.seed();
   if (reset.scenario_case() != v1::Reset::SCENARIO_NOT_SET) {
-    auto loaded = TRY(scenario_of(reset, result.warnings));
-    result.scenario = std::move(loaded);
+    result.scenario = TRY(scenario_of(reset, result.warnings));
   }
   return result;
 }
@@ -203,8 +196,7 @@ Result<sim::Cursor> decode_cursor(const v1::Cursor& given) {
 
 Result<std::optional<sim::Cursor>> decode_input(const v1::Input& input) {
   if (!input.has_cursor()) return std::optional<sim::Cursor>();
-  const auto cursor = TRY(decode_cursor(input.cursor()));
-  return std::optional(cursor);
+  return std::optional(TRY(decode_cursor(input.cursor())));
 }
 
 Result<std::optional<stream::View>> decode_view(const v1::View* view) {

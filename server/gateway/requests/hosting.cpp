@@ -38,7 +38,7 @@ struct Hosting {
     return url;
   }
 
-  void log(const std::string& deed) const { spdlog::info("{} {}", caller.peer->name, deed); }
+  void log(const std::string& action) const { spdlog::info("{} {}", caller.peer->name, action); }
 
   auto replying(v1::Reply reply) const {
     return [to = caller, reply = std::move(reply)](const Result<>& done) {
@@ -130,22 +130,21 @@ struct Hosting {
 
   /// A viewer gets a new personal token at each start, so one person may have several. This revokes
   /// the others, unless someone of the same name is using them.
-  void revoke_unused_twins(const v1::Token& personal, const Error& why, v1::Reply reply) const {
+  void revoke_their_other_tokens(const v1::Token& personal, const Error& why,
+                                 v1::Reply reply) const {
     gateway.access().find_unused(
         [personal](const v1::Token& each) {
           return each.invite() == personal.invite() && each.label() == personal.label();
         },
-        [*this, why, reply = std::move(reply)](const std::vector<v1::Token>& twins) {
-          gateway.access().revoke(twins, why, replying(reply));
+        [*this, why, reply = std::move(reply)](const std::vector<v1::Token>& others) {
+          gateway.access().revoke(others, why, replying(reply));
         });
   }
 
   v1::Reply reply_to_kick(const v1::Token& theirs) const {
     v1::Reply reply;
     if (theirs.kind() != v1::Token::KIND_PERSONAL) {
-      reply.set_advice(
-          "that member did not come by invite, so it has no personal token to lose, and can "
-          "connect again");
+      reply.set_advice("that member did not join by an invite, and so can connect again");
     } else if (!auth::covers(token, theirs.session())) {
       reply.set_advice(
           "that member's token is for the whole server, so only an admin of the whole server can "
@@ -175,7 +174,7 @@ struct Hosting {
       const v1::Reply reply = reply_to_kick(theirs);
       if (personal && auth::covers(token, theirs.session())) {
         gateway.access().revoke({theirs}, why, [](const Result<>&) {});
-        revoke_unused_twins(theirs, why, reply);
+        revoke_their_other_tokens(theirs, why, reply);
       } else {
         session::answer(caller, reply);
       }
@@ -187,7 +186,7 @@ struct Hosting {
 
   Result<> operator()(const v1::CreateToken& wanted) const {
     if (session.empty() && !wanted.whole_server())
-      return Error{"in the lobby a token can only be for the whole server", "whole_server"};
+      return Error{"a token made in the lobby must be for the whole server", "whole_server"};
     gateway.access().issue(
         wanted, session,
         [*this, with_qr_code = wanted.with_qr_code()](const Result<v1::Token>& issued) {
@@ -225,7 +224,7 @@ struct Hosting {
     // What was given is not repeated, since it may be a secret.
     if (found.empty()) return Error{"there is no token with that id", "id", Error::Code::not_found};
     log("revoked " + counted(found.size(), "token") + " by the id " + id);
-    gateway.access().revoke(found, token_was_revoked, replying(listing(found)));
+    gateway.access().revoke(found, auth::token_was_revoked, replying(listing(found)));
     return Done{};
   }
 

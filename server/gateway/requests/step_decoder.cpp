@@ -52,8 +52,7 @@ Result<session::Step> decode_step(const v1::Step& step) {
                        step.with_state(),
                        step.transient()};
   for (const v1::Cursor& given : step.cursors()) {
-    const auto cursor = TRY(decode_cursor(given));
-    result.actions.cursors.push_back(cursor);
+    result.actions.cursors.push_back(TRY(decode_cursor(given)));
   }
   return result;
 }

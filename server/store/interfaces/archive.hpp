@@ -10,7 +10,8 @@
 
 namespace boids::store {
 
-/// The newest format of a stored session that this release reads. stored.proto says what each adds.
+/// The format in which sessions are written. Every earlier one is read; stored.proto says what each
+/// adds. Raising it raises the data directory's version, and Redis's layout must be raised with it.
 inline constexpr std::uint32_t newest_format = 3;
 
 /// Where sessions are kept, as the serialised messages of stored.proto. Any thread may call it, and
@@ -23,8 +24,6 @@ class Archive {
     /// Saving an empty one removes it. One that is damaged loads as empty.
     std::optional<std::string> replaced{};
     std::vector<std::string> entries{};
-    /// The oldest format that can hold it. The archive keeps older releases away from it.
-    std::uint32_t format = 1;
     /// By name. Saving one replaces that one alone, or if it is empty removes it. One that is
     /// damaged loads as empty.
     std::map<std::string, std::string> bookmarks{};

@@ -19,18 +19,14 @@ namespace boids::store {
 /// once the lease has expired can a session go to another server, with a higher number.
 class Registry {
  public:
-  static constexpr Duration lease_length = std::chrono::seconds(4);
-
   struct Renewal {
     /// Our sessions, with their fences. Other servers may have given us some, or taken some.
     std::map<std::string, std::uint64_t> held;
-    /// The URLs of those that are alive, sorted.
+    /// The URLs of the live servers, sorted.
     std::vector<std::string> servers;
-    /// Some of the sessions whose owners are not.
+    /// Some of the sessions whose owners' leases have expired.
     std::vector<std::string> orphans;
     std::size_t sessions = 0;
-    /// The newest format of a session that every live server reads.
-    std::uint32_t format = 1;
   };
 
   struct Owner {
@@ -48,22 +44,19 @@ class Registry {
     Archive::Summaries summaries;
     /// The id of each session's server, by the session's name.
     std::map<std::string, std::string> owners;
-    /// By the session's name. It may leave out those in format 1.
-    std::map<std::string, std::uint32_t> formats;
   };
 
   virtual ~Registry() = default;
 
   /// Takes or extends our lease. The report lasts as long as the lease does.
-  virtual Result<Renewal> renew(v1::ServerInfo report) = 0;
-  /// Ends our lease now, which orphans our sessions.
+  virtual Result<Renewal> renew(v1::ServerInfo report, Duration lease_length) = 0;
+  /// Ends our lease now, so that other servers may take our sessions at once.
   virtual Result<> resign() = 0;
 
   /// `not_found` if there is no such session.
   virtual Result<Owner> owner_of(const std::string& name) = 0;
   /// Gives a session to the server with this id, or with none to nobody, unless it has a live
-  /// owner. A server that cannot read its format does not get it. Returns the owner that it has
-  /// afterwards.
+  /// owner. Returns the owner that it has afterwards.
   virtual Result<Owner> assign(const std::string& name, const std::string& server) = 0;
   /// Gives up a session, if it is still ours under this fence.
   virtual Result<> release(const std::string& name, std::uint64_t fence) = 0;

@@ -5,7 +5,6 @@
 #include <optional>
 #include <set>
 #include <string>
-#include <vector>
 
 #include "common/core/result.hpp"
 
@@ -28,17 +27,16 @@ class TokenStore {
 
   virtual ~TokenStore() = default;
 
-  virtual Result<std::vector<std::string>> tokens() = 0;
+  /// What has changed since the news of that version. Since 0, that is every token.
+  virtual Result<News> token_news(std::uint64_t since) = 0;
   /// Whole or not at all. Returns once it would survive a power cut.
   virtual Result<> change_tokens(const Changes& changes) = 0;
 
-  /// Whether other servers change it too. Only then is there any news.
+  /// Whether other servers change it too.
   virtual bool is_shared() const { return false; }
-  /// What has changed since the news of that version, or since 0.
-  virtual Result<News> token_news(std::uint64_t since) { return News{since}; }
   /// Tells the other servers, for the next few seconds, which tokens our clients are using.
   virtual Result<> report_tokens_in_use(const Ids& /*ids*/) { return Done{}; }
-  /// What they have reported. An error if one has not, as release 0.1.0 does not.
+  /// What they have reported. An error if a live server has not reported lately.
   virtual Result<Ids> tokens_in_use_elsewhere() { return Ids(); }
 };
 

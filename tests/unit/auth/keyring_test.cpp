@@ -17,12 +17,13 @@ v1::Token token_of_kind(v1::Token::Kind kind, std::uint64_t expires = 0) {
 }
 
 v1::Token mint_key(auth::Keyring& keyring) {
-  return *keyring.mint(token_of_kind(v1::Token::KIND_KEY), false);
+  return *keyring.mint(token_of_kind(v1::Token::KIND_KEY), auth::new_secret());
 }
 
 TEST(Keyring, FindsACodeHoweverItIsTypedUntilItExpires) {
   auth::Keyring keyring;
-  const v1::Token code = *keyring.mint(token_of_kind(v1::Token::KIND_INVITE, 100), true);
+  const v1::Token code =
+      *keyring.mint(token_of_kind(v1::Token::KIND_INVITE, 100), auth::new_short_code());
   const std::string typed = lower_case(code.secret().substr(0, 4) + " " + code.secret().substr(5));
   EXPECT_EQ(keyring.find(typed, 99)->id(), code.id());
   EXPECT_EQ(keyring.find(typed, 99)->secret(), "");
@@ -38,17 +39,18 @@ TEST(Keyring, StoresNoSecretAndLoadsWhatWasNotRemoved) {
   ASSERT_TRUE((*disk)->change_tokens(keyring.take_changes()));
   keyring.remove(removed.id());
   ASSERT_TRUE((*disk)->change_tokens(keyring.take_changes()));
-  EXPECT_THAT(*(*disk)->tokens(),
-              testing::ElementsAre(testing::Not(testing::HasSubstr(kept.secret()))));
+  const auto stored = (*disk)->token_news(0).take();
+  ASSERT_EQ(stored.changes.size(), 1);
+  EXPECT_THAT(*stored.changes.at(kept.id()), testing::Not(testing::HasSubstr(kept.secret())));
 
   auth::Keyring loaded;
-  ASSERT_TRUE(loaded.load(**disk));
+  loaded.absorb(stored, {});
   EXPECT_TRUE(loaded.find(kept.secret(), 0));
   EXPECT_FALSE(loaded.find(removed.secret(), 0));
 
   ASSERT_TRUE((*disk)->change_tokens({{"bad", "bytes"}}));
   auth::Keyring beside_damage;
-  ASSERT_TRUE(beside_damage.load(**disk));
+  beside_damage.absorb(*(*disk)->token_news(0), {});
   EXPECT_EQ(beside_damage.size(), 1);
   EXPECT_TRUE(beside_damage.find(kept.secret(), 0));
 }
@@ -87,11 +89,11 @@ TEST(Keyring, KeysHaveALimitThatPersonalTokensDoNotShare) {
   auth::Keyring keyring;
   const v1::Token first = mint_key(keyring);
   for (std::size_t i = 1; i < auth::Keyring::max_issued; ++i) mint_key(keyring);
-  EXPECT_EQ(keyring.mint(token_of_kind(v1::Token::KIND_INVITE), false).error().code,
+  EXPECT_EQ(keyring.mint(token_of_kind(v1::Token::KIND_INVITE), auth::new_secret()).error().code,
             Error::Code::limit);
-  EXPECT_TRUE(keyring.mint(token_of_kind(v1::Token::KIND_PERSONAL), false));
+  EXPECT_TRUE(keyring.mint(token_of_kind(v1::Token::KIND_PERSONAL), auth::new_secret()));
   keyring.remove(first.id());
-  EXPECT_TRUE(keyring.mint(token_of_kind(v1::Token::KIND_INVITE), false));
+  EXPECT_TRUE(keyring.mint(token_of_kind(v1::Token::KIND_INVITE), auth::new_secret()));
 }
 
 }  // namespace

@@ -59,9 +59,16 @@ TEST(Permissions, EachRoleAndTheWholeServerAddExactlyTheirOwnRequests) {
                    "remove_bookmark", "restore_bookmark", "demote", "present"}));
   EXPECT_EQ(gain(token_for(v1::ROLE_ADMIN, ""), admin),
             (Names{"get_cluster", "create_session", "copy_session", "delete_session"}));
-  EXPECT_THAT(
-      error_of(gateway::check_permission(admin, request("create_token { whole_server: true }"))),
-      testing::HasSubstr("needs an admin of the whole server"));
+}
+
+TEST(Permissions, ARefusalSaysWhatTheTokenIsFor) {
+  const auto refusal = [](v1::Role role, const std::string& text) {
+    return error_of(gateway::check_permission(token_for(role, "class"), request(text)));
+  };
+  EXPECT_EQ(refusal(v1::ROLE_WATCH, "spawn {}"), "your invite is only for watching");
+  EXPECT_EQ(refusal(v1::ROLE_PLAY, "reset {}"), "replacing the world is only for admins");
+  EXPECT_EQ(refusal(v1::ROLE_ADMIN, "create_token { whole_server: true }"),
+            "your invite is only for the session class, not for the whole server");
 }
 
 TEST(RequestTable, LocksBarTheRulesTheEditsOrEveryCommandAndOnlyTheWaysOutAreUrgent) {

@@ -6,16 +6,26 @@
 #include <vector>
 
 #include "boids/v1/hosting.pb.h"
+#include "common/core/os/system.hpp"
 #include "common/net/loop/background_queue.hpp"
+#include "common/net/loop/single_flight.hpp"
 #include "server/auth/guess_limiter.hpp"
 #include "server/auth/keyring.hpp"
 #include "server/auth/owner_token.hpp"
-#include "server/gateway/http/origin_policy.hpp"
 
-namespace boids::gateway {
+namespace boids::auth {
 
-inline const Error token_was_revoked{"your token was revoked", "token",
-                                     Error::Code::unauthenticated};
+inline Error bad_token(std::string message) {
+  return {std::move(message), "token", Error::Code::unauthenticated};
+}
+inline const Error token_was_revoked = bad_token("your token was revoked");
+
+/// Where a client comes from, as far as its HTTP request shows.
+struct ClientOrigin {
+  /// Behind a proxy on this machine, the address that the proxy saw.
+  std::string address;
+  bool needs_token = true;
+};
 
 /// Who may come in: checks, issues and revokes tokens, and keeps the store in step. Belongs to the
 /// network thread, as do its callbacks.
@@ -29,14 +39,15 @@ class Access {
     /// Disconnects whoever has the token with this id.
     std::function<void(const std::string& id, const Error& why)> cut_off;
     std::function<std::set<std::string>()> ids_in_use;
+    std::function<std::uint64_t()> now = seconds_since_1970;
   };
   using Issued = std::function<void(const Result<v1::Token>&)>;
   using Stored = std::function<void(const Result<>&)>;
 
   Access(net::Loop& loop, store::TokenStore& store, std::string owner_token_file, Hooks hooks);
-  Result<> load() { return keyring_.load(store_); }
-  /// In a cluster, the owner's token is shared with the other servers under this server's URL, in
-  /// the place of any that was there. So the URL must be known to be this server's alone.
+  /// Loads the tokens. In a cluster, the owner's token is shared with the other servers under this
+  /// server's URL, in the place of any that was there. So the URL must be known to be this server's
+  /// alone.
   Result<> start(const std::string& url);
 
   /// Fetches the token changes that other servers have stored, and then calls `then`, even if the
@@ -53,43 +64,38 @@ class Access {
   /// Takes effect at once, and stays in effect if storing it fails.
   void revoke(const std::vector<v1::Token>& tokens, const Error& why, Stored stored);
 
-  const auth::Keyring& keyring() const { return keyring_; }
+  const Keyring& keyring() const { return keyring_; }
   /// Gives `then` those of the wanted tokens that nobody is connected with, oldest first. In a
   /// cluster it leaves out any of which it cannot be sure.
   void find_unused(std::function<bool(const v1::Token&)> wanted,
                    std::function<void(const std::vector<v1::Token>&)> then);
 
  private:
-  void mint(const v1::Token& token, bool short_code, Issued issued);
-  void store_changes();
-  void fetch_news();
+  void hand_out(const Result<v1::Token>& minted, Issued issued);
   void share_owner();
   void refresh_owner();
-  void report_use();
-  void prune_invites();
   void poll();
+
+  // Each of these is a call to the store, of which `calls_` keeps one in flight.
+  void fetch_news(const Stored& done);
+  void store_changes(const Stored& done);
+  void report_use(const Stored& done);
+  void prune_invites(const Stored& done);
 
   store::TokenStore& store_;
   Hooks hooks_;
-  auth::Keyring keyring_;
-  auth::OwnerToken owner_;
-  auth::GuessLimiter guess_limiter_;
-  /// For the changes that the next write will hold. One write is under way at a time.
-  std::vector<Stored> waiting_;
-  std::set<std::string> being_issued_;  ///< Their holders do not have them yet.
-  bool writing_ = false;
+  Keyring keyring_;
+  OwnerToken owner_;
+  GuessLimiter guess_limiter_;
+  net::SingleFlight<Result<>> calls_;
+  std::set<std::string> being_issued_;  ///< Ids of tokens that their holders do not have yet.
   store::TokenStore::Changes being_stored_;
-  /// Those that have been traded since their personal tokens were last counted.
+  /// The invites that have been traded since their personal tokens were last counted.
   std::set<std::string> traded_invites_;
-  bool is_pruning_ = false;
-  bool is_reporting_ = false;
   std::string url_;
-  std::uint64_t version_ = 0;
-  /// For the next fetch of news. One is under way at a time.
-  std::vector<std::function<void()>> catching_up_;
-  bool fetching_ = false;
+  std::uint64_t news_version_ = 0;
   net::Timer timer_;
   net::BackgroundQueue background_;
 };
 
-}  // namespace boids::gateway
+}  // namespace boids::auth

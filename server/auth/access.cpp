@@ -1,13 +1,12 @@
-#include "server/gateway/access.hpp"
+#include "server/auth/access.hpp"
 
 #include <utility>
 
-#include "common/core/os/system.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
 #include "server/auth/secret.hpp"
 
-namespace boids::gateway {
+namespace boids::auth {
 namespace {
 
 const std::string owner_id = "owner";
@@ -24,7 +23,7 @@ v1::Token full_access(const std::string& id) {
 }
 
 std::string shared_owner_id(const std::string& url) {
-  return owner_id + "-" + hex_text(auth::head_of(auth::digest(url)), 8);
+  return owner_id + "-" + hex_text(head_of(digest(url)), 8);
 }
 
 Result<> check(const v1::CreateToken& wanted) {
@@ -51,10 +50,11 @@ Access::Access(net::Loop& loop, store::TokenStore& store, std::string owner_toke
 
 Result<> Access::start(const std::string& url) {
   url_ = url;
+  const auto stored = TRY(store_.token_news(0));
+  keyring_.absorb(stored, {});
+  news_version_ = stored.version;
   share_owner();
-  if (keyring_.has_changes()) {
-    TRY(store_.change_tokens(keyring_.take_changes()));
-  }
+  if (keyring_.has_changes()) TRY(store_.change_tokens(keyring_.take_changes()));
   poll();
   return Done{};
 }
@@ -64,24 +64,21 @@ void Access::catch_up(std::function<void()> then) {
     then();
     return;
   }
-  catching_up_.push_back(std::move(then));
-  if (!std::exchange(fetching_, true)) fetch_news();
+  calls_.run("news", std::bind_front(&Access::fetch_news, this),
+             [then = std::move(then)](const Result<>&) { then(); });
 }
 
-void Access::fetch_news() {
-  background_.run([this, since = version_] { return store_.token_news(since); },
-                  [this, waiting = std::exchange(catching_up_, {})](
-                      const Result<store::TokenStore::News>& news) {
+void Access::fetch_news(const Stored& done) {
+  background_.run([this, since = news_version_] { return store_.token_news(since); },
+                  [this, done](const Result<store::TokenStore::News>& news) {
                     if (news) {
-                      version_ = news->version;
+                      news_version_ = news->version;
                       for (const std::string& id : keyring_.absorb(*news, being_stored_))
                         hooks_.cut_off(id, token_was_revoked);
                       // The store may have lost its data.
                       if (news->is_whole && !keyring_.has(shared_owner_id(url_))) share_owner();
                     }
-                    for (const auto& then : waiting) then();
-                    fetching_ = !catching_up_.empty();
-                    if (fetching_) fetch_news();
+                    done(Done{});
                   });
 }
 
@@ -92,7 +89,7 @@ void Access::share_owner() {
   v1::Token& token = *stored.mutable_token() = full_access(shared_owner_id(url_));
   token.set_kind(v1::Token::KIND_KEY);
   token.set_label(printable("the owner of " + url_, wire::max_name_bytes));
-  token.set_created(seconds_since_1970());
+  token.set_created(hooks_.now());
   stored.set_digest(owner_.digest());
   keyring_.put(std::move(stored));
 }
@@ -100,23 +97,21 @@ void Access::share_owner() {
 Result<v1::Token> Access::authenticate(const std::string& secret, const ClientOrigin& client) {
   if (secret.empty()) {
     if (!client.needs_token) return full_access("");
-    return Error{"this server needs a token: use an invite's whole link", "token",
-                 Error::Code::unauthenticated};
+    return bad_token("this server needs a token: use an invite's whole link");
   }
   // Long tokens are never slowed, so that a guesser cannot lock out those who have one.
-  const bool guessable = auth::is_guessable(secret);
+  const bool guessable = is_guessable(secret);
   if (guessable && !guess_limiter_.allows(client.address, Clock::now()))
     return Error{"too many wrong codes have been tried; wait a few seconds", "token",
                  Error::Code::limit};
-  if (auto token = keyring_.find(secret, seconds_since_1970())) return std::move(*token);
+  if (auto token = keyring_.find(secret, hooks_.now())) return std::move(*token);
   if (guessable) {
     guess_limiter_.was_wrong(client.address, Clock::now());
   } else {
     refresh_owner();
     if (owner_.matches(secret)) return full_access(owner_id);
   }
-  return Error{"the token is wrong, or has expired or been revoked", "token",
-               Error::Code::unauthenticated};
+  return bad_token("the token is wrong, or has expired or been revoked");
 }
 
 void Access::issue(const v1::CreateToken& wanted, const std::string& session, Issued issued) {
@@ -129,12 +124,13 @@ void Access::issue(const v1::CreateToken& wanted, const std::string& session, Is
   token.set_role(wanted.role());
   if (!wanted.whole_server()) token.set_session(session);
   token.set_label(printable(trimmed(wanted.label()), wire::max_name_bytes));
-  token.set_created(seconds_since_1970());
+  token.set_created(hooks_.now());
   const std::uint32_t seconds = wanted.short_code() && wanted.valid_seconds() == 0
                                     ? usual_code_seconds
                                     : wanted.valid_seconds();
   if (seconds != 0) token.set_expires(token.created() + seconds);
-  mint(token, wanted.short_code(), std::move(issued));
+  hand_out(keyring_.mint(token, wanted.short_code() ? new_short_code() : new_secret()),
+           std::move(issued));
 }
 
 void Access::trade(const v1::Token& invite, const std::string& name, Issued issued) {
@@ -144,24 +140,23 @@ void Access::trade(const v1::Token& invite, const std::string& name, Issued issu
   token.set_role(invite.role());
   token.set_session(invite.session());
   token.set_label(name);
-  token.set_created(seconds_since_1970());
+  token.set_created(hooks_.now());
   token.set_invite(invite.id());
-  mint(token, false, std::move(issued));
+  hand_out(keyring_.mint(token, new_secret()), std::move(issued));
 }
 
-void Access::mint(const v1::Token& token, bool short_code, Issued issued) {
-  const auto minted = keyring_.mint(token, short_code);
+void Access::hand_out(const Result<v1::Token>& minted, Issued issued) {
   if (!minted) {
     issued(minted);
     return;
   }
   being_issued_.insert(minted->id());
-  waiting_.emplace_back([this, minted, issued = std::move(issued)](const Result<>& stored) {
+  const auto then = [this, minted, issued = std::move(issued)](const Result<>& stored) {
     being_issued_.erase(minted->id());
     if (!stored) keyring_.remove(minted->id());
     issued(stored ? minted : stored.error().at("the server cannot store a new token"));
-  });
-  store_changes();
+  };
+  calls_.run("changes", std::bind_front(&Access::store_changes, this), then);
 }
 
 void Access::revoke(const std::vector<v1::Token>& tokens, const Error& why, Stored stored) {
@@ -169,36 +164,31 @@ void Access::revoke(const std::vector<v1::Token>& tokens, const Error& why, Stor
     keyring_.remove(token.id());
     hooks_.cut_off(token.id(), why);
   }
-  waiting_.emplace_back([stored = std::move(stored)](const Result<>& written) {
-    stored(written
-               ? written
-               : written.error().at(
-                     "it is revoked, but a restart would undo that until the server can store it"));
-  });
-  store_changes();
+  const auto then = [stored = std::move(stored)](const Result<>& written) {
+    const char* const risk =
+        "it is revoked, but a restart would undo that until the server can store it";
+    stored(written ? written : written.error().at(risk));
+  };
+  calls_.run("changes", std::bind_front(&Access::store_changes, this), then);
 }
 
-void Access::store_changes() {
-  if (writing_ || (waiting_.empty() && !keyring_.has_changes())) return;
-  writing_ = true;
+void Access::store_changes(const Stored& done) {
   being_stored_ = keyring_.take_changes();
   background_.run(
       [this, changes = being_stored_] {
         return changes.empty() ? Done{} : store_.change_tokens(changes);
       },
-      [this, waiting = std::exchange(waiting_, {})](const Result<>& stored) {
-        writing_ = false;
+      [this, done](const Result<>& stored) {
         if (!stored) keyring_.give_back(being_stored_);
         being_stored_.clear();
-        for (const Stored& each : waiting) each(stored);
-        if (!waiting_.empty()) store_changes();
+        done(stored);
       });
 }
 
 void Access::refresh_owner() {
   if (!owner_.refresh()) return;
   for (const std::string& id : {owner_id, shared_owner_id(url_)})
-    hooks_.cut_off(id, {"the admin token was replaced", "token", Error::Code::unauthenticated});
+    hooks_.cut_off(id, bad_token("the admin token was replaced"));
   if (!owner_.exists()) keyring_.remove(shared_owner_id(url_));
   share_owner();
 }
@@ -207,7 +197,7 @@ void Access::find_unused(std::function<bool(const v1::Token&)> wanted,
                          std::function<void(const std::vector<v1::Token>&)> then) {
   background_.run([this] { return store_.tokens_in_use_elsewhere(); },
                   [this, wanted = std::move(wanted), then = std::move(then),
-                   asked = seconds_since_1970()](const Result<store::TokenStore::Ids>& elsewhere) {
+                   asked = hooks_.now()](const Result<store::TokenStore::Ids>& elsewhere) {
                     const std::set<std::string> here = hooks_.ids_in_use();
                     then(keyring_.list([&](const v1::Token& each) {
                       const bool is_new = each.created() + unreported_seconds > asked;
@@ -218,41 +208,41 @@ void Access::find_unused(std::function<bool(const v1::Token&)> wanted,
                   });
 }
 
-void Access::report_use() {
-  if (!store_.is_shared() || std::exchange(is_reporting_, true)) return;
+void Access::report_use(const Stored& done) {
   background_.run([this, ids = hooks_.ids_in_use()] { return store_.report_tokens_in_use(ids); },
-                  [this](const Result<>&) { is_reporting_ = false; });
+                  done);
 }
 
-void Access::prune_invites() {
-  if (traded_invites_.empty() || keyring_.size() <= max_idle_per_invite ||
-      std::exchange(is_pruning_, true))
-    return;
+void Access::prune_invites(const Stored& done) {
   find_unused([invites = std::exchange(traded_invites_, {})](
                   const v1::Token& each) { return invites.contains(each.invite()); },
-              [this](const std::vector<v1::Token>& unused) {
-                is_pruning_ = false;
+              [this, done](const std::vector<v1::Token>& unused) {
                 std::map<std::string, std::size_t> left;
                 for (const v1::Token& token : unused) ++left[token.invite()];
                 for (const v1::Token& token : unused) {
                   if (left[token.invite()]-- > max_idle_per_invite) keyring_.remove(token.id());
                 }
+                done(Done{});
               });
 }
 
 void Access::poll() {
-  report_use();
-  prune_invites();
-  if (!fetching_) catch_up([] {});
+  if (store_.is_shared()) {
+    calls_.run_if_idle("use", std::bind_front(&Access::report_use, this));
+    calls_.run_if_idle("news", std::bind_front(&Access::fetch_news, this));
+  }
+  if (!traded_invites_.empty() && keyring_.size() > max_idle_per_invite)
+    calls_.run_if_idle("pruning", std::bind_front(&Access::prune_invites, this));
   refresh_owner();
-  const std::uint64_t now = seconds_since_1970();
+  const std::uint64_t now = hooks_.now();
   const auto expired = keyring_.list(
       [now](const v1::Token& each) { return each.expires() != 0 && each.expires() <= now; });
   if (!expired.empty())
-    revoke(expired, {"your token has expired", "token", Error::Code::unauthenticated},
-           [](const Result<>&) {});
-  store_changes();  // Retries any changes that could not be stored.
+    revoke(expired, bad_token("your token has expired"), [](const Result<>&) {});
+  // This also retries the changes that could not be stored.
+  if (keyring_.has_changes())
+    calls_.run_if_idle("changes", std::bind_front(&Access::store_changes, this));
   timer_.start(std::chrono::seconds(1), [this] { poll(); });
 }
 
-}  // namespace boids::gateway
+}  // namespace boids::auth
