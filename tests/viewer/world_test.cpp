@@ -75,8 +75,10 @@ TEST(WorldTab, BookmarksSpeciesAndClearing) {
   ASSERT_TRUE(viewer.comes_to_show([](Rgb pixel) { return pixel == Rgb{230, 159, 0}; }, colour));
   viewer.click(colour);
   const Area picker = viewer.point_at(any("picker")).area;
-  viewer.screen.drag(picker.at(0.3, 0.3), picker.at(0.3, 1));
+  viewer.screen.hold(picker.at(0.3, 0.3));
+  viewer.screen.point(picker.at(0.3, 1));
   EXPECT_TRUE(comes_to_say(server, "get", "species.sea-swift.colour", "#000000"));
+  viewer.screen.release();
   viewer.screen.press("Escape");
   viewer.click(Wanted("Remove").beside("boid"));
   viewer.click("Sure?");
