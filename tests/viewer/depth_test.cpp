@@ -70,7 +70,7 @@ TEST_F(InDepth, ToolsActAtTheBoidsUnderThePointerOrElseAtMidDepth) {
 TEST_F(InDepth, AScenarioSuggestsTheViewAndAKeyOrADragOverridesIt) {
   put_group("560");
   const Vec3 group{200, 300, 560};
-  const Viewer viewer(server.url(), "ada");
+  const Viewer viewer(server.url(), "ada", {"--prefer", "trails=0.4"});
   const Screen& screen = viewer.screen;
   server.json({"set", "view.camera=above"});
   ASSERT_TRUE(viewer.comes_to_show(is_lit, pixel_in(viewer, Viewpoint::above, group), 6));

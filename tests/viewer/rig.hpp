@@ -28,9 +28,10 @@ class Viewer {
       : display_(std::move(display)),
         process(launcher + Words{program_path("boids-viewer")} + arguments,
                 with_own(std::move(environment))) {}
-  /// Waits until it shows the session.
+  /// Waits until it shows the session. It has no trails unless `more` asks for them: they are much
+  /// of the work of a frame that is drawn in software.
   Viewer(const std::string& url, const std::string& name, const Words& more = {})
-      : Viewer(Words{url, "--name", name} + more) {
+      : Viewer(Words{url, "--name", name, "--prefer", "trails=0"} + more) {
     EXPECT_TRUE(comes_in()) << process.err();
   }
 

@@ -1,5 +1,5 @@
 // What a real viewer plays, recorded by OpenAL Soft's file driver.
-#include <complex>
+#include <cmath>
 #include <cstring>
 #include <numbers>
 
@@ -9,6 +9,9 @@ namespace boids::test {
 namespace {
 
 constexpr int recorded_rate = 22'050;
+
+/// These tests wait while a world runs, and a large window would take a whole core to draw.
+Words small_window() { return {"--window", "300x300", "--hide-ui", "--prefer", "trails=0"}; }
 
 class Sound : public testing::Test {
  protected:
@@ -20,7 +23,7 @@ class Sound : public testing::Test {
         files.write("alsoft.conf",
                     "[general]\nchannels=mono\nsample-type=int16\nfrequency=22050\n[wave]\nfile=" +
                         files.path("out.wav") + "\n");
-    viewer.emplace(Words{server.url()},
+    viewer.emplace(Words{server.url()} + small_window(),
                    Environment{{"ALSOFT_DRIVERS", "wave"}, {"ALSOFT_CONF", settings}});
   }
 
@@ -47,13 +50,20 @@ class Sound : public testing::Test {
     double share = 0;  ///< Of the loudness.
   };
   static Tone strongest(const std::vector<double>& levels, int lowest = 100, int highest = 400) {
+    const double whole = static_cast<double>(levels.size()) * (loudness(levels) + 1e-9);
     Tone best;
     for (int hertz = lowest; hertz < highest; ++hertz) {
-      const auto turn = std::polar(1.0, 2 * std::numbers::pi * hertz / recorded_rate);
-      std::complex<double> sum;
-      for (const double level : levels) sum = sum * turn + level;
-      const double share = std::abs(sum) * std::numbers::sqrt2 /
-                           static_cast<double>(levels.size()) / (loudness(levels) + 1e-9);
+      // Goertzel's algorithm, for one term of a Fourier transform.
+      const double factor = 2 * std::cos(2 * std::numbers::pi * hertz / recorded_rate);
+      double last = 0;
+      double before = 0;
+      for (const double level : levels) {
+        const double next = level + factor * last - before;
+        before = last;
+        last = next;
+      }
+      const double share =
+          std::sqrt(2 * (last * last + before * before - factor * last * before)) / whole;
       if (share > best.share) best = {static_cast<double>(hertz), share};
     }
     return best;
@@ -112,8 +122,9 @@ TEST_F(Sound, ASpawnAndAKillEachHaveTheirCueAndAPausedWorldIsSilent) {
 TEST(NoSound, WithNoAudioDeviceTheViewerSaysNothing) {
   const Server server;
   const Sandbox files;
-  Viewer viewer({server.url(), "--prefer", "mute=false", "--screenshot", files.path("a.png"),
-                 "--after", "1.5"},
+  Viewer viewer(Words{server.url(), "--prefer", "mute=false", "--screenshot", files.path("a.png"),
+                      "--after", "1.5"} +
+                    small_window(),
                 {{"ALSOFT_DRIVERS", "alsa"}, {"ALSA_CONFIG_PATH", files.write("alsa.conf", "")}});
   const Finished finished = viewer.process.wait();
   EXPECT_EQ(finished.code, 0);

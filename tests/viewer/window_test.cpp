@@ -14,7 +14,7 @@ TEST(Window, ZoomKeepsThePointUnderTheMouseAndPanMovesTheWorld) {
   const Server server;
   clear(server);
   server.json({"predator", "add", "--at", "200,200"});
-  const Viewer viewer(server.url(), "ada");
+  const Viewer viewer(server.url(), "ada", {"--prefer", "trails=0.4"});
   const Pixel at = viewer.pixel_of({200, 200});
   const auto size = [&] { return viewer.screen.find(viewer.world(), is_predator).size(); };
   ASSERT_TRUE(viewer.comes_to_show(is_predator, at));
