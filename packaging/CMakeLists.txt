@@ -26,7 +26,8 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/python DESTINATION ${data}/boids PATTERN
 # The manual, with what it links to.
 install(DIRECTORY ../docs DESTINATION ${data}/doc/boids-server)
 install(DIRECTORY ../proto/boids DESTINATION ${data}/doc/boids-server/proto)
-foreach(file README.md LICENSE client/examples/chase.py client/examples/published.py client/examples/sweep.py
+foreach(file README.md CHANGELOG.md LICENSE
+             client/examples/chase.py client/examples/published.py client/examples/sweep.py
              client/web/flock/compact.ts packaging/conda/build.yml packaging/conda/test-tools.yml
              scripts/lib/packages.sh
              tests/bench/baseline.hpp tests/e2e/python/compact_decoder.py)

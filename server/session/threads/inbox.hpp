@@ -32,8 +32,8 @@ class Inbox {
 
   struct Task {
     Priority priority{};
-    Requester requester;
-    std::function<void()> run;
+    Requester requester{};
+    std::function<void()> run{};
     /// Whether its author has lost the right to it.
     std::function<bool()> is_barred = [] { return false; };
   };

@@ -201,13 +201,13 @@ void Runner::submit(Caller caller, Read read) {
 }
 
 void Runner::suspend(std::function<void(const Result<>&)> on_stored) {
-  inbox_.post({Priority::urgent, {}, [this, on_stored = std::move(on_stored)] {
-                 simulation_.suspend(on_stored);
-               }});
+  Inbox::Task task{.priority = Priority::urgent};
+  task.run = [this, on_stored = std::move(on_stored)] { simulation_.suspend(on_stored); };
+  inbox_.post(std::move(task));
 }
 
 void Runner::carry_on() {
-  inbox_.post({Priority::admin, {}, [this] { simulation_.carry_on(); }});
+  inbox_.post({.priority = Priority::admin, .run = [this] { simulation_.carry_on(); }});
 }
 
 void Runner::run_control(const std::stop_token& stop) {
