@@ -18,6 +18,8 @@ const Words stored_samples{
     "data-directory-format-2-timeline.db",
     "data-directory-format-2-killed.tar.gz",
     "cluster-format-2-killed.rdb",
+    "data-directory-format-3-killed.tar.gz",
+    "cluster-format-3-killed.rdb",
 };
 
 std::string stem_of(const std::string& sample) { return sample.substr(0, sample.find('.')); }
@@ -44,9 +46,15 @@ TEST_P(StoredSample, OpensWhole) {
   for (const auto& entry : expected) {
     // A later release may add fields, but not change these.
     const auto actual = server.json(entry["command"].get<Words>()).flatten();
-    for (const auto wanted = entry["output"].flatten(); const auto& each : wanted.items())
-      EXPECT_EQ(actual.value(each.key(), nlohmann::json("missing")), each.value())
-          << entry["command"] << each.key();
+    for (const auto wanted = entry["output"].flatten(); const auto& each : wanted.items()) {
+      SCOPED_TRACE(entry["command"].dump() + each.key());
+      // Milling is not stored, and its last digits follow the series for the sine.
+      if (each.key().find("milling") != std::string::npos && each.value().is_number()) {
+        EXPECT_NEAR(actual.value(each.key(), -1.0), each.value().get<double>(), 1e-8);
+      } else {
+        EXPECT_EQ(actual.value(each.key(), nlohmann::json("missing")), each.value());
+      }
+    }
   }
 }
 
