@@ -49,16 +49,26 @@ target_compile_options(boids_options INTERFACE
   -fno-math-errno
   $<$<BOOL:${BOIDS_WERROR}>:-Werror>)
 
-# boids_library(NAME SOURCES ... [PUBLIC libraries] [PRIVATE libraries]) makes boids_NAME.
+# Without SOURCES, a target has every .cpp file in its folder and below, but for those after EXCEPT.
+macro(boids_find_sources)
+  if(NOT arg_SOURCES)
+    file(GLOB_RECURSE arg_SOURCES CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+    list(REMOVE_ITEM arg_SOURCES "" ${arg_EXCEPT})
+  endif()
+endmacro()
+
+# boids_library(NAME [SOURCES|EXCEPT files] [PUBLIC libraries] [PRIVATE libraries]) makes boids_NAME.
 function(boids_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;EXCEPT;PUBLIC;PRIVATE")
+  boids_find_sources()
   add_library(boids_${name} STATIC ${arg_SOURCES})
   target_link_libraries(boids_${name} PUBLIC ${arg_PUBLIC} PRIVATE boids_options ${arg_PRIVATE})
 endfunction()
 
-# boids_program(NAME SOURCES ... PRIVATE libraries)
+# boids_program(NAME [SOURCES|EXCEPT files] PRIVATE libraries)
 function(boids_program name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PRIVATE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;EXCEPT;PRIVATE")
+  boids_find_sources()
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE boids_options ${arg_PRIVATE})
 endfunction()

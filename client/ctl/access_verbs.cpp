@@ -125,7 +125,7 @@ void add_token_group(Verbs& verbs) {
   add_creator(verbs, group, "create", "Print a key: a token for a script or a display",
               v1::Token::KIND_KEY);
   verbs.add(group, "list", "Show the tokens, without their secrets", [](Context& context) {
-    return show_tokens(context, bare_request(&v1::Request::mutable_list_tokens));
+    return show_tokens(context, wire::bare_request(v1::Request::kListTokens));
   });
 
   auto& id = verbs.arguments<std::string>();

@@ -6,7 +6,7 @@ namespace boids::ctl {
 namespace {
 
 Result<Output> list_scenarios(Context& context) {
-  const auto reply = TRY(context.call(bare_request(&v1::Request::mutable_list_scenarios)));
+  const auto reply = TRY(context.call(wire::bare_request(v1::Request::kListScenarios)));
   Json list = Json::array();
   Rows rows;
   for (const auto& each : reply.scenarios().scenarios()) {

@@ -20,7 +20,7 @@ Json session_json(const v1::SessionInfo& session) {
 }
 
 Result<Output> list_sessions(Context& context) {
-  const auto reply = TRY(context.call_in_lobby(bare_request(&v1::Request::mutable_list_sessions)));
+  const auto reply = TRY(context.call_in_lobby(wire::bare_request(v1::Request::kListSessions)));
   Json list = Json::array();
   Rows rows{{"name", "scenario", "boids", "members", "state"}};
   for (const v1::SessionInfo& session : reply.sessions().sessions()) {
@@ -35,7 +35,7 @@ Result<Output> list_sessions(Context& context) {
 }
 
 Result<Output> show_cluster(Context& context) {
-  const auto reply = TRY(context.call_in_lobby(bare_request(&v1::Request::mutable_get_cluster)));
+  const auto reply = TRY(context.call_in_lobby(wire::bare_request(v1::Request::kGetCluster)));
   Json list = Json::array();
   Rows rows{{"server", "version", "cores", "load", "connections", "boids", "sessions"}};
   for (const v1::ServerInfo& server : reply.cluster().servers()) {
@@ -162,7 +162,7 @@ void add_session_verbs(Verbs& verbs) {
       "restore",
       "Bring back the world that the last reset, import or bookmark replaced. Run it again to "
       "undo that",
-      bare_command(&v1::Request::mutable_restore, "restored the earlier world"));
+      bare_command(v1::Request::kRestore, "restored the earlier world"));
   add_session_group(verbs);
   verbs.add("cluster", "Show the servers, with their load and the sessions that they run",
             show_cluster);

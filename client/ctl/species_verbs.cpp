@@ -19,7 +19,7 @@ Result<Output> remove_species(Context& context, const std::string& name) {
 }
 
 Result<Output> list_species(Context& context) {
-  const auto reply = TRY(context.call(bare_request(&v1::Request::mutable_get_status)));
+  const auto reply = TRY(context.call(wire::bare_request(v1::Request::kGetStatus)));
   const auto& population = reply.status().measures().population();
   Json list = Json::array();
   Rows rows{{"name", "boids", "colour"}};

@@ -54,7 +54,7 @@ std::string pace_text(const v1::Status& status) {
 }
 
 v1::Request status_request(const std::vector<std::string>& measures) {
-  v1::Request request = bare_request(&v1::Request::mutable_get_status);
+  v1::Request request = wire::bare_request(v1::Request::kGetStatus);
   for (const std::string& name : measures)
     request.mutable_get_status()->add_measures(printable(name));
   return request;

@@ -159,7 +159,7 @@ void add_thing_verbs(Verbs& verbs) {
   for (const ThingKindInfo& kind : thing_kinds)
     add_kind(verbs, kind, "Add, list, move or remove " + std::string(kind.description));
   verbs.add("clear", "Remove every placed thing, predators and leaders too",
-            bare_command(&v1::Request::mutable_clear, "cleared"));
+            bare_command(v1::Request::kClear, "cleared"));
 }
 
 }  // namespace boids::ctl

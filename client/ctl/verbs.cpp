@@ -37,8 +37,7 @@ Result<sdk::Client*> Context::join(sdk::Client::Callbacks callbacks) {
 }
 
 Result<v1::Reply> Context::call(const v1::Request& request) {
-  const auto connection = TRY(client());
-  auto reply = connection->call(request);
+  auto reply = TRY(client())->call(request);
   if (!reply) {
     Error error = reply.error();
     error.message += request.has_revoke_token() && error.code == Error::Code::not_found

@@ -7,6 +7,7 @@
 #include "client/ctl/output.hpp"
 #include "client/sdk/client.hpp"
 #include "common/cli/command_line.hpp"
+#include "common/wire/request_table.hpp"
 
 namespace boids::ctl {
 
@@ -103,16 +104,9 @@ void add_load_verb(Verbs& verbs);
 /// A line for people, on stderr, where it does not get into a script's way.
 void remark(const std::string& text);
 
-/// A request with none of its fields set, as in `bare_request(&v1::Request::mutable_pause)`.
-v1::Request bare_request(auto kind) {
-  v1::Request request;
-  (request.*kind)();
-  return request;
-}
-
 /// The function of a verb that only sends a bare request as a command.
-auto bare_command(auto kind, const char* done) {
-  return [kind, done](Context& context) { return context.command(bare_request(kind), done); };
+inline auto bare_command(v1::Request::KindCase kind, const char* done) {
+  return [kind, done](Context& context) { return context.command(wire::bare_request(kind), done); };
 }
 
 /// Declares --seconds, for a verb that otherwise runs until Ctrl-C.

@@ -117,9 +117,8 @@ void add_world_verbs(Verbs& verbs) {
       0, 86'400);
 
   verbs.add("pause", "Stop the clock; edits still work",
-            bare_command(&v1::Request::mutable_pause, "paused"));
-  verbs.add("resume", "Start the clock again",
-            bare_command(&v1::Request::mutable_resume, "resumed"));
+            bare_command(v1::Request::kPause, "paused"));
+  verbs.add("resume", "Start the clock again", bare_command(v1::Request::kResume, "resumed"));
 
   auto& speed = verbs.arguments<std::optional<double>>();
   verbs.add("speed", "Run the clock faster or slower; the flight stays the same", set_speed, speed)

@@ -1,4 +1,4 @@
-boids_library(osc SOURCES bridge.cpp mapping.cpp packet.cpp PUBLIC boids_sdk)
+boids_library(osc PUBLIC boids_sdk)
 if(liblo_FOUND)
   target_link_libraries(boids_osc PRIVATE PkgConfig::liblo)
   target_compile_definitions(boids_osc PRIVATE BOIDS_HAS_LIBLO)

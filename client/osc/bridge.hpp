@@ -3,7 +3,7 @@
 #include <functional>
 #include <map>
 
-#include "client/osc/mapping.hpp"
+#include "client/osc/messages.hpp"
 #include "client/sdk/client.hpp"
 #include "common/core/token_bucket.hpp"
 

@@ -1,9 +1,8 @@
-#include "client/osc/mapping.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <span>
 
+#include "client/osc/messages.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
 

@@ -1,7 +1,7 @@
-#include "client/osc/packet.hpp"
-
 #include <cstring>
 #include <memory>
+
+#include "client/osc/messages.hpp"
 
 #ifdef BOIDS_HAS_LIBLO
 #include <lo/lo.h>

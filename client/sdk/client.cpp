@@ -4,7 +4,7 @@
 #include <random>
 #include <utility>
 
-#include "client/sdk/kept_tokens.hpp"
+#include "client/sdk/credentials.hpp"
 #include "common/core/text.hpp"
 #include "common/net/owner_note.hpp"
 #include "common/wire/messages.hpp"
@@ -317,10 +317,8 @@ void Client::settle_unanswered() {
 void Client::send(v1::Request request, OnReply on_reply) {
   // While disconnected, a viewer's request fails at once, since a click would be stale by the time
   // the server is back. A script's request waits for the reconnection.
-  if (!connected_ && (gave_up_ || options_.retry || !lost_at_)) {
-    on_reply(Error::unavailable(trouble_.empty() ? "not connected yet" : trouble_));
-    return;
-  }
+  if (!connected_ && (gave_up_ || options_.retry || !lost_at_))
+    return on_reply(Error::unavailable(trouble_.empty() ? "not connected yet" : trouble_));
   v1::ClientMessage message;
   request.set_id(++last_request_id_);
   *message.mutable_request() = std::move(request);

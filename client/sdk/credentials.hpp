@@ -4,6 +4,7 @@
 
 #include "client/sdk/client.hpp"
 #include "common/core/os/system.hpp"
+#include "common/net/address.hpp"
 
 namespace boids::sdk {
 
@@ -19,5 +20,13 @@ struct Credentials {
   /// Fills in the token and the TLS settings. A flag beats a link's token, which beats BOIDS_TOKEN.
   Result<> apply(Client::Options& options) const;
 };
+
+// Personal tokens, kept in private files so that a member gets back in after its invite has closed.
+
+/// `link` holds the invite that was traded for it. If it cannot be kept, it lasts for this run.
+void keep_token(const net::Url& link, const std::string& personal_token);
+
+/// The one kept for this session, if the link has no token or the same invite. Otherwise empty.
+std::string kept_token(const net::Url& link);
 
 }  // namespace boids::sdk

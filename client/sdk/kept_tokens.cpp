@@ -1,8 +1,7 @@
-#include "client/sdk/kept_tokens.hpp"
-
 #include <algorithm>
 #include <tuple>
 
+#include "client/sdk/credentials.hpp"
 #include "common/core/os/files.hpp"
 #include "common/core/text.hpp"
 

@@ -1,7 +1,5 @@
 #include "client/sdk/scene.hpp"
 
-#include <algorithm>
-
 #include "common/wire/boids.hpp"
 #include "common/wire/messages.hpp"
 

@@ -4,7 +4,6 @@
 #include <filesystem>
 
 #include "client/viewer/app/window.hpp"
-#include "client/viewer/video/frame_sink.hpp"
 #include "common/cli/credential_flags.hpp"
 #include "common/core/os/files.hpp"
 #include "common/core/text.hpp"
@@ -172,8 +171,7 @@ Result<> Arguments::apply_to(Preferences& preferences) const {
   if (std::ranges::count(preferred, "background", &cli::Pair::key) != 0 && preferences.is_scenic())
     preferences.look = static_cast<std::size_t>(Look::standard);
   for (const cli::Pair& pair : preferred) {
-    if (const auto set = preferences.set(pair.key, pair.value); !set)
-      return set.error().at("--prefer");
+    TRY(preferences.set(pair.key, pair.value).at("--prefer"));
   }
   return Done{};
 }

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/core/text.hpp"
-
 namespace boids::viewer {
 
 std::string as_sentence(std::string text) {

@@ -1,6 +1,6 @@
 #include "client/viewer/framing.hpp"
 
-#include "client/viewer/preferences/suggestions.hpp"
+#include "client/viewer/preferences/preferences.hpp"
 
 namespace boids::viewer {
 

@@ -4,7 +4,7 @@
 
 #include "client/viewer/app/application.hpp"
 #include "client/viewer/arguments.hpp"
-#include "client/viewer/preferences/preference_file.hpp"
+#include "client/viewer/preferences/preferences.hpp"
 #include "common/core/os/files.hpp"
 #include "common/core/text.hpp"
 

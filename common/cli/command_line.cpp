@@ -8,8 +8,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "common/cli/completion.hpp"
-#include "common/cli/manual_page.hpp"
+#include "common/cli/generated_help.hpp"
 #include "common/core/os/signals.hpp"
 #include "common/core/text.hpp"
 #include "common/core/version.hpp"

@@ -1,5 +1,3 @@
-#include "common/cli/completion.hpp"
-
 #include <algorithm>
 #include <array>
 #include <map>
@@ -7,6 +5,8 @@
 #include <utility>
 
 #include <CLI/CLI.hpp>
+
+#include "common/cli/generated_help.hpp"
 
 namespace boids::cli {
 namespace {

@@ -1,10 +1,9 @@
-#include "common/cli/manual_page.hpp"
-
 #include <map>
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
+#include "common/cli/generated_help.hpp"
 #include "common/core/text.hpp"
 #include "common/core/version.hpp"
 

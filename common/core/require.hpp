@@ -1,8 +1,14 @@
 #pragma once
 
+#include <cstdio>
+#include <cstdlib>
+
 namespace boids {
 
-[[noreturn]] void abort_for_bug(const char* broken_promise);
+[[noreturn, gnu::cold]] inline void abort_for_bug(const char* broken_promise) {
+  std::fprintf(stderr, "internal error: expected that %s\n", broken_promise);
+  std::abort();
+}
 
 /// Asserts in every build type. For bugs only: bad input returns an Error.
 inline void require(bool holds, const char* promise) {

@@ -73,6 +73,8 @@ class [[nodiscard]] Result {
   }
   T* operator->() { return &**this; }
   const T* operator->() const { return &**this; }
+  /// As Error::at, for use with TRY.
+  Result at(const std::string& where) && { return value_ ? std::move(*this) : error_.at(where); }
   /// Moves the value out.
   T take() { return std::move(**this); }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "common/core/space.hpp"
-#include "common/csv/track_reader.hpp"
+#include "common/csv/tracks.hpp"
 
 namespace boids::csv {
 

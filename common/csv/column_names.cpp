@@ -1,10 +1,9 @@
-#include "common/csv/column_names.hpp"
-
 #include <algorithm>
 #include <array>
 #include <vector>
 
 #include "common/core/text.hpp"
+#include "common/csv/header.hpp"
 
 namespace boids::csv {
 namespace {

@@ -8,7 +8,6 @@
 
 #include "common/core/boid_columns.hpp"
 #include "common/core/text.hpp"
-#include "common/csv/column_names.hpp"
 #include "common/csv/numbers.hpp"
 
 namespace boids::csv {
@@ -290,8 +289,7 @@ Result<Header> find_header(std::string_view text, const std::string& name,
         "time,id,x,y"}
         .at(place(name, 1));
   }
-  if (auto clear = best->check(); !clear)
-    return clear.error().at(place(name, best->header.records.line()));
+  TRY(best->check().at(place(name, best->header.records.line())));
   return std::move(best->header);
 }
 

@@ -1,5 +1,3 @@
-#include "common/csv/track_reader.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -11,6 +9,7 @@
 #include "common/core/text.hpp"
 #include "common/csv/ids.hpp"
 #include "common/csv/numbers.hpp"
+#include "common/csv/tracks.hpp"
 
 namespace boids::csv {
 namespace {
@@ -39,8 +38,7 @@ class TrackReader {
   }
 
   Result<Tracks> read() && {
-    if (const auto read = read_records(); !read)
-      return read.error().at(place(tracks_.name, records_.line()));
+    TRY(read_records().at(place(tracks_.name, records_.line())));
     TRY(numbers_.check_unambiguous(tracks_.name));
     tracks_.has_ids = tracks_.has_ids && ids_.finish(tracks_.rows);
     TRY(sort_into_frames());

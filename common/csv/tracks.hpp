@@ -10,6 +10,7 @@
 
 #include "common/core/boid_table.hpp"
 #include "common/core/result.hpp"
+#include "common/csv/header.hpp"
 
 namespace boids::csv {
 
@@ -84,5 +85,13 @@ struct Tracks {
   /// how many times as fast as that the known ones usually are; 1 if there is no telling.
   double derive_velocities();
 };
+
+inline constexpr std::size_t max_track_rows = 10'000'000;
+
+/// Reads a file of boids or of animals' tracks, in any form that docs/files.md and docs/tracks.md
+/// list. An error starts with NAME:LINE.
+Result<Tracks> parse_tracks(std::string_view content, const std::string& name,
+                            const ColumnChoices& choices = {});
+Result<Tracks> read_tracks(const std::string& path, const ColumnChoices& choices = {});
 
 }  // namespace boids::csv

@@ -77,4 +77,13 @@ Result<Url> parse_url(std::string_view text, const std::string& default_session 
 /// The same for a URL that is known to name no session, so that all of its path is the server's.
 Result<Url> parse_server_url(std::string_view text);
 
+// What the operating system says about this machine's addresses.
+
+/// For an address in numbers.
+bool is_loopback(const std::string& host);
+inline bool is_wildcard(const std::string& host) { return host == "0.0.0.0" || host == "::"; }
+
+/// The IPv4 address by which others on the local network most likely reach this machine.
+std::optional<std::string> lan_address();
+
 }  // namespace boids::net

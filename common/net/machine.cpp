@@ -1,5 +1,3 @@
-#include "common/net/machine.hpp"
-
 #include <array>
 #include <fstream>
 #include <sstream>
@@ -7,6 +5,8 @@
 #include <arpa/inet.h>
 #include <ifaddrs.h>
 #include <net/if.h>
+
+#include "common/net/address.hpp"
 
 namespace boids::net {
 namespace {

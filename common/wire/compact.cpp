@@ -6,9 +6,7 @@
 #include <utility>
 
 #include "common/core/wide_loops.hpp"
-#include "common/wire/compact_axis.hpp"
-#include "common/wire/compact_depth.hpp"
-#include "common/wire/picture_delta.hpp"
+#include "common/wire/compact_steps.hpp"
 
 namespace boids::wire {
 namespace {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <vector>
 
 #include "common/core/boid_table.hpp"
 #include "common/core/space.hpp"

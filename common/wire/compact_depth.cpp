@@ -1,7 +1,5 @@
-#include "common/wire/compact_depth.hpp"
-
 #include "common/core/wide_loops.hpp"
-#include "common/wire/compact_axis.hpp"
+#include "common/wire/compact_steps.hpp"
 
 namespace boids::wire {
 namespace {

@@ -1,4 +1,4 @@
-#include "common/wire/picture_delta.hpp"
+#include "common/wire/compact_steps.hpp"
 
 namespace boids::wire {
 namespace {

@@ -1,12 +1,11 @@
-#include "server/app/config_file.hpp"
-
 #include <algorithm>
 #include <filesystem>
 
 #include "common/core/os/files.hpp"
 #include "common/core/text.hpp"
+#include "server/app/options.hpp"
 #include "server/scenario/flat_toml.hpp"
-#include "server/scenario/reader.hpp"
+#include "server/scenario/scenario_file.hpp"
 #include "server/sim/parameters/assignments.hpp"
 #include "server/sim/workers.hpp"
 
@@ -96,8 +95,7 @@ Result<> read_config_file(const std::string& path, Options& options) {
                   in_quotes(entry.key));
       continue;
     }
-    if (auto read = read_entry(entry, std::filesystem::path(path).parent_path(), options); !read)
-      return read.error().at(at(entry));
+    TRY(read_entry(entry, std::filesystem::path(path).parent_path(), options).at(at(entry)));
   }
   return Done{};
 }

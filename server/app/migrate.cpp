@@ -1,4 +1,3 @@
-#include <cstdio>
 #include <set>
 
 #include "boids/v1/stored.pb.h"
@@ -43,12 +42,12 @@ Result<Moves> named_moves(store::Store& source, const std::vector<cli::Pair>& re
 
 Result<Move::Way> way_for(store::Store& source, const std::string& old_name, store::Store& cluster,
                           const std::string& name) {
-  const auto ours = source.load(old_name);
-  if (const auto state = ours ? session::recover(*ours) : ours.error(); !state)
-    return state.error().at("cannot load the session " + old_name);
+  const std::string failure = "cannot load the session " + old_name;
+  const auto ours = TRY(source.load(old_name).at(failure));
+  TRY(session::recover(ours).at(failure));
   const auto theirs = TRY(cluster.load(name));
   if (!theirs.checkpoint) return Move::Way::create;
-  if (theirs.checkpoint == ours->checkpoint && theirs.entries == ours->entries)
+  if (theirs.checkpoint == ours.checkpoint && theirs.entries == ours.entries)
     return Move::Way::skip;
   // The one that the cluster's first server made, and that nobody has changed since.
   const auto there = session::recover(theirs);
@@ -104,10 +103,8 @@ Result<> carry_out(store::Store& source, const std::string& old_name, store::Sha
   const auto content = TRY(source.load(old_name));
   const std::string summary = move.summary.SerializeAsString();
   const bool replaces = move.way == Move::Way::replace;
-  if (auto stored = replaces ? cluster.replace(name, summary, content)
-                             : cluster.create(name, summary, content);
-      !stored)
-    return stored.error().at("cannot copy " + old_name);
+  TRY((replaces ? cluster.replace(name, summary, content) : cluster.create(name, summary, content))
+          .at("cannot copy " + old_name));
   cli::print_line(name + ": copied, with " + counted(move.summary.boids(), "boid") +
                   (replaces ? ", in the place of the cluster's unchanged one" : "") +
                   (name != old_name ? "; its links need the new name instead of " + old_name : ""));
@@ -127,8 +124,7 @@ Result<> migrate(const Options& options) {
   prepare_to_run_long();
   const auto source = TRY(store::open_sqlite_to_read(data));
   const auto cluster = TRY(store::open_redis(*options.serve.redis));
-  for (const std::string& risk : cluster->risks())
-    std::fprintf(stderr, "warning: %s\n", risk.c_str());
+  for (const std::string& risk : cluster->risks()) cli::warn(risk);
 
   // Every clash is found before anything is written.
   auto moves = TRY(named_moves(*source, options.renames));
@@ -136,8 +132,7 @@ Result<> migrate(const Options& options) {
   const auto tokens = TRY(tokens_for(*source, *cluster, moves));
 
   for (const auto& [old_name, move] : moves) TRY(carry_out(*source, old_name, *cluster, move));
-  if (auto copied = cluster->change_tokens(tokens); !copied)
-    return copied.error().at("cannot copy the tokens");
+  TRY(cluster->change_tokens(tokens).at("cannot copy the tokens"));
   cli::print_line("Copied " + counted(tokens.size(), "token") + ". " + printable(data) +
                   " is as it was.");
   return Done{};

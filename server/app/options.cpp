@@ -3,11 +3,9 @@
 #include "common/core/os/files.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
-#include "server/app/config_file.hpp"
 #include "server/app/modes.hpp"
-#include "server/app/offline/verbs.hpp"
 #include "server/scenario/builtin.hpp"
-#include "server/scenario/reader.hpp"
+#include "server/scenario/scenario_file.hpp"
 #include "server/sim/edits/edits.hpp"
 #include "server/sim/edits/timeline.hpp"
 #include "server/sim/workers.hpp"
@@ -142,7 +140,7 @@ Result<sim::Scenario> chosen_scenario(const Options& options) {
   auto scenario = TRY(load(options));
   for (const sim::Cue& cue : options.cues) {
     const std::string flag = "--at " + std::to_string(cue.tick);
-    if (auto added = sim::add_cue(scenario, cue); !added) return added.error().at(flag);
+    TRY(sim::add_cue(scenario, cue).at(flag));
     if (cue.tick > options.start_tick.value_or(0) + options.ticks.value_or(0))
       cli::warn(flag + " comes after the last tick");
   }

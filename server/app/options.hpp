@@ -78,4 +78,13 @@ Result<std::optional<int>> parse_options(int argc, const char* const* argv, Opti
 /// What --scenario, --set, --at and --seed ask for.
 Result<sim::Scenario> chosen_scenario(const Options& options);
 
+/// Sets what the TOML file at `path` names. A relative path in it counts from the file's folder.
+Result<> read_config_file(const std::string& path, Options& options);
+
+/// Declares simulate, sweep and measure.
+void add_offline_verbs(const cli::Program& program, Options& options);
+
+/// What is wrong with how their flags were combined, or else "".
+std::string offline_usage_fault(const Options& options);
+
 }  // namespace boids::app

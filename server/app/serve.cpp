@@ -12,7 +12,7 @@
 #include "common/core/os/files.hpp"
 #include "common/core/os/system.hpp"
 #include "common/core/text.hpp"
-#include "common/net/machine.hpp"
+#include "common/net/address.hpp"
 #include "common/net/owner_note.hpp"
 #include "server/app/modes.hpp"
 #include "server/auth/secret.hpp"

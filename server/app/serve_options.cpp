@@ -6,7 +6,6 @@
 #include "common/core/os/files.hpp"
 #include "common/core/os/system.hpp"
 #include "common/core/text.hpp"
-#include "common/net/machine.hpp"
 
 namespace boids::app {
 namespace {

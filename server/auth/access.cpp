@@ -60,10 +60,7 @@ Result<> Access::start(const std::string& url) {
 }
 
 void Access::catch_up(std::function<void()> then) {
-  if (!store_.is_shared()) {
-    then();
-    return;
-  }
+  if (!store_.is_shared()) return then();
   calls_.run("news", std::bind_front(&Access::fetch_news, this),
              [then = std::move(then)](const Result<>&) { then(); });
 }

@@ -5,7 +5,6 @@
 
 #include <spdlog/spdlog.h>
 
-#include "common/core/os/files.hpp"
 #include "server/auth/secret.hpp"
 
 namespace boids::auth {

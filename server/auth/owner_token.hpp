@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "common/core/os/disk.hpp"
+#include "common/core/os/files.hpp"
 #include "common/core/result.hpp"
 
 namespace boids::auth {

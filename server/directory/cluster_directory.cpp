@@ -46,10 +46,7 @@ class ClusterDirectory final : public Directory {
   }
 
   void open(const std::string& name, Opened opened) override {
-    if (!net::check_session_name(name)) {
-      opened(not_found(name));
-      return;
-    }
+    if (!net::check_session_name(name)) return opened(not_found(name));
     owner_lookups_.run(name, std::bind_front(&ClusterDirectory::locate, this, name),
                        [this, name, opened = std::move(opened)](const Result<Owner>& owner) {
                          on_located(name, owner, opened);
@@ -224,10 +221,7 @@ class ClusterDirectory final : public Directory {
       const Result<ClusterState>& all = *shared;
       auto allowed = all ? check_room(all->sessions.size()) : all.error();
       if (all && all->find(name) != nullptr) allowed = store::name_is_taken(name);
-      if (!allowed) {
-        added(allowed.error());
-        return;
-      }
+      if (!allowed) return added(allowed.error());
       sessions().background().run(
           name,
           [&store = archive(), name, make]() -> Result<v1::SessionInfo> {
@@ -240,10 +234,7 @@ class ClusterDirectory final : public Directory {
   }
 
   void on_created(const Result<v1::SessionInfo>& summary, const Added& added) {
-    if (!summary) {
-      added(summary);
-      return;
-    }
+    if (!summary) return added(summary);
     spdlog::info("{}: created", summary->name());
     // It is stored, so it exists even if no server can be found for it now.
     locate(summary->name(), [placed = *summary, added](const Result<Owner>& owner) {

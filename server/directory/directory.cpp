@@ -30,6 +30,7 @@ v1::ServerInfo Directory::report() const {
   v1::ServerInfo server;
   server.set_url(settings_.advertised.server_text());
   server.set_version(version());
+  server.set_format(store::newest_format);
   server.set_cores(usable_cores());
   server.set_connections(static_cast<std::uint32_t>(hooks.connections()));
   for (const Handle& runner : awake()) *server.add_sessions() = summary_of(*runner);
@@ -39,10 +40,7 @@ v1::ServerInfo Directory::report() const {
 void Directory::create(const std::string& name, sim::Scenario scenario, bool paused, Added added) {
   auto allowed = check_limits(scenario, settings_.sessions.runner.limits);
   if (allowed) allowed = net::check_session_name(name);
-  if (!allowed) {
-    added(allowed.error());
-    return;
-  }
+  if (!allowed) return added(allowed.error());
   add(
       name,
       [scenario = std::move(scenario), paused] {
@@ -52,15 +50,9 @@ void Directory::create(const std::string& name, sim::Scenario scenario, bool pau
 }
 
 void Directory::copy(const std::string& from, const std::string& name, Added added) {
-  if (const auto named = net::check_session_name(name); !named) {
-    added(named.error());
-    return;
-  }
+  if (const auto named = net::check_session_name(name); !named) return added(named.error());
   open(from, [this, from, name, added = std::move(added)](const Result<Found>& source) {
-    if (!source) {
-      added(source.error());
-      return;
-    }
+    if (!source) return added(source.error());
     const auto twin = [](const session::Stage& stage, const v1::Policy& policy,
                          const std::shared_ptr<const session::Bookmarks>& bookmarks) {
       return session::State{

@@ -21,8 +21,7 @@ Result<> stored_as(const std::string& name, const Result<>& saved) {
 /// The launch's scenario, in the place of the world that `state` has.
 Result<session::State> launched(session::State state, const Launch& launch,
                                 const session::WorldLimits& limits) {
-  if (auto within = check_limits(launch.scenario, limits); !within)
-    return within.error().at(launch.scenario.name);
+  TRY(check_limits(launch.scenario, limits).at(launch.scenario.name));
   state.stage = session::Stage::start(launch.scenario, false);
   state.control.touched = false;
   state.launch = launch.flags;
@@ -102,8 +101,8 @@ Result<session::State> resume_main(store::Archive& archive, const Launch& launch
   auto stored = wake_state(archive, main_session);
   if (stored.failed_with(Error::Code::damaged) && launch.fresh) {
     // Its bytes must be safe before anything overwrites them.
-    if (auto kept = archive.set_aside(main_session, store::Archive::Part::worlds); !kept)
-      return kept.error().at("cannot set aside the damaged session " + main_session);
+    TRY(archive.set_aside(main_session, store::Archive::Part::worlds)
+            .at("cannot set aside the damaged session " + main_session));
     spdlog::error("{}; its bytes are kept, and --fresh replaces it", stored.error().message);
   } else if (stored.failed_with(Error::Code::damaged)) {
     return Error::damaged(

@@ -45,18 +45,12 @@ std::map<std::string, std::shared_ptr<session::Lease>> LoadedSessions::leases() 
 
 void LoadedSessions::open(const std::string& name, std::shared_ptr<session::Lease> lease,
                           OnLoaded then, Loader loader) {
-  if (closed_) {
-    then(Error::unavailable("the server is shutting down"));
-    return;
-  }
+  if (closed_) return then(Error::unavailable("the server is shutting down"));
   const auto [found, is_new] = slots_.try_emplace(name, Slot{lease});
   Slot& slot = found->second;
   slot.last_used = Clock::now();
   if (std::exchange(slot.sleep_attempt, 0) != 0) slot.runner->carry_on();
-  if (slot.runner) {
-    then(slot.runner);
-    return;
-  }
+  if (slot.runner) return then(slot.runner);
   slot.waiting.push_back(std::move(then));
   if (!is_new) return;
   slot.loaded = std::make_shared<std::weak_ptr<session::Runner>>();

@@ -30,10 +30,7 @@ class LocalDirectory final : public Directory {
   }
 
   void open(const std::string& name, Opened opened) override {
-    if (!summaries_.contains(name)) {
-      opened(not_found(name));
-      return;
-    }
+    if (!summaries_.contains(name)) return opened(not_found(name));
     sessions().open(name, std::make_shared<session::Lease>(),
                     [opened = std::move(opened)](const Result<Handle>& runner) {
                       opened(runner ? Result<Found>({*runner}) : runner.error());
@@ -101,10 +98,7 @@ class LocalDirectory final : public Directory {
     const auto allowed = summaries_.contains(name) || changing_.contains(name)
                              ? store::name_is_taken(name)
                              : check_room(summaries_.size() + changing_.size());
-    if (!allowed) {
-      added(allowed.error());
-      return;
-    }
+    if (!allowed) return added(allowed.error());
     changing_.insert(name);
     sessions().background().run(
         name,
@@ -115,10 +109,7 @@ class LocalDirectory final : public Directory {
         },
         [this, name, added = std::move(added)](const Result<session::State>& state) {
           changing_.erase(name);
-          if (!state) {
-            added(state.error());
-            return;
-          }
+          if (!state) return added(state.error());
           spdlog::info("{}: created", name);
           v1::SessionInfo summary = summaries_[name] = summary_of(name, *state);
           summary.set_server(settings().advertised.server_text());

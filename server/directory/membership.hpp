@@ -33,10 +33,7 @@ class Membership {
   template <class Work, class Then>
   void ask(Work work, Then then) {
     using Answer = decltype(work());
-    if (outage_) {
-      then(Answer(*outage_));
-      return;
-    }
+    if (outage_) return then(Answer(*outage_));
     calls_.emplace_back([this, work = std::move(work), then = std::move(then)] {
       background_.run(
           [this, work]() -> Answer {

@@ -1,6 +1,5 @@
 #include "server/gateway/connection.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -11,7 +10,6 @@
 #include "common/wire/messages.hpp"
 #include "common/wire/request_table.hpp"
 #include "server/gateway/gateway.hpp"
-#include "server/gateway/requests/permissions.hpp"
 #include "server/session/protocol/describe.hpp"
 
 namespace boids::gateway {

@@ -6,7 +6,7 @@
 #include <spdlog/spdlog.h>
 
 #include "common/core/text.hpp"
-#include "common/net/machine.hpp"
+#include "common/net/address.hpp"
 #include "server/gateway/connection.hpp"
 
 namespace boids::gateway {

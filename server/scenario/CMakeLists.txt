@@ -17,8 +17,5 @@ foreach(entry
 endforeach()
 file(CONFIGURE OUTPUT builtin_scenarios.inc CONTENT "@entries@" @ONLY)
 
-boids_library(scenario
-  SOURCES builtin.cpp flat_toml.cpp reader.cpp toml_document.cpp writer.cpp
-  PUBLIC boids_sim
-  PRIVATE tomlplusplus::tomlplusplus)
+boids_library(scenario PUBLIC boids_sim PRIVATE tomlplusplus::tomlplusplus)
 target_include_directories(boids_scenario PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "common/core/text.hpp"
-#include "server/scenario/reader.hpp"
+#include "server/scenario/scenario_file.hpp"
 
 namespace boids::scenario {
 

@@ -1,5 +1,3 @@
-#include "server/scenario/reader.hpp"
-
 #include <algorithm>
 #include <filesystem>
 #include <optional>
@@ -7,6 +5,7 @@
 #include <vector>
 
 #include "common/core/text.hpp"
+#include "server/scenario/scenario_file.hpp"
 #include "server/scenario/toml_document.hpp"
 #include "server/sim/edits/things.hpp"
 #include "server/sim/edits/timeline.hpp"

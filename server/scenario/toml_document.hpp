@@ -8,7 +8,7 @@
 #include <toml++/toml.h>
 
 #include "common/core/result.hpp"
-#include "server/sim/settings/value.hpp"
+#include "server/sim/settings/settings.hpp"
 
 namespace boids::scenario {
 

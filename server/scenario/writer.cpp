@@ -1,7 +1,5 @@
-#include "server/scenario/writer.hpp"
-
 #include "common/core/text.hpp"
-#include "server/scenario/reader.hpp"
+#include "server/scenario/scenario_file.hpp"
 #include "server/sim/edits/things.hpp"
 #include "server/sim/parameters/assignments.hpp"
 

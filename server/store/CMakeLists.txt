@@ -1,5 +1,4 @@
 boids_library(store
-  SOURCES data_file.cpp database.cpp redis.cpp redis_store.cpp redis_tls.cpp redis_url.cpp sqlite_store.cpp
   PUBLIC boids_net boids_store_interfaces
   PRIVATE boids_wire Boost::url OpenSSL::Crypto PkgConfig::hiredis spdlog::spdlog PkgConfig::sqlite)
 if(hiredis_ssl_FOUND)

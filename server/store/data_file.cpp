@@ -6,7 +6,7 @@
 
 #include <spdlog/spdlog.h>
 
-#include "common/core/os/files.hpp"
+#include "common/core/os/system.hpp"
 #include "common/core/text.hpp"
 #include "server/store/interfaces/archive.hpp"
 
@@ -60,13 +60,15 @@ Result<> DataFile::open(const std::string& directory, const Body& prepare) {
 }
 
 Result<> DataFile::take_directory() {
-  lock_ = std::make_unique<DirectoryLock>();
-  const auto taken = lock_->take(directory_);
-  if (taken && *taken) return Done{};
+  lock_.reset();
+  auto lock = lock_directory(directory_);
+  if (lock) lock_.emplace(lock.take());
+  if (lock_) return Done{};
   return Error::unavailable("cannot use the data directory " + printable(directory_) + ": " +
-                            (taken ? "another boids-server is using it; stop that one, or choose "
-                                     "another with --data-dir DIR"
-                                   : taken.error().message));
+                            (lock.failed_with(Error::Code::unavailable)
+                                 ? "another boids-server is using it; stop that one, or choose "
+                                   "another with --data-dir DIR"
+                                 : lock.error().message));
 }
 
 Result<> DataFile::attempt(const Body& body) {

@@ -2,13 +2,11 @@
 
 #include <condition_variable>
 #include <functional>
-#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
 
-#include "common/core/os/disk.hpp"
-#include "common/core/os/system.hpp"
+#include "common/core/os/files.hpp"
 #include "server/store/database.hpp"
 
 namespace boids::store {
@@ -56,7 +54,7 @@ class DataFile {
 
   std::string directory_;
   std::string path_ = ":memory:";
-  std::unique_ptr<DirectoryLock> lock_;
+  std::optional<Descriptor> lock_;
   std::optional<Database> database_;
   /// Of the database and its write-ahead log, as they were opened.
   std::optional<FileIdentity> file_;

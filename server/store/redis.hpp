@@ -8,12 +8,26 @@
 #include <vector>
 
 #include "common/core/clock.hpp"
-#include "server/store/redis_tls.hpp"
 #include "server/store/redis_url.hpp"
 
 struct redisContext;  // NOLINT(readability-identifier-naming)
+struct ssl_ctx_st;    // NOLINT(readability-identifier-naming)
 
 namespace boids::store {
+
+/// The TLS of rediss://. hiredis's own set-up accepts a certificate for any host, so it is not
+/// used.
+class RedisTls {
+ public:
+  /// Reads the files. An error if this program's hiredis has no TLS.
+  static Result<RedisTls> load(const RedisTlsFiles& files);
+
+  /// Shakes hands on a new connection, and checks that the certificate is for `host`.
+  Result<> secure(redisContext& connection, const std::string& host) const;
+
+ private:
+  std::shared_ptr<ssl_ctx_st> context_;
+};
 
 /// Runs commands for any thread, each on a connection that nobody else is using. It connects as it
 /// needs to. With RedisTls, the only code that includes hiredis.

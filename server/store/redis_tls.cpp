@@ -1,4 +1,4 @@
-#include "server/store/redis_tls.hpp"
+#include "server/store/redis.hpp"
 
 #ifdef BOIDS_HAS_HIREDIS_SSL
 #include <hiredis/hiredis.h>

@@ -231,10 +231,8 @@ class SqliteStore final : public Store {
     for (const auto& [label, bytes] : added.bookmarks)
       wholes[{"bookmarks", prefix + label}] = bytes;
     std::map<Place, Value> worlds;
-    for (const auto& [place, whole] : wholes) {
-      auto value = TRY(drafted(place.first, place.second, whole));
-      worlds.emplace(place, std::move(value));
-    }
+    for (const auto& [place, whole] : wholes)
+      worlds.emplace(place, TRY(drafted(place.first, place.second, whole)));
     const std::vector<Value> entries(added.entries.begin(), added.entries.end());
     return file_.change(
         [&](Database& database) {
@@ -279,8 +277,7 @@ bool has_database(const std::string& directory) {
 }
 
 bool is_in_use(const std::string& directory) {
-  const auto taken = DirectoryLock().take(directory);
-  return taken && !*taken;
+  return lock_directory(directory).failed_with(Error::Code::unavailable);
 }
 
 Result<std::unique_ptr<Store>> open_sqlite(const std::string& directory) {

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "server/stream/streams.hpp"
-
 namespace boids::stream {
 
 Broadcaster::Broadcaster(unsigned threads)

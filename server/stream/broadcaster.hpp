@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "server/stream/snapshot_source.hpp"
+#include "server/stream/streams.hpp"
 #include "server/stream/viewer.hpp"
 
 namespace boids::stream {

@@ -5,7 +5,6 @@
 #include "common/core/hash.hpp"
 #include "server/scenario/builtin.hpp"
 #include "server/sim/edits/edits.hpp"
-#include "server/sim/edits/transfer.hpp"
 #include "server/sim/engine.hpp"
 #include "tests/bench/baseline.hpp"
 #include "tests/bench/cases.hpp"

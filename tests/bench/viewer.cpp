@@ -5,9 +5,9 @@
 
 #include "client/sdk/playback.hpp"
 #include "client/viewer/draw/boid_geometry.hpp"
-#include "client/viewer/preferences/suggestions.hpp"
+#include "client/viewer/preferences/preferences.hpp"
 #include "server/session/protocol/describe.hpp"
-#include "server/sim/edits/transfer.hpp"
+#include "server/sim/edits/edits.hpp"
 #include "tests/bench/cases.hpp"
 #include "tests/support/screen.hpp"
 #include "tests/support/server.hpp"

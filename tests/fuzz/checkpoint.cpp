@@ -3,7 +3,6 @@
 #include "server/sim/engine.hpp"
 #include "server/sim/interruption.hpp"
 #include "server/sim/measures/measures.hpp"
-#include "server/sim/measures/state_hash.hpp"
 #include "tests/fuzz/pieces.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -6,7 +6,7 @@
 #include "server/sim/edits/edits.hpp"
 #include "server/sim/engine.hpp"
 #include "server/sim/formula/parser.hpp"
-#include "server/sim/measures/state_hash.hpp"
+#include "server/sim/measures/measures.hpp"
 #include "tests/fuzz/pieces.hpp"
 
 namespace {

@@ -2,8 +2,7 @@
 #include <tuple>
 
 #include "server/scenario/flat_toml.hpp"
-#include "server/scenario/reader.hpp"
-#include "server/scenario/writer.hpp"
+#include "server/scenario/scenario_file.hpp"
 #include "tests/fuzz/pieces.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -2,7 +2,7 @@
 
 #include "server/directory/launch.hpp"
 #include "server/directory/loaded_sessions.hpp"
-#include "server/sim/measures/state_hash.hpp"
+#include "server/sim/measures/measures.hpp"
 #include "tests/support/clients.hpp"
 #include "tests/support/faulty_store.hpp"
 #include "tests/support/worlds.hpp"

@@ -4,10 +4,10 @@
 #include <random>
 
 #include "server/scenario/builtin.hpp"
-#include "server/scenario/writer.hpp"
+#include "server/scenario/scenario_file.hpp"
 #include "server/session/threads/inbox.hpp"
-#include "server/sim/edits/transfer.hpp"
-#include "server/sim/measures/state_hash.hpp"
+#include "server/sim/edits/edits.hpp"
+#include "server/sim/measures/measures.hpp"
 #include "tests/support/sandbox.hpp"
 #include "tests/support/session_rig.hpp"
 #include "tests/support/worlds.hpp"

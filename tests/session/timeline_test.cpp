@@ -1,6 +1,6 @@
 // Cues, glides and formulas in a session: what members are told, limits, and crashes.
-#include "server/scenario/reader.hpp"
-#include "server/sim/measures/state_hash.hpp"
+#include "server/scenario/scenario_file.hpp"
+#include "server/sim/measures/measures.hpp"
 #include "tests/support/session_rig.hpp"
 #include "tests/support/worlds.hpp"
 

@@ -1,6 +1,6 @@
 #include <random>
 
-#include "server/sim/measures/state_hash.hpp"
+#include "server/sim/measures/measures.hpp"
 #include "tests/support/session_rig.hpp"
 #include "tests/support/worlds.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "server/sim/engine.hpp"
-#include "server/sim/measures/state_hash.hpp"
+#include "server/sim/measures/measures.hpp"
 #include "tests/support/worlds.hpp"
 
 namespace boids::test {

@@ -6,9 +6,9 @@
 #include <hwy/targets.h>
 
 #include "server/scenario/builtin.hpp"
-#include "server/scenario/reader.hpp"
+#include "server/scenario/scenario_file.hpp"
+#include "server/sim/edits/edits.hpp"
 #include "server/sim/edits/things.hpp"
-#include "server/sim/edits/transfer.hpp"
 #include "server/sim/engine.hpp"
 #include "server/sim/parameters/model_table.hpp"
 

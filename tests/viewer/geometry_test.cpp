@@ -1,7 +1,7 @@
 #include <random>
 
 #include "client/viewer/draw/boid_geometry.hpp"
-#include "client/viewer/preferences/preference_file.hpp"
+#include "client/viewer/preferences/preferences.hpp"
 #include "tests/support/sandbox.hpp"
 #include "tests/support/worlds.hpp"
 

@@ -2,7 +2,7 @@
 #include "client/viewer/draw/boid_geometry.hpp"
 #include "client/viewer/input/picking.hpp"
 #include "client/viewer/perspective/posed_sprite.hpp"
-#include "client/viewer/preferences/suggestions.hpp"
+#include "client/viewer/preferences/preferences.hpp"
 #include "tests/support/worlds.hpp"
 
 namespace boids::test {

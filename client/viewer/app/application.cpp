@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "client/viewer/live/live_screen.hpp"
-#include "client/viewer/preferences/preference_file.hpp"
+#include "client/viewer/preferences/preferences.hpp"
 #include "client/viewer/replay/replay_screen.hpp"
 #include "client/viewer/ui/widgets.hpp"
 

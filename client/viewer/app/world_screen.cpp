@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "client/viewer/preferences/suggestions.hpp"
+#include "client/viewer/preferences/preferences.hpp"
 #include "client/viewer/ui/widgets.hpp"
 
 namespace boids::viewer {

@@ -2,8 +2,6 @@
 
 #include "client/viewer/app/window.hpp"
 #include "client/viewer/ui/bars.hpp"
-#include "client/viewer/ui/panel/panel.hpp"
-#include "client/viewer/ui/panel/tabs.hpp"
 #include "client/viewer/ui/widgets.hpp"
 #include "common/wire/messages.hpp"
 

@@ -3,9 +3,7 @@
 #include "client/sdk/view_predictor.hpp"
 #include "client/viewer/app/world_screen.hpp"
 #include "client/viewer/input/tool_controller.hpp"
-#include "client/viewer/ui/panel/people.hpp"
-#include "client/viewer/ui/panel/rules.hpp"
-#include "client/viewer/ui/panel/world.hpp"
+#include "client/viewer/ui/panel/panel.hpp"
 
 namespace boids::viewer {
 

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
 
 namespace boids::viewer {

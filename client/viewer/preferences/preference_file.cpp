@@ -1,10 +1,9 @@
-#include "client/viewer/preferences/preference_file.hpp"
-
 #include <filesystem>
 #include <tuple>
 
 #include <nlohmann/json.hpp>
 
+#include "client/viewer/preferences/preferences.hpp"
 #include "common/core/os/files.hpp"
 #include "common/core/text.hpp"
 #include "common/net/address.hpp"

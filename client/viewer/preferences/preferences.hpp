@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "client/sdk/replica.hpp"
 #include "client/viewer/preferences/colours.hpp"
 
 namespace boids::viewer {
@@ -87,5 +88,22 @@ struct Preference {
 };
 
 std::span<const Preference> preference_table();
+
+/// The preferences as this world is to be drawn: the scenario's suggestions fill in what the user
+/// has not chosen, and neither the look nor the camera is `automatic`.
+Preferences with_suggestions(Preferences preferences, const sdk::Replica& replica);
+
+// Preferences between runs, as JSON in the user's state directory. docs/files.md has the format.
+
+/// Empty if there is no home.
+std::string preference_path();
+
+/// The defaults if there is no file. A value that is not allowed is passed over.
+Result<Preferences> load_preferences(const std::string& path);
+
+/// Writes only what differs between the two, so that other windows' changes and a newer release's
+/// keys stay. A file that cannot be read is left as it is.
+Result<> save_preferences(const std::string& path, const Preferences& before,
+                          const Preferences& after);
 
 }  // namespace boids::viewer

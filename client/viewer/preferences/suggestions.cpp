@@ -1,6 +1,6 @@
-#include "client/viewer/preferences/suggestions.hpp"
-
 #include <tuple>
+
+#include "client/viewer/preferences/preferences.hpp"
 
 namespace boids::viewer {
 

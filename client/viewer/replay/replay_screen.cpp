@@ -4,7 +4,6 @@
 
 #include "client/recording/summary.hpp"
 #include "client/viewer/ui/panel/panel.hpp"
-#include "client/viewer/ui/panel/tabs.hpp"
 #include "client/viewer/ui/widgets.hpp"
 #include "common/core/text.hpp"
 

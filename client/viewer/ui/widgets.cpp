@@ -1,7 +1,6 @@
 #include "client/viewer/ui/widgets.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include <imgui_internal.h>
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -133,5 +134,15 @@ class Disabled {
   Disabled& operator=(const Disabled&) = delete;
   ~Disabled() { ImGui::EndDisabled(); }
 };
+
+/// Call each frame. While `is_open`, it shows `content` in the middle of the window and takes all
+/// input. Esc closes it, and so can `content`. It shrinks to fit the window.
+void show_dialog(const char* id, Vec2 size, bool& is_open, const std::function<void()>& content);
+
+/// Whether the last click was the second of a double one, as on the button that opened a dialog.
+inline bool is_repeated_click() { return ImGui::GetIO().MouseClickedLastCount[0] > 1; }
+
+/// A dialog's first line. True when its button, named `closer`, is pressed.
+bool dialog_title(const std::string& title, const char* closer);
 
 }  // namespace boids::viewer::ui

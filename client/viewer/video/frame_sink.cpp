@@ -1,10 +1,9 @@
-#include "client/viewer/video/frame_sink.hpp"
-
 #include <filesystem>
 
 #include <fmt/format.h>
 
 #include "client/viewer/app/window.hpp"
+#include "client/viewer/video/video.hpp"
 #include "common/core/os/files.hpp"
 #include "common/core/os/piped_program.hpp"
 #include "common/core/text.hpp"

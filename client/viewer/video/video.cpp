@@ -7,8 +7,6 @@
 #include "client/recording/summary.hpp"
 #include "client/viewer/draw/painter.hpp"
 #include "client/viewer/framing.hpp"
-#include "client/viewer/preferences/suggestions.hpp"
-#include "client/viewer/video/frame_sink.hpp"
 #include "common/cli/command_line.hpp"
 #include "common/cli/progress.hpp"
 #include "common/core/text.hpp"

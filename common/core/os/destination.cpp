@@ -1,5 +1,3 @@
-#include "common/core/os/destination.hpp"
-
 #include <cerrno>
 #include <filesystem>
 #include <limits>

@@ -7,7 +7,6 @@
 #include <filesystem>
 #include <random>
 #include <system_error>
-#include <utility>
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -49,11 +48,8 @@ Result<std::string> read_stream(std::FILE* stream, const std::string& name, std:
 int put_in_place(int file, const std::string& draft, const std::string& path) {
   if (fsync(file) != 0 || std::rename(draft.c_str(), path.c_str()) != 0) return errno;
   // A folder cannot be synced if it may only be written to, or on some network file systems.
-  const int folder = open((fs::path(path).parent_path() / ".").c_str(), O_RDONLY | O_CLOEXEC);
-  if (folder < 0) return 0;
-  const int error_number = fsync(folder) == 0 || errno == EINVAL ? 0 : errno;
-  close(folder);
-  return error_number;
+  const Descriptor folder(open((fs::path(path).parent_path() / ".").c_str(), O_RDONLY | O_CLOEXEC));
+  return folder < 0 || fsync(folder) == 0 || errno == EINVAL ? 0 : errno;
 }
 
 /// It has a descriptor of its own, so closing it leaves the given one open. Null sets errno.
@@ -67,6 +63,10 @@ std::FILE* stream_for(int descriptor) {
 }
 
 }  // namespace
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) close(number_);
+}
 
 Error file_error(const std::string& verb, const std::string& path, int error_number) {
   return {"cannot " + verb + " " + printable(path) + ": " +
@@ -118,9 +118,8 @@ Result<> write_private_file(const std::string& path, std::string_view content) {
 
 Result<std::unique_ptr<TemporaryFile>> TemporaryFile::create(const std::string& extension) {
   std::string path = fs::temp_directory_path() / ("boids-XXXXXX" + extension);
-  const int file = mkstemps(path.data(), static_cast<int>(extension.size()));
+  const Descriptor file(mkstemps(path.data(), static_cast<int>(extension.size())));
   if (file < 0) return file_error("write", path, errno);
-  close(file);
   remove_at_signal(path);
   return std::make_unique<TemporaryFile>(path);
 }

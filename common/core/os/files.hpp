@@ -1,16 +1,44 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <cstdio>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 
-#include "common/core/os/destination.hpp"
 #include "common/core/result.hpp"
 
 namespace boids {
+
+/// Owns a file descriptor, or a negative number for none.
+class Descriptor {
+ public:
+  explicit Descriptor(int number) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  ~Descriptor();
+  operator int() const { return number_; }
+
+ private:
+  int number_;
+};
+
+/// Where the name of an output leads, once its symbolic links have been followed.
+struct Destination {
+  /// For "-", /dev/stdout, /dev/fd/N and the like: one that the program was started with.
+  std::optional<int> descriptor;
+  /// Absolute. There may be nothing there yet. It is a link only if that stands for an open file.
+  std::string path;
+
+  static Result<Destination> of(const std::string& name);
+
+  /// Also when it is another descriptor for the same file, as after 3>&1.
+  bool is_stdout() const;
+  /// Whether what is written to one would replace, or get mixed into, what is written to the other.
+  bool clashes_with(const Destination& other) const;
+};
 
 /// In place of a file's name, this is standard input or output.
 inline constexpr std::string_view standard_stream = "-";
@@ -97,6 +125,49 @@ class OutputFile {
   std::string draft_path_;  ///< Empty when writing directly, and once published.
   bool is_terminal_;
   int error_number_ = 0;
+};
+
+/// Tells a file from any other that has had, or gets, its name.
+struct FileIdentity {
+  std::uint64_t device = 0;
+  std::uint64_t inode = 0;
+
+  friend bool operator==(FileIdentity, FileIdentity) = default;
+};
+
+/// None if there is no such file or directory.
+std::optional<FileIdentity> identity_of(const std::string& path);
+
+/// Whether a file is there, but this user may not read it.
+bool is_unreadable(const std::string& path);
+
+/// Returns once a file's content, or the names in a directory, would survive a power cut.
+Result<> sync_to_disk(const std::string& path);
+
+/// Makes a file that takes up this many bytes, or as many of them as are free.
+void reserve_disk_space(const std::string& path, std::size_t bytes);
+
+/// Keeps a directory for this process until the descriptor is closed, or the process ends in any
+/// way. If another process has it, the error's code is `unavailable`.
+Result<Descriptor> lock_directory(const std::string& path);
+
+/// A file that grows at its end, and that only one process has open at a time.
+class AppendFile {
+ public:
+  /// Makes it if there is none. If another process has it, the error's code is `unavailable`.
+  static Result<std::unique_ptr<AppendFile>> open(const std::string& path);
+
+  AppendFile(Descriptor file, std::string path)
+      : descriptor_(std::move(file)), path_(std::move(path)) {}
+
+  const std::string& path() const { return path_; }
+  /// Hands the text to the system, so that it outlasts the process.
+  Result<> append(std::string_view text);
+  Result<> truncate(std::size_t bytes);
+
+ private:
+  Descriptor descriptor_;
+  std::string path_;
 };
 
 }  // namespace boids

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <cmath>
 #include <csignal>
 #include <cstdlib>
@@ -10,13 +9,11 @@
 #include <fstream>
 #include <limits>
 #include <sstream>
-#include <system_error>
 #include <vector>
 
 #include <fcntl.h>
 #include <pwd.h>
 #include <sched.h>
-#include <sys/file.h>
 #include <sys/resource.h>
 #include <unistd.h>
 #ifdef __GLIBC__
@@ -154,17 +151,6 @@ SilencedStderr::SilencedStderr() : saved_(dup(STDERR_FILENO)) {
 SilencedStderr::~SilencedStderr() {
   dup2(saved_, STDERR_FILENO);
   close(saved_);
-}
-
-DirectoryLock::~DirectoryLock() {
-  if (file_ >= 0) close(file_);
-}
-
-Result<bool> DirectoryLock::take(const std::string& directory) {
-  file_ = open(directory.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (file_ >= 0 && flock(file_, LOCK_EX | LOCK_NB) == 0) return true;
-  if (errno == EWOULDBLOCK) return false;
-  return Error{std::generic_category().message(errno)};
 }
 
 }  // namespace boids

@@ -4,8 +4,6 @@
 #include <optional>
 #include <string>
 
-#include "common/core/result.hpp"
-
 // What the standard library cannot ask of the operating system, apart from the network.
 
 namespace boids {
@@ -49,21 +47,6 @@ class SilencedStderr {
 
  private:
   int saved_;
-};
-
-/// Keeps a directory for this process. The kernel releases it however the process ends.
-class DirectoryLock {
- public:
-  DirectoryLock() = default;
-  DirectoryLock(const DirectoryLock&) = delete;
-  DirectoryLock& operator=(const DirectoryLock&) = delete;
-  ~DirectoryLock();
-
-  /// False if another process has it.
-  Result<bool> take(const std::string& directory);
-
- private:
-  int file_ = -1;
 };
 
 }  // namespace boids

@@ -13,7 +13,7 @@
 #include <netinet/tcp.h>
 
 #include "common/core/text.hpp"
-#include "common/net/machine.hpp"
+#include "common/net/address.hpp"
 #include "common/net/websocket/connector.hpp"
 #include "common/net/websocket/handshake.hpp"
 

@@ -2,7 +2,6 @@
 
 #include <list>
 #include <memory>
-#include <utility>
 
 #include <boost/asio/awaitable.hpp>
 #include <boost/asio/ip/tcp.hpp>

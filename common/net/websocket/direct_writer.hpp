@@ -19,8 +19,9 @@ struct Frames {
   bool can_wait = false;
 };
 
-/// Lets any thread write a small message to a server's idle socket, in one system call. Going
-/// through the loop and Beast would double what a snapshot costs. Only for this folder.
+/// Lets any thread write a small message to a server's idle socket, in one system call. It
+/// saves over a quarter of the CPU time for a large audience; docs/performance.md has the figure.
+/// Only for this folder.
 class DirectWriter {
  public:
   static constexpr std::size_t max_message_bytes = 16384;

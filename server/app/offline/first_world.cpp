@@ -1,12 +1,10 @@
-#include "server/app/offline/first_world.hpp"
-
 #include <algorithm>
 
 #include "common/core/os/files.hpp"
 #include "common/core/text.hpp"
+#include "server/app/offline/run.hpp"
 #include "server/sim/edits/edits.hpp"
 #include "server/sim/edits/timeline.hpp"
-#include "server/sim/edits/transfer.hpp"
 
 namespace boids::app {
 namespace {

@@ -11,7 +11,6 @@
 #include "server/app/modes.hpp"
 #include "server/app/offline/outputs.hpp"
 #include "server/sim/edits/edits.hpp"
-#include "server/sim/edits/transfer.hpp"
 
 namespace boids::app {
 namespace {

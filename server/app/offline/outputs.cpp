@@ -7,8 +7,8 @@
 #include "common/cli/csv_flags.hpp"
 #include "common/core/text.hpp"
 #include "common/core/version.hpp"
-#include "server/scenario/writer.hpp"
-#include "server/sim/edits/transfer.hpp"
+#include "server/scenario/scenario_file.hpp"
+#include "server/sim/edits/edits.hpp"
 
 namespace boids::app {
 namespace {

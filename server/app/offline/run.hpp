@@ -5,10 +5,15 @@
 #include <string>
 
 #include "common/core/result.hpp"
+#include "server/app/options.hpp"
 #include "server/sim/workers.hpp"
 #include "server/sim/world/world.hpp"
 
 namespace boids::app {
+
+/// The world that `simulate` starts with. With --from it has that file's boids, and stands at
+/// --start-tick. Any warnings go to stderr.
+Result<sim::World> first_world(const sim::Scenario& scenario, const Options& options);
 
 struct RunSummary {
   double ms_per_tick = 0;  ///< The median.

@@ -6,10 +6,9 @@
 #include "common/core/text.hpp"
 #include "common/core/version.hpp"
 #include "server/app/modes.hpp"
-#include "server/app/offline/first_world.hpp"
 #include "server/app/offline/outputs.hpp"
 #include "server/app/offline/run.hpp"
-#include "server/sim/measures/state_hash.hpp"
+#include "server/sim/measures/measures.hpp"
 #include "server/sim/parameters/assignments.hpp"
 
 namespace boids::app {

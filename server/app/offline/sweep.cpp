@@ -11,7 +11,7 @@
 #include "server/app/offline/run.hpp"
 #include "server/app/offline/sweep_rows.hpp"
 #include "server/sim/edits/edits.hpp"
-#include "server/sim/measures/state_hash.hpp"
+#include "server/sim/measures/measures.hpp"
 
 namespace boids::app {
 namespace {

@@ -9,7 +9,7 @@
 #include "common/core/text.hpp"
 #include "common/core/version.hpp"
 #include "common/csv/boid_writer.hpp"
-#include "server/scenario/writer.hpp"
+#include "server/scenario/scenario_file.hpp"
 #include "server/sim/edits/edits.hpp"
 
 namespace boids::app {
@@ -87,7 +87,7 @@ Result<SweepPlan> SweepPlan::make(const Options& options) {
   if (plan.total_ > max_sweep_runs)
     return Error::over_limit("a sweep has at most " + counted(max_sweep_runs, "run"));
   for (std::uint64_t run = 0; run < plan.total_; run += plan.seeds_) {
-    if (const auto checked = plan.scenario_of(run); !checked) return checked.error().at("--vary");
+    TRY(plan.scenario_of(run).at("--vary"));
   }
   for (const SweepAxis& axis : options.axes) {
     const auto cue = std::ranges::find_if(plan.scenario_.cues, [&](const sim::Cue& each) {

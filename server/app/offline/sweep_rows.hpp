@@ -4,7 +4,6 @@
 #include <memory>
 #include <string>
 
-#include "common/core/os/append_file.hpp"
 #include "common/core/os/files.hpp"
 #include "server/app/offline/sweep_plan.hpp"
 

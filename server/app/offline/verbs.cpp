@@ -1,8 +1,7 @@
-#include "server/app/offline/verbs.hpp"
-
 #include "common/cli/csv_flags.hpp"
 #include "common/core/text.hpp"
 #include "server/app/offline/sweep_plan.hpp"
+#include "server/app/options.hpp"
 #include "server/sim/measures/measure_table.hpp"
 
 namespace boids::app {

@@ -4,7 +4,6 @@
 
 #include "common/core/text.hpp"
 #include "common/net/address.hpp"
-#include "common/net/machine.hpp"
 
 namespace boids::gateway {
 namespace {

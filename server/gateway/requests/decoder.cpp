@@ -7,9 +7,8 @@
 #include "common/core/text.hpp"
 #include "common/wire/boids.hpp"
 #include "common/wire/messages.hpp"
-#include "server/gateway/requests/step_decoder.hpp"
 #include "server/scenario/builtin.hpp"
-#include "server/scenario/reader.hpp"
+#include "server/scenario/scenario_file.hpp"
 #include "server/session/protocol/describe.hpp"
 #include "server/sim/edits/timeline.hpp"
 
@@ -62,8 +61,7 @@ Result<Decoded> checked(const v1::Spawn& spawn) {
 
 Result<Decoded> checked(const v1::Erase& erase) {
   if (!erase.has_at()) return Error{"erase needs a point", "at"};
-  const auto at = TRY(point(erase.at(), "at"));
-  return edit(session::Erase{at, erase.radius()});
+  return edit(session::Erase{TRY(point(erase.at(), "at")), erase.radius()});
 }
 
 Result<Decoded> checked(const v1::Place& place) {
@@ -92,8 +90,6 @@ Result<Decoded> checked(const v1::Remove& remove) {
   return edit(session::Remove{kind, remove.has_id() ? std::optional(remove.id()) : std::nullopt});
 }
 
-Result<Decoded> checked(const v1::Step& step) { return command(TRY(decode_step(step))); }
-
 Result<Decoded> checked(const v1::GetStatus& get) {
   auto chosen =
       TRY(sim::chosen_measures(std::vector(get.measures().begin(), get.measures().end())));
@@ -109,8 +105,6 @@ Result<sim::Scenario> scenario_of(const v1::Reset& reset, std::vector<std::strin
   }
   return scenario::parse_scenario(reset.file().content(), reset.file().name(), &warnings);
 }
-
-Result<Decoded> checked(const v1::Reset& reset) { return edit(TRY(decode_reset(reset))); }
 
 Result<Decoded> checked(const v1::Configure& configure) {
   if (!configure.has_lock() && !configure.has_run_on() && !configure.has_return_after_minutes() &&
@@ -162,8 +156,7 @@ Result<Decoded> checked(const v1::Present& present) {
 
 Result<Decoded> checked(const v1::ListThings& list) {
   if (list.kind() == v1::Thing::KIND_UNSPECIFIED) return read(session::ListThings{});
-  const auto kind = TRY(kind_of(list.kind()));
-  return read(session::ListThings{kind});
+  return read(session::ListThings{TRY(kind_of(list.kind()))});
 }
 
 Result<Decoded> checked(const v1::AddSpecies& add) {
@@ -257,9 +250,9 @@ Result<Decoded> Decoder::decode(const v1::Request& request, std::uint64_t boid_l
     case v1::Request::kResume:
       return command(session::Resume{});
     case v1::Request::kStep:
-      return checked(request.step());
+      return command(TRY(decode_step(request.step())));
     case v1::Request::kReset:
-      return checked(request.reset());
+      return edit(TRY(decode_reset(request.reset())));
     case v1::Request::kImportBoids:
       return add_chunk(request.import_boids(), boid_limit);
     case v1::Request::kRestore:

@@ -3,6 +3,8 @@
 #include <variant>
 
 #include "boids/v1/protocol.pb.h"
+#include "boids/v1/requests.pb.h"
+#include "common/core/result.hpp"
 #include "server/session/commands/requests.hpp"
 #include "server/stream/view.hpp"
 
@@ -39,5 +41,14 @@ class Decoder {
 
   BoidTable import_;
 };
+
+inline constexpr int max_step_cursors = 1000;
+inline constexpr int max_steered = 2000;
+
+/// Checks a step and its actions, as far as that can be done without the world.
+Result<session::Step> decode_step(const v1::Step& step);
+
+/// Whether a token's role and scope allow a request. A session's lock is for the session to check.
+Result<> check_permission(const v1::Token& token, const v1::Request& request);
 
 }  // namespace boids::gateway

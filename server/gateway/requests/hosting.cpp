@@ -2,7 +2,7 @@
 
 #include "common/core/qr_code.hpp"
 #include "common/core/text.hpp"
-#include "common/net/machine.hpp"
+#include "common/net/address.hpp"
 #include "common/wire/messages.hpp"
 #include "server/gateway/connection.hpp"
 #include "server/gateway/gateway.hpp"
@@ -116,10 +116,8 @@ struct Hosting {
     gateway.access().revoke(
         own_tokens, why, [*this, why, name = erase.name()](const Result<>& revoked) {
           if (const auto ready = revoked ? gateway.directory().check_erasable(name) : revoked;
-              !ready) {
-            session::refuse(caller, ready.error());
-            return;
-          }
+              !ready)
+            return session::refuse(caller, ready.error());
           for (const auto& latecomer : gateway.established()) {
             if (latecomer->session_name() == name) latecomer->end(why);
           }
@@ -190,10 +188,7 @@ struct Hosting {
     gateway.access().issue(
         wanted, session,
         [*this, with_qr_code = wanted.with_qr_code()](const Result<v1::Token>& issued) {
-          if (!issued) {
-            session::refuse(caller, issued.error());
-            return;
-          }
+          if (!issued) return session::refuse(caller, issued.error());
           log("made the token " + issued->id() + ", with the role " +
               wire::role_name(issued->role()));
           v1::Reply reply = listing({*issued});

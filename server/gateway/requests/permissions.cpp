@@ -1,6 +1,5 @@
-#include "server/gateway/requests/permissions.hpp"
-
 #include "common/wire/request_table.hpp"
+#include "server/gateway/requests/decoder.hpp"
 
 namespace boids::gateway {
 

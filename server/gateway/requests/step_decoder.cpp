@@ -1,5 +1,3 @@
-#include "server/gateway/requests/step_decoder.hpp"
-
 #include <algorithm>
 
 #include "common/core/text.hpp"

@@ -12,8 +12,6 @@
 #include "server/sim/edits/edits.hpp"
 #include "server/sim/edits/things.hpp"
 #include "server/sim/edits/timeline.hpp"
-#include "server/sim/edits/transfer.hpp"
-#include "server/sim/edits/undo.hpp"
 #include "server/sim/formula/parser.hpp"
 #include "server/sim/parameters/model_table.hpp"
 

@@ -124,10 +124,7 @@ Result<sim::Assignment> from_wire(const v1::Setting& setting) {
 
 Result<std::vector<sim::Assignment>> from_wire(const SettingList& settings) {
   std::vector<sim::Assignment> assignments;
-  for (const v1::Setting& setting : settings) {
-    auto assignment = TRY(from_wire(setting));
-    assignments.push_back(std::move(assignment));
-  }
+  for (const v1::Setting& setting : settings) assignments.push_back(TRY(from_wire(setting)));
   return assignments;
 }
 

@@ -7,15 +7,13 @@
 #include "common/wire/measures.hpp"
 #include "common/wire/messages.hpp"
 #include "server/scenario/builtin.hpp"
-#include "server/scenario/writer.hpp"
+#include "server/scenario/scenario_file.hpp"
 #include "server/session/protocol/describe.hpp"
+#include "server/sim/edits/edits.hpp"
 #include "server/sim/edits/things.hpp"
-#include "server/sim/edits/transfer.hpp"
-#include "server/sim/formula/examples.hpp"
 #include "server/sim/formula/vocabulary.hpp"
-#include "server/sim/measures/forces.hpp"
 #include "server/sim/measures/measure_table.hpp"
-#include "server/sim/measures/state_hash.hpp"
+#include "server/sim/measures/measures.hpp"
 
 namespace boids::session {
 namespace {

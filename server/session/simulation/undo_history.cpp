@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "server/sim/edits/undo.hpp"
+#include "server/sim/edits/edits.hpp"
 
 namespace boids::session {
 namespace {

@@ -5,7 +5,6 @@
 #include "common/core/boid_table.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
-#include "server/session/storage/stored_stage.hpp"
 #include "server/session/storage/stored_world.hpp"
 #include "server/sim/edits/population.hpp"
 

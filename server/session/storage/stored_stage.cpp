@@ -1,5 +1,3 @@
-#include "server/session/storage/stored_stage.hpp"
-
 #include "common/core/require.hpp"
 #include "common/wire/columns.hpp"
 #include "server/session/storage/stored_world.hpp"

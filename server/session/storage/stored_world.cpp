@@ -232,10 +232,8 @@ Result<sim::World> read_world(const v1::StoredWorld& stored, sim::Scenario scena
       std::ranges::any_of(world.scenario.things,
                           [&](const sim::Thing& thing) { return thing.id >= world.next_thing_id; }))
     return Error{"a thing has an id that was never given out"};
-  for (const v1::StoredFlock& each : stored.flocks()) {
-    auto flock = TRY(read_flock(each, world.settings().space(), world.next_boid_id));
-    world.flocks.push_back(std::move(flock));
-  }
+  for (const v1::StoredFlock& each : stored.flocks())
+    world.flocks.push_back(TRY(read_flock(each, world.settings().space(), world.next_boid_id)));
   if (world.flocks.size() != world.settings().species.size() || world.boid_count() > max_boids)
     return Error{"its flocks do not match its species"};
   TRY(read_movers(stored.predators(), ThingKind::predator, world.scenario, world.predators));

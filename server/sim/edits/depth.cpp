@@ -1,5 +1,4 @@
-#include "server/sim/edits/depth.hpp"
-
+#include "server/sim/edits/edits.hpp"
 #include "server/sim/world/random.hpp"
 
 namespace boids::sim {

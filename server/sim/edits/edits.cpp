@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/core/boid_table.hpp"
 #include "common/core/text.hpp"
-#include "server/sim/edits/depth.hpp"
 #include "server/sim/edits/things.hpp"
 #include "server/sim/edits/timeline.hpp"
 

@@ -5,7 +5,9 @@
 #include <span>
 #include <string>
 
+#include "common/core/boid_table.hpp"
 #include "common/core/result.hpp"
+#include "server/sim/edits/change.hpp"
 #include "server/sim/edits/population.hpp"
 #include "server/sim/parameters/assignments.hpp"
 #include "server/sim/world/world.hpp"
@@ -46,5 +48,32 @@ Result<Settings> with_species(Settings settings, const std::string& name,
 
 /// An error that names `field` unless the point is in the world.
 Result<> check_inside(const World& world, const Point& point, const std::string& field);
+
+/// For when world.depth has changed. Each placed thing keeps its share of the depth.
+void follow_depth(Scenario& scenario, float old_depth);
+/// The same for all that flies too. The boids of a world that was flat get random heights.
+void follow_depth(World& world, float old_depth);
+
+/// The boids in id order.
+BoidTable export_boids(const World& world);
+
+/// Replaces the boids, in a new epoch, or changes nothing. Row order becomes id order: the table's
+/// ids are kept if they ascend, and otherwise the rows are numbered from 0. Boids with no z go to
+/// mid-depth.
+Result<Change> import_boids(World& world, const BoidTable& table);
+
+// Taking a change back, in a world that has flown on and had other edits since.
+
+/// The parts that revert() takes back. Counts are left out, since they follow from the boids and
+/// things that come and go.
+Change undoable(Change change);
+/// Roughly, what it takes in memory.
+std::size_t bytes_of(const Change& change);
+/// Drops the parts that would also undo the later change, which was someone else's.
+void yield_to(const Change& later, Change& change);
+
+/// Takes it back whole, or returns an error and changes nothing. Boids come back with their own
+/// ids, where they were removed. Those that have died since stay dead.
+Result<Change> revert(World& world, const Change& undoable);
 
 }  // namespace boids::sim

@@ -1,5 +1,3 @@
-#include "server/sim/edits/transfer.hpp"
-
 #include <algorithm>
 #include <array>
 #include <functional>
@@ -8,6 +6,7 @@
 #include <utility>
 
 #include "common/core/text.hpp"
+#include "server/sim/edits/edits.hpp"
 #include "server/sim/edits/population.hpp"
 #include "server/sim/parameters/assignments.hpp"
 

@@ -1,5 +1,3 @@
-#include "server/sim/edits/undo.hpp"
-
 #include <algorithm>
 
 #include "common/core/text.hpp"

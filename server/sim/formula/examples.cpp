@@ -1,6 +1,6 @@
-#include "server/sim/formula/examples.hpp"
-
 #include <array>
+
+#include "server/sim/formula/vocabulary.hpp"
 
 namespace boids::sim::formula {
 

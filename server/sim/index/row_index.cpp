@@ -1,6 +1,5 @@
 #include "server/sim/index/row_index.hpp"
 
-#include <array>
 #include <atomic>
 #include <cmath>
 #include <limits>

@@ -1,7 +1,6 @@
 #include "server/sim/index/row_sort.hpp"
 
 #include <algorithm>
-#include <array>
 #include <tuple>
 #include <utility>
 

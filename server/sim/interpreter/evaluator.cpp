@@ -4,7 +4,6 @@
 
 #include "common/core/wide_loops.hpp"
 #include "server/sim/interruption.hpp"
-#include "server/sim/kernel/neighbours.hpp"
 #include "server/sim/parameters/parameters.hpp"
 
 namespace boids::sim::formula {

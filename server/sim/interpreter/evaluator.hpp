@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "server/sim/interpreter/program.hpp"
-#include "server/sim/kernel/search_plan.hpp"
+#include "server/sim/kernel/neighbours.hpp"
 #include "server/sim/world/random.hpp"
 
 namespace boids::sim::formula {

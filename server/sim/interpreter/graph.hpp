@@ -6,6 +6,7 @@
 #include <tuple>
 #include <vector>
 
+#include "server/sim/formula/parser.hpp"
 #include "server/sim/interpreter/arithmetic.hpp"
 
 namespace boids::sim::formula {
@@ -60,5 +61,11 @@ class Graph {
   std::map<std::tuple<Op, std::array<Id, 3>, std::uint32_t, std::uint64_t>, Id> known_;
   std::map<Id, Parts> parts_;
 };
+
+/// A vector's x, y and z. A number is the same step three times.
+using Axes = std::array<Graph::Id, 3>;
+
+/// Adds the steps of a tree that has a result. `output` indexes `outputs`.
+Axes lower(const Tree& tree, std::uint32_t output, bool has_depth, Graph& graph);
 
 }  // namespace boids::sim::formula

@@ -1,10 +1,9 @@
 // What each word means, in steps on plain numbers.
-#include "server/sim/interpreter/lowering.hpp"
-
 #include <limits>
 #include <numbers>
 
 #include "server/sim/interpreter/flow.hpp"
+#include "server/sim/interpreter/graph.hpp"
 #include "server/sim/kernel/pair_batch.hpp"
 
 namespace boids::sim::formula {

@@ -5,7 +5,7 @@
 #include <ranges>
 #include <utility>
 
-#include "server/sim/interpreter/lowering.hpp"
+#include "server/sim/interpreter/graph.hpp"
 #include "server/sim/parameters/parameters.hpp"
 
 namespace boids::sim::formula {

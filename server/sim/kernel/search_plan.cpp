@@ -1,6 +1,5 @@
-#include "server/sim/kernel/search_plan.hpp"
-
 #include "common/core/require.hpp"
+#include "server/sim/kernel/neighbours.hpp"
 
 namespace boids::sim {
 namespace {

@@ -1,10 +1,9 @@
 // The kernel and the model work out the forces, as in a tick. Only the list of neighbours is made
 // here.
-#include "server/sim/measures/forces.hpp"
-
 #include <algorithm>
 #include <map>
 
+#include "server/sim/measures/inspection.hpp"
 #include "server/sim/phases/phases.hpp"
 #include "server/sim/steering/steering.hpp"
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "server/sim/world/world.hpp"
 
 namespace boids::sim {
@@ -32,5 +34,9 @@ double correlation_length(const World& world);
 
 /// The mean position of the boids. On a wrapped axis it is the circular mean.
 Vec3 flock_centre(const World& world);
+
+/// 16 hexadecimal digits that change with any bit of anything that moves, but not with the order
+/// of boids in memory.
+std::string state_hash(const World& world);
 
 }  // namespace boids::sim

@@ -1,10 +1,9 @@
-#include "server/sim/measures/state_hash.hpp"
-
 #include <array>
 #include <bit>
 
 #include "common/core/hash.hpp"
 #include "common/core/text.hpp"
+#include "server/sim/measures/measures.hpp"
 
 namespace boids::sim {
 namespace {

@@ -1,7 +1,6 @@
 #include "server/sim/parameters/assignments.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "common/core/boid_table.hpp"
 #include "common/core/text.hpp"

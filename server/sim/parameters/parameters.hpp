@@ -10,7 +10,6 @@
 #include "common/core/result.hpp"
 #include "server/sim/formula/parser.hpp"
 #include "server/sim/settings/settings.hpp"
-#include "server/sim/settings/value.hpp"
 
 namespace boids::sim {
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "common/core/space.hpp"
@@ -170,6 +171,17 @@ struct Settings {
   Space space() const { return {width, height, edges == Edges::wrap, depth}; }
   /// How far beyond one of the four sides anything can be.
   float overshoot() const { return edges == Edges::margin ? margin_width : 0; }
+};
+
+/// A parameter's value outside the simulation. Text is read as whatever type is needed.
+using Value = std::variant<double, bool, std::string>;
+
+/// A bare key stands for all species, and `species.NAME.KEY` for one.
+struct Assignment {
+  std::string key;
+  Value value;
+
+  friend bool operator==(const Assignment&, const Assignment&) = default;
 };
 
 }  // namespace boids::sim

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "server/sim/kernel/search_plan.hpp"
+#include "server/sim/kernel/neighbours.hpp"
 #include "server/sim/world/world.hpp"
 
 namespace boids::sim {

@@ -11,7 +11,6 @@
 #include "common/core/thing_kinds.hpp"
 #include "server/sim/flock.hpp"
 #include "server/sim/settings/settings.hpp"
-#include "server/sim/settings/value.hpp"
 
 namespace boids::sim {
 

@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include "common/net/machine.hpp"
+#include "common/net/address.hpp"
 #include "tests/support/clients.hpp"
 #include "tests/support/server.hpp"
 

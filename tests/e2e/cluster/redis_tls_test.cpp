@@ -1,8 +1,7 @@
 // A cluster on a real Redis that speaks TLS.
-#include "server/store/redis_tls.hpp"
-
 #include <gmock/gmock.h>
 
+#include "server/store/redis.hpp"
 #include "tests/support/cluster.hpp"
 #include "tests/support/network/certificate.hpp"
 #include "tests/support/network/tcp.hpp"

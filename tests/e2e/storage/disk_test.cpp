@@ -1,11 +1,10 @@
 // The real server on a disk that fills up, loses its directory, or flips a bit.
-#include "common/core/os/disk.hpp"
-
 #include <csignal>
 #include <filesystem>
 
 #include <gmock/gmock.h>
 
+#include "common/core/os/files.hpp"
 #include "server/store/database.hpp"
 #include "tests/support/clients.hpp"
 #include "tests/support/server.hpp"

@@ -2,7 +2,7 @@
 
 #include "common/csv/boid_reader.hpp"
 #include "common/csv/boid_writer.hpp"
-#include "server/sim/edits/transfer.hpp"
+#include "server/sim/edits/edits.hpp"
 #include "tests/support/sandbox.hpp"
 #include "tests/support/worlds.hpp"
 

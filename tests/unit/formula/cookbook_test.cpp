@@ -1,9 +1,9 @@
 // Each recipe of docs/formulas.md, read from that page, does what its title says.
 #include <map>
 
-#include "server/scenario/reader.hpp"
-#include "server/sim/formula/examples.hpp"
+#include "server/scenario/scenario_file.hpp"
 #include "server/sim/formula/parser.hpp"
+#include "server/sim/formula/vocabulary.hpp"
 #include "server/sim/measures/measures.hpp"
 #include "server/sim/world/random.hpp"
 #include "tests/support/sandbox.hpp"

@@ -1,5 +1,3 @@
-#include "server/gateway/requests/permissions.hpp"
-
 #include <set>
 
 #include "common/wire/request_table.hpp"

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "client/osc/mapping.hpp"
+#include "client/osc/messages.hpp"
 #include "server/session/protocol/describe.hpp"
 #include "tests/support/needs.hpp"
 #include "tests/support/worlds.hpp"
@@ -31,16 +31,17 @@ TEST(OscPacket, BundlesNestOnlySoDeepAndNoDamageCrashesTheReader) {
   sdk::Replica replica;
   replica.apply(session::describe(builtin_world("classic")));
   std::mt19937 random(1);
-  int refused = 0;
   for (int round = 0; round < 5000; ++round) {
     std::string damaged = round % 2 == 0 ? message : bundle_of(message);
     damaged[random() % damaged.size()] = "\0\1\xff/,bsdtm"[random() % 10];
     if (round % 3 == 0) damaged.resize(random() % damaged.size());
     const auto messages = osc::read_packet(damaged);
-    refused +=
-        !messages || messages->empty() || !osc::action_of(messages->front(), replica) ? 1 : 0;
+    if (!messages || messages->empty()) continue;
+    const std::vector<v1::Value>& given = messages->front().arguments;
+    const bool is_place = (given.size() == 2 || given.size() == 3) &&
+                          std::ranges::all_of(given, &v1::Value::has_number);
+    EXPECT_TRUE(is_place || !osc::action_of(messages->front(), replica)) << "round " << round;
   }
-  EXPECT_EQ(refused, 5000) << "none of them is a place";
 }
 
 }  // namespace

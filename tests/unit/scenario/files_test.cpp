@@ -1,7 +1,6 @@
 #include "server/scenario/builtin.hpp"
-#include "server/scenario/reader.hpp"
-#include "server/scenario/writer.hpp"
-#include "server/sim/measures/state_hash.hpp"
+#include "server/scenario/scenario_file.hpp"
+#include "server/sim/measures/measures.hpp"
 #include "tests/support/sandbox.hpp"
 #include "tests/support/worlds.hpp"
 

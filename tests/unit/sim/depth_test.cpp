@@ -1,10 +1,9 @@
 // What a third dimension adds to flights and edits. The kernel's part is in kernel_test.cpp.
 #include <numbers>
 
+#include "server/sim/edits/edits.hpp"
 #include "server/sim/edits/things.hpp"
-#include "server/sim/edits/transfer.hpp"
 #include "server/sim/measures/measures.hpp"
-#include "server/sim/measures/state_hash.hpp"
 #include "tests/support/worlds.hpp"
 
 namespace boids::test {

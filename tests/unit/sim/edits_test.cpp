@@ -1,9 +1,10 @@
+#include "server/sim/edits/edits.hpp"
+
 #include <cmath>
 #include <set>
 
 #include "server/sim/edits/things.hpp"
-#include "server/sim/edits/transfer.hpp"
-#include "server/sim/measures/state_hash.hpp"
+#include "server/sim/measures/measures.hpp"
 #include "tests/support/worlds.hpp"
 
 namespace boids::test {

@@ -1,8 +1,7 @@
 // The forces that an inspection shows, against what the engine then does.
-#include "server/sim/measures/forces.hpp"
-
 #include <random>
 
+#include "server/sim/measures/inspection.hpp"
 #include "tests/support/worlds.hpp"
 
 namespace boids::test {

@@ -1,5 +1,5 @@
 #include "server/sim/edits/things.hpp"
-#include "server/sim/measures/state_hash.hpp"
+#include "server/sim/measures/measures.hpp"
 #include "tests/support/worlds.hpp"
 
 namespace boids::test {

@@ -1,7 +1,7 @@
 // The linear, zonal and vicsek models, species, field of view and lifetimes.
 #include <cmath>
 
-#include "server/sim/edits/transfer.hpp"
+#include "server/sim/edits/edits.hpp"
 #include "server/sim/parameters/model_table.hpp"
 #include "tests/support/worlds.hpp"
 

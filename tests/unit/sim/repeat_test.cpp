@@ -1,4 +1,4 @@
-#include "server/sim/measures/state_hash.hpp"
+#include "server/sim/measures/measures.hpp"
 #include "tests/support/repeats.hpp"
 
 namespace boids::test {

@@ -1,8 +1,7 @@
 #include "server/sim/edits/timeline.hpp"
 
-#include "server/scenario/reader.hpp"
-#include "server/scenario/writer.hpp"
-#include "server/sim/measures/state_hash.hpp"
+#include "server/scenario/scenario_file.hpp"
+#include "server/sim/measures/measures.hpp"
 #include "tests/support/worlds.hpp"
 
 namespace boids::test {

@@ -6,7 +6,7 @@
 #include "client/sdk/scene.hpp"
 #include "client/sdk/view_predictor.hpp"
 #include "common/wire/messages.hpp"
-#include "server/sim/edits/transfer.hpp"
+#include "server/sim/edits/edits.hpp"
 #include "tests/support/worlds.hpp"
 
 namespace boids::test {

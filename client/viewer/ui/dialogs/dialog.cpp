@@ -1,4 +1,4 @@
-#include "client/viewer/ui/dialogs/dialog.hpp"
+#include "client/viewer/ui/widgets.hpp"
 
 namespace boids::viewer::ui {
 

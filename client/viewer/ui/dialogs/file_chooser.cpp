@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "client/viewer/ui/dialogs/dialog.hpp"
+#include "client/viewer/ui/widgets.hpp"
 #include "common/core/os/files.hpp"
 #include "common/core/os/system.hpp"
 #include "common/core/text.hpp"

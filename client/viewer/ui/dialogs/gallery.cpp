@@ -1,8 +1,7 @@
 #include "client/viewer/ui/dialogs/gallery.hpp"
 
-#include "client/viewer/ui/dialogs/dialog.hpp"
+#include "client/viewer/ui/widgets.hpp"
 #include "common/core/embedded.hpp"
-#include "common/core/text.hpp"
 
 namespace boids::viewer::ui {
 

@@ -1,6 +1,6 @@
 #include "client/viewer/ui/dialogs/join_card.hpp"
 
-#include "client/viewer/ui/dialogs/dialog.hpp"
+#include "client/viewer/ui/widgets.hpp"
 #include "common/core/text.hpp"
 
 namespace boids::viewer::ui {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "client/viewer/draw/painter.hpp"
-#include "client/viewer/ui/panel/tabs.hpp"
+#include "client/viewer/ui/panel/panel.hpp"
 #include "client/viewer/ui/widgets.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "client/viewer/draw/sky.hpp"
-#include "client/viewer/preferences/suggestions.hpp"
-#include "client/viewer/ui/panel/tabs.hpp"
+#include "client/viewer/preferences/preferences.hpp"
+#include "client/viewer/ui/panel/panel.hpp"
 #include "client/viewer/ui/widgets.hpp"
 #include "common/core/text.hpp"
 

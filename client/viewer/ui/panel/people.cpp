@@ -1,5 +1,4 @@
-#include "client/viewer/ui/panel/people.hpp"
-
+#include "client/viewer/ui/panel/panel.hpp"
 #include "client/viewer/ui/widgets.hpp"
 #include "common/core/boid_table.hpp"
 #include "common/core/text.hpp"

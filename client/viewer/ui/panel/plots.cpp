@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "client/viewer/ui/panel/tabs.hpp"
+#include "client/viewer/ui/panel/panel.hpp"
 #include "client/viewer/ui/widgets.hpp"
 
 namespace boids::viewer::ui {

@@ -1,8 +1,7 @@
-#include "client/viewer/ui/panel/rules.hpp"
-
 #include <set>
 #include <sstream>
 
+#include "client/viewer/ui/panel/panel.hpp"
 #include "client/viewer/ui/widgets.hpp"
 #include "common/core/text.hpp"
 

@@ -1,5 +1,4 @@
-#include "client/viewer/ui/panel/world.hpp"
-
+#include "client/viewer/ui/panel/panel.hpp"
 #include "client/viewer/ui/panel/parameter_controls.hpp"
 #include "client/viewer/ui/widgets.hpp"
 #include "common/core/os/files.hpp"

@@ -10,7 +10,7 @@
 #include <limits>
 
 #include "server/sim/interruption.hpp"
-#include "server/sim/kernel/search_plan.hpp"
+#include "server/sim/kernel/neighbours.hpp"
 #include "server/sim/kernel/vectors-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();

@@ -22,4 +22,13 @@ Result<sim::Scenario> parse_scenario(std::string_view content, const std::string
 /// Whether a table of this name can hold parameters, as cohesion and species.swift.flee can.
 bool is_parameter_table(std::string_view key);
 
+/// What becomes of a lightbulb whose place nobody chose.
+enum class Scattered : std::uint8_t {
+  where_seen,      ///< For a world that has started, in which the user sees it somewhere.
+  as_before_start  ///< The seed will draw its place.
+};
+
+/// A scenario file that lists every value, so it means the same even if a default changes.
+std::string to_toml(const sim::Scenario& scenario, Scattered scattered = Scattered::where_seen);
+
 }  // namespace boids::scenario

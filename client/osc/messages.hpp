@@ -1,11 +1,16 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "boids/v1/world.pb.h"
+#include "client/sdk/replica.hpp"
 #include "common/core/result.hpp"
+
+// OSC messages, and what each address means. docs/shows.md lists them.
 
 namespace boids::osc {
 
@@ -22,5 +27,10 @@ Result<> check_support();
 
 /// One message, or all those of a bundle, whose time is ignored. An error if any is malformed.
 Result<std::vector<Message>> read_packet(std::string_view packet);
+
+/// A cursor that is absent is let go.
+using Action = std::variant<v1::Setting, v1::Spawn, std::optional<v1::Cursor>>;
+
+Result<Action> action_of(const Message& message, const sdk::Replica& replica);
 
 }  // namespace boids::osc

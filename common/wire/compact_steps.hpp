@@ -4,7 +4,9 @@
 #include <span>
 #include <vector>
 
-// What the compact encoding does alike along x, y and z. Signed numbers are held as unsigned.
+#include "common/wire/compact.hpp"
+
+// The steps that compact.cpp puts together. Signed numbers are held as unsigned.
 
 namespace boids::wire {
 
@@ -28,5 +30,31 @@ void find_residuals(std::span<const float> positions, float per_step, const Step
                     std::uint32_t period, Steps& residuals);
 
 void apply_residuals(const Steps& residuals, std::uint32_t period, Steps& places, Steps& motions);
+
+// The next three carry z. They come after the picture's boids have been moved on and its newcomers
+// added.
+
+/// Brings the picture's z up to date, and writes how.
+void encode_depth(const EncoderInput& input, Picture& picture, v1::CompactBoids& out);
+
+/// For a keyframe whose newcomers give exactly this picture.
+void restate_depth(const Picture& picture, v1::CompactDepth& out);
+
+Result<> decode_depth(const v1::CompactBoids& message, Picture& picture);
+
+/// Which boids leave a picture, and which join it.
+struct PictureDelta {
+  Pairs leavers;  ///< How many boids stay before each, and 0.
+  Pairs who;  ///< For each newcomer: how many ids it skips after the one before, and its species.
+  Pairs place;
+  Pairs motion;
+  Pairs vertical;  ///< Empty unless the picture has depth.
+};
+
+/// An error changes nothing.
+Result<> apply_delta(const PictureDelta& delta, Picture& picture);
+
+void write_delta(const PictureDelta& delta, bool compress, v1::CompactBoids& out);
+Result<PictureDelta> read_delta(const v1::CompactBoids& message, bool with_depth);
 
 }  // namespace boids::wire
