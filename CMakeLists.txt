@@ -16,10 +16,6 @@ add_subdirectory(server)
 add_subdirectory(client)
 add_subdirectory(packaging)
 
-# Most of the time that these take to build is in headers, so several of their files are compiled as one.
-set_target_properties(boids_auth boids_csv boids_gateway boids_scenario boids_sdk boids_session boids_store boids-server
-  PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
-
 if(BOIDS_SANITIZE AND NOT BOIDS_SANITIZE MATCHES "fuzzer")
   # Optimising under a sanitizer takes long, and these have no inner loops.
   foreach(target boids_directory boids_gateway boids_osc boids_recording boids_store boids-server boidsctl)

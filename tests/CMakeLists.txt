@@ -17,7 +17,7 @@ boids_library(test_support
     support/worlds.cpp
   PUBLIC boids_directory boids_scenario boids_sdk boids_store GTest::gmock nlohmann_json::nlohmann_json
   PRIVATE hwy::hwy spdlog::spdlog)
-set_target_properties(boids_test_support PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(boids_test_support PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 if(NOT BOIDS_SANITIZE)
   target_compile_options(boids_test_support PRIVATE -O1)
 endif()
@@ -43,7 +43,7 @@ function(boids_tests suite)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${suite}/*_test.cpp)
   boids_program(boids-${suite}-tests SOURCES ${sources} PRIVATE ${ARGN} boids_test_support GTest::gtest_main)
   # Most of a test file's build is GoogleTest's headers, and optimising its macros.
-  set_target_properties(boids-${suite}-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
+  set_target_properties(boids-${suite}-tests PROPERTIES UNITY_BUILD_BATCH_SIZE 8)
   if(NOT BOIDS_SANITIZE)
     target_compile_options(boids-${suite}-tests PRIVATE -Og)
   endif()
@@ -76,7 +76,7 @@ boids_program(boids-bench
           bench/formulas.cpp bench/laboratory.cpp bench/live.cpp bench/main.cpp bench/recording.cpp bench/scale.cpp
           bench/ticks.cpp bench/web.cpp
   PRIVATE boids_load_generator boids_test_support fmt::fmt hwy::hwy nanoflann::nanoflann)
-set_target_properties(boids-bench PROPERTIES EXCLUDE_FROM_ALL ON UNITY_BUILD ON)
+set_target_properties(boids-bench PROPERTIES EXCLUDE_FROM_ALL ON)
 add_dependencies(boids-bench boids-python boids-server boidsctl boids-web-tests)
 
 if(BOIDS_VIEWER)

@@ -1,2 +1,1 @@
 boids_library(recording PUBLIC boids_csv boids_sdk PRIVATE Boost::headers fmt::fmt PkgConfig::zstd)
-set_target_properties(boids_recording PROPERTIES UNITY_BUILD ON)

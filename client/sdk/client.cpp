@@ -1,6 +1,7 @@
 #include "client/sdk/client.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <random>
 #include <utility>
 
@@ -174,6 +175,12 @@ void Client::on_snapshot(const v1::Snapshot& snapshot) {
 }
 
 void Client::on_welcome(const v1::Welcome& welcome) {
+  if (strverscmp(welcome.server_version().c_str(), options_.oldest_server.c_str()) < 0) {
+    refusal_ =
+        Error::forbidden("the server is of release " + printable(welcome.server_version(), 20) +
+                         ", and must be upgraded to " + options_.oldest_server + " or later");
+    return socket_.drop("");
+  }
   timer_.cancel();
   replica_ = Replica::from(welcome);
   if (!welcome.personal_token().empty()) {

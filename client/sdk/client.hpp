@@ -35,6 +35,8 @@ class Client {
     net::Tls tls{};  ///< For wss://. If it is null when needed, it is made from ca_file.
     std::string ca_file{};
     std::optional<v1::View> view{};  ///< Until set_view().
+    /// An earlier release would ignore parts of requests, or leave out what the program shows.
+    std::string oldest_server = "0.2.0";
   };
 
   /// Any may be empty.

@@ -3,10 +3,7 @@ boids_library(viewer EXCEPT arguments.cpp main.cpp
   PUBLIC boids_recording sfml-graphics sfml-window sfml-system
   PRIVATE boids_cli boids_gallery boids_shared fmt::fmt nlohmann_json::nlohmann_json sfml-audio PkgConfig::imgui
           PkgConfig::openal PkgConfig::xkbcommon OpenGL::GL X11::X11)
-# Its many small files each take longer to read their headers than to compile.
-set_target_properties(boids_viewer PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
 # Xlib defines macros with common names.
 set_source_files_properties(app/desktop.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 boids_program(boids-viewer SOURCES arguments.cpp main.cpp PRIVATE boids_cli boids_viewer)
-set_target_properties(boids-viewer PROPERTIES UNITY_BUILD ON)

@@ -119,8 +119,9 @@ local function owner_of(name)
 end
 )lua";
 
-/// Brings an empty database, or one of layout 1, to this layout. Returns 'done'; or else, having
-/// changed nothing, 'in use' and the URLs of layout 1's live servers, or 'newer' and its layout.
+/// Brings an empty database, or one of layout 1, to this layout. Returns 'done' and any layout that
+/// it replaced; or else, having changed nothing, 'in use' and the URLs of layout 1's live servers,
+/// or 'newer' and its layout.
 ///
 /// In layout 1 the URLs are in `servers`. A session above format 1 has a field `format`, and is
 /// owned by 'guard', whose lease never expires; `guarded` has its real owner, or ''.
@@ -144,7 +145,7 @@ for _, name in ipairs(found and call('HKEYS', 'boids:owners') or {}) do
   if owner == '' then disown(name) else offer(name) end
 end
 mark_layout()
-return {'done'}
+return {'done', found}
 )lua";
 
 /// Our URL, the lease's milliseconds, our report, and the time.

@@ -5,6 +5,8 @@
 #include <sstream>
 #include <utility>
 
+#include <spdlog/spdlog.h>
+
 #include "common/core/os/system.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
@@ -62,6 +64,8 @@ class RedisStore final : public SharedStore {
 
   Result<> upgrade() {
     const Reply reply = TRY(run(scripts::upgrade, {}, long_patience));
+    if (reply[0].text == "done" && !reply[1].is_nil)
+      spdlog::info("upgraded the data in Redis, so earlier releases will refuse it");
     if (reply[0].text == "done") return Done{};
     if (reply[0].text == "newer")
       return Error{"the cluster's data in Redis is in layout " + in_quotes(reply[1].text) +

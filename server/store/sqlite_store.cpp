@@ -19,13 +19,15 @@ using namespace sqlite;
 
 /// Brings a new or an older database to this version, whole or not at all.
 void upgrade(Database& database) {
-  if (database.number("PRAGMA user_version") == newest_format) return;
+  const std::uint64_t found = database.number("PRAGMA user_version");
+  if (found == newest_format) return;
   database.transaction([&] {
     for (const std::string table : all_tables) database.run("CREATE TABLE IF NOT EXISTS " + table);
     database.run("DROP TABLE IF EXISTS formats");
     database.run("PRAGMA application_id = " + std::to_string(DataFile::application_id));
     database.run("PRAGMA user_version = " + std::to_string(newest_format));
   });
+  if (found > 0) spdlog::info("upgraded the database, so earlier releases will refuse it");
 }
 
 /// Empty temporary tables stand in for those that an older database lacks.

@@ -75,7 +75,8 @@ TEST_F(Files, BoidsctlAppendsToStdoutUnderEachOfItsNames) {
         verb == "export" ? Words{"/dev/stdout", "/dev/fd/1", "/dev/fd/3", "link"} : Words{};
     for (const std::string& name : Words{"-"} + others) {
       folder.write("all", "before\n");
-      const Finished finished = succeeds("boidsctl --json " + verb + " " + name + " >> all 3>&1");
+      const Finished finished =
+          succeeds(joined({"boidsctl --json", verb, name, ">> all 3>&1"}, " "));
       EXPECT_EQ(content("all"), "before\n" + content("plain")) << verb << " " << name;
       EXPECT_THAT(finished.err, StartsWith("{"));
     }

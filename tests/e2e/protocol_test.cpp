@@ -182,5 +182,15 @@ TEST_F(Protocol, AnOversizedMessageEndsOnlyItsOwnConnection) {
   EXPECT_TRUE(client.gets_closed());
 }
 
+TEST(Releases, AClientRefusesAServerThatIsTooOldForItAndDoesNotTryAgain) {
+  const Server server({"--scenario", "classic"});
+  net::Loop loop;
+  sdk::Client client(
+      loop, {.url = *net::parse_url(server.url()), .retry = true, .oldest_server = "0.100.0"}, {});
+  EXPECT_FALSE(client.wait_until_connected());
+  EXPECT_TRUE(client.gave_up());
+  EXPECT_THAT(client.trouble(), HasSubstr("must be upgraded to 0.100.0 or later"));
+}
+
 }  // namespace
 }  // namespace boids::test

@@ -13,6 +13,8 @@ from .v1.requests_pb2 import Reply, Request
 # The server does not recognise these when they come again, so they are never sent twice.
 UNREPEATABLE = {"create_session", "copy_session", "delete_session", "kick", "create_token",
                 "revoke_token"}
+# An earlier release would ignore a step's actions.
+OLDEST_SERVER = (0, 2)
 
 
 class Moved(ConnectionError):
@@ -113,6 +115,10 @@ class Connection:
         channel = self._channel = Channel(self.url, self._ca)
         channel.send(ClientMessage(hello=self._hello))
         self.welcome = self._next(channel, "welcome").welcome
+        if tuple(map(int, self.welcome.server_version.split(".")[:2])) < OLDEST_SERVER:
+            self.close()
+            raise Forbidden(f"the server is of release {self.welcome.server_version}, and must be "
+                            "upgraded")
         self.welcomes += 1
         self._hello.session = self.welcome.session
         self._servers = list(self.welcome.servers)

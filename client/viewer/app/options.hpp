@@ -40,7 +40,8 @@ struct Options {
                                 .name = name.empty() ? login_name() : name,
                                 .join = true,
                                 .encoding = v1::ENCODING_COMPACT,
-                                .retry = true};
+                                .retry = true,
+                                .oldest_server = "0.3.0"};
     TRY(credentials.apply(client));
     return client;
   }

@@ -9,7 +9,7 @@ namespace {
 
 /// A limit, so that the cost does not grow with the window.
 constexpr float max_mist_cells = 120'000;
-constexpr std::size_t batch_size = 64;
+constexpr std::size_t drops_per_batch = 64;
 
 }  // namespace
 
@@ -23,8 +23,8 @@ void Mist::build(std::span<const sdk::Body> boids, const Camera& camera, const R
   area_.max = area_.min + size * cell;
   cells_.resize(std::size_t{columns_} * rows_);
 
-  for (std::size_t first = 0; first < boids.size(); first += batch_size)
-    add(boids.subspan(first, std::min(batch_size, boids.size() - first)),
+  for (std::size_t first = 0; first < boids.size(); first += drops_per_batch)
+    add(boids.subspan(first, std::min(drops_per_batch, boids.size() - first)),
         camera.to_world(area.min).xy(), camera.scale() / cell, colours);
   develop();
 }
@@ -38,7 +38,7 @@ void Mist::add(std::span<const sdk::Body> batch, Vec2 origin, float cells_per_un
     float right;
     float down;
   };
-  std::array<Drop, batch_size> drops;
+  std::array<Drop, drops_per_batch> drops;
   Drop* end = drops.data();
   const std::size_t columns = columns_;
   const Vec2 last{static_cast<float>(columns_ - 1), static_cast<float>(rows_ - 1)};

@@ -10,6 +10,7 @@ import threading
 import time
 import unittest
 from contextlib import suppress
+from unittest import mock
 
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
@@ -97,6 +98,10 @@ class Stepping(unittest.TestCase):
                 (boids.NotFound, "nope", lambda: boids.launch("nope"))]:
             self.assertRaisesRegex(failure, cause, call)
         self.assertEqual(self.session.state().hash, before)
+
+    def test_a_server_of_too_early_a_release_is_refused(self):
+        with mock.patch("boids.connection.OLDEST_SERVER", (999, 0)):
+            self.assertRaisesRegex(boids.Forbidden, "upgraded", boids.connect, self.session.link)
 
     def test_a_watcher_reads_as_fast_as_it_may_but_cannot_step(self):
         token = self.session.request(create_token={"kind": "KIND_KEY", "role": "ROLE_WATCH"})
