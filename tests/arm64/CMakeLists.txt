@@ -5,7 +5,6 @@ get_filename_component(PROJECT_SOURCE_DIR ../.. ABSOLUTE)
 set(root ${PROJECT_SOURCE_DIR})
 include(${root}/cmake/compiler.cmake)
 include(GoogleTest)
-set(CMAKE_UNITY_BUILD ON)
 
 find_package(Threads REQUIRED)
 find_package(ICU REQUIRED COMPONENTS i18n uc)

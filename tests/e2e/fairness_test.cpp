@@ -48,9 +48,9 @@ class Fairness : public testing::Test {
 TEST_F(Fairness, JsonThatIsDeepOrHasNullInAListIsRefusedUnparsed) {
   Tcp client(server.port());
   client.upgrade("boids.v1.json");
-  const auto answer_to = [&](const std::string& json) {
+  const auto answer_to = [&](const std::string& text) {
     const std::size_t before = client.received().size();
-    client.write(Tcp::frame(json));
+    client.write(Tcp::frame(text));
     EXPECT_TRUE(eventually(
         [&] { return client.received().ends_with("}}") && client.received().size() > before; }));
     return client.received().substr(before);
