@@ -18,9 +18,11 @@ add_subdirectory(packaging)
 
 if(BOIDS_SANITIZE AND NOT BOIDS_SANITIZE MATCHES "fuzzer")
   # Optimising under a sanitizer takes long, and these have no inner loops.
-  foreach(target boids_directory boids_gateway boids_osc boids_recording boids_store boids-server boidsctl)
+  foreach(target boids_auth boids_cli boids_directory boids_gateway boids_load_generator boids_net boids_osc
+          boids_recording boids_scenario boids_session boids_store boids-server boidsctl)
     target_compile_options(${target} PRIVATE -O0)
   endforeach()
+  target_compile_options(boids_proto PRIVATE -fno-sanitize=undefined,float-cast-overflow)  # It is generated.
 endif()
 
 if(BOIDS_TESTS)

@@ -12,7 +12,12 @@ Server::Server(const Words& arguments, Words launcher)
 }
 
 Server::~Server() {
-  if (process_) stop(SIGTERM);
+  if (!process_) return;
+  if (testing::Test::HasFailure()) {
+    std::fprintf(stderr, "The log of %s:\n%s", url_.c_str(), log().c_str());
+    process_->signal(SIGCONT);  // The test may have left it stopped.
+  }
+  stop(SIGTERM);
 }
 
 void Server::start(const Words& arguments) {

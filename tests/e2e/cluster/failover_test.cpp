@@ -153,7 +153,7 @@ TEST_F(Failover, AnOwnerThatWakesAfterItsLeaseWritesAndAcknowledgesNothingNew) {
   const std::string before = stored();
 
   zombie.process().signal(SIGCONT);
-  ASSERT_TRUE(zombie.logs("class: is no longer this server's")) << zombie.log();
+  ASSERT_TRUE(zombie.logs("class: is no longer this server's"));
   loop.run_until(Clock::now() + std::chrono::seconds(1));  // For two of its tries to write.
   EXPECT_TRUE(stored() == before);
   // It refuses the edit, or sends the member on, and the new owner answers.
