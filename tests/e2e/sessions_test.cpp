@@ -117,13 +117,12 @@ TEST(Reconnection, BoidsctlFinishesItsCommandAcrossABreak) {
   server.json({"pause"});
   const int tick = server.json({"status"})["tick"];
   Link link(server.port());
-  link.delay = std::chrono::milliseconds(300);
+  link.writes_until_deaf = 3;  // The upgrade, the hello and the request.
   Process step({program_path("boidsctl"), "--url", link.url(), "--json", "step", "7"});
   ASSERT_TRUE(eventually([&] { return server.json({"status"})["tick"] == tick + 7; }))
       << step.err();
   link.cut = true;
   ASSERT_TRUE(eventually([&] { return !link.cut; }));
-  link.delay = Duration();
   EXPECT_EQ(step.wait().code, 0) << step.err();
   EXPECT_EQ(server.json({"status"})["tick"], tick + 7);
 }
