@@ -23,6 +23,7 @@ struct TokenArguments {
 
 std::string kind_name(const v1::Token& token) {
   if (token.kind() == v1::Token::KIND_PERSONAL) return "personal";
+  if (token.kind() == v1::Token::KIND_KICK) return "kick";
   return token.kind() == v1::Token::KIND_INVITE ? "invite" : "key";
 }
 

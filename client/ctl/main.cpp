@@ -61,5 +61,6 @@ Result<int> run(int argc, char** argv) {
 }  // namespace boids::ctl
 
 int main(int argc, char** argv) {
-  return boids::cli::exit_code_of("boidsctl", [&] { return boids::ctl::run(argc, argv); });
+  return boids::cli::exit_code_of(
+      "boidsctl", [&] { return boids::ctl::run(argc, boids::cli::hide_secrets(argc, argv)); });
 }

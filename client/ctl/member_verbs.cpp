@@ -6,7 +6,29 @@
 namespace boids::ctl {
 namespace {
 
-Result<Output> list_members(Context& context) {
+bool is_kick(const v1::Token& token) { return token.kind() == v1::Token::KIND_KICK; }
+
+Result<v1::Tokens> those_away(Context& context) {
+  v1::Request request;
+  request.mutable_list_tokens()->set_away(true);
+  return TRY(context.call(request)).tokens();
+}
+
+Result<Output> list_away(Context& context) {
+  const v1::Tokens away = TRY(those_away(context));
+  Json list = Json::array();
+  Rows rows{{"id", "role", "kicked", "name"}};
+  for (const v1::Token& each : away.tokens()) {
+    const std::string role = wire::role_name(each.role());
+    list.push_back(
+        {{"id", each.id()}, {"name", each.label()}, {"role", role}, {"kicked", is_kick(each)}});
+    rows.push_back({each.id(), role, is_kick(each) ? "yes" : "no", each.label()});
+  }
+  return Output{list, table(rows)};
+}
+
+Result<Output> list_members(Context& context, bool are_away) {
+  if (are_away) return list_away(context);
   const auto client = TRY(context.client());
   Json list = Json::array();
   Rows rows{{"id", "role", "colour", "name"}};
@@ -35,14 +57,54 @@ Result<v1::Member> find_member(const sdk::Replica& replica, const std::string& w
     found = member;
   }
   if (ids.size() == 1) return found;
-  if (ids.empty()) return Error{"there is no member " + in_quotes(who) + did_you_mean(who, names)};
+  if (ids.empty())
+    return Error::not_found("there is no member " + in_quotes(who) + did_you_mean(who, names));
   return Error{"several members are named " + in_quotes(who) + "; give one of the ids " +
                joined(ids)};
 }
 
+/// Among those who are away, and are kicked or are not. `none` is the error if nobody fits.
+Result<v1::Token> find_away(Context& context, const std::string& who, bool is_kicked,
+                            const Error& none) {
+  const v1::Tokens away = TRY(those_away(context));
+  std::vector<std::string> ids;
+  v1::Token found;
+  for (const v1::Token& each : away.tokens()) {
+    if (is_kick(each) != is_kicked) continue;
+    if (each.id() == who) return each;
+    if (each.label() != who) continue;
+    ids.push_back(each.id());
+    found = each;
+  }
+  if (ids.empty()) return none;
+  if (ids.size() == 1) return found;
+  return Error{"several who are away are named " + in_quotes(who) + "; give one of the ids " +
+               joined(ids)};
+}
+
+Result<Output> let_back(Context& context, const std::string& who) {
+  const v1::Token kick = TRY(find_away(
+      context, who, true,
+      {"nobody named " + in_quotes(who) + " is kept out; see 'boidsctl members --away'"}));
+  v1::Request request;
+  request.mutable_revoke_token()->set_id(kick.id());
+  TRY(context.call(request));
+  return Output{{{"id", kick.id()}, {"name", kick.label()}},
+                printable(kick.label()) + " can join by an open invite again"};
+}
+
 Result<Output> kick(Context& context, const std::string& who) {
   const auto client = TRY(context.client());
-  const auto member = TRY(find_member(client->replica(), who));
+  const auto present = find_member(client->replica(), who);
+  if (present.failed_with(Error::Code::not_found)) {
+    const v1::Token token = TRY(find_away(context, who, false, present.error()));
+    v1::Request request;
+    request.mutable_kick()->set_token(token.id());
+    TRY(context.call(request));
+    return Output{{{"id", token.id()}, {"name", token.label()}},
+                  "kicked " + printable(token.label()) + ", who is away"};
+  }
+  const auto member = TRY(present);
   v1::Request request;
   request.mutable_kick()->set_member(member.id());
   TRY(context.call(request));
@@ -68,15 +130,23 @@ Result<Output> set_standing(Context& context, const std::string& who) {
 }  // namespace
 
 void add_member_verbs(Verbs& verbs) {
-  verbs.add("members", "Show who is in the session", list_members);
+  auto& are_away = verbs.arguments<bool>();
+  verbs.add("members", "Show who is in the session", list_members, are_away)
+      .flag("--away", "Show instead who has joined by invite and is not here, or is kicked",
+            are_away);
   const cli::Label member{"member", "ID|NAME", "The member, as 'boidsctl members' shows it"};
   auto& who = verbs.arguments<std::string>();
   verbs
-      .add("kick", "Disconnect a member, and revoke the token that it got for its invite", kick,
-           who)
+      .add("kick",
+           "Send a member away, or shut out one who is away. The open invites no longer let its "
+           "device in",
+           kick, who)
       .examples({"boidsctl kick Mallory", "boidsctl kick 12"})
       .argument(member, who);
 
+  verbs.add("unkick", "Let someone who was kicked join by the open invites again", let_back, who)
+      .examples({"boidsctl unkick Mallory"})
+      .argument({"member", "ID|NAME", "As 'boidsctl members --away' shows it"}, who);
   const cli::Command group = verbs.group("watcher", "Let one member only watch, or play again");
   group.examples({"boidsctl watcher add Mallory", "boidsctl watcher remove Mallory"});
   verbs

@@ -46,7 +46,7 @@ void add_species_verbs(Verbs& verbs) {
   const cli::Command adder =
       verbs.add(group, "add", "Add a species, which starts as a copy of the first", add_species,
                 name, settings);
-  adder.argument({"species", "NAME", "Its name: up to 24 of a-z, 0-9, _ and -"}, name);
+  adder.argument({"species", "NAME", "Its name: up to 24 letters, digits, _ and -"}, name);
   adder.pairs({"--set", "KEY=VALUE", "Change one of its parameters; may be repeated"}, settings)
       .suggests(cli::Topic::settings);
 

@@ -21,17 +21,12 @@ constexpr Duration welcome_timeout = std::chrono::seconds(30);
 constexpr Duration patience = std::chrono::seconds(8);
 /// Long enough for a lease to expire and another server to take over.
 constexpr Duration patience_in_cluster = std::chrono::seconds(15);
+/// After this long, an edit would surprise the person who made it.
+constexpr Duration edit_lifetime = std::chrono::seconds(10);
 constexpr int longest_silence_seconds = 4;
 constexpr int max_times_not_stored = 3;
-constexpr net::SocketLimits socket_limits{wire::max_server_message_bytes,
-                                          2 * wire::max_server_message_bytes};
-
-std::string new_client_key() {
-  std::random_device random;
-  std::string key;
-  while (key.size() < 32) key += hex_text(random(), 8);
-  return key;
-}
+const net::SocketLimits socket_limits{wire::max_server_message_bytes,
+                                      2 * wire::max_server_message_bytes};
 
 /// Varies a delay, so that clients which lost their server do not all come back in the same
 /// instant.
@@ -67,7 +62,7 @@ Client::Client(net::Loop& loop, Options options, Callbacks callbacks)
     : loop_(loop),
       options_(std::move(options)),
       callbacks_(std::move(callbacks)),
-      client_key_(new_client_key()),
+      client_key_(random_key()),
       token_(options_.url.token),
       route_(options_.url),
       link_(std::make_shared<Link>(this)),
@@ -132,6 +127,9 @@ void Client::on_open(net::Socket socket, const net::RemoteEndpoint& remote) {
     owners_token_ = net::owners_token(remote);
   hello.set_token(printable(token_.empty() ? owners_token_ : token_));
   hello.set_client_key(client_key_);
+  // Only those who come by invite need one, and they have a token of their own.
+  if (options_.retry && options_.join && !token_.empty())
+    hello.set_device_key(device_key_for(options_.url));
   hello.set_encoding(options_.encoding);
   if (input_.has_view()) *hello.mutable_view() = input_.view();
   socket_.send(wire::serialised(message));
@@ -163,6 +161,7 @@ void Client::on_message(std::string_view bytes) {
 }
 
 void Client::on_snapshot(const v1::Snapshot& snapshot) {
+  note_server_time(snapshot.time_us());
   if (callbacks_.on_snapshot && !callbacks_.on_scene) callbacks_.on_snapshot(snapshot);
   if (!callbacks_.on_scene || (awaits_keyframe_ && !snapshot.compact().keyframe())) return;
   // All of a thread's clients share one scene, so that it stays in the cache.
@@ -183,6 +182,8 @@ void Client::on_welcome(const v1::Welcome& welcome) {
   }
   timer_.cancel();
   replica_ = Replica::from(welcome);
+  clock_offset_.reset();  // It may be another machine's clock.
+  note_server_time(welcome.time_us());
   if (!welcome.personal_token().empty()) {
     token_ = welcome.personal_token();
     if (options_.retry) keep_token(options_.url, token_);
@@ -200,11 +201,30 @@ void Client::on_welcome(const v1::Welcome& welcome) {
 
 void Client::repeat_due_requests() {
   for (auto& [id, request] : unanswered_) {
-    if (connected_ && std::exchange(request.is_due, false)) socket_.send(request.message);
+    if (connected_ && std::exchange(request.is_due, false)) transmit(request);
   }
 }
 
+void Client::note_server_time(std::uint64_t microseconds) {
+  if (microseconds == 0) return;
+  const auto offset = static_cast<std::int64_t>(microseconds - wire::microseconds_of(Clock::now()));
+  clock_offset_ = std::max(offset, clock_offset_.value_or(offset));
+}
+
+void Client::transmit(const Unanswered& request) {
+  if (!request.deadline || !clock_offset_ || request.times_not_stored > 0)
+    return socket_.send(request.message);
+  // Messages that follow each other parse as one.
+  v1::ClientMessage deadline;
+  const std::uint64_t theirs =
+      wire::microseconds_of(*request.deadline) + static_cast<std::uint64_t>(*clock_offset_);
+  deadline.mutable_request()->set_deadline_us(static_cast<std::int64_t>(theirs) > 0 ? theirs : 1);
+  socket_.send(
+      std::make_shared<const std::string>(*request.message + deadline.SerializeAsString()));
+}
+
 void Client::on_reply(v1::Reply reply) {
+  note_server_time(reply.time_us());
   const auto request = unanswered_.find(reply.id());
   if (request == unanswered_.end()) return;
   if (reply.error().code() == v1::Error::CODE_NOT_STORED &&
@@ -309,7 +329,9 @@ void Client::settle_unanswered() {
       trouble_.empty() ? "the server redirected this client before it answered" : trouble_;
   for (auto& [id, request] : std::exchange(unanswered_, {})) {
     const wire::RequestRules rules = wire::rules_of(request.kind);
-    if (!gave_up_ && !rules.concerns_server()) {
+    const bool is_stale =
+        request.deadline && Clock::now() > *request.deadline && request.times_not_stored == 0;
+    if (!gave_up_ && !is_stale && !rules.concerns_server()) {
       request.is_due = true;
       unanswered_[id] = std::move(request);
     } else {
@@ -339,7 +361,10 @@ void Client::send(v1::Request request, OnReply on_reply) {
   }
   unanswered_[last_request_id_] = {bytes, std::move(on_reply), message.request().kind_case(), 0,
                                    !connected_};
-  if (connected_) socket_.send(bytes);
+  Unanswered& waiting = unanswered_[last_request_id_];
+  if (options_.retry && wire::rules_of(waiting.kind).access == wire::RequestRules::Access::write)
+    waiting.deadline = Clock::now() + edit_lifetime;
+  if (connected_) transmit(waiting);
 }
 
 void Client::set_cursor(const std::optional<v1::Cursor>& cursor) {

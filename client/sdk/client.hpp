@@ -29,7 +29,8 @@ class Client {
     bool join = false;
     v1::Encoding encoding = v1::ENCODING_UNSPECIFIED;  ///< For snapshots.
     /// Keep trying until the server refuses us, also before it is up, and keep a personal token for
-    /// the next run. Otherwise only a connection that broke without a word is retried, for a while.
+    /// the next run. An edit is made within ten seconds or not at all. Otherwise only a connection
+    /// that broke without a word is retried, for a while.
     bool retry = false;
     bool lobby = false;
     net::Tls tls{};  ///< For wss://. If it is null when needed, it is made from ca_file.
@@ -109,6 +110,7 @@ class Client {
     v1::Request::KindCase kind;
     int times_not_stored = 0;
     bool is_due = false;  ///< To be sent again.
+    std::optional<Time> deadline{};
   };
 
   void dial();
@@ -127,6 +129,8 @@ class Client {
   void on_close(const net::CloseReason& reason);
   bool should_try_again(const std::optional<Error>& refusal);
   void repeat_due_requests();
+  void note_server_time(std::uint64_t microseconds);
+  void transmit(const Unanswered& request);
 
   net::Loop& loop_;
   Options options_;
@@ -156,6 +160,8 @@ class Client {
   SceneDecoder decoder_;
 
   bool awaits_keyframe_ = false;
+  /// The server's clock minus ours, or a little less, in microseconds.
+  std::optional<std::int64_t> clock_offset_;
   std::uint64_t last_request_id_ = 0;
   std::map<std::uint64_t, Unanswered> unanswered_;
 };

@@ -12,6 +12,9 @@ namespace boids::sdk {
 /// environment, and within each, a session beats the one in a URL.
 Result<net::Url> chosen_url(const std::string& url_flag, const std::string& session_flag);
 
+/// For a client key or a device key.
+std::string random_key();
+
 /// What --token and --ca say.
 struct Credentials {
   std::string token;
@@ -26,6 +29,9 @@ struct Credentials {
 /// `link` holds the invite that was traded for it. If it cannot be kept, it lasts for this run.
 void keep_token(const net::Url& link, const std::string& personal_token);
 
+/// The same for every run of this user that is given this server's address, unless it cannot be
+/// kept.
+std::string device_key_for(const net::Url& link);
 /// The one kept for this session, if the link has no token or the same invite. Otherwise empty.
 std::string kept_token(const net::Url& link);
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <random>
 #include <tuple>
 
 #include "client/sdk/credentials.hpp"
@@ -18,6 +19,23 @@ std::string token_file(const net::Url& link) {
 }
 
 }  // namespace
+
+std::string random_key() {
+  std::random_device random;
+  std::string key;
+  while (key.size() < 32) key += hex_text(random(), 8);
+  return key;
+}
+
+std::string device_key_for(const net::Url& link) {
+  std::string key = random_key();
+  if (state_directory().empty() || !make_private_directory(token_folder())) return key;
+  const std::string file = token_folder() + "/device-" + link.address.text();
+  if (const auto kept = read_file(file, 4096); kept && kept->size() == key.size())
+    return printable(*kept, key.size());
+  std::ignore = write_private_file(file, key);
+  return key;
+}
 
 void keep_token(const net::Url& link, const std::string& personal_token) {
   if (state_directory().empty() || !make_private_directory(token_folder())) return;

@@ -87,5 +87,7 @@ Result<int> run(int argc, char** argv) {
 }  // namespace boids::viewer
 
 int main(int argc, char** argv) {
-  return boids::cli::exit_code_of("boids-viewer", [&] { return boids::viewer::run(argc, argv); });
+  return boids::cli::exit_code_of("boids-viewer", [&] {
+    return boids::viewer::run(argc, boids::cli::hide_secrets(argc, argv));
+  });
 }

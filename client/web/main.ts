@@ -2,7 +2,7 @@
 import { Painter } from "./draw/painter";
 import { FrameLoop } from "./frame_loop";
 import { Member } from "./member";
-import { addressOf } from "./session/address";
+import { type Address, addressOf, hrefOf } from "./session/address";
 import { load, save } from "./session/storage";
 import "./style/controls.css";
 import "./style/panel.css";
@@ -15,12 +15,19 @@ import { readLooks, usualLooks } from "./view/looks";
 const serverUrls = document.body.dataset.serverUrls!.split(" ").filter(Boolean);
 const query = new URLSearchParams(location.search);
 const isDisplay = query.has("embed");
-const looks = { ...usualLooks, border: !isDisplay };
+const looks = { ...usualLooks, border: !isDisplay, cursors: !isDisplay };
 if (!isDisplay) readLooks(load("looks"), looks);
 const mistakes = readLooks(location.search, looks).map((each) => `In the address, ${each}`);
 if (!isDisplay && !load("name")) save("name", `guest ${Math.floor(100 + Math.random() * 900)}`);
 
-const address = addressOf(location.href, serverUrls);
+/** Takes the code out of the address bar and the history, where the next person could read it. A display keeps its own. */
+function takeAddress(): Address {
+  const taken = addressOf(location.href, serverUrls);
+  if (taken.code && !isDisplay) history.replaceState(null, "", hrefOf({ ...taken, code: "" }, location.search));
+  return taken;
+}
+
+const address = takeAddress();
 const stage = new Stage();
 const name = isDisplay ? (query.get("name") ?? "display") : load("name");
 const member = new Member(address, name, looks, new Painter(stage.canvases), isDisplay);
@@ -38,7 +45,10 @@ if (isDisplay) {
   }).observe(stage.element);
 }
 addEventListener("online", () => member.session.hurry());
-addEventListener("hashchange", () => member.enter(addressOf(location.href, serverUrls)));
+addEventListener("hashchange", () => member.enter(takeAddress()));
+// A page that Back has brought out of the browser's cache may hold a token that has been forgotten since.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+addEventListener("storage", ({ key }) => key === "forgotten" && !isDisplay && member.forgetInvites());
 noteVisibility();
 member.enter(address);
 page.update(performance.now()); // Or every part would show until the first frame.

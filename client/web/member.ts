@@ -59,7 +59,7 @@ export class Member {
     });
     this.rules = new RuleEdits(this.session, () => this.noteChange());
     this.inspector = new Inspector(this.session, tell);
-    this.sharedView = new SharedView(this.session, this.camera, this.inspector, () => this.#startOver());
+    this.sharedView = new SharedView(this.session, this.camera, this.inspector, () => this.startOver());
     this.tools = new ToolController(this.session, this.camera, this.inspector, tell);
     this.session.setInput({ view: { budget: maxBoids.canvas } });
   }
@@ -74,8 +74,20 @@ export class Member {
     this.snapshot = null;
     this.feed.clear();
     this.sharedView.forget();
-    this.#startOver();
+    this.startOver();
     this.session.enter(address);
+  }
+
+  forgetInvites(): void {
+    this.session.forgetInvites();
+    this.enter({ ...this.session.address, session: "", code: "" });
+  }
+
+  /** Back to the view that the scenario suggests. */
+  startOver(): void {
+    this.sharedView.lookAway();
+    this.inspector.drop();
+    this.#framing.startOver();
   }
 
   chooseViewpoint(viewpoint: Viewpoint): void {
@@ -87,7 +99,7 @@ export class Member {
   /** Shows the whole world; or if it does already, the view that the scenario suggests. */
   fit(): void {
     const { camera, at, zoom, yaw } = this.camera.outlook;
-    if (camera === "orbit" && !at && zoom === 1 && yaw === viewpoints.orbit[0]) this.#startOver();
+    if (camera === "orbit" && !at && zoom === 1 && yaw === viewpoints.orbit[0]) this.startOver();
     else this.chooseViewpoint("orbit");
   }
 
@@ -120,18 +132,20 @@ export class Member {
       this.#framing.follow(scene, replica.layout.boidRadius, inspector.shown?.id ?? sharedView.ridden);
       inspector.update(scene, camera);
       tools.update(scene, now);
-      this.#last.wasDrawn = painter.paint({ scene, replica, camera, looks, inspector, previews: tools.previews });
+      this.#last.wasDrawn = painter.paint({
+        scene,
+        replica,
+        camera,
+        looks,
+        inspector,
+        previews: tools.previews,
+        isDisplay: this.isDisplay,
+      });
       if (wasDrawn && !replica.pace.paused) this.#budget.noteFrame(elapsed, scene.frame.count);
     }
     const budget = this.#budget.boids(painter.hasWebGl ? maxBoids.webgl : maxBoids.canvas, width * height);
     session.setInput({ view: { ...camera.view, budget } });
     return this.#last.wasDrawn;
-  }
-
-  #startOver(): void {
-    this.sharedView.lookAway();
-    this.inspector.drop();
-    this.#framing.startOver();
   }
 
   #newPlayback(): Playback {

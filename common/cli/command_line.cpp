@@ -85,8 +85,9 @@ Option Command::flag(const std::string& name, const std::string& help, bool& tar
 }
 
 Option Command::flag(const std::string& name, const std::string& help,
-                     std::function<void()> given) const {
-  return Option(app_->add_flag_callback(name, std::move(given), help));
+                     std::function<void(bool)> given) const {
+  const auto counted_as = [given = std::move(given)](std::int64_t count) { given(count > 0); };
+  return Option(app_->add_flag_function(name, counted_as, help));
 }
 
 Option Command::choice(const Label& label, std::vector<std::string> words,
@@ -226,6 +227,26 @@ int exit_code_of(const char* program, const std::function<Result<int>()>& body) 
     std::fprintf(stderr, "%s: %s\n", program, failure.what());
   }
   return exit_failed;
+}
+
+char** hide_secrets(int argc, char** argv) {
+  static std::vector<std::string> copies;
+  static std::vector<char*> pointers;
+  copies.assign(argv, argv + argc);
+  for (std::size_t i = 1; i < copies.size(); ++i) {
+    const std::string& word = copies[i];
+    const auto blot = [&](std::size_t after, std::size_t end) {
+      if (after < end) std::fill(argv[i] + after + 1, argv[i] + end, '*');
+    };
+    if (copies[i - 1] == "--token" || copies[i - 1] == "revoke")
+      std::fill_n(argv[i], word.size(), '*');
+    if (word.starts_with("--token=")) blot(word.find('='), word.size());
+    blot(word.find('#'), word.size());
+    if (const std::size_t at = word.rfind('@'); at != std::string::npos) blot(word.find("//"), at);
+  }
+  for (std::string& word : copies) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  return pointers.data();
 }
 
 void print_line(const std::string& line) {

@@ -78,7 +78,9 @@ class Command {
   Command examples(const std::vector<std::string>& lines) const;
 
   Option flag(const std::string& name, const std::string& help, bool& target) const;
-  Option flag(const std::string& name, const std::string& help, std::function<void()> given) const;
+  /// It may also be given as --NAME=false.
+  Option flag(const std::string& name, const std::string& help,
+              std::function<void(bool)> given) const;
   /// `target` becomes the index of the word given.
   Option choice(const Label& label, std::vector<std::string> words,
                 std::optional<std::size_t>& target) const;
@@ -119,6 +121,10 @@ class Program : public Command {
 /// Runs a program's body. An error, or an exception, becomes one line on stderr and exit code 1.
 /// A signal that ends the program leaves no unfinished file.
 int exit_code_of(const char* program, const std::function<Result<int>()>& body) noexcept;
+
+/// Every user of the machine can read a command line. This blots out the tokens and passwords in
+/// it, and returns a copy that still has them, which lasts as long as the program.
+char** hide_secrets(int argc, char** argv);
 
 /// Writes a line to stdout at once, also when that is a pipe.
 void print_line(const std::string& line);

@@ -141,6 +141,24 @@ std::string lower_case(std::string_view text) {
   return result;
 }
 
+std::string case_folded(std::string_view text) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::Normalizer2* const folding = icu::Normalizer2::getNFKCCasefoldInstance(status);
+  require(folding != nullptr, "ICU has its data");
+  std::string folded;
+  return folding->normalize(icu::UnicodeString::fromUTF8(text), status).toUTF8String(folded);
+}
+
+bool is_word(std::string_view text) {
+  if (text.empty() || u_isalpha(take_character(text)) == 0) return false;
+  while (!text.empty()) {
+    const UChar32 code = take_character(text);
+    const bool is_accent = (U_GET_GC_MASK(code) & U_GC_M_MASK) != 0;
+    if (u_isalnum(code) == 0 && !is_accent && code != '_' && code != '-') return false;
+  }
+  return true;
+}
+
 std::string appearance_of(std::string_view name) {
   UErrorCode status = U_ZERO_ERROR;
   static const icu::LocalUSpoofCheckerPointer checker(uspoof_open(&status));

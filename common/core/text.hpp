@@ -27,7 +27,11 @@ std::string in_quotes(std::string_view text);
 
 std::size_t character_count(std::string_view text);
 std::string_view trimmed(std::string_view text);
-std::string lower_case(std::string_view text);
+std::string lower_case(std::string_view text);  ///< Only A to Z change.
+/// The same for two texts that differ only in case, in any script, or in how accents are encoded.
+std::string case_folded(std::string_view text);
+/// Whether it is a letter of any script, followed by letters, accents, digits, _ and -.
+bool is_word(std::string_view text);
 /// The same for two names that a reader would take for each other: whatever their case, spaces and
 /// invisible characters, and with a Cyrillic or Greek letter for a Latin one.
 std::string appearance_of(std::string_view name);

@@ -14,6 +14,9 @@ namespace boids::csv {
 namespace {
 
 constexpr std::uint32_t max_lines_above_header = 100;
+/// The header must end within this much of a file, and has no longer name than that.
+constexpr std::size_t max_bytes_to_header = std::size_t{1} << 20U;
+constexpr std::size_t max_name_bytes = 10'000;
 constexpr std::size_t max_listed_columns = 30;
 
 using Aliases = std::span<const char* const>;
@@ -270,10 +273,18 @@ Result<Header> find_header(std::string_view text, const std::string& name,
                            const ColumnChoices& choices, OptionalColumns optional) {
   std::optional<Candidate> best;
   std::tuple best_rank{0, false, 0};
+  std::optional<Error> too_wide;
+  const std::string_view start = text.substr(0, max_bytes_to_header);
+  const auto is_long = [](const std::string& field) { return field.size() > max_name_bytes; };
   for (const char delimiter : {',', ';', '\t', '|', ' '}) {
-    Records records(text, delimiter);
-    for (auto more = records.next(); more && *more && records.line() <= max_lines_above_header + 1;
-         more = records.next()) {
+    Records records(start, delimiter);
+    while (true) {
+      const auto more = records.next();
+      if (more.failed_with(Error::Code::limit) && !too_wide)
+        too_wide = more.error().at(place(name, records.line()));
+      const bool is_cut = records.is_at_end() && start.size() < text.size();
+      if (!more || !*more || is_cut || records.line() > max_lines_above_header + 1) break;
+      if (std::ranges::any_of(records.fields(), is_long)) continue;
       // "# x y vx vy" has one field more than its rows, which would shift every column.
       if (delimiter == ' ' && records.fields().front() == "#") continue;
       Candidate candidate(records, choices, optional);
@@ -283,6 +294,7 @@ Result<Header> find_header(std::string_view text, const std::string& name,
       }
     }
   }
+  if (too_wide && (!best || !best->check())) return *too_wide;
   if (!best) {
     return Error{
         "found no header; the first row must name the columns, such as x,y,vx,vy or "
@@ -290,6 +302,7 @@ Result<Header> find_header(std::string_view text, const std::string& name,
         .at(place(name, 1));
   }
   TRY(best->check().at(place(name, best->header.records.line())));
+  best->header.records.extend_to(text);
   return std::move(best->header);
 }
 

@@ -40,7 +40,7 @@ Result<> Records::read_record() {
     }
     rest_.remove_prefix(1);
   }
-  return Error{"a row may have at most " + counted(max_fields, "column")};
+  return Error::over_limit("a row may have at most " + counted(max_fields, "column"));
 }
 
 Result<> Records::read_quoted(std::string& field) {

@@ -31,6 +31,11 @@ class Records {
   /// How many rows of nothing but delimiters have been skipped so far.
   std::uint32_t empty_rows() const { return empty_rows_; }
   char delimiter() const { return delimiter_; }
+  bool is_at_end() const { return rest_.empty(); }
+  /// Reads on in a longer text, of which it was given the start.
+  void extend_to(std::string_view whole) {
+    rest_ = whole.substr(static_cast<std::size_t>(rest_.data() - whole.data()));
+  }
 
  private:
   Result<> read_record();

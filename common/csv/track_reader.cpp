@@ -268,6 +268,7 @@ Result<Tracks> parse_tracks(std::string_view content, const std::string& name,
                             const ColumnChoices& choices) {
   const std::string text = as_utf8(content);
   auto whole = parse_text(text, printable(name), choices, OptionalColumns::read);
+  if (whole.failed_with(Error::Code::limit)) return whole;
   // A column z with nothing in it would make a gap of every row.
   if (whole && !(whole->rows.empty() && whole->has_depth())) return whole;
   auto flat = parse_text(text, printable(name), choices, OptionalColumns::ignored);

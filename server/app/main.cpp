@@ -33,7 +33,7 @@ int main(int argc, char** argv) {
   using namespace boids;
   return cli::exit_code_of("boids-server", [&]() -> Result<int> {
     app::Options options;
-    const auto code = TRY(app::parse_options(argc, argv, options));
+    const auto code = TRY(app::parse_options(argc, cli::hide_secrets(argc, argv), options));
     if (code) return *code;
     TRY(app::run(options));
     return cli::exit_done;

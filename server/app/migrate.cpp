@@ -123,8 +123,7 @@ Result<> migrate(const Options& options) {
     return Error{"a server is using " + printable(data) + "; stop it first"};
   prepare_to_run_long();
   const auto source = TRY(store::open_sqlite_to_read(data));
-  const auto cluster = TRY(store::open_redis(*options.serve.redis));
-  for (const std::string& risk : cluster->risks()) cli::warn(risk);
+  const auto cluster = TRY(open_cluster(options.serve));
 
   // Every clash is found before anything is written.
   auto moves = TRY(named_moves(*source, options.renames));

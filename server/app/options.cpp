@@ -38,8 +38,9 @@ void add_serve_options(const cli::Program& program, Options& options) {
       return each.read(text, options.serve);
     };
     if (each.form == ServeOption::Form::flag) {
-      program.flag(each.label.name, each.label.help,
-                   [read] { require(bool(read("true")), "a flag can be set"); });
+      program.flag(each.label.name, each.label.help, [read](bool is_on) {
+        require(bool(read(is_on ? "true" : "false")), "a flag can be set");
+      });
     } else {
       const cli::Option option = program.option(each.label, read).suggests(each.suggestions);
       if (each.form == ServeOption::Form::list) option.repeatable();
@@ -124,8 +125,10 @@ void add_world_options(const cli::Command& command, Options& options) {
 Result<std::optional<int>> parse_options(int argc, const char* const* argv, Options& options) {
   std::string config;
   if (const auto code = parse_flags(argc, argv, options, config)) return code;
+  const bool is_open_by_flag = !options.serve.require_token;
   // The flags are read a second time, over what the file and the environment say.
   options = Options();
+  options.serve.is_open_by_flag = is_open_by_flag;
   if (!config.empty()) TRY(read_config_file(config, options));
   TRY(read_redis_variable(options.serve));
   const auto code = parse_flags(argc, argv, options, config);

@@ -11,6 +11,7 @@
 #include "common/core/embedded.hpp"
 #include "common/core/os/files.hpp"
 #include "common/core/os/system.hpp"
+#include "common/core/out_of_memory.hpp"
 #include "common/core/text.hpp"
 #include "common/net/address.hpp"
 #include "common/net/owner_note.hpp"
@@ -107,16 +108,27 @@ Result<std::string> prepare_admin_token(const std::string& data,
   return file;
 }
 
+bool is_local(const net::Url& url) {
+  return net::is_loopback(url.address.host) || lower_case(url.address.host) == "localhost";
+}
+
 Result<gateway::Gateway::Settings> gateway_settings(const ServeOptions& options,
                                                     const net::Url& listening) {
   gateway::Gateway::Settings settings;
   settings.limits = options.limits;
   settings.advertised = advertised_url(options, listening);
+  settings.linked = options.link_url.value_or(settings.advertised);
+  const bool is_private =
+      is_local(listening) && is_local(settings.advertised) && is_local(settings.linked);
+  if (options.is_open_by_flag && !is_private) {
+    return Error{
+        "--require-token=false would make an admin of anyone who reaches the server, so it is "
+        "refused unless --listen, --advertise and --link-url are all on loopback"};
+  }
   settings.origin_policy = {
-      .trusts_locals = net::is_loopback(listening.address.host) && !options.require_token,
+      .trusts_locals = is_private && !options.require_token,
       .own_hosts = {lower_case(options.listen.host)},
       .allowed_origins = {options.allowed_origins.begin(), options.allowed_origins.end()}};
-  settings.linked = options.link_url.value_or(settings.advertised);
   settings.paths = gateway::ServerPaths({settings.advertised, settings.linked});
   settings.web_page =
       gateway::WebPage(embedded::web, embedded::gallery, settings.paths, options.allowed_origins);
@@ -139,7 +151,8 @@ Result<std::unique_ptr<directory::Directory>> open_directory(const Options& opti
   const gateway::Limits& limits = options.serve.limits;
   directory::Directory::Settings settings{
       .sessions = {.runner = {options.thread_count(), {limits.boids, limits.things}},
-                   .sleep_after = std::chrono::seconds(limits.sleep_seconds)},
+                   .sleep_after = std::chrono::seconds(limits.sleep_seconds),
+                   .budget = std::make_shared<session::BoidBudget>(limits.total_boids)},
       .max_sessions = limits.sessions,
       .advertised = advertised};
   // For tests, which cannot wait out a real lease.
@@ -155,13 +168,13 @@ Result<std::unique_ptr<directory::Directory>> open_directory(const Options& opti
     return Error{
         "--fresh would reset the cluster's main session at each start; use 'boidsctl reset "
         "SCENARIO'"};
-  auto opened = TRY(store::open_redis(*options.serve.redis));
+  auto opened = TRY(open_cluster(options.serve));
   store::SharedStore& shared = *opened;
   store = std::move(opened);
   spdlog::info("joining the cluster at Redis {}, database {}, as {}",
                options.serve.redis->address.text(), options.serve.redis->database.value_or(0),
                advertised.server_text());
-  for (const std::string& risk : shared.risks()) spdlog::warn("{}", risk);
+
   return directory::cluster_directory(loop, shared, shared, settings);
 }
 
@@ -185,7 +198,7 @@ Result<> serve(const Options& options) {
   std::unique_ptr<store::Store> store;
   net::Loop loop;
   auto listener = TRY(net::Listener::open(loop, options.serve.listen));
-  if (!listener->warning.empty()) spdlog::warn("{}", listener->warning);
+
   const net::Url listening{.address = listener->addresses().front(),
                            .secure = !options.serve.tls_cert.empty()};
   auto settings = TRY(gateway_settings(options.serve, listening));
@@ -208,7 +221,12 @@ Result<> serve(const Options& options) {
 
   spdlog::set_level(spdlog::level::from_str(options.serve.log_level));
   cli::print_line("listening on " + listening.server_text());
-  loop.run();
+  const auto run = [&loop]() -> Result<> {
+    loop.run();
+    return Done{};
+  };
+  // A callback that gets no memory is lost, and the others go on.
+  while (!unless_out_of_memory(run)) spdlog::error("{}", out_of_memory().message);
   return Done{};
 }
 

@@ -66,10 +66,11 @@ Result<> read_origin(const std::string& text, ServeOptions& options) {
   return Done{};
 }
 
-Result<> read_require_token(const std::string& text, ServeOptions& options) {
+template <bool ServeOptions::* Field>
+Result<> read_flag(const std::string& text, ServeOptions& options) {
   if (text != "true" && text != "false")
     return Error{"must be true or false, not " + in_quotes(text)};
-  options.require_token = text == "true";
+  options.*Field = text == "true";
   return Done{};
 }
 
@@ -96,7 +97,7 @@ const std::vector<ServeOption>& serve_options() {
   static const std::vector<ServeOption> table{
       {{"--listen", "HOST:PORT",
         "Where to listen (default: localhost:7986, which is 127.0.0.1 and ::1); port 0 picks a "
-        "free one. On an address that other machines can reach, clients need a token"},
+        "free one"},
        Form::value,
        read_listen},
       {{"--data-dir", "DIR",
@@ -123,14 +124,19 @@ const std::vector<ServeOption>& serve_options() {
       {{"--redis-key", "FILE.pem", "The private key of --redis-cert"},
        Form::path,
        read_path<&ServeOptions::redis_key>},
+      {{"--redis-may-lose-data", "",
+        "Run on a Redis whose settings can lose acknowledged edits, or that does not show them"},
+       Form::flag,
+       read_flag<&ServeOptions::redis_may_lose_data>},
       {{"--link-url", "URL",
         "The address in invites, if that is a load balancer's (default: the advertised one)"},
        Form::value,
        read_link_url},
       {{"--require-token", "",
-        "Demand a token from clients on this machine too. Use it behind a proxy"},
+        "Every client needs a token (the default). With --require-token=false, any user of this "
+        "machine is an admin; that is refused beyond loopback"},
        Form::flag,
-       read_require_token},
+       read_flag<&ServeOptions::require_token>},
       {{"--allow-origin", "ORIGIN",
         "Let web pages from there connect, and frame this server's page; may be repeated"},
        Form::list,
@@ -177,6 +183,12 @@ Result<> complete_redis_url(ServeOptions& options) {
   url.database = parse_unsigned(database);
   if (!url.database) return Error{"BOIDS_REDIS_DATABASE must be a number"};
   return Done{};
+}
+
+Result<std::unique_ptr<store::SharedStore>> open_cluster(const ServeOptions& options) {
+  using enum store::Durability;
+  require(options.redis.has_value(), "a cluster has a Redis");
+  return store::open_redis(*options.redis, options.redis_may_lose_data ? any : required);
 }
 
 Result<std::string> chosen_data_directory(const ServeOptions& options) {

@@ -8,6 +8,7 @@
 #include "common/net/address.hpp"
 #include "server/gateway/limits.hpp"
 #include "server/store/redis_url.hpp"
+#include "server/store/store.hpp"
 
 namespace boids::app {
 
@@ -23,7 +24,11 @@ struct ServeOptions {
   std::string redis_ca;
   std::string redis_cert;
   std::string redis_key;
-  bool require_token = false;
+  bool redis_may_lose_data = false;
+  bool require_token = true;
+  /// Beyond loopback, --require-token=false is refused. In a config file it only has no effect
+  /// there.
+  bool is_open_by_flag = false;
   std::vector<std::string> allowed_origins;
   std::string tls_cert;
   std::string tls_key;
@@ -48,6 +53,9 @@ Result<> read_redis_variable(ServeOptions& options);
 /// Fills in the files for TLS, and the password and the database from the environment, where the
 /// URL has none.
 Result<> complete_redis_url(ServeOptions& options);
+
+/// The store at --redis.
+Result<std::unique_ptr<store::SharedStore>> open_cluster(const ServeOptions& options);
 
 /// --data-dir, or the usual one.
 Result<std::string> chosen_data_directory(const ServeOptions& options);

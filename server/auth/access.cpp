@@ -11,6 +11,7 @@ namespace {
 
 const std::string owner_id = "owner";
 constexpr std::uint32_t usual_code_seconds = 3600;
+constexpr std::uint64_t least_card_seconds = 600;
 constexpr std::uint32_t max_code_seconds = 24 * 3600;
 /// Another server may not have reported yet that so new a token is in use.
 constexpr std::uint64_t unreported_seconds = 5;
@@ -33,6 +34,12 @@ Result<> check(const v1::CreateToken& wanted) {
     return Error{"a token's role is watch, play or admin", "role"};
   if (wanted.short_code() && wanted.kind() != v1::Token::KIND_INVITE)
     return Error{"only an invite can be a short code", "short_code"};
+  if (wanted.card() &&
+      (!wanted.short_code() || wanted.whole_server() || wanted.role() == v1::ROLE_ADMIN))
+    return Error{
+        "a card is for all to see, so its code is a short one, for one session, and makes no "
+        "admins",
+        "card"};
   if (wanted.short_code() && wanted.valid_seconds() > max_code_seconds)
     return Error{"a short code could be guessed with enough time, so it lasts 24 hours at most",
                  "valid_seconds"};
@@ -94,7 +101,9 @@ void Access::share_owner() {
 Result<v1::Token> Access::authenticate(const std::string& secret, const ClientOrigin& client) {
   if (secret.empty()) {
     if (!client.needs_token) return full_access("");
-    return bad_token("this server needs a token: use an invite's whole link");
+    return bad_token(
+        "this server needs a token: use an invite's whole link, which its owner gets from "
+        "'boidsctl invite'");
   }
   // Long tokens are never slowed, so that a guesser cannot lock out those who have one.
   const bool guessable = is_guessable(secret);
@@ -116,7 +125,15 @@ void Access::issue(const v1::CreateToken& wanted, const std::string& session, Is
     issued(checked.error());
     return;
   }
+  if (const auto card = cards_.find(session); wanted.card() && card != cards_.end()) {
+    const v1::Token& code = card->second;
+    if (keyring_.has(code.id()) && code.role() == wanted.role() &&
+        code.expires() > hooks_.now() + least_card_seconds)
+      return issued(code);
+  }
+  if (wanted.card()) close_card(session);
   v1::Token token;
+  token.set_card(wanted.card());
   token.set_kind(wanted.kind());
   token.set_role(wanted.role());
   if (!wanted.whole_server()) token.set_session(session);
@@ -126,20 +143,17 @@ void Access::issue(const v1::CreateToken& wanted, const std::string& session, Is
                                     ? usual_code_seconds
                                     : wanted.valid_seconds();
   if (seconds != 0) token.set_expires(token.created() + seconds);
-  hand_out(keyring_.mint(token, wanted.short_code() ? new_short_code() : new_secret()),
-           std::move(issued));
+  const auto minted = keyring_.mint(token, wanted.short_code() ? new_short_code() : new_secret());
+  if (minted && wanted.card()) cards_[session] = *minted;
+  hand_out(minted, std::move(issued));
 }
 
-void Access::trade(const v1::Token& invite, const std::string& name, Issued issued) {
-  traded_invites_.insert(invite.id());
-  v1::Token token;
-  token.set_kind(v1::Token::KIND_PERSONAL);
-  token.set_role(invite.role());
-  token.set_session(invite.session());
-  token.set_label(name);
-  token.set_created(hooks_.now());
-  token.set_invite(invite.id());
-  hand_out(keyring_.mint(token, new_secret()), std::move(issued));
+void Access::close_card(const std::string& session) {
+  const auto is_its_card = [&](const v1::Token& each) {
+    return each.card() && each.session() == session;
+  };
+  revoke(keyring_.list(is_its_card), bad_token("the join card has a new code"),
+         [](const Result<>&) {});
 }
 
 void Access::hand_out(const Result<v1::Token>& minted, Issued issued) {
@@ -236,6 +250,8 @@ void Access::poll() {
       [now](const v1::Token& each) { return each.expires() != 0 && each.expires() <= now; });
   if (!expired.empty())
     revoke(expired, bad_token("your token has expired"), [](const Result<>&) {});
+  std::erase_if(cards_, [this](const auto& each) { return !keyring_.has(each.second.id()); });
+  forget_spent_kicks();
   // This also retries the changes that could not be stored.
   if (keyring_.has_changes())
     calls_.run_if_idle("changes", std::bind_front(&Access::store_changes, this));

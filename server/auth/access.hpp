@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -27,8 +28,22 @@ struct ClientOrigin {
   bool needs_token = true;
 };
 
+inline bool is_invited(const v1::Token& token) {
+  return token.kind() == v1::Token::KIND_PERSONAL || token.kind() == v1::Token::KIND_INVITE;
+}
+
+/// Who has a token, as far as a hello shows.
+struct Holder {
+  std::string name{};
+  std::uint64_t device = 0;  ///< A hash of its device key, or 0.
+  std::uint64_t client = 0;  ///< A hash of its client key, or 0.
+
+  /// What a kick goes by.
+  std::uint64_t key() const { return device != 0 ? device : client; }
+};
+
 /// Who may come in: checks, issues and revokes tokens, and keeps the store in step. Belongs to the
-/// network thread, as do its callbacks.
+/// network thread, as do its callbacks. holders.cpp has what concerns those who came by invite.
 class Access {
  public:
   /// An invite keeps at most this many personal tokens that nobody is connected with. The oldest go
@@ -60,7 +75,28 @@ class Access {
 
   /// The callback gets the token with its secret, once it is stored.
   void issue(const v1::CreateToken& wanted, const std::string& session, Issued issued);
-  void trade(const v1::Token& invite, const std::string& name, Issued issued);
+  /// The device's earlier tokens for the same session and role now count as coming from this
+  /// invite.
+  void trade(const v1::Token& invite, const Holder& holder, Issued issued);
+  /// Keeps a personal token's name and device up to date.
+  void note_holder(v1::Token& token, const Holder& holder);
+
+  struct Kick {
+    v1::Token token;
+    Holder holder;
+    std::string session;
+    v1::Token by;
+    std::set<std::string> spared;  ///< Ids of tokens that others use on the same device.
+  };
+  /// Revokes the holder's tokens, and keeps it out of the session by any invite that is open now.
+  /// The callback gets the record of that, which has no id if none was needed.
+  void kick(const Kick& kick, const Error& why, Issued done);
+  Result<> check_not_kicked(const v1::Token& token, const Holder& holder,
+                            const std::string& session) const;
+  /// As ListTokens.away says. `present` are the tokens of the session's members.
+  std::vector<v1::Token> away(const std::string& session,
+                              const std::vector<v1::Token>& present) const;
+
   /// Takes effect at once, and stays in effect if storing it fails.
   void revoke(const std::vector<v1::Token>& tokens, const Error& why, Stored stored);
 
@@ -72,6 +108,8 @@ class Access {
 
  private:
   void hand_out(const Result<v1::Token>& minted, Issued issued);
+  void close_card(const std::string& session);
+  void forget_spent_kicks();
   void share_owner();
   void refresh_owner();
   void poll();
@@ -92,6 +130,8 @@ class Access {
   store::TokenStore::Changes being_stored_;
   /// The invites that have been traded since their personal tokens were last counted.
   std::set<std::string> traded_invites_;
+  /// The code of each session's join card, with its secret, which is never stored.
+  std::map<std::string, v1::Token> cards_;
   std::string url_;
   std::uint64_t news_version_ = 0;
   net::Timer timer_;

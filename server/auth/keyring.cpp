@@ -14,7 +14,9 @@ namespace {
 
 constexpr std::size_t id_length = 6;
 
-bool is_personal(const v1::Token& token) { return token.kind() == v1::Token::KIND_PERSONAL; }
+bool is_personal(const v1::Token& token) {
+  return token.kind() == v1::Token::KIND_PERSONAL || token.kind() == v1::Token::KIND_KICK;
+}
 
 bool read_token(const std::string& bytes, v1::StoredToken& stored) {
   return wire::parse(bytes, stored) && v1::Role_IsValid(stored.token().role()) &&
@@ -26,6 +28,7 @@ bool read_token(const std::string& bytes, v1::StoredToken& stored) {
 void Keyring::add(v1::StoredToken stored) {
   const std::string id = stored.token().id();
   ids_.emplace(head_of(stored.digest()), id);
+  if (stored.token().device() != 0) devices_.emplace(stored.token().device(), id);
   if (is_personal(stored.token())) ++personal_;
   tokens_[id] = std::move(stored);
 }
@@ -50,6 +53,14 @@ std::vector<v1::Token> Keyring::list(const std::function<bool(const v1::Token&)>
   return found;
 }
 
+std::vector<v1::Token> Keyring::of_device(std::uint64_t device) const {
+  std::vector<v1::Token> found;
+  for (auto each = devices_.lower_bound({device, ""});
+       each != devices_.end() && each->first == device; ++each)
+    found.push_back(tokens_.at(each->second).token());
+  return found;
+}
+
 Result<v1::Token> Keyring::mint(v1::Token token, const std::string& secret) {
   if (is_personal(token) ? personal_ >= max_personal : tokens_.size() - personal_ >= max_issued) {
     return Error::over_limit("a server holds at most " + std::to_string(max_issued) +
@@ -71,6 +82,14 @@ void Keyring::put(v1::StoredToken stored) {
   changes_[stored.token().id()] = stored.SerializeAsString();
   forget(stored.token().id());
   add(std::move(stored));
+}
+
+void Keyring::amend(const v1::Token& token) {
+  const auto found = tokens_.find(token.id());
+  if (found == tokens_.end()) return;
+  v1::StoredToken stored = found->second;
+  *stored.mutable_token() = token;
+  put(std::move(stored));
 }
 
 void Keyring::remove(const std::string& id) {
@@ -104,6 +123,7 @@ bool Keyring::forget(const std::string& id) {
   if (removed.empty()) return false;
   const auto [first, end] = ids_.equal_range(head_of(removed.mapped().digest()));
   ids_.erase(std::find_if(first, end, [&](const auto& each) { return each.second == id; }));
+  devices_.erase({removed.mapped().token().device(), id});
   if (is_personal(removed.mapped().token())) --personal_;
   return true;
 }

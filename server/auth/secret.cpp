@@ -16,6 +16,7 @@ constexpr std::size_t secret_length = 28;
 std::string normalised(std::string_view secret) {
   std::string text = lower_case(trimmed(secret));
   std::erase_if(text, [](char letter) { return letter == '-' || letter == ' '; });
+  text.erase(text.find_last_not_of(".,;:!?)") + 1);
   return text;
 }
 
@@ -35,7 +36,9 @@ std::string random_text(std::size_t characters) {
 std::string new_secret() { return random_text(secret_length); }
 
 std::string new_short_code() {
-  std::string code = random_text(4) + "-" + random_text(4);
+  std::string code;
+  while (code.find_first_of("23456789") == std::string::npos) code = random_text(4);
+  code += "-" + random_text(4);
   for (char& letter : code) {
     if (letter >= 'a') letter = static_cast<char>(letter - 'a' + 'A');
   }

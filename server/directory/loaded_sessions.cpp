@@ -6,6 +6,7 @@
 
 #include "common/core/text.hpp"
 #include "server/directory/launch.hpp"
+#include "server/session/protocol/describe.hpp"
 
 namespace boids::directory {
 namespace {
@@ -18,7 +19,7 @@ constexpr Duration longest_healthy_silence = std::chrono::seconds(5);
 v1::SessionInfo summary_of(const session::Runner& runner) {
   const session::PublishedState record = runner.latest();
   v1::SessionInfo info = session::summary_of(runner.name(), record.stage, record.state->policy());
-  *info.mutable_members() = record.state->members();
+  session::write_members(*record.members, *info.mutable_members());
   return info;
 }
 
@@ -58,8 +59,10 @@ void LoadedSessions::open(const std::string& name, std::shared_ptr<session::Leas
       name,
       [this, name, lease, loader = std::move(loader), loaded = slot.loaded]() -> Result<Handle> {
         auto state = TRY(loader ? loader() : wake_state(archive_, name));
+        auto share =
+            TRY(settings_.budget->admit(session::boids_in(state)).at("cannot wake " + name));
         auto runner = std::make_shared<session::Runner>(name, std::move(state), archive_, lease,
-                                                        settings_.runner);
+                                                        settings_.runner, std::move(share));
         *loaded = runner;
         return runner;
       },

@@ -31,6 +31,7 @@ class LoadedSessions {
   struct Settings {
     session::Runner::Settings runner{};
     Duration sleep_after = std::chrono::minutes(1);
+    std::shared_ptr<session::BoidBudget> budget = std::make_shared<session::BoidBudget>();
   };
   using OnLoaded = std::function<void(const Result<Handle>&)>;
   /// Called on another thread. The archive must hold the state that it returns.

@@ -102,8 +102,10 @@ class LocalDirectory final : public Directory {
     changing_.insert(name);
     sessions().background().run(
         name,
-        [&store = archive(), name, make = std::move(make)]() -> Result<session::State> {
+        [&store = archive(), name, make = std::move(make),
+         budget = settings().sessions.budget]() -> Result<session::State> {
           session::State state = TRY(make());
+          TRY(budget->check_room_for(session::boids_in(state)));
           TRY(create_state(store, name, state));
           return state;
         },

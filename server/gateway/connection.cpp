@@ -5,6 +5,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "common/core/out_of_memory.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/json.hpp"
 #include "common/wire/messages.hpp"
@@ -82,6 +83,9 @@ void Connection::on_message(std::string_view bytes) {
 
 void Connection::take_message(std::string_view bytes) {
   if (is_ending() || gateway_.shutting_down()) return;
+  // With nothing waiting, no later message can overtake an earlier one.
+  if (Clock::now() >= own_turn_from_ && peer_->unanswered == 0 && member_id() != 0)
+    count_as_holder();
   v1::ClientMessage message;
   if (const auto parsed = peer_->format.parse(bytes, message); !parsed) {
     on_malformed(bytes, parsed.error());
@@ -95,13 +99,22 @@ void Connection::take_message(std::string_view bytes) {
     complain({"the first message must be a hello"});
   } else if (message.has_request()) {
     const session::Caller caller{peer_, message.request().id(), message.request().gesture()};
-    if (const auto taken = on_request(caller, message.request()); !taken) {
+    if (const auto taken =
+            unless_out_of_memory([&] { return on_request(caller, message.request()); });
+        !taken) {
       gateway_.count_refusal(taken.error());
       session::refuse(caller, taken.error());
     }
   } else if (const auto taken = on_input(message.input()); !taken) {
     complain(taken.error());
   }
+}
+
+/// A personal token is one person's. A key or an invite may be in use in several places.
+void Connection::count_as_holder() {
+  peer_->requester.group =
+      token_.id() + (token_.kind() == v1::Token::KIND_PERSONAL ? "" : " " + address());
+  own_turn_from_ = Time::max();
 }
 
 /// If a malformed JSON request has an id, the error goes as its reply, since its sender waits for
@@ -125,12 +138,12 @@ void Connection::on_control(std::optional<std::uint32_t> number) {
 }
 
 bool Connection::take_traffic(std::size_t bytes) {
-  const Time now = Clock::now();
+  const Time now = last_heard_ = Clock::now();
   const bool by_size = peer_->role != v1::ROLE_ADMIN;
   traffic_.charge(now, 1 + (by_size ? static_cast<double>(bytes) / bytes_per_message : 0));
   if (traffic_.left(now) >= 0) return true;
   if (!is_ending())
-    gateway_.warn("disconnected " + peer_->name + " at " + address() + " for flooding");
+    gateway_.warn("disconnected " + holder_.name + " at " + address() + " for flooding");
   end(Error::over_limit("disconnected for flooding: far more than " +
                         counted(gateway_.settings().limits.commands_per_second, "message") +
                         " a second"));
@@ -142,8 +155,9 @@ void Connection::on_close(const net::CloseReason& reason) {
   // A port scan or a TCP health check connects and goes, which is worth no warning.
   if ((phase_ == Phase::before_hello && reason.cause != Cause::peer_went_away) ||
       reason.cause == Cause::peer_too_slow)
-    gateway_.warn("lost " + (peer_->name.empty() ? "a client" : peer_->name) + " at " + address() +
-                  ": " + (reason.text.empty() ? "it does not speak HTTP" : reason.text));
+    gateway_.warn("lost " + (holder_.name.empty() ? "a client" : holder_.name) + " at " +
+                  address() + ": " +
+                  (reason.text.empty() ? "it does not speak HTTP" : reason.text));
   spdlog::debug("connection {} from {} ended: {}", number_, address(), printable(reason.text));
   leave();
   gateway_.forget(*this);
@@ -184,9 +198,7 @@ void Connection::dispatch(const session::Caller& caller, Decoded request) {
       [&](session::Command& command) { session_->submit(caller, std::move(command)); },
       [&](session::Read& read) { session_->submit(caller, std::move(read)); },
       [&](Incomplete&) { session::answer(caller, reply); },
-      [&](HostingRequest& hosting) {
-        serve_hosting(gateway_, caller, token_, session_name_, hosting);
-      },
+      [&](HostingRequest& hosting) { serve_hosting(gateway_, *this, caller, hosting); },
       [&](v1::GetTime&) {
         reply.set_time_us(wire::microseconds_of(Clock::now()));
         session::answer(caller, reply);

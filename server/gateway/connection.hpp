@@ -33,6 +33,7 @@ class Connection final : public net::Receiver, public std::enable_shared_from_th
   std::uint64_t number() const { return number_; }
   const std::string& address() const { return origin_.address; }
   const v1::Token& token() const { return token_; }
+  const auth::Holder& holder() const { return holder_; }
   /// Empty in the lobby.
   const std::string& session_name() const { return session_name_; }
   std::uint32_t member_id() const { return peer_->member_id; }
@@ -60,11 +61,12 @@ class Connection final : public net::Receiver, public std::enable_shared_from_th
   Result<> admit(const v1::Hello& hello);
   Result<> identify(const v1::Hello& hello);
   Result<> start_viewing(const v1::Hello& hello);
-  void choose_name();
+  bool has_outlived(const Connection& older) const;
   void enter();
 
   // connection.cpp
   void take_message(std::string_view bytes);
+  void count_as_holder();
   void on_malformed(std::string_view bytes, const Error& error);
   void leave();
   Result<> on_request(const session::Caller& caller, const v1::Request& request);
@@ -85,12 +87,16 @@ class Connection final : public net::Receiver, public std::enable_shared_from_th
   Phase phase_ = Phase::before_hello;
   net::Timer hello_timer_;
   std::shared_ptr<SocketPeer> peer_;
-  std::string name_appearance_;
+  auth::Holder holder_;  ///< With the name that it asked for. The session may add a number.
   v1::Token token_;
   std::string session_name_;
   bool joins_ = false;
   directory::Handle session_;
   Decoder decoder_;
+  Time last_heard_{};
+  /// Anyone with an invite can get many personal tokens. So until this time a new one takes turns
+  /// together with the others from its invite and address.
+  Time own_turn_from_ = Time::max();
   /// When requests_ is empty, requests are refused. When traffic_ is, the client is disconnected.
   TokenBucket requests_;
   TokenBucket traffic_;

@@ -7,6 +7,7 @@
 
 #include "common/core/text.hpp"
 #include "common/net/address.hpp"
+#include "common/net/websocket/backlog.hpp"
 #include "server/gateway/connection.hpp"
 
 namespace boids::gateway {
@@ -68,7 +69,9 @@ Result<> Gateway::start(const directory::Launch& launch, std::unique_ptr<net::Li
   TRY(directory_.start(launch));
   TRY(access_.start(settings_.advertised.server_text()));
   listener_ = std::move(listener);
-  listener_->start({.limits = {max_hello_bytes, max_queued_bytes},
+  net::SocketLimits limits{max_hello_bytes, max_queued_bytes};
+  limits.backlog = std::make_shared<net::Backlog>(settings_.limits.total_queued_bytes);
+  listener_->start({.limits = limits,
                     .tls = settings_.tls,
                     .greeter = std::bind_front(&Gateway::greet, this),
                     .on_trouble = [this](const std::string& why) {

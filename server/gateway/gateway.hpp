@@ -104,9 +104,8 @@ class Gateway {
 };
 
 /// Carries out a request that concerns the server, for a caller who has permission, and replies.
-/// `session` is the caller's, and empty in the lobby.
-void serve_hosting(Gateway& gateway, const session::Caller& caller, const v1::Token& token,
-                   const std::string& session, const HostingRequest& request);
+void serve_hosting(Gateway& gateway, const Connection& from, const session::Caller& caller,
+                   const HostingRequest& request);
 
 /// The page /metrics, in Prometheus's text format. docs/hosting.md lists the names.
 std::string metrics_text(Gateway& gateway);

@@ -1,7 +1,6 @@
 // A Connection's way from its hello to its welcome.
 
 #include <algorithm>
-#include <unordered_set>
 #include <utility>
 
 #include "common/core/text.hpp"
@@ -14,8 +13,20 @@
 namespace boids::gateway {
 namespace {
 
-constexpr std::size_t min_client_key_bytes = 16;
-constexpr std::size_t max_client_key_bytes = 64;
+constexpr Duration time_as_newcomer = std::chrono::seconds(2);
+/// The viewer and the page say something at least once a second, unless they are hidden.
+constexpr Duration longest_silence_of_a_window = std::chrono::seconds(3);
+
+Result<> check_key(const std::string& key, const std::string& kind) {
+  if (key.empty() || (key.size() >= 16 && key.size() <= 64)) return Done{};
+  return Error{
+      "a " + kind + " key is 16 to 64 random characters, not " + std::to_string(key.size()),
+      kind + "_key"};
+}
+
+std::uint64_t hash_of(const std::string& key) {
+  return key.empty() ? 0 : auth::head_of(auth::digest(key));
+}
 
 Result<> check_form(const v1::Hello& hello) {
   if (hello.version() != wire::protocol_version) {
@@ -26,10 +37,8 @@ Result<> check_form(const v1::Hello& hello) {
   if (!v1::Encoding_IsValid(hello.encoding()))
     return Error{"this server does not know encoding " + std::to_string(hello.encoding()),
                  "encoding"};
-  if (const std::size_t size = hello.client_key().size();
-      size != 0 && (size < min_client_key_bytes || size > max_client_key_bytes))
-    return Error{"a client key is 16 to 64 random characters, not " + std::to_string(size),
-                 "client_key"};
+  TRY(check_key(hello.client_key(), "client"));
+  TRY(check_key(hello.device_key(), "device"));
   if (hello.lobby() && hello.join())
     return Error{"a hello cannot ask both for the lobby and to join a session", "join"};
   return Done{};
@@ -57,6 +66,7 @@ net::Detached Connection::on_hello(v1::Hello hello) {
     if (personal) {
       token_ = *personal;
       peer_->personal_token = std::exchange(*token_.mutable_secret(), "");
+      own_turn_from_ = Clock::now() + time_as_newcomer;
     } else {
       gateway_.warn(personal.error().message);  // The member still gets in, on the invite itself.
     }
@@ -76,7 +86,7 @@ net::CallbackResult<Result<directory::Directory::Found>> Connection::open_sessio
 }
 
 net::CallbackResult<Result<v1::Token>> Connection::trade_invite() {
-  return {[this](const auto& then) { gateway_.access().trade(token_, peer_->name, then); },
+  return {[this](const auto& then) { gateway_.access().trade(token_, holder_, then); },
           [this] { return is_ending(); }};
 }
 
@@ -104,10 +114,13 @@ Result<> Connection::identify(const v1::Hello& hello) {
   joins_ = hello.join();
   peer_->name = printable(trimmed(hello.name()), wire::max_name_bytes);
   if (peer_->name.empty()) peer_->name = "guest";
+  holder_ = {peer_->name, hash_of(hello.device_key()), hash_of(hello.client_key())};
+  TRY(gateway_.access().check_not_kicked(token_, holder_, session_name_));
+  if (joins_) gateway_.access().note_holder(token_, holder_);
   peer_->role = token_.role();
-  peer_->requester.group += " " + wire::role_name(peer_->role);
-  if (!hello.client_key().empty())
-    peer_->client_key = auth::head_of(auth::digest(hello.client_key()));
+  peer_->client_key = holder_.client;
+  peer_->device_key = holder_.device;
+  count_as_holder();
 
   const std::uint64_t largest = gateway_.settings().limits.message_bytes;
   peer_->max_message_bytes = static_cast<std::uint32_t>(
@@ -132,41 +145,36 @@ bool Connection::replaces(const Connection& older) const {
          peer_->client_key == older.peer_->client_key && session_name_ == older.session_name_;
 }
 
-/// Adds a number to a name that looks like a present member's, so that nobody can pass for another.
-/// A one-shot command may share the name of a member who has the same token.
-void Connection::choose_name() {
-  static const std::string server_appearance = appearance_of("the server");
-  std::unordered_set<std::string_view> taken{server_appearance};
-  for (const auto& other : gateway_.established()) {
-    if (other->phase_ == Phase::inside && other->joins_ && other->session_name_ == session_name_ &&
-        !replaces(*other) && (joins_ || other->token_.id() != token_.id()))
-      taken.insert(other->name_appearance_);
-  }
-  const std::string wanted = peer_->name;
-  // Skipping ahead keeps this quick when a thousand guests have no name.
-  for (std::size_t number = 2; taken.contains(appearance_of(peer_->name));
-       number = number < 9 ? number + 1 : std::max(number + 1, taken.size() - 1)) {
-    const std::string suffix = " (" + std::to_string(number) + ")";
-    peer_->name = printable(wanted, wire::max_name_bytes - suffix.size()) + suffix;
-  }
-  name_appearance_ = appearance_of(peer_->name);
+/// Whether the same person has opened a new window, after the network lost the old one without a
+/// word.
+bool Connection::has_outlived(const Connection& older) const {
+  const std::shared_ptr<stream::Viewer>& viewer = older.peer_->viewer;
+  if (&older == this || holder_.device == 0 || holder_.device != older.holder_.device ||
+      holder_.name != older.holder_.name || !viewer ||
+      Clock::now() < older.last_heard_ + longest_silence_of_a_window)
+    return false;
+  const std::lock_guard lock(viewer->mutex);
+  return !viewer->is_suspended;
 }
 
 void Connection::enter() {
-  if (session_) choose_name();
   peer_->has_whole_server = token_.session().empty();
-  if (token_.kind() == v1::Token::KIND_PERSONAL)
-    peer_->token_key = auth::head_of(auth::digest(token_.id()));
+  peer_->token_key = hash_of(token_.id());
+  peer_->has_personal_token = token_.kind() == v1::Token::KIND_PERSONAL;
   phase_ = Phase::inside;
   peer_->servers = gateway_.directory().servers();
+  const auto others = joins_ ? gateway_.established() : std::vector<std::shared_ptr<Connection>>();
+  for (const auto& older : others) {
+    if (!replaces(*older) && has_outlived(*older))
+      older->drop("its member has opened a new window");
+  }
   if (session_) {
     session_->greet(peer_, joins_);
   } else {
     peer_->send(session::welcome(*peer_, nullptr));
   }
   socket_.release(peer_->max_message_bytes);
-  if (!joins_) return;
-  for (const auto& older : gateway_.established()) {
+  for (const auto& older : others) {
     if (replaces(*older)) older->end(Error::forbidden("this member has connected again"));
   }
 }

@@ -23,6 +23,8 @@ constexpr std::array limit_rows{
     LimitRow{"pending_connections", &Limits::pending_connections, 1, 100'000},
     LimitRow{"sessions", &Limits::sessions, 1, 10'000},
     LimitRow{"boids", &Limits::boids, 1, max_boids},
+    LimitRow{"total_boids", &Limits::total_boids, 1, 1'000'000'000'000},
+    LimitRow{"total_queued_bytes", &Limits::total_queued_bytes, 1U << 20U, 1'000'000'000'000},
     LimitRow{"things", &Limits::things, 0, max_things},
     LimitRow{"sleep_seconds", &Limits::sleep_seconds, 1, 1'000'000},
 };

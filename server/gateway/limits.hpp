@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
 
 #include "common/core/boid_table.hpp"
+#include "common/core/os/system.hpp"
 #include "common/core/result.hpp"
 #include "server/session/commands/limits.hpp"
 #include "server/session/known_clients.hpp"
@@ -20,6 +22,9 @@ struct Limits {
   std::uint64_t pending_connections = 1024;
   std::uint64_t sessions = 100;
   std::uint64_t boids = max_boids;
+  /// A boid takes about 300 bytes with its working copies. They may fill half of the memory.
+  std::uint64_t total_boids = usable_memory() / 600;
+  std::uint64_t total_queued_bytes = std::min(usable_memory() / 8, std::uint64_t{256} << 20U);
   std::uint64_t things = max_things;
   std::uint64_t sleep_seconds = 60;
 

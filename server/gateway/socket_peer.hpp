@@ -36,8 +36,9 @@ class SocketPeer final : public session::Peer {
     socket_.send_with_next(format.converted(message));
   }
   void reply(Bytes message) override {
+    Bytes converted = format.converted(message);
     --unanswered;
-    send(std::move(message));
+    socket_.send(std::move(converted));
   }
 
   bool connected() const override { return open; }

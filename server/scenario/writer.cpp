@@ -20,6 +20,10 @@ std::string toml_text(const std::string& text) {
   return "\"\"\"\n" + joined(lines, "\n") + R"(""")";
 }
 
+std::string toml_key(const std::string& name) {
+  return character_count(name) == name.size() ? name : toml_text(name);
+}
+
 std::string toml_value(const sim::Value& value) {
   const auto* const text = std::get_if<std::string>(&value);
   return text != nullptr ? toml_text(*text) : sim::value_text(value);
@@ -68,7 +72,7 @@ std::string to_toml(const sim::Scenario& scenario, Scattered scattered) {
   const std::vector<sim::Species>& all = scenario.settings.species;
   const bool unnamed = all.size() == 1 && all[0].name == sim::default_settings().species[0].name;
   for (std::size_t i = 0; i < all.size(); ++i) {
-    out += unnamed ? "\n" : "\n[species." + all[i].name + "]\n";
+    out += unnamed ? "\n" : "\n[species." + toml_key(all[i].name) + "]\n";
     write_parameters(scenario.settings, i, out);
   }
   for (const sim::Thing& thing : scenario.things) write_thing(thing, scattered, out);

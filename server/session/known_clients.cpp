@@ -17,6 +17,15 @@ std::uint32_t KnownClients::member_for(std::uint64_t key) {
   return news.member();
 }
 
+std::string KnownClients::name_of(std::uint64_t key) const {
+  const auto known = clients_.find(key);
+  return known != clients_.end() ? known->second.name : "";
+}
+
+void KnownClients::note_name(std::uint64_t key, const std::string& name) {
+  if (const auto known = clients_.find(key); known != clients_.end()) known->second.name = name;
+}
+
 std::optional<v1::Reply> KnownClients::recall(std::uint64_t key, std::uint64_t request_id) const {
   const auto known = clients_.find(key);
   if (known == clients_.end()) return std::nullopt;
@@ -46,7 +55,8 @@ void KnownClients::merge(const v1::StoredClient& news) {
     replies.push_back({news.request_ids(i), std::make_shared<const std::string>(news.replies(i))});
   if (replies.size() > max_replies) replies.erase(replies.begin(), replies.end() - max_replies);
   client = {news.member() != 0 ? news.member() : client.member,
-            std::make_shared<const std::vector<Remembered>>(std::move(replies)), ++turns_};
+            std::make_shared<const std::vector<Remembered>>(std::move(replies)), ++turns_,
+            news.name().empty() ? client.name : news.name()};
   if (clients_.size() > max_clients)
     clients_.erase(
         std::ranges::min_element(clients_, {}, [](const auto& each) { return each.second.turn; }));
@@ -63,6 +73,7 @@ void KnownClients::write_client(std::uint64_t key, std::size_t replies,
   v1::StoredClient& stored = *out.add_clients();
   stored.set_key(key);
   stored.set_member(client.member);
+  stored.set_name(client.name);
   for (const Remembered& each :
        std::span(*client.replies).last(std::min(replies, client.replies->size()))) {
     stored.add_request_ids(each.request_id);

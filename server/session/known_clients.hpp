@@ -12,8 +12,8 @@
 
 namespace boids::session {
 
-/// What a session remembers of its clients between connections: which member each is, and the
-/// replies to its last commands, so that a repeated command applies once. Clients are known by
+/// What a session remembers of its clients between connections: which member each is, its name, and
+/// the replies to its last commands, so that a repeated command applies once. Clients are known by
 /// their keys, and a key of 0 is never remembered. Copies are cheap.
 class KnownClients {
  public:
@@ -24,6 +24,9 @@ class KnownClients {
 
   /// The member id that the client had before, or else a new one.
   std::uint32_t member_for(std::uint64_t key);
+  /// The name that the other members last saw. Empty if there is none.
+  std::string name_of(std::uint64_t key) const;
+  void note_name(std::uint64_t key, const std::string& name);
 
   std::optional<v1::Reply> recall(std::uint64_t key, std::uint64_t request_id) const;
   void remember(std::uint64_t key, std::uint64_t request_id, const v1::Reply& reply);
@@ -44,6 +47,7 @@ class KnownClients {
     std::uint32_t member = 0;
     std::shared_ptr<const std::vector<Remembered>> replies;  ///< The oldest first.
     std::uint64_t turn = 0;
+    std::string name;
   };
 
   void merge(const v1::StoredClient& news);

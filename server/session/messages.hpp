@@ -57,6 +57,7 @@ struct Ticked {
 /// The server has done something by itself that members should hear of.
 struct Acted {
   std::string summary;
+  bool is_stored_at_once = false;
 };
 struct Applied {
   Caller caller;
@@ -89,8 +90,8 @@ struct Progress {
   Cause cause;
 };
 
-/// The last report of each order. It has been applied or refused, unless it is the room's to
-/// answer.
+/// The last report of each order. It has been applied or refused, and if it is a step has ended,
+/// unless it is the room's to answer.
 struct Taken {
   Order order;
   bool is_for_room = false;

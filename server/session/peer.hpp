@@ -32,11 +32,12 @@ class Peer {
   v1::Role present_role() const { return is_demoted ? v1::ROLE_WATCH : role; }
 
   // Set before the session hears of the peer.
-  std::string name;
   v1::Role role = v1::ROLE_WATCH;
   Requester requester;
-  std::uint64_t client_key = 0;            ///< A hash of the one in its hello, or 0.
-  std::uint64_t token_key = 0;             ///< A hash of its personal token's id, or 0.
+  std::uint64_t client_key = 0;  ///< A hash of the one in its hello, or 0.
+  std::uint64_t device_key = 0;  ///< A hash of the one in its hello, or 0.
+  std::uint64_t token_key = 0;   ///< A hash of its token's id, or 0.
+  bool has_personal_token = false;
   bool has_whole_server = false;           ///< Whether its token is for every session.
   std::shared_ptr<stream::Viewer> viewer;  ///< Null if it wants no snapshots.
   // These three are only for its welcome.
@@ -44,6 +45,8 @@ class Peer {
   std::vector<std::string> servers;
   std::uint32_t max_message_bytes = 0;
 
+  /// The control thread may add a number, before it publishes the peer or passes on its orders.
+  std::string name;
   /// Set by the session when the peer joins.
   std::atomic<std::uint32_t> member_id = 0;
   std::atomic<bool> kicked = false;

@@ -10,6 +10,7 @@
 #include "boids/v1/protocol.pb.h"
 #include "common/core/result.hpp"
 #include "server/session/known_clients.hpp"
+#include "server/session/peer.hpp"
 #include "server/sim/world/world.hpp"
 
 namespace boids::session {
@@ -34,7 +35,8 @@ struct Bookmark {
   std::string name;
   std::uint64_t created = 0;  ///< Seconds since 1970.
   std::optional<Stage> stage{};
-  std::string fault{};  ///< Why there is no stage.
+  std::uint64_t number = 0;  ///< Greater than that of any earlier one.
+  std::string fault{};       ///< Why there is no stage.
 };
 using Bookmarks = std::vector<Bookmark>;  ///< Oldest first.
 
@@ -52,7 +54,7 @@ struct Control {
   std::uint64_t sequence = 0;  ///< Of the last event.
   bool touched = false;        ///< Whether anyone has changed the world since its last reset.
   KnownClients clients{};
-  std::vector<std::uint64_t> demoted{};  ///< Their client keys and token keys.
+  std::vector<std::uint64_t> demoted{};  ///< Their client keys, or token keys and device keys.
 };
 
 /// All of a session that outlasts the server.
@@ -71,8 +73,10 @@ struct State {
 struct PublishedState {
   std::string session;
   Stage stage{};
-  /// All that members know, but for the settings and the things, which the stage has.
+  /// All that members know, but for the members themselves, and the settings and the things, which
+  /// the stage has.
   std::shared_ptr<const v1::Update> state{};
+  std::shared_ptr<const Members> members{};
   double ticks_per_second = 0;
   double ms_per_tick = 0;
   bool stepping = false;

@@ -37,8 +37,8 @@ void Database::check(int status) const {
   if (error_number != 0) message += " (" + std::generic_category().message(error_number) + ")";
   Failure::Cause cause = Failure::Cause::other;
   if (status == SQLITE_CORRUPT || status == SQLITE_NOTADB) cause = Failure::Cause::damage;
-  if (status == SQLITE_FULL || error_number == ENOSPC || error_number == EDQUOT ||
-      error_number == EFBIG)
+  if (status == SQLITE_NOMEM || status == SQLITE_FULL || error_number == ENOSPC ||
+      error_number == EDQUOT || error_number == EFBIG)
     cause = Failure::Cause::full_disk;
   throw Failure(message, cause);
 }

@@ -291,13 +291,16 @@ end
 return reports
 )lua";
 
-/// Pairs of an id and a token or ''.
+/// Pairs of an id and a token or ''. A token that is in the log and is gone has been revoked, and a
+/// server that had not heard of that must not bring it back. Only an owner's key comes back.
 inline const std::string change_tokens = R"lua(
 redis.call('LTRIM', 'boids:token-log', -1000, -1)
 for i = 2, #ARGV, 2 do
+  local is_revoked = redis.call('HEXISTS', 'boids:tokens', ARGV[i]) == 0 and not ARGV[i]:find('^owner%-')
+    and redis.call('LPOS', 'boids:token-log', ARGV[i])
   redis.call('INCR', 'boids:token-version')
   redis.call('RPUSH', 'boids:token-log', ARGV[i])
-  if ARGV[i + 1] == '' then
+  if ARGV[i + 1] == '' or is_revoked then
     redis.call('HDEL', 'boids:tokens', ARGV[i])
   else
     redis.call('HSET', 'boids:tokens', ARGV[i], ARGV[i + 1])

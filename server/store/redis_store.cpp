@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <iterator>
 #include <random>
@@ -29,6 +30,14 @@ constexpr Duration long_patience = std::chrono::seconds(5);
 constexpr std::size_t largest_whole_checkpoint = std::size_t{4} << 20U;
 /// How long a report of the tokens in use is kept. A server sends one every second.
 constexpr std::string_view token_report_milliseconds = "4000";
+
+/// docs/cluster.md says what each prevents.
+constexpr std::array<std::pair<const char*, const char*>, 4> durable_settings{{
+    {"appendonly", "yes"},
+    {"appendfsync", "always"},
+    {"no-appendfsync-on-rewrite", "no"},
+    {"maxmemory-policy", "noeviction"},
+}};
 
 Result<> outcome_of(const Result<Reply>& reply) { return reply ? Result<>(Done{}) : reply.error(); }
 
@@ -76,23 +85,28 @@ class RedisStore final : public SharedStore {
                  "that has crashed counts as running for 4 seconds"};
   }
 
-  std::vector<std::string> risks() override {
-    std::vector<std::string> found;
-    const auto check = [&](const std::string& key, const std::string& safe,
-                           const std::string& risk) {
+  Result<> check_durability() {
+    TRY(redis_.run({"PING"}, short_patience));
+    std::vector<std::string> needed;
+    std::vector<std::string> wrong;
+    bool is_shown = true;
+    for (const auto& [key, safe] : durable_settings) {
       const auto reply = redis_.run({"CONFIG", "GET", key}, short_patience);
-      if (reply && (*reply)[1].text == safe) return;
-      found.push_back((reply && !(*reply)[1].is_nil
-                           ? "Redis has " + key + " " + printable((*reply)[1].text) + ", so "
-                           : "Redis does not show its " + key + "; if that is wrong, ") +
-                      risk + "; set it to " + safe);
-    };
-    check("appendonly", "yes", "a restart of Redis loses sessions or edits");
-    check("appendfsync", "always", "a power cut loses acknowledged edits");
-    check("no-appendfsync-on-rewrite", "no",
-          "a power cut during a rewrite loses acknowledged edits");
-    check("maxmemory-policy", "noeviction", "it drops leases or sessions when it is full");
-    return found;
+      const std::string setting = "'" + std::string(key) + " " + safe + "'";
+      needed.push_back(setting);
+      is_shown = is_shown && reply && !(*reply)[1].is_nil;
+      if (is_shown && (*reply)[1].text != safe)
+        wrong.push_back(setting + " (it has " + printable((*reply)[1].text, 40) + ")");
+    }
+    if (!wrong.empty()) {
+      return Error{"this Redis can lose edits that it has acknowledged. Put " + joined(wrong) +
+                   " into its configuration, or accept the risk with --redis-may-lose-data"};
+    }
+    if (is_shown) return Done{};
+    return Error{
+        "this Redis does not show its settings, so it may lose edits that it has acknowledged. "
+        "Make sure that it has " +
+        joined(needed) + ", and then give --redis-may-lose-data"};
   }
 
   Result<Summaries> summaries() override {
@@ -260,10 +274,11 @@ class RedisStore final : public SharedStore {
 
 }  // namespace
 
-Result<std::unique_ptr<SharedStore>> open_redis(const RedisUrl& url) {
+Result<std::unique_ptr<SharedStore>> open_redis(const RedisUrl& url, Durability durability) {
   std::optional<RedisTls> tls;
   if (url.tls) tls = TRY(RedisTls::load(*url.tls));
   auto store = std::make_unique<RedisStore>(url, std::move(tls));
+  if (durability == Durability::required) TRY(store->check_durability());
   TRY(store->upgrade());
   return {std::move(store)};
 }

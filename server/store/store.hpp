@@ -22,13 +22,15 @@ class SharedStore : public Store, public Registry {
   /// As create(), in the place of a session of that name if there is one.
   virtual Result<> replace(const std::string& name, const std::string& summary,
                            const Content& content) = 0;
-  /// The ways in which its settings could lose what it has acknowledged.
-  virtual std::vector<std::string> risks() = 0;
 };
+
+/// Whether to refuse a Redis whose settings could lose what it has acknowledged.
+enum class Durability : std::uint8_t { required, any };
 
 /// Upgrades the data of an earlier release, unless servers of that release are running on it.
 /// Refuses the data of a newer one.
-Result<std::unique_ptr<SharedStore>> open_redis(const RedisUrl& url);
+Result<std::unique_ptr<SharedStore>> open_redis(const RedisUrl& url,
+                                                Durability durability = Durability::any);
 
 /// Takes the directory for this process alone, and opens or creates the database in it. One that is
 /// damaged, newer or someone else's is left as it is, and an older one is upgraded. With no

@@ -37,7 +37,12 @@ void Broadcaster::run(const std::stop_token& stop, unsigned threads) {
     // Once the session lets go of a world, a newer source is on its way. Waiting for that saves the
     // memory of a copy.
     source.world = world.lock();
-    if (source.world && !viewers.empty()) streams.serve(source, number, viewers, Clock::now());
+    try {
+      if (source.world && !viewers.empty()) streams.serve(source, number, viewers, Clock::now());
+    } catch (const std::bad_alloc&) {
+      // Some of them have missed a snapshot, so each starts again from a keyframe.
+      for (const auto& viewer : viewers) viewer->served = {};
+    }
     source.world.reset();
   }
 }

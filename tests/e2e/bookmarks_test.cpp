@@ -103,8 +103,8 @@ TEST(Bookmarks, TheStoredSamplesOpen) {
                         files.path("data/boids.db"));
   std::filesystem::copy(source_path("tests/data/cluster-bookmarks.rdb"), files.path("dump.rdb"));
   const RedisServer redis({"--dir", files.path("")});
-  for (const Words& flags :
-       {Words{"--data-dir", files.path("data")}, Words{"--redis", redis.url()}}) {
+  for (const Words& flags : {Words{"--data-dir", files.path("data")},
+                             Words{"--redis", redis.url(), "--redis-may-lose-data"}}) {
     const Server server(flags);
     const nlohmann::json status = server.json({"status"});
     EXPECT_EQ(std::tuple(status["lock"], status["player_boids"]), std::tuple("edits", 70));

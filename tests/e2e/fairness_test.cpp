@@ -135,6 +135,39 @@ TEST_F(Fairness, OthersGoAheadOfAPlayersBacklogAndAKickDropsIt) {
   EXPECT_EQ(walls(), at_the_kick);
 }
 
+TEST_F(Fairness, APlayerWithManyConnectionsGetsOneShareBesideAnotherAtTheSameAddress) {
+  server.json({"reset", "--paused", "--set", "count=50000"});
+  Guest ada(loop, link("play"), "ada");
+  const std::string invite = server.json({"invite"})["link"];
+  std::list<sdk::Client> windows;
+  for (int i = 0; i < 60; ++i)
+    windows.emplace_back(loop, sdk::Client::Options{.url = *net::parse_url(invite), .join = true},
+                         sdk::Client::Callbacks{});
+  for (int i = 0; sdk::Client & window : windows) {
+    ASSERT_TRUE(window.wait_until_connected());
+    for (int j = 0; j < 10; ++j)
+      send(window, "place { thing { kind: KIND_WALL at { x: " + std::to_string(i++) +
+                       " } to { y: 599 } } }");
+  }
+  ada.events.clear();
+  for (int i = 0; i < 10; ++i) send(ada.client, "spawn { count: 1 }");
+  const auto is_spawn = [](const v1::Event& event) { return event.request() == "spawn"; };
+  ASSERT_TRUE(run_until(loop, [&] { return std::ranges::count_if(ada.events, is_spawn) == 10; }));
+  EXPECT_LT(ada.events.end() - std::ranges::find_if(ada.events, is_spawn), 60);
+}
+
+TEST_F(Fairness, AnAdminsReadDoesNotWaitForAWatchers) {
+  server.json({"reset", "--paused", "--set", "count=500000", "--set", "world.depth=600", "--set",
+               "measure.cell=0.01"});
+  sdk::Client watcher(loop, {.url = *net::parse_url(link("watch"))}, {});
+  sdk::Client admin(loop, {.url = *net::parse_url(server.url())}, {});
+  ASSERT_TRUE(watcher.wait_until_connected() && admin.wait_until_connected());
+  send(watcher, "get_status { measures: 'neighbours' measures: 'correlation_length' }");
+  ASSERT_TRUE(watcher.call(request("get_time {}")));
+  ASSERT_TRUE(admin.call(request("get_settings {}")));
+  EXPECT_EQ(answered, 0);
+}
+
 TEST_F(Fairness, ALockOvertakesAPlayersBacklogAndDropsIt) {
   server.json({"reset", "--paused", "--set", "count=50000"});
   Guest mallory(loop, link("play"));

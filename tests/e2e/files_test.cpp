@@ -224,7 +224,8 @@ class Signals : public Files {
     const std::string line = process.first_line();
     ASSERT_THAT(line, StartsWith("listening on ")) << process.err();
     net::Loop loop;
-    Guest guest(loop, line.substr(line.find("ws:")));
+    Guest guest(loop,
+                line.substr(line.find("ws:")) + "#" + content_of(folder.path("data/admin.token")));
     ASSERT_TRUE(guest.sees_ticks(6));
     stop(process);
     const Server again({"--data-dir", folder.path("data")});

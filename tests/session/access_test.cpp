@@ -111,7 +111,8 @@ TEST(SharedAccess, AnInviteLosesItsOldestUnusedTokensButNoneThatIsNewOrInUseElse
   const auto trade = [&](std::size_t count) {
     const std::size_t wanted = ids.size() + count;
     for (std::size_t i = 0; i < count; ++i)
-      access.trade(invite, "ada", [&](const Result<v1::Token>& got) { ids.push_back(got->id()); });
+      access.trade(invite, {"ada"},
+                   [&](const Result<v1::Token>& got) { ids.push_back(got->id()); });
     return run_until(loop, [&] { return ids.size() == wanted; });
   };
   const auto count_unused = [&] {

@@ -34,7 +34,7 @@ struct Inbound final : net::Receiver {
 // Some of these go straight from this thread to the socket, and the rest through the server's loop.
 // The client keeps stopping, so that the socket fills in the middle of a message.
 TEST(Socket, DeliversEveryMessageWholeAndInOrderHoweverItIsWritten) {
-  constexpr net::SocketLimits limits{std::size_t{1} << 20U, std::size_t{1} << 28U};
+  const net::SocketLimits limits{std::size_t{1} << 20U, std::size_t{1} << 28U};
   auto server = std::make_shared<Inbound>();
   const auto client = std::make_shared<Inbound>();
   net::Loop server_loop;

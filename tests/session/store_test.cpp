@@ -7,6 +7,7 @@
 #include <gmock/gmock.h>
 
 #include "server/store/database.hpp"
+#include "server/store/redis.hpp"
 #include "tests/support/redis.hpp"
 
 namespace boids::test {
@@ -327,6 +328,25 @@ TEST(SharedStore, NewsOfTokensIsWholeOnlyForWhoeverMissedTooMuch) {
   ASSERT_TRUE(shared->change_tokens({{"b", "4"}}));
   EXPECT_TRUE(shared->token_news(first.version)->is_whole);
   EXPECT_EQ(shared->token_news(first.version)->changes.size(), 1002);
+}
+
+TEST(SharedStore, AServerThatHasNotHeardOfARevocationCannotBringTheTokenBack) {
+  const RedisServer redis;
+  const auto shared = connect_to(redis);
+  ASSERT_TRUE(shared->change_tokens({{"a", "Ada"}, {"owner-1", "old"}}));
+  ASSERT_TRUE(shared->change_tokens({{"a", std::nullopt}, {"owner-1", std::nullopt}}));
+  ASSERT_TRUE(connect_to(redis)->change_tokens({{"a", "renamed"}, {"owner-1", "new"}}));
+  EXPECT_EQ(shared->token_news(0)->changes, (store::TokenStore::Changes{{"owner-1", "new"}}));
+}
+
+TEST(SharedStore, AFullMemoryIsKnownInTheWordsOfRedis6Too) {
+  const RedisServer redis;
+  store::Redis connection(*store::parse_redis_url(redis.url()), std::nullopt);
+  const char* const script =
+      "return redis.error_reply(\"ERR Error running script (call to f_1): @user_script:1: -OOM "
+      "command not allowed when used memory > 'maxmemory'.\")";
+  EXPECT_TRUE(
+      connection.run({"EVAL", script, "0"}, long_lease).failed_with(Error::Code::out_of_room));
 }
 
 TEST(RedisUrl, HoldsALoginAndADatabaseAndNoErrorRepeatsThem) {

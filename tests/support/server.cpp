@@ -4,6 +4,8 @@
 
 #include <gmock/gmock.h>
 
+#include "common/core/text.hpp"
+
 namespace boids::test {
 
 Server::Server(const Words& arguments, Words launcher)
@@ -20,7 +22,13 @@ Server::~Server() {
   stop(SIGTERM);
 }
 
-void Server::start(const Words& arguments) {
+void Server::start(Words arguments) {
+  const auto is_beyond_loopback = [](const std::string& word) {
+    return word.starts_with("0.0.0.0:") || word == "--config";
+  };
+  if (std::erase(arguments, "--require-token") == 0 &&
+      std::ranges::none_of(arguments, is_beyond_loopback))
+    arguments.emplace_back("--require-token=false");
   process_ = std::make_unique<Process>(launcher_ + Words{program_path("boids-server")} + arguments,
                                        owner_);
   const std::string line = process_->first_line();
@@ -70,9 +78,14 @@ std::string Server::http(const std::string& path, const Words& headers) const {
 }
 
 double Server::metric(const std::string& name) const {
-  const std::string page = http("/metrics");
+  const std::string page = http("/metrics", {"Authorization: Bearer " + admin_token()});
   const std::size_t line = page.find("\n" + name + " ");
   return line == std::string::npos ? -1 : std::stod(page.substr(line + name.size() + 2));
+}
+
+std::string Server::admin_token() const {
+  const std::string note = content_of(state_.path("boids/running/" + address()));
+  return std::string(trimmed(content_of(note.substr(note.find('\n') + 1))));
 }
 
 Finished simulate(const Words& arguments) {

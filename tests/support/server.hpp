@@ -13,7 +13,9 @@ namespace boids::test {
 /// end cleanly, which is also how a sanitizer's report fails a test.
 class Server {
  public:
-  /// `launcher` goes in front of the command, as prlimit does.
+  /// So that a test's clients need no token, it gets --require-token=false. With "--require-token"
+  /// among the arguments it gets neither flag, and so is as users run it. `launcher` goes in front
+  /// of the command, as prlimit does.
   explicit Server(const Words& arguments = {"--scenario", "classic"}, Words launcher = {});
   ~Server();
 
@@ -32,6 +34,10 @@ class Server {
   /// On the same port.
   void start_again(const Words& arguments);
 
+  /// Empty if it needs no token.
+  std::string admin_token() const;
+  /// What makes a program one of the owner's.
+  const Environment& owner() const { return owner_; }
   Words ctl_command(const Words& arguments) const;
   /// As the server's owner, who shares its state directory.
   Finished ctl(const Words& arguments) const { return run(ctl_command(arguments), owner_); }
@@ -44,7 +50,7 @@ class Server {
   double metric(const std::string& name) const;
 
  private:
-  void start(const Words& arguments);
+  void start(Words arguments);
 
   Sandbox state_;
   Environment owner_;

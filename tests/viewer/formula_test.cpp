@@ -109,6 +109,35 @@ TEST(FormulaEditor, TypingOutlastsSomeoneElsesEditEscapeAndClosing) {
   EXPECT_TRUE(comes_to_use(server, "formula.push", "heading * 250"));
 }
 
+TEST(FormulaEditor, ADraftOutlastsItsSpeciesAndAnExampleAndAnEmptiedOneHidesNothing) {
+  const Server server;
+  clear(server);
+  server.json({"species", "add", "b"});
+  server.json({"set", "species.b.formula.push=heading"});
+  const Viewer viewer(server.url(), "ada");
+  viewer.screen.press("x");
+
+  viewer.type(any("code", "heading"), " * 2");
+  ASSERT_TRUE(viewer.comes_to_have(any("code", "heading * 2")));
+  server.json({"species", "remove", "b"});
+  ASSERT_TRUE(viewer.comes_to_lose(any("list", "b").in("formulas")));
+  ASSERT_TRUE(viewer.has(any("code", "heading * 2")));
+
+  viewer.choose("Examples", "*");
+  ASSERT_TRUE(viewer.comes_to_lose(any("code", "heading * 2")));
+  viewer.click(code_box());
+  viewer.screen.press("ctrl+z");
+  ASSERT_TRUE(viewer.comes_to_have(any("code", "heading * 2")));
+
+  viewer.click("Apply");
+  ASSERT_TRUE(comes_to_use(server, "formula.push", "heading * 2"));
+  viewer.click(code_box());
+  viewer.screen.xdotool({"key", "ctrl+a", "BackSpace"});
+  ASSERT_TRUE(viewer.comes_to_have(any("code", "")));
+  server.json({"set", "formula.push=velocity"});
+  EXPECT_TRUE(viewer.comes_to_have(any("code", "velocity")));
+}
+
 TEST(FormulaEditor, ASlowFrameLosesNothingThatWasTyped) {
   const Server server;
   clear(server);

@@ -33,6 +33,8 @@ scripts/run() {
   press_ctrl_c
   DISPLAY='' join ./scripts/run --listen "localhost:$port" --log-level info "$@" &>>log
   running=$!
+  # The link that it prints makes an admin.
+  build/release/bin/boidsctl --url "$(grep -o 'http://[^ ]*#[a-z0-9]*' log | tail -n 1)" token list >/dev/null
 }
 press_ctrl_c() {
   [[ -n $running ]] || return 0

@@ -32,6 +32,29 @@ TEST(Classroom, TheCardsQrCodeLetsAPlayerIn) {
             v1::ROLE_PLAY);
 }
 
+TEST(Classroom, TheOwnerNeedsNoFlagAClosedCodeLeavesTheCardAndSomeoneAwayIsKicked) {
+  const Server server({"--scenario", "classic", "--require-token"});
+  clear(server);
+  net::Loop loop;
+  const std::string link = server.json({"invite"})["link"];
+  ASSERT_TRUE(Guest(loop, link, "mallory", true).comes_in());
+  const Viewer teacher(Words{server.url(), "--prefer", "trails=0"}, server.owner());
+  teacher.click(tab("People"));
+  teacher.click(Wanted("Kick").beside("mallory"));
+  ASSERT_TRUE(teacher.comes_to_have("Let back"));
+  EXPECT_TRUE(Guest(loop, link, "mallory", true).is_sent_away());
+  teacher.click("Let back");
+  ASSERT_TRUE(teacher.comes_to_lose("Let back"));
+  EXPECT_TRUE(Guest(loop, link, "mallory", true).comes_in());
+
+  teacher.click("Join card");
+  ASSERT_TRUE(teacher.comes_to_have("Scan this*"));
+  for (const auto& token : server.json({"token", "list"}))
+    server.json({"token", "revoke", token["id"]});
+  EXPECT_TRUE(teacher.comes_to_have("*for a new one."));
+  EXPECT_FALSE(teacher.has("Scan this*"));
+}
+
 TEST(Classroom, APupilFollowsTheTeachersViewAndBoidAndCanLookAway) {
   const Server server;
   clear(server);

@@ -1,6 +1,7 @@
 // Undo, and the World tab.
 #include <filesystem>
 
+#include "tests/support/clients.hpp"
 #include "tests/viewer/rig.hpp"
 
 namespace boids::test {
@@ -49,6 +50,59 @@ TEST(Undo, ADragIsOneStepAndSomeoneElsesEditStays) {
   EXPECT_TRUE(comes_to_say(server, "get", "separation.weight", top));
 }
 
+TEST(Slips, ADoubleClickActsOnceAndNeverConfirms) {
+  const Server server;
+  clear(server);
+  server.json({"bookmark", "add", "start"});
+  for (int i = 0; i < 2; ++i) server.json({"invite"});
+  net::Loop loop;
+  Guest witness(loop, server.url());
+  const Viewer viewer(server.url(), "ada");
+  const auto double_click = [&](const Wanted& button) {
+    viewer.point_at(button);
+    viewer.screen.xdotool({"click", "--repeat", "2", "--delay", "80", "1"});
+  };
+  double_click("Restart");
+  viewer.click(tab("World"));
+  double_click("Delete");
+  double_click(Wanted("Restore").beside("start"));
+  viewer.click(tab("People"));
+  double_click(any("button", "Close"));
+  viewer.click("Follow me");
+  ASSERT_TRUE(run_until(loop, [&] { return witness.client.replica().presentation.member() != 0; }));
+  Words requests;
+  for (const v1::Event& event : witness.events) {
+    if (!event.request().empty() && !event.quiet()) requests.push_back(event.request());
+  }
+  EXPECT_EQ(requests, (Words{"reset", "restore_bookmark", "present"}));
+  EXPECT_EQ(server.json({"token", "list"}).size(), 1);
+}
+
+TEST(Slips, OnlyItsOwnTypistSendsANumberAndCtrlZShowsWhatTheServerHas) {
+  const Server server;
+  server.json({"pause"});
+  const Viewer viewer(server.url(), "ada");
+  const Wanted weight = any("box").beside("Separation weight");
+  viewer.type(weight, "7");
+  server.json({"set", "separation.enabled=false"});
+  ASSERT_TRUE(eventually([&] { return viewer.find(weight).is_disabled; }));
+  server.json({"set", "separation.enabled=true"});
+  ASSERT_TRUE(eventually([&] { return !viewer.find(weight).is_disabled; }));
+
+  const Wanted count = any("box").beside("Count");
+  viewer.type(count, "1.000\n");
+  EXPECT_TRUE(viewer.comes_to_have("*could be read in two ways*"));
+  viewer.type(count, "15");
+  server.json({"species", "add", "b", "--set", "count=1"});
+  ASSERT_TRUE(viewer.comes_to_have("All species"));
+  viewer.screen.type("0\n");
+  ASSERT_TRUE(comes_to_say(server, "status", "boids", 150));
+  EXPECT_EQ(server.json({"get"})["separation.weight"], 1.5);
+  viewer.screen.press("ctrl+z");
+  EXPECT_TRUE(comes_to_say(server, "status", "boids", 51));
+  EXPECT_TRUE(eventually([&] { return viewer.number_of("Count") == 51; }));
+}
+
 TEST(WorldTab, BookmarksSpeciesAndClearing) {
   const Server server;
   clear(server);
@@ -71,19 +125,19 @@ TEST(WorldTab, BookmarksSpeciesAndClearing) {
   EXPECT_TRUE(comes_to_list("bookmark", 0));
 
   viewer.type("a new species*", "Sea Swift\n");
-  const Wanted colour = any("colour").beside("sea-swift");
+  const Wanted colour = any("colour").beside("Sea-Swift");
   ASSERT_TRUE(viewer.comes_to_show([](Rgb pixel) { return pixel == Rgb{230, 159, 0}; }, colour));
   viewer.click(colour);
   const Area picker = viewer.point_at(any("picker")).area;
   viewer.screen.hold(picker.at(0.3, 0.3));
   viewer.screen.point(picker.at(0.3, 1));
-  EXPECT_TRUE(comes_to_say(server, "get", "species.sea-swift.colour", "#000000"));
+  EXPECT_TRUE(comes_to_say(server, "get", "species.Sea-Swift.colour", "#000000"));
   viewer.screen.release();
   viewer.screen.press("Escape");
   viewer.click(Wanted("Remove").beside("boid"));
   viewer.click("Sure?");
   ASSERT_TRUE(comes_to_list("species", 1));
-  EXPECT_EQ(server.json({"species", "list"})[0]["name"], "sea-swift");
+  EXPECT_EQ(server.json({"species", "list"})[0]["name"], "Sea-Swift");
 }
 
 TEST(WorldTab, AScenarioIsSavedAndOpenedAndABadOneChangesNothing) {

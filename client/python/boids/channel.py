@@ -1,4 +1,5 @@
 """One WebSocket to one server."""
+import ipaddress
 import socket
 import ssl
 from urllib.parse import urlsplit
@@ -34,6 +35,9 @@ class Channel:
         parts = urlsplit(url)
         link = socket.create_connection((parts.hostname, parts.port or 0), QUIET_SECONDS)
         link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.remote: tuple[str, int] = link.getpeername()[:2]
+        self.is_local = (ipaddress.ip_address(self.remote[0]).is_loopback
+                         or self.remote[0] == link.getsockname()[0])
         if parts.scheme == "wss":
             link = ssl.create_default_context(cafile=ca).wrap_socket(
                 link, server_hostname=parts.hostname)

@@ -3,10 +3,12 @@ import itertools
 import os
 import time
 from secrets import token_hex
+from urllib.parse import urlsplit
 
 from .channel import Channel, NotUpgraded, split_link
 from .errors import (BoidsError, ConnectionLost, Forbidden, NotStored, OverLimit, Refused,
                      Unavailable, exception_for)
+from .owner import owners_token
 from .v1.protocol_pb2 import ClientMessage, Hello, ServerMessage, Welcome
 from .v1.requests_pb2 import Reply, Request
 
@@ -29,6 +31,8 @@ class Connection:
         self.welcomes = 0
         self._hello = Hello(version=1, name=name, client_key=token_hex(16),
                             token=token or links_token or os.environ.get("BOIDS_TOKEN", ""))
+        self._finds_token = not self._hello.token
+        self._named = urlsplit(self.url).netloc
         self._ca = ca or os.environ.get("BOIDS_CA") or None
         if self._ca and not os.path.isfile(self._ca):
             raise FileNotFoundError(f"there is no certificate file {self._ca}")
@@ -113,6 +117,9 @@ class Connection:
 
     def _open(self) -> Channel:
         channel = self._channel = Channel(self.url, self._ca)
+        # Only for the server that the user named, or a stranger's could redirect us to fetch it.
+        if self._finds_token and channel.is_local and urlsplit(self.url).netloc == self._named:
+            self._hello.token = owners_token(*channel.remote)
         channel.send(ClientMessage(hello=self._hello))
         self.welcome = self._next(channel, "welcome").welcome
         if tuple(map(int, self.welcome.server_version.split(".")[:2])) < OLDEST_SERVER:

@@ -20,7 +20,7 @@ class FormulaDraft {
     theirs_ = theirs;
     if (theirs == base_) return;
     if (trimmed(text) != theirs && !on_their_way_.contains(theirs)) {
-      if (is_edited()) return;
+      if (is_edited() && !trimmed(text).empty()) return;
       text = theirs;
     }
     base_ = theirs;

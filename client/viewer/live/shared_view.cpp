@@ -81,6 +81,11 @@ void SharedView::follow() {
   own_moves_ = {camera_.moves(), follower_.picks()};
 }
 
+void SharedView::look_away() {
+  if (shown_ && shown_boid_ && own_moves_.second == follower_.picks()) follower_.follows = false;
+  shown_.reset();
+}
+
 bool SharedView::update(Time now) {
   const v1::Presentation& presentation = remote_.replica().presentation;
   const auto seconds = static_cast<float>(to_seconds(now - std::exchange(updated_at_, now)));

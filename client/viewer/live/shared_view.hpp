@@ -28,7 +28,7 @@ class SharedView {
   void summon();
   void stop();
   void follow();
-  void look_away() { shown_.reset(); }
+  void look_away();
 
   /// Call each frame, after the user's input and before the follower's update. True while the view
   /// has not come to rest.

@@ -278,12 +278,23 @@ bool colour_button(std::uint32_t& rgb) {
   return true;
 }
 
+bool single_button(const char* name, float width, const std::string& tip) {
+  return button(name, width, tip) && !is_repeated_click();
+}
+
+bool is_committed() {
+  const bool is_left = ImGui::IsKeyDown(key_of(ImGuiKey_Enter)) ||
+                       ImGui::IsKeyDown(key_of(ImGuiKey_Tab)) || ImGui::IsAnyMouseDown();
+  return ImGui::IsItemDeactivatedAfterEdit() && is_left;
+}
+
 bool wary_button(const char* name, float width) {
   ImGuiStorage& storage = *ImGui::GetStateStorage();
   const ImGuiID id = ImGui::GetID(name);
   const bool is_armed = storage.GetBool(id);
   const bool pressed = blank_button(name, {width, ImGui::GetFrameHeight()},
-                                    is_armed ? Colour{170, 44, 52} : button_colour);
+                                    is_armed ? Colour{170, 44, 52} : button_colour) &&
+                       !is_repeated_click();
   storage.SetBool(id, is_armed != pressed && last_item().contains(vec(ImGui::GetMousePos())));
   const std::string face = is_armed ? "Sure?" : name;
   draw_text(last_item().middle() - size_of(face) * 0.5F, face);

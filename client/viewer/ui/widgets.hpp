@@ -121,6 +121,12 @@ void species_combo(std::string& name, const v1::Layout& layout);
 void swatch(Colour colour, const std::string& name);
 /// A square that opens a colour picker. True when it has changed the colour.
 bool colour_button(std::uint32_t& rgb);
+/// A button that ignores the second click of a double one, which would repeat its deed, or do it to
+/// the row that has slid under the pointer.
+bool single_button(const char* name, float width, const std::string& tip = "");
+/// For the last item, a box: whether its user has typed in it and has now left it. Not at Esc, nor
+/// when it was disabled or lost the keyboard in some other way.
+bool is_committed();
 /// A button that needs a second press, for what cannot be undone.
 bool wary_button(const char* name, float width);
 /// Newest first, each line with its member's colour.

@@ -8,6 +8,11 @@ import { GlProgram, type Setting } from "./gl_program";
 import { GlTrails } from "./gl_trails";
 import { shapeAtlas } from "./shapes";
 
+interface ProvokingVertex {
+  FIRST_VERTEX_CONVENTION_WEBGL: number;
+  provokingVertexWEBGL(convention: number): void;
+}
+
 const ticksToABeat = 24;
 const units = { atlas: 0, boids: 1 };
 
@@ -32,6 +37,9 @@ export class GlFlock {
   }
 
   private constructor(private readonly gl: WebGL2RenderingContext) {
+    // A quad's flat outputs are the same at each corner. Safari must rewrite every draw to take them from the last.
+    const provoking = gl.getExtension("WEBGL_provoking_vertex") as ProvokingVertex | null;
+    provoking?.provokingVertexWEBGL(provoking.FIRST_VERTEX_CONVENTION_WEBGL);
     this.#trails = new GlTrails(gl);
     this.#program = new GlProgram(gl, vertex, fragment);
     const corners = [0, 1, 2, 2, 1, 3];

@@ -53,13 +53,15 @@ function drawEffect(pen: Pen, seen: Seen, { mode }: Cursor): void {
 }
 
 /** The member's own pointer shows only its effect, in a ring that is wider than a finger. */
-export function drawCursors(pen: Pen, scene: Scene, { members, you }: Replica, looks: Looks): void {
+export function drawCursors(pen: Pen, scene: Scene, { members, you }: Replica, looks: Looks, isDisplay: boolean): void {
   const { context } = pen;
   context.font = "14px system-ui, sans-serif";
   for (const { at, message } of scene.cursors) {
     const member = members.get(message.member);
     const seen = pen.projection.see(at);
     if (!member || !seen.scale || (member.id !== you.id && !looks.cursors)) continue;
+    // A display's own token is public, so anyone could write on it as a watcher.
+    if (isDisplay && member.role === "ROLE_WATCH") continue;
     drawEffect(pen, seen, message);
     if (member.id === you.id) continue;
     pen.polygon([seen, { x: seen.x + 12, y: seen.y + 11 }, { x: seen.x, y: seen.y + 16 }], cssColour(member.colour));

@@ -22,6 +22,7 @@ interface Contents {
   looks: Looks;
   inspector: Inspector;
   previews: Preview[];
+  isDisplay: boolean;
 }
 
 /** Says whether what a canvas was drawn from is still the same. */
@@ -93,7 +94,7 @@ export class Painter {
   }
 
   #paintMoving(
-    { scene, replica, camera, looks, inspector, previews }: Contents,
+    { scene, replica, camera, looks, inspector, previews, isDisplay }: Contents,
     projection: Projection,
     density: number,
   ): void {
@@ -110,7 +111,7 @@ export class Painter {
     if (looks.predators) drawMovers(pen, scene, style, looks);
     const inspected = inspector.positionIn(scene);
     if (inspected) this.#inspection.draw(pen, scene, inspector.shown!, inspected, style.radius, inkFor(looks));
-    drawCursors(pen, scene, replica, looks);
+    drawCursors(pen, scene, replica, looks, isDisplay);
     drawPreviews(pen, scene, replica, previews, looks);
   }
 }

@@ -99,6 +99,11 @@ export function listenForGestures(element: HTMLElement, listener: GestureListene
     shift: event.shiftKey,
   });
   element.onpointerdown = (event) => {
+    // A phone's keyboard is put away by a tap beside it.
+    const box = document.querySelector<HTMLElement>(
+      "textarea:focus, input:focus:not([type=range], [type=checkbox], [type=color])",
+    );
+    if (box && event.pointerType !== "mouse") return box.blur();
     element.setPointerCapture(event.pointerId);
     gestures.down(pointerOf(event));
   };

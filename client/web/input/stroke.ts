@@ -33,7 +33,7 @@ export interface StrokeContext {
 export class Stroke {
   isDrag = false;
   /** What was under the pointer at the press, since by the release a predator has flown on. */
-  readonly held: Picked | null;
+  held: Picked | null;
   /** Places that the brush has passed, and that have not been sent. */
   dabs: Pixel[];
   readonly #start: { pixel: Pixel; at: Vec; time: number; edits: number };
@@ -67,6 +67,13 @@ export class Stroke {
 
   get #isBrush(): boolean {
     return this.tool === "spawn" || this.tool === "erase";
+  }
+
+  /** Call before the first drag(). A finger that sets off at once means the view, and not whatever is flying past. */
+  beginDrag(now: number): void {
+    const { replica } = this.context.session;
+    const isFlying = this.held && replica!.traitsOf(this.held.thing.kind).moves && !replica!.pace.paused;
+    if (this.tool === "move" && this.isTouch && isFlying && now < this.#start.time + pinchWait) this.held = null;
   }
 
   drag(pixel: Pixel): void {

@@ -99,6 +99,7 @@ export class ToolController implements GestureListener, StrokeContext {
   drag(pixel: Pixel): void {
     const stroke = this.#stroke;
     if (!stroke) return;
+    if (!stroke.isDrag) stroke.beginDrag(performance.now());
     if (stroke.tool === "inspect" || (stroke.tool === "move" && !stroke.held))
       this.look({ x: pixel.x - stroke.pixel.x, y: pixel.y - stroke.pixel.y }, false);
     if (stroke.tool === "pilot" && !stroke.isDrag && !this.#leader) void this.#takeLeader(stroke.pixel, false);

@@ -25,9 +25,9 @@ export function addressOf(href: string, serverUrls: string[]): Address {
     .filter((server) => `${here}/`.startsWith(server))
     .sort((a, b) => b.length - a.length);
   const server = known[0] ?? here.slice(0, here.lastIndexOf("/") + 1);
-  // Some programs escape a link's #.
+  // Some programs escape a link's #, or take the end of a sentence into it.
   const [session, inPath = ""] = decoded(here.slice(server.length).replace(/\/$/, "")).toLowerCase().split("#");
-  return { server, session, code: decoded(hash.slice(1)).trim() || inPath };
+  return { server, session, code: (decoded(hash.slice(1)).trim() || inPath).replace(/[.,;:!?)。]+$/, "") };
 }
 
 export function hrefOf({ server, session, code }: Address, query = ""): string {
@@ -37,6 +37,11 @@ export function hrefOf({ server, session, code }: Address, query = ""): string {
 /** The server reads a code without regard to case and its dash, for which people type all sorts of things. */
 export function normalised(code: string): string {
   return code.toLowerCase().replace(/[\s\p{P}]/gu, "");
+}
+
+/** Whether a session's name is rather a short code, which has a digit in its first half, and none of 0, 1, i, l, o or u. */
+export function looksLikeACode(name: string): boolean {
+  return /^(?=.{0,3}\d)[2-9a-hjkmnp-tv-z]{4}-[2-9a-hjkmnp-tv-z]{4}$/.test(name);
 }
 
 /** A code, or else a link for a browser or the viewer, whose scheme may be missing if it has a code. Null if it is neither. */

@@ -2,7 +2,7 @@
 import type { Role } from "boids/v1/world";
 import { sentence } from "../words";
 import { type Address, normalised } from "./address";
-import type { KeptTokens } from "./kept_tokens";
+import type { KeptToken, KeptTokens } from "./kept_tokens";
 import type { Refusal } from "./messages";
 
 /** What to say in a hello. */
@@ -23,50 +23,40 @@ const maxOtherTokens = 3;
 export class Admission {
   #attempts: Attempt[];
   #hasEntered = false;
-  #hasTraded = false;
 
+  /** `resumed` is what got this tab in before a reload. */
   constructor(
     readonly address: Address,
     private readonly kept: KeptTokens,
+    resumed?: Attempt,
   ) {
     const { session, code } = address;
     const all = kept.bestFirst;
-    if (code) {
-      const traded = all
-        .filter((each) => each.invite === normalised(code))
-        .slice(0, 1)
-        .map((each) => each.token);
-      this.#attempts = [...traded, code].map((token) => ({ session, token }));
-      return;
-    }
-    const distinct = all.filter((each, i) => all.findIndex(({ token }) => token === each.token) === i);
-    const own = distinct.filter((each) => !session || each.session === session);
-    const others = distinct.filter((each) => !own.includes(each)).slice(0, maxOtherTokens);
-    // No token comes first: where that gets in, it is as an admin.
-    this.#attempts = [{ session, token: "" }, ...own, ...others.map(({ token }) => ({ session, token }))];
+    const wanted = session || "main";
+    const tokensOf = (some: KeptToken[]): string[] => some.map((each) => each.token);
+    const own = tokensOf(all.filter((each) => each.session === wanted));
+    const others = tokensOf(all).filter((token) => !own.includes(token));
+    const traded = all.find((each) => each.invite === normalised(code));
+    // Without a code, no token comes before the kept ones: where that gets in, it is as an admin.
+    const tokens = !code
+      ? [...(resumed?.session === wanted ? [resumed.token] : []), "", ...own, ...others.slice(0, maxOtherTokens)]
+      : traded
+        ? [traded.token, code, ...own]
+        : [code];
+    this.#attempts = [...new Set(tokens)].map((token) => ({ session: code ? session : wanted, token }));
   }
 
   get attempt(): Attempt {
     return this.#attempts[0];
   }
 
-  /**
-   * False if the page is to say hello again, with the new `attempt`. A player who joins by a second invite goes on with
-   * its first token, so that a browser is one player, whom an admin can make a watcher or kick for good.
-   */
-  welcomed(session: string, personalToken: string, role: Role): boolean {
-    const { all } = this.kept;
+  welcomed(session: string, personalToken: string, role: Role): void {
     const token = personalToken || this.attempt.token;
-    const earlier = all.find((each) => each.session === session && each.role === role);
-    const goesBack = personalToken !== "" && role === "ROLE_PLAY" && earlier !== undefined;
-    this.#hasTraded ||= personalToken !== "";
-    this.#attempts = [...(goesBack ? [earlier.token] : []), token].map((each) => ({ session, token: each }));
-    if (goesBack) return false;
-    const known = all.find((each) => each.token === token);
-    if (this.#hasTraded && !this.#hasEntered)
-      this.kept.keep({ session, invite: normalised(this.address.code), role, token });
+    const known = this.kept.all.find((each) => each.token === token);
+    this.#attempts = [{ session, token }];
+    if (personalToken) this.kept.keep({ session, invite: normalised(this.address.code), role, token });
     else if (known && !this.#hasEntered) this.kept.keep({ ...known, role });
-    return (this.#hasEntered = true);
+    this.#hasEntered = true;
   }
 
   /** "next" is to try the new `attempt` at once, and "later" to try the same one after a wait. */

@@ -77,7 +77,7 @@ export class Link {
     this.#server = others[Math.floor(Math.random() * others.length)] ?? this.#server;
     this.#redirects = 0;
     this.#delay = Math.min(Math.max(2 * this.#delay, 100), this.#servers.length ? 500 : 2000);
-    this.#waiting = setTimeout(() => this.dial(), this.#delay * (0.75 + Math.random() / 2));
+    this.#waiting = setTimeout(() => void this.#dialIfUp(), this.#delay * (0.75 + Math.random() / 2));
   }
 
   /** For when the network or the user is back. */
@@ -109,6 +109,20 @@ export class Link {
     } else if (this.#silentTicks === ticksToProbe && this.#isWelcomed) {
       this.listener.probe();
     }
+  }
+
+  /** Firefox delays each WebSocket after those that failed, by up to a minute. So plain HTTP asks first. */
+  async #dialIfUp(): Promise<void> {
+    const waiting = this.#waiting;
+    const patience = new AbortController();
+    const timer = setTimeout(() => patience.abort(), ticksToOpen * tickMs);
+    const request: RequestInit = { method: "HEAD", mode: "no-cors", cache: "no-store", signal: patience.signal };
+    const answer = await fetch(this.#server.replace(/^ws/, "http"), request).catch(() => null);
+    clearTimeout(timer);
+    if (waiting !== this.#waiting) return;
+    // A proxy answers with 502 to 504 while the server is away. Another origin's answer has the status 0.
+    if (answer && answer.status < 500) this.dial();
+    else this.dialLater();
   }
 
   #heard(): void {

@@ -20,12 +20,15 @@ interface Pending {
 
 export class Outbox {
   #pending = new Map<string, Pending>();
-  #lastId = 0;
+
   #isOnline = false;
   /** The server's clock minus ours, or a little less. */
   #clockOffset = -Infinity;
 
-  constructor(private readonly send: (request: Ask) => void) {}
+  constructor(
+    private readonly send: (request: Ask) => void,
+    private lastId = 0,
+  ) {}
 
   get hasUnstored(): boolean {
     return [...this.#pending.values()].some((each) => each.repeatAt !== undefined);
@@ -36,7 +39,7 @@ export class Outbox {
     if (this.#pending.size >= maxPending)
       return Promise.resolve(unavailable("the server has not answered your last changes yet; wait a moment"));
     return new Promise((resolve) => {
-      const pending = { request: { ...request, id: String(++this.#lastId) }, askedAt: now, resolve, wasSent: false };
+      const pending = { request: { ...request, id: String(++this.lastId) }, askedAt: now, resolve, wasSent: false };
       this.#pending.set(pending.request.id, pending);
       if (this.#isOnline) this.#transmit(pending);
     });
@@ -57,11 +60,12 @@ export class Outbox {
     }
   }
 
-  welcomed(now: number): void {
+  welcomed(now: number, serverTime = "0"): void {
     this.disconnected();
     this.tick(now);
     this.#isOnline = true;
     this.#clockOffset = -Infinity; // It may be another machine's.
+    if (Number(serverTime)) this.noteServerTime(serverTime, now);
     for (const pending of this.#pending.values()) this.#transmit(pending);
   }
 

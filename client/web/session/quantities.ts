@@ -18,6 +18,14 @@ export function shownRange(parameter: Parameter): string {
   return `${shownNumber(parameter, parameter.min)} to ${shownNumber(parameter, parameter.max)} ${parameter.shownUnit}`.trim();
 }
 
+/** As typedNumber, for a count that is no parameter. */
+export function typedCount(name: string, max: number, typed: string): number | string {
+  return typedNumber(
+    { key: name, type: "TYPE_INTEGER", min: 0, max, shownFactor: 1, shownUnit: "" } as Parameter,
+    typed,
+  );
+}
+
 /** A number, or a sentence that says why the text is none. Many phones offer only a comma for the decimal point. */
 export function typedNumber(parameter: Parameter, typed: string): number | string {
   const text = typed.replace(/[\s°]/g, "").replace("−", "-");

@@ -2,12 +2,13 @@
 import type { Event, Input, ServerMessage, Snapshot, Welcome } from "boids/v1/protocol";
 import { sentence } from "../words";
 import type { Address } from "./address";
-import { Admission, type Barrier } from "./admission";
+import { Admission, type Attempt, type Barrier } from "./admission";
 import { KeptTokens } from "./kept_tokens";
 import { Link, tickMs } from "./link";
 import { type Answer, type Ask, type Refusal, type Sent, unavailable } from "./messages";
 import { Outbox } from "./outbox";
 import { Replica, type Right } from "./replica";
+import { handOver, load, save } from "./storage";
 
 export interface SessionListener {
   welcome(): void;
@@ -21,6 +22,14 @@ export interface SessionListener {
 
 const inputMs = 50;
 
+const randomKey = (): string => crypto.getRandomValues(new Uint32Array(5)).join("-");
+
+/** It outlasts Forget my invites, or that would undo a kick. */
+function deviceKey(): string {
+  if (!load("device")) save("device", randomKey());
+  return load("device");
+}
+
 export class Session {
   /** Null until the first welcome to this session. */
   replica: Replica | null = null;
@@ -31,12 +40,14 @@ export class Session {
   #admission: Admission;
   #trouble = "";
   #link: Link;
-  #outbox = new Outbox((request) => this.#link.send({ request }));
-  #clientKey = crypto.getRandomValues(new Uint32Array(5)).join("-");
+  // After a reload it is the same member, so its requests and gestures need numbers that it has not used.
+  #outbox = new Outbox((request) => this.#link.send({ request }), Date.now());
+  #lastGesture = Date.now();
+  #clientKey: string;
+  #resumed: Attempt | undefined;
   #input: Sent<Input> = {};
   #sentInput = "";
   #nameInHello = "";
-  #lastGesture = 0;
 
   constructor(
     address: Address,
@@ -44,6 +55,12 @@ export class Session {
     private readonly listener: SessionListener,
   ) {
     this.kept = new KeptTokens(address.server);
+    const left = handOver(`member ${address.server}`, () =>
+      JSON.stringify([this.#clientKey, this.isInside ? this.#admission.attempt : this.#resumed]),
+    );
+    [this.#clientKey, this.#resumed] = left ? (JSON.parse(left) as [string, Attempt?]) : [randomKey()];
+    const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+    if (arrival?.type === "navigate") this.#resumed = undefined; // Only a reload keeps the role.
     this.#admission = new Admission(address, this.kept);
     this.#link = new Link(address.server.replace(/^http/, "ws"), {
       hello: () => ({
@@ -53,6 +70,7 @@ export class Session {
         join: true,
         name: (this.#nameInHello = this.name),
         clientKey: this.#clientKey,
+        deviceKey: deviceKey(),
         encoding: "ENCODING_COMPACT_UNCOMPRESSED",
         view: this.#input.view,
       }),
@@ -103,8 +121,15 @@ export class Session {
   enter(address: Address): void {
     this.#stop(null);
     this.replica = null;
-    this.#admission = new Admission(address, this.kept);
+    this.#admission = new Admission(address, this.kept, this.#resumed);
     this.#link.dial();
+  }
+
+  /** For the next person at a shared device. */
+  forgetInvites(): void {
+    this.kept.forgetAll();
+    this.#clientKey = randomKey();
+    this.#resumed = undefined;
   }
 
   leave(): void {
@@ -194,13 +219,12 @@ export class Session {
 
   #welcomed(welcome: Welcome): void {
     const { role, demoted } = welcome.you!;
-    if (!this.#admission.welcomed(welcome.session, welcome.personalToken, demoted ? "ROLE_PLAY" : role))
-      return this.#link.dial();
+    this.#admission.welcomed(welcome.session, welcome.personalToken, demoted ? "ROLE_PLAY" : role);
+    this.#resumed = undefined;
     this.replica = new Replica(welcome);
     this.#trouble = this.#sentInput = "";
     this.#sendInput();
-    this.#outbox.welcomed(Date.now());
-    void this.#outbox.ask({ getTime: {} }, Date.now());
+    this.#outbox.welcomed(Date.now(), welcome.timeUs);
     this.listener.welcome();
     this.rename(this.name); // It may have changed since the hello.
   }

@@ -27,3 +27,26 @@ export function storedKeys(): string[] {
     return [...forThisVisit.keys()];
   }
 }
+
+/**
+ * Returns what this tab's last page left under the key, and leaves `value()` for its next. Nothing is there while the
+ * page is open, because a duplicate of the tab would get it too.
+ */
+export function handOver(key: string, value: () => string): string {
+  const take = (): string => {
+    const left = sessionStorage.getItem(key) ?? "";
+    sessionStorage.removeItem(key);
+    return left;
+  };
+  const leave = (): void => sessionStorage.setItem(key, value());
+  try {
+    const left = take();
+    addEventListener("pagehide", leave);
+    // A phone may discard a frozen page without a further word.
+    document.addEventListener("freeze", leave);
+    document.addEventListener("resume", take);
+    return left;
+  } catch {
+    return "";
+  }
+}

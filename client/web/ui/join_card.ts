@@ -1,16 +1,12 @@
 // Fills the screen with what a room needs to join: a QR code, the address, and a short code.
 import type { Token } from "boids/v1/hosting";
 import type { Session } from "../session/session";
-import { load, save } from "../session/storage";
+
 import { counted, sentence } from "../words";
 import { type Component, h, setText } from "./dom";
-import { block, dialog, note, svg } from "./widgets";
+import { block, button, dialog, note, svg } from "./widgets";
 
-/** A code that ends sooner than this is not shown again. */
-const leastSecondsLeft = 600;
-
-/** Where the browser keeps the card's invite. */
-export const cardKey = ({ address }: Session): string => `card${new URL(address.server).pathname}`;
+const listingMs = 2000;
 
 function qrPath(rows: string[]): string {
   return rows.flatMap((row, y) => [...row].map((cell, x) => (cell === "1" ? `M${x} ${y}h1v1h-1z` : ""))).join("");
@@ -22,64 +18,58 @@ export class JoinCard implements Component {
   readonly #code = h("p", { id: "card-code" });
   readonly #advice = h("p", { className: "refusal" });
   readonly #members = note();
-  readonly element = dialog(
-    "Join us",
-    "card",
+  readonly #shown = block(
+    this.#picture,
     block(
-      this.#picture,
-      block(
-        h("p", {}, "Scan the picture, or open this address and type the code."),
-        this.#address,
-        this.#code,
-        this.#advice,
-        this.#members,
-      ),
+      h("p", {}, "Scan the picture, or open this address and type the code."),
+      this.#address,
+      this.#code,
+      this.#advice,
+      this.#members,
     ),
   );
+  readonly #closed = block(
+    block(
+      h("p", {}, "The code is closed."),
+      button("Show a new code", () => this.open(), "accent"),
+    ),
+  );
+  readonly element = dialog("Join us", "card", this.#shown, this.#closed);
+  /** The last one that this page showed. */
+  invite: Token | undefined;
+  #listedAt = 0;
   /** A card is for all to see, so it never makes admins. */
   role: "ROLE_PLAY" | "ROLE_WATCH" = "ROLE_PLAY";
 
   constructor(private readonly session: Session) {}
 
-  /** The last one that this browser showed. It is kept, so that a room has one code even if the page is loaded again. */
-  get invite(): Token | undefined {
-    try {
-      return JSON.parse(load(cardKey(this.session))) as Token;
-    } catch {
-      return undefined;
-    }
-  }
-
+  /** The server keeps one code for a session's card. */
   async open(): Promise<void> {
-    if (!(await this.#isStillGood()) && !(await this.#inviteAnew())) return;
-    const invite = this.invite!;
+    const { tokens, advice } = await this.session.ask({
+      createToken: { kind: "KIND_INVITE", role: this.role, shortCode: true, card: true, withQrCode: true },
+    });
+    if (!tokens) return;
+    const invite = (this.invite = tokens.tokens[0]);
     this.#picture.replaceChildren(svg(invite.qrCode.length, qrPath(invite.qrCode), ""));
     this.#picture.hidden = !invite.qrCode.length;
     setText(this.#address, invite.webLink.split("#")[0].replace(/^http:\/\/|\/$/g, ""));
     setText(this.#code, invite.secret);
+    setText(this.#advice, advice ? sentence(advice) : "");
+    this.update();
     if (!this.element.open) this.element.showModal();
   }
 
   update(): void {
     setText(this.#members, `${counted(this.session.replica!.members.size, "member")} here`);
+    [this.#shown.hidden, this.#closed.hidden] = [!this.invite, Boolean(this.invite)];
+    if (this.element.open && this.invite && Date.now() > this.#listedAt + listingMs) void this.#checkCode(this.invite);
   }
 
-  /** Someone else may have closed the invite, so the server is asked. */
-  async #isStillGood(): Promise<boolean> {
-    const { invite } = this;
-    if (invite?.role !== this.role || invite.session !== this.session.replica?.session) return false;
-    if (Number(invite.expires) < Date.now() / 1000 + leastSecondsLeft) return false;
+  /** It may expire, or someone else may close it. */
+  async #checkCode(invite: Token): Promise<void> {
+    this.#listedAt = Date.now();
     const { tokens } = await this.session.askQuietly({ listTokens: {} });
-    return tokens?.tokens.some((each) => each.id === invite.id) ?? false;
-  }
-
-  async #inviteAnew(): Promise<boolean> {
-    const { tokens, advice } = await this.session.ask({
-      createToken: { kind: "KIND_INVITE", role: this.role, shortCode: true, withQrCode: true },
-    });
-    if (!tokens) return false;
-    save(cardKey(this.session), JSON.stringify(tokens.tokens[0]));
-    setText(this.#advice, advice ? sentence(advice) : "");
-    return true;
+    if (tokens && this.invite === invite && !tokens.tokens.some((each) => each.id === invite.id))
+      this.invite = undefined;
   }
 }

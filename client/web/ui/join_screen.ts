@@ -1,13 +1,13 @@
 // What shows while the page is in no session. It says why, and always offers a way on.
 import type { Member } from "../member";
-import { type Address, addressOf, hrefOf, readTyped } from "../session/address";
+import { type Address, addressOf, hrefOf, looksLikeACode, readTyped } from "../session/address";
 import type { Barrier } from "../session/admission";
 import { listSessions } from "../session/lobby";
 import { save } from "../session/storage";
 import { counted } from "../words";
 import { type Component, h, rowsIn, setText } from "./dom";
-import { block, button, carefulButton, heading, line } from "./widgets";
-import { cardKey } from "./join_card";
+import { block, button, carefulButton, heading, line, note } from "./widgets";
+
 import { nameBox } from "./name_box";
 
 interface Offer {
@@ -91,20 +91,23 @@ export function joinScreen(member: Member, serverUrls: string[]): Component {
       enter(address);
     };
     const label = [h("b", {}, address.session), " ", h("span", { className: "note" }, detail)];
-    return h("li", {}, h("a", { href: hrefOf(address), onclick }, ...label));
+    return h("li", {}, h("a", { href: hrefOf({ ...address, code: "" }), onclick }, ...label));
   });
   const sessions = h("section", {}, heading("Sessions that you can join"), links);
   const again = button("Try again", () => enter(session.address));
   const forget = carefulButton("Forget my invites", () => {
-    session.kept.forgetAll();
-    save(cardKey(session), "");
+    save("forgotten", String(Date.now())); // Tells the other tabs.
     history.replaceState(null, "", session.address.server);
-    enter({ ...session.address, session: "", code: "" });
+    mistake = "";
+    member.forgetInvites();
   });
+  const url = /^(localhost|127\.|\[::1)/.test(location.host) ? ` --url ${location.origin}` : "";
+  const forOwners = note("Is this your own server? Run this on its machine, and open the link that it prints: ");
+  forOwners.append(h("code", {}, `boidsctl${url} invite --role admin --all-sessions`));
   const element = h(
     "div",
     { id: "join" },
-    block(h("h1", {}, "Boids"), reason, name.element, form, sessions, line(again, forget)),
+    block(h("h1", {}, "Boids"), reason, name.element, form, sessions, line(again, forget), forOwners),
   );
 
   return {
@@ -117,7 +120,7 @@ export function joinScreen(member: Member, serverUrls: string[]): Component {
       if (barrier && barrier !== listedFor) {
         listed = [];
         // A code that was typed where the session goes.
-        if (/^\w{4}-\w{4}$/.test(session.address.session)) code.value ||= session.address.session.toUpperCase();
+        if (looksLikeACode(session.address.session)) code.value ||= session.address.session.toUpperCase();
         void list(barrier);
       }
       listedFor = barrier;
@@ -127,6 +130,7 @@ export function joinScreen(member: Member, serverUrls: string[]): Component {
       name.update();
       showLinks(offers());
       sessions.hidden = !links.children.length;
+      forOwners.hidden = barrier?.kind !== "needs-code" && barrier?.kind !== "wrong-code";
       again.hidden = barrier?.kind !== "no-session";
       forget.hidden = !session.kept.all.length;
     },

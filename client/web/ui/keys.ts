@@ -2,14 +2,10 @@
 import { toolNames, tools } from "../input/tools";
 import type { Member } from "../member";
 import type { JoinCard } from "./join_card";
+import { keyOf } from "./widgets";
 
 const panPixels = 60;
 const zoomStep = 1.25;
-
-/** A key that types no Latin letter acts as the key in its place on a US keyboard. */
-function keyOf({ key, code }: KeyboardEvent): string {
-  return (/^[^ -~]$/.test(key) && code.startsWith("Key") ? code.slice(3) : key).toLowerCase();
-}
 
 function actions(member: Member, card: JoinCard): Record<string, (() => unknown) | undefined> {
   const { session, camera, inspector, sharedView, tools: controller } = member;
@@ -56,8 +52,9 @@ export function listenForKeys(member: Member, card: JoinCard): void {
     const [key, hasCtrl] = [keyOf(event), event.ctrlKey || event.metaKey];
     if (!member.session.isInside || event.altKey) return;
     // Typing is left to a box, and Space and the arrows to whatever control has the focus.
+    const isForBox = !hasCtrl || !target.matches("[data-shows=session]");
     if (
-      target.closest("dialog, textarea, input:not([type=range], [type=checkbox])") ||
+      (isForBox && target.closest("dialog, textarea, input:not([type=range], [type=checkbox])")) ||
       (!hasCtrl && target.closest("select"))
     )
       return;

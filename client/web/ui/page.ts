@@ -10,6 +10,7 @@ import { listenForKeys } from "./keys";
 import { notices, toasts } from "./notices";
 import { Panel } from "./panel/panel";
 import type { Stage } from "./stage";
+import { watchForDoubleTaps } from "./widgets";
 
 /** For what changes with no event: counts, plots, and lines that have had their time. */
 const refreshMs = 150;
@@ -52,6 +53,7 @@ export class Page {
     stage.element.tabIndex = 0;
     listenForGestures(stage.element, member.tools);
     listenForKeys(member, card);
+    watchForDoubleTaps();
     for (const type of ["click", "input", "change", "keydown"])
       this.element.addEventListener(type, () => member.noteChange());
   }
@@ -72,7 +74,9 @@ export class Page {
 
   /** So that a reload, or a bookmark in the browser, leads to the same session. */
   #showAddress(session: string): void {
-    const href = hrefOf({ ...this.member.session.address, session }, location.search);
+    const { address, replica } = this.member.session;
+    const code = this.member.isDisplay && !replica?.isAdmin ? address.code : "";
+    const href = hrefOf({ ...address, session, code }, location.search);
     if (href !== location.href) history.replaceState(null, "", href);
   }
 }

@@ -5,9 +5,32 @@ export function button(label: string, onclick: () => unknown, className = ""): H
   return h("button", { type: "button", className, onclick: () => void onclick() }, label);
 }
 
-/** For what cannot be undone: it acts at the second press. */
+const doubleTap = { milliseconds: 500, pixels: 24 };
+let lastClick: MouseEvent | undefined;
+let isSecondClick = false;
+
+/** Call once. */
+export function watchForDoubleTaps(): void {
+  const note = (click: MouseEvent): void => {
+    const last = lastClick;
+    lastClick = click;
+    isSecondClick =
+      last !== undefined &&
+      click.timeStamp < last.timeStamp + doubleTap.milliseconds &&
+      Math.hypot(click.clientX - last.clientX, click.clientY - last.clientY) < doubleTap.pixels;
+  };
+  addEventListener("click", note, { capture: true });
+}
+
+/** The second tap of a double one would repeat the deed, or do it to whatever has come under the finger. */
+export const unlessDoubleTap = (onclick: () => unknown) => (): unknown => isSecondClick || onclick();
+
+export const singleButton: typeof button = (label, onclick, className) =>
+  button(label, unlessDoubleTap(onclick), className);
+
+/** For what cannot be undone: it acts at a second press. */
 export function carefulButton(label: string, onclick: () => unknown): HTMLButtonElement {
-  const element = button(label, () => {
+  const element = singleButton(label, () => {
     if (element.textContent !== label) return onclick();
     setText(element, "Sure?");
     setTimeout(() => setText(element, label), 4000);
@@ -32,20 +55,42 @@ export const item = (name: string, detail: string, ...buttons: Node[]): HTMLElem
 export const heading = (text: string): HTMLElement => h("h2", {}, text);
 export const note = (text = ""): HTMLElement => h("p", { className: "note" }, text);
 
+/** A key that types no Latin letter acts as the key in its place on a US keyboard. */
+export function keyOf({ key, code }: KeyboardEvent): string {
+  return (/^[^ -~]$/.test(key) && code.startsWith("Key") ? code.slice(3) : key).toLowerCase();
+}
+
+export const isUndo = (event: KeyboardEvent): boolean =>
+  (event.ctrlKey || event.metaKey) && !event.shiftKey && keyOf(event) === "z";
+
 /** A box that shows a value of the session until someone types in it. */
 export class TypedBox {
   readonly element: HTMLInputElement;
   #isTyping = false;
+  #shown = "";
 
   /** `commit` gets the text at Enter or on leaving the box, and returns false to keep it there. */
   constructor(properties: Properties<HTMLInputElement>, commit: (text: string) => boolean | void) {
-    this.element = h("input", { autocomplete: "off", enterKeyHint: "done", ...properties });
+    this.element = h("input", { autocomplete: "off", enterKeyHint: "done", "data-shows": "session", ...properties });
     const finish = (): void => {
       if (this.#isTyping) this.#isTyping = commit(this.element.value) === false;
     };
     this.element.oninput = () => (this.#isTyping = true);
-    this.element.onblur = finish;
-    this.element.onkeydown = ({ key }) => (key === "Escape" ? this.revert() : key === "Enter" ? finish() : undefined);
+    // A box also loses the focus when the page removes, hides or disables it, and when its window is left.
+    this.element.onblur = () =>
+      queueMicrotask(() => {
+        if (document.activeElement === this.element) return;
+        if (this.element.offsetParent && !this.element.matches(":disabled")) finish();
+        else this.revert();
+      });
+    this.element.onkeydown = (event) => {
+      const takesBack = event.key === "Escape" || (this.#isTyping && isUndo(event));
+      if (takesBack) this.revert();
+      if (event.key === "Enter") finish();
+      if (takesBack && isUndo(event)) event.stopPropagation();
+    };
+    // The browser's own undo would show a value that the session no longer has.
+    this.element.onbeforeinput = ({ inputType }) => !inputType.startsWith("history");
   }
 
   get isTyping(): boolean {
@@ -54,9 +99,12 @@ export class TypedBox {
 
   revert(): void {
     this.#isTyping = false;
+    setValue(this.element, this.#shown);
   }
 
   show(text: string): void {
+    this.#shown = text;
+    if (this.element.matches(":disabled")) this.#isTyping = false;
     if (!this.#isTyping) setValue(this.element, text);
   }
 }

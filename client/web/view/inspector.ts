@@ -38,6 +38,11 @@ export class Inspector {
     this.#wanted = { id };
   }
 
+  /** The camera stops following a boid that another member picked. */
+  stopFollowingShared(): void {
+    if (!this.#wanted?.isOwn) this.follows = false;
+  }
+
   drop(): void {
     this.#wanted = this.shown = this.#askedFor = null;
     this.#isZooming = false;

@@ -82,6 +82,7 @@ export class SharedView {
   }
 
   lookAway(): void {
+    if (this.#shown) this.inspector.stopFollowingShared();
     this.#shown = null;
   }
 

@@ -23,22 +23,24 @@
 namespace boids {
 namespace {
 
-bool lists_cpu(const std::string& list) { return ("," + list + ",").find(",cpu,") != list.npos; }
+bool lists(const std::string& list, const std::string& word) {
+  return ("," + list + ",").find("," + word + ",") != list.npos;
+}
 
-/// The process's cgroup in the v2 hierarchy, or in v1's for the CPU. It ends with a slash.
-std::string own_cgroup(const std::string& root, bool is_v2) {
+/// The process's cgroup in the v2 hierarchy, or in v1's for a controller. It ends with a slash.
+std::string own_cgroup(const std::string& root, bool is_v2, const std::string& controller) {
   std::ifstream lines(root + "/proc/self/cgroup");
   for (std::string id, controllers, path; std::getline(lines, id, ':') &&
                                           std::getline(lines, controllers, ':') &&
                                           std::getline(lines, path);) {
-    if (is_v2 ? controllers.empty() : lists_cpu(controllers))
+    if (is_v2 ? controllers.empty() : lists(controllers, controller))
       return path == "/" ? path : path + "/";
   }
   return "";
 }
 
 /// The folders of the process's cgroups and of their ancestors, as far up as they are mounted.
-std::vector<std::string> cpu_cgroup_folders(const std::string& root) {
+std::vector<std::string> cgroup_folders(const std::string& root, const std::string& controller) {
   std::vector<std::string> folders;
   std::ifstream mounts(root + "/proc/self/mountinfo");
   for (std::string line; std::getline(mounts, line);) {
@@ -53,9 +55,9 @@ std::vector<std::string> cpu_cgroup_folders(const std::string& root) {
     fields >> skipped >> skipped >> skipped >> top >> mount_point;
     while (skipped != "-" && fields) fields >> skipped;
     fields >> type >> skipped >> options;
-    if (type != "cgroup2" && !(type == "cgroup" && lists_cpu(options))) continue;
+    if (type != "cgroup2" && !(type == "cgroup" && lists(options, controller))) continue;
     if (top != "/") top += '/';
-    const std::string own = own_cgroup(root, type == "cgroup2");
+    const std::string own = own_cgroup(root, type == "cgroup2", controller);
     if (!own.starts_with(top)) continue;
     const std::string folder = root + mount_point + "/" + own.substr(top.size());
     for (std::size_t end = root.size() + mount_point.size(); end != folder.npos;
@@ -96,7 +98,7 @@ unsigned usable_cores() {
 
 std::optional<double> cpu_quota(const std::string& root) {
   std::optional<double> tightest;
-  for (const std::string& folder : cpu_cgroup_folders(root)) {
+  for (const std::string& folder : cgroup_folders(root, "cpu")) {
     // With no quota, v2 says "max" and v1 says -1. A file that is not there changes nothing.
     double quota = 0;
     double period = 0;
@@ -106,6 +108,21 @@ std::optional<double> cpu_quota(const std::string& root) {
     if (quota > 0 && period > 0) tightest = std::min(quota / period, tightest.value_or(HUGE_VAL));
   }
   return tightest;
+}
+
+std::uint64_t usable_memory(const std::string& root) {
+  auto least = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    if (rlimit limit{}; getrlimit(resource, &limit) == 0)
+      least = std::min<std::uint64_t>(least, limit.rlim_cur);
+  }
+  for (const std::string& folder : cgroup_folders(root, "memory")) {
+    for (const char* const file : {"/memory.max", "/memory.limit_in_bytes"}) {
+      if (std::uint64_t bytes = 0; std::ifstream(folder + file) >> bytes)
+        least = std::min(least, bytes);
+    }
+  }
+  return least;
 }
 
 std::size_t raise_file_limit() {

@@ -5,8 +5,10 @@
 #include <functional>
 #include <mutex>
 #include <thread>
+#include <type_traits>
 #include <utility>
 
+#include "common/core/out_of_memory.hpp"
 #include "common/net/loop/loop.hpp"
 
 namespace boids::net {
@@ -21,12 +23,21 @@ class BackgroundQueue {
   void run(Work work, Then then) {
     const std::lock_guard lock(mutex_);
     jobs_.emplace_back([this, work = std::move(work), then = std::move(then)]() mutable {
-      loop_.post([result = work(), then = std::move(then)] { then(result); });
+      loop_.post([result = result_of(work), then = std::move(then)] { then(result); });
     });
     wake_.notify_one();
   }
 
  private:
+  template <class Work>
+  static auto result_of(Work& work) {
+    if constexpr (std::is_constructible_v<decltype(work()), Error>) {
+      return unless_out_of_memory([&work] { return work(); });
+    } else {
+      return work();
+    }
+  }
+
   /// Empty once the thread is to stop.
   std::function<void()> next_job(const std::stop_token& stop) {
     std::unique_lock lock(mutex_);

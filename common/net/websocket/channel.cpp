@@ -14,6 +14,7 @@
 
 #include "common/core/text.hpp"
 #include "common/net/address.hpp"
+#include "common/net/websocket/backlog.hpp"
 #include "common/net/websocket/connector.hpp"
 #include "common/net/websocket/handshake.hpp"
 
@@ -64,7 +65,7 @@ CloseReason reason_for(const boost::system::error_code& error) {
 }  // namespace
 
 /// One WebSocket connection, owned by its pending operations and used on the loop's thread only.
-class Channel : public std::enable_shared_from_this<Channel> {
+class Channel final : public Backlog::Reader, public std::enable_shared_from_this<Channel> {
  public:
   Channel(tcp::socket socket, SocketLimits limits)
       : executor_(socket.get_executor()),
@@ -72,7 +73,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
         wake_writer_(executor_, Time::max()),
         wake_reader_(executor_, Time::max()),
         deadline_(executor_),
-        limits_(limits) {}
+        limits_(std::move(limits)) {}
 
   void tell(std::shared_ptr<Receiver> receiver) { receiver_ = std::move(receiver); }
 
@@ -148,26 +149,47 @@ class Channel : public std::enable_shared_from_this<Channel> {
     if (!receiver_) return;
     if (connector_) connector_->cancel();
     beast_close_socket(transport());
+    clear_queue();
+    finish_writing();
     wake_writer_.cancel();
     wake_reader_.cancel();
     deadline_.cancel();
     std::exchange(receiver_, nullptr)->on_close(reason);
   }
 
+  void drop_for_backlog() override {
+    const auto keep_alive = shared_from_this();
+    end_because({"reading too slowly, while too much waited for all clients together",
+                 CloseReason::Cause::peer_too_slow});
+  }
+
  private:
   Transport& transport() { return stream_.next_layer(); }
 
   void queue_message(const Bytes& message) {
-    if (closing_ || !message) return;
+    if (closing_ || !receiver_ || !message) return;
     queued_bytes_ += message->size();
     queue_.push_back({message});
+    if (limits_.backlog) limits_.backlog->add(*this, message);
     if (queued_bytes_ > limits_.queued_bytes) {
-      queue_.clear();
+      clear_queue();
       close(CloseCode::refused,
             {"reading too slowly: more than " + counted(limits_.queued_bytes, "byte") + " waiting",
              CloseReason::Cause::peer_too_slow});
     }
     wake_writer();
+    if (limits_.backlog) limits_.backlog->trim();
+  }
+
+  void clear_queue() {
+    for (const Outgoing& each : std::exchange(queue_, {})) {
+      if (each.message && limits_.backlog) limits_.backlog->remove(*this, each.message);
+    }
+  }
+
+  void finish_writing() {
+    const Bytes written = std::exchange(being_written_, nullptr);
+    if (written && limits_.backlog) limits_.backlog->remove(*this, written);
   }
 
   void queue_ping(std::optional<std::uint32_t> number) {
@@ -244,7 +266,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
         continue;
       }
       if (!queue_.empty()) {
-        message = std::move(queue_.front().message);
+        message = being_written_ = std::move(queue_.front().message);
         queue_.pop_front();
         queued_bytes_ -= message->size();
       } else if (closing_) {
@@ -255,6 +277,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
       }
       if (message) {
         co_await stream_.async_write(asio::buffer(*message), use_awaitable);
+        finish_writing();
       } else {
         if (std::exchange(has_writing_to_do_, false)) direct()->release();
         beast::error_code woken;
@@ -298,6 +321,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
   std::deque<Outgoing> queue_;
 
   std::size_t queued_bytes_ = 0;
+  Bytes being_written_;  ///< It has left the queue, but not the backlog.
   Bytes offered_;
   std::optional<websocket::close_reason> closing_;
   CloseReason::Cause closing_cause_ = CloseReason::Cause::other;
@@ -372,7 +396,7 @@ void Socket::drop(const std::string& reason) const {
 void answer(tcp::socket socket, SocketLimits limits, const Tls& tls,
             const Listener::Greeter& greeter) {
   const RemoteEndpoint remote = remote_of(socket);
-  const auto channel = std::make_shared<Channel>(std::move(socket), limits);
+  const auto channel = std::make_shared<Channel>(std::move(socket), std::move(limits));
   channel->tell(greeter(Socket(channel), remote));
   channel->spawn(channel->run_as_server(tls));
 }
@@ -380,7 +404,7 @@ void answer(tcp::socket socket, SocketLimits limits, const Tls& tls,
 void dial(Loop& loop, const Url& url, SocketLimits limits, std::shared_ptr<Receiver> receiver,
           Tls tls) {
   require(tls != nullptr || !url.secure, "a secure URL comes with TLS settings");
-  const auto channel = std::make_shared<Channel>(tcp::socket(loop.context()), limits);
+  const auto channel = std::make_shared<Channel>(tcp::socket(loop.context()), std::move(limits));
   channel->tell(std::move(receiver));
   channel->spawn(channel->run_as_client(url, std::move(tls)));
 }

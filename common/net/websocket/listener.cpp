@@ -93,10 +93,8 @@ Result<std::unique_ptr<Listener>> open_localhost(Loop& loop, std::uint16_t port)
     const auto error = listener->add({boost::asio::ip::address_v6::loopback(), chosen});
     // Any other error means that the machine has no ::1.
     if (error != boost::asio::error::address_in_use) return {std::move(listener)};
-    if (port == 0 && tried < max_ports_tried) continue;
-    listener->warning = "another program listens on " + Address{"::1", chosen}.text() +
-                        ", so clients must use 127.0.0.1, not localhost";
-    return {std::move(listener)};
+    // Whatever has the port there would be sent the tokens that are meant for this server.
+    if (port != 0 || tried == max_ports_tried) return cannot_listen({"::1", chosen}, error);
   }
 }
 

@@ -33,8 +33,6 @@ class Listener {
   virtual std::vector<Address> addresses() const = 0;
   /// Until this, connections wait.
   virtual void start(Settings settings) = 0;
-
-  std::string warning;  ///< Empty unless one of localhost's addresses was taken.
 };
 
 }  // namespace boids::net

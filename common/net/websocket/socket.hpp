@@ -34,12 +34,15 @@ struct CloseReason {
   Cause cause = Cause::other;
 };
 
+class Backlog;
+
 struct SocketLimits {
   std::size_t incoming_message_bytes = 0;
   /// When more than this waits to be written, the connection is closed.
   std::size_t queued_bytes = 0;
   /// For connecting, TLS and the WebSocket upgrade together.
   Duration handshake_time = std::chrono::seconds(5);
+  std::shared_ptr<Backlog> backlog{};  ///< Shared by a server's connections. Null on a client.
 };
 
 /// The other end of a connection.

@@ -39,7 +39,7 @@ void add_session(const session::Runner& runner, Families& out) {
   const session::PublishedState record = runner.latest();
   const Families::Labels labels{{"session", runner.name()}};
   out.add("boids_session_boids", "Boids in the world.", record.stage.world->boid_count(), labels);
-  out.add("boids_session_members", "Members connected.", record.state->members_size(), labels);
+  out.add("boids_session_members", "Members connected.", record.members->size(), labels);
   out.add("boids_session_ticks_per_second", "Over the last second; 0 while paused.",
           record.ticks_per_second, labels);
   out.add("boids_session_tick_seconds", "The mean cost of a tick over the last second.",

@@ -41,7 +41,7 @@ Result<auth::ClientOrigin> OriginPolicy::admit(const net::HttpRequest& request,
                     std::ranges::count(own_hosts, named->host) != 0)) {
       return Error::forbidden(
           "the Host " + in_quotes(host) +
-          " is not this server's; use localhost, or start it with --require-token");
+          " is not this server's; use localhost, or start it without --require-token=false");
     }
   }
   const std::string origin = lower_case(request.header("origin"));

@@ -12,7 +12,7 @@ namespace boids::gateway {
 
 /// Decides from a request's headers whether it may come in, and whether it needs a token.
 struct OriginPolicy {
-  /// Whether the server listens on loopback, and nobody has asked for tokens anyway.
+  /// Only with --require-token=false.
   bool trusts_locals = false;
   /// Besides localhost and loopback addresses, the names by which a trusted client may call it.
   std::vector<std::string> own_hosts{};

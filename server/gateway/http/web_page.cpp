@@ -11,12 +11,13 @@
 namespace boids::gateway {
 namespace {
 
-/// On loopback the page is an admin's, so only the given sites may frame it. It loads nothing from
+/// The page may be an admin's, so only the given sites may frame it. It loads nothing from
 /// elsewhere, and text cannot become HTML.
 std::string content_security_policy(std::vector<std::string> framers) {
   std::erase(framers, "null");  // A policy has no word for pages that have no origin.
   return "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; "
-         "img-src 'self' data:; connect-src ws: wss:; require-trusted-types-for 'script'; "
+         "img-src 'self' data:; connect-src ws: wss: http: https:; require-trusted-types-for "
+         "'script'; "
          "frame-ancestors " +
          (framers.empty() ? "'none'" : joined(framers, " "));
 }

@@ -30,7 +30,8 @@ struct Hosting {
   Gateway& gateway;
   session::Caller caller;
   v1::Token token;
-  std::string session;
+  auth::Holder holder;
+  std::string session;  ///< Empty in the lobby.
 
   net::Url url_of(const std::string& name) const {
     net::Url url = gateway.settings().linked;
@@ -38,7 +39,7 @@ struct Hosting {
     return url;
   }
 
-  void log(const std::string& action) const { spdlog::info("{} {}", caller.peer->name, action); }
+  void log(const std::string& action) const { spdlog::info("{} {}", holder.name, action); }
 
   auto replying(v1::Reply reply) const {
     return [to = caller, reply = std::move(reply)](const Result<>& done) {
@@ -104,7 +105,7 @@ struct Hosting {
     TRY(gateway.directory().check_erasable(erase.name()));
     if (erase.name() == session)
       return Error{"a connection cannot delete its own session; do it from the lobby", "name"};
-    const Error why = Error::forbidden(caller.peer->name + " deleted the session " + erase.name());
+    const Error why = Error::forbidden(holder.name + " deleted the session " + erase.name());
     for (const auto& connection : gateway.established()) {
       if (connection->session_name() == erase.name()) connection->end(why);
     }
@@ -126,60 +127,87 @@ struct Hosting {
     return Done{};
   }
 
-  /// A viewer gets a new personal token at each start, so one person may have several. This revokes
-  /// the others, unless someone of the same name is using them.
-  void revoke_their_other_tokens(const v1::Token& personal, const Error& why,
-                                 v1::Reply reply) const {
+  std::vector<std::shared_ptr<Connection>> members() const {
+    auto all = gateway.established();
+    std::erase_if(all, [this](const auto& each) {
+      return each->member_id() == 0 || each->session_name() != session;
+    });
+    return all;
+  }
+
+  /// A client with no device key is known only by its invite and its name.
+  void revoke_namesakes(const v1::Token& personal, const Error& why, v1::Reply reply) const {
     gateway.access().find_unused(
         [personal](const v1::Token& each) {
-          return each.invite() == personal.invite() && each.label() == personal.label();
+          return each.device() == 0 && each.invite() == personal.invite() &&
+                 each.label() == personal.label();
         },
         [*this, why, reply = std::move(reply)](const std::vector<v1::Token>& others) {
           gateway.access().revoke(others, why, replying(reply));
         });
   }
 
-  v1::Reply reply_to_kick(const v1::Token& theirs) const {
-    v1::Reply reply;
-    if (theirs.kind() != v1::Token::KIND_PERSONAL) {
-      reply.set_advice("that member did not join by an invite, and so can connect again");
-    } else if (!auth::covers(token, theirs.session())) {
-      reply.set_advice(
-          "that member's token is for the whole server, so only an admin of the whole server can "
-          "revoke it; until then the member can connect again");
-    } else if (!tokens([&](const v1::Token& each) {
-                  return each.id() == theirs.invite();
-                }).empty()) {
-      reply.set_advice(
-          "the invite is still open, so that member can join again until you close it");
-      reply.set_terminal_advice("'boidsctl token revoke " + theirs.invite() + "' closes it");
+  /// `present` is null for someone who is away.
+  Result<> kick_out(const v1::Token& theirs, const auth::Holder& whom, Connection* present) const {
+    const bool is_admin = theirs.role() == v1::ROLE_ADMIN;
+    if (!auth::covers(token, theirs.session()) && is_admin)
+      return Error::forbidden("an admin of the whole server can be kicked only by another one");
+    const Error why = Error::forbidden(holder.name + " kicked you out of " + session);
+    log("kicked " + whom.name + " out of " + session);
+    auth::Access::Kick kick{theirs, whom, session, token, {}};
+    for (const auto& each : members()) {
+      if (each->holder().name != whom.name) kick.spared.insert(each->token().id());
     }
-    return reply;
+    if (present != nullptr) present->kick(why);
+
+    const bool is_own =
+        theirs.id() == token.id() || (is_admin && whom.device != 0 && whom.device == holder.device);
+    if (!auth::is_invited(theirs) || is_own) {
+      v1::Reply reply;
+      reply.set_advice(auth::is_invited(theirs)
+                           ? "that was you, in another window, which can connect again"
+                           : "that member did not join by an invite, and so can connect again");
+      session::answer(caller, reply);
+      return Done{};
+    }
+    gateway.access().kick(kick, why, [*this, theirs, why](const Result<v1::Token>& record) {
+      if (!record) return session::refuse(caller, record.error());
+      v1::Reply reply;
+      if (gateway.access().keyring().has(theirs.invite())) {
+        reply.set_advice(
+            "the invite is still open, so until you close it that member could join from another "
+            "device");
+        reply.set_terminal_advice("'boidsctl token revoke " + theirs.invite() + "' closes it");
+      }
+      const bool has_namesakes =
+          theirs.kind() == v1::Token::KIND_PERSONAL && auth::covers(token, theirs.session());
+      has_namesakes ? revoke_namesakes(theirs, why, reply) : session::answer(caller, reply);
+    });
+    return Done{};
   }
 
   Result<> operator()(const v1::Kick& kick) const {
-    for (const auto& connection : gateway.established()) {
-      if (kick.member() == 0 || connection->member_id() != kick.member() ||
-          connection->session_name() != session)
-        continue;
-      const v1::Token theirs = connection->token();
-      const bool personal = theirs.kind() == v1::Token::KIND_PERSONAL;
-      if (!auth::covers(token, theirs.session()) && theirs.role() == v1::ROLE_ADMIN)
-        return Error::forbidden("an admin of the whole server can be kicked only by another one");
-      const Error why = Error::forbidden(caller.peer->name + " kicked you out of " + session);
-      log("kicked member " + std::to_string(kick.member()) + " out of " + session);
-      connection->kick(why);
-      const v1::Reply reply = reply_to_kick(theirs);
-      if (personal && auth::covers(token, theirs.session())) {
-        gateway.access().revoke({theirs}, why, [](const Result<>&) {});
-        revoke_their_other_tokens(theirs, why, reply);
-      } else {
-        session::answer(caller, reply);
-      }
-      return Done{};
+    for (const auto& each : members()) {
+      if (each->member_id() == kick.member())
+        return kick_out(each->token(), each->holder(), each.get());
     }
+    for (const v1::Token& each : away()) {
+      if (each.id() == kick.token() && each.kind() == v1::Token::KIND_PERSONAL)
+        return kick_out(each, {each.label(), each.device()}, nullptr);
+    }
+    if (!kick.token().empty())
+      return Error{"nobody who is away has that token", "token", Error::Code::not_found};
     return Error{"there is no member with id " + std::to_string(kick.member()), "member",
                  Error::Code::not_found};
+  }
+
+  std::vector<v1::Token> away() const {
+    std::vector<v1::Token> present;
+    for (const auto& each : members()) present.push_back(each->token());
+    std::vector<v1::Token> all = gateway.access().away(session, present);
+    std::erase_if(all,
+                  [this](const v1::Token& each) { return !auth::covers(token, each.session()); });
+    return all;
   }
 
   Result<> operator()(const v1::CreateToken& wanted) const {
@@ -228,8 +256,9 @@ struct Hosting {
     return Done{};
   }
 
-  Result<> operator()(const v1::ListTokens& /*list*/) const {
-    session::answer(caller, listing(tokens([](const v1::Token&) { return true; })));
+  Result<> operator()(const v1::ListTokens& list) const {
+    const auto lets_in = [](const v1::Token& each) { return each.kind() != v1::Token::KIND_KICK; };
+    session::answer(caller, listing(list.away() ? away() : tokens(lets_in)));
     return Done{};
   }
 
@@ -250,12 +279,14 @@ struct Hosting {
 
 }  // namespace
 
-void serve_hosting(Gateway& gateway, const session::Caller& caller, const v1::Token& token,
-                   const std::string& session, const HostingRequest& request) {
-  gateway.access().catch_up([hosting = Hosting{gateway, caller, token, session}, request] {
-    if (const auto begun = std::visit(hosting, request); !begun)
-      session::refuse(hosting.caller, begun.error());
-  });
+void serve_hosting(Gateway& gateway, const Connection& from, const session::Caller& caller,
+                   const HostingRequest& request) {
+  gateway.access().catch_up(
+      [hosting = Hosting{gateway, caller, from.token(), from.holder(), from.session_name()},
+       request] {
+        if (const auto begun = std::visit(hosting, request); !begun)
+          session::refuse(hosting.caller, begun.error());
+      });
 }
 
 }  // namespace boids::gateway

@@ -13,8 +13,10 @@ namespace {
 /// A world that is past the limit already may stay there.
 Result<> check_player_boids(const Forecast& forecast, const sim::World& world,
                             std::uint64_t limit) {
-  const std::uint64_t counts = size_of(world.settings(), {}).boids;
-  if (limit == 0 || (forecast.size.boids <= std::max(limit, counts) &&
+  const std::uint64_t peak = peak_boids(world, world.settings(), nullptr);
+  const std::uint64_t overshoot =
+      forecast.overshoot.value_or(peak - size_of(world.settings(), {}).boids);
+  if (limit == 0 || (forecast.size.boids + overshoot <= std::max(limit, peak) &&
                      forecast.living <= std::max<std::uint64_t>(limit, world.boid_count())))
     return Done{};
   return Error{"an admin has limited the players to " + counted(limit, "boid") + " in all", "count",

@@ -73,14 +73,14 @@ Result<Forecast> forecast(const sim::World& world, const OneOf<Erase, RemoveSpec
 }
 
 Result<Forecast> forecast(const sim::World& world, const Set& set) {
-  auto expected = forecast_with(sim::assigned(world.settings(), without_formulas(set.assignments)),
-                                world.scenario);
+  const auto after = TRY(sim::assigned(world.settings(), without_formulas(set.assignments)));
+  Forecast expected{size_of(after, world.scenario.things)};
+  expected.overshoot = peak_boids(world, after, &set) - expected.size.boids;
   const auto counts_boids = [&](const sim::Assignment& each) {
     const auto target = sim::resolve(world.settings(), each.key);
     return target && target->parameter->key == "count";
   };
-  if (expected && std::ranges::any_of(set.assignments, counts_boids))
-    expected->living = expected->size.boids;
+  if (std::ranges::any_of(set.assignments, counts_boids)) expected.living = expected.size.boids;
   return expected;
 }
 
@@ -213,6 +213,25 @@ Result<Outcome> perform(sim::World& world, const RemoveSpecies& remove) {
 }
 
 }  // namespace
+
+std::uint64_t peak_boids(const sim::World& world, const sim::Settings& after, const Set* set) {
+  std::uint64_t total = 0;
+  for (std::size_t i = 0; i < after.species.size(); ++i) {
+    const std::string key = "species." + after.species[i].name + ".count";
+    const auto is_its_count = [&](const sim::Assignment& each) {
+      return each.key == key || each.key == "count";
+    };
+    const auto glide = std::ranges::find_if(world.glides, is_its_count, &sim::Glide::to);
+    std::uint64_t other_end = 0;
+    if (set != nullptr && std::ranges::any_of(set->assignments, is_its_count)) {
+      if (set->over_ticks > 0) other_end = world.settings().species[i].count;
+    } else if (glide != world.glides.end()) {
+      other_end = static_cast<std::uint64_t>(std::get<double>(glide->to.value));
+    }
+    total += std::max<std::uint64_t>(after.species[i].count, other_end);
+  }
+  return total;
+}
 
 Result<Forecast> forecast_edit(const sim::World& world, const Edit& edit) {
   return std::visit([&](const auto& kind) { return forecast(world, kind); }, edit);

@@ -17,6 +17,9 @@ struct Forecast {
   /// If it may add boids, how many will be alive. `size` goes by the counts, which deaths leave
   /// alone.
   std::uint64_t living = 0;
+  /// How far the counts may rise above `size` on the way, while they glide. None if the edit leaves
+  /// their glides as they are.
+  std::optional<std::uint64_t> overshoot{};
 };
 
 /// What an event tells the members. The protocol's Event says what each part means.
@@ -36,6 +39,10 @@ struct Outcome {
   Announcement announcement;
   v1::Reply reply{};
 };
+
+/// The most that the counts may add up to while they glide. `set` may be null, or else has made the
+/// settings `after`.
+std::uint64_t peak_boids(const sim::World& world, const sim::Settings& after, const Set* set);
 
 /// An error if the edit's settings are refused.
 Result<Forecast> forecast_edit(const sim::World& world, const Edit& edit);

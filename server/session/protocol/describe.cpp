@@ -1,7 +1,6 @@
 #include "server/session/protocol/describe.hpp"
 
 #include <cmath>
-#include <map>
 #include <set>
 #include <utility>
 
@@ -41,16 +40,6 @@ v1::Parameter parameter_to_wire(const sim::Parameter& parameter) {
 
 bool differ(const google::protobuf::MessageLite& a, const google::protobuf::MessageLite& b) {
   return a.SerializeAsString() != b.SerializeAsString();
-}
-
-void write_members(const v1::Update& before, const v1::Update& after, v1::Update& update) {
-  std::map<std::uint32_t, const v1::Member*> old;
-  for (const v1::Member& each : before.members()) old.emplace_hint(old.end(), each.id(), &each);
-  for (const v1::Member& each : after.members()) {
-    const auto known = old.extract(each.id());
-    if (known.empty() || differ(*known.mapped(), each)) *update.add_members() = each;
-  }
-  for (const auto& [id, each] : old) update.add_dropped_members(id);
 }
 
 /// Whether the change touched the thing, or a setting that fills in what the thing lacks.
@@ -107,6 +96,10 @@ v1::Member to_wire(const Peer& peer) {
   result.set_demoted(peer.is_demoted);
   if (result.id() != 0) result.set_colour(member_colour(result.id()));
   return result;
+}
+
+void write_members(const Members& members, google::protobuf::RepeatedPtrField<v1::Member>& out) {
+  for (const auto& member : members) *out.Add() = to_wire(*member);
 }
 
 std::optional<sim::Value> value_from_wire(const v1::Value& value) {
@@ -263,7 +256,7 @@ v1::Update difference(const v1::Update& before, const v1::Update& after) {
     *update.mutable_scenario_values() = after.scenario_values();
   if (differ(before.presentation(), after.presentation()))
     *update.mutable_presentation() = after.presentation();
-  write_members(before, after, update);
+
   return update;
 }
 
@@ -285,9 +278,11 @@ Bytes welcome(const Peer& peer, const PublishedState* session) {
     v1::Update& whole = *out.mutable_state() = describe(*session->stage.world);
     whole.clear_layout();  // The rest of the state has it too.
     whole.MergeFrom(*session->state);
+    write_members(*session->members, *whole.mutable_members());
     add_rights(whole);
     whole.mutable_thing_kinds()->Add(wire::thing_traits().begin(), wire::thing_traits().end());
   }
+  out.set_time_us(wire::microseconds_of(Clock::now()));
   out.set_personal_token(peer.personal_token);
   out.mutable_servers()->Add(peer.servers.begin(), peer.servers.end());
   out.set_max_message_bytes(peer.max_message_bytes);

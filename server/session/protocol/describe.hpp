@@ -16,6 +16,7 @@ v1::Value value_to_wire(const sim::Value& value);
 v1::Setting to_wire(const sim::Assignment& assignment);
 v1::Thing to_wire(const sim::Thing& thing);
 v1::Member to_wire(const Peer& peer);
+void write_members(const Members& members, google::protobuf::RepeatedPtrField<v1::Member>& out);
 
 using SettingList = google::protobuf::RepeatedPtrField<v1::Setting>;
 
@@ -32,8 +33,8 @@ v1::Bookmarks describe(const Bookmarks& bookmarks);
 v1::ScenarioValues describe_values(const sim::Settings& settings);
 v1::Inspection describe(const sim::Inspection& inspection, const sim::World& world);
 
-/// What a client that knows `before` must be told in order to know `after`. Settings and things
-/// are left to describe().
+/// What a client that knows `before` must be told in order to know `after`. Settings, things and
+/// members are left out.
 v1::Update difference(const v1::Update& before, const v1::Update& after);
 
 /// In the lobby there is no session.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "common/core/out_of_memory.hpp"
 #include "common/wire/boids.hpp"
 #include "common/wire/measures.hpp"
 #include "common/wire/messages.hpp"
@@ -88,7 +89,7 @@ struct ReadHandler::Visitor {
     status.set_seed(world.scenario.seed);
     status.set_boids(static_cast<std::uint32_t>(world.boid_count()));
     status.set_predators(static_cast<std::uint32_t>(world.predators.size()));
-    *status.mutable_members() = published.state->members();
+    write_members(*published.members, *status.mutable_members());
     *status.mutable_policy() = published.state->policy();
     *status.mutable_pace() = published.state->pace();
     status.set_ticks_per_second(published.ticks_per_second);
@@ -183,11 +184,12 @@ void ReadHandler::answer(const PublishedState& published, const Caller& caller, 
   const sim::World& world = *published.stage.world;
   v1::Reply reply;
   reply.set_tick(world.tick);
-  if (const auto done = std::visit(Visitor{*this, published, world, caller.peer, reply}, read)) {
+  const auto done = unless_out_of_memory([&]() -> Result<> {
+    TRY(std::visit(Visitor{*this, published, world, caller.peer, reply}, read));
     session::answer(caller, std::move(reply));
-  } else {
-    refuse(caller, done.error());
-  }
+    return Done{};
+  });
+  if (!done) refuse(caller, done.error());
   trim_captures();
 }
 
@@ -195,12 +197,14 @@ void ReadHandler::trim_captures() {
   captures_.remove_if([](const Capture& each) { return each.peer.expired(); });
   while (true) {
     std::size_t all = 0;
+    std::size_t largest = 0;
     std::map<std::string, std::size_t> by_group;
     for (const Capture& each : captures_) {
       all += each.boids.size();
+      largest = std::max(largest, each.boids.size());
       by_group[each.group] += each.boids.size();
     }
-    if (all <= max_captured_boids) return;
+    if (all <= std::min(max_captured_boids, max_captures * largest)) return;
     // Of equals it finds the first, which is the oldest.
     captures_.erase(std::ranges::max_element(
         captures_, {}, [&](const Capture& each) { return by_group[each.group]; }));

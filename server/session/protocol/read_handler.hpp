@@ -18,9 +18,10 @@ const v1::Scenarios& scenario_list();
 /// Answers read requests. For a large world that takes a while, so it runs on a thread of its own.
 class ReadHandler {
  public:
-  /// Exports in progress hold at most this many boids together. Past it, the group of requesters
-  /// that holds the most loses its oldest.
+  /// Exports in progress hold at most this many boids together, and this many times the largest.
+  /// Past it, the group of requesters that holds the most loses its oldest.
   static constexpr std::size_t max_captured_boids = 2 * std::size_t{max_boids};
+  static constexpr std::size_t max_captures = 8;
 
   void answer(const PublishedState& published, const Caller& caller, const Read& read);
 

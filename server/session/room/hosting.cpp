@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <spdlog/spdlog.h>
+
 #include "common/core/text.hpp"
 #include "common/wire/locks.hpp"
 #include "server/session/protocol/describe.hpp"
@@ -10,6 +12,11 @@
 
 namespace boids::session {
 namespace {
+
+/// Whether being made a watcher follows it to any other invite.
+bool is_followed_by_device(const Peer& peer) {
+  return peer.has_personal_token && peer.role == v1::ROLE_PLAY && peer.device_key != 0;
+}
 
 Announcement announcement_of(const Configure& configure) {
   std::vector<std::string> parts;
@@ -41,34 +48,37 @@ Announcement announcement_of(const Configure& configure) {
 }  // namespace
 
 void Room::join(const std::shared_ptr<Peer>& peer) {
-  peer->is_demoted = told_->is_demoted(*peer);
-  Members members = *members_;
-  // If the same client is still listed under an older connection, it takes that place and id.
-  const auto older = std::ranges::find(members, peer->client_key, &Peer::client_key);
-  const bool is_back = peer->client_key != 0 && older != members.end();
-  std::string summary = "joined";
-  if (is_back) {
-    summary = (*older)->name == peer->name ? "reconnected" : "is the new name of " + (*older)->name;
-    peer->member_id = std::exchange(*older, peer)->member_id.load();
-  } else {
-    peer->member_id = control_.clients.member_for(peer->client_key);
-    members.push_back(peer);
-  }
-  peer->send(welcome(*peer, &published_));
-  members_ = std::make_shared<const Members>(std::move(members));
+  const bool is_known_device =
+      is_followed_by_device(*peer) && std::ranges::count(control_.demoted, peer->device_key) != 0;
+  peer->is_demoted = told_->is_demoted(*peer) || is_known_device;
+  const std::shared_ptr<Peer> older = roster_.add(peer, control_.clients);
   tell_simulation();
-  announce(peer.get(), {summary});
-  if (!is_back && peer->client_key != 0 && hooks_.takes_edits())
+  peer->send(welcome(*peer, &publish()));
+  const bool is_renamed = older && older->name != peer->name;
+  is_snapshot_stale_ = has_event_since_snapshot_ = true;
+  announce_member(*peer,
+                  is_renamed ? "is the new name of " + older->name
+                  : older    ? "reconnected"
+                             : "joined",
+                  true);
+  if ((!older || is_renamed) && peer->client_key != 0 && hooks_.takes_edits())
     store({}, entry_of(control_, peer->client_key));
 }
 
 void Room::leave(const std::shared_ptr<Peer>& peer) {
-  Members members = *members_;
-  if (std::erase(members, peer) == 0) return;
-  members_ = std::make_shared<const Members>(std::move(members));
+  if (!roster_.remove(peer)) return;
   tell_simulation();
+  publish();
   if (presentation_.member() == peer->member_id) presentation_.Clear();
-  announce(peer.get(), {peer->kicked ? "was kicked" : "left"});
+  announce_member(*peer, peer->kicked ? "was kicked" : "left", false);
+}
+
+void Room::announce_member(Peer& peer, const std::string& deed, bool is_coming) {
+  if (peer.kicked || roster_.may_announce(is_coming, hooks_.now())) {
+    announce(&peer, {deed});
+  } else {
+    spdlog::info("{}: {} {}", published_.session, peer.name, deed);
+  }
 }
 
 void Room::notice_cursor(bool of_a_player) {
@@ -102,8 +112,8 @@ Result<> Room::carry_out(const Caller& caller, const Configure& configure) {
 
 Result<> Room::carry_out(const Caller& caller, Demote demote) {
   const auto member = std::ranges::find_if(
-      *members_, [&](const auto& each) { return each->member_id == demote.member; });
-  if (member == members_->end()) {
+      *roster_.members(), [&](const auto& each) { return each->member_id == demote.member; });
+  if (member == roster_.members()->end()) {
     return Error{"there is no member with id " + std::to_string(demote.member), "member",
                  Error::Code::not_found};
   }
@@ -115,9 +125,21 @@ Result<> Room::carry_out(const Caller& caller, Demote demote) {
     return Error::forbidden(
         "an admin of the whole server can be made a watcher only by another one");
 
-  peer.is_demoted = demote.demoted;
+  // An admin's own other window becomes a watcher alone, or nobody might be left to undo that.
+  const bool is_own = peer.token_key == caller.peer->token_key ||
+                      (peer.role == v1::ROLE_ADMIN && peer.device_key != 0 &&
+                       peer.device_key == caller.peer->device_key);
+  const bool goes_by_token = peer.has_personal_token && !is_own;
+  std::vector<std::uint64_t> keys{goes_by_token ? peer.token_key : peer.client_key};
+  if (is_followed_by_device(peer)) keys.push_back(peer.device_key);
   std::vector<std::uint64_t>& all = control_.demoted;
-  for (const std::uint64_t key : {peer.client_key, peer.token_key}) {
+  for (const auto& each : *roster_.members()) {
+    if (each != *member && !(goes_by_token && each->token_key == peer.token_key)) continue;
+    each->is_demoted = demote.demoted;
+    roster_.note_change(each);
+    std::erase(all, each->client_key);
+  }
+  for (const std::uint64_t key : keys) {
     std::erase(all, key);
     if (key != 0 && demote.demoted) all.push_back(key);
     if (all.size() > Control::max_demoted_keys) all.erase(all.begin());
@@ -131,7 +153,7 @@ Result<> Room::carry_out(const Caller& caller, Demote demote) {
 
 Result<> Room::carry_out(const Caller& caller, const Present& present) {
   const std::uint32_t member = caller.peer->member_id;
-  if (std::ranges::count(*members_, caller.peer) == 0)
+  if (std::ranges::count(*roster_.members(), caller.peer) == 0)
     return Error{"only a member can be followed; say join in the hello"};
   if (!present.summons && presentation_.member() != member)
     return Error{"the members are not following you", "", Error::Code::not_found};

@@ -24,6 +24,10 @@ constexpr const char* advice_on_lost_bookmark =
     "the server has no room to store the bookmark, so it lasts only until the session sleeps or "
     "the server stops";
 
+std::uint64_t client_of(const Peer& peer) {
+  return peer.client_key != 0 ? peer.client_key : peer.requester.member;
+}
+
 /// A step's reply is remembered only as an empty status or state. This read fills it in.
 Read read_for(const v1::Reply& reply) { return reply.has_state() ? Read(GetState{}) : GetStatus{}; }
 
@@ -45,6 +49,34 @@ Room::Room(std::string name, State state, WorldLimits limits, Hooks hooks)
 }
 
 void Room::submit(Caller caller, Command command) {
+  const auto stepper = steppers_.find(client_of(*caller.peer));
+  const bool takes_over = std::holds_alternative<Step>(command) &&
+                          passed_on_.contains({caller.peer->client_key, caller.request_id});
+  if (stepper != steppers_.end() && !takes_over) {
+    if (!ends_step(caller, command)) {
+      stepper->second.held.emplace_back(std::move(caller), std::move(command));
+      return;
+    }
+    for (auto& [earlier, held] : std::exchange(stepper->second.held, {}))
+      dispatch(std::move(earlier), std::move(held));
+  }
+  dispatch(std::move(caller), std::move(command));
+}
+
+/// One that is going to be refused ends nothing.
+bool Room::ends_step(const Caller& caller, const Command& command) const {
+  const v1::Request::KindCase request = request_of(command);
+  if (request != Resume::request &&
+      wire::rules_of(request).urgency != wire::RequestRules::Urgency::urgent)
+    return false;
+  if (request == Restore::request && !simulation_.replaced) return false;
+  const auto* const restore = std::get_if<RestoreBookmark>(&command);
+  if (restore != nullptr && !find_bookmark(*simulation_.bookmarks, restore->name)) return false;
+  return !control_.clients.recall(caller.peer->client_key, caller.request_id) &&
+         check(caller, command);
+}
+
+void Room::dispatch(Caller caller, Command command) {
   const Peer& peer = *caller.peer;
   const bool is_repeat = control_.clients.recall(peer.client_key, caller.request_id).has_value();
   // A command overtakes neither its connection's earlier ones, nor the request that it repeats.
@@ -68,6 +100,7 @@ void Room::pass_on(Caller caller, Command command, bool is_repeat) {
     is_applied = same.is_applied;
   }
   ++caller.peer->commands_passed_on;
+  if (std::holds_alternative<Step>(command)) ++steppers_[client_of(*caller.peer)].steps;
   hooks_.pass_on({std::move(caller), std::move(command), std::move(is_applied)});
 }
 
@@ -101,6 +134,14 @@ void Room::on(const Taken& taken) {
   const auto same = passed_on_.find({caller.peer->client_key, caller.request_id});
   if (same != passed_on_.end() && --same->second.orders == 0) passed_on_.erase(same);
   if (taken.is_for_room) handle(caller, taken.order.command);
+  const std::uint64_t client = client_of(*caller.peer);
+  if (!std::holds_alternative<Step>(taken.order.command) || --steppers_.at(client).steps > 0)
+    return;
+  Stepper finished = std::move(steppers_.extract(client).mapped());
+  for (auto& [later, command] : finished.held) {
+    // Its client will repeat it, if it comes back.
+    if (later.peer->connected()) submit(std::move(later), std::move(command));
+  }
 }
 
 void Room::on(Progress& progress) {
@@ -132,14 +173,14 @@ void Room::on(const Ticked& ticked) {
 
 void Room::on(const Acted& acted) {
   announce(nullptr, {acted.summary});
-  if (checkpoints_.has_new_replaced_world()) store();
+  if (acted.is_stored_at_once) store();
 }
 
 void Room::on(Applied& applied) {
   const Caller& caller = applied.caller;
   const sim::World& world = *simulation_.stage.world;
   announce(caller.peer.get(), applied.announcement);
-  hooks_.charge(*caller.peer, members_->size());
+  hooks_.charge(*caller.peer, roster_.members()->size());
   applied.reply.set_tick(world.tick);
   control_.clients.remember(caller.peer->client_key, caller.request_id, applied.reply);
   Write write = replying(caller, std::move(applied.reply),
@@ -166,7 +207,7 @@ void Room::on(const StepBegan& began) {
   control_.clients.remember(began.caller.peer->client_key, began.caller.request_id, cut_short);
   if (!began.announcement) return;
   announce(began.caller.peer.get(), *began.announcement);
-  hooks_.charge(*began.caller.peer, members_->size());
+  hooks_.charge(*began.caller.peer, roster_.members()->size());
 }
 
 void Room::on(const StepEnded& ended) {
@@ -202,6 +243,7 @@ Time Room::advance() {
   if (simulation_.is_suspended) return Time::max();
   const Time now = hooks_.now();
   if (now >= news_.due(untold_)) announce_news();
+  if (now >= roster_.summary_due()) announce(nullptr, {roster_.take_summary(now)});
   const bool is_stalled = note_stall();
   if (is_stalled) {
     announce_overload("takes more than half a second for a tick");
@@ -217,13 +259,13 @@ Time Room::advance() {
     next = Time::max();
   }
   if (!simulation_.is_frozen && now >= checkpoints_.due()) store();
-  return std::min(
-      {next, news_.due(untold_), simulation_.is_frozen ? Time::max() : checkpoints_.due()});
+  return std::min({next, news_.due(untold_), roster_.summary_due(),
+                   simulation_.is_frozen ? Time::max() : checkpoints_.due()});
 }
 
 void Room::tell_simulation() {
   told_ = std::make_shared<const RoomState>(
-      RoomState{control_.policy, control_.demoted, members_, last_input_});
+      RoomState{control_.policy, control_.demoted, roster_.members(), last_input_});
   hooks_.tell_simulation(told_);
 }
 
@@ -240,6 +282,7 @@ std::size_t Room::announce(Peer* by, const Announcement& announcement) {
   event.set_quiet(announcement.is_quiet);
   for (const std::string& key : announcement.keys) event.add_keys(key);
   v1::Update& update = *event.mutable_update() = difference(*published_.state, *room);
+  roster_.tell(update);
   describe(std::exchange(untold_, {}), *simulation_.stage.world, update);
   complete(event, announcement.caption);
   published_.state = std::move(room);
@@ -247,9 +290,9 @@ std::size_t Room::announce(Peer* by, const Announcement& announcement) {
   publish();  // Before the event, so that a member who then reads sees what it told of.
 
   const Bytes bytes = wire::serialised(message);
-  for (const auto& member : *members_) {
+  for (const auto& member : *roster_.members()) {
     if (!member->connected()) continue;
-    if (member->viewer && members_->size() > large_audience) {
+    if (member->viewer && roster_.members()->size() > large_audience) {
       member->send_with_snapshot(bytes);
     } else {
       member->send(bytes);
@@ -287,7 +330,7 @@ bool Room::note_stall() {
 v1::Update Room::describe_room() const {
   v1::Update room;
   *room.mutable_layout() = layout_of(*simulation_.stage.world);
-  for (const auto& member : *members_) *room.add_members() = to_wire(*member);
+
   room.mutable_pace()->set_paused(simulation_.stage.paused);
   room.mutable_pace()->set_overloaded(simulation_.clock.overloaded());
   room.mutable_pace()->set_frozen(simulation_.is_frozen);
@@ -300,6 +343,7 @@ v1::Update Room::describe_room() const {
 
 const PublishedState& Room::publish() {
   published_.stage = simulation_.stage;
+  published_.members = roster_.members();
   published_.ticks_per_second = simulation_.clock.rate();
   published_.ms_per_tick = simulation_.clock.ms_per_tick();
   published_.stepping = simulation_.is_stepping;
@@ -313,7 +357,7 @@ void Room::broadcast(Time time) {
   published_.cursors = told_->cursors(stage.world->settings().space());
   publish();
   stream::Viewers viewers;
-  for (const auto& member : *members_) {
+  for (const auto& member : *roster_.members()) {
     if (member->viewer) viewers.push_back(member->viewer);
   }
   hooks_.broadcast({stage.world, control_.sequence, time, stage.paused || simulation_.is_frozen,

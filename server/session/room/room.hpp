@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <map>
 #include <memory>
@@ -7,6 +8,7 @@
 #include <utility>
 
 #include "server/session/messages.hpp"
+#include "server/session/room/roster.hpp"
 #include "server/session/room/step_news.hpp"
 #include "server/session/storage/checkpoint_policy.hpp"
 #include "server/session/storage/journal.hpp"
@@ -39,6 +41,8 @@ class Room {
   /// Sends the welcome.
   void join(const std::shared_ptr<Peer>& peer);
   void leave(const std::shared_ptr<Peer>& peer);
+  /// For a client that does not join.
+  void greet_visitor(Peer& peer) const { roster_.name_visitor(peer); }
   /// A cursor has moved. A player's counts as input, and puts off the return to the scenario.
   void notice_cursor(bool of_a_player);
   /// Answers the command, or passes it on. One that is accepted is answered once it is stored.
@@ -59,6 +63,14 @@ class Room {
     int orders = 0;
   };
 
+  /// A client whose step is under way, and its later commands, which wait for the step's end.
+  struct Stepper {
+    int steps = 0;
+    std::deque<std::pair<Caller, Command>> held;
+  };
+
+  bool ends_step(const Caller& caller, const Command& command) const;
+  void dispatch(Caller caller, Command command);
   void pass_on(Caller caller, Command command, bool is_repeat);
   Result<> check(const Caller& caller, const Command& command) const;
   /// For a repeat, or a command that leaves the world alone.
@@ -82,6 +94,7 @@ class Room {
   /// Tells the members what changed. `by` is null when the server itself acted. Returns the event's
   /// size.
   std::size_t announce(Peer* by, const Announcement& announcement);
+  void announce_member(Peer& peer, const std::string& deed, bool is_coming);
   void announce_news();
   void announce_overload(const std::string& how);
   /// Counts it as an overload if the next report is very late. Returns whether it is.
@@ -98,12 +111,14 @@ class Room {
   WorldLimits limits_;
   Control control_;
   std::string launch_;
-  std::shared_ptr<const Members> members_ = std::make_shared<const Members>();
+  Roster roster_;
   v1::Presentation presentation_;
   Time last_input_;
   std::shared_ptr<const RoomState> told_;
   /// By client key and request id.
   std::map<std::pair<std::uint64_t, std::uint64_t>, PassedOn> passed_on_;
+  /// By client key, or without one by the number of the connection.
+  std::map<std::uint64_t, Stepper> steppers_;
 
   SimulationState simulation_;  ///< As last reported.
   sim::Change untold_;          ///< Since the last event.

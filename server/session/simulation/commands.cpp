@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "common/core/os/system.hpp"
+#include "common/core/out_of_memory.hpp"
 #include "common/core/text.hpp"
 #include "server/session/protocol/describe.hpp"
 #include "server/session/simulation/simulation.hpp"
@@ -12,6 +13,7 @@
 namespace boids::session {
 namespace {
 
+constexpr Duration longest_double_tap = std::chrono::seconds(2);
 constexpr Duration pause_that_ends_a_series = std::chrono::seconds(5);
 
 /// For the feed, after "undid". A step may hold many edits, so it gives no numbers.
@@ -41,19 +43,19 @@ Result<> check_room_for_bookmark(const Bookmarks& all, std::uint64_t boids) {
 
 void Simulation::take(Order order) {
   const Caller& caller = order.caller;
-  const auto same_step = std::ranges::find_if(steps_, [&](const Stepping& each) {
-    return each.caller.peer->client_key == caller.peer->client_key &&
-           each.caller.request_id == caller.request_id;
-  });
-  const bool takes_over_step = *order.is_applied && same_step != steps_.end();
+  const auto same_step = std::ranges::find_if(
+      steps_, [&](const Stepping& each) { return each.order.is_applied == order.is_applied; });
+  const bool takes_over_step = same_step != steps_.end();
   const bool hands_back = !takes_over_step && (*order.is_applied || is_for_room(order.command));
   if (takes_over_step) {
-    refuse(std::exchange(same_step->caller, caller),
-           Error::unavailable("the step was asked for again, and is answered there"));
+    std::swap(same_step->order.caller, order.caller);
+    refuse(caller, Error::unavailable("the step was asked for again, and is answered there"));
   } else if (!hands_back) {
     const Result<> done = carry_out(order);
     *order.is_applied = bool(done);
+    settle_share();
     if (!done) refuse(caller, done.error());
+    if (done && std::holds_alternative<Step>(order.command)) return;  // It is reported at its end.
   }
   hooks_.report(Taken{std::move(order), hands_back});
 }
@@ -71,6 +73,8 @@ Result<> Simulation::carry_out(const Order& order) {
       abort_for_bug("the room's commands are handed back");
     } else if constexpr (std::is_same_v<Any, Refusal>) {
       return kind.error;
+    } else if constexpr (std::is_same_v<Any, Step>) {
+      return begin_step(order, kind);
     } else {
       return on(order.caller, kind);
     }
@@ -78,7 +82,13 @@ Result<> Simulation::carry_out(const Order& order) {
   try {
     Result<> done = std::visit(carry_out_any, order.command);
     if (done) last_input_ = hooks_.now();
+    const v1::Request::KindCase request = request_of(order.command);
+    if (done && request != Reset::request && request != RestoreBookmark::request)
+      last_replacement_.reset();
     return done;
+  } catch (const std::bad_alloc&) {
+    roll_back();
+    return out_of_memory().at("nothing was changed");
   } catch (const sim::Interrupted&) {
     roll_back();
   }
@@ -101,6 +111,9 @@ Result<> Simulation::apply(const Caller& caller, const Edit& edit) {
   sim::interruption_point();
   std::optional<Stage> replaced;
   if (replaces_world(edit)) replaced = publish();
+  const Forecast forecast = TRY(forecast_edit(*world_, edit));
+  TRY(make_room(forecast.size.boids));
+  const std::shared_ptr<const sim::World> before = state_.stage.world;
   const Time began = hooks_.now();
   const std::uint64_t epoch = world_->epoch;
   Outcome outcome = TRY(world_.edit([&](sim::World& world) { return apply_edit(world, edit); }));
@@ -108,16 +121,11 @@ Result<> Simulation::apply(const Caller& caller, const Edit& edit) {
   // Its author may have been kicked or locked out meanwhile.
   if (!hooks_.room()->check_rights(*caller.peer, request_of(edit))) throw sim::Interrupted();
 
-  const Announcement& told = outcome.announcement;
-  const std::uint32_t member = caller.peer->member_id;
-  history_.enter(world_->epoch);
-  if (world_->epoch == epoch && std::holds_alternative<Revert>(edit)) {
-    history_.complete(member, way_of(told.request), outcome.change);
-  } else if (world_->epoch == epoch) {
-    history_.record(member, {outcome.change, told.request, name_for_undo(told), caller.gesture});
-  }
-  if (replaced) keep_replaced(std::move(*replaced));
-
+  publish();  // The last that may fail for lack of memory.
+  remember(caller, edit, outcome, epoch, before);
+  if (replaced)
+    keep_replaced(std::move(*replaced),
+                  std::holds_alternative<Reset>(edit) ? outcome.announcement.summary : "");
   const auto* const reset = std::get_if<Reset>(&edit);
   state_.touched = reset == nullptr || reset->paused;
   if (reset != nullptr) {
@@ -127,8 +135,30 @@ Result<> Simulation::apply(const Caller& caller, const Edit& edit) {
     set_paused(reset->paused, caller.peer->name);
   }
   change_ += std::move(outcome.change);
-  report(Applied{caller, told, std::move(outcome.reply), hooks_.now() - began});
+  report(Applied{caller, outcome.announcement, std::move(outcome.reply), hooks_.now() - began});
   return Done{};
+}
+
+/// So that it can be undone, or taken back for its cost. `epoch` and `before` are from before it.
+void Simulation::remember(const Caller& caller, const Edit& edit, const Outcome& outcome,
+                          std::uint64_t epoch, const std::shared_ptr<const sim::World>& before) {
+  const Peer& peer = *caller.peer;
+  const Announcement& told = outcome.announcement;
+  history_.enter(world_->epoch);
+  if (world_->epoch != epoch) return;
+  if (peer.role == v1::ROLE_ADMIN) {
+    guard_.protect(outcome.change);
+  } else {
+    guard_.suspect(
+        {peer.requester.member, caller.gesture, peer.name, name_for_undo(told), outcome.change},
+        *world_, before);
+  }
+  if (std::holds_alternative<Revert>(edit)) {
+    history_.complete(peer.member_id, way_of(told.request), outcome.change);
+  } else {
+    history_.record(peer.member_id,
+                    {outcome.change, told.request, name_for_undo(told), caller.gesture});
+  }
 }
 
 Result<> Simulation::on(const Caller& caller, Undo undo) {
@@ -165,8 +195,10 @@ Result<> Simulation::on(const Caller& caller, Resume /*resume*/) {
   return Done{};
 }
 
-Result<> Simulation::on(const Caller& caller, Step step) {
+Result<> Simulation::begin_step(const Order& order, const Step& step) {
+  const Caller& caller = order.caller;
   TRY(sim::check(step.actions, *world_));
+  publish();
   StepBegan began{caller};
   if (!step.is_transient || !state_.stage.paused || hooks_.now() >= series_open_until_) {
     began.announcement = {.summary = step.is_transient ? "is stepping the world from a script"
@@ -177,7 +209,7 @@ Result<> Simulation::on(const Caller& caller, Step step) {
   series_open_until_ = step.is_transient ? hooks_.now() + pause_that_ends_a_series : Time();
   if (!state_.stage.paused) set_paused(true, caller.peer->name);
   state_.touched = needs_checkpoint_ = true;
-  steps_.push_back({caller, step.ticks, std::move(step)});
+  steps_.push_back({order, step.ticks});
   report(std::move(began));
   return Done{};
 }
@@ -189,10 +221,10 @@ Result<> Simulation::on(const Caller& caller, Restore /*restore*/) {
                                  ? "the stored copy of the earlier world is damaged"
                                  : "no reset or import has replaced this session's world"));
   }
-  bring_back(caller, *state_.replaced,
-             {.summary = "restored the earlier world, " + state_.replaced->world->scenario.name,
-              .request = Restore::request});
-  return Done{};
+  return bring_back(
+      caller, *state_.replaced,
+      {.summary = "restored the earlier world, " + state_.replaced->world->scenario.name,
+       .request = Restore::request});
 }
 
 Result<> Simulation::on(const Caller& caller, const AddBookmark& add) {
@@ -203,7 +235,9 @@ Result<> Simulation::on(const Caller& caller, const AddBookmark& add) {
                  "name"};
   }
   TRY(check_room_for_bookmark(all, world_->boid_count()));
-  all.push_back({add.name, seconds_since_1970(), publish()});
+  TRY(share_->grow_by(world_->boid_count()));
+  all.push_back(
+      {add.name, seconds_since_1970(), publish(), all.empty() ? 1 : all.back().number + 1});
   state_.bookmarks = std::make_shared<const Bookmarks>(std::move(all));
   report(Applied{.caller = caller,
                  .announcement = {.summary = "added the bookmark " + in_quotes(add.name),
@@ -218,10 +252,10 @@ Result<> Simulation::on(const Caller& caller, const RestoreBookmark& restore) {
     return Error::unavailable(found.fault).at("cannot restore " + in_quotes(restore.name));
   const sim::Scenario& scenario = found.stage->world->scenario;
   TRY(check_limits(size_of(scenario.settings, scenario.things), {}, limits_));
-  bring_back(caller, *found.stage,
-             {.summary = "restored the bookmark " + in_quotes(restore.name),
-              .request = RestoreBookmark::request});
-  return Done{};
+  TRY(make_room(boids_in(*found.stage->world)));
+  return bring_back(caller, *found.stage,
+                    {.summary = "restored the bookmark " + in_quotes(restore.name),
+                     .request = RestoreBookmark::request});
 }
 
 Result<> Simulation::on(const Caller& caller, const RemoveBookmark& remove) {
@@ -236,25 +270,38 @@ Result<> Simulation::on(const Caller& caller, const RemoveBookmark& remove) {
   return Done{};
 }
 
-void Simulation::bring_back(const Caller& caller, Stage stage, Announcement announcement) {
-  keep_replaced(publish());
-  change_ += world_.replace(*stage.world);
+Result<> Simulation::bring_back(const Caller& caller, Stage stage, Announcement announcement) {
+  Stage replaced = publish();
+  sim::Change change = world_.replace(*stage.world);
+  publish();
+  change_ += std::move(change);
+  keep_replaced(std::move(replaced),
+                announcement.request == RestoreBookmark::request ? announcement.summary : "");
   state_.stage.home = std::move(stage.home);
   state_.stage.origin = std::move(stage.origin);
   state_.touched = true;
   set_paused(stage.paused, caller.peer->name);
   report(Applied{caller, std::move(announcement)});
+  return Done{};
 }
 
-void Simulation::keep_replaced(Stage replaced) {
-  state_.replaced = std::move(replaced);
+void Simulation::keep_replaced(Stage replaced, const std::string& deed) {
+  // After a double tap, what matters is the world from before the first.
+  const std::optional<Replacement> last = std::exchange(last_replacement_, std::nullopt);
+  const bool is_repeat = last && hooks_.now() < last->time + longest_double_tap &&
+                         last->deed == deed && last->settings == world_->settings();
+  if (!deed.empty())
+    last_replacement_ = {deed, world_->settings(), is_repeat ? last->time : hooks_.now()};
+  if (!is_repeat) state_.replaced = std::move(replaced);
+  guard_.start_over();
   restart_clock();  // The old world's tick rate says nothing about the new one's.
 }
 
 void Simulation::set_paused(bool paused, const std::string& by) {
-  for (const Stepping& step : std::exchange(steps_, {})) {
-    refuse(step.caller, Error::unavailable(by + " interrupted the step with " +
-                                           counted(step.ticks_left, "tick") + " to go"));
+  for (Stepping& step : std::exchange(steps_, {})) {
+    refuse(step.order.caller, Error::unavailable(by + " interrupted the step with " +
+                                                 counted(step.ticks_left, "tick") + " to go"));
+    hooks_.report(Taken{std::move(step.order)});
   }
   if (paused != state_.stage.paused) restart_clock();
   state_.stage.paused = paused;

@@ -4,18 +4,24 @@
 #include <cmath>
 #include <utility>
 
+#include "common/core/out_of_memory.hpp"
+#include "common/core/text.hpp"
 #include "server/sim/edits/edits.hpp"
 #include "server/sim/interruption.hpp"
 
 namespace boids::session {
 
 Simulation::Simulation(const State& state, const sim::Workers& workers, WorldLimits limits,
-                       Hooks hooks)
+                       Hooks hooks, std::shared_ptr<BoidBudget::Share> share)
     : hooks_(std::move(hooks)),
       limits_(limits),
       state_(state, hooks_.now()),
       has_lost_replaced_(state.has_lost_replaced),
-      world_(state.stage.world, workers) {}
+      world_(state.stage.world, workers),
+      workers_(workers),
+      share_(std::move(share)) {
+  settle_share();
+}
 
 const Stage& Simulation::publish() {
   state_.stage.world = world_.publish();
@@ -24,9 +30,22 @@ const Stage& Simulation::publish() {
 
 void Simulation::report(Progress::Cause cause) {
   publish();
+  settle_share();
   state_.is_stepping = !steps_.empty();
   hooks_.report(Progress{state_, std::exchange(change_, {}),
                          std::exchange(needs_checkpoint_, false), std::move(cause)});
+}
+
+Result<> Simulation::make_room(std::uint64_t boids) {
+  if (boids <= claimed_boids_) return Done{};
+  TRY(share_->grow_by(boids - claimed_boids_));
+  claimed_boids_ = boids;
+  return Done{};
+}
+
+void Simulation::settle_share() {
+  claimed_boids_ = boids_in(*world_);
+  share_->set(claimed_boids_ + boids_in(state_.replaced, *state_.bookmarks));
 }
 
 void Simulation::suspend(std::function<void(const Result<>&)> on_stored) {
@@ -69,9 +88,42 @@ Time Simulation::advance() {
   } catch (const sim::Interrupted&) {
     roll_back();
     return now;
+  } catch (const std::bad_alloc&) {
+    roll_back();
+    set_paused(true, "a lack of memory");
+    report(Acted{"paused the world, because it has run out of memory; lower the count, and resume",
+                 true});
   }
   if (!steps_.empty()) return now;
   return std::min(state_.stage.paused ? Time::max() : state_.clock.due(), return_time(*room));
+}
+
+void Simulation::review_edits() {
+  std::vector<std::string> deeds;
+  try {
+    const PaceGuard::Suspects edits = guard_.review(*world_, workers_);
+    if (edits.empty()) return;
+    sim::Change change =
+        world_.edit([&](sim::World& world) { return Result(guard_.take_back(edits, world)); })
+            .take();
+    publish();
+    for (const PaceGuard::Suspect* const each : edits) {
+      const std::string deed = each->name + " by " + each->author;
+      if (std::ranges::count(deeds, deed) == 0) deeds.push_back(deed);
+    }
+    guard_.forget(edits);
+    history_.record(0, {.change = change, .name = ""});
+    change_ += std::move(change);
+  } catch (const sim::Interrupted&) {
+    return roll_back();
+  } catch (const std::bad_alloc&) {
+    return roll_back();
+  }
+  needs_checkpoint_ = true;
+  restart_clock();
+  report(Acted{"took back " + printable(joined(deeds, " and "), 300) +
+                   ", which slowed the world to under half its pace",
+               true});
 }
 
 Time Simulation::return_time(const RoomState& room) const {
@@ -83,11 +135,12 @@ Time Simulation::return_time(const RoomState& room) const {
 void Simulation::return_home() {
   Stage replaced = publish();
   change_ += world_.replace(sim::start_world(*replaced.home));
+  publish();
   hooks_.note_finished();
   keep_replaced(std::move(replaced));
   set_paused(false, "the server");
   state_.touched = false;
-  report(Acted{"returned to " + world_->scenario.name + ", since there was no input"});
+  report(Acted{"returned to " + world_->scenario.name + ", since there was no input", true});
 }
 
 void Simulation::step_world(const sim::Actions& actions) {
@@ -96,7 +149,9 @@ void Simulation::step_world(const sim::Actions& actions) {
   sim::StepReport step =
       world_.step(actions, [this](const sim::World& world, const sim::Settings& next) {
         const std::vector<sim::Thing>& things = world.scenario.things;
-        return check_limits(size_of(next, things), size_of(world.settings(), things), limits_);
+        const WorldSize size = size_of(next, things);
+        const Result<> allowed = check_limits(size, size_of(world.settings(), things), limits_);
+        return allowed ? make_room(size.boids) : allowed;
       });
   hooks_.note_finished();
   const sim::Change& played = step.timeline.change;
@@ -113,8 +168,16 @@ void Simulation::step_world(const sim::Actions& actions) {
 
 void Simulation::run_tick(Time now, const RoomState& room) {
   TickClock& clock = state_.clock;
-  step_world({room.cursors(world_->settings().space())});
-  clock.ticked(now, hooks_.now());
+  const Duration interval = from_seconds(1 / (clock.speed() * ticks_per_second));
+  try {
+    step_world({room.cursors(world_->settings().space())});
+  } catch (const sim::Interrupted&) {
+    guard_.note_tick(hooks_.now() - now, false, interval, state_.stage.world);
+    throw;
+  }
+  const Time finished = hooks_.now();
+  clock.ticked(now, finished);
+  guard_.note_tick(finished - now, true, interval, state_.stage.world);
   // At the usual speed a snapshot comes after every third tick, or sooner if ticks are so slow that
   // three would leave viewers waiting. A tick that is merely late does not count, since uneven
   // snapshots are harder to predict, and so larger.
@@ -130,19 +193,24 @@ void Simulation::run_tick(Time now, const RoomState& room) {
 }
 
 void Simulation::run_step(Time now) {
-  Stepping& step = steps_.front();
+  Stepping& stepping = steps_.front();
+  Step& step = std::get<Step>(stepping.order.command);
+  const Peer& peer = *stepping.order.caller.peer;
   // If the caller has gone, as after Ctrl-C, nobody wants the rest of the step.
-  if (step.ticks_left > 0 && step.caller.peer->connected()) {
-    sim::confine(step.step.actions, world_->settings().space());
+  if (stepping.ticks_left > 0 && peer.connected()) {
+    sim::confine(step.actions, world_->settings().space());
     // Without the members' cursors, so that an onlooker's mouse cannot spoil an experiment.
-    step_world(step.step.actions);
-    --step.ticks_left;
+    step_world(step.actions);
+    --stepping.ticks_left;
   }
-  if (step.ticks_left == 0 || !step.caller.peer->connected()) {
-    StepEnded ended{std::move(step.caller), std::move(step.step), step.ticks_left == 0};
+  if (stepping.ticks_left == 0 || !peer.connected()) {
+    publish();
+    StepEnded ended{stepping.order.caller, std::move(step), stepping.ticks_left == 0};
+    Taken taken{std::move(stepping.order)};
     steps_.pop_front();
     last_input_ = hooks_.now();
     report(std::move(ended));
+    hooks_.report(std::move(taken));
   } else if (now >= last_snapshot_ + snapshot_interval) {
     last_snapshot_ = now;
     report(Ticked{});

@@ -5,7 +5,9 @@
 #include <memory>
 #include <string>
 
+#include "server/session/boid_budget.hpp"
 #include "server/session/messages.hpp"
+#include "server/session/simulation/pace_guard.hpp"
 #include "server/session/simulation/undo_history.hpp"
 #include "server/session/simulation/working_world.hpp"
 
@@ -29,7 +31,8 @@ class Simulation {
     std::function<void()> note_finished;
   };
 
-  Simulation(const State& state, const sim::Workers& workers, WorldLimits limits, Hooks hooks);
+  Simulation(const State& state, const sim::Workers& workers, WorldLimits limits, Hooks hooks,
+             std::shared_ptr<BoidBudget::Share> share = std::make_shared<BoidBudget::Share>());
 
   void take(Order order);
   /// Stops the clock until carry_on(), and has the exact state stored.
@@ -39,12 +42,18 @@ class Simulation {
   /// first.
   Time advance();
   bool is_running() const { return state_.is_running(); }
+  /// The next tick should be interrupted if it takes longer.
+  std::optional<Duration> tick_limit() const {
+    return is_running() ? guard_.tick_limit() : std::nullopt;
+  }
+  bool is_review_due() const { return is_running() && guard_.is_review_due(); }
+  /// Takes back the players' edits that have made the world slow, if it was they.
+  void review_edits();
 
  private:
   struct Stepping {
-    Caller caller;
+    Order order;
     std::uint32_t ticks_left;
-    Step step;
   };
 
   Result<> check(const Caller& caller, const Command& command) const;
@@ -53,14 +62,22 @@ class Simulation {
   Result<> on(const Caller& caller, Undo undo);
   Result<> on(const Caller& caller, Pause pause);
   Result<> on(const Caller& caller, Resume resume);
-  Result<> on(const Caller& caller, Step step);
+  Result<> begin_step(const Order& order, const Step& step);
   Result<> on(const Caller& caller, Restore restore);
   Result<> on(const Caller& caller, const AddBookmark& add);
   Result<> on(const Caller& caller, const RestoreBookmark& restore);
   Result<> on(const Caller& caller, const RemoveBookmark& remove);
   Result<> apply(const Caller& caller, const Edit& edit);
-  void bring_back(const Caller& caller, Stage stage, Announcement announcement);
-  void keep_replaced(Stage replaced);
+  void remember(const Caller& caller, const Edit& edit, const Outcome& outcome, std::uint64_t epoch,
+                const std::shared_ptr<const sim::World>& before);
+  Result<> bring_back(const Caller& caller, Stage stage, Announcement announcement);
+  /// Claims room in the server's budget for a world of this size.
+  Result<> make_room(std::uint64_t boids);
+  /// Gives back what was claimed and is not used.
+  void settle_share();
+  /// Call once the new world is in place. `deed` names the replacement, if doing it twice gains
+  /// nothing.
+  void keep_replaced(Stage replaced, const std::string& deed = "");
   /// It also ends any step.
   void set_paused(bool paused, const std::string& by);
 
@@ -81,10 +98,22 @@ class Simulation {
   bool has_lost_replaced_;
   WorkingWorld world_;
   UndoHistory history_;
+  PaceGuard guard_;
+  const sim::Workers& workers_;
+  std::shared_ptr<BoidBudget::Share> share_;
+  std::uint64_t claimed_boids_ = 0;  ///< For the working world, which may be ahead of the stage.
   std::deque<Stepping> steps_;
   // These two go with the next report.
   sim::Change change_;
   bool needs_checkpoint_ = false;
+  /// What the last command made of the world, if it replaced it.
+  struct Replacement {
+    std::string deed;
+    sim::Settings settings;
+    Time time;
+  };
+  std::optional<Replacement> last_replacement_;
+
   Time last_snapshot_{};
   int ticks_since_snapshot_ = 0;
   Time last_input_{};

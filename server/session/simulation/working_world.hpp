@@ -46,10 +46,11 @@ class WorkingWorld {
     return published_;
   }
 
-  /// After sim::Interrupted, goes back to the last copy. Returns how many ticks that undid.
+  /// After sim::Interrupted or a failed allocation, goes back to the last copy. Returns how many
+  /// ticks that undid.
   std::uint32_t roll_back() {
+    engine_.emplace(workers_);  // First, since that frees memory.
     world_ = *published_;
-    engine_.emplace(workers_);
     is_edited_ = false;
     return std::exchange(unpublished_ticks_, 0);
   }

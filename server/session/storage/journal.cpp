@@ -5,6 +5,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "common/core/out_of_memory.hpp"
 #include "server/session/storage/recovery.hpp"
 
 namespace boids::session {
@@ -46,6 +47,7 @@ Result<> Journal::takes_edits() const {
   const std::lock_guard lock(mutex_);
   if (failure_) {
     Error refusal = failure_->at("nothing was changed, because the server cannot store edits");
+    if (refusal.code == out_of_memory().code) refusal.code = Error::Code::out_of_room;
     if (refusal.code != Error::Code::out_of_room) return Error::unavailable(refusal.message);
     refusal.message += "; a reset, a lower count, or deleting a session or a bookmark makes room";
     return refusal;
@@ -65,12 +67,17 @@ bool Journal::failing() const {
 Result<Stored> Journal::save(Write& write) {
   store::Archive::Content& content = write.serialised;
   if (write.checkpoint) {
-    auto unsaved = std::move(content.bookmarks);
-    content = checkpoint_of(*std::exchange(write.checkpoint, std::nullopt), write.with_replaced);
-    content.bookmarks = std::move(unsaved);
+    auto both = unless_out_of_memory(
+        [&] { return Result(checkpoint_of(*write.checkpoint, write.with_replaced)); });
+    store::Archive::Content whole = both ? both.take() : checkpoint_of(*write.checkpoint, false);
+    if (!both && write.with_replaced) whole.replaced = "";
+    whole.bookmarks = std::move(content.bookmarks);
+    content = std::move(whole);
+    write.checkpoint.reset();
   }
-  for (const auto& [name, bookmark] : std::exchange(write.bookmarks, {}))
+  for (const auto& [name, bookmark] : write.bookmarks)
     content.bookmarks[name] = bookmark ? bytes_of(*bookmark) : "";
+  write.bookmarks.clear();
   if (!content.checkpoint && write.entries.empty()) return Stored{};
   content.entries = write.entries;
   Result<> saved = archive_.save(session_, write.summary, content, fence_);
@@ -92,7 +99,7 @@ Result<Stored> Journal::save(Write& write) {
   if (!saved) return saved.error();
   if (drops_replaced)
     spdlog::warn("{}: there is no room to store the world that 'restore' brings back", session_);
-  return Stored{!drops_replaced, !drops_bookmarks};
+  return Stored{!drops_replaced && content.replaced != "", !drops_bookmarks};
 }
 
 void Journal::run(const std::stop_token& stop) {
@@ -102,7 +109,7 @@ void Journal::run(const std::stop_token& stop) {
     Write write = *std::exchange(waiting_, std::nullopt);
     waiting_bytes_ = 0;
     lock.unlock();
-    const Result<Stored> saved = save(write);
+    const Result<Stored> saved = unless_out_of_memory([&] { return save(write); });
     const auto callbacks = std::exchange(write.callbacks, {});
     if (saved) write = {};  // Frees its bytes outside the lock.
 

@@ -100,7 +100,8 @@ Result<> apply_entries(const std::vector<std::string>& entries, bool is_paused, 
     v1::JournalEntry entry;
     if (!wire::parse(bytes, entry)) return Error{"a journal entry cannot be parsed"};
     // A write that was reported as failed may have gone through, and then been made again.
-    if (entry.control().sequence() <= control.sequence) continue;
+    // One for a member who came in a crowd has no event of its own, and may be applied twice.
+    if (entry.control().sequence() < control.sequence + (entry.has_world() ? 1 : 0)) continue;
     TRY(read_control(entry.control(), control));
     const auto reshaped = TRY(entry.has_world() ? apply_effect(entry, world) : false);
     if (reshaped && is_paused) sim::settle(world);
@@ -143,6 +144,7 @@ Bookmark read_bookmark(const std::string& name, const std::string& bytes) {
   v1::StoredBookmark stored;
   if (!wire::parse(bytes, stored) || stored.format() == 0) return bookmark;
   bookmark.created = stored.created();
+  bookmark.number = stored.number();
   Control unused;
   if (stored.format() > store::newest_format) {
     bookmark.fault = too_new(stored.format()).message;
@@ -178,6 +180,7 @@ std::string bytes_of(const Bookmark& bookmark) {
   v1::StoredBookmark stored;
   stored.set_format(store::newest_format);
   stored.set_created(bookmark.created);
+  stored.set_number(bookmark.number);
   std::string bytes = stored.SerializeAsString();
   append_stage(v1::StoredBookmark::kStageFieldNumber, *bookmark.stage, bytes);
   return bytes;
@@ -222,7 +225,8 @@ Result<State> recover(const store::Archive::Content& content) {
   Bookmarks bookmarks;
   for (const auto& [name, bytes] : content.bookmarks)
     bookmarks.push_back(read_bookmark(name, bytes));
-  std::ranges::stable_sort(bookmarks, {}, &Bookmark::created);
+  std::ranges::stable_sort(
+      bookmarks, {}, [](const Bookmark& each) { return std::pair(each.number, each.created); });
   state.bookmarks = std::make_shared<const Bookmarks>(std::move(bookmarks));
   if (!content.replaced) return state;
   auto replaced = read_replaced(*content.replaced);

@@ -1,7 +1,10 @@
 #include "server/session/threads/inbox.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
+
+#include "common/core/out_of_memory.hpp"
 
 namespace boids::session {
 namespace {
@@ -42,7 +45,7 @@ void Inbox::wake() {
 
 void Inbox::interrupt_if_barred() {
   const std::lock_guard lock(mutex_);
-  if (!is_task_barred_ || !is_task_barred_()) return;
+  if (Clock::now() < tick_end_ && (!is_task_barred_ || !is_task_barred_())) return;
   is_interrupted_ = true;
   update_deadline();
 }
@@ -67,10 +70,16 @@ Duration Inbox::probe() {
   return Clock::now() - probed_at_;
 }
 
-void Inbox::begin_tick() {
+void Inbox::begin_tick(std::optional<Duration> limit) {
   const std::lock_guard lock(mutex_);
   is_woken_ = false;
   begin(std::nullopt);
+  if (limit) tick_end_ = work_began_ + *limit;
+}
+
+void Inbox::begin_review() {
+  const std::lock_guard lock(mutex_);
+  begin(Priority::admin);
 }
 
 void Inbox::note_finished() {
@@ -80,6 +89,7 @@ void Inbox::note_finished() {
 
 void Inbox::begin(std::optional<Priority> task) {
   task_ = task;
+  tick_end_ = Time::max();
   work_began_ = Clock::now();
   is_interrupted_ = false;
   has_stopped_work_ = false;
@@ -132,7 +142,11 @@ void Inbox::run_next(Lane& lane, std::unique_lock<std::mutex>& lock) {
   begin(next.task.priority);
   is_task_barred_ = std::move(next.task.is_barred);
   lock.unlock();
-  std::exchange(next.task.run, nullptr)();
+  // A turn must end, even if the task could get no memory to report that it had none.
+  std::ignore = unless_out_of_memory([&]() -> Result<> {
+    std::exchange(next.task.run, nullptr)();
+    return Done{};
+  });
   lock.lock();
   is_task_barred_ = nullptr;
   const Time now = Clock::now();

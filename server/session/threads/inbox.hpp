@@ -44,7 +44,8 @@ class Inbox {
   void post(Task task);
   /// Makes run_tasks() return, so that the ticking thread looks again at what is due.
   void wake();
-  /// Interrupts the task that runs now, if it says that it is barred.
+  /// Interrupts the task that runs now if it says that it is barred, or the tick if it is past its
+  /// limit.
   void interrupt_if_barred();
   /// A task has caused this many messages to members.
   void charge(Priority priority, std::size_t messages);
@@ -56,7 +57,9 @@ class Inbox {
 
   // From the ticking thread.
   const sim::InterruptSource& interrupts() const { return interrupts_; }
-  void begin_tick();
+  void begin_tick(std::optional<Duration> limit = std::nullopt);
+  /// For work that only an urgent task interrupts.
+  void begin_review();
   /// The tick or edit ran to its end.
   void note_finished();
   /// Waits for a task, the deadline or a stop request, and runs tasks for their share of the time.
@@ -97,6 +100,7 @@ class Inbox {
 
   std::optional<Priority> task_;  ///< Of the one that runs. None during a tick.
   std::function<bool()> is_task_barred_;
+  Time tick_end_ = Time::max();
   Time work_began_{};
   /// How long a tick is safe from tasks that are not urgent: twice as long as the last one took.
   /// It doubles at each interruption, so that a tick of unknown length finishes in the end.

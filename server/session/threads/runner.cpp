@@ -1,5 +1,8 @@
 #include "server/session/threads/runner.hpp"
 
+#include <spdlog/spdlog.h>
+
+#include "common/core/out_of_memory.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/request_table.hpp"
 #include "server/session/protocol/describe.hpp"
@@ -27,6 +30,18 @@ bool take_place(std::atomic<std::size_t>& waiting, const Caller& caller) {
   return false;
 }
 
+/// Repeats a thread's work. Whatever needs much memory catches its own failure, and this the rest.
+void repeat_until(const std::stop_token& stop, const std::function<void()>& work) {
+  while (!stop.stop_requested()) {
+    try {
+      work();
+    } catch (const std::bad_alloc&) {
+      spdlog::error("{}", out_of_memory().message);
+      std::this_thread::sleep_for(watch_interval);
+    }
+  }
+}
+
 Priority priority_of(const Peer& peer) {
   return peer.role == v1::ROLE_ADMIN ? Priority::admin : Priority::player;
 }
@@ -34,17 +49,16 @@ Priority priority_of(const Peer& peer) {
 }  // namespace
 
 Runner::Runner(std::string name, State state, store::Archive& archive,
-               std::shared_ptr<const Lease> lease, const Settings& settings)
+               std::shared_ptr<const Lease> lease, const Settings& settings,
+               std::shared_ptr<BoidBudget::Share> share)
     : name_(std::move(name)),
       lease_(std::move(lease)),
       broadcaster_(settings.threads),
       journal_(std::in_place, archive, name_, lease_->fence),
       workers_(settings.threads),
-      simulation_(state, workers_, settings.limits, simulation_hooks()),
+      simulation_(state, workers_, settings.limits, simulation_hooks(), std::move(share)),
       room_(name_, std::move(state), settings.limits, room_hooks()),
-      reading_([this](const std::stop_token& stop) {
-        while (!stop.stop_requested()) reads_.run_next(stop, Clock::now() + std::chrono::hours(1));
-      }),
+      reading_{start_reading(admins_reader_), start_reading(others_reader_)},
       ticking_([this](const std::stop_token& stop) { run_ticks(stop); }),
       controlling_([this](const std::stop_token& stop) { run_control(stop); }) {}
 
@@ -57,7 +71,7 @@ void Runner::stop() {
   controlling_ = {};
   ticking_ = {};
   journal_.reset();
-  reading_ = {};
+  for (std::jthread& each : reading_) each = {};
 }
 
 Room::Hooks Runner::room_hooks() {
@@ -135,10 +149,12 @@ void Runner::post_to_control(const Requester& requester, std::function<void()> t
 
 void Runner::post_read(Caller caller, Read read, std::optional<PublishedState> published) {
   const Requester requester = caller.peer->requester;
-  reads_.post(requester, [this, caller = std::move(caller), read = std::move(read),
-                          published = std::move(published)] {
+  Reader& reader = caller.peer->role == v1::ROLE_ADMIN ? admins_reader_ : others_reader_;
+  reader.reads.post(requester, [this, &reader, caller = std::move(caller), read = std::move(read),
+                                published = std::move(published)] {
     const Time began = Clock::now();
-    if (caller.peer->connected()) reader_.answer(published ? *published : latest(), caller, read);
+    if (caller.peer->connected())
+      reader.handler.answer(published ? *published : latest(), caller, read);
     --waiting_reads_;
     return Clock::now() - began;
   });
@@ -150,6 +166,7 @@ void Runner::greet(const std::shared_ptr<Peer>& peer, bool join) {
   } else {
     const PublishedState published = latest();
     peer->send(welcome(*peer, &published));
+    post_to_control(peer->requester, [this, peer] { room_.greet_visitor(*peer); });
   }
 }
 
@@ -210,26 +227,36 @@ void Runner::carry_on() {
   inbox_.post({.priority = Priority::admin, .run = [this] { simulation_.carry_on(); }});
 }
 
+std::jthread Runner::start_reading(Reader& reader) {
+  return std::jthread([&reader](const std::stop_token& stop) {
+    repeat_until(stop, [&] { reader.reads.run_next(stop, Clock::now() + std::chrono::hours(1)); });
+  });
+}
+
 void Runner::run_control(const std::stop_token& stop) {
   // Clients get half of its time, so that a flood of joins leaves the processor to the ticks.
   TokenBucket seconds(0.5, 0.05);
-  while (!stop.stop_requested()) {
+  repeat_until(stop, [&] {
     inbox_.interrupt_if_barred();
     const bool is_resting = Clock::now() < seconds.out_of_debt();
     const Time deadline = std::min({room_.advance(), Clock::now() + watch_interval,
                                     is_resting ? seconds.out_of_debt() : Time::max()});
     const Duration cost = control_tasks_.run_next(stop, deadline, !is_resting);
     seconds.charge(Clock::now(), to_seconds(cost));
-  }
+  });
 }
 
 void Runner::run_ticks(const std::stop_token& stop) {
   const sim::InterruptScope scope(&inbox_.interrupts());
-  while (!stop.stop_requested()) {
-    inbox_.begin_tick();
+  repeat_until(stop, [&] {
+    if (simulation_.is_review_due()) {
+      inbox_.begin_review();
+      simulation_.review_edits();
+    }
+    inbox_.begin_tick(simulation_.tick_limit());
     const Time next = simulation_.advance();
     inbox_.run_tasks(stop, next, simulation_.is_running());
-  }
+  });
 }
 
 }  // namespace boids::session

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <mutex>
 #include <string>
@@ -15,8 +16,8 @@
 namespace boids::session {
 
 /// Gives a session its threads: the control thread for its Room, the ticking thread for its
-/// Simulation, and one each to encode snapshots, answer reads and store. The public functions are
-/// for the network thread, and never wait for any of those.
+/// Simulation, and one each to encode snapshots, to store, and to answer the admins' reads and the
+/// others'. The public functions are for the network thread, and never wait for any of those.
 class Runner {
  public:
   /// The most commands that may wait, and separately the most reads. So that nobody can take all
@@ -33,7 +34,8 @@ class Runner {
 
   /// The archive must hold this state already.
   Runner(std::string name, State state, store::Archive& archive, std::shared_ptr<const Lease> lease,
-         const Settings& settings);
+         const Settings& settings,
+         std::shared_ptr<BoidBudget::Share> share = std::make_shared<BoidBudget::Share>());
   ~Runner();
 
   const std::string& name() const { return name_; }
@@ -60,6 +62,12 @@ class Runner {
   void stop();
 
  private:
+  /// The admins have one of their own, so that nobody's slow read keeps them waiting.
+  struct Reader {
+    TaskQueue reads;
+    ReadHandler handler;  ///< Belongs to its thread.
+  };
+
   Room::Hooks room_hooks();
   Simulation::Hooks simulation_hooks();
   Result<> takes_edits() const;
@@ -67,6 +75,7 @@ class Runner {
   /// With no state, it reads the latest when its turn comes.
   void post_read(Caller caller, Read read, std::optional<PublishedState> published);
   void pass_on(Order order);
+  static std::jthread start_reading(Reader& reader);
   void run_control(const std::stop_token& stop);
   void run_ticks(const std::stop_token& stop);
 
@@ -74,8 +83,8 @@ class Runner {
   std::shared_ptr<const Lease> lease_;
   TaskQueue control_tasks_;
   Inbox inbox_;
-  TaskQueue reads_;
-  ReadHandler reader_;  ///< Belongs to the reading thread.
+  Reader admins_reader_;
+  Reader others_reader_;
   std::atomic<std::size_t> waiting_commands_ = 0;
   std::atomic<std::size_t> waiting_reads_ = 0;
   std::atomic<bool> cursor_moved_ = false;
@@ -89,7 +98,7 @@ class Runner {
   std::stop_source stopping_;
   Simulation simulation_;
   Room room_;
-  std::jthread reading_;
+  std::array<std::jthread, 2> reading_;
   std::jthread ticking_;
   std::jthread controlling_;
 };

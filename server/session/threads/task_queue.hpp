@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "common/core/fair_queue.hpp"
+#include "common/core/out_of_memory.hpp"
 
 namespace boids::session {
 
@@ -49,7 +50,9 @@ class TaskQueue {
     if (!has_task()) return {};
     Task task = tasks_.begin_turn();
     lock.unlock();
-    const Duration cost = std::exchange(task, nullptr)();
+    const Result<Duration> done =
+        unless_out_of_memory([&] { return Result(std::exchange(task, nullptr)()); });
+    const Duration cost = done ? *done : Duration();
     lock.lock();
     tasks_.end_turn(cost);
     return cost;

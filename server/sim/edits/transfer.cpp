@@ -35,19 +35,29 @@ void sort_by_id(std::vector<Location>& locations, std::uint32_t id_limit) {
 }
 
 /// A species is given by its name or its index; a blank is the first.
-Result<std::size_t> species_of(const Settings& settings, const BoidTable& table, std::size_t row) {
-  if (table.species_names.empty() && table.species_of(row) == 0) return std::size_t{0};
-  if (table.species_of(row) >= table.species_names.size()) {
-    return Error{"species " + std::to_string(table.species_of(row)) + " has no name", "species"};
-  }
-  const std::string& name = table.species_names[table.species_of(row)];
+Result<std::size_t> species_of(const Settings& settings, std::span<const std::string> names,
+                               std::size_t number) {
+  if (names.empty() && number == 0) return std::size_t{0};
+  if (number >= names.size())
+    return Error{"species " + std::to_string(number) + " has no name", "species"};
+  const std::string& name = names[number];
   const auto index = name.empty() ? 0 : parse_unsigned(name);
   if (index && *index < settings.species.size()) return static_cast<std::size_t>(*index);
   return find_species(settings, name);
 }
 
-Result<> import_row(const World& world, const BoidTable& table, std::uint32_t row, std::uint32_t id,
-                    std::vector<Flock>& flocks) {
+/// The table's names, spelt as the world's are where they differ only in case.
+std::vector<std::string> names_in(const Settings& settings, std::vector<std::string> names) {
+  for (std::string& name : names) {
+    for (const Species& species : settings.species) {
+      if (case_folded(species.name) == case_folded(name)) name = species.name;
+    }
+  }
+  return names;
+}
+
+Result<> import_row(const World& world, const BoidTable& table, std::span<const std::string> names,
+                    std::uint32_t row, std::uint32_t id, std::vector<Flock>& flocks) {
   const Settings& settings = world.settings();
   const Space space = settings.space();
   const Point given{table.x[row], table.y[row],
@@ -67,7 +77,7 @@ Result<> import_row(const World& world, const BoidTable& table, std::uint32_t ro
                      " is faster than the limit of " + number_text(max_imported_speed),
                  "boids"};
   }
-  const auto species = TRY(species_of(settings, table, row));
+  const auto species = TRY(species_of(settings, names, table.species_of(row)));
   Flock& flock = flocks[species];
   flock.append(table, row, 1);
   flock.id.resize(flock.size());
@@ -135,8 +145,10 @@ Result<Change> import_boids(World& world, const BoidTable& table) {
       !table.id.empty() && table.id.back() < std::numeric_limits<std::uint32_t>::max() &&
       std::ranges::adjacent_find(table.id, std::greater_equal{}) == table.id.end();
   std::vector<Flock> flocks(world.flocks.size());
+  const std::vector<std::string> names = names_in(world.settings(), table.species_names);
   for (std::uint32_t row = 0; row < table.size(); ++row) {
-    if (auto done = import_row(world, table, row, keep_ids ? table.id[row] : row, flocks); !done) {
+    if (auto done = import_row(world, table, names, row, keep_ids ? table.id[row] : row, flocks);
+        !done) {
       Error error = done.error();
       error.row = row;
       return error;

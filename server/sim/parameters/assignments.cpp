@@ -94,15 +94,16 @@ Settings default_settings() {
 }
 
 Result<> append_species(Settings& settings, const std::string& name, Species like) {
-  const auto is_letter = [](char letter) { return letter >= 'a' && letter <= 'z'; };
-  if (name.empty() || name.size() > 24 || !is_letter(name[0]) ||
-      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") != std::string::npos) {
+  if (!is_word(name) || character_count(name) > 24) {
     return Error{
         in_quotes(name) +
-            " cannot name a species; use up to 24 of a-z, 0-9, _ and -, starting with a letter",
+            " cannot name a species; use up to 24 letters, digits, _ and -, starting with a letter",
         "name"};
   }
-  if (find_species(settings, name)) return Error{"there is already a species " + name, "name"};
+  for (const Species& other : settings.species) {
+    if (case_folded(other.name) == case_folded(name))
+      return Error{"there is already a species " + other.name, "name"};
+  }
   if (settings.species.size() == max_species) {
     return Error{"a world has at most " + std::to_string(max_species) + " species", "name",
                  Error::Code::limit};

@@ -68,7 +68,7 @@ TEST_P(UnderAPath, LinksHoldItAndTheServersPagesAreBelowIt) {
   EXPECT_THAT(proxy.get("/flock/"), HasSubstr("<title>Boids</title>"));
   EXPECT_EQ(server.http("/healthz"), "200 ok\n");
 
-  const Server balanced({"--link-url", "wss://example.org/~ada/flock"});
+  const Server balanced({"--require-token", "--link-url", "wss://example.org/~ada/flock"});
   EXPECT_THAT(balanced.json({"invite"})["link"].get<std::string>(),
               testing::StartsWith("wss://example.org:443/~ada/flock/main#"));
 }
@@ -166,8 +166,8 @@ TEST(Localhost, AnAddressInNumbersStaysAloneAndATakenOneIsNamed) {
   Process second({program_path("boids-server"), "--listen", "[::1]:" + port});
   ASSERT_EQ(second.first_line(), "listening on ws://[::1]:" + port) << second.err();
   first.stop(SIGTERM);
-  const Server third({"--listen", "localhost:" + port});
-  EXPECT_TRUE(third.logs("another program listens on [::1]:" + port));
+  expect_failure(run({program_path("boids-server"), "--listen", "localhost:" + port}), 1,
+                 "cannot listen on [::1]:" + port + ": the port is already in use");
 }
 
 /// A port on 127.0.0.2 whose queue is full, so that the kernel ignores attempts to connect.

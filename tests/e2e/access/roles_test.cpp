@@ -293,10 +293,11 @@ TEST(Trust, OffLoopbackEvenALocalClientNeedsATokenAndLinksNameTheLanAddress) {
               HasSubstr("boids_session_boids{session=\"main\"} 50"));
 }
 
-TEST(Trust, OnLoopbackAProxysHeadersAForeignHostOrAnOriginEndIt) {
-  const Server server({"--scenario", "classic", "--allow-origin", "https://Sketch.example/",
-                       "--advertise", "wss://flock.example"});
-  EXPECT_THAT(server.json({"invite"})["link"], StartsWith("wss://flock.example:443/main#"));
+TEST(Trust, WithoutTokensAProxysHeadersAForeignHostOrAnOriginEndIt) {
+  const Server server({"--scenario", "classic", "--allow-origin", "https://Sketch.example/"});
+  EXPECT_THAT(
+      Server({"--require-token", "--advertise", "wss://flock.example"}).json({"invite"})["link"],
+      StartsWith("wss://flock.example:443/main#"));
   const Words upgrade{"Upgrade: websocket", "Connection: Upgrade"};
   EXPECT_THAT(server.http("/metrics"), StartsWith("200"));
   for (const char* header : {"X-Forwarded-For: 10.0.0.1", "Forwarded: for=10.0.0.1",

@@ -46,11 +46,14 @@ TEST(Tokens, TheAdminOfOneSessionCannotRevokeATokenForAllByAKick) {
   server.json({"session", "create", "other", "--scenario", "classic"});
   const std::string key = server.json({"token", "create", "--role", "admin"})["token"];
   net::Loop loop;
-  Guest ada(loop, server.json({"invite", "--all-sessions"})["link"], "ada");
+  const auto invite = server.json({"invite", "--all-sessions"});
+  Guest ada(loop, invite["link"], "ada", true);
+  server.json({"token", "revoke", invite["id"]});
   const auto tokens = server.json({"token", "list"});
-  const Finished kick = server.ctl({"--token", key, "kick", "ada"});
-  EXPECT_THAT(kick.out + kick.err, HasSubstr("only an admin of the whole server can revoke it"));
+  server.json({"--token", key, "kick", "ada"});
   EXPECT_TRUE(ada.is_sent_away());
+  const Guest again(loop, invite["link"], "ada", true);
+  EXPECT_THAT(again.client.trouble(), HasSubstr("you were kicked out of main"));
   EXPECT_EQ(server.json({"token", "list"}), tokens);
 }
 

@@ -197,11 +197,14 @@ TEST(Cluster, AWrongAdvertisedAddressIsNamedAsTheCause) {
 }
 
 TEST(Cluster, TheStartNamesEachRiskAndFaultButNeverThePassword) {
-  const RedisServer redis({"--requirepass", "s3cret", "--maxmemory-policy", "allkeys-lru"});
+  const RedisServer redis({"--requirepass", "s3cret", "--maxmemory-policy", "allkeys-lru",
+                           "--appendonly", "yes", "--appendfsync", "always"});
+  expect_failure(
+      server_command({"--listen", "127.0.0.1:0", "--redis", "redis://:s3cret@" + redis.address()}),
+      1, "Put 'maxmemory-policy noeviction' (it has allkeys-lru) into");
+  redis.ask({"-a", "s3cret", "CONFIG", "SET", "maxmemory-policy", "noeviction"});
   const Server server(
       {"--redis", "redis://:s3cret@" + redis.address() + "/2", "--log-level", "debug"});
-  for (const char* risk : {"appendonly no", "appendfsync everysec", "maxmemory-policy allkeys-lru"})
-    EXPECT_TRUE(server.logs(std::string("warning: Redis has ") + risk));
   EXPECT_EQ(redis.ask({"-a", "s3cret", "-n", "2", "HKEYS", "boids:sessions"}), "main\n");
   const Server by_environment({}, {"env", "BOIDS_REDIS=" + redis.url(),
                                    "BOIDS_REDIS_PASSWORD=s3cret", "BOIDS_REDIS_DATABASE=2"});
@@ -262,7 +265,7 @@ TEST(Cluster, OpensTheSampleOfFormat1) {
   const Sandbox files;
   std::filesystem::copy(source_path("tests/data/cluster-format-1.rdb"), files.path("dump.rdb"));
   const RedisServer redis({"--dir", files.path("")});
-  const Server server({"--redis", redis.url(), "--require-token"});
+  const Server server({"--redis", redis.url(), "--redis-may-lose-data", "--require-token"});
   const auto sample =
       nlohmann::json::parse(content_of(source_path("tests/data/cluster-format-1.json")));
   const auto status = server.json({"--token", sample["token"], "--session", "class", "status"});
@@ -277,7 +280,7 @@ TEST(Cluster, OpensTheSampleOfASessionInFormat2) {
   std::filesystem::copy(source_path("tests/data/cluster-session-format-2.rdb"),
                         files.path("dump.rdb"));
   const RedisServer redis({"--dir", files.path("")});
-  const Server server({"--redis", redis.url()});
+  const Server server({"--redis", redis.url(), "--redis-may-lose-data"});
   EXPECT_EQ(server.json({"status"})["state_hash"], "25eaf531e61f15e8");
   server.json({"restore"});
   EXPECT_EQ(server.json({"status"})["state_hash"], "27ae486c9b33af1c");

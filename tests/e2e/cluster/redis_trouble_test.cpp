@@ -40,7 +40,8 @@ TEST(RedisTrouble, AfterAFailoverBehindOneAddressTheServerFindsTheNewPrimary) {
   const RedisServer first(settings);
   const RedisServer second(settings);
   Link address(first.port());
-  const Server server({"--redis", "redis://" + address.address(), "--scenario", "classic"});
+  const Server server({"--redis", "redis://" + address.address(), "--redis-may-lose-data",
+                       "--scenario", "classic"});
   // A checkpoint would open a second connection, which goes to the new primary by itself.
   server.json({"pause"});
   second.ask({"REPLICAOF", "127.0.0.1", std::to_string(first.port())});

@@ -147,7 +147,9 @@ class Breaks(unittest.TestCase):
 
     def test_a_command_whose_answer_is_lost_applies_once(self):
         relay = Relay(self.port)
-        with relay.listener, boids.connect(f"127.0.0.1:{relay.listener.getsockname()[1]}") as one:
+        with open(f"{self.folder}/admin.token") as file:
+            link = f"127.0.0.1:{relay.listener.getsockname()[1]}#{file.read()}"
+        with relay.listener, boids.connect(link) as one:
             before = one.reset()
             relay.loses_next = True
             one.spawn(7)

@@ -38,8 +38,9 @@ TEST_P(StoredSample, OpensWhole) {
   } else {
     ASSERT_EQ(run({"tar", "--no-same-owner", "-C", files.path(""), "-xzf", sample}).code, 0);
   }
-  const Server server(Words{"--require-token"} + (redis ? Words{"--redis", redis->url()}
-                                                        : Words{"--data-dir", files.path("")}));
+  const Server server(Words{"--require-token"} +
+                      (redis ? Words{"--redis", redis->url(), "--redis-may-lose-data"}
+                             : Words{"--data-dir", files.path("")}));
   const auto expected =
       nlohmann::json::parse(content_of(source_path("tests/data/" + stem_of(GetParam()) + ".json")));
   ASSERT_FALSE(expected.empty());

@@ -216,7 +216,10 @@ TEST(StoredFormats, WithPortZeroAndNoDirectoryNothingIsStored) {
   Process server({program_path("boids-server"), "--listen", "127.0.0.1:0"},
                  {{"XDG_STATE_HOME", home.path("")}});
   EXPECT_THAT(server.first_line(), HasSubstr("listening"));
-  EXPECT_TRUE(std::filesystem::is_empty(home.path("")));
+  server.signal(SIGTERM);
+  server.wait();
+  for (const auto& left : std::filesystem::recursive_directory_iterator(home.path("")))
+    EXPECT_TRUE(left.is_directory()) << left;
 }
 
 }  // namespace

@@ -51,6 +51,11 @@ TEST(Csv, NamesTheFileLineAndCause) {
   for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
            {"", "a.csv:1: found no header"},
            {"1,2,3,4\n", "a.csv:1: found no header"},
+           {"x,y" + std::string(20'000, ',') + "z\n1,2\n",
+            "a.csv:1: a row may have at most 16384 columns"},
+           {"x,y\n1,2\n" + std::string(3'000'000, ','),
+            "a.csv:3: a row may have at most 16384 columns"},
+           {std::string(2'000'000, '\n') + "x,y\n1,2\n", "a.csv:1: found no header"},
            {"title\nx,y,vx\n1,2,3\n", "a.csv:2: the header lacks vy"},
            {"x,y,vx,vy,X\n", "a.csv:1: the header has two columns named x"},
            {"x,y,vx,vy\n\n1,2,NaN,4\n", "a.csv:3: vx is 'NaN', not a finite number"},

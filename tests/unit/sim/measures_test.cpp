@@ -1,6 +1,7 @@
 #include "server/sim/measures/measures.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "server/sim/measures/measure_table.hpp"
 #include "tests/support/worlds.hpp"
@@ -43,6 +44,42 @@ TEST(Measures, AFlockHoldsAtLeastTwoPercent) {
   std::vector<Boid> boids = ring({200, 200}, 97);
   boids.insert(boids.end(), {{{700, 700}}, {{705, 700}}, {{700, 200}}});
   EXPECT_EQ(sim::count_flocks(bare_world("", boids)), 2);
+}
+
+/// By comparing every pair, in a cube of 100 with cells of 10.
+std::uint32_t flocks_by_pairs(const sim::World& world) {
+  const sim::Flock& flock = world.flocks[0];
+  const auto are_near = [wraps = world.settings().space().wraps](float a, float b) {
+    const auto cell = [](float place) { return static_cast<int>(std::floor(place / 100 * 10)); };
+    const int apart = std::abs(cell(a) - cell(b));
+    return apart <= 1 || (wraps && apart == 9);
+  };
+  std::vector<std::size_t> group(flock.size());
+  std::iota(group.begin(), group.end(), 0);
+  for (std::size_t i = 0; i < flock.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      const Vec3 a = flock.position(i);
+      const Vec3 b = flock.position(j);
+      if (are_near(a.x, b.x) && are_near(a.y, b.y) && are_near(a.z, b.z))
+        std::ranges::replace(group, std::size_t{group[j]}, std::size_t{group[i]});
+    }
+  }
+  std::uint32_t flocks = 0;
+  for (std::size_t i = 0; i < group.size(); ++i)
+    flocks += 50 * std::ranges::count(group, i) >= std::ssize(group) ? 1U : 0U;
+  return flocks;
+}
+
+TEST(Measures, FlocksAreThoseThatAComparisonOfAllPairsFinds) {
+  for (const std::string shape :
+       {"", " world.depth=100", " world.edges=bounce", " world.depth=100 world.edges=bounce"}) {
+    for (int count = 2; count < 120; count += 3) {
+      const sim::World world = bare_world(
+          "world.width=100 world.height=100 measure.cell=10 count=" + std::to_string(count) + shape,
+          {});
+      EXPECT_EQ(sim::count_flocks(world), flocks_by_pairs(world)) << count << shape;
+    }
+  }
 }
 
 TEST(Measures, NearestDistanceInARandomCrowdIsHalfOverTheRootOfTheDensity) {

@@ -60,6 +60,7 @@ test("a boid leaves a trail, and the looks that a member chooses are remembered"
   await guest.openTab("look");
   await guest.choose("#look-look", "dusk");
   await guest.visit(server.address);
+  await guest.isIn("main");
   await guest.until(async () => (await guest.pixels((r) => r > 120)).count > 100_000);
 });
 

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { after } from "node:test";
 import { PNG } from "pngjs";
 import puppeteer from "puppeteer-core";
-import { until } from "./server.js";
+import { sleep, until } from "./server.js";
 
 /** Whether scripts/test could not install this. See tests/support/needs.hpp. */
 export const isMissing = (name) => (process.env.BOIDS_MISSING ?? "").split(" ").includes(name);
@@ -69,6 +69,7 @@ export function shareChromium(kind) {
 export class Guest {
   /** What the page has thrown or logged as an error, apart from the browser's own reports of the network. */
   errors = [];
+  #pressed = { at: [0, 0], time: 0 };
 
   /** `prepare` runs in each document before the page does. Only a test of the picture needs `webgl`, which is slow. */
   static async open(context, address, { touch = false, size = [1000, 640], webgl = false, prepare } = {}) {
@@ -150,9 +151,31 @@ export class Guest {
     return handle;
   }
 
-  async press(selector, text) {
+  async middleOf(selector, text) {
     const { x, y, width, height } = await (await this.find(selector, text)).boundingBox();
-    await this.tap([x + width / 2, y + height / 2]);
+    return [x + width / 2, y + height / 2];
+  }
+
+  /** Never as the second half of a double tap. */
+  async press(selector, text) {
+    const { at, time } = this.#pressed;
+    let place = await this.middleOf(selector, text);
+    if (Math.hypot(place[0] - at[0], place[1] - at[1]) < 24 && Date.now() < time + 550) {
+      await sleep(time + 550 - Date.now());
+      place = await this.middleOf(selector, text);
+    }
+    await this.tap(place);
+    this.#pressed = { at: place, time: Date.now() };
+  }
+
+  async doubleTap(selector, text) {
+    await sleep(550);
+    const place = await this.middleOf(selector, text);
+    for (let i = 0; i < 2; i++) {
+      await (this.touch ? this.page.touchscreen.tap(...place) : this.page.mouse.click(...place));
+      await sleep(100);
+    }
+    this.#pressed = { at: place, time: Date.now() };
   }
 
   async type(selector, text) {

@@ -4,6 +4,8 @@ import { connect, createServer } from "node:net";
 
 export class Relay {
   #sockets = new Set();
+  #webSockets = [];
+  #stranded = new Set();
   #isDown = false;
   #held = [];
 
@@ -24,6 +26,11 @@ export class Relay {
     this.#isDown = true;
   }
 
+  /** The present connections go silent for good, and new ones work. */
+  strand() {
+    for (const socket of this.#webSockets) this.#stranded.add(socket);
+  }
+
   comeBack() {
     this.#isDown = false;
     for (const deliver of this.#held.splice(0)) deliver();
@@ -36,9 +43,13 @@ export class Relay {
       [server, browser],
     ]) {
       this.#sockets.add(from.setNoDelay());
-      from.on("data", (bytes) => pass(() => to.write(bytes)));
-      from.on("close", () => pass(() => to.end()));
-      from.on("error", () => to.destroy());
+      from.on("data", (bytes) => {
+        // A browser keeps idle connections for later requests, and those are not meant.
+        if (bytes.includes("Upgrade: websocket")) this.#webSockets.push(browser, server);
+        if (!this.#stranded.has(from)) pass(() => to.write(bytes));
+      });
+      from.on("close", () => this.#stranded.has(from) || pass(() => to.end()));
+      from.on("error", () => this.#stranded.has(from) || to.destroy());
     }
   }
 }

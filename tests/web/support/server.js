@@ -44,7 +44,11 @@ export class Server {
     const server = new Server();
     t.after(() => server.stop("SIGKILL"));
     server.folder = scratch(t);
-    server.flags = ["--data-dir", `${server.folder}/data`, "--threads", "1", "--scenario", "classic", ...flags];
+    // As in tests/support/server.hpp, "--require-token" stands for no flag.
+    const own = flags.includes("--require-token")
+      ? flags.filter((each) => each !== "--require-token")
+      : [...flags, "--require-token=false"];
+    server.flags = ["--data-dir", `${server.folder}/data`, "--threads", "1", "--scenario", "classic", ...own];
     server.env = { ...process.env, XDG_STATE_HOME: server.folder, XDG_RUNTIME_DIR: server.folder };
     await server.startAgain();
     return server;

@@ -64,7 +64,7 @@ test("without a code, the best role for the session comes before a watch link th
   join(kept, { server, session: "club", code: "c" }, "other", "ROLE_PLAY");
   const tried = (session) => tries(new Admission({ server, session, code: "" }, kept), elsewhere);
   assert.deepEqual(tried("class"), ["class:", "class:player", "class:watcher", "class:other", "needs-code"]);
-  assert.deepEqual(tried(""), [":", "club:other", "class:player", "class:watcher", "needs-code"]);
+  assert.deepEqual(tried(""), ["main:", "main:other", "main:player", "main:watcher", "needs-code"]);
 });
 
 test("a code for another session leads to that session", () => {

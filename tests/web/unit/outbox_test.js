@@ -32,6 +32,14 @@ test("a request bears its deadline by the server's clock, and a long step is wai
   assert.equal((await step).error, undefined);
 });
 
+test("a command that is sent again keeps its deadline, by the new server's clock", () => {
+  const { outbox, sent } = online();
+  void outbox.ask({ spawn: {} }, 0);
+  outbox.disconnected();
+  outbox.welcomed(4000, "90000000");
+  assert.equal(sent[1].deadlineUs, String(1000 * (86_000 + lifetime)));
+});
+
 test("a command that is not stored counts as done, and is repeated with its id until it is stored", async () => {
   const { outbox, sent, ids } = online();
   outbox.noteServerTime("1000", 0);

@@ -60,6 +60,10 @@ void JoinCard::show(std::size_t members) {
       draw_text({(size.x - size_of(line, Font::usual, width).x) / 2, y}, line, colour, Font::usual,
                 width);
     };
+    if (code_.empty()) {
+      draw_large("The code is closed", 0.4F * size.y, 0.1F * size.y, text_colour);
+      return centred("Press Esc, and then Q for a new one.", 0.55F * size.y, dim_colour);
+    }
     draw_qr_code(qr_code_, {size.x / 2, 0.3F * size.y}, std::min(0.55F * size.y, size.x));
     centred("Scan this, or open the address in a browser and type the code", 0.59F * size.y,
             text_colour);

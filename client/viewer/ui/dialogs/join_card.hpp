@@ -11,6 +11,9 @@ class JoinCard {
  public:
   /// `warning` is empty if there is none.
   void open(const std::string& web_link, const std::string& warning);
+  bool is_open() const { return is_open_; }
+  /// Its code has been closed, or has expired.
+  void withdraw_code() { code_.clear(); }
   /// Call each frame.
   void show(std::size_t members);
 

@@ -53,6 +53,14 @@ FormulaDraft& FormulaEditor::draft_at(const std::string& key) {
   return draft;
 }
 
+void FormulaEditor::leave_species() {
+  const FormulaDraft typed = drafts_[key()];
+  species_.clear();
+  if (!typed.is_edited()) return;
+  draft_at(key()).text = typed.text;
+  boxes_[key()].focus_at(typed.text.size());
+}
+
 void FormulaEditor::apply() {
   const std::string sent = draft_at(key()).send();
   v1::Request request;
@@ -70,7 +78,7 @@ void FormulaEditor::apply() {
 
 void FormulaEditor::show(const Rect& area) {
   const sdk::Replica& replica = remote_.replica();
-  if (!replica.can_single_out(species_)) species_.clear();
+  if (!species_.empty() && !replica.can_single_out(species_)) leave_species();
   const auto shown = std::ranges::find_if(replica.parameters, [this](const v1::Parameter& each) {
     return is_formula(each) && (parameter_.empty() || each.key() == parameter_);
   });

@@ -35,6 +35,8 @@ class FormulaEditor {
   void show_status(const FormulaDraft& draft);
   void show_examples();
   void show_words(FormulaDraft& draft, Words which);
+  /// The chosen species has gone, or is the last. What was typed for it comes along.
+  void leave_species();
   void apply();
 
   RemoteSession& remote_;

@@ -33,12 +33,12 @@ void Invites::create(Use use) {
   wanted.set_kind(v1::Token::KIND_INVITE);
   wanted.set_role(role_for(use));
   wanted.set_short_code(short_code_ || use == Use::card);
+  wanted.set_card(use == Use::card);
   remote_.ask(request, [this, use](const Result<v1::Reply>& reply) {
     if (!reply || reply->tokens().tokens().empty()) return;
     listed_at_ = {};
-    invite_ = reply->tokens().tokens(0);
-    advice_ = reply->advice();
-    if (use == Use::card) return card_.open(invite_.web_link(), advice_);
+    (use == Use::card ? card_code_ : invite_) = reply->tokens().tokens(0);
+    if (use == Use::card) return card_.open(card_code_.web_link(), reply->advice());
     ImGui::SetClipboardText(invite_.web_link().c_str());
     remote_.feed().tell("The invite's link is copied");
   });
@@ -46,15 +46,12 @@ void Invites::create(Use use) {
 
 void Invites::open_card() {
   if (!remote_.replica().is_admin()) return remote_.feed().warn("Only an admin can invite others");
-  // Only a short code expires. Someone else may have closed it, so the server is asked.
-  if (invite_.expires() < seconds_since_1970() + 600 || invite_.role() != role_for(Use::card))
-    return create(Use::card);
-  remote_.ask(v1::Request::kListTokens, [this](const Result<v1::Reply>& reply) {
-    if (!reply) return;
-    const bool is_open =
-        std::ranges::count(reply->tokens().tokens(), invite_.id(), &v1::Token::id) != 0;
-    is_open ? card_.open(invite_.web_link(), advice_) : create(Use::card);
-  });
+  create(Use::card);
+}
+
+void Invites::show_card() {
+  if (card_.is_open()) refresh();
+  card_.show(remote_.replica().members.size());
 }
 
 void Invites::show_own() {
@@ -73,36 +70,68 @@ void Invites::show_own() {
     text(part, highlight_colour);
   if (button("Copy the link")) ImGui::SetClipboardText(invite_.web_link().c_str());
   ImGui::SameLine();
-  if (button("Close the invite", 0, closing_help)) close_invite(invite_.id());
+  if (single_button("Close the invite", 0, closing_help)) close_invite(invite_.id());
   text("It lets a browser or a viewer in with the role " + terms_of(invite_) + ".", dim_colour);
 }
 
 void Invites::show_others() {
   if (!remote_.replica().is_admin()) return;
-  if (Clock::now() > listed_at_ + std::chrono::seconds(3)) list_invites();
+  refresh();
   bool is_first = true;
   for (const v1::Token& invite : open_invites_) {
     if (invite.id() == invite_.id()) continue;
     if (std::exchange(is_first, false)) heading("Open invites");
-    if (button(("Close##" + invite.id()).c_str(), 52, closing_help)) close_invite(invite.id());
+    if (single_button(("Close##" + invite.id()).c_str(), 52, closing_help))
+      close_invite(invite.id());
     ImGui::SameLine();
-    text(fitted(invite.id() + ": " + terms_of(invite), free_width()));
+    const std::string code = invite.id() == card_code_.id() ? " " + card_code_.secret() : "";
+    const std::string name = invite.card()            ? "Join card" + code
+                             : invite.label().empty() ? invite.id()
+                                                      : invite.label();
+    text(fitted(name + ": " + terms_of(invite), free_width()));
     tooltip("Made " + local_time_text(invite.created()) + "\n" + printable(invite.label()));
   }
 }
 
-void Invites::list_invites() {
+void Invites::show_away() {
+  if (!remote_.replica().is_admin() || away_.tokens().empty()) return;
+  const Disabled offline(!remote_.client().connected());
+  heading("Away");
+  v1::Request request;
+  for (const v1::Token& token : away_.tokens()) {
+    const bool is_kicked = token.kind() == v1::Token::KIND_KICK;
+    const float button_x = ImGui::GetCursorPosX() + free_width() - 76;
+    label(fitted(token.label(), free_width() - 140));
+    ImGui::SameLine(button_x - 56);
+    text(is_kicked ? "kicked" : wire::role_name(token.role()), dim_colour);
+    ImGui::SameLine(button_x);
+    if (single_button(((is_kicked ? "Let back##" : "Kick##") + token.id()).c_str(), 76))
+      is_kicked ? request.mutable_revoke_token()->set_id(token.id())
+                : request.mutable_kick()->set_token(token.id());
+  }
+  if (request.kind_case() != v1::Request::KIND_NOT_SET)
+    remote_.ask(request, [this](const Result<v1::Reply>&) { listed_at_ = {}; });
+}
+
+void Invites::refresh() {
+  if (Clock::now() < listed_at_ + std::chrono::seconds(2)) return;
   listed_at_ = Clock::now();
-  remote_.ask_quietly(
-      wire::bare_request(v1::Request::kListTokens), [this](const Result<v1::Reply>& reply) {
-        if (!reply) return;
-        open_invites_.clear();
-        for (const v1::Token& token : reply->tokens().tokens()) {
-          if (token.kind() == v1::Token::KIND_INVITE &&
-              (token.session().empty() || token.session() == remote_.replica().session))
-            open_invites_.push_back(token);
-        }
-      });
+  v1::Request request = wire::bare_request(v1::Request::kListTokens);
+  remote_.ask_quietly(request, [this, card = card_code_.id()](const Result<v1::Reply>& reply) {
+    if (!reply) return;
+    open_invites_.clear();
+    for (const v1::Token& token : reply->tokens().tokens()) {
+      if (token.kind() == v1::Token::KIND_INVITE &&
+          (token.session().empty() || token.session() == remote_.replica().session))
+        open_invites_.push_back(token);
+    }
+    if (card == card_code_.id() && std::ranges::count(open_invites_, card, &v1::Token::id) == 0)
+      card_.withdraw_code();
+  });
+  request.mutable_list_tokens()->set_away(true);
+  remote_.ask_quietly(request, [this](const Result<v1::Reply>& reply) {
+    if (reply) away_ = reply->tokens();
+  });
 }
 
 void Invites::close_invite(const std::string& id) {

@@ -13,29 +13,31 @@ class Invites {
  public:
   explicit Invites(RemoteSession& remote) : remote_(remote) {}
 
-  /// These two are parts of the People tab.
+  /// These three are parts of the People tab.
   void show_own();
   void show_others();
+  void show_away();
 
-  /// With the last invite made here if that suits a projector, and otherwise with a new one.
   void open_card();
   /// Call each frame.
-  void show_card() { card_.show(remote_.replica().members.size()); }
+  void show_card();
 
  private:
   enum class Use : std::uint8_t { link, card };
 
   v1::Role role_for(Use use) const;
   void create(Use use);
-  void list_invites();
+  /// Asks the server again, every few seconds.
+  void refresh();
   void close_invite(const std::string& id);
 
   RemoteSession& remote_;
   std::size_t role_ = 0;
   bool short_code_ = false;
-  v1::Token invite_;    ///< The last one made here. Only its link is known.
-  std::string advice_;  ///< The server's advice about that invite.
+  v1::Token invite_;  ///< The last link made here.
+  v1::Token card_code_;
   std::vector<v1::Token> open_invites_;
+  v1::Tokens away_;
   Time listed_at_{};
   JoinCard card_;
 };

@@ -79,6 +79,12 @@ Result<v1::Value> typed_value(const v1::Parameter& parameter, std::string_view t
   typed = trimmed(typed);
   if (typed.ends_with("°")) typed.remove_suffix(std::string_view("°").size());
   const auto parsed = parse_double(typed);
+  // In many countries a point groups the thousands.
+  if (const std::size_t point = typed.find('.'); parameter.type() == v1::Parameter::TYPE_INTEGER &&
+                                                 parsed && point != typed.npos &&
+                                                 point + 4 == typed.size())
+    return Error{in_quotes(typed) +
+                 " could be read in two ways; type a whole number with no point"};
   if (!is_converted(parameter) && !(parsed && std::isfinite(*parsed)))
     return text_value(printable(typed));
   double number = parsed.value_or(NAN) / parameter.shown_factor();
@@ -249,7 +255,7 @@ void ParameterControls::number_control(RemoteSession& remote, const v1::Paramete
   if (ImGui::IsItemActive()) typing_ = {key, typed};
   if (typing_.key == key && !ImGui::IsItemActive()) {
     if (ImGui::IsItemDeactivatedAfterEdit() && typed != before) typing_.text = typed;
-    if (ImGui::IsItemDeactivatedAfterEdit() && !ImGui::IsKeyDown(key_of(ImGuiKey_Escape))) {
+    if (is_committed()) {
       const auto changed = typed_value(parameter, typing_.text);
       changed ? remote.edit(key, *changed) : remote.feed().warn(changed.error().message);
     }

@@ -66,7 +66,7 @@ void show_member(RemoteSession& remote, const v1::Member& member) {
     tooltip(member.demoted() ? "Let this member take part again" : "Let this member only watch");
   }
   ImGui::SameLine(right - 44);
-  if (button("Kick", 44)) request.mutable_kick()->set_member(member.id());
+  if (single_button("Kick", 44)) request.mutable_kick()->set_member(member.id());
   ImGui::PopID();
   if (request.kind_case() != v1::Request::KIND_NOT_SET) remote.ask(request);
 }
@@ -101,6 +101,7 @@ void PeopleTab::show(RemoteSession& remote, Invites& invites, SharedView& shared
   if (!replica.is_admin()) text("Only an admin can invite, lock or kick.", dim_colour);
 
   show_members(remote);
+  invites.show_away();
   heading("Lately");
   show_feed(remote.feed());
 }
@@ -112,9 +113,10 @@ void PeopleTab::show_boid_limit(RemoteSession& remote) {
   ImGui::SameLine(220);
   ImGui::SetNextItemWidth(-FLT_MIN);
   text_box("##limit", typed, "no limit", 12, ImGuiInputTextFlags_AutoSelectAll);
+  const bool was_committed = is_committed();
   tooltip("Players cannot take the world past this many boids");
   typed_limit_ = ImGui::IsItemActive() ? std::optional(typed) : std::nullopt;
-  if (!ImGui::IsItemDeactivatedAfterEdit() || ImGui::IsKeyDown(key_of(ImGuiKey_Escape))) return;
+  if (!was_committed) return;
   const auto wanted = trimmed(typed).empty() ? 0 : parse_unsigned(trimmed(typed));
   if (!wanted || *wanted > max_boids)
     return remote.feed().warn("The limit must be a whole number up to " +

@@ -23,11 +23,12 @@ void show_scenario(RemoteSession& remote, Gallery& gallery) {
     return replica.is_admin() ? what : "Only an admin can replace the world";
   };
   ImGui::SameLine();
-  if (button("Restart", 66, tip("Start the boids anew, and keep the rules and placed things")))
+  if (single_button("Restart", 66,
+                    tip("Start the boids anew, and keep the rules and placed things")))
     remote.ask(v1::Request::kReset);
   ImGui::SameLine();
-  if (button("Restore", 66,
-             tip("Bring back the world from before the last restart, scenario or bookmark")))
+  if (single_button("Restore", 66,
+                    tip("Bring back the world from before the last restart, scenario or bookmark")))
     remote.ask(v1::Request::kRestore);
 }
 

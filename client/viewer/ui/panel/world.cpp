@@ -94,7 +94,7 @@ void show_bookmark(RemoteSession& remote, const v1::Bookmark& bookmark) {
   ImGui::SameLine(buttons_x);
   {
     const Disabled unreadable(!fault.empty());
-    if (button("Restore", row_button_width))
+    if (single_button("Restore", row_button_width))
       request.mutable_restore_bookmark()->set_name(bookmark.name());
     tooltip(fault.empty() ? "Replace the world with this one, for everyone" : fault);
   }
@@ -148,10 +148,9 @@ void WorldTab::show_species(RemoteSession& remote) {
   const sdk::Replica& replica = remote.replica();
   heading("Species");
   const Disabled disabled(!replica.may_change_rules());
-  if (name_row("##species", species_name_, "a new species' name", 24)) {
+  if (name_row("##species", species_name_, "a new species' name", 96)) {
     v1::Request request;
-    std::string name =
-        lower_case(name_or_next(species_name_, "species-", replica.layout.species()));
+    std::string name = name_or_next(species_name_, "species-", replica.layout.species());
     std::ranges::replace(name, ' ', '-');
     request.mutable_add_species()->set_name(name);
     remote.ask(request, [this](const Result<v1::Reply>& reply) {

@@ -5,7 +5,7 @@ import { keyFor } from "../../session/replica";
 import type { Session } from "../../session/session";
 import { sentence } from "../../words";
 import { type Component, h, setOptions, setText, setValue } from "../dom";
-import { block, button, line, note } from "../widgets";
+import { block, button, isUndo, line, note } from "../widgets";
 
 export class FormulasTab implements Component {
   readonly #reason = h("p", { className: "refusal" });
@@ -22,7 +22,8 @@ export class FormulasTab implements Component {
   readonly #mistake = h("div", { id: "formula-mistake", role: "alert" });
   readonly #state = h("p", { id: "formula-state", className: "note" });
   readonly #apply = button("Apply", () => this.#send(), "accent");
-  readonly #revert = button("Revert", () => this.#setDraft(null));
+  readonly #revert = button("Revert", () => this.#stepBack());
+  readonly #theirs = h("pre", { id: "formula-in-force" });
   readonly #examples = h("select", { id: "examples", className: "grow", "aria-label": "Examples" });
   readonly #words = h("div", { className: "words" });
   readonly element = block(
@@ -32,11 +33,16 @@ export class FormulasTab implements Component {
     this.#mistake,
     line(this.#apply, this.#revert, this.#examples),
     this.#state,
+    this.#theirs,
     this.#help,
     h("details", {}, h("summary", {}, "Names and functions"), this.#words),
   );
   /** By key, what has been typed and is not in force. It stays if someone else changes the formula. */
   #drafts = new Map<string, string>();
+  /** By key, what had been typed when an example took its place. */
+  #replaced = new Map<string, string>();
+  /** What was last shown: the key, and its formula in force. */
+  #shown = { key: "", inForce: "" };
   #known: FormulaHelp | undefined;
   #isAsking = false;
 
@@ -50,7 +56,15 @@ export class FormulasTab implements Component {
       const example = this.#known?.examples.find((each) => each.title === this.#examples.value);
       if (!example) return;
       this.#which.value = example.key;
+      const typed = this.#drafts.get(this.#key);
+      if (typed && !this.#isExample(typed)) this.#replaced.set(this.#key, typed);
       this.#setDraft(example.formula);
+    };
+    this.element.onkeydown = (event) => {
+      if (!isUndo(event) || !this.#replaced.has(this.#key) || !this.#isExample(this.#box.value)) return;
+      event.preventDefault();
+      event.stopPropagation();
+      this.#stepBack();
     };
   }
 
@@ -61,13 +75,12 @@ export class FormulasTab implements Component {
     const chosen = formulas.find((each) => each.key === this.#which.value) ?? formulas[0];
     if (!this.#known && !this.#isAsking && session.isOnline) void this.#askForHelp();
     // Where the species differ, there is no one formula to show, and applying one would overwrite them all.
-    const owners = settings.has(chosen.key) ? [["", "All species"], ...names] : names;
+    // But what has been typed for all of them stays in sight.
+    const hasAll = settings.has(chosen.key) || this.#drafts.has(chosen.key);
+    const owners = hasAll ? [["", "All species"], ...names] : names;
+    const ownerBefore = this.#species.value;
     const owner =
-      names.length > 1 && names.includes(this.#species.value)
-        ? this.#species.value
-        : settings.has(chosen.key)
-          ? ""
-          : names[0];
+      names.length > 1 && names.includes(this.#species.value) ? this.#species.value : hasAll ? "" : names[0];
     const isSet = (key: string): boolean => Boolean(settings.get(keyFor(key, owner))?.text);
     setOptions(
       this.#which,
@@ -78,24 +91,48 @@ export class FormulasTab implements Component {
     setOptions(this.#examples, [["", "Examples"], ...(this.#known?.examples.map((each) => each.title) ?? [])], "");
     this.#species.hidden = names.length < 2;
     const inForce = settings.get(this.#key)?.text ?? "";
+    if (ownerBefore && ownerBefore !== owner) this.#moveDraft(keyFor(chosen.key, ownerBefore));
+    // A draft ends when it says nothing new, and an empty one when someone sets another formula.
+    const draft = this.#drafts.get(this.#key);
+    const isOvertaken = this.#shown.key === this.#key && this.#shown.inForce !== inForce;
+    if (draft === inForce || (isOvertaken && !draft?.trim())) this.#drafts.delete(this.#key);
+    this.#shown = { key: this.#key, inForce };
     const text = this.#drafts.get(this.#key) ?? inForce;
+    setText(this.#theirs, text !== inForce && inForce ? `In force: ${inForce}` : "");
     setValue(this.#box, text);
     setText(this.#help, chosen.help);
     setText(
       this.#state,
       text !== inForce
-        ? "This is not in force until you apply it."
+        ? `This is not in force until you apply it.${this.#replaced.has(this.#key) ? " Revert brings back what you had typed." : ""}`
         : text
           ? "This is in force."
           : "There is no formula yet. Type one, or pick an example.",
     );
     setText(this.#reason, session.whyNot("rules"));
     this.#apply.disabled = session.whyNot("rules") !== "";
-    this.#revert.disabled = text === inForce;
+    this.#revert.disabled = text === inForce && !this.#replaced.has(this.#key);
   }
 
   get #key(): string {
     return keyFor(this.#which.value, this.#species.value);
+  }
+
+  #isExample(text: string): boolean {
+    return this.#known?.examples.some((each) => each.formula === text) ?? false;
+  }
+
+  /** To what an example replaced, or else to the formula in force. */
+  #stepBack(): void {
+    this.#setDraft(this.#replaced.get(this.#key) ?? null);
+    this.#replaced.delete(this.#key);
+  }
+
+  /** For when its species has gone. */
+  #moveDraft(from: string): void {
+    const draft = this.#drafts.get(from);
+    if (draft) this.#drafts.set(this.#key, draft);
+    this.#drafts.delete(from);
   }
 
   #setDraft(text: string | null): void {

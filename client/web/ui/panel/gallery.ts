@@ -2,7 +2,7 @@
 import type { Scenarios_Entry as Scenario } from "boids/v1/requests";
 import type { Session } from "../../session/session";
 import { h } from "../dom";
-import { block, dialog } from "../widgets";
+import { block, dialog, unlessDoubleTap } from "../widgets";
 
 export function gallery(session: Session): { element: HTMLDialogElement; open(): Promise<void> } {
   const cards = block();
@@ -19,7 +19,7 @@ export function gallery(session: Session): { element: HTMLDialogElement; open():
     };
     return h(
       "button",
-      { "data-scenario": name, onclick },
+      { "data-scenario": name, onclick: unlessDoubleTap(onclick) },
       picture,
       h("b", {}, title),
       " ",

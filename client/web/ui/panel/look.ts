@@ -1,11 +1,12 @@
 // The Look tab. It changes only this member's picture, and the browser remembers it.
 import type { Member } from "../../member";
 import { hrefOf } from "../../session/address";
-import { save } from "../../session/storage";
+import { load, save } from "../../session/storage";
 import { choices, type Looks, queryOf, ranges, readLooks, usualLooks } from "../../view/looks";
 import { capitalised } from "../../words";
-import { type Component, h, setOptions, setText, setValue } from "../dom";
+import { type Component, h, setOptions, setText } from "../dom";
 import { block, button, labelled, line, note, TypedBox } from "../widgets";
+import { Slider } from "./slider";
 
 const flags = {
   boids: "Boids",
@@ -16,7 +17,13 @@ const flags = {
 };
 
 export function lookTab({ looks, session, feed }: Member): Component {
-  const set = (changes: Partial<Looks>): void => save("looks", queryOf(Object.assign(looks, changes)));
+  // Only the changes are stored: another tab may have stored others, and this one's address may give some.
+  const set = (changes: Partial<Looks>): void => {
+    const stored = { ...usualLooks };
+    readLooks(load("looks"), stored);
+    save("looks", queryOf({ ...stored, ...changes }));
+    Object.assign(looks, changes);
+  };
   const updates: (() => void)[] = [];
   const lists = (Object.keys(choices) as (keyof typeof choices)[]).map((key) => {
     const select = h("select", { id: `look-${key}`, onchange: () => set({ [key]: select.value }) });
@@ -24,18 +31,20 @@ export function lookTab({ looks, session, feed }: Member): Component {
     return labelled(capitalised(key), select);
   });
   const sliders = (["size", "trails"] as const).map((key) => {
-    const [min, max] = ranges[key].map(String);
-    const slider = h("input", {
-      id: `look-${key}`,
-      type: "range",
-      min,
-      max,
-      step: "0.1",
-      oninput: () => set({ [key]: slider.valueAsNumber }),
-    });
-    const row = labelled("", slider);
+    const [min, max] = ranges[key];
+    const scale = {
+      placeOf: (number: number): number => (number - min) / (max - min),
+      numberAt: (place: number): number => Math.round(10 * (min + place * (max - min))) / 10,
+    };
+    const slider = new Slider(
+      capitalised(key),
+      () => {},
+      (number) => set({ [key]: number }),
+    );
+    slider.element.id = `look-${key}`;
+    const row = labelled("", slider.element);
     updates.push(() => {
-      setValue(slider, String(looks[key]));
+      slider.show(looks[key], String(looks[key]), scale);
       setText(row.querySelector("span")!, key === "size" ? `Size ${looks.size}×` : `Trails ${looks.trails} s`);
     });
     return row;
@@ -48,7 +57,7 @@ export function lookTab({ looks, session, feed }: Member): Component {
   const palette = new TypedBox({ id: "look-palette", placeholder: "ff8800,0088ff", autocapitalize: "off" }, (typed) => {
     const [mistake] = readLooks(`palette=${encodeURIComponent(typed.trim() || "auto")}`, looks);
     if (mistake) feed.tell(`The ${mistake}`, true);
-    set({});
+    else set({ palette: looks.palette });
     return !mistake;
   });
   updates.push(() => palette.show(looks.palette === "auto" ? "" : looks.palette.replaceAll("#", "")));

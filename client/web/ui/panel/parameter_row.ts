@@ -12,6 +12,7 @@ import { Slider } from "./slider";
 interface Control {
   inputs: (HTMLInputElement | HTMLSelectElement)[];
   show(value: Value): void;
+  box?: TypedBox;
 }
 
 const isSame = (a?: Value, b?: Value): boolean => a?.number === b?.number && a?.flag === b?.flag && a?.text === b?.text;
@@ -63,6 +64,11 @@ export class ParameterRow implements Component {
     );
   }
 
+  get isTyping(): boolean {
+    const { box } = this.#control;
+    return box !== undefined && box.isTyping && document.activeElement === box.element;
+  }
+
   update(): void {
     const { session, rules } = this.member;
     const value = rules.value(this.#key);
@@ -70,6 +76,7 @@ export class ParameterRow implements Component {
     const isBarred = session.whyNot("rules") !== "";
     for (const input of [...this.#control.inputs, this.#wayBack]) input.disabled = isBarred;
     if (value) this.#control.show(value);
+    else if (isBarred) this.#control.box?.revert();
     this.#wayBack.hidden = !this.#changedSinceScenario().length;
     this.element.classList.toggle(
       "off",
@@ -114,6 +121,7 @@ export class ParameterRow implements Component {
       },
     );
     return {
+      box,
       inputs: [box.element, slider.element],
       show: ({ number = 0 }) => {
         const scale = new SliderScale(parameter, this.member.session.replica!.sliderOf(parameter));

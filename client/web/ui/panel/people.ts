@@ -3,10 +3,11 @@ import type { Member as Person, Policy_Lock as Lock } from "boids/v1/world";
 import { cssColour } from "../../draw/colours";
 import type { Member } from "../../member";
 import type { Line } from "../../session/feed";
+import { typedCount } from "../../session/quantities";
 import type { Session } from "../../session/session";
 import { counted } from "../../words";
 import { type Component, h, rowsIn, setOptions, setText } from "../dom";
-import { block, button, carefulButton, heading, labelled, line, swatch, TypedBox } from "../widgets";
+import { block, button, carefulButton, heading, labelled, line, singleButton, swatch, TypedBox } from "../widgets";
 import type { JoinCard } from "../join_card";
 import { nameBox } from "../name_box";
 import { feedRow } from "../notices";
@@ -30,7 +31,9 @@ function personRow(session: Session, { id, name, colour, role, demoted }: Person
   if (!isAdmin || id === you.id) return row;
   if (demoted || role !== "ROLE_WATCH")
     row.append(
-      button(demoted ? "Let play" : "Only watch", () => session.ask({ demote: { member: id, demoted: !demoted } })),
+      singleButton(demoted ? "Let play" : "Only watch", () =>
+        session.ask({ demote: { member: id, demoted: !demoted } }),
+      ),
     );
   row.append(carefulButton("Kick", () => session.ask({ kick: { member: id } })));
   return row;
@@ -45,11 +48,9 @@ function room({ session, sharedView, feed }: Member, card: JoinCard): Component 
   const limit = new TypedBox(
     { id: "player-boids", className: "number", inputMode: "numeric", placeholder: "any" },
     (typed) => {
-      const playerBoids = Number(typed.replace(/[\s,]/g, ""));
-      if (Number.isInteger(playerBoids) && playerBoids >= 0 && playerBoids <= maxBoidLimit)
-        void session.ask({ configure: { playerBoids } });
-      else
-        feed.tell(`The limit must be a whole number up to ${maxBoidLimit.toLocaleString("en")}, not “${typed}”.`, true);
+      const playerBoids = typedCount("the limit", maxBoidLimit, typed.trim() || "0");
+      if (typeof playerBoids === "number") void session.ask({ configure: { playerBoids } });
+      else feed.tell(playerBoids, true);
     },
   );
   return {

@@ -68,6 +68,11 @@ export class RulesTab implements Component {
     if (world.some((each, i) => each !== this.#splitFor[i])) this.#split.clear();
     this.#splitFor = world;
 
+    // The rows stay as they are while one is typed in, whatever others do to the model or the species.
+    if ([...this.#rows.values()].some((row) => row.isTyping)) {
+      for (const row of this.#rows.values()) if (row.element.isConnected) row.update();
+      return;
+    }
     const parameters = listed(replica, species, search);
     const hasOwnModel = replica.settings.get(keyFor("formula.velocity", species))?.text;
     setText(

@@ -1,5 +1,10 @@
-import type { SliderScale } from "../../session/quantities";
 import { h, setAttribute, setValue } from "../dom";
+
+/** Between a slider's places, from 0 to 1, and their values. */
+interface Scale {
+  placeOf(number: number): number;
+  numberAt(place: number): number;
+}
 
 const steps = 500;
 /** How far a finger must go sideways before it is not just scrolling, in pixels. */
@@ -12,7 +17,7 @@ const thumbPixels = 16;
  */
 export class Slider {
   readonly element: HTMLInputElement;
-  #scale: SliderScale | null = null;
+  #scale: Scale | null = null;
   #number = 0;
   /** A finger is "undecided" until it moves sideways or lifts. */
   #holder: "mouse" | "undecided" | "finger" | null = null;
@@ -49,7 +54,7 @@ export class Slider {
   }
 
   /** The scale stays as it is during a drag. */
-  show(number: number, text: string, scale: SliderScale): void {
+  show(number: number, text: string, scale: Scale): void {
     this.#number = number;
     setAttribute(this.element, "aria-valuetext", text);
     if (this.element.disabled) this.#holder = null;

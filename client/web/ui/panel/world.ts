@@ -6,7 +6,7 @@ import type { Ask } from "../../session/messages";
 import type { Session } from "../../session/session";
 import { counted, sentence } from "../../words";
 import { type Component, h, rowsIn, setOptions, setText } from "../dom";
-import { block, button, carefulButton, heading, item, labelled, line, note, swatch } from "../widgets";
+import { block, button, carefulButton, heading, item, labelled, line, note, singleButton, swatch } from "../widgets";
 import { gallery } from "./gallery";
 import { openScenario, saveScenario } from "./scenario_files";
 
@@ -55,7 +55,7 @@ function adminPart(member: Member): Component {
       name,
       fault ? sentence(fault) : `${scenario}, ${counted(boids, "boid")}`,
       Object.assign(
-        button("Restore", () => session.ask({ restoreBookmark: { name } })),
+        singleButton("Restore", () => session.ask({ restoreBookmark: { name } })),
         { disabled: fault !== "" },
       ),
       carefulButton("Remove", () => session.ask({ removeBookmark: { name } })),
@@ -70,8 +70,8 @@ function adminPart(member: Member): Component {
       file,
     ),
     line(
-      button("Restart", () => session.ask({ reset: {} }), "grow"),
-      button("Restore last", () => session.ask({ restore: {} }), "grow"),
+      singleButton("Restart", () => session.ask({ reset: {} }), "grow"),
+      singleButton("Restore last", () => session.ask({ restore: {} }), "grow"),
     ),
     note(
       "Restart starts the boids anew. Restore last brings back the world from before the last restart, scenario or bookmark.",
@@ -101,7 +101,7 @@ export function worldTab(member: Member): Component {
   const { session } = member;
   const admin = adminPart(member);
   const remark = note();
-  const clear = button("Clear placed things", () => session.ask({ clear: {} }), "grow");
+  const clear = singleButton("Clear placed things", () => session.ask({ clear: {} }), "grow");
   const list = h("ul", { id: "species-list" });
   const showSpecies = rowsIn<Species>(list, ({ name, colour }) =>
     h(
@@ -109,7 +109,7 @@ export function worldTab(member: Member): Component {
       { className: "line" },
       swatch(cssColour(colour)),
       h("span", { className: "grow" }, name),
-      button("Remove", () => session.ask({ removeSpecies: { name } })),
+      singleButton("Remove", () => session.ask({ removeSpecies: { name } })),
     ),
   );
   const species = h(
@@ -118,7 +118,7 @@ export function worldTab(member: Member): Component {
     heading("Species"),
     list,
     adder(session, "new-species", "Name a new species", (name) => ({
-      addSpecies: { name: name.toLowerCase().replace(/\s+/g, "-") },
+      addSpecies: { name: name.normalize().replace(/\s+/g, "-") },
     })),
   );
   return {
@@ -136,7 +136,7 @@ export function worldTab(member: Member): Component {
       admin.update();
       setText(remark, session.replica!.isAdmin ? "" : "Only an admin can choose another scenario.");
       showSpecies(session.replica!.layout.species);
-      list.querySelector("button")!.hidden = list.children.length === 1;
+      for (const remove of list.querySelectorAll("button")) remove.hidden = list.children.length === 1;
       species.disabled = session.whyNot("rules") !== "";
       clear.disabled = session.whyNot("edits") !== "";
     },

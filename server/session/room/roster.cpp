@@ -1,0 +1,100 @@
+#include "server/session/room/roster.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+#include <utility>
+
+#include "common/core/text.hpp"
+#include "common/wire/messages.hpp"
+#include "server/session/protocol/describe.hpp"
+
+namespace boids::session {
+namespace {
+
+std::string with_suffix(const std::string& name, const std::string& suffix) {
+  return printable(name, wire::max_name_bytes - std::min(suffix.size(), wire::max_name_bytes)) +
+         suffix;
+}
+
+}  // namespace
+
+/// Adds a number to a name that looks like a present member's, so that nobody can pass for another.
+/// A member keeps its `earlier` number, so that two of one name do not swap when both come back.
+std::string Roster::free_name(const Peer& peer, const std::string& earlier, bool joins) const {
+  static const std::string server_appearance = appearance_of("the server");
+  std::unordered_set<std::string_view> taken{server_appearance};
+  for (const auto& other : *members_) {
+    const bool is_same =
+        joins ? other->member_id == peer.member_id : other->token_key == peer.token_key;
+    if (other->connected() && !is_same) taken.insert(appearances_.at(other->member_id));
+  }
+  const std::size_t bracket = earlier.rfind(" (");
+  const bool had_number =
+      bracket != std::string::npos && earlier == with_suffix(peer.name, earlier.substr(bracket));
+  std::string name = had_number ? earlier : peer.name;
+  // Skipping ahead keeps this quick when a thousand guests have no name.
+  for (std::size_t number = 2; taken.contains(appearance_of(name));
+       number = number < 9 ? number + 1 : std::max(number + 1, taken.size() - 1))
+    name = with_suffix(peer.name, " (" + std::to_string(number) + ")");
+  return name;
+}
+
+std::shared_ptr<Peer> Roster::add(const std::shared_ptr<Peer>& peer, KnownClients& clients) {
+  Members members = *members_;
+  const auto place = peer->client_key == 0
+                         ? members.end()
+                         : std::ranges::find(members, peer->client_key, &Peer::client_key);
+  std::shared_ptr<Peer> older;
+  if (place != members.end()) {
+    older = std::exchange(*place, peer);
+  } else {
+    members.push_back(peer);
+  }
+  peer->member_id = older ? older->member_id.load() : clients.member_for(peer->client_key);
+  peer->name = free_name(*peer, clients.name_of(peer->client_key), true);
+  clients.note_name(peer->client_key, peer->name);
+  appearances_[peer->member_id] = appearance_of(peer->name);
+  members_ = std::make_shared<const Members>(std::move(members));
+  note_change(peer);
+  return older;
+}
+
+bool Roster::remove(const std::shared_ptr<Peer>& peer) {
+  Members members = *members_;
+  if (std::erase(members, peer) == 0) return false;
+  members_ = std::make_shared<const Members>(std::move(members));
+  appearances_.erase(peer->member_id);
+  untold_[peer->member_id] = nullptr;
+  return true;
+}
+
+void Roster::name_visitor(Peer& peer) const { peer.name = free_name(peer, "", false); }
+
+void Roster::tell(v1::Update& update) {
+  for (const auto& [id, peer] : std::exchange(untold_, {})) {
+    if (peer) {
+      *update.add_members() = to_wire(*peer);
+    } else {
+      update.add_dropped_members(id);
+    }
+  }
+}
+
+bool Roster::may_announce(bool is_coming, Time now) {
+  if (came_ + went_ > 0 || now < messages_.out_of_debt()) {
+    ++(is_coming ? came_ : went_);
+    return false;
+  }
+  messages_.charge(now, static_cast<double>(members_->size()));
+  return true;
+}
+
+std::string Roster::take_summary(Time now) {
+  messages_.charge(now, static_cast<double>(members_->size()));
+  std::vector<std::string> parts;
+  if (came_ > 0) parts.push_back(counted(std::exchange(came_, 0), "member") + " join");
+  if (went_ > 0) parts.push_back(counted(std::exchange(went_, 0), "member") + " leave");
+  return "saw " + joined(parts, " and ");
+}
+
+}  // namespace boids::session
