@@ -4,8 +4,8 @@
     sweep.py ws://localhost:7986/main
 
 It needs the package boids and matplotlib; docs/python.md says how to get them. It starts the
-session's boids anew for each value, so it needs an admin. If the server listens beyond loopback,
-give it a key from 'boidsctl token create --role admin', even on the same machine. It leaves the
+session's boids anew for each value, so it needs an admin. Unless you run the server on this
+machine, give it a key from 'boidsctl token create --role admin'. It leaves the
 weight as it found it. Where nobody needs to watch, 'boids-server sweep' is far quicker.
 """
 import argparse

@@ -61,8 +61,10 @@ void scan_structure(std::string_view text, Visit visit) {
 /// from a list, which would shift the later values of a column.
 Result<> check_structure(std::string_view text) {
   const char* fault = nullptr;
+  std::size_t objects = 0;
   scan_structure(text, [&](std::size_t i, std::string_view open) {
     if (fault != nullptr) return;
+    if (text[i] == '{' && ++objects > max_json_objects) fault = "it holds too many objects";
     if (open.size() > max_json_depth) fault = "it is nested too deeply";
     if (open.ends_with('[') && text[i] == '[') fault = "a list may not hold a list";
     if (open.ends_with('[') && text.substr(i).starts_with("null"))

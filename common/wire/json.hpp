@@ -14,6 +14,8 @@ inline constexpr std::string_view binary_subprotocol = "boids.v1";
 inline constexpr std::string_view json_subprotocol = "boids.v1.json";
 /// The protocol's deepest message has seven levels of objects and lists.
 inline constexpr std::size_t max_json_depth = 16;
+/// Each takes long to parse. The largest request that is allowed has about 2,000.
+inline constexpr std::size_t max_json_objects = 2500;
 
 /// One line, in which zero, false and empty lists are present.
 std::string json_of(v1::ServerMessage message);

@@ -83,6 +83,8 @@ void Connection::on_message(std::string_view bytes) {
 
 void Connection::take_message(std::string_view bytes) {
   if (is_ending() || gateway_.shutting_down()) return;
+  if (own_turn_from_ != Time::max() && bytes.size() > max_hello_bytes)
+    own_turn_from_ = Clock::now() + time_as_newcomer;
   // With nothing waiting, no later message can overtake an earlier one.
   if (Clock::now() >= own_turn_from_ && peer_->unanswered == 0 && member_id() != 0)
     count_as_holder();

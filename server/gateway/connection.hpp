@@ -19,6 +19,7 @@ class Gateway;
 class Connection final : public net::Receiver, public std::enable_shared_from_this<Connection> {
  public:
   static constexpr Duration hello_timeout = std::chrono::seconds(10);
+  static constexpr Duration time_as_newcomer = std::chrono::seconds(2);
 
   Connection(Gateway& gateway, std::uint64_t number, net::Socket socket, std::string address);
 
@@ -95,7 +96,7 @@ class Connection final : public net::Receiver, public std::enable_shared_from_th
   Decoder decoder_;
   Time last_heard_{};
   /// Anyone with an invite can get many personal tokens. So until this time a new one takes turns
-  /// together with the others from its invite and address.
+  /// together with the others from its invite and address. A large message puts it off.
   Time own_turn_from_ = Time::max();
   /// When requests_ is empty, requests are refused. When traffic_ is, the client is disconnected.
   TokenBucket requests_;

@@ -13,7 +13,6 @@
 namespace boids::gateway {
 namespace {
 
-constexpr Duration time_as_newcomer = std::chrono::seconds(2);
 /// The viewer and the page say something at least once a second, unless they are hidden.
 constexpr Duration longest_silence_of_a_window = std::chrono::seconds(3);
 

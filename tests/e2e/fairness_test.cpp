@@ -64,6 +64,10 @@ TEST_F(Fairness, JsonThatIsDeepOrHasNullInAListIsRefusedUnparsed) {
   for (int i = 0; i < 5000; ++i) objects += R"({"x":[)";
   EXPECT_THAT(answer_to(R"({"input":)" + objects), HasSubstr("nested too deeply"));
 
+  std::string settings = "{}";
+  for (int i = 0; i < 5000; ++i) settings += ",{}";
+  EXPECT_THAT(answer_to(R"({"request":{"id":8,"set":{"settings":[)" + settings + "]}}}"),
+              HasSubstr("too many objects"));
   const std::string import = R"({"request":{"id":6,"importBoids":{"last":true,"boids":)";
   EXPECT_THAT(answer_to(import + R"({"x":[1,null,3],"y":[1,2,null],"vx":[0,0],"vy":[0,0]}}}})"),
               testing::AllOf(HasSubstr(R"("id":"6")"), HasSubstr("may not hold null")));

@@ -90,8 +90,9 @@ async def flood_with_walls(member):
 
 async def send_costly_json(member):
     await member.socket.send('{"request":{"id":999,"x":' + "[" * 20000 + "]" * 20000 + "}}")
-    for _ in range(10):
+    for _ in range(5):
         await member.send(set={"settings": [{}] * 15000})
+        await member.send(set={"settings": [{}] * 2400})  # Few enough to be parsed.
 
 
 async def ask_for_the_refused(member):

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <new>
 #include <ranges>
+#include <set>
 #include <utility>
 
+#include "common/core/text.hpp"
 #include "server/sim/edits/edits.hpp"
 #include "server/sim/edits/population.hpp"
 #include "server/sim/engine.hpp"
@@ -184,6 +187,17 @@ void PaceGuard::forget(const Suspects& edits) {
   }
   suspects_ = std::move(kept);
   if (suspects_.empty()) calm_.reset();
+}
+
+std::string PaceGuard::describe(const Suspects& edits) {
+  std::map<std::string, std::set<std::string>> by_author;
+  for (const Suspect* const each : edits) by_author[each->author].insert(each->name);
+  std::vector<std::string> parts;
+  parts.reserve(by_author.size());
+  for (const auto& [author, names] : by_author)
+    parts.push_back(printable(joined({names.begin(), names.end()}, " and "), 200) + " by " +
+                    author);
+  return printable(joined(parts, ", and "), 600);
 }
 
 std::optional<Duration> PaceGuard::tick_limit() const {

@@ -53,6 +53,8 @@ class PaceGuard {
   /// strong pull leaves them in a heap.
   sim::Change take_back(const Suspects& edits, sim::World& world) const;
   void forget(const Suspects& edits);
+  /// "the change of noise and the spawning of boids by Ada".
+  static std::string describe(const Suspects& edits);
 
  private:
   class Trials;

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "common/core/out_of_memory.hpp"
-#include "common/core/text.hpp"
 #include "server/sim/edits/edits.hpp"
 #include "server/sim/interruption.hpp"
 
@@ -99,7 +97,7 @@ Time Simulation::advance() {
 }
 
 void Simulation::review_edits() {
-  std::vector<std::string> deeds;
+  std::string deeds;
   try {
     const PaceGuard::Suspects edits = guard_.review(*world_, workers_);
     if (edits.empty()) return;
@@ -107,10 +105,7 @@ void Simulation::review_edits() {
         world_.edit([&](sim::World& world) { return Result(guard_.take_back(edits, world)); })
             .take();
     publish();
-    for (const PaceGuard::Suspect* const each : edits) {
-      const std::string deed = each->name + " by " + each->author;
-      if (std::ranges::count(deeds, deed) == 0) deeds.push_back(deed);
-    }
+    deeds = PaceGuard::describe(edits);
     guard_.forget(edits);
     history_.record(0, {.change = change, .name = ""});
     change_ += std::move(change);
@@ -121,9 +116,7 @@ void Simulation::review_edits() {
   }
   needs_checkpoint_ = true;
   restart_clock();
-  report(Acted{"took back " + printable(joined(deeds, " and "), 300) +
-                   ", which slowed the world to under half its pace",
-               true});
+  report(Acted{"took back " + deeds + ", which slowed the world to under half its pace", true});
 }
 
 Time Simulation::return_time(const RoomState& room) const {
