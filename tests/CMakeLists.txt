@@ -29,11 +29,11 @@ set_source_files_properties(support/sandbox.cpp PROPERTIES COMPILE_DEFINITIONS
 if(BOIDS_SANITIZE MATCHES "address")
   # These take in what strangers send, or have callbacks that may outlive a connection or a session.
   set(e2e_filter Abuse.* Bookmarks.* Cluster.* Disk.* Fairness.Json* FormulasInPrograms.* Invite.* Limits.* Names.*
-      Host.* Memory.Clients* Osc.* Pace.APlayers* Protocol.* Reconnection.* RedisTrouble.* Roles.* Sessions.* Tls.* Trust.* *Sample*)
+      Host.* Memory.Clients* Osc.* Pace.AGlide* Protocol.* Reconnection.* RedisTrouble.* Roles.* Sessions.* Tls.* Trust.* *Sample*)
 elseif(BOIDS_SANITIZE STREQUAL "thread")
   # These keep several of a session's threads busy at once. JSON is left out, because this sanitizer changes
   # the layout of protobuf's maps, which the system's library does not expect.
-  set(e2e_filter Failover.* Fairness.* FullDisk.* HeavyWorld.* Pace.APlayers* Room.* Storage.* Streaming.* Timelines.* Work.ACommand* -Fairness.Json*)
+  set(e2e_filter Failover.* Fairness.* FullDisk.* HeavyWorld.* Pace.AGlide* Room.* Storage.* Streaming.* Timelines.* Work.ACommand* -Fairness.Json*)
 endif()
 list(JOIN e2e_filter ":" e2e_filter)
 

@@ -138,13 +138,12 @@ void add_member_verbs(Verbs& verbs) {
   auto& who = verbs.arguments<std::string>();
   verbs
       .add("kick",
-           "Send a member away, or shut out one who is away. The open invites no longer let its "
-           "device in",
+           "Send a member away, or shut out one who is away. Its device stays out until 'unkick'",
            kick, who)
       .examples({"boidsctl kick Mallory", "boidsctl kick 12"})
       .argument(member, who);
 
-  verbs.add("unkick", "Let someone who was kicked join by the open invites again", let_back, who)
+  verbs.add("unkick", "Let someone who was kicked join by an invite again", let_back, who)
       .examples({"boidsctl unkick Mallory"})
       .argument({"member", "ID|NAME", "As 'boidsctl members --away' shows it"}, who);
   const cli::Command group = verbs.group("watcher", "Let one member only watch, or play again");

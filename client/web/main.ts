@@ -46,9 +46,10 @@ if (isDisplay) {
 }
 addEventListener("online", () => member.session.hurry());
 addEventListener("hashchange", () => member.enter(takeAddress()));
-// A page that Back has brought out of the browser's cache may hold a token that has been forgotten since.
-addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
-addEventListener("storage", ({ key }) => key === "forgotten" && !isDisplay && member.forgetInvites());
+// Forget my invites signs out every tab. No event reaches one that is frozen, or in the cache behind Back.
+const checkSignOut = (): unknown => !isDisplay && member.session.mustSignOut && member.signOut();
+addEventListener("storage", checkSignOut);
+setInterval(checkSignOut, 250);
 noteVisibility();
 member.enter(address);
 page.update(performance.now()); // Or every part would show until the first frame.

@@ -78,8 +78,8 @@ export class Member {
     this.session.enter(address);
   }
 
-  forgetInvites(): void {
-    this.session.forgetInvites();
+  signOut(): void {
+    this.session.signOut();
     this.enter({ ...this.session.address, session: "", code: "" });
   }
 

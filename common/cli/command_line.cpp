@@ -244,8 +244,8 @@ char** hide_secrets(int argc, char** argv) {
     blot(word.find('#'), word.size());
     if (const std::size_t at = word.rfind('@'); at != std::string::npos) blot(word.find("//"), at);
   }
-  for (std::string& word : copies) pointers.push_back(word.data());
-  pointers.push_back(nullptr);
+  pointers.assign(copies.size() + 1, nullptr);
+  std::ranges::transform(copies, pointers.begin(), [](std::string& word) { return word.data(); });
   return pointers.data();
 }
 

@@ -63,7 +63,8 @@ std::string admin_token_file(const std::string& data) {
 
 Result<directory::Launch> launch_of(const Options& options) {
   auto scenario = TRY(chosen_scenario(options));
-  directory::Launch launch{std::move(scenario), "", options.fresh};
+  directory::Launch launch{std::move(scenario), "", options.fresh,
+                           options.serve.limits.total_boids};
   if (options.scenario.empty() && options.settings.empty() && !options.seed) return launch;
   // The flags are compared as they were typed, so that a new release with other defaults still
   // resumes the world. A scenario file is compared by its content, so that an edited one is

@@ -251,7 +251,6 @@ void Access::poll() {
   if (!expired.empty())
     revoke(expired, bad_token("your token has expired"), [](const Result<>&) {});
   std::erase_if(cards_, [this](const auto& each) { return !keyring_.has(each.second.id()); });
-  forget_spent_kicks();
   // This also retries the changes that could not be stored.
   if (keyring_.has_changes())
     calls_.run_if_idle("changes", std::bind_front(&Access::store_changes, this));

@@ -88,9 +88,8 @@ class Access {
     v1::Token by;
     std::set<std::string> spared;  ///< Ids of tokens that others use on the same device.
   };
-  /// Revokes the holder's tokens, and keeps it out of the session by any invite that is open now.
-  /// The callback gets the record of that, which has no id if none was needed.
-  void kick(const Kick& kick, const Error& why, Issued done);
+  /// Revokes the holder's tokens, and keeps its device out of the session, whatever the invite.
+  void kick(const Kick& kick, const Error& why, Stored stored);
   Result<> check_not_kicked(const v1::Token& token, const Holder& holder,
                             const std::string& session) const;
   /// As ListTokens.away says. `present` are the tokens of the session's members.
@@ -109,7 +108,6 @@ class Access {
  private:
   void hand_out(const Result<v1::Token>& minted, Issued issued);
   void close_card(const std::string& session);
-  void forget_spent_kicks();
   void share_owner();
   void refresh_owner();
   void poll();

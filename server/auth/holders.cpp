@@ -1,5 +1,6 @@
 // How Access treats those who came by invite: their personal tokens, and kicks.
 #include <algorithm>
+#include <tuple>
 
 #include "server/auth/access.hpp"
 #include "server/auth/secret.hpp"
@@ -8,8 +9,15 @@ namespace boids::auth {
 namespace {
 
 constexpr std::size_t max_listed_away = 500;
+/// A client key ends with its program, so a kick that goes by one is not kept for ever.
+constexpr std::uint32_t client_key_seconds = 24 * 3600;
 
 bool is_kick(const v1::Token& token) { return token.kind() == v1::Token::KIND_KICK; }
+
+/// An admin may have tried a pupil's link in its own browser, and a kick of that spares the admin.
+bool reaches(v1::Role kicked_as, const v1::Token& token) {
+  return token.role() != v1::ROLE_ADMIN || kicked_as == v1::ROLE_ADMIN;
+}
 
 /// Tells holders apart: by device, or else by invite and name.
 std::string holder_of(const v1::Token& token) {
@@ -54,47 +62,40 @@ void Access::note_holder(v1::Token& token, const Holder& holder) {
   keyring_.amend(token);
 }
 
-void Access::kick(const Kick& kick, const Error& why, Issued done) {
-  // An admin may have tried a pupil's link in its own browser, and a kick of that spares the admin.
-  const auto applies = [&](const v1::Token& each) {
-    return covers(each, kick.session) && each.id() != kick.by.id() &&
-           (each.role() != v1::ROLE_ADMIN || kick.token.role() == v1::ROLE_ADMIN);
-  };
+void Access::kick(const Kick& kick, const Error& why, Stored stored) {
   const auto is_theirs = [&](const v1::Token& each) {
     return each.id() == kick.token.id() ||
            (each.device() != 0 && each.device() == kick.holder.device &&
             !kick.spared.contains(each.id()));
   };
-  v1::Token record;
-  std::vector<v1::Token> revoked;
-  for (const v1::Token& each : keyring_.list(applies)) {
-    if (each.kind() == v1::Token::KIND_INVITE) {
-      record.add_barred(each.id());
-    } else if (each.kind() == v1::Token::KIND_PERSONAL && is_theirs(each)) {
-      covers(kick.by, each.session()) ? revoked.push_back(each) : record.add_barred(each.id());
-    }
-  }
-  if (kick.holder.key() != 0 && !record.barred().empty()) {
+  const std::vector<v1::Token> revoked = keyring_.list([&](const v1::Token& each) {
+    // The new kick takes the place of an earlier one.
+    if (is_kick(each)) return each.session() == kick.session && each.device() == kick.holder.key();
+    return each.kind() == v1::Token::KIND_PERSONAL && is_theirs(each) &&
+           each.id() != kick.by.id() && covers(each, kick.session) &&
+           covers(kick.by, each.session()) && reaches(kick.token.role(), each);
+  });
+  if (kick.holder.key() != 0) {
+    v1::Token record;
     record.set_kind(v1::Token::KIND_KICK);
     record.set_role(kick.token.role());
     record.set_session(kick.session);
     record.set_label(kick.holder.name);
     record.set_device(kick.holder.key());
     record.set_created(hooks_.now());
-    if (const auto minted = keyring_.mint(record, new_secret())) record.set_id(minted->id());
+    if (kick.holder.device == 0) record.set_expires(record.created() + client_key_seconds);
+    std::ignore = keyring_.mint(record, new_secret());  // Even with no room for it, the tokens go.
   }
-  revoke(revoked, why, [record, done = std::move(done)](const Result<>& stored) {
-    done(stored ? Result(record) : stored.error());
-  });
+  revoke(revoked, why, std::move(stored));
 }
 
 Result<> Access::check_not_kicked(const v1::Token& token, const Holder& holder,
                                   const std::string& session) const {
-  const auto bars = [&](const v1::Token& kick) {
-    return kick.session() == session &&
-           std::ranges::any_of(kick.barred(), [&](const std::string& id) {
-             return id == token.id() || id == token.invite();
-           });
+  // A personal token for this session alone has either been revoked, or is someone else's.
+  if (!is_invited(token) || (token.kind() == v1::Token::KIND_PERSONAL && !token.session().empty()))
+    return Done{};
+  const auto bars = [&](const v1::Token& each) {
+    return is_kick(each) && each.session() == session && reaches(each.role(), token);
   };
   if (std::ranges::none_of(keyring_.of_device(holder.key()), bars) &&
       std::ranges::none_of(keyring_.of_device(token.device()), bars))
@@ -117,20 +118,6 @@ std::vector<v1::Token> Access::away(const std::string& session,
     if ((is_new || is_kick(each)) && listed.size() < max_listed_away) listed.push_back(each);
   }
   return listed;
-}
-
-/// A kick has no more to do once all that it bars is closed. A personal token from such an invite
-/// may still be for the whole server, and have been got through another session.
-void Access::forget_spent_kicks() {
-  for (const v1::Token& kick : keyring_.list(is_kick)) {
-    const auto is_open = [this](const std::string& id) { return keyring_.has(id); };
-    const auto is_barred = [&](const v1::Token& each) {
-      return each.session().empty() && std::ranges::count(kick.barred(), each.invite()) != 0;
-    };
-    if (std::ranges::none_of(kick.barred(), is_open) &&
-        std::ranges::none_of(keyring_.of_device(kick.device()), is_barred))
-      keyring_.remove(kick.id());
-  }
 }
 
 }  // namespace boids::auth

@@ -6,6 +6,7 @@
 
 #include "common/net/address.hpp"
 #include "common/wire/messages.hpp"
+#include "server/session/boid_budget.hpp"
 #include "server/session/storage/recovery.hpp"
 
 namespace boids::directory {
@@ -23,6 +24,9 @@ Result<session::State> launched(session::State state, const Launch& launch,
                                 const session::WorldLimits& limits) {
   TRY(check_limits(launch.scenario, limits).at(launch.scenario.name));
   state.stage = session::Stage::start(launch.scenario, false);
+  TRY(session::BoidBudget(launch.total_boids)
+          .check_room_for(session::boids_in(*state.stage.world))
+          .at(launch.scenario.name));
   state.control.touched = false;
   state.launch = launch.flags;
   return state;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 #include "server/session/commands/limits.hpp"
@@ -17,6 +18,8 @@ struct Launch {
   std::string flags;
   /// Start the scenario even where the stored world would be resumed.
   bool fresh = false;
+  /// The limit on the boids of all sessions, which the scenario must fit.
+  std::uint64_t total_boids = UINT64_MAX;
 };
 
 v1::SessionInfo summary_of(const std::string& name, const session::State& state);

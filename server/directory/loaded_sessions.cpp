@@ -27,7 +27,7 @@ LoadedSessions::LoadedSessions(net::Loop& loop, store::Archive& archive, Setting
                                Slept slept)
     : loop_(loop),
       archive_(archive),
-      settings_(settings),
+      settings_(std::move(settings)),
       slept_(std::move(slept)),
       timer_(loop),
       background_(loop) {

@@ -92,6 +92,9 @@ TEST_F(Pace, AnAdminsHeavyEditStaysAndNoPlayerIsBlamedForIt) {
 }
 
 TEST(Memory, AwakeSessionsAndTheirCopiesShareOneBudget) {
+  expect_failure(
+      run({program_path("boids-server"), "--listen", "127.0.0.1:0", "--limit", "total_boids=1000"}),
+      1, "the limit total_boids");
   const Server server({"--scenario", "classic", "--limit", "total_boids=1000"});
   const auto is_refused = [&](const Words& words) {
     expect_failure(server.ctl(words), 1, "the limit total_boids");

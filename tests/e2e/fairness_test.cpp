@@ -142,10 +142,10 @@ TEST_F(Fairness, OthersGoAheadOfAPlayersBacklogAndAKickDropsIt) {
 TEST_F(Fairness, APlayerWithManyConnectionsGetsOneShareBesideAnotherAtTheSameAddress) {
   server.json({"reset", "--paused", "--set", "count=50000"});
   Guest ada(loop, link("play"), "ada");
-  const std::string invite = server.json({"invite"})["link"];
+  const std::string theirs = link("play");
   std::list<sdk::Client> windows;
   for (int i = 0; i < 60; ++i)
-    windows.emplace_back(loop, sdk::Client::Options{.url = *net::parse_url(invite), .join = true},
+    windows.emplace_back(loop, sdk::Client::Options{.url = *net::parse_url(theirs), .join = true},
                          sdk::Client::Callbacks{});
   for (int i = 0; sdk::Client & window : windows) {
     ASSERT_TRUE(window.wait_until_connected());

@@ -57,10 +57,12 @@ TEST(Slips, ADoubleClickActsOnceAndNeverConfirms) {
   for (int i = 0; i < 2; ++i) server.json({"invite"});
   net::Loop loop;
   Guest witness(loop, server.url());
-  const Viewer viewer(server.url(), "ada");
+  Viewer viewer(server.url(), "ada");
   const auto double_click = [&](const Wanted& button) {
     viewer.point_at(button);
-    viewer.screen.xdotool({"click", "--repeat", "2", "--delay", "80", "1"});
+    viewer.process.signal(SIGSTOP);  // So that a busy machine cannot part the two.
+    viewer.screen.xdotool({"click", "--repeat", "2", "--delay", "10", "1"});
+    viewer.process.signal(SIGCONT);
   };
   double_click("Restart");
   viewer.click(tab("World"));

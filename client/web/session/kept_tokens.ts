@@ -56,8 +56,15 @@ export class KeptTokens {
     this.#store(this.all.filter((each) => each.token !== token));
   }
 
+  /** Changes whenever any tab forgets them all. */
+  get forgottenAt(): string {
+    return load(`forgotten ${this.#key}`);
+  }
+
   forgetAll(): void {
+    // In this order, or another tab could sign out and at once come back in.
     this.#store([]);
+    save(`forgotten ${this.#key}`, String(Date.now()));
   }
 
   #store(tokens: KeptToken[]): void {

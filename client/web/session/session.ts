@@ -43,7 +43,8 @@ export class Session {
   // After a reload it is the same member, so its requests and gestures need numbers that it has not used.
   #outbox = new Outbox((request) => this.#link.send({ request }), Date.now());
   #lastGesture = Date.now();
-  #clientKey: string;
+  #clientKey = randomKey();
+  #forgottenAt: string;
   #resumed: Attempt | undefined;
   #input: Sent<Input> = {};
   #sentInput = "";
@@ -55,12 +56,8 @@ export class Session {
     private readonly listener: SessionListener,
   ) {
     this.kept = new KeptTokens(address.server);
-    const left = handOver(`member ${address.server}`, () =>
-      JSON.stringify([this.#clientKey, this.isInside ? this.#admission.attempt : this.#resumed]),
-    );
-    [this.#clientKey, this.#resumed] = left ? (JSON.parse(left) as [string, Attempt?]) : [randomKey()];
-    const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-    if (arrival?.type === "navigate") this.#resumed = undefined; // Only a reload keeps the role.
+    this.#forgottenAt = this.kept.forgottenAt;
+    this.#resume(`member ${address.server}`);
     this.#admission = new Admission(address, this.kept);
     this.#link = new Link(address.server.replace(/^http/, "ws"), {
       hello: () => ({
@@ -125,9 +122,14 @@ export class Session {
     this.#link.dial();
   }
 
+  /** Whether some tab has forgotten the browser's invites, and this one still has its own token. */
+  get mustSignOut(): boolean {
+    return this.#forgottenAt !== this.kept.forgottenAt;
+  }
+
   /** For the next person at a shared device. */
-  forgetInvites(): void {
-    this.kept.forgetAll();
+  signOut(): void {
+    this.#forgottenAt = this.kept.forgottenAt;
     this.#clientKey = randomKey();
     this.#resumed = undefined;
   }
@@ -182,6 +184,19 @@ export class Session {
 
   hurry(): void {
     this.#link.hurry();
+  }
+
+  /** A tab stays the same member from page to page, and through a reload it keeps its token too. */
+  #resume(key: string): void {
+    const attempt = (): Attempt | undefined => (this.isInside ? this.#admission.attempt : this.#resumed);
+    const left = handOver(key, () =>
+      JSON.stringify({ clientKey: this.#clientKey, forgottenAt: this.#forgottenAt, attempt: attempt() }),
+    );
+    const earlier = JSON.parse(left || "{}") as { clientKey: string; forgottenAt?: string; attempt?: Attempt };
+    if (earlier.forgottenAt !== this.#forgottenAt) return;
+    const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+    this.#clientKey = earlier.clientKey;
+    if (arrival?.type !== "navigate") this.#resumed = earlier.attempt;
   }
 
   #stop(barrier: Barrier | null): void {

@@ -3,7 +3,7 @@ import type { Member } from "../member";
 import { type Address, addressOf, hrefOf, looksLikeACode, readTyped } from "../session/address";
 import type { Barrier } from "../session/admission";
 import { listSessions } from "../session/lobby";
-import { save } from "../session/storage";
+
 import { counted } from "../words";
 import { type Component, h, rowsIn, setText } from "./dom";
 import { block, button, carefulButton, heading, line, note } from "./widgets";
@@ -45,7 +45,10 @@ export function joinScreen(member: Member, serverUrls: string[]): Component {
   };
   /** Those that the token in hand covers, and those that this browser has joined. */
   const offers = (): Offer[] => {
-    const closed = session.barrier?.kind === "sent-away" && session.replica?.session;
+    const isSentAway = session.barrier?.kind === "sent-away";
+    // A code that was refused does not say which session it is for.
+    if (isSentAway && !session.replica && session.address.code) return [];
+    const closed = isSentAway && session.replica?.session;
     const joined = session.kept.bestFirst
       .filter((kept) => kept.session !== closed)
       .map((kept) => ({
@@ -57,6 +60,7 @@ export function joinScreen(member: Member, serverUrls: string[]): Component {
   };
   const list = async (barrier: Barrier): Promise<void> => {
     const { address, token } = session;
+
     const sessions =
       barrier.kind === "needs-code"
         ? []
@@ -96,12 +100,12 @@ export function joinScreen(member: Member, serverUrls: string[]): Component {
   const sessions = h("section", {}, heading("Sessions that you can join"), links);
   const again = button("Try again", () => enter(session.address));
   const forget = carefulButton("Forget my invites", () => {
-    save("forgotten", String(Date.now())); // Tells the other tabs.
+    session.kept.forgetAll();
     history.replaceState(null, "", session.address.server);
     mistake = "";
-    member.forgetInvites();
+    member.signOut();
   });
-  const url = /^(localhost|127\.|\[::1)/.test(location.host) ? ` --url ${location.origin}` : "";
+  const url = /^(localhost|127\.|\[::1)/.test(location.host) ? ` --url ${location.origin.replace(/^http/, "ws")}` : "";
   const forOwners = note("Is this your own server? Run this on its machine, and open the link that it prints: ");
   forOwners.append(h("code", {}, `boidsctl${url} invite --role admin --all-sessions`));
   const element = h(

@@ -51,6 +51,7 @@ export function listenForKeys(member: Member, card: JoinCard): void {
     const target = event.target as Element;
     const [key, hasCtrl] = [keyOf(event), event.ctrlKey || event.metaKey];
     if (!member.session.isInside || event.altKey) return;
+    if (key === "escape" && document.querySelector("dialog[open]")) return;
     // Typing is left to a box, and Space and the arrows to whatever control has the focus.
     const isForBox = !hasCtrl || !target.matches("[data-shows=session]");
     if (

@@ -170,8 +170,8 @@ struct Hosting {
       session::answer(caller, reply);
       return Done{};
     }
-    gateway.access().kick(kick, why, [*this, theirs, why](const Result<v1::Token>& record) {
-      if (!record) return session::refuse(caller, record.error());
+    gateway.access().kick(kick, why, [*this, theirs, why](const Result<>& stored) {
+      if (!stored) return session::refuse(caller, stored.error());
       v1::Reply reply;
       if (gateway.access().keyring().has(theirs.invite())) {
         reply.set_advice(
@@ -245,7 +245,13 @@ struct Hosting {
       return each.id() == id || (revoke.with_members() && !id.empty() && each.invite() == id);
     });
     // What was given is not repeated, since it may be a secret.
-    if (found.empty()) return Error{"there is no token with that id", "id", Error::Code::not_found};
+    if (found.empty()) {
+      const std::string closed =
+          "; a code or link that has closed is forgotten, so give the invite's id, which is listed "
+          "with its members' tokens";
+      return Error{"there is no token with that id" + (revoke.with_members() ? closed : ""), "id",
+                   Error::Code::not_found};
+    }
     log("revoked " + counted(found.size(), "token") + " by the id " + id);
     gateway.access().revoke(found, auth::token_was_revoked, replying(listing(found)));
     return Done{};

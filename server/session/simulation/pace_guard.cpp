@@ -218,7 +218,11 @@ void PaceGuard::end_window(Duration last_cost, const std::shared_ptr<const sim::
   const Duration mean =
       std::exchange(window_time_, {}) / std::max(std::exchange(window_ticks_, 0), 1);
   if (suspects_.empty() || mean < usual_) usual_ = mean;
-  if (mean > 2 * usual_) slow_ = mean;
+  if (mean > 2 * usual_) {
+    slow_ = mean;
+  } else {
+    was_acquitted_ = false;
+  }
   if (suspects_.empty() || std::max(mean, last_cost) > usual_ * 5 / 4) return;
   if (world->epoch != calm_->epoch || world->tick >= calm_->tick + calm_ticks) calm_ = world;
   Suspects safe;
@@ -251,7 +255,10 @@ PaceGuard::Suspects PaceGuard::review(const sim::World& world, const sim::Worker
     if (can_replay && !trials.cost_without({}) && trials.cost_without(edits))
       return trials.narrowed(edits);
   }
-  usual_ = slow;
+  // A busy moment may have spoiled the trials, so the slow pace is accepted only at a second
+  // review.
+  was_acquitted_ = !was_acquitted_;
+  if (!was_acquitted_) usual_ = slow;
   return {};
 }
 

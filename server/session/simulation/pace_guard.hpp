@@ -71,6 +71,7 @@ class PaceGuard {
   Duration usual_{};
   std::optional<Duration> slow_;
 
+  bool was_acquitted_ = false;  ///< At the last review, and the world has been slow since.
   Duration running_time_{};
   Duration window_time_{};
   int window_ticks_ = 0;

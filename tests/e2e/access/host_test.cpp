@@ -37,16 +37,15 @@ class Host : public testing::Test {
   nlohmann::json code = server.json({"invite", "--short"});
 };
 
-TEST_F(Host, AKickHoldsForEveryOpenInviteAndThroughACrashUntilItIsLifted) {
+TEST_F(Host, AKickHoldsForEveryInviteAndThroughACrashUntilItIsLifted) {
   const auto for_watching = server.json({"invite", "--role", "watch"});
   const auto mallory = join("m", for_watching, "mallory");
   server.json({"kick", "mallory"});
   server.stop(SIGKILL);
   server.start_again(flags);
-  for (const auto& invite : {for_watching, code})
+  for (const auto& invite : {for_watching, code, server.json({"invite", "--all-sessions"})})
     EXPECT_THAT(join("m", invite, "someone else")->client.trouble(), HasSubstr("you were kicked"));
   EXPECT_TRUE(join("a", code, "ada")->client.connected());
-  EXPECT_TRUE(join("m", server.json({"invite"}), "mallory")->client.connected()) << "invited anew";
 
   EXPECT_EQ(server.json({"members", "--away"})[0]["kicked"], true);
   server.json({"unkick", "mallory"});
@@ -58,24 +57,21 @@ TEST_F(Host, SomeoneWhoIsAwayCanBeKickedByTheNameLastUsed) {
   server.json({"token", "revoke", code["id"]});
   ASSERT_TRUE(join("m", code, "mallory")->client.connected()) << "by its kept token";
   ASSERT_TRUE(comes_to_have_members(0));
-  const auto second = server.json({"invite"});
   server.json({"kick", "mallory"});
   EXPECT_FALSE(join("m", code, "mallory")->client.connected());
-  EXPECT_THAT(join("m", second, "mallory")->client.trouble(), HasSubstr("you were kicked"));
-
-  server.json({"token", "revoke", second["id"]});
-  EXPECT_TRUE(eventually([&] { return server.json({"members", "--away"}).empty(); }))
-      << "with nothing left to bar, the kick is forgotten";
+  EXPECT_THAT(join("m", server.json({"invite"}), "mallory")->client.trouble(),
+              HasSubstr("you were kicked"));
 }
 
 TEST_F(Host, AWatcherStaysOneAfterAKickAndANewInvite) {
   const auto mallory = join("m", code, "mallory");
   server.json({"watcher", "add", "mallory"});
   server.json({"kick", "mallory"});
+  server.json({"unkick", "mallory"});
   const auto again = join("m", server.json({"invite"}), "mal");
   EXPECT_THAT(again->ask("spawn { count: 1 }"), HasSubstr("made you a watcher"));
   server.json({"watcher", "remove", "mal"});
-  EXPECT_EQ(join("m", code, "mal")->client.connected(), false);
+
   EXPECT_EQ(join("m", server.json({"invite"}), "mal")->ask("spawn { count: 1 }"), "");
 }
 

@@ -22,7 +22,7 @@ describe("hosting", { concurrency: 2 }, () => {
   test("a code leaves the address and the history, and Forget my invites ends it in every tab", async (t) => {
     const server = await guarded(t);
     const guest = await open(t, server.address);
-    await guest.sees("#join", "invite --role admin");
+    await guest.sees("#join", `boidsctl --url ws://127.0.0.1:${server.port} invite --role admin`);
     const { web_link: link, token } = await server.ctl("invite", "--short", "--role", "admin");
     await guest.page.goto(`${link}.`);
     await guest.find("#resume");
@@ -55,8 +55,9 @@ describe("hosting", { concurrency: 2 }, () => {
     await admin.press("#away button", "Kick");
     await admin.press("#away button", "Sure?");
     await admin.sees("#away", "kicked");
-    await pupil.visit(link);
+    await pupil.visit(await server.invite());
     await pupil.sees("#reason", "You were kicked out of main");
+    assert.equal(await pupil.text("#sessions"), "");
     await admin.press("#away button", "Let back");
     await admin.until(async () => !(await admin.text("#away")));
     await pupil.visit(link);
@@ -115,7 +116,8 @@ describe("hosting", { concurrency: 2 }, () => {
     assert.equal(await admin.text("#card-code"), "");
     await admin.press("button", "Show a new code");
     await admin.sees("#card-code", "-");
-    await admin.press("#card button", "Close");
+    await admin.page.keyboard.press("Escape");
+    await admin.until(async () => !(await admin.text("#card")));
     await admin.type("#player-boids", "1.000\n");
     await admin.sees("#feed", "could mean 1000 or 1");
   });

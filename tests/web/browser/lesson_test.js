@@ -64,6 +64,7 @@ test("the admin lets a pupil in by the card, leads the view, and keeps order", a
   await admin.until(
     async () => (await server.ctl("token", "list")).filter((each) => each.kind === "invite").length === 1,
   );
+  await admin.press("#away button", "Let back");
   await admin.choose("#invite-role", "ROLE_WATCH");
   await admin.press("button", "Make a link");
   await admin.find("#invite-link");

@@ -95,6 +95,15 @@ describe("slips", { concurrency: 2 }, () => {
     await server.ctl("species", "remove", "b");
     await guest.sees("#formula-in-force", "velocity");
     assert.equal(await guest.property("#formula", "value"), "3 * heading");
+
+    await guest.page.reload();
+    await guest.openTab("formulas");
+    await guest.has("#formula", "value", "3 * heading");
+    await guest.press("button", "Revert");
+    await guest.has("#formula", "value", "velocity");
+    await guest.page.keyboard.down("Control");
+    await guest.page.keyboard.press("z");
+    await guest.has("#formula", "value", "3 * heading");
   });
 
   test("on a phone, the panel keeps Undo, and neither scrolling nor leaving a box changes anything", async (t) => {

@@ -168,12 +168,20 @@ export class Guest {
     this.#pressed = { at: place, time: Date.now() };
   }
 
+  /** By touch. The taps bear times a fifth of a second apart, however busy the machine is. */
   async doubleTap(selector, text) {
     await sleep(550);
     const place = await this.middleOf(selector, text);
-    for (let i = 0; i < 2; i++) {
-      await (this.touch ? this.page.touchscreen.tap(...place) : this.page.mouse.click(...place));
-      await sleep(100);
+    const input = await this.page.createCDPSession();
+    const start = Date.now() / 1000;
+    for (const timestamp of [start, start + 0.2]) {
+      await input.send("Input.dispatchTouchEvent", {
+        type: "touchStart",
+        touchPoints: [{ x: place[0], y: place[1] }],
+        timestamp,
+      });
+      await input.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [], timestamp });
+      await sleep(200);
     }
     this.#pressed = { at: place, time: Date.now() };
   }

@@ -3,9 +3,10 @@ import type { FormulaHelp } from "boids/v1/requests";
 import type { Refusal } from "../../session/messages";
 import { keyFor } from "../../session/replica";
 import type { Session } from "../../session/session";
+import { handOver } from "../../session/storage";
 import { sentence } from "../../words";
 import { type Component, h, setOptions, setText, setValue } from "../dom";
-import { block, button, isUndo, line, note } from "../widgets";
+import { block, button, isUndo, line, note, singleButton } from "../widgets";
 
 export class FormulasTab implements Component {
   readonly #reason = h("p", { className: "refusal" });
@@ -22,7 +23,7 @@ export class FormulasTab implements Component {
   readonly #mistake = h("div", { id: "formula-mistake", role: "alert" });
   readonly #state = h("p", { id: "formula-state", className: "note" });
   readonly #apply = button("Apply", () => this.#send(), "accent");
-  readonly #revert = button("Revert", () => this.#stepBack());
+  readonly #revert = singleButton("Revert", () => this.#stepBack());
   readonly #theirs = h("pre", { id: "formula-in-force" });
   readonly #examples = h("select", { id: "examples", className: "grow", "aria-label": "Examples" });
   readonly #words = h("div", { className: "words" });
@@ -37,16 +38,21 @@ export class FormulasTab implements Component {
     this.#help,
     h("details", {}, h("summary", {}, "Names and functions"), this.#words),
   );
-  /** By key, what has been typed and is not in force. It stays if someone else changes the formula. */
-  #drafts = new Map<string, string>();
+  /** By key, what has been typed and is not in force. It outlasts others' changes, and a reload. */
+  #drafts: Map<string, string> = new Map(
+    JSON.parse(handOver("drafts", () => JSON.stringify([...this.#drafts])) || "[]") as [string, string][],
+  );
   /** By key, what had been typed when an example took its place. */
   #replaced = new Map<string, string>();
+  /** By key, what Revert last discarded. */
+  #reverted = new Map<string, string>();
   /** What was last shown: the key, and its formula in force. */
   #shown = { key: "", inForce: "" };
   #known: FormulaHelp | undefined;
   #isAsking = false;
 
   constructor(private readonly session: Session) {
+    this.element.tabIndex = -1;
     this.#box.setAttribute("autocorrect", "off");
     this.#box.oninput = () => this.#setDraft(this.#box.value);
     this.#box.onkeydown = ({ key, ctrlKey, metaKey }) =>
@@ -61,10 +67,13 @@ export class FormulasTab implements Component {
       this.#setDraft(example.formula);
     };
     this.element.onkeydown = (event) => {
-      if (!isUndo(event) || !this.#replaced.has(this.#key) || !this.#isExample(this.#box.value)) return;
+      const undoesExample = this.#replaced.has(this.#key) && this.#isExample(this.#box.value);
+      const undoesRevert = this.#reverted.has(this.#key) && !this.#drafts.has(this.#key);
+      if (!isUndo(event) || !(undoesExample || undoesRevert)) return;
       event.preventDefault();
       event.stopPropagation();
-      this.#stepBack();
+      if (undoesExample) this.#stepBack();
+      else this.#setDraft(this.#reverted.get(this.#key)!);
     };
   }
 
@@ -124,8 +133,12 @@ export class FormulasTab implements Component {
 
   /** To what an example replaced, or else to the formula in force. */
   #stepBack(): void {
+    const discarded = this.#box.value;
     this.#setDraft(this.#replaced.get(this.#key) ?? null);
-    this.#replaced.delete(this.#key);
+    if (this.#replaced.delete(this.#key)) return;
+    this.#reverted.set(this.#key, discarded);
+    // The button is about to be disabled, and Ctrl+Z must still come here.
+    this.element.focus();
   }
 
   /** For when its species has gone. */
@@ -138,6 +151,7 @@ export class FormulasTab implements Component {
   #setDraft(text: string | null): void {
     if (text === null) this.#drafts.delete(this.#key);
     else this.#drafts.set(this.#key, text);
+    this.#reverted.delete(this.#key);
     this.#mistake.replaceChildren();
   }
 
