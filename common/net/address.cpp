@@ -14,7 +14,7 @@ namespace {
 
 namespace urls = boost::urls;
 
-bool is_word(std::string_view text, std::string_view punctuation) {
+bool is_alphanumeric_or(std::string_view text, std::string_view punctuation) {
   return std::ranges::all_of(lower_case(text), [&](char letter) {
     return (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9') ||
            punctuation.find(letter) != std::string_view::npos;
@@ -54,7 +54,8 @@ std::string without_last_slash(const std::string& path) {
 Result<Url> with_checked_path(Url url) {
   const std::string closed = url.path + "/";
   const auto has = [&](const char* part) { return closed.find(part) != std::string::npos; };
-  if (is_word(url.path, "/-_.~") && !has("//") && !has("/./") && !has("/../")) return url;
+  if (is_alphanumeric_or(url.path, "/-_.~") && !has("//") && !has("/./") && !has("/../"))
+    return url;
   return Error{in_quotes(url.path) +
                " cannot be a server's path; use names of letters, digits, -, _, . and ~, with one "
                "slash before each"};
@@ -125,7 +126,7 @@ Result<> check_session_name(std::string_view name) {
     return Error{
         in_quotes(name) + " is one of the server's own pages, so no session may have that name",
         "name"};
-  if (!name.empty() && name.size() <= max_session_name_bytes && is_word(name, "-_") &&
+  if (!name.empty() && name.size() <= max_session_name_bytes && is_alphanumeric_or(name, "-_") &&
       name == lower_case(name) && name[0] != '-') {
     return Done{};
   }
@@ -141,7 +142,8 @@ Result<UrlParts> split_url(std::string_view text) {
   const char* stop = strict.data();
   const auto url =
       urls::grammar::parse(stop, strict.data() + strict.size(), urls::uri_reference_rule);
-  if (!url || url->has_userinfo() || url->host().empty() || !is_word(url->host(), ".-_:%"))
+  if (!url || url->has_userinfo() || url->host().empty() ||
+      !is_alphanumeric_or(url->host(), ".-_:%"))
     return not_an_address(text);
 
   const auto path_start = static_cast<std::size_t>(url->encoded_path().data() - url->data());
@@ -184,7 +186,7 @@ Result<Url> parse_server_url(std::string_view text) {
 }
 
 Result<> check_session_spelling(std::string_view text) {
-  if (is_word(text, "-_")) return Done{};
+  if (is_alphanumeric_or(text, "-_")) return Done{};
   return Error{in_quotes(text) + " is not a session name; use letters, digits, - and _"};
 }
 

@@ -175,7 +175,6 @@ Result<std::unique_ptr<directory::Directory>> open_directory(const Options& opti
   spdlog::info("joining the cluster at Redis {}, database {}, as {}",
                options.serve.redis->address.text(), options.serve.redis->database.value_or(0),
                advertised.server_text());
-
   return directory::cluster_directory(loop, shared, shared, settings);
 }
 
@@ -199,7 +198,6 @@ Result<> serve(const Options& options) {
   std::unique_ptr<store::Store> store;
   net::Loop loop;
   auto listener = TRY(net::Listener::open(loop, options.serve.listen));
-
   const net::Url listening{.address = listener->addresses().front(),
                            .secure = !options.serve.tls_cert.empty()};
   auto settings = TRY(gateway_settings(options.serve, listening));

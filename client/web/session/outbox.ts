@@ -20,7 +20,6 @@ interface Pending {
 
 export class Outbox {
   #pending = new Map<string, Pending>();
-
   #isOnline = false;
   /** The server's clock minus ours, or a little less. */
   #clockOffset = -Infinity;

@@ -1,7 +1,6 @@
 // Fills the screen with what a room needs to join: a QR code, the address, and a short code.
 import type { Token } from "boids/v1/hosting";
 import type { Session } from "../session/session";
-
 import { counted, sentence } from "../words";
 import { type Component, h, setText } from "./dom";
 import { block, button, dialog, note, svg } from "./widgets";

@@ -3,11 +3,9 @@ import type { Member } from "../member";
 import { type Address, addressOf, hrefOf, looksLikeACode, readTyped } from "../session/address";
 import type { Barrier } from "../session/admission";
 import { listSessions } from "../session/lobby";
-
 import { counted } from "../words";
 import { type Component, h, rowsIn, setText } from "./dom";
 import { block, button, carefulButton, heading, line, note } from "./widgets";
-
 import { nameBox } from "./name_box";
 
 interface Offer {
@@ -60,7 +58,6 @@ export function joinScreen(member: Member, serverUrls: string[]): Component {
   };
   const list = async (barrier: Barrier): Promise<void> => {
     const { address, token } = session;
-
     const sessions =
       barrier.kind === "needs-code"
         ? []

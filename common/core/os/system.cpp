@@ -67,6 +67,21 @@ std::vector<std::string> cgroup_folders(const std::string& root, const std::stri
   return folders;
 }
 
+std::uint64_t read_memory_limit() {
+  auto least = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    if (rlimit limit{}; getrlimit(resource, &limit) == 0)
+      least = std::min<std::uint64_t>(least, limit.rlim_cur);
+  }
+  for (const std::string& folder : cgroup_folders("", "memory")) {
+    for (const char* const file : {"/memory.max", "/memory.limit_in_bytes"}) {
+      if (std::uint64_t bytes = 0; std::ifstream(folder + file) >> bytes)
+        least = std::min(least, bytes);
+    }
+  }
+  return least;
+}
+
 }  // namespace
 
 std::string environment(const char* name) {
@@ -110,19 +125,9 @@ std::optional<double> cpu_quota(const std::string& root) {
   return tightest;
 }
 
-std::uint64_t usable_memory(const std::string& root) {
-  auto least = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
-    if (rlimit limit{}; getrlimit(resource, &limit) == 0)
-      least = std::min<std::uint64_t>(least, limit.rlim_cur);
-  }
-  for (const std::string& folder : cgroup_folders(root, "memory")) {
-    for (const char* const file : {"/memory.max", "/memory.limit_in_bytes"}) {
-      if (std::uint64_t bytes = 0; std::ifstream(folder + file) >> bytes)
-        least = std::min(least, bytes);
-    }
-  }
-  return least;
+std::uint64_t usable_memory() {
+  static const std::uint64_t bytes = read_memory_limit();
+  return bytes;
 }
 
 std::size_t raise_file_limit() {

@@ -25,8 +25,9 @@ unsigned usable_cores();
 /// /proc and /sys are looked for under `root`.
 std::optional<double> cpu_quota(const std::string& root = "");
 
-/// In bytes: the machine's memory, or less if the process or one of its cgroups is limited.
-std::uint64_t usable_memory(const std::string& root = "");
+/// In bytes: the machine's memory, or less if the process or one of its cgroups is limited. It is
+/// read once.
+std::uint64_t usable_memory();
 /// The limit on open files is raised as far as it goes, and returned.
 std::size_t raise_file_limit();
 std::optional<std::size_t> resident_bytes();

@@ -16,9 +16,8 @@ namespace {
 std::string content_security_policy(std::vector<std::string> framers) {
   std::erase(framers, "null");  // A policy has no word for pages that have no origin.
   return "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; "
-         "img-src 'self' data:; connect-src ws: wss: http: https:; require-trusted-types-for "
-         "'script'; "
-         "frame-ancestors " +
+         "img-src 'self' data:; connect-src ws: wss: http: https:; "
+         "require-trusted-types-for 'script'; frame-ancestors " +
          (framers.empty() ? "'none'" : joined(framers, " "));
 }
 

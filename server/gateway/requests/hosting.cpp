@@ -191,14 +191,15 @@ struct Hosting {
       if (each->member_id() == kick.member())
         return kick_out(each->token(), each->holder(), each.get());
     }
+    if (kick.token().empty()) {
+      return Error{"there is no member with id " + std::to_string(kick.member()), "member",
+                   Error::Code::not_found};
+    }
     for (const v1::Token& each : away()) {
       if (each.id() == kick.token() && each.kind() == v1::Token::KIND_PERSONAL)
         return kick_out(each, {each.label(), each.device()}, nullptr);
     }
-    if (!kick.token().empty())
-      return Error{"nobody who is away has that token", "token", Error::Code::not_found};
-    return Error{"there is no member with id " + std::to_string(kick.member()), "member",
-                 Error::Code::not_found};
+    return Error{"nobody who is away has that token", "token", Error::Code::not_found};
   }
 
   std::vector<v1::Token> away() const {

@@ -256,7 +256,6 @@ v1::Update difference(const v1::Update& before, const v1::Update& after) {
     *update.mutable_scenario_values() = after.scenario_values();
   if (differ(before.presentation(), after.presentation()))
     *update.mutable_presentation() = after.presentation();
-
   return update;
 }
 

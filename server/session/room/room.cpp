@@ -330,7 +330,6 @@ bool Room::note_stall() {
 v1::Update Room::describe_room() const {
   v1::Update room;
   *room.mutable_layout() = layout_of(*simulation_.stage.world);
-
   room.mutable_pace()->set_paused(simulation_.stage.paused);
   room.mutable_pace()->set_overloaded(simulation_.clock.overloaded());
   room.mutable_pace()->set_frozen(simulation_.is_frozen);

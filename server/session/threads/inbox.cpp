@@ -43,7 +43,7 @@ void Inbox::wake() {
   wake_.notify_one();
 }
 
-void Inbox::interrupt_if_barred() {
+void Inbox::interrupt_if_due() {
   const std::lock_guard lock(mutex_);
   if (Clock::now() < tick_end_ && (!is_task_barred_ || !is_task_barred_())) return;
   is_interrupted_ = true;

@@ -46,7 +46,7 @@ class Inbox {
   void wake();
   /// Interrupts the task that runs now if it says that it is barred, or the tick if it is past its
   /// limit.
-  void interrupt_if_barred();
+  void interrupt_if_due();
   /// A task has caused this many messages to members.
   void charge(Priority priority, std::size_t messages);
   /// Interrupts whatever runs, now and from now on.

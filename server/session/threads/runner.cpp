@@ -237,7 +237,7 @@ void Runner::run_control(const std::stop_token& stop) {
   // Clients get half of its time, so that a flood of joins leaves the processor to the ticks.
   TokenBucket seconds(0.5, 0.05);
   repeat_until(stop, [&] {
-    inbox_.interrupt_if_barred();
+    inbox_.interrupt_if_due();
     const bool is_resting = Clock::now() < seconds.out_of_debt();
     const Time deadline = std::min({room_.advance(), Clock::now() + watch_interval,
                                     is_resting ? seconds.out_of_debt() : Time::max()});
