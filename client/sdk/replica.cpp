@@ -51,7 +51,15 @@ v1::Update Replica::state() const {
   return all;
 }
 
+Space Replica::space() const {
+  const v1::Axes& some = layout.wrapped_axes();
+  return {layout.width(), layout.height(),
+          layout.wraps() ? AxisSet(true) : AxisSet(some.x(), some.y(), some.z()), layout.depth()};
+}
+
 const v1::Parameter* Replica::parameter_of(std::string_view key) const {
+  const std::string of_any_zone = "zone." + std::string(key.substr(key.rfind('.') + 1));
+  if (key.starts_with("zone.")) key = of_any_zone;
   if (key.starts_with("species."))
     key.remove_prefix(key.find('.', std::string_view("species.").size()) + 1);
   const auto found = std::ranges::find(parameters, key, &v1::Parameter::key);

@@ -32,8 +32,9 @@ struct Replica {
   /// As a change from nothing.
   v1::Update state() const;
 
-  Space space() const { return {layout.width(), layout.height(), layout.wraps(), layout.depth()}; }
-  /// The parameter behind a bare key or a species.NAME.KEY. Null if the server did not describe it.
+  Space space() const;
+  /// The parameter behind a bare key, a species.NAME.KEY or a zone.NAME.KEY. Null if the server did
+  /// not describe it.
   const v1::Parameter* parameter_of(std::string_view key) const;
   const v1::Slider& slider_of(const v1::Parameter& parameter) const;
   const v1::ThingTraits& traits_of(v1::Thing::Kind kind) const;

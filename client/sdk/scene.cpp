@@ -55,7 +55,7 @@ void blend_bodies(const std::vector<Kind>& from, const std::vector<Kind>& to, fl
     // The shortest way, so that a boid leaves by one edge instead of streaking to the other.
     const Vec3 at = before->at + space.offset(before->at, body.at) * part;
     blended.velocity = before->velocity + (body.velocity - before->velocity) * part;
-    blended.at = space.wraps ? space.wrapped(at) : at;
+    blended.at = space.wrapped(at);
     if (before->size != body.size)
       blended.size = static_cast<std::uint16_t>(std::lerp(before->size, body.size, part));
     ++before;

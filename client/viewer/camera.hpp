@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "client/viewer/perspective/orbit.hpp"
-#include "client/viewer/rect.hpp"
+#include "common/core/rect.hpp"
 
 namespace boids::viewer {
 

@@ -12,7 +12,11 @@
 namespace boids {
 
 /// In the order of the protocol's Thing.Kind. New ones go last, since runs depend on the numbers.
-enum class ThingKind : std::uint8_t { predator, leader, lightbulb, circle, wall };
+enum class ThingKind : std::uint8_t { predator, leader, lightbulb, circle, wall, zone };
+
+/// What a zone does, in the order of the protocol's Zone.Does.
+enum class Does : std::uint8_t { count, block, gather, lead, emit, absorb };
+inline constexpr std::array does_names{"count", "block", "gather", "lead", "emit", "absorb"};
 
 struct ThingKindInfo {
   /// A number that each thing may be given. If it is not, it is `factor` times a parameter.
@@ -33,6 +37,9 @@ struct ThingKindInfo {
   std::optional<Property> radius{};
   std::optional<Property> strength{};
   std::uint32_t limit = 1000;  ///< In one world.
+
+  /// It stands from floor to ceiling, and so has no z.
+  constexpr bool is_upright() const { return solid || kind == ThingKind::zone; }
 };
 
 inline constexpr std::array thing_kinds{
@@ -59,10 +66,15 @@ inline constexpr std::array thing_kinds{
                   .radius = {{"Its radius", "boid.radius", 12}}},
     ThingKindInfo{.kind = ThingKind::wall,
                   .name = "wall",
-                  .description = "straight obstacles",
+                  .description = "straight or curved obstacles",
                   .solid = true,
                   .two_ended = true,
                   .radius = {{"Half its thickness", "boid.radius", 0.5F}}},
+    ThingKindInfo{.kind = ThingKind::zone,
+                  .name = "zone",
+                  .description = "zones: words, pictures and places that do something",
+                  .radius = {{"The radius of a disc", "boid.radius", 25}},
+                  .limit = 64},
 };
 
 constexpr const ThingKindInfo& kind_info(ThingKind kind) {

@@ -120,11 +120,15 @@ Triple after_rebounds(const ImportOptions& options, Triple at, Triple was, Tripl
   const double rounding = 0x1p-21 * std::ranges::max(size);
   Triple best = direct;
   std::pair least(true, HUGE_VAL);
-  for (unsigned edges = 0; edges < (size[2] > 0 ? 8U : 4U); ++edges) {
+  const AxisSet wraps = options.space->wraps;
+  const unsigned joined =
+      (wraps.x ? 1U : 0) | (wraps.y ? 2U : 0) | (wraps.z || size[2] == 0 ? 4U : 0);
+  for (unsigned edges = 0; edges < 8; ++edges) {
+    if ((edges & joined) != 0) continue;
     Triple way = direct, velocity = direct;
     for (std::size_t axis = 0; axis < 3; ++axis) {
       if ((edges >> axis & 1U) == 0) continue;
-      const double slack = axis < 2 ? options.overshoot : 0;
+      const double slack = std::array{options.overshoot.x, options.overshoot.y, 0.0F}[axis];
       way[axis] += 2 * ((at[axis] < size[axis] / 2 ? -slack : size[axis] + slack) - at[axis]);
       velocity[axis] = -way[axis];
     }
@@ -141,7 +145,8 @@ std::vector<Triple> differences(Reading& reading, bool is_central) {
   const bool is_unwrapped = reading.header.is(Tool::dump) &&
                             (reading.header.x().part.ends_with('u') || reading.header.find("ix"));
   const ImportOptions& options = reading.options;
-  const bool rebounds = options.space && !options.space->wraps && tracks.is_timed_in_ticks;
+  const bool rebounds =
+      options.space && options.space->wraps != AxisSet(true) && tracks.is_timed_in_ticks;
   const std::array axes{&reading.axis(0), &reading.axis(1), &reading.axis(tracks.axes() - 1)};
   std::vector<Triple> found(tracks.rows.size());
   for (const Row& row : tracks.rows) {
@@ -196,7 +201,8 @@ Result<> settle_positions(Reading& reading) {
   if (tracks.has_depth() && has_frames && !reading.options.frame) drop_flat_z(reading);
   if (header.x().is_degrees) return project_degrees(reading);
   const std::optional<Space>& space = reading.options.space;
-  if (space && space->wraps) tracks.box = {{}, {space->width, space->height, space->depth}};
+  if (space && space->wraps.any())
+    tracks.box = {{}, {space->lap().x, space->lap().y, space->lap().z}};
   if (space || !header.is(Tool::may_wrap) || reading.has_clock_times()) return Done{};
   for (std::size_t axis = 0; axis < tracks.axes(); ++axis) find_wrapped_side(reading, axis);
   return Done{};

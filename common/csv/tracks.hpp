@@ -38,7 +38,7 @@ struct ImportOptions {
   std::string part{}, missing{};
   std::optional<std::size_t> velocity{};  ///< A Difference. With one, given velocities are ignored.
   std::optional<Space> space{};           ///< The world that the tracks are from, if that is known.
-  float overshoot = 0;                    ///< How far beyond that world's sides its boids rebound.
+  Vec2 overshoot{};                       ///< How far beyond that world's sides its boids rebound.
   std::vector<std::string> variables{};   ///< That world's. Columns of these names hold them.
 };
 

@@ -166,7 +166,8 @@ const Vec2* heading_vectors() {
 std::int32_t step_exponent_for(double pixels_per_unit, const Space& space) {
   // No finer than keeps places below 2^29, with room for a margin's overshoot where there can be
   // one.
-  const float reach = std::max({space.width, space.height, space.depth}) + (space.wraps ? 0 : 1e5F);
+  const float reach = std::max({space.width, space.height, space.depth}) +
+                      (space.wraps.x && space.wraps.y ? 0 : 1e5F);
   return std::clamp(std::ilogb(0.5 / pixels_per_unit), std::ilogb(reach) - 28, max_step_exponent);
 }
 
@@ -182,10 +183,8 @@ Picture encode_compact(const Picture* before, std::uint64_t ticks, const Encoder
   out.set_keyframe(keyframe);
   out.set_step_exponent(input.step_exponent);
   out.set_ticks(keyframe ? 0 : static_cast<std::uint32_t>(ticks));
-  if (input.space.wraps) {
-    out.set_period_x(rounded(input.space.width * per_step) + 1);
-    out.set_period_y(rounded(input.space.height * per_step) + 1);
-  }
+  if (input.space.wraps.x) out.set_period_x(rounded(input.space.width * per_step) + 1);
+  if (input.space.wraps.y) out.set_period_y(rounded(input.space.height * per_step) + 1);
   out.set_all_headings(input.paused || (!keyframe && (ticks == 0 || ticks > longest_chord)));
 
   predict(picture, out.ticks());

@@ -22,7 +22,7 @@ std::size_t pairs_for(std::size_t boids) { return (boids + 1) / 2; }
 void encode_depth(const EncoderInput& input, Picture& picture, v1::CompactBoids& out) {
   v1::CompactDepth& depth = *out.mutable_depth();
   const float per_step = std::ldexp(1.0F, -input.step_exponent);
-  if (input.space.wraps) depth.set_period(rounded(input.space.depth * per_step) + 1);
+  if (input.space.wraps.z) depth.set_period(rounded(input.space.depth * per_step) + 1);
   static thread_local Steps residuals;
   find_residuals(input.boids.z, per_step, picture.vertical.a, depth.period(), residuals);
   apply_residuals(residuals, depth.period(), picture.vertical.a, picture.vertical.b);

@@ -44,6 +44,50 @@ Point from_wire(const v1::Point& point) {
   return {point.x(), point.y(), point.has_z() ? std::optional(point.z()) : std::nullopt};
 }
 
+v1::Path to_wire(const Path& path) {
+  v1::Path result;
+  for (const Vec2 corner : path) {
+    result.add_xy(corner.x);
+    result.add_xy(corner.y);
+  }
+  return result;
+}
+
+Path from_wire(const v1::Path& path) {
+  Path corners;
+  for (int i = 0; i + 1 < path.xy_size(); i += 2) corners.push_back({path.xy(i), path.xy(i + 1)});
+  return corners;
+}
+
+Outline outline_of(const v1::Zone& zone) {
+  Outline outline;
+  for (const v1::Path& path : zone.outline()) outline.push_back(from_wire(path));
+  return outline;
+}
+
+v1::Box to_wire(const Rect& box) {
+  v1::Box result;
+  result.set_left(box.min.x);
+  result.set_top(box.min.y);
+  result.set_width(box.size().x);
+  result.set_height(box.size().y);
+  return result;
+}
+
+Rect from_wire(const v1::Box& box) {
+  return {{box.left(), box.top()}, {box.left() + box.width(), box.top() + box.height()}};
+}
+
+static_assert(does_names.size() == v1::Zone::Does_MAX);
+
+v1::Zone::Does to_wire(Does does) {
+  return static_cast<v1::Zone::Does>(static_cast<int>(does) + 1);
+}
+
+Does from_wire(v1::Zone::Does does) {
+  return v1::Zone::Does_IsValid(does) ? static_cast<Does>(std::max(does - 1, 0)) : Does::count;
+}
+
 static_assert(thing_kinds.size() == v1::Thing::Kind_MAX,
               "each of the protocol's kinds of thing needs a row in thing_kinds");
 

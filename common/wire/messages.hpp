@@ -9,6 +9,7 @@
 #include "boids/v1/protocol.pb.h"
 #include "common/core/bytes.hpp"
 #include "common/core/clock.hpp"
+#include "common/core/outline.hpp"
 #include "common/core/result.hpp"
 #include "common/core/space.hpp"
 #include "common/core/thing_kinds.hpp"
@@ -33,6 +34,18 @@ v1::Point to_wire(const Point& point);
 Point from_wire(const v1::Point& point);
 /// For a position or a velocity that the server gave, in which no z means 0.
 inline Vec3 vector_of(const v1::Point& point) { return {point.x(), point.y(), point.z()}; }
+
+v1::Path to_wire(const Path& path);
+/// An odd number at the end is left out.
+Path from_wire(const v1::Path& path);
+Outline outline_of(const v1::Zone& zone);
+
+v1::Box to_wire(const Rect& box);
+Rect from_wire(const v1::Box& box);
+
+v1::Zone::Does to_wire(Does does);
+/// One that is unspecified or unknown counts.
+Does from_wire(v1::Zone::Does does);
 
 v1::Thing::Kind to_wire(ThingKind kind);
 /// None for a kind that this release does not know.

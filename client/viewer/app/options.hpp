@@ -4,7 +4,7 @@
 #include <string>
 
 #include "client/sdk/credentials.hpp"
-#include "client/viewer/rect.hpp"
+#include "common/core/rect.hpp"
 
 namespace boids::viewer {
 

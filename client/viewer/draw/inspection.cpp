@@ -15,7 +15,7 @@ void add_neighbours(Shapes& shapes, const DrawContext& frame, const v1::Inspecti
   for (const v1::Inspection::Neighbour& neighbour : inspection.neighbours()) {
     const Vec3 sensed = wire::vector_of(inspection.at()) + wire::vector_of(neighbour.offset());
     const sdk::Body* const shown = sdk::find_body(frame.scene.boids, neighbour.id());
-    const Vec3 at = shown != nullptr ? shown->at : space.wraps ? space.wrapped(sensed) : sensed;
+    const Vec3 at = shown != nullptr ? shown->at : space.wrapped(sensed);
     float radius = 1.5F * frame.radius_at(at) * (shown != nullptr ? shown->scale() : 1) + 2;
     for (const std::uint32_t index : neighbour.ranges()) {
       if (!std::cmp_less(index, inspection.ranges_size())) break;
@@ -23,7 +23,7 @@ void add_neighbours(Shapes& shapes, const DrawContext& frame, const v1::Inspecti
       if (frame.preferences.unseen.contains(rule)) continue;
       shapes.ring(frame.camera.to_screen(at), radius, colour_of_rule(rule));
       // One that is across an edge is also marked where the boid senses it.
-      if (space.wraps && !space.contains(sensed))
+      if (space.wrapped(sensed) != sensed)
         shapes.ring(frame.camera.to_screen(sensed), radius, colour_of_rule(rule).faded(0.4F));
       radius += 2.5F;
     }

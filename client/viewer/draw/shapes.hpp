@@ -1,7 +1,7 @@
 #pragma once
 
 #include "client/viewer/draw/mesh.hpp"
-#include "client/viewer/rect.hpp"
+#include "common/core/rect.hpp"
 
 namespace boids::viewer {
 

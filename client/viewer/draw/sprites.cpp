@@ -8,11 +8,10 @@
 #include <SFML/OpenGL.hpp>
 
 #include "client/viewer/shared_data.hpp"
+#include "common/core/outline.hpp"
 
 namespace boids::viewer {
 namespace {
-
-using Outline = std::vector<Vec2>;
 
 /// The atlas has two rows of four cells: an arrow and three birds, then a circle and three fish.
 constexpr unsigned cell_texels = 256;
@@ -24,8 +23,8 @@ Vec2 cell_centre(unsigned cell) {
 }
 
 /// The shared data has only the side with y above 0.
-Outline outline_of(const char* shape) {
-  Outline outline;
+Path outline_of(const char* shape) {
+  Path outline;
   for (const auto& point : shared_data().at("halfOutlines").at(shape))
     outline.push_back(vec_from(point));
   for (std::size_t i = outline.size() - 2; i > 0; --i)
@@ -33,8 +32,8 @@ Outline outline_of(const char* shape) {
   return outline;
 }
 
-Outline bird(float spread) {
-  Outline outline = outline_of("bird");
+Path bird(float spread) {
+  Path outline = outline_of("bird");
   for (Vec2& point : outline) {
     if (const float wing = std::abs(point.y) - 0.3F; wing > 0 && point.x > -1)
       point.y = std::copysign(0.3F + wing * spread, point.y);
@@ -42,8 +41,8 @@ Outline bird(float spread) {
   return outline;
 }
 
-Outline fish(float bend) {
-  Outline outline = outline_of("fish");
+Path fish(float bend) {
+  Path outline = outline_of("fish");
   for (Vec2& point : outline) {
     const float behind = std::max(0.5F - point.x, 0.0F);
     point.y += bend * behind * behind;
@@ -51,14 +50,14 @@ Outline fish(float bend) {
   return outline;
 }
 
-Outline disc() {
-  Outline outline;
+Path disc() {
+  Path outline;
   for (int i = -16; i < 16; ++i) outline.push_back(direction(static_cast<float>(i) * 0.19635F));
   return outline;
 }
 
 /// How far inside a point is; below 0 outside.
-float depth_in(const Outline& outline, Vec2 point) {
+float depth_in(const Path& outline, Vec2 point) {
   float squared = 100;
   bool inside = false;
   for (Vec2 a = outline.back(); const Vec2 b : outline) {
@@ -72,7 +71,7 @@ float depth_in(const Outline& outline, Vec2 point) {
   return inside ? std::sqrt(squared) : -std::sqrt(squared);
 }
 
-void paint_cell(sf::Image& atlas, unsigned cell, const Outline& outline) {
+void paint_cell(sf::Image& atlas, unsigned cell, const Path& outline) {
   constexpr int reach = 2 * static_cast<int>(texels_per_radius);
   for (int y = -reach; y < reach; ++y) {
     for (int x = -reach; x < reach; ++x) {

@@ -51,8 +51,8 @@ void Painter::add_thing(const DrawContext& frame, const v1::Thing& thing, float 
   const Vec3 to = thing.has_to() ? frame.position_of(thing.to()) : at;
   const bool is_solid = frame.replica.traits_of(thing.kind()).solid();
   for (const Vec2 shift : space.copies()) {
-    if (!space.contains((at + to).xy() * 0.5F + shift, length(to - at) / 2 + thing.radius()))
-      continue;
+    const float reach = length(to - at) / 2 + thing.radius();
+    if (!space.contains((at + to).xy() * 0.5F + shift, {reach, reach})) continue;
     const Vec2 pixel = camera.to_screen(at + shift);
     const float radius = thing.radius() * camera.scale_at(at + shift);
     if (is_solid && camera.perspective()) {

@@ -69,7 +69,7 @@ void Orbit::follow(const sdk::Scene& scene, const Space& space, float boid_radiu
 void Orbit::follow_flock(const sdk::Scene& scene, const Space& space, float boid_radius,
                          std::optional<float> ticks) {
   Spread spread = spread_of(scene.boids, space, space.centre());
-  if (space.wraps) {
+  if (space.wraps.any()) {
     // A flock that lies across an edge is much tighter as seen from one of its own boids.
     const Spread joined = spread_of(scene.boids, space, scene.boids[0].at);
     if (length(joined.deviation) < 0.7F * length(spread.deviation)) spread = joined;

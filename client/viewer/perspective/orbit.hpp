@@ -5,7 +5,7 @@
 #include "client/sdk/scene.hpp"
 #include "client/viewer/perspective/projection.hpp"
 #include "client/viewer/preferences/preferences.hpp"
-#include "client/viewer/rect.hpp"
+#include "common/core/rect.hpp"
 
 namespace boids::viewer {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/viewer/rect.hpp"
+#include "common/core/rect.hpp"
 
 namespace boids::viewer::ui {
 

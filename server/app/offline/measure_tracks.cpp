@@ -82,7 +82,7 @@ Result<double> usual_measuring_length(const csv::Tracks& tracks, Arena& arena) {
 /// be.
 void set_sides(const csv::Tracks& tracks, float cell, Arena& arena) {
   sim::Settings& settings = arena.world.scenario.settings;
-  const float room = std::ldexp(1.0F, arena_exponent + (settings.space().wraps ? 3 : 0));
+  const float room = std::ldexp(1.0F, arena_exponent + (settings.space().wraps.any() ? 3 : 0));
   const std::array sides{&settings.width, &settings.height, &settings.depth};
   for (std::size_t axis = 0; axis < tracks.axes(); ++axis) {
     *sides.at(axis) = arena.follows.at(axis)
@@ -149,7 +149,7 @@ Result<> set_measuring_lengths(const csv::Tracks& tracks, const Options& options
   sim::Settings& settings = arena.world.scenario.settings;
   cli::note(fmt::format(
       "measuring in {} space, with measure.cell={} and measure.radius={}; --set changes those",
-      settings.space().wraps ? "wrapped" : "open", lengths["measure.cell"],
+      settings.space().wraps.any() ? "wrapped" : "open", lengths["measure.cell"],
       lengths["measure.radius"]));
   // No two animals are further apart than this.
   const auto scaled = [&](const std::string& key) {

@@ -130,12 +130,21 @@ v1::Layout layout_of(const sim::World& world) {
   layout.set_width(settings.width);
   layout.set_height(settings.height);
   if (settings.space().has_depth()) layout.set_depth(settings.depth);
-  layout.set_wraps(settings.space().wraps);
+  const auto write = [](AxisSet axes, v1::Axes& out) {
+    out.set_x(axes.x);
+    out.set_y(axes.y);
+    out.set_z(axes.z);
+  };
+  const AxisSet wraps = settings.space().wraps;
+  const AxisSet soft = settings.axes_with(sim::Edges::margin);
+  const AxisSet solid{!wraps.x && !soft.x, !wraps.y && !soft.y, !wraps.z && !soft.z};
+  layout.set_wraps(wraps == AxisSet(true));
+  if (wraps.any() && !layout.wraps()) write(wraps, *layout.mutable_wrapped_axes());
   layout.set_boid_radius(settings.boid_radius);
-  layout.set_solid_edges(settings.edges == sim::Edges::bounce ||
-                         settings.edges == sim::Edges::walls);
+  layout.set_solid_edges(solid.x && solid.y);
+  if (solid.x != solid.y) write(solid, *layout.mutable_solid_axes());
   layout.set_home_radius(settings.home_radius);
-  layout.set_margin_width(settings.view_margin ? settings.overshoot() : 0);
+  layout.set_margin_width(settings.view_margin && (soft.x || soft.y) ? settings.margin_width : 0);
   layout.set_scenario(world.scenario.name);
   layout.set_seed(world.scenario.seed);
   for (const sim::Species& species : settings.species) {

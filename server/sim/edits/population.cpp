@@ -10,9 +10,9 @@
 
 namespace boids::sim {
 
-Vec3 brought_inside(const Settings& settings, Vec3 point, float slack) {
+Vec3 brought_inside(const Settings& settings, Vec3 point, Vec2 slack) {
   const Space space = settings.space();
-  if (space.wraps) return space.wrapped(point);
+  point = space.wrapped(point);
   if (space.contains(point, slack)) return point;
   const Space twice{2 * space.width, 2 * space.height, true, 2 * space.depth};
   const Vec3 tiled = twice.wrapped(point);
@@ -33,10 +33,9 @@ Vec3 free_place(const World& world, const Obstacles& obstacles, Vec3 point, std:
   for (std::uint64_t attempt = 0; attempt < 400; ++attempt) {
     interruption_point();
     const Random draw = random.fork(attempt);
-    const Vec3 tried = brought_inside(settings,
-                                      radius < size ? point + draw.point_in_disc(radius, id)
-                                                    : draw.point_in(settings.space(), id),
-                                      0);
+    const Vec3 tried =
+        brought_inside(settings, radius < size ? point + draw.point_in_disc(radius, id)
+                                               : draw.point_in(settings.space(), id));
     if (!obstacles.cover(tried.xy())) return tried;
     radius *= 1.07F;
   }
@@ -88,7 +87,7 @@ Change add_boids(World& world, std::size_t species, std::size_t count,
     const std::uint32_t id = ids.emplace_back(world.next_boid_id++);
     const Vec3 at = around || radius > 0 ? centre + random.point_within(space, radius, id)
                                          : random.point_in(space, id);
-    world.flocks[species].add(id, brought_inside(settings, at, 0),
+    world.flocks[species].add(id, brought_inside(settings, at),
                               random.heading(space, id) * settings.species[species].max_speed,
                               space.has_depth());
   }

@@ -28,7 +28,7 @@ Change add_boids(World& world, std::size_t species, std::size_t count,
 void note_births(Flock& flock, std::size_t count, std::uint64_t tick);
 
 /// Wrapped or mirrored into the world, so that boids which were apart do not pile up on the edge.
-Vec3 brought_inside(const Settings& settings, Vec3 point, float slack);
+Vec3 brought_inside(const Settings& settings, Vec3 point, Vec2 slack = {});
 
 /// Removes the boids for whose index `is_chosen` is true.
 template <class Predicate>

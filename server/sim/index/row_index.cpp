@@ -56,9 +56,8 @@ void RowIndex::build(Flock& flock, const Space& space, std::span<const float> ra
   const auto [min, max] = grid_.bounds;
   rounding_ =
       std::max({space.width, space.height, space.depth, -min.x, -min.y, max.x, max.y}) * 0x1p-20F;
-  const float thinnest =
-      std::min({space.width, space.height, space.has_depth() ? space.depth : infinity});
-  half_lap_ = space.wraps ? thinnest / 2 : infinity;
+  const Vec3 lap = space.lap(infinity);
+  half_lap_ = std::min({lap.x, lap.y, space.has_depth() ? lap.z : infinity}) / 2;
   positions.forget();
   velocities.forget();
   cell_start_.resize(grid_.cell_count() + 1);

@@ -65,8 +65,7 @@ class RowIndex {
 
   /// How far a radius reaches along each axis. Round a wrapped axis that is at most half way.
   Vec3 reach_of(float radius) const {
-    const Vec3 reach{radius, radius, radius};
-    return space_.wraps ? least(reach, space_.centre()) : reach;
+    return least({radius, radius, radius}, space_.lap(2 * radius) * 0.5F);
   }
   Vec3 padded_reach(float radius) const {
     const Vec3 reach = reach_of(radius);
@@ -94,13 +93,13 @@ class RowIndex {
   /// wrapped world has more than the one whose shift is zero.
   template <class Visit>
   void for_each_copy(const Box& box, Vec3 reach, Visit visit) const {
-    const auto laps = [this](float low, float high, float size) {
-      const int wraps = space_.wraps && size > 0 ? 1 : 0;
+    const auto laps = [](float low, float high, float size) {
+      const int wraps = size > 0 ? 1 : 0;
       return std::pair(low < 0 ? -wraps : 0, high > size ? wraps : 0);
     };
-    const auto [left, right] = laps(box.min.x - reach.x, box.max.x + reach.x, space_.width);
-    const auto [top, bottom] = laps(box.min.y - reach.y, box.max.y + reach.y, space_.height);
-    const auto [under, over] = laps(box.min.z - reach.z, box.max.z + reach.z, space_.depth);
+    const auto [left, right] = laps(box.min.x - reach.x, box.max.x + reach.x, space_.lap().x);
+    const auto [top, bottom] = laps(box.min.y - reach.y, box.max.y + reach.y, space_.lap().y);
+    const auto [under, over] = laps(box.min.z - reach.z, box.max.z + reach.z, space_.lap().z);
     for (int up = under; up <= over; ++up) {
       for (int down = top; down <= bottom; ++down) {
         for (int across = left; across <= right; ++across) {
@@ -199,7 +198,7 @@ class RowIndex {
 
   /// Whether `straight` with this shift is the shortest way.
   static bool is_shortest(const Space& space, Vec3 straight, Vec3 shift) {
-    return !space.wraps || straight + shift == space.offset({}, straight);
+    return !space.wraps.any() || straight + shift == space.offset({}, straight);
   }
 
   std::uint32_t row_start(std::uint32_t row) const {

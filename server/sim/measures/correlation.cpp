@@ -62,8 +62,7 @@ void for_each_pair(const Flock& boids, const Space& space, Visit visit) {
   std::vector<float> squares(boids.size());
   std::vector<float> products(boids.size());
   for (std::size_t i = 0; i < boids.size(); ++i) {
-    pair_with_earlier(boids, i, space.wraps ? space.size() : Vec3{never, never, never},
-                      squares.data(), products.data());
+    pair_with_earlier(boids, i, space.lap(never), squares.data(), products.data());
     for (std::size_t j = 0; j < i; ++j)
       visit(std::bit_cast<std::uint32_t>(squares[j]), products[j]);
   }

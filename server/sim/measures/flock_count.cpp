@@ -64,9 +64,9 @@ class OccupiedCells {
   };
 
   OccupiedCells(const Space& space, float cell)
-      : columns_(space.width, cell, space.wraps),
-        rows_(space.height, cell, space.wraps),
-        layers_(space.depth, cell, space.wraps) {}
+      : columns_(space.width, cell, space.wraps.x),
+        rows_(space.height, cell, space.wraps.y),
+        layers_(space.depth, cell, space.wraps.z) {}
 
   static std::uint64_t line_at(std::int32_t layer, std::int32_t row) {
     return std::uint64_t{static_cast<std::uint32_t>(layer)} << 32U |

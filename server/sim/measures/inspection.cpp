@@ -62,8 +62,8 @@ std::vector<Inspection::Range> ranges_of(const World& world, std::size_t which) 
 Circles boids_within(const World& world, Vec3 at, float range) {
   const Space space = world.settings().space();
   Circles circles(world.settings().boid_radius, space.has_depth());
-  const Circles::Ring ring{0, range, space.wraps ? space.centre() : Vec3{range, range, range}};
-  const int laps = space.wraps && space.has_depth() ? 1 : 0;
+  const Circles::Ring ring{0, range, space.lap(2 * range) * 0.5F};
+  const int laps = space.lap().z > 0 ? 1 : 0;
   for (const Flock& boids : world.flocks) {
     for (const Vec2 level : space.copies()) {
       for (int up = -laps; up <= laps; ++up) {

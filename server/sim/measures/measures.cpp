@@ -91,16 +91,16 @@ float shortest(float way, float lap) {
 }
 
 Vec3 centre_of(Flocks flocks, const Space& space) {
-  const auto along = [&](PaddedColumn Flock::* axis, float size) {
-    return space.wraps ? circular_mean(flocks, axis, size) : plain_mean(flocks, axis);
+  const auto along = [&](PaddedColumn Flock::* axis, float lap) {
+    return lap > 0 ? circular_mean(flocks, axis, lap) : plain_mean(flocks, axis);
   };
-  return {along(&Flock::x, space.width), along(&Flock::y, space.height),
-          space.has_depth() ? along(&Flock::z, space.depth) : 0};
+  return {along(&Flock::x, space.lap().x), along(&Flock::y, space.lap().y),
+          space.has_depth() ? along(&Flock::z, space.lap().z) : 0};
 }
 
 template <bool Deep>
 Order order_in(Flocks flocks, const Space& space) {
-  const Vec3 lap = space.wraps ? space.size() : Vec3{};
+  const Vec3 lap = space.lap();
   const Vec3 centre = centre_of(flocks, space);
   // A flat world has only the first four.
   const auto means =

@@ -266,6 +266,7 @@ void add_obstacles(Table& table) {
 }
 
 void add_world(Table& table) {
+  const std::vector<std::string> axis_edges{"same", "wrap", "bounce", "margin", "walls"};
   add(table, "World", {
     {"world.width", &Settings::width, 1600.0, world_size, "units",
      "How wide the world is."},
@@ -276,6 +277,12 @@ void add_world(Table& table) {
     {"world.edges", &Settings::edges, "wrap", no_range, "",
      "wrap joins opposite edges, bounce reflects, margin pushes boids back in, and walls are steered "
      "round like obstacles.", {"wrap", "bounce", "margin", "walls"}},
+    {"world.edges_x", &Settings::edges_x, "same", no_range, "",
+     "The left and right edges; same means as world.edges says.", axis_edges},
+    {"world.edges_y", &Settings::edges_y, "same", no_range, "",
+     "The edges at the top and the bottom of the map; same means as world.edges says.", axis_edges},
+    {"world.edges_z", &Settings::edges_z, "same", no_range, "",
+     "The ground and the ceiling; same means as world.edges says.", axis_edges},
     {"margin.width", &Settings::margin_width, 100.0, {0.01, max_world_size, 500}, "units",
      "How far inside the edge the push begins. A boid can overshoot the edge by as much."},
     {"margin.push", &Settings::margin_push, 0.3, force, "units/tick²",

@@ -36,8 +36,8 @@ struct Parameter {
       std::variant<float Species::*, std::uint32_t Species::*, bool Species::*, Colour Species::*,
                    Model Species::*, Shape Species::*, Company Species::*, Formula Species::*,
                    float Settings::*, std::uint32_t Settings::*, bool Settings::*,
-                   Edges Settings::*, Strategy Settings::*, CursorMode Settings::*,
-                   Look Settings::*, Viewpoint Settings::*>;
+                   Edges Settings::*, AxisEdges Settings::*, Strategy Settings::*,
+                   CursorMode Settings::*, Look Settings::*, Viewpoint Settings::*>;
 
   std::string key;
   Field field;

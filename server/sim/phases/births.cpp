@@ -5,6 +5,7 @@
 #include "common/core/text.hpp"
 #include "server/sim/edits/population.hpp"
 #include "server/sim/edits/state.hpp"
+#include "server/sim/phases/motion.hpp"
 #include "server/sim/phases/phases.hpp"
 #include "server/sim/world/random.hpp"
 
@@ -53,7 +54,7 @@ void keep_within_limits(Tick& tick, const BirthCheck& allows, const Random& lots
 Vec3 place_beside(const Tick& tick, Vec3 parent, Vec3 heading) {
   const Vec3 straight = parent + heading * tick.settings.boid_radius;
   const Vec3 at = brought_inside(tick.settings, straight, tick.settings.overshoot());
-  const Vec2 end = (tick.space.wraps ? straight : at).xy();
+  const Vec2 end = unwrapped(tick.space, straight, at);
   return tick.obstacles_in_sight.block(parent.xy(), end) || tick.obstacles.cover(at.xy()) ? parent
                                                                                           : at;
 }

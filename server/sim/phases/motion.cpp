@@ -65,18 +65,16 @@ void reflect(float& value, float& velocity, float min, float max) {
 
 /// Where a step to `end` really ends.
 Vec3 through_edges(const Tick& tick, Vec3 end, Vec3& velocity) {
-  if (tick.space.wraps) {
-    // Positions are coarser at the far edge, so a lap is a step like any other.
-    const Vec3 lap{end.x < 0 ? tick.space.width : 0, end.y < 0 ? tick.space.height : 0,
-                   end.z < 0 ? tick.space.depth : 0};
-    return tick.space.wrapped(Stepper(tick.world)(end, lap));
-  }
+  const Space& space = tick.space;
   // A margin has a hard edge too, far out, so that no mix of forces can carry a boid away.
-  const float slack = tick.settings.overshoot();
-  reflect(end.x, velocity.x, -slack, tick.space.width + slack);
-  reflect(end.y, velocity.y, -slack, tick.space.height + slack);
-  reflect(end.z, velocity.z, 0, tick.space.depth);
-  return end;
+  const Vec2 slack = tick.settings.overshoot();
+  if (!space.wraps.x) reflect(end.x, velocity.x, -slack.x, space.width + slack.x);
+  if (!space.wraps.y) reflect(end.y, velocity.y, -slack.y, space.height + slack.y);
+  if (!space.wraps.z) reflect(end.z, velocity.z, 0, space.depth);
+  // Positions are coarser at the far edge, so a lap is a step like any other.
+  const Vec3 lap = space.lap();
+  return space.wrapped(Stepper(tick.world)(
+      end, {end.x < 0 ? lap.x : 0, end.y < 0 ? lap.y : 0, end.z < 0 ? lap.z : 0}));
 }
 
 /// The nearest shape in the way. One that already covers `from`, because obstacles fill the whole
@@ -96,11 +94,13 @@ const Capsule* first_blocker(std::span<const Capsule> shapes, Vec2 from, Vec2 to
 }  // namespace
 
 Vec3 margin_push(const Settings& settings, Vec3 at) {
-  if (settings.edges != Edges::margin) return {};
+  const AxisSet soft = settings.axes_with(Edges::margin);
+  if (!soft.any()) return {};
   const float margin = settings.margin_width;
-  const Vec3 inward{depth_in_margins(at.x, settings.width, margin),
-                    depth_in_margins(at.y, settings.height, margin),
-                    settings.depth > 0 ? depth_in_margins(at.z, settings.depth, margin) : 0};
+  const Vec3 inward{
+      soft.x ? depth_in_margins(at.x, settings.width, margin) : 0,
+      soft.y ? depth_in_margins(at.y, settings.height, margin) : 0,
+      soft.z && settings.depth > 0 ? depth_in_margins(at.z, settings.depth, margin) : 0};
   return inward * (settings.margin_push / margin);
 }
 
@@ -118,7 +118,7 @@ void advance(const Tick& tick, Vec3& at, Vec3& velocity) {
     Vec3 after = velocity;
     const Vec3 straight = step(at, capped(velocity, std::min(tick.space.width, tick.space.height)));
     const Vec3 end = through_edges(tick, straight, after);
-    const Capsule* blocker = first_blocker(near, at.xy(), (tick.space.wraps ? straight : end).xy());
+    const Capsule* blocker = first_blocker(near, at.xy(), unwrapped(tick.space, straight, end));
     // Wrapping rounds the end a little, so that needs its own look.
     if (blocker == nullptr && end != straight && tick.obstacles.cover(end.xy()) &&
         !tick.obstacles.cover(at.xy()))
@@ -135,17 +135,20 @@ void advance(const Tick& tick, Vec3& at, Vec3& velocity) {
 }
 
 void push_from_margins(Tick& tick) {
-  if (tick.settings.edges != Edges::margin) return;
+  const AxisSet soft = tick.settings.axes_with(Edges::margin);
+  if (!soft.any()) return;
   const float margin = tick.settings.margin_width;
   const float strength = tick.settings.margin_push / margin;
   for (Group& group : tick.groups) {
     VectorColumn& push = group.pushes();
     tick.for_each_range(group, [&](std::size_t begin, std::size_t end) {
-      add_margin_pushes(group.boids->x.data(), tick.space.width, margin, strength, begin, end,
-                        push.x.data());
-      add_margin_pushes(group.boids->y.data(), tick.space.height, margin, strength, begin, end,
-                        push.y.data());
-      if (!tick.space.has_depth()) return;
+      if (soft.x)
+        add_margin_pushes(group.boids->x.data(), tick.space.width, margin, strength, begin, end,
+                          push.x.data());
+      if (soft.y)
+        add_margin_pushes(group.boids->y.data(), tick.space.height, margin, strength, begin, end,
+                          push.y.data());
+      if (!soft.z || !tick.space.has_depth()) return;
       add_margin_pushes(group.boids->z.data(), tick.space.depth, margin, strength, begin, end,
                         push.z.data());
     });

@@ -7,7 +7,7 @@
 
 namespace boids::sim {
 
-/// Zero unless the edges are `margin`.
+/// Zero along an axis whose edges are not `margin`.
 Vec3 margin_push(const Settings& settings, Vec3 at);
 
 /// A single ray is the one straight ahead, which leaves no other to choose.
@@ -23,6 +23,11 @@ float clear_distance(const Settings& settings, std::span<const Capsule> shapes, 
 /// The velocity, turned away from an obstacle, a floor or a ceiling ahead. `tie` is 1 or -1: the
 /// side to take head-on.
 Vec3 turned_from_obstacles(const Tick& tick, Vec3 at, Vec3 velocity, float tie);
+
+/// From above, the end of a step that was to go to `straight`, and that the edges put at `end`.
+inline Vec2 unwrapped(const Space& space, Vec3 straight, Vec3 end) {
+  return {space.wraps.x ? straight.x : end.x, space.wraps.y ? straight.y : end.y};
+}
 
 /// Moves by the velocity, as far as edges and obstacles allow. A rebound changes the velocity.
 void advance(const Tick& tick, Vec3& at, Vec3& velocity);

@@ -45,7 +45,7 @@ namespace {
 }
 
 bool has_floor_in_sight(const Settings& settings) {
-  return settings.edges == Edges::walls && settings.depth > 0;
+  return settings.axes_with(Edges::walls).z && settings.depth > 0;
 }
 
 /// Pulls out of a dive or a climb, as turned_from_shapes turns aside.

@@ -15,6 +15,7 @@ namespace boids::sim {
 enum class Model : std::uint8_t { steering, linear, zonal, vicsek, couzin, starling };
 enum class Company : std::uint8_t { own, all };
 enum class Edges : std::uint8_t { wrap, bounce, margin, walls };
+enum class AxisEdges : std::uint8_t { same, wrap, bounce, margin, walls };
 enum class Strategy : std::uint8_t { nearest, centre };
 enum class CursorMode : std::uint8_t { off, scare, lure };
 enum class Shape : std::uint8_t { arrow, circle, bird, fish };
@@ -123,6 +124,9 @@ struct Settings {
   float height{};
   float depth{};
   Edges edges{};
+  AxisEdges edges_x{};
+  AxisEdges edges_y{};
+  AxisEdges edges_z{};
   float margin_width{};
   float margin_push{};
   float spawn_radius{};
@@ -179,11 +183,22 @@ struct Settings {
 
   friend bool operator==(const Settings&, const Settings&) = default;
 
-  Space space() const { return {width, height, edges == Edges::wrap, depth}; }
+  /// For each axis, whether it has such edges. In a flat world z goes with the other two.
+  AxisSet axes_with(Edges kind) const {
+    const auto has = [&](AxisEdges own) {
+      return kind ==
+             (own == AxisEdges::same ? edges : static_cast<Edges>(static_cast<int>(own) - 1));
+    };
+    return {has(edges_x), has(edges_y), depth > 0 ? has(edges_z) : has(edges_x) && has(edges_y)};
+  }
+  Space space() const { return {width, height, axes_with(Edges::wrap), depth}; }
   /// How far beyond one of the four sides anything can be.
-  float overshoot() const { return edges == Edges::margin ? margin_width : 0; }
+  Vec2 overshoot() const {
+    const AxisSet soft = axes_with(Edges::margin);
+    return {soft.x ? margin_width : 0, soft.y ? margin_width : 0};
+  }
   /// No two things are this far apart.
-  float diameter() const { return width + height + depth + 4 * overshoot(); }
+  float diameter() const { return width + height + depth + 2 * (overshoot().x + overshoot().y); }
 };
 
 /// A parameter's value outside the simulation. Text is read as whatever type is needed.

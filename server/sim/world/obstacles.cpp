@@ -32,7 +32,7 @@ Obstacles::Source Obstacles::source_of(const Scenario& scenario) const {
   const Space space = settings.space();
   Source source{
       .space = space,
-      .slack = settings.overshoot(),
+      .slack = std::max(settings.overshoot().x, settings.overshoot().y),
       .reach = 1.001F * (range_ == Range::step ? longest_step(settings) : longest_sight(settings))};
   // A wall must be thicker than a coordinate's rounding, or a wrap could carry a boid through it.
   const float thinnest = (std::max(space.width, space.height) + source.slack) * 1e-6F;

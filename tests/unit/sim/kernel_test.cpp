@@ -99,7 +99,9 @@ Reference all_pairs(const Flock& own, std::size_t i, const Flock& others, const 
     for (std::size_t axis = 0; axis < (space.has_depth() ? 3 : 2); ++axis) {
       double& way = offset[axis] -= from[axis];
       note_edge(way, sides[axis] / 2);
-      if (space.wraps && std::abs(way) > sides[axis] / 2) way -= std::copysign(sides[axis], way);
+      if (std::array{space.wraps.x, space.wraps.y, space.wraps.z}[axis] &&
+          std::abs(way) > sides[axis] / 2)
+        way -= std::copysign(sides[axis], way);
       squared += way * way;
       ahead += way * moving[axis];
     }

@@ -58,7 +58,7 @@ TEST(Measures, AFlockHoldsAtLeastTwoPercent) {
 /// By comparing every pair, in a cube of 100 with cells of 10.
 std::uint32_t flocks_by_pairs(const sim::World& world) {
   const sim::Flock& flock = world.flocks[0];
-  const auto are_near = [wraps = world.settings().space().wraps](float a, float b) {
+  const auto are_near = [wraps = world.settings().space().wraps.any()](float a, float b) {
     const auto cell = [](float place) { return static_cast<int>(std::floor(place / 100 * 10)); };
     const int apart = std::abs(cell(a) - cell(b));
     return apart <= 1 || (wraps && apart == 9);

@@ -28,7 +28,7 @@ class Lattice {
                           : Vec3{up_to(space.width + 4), up_to(space.height + 4),
                                  deep ? up_to(space.depth) : 0};
       at.z = std::abs(at.z);
-      if (space.wraps) at = space.wrapped(at);
+      at = space.wrapped(at);
       result.add(id | id % 3 << sim::species_shift, at, chance(20) ? Vec3{} : small(), deep);
     }
     return result;
@@ -59,9 +59,8 @@ inline sim::Flock clumps(std::mt19937& random, const Space& space, std::uint32_t
     }
     const Vec3 half{side, side, side};
     Vec3 at = id % spread_one_in == 0 ? within({}, space.size()) : centre + within(-half, half);
-    at.z = space.wrapped(at).z;
-    flock.add(id, space.wraps ? space.wrapped(at) : at, within({-3, -3, -3}, {4, 4, 4}),
-              space.has_depth());
+    at.z = Space{space.width, space.height, true, space.depth}.wrapped(at).z;
+    flock.add(id, space.wrapped(at), within({-3, -3, -3}, {4, 4, 4}), space.has_depth());
   }
   return flock;
 }

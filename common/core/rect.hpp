@@ -5,9 +5,9 @@
 
 #include "common/core/vec2.hpp"
 
-namespace boids::viewer {
+namespace boids {
 
-/// A rectangle of the window or of the world.
+/// An upright rectangle: of a window, or of the world as seen from above.
 struct Rect {
   Vec2 min;
   Vec2 max;
@@ -29,4 +29,4 @@ struct Rect {
   }
 };
 
-}  // namespace boids::viewer
+}  // namespace boids
