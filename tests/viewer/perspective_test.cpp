@@ -13,7 +13,7 @@ using viewer::Viewpoint;
 
 constexpr Space box{1600, 900, false, 600};
 
-viewer::Camera camera_from(Viewpoint viewpoint, std::optional<viewer::Rect> part = {},
+viewer::Camera camera_from(Viewpoint viewpoint, std::optional<Rect> part = {},
                            Vec2 window = {1600, 900}) {
   viewer::Camera camera(part);
   camera.set_viewport(box, {{}, window});
@@ -77,7 +77,7 @@ TEST(Perspective, FromTheSideEmptySkyIsAsFarAwayAsWhatTheCameraLooksAt) {
 }
 
 TEST(Perspective, AWallStaysOutsideAFlockThatHasATinyHomeRange) {
-  viewer::Camera camera(viewer::Rect{{}, {1600, 900}});
+  viewer::Camera camera(Rect{{}, {1600, 900}});
   camera.set_viewport(box, {{}, {1600, 900}}, 1);
   camera.choose(Viewpoint::follow);
   EXPECT_GT(length(camera.perspective()->eye - box.centre()), 400);
