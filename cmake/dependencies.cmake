@@ -1,4 +1,5 @@
 # Every library that the programs use. scripts/lib/packages.sh and packaging/conda name their packages.
+# common/tracing finds HarfBuzz and its font.
 
 find_package(Threads REQUIRED)
 find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS url)
@@ -6,8 +7,10 @@ find_package(CLI11 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)
 find_package(ICU REQUIRED COMPONENTS i18n uc)
+find_package(JPEG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
+find_package(PNG 1.6 REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)

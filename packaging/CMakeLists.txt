@@ -37,6 +37,11 @@ foreach(file README.md CHANGELOG.md LICENSE
   install(FILES ../${file} DESTINATION ${data}/${folder})
 endforeach()
 install(FILES ../LICENSE RENAME copyright DESTINATION ${data}/doc/boids-server)
+# The server has a font compiled in, whose licence must go with it.
+get_filename_component(font_folder ${BOIDS_FONT} DIRECTORY)
+find_file(BOIDS_FONT_LICENCE NAMES LICENSE_DEJAVU doc/fonts-dejavu-core/copyright licenses/dejavu-sans-fonts/LICENSE
+  licenses/ttf-dejavu/LICENSE PATHS ${font_folder} /usr/share NO_DEFAULT_PATH)
+install(FILES ${BOIDS_FONT_LICENCE} RENAME copyright-DejaVu DESTINATION ${data}/doc/boids-server)
 # The unit names the program's whole path, which is known only now.
 install(CODE "configure_file([[${CMAKE_CURRENT_SOURCE_DIR}/boids-server.service.in]]
                              [[${CMAKE_CURRENT_BINARY_DIR}/boids-server.service]] @ONLY)")

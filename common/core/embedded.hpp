@@ -6,6 +6,8 @@
 /// library of its own, which cmake/embed.cmake makes.
 namespace boids::embedded {
 
+/// DejaVuSans-Bold.ttf, in which words are traced.
+std::string_view font(std::string_view file);
 /// SCENARIO.png, for each built-in scenario.
 std::string_view gallery(std::string_view file);
 /// shared.json, which the viewer has in common with the web page.

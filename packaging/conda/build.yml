@@ -13,10 +13,13 @@ dependencies:
 
   - cli11
   - fmt
+  - harfbuzz
   - icu
   - libboost-devel
   - libhiredis
   - libhwy
+  - libjpeg-turbo
+  - libpng
   - libprotobuf
   - libsqlite
   - nlohmann_json
@@ -44,6 +47,7 @@ dependencies:
   - nss_wrapper
 
   # The Python package and its tests. They are here because Python's protobuf must be as new as protoc.
+  # Words are traced in the DejaVu Sans Bold that comes with matplotlib.
   - python
   - matplotlib-base
   - numpy

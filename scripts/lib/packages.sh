@@ -8,10 +8,11 @@ server_packages=(
   libcli11-dev libfmt-dev 'libhwy-dev (>= 1.0.3)' libprotobuf-dev protobuf-compiler
   libspdlog-dev libsqlite3-dev 'libssl-dev (>= 3)' libtbb-dev libtomlplusplus-dev nlohmann-json3-dev
   libhiredis-dev libicu-dev libzstd-dev prometheus-cpp-dev zlib1g-dev liblo-dev libqrencode-dev
+  'libharfbuzz-dev (>= 4)' libjpeg-dev libpng-dev fonts-dejavu-core
 )
 viewer_packages=(
   'libsfml-dev (<< 3)' libimgui-dev libstb-dev libgl-dev libx11-dev libgl1-mesa-dri libopenal-dev
-  fonts-dejavu-core libxkbcommon-dev
+  libxkbcommon-dev
 )
 test_packages=(
   libgtest-dev libgmock-dev libnanoflann-dev 'nodejs (>= 18)'

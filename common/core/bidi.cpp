@@ -1,0 +1,64 @@
+#include "common/core/bidi.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+#include <unicode/ubidi.h>
+#include <unicode/uchar.h>
+#include <unicode/unistr.h>
+#include <unicode/uscript.h>
+
+#include "common/core/require.hpp"
+
+namespace boids {
+
+std::vector<TextRun> runs_from_left_to_right(std::string_view text) {
+  const icu::UnicodeString wide = icu::UnicodeString::fromUTF8(text);
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUBiDiPointer bidi(ubidi_open());
+  ubidi_setPara(bidi.getAlias(), wide.getBuffer(), wide.length(), UBIDI_DEFAULT_LTR, nullptr,
+                &status);
+  const std::int32_t count = ubidi_countRuns(bidi.getAlias(), &status);
+  require(U_SUCCESS(status) != 0, "ICU orders a line");
+  const auto bytes_before = [&](std::int32_t index) {
+    std::string bytes;
+    return wide.tempSubString(0, index).toUTF8String(bytes).size();
+  };
+
+  std::vector<TextRun> runs;
+  for (std::int32_t run = 0; run < count; ++run) {
+    std::int32_t start = 0;
+    std::int32_t length = 0;
+    const bool is_reversed = ubidi_getVisualRun(bidi.getAlias(), run, &start, &length) == UBIDI_RTL;
+    const std::int32_t end = start + length;
+    const auto first = std::ssize(runs);
+    const auto end_run_at = [&](std::int32_t index) {
+      runs.insert(is_reversed ? runs.begin() + first : runs.end(),
+                  {bytes_before(start), bytes_before(index) - bytes_before(start), is_reversed});
+      start = index;
+    };
+    // Digits, marks and punctuation go with the script before them.
+    UScriptCode script = USCRIPT_COMMON;
+    for (std::int32_t i = start; i < end; i = wide.moveIndex32(i, 1)) {
+      const UScriptCode own = uscript_getScript(wide.char32At(i), &status);
+      if (own == USCRIPT_COMMON || own == USCRIPT_INHERITED) continue;
+      if (script != USCRIPT_COMMON && own != script) end_run_at(i);
+      script = own;
+    }
+    end_run_at(end);
+  }
+  return runs;
+}
+
+std::string first_character_named(std::string_view text) {
+  const UChar32 code = icu::UnicodeString::fromUTF8(text).char32At(0);
+  std::array<char, 128> name{};
+  UErrorCode status = U_ZERO_ERROR;
+  u_charName(code, U_EXTENDED_CHAR_NAME, name.data(), name.size() - 1, &status);
+  std::string character;
+  return fmt::format("'{}' (U+{:04X}, {})", icu::UnicodeString(code).toUTF8String(character), code,
+                     name.data());
+}
+
+}  // namespace boids

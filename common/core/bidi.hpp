@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace boids {
+
+/// Bytes of a text that are in one script and go one way.
+struct TextRun {
+  std::size_t start = 0;
+  std::size_t size = 0;
+  bool is_right_to_left = false;
+};
+
+/// For one line of valid UTF-8, by Unicode's bidirectional algorithm.
+std::vector<TextRun> runs_from_left_to_right(std::string_view text);
+
+/// "'ก' (U+0E01, THAI CHARACTER KO KAI)", for valid UTF-8.
+std::string first_character_named(std::string_view text);
+
+}  // namespace boids
