@@ -23,6 +23,7 @@ struct Rect {
     return point.x >= min.x - slack && point.x < max.x + slack && point.y >= min.y - slack &&
            point.y < max.y + slack;
   }
+  Rect grown(float by) const { return {min - Vec2{by, by}, max + Vec2{by, by}}; }
   Rect within(const Rect& other) const {
     return {{std::max(min.x, other.min.x), std::max(min.y, other.min.y)},
             {std::min(max.x, other.max.x), std::min(max.y, other.max.y)}};

@@ -55,10 +55,10 @@ Result<> read_entry(const scenario::FlatEntry& entry, const std::filesystem::pat
     return Done{};
   }
   if (key.starts_with("set.")) {
-    // Whether a species exists depends on the scenario, which a flag may still change.
+    // Whether a species or a zone exists depends on the scenario, which a flag may still change.
     const sim::Assignment assignment{rest, entry.value};
     if (const auto tried = sim::assigned(sim::default_settings(), {&assignment, 1});
-        !tried && !rest.starts_with("species."))
+        !tried && !sim::names_an_owner(rest))
       return tried.error().at("under [set]");
     options.settings.push_back({rest, entry.value});
     return Done{};

@@ -54,7 +54,9 @@ Result<> print_parameters() {
       "with\n"
       "`boidsctl set` or the viewer's panel. For a key marked *, each species has its own value: "
       "`KEY`\n"
-      "sets all species, and `species.NAME.KEY` sets one. Angles are in radians, but the viewer "
+      "sets all species, and `species.NAME.KEY` sets one. Likewise `zone.KEY` sets all zones, and "
+      "`zone.NAME.KEY` one.\n"
+      "Angles are in radians, but the viewer "
       "shows degrees.");
   std::string group;
   for (const sim::Parameter& parameter : sim::parameters()) {

@@ -2,6 +2,7 @@
 
 #include "common/core/os/files.hpp"
 #include "common/core/text.hpp"
+#include "common/tracing/tracing.hpp"
 #include "common/wire/messages.hpp"
 #include "server/app/modes.hpp"
 #include "server/scenario/builtin.hpp"
@@ -19,6 +20,8 @@ Result<> read_scenario_file(Options& options) {
                               options.mode == sweep || options.mode == measure;
   if (!starts_a_world || !looks_like_a_path(options.scenario)) return Done{};
   options.scenario_file = TRY(read_file(options.scenario, wire::max_scenario_bytes));
+  options.pictures = TRY(tracing::pictures_of(*options.scenario_file, options.scenario,
+                                              8 * tracing::max_picture_bytes));
   return Done{};
 }
 
@@ -26,8 +29,8 @@ Result<sim::Scenario> load(const Options& options) {
   if (options.scenario.empty()) return scenario::load_builtin(scenario::default_scenario);
   if (!options.scenario_file) return scenario::load_builtin(options.scenario);
   std::vector<std::string> warnings;
-  auto read =
-      scenario::parse_scenario(*options.scenario_file, input_name(options.scenario), &warnings);
+  auto read = scenario::parse_scenario(*options.scenario_file, input_name(options.scenario),
+                                       &warnings, options.pictures);
   for (const std::string& warning : warnings) cli::warn(warning);
   return read;
 }

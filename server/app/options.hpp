@@ -35,6 +35,7 @@ struct Options {
   /// The content of the file that `scenario` names. It is kept because a pipe can be read only
   /// once.
   std::optional<std::string> scenario_file;
+  std::map<std::string, std::string> pictures;  ///< Those that the file names.
   std::vector<cli::Pair> settings;
   std::optional<std::uint64_t> seed;
   std::optional<std::uint64_t> threads;

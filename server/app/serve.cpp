@@ -72,6 +72,7 @@ Result<directory::Launch> launch_of(const Options& options) {
   std::string flags = options.scenario_file.value_or(options.scenario) + "\n" +
                       (options.seed ? std::to_string(*options.seed) : "");
   for (const cli::Pair& pair : options.settings) flags += "\n" + pair.key + "=" + pair.value;
+  for (const auto& [name, picture] : options.pictures) flags += picture;
   launch.flags = auth::digest(flags);
   return launch;
 }

@@ -103,10 +103,8 @@ void Connection::take_message(std::string_view bytes) {
     const session::Caller caller{peer_, message.request().id(), message.request().gesture()};
     if (const auto taken =
             unless_out_of_memory([&] { return on_request(caller, message.request()); });
-        !taken) {
-      gateway_.count_refusal(taken.error());
-      session::refuse(caller, taken.error());
-    }
+        !taken)
+      refuse(caller, taken.error());
   } else if (const auto taken = on_input(message.input()); !taken) {
     complain(taken.error());
   }
@@ -128,9 +126,8 @@ void Connection::on_malformed(std::string_view bytes, const Error& error) {
     complain(error, "malformed message");
     return;
   }
-  gateway_.count_refusal(error);
   ++peer_->unanswered;
-  session::refuse({peer_, id}, error);
+  refuse({peer_, id}, error);
 }
 
 void Connection::on_control(std::optional<std::uint32_t> number) {
@@ -190,8 +187,27 @@ Result<> Connection::on_request(const session::Caller& caller, const v1::Request
     return Error::forbidden("an admin has made you a watcher");
   if (!session_ && wire::rules_of(request.kind_case()).scope == wire::RequestRules::Scope::session)
     return Error{"that request needs a session, and this connection is in the lobby"};
+  if (Tracer::is_needed_for(request)) return trace(caller, request);
   dispatch(caller, TRY(decoder_.decode(request, gateway_.settings().limits.boids)));
   return Done{};
+}
+
+/// No later message is read meanwhile, so the connection's commands keep their order.
+Result<> Connection::trace(const session::Caller& caller, const v1::Request& request) {
+  TRY(gateway_.tracer().decode(
+      request, peer_,
+      [this, caller, keep_alive = shared_from_this()](const Result<Decoded>& decoded) {
+        socket_.release(peer_->max_message_bytes);
+        if (is_ending() || gateway_.shutting_down()) return;
+        decoded ? dispatch(caller, *decoded) : refuse(caller, decoded.error());
+      }));
+  socket_.hold();
+  return Done{};
+}
+
+void Connection::refuse(const session::Caller& caller, const Error& error) {
+  gateway_.count_refusal(error);
+  session::refuse(caller, error);
 }
 
 void Connection::dispatch(const session::Caller& caller, Decoded request) {

@@ -71,6 +71,8 @@ class Connection final : public net::Receiver, public std::enable_shared_from_th
   void on_malformed(std::string_view bytes, const Error& error);
   void leave();
   Result<> on_request(const session::Caller& caller, const v1::Request& request);
+  Result<> trace(const session::Caller& caller, const v1::Request& request);
+  void refuse(const session::Caller& caller, const Error& error);
   void dispatch(const session::Caller& caller, Decoded request);
   Result<> charge_for(const v1::Request& request);
   Result<> on_input(const v1::Input& input);

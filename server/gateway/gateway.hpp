@@ -14,6 +14,7 @@
 #include "server/gateway/http/web_page.hpp"
 #include "server/gateway/limits.hpp"
 #include "server/gateway/requests/decoder.hpp"
+#include "server/gateway/requests/tracer.hpp"
 #include "server/gateway/scheduler.hpp"
 
 namespace boids::gateway {
@@ -59,6 +60,7 @@ class Gateway {
   directory::Directory& directory() { return directory_; }
   auth::Access& access() { return access_; }
   Scheduler& scheduler() { return scheduler_; }
+  Tracer& tracer() { return tracer_; }
   const Settings& settings() const { return settings_; }
   const Counts& counts() const { return counts_; }
   bool shutting_down() const { return listener_ == nullptr; }
@@ -101,6 +103,7 @@ class Gateway {
   std::uint64_t unlogged_warnings_ = 0;
   std::function<void()> on_empty_;
   net::Timer grace_;
+  Tracer tracer_{loop_};
 };
 
 /// Carries out a request that concerns the server, for a caller who has permission, and replies.

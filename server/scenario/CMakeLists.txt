@@ -8,7 +8,7 @@ foreach(entry
     "bait-ball Bait ball in 3D" "couzin Couzin's model in 3D" "migration Migration"
     "informed The informed few" "particle-life Particle life" "alarm Alarm in 3D"
     "epidemic An epidemic" "fireflies Fireflies" "ecosystem An ecosystem" "swarmalators Swarmalators"
-    "show A timed show")
+    "words Words" "maze A maze" "show A timed show")
   string(REGEX MATCH "^([^ ]+) (.+)" entry "${entry}")
   set(name ${CMAKE_MATCH_1})
   set(title ${CMAKE_MATCH_2})
@@ -19,5 +19,5 @@ foreach(entry
 endforeach()
 file(CONFIGURE OUTPUT builtin_scenarios.inc CONTENT "@entries@" @ONLY)
 
-boids_library(scenario PUBLIC boids_sim PRIVATE tomlplusplus::tomlplusplus)
+boids_library(scenario PUBLIC boids_sim PRIVATE boids_tracing tomlplusplus::tomlplusplus)
 target_include_directories(boids_scenario PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "common/core/text.hpp"
+#include "server/scenario/placed_things.hpp"
 #include "server/scenario/scenario_file.hpp"
 #include "server/scenario/toml_document.hpp"
 #include "server/sim/edits/things.hpp"
@@ -14,50 +15,6 @@
 
 namespace boids::scenario {
 namespace {
-
-std::optional<float> number_of(const toml::node& node) {
-  const auto value = node.is_number() ? value_of(node) : std::nullopt;
-  return value ? parse_float(sim::value_text(*value)) : std::nullopt;
-}
-
-std::optional<Point> point_of(const toml::node& node) {
-  const toml::array* const list = node.as_array();
-  if (list == nullptr || list->size() < 2 || list->size() > 3) return std::nullopt;
-  for (const toml::node& element : *list) {
-    if (!number_of(element)) return std::nullopt;
-  }
-  return Point{*number_of((*list)[0]), *number_of((*list)[1]),
-               list->size() == 3 ? number_of((*list)[2]) : std::nullopt};
-}
-
-Result<> read_thing_field(const std::string& key, const toml::node& node, sim::Thing& thing) {
-  if (key == "kind") {
-    std::vector<std::string> names;
-    for (const ThingKindInfo& kind : thing_kinds) {
-      thing.kind = kind.kind;
-      if (node.value<std::string_view>() == kind.name) return Done{};
-      names.emplace_back(kind.name);
-    }
-    return Error{"kind must be one of " + joined(names) + ", in quotes", key};
-  }
-  if (key == "at" || key == "to") {
-    const auto point = point_of(node);
-    if (!point)
-      return Error{key + " must be two numbers, such as [300, 200], or three in a world with depth",
-                   key};
-    (key == "at" ? thing.at : thing.to) = *point;
-    return Done{};
-  }
-  if (key == "radius" || key == "strength") {
-    if (!number_of(node)) return Error{key + " must be a number", key};
-    std::optional<float>& value = key == "radius" ? thing.radius : thing.strength;
-    value = number_of(node);
-    return Done{};
-  }
-  return Error{"a placed thing has kind, at, to, radius and strength, but no " + in_quotes(key) +
-                   "; parameters go above the first [[place]]",
-               "place"};
-}
 
 /// What to add to the message about an unknown key, if it is a known one below a table's heading.
 std::string table_hint(std::string_view key) {
@@ -78,19 +35,6 @@ std::vector<std::string> parameter_tables(bool of_a_species) {
       tables.push_back(key.substr(0, dot));
   }
   return tables;
-}
-
-Result<sim::Thing> read_thing(const toml::table& table) {
-  sim::Thing thing{.scattered = !table.contains("at")};
-  for (const auto& [key, node] : members_of(table))
-    TRY(at(*node, read_thing_field(key, *node, thing)));
-  if (!table.contains("kind")) return at(table, Error{"a placed thing needs a kind", "kind"});
-  if (table.contains("to") != kind_info(thing.kind).two_ended)
-    return at(table, Error{"a wall, and nothing else, needs its other end: to = [X, Y]", "to"});
-  const auto checked = sim::check(thing);
-  if (checked) return thing;
-  const toml::node* const field = table.get(checked.error().field);
-  return at(field != nullptr ? *field : table, checked.error());
 }
 
 Result<> read_cue_field(const std::string& key, const toml::node& node, sim::Cue& cue,
@@ -126,9 +70,9 @@ Result<> read_cue(const toml::table& table, sim::Scenario& scenario, sim::formul
   GivenKeys given;
   for (const auto& [key, node] : members_of(table)) TRY(read_cue_field(key, *node, cue, given));
   if (!table.contains("tick")) return at(table, Error{"a cue needs its time: tick = N", "tick"});
-  // A species' own value beats a bare one, as it does outside a cue.
+  // A species' or zone's own value beats a bare one, as it does outside a cue.
   std::ranges::stable_partition(
-      cue.set, [](const sim::Assignment& each) { return !each.key.starts_with("species."); });
+      cue.set, [](const sim::Assignment& each) { return !sim::names_an_owner(each.key); });
   const auto added = sim::add_cue(scenario, std::move(cue), &names);
   if (added) return Done{};
   const auto culprit = given.find(added.error().field);
@@ -161,16 +105,20 @@ Result<> check_format(const toml::node& node) {
 
 class ScenarioReader {
  public:
+  explicit ScenarioReader(const Pictures& pictures) : pictures_(pictures) {}
+
   Result<sim::Scenario> read(const toml::table& root) {
     // The version comes first: a newer file would otherwise fail on whatever is new in it.
     if (root.contains("format")) TRY(check_format(root.at("format")));
     if (root.contains("species")) TRY(name_species(root.at("species")));
+    if (root.contains("place")) TRY(read_things(root.at("place")));
     // A species' own value beats a bare one wherever in the file each stands.
     std::vector<KeyedNode> members = members_of(root);
     std::ranges::stable_partition(
         members, [](const KeyedNode& each) { return !each.key.starts_with("species"); });
     for (const auto& [key, node] : members) TRY(read_member(key, *node));
     TRY(assign_formulas());
+    TRY(fit_drawings(root));
     TRY(check_heights(root));
     TRY(share_count());
     TRY(count_things());
@@ -185,7 +133,7 @@ class ScenarioReader {
 
  private:
   Result<> read_member(const std::string& key, const toml::node& node) {
-    if (key == "format" || key == "cue") return Done{};
+    if (key == "format" || key == "cue" || key == "place") return Done{};
     if (key == "cues") return at(node, Error{"start each cue with [[cue]]", key});
     if (key == "description") {
       if (!node.is_string()) return at(node, Error{"description must be text in quotes", key});
@@ -199,7 +147,8 @@ class ScenarioReader {
       scenario_.seed = static_cast<std::uint64_t>(seed);
       return Done{};
     }
-    if (key == "place") return read_things(node);
+    if (key == "zone" && node.is_array())
+      return at(node, Error{"start each zone with [[place]] and kind = \"zone\"", key});
     for (const KeyedNode& leaf : leaves_of(key, node)) TRY(read_parameter(leaf));
     return Done{};
   }
@@ -246,9 +195,24 @@ class ScenarioReader {
   Result<> read_things(const toml::node& node) {
     const auto tables = TRY(tables_of(node, "place", "placed thing"));
     for (const toml::table* const table : tables) {
-      const auto thing = TRY(read_thing(*table));
-      TRY(at(*table, sim::check_room(scenario_, thing.kind)));
-      scenario_.things.push_back(thing);
+      Placed placed = TRY(read_thing(*table, pictures_));
+      TRY(at(*table, sim::check_room(scenario_, placed.thing.kind)));
+      if (placed.drawing) drawings_[scenario_.things.size()] = std::move(*placed.drawing);
+      scenario_.things.push_back(std::move(placed.thing));
+      if (const sim::Thing& added = scenario_.things.back();
+          added.outline || added.kind == ThingKind::zone)
+        TRY(at_its_field(*table, sim::check_together(scenario_)));
+    }
+    sim::list_zones(scenario_);
+    return Done{};
+  }
+
+  Result<> fit_drawings(const toml::table& root) {
+    for (const auto& [index, drawing] : drawings_) {
+      const toml::table& table = *root["place"][index].as_table();
+      sim::Thing& zone = scenario_.things[index];
+      TRY(at_its_field(table, sim::set_outline(zone, drawing, scenario_.settings.space())));
+      TRY(at_its_field(table, sim::check(zone)));
     }
     return Done{};
   }
@@ -329,6 +293,8 @@ class ScenarioReader {
     return Done{};
   }
 
+  const Pictures& pictures_;
+  std::map<std::size_t, sim::Drawing> drawings_;  ///< By the index of the thing.
   std::vector<sim::Assignment> formulas_;
   sim::Scenario scenario_{.settings = sim::default_settings()};
   GivenKeys given_;
@@ -339,12 +305,12 @@ class ScenarioReader {
 }  // namespace
 
 Result<sim::Scenario> parse_scenario(std::string_view content, const std::string& label,
-                                     std::vector<std::string>* warnings) {
+                                     std::vector<std::string>* warnings, const Pictures& pictures) {
   const std::string shown = printable(label, 200);
   const auto root = TRY(parse_toml(as_utf8(content), shown));
   if (root.empty())
     return Error{shown + ":1: the file sets nothing; for the defaults, write format = 1"};
-  ScenarioReader reader;
+  ScenarioReader reader(pictures);
   auto scenario = TRY(reader.read(root));
   scenario.name = printable(std::filesystem::path(label).stem().string(), 64);
   if (warnings != nullptr) *warnings = reader.warnings();

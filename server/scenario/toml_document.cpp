@@ -28,13 +28,18 @@ Result<toml::table> parse_toml(const std::string& text, const std::string& label
   // The parser recurses once for each part of a dotted key, and has no limit of its own.
   constexpr std::size_t max_dots_in_a_line = 100;
   const auto place = [&](std::size_t line) { return label + ":" + std::to_string(line) + ": "; };
+  // As in the corners of an outline. No key goes on after such a dot.
+  const auto is_in_a_list = [&text](std::size_t dot) {
+    const std::size_t next = text.find_first_not_of("0123456789eE+- ", dot + 1);
+    return next != text.npos && (text[next] == ',' || text[next] == ']');
+  };
   std::size_t line = 1;
   std::size_t dots = 0;
-  for (const char letter : text) {
-    if (letter == '\n') {
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\n') {
       ++line;
       dots = 0;
-    } else if (letter == '.' && ++dots > max_dots_in_a_line) {
+    } else if (text[i] == '.' && !is_in_a_list(i) && ++dots > max_dots_in_a_line) {
       return Error{place(line) + "a line may have at most " + counted(max_dots_in_a_line, "dot")};
     }
   }

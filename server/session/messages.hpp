@@ -47,6 +47,7 @@ struct SimulationState {
   TickClock clock;
   std::vector<v1::Warning> warnings;  ///< As in a status.
   std::vector<sim::VariableValue> means = sim::variable_means(*stage.world);
+  std::vector<sim::ZoneCount> zones = sim::zone_counts(*stage.world);
   bool is_stepping = false;
   bool is_suspended = false;  ///< It has stopped to be stored, for sleep or for shutdown.
   bool is_frozen = false;     ///< It has stopped because its lease has lapsed.

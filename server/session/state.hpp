@@ -91,6 +91,7 @@ struct PublishedState {
   std::vector<sim::Cursor> cursors{};  ///< As of the last snapshot.
   std::vector<v1::Warning> warnings{};
   std::vector<sim::VariableValue> means{};
+  std::vector<sim::ZoneCount> zones{};
 };
 
 /// What a list of sessions says of one without waking it.

@@ -11,6 +11,7 @@ void sort_and_index(Tick& tick) {
     Group& group = tick.groups[i];
     group.species = &tick.settings.species[i];
     group.boids = &tick.world.flocks[i];
+    group.obstacles = obstacles_of(tick.world, i);
     prepare_formulas(tick, i);
   }
   for (std::size_t i = 0; i < tick.groups.size(); ++i) {
@@ -23,6 +24,7 @@ void sort_and_index(Tick& tick) {
     group.push.clear();
     group.early_push.clear();
     group.top_speeds.clear();
+    group.is_led.clear();
   }
 }
 
@@ -31,9 +33,9 @@ void sort_and_index(Tick& tick) {
 StepReport Engine::step(World& world, const Actions& actions, const SizeCheck& allows,
                         const BirthCheck& allows_births) {
   groups_.resize(world.flocks.size());
-  obstacles_in_sight_.update(world.scenario);
-  Tick tick{world,    world.settings(), world.settings().space(), groups_, mixed_,
-            workers_, obstacles_,       obstacles_in_sight_,      actions};
+  const auto obstacles = obstacles_of(world);
+  Tick tick{world,      world.settings(), world.settings().space(), groups_, mixed_, workers_,
+            *obstacles, actions};
   sort_and_index(tick);
   index_for_formulas(tick);
   catch_prey(tick);
@@ -54,19 +56,21 @@ StepReport Engine::step(World& world, const Actions& actions, const SizeCheck& a
   part_twins(tick);
   add_noise(tick);
   collide(tick);
+  steer_by_zones(tick);
   avoid_obstacles(tick);
   avoid_floor_and_ceiling(tick);
 
   // Until here everyone has read the world as it stood at the start of the tick.
-  obstacles_.update(world.scenario, fastest_overruled(tick));
   move_leaders(tick);
   move_predators(tick);
   move_boids(tick);
 
   // Deaths and births.
   decide_fates(tick);
+  count_entries(tick);
   remove_dead_boids(tick);
   give_birth(tick, allows_births);
+  emit_boids(tick, allows_births);
   replace_dead_boids(tick);
   starve(tick);
   warn_of_formulas(tick);

@@ -28,8 +28,6 @@ class Engine {
   const Workers& workers_;
   std::vector<Group> groups_;
   MixedFlock mixed_;
-  Obstacles obstacles_;
-  Obstacles obstacles_in_sight_{Obstacles::Range::sight};
   bool has_warned_of_refusal_ = false;
   bool has_warned_of_births_ = false;
 };

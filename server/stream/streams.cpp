@@ -111,6 +111,12 @@ void Streams::write_readings(const SnapshotSource& source, std::uint64_t number,
   for (const sim::Flock& flock : world.flocks)
     out.add_population(static_cast<std::uint32_t>(flock.size()));
   wire::write_named_values(source.means, *out.mutable_means());
+  for (const sim::ZoneCount& zone : source.zones) {
+    v1::ZoneReading& reading = *out.add_zones();
+    reading.set_id(zone.id);
+    reading.set_inside(zone.inside);
+    reading.set_entered(zone.entered);
+  }
   out.set_ticks_per_second(static_cast<float>(source.ticks_per_second));
   out.set_ms_per_tick(static_cast<float>(source.ms_per_tick));
 }

@@ -27,6 +27,7 @@ struct SnapshotSource {
   double ticks_per_second = 0;
   double ms_per_tick = 0;
   std::vector<sim::VariableValue> means{};
+  std::vector<sim::ZoneCount> zones{};
 };
 
 inline constexpr int max_shown_cursors = 64;

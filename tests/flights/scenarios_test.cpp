@@ -143,7 +143,7 @@ TEST_P(Scenario, MarginsLetBoidsLeaveAndBringThemBack) {
     for (std::size_t i = 0; i < boids.size(); ++i) {
       ticks_outside[i] = world.settings().space().contains(boids[i].at) ? 0 : ticks_outside[i] + 1;
       longest = std::max(longest, ticks_outside[i]);
-      ASSERT_TRUE(world.settings().space().contains(boids[i].at, 140))
+      ASSERT_TRUE(world.settings().space().contains(boids[i].at, {140, 140}))
           << "the push, not the hard edge, turns them";
     }
   });

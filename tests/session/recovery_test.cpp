@@ -46,7 +46,7 @@ Command random_command(std::mt19937& random, const sim::World& world) {
     case 1:
       return Edit(Place{{kind, at, kind == ThingKind::wall ? Vec2{9, 9} : Vec2{}}});
     case 2:
-      return Edit(Move{kind, below(9), at});
+      return Edit(Move{kind, below(9), {at}});
     case 3:
       return Edit(Remove{kind, std::nullopt});
     case 4:

@@ -152,7 +152,7 @@ TEST_F(SessionTest, AnEventCarriesOnlyTheMembersAndThingsThatChanged) {
   ask(ada, Edit(Set{assignments("lightbulb.count=9")}));
   const auto bob = join("bob");
   EXPECT_EQ(ada->events.back().update().members_size(), 1);
-  ask(bob, Edit(Move{ThingKind::lightbulb, 2, {5, 5}}));
+  ask(bob, Edit(Move{ThingKind::lightbulb, 2, {Point{5, 5}}}));
   EXPECT_EQ(ada->events.back().update().things_size(), 1);
   ask(bob, Edit(Remove{ThingKind::lightbulb, 1}));
   room->leave(bob);

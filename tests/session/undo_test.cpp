@@ -54,7 +54,7 @@ session::Edit random_edit(std::mt19937& random) {
                                          session::Erase{at, 150},
                                          session::Place{{.kind = kind, .at = at}},
                                          session::Place{{.kind = kind, .at = at}},
-                                         session::Move{kind, below(12), at},
+                                         session::Move{kind, below(12), {at}},
                                          session::Remove{kind, below(12)},
                                          session::Set{assignments(key + std::to_string(below(9)))},
                                          session::Clear{},
@@ -103,8 +103,8 @@ TEST_F(Undoing, ItNeverTakesBackWhatSomeoneElseDid) {
   EXPECT_NE(value_of("max_speed"), 7);
 
   does(ada, session::Edit(session::Place{{.kind = ThingKind::lightbulb, .at = Point{9, 9}}}));
-  does(bob, session::Edit(
-                session::Move{ThingKind::lightbulb, ada->replica.things.begin()->first, {50, 50}}));
+  does(bob, session::Edit(session::Move{
+                ThingKind::lightbulb, ada->replica.things.begin()->first, {Point{50, 50}}}));
   EXPECT_THAT(undoes(ada), testing::HasSubstr("someone else has changed"));
   EXPECT_EQ(ada->replica.things.begin()->second.at().x(), 50);
 }

@@ -93,7 +93,8 @@ void Painter::add_inspection(const DrawContext& frame, const v1::Inspection& ins
     const bool is_whole = range.all_round() || projection;
     // A range that crosses an edge comes in at the other.
     for (const Vec2 shift : projection ? std::vector<Vec2>(1) : frame.camera.space().copies()) {
-      if (shift != Vec2{} && !frame.camera.space().contains(boid.at + shift, range.radius()))
+      if (shift != Vec2{} &&
+          !frame.camera.space().contains(boid.at + shift, {range.radius(), range.radius()}))
         continue;
       const Vec2 centre = at + shift * scale;
       if (narrow && !is_whole) shapes_.ring(centre, ring, colour.faded(0.3F));

@@ -18,7 +18,7 @@ v1::Outlook eased(const v1::Outlook& from, v1::Outlook to, float part) {
   if (!from.has_at() || !to.has_at()) return to;
   const Vec3 start = wire::vector_of(from.at());
   const Vec3 at = start + (wire::vector_of(to.at()) - start) * part;
-  *to.mutable_at() = wire::to_wire({at.x, at.y, at.z});
+  *to.mutable_at() = wire::to_wire(Point{at.x, at.y, at.z});
   return to;
 }
 

@@ -80,8 +80,8 @@ Result<> check_overlap(const sim::Settings& settings, const std::string& earlier
                        const std::string& later) {
   const sim::Target first = *sim::resolve(settings, earlier);
   const sim::Target second = *sim::resolve(settings, later);
-  if (first.parameter != second.parameter || (first.species && second.species) ||
-      (second.species && settings.species.size() > 1 && earlier != "count"))
+  if (first.parameter != second.parameter || (first.owner && second.owner) ||
+      (second.owner && second.parameter->value_count(settings) > 1 && earlier != "count"))
     return Done{};
   return Error{"cannot vary both " + earlier + " and " + later +
                ", since the second would override the first; vary each species' own key"};

@@ -50,9 +50,14 @@ void add_session(const session::Runner& runner, Families& out) {
           record.state->pace().frozen(), labels);
   out.add("boids_session_store_failing", "1 while edits are refused because they cannot be stored.",
           runner.store_is_failing(), labels);
-  for (const sim::VariableValue& mean : record.means) {
-    out.add("boids_session_measure", "The mean of a state variable.", mean.value,
-            {labels[0], {"measure", "mean_" + mean.name}});
+  const auto add_measure = [&](const std::string& name, double value) {
+    out.add("boids_session_measure", "The mean of a state variable, or a zone's count.", value,
+            {labels[0], {"measure", name}});
+  };
+  for (const sim::VariableValue& mean : record.means) add_measure("mean_" + mean.name, mean.value);
+  for (const sim::ZoneCount& zone : record.zones) {
+    add_measure("in_" + zone.name, zone.inside);
+    add_measure("entered_" + zone.name, static_cast<double>(zone.entered));
   }
 }
 

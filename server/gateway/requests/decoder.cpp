@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "common/core/text.hpp"
+#include "common/tracing/tracing.hpp"
 #include "common/wire/messages.hpp"
 #include "server/scenario/builtin.hpp"
 #include "server/scenario/scenario_file.hpp"
@@ -26,11 +27,6 @@ Result<Point> point(const v1::Point& wire_point, const std::string& field) {
   return Error{
       field + " must be " + (at.z ? "three" : "two") + " finite numbers, not " + point_text(at),
       field};
-}
-
-Result<ThingKind> kind_of(v1::Thing::Kind wire_kind) {
-  if (const auto kind = wire::from_wire(wire_kind)) return *kind;
-  return Error{"kind " + std::to_string(wire_kind) + " is not a kind of thing", "kind"};
 }
 
 Result<std::vector<sim::Assignment>> assignments_of(const session::SettingList& settings) {
@@ -63,28 +59,53 @@ Result<Decoded> checked(const v1::Erase& erase) {
   return edit(session::Erase{TRY(point(erase.at(), "at")), erase.radius()});
 }
 
+Result<sim::Drawing> traced(const v1::Drawing& drawing) {
+  if (!drawing.has_text() && !drawing.has_picture())
+    return Error{"a drawing needs a text or a picture", "drawing"};
+  return sim::Drawing{
+      TRY(drawing.has_text() ? tracing::trace_text(drawing.text())
+                             : tracing::trace_picture(drawing.picture())),
+      drawing.has_box() ? std::optional(wire::from_wire(drawing.box())) : std::nullopt};
+}
+
 Result<Decoded> checked(const v1::Place& place) {
-  const v1::Thing& thing = place.thing();
-  const auto kind = TRY(kind_of(thing.kind()));
-  const auto at = TRY(point(thing.at(), "at"));
-  const auto to = TRY(point(thing.to(), "to"));
-  if (thing.has_to() != kind_info(kind).two_ended)
+  const v1::Thing& given = place.thing();
+  session::Place result{TRY(session::from_wire(given))};
+  TRY(point(given.at(), "at"));
+  TRY(point(given.to(), "to"));
+  if (given.has_to() != kind_info(result.thing.kind).two_ended)
     return Error{"a wall needs its other end in 'to', and no other thing has one", "to"};
-  sim::Thing placed{.kind = kind, .at = at, .to = to, .scattered = !thing.has_at()};
-  if (thing.has_radius()) placed.radius = thing.radius();
-  if (thing.has_strength()) placed.strength = thing.strength();
-  return edit(session::Place{placed});
+  result.thing.scattered = !given.has_at() && given.zone().outline().empty();
+  if (!place.has_drawing()) return edit(std::move(result));
+  if (result.thing.kind != ThingKind::zone || result.thing.outline)
+    return Error{"a drawing is only for a zone that has no outline", "drawing"};
+  result.drawing = TRY(traced(place.drawing()));
+  return edit(std::move(result));
 }
 
 Result<Decoded> checked(const v1::Move& move) {
-  const auto kind = TRY(kind_of(move.kind()));
-  if (!move.has_to()) return Error{"move needs a point to go to", "to"};
-  const auto to = TRY(point(move.to(), "to"));
-  return edit(session::Move{kind, move.id(), to});
+  const auto kind = TRY(session::kind_from_wire(move.kind()));
+  sim::Alteration how;
+  if (move.has_to()) how.to = TRY(point(move.to(), "to"));
+  if (move.has_end()) how.end = TRY(point(move.end(), "end"));
+  if (move.has_radius()) how.radius = move.radius();
+  if (move.has_strength()) how.strength = move.strength();
+  if (move.has_box()) how.box = wire::from_wire(move.box());
+  if (move.does() != v1::Zone::DOES_UNSPECIFIED)
+    how.does = TRY(session::does_from_wire(move.does()));
+  if (move.has_species()) how.species = move.species();
+  if (int{move.has_to()} + int{move.has_box()} + int{move.has_drawing()} > 1)
+    return Error{"a point to go to, a box and a drawing each say where a zone is, so give only one",
+                 "to"};
+  if (move.has_drawing()) how.drawing = TRY(traced(move.drawing()));
+  if (!how.to && !how.end && !how.radius && !how.strength && !how.box && !how.drawing &&
+      !how.does && !how.species)
+    return Error{"move needs a point to go to, or something else to change", "to"};
+  return edit(session::Move{kind, move.id(), std::move(how)});
 }
 
 Result<Decoded> checked(const v1::Remove& remove) {
-  const auto kind = TRY(kind_of(remove.kind()));
+  const auto kind = TRY(session::kind_from_wire(remove.kind()));
   if (!remove.has_id() && !remove.all()) return Error{"remove needs an id, or all", "id"};
   return edit(session::Remove{kind, remove.has_id() ? std::optional(remove.id()) : std::nullopt});
 }
@@ -102,7 +123,9 @@ Result<sim::Scenario> scenario_of(const v1::Reset& reset, std::vector<std::strin
     return Error{"a scenario file is at most " + counted(wire::max_scenario_bytes, "byte"), "file",
                  Error::Code::limit};
   }
-  return scenario::parse_scenario(reset.file().content(), reset.file().name(), &warnings);
+  scenario::Pictures pictures;
+  for (const auto& each : reset.file().pictures()) pictures[each.first] = each.second;
+  return scenario::parse_scenario(reset.file().content(), reset.file().name(), &warnings, pictures);
 }
 
 Result<Decoded> checked(const v1::Configure& configure) {
@@ -155,15 +178,13 @@ Result<Decoded> checked(const v1::Present& present) {
 
 Result<Decoded> checked(const v1::ListThings& list) {
   if (list.kind() == v1::Thing::KIND_UNSPECIFIED) return read(session::ListThings{});
-  return read(session::ListThings{TRY(kind_of(list.kind()))});
+  return read(session::ListThings{TRY(session::kind_from_wire(list.kind()))});
 }
 
 Result<Decoded> checked(const v1::AddSpecies& add) {
   auto assignments = TRY(assignments_of(add.settings()));
   return edit(session::AddSpecies{add.name(), std::move(assignments)});
 }
-
-}  // namespace
 
 Result<session::Reset> decode_reset(const v1::Reset& reset) {
   auto assignments = TRY(assignments_of(reset.settings()));
@@ -174,6 +195,8 @@ Result<session::Reset> decode_reset(const v1::Reset& reset) {
   }
   return result;
 }
+
+}  // namespace
 
 Result<sim::Cursor> decode_cursor(const v1::Cursor& given) {
   if (!given.has_at()) return Error{"a cursor needs a point", "at"};
@@ -291,7 +314,8 @@ Result<Decoded> Decoder::decode(const v1::Request& request, std::uint64_t boid_l
     case v1::Request::kGetCluster:
       return hosting(request.get_cluster());
     case v1::Request::kCreateSession:
-      return hosting(request.create_session());
+      return hosting(CreateSession{request.create_session().name(),
+                                   TRY(decode_reset(request.create_session().start()))});
     case v1::Request::kCopySession:
       return hosting(request.copy_session());
     case v1::Request::kDeleteSession:

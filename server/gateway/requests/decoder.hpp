@@ -14,9 +14,14 @@ namespace boids::gateway {
 /// to do yet.
 struct Incomplete {};
 
+struct CreateSession {
+  std::string name;
+  session::Reset start;
+};
+
 /// A request that concerns the server. The code that carries it out checks its values.
 using HostingRequest =
-    std::variant<v1::ListSessions, v1::GetCluster, v1::CreateSession, v1::CopySession,
+    std::variant<v1::ListSessions, v1::GetCluster, CreateSession, v1::CopySession,
                  v1::DeleteSession, v1::Kick, v1::CreateToken, v1::ListTokens, v1::RevokeToken>;
 using Decoded = std::variant<session::Command, session::Read, Incomplete, HostingRequest,
                              v1::ListScenarios, v1::GetTime>;
@@ -27,8 +32,6 @@ Result<std::optional<sim::Cursor>> decode_input(const v1::Input& input);
 
 /// `view` may be null.
 Result<std::optional<stream::View>> decode_view(const v1::View* view);
-
-Result<session::Reset> decode_reset(const v1::Reset& reset);
 
 /// Turns one connection's requests into checked values, and collects those that come in chunks.
 class Decoder {

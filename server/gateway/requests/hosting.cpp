@@ -91,12 +91,12 @@ struct Hosting {
     return reply;
   }
 
-  Result<> operator()(const v1::CreateSession& create) const {
-    const auto start = TRY(decode_reset(create.start()));
+  Result<> operator()(const CreateSession& create) const {
+    const session::Reset& start = create.start;
     auto scenario = TRY(sim::adjusted(
         start.scenario ? *start.scenario : *scenario::load_builtin(scenario::default_scenario),
         start.assignments, start.seed));
-    gateway.directory().create(create.name(), std::move(scenario), start.paused,
+    gateway.directory().create(create.name, std::move(scenario), start.paused,
                                replying_with_session(joined(start.warnings, "; ")));
     return Done{};
   }

@@ -19,8 +19,18 @@
 namespace boids::session {
 namespace {
 
-std::string thing_name(ThingKind kind, std::uint32_t id) {
-  return std::string(kind_info(kind).name) + " " + std::to_string(id);
+std::string thing_name(const sim::Thing& thing) {
+  return std::string(kind_info(thing.kind).name) + " " +
+         (thing.name.empty() ? std::to_string(thing.id) : thing.name);
+}
+
+/// For an edit that leaves the thing in the world. It is the reply.
+Outcome outcome_for(const sim::World& world, std::uint32_t id, const std::string& deed,
+                    sim::Change change) {
+  const sim::Thing& thing = *std::ranges::find(world.scenario.things, id, &sim::Thing::id);
+  Outcome outcome{std::move(change), {deed + " " + thing_name(thing)}};
+  *outcome.reply.mutable_things()->add_things() = to_wire(sim::as_listed(thing, world.settings()));
+  return outcome;
 }
 
 /// Those that were dead do not count.
@@ -124,27 +134,26 @@ Result<Forecast> forecast(const sim::World& world, const Place& /*place*/) {
 }
 
 Result<Outcome> perform(sim::World& world, const Place& place) {
-  sim::Change change = TRY(sim::place(world, place.thing));
-  const sim::Thing thing = sim::with_defaults(world.scenario.things.back(), world.settings());
-  Outcome outcome{std::move(change), {"placed " + thing_name(thing.kind, thing.id)}};
-  *outcome.reply.mutable_things()->add_things() = to_wire(thing);
-  return outcome;
+  sim::Thing thing = place.thing;
+  if (place.drawing) TRY(sim::set_outline(thing, *place.drawing, world.settings().space()));
+  sim::Change change = TRY(sim::place(world, std::move(thing)));
+  return outcome_for(world, world.scenario.things.back().id, "placed", std::move(change));
 }
 
 Result<Outcome> perform(sim::World& world, const Move& move) {
-  sim::Change change = TRY(sim::move(world, move.kind, move.id, move.to));
-  return Outcome{std::move(change), {"moved " + thing_name(move.kind, move.id)}};
+  sim::Change change = TRY(sim::move(world, move.kind, move.id, move.how));
+  return outcome_for(world, move.id, move.how.to ? "moved" : "changed", std::move(change));
 }
 
 Result<Outcome> perform(sim::World& world, const Remove& remove) {
   sim::Change change = TRY(sim::remove(world, remove.kind, remove.id));
-  const std::string what = remove.id ? thing_name(remove.kind, *remove.id)
+  const std::string what = remove.id ? thing_name(*change.things.at(*remove.id))
                                      : counted(removed_things(change), kind_info(remove.kind).name);
   return Outcome{std::move(change), {"removed " + what}};
 }
 
 Result<Outcome> perform(sim::World& world, const Clear& /*clear*/) {
-  const sim::Change change = sim::remove_all_things(world);
+  const sim::Change change = TRY(sim::remove_all_things(world));
   return Outcome{change, {"cleared " + counted(removed_things(change), "placed thing")}};
 }
 

@@ -10,6 +10,7 @@
 #include "boids/v1/world.pb.h"
 #include "common/core/boid_table.hpp"
 #include "server/sim/edits/edits.hpp"
+#include "server/sim/edits/things.hpp"
 #include "server/sim/measures/measure_table.hpp"
 #include "server/sim/parameters/assignments.hpp"
 #include "server/sim/world/actions.hpp"
@@ -40,12 +41,13 @@ struct Erase {
 struct Place {
   static constexpr auto request = v1::Request::kPlace;
   sim::Thing thing;
+  std::optional<sim::Drawing> drawing{};
 };
 struct Move {
   static constexpr auto request = v1::Request::kMove;
   ThingKind kind{};
   std::uint32_t id = 0;
-  Point to;
+  sim::Alteration how;
 };
 struct Remove {
   static constexpr auto request = v1::Request::kRemove;

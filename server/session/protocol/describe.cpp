@@ -34,6 +34,7 @@ v1::Parameter parameter_to_wire(const sim::Parameter& parameter) {
   for (const std::string& choice : parameter.choices) result.add_choices(choice);
   *result.mutable_default_value() = value_to_wire(parameter.default_value);
   result.set_per_species(parameter.per_species());
+  result.set_per_zone(parameter.per_zone());
   for (const std::string& model : sim::models_using(parameter)) result.add_models(model);
   result.set_usual(parameter.is_usual);
   result.set_switch_key(parameter.switch_key);
@@ -49,8 +50,9 @@ bool differ(const google::protobuf::MessageLite& a, const google::protobuf::Mess
 bool has_touched(const sim::Change& change, const sim::Thing& thing) {
   const ThingKindInfo& kind = kind_info(thing.kind);
   const auto has = [&](std::string_view key) { return change.settings.contains(std::string(key)); };
-  return change.things.contains(thing.id) || (!kind.solid && has("world.depth")) ||
-         (kind.radius && !thing.radius && has(kind.radius->parameter)) ||
+  return change.things.contains(thing.id) || (!kind.is_upright() && has("world.depth")) ||
+         (kind.radius && !thing.radius && (kind.two_ended || !thing.outline) &&
+          has(kind.radius->parameter)) ||
          (kind.strength && !thing.strength && has(kind.strength->parameter));
 }
 
@@ -88,7 +90,50 @@ v1::Thing to_wire(const sim::Thing& thing) {
   if (kind_info(thing.kind).two_ended) *result.mutable_to() = wire::to_wire(thing.to);
   if (thing.radius) result.set_radius(*thing.radius);
   if (thing.strength) result.set_strength(*thing.strength);
+  if (thing.rate) result.set_rate(*thing.rate);
+  if (thing.kind != ThingKind::zone) {
+    if (thing.outline) *result.mutable_via() = wire::to_wire((*thing.outline).front());
+    return result;
+  }
+  v1::Zone& zone = *result.mutable_zone();
+  zone.set_name(thing.name);
+  zone.set_does(wire::to_wire(thing.does));
+  zone.set_species(thing.species);
+  for (std::size_t i = 0; thing.outline && i < (*thing.outline).size(); ++i)
+    *zone.add_outline() = wire::to_wire((*thing.outline)[i]);
   return result;
+}
+
+Result<ThingKind> kind_from_wire(v1::Thing::Kind kind) {
+  if (const auto known = wire::from_wire(kind)) return *known;
+  return Error{"kind " + std::to_string(kind) + " is not a kind of thing", "kind"};
+}
+
+Result<Does> does_from_wire(v1::Zone::Does does) {
+  if (v1::Zone::Does_IsValid(does)) return wire::from_wire(does);
+  return Error{std::to_string(does) + " is nothing that a zone does", "does"};
+}
+
+Result<sim::Thing> from_wire(const v1::Thing& given) {
+  sim::Thing thing{.kind = TRY(kind_from_wire(given.kind())),
+                   .at = wire::from_wire(given.at()),
+                   .to = wire::from_wire(given.to()),
+                   .id = given.id()};
+  if (given.has_radius()) thing.radius = given.radius();
+  if (given.has_strength()) thing.strength = given.strength();
+  if (given.has_rate()) thing.rate = given.rate();
+  const v1::Zone& zone = given.zone();
+  thing.name = zone.name();
+  thing.does = TRY(does_from_wire(zone.does()));
+  thing.species = zone.species();
+  const auto is_odd = [](const v1::Path& path) { return path.xy_size() % 2 != 0; };
+  if (is_odd(given.via()) || std::ranges::any_of(zone.outline(), is_odd))
+    return Error{"a path needs an x and a y for each corner", "xy"};
+  if (thing.kind == ThingKind::zone ? given.has_via() : given.has_zone())
+    return Error{"only a zone has 'zone', and only a wall has 'via'", "kind"};
+  if (!given.via().xy().empty()) thing.outline = sim::SharedOutline({wire::from_wire(given.via())});
+  if (!zone.outline().empty()) sim::set_outline(thing, wire::outline_of(zone));
+  return thing;
 }
 
 v1::Member to_wire(const Peer& peer) {
@@ -218,7 +263,7 @@ v1::ScenarioValues describe_values(const sim::Settings& settings) {
   for (const sim::Species& species : settings.species) values.add_species(species.name);
   for (const sim::Parameter& parameter : sim::parameters()) {
     const int settings_before = values.settings_size();
-    for (std::size_t i = 0; i < (parameter.per_species() ? settings.species.size() : 1); ++i) {
+    for (std::size_t i = 0; i < parameter.value_count(settings); ++i) {
       if (sim::Value value = parameter.get(settings, i); value != parameter.default_value)
         *values.add_settings() =
             to_wire(sim::Assignment{sim::key_of(parameter, settings, i), std::move(value)});

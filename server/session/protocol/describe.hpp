@@ -21,6 +21,10 @@ void write_members(const Members& members, google::protobuf::RepeatedPtrField<v1
 using SettingList = google::protobuf::RepeatedPtrField<v1::Setting>;
 
 std::optional<sim::Value> value_from_wire(const v1::Value& value);
+Result<ThingKind> kind_from_wire(v1::Thing::Kind kind);
+Result<Does> does_from_wire(v1::Zone::Does does);
+/// Its values are yet to be checked.
+Result<sim::Thing> from_wire(const v1::Thing& given);
 Result<sim::Assignment> from_wire(const v1::Setting& setting);
 Result<std::vector<sim::Assignment>> from_wire(const SettingList& settings);
 

@@ -69,7 +69,7 @@ void add_presentation(const sim::Parameter& parameter, v1::Parameter& out) {
 void add_slider(const sim::Parameter& parameter, const sim::Settings& scenario,
                 v1::ScenarioValues& out) {
   if (!parameter.is_number()) return;
-  std::vector<double> values(parameter.per_species() ? scenario.species.size() : 1);
+  std::vector<double> values(parameter.value_count(scenario));
   for (std::size_t i = 0; i < values.size(); ++i)
     values[i] = std::get<double>(parameter.get(scenario, i));
   v1::Slider slider = slider_for(parameter, values);

@@ -154,7 +154,7 @@ struct ReadHandler::Visitor {
   }
 
   Result<> operator()(const Inspect& read) const {
-    auto found = TRY(handler.inspector_.inspect(world, read.id, ++handler.inspections_));
+    auto found = TRY(sim::inspect(world, read.id, ++handler.inspections_));
     if (read.with_forces) sim::add_forces(world, published.cursors, found);
     *reply.mutable_inspection() = describe(found, world);
     return Done{};

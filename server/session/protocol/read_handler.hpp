@@ -40,7 +40,6 @@ class ReadHandler {
   /// The measures are worked out once for each published copy of the world.
   std::weak_ptr<const sim::World> measured_;
   v1::Status measurements_;
-  sim::Inspector inspector_;
   std::uint64_t inspections_ = 0;
 };
 

@@ -359,6 +359,7 @@ const PublishedState& Room::publish() {
   published_.ms_per_tick = simulation_.clock.ms_per_tick();
   published_.warnings = simulation_.warnings;
   published_.means = simulation_.means;
+  published_.zones = simulation_.zones;
   published_.stepping = simulation_.is_stepping;
   published_.bookmarks = simulation_.bookmarks;
   hooks_.publish(published_);
@@ -373,10 +374,10 @@ void Room::broadcast(Time time) {
   for (const auto& member : *roster_.members()) {
     if (member->viewer) viewers.push_back(member->viewer);
   }
-  hooks_.broadcast(
-      {stage.world, control_.sequence, time, stage.paused || simulation_.is_frozen,
-       published_.cursors, published_.ticks_per_second, published_.ms_per_tick, published_.means},
-      std::move(viewers));
+  hooks_.broadcast({stage.world, control_.sequence, time, stage.paused || simulation_.is_frozen,
+                    published_.cursors, published_.ticks_per_second, published_.ms_per_tick,
+                    published_.means, published_.zones},
+                   std::move(viewers));
   is_snapshot_stale_ = has_event_since_snapshot_ = false;
   last_snapshot_ = time;
 }

@@ -148,6 +148,10 @@ Result<> Simulation::apply(const Caller& caller, const Edit& edit) {
       return changed.ends_with(each.key());
     });
   }
+  // A way may have opened. If not, the next tick warns again.
+  if (!outcome.change.things.empty())
+    std::erase_if(state_.warnings,
+                  [](const v1::Warning& each) { return each.key().starts_with("zone."); });
   change_ += std::move(outcome.change);
   report(Applied{caller, outcome.announcement, std::move(outcome.reply), hooks_.now() - began});
   return Done{};

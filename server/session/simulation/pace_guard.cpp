@@ -37,15 +37,16 @@ bool has_key(const PaceGuard::Suspect& edit, const std::string& key) {
 }
 
 bool may_cause_births(const PaceGuard::Suspect* edit) {
-  return std::ranges::any_of(edit->change.settings, [](const auto& each) {
-    return std::ranges::any_of(
-        std::array{".formula.", ".knob.", ".population.limit"},
-        [&](const char* part) { return each.first.find(part) != std::string::npos; });
-  });
+  return !edit->change.things.empty() ||
+         std::ranges::any_of(edit->change.settings, [](const auto& each) {
+           return std::ranges::any_of(
+               std::array{".formula.", ".knob.", ".population.limit", "zone."},
+               [&](const char* part) { return each.first.find(part) != std::string::npos; });
+         });
 }
 
-/// Removes the youngest of each species that breeds, until it has no more than it had earlier, or
-/// than its count.
+/// Removes the youngest of each species that breeds or is emitted, until it has no more than it had
+/// earlier, or than its count.
 void undo_births(sim::World& world, const sim::World& earlier) {
   for (std::size_t species = 0; species < world.flocks.size(); ++species) {
     const sim::Species& own = world.settings().species[species];
@@ -53,7 +54,10 @@ void undo_births(sim::World& world, const sim::World& earlier) {
     const std::size_t kept =
         std::max<std::size_t>(own.count, same ? earlier.flocks[*same].size() : 0);
     sim::Flock& flock = world.flocks[species];
-    if (!own.formula_birth.is_set() || flock.size() <= kept) continue;
+    const bool is_emitted = std::ranges::any_of(world.scenario.things, [&](const sim::Thing& each) {
+      return each.does == Does::emit && each.acts_on(own);
+    });
+    if ((!own.formula_birth.is_set() && !is_emitted) || flock.size() <= kept) continue;
     std::vector<std::uint32_t> ids = flock.id;
     std::ranges::nth_element(ids, ids.begin() + static_cast<std::ptrdiff_t>(kept));
     flock.remove_if([&](std::size_t i) { return flock.id[i] >= ids[kept]; });
@@ -169,6 +173,7 @@ void PaceGuard::suspect(Suspect edit, const sim::World& world,
   // Bringing back what was removed would make no world faster.
   edit.change = sim::undoable(std::move(edit.change));
   edit.change.removed_species.reset();
+  edit.change.cues.reset();
   for (auto& [species, boids] : edit.change.boids) boids.removed = {};
   std::erase_if(edit.change.boids, [](const auto& each) { return each.second.added.empty(); });
   if (edit.change.empty() && edit.counts.empty()) return;

@@ -31,6 +31,7 @@ void Simulation::report(Progress::Cause cause) {
   settle_share();
   state_.is_stepping = !steps_.empty();
   state_.means = sim::variable_means(*world_);
+  state_.zones = sim::zone_counts(*world_);
   hooks_.report(Progress{state_, std::exchange(change_, {}),
                          std::exchange(needs_checkpoint_, false), std::move(cause)});
 }

@@ -90,6 +90,8 @@ Result<bool> apply_effect(const v1::JournalEntry& entry, sim::World& world) {
   edited.flocks = std::move(world.flocks);
   edited.tick = world.tick;
   edited.kills = world.kills;
+  for (auto& [zone, count] : edited.entered) count = std::min(count, world.entered[zone]);
+  edited.memo = world.memo;
   const bool reshaped = !sim::same_ground(world.scenario, edited.scenario);
   world = std::move(edited);
   return reshaped;
@@ -195,7 +197,7 @@ std::string bytes_of(const Bookmark& bookmark) {
 std::optional<std::string> entry_of(const sim::World& edited, const sim::Change& change,
                                     const Control& control, std::uint64_t client_key) {
   const std::size_t removed = change.removed_boids();
-  if (change.rewrites_boids || change.added_boids() > max_boids_in_an_entry ||
+  if (change.rewrites_boids || change.cues || change.added_boids() > max_boids_in_an_entry ||
       removed > max_removals_in_an_entry ||
       (removed > 0 && edited.boid_count() <= max_boids_in_an_entry))
     return std::nullopt;

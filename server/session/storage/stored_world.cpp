@@ -27,14 +27,16 @@ bool is_sane(Vec3 value, const Space& space) {
          (space.has_depth() ? is_sane(value.z) : value.z == 0);
 }
 
-/// Adds the stored species and values to the settings.
-Result<sim::Settings> read_settings(const v1::StoredScenario& stored, sim::Settings settings) {
+/// Adds the stored species and values to a scenario that has its things.
+Result<> read_settings(const v1::StoredScenario& stored, sim::Scenario& scenario) {
   static const sim::Species defaults = sim::default_settings().species[0];
-  for (const std::string& name : stored.species()) {
-    TRY(sim::append_species(settings, name, defaults));
-  }
+  for (const std::string& name : stored.species())
+    TRY(sim::append_species(scenario.settings, name, defaults));
+  TRY(sim::check_together(scenario));
+  sim::list_zones(scenario);
   const auto assignments = TRY(from_wire(stored.settings()));
-  return sim::assigned(std::move(settings), assignments);
+  scenario.settings = TRY(sim::assigned(scenario.settings, assignments));
+  return Done{};
 }
 
 Result<> read_cues(const v1::StoredScenario& stored, sim::Scenario& scenario) {
@@ -62,7 +64,7 @@ Result<> read_values_before_cues(const v1::StoredWorld& stored, sim::World& worl
   const auto values = TRY(from_wire(stored.before_cues()));
   for (const sim::Assignment& each : values) {
     const auto target = TRY(sim::resolve(world.settings(), each.key));
-    if (target.parameter->per_species() != target.species.has_value())
+    if (target.parameter->has_owners() != target.owner.has_value())
       return Error{"a value from before a cue lacks its species"};
     world.before_cues[each.key] = TRY(target.parameter->check(each.value, each.key));
   }
@@ -73,17 +75,9 @@ Result<> read_things(const v1::StoredScenario& stored, sim::Scenario& scenario) 
   const std::set<std::uint32_t> scattered(stored.scattered().begin(), stored.scattered().end());
   std::set<std::uint32_t> ids{0, UINT32_MAX};
   for (const v1::Thing& each : stored.things()) {
-    const auto kind = wire::from_wire(each.kind());
-    if (!kind) return Error{"a thing is of no known kind"};
+    sim::Thing thing = TRY(from_wire(each));
     if (!ids.insert(each.id()).second) return Error{"a thing has no id of its own"};
-    sim::Thing thing{
-        .kind = *kind,
-        .at = wire::from_wire(each.at()),
-        .to = wire::from_wire(each.to()),
-        .id = each.id(),
-        .scattered = scattered.contains(static_cast<std::uint32_t>(scenario.things.size()))};
-    if (each.has_radius()) thing.radius = each.radius();
-    if (each.has_strength()) thing.strength = each.strength();
+    thing.scattered = scattered.contains(static_cast<std::uint32_t>(scenario.things.size()));
     TRY(sim::check(thing));
     TRY(sim::check_room(scenario, thing.kind));
     scenario.things.push_back(thing);
@@ -147,11 +141,12 @@ void write_scenario(const sim::Scenario& scenario, v1::StoredScenario& out) {
   // A default never changes, so only other values are stored.
   static const sim::Settings defaults = sim::default_settings();
   for (const sim::Parameter& parameter : sim::parameters()) {
-    for (std::size_t i = 0; i < (parameter.per_species() ? settings.species.size() : 1); ++i) {
+    for (std::size_t i = 0; i < parameter.value_count(settings); ++i) {
       // A later species with no colour would be read as having one from the palette.
       const bool is_later_colour = i > 0 && parameter.type() == sim::Parameter::Type::colour;
       const sim::Value value = parameter.get(settings, i);
-      if (is_later_colour || value != parameter.get(defaults, 0))
+      if (is_later_colour ||
+          value != (parameter.per_zone() ? parameter.default_value : parameter.get(defaults, 0)))
         *out.add_settings() = to_wire(sim::Assignment{sim::key_of(parameter, settings, i), value});
     }
   }
@@ -168,7 +163,6 @@ Result<sim::Scenario> read_scenario(const v1::StoredScenario& stored) {
   if (stored.species().empty()) return Error{"it has no species"};
   sim::Settings settings = sim::default_settings();
   settings.species.clear();
-  settings = TRY(read_settings(stored, settings));
   if (stored.seed() > sim::max_seed) return Error{"its seed is out of range"};
   sim::Scenario scenario{printable(stored.name()),
                          printable(stored.description()),
@@ -176,6 +170,7 @@ Result<sim::Scenario> read_scenario(const v1::StoredScenario& stored) {
                          {},
                          stored.seed()};
   TRY(read_things(stored, scenario));
+  TRY(read_settings(stored, scenario));
   TRY(read_cues(stored, scenario));
   return scenario;
 }
@@ -185,9 +180,10 @@ void write_changed(const sim::Scenario& scenario, const sim::Change& change,
   v1::StoredScenario& changed = *out.mutable_changed();
   if (!change.added_species.empty()) changed.add_species(change.added_species);
   for (const auto& [key, before] : change.settings) {
-    const sim::Target target = *sim::resolve(scenario.settings, key);
+    const auto target = sim::resolve(scenario.settings, key);
+    if (!target) continue;  // Its zone has gone.
     *changed.add_settings() = to_wire(
-        sim::Assignment{key, target.parameter->get(scenario.settings, target.species.value_or(0))});
+        sim::Assignment{key, target->parameter->get(scenario.settings, target->owner.value_or(0))});
   }
   for (const sim::Thing& thing : scenario.things) {
     out.add_thing_ids(thing.id);
@@ -196,7 +192,6 @@ void write_changed(const sim::Scenario& scenario, const sim::Change& change,
 }
 
 Result<sim::Scenario> read_changed(const v1::JournalEntry& entry, sim::Scenario scenario) {
-  scenario.settings = TRY(read_settings(entry.changed(), scenario.settings));
   std::map<std::uint32_t, sim::Thing> known;
   for (const sim::Thing& thing : std::exchange(scenario.things, {})) known[thing.id] = thing;
   TRY(read_things(entry.changed(), scenario));
@@ -207,6 +202,7 @@ Result<sim::Scenario> read_changed(const v1::JournalEntry& entry, sim::Scenario 
     TRY(sim::check_room(scenario, thing.mapped().kind));
     scenario.things.push_back(thing.mapped());
   }
+  TRY(read_settings(entry.changed(), scenario));
   return scenario;
 }
 
@@ -230,6 +226,10 @@ void write_world(const sim::World& world, const sim::Change& change, v1::StoredW
   for (const sim::Leader& leader : world.leaders)
     wire::write_motion(leader, space, *out.add_leaders());
   out.set_kills(world.kills);
+  for (const auto& [zone, count] : world.entered) {
+    out.add_entered()->set_zone(zone);
+    out.mutable_entered()->rbegin()->set_boids(count);
+  }
   if (world.restart_tick) out.set_restart_tick(*world.restart_tick);
   for (const sim::Glide& glide : world.glides) {
     v1::StoredGlide& stored = *out.add_glides();
@@ -266,6 +266,7 @@ Result<sim::World> read_world(const v1::StoredWorld& stored, sim::Scenario scena
   TRY(read_glides(stored, world));
   TRY(read_values_before_cues(stored, world));
   world.kills = stored.kills();
+  for (const v1::ZoneMeasure& each : stored.entered()) world.entered[each.zone()] = each.boids();
   if (stored.has_restart_tick()) world.restart_tick = stored.restart_tick();
   return world;
 }

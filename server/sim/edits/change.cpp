@@ -58,6 +58,7 @@ void Change::operator+=(Change later) {
   }
   if (added_species.empty()) added_species = std::move(later.added_species);
   if (!removed_species) removed_species = std::move(later.removed_species);
+  if (!cues) cues = std::move(later.cues);
   rewrites_boids = rewrites_boids || later.rewrites_boids;
   keeps_counts = keeps_counts || later.keeps_counts;
 }
@@ -68,7 +69,7 @@ Change difference(const Settings& before, const Settings& after) {
     const auto now = find_species(after, before.species[i].name);
     const bool is_same = now && after.species[*now] == before.species[i];
     for (const Parameter& parameter : parameters()) {
-      if (parameter.per_species() ? is_same : i > 0) continue;
+      if (parameter.per_zone() || (parameter.per_species() ? is_same : i > 0)) continue;
       Value old = parameter.get(before, i);
       if ((parameter.per_species() && !now) || old != parameter.get(after, now ? *now : 0))
         change.settings[key_of(parameter, before, i)] = std::move(old);
@@ -78,6 +79,16 @@ Change difference(const Settings& before, const Settings& after) {
     if (find_species(before, after.species[i].name)) continue;
     for (const Parameter& parameter : parameters()) {
       if (parameter.per_species()) change.settings[key_of(parameter, after, i)] = std::nullopt;
+    }
+  }
+  if (before.zones == after.zones) return change;
+  for (const Parameter& parameter : parameters()) {
+    if (!parameter.per_zone()) continue;
+    for (std::size_t i = 0; i < before.zones.size(); ++i)
+      change.settings[key_of(parameter, before, i)] = parameter.get(before, i);
+    for (std::size_t i = 0; i < after.zones.size(); ++i) {
+      const std::string key = key_of(parameter, after, i);
+      if (change.settings[key] == parameter.get(after, i)) change.settings.erase(key);
     }
   }
   return change;

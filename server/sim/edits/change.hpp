@@ -21,16 +21,17 @@ struct Change {
   struct RemovedSpecies {
     Species species;
     std::size_t index = 0;
-    std::vector<Cue> cues;  ///< The scenario's, before its own keys were taken out of them.
   };
 
-  /// By key, which is bare only if it is not per species. None for a species that was not there.
+  /// By key, which is bare only if it has no owners. None for a species or zone that was not there.
   std::map<std::string, std::optional<Value>> settings{};
   /// By id. None for one that was not there, or was dead.
   std::map<std::uint32_t, std::optional<Thing>> things{};
   std::map<std::string, Boids> boids{};  ///< By species. Only those that gained or lost some.
   std::string added_species{};
   std::optional<RemovedSpecies> removed_species{};
+  /// The scenario's, before the keys of a species or a zone were taken out of them.
+  std::optional<std::vector<Cue>> cues{};
   /// Whether boids have been replaced, renumbered or given new values, which `boids` cannot tell.
   /// Moving them out of an obstacle or into a smaller world does not count: recovery repeats that.
   bool rewrites_boids = false;

@@ -40,8 +40,7 @@ Result<> carry_into_first_cues(Scenario& scenario, std::span<const Assignment> a
       const Target target = *resolve(settings, given.key);
       std::erase_if(cue.set, [&](const Assignment& each) {
         const Target own = *resolve(settings, each.key);
-        return own.parameter == target.parameter &&
-               (!target.species || own.species == target.species);
+        return own.parameter == target.parameter && (!target.owner || own.owner == target.owner);
       });
       cue.set.push_back({given.key, *target.parameter->check(given.value, given.key)});
     }
@@ -178,14 +177,18 @@ Result<Change> remove_species(World& world, const std::string& name) {
   const auto found = TRY(find_species(world.settings(), name));
   if (world.flocks.size() == 1)
     return Error{name + " is the last species; a count of 0 empties the world", "name"};
+  if (const auto zone = std::ranges::find(world.scenario.things, name, &Thing::species);
+      zone != world.scenario.things.end())
+    return Error{"the zone " + zone->name + " is only for " + name + "; change or remove it first",
+                 "name"};
   Settings settings = world.settings();
   settings.species.erase(settings.species.begin() + static_cast<std::ptrdiff_t>(found));
   TRY(check_names(settings));
   TRY(check_cued_formulas(world, settings));
-  Change change{.removed_species = {{world.settings().species[found], found, world.scenario.cues}},
+  Change change{.removed_species = {{world.settings().species[found], found}},
                 .rewrites_boids = true};
   change.boids[name].removed = std::move(world.flocks[found]);
-  forget_species(world, name);
+  change += forget_keys(world, "species." + name + ".");
   world.flocks.erase(world.flocks.begin() + static_cast<std::ptrdiff_t>(found));
   change += adopt(world, std::move(settings));
   return change;

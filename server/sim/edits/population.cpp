@@ -21,12 +21,16 @@ Vec3 brought_inside(const Settings& settings, Vec3 point, Vec2 slack) {
 
 namespace {
 
-/// The point itself if it is free. Otherwise random tries at its height, each a little further out,
-/// and at last anywhere. If obstacles fill the world, it stays.
+/// The point itself if it is free. Otherwise a nudge, or else random tries at its height, each a
+/// little further out, and at last anywhere. If obstacles fill the world, it stays.
 Vec3 free_place(const World& world, const Obstacles& obstacles, Vec3 point, std::uint32_t id) {
   const Settings& settings = world.settings();
   point = brought_inside(settings, point, settings.overshoot());
   if (!obstacles.cover(point.xy())) return point;
+  if (const auto nudged = obstacles.nudged_clear(point.xy())) {
+    const Vec3 at = settings.space().wrapped({*nudged, point.z});
+    if (settings.space().contains(at, settings.overshoot()) && !obstacles.cover(at.xy())) return at;
+  }
   const Random random(world, Purpose::eviction);
   const float size = std::max(settings.width, settings.height);
   float radius = size / 4096;
@@ -129,40 +133,41 @@ Change match_count(World& world, std::size_t species) {
                       [&](std::size_t i) { return random.bits(flock.id[i]) >= lots[wanted]; });
 }
 
-void settle(World& world, const Obstacles& obstacles, std::size_t species, std::size_t first) {
+void settle(World& world, std::size_t species, std::size_t first) {
   Flock& flock = world.flocks[species];
+  const auto obstacles = obstacles_of(world, species);
   for (std::size_t i = first; i < flock.size(); ++i) {
     interruption_point();
-    flock.set_position(i, free_place(world, obstacles, flock.position(i), flock.id[i]));
+    flock.set_position(i, free_place(world, *obstacles, flock.position(i), flock.id[i]));
   }
 }
 
 bool same_ground(const Scenario& a, const Scenario& b) {
-  const auto obstacles_of = [](const Scenario& scenario) {
+  const auto solids_of = [](const Scenario& scenario) {
     std::vector<Thing> obstacles;
     for (const Thing& thing : scenario.things) {
-      if (kind_info(thing.kind).solid) obstacles.push_back(with_defaults(thing, scenario.settings));
+      if (is_solid(thing, scenario.settings))
+        obstacles.push_back(with_defaults(thing, scenario.settings));
     }
     return obstacles;
   };
   return a.settings.space() == b.settings.space() &&
-         a.settings.overshoot() == b.settings.overshoot() && obstacles_of(a) == obstacles_of(b);
+         a.settings.overshoot() == b.settings.overshoot() && solids_of(a) == solids_of(b) &&
+         (a.settings.boid_radius == b.settings.boid_radius || solids_of(a).empty());
 }
 
 namespace {
 
 /// With no change, all of the boids. With one, only those that it added.
 void settle_all(World& world, const Change* change) {
-  Obstacles obstacles;
-  obstacles.update(world.scenario);
   for (std::size_t i = 0; i < world.flocks.size(); ++i) {
     const std::size_t size = world.flocks[i].size();
-    settle(world, obstacles, i,
-           change != nullptr ? size - change->added_to(world.settings().species[i]) : 0);
+    settle(world, i, change != nullptr ? size - change->added_to(world.settings().species[i]) : 0);
   }
+  const auto obstacles = obstacles_of(world);
   std::uint32_t rank = 0;
-  for (Predator& each : world.predators) each.at = free_place(world, obstacles, each.at, rank++);
-  for (Leader& each : world.leaders) each.at = free_place(world, obstacles, each.at, rank++);
+  for (Predator& each : world.predators) each.at = free_place(world, *obstacles, each.at, rank++);
+  for (Leader& each : world.leaders) each.at = free_place(world, *obstacles, each.at, rank++);
   start_variables(world);
 }
 

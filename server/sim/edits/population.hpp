@@ -5,7 +5,7 @@
 
 #include "common/core/boid_table.hpp"
 #include "server/sim/edits/change.hpp"
-#include "server/sim/world/obstacles.hpp"
+#include "server/sim/terrain/obstacles.hpp"
 #include "server/sim/world/world.hpp"
 
 // Adding and removing boids. Callers have checked the limits.
@@ -84,6 +84,6 @@ void settle(World& world);
 void settle(World& world, const Change& change);
 
 /// Only moves the boids of one species, from index `first` on.
-void settle(World& world, const Obstacles& obstacles, std::size_t species, std::size_t first);
+void settle(World& world, std::size_t species, std::size_t first);
 
 }  // namespace boids::sim

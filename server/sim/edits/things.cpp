@@ -17,7 +17,9 @@ std::uint32_t count_of(const World& world, ThingKind kind) {
   return static_cast<std::uint32_t>(std::ranges::count(world.scenario.things, kind, &Thing::kind));
 }
 
-void update_count(World& world, ThingKind kind, Change& change) {
+/// Brings the settings in line with the things of a kind.
+void update_settings(World& world, ThingKind kind, Change& change) {
+  if (kind == ThingKind::zone) change += follow_zones(world);
   const auto count = count_field(kind);
   if (count == nullptr || world.settings().*count == count_of(world, kind)) return;
   const double before = std::exchange(world.scenario.settings.*count, count_of(world, kind));
@@ -36,7 +38,7 @@ std::uint32_t new_thing_id(World& world) {
 }
 
 void drop_needless_z(const Space& space, Thing& thing) {
-  if (kind_info(thing.kind).solid || !space.has_depth()) thing.at.z.reset();
+  if (kind_info(thing.kind).is_upright() || !space.has_depth()) thing.at.z.reset();
   thing.to.z.reset();
 }
 
@@ -99,9 +101,67 @@ Result<Thing*> find(World& world, ThingKind kind, std::uint32_t id) {
       Error::Code::not_found};
 }
 
-/// Only a solid thing can leave boids in places where they may not be.
-void settle_round(World& world, ThingKind kind) {
-  kind_info(kind).solid ? settle(world) : settle(world, Change());
+/// Only an obstacle can leave boids in places where they may not be.
+void settle_round(World& world, const Thing& thing) {
+  is_solid(thing, world.settings()) ? settle(world) : settle(world, Change());
+}
+
+/// The world's things, with those that `goes` chooses left out, and perhaps one more.
+template <class Choose>
+Result<> check_with(const World& world, Choose goes, const std::optional<Thing>& added = {}) {
+  std::vector<Thing> things = world.scenario.things;
+  std::erase_if(things, goes);
+  if (added) things.push_back(*added);
+  return check_together(world, std::move(things));
+}
+
+Result<> reshape_zone(const World& world, const Alteration& how, Thing& zone) {
+  if (how.strength)
+    return Error{"a zone's strength is the parameter zone." + zone.name + ".strength", "strength"};
+  if (how.drawing) {
+    zone.radius.reset();
+    return set_outline(zone, *how.drawing, world.settings().space());
+  }
+  if (how.box) TRY(check_box(*how.box));
+  if (!zone.outline) {
+    if (!how.box) return Done{};
+    zone.at = how.box->middle();
+    zone.radius = std::min(how.box->size().x, how.box->size().y) / 2;
+    return Done{};
+  }
+  const Rect was = bounds_of(*zone.outline);
+  const Vec2 shift = how.to ? how.to->xy() - was.middle() : Vec2{};
+  if (how.to || how.box)
+    set_outline(zone, stretched(*zone.outline, was,
+                                how.box.value_or(Rect{was.min + shift, was.max + shift})));
+  return Done{};
+}
+
+Result<Thing> altered(const World& world, const Thing& old, const Alteration& how) {
+  Thing thing = old;
+  const ThingKindInfo& kind = kind_info(thing.kind);
+  if (how.end && !kind.two_ended) return Error{"only a wall has another end", "end"};
+  if ((how.box || how.drawing) && thing.kind != ThingKind::zone)
+    return Error{"only a zone has a box, a text or a picture", "box"};
+  if (how.to) {
+    TRY(check_inside(world, *how.to, "to"));
+    thing.at = {how.to->x, how.to->y, how.to->z ? how.to->z : old.at.z};
+  }
+  if (how.end) TRY(check_inside(world, *how.end, "end"));
+  if (kind.two_ended) {
+    thing.to = how.end.value_or(old.to.xy() + (thing.at.xy() - old.at.xy()));
+    if (old.outline && (how.to || how.end))
+      thing.outline = SharedOutline({between_new_ends((*old.outline).front(), old.at.xy(),
+                                                      old.to.xy(), thing.at.xy(), thing.to.xy())});
+  }
+  if (thing.kind == ThingKind::zone) TRY(reshape_zone(world, how, thing));
+  if (how.radius) thing.radius = how.radius;
+  if (how.strength) thing.strength = how.strength;
+  thing.does = how.does.value_or(old.does);
+  thing.species = how.species.value_or(old.species);
+  thing.scattered = false;
+  TRY(check(thing));
+  return thing;
 }
 
 }  // namespace
@@ -115,10 +175,12 @@ Result<> check(const Thing& thing) {
                      ", not " + number_text(value),
                  field};
   };
+  TRY(check_shape(thing));
   if (thing.radius && !kind.radius) {
     return Error{"a " + name + " has no radius of its own", "radius"};
   }
-  if (thing.strength && !kind.strength) return Error{"a " + name + " has no strength", "strength"};
+  if (thing.strength && !kind.strength && thing.kind != ThingKind::zone)
+    return Error{"a " + name + " has no strength", "strength"};
   if (thing.scattered && kind.count_parameter.empty())
     return Error{"a " + name + " needs a place: give at", "at"};
   // Wider than any world, since a world can shrink from round its things.
@@ -142,45 +204,49 @@ Result<> check_room(const Scenario& scenario, ThingKind kind) {
 
 Result<Change> place(World& world, Thing thing) {
   TRY(check_room(world.scenario, thing.kind));
+  if (thing.kind == ThingKind::zone && thing.name.empty())
+    thing.name =
+        free_zone_name(world.settings(), does_names.at(static_cast<std::size_t>(thing.does)));
+  TRY(check_shape(thing));
   TRY(check_inside(world, thing.at, "at"));
   TRY(check_inside(world, thing.to, "to"));
   TRY(check(thing));
+  TRY(check_with(world, [](const Thing&) { return false; }, thing));
   thing.id = 0;
   Change change;
   add(world, thing, change);
   // From now on it keeps the random place that it got.
   world.scenario.things.back().scattered = false;
-  update_count(world, thing.kind, change);
-  settle_round(world, thing.kind);
+  update_settings(world, thing.kind, change);
+  settle_round(world, thing);
   return change;
 }
 
-Result<Change> move(World& world, ThingKind kind, std::uint32_t id, const Point& to) {
+Result<Change> move(World& world, ThingKind kind, std::uint32_t id, const Alteration& how) {
   const Thing* const found = TRY(find(world, kind, id));
-  TRY(check_inside(world, to, "to"));
-  Thing moved = *as_it_is(world, *found);
-  if (kind_info(kind).two_ended) {
-    moved.to = moved.to.xy() + (to.xy() - moved.at.xy());
-    TRY(check({kind, to, moved.to}));
-  }
-  moved.at = {to.x, to.y, to.z ? to.z : moved.at.z};
-  moved.scattered = false;
+  const Thing moved = TRY(altered(world, *as_it_is(world, *found), how));
+  TRY(check_with(world, [id](const Thing& each) { return each.id == id; }, moved));
   Change change = replace_thing(world, id, moved);
-  settle_round(world, kind);
+  settle_round(world, moved);
   return change;
 }
 
 Result<Change> remove(World& world, ThingKind kind, std::optional<std::uint32_t> id) {
   if (id) TRY(find(world, kind, *id));
+  const auto goes = [&](const Thing& thing) {
+    return thing.kind == kind && (!id || thing.id == *id);
+  };
+  TRY(check_with(world, goes));
   Change change;
   for (const Thing& thing : std::vector(world.scenario.things)) {
-    if (thing.kind == kind && (!id || thing.id == *id)) erase(world, thing, change);
+    if (goes(thing)) erase(world, thing, change);
   }
-  update_count(world, kind, change);
+  update_settings(world, kind, change);
   return change;
 }
 
-Change remove_all_things(World& world) {
+Result<Change> remove_all_things(World& world) {
+  TRY(check_together(world, {}));
   Change change;
   for (const ThingKindInfo& kind : thing_kinds) change += remove(world, kind.kind, {}).take();
   return change;
@@ -200,7 +266,7 @@ Change replace_thing(World& world, std::uint32_t id, std::optional<Thing> thing)
     const ThingKind kind = thing ? thing->kind : old->kind;
     if (is_there) erase(world, Thing(*old), change);
     if (thing) add(world, *thing, change);
-    update_count(world, kind, change);
+    update_settings(world, kind, change);
   }
   return change;
 }
@@ -211,16 +277,25 @@ void note_thing(const World& world, const Thing& thing, Change& change) {
   change.things.try_emplace(thing.id, present);
 }
 
+Thing as_listed(const Thing& thing, const Settings& settings) {
+  Thing listed = with_defaults(thing, settings);
+  if (thing.kind != ThingKind::zone) return listed;
+  listed.strength = settings.zone(thing.name).strength;
+  listed.rate = settings.zone(thing.name).rate;
+  return listed;
+}
+
 std::vector<Thing> present_things(const World& world) {
   std::vector<Thing> all;
   for (const Thing& thing : world.scenario.things) {
     if (const auto present = as_it_is(world, thing))
-      all.push_back(with_defaults(*present, world.settings()));
+      all.push_back(as_listed(*present, world.settings()));
   }
   return all;
 }
 
 void start_things(World& world) {
+  list_zones(world.scenario);
   const std::vector<Thing> things = std::exchange(world.scenario.things, {});
   for (const Thing& thing : things)
     world.next_thing_id = std::max(world.next_thing_id, thing.id + 1);

@@ -12,10 +12,10 @@
 namespace boids::sim {
 namespace {
 
-/// The species whose values a key names, from the first to before the second.
-std::pair<std::size_t, std::size_t> species_of(const Target& target, const Settings& settings) {
-  if (target.species) return {*target.species, *target.species + 1};
-  return {0, target.parameter->per_species() ? settings.species.size() : 1};
+/// The species or zones whose values a key names, from the first to before the second.
+std::pair<std::size_t, std::size_t> owners_of(const Target& target, const Settings& settings) {
+  if (target.owner) return {*target.owner, *target.owner + 1};
+  return {0, target.parameter->value_count(settings)};
 }
 
 Value value_after(const Glide& glide, std::uint32_t ticks, const Parameter& parameter) {
@@ -59,7 +59,7 @@ void move_glides_on(World& world, const SizeCheck& allows, TimelineStep& step) {
     const Value last = value_after(glide, glide.done, parameter);
     // Spawning, erasing and placing change a count too, and so end its glide.
     if (parameter.type() == Parameter::Type::integer &&
-        parameter.get(world.settings(), target.species.value_or(0)) != last)
+        parameter.get(world.settings(), target.owner.value_or(0)) != last)
       continue;
     if (const Value next = value_after(glide, ++glide.done, parameter); next != last)
       values.push_back({glide.to.key, next});
@@ -84,7 +84,7 @@ bool sets(const Cue& cue, const std::string& key, const Settings& settings) {
   return std::ranges::any_of(cue.set, [&](const Assignment& each) {
     const Target own = *resolve(settings, each.key);
     return own.parameter == target.parameter &&
-           (!own.species || !target.species || own.species == target.species);
+           (!own.owner || !target.owner || own.owner == target.owner);
   });
 }
 
@@ -130,9 +130,9 @@ Result<Change> set_over(World& world, std::span<const Assignment> assignments, s
       continue;
     }
     take_from_timeline(world, {&each, 1});
-    for (auto [species, end] = species_of(target, goal); species < end; ++species) {
-      Glide glide{{key_of(parameter, goal, species), parameter.get(goal, species)},
-                  parameter.get(world.settings(), species),
+    for (auto [owner, end] = owners_of(target, goal); owner < end; ++owner) {
+      Glide glide{{key_of(parameter, goal, owner), parameter.get(goal, owner)},
+                  parameter.get(world.settings(), owner),
                   over};
       if (glide.from == glide.to.value) continue;
       change.settings[glide.to.key] = glide.from;
@@ -147,21 +147,22 @@ void take_from_timeline(World& world, std::span<const Assignment> assignments) {
   if (world.glides.empty() && world.before_cues.empty()) return;
   for (const Assignment& each : assignments) {
     const Target target = *resolve(world.settings(), each.key);
-    for (auto [species, end] = species_of(target, world.settings()); species < end; ++species) {
-      const std::string key = key_of(*target.parameter, world.settings(), species);
+    for (auto [owner, end] = owners_of(target, world.settings()); owner < end; ++owner) {
+      const std::string key = key_of(*target.parameter, world.settings(), owner);
       std::erase_if(world.glides, [&](const Glide& glide) { return glide.to.key == key; });
       world.before_cues.erase(key);
     }
   }
 }
 
-void forget_species(World& world, const std::string& name) {
-  const auto is_its_own = [prefix = "species." + name + "."](const Assignment& each) {
-    return each.key.starts_with(prefix);
-  };
-  for (Cue& cue : world.scenario.cues) std::erase_if(cue.set, is_its_own);
-  std::erase_if(world.scenario.cues, [](const Cue& cue) { return cue.set.empty(); });
+Change forget_keys(World& world, const std::string& prefix) {
+  const auto is_its_own = [&](const Assignment& each) { return each.key.starts_with(prefix); };
   std::erase_if(world.glides, [&](const Glide& glide) { return is_its_own(glide.to); });
+  std::vector<Cue>& cues = world.scenario.cues;
+  Change change{.cues = cues};
+  for (Cue& cue : cues) std::erase_if(cue.set, is_its_own);
+  std::erase_if(cues, [](const Cue& cue) { return cue.set.empty(); });
+  return cues == change.cues ? Change() : change;
 }
 
 Result<> check(const Glide& glide, const Settings& settings) {
@@ -171,7 +172,7 @@ Result<> check(const Glide& glide, const Settings& settings) {
     const auto checked = parameter.check(value, glide.to.key);
     return checked && *checked == value;
   };
-  if (can_glide(parameter) && parameter.per_species() == target.species.has_value() &&
+  if (can_glide(parameter) && parameter.has_owners() == target.owner.has_value() &&
       is_allowed(glide.from) && is_allowed(glide.to.value) && glide.done < glide.over)
     return Done{};
   return Error{"the glide of " + glide.to.key + " is out of range"};
@@ -198,9 +199,9 @@ Result<> check_cued_formulas(const World& world, const Settings& after) {
   for (const auto& [key, value] : world.before_cues) {
     // What a reset gives back, unless this edit takes its place.
     const auto target = resolve(after, key);
-    if (target && target->species && after.species.size() == world.flocks.size() &&
-        after.species[*target->species].formula_start !=
-            world.settings().species[*target->species].formula_start)
+    if (target && target->owner && after.species.size() == world.flocks.size() &&
+        after.species[*target->owner].formula_start !=
+            world.settings().species[*target->owner].formula_start)
       continue;
     add_declared(std::array{Assignment{key, value}}, names.variables);
   }

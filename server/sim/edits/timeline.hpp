@@ -31,7 +31,7 @@ Result<> check_cued_values(std::span<const Cue> cues, std::size_t more);
 /// With `names`, its formulas may read only those, to which it adds the variables that it declares.
 Result<> add_cue(Scenario& scenario, Cue cue, formula::Names* names = nullptr);
 
-/// An error if, with these settings, a cue's formula would read a variable or a species that is
+/// An error if, with these settings, a cue's formula would read a variable, species or zone that is
 /// not there. A scenario file that was saved then would be refused.
 Result<> check_cued_formulas(const World& world, const Settings& after);
 
@@ -43,8 +43,8 @@ Result<Change> set_over(World& world, std::span<const Assignment> assignments, s
 /// For an edit of these keys, which must exist: ends their glides, and makes their values those
 /// that a reset starts from.
 void take_from_timeline(World& world, std::span<const Assignment> assignments);
-/// Takes a species' own keys out of the cues and glides.
-void forget_species(World& world, const std::string& name);
+/// Takes the keys of a species or a zone out of the cues and glides.
+Change forget_keys(World& world, const std::string& prefix);
 /// Whether a glide that was stored is one that set_over could have started.
 Result<> check(const Glide& glide, const Settings& settings);
 

@@ -26,15 +26,16 @@ Result<> check_room_for(const World& world, const Change& change) {
   if (change.removed_boids() > 0 && most_boids_after_revert(world, change) > max_boids)
     return Error::over_limit("a world holds at most " + counted(max_boids, "boid"));
 
-  std::map<ThingKind, std::uint32_t> things;
-  for (const Thing& thing : world.scenario.things)
-    things[thing.kind] += change.things.contains(thing.id) ? 0U : 1U;
+  if (change.things.empty()) return Done{};
+  Scenario after;
+  std::ranges::copy_if(world.scenario.things, std::back_inserter(after.things),
+                       [&](const Thing& each) { return !change.things.contains(each.id); });
   for (const auto& [id, thing] : change.things) {
     if (!thing) continue;
-    if (const ThingKindInfo& kind = kind_info(thing->kind); ++things[kind.kind] > kind.limit)
-      return Error::over_limit("a world holds at most " + counted(kind.limit, kind.name));
+    TRY(check_room(after, thing->kind));
+    after.things.push_back(*thing);
   }
-  return Done{};
+  return check_together(world, std::move(after.things));
 }
 
 Result<Change> bring_back(World& world, const Change::RemovedSpecies& removed) {
@@ -49,11 +50,6 @@ Result<Change> bring_back(World& world, const Change::RemovedSpecies& removed) {
   Change change = adopt(world, std::move(settings));
   change.added_species = removed.species.name;
   change.rewrites_boids = true;
-  const auto has_known_keys = [&](const Cue& cue) {
-    return std::ranges::all_of(
-        cue.set, [&](const Assignment& each) { return bool(resolve(world.settings(), each.key)); });
-  };
-  if (std::ranges::all_of(removed.cues, has_known_keys)) world.scenario.cues = removed.cues;
   return change;
 }
 
@@ -115,11 +111,13 @@ std::size_t bytes_of(const Change& change) {
   for (const auto& [species, own] : change.boids)
     total += sizeof(float) * own.removed.variables.size() * own.removed.size();
   for (const auto& [key, value] : change.settings) total += value ? value_text(*value).size() : 0;
-  if (!change.removed_species) return total;
-  for (const Cue& cue : change.removed_species->cues) {
-    for (const Assignment& each : cue.set) total += bytes_of_a_node + value_text(each.value).size();
+  for (const auto& [id, thing] : change.things)
+    total += thing && thing->outline ? sizeof(Vec2) * corners_of(*thing->outline) : 0;
+  for (std::size_t i = 0; change.cues && i < change.cues->size(); ++i) {
+    for (const Assignment& each : (*change.cues)[i].set)
+      total += bytes_of_a_node + value_text(each.value).size();
   }
-  return total + 128 * bytes_of_a_node;  // With room for its formulas.
+  return total + (change.removed_species ? 128 * bytes_of_a_node : 0);  // Room for its formulas.
 }
 
 void yield_to(const Change& later, Change& change) {
@@ -158,14 +156,25 @@ Result<Change> revert(World& world, const Change& undoable) {
   Change change;
   if (undoable.removed_species) change = TRY(bring_back(world, *undoable.removed_species));
   const Scenario before{.settings = world.settings(), .things = world.scenario.things};
-  std::vector<Assignment> values;
-  for (const auto& [key, value] : undoable.settings) {
-    if (resolve(world.settings(), key))
-      values.push_back({key, *value});  // Its species may be gone.
-  }
+  const auto set_values = [&](bool of_zones) {
+    std::vector<Assignment> values;
+    for (const auto& [key, value] : undoable.settings) {
+      // Its species or zone may be gone.
+      if (key.starts_with("zone.") == of_zones && resolve(world.settings(), key))
+        values.push_back({key, *value});
+    }
+    return values.empty() ? Change() : set(world, values);
+  };
   // A formula may no longer fit the others. Those of a species that came back have been checked.
-  if (!values.empty()) change += TRY(set(world, values));
+  change += TRY(set_values(false));
   for (const auto& [id, thing] : undoable.things) change += replace_thing(world, id, thing);
+  change += set_values(true).take();
+  const auto has_known_keys = [&](const Cue& cue) {
+    return std::ranges::all_of(
+        cue.set, [&](const Assignment& each) { return bool(resolve(world.settings(), each.key)); });
+  };
+  if (undoable.cues && std::ranges::all_of(*undoable.cues, has_known_keys))
+    change += {.cues = std::exchange(world.scenario.cues, *undoable.cues)};
   change += revert_boids(world, undoable);
   same_ground(before, world.scenario) ? settle(world, change) : settle(world);
   return change;

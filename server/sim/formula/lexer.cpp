@@ -89,12 +89,15 @@ Result<std::vector<Token>> tokens_of(std::string_view text) {
       continue;
     }
     const char first = rest[0] == '.' && rest.size() > 1 ? rest[1] : rest[0];
-    // A species' name may have hyphens, and letters of any script.
-    const bool is_species = tokens.size() > 1 && tokens.back().text == "=" &&
-                            tokens.end()[-2].text == "among" && depth > 0 &&
-                            size_of_symbol(rest) == 0;
+    // The name of a species or a zone may have hyphens, and letters of any script.
+    const auto follows = [&](std::string_view word, std::string_view symbol) {
+      return tokens.size() > 1 && tokens.end()[-2].text == word && tokens.back().text == symbol;
+    };
+    const bool is_users_name =
+        (follows("among", "=") || follows("inside", "(") || follows("toward", "(")) && depth > 0 &&
+        size_of_symbol(rest) == 0;
     const auto [kind, size] =
-        is_species
+        is_users_name
             ? std::pair(Token::Kind::name, std::min(rest.find_first_of(" \n,()#;"), rest.size()))
         : is_digit(first)  ? std::pair(Token::Kind::number, size_of_number(rest))
         : is_letter(first) ? std::pair(Token::Kind::name, size_of_name(rest))

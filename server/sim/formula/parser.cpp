@@ -160,7 +160,9 @@ class Parser : TreeBuilder {
       return mistake(token.at, in_quotes(token.text) + " is already " + by +
                                    ", so it cannot name a state variable");
     };
-    if (find_word(token.text, [](const WordInfo&) { return true; }) != nullptr ||
+    // A word about a zone is always called, so a variable may share its name.
+    if (find_word(token.text, [](const WordInfo& info) { return info.kind != Kind::of_zone; }) !=
+            nullptr ||
         token.text == "other")
       return taken("a word of the language");
     if (std::ranges::count(parameters_, token.text, &ParameterName::key) > 0)
@@ -238,6 +240,7 @@ class Parser : TreeBuilder {
       return mistake(name.at, std::string(name.text) +
                                   " works only in push, speed, velocity and update; keep its "
                                   "result in a state variable, by formula.update");
+    if (info->kind == Kind::of_zone) return read_zone(*info, name);
     const bool was_inside_sum = is_inside_sum;
     is_inside_sum = is_inside_sum || info->kind == Kind::over_neighbours;
     Arguments arguments;
@@ -255,6 +258,19 @@ class Parser : TreeBuilder {
     }
     is_inside_sum = was_inside_sum;
     return apply(*info, arguments, since(name.at), std::move(node));
+  }
+
+  Result<Expression> read_zone(const WordInfo& info, const Token& word) {
+    if (peek().kind != Token::Kind::name) return unexpected("a zone's name");
+    const Token& zone = take();
+    if (names_ != nullptr && std::ranges::count(names_->zones, zone.text) == 0) {
+      return mistake(zone.at,
+                     "unknown zone " + in_quotes(zone.text) +
+                         (names_->zones.empty() ? "; place one first"
+                                                : "; write one of " + joined(names_->zones)));
+    }
+    if (!accept(")")) return unexpected("')'");
+    return apply(info, {}, since(word.at), {.name = std::string(zone.text)});
   }
 
   Result<> read_named_argument(Tree::Node& sum) {

@@ -35,7 +35,7 @@ struct Tree {
     double number = 0;
     /// Which parameter, which axis, or which of the formula's calls of random().
     std::uint32_t index = 0;
-    std::string name{};  ///< Of a state variable, or of the species after `among=`.
+    std::string name{};  ///< Of a state variable, of a zone, or of the species after `among=`.
     bool is_inside_sum = false;
     bool varies = false;  ///< From boid to boid.
     std::uint32_t passes = 0;
@@ -67,6 +67,7 @@ struct ParameterName {
 struct Names {
   std::vector<std::string> variables{};
   std::vector<std::string> species{};
+  std::vector<std::string> zones{};
 };
 
 /// What `among=` takes besides the name of a species.

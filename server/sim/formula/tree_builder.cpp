@@ -9,9 +9,9 @@ namespace {
 
 bool varies_by_itself(const WordInfo& info) {
   using enum Word;
-  constexpr std::array own{position,    velocity,  speed,      heading, id,
-                           trait,       random,    normal,     age,     has_caught,
-                           to_predator, to_cursor, to_obstacle};
+  constexpr std::array own{position,    velocity,  speed,       heading, id,
+                           trait,       random,    normal,      age,     has_caught,
+                           to_predator, to_cursor, to_obstacle, inside,  toward};
   return info.kind == WordInfo::Kind::over_neighbours ||
          info.kind == WordInfo::Kind::of_neighbour || std::ranges::count(own, info.word) > 0;
 }

@@ -46,6 +46,8 @@ std::span<const WordInfo> vocabulary() {
     {to_cursor, name, "to_cursor", ">v", "The way to the nearest player's cursor; with none, longer than any world"},
     {to_obstacle, name, "to_obstacle", ">v", "The way to the nearest obstacle's surface; with none, longer than any world"},
 
+    {inside, of_zone, "inside(ZONE)", ">n", "1 if the boid is in the zone of that name, and otherwise 0"},
+    {toward, of_zone, "toward(ZONE)", ">v", "The direction of the shortest way to the zone, round obstacles; zero inside it, or if there is no way"},
     {sum, over_neighbours, "sum(a)", each_axis, "The sum of a over the neighbours; within=20, nearest=7 and among=SPECIES, as last arguments, choose them"},
     {mean, over_neighbours, "mean(a)", each_axis, "The mean of a over the neighbours; zero if there are none"},
     {count, over_neighbours, "count(condition)", "n>n >n", "How many neighbours meet the condition; count() counts all"},

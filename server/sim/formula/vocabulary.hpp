@@ -46,6 +46,8 @@ enum class Word : std::uint8_t {
   to_predator,
   to_cursor,
   to_obstacle,
+  inside,
+  toward,
   // Neighbours.
   sum,
   mean,
@@ -89,7 +91,15 @@ enum class Word : std::uint8_t {
 
 /// One row of the table from which the parser, its messages and the editors' lists derive.
 struct WordInfo {
-  enum class Kind : std::uint8_t { infix, prefix, name, over_neighbours, of_neighbour, function };
+  enum class Kind : std::uint8_t {
+    infix,
+    prefix,
+    name,
+    over_neighbours,
+    of_neighbour,
+    function,
+    of_zone
+  };
 
   Word word;
   Kind kind;
@@ -101,7 +111,9 @@ struct WordInfo {
   std::uint32_t operations = 1;
 
   std::string_view name() const { return usage.substr(0, usage.find('(')); }
-  bool is_called() const { return kind == Kind::function || kind == Kind::over_neighbours; }
+  bool is_called() const {
+    return kind == Kind::function || kind == Kind::of_zone || kind == Kind::over_neighbours;
+  }
   bool is_name() const { return kind == Kind::name || kind == Kind::of_neighbour; }
 };
 

@@ -55,9 +55,12 @@ enum class Op : std::uint8_t {
   random,
   age,
   has_caught,
+  // These are Landmarks. The index is the axis, plus landmark_axes times that of a zone's name.
   to_predator,
   to_cursor,
   to_obstacle,
+  inside,
+  toward,
   variable,  ///< The index of a state variable is its place in Program::names.
 
   // Inputs for each pair of a boid and a neighbour.
@@ -70,6 +73,8 @@ enum class Op : std::uint8_t {
   other_variable,
   other_index,  ///< In the flock that is searched, counting from 1.
 };
+
+inline constexpr std::uint32_t landmark_axes = 3;
 
 /// Which neighbours a sum runs over, besides its radius.
 struct Choice {

@@ -193,9 +193,10 @@ class Evaluator::BlockRun final : public PairVisitor {
         return draw_fractions(evaluator_.random_.fork(input.index), own_ids(), span_.size(),
                               out.data());
       default:
-        if (std::exchange(ways_kind_, input.op) != input.op)
-          evaluator_.landmarks_.at(input.op).find_ways(flock_, span_, ways_);
-        std::copy_n(axis_of(ways_, input.index).begin(), span_.size(), out.begin());
+        if (const LandmarksKey key{input.op, input.index / landmark_axes};
+            std::exchange(ways_kind_, key) != key)
+          evaluator_.landmarks_.at(key).find_ways(flock_, span_, ways_);
+        std::copy_n(axis_of(ways_, input.index % landmark_axes).begin(), span_.size(), out.begin());
     }
   }
 
@@ -242,7 +243,7 @@ class Evaluator::BlockRun final : public PairVisitor {
   const SearchedFlocks* others_;
   Scratch& scratch_ = threads_scratch();
   Search search_;  ///< The one that is under way.
-  Op ways_kind_{};
+  LandmarksKey ways_kind_;
   LaneVectors ways_;  ///< To the nearest landmarks of that kind.
 };
 
@@ -268,8 +269,10 @@ Evaluator::Evaluator(const Program& program, const World& world, std::size_t spe
     uniforms_.insert(uniforms_.end(), packet_size, static_cast<float>(value));
   if (program.empty()) return;
   for (const Instruction& input : program.stages[0].for_boids.inputs) {
-    if (input.op >= Op::to_predator && input.op <= Op::to_obstacle)
-      landmarks_.try_emplace(input.op, input.op, world, cursors);
+    if (input.op < Op::to_predator || input.op > Op::toward) continue;
+    const std::uint32_t name = input.index / landmark_axes;
+    landmarks_.try_emplace({input.op, name}, input.op, world, species, cursors,
+                           input.op >= Op::inside ? program.names[name] : "");
   }
 }
 

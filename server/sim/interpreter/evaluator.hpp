@@ -61,8 +61,9 @@ class Evaluator {
   Reach widest_;  ///< With the species' view, and its formula.nearest.
   Random random_;
   Random traits_;
-  std::vector<float> uniforms_;  ///< A row for each.
-  std::map<Op, Landmarks> landmarks_;
+  std::vector<float> uniforms_;                       ///< A row for each.
+  using LandmarksKey = std::pair<Op, std::uint32_t>;  ///< With the index of a zone's name.
+  std::map<LandmarksKey, Landmarks> landmarks_;
 };
 
 /// Copies a block's results to a variable's column. One that is not finite becomes 0, so that it

@@ -4,7 +4,6 @@
 
 #include "server/sim/interpreter/distance_bounds.hpp"
 #include "server/sim/interruption.hpp"
-#include "server/sim/world/obstacles.hpp"
 
 namespace boids::sim::formula {
 namespace {
@@ -49,10 +48,16 @@ void find_nearest(const std::vector<Landmark>& all, const Space& space, const Fl
 
 }  // namespace
 
-Landmarks::Landmarks(Op kind, const World& world, std::span<const Cursor> cursors)
-    : space_(world.settings().space()) {
-  if (kind == Op::to_obstacle) {
-    shapes_ = Obstacles(Obstacles::Range::sight).shapes_in(world.scenario);
+Landmarks::Landmarks(Op kind, const World& world, std::size_t species,
+                     std::span<const Cursor> cursors, const std::string& zone)
+    : kind_(kind), space_(world.settings().space()) {
+  if (kind >= Op::inside) {
+    const auto found = std::ranges::find(world.scenario.things, zone, &Thing::name);
+    if (found == world.scenario.things.end()) return;
+    region_ = region_of(world, *found);
+    if (kind == Op::toward) ways_ = derived<Ways>(world, *found, species);
+  } else if (kind == Op::to_obstacle) {
+    obstacles_ = obstacles_of(world, species);
   } else if (kind == Op::to_predator) {
     for (const Predator& each : world.predators) points_.push_back(space_.point_at(each.at));
   } else {
@@ -63,6 +68,14 @@ Landmarks::Landmarks(Op kind, const World& world, std::span<const Cursor> cursor
 }
 
 void Landmarks::find_ways(const Flock& flock, Span span, LaneVectors& ways) const {
+  if (kind_ >= Op::inside) {
+    for (std::uint32_t i = span.begin; i < span.end; ++i) {
+      const Vec2 at{flock.x[i], flock.y[i]};
+      ways.set(i - span.begin, ways_ ? ways_->from(at).heading
+                                     : Vec2{region_ && region_->contains(at) ? 1.0F : 0, 0});
+    }
+    return;
+  }
   const auto to_point = [this](const Point& point, Vec3 from) {
     return Vec3{} - space_.offset_from(point, from);
   };
@@ -70,8 +83,8 @@ void Landmarks::find_ways(const Flock& flock, Span span, LaneVectors& ways) cons
     const Vec2 way = shape.nearest_to(from.xy()) - from.xy();
     return Vec3{unit(way) * std::max(length(way) - shape.radius, 0.0F)};
   };
-  if (shapes_.empty()) return find_nearest(points_, space_, flock, span, to_point, ways);
-  find_nearest(shapes_, space_, flock, span, to_surface, ways);
+  if (!obstacles_) return find_nearest(points_, space_, flock, span, to_point, ways);
+  find_nearest(obstacles_->surfaces(), space_, flock, span, to_surface, ways);
 }
 
 }  // namespace boids::sim::formula

@@ -89,6 +89,8 @@ class Lowering {
       case Word::to_predator:    return vector_input(Op::to_predator, Level::boid);
       case Word::to_cursor:      return vector_input(Op::to_cursor, Level::boid);
       case Word::to_obstacle:    return vector_input(Op::to_obstacle, Level::boid);
+      case Word::inside:         return of_zone(Op::inside, node, 0);
+      case Word::toward:         return {of_zone(Op::toward, node, 0)[0], of_zone(Op::toward, node, 1)[0], Graph::zero};
       case Word::min_of:         return at_least_key(node, a, a);
       case Word::max_of:         return at_least_key(node, subtract(zero, a), a);
       case Word::at_min:         return at_least_key(node, a, b);
@@ -146,6 +148,9 @@ class Lowering {
   Axes vector_input(Op op, Level level) {
     return {graph_.input(op, level, 0), graph_.input(op, level, 1),
             has_depth_ ? graph_.input(op, level, 2) : Graph::zero};
+  }
+  Axes of_zone(Op op, const Tree::Node& node, std::uint32_t axis) {
+    return input(op, Level::boid, graph_.index_of(node.name) * landmark_axes + axis);
   }
   Axes id(Op op, Level level) {
     const Graph::Id value = graph_.input(op, level, whole_id);

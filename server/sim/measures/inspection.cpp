@@ -75,31 +75,19 @@ Circles boids_within(const World& world, Vec3 at, float range) {
   return circles;
 }
 
-}  // namespace
-
-Result<Inspection> Inspector::inspect(const World& world, std::optional<std::uint32_t> id,
-                                      std::uint64_t lot) {
-  auto found = TRY(find_boid(world, id, lot));
-  const Species& species = world.settings().species[found.species];
-  found.ranges = ranges_of(world, found.species);
-  if (!view_of(species).sees_all()) found.field_of_view = species.field_of_view;
-  found.rays = cast_rays(world, found.at, unit(found.velocity));
-  return found;
-}
-
-std::vector<Inspection::Ray> Inspector::cast_rays(const World& world, Vec3 at, Vec3 heading) {
+std::vector<Inspection::Ray> cast_rays(const World& world, std::size_t species, Vec3 at,
+                                       Vec3 heading) {
   const Settings& settings = world.settings();
-  obstacles_.update(world.scenario);
+  const auto obstacles = obstacles_of(world, species);
   const bool fan = uses_rays(settings);
-  if (heading == Vec3{} || (!fan && obstacles_.empty())) return {};
+  if (heading == Vec3{} || (!fan && obstacles->empty())) return {};
   const float range = fan ? settings.rays_length : settings.obstacle_look_ahead;
   const Circles boids = fan && settings.rays_see_boids
                             ? boids_within(world, at, range + settings.boid_radius)
                             : Circles(0, false);
   std::vector<Inspection::Ray> rays;
   const auto cast = [&](Vec3 way) {
-    const float distance =
-        boids.cast(way, clear_distance(settings, obstacles_.near(at.xy()), at, way, range));
+    const float distance = boids.cast(way, clear_distance(*obstacles, at, way, range));
     rays.push_back({way * distance, distance < range});
   };
   cast(heading);
@@ -107,6 +95,17 @@ std::vector<Inspection::Ray> Inspector::cast_rays(const World& world, Vec3 at, V
     for (const float side : {angle, -angle}) cast(turned_aside(heading, direction(side)));
   }
   return rays;
+}
+
+}  // namespace
+
+Result<Inspection> inspect(const World& world, std::optional<std::uint32_t> id, std::uint64_t lot) {
+  auto found = TRY(find_boid(world, id, lot));
+  const Species& species = world.settings().species[found.species];
+  found.ranges = ranges_of(world, found.species);
+  if (!view_of(species).sees_all()) found.field_of_view = species.field_of_view;
+  found.rays = cast_rays(world, found.species, found.at, unit(found.velocity));
+  return found;
 }
 
 }  // namespace boids::sim

@@ -8,7 +8,7 @@
 
 #include "common/core/result.hpp"
 #include "server/sim/measures/measures.hpp"
-#include "server/sim/world/obstacles.hpp"
+#include "server/sim/terrain/obstacles.hpp"
 #include "server/sim/world/world.hpp"
 
 namespace boids::sim {
@@ -57,18 +57,8 @@ struct Inspection {
   std::vector<VariableValue> variables{};
 };
 
-/// Looks at a world between ticks. It keeps only a grid of the obstacles, to spare rebuilding it.
-class Inspector {
- public:
-  /// With no id, it picks a boid at random, with `lot` as the seed.
-  Result<Inspection> inspect(const World& world, std::optional<std::uint32_t> id,
-                             std::uint64_t lot);
-
- private:
-  std::vector<Inspection::Ray> cast_rays(const World& world, Vec3 at, Vec3 heading);
-
-  Obstacles obstacles_{Obstacles::Range::sight};
-};
+/// Looks at a boid between ticks. With no id, it picks one at random, with `lot` as the seed.
+Result<Inspection> inspect(const World& world, std::optional<std::uint32_t> id, std::uint64_t lot);
 
 inline constexpr std::size_t max_listed_neighbours = 300;
 

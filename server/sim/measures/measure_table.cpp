@@ -10,7 +10,8 @@
 
 namespace boids::sim {
 
-MeasuredWorld::MeasuredWorld(const World& measured) : world(measured), order(measure_order(world)) {
+MeasuredWorld::MeasuredWorld(const World& measured)
+    : world(measured), order(measure_order(world)), zones(zone_counts(world)) {
   for (std::size_t i = 0; i < world.flocks.size(); ++i)
     species_orders.push_back(world.flocks.size() == 1 ? order : measure_order(world, i));
 }
@@ -32,16 +33,16 @@ std::span<const Measure> measure_table() {
        [](const auto& of, const auto&) -> double { return count_flocks(of.world); }},
       {"population", count, positions,
        [](const auto& of, const auto& column) {
-         return static_cast<double>(of.world.flocks[column.species].size());
+         return static_cast<double>(of.world.flocks[column.index].size());
        },
        Measure::Each::species},
       {"species_polarization", ratio, velocities,
        [](const auto& of, const auto& column) {
-         return of.species_orders[column.species].polarization;
+         return of.species_orders[column.index].polarization;
        },
        Measure::Each::species},
       {"species_milling", ratio, velocities,
-       [](const auto& of, const auto& column) { return of.species_orders[column.species].milling; },
+       [](const auto& of, const auto& column) { return of.species_orders[column.index].milling; },
        Measure::Each::species},
       {"neighbours", ratio, positions,
        [](const auto& of, const auto&) { return mean_neighbours(of.world); }, Measure::Each::world,
@@ -57,6 +58,14 @@ std::span<const Measure> measure_table() {
       {"mean", ratio, run,
        [](const auto& of, const auto& column) { return mean_of(of.world, column.subject); },
        Measure::Each::variable},
+      {"in", count, run,
+       [](const auto& of, const auto& column) -> double { return of.zones[column.index].inside; },
+       Measure::Each::zone},
+      {"entered", count, run,
+       [](const auto& of, const auto& column) {
+         return static_cast<double>(of.zones[column.index].entered);
+       },
+       Measure::Each::zone},
   };
   return table;
 }
@@ -64,7 +73,7 @@ std::span<const Measure> measure_table() {
 double MeasureColumn::value(const MeasuredWorld& measured) const {
   const World& world = measured.world;
   const std::size_t boids =
-      measure->each == Measure::Each::species ? world.flocks[species].size() : world.boid_count();
+      measure->each == Measure::Each::species ? world.flocks[index].size() : world.boid_count();
   const bool has_enough = measure->unit == Measure::Unit::count ||
                           boids >= (measure->unit == Measure::Unit::length ? 2 : 1);
   return has_enough ? measure->value(measured, *this) : NAN;
@@ -98,8 +107,8 @@ std::vector<MeasureColumn> columns_of(const Measures& measures, const Settings& 
   std::vector<MeasureColumn> columns;
   for (const Measure* const measure : measures) {
     const std::string key(measure->key);
-    const auto add = [&](std::size_t species, const std::string& subject) {
-      columns.push_back({measure, species, std::string(key).append("_").append(subject), subject});
+    const auto add = [&](std::size_t index, const std::string& subject) {
+      columns.push_back({measure, index, std::string(key).append("_").append(subject), subject});
     };
     if (measure->each == Measure::Each::world) columns.push_back({measure, 0, key});
     for (std::size_t i = 0; measure->each == Measure::Each::species && i < settings.species.size();
@@ -107,6 +116,8 @@ std::vector<MeasureColumn> columns_of(const Measures& measures, const Settings& 
       add(i, settings.species[i].name);
     for (std::size_t i = 0; measure->each == Measure::Each::variable && i < variables.size(); ++i)
       add(0, variables[i]);
+    for (std::size_t i = 0; measure->each == Measure::Each::zone && i < settings.zones.size(); ++i)
+      add(i, settings.zones[i].name);
   }
   return columns;
 }

@@ -17,6 +17,7 @@ struct MeasuredWorld {
   const World& world;
   Order order;
   std::vector<Order> species_orders;
+  std::vector<ZoneCount> zones;
 };
 
 struct MeasureColumn;
@@ -28,7 +29,7 @@ struct Measure {
   enum class Source : std::uint8_t { positions, velocities, run };
 
   /// For what it gives a number.
-  enum class Each : std::uint8_t { world, species, variable };
+  enum class Each : std::uint8_t { world, species, variable, zone };
 
   /// The name of its CSV column, and of its field in the protocol's Measures.
   std::string_view key;
@@ -52,9 +53,9 @@ Result<Measures> chosen_measures(std::span<const std::string> requested);
 /// One number that a measure gives.
 struct MeasureColumn {
   const Measure* measure;
-  std::size_t species;
+  std::size_t index;      ///< Of its species or its zone.
   std::string name;       ///< KEY, or KEY_SUBJECT.
-  std::string subject{};  ///< The name of its species or its state variable.
+  std::string subject{};  ///< The name of its species, state variable or zone.
 
   /// NaN if it has none, as where there are too few boids.
   double value(const MeasuredWorld& measured) const;

@@ -42,6 +42,16 @@ struct VariableValue {
 double mean_of(const World& world, std::string_view variable);
 std::vector<VariableValue> variable_means(const World& world);
 
+struct ZoneCount {
+  std::uint32_t id = 0;
+  std::string name;
+  std::uint32_t inside = 0;
+  std::uint64_t entered = 0;
+};
+
+/// In the order of Settings::zones.
+std::vector<ZoneCount> zone_counts(const World& world);
+
 /// The mean position of the boids. On a wrapped axis it is the circular mean.
 Vec3 flock_centre(const World& world);
 

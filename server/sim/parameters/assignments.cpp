@@ -11,6 +11,19 @@ namespace {
 
 constexpr std::string_view species_prefix = "species.";
 
+constexpr std::string_view zone_prefix = "zone.";
+
+Result<std::size_t> find_zone(const Settings& settings, std::string_view name) {
+  std::vector<std::string> names;
+  for (const ZoneSettings& zone : settings.zones) {
+    if (zone.name == name) return names.size();
+    names.push_back(zone.name);
+  }
+  return Error{"unknown zone " + in_quotes(name) + "; this world has " +
+                   (names.empty() ? "none" : joined(names)),
+               "zone", Error::Code::not_found};
+}
+
 std::uint64_t total_count(const Settings& settings) {
   std::uint64_t total = 0;
   for (const Species& species : settings.species) total += species.count;
@@ -19,13 +32,14 @@ std::uint64_t total_count(const Settings& settings) {
 
 void put(const Target& target, const Value& value, Settings& settings) {
   const Parameter& parameter = *target.parameter;
-  if (target.species) {
-    parameter.put(value, settings, *target.species);
+  if (target.owner) {
+    parameter.put(value, settings, *target.owner);
   } else if (parameter.key == "count") {
     const auto counts = shares(settings, static_cast<std::uint32_t>(std::get<double>(value)));
     for (std::size_t i = 0; i < counts.size(); ++i) settings.species[i].count = counts[i];
   } else {
-    for (std::size_t i = 0; i < settings.species.size(); ++i) parameter.put(value, settings, i);
+    for (std::size_t i = 0; i < parameter.value_count(settings); ++i)
+      parameter.put(value, settings, i);
   }
 }
 
@@ -54,6 +68,7 @@ Result<> assign_formulas(FormulaEdits edits, Settings& settings) {
 
 std::optional<Value> bare_value(const Parameter& parameter, const Settings& settings) {
   if (parameter.key == "count") return static_cast<double>(total_count(settings));
+  if (parameter.per_zone()) return std::nullopt;
   Value first = parameter.get(settings, 0);
   for (std::size_t i = 1; i < settings.species.size(); ++i) {
     if (parameter.get(settings, i) != first) return std::nullopt;
@@ -79,9 +94,19 @@ Result<Target> resolve(const Settings& settings, const std::string& key) {
   std::string_view bare = key;
   if (const std::size_t dot = key.find('.', species_prefix.size());
       key.starts_with(species_prefix) && dot != std::string::npos) {
-    target.species = TRY(
+    target.owner = TRY(
         find_species(settings, bare.substr(species_prefix.size(), dot - species_prefix.size())));
     bare.remove_prefix(dot + 1);
+  }
+  if (const std::size_t dot = key.rfind('.');
+      key.starts_with(zone_prefix) && dot >= zone_prefix.size()) {
+    const std::size_t zone =
+        TRY(find_zone(settings, bare.substr(zone_prefix.size(), dot - zone_prefix.size())));
+    const auto own = std::ranges::find(parameters(), std::string(zone_prefix) + key.substr(dot + 1),
+                                       &Parameter::key);
+    if (own != parameters().end()) return Target{&*own, zone};
+    return Error{"unknown parameter " + in_quotes(key) + "; a zone has strength and rate",
+                 printable(key), Error::Code::not_found};
   }
   const auto found = std::ranges::find(parameters(), bare, &Parameter::key);
   if (found == parameters().end()) {
@@ -100,7 +125,7 @@ Result<Target> resolve(const Settings& settings, const std::string& key) {
     return Error{"unknown parameter " + in_quotes(key) + did_you_mean(meant, keys), printable(key),
                  Error::Code::not_found};
   }
-  if (target.species && !found->per_species()) {
+  if (target.owner && !found->per_species()) {
     return Error{found->key +
                      " is the same for all species; write it without species.NAME, and in a file "
                      "above the first table",
@@ -110,15 +135,23 @@ Result<Target> resolve(const Settings& settings, const std::string& key) {
   return target;
 }
 
-std::string key_of(const Parameter& parameter, const Settings& settings, std::size_t species) {
+bool names_an_owner(std::string_view key) {
+  return key.starts_with(species_prefix) ||
+         (key.starts_with(zone_prefix) && key.rfind('.') >= zone_prefix.size());
+}
+
+std::string key_of(const Parameter& parameter, const Settings& settings, std::size_t owner) {
+  if (parameter.per_zone())
+    return std::string(zone_prefix) + settings.zones[owner].name +
+           parameter.key.substr(zone_prefix.size() - 1);
   if (!parameter.per_species()) return parameter.key;
-  return std::string(species_prefix) + settings.species[species].name + "." + parameter.key;
+  return std::string(species_prefix) + settings.species[owner].name + "." + parameter.key;
 }
 
 Settings default_settings() {
   Settings settings{.species = {Species{.name = "boid"}}};
   for (const Parameter& parameter : parameters()) {
-    parameter.put(parameter.default_value, settings, 0);
+    if (!parameter.per_zone()) parameter.put(parameter.default_value, settings, 0);
   }
   return settings;
 }
@@ -170,9 +203,9 @@ std::vector<Assignment> list_settings(const Settings& settings) {
   for (const Parameter& parameter : parameters()) {
     if (auto value = bare_value(parameter, settings)) list.push_back({parameter.key, *value});
   }
-  for (std::size_t i = 0; i < settings.species.size(); ++i) {
+  for (std::size_t i = 0; i < std::max(settings.species.size(), settings.zones.size()); ++i) {
     for (const Parameter& parameter : parameters()) {
-      if (parameter.per_species())
+      if (parameter.has_owners() && i < parameter.value_count(settings))
         list.push_back({key_of(parameter, settings, i), parameter.get(settings, i)});
     }
   }
@@ -189,7 +222,7 @@ Result<std::vector<Assignment>> find_settings(const Settings& settings, const st
   });
   if (!list.empty()) return list;
   if (!target) return target.error();
-  for (std::size_t i = 0; i < settings.species.size(); ++i) {
+  for (std::size_t i = 0; i < target->parameter->value_count(settings); ++i) {
     list.push_back({key_of(*target->parameter, settings, i), target->parameter->get(settings, i)});
   }
   return list;

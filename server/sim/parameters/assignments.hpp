@@ -14,12 +14,15 @@ namespace boids::sim {
 /// What a key names.
 struct Target {
   const Parameter* parameter = nullptr;
-  std::optional<std::size_t> species;  ///< None for a bare key.
+  std::optional<std::size_t> owner;  ///< The index of a species or a zone. None for a bare key.
 };
 
 Result<Target> resolve(const Settings& settings, const std::string& key);
-/// The key that names one species' value, or else the parameter's own.
-std::string key_of(const Parameter& parameter, const Settings& settings, std::size_t species);
+/// Whether a key has the form species.NAME.KEY or zone.NAME.KEY.
+bool names_an_owner(std::string_view key);
+
+/// The key that names one species' or zone's value, or else the parameter's own.
+std::string key_of(const Parameter& parameter, const Settings& settings, std::size_t owner);
 
 /// Every parameter at its default, with one species named "boid".
 Settings default_settings();
@@ -30,8 +33,8 @@ Result<> append_species(Settings& settings, const std::string& name, Species lik
 /// Applies the assignments in order. If any fails, the result is only its error.
 Result<Settings> assigned(Settings settings, std::span<const Assignment> assignments);
 
-/// Every key with its value. A bare key on which species differ is left out, but for `count`,
-/// which is their total.
+/// Every key with its value. A bare key of zones, or one on which species differ, is left out, but
+/// for `count`, which is their total.
 std::vector<Assignment> list_settings(const Settings& settings);
 
 /// The part of that list with one key, or with the keys that start with it and a dot.

@@ -42,7 +42,8 @@ Result<formula::Tree> parse_formula(std::string_view text, const formula::Output
                                     const formula::Names* names) {
   static const auto keys = [] {
     std::vector<formula::ParameterName> all;
-    for (const Parameter& each : parameters()) all.push_back({each.key, each.is_number()});
+    for (const Parameter& each : parameters())
+      all.push_back({each.per_zone() ? std::string_view() : each.key, each.is_number()});
     return all;
   }();
   return formula::parse(text, output, keys, names);
@@ -96,6 +97,7 @@ formula::Names names_in(const Settings& settings) {
     add_declared(species.formula_start.text, names.variables);
     names.species.push_back(species.name);
   }
+  for (const ZoneSettings& zone : settings.zones) names.zones.push_back(zone.name);
   return names;
 }
 

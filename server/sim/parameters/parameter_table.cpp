@@ -90,7 +90,7 @@ void add_flocking(Table& table) {
     {"shape", &Species::shape, "arrow", no_range, "",
      "How viewers draw the species. It does not affect the flight.", {"arrow", "circle", "bird", "fish"}},
     {"boid.radius", &Settings::boid_radius, 4.0, {0.001, 1000, 20}, "units",
-     "The size of a boid's body: as drawn, in collisions, and as vision rays see it."},
+     "The size of a boid's body: as drawn, in collisions, against obstacles, and as vision rays see it."},
   });
   add(table, "Other boids", {
     {"avoidance.weight", &Species::avoidance_weight, 0.3, force, "units/tick²",
@@ -265,6 +265,15 @@ void add_obstacles(Table& table) {
   });
 }
 
+void add_zones(Table& table) {
+  add(table, "Zones", {
+    {"zone.strength", &ZoneSettings::strength, 1.0, {-10, 10, 2}, "",
+     "How firmly a zone gathers or leads. 0 lets go, and below 0 it bursts. Other zones are on while it is above 0."},
+    {"zone.rate", &ZoneSettings::rate, 60.0, {0, 10'000, 600}, "boids/second",
+     "How many boids an emitting zone gives birth to."},
+  });
+}
+
 void add_world(Table& table) {
   const std::vector<std::string> axis_edges{"same", "wrap", "bounce", "margin", "walls"};
   add(table, "World", {
@@ -342,6 +351,7 @@ std::span<const Parameter> parameters() {
     add_hunting(rows);
     add_attractions(rows);
     add_obstacles(rows);
+    add_zones(rows);
     add_world(rows);
     add_hints(rows);
     return rows;

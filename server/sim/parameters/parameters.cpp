@@ -12,9 +12,11 @@ namespace boids::sim {
 namespace {
 
 template <class T, class Owner, class AnySettings>
-auto& field_in(T Owner::* field, AnySettings& settings, std::size_t species) {
+auto& field_in(T Owner::* field, AnySettings& settings, std::size_t owner) {
   if constexpr (std::is_same_v<Owner, Species>) {
-    return settings.species[species].*field;
+    return settings.species[owner].*field;
+  } else if constexpr (std::is_same_v<Owner, ZoneSettings>) {
+    return settings.zones[owner].*field;
   } else {
     return settings.*field;
   }
@@ -110,10 +112,10 @@ Result<Value> Parameter::check(const Value& value, const std::string& shown_key)
                shown_key};
 }
 
-Value Parameter::get(const Settings& settings, std::size_t species) const {
+Value Parameter::get(const Settings& settings, std::size_t owner) const {
   return std::visit(
       [&]<class T, class Owner>(T Owner::* member) -> Value {
-        const T& value = field_in(member, settings, species);
+        const T& value = field_in(member, settings, owner);
         if constexpr (std::is_same_v<T, float>) {
           return widened(value);
         } else if constexpr (std::is_same_v<T, std::uint32_t>) {
@@ -131,10 +133,10 @@ Value Parameter::get(const Settings& settings, std::size_t species) const {
       field);
 }
 
-void Parameter::put(const Value& checked, Settings& settings, std::size_t species) const {
+void Parameter::put(const Value& checked, Settings& settings, std::size_t owner) const {
   std::visit(
       [&]<class T, class Owner>(T Owner::* member) {
-        T& target = field_in(member, settings, species);
+        T& target = field_in(member, settings, owner);
         if constexpr (std::is_same_v<T, bool>) {
           target = std::get<bool>(checked);
         } else if constexpr (std::is_arithmetic_v<T>) {

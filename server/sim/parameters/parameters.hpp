@@ -32,12 +32,12 @@ struct Parameter {
     double usual_max = 0;  ///< Where a slider should end.
   };
 
-  using Field =
-      std::variant<float Species::*, std::uint32_t Species::*, bool Species::*, Colour Species::*,
-                   Model Species::*, Shape Species::*, Company Species::*, Formula Species::*,
-                   float Settings::*, std::uint32_t Settings::*, bool Settings::*,
-                   Edges Settings::*, AxisEdges Settings::*, Strategy Settings::*,
-                   CursorMode Settings::*, Look Settings::*, Viewpoint Settings::*>;
+  using Field = std::variant<float Species::*, std::uint32_t Species::*, bool Species::*,
+                             Colour Species::*, Model Species::*, Shape Species::*,
+                             Company Species::*, Formula Species::*, float Settings::*,
+                             std::uint32_t Settings::*, bool Settings::*, Edges Settings::*,
+                             AxisEdges Settings::*, Strategy Settings::*, CursorMode Settings::*,
+                             Look Settings::*, Viewpoint Settings::*, float ZoneSettings::*>;
 
   std::string key;
   Field field;
@@ -53,6 +53,12 @@ struct Parameter {
   Type type() const;
   bool is_number() const { return type() == Type::real || type() == Type::integer; }
   bool per_species() const;
+  bool per_zone() const { return std::holds_alternative<float ZoneSettings::*>(field); }
+  bool has_owners() const { return per_species() || per_zone(); }
+  /// How many values it has: one for each species or zone, or else one.
+  std::size_t value_count(const Settings& settings) const {
+    return per_zone() ? settings.zones.size() : per_species() ? settings.species.size() : 1;
+  }
   /// "a number from 0 to 10".
   std::string allowed() const;
 
@@ -60,9 +66,9 @@ struct Parameter {
   /// formula's names are taken on trust.
   Result<Value> check(const Value& value, const std::string& shown_key) const;
 
-  /// `species` matters only for a parameter that is per species.
-  Value get(const Settings& settings, std::size_t species) const;
-  void put(const Value& checked, Settings& settings, std::size_t species) const;
+  /// `owner` is the index of a species or a zone, if the parameter has those.
+  Value get(const Settings& settings, std::size_t owner) const;
+  void put(const Value& checked, Settings& settings, std::size_t owner) const;
 };
 
 std::span<const Parameter> parameters();

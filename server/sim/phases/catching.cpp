@@ -32,7 +32,7 @@ void add_lunges(const Tick& tick, std::size_t species, std::vector<Lunge>& lunge
       const Vec3 from = group.boids->position(hunter);
       const Vec3 way =
           tick.space.offset(from, tick.world.flocks[prey.species].position(prey.index));
-      if (tick.obstacles_in_sight.block(from.xy(), (from + way).xy())) continue;
+      if (group.obstacles->block(from.xy(), (from + way).xy())) continue;
       const std::scoped_lock lock(mutex);
       lunges.push_back(
           {registers[results[1]][lane], group.boids->id[hunter], {species, hunter}, prey});

@@ -1,25 +1,14 @@
+#include "server/sim/phases/motion.hpp"
 #include "server/sim/phases/phases.hpp"
-#include "server/sim/steering/steering.hpp"
 #include "server/sim/world/random.hpp"
 
 namespace boids::sim {
 namespace {
 
-/// `velocity` within what the model allows, or `otherwise` if it has no direction but needs one.
-Vec3 at_allowed_speed(const Group& group, std::size_t i, Vec3 velocity, Vec3 otherwise) {
-  const Species& species = *group.species;
-  if (species.formula_velocity.is_set()) return capped(velocity, speed_limit);
-  const float top_speed = group.top_speed(i);
-  if (model_info(species.model).least_speed == nullptr) return capped(velocity, top_speed);
-  const float least =
-      has_one_speed(species) ? top_speed : std::min(starting_speed(species), top_speed);
-  const Vec3 heading = unit(velocity);
-  return (heading == Vec3{} ? otherwise : heading) * std::clamp(length(velocity), least, top_speed);
-}
-
 /// Over those that each boid touches, `apart` is the way from them and `velocities` are theirs.
 void rebound(const Block& block, const RuleSum& apart, const RuleSum& velocities, Vec2 spin,
              const Random& random, Group& group) {
+  const SpeedRange speeds(group);
   const bool deep = block.flock->has_depth();
   for (std::uint32_t lane = 0; lane < block.size(); ++lane) {
     if (velocities.count[lane] == 0) continue;
@@ -29,7 +18,7 @@ void rebound(const Block& block, const RuleSum& apart, const RuleSum& velocities
     if (closing <= 0) continue;
     // Equal masses swap their speeds along the line between them.
     const std::uint32_t i = block.span.begin + lane;
-    const Vec3 after = at_allowed_speed(group, i, group.next.at(i) + normal * closing, normal);
+    const Vec3 after = speeds.allowed(i, group.next.at(i) + normal * closing, normal);
     group.next.set(i, turned_aside(after, {spin.x, spin.y * random.sign(group.boids->id[i])}));
   }
 }

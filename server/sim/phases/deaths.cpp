@@ -1,9 +1,7 @@
-// Kills, deaths by formula, lifetimes and replacement.
+// Kills, deaths by formula, and lifetimes.
 #include <atomic>
 
 #include "common/core/wide_loops.hpp"
-#include "server/sim/edits/population.hpp"
-#include "server/sim/edits/state.hpp"
 #include "server/sim/phases/phases.hpp"
 #include "server/sim/world/random.hpp"
 
@@ -82,20 +80,6 @@ void remove_dead_boids(Tick& tick) {
           dead += fates[i] == Group::dies ? 1U : 0U;
           return fates[i] == Group::dies;
         });
-  }
-}
-
-void replace_dead_boids(Tick& tick) {
-  for (std::size_t species = 0; species < tick.groups.size(); ++species) {
-    Group& group = tick.groups[species];
-    const std::size_t alive = group.boids->size();
-    if (!group.species->lifetime_replace || alive >= group.species->count) continue;
-    add_boids(tick.world, species, group.species->count - alive);
-    note_births(*group.boids, group.species->count - alive, tick.world.tick + 1);
-    settle(tick.world, tick.obstacles, species, alive);
-    if (!assign_variables(tick.world, species, group.formulas.programs.at(formula::Occasion::start),
-                          alive))
-      group.formulas.faults.set(formula::place_of(&Species::formula_start));
   }
 }
 

@@ -64,7 +64,7 @@ void move_leaders(Tick& tick) {
     } else {
       leader.velocity = wandering(tick, leader, rank);
     }
-    advance(tick, leader.at, leader.velocity);
+    advance(tick, tick.obstacles, leader.at, leader.velocity);
     ++rank;
   }
 }

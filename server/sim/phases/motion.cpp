@@ -77,20 +77,6 @@ Vec3 through_edges(const Tick& tick, Vec3 end, Vec3& velocity) {
       end, {end.x < 0 ? lap.x : 0, end.y < 0 ? lap.y : 0, end.z < 0 ? lap.z : 0}));
 }
 
-/// The nearest shape in the way. One that already covers `from`, because obstacles fill the whole
-/// world, holds nobody back.
-const Capsule* first_blocker(std::span<const Capsule> shapes, Vec2 from, Vec2 to) {
-  const Capsule* first = nullptr;
-  const auto gap = [from](const Capsule& shape) {
-    return length(from - shape.nearest_to(from)) - shape.radius;
-  };
-  for (const Capsule& shape : shapes) {
-    if (!shape.touches(from, to) || shape.covers(from)) continue;
-    if (first == nullptr || gap(shape) < gap(*first)) first = &shape;
-  }
-  return first;
-}
-
 }  // namespace
 
 Vec3 margin_push(const Settings& settings, Vec3 at) {
@@ -104,10 +90,9 @@ Vec3 margin_push(const Settings& settings, Vec3 at) {
   return inward * (settings.margin_push / margin);
 }
 
-void advance(const Tick& tick, Vec3& at, Vec3& velocity) {
+void advance(const Tick& tick, const Obstacles& obstacles, Vec3& at, Vec3& velocity) {
   const Stepper step(tick.world);
-  const std::span<const Capsule> near = tick.obstacles.near(at.xy());
-  if (near.empty()) {
+  if (obstacles.are_far_from(at.xy(), length(velocity.xy()))) {
     at = through_edges(tick, step(at, velocity), velocity);
     return;
   }
@@ -118,10 +103,10 @@ void advance(const Tick& tick, Vec3& at, Vec3& velocity) {
     Vec3 after = velocity;
     const Vec3 straight = step(at, capped(velocity, std::min(tick.space.width, tick.space.height)));
     const Vec3 end = through_edges(tick, straight, after);
-    const Capsule* blocker = first_blocker(near, at.xy(), unwrapped(tick.space, straight, end));
+    const Capsule* blocker = obstacles.first_blocker(at.xy(), unwrapped(tick.space, straight, end));
     // Wrapping rounds the end a little, so that needs its own look.
-    if (blocker == nullptr && end != straight && tick.obstacles.cover(end.xy()) &&
-        !tick.obstacles.cover(at.xy()))
+    if (blocker == nullptr && end != straight && obstacles.cover(end.xy()) &&
+        !obstacles.cover(at.xy()))
       break;
     if (blocker == nullptr) {
       at = end;
@@ -155,22 +140,6 @@ void push_from_margins(Tick& tick) {
   }
 }
 
-float fastest_overruled(const Tick& tick) {
-  const auto greatest_of = [](const PaddedColumn& axis) {
-    const auto [least, most] = axis.empty() ? std::pair(0.0F, 0.0F) : range_of(axis);
-    return std::max(-least, most);
-  };
-  float fastest = 0;
-  for (const auto& each : tick.actions.steering.entries)
-    fastest = std::max(fastest, length(each.vector));
-  for (const Group& group : tick.groups) {
-    if (group.top_speeds.empty() && !group.species->formula_velocity.is_set()) continue;
-    fastest = std::max(fastest, length(Vec2{greatest_of(group.next.x), greatest_of(group.next.y)}));
-  }
-  // A power of two seldom changes, and each change rebuilds the obstacles' grid.
-  return fastest > 0 ? static_cast<float>(std::bit_ceil(static_cast<unsigned>(fastest) + 1)) : 0;
-}
-
 void move_boids(Tick& tick) {
   const Stepper step(tick.world);
   for (Group& group : tick.groups) {
@@ -181,10 +150,13 @@ void move_boids(Tick& tick) {
     // The old velocities are done with, so their columns take the new positions: first as if the
     // world were open, which vectorises, and then properly for the few boids that it is not.
     VectorColumn& moved = group.next;
+    const auto squared_step = [&boids](std::size_t i) {
+      return 1.001F * (boids.vx[i] * boids.vx[i] + boids.vy[i] * boids.vy[i]);
+    };
     const auto move_properly = [&](std::size_t i) {
       Vec3 at = boids.position(i);
       Vec3 velocity = boids.velocity(i);
-      advance(tick, at, velocity);
+      advance(tick, *group.obstacles, at, velocity);
       moved.set(i, at);
       boids.set_velocity(i, velocity);
     };
@@ -199,7 +171,8 @@ void move_boids(Tick& tick) {
             !boids.has_depth() ||
             add_within(step, boids.z, boids.vz, tick.space.depth, first, last, moved.z);
         if (x_inside && y_inside && z_inside) {
-          tick.obstacles.for_each_boid_near(boids, first, last, move_properly);
+          group.obstacles->grid().for_each_near(boids.x.data(), boids.y.data(), first, last,
+                                                squared_step, move_properly);
         } else {
           for (std::size_t i = first; i < last; ++i) move_properly(i);
         }

@@ -43,20 +43,19 @@ void flock(Tick& tick);
 void part_twins(Tick& tick);
 void add_noise(Tick& tick);
 void collide(Tick& tick);
+void steer_by_zones(Tick& tick);
 void avoid_obstacles(Tick& tick);
 void avoid_floor_and_ceiling(Tick& tick);
-
-/// A bound on the level speed of whatever flies as a formula or a script says, and so may pass its
-/// top speed; 0 if nothing does.
-float fastest_overruled(const Tick& tick);
 
 void move_leaders(Tick& tick);
 void move_predators(Tick& tick);
 void move_boids(Tick& tick);
 
 void decide_fates(Tick& tick);
+void count_entries(Tick& tick);
 void remove_dead_boids(Tick& tick);
 void give_birth(Tick& tick, const BirthCheck& allows);
+void emit_boids(Tick& tick, const BirthCheck& allows);
 void replace_dead_boids(Tick& tick);
 void starve(Tick& tick);
 /// Warns of each formula once, until its text changes.

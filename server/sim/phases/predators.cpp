@@ -81,7 +81,7 @@ std::optional<BoidPlace> hunt(const Tick& tick, Predator& predator, std::vector<
                                                       capped(predator.velocity + change, speed), 1);
 
   const Vec3 from = predator.at;
-  advance(tick, predator.at, predator.velocity);
+  advance(tick, tick.obstacles, predator.at, predator.velocity);
   if (!prey || length(prey->offset) >= settings.predator_kill_range) return std::nullopt;
   return tick.obstacles.block(from.xy(), (from + prey->offset).xy()) ? std::nullopt
                                                                      : std::optional(prey->place);

@@ -12,31 +12,22 @@ namespace boids::sim {
 namespace {
 
 /// Shapes stand upright, so it casts the ray's shadow on the ground.
-[[gnu::always_inline]] inline std::optional<Hit> first_hit(std::span<const Capsule> shapes, Vec3 at,
-                                                           Vec3 heading, float clearance,
-                                                           float range) {
-  if (shapes.empty()) return std::nullopt;
+[[gnu::always_inline]] inline std::optional<Hit> first_hit(const Obstacles& obstacles, Vec3 at,
+                                                           Vec3 heading, float range) {
   const float level = heading.z == 0 ? 1 : length(heading.xy());
   if (level < 1e-6F) return std::nullopt;
   const Vec2 shadow = heading.z == 0 ? heading.xy() : heading.xy() * (1 / level);
-  std::optional<Hit> first;
-  for (const Capsule& shape : shapes) {
-    const auto hit = shape.cast(at.xy(), shadow, clearance);
-    if (hit && hit->distance < (first ? first->distance : range * level)) first = hit;
-  }
+  std::optional<Hit> first = obstacles.cast(at.xy(), shadow, range * level);
   if (first && heading.z != 0) first->distance /= level;
   return first;
 }
 
 /// `tie` is as for turned_from_obstacles.
-[[gnu::always_inline]] inline Vec3 turned_from_shapes(const Tick& tick, Vec3 at, Vec3 velocity,
-                                                      float tie) {
-  const std::span<const Capsule> shapes = tick.obstacles_in_sight.near(at.xy());
-  if (shapes.empty()) return velocity;
-  const Settings& settings = tick.settings;
+[[gnu::always_inline]] inline Vec3 turned_from_shapes(const Settings& settings,
+                                                      const Obstacles& obstacles, Vec3 at,
+                                                      Vec3 velocity, float tie) {
   const Vec3 heading = unit(velocity);
-  const auto hit =
-      first_hit(shapes, at, heading, settings.boid_radius, settings.obstacle_look_ahead);
+  const auto hit = first_hit(obstacles, at, heading, settings.obstacle_look_ahead);
   if (!hit) return velocity;
   const float lean = cross(heading.xy(), hit->normal);
   const float side = lean == 0 ? tie : std::copysign(1.0F, lean);
@@ -112,15 +103,14 @@ class BoidsInSight {
 /// Casts boids' vision rays. Each thread has its own.
 class RayCaster {
  public:
-  explicit RayCaster(const Tick& tick) : tick_(tick), settings_(tick.settings), boids_(tick) {
+  RayCaster(const Tick& tick, const Obstacles& obstacles)
+      : obstacles_(obstacles), settings_(tick.settings), boids_(tick) {
     // In this order, of two equally clear rays the straighter wins.
     for (const float angle : ray_angles(settings_))
       rays_.push_back({direction(angle), direction(std::min(angle, settings_.obstacle_turn))});
   }
 
   Vec3 turned(Vec3 at, Vec3 velocity, float tie) {
-    shapes_ = tick_.obstacles_in_sight.near(at.xy());
-    if (shapes_.empty() && !settings_.rays_see_boids) return velocity;
     at_ = at;
     const Vec3 heading = unit(velocity);
     boids_.look_from(at);
@@ -145,16 +135,15 @@ class RayCaster {
   };
 
   float look(Vec3 heading) {
-    const auto hit = first_hit(shapes_, at_, heading, settings_.boid_radius, settings_.rays_length);
+    const auto hit = first_hit(obstacles_, at_, heading, settings_.rays_length);
     const float distance = hit ? hit->distance : settings_.rays_length;
     return settings_.rays_see_boids ? boids_.cast(heading, distance) : distance;
   }
 
-  const Tick& tick_;
+  const Obstacles& obstacles_;
   const Settings& settings_;
   std::vector<Ray> rays_;  ///< Those on one side.
   Vec3 at_;
-  std::span<const Capsule> shapes_;
   BoidsInSight boids_;
 };
 
@@ -170,14 +159,13 @@ std::vector<float> ray_angles(const Settings& settings) {
   return angles;
 }
 
-float clear_distance(const Settings& settings, std::span<const Capsule> shapes, Vec3 at,
-                     Vec3 heading, float range) {
-  const auto hit = first_hit(shapes, at, heading, settings.boid_radius, range);
+float clear_distance(const Obstacles& obstacles, Vec3 at, Vec3 heading, float range) {
+  const auto hit = first_hit(obstacles, at, heading, range);
   return hit ? hit->distance : range;
 }
 
 Vec3 turned_from_obstacles(const Tick& tick, Vec3 at, Vec3 velocity, float tie) {
-  velocity = turned_from_shapes(tick, at, velocity, tie);
+  velocity = turned_from_shapes(tick.settings, tick.obstacles, at, velocity, tie);
   if (!has_floor_in_sight(tick.settings)) return velocity;
   return turned_from_floor_and_ceiling(tick.settings, at, velocity);
 }
@@ -185,23 +173,29 @@ Vec3 turned_from_obstacles(const Tick& tick, Vec3 at, Vec3 velocity, float tie) 
 void avoid_obstacles(Tick& tick) {
   const bool rays = uses_rays(tick.settings);
   const bool see_boids = rays && tick.settings.rays_see_boids;
-  if (tick.obstacles_in_sight.empty() && !see_boids) return;
+  const float sight = rays ? tick.settings.rays_length : tick.settings.obstacle_look_ahead;
   const Random random(tick.world, Purpose::side, 0);
   for (Group& group : tick.groups) {
+    const Obstacles& obstacles = *group.obstacles;
+    if (obstacles.empty() && !see_boids) continue;
     const Flock& boids = *group.boids;
     const auto look_around = [&](std::size_t begin, std::size_t end) {
-      RayCaster caster(tick);
+      RayCaster caster(tick, obstacles);
       const auto look = [&](std::size_t i) {
+        if (!group.is_led.empty() && group.is_led[i] != 0) return;
         interruption_point();
         const Vec3 at = boids.position(i);
         const float tie = random.sign(boids.id[i]);
-        group.next.set(i, rays ? caster.turned(at, group.next.at(i), tie)
-                               : turned_from_shapes(tick, at, group.next.at(i), tie));
+        group.next.set(
+            i, rays ? caster.turned(at, group.next.at(i), tie)
+                    : turned_from_shapes(tick.settings, obstacles, at, group.next.at(i), tie));
       };
       if (see_boids) {
         for (std::size_t i = begin; i < end; ++i) look(i);
       } else {
-        tick.obstacles_in_sight.for_each_boid_near(boids, begin, end, look);
+        obstacles.grid().for_each_near(
+            boids.x.data(), boids.y.data(), begin, end,
+            [sight](std::size_t) { return sight * sight; }, look);
       }
     };
     tick.workers.for_ranges(boids.size(), see_boids ? 256 : 4096, look_around);

@@ -117,8 +117,18 @@ struct Species {
   }
 };
 
+struct ZoneSettings {
+  std::string name;
+  float strength{};
+  float rate{};
+
+  friend bool operator==(const ZoneSettings&, const ZoneSettings&) = default;
+};
+
 struct Settings {
   std::vector<Species> species;  ///< At least one.
+  std::vector<ZoneSettings>
+      zones{};  ///< One for each zone among the scenario's things, in their order.
 
   float width{};
   float height{};
@@ -183,6 +193,11 @@ struct Settings {
 
   friend bool operator==(const Settings&, const Settings&) = default;
 
+  /// It must exist.
+  const ZoneSettings& zone(const std::string& name) const {
+    return *std::ranges::find(zones, name, &ZoneSettings::name);
+  }
+
   /// For each axis, whether it has such edges. In a flat world z goes with the other two.
   AxisSet axes_with(Edges kind) const {
     const auto has = [&](AxisEdges own) {
@@ -204,7 +219,8 @@ struct Settings {
 /// A parameter's value outside the simulation. Text is read as whatever type is needed.
 using Value = std::variant<double, bool, std::string>;
 
-/// A bare key stands for all species, and `species.NAME.KEY` for one.
+/// A bare key stands for all species, and `species.NAME.KEY` for one. Likewise `zone.KEY` and
+/// `zone.NAME.KEY`.
 struct Assignment {
   std::string key;
   Value value;

@@ -12,9 +12,9 @@
 
 #include "server/sim/interpreter/evaluator.hpp"
 #include "server/sim/interruption.hpp"
+#include "server/sim/terrain/obstacles.hpp"
 #include "server/sim/tick/mixed_flock.hpp"
 #include "server/sim/world/actions.hpp"
-#include "server/sim/world/obstacles.hpp"
 
 namespace boids::sim {
 
@@ -57,6 +57,10 @@ struct Group {
   const Species* species = nullptr;
   Flock* boids = nullptr;
   RowIndex index;
+  std::shared_ptr<const Obstacles> obstacles;
+  /// 1 for each boid that follows a way to a zone, and so need not look out. It may be empty.
+  std::vector<std::uint8_t> is_led;
+  std::weak_ptr<const void> warned_of;  ///< The ways that some boids were last found to lack.
   /// The velocities that the boids will move by.
   VectorColumn next;
   /// What acts on each boid besides its flock. Empty until a phase asks for it.
@@ -122,9 +126,7 @@ struct Tick {
   std::span<Group> groups;
   MixedFlock& mixed;
   const Workers& workers;
-  /// Few boids are within a step of an obstacle, so moving has a tighter grid than looking.
-  const Obstacles& obstacles;
-  const Obstacles& obstacles_in_sight;
+  const Obstacles& obstacles;  ///< Those of predators and leaders.
   const Actions& actions;
   std::set<BoidPlace> caught{};
   std::vector<Warning> warnings{};

@@ -26,7 +26,8 @@ enum class Purpose : std::uint8_t {
   formula,
   trait,
   flow,
-  offspring
+  offspring,
+  zone
 };
 
 /// Random numbers as a pure function of (seed, tick, purpose, id). There is no generator state, so

@@ -39,8 +39,10 @@ std::uint32_t Settings::* count_field(ThingKind kind) { return fields_of(kind).c
 Thing with_defaults(Thing thing, const Settings& settings) {
   const ThingKindInfo& kind = kind_info(thing.kind);
   const KindFields& fields = fields_of(thing.kind);
-  if (!kind.solid) thing.at = settings.space().point_at(settings.space().position_of(thing.at));
-  if (kind.radius && !thing.radius) thing.radius = kind.radius->factor * settings.*fields.radius;
+  if (!kind.is_upright())
+    thing.at = settings.space().point_at(settings.space().position_of(thing.at));
+  if (kind.radius && !thing.radius && (kind.two_ended || !thing.outline))
+    thing.radius = kind.radius->factor * settings.*fields.radius;
   if (kind.strength && !thing.strength)
     thing.strength = kind.strength->factor * settings.*fields.strength;
   return thing;

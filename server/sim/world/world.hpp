@@ -6,33 +6,69 @@
 #include <limits>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "common/core/boid_table.hpp"
+#include "common/core/outline.hpp"
 #include "common/core/space.hpp"
 #include "common/core/thing_kinds.hpp"
 #include "server/sim/flock.hpp"
 #include "server/sim/settings/settings.hpp"
+#include "server/sim/world/memo.hpp"
 
 namespace boids::sim {
 
 /// The largest that a TOML file can hold.
 inline constexpr std::uint64_t max_seed = std::numeric_limits<std::int64_t>::max();
 
+/// An outline that never changes, so that the copies of a world can share it. It may be none.
+class SharedOutline {
+ public:
+  SharedOutline() = default;
+  explicit SharedOutline(Outline outline)
+      : outline_(std::make_shared<const Outline>(std::move(outline))) {}
+
+  friend bool operator==(const SharedOutline& a, const SharedOutline& b) {
+    return a.outline_ == b.outline_ || (a && b && *a == *b);
+  }
+  explicit operator bool() const { return outline_ != nullptr; }
+  const Outline& operator*() const { return *outline_; }
+
+ private:
+  std::shared_ptr<const Outline> outline_;
+};
+
 /// Something placed in the world. It outlasts a reset. For one that moves, `at` is where it starts.
 struct Thing {
   ThingKind kind{};
-  Point at{};  ///< A solid thing has no z, since it stands from floor to ceiling.
+  Point at{};  ///< An upright thing has no z. An outline has the middle of its bounds.
   Point to{};  ///< A wall's other end.
-  /// A circle's radius, half a wall's thickness or a lightbulb's reach. None: as the settings say.
+  /// A circle's or a disc's radius, half a wall's thickness or a lightbulb's reach. None: as the
+  /// settings say.
   std::optional<float> radius{};
   std::optional<float> strength{};  ///< A lightbulb's. None: as the settings say.
   std::uint32_t id = 0;
   /// Nobody chose its place, so each start draws one from the seed.
   bool scattered = false;
 
+  /// A zone's, unless it is a disc. A curved wall has one path here, between its ends.
+  SharedOutline outline{};
+
+  // Only for a zone.
+  std::string name{};
+  Does does{};
+  std::string species{};  ///< Empty: all.
+  /// This and its strength are for placing and listing it. In a world, the settings have them.
+  std::optional<float> rate{};
+
   friend bool operator==(const Thing&, const Thing&) = default;
+
+  std::span<const Vec2> via() const {
+    return outline ? (*outline).front() : std::span<const Vec2>();
+  }
+  bool acts_on(const Species& one) const { return species.empty() || species == one.name; }
 };
 
 /// The field of the kind's count parameter, or null if it has none.
@@ -125,6 +161,9 @@ struct World {
   /// The species whose formula.start has given a value that is not finite, until a tick warns of
   /// it. It is not stored either.
   std::bitset<max_species> faulty_starts{};
+
+  std::map<std::string, std::uint64_t> entered{};  ///< How often a boid has entered each zone.
+  std::shared_ptr<Memo> memo = std::make_shared<Memo>();
 
   const Settings& settings() const { return scenario.settings; }
 

@@ -142,12 +142,12 @@ TEST(FormulaFlight, InspectionShowsTheFormulasReachInPlaceOfTheModels) {
   const sim::World world =
       formula_world("formula.velocity", "mean(other.velocity)",
                     "count=5 cohesion.weight=1 flee.strength=0 formula.radius=33");
-  const auto ranges = sim::Inspector().inspect(world, 0, 0)->ranges;
+  const auto ranges = sim::inspect(world, 0, 0)->ranges;
   ASSERT_EQ(ranges.size(), 1);
   EXPECT_EQ(ranges[0].rule, "formula");
   EXPECT_EQ(ranges[0].radius, 33);
   const sim::World wider = with_formula(world, "formula.velocity", "sum(offset * (distance < 90))");
-  EXPECT_EQ(sim::Inspector().inspect(wider, 0, 0)->ranges.at(0).radius, 90);
+  EXPECT_EQ(sim::inspect(wider, 0, 0)->ranges.at(0).radius, 90);
 }
 
 }  // namespace

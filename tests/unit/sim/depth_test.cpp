@@ -123,7 +123,7 @@ TEST(Depth, APointWithNoZPlacesAtMidDepthAndReachesEveryHeight) {
   EXPECT_EQ(placed(world, {ThingKind::circle, {700, 700, 9}}).at, Point(700, 700));
   step(world, 400, {}, {{1, {60, 70, 380}, {}, world.leaders[0].id}});
   EXPECT_THAT(world.leaders[0].at, is_near({60, 70, 380}, 0.1F));
-  ASSERT_TRUE(sim::move(world, ThingKind::leader, world.leaders[0].id, {90, 80}));
+  ASSERT_TRUE(sim::move(world, ThingKind::leader, world.leaders[0].id, {Point{90, 80}}));
   EXPECT_THAT(world.leaders[0].at, is_near({90, 80, 380}, 0.1F)) << "moving keeps the height";
 }
 

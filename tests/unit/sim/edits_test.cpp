@@ -72,7 +72,7 @@ TEST(Set, AShrunkenWorldKeepsEveryBoidInside) {
     ASSERT_TRUE(sim::set(world, assignments("world.width=70 world.height=30")));
     EXPECT_EQ(world.boid_count(), 50);
     for (const Boid& boid : boids_of(world))
-      EXPECT_TRUE(world.settings().space().contains(boid.at, 1));
+      EXPECT_TRUE(world.settings().space().contains(boid.at, {1, 1}));
   }
 }
 

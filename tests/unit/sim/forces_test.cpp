@@ -8,7 +8,7 @@ namespace boids::test {
 namespace {
 
 sim::Inspection with_forces(const sim::World& world, std::uint32_t id) {
-  sim::Inspection inspection = *sim::Inspector().inspect(world, id, 0);
+  sim::Inspection inspection = *sim::inspect(world, id, 0);
   sim::add_forces(world, {}, inspection);
   return inspection;
 }

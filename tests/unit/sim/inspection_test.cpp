@@ -10,7 +10,7 @@ namespace boids::test {
 namespace {
 
 std::string ranges_in(const std::string& settings) {
-  const auto inspection = sim::Inspector().inspect(builtin_world("classic", settings), 3, 0);
+  const auto inspection = sim::inspect(builtin_world("classic", settings), 3, 0);
   std::string text;
   for (const sim::Inspection::Range& range : inspection->ranges)
     text += range.rule + "=" + std::to_string(static_cast<int>(range.radius)) + " ";
@@ -30,7 +30,7 @@ TEST(Inspection, RaysEndAtObstaclesAndAtOtherBoids) {
       "rays.count=3 rays.spread=3.14159 rays.length=100 rays.see_boids=true boid.radius=5",
       {{{500, 500}, {2, 0}}, {{500, 540}, {2, 0}}},
       "[[place]]\nkind = 'circle'\nat = [580, 500]\nradius = 20");
-  const auto rays = sim::Inspector().inspect(world, 0, 0)->rays;
+  const auto rays = sim::inspect(world, 0, 0)->rays;
   ASSERT_EQ(rays.size(), 3);
   EXPECT_THAT(rays[0].offset, is_near({55, 0}, 0.01F));
   EXPECT_THAT(rays[1].offset, is_near({0, 35}, 0.01F));
@@ -61,7 +61,7 @@ TEST(Inspection, ShowsTheRayThatATickTurnsToAsTheClearest) {
       const Vec3 heading = boids[id].velocity;
       const long steps =
           std::lround(2 * std::atan2(cross(heading, boid.velocity).z, dot(heading, boid.velocity)));
-      const auto rays = sim::Inspector().inspect(before, id++, 0)->rays;
+      const auto rays = sim::inspect(before, id++, 0)->rays;
       const float taken =
           length(rays.at(static_cast<std::size_t>(steps > 0 ? 2 * steps - 1 : -2 * steps)).offset);
       for (const auto& ray : rays)
@@ -74,12 +74,11 @@ TEST(Inspection, ShowsTheRayThatATickTurnsToAsTheClearest) {
 
 TEST(Inspection, DrawsAnyBoidOfAnySpeciesAndSaysWhenThereIsNone) {
   const sim::World world = builtin_world("two-species", "count=6");
-  sim::Inspector inspector;
   std::set<std::uint32_t> ids;
-  for (std::uint64_t lot = 0; lot < 100; ++lot) ids.insert(inspector.inspect(world, {}, lot)->id);
+  for (std::uint64_t lot = 0; lot < 100; ++lot) ids.insert(sim::inspect(world, {}, lot)->id);
   EXPECT_EQ(ids.size(), 6);
-  EXPECT_EQ(error_of(inspector.inspect(world, 6, 0)), "there is no boid 6");
-  EXPECT_EQ(error_of(inspector.inspect(builtin_world("classic", "count=0"), {}, 0)),
+  EXPECT_EQ(error_of(sim::inspect(world, 6, 0)), "there is no boid 6");
+  EXPECT_EQ(error_of(sim::inspect(builtin_world("classic", "count=0"), {}, 0)),
             "there are no boids to inspect");
 }
 

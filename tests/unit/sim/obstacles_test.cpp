@@ -65,7 +65,7 @@ TEST(Obstacles, WhateverIsInsideOneWhenItIsPlacedOrBornIsMovedOut) {
   const std::uint32_t id =
       placed(world, {.kind = ThingKind::circle, .at = {300, 300}, .radius = 100}).id;
   expect_clear({300, 300});
-  ASSERT_TRUE(sim::move(world, ThingKind::circle, id, {200, 400}));
+  ASSERT_TRUE(sim::move(world, ThingKind::circle, id, {Point{200, 400}}));
   expect_clear({200, 400});
   ASSERT_TRUE(sim::spawn(world, 100, Point{200, 400}, ""));
   expect_clear({200, 400});

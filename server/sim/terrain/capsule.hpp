@@ -26,6 +26,7 @@ struct Capsule {
   Vec2 a;
   Vec2 b;
   float radius = 0;
+  bool is_solid = true;  ///< Otherwise it is seen, but stops nothing.
 
   friend bool operator==(const Capsule&, const Capsule&) = default;
 
@@ -36,8 +37,11 @@ struct Capsule {
   bool covers(Vec2 point) const;
   bool touches(Vec2 from, Vec2 to) const;
 
-  /// Casts a ray at the shape grown by `clearance`. From inside, as distance_to_circle.
-  std::optional<Hit> cast(Vec2 origin, Vec2 heading, float clearance) const;
+  /// Whether a path crosses the line from `a` to `b`.
+  bool is_crossed_by(Vec2 from, Vec2 to) const;
+
+  /// From inside, as distance_to_circle.
+  std::optional<Hit> cast(Vec2 origin, Vec2 heading) const;
 };
 
 }  // namespace boids::sim

@@ -1,4 +1,4 @@
-#include "server/sim/world/capsule.hpp"
+#include "server/sim/terrain/capsule.hpp"
 
 #include <algorithm>
 
@@ -47,7 +47,7 @@ bool Capsule::covers(Vec2 point) const { return is_within(radius, a, b, point); 
 
 bool Capsule::touches(Vec2 from, Vec2 to) const {
   // Most paths are nowhere near: the box round the shape, with room for rounding, rules them out.
-  const float reach = 1.5F * radius;
+  const float reach = 1.01F * radius + 1e-6F * (std::abs(from.x) + std::abs(from.y));
   if (std::max(from.x, to.x) < std::min(a.x, b.x) - reach ||
       std::min(from.x, to.x) > std::max(a.x, b.x) + reach ||
       std::max(from.y, to.y) < std::min(a.y, b.y) - reach ||
@@ -55,24 +55,27 @@ bool Capsule::touches(Vec2 from, Vec2 to) const {
     return false;
   }
   return covers(from) || covers(to) || is_within(radius, from, to, a) ||
-         is_within(radius, from, to, b) || (separates(a, b, from, to) && separates(from, to, a, b));
+         is_within(radius, from, to, b) || is_crossed_by(from, to);
 }
 
-std::optional<Hit> Capsule::cast(Vec2 origin, Vec2 heading, float clearance) const {
-  const float grown = radius + clearance;
+bool Capsule::is_crossed_by(Vec2 from, Vec2 to) const {
+  return separates(a, b, from, to) && separates(from, to, a, b);
+}
+
+std::optional<Hit> Capsule::cast(Vec2 origin, Vec2 heading) const {
   if (a != b) {
     const Vec2 axis = unit(b - a);
     const Vec2 normal = perpendicular(axis) * (cross(axis, origin - a) < 0 ? -1.0F : 1.0F);
     const float approach = -dot(heading, normal);
     if (approach > 1e-6F) {
-      const float distance = std::max((dot(origin - a, normal) - grown) / approach, 0.0F);
+      const float distance = std::max((dot(origin - a, normal) - radius) / approach, 0.0F);
       const float along = dot(origin + heading * distance - a, axis);
       if (along >= 0 && along <= dot(b - a, axis)) return Hit{distance, normal};
     }
   }
   std::optional<Hit> best;
   for (const Vec2 end : {a, b}) {
-    const auto distance = distance_to_circle(heading, end - origin, grown);
+    const auto distance = distance_to_circle(heading, end - origin, radius);
     if (distance && (!best || *distance < best->distance))
       best = Hit{*distance, unit(origin + heading * *distance - end)};
     if (a == b) break;

@@ -1,0 +1,194 @@
+// Zones that gather, lead and burst. They bend the velocity that the model has chosen, and so work
+// alike in every model and at every scale. docs/zones.md says what users see.
+
+#include <atomic>
+
+#include "server/sim/phases/motion.hpp"
+#include "server/sim/phases/phases.hpp"
+#include "server/sim/terrain/ways.hpp"
+#include "server/sim/world/random.hpp"
+
+namespace boids::sim {
+namespace {
+
+/// A zone that acts on one species in this tick.
+struct Goal {
+  const Thing* zone;
+  float strength;
+  std::shared_ptr<const Region> region;
+  std::shared_ptr<const Spots> spots;
+  std::shared_ptr<const Ways> ways;  ///< Null if every way is straight.
+};
+
+std::vector<Goal> goals_of(const Tick& tick, std::size_t species, Does does) {
+  std::vector<Goal> goals;
+  const World& world = tick.world;
+  for (const Thing& zone : world.scenario.things) {
+    if (zone.does != does || !zone.acts_on(tick.settings.species[species])) continue;
+    const float strength = tick.settings.zone(zone.name).strength;
+    if (strength <= 0) continue;
+    const bool needs_ways = does == Does::lead || tick.groups[species].obstacles->has_solids();
+    goals.push_back({&zone, strength, region_of(world, zone), derived<Spots>(world, zone, species),
+                     needs_ways ? derived<Ways>(world, zone, species) : nullptr});
+  }
+  return goals;
+}
+
+/// At a strength of 1, a boid in a hurry crosses the world in this many ticks.
+float hurried_speed(const Space& space, float strength) {
+  constexpr float ticks_to_cross = 150;
+  return std::min(length(space.size()) / ticks_to_cross * strength, speed_limit);
+}
+
+Vec3 blended(Vec3 from, Vec3 to, float share) { return from + (to - from) * std::min(share, 1.0F); }
+
+/// A boid that is inside, and would leave, turns toward its spot instead, or else back.
+Vec3 kept_inside(const Region& region, Vec3 at, Vec3 velocity, Vec3 to_spot) {
+  if (region.contains((at + velocity).xy())) return velocity;
+  for (const Vec3 way : {unit(velocity) + unit(to_spot) * 1.5F, -velocity}) {
+    const Vec3 turned = unit(way) * length(velocity);
+    if (region.contains((at + turned).xy())) return turned;
+  }
+  return unit(to_spot) * length(velocity);
+}
+
+/// Each boid has a spot in the zone. It hurries there, and then roams round it on a leash.
+Vec3 gathered(const Tick& tick, const Group& group, std::size_t i, const Goal& goal, float height) {
+  const Flock& boids = *group.boids;
+  const Vec3 at = boids.position(i);
+  const float thickness = goal.spots->thickness();
+  const Vec3 spot{goal.spots->of(boids.id[i]),
+                  tick.space.centre().z + height * std::min(thickness, tick.space.depth)};
+  const Vec3 to_spot = tick.space.offset(at, spot);
+  const float distance = length(to_spot);
+  const float slack = distance / (0.6F * thickness);
+  const Vec3 own_way = unit(boids.velocity(i)) + unit(group.next.at(i)) * 0.3F;
+  const float top_speed = group.top_speed(i);
+  const float cruise = std::min(top_speed, thickness / 25);
+
+  const bool is_inside = goal.region->contains(at.xy());
+  const bool is_home = is_inside && slack < 2;
+  const bool is_blocked =
+      !is_home && goal.ways && group.obstacles->block(at.xy(), (at + to_spot).xy());
+  if (is_home || (is_inside && is_blocked)) {
+    const float pull = is_home ? 0.15F * slack * slack : 0;
+    return kept_inside(*goal.region, at, unit(own_way + unit(to_spot) * pull) * cruise, to_spot);
+  }
+  const Vec3 way = is_blocked ? Vec3{goal.ways->from(at.xy()).heading} : unit(to_spot);
+  if (way == Vec3{}) return group.next.at(i);
+  const Vec3 heading = unit(own_way + way * 0.45F);
+  const float wanted = std::max(
+      cruise,
+      std::min(distance / 10, std::max(top_speed, hurried_speed(tick.space, goal.strength))));
+  // It turns first, and then speeds up.
+  const float aim = std::max(dot(heading, way), 0.0F);
+  const float turning = std::min(wanted, top_speed);
+  return heading *
+         (turning + (wanted - turning) * (aim * aim) * (aim * aim) * (is_blocked ? 0.25F : 1));
+}
+
+void gather_in(Tick& tick, Group& group, std::vector<Goal> goals) {
+  std::erase_if(goals, [](const Goal& goal) { return goal.spots->empty(); });
+  if (goals.empty()) return;
+  // Zones share the flock by their areas, so that all are equally full.
+  std::vector<float> shares;
+  shares.reserve(goals.size());
+  for (float sum = 0; const Goal& goal : goals)
+    shares.push_back(sum += goal.spots->area() * std::min(goal.strength, 1.0F));
+
+  // Fear is stronger, so a predator tears a hole in a word.
+  std::vector<std::uint8_t> is_afraid(group.boids->size());
+  if (const auto threats = threats_in(tick.world, tick.actions.cursors);
+      group.species->flees() && !threats.empty())
+    tick.for_each_with_nearest(group, threats, group.species->flee_radius / 2,
+                               [&](std::size_t i, Vec3) { is_afraid[i] = 1; });
+
+  const Random heights(tick.world, Purpose::zone, 0);
+  tick.for_each_boid(group, [&](std::size_t i) {
+    if (is_afraid[i] != 0) return;
+    interruption_point();
+    const std::uint32_t id = group.boids->id[i];
+    // As even over a run of ids as the choice of a spot, and unrelated to it.
+    const float lot = static_cast<float>(id * 0xC13FA9A9U) * 0x1p-32F * shares.back();
+    const Goal& goal = goals[static_cast<std::size_t>(
+        std::lower_bound(shares.begin(), shares.end() - 1, lot) - shares.begin())];
+    group.next.set(i,
+                   blended(group.next.at(i), gathered(tick, group, i, goal, heights.centred(id, 1)),
+                           goal.strength));
+  });
+}
+
+/// Each boid makes for the nearest goal. Returns whether any has no way to one.
+bool lead_to(const Tick& tick, Group& group, const std::vector<Goal>& goals) {
+  constexpr float share_per_tick = 0.25F;
+  const Flock& boids = *group.boids;
+  const SpeedRange speeds(group);
+  group.is_led.assign(boids.size(), 1);
+  std::atomic<bool> has_lost = false;
+  tick.for_each_boid(group, [&](std::size_t i) {
+    const Vec2 at{boids.x[i], boids.y[i]};
+    const Goal* goal = goals.data();
+    Ways::Way way = goal->ways->from(at);
+    for (const Goal& other : std::span(goals).subspan(1)) {
+      if (const Ways::Way own = other.ways->from(at); own.distance < way.distance)
+        std::tie(goal, way) = std::pair(&other, own);
+    }
+    const Vec3 next = group.next.at(i);
+    if (way.distance == Ways::unreachable) {
+      group.is_led[i] = 0;
+      has_lost.store(true, std::memory_order_relaxed);
+    } else if (way.distance > 0) {
+      const Vec3 wanted{way.heading * group.top_speed(i), next.z};
+      group.next.set(i, speeds.allowed(i, blended(next, wanted, share_per_tick * goal->strength),
+                                       way.heading));
+    } else if (!goal->spots->empty()) {
+      const Vec3 inside = kept_inside(*goal->region, at, next, goal->spots->of(boids.id[i]) - at);
+      group.next.set(i, blended(next, inside, goal->strength));
+    }
+  });
+  return has_lost;
+}
+
+/// The boids in the box round the zone fly apart.
+void burst(const Tick& tick, Group& group, const Rect& box, float strength) {
+  const Random random(tick.world, Purpose::zone, 1);
+  const Flock& boids = *group.boids;
+  const float hurry = hurried_speed(tick.space, strength);
+  tick.for_each_boid(group, [&](std::size_t i) {
+    const Vec2 at{boids.x[i], boids.y[i]};
+    if (!box.contains(at, std::min(box.size().x, box.size().y) / 4)) return;
+    const Vec2 out = at - box.middle();
+    const Vec3 way = Vec3{unit(Vec2{out.x / box.size().x, out.y / box.size().y})} +
+                     random.heading(tick.space, boids.id[i]) * 0.7F;
+    const float speed =
+        std::max(group.top_speed(i), hurry * (0.4F + 0.6F * random.fork(0).fraction(boids.id[i])));
+    group.next.set(i, blended(group.next.at(i), unit(way) * speed, strength));
+  });
+}
+
+}  // namespace
+
+void steer_by_zones(Tick& tick) {
+  if (tick.settings.zones.empty()) return;
+  for (std::size_t species = 0; species < tick.groups.size(); ++species) {
+    Group& group = tick.groups[species];
+    const std::vector<Goal> goals = goals_of(tick, species, Does::lead);
+    if (!goals.empty() && lead_to(tick, group, goals) && group.warned_of.lock() != goals[0].ways) {
+      group.warned_of = goals[0].ways;
+      const std::string& name = goals[0].zone->name;
+      tick.warnings.push_back(
+          {"zone." + name + ".strength",
+           "some boids have no way to the zone " + name +
+               ", so they fly as usual; a gap must be wider than twice boid.radius"});
+    }
+    gather_in(tick, group, goals_of(tick, species, Does::gather));
+    for (const Thing& zone : tick.world.scenario.things) {
+      if ((zone.does != Does::gather && zone.does != Does::lead) || !zone.acts_on(*group.species))
+        continue;
+      if (const float strength = tick.settings.zone(zone.name).strength; strength < 0)
+        burst(tick, group, region_of(tick.world, zone)->bounds(), -strength);
+    }
+  }
+}
+
+}  // namespace boids::sim
