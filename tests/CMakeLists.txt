@@ -62,11 +62,11 @@ function(boids_tests suite)
 endfunction()
 
 # Suites start in this order. The one that waits most goes first, so that no core idles at the end.
-boids_tests(e2e boids_csv boids_recording)
+boids_tests(e2e boids_csv boids_recording PNG::PNG)
 add_subdirectory(web)
 add_dependencies(boids-e2e-tests boids-python boids-server boidsctl boids-web-tests)
 target_compile_definitions(boids-e2e-tests PRIVATE BOIDS_SANITIZE="${BOIDS_SANITIZE}")
-boids_tests(unit boids_csv boids_gateway boids_osc boids_recording fmt::fmt)
+boids_tests(unit boids_csv boids_gateway boids_osc boids_recording boids_tracing fmt::fmt JPEG::JPEG PNG::PNG ZLIB::ZLIB)
 boids_tests(flights)
 boids_tests(session boids_gateway spdlog::spdlog)
 
@@ -91,11 +91,13 @@ endif()
 
 # Only the fuzz preset can link these. CI compiles them as libraries, so that they do not go stale.
 add_custom_target(boids-fuzzers)
-foreach(name checkpoint commands csv formula json recording scenario snapshots tracks)
+foreach(name checkpoint commands csv formula json picture recording scenario snapshots tracks)
   if(BOIDS_SANITIZE MATCHES "fuzzer")
     set(libraries boids_csv boids_gateway boids_test_support)
     if(name STREQUAL "recording")
       set(libraries boids_recording)
+    elseif(name STREQUAL "picture")
+      set(libraries boids_tracing ZLIB::ZLIB)
     elseif(name MATCHES "^(csv|tracks)$")
       set(libraries boids_csv)
     endif()
