@@ -32,4 +32,5 @@ def oldest_protobuf() -> str:
 
 write_bindings()
 setup(version=re.findall(r"project\(boids VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[0],
-      install_requires=["numpy>=1.22", f"protobuf>={oldest_protobuf()}", "websocket-client>=1.2"])
+      install_requires=["numpy>=1.22", f"protobuf>={oldest_protobuf()}", "websocket-client>=1.2",
+                        "tomli; python_version < '3.11'"])

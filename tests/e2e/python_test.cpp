@@ -17,6 +17,8 @@ void expect_python_tests_to_pass(const std::string& name) {
 
 TEST(PythonPackage, StepsSteersAndRaises) { expect_python_tests_to_pass("Stepping"); }
 
+TEST(PythonPackage, PlacesAndEditsZones) { expect_python_tests_to_pass("Zones"); }
+
 TEST(PythonPackage, ComesThroughBreaks) { expect_python_tests_to_pass("Breaks"); }
 
 TEST(PythonPackage, TrustsAPrivateAuthority) { expect_python_tests_to_pass("PrivateAuthority"); }

@@ -1,8 +1,4 @@
 """Python's values as the protocol states them. One of the wrong shape is a ValueError."""
-import gzip
-import io
-import os
-import zlib
 from collections.abc import Mapping
 from numbers import Integral, Real
 from typing import Any
@@ -11,27 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .v1.requests_pb2 import Vectors
-from .v1.world_pb2 import Point, Setting, Thing, Value
+from .v1.world_pb2 import Point, Setting, Value
 
 ParameterValue = bool | float | str
 Columns = dict[str, NDArray[Any]]  # By their names in the protocol's Boids, or VARIABLE + name.
 Variables = Mapping[str, ArrayLike] | None
 VARIABLE = "variables."
-MAX_SCENARIO_BYTES = 1 << 20
-
-
-def scenario_file(path: str | os.PathLike[str]) -> bytes:
-    """Its content, unpacked if it is gzip."""
-    with open(path, "rb") as file:
-        content = file.read(MAX_SCENARIO_BYTES + 1)
-    if content.startswith(b"\x1f\x8b") and len(content) <= MAX_SCENARIO_BYTES:
-        try:
-            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_SCENARIO_BYTES + 1)
-        except (EOFError, gzip.BadGzipFile, zlib.error) as fault:
-            raise ValueError(f"cannot read {path}: its gzip data is damaged ({fault})") from None
-    if len(content) > MAX_SCENARIO_BYTES:
-        raise ValueError(f"{path} is larger than the limit of {MAX_SCENARIO_BYTES} bytes")
-    return content
 
 
 def settings(values: Mapping[str, ParameterValue] | None) -> list[Setting]:
@@ -128,10 +109,3 @@ def steering(velocities: Mapping[int, ArrayLike]) -> Vectors:
         for column, part in zip((vectors.x, vectors.y, vectors.z), [*parts.tolist(), 0]):
             column.append(part)
     return vectors
-
-
-def thing_kind(name: str) -> Any:
-    kinds = {key.removeprefix("KIND_").lower(): value for key, value in Thing.Kind.items() if value}
-    if name not in kinds:
-        raise ValueError(f"{name!r} is not a kind of thing; there are {', '.join(kinds)}")
-    return kinds[name]

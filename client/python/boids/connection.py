@@ -105,7 +105,7 @@ class Connection:
     def _exchange(self, request: Request) -> Reply:
         try:
             channel = self._channel or self._open()
-            channel.send(ClientMessage(request=request))
+            channel.send(self._message_for(request))
             reply: Reply = self._next(channel, "reply").reply
         except BaseException:
             # After Ctrl-C too: half a message may have been read, and leaving ends a long step.
@@ -114,6 +114,17 @@ class Connection:
         if reply.HasField("error"):
             raise exception_for(reply.error)
         return reply
+
+    def _message_for(self, request: Request) -> ClientMessage:
+        """The server would only hang up on one that is too long."""
+        message = ClientMessage(request=request)
+        if (size := message.ByteSize()) <= self.welcome.max_message_bytes:
+            return message
+        refusal = OverLimit(f"the request takes {size} bytes, but this server takes at most "
+                            f"{self.welcome.max_message_bytes}; if it has a picture, save that "
+                            "smaller, or in black and white")
+        refusal.field = "message_bytes"
+        raise refusal
 
     def _open(self) -> Channel:
         channel = self._channel = Channel(self.url, self._ca)

@@ -1,6 +1,6 @@
 """What a script can do with a session."""
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import arguments
+from . import arguments, things, uploads
 from .arguments import Columns, ParameterValue, Variables
 from .connection import Connection
 from .errors import Invalid, NotFound, Rewound, warn
@@ -100,7 +100,7 @@ class Session:
         if isinstance(scenario, str) and not set("./") & set(scenario):
             reset.builtin = scenario
         elif scenario is not None:
-            reset.file.name, reset.file.content = str(scenario), arguments.scenario_file(scenario)
+            reset.file.CopyFrom(uploads.scenario_file(scenario))
         self.request(reset=reset)
         return self.state()
 
@@ -114,17 +114,49 @@ class Session:
         self.request(spawn={"count": count, "at": arguments.point(at), "species": species})
 
     def place(self, kind: str, at: ArrayLike | None = None, *, to: ArrayLike | None = None,
-              radius: float | None = None, strength: float | None = None) -> int:
-        """Places a predator, leader, lightbulb, circle or wall, and returns its id."""
-        thing = world_pb2.Thing(kind=arguments.thing_kind(kind), at=arguments.point(at),
-                                to=arguments.point(to), radius=radius, strength=strength)
-        return int(self.request(place={"thing": thing}).things.things[0].id)
+              via: ArrayLike | None = None, radius: float | None = None,
+              strength: float | None = None, name: str | None = None, does: str | None = None,
+              points: ArrayLike | Sequence[ArrayLike] | None = None, text: str | None = None,
+              picture: things.Picture | None = None, box: ArrayLike | None = None,
+              rate: float | None = None, species: str | None = None) -> int:
+        """Places a predator, leader, lightbulb, circle, wall or zone, and returns its id.
 
-    def move(self, kind: str, id: int, to: ArrayLike) -> None:
-        self.request(move={"kind": arguments.thing_kind(kind), "id": id, "to": arguments.point(to)})
+        The arguments are the keys of a scenario's [[place]]. Those from `name` on are a zone's.
+        """
+        drawing = things.drawing_of(text, picture, box)
+        if box is not None and drawing is None:
+            raise ValueError("box is only for a text or a picture")
+        zone = world_pb2.Zone(name=name, does=things.does_of(does), species=species,
+                              outline=things.outline_of(points))
+        thing = world_pb2.Thing(kind=things.kind_of(kind), at=arguments.point(at),
+                                to=arguments.point(to), via=things.path_of(via, "via"),
+                                radius=radius, strength=strength, rate=rate,
+                                zone=zone if kind == "zone" or zone.ListFields() else None)
+        return int(self.request(place={"thing": thing, "drawing": drawing}).things.things[0].id)
 
-    def remove(self, kind: str, id: int) -> None:
-        self.request(remove={"kind": arguments.thing_kind(kind), "id": id})
+    def move(self, kind: str, id: int | str, to: ArrayLike | None = None, *,
+             end: ArrayLike | None = None, radius: float | None = None,
+             strength: float | None = None, does: str | None = None, text: str | None = None,
+             picture: things.Picture | None = None, box: ArrayLike | None = None,
+             species: str | None = None) -> None:
+        """Changes the parts that are given. A zone's name serves as its id."""
+        drawing = things.drawing_of(text, picture, box)
+        self.request(move=requests_pb2.Move(
+            kind=things.kind_of(kind), id=self._id_of(kind, id), to=arguments.point(to),
+            end=arguments.point(end), radius=radius, strength=strength, does=things.does_of(does),
+            species=species, drawing=drawing,
+            box=things.box_of(box) if drawing is None else None))
+
+    def remove(self, kind: str, id: int | str) -> None:
+        self.request(remove={"kind": things.kind_of(kind), "id": self._id_of(kind, id)})
+
+    def _id_of(self, kind: str, id: int | str) -> int:
+        if not isinstance(id, str):
+            return id
+        for each in self.request(list_things={"kind": things.kind_of(kind)}).things.things:
+            if id and each.zone.name == id:
+                return int(each.id)
+        raise NotFound(f"there is no {kind} named {id!r}")
 
     def change_boids(self, ids: ArrayLike, position: ArrayLike | None = None,
                      velocity: ArrayLike | None = None, species: ArrayLike | None = None, *,

@@ -35,7 +35,8 @@ class State:
     hash: str
     epoch: int  # Within one, an id names one boid.
     size: Floats
-    wraps: bool
+    wraps: bool  # Along every axis.
+    wrapped_axes: NDArray[np.bool_] = field(repr=False)
     species_names: list[str]
     id: NDArray[np.uint32] = field(repr=False)
     species: NDArray[np.uint8] = field(repr=False)  # Indexes species_names.
@@ -49,8 +50,7 @@ class State:
     def offsets(self, point: ArrayLike) -> Floats:
         """The shortest way from a point to each boid, which may be across a wrapped edge."""
         ways: Floats = self.position - np.asarray(point, np.float32)
-        if self.wraps:
-            ways -= self.size * np.round(ways / self.size)
+        ways -= self.size * self.wrapped_axes * np.round(ways / self.size)
         return ways
 
     def to_dataframe(self) -> "pandas.DataFrame":
@@ -108,7 +108,9 @@ def state_from(message: requests_pb2.State, chunks: Sequence[world_pb2.Boids]) -
     return State(
         tick=message.status.tick, hash=message.status.state_hash, epoch=message.epoch,
         size=np.array([layout.width, layout.height, layout.depth][:len(axes)], np.float32),
-        wraps=layout.wraps, species_names=list(message.boids.species_names), id=ids,
+        wraps=layout.wraps,
+        wrapped_axes=np.array([getattr(layout.wrapped_axes, axis) for axis in axes]) | layout.wraps,
+        species_names=list(message.boids.species_names), id=ids,
         species=species if len(species) else np.zeros(len(ids), np.uint8),
         position=vectors(""), velocity=vectors("v"),
         predators={each.id: Mover(vector(each.at), vector(each.velocity),

@@ -13,6 +13,7 @@ import time
 import unittest
 import warnings
 from contextlib import suppress
+from pathlib import Path
 from unittest import mock
 
 import numpy as np
@@ -243,6 +244,82 @@ class Relay:
                 target.sendall(data)
             self.loses_next = self.loses_next and not data
             target.shutdown(socket.SHUT_RDWR)
+
+
+class Zones(unittest.TestCase):
+    def setUp(self):
+        self.session = self.enterContext(boids.launch("classic", parameters=NO_RULES))
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def only(self, kind):
+        (thing,) = self.session.request(list_things={"kind": f"KIND_{kind}"}).things.things
+        return thing
+
+    def picture(self, name, lights):
+        from matplotlib.image import imsave
+        imsave(self.folder / name, lights, cmap="gray")
+        return self.folder / name
+
+    def test_each_shape_counts_the_boids_in_it(self):
+        self.session.set_boids([[50, 50], [150, 150], [105, 150], [95, 120]],
+                               [[0, 0], [0, 0], [0, 0], [10, 0]])
+        self.session.place("zone", (50, 50), radius=5, name="disc")
+        self.session.place("zone", name="frame", points=[
+            [(100, 100), (200, 100), (200, 200), (100, 200)], [(130, 130), (190, 130), (130, 190)]])
+        self.session.place("zone", name="corner", points=np.array([(0, 0), (310, 0), (0, 310)]))
+        self.session.place("zone", name="word", text="I", box=(100, 100, 100, 100))
+        picture = self.picture("a.png", [[0, 1], [1, 1]])
+        self.session.place("zone", name="logo", picture=picture, box=(0, 0, 200, 200))
+        measures = self.session.step().measures
+        self.assertEqual([measures["in_" + name] for name in "disc frame corner word logo".split()],
+                         [1, 2, 4, 1, 1])
+        self.assertEqual(measures["entered_frame"], 1)
+
+    def test_things_are_edited_and_a_zone_goes_by_its_name(self):
+        wall = self.session.place("wall", (100, 100), to=(200, 100), via=[(150, 120)])
+        self.session.move("wall", wall, end=(300, 100), radius=3)
+        self.assertEqual((self.only("WALL").via.xy, self.only("WALL").radius), ([200, 140], 3))
+        self.session.place("zone", (50, 50), name="title", does="emit", rate=7, strength=2)
+        self.assertEqual(self.session.parameters("zone"),
+                         {"zone.title.strength": 2, "zone.title.rate": 7})
+        self.session.move("zone", "title", text="L", does="gather")
+        self.session.move("zone", "title", box=(10, 20, 30, 40))
+        zone = self.only("ZONE")
+        self.assertEqual((zone.at.x, zone.at.y, len(zone.zone.outline[0].xy)), (25, 40, 12))
+        self.session.remove("zone", "title")
+        with self.assertRaisesRegex(boids.NotFound, "no zone named 'title'"):
+            self.session.remove("zone", "title")
+
+    def test_a_scenario_file_brings_its_pictures(self):
+        self.picture("a.jpg", np.kron([[0, 1], [1, 1]], np.ones((16, 16))))
+        for encoding in ["utf-8-sig", "utf-16"]:
+            (self.folder / "a.toml").write_text(
+                "[[place]]\nkind = 'zone'\nname = 'logo'\npicture = 'a.jpg'\n"
+                "box = [0, 0, 400, 400]\n", encoding)
+            self.session.reset(self.folder / "a.toml")
+            self.assertEqual((self.only("ZONE").at.x, self.only("ZONE").at.y), (100, 100))
+        (self.folder / "a.jpg").write_text("a private file")
+        with self.assertRaisesRegex(ValueError, "a.jpg is not a PNG or JPEG"):
+            self.session.reset(self.folder / "a.toml")
+
+    def test_bad_zones_raise_and_the_session_goes_on(self):
+        for kind, cause, given in [
+                (ValueError, "there are count, block", {"text": "A", "does": "dance"}),
+                (ValueError, "shape", {"points": [1, 2, 3]}),
+                (ValueError, "not both", {"text": "A", "picture": b""}),
+                (ValueError, "only for a text", {"at": (1, 1), "box": (0, 0, 9, 9)}),
+                (boids.Invalid, "U.0E01", {"text": "\u0e01"}),
+                (boids.Invalid, "GIF", {"picture": b"GIF89a"}),
+                (boids.OverLimit, "save that smaller", {"picture": bytes(3_000_000)})]:
+            with self.assertRaisesRegex(kind, cause):
+                self.session.place("zone", **given)
+        self.assertEqual(self.session.step().tick, 1)
+
+    def test_offsets_cross_only_the_edges_that_wrap(self):
+        self.session.set({"world.edges": "bounce", "world.edges_x": "wrap"})
+        state = self.session.set_boids([[590, 590]], [[0, 0]])
+        self.assertIs(state.wraps, False)
+        assert_array_equal(state.offsets((10, 10)), [[-20, 580]])
 
 
 class Breaks(unittest.TestCase):
