@@ -15,6 +15,6 @@ _boids() {
   # Only boids-server knows the scenarios and the parameters.
   [[ $reply != @* ]] || reply=$(BOIDS_COMPLETE=$word "${program%boids*}boids-server" "$reply" 2>/dev/null)
   for reply in $reply; do COMPREPLY+=("${reply#"${word%"$2"}"}"); done
-  [[ ${COMPREPLY[*]} != *= ]] || compopt -o nospace 2>/dev/null
+  [[ ${COMPREPLY[*]} != *[=.] ]] || compopt -o nospace 2>/dev/null
 }
 complete -o default -F _boids boids-server boids-viewer boidsctl

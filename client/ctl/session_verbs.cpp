@@ -78,7 +78,8 @@ struct SessionArguments {
 Result<Output> create_session(Context& context, const SessionArguments& arguments) {
   v1::Request request;
   request.mutable_create_session()->set_name(printable(arguments.name));
-  TRY(arguments.start.write(*request.mutable_create_session()->mutable_start()));
+  context.options.lobby = true;
+  TRY(arguments.start.write(context, *request.mutable_create_session()->mutable_start()));
   return make_session(context, request);
 }
 

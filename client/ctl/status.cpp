@@ -18,6 +18,13 @@ std::vector<std::string> member_names(const v1::Status& status) {
   return names;
 }
 
+/// A variable's mean and a zone's counts are measures by themselves, with the names that they have
+/// in files. Empty for any other.
+std::string own_name(const wire::MeasureValue& measure) {
+  const bool has_one = measure.key == "mean" || measure.key == "in" || measure.key == "entered";
+  return has_one ? measure.key + "_" + measure.subject : "";
+}
+
 Json status_json(const v1::Status& status) {
   Json json{
       {"session", status.session()},
@@ -37,9 +44,9 @@ Json status_json(const v1::Status& status) {
       {"ms_per_tick", status.ms_per_tick()},
   };
   for (const wire::MeasureValue& measure : wire::list_measures(status.measures())) {
-    // A variable's mean is a measure by itself, with the name that it has in files.
+    const std::string name = own_name(measure);
     (measure.subject.empty() ? json[measure.key]
-     : measure.key == "mean" ? json["mean_" + measure.subject]
+     : !name.empty()         ? json[name]
                              : json[measure.key][measure.subject]) =
         measure.is_integer ? Json(static_cast<std::uint64_t>(measure.value)) : Json(measure.value);
   }
@@ -83,8 +90,8 @@ Output watch_line(const v1::Status& status) {
       status.members_size(), measure_text({.value = status.measures().polarization()}),
       measure_text({.value = status.measures().milling()}), pace_text(status));
   for (const wire::MeasureValue& measure : wire::list_measures(status.measures())) {
-    if (measure.key == "mean") line += "; mean_" + measure.subject + " " + measure_text(measure);
-    if (measure.is_optional) line += "; " + measure.key + " " + measure_text(measure);
+    const std::string name = measure.is_optional ? measure.key : own_name(measure);
+    if (!name.empty()) line += "; " + printable(name) + " " + measure_text(measure);
   }
   return {status_json(status), line};
 }
@@ -131,8 +138,8 @@ Output status_output(const v1::Status& status) {
       {"members", std::to_string(status.members_size()) + (names.empty() ? "" : ": " + names)},
   };
   for (wire::MeasureValue measure : wire::list_measures(measures)) {
-    if (measure.key == "mean") {
-      rows.push_back({"mean " + measure.subject, measure_text(measure)});
+    if (!own_name(measure).empty()) {
+      rows.push_back({measure.key + " " + measure.subject, measure_text(measure)});
       continue;
     }
     if (!measure.subject.empty() && (measure.is_integer || kinds.size() == 1)) continue;

@@ -1,8 +1,10 @@
 #include "client/ctl/verbs.hpp"
 
+#include <algorithm>
 #include <cstdio>
 #include <utility>
 
+#include "client/sdk/uploads.hpp"
 #include "common/core/os/files.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
@@ -35,6 +37,8 @@ Result<sdk::Client*> Context::join(sdk::Client::Callbacks callbacks) {
   options.join = true;
   return connect(std::move(callbacks));
 }
+
+Result<std::size_t> Context::message_limit() { return TRY(client())->replica().max_message_bytes; }
 
 Result<v1::Reply> Context::call(const v1::Request& request) {
   auto reply = TRY(client())->call(request);
@@ -97,16 +101,17 @@ void ResetArguments::declare(const cli::Command& verb, const std::string& scenar
   verb.flag("--paused", "Start paused, at tick 0", paused);
 }
 
-Result<> ResetArguments::write(v1::Reset& out) const {
-  if (looks_like_a_path(scenario)) {
-    *out.mutable_file()->mutable_content() = TRY(read_file(scenario, wire::max_scenario_bytes));
-    out.mutable_file()->set_name(printable(input_name(scenario)));
-  } else if (!scenario.empty()) {
-    out.set_builtin(printable(scenario));
-  }
+Result<> ResetArguments::write(Context& context, v1::Reset& out) const {
   if (seed) out.set_seed(*seed);
   add_settings(settings, *out.mutable_settings());
   out.set_paused(paused);
+  if (looks_like_a_path(scenario)) {
+    const std::size_t limit = TRY(context.message_limit());
+    *out.mutable_file() =
+        TRY(sdk::scenario_file(scenario, limit - std::min(limit, out.ByteSizeLong())));
+  } else if (!scenario.empty()) {
+    out.set_builtin(printable(scenario));
+  }
   return Done{};
 }
 

@@ -30,6 +30,9 @@ class Context {
   /// A member, for a verb that stays.
   Result<sdk::Client*> join(sdk::Client::Callbacks callbacks);
 
+  /// The most bytes that the server takes from us in a message.
+  Result<std::size_t> message_limit();
+
   Result<v1::Reply> call(const v1::Request& request);
   /// For a request that needs no session, and should wake none.
   Result<v1::Reply> call_in_lobby(const v1::Request& request);
@@ -129,8 +132,8 @@ struct ResetArguments {
 
   void declare(const cli::Command& verb, const std::string& scenario_name,
                const std::string& scenario_help);
-  /// Reads the scenario's file, if it is one.
-  Result<> write(v1::Reset& out) const;
+  /// Reads the scenario's file, if it is one, and the pictures that it names.
+  Result<> write(Context& context, v1::Reset& out) const;
 };
 
 }  // namespace boids::ctl

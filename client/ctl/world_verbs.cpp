@@ -72,7 +72,7 @@ Result<Output> step(Context& context, std::optional<std::uint64_t> ticks) {
 
 Result<Output> reset(Context& context, const ResetArguments& arguments) {
   v1::Request request;
-  TRY(arguments.write(*request.mutable_reset()));
+  TRY(arguments.write(context, *request.mutable_reset()));
   return context.command(request, arguments.paused ? "reset, and paused" : "reset, and running");
 }
 

@@ -46,7 +46,8 @@ Result<Action> setting_of(std::string key, Arguments arguments, bool is_scaled,
         "it needs a key and one finite number, text, colour or flag, as in /set/noise 0.2"};
   std::ranges::replace(key, '/', '.');
   const v1::Parameter* const parameter = replica.parameter_of(key);
-  if (parameter == nullptr || (key != parameter->key() && !replica.settings.contains(key))) {
+  if (parameter == nullptr ||
+      ((key != parameter->key() || parameter->per_zone()) && !replica.settings.contains(key))) {
     std::vector<std::string> keys;
     keys.reserve(replica.settings.size());
     for (const auto& [each, value] : replica.settings) keys.push_back(each);

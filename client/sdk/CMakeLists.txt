@@ -1,1 +1,1 @@
-boids_library(sdk PUBLIC boids_net boids_wire PRIVATE Threads::Threads)
+boids_library(sdk PUBLIC boids_net boids_wire PRIVATE boids_tracing Threads::Threads)

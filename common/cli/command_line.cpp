@@ -66,6 +66,10 @@ Option Option::repeatable() const {
   return Option(option_->multi_option_policy(CLI::MultiOptionPolicy::TakeAll));
 }
 
+Option Option::several() const {
+  return Option(option_->expected(1, -1)->allow_extra_args()).repeatable();
+}
+
 Command Command::verb(const std::string& name, const std::string& help,
                       std::function<void()> chosen) const {
   CLI::App* const added = app_->add_subcommand(name, help);
@@ -78,6 +82,12 @@ Command Command::require_verb() const { return Command(app_->require_subcommand(
 
 Command Command::examples(const std::vector<std::string>& lines) const {
   return Command(app_->footer("Examples:\n  " + joined(lines, "\n  ")));
+}
+
+void Command::check(std::function<Result<>()> fits) const {
+  app_->parse_complete_callback([fits = std::move(fits)] {
+    if (const auto done = fits(); !done) throw CLI::ValidationError(done.error().message);
+  });
 }
 
 Option Command::flag(const std::string& name, const std::string& help, bool& target) const {
@@ -118,7 +128,7 @@ void Command::arguments(const Label& label, std::vector<std::string>& target) co
     target.push_back(value);
     return Done{};
   });
-  Option(added->expected(1, -1)->allow_extra_args()).repeatable().required();
+  Option(added).several().required();
 }
 
 Option Command::whole(const Label& label, std::optional<std::uint64_t>& target, std::uint64_t min,
@@ -141,20 +151,26 @@ Option Command::number(const Label& label, std::optional<double>& target, double
   });
 }
 
+std::vector<float> parse_numbers(std::string_view text) {
+  std::vector<float> numbers;
+  for (std::size_t start = 0, end = 0; end != text.npos; start = end + 1) {
+    end = text.find(',', start);
+    const std::optional<float> number = parse_float(trimmed(text.substr(start, end - start)));
+    if (!number) return {};
+    numbers.push_back(*number);
+  }
+  return numbers;
+}
+
 Option Command::point(const Label& label, std::optional<Point>& target) const {
   return option(label, [&target](const std::string& value) -> Result<> {
-    std::vector<std::optional<float>> numbers;
-    for (std::size_t start = 0, end = 0; end != std::string::npos; start = end + 1) {
-      end = value.find(',', start);
-      numbers.push_back(parse_float(trimmed(value.substr(start, end - start))));
-    }
-    if (numbers.size() < 2 || numbers.size() > 3 ||
-        std::ranges::count(numbers, std::optional<float>()) != 0) {
+    const std::vector<float> numbers = parse_numbers(value);
+    if (numbers.size() < 2 || numbers.size() > 3) {
       return Error{"must be two numbers such as 300,200, or three in a world with depth, not " +
                    in_quotes(value)};
     }
-    numbers.resize(3);
-    target = Point{*numbers[0], *numbers[1], numbers[2]};
+    target = Point{numbers[0], numbers[1]};
+    if (numbers.size() == 3) target->z = numbers[2];
     return Done{};
   });
 }
@@ -171,8 +187,7 @@ Option Command::pairs(const Label& label, std::vector<Pair>& target) const {
     target.push_back(TRY(parse_pair(value)));
     return Done{};
   });
-  if (added->get_positional()) added->expected(1, -1)->allow_extra_args();
-  return Option(added).repeatable();
+  return added->get_positional() ? Option(added).several() : Option(added).repeatable();
 }
 
 Program::Program(const std::string& name, const std::string& description, TopicWords words_of)

@@ -32,6 +32,8 @@ struct Pair {
 };
 
 Result<Pair> parse_pair(std::string_view text);
+/// Numbers with commas between them. Empty if it has anything else.
+std::vector<float> parse_numbers(std::string_view text);
 
 /// How an option is shown. A name without dashes is a positional argument.
 struct Label {
@@ -56,6 +58,8 @@ class Option {
   Option needs(Option other) const;
   /// Every value is read, rather than only the last.
   Option repeatable() const;
+  /// The same, and its values are all the words up to the next flag.
+  Option several() const;
   /// What the shell's completion offers as its value.
   Option suggests(std::vector<std::string> words) const;
   Option suggests(Topic topic) const;
@@ -76,6 +80,8 @@ class Command {
   Command require_verb() const;
   /// Lines for the end of --help.
   Command examples(const std::vector<std::string>& lines) const;
+  /// `fits` is called once the verb's options have been read; its error is a usage error.
+  void check(std::function<Result<>()> fits) const;
 
   Option flag(const std::string& name, const std::string& help, bool& target) const;
   /// It may also be given as --NAME=false.

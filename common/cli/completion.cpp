@@ -50,6 +50,15 @@ std::vector<std::string> candidates(const CLI::App& root, std::span<const char* 
   return names;
 }
 
+/// A key of zones, with the zone's name that has been typed. Until there is one, only "zone.".
+std::string with_zone_named(const std::string& word, const std::string& start) {
+  constexpr std::string_view prefix = "zone.";
+  if (!word.starts_with(prefix)) return word;
+  const std::size_t dot = start.find('.', prefix.size());
+  if (!start.starts_with(prefix) || dot == std::string::npos) return std::string(prefix);
+  return start.substr(0, dot) + word.substr(word.rfind('.'));
+}
+
 }  // namespace
 
 void add_settings(std::vector<std::string>& words, const std::string& key, bool is_flag,
@@ -80,7 +89,8 @@ std::vector<std::string> completions(const CLI::App& root, const TopicWords& wor
           ? words_of(static_cast<Topic>(topic - topic_names.begin()))
           : candidates(root, words, start.starts_with('-'));
   std::set<std::string> fitting;
-  for (const std::string& word : all) {
+  for (const std::string& each : all) {
+    const std::string word = with_zone_named(each, start);
     if (word.starts_with('@')) return {word};
     if (!word.starts_with(start)) continue;
     const std::size_t equals = word.find('=', start.size());

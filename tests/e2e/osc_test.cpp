@@ -45,6 +45,16 @@ class Osc : public testing::Test {
   net::Loop loop;
 };
 
+TEST_F(Osc, ReachesAZoneThatIsPlacedLater) {
+  send({"/set/zone/strength", "f", "0"});
+  EXPECT_TRUE(complains("there is no parameter 'zone.strength'"));
+  server.json({"zone", "add", "title", "--does", "gather", "--text", "A"});
+  EXPECT_TRUE(eventually([&] {
+    send({"/set/zone/title/strength", "f", "-2"});
+    return server.json({"get"})["zone.title.strength"] == -2;
+  }));
+}
+
 TEST_F(Osc, MessagesSetSpawnAndHoldACursor) {
   EXPECT_EQ(listening["host"], "127.0.0.1");
   send({"/set/cohesion.weight", "f", "2.5"});

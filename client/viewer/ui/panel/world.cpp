@@ -1,3 +1,4 @@
+#include "client/sdk/uploads.hpp"
 #include "client/viewer/ui/panel/panel.hpp"
 #include "client/viewer/ui/panel/parameter_controls.hpp"
 #include "client/viewer/ui/widgets.hpp"
@@ -14,8 +15,8 @@ constexpr float row_button_width = 68;
 Result<> open_scenario(RemoteSession& remote, const std::string& path) {
   v1::Request request;
   auto& file = *request.mutable_reset()->mutable_file();
+  file = TRY(sdk::scenario_file(path, remote.replica().max_message_bytes));
   file.set_name(printable(std::filesystem::path(path).filename().string()));
-  file.set_content(TRY(read_file(path, wire::max_scenario_bytes)));
   remote.ask(request);
   return Done{};
 }
