@@ -53,8 +53,8 @@ Json thing_json(const v1::Thing& thing) {
 
 std::string cell_text(const Json& value) {
   if (value.is_number_float()) return fmt::format("{:g}", value.get<double>());
-  if (value.is_null() || value == "") return "-";
-  if (!value.is_array()) return value.is_string() ? value.get<std::string>() : value.dump();
+  if (const auto* text = value.get_ptr<const std::string*>()) return text->empty() ? "-" : *text;
+  if (!value.is_array()) return value.is_null() ? "-" : value.dump();
   std::vector<std::string> parts;
   for (const Json& part : value) parts.push_back(cell_text(part));
   return joined(parts, ",");

@@ -16,11 +16,13 @@ struct Tones {
   double low = 0;
   double high = 255;
 
+  double contrast() const { return high - low; }
+
   /// 0 up to the low tone, and 255 from the high one.
   std::array<std::uint8_t, 256> ramp() const {
     std::array<std::uint8_t, 256> values{};
     for (std::size_t i = 0; i < values.size(); ++i) {
-      const double share = (static_cast<double>(i) - low) / (high - low);
+      const double share = (static_cast<double>(i) - low) / contrast();
       values[i] = static_cast<std::uint8_t>(std::clamp(share * 256, 0.0, 255.0));
     }
     return values;
@@ -46,16 +48,18 @@ std::optional<Tones> tones_of(const Histogram& counts, std::size_t end = 256) {
     lower_sum += static_cast<double>(i * counts[i]);
     if (lower == 0 || lower == all) continue;
     const Tones tones{lower_sum / lower, (sum - lower_sum) / (all - lower)};
-    const double spread =
-        lower * (all - lower) * (tones.high - tones.low) * (tones.high - tones.low);
+    const double spread = lower * (all - lower) * tones.contrast() * tones.contrast();
     if (spread <= most) continue;
     most = spread;
     best = tones;
     split = i + 1;
   }
   if (split == 0) return std::nullopt;
-  // With little ink on grainy paper, the best split is of the paper. The ink is in its lower half.
-  return best.high - best.low >= least_contrast ? best : tones_of(counts, split);
+  // With little ink on grainy or unevenly lit paper, the best split is of the paper. The ink is
+  // then in the lower half, and stands out more.
+  const std::optional<Tones> darker = tones_of(counts, split);
+  if (darker && darker->contrast() > best.contrast()) return darker;
+  return best.contrast() >= least_contrast ? std::optional(best) : std::nullopt;
 }
 
 template <class Ink>
@@ -103,7 +107,7 @@ Result<Mask> mask_of(const Pixels& pixels) {
   if (has_clear_part) {
     Mask mask = mask_by(pixels, [&](Pixel pixel) { return opaque[pixel.opacity]; });
     // What is drawn on a card says more than the card's shape.
-    if (!tones || tones->high - tones->low < 96 || !is_a_card(mask)) return mask;
+    if (!tones || tones->contrast() < 96 || !is_a_card(mask)) return mask;
   }
   const auto light = tones.value_or(Tones{127, 128}).ramp();
   Mask mask = mask_by(pixels, [&](Pixel pixel) {

@@ -1,5 +1,6 @@
 #include "tests/unit/tracing/pictures.hpp"
 
+#include <array>
 #include <cmath>
 #include <cstdio>
 
@@ -39,9 +40,9 @@ std::string jpeg_bar(J_COLOR_SPACE space, int channels, bool is_progressive = fa
   if (is_progressive) jpeg_simple_progression(&jpeg);
   jpeg_start_compress(&jpeg, TRUE);
   for (int y = 0; y < 32; ++y) {
-    std::vector<JSAMPLE> row;
-    for (int i = 0; i < 64 * channels; ++i) row.push_back(is_in_the_bar(i / channels, y) ? 0 : 255);
+    std::array<JSAMPLE, 256> row{};
     JSAMPLE* start = row.data();
+    for (int i = 0; i < 64 * channels; ++i) start[i] = is_in_the_bar(i / channels, y) ? 0 : 255;
     jpeg_write_scanlines(&jpeg, &start, 1);
   }
   jpeg_finish_compress(&jpeg);
@@ -167,9 +168,9 @@ TEST(TracedPicture, ARingIsSmoothAndSpecksGo) {
   });
 }
 
-TEST(TracedPicture, ALittleInkIsFoundOnGreyGrainyPaper) {
+TEST(TracedPicture, ALittleInkIsFoundOnGreyGrainyPaperInUnevenLight) {
   const Outline bar = traced(png_file(900, 900, [](int x, int y) {
-    return Shade{(is_in_the_bar(x, y) ? 30 : 110) + grain(x, y, 30)};
+    return Shade{(is_in_the_bar(x, y) ? 30 : 130 + x / 10) + grain(x, y, 30)};
   }));
   EXPECT_EQ(bar, the_bar);
 }
