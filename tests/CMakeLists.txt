@@ -29,7 +29,7 @@ set_source_files_properties(support/sandbox.cpp PROPERTIES COMPILE_DEFINITIONS
 if(BOIDS_SANITIZE MATCHES "address")
   # These take in what strangers send, or have callbacks that may outlive a connection or a session.
   set(e2e_filter Abuse.* Bookmarks.* Cluster.* Disk.* Fairness.Json* FormulasInPrograms.* Invite.* Limits.* Names.*
-      Host.* Memory.Clients* Osc.* Pace.AGlide* Protocol.* Reconnection.* RedisTrouble.* Roles.* Sessions.* Tls.* Trust.* *Sample*)
+      Host.* Memory.Clients* Osc.* Pace.AGlide* Protocol.* Reconnection.* RedisTrouble.* Roles.* Sessions.* Tls.* Trust.* *Sample* ZoneTracing.*)
 elseif(BOIDS_SANITIZE STREQUAL "thread")
   # These keep several of a session's threads busy at once. JSON is left out, because this sanitizer changes
   # the layout of protobuf's maps, which the system's library does not expect.
@@ -67,15 +67,15 @@ add_subdirectory(web)
 add_dependencies(boids-e2e-tests boids-python boids-server boidsctl boids-web-tests)
 target_compile_definitions(boids-e2e-tests PRIVATE BOIDS_SANITIZE="${BOIDS_SANITIZE}")
 boids_tests(unit boids_csv boids_gateway boids_osc boids_recording boids_tracing fmt::fmt JPEG::JPEG PNG::PNG ZLIB::ZLIB)
-boids_tests(flights)
+boids_tests(flights boids_tracing PNG::PNG)
 boids_tests(session boids_gateway spdlog::spdlog)
 
 # The benchmark and the fuzzers are built only when they are asked for by name.
 boids_program(boids-bench
   SOURCES bench/baseline.cpp bench/cases.cpp bench/cluster.cpp bench/codec.cpp bench/depth.cpp bench/fairness.cpp
           bench/formulas.cpp bench/laboratory.cpp bench/live.cpp bench/main.cpp bench/recording.cpp bench/scale.cpp
-          bench/ticks.cpp bench/web.cpp
-  PRIVATE boids_load_generator boids_test_support fmt::fmt hwy::hwy nanoflann::nanoflann)
+          bench/ticks.cpp bench/web.cpp bench/zones.cpp
+  PRIVATE boids_load_generator boids_test_support boids_tracing PNG::PNG fmt::fmt hwy::hwy nanoflann::nanoflann)
 set_target_properties(boids-bench PROPERTIES EXCLUDE_FROM_ALL ON)
 add_dependencies(boids-bench boids-python boids-server boidsctl boids-web-tests)
 

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "boids/v1/world.pb.h"
-#include "common/core/qr_code.hpp"
+#include "common/core/writing/qr_code.hpp"
 
 namespace boids::ctl {
 

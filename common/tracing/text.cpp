@@ -6,8 +6,8 @@
 
 #include <hb.h>
 
-#include "common/core/bidi.hpp"
 #include "common/core/embedded.hpp"
+#include "common/core/writing/bidi.hpp"
 #include "common/tracing/mask.hpp"
 #include "common/tracing/tracing.hpp"
 

@@ -55,6 +55,7 @@ void measure_crowds();
 void measure_depth();
 void measure_depth_live();
 void measure_formulas();
+void measure_zones();
 void measure_codec();
 void measure_bandwidth();
 void measure_live_flock();

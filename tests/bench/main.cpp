@@ -18,7 +18,7 @@ int main(int argc, char** argv) try {
       {"heavy", measure_heavy_world},     {"recording", measure_recording},
       {"cluster", measure_cluster},       {"web", measure_web_page},
       {"laboratory", measure_laboratory}, {"neighbours", measure_neighbours},
-      {"disruption", measure_disruption},
+      {"disruption", measure_disruption}, {"zones", measure_zones},
 #ifdef BOIDS_VIEWER
       {"viewer", measure_viewer},         {"perspective", measure_perspective},
 #endif

@@ -22,10 +22,24 @@ Command random_command(std::mt19937& random, const sim::World& world) {
   const auto below = [&](unsigned limit) { return static_cast<std::uint32_t>(random() % limit); };
   Point at{static_cast<float>(below(400)), static_cast<float>(below(400))};
   if (world.settings().depth > 0 && below(2) == 0) at.z = static_cast<float>(below(50));
-  const auto kind = static_cast<ThingKind>(below(5));
+  const auto kind = static_cast<ThingKind>(below(6));
   const std::vector<std::string> keys{"count",          "predator.count", "lightbulb.count",
                                       "lifetime.ticks", "max_speed",      "boid.radius"};
-  switch (below(20)) {
+  const std::string zone = "z" + std::to_string(below(3));
+  switch (below(26)) {
+    case 20:
+    case 21:
+      return Edit(Place{
+          {.kind = ThingKind::zone, .name = zone, .does = static_cast<Does>(below(6)), .rate = 50},
+          sim::Drawing{{{{{0, 0}, {9, 0}, {0, 9}}}, {{}, {9, 9}}},
+                       Rect{at.xy() * 0.5F, at.xy() + Vec2{9, 9}}}});
+    case 22:
+      return Edit(
+          Set{assignments("zone." + zone + ".strength=" + std::to_string(below(2))), below(3)});
+    case 23:
+      return Edit(Move{ThingKind::zone, below(9), {.to = at, .does = static_cast<Does>(below(6))}});
+    case 24:
+      return Edit(Remove{ThingKind::zone, below(9)});
     case 14:
     case 15:
       return Undo{below(3) == 0 ? v1::Request::kRedo : v1::Request::kUndo};
@@ -68,7 +82,8 @@ Command random_command(std::mt19937& random, const sim::World& world) {
 
 std::string all_of(const sim::World& world) {
   return sim::state_hash(world) + " " + std::to_string(world.next_boid_id) + " " +
-         std::to_string(world.next_thing_id) + scenario::to_toml(world.scenario);
+         std::to_string(world.next_thing_id) + testing::PrintToString(world.entered) +
+         scenario::to_toml(world.scenario);
 }
 
 TEST(Recovery, GivesBackAPausedWorldExactlyAfterAnyEdits) {

@@ -47,14 +47,16 @@ class Undoing : public testing::Test, protected SessionRig {
 session::Edit random_edit(std::mt19937& random) {
   const auto below = [&](std::uint32_t end) { return static_cast<std::uint32_t>(random() % end); };
   const Point at{static_cast<float>(below(600)), static_cast<float>(below(600))};
-  const ThingKind kind = below(2) == 0 ? ThingKind::predator : ThingKind::lightbulb;
-  const std::string key =
-      std::array{"noise=0.", "count=", "predator.count=", "cohesion.radius=1"}[below(4)];
+  const ThingKind kind =
+      std::array{ThingKind::predator, ThingKind::lightbulb, ThingKind::zone}[below(3)];
+  const std::string key = std::array{"noise=0.", "count=", "predator.count=", "cohesion.radius=1",
+                                     "zone.rate="}[below(5)];
   const std::vector<session::Edit> edits{session::Spawn{1 + below(9), at},
                                          session::Erase{at, 150},
                                          session::Place{{.kind = kind, .at = at}},
                                          session::Place{{.kind = kind, .at = at}},
                                          session::Move{kind, below(12), {at}},
+                                         session::Move{kind, below(12), {.radius = at.x}},
                                          session::Remove{kind, below(12)},
                                          session::Set{assignments(key + std::to_string(below(9)))},
                                          session::Clear{},

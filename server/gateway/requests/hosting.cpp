@@ -1,7 +1,7 @@
 #include <spdlog/spdlog.h>
 
-#include "common/core/qr_code.hpp"
 #include "common/core/text.hpp"
+#include "common/core/writing/qr_code.hpp"
 #include "common/net/address.hpp"
 #include "common/wire/messages.hpp"
 #include "server/gateway/connection.hpp"

@@ -22,7 +22,8 @@ Vec3 brought_inside(const Settings& settings, Vec3 point, Vec2 slack) {
 namespace {
 
 /// The point itself if it is free. Otherwise a nudge, or else random tries at its height, each a
-/// little further out, and at last anywhere. If obstacles fill the world, it stays.
+/// little further out, and at last anywhere. If no body fits anywhere, it settles for a place where
+/// its centre is free.
 Vec3 free_place(const World& world, const Obstacles& obstacles, Vec3 point, std::uint32_t id) {
   const Settings& settings = world.settings();
   point = brought_inside(settings, point, settings.overshoot());
@@ -34,6 +35,7 @@ Vec3 free_place(const World& world, const Obstacles& obstacles, Vec3 point, std:
   const Random random(world, Purpose::eviction);
   const float size = std::max(settings.width, settings.height);
   float radius = size / 4096;
+  Vec3 best = point;
   for (std::uint64_t attempt = 0; attempt < 400; ++attempt) {
     interruption_point();
     const Random draw = random.fork(attempt);
@@ -41,9 +43,10 @@ Vec3 free_place(const World& world, const Obstacles& obstacles, Vec3 point, std:
         brought_inside(settings, radius < size ? point + draw.point_in_disc(radius, id)
                                                : draw.point_in(settings.space(), id));
     if (!obstacles.cover(tried.xy())) return tried;
+    if (obstacles.cover_centre(best.xy()) && !obstacles.cover_centre(tried.xy())) best = tried;
     radius *= 1.07F;
   }
-  return point;
+  return best;
 }
 
 }  // namespace

@@ -115,12 +115,25 @@ Result<> check_with(const World& world, Choose goes, const std::optional<Thing>&
   return check_together(world, std::move(things));
 }
 
+/// For a shape that takes a zone's place: a square as large as its longer side, but within the
+/// world.
+std::optional<Rect> room_round(const World& world, const Thing& zone) {
+  const Rect was = region_of(world, zone)->bounds();
+  const Rect square =
+      Rect{was.middle(), was.middle()}.grown(std::max(was.size().x, was.size().y) / 2);
+  const Vec2 size = world.settings().space().size().xy();
+  const Rect room = square.within({{}, size}).within({was.middle() * 2 - size, was.middle() * 2});
+  return room.empty() ? std::nullopt : std::optional(room);
+}
+
 Result<> reshape_zone(const World& world, const Alteration& how, Thing& zone) {
   if (how.strength)
     return Error{"a zone's strength is the parameter zone." + zone.name + ".strength", "strength"};
   if (how.drawing) {
+    Drawing drawing = *how.drawing;
+    if (!drawing.box) drawing.box = room_round(world, zone);
     zone.radius.reset();
-    return set_outline(zone, *how.drawing, world.settings().space());
+    return set_outline(zone, drawing, world.settings().space());
   }
   if (how.box) TRY(check_box(*how.box));
   if (!zone.outline) {

@@ -10,9 +10,13 @@ namespace {
 std::uint64_t entries_into(const Tick& tick, Group& group, const Region& region, bool absorbs) {
   const Flock& boids = *group.boids;
   const VectorColumn& before = group.next;  // move_boids() has left the old positions there.
+  // One that seems longer than half a lap has crossed a wrapped edge, and may have been anywhere.
+  const Vec2 half_lap = tick.space.lap(1e9F).xy() * 0.5F;
   const auto squared_step = [&](std::size_t i) {
     const Vec2 step{boids.x[i] - before.x[i], boids.y[i] - before.y[i]};
-    return dot(step, step);
+    return std::max(std::abs(step.x) - half_lap.x, std::abs(step.y) - half_lap.y) > 0
+               ? 1e30F
+               : dot(step, step);
   };
   if (absorbs) group.fates.resize(boids.size());
   std::atomic<std::uint64_t> total = 0;

@@ -149,20 +149,21 @@ bool lead_to(const Tick& tick, Group& group, const std::vector<Goal>& goals) {
   return has_lost;
 }
 
-/// The boids in the box round the zone fly apart.
+/// The boids in and near the box round the zone fly apart, each as far as its lot says.
 void burst(const Tick& tick, Group& group, const Rect& box, float strength) {
   const Random random(tick.world, Purpose::zone, 1);
   const Flock& boids = *group.boids;
   const float hurry = hurried_speed(tick.space, strength);
+  const float furthest = std::max(box.size().x, box.size().y) / 4;
   tick.for_each_boid(group, [&](std::size_t i) {
     const Vec2 at{boids.x[i], boids.y[i]};
-    if (!box.contains(at, std::min(box.size().x, box.size().y) / 4)) return;
+    const float lot = random.fork(0).fraction(boids.id[i]);
+    if (!box.contains(at, furthest * lot)) return;
     const Vec2 out = at - box.middle();
     const Vec3 way = Vec3{unit(Vec2{out.x / box.size().x, out.y / box.size().y})} +
                      random.heading(tick.space, boids.id[i]) * 0.7F;
-    const float speed =
-        std::max(group.top_speed(i), hurry * (0.4F + 0.6F * random.fork(0).fraction(boids.id[i])));
-    group.next.set(i, blended(group.next.at(i), unit(way) * speed, strength));
+    group.next.set(i, blended(group.next.at(i),
+                              unit(way) * std::max(group.top_speed(i), hurry * lot), strength));
   });
 }
 

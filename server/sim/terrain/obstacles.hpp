@@ -41,7 +41,9 @@ class Obstacles {
     return empty() || (step <= usual_step_ && grid_.clearance(point) > step);
   }
 
-  bool cover(Vec2 point) const;
+  /// Whether a body there would overlap one.
+  bool cover(Vec2 point) const { return cover(point, 0); }
+  bool cover_centre(Vec2 point) const { return cover(point, body_); }
   /// The nearest shape in the way of a step, or null. A body that overlaps one may leave it.
   const Capsule* first_blocker(Vec2 from, Vec2 to) const;
   bool block(Vec2 from, Vec2 to) const { return first_blocker(from, to) != nullptr; }
@@ -52,6 +54,7 @@ class Obstacles {
   std::optional<Vec2> nudged_clear(Vec2 point) const;
 
  private:
+  bool cover(Vec2 point, float allowed_overlap) const;
   bool is_in_a_region(Vec2 point) const;
 
   std::vector<Capsule> surfaces_;

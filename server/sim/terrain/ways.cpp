@@ -219,15 +219,28 @@ Ways::Way Ways::looked_up(Vec2 at, int column, int row) const {
   if (region.sides().clearance(at) < reach) {
     if (const Way way = straight_from(at, reach); way.distance != unreachable) return way;
   }
+  const auto in_view = [&](int own_column, int own_row) -> const Way* {
+    const Way& way = nodes_[index_of(own_column, own_row)];
+    return way.distance != unreachable &&
+                   !source_.obstacles->block(at, place_of(own_column, own_row))
+               ? &way
+               : nullptr;
+  };
   // The first corner in view, beginning with the nearest.
   const Vec2 from_middle = at - (place_of(column, row) + cell_ * 0.5F);
   const unsigned nearest = (from_middle.x > 0 ? 1U : 0) | (from_middle.y > 0 ? 2U : 0);
   for (unsigned other = 0; other < 4; ++other) {
-    const int own_column = column + static_cast<int>((nearest ^ other) & 1U);
-    const int own_row = row + static_cast<int>((nearest ^ other) >> 1U);
-    const Way& way = nodes_[index_of(own_column, own_row)];
-    if (way.distance != unreachable && !source_.obstacles->block(at, place_of(own_column, own_row)))
-      return {unit(way.heading), std::max(way.distance, reach)};
+    if (const Way* const way = in_view(column + static_cast<int>((nearest ^ other) & 1U),
+                                       row + static_cast<int>((nearest ^ other) >> 1U)))
+      return {unit(way->heading), std::max(way->distance, reach)};
+  }
+  // A boid in a sharp corner may see only nodes that are further off.
+  for (int own_row = std::max(row - 3, 0); own_row < std::min(row + 5, rows_); ++own_row) {
+    for (int own_column = std::max(column - 3, 0); own_column < std::min(column + 5, columns_);
+         ++own_column) {
+      if (const Way* const way = in_view(own_column, own_row))
+        return {unit(place_of(own_column, own_row) - at), way->distance + reach};
+    }
   }
   return {};
 }

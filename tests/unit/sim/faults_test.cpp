@@ -230,6 +230,15 @@ void randomise(sim::World& world, std::mt19937& random) {
                                    {share() * space.width, share() * space.height},
                                    radius}));
   }
+  for (const Does does : {Does::count, Does::gather, Does::lead, Does::absorb}) {
+    if (random() % 12 != 0) continue;
+    const Point at{share() * space.width, share() * space.height};
+    ASSERT_TRUE(sim::place(world, {.kind = ThingKind::zone,
+                                   .at = at,
+                                   .radius = 0.001F + share() * share() * space.width,
+                                   .strength = 14 * share() - 4,
+                                   .does = does}));
+  }
 }
 
 void expect_sound(const sim::World& world) {

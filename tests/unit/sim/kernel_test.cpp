@@ -222,7 +222,8 @@ void check_random_world(unsigned seed, bool counts_nearest) {
   const auto side = [&] {
     return 1 + lattice.up_to(lattice.chance(4) ? 20.0F : seed % 2 == 0 ? 400.0F : 120.0F);
   };
-  const Space space{side(), side(), !lattice.chance(3), seed % 2 == 0 ? 0 : side()};
+  Space space{side(), side(), !lattice.chance(3), seed % 2 == 0 ? 0 : side()};
+  if (seed % 3 == 0) space.wraps = {seed % 4 < 2, seed % 4 >= 2, seed % 7 < 3};
   Rules rules = random_rules(lattice, space, counts_nearest);
   if (seed % 5 == 0) {
     while (rules.size() < sim::max_rules)

@@ -39,9 +39,9 @@ TEST(Obstacles, ABoidTurnsAwayBeforeItArrivesInEveryModel) {
     const auto gap = [&](const std::string& settings) {
       return closest(bare_world(("max_speed=3 model=" + model).append(settings),
                                 {{{300, 500}, {3, 0}}}, circle),
-                     [](Vec3 at) { return length(at - Vec3{500, 500}) - 60; });
+                     [](Vec3 at) { return length(at - Vec3{500, 500}) - 60 - 4; });
     };
-    EXPECT_GT(gap(""), 3.5) << model;
+    EXPECT_GT(gap(""), 0) << model;
     EXPECT_THAT(gap(" obstacle.look_ahead=0"), testing::AllOf(testing::Ge(0), testing::Lt(3)))
         << model;
   }

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "common/core/qr_code.hpp"
+#include "common/core/writing/qr_code.hpp"
 
 namespace boids::viewer::ui {
 

@@ -129,10 +129,10 @@ class Sight {
         narrow_(view.cosine > -1),
         strangers_only_(view.strangers_only) {
     if (folds_) {
-      const Space& space = others.space();
-      across_ = nearest_with(shift.x, space.width);
-      down_ = nearest_with(shift.y, space.height);
-      if constexpr (Deep) up_ = nearest_with(shift.z, space.depth);
+      const Vec3 lap = others.space().lap(far);
+      across_ = nearest_with(shift.x, lap.x);
+      down_ = nearest_with(shift.y, lap.y);
+      if constexpr (Deep) up_ = nearest_with(shift.z, lap.z);
     }
     if (narrow_) {
       heading_ = unit(load<Deep>(block.velocity, lane));

@@ -1,4 +1,4 @@
-#include "common/core/qr_code.hpp"
+#include "common/core/writing/qr_code.hpp"
 
 #include <memory>
 

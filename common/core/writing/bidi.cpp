@@ -1,4 +1,4 @@
-#include "common/core/bidi.hpp"
+#include "common/core/writing/bidi.hpp"
 
 #include <algorithm>
 #include <array>
