@@ -86,7 +86,8 @@ Result<> check_new_zone(const ThingArguments& zone) {
 }
 
 void declare_new_zone(const cli::Command& verb, ThingArguments& arguments) {
-  verb.argument({"zone-name", "NAME", "Up to 24 letters, digits, _ and -"}, arguments.which);
+  verb.argument({"zone-name", "NAME", "A letter, then up to 23 letters, digits, _ and -"},
+                arguments.which);
   verb.point({"--at", "X,Y", "It is a disc with this centre"}, arguments.at);
   add_property_options(verb, arguments, true);
   add_corners_option(verb, {"--points", "X,Y", "It is a polygon with these corners"},
@@ -95,9 +96,9 @@ void declare_new_zone(const cli::Command& verb, ThingArguments& arguments) {
                    "What a text or a picture is fitted into (default: most of the world)");
   verb.number(
       {"--strength", "S", "Sets zone.NAME.strength: 0 lets go, and less bursts (default: 1)"},
-      arguments.strength, -100, 100);
+      arguments.strength, -10, 10);
   verb.number({"--rate", "N", "Sets zone.NAME.rate: the boids that it emits in a second"},
-              arguments.rate, 0, 1e6);
+              arguments.rate, 0, 10'000);
   verb.check([&arguments] { return check_new_zone(arguments); });
 }
 

@@ -80,18 +80,15 @@ Result<v1::Reply> all_of_kind(Context& context, ThingKind kind) {
   return context.call(request);
 }
 
-/// A zone's name counts before an id that is spelt the same.
 Result<std::uint32_t> chosen_id(Context& context, const ThingArguments& arguments) {
-  std::vector<std::string> names;
-  if (arguments.kind == ThingKind::zone) {
-    const auto reply = TRY(all_of_kind(context, arguments.kind));
-    for (const v1::Thing& thing : reply.things().things()) {
-      if (thing.zone().name() == arguments.which) return thing.id();
-      names.push_back(thing.zone().name());
-    }
-  }
   if (const auto id = parse_unsigned(arguments.which); id && *id <= UINT32_MAX)
     return static_cast<std::uint32_t>(*id);
+  const auto reply = TRY(all_of_kind(context, ThingKind::zone));
+  std::vector<std::string> names;
+  for (const v1::Thing& thing : reply.things().things()) {
+    if (thing.zone().name() == arguments.which) return thing.id();
+    names.push_back(thing.zone().name());
+  }
   const std::string guess = did_you_mean(arguments.which, names);
   return Error::not_found("there is no zone " + in_quotes(arguments.which) +
                           (guess.empty() ? "; 'boidsctl zone list' shows those there are" : guess));
