@@ -11,7 +11,7 @@ namespace boids::test {
 namespace {
 
 TEST(Measures, TheTableAndTheProtocolHaveTheSameOnesWithTheSameTypes) {
-  const sim::World world = builtin_world("hunt");
+  const sim::World world = builtin_world("maze");
   const sim::MeasuredWorld measured{world};
   v1::Measures message;
   std::set<std::tuple<std::string, bool, bool, double>> declared;
