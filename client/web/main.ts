@@ -7,6 +7,7 @@ import { load, save } from "./session/storage";
 import "./style/controls.css";
 import "./style/panel.css";
 import "./style/layout.css";
+import "./style/editing.css";
 import "./style/screens.css";
 import { Page } from "./ui/page";
 import { Stage } from "./ui/stage";

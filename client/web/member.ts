@@ -6,6 +6,7 @@ import { frameOf } from "./flock/frame";
 import { History } from "./flock/history";
 import { Playback } from "./flock/playback";
 import { ToolController } from "./input/tool_controller";
+import { ZoneFormer } from "./input/zone_former";
 import type { Address } from "./session/address";
 import { Feed } from "./session/feed";
 import { RuleEdits } from "./session/rule_edits";
@@ -23,6 +24,7 @@ export class Member {
   readonly inspector: Inspector;
   readonly sharedView: SharedView;
   readonly tools: ToolController;
+  readonly zones: ZoneFormer;
   readonly camera = new Camera();
   readonly feed = new Feed(() => this.noteChange());
   history = new History();
@@ -61,6 +63,7 @@ export class Member {
     this.inspector = new Inspector(this.session, tell);
     this.sharedView = new SharedView(this.session, this.camera, this.inspector, () => this.startOver());
     this.tools = new ToolController(this.session, this.camera, this.inspector, tell);
+    this.zones = new ZoneFormer(this.tools, this.feed, () => this.chooseViewpoint("above"));
     this.session.setInput({ view: { budget: maxBoids.canvas } });
   }
 
@@ -139,6 +142,8 @@ export class Member {
         looks,
         inspector,
         previews: tools.previews,
+        selection: tools.selectionMarks,
+        showsGathering: tools.showsGathering,
         isDisplay: this.isDisplay,
       });
       if (wasDrawn && !replica.pace.paused) this.#budget.noteFrame(elapsed, scene.frame.count);

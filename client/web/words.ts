@@ -28,7 +28,7 @@ export function shownValue(value: number | string): string {
   );
 }
 
-const hasMouse = (): boolean => matchMedia("(pointer: fine)").matches;
+export const hasMouse = (): boolean => matchMedia("(pointer: fine)").matches;
 
 /** The texts are written for a mouse. */
 export function forThisDevice(text: string): string {

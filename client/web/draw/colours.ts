@@ -32,6 +32,13 @@ export function isLight({ look, background }: Looks): boolean {
 /** For rings and lines, which must show on any sky. */
 export const inkFor = (looks: Looks): string => (isLight(looks) ? palette.silhouette : palette.white);
 
+/** A pale colour, darkened if the sky is bright. */
+export function readable(css: string, looks: Looks): string {
+  if (!isLight(looks)) return css;
+  const [r, g, b] = mixed(rgbOf(palette.silhouette), rgbOf(css), 0.4);
+  return cssColour((r << 16) | (g << 8) | b);
+}
+
 const chosenColourings = ["species", "heading", "speed"] as const;
 export const colourings = [...chosenColourings, "shade"] as const;
 /** common.glsl has this number too. */

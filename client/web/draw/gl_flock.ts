@@ -69,7 +69,7 @@ export class GlFlock {
     if (style.trailTicks > 0) this.#trails.draw(scene, setting);
     if (!style.showsBoids || !frame.count) return;
     const program = this.#program;
-    const { x, y, z } = space.size;
+    const { x, y, z } = space.period;
     const shadow = depth && style.shadow;
     if (shadow) gl.enable(gl.DEPTH_TEST);
     program.prepare(setting);
@@ -78,7 +78,7 @@ export class GlFlock {
     gl.uniform1i(program.uniform("hasSizes"), Number(frame.hasSizes));
     gl.uniform3f(program.uniform("coding"), frame.step, frame.motionTicks, Number(frame.hasClimbs));
     gl.uniform3f(program.uniform("moment"), scene.lag, scene.part, ((scene.tick / ticksToABeat) % 1) * 2 * Math.PI);
-    gl.uniform3fv(program.uniform("period"), space.wraps ? [x, y, z] : [0, 0, 0]);
+    gl.uniform3fv(program.uniform("period"), [x, y, z]);
     gl.uniform1f(program.uniform("radius"), style.radius);
     // In a crowd, specks that are too large would merge into one sheet.
     gl.uniform1f(program.uniform("leastRadius"), frame.count > 20_000 || depth ? 1.2 : 1.5);

@@ -1,14 +1,16 @@
-// What moves and is not a boid: predators, leaders, other members' pointers, and previews of this member's edits.
+// What moves and is not a boid: predators, leaders, other members' pointers, and this member's edits.
 import type { Cursor } from "boids/v1/world";
 import type { Body, Scene } from "../flock/scene";
-import type { Preview } from "../input/tool_controller";
+import type { Preview, SelectionMarks } from "../input/tool_controller";
 import type { Replica } from "../session/replica";
 import type { Looks } from "../view/looks";
 import type { Seen } from "../view/projection";
 import { cssColour, faded, type FlockStyle, inkFor, isLight, palette } from "./colours";
-import { drawThing } from "./ground";
 import type { Pen } from "./pen";
 import { outlines, shapeNames, trace } from "./shapes";
+import { drawThing } from "./things";
+
+const handleRim = "#2c62ad";
 
 /** Returns where it appears. */
 function drawBody(pen: Pen, { at, velocity }: Body<unknown>, shape: string, radius: number, colour: string): Seen {
@@ -54,8 +56,6 @@ function drawEffect(pen: Pen, seen: Seen, { mode }: Cursor): void {
 
 /** The member's own pointer shows only its effect, in a ring that is wider than a finger. */
 export function drawCursors(pen: Pen, scene: Scene, { members, you }: Replica, looks: Looks, isDisplay: boolean): void {
-  const { context } = pen;
-  context.font = "14px system-ui, sans-serif";
   for (const { at, message } of scene.cursors) {
     const member = members.get(message.member);
     const seen = pen.projection.see(at);
@@ -65,17 +65,24 @@ export function drawCursors(pen: Pen, scene: Scene, { members, you }: Replica, l
     drawEffect(pen, seen, message);
     if (member.id === you.id) continue;
     pen.polygon([seen, { x: seen.x + 12, y: seen.y + 11 }, { x: seen.x, y: seen.y + 16 }], cssColour(member.colour));
-    Object.assign(context, { strokeStyle: faded(palette.outside, 0.7), lineWidth: 3, lineJoin: "round" });
-    context.strokeText(member.name, seen.x + 14, seen.y + 26);
-    context.fillText(member.name, seen.x + 14, seen.y + 26);
+    pen.label(member.name, { x: seen.x + 14, y: seen.y + 22 }, cssColour(member.colour));
   }
 }
 
 export function drawPreviews(pen: Pen, scene: Scene, replica: Replica, previews: Preview[], looks: Looks): void {
   pen.context.globalAlpha = 0.55;
   for (const preview of previews) {
-    if ("thing" in preview) drawThing(pen, scene.space, replica, preview.thing);
+    if ("thing" in preview) drawThing(pen, { space: scene.space, replica, looks }, preview.thing, true);
     else pen.ring(preview.pixel, preview.radius, inkFor(looks));
   }
   pen.context.globalAlpha = 1;
+}
+
+export function drawSelection(pen: Pen, { frame, handles }: SelectionMarks, looks: Looks): void {
+  pen.outline([frame], { line: faded(inkFor(looks), handles.length ? 0.85 : 0.5), dashes: [4, 4] });
+  for (const handle of handles) {
+    pen.disc(handle, 15, faded(inkFor(looks), 0.16));
+    pen.disc(handle, 7.5, palette.white);
+    pen.ring(handle, 7.5, handleRim, 2.5);
+  }
 }

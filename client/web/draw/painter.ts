@@ -1,7 +1,8 @@
 // Draws a scene on three canvases: what stands still, the boids, and what is above them.
 import type { Scene } from "../flock/scene";
-import type { Preview } from "../input/tool_controller";
+import type { Preview, SelectionMarks } from "../input/tool_controller";
 import type { Replica } from "../session/replica";
+import { isSwitchedOff } from "../session/zones";
 import type { Camera } from "../view/camera";
 import type { Inspector } from "../view/inspector";
 import type { Looks } from "../view/looks";
@@ -9,11 +10,12 @@ import type { Projection } from "../view/projection";
 import { drawCanvasFlock } from "./canvas_flock";
 import { flockStyle, inkFor } from "./colours";
 import { GlFlock } from "./gl_flock";
-import { drawBorder, drawThing } from "./ground";
+import { drawBorder } from "./ground";
 import { InspectionPainter } from "./inspection";
-import { drawCursors, drawMovers, drawPreviews } from "./marks";
+import { drawCursors, drawMovers, drawPreviews, drawSelection } from "./marks";
 import { Pen } from "./pen";
 import { drawSky } from "./sky";
+import { drawCounts, drawThing } from "./things";
 
 interface Contents {
   scene: Scene;
@@ -22,6 +24,9 @@ interface Contents {
   looks: Looks;
   inspector: Inspector;
   previews: Preview[];
+  selection: SelectionMarks | null;
+  /** Whether gathering zones show. Otherwise the boids alone make the shape. */
+  showsGathering: boolean;
   isDisplay: boolean;
 }
 
@@ -78,23 +83,26 @@ export class Painter {
 
   /** False if nothing has changed since the last time. */
   paint(contents: Contents): boolean {
-    const { scene, replica, camera, looks, inspector, previews } = contents;
+    const { scene, replica, camera, looks, inspector, previews, selection, showsGathering } = contents;
     const { projection } = camera;
     const density = Math.min(devicePixelRatio, 2);
     const view = [JSON.stringify([projection, looks]), density, replica.layout];
-    if (this.#still.haveChanged(...view, ...replica.things.values())) {
+    const things = [...replica.things.values()].filter(({ zone }) => showsGathering || zone?.does !== "DOES_GATHER");
+    const switches = things.map(({ zone }) => zone && isSwitchedOff(replica, zone));
+    if (this.#still.haveChanged(...view, ...things, ...switches)) {
       const pen = blankPen(this.canvases.ground, projection, density);
       drawSky(pen, looks, scene.space.hasDepth);
       if (looks.border) drawBorder(pen, scene.space, replica.layout, looks);
-      if (looks.things) for (const thing of replica.things.values()) drawThing(pen, scene.space, replica, thing);
+      if (looks.things) for (const thing of things) drawThing(pen, { space: scene.space, replica, looks }, thing);
     }
-    if (!this.#moving.haveChanged(...view, scene, inspector.shown, JSON.stringify(previews), this.#gl)) return false;
+    const marks = [JSON.stringify(selection), ...previews.map((each) => ("thing" in each ? each.thing : each.pixel))];
+    if (!this.#moving.haveChanged(...view, ...things, ...marks, scene, inspector.shown, this.#gl)) return false;
     this.#paintMoving(contents, projection, density);
     return true;
   }
 
   #paintMoving(
-    { scene, replica, camera, looks, inspector, previews, isDisplay }: Contents,
+    { scene, replica, camera, looks, inspector, previews, selection, isDisplay }: Contents,
     projection: Projection,
     density: number,
   ): void {
@@ -108,10 +116,12 @@ export class Painter {
     } else {
       drawCanvasFlock(pen.context, scene, projection, style);
     }
+    if (looks.things) drawCounts(pen, scene, replica);
     if (looks.predators) drawMovers(pen, scene, style, looks);
     const inspected = inspector.positionIn(scene);
     if (inspected) this.#inspection.draw(pen, scene, inspector.shown!, inspected, style.radius, inkFor(looks));
     drawCursors(pen, scene, replica, looks, isDisplay);
     drawPreviews(pen, scene, replica, previews, looks);
+    if (selection) drawSelection(pen, selection, looks);
   }
 }

@@ -1,7 +1,14 @@
 // Lines, rings and discs on a canvas, in pixels or in the world.
-import { plus, vec, type Vec } from "../flock/space";
+import type { Vec } from "../flock/space";
 import type { Pixel, Projection } from "../view/projection";
-import { faded } from "./colours";
+import { faded, palette } from "./colours";
+
+interface Ink {
+  line: string;
+  width?: number;
+  dashes?: number[];
+  fill?: string;
+}
 
 export class Pen {
   constructor(
@@ -13,7 +20,7 @@ export class Pen {
     const { context } = this;
     context.beginPath();
     path(context);
-    Object.assign(context, { strokeStyle: colour, lineWidth: width, lineCap: "round" });
+    Object.assign(context, { strokeStyle: colour, lineWidth: width, lineCap: "round", lineJoin: "round" });
     context.stroke();
   }
 
@@ -56,6 +63,49 @@ export class Pen {
     this.disc(at, radius, gradient);
   }
 
+  /** With a dark rim, so that it can be read over boids. `at` is at half its height. */
+  label(text: string, { x, y }: Pixel, colour: string, textAlign: CanvasTextAlign = "left"): void {
+    const { context } = this;
+    Object.assign(context, { font: "14px system-ui, sans-serif", textAlign, textBaseline: "middle" });
+    Object.assign(context, {
+      fillStyle: colour,
+      strokeStyle: faded(palette.outside, 0.7),
+      lineWidth: 3,
+      lineJoin: "round",
+    });
+    context.strokeText(text, x, y);
+    context.fillText(text, x, y);
+  }
+
+  /** Of pixels. One within another is a hole. */
+  outline(loops: Pixel[][], { line, width = 1, dashes = [], fill }: Ink): void {
+    const { context } = this;
+    context.beginPath();
+    for (const loop of loops) {
+      loop.forEach(({ x, y }, i) => (i ? context.lineTo(x, y) : context.moveTo(x, y)));
+      if (loop.length) context.lineTo(loop[0].x, loop[0].y);
+    }
+    Object.assign(context, {
+      fillStyle: fill,
+      strokeStyle: line,
+      lineWidth: width,
+      lineCap: "butt",
+      lineJoin: "bevel",
+    });
+    if (fill) context.fill("evenodd");
+    context.setLineDash(dashes);
+    context.stroke();
+    context.setLineDash([]);
+  }
+
+  /** The same, of points in the world. */
+  loops(loops: Vec[][], ink: Ink): void {
+    this.outline(
+      loops.map((loop) => this.projection.loop(loop)),
+      ink,
+    );
+  }
+
   /** Through points of the world, of which some may be behind the eye. */
   polyline(points: Vec[], colour: string, width = 1): void {
     this.stroke(colour, width, (path) =>
@@ -67,16 +117,4 @@ export class Pen {
       }),
     );
   }
-}
-
-/** The rim of all that is within a radius of a level line. It ends where it starts. */
-export function rimOf(from: Vec, to: Vec, radius: number, steps = 12): Vec[] {
-  const turn = Math.atan2(to.y - from.y, to.x - from.x);
-  const half = (centre: Vec, start: number): Vec[] =>
-    Array.from({ length: steps + 1 }, (_, i) => {
-      const angle = start + (i * Math.PI) / steps;
-      return plus(centre, vec(Math.cos(angle), Math.sin(angle)), radius);
-    });
-  const rim = [...half(to, turn - Math.PI / 2), ...half(from, turn + Math.PI / 2)];
-  return [...rim, rim[0]];
 }

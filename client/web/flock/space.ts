@@ -23,12 +23,18 @@ export const vecOf = (point: Point | undefined): Vec => vec(point?.x, point?.y, 
 export class Space {
   readonly size: Vec;
   readonly centre: Vec;
-  readonly wraps: boolean;
+  /** The size along each axis that wraps, and 0 along the others. */
+  readonly period: Vec;
 
-  constructor({ width, height, depth, wraps }: Pick<Layout, "width" | "height" | "depth" | "wraps">) {
-    this.size = vec(width, height, depth);
+  constructor(layout: Pick<Layout, "width" | "height" | "depth" | "wraps" | "wrappedAxes">) {
+    this.size = vec(layout.width, layout.height, layout.depth);
     this.centre = scaled(this.size, 0.5);
-    this.wraps = wraps;
+    this.period = vec(...axes.map((axis) => (layout.wraps || layout.wrappedAxes?.[axis] ? this.size[axis] : 0)));
+  }
+
+  /** Whether any axis does. */
+  get wraps(): boolean {
+    return this.period.x + this.period.y + this.period.z > 0;
   }
 
   get hasDepth(): boolean {
@@ -63,9 +69,8 @@ export class Space {
   }
 
   #shifted(at: Vec, whole: (sizes: number) => number): Vec {
-    const { size } = this;
     if (!this.wraps) return at;
-    const z = size.z && at.z - size.z * whole(at.z / size.z);
-    return vec(at.x - size.x * whole(at.x / size.x), at.y - size.y * whole(at.y / size.y), z);
+    const along = (place: number, period: number): number => (period ? place - period * whole(place / period) : place);
+    return vec(along(at.x, this.period.x), along(at.y, this.period.y), along(at.z, this.period.z));
   }
 }

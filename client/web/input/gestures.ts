@@ -112,6 +112,8 @@ export function listenForGestures(element: HTMLElement, listener: GestureListene
   element.onpointercancel = element.onpointerleave = (event) => gestures.cancel(event.pointerId);
   // Chromium would take a quick drag for a fling, and swallow the next tap on a button to stop it.
   element.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
+  // The click that follows a tap would press whatever the tap has brought under the finger.
+  element.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
   element.oncontextmenu = () => false;
   element.addEventListener(
     "wheel",

@@ -1,7 +1,8 @@
 // What is under a pointer.
 import type { Thing } from "boids/v1/world";
+import { Figure, gapFromLine, middleOf } from "../flock/figure";
 import type { Scene } from "../flock/scene";
-import { axes, between, clamp, dot, minus, plus, scaled, vec, type Vec, vecOf } from "../flock/space";
+import { axes, between, clamp, dot, minus, plus, scaled, vec, type Vec } from "../flock/space";
 import type { Replica } from "../session/replica";
 import type { Camera } from "../view/camera";
 import { gap, type Pixel, type Projection } from "../view/projection";
@@ -11,12 +12,6 @@ const reactionSeconds = 0.4;
 const leadSeconds = 0.1;
 /** How near the pointer a boid must be, in pixels, to set the depth. */
 const aimingReach = 20;
-
-/** The point of a line that is nearest to another. */
-function nearestOn(from: Vec, to: Vec, point: Vec): Vec {
-  const way = minus(to, from);
-  return between(from, to, clamp(dot(minus(point, from), way) / (dot(way, way) || 1), 0, 1));
-}
 
 /** Where the ray through a pixel enters and leaves a world with depth. Null if it misses. */
 function lineOfSight({ projection, space }: Camera, pixel: Pixel): [Vec, Vec] | null {
@@ -33,7 +28,7 @@ function lineOfSight({ projection, space }: Camera, pixel: Pixel): [Vec, Vec] | 
 const looksDown = (camera: Camera): boolean => camera.projection.axes.forward.z < -0.4;
 
 /** The point under a pixel that is as high as another if the camera looks down, and otherwise as far away. */
-export function pointLike(camera: Camera, pixel: Pixel, other: Vec): Vec {
+function pointLike(camera: Camera, pixel: Pixel, other: Vec): Vec {
   const { projection, space } = camera;
   const line = space.hasDepth && lineOfSight(camera, pixel);
   if (!line) {
@@ -43,6 +38,16 @@ export function pointLike(camera: Camera, pixel: Pixel, other: Vec): Vec {
   const axis = looksDown(camera) ? vec(0, 0, 1) : projection.axes.forward;
   const part = dot(minus(other, line[0]), axis) / (dot(minus(line[1], line[0]), axis) || 1);
   return space.inside(between(line[0], line[1], clamp(part, 0, 1)));
+}
+
+/** As pointLike, but it may be outside the world, so that a drag keeps its shape near the edges. */
+export function levelPoint(camera: Camera, pixel: Pixel, other: Vec): Vec {
+  const { projection } = camera;
+  const ray = projection.ray(pixel);
+  const distance = (other.z - projection.eye.z) / ray.z;
+  return looksDown(camera) && ray.z < -0.05 && distance > 0
+    ? plus(projection.eye, ray, distance)
+    : pointLike(camera, pixel, other);
 }
 
 /** The rows of the boids within a reach of a pixel, with their gaps from it. Of a great flock, only `most` are tried. */
@@ -88,39 +93,41 @@ export interface Picked {
 }
 
 function pickSolid(thing: Thing, camera: Camera, pixel: Pixel): Picked | null {
-  const gapAt = ({ x, y }: Vec): number =>
-    Math.max(
-      gap(nearestOn(vecOf(thing.at), vecOf(thing.to ?? thing.at), vec(x, y)), { x, y }) - (thing.radius ?? 0),
-      0,
-    );
+  const figure = Figure.of(thing);
   const flat = pointLike(camera, pixel, vec());
   const line = camera.space.hasDepth ? lineOfSight(camera, pixel) : [flat, flat];
   if (!line) return null;
-  // Along a straight line the gap falls and then rises, so a third can be ruled out each time.
-  let [first, last] = line;
-  for (let i = camera.space.hasDepth ? 30 : 0; i > 0; i--) {
-    const [nearer, further] = [between(first, last, 1 / 3), between(first, last, 2 / 3)];
-    [first, last] = gapAt(nearer) <= gapAt(further) ? [first, further] : [nearer, last];
-  }
-  return { thing, grip: first, gap: gapAt(first) * camera.projection.see(first).scale };
+  if (figure.encloses(line[0])) return { thing, grip: line[0], gap: 0 };
+  const { at, gap } = figure.approach(line[0], line[1]);
+  return { thing, grip: at, gap: Math.max(gap, 0) * camera.projection.see(at).scale };
+}
+
+/** A zone that boids fly through: by its edge, or less readily by its `inside`. In depth it is drawn at mid-depth. */
+function pickArea(thing: Thing, camera: Camera, pixel: Pixel, inside: number): Picked {
+  const figure = Figure.of(thing);
+  const grip = levelPoint(camera, pixel, { ...middleOf(figure.box), z: camera.space.centre.z });
+  const seen = camera.projection.see(grip);
+  const fromEdge = Math.abs(figure.approach(grip, grip).gap) * seen.scale + gap(seen, pixel);
+  // Of two that lie within each other, the smaller has the nearer edge.
+  return { thing, grip, gap: figure.encloses(grip) ? Math.min(fromEdge, inside - 1 / (1 + fromEdge)) : fromEdge };
 }
 
 /** By its centre, anywhere on the stretch that it covers while a hand reacts. `velocity` is in units a second. */
 function pickSmall(thing: Thing, at: Vec, velocity: Vec, projection: Projection, pixel: Pixel): Picked | null {
   const ends = projection.segment(plus(at, velocity, -reactionSeconds), plus(at, velocity, leadSeconds));
   if (!ends) return null;
-  const nearest = nearestOn(vec(ends[0].x, ends[0].y), vec(ends[1].x, ends[1].y), vec(pixel.x, pixel.y));
-  return { thing, grip: at, gap: gap(nearest, pixel) };
+  const [from, to, point] = [...ends, pixel].map(({ x, y }) => vec(x, y));
+  return { thing, grip: at, gap: gapFromLine(from, to, point) };
 }
 
-/** Of every kind, or `only` of one. */
+/** Of every kind, or `only` of one. With `byEdge`, the inside of a zone that boids fly through counts as sky. */
 export function nearestThing(
   scene: Scene,
   replica: Replica,
   camera: Camera,
   pixel: Pixel,
   reach: number,
-  only?: Thing["kind"],
+  { only, byEdge }: { only?: Thing["kind"]; byEdge?: boolean } = {},
 ): Picked | null {
   const { projection, space } = camera;
   const { paused, readings } = scene.frame.snapshot;
@@ -131,9 +138,11 @@ export function nearestThing(
     );
   const movers = [...pickMovers("KIND_PREDATOR", scene.predators), ...pickMovers("KIND_LEADER", scene.leaders)];
   const others = [...replica.things.values()].map((thing) =>
-    replica.traitsOf(thing.kind).solid
+    replica.isSolid(thing)
       ? pickSolid(thing, camera, pixel)
-      : pickSmall(thing, space.positionOf(thing.at), vec(), projection, pixel),
+      : thing.zone
+        ? pickArea(thing, camera, pixel, byEdge ? Infinity : reach)
+        : pickSmall(thing, space.positionOf(thing.at), vec(), projection, pixel),
   );
   return [...movers, ...others].reduce(
     (best, each) => (each && each.gap < (best?.gap ?? reach) && (!only || each.thing.kind === only) ? each : best),

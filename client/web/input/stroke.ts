@@ -1,17 +1,24 @@
 // One use of an editing tool, from the press to the release.
 import type { Thing } from "boids/v1/world";
+import { Figure } from "../flock/figure";
 import type { Scene } from "../flock/scene";
-import { between, minus, plus, vec, type Vec, vecOf } from "../flock/space";
+import type { Vec } from "../flock/space";
 import type { Answer, Ask } from "../session/messages";
 import type { Session } from "../session/session";
+import type { Does } from "../session/zones";
 import type { Camera } from "../view/camera";
 import { gap, type Pixel } from "../view/projection";
-import { aimedPoint, nearestBoid, nearestThing, type Picked, pointLike } from "./picking";
+import { bodyHandle, changed, type Handle, handleAt } from "./handles";
+import { aimedPoint, levelPoint, nearestBoid, nearestThing } from "./picking";
+import type { Change, Selection } from "./selection";
+import { Sketch } from "./sketch";
 import { type Tool, tools } from "./tools";
 
 export const eraserPixels = 36;
 export const pickPixels = { mouse: 24, touch: 32 };
 const usualCirclePixels = 40;
+/** The radius of a zone that a click places, as a share of the picture's shorter side. */
+const usualDiscShare = 0.1;
 const boidsPerDab = 8;
 const dabInterval = 50;
 /** A quick stroke is thinned to this many requests in each interval. */
@@ -28,16 +35,23 @@ export interface StrokeContext {
   camera: Camera;
   scene: Scene;
   species: string;
+  does: Does;
+  selection: Selection;
 }
 
 export class Stroke {
   isDrag = false;
   /** What was under the pointer at the press, since by the release a predator has flown on. */
-  held: Picked | null;
+  held: Thing | null = null;
+  /** The line of a wall or a zone. */
+  readonly sketch: Sketch | null;
   /** Places that the brush has passed, and that have not been sent. */
   dabs: Pixel[];
   readonly #start: { pixel: Pixel; at: Vec; time: number; edits: number };
   readonly #gesture: string;
+  /** By which the held thing is dragged, and what that has made of it so far. */
+  #handle: Handle | null = null;
+  #edit: { change: Change; thing: Thing } | null = null;
   #pixel: Pixel;
   #sentAt = -Infinity;
   #answers: Promise<Answer> | null = null;
@@ -52,10 +66,13 @@ export class Stroke {
     now: number,
   ) {
     const { session, scene, camera } = context;
-    const picks = tool === "predator" || (tool === "move" && !session.whyNot("edits"));
-    const reach = isTouch ? pickPixels.touch : pickPixels.mouse;
-    this.held = picks ? nearestThing(scene, session.replica!, camera, pixel, reach, tools[tool].places) : null;
-    this.#start = { pixel, at: aimedPoint(scene, camera, pixel), time: now, edits: session.ownEdits };
+    if (tool === "predator" || tool === "move") this.#grab(pixel);
+    const at =
+      tool === "zone"
+        ? levelPoint(camera, pixel, { ...camera.target, z: camera.space.centre.z })
+        : aimedPoint(scene, camera, pixel);
+    this.sketch = tool === "wall" || tool === "zone" ? new Sketch(camera, at) : null;
+    this.#start = { pixel, at, time: now, edits: session.ownEdits };
     this.#gesture = session.newGesture();
     this.#pixel = pixel;
     this.dabs = this.#isBrush ? [pixel] : [];
@@ -71,9 +88,10 @@ export class Stroke {
 
   /** Call before the first drag(). A finger that sets off at once means the view, and not whatever is flying past. */
   beginDrag(now: number): void {
-    const { replica } = this.context.session;
-    const isFlying = this.held && replica!.traitsOf(this.held.thing.kind).moves && !replica!.pace.paused;
-    if (this.tool === "move" && this.isTouch && isFlying && now < this.#start.time + pinchWait) this.held = null;
+    const { session } = this.context;
+    const isFlying = this.held && session.replica!.traitsOf(this.held.kind).moves && !session.replica!.pace.paused;
+    const isHasty = this.isTouch && isFlying && now < this.#start.time + pinchWait;
+    if (this.tool === "move" && (isHasty || session.whyNot("edits"))) this.held = null;
   }
 
   drag(pixel: Pixel): void {
@@ -84,6 +102,10 @@ export class Stroke {
       this.dabs.push({ x: from.x + ((pixel.x - from.x) * i) / steps, y: from.y + ((pixel.y - from.y) * i) / steps });
     this.#pixel = pixel;
     this.isDrag = true;
+    this.sketch?.extend(pixel);
+    if (this.tool !== "move" || !this.held) return;
+    const change = this.#handle!.pull(this.#start.pixel, pixel);
+    this.#edit = { change, thing: changed(this.held, change) };
   }
 
   /** Sends what is due while the pointer is down. */
@@ -94,32 +116,31 @@ export class Stroke {
     this.#sentAt = now;
     if (this.#isBrush && !this.dabs.length && !this.isTouch) this.dabs.push(this.#pixel);
     this.#sendDabs(maxDabsAtOnce);
-    if (this.tool !== "move" || !this.draft || this.#isMoving) return;
+    if (!this.#edit || this.#isMoving || Figure.of(this.held!).isDrawn) return;
     this.#isMoving = true;
-    void this.#move(this.draft).then(() => (this.#isMoving = false));
+    void this.#move(this.#edit.change).then(() => (this.#isMoving = false));
   }
 
   /** The thing that a release would place or move. */
   get draft(): Thing | null {
-    const { camera, scene, session } = this.context;
+    const { camera, scene, session, does } = this.context;
     const { space, projection } = camera;
+    const { sketch, isDrag } = this;
     const kind = tools[this.tool].places;
     const level = ({ x, y }: Vec): Thing["at"] => ({ x, y });
     const { at, pixel } = this.#start;
-    if (this.held && this.tool === "move") return this.isDrag ? this.#moved(this.held) : null;
-    if (!kind || (this.held && !this.isDrag)) return null;
+    if (!kind || (this.held && !isDrag)) return this.#edit?.thing ?? null;
     const { solid, twoEnded } = session.replica!.traitsOf(kind);
-    if (twoEnded) {
-      const end = pointLike(camera, this.#pixel, at);
-      const [from, to] = [space.inside(at), space.inside(end)];
-      const touches = [0, 0.25, 0.5, 0.75, 1].some((part) => space.contains(between(at, end, part)));
-      return this.isDrag && touches && gap(from, to) > 0 ? { id: 0, kind, at: level(from), to: level(to) } : null;
+    const zone = kind === "KIND_ZONE" ? { name: "", does, species: "", outline: [] } : undefined;
+    if (sketch && (isDrag || twoEnded)) {
+      const shape = zone ? { zone: { ...zone, outline: sketch.outline } } : sketch.wall;
+      return shape && sketch.touchesWorld ? { id: 0, kind, ...shape } : null;
     }
-    if (solid) {
-      const pixels = this.isDrag ? Math.max(gap(pixel, this.#pixel), 2) : usualCirclePixels;
-      return space.contains(at)
-        ? { id: 0, kind, at: level(at), radius: pixels / (projection.see(at).scale || camera.scale) }
-        : null;
+    if (solid || zone) {
+      const usual = zone ? usualDiscShare * Math.min(camera.width, camera.height) : usualCirclePixels;
+      const radius =
+        (isDrag ? Math.max(gap(pixel, this.#pixel), 2) : usual) / (projection.see(at).scale || camera.scale);
+      return space.contains(at) ? { id: 0, kind, at: level(at), radius, zone } : null;
     }
     const aim = aimedPoint(scene, camera, this.#pixel);
     return space.contains(aim) ? { id: 0, kind, at: space.pointAt(aim) } : null;
@@ -129,9 +150,10 @@ export class Stroke {
   release(): Promise<Answer> | null {
     const { draft, held } = this;
     this.#sendDabs(3 * maxDabsAtOnce);
-    if (draft?.id) void this.#move(draft);
+    if (this.#edit) void this.#move(this.#edit.change);
+    else if (draft?.zone && this.isDrag && !this.sketch!.hasInside) return null;
     else if (draft) void this.#ask({ place: { thing: draft } });
-    else if (held && this.tool === "predator" && !this.isDrag) this.#remove(held.thing);
+    else if (held && this.tool === "predator" && !this.isDrag) this.#remove(held);
     return this.#answers;
   }
 
@@ -142,24 +164,24 @@ export class Stroke {
     if (session.ownEdits > this.#start.edits) await session.askQuietly({ undo: {} });
   }
 
-  /** A solid thing slides over the floor, and any other stays as far from the camera as it was. */
-  #moved({ thing, grip }: Picked): Thing {
-    const { camera, session } = this.context;
-    const { space } = camera;
-    if (!session.replica!.traitsOf(thing.kind).solid)
-      return { ...thing, at: space.pointAt(space.inside(camera.projection.beside(this.#pixel, grip))) };
-    const span = thing.to ? minus(vecOf(thing.to), vecOf(thing.at)) : vec();
-    const wanted = plus(vecOf(thing.at), minus(pointLike(camera, this.#pixel, grip), grip));
-    const { x, y } = space.inside(minus(space.inside(plus(wanted, span)), span));
-    return { ...thing, at: { x, y }, to: thing.to && { x: x + span.x, y: y + span.y } };
+  /** A handle of the selected thing comes first. */
+  #grab(pixel: Pixel): void {
+    const { session, scene, camera, selection } = this.context;
+    const replica = session.replica!;
+    const reach = this.isTouch ? pickPixels.touch : pickPixels.mouse;
+    const selected = this.tool === "move" ? selection.thing : null;
+    [this.held, this.#handle] = [selected, selected && handleAt(selected, replica, camera, pixel, 0.75 * reach)];
+    if (this.#handle) return;
+    const picked = nearestThing(scene, replica, camera, pixel, reach, { only: tools[this.tool].places });
+    [this.held, this.#handle] = [picked && picked.thing, picked && bodyHandle(picked, replica, camera)];
   }
 
   #ask(request: Ask): Promise<Answer> {
     return (this.#answers = this.context.session.ask({ ...request, gesture: this.#gesture }));
   }
 
-  #move({ kind, id, at }: Thing): Promise<Answer> {
-    return this.#ask({ move: { kind, id, to: at } });
+  #move(change: Change): Promise<Answer> {
+    return this.#ask({ move: { kind: this.held!.kind, id: this.held!.id, ...change } });
   }
 
   /** The picture lags, so it still shows a thing that has just been removed. */
@@ -191,7 +213,7 @@ export class Stroke {
   #erase(pixel: Pixel, aim: Vec): void {
     const { scene, camera, session } = this.context;
     const { space, projection } = camera;
-    const picked = nearestThing(scene, session.replica!, camera, pixel, eraserPixels);
+    const picked = nearestThing(scene, session.replica!, camera, pixel, eraserPixels, { byEdge: true });
     if (picked) this.#remove(picked.thing);
     // Each erasure is an event for everyone, so none is sent for empty sky. Of a great flock only a sample is tried.
     const sample = 8192;

@@ -3,16 +3,24 @@ import type { Cursor, Thing } from "boids/v1/world";
 import type { Scene } from "../flock/scene";
 import type { Sent } from "../session/messages";
 import type { Session } from "../session/session";
+import type { Does } from "../session/zones";
 import type { Camera } from "../view/camera";
 import type { Inspector } from "../view/inspector";
 import type { Pixel } from "../view/projection";
 import type { GestureListener } from "./gestures";
+import { frameOf, handlesOf } from "./handles";
 import { aimedPoint, nearestBoid, nearestThing } from "./picking";
+import { Selection } from "./selection";
 import { eraserPixels, pickPixels, Stroke, type StrokeContext } from "./stroke";
 import { hintOf, type Tool, tools } from "./tools";
 
 /** Something faint, until a snapshot shows the real thing; or a brush. */
 export type Preview = { thing: Thing } | { pixel: Pixel; radius: number };
+
+export interface SelectionMarks {
+  frame: Pixel[];
+  handles: Pixel[];
+}
 
 /** From a reply until the picture has caught up with it. */
 const previewMs = 150;
@@ -21,6 +29,10 @@ const cursorModes: Partial<Record<Tool, Cursor["mode"]>> = { scare: "MODE_SCARE"
 export class ToolController implements GestureListener, StrokeContext {
   /** Whose boids to spawn. Empty: some of each. */
   species = "";
+  /** What a new zone does. */
+  does: Does = "DOES_GATHER";
+  /** It outlasts a change of tool, but only Move and Zone show it. */
+  readonly selection: Selection;
   #scene: Scene | null = null;
   #chosen: Tool = "spawn";
   #stroke: Stroke | null = null;
@@ -36,7 +48,9 @@ export class ToolController implements GestureListener, StrokeContext {
     readonly camera: Camera,
     private readonly inspector: Inspector,
     private readonly tell: (text: string) => void,
-  ) {}
+  ) {
+    this.selection = new Selection(session);
+  }
 
   /** As last drawn. A stroke starts only once there is one. */
   get scene(): Scene {
@@ -78,8 +92,37 @@ export class ToolController implements GestureListener, StrokeContext {
     ];
   }
 
+  /** The selected thing, if the tool shows it. */
+  get selected(): Thing | null {
+    return this.tool === "move" || this.tool === "zone" ? this.selection.thing : null;
+  }
+
+  get isDraggingThing(): boolean {
+    return Boolean(this.#stroke?.isDrag && this.#stroke.held);
+  }
+
+  /** Not merely because Move stands in for a barred tool, or a watcher would always see them. */
+  get showsGathering(): boolean {
+    return this.selected?.zone !== undefined || this.tool === "zone" || this.#chosen === "move";
+  }
+
+  /** They go with the preview while the thing is dragged. */
+  get selectionMarks(): SelectionMarks | null {
+    const { selected, camera, session } = this;
+    if (!selected) return null;
+    const drafts = [...this.#placed, this.isDraggingThing ? this.#stroke!.draft : null].reverse();
+    const thing = drafts.find((each) => each?.id === selected.id) ?? selected;
+    const { projection } = camera;
+    const handles = this.tool === "move" && !session.whyNot("edits") ? handlesOf(thing, session.replica!, camera) : [];
+    return {
+      frame: projection.loop(frameOf(thing, session.replica!, camera)),
+      handles: handles.map(({ at }) => projection.see(at)).filter((each) => each.scale),
+    };
+  }
+
   update(scene: Scene, now: number): void {
     this.#scene = scene;
+    this.selection.update(scene);
     if (!this.session.replica!.speciesNames.includes(this.species)) this.species = "";
     if (this.#stroke?.tool !== this.tool) this.#stroke = null;
     if (this.tool !== "pilot" || !(scene.leaders.length || this.#isTakingLeader)) this.#leader = 0;
@@ -100,6 +143,7 @@ export class ToolController implements GestureListener, StrokeContext {
     const stroke = this.#stroke;
     if (!stroke) return;
     if (!stroke.isDrag) stroke.beginDrag(performance.now());
+    if (stroke.tool === "move" && stroke.held && !stroke.isDrag) this.selection.choose(stroke.held);
     if (stroke.tool === "inspect" || (stroke.tool === "move" && !stroke.held))
       this.look({ x: pixel.x - stroke.pixel.x, y: pixel.y - stroke.pixel.y }, false);
     if (stroke.tool === "pilot" && !stroke.isDrag && !this.#leader) void this.#takeLeader(stroke.pixel, false);
@@ -112,9 +156,12 @@ export class ToolController implements GestureListener, StrokeContext {
     this.#stroke = null;
     const { draft, tool, pixel, isDrag } = stroke;
     const answered = stroke.release();
-    if (draft) this.#placed.add(draft);
+    if (draft && answered) this.#placed.add(draft);
+    if (tool === "zone") void answered?.then(({ things }) => things && this.selection.choose(things.things[0]));
     void answered?.then(() => setTimeout(() => draft && this.#placed.delete(draft), previewMs));
-    if (!isDrag && tool === "pilot") {
+    if (!isDrag && tool === "move") {
+      this.selection.choose(stroke.held);
+    } else if (!isDrag && tool === "pilot") {
       if (this.#leader) this.#leader = 0;
       else void this.#takeLeader(pixel, true);
     } else if (!isDrag && tool === "inspect") {
@@ -122,7 +169,7 @@ export class ToolController implements GestureListener, StrokeContext {
       if (row === null) this.inspector.drop();
       else this.inspector.pick(this.scene.id(row));
     } else if (!answered && (tool === "spawn" || tools[tool].places)) {
-      this.tell(tool === "wall" && !isDrag ? tools.wall.hint : this.#outside);
+      this.tell(tool === "wall" && !isDrag ? tools.wall.hint : draft ? this.#noInside : this.#outside);
     }
   }
 
@@ -152,6 +199,10 @@ export class ToolController implements GestureListener, StrokeContext {
     this.camera.zoomBy(factor, pixel);
   }
 
+  get #noInside(): string {
+    return `A line has no inside. Draw round a shape${this.camera.space.hasDepth ? ", as seen from above" : ""}.`;
+  }
+
   get #outside(): string {
     return `That is outside the world, which ${this.camera.space.hasDepth ? "stands on the grid" : "is the lighter part of the sky"}.`;
   }
@@ -162,7 +213,7 @@ export class ToolController implements GestureListener, StrokeContext {
     const aim = aimedPoint(scene, camera, pixel);
     const at = scene.space.pointAt(scene.space.inside(aim));
     if (isTap && !scene.space.contains(aim)) return this.tell(this.#outside);
-    let leader = nearestThing(scene, session.replica!, camera, pixel, Infinity, "KIND_LEADER")?.thing;
+    let leader = nearestThing(scene, session.replica!, camera, pixel, Infinity, { only: "KIND_LEADER" })?.thing;
     if (!leader && session.replica!.whyNot("edits"))
       return this.tell("There is no leader to pilot, and the edits are locked.");
     if (!leader && !this.#isTakingLeader) {

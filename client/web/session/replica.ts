@@ -12,6 +12,9 @@ export function keyFor(parameter: string, species: string): string {
 export class Replica {
   readonly session: string;
   readonly parameters: v1.Parameter[];
+  /** These have a value for each zone, and none for the world. */
+  readonly zoneParameters: v1.Parameter[];
+  readonly maxMessageBytes: number;
   readonly settings = new Map<string, v1.Value>();
   readonly members = new Map<number, v1.Member>();
   readonly things = new Map<number, v1.Thing>();
@@ -27,7 +30,9 @@ export class Replica {
 
   constructor(welcome: Welcome) {
     this.session = welcome.session;
-    this.parameters = welcome.parameters;
+    this.parameters = welcome.parameters.filter((each) => !each.perZone);
+    this.zoneParameters = welcome.parameters.filter((each) => each.perZone);
+    this.maxMessageBytes = welcome.maxMessageBytes;
     this.#thingKinds = welcome.state!.thingKinds;
     this.you = welcome.you!;
     this.apply(welcome.state!);
@@ -70,6 +75,15 @@ export class Replica {
 
   traitsOf(kind: v1.Thing_Kind): v1.ThingTraits {
     return this.#thingKinds.find((each) => each.kind === kind)!;
+  }
+
+  isSolid({ kind, zone }: v1.Thing): boolean {
+    return this.traitsOf(kind).solid || zone?.does === "DOES_BLOCK";
+  }
+
+  /** Whether it stands from floor to ceiling, and so has no z. */
+  isUpright({ kind, zone }: v1.Thing): boolean {
+    return this.traitsOf(kind).solid || zone !== undefined;
   }
 
   get rights(): v1.Rights {

@@ -21,6 +21,8 @@ export interface SessionListener {
 }
 
 const inputMs = 50;
+/** Enough for the fields of a request that are not its files. */
+const envelopeBytes = 1024;
 
 const randomKey = (): string => crypto.getRandomValues(new Uint32Array(5)).join("-");
 
@@ -108,6 +110,11 @@ export class Session {
 
   get hasUnstored(): boolean {
     return this.#outbox.hasUnstored;
+  }
+
+  /** The bytes that a request has for its files, in base64. */
+  get roomInARequest(): number {
+    return this.replica!.maxMessageBytes - envelopeBytes;
   }
 
   /** Empty if this member may, and the server can be asked. */

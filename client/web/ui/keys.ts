@@ -10,6 +10,7 @@ const zoomStep = 1.25;
 function actions(member: Member, card: JoinCard): Record<string, (() => unknown) | undefined> {
   const { session, camera, inspector, sharedView, tools: controller } = member;
   const pan = (x: number, y: number) => () => controller.look({ x: x * panPixels, y: y * panPixels }, true);
+  const remove = (): unknown => controller.selected && controller.selection.remove();
   const replica = session.replica!;
   return {
     ...Object.fromEntries(toolNames.map((tool) => [tools[tool].key.toLowerCase(), () => controller.choose(tool)])),
@@ -28,7 +29,10 @@ function actions(member: Member, card: JoinCard): Record<string, (() => unknown)
     arrowright: pan(-1, 0),
     arrowup: pan(0, 1),
     arrowdown: pan(0, -1),
+    delete: remove,
+    backspace: remove,
     escape: () => {
+      if (controller.selected) return controller.selection.choose(null);
       sharedView.lookAway();
       inspector.drop();
     },

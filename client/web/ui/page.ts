@@ -10,7 +10,9 @@ import { listenForKeys } from "./keys";
 import { notices, toasts } from "./notices";
 import { Panel } from "./panel/panel";
 import type { Stage } from "./stage";
+import { ThingBox } from "./thing_box";
 import { watchForDoubleTaps } from "./widgets";
+import { zoneBar } from "./zone_bar";
 
 /** For what changes with no event: counts, plots, and lines that have had their time. */
 const refreshMs = 150;
@@ -45,8 +47,10 @@ export class Page {
     const panel = new Panel(member, card);
     const [top, tools, feed] = [header(member, panel), toolbar(member), toasts(member, () => panel.showName())];
     this.#joinScreen = joinScreen(member, serverUrls);
-    this.#parts.push(top, tools, feed, panel, card);
-    picture.append(feed.element);
+    const [zones, thing] = [zoneBar(member), new ThingBox(member)];
+    this.#parts.push(top, tools, feed, panel, card, zones, thing);
+    feed.element.append(zones.element);
+    picture.append(feed.element, thing.element);
     this.#session.prepend(top.element, tools.element);
     this.#session.append(panel.element, card.element);
     this.element.append(this.#joinScreen.element);
@@ -54,7 +58,7 @@ export class Page {
     listenForGestures(stage.element, member.tools);
     listenForKeys(member, card);
     watchForDoubleTaps();
-    for (const type of ["click", "input", "change", "keydown"])
+    for (const type of ["click", "input", "change", "keydown", "pointerup"])
       this.element.addEventListener(type, () => member.noteChange());
   }
 

@@ -1,6 +1,6 @@
 // Gives the camera the world's size, and the viewpoint that the scenario suggests or the member prefers.
 import type { Scene } from "../flock/scene";
-import { length, minus, Space } from "../flock/space";
+import { Space } from "../flock/space";
 import type { Replica } from "../session/replica";
 import { type Camera, viewpointNamed } from "./camera";
 
@@ -21,7 +21,7 @@ export class Framing {
   place({ session, layout, settings }: Replica, viewpoint: string): boolean {
     const { camera } = this;
     const space = new Space(layout);
-    if (length(minus(space.size, camera.space.size)) > 0 || space.wraps !== camera.space.wraps) camera.space = space;
+    if (JSON.stringify(space) !== JSON.stringify(camera.space)) camera.space = space;
     camera.homeRadius = layout.homeRadius;
     const zoom = settings.get("view.zoom")?.number ?? 1;
     const world = JSON.stringify([session, layout.scenario, space.size]);

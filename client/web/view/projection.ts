@@ -79,6 +79,13 @@ export class Projection {
     return plus(this.eye, this.ray(pixel), Math.max(this.distanceOf(other), this.near));
   }
 
+  /** The part of a polygon that is in front of the eye. */
+  loop(corners: Vec[]): Seen[] {
+    const seen = corners.map((corner) => this.see(corner));
+    if (seen.every((corner) => corner.scale)) return seen;
+    return corners.flatMap((corner, i) => this.segment(corners.at(i - 1)!, corner) ?? []);
+  }
+
   /** The part of a line that is in front of the eye, if any is. */
   segment(a: Vec, b: Vec): [Seen, Seen] | null {
     const [first, second] = [a, b].map((end) => this.distanceOf(end) - 1.01 * this.near);

@@ -1,12 +1,13 @@
-// The Plots tab: populations, the state variables' means, and how ordered the flock is, on one scale of time.
+// The Plots tab: populations, the state variables' means, a zone's counts, and how ordered the flock is, on one scale of time.
 import type { Readings } from "boids/v1/protocol";
-import type { Species } from "boids/v1/world";
+import type { Species, Thing } from "boids/v1/world";
 import { cssColour, series } from "../../draw/colours";
 import { historyTicks, type Sample } from "../../flock/history";
 import type { Member } from "../../member";
+import { deedOf, readingOf } from "../../session/zones";
 import { shownValue } from "../../words";
-import { type Component, h, rowsIn, setChildren } from "../dom";
-import { block, note, swatch } from "../widgets";
+import { type Component, h, rowsIn, setChildren, setOptions } from "../dom";
+import { block, labelled, note, swatch } from "../widgets";
 
 interface Curve {
   name: string;
@@ -37,6 +38,15 @@ function meanOf(name: string, index: number): Subject {
   const of = ({ means }: Readings): number => Number(means.find((each) => each.name === name)?.value);
   const curve = { name: `mean ${name}`, colour: series[index % series.length], of };
   return { title: `the mean of ${name}`, curves: [curve], includes: [], shown: shownValue };
+}
+
+function countsOf(thing: Thing): Subject[] {
+  const { name, does } = thing.zone!;
+  return (["inside", "entered"] as const).map((field) => {
+    const title = `${field === "inside" ? "in" : field}_${name}`;
+    const of = (readings: Readings): number => Number(readingOf(readings, thing)?.[field]);
+    return { title, curves: [{ name: title, colour: deedOf(does).colour, of }], includes: [0], shown: shownValue };
+  });
 }
 
 const order: Subject = {
@@ -101,10 +111,13 @@ function subjectsOf(species: Species[], { means }: Readings): Subject[] {
 
 export function plotsTab(member: Member): Component {
   const list = block();
+  const chooser = h("select", { id: "plotted-zone" });
+  const choice = labelled("Zone", chooser);
   let plots = new Map<string, ReturnType<typeof plot>>();
   const [most, minute] = [historyTicks, minuteTicks].map(shownValue);
   return {
     element: block(
+      choice,
       list,
       note("Polarization is 1 when all fly the same way, and milling when all circle one point."),
       note(
@@ -113,8 +126,20 @@ export function plotsTab(member: Member): Component {
     ),
     update() {
       const { samples } = member.history;
+      const { things, layout } = member.session.replica!;
+      const zones = [...things.values()].filter((each) => each.zone);
+      const zone =
+        zones.find((each) => each.zone!.name === chooser.value) ??
+        zones.find((each) => each.zone!.does === "DOES_COUNT") ??
+        zones.at(0);
+      choice.hidden = zones.length < 2;
+      setOptions(
+        chooser,
+        zones.map((each) => each.zone!.name),
+        zone?.zone!.name ?? "",
+      );
       const subjects = samples.length
-        ? subjectsOf(member.session.replica!.layout.species, samples.at(-1)!.readings)
+        ? [...(zone ? countsOf(zone) : []), ...subjectsOf(layout.species, samples.at(-1)!.readings)]
         : [];
       plots = new Map(subjects.map(({ title }) => [title, plots.get(title) ?? plot(title)]));
       setChildren(

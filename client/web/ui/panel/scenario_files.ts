@@ -1,5 +1,6 @@
 // Scenario files on the member's own device. The server reads and writes them; the page only carries their bytes.
 import type { Member } from "../../member";
+import { pictureFrom, type UnusableFile } from "../../session/pictures";
 import type { Session } from "../../session/session";
 import { h } from "../dom";
 
@@ -15,13 +16,29 @@ async function bytesOf(file: File): Promise<number[]> {
   return bytes;
 }
 
-export async function openScenario({ session, feed }: Member, file: File): Promise<void> {
+export async function openScenario({ session, feed }: Member, files: File[]): Promise<void> {
+  const isPicture = ({ type }: File): boolean => type.startsWith("image/");
+  const [file, another] = files.filter((each) => !isPicture(each));
+  if (!file || another) return feed.tell("Choose one scenario file, along with any pictures that it names.", true);
   const bytes = await bytesOf(file).catch(() => null);
   if (!bytes) return feed.tell(`“${file.name}” cannot be read.`, true);
   if (bytes.length > maxBytes)
     return feed.tell(`“${file.name}” is too large for a scenario file, which has at most 1 MiB.`, true);
   const content = btoa(bytes.map((byte) => String.fromCharCode(byte)).join(""));
-  await session.ask({ reset: { file: { name: file.name, content } } });
+
+  // They share one message. The smallest come first, and leave what they do not need to the others.
+  const waiting = files.filter(isPicture).sort((a, b) => a.size - b.size);
+  const pictures: Record<string, string> = {};
+  let room = session.roomInARequest - content.length - new Blob(files.map(({ name }) => `"${name}":"",`)).size;
+  try {
+    for (const [i, each] of waiting.entries()) {
+      pictures[each.name] = await pictureFrom(each, room / (waiting.length - i));
+      room -= pictures[each.name].length;
+    }
+  } catch (error) {
+    return feed.tell((error as UnusableFile).message, true);
+  }
+  await session.ask({ reset: { file: { name: file.name, content, pictures } } });
 }
 
 export async function saveScenario(session: Session): Promise<void> {

@@ -43,8 +43,8 @@ function adder(session: Session, id: string, label: string, requestFor: (name: s
 function adminPart(member: Member): Component {
   const { session } = member;
   const scenarios = gallery(session);
-  const file = h("input", { id: "scenario-file", type: "file", hidden: true });
-  file.onchange = () => file.files?.[0] && openScenario(member, file.files[0]).finally(() => (file.value = ""));
+  const file = h("input", { id: "scenario-file", type: "file", multiple: true, hidden: true });
+  file.onchange = () => file.files?.[0] && openScenario(member, [...file.files]).finally(() => (file.value = ""));
   const speed = h("select", {
     id: "speed",
     onchange: () => void session.ask({ configure: { speed: Number(speed.value) } }),
@@ -69,6 +69,7 @@ function adminPart(member: Member): Component {
       button("Open a file…", () => file.click(), "grow"),
       file,
     ),
+    note("If a scenario file names pictures, choose them along with it."),
     line(
       singleButton("Restart", () => session.ask({ reset: {} }), "grow"),
       singleButton("Restore last", () => session.ask({ restore: {} }), "grow"),
