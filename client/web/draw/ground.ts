@@ -25,7 +25,9 @@ function drawMap(pen: Pen, { size, period }: Space, layout: Layout): void {
   context.fillStyle = "#00000060";
   context.fill("evenodd");
   for (const { ends, axis } of sidesOf(size, 0)) if (isSolid(layout, axis)) pen.polyline(ends, palette.obstacle, 2);
-  const inset = vec(...(["x", "y"] as const).map((axis) => (period[axis] ? 0 : layout.marginWidth)));
+  const inset = vec(
+    ...(["x", "y"] as const).map((axis) => (period[axis] || isSolid(layout, axis) ? 0 : layout.marginWidth)),
+  );
   for (const { ends, axis } of sidesOf(size, 0, inset))
     if (inset[axis]) pen.polyline(ends, faded(palette.obstacle, 0.6));
 }

@@ -85,6 +85,15 @@ test("every screen is accessible, and has targets of 44 pixels and boxes with 16
   await other.ask({ present: {} });
   for (let i = 0; i < (folder ? 40 : 1); i++) await other.ask({ step: { ticks: 60 } });
 
+  await guest.press("#zone");
+  await guest.type("#zone-word", "FLOCK\n");
+  await guest.sees("#zone-form", "Replace");
+  await check(guest, "zone");
+  await guest.press("#move");
+  await guest.choose("#thing-does", "DOES_EMIT");
+  await guest.find("#thing-rate");
+  await check(guest, "thing");
+
   const preparations = {
     rules: () => guest.press(".rule .name"),
     formulas: async () => {

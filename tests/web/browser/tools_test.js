@@ -2,36 +2,28 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { isMagenta, isRed, shareChromium } from "../support/browser.js";
-import { Client } from "../support/client.js";
-import { Server, sleep } from "../support/server.js";
+import { isNear, phone, playing } from "../support/playing.js";
+import { sleep } from "../support/server.js";
 
 const open = shareChromium();
-const phone = { touch: true, size: [360, 640] };
 
-async function playing(t, options) {
-  const server = await Server.startEmpty(t);
-  const witness = await Client.join(t, server);
-  const guest = await open(t, server.address, options);
-  await guest.isIn("main");
-  const things = async () => (await witness.ask({ listThings: {} })).things.things;
-  const boids = async () => (await witness.ask({ exportBoids: {} })).boidChunk.boids ?? { x: [], y: [] };
+async function withTools(t, options) {
+  const parts = await playing(open, t, options);
+  const boids = async () => (await parts.witness.ask({ exportBoids: {} })).boidChunk.boids ?? { x: [], y: [] };
   /** Waits until the page has the snapshot of all that has been done. */
   const settle = async () => {
     await sleep(250);
-    await guest.frames();
+    await parts.guest.frames();
   };
-  return { server, witness, guest, things, boids, settle, at: (x, y) => guest.pixelOf(x, y) };
+  return { ...parts, boids, settle };
 }
-
-const isNear = (point, x, y, reach = 4) => Math.hypot(point.x - x, point.y - y) < reach;
 
 for (const [way, options] of [
   ["mouse", {}],
   ["touch", phone],
 ]) {
   test(`by ${way}: spawning, erasing, placing, moving and undoing`, async (t) => {
-    const { server, guest, things, boids, settle, at } = await playing(t, options);
-    const has = (condition) => guest.until(async () => (await things()).find(condition));
+    const { server, guest, things, has, boids, settle, at } = await withTools(t, options);
     await guest.drag(await at(100, 100), await at(400, 100));
     await guest.until(async () => (await boids()).x.some((x) => x > 350));
     await settle();
@@ -80,7 +72,7 @@ for (const [way, options] of [
   });
 
   test(`by ${way}: scaring, luring, piloting and inspecting`, async (t) => {
-    const { server, witness, guest, things, at, settle } = await playing(t, options);
+    const { server, witness, guest, things, at, settle } = await withTools(t, options);
     const cursor = (condition) => guest.until(() => witness.snapshot.cursors.find(condition));
     for (const tool of ["scare", "lure"]) {
       await guest.press(`#${tool}`);
@@ -127,7 +119,7 @@ for (const [way, options] of [
   });
 
   test(`by ${way}: a moving predator is removed, and what is outside the world is left out`, async (t) => {
-    const { server, witness, guest, things, at } = await playing(t, { ...options, size: [844, 390] });
+    const { server, witness, guest, things, at } = await withTools(t, { ...options, size: [844, 390] });
     await guest.drag(await at(-50, 100), await at(-30, 400));
     await guest.tap(await at(-50, 100));
     await guest.sees("#feed", "That is outside the world, which is the lighter part of the sky.");
@@ -156,7 +148,7 @@ for (const [way, options] of [
 }
 
 test("a pinch zooms and adds nothing, however late its second finger is", async (t) => {
-  const { server, guest, boids, at, settle } = await playing(t, phone);
+  const { server, guest, boids, at, settle } = await withTools(t, phone);
   await server.ctl("set", "colour=#ff00ff");
   await server.ctl("spawn", 1, "--at", "300,300");
   const small = await guest.shows(isMagenta);
@@ -181,7 +173,7 @@ test("a pinch zooms and adds nothing, however late its second finger is", async 
 });
 
 test("by mouse and keys: the wheel, the right button, and the viewer's keys", async (t) => {
-  const { server, guest, things, at } = await playing(t);
+  const { server, guest, things, at } = await withTools(t);
   const { mouse, keyboard } = guest.page;
   await server.ctl("predator", "add", "--at", "200,200");
   const small = await guest.shows(isRed, await at(200, 200));

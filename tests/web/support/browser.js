@@ -230,9 +230,9 @@ export class Guest {
       await pointer.move(...from.map((start, axis) => start + ((to[axis] - start) * i) / steps));
   }
 
-  async drag(from, to) {
-    const pointer = await this.hold(from);
-    await this.glide(pointer, from, to);
+  async drag(...corners) {
+    const pointer = await this.hold(corners[0]);
+    for (let i = 1; i < corners.length; i++) await this.glide(pointer, corners[i - 1], corners[i]);
     await pointer.end();
     await this.frames();
   }
@@ -240,7 +240,7 @@ export class Guest {
   /** The pixels of the stage whose colour meets a condition on r, g and b: their count, and their mean place on the page. */
   async pixels(condition) {
     const box = await (await this.page.$("#stage")).boundingBox();
-    const style = await this.page.addStyleTag({ content: "#notices, #toasts { visibility: hidden }" });
+    const style = await this.page.addStyleTag({ content: "#notices, #toasts, #thing { visibility: hidden }" });
     const { data, width } = PNG.sync.read(Buffer.from(await this.page.screenshot()));
     await style.evaluate((element) => element.remove());
     const found = { count: 0, x: 0, y: 0 };
