@@ -89,9 +89,11 @@ export function toasts(member: Member, showName: () => void): Component {
   });
   const naming = button("Give your name", showName, "accent");
   let firstShownAt = 0;
+  const element = h("div", { id: "toasts" }, lines, naming, species);
   return {
-    element: h("div", { id: "toasts" }, lines, naming, species),
+    element,
     update() {
+      element.classList.toggle("editing", controller.tool === "zone" || controller.selected !== null);
       if (!firstShownAt) feed.tell(controller.hintFor(controller.tool), false);
       firstShownAt ||= Date.now();
       naming.hidden = !/^guest \d+$/.test(session.name) || Date.now() > firstShownAt + namingMs;

@@ -100,13 +100,8 @@ export class ThingBox implements Component {
     this.#controls = h(
       "fieldset",
       {},
-      h(
-        "div",
-        { className: "heading" },
-        this.#swatch,
-        h("div", { className: "grow" }, this.#title, this.#counts),
-        remove,
-      ),
+      h("div", { className: "heading" }, this.#swatch, h("div", {}, this.#title, this.#counts)),
+      remove,
       ...this.#choices,
       ...Object.values(this.#numbers).map((each) => each.element),
     );

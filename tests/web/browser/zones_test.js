@@ -226,3 +226,21 @@ test("in depth, forming a word turns the camera to look from above", async (t) =
   await guest.page.mouse.move(...(await guest.pixelOf(300, 150)));
   await guest.until(() => witness.snapshot.cursors.find(({ at }) => isNear(at, 300, 125, 25)));
 });
+
+test("with a mouse, the word's box takes the keys until Escape, and Ctrl+Z there undoes the word", async (t) => {
+  const prepare = () => (window.matchMedia = () => ({ matches: true }));
+  const { guest, things } = await playing(open, t, { prepare });
+  const { keyboard } = guest.page;
+  await keyboard.press("z");
+  await guest.find("#zone-word:focus");
+  await keyboard.type("wave\n");
+  await guest.sees("#zone-form", "Replace");
+  await guest.find("#zone-word[data-shows=session]");
+  await keyboard.down("Control");
+  await keyboard.press("z");
+  await keyboard.up("Control");
+  await guest.until(async () => (await things()).length === 0);
+  await keyboard.press("Escape");
+  await keyboard.press("w");
+  await guest.has("#wall", "ariaPressed", "true");
+});
