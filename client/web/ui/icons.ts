@@ -18,6 +18,7 @@ const paths = {
   undo: "M8 5L4 9l4 4M4 9h10a5 5 0 0 1 0 10h-4",
   redo: "M16 5l4 4-4 4M20 9H10a5 5 0 0 0 0 10h4",
   fit: "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5",
+  another: "M12 5v14M5 12h14",
   image: "M4 5h16v14H4zM4 16l5-5 4 4 2-2 5 4M15.5 9h.1",
   delete: "M5 7h14M10 7V4h4v3M7 7l1 13h8l1-13M10.5 11v5M13.5 11v5",
   pause: "M8 5v14M16 5v14",

@@ -4,7 +4,6 @@ import { deedOf, deeds, type Does } from "../session/zones";
 import { capitalised, hasMouse } from "../words";
 import { type Component, h, setAttribute, setOptions, setText } from "./dom";
 import { iconButton } from "./icons";
-import { button } from "./widgets";
 
 export const deedOptions = deeds.map(({ value, name }) => [value, capitalised(name)]);
 
@@ -26,9 +25,12 @@ export function zoneBar(member: Member): Component {
   const submit = h("button", { id: "zone-form", className: "accent" });
   const file = h("input", { id: "zone-file", type: "file", accept: "image/*", hidden: true });
   const picture = iconButton("image", "Open picture", "Its dark or opaque part becomes the zone", () => file.click());
-  const another = button("Add another", () => (tools.selection.choose(null), hasMouse() && word.focus()));
+  const another = iconButton("another", "Add another", "Keep this zone, and make the next word a new one (Esc)", () => {
+    tools.selection.choose(null);
+    if (hasMouse()) word.focus();
+  });
   const name = h("bdi");
-  const replacing = h("div", { id: "zone-replacing" }, h("small", {}, "Editing ", name), another);
+  const replacing = h("div", { id: "zone-replacing" }, h("small", {}, "Zone “", name, "”"), another);
 
   let isBusy = false;
   /** One at a time, since the next must know of the zone that this one makes. */

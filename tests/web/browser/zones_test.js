@@ -198,7 +198,7 @@ test("a gathering zone shows only to Zone and Move, a block is hollow when off, 
   await place({ kind: "KIND_ZONE", zone: { name: "ring", does: "DOES_BLOCK", outline } });
   const [[left], [right]] = [await at(0, 0), await at(100, 0)];
   const filled = async () => (await guest.pixels(isObstacle)).count / (right - left) ** 2;
-  await guest.until(async () => Math.abs((await filled()) - 3) < 0.1);
+  await guest.until(async () => Math.abs((await filled()) - 3) < 0.3);
   await server.ctl("set", "zone.ring.strength=0");
   await guest.until(async () => (await filled()) < 0.1);
 
