@@ -69,7 +69,7 @@ export function zoneBar(member: Member): Component {
       setOptions(does, deedOptions, tools.does);
       setText(submit, zone ? "Replace" : "Form it");
       setText(name, zone?.name ?? "");
-      setAttribute(word, "placeholder", zone ? "Type the next word" : "Type a word");
+      setAttribute(word, "placeholder", zone ? "Next word" : "Type a word");
       // Ctrl+Z in an empty box undoes the last edit.
       setAttribute(word, "data-shows", word.value ? "typing" : "session");
       setAttribute(element, "aria-busy", isBusy);
