@@ -58,8 +58,8 @@ export class Page {
     listenForGestures(stage.element, member.tools);
     listenForKeys(member, card);
     watchForDoubleTaps();
-    for (const type of ["click", "input", "change", "keydown", "pointerup"])
-      this.element.addEventListener(type, () => member.noteChange());
+    for (const type of ["click", "input", "change", "keydown", "pointerup", "resize"])
+      addEventListener(type, () => member.noteChange());
   }
 
   update(now: number): void {

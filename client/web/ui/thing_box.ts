@@ -74,7 +74,7 @@ class NumberField {
 export class ThingBox implements Component {
   readonly element: HTMLElement;
   readonly #swatch = swatch("");
-  readonly #title = h("b", { id: "thing-name" });
+  readonly #title = h("strong", { id: "thing-name" });
   readonly #counts = h("small", { id: "thing-counts" });
   readonly #reason = h("p", { id: "thing-reason", className: "refusal", role: "status" });
   readonly #does = h("select", { id: "thing-does" });
@@ -183,7 +183,8 @@ export class ThingBox implements Component {
     const isInUse = element.matches(":active") || element.querySelector("input:focus") !== null;
     const stays = this.#place && (isInUse || session.replica!.traitsOf(thing.kind).moves);
     const subject = boxRound(frame.length ? frame : [camera.projection.centre]);
-    this.#place = placeBeside(subject, handles, size, camera, this.#place, Boolean(stays));
+    const picture = element.parentElement!.getBoundingClientRect();
+    this.#place = placeBeside(subject, handles, size, picture, this.#place, Boolean(stays));
     element.style.translate = `${Math.round(this.#place.left)}px ${Math.round(this.#place.top)}px`;
   }
 }
