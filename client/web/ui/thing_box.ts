@@ -148,8 +148,9 @@ export class ThingBox implements Component {
 
   async #change(change: Change, gesture?: string): Promise<void> {
     const { selection } = this.member.tools;
+    this.#mistake = "";
     const { error } = selection.thing ? await selection.change(change, gesture) : {};
-    this.#mistake = error ? sentence(error.message) : "";
+    if (error) this.#mistake = sentence(error.message);
   }
 
   /** The server knows how large each kind may be, and says so. */

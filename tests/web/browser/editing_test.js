@@ -33,10 +33,10 @@ for (const [way, options] of [
       if (name === "Circle") await has(condition);
       await pointer.end();
       await has(condition);
-      if (name !== "Circle") assert.equal(moves(), earlier + 1);
       await heard();
       await guest.press("#undo");
       await guest.until(async () => JSON.stringify(await things()) === JSON.stringify(before));
+      if (name !== "Circle") assert.equal(moves(), earlier + 1);
       await guest.press("#delete");
       await guest.until(async () => (await things()).length === 0);
       await hasNoBox(guest);
