@@ -117,7 +117,7 @@ class ScenarioReader {
     std::ranges::stable_partition(
         members, [](const KeyedNode& each) { return !each.key.starts_with("species"); });
     for (const auto& [key, node] : members) TRY(read_member(key, *node));
-    TRY(assign_formulas());
+    TRY(assign_deferred());
     TRY(fit_drawings(root));
     TRY(check_heights(root));
     TRY(share_count());
@@ -198,6 +198,11 @@ class ScenarioReader {
       Placed placed = TRY(read_thing(*table, pictures_));
       TRY(at(*table, sim::check_room(scenario_, placed.thing.kind)));
       if (placed.drawing) drawings_[scenario_.things.size()] = std::move(*placed.drawing);
+      for (const auto& [key, value] :
+           {std::pair(".strength", placed.thing.strength), {".rate", placed.thing.rate}}) {
+        if (value && placed.thing.kind == ThingKind::zone)
+          deferred_.push_back({"zone." + placed.thing.name + key, widened(*value)});
+      }
       scenario_.things.push_back(std::move(placed.thing));
       if (const sim::Thing& added = scenario_.things.back();
           added.outline || added.kind == ThingKind::zone)
@@ -267,8 +272,9 @@ class ScenarioReader {
     }
     const auto assignment = TRY(read_assignment(leaf, given_));
     if (const auto target = sim::resolve(scenario_.settings, key);
-        target && target->parameter->type() == sim::Parameter::Type::formula) {
-      formulas_.push_back(assignment);
+        target && (target->parameter->type() == sim::Parameter::Type::formula ||
+                   (target->parameter->per_zone() && target->owner))) {
+      deferred_.push_back(assignment);
       return Done{};
     }
     auto settings = sim::assigned(scenario_.settings, {&assignment, 1});
@@ -285,9 +291,10 @@ class ScenarioReader {
     return Done{};
   }
 
-  /// All together, since one may read a variable that a later one declares.
-  Result<> assign_formulas() {
-    auto settings = sim::assigned(scenario_.settings, formulas_);
+  /// A formula may read a variable that a later one declares, and a zone's own value beats a bare
+  /// one.
+  Result<> assign_deferred() {
+    auto settings = sim::assigned(scenario_.settings, deferred_);
     if (!settings) return at(*given_.at(settings.error().field), settings.error());
     scenario_.settings = std::move(*settings);
     return Done{};
@@ -295,7 +302,7 @@ class ScenarioReader {
 
   const Pictures& pictures_;
   std::map<std::size_t, sim::Drawing> drawings_;  ///< By the index of the thing.
-  std::vector<sim::Assignment> formulas_;
+  std::vector<sim::Assignment> deferred_;
   sim::Scenario scenario_{.settings = sim::default_settings()};
   GivenKeys given_;
   std::int64_t total_ = 0;

@@ -42,8 +42,9 @@ Result<formula::Tree> parse_formula(std::string_view text, const formula::Output
                                     const formula::Names* names) {
   static const auto keys = [] {
     std::vector<formula::ParameterName> all;
-    for (const Parameter& each : parameters())
-      all.push_back({each.per_zone() ? std::string_view() : each.key, each.is_number()});
+    for (const Parameter& each : parameters()) {
+      if (!each.per_zone()) all.push_back({each.key, each.is_number()});
+    }
     return all;
   }();
   return formula::parse(text, output, keys, names);

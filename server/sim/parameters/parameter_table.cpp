@@ -351,8 +351,8 @@ std::span<const Parameter> parameters() {
     add_hunting(rows);
     add_attractions(rows);
     add_obstacles(rows);
-    add_zones(rows);
     add_world(rows);
+    add_zones(rows);  // Last, since formulas number the others and cannot read these.
     add_hints(rows);
     return rows;
   }();

@@ -110,8 +110,10 @@ TEST(ScenarioFile, ASavedOneListsEveryValueAndRunsTheSame) {
         builtin_world(std::string(builtin.name), "count=50 lightbulb.count=3 noise=1e-9", 77);
     world.scenario.description = "\"é\\" + std::string(150, '.');
     const std::string text = scenario::to_toml(world.scenario);
-    for (const sim::Parameter& parameter : sim::parameters())
+    for (const sim::Parameter& parameter : sim::parameters()) {
+      if (parameter.per_zone()) continue;
       EXPECT_THAT(text, HasSubstr("\n" + parameter.key + " = "));
+    }
     const auto read = parse_scenario(text, "a.toml");
     ASSERT_EQ(error_of(read), "");
     EXPECT_TRUE(read->settings == world.settings());

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <set>
 
+#include "server/scenario/scenario_file.hpp"
 #include "server/sim/edits/things.hpp"
 #include "server/sim/measures/measures.hpp"
 #include "tests/support/worlds.hpp"
@@ -13,7 +14,8 @@ namespace {
 using testing::HasSubstr;
 
 TEST(Parameters, EachHasAUniqueKeyAndFieldHelpAndAnAllowedDefault) {
-  const sim::Settings defaults = sim::default_settings();
+  const sim::Settings defaults =
+      scenario::parse_scenario("place = [{kind='zone', name='z', at=[1, 1]}]", "")->settings;
   for (const sim::Parameter& parameter : sim::parameters()) {
     SCOPED_TRACE(parameter.key);
     EXPECT_EQ(std::ranges::count(sim::parameters(), parameter.key, &sim::Parameter::key), 1);

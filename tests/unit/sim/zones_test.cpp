@@ -155,6 +155,26 @@ TEST(Zones, ASavedScenarioHoldsTheirOutlinesAndFliesTheSame) {
   expect_repeats(sim::start_world(read), 30);
 }
 
+TEST(Zones, TheirOwnValuesInAFileBeatABareOne) {
+  const auto read = scenario::parse_scenario(
+      "zone.b.rate=2\nzone.rate=3\n" + zone_table("a", "at=[1, 1]\nrate=1") +
+          zone_table("b", "at=[1, 1]") + zone_table("c", "at=[1, 1]"),
+      "f");
+  EXPECT_EQ(read->settings.zones,
+            (std::vector<sim::ZoneSettings>{{"a", 1, 1}, {"b", 1, 2}, {"c", 1, 3}}));
+}
+
+TEST(Zones, AWordThatReplacesAnotherKeepsItsPlaceAndLength) {
+  sim::World world = bare_world("", {}, zone_table("z", "text='MUSEUM'\nbox=[100, 200, 300, 100]"));
+  for (const Vec2 size : {Vec2{1, 2}, {10, 1}, {3, 1}}) {
+    const Tracing shape{{{{}, {size.x, 0}, size}}, {{}, size}};
+    ASSERT_TRUE(sim::move(world, ThingKind::zone, 1, {.drawing = {{shape}}}));
+  }
+  const Rect bounds = bounds_of(*world.scenario.things[0].outline);
+  EXPECT_THAT(Vec3{bounds.min}, is_near({100, 200}, 0.01F));
+  EXPECT_THAT(Vec3{bounds.max}, is_near({400, 300}, 0.01F));
+}
+
 TEST(Zones, MistakesInAFileAreNamed) {
   std::string many = "points=[[0.5, 0.5]";
   for (std::size_t i = 1; i < max_corners; ++i)
