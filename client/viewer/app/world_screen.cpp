@@ -28,7 +28,8 @@ bool WorldScreen::show(const std::vector<sf::Event>& events, Time now) {
   arrange();
   const Preferences preferences = with_suggestions(context.preferences, replica());
   framing.steer(camera, replica(), scene(), context.preferences, inspected());
-  const Marks marks = act(now);
+  Marks marks = act(now);
+  marks.is_editing = marks.is_editing && shows_controls_;
   history.note(scene());
 
   const DrawContext frame{replica(), scene(), camera, preferences, marks, now};
@@ -36,10 +37,14 @@ bool WorldScreen::show(const std::vector<sf::Event>& events, Time now) {
     context.painter.paint_backdrop(context.target, preferences);
   } else {
     context.painter.paint(context.target, frame);
+    const float to_points = 1 / context.pixels_to_a_point;
+    for (const auto& [text, area] : context.painter.labels())
+      ui::list_control("label", text, {area.min * to_points, area.max * to_points});
   }
   context.speaker.hear(scene(), replica(), preferences.mute ? 0 : preferences.volume / 100, now);
 
   if (!replica().session.empty()) ui::list_control("world", "", layout_.world);
+  covered = {};
   if (shows_controls_) show_controls(layout_);
   show_dialogs();
   file_chooser.show();
@@ -79,6 +84,7 @@ bool WorldScreen::show_overlay(const DrawContext& frame) {
   if (context.preferences.cursors && !bare)
     ui::show_cursors(area, frame, context.pixels_to_a_point);
   const bool has_notices = !bare && ui::show_notices(area, context.feed, frame.now);
+  if (covered.contains({area.middle().x, area.min.y + 20})) area.min.y = covered.max.y;
   if (const Banner said = banner();
       !said.text.empty() && (said.is_trouble ? !context.options.kiosk : shows_controls_))
     area.min.y = ui::show_banner(area, said.text, said.is_trouble);
@@ -89,14 +95,16 @@ bool WorldScreen::show_overlay(const DrawContext& frame) {
 
 /// By position, because ImGui's own answer is a frame old, and a click can come with the move.
 bool WorldScreen::is_over_world(Vec2 pixel) const {
-  return layout_.world.contains(pixel * (1 / context.pixels_to_a_point)) && !shows_help &&
-         !replica().session.empty() && !context.is_modal;
+  const Vec2 point = pixel * (1 / context.pixels_to_a_point);
+  return layout_.world.contains(point) && !covered.contains(point) && !shows_help &&
+         !replica().session.empty() && (!context.is_modal || is_prompting());
 }
 
 void WorldScreen::handle(const sf::Event& event) {
   const std::optional<Vec2> pixel = pointer_of(event);
   if (event.type == sf::Event::KeyPressed) is_shortcut_ = event.key.control;
-  if (event.type == sf::Event::KeyPressed && !context.is_modal && !event.key.alt) {
+  if (event.type == sf::Event::KeyPressed && !event.key.alt &&
+      (!context.is_modal || (event.key.control && is_prompting()))) {
     event.key.control ? on_key_with_control(event.key) : press(event.key);
   } else if (event.type == sf::Event::TextEntered && !context.is_modal && !is_shortcut_) {
     type(event.text.unicode);

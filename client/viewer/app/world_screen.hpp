@@ -66,6 +66,9 @@ class WorldScreen {
   virtual void show_dialogs() {}
   virtual bool has_tools() const = 0;
   virtual bool has_editor() const { return false; }
+  /// Whether a box has the keyboard only in case the user wants to type. That leaves the mouse, and
+  /// the keys with Ctrl, to the world.
+  virtual bool is_prompting() const { return false; }
   virtual Banner banner() const = 0;
   virtual std::optional<ui::Traffic> traffic() const = 0;
   virtual std::pair<std::string, ui::Shortcuts> shortcuts() const = 0;
@@ -83,6 +86,7 @@ class WorldScreen {
 
   /// The present frame's.
   const sdk::Scene& scene() const { return *scene_; }
+  void choose(Viewpoint viewpoint);
   void fit() { choose(Viewpoint::orbit); }
 
   ScreenContext& context;
@@ -92,10 +96,11 @@ class WorldScreen {
   History history;
   std::size_t tab = 0;
   bool shows_help = false;
+  /// The part of the world that show_controls() has put a card over, in points.
+  Rect covered;
 
  private:
   void arrange();
-  void choose(Viewpoint viewpoint);
   void handle(const sf::Event& event);
   bool is_over_world(Vec2 pixel) const;
   void press(const sf::Event::KeyEvent& key);

@@ -25,6 +25,11 @@ std::array<Rect, 4> surround(const Rect& inside, const Rect& whole) {
           Rect{{inside.max.x, inside.min.y}, {whole.max.x, inside.max.y}}};
 }
 
+AxisSet solid_axes_of(const v1::Layout& layout) {
+  const v1::Axes& some = layout.solid_axes();
+  return layout.solid_edges() ? AxisSet(true) : AxisSet(some.x(), some.y(), some.z());
+}
+
 }  // namespace
 
 Vec3 DrawContext::position_of(const v1::Point& point) const {
@@ -60,16 +65,22 @@ void Painter::paint_map(sf::RenderTarget& target, const DrawContext& frame) {
 }
 
 void Painter::add_border(const DrawContext& frame) {
-  const auto outline = [this](const Rect& area, float radius, Colour colour) {
+  const auto outline = [this](const Rect& area, AxisSet axes, float radius, Colour colour) {
     const std::array corners = area.corners();
-    for (std::size_t i = 0; i < 4; ++i)
-      shapes_.capsule(corners[i], corners[(i + 1) % 4], radius, colour);
+    for (std::size_t i = 0; i < 4; ++i) {
+      if (i % 2 == 0 ? axes.y : axes.x)
+        shapes_.capsule(corners[i], corners[(i + 1) % 4], radius, colour);
+    }
   };
   const Rect world = frame.camera.frame();
-  if (frame.replica.layout.solid_edges()) outline(world, 1.5F, palette::obstacle);
-  const Vec2 margin = Vec2{1, 1} * (frame.replica.layout.margin_width() * frame.camera.scale());
-  if (const Rect inner{world.min + margin, world.max - margin}; margin.x > 0 && !inner.empty())
-    outline(inner, 1, palette::attracting.faded(0.55F));
+  const AxisSet solid = solid_axes_of(frame.replica.layout);
+  outline(world, solid, 1.5F, palette::obstacle);
+  const AxisSet wraps = frame.camera.space().wraps;
+  const AxisSet soft{!solid.x && !wraps.x, !solid.y && !wraps.y, false};
+  const float width = frame.replica.layout.margin_width() * frame.camera.scale();
+  const Vec2 margin{soft.x ? width : 0, soft.y ? width : 0};
+  if (const Rect inner{world.min + margin, world.max - margin}; width > 0 && !inner.empty())
+    outline(inner, soft, 1, palette::attracting.faded(0.55F));
 }
 
 void Painter::paint_perspective(sf::RenderTarget& target, const DrawContext& frame) {
@@ -86,7 +97,7 @@ void Painter::paint_perspective(sf::RenderTarget& target, const DrawContext& fra
     backdrop_.draw(target, frame.preferences, camera.frame(), sky);
     backdrop_.draw(target, frame.preferences, camera.frame(), ground, has_ground ? 0.62F : 1);
   }
-  add_floor(shapes_, frame.camera, frame.preferences, frame.replica.layout.solid_edges());
+  add_floor(shapes_, frame.camera, frame.preferences, solid_axes_of(frame.replica.layout));
   add_things(frame, Side::behind);
   shapes_.draw(target);
   add_movers(frame);
@@ -102,6 +113,7 @@ void Painter::paint(sf::RenderTarget& target, const DrawContext& given) {
   const DrawContext frame{given.replica, given.scene, given.camera,
                           preferences,   given.marks, given.now};
   placed_.clear();
+  zones_.begin(frame.replica);
   previewed_ids_.clear();
   for (const EditPreview& preview : frame.marks.previews) previewed_ids_.insert(preview.thing.id());
   frame.camera.perspective() ? paint_perspective(target, frame) : paint_map(target, frame);
@@ -111,6 +123,7 @@ void Painter::paint(sf::RenderTarget& target, const DrawContext& given) {
   shapes_.draw(target);
   movers_.draw(target, &atlas_);
   movers_.clear();
+  zones_.draw_labels(target, shapes_);
   if (!frame.camera.is_fixed()) return;
   for (const Rect& side : surround(frame.camera.picture(), area_of(target)))
     shapes_.rectangle(side, {});

@@ -8,6 +8,7 @@
 #include "client/viewer/draw/sky.hpp"
 #include "client/viewer/draw/trails.hpp"
 #include "client/viewer/live/edit_preview.hpp"
+#include "client/viewer/things/zone_painter.hpp"
 
 namespace boids::viewer {
 
@@ -17,6 +18,8 @@ struct Marks {
   std::optional<v1::Cursor> cursor{};
   float brush_radius = 0;
   std::optional<v1::Inspection> inspection{};
+  bool is_editing = false;  ///< If not, the boids alone show a zone that gathers them.
+  std::uint32_t selected = 0;
 };
 
 /// Everything that one frame shows.
@@ -41,6 +44,7 @@ inline const std::string forces_part = "forces";
 inline const std::string neighbours_part = "neighbours";
 /// A rule has the same colour in every window and every world.
 Colour colour_of_rule(const std::string& rule);
+Colour obstacle_colour(const DrawContext& frame);
 
 /// Draws the world. The target's view must be in pixels.
 class Painter {
@@ -54,6 +58,8 @@ class Painter {
   void forget_trails() { ++last_.epoch; }
   /// For a window with no world in it.
   void paint_backdrop(sf::RenderTarget& target, const Preferences& preferences);
+  /// What it last wrote.
+  const std::vector<ZonePainter::Label>& labels() const { return zones_.labels(); }
 
  private:
   // painter.cpp
@@ -89,6 +95,7 @@ class Painter {
   Backdrop backdrop_;
   BoidGeometry geometry_;
   Trails trails_;
+  ZonePainter zones_;
   Shapes shapes_;
   Mesh movers_;
   /// In perspective, each body in movers_.

@@ -23,6 +23,26 @@ void Shapes::capsule(Vec2 a, Vec2 b, float radius, Colour colour) {
   band(a, b, {radius - 0.5F, colour}, {radius + 0.5F, colour.faded(0)});
 }
 
+void Shapes::curve(const Path& spine, float radius, Colour colour) {
+  Path corners = simplified(spine, 0.2F);
+  if (corners.size() < 3) return capsule(spine.front(), spine.back(), radius, colour);
+  for (int side = 0; side < 2; ++side, std::ranges::reverse(corners)) {
+    flank(corners, {0, colour}, {radius - 0.5F, colour});
+    flank(corners, {radius - 0.5F, colour}, {radius + 0.5F, colour.faded(0)});
+  }
+}
+
+void Shapes::flank(const Path& spine, Contour inner, Contour outer) {
+  for (std::size_t i = 1; i < spine.size(); ++i) {
+    const Vec2 way = unit(spine[i] - spine[i - 1]);
+    const Vec2 out = -perpendicular(way);
+    strip(spine[i - 1], out, spine[i], out, inner, outer);
+    const float turn =
+        i + 1 < spine.size() ? turn_between(way, spine[i + 1] - spine[i]) : half_turn;
+    if (turn > 0) sweep(spine[i], out, turn, inner, outer);
+  }
+}
+
 void Shapes::line(Vec2 a, Vec2 b, float radius, Colour colour) {
   const Vec2 out = perpendicular(unit(b - a));
   for (const float side : {-2 * radius, 2 * radius})

@@ -1,9 +1,14 @@
 #pragma once
 
 #include "client/viewer/draw/mesh.hpp"
-#include "common/core/rect.hpp"
+#include "common/core/outline.hpp"
 
 namespace boids::viewer {
+
+/// In radians, from -pi to pi.
+inline float turn_between(Vec2 way, Vec2 next) {
+  return std::atan2(cross(way, next), dot(way, next));
+}
 
 /// Draws many plain shapes in one call, in pixels. Curved ones have a soft edge one pixel wide.
 class Shapes {
@@ -13,6 +18,8 @@ class Shapes {
   void picture(const Rect& area, const Rect& texels, Colour tint);
   /// A line with round ends, or a disc if they are the same.
   void capsule(Vec2 a, Vec2 b, float radius, Colour colour);
+  /// The same through any number of corners.
+  void curve(const Path& spine, float radius, Colour colour);
   /// With square ends, so it takes far fewer triangles than a capsule.
   void line(Vec2 a, Vec2 b, float radius, Colour colour);
   void ring(Vec2 centre, float radius, Colour colour);
@@ -36,6 +43,8 @@ class Shapes {
   void sweep(Vec2 centre, Vec2 out, float angle, Contour inner, Contour outer);
   /// Fills between two contours round the line from `a` to `b`.
   void band(Vec2 a, Vec2 b, Contour inner, Contour outer);
+  /// Along one side of a path, and round its last corner.
+  void flank(const Path& spine, Contour inner, Contour outer);
   void strip(Vec2 from, Vec2 from_out, Vec2 to, Vec2 to_out, Contour inner, Contour outer);
 
   Mesh mesh_;

@@ -28,6 +28,11 @@ void add_home_range(Shapes& shapes, const DrawContext& frame) {
 
 }  // namespace
 
+Colour obstacle_colour(const DrawContext& frame) {
+  const bool is_in_dusk = frame.camera.perspective() && frame.preferences.has(Look::dusk);
+  return is_in_dusk ? Colour{58, 56, 92} : palette::obstacle;
+}
+
 void Painter::add_things(const DrawContext& frame, Side side) {
   const sdk::Replica& replica = frame.replica;
   if (side == Side::behind) add_home_range(shapes_, frame);
@@ -45,24 +50,26 @@ void Painter::add_things(const DrawContext& frame, Side side) {
 }
 
 void Painter::add_thing(const DrawContext& frame, const v1::Thing& thing, float opacity) {
+  if (is_zone(thing)) return zones_.add(shapes_, frame, thing, opacity < 1);
   const Camera& camera = frame.camera;
   const Space& space = camera.space();
   const Vec3 at = frame.position_of(thing.at());
-  const Vec3 to = thing.has_to() ? frame.position_of(thing.to()) : at;
+  const Rect extent = extent_of(thing);
   const bool is_solid = frame.replica.traits_of(thing.kind()).solid();
   for (const Vec2 shift : space.copies()) {
-    const float reach = length(to - at) / 2 + thing.radius();
-    if (!space.contains((at + to).xy() * 0.5F + shift, {reach, reach})) continue;
+    if (!space.contains(extent.middle() + shift, extent.size() * 0.5F)) continue;
     const Vec2 pixel = camera.to_screen(at + shift);
     const float radius = thing.radius() * camera.scale_at(at + shift);
-    if (is_solid && camera.perspective()) {
-      const Colour colour =
-          frame.preferences.has(Look::dusk) ? Colour{58, 56, 92} : palette::obstacle;
-      Solids{shapes_, *camera.perspective()}.column(
-          at.xy() + shift, to.xy() + shift, thing.radius(), space.depth, colour.faded(opacity));
-    } else if (is_solid) {
-      shapes_.capsule(pixel, camera.to_screen(to + shift), std::max(radius, 1.5F),
-                      palette::obstacle.faded(opacity));
+    if (is_solid) {
+      const Colour colour = obstacle_colour(frame).faded(opacity);
+      Path spine = spine_of(thing);
+      for (Vec2& corner : spine)
+        corner = camera.perspective() ? corner + shift : camera.to_screen(corner + shift);
+      if (const auto& projection = camera.perspective()) {
+        Solids{shapes_, *projection}.column(spine, thing.radius(), space.depth, colour);
+      } else {
+        shapes_.curve(spine, std::max(radius, 1.5F), colour);
+      }
     } else if (!camera.perspective() || shift == Vec2{}) {
       const Colour colour = thing.strength() < 0 ? palette::repelling : palette::attracting;
       // A stalk down to the floor shows where in depth it is.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "client/viewer/live/pending_edits.hpp"
+#include "client/viewer/things/plan.hpp"
 #include "common/wire/messages.hpp"
 
 namespace boids::viewer {
@@ -11,29 +12,74 @@ namespace {
 /// How near the pointer a boid must be, in pixels, to set the depth.
 constexpr float aiming_reach = 20;
 
-/// In world units, as seen from above.
-float gap_to_solid(const v1::Thing& thing, Vec3 point) {
-  const Vec2 at = wire::from_wire(thing.at()).xy();
-  const Vec2 to = thing.has_to() ? wire::from_wire(thing.to()).xy() : at;
-  return std::max(length(gap_from_segment(at, to, point.xy())) - thing.radius(), 0.0F);
+/// How near the pointer is to an upright thing, in world units as seen from above.
+struct Nearness {
+  float gap;
+  Vec3 grip;
+};
+
+/// The point of the line of sight that is nearest to any of the sides that `for_each` visits.
+template <class ForEach>
+Nearness nearest_on(const std::pair<Vec3, Vec3>& sight, ForEach for_each) {
+  const Vec3 first = sight.first;
+  const Vec3 span = sight.second - first;
+  const Vec2 way = span.xy();
+  std::pair best{std::numeric_limits<float>::infinity(), 0.0F};
+  for_each([&](Vec2 a, Vec2 b) {
+    const auto consider = [&](float above, float below) {
+      const float part = below == 0 ? 0 : std::clamp(above / below, 0.0F, 1.0F);
+      best = std::min(best, {length(gap_from_segment(a, b, first.xy() + way * part)), part});
+    };
+    // It is nearest where the two cross, or else at an end of one of them.
+    consider(cross(a - first.xy(), b - a), cross(way, b - a));
+    if (way == Vec2{}) return;
+    for (const Vec2 end : {a, b}) consider(dot(end - first.xy(), way), dot(way, way));
+    for (const float end : {0.0F, 1.0F}) consider(end, 1);
+  });
+  return {best.first, first + span * best.second};
 }
 
-/// The point under the pixel that is nearest to a solid thing; of those inside it, the first.
-std::optional<Vec3> grip_on_solid(const v1::Thing& thing, const Camera& camera, Vec2 pixel) {
-  if (!camera.perspective()) return camera.to_world(pixel);
-  const auto line = camera.line_of_sight(pixel);
-  if (!line) return std::nullopt;
-  // Along a straight line the gap falls and then rises, so a third can be ruled out each time.
-  auto [first, last] = *line;
-  for (int i = 0; i < 30; ++i) {
-    const Vec3 third = (last - first) * (1.0F / 3);
-    if (gap_to_solid(thing, first + third) <= gap_to_solid(thing, last - third)) {
-      last = last - third;
-    } else {
-      first += third;
-    }
+Nearness nearness_to_solid(const v1::Thing& thing, const std::pair<Vec3, Vec3>& sight) {
+  if (is_zone(thing)) {
+    const Outline rim = rim_of(thing);
+    if (encloses(rim, sight.first.xy())) return {0, sight.first};
+    return nearest_on(sight, [&](auto visit) { for_each_side(rim, visit); });
   }
-  return first;
+  const Path spine = spine_of(thing);
+  const auto [gap, grip] = nearest_on(sight, [&](auto visit) {
+    for (Vec2 last = spine.front(); const Vec2 corner : spine)
+      visit(std::exchange(last, corner), corner);
+  });
+  return {std::max(gap - thing.radius(), 0.0F), grip};
+}
+
+bool is_hollow(const v1::Thing& thing) {
+  return is_zone(thing) && thing.zone().does() != v1::Zone::DOES_BLOCK;
+}
+
+/// Where the pointer is at the height at which a hollow zone is drawn.
+Vec3 at_mid_depth(const Camera& camera, Vec2 pixel, const v1::Thing& zone) {
+  return camera.point_like(pixel, camera.space().position_of(wire::from_wire(zone.at())));
+}
+
+/// The gap is in pixels.
+std::optional<Nearness> nearness_to(const v1::Thing& thing, const sdk::Replica& replica,
+                                    const Camera& camera, Vec2 pixel) {
+  if (!is_upright(thing, replica)) {
+    // Its radius is its reach, and it is picked by its centre.
+    const Vec3 at = camera.space().position_of(wire::from_wire(thing.at()));
+    return Nearness{length(camera.to_screen(at) - pixel), camera.to_world(pixel, at)};
+  }
+  const auto sight = camera.perspective()
+                         ? camera.line_of_sight(pixel)
+                         : std::pair(camera.to_world(pixel), camera.to_world(pixel));
+  if (!sight) return std::nullopt;
+  const Vec3 level = at_mid_depth(camera, pixel, thing);
+  const auto [gap, grip] =
+      is_hollow(thing)
+          ? nearest_on({level, level}, [&](auto visit) { for_each_side(rim_of(thing), visit); })
+          : nearness_to_solid(thing, *sight);
+  return Nearness{gap * camera.scale_at(grip), grip};
 }
 
 }  // namespace
@@ -65,16 +111,10 @@ std::optional<PickedThing> nearest_thing(const sdk::Replica& replica, const sdk:
                                          const Camera& camera, Vec2 pixel, float reach) {
   std::optional<PickedThing> nearest;
   const auto consider = [&](const v1::Thing& thing) {
-    // Unless the thing is solid, its radius is its reach, and it is picked by its centre.
-    const bool is_solid = replica.traits_of(thing.kind()).solid();
-    const Vec3 at = camera.space().position_of(wire::from_wire(thing.at()));
-    const auto grip = is_solid ? grip_on_solid(thing, camera, pixel) : camera.to_world(pixel, at);
-    if (!grip) return;
-    const float distance = is_solid ? gap_to_solid(thing, *grip) * camera.scale_at(*grip)
-                                    : length(camera.to_screen(at) - pixel);
-    if (distance >= reach) return;
-    reach = distance;
-    nearest = {thing, *grip};
+    const auto near = nearness_to(thing, replica, camera, pixel);
+    if (!near || near->gap >= reach) return;
+    reach = near->gap;
+    nearest = {thing, near->grip};
   };
   const auto consider_mover = [&](v1::Thing::Kind kind, const sdk::Body& body) {
     v1::Thing thing = thing_at(kind, camera.space().point_at(body.at));
@@ -85,6 +125,23 @@ std::optional<PickedThing> nearest_thing(const sdk::Replica& replica, const sdk:
   for (const sdk::Body& each : scene.leaders) consider_mover(v1::Thing::KIND_LEADER, each);
   for (const auto& [id, thing] : replica.things) consider(thing);
   return nearest;
+}
+
+std::optional<PickedThing> clicked_thing(const sdk::Replica& replica, const sdk::Scene& scene,
+                                         const Camera& camera, Vec2 pixel, float reach) {
+  std::optional<PickedThing> picked = nearest_thing(replica, scene, camera, pixel, reach);
+  if (picked || (camera.perspective() && !camera.line_of_sight(pixel))) return picked;
+  float smallest = std::numeric_limits<float>::infinity();
+  for (const auto& [id, thing] : replica.things) {
+    if (!is_hollow(thing)) continue;
+    const Outline rim = rim_of(thing);
+    const Vec3 grip = at_mid_depth(camera, pixel, thing);
+    const float size = length(bounds_of(rim).size());
+    if (size >= smallest || !encloses(rim, grip.xy())) continue;
+    smallest = size;
+    picked = {thing, grip};
+  }
+  return picked;
 }
 
 }  // namespace boids::viewer

@@ -24,8 +24,11 @@ struct PickedThing {
   Vec3 grip;        ///< The point under the pixel that is nearest to it.
 };
 
-/// Of any kind.
+/// Of any kind. A zone that boids fly through counts only by its rim.
 std::optional<PickedThing> nearest_thing(const sdk::Replica& replica, const sdk::Scene& scene,
+                                         const Camera& camera, Vec2 pixel, float reach);
+/// The same, or else the smallest zone that the pixel is in.
+std::optional<PickedThing> clicked_thing(const sdk::Replica& replica, const sdk::Scene& scene,
                                          const Camera& camera, Vec2 pixel, float reach);
 
 }  // namespace boids::viewer

@@ -13,6 +13,7 @@ constexpr float drag_pixels = 5;
 constexpr float pick_pixels = 24;
 constexpr float eraser_pixels = 36;
 constexpr float usual_circle_pixels = 40;
+constexpr float usual_zone_pixels = 70;
 constexpr std::uint32_t boids_per_spawn = 8;
 /// A quick stroke is thinned to this many requests for each snapshot interval.
 constexpr std::size_t max_dabs_at_once = 3;
@@ -33,6 +34,7 @@ void ToolController::choose(Tool tool) {
 
 void ToolController::let_go() {
   gesture_.reset();
+  selection_.abandon();
   stroke_.clear();
   leader_ = 0;
 }
@@ -42,19 +44,31 @@ void ToolController::press(bool main_button, Vec2 pixel, const sdk::Scene& scene
   over_world_ = true;
   if (gesture_) return;
   aim_ = aimed_point(scene, camera_, pixel);
-  gesture_ = Gesture{main_button, pixel, aim_};
+  gesture_ = Gesture{main_button, pixel, aim_, {camera_, aim_}};
   if (uses(Tool::spawn) || uses(Tool::erase)) stroke_.push_back(aim_);
-  if (!uses(Tool::move)) return;
-  if (const auto picked = nearest_thing(remote_.replica(), scene, camera_, pixel, pick_pixels)) {
-    gesture_->held = picked->thing;
+  if (uses(Tool::move)) take_hold(scene);
+}
+
+void ToolController::take_hold(const sdk::Scene& scene) {
+  const v1::Thing* const selected = selection_.thing();
+  if (selected != nullptr) gesture_->handle = handle_near(*selected, camera_, pixel_, pick_pixels);
+  if (gesture_->handle) {
+    gesture_->start = camera_.to_world(pixel_, gesture_->handle->at);
+  } else if (const auto picked =
+                 clicked_thing(remote_.replica(), scene, camera_, pixel_, pick_pixels)) {
+    if (picked->thing.id() != selection_.id()) selection_.select(picked->thing);
     gesture_->start = picked->grip;
+  } else {
+    return;
   }
+  gesture_->held = *selection_.thing();
 }
 
 void ToolController::move(Vec2 pixel, bool over_world, const sdk::Scene& scene) {
   const Vec2 moved = pixel - std::exchange(pixel_, pixel);
   over_world_ = over_world;
   if (!gesture_) return;
+  if (uses(Tool::wall) || uses(Tool::zone)) gesture_->sketch.extend(camera_, pixel);
   gesture_->is_drag = gesture_->is_drag || length(pixel - gesture_->start_pixel) > drag_pixels;
   if (!gesture_->is_drag) return;
   if (!gesture_->main_button || uses(Tool::inspect) || (uses(Tool::move) && !gesture_->held)) {
@@ -70,8 +84,10 @@ void ToolController::move(Vec2 pixel, bool over_world, const sdk::Scene& scene) 
       stroke_.push_back(aimed_point(
           scene, camera_, pixel - unit(moved) * (static_cast<float>(left) * eraser_pixels)));
     stroke_.push_back(aim_);
-  } else if (gesture_->held || (uses(Tool::spawn) && over_world)) {
+  } else if (uses(Tool::spawn) && over_world) {
     stroke_.push_back(aim_);
+  } else if (uses(Tool::move) && gesture_->held->id() == selection_.id()) {
+    selection_.adjust(dragged());
   }
 }
 
@@ -79,27 +95,36 @@ void ToolController::release(bool main_button, const sdk::Scene& scene) {
   if (!gesture_ || gesture_->main_button != main_button) return;
   aim_ = aimed_point(scene, camera_, pixel_);
   if (const auto draft = drafted()) {
-    if (gesture_->held) {
-      pending_.move(*draft);
-    } else if (remote_.replica().space().contains(wire::vector_of(draft->at()))) {
-      pending_.place(*draft);
-    } else {
-      remote_.feed().warn(camera_.perspective()
-                              ? "That is outside the world, which stands on the grid"
-                              : "That is outside the world, which is the lighter part of the sky");
-    }
-    stroke_.clear();
+    place(*draft);
   } else if (!gesture_->is_drag) {
     click(scene);
   }
+  selection_.finish();
   send_stroke(scene);
   gesture_.reset();
 }
 
+void ToolController::place(const v1::Thing& draft) {
+  if (!remote_.replica().space().contains(wire::vector_of(draft.at()))) {
+    return remote_.feed().warn(
+        camera_.perspective() ? "That is outside the world, which stands on the grid"
+                              : "That is outside the world, which is the lighter part of the sky");
+  }
+  if (has_outline(draft) && corners_of(rim_of(draft)) < 3)
+    return remote_.feed().tell("Draw all the way round a shape, or click for a disc");
+  pending_.place(draft, [this](const Result<v1::Reply>& reply) {
+    if (reply && !reply->things().things().empty() && is_zone(reply->things().things(0)) &&
+        !selection_.is_adjusting())
+      selection_.select(reply->things().things(0));
+  });
+}
+
 void ToolController::click(const sdk::Scene& scene) {
   if (!gesture_->main_button) {
-    if (const auto picked = nearest_thing(remote_.replica(), scene, camera_, pixel_, pick_pixels))
+    if (const auto picked = clicked_thing(remote_.replica(), scene, camera_, pixel_, pick_pixels))
       pending_.remove(picked->thing);
+  } else if (uses(Tool::move) && !gesture_->held) {
+    selection_.drop();
   } else if (uses(Tool::wall)) {
     remote_.feed().tell("Hold the button down and drag to draw a wall");
   } else if (uses(Tool::pilot)) {
@@ -113,42 +138,45 @@ void ToolController::click(const sdk::Scene& scene) {
   }
 }
 
-/// The thing that releasing the button would place or move.
-std::optional<v1::Thing> ToolController::drafted() const {
-  if (!gesture_ || !gesture_->main_button) return std::nullopt;
-  if (const auto kind = info(tool()).places) return drafted(remote_.replica().traits_of(*kind));
-  if (!uses(Tool::move) || !gesture_->is_drag || !gesture_->held) return std::nullopt;
+/// The change to the held thing, from where it was picked up to the pointer.
+v1::Move ToolController::dragged() const {
+  const v1::Thing& held = *gesture_->held;
+  // An upright thing slides over the floor, and any other stays as far from the camera as it was.
+  const bool slides = is_upright(held, remote_.replica());
+  const Vec3 grip = slides ? camera_.point_like(pixel_, gesture_->start)
+                           : camera_.to_world(pixel_, gesture_->start);
+  const Vec3 way = grip - gesture_->start;
+  if (const auto& handle = gesture_->handle) return handle->pulled_to(handle->at + way, camera_);
   const Space& space = camera_.space();
-  v1::Thing moved = *gesture_->held;
-  // A solid thing slides over the floor, and any other stays as far from the camera as it was.
-  const bool is_solid = remote_.replica().traits_of(moved.kind()).solid();
-  const Vec3 grip = is_solid ? camera_.point_like(pixel_, gesture_->start)
-                             : camera_.to_world(pixel_, gesture_->start);
-  const Vec3 from = space.position_of(wire::from_wire(moved.at()));
-  const Vec2 span = moved.has_to() ? wire::from_wire(moved.to()).xy() - from.xy() : Vec2{};
-  const Vec3 at =
-      camera_.brought_inside(camera_.brought_inside(from + grip - gesture_->start + span) - span);
-  *moved.mutable_at() = wire::to_wire(is_solid ? at.xy() : space.point_at(at));
-  if (moved.has_to()) *moved.mutable_to() = wire::to_wire(at.xy() + span);
-  return moved;
+  const Vec3 from = space.position_of(wire::from_wire(held.at()));
+  const Vec2 span = held.has_to() ? wire::from_wire(held.to()).xy() - from.xy() : Vec2{};
+  const Vec3 at = camera_.brought_inside(camera_.brought_inside(from + way + span) - span);
+  v1::Move move;
+  *move.mutable_to() = wire::to_wire(slides ? at.xy() : space.point_at(at));
+  return move;
 }
 
-/// A drag gives a two-ended thing its other end, and any other solid thing its radius.
-std::optional<v1::Thing> ToolController::drafted(const v1::ThingTraits& kind) const {
-  if (kind.two_ended() && !gesture_->is_drag) return std::nullopt;
-  if (!kind.solid()) return thing_at(kind.kind(), aimed());
-  const Vec3 start = gesture_->start;
-  v1::Thing thing = thing_at(kind.kind(), start.xy());
-  if (kind.two_ended()) {
-    const Vec3 end = camera_.point_like(pixel_, start);
-    *thing.mutable_at() = wire::to_wire(camera_.brought_inside(start).xy());
-    *thing.mutable_to() = wire::to_wire(camera_.brought_inside(end).xy());
-  } else {
-    const float pixels = gesture_->is_drag ? std::max(length(pixel_ - gesture_->start_pixel), 2.0F)
-                                           : usual_circle_pixels;
-    thing.set_radius(pixels / std::max(camera_.scale_at(start), 1e-3F * camera_.scale()));
+/// The thing that releasing the button would place. A drag draws a wall or a zone, and gives any
+/// other solid thing its radius.
+std::optional<v1::Thing> ToolController::drafted() const {
+  const auto places = info(tool()).places;
+  if (!gesture_ || !gesture_->main_button || !places) return std::nullopt;
+  const v1::ThingTraits& kind = remote_.replica().traits_of(*places);
+  const bool is_drag = gesture_->is_drag;
+  if (kind.two_ended()) return is_drag ? std::optional(gesture_->sketch.wall()) : std::nullopt;
+  const auto disc = [&](float pixels) {
+    v1::Thing thing = thing_at(*places, gesture_->start.xy());
+    thing.set_radius(pixels / std::max(camera_.scale_at(gesture_->start), 1e-3F * camera_.scale()));
+    return thing;
+  };
+  if (tool() == Tool::zone) {
+    v1::Thing zone = is_drag ? gesture_->sketch.zone() : disc(usual_zone_pixels);
+    zone.mutable_zone()->set_does(zones_.does);
+    return zone;
   }
-  return thing;
+  if (!kind.solid()) return thing_at(*places, aimed());
+  return disc(is_drag ? std::max(length(pixel_ - gesture_->start_pixel), 2.0F)
+                      : usual_circle_pixels);
 }
 
 void ToolController::toggle_piloting(const sdk::Scene& scene) {
@@ -169,6 +197,8 @@ void ToolController::update(const sdk::Scene& scene, Time now) {
   if (!remote_.replica().can_single_out(species)) species.clear();
   if (scene.leaders.empty() && pending_.previews().empty()) leader_ = 0;
   pending_.forget_shown(scene, now);
+  if (!may_use(tool_)) selection_.abandon();
+  selection_.update(scene, now);
   aim_ = aimed_point(scene, camera_, pixel_);
   remote_.set_cursor(cursor());
   if (now < last_sent_ + snapshot_interval) return;
@@ -180,24 +210,18 @@ void ToolController::update(const sdk::Scene& scene, Time now) {
 }
 
 void ToolController::send_stroke(const sdk::Scene& scene) {
-  if (uses(Tool::move)) {
-    const auto draft = drafted();
-    if (!draft || stroke_.empty() || std::exchange(move_is_unanswered_, true)) return;
-    pending_.move(*draft, [this](const Result<v1::Reply>&) { move_is_unanswered_ = false; });
-  } else {
-    const Space& space = camera_.space();
-    std::erase_if(stroke_, [&](Vec3 at) { return !space.contains(at); });
-    const std::size_t dabs = std::min(stroke_.size(), max_dabs_at_once);
-    // The server refuses a spawn whole if it passes the limit. At the limit, its refusal says why.
-    const std::uint32_t most = remote_.replica().rights().max_boids();
-    const std::uint32_t count = most > scene.total_boids
-                                    ? std::min(most - scene.total_boids, boids_per_spawn)
-                                    : boids_per_spawn;
-    for (std::size_t i = 1; i <= dabs; ++i) {
-      const Vec3 at = stroke_[stroke_.size() * i / dabs - 1];
-      if (uses(Tool::spawn)) pending_.spawn(space.point_at(at), count, species);
-      if (uses(Tool::erase)) erase_at(at, scene);
-    }
+  const Space& space = camera_.space();
+  std::erase_if(stroke_, [&](Vec3 at) { return !space.contains(at); });
+  const std::size_t dabs = std::min(stroke_.size(), max_dabs_at_once);
+  // The server refuses a spawn whole if it passes the limit. At the limit, its refusal says why.
+  const std::uint32_t most = remote_.replica().rights().max_boids();
+  const std::uint32_t count = most > scene.total_boids
+                                  ? std::min(most - scene.total_boids, boids_per_spawn)
+                                  : boids_per_spawn;
+  for (std::size_t i = 1; i <= dabs; ++i) {
+    const Vec3 at = stroke_[stroke_.size() * i / dabs - 1];
+    if (uses(Tool::spawn)) pending_.spawn(space.point_at(at), count, species);
+    if (uses(Tool::erase)) erase_at(at, scene);
   }
   stroke_.clear();
 }
@@ -220,7 +244,7 @@ void ToolController::erase_at(Vec3 at, const sdk::Scene& scene) {
 
 std::vector<EditPreview> ToolController::previews() const {
   std::vector<EditPreview> all = pending_.previews();
-  const auto draft = drafted();
+  const auto draft = selection_.is_adjusting() ? *selection_.thing() : drafted();
   if (!draft) return all;
   if (draft->id() != 0)
     std::erase_if(all, [&](const EditPreview& each) { return each.thing.id() == draft->id(); });

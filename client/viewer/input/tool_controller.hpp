@@ -5,9 +5,11 @@
 #include <vector>
 
 #include "client/viewer/camera.hpp"
+#include "client/viewer/input/handles.hpp"
+#include "client/viewer/input/sketch.hpp"
 #include "client/viewer/input/tools.hpp"
 #include "client/viewer/live/boid_follower.hpp"
-#include "client/viewer/live/pending_edits.hpp"
+#include "client/viewer/things/zone_maker.hpp"
 
 namespace boids::viewer {
 
@@ -15,11 +17,20 @@ namespace boids::viewer {
 /// orbits, and a click removes a thing. The mouse is also the member's cursor.
 class ToolController {
  public:
-  ToolController(RemoteSession& remote, Camera& camera, BoidFollower& follower)
-      : remote_(remote), camera_(camera), follower_(follower), pending_(remote) {}
+  ToolController(RemoteSession& remote, Camera& camera, BoidFollower& follower,
+                 PendingEdits& pending, Selection& selection, const ZoneMaker& zones)
+      : remote_(remote),
+        camera_(camera),
+        follower_(follower),
+        pending_(pending),
+        selection_(selection),
+        zones_(zones) {}
 
   /// The one chosen, or `inspect` while the role or a lock allows no other.
   Tool tool() const { return may_use(tool_) ? tool_ : Tool::inspect; }
+  Tool chosen() const { return tool_; }
+  /// Whether the chosen tool works on the selection. With any other, that is kept but not shown.
+  bool is_editing() const { return tool_ == Tool::move || tool_ == Tool::zone; }
   /// Empty if this member may use it.
   std::string why_not(Tool tool) const;
   bool may_use(Tool tool) const { return why_not(tool).empty(); }
@@ -31,6 +42,7 @@ class ToolController {
   void move(Vec2 pixel, bool over_world, const sdk::Scene& scene);
   void release(bool main_button, const sdk::Scene& scene);
   bool is_pressed() const { return gesture_.has_value(); }
+  bool is_dragging() const { return gesture_ && gesture_->is_drag; }
   void leave() { over_world_ = false; }
   /// Ends the gesture and the piloting, with nothing more sent.
   void let_go();
@@ -50,14 +62,18 @@ class ToolController {
     bool main_button = true;
     Vec2 start_pixel;
     Vec3 start;
+    Sketch sketch;
     bool is_drag = false;
     std::optional<v1::Thing> held{};  ///< As it was picked up.
+    std::optional<Handle> handle{};   ///< By which it is held, if not as a whole.
   };
 
   Point aimed() const { return camera_.space().point_at(aim_); }
   bool uses(Tool which) const { return gesture_ && gesture_->main_button && tool() == which; }
   std::optional<v1::Thing> drafted() const;
-  std::optional<v1::Thing> drafted(const v1::ThingTraits& kind) const;
+  void take_hold(const sdk::Scene& scene);
+  v1::Move dragged() const;
+  void place(const v1::Thing& draft);
   void click(const sdk::Scene& scene);
   void toggle_piloting(const sdk::Scene& scene);
   void send_stroke(const sdk::Scene& scene);
@@ -66,7 +82,9 @@ class ToolController {
   RemoteSession& remote_;
   Camera& camera_;
   BoidFollower& follower_;
-  PendingEdits pending_;
+  PendingEdits& pending_;
+  Selection& selection_;
+  const ZoneMaker& zones_;
   Tool tool_ = Tool::spawn;
   Vec2 pixel_;
   Vec3 aim_;  ///< Where in the world that pixel means.
@@ -76,7 +94,6 @@ class ToolController {
   /// Where the drag has been since the server was last told, in world units.
   std::vector<Vec3> stroke_;
   Time last_sent_{};
-  bool move_is_unanswered_ = false;
 };
 
 }  // namespace boids::viewer

@@ -17,6 +17,7 @@ enum class Tool : std::uint8_t {
   lightbulb,
   circle,
   wall,
+  zone,
   move,
   scare,
   lure,

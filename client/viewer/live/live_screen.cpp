@@ -16,12 +16,12 @@ constexpr int noticeable_silence_seconds = 2;
 LiveScreen::LiveScreen(ScreenContext& shared, const sdk::Client::Options& client)
     : WorldScreen(shared),
       remote_(shared.loop, client, shared.feed, shared.options.delay),
-      follower_(remote_),
-      controller_(remote_, camera, follower_) {}
+      follower_(remote_) {}
 
 Time LiveScreen::update(Time now, bool is_seen) {
   const sdk::Client& client = remote_.client();
   remote_.update(now);
+  if (zones_.is_busy()) last_busy_ = now;
   if (client.connected() && !std::exchange(is_remembered_, true))
     context.preferences.visited(client.url().text());
   if (!is_seen) remote_.set_cursor(std::nullopt);
@@ -66,8 +66,9 @@ Marks LiveScreen::act(Time now) {
     tab = inspect_tab;
   controller_.update(scene(), now);
   remote_.set_view(wanted_view(now));
-  Marks marks{controller_.previews(), controller_.cursor(), controller_.brush_radius(),
-              follower_.shown()};
+  Marks marks{controller_.previews(),     controller_.cursor(),
+              controller_.brush_radius(), follower_.shown(),
+              controller_.is_editing(),   controller_.is_editing() ? selection_.id() : 0};
   if (!marks.previews.empty() || controller_.is_pressed()) last_busy_ = now;
   return marks;
 }
@@ -83,6 +84,7 @@ void LiveScreen::show_controls(const ui::Layout& layout) {
   if (!layout.editor.empty()) editor_.show(layout.editor);
   ui::show_toolbar(layout.tools, remote_, controller_);
   ui::show_hint(layout.bottom, replica(), controller_);
+  if (!replica().session.empty()) show_editing(layout.world);
   if (layout.panel.empty()) return;
   const bool has_world = !replica().session.empty();
   const auto with_world = [&](const std::function<void()>& show) {
@@ -96,6 +98,13 @@ void LiveScreen::show_controls(const ui::Layout& layout) {
                   {"Plots", [&] { ui::show_plots_tab(history, replica()); }},
                   {"Inspect", [&] { ui::show_inspect_tab(follower_, replica(), preferences); }}},
                  tab);
+}
+
+void LiveScreen::show_editing(const Rect& world) {
+  if (controller_.chosen() == Tool::zone) covered = zone_options_.show(world);
+  if (controller_.chosen() != Tool::move || selection_.thing() == nullptr) return;
+  thing_box_.show_handles(camera, context.pixels_to_a_point);
+  if (!controller_.is_dragging()) covered = thing_box_.show(world, scene());
 }
 
 void LiveScreen::show_dialogs() {
@@ -146,6 +155,7 @@ std::pair<std::string, ui::Shortcuts> LiveScreen::shortcuts() const {
   for (const ToolInfo& tool : tools()) all.emplace_back(std::string{tool.key}, tool.name);
   all.insert(all.end(), {{"1 to 8, 0", "Spawn one species, or all"},
                          {"Right-click", "Remove a placed thing"},
+                         {"Delete", "Remove the selected one"},
                          {"Ctrl Z, Y", "Undo, redo"},
                          {"N, Esc", "Follow a boid, let go of it"},
                          {".", "Run one tick"},
@@ -160,6 +170,11 @@ void LiveScreen::on_key(sf::Keyboard::Key key) {
   for (const ToolInfo& tool : tools()) {
     if (key == sf::Keyboard::A + (tool.key - 'A')) controller_.choose(tool.tool);
   }
+  if (key == sf::Keyboard::Z || key == sf::Keyboard::Enter) zone_options_.prompt();
+  if ((key == sf::Keyboard::Delete || key == sf::Keyboard::Backspace) && controller_.is_editing()) {
+    replica().may_edit() ? selection_.remove()
+                         : context.feed.warn(replica().rights().why_not_edit());
+  }
   if (key == sf::Keyboard::Space) remote_.toggle_pause();
   if (key == sf::Keyboard::R) toggle_recording();
   if (key == sf::Keyboard::X) editor_.toggle();
@@ -169,6 +184,7 @@ void LiveScreen::on_key(sf::Keyboard::Key key) {
   if (key == sf::Keyboard::Escape) {
     shared_view_.look_away();
     controller_.let_go();
+    selection_.drop();
     follower_.drop();
   }
 }

@@ -4,6 +4,8 @@
 #include "client/viewer/app/world_screen.hpp"
 #include "client/viewer/input/tool_controller.hpp"
 #include "client/viewer/ui/panel/panel.hpp"
+#include "client/viewer/ui/things/thing_box.hpp"
+#include "client/viewer/ui/things/zone_options.hpp"
 
 namespace boids::viewer {
 
@@ -23,6 +25,7 @@ class LiveScreen final : public WorldScreen {
   void show_dialogs() override;
   bool has_tools() const override { return true; }
   bool has_editor() const override { return editor_.is_open; }
+  bool is_prompting() const override { return zone_options_.is_prompting(); }
   Banner banner() const override;
   std::optional<ui::Traffic> traffic() const override;
   std::pair<std::string, ui::Shortcuts> shortcuts() const override;
@@ -36,16 +39,22 @@ class LiveScreen final : public WorldScreen {
   }
 
   v1::View wanted_view(Time now);
+  void show_editing(const Rect& world);
   void toggle_recording();
   void toggle_shared_view();
 
   RemoteSession remote_;
   BoidFollower follower_;
-  ToolController controller_;
+  PendingEdits pending_{remote_};
+  Selection selection_{remote_, pending_};
+  ZoneMaker zones_{context.loop, remote_, selection_, camera, [this] { choose(Viewpoint::above); }};
+  ToolController controller_{remote_, camera, follower_, pending_, selection_, zones_};
   SharedView shared_view_{remote_, camera, framing, follower_,
                           context.options.kiosk || camera.is_fixed()};
   sdk::ViewPredictor view_predictor_;
   ui::FormulaEditor editor_{remote_};
+  ui::ZoneOptions zone_options_{remote_, zones_, selection_, file_chooser};
+  ui::ThingBox thing_box_{remote_, selection_};
   ui::RulesTab rules_;
   ui::WorldTab world_;
   ui::Gallery gallery_;

@@ -38,11 +38,9 @@ void PendingEdits::place(const v1::Thing& thing, sdk::Client::OnReply then) {
   send(request, {EditPreview::Kind::place, thing}, std::move(then));
 }
 
-void PendingEdits::move(const v1::Thing& thing, sdk::Client::OnReply then) {
+void PendingEdits::move(const v1::Move& change, const v1::Thing& thing, sdk::Client::OnReply then) {
   v1::Request request;
-  request.mutable_move()->set_kind(thing.kind());
-  request.mutable_move()->set_id(thing.id());
-  *request.mutable_move()->mutable_to() = thing.at();
+  *request.mutable_move() = change;
   std::erase_if(previews_, [&](const EditPreview& each) { return each.thing.id() == thing.id(); });
   send(request, {EditPreview::Kind::place, thing}, std::move(then));
 }

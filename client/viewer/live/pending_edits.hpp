@@ -19,8 +19,8 @@ class PendingEdits {
   void spawn(const Point& at, std::uint32_t count, const std::string& species);
   void erase(const Point& at, float radius);
   void place(const v1::Thing& thing, sdk::Client::OnReply then = {});
-  /// To where `thing` says.
-  void move(const v1::Thing& thing, sdk::Client::OnReply then = {});
+  /// `thing` is as the change will leave it.
+  void move(const v1::Move& change, const v1::Thing& thing, sdk::Client::OnReply then = {});
   void remove(const v1::Thing& thing);
 
   /// Call each frame.

@@ -118,7 +118,7 @@ void add_scenery(Shapes& shapes, const Camera& camera, const Preferences& prefer
 }
 
 void add_floor(Shapes& shapes, const Camera& camera, const Preferences& preferences,
-               bool solid_edges) {
+               AxisSet solid) {
   const Solids solids{shapes, *camera.perspective()};
   const bool is_dusk = preferences.has(Look::dusk);
   const bool is_scenic = preferences.is_scenic();
@@ -136,11 +136,12 @@ void add_floor(Shapes& shapes, const Camera& camera, const Preferences& preferen
   }
   if (is_dusk) add_treeline(shapes, *camera.perspective(), camera.picture());
   if (is_scenic || !preferences.border) return;
-  const Colour edge = palette::obstacle.faded(solid_edges ? 1 : 0.35F);
+  const auto edge = [](bool is_solid) { return palette::obstacle.faded(is_solid ? 1 : 0.35F); };
   const std::array corners = Rect{{}, size.xy()}.corners();
   for (Vec2 last = corners.back(); const Vec2 corner : corners) {
-    solids.line(corner, {corner, size.z}, 0.7F, edge);
-    for (const float z : {0.0F, size.z}) solids.line({last, z}, {corner, z}, 0.7F, edge);
+    solids.line(corner, {corner, size.z}, 0.7F, edge(solid.x || solid.y));
+    for (const float z : {0.0F, size.z})
+      solids.line({last, z}, {corner, z}, 0.7F, edge(last.x == corner.x ? solid.x : solid.y));
     last = corner;
   }
 }

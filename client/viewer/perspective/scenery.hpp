@@ -14,7 +14,6 @@ void add_scenery(Shapes& shapes, const Camera& camera, const Preferences& prefer
                  const Rect& sky, const Rect& ground);
 
 /// A faint grid on the world's floor, and in the standard look the edges of its box.
-void add_floor(Shapes& shapes, const Camera& camera, const Preferences& preferences,
-               bool solid_edges);
+void add_floor(Shapes& shapes, const Camera& camera, const Preferences& preferences, AxisSet solid);
 
 }  // namespace boids::viewer

@@ -37,13 +37,11 @@ void Solids::circle(Vec3 centre, Vec3 first, Vec3 second, Colour colour) const {
   for (int step = 0; step < steps; ++step) line(point(step), point(step + 1), 0.7F, colour);
 }
 
-void Solids::upright_face(Vec2 from, Vec2 to, float height, Colour colour) const {
-  const std::array<Vec3, 4> corners{projection.to_view(from), projection.to_view(to),
-                                    projection.to_view({to, height}),
-                                    projection.to_view({from, height})};
+void Solids::face(const std::array<Vec3, 4>& corners, Colour colour) const {
   std::array<Vertex, 8> kept;
   std::size_t count = 0;
-  for (Vec3 last = corners.back(); const Vec3 corner : corners) {
+  for (Vec3 last = projection.to_view(corners.back()); const Vec3 place : corners) {
+    const Vec3 corner = projection.to_view(place);
     if ((last.z > projection.near) != (corner.z > projection.near))
       kept[count++] = {projection.pixel_of(at_near_plane(projection, last, corner)), colour};
     if (corner.z > projection.near) kept[count++] = {projection.pixel_of(corner), colour};
@@ -52,25 +50,42 @@ void Solids::upright_face(Vec2 from, Vec2 to, float height, Colour colour) const
   for (std::size_t i = 2; i < count; ++i) shapes.triangle(kept[0], kept[i - 1], kept[i]);
 }
 
-void Solids::column(Vec2 a, Vec2 b, float radius, float height, Colour colour) const {
-  const float pixels = radius * projection.focal / std::max(length(projection.eye - a), radius);
-  const int steps = 2 * static_cast<int>(std::fmin(2 + 1.5F * std::sqrt(pixels), 24.0F));
-  const Vec2 out = (a == b ? Vec2{0, 1} : perpendicular(unit(b - a))) * radius;
-  std::vector<Vec2> outline;
-  for (int step = 0; step <= steps / 2; ++step)
-    outline.push_back(a + rotated(out, on_circle(step, steps)));
-  for (int step = steps / 2; step <= steps; ++step)
-    outline.push_back(b + rotated(out, on_circle(step, steps)));
-  for (Vec2 last = outline.back(); const Vec2 point : outline) {
-    if (length(point - last) > 1e-3F * radius) {
-      // Lit from one side, so that it looks round.
-      upright_face(last, point, height, colour.faded(0.3F + 0.12F * unit(point - last).y));
-      for (const float z : {0.0F, height}) line({last, z}, {point, z}, 0.8F, colour);
-    }
+void Solids::prism(const Path& rim, float height, Colour colour) const {
+  for (Vec2 last = rim.back(); const Vec2 point : rim) {
+    if (point == last) continue;
+    // Lit from one side, so that it looks round.
+    face({last, point, {point, height}, {last, height}},
+         colour.faded(0.3F + 0.12F * unit(point - last).y));
+    for (const float z : {0.0F, height}) line({last, z}, {point, z}, 0.8F, colour);
     last = point;
   }
-  if (a == b) return;
-  for (const Vec2 end : {a, b}) line(end, {end, height}, 0.8F, colour);
+}
+
+void Solids::column(const Path& spine, float radius, float height, Colour colour) const {
+  constexpr float half_turn = std::numbers::pi_v<float>;
+  const float scale = projection.focal / std::max(length(projection.eye - spine[0]), radius);
+  const float steps_to_a_half_turn = std::fmin(2 + 1.5F * std::sqrt(radius * scale), 24.0F);
+  Path corners = simplified(spine, 0.4F / scale);
+  if (corners.size() == 1) corners.push_back(corners[0]);
+  Path rim;
+  // Along one side and round the end, and then the same on the way back.
+  for (const float side : {1.0F, -1.0F}) {
+    for (std::size_t i = 1; i < corners.size(); ++i) {
+      const Vec2 way = corners[i] != corners[i - 1] ? corners[i] - corners[i - 1] : Vec2{side, 0};
+      const float turn =
+          i + 1 < corners.size() ? turn_between(way, corners[i + 1] - corners[i]) : half_turn;
+      const int steps = static_cast<int>(std::max(turn, 0.0F) / half_turn * steps_to_a_half_turn);
+      for (int step = 0; step <= steps; ++step) {
+        const float part = steps == 0 ? 0.5F : static_cast<float>(step) / static_cast<float>(steps);
+        rim.push_back(corners[i] -
+                      rotated(perpendicular(unit(way)), direction(turn * part)) * radius);
+      }
+    }
+    std::ranges::reverse(corners);
+  }
+  prism(rim, height, colour);
+  if (spine.size() == 1) return;
+  for (const Vec2 end : {spine.front(), spine.back()}) line(end, {end, height}, 0.8F, colour);
 }
 
 void Solids::cone(Vec3 tip, Vec3 heading, float angle, float radius, Colour colour) const {

@@ -14,14 +14,15 @@ struct Solids {
   void line(Vec3 from, Vec3 to, float radius, Colour colour) const;
   /// `first` and `second` are two of its radii, at a right angle.
   void circle(Vec3 centre, Vec3 first, Vec3 second, Colour colour) const;
-  /// All that is within `radius` of the segment from `a` to `b`, from the ground up to `height`. It
-  /// is see-through, so as not to hide the flock.
-  void column(Vec2 a, Vec2 b, float radius, float height, Colour colour) const;
+  /// It must be convex.
+  void face(const std::array<Vec3, 4>& corners, Colour colour) const;
+  /// The sides of a closed path, from the ground up to `height`. They are see-through, so as not to
+  /// hide the flock.
+  void prism(const Path& rim, float height, Colour colour) const;
+  /// The same round all that is within `radius` of `spine`.
+  void column(const Path& spine, float radius, float height, Colour colour) const;
   /// The part of a ball that is within `angle` of the unit vector `heading`, as its rim and spokes.
   void cone(Vec3 tip, Vec3 heading, float angle, float radius, Colour colour) const;
-
- private:
-  void upright_face(Vec2 from, Vec2 to, float height, Colour colour) const;
 };
 
 }  // namespace boids::viewer

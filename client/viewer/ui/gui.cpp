@@ -1,12 +1,12 @@
 #include "client/viewer/ui/gui.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <utility>
 
 #include <SFML/OpenGL.hpp>
 #include <imgui_internal.h>
 
+#include "client/viewer/things/zone_painter.hpp"
 #include "client/viewer/ui/widgets.hpp"
 
 namespace boids::viewer {
@@ -88,24 +88,20 @@ void pass_modifiers(ImGuiIO& io, bool control, bool shift) {
 /// ImGui's own font is a tiny bitmap, so use the system's DejaVu if there is one.
 void add_font(ImFontAtlas& fonts, ui::Font font, float scale) {
   const float pixels = ui::font_sizes[static_cast<std::size_t>(font)] * scale;
-  // Latin with its accents, Greek, Cyrillic and Armenian; Vietnamese; punctuation; U+FFFD.
-  static constexpr std::array<ImWchar, 9> scripts{0x20,   0x58f,  0x1e00, 0x1fff, 0x2010,
-                                                  0x203a, 0xfffd, 0xfffd, 0};
+  // All the font's alphabets; punctuation; symbols, such as stars and hearts; U+FFFD.
+  static constexpr std::array<ImWchar, 11> scripts{0x20,   0x1fff, 0x2d00, 0x2d7f, 0x2010, 0x203a,
+                                                   0x2600, 0x27bf, 0xfffd, 0xfffd, 0};
   static constexpr std::array<ImWchar, 3> ascii{0x20, 0x7e, 0};
   ImFontConfig settings;
   settings.SizePixels = pixels;
   settings.OversampleH = pixels < 24 ? 2 : 1;
   settings.RasterizerMultiply = 1.1F;
-  for (const char* path : {"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
-                           "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
-                           "/usr/share/fonts/TTF/DejaVuSans.ttf"}) {
-    std::error_code unreadable;
-    if (!std::filesystem::exists(path, unreadable)) continue;
-    fonts.AddFontFromFileTTF(path, pixels, &settings,
+  if (font_path().empty()) {
+    fonts.AddFontDefault(&settings);
+  } else {
+    fonts.AddFontFromFileTTF(font_path().c_str(), pixels, &settings,
                              font < ui::Font::title ? scripts.data() : ascii.data());
-    return;
   }
-  fonts.AddFontDefault(&settings);
 }
 
 void draw_list(const ImDrawList& list, float window_height, float scale) {

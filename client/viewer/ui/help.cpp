@@ -5,10 +5,9 @@
 namespace boids::viewer::ui {
 namespace {
 
-constexpr float line_pitch = 19;
 constexpr float key_width = 88;
 
-void show_column(Vec2 at, const std::string& title, const Shortcuts& shortcuts) {
+void show_column(Vec2 at, const std::string& title, const Shortcuts& shortcuts, float line_pitch) {
   draw_text(at, title, dim_colour);
   at.y += 4;
   for (const auto& [keys, action] : shortcuts) {
@@ -37,7 +36,9 @@ bool show_help(const std::string& own_title, const Shortcuts& own) {
                                 {"M", "Mute"},
                                 {"H, F1", "This help"},
                                 {"Ctrl Q", "Quit"}};
-  const Vec2 size{600, 92 + line_pitch * static_cast<float>(std::max(own.size(), common.size()))};
+  const auto lines = static_cast<float>(std::max(own.size(), common.size()));
+  const float line_pitch = std::min(std::floor((window_size().y - 92) / lines), 19.0F);
+  const Vec2 size{600, 92 + line_pitch * lines};
   const Vec2 corner = (window_size() - size) * 0.5F;
   ImGui::SetNextWindowBgAlpha(0.6F);
   ImGui::SetNextWindowFocus();
@@ -46,8 +47,8 @@ bool show_help(const std::string& own_title, const Shortcuts& own) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled(im(corner), im(corner + size), im(popup_colour), 8);
   list.AddRect(im(corner), im(corner + size), im(hover_colour), 8);
-  show_column(corner + Vec2{24, 18}, own_title, own);
-  show_column(corner + Vec2{306, 18}, "View and window", common);
+  show_column(corner + Vec2{24, 18}, own_title, own, line_pitch);
+  show_column(corner + Vec2{306, 18}, "View and window", common, line_pitch);
   draw_text(corner + Vec2{24, size.y - 32}, "Click or press Esc to close this.", dim_colour);
   ImGui::End();
   return !dismissed;

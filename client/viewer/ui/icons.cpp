@@ -2,6 +2,8 @@
 
 #include <numbers>
 
+#include "client/viewer/things/plan.hpp"
+
 namespace boids::viewer::ui {
 namespace {
 
@@ -65,7 +67,16 @@ void draw_icon(Tool tool, Vec2 centre) {
       pen.in(dim_colour).disc({}, 8.5F);
       break;
     case Tool::wall:
-      pen.in(dim_colour).line({{-8, 7}, {8, -7}}, 4);
+      pen.in(dim_colour)
+          .line({{-9, 7}, {-7, 2.5F}, {-4, 0.5F}, {4, -0.5F}, {7, -2.5F}, {9, -7}}, 4);
+      break;
+    case Tool::zone:
+      for (int dash = 0; dash < 8; ++dash) {
+        const float start = static_cast<float>(dash) / 8 + 0.025F;
+        pen.in(zone_kinds().front().colour).arc({}, 10, start, start + 0.075F);
+      }
+      pen.line({{-4, 4.5F}, {0, -5.5F}, {4, 4.5F}});
+      pen.line({{-2.6F, 1.2F}, {2.6F, 1.2F}});
       break;
     case Tool::move:
       pen.line({{-7, 0}, {7, 0}});

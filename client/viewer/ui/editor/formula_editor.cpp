@@ -305,7 +305,7 @@ void FormulaEditor::show_words(FormulaDraft& draft, Words which) {
     meanings.push_back(word.meaning());
   }
   for (const v1::Parameter& parameter : remote_.replica().parameters) {
-    if (functions || !is_number(parameter)) continue;
+    if (functions || !is_number(parameter) || parameter.per_zone()) continue;
     words.push_back(printable(parameter.key()));
     meanings.push_back(parameter.help());
   }

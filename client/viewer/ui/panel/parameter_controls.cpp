@@ -61,11 +61,13 @@ std::string shown_range(const v1::Parameter& parameter) {
          shown_number(parameter, parameter.max()) + " " + printable(parameter.shown_unit());
 }
 
-std::string help_of(const v1::Parameter& parameter, const std::string& key) {
+std::string help_of(const v1::Parameter& parameter, const std::string& key,
+                    const sdk::Replica& replica) {
   std::string help = printable(parameter.help()) + "\n\n";
   if (is_number(parameter)) help += "From " + shown_range(parameter) + "\n";
-  return help + "In files and formulas: " + printable(key) +
-         (is_converted(parameter) ? ", in " + printable(parameter.unit()) : "");
+  help += (parameter.per_zone() ? "In files: " : "In files and formulas: ") + printable(key) +
+          (is_converted(parameter) ? ", in " + printable(parameter.unit()) : "");
+  return replica.may_change_rules() ? help : help + "\n\n" + replica.rights().why_not_rules();
 }
 
 v1::Value text_value(const std::string& content) {
@@ -204,9 +206,7 @@ bool ParameterControls::show(RemoteSession& remote, const v1::Parameter& paramet
                              const std::string& species) {
   const std::string key = key_for(parameter.key(), parameter.per_species() ? species : "");
   const v1::Value* const value = remote.value(key);
-  std::string help = help_of(parameter, key);
-  if (!remote.replica().may_change_rules())
-    help += "\n\n" + remote.replica().rights().why_not_rules();
+  const std::string help = help_of(parameter, key, remote.replica());
   const float undo_x = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - undo_width;
   ImGui::PushID(key.c_str());
   bool wants_editor = false;
@@ -215,7 +215,7 @@ bool ParameterControls::show(RemoteSession& remote, const v1::Parameter& paramet
     const bool is_empty = value != nullptr && value->text().empty();
     wants_editor = ImGui::Button(is_empty ? "Write one" : "Edit", {choice_width, 0});
   } else if (is_number(parameter) && value != nullptr) {
-    number_control(remote, parameter, key, v1::Value(*value), help);
+    show_number(remote, parameter, key, v1::Value(*value), free_width() - undo_width - gap);
   } else if (const auto changed = other_control(parameter, value, help)) {
     parameter.type() == v1::Parameter::TYPE_COLOUR ? remote.drag(key, *changed)
                                                    : remote.edit(key, *changed);
@@ -225,22 +225,30 @@ bool ParameterControls::show(RemoteSession& remote, const v1::Parameter& paramet
   return wants_editor;
 }
 
-void ParameterControls::number_control(RemoteSession& remote, const v1::Parameter& parameter,
-                                       const std::string& key, const v1::Value& value,
-                                       const std::string& help) {
+void ParameterControls::show_number(RemoteSession& remote, const v1::Parameter& parameter,
+                                    const std::string& key, const v1::Value& value, float width) {
+  const std::string help = help_of(parameter, key, remote.replica());
+  if (const auto input = number_row(remote, parameter, key, value, help, width))
+    input->is_dragged ? remote.drag(key, input->value) : remote.edit(key, input->value);
+}
+
+std::optional<ParameterControls::Input> ParameterControls::number_row(
+    RemoteSession& remote, const v1::Parameter& parameter, const std::string& key,
+    const v1::Value& value, const std::string& help, float width) {
   const Scale scale{parameter, remote.replica().slider_of(parameter)};
-  const float width = ImGui::GetContentRegionAvail().x - box_width - undo_width - 2 * gap;
+  std::optional<Input> input;
+  ImGui::PushID(key.c_str());
   // A unit that repeats the name says nothing.
   const bool counts = parameter.key().ends_with("count");
-  const auto held = bar(name_of(parameter), counts ? "" : printable(parameter.shown_unit()), width,
-                        scale.part_of(value.number()), scale.zero);
+  const auto held = bar(name_of(parameter), counts ? "" : printable(parameter.shown_unit()),
+                        width - box_width - gap, scale.part_of(value.number()), scale.zero);
   tooltip(help);
   if (held && (held_key_ != key || scale.number_at(*held) != held_number_)) {
     held_key_ = key;
     held_number_ = scale.number_at(*held);
     v1::Value dragged;
     dragged.set_number(held_number_);
-    remote.drag(key, dragged);
+    input = {dragged, true};
   }
   if (!held && held_key_ == key) held_key_.clear();
 
@@ -257,10 +265,13 @@ void ParameterControls::number_control(RemoteSession& remote, const v1::Paramete
     if (ImGui::IsItemDeactivatedAfterEdit() && typed != before) typing_.text = typed;
     if (is_committed()) {
       const auto changed = typed_value(parameter, typing_.text);
-      changed ? remote.edit(key, *changed) : remote.feed().warn(changed.error().message);
+      if (changed) input = {*changed, false};
+      if (!changed) remote.feed().warn(changed.error().message);
     }
     typing_ = {};
   }
+  ImGui::PopID();
+  return input;
 }
 
 }  // namespace boids::viewer::ui

@@ -22,10 +22,20 @@ class ParameterControls {
   /// `species` is empty for all. True when the button of a formula's row is pressed.
   bool show(RemoteSession& remote, const v1::Parameter& parameter, const std::string& species);
 
- private:
-  void number_control(RemoteSession& remote, const v1::Parameter& parameter, const std::string& key,
-                      const v1::Value& value, const std::string& help);
+  /// A slider and a box that change the setting `key`.
+  void show_number(RemoteSession& remote, const v1::Parameter& parameter, const std::string& key,
+                   const v1::Value& value, float width);
 
+  struct Input {
+    v1::Value value;  ///< Text, if what was typed is no number.
+    bool is_dragged;
+  };
+  /// The same for any number, which the caller changes. `key` tells the rows apart.
+  std::optional<Input> number_row(RemoteSession& remote, const v1::Parameter& parameter,
+                                  const std::string& key, const v1::Value& value,
+                                  const std::string& help, float width);
+
+ private:
   /// The slider that is being dragged shows this, whatever comes from the server meanwhile.
   std::string held_key_;
   double held_number_ = 0;

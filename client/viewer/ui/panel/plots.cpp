@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "client/viewer/things/plan.hpp"
 #include "client/viewer/ui/panel/panel.hpp"
 #include "client/viewer/ui/widgets.hpp"
 
@@ -195,6 +196,46 @@ void add_means(const Period& period, const v1::Readings& now, std::vector<Plot>&
   }
 }
 
+/// A list of the zones, and the plots of the one that is chosen there.
+void add_zone(const Period& period, const v1::Readings& now, const sdk::Replica& replica,
+              std::vector<Plot>& plots) {
+  std::vector<const v1::ZoneReading*> zones;
+  std::vector<std::string> names;
+  int& chosen_id = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("zone"));
+  std::optional<std::size_t> shown;
+  for (const v1::ZoneReading& each : now.zones()) {
+    const auto thing = replica.things.find(each.id());
+    if (thing == replica.things.end()) continue;
+    if (std::cmp_equal(each.id(), chosen_id)) shown = zones.size();
+    zones.push_back(&each);
+    names.push_back(thing->second.zone().name());
+  }
+  if (zones.empty()) return;
+  if (zones.size() > 1) {
+    label("Zone");
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    if (const auto chosen = combo("##zone", names[shown.value_or(0)], names))
+      chosen_id = static_cast<int>(zones[*chosen]->id());
+  }
+  const v1::ZoneReading& zone = *zones[shown.value_or(0)];
+  const Colour colour = viewer::kind_of(replica.things.at(zone.id()).zone().does()).colour;
+  const auto add = [&](const std::string& prefix, const char* help, auto count_of) {
+    const Line line{colour, period.points([&](const v1::Readings& then) {
+                      const auto own =
+                          std::ranges::find(then.zones(), zone.id(), &v1::ZoneReading::id);
+                      return own != then.zones().end() ? static_cast<double>(count_of(*own)) : NAN;
+                    })};
+    plots.push_back({prefix + names[shown.value_or(0)],
+                     grouped(count_of(zone)),
+                     help,
+                     {0, rounded_up(std::max(extent_of(line).high, 10.0))},
+                     {line}});
+  };
+  add("in_", "The boids that are in the zone", std::mem_fn(&v1::ZoneReading::inside));
+  add("entered_", "How often a boid has entered the zone", std::mem_fn(&v1::ZoneReading::entered));
+}
+
 void add_order(const Period& period, const v1::Readings& now, std::vector<Plot>& plots) {
   const auto shown = [&](float value) {
     return total_of(now) > 0 ? fmt::format("{:.2f}", value) : "none";
@@ -222,6 +263,7 @@ void show_plots_tab(const History& history, const sdk::Replica& replica) {
   std::vector<Plot> plots;
   if (has_several) add_populations(period, now, replica.layout, plots);
   add_means(period, now, plots);
+  add_zone(period, now, replica, plots);
   add_order(period, now, plots);
   if (!has_several) add_populations(period, now, replica.layout, plots);
 

@@ -101,7 +101,8 @@ std::vector<const v1::Parameter*> RulesTab::listed(const RemoteSession& remote) 
         each.models().empty() || std::ranges::any_of(each.models(), [&](const std::string& model) {
           return models.contains(model);
         });
-    if (is_used && !switches.contains(each.key()) && (search_.empty() || is_found(each, search_)))
+    if (is_used && !each.per_zone() && !switches.contains(each.key()) &&
+        (search_.empty() || is_found(each, search_)))
       rows.push_back(&each);
   }
   std::ranges::stable_partition(

@@ -68,7 +68,7 @@ void show_edits(RemoteSession& remote) {
   if (button("Redo", width, "Redo the edit that you took back (Ctrl+Y)"))
     remote.ask(v1::Request::kRedo);
   ImGui::SameLine();
-  if (button("Clear things", width, "Remove every obstacle, lightbulb, predator and leader"))
+  if (button("Clear things", width, "Remove every obstacle, zone, lightbulb, predator and leader"))
     remote.ask(v1::Request::kClear);
 }
 

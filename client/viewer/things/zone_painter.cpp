@@ -1,0 +1,179 @@
+#include "client/viewer/things/zone_painter.hpp"
+
+#include <filesystem>
+
+#include <SFML/Graphics/Text.hpp>
+
+#include "client/viewer/draw/painter.hpp"
+#include "client/viewer/perspective/solids.hpp"
+#include "client/viewer/ui/widgets.hpp"
+#include "common/core/text.hpp"
+
+namespace boids::viewer {
+namespace {
+
+/// Past these, the finest detail of a rim is left out. In depth each corner costs a tall face.
+constexpr std::size_t most_flat_corners = 4000;
+constexpr std::size_t most_deep_corners = 1200;
+
+struct ZoneStyle {
+  Colour colour;
+  float fill;  ///< This and `rim` are opacities.
+  float rim;
+  bool is_solid = false;
+  bool is_dashed = false;
+};
+
+bool is_switched_off(const sdk::Replica& replica, const v1::Zone& zone) {
+  const auto strength = replica.settings.find(zone_key(zone, "strength"));
+  return strength != replica.settings.end() && strength->second.number() == 0;
+}
+
+ZoneStyle style_of(const DrawContext& frame, const v1::Thing& thing, bool is_preview) {
+  const ZoneKind& kind = kind_of(thing.zone().does());
+  const bool blocks = kind.does == v1::Zone::DOES_BLOCK;
+  const Colour colour = blocks ? obstacle_colour(frame)
+                        : frame.preferences.is_light()
+                            ? mixed(kind.colour, palette::silhouette, 0.55F)
+                            : kind.colour;
+  const bool stands_out = is_preview || thing.id() == frame.marks.selected;
+  if (is_switched_off(frame.replica, thing.zone()))
+    return {colour, 0, stands_out || blocks ? 0.9F : 0.45F, false, true};
+  if (blocks) return {colour.faded(is_preview ? 0.6F : 1), 1, 1, true};
+  return {colour, stands_out ? 0.12F : 0.07F, stands_out ? 0.9F : 0.5F};
+}
+
+/// Calls `draw(a, b)` for each side, or for each dash of it.
+template <class Draw>
+void for_each_stroke(const Outline& rim, bool is_dashed, float pixels_to_a_unit, Draw draw) {
+  if (!is_dashed) return for_each_side(rim, draw);
+  constexpr float most_dashes = 3000;
+  float whole = 0;
+  for_each_side(rim, [&](Vec2 a, Vec2 b) { whole += length(b - a); });
+  const float period = std::max(10 / pixels_to_a_unit, whole / most_dashes);
+  float start = 0;  // Of the next dash, from the start of the side.
+  for_each_side(rim, [&](Vec2 a, Vec2 b) {
+    const float side = length(b - a);
+    const auto along = [&](float way) { return a + unit(b - a) * std::clamp(way, 0.0F, side); };
+    for (; start < side; start += period) {
+      if (start + period / 2 > 0) draw(along(start), along(start + period / 2));
+    }
+    start -= side + period;
+  });
+}
+
+void add_flat(Shapes& shapes, const Camera& camera, Footprint& footprint, Vec2 shift,
+              const ZoneStyle& style) {
+  const auto pixel = [&](Vec2 point) { return camera.to_screen(point + shift); };
+  const Rect& bounds = footprint.bounds();
+  if (style.fill > 0 &&
+      !Rect{pixel(bounds.min), pixel(bounds.max)}.within(camera.picture()).empty()) {
+    const Colour colour = style.colour.faded(style.fill);
+    for (const auto& [a, b, c, d] : footprint.filling())
+      shapes.quad({pixel(a), colour}, {pixel(b), colour}, {pixel(c), colour}, {pixel(d), colour});
+  }
+  const Outline& rim = footprint.rim(0.25F / camera.scale(), most_flat_corners);
+  // A solid's rim is only there to soften its edge, which a coarse one would spoil.
+  if (style.is_solid && corners_of(rim) > most_flat_corners / 2) return;
+  for_each_stroke(rim, style.is_dashed, camera.scale(), [&](Vec2 a, Vec2 b) {
+    shapes.line(pixel(a), pixel(b), style.is_solid ? 0.6F : 0.8F, style.colour.faded(style.rim));
+  });
+}
+
+/// A solid is a prism. Any other zone has its shape at mid-depth, where tools reach it.
+void add_deep(Shapes& shapes, const Camera& camera, Footprint& footprint, Vec2 shift,
+              const ZoneStyle& style, bool has_sides) {
+  const Solids solids{shapes, *camera.perspective()};
+  const float depth = camera.space().depth;
+  const float z = style.is_solid ? depth : depth / 2;
+  const float scale = std::max(camera.scale(), 1e-6F);
+  Outline rim = footprint.rim(0.4F / scale, most_deep_corners);
+  for (Path& path : rim) {
+    for (Vec2& corner : path) corner += shift;
+    if (has_sides && !style.is_dashed)
+      solids.prism(path, depth, style.colour.faded(style.is_solid ? 1 : 0.3F * style.rim));
+  }
+  if (style.fill > 0) {
+    const Colour colour = style.colour.faded(style.is_solid ? 0.55F : style.fill);
+    for (const auto& [a, b, c, d] : footprint.filling())
+      solids.face({{{a + shift, z}, {b + shift, z}, {c + shift, z}, {d + shift, z}}}, colour);
+  }
+  if (style.is_solid) return;
+  for_each_stroke(rim, style.is_dashed, scale, [&](Vec2 a, Vec2 b) {
+    solids.line({a, z}, {b, z}, 0.8F, style.colour.faded(style.rim));
+  });
+}
+
+std::string count_text(const DrawContext& frame, const v1::Thing& thing) {
+  const auto& all = frame.scene.readings.zones();
+  const auto own = std::ranges::find(all, thing.id(), &v1::ZoneReading::id);
+  return printable(thing.zone().name(), 100) + ": " +
+         ui::grouped(own != all.end() ? own->inside() : 0);
+}
+
+}  // namespace
+
+const std::string& font_path() {
+  static const std::string found = [] {
+    std::error_code unreadable;
+    for (const char* path : {"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
+                             "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
+                             "/usr/share/fonts/TTF/DejaVuSans.ttf"}) {
+      if (std::filesystem::exists(path, unreadable)) return path;
+    }
+    return "";
+  }();
+  return found;
+}
+
+void ZonePainter::begin(const sdk::Replica& replica) {
+  labels_.clear();
+  std::erase_if(footprints_, [&](const auto& each) {
+    return each.first != 0 && !replica.things.contains(each.first);
+  });
+}
+
+void ZonePainter::add(Shapes& shapes, const DrawContext& frame, const v1::Thing& thing,
+                      bool is_preview) {
+  const v1::Zone::Does does = kind_of(thing.zone().does()).does;
+  const bool gathers = does == v1::Zone::DOES_GATHER;
+  if (gathers && !frame.marks.is_editing && !is_preview) return;
+  Footprint& footprint = footprints_[thing.id()];
+  footprint.set(rim_of(thing));
+  const Rect& bounds = footprint.bounds();
+  const Camera& camera = frame.camera;
+  const ZoneStyle style = style_of(frame, thing, is_preview);
+  for (const Vec2 shift : camera.space().copies()) {
+    // Only an obstacle goes on across an edge.
+    const bool is_there = does == v1::Zone::DOES_BLOCK &&
+                          camera.space().contains(bounds.middle() + shift, bounds.size() * 0.499F);
+    if (shift != Vec2{} && !is_there) continue;
+    camera.perspective() ? add_deep(shapes, camera, footprint, shift, style, !gathers)
+                         : add_flat(shapes, camera, footprint, shift, style);
+  }
+  if (does != v1::Zone::DOES_COUNT || thing.id() == 0) return;
+  const Vec2 middle = camera.to_screen({bounds.middle(), camera.space().depth / 2});
+  if (camera.picture().contains(middle, 200))
+    labels_.push_back({count_text(frame, thing), {middle, middle}});
+}
+
+void ZonePainter::draw_labels(sf::RenderTarget& target, Shapes& shapes) {
+  if (labels_.empty() || font_path().empty()) return;
+  if (!font_) font_.emplace().loadFromFile(font_path());
+  const unsigned pixels = std::max(target.getSize().y / 52, 13U);
+  const auto height = static_cast<float>(pixels);
+  for (auto& [content, area] : labels_) {
+    sf::Text text(sf::String::fromUtf8(content.begin(), content.end()), *font_, pixels);
+    const Vec2 middle = area.middle();
+    const Vec2 half{text.getLocalBounds().width / 2, 0.62F * height};
+    area = {middle - half, middle + half};
+    shapes.capsule(middle - Vec2{half.x, 0}, middle + Vec2{half.x, 0}, 0.85F * height,
+                   palette::outside.faded(0.75F));
+    shapes.draw(target);
+    text.setPosition(std::round(area.min.x), std::round(area.min.y));
+    text.setFillColor({palette::white.r, palette::white.g, palette::white.b});
+    target.draw(text);
+  }
+}
+
+}  // namespace boids::viewer
