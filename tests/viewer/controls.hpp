@@ -48,7 +48,8 @@ struct Wanted {
   std::string neighbour;
 };
 
-/// The kinds are button, checkbox, box, code, list, line, colour, picker, text, warning and world.
+/// The kinds are button, checkbox, box, code, list, line, colour, picker, handle, label, text,
+/// warning and world.
 inline Wanted any(const std::string& kind, const std::string& name = "*") {
   return Wanted(name).with(&Wanted::kind, kind);
 }
