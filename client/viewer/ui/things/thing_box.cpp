@@ -26,6 +26,11 @@ void draw_handle(ImDrawList& list, Vec2 at, const std::string& name) {
   list_control("handle", name, {at - reach, at + reach});
 }
 
+Vec2 kept_in(const Rect& world, Vec2 corner, Vec2 size) {
+  constexpr Vec2 inset{8, 8};
+  return greatest(least(corner, world.max - inset - size), world.min + inset).xy();
+}
+
 }  // namespace
 
 void ThingBox::show_handles(const Camera& camera, float pixels_to_a_point) {
@@ -51,34 +56,32 @@ void ThingBox::show_handles(const Camera& camera, float pixels_to_a_point) {
   for (const Handle& handle : handles) draw_handle(list, point(handle.at), handle.name);
 }
 
-/// Clear of the thing if there is room on any side of it, and otherwise in a corner.
+/// Clear of the thing if there is room on any side of it, and otherwise at the right.
 Vec2 ThingBox::place_in(const Rect& world) const {
   constexpr float clearance = 30;
   const Vec2 size{card_width, card_.height()};
   const Vec2 centred = beside_.middle() - size * 0.5F;
-  const Rect room{world.min + Vec2{8, 8}, world.max - Vec2{8, 8} - size};
-  const auto kept_in = [&](Vec2 at) { return greatest(least(at, room.max), room.min).xy(); };
   for (const Vec2 wanted : {Vec2{beside_.max.x + clearance, centred.y},
                             Vec2{beside_.min.x - clearance - size.x, centred.y},
                             Vec2{centred.x, beside_.max.y + clearance},
                             Vec2{centred.x, beside_.min.y - clearance - size.y}}) {
-    const Vec2 at = kept_in(wanted);
-    const Vec2 reach{2 * handle_radius, 2 * handle_radius};
-    if (beside_.within({at - reach, at + size + reach}).size().x < 0 ||
-        beside_.within({at - reach, at + size + reach}).size().y < 0)
-      return at;
+    const Vec2 at = kept_in(world, wanted, size);
+    if (!Rect{beside_.min - size, beside_.max}.contains(at, 2 * handle_radius)) return at;
   }
-  return kept_in({room.max.x, centred.y});
+  return kept_in(world, {world.max.x, centred.y}, size);
 }
 
 Rect ThingBox::show(const Rect& world, const sdk::Scene& scene) {
   const v1::Thing thing = *selection_.thing();
+  const int frame = ImGui::GetFrameCount();
+  const bool was_shown =
+      std::exchange(last_shown_, {thing.id(), frame}) == std::pair(thing.id(), frame - 1);
   // It does not run from the pointer: after a predator, or as one of its sliders grows the thing.
-  const bool stays = remote_.replica().traits_of(thing.kind()).moves() ||
-                     ImGui::IsAnyItemActive() || area_.contains(vec(ImGui::GetMousePos()));
-  const bool is_new = std::exchange(placed_for_, thing.id()) != thing.id();
-  const bool has_grown = area_.size().y != card_.height() && area_.max.y > world.max.y - 80;
-  const Vec2 corner = is_new || has_grown || !stays ? place_in(world) : area_.min;
+  const bool stays =
+      was_shown && (remote_.replica().traits_of(thing.kind()).moves() || ImGui::IsAnyItemActive() ||
+                    area_.contains(vec(ImGui::GetMousePos())));
+  const Vec2 corner =
+      stays ? kept_in(world, area_.min, {card_width, card_.height()}) : place_in(world);
   area_ = card_.show("thing", corner, card_width, [&] {
     const sdk::Replica& replica = remote_.replica();
     const Disabled offline(!remote_.client().connected());

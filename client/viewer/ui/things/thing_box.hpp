@@ -33,7 +33,7 @@ class ThingBox {
   Card card_;
   Rect beside_;  ///< Round the thing and its handles, in points.
   Rect area_;
-  std::uint32_t placed_for_ = 0;
+  std::pair<std::uint32_t, int> last_shown_;  ///< For which thing, and in which frame.
 };
 
 }  // namespace boids::viewer::ui
