@@ -42,10 +42,13 @@ TEST_F(ZoneTool, AWordReplacesTheLastWithoutShrinkingUntilAnotherIsAskedFor) {
 
   viewer.screen.press("ctrl+z");
   EXPECT_TRUE(newest_comes_to([](auto& zone) { return extent_of(zone).size().x < 200; }));
+  viewer.screen.press("ctrl+y");
+  EXPECT_TRUE(newest_comes_to_span(first));
   viewer.click("Add another");
   viewer.point_at(any("box").in("zone"));
   form(viewer, "Мир");
-  EXPECT_EQ(replica().things.size(), 2);
+  ASSERT_EQ(replica().things.size(), 2);
+  EXPECT_TRUE(extent_of(newest()).within(extent_of(replica().things.begin()->second)).empty());
 }
 
 TEST_F(ZoneTool, AWordThatIsRefusedSaysWhyAndComesBack) {
@@ -182,7 +185,8 @@ class Editing : public Studio {
     }));
   }
   static void pull(const Viewer& window, const std::string& handle, Vec2 to) {
-    window.screen.drag(window.point_at(any("handle", handle)).area.middle(), window.pixel_of(to));
+    window.point_at(tool("Move"));
+    window.screen.drag(window.find(any("handle", handle)).area.middle(), window.pixel_of(to));
   }
   static Wanted box_of(const std::string& name) { return any("box").in("thing").beside(name); }
 };
@@ -197,6 +201,7 @@ TEST_F(Editing, AHandleAndTheBoxResizeACircleAndEachIsOneStepOfUndo) {
   ASSERT_TRUE(newest_comes_to_span({{150, 250}, {250, 350}}));
   viewer.type(box_of("Radius"), "wide\n");
   EXPECT_TRUE(viewer.comes_to_complain());
+  viewer.point_at(tool("Move"));
   viewer.screen.press("Delete");
   ASSERT_TRUE(comes_to_hold(0));
   EXPECT_TRUE(viewer.comes_to_lose(any("handle")));

@@ -19,6 +19,24 @@ Result<std::string> picture_to_send(const std::string& path, std::size_t max_mes
                shrunk.error().message};
 }
 
+/// The tallest level strip of `seen` in which no zone gathers. All of it, if that is too low to
+/// read.
+Rect clear_strip_of(const Rect& seen, const sdk::Replica& replica) {
+  std::vector<std::pair<float, float>> taken{{seen.max.y, seen.max.y}};
+  for (const auto& [id, thing] : replica.things) {
+    if (thing.zone().does() != v1::Zone::DOES_GATHER) continue;
+    if (const Rect part = extent_of(thing).within(seen); !part.empty())
+      taken.emplace_back(part.min.y, part.max.y);
+  }
+  std::ranges::sort(taken);
+  Rect best;
+  for (float free_from = seen.min.y; const auto& [top, bottom] : taken) {
+    if (top - free_from > best.size().y) best = {{seen.min.x, free_from}, {seen.max.x, top}};
+    free_from = std::max(free_from, bottom);
+  }
+  return best.size().y > seen.size().y / 8 ? best : seen;
+}
+
 }  // namespace
 
 const v1::Thing* ZoneMaker::replaced() const {
@@ -50,6 +68,8 @@ Rect ZoneMaker::room() const {
   const Rect world{{}, camera_.space().size().xy()};
   Rect seen = camera_.seen().within(world);
   if (camera_.perspective() || seen.empty()) seen = world;
+  if (replaced() == nullptr && does == v1::Zone::DOES_GATHER)
+    seen = clear_strip_of(seen, remote_.replica());
   Vec2 half = seen.size() * 0.4F;
   if (replaced() == nullptr) return {seen.middle() - half, seen.middle() + half};
 

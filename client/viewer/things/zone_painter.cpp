@@ -43,14 +43,18 @@ ZoneStyle style_of(const DrawContext& frame, const v1::Thing& thing, bool is_pre
   return {colour, stands_out ? 0.12F : 0.07F, stands_out ? 0.9F : 0.5F};
 }
 
+float perimeter_of(const Outline& rim) {
+  float whole = 0;
+  for_each_side(rim, [&](Vec2 a, Vec2 b) { whole += length(b - a); });
+  return whole;
+}
+
 /// Calls `draw(a, b)` for each side, or for each dash of it.
 template <class Draw>
 void for_each_stroke(const Outline& rim, bool is_dashed, float pixels_to_a_unit, Draw draw) {
   if (!is_dashed) return for_each_side(rim, draw);
   constexpr float most_dashes = 3000;
-  float whole = 0;
-  for_each_side(rim, [&](Vec2 a, Vec2 b) { whole += length(b - a); });
-  const float period = std::max(10 / pixels_to_a_unit, whole / most_dashes);
+  const float period = std::max(10 / pixels_to_a_unit, perimeter_of(rim) / most_dashes);
   float start = 0;  // Of the next dash, from the start of the side.
   for_each_side(rim, [&](Vec2 a, Vec2 b) {
     const float side = length(b - a);
@@ -88,17 +92,19 @@ void add_deep(Shapes& shapes, const Camera& camera, Footprint& footprint, Vec2 s
   const float z = style.is_solid ? depth : depth / 2;
   const float scale = std::max(camera.scale(), 1e-6F);
   Outline rim = footprint.rim(0.4F / scale, most_deep_corners);
+  // The many walls of a maze would add up to a solid block, so each is fainter among many.
+  const Vec2 size = footprint.bounds().size();
+  const float layers = perimeter_of(rim) / (2 * (size.x + size.y));
+  const float sides = std::fmin(1.1F / layers, 1.0F) * (style.is_solid ? 1 : 0.3F * style.rim);
   for (Path& path : rim) {
     for (Vec2& corner : path) corner += shift;
-    if (has_sides && !style.is_dashed)
-      solids.prism(path, depth, style.colour.faded(style.is_solid ? 1 : 0.3F * style.rim));
+    if (has_sides && !style.is_dashed) solids.prism(path, depth, style.colour.faded(sides));
   }
   if (style.fill > 0) {
-    const Colour colour = style.colour.faded(style.is_solid ? 0.55F : style.fill);
+    const Colour colour = style.colour.faded(style.is_solid ? 0.7F : style.fill);
     for (const auto& [a, b, c, d] : footprint.filling())
       solids.face({{{a + shift, z}, {b + shift, z}, {c + shift, z}, {d + shift, z}}}, colour);
   }
-  if (style.is_solid) return;
   for_each_stroke(rim, style.is_dashed, scale, [&](Vec2 a, Vec2 b) {
     solids.line({a, z}, {b, z}, 0.8F, style.colour.faded(style.rim));
   });

@@ -8,7 +8,7 @@
 namespace boids::viewer::ui {
 namespace {
 
-constexpr float card_width = 236;
+constexpr float card_width = 252;
 constexpr float handle_radius = 7;
 
 /// A ring, where there is no box or pair of ends to show what is selected.
@@ -108,9 +108,10 @@ void ThingBox::show_title(const v1::Thing& thing, const sdk::Scene& scene) {
   constexpr float button_width = 66;
   const float room = free_width() - button_width;
   const float button_x = ImGui::GetCursorPosX() + room;
-  const std::string numbered = as_sentence(remote_.replica().traits_of(thing.kind()).name() + " " +
-                                           std::to_string(thing.id()));
-  label(fitted(is_zone(thing) ? thing.zone().name() : numbered, room - 6), highlight_colour);
+  const std::string name = is_zone(thing) ? thing.zone().name() : std::to_string(thing.id());
+  label(
+      fitted(as_sentence(remote_.replica().traits_of(thing.kind()).name() + " " + name), room - 6),
+      highlight_colour);
   ImGui::SameLine(button_x);
   {
     const Disabled locked(!remote_.replica().may_edit());
