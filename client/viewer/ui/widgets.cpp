@@ -214,6 +214,10 @@ void focus_next_item() {
 
 bool text_box(const char* id, std::string& content, const char* hint, std::size_t max_bytes,
               ImGuiInputTextFlags flags) {
+  // ImGui 1.86 keeps a box's undo when its text is replaced from outside, and then aborts at
+  // Ctrl+Y.
+  ImGuiID& remembered = ImGui::GetCurrentContext()->InputTextState.ID;
+  if (remembered == ImGui::GetID(id) && remembered != ImGui::GetActiveID()) remembered = 0;
   content.resize(std::max(content.size(), max_bytes) + 1);
   ImGui::InputTextWithHint(id, hint, content.data(), content.size(), flags);
   content.resize(content.find('\0'));
