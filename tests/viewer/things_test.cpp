@@ -46,7 +46,7 @@ TEST_F(ZoneTool, AWordReplacesTheLastWithoutShrinkingUntilAnotherIsAskedFor) {
   EXPECT_TRUE(newest_comes_to_span(first));
   viewer.click("Add another");
   viewer.point_at(any("box").in("zone"));
-  form(viewer, "Мир");
+  form(viewer, "MORE");
   ASSERT_EQ(replica().things.size(), 2);
   EXPECT_TRUE(extent_of(newest()).within(extent_of(replica().things.begin()->second)).empty());
 }
@@ -275,6 +275,17 @@ TEST_F(Editing, TheSelectionEndsAtEscapeAtAClickOnTheSkyAndWithItsThing) {
   select(viewer, {200, 300});
   EXPECT_EQ(guest.ask("clear {}"), "");
   EXPECT_TRUE(viewer.comes_to_lose(Wanted("*").in("thing")));
+}
+
+TEST_F(Editing, AThingOnAZonesRimIsPickedBeforeTheZone) {
+  place_frame("DOES_COUNT");
+  place("thing { kind: KIND_PREDATOR at { x: 210 y: 300 } }");
+  const Viewer viewer(server.url(), "ada");
+  ASSERT_TRUE(viewer.comes_to_show(is_predator, viewer.pixel_of({210, 300})));
+  select(viewer, {200, 300});
+  EXPECT_TRUE(viewer.has(Wanted("Predator *").in("thing")));
+  viewer.screen.press("BackSpace");
+  EXPECT_TRUE(comes_to_say(server, "status", "predators", 0));
 }
 
 TEST_F(Editing, UnderALockTheBoxIsOffAndSaysWhy) {

@@ -123,7 +123,12 @@ std::optional<PickedThing> nearest_thing(const sdk::Replica& replica, const sdk:
   };
   for (const sdk::Body& each : scene.predators) consider_mover(v1::Thing::KIND_PREDATOR, each);
   for (const sdk::Body& each : scene.leaders) consider_mover(v1::Thing::KIND_LEADER, each);
-  for (const auto& [id, thing] : replica.things) consider(thing);
+  for (const bool hollow : {false, true}) {
+    for (const auto& [id, thing] : replica.things) {
+      if (is_hollow(thing) == hollow) consider(thing);
+    }
+    if (nearest) break;
+  }
   return nearest;
 }
 

@@ -24,7 +24,8 @@ struct PickedThing {
   Vec3 grip;        ///< The point under the pixel that is nearest to it.
 };
 
-/// Of any kind. A zone that boids fly through counts only by its rim.
+/// Of any kind. A zone that boids fly through counts only by its rim, and only if nothing else is
+/// within reach.
 std::optional<PickedThing> nearest_thing(const sdk::Replica& replica, const sdk::Scene& scene,
                                          const Camera& camera, Vec2 pixel, float reach);
 /// The same, or else the smallest zone that the pixel is in.

@@ -8,7 +8,6 @@
 namespace boids::viewer::ui {
 namespace {
 
-constexpr float card_width = 252;
 constexpr float handle_radius = 7;
 
 /// A ring, where there is no box or pair of ends to show what is selected.
@@ -57,9 +56,8 @@ void ThingBox::show_handles(const Camera& camera, float pixels_to_a_point) {
 }
 
 /// Clear of the thing if there is room on any side of it, and otherwise at the right.
-Vec2 ThingBox::place_in(const Rect& world) const {
+Vec2 ThingBox::place_in(const Rect& world, Vec2 size) const {
   constexpr float clearance = 30;
-  const Vec2 size{card_width, card_.height()};
   const Vec2 centred = beside_.middle() - size * 0.5F;
   for (const Vec2 wanted : {Vec2{beside_.max.x + clearance, centred.y},
                             Vec2{beside_.min.x - clearance - size.x, centred.y},
@@ -80,9 +78,9 @@ Rect ThingBox::show(const Rect& world, const sdk::Scene& scene) {
   const bool stays =
       was_shown && (remote_.replica().traits_of(thing.kind()).moves() || ImGui::IsAnyItemActive() ||
                     area_.contains(vec(ImGui::GetMousePos())));
-  const Vec2 corner =
-      stays ? kept_in(world, area_.min, {card_width, card_.height()}) : place_in(world);
-  area_ = card_.show("thing", corner, card_width, [&] {
+  const Vec2 size{std::min(world.size().x - 16, 252.0F), card_.height()};
+  const Vec2 corner = stays ? kept_in(world, area_.min, size) : place_in(world, size);
+  area_ = card_.show("thing", corner, size.x, [&] {
     const sdk::Replica& replica = remote_.replica();
     const Disabled offline(!remote_.client().connected());
     ImGui::PushID(static_cast<int>(thing.id()));

@@ -18,7 +18,7 @@ class ThingBox {
   Rect show(const Rect& world, const sdk::Scene& scene);
 
  private:
-  Vec2 place_in(const Rect& world) const;
+  Vec2 place_in(const Rect& world, Vec2 size) const;
   void show_title(const v1::Thing& thing, const sdk::Scene& scene);
   void show_zone(const v1::Zone& zone);
   void show_size(const v1::Thing& thing);

@@ -44,8 +44,8 @@ bool ZoneOptions::is_prompting() const {
 void ZoneOptions::show_sources() {
   constexpr float does_width = 108;
   constexpr float form_width = 56;
-  constexpr float picture_width = 116;
   const bool is_narrow = free_width() < 420;
+  const float picture_width = is_narrow ? 80 : 116;
   if (const v1::Thing* const zone = maker_.replaced()) maker_.does = zone->zone().does();
   // Who asks for another kind of zone does not mean to lose the one that they have just made.
   if (does_combo(maker_.does, is_narrow ? free_width() - picture_width - 6 : does_width)) {
@@ -55,7 +55,9 @@ void ZoneOptions::show_sources() {
   const auto show_picture_button = [&] {
     ImGui::SameLine();
     const Disabled busy(maker_.is_busy());
-    if (!button("Open picture…", picture_width, "Its dark or opaque part becomes the zone")) return;
+    if (!button(is_narrow ? "Picture…" : "Open picture…", picture_width,
+                "Its dark or opaque part becomes the zone"))
+      return;
     chooser_.open({"Open a picture for the flock to form",
                    {".png", ".jpg", ".jpeg"},
                    "",
