@@ -68,7 +68,8 @@ void Painter::add_thing(const DrawContext& frame, const v1::Thing& thing, float 
       if (const auto& projection = camera.perspective()) {
         Solids{shapes_, *projection}.column(spine, thing.radius(), space.depth, colour);
       } else {
-        shapes_.curve(spine, std::max(radius, 1.5F), colour);
+        // A curve's pieces overlap, which would show if it were see-through.
+        shapes_.curve(spine, std::max(radius, 1.5F), spine.size() > 2 ? palette::obstacle : colour);
       }
     } else if (!camera.perspective() || shift == Vec2{}) {
       const Colour colour = thing.strength() < 0 ? palette::repelling : palette::attracting;

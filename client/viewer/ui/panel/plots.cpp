@@ -77,7 +77,7 @@ double rounded_up(double number) {
 }
 
 /// From its least value to its greatest. Both are 0 if it has none.
-Axis extent_of(const Line& line) {
+Axis range_of(const Line& line) {
   std::optional<Axis> extent;
   for (const auto& [age, value] : line.points) {
     if (!std::isfinite(value)) continue;
@@ -89,7 +89,7 @@ Axis extent_of(const Line& line) {
 
 /// Between round numbers. A line that hardly moves is not blown up to fill it.
 Axis axis_for(const Line& line) {
-  const auto [least, most] = extent_of(line);
+  const auto [least, most] = range_of(line);
   if (least == 0 && most == 0) return {};
   const double step = rounded_up(std::max(most - least, std::abs(most) / 100) / 4);
   // Adding 0 turns -0 into 0.
@@ -163,13 +163,13 @@ void add_populations(const Period& period, const v1::Readings& now, const v1::La
     all.lines.push_back({Colour::of(each.colour()), period.points([i](const v1::Readings& then) {
                            return i < then.population_size() ? then.population(i) : 0;
                          })});
-    all.axis = axis_to(std::max(all.axis.high, extent_of(all.lines.back()).high));
+    all.axis = axis_to(std::max(all.axis.high, range_of(all.lines.back()).high));
     if (species > 1)
       all.legend.push_back(fitted(each.name(), 200) + "  " + grouped(now.population(i)));
   }
   plots.push_back(all);
   for (int i = 0; const Line& line : all.lines) {
-    if (const auto [least, most] = extent_of(line); least < most && 5 * most < all.axis.high) {
+    if (const auto [least, most] = range_of(line); least < most && 5 * most < all.axis.high) {
       plots.push_back({layout.species(i).name(),
                        grouped(now.population(i)),
                        "The boids of this species, on a scale of their own",
@@ -229,7 +229,7 @@ void add_zone(const Period& period, const v1::Readings& now, const sdk::Replica&
     plots.push_back({prefix + names[shown.value_or(0)],
                      grouped(count_of(zone)),
                      help,
-                     {0, rounded_up(std::max(extent_of(line).high, 10.0))},
+                     {0, rounded_up(std::max(range_of(line).high, 10.0))},
                      {line}});
   };
   add("in_", "The boids that are in the zone", std::mem_fn(&v1::ZoneReading::inside));
