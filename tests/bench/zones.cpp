@@ -8,7 +8,7 @@
 #include "server/sim/engine.hpp"
 #include "tests/bench/venue.hpp"
 #include "tests/support/clients.hpp"
-#include "tests/support/mazes.hpp"
+#include "tests/unit/tracing/mazes.hpp"
 
 namespace boids::bench {
 namespace {
@@ -25,12 +25,12 @@ Outline filling(const Result<Tracing>& traced, const Rect& box) {
   return stretched(traced->outline, traced->frame, fitted(traced->frame.size(), box));
 }
 
-/// An island of 5,000 corners, with 40 bays.
-Outline island_in(const Rect& world) {
+/// An island of 5,000 corners. The more bays it has, the more boids are near its shore.
+Outline island_in(const Rect& world, float bays) {
   Path shore;
   for (int i = 0; i < 5000; ++i) {
     const float angle = static_cast<float>(i) / 2500 * std::numbers::pi_v<float>;
-    const float radius = (0.3F + 0.08F * std::sin(40 * angle)) * world.size().x;
+    const float radius = (0.3F + 0.08F * std::sin(bays * angle)) * world.size().x;
     shore.push_back(world.middle() + Vec2{std::cos(angle), std::sin(angle)} * radius);
   }
   return {shore};
@@ -45,10 +45,10 @@ void measure_ticks(std::uint32_t boids, int rooms) {
       Rect{world.max - Vec2{room, room} * 0.8F, world.max - Vec2{room, room} * 0.3F}.corners();
   const std::vector<std::pair<std::string, sim::Scenario>> scenarios{
       {"bench", plain},
-      {"counting in an outline of 5,000 corners",
-       with_zone(plain, "z", Does::count, island_in(world))},
-      {"with a blocking outline of 5,000 corners",
-       with_zone(plain, "z", Does::block, island_in(world))},
+      {"blocked by an island with 5 bays", with_zone(plain, "z", Does::block, island_in(world, 5))},
+      {"blocked by an island with 40 bays",
+       with_zone(plain, "z", Does::block, island_in(world, 40))},
+      {"counted on that island", with_zone(plain, "z", Does::count, island_in(world, 40))},
       {fmt::format("led through a maze of {0} by {0} rooms", rooms),
        with_zone(with_zone(plain, "maze", Does::block, maze), "goal", Does::lead,
                  {{goal.begin(), goal.end()}})},

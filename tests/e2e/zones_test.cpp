@@ -5,8 +5,8 @@
 
 #include "common/core/outline.hpp"
 #include "tests/support/clients.hpp"
-#include "tests/support/mazes.hpp"
 #include "tests/support/server.hpp"
+#include "tests/unit/tracing/mazes.hpp"
 
 namespace boids::test {
 namespace {

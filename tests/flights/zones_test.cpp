@@ -4,8 +4,8 @@
 #include "common/tracing/tracing.hpp"
 #include "server/sim/edits/things.hpp"
 #include "server/sim/measures/measures.hpp"
-#include "tests/support/mazes.hpp"
 #include "tests/support/worlds.hpp"
+#include "tests/unit/tracing/mazes.hpp"
 
 namespace boids::test {
 namespace {
@@ -63,6 +63,20 @@ INSTANTIATE_TEST_SUITE_P(, WordInTheSky,
                                          "vicsek", "starlings", "couzin", "two-species",
                                          "particle-life"),
                          [](const auto& each) { return std::to_string(each.index); });
+
+TEST(Words, AWideZoneFillsEvenlyToo) {
+  sim::World world = builtin_world("bench", "count=4000 world.width=1000 world.height=1000");
+  sim::Thing zone{.kind = ThingKind::zone, .does = Does::gather};
+  sim::set_outline(zone, {{{100, 100}, {900, 100}, {900, 900}, {100, 900}}});
+  placed(world, zone);
+  step(world, 900);
+  std::map<std::pair<int, int>, int> in_squares;
+  for (const Boid& boid : boids_of(world))
+    ++in_squares[{static_cast<int>(boid.at.x + 100) / 200,
+                  static_cast<int>(boid.at.y + 100) / 200}];
+  EXPECT_THAT(in_squares, testing::Each(testing::Pair(
+                              testing::_, testing::AllOf(testing::Gt(190), testing::Lt(310)))));
+}
 
 TEST(Words, SpellsEachWordAndBurstsBetweenThem) {
   sim::World world = builtin_world("words");

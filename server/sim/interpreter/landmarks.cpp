@@ -71,7 +71,7 @@ void Landmarks::find_ways(const Flock& flock, Span span, LaneVectors& ways) cons
   if (kind_ >= Op::inside) {
     for (std::uint32_t i = span.begin; i < span.end; ++i) {
       const Vec2 at{flock.x[i], flock.y[i]};
-      ways.set(i - span.begin, ways_ ? ways_->from(at).heading
+      ways.set(i - span.begin, ways_ ? ways_->heading_from(at)
                                      : Vec2{region_ && region_->contains(at) ? 1.0F : 0, 0});
     }
     return;

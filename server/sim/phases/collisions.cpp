@@ -8,7 +8,7 @@ namespace {
 /// Over those that each boid touches, `apart` is the way from them and `velocities` are theirs.
 void rebound(const Block& block, const RuleSum& apart, const RuleSum& velocities, Vec2 spin,
              const Random& random, Group& group) {
-  const SpeedRange speeds(group);
+  const SpeedRange speeds(*group.species);
   const bool deep = block.flock->has_depth();
   for (std::uint32_t lane = 0; lane < block.size(); ++lane) {
     if (velocities.count[lane] == 0) continue;
@@ -18,7 +18,8 @@ void rebound(const Block& block, const RuleSum& apart, const RuleSum& velocities
     if (closing <= 0) continue;
     // Equal masses swap their speeds along the line between them.
     const std::uint32_t i = block.span.begin + lane;
-    const Vec3 after = speeds.allowed(i, group.next.at(i) + normal * closing, normal);
+    const Vec3 after =
+        speeds.allowed(group.next.at(i) + normal * closing, group.top_speed(i), normal);
     group.next.set(i, turned_aside(after, {spin.x, spin.y * random.sign(group.boids->id[i])}));
   }
 }

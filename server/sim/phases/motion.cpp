@@ -150,8 +150,8 @@ void move_boids(Tick& tick) {
     // The old velocities are done with, so their columns take the new positions: first as if the
     // world were open, which vectorises, and then properly for the few boids that it is not.
     VectorColumn& moved = group.next;
-    const auto squared_step = [&boids](std::size_t i) {
-      return 1.001F * (boids.vx[i] * boids.vx[i] + boids.vy[i] * boids.vy[i]);
+    const auto step_of = [&boids](std::size_t i) {
+      return ShapeGrid::Step{{boids.vx[i], boids.vy[i]}};
     };
     const auto move_properly = [&](std::size_t i) {
       Vec3 at = boids.position(i);
@@ -172,7 +172,7 @@ void move_boids(Tick& tick) {
             add_within(step, boids.z, boids.vz, tick.space.depth, first, last, moved.z);
         if (x_inside && y_inside && z_inside) {
           group.obstacles->grid().for_each_near(boids.x.data(), boids.y.data(), first, last,
-                                                squared_step, move_properly);
+                                                step_of, move_properly);
         } else {
           for (std::size_t i = first; i < last; ++i) move_properly(i);
         }

@@ -11,27 +11,28 @@ namespace boids::sim {
 /// The speeds that a species' model allows.
 class SpeedRange {
  public:
-  explicit SpeedRange(const Group& group)
-      : group_(group), is_free_(group.species->formula_velocity.is_set()) {
-    const Species& species = *group.species;
-    if (model_info(species.model).least_speed != nullptr)
+  explicit SpeedRange(const Species& species) {
+    if (species.formula_velocity.is_set()) {
+      most_ = speed_limit;
+    } else if (model_info(species.model).least_speed != nullptr) {
       least_ = has_one_speed(species) ? speed_limit : starting_speed(species);
+    }
   }
 
-  /// A boid's velocity within the range, along `otherwise` if it has no direction but needs one.
-  Vec3 allowed(std::size_t i, Vec3 velocity, Vec3 otherwise) const {
-    if (is_free_) return capped(velocity, speed_limit);
-    const float top_speed = group_.top_speed(i);
-    if (!least_) return capped(velocity, top_speed);
+  float clamped(float speed, float top_speed) const {
+    return std::min(std::max(speed, least_), std::max(top_speed, most_));
+  }
+
+  /// Along `otherwise`, if the velocity has no direction but needs one.
+  Vec3 allowed(Vec3 velocity, float top_speed, Vec3 otherwise) const {
+    if (least_ < 0) return capped(velocity, std::max(top_speed, most_));
     const Vec3 heading = unit(velocity);
-    return (heading == Vec3{} ? otherwise : heading) *
-           std::clamp(length(velocity), std::min(*least_, top_speed), top_speed);
+    return (heading == Vec3{} ? otherwise : heading) * clamped(length(velocity), top_speed);
   }
 
  private:
-  const Group& group_;
-  bool is_free_;
-  std::optional<float> least_;
+  float least_ = -1;  ///< Below 0 if the model lets a boid stand still.
+  float most_ = 0;    ///< Above 0 if the top speed does not bind.
 };
 
 /// Zero along an axis whose edges are not `margin`.

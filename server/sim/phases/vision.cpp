@@ -1,5 +1,6 @@
 // Turning away from obstacles: by looking straight ahead, or by a fan of vision rays.
 #include <algorithm>
+#include <cstring>
 #include <limits>
 #include <utility>
 
@@ -177,8 +178,15 @@ void avoid_obstacles(Tick& tick) {
   const Random random(tick.world, Purpose::side, 0);
   for (Group& group : tick.groups) {
     const Obstacles& obstacles = *group.obstacles;
-    if (obstacles.empty() && !see_boids) continue;
+    const bool are_all_led = !group.is_led.empty() &&
+                             std::memchr(group.is_led.data(), 0, group.is_led.size()) == nullptr;
+    if ((obstacles.empty() && !see_boids) || are_all_led) continue;
     const Flock& boids = *group.boids;
+    const auto ray_of = [&next = group.next, ahead = rays ? 0 : sight,
+                         around = rays ? sight : 0](std::size_t i) {
+      const Vec2 way{next.x[i], next.y[i]};
+      return ShapeGrid::Step{way * (ahead / (length(way) + 1e-20F)), around};
+    };
     const auto look_around = [&](std::size_t begin, std::size_t end) {
       RayCaster caster(tick, obstacles);
       const auto look = [&](std::size_t i) {
@@ -193,9 +201,7 @@ void avoid_obstacles(Tick& tick) {
       if (see_boids) {
         for (std::size_t i = begin; i < end; ++i) look(i);
       } else {
-        obstacles.grid().for_each_near(
-            boids.x.data(), boids.y.data(), begin, end,
-            [sight](std::size_t) { return sight * sight; }, look);
+        obstacles.grid().for_each_near(boids.x.data(), boids.y.data(), begin, end, ray_of, look);
       }
     };
     tick.workers.for_ranges(boids.size(), see_boids ? 256 : 4096, look_around);

@@ -12,11 +12,10 @@ std::uint64_t entries_into(const Tick& tick, Group& group, const Region& region,
   const VectorColumn& before = group.next;  // move_boids() has left the old positions there.
   // One that seems longer than half a lap has crossed a wrapped edge, and may have been anywhere.
   const Vec2 half_lap = tick.space.lap(1e9F).xy() * 0.5F;
-  const auto squared_step = [&](std::size_t i) {
-    const Vec2 step{boids.x[i] - before.x[i], boids.y[i] - before.y[i]};
-    return std::max(std::abs(step.x) - half_lap.x, std::abs(step.y) - half_lap.y) > 0
-               ? 1e30F
-               : dot(step, step);
+  const auto step_back = [&, half_lap](std::size_t i) {
+    const Vec2 way{before.x[i] - boids.x[i], before.y[i] - boids.y[i]};
+    return ShapeGrid::Step{
+        way, std::max(std::abs(way.x) - half_lap.x, std::abs(way.y) - half_lap.y) > 0 ? 1e9F : 0};
   };
   if (absorbs) group.fates.resize(boids.size());
   std::atomic<std::uint64_t> total = 0;
@@ -29,7 +28,7 @@ std::uint64_t entries_into(const Tick& tick, Group& group, const Region& region,
     for (std::size_t i = begin; absorbs && i < end; ++i) {
       if (region.contains({boids.x[i], boids.y[i]})) enter(i);
     }
-    region.sides().for_each_near(boids.x.data(), boids.y.data(), begin, end, squared_step,
+    region.sides().for_each_near(boids.x.data(), boids.y.data(), begin, end, step_back,
                                  [&](std::size_t i) {
                                    interruption_point();
                                    const Vec2 from{before.x[i], before.y[i]};

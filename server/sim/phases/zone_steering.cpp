@@ -3,6 +3,7 @@
 
 #include <atomic>
 
+#include "common/core/wide_loops.hpp"
 #include "server/sim/phases/motion.hpp"
 #include "server/sim/phases/phases.hpp"
 #include "server/sim/terrain/ways.hpp"
@@ -58,23 +59,24 @@ Vec3 gathered(const Tick& tick, const Group& group, std::size_t i, const Goal& g
   const Vec3 at = boids.position(i);
   const float thickness = goal.spots->thickness();
   const Vec3 spot{goal.spots->of(boids.id[i]),
-                  tick.space.centre().z + height * std::min(thickness, tick.space.depth)};
+                  tick.space.centre().z + height * std::min(thickness, tick.space.depth / 5)};
   const Vec3 to_spot = tick.space.offset(at, spot);
   const float distance = length(to_spot);
-  const float slack = distance / (0.6F * thickness);
   const Vec3 own_way = unit(boids.velocity(i)) + unit(group.next.at(i)) * 0.3F;
   const float top_speed = group.top_speed(i);
   const float cruise = std::min(top_speed, thickness / 25);
+  // Just long enough to turn on. On a longer one, the rules would bunch the boids up.
+  const float slack = distance / std::max(10 * cruise, goal.spots->spacing());
 
   const bool is_inside = goal.region->contains(at.xy());
   const bool is_home = is_inside && slack < 2;
   const bool is_blocked =
       !is_home && goal.ways && group.obstacles->block(at.xy(), (at + to_spot).xy());
   if (is_home || (is_inside && is_blocked)) {
-    const float pull = is_home ? 0.15F * slack * slack : 0;
+    const float pull = is_home ? 0.2F * slack * slack : 0;
     return kept_inside(*goal.region, at, unit(own_way + unit(to_spot) * pull) * cruise, to_spot);
   }
-  const Vec3 way = is_blocked ? Vec3{goal.ways->from(at.xy()).heading} : unit(to_spot);
+  const Vec3 way = is_blocked ? Vec3{goal.ways->heading_from(at.xy())} : unit(to_spot);
   if (way == Vec3{}) return group.next.at(i);
   const Vec3 heading = unit(own_way + way * 0.45F);
   const float wanted = std::max(
@@ -118,34 +120,73 @@ void gather_in(Tick& tick, Group& group, std::vector<Goal> goals) {
   });
 }
 
+/// For a block of boids: the way that each should go, and the share by which it gives in.
+struct Leads {
+  LaneVectors heading;
+  Lanes share;
+  Lanes top_speed;
+};
+
+template <bool Deep>
+BOIDS_WIDE_LOOPS void follow(const Leads& leads, SpeedRange speeds, std::size_t count,
+                             LaneVectors& __restrict velocity) {
+  for (std::size_t i = 0; i < count; ++i) {
+    const Vec2 old{velocity.x[i], velocity.y[i]};
+    const Vec2 level =
+        old +
+        (Vec2{leads.heading.x[i], leads.heading.y[i]} * leads.top_speed[i] - old) * leads.share[i];
+    const float speed =
+        std::sqrt(dot(level, level) + (Deep ? velocity.z[i] * velocity.z[i] : 0) + 1e-30F);
+    const float scale = leads.share[i] > 0 ? speeds.clamped(speed, leads.top_speed[i]) / speed : 1;
+    velocity.x[i] = level.x * scale;
+    velocity.y[i] = level.y * scale;
+    if constexpr (Deep) velocity.z[i] *= scale;
+  }
+}
+
 /// Each boid makes for the nearest goal. Returns whether any has no way to one.
-bool lead_to(const Tick& tick, Group& group, const std::vector<Goal>& goals) {
+bool lead_to(const Tick& tick, Group& group, std::span<const Goal> goals) {
   constexpr float share_per_tick = 0.25F;
   const Flock& boids = *group.boids;
-  const SpeedRange speeds(group);
   group.is_led.assign(boids.size(), 1);
   std::atomic<bool> has_lost = false;
-  tick.for_each_boid(group, [&](std::size_t i) {
-    const Vec2 at{boids.x[i], boids.y[i]};
-    const Goal* goal = goals.data();
-    Ways::Way way = goal->ways->from(at);
-    for (const Goal& other : std::span(goals).subspan(1)) {
-      if (const Ways::Way own = other.ways->from(at); own.distance < way.distance)
-        std::tie(goal, way) = std::pair(&other, own);
+  const auto lead = [&](Span span) {
+    Leads leads;
+    leads.top_speed.fill(group.species->max_speed);
+    if (!group.top_speeds.empty()) leads.top_speed.load(group.top_speeds, span);
+    for (std::uint32_t i = span.begin; i < span.end; ++i) {
+      const Vec2 at{boids.x[i], boids.y[i]};
+      const Goal* goal = goals.data();
+      for (const Goal& other : goals.subspan(1)) {
+        if (other.ways->from(at).distance < goal->ways->from(at).distance) goal = &other;
+      }
+      const Vec2 heading = goal->ways->heading_from(at);
+      const std::uint32_t lane = i - span.begin;
+      leads.heading.x[lane] = heading.x;
+      leads.heading.y[lane] = heading.y;
+      leads.share[lane] = std::min(share_per_tick * goal->strength, 1.0F);
+      if (dot(heading, heading) > 0) continue;
+      leads.share[lane] = 0;
+      if (!goal->region->contains(at)) {
+        group.is_led[i] = 0;
+        if (goal->ways->from(at).distance == Ways::unreachable)
+          has_lost.store(true, std::memory_order_relaxed);
+      } else if (!goal->spots->empty()) {
+        const Vec3 next = group.next.at(i);
+        group.next.set(
+            i,
+            blended(next, kept_inside(*goal->region, at, next, goal->spots->of(boids.id[i]) - at),
+                    goal->strength));
+      }
     }
-    const Vec3 next = group.next.at(i);
-    if (way.distance == Ways::unreachable) {
-      group.is_led[i] = 0;
-      has_lost.store(true, std::memory_order_relaxed);
-    } else if (way.distance > 0) {
-      const Vec3 wanted{way.heading * group.top_speed(i), next.z};
-      group.next.set(i, speeds.allowed(i, blended(next, wanted, share_per_tick * goal->strength),
-                                       way.heading));
-    } else if (!goal->spots->empty()) {
-      const Vec3 inside = kept_inside(*goal->region, at, next, goal->spots->of(boids.id[i]) - at);
-      group.next.set(i, blended(next, inside, goal->strength));
-    }
-  });
+    LaneVectors velocity;
+    group.next.load(span, velocity);
+    (boids.has_depth() ? follow<true> : follow<false>)(leads, SpeedRange(*group.species),
+                                                       span.size(), velocity);
+    group.next.store(span, velocity);
+  };
+  tick.for_each_range(group,
+                      [&](std::size_t begin, std::size_t end) { for_each_span(begin, end, lead); });
   return has_lost;
 }
 

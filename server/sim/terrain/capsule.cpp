@@ -63,6 +63,9 @@ bool Capsule::is_crossed_by(Vec2 from, Vec2 to) const {
 }
 
 std::optional<Hit> Capsule::cast(Vec2 origin, Vec2 heading) const {
+  // Most shapes lie wholly to one side.
+  const auto [left, right] = std::minmax({cross(heading, a - origin), cross(heading, b - origin)});
+  if (std::max(left, -right) > 1.001F * radius) return std::nullopt;
   if (a != b) {
     const Vec2 axis = unit(b - a);
     const Vec2 normal = perpendicular(axis) * (cross(axis, origin - a) < 0 ? -1.0F : 1.0F);

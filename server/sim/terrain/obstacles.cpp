@@ -51,7 +51,8 @@ Obstacles::Obstacles(const Source& source)
   const float thinnest = std::max(size.x, size.y) * 2e-6F;
   std::vector<Capsule> grown = surfaces_;
   for (Capsule& shape : grown) shape.radius = std::max(shape.radius + body_, thinnest);
-  grid_ = ShapeGrid(std::move(grown), Rect{{}, size}.grown(source.slack), source.step);
+  grid_ =
+      ShapeGrid(std::move(grown), Rect{{}, size}.grown(source.slack), source.step, source.sight);
 }
 
 bool Obstacles::is_in_a_region(Vec2 point) const {
@@ -72,7 +73,7 @@ bool Obstacles::cover(Vec2 point, float allowed_overlap) const {
   return is_covered;
 }
 
-const Capsule* Obstacles::first_blocker(Vec2 from, Vec2 to) const {
+[[gnu::flatten]] const Capsule* Obstacles::first_blocker(Vec2 from, Vec2 to) const {
   const Capsule* first = nullptr;
   float least = 0;
   if (!has_solids_) return first;
@@ -89,7 +90,7 @@ const Capsule* Obstacles::first_blocker(Vec2 from, Vec2 to) const {
   return first;
 }
 
-std::optional<Hit> Obstacles::cast(Vec2 from, Vec2 heading, float range) const {
+[[gnu::flatten]] std::optional<Hit> Obstacles::cast(Vec2 from, Vec2 heading, float range) const {
   std::optional<Hit> first;
   if (empty()) return first;
   grid_.for_each_along(from, heading, range, [&](const Capsule& shape) {
@@ -144,10 +145,10 @@ std::shared_ptr<const Obstacles> obstacles_of(const World& world,
 
   source.step =
       rounded_up(std::ranges::max_element(settings.species, {}, &Species::max_speed)->max_speed);
-  const float sight =
-      std::max(settings.obstacle_look_ahead, settings.rays_count > 0 ? settings.rays_length : 0);
+  source.sight = rounded_up(
+      std::max(settings.obstacle_look_ahead, settings.rays_count > 0 ? settings.rays_length : 0));
   source.slack = rounded_up(std::max(settings.overshoot().x, settings.overshoot().y) +
-                            std::max(sight, source.step));
+                            std::max(source.sight, source.step));
   return world.memo->of<Obstacles>("", has_its_own ? *species + 1 : 0, std::move(source));
 }
 

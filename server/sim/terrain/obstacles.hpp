@@ -21,6 +21,7 @@ class Obstacles {
     AxisSet walls;
     float body = 0;
     float step = 0;   ///< The longest that is usual.
+    float sight = 0;  ///< The longest look.
     float slack = 0;  ///< How far beyond the world's sides usual steps and looks reach.
 
     friend bool operator==(const Source&, const Source&) = default;

@@ -25,7 +25,7 @@ Region::Region(const Source& source)
   std::vector<Capsule> sides;
   // A disc's sides are so thick that they hold its circle.
   for_each_side(*outline_, [&](Vec2 a, Vec2 b) { sides.push_back({a, b, source.radius / 1000}); });
-  sides_ = ShapeGrid(std::move(sides), Rect{}.grown(1e9F), 0);
+  sides_ = ShapeGrid(std::move(sides), Rect{}.grown(1e9F), 0, 0);
   if (source.radius > 0) return;
 
   is_inside_.resize(std::size_t{sides_.columns()} * sides_.rows());

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "common/core/outline.hpp"
+#include "common/core/wide_loops.hpp"
 
 namespace boids::sim {
 namespace {
@@ -41,7 +42,7 @@ void spread_least(std::vector<float>& values, std::size_t columns, float step) {
   }
 }
 
-ShapeGrid::ShapeGrid(std::vector<Capsule> shapes, const Rect& limits, float margin)
+ShapeGrid::ShapeGrid(std::vector<Capsule> shapes, const Rect& limits, float margin, float sight)
     : limits_(limits) {
   Path corners;
   for (const Capsule& shape : shapes) {
@@ -53,16 +54,16 @@ ShapeGrid::ShapeGrid(std::vector<Capsule> shapes, const Rect& limits, float marg
   shapes_ = std::move(shapes);
   if (corners.empty()) return;
   const Rect covered = bounds_of({corners});
-  const float rounding =
+  rounding_ =
       1e-5F * std::max({-covered.min.x, -covered.min.y, covered.max.x, covered.max.y, 1e-3F});
   const float cells_a_side =
       std::clamp(32 * std::sqrt(static_cast<float>(corners.size())), 128.0F, 512.0F);
-  cell_ =
-      std::max({std::max(covered.size().x, covered.size().y) / cells_a_side, margin, 8 * rounding});
+  cell_ = std::max({std::max(covered.size().x, covered.size().y) / cells_a_side, margin,
+                    std::min(sight, covered.size().x + covered.size().y) / 6, 8 * rounding_});
   for (;; cell_ *= 2) {
     margin_ = std::max(margin, cell_ / 4);
-    bounds_ = covered.grown(margin_ - margin + rounding);
-    if (fill(margin_ + 2 * rounding)) break;
+    bounds_ = covered.grown(margin_ - margin + rounding_);
+    if (fill(margin_ + 2 * rounding_)) break;
   }
 
   clearances_.resize(std::size_t{columns_} * rows_);
@@ -70,6 +71,101 @@ ShapeGrid::ShapeGrid(std::vector<Capsule> shapes, const Rect& limits, float marg
     clearances_[cell] = in_cell(cell).empty() ? 1e9F : 0;
   spread_least(clearances_, columns_, 1);
   for (float& each : clearances_) each = each > 0 ? margin_ + (each - 1) * cell_ * 0.999F : 0;
+  find_fronts(std::max(std::min(sight / 2, 4 * cell_), margin_) + cell_);
+}
+
+/// Calls `visit(cell, its middle)` for at least the cells whose middles are within reach of the
+/// shape.
+template <class Visit>
+void ShapeGrid::for_each_cell_near(const Capsule& shape, float reach, Visit visit) const {
+  reach += shape.radius;
+  const auto [top, bottom] = std::minmax(shape.a.y, shape.b.y);
+  if (bottom + reach < bounds_.min.y || top - reach > bounds_.max.y + cell_) return;
+  for (std::uint32_t row = row_of(top - reach), last_row = row_of(bottom + reach); row <= last_row;
+       ++row) {
+    const float y = middle_of(0, row).y;
+    const auto [left, right] = extent_between(shape, y - reach, y + reach);
+    for (std::uint32_t column = column_of(left - reach), last = column_of(right + reach);
+         column <= last; ++column)
+      visit(row * columns_ + column, middle_of(column, row));
+  }
+}
+
+void ShapeGrid::find_fronts(float reach) {
+  fronts_.assign(clearances_.size(), {.line = -reach, .radius = reach});
+  // The nearest shape gives the line.
+  for (const Capsule& shape : shapes_) {
+    for_each_cell_near(shape, reach, [&](std::uint32_t cell, Vec2 middle) {
+      const Vec2 away = gap_from_segment(shape.a, shape.b, middle);
+      if (const float line = shape.radius - length(away); line > fronts_[cell].line)
+        fronts_[cell] = {middle, away, line, reach};
+    });
+  }
+  for (std::uint32_t cell = 0; cell < fronts_.size(); ++cell) {
+    Front& front = fronts_[cell];
+    if (clearances_[cell] > 0)
+      clearances_[cell] = std::max(clearances_[cell], -front.line - 0.71F * cell_ - 4 * rounding_);
+    front.normal = unit(front.normal);
+    if (front.normal == Vec2{}) front = {};
+    // A little room in front of that shape lets the line serve a shore that curves.
+    front.line += cell_ / 16 + std::max(-front.line, 0.0F) / 6;
+  }
+  // A shape that juts over the line limits the radius instead.
+  for (const Capsule& shape : shapes_) {
+    for_each_cell_near(shape, reach, [&](std::uint32_t cell, Vec2 middle) {
+      Front& front = fronts_[cell];
+      const float height =
+          std::max(dot(shape.a - middle, front.normal), dot(shape.b - middle, front.normal));
+      if (height + shape.radius <= front.line) return;
+      front.radius =
+          std::min(front.radius, length(gap_from_segment(shape.a, shape.b, middle)) - shape.radius);
+    });
+  }
+  for (Front& front : fronts_) {
+    front.line += rounding_;
+    front.radius = std::max(front.radius - 4 * rounding_, 0.0F);
+  }
+}
+
+/// This runs for every boid. So it is a row of ever finer sieves, none of which has a branch.
+[[gnu::flatten]] BOIDS_WIDE_LOOPS std::span<const std::uint8_t> ShapeGrid::sift(
+    const float* x, const float* y, std::size_t count, Batch& __restrict batch) const {
+  const auto step_of = [&](std::size_t i) { return Vec2{batch.step_x[i], batch.step_y[i]}; };
+  int has_any = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const Vec2 middle = Vec2{x[i], y[i]} + step_of(i) * 0.5F;
+    const float reach = 0.501F * length(step_of(i)) + batch.slack[i] + rounding_;
+    batch.cells[i] = cell_of(middle);
+    batch.reaches[i] = beyond(middle) <= reach ? reach : -1;
+    has_any |= static_cast<int>(beyond(middle) <= reach);
+  }
+  if (has_any == 0) return {};
+
+  std::size_t kept = 0;
+  const auto keep_if = [&](std::size_t i, bool is_near) {
+    batch.kept[kept] = static_cast<std::uint8_t>(i);
+    kept += static_cast<std::size_t>(is_near);
+  };
+  const auto survivors = [&] { return std::span(batch.kept).first(std::exchange(kept, 0)); };
+  for (std::size_t i = 0; i < count; ++i)
+    keep_if(i, clearances_[batch.cells[i]] <= batch.reaches[i]);
+  for (const std::uint8_t i : survivors()) {
+    const Vec2 half = step_of(i) * 0.5F;
+    const float room = fronts_[batch.cells[i]].room_for(Vec2{x[i], y[i]} + half, half);
+    keep_if(i, std::max(batch.slack[i], 1e-20F - room) > 0);
+  }
+  for (const std::uint8_t i : survivors()) {
+    const Vec2 half = step_of(i) * 0.125F;
+    float room = 1;
+    for (const float eighths : {1.0F, 3.0F, 5.0F, 7.0F}) {
+      const Vec2 middle = Vec2{x[i], y[i]} + half * eighths;
+      const std::uint32_t cell = cell_of(middle);
+      room = std::min(room, std::max(fronts_[cell].room_for(middle, half),
+                                     clearances_[cell] - batch.reaches[i] / 4 - rounding_));
+    }
+    keep_if(i, std::max(batch.slack[i], 1e-20F - room) > 0);
+  }
+  return survivors();
 }
 
 bool ShapeGrid::fill(float least_margin) {
@@ -81,19 +177,12 @@ bool ShapeGrid::fill(float least_margin) {
   cell_start_.assign(std::size_t{columns_} * rows_ + 2, 0);
   for (const Capsule& shape : shapes_) {
     // Half a cell's diagonal, and some.
-    const Capsule grown{shape.a, shape.b, shape.radius + least_margin + 0.75F * cell_};
-    const auto [top, bottom] = std::minmax(shape.a.y, shape.b.y);
-    for (std::uint32_t row = row_of(top - grown.radius); row <= row_of(bottom + grown.radius);
-         ++row) {
-      const float y = middle_of(0, row).y;
-      const auto [left, right] = extent_between(shape, y - grown.radius, y + grown.radius);
-      const std::uint32_t last = column_of(right + grown.radius);
-      for (std::uint32_t column = column_of(left - grown.radius); column <= last; ++column) {
-        if (!grown.covers(middle_of(column, row))) continue;
-        entries.emplace_back(row * columns_ + column, &shape);
-        ++cell_start_[entries.back().first + 2];
-      }
-    }
+    const float reach = least_margin + 0.75F * cell_;
+    for_each_cell_near(shape, reach, [&](std::uint32_t cell, Vec2 middle) {
+      if (!Capsule{shape.a, shape.b, shape.radius + reach}.covers(middle)) return;
+      entries.emplace_back(cell, &shape);
+      ++cell_start_[cell + 2];
+    });
     if (entries.size() > max_listed) return false;
   }
   std::partial_sum(cell_start_.begin(), cell_start_.end(), cell_start_.begin());

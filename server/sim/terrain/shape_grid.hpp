@@ -11,13 +11,15 @@
 
 namespace boids::sim {
 
-/// Finds the shapes along a path. It is a grid of bounded size, in which a cell either lists the
-/// shapes that come within a margin of it, or knows how far away they all are.
+/// Finds the shapes along a path. It is a grid of bounded size, in which a cell lists the shapes
+/// that come within a margin of it. So that few paths need those lists, a cell also knows how far
+/// away all shapes are, and a line that the nearest are behind.
 class ShapeGrid {
  public:
   ShapeGrid() = default;
   /// A path no longer than `margin` needs one cell. One that leaves `limits` meets every shape.
-  ShapeGrid(std::vector<Capsule> shapes, const Rect& limits, float margin);
+  /// `sight` is the length of the usual ray.
+  ShapeGrid(std::vector<Capsule> shapes, const Rect& limits, float margin, float sight);
 
   bool empty() const { return shapes_.empty(); }
 
@@ -34,11 +36,14 @@ class ShapeGrid {
     }
     for (float done = 0; done <= range;) {
       const Vec2 at = from + heading * done;
-      if (const float clear = clearance(at); clear > 0) {
-        done += std::max(clear, margin_);
+      const std::uint32_t cell = cell_of(at);
+      const float clear = std::max(beyond(at), clearances_[cell]);
+      const float free = fronts_[cell].free_distance(at, heading);
+      if (clear > 0 || free > margin_) {
+        done += std::max({clear, free, margin_});
         continue;
       }
-      std::ranges::for_each(in_cell(cell_of(at)), visit);
+      for (const Capsule& shape : in_cell(cell)) visit(shape);
       done += margin_;
       if (done <= range) done += way_out_of_cell(at, heading);
     }
@@ -60,29 +65,27 @@ class ShapeGrid {
     }
   }
 
-  /// Calls `visit(i)` for each point of a range that may be within reach of a shape. This runs for
-  /// every boid, so the first loop is written to vectorise, and the second has no branch.
-  template <class SquaredReach, class Visit>
+  /// A step from a point. With some slack it is not known exactly, and may end that far off.
+  struct Step {
+    Vec2 way;
+    float slack = 0;
+  };
+
+  /// Calls `visit(i)` for each point of a range whose step may meet a shape.
+  template <class StepOf, class Visit>
   void for_each_near(const float* x, const float* y, std::size_t begin, std::size_t end,
-                     SquaredReach squared_reach_of, Visit visit) const {
+                     StepOf step_of, Visit visit) const {
     if (empty()) return;
-    std::array<std::uint32_t, 128> cells;
-    std::array<float, cells.size()> reaches;
-    for (std::size_t first = begin; first < end; first += cells.size()) {
-      const std::size_t count = std::min(end - first, cells.size());
+    Batch batch;
+    for (std::size_t first = begin; first < end; first += batch_size) {
+      const std::size_t count = std::min(end - first, batch_size);
       for (std::size_t i = 0; i < count; ++i) {
-        const Vec2 at{x[first + i], y[first + i]};
-        const float reach = squared_reach_of(first + i);
-        cells[i] = cell_of(at);
-        reaches[i] = beyond(at) * beyond(at) <= reach ? reach : -1;
+        const Step step = step_of(first + i);
+        batch.step_x[i] = step.way.x;
+        batch.step_y[i] = step.way.y;
+        batch.slack[i] = step.slack;
       }
-      std::size_t kept = 0;
-      for (std::uint32_t i = 0; i < count; ++i) {
-        const float clear = clearances_[cells[i]];
-        cells[kept] = i;
-        kept += static_cast<std::size_t>(clear * clear <= reaches[i]);
-      }
-      for (std::size_t i = 0; i < kept; ++i) visit(first + cells[i]);
+      for (const std::uint8_t i : sift(x + first, y + first, count, batch)) visit(first + i);
     }
   }
 
@@ -102,7 +105,43 @@ class ShapeGrid {
   }
 
  private:
+  /// Within `radius` of `centre`, every shape is behind a line.
+  struct Front {
+    Vec2 centre;
+    Vec2 normal;
+    float line = 0;  ///< How far it is from the centre, along the normal.
+    float radius = 0;
+
+    /// Above 0 if no shape is on the step that has this middle and this half.
+    float room_for(Vec2 middle, Vec2 half) const {
+      const Vec2 offset = middle - centre;
+      const float furthest =
+          dot(offset, offset) + dot(half, half) + 2 * std::abs(dot(offset, half));
+      return std::min(dot(offset, normal) - std::abs(dot(half, normal)) - line,
+                      radius * radius - furthest);
+    }
+    float free_distance(Vec2 from, Vec2 heading) const {
+      const float height = dot(from - centre, normal) - line;
+      if (height <= 0) return 0;
+      return std::min(radius - length(from - centre),
+                      height / std::max(-dot(heading, normal), 1e-9F));
+    }
+  };
+
+  static constexpr std::size_t batch_size = 128;
+  struct Batch {
+    std::array<float, batch_size> step_x, step_y, slack, reaches;
+    std::array<std::uint32_t, batch_size> cells;
+    std::array<std::uint8_t, batch_size> kept;
+  };
+
+  std::span<const std::uint8_t> sift(const float* x, const float* y, std::size_t count,
+                                     Batch& batch) const;
+
+  template <class Visit>
+  void for_each_cell_near(const Capsule& shape, float reach, Visit visit) const;
   bool fill(float least_margin);
+  void find_fronts(float reach);
   float way_out_of_cell(Vec2 at, Vec2 heading) const;
 
   std::uint32_t along(float offset, std::uint32_t cells) const {
@@ -113,13 +152,16 @@ class ShapeGrid {
   std::uint32_t cell_of(Vec2 at) const { return row_of(at.y) * columns_ + column_of(at.x); }
   /// How far a point is outside the bounds, along the axis on which that is most.
   float beyond(Vec2 at) const {
-    return std::max(std::max(std::max(bounds_.min.x - at.x, at.x - bounds_.max.x), 0.0F),
-                    std::max(bounds_.min.y - at.y, at.y - bounds_.max.y));
+    const float across = std::max(bounds_.min.x - at.x, at.x - bounds_.max.x);
+    const float down = std::max(bounds_.min.y - at.y, at.y - bounds_.max.y);
+    const float most = std::max(across, down);
+    return std::max(most, 0.0F);
   }
 
   std::vector<Capsule> shapes_;
   Rect limits_;
   Rect bounds_;
+  float rounding_ = 0;  ///< More than any position is off by.
   float margin_ = 1;
   float cell_ = 1;
   float cells_per_unit_ = 1;
@@ -128,6 +170,7 @@ class ShapeGrid {
   std::vector<std::uint32_t> cell_start_{0, 0};
   std::vector<Capsule> listed_;
   std::vector<float> clearances_{1e18F};
+  std::vector<Front> fronts_{Front()};
 };
 
 /// Lowers each value of a grid until it is at most `step` above any of its eight neighbours.

@@ -43,8 +43,10 @@ class Spots {
 
   /// The spots are in order along the zone's longer side, and `share` is out of 2^32.
   Vec2 at(std::uint32_t share) const { return spots_[spots_.size() * share >> 32U]; }
-  /// A boid's own. The golden ratio spreads any run of ids evenly, so every letter gets its share.
-  Vec2 of(std::uint32_t id) const { return at(id * 0x9E3779B9U); }
+  /// A boid's own. Multiples of the root of 2 spread any run of ids evenly, so every letter gets
+  /// its share. The index samples a flock's density by the golden ratio, which here would bunch
+  /// that sample up.
+  Vec2 of(std::uint32_t id) const { return at(id * 0x6A09E667U); }
 
  private:
   std::vector<Vec2> spots_;

@@ -154,7 +154,7 @@ class Ways::March {
                  distance});
   }
 
-  Way way_of_cell(std::size_t node) const {
+  Cell way_of_cell(std::size_t node) const {
     const std::size_t below = node + static_cast<std::size_t>(ways_.columns_);
     const auto is_cut = [this](std::size_t from, Flag side, std::size_t to) {
       return !has(from, side) && !has(from, is_covered) && !has(to, is_covered);
@@ -163,16 +163,17 @@ class Ways::March {
     if (is_cut(node, right, node + 1) || is_cut(below, right, below + 1) ||
         is_cut(node, down, below) || is_cut(node + 1, down, below + 1) ||
         (covered(node) && covered(below + 1)) || (covered(node + 1) && covered(below)))
-      return {{}, 0};
+      return {};
     Way best;
     Vec2 sum;
     for (const std::size_t corner : {node, node + 1, below, below + 1}) {
       sum += nodes_[corner].heading;
       if (nodes_[corner].distance < best.distance) best = nodes_[corner];
     }
-    if (best.distance < spacing_) return {{}, 0};
+    if (best.distance < spacing_) return {};
     // Where two ways part, their mean leads nowhere.
-    return {unit(dot(unit(sum), best.heading) > 0.8F ? sum : best.heading), best.distance};
+    const Vec2 heading = unit(dot(unit(sum), best.heading) > 0.8F ? sum : best.heading) * Cell::one;
+    return {static_cast<std::int16_t>(heading.x), static_cast<std::int16_t>(heading.y)};
   }
 
   Ways& ways_;
@@ -198,6 +199,16 @@ Ways::Ways(const ZoneSource& source) : source_(source), origin_(-source.overshoo
   nodes_.resize(index_of(0, rows_));
   cells_.resize(nodes_.size());
   March(*this).run();
+}
+
+Ways::Way Ways::from(Vec2 at) const {
+  const auto [column, row] = cell_of(at);
+  const std::size_t node = index_of(column, row);
+  const std::size_t below = index_of(column, row + 1);
+  const float least = std::min({nodes_[node].distance, nodes_[node + 1].distance,
+                                nodes_[below].distance, nodes_[below + 1].distance});
+  if (cells_[node].x != 0 || cells_[node].y != 0) return {heading_from(at), least};
+  return looked_up(at, column, row);
 }
 
 /// To the nearest side of the zone, if that is within reach and in plain view.

@@ -20,16 +20,30 @@ class Ways {
 
   explicit Ways(const ZoneSource& source);
 
-  Way from(Vec2 at) const {
-    const Vec2 place{(at.x - origin_.x) * per_unit_.x, (at.y - origin_.y) * per_unit_.y};
-    const int column = std::clamp(static_cast<int>(place.x), 0, columns_ - 2);
-    const int row = std::clamp(static_cast<int>(place.y), 0, rows_ - 2);
-    const Way& way = cells_[index_of(column, row)];
-    return way.distance > 0 ? way : looked_up(at, column, row);
+  Way from(Vec2 at) const;
+  /// The same heading, sooner.
+  Vec2 heading_from(Vec2 at) const {
+    const auto [column, row] = cell_of(at);
+    const Cell cell = cells_[index_of(column, row)];
+    if (cell.x == 0 && cell.y == 0) return from(at).heading;
+    return Vec2{static_cast<float>(cell.x), static_cast<float>(cell.y)} * (1 / Cell::one);
   }
 
  private:
   class March;
+
+  /// A heading in few bytes, since every led boid reads one at every tick. It is zero if there is
+  /// no way, or no one way serves the whole cell, because a wall divides it or the zone is near.
+  struct Cell {
+    static constexpr float one = 32'000;
+    std::int16_t x = 0;
+    std::int16_t y = 0;
+  };
+
+  std::pair<int, int> cell_of(Vec2 at) const {
+    return {std::clamp(static_cast<int>((at.x - origin_.x) * per_unit_.x), 0, columns_ - 2),
+            std::clamp(static_cast<int>((at.y - origin_.y) * per_unit_.y), 0, rows_ - 2)};
+  }
 
   std::size_t index_of(int column, int row) const {
     return static_cast<std::size_t>(row) * static_cast<std::size_t>(columns_) +
@@ -49,9 +63,7 @@ class Ways {
   int columns_ = 0;
   int rows_ = 0;
   std::vector<Way> nodes_;
-  /// Each is right of and below its node. Its distance is 0 if one way does not serve all of it,
-  /// because a wall divides it or the zone is near.
-  std::vector<Way> cells_;
+  std::vector<Cell> cells_;  ///< Each is right of and below its node.
 };
 
 }  // namespace boids::sim

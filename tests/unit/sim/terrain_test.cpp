@@ -41,6 +41,10 @@ TEST(Obstacles, ARayMeetsWhatItWouldMeetAmongAllTheShapes) {
     std::mt19937 random(seed);
     sim::World world = bare_world(seed % 2 == 0 ? "max_speed=1" : "world.edges_y=walls", {});
     placed(world, tangled_zone(random, Does::block, seed % 3 == 0 ? 890 : 200));
+    for (int i = 0; i < 9; ++i)
+      placed(world, {.kind = ThingKind::circle,
+                     .at = {static_cast<float>(random() % 999), 800},
+                     .radius = 9});
     placed(world, {.kind = ThingKind::circle, .at = {990, 5}, .radius = 30});
     const auto obstacles = sim::obstacles_of(world);
     for (int i = 0; i < 400; ++i) {
@@ -53,6 +57,11 @@ TEST(Obstacles, ARayMeetsWhatItWouldMeetAmongAllTheShapes) {
         shape.radius += world.settings().boid_radius;
         if (const auto hit = shape.cast(at, heading)) expected = std::min(expected, hit->distance);
       }
+      bool is_near = range > 80;
+      obstacles->grid().for_each_near(
+          &at.x, &at.y, 0, 1, [&](std::size_t) { return sim::ShapeGrid::Step{heading * range}; },
+          [&](std::size_t) { is_near = true; });
+      ASSERT_TRUE(is_near || expected == range) << seed << ": " << at;
       ASSERT_NEAR(obstacles->cast(at, heading, range).value_or(sim::Hit{range}).distance, expected,
                   1e-3)
           << seed << ": " << at;
