@@ -113,6 +113,7 @@ class RayCaster {
 
   Vec3 turned(Vec3 at, Vec3 velocity, float tie) {
     at_ = at;
+    clearance_ = obstacles_.grid().clearance(at.xy());
     const Vec3 heading = unit(velocity);
     boids_.look_from(at);
     float best = look(heading);
@@ -136,7 +137,9 @@ class RayCaster {
   };
 
   float look(Vec3 heading) {
-    const auto hit = first_hit(obstacles_, at_, heading, settings_.rays_length);
+    const auto hit = clearance_ > settings_.rays_length
+                         ? std::nullopt
+                         : first_hit(obstacles_, at_, heading, settings_.rays_length);
     const float distance = hit ? hit->distance : settings_.rays_length;
     return settings_.rays_see_boids ? boids_.cast(heading, distance) : distance;
   }
@@ -145,6 +148,7 @@ class RayCaster {
   const Settings& settings_;
   std::vector<Ray> rays_;  ///< Those on one side.
   Vec3 at_;
+  float clearance_ = 0;
   BoidsInSight boids_;
 };
 

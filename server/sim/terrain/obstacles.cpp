@@ -51,8 +51,10 @@ Obstacles::Obstacles(const Source& source)
   const float thinnest = std::max(size.x, size.y) * 2e-6F;
   std::vector<Capsule> grown = surfaces_;
   for (Capsule& shape : grown) shape.radius = std::max(shape.radius + body_, thinnest);
-  grid_ =
-      ShapeGrid(std::move(grown), Rect{{}, size}.grown(source.slack), source.step, source.sight);
+  // Among few shapes, a fan of rays is quickest if one cell lists all that it can meet.
+  const float margin =
+      std::max(source.step, grown.size() <= 100 * copies_.size() ? 1.001F * source.fan : 0);
+  grid_ = ShapeGrid(std::move(grown), Rect{{}, size}.grown(source.slack), margin, source.sight);
 }
 
 bool Obstacles::is_in_a_region(Vec2 point) const {
@@ -128,9 +130,15 @@ bool is_solid(const Thing& thing, const Settings& settings) {
 std::shared_ptr<const Obstacles> obstacles_of(const World& world,
                                               std::optional<std::size_t> species) {
   const Settings& settings = world.settings();
-  Obstacles::Source source{.space = settings.space(),
-                           .walls = settings.axes_with(Edges::walls),
-                           .body = settings.boid_radius};
+  static const Obstacles none;
+
+  const AxisSet walls = settings.axes_with(Edges::walls);
+  const auto is_one = [&](const Thing& thing) { return is_solid(thing, settings); };
+  // A pointer that owns nothing needs no counting, which a small world would notice.
+  if (!walls.x && !walls.y && std::ranges::none_of(world.scenario.things, is_one))
+    return {std::shared_ptr<void>(), &none};
+
+  Obstacles::Source source{.space = settings.space(), .walls = walls, .body = settings.boid_radius};
   bool has_its_own = false;
   for (const Thing& thing : world.scenario.things) {
     if (!is_solid(thing, settings)) continue;
@@ -140,13 +148,11 @@ std::shared_ptr<const Obstacles> obstacles_of(const World& world,
     if (thing.kind == ThingKind::zone && thing.outline)
       source.regions.push_back(region_of(world, thing));
   }
-  static const auto none = std::make_shared<const Obstacles>();
-  if (source.things.empty() && !source.walls.x && !source.walls.y) return none;
 
   source.step =
       rounded_up(std::ranges::max_element(settings.species, {}, &Species::max_speed)->max_speed);
-  source.sight = rounded_up(
-      std::max(settings.obstacle_look_ahead, settings.rays_count > 0 ? settings.rays_length : 0));
+  source.fan = settings.rays_count > 0 ? settings.rays_length : 0;
+  source.sight = rounded_up(std::max(settings.obstacle_look_ahead, source.fan));
   source.slack = rounded_up(std::max(settings.overshoot().x, settings.overshoot().y) +
                             std::max(source.sight, source.step));
   return world.memo->of<Obstacles>("", has_its_own ? *species + 1 : 0, std::move(source));

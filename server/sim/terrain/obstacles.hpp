@@ -22,6 +22,7 @@ class Obstacles {
     float body = 0;
     float step = 0;   ///< The longest that is usual.
     float sight = 0;  ///< The longest look.
+    float fan = 0;    ///< The length of vision rays, if there are any.
     float slack = 0;  ///< How far beyond the world's sides usual steps and looks reach.
 
     friend bool operator==(const Source&, const Source&) = default;

@@ -58,7 +58,7 @@ ShapeGrid::ShapeGrid(std::vector<Capsule> shapes, const Rect& limits, float marg
       1e-5F * std::max({-covered.min.x, -covered.min.y, covered.max.x, covered.max.y, 1e-3F});
   const float cells_a_side =
       std::clamp(32 * std::sqrt(static_cast<float>(corners.size())), 128.0F, 512.0F);
-  cell_ = std::max({std::max(covered.size().x, covered.size().y) / cells_a_side, margin,
+  cell_ = std::max({std::max(covered.size().x, covered.size().y) / cells_a_side, margin / 4,
                     std::min(sight, covered.size().x + covered.size().y) / 6, 8 * rounding_});
   for (;; cell_ *= 2) {
     margin_ = std::max(margin, cell_ / 4);
