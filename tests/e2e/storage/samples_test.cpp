@@ -23,6 +23,7 @@ const Words stored_samples{
     "cluster-format-3-killed.rdb",
     "data-directory-format-3-resting.db",
     "data-directory-format-3-state.db",
+    "data-directory-format-3-zones.db",
 };
 
 std::string stem_of(const std::string& sample) { return sample.substr(0, sample.find('.')); }
