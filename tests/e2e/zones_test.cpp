@@ -55,7 +55,7 @@ TEST(ZoneMeasures, ReachSnapshotsAndMetrics) {
   server.json({"step", "900"});
   const int absorbed = server.json({"status"})["entered_exit"];
   ASSERT_GT(absorbed, 0);
-  EXPECT_EQ(server.metric(R"(boids_session_measure{measure="entered_exit",session="main"})"),
+  EXPECT_EQ(server.metric(R"(boids_session_measure{session="main",measure="entered_exit"})"),
             absorbed);
   net::Loop loop;
   Guest guest(loop, server.url());

@@ -111,6 +111,16 @@ TEST_F(Undoing, ItNeverTakesBackWhatSomeoneElseDid) {
   EXPECT_EQ(ada->replica.things.begin()->second.at().x(), 50);
 }
 
+TEST_F(Undoing, UnderTheRulesLockAPlayerPlacesZonesButGivesThemNoValues) {
+  bob->role = v1::ROLE_PLAY;
+  does(ada, session::Configure{.lock = v1::Policy::LOCK_RULES});
+  EXPECT_THAT(does(bob, session::Edit(session::Place{{.kind = ThingKind::zone, .rate = 5000}})),
+              testing::HasSubstr("locked"));
+  EXPECT_EQ(does(bob, session::Edit(session::Place{{.kind = ThingKind::zone}})), "");
+  EXPECT_EQ(value_of("zone.zone1.rate"), 60);
+  EXPECT_EQ(undoes(bob), "");
+}
+
 TEST_F(Undoing, ItObeysLocksKeepsAHundredStepsAndEndsWithItsWorld) {
   for (int i = 1; i <= 105; ++i) sets(bob, "max_speed=" + std::to_string(i));
   bob->role = v1::ROLE_PLAY;

@@ -61,6 +61,11 @@ Result<> check_command(const Peer& peer, const Command& command, const RoomState
     return Done{};
   bool makes_room = std::holds_alternative<RemoveBookmark>(command);
   if (const auto* const edit = std::get_if<Edit>(&command)) {
+    // A zone's strength and rate are parameters, however they are given.
+    if (const auto* const place = std::get_if<Place>(edit);
+        place != nullptr && place->thing.kind == ThingKind::zone &&
+        (place->thing.strength || place->thing.rate))
+      TRY(room.check_rights(peer, Set::request));
     const Forecast forecast = TRY(forecast_edit(world, *edit));
     const WorldSize before = size_of(world);
     TRY(check_limits(forecast.size, before, limits));

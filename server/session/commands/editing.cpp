@@ -30,6 +30,12 @@ Outcome outcome_for(const sim::World& world, std::uint32_t id, const std::string
   const sim::Thing& thing = *std::ranges::find(world.scenario.things, id, &sim::Thing::id);
   Outcome outcome{std::move(change), {deed + " " + thing_name(thing)}};
   *outcome.reply.mutable_things()->add_things() = to_wire(sim::as_listed(thing, world.settings()));
+  if (thing.kind != ThingKind::zone || !sim::is_solid(thing, world.settings())) return outcome;
+  for (const sim::ZoneCount& zone : sim::zone_counts(world)) {
+    if (zone.id == id && zone.inside > 0)
+      outcome.reply.set_advice("the zone leaves no room for " + counted(zone.inside, "boid") +
+                               ", which stay inside it");
+  }
   return outcome;
 }
 

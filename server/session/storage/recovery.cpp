@@ -111,7 +111,8 @@ Result<> apply_entries(const std::vector<std::string>& entries, bool is_paused, 
     TRY(read_control(entry.control(), control));
     world.epoch = control.resting_epoch.value_or(world.epoch);
     const auto reshaped = TRY(entry.has_world() ? apply_effect(entry, world) : false);
-    if (reshaped && is_paused) sim::settle(world);
+    if (reshaped && is_paused)
+      sim::settle(world, entry.has_changed() ? sim::Fit::bodies : sim::Fit::centres);
     is_unsettled = is_unsettled || (reshaped && !is_paused);
   }
   if (is_unsettled) sim::settle(world);
@@ -197,8 +198,8 @@ std::string bytes_of(const Bookmark& bookmark) {
 std::optional<std::string> entry_of(const sim::World& edited, const sim::Change& change,
                                     const Control& control, std::uint64_t client_key) {
   const std::size_t removed = change.removed_boids();
-  if (change.rewrites_boids || change.cues || change.added_boids() > max_boids_in_an_entry ||
-      removed > max_removals_in_an_entry ||
+  if (change.rewrites_boids || change.cues || !change.entered.empty() ||
+      change.added_boids() > max_boids_in_an_entry || removed > max_removals_in_an_entry ||
       (removed > 0 && edited.boid_count() <= max_boids_in_an_entry))
     return std::nullopt;
   v1::JournalEntry entry = bare_entry(control, client_key);

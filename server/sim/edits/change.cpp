@@ -38,6 +38,7 @@ std::size_t Change::removed_boids() const {
 void Change::operator+=(Change later) {
   settings.merge(later.settings);
   things.merge(later.things);
+  entered.merge(later.entered);
   boids.merge(later.boids);  // It leaves in `later` the species that both have.
   for (auto& [species, next] : later.boids) {
     Boids& own = boids[species];

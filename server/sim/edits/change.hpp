@@ -32,6 +32,7 @@ struct Change {
   std::optional<RemovedSpecies> removed_species{};
   /// The scenario's, before the keys of a species or a zone were taken out of them.
   std::optional<std::vector<Cue>> cues{};
+  std::map<std::string, std::uint64_t> entered{};  ///< Of the zones that went, or absorbed boids.
   /// Whether boids have been replaced, renumbered or given new values, which `boids` cannot tell.
   /// Moving them out of an obstacle or into a smaller world does not count: recovery repeats that.
   bool rewrites_boids = false;

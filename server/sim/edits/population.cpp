@@ -24,13 +24,17 @@ namespace {
 /// The point itself if it is free. Otherwise a nudge, or else random tries at its height, each a
 /// little further out, and at last anywhere. If no body fits anywhere, it settles for a place where
 /// its centre is free.
-Vec3 free_place(const World& world, const Obstacles& obstacles, Vec3 point, std::uint32_t id) {
+Vec3 free_place(const World& world, const Obstacles& obstacles, Vec3 point, std::uint32_t id,
+                Fit fit) {
   const Settings& settings = world.settings();
   point = brought_inside(settings, point, settings.overshoot());
-  if (!obstacles.cover(point.xy())) return point;
-  if (const auto nudged = obstacles.nudged_clear(point.xy())) {
+  const auto is_free = [&](Vec3 at) {
+    return !(fit == Fit::bodies ? obstacles.cover(at.xy()) : obstacles.cover_centre(at.xy()));
+  };
+  if (is_free(point)) return point;
+  if (const auto nudged = obstacles.nudged_clear(point.xy()); nudged && fit == Fit::bodies) {
     const Vec3 at = settings.space().wrapped({*nudged, point.z});
-    if (settings.space().contains(at, settings.overshoot()) && !obstacles.cover(at.xy())) return at;
+    if (settings.space().contains(at, settings.overshoot()) && is_free(at)) return at;
   }
   const Random random(world, Purpose::eviction);
   const float size = std::max(settings.width, settings.height);
@@ -42,7 +46,7 @@ Vec3 free_place(const World& world, const Obstacles& obstacles, Vec3 point, std:
     const Vec3 tried =
         brought_inside(settings, radius < size ? point + draw.point_in_disc(radius, id)
                                                : draw.point_in(settings.space(), id));
-    if (!obstacles.cover(tried.xy())) return tried;
+    if (is_free(tried)) return tried;
     if (obstacles.cover_centre(best.xy()) && !obstacles.cover_centre(tried.xy())) best = tried;
     radius *= 1.07F;
   }
@@ -136,12 +140,12 @@ Change match_count(World& world, std::size_t species) {
                       [&](std::size_t i) { return random.bits(flock.id[i]) >= lots[wanted]; });
 }
 
-void settle(World& world, std::size_t species, std::size_t first) {
+void settle(World& world, std::size_t species, std::size_t first, Fit fit) {
   Flock& flock = world.flocks[species];
   const auto obstacles = obstacles_of(world, species);
   for (std::size_t i = first; i < flock.size(); ++i) {
     interruption_point();
-    flock.set_position(i, free_place(world, *obstacles, flock.position(i), flock.id[i]));
+    flock.set_position(i, free_place(world, *obstacles, flock.position(i), flock.id[i], fit));
   }
 }
 
@@ -162,22 +166,24 @@ bool same_ground(const Scenario& a, const Scenario& b) {
 namespace {
 
 /// With no change, all of the boids. With one, only those that it added.
-void settle_all(World& world, const Change* change) {
+void settle_all(World& world, const Change* change, Fit fit) {
   for (std::size_t i = 0; i < world.flocks.size(); ++i) {
     const std::size_t size = world.flocks[i].size();
-    settle(world, i, change != nullptr ? size - change->added_to(world.settings().species[i]) : 0);
+    settle(world, i, change != nullptr ? size - change->added_to(world.settings().species[i]) : 0,
+           fit);
   }
   const auto obstacles = obstacles_of(world);
   std::uint32_t rank = 0;
-  for (Predator& each : world.predators) each.at = free_place(world, *obstacles, each.at, rank++);
-  for (Leader& each : world.leaders) each.at = free_place(world, *obstacles, each.at, rank++);
+  for (Predator& each : world.predators)
+    each.at = free_place(world, *obstacles, each.at, rank++, fit);
+  for (Leader& each : world.leaders) each.at = free_place(world, *obstacles, each.at, rank++, fit);
   start_variables(world);
 }
 
 }  // namespace
 
-void settle(World& world) { settle_all(world, nullptr); }
+void settle(World& world, Fit fit) { settle_all(world, nullptr, fit); }
 
-void settle(World& world, const Change& change) { settle_all(world, &change); }
+void settle(World& world, const Change& change) { settle_all(world, &change, Fit::bodies); }
 
 }  // namespace boids::sim

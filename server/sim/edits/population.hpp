@@ -76,14 +76,17 @@ Change match_count(World& world, std::size_t species);
 /// other.
 bool same_ground(const Scenario& a, const Scenario& b);
 
+/// What must be clear of the obstacles. In journals before format 3, it was only the centres.
+enum class Fit : std::uint8_t { bodies, centres };
+
 /// Moves whatever an edit has left outside the world or inside an obstacle to a free place nearby.
 /// Then it starts the state variables of the boids that lack any.
-void settle(World& world);
+void settle(World& world, Fit fit = Fit::bodies);
 /// The same, after an edit that left the edges and obstacles alone: of the boids, only the new
 /// ones.
 void settle(World& world, const Change& change);
 
 /// Only moves the boids of one species, from index `first` on.
-void settle(World& world, std::size_t species, std::size_t first);
+void settle(World& world, std::size_t species, std::size_t first, Fit fit = Fit::bodies);
 
 }  // namespace boids::sim

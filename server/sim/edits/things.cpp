@@ -101,9 +101,24 @@ Result<Thing*> find(World& world, ThingKind kind, std::uint32_t id) {
       Error::Code::not_found};
 }
 
-/// Only an obstacle can leave boids in places where they may not be.
-void settle_round(World& world, const Thing& thing) {
+/// Only an obstacle can leave boids in places where they may not be. Those under a zone that
+/// absorbs go as part of the edit, so that undo brings them back.
+Change settle_round(World& world, const Thing& thing) {
   is_solid(thing, world.settings()) ? settle(world) : settle(world, Change());
+  Change change;
+  if (thing.does != Does::absorb || world.settings().zone(thing.name).strength <= 0) return change;
+  const auto region = region_of(world, thing);
+  for (std::size_t species = 0; species < world.flocks.size(); ++species) {
+    if (!thing.acts_on(world.settings().species[species])) continue;
+    change += remove_boids(world, species, [&, &boids = world.flocks[species]](std::size_t i) {
+      return region->contains(boids.position(i).xy());
+    });
+  }
+  if (change.empty()) return change;
+  change.keeps_counts = true;
+  change.entered[thing.name] =
+      std::exchange(world.entered[thing.name], world.entered[thing.name] + change.removed_boids());
+  return change;
 }
 
 /// The world's things, with those that `goes` chooses left out, and perhaps one more.
@@ -115,15 +130,15 @@ Result<> check_with(const World& world, Choose goes, const std::optional<Thing>&
   return check_together(world, std::move(things));
 }
 
-/// For a shape that takes a zone's place: a square as large as its longer side, but within the
-/// world.
-std::optional<Rect> room_round(const World& world, const Thing& zone) {
+/// For a shape that takes a zone's place: as high as the zone, and as near its middle as fits in
+/// the world.
+Rect room_for(Vec2 shape, const World& world, const Thing& zone) {
   const Rect was = region_of(world, zone)->bounds();
-  const Rect square =
-      Rect{was.middle(), was.middle()}.grown(std::max(was.size().x, was.size().y) / 2);
   const Vec2 size = world.settings().space().size().xy();
-  const Rect room = square.within({{}, size}).within({was.middle() * 2 - size, was.middle() * 2});
-  return room.empty() ? std::nullopt : std::optional(room);
+  const Vec2 half =
+      fitted(shape, {{}, {0.96F * size.x, std::min(was.size().y, size.y)}}).size() * 0.5F;
+  const Vec2 middle = least(greatest(was.middle(), half), size - half).xy();
+  return {middle - half, middle + half};
 }
 
 Result<> reshape_zone(const World& world, const Alteration& how, Thing& zone) {
@@ -131,7 +146,7 @@ Result<> reshape_zone(const World& world, const Alteration& how, Thing& zone) {
     return Error{"a zone's strength is the parameter zone." + zone.name + ".strength", "strength"};
   if (how.drawing) {
     Drawing drawing = *how.drawing;
-    if (!drawing.box) drawing.box = room_round(world, zone);
+    if (!drawing.box) drawing.box = room_for(drawing.tracing.frame.size(), world, zone);
     zone.radius.reset();
     return set_outline(zone, drawing, world.settings().space());
   }
@@ -218,8 +233,7 @@ Result<> check_room(const Scenario& scenario, ThingKind kind) {
 Result<Change> place(World& world, Thing thing) {
   TRY(check_room(world.scenario, thing.kind));
   if (thing.kind == ThingKind::zone && thing.name.empty())
-    thing.name =
-        free_zone_name(world.settings(), does_names.at(static_cast<std::size_t>(thing.does)));
+    thing.name = free_zone_name(world.settings());
   TRY(check_shape(thing));
   TRY(check_inside(world, thing.at, "at"));
   TRY(check_inside(world, thing.to, "to"));
@@ -231,7 +245,7 @@ Result<Change> place(World& world, Thing thing) {
   // From now on it keeps the random place that it got.
   world.scenario.things.back().scattered = false;
   update_settings(world, thing.kind, change);
-  settle_round(world, thing);
+  change += settle_round(world, thing);
   return change;
 }
 
@@ -240,7 +254,7 @@ Result<Change> move(World& world, ThingKind kind, std::uint32_t id, const Altera
   const Thing moved = TRY(altered(world, *as_it_is(world, *found), how));
   TRY(check_with(world, [id](const Thing& each) { return each.id == id; }, moved));
   Change change = replace_thing(world, id, moved);
-  settle_round(world, moved);
+  change += settle_round(world, moved);
   return change;
 }
 

@@ -169,6 +169,10 @@ Result<Change> revert(World& world, const Change& undoable) {
   change += TRY(set_values(false));
   for (const auto& [id, thing] : undoable.things) change += replace_thing(world, id, thing);
   change += set_values(true).take();
+  for (const auto& [zone, count] : undoable.entered) {
+    if (resolve(world.settings(), "zone." + zone + ".rate"))
+      change.entered[zone] = std::exchange(world.entered[zone], count);
+  }
   const auto has_known_keys = [&](const Cue& cue) {
     return std::ranges::all_of(
         cue.set, [&](const Assignment& each) { return bool(resolve(world.settings(), each.key)); });

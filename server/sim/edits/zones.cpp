@@ -99,6 +99,8 @@ Result<> check_shape(const Thing& thing) {
                      " letters, digits, _ and -, starting with a letter",
                  "name"};
   }
+  if (thing.name == "all")
+    return Error{"'all' cannot name a zone, since it stands for every one", "name"};
   if (thing.scattered)
     return Error{"a zone needs a shape: at and radius, points, a text or a picture", "at"};
   if (thing.strength)
@@ -135,15 +137,14 @@ Result<> check_together(const World& world, std::vector<Thing> things) {
   return check_cued_formulas(world, after.settings);
 }
 
-std::string free_zone_name(const Settings& settings, const std::string& wanted) {
-  const auto is_free = [&](const std::string& name) {
-    return std::ranges::none_of(settings.zones, [&](const ZoneSettings& each) {
-      return case_folded(each.name) == case_folded(name);
-    });
-  };
-  std::string name = wanted;
-  for (int number = 2; !is_free(name); ++number) name = wanted + std::to_string(number);
-  return name;
+std::string free_zone_name(const Settings& settings) {
+  for (int number = 1;; ++number) {
+    std::string name = "zone" + std::to_string(number);
+    if (std::ranges::none_of(settings.zones, [&](const ZoneSettings& each) {
+          return case_folded(each.name) == name;
+        }))
+      return name;
+  }
 }
 
 void list_zones(Scenario& scenario) {
@@ -169,7 +170,7 @@ Change follow_zones(World& world) {
   for (const ZoneSettings& old : world.settings().zones) {
     if (has_zone(settings, old.name)) continue;
     change += forget_keys(world, "zone." + old.name + ".");
-    world.entered.erase(old.name);
+    change.entered.insert(world.entered.extract(old.name));
     world.memo->forget(old.name);
   }
   change += adopt(world, std::move(settings));

@@ -30,8 +30,8 @@ Result<> check_together(const Scenario& scenario);
 /// The same for a world that is to have these things. No formula may lose a zone that it reads.
 Result<> check_together(const World& world, std::vector<Thing> things);
 
-/// A name that no zone has: `wanted` if it will do, or else with a number.
-std::string free_zone_name(const Settings& settings, const std::string& wanted);
+/// "zone1", or the next that is free.
+std::string free_zone_name(const Settings& settings);
 
 /// Makes Settings::zones list the scenario's zones. A strength or a rate that one of the things
 /// brings along moves there.

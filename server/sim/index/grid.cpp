@@ -58,7 +58,7 @@ struct Survey {
   std::vector<std::uint32_t> sample;
 };
 
-Box bounds_of(const Flock& flock, std::size_t begin, std::size_t end) {
+Box box_round(const Flock& flock, std::size_t begin, std::size_t end) {
   const auto [left, right] = range_of({&flock.x[begin], end - begin});
   const auto [top, bottom] = range_of({&flock.y[begin], end - begin});
   if (!flock.has_depth()) return {{left, top}, {right, bottom}};
@@ -67,13 +67,13 @@ Box bounds_of(const Flock& flock, std::size_t begin, std::size_t end) {
 }
 
 Survey survey(const Flock& flock, const Workers& workers) {
-  if (flock.size() < small_flock) return {bounds_of(flock, 0, flock.size()), {}};
+  if (flock.size() < small_flock) return {box_round(flock, 0, flock.size()), {}};
   const double share = std::min(2 / std::sqrt(static_cast<double>(flock.size())), 1.0);
   const auto highest = static_cast<std::uint32_t>(share * UINT32_MAX);
   Survey all{{flock.position(0), flock.position(0)}, {}};
   std::mutex mutex;
   workers.for_ranges(flock.size(), 32'768, [&](std::size_t begin, std::size_t end) {
-    Survey part{bounds_of(flock, begin, end), {}};
+    Survey part{box_round(flock, begin, end), {}};
     draw(flock.id.data(), begin, end, highest, part.sample);
     const std::scoped_lock lock(mutex);
     all.bounds = {least(all.bounds.min, part.bounds.min),

@@ -35,6 +35,17 @@ std::vector<Goal> goals_of(const Tick& tick, std::size_t species, Does does) {
   return goals;
 }
 
+/// Once, until the obstacles change.
+void warn_of_lost_boids(Tick& tick, Group& group, const Goal& goal) {
+  const std::string& name = goal.zone->name;
+  std::erase_if(group.warned_of, [](const auto& each) { return each.expired(); });
+  if (!group.warned_of.insert(goal.ways).second) return;
+  tick.warnings.push_back(
+      {"zone." + name + ".strength",
+       "some boids have no way to the zone " + name +
+           ", so they fly as usual; a gap must be wider than twice boid.radius"});
+}
+
 /// At a strength of 1, a boid in a hurry crosses the world in this many ticks.
 float hurried_speed(const Space& space, float strength) {
   constexpr float ticks_to_cross = 150;
@@ -53,8 +64,10 @@ Vec3 kept_inside(const Region& region, Vec3 at, Vec3 velocity, Vec3 to_spot) {
   return unit(to_spot) * length(velocity);
 }
 
-/// Each boid has a spot in the zone. It hurries there, and then roams round it on a leash.
-Vec3 gathered(const Tick& tick, const Group& group, std::size_t i, const Goal& goal, float height) {
+/// Each boid has a spot in the zone. It hurries there, and then roams round it on a leash. None if
+/// it has no way there.
+std::optional<Vec3> gathered(const Tick& tick, const Group& group, std::size_t i, const Goal& goal,
+                             float height) {
   const Flock& boids = *group.boids;
   const Vec3 at = boids.position(i);
   const float thickness = goal.spots->thickness();
@@ -77,7 +90,7 @@ Vec3 gathered(const Tick& tick, const Group& group, std::size_t i, const Goal& g
     return kept_inside(*goal.region, at, unit(own_way + unit(to_spot) * pull) * cruise, to_spot);
   }
   const Vec3 way = is_blocked ? Vec3{goal.ways->heading_from(at.xy())} : unit(to_spot);
-  if (way == Vec3{}) return group.next.at(i);
+  if (way == Vec3{}) return std::nullopt;
   const Vec3 heading = unit(own_way + way * 0.45F);
   const float wanted = std::max(
       cruise,
@@ -105,6 +118,7 @@ void gather_in(Tick& tick, Group& group, std::vector<Goal> goals) {
     tick.for_each_with_nearest(group, threats, group.species->flee_radius / 2,
                                [&](std::size_t i, Vec3) { is_afraid[i] = 1; });
 
+  std::vector<std::atomic<bool>> has_lost(goals.size());
   const Random heights(tick.world, Purpose::zone, 0);
   tick.for_each_boid(group, [&](std::size_t i) {
     if (is_afraid[i] != 0) return;
@@ -112,12 +126,18 @@ void gather_in(Tick& tick, Group& group, std::vector<Goal> goals) {
     const std::uint32_t id = group.boids->id[i];
     // As even over a run of ids as the choice of a spot, and unrelated to it.
     const float lot = static_cast<float>(id * 0xC13FA9A9U) * 0x1p-32F * shares.back();
-    const Goal& goal = goals[static_cast<std::size_t>(
-        std::lower_bound(shares.begin(), shares.end() - 1, lot) - shares.begin())];
-    group.next.set(i,
-                   blended(group.next.at(i), gathered(tick, group, i, goal, heights.centred(id, 1)),
-                           goal.strength));
+    const auto which = static_cast<std::size_t>(
+        std::lower_bound(shares.begin(), shares.end() - 1, lot) - shares.begin());
+    const Goal& goal = goals[which];
+    if (const auto velocity = gathered(tick, group, i, goal, heights.centred(id, 1))) {
+      group.next.set(i, blended(group.next.at(i), *velocity, goal.strength));
+    } else if (goal.ways) {
+      has_lost[which].store(true, std::memory_order_relaxed);
+    }
   });
+  for (std::size_t i = 0; i < goals.size(); ++i) {
+    if (has_lost[i]) warn_of_lost_boids(tick, group, goals[i]);
+  }
 }
 
 /// For a block of boids: the way that each should go, and the share by which it gives in.
@@ -215,14 +235,7 @@ void steer_by_zones(Tick& tick) {
   for (std::size_t species = 0; species < tick.groups.size(); ++species) {
     Group& group = tick.groups[species];
     const std::vector<Goal> goals = goals_of(tick, species, Does::lead);
-    if (!goals.empty() && lead_to(tick, group, goals) && group.warned_of.lock() != goals[0].ways) {
-      group.warned_of = goals[0].ways;
-      const std::string& name = goals[0].zone->name;
-      tick.warnings.push_back(
-          {"zone." + name + ".strength",
-           "some boids have no way to the zone " + name +
-               ", so they fly as usual; a gap must be wider than twice boid.radius"});
-    }
+    if (!goals.empty() && lead_to(tick, group, goals)) warn_of_lost_boids(tick, group, goals[0]);
     gather_in(tick, group, goals_of(tick, species, Does::gather));
     for (const Thing& zone : tick.world.scenario.things) {
       if ((zone.does != Does::gather && zone.does != Does::lead) || !zone.acts_on(*group.species))

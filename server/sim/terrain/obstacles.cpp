@@ -68,9 +68,10 @@ bool Obstacles::cover(Vec2 point, float allowed_overlap) const {
   if (!has_solids_) return false;
   bool is_covered = is_in_a_region(point);
   grid_.for_each_along(point, {}, 0, [&](const Capsule& shape) {
-    is_covered = is_covered ||
-                 (shape.is_solid &&
-                  Capsule{shape.a, shape.b, shape.radius - 0.999F * allowed_overlap}.covers(point));
+    is_covered =
+        is_covered ||
+        (shape.is_solid &&
+         Capsule{shape.a, shape.b, shape.radius - 0.999999F * allowed_overlap}.covers(point));
   });
   return is_covered;
 }

@@ -60,7 +60,8 @@ struct Group {
   std::shared_ptr<const Obstacles> obstacles;
   /// 1 for each boid that follows a way to a zone, and so need not look out. It may be empty.
   std::vector<std::uint8_t> is_led;
-  std::weak_ptr<const void> warned_of;  ///< The ways that some boids were last found to lack.
+  /// The Ways that have been found not to reach all of its boids.
+  std::set<std::weak_ptr<const void>, std::owner_less<>> warned_of;
   /// The velocities that the boids will move by.
   VectorColumn next;
   /// What acts on each boid besides its flock. Empty until a phase asks for it.

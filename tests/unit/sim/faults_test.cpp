@@ -231,7 +231,7 @@ void randomise(sim::World& world, std::mt19937& random) {
                                    radius}));
   }
   for (const Does does : {Does::count, Does::gather, Does::lead, Does::absorb}) {
-    if (random() % 12 != 0) continue;
+    if (random() % 24 != 0) continue;
     const Point at{share() * space.width, share() * space.height};
     ASSERT_TRUE(sim::place(world, {.kind = ThingKind::zone,
                                    .at = at,

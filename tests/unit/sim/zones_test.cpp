@@ -117,7 +117,9 @@ TEST(Zones, AGoalThatCannotBeReachedLeavesTheBoidsAloneAndWarnsOnce) {
   EXPECT_THAT(engine.step(world).warnings.at(0).text,
               testing::HasSubstr("no way to the zone goal"));
   EXPECT_TRUE(engine.step(world).warnings.empty());
-  EXPECT_THAT(boids_of(world)[0].at, is_near({100, 106}));
+  ASSERT_TRUE(sim::move(world, ThingKind::zone, 1, {.radius = 9, .does = Does::gather}));
+  EXPECT_EQ(engine.step(world).warnings.size(), 1);
+  EXPECT_THAT(boids_of(world)[0].at, is_near({100, 109}));
 }
 
 TEST(Zones, RemovingOneTakesItsCuesAndUndoBringsAllBack) {
@@ -164,15 +166,32 @@ TEST(Zones, TheirOwnValuesInAFileBeatABareOne) {
             (std::vector<sim::ZoneSettings>{{"a", 1, 1}, {"b", 1, 2}, {"c", 1, 3}}));
 }
 
-TEST(Zones, AWordThatReplacesAnotherKeepsItsPlaceAndLength) {
-  sim::World world = bare_world("", {}, zone_table("z", "text='MUSEUM'\nbox=[100, 200, 300, 100]"));
-  for (const Vec2 size : {Vec2{1, 2}, {10, 1}, {3, 1}}) {
+TEST(Zones, AWordThatReplacesAnotherKeepsItsPlaceAndHeight) {
+  sim::World world =
+      bare_world("", {}, zone_table("z", "points=[[100, 200], [400, 200], [400, 300]]"));
+  for (const Vec2 size : {Vec2{1, 2}, {5, 1}, {3, 1}}) {
     const Tracing shape{{{{}, {size.x, 0}, size}}, {{}, size}};
     ASSERT_TRUE(sim::move(world, ThingKind::zone, 1, {.drawing = {{shape}}}));
   }
   const Rect bounds = bounds_of(*world.scenario.things[0].outline);
   EXPECT_THAT(Vec3{bounds.min}, is_near({100, 200}, 0.01F));
   EXPECT_THAT(Vec3{bounds.max}, is_near({400, 300}, 0.01F));
+}
+
+TEST(Zones, UndoBringsBackTheBoidsThatOneWasPlacedOnAndTheCountOfOneThatWasRemoved) {
+  sim::World world = bare_world("", {{{100, 100}}, {{495, 400}, {0, 5}}, {{500, 500}}},
+                                zone_table("z", "at=[500, 500]\nradius=98"));
+  step(world);
+  const std::string before = sim::state_hash(world);
+  const sim::Change change =
+      sim::undoable(*sim::move(world, ThingKind::zone, 1, {.does = Does::absorb}));
+  EXPECT_EQ(world.boid_count(), 1);
+  EXPECT_EQ(counted_in(world).entered, 3);
+  ASSERT_TRUE(sim::revert(world, change));
+  ASSERT_TRUE(sim::revert(world, sim::undoable(*sim::remove(world, ThingKind::zone, 1))));
+  EXPECT_EQ(sim::state_hash(world), before);
+  EXPECT_EQ(counted_in(world).entered, 1);
+  EXPECT_EQ(world.settings().species[0].count, 3);
 }
 
 TEST(Zones, MistakesInAFileAreNamed) {
@@ -184,6 +203,7 @@ TEST(Zones, MistakesInAFileAreNamed) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {zone_table("a", ""), "f:1: a zone needs just one of"},
       {zone_table("a", "at=[1, 1]\ntext='x'"), "just one of"},
+      {zone_table("all", "at=[1, 1]"), "stands for every one"},
       {zone_table("a b", "at=[1, 1]"), "f:3: 'a b' cannot name a zone"},
       {zone_table("a", "at=[1, 1]") + zone_table("A", "at=[1, 1]"), "f:7: there is already a zone"},
       {zone_table("a", "at=[1, 1]\ndoes='eat'"), "f:5: does must be one of count, block"},
