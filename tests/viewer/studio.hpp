@@ -42,6 +42,14 @@ class Studio : public testing::Test {
     });
   }
 
+  static void select(const Viewer& window, Vec2 at) {
+    window.click(tool("Move"));
+    ASSERT_TRUE(eventually([&] {
+      window.screen.click(window.pixel_of(at));
+      return window.has(Wanted("Delete").in("thing"));
+    }));
+  }
+
   /// Drags through points of the world.
   static void draw(const Viewer& window, const Path& way) {
     window.screen.hold(window.pixel_of(way.front()));

@@ -18,7 +18,7 @@ class ZoneTool : public Studio {
     window.screen.press("z");
     window.point_at(any("box").in("zone"));
   }
-  /// Waits until the word has changed something.
+  /// The box must have the keyboard. Waits until the word has changed something.
   void form(const Viewer& window, const std::string& word) {
     const std::string before = replica().things.empty() ? "" : newest().SerializeAsString();
     window.screen.type(word + "\n");
@@ -28,14 +28,18 @@ class ZoneTool : public Studio {
   static bool is_gathering(Rgb pixel) { return pixel.blue > 130 && pixel.green > 110; }
 };
 
-TEST_F(ZoneTool, AWordReplacesTheLastWithoutShrinkingUntilAnotherIsAskedFor) {
+TEST_F(ZoneTool, AWordReplacesTheLastAtItsHeightUntilAnotherIsAskedFor) {
   const Viewer viewer(server.url(), "ada");
   take_tool(viewer);
   form(viewer, "HELLO");
   EXPECT_EQ(newest().zone().does(), v1::Zone::DOES_GATHER);
   const Rect first = extent_of(newest());
   EXPECT_NEAR(first.size().x, 480, 2);
+  EXPECT_EQ(newest().zone().name(), "zone1");
+  take_tool(viewer);
   form(viewer, "I");
+  EXPECT_NEAR(extent_of(newest()).size().y, first.size().y, 1);
+  take_tool(viewer);
   form(viewer, "HELLO");
   EXPECT_TRUE(newest_comes_to_span(first));
   EXPECT_EQ(replica().things.size(), 1);
@@ -49,6 +53,32 @@ TEST_F(ZoneTool, AWordReplacesTheLastWithoutShrinkingUntilAnotherIsAskedFor) {
   form(viewer, "MORE");
   ASSERT_EQ(replica().things.size(), 2);
   EXPECT_TRUE(extent_of(newest()).within(extent_of(replica().things.begin()->second)).empty());
+}
+
+TEST_F(ZoneTool, EnterGivesTheKeyboardBackToTheWorld) {
+  const Viewer viewer(server.url(), "ada");
+  take_tool(viewer);
+  viewer.screen.type("HI\nv");
+  EXPECT_TRUE(viewer.comes_to_choose(tool("Move")));
+  ASSERT_TRUE(viewer.comes_to_have(any("handle")));
+  viewer.screen.click(viewer.pixel_of({20, 20}));
+  EXPECT_TRUE(viewer.comes_to_lose(any("handle")));
+}
+
+TEST_F(ZoneTool, ASelectedZoneLeavesTheListAloneAndIsReplacedOnlyByOneThatDoesTheSame) {
+  place_frame("DOES_BLOCK");
+  const Viewer viewer(server.url(), "ada");
+  select(viewer, {225, 300});
+  take_tool(viewer);
+  EXPECT_TRUE(viewer.has(any("list", "gather").in("zone")));
+  EXPECT_FALSE(viewer.has("Add another"));
+  viewer.choose(any("list").in("zone"), "block");
+  EXPECT_TRUE(viewer.comes_to_have("Add another"));
+  viewer.choose(any("list").in("zone"), "gather");
+  viewer.point_at(any("box").in("zone"));
+  form(viewer, "HI");
+  EXPECT_EQ(replica().things.size(), 2);
+  EXPECT_EQ(newest().zone().does(), v1::Zone::DOES_GATHER);
 }
 
 TEST_F(ZoneTool, AWordThatIsRefusedSaysWhyAndComesBack) {
@@ -113,7 +143,7 @@ TEST_F(ZoneTool, InDepthAWordTurnsTheCameraToLookFromAboveAndCanBeResizedThere) 
   ASSERT_TRUE(eventually([&] { return handle("top left").y == handle("top right").y; }));
   const Rect before = extent_of(newest());
   viewer.screen.drag(handle("bottom right"), viewer.middle());
-  EXPECT_TRUE(newest_comes_to_span({before.min, {300, 300}}, 5));
+  EXPECT_TRUE(newest_comes_to_span({before.min, before.middle()}, 5));
 }
 
 using ZonesOnScreen = Studio;
@@ -177,13 +207,6 @@ TEST_F(ZonesOnScreen, OnlyTheSolidEdgesOfAChannelAreDrawn) {
 
 class Editing : public Studio {
  protected:
-  static void select(const Viewer& window, Vec2 at) {
-    window.click(tool("Move"));
-    ASSERT_TRUE(eventually([&] {
-      window.screen.click(window.pixel_of(at));
-      return window.has(Wanted("Delete").in("thing"));
-    }));
-  }
   static void pull(const Viewer& window, const std::string& handle, Vec2 to) {
     window.point_at(tool("Move"));
     window.screen.drag(window.find(any("handle", handle)).area.middle(), window.pixel_of(to));
@@ -247,7 +270,9 @@ TEST_F(Editing, AZoneIsMovedStretchedAndGivenOtherValues) {
   EXPECT_TRUE(viewer.has(Wanted("0 in, 0 entered").in("thing")));
   viewer.screen.drag(viewer.pixel_of({225, 300}), viewer.pixel_of({125, 300}));
   ASSERT_TRUE(newest_comes_to_span({{100, 200}, {300, 400}}));
-  pull(viewer, "top left", {50, 100});
+  pull(viewer, "left", {50, 280});
+  ASSERT_TRUE(newest_comes_to_span({{50, 200}, {300, 400}}));
+  pull(viewer, "top", {200, 100});
   EXPECT_TRUE(newest_comes_to_span({{50, 100}, {300, 400}}));
   viewer.choose(any("list", "count").in("thing"), "emit");
   viewer.choose(any("list", "All species").in("thing"), "fish");
@@ -258,6 +283,19 @@ TEST_F(Editing, AZoneIsMovedStretchedAndGivenOtherValues) {
   EXPECT_TRUE(comes_to_be_set("zone.frame.rate", 7));
   viewer.type(box_of("Strength"), "0\n");
   EXPECT_TRUE(comes_to_be_set("zone.frame.strength", 0));
+}
+
+TEST_F(Editing, ACornerKeepsAnOutlinesProportionsAndStopsAtTheWorldsEdge) {
+  place("thing { kind: KIND_ZONE zone { outline { xy: [200, 100, 400, 100, 400, 200] } } }");
+  const Viewer viewer(server.url(), "ada");
+  select(viewer, {380, 120});
+  pull(viewer, "bottom right", {280, 190});
+  ASSERT_TRUE(newest_comes_to_span({{200, 100}, {300, 150}}));
+  pull(viewer, "top left", {20, 20});
+  EXPECT_TRUE(newest_comes_to_span({{24, 12}, {300, 150}}, 5));
+  pull(viewer, "bottom right", {590, 590});
+  EXPECT_TRUE(newest_comes_to_span({{24, 12}, {600, 300}}, 5));
+  EXPECT_NEAR(extent_of(newest()).size().x / extent_of(newest()).size().y, 2, 0.001);
 }
 
 TEST_F(Editing, TheSelectionEndsAtEscapeAtAClickOnTheSkyAndWithItsThing) {

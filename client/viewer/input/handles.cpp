@@ -3,6 +3,27 @@
 #include "client/viewer/things/plan.hpp"
 
 namespace boids::viewer {
+namespace {
+
+/// The handle moves along its line from the anchor, and no further out of the world than it is.
+Rect box_pulled_to(Vec2 point, const Handle& handle, Vec2 world, float smallest) {
+  const Vec2 span = handle.at.xy() - handle.anchor;
+  if (length(span) == 0) return handle.extent;
+  float factor = std::max(dot(point - handle.anchor, unit(span)), smallest) / length(span);
+  for (const auto axis : {&Vec2::x, &Vec2::y}) {
+    if (span.*axis == 0) continue;
+    const float to_edge = (span.*axis > 0 ? world.*axis : 0) - handle.anchor.*axis;
+    factor = std::min(factor, std::max(to_edge / span.*axis, 1.0F));
+  }
+  const auto scaled = [&](Vec2 corner) {
+    const Vec2 way = corner - handle.anchor;
+    return handle.anchor +
+           Vec2{way.x * (span.x != 0 ? factor : 1), way.y * (span.y != 0 ? factor : 1)};
+  };
+  return {scaled(handle.extent.min), scaled(handle.extent.max)};
+}
+
+}  // namespace
 
 v1::Move Handle::pulled_to(Vec3 point, const Camera& camera) const {
   const float smallest = 3 / std::max(camera.scale_at(at), 1e-3F * camera.scale());
@@ -10,13 +31,9 @@ v1::Move Handle::pulled_to(Vec3 point, const Camera& camera) const {
   v1::Move move;
   if (pulls == Pulls::radius) {
     move.set_radius(std::max(length(point.xy() - anchor), smallest));
-  } else if (pulls == Pulls::corner) {
-    Vec2 corner = inside;
-    for (const auto axis : {&Vec2::x, &Vec2::y}) {
-      corner.*axis = at.xy().*axis < anchor.*axis ? std::min(corner.*axis, anchor.*axis - smallest)
-                                                  : std::max(corner.*axis, anchor.*axis + smallest);
-    }
-    *move.mutable_box() = wire::to_wire(bounds_of({{anchor, corner}}));
+  } else if (pulls == Pulls::box) {
+    *move.mutable_box() =
+        wire::to_wire(box_pulled_to(point.xy(), *this, camera.space().size().xy(), smallest));
   } else {
     *move.mutable_to() = wire::to_wire(Point(pulls == Pulls::start ? inside : anchor));
     *move.mutable_end() = wire::to_wire(Point(pulls == Pulls::start ? anchor : inside));
@@ -33,10 +50,14 @@ std::vector<Handle> handles_of(const v1::Thing& thing, const Camera& camera) {
   }
   std::vector<Handle> handles;
   if (has_outline(thing)) {
-    constexpr std::array names{"top left", "top right", "bottom right", "bottom left"};
-    const std::array corners = extent_of(thing).corners();
-    for (std::size_t i = 0; i < 4; ++i)
-      handles.push_back({corner, names[i], {corners[i], at.z}, corners[(i + 2) % 4]});
+    constexpr std::array names{"top left",     "top",    "top right",   "right",
+                               "bottom right", "bottom", "bottom left", "left"};
+    const Rect extent = extent_of(thing);
+    const auto place = [corners = extent.corners()](std::size_t i) {
+      return (corners[i / 2 % 4] + corners[(i + 1) / 2 % 4]) * 0.5F;
+    };
+    for (std::size_t i = 0; i < names.size(); ++i)
+      handles.push_back({box, names[i], {place(i), at.z}, place(i + 4), extent});
   } else if (thing.has_radius()) {
     // On the side that has more of the picture.
     const Vec3 right = camera.perspective() ? camera.perspective()->right : Vec3{1, 0};

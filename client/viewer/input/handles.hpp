@@ -12,12 +12,13 @@ namespace boids::viewer {
 /// A point of the selected thing that can be dragged. With depth, those of an upright thing are at
 /// mid-depth.
 struct Handle {
-  enum class Pulls : std::uint8_t { radius, start, end, corner };
+  enum class Pulls : std::uint8_t { radius, start, end, box };
 
   Pulls pulls;
   std::string name;
   Vec3 at;
-  Vec2 anchor;  ///< What stays in place: the centre, the other end or the opposite corner.
+  Vec2 anchor;    ///< What stays in place: the centre, the other end or the opposite handle.
+  Rect extent{};  ///< Round an outline. A corner keeps its proportions, and a side stretches it.
 
   /// The change that puts it at `point`, or as near as leaves the thing a few pixels large.
   v1::Move pulled_to(Vec3 point, const Camera& camera) const;

@@ -170,7 +170,7 @@ void LiveScreen::on_key(sf::Keyboard::Key key) {
   for (const ToolInfo& tool : tools()) {
     if (key == sf::Keyboard::A + (tool.key - 'A')) controller_.choose(tool.tool);
   }
-  if (key == sf::Keyboard::Z || key == sf::Keyboard::Enter) zone_options_.prompt();
+  if (key == sf::Keyboard::Z) zone_options_.prompt();
   if ((key == sf::Keyboard::Delete || key == sf::Keyboard::Backspace) && controller_.is_editing()) {
     replica().may_edit() ? selection_.remove()
                          : context.feed.warn(replica().rights().why_not_edit());

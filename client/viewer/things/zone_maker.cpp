@@ -41,7 +41,7 @@ Rect clear_strip_of(const Rect& seen, const sdk::Replica& replica) {
 
 const v1::Thing* ZoneMaker::replaced() const {
   const v1::Thing* const thing = selection_.thing();
-  return thing != nullptr && is_zone(*thing) ? thing : nullptr;
+  return thing != nullptr && is_zone(*thing) && thing->zone().does() == does ? thing : nullptr;
 }
 
 void ZoneMaker::form_word(const std::string& text, std::function<void()> refused) {
@@ -68,25 +68,12 @@ Rect ZoneMaker::room() const {
   const Rect world{{}, camera_.space().size().xy()};
   Rect seen = camera_.seen().within(world);
   if (camera_.perspective() || seen.empty()) seen = world;
-  if (replaced() == nullptr && does == v1::Zone::DOES_GATHER)
-    seen = clear_strip_of(seen, remote_.replica());
-  Vec2 half = seen.size() * 0.4F;
-  if (replaced() == nullptr) return {seen.middle() - half, seen.middle() + half};
-
-  const Rect zone = extent_of(*replaced());
-  const Vec2 own = zone.size() * 0.5F;
-  // A short word is narrow and a long one low, so its own box would shrink word after word.
-  half = length(own - last_fit_.zone) < 1e-3F * length(own)
-             ? last_fit_.room
-             : half * std::max(own.x / half.x, own.y / half.y);
-  const Vec3 to_edge = least(zone.middle(), world.max - zone.middle());
-  half = least(half, greatest(to_edge, own)).xy();
-  return {zone.middle() - half, zone.middle() + half};
+  if (does == v1::Zone::DOES_GATHER) seen = clear_strip_of(seen, remote_.replica());
+  const Vec2 half = seen.size() * 0.4F;
+  return {seen.middle() - half, seen.middle() + half};
 }
 
 void ZoneMaker::form(v1::Drawing drawing, std::function<void()> refused) {
-  const Rect box = room();
-  *drawing.mutable_box() = wire::to_wire(box);
   v1::Request request;
   if (const v1::Thing* const zone = replaced()) {
     request.mutable_move()->set_kind(zone->kind());
@@ -96,14 +83,13 @@ void ZoneMaker::form(v1::Drawing drawing, std::function<void()> refused) {
     v1::Place& place = *request.mutable_place();
     place.mutable_thing()->set_kind(v1::Thing::KIND_ZONE);
     place.mutable_thing()->mutable_zone()->set_does(does);
+    *drawing.mutable_box() = wire::to_wire(room());
     *place.mutable_drawing() = std::move(drawing);
   }
-  remote_.ask(request, [this, box, refused = std::move(refused)](const Result<v1::Reply>& reply) {
+  remote_.ask(request, [this, refused = std::move(refused)](const Result<v1::Reply>& reply) {
     is_busy_ = false;
     if (!reply || reply->things().things().empty()) return refused();
-    const v1::Thing& zone = reply->things().things(0);
-    selection_.select(zone);
-    last_fit_ = {box.size() * 0.5F, extent_of(zone).size() * 0.5F};
+    selection_.select(reply->things().things(0));
     if (camera_.perspective()) look_from_above_();
   });
 }

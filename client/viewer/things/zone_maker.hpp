@@ -11,8 +11,8 @@
 
 namespace boids::viewer {
 
-/// Has the server make a zone of a word or a picture. While a zone is selected, that one gets the
-/// new shape, since two that gather would share the flock.
+/// Has the server make a zone of a word or a picture. A selected zone that does the same gets the
+/// new shape instead, since two that gather would share the flock.
 class ZoneMaker {
  public:
   /// `look_from_above` is for a world with depth, where a word cannot be read from the side.
@@ -37,12 +37,7 @@ class ZoneMaker {
   bool is_busy() const { return is_busy_; }
 
  private:
-  /// Half the size of the box in which a drawing was fitted, and of the zone that came of it.
-  struct Fit {
-    Vec2 room;
-    Vec2 zone;
-  };
-
+  /// For a new zone.
   Rect room() const;
   void form(v1::Drawing drawing, std::function<void()> refused);
 
@@ -50,7 +45,6 @@ class ZoneMaker {
   Selection& selection_;
   const Camera& camera_;
   std::function<void()> look_from_above_;
-  Fit last_fit_;
   bool is_busy_ = false;
   /// A picture may be ready only after this has gone.
   std::shared_ptr<ZoneMaker*> self_ = std::make_shared<ZoneMaker*>(this);

@@ -46,12 +46,7 @@ void ZoneOptions::show_sources() {
   constexpr float form_width = 56;
   const bool is_narrow = free_width() < 420;
   const float picture_width = is_narrow ? 80 : 116;
-  if (const v1::Thing* const zone = maker_.replaced()) maker_.does = zone->zone().does();
-  // Who asks for another kind of zone does not mean to lose the one that they have just made.
-  if (does_combo(maker_.does, is_narrow ? free_width() - picture_width - 6 : does_width)) {
-    selection_.drop();
-    prompt();
-  }
+  if (does_combo(maker_.does, is_narrow ? free_width() - picture_width - 6 : does_width)) prompt();
   const auto show_picture_button = [&] {
     ImGui::SameLine();
     const Disabled busy(maker_.is_busy());
@@ -86,8 +81,7 @@ void ZoneOptions::show_sources() {
 }
 
 void ZoneOptions::form() {
-  prompt();
-  if (maker_.is_busy() || trimmed(word_).empty()) return;
+  if (maker_.is_busy() || trimmed(word_).empty()) return prompt();
   const std::string word = std::exchange(word_, "");
   // One that is refused comes back, to be mended.
   maker_.form_word(word, [this, word] {
