@@ -58,7 +58,7 @@ TEST_F(ZoneTool, AWordReplacesTheLastAtItsHeightUntilAnotherIsAskedFor) {
 TEST_F(ZoneTool, EnterGivesTheKeyboardBackToTheWorld) {
   const Viewer viewer(server.url(), "ada");
   take_tool(viewer);
-  viewer.screen.type("HI\nv");
+  viewer.screen.xdotool({"key", "--delay", "0", "h", "i", "Return", "v"});
   EXPECT_TRUE(viewer.comes_to_choose(tool("Move")));
   ASSERT_TRUE(viewer.comes_to_have(any("handle")));
   viewer.screen.click(viewer.pixel_of({20, 20}));

@@ -137,8 +137,9 @@ void Application::draw_frame(Time now) {
   // Not during a drag, or the slider that sets the scale would move away from the mouse.
   if (!ImGui::IsAnyMouseDown() && events_.empty()) gui_.set_scale(wanted_scale());
   context_.pixels_to_a_point = gui_.scale();
-  context_.is_modal =
-      ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup) || ImGui::GetIO().WantTextInput;
+  // ImGui's wish for text lags, which alone would lose the key that comes straight after Enter.
+  context_.is_modal = ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup) ||
+                      (ImGui::GetIO().WantTextInput && ImGui::IsAnyItemActive());
   window_.target().setView(sf::View(sf::FloatRect(0, 0, window_.size().x, window_.size().y)));
 
   if (const auto prepared = painter_.prepare(preferences_); !prepared) {
