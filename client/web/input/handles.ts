@@ -1,6 +1,6 @@
 // The frame and handles of a selected thing, and what a drag makes of the thing.
 import type { Box, Thing } from "boids/v1/world";
-import { boxRound, cornersOf, cornersOfBox, Figure, grown, pathOf, rimOf } from "../flock/figure";
+import { boxRound, cornersOf, cornersOfBox, Figure, grown, middleOf, pathOf, rimOf } from "../flock/figure";
 import { clamp, dot, minus, plus, vec, type Vec, vecOf } from "../flock/space";
 import type { Replica } from "../session/replica";
 import type { Camera } from "../view/camera";
@@ -15,7 +15,7 @@ export interface Handle {
 }
 
 /** In pixels: from a thing to its frame, from its middle to a handle at least, and the least that a drag leaves. */
-const [padding, leastArm, leastSize] = [6, 32, 4];
+const [padding, leastArm, leastSize] = [6, 40, 4];
 
 const middleOfThing = (thing: Thing, { space }: Camera): Vec => space.positionOf(thing.at);
 const unitsToAPixel = (thing: Thing, camera: Camera): number =>
@@ -25,10 +25,16 @@ const unitsToAPixel = (thing: Thing, camera: Camera): number =>
 const wayOf = (camera: Camera, at: Vec, from: Pixel, to: Pixel): Vec =>
   minus(levelPoint(camera, to, at), levelPoint(camera, from, at));
 
+/** A small outline's frame stands off from it, so that its handles leave room for a finger between them. */
+function frameRound(box: Box, pixel: number): Box {
+  const margin = (side: number): number => Math.max(padding * pixel, leastArm * pixel - side / 2);
+  return grown(box, margin(box.width), margin(box.height));
+}
+
 /** A loop round it. In depth, that of an upright thing lies at mid-depth, and any other faces the camera. */
 export function frameOf(thing: Thing, replica: Replica, camera: Camera): Vec[] {
   const [figure, middle, pixel] = [Figure.of(thing), middleOfThing(thing, camera), unitsToAPixel(thing, camera)];
-  if (figure.isOutline) return cornersOfBox(grown(figure.box, padding * pixel), middle.z);
+  if (figure.isOutline) return cornersOfBox(frameRound(figure.box, pixel), middle.z);
   if (replica.isUpright(thing))
     return rimOf(figure.paths[0], figure.radius + padding * pixel, 24).map((each) => ({ ...each, z: middle.z }));
   const { right, down } = camera.projection.axes;
@@ -36,21 +42,26 @@ export function frameOf(thing: Thing, replica: Replica, camera: Camera): Vec[] {
   return ring.map(({ x, y }) => plus(plus(middle, right, x), down, y));
 }
 
-function cornerHandles(thing: Thing, camera: Camera): Handle[] {
-  const [{ box }, pixel] = [Figure.of(thing), unitsToAPixel(thing, camera)];
-  const corners = cornersOfBox(box);
-  return cornersOfBox(grown(box, padding * pixel), camera.space.centre.z).map((at, i) => ({
-    at,
-    pull(from, to) {
-      const [corner, fixed] = [corners[i], corners[(i + 2) % 4]];
-      const wanted = camera.space.inside(plus(corner, wayOf(camera, at, from, to)));
-      const [x, y] = (["x", "y"] as const).map((axis) => {
-        const side = Math.sign(corner[axis] - fixed[axis]);
-        return fixed[axis] + side * Math.max(side * (wanted[axis] - fixed[axis]), leastSize * pixel);
-      });
-      return { box: boxRound([fixed, { x, y }]) };
-    },
-  }));
+/** Each scales the outline away from the one opposite: a corner along both axes alike, and a side along one. */
+function boxHandles(thing: Thing, camera: Camera): Handle[] {
+  const [{ box }, pixel, { space }] = [Figure.of(thing), unitsToAPixel(thing, camera), camera];
+  const [frame, middle, size] = [frameRound(box, pixel), middleOf(box), vec(box.width, box.height)];
+  const sides = [-1, 0, 1].flatMap((x) => [-1, 0, 1].map((y) => vec(x, y))).filter(({ x, y }) => x || y);
+  return sides.map((side) => {
+    const at = vec(middle.x + (side.x * frame.width) / 2, middle.y + (side.y * frame.height) / 2, space.centre.z);
+    const span = vec(side.x * size.x, side.y * size.y);
+    const fixed = plus(middle, span, -0.5);
+    const axes = (["x", "y"] as const).filter((axis) => side[axis]);
+    const least = Math.max(...axes.map((axis) => (leastSize * pixel) / size[axis]));
+    const most = Math.min(...axes.map((axis) => ((side[axis] > 0 ? space.size[axis] : 0) - fixed[axis]) / span[axis]));
+    const pull = (from: Pixel, to: Pixel): Change => {
+      const wanted = 1 + dot(wayOf(camera, at, from, to), span) / dot(span, span);
+      const scale = clamp(wanted, Math.min(least, 1), Math.max(most, 1));
+      const ends = boxRound([fixed, plus(fixed, span, scale)]);
+      return { box: grown(ends, side.x ? 0 : size.x / 2, side.y ? 0 : size.y / 2) };
+    };
+    return { at, pull };
+  });
 }
 
 function endHandles({ at: start, to: end }: Thing, camera: Camera): Handle[] {
@@ -75,7 +86,7 @@ function radiusHandles(thing: Thing, radius: number, replica: Replica, camera: C
 }
 
 export function handlesOf(thing: Thing, replica: Replica, camera: Camera): Handle[] {
-  if (Figure.of(thing).isOutline) return cornerHandles(thing, camera);
+  if (Figure.of(thing).isOutline) return boxHandles(thing, camera);
   if (thing.to) return endHandles(thing, camera);
   return thing.radius === undefined ? [] : radiusHandles(thing, thing.radius, replica, camera);
 }

@@ -11,14 +11,11 @@ export type Change = Sent<Omit<Move, "kind" | "id">>;
 export class Selection {
   /** As it is now. */
   thing: Thing | null = null;
-  /** Another world may have another thing with the same id. */
-  #world = "";
 
   constructor(private readonly session: Session) {}
 
   choose(thing: Thing | null | undefined): void {
     this.thing = thing ?? null;
-    this.#world = this.#presentWorld;
   }
 
   /** It goes when the thing does. */
@@ -27,7 +24,7 @@ export class Selection {
     const { id, kind } = this.thing;
     const body = (kind === "KIND_PREDATOR" ? predators : leaders).find((each) => each.message.id === id);
     const thing = body ? { id, kind, at: space.pointAt(body.at) } : this.session.replica!.things.get(id);
-    this.thing = thing?.kind === kind && this.#world === this.#presentWorld ? thing : null;
+    this.thing = thing?.kind === kind ? thing : null;
   }
 
   change(change: Change, gesture?: string): Promise<Answer> {
@@ -37,10 +34,5 @@ export class Selection {
 
   remove(): void {
     if (this.thing) void this.session.ask({ remove: { kind: this.thing.kind, id: this.thing.id } });
-  }
-
-  get #presentWorld(): string {
-    const { replica } = this.session;
-    return `${replica?.session} ${replica?.layout.scenario}`;
   }
 }

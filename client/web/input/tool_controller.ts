@@ -34,6 +34,8 @@ export class ToolController implements GestureListener, StrokeContext {
   /** It outlasts a change of tool, but only Move and Zone show it. */
   readonly selection: Selection;
   #scene: Scene | null = null;
+  /** The session and the epoch. In another, the same id may be another thing's. */
+  #world = "";
   #chosen: Tool = "spawn";
   #stroke: Stroke | null = null;
   #pointer: Pixel | null = null;
@@ -122,6 +124,10 @@ export class ToolController implements GestureListener, StrokeContext {
 
   update(scene: Scene, now: number): void {
     this.#scene = scene;
+    const world = `${this.session.replica!.session} ${scene.frame.snapshot.epoch}`;
+    if (world !== this.#world) this.selection.choose(null);
+    if (world !== this.#world && this.#stroke?.held) this.#stroke = null;
+    this.#world = world;
     this.selection.update(scene);
     if (!this.session.replica!.speciesNames.includes(this.species)) this.species = "";
     if (this.#stroke?.tool !== this.tool) this.#stroke = null;

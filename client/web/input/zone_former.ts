@@ -1,7 +1,7 @@
 // Has the server trace a word or a picture: into a new zone, or as the new shape of the selected one.
 import type { Drawing } from "boids/v1/requests";
 import type { Box, Thing } from "boids/v1/world";
-import { boxRound, Figure, grown, middleOf } from "../flock/figure";
+import { boxRound, Figure, grown } from "../flock/figure";
 import type { Feed } from "../session/feed";
 import type { Sent } from "../session/messages";
 import { pictureFrom, type UnusableFile } from "../session/pictures";
@@ -12,18 +12,11 @@ const lowestBand = 0.15;
 
 const withMargin = (box: Box): Box => grown(box, -box.width / 10, -box.height / 10);
 
-/** It stays the same while the zone is only moved. */
-function shapeKey(thing: Thing): string {
-  const { width, height } = Figure.of(thing).box;
-  return [thing.id, width.toPrecision(3), height.toPrecision(3)].join();
-}
-
 export class ZoneFormer {
-  /**
-   * The box that each shape was fitted into, from the shape's middle. A shape fills its box only one way, so
-   * each would be smaller than the last if it were fitted into that one's bounds.
-   */
-  readonly #boxes = new Map<string, Box>();
+  /** The last word or picture that was chosen, until it is formed or refused. */
+  pending: string | File | null = null;
+  /** Requests go one at a time, since each must know of the zone that the last one made. */
+  #lastRequest = Promise.resolve(false);
 
   constructor(
     private readonly tools: ToolController,
@@ -37,28 +30,41 @@ export class ZoneFormer {
     return thing?.zone ? thing : null;
   }
 
-  /** Whether the server took it. */
-  async form(source: Sent<Drawing>): Promise<boolean> {
+  /** Whether the server took it. A later choice takes the place of one that is not yet sent. */
+  async form(choice: string | File): Promise<boolean> {
+    if (choice === this.pending) return false;
+    this.pending = choice;
+    const source = typeof choice === "string" ? { text: choice } : await this.#read(choice);
+    this.#lastRequest = this.#lastRequest.then(() => source !== null && choice === this.pending && this.#send(source));
+    const isTaken = await this.#lastRequest;
+    if (choice === this.pending) this.pending = null;
+    return isTaken;
+  }
+
+  async #read(file: File): Promise<Sent<Drawing> | null> {
+    try {
+      return { picture: await pictureFrom(file, this.tools.session.roomInARequest) };
+    } catch (error) {
+      if (file === this.pending) this.feed.tell((error as UnusableFile).message, true);
+      return null;
+    }
+  }
+
+  async #send(source: Sent<Drawing>): Promise<boolean> {
     const { session, selection, does } = this.tools;
+    if (!session.replica) return false;
     const old = this.replaced;
-    const box = old ? this.#boxOf(old) : this.#freeBox();
+    // With no box, the server keeps an outline's height and middle.
+    const box = !old ? this.#freeBox() : Figure.of(old).isOutline ? undefined : this.#boxRoundDisc(old);
     const drawing = { ...source, box };
     const { things } = await (old
       ? selection.change({ drawing })
       : session.ask({ place: { thing: { kind: "KIND_ZONE", zone: { does } }, drawing } }));
     const zone = things?.things[0];
     if (!zone) return false;
-    this.#boxes.set(shapeKey(zone), { ...box, left: box.left - zone.at!.x, top: box.top - zone.at!.y });
     selection.choose(zone);
     if (!this.#readsWords) this.lookFromAbove();
     return true;
-  }
-
-  async open(file: File): Promise<void> {
-    const picture = await pictureFrom(file, this.tools.session.roomInARequest).catch(({ message }: UnusableFile) =>
-      this.feed.tell(message, true),
-    );
-    if (picture) await this.form({ picture });
   }
 
   /** Whether the camera looks straight down, with the top of the map at the top. */
@@ -95,23 +101,13 @@ export class ZoneFormer {
     return withMargin(band.height > lowestBand * seen.height ? band : seen);
   }
 
-  #boxOf(zone: Thing): Box {
-    const { box, radius, isOutline } = Figure.of(zone);
-    const { x, y } = middleOf(box);
-    const known = this.#boxes.get(shapeKey(zone));
-    if (isOutline && !known) return box;
-    // A disc is too small for a word, so it only says where the middle is.
+  /** A disc is too small for a word, so it only says where the middle is. */
+  #boxRoundDisc(disc: Thing): Box {
+    const { box, radius } = Figure.of(disc);
     const { width, height } = withMargin(this.#seenBox);
-    const wanted = known ?? { left: -width / 2, top: -height / 2, width, height };
-    const own = { ...wanted, left: wanted.left + x, top: wanted.top + y };
-    // It shrinks about its middle until it is within the world.
     const { size } = this.tools.camera.space;
-    const excess = (start: number, side: number, most: number, least: number): number =>
-      Math.min(Math.max(-start, start + side - most, 0), Math.max((side - least) / 2, 0));
-    return grown(
-      own,
-      -excess(own.left, own.width, size.x, box.width + 2 * radius),
-      -excess(own.top, own.height, size.y, box.height + 2 * radius),
-    );
+    const half = (side: number, middle: number, most: number): number =>
+      Math.min(side / 2, Math.max(Math.min(middle, most - middle), radius));
+    return grown(box, half(width, box.left, size.x), half(height, box.top, size.y));
   }
 }

@@ -7,7 +7,6 @@ const maxPixelsForServer = 16e6;
 /** More would add nothing to an outline. */
 const longestSide = 1600;
 const leastSide = 16;
-const pngSignature = "137,80,78,71";
 
 /** Its message is a sentence for the member. */
 export class UnusableFile extends Error {
@@ -15,6 +14,32 @@ export class UnusableFile extends Error {
     super(`“${name}” ${fault}.`);
   }
 }
+
+const isPng = (bytes: Uint8Array): boolean => bytes.subarray(0, 4).join() === "137,80,78,71";
+const isJpeg = (bytes: Uint8Array): boolean => bytes.subarray(0, 3).join() === "255,216,255";
+
+/** Each chunk has its length, its type, its data and a checksum. The last is IEND. */
+function hasPngEnd(bytes: Uint8Array): boolean {
+  const view = new DataView(bytes.buffer, bytes.byteOffset);
+  for (let at = 8; at + 12 <= bytes.length; at += 12 + view.getUint32(at))
+    if (view.getUint32(at + 4) === 0x49454e44) return true;
+  return false;
+}
+
+/** A segment that has a length is skipped whole, since a thumbnail in it has an end marker of its own. */
+function hasJpegEnd(bytes: Uint8Array): boolean {
+  for (let at = 0; at >= 0; ) {
+    const marker = bytes[at + 1];
+    if (marker === 0xd9) return true;
+    const hasLength = marker >= 0xc0 && marker < 0xff && (marker < 0xd0 || marker > 0xd8);
+    at = bytes.indexOf(0xff, at + (hasLength ? 2 + ((bytes[at + 2] << 8) | bytes[at + 3]) : 1));
+  }
+  return false;
+}
+
+/** A browser would draw what there is of it, and not complain. */
+export const isCutShort = (bytes: Uint8Array): boolean =>
+  isPng(bytes) ? !hasPngEnd(bytes) : isJpeg(bytes) && !hasJpegEnd(bytes);
 
 function dataUrlOf(blob: Blob): Promise<string> {
   return new Promise((resolve, reject) => {
@@ -64,12 +89,13 @@ export async function pictureFrom(file: File, room: number): Promise<string> {
   if (!file.size) throw new UnusableFile(file, "is empty");
   if (file.size > maxFileBytes) throw new UnusableFile(file, "is too large for a picture, which has at most 32 MiB");
   try {
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    if (isCutShort(bytes)) throw new UnusableFile(file, "is cut short, so part of the picture is missing");
     const image = await imageOf(file);
     const pixels = image.naturalWidth * image.naturalHeight;
     if (pixels > maxPixels)
       throw new UnusableFile(file, "is too large for a picture, which has at most 120 million pixels");
-    const isPng = new Uint8Array(await file.slice(0, 4).arrayBuffer()).join() === pngSignature;
-    const goesAsItIs = isPng && pixels <= maxPixelsForServer && base64Length(file) <= room;
+    const goesAsItIs = isPng(bytes) && pixels <= maxPixelsForServer && base64Length(file) <= room;
     return await base64Of(goesAsItIs ? file : await shrunk(file, image, room));
   } catch (error) {
     throw error instanceof UnusableFile

@@ -30,7 +30,7 @@ function troubles({ session: { barrier, trouble, replica } }: Member): string[] 
 
 /** Each has a line of its own, so that none hides another. */
 function states(member: Member): Notice[] {
-  const { session, sharedView } = member;
+  const { session, sharedView, zones } = member;
   const { replica } = session;
   if (!replica || !session.isOnline) return [];
   const { presenter, isFollowing, isPresenting } = sharedView;
@@ -44,6 +44,7 @@ function states(member: Member): Notice[] {
   if (replica.pace.paused) all.push({ text: "Paused" });
   else if (replica.pace.overloaded) all.push({ text: "The server is overloaded, so the world runs in slow motion." });
   if (replica.whyNot("rules")) all.push({ text: replica.whyNot("rules") });
+  if (zones.pending instanceof File) all.push({ text: `Tracing “${zones.pending.name}”…` });
   if (isPresenting) offer("Everyone is asked to follow your view.", "End it", () => sharedView.stop());
   if (presenter && isFollowing) offer(`You are following ${presenter.name}.`, "Look away", () => member.startOver());
   if (presenter && !isFollowing) offer(`${presenter.name} is showing something.`, "Follow", () => sharedView.follow());

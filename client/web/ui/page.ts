@@ -47,7 +47,7 @@ export class Page {
     const panel = new Panel(member, card);
     const [top, tools, feed] = [header(member, panel), toolbar(member), toasts(member, () => panel.showName())];
     this.#joinScreen = joinScreen(member, serverUrls);
-    const [zones, thing] = [zoneBar(member), new ThingBox(member)];
+    const [zones, thing] = [zoneBar(member), new ThingBox(member, banners.element)];
     this.#parts.push(top, tools, feed, panel, card, zones, thing);
     feed.element.append(zones.element);
     picture.append(feed.element, thing.element);

@@ -20,21 +20,22 @@ function overlap(a: Box, b: Box): number {
 
 /**
  * Beside the subject, or else where it hides least of that and of its handles. It leaves the place that it has `now`
- * only for a much better one, or if it `stays`, only to keep within the picture.
+ * only for a much better one, or if it `stays`, only to keep within the `room`.
  */
 export function placeBeside(
   subject: Box,
   handles: Pixel[],
   size: Size,
-  picture: Size,
+  room: Box,
   now: Box | null,
   stays: boolean,
 ): Box {
   const [around, middle] = [grown(subject, clearance + edge), middleOf(subject)];
+  const [right, bottom] = [room.left + room.width, room.top + room.height];
   const within = (left: number, top: number): Box => ({
     ...size,
-    left: Math.max(clamp(left, edge, picture.width - size.width - edge), 0),
-    top: Math.max(clamp(top, edge, picture.height - size.height - edge), 0),
+    left: Math.max(clamp(left, room.left + edge, right - size.width - edge), room.left),
+    top: Math.max(clamp(top, room.top + edge, bottom - size.height - edge), room.top),
   });
   const cost = (box: Box): number =>
     overlap(box, subject) +
@@ -42,7 +43,7 @@ export function placeBeside(
       (sum, { x, y }) => sum + 20 * overlap(box, grown({ left: x, top: y, width: 0, height: 0 }, clearance)),
       0,
     ) +
-    0.2 * overlap(box, { left: 0, top: picture.height - feedHeight, width: picture.width, height: feedHeight }) +
+    0.2 * overlap(box, { ...room, top: bottom - feedHeight, height: feedHeight }) +
     10 * gap(middleOf(box), middle);
   const lefts = [around.left + around.width, around.left - size.width, middle.x - size.width / 2];
   const tops = [middle.y - size.height / 2, around.top - size.height, around.top + around.height];

@@ -86,7 +86,11 @@ export class ThingBox implements Component {
   #mistake = "";
   #place: Box | null = null;
 
-  constructor(private readonly member: Member) {
+  /** It keeps below the `notices`. */
+  constructor(
+    private readonly member: Member,
+    private readonly notices: HTMLElement,
+  ) {
     const number = (name: string): NumberField => new NumberField(member, name, (text) => (this.#mistake = text));
     this.#numbers = {
       radius: number("radius"),
@@ -177,15 +181,18 @@ export class ThingBox implements Component {
 
   /** It does not chase what flies, nor leave a hand that is using it. */
   #moveBeside(thing: Thing): void {
-    const { element } = this;
+    const { element, notices } = this;
     const { tools, camera, session } = this.member;
     const { frame = [], handles = [] } = tools.selectionMarks ?? {};
+    const { width, height } = element.parentElement!.getBoundingClientRect();
+    const top = notices.offsetHeight && notices.offsetTop + notices.offsetHeight;
+    const room = { left: 0, top, width, height: height - top };
+    element.style.maxHeight = `${room.height}px`;
     const size = { width: element.offsetWidth, height: element.offsetHeight };
     const isInUse = element.matches(":active") || element.querySelector("input:focus") !== null;
     const stays = this.#place && (isInUse || session.replica!.traitsOf(thing.kind).moves);
     const subject = boxRound(frame.length ? frame : [camera.projection.centre]);
-    const picture = element.parentElement!.getBoundingClientRect();
-    this.#place = placeBeside(subject, handles, size, picture, this.#place, Boolean(stays));
+    this.#place = placeBeside(subject, handles, size, room, this.#place, Boolean(stays));
     element.style.translate = `${Math.round(this.#place.left)}px ${Math.round(this.#place.top)}px`;
   }
 }

@@ -32,22 +32,17 @@ export function zoneBar(member: Member): Component {
   const name = h("bdi");
   const replacing = h("div", { id: "zone-replacing" }, h("small", {}, "Zone “", name, "”"), another);
 
-  let isBusy = false;
-  /** One at a time, since the next must know of the zone that this one makes. */
-  const run = async (work: () => Promise<unknown>): Promise<void> => {
-    if (isBusy) return;
-    isBusy = true;
-    await work().finally(() => (isBusy = false));
-    member.noteChange();
+  const form = (choice: string | File): Promise<boolean> => zones.form(choice).finally(() => member.noteChange());
+  file.onchange = () => {
+    if (file.files?.[0]) void form(file.files[0]);
+    file.value = "";
   };
-  file.onchange = () =>
-    void run(async () => file.files?.[0] && zones.open(file.files[0])).then(() => (file.value = ""));
   const onsubmit = (event: Event): void => {
     event.preventDefault();
     const text = word.value;
     if (!text.trim()) return word.focus();
     if (!hasMouse()) word.blur(); // The keyboard would hide the word.
-    void run(async () => (await zones.form({ text: text.trim() })) && word.value === text && (word.value = ""));
+    void form(text.trim()).then((isTaken) => isTaken && word.value === text && (word.value = ""));
   };
   const element = h(
     "form",
@@ -72,7 +67,7 @@ export function zoneBar(member: Member): Component {
       setAttribute(word, "placeholder", zone ? "Next word" : "Type a word");
       // Ctrl+Z in an empty box undoes the last edit.
       setAttribute(word, "data-shows", word.value ? "typing" : "session");
-      setAttribute(element, "aria-busy", isBusy);
+      setAttribute(element, "aria-busy", zones.pending !== null);
       replacing.hidden = !zone;
       picture.disabled = submit.disabled = !session.isOnline;
     },

@@ -10,6 +10,11 @@ const open = shareChromium();
 const isAbout = (value, wanted) => Math.abs(value - wanted) < 5;
 const pen = { kind: "KIND_ZONE", zone: { name: "pen", outline: [square(200, 200, 150)] } };
 
+const spans =
+  (...sides) =>
+  (thing) =>
+    ["left", "top", "right", "bottom"].every((side, i) => isAbout(boundsOf(thing)[side], sides[i]));
+
 /** Waits until the box is gone. */
 const hasNoBox = (guest) => guest.has("#thing", "hidden", true);
 
@@ -47,10 +52,10 @@ for (const [way, options] of [
     const isDoubled = ({ at: start, to, via }) =>
       isNear(start, 100, 200) && isNear(to, 500, 200) && isAbout(via.xy[1], 320);
     await edit(curve, "Wall", [200, 260], [300, 200], [500, 200], isDoubled);
-    await edit(pen, "pen", [275, 275], [355, 355], [505, 405], (each) => {
-      const { left, top, right, bottom } = boundsOf(each);
-      return isNear({ x: left, y: top }, 200, 200) && isNear({ x: right, y: bottom }, 500, 400);
-    });
+    await edit(pen, "pen", [275, 275], [355, 355], [505, 405], spans(200, 200, 450, 450));
+    await edit(pen, "pen", [275, 275], [195, 275], [95, 325], spans(100, 200, 350, 350));
+    const dot = { ...pen, zone: { name: "dot", outline: [square(290, 290, 20)] } };
+    await edit(dot, "dot", [300, 300], [316, 300], [416, 250], spans(390, 240, 410, 260));
     await edit(pen, "pen", [275, 275], [275, 275], [375, 225], (each) => isNear(each.at, 375, 225));
   });
 
@@ -112,6 +117,34 @@ test("keys delete and deselect, but not while typing, and the selection goes wit
   await hasNoBox(guest);
 });
 
+test("a reset drops the selection and its handles, even if the new world has a thing with that id", async (t) => {
+  const { server, guest, things, place, at } = await playing(open, t, { webgl: true });
+  const isHandle = (r, g, b) => r === 0x2c && g === 0x62 && b === 0xad;
+  const { id } = await place(pen);
+  await guest.press("#move");
+  await guest.tap(await at(275, 275));
+  await guest.shows(isHandle, await at(275, 275));
+  await server.ctl("reset");
+  assert.equal((await things())[0].id, id);
+  await hasNoBox(guest);
+  await guest.until(async () => (await guest.pixels(isHandle)).count === 0);
+});
+
+test("on a phone, the box keeps below the notices, as they come", async (t) => {
+  const { server, guest, place, at } = await playing(open, t, { ...phone, invite: [] });
+  await place({ ...pen, zone: { name: "pen", outline: [square(100, 200, 390)] } });
+  await guest.press("#move");
+  await guest.tap(await at(300, 400));
+  await guest.sees("#thing-name", "pen");
+  await server.ctl("lock", "rules");
+  await guest.sees("#notices", "locked");
+  await guest.sees("#thing-reason", "locked");
+  const [notices, box, picture] = await guest.page.evaluate(() =>
+    ["notices", "thing", "picture"].map((id) => document.getElementById(id).getBoundingClientRect().toJSON()),
+  );
+  assert.ok(box.top >= notices.bottom && box.bottom <= picture.bottom);
+});
+
 test("under a lock the box says why its controls are off, and a drag moves nothing", async (t) => {
   const { server, guest, things, place, heard, at } = await playing(open, t, { invite: [] });
   const before = [await place(pen)];
@@ -146,7 +179,7 @@ test("in depth, a block is picked by its side, and is resized and drawn on at mi
   await guest.tap(at(275, 350, 20));
   await guest.sees("#thing-name", "pen");
   await guest.drag(at(355, 355, 100), at(455, 405, 100));
-  await has((each) => isAbout(boundsOf(each).right, 450) && isAbout(boundsOf(each).bottom, 400));
+  await has(spans(200, 200, 425, 425));
   await guest.press("#zone");
   await guest.drag(at(50, 50, 100), at(150, 50, 100), at(100, 250, 100));
   await has((each) => isNear(each.at, 100, 150, 6));

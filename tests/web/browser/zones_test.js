@@ -38,7 +38,7 @@ for (const [way, options] of [
   ["mouse", {}],
   ["touch", phone],
 ]) {
-  test(`by ${way}: a word replaces the last without shrinking, and another goes beside it`, async (t) => {
+  test(`by ${way}: a word replaces the last at the same height, and another goes beside it`, async (t) => {
     const { guest, things, has } = await playing(open, t, options);
     const form = async (word) => {
       await guest.has("#zone-bar", "ariaBusy", "false");
@@ -54,14 +54,16 @@ for (const [way, options] of [
     assert.equal(first.zone.does, "DOES_GATHER");
     assert.ok(isNear(first.at, 300, 300) && boundsOf(first).width > 400);
     await guest.sees("#zone-form", "Replace");
-    assert.equal((await form("I")).id, first.id);
+    const second = await form("UM");
+    assert.deepEqual([second.id, second.zone.name], [first.id, "zone1"]);
+    assert.ok(Math.abs(boundsOf(second).height - boundsOf(first).height) < 1);
     const third = await form("MUSEUM");
     assert.ok(isNear(third.at, 300, 300) && Math.abs(boundsOf(third).width - boundsOf(first).width) < 1);
 
     await guest.press("button", "Add another");
     await guest.sees("#zone-form", "Form it");
     const other = await form("Ωμέγα");
-    assert.notEqual(other.id, first.id);
+    assert.equal(other.zone.name, "zone2");
     assert.ok(boundsOf(other).top > boundsOf(first).bottom);
     await guest.press("#undo");
     await guest.sees("#zone-form", "Form it");
@@ -143,7 +145,61 @@ test("a player's picture goes as it is if it is small, and is otherwise made to 
   assert.deepEqual((await traced("photo.jpg", photo)).box, [180, 60, 240, 240]);
 });
 
-test("an empty, broken or huge picture is refused, and the zone stays", async (t) => {
+test("the last word or picture wins over a picture that is still being read", async (t) => {
+  // A file whose name starts with "slow" is read only once the test lets it go.
+  const prepare = () => {
+    const { arrayBuffer } = Blob.prototype;
+    Blob.prototype.arrayBuffer = async function () {
+      if (this.name?.startsWith("slow")) await new Promise((done) => (window.letGo = done));
+      return arrayBuffer.call(this);
+    };
+    const { readAsDataURL } = FileReader.prototype;
+    FileReader.prototype.readAsDataURL = function (blob) {
+      this.addEventListener("loadend", () => blob.name?.startsWith("slow") && window.reads++);
+      readAsDataURL.call(this, blob);
+    };
+  };
+  const { guest, witness, things, has } = await playing(open, t, { prepare });
+  await guest.press("#zone");
+  const input = await guest.page.$("#zone-file");
+  const overtakes = async (choose, condition) => {
+    await guest.page.evaluate(() => (window.reads = 0));
+    await input.uploadFile(fileWith(t, "slow.png", halfDark(40, 80)));
+    await guest.sees("#notices", "Tracing “slow.png”…");
+    await choose();
+    const zone = await has(condition);
+    await guest.until(async () => !(await guest.text("#notices")).includes("Tracing"));
+    await guest.page.evaluate(() => window.letGo());
+    // It is read once to be measured, and once to be sent. Whatever the page sends then comes before its next edit.
+    await guest.until(() => guest.page.evaluate(() => window.reads === 2));
+    const { tick } = witness.snapshot;
+    await guest.press("#step");
+    await guest.until(() => witness.snapshot.tick !== tick);
+    assert.deepEqual(await things(), [zone]);
+  };
+  const small = fileWith(t, "small.png", halfDark(80, 40));
+  await overtakes(
+    () => input.uploadFile(small),
+    (each) => Math.abs(boundsOf(each).width - boundsOf(each).height) < 9,
+  );
+  await overtakes(
+    () => guest.type("#zone-word", "LAST\n"),
+    ({ zone }) => zone.outline.length > 3,
+  );
+  assert.equal(witness.events.filter(({ request }) => request === "place" || request === "move").length, 2);
+});
+
+test("a word that replaces a disc is as large as fits about its middle", async (t) => {
+  const { guest, has, at } = await playing(open, t);
+  await guest.press("#zone");
+  await guest.tap(await at(200, 300));
+  await guest.sees("#zone-form", "Replace");
+  await guest.type("#zone-word", "MUSEUM\n");
+  const word = await has(({ zone }) => zone.outline.length);
+  assert.ok(isNear(word.at, 200, 300) && Math.abs(boundsOf(word).width - 400) < 9);
+});
+
+test("an empty, broken, cut or huge picture is refused, and the zone stays", async (t) => {
   const { guest, things } = await playing(open, t);
   await guest.press("#zone");
   await guest.type("#zone-word", "STAY\n");
@@ -152,7 +208,10 @@ test("an empty, broken or huge picture is refused, and the zone stays", async (t
   const heavy = fileWith(t, "heavy.png", "");
   truncateSync(heavy, 33 * 2 ** 20);
   const vast = '<svg xmlns="http://www.w3.org/2000/svg" width="20000" height="20000"/>';
+  const photo = await guest.page.screenshot({ type: "jpeg" });
   for (const [path, message] of [
+    [fileWith(t, "cut.jpg", photo.subarray(0, 3000)), "“cut.jpg” is cut short"],
+    [fileWith(t, "cut.png", halfDark(80, 40, 63).subarray(0, 3000)), "“cut.png” is cut short"],
     [fileWith(t, "empty.png", ""), "“empty.png” is empty."],
     [fileWith(t, "<b>.png", "no picture"), "“<b>.png” is broken"],
     [heavy, "at most 32 MiB"],

@@ -45,11 +45,12 @@ test("a channel wraps along one axis only", () => {
 test("a box goes beside its subject and within the picture, and stays while the subject drifts", () => {
   const [size, picture] = [
     { width: 250, height: 150 },
-    { width: 360, height: 490 },
+    { left: 0, top: 0, width: 360, height: 490 },
   ];
   const subject = { left: 40, top: 60, width: 280, height: 80 };
   const first = placeBeside(subject, [], size, picture, null, false);
   assert.ok(first.top > 140 && first.top + 150 < 490 && first.left > 0 && first.left + 250 < 360);
   assert.deepEqual(placeBeside({ ...subject, top: 50 }, [], size, picture, first, false), first);
   assert.ok(placeBeside({ ...subject, top: 250 }, [], size, picture, first, false).top < 100);
+  assert.ok(placeBeside(subject, [], size, { ...picture, top: 250, height: 240 }, first, true).top >= 250);
 });
