@@ -24,10 +24,10 @@ export class ZoneFormer {
     private readonly lookFromAbove: () => void,
   ) {}
 
-  /** The zone that the next word or picture replaces. */
+  /** The zone that the next word or picture replaces: the selected one, if it does what the list says. */
   get replaced(): Thing | null {
     const { thing } = this.tools.selection;
-    return thing?.zone ? thing : null;
+    return thing?.zone?.does === this.tools.does ? thing : null;
   }
 
   /** Whether the server took it. A later choice takes the place of one that is not yet sent. */

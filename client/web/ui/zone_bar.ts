@@ -11,8 +11,6 @@ export function zoneBar(member: Member): Component {
   const { tools, zones, feed, session } = member;
   const does = h("select", { id: "zone-does", "aria-label": "What the zone does" });
   does.onchange = () => {
-    // The choice is for the next zone, and leaves the last one as it is.
-    tools.selection.choose(null);
     tools.does = does.value as Does;
     feed.tell(deedOf(tools.does).hint, false);
   };
@@ -60,7 +58,6 @@ export function zoneBar(member: Member): Component {
       // Or the letters of the word would choose other tools.
       if (wasHidden && hasMouse() && !document.activeElement?.matches("input, textarea")) word.focus();
       const zone = zones.replaced?.zone;
-      tools.does = zone?.does ?? tools.does;
       setOptions(does, deedOptions, tools.does);
       setText(submit, zone ? "Replace" : "Form it");
       setText(name, zone?.name ?? "");

@@ -146,7 +146,11 @@ Result<> reshape_zone(const World& world, const Alteration& how, Thing& zone) {
     return Error{"a zone's strength is the parameter zone." + zone.name + ".strength", "strength"};
   if (how.drawing) {
     Drawing drawing = *how.drawing;
-    if (!drawing.box) drawing.box = room_for(drawing.tracing.frame.size(), world, zone);
+    if (!drawing.box) {
+      // Without a picture's margins, or it would shrink each time that it took its own place.
+      drawing.tracing.frame = bounds_of(drawing.tracing.outline);
+      drawing.box = room_for(drawing.tracing.frame.size(), world, zone);
+    }
     zone.radius.reset();
     return set_outline(zone, drawing, world.settings().space());
   }

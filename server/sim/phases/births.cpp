@@ -57,7 +57,7 @@ void keep_within_limits(Tick& tick, const BirthCheck& allows, const Random& lots
     wanted += beyond[i++] = std::max(group.parents.size(), room) - room;
   }
   const std::uint64_t allowed = allowed_births(tick, allows, wanted);
-  if (allowed == wanted) return;
+  if (allowed >= wanted) return;
 
   std::uint64_t share = lots.fork(1).bits(0) % wanted;  // So that rounding favours no species.
   for (std::size_t i = 0; Group & group : tick.groups) {

@@ -170,7 +170,7 @@ TEST(Zones, AWordThatReplacesAnotherKeepsItsPlaceAndHeight) {
   sim::World world =
       bare_world("", {}, zone_table("z", "points=[[100, 200], [400, 200], [400, 300]]"));
   for (const Vec2 size : {Vec2{1, 2}, {5, 1}, {3, 1}}) {
-    const Tracing shape{{{{}, {size.x, 0}, size}}, {{}, size}};
+    const Tracing shape{{{{}, {size.x, 0}, size}}, {-size, size * 3}};
     ASSERT_TRUE(sim::move(world, ThingKind::zone, 1, {.drawing = {{shape}}}));
   }
   const Rect bounds = bounds_of(*world.scenario.things[0].outline);
