@@ -199,7 +199,8 @@ Result<> check_cued_formulas(const World& world, const Settings& after) {
   for (const auto& [key, value] : world.before_cues) {
     // What a reset gives back, unless this edit takes its place.
     const auto target = resolve(after, key);
-    if (target && target->owner && after.species.size() == world.flocks.size() &&
+    if (target && target->parameter->per_species() && target->owner &&
+        after.species.size() == world.flocks.size() &&
         after.species[*target->owner].formula_start !=
             world.settings().species[*target->owner].formula_start)
       continue;

@@ -137,6 +137,20 @@ TEST(Zones, RemovingOneTakesItsCuesAndUndoBringsAllBack) {
   EXPECT_EQ(scenario::to_toml(world.scenario), before);
 }
 
+TEST(Zones, ThatCuesHaveChangedAreNotTakenForSpeciesByALaterEdit) {
+  std::string tables;
+  for (int i = 0; i < 16; ++i) {
+    const std::string name = "z" + std::to_string(i);
+    tables += zone_table(name, "does='gather'\nat=[500, 500]");
+    tables += "[[cue]]\ntick=" + std::to_string(i + 1) + "\nset.zone." + name + ".strength=0.5\n";
+  }
+  sim::World world = bare_world("", {}, tables);
+  step(world, 20);
+  ASSERT_EQ(world.before_cues.size(), 16);
+  EXPECT_EQ(error_of(sim::set(world, assignments("formula.start=a=7;"))), "");
+  EXPECT_EQ(error_of(sim::remove(world, ThingKind::zone, 1)), "");
+}
+
 TEST(Zones, ASavedScenarioHoldsTheirOutlinesAndFliesTheSame) {
   const std::string file =
       "count=300\nworld.depth=200\nworld.edges_y='walls'\nzone.'жук'.strength=0.5\nformula.push='"
