@@ -7,28 +7,15 @@
 #include "common/core/text.hpp"
 #include "common/core/thing_kinds.hpp"
 #include "common/tracing/pixels.hpp"
+#include "common/tracing/toml_depth.hpp"
 #include "common/tracing/tracing.hpp"
 
 namespace boids::tracing {
 namespace {
 
-/// The parser recurses once for each part of a dotted key, and has no limit of its own. The point
-/// of a number in a list is no such dot.
-bool has_too_deep_a_key(std::string_view text) {
-  std::size_t dots = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '\n') dots = 0;
-    if (text[i] != '.') continue;
-    const std::size_t after = text.find_first_not_of("0123456789 ", i + 1);
-    const bool is_in_list = after != text.npos && (text[after] == ',' || text[after] == ']');
-    if (!is_in_list && ++dots > 100) return true;
-  }
-  return false;
-}
-
 std::set<std::string> picture_names(const std::string& text) {
   std::set<std::string> names;
-  if (has_too_deep_a_key(text)) return names;
+  if (line_with_too_many_dots(text)) return names;
   try {
     const toml::table root = toml::parse(text);
     if (const toml::array* places = root["place"].as_array()) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/core/text.hpp"
+#include "common/tracing/toml_depth.hpp"
 
 namespace boids::scenario {
 namespace {
@@ -25,28 +26,13 @@ std::string syntax_hint(std::string_view text, std::size_t line) {
 }  // namespace
 
 Result<toml::table> parse_toml(const std::string& text, const std::string& label) {
-  // The parser recurses once for each part of a dotted key, and has no limit of its own.
-  constexpr std::size_t max_dots_in_a_line = 100;
   const auto place = [&](std::size_t line) { return label + ":" + std::to_string(line) + ": "; };
-  // As in the corners of an outline. No key goes on after such a dot.
-  const auto is_in_a_list = [&text](std::size_t dot) {
-    const std::size_t next = text.find_first_not_of("0123456789eE+- ", dot + 1);
-    return next != text.npos && (text[next] == ',' || text[next] == ']');
-  };
-  std::size_t line = 1;
-  std::size_t dots = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '\n') {
-      ++line;
-      dots = 0;
-    } else if (text[i] == '.' && !is_in_a_list(i) && ++dots > max_dots_in_a_line) {
-      return Error{place(line) + "a line may have at most " + counted(max_dots_in_a_line, "dot")};
-    }
-  }
+  if (const auto line = line_with_too_many_dots(text))
+    return Error{place(*line) + "a line may have at most " + counted(max_dots_in_a_line, "dot")};
   try {
     return toml::parse(text, std::string_view(label));
   } catch (const toml::parse_error& failure) {
-    line = failure.source().begin.line;
+    const std::size_t line = failure.source().begin.line;
     return Error{place(line) + "this is not valid TOML: " + printable(failure.description()) +
                  syntax_hint(text, line)};
   }

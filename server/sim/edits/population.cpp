@@ -32,7 +32,7 @@ Vec3 free_place(const World& world, const Obstacles& obstacles, Vec3 point, std:
     return !(fit == Fit::bodies ? obstacles.cover(at.xy()) : obstacles.cover_centre(at.xy()));
   };
   if (is_free(point)) return point;
-  if (const auto nudged = obstacles.nudged_clear(point.xy()); nudged && fit == Fit::bodies) {
+  if (const auto nudged = fit == Fit::bodies ? obstacles.nudged_clear(point.xy()) : std::nullopt) {
     const Vec3 at = settings.space().wrapped({*nudged, point.z});
     if (settings.space().contains(at, settings.overshoot()) && is_free(at)) return at;
   }

@@ -263,6 +263,9 @@ TEST(ScenarioPictures, AreReadBesideTheFileAndShareTheRoom) {
   std::string utf16 = "\xff\xfe";
   for (const char letter : toml) utf16 += {letter, '\0'};
   EXPECT_EQ(pictures_in(utf16).take(), pictures);
+  std::string corners;
+  for (int i = 0; i < 200; ++i) corners += "[1.5e+2, 2.5e+2], ";
+  EXPECT_EQ(pictures_in(toml + "[[place]]\npoints = [" + corners + "]").take(), pictures);
 
   std::string deep_key;
   for (int i = 0; i < 200'000; ++i) deep_key += "a.";
