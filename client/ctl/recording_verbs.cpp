@@ -56,7 +56,7 @@ Result<Output> record(Context& context, const RecordingArguments& arguments) {
   context.loop.on_stop_signal([&stopped] { stopped = true; });
   const auto on_snapshot = [&](const v1::Snapshot& snapshot) {
     const sdk::Client& member = **context.client();
-    recorder->add(snapshot, member.replica(), member.picture(), Clock::now());
+    recorder->add(snapshot, member.replica(), member.decoder(), Clock::now());
   };
   client = TRY(context.join({.on_welcome = [&] { recorder->add_welcome(); },
                              .on_event = [&](const v1::Event& event) { recorder->add(event); },

@@ -64,7 +64,7 @@ void Recorder::set_time(const v1::Snapshot& snapshot, Time now) {
 }
 
 void Recorder::add(const v1::Snapshot& snapshot, const sdk::Replica& replica,
-                   const wire::Picture& picture, Time now) {
+                   const sdk::SceneDecoder& decoder, Time now) {
   set_time(snapshot, now);
   v1::RecordingEntry entry;
   *entry.mutable_snapshot() = snapshot;
@@ -74,9 +74,7 @@ void Recorder::add(const v1::Snapshot& snapshot, const sdk::Replica& replica,
     v1::RecordingEntry state;
     *state.mutable_state() = replica.state();
     write(std::move(state));
-    if (snapshot.has_compact() && !snapshot.compact().keyframe())
-      *entry.mutable_snapshot()->mutable_compact() =
-          keyframe_of(picture, snapshot.compact().all_headings());
+    decoder.make_keyframe(*entry.mutable_snapshot());
   }
   write(std::move(entry));
   if (snapshots_ == 0 && !finished_) keep_failure(file_->publish());

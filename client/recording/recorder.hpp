@@ -6,9 +6,9 @@
 
 #include "boids/v1/recording.pb.h"
 #include "client/sdk/replica.hpp"
+#include "client/sdk/scene.hpp"
 #include "common/core/clock.hpp"
 #include "common/core/os/files.hpp"
-#include "common/wire/compact.hpp"
 
 namespace boids::recording {
 
@@ -30,9 +30,9 @@ class Recorder {
   /// A new connection has another state, and maybe another clock.
   void add_welcome();
   void add(const v1::Event& event);
-  /// With the replica and the picture as they are after it.
-  void add(const v1::Snapshot& snapshot, const sdk::Replica& replica, const wire::Picture& picture,
-           Time now);
+  /// With the replica and the decoder as they are after it.
+  void add(const v1::Snapshot& snapshot, const sdk::Replica& replica,
+           const sdk::SceneDecoder& decoder, Time now);
   /// Nothing can be added afterwards.
   Result<> finish(Time now);
 

@@ -68,6 +68,7 @@ Client::Client(net::Loop& loop, Options options, Callbacks callbacks)
       link_(std::make_shared<Link>(this)),
       timer_(loop),
       repeat_timer_(loop) {
+  input_.set_spectates(!options_.plays);
   if (options_.view) *input_.mutable_view() = *options_.view;
   dial();
 }
@@ -130,6 +131,7 @@ void Client::on_open(net::Socket socket, const net::RemoteEndpoint& remote) {
   // Only those who come by invite need one, and they have a token of their own.
   if (options_.retry && options_.join && !token_.empty())
     hello.set_device_key(device_key_for(options_.url));
+  hello.set_spectates(input_.spectates());
   hello.set_encoding(options_.encoding);
   if (input_.has_view()) *hello.mutable_view() = input_.view();
   socket_.send(wire::serialised(message));
@@ -373,6 +375,20 @@ void Client::set_cursor(const std::optional<v1::Cursor>& cursor) {
   } else {
     input_.clear_cursor();
   }
+  send_input();
+}
+
+void Client::set_steering(const std::optional<Point>& steering) {
+  if (steering) {
+    *input_.mutable_steering() = wire::to_wire(*steering);
+  } else {
+    input_.clear_steering();
+  }
+  send_input();
+}
+
+void Client::set_plays(bool plays) {
+  input_.set_spectates(!plays);
   send_input();
 }
 

@@ -36,6 +36,7 @@ class Client {
     net::Tls tls{};  ///< For wss://. If it is null when needed, it is made from ca_file.
     std::string ca_file{};
     std::optional<v1::View> view{};  ///< Until set_view().
+    bool plays = false;              ///< Whether a member takes part in games. Until set_plays().
     /// An earlier release would ignore parts of requests, or leave out what the program shows.
     std::string oldest_server = "0.2.0";
   };
@@ -88,11 +89,13 @@ class Client {
   /// Only for a member. Each holds until it is set again, also across connections, and only a
   /// change is sent.
   void set_cursor(const std::optional<v1::Cursor>& cursor);
+  void set_steering(const std::optional<Point>& steering);
+  void set_plays(bool plays);
   void set_view(const v1::View& view);
   /// It comes also in a paused world.
   void ask_for_keyframe();
-  /// What the last compact snapshot left, for a client with on_scene.
-  const wire::Picture& picture() const { return decoder_.picture(); }
+  /// It has what the last snapshot left, for a client with on_scene.
+  const SceneDecoder& decoder() const { return decoder_; }
 
   /// On the present connection.
   std::uint64_t bytes_received() const { return socket_.bytes_received(); }

@@ -26,6 +26,14 @@ void Replica::apply(const v1::Update& update) {
   if (update.has_bookmarks()) bookmarks = update.bookmarks();
   if (update.has_scenario_values()) scenario_values = update.scenario_values();
   if (update.has_presentation()) presentation = update.presentation();
+  if (update.has_game()) game = update.game();
+  for (const v1::Player& player : update.players()) players[player.id()] = player;
+  for (const std::uint32_t id : update.dropped_players()) players.erase(id);
+  const v1::Scores& scores = update.scores();
+  for (int i = 0; i < std::min(scores.player_size(), scores.score_size()); ++i) {
+    if (const auto player = players.find(scores.player(i)); player != players.end())
+      player->second.set_score(scores.score(i));
+  }
   if (const auto& all = update.rights(); !all.empty())
     rights_by_role.assign(all.begin(), all.end());
   if (const auto& all = update.thing_kinds(); !all.empty())
@@ -43,6 +51,8 @@ v1::Update Replica::state() const {
   all.mutable_thing_kinds()->Add(thing_kinds.begin(), thing_kinds.end());
   for (const auto& [id, thing] : things) *all.add_things() = thing;
   for (const auto& [id, member] : members) *all.add_members() = member;
+  if (has_game()) *all.mutable_game() = game;
+  for (const auto& [id, player] : players) *all.add_players() = player;
   for (const auto& [key, value] : settings) {
     v1::Setting& setting = *all.add_settings();
     setting.set_key(key);
@@ -81,6 +91,13 @@ const v1::Rights& Replica::rights() const {
     if (row.role() == you.role() && row.demoted() == you.demoted()) return row;
   }
   return v1::Rights::default_instance();
+}
+
+const v1::Player* Replica::own_player() const {
+  for (const auto& [id, player] : players) {
+    if (player.member() == you.id() && you.id() != 0 && !player.away()) return &player;
+  }
+  return nullptr;
 }
 
 bool Replica::can_single_out(const std::string& species) const {

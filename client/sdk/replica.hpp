@@ -23,6 +23,8 @@ struct Replica {
   v1::Bookmarks bookmarks{};
   v1::ScenarioValues scenario_values{};
   v1::Presentation presentation{};
+  v1::Game game{};
+  std::map<std::uint32_t, v1::Player> players{};
   std::vector<v1::Rights> rights_by_role{};
   /// This release's own until a state brings the table. Recordings of older releases have none.
   std::vector<v1::ThingTraits> thing_kinds = wire::thing_traits();
@@ -42,6 +44,9 @@ struct Replica {
   const v1::Rights& rights() const;
   /// Whether it is one of several species.
   bool can_single_out(const std::string& species) const;
+  bool has_game() const { return game.phase() != v1::Game::PHASE_UNSPECIFIED; }
+  /// This member's, or null if it takes no part.
+  const v1::Player* own_player() const;
   bool is_admin() const { return you.role() == v1::ROLE_ADMIN; }
   bool may_play() const { return rights().why_not_play().empty(); }
   bool may_edit() const { return rights().why_not_edit().empty(); }

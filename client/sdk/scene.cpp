@@ -22,7 +22,8 @@ void decode_others(const v1::Snapshot& snapshot, Scene& scene) {
     if (predator.has_hunger()) added.hunger = predator.hunger();
     if (predator.has_target()) added.target = predator.target();
   }
-  for (const v1::Leader& leader : snapshot.leaders()) scene.leaders.push_back(body_of(leader));
+  for (const v1::Leader& leader : snapshot.leaders())
+    scene.leaders.push_back({body_of(leader), leader.pilot()});
   for (const v1::Cursor& cursor : snapshot.cursors()) {
     scene.cursors.push_back(
         {{cursor.member(), wire::vector_of(cursor.at())}, cursor.mode(), cursor.at().has_z()});
@@ -38,6 +39,33 @@ void set_looks(const auto& shades, const auto& sizes, std::vector<Body>& boids) 
     boid++->shade = static_cast<std::uint8_t>(std::min(shade, max_shades - 1));
   for (auto boid = boids.begin(); const std::uint32_t size : sizes)
     boid++->size = static_cast<std::uint16_t>(std::min(size, 255U) * Body::size_steps / usual_size);
+}
+
+Result<> decode_bodies(const v1::CompactBoids& compact, wire::CompactDecoder& decoder,
+                       std::vector<Body>& bodies) {
+  TRY(decoder.decode(compact));
+  bodies.resize(decoder.picture().size());
+  decoder.for_each_boid([out = bodies.data()](std::uint32_t id, Vec3 at, Vec3 velocity,
+                                              std::uint8_t species) mutable {
+    *out++ = {id, at, velocity, species};
+  });
+  set_looks(decoder.picture().shades, decoder.picture().sizes, bodies);
+  return Done{};
+}
+
+Result<> decode_bodies(const v1::Boids& plain, std::vector<Body>& bodies) {
+  BoidTable table;
+  TRY(wire::append_boids(plain, table));
+  for (const int levels : {plain.shades_size(), plain.sizes_size()}) {
+    if (levels != 0 && levels != plain.x_size())
+      return Error{"a snapshot's shades or sizes are not one for each boid"};
+  }
+  if (table.id.size() != table.size()) return Error{"a snapshot's boids have no ids"};
+  bodies.resize(table.size());
+  for (std::size_t i = 0; i < table.size(); ++i)
+    bodies[i] = {table.id[i], table.position(i), table.velocity(i), table.species_of(i)};
+  set_looks(plain.shades(), plain.sizes(), bodies);
+  return Done{};
 }
 
 /// Whatever is in `to`, part of the way from where it was in `from`.
@@ -78,6 +106,7 @@ void blend(const Scene& from, const Scene& to, Duration start, Duration now, con
   blend_bodies(from.boids, to.boids, part, space, result.boids);
   blend_bodies(from.predators, to.predators, part, space, result.predators);
   blend_bodies(from.leaders, to.leaders, part, space, result.leaders);
+  blend_bodies(from.creatures, to.creatures, part, space, result.creatures);
   blend_bodies(from.cursors, to.cursors, part, space, result.cursors);
 }
 
@@ -87,34 +116,20 @@ Result<Duration> server_time(std::uint64_t microseconds) {
   return Duration(std::chrono::microseconds(microseconds));
 }
 
-Result<> SceneDecoder::decode_boids(const v1::Snapshot& snapshot, std::vector<Body>& boids) {
-  if (snapshot.has_compact()) {
-    TRY(compact_.decode(snapshot.compact()));
-    boids.resize(compact_.picture().size());
-    compact_.for_each_boid([out = boids.data()](std::uint32_t id, Vec3 at, Vec3 velocity,
-                                                std::uint8_t species) mutable {
-      *out++ = {id, at, velocity, species};
-    });
-    set_looks(picture().shades, picture().sizes, boids);
-    return Done{};
-  }
-  const v1::Boids& plain = snapshot.plain();
-  BoidTable table;
-  TRY(wire::append_boids(plain, table));
-  for (const int levels : {plain.shades_size(), plain.sizes_size()}) {
-    if (levels != 0 && levels != plain.x_size())
-      return Error{"a snapshot's shades or sizes are not one for each boid"};
-  }
-  if (table.id.size() != table.size()) return Error{"a snapshot's boids have no ids"};
-  boids.resize(table.size());
-  for (std::size_t i = 0; i < table.size(); ++i)
-    boids[i] = {table.id[i], table.position(i), table.velocity(i), table.species_of(i)};
-  set_looks(plain.shades(), plain.sizes(), boids);
-  return Done{};
+void SceneDecoder::make_keyframe(v1::Snapshot& snapshot) const {
+  const auto replace = [](v1::CompactBoids& message, const wire::CompactDecoder& decoder) {
+    if (!message.keyframe()) message = keyframe_of(decoder.picture(), message.all_headings());
+  };
+  if (snapshot.has_compact()) replace(*snapshot.mutable_compact(), boids_);
+  if (snapshot.has_compact_creatures()) replace(*snapshot.mutable_compact_creatures(), creatures_);
 }
 
 Result<> SceneDecoder::decode(const v1::Snapshot& snapshot, Scene& scene) {
-  TRY(decode_boids(snapshot, scene.boids));
+  TRY(snapshot.has_compact() ? decode_bodies(snapshot.compact(), boids_, scene.boids)
+                             : decode_bodies(snapshot.plain(), scene.boids));
+  TRY(snapshot.has_compact_creatures()
+          ? decode_bodies(snapshot.compact_creatures(), creatures_, scene.creatures)
+          : decode_bodies(snapshot.plain_creatures(), scene.creatures));
   const auto time = TRY(server_time(snapshot.time_us()));
   static_cast<Moment&>(scene) = {
       snapshot.epoch(),

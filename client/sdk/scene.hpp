@@ -35,6 +35,10 @@ struct Predator : Body {
   std::optional<std::uint32_t> target;
 };
 
+struct Leader : Body {
+  std::uint32_t pilot = 0;  ///< A member's id, or 0.
+};
+
 /// Its id is its member's.
 struct Cursor : Body {
   v1::Cursor::Mode mode{};
@@ -73,8 +77,9 @@ struct Moment {
 struct Scene : Moment {
   std::vector<Body> boids;
   std::vector<Predator> predators;
-  std::vector<Body> leaders;
+  std::vector<Leader> leaders;
   std::vector<Cursor> cursors;
+  std::vector<Body> creatures;  ///< Each has its player's id.
 };
 
 /// In a list that ascends by id. Null if it is not there.
@@ -97,12 +102,13 @@ class SceneDecoder {
   /// Reuses the scene's memory.
   Result<> decode(const v1::Snapshot& snapshot, Scene& scene);
   /// After a compact snapshot.
-  const wire::Picture& picture() const { return compact_.picture(); }
+  const wire::Picture& picture() const { return boids_.picture(); }
+  /// Turns the snapshot that was decoded last into one that needs no earlier one.
+  void make_keyframe(v1::Snapshot& snapshot) const;
 
  private:
-  Result<> decode_boids(const v1::Snapshot& snapshot, std::vector<Body>& boids);
-
-  wire::CompactDecoder compact_;
+  wire::CompactDecoder boids_;
+  wire::CompactDecoder creatures_;
 };
 
 }  // namespace boids::sdk

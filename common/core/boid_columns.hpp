@@ -49,11 +49,12 @@ struct Variable {
 /// and counts as zeros.
 struct BoidColumns {
   PaddedColumn x, y, vx, vy;
-  std::vector<std::uint32_t> id;    ///< Always there in a world. An import may leave it empty.
-  std::vector<std::uint32_t> age;   ///< In ticks. Empty unless the species has a lifetime.
-  PaddedColumn z, vz;               ///< In a world, both are empty if and only if it is flat.
-  std::vector<std::uint32_t> born;  ///< The tick, modulo 2^32.
-  std::vector<Variable> variables;  ///< These have no row in the table, and are never left empty.
+  std::vector<std::uint32_t> id;      ///< Always there in a world. An import may leave it empty.
+  std::vector<std::uint32_t> age;     ///< In ticks. Empty unless the species has a lifetime.
+  PaddedColumn z, vz;                 ///< In a world, both are empty if and only if it is flat.
+  std::vector<std::uint32_t> born;    ///< The tick, modulo 2^32.
+  std::vector<std::uint32_t> leader;  ///< In a game, the player whose leader it follows, or 0.
+  std::vector<Variable> variables;    ///< These have no row in the table, and are never left empty.
 
   friend bool operator==(const BoidColumns&, const BoidColumns&) = default;
 
@@ -128,6 +129,7 @@ inline constexpr std::tuple column_table{
     Column<&BoidColumns::z, ColumnUse::optional>{"z"},
     Column<&BoidColumns::vz, ColumnUse::optional>{"vz"},
     Column<&BoidColumns::born, ColumnUse::history>{"born"},
+    Column<&BoidColumns::leader, ColumnUse::internal>{"leader"},
 };
 inline constexpr std::size_t column_count = std::tuple_size_v<decltype(column_table)>;
 static_assert(sizeof(BoidColumns) == (column_count + 1) * sizeof(PaddedColumn),

@@ -31,6 +31,7 @@ BOIDS_COLUMN_FIELD(vy)
 BOIDS_COLUMN_FIELD(z)
 BOIDS_COLUMN_FIELD(vz)
 BOIDS_COLUMN_FIELD(born)
+BOIDS_COLUMN_FIELD(leader)
 #undef BOIDS_COLUMN_FIELD
 
 /// Clients are not sent the internal columns. A stored flock has them all.

@@ -71,7 +71,11 @@ void write_movers(const World& world, Message& out) {
     if (world.settings().hunger_enabled) written.set_hunger(static_cast<float>(predator.hunger));
     if (predator.target) written.set_target(*predator.target);
   }
-  for (const auto& leader : world.leaders) write_motion(leader, space, *out.add_leaders());
+  for (const auto& leader : world.leaders) {
+    v1::Leader& written = *out.add_leaders();
+    write_motion(leader, space, written);
+    written.set_pilot(leader.pilot);
+  }
 }
 
 /// On the steady clock of the machine that says it.

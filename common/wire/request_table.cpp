@@ -35,6 +35,12 @@ RequestRules rules_of(v1::Request::KindCase kind) {
     case kUndo:  // These two are also held to the rules of the edit that they take back.
     case kRedo:
       return {"changing the world", player, session, write, lock_edits, normal};
+    case kPlacePiece:
+      return {"playing", player, session, write, lock_all, normal};
+    case kStartRound:
+    case kStopRound:
+    case kRemovePlayer:
+      return {"running a game", admin, session, write, lock_all, normal};
     case kPause:
       return {"stopping or starting the clock", admin, session, write, lock_all, urgent};
     case kResume:
@@ -53,12 +59,14 @@ RequestRules rules_of(v1::Request::KindCase kind) {
       return {"managing bookmarks", admin, session, write, lock_all, normal};
     case kConfigure:
     case kDemote:
+    case kRename:
     case kPresent:
       return {"managing the session", admin, session, write, lock_all, normal};
 
     case KIND_NOT_SET:
     case kGetStatus:
     case kGetState:
+    case kGetGame:
     case kGetSettings:
     case kListThings:
     case kExportBoids:

@@ -45,7 +45,7 @@ sdk::Client::Callbacks RemoteSession::callbacks() {
           },
       .on_snapshot =
           [this](const v1::Snapshot& snapshot) {
-            if (recorder_) recorder_->add(snapshot, replica(), client_.picture(), Clock::now());
+            if (recorder_) recorder_->add(snapshot, replica(), client_.decoder(), Clock::now());
           },
       .on_scene =
           [this](const Result<sdk::Scene*>& scene) {

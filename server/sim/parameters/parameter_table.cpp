@@ -4,6 +4,7 @@
 #include "common/core/boid_table.hpp"
 #include "common/core/thing_kinds.hpp"
 #include "server/sim/parameters/model_table.hpp"
+#include "server/sim/world/game.hpp"
 
 namespace boids::sim {
 namespace {
@@ -274,6 +275,43 @@ void add_zones(Table& table) {
   });
 }
 
+void add_game(Table& table) {
+  add(table, "Game", {
+    {"game.seconds", &Settings::game_seconds, 0.0, {0, 3600, 300}, "seconds",
+     "The length of a round; 0 means no game. In a game, only admins can edit the world."},
+    {"game.creature", &Settings::game_creature, "none", no_range, "",
+     "What each player steers. A hawk catches, a dog only scares, and a leader draws followers, who take its colour.",
+     {"none", "hawk", "dog", "leader"}},
+    {"game.score", &Settings::game_score, "catches", no_range, "",
+     "What counts: boids caught, followers, boids in the team's own zones, or boids kept out of the absorbing zones.",
+     {"catches", "followers", "in_zone", "kept_out"}},
+    {"game.teams", &Settings::game_teams, 0.0, {0, max_teams, max_teams}, "teams",
+     "With 0 everyone plays alone, and with 1 all play together. A newcomer joins the smallest team."},
+    {"game.bots", &Settings::game_bots, 0.0, {0, max_bots, 16}, "players",
+     "Bots make the players up to this many, and give way to people."},
+    {"game.skill", &Settings::game_skill, 0.8, {0, 1, 1}, "",
+     "The share of its choices that a bot makes well. It makes the others at random."},
+    {"game.repeat", &Settings::game_repeat, false, no_range, "",
+     "Whether rounds start by themselves, for a screen that nobody attends."},
+    {"game.interval", &Settings::game_interval, 10.0, {1, 3600, 60}, "seconds",
+     "With game.repeat, how long the results last, and then the lobby."},
+    {"game.speed", &Settings::game_speed, 5.0, speed, "units/tick",
+     "A creature's top speed."},
+    {"game.force", &Settings::game_force, 0.5, force, "units/tick²",
+     "How hard a creature can turn, speed up and brake."},
+    {"game.reach", &Settings::game_reach, 20.0, {0, max_world_size, 200}, "units",
+     "How near a hawk must come to catch a boid, or a leader to win one. Followers stay while within leader.radius."},
+    {"game.rest", &Settings::game_rest, 15.0, {1, 3600, 120}, "ticks",
+     "How long a hawk takes over a catch before it can make another."},
+    {"game.pieces", &Settings::game_pieces, 0.0, {0, max_pieces, max_pieces}, "things",
+     "How many walls, lightbulbs and predators each player may have placed at once. One more replaces its oldest."},
+    {"game.piece_seconds", &Settings::game_piece_seconds, 15.0, {1, 3600, 60}, "seconds",
+     "How long a piece lasts."},
+    {"game.wall", &Settings::game_wall, 200.0, {1, max_world_size, 1000}, "units",
+     "The length of the longest wall that a player can place."},
+  });
+}
+
 void add_world(Table& table) {
   const std::vector<std::string> axis_edges{"same", "wrap", "bounce", "margin", "walls"};
   add(table, "World", {
@@ -352,6 +390,7 @@ std::span<const Parameter> parameters() {
     add_attractions(rows);
     add_obstacles(rows);
     add_world(rows);
+    add_game(rows);
     add_zones(rows);  // Last, since formulas number the others and cannot read these.
     add_hints(rows);
     return rows;

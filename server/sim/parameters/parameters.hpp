@@ -32,12 +32,13 @@ struct Parameter {
     double usual_max = 0;  ///< Where a slider should end.
   };
 
-  using Field = std::variant<float Species::*, std::uint32_t Species::*, bool Species::*,
-                             Colour Species::*, Model Species::*, Shape Species::*,
-                             Company Species::*, Formula Species::*, float Settings::*,
-                             std::uint32_t Settings::*, bool Settings::*, Edges Settings::*,
-                             AxisEdges Settings::*, Strategy Settings::*, CursorMode Settings::*,
-                             Look Settings::*, Viewpoint Settings::*, float ZoneSettings::*>;
+  using Field =
+      std::variant<float Species::*, std::uint32_t Species::*, bool Species::*, Colour Species::*,
+                   Model Species::*, Shape Species::*, Company Species::*, Formula Species::*,
+                   float Settings::*, std::uint32_t Settings::*, bool Settings::*,
+                   Edges Settings::*, AxisEdges Settings::*, Strategy Settings::*,
+                   CursorMode Settings::*, Look Settings::*, Viewpoint Settings::*,
+                   Creature Settings::*, Scoring Settings::*, float ZoneSettings::*>;
 
   std::string key;
   Field field;

@@ -21,6 +21,8 @@ enum class CursorMode : std::uint8_t { off, scare, lure };
 enum class Shape : std::uint8_t { arrow, circle, bird, fish };
 enum class Look : std::uint8_t { standard, dusk, underwater };
 enum class Viewpoint : std::uint8_t { orbit, follow, ground, above, ride };
+enum class Creature : std::uint8_t { none, hawk, dog, leader };
+enum class Scoring : std::uint8_t { catches, followers, in_zone, kept_out };
 
 struct Colour {
   std::uint32_t rgb = 0;
@@ -191,7 +193,27 @@ struct Settings {
   float rays_length{};
   bool rays_see_boids{};
 
+  std::uint32_t game_seconds{};
+  Creature game_creature{};
+  Scoring game_score{};
+  std::uint32_t game_teams{};
+  std::uint32_t game_bots{};
+  float game_skill{};
+  bool game_repeat{};
+  std::uint32_t game_interval{};
+  float game_speed{};
+  float game_force{};
+  float game_reach{};
+  std::uint32_t game_rest{};
+  std::uint32_t game_pieces{};
+  std::uint32_t game_piece_seconds{};
+  float game_wall{};
+
   friend bool operator==(const Settings&, const Settings&) = default;
+
+  bool has_game() const { return game_seconds > 0; }
+  /// What the players steer.
+  Creature creature() const { return has_game() ? game_creature : Creature::none; }
 
   /// It must exist.
   const ZoneSettings& zone(const std::string& name) const {

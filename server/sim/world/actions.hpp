@@ -24,11 +24,19 @@ struct VectorsById {
   }
 };
 
+/// How a member steers its creature. With neither part, the creature stops.
+struct Control {
+  std::uint32_t member = 0;
+  std::optional<Point> steering{};  ///< A length of 1 or more is the top speed.
+  std::optional<Point> aim{};       ///< Where it goes otherwise.
+};
+
 /// What acts on a world from outside during one tick. None of it is stored.
 struct Actions {
   std::vector<Cursor> cursors{};
-  VectorsById steering{};  ///< The velocities that predators and leaders take.
-  VectorsById pushes{};    ///< On boids. One for a boid that has died does nothing.
+  VectorsById steering{};           ///< The velocities that predators and leaders take.
+  VectorsById pushes{};             ///< On boids. One for a boid that has died does nothing.
+  std::vector<Control> controls{};  ///< By ascending member.
 };
 
 /// Whether the actions make sense in this world.

@@ -27,7 +27,8 @@ enum class Purpose : std::uint8_t {
   trait,
   flow,
   offspring,
-  zone
+  zone,
+  game
 };
 
 /// Random numbers as a pure function of (seed, tick, purpose, id). There is no generator state, so

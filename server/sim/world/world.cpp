@@ -1,5 +1,6 @@
 #include "server/sim/world/world.hpp"
 
+#include "common/core/clock.hpp"
 #include "server/sim/parameters/parameters.hpp"
 
 namespace boids::sim {
@@ -46,6 +47,23 @@ Thing with_defaults(Thing thing, const Settings& settings) {
   if (kind.strength && !thing.strength)
     thing.strength = kind.strength->factor * settings.*fields.strength;
   return thing;
+}
+
+bool is_on_field(const World& world, const Player& player) {
+  const bool is_in_round =
+      world.game.phase == Phase::countdown || world.game.phase == Phase::playing;
+  const std::uint64_t grace = std::uint64_t{ticks_per_second} * (is_in_round ? 30 : 3);
+  return !player.away_since || world.tick < *player.away_since + grace;
+}
+
+std::vector<Point> creatures_in(const World& world, Creature kind) {
+  std::vector<Point> places;
+  if (world.settings().creature() != kind) return places;
+  const Space space = world.settings().space();
+  for (const Player& player : world.game.players) {
+    if (is_on_field(world, player)) places.push_back(space.point_at(player.at));
+  }
+  return places;
 }
 
 }  // namespace boids::sim

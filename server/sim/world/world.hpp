@@ -16,6 +16,7 @@
 #include "common/core/thing_kinds.hpp"
 #include "server/sim/flock.hpp"
 #include "server/sim/settings/settings.hpp"
+#include "server/sim/world/game.hpp"
 #include "server/sim/world/memo.hpp"
 
 namespace boids::sim {
@@ -59,7 +60,8 @@ struct Thing {
   // Only for a zone.
   std::string name{};
   Does does{};
-  std::string species{};  ///< Empty: all.
+  std::string species{};   ///< Empty: all.
+  std::uint32_t team = 0;  ///< 0: nobody's.
   /// This and its strength are for placing and listing it. In a world, the settings have them.
   std::optional<float> rate{};
 
@@ -92,6 +94,7 @@ struct Leader {
   std::uint32_t id = 0;
   Vec3 at{};
   Vec3 velocity{};
+  std::uint32_t pilot = 0;  ///< The member whose claim held in the last tick. It is not stored.
 };
 
 /// A member's input during one tick. It is not part of the world.
@@ -99,8 +102,8 @@ struct Cursor {
   std::uint32_t member = 0;
   Point at{};
   std::optional<CursorMode> mode{};  ///< None: as cursor.mode says.
-  std::uint32_t leader = 0;  ///< The one that it pilots, or 0. Of two claims the first counts.
-  bool is_onlooker = false;  ///< Its member may not play, so not even a formula sees it.
+  std::uint32_t leader = 0;          ///< The one that it claims, or 0.
+  bool is_onlooker = false;          ///< Its member may not play, so not even a formula sees it.
 
   friend bool operator==(const Cursor&, const Cursor&) = default;
 
@@ -163,6 +166,7 @@ struct World {
   std::bitset<max_species> faulty_starts{};
 
   std::map<std::string, std::uint64_t> entered{};  ///< How often a boid has entered each zone.
+  Game game{};
   std::shared_ptr<Memo> memo = std::make_shared<Memo>();
 
   const Settings& settings() const { return scenario.settings; }
@@ -173,5 +177,17 @@ struct World {
     return count;
   }
 };
+
+/// Whether the player's creature is in the world, and whether it counts toward game.bots. One that
+/// is away stays for a while, so that a broken connection costs little.
+bool is_on_field(const World& world, const Player& player);
+
+/// The index into player_colours that it is shown in.
+inline std::uint32_t shown_colour(const Player& player, const Settings& settings) {
+  return settings.game_teams > 1 && player.team > 0 ? player.team - 1 : player.colour;
+}
+
+/// Where the game's creatures are, if they are of this kind.
+std::vector<Point> creatures_in(const World& world, Creature kind);
 
 }  // namespace boids::sim

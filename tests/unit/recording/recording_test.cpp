@@ -56,7 +56,7 @@ class Recording : public testing::Test {
       setting.mutable_value()->set_number(std::floor(frame / 20.0));
       replica.apply(event.update());
       if (frame % 20 == 0) recorder->add(event);
-      recorder->add(snapshot, replica, decoder.picture(), now = Time{} + frame * 50ms);
+      recorder->add(snapshot, replica, decoder, now = Time{} + frame * 50ms);
       seen.push_back(scene.boids);
       frame_ends.push_back(recorder->bytes());
     }
