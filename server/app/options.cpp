@@ -1,5 +1,6 @@
 #include "server/app/options.hpp"
 
+#include "common/core/clock.hpp"
 #include "common/core/os/files.hpp"
 #include "common/core/text.hpp"
 #include "common/tracing/tracing.hpp"
@@ -9,6 +10,7 @@
 #include "server/scenario/scenario_file.hpp"
 #include "server/sim/edits/edits.hpp"
 #include "server/sim/edits/timeline.hpp"
+#include "server/sim/game/game.hpp"
 #include "server/sim/workers.hpp"
 
 namespace boids::app {
@@ -25,14 +27,38 @@ Result<> read_scenario_file(Options& options) {
   return Done{};
 }
 
-Result<sim::Scenario> load(const Options& options) {
+Result<sim::Scenario> load(const Options& options, std::vector<std::string>& warnings) {
   if (options.scenario.empty()) return scenario::load_builtin(scenario::default_scenario);
   if (!options.scenario_file) return scenario::load_builtin(options.scenario);
-  std::vector<std::string> warnings;
-  auto read = scenario::parse_scenario(*options.scenario_file, input_name(options.scenario),
-                                       &warnings, options.pictures);
-  for (const std::string& warning : warnings) cli::warn(warning);
-  return read;
+  return scenario::parse_scenario(*options.scenario_file, input_name(options.scenario), &warnings,
+                                  options.pictures);
+}
+
+/// With --set and --seed.
+Result<sim::Scenario> load_adjusted(const Options& options, std::vector<std::string>& warnings) {
+  std::vector<sim::Assignment> assignments;
+  assignments.reserve(options.settings.size());
+  for (const cli::Pair& pair : options.settings) assignments.push_back({pair.key, pair.value});
+  auto loaded = TRY(load(options, warnings));
+  return sim::adjusted(std::move(loaded), assignments, options.seed);
+}
+
+/// Until the longest round of any run has its results. None without a game.
+Result<std::optional<std::uint64_t>> ticks_of_a_round(const Options& options) {
+  std::vector<std::string> unused;
+  const sim::Settings settings = TRY(load_adjusted(options, unused)).settings;
+  std::uint64_t seconds = settings.game_seconds;
+  for (const SweepAxis& axis : options.axes) {
+    if (axis.key != "game.seconds") continue;
+    seconds = 0;
+    for (const std::string& value : axis.values) {
+      const std::array assignment{sim::Assignment{axis.key, value}};
+      seconds = std::max<std::uint64_t>(
+          seconds, TRY(sim::assigned(settings, assignment).at("--vary")).game_seconds);
+    }
+  }
+  return seconds > 0 ? std::optional(sim::countdown_ticks + seconds * ticks_per_second)
+                     : std::nullopt;
 }
 
 void add_serve_options(const cli::Program& program, Options& options) {
@@ -139,15 +165,20 @@ Result<std::optional<int>> parse_options(int argc, const char* const* argv, Opti
     return Error{printable(input_name(config)) + ": tls_cert and tls_key go together"};
   TRY(complete_redis_url(options.serve));
   TRY(read_scenario_file(options));
-  return code;
+  if (options.ticks ||
+      (options.mode != Options::Mode::simulate && options.mode != Options::Mode::sweep))
+    return code;
+  options.ticks = TRY(ticks_of_a_round(options));
+  if (options.ticks) return code;
+  return std::optional(cli::Program("boids-server", "", {})
+                           .wrong_usage("--ticks is required, unless the scenario is a game"));
 }
 
 Result<sim::Scenario> chosen_scenario(const Options& options) {
-  std::vector<sim::Assignment> assignments;
-  assignments.reserve(options.settings.size());
-  for (const cli::Pair& pair : options.settings) assignments.push_back({pair.key, pair.value});
-  auto loaded = TRY(load(options));
-  auto scenario = TRY(sim::adjusted(std::move(loaded), assignments, options.seed));
+  std::vector<std::string> warnings;
+  auto loaded = load_adjusted(options, warnings);
+  for (const std::string& warning : warnings) cli::warn(warning);
+  auto scenario = TRY(std::move(loaded));
   for (const sim::Cue& cue : options.cues) {
     const std::string flag = "--at " + std::to_string(cue.tick);
     TRY(sim::add_cue(scenario, cue).at(flag));

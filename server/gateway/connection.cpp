@@ -255,9 +255,10 @@ Result<> Connection::charge_for(const v1::Request& request) {
 
 Result<> Connection::on_input(const v1::Input& input) {
   if (!joins_) return Error{"only a member can send input; set join in the hello"};
-  const auto cursor = TRY(decode_input(input));
+  const auto pointing = TRY(decode_input(input));
   const auto view = TRY(decode_view(input.has_view() ? &input.view() : nullptr));
-  if (peer_->set_cursor(cursor)) session_->notice_cursor(*peer_);
+  const bool changes_seat = peer_->spectates.exchange(input.spectates()) != input.spectates();
+  if (peer_->set_input(pointing) || changes_seat) session_->notice_cursor(*peer_);
   if (!peer_->viewer) return Done{};
   const std::lock_guard lock(peer_->viewer->mutex);
   peer_->viewer->view = view;

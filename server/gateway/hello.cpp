@@ -111,9 +111,10 @@ Result<> Connection::identify(const v1::Hello& hello) {
         "session", Error::Code::forbidden};
   }
   joins_ = hello.join();
-  peer_->name = printable(trimmed(hello.name()), wire::max_name_bytes);
-  if (peer_->name.empty()) peer_->name = "guest";
-  holder_ = {peer_->name, hash_of(hello.device_key()), hash_of(hello.client_key())};
+  const std::string name = printable(trimmed(hello.name()), wire::max_name_bytes);
+  peer_->set_name(name.empty() ? "guest" : name);
+  peer_->spectates = hello.spectates();
+  holder_ = {peer_->name(), hash_of(hello.device_key()), hash_of(hello.client_key())};
   TRY(gateway_.access().check_not_kicked(token_, holder_, session_name_));
   if (joins_) gateway_.access().note_holder(token_, holder_);
   peer_->role = token_.role();

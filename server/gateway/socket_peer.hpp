@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "common/net/websocket/socket.hpp"
+#include "server/gateway/requests/decoder.hpp"
 #include "server/gateway/requests/message_format.hpp"
 #include "server/session/peer.hpp"
 
@@ -42,27 +43,30 @@ class SocketPeer final : public session::Peer {
   }
 
   bool connected() const override { return open; }
-  std::optional<sim::Cursor> cursor() const override {
-    if (!has_had_cursor_) return std::nullopt;  // Each tick asks every member.
-    const std::lock_guard lock(cursor_mutex_);
-    return cursor_;
-  }
+  std::optional<sim::Cursor> cursor() const override { return input().cursor; }
+  std::optional<Point> steering() const override { return input().steering; }
 
   /// Whether it differs from the one before.
-  bool set_cursor(const std::optional<sim::Cursor>& cursor) {
-    const std::lock_guard lock(cursor_mutex_);
-    has_had_cursor_ = true;
-    return std::exchange(cursor_, cursor) != cursor;
+  bool set_input(const PointingInput& input) {
+    const std::lock_guard lock(input_mutex_);
+    has_had_input_ = true;
+    return std::exchange(input_, input) != input;
   }
 
   MessageFormat format;  ///< Set before the hello.
   std::atomic<bool> open = true;
 
  private:
-  std::atomic<bool> has_had_cursor_ = false;
+  PointingInput input() const {
+    if (!has_had_input_) return {};  // Each tick asks every member.
+    const std::lock_guard lock(input_mutex_);
+    return input_;
+  }
+
+  std::atomic<bool> has_had_input_ = false;
   net::Socket socket_;
-  mutable std::mutex cursor_mutex_;
-  std::optional<sim::Cursor> cursor_;
+  mutable std::mutex input_mutex_;
+  PointingInput input_;
 };
 
 }  // namespace boids::gateway

@@ -13,6 +13,7 @@ inline constexpr std::string_view default_scenario = "murmuration";
 struct Builtin {
   std::string_view name;
   std::string_view title;
+  std::string_view group;
   std::string_view toml;
 };
 

@@ -102,6 +102,10 @@ Result<> read_field(const std::string& key, const toml::node& node, const Pictur
   } else if (key == "name" || key == "species" || key == "text" || key == "picture") {
     if (!node.is_string()) return Error{key + " must be text in quotes", key};
     return read_text_field(key, node.as_string()->get(), pictures, placed);
+  } else if (key == "team") {
+    const auto team = node.is_integer() ? node.value<std::uint32_t>() : std::nullopt;
+    if (!team) return Error{"team must be a whole number, such as 1", key};
+    thing.team = *team;
   } else if (key == "points") {
     sim::set_outline(thing, TRY(outline_of(node)));
   } else if (key == "via") {
@@ -109,7 +113,7 @@ Result<> read_field(const std::string& key, const toml::node& node, const Pictur
   } else if (key != "box") {
     return Error{
         "a placed thing has kind, at, to, via, radius and strength, and a zone also name, does, "
-        "species, rate, points, text, picture and box, but no " +
+        "species, team, rate, points, text, picture and box, but no " +
             in_quotes(key) + "; parameters go above the first [[place]]",
         "place"};
   }

@@ -75,6 +75,7 @@ void write_zone(const sim::Thing& zone, const sim::ZoneSettings& values, std::st
   out += "\n[[place]]\nkind = \"zone\"\nname = " + toml_text(zone.name) +
          "\ndoes = " + toml_text(does_names.at(static_cast<std::size_t>(zone.does))) + "\n";
   if (!zone.species.empty()) out += "species = " + toml_text(zone.species) + "\n";
+  if (zone.team > 0) out += "team = " + std::to_string(zone.team) + "\n";
   out +=
       "strength = " + number_text(values.strength) + "\nrate = " + number_text(values.rate) + "\n";
   out += zone.outline ? "points = " + toml_outline(*zone.outline) + "\n"

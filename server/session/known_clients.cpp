@@ -22,8 +22,16 @@ std::string KnownClients::name_of(std::uint64_t key) const {
   return known != clients_.end() ? known->second.name : "";
 }
 
-void KnownClients::note_name(std::uint64_t key, const std::string& name) {
-  if (const auto known = clients_.find(key); known != clients_.end()) known->second.name = name;
+bool KnownClients::is_renamed(std::uint64_t key) const {
+  const auto known = clients_.find(key);
+  return known != clients_.end() && known->second.is_renamed;
+}
+
+void KnownClients::note_name(std::uint64_t key, const std::string& name, bool is_renamed) {
+  const auto known = clients_.find(key);
+  if (known == clients_.end()) return;
+  known->second.name = name;
+  known->second.is_renamed = is_renamed;
 }
 
 std::optional<v1::Reply> KnownClients::recall(std::uint64_t key, std::uint64_t request_id) const {
@@ -56,7 +64,8 @@ void KnownClients::merge(const v1::StoredClient& news) {
   if (replies.size() > max_replies) replies.erase(replies.begin(), replies.end() - max_replies);
   client = {news.member() != 0 ? news.member() : client.member,
             std::make_shared<const std::vector<Remembered>>(std::move(replies)), ++turns_,
-            news.name().empty() ? client.name : news.name()};
+            news.name().empty() ? client.name : news.name(),
+            client.is_renamed || news.is_renamed()};
   if (clients_.size() > max_clients)
     clients_.erase(
         std::ranges::min_element(clients_, {}, [](const auto& each) { return each.second.turn; }));
@@ -74,6 +83,7 @@ void KnownClients::write_client(std::uint64_t key, std::size_t replies,
   stored.set_key(key);
   stored.set_member(client.member);
   stored.set_name(client.name);
+  stored.set_is_renamed(client.is_renamed);
   for (const Remembered& each :
        std::span(*client.replies).last(std::min(replies, client.replies->size()))) {
     stored.add_request_ids(each.request_id);

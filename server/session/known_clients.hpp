@@ -26,7 +26,9 @@ class KnownClients {
   std::uint32_t member_for(std::uint64_t key);
   /// The name that the other members last saw. Empty if there is none.
   std::string name_of(std::uint64_t key) const;
-  void note_name(std::uint64_t key, const std::string& name);
+  /// Whether an admin gave it that name.
+  bool is_renamed(std::uint64_t key) const;
+  void note_name(std::uint64_t key, const std::string& name, bool is_renamed);
 
   std::optional<v1::Reply> recall(std::uint64_t key, std::uint64_t request_id) const;
   void remember(std::uint64_t key, std::uint64_t request_id, const v1::Reply& reply);
@@ -48,6 +50,7 @@ class KnownClients {
     std::shared_ptr<const std::vector<Remembered>> replies;  ///< The oldest first.
     std::uint64_t turn = 0;
     std::string name;
+    bool is_renamed = false;
   };
 
   void merge(const v1::StoredClient& news);

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,6 +29,18 @@ class Peer {
   virtual bool connected() const = 0;
   /// The newest input.
   virtual std::optional<sim::Cursor> cursor() const = 0;
+  /// Likewise. No part of it is longer than 1.
+  virtual std::optional<Point> steering() const { return std::nullopt; }
+
+  std::string name() const {
+    const std::lock_guard lock(name_mutex_);
+    return name_;
+  }
+  /// Once the session has heard of the peer, only the control thread does this.
+  void set_name(std::string name) {
+    const std::lock_guard lock(name_mutex_);
+    name_ = std::move(name);
+  }
 
   v1::Role present_role() const { return is_demoted ? v1::ROLE_WATCH : role; }
 
@@ -45,12 +58,11 @@ class Peer {
   std::vector<std::string> servers;
   std::uint32_t max_message_bytes = 0;
 
-  /// The control thread may add a number, before it publishes the peer or passes on its orders.
-  std::string name;
   /// Set by the session when the peer joins.
   std::atomic<std::uint32_t> member_id = 0;
   std::atomic<bool> kicked = false;
   std::atomic<bool> is_demoted = false;
+  std::atomic<bool> spectates = false;
   /// Its commands that still wait are dropped.
   std::atomic<bool> is_cut_off = false;
   std::atomic<int> unanswered = 0;
@@ -58,6 +70,10 @@ class Peer {
   int commands_passed_on = 0;
   /// The size of the events that its commands caused. The gateway collects it, as a cost.
   std::atomic<std::size_t> event_bytes = 0;
+
+ private:
+  mutable std::mutex name_mutex_;
+  std::string name_;
 };
 
 /// In the order in which they came.

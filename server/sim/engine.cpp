@@ -39,6 +39,7 @@ StepReport Engine::step(World& world, const Actions& actions, const SizeCheck& a
   sort_and_index(tick);
   index_for_formulas(tick);
   catch_prey(tick);
+  catch_by_hawks(tick);
 
   // What acts on a boid besides its flock.
   run_formulas(tick);
@@ -50,6 +51,7 @@ StepReport Engine::step(World& world, const Actions& actions, const SizeCheck& a
   flee(tick);
   attract(tick);
   follow_leaders(tick);
+  follow_creatures(tick);
 
   // The new velocities.
   flock(tick);
@@ -61,6 +63,8 @@ StepReport Engine::step(World& world, const Actions& actions, const SizeCheck& a
   avoid_floor_and_ceiling(tick);
 
   // Until here everyone has read the world as it stood at the start of the tick.
+  steer_bots(tick);
+  move_creatures(tick);
   move_leaders(tick);
   move_predators(tick);
   move_boids(tick);
@@ -82,6 +86,7 @@ StepReport Engine::step(World& world, const Actions& actions, const SizeCheck& a
   ++world.tick;
   restart_if_due(world);
   StepReport report{play_timeline(world, allows), std::move(tick.warnings)};
+  report.game = play_game(world);
   if (const auto& refusal = report.timeline.refusal;
       refusal && !std::exchange(has_warned_of_refusal_, true))
     report.warnings.push_back({"count", "a cue or a glide was left out: " + refusal->message});

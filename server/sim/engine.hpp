@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "server/sim/edits/timeline.hpp"
+#include "server/sim/game/game.hpp"
 #include "server/sim/tick/tick.hpp"
 
 namespace boids::sim {
@@ -11,6 +12,7 @@ namespace boids::sim {
 struct StepReport {
   TimelineStep timeline;
   std::vector<Warning> warnings;  ///< An engine gives each only once.
+  GameStep game{};
 };
 
 /// Steps worlds. Nothing that it holds changes a result, so any engine can carry on any world. One

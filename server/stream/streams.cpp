@@ -15,17 +15,37 @@ static_assert(v1::Cursor::MODE_LURE == static_cast<int>(sim::CursorMode::lure) +
 
 constexpr std::uint64_t ticks_between_measurings = 15;
 
+/// The one that the cursor claims, unless that has another pilot.
+std::uint32_t granted_leader(const sim::World& world, const sim::Cursor& cursor) {
+  if (cursor.leader == 0) return 0;
+  const auto leader = std::ranges::find(world.leaders, cursor.leader, &sim::Leader::id);
+  const bool is_taken =
+      leader != world.leaders.end() && leader->pilot != 0 && leader->pilot != cursor.member;
+  return is_taken ? 0 : cursor.leader;
+}
+
+std::optional<BoidTable> creatures_of(const sim::World& world) {
+  if (world.settings().creature() == sim::Creature::none) return std::nullopt;
+  BoidTable creatures;
+  for (const sim::Player& player : world.game.players) {
+    if (sim::is_on_field(world, player))
+      creatures.add(player.id, player.at, player.velocity, world.settings().space().has_depth());
+  }
+  return creatures;
+}
+
 void write_cursors(const SnapshotSource& source, v1::Snapshot& snapshot) {
   for (const bool acting : {true, false}) {
     for (const sim::Cursor& cursor : source.cursors) {
       const sim::CursorMode mode = cursor.mode_in(source.world->settings());
-      if (acting != (mode != sim::CursorMode::off || cursor.leader != 0)) continue;
+      const std::uint32_t leader = granted_leader(*source.world, cursor);
+      if (acting != (mode != sim::CursorMode::off || leader != 0)) continue;
       if (snapshot.cursors_size() == max_shown_cursors) return;
       v1::Cursor& out = *snapshot.add_cursors();
       out.set_member(cursor.member);
       *out.mutable_at() = wire::to_wire(cursor.at);
       out.set_mode(static_cast<v1::Cursor::Mode>(static_cast<int>(mode) + 1));
-      out.set_leader(cursor.leader);
+      out.set_leader(leader);
     }
   }
 }
@@ -46,14 +66,23 @@ v1::Snapshot without_boids(const SnapshotSource& source) {
 
 /// The picture that follows `before`, which may be null.
 std::shared_ptr<const Shown> write_compact(const Shown* before, const sim::World& world,
-                                           const wire::EncoderInput& input, v1::CompactBoids& out) {
+                                           const wire::EncoderInput& input,
+                                           const std::optional<BoidTable>& creatures,
+                                           v1::Snapshot& out) {
   Shown next{.epoch = world.epoch, .tick = world.tick};
   for (const sim::Species& species : world.settings().species) next.species.push_back(species.name);
   // Removing a species renumbers the others, which a picture cannot follow.
   const bool follows =
       before != nullptr && before->epoch == next.epoch && before->species == next.species;
-  next.picture = encode_compact(follows ? &before->picture : nullptr,
-                                follows ? next.tick - before->tick : 0, input, out);
+  const std::uint64_t ticks = follows ? next.tick - before->tick : 0;
+  next.picture =
+      encode_compact(follows ? &before->picture : nullptr, ticks, input, *out.mutable_compact());
+  if (creatures) {
+    next.creatures =
+        encode_compact(follows && before->creatures ? &*before->creatures : nullptr, ticks,
+                       {*creatures, input.space, input.step_exponent, input.paused, input.compress},
+                       *out.mutable_compact_creatures());
+  }
   return std::make_shared<const Shown>(std::move(next));
 }
 
@@ -77,6 +106,7 @@ std::size_t Streams::serve(const SnapshotSource& source, std::uint64_t number,
   common_ = without_boids(source);
   write_readings(source, number, *common_.mutable_readings());
   looks_ = stylist_.looks_of(*source.world, source.cursors, workers_);
+  creatures_ = creatures_of(*source.world);
   encoded_boids_ = 0;
   audience_ = viewers.size();
   std::map<Key, int> thinnings;
@@ -174,16 +204,20 @@ std::size_t Streams::serve_stream(const SnapshotSource& source, const Key& key,
   for (const auto& [before, sharers] : by_picture) {
     std::shared_ptr<const Shown> next;
     snapshot.clear_boids();
+    snapshot.clear_creatures();
     if (key.step_exponent) {
       next = write_compact(before.get(), world,
                            {selection.boids, world.settings().space(), *key.step_exponent,
                             source.paused, key.compress},
-                           *snapshot.mutable_compact());
-      const auto same = std::ranges::find_if(
-          results, [&](const auto& each) { return each->picture == next->picture; });
+                           creatures_, snapshot);
+      const auto same = std::ranges::find_if(results, [&](const auto& each) {
+        return each->picture == next->picture && each->creatures == next->creatures;
+      });
       next = same != results.end() ? *same : results.emplace_back(next);
     } else {
       wire::write_boids(selection.boids, 0, boids, *snapshot.mutable_plain());
+      if (creatures_)
+        wire::write_boids(*creatures_, 0, creatures_->size(), *snapshot.mutable_plain_creatures());
     }
     encoded_boids_ += boids;
     const Bytes bytes = wire::serialised(message);

@@ -72,6 +72,7 @@ class Streams {
 
   const sim::Workers& workers_;
   v1::Snapshot common_;  ///< The parts of the present snapshot that all viewers share.
+  std::optional<BoidTable> creatures_;  ///< Of the present source, if its game has any.
   sim::Stylist stylist_;
   std::span<const sim::Looks> looks_;  ///< Of the present source.
   /// Measuring visits every boid, so the result is reused for a few ticks.

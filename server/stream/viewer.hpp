@@ -19,6 +19,7 @@ struct Shown {
   std::uint64_t epoch = 0;
   std::uint64_t tick = 0;
   std::vector<std::string> species;
+  std::optional<wire::Picture> creatures{};
 };
 
 /// A member that gets snapshots.

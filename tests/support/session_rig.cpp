@@ -67,7 +67,7 @@ void SessionRig::crash() {
 
 std::shared_ptr<Recipient> SessionRig::join(const std::string& name) {
   auto peer = std::make_shared<Recipient>();
-  peer->name = name;
+  peer->set_name(name);
   peer->role = v1::ROLE_ADMIN;
   peer->client_key = std::hash<std::string>()(name);
   room->join(peer);

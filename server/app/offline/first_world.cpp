@@ -5,6 +5,7 @@
 #include "server/app/offline/run.hpp"
 #include "server/sim/edits/edits.hpp"
 #include "server/sim/edits/timeline.hpp"
+#include "server/sim/game/game.hpp"
 #include "server/sim/measures/measures.hpp"
 #include "server/sim/world/variables.hpp"
 
@@ -29,6 +30,7 @@ void warn_of_continuing(const sim::World& world, const Options& options) {
   std::vector<std::string> lacking;
   if (!world.predators.empty()) lacking.emplace_back("predators");
   if (!world.leaders.empty()) lacking.emplace_back("leaders");
+  if (world.settings().has_game()) lacking.emplace_back("players");
   const auto has_births = [](const sim::Species& each) { return each.formula_birth.is_set(); };
   if (std::ranges::any_of(world.settings().species, &sim::Species::lifetime_ticks) ||
       std::ranges::any_of(world.settings().species, has_births))
@@ -41,8 +43,14 @@ void warn_of_continuing(const sim::World& world, const Options& options) {
 
 }  // namespace
 
+Result<sim::World> start_run(sim::Scenario scenario) {
+  sim::World world = sim::start_world(std::move(scenario));
+  if (world.settings().has_game()) TRY(sim::start_round(world));
+  return world;
+}
+
 Result<sim::World> first_world(const sim::Scenario& scenario, const Options& options) {
-  sim::World world = sim::start_world(scenario);
+  sim::World world = TRY(start_run(scenario));
   if (options.from.empty()) return world;
   play_cues_until(world, options.start_tick.value_or(0));
   csv::ImportOptions import = options.import;

@@ -24,7 +24,8 @@ class Mean {
 };
 
 /// Each measure's mean over the second half of a run, at the ticks that are multiples of `every`
-/// and at the last. A run of no ticks has the measures of its start.
+/// and at the last. A run of no ticks has the measures of its start. A game's are those of the last
+/// tick.
 class Means {
  public:
   Means(std::vector<sim::MeasureColumn> columns, std::uint64_t first_tick, std::uint64_t ticks,
@@ -48,7 +49,10 @@ class Means {
     return tick == last_ || (tick >= from_ && tick % every_ == 0);
   }
   void add(const std::vector<double>& values) {
-    for (std::size_t i = 0; i < means_.size(); ++i) means_[i].add(values[i]);
+    for (std::size_t i = 0; i < means_.size(); ++i) {
+      if (columns_[i].is_final()) means_[i] = {};
+      means_[i].add(values[i]);
+    }
   }
   double of(std::size_t column) const { return means_[column].value(); }
 

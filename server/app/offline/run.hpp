@@ -12,6 +12,9 @@
 
 namespace boids::app {
 
+/// Nobody is there to start a game's round, so it starts at once.
+Result<sim::World> start_run(sim::Scenario scenario);
+
 /// The world that `simulate` starts with. With --from it has that file's boids, and stands at
 /// --start-tick. Any warnings go to stderr.
 Result<sim::World> first_world(const sim::Scenario& scenario, const Options& options);

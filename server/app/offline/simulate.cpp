@@ -11,6 +11,7 @@
 #include "server/app/offline/outputs.hpp"
 #include "server/app/offline/run.hpp"
 #include "server/sim/measures/measures.hpp"
+#include "server/sim/measures/standings.hpp"
 #include "server/sim/parameters/assignments.hpp"
 
 namespace boids::app {
@@ -66,6 +67,26 @@ Json origin_of(const sim::World& world, const Options& options) {
           {"cues", cues}};
 }
 
+void add_game(const sim::World& world, bool is_json, Json& fields) {
+  const sim::Results* const results = sim::shown_results(world.game);
+  std::vector<std::string> winners;
+  std::vector<std::string> texts;
+  Json scores = Json::array();
+  for (const sim::Standing& each : results != nullptr
+                                       ? sim::standings(results->players, results->teams)
+                                       : sim::standings(world.game.players, world.game.teams)) {
+    const sim::Player& player = *each.player;
+    if (results != nullptr && each.wins()) winners.push_back(player.name);
+    texts.push_back(fmt::format("{}: {}", player.name, player.score));
+    scores.push_back({{"name", player.name},
+                      {"team", player.team},
+                      {"score", player.score},
+                      {"bot", player.is_bot()}});
+  }
+  fields["winners"] = is_json ? Json(winners) : Json(winners.empty() ? "none" : joined(winners));
+  fields["scores"] = is_json ? scores : Json(joined(texts));
+}
+
 void print(const sim::World& world, const RunSummary& summary, const Json& origin,
            const Options& options, const Outputs& outputs) {
   Json fields{
@@ -76,6 +97,7 @@ void print(const sim::World& world, const RunSummary& summary, const Json& origi
       {"polarization", summary.polarization.value()},
       {"milling", summary.milling.value()},
   };
+  if (world.settings().has_game()) add_game(world, options.json, fields);
   if (options.json) {
     fields.update(origin);
     const Means& means = outputs.means();

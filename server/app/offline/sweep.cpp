@@ -12,7 +12,6 @@
 #include "server/app/offline/means.hpp"
 #include "server/app/offline/run.hpp"
 #include "server/app/offline/sweep_rows.hpp"
-#include "server/sim/edits/edits.hpp"
 #include "server/sim/measures/measures.hpp"
 
 namespace boids::app {
@@ -81,7 +80,7 @@ class Sweeper {
   }
 
   Result<> run_one(std::uint64_t run, const sim::Workers& workers) {
-    sim::World world = sim::start_world(*plan_.scenario_of(run));
+    sim::World world = TRY(start_run(*plan_.scenario_of(run)));
     Means means(plan_.columns(), 0, *options_.ticks, options_.every.value_or(1));
     const auto measure = [&](const sim::World& now) -> Result<> {
       if (stop_requested() || has_failed_) return Error{"interrupted"};

@@ -12,6 +12,7 @@
 #include "server/scenario/scenario_file.hpp"
 #include "server/sim/edits/edits.hpp"
 #include "server/sim/edits/timeline.hpp"
+#include "server/sim/measures/standings.hpp"
 #include "server/sim/parameters/formulas.hpp"
 
 namespace boids::app {
@@ -112,13 +113,19 @@ SweepPlan::SweepPlan(const Options& options, sim::Scenario scenario)
       seeds_(options.seeds.value_or(1)),
       total_(seeds_) {
   std::vector<std::string> variables = sim::variables_ever(scenario_);
+  sim::Settings widest = scenario_.settings;  // With a column for each side that any run has.
   for (const SweepAxis& axis : options.axes) {
     total_ = std::min(total_ * axis.values.size(), max_sweep_runs + 1);
-    for (const std::string& value : axis.values)
-      sim::add_declared(std::array{sim::Assignment{axis.key, value}}, variables);
+    for (const std::string& value : axis.values) {
+      const std::array assignment{sim::Assignment{axis.key, value}};
+      sim::add_declared(assignment, variables);
+      if (!axis.key.starts_with("game.")) continue;
+      if (auto other = sim::assigned(widest, assignment);
+          other && sim::measured_sides(*other) > sim::measured_sides(widest))
+        widest = other.take();
+    }
   }
-  columns_ =
-      sim::columns_of(*sim::chosen_measures(options.added_measures), scenario_.settings, variables);
+  columns_ = sim::columns_of(*sim::chosen_measures(options.added_measures), widest, variables);
 }
 
 Result<SweepPlan> SweepPlan::make(const Options& options) {

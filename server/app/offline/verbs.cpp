@@ -31,9 +31,10 @@ Result<> read_shard(const std::string& text, Options& options) {
 }
 
 void add_run_options(const cli::Command& verb, Options& options) {
-  verb.whole({"--ticks", "N", "How many ticks to run; 60 are a second"}, options.ticks, 0,
-             max_ticks)
-      .required();
+  verb.whole(
+      {"--ticks", "N",
+       "How many ticks to run; 60 are a second. Only a game may leave it out, to play one round"},
+      options.ticks, 0, max_ticks);
   verb.option({"--at", "TICK:KEY=VALUE", "Change a parameter at that tick; may be repeated"},
               [&options](const std::string& text) { return read_cue(text, options.cues); })
       .repeatable();
@@ -82,6 +83,7 @@ void add_simulate(const cli::Program& program, Options& options) {
        "boids-server simulate --scenario mill --ticks 3000 --measures mill.csv --every 10",
        "boids-server simulate --scenario vicsek --ticks 2000 --at 1000:noise=5 --measures -",
        "boids-server simulate --ticks 600 --trajectories flight.csv.gz",
+       "boids-server simulate --scenario hawks --set game.bots=8",
        "boids-server simulate --scenario bench --threads 1 --ticks 300 --json"});
 }
 

@@ -94,12 +94,13 @@ Result<Decoded> checked(const v1::Move& move) {
   if (move.does() != v1::Zone::DOES_UNSPECIFIED)
     how.does = TRY(session::does_from_wire(move.does()));
   if (move.has_species()) how.species = move.species();
+  if (move.has_team()) how.team = move.team();
   if (int{move.has_to()} + int{move.has_box()} + int{move.has_drawing()} > 1)
     return Error{"a point to go to, a box and a drawing each say where a zone is, so give only one",
                  "to"};
   if (move.has_drawing()) how.drawing = TRY(traced(move.drawing()));
   if (!how.to && !how.end && !how.radius && !how.strength && !how.box && !how.drawing &&
-      !how.does && !how.species)
+      !how.does && !how.species && !how.team)
     return Error{"move needs a point to go to, or something else to change", "to"};
   return edit(session::Move{kind, move.id(), std::move(how)});
 }
@@ -155,13 +156,32 @@ Result<Decoded> checked(const v1::Configure& configure) {
   return command(result);
 }
 
-template <class Command>
-Result<Decoded> for_bookmark(const std::string& given) {
-  const std::string name(trimmed(given));
-  if (!name.empty() && name == printable(name, wire::max_name_bytes)) return command(Command{name});
-  return Error{"a bookmark's name is one line of 1 to " + counted(wire::max_name_bytes, "byte") +
+/// `whose` is such as "a bookmark's".
+Result<std::string> checked_name(const std::string& given, const std::string& whose) {
+  std::string name(trimmed(given));
+  if (!name.empty() && name == printable(name, wire::max_name_bytes)) return name;
+  return Error{whose + " name is one line of 1 to " + counted(wire::max_name_bytes, "byte") +
                    ", not " + in_quotes(given),
                "name"};
+}
+
+template <class Command>
+Result<Decoded> for_bookmark(const std::string& given) {
+  return command(Command{TRY(checked_name(given, "a bookmark's"))});
+}
+
+Result<Decoded> checked(const v1::Rename& rename) {
+  return command(session::Rename{rename.member(), TRY(checked_name(rename.name(), "a member's"))});
+}
+
+Result<Decoded> checked(const v1::PlacePiece& piece) {
+  const ThingKind kind = TRY(session::kind_from_wire(piece.kind()));
+  if (!piece.has_at() || piece.has_to() != kind_info(kind).two_ended)
+    return Error{"a piece needs a point in 'at', and a wall, but no other piece, also one in 'to'",
+                 "at"};
+  const Point at = TRY(point(piece.at(), "at"));
+  const Point to = TRY(point(piece.to(), "to"));
+  return edit(session::PlacePiece{{kind, at, to}});
 }
 
 Result<Decoded> checked(const v1::Present& present) {
@@ -209,9 +229,16 @@ Result<sim::Cursor> decode_cursor(const v1::Cursor& given) {
   return cursor;
 }
 
-Result<std::optional<sim::Cursor>> decode_input(const v1::Input& input) {
-  if (!input.has_cursor()) return std::optional<sim::Cursor>();
-  return std::optional(TRY(decode_cursor(input.cursor())));
+Result<PointingInput> decode_input(const v1::Input& input) {
+  PointingInput result;
+  if (input.has_cursor()) result.cursor = TRY(decode_cursor(input.cursor()));
+  if (!input.has_steering()) return result;
+  const Point way = TRY(point(input.steering(), "steering"));
+  const float longest =
+      std::max({1.0F, std::abs(way.x), std::abs(way.y), std::abs(way.z.value_or(0))});
+  result.steering = {way.x / longest, way.y / longest,
+                     way.z ? std::optional(*way.z / longest) : std::nullopt};
+  return result;
 }
 
 Result<std::optional<stream::View>> decode_view(const v1::View* view) {
@@ -267,6 +294,18 @@ Result<Decoded> Decoder::decode(const v1::Request& request, std::uint64_t boid_l
       return command(session::Demote{request.demote().member(), request.demote().demoted()});
     case v1::Request::kPresent:
       return checked(request.present());
+    case v1::Request::kRename:
+      return checked(request.rename());
+    case v1::Request::kStartRound:
+      return edit(session::StartRound{});
+    case v1::Request::kStopRound:
+      return edit(session::StopRound{});
+    case v1::Request::kPlacePiece:
+      return checked(request.place_piece());
+    case v1::Request::kRemovePlayer:
+      return edit(session::RemovePlayer{request.remove_player().player()});
+    case v1::Request::kGetGame:
+      return read(session::GetGame{});
     case v1::Request::kPause:
       return command(session::Pause{});
     case v1::Request::kResume:

@@ -28,7 +28,15 @@ using Decoded = std::variant<session::Command, session::Read, Incomplete, Hostin
 
 Result<sim::Cursor> decode_cursor(const v1::Cursor& given);
 /// The member's cursor, or none.
-Result<std::optional<sim::Cursor>> decode_input(const v1::Input& input);
+
+/// The parts of an input that act on the world.
+struct PointingInput {
+  std::optional<sim::Cursor> cursor{};
+  std::optional<Point> steering{};
+
+  friend bool operator==(const PointingInput&, const PointingInput&) = default;
+};
+Result<PointingInput> decode_input(const v1::Input& input);
 
 /// `view` may be null.
 Result<std::optional<stream::View>> decode_view(const v1::View* view);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/core/hash.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/locks.hpp"
 #include "common/wire/request_table.hpp"
@@ -22,6 +23,21 @@ Result<> check_player_boids(const Forecast& forecast, const sim::World& world,
                Error::Code::limit};
 }
 
+/// For a member who is no admin.
+Result<> check_fair_play(const Command& command, const sim::Settings& settings) {
+  if (settings.has_game() &&
+      wire::rules_of(request_of(command)).is_barred_by(v1::Policy::LOCK_EDITS))
+    return Error::forbidden("in a game, only an admin can change the world");
+  const auto is_of_game = [&](const sim::Assignment& each) {
+    const auto target = sim::resolve(settings, each.key);
+    return target && target->parameter->key.starts_with("game.");
+  };
+  const auto* const set = std::get_if<Set>(std::get_if<Edit>(&command));
+  if (set != nullptr && std::ranges::any_of(set->assignments, is_of_game))
+    return Error::forbidden("only an admin can set up a game");
+  return Done{};
+}
+
 }  // namespace
 
 bool RoomState::is_demoted(const Peer& peer) const {
@@ -37,14 +53,21 @@ Result<> RoomState::check_rights(const Peer& peer, v1::Request::KindCase request
   return Error::forbidden(std::string("an admin has ") + wire::lock_info(policy.lock()).deed);
 }
 
-std::vector<sim::Cursor> RoomState::cursors(const Space& space) const {
-  const v1::Role needed = policy.lock() == v1::Policy::LOCK_ALL ? v1::ROLE_ADMIN : v1::ROLE_PLAY;
+bool RoomState::may_play(const Peer& peer) const {
+  return peer.present_role() >=
+         (policy.lock() == v1::Policy::LOCK_ALL ? v1::ROLE_ADMIN : v1::ROLE_PLAY);
+}
+
+std::vector<sim::Cursor> RoomState::cursors(const sim::Settings& settings) const {
+  const Space space = settings.space();
   std::vector<sim::Cursor> all;
+  if (settings.creature() != sim::Creature::none) return all;
   for (const auto& member : *members) {
     auto cursor = member->cursor();
     if (!cursor || !space.contains(space.position_of(cursor->at))) continue;
     if (!space.has_depth()) cursor->at.z.reset();
-    if (member->present_role() < needed)
+    if (settings.has_game()) cursor = {.at = cursor->at};
+    if (!may_play(*member) || (settings.has_game() && member->spectates))
       cursor = {.at = cursor->at, .mode = sim::CursorMode::off, .is_onlooker = true};
     cursor->member = member->member_id;
     all.push_back(*cursor);
@@ -52,10 +75,40 @@ std::vector<sim::Cursor> RoomState::cursors(const Space& space) const {
   return all;
 }
 
+sim::Actions RoomState::actions(const sim::Settings& settings) const {
+  sim::Actions actions{cursors(settings)};
+  if (settings.creature() == sim::Creature::none) return actions;
+  const Space space = settings.space();
+  for (const auto& member : *members) {
+    if (!may_play(*member) || member->spectates) continue;
+    sim::Control control{member->member_id, member->steering()};
+    if (const auto cursor = control.steering ? std::nullopt : member->cursor()) {
+      const Vec3 inside = least(greatest(space.position_of(cursor->at), {}), space.size());
+      control.aim = cursor->at.z ? space.point_at(inside) : inside.xy();
+    }
+    actions.controls.push_back(control);
+  }
+  std::ranges::sort(actions.controls, {}, &sim::Control::member);
+  return actions;
+}
+
+std::vector<sim::Entrant> RoomState::entrants() const {
+  std::vector<sim::Entrant> all;
+  for (const auto& member : *members) {
+    if (!may_play(*member) || member->spectates || !member->connected()) continue;
+    all.push_back({member->member_id,
+                   member->device_key != 0 ? mix64(member->device_key) ^ member->token_key : 0,
+                   member->name()});
+  }
+  std::ranges::sort(all, {}, &sim::Entrant::member);
+  return all;
+}
+
 Result<> check_command(const Peer& peer, const Command& command, const RoomState& room,
                        const sim::World& world, const WorldLimits& limits,
                        const Result<>& storing) {
   TRY(room.check_rights(peer, request_of(command)));
+  if (peer.role != v1::ROLE_ADMIN) TRY(check_fair_play(command, world.settings()));
   // An undo is checked again once its step is known, and a presentation is not stored.
   if (std::holds_alternative<Undo>(command) || std::holds_alternative<Present>(command))
     return Done{};

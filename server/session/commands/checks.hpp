@@ -6,6 +6,7 @@
 #include "server/session/commands/limits.hpp"
 #include "server/session/commands/requests.hpp"
 #include "server/session/peer.hpp"
+#include "server/sim/game/game.hpp"
 
 // What can be told of a command without doing its work. The room asks as the command arrives, so
 // that a refusal waits for no tick, and the simulation asks again when its turn comes.
@@ -21,9 +22,14 @@ struct RoomState {
 
   bool is_demoted(const Peer& peer) const;
   Result<> check_rights(const Peer& peer, v1::Request::KindCase request) const;
+  bool may_play(const Peer& peer) const;
   /// The members' cursors that are inside the world. If a member may not play, its cursor has no
-  /// effect.
-  std::vector<sim::Cursor> cursors(const Space& space) const;
+  /// effect. In a game they do only what cursor.mode says, and with creatures there are none.
+  std::vector<sim::Cursor> cursors(const sim::Settings& settings) const;
+  /// All that the members' inputs do in a tick.
+  sim::Actions actions(const sim::Settings& settings) const;
+  /// By ascending member.
+  std::vector<sim::Entrant> entrants() const;
 };
 
 /// `storing` is an error while the journal takes no edits.

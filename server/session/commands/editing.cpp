@@ -8,11 +8,13 @@
 #include "common/core/clock.hpp"
 #include "common/core/text.hpp"
 #include "server/session/protocol/describe.hpp"
+#include "server/session/protocol/games.hpp"
 #include "server/session/protocol/panels.hpp"
 #include "server/sim/edits/edits.hpp"
 #include "server/sim/edits/things.hpp"
 #include "server/sim/edits/timeline.hpp"
 #include "server/sim/formula/parser.hpp"
+#include "server/sim/game/game.hpp"
 #include "server/sim/parameters/formulas.hpp"
 #include "server/sim/parameters/model_table.hpp"
 
@@ -70,7 +72,9 @@ std::string advice_on_glide(const sim::Settings& before, const Set& set) {
 template <class Any, class... Listed>
 concept OneOf = (std::is_same_v<Any, Listed> || ...);
 
-Result<Forecast> forecast(const sim::World& world, const OneOf<Move, Remove, Clear> auto&) {
+Result<Forecast> forecast(
+    const sim::World& world,
+    const OneOf<Move, Remove, Clear, StartRound, StopRound, RemovePlayer> auto&) {
   return Forecast{size_of(world)};
 }
 
@@ -134,7 +138,7 @@ Result<Outcome> perform(sim::World& world, const Erase& erase) {
   return Outcome{std::move(change), {"erased " + counted(count, "boid"), count}};
 }
 
-Result<Forecast> forecast(const sim::World& world, const Place& /*place*/) {
+Result<Forecast> forecast(const sim::World& world, const OneOf<Place, PlacePiece> auto&) {
   const WorldSize size = size_of(world);
   return Forecast{{size.boids, size.things + 1}};
 }
@@ -260,6 +264,34 @@ Result<Outcome> perform(sim::World& world, const AddSpecies& add) {
 Result<Outcome> perform(sim::World& world, const RemoveSpecies& remove) {
   sim::Change change = TRY(sim::remove_species(world, remove.name));
   return Outcome{std::move(change), {"removed the species " + remove.name}};
+}
+
+Result<Outcome> perform(sim::World& world, const StartRound& /*start*/) {
+  sim::Change change = TRY(sim::start_round(world));
+  return Outcome{std::move(change), {phase_summary(world)}};
+}
+
+Result<Outcome> perform(sim::World& world, const StopRound& /*stop*/) {
+  sim::Change change = TRY(sim::stop_round(world));
+  return Outcome{std::move(change), {phase_summary(world)}};
+}
+
+Result<Outcome> perform(sim::World& world, const PlacePiece& piece) {
+  const auto own = std::ranges::find_if(world.game.players, [&](const sim::Player& each) {
+    return each.member == piece.member && !each.is_bot() && !each.away_since;
+  });
+  sim::Change change =
+      TRY(sim::place_piece(world, own != world.game.players.end() ? own->id : 0, piece.thing));
+  Outcome outcome =
+      outcome_for(world, world.scenario.things.back().id, "placed", std::move(change));
+  outcome.announcement.is_quiet = true;
+  return outcome;
+}
+
+Result<Outcome> perform(sim::World& world, const RemovePlayer& remove) {
+  sim::Change change = TRY(sim::remove_player(world, remove.player));
+  // Without its name, which may be why it was removed.
+  return Outcome{std::move(change), {"removed a player from the game"}};
 }
 
 }  // namespace

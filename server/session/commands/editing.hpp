@@ -52,6 +52,12 @@ inline bool replaces_world(const Edit& edit) {
   return std::holds_alternative<Reset>(edit) || std::holds_alternative<Import>(edit);
 }
 
+/// If so, it cannot be undone.
+inline bool is_move_in_game(const Edit& edit) {
+  return std::holds_alternative<StartRound>(edit) || std::holds_alternative<StopRound>(edit) ||
+         std::holds_alternative<PlacePiece>(edit) || std::holds_alternative<RemovePlayer>(edit);
+}
+
 /// Applies the edit whole, or leaves the world as it was.
 Result<Outcome> apply_edit(sim::World& world, const Edit& edit);
 

@@ -83,6 +83,21 @@ struct RemoveSpecies {
 struct Clear {
   static constexpr auto request = v1::Request::kClear;
 };
+struct StartRound {
+  static constexpr auto request = v1::Request::kStartRound;
+};
+struct StopRound {
+  static constexpr auto request = v1::Request::kStopRound;
+};
+struct PlacePiece {
+  static constexpr auto request = v1::Request::kPlacePiece;
+  sim::Thing thing;
+  std::uint32_t member = 0;  ///< Filled in by the session.
+};
+struct RemovePlayer {
+  static constexpr auto request = v1::Request::kRemovePlayer;
+  std::uint32_t player = 0;
+};
 /// What a session makes of an Undo or a Redo, once it knows the step.
 struct Revert {
   v1::Request::KindCase request{};
@@ -90,8 +105,9 @@ struct Revert {
   std::string summary;
 };
 /// Commands that change the world.
-using Edit = std::variant<Set, Spawn, Erase, Place, Move, Remove, Clear, Revert, Reset, Import,
-                          EditBoids, AddSpecies, RemoveSpecies>;
+using Edit =
+    std::variant<Set, Spawn, Erase, Place, Move, Remove, Clear, Revert, Reset, Import, EditBoids,
+                 AddSpecies, RemoveSpecies, StartRound, StopRound, PlacePiece, RemovePlayer>;
 
 struct Undo {
   v1::Request::KindCase request = v1::Request::kUndo;  ///< Or kRedo.
@@ -112,6 +128,11 @@ struct Demote {
   static constexpr auto request = v1::Request::kDemote;
   std::uint32_t member = 0;
   bool demoted = true;
+};
+struct Rename {
+  static constexpr auto request = v1::Request::kRename;
+  std::uint32_t member = 0;
+  std::string name;
 };
 struct Present {
   static constexpr auto request = v1::Request::kPresent;
@@ -150,12 +171,12 @@ struct Refusal {
   v1::Request::KindCase request = v1::Request::kImportBoids;
 };
 using Command = std::variant<Edit, Pause, Resume, Step, Restore, Configure, Refusal, Undo,
-                             AddBookmark, RestoreBookmark, RemoveBookmark, Demote, Present>;
+                             AddBookmark, RestoreBookmark, RemoveBookmark, Demote, Rename, Present>;
 
 /// The commands that leave the world alone, which the room carries out itself.
 template <class Any>
-concept RoomCommand =
-    std::is_same_v<Any, Configure> || std::is_same_v<Any, Demote> || std::is_same_v<Any, Present>;
+concept RoomCommand = std::is_same_v<Any, Configure> || std::is_same_v<Any, Demote> ||
+                      std::is_same_v<Any, Rename> || std::is_same_v<Any, Present>;
 
 inline bool is_for_room(const Command& command) {
   return std::visit([]<class Any>(const Any&) { return RoomCommand<Any>; }, command);
@@ -175,6 +196,7 @@ struct GetStatus {
   sim::Measures costly{};
 };
 struct GetState {};
+struct GetGame {};
 struct GetSettings {
   std::string key;
 };
@@ -194,6 +216,6 @@ struct Inspect {
   bool with_forces = false;
 };
 using Read = std::variant<GetStatus, GetSettings, ListThings, Export, ListScenarios, GetScenario,
-                          Inspect, GetFormulaHelp, GetState>;
+                          Inspect, GetFormulaHelp, GetState, GetGame>;
 
 }  // namespace boids::session

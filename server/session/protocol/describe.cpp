@@ -8,8 +8,10 @@
 #include "common/core/version.hpp"
 #include "common/wire/measures.hpp"
 #include "common/wire/messages.hpp"
+#include "server/session/protocol/games.hpp"
 #include "server/session/protocol/panels.hpp"
 #include "server/sim/edits/things.hpp"
+#include "server/sim/interpreter/looks.hpp"
 #include "server/sim/parameters/formulas.hpp"
 #include "server/sim/parameters/model_table.hpp"
 #include "server/sim/world/variables.hpp"
@@ -42,10 +44,6 @@ v1::Parameter parameter_to_wire(const sim::Parameter& parameter) {
   return result;
 }
 
-bool differ(const google::protobuf::MessageLite& a, const google::protobuf::MessageLite& b) {
-  return a.SerializeAsString() != b.SerializeAsString();
-}
-
 /// Whether the change touched the thing, or a setting that fills in what the thing lacks.
 bool has_touched(const sim::Change& change, const sim::Thing& thing) {
   const ThingKindInfo& kind = kind_info(thing.kind);
@@ -54,15 +52,6 @@ bool has_touched(const sim::Change& change, const sim::Thing& thing) {
          (kind.radius && !thing.radius && (kind.two_ended || !thing.outline) &&
           has(kind.radius->parameter)) ||
          (kind.strength && !thing.strength && has(kind.strength->parameter));
-}
-
-/// Pale hues a golden angle apart, so that members who join one after another differ most.
-std::uint32_t member_colour(std::uint32_t id) {
-  const double hue = 2.39996 * id;
-  std::uint32_t rgb = 0;
-  for (const double phase : {0.0, 2.0944, 4.1888})
-    rgb = rgb << 8U | static_cast<std::uint32_t>(180 + 75 * std::cos(hue + phase));
-  return rgb;
 }
 
 }  // namespace
@@ -99,6 +88,7 @@ v1::Thing to_wire(const sim::Thing& thing) {
   zone.set_name(thing.name);
   zone.set_does(wire::to_wire(thing.does));
   zone.set_species(thing.species);
+  zone.set_team(thing.team);
   for (std::size_t i = 0; thing.outline && i < (*thing.outline).size(); ++i)
     *zone.add_outline() = wire::to_wire((*thing.outline)[i]);
   return result;
@@ -126,6 +116,7 @@ Result<sim::Thing> from_wire(const v1::Thing& given) {
   thing.name = zone.name();
   thing.does = TRY(does_from_wire(zone.does()));
   thing.species = zone.species();
+  thing.team = zone.team();
   const auto is_odd = [](const v1::Path& path) { return path.xy_size() % 2 != 0; };
   if (is_odd(given.via()) || std::ranges::any_of(zone.outline(), is_odd))
     return Error{"a path needs an x and a y for each corner", "xy"};
@@ -139,10 +130,11 @@ Result<sim::Thing> from_wire(const v1::Thing& given) {
 v1::Member to_wire(const Peer& peer) {
   v1::Member result;
   result.set_id(peer.member_id);
-  result.set_name(peer.name);
+  result.set_name(peer.name());
   result.set_role(peer.present_role());
   result.set_demoted(peer.is_demoted);
-  if (result.id() != 0) result.set_colour(member_colour(result.id()));
+  if (result.id() != 0)
+    result.set_colour(sim::player_colours.at(sim::colour_of_member(result.id())));
   return result;
 }
 
@@ -192,12 +184,12 @@ v1::Layout layout_of(const sim::World& world) {
   layout.set_margin_width(settings.view_margin && (soft.x || soft.y) ? settings.margin_width : 0);
   layout.set_scenario(world.scenario.name);
   layout.set_seed(world.scenario.seed);
-  for (const sim::Species& species : settings.species) {
+  for (std::size_t i = 0; const sim::Species& species : settings.species) {
     v1::Species& out = *layout.add_species();
     out.set_name(species.name);
     out.set_colour(species.colour.rgb);
     out.set_shape(static_cast<v1::Species::Shape>(static_cast<int>(species.shape) + 1));
-    for (const sim::Colour shade : sim::shades_of(species)) out.add_shades(shade.rgb);
+    for (const sim::Colour shade : sim::shades_of(settings, i++)) out.add_shades(shade.rgb);
   }
   for (const std::string& name : sim::variables_in(world)) layout.add_variables(name);
   return layout;
@@ -304,6 +296,10 @@ v1::Inspection describe(const sim::Inspection& inspection, const sim::World& wor
   return out;
 }
 
+bool differ(const google::protobuf::MessageLite& a, const google::protobuf::MessageLite& b) {
+  return a.SerializeAsString() != b.SerializeAsString();
+}
+
 v1::Update difference(const v1::Update& before, const v1::Update& after) {
   v1::Update update;
   if (differ(before.layout(), after.layout())) *update.mutable_layout() = after.layout();
@@ -316,6 +312,9 @@ v1::Update difference(const v1::Update& before, const v1::Update& after) {
     *update.mutable_scenario_values() = after.scenario_values();
   if (differ(before.presentation(), after.presentation()))
     *update.mutable_presentation() = after.presentation();
+  if (update.has_policy() || before.has_game() != after.has_game())
+    *update.mutable_rights() = after.rights();
+  add_game_news(before, after, update);
   return update;
 }
 
@@ -338,7 +337,6 @@ Bytes welcome(const Peer& peer, const PublishedState* session) {
     whole.clear_layout();  // The rest of the state has it too.
     whole.MergeFrom(*session->state);
     write_members(*session->members, *whole.mutable_members());
-    add_rights(whole);
     whole.mutable_thing_kinds()->Add(wire::thing_traits().begin(), wire::thing_traits().end());
   }
   out.set_time_us(wire::microseconds_of(Clock::now()));

@@ -37,6 +37,7 @@ v1::Bookmarks describe(const Bookmarks& bookmarks);
 v1::ScenarioValues describe_values(const sim::Settings& settings);
 v1::Inspection describe(const sim::Inspection& inspection, const sim::World& world);
 
+bool differ(const google::protobuf::MessageLite& a, const google::protobuf::MessageLite& b);
 /// What a client that knows `before` must be told in order to know `after`. Settings, things and
 /// members are left out.
 v1::Update difference(const v1::Update& before, const v1::Update& after);

@@ -8,7 +8,6 @@
 #include <fmt/format.h>
 
 #include "common/core/text.hpp"
-#include "common/wire/messages.hpp"
 #include "common/wire/request_table.hpp"
 
 namespace boids::session {
@@ -42,7 +41,7 @@ v1::Slider usual_slider(const sim::Parameter& parameter) {
   return slider_for(parameter, {std::get<double>(parameter.default_value)});
 }
 
-v1::Rights rights_of(v1::Role role, const v1::Policy& policy) {
+v1::Rights rights_of(v1::Role role, const v1::Policy& policy, bool has_game) {
   v1::Rights rights;
   rights.set_role(role);
   if (role == v1::ROLE_ADMIN) return rights;
@@ -51,6 +50,10 @@ v1::Rights rights_of(v1::Role role, const v1::Policy& policy) {
     rights.set_why_not_rules(reason);
   if (wire::rules_of(v1::Request::kSpawn).is_barred_by(policy.lock()))
     rights.set_why_not_edit(reason);
+  if (has_game && policy.lock() != v1::Policy::LOCK_ALL) {
+    rights.set_why_not_rules("In a game, only an admin can change the world.");
+    rights.set_why_not_edit(rights.why_not_rules());
+  }
   if (policy.lock() == v1::Policy::LOCK_ALL) rights.set_why_not_play(reason);
   rights.set_max_boids(policy.player_boids());
   return rights;
@@ -101,25 +104,19 @@ std::string caption_of(std::span<const sim::Assignment> assignments,
   return "set " + sim::describe(shown);
 }
 
-void add_rights(v1::Update& update) {
-  if (!update.has_policy()) return;
+void add_rights(v1::Update& state) {
   for (const v1::Role role : {v1::ROLE_ADMIN, v1::ROLE_PLAY})
-    *update.add_rights() = rights_of(role, update.policy());
+    *state.add_rights() = rights_of(role, state.policy(), state.has_game());
   for (const bool is_demoted : {false, true}) {
     const char* const reason =
         is_demoted ? "An admin has made you a watcher." : "Your invite is only for watching.";
-    v1::Rights& watcher = *update.add_rights();
+    v1::Rights& watcher = *state.add_rights();
     watcher.set_role(v1::ROLE_WATCH);
     watcher.set_demoted(is_demoted);
     watcher.set_why_not_rules(reason);
     watcher.set_why_not_edit(reason);
     watcher.set_why_not_play(reason);
   }
-}
-
-void complete(v1::Event& event, const std::string& caption) {
-  *event.mutable_feed_line() = wire::feed_line_of(event, caption);
-  add_rights(*event.mutable_update());
 }
 
 }  // namespace boids::session

@@ -19,12 +19,8 @@ void add_slider(const sim::Parameter& parameter, const sim::Settings& scenario,
 /// "set noise to 90°", or "turned cohesion off".
 std::string caption_of(std::span<const sim::Assignment> assignments, const sim::Settings& settings);
 
-/// If the update has a policy, adds the rights that follow from it. They are a table by role, so
+/// Adds the rights that follow from a state's policy and game. They are a table by role, so
 /// every member is sent the same few bytes.
-void add_rights(v1::Update& update);
-
-/// Adds the feed line and the rights to an event that is otherwise finished. `caption` is the
-/// line's text, or empty if the summary serves.
-void complete(v1::Event& event, const std::string& caption);
+void add_rights(v1::Update& state);
 
 }  // namespace boids::session

@@ -10,10 +10,12 @@
 #include "server/scenario/builtin.hpp"
 #include "server/scenario/scenario_file.hpp"
 #include "server/session/protocol/describe.hpp"
+#include "server/session/protocol/games.hpp"
 #include "server/sim/edits/edits.hpp"
 #include "server/sim/edits/things.hpp"
 #include "server/sim/edits/timeline.hpp"
 #include "server/sim/formula/vocabulary.hpp"
+#include "server/sim/game/game.hpp"
 #include "server/sim/measures/measure_table.hpp"
 #include "server/sim/measures/measures.hpp"
 #include "server/sim/world/variables.hpp"
@@ -65,6 +67,7 @@ const v1::Scenarios& scenario_list() {
       v1::Scenarios::Entry& entry = *all.add_scenarios();
       entry.set_name(std::string(builtin.name));
       entry.set_title(std::string(builtin.title));
+      entry.set_group(std::string(builtin.group));
       entry.set_description(scenario::load_builtin(builtin.name)->description);
     }
     return all;
@@ -112,6 +115,12 @@ struct ReadHandler::Visitor {
     state.set_epoch(world.epoch);
     *state.mutable_layout() = layout_of(world);
     reply.mutable_state()->Swap(&state);
+    return Done{};
+  }
+
+  Result<> operator()(const GetGame& /*read*/) const {
+    TRY(sim::check_has_game(world));
+    *reply.mutable_game() = report_of_game(world);
     return Done{};
   }
 

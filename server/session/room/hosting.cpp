@@ -54,10 +54,10 @@ void Room::join(const std::shared_ptr<Peer>& peer) {
   const std::shared_ptr<Peer> older = roster_.add(peer, control_.clients);
   tell_simulation();
   peer->send(welcome(*peer, &publish()));
-  const bool is_renamed = older && older->name != peer->name;
+  const bool is_renamed = older && older->name() != peer->name();
   is_snapshot_stale_ = has_event_since_snapshot_ = true;
   announce_member(*peer,
-                  is_renamed ? "is the new name of " + older->name
+                  is_renamed ? "is the new name of " + older->name()
                   : older    ? "reconnected"
                              : "joined",
                   true);
@@ -77,7 +77,7 @@ void Room::announce_member(Peer& peer, const std::string& deed, bool is_coming) 
   if (peer.kicked || roster_.may_announce(is_coming, hooks_.now())) {
     announce(&peer, {deed});
   } else {
-    spdlog::info("{}: {} {}", published_.session, peer.name, deed);
+    spdlog::info("{}: {} {}", published_.session, peer.name(), deed);
   }
 }
 
@@ -85,7 +85,10 @@ void Room::notice_cursor(bool of_a_player) {
   is_snapshot_stale_ = true;
   if (!of_a_player) return;
   last_input_ = hooks_.now();
-  if (control_.policy.return_after_minutes() != 0) tell_simulation();
+  // A paused game must be woken, in case the member has stopped playing, or begun to.
+  if (control_.policy.return_after_minutes() != 0 ||
+      (simulation_.stage.paused && published_.state->has_game()))
+    tell_simulation();
 }
 
 void Room::accept(const Caller& caller, const Announcement& announcement) {
@@ -110,17 +113,12 @@ Result<> Room::carry_out(const Caller& caller, const Configure& configure) {
   return Done{};
 }
 
-Result<> Room::carry_out(const Caller& caller, Demote demote) {
-  const auto member = std::ranges::find_if(
-      *roster_.members(), [&](const auto& each) { return each->member_id == demote.member; });
-  if (member == roster_.members()->end()) {
-    return Error{"there is no member with id " + std::to_string(demote.member), "member",
-                 Error::Code::not_found};
-  }
-  Peer& peer = **member;
+Result<Announcement> Room::set_demoted(const Caller& caller, Demote demote) {
+  const std::shared_ptr<Peer> member = TRY(roster_.find(demote.member));
+  Peer& peer = *member;
   if (&peer == caller.peer.get()) return Error{"you cannot make yourself a watcher", "member"};
   if (peer.role == v1::ROLE_WATCH)
-    return Error{peer.name + " has an invite that is only for watching", "member"};
+    return Error{peer.name() + " has an invite that is only for watching", "member"};
   if (peer.role == v1::ROLE_ADMIN && peer.has_whole_server && !caller.peer->has_whole_server)
     return Error::forbidden(
         "an admin of the whole server can be made a watcher only by another one");
@@ -134,7 +132,7 @@ Result<> Room::carry_out(const Caller& caller, Demote demote) {
   if (is_followed_by_device(peer)) keys.push_back(peer.device_key);
   std::vector<std::uint64_t>& all = control_.demoted;
   for (const auto& each : *roster_.members()) {
-    if (each != *member && !(goes_by_token && each->token_key == peer.token_key)) continue;
+    if (each != member && !(goes_by_token && each->token_key == peer.token_key)) continue;
     each->is_demoted = demote.demoted;
     roster_.note_change(each);
     std::erase(all, each->client_key);
@@ -145,9 +143,37 @@ Result<> Room::carry_out(const Caller& caller, Demote demote) {
     if (all.size() > Control::max_demoted_keys) all.erase(all.begin());
   }
   if (demote.demoted && presentation_.member() == demote.member) presentation_.Clear();
-  accept(caller, {.summary = demote.demoted ? "made " + peer.name + " a watcher"
-                                            : "let " + peer.name + " play again",
-                  .request = Demote::request});
+  return Announcement{.summary = demote.demoted ? "made " + peer.name() + " a watcher"
+                                                : "let " + peer.name() + " play again",
+                      .request = Demote::request};
+}
+
+Result<> Room::carry_out(const Caller& caller, Demote demote) {
+  accept(caller, TRY(set_demoted(caller, demote)));
+  return Done{};
+}
+
+Result<> Room::bar_removed_player(const Caller& caller, const Command& command) {
+  const auto* const remove = std::get_if<RemovePlayer>(std::get_if<Edit>(&command));
+  if (remove == nullptr) return Done{};
+  TRY(check(caller, command));
+  const std::uint32_t member =
+      TRY(sim::find_player(*simulation_.stage.world, remove->player)).member;
+  const auto peer = roster_.find(member);
+  if (!peer || (*peer)->present_role() == v1::ROLE_WATCH) return Done{};
+  Announcement demoted = TRY(set_demoted(caller, {member}));
+  demoted.is_quiet = true;
+  tell_simulation();
+  announce(caller.peer.get(), demoted);
+  return Done{};
+}
+
+Result<> Room::carry_out(const Caller& caller, const Rename& rename) {
+  const std::shared_ptr<Peer> peer = TRY(roster_.find(rename.member));
+  roster_.rename(peer, rename.name, control_.clients);
+  store({}, entry_of(control_, peer->client_key));
+  // Without the old name, which may be why it was changed.
+  accept(caller, {.summary = "gave a member the name " + peer->name(), .request = Rename::request});
   return Done{};
 }
 

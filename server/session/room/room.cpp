@@ -8,6 +8,7 @@
 #include "common/wire/messages.hpp"
 #include "common/wire/request_table.hpp"
 #include "server/session/protocol/describe.hpp"
+#include "server/session/protocol/games.hpp"
 #include "server/session/protocol/panels.hpp"
 #include "server/session/storage/recovery.hpp"
 
@@ -16,6 +17,10 @@ namespace {
 
 /// Past this, packets are most of what a session costs, so events share those of the snapshots.
 constexpr std::size_t large_audience = 100;
+
+/// Scores come less often in a crowd, so that they take little of a phone's link.
+constexpr double game_news_bytes_per_second = 1200;
+constexpr Duration longest_wait_for_game_news = std::chrono::milliseconds(500);
 
 constexpr const char* advice_on_lost_world =
     "the server has no room to store the earlier world, so it can be restored only until the "
@@ -90,6 +95,9 @@ void Room::dispatch(Caller caller, Command command) {
     handle(caller, command);
   } else if (const Result<> allowed = must_wait ? Done{} : check(caller, command); !allowed) {
     refuse(caller, allowed.error());
+  } else if (const Result<> barred = is_repeat ? Done{} : bar_removed_player(caller, command);
+             !barred) {
+    refuse(caller, barred.error());
   } else {
     pass_on(std::move(caller), std::move(command), is_repeat);
   }
@@ -153,6 +161,7 @@ void Room::on(Progress& progress) {
   if (simulation_.stage.world != before.stage.world) {
     checkpoints_.note_change(hooks_.now());
     is_snapshot_stale_ = true;
+    if (simulation_.stage.world->settings().has_game()) game_news_due_ = game_quiet_until_;
     ends_rest = std::exchange(control_.resting_epoch, std::nullopt).has_value();
   }
   if (simulation_.replaced != before.replaced) checkpoints_.note_replaced_world();
@@ -255,6 +264,7 @@ Time Room::advance() {
   if (simulation_.is_suspended) return Time::max();
   const Time now = hooks_.now();
   if (now >= news_.due(untold_)) announce_news();
+  if (now >= game_news_due_) announce_game();
   if (now >= roster_.summary_due()) announce(nullptr, {roster_.take_summary(now)});
   const bool is_stalled = note_stall();
   if (is_stalled) {
@@ -271,7 +281,7 @@ Time Room::advance() {
     next = Time::max();
   }
   if (!simulation_.is_frozen && now >= checkpoints_.due()) store();
-  return std::min({next, news_.due(untold_), roster_.summary_due(),
+  return std::min({next, game_news_due_, news_.due(untold_), roster_.summary_due(),
                    simulation_.is_frozen ? Time::max() : checkpoints_.due()});
 }
 
@@ -296,7 +306,7 @@ std::size_t Room::announce(Peer* by, const Announcement& announcement) {
   v1::Update& update = *event.mutable_update() = difference(*published_.state, *room);
   roster_.tell(update);
   describe(std::exchange(untold_, {}), *simulation_.stage.world, update);
-  complete(event, announcement.caption);
+  *event.mutable_feed_line() = wire::feed_line_of(event, announcement.caption);
   published_.state = std::move(room);
   is_snapshot_stale_ = has_event_since_snapshot_ = true;
   publish();  // Before the event, so that a member who then reads sees what it told of.
@@ -328,6 +338,22 @@ void Room::announce_news() {
   if (bytes > 0) news_.note_sent(bytes, hooks_.now());
 }
 
+void Room::announce_game() {
+  game_news_due_ = Time::max();
+  v1::Update game;
+  describe_game(*simulation_.stage.world, game);
+  v1::Update news;
+  add_game_news(*published_.state, game, news);
+  Duration pause = StepNews::interval;
+  if (news.ByteSizeLong() > 0) {
+    const std::size_t bytes = announce(
+        nullptr, {.summary = "is keeping the score", .is_routine = true, .is_quiet = true});
+    pause = std::clamp(from_seconds(static_cast<double>(bytes) / game_news_bytes_per_second), pause,
+                       longest_wait_for_game_news);
+  }
+  game_quiet_until_ = hooks_.now() + pause;
+}
+
 void Room::announce_overload(const std::string& how) {
   const bool is_overloaded = simulation_.clock.overloaded();
   if (is_overloaded != published_.state->pace().overloaded())
@@ -349,6 +375,8 @@ v1::Update Room::describe_room() const {
   *room.mutable_presentation() = presentation_;
   *room.mutable_bookmarks() = describe(*simulation_.bookmarks);
   *room.mutable_scenario_values() = describe_values(simulation_.stage.first_settings());
+  describe_game(*simulation_.stage.world, room);
+  add_rights(room);
   return room;
 }
 
@@ -368,7 +396,7 @@ const PublishedState& Room::publish() {
 
 void Room::broadcast(Time time) {
   const Stage& stage = simulation_.stage;
-  published_.cursors = told_->cursors(stage.world->settings().space());
+  published_.cursors = told_->cursors(stage.world->settings());
   publish();
   stream::Viewers viewers;
   for (const auto& member : *roster_.members()) {

@@ -77,7 +77,12 @@ class Room {
   void handle(const Caller& caller, const Command& command);
   Result<> carry_out(const Caller& caller, const Configure& configure);
   Result<> carry_out(const Caller& caller, Demote demote);
+  Result<> carry_out(const Caller& caller, const Rename& rename);
   Result<> carry_out(const Caller& caller, const Present& present);
+  /// Returns the event for it.
+  Result<Announcement> set_demoted(const Caller& caller, Demote demote);
+  /// If the command removes a player, makes its member a watcher, so that it takes no new seat.
+  Result<> bar_removed_player(const Caller& caller, const Command& command);
   /// Announces and stores a change to the policy or to a member's rights.
   void accept(const Caller& caller, const Announcement& announcement);
 
@@ -96,6 +101,8 @@ class Room {
   std::size_t announce(Peer* by, const Announcement& announcement);
   void announce_member(Peer& peer, const std::string& deed, bool is_coming);
   void announce_news();
+  /// Tells of new scores and players, if there are any.
+  void announce_game();
   void announce_overload(const std::string& how);
   /// Counts it as an overload if the next report is very late. Returns whether it is.
   bool note_stall();
@@ -124,6 +131,8 @@ class Room {
   sim::Change untold_;          ///< Since the last event.
   sim::Change unstored_;        ///< Since the last checkpoint, or journal entry of the world.
   StepNews news_;
+  Time game_news_due_ = Time::max();
+  Time game_quiet_until_{};
   CheckpointPolicy checkpoints_;
   PublishedState published_;
   Time last_snapshot_{};

@@ -20,7 +20,8 @@ std::string with_suffix(const std::string& name, const std::string& suffix) {
 
 /// Adds a number to a name that looks like a present member's, so that nobody can pass for another.
 /// A member keeps its `earlier` number, so that two of one name do not swap when both come back.
-std::string Roster::free_name(const Peer& peer, const std::string& earlier, bool joins) const {
+std::string Roster::free_name(const Peer& peer, const std::string& wanted,
+                              const std::string& earlier, bool joins) const {
   static const std::string server_appearance = appearance_of("the server");
   std::unordered_set<std::string_view> taken{server_appearance};
   for (const auto& other : *members_) {
@@ -30,12 +31,12 @@ std::string Roster::free_name(const Peer& peer, const std::string& earlier, bool
   }
   const std::size_t bracket = earlier.rfind(" (");
   const bool had_number =
-      bracket != std::string::npos && earlier == with_suffix(peer.name, earlier.substr(bracket));
-  std::string name = had_number ? earlier : peer.name;
+      bracket != std::string::npos && earlier == with_suffix(wanted, earlier.substr(bracket));
+  std::string name = had_number ? earlier : wanted;
   // Skipping ahead keeps this quick when a thousand guests have no name.
   for (std::size_t number = 2; taken.contains(appearance_of(name));
        number = number < 9 ? number + 1 : std::max(number + 1, taken.size() - 1))
-    name = with_suffix(peer.name, " (" + std::to_string(number) + ")");
+    name = with_suffix(wanted, " (" + std::to_string(number) + ")");
   return name;
 }
 
@@ -51,12 +52,33 @@ std::shared_ptr<Peer> Roster::add(const std::shared_ptr<Peer>& peer, KnownClient
     members.push_back(peer);
   }
   peer->member_id = older ? older->member_id.load() : clients.member_for(peer->client_key);
-  peer->name = free_name(*peer, clients.name_of(peer->client_key), true);
-  clients.note_name(peer->client_key, peer->name);
-  appearances_[peer->member_id] = appearance_of(peer->name);
+  const std::string earlier = clients.name_of(peer->client_key);
+  const bool is_renamed = clients.is_renamed(peer->client_key);
+  give_name(peer, free_name(*peer, is_renamed ? earlier : peer->name(), earlier, true), is_renamed,
+            clients);
   members_ = std::make_shared<const Members>(std::move(members));
-  note_change(peer);
   return older;
+}
+
+void Roster::rename(const std::shared_ptr<Peer>& peer, const std::string& name,
+                    KnownClients& clients) {
+  give_name(peer, free_name(*peer, name, "", true), true, clients);
+}
+
+void Roster::give_name(const std::shared_ptr<Peer>& peer, const std::string& name, bool is_renamed,
+                       KnownClients& clients) {
+  peer->set_name(name);
+  clients.note_name(peer->client_key, name, is_renamed);
+  appearances_[peer->member_id] = appearance_of(name);
+  note_change(peer);
+}
+
+Result<std::shared_ptr<Peer>> Roster::find(std::uint32_t member) const {
+  const auto found =
+      std::ranges::find_if(*members_, [&](const auto& each) { return each->member_id == member; });
+  if (found != members_->end()) return *found;
+  return Error{"there is no member with id " + std::to_string(member), "member",
+               Error::Code::not_found};
 }
 
 bool Roster::remove(const std::shared_ptr<Peer>& peer) {
@@ -68,7 +90,9 @@ bool Roster::remove(const std::shared_ptr<Peer>& peer) {
   return true;
 }
 
-void Roster::name_visitor(Peer& peer) const { peer.name = free_name(peer, "", false); }
+void Roster::name_visitor(Peer& peer) const {
+  peer.set_name(free_name(peer, peer.name(), "", false));
+}
 
 void Roster::tell(v1::Update& update) {
   for (const auto& [id, peer] : std::exchange(untold_, {})) {

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "boids/v1/protocol.pb.h"
+#include "common/core/result.hpp"
 #include "common/core/token_bucket.hpp"
 #include "server/session/known_clients.hpp"
 #include "server/session/peer.hpp"
@@ -20,6 +21,9 @@ class Roster {
   /// Gives the peer its member id and its name. If the same client is still listed under an older
   /// connection, it takes that one's place, and that one is returned.
   std::shared_ptr<Peer> add(const std::shared_ptr<Peer>& peer, KnownClients& clients);
+  /// Its client keeps that name, whatever it asks for later.
+  void rename(const std::shared_ptr<Peer>& peer, const std::string& name, KnownClients& clients);
+  Result<std::shared_ptr<Peer>> find(std::uint32_t member) const;
   /// False if it was not listed.
   bool remove(const std::shared_ptr<Peer>& peer);
   /// For a client that does not join. It may share the name of a member who has the same token.
@@ -37,7 +41,10 @@ class Roster {
   std::string take_summary(Time now);
 
  private:
-  std::string free_name(const Peer& peer, const std::string& earlier, bool joins) const;
+  std::string free_name(const Peer& peer, const std::string& wanted, const std::string& earlier,
+                        bool joins) const;
+  void give_name(const std::shared_ptr<Peer>& peer, const std::string& name, bool is_renamed,
+                 KnownClients& clients);
 
   std::shared_ptr<const Members> members_ = std::make_shared<const Members>();
   std::map<std::uint32_t, std::string> appearances_;       ///< Of the names, by member id.

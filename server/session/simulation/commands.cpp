@@ -100,6 +100,9 @@ Result<> Simulation::carry_out(const Order& order) {
 }
 
 Result<> Simulation::on(const Caller& caller, const Edit& edit) {
+  if (is_move_in_game(edit)) seat_players();
+  if (const auto* const piece = std::get_if<PlacePiece>(&edit))
+    return apply(caller, PlacePiece{piece->thing, caller.peer->member_id});
   const auto* const set = std::get_if<Set>(&edit);
   if (set == nullptr || !set->suits_model) return apply(caller, edit);
   const sim::Settings after = TRY(sim::assigned(world_->settings(), set->assignments));
@@ -130,6 +133,7 @@ Result<> Simulation::apply(const Caller& caller, const Edit& edit) {
     }
   }
 
+  seat_players();
   publish();  // The last that may fail for lack of memory.
   remember(caller, edit, outcome, epoch, before);
   if (replaced)
@@ -141,8 +145,11 @@ Result<> Simulation::apply(const Caller& caller, const Edit& edit) {
     if (!state_.stage.origin) state_.stage.origin = state_.stage.home;
     if (reset->scenario) state_.stage.origin.reset();
     state_.stage.home = std::make_shared<const sim::Scenario>(world_->scenario);
-    set_paused(reset->paused, caller.peer->name);
+    set_paused(reset->paused, caller.peer->name());
   }
+  if (std::holds_alternative<StartRound>(edit)) set_paused(false, caller.peer->name());
+  // Of a game, a journal entry has only the pieces.
+  needs_checkpoint_ |= is_move_in_game(edit) && !std::holds_alternative<PlacePiece>(edit);
   for (const auto& [key, old_value] : outcome.change.settings) {
     std::erase_if(state_.warnings, [&changed = key](const v1::Warning& each) {
       return changed.ends_with(each.key());
@@ -163,12 +170,12 @@ void Simulation::remember(const Caller& caller, const Edit& edit, const Outcome&
   const Peer& peer = *caller.peer;
   const Announcement& told = outcome.announcement;
   history_.enter(world_->epoch);
-  if (world_->epoch != epoch) return;
+  if (world_->epoch != epoch || is_move_in_game(edit)) return;
   if (peer.role == v1::ROLE_ADMIN) {
     guard_.protect(outcome.change);
   } else {
     guard_.suspect(
-        {peer.requester.member, caller.gesture, peer.name, name_for_undo(told), outcome.change},
+        {peer.requester.member, caller.gesture, peer.name(), name_for_undo(told), outcome.change},
         *world_, before);
   }
   if (std::holds_alternative<Revert>(edit)) {
@@ -201,14 +208,14 @@ Result<> Simulation::on(const Caller& caller, Undo undo) {
 }
 
 Result<> Simulation::on(const Caller& caller, Pause /*pause*/) {
-  set_paused(true, caller.peer->name);
+  set_paused(true, caller.peer->name());
   state_.touched = true;
   report(Applied{caller, {.summary = "paused", .request = Pause::request}});
   return Done{};
 }
 
 Result<> Simulation::on(const Caller& caller, Resume /*resume*/) {
-  set_paused(false, caller.peer->name);
+  set_paused(false, caller.peer->name());
   report(Applied{caller, {.summary = "resumed", .request = Resume::request}});
   return Done{};
 }
@@ -225,7 +232,7 @@ Result<> Simulation::begin_step(const Order& order, const Step& step) {
                           .request = Step::request};
   }
   series_open_until_ = step.is_transient ? hooks_.now() + pause_that_ends_a_series : Time();
-  if (!state_.stage.paused) set_paused(true, caller.peer->name);
+  if (!state_.stage.paused) set_paused(true, caller.peer->name());
   state_.touched = needs_checkpoint_ = true;
   steps_.push_back({order, step.ticks});
   report(std::move(began));
@@ -297,7 +304,7 @@ Result<> Simulation::bring_back(const Caller& caller, Stage stage, Announcement 
   state_.stage.home = std::move(stage.home);
   state_.stage.origin = std::move(stage.origin);
   state_.touched = true;
-  set_paused(stage.paused, caller.peer->name);
+  set_paused(stage.paused, caller.peer->name());
   report(Applied{caller, std::move(announcement)});
   return Done{};
 }

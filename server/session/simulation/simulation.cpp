@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "server/session/protocol/games.hpp"
 #include "server/sim/edits/edits.hpp"
 #include "server/sim/interruption.hpp"
 
@@ -106,6 +107,7 @@ Time Simulation::advance() {
   if (state_.is_frozen) return now + snapshot_interval;
   try {
     if (now >= return_time(*room)) return_home();
+    if (seat_players() && state_.stage.paused) report(Ticked{});
     if (!steps_.empty()) run_step(now);
     if (!state_.stage.paused && now >= state_.clock.due()) run_tick(now, *room);
   } catch (const sim::Interrupted&) {
@@ -161,6 +163,14 @@ void Simulation::return_home() {
   report(Acted{"returned to " + world_->scenario.name + ", since there was no input", true});
 }
 
+bool Simulation::seat_players() {
+  const auto entrants =
+      world_->settings().has_game() ? hooks_.room()->entrants() : std::vector<sim::Entrant>();
+  auto change = world_.edit([&](sim::World& world) { return sim::seat(world, entrants); });
+  if (change) change_ += std::move(*change);
+  return change.has_value();
+}
+
 void Simulation::step_world(const sim::Actions& actions) {
   const std::uint64_t seed = world_->scenario.seed;
   const std::uint64_t epoch = world_->epoch;
@@ -181,12 +191,16 @@ void Simulation::step_world(const sim::Actions& actions) {
   }
   const sim::Change& played = step.timeline.change;
   change_ += {played.settings, played.things};
+  change_ += {step.game.change.settings, step.game.change.things};
   if (world_->epoch != epoch)
     change_ += sim::difference(state_.stage.world->scenario, world_->scenario);
   // After a crash, a cue that came since the checkpoint would come again, and undo later edits.
   needs_checkpoint_ = world_->epoch != epoch || step.timeline.cue || played.touches_boids();
-  if (world_->scenario.seed != seed)
+  if (step.game.has_new_phase) {
+    report(Acted{phase_summary(*world_), true});
+  } else if (world_->scenario.seed != seed) {
     report(Acted{"restarted the world with seed " + std::to_string(world_->scenario.seed)});
+  }
   if (needs_checkpoint_ || step.timeline.cue || !step.warnings.empty())
     report(Ticked{.cue = step.timeline.cue, .warnings = std::move(step.warnings)});
 }
@@ -195,7 +209,7 @@ void Simulation::run_tick(Time now, const RoomState& room) {
   TickClock& clock = state_.clock;
   const Duration interval = from_seconds(1 / (clock.speed() * ticks_per_second));
   try {
-    step_world({room.cursors(world_->settings().space())});
+    step_world(room.actions(world_->settings()));
   } catch (const sim::Interrupted&) {
     guard_.note_tick(hooks_.now() - now, false, interval, state_.stage.world);
     throw;

@@ -91,6 +91,8 @@ class Simulation {
   void roll_back();
   Time return_time(const RoomState& room) const;
   void return_home();
+  /// Brings the game's players in line with the members. Returns whether that changed the world.
+  bool seat_players();
   void step_world(const sim::Actions& actions);
   void run_tick(Time now, const RoomState& room);
   void run_step(Time now);

@@ -91,6 +91,8 @@ Result<bool> apply_effect(const v1::JournalEntry& entry, sim::World& world) {
   edited.tick = world.tick;
   edited.kills = world.kills;
   for (auto& [zone, count] : edited.entered) count = std::min(count, world.entered[zone]);
+  world.game.pieces = std::move(edited.game.pieces);
+  edited.game = std::move(world.game);
   edited.memo = world.memo;
   const bool reshaped = !sim::same_ground(world.scenario, edited.scenario);
   world = std::move(edited);

@@ -1,5 +1,6 @@
 #include "common/core/require.hpp"
 #include "common/wire/columns.hpp"
+#include "server/session/storage/stored_game.hpp"
 #include "server/session/storage/stored_world.hpp"
 
 namespace boids::session {
@@ -33,6 +34,7 @@ void append_stage(int field, const Stage& stage, std::string& bytes) {
   const sim::World& world = *stage.world;
   v1::StoredStage stored;
   write_world(world, {}, *stored.mutable_world());
+  write_game(world, *stored.mutable_world());
   write_scenario(world.scenario, *stored.mutable_world()->mutable_scenario());
   stored.mutable_world()->clear_flocks();
   write_scenario(*stage.home, *stored.mutable_home());

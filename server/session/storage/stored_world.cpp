@@ -11,6 +11,7 @@
 #include "common/wire/columns.hpp"
 #include "common/wire/messages.hpp"
 #include "server/session/protocol/describe.hpp"
+#include "server/session/storage/stored_game.hpp"
 #include "server/sim/edits/things.hpp"
 #include "server/sim/edits/timeline.hpp"
 
@@ -21,11 +22,7 @@ namespace {
 /// overflows in a tick.
 constexpr float far = 1e6F;
 
-bool is_sane(float value) { return std::abs(value) <= far; }
-bool is_sane(Vec3 value, const Space& space) {
-  return is_sane(value.x) && is_sane(value.y) &&
-         (space.has_depth() ? is_sane(value.z) : value.z == 0);
-}
+bool is_in_range(float value) { return std::abs(value) <= far; }
 
 /// Adds the stored species and values to a scenario that has its things.
 Result<> read_settings(const v1::StoredScenario& stored, sim::Scenario& scenario) {
@@ -95,7 +92,7 @@ Result<sim::Flock> read_flock(const v1::StoredFlock& stored, const Space& space,
     return Error{"the columns of its boids differ in length"};
   bool in_range = true;
   for_each_public_column([&](auto column) {
-    for (const float value : column.of(flock)) in_range = in_range && is_sane(value);
+    for (const float value : column.of(flock)) in_range = in_range && is_in_range(value);
   });
   for (const Variable& each : flock.variables) {
     for (const float value : each.values) in_range = in_range && std::isfinite(value);
@@ -131,6 +128,11 @@ void write_thing(const sim::Thing& thing, v1::StoredScenario& out) {
 }
 
 }  // namespace
+
+bool is_sane(Vec3 value, const Space& space) {
+  return is_in_range(value.x) && is_in_range(value.y) &&
+         (space.has_depth() ? is_in_range(value.z) : value.z == 0);
+}
 
 void write_scenario(const sim::Scenario& scenario, v1::StoredScenario& out) {
   out.set_name(scenario.name);
@@ -226,6 +228,7 @@ void write_world(const sim::World& world, const sim::Change& change, v1::StoredW
   for (const sim::Leader& leader : world.leaders)
     wire::write_motion(leader, space, *out.add_leaders());
   out.set_kills(world.kills);
+  write_pieces(world, out);
   for (const auto& [zone, count] : world.entered) {
     out.add_entered()->set_zone(zone);
     out.mutable_entered()->rbegin()->set_boids(count);
@@ -266,6 +269,7 @@ Result<sim::World> read_world(const v1::StoredWorld& stored, sim::Scenario scena
   TRY(read_glides(stored, world));
   TRY(read_values_before_cues(stored, world));
   world.kills = stored.kills();
+  world.game = TRY(read_game(stored.game(), world));
   for (const v1::ZoneMeasure& each : stored.entered()) world.entered[each.zone()] = each.boids();
   if (stored.has_restart_tick()) world.restart_tick = stored.restart_tick();
   return world;

@@ -11,6 +11,9 @@
 
 namespace boids::session {
 
+/// Whether a stored position or velocity is one that a world can have.
+bool is_sane(Vec3 value, const Space& space);
+
 void write_scenario(const sim::Scenario& scenario, v1::StoredScenario& out);
 Result<sim::Scenario> read_scenario(const v1::StoredScenario& stored);
 

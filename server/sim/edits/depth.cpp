@@ -37,6 +37,10 @@ void follow_depth(World& world, float old_depth) {
   };
   std::ranges::for_each(world.predators, follow);
   std::ranges::for_each(world.leaders, follow);
+  for (Player& player : world.game.players) {
+    follow(player);
+    player.wish.z = 0;
+  }
 }
 
 }  // namespace boids::sim

@@ -112,6 +112,15 @@ void note_births(Flock& flock, std::size_t count, std::uint64_t tick) {
   std::ranges::fill(std::span(flock.born).last(count), static_cast<std::uint32_t>(tick));
 }
 
+void set_clock(World& world, std::uint64_t tick) {
+  world.tick = tick;
+  for (Flock& flock : world.flocks) note_births(flock, flock.size(), tick);
+}
+
+Vec3 free_place(const World& world, Vec3 point) {
+  return free_place(world, *obstacles_of(world), point, 0, Fit::bodies);
+}
+
 Change append_boids(World& world, std::size_t species, Flock boids) {
   Change change;
   if (boids.size() == 0) return change;
@@ -177,6 +186,8 @@ void settle_all(World& world, const Change* change, Fit fit) {
   for (Predator& each : world.predators)
     each.at = free_place(world, *obstacles, each.at, rank++, fit);
   for (Leader& each : world.leaders) each.at = free_place(world, *obstacles, each.at, rank++, fit);
+  for (Player& each : world.game.players)
+    each.at = free_place(world, *obstacles, each.at, rank++, fit);
   start_variables(world);
 }
 

@@ -27,6 +27,12 @@ Change add_boids(World& world, std::size_t species, std::size_t count,
 /// Says that the flock's last `count` boids were born at this tick.
 void note_births(Flock& flock, std::size_t count, std::uint64_t tick);
 
+/// For a world that has just been started in the course of a run.
+void set_clock(World& world, std::uint64_t tick);
+
+/// The point, or a place nearby that is in the world and clear of the obstacles.
+Vec3 free_place(const World& world, Vec3 point);
+
 /// Wrapped or mirrored into the world, so that boids which were apart do not pile up on the edge.
 Vec3 brought_inside(const Settings& settings, Vec3 point, Vec2 slack = {});
 

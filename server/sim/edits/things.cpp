@@ -191,6 +191,7 @@ Result<Thing> altered(const World& world, const Thing& old, const Alteration& ho
   if (how.strength) thing.strength = how.strength;
   thing.does = how.does.value_or(old.does);
   thing.species = how.species.value_or(old.species);
+  thing.team = how.team.value_or(old.team);
   thing.scattered = false;
   TRY(check(thing));
   return thing;

@@ -28,6 +28,7 @@ struct Alteration {
   std::optional<Drawing> drawing{};
   std::optional<Does> does{};
   std::optional<std::string> species{};
+  std::optional<std::uint32_t> team{};
 };
 
 Result<Change> move(World& world, ThingKind kind, std::uint32_t id, const Alteration& how);

@@ -182,9 +182,10 @@ TimelineStep play_timeline(World& world, const SizeCheck& allows) {
   TimelineStep step;
   if (!world.glides.empty()) move_glides_on(world, allows, step);
   const std::uint32_t loop = world.settings().timeline_loop;
+  const std::uint64_t now = world.tick - world.game.round_began;
   for (const Cue& cue : world.scenario.cues) {
-    if (cue.tick > world.tick) break;
-    const std::uint64_t since = world.tick - cue.tick;
+    if (cue.tick > now) break;
+    const std::uint64_t since = now - cue.tick;
     if ((loop == 0 ? since : since % loop) != 0) continue;
     const auto played = play(world, cue.set, cue.over, allows, step);
     if (!played) continue;
@@ -232,13 +233,14 @@ Scenario starting_scenario(const World& world) {
   std::vector<Assignment> values;
   values.reserve(world.before_cues.size());
   for (const auto& [key, value] : world.before_cues) values.push_back({key, value});
-  auto settings = assigned(world.settings(), values);
-  // Edits may have left no room for the old counts.
-  if (values.empty() || !settings) return world.scenario;
   World start{.scenario = world.scenario,
               .next_thing_id = world.next_thing_id,
               .predators = world.predators,
               .leaders = world.leaders};
+  for (const Piece& piece : world.game.pieces) replace_thing(start, piece.thing, std::nullopt);
+  auto settings = assigned(start.settings(), values);
+  // Edits may have left no room for the old counts.
+  if (values.empty() || !settings) return std::move(start.scenario);
   start.scenario.settings = settings.take();
   if (start.settings().depth != world.settings().depth) follow_depth(start, world.settings().depth);
   for (const ThingKindInfo& kind : thing_kinds) {

@@ -89,9 +89,10 @@ Result<> check_box(const Rect& box) {
 Result<> check_shape(const Thing& thing) {
   if (thing.outline) TRY(check_corners(thing));
   if (thing.kind != ThingKind::zone) {
-    if (thing.name.empty() && thing.species.empty() && thing.does == Does::count && !thing.rate)
+    if (thing.name.empty() && thing.species.empty() && thing.does == Does::count && !thing.rate &&
+        thing.team == 0)
       return Done{};
-    return Error{"only a zone has a name, does, species or rate", "kind"};
+    return Error{"only a zone has a name, does, species, team or rate", "kind"};
   }
   if (!can_name_a_zone(thing.name)) {
     return Error{in_quotes(thing.name) + " cannot name a zone; use up to " +
@@ -101,6 +102,10 @@ Result<> check_shape(const Thing& thing) {
   }
   if (thing.name == "all")
     return Error{"'all' cannot name a zone, since it stands for every one", "name"};
+  if (thing.team > max_teams)
+    return Error{"a zone's team is from 1 to " + std::to_string(max_teams) +
+                     ", or 0 for none, not " + std::to_string(thing.team),
+                 "team"};
   if (thing.scattered)
     return Error{"a zone needs a shape: at and radius, points, a text or a picture", "at"};
   if (thing.strength)

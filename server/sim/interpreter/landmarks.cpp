@@ -59,7 +59,7 @@ Landmarks::Landmarks(Op kind, const World& world, std::size_t species,
   } else if (kind == Op::to_obstacle) {
     obstacles_ = obstacles_of(world, species);
   } else if (kind == Op::to_predator) {
-    for (const Predator& each : world.predators) points_.push_back(space_.point_at(each.at));
+    points_ = hunters_in(world);
   } else {
     for (const Cursor& each : cursors) {
       if (!each.is_onlooker) points_.push_back(each.at);

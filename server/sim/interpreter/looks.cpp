@@ -16,7 +16,24 @@ BOIDS_WIDE_LOOPS void store_levels(const Lanes& values, float scale, float most,
   }
 }
 
+void shade_by_leader(const World& world, const Flock& boids, std::vector<std::uint8_t>& shades) {
+  shades.assign(boids.size(), 0);
+  for (std::size_t i = 0; i < boids.leader.size(); ++i) {
+    if (const auto index = world.game.find(boids.leader[i]))
+      shades[i] =
+          static_cast<std::uint8_t>(1 + shown_colour(world.game.players[*index], world.settings()));
+  }
+}
+
 }  // namespace
+
+std::vector<Colour> shades_of(const Settings& settings, std::size_t species) {
+  if (settings.creature() != Creature::leader) return shades_of(settings.species[species]);
+  static_assert(player_colours.size() < max_shades);
+  std::vector<Colour> shades{settings.species[species].colour};
+  for (const std::uint32_t rgb : player_colours) shades.push_back({rgb});
+  return shades;
+}
 
 std::span<const Looks> Stylist::looks_of(const World& world, std::span<const Cursor> cursors,
                                          const Workers& workers) {
@@ -29,7 +46,9 @@ std::span<const Looks> Stylist::looks_of(const World& world, std::span<const Cur
     const auto& size = program.results[formula::place_of(&Species::formula_size)];
     const std::size_t boids = world.flocks[species].size();
     Looks& looks = looks_[species];
+    const bool is_led = world.settings().creature() == Creature::leader;
     looks.shades.resize(colour.empty() ? 0 : boids);
+    if (is_led) shade_by_leader(world, world.flocks[species], looks.shades);
     looks.sizes.resize(size.empty() ? 0 : boids);
     if (program.empty()) continue;
     const float last = static_cast<float>(shades_of(world.settings().species[species]).size()) - 1;
@@ -37,7 +56,7 @@ std::span<const Looks> Stylist::looks_of(const World& world, std::span<const Cur
     workers.for_ranges(boids, 16'384, [&](std::size_t begin, std::size_t end) {
       for_each_span(begin, end, [&](Span span) {
         const std::span<const Lanes> values = evaluator.run(span);
-        if (!colour.empty())
+        if (!colour.empty() && !is_led)
           store_levels(values[colour[0]], last, last, span.size(), &looks.shades[span.begin]);
         if (!size.empty())
           store_levels(values[size[0]], usual_size, 255, span.size(), &looks.sizes[span.begin]);

@@ -14,6 +14,10 @@ struct Looks {
   std::vector<std::uint8_t> shades, sizes;
 };
 
+/// The colours that a species' shades index. In a game of leaders, they are its own and the
+/// players'.
+std::vector<Colour> shades_of(const Settings& settings, std::size_t species);
+
 /// Runs formula.colour and formula.size. It keeps only their programs and scratch space.
 class Stylist {
  public:

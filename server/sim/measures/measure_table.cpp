@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "common/core/text.hpp"
+#include "server/sim/measures/standings.hpp"
 
 namespace boids::sim {
 
@@ -66,6 +67,16 @@ std::span<const Measure> measure_table() {
          return static_cast<double>(of.zones[column.index].entered);
        },
        Measure::Each::zone},
+      {"score", ratio, run,
+       [](const auto& of, const auto& column) {
+         return score_of_side(of.world, static_cast<std::uint32_t>(column.index));
+       },
+       Measure::Each::side},
+      {"won", ratio, run,
+       [](const auto& of, const auto& column) {
+         return share_of_win(of.world, static_cast<std::uint32_t>(column.index));
+       },
+       Measure::Each::side},
   };
   return table;
 }
@@ -74,7 +85,7 @@ double MeasureColumn::value(const MeasuredWorld& measured) const {
   const World& world = measured.world;
   const std::size_t boids =
       measure->each == Measure::Each::species ? world.flocks[index].size() : world.boid_count();
-  const bool has_enough = measure->unit == Measure::Unit::count ||
+  const bool has_enough = measure->unit == Measure::Unit::count || is_final() ||
                           boids >= (measure->unit == Measure::Unit::length ? 2 : 1);
   return has_enough ? measure->value(measured, *this) : NAN;
 }
@@ -118,6 +129,9 @@ std::vector<MeasureColumn> columns_of(const Measures& measures, const Settings& 
       add(0, variables[i]);
     for (std::size_t i = 0; measure->each == Measure::Each::zone && i < settings.zones.size(); ++i)
       add(i, settings.zones[i].name);
+    for (std::size_t i = 1; measure->each == Measure::Each::side && i <= measured_sides(settings);
+         ++i)
+      add(i, std::to_string(i));
   }
   return columns;
 }

@@ -29,7 +29,7 @@ struct Measure {
   enum class Source : std::uint8_t { positions, velocities, run };
 
   /// For what it gives a number.
-  enum class Each : std::uint8_t { world, species, variable, zone };
+  enum class Each : std::uint8_t { world, species, variable, zone, side };
 
   /// The name of its CSV column, and of its field in the protocol's Measures.
   std::string_view key;
@@ -53,10 +53,12 @@ Result<Measures> chosen_measures(std::span<const std::string> requested);
 /// One number that a measure gives.
 struct MeasureColumn {
   const Measure* measure;
-  std::size_t index;      ///< Of its species or its zone.
+  std::size_t index;      ///< Of its species or its zone, or its side's number.
   std::string name;       ///< KEY, or KEY_SUBJECT.
   std::string subject{};  ///< The name of its species, state variable or zone.
 
+  /// Whether a run is summed up by its last value, and not by its mean.
+  bool is_final() const { return measure->each == Measure::Each::side; }
   /// NaN if it has none, as where there are too few boids.
   double value(const MeasuredWorld& measured) const;
 };

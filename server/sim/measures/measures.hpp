@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "server/sim/world/world.hpp"
@@ -51,6 +52,8 @@ struct ZoneCount {
 
 /// In the order of Settings::zones.
 std::vector<ZoneCount> zone_counts(const World& world);
+/// A boid that is in several of the zones counts once.
+std::uint32_t boids_inside(const World& world, std::span<const Thing* const> zones);
 
 /// The mean position of the boids. On a wrapped axis it is the circular mean.
 Vec3 flock_centre(const World& world);

@@ -55,6 +55,8 @@ std::string state_hash(const World& world) {
     hash += predator.target.value_or(UINT32_MAX);
   }
   for (const Leader& leader : world.leaders) hash = with_motion(hash, leader.at, leader.velocity);
+  for (const Player& player : world.game.players)
+    hash = with_motion(hash ^ player.score, player.at, player.velocity);
   return hex_text(hash, 16);
 }
 

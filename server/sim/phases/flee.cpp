@@ -3,10 +3,7 @@
 namespace boids::sim {
 
 std::vector<Point> threats_in(const World& world, std::span<const Cursor> cursors) {
-  std::vector<Point> threats;
-  threats.reserve(world.predators.size());
-  for (const Predator& predator : world.predators)
-    threats.push_back(world.settings().space().point_at(predator.at));
+  std::vector<Point> threats = hunters_in(world);
   for (const Cursor& cursor : cursors) {
     if (cursor.mode_in(world.settings()) == CursorMode::scare) threats.push_back(cursor.at);
   }

@@ -23,18 +23,20 @@ void restart_if_due(World& world) {
   if (!world.settings().restart_enabled || !world.restart_tick || world.tick < *world.restart_tick)
     return;
   if (world.settings().predator_count == 0)
-    return;  // The predators were removed, and did not starve.
+    return;                                 // The predators were removed, and did not starve.
+  if (world.settings().has_game()) return;  // Its rounds restart the world.
   Scenario next = world.scenario;
-  next.seed = next.seed == max_seed ? 0 : next.seed + 1;
+  next.seed = next_seed(next.seed);
   // The run goes on, so N ticks from now is still tick + N, and the timeline keeps its place.
   const std::uint64_t tick = world.tick;
   std::vector<Cue> cues = std::exchange(next.cues, {});
   std::vector<Glide> glides = std::move(world.glides);
   auto before_cues = std::move(world.before_cues);
+  const std::uint64_t cues_began = world.game.round_began;
   restart(world, std::move(next));
+  world.game.round_began = cues_began;
   world.before_cues = std::move(before_cues);
-  world.tick = tick;
-  for (Flock& flock : world.flocks) note_births(flock, flock.size(), tick);
+  set_clock(world, tick);
   world.scenario.cues = std::move(cues);
   world.glides = std::move(glides);
 }

@@ -22,6 +22,17 @@ Vec3 wandering(const Tick& tick, const Leader& leader, std::uint32_t rank) {
   return turned_from_obstacles(tick, leader.at, capped(velocity, speed), 1);
 }
 
+/// Its pilot while that one still claims it, and otherwise the first who does. Null if none does.
+const Cursor* pilot_of(const Leader& leader, std::span<const Cursor> cursors) {
+  const Cursor* pilot = nullptr;
+  for (const Cursor& cursor : cursors) {
+    if (cursor.leader != leader.id) continue;
+    if (cursor.member == leader.pilot) return &cursor;
+    if (pilot == nullptr) pilot = &cursor;
+  }
+  return pilot;
+}
+
 }  // namespace
 
 std::vector<Point> leaders_in(const World& world) {
@@ -55,10 +66,11 @@ void move_leaders(Tick& tick) {
   const Settings& settings = tick.settings;
   std::uint32_t rank = 0;
   for (Leader& leader : tick.world.leaders) {
-    const auto pilot = std::ranges::find(tick.actions.cursors, leader.id, &Cursor::leader);
+    const Cursor* const pilot = pilot_of(leader, tick.actions.cursors);
+    leader.pilot = pilot != nullptr ? pilot->member : 0;
     if (const auto steered = tick.actions.steering.of(leader.id)) {
       leader.velocity = *steered;
-    } else if (pilot != tick.actions.cursors.end()) {
+    } else if (pilot != nullptr) {
       const Vec3 way = tick.space.offset(leader.at, tick.space.position_of(pilot->at));
       leader.velocity = capped(way * (1 / settings.leader_lag), settings.leader_speed);
     } else {

@@ -21,7 +21,7 @@ void pull_home(Tick& tick);
 void hold_height(Tick& tick);
 void push_from_margins(Tick& tick);
 void avoid_other_species(Tick& tick);
-/// The predators, and the cursors that scare.
+/// The hunters, and the cursors that scare.
 std::vector<Point> threats_in(const World& world, std::span<const Cursor> cursors);
 inline Vec3 push_of_threat(Vec3 from_threat, const Species& species) {
   return unit(from_threat) * species.flee_strength;

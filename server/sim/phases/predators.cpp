@@ -4,28 +4,10 @@
 
 #include "server/sim/phases/motion.hpp"
 #include "server/sim/phases/phases.hpp"
+#include "server/sim/phases/prey.hpp"
 
 namespace boids::sim {
 namespace {
-
-struct Prey {
-  BoidPlace place;
-  std::uint32_t id = 0;
-  Vec3 offset;
-};
-
-std::optional<Prey> nearest_prey(const Tick& tick, Vec3 from, float limit,
-                                 std::vector<Span>& spans) {
-  std::optional<Prey> prey;
-  for (std::size_t species = 0; species < tick.groups.size(); ++species) {
-    const Group& group = tick.groups[species];
-    if (const auto found = group.index.nearest(from, limit, spans)) {
-      prey = Prey{{species, found->index}, group.boids->id[found->index], found->offset};
-      limit = std::sqrt(found->squared);
-    }
-  }
-  return prey;
-}
 
 /// Calls `visit(prey)` for every boid within the radius.
 template <class Visit>

@@ -17,6 +17,7 @@ inline constexpr std::uint32_t max_teams = 4;
 inline constexpr std::uint32_t max_players = 500;
 inline constexpr std::uint32_t max_bots = 200;
 inline constexpr std::uint32_t max_pieces = 10;  ///< Of one player.
+inline constexpr std::size_t max_trend_length = 240;
 
 /// Members and players have these colours, and teams the first four. Those that come first differ
 /// most, and all can be read on a dark sky.
@@ -24,6 +25,9 @@ inline constexpr std::array<std::uint32_t, 24> player_colours{
     0xFFA23C, 0x4DB5FF, 0x4FE08A, 0xFF7BC8, 0xF7EA48, 0xB48CFF, 0xFF6257, 0x3FE8E0,
     0xB6E33B, 0xFFD0A8, 0x8C9BFF, 0xF060FF, 0xBDF5D8, 0xD9A066, 0xC4DEFF, 0xFFB3C1,
     0x2FB8A0, 0xE0C8FF, 0xC9C25A, 0xFF8A65, 0x7CCB5B, 0x86E3FF, 0xE0709A, 0xFFF6B0};
+inline std::uint32_t colour_of_member(std::uint32_t member) {
+  return static_cast<std::uint32_t>((member - 1) % player_colours.size());
+}
 inline constexpr std::array<const char*, max_teams> team_names{"Orange", "Blue", "Green", "Pink"};
 
 /// In the order of the protocol's Game.Phase.
@@ -83,7 +87,9 @@ struct Game {
   std::vector<Piece> pieces{};    ///< Oldest first.
   std::vector<Tally> teams{};
   std::vector<Trend> trends{};
-  std::optional<Results> results{};  ///< Until the next round starts.
+  std::optional<Results> results{};  ///< Of the last round that ended.
+
+  bool is_in_round() const { return phase == Phase::countdown || phase == Phase::playing; }
 
   /// The index of the player with this id.
   std::optional<std::size_t> find(std::uint32_t id) const {

@@ -50,16 +50,18 @@ Thing with_defaults(Thing thing, const Settings& settings) {
 }
 
 bool is_on_field(const World& world, const Player& player) {
-  const bool is_in_round =
-      world.game.phase == Phase::countdown || world.game.phase == Phase::playing;
-  const std::uint64_t grace = std::uint64_t{ticks_per_second} * (is_in_round ? 30 : 3);
+  const std::uint64_t grace = std::uint64_t{ticks_per_second} * (world.game.is_in_round() ? 30 : 3);
   return !player.away_since || world.tick < *player.away_since + grace;
 }
 
-std::vector<Point> creatures_in(const World& world, Creature kind) {
-  std::vector<Point> places;
-  if (world.settings().creature() != kind) return places;
+std::vector<Point> hunters_in(const World& world) {
   const Space space = world.settings().space();
+  std::vector<Point> places;
+  places.reserve(world.predators.size());
+  for (const Predator& predator : world.predators) places.push_back(space.point_at(predator.at));
+  if (const Creature kind = world.settings().creature();
+      kind != Creature::hawk && kind != Creature::dog)
+    return places;
   for (const Player& player : world.game.players) {
     if (is_on_field(world, player)) places.push_back(space.point_at(player.at));
   }

@@ -24,6 +24,8 @@ namespace boids::sim {
 /// The largest that a TOML file can hold.
 inline constexpr std::uint64_t max_seed = std::numeric_limits<std::int64_t>::max();
 
+inline std::uint64_t next_seed(std::uint64_t seed) { return seed == max_seed ? 0 : seed + 1; }
+
 /// An outline that never changes, so that the copies of a world can share it. It may be none.
 class SharedOutline {
  public:
@@ -187,7 +189,7 @@ inline std::uint32_t shown_colour(const Player& player, const Settings& settings
   return settings.game_teams > 1 && player.team > 0 ? player.team - 1 : player.colour;
 }
 
-/// Where the game's creatures are, if they are of this kind.
-std::vector<Point> creatures_in(const World& world, Creature kind);
+/// Where the predators are, and a game's hawks or dogs.
+std::vector<Point> hunters_in(const World& world);
 
 }  // namespace boids::sim
