@@ -60,6 +60,8 @@ void write_things(const std::string& moment, const sim::World& world, bool with_
               (predator.target ? std::to_string(*predator.target) : ""));
   }
   for (const sim::Leader& leader : world.leaders) write("leader", leader, ",");
+  if (world.settings().creature() == sim::Creature::none) return;
+  for (const sim::Player& player : world.game.players) write("creature", player, ",");
 }
 
 }  // namespace

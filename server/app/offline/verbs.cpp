@@ -69,7 +69,8 @@ void add_simulate(const cli::Program& program, Options& options) {
   verb.text({"--out", "FILE.csv", "Write the boids after the last tick"}, options.out);
   verb.text({"--measures", "FILE.csv", "Write the measures over time"}, options.measures);
   verb.text({"--trajectories", "FILE.csv", "Write every boid over time"}, options.trajectories);
-  verb.text({"--things", "FILE.csv", "Write the predators and leaders over time"}, options.things);
+  verb.text({"--things", "FILE.csv", "Write the predators, leaders and creatures over time"},
+            options.things);
   verb.whole({"--every", "N",
               "Ticks between the rows of --measures, --trajectories and --things (default: 1)"},
              options.every, 1, max_ticks);

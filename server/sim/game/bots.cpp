@@ -14,11 +14,14 @@ namespace {
 constexpr std::uint64_t ticks_between_choices = 12;
 /// A bot that has chosen at random keeps to that for this long.
 constexpr std::uint64_t ticks_of_a_whim = 36;
+constexpr std::uint64_t ticks_of_a_plan = 480;
+constexpr float strays_in_mind = 12;
 /// Of each species, a bot looks at about this many.
 constexpr std::size_t boids_in_a_glance = 600;
 constexpr float unbounded = std::numeric_limits<float>::infinity();
 
 struct Sighting {
+  std::uint32_t id = 0;
   Vec3 at;
   Vec3 velocity;
   std::uint32_t leader = 0;
@@ -27,23 +30,26 @@ struct Sighting {
 
 /// The same boids for a while, chosen by id, so that their order in memory does not matter.
 std::vector<Sighting> glance(const World& world) {
-  std::vector<std::pair<std::uint32_t, Sighting>> seen;
+  std::vector<Sighting> seen;
   for (std::size_t species = 0; species < world.flocks.size(); ++species) {
     const Flock& boids = world.flocks[species];
     const std::uint64_t last = (std::uint64_t{boids_in_a_glance} << 32U) / (boids.size() + 1);
     for (std::size_t i = 0; i < boids.size(); ++i) {
       if (mix32(boids.id[i]) > last) continue;
-      seen.push_back(
-          {boids.id[i],
-           {boids.position(i), boids.velocity(i), boids.leader.empty() ? 0 : boids.leader[i],
-            &world.settings().species[species]}});
+      seen.push_back({boids.id[i], boids.position(i), boids.velocity(i),
+                      boids.leader.empty() ? 0 : boids.leader[i],
+                      &world.settings().species[species]});
     }
   }
-  std::ranges::sort(seen, {}, [](const auto& each) { return each.first; });
-  std::vector<Sighting> sightings;
-  sightings.reserve(seen.size());
-  for (const auto& [id, sighting] : seen) sightings.push_back(sighting);
-  return sightings;
+  std::ranges::sort(seen, {}, &Sighting::id);
+  return seen;
+}
+
+/// A bot's own random numbers, which hold for so many ticks.
+Random luck_of(const World& world, const Player& bot, std::uint64_t ticks) {
+  return Random(world, Purpose::game, (world.tick - world.game.round_began) / ticks)
+      .fork(ticks)
+      .fork(bot.number);
 }
 
 /// The one whose cost is least, unless that is unbounded.
@@ -92,9 +98,13 @@ struct Bot {
     const auto to_zone = [&](Vec3 from) {
       return space.offset(from, {zone.bounds().middle(), from.z});
     };
+    // It has only a few in mind, so it goes for large groups, and not where its team-mates do.
+    const Random fancy = luck_of(world, self, ticks_of_a_plan);
     const Sighting* const stray = cheapest(sightings, [&](const Sighting& boid) {
-      if (zone.contains(boid.at.xy())) return unbounded;
-      // One is near if the place behind it is, and so a bot does not take all that it passes.
+      if (fancy.fraction(boid.id) * static_cast<float>(sightings.size()) > strays_in_mind ||
+          zone.contains(boid.at.xy()))
+        return unbounded;
+      // By the place behind it, or else the bot would turn to each one that it passes.
       const Vec3 behind =
           boid.at - unit(to_zone(boid.at)) * (inward ? 1.0F : -1.0F) * boid.species->flee_radius;
       return length(way_to(behind)) + (inward ? 0.2F : 1) * length(to_zone(boid.at));
@@ -119,34 +129,46 @@ struct Bot {
     return capped(way_to(middle + post * reach) * (2 / reach), 1);
   }
 
-  /// Goes where there are most boids to win, no faster than its followers can keep up.
+  /// Makes for free boids and for larger followings, and keeps clear of smaller ones, no faster
+  /// than its own can keep up.
   Vec3 gather(const Region* zone) const {
     const Game& game = world.game;
-    const float reach = world.settings().game_reach;
+    const Settings& settings = world.settings();
+    std::vector<float> followings(game.players.size());
+    for (const Sighting& boid : sightings) {
+      if (const auto leader = game.find(boid.leader)) ++followings[*leader];
+    }
+    const float own = followings[*game.find(self.id)];
     Vec3 pull;
-    float pace = world.settings().game_speed;
-    std::size_t followers = 0;
+    float pace = settings.game_speed;
+    const auto add = [&](Vec3 offset, float worth) {
+      const float nearness = settings.game_reach / (length(offset) + 2 * settings.game_reach + 1);
+      pull += unit(offset) * (worth * nearness * nearness);
+    };
     for (const Sighting& boid : sightings) {
       const Vec3 offset = way_to(boid.at + boid.velocity * ticks_between_choices);
-      if (boid.leader == self.id) {
-        ++followers;
-        if (length(offset) > 0.6F * world.settings().leader_radius) pace = boid.species->max_speed;
-      } else if (const auto leader = self.team > 0 ? game.find(boid.leader) : std::nullopt;
-                 !leader || game.players[*leader].team != self.team) {
-        const float distance = length(offset) + 2 * reach;
-        pull += unit(offset) * ((boid.leader == 0 ? 2 : 1) / (distance * distance));
-      }
+      if (boid.leader == 0) add(offset, 1);
+      if (boid.leader == self.id && length(offset) > 0.6F * settings.leader_radius)
+        pace = boid.species->max_speed;
     }
-    if (zone != nullptr && 2 * followers * game.players.size() > sightings.size())
+    for (std::size_t i = 0; i < followings.size(); ++i) {
+      const Player& other = game.players[i];
+      if (other.id == self.id || (self.team > 0 && other.team == self.team)) continue;
+      add(way_to(other.at + other.velocity * ticks_between_choices), (followings[i] - own) / 2);
+    }
+    if (zone != nullptr &&
+        2 * own * static_cast<float>(followings.size()) > static_cast<float>(sightings.size()))
       return capped(way_to({zone->bounds().middle(), self.at.z}) * 0.01F, 0.5F);
-    return unit(pull * 1e6F) * (pace / std::max(world.settings().game_speed, pace));
+    // The pull to the middle keeps it out of the corners.
+    const Vec3 inward = way_to(space.centre()) * (1 / std::max(space.width, space.height));
+    return unit(unit(pull) + inward) * (pace / std::max({settings.game_speed, pace, 1e-3F}));
   }
 
   /// Something in the way of a boid that is nearing the zone: one of the first few, by `luck`.
   Thing piece_against(const Region& zone, ThingKind kind, const Random& luck) const {
     const Vec2 middle = zone.bounds().middle();
-    const Sighting* const boid = cheapest(sightings, [&, rank = 0U](const Sighting& each) mutable {
-      return length(space.offset(each.at, middle).xy()) * (1 + 2 * luck.fraction(rank++));
+    const Sighting* const boid = cheapest(sightings, [&](const Sighting& each) {
+      return length(space.offset(each.at, middle).xy()) * (1 + 2 * luck.fraction(each.id));
     });
     const Vec2 at = boid != nullptr ? boid->at.xy() : middle;
     const Vec2 inward = unit(space.offset(at, middle).xy());
@@ -157,11 +179,6 @@ struct Bot {
     return kind == ThingKind::wall ? Thing{kind, ahead - half, ahead + half} : Thing{kind, ahead};
   }
 };
-
-Random luck_of(const World& world, const Player& bot, std::uint64_t ticks) {
-  return Random(world, Purpose::game, (world.tick - world.game.round_began) / ticks)
-      .fork(bot.number);
-}
 
 bool is_skilled(const World& world, const Random& luck) {
   return luck.fork(1).fraction(0) < world.settings().game_skill;

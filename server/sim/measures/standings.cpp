@@ -51,7 +51,8 @@ double score_of_side(const World& world, std::uint32_t side) {
 
 double share_of_win(const World& world, std::uint32_t side) {
   const Results* const results = shown_results(world.game);
-  if (results == nullptr) return NAN;
+  if (results == nullptr || std::ranges::count(results->players, side, side_number) == 0)
+    return NAN;
   std::set<std::uint32_t> winners;
   bool has_won = false;
   for (const Standing& each : standings(results->players, results->teams)) {

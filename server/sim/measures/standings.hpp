@@ -37,7 +37,7 @@ inline bool is_listed(const World& world, const Player& player) {
 std::uint32_t measured_sides(const Settings& settings);
 /// For a team's or a bot's number. NaN if there is no such side.
 double score_of_side(const World& world, std::uint32_t side);
-/// 1 for the only winner, a share of that in a tie, and NaN without results.
+/// 1 for the only winner, a share of that in a tie, and NaN for a side that is in no results.
 double share_of_win(const World& world, std::uint32_t side);
 
 }  // namespace boids::sim
