@@ -28,10 +28,11 @@ bool KnownClients::is_renamed(std::uint64_t key) const {
 }
 
 void KnownClients::note_name(std::uint64_t key, const std::string& name, bool is_renamed) {
-  const auto known = clients_.find(key);
-  if (known == clients_.end()) return;
-  known->second.name = name;
-  known->second.is_renamed = is_renamed;
+  v1::StoredClient news;
+  news.set_key(key);
+  news.set_name(name);
+  news.set_is_renamed(is_renamed);
+  merge(news);
 }
 
 std::optional<v1::Reply> KnownClients::recall(std::uint64_t key, std::uint64_t request_id) const {

@@ -26,7 +26,7 @@ class KnownClients {
   std::uint32_t member_for(std::uint64_t key);
   /// The name that the other members last saw. Empty if there is none.
   std::string name_of(std::uint64_t key) const;
-  /// Whether an admin gave it that name.
+  /// Whether an admin gave it that name. Such a name may also be noted under a device's key.
   bool is_renamed(std::uint64_t key) const;
   void note_name(std::uint64_t key, const std::string& name, bool is_renamed);
 

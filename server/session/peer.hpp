@@ -44,6 +44,11 @@ class Peer {
 
   v1::Role present_role() const { return is_demoted ? v1::ROLE_WATCH : role; }
 
+  /// Whether being renamed, or made a watcher, follows it to any other window or invite.
+  bool is_followed_by_device() const {
+    return has_personal_token && role == v1::ROLE_PLAY && device_key != 0;
+  }
+
   // Set before the session hears of the peer.
   v1::Role role = v1::ROLE_WATCH;
   Requester requester;

@@ -1,6 +1,7 @@
 #include <sstream>
 
 #include "server/scenario/builtin.hpp"
+#include "tests/support/games.hpp"
 #include "tests/support/repeats.hpp"
 #include "tests/support/sandbox.hpp"
 
@@ -10,7 +11,7 @@ namespace {
 TEST(Repeat, EveryScenarioOnAnyThreadsTargetAndOrder) {
   for (const scenario::Builtin& builtin : scenario::builtins()) {
     SCOPED_TRACE(builtin.name);
-    const sim::World world = builtin_world(std::string(builtin.name));
+    const sim::World world = started(builtin_world(std::string(builtin.name)));
     expect_repeats(world, world.boid_count() > 10'000 ? 4 : 40);
   }
 }
@@ -23,7 +24,7 @@ TEST(Repeat, EveryScenarioFliesAsItsPinnedHashSays) {
     std::string hash;
     pins >> name >> ticks >> hash;
     ASSERT_EQ(name, builtin.name) << "for a new scenario, run scripts/pin-hashes";
-    EXPECT_EQ(hash_after(builtin_world(name), ticks, 2), hash)
+    EXPECT_EQ(hash_after(started(builtin_world(name)), ticks, 2), hash)
         << name << " flies differently. If that is intended, run scripts/pin-hashes";
   }
 }

@@ -22,7 +22,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     for (const std::string& piece : test::pieces_of(test::text_of(data, size))) {
       v1::ClientMessage message;
       if (!wire::parse(piece, message)) continue;
-      if (const auto cursor = gateway::decode_input(message.input())) peer->input = *cursor;
+      if (const auto input = gateway::decode_input(message.input())) peer->input = input->cursor;
       const auto decoded = decoder.decode(message.request(), limits.boids);
       if (!decoded) continue;
       if (const auto* command = std::get_if<session::Command>(&*decoded))

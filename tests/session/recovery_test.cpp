@@ -150,6 +150,7 @@ TEST(Recovery, EveryScenarioFliesOnAsIfItHadNeverStopped) {
       rig.advance();
       rig.crash();
     }
+    sim::seat(offline, {});
     step(offline, static_cast<int>(rig.world().tick));
     EXPECT_GE(offline.tick, 60);
     EXPECT_EQ(all_of(rig.world()), all_of(offline)) << builtin.name;

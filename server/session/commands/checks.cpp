@@ -96,9 +96,12 @@ std::vector<sim::Entrant> RoomState::entrants() const {
   std::vector<sim::Entrant> all;
   for (const auto& member : *members) {
     if (!may_play(*member) || member->spectates || !member->connected()) continue;
-    all.push_back({member->member_id,
-                   member->device_key != 0 ? mix64(member->device_key) ^ member->token_key : 0,
-                   member->name()});
+    std::string name = member->name();
+    // A token may be traded for another at each visit, so the device tells a person better.
+    const std::uint64_t key = member->device_key != 0
+                                  ? member->device_key
+                                  : mix64(member->token_key) ^ std::hash<std::string>()(name);
+    all.push_back({member->member_id, key, std::move(name)});
   }
   std::ranges::sort(all, {}, &sim::Entrant::member);
   return all;

@@ -13,11 +13,6 @@
 namespace boids::session {
 namespace {
 
-/// Whether being made a watcher follows it to any other invite.
-bool is_followed_by_device(const Peer& peer) {
-  return peer.has_personal_token && peer.role == v1::ROLE_PLAY && peer.device_key != 0;
-}
-
 Announcement announcement_of(const Configure& configure) {
   std::vector<std::string> parts;
   if (configure.lock) parts.emplace_back(wire::lock_info(*configure.lock).deed);
@@ -49,7 +44,7 @@ Announcement announcement_of(const Configure& configure) {
 
 void Room::join(const std::shared_ptr<Peer>& peer) {
   const bool is_known_device =
-      is_followed_by_device(*peer) && std::ranges::count(control_.demoted, peer->device_key) != 0;
+      peer->is_followed_by_device() && std::ranges::count(control_.demoted, peer->device_key) != 0;
   peer->is_demoted = told_->is_demoted(*peer) || is_known_device;
   const std::shared_ptr<Peer> older = roster_.add(peer, control_.clients);
   tell_simulation();
@@ -129,7 +124,7 @@ Result<Announcement> Room::set_demoted(const Caller& caller, Demote demote) {
                        peer.device_key == caller.peer->device_key);
   const bool goes_by_token = peer.has_personal_token && !is_own;
   std::vector<std::uint64_t> keys{goes_by_token ? peer.token_key : peer.client_key};
-  if (is_followed_by_device(peer)) keys.push_back(peer.device_key);
+  if (peer.is_followed_by_device()) keys.push_back(peer.device_key);
   std::vector<std::uint64_t>& all = control_.demoted;
   for (const auto& each : *roster_.members()) {
     if (each != member && !(goes_by_token && each->token_key == peer.token_key)) continue;
@@ -172,6 +167,7 @@ Result<> Room::carry_out(const Caller& caller, const Rename& rename) {
   const std::shared_ptr<Peer> peer = TRY(roster_.find(rename.member));
   roster_.rename(peer, rename.name, control_.clients);
   store({}, entry_of(control_, peer->client_key));
+  if (peer->is_followed_by_device()) store({}, entry_of(control_, peer->device_key));
   // Without the old name, which may be why it was changed.
   accept(caller, {.summary = "gave a member the name " + peer->name(), .request = Rename::request});
   return Done{};

@@ -52,8 +52,9 @@ std::shared_ptr<Peer> Roster::add(const std::shared_ptr<Peer>& peer, KnownClient
     members.push_back(peer);
   }
   peer->member_id = older ? older->member_id.load() : clients.member_for(peer->client_key);
-  const std::string earlier = clients.name_of(peer->client_key);
-  const bool is_renamed = clients.is_renamed(peer->client_key);
+  const bool goes_by_device = peer->is_followed_by_device() && clients.is_renamed(peer->device_key);
+  const std::string earlier = clients.name_of(goes_by_device ? peer->device_key : peer->client_key);
+  const bool is_renamed = goes_by_device || clients.is_renamed(peer->client_key);
   give_name(peer, free_name(*peer, is_renamed ? earlier : peer->name(), earlier, true), is_renamed,
             clients);
   members_ = std::make_shared<const Members>(std::move(members));
@@ -63,6 +64,7 @@ std::shared_ptr<Peer> Roster::add(const std::shared_ptr<Peer>& peer, KnownClient
 void Roster::rename(const std::shared_ptr<Peer>& peer, const std::string& name,
                     KnownClients& clients) {
   give_name(peer, free_name(*peer, name, "", true), true, clients);
+  if (peer->is_followed_by_device()) clients.note_name(peer->device_key, peer->name(), true);
 }
 
 void Roster::give_name(const std::shared_ptr<Peer>& peer, const std::string& name, bool is_renamed,

@@ -42,7 +42,7 @@ TEST(Permissions, AWatcherMayOnlyReadAndNotTheTokens) {
             }),
             (Names{"get_status", "get_settings", "list_things", "export_boids", "list_scenarios",
                    "get_scenario", "inspect", "get_time", "get_formula_help", "get_state",
-                   "list_sessions"}));
+                   "get_game", "list_sessions"}));
 }
 
 TEST(Permissions, EachRoleAndTheWholeServerAddExactlyTheirOwnRequests) {
@@ -50,11 +50,14 @@ TEST(Permissions, EachRoleAndTheWholeServerAddExactlyTheirOwnRequests) {
   const v1::Token player = token_for(v1::ROLE_PLAY, "class");
   EXPECT_EQ(gain(player, token_for(v1::ROLE_WATCH, "class")),
             (Names{"set", "add_species", "remove_species", "spawn", "erase", "place", "move",
-                   "remove", "clear", "undo", "redo"}));
-  EXPECT_EQ(gain(admin, player),
-            (Names{"pause", "resume", "step", "reset", "import_boids", "edit_boids", "restore",
-                   "configure", "kick", "create_token", "list_tokens", "revoke_token",
-                   "add_bookmark", "remove_bookmark", "restore_bookmark", "demote", "present"}));
+                   "remove", "clear", "undo", "redo", "place_piece"}));
+  EXPECT_EQ(gain(admin, player), (Names{"pause",        "resume",          "step",
+                                        "reset",        "import_boids",    "edit_boids",
+                                        "restore",      "configure",       "kick",
+                                        "create_token", "list_tokens",     "revoke_token",
+                                        "add_bookmark", "remove_bookmark", "restore_bookmark",
+                                        "demote",       "present",         "rename",
+                                        "start_round",  "stop_round",      "remove_player"}));
   EXPECT_EQ(gain(token_for(v1::ROLE_ADMIN, ""), admin),
             (Names{"get_cluster", "create_session", "copy_session", "delete_session"}));
 }
@@ -79,8 +82,9 @@ TEST(RequestTable, LocksBarTheRulesTheEditsOrEveryCommandAndOnlyTheWaysOutAreUrg
             Names());
   EXPECT_EQ(where([](Rules rules) { return rules.is_barred_by(v1::Policy::LOCK_RULES); }),
             (Names{"set", "add_species", "remove_species"}));
-  EXPECT_EQ(where([](Rules rules) { return rules.is_barred_by(v1::Policy::LOCK_EDITS); }),
-            gain(token_for(v1::ROLE_PLAY, "class"), token_for(v1::ROLE_WATCH, "class")));
+  Names edits = gain(token_for(v1::ROLE_PLAY, "class"), token_for(v1::ROLE_WATCH, "class"));
+  edits.erase("place_piece");
+  EXPECT_EQ(where([](Rules rules) { return rules.is_barred_by(v1::Policy::LOCK_EDITS); }), edits);
   EXPECT_EQ(where([](Rules rules) { return rules.is_barred_by(v1::Policy::LOCK_ALL); }),
             where([](Rules rules) {
               return rules.access == Rules::Access::write && !rules.concerns_server();
