@@ -35,6 +35,7 @@ Result<Output> hold(Context& context, const CursorArguments& arguments) {
   *cursor.mutable_at() = wire::to_wire(*arguments.at);
   cursor.set_mode(arguments.mode);
   cursor.set_leader(static_cast<std::uint32_t>(arguments.leader.value_or(0)));
+  context.options.plays = true;
   sdk::Client& client = *TRY(context.join({}));
   TRY(check(client, arguments));
   client.set_cursor(cursor);
@@ -49,8 +50,9 @@ Result<Output> hold(Context& context, const CursorArguments& arguments) {
 }  // namespace
 
 void add_cursor_verb(Verbs& verbs) {
-  const cli::Command group =
-      verbs.group("cursor", "Join, and hold a cursor that scares, lures or pilots");
+  const cli::Command group = verbs.group(
+      "cursor",
+      "Join, and hold a cursor that scares, lures or pilots, or in a game leads your creature");
   group.examples(
       {"boidsctl cursor scare --at 300,200 --seconds 5", "boidsctl cursor pilot 1 --at 800,450"});
   const auto add = [&](const char* name, const char* help, v1::Cursor::Mode mode) {

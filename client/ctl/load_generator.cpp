@@ -22,6 +22,13 @@ constexpr Duration command_interval = std::chrono::milliseconds(247);
 constexpr std::size_t connections_at_once = 50;
 constexpr std::size_t viewers_per_thread = 2;
 constexpr double seconds_per_circle = 12;
+/// A phone of 360 by 640 pixels, at 0.75 pixels a unit. The web page rounds its view to this grid.
+constexpr Vec2 phone_view{480, 854};
+constexpr float view_grid = 64;
+constexpr Duration steering_interval = std::chrono::milliseconds(50);
+constexpr std::size_t steerings_per_turn = 20;
+/// The sine of the least turn that counts: about 3 degrees, which is more than rounding gives.
+constexpr float visible_turn = 0.05F;
 
 struct Tally {
   std::uint64_t snapshots = 0;
@@ -30,6 +37,83 @@ struct Tally {
   std::uint64_t ticks = 0;
   /// When each snapshot that showed a newer event was decoded, and that event.
   std::vector<std::pair<std::uint64_t, Time>> sightings;
+  std::size_t fewest_creatures = SIZE_MAX;
+  std::vector<Duration> turn_times;
+};
+
+/// From 0 to 1. It differs between viewers, and between salts below 3.
+float share_of(std::size_t number, std::uint64_t salt) {
+  return static_cast<float>(mix64(3 * number + salt) % 1000) / 1000;
+}
+
+/// A player's thumb. It keeps the creature near a place of its own by a right angle each second,
+/// and times how soon each turn shows.
+class Thumb {
+ public:
+  Thumb(net::Loop& loop, sdk::Client& client, Tally& tally, std::size_t number)
+      : client_(client),
+        tally_(tally),
+        number_(number),
+        steerings_(number),
+        timer_(loop),
+        due_(Clock::now() + from_seconds(to_seconds(steering_interval) * share_of(number, 2))) {
+    wait();
+  }
+
+  /// Null if the player has no creature in the scene.
+  const sdk::Body* see(const sdk::Scene& scene) {
+    const v1::Player* const player = client_.replica().own_player();
+    const sdk::Body* const creature =
+        player != nullptr ? sdk::find_body(scene.creatures, player->id()) : nullptr;
+    if (creature == nullptr) return nullptr;
+    at_ = creature->at.xy();
+    heading_ = unit(creature->velocity.xy());
+    if (client_.replica().game.phase() == v1::Game::PHASE_COUNTDOWN) turned_at_.reset();
+    if (dot(heading_, way_) > aligned_before_ + visible_turn) note_turn();
+    return creature;
+  }
+
+ private:
+  void wait() {
+    due_ = std::max(due_ + steering_interval, Clock::now());
+    timer_.start(due_ - Clock::now(), [this] { steer(); });
+  }
+
+  void steer() {
+    if (++steerings_ % steerings_per_turn == 0) turn();
+    // Only a change is sent, and both of these lengths ask for the top speed.
+    client_.set_steering(Point(way_ * (steerings_ % 2 == 0 ? 1.0F : 1.01F)));
+    wait();
+  }
+
+  void turn() {
+    note_turn();  // One that never showed took all this time.
+    const Space space = client_.replica().space();
+    const Vec2 home{space.width * (0.2F + 0.6F * share_of(number_, 0)),
+                    space.height * (0.2F + 0.6F * share_of(number_, 1))};
+    way_ = perpendicular(way_);
+    if (dot(home - at_, way_) < 0) way_ = way_ * -1;
+    aligned_before_ = dot(heading_, way_);
+    // A creature that an edge has turned that way already has no turn to show.
+    if (heading_ != Vec2{} && aligned_before_ < 0.5F) turned_at_ = Clock::now();
+  }
+
+  void note_turn() {
+    if (turned_at_) tally_.turn_times.push_back(Clock::now() - *turned_at_);
+    turned_at_.reset();
+  }
+
+  sdk::Client& client_;
+  Tally& tally_;
+  std::size_t number_;
+  std::size_t steerings_;
+  net::Timer timer_;
+  Time due_;
+  Vec2 at_{};
+  Vec2 heading_{};
+  Vec2 way_{1, 0};
+  float aligned_before_ = 0;
+  std::optional<Time> turned_at_;  ///< Of the turn that has not shown yet.
 };
 
 class LoadViewer {
@@ -38,7 +122,9 @@ class LoadViewer {
       : window_(load.window),
         number_(number),
         client(loop, options_of(load, number),
-               {.on_scene = [this](const Result<sdk::Scene*>& scene) { count(scene); }}) {}
+               {.on_scene = [this](const Result<sdk::Scene*>& scene) { count(scene); }}) {
+    if (load.plays) thumb_.emplace(loop, client, tally, number);
+  }
 
   void begin_tally() { tally = {.bytes = client.bytes_received()}; }
   void end_tally() { tally.bytes = client.bytes_received() - tally.bytes; }
@@ -48,9 +134,7 @@ class LoadViewer {
     view.set_pixels_per_unit(1);
     if (window_) {
       const Space space = client.replica().space();
-      const auto share = [this](std::uint64_t salt) {
-        return static_cast<float>(mix64(3 * number_ + salt) % 1000) / 1000;
-      };
+      const auto share = [this](std::uint64_t salt) { return share_of(number_, salt); };
       const double turns = to_seconds(now.time_since_epoch()) / seconds_per_circle + share(2);
       const Vec2 swing =
           direction(static_cast<float>(turns - std::floor(turns) - 0.5) * 6.283F) * (*window_ / 2);
@@ -67,6 +151,7 @@ class LoadViewer {
     sdk::Client::Options options = load.client;
     options.name = "load " + std::to_string(number + 1);
     options.join = true;
+    options.plays = load.plays;
     options.encoding = v1::ENCODING_COMPACT;
     return options;
   }
@@ -82,13 +167,26 @@ class LoadViewer {
     tally.ticks += scene.tick - std::min(std::exchange(tick_, scene.tick), scene.tick);
     if (std::exchange(sequence_, scene.sequence) != scene.sequence)
       tally.sightings.emplace_back(scene.sequence, Clock::now());
+    tally.fewest_creatures = std::min(tally.fewest_creatures, scene.creatures.size());
+    if (const sdk::Body* const creature = thumb_ ? thumb_->see(scene) : nullptr) follow(*creature);
     if (window_) send_view(Clock::now());
+  }
+
+  void follow(const sdk::Body& creature) {
+    const Vec2 min = (creature.at.xy() - phone_view * 0.5F) * (1 / view_grid);
+    const Vec2 max = (creature.at.xy() + phone_view * 0.5F) * (1 / view_grid);
+    v1::View view;
+    view.set_pixels_per_unit(1);
+    *view.mutable_min() = wire::to_wire(Vec2{std::floor(min.x), std::floor(min.y)} * view_grid);
+    *view.mutable_max() = wire::to_wire(Vec2{std::ceil(max.x), std::ceil(max.y)} * view_grid);
+    client.set_view(view);
   }
 
   std::optional<float> window_;
   std::size_t number_;
   std::uint64_t tick_ = 0;
   std::uint64_t sequence_ = 0;
+  std::optional<Thumb> thumb_;
 
  public:
   Tally tally;
@@ -179,6 +277,12 @@ std::map<std::uint64_t, Time> run_commands(const Load& load, std::barrier<>& mee
   return sent;
 }
 
+std::optional<double> percentile_ms(std::vector<Duration> times, std::size_t percent) {
+  if (times.empty()) return std::nullopt;
+  std::ranges::sort(times);
+  return 1000 * to_seconds(times[times.size() * percent / 100]);
+}
+
 LoadReport report_of(const std::vector<Tally>& tallies,
                      const std::map<std::uint64_t, Time>& commands, Duration duration, Time ended) {
   Tally total;
@@ -188,6 +292,10 @@ LoadReport report_of(const std::vector<Tally>& tallies,
     total.boids += tally.boids;
     total.bytes += tally.bytes;
     total.ticks += tally.ticks;
+    total.fewest_creatures =
+        std::min(total.fewest_creatures, tally.snapshots == 0 ? 0 : tally.fewest_creatures);
+    total.turn_times.insert(total.turn_times.end(), tally.turn_times.begin(),
+                            tally.turn_times.end());
     for (const auto& [sequence, sent] : commands) {
       const auto seen = std::ranges::lower_bound(tally.sightings, sequence, {},
                                                  [](const auto& each) { return each.first; });
@@ -197,15 +305,19 @@ LoadReport report_of(const std::vector<Tally>& tallies,
   const auto ratio = [](std::uint64_t a, std::uint64_t b) {
     return b == 0 ? 0 : static_cast<double>(a) / static_cast<double>(b);
   };
-  LoadReport report{
-      static_cast<double>(std::ranges::min_element(tallies, {}, &Tally::snapshots)->snapshots) /
-          to_seconds(duration),
-      ratio(total.boids, total.snapshots), ratio(8 * total.bytes, total.boids), std::nullopt,
-      ratio(total.ticks, tallies.size()) / to_seconds(duration)};
-  std::ranges::sort(latencies);
-  if (!latencies.empty())
-    report.command_p99_ms = 1000 * to_seconds(latencies[latencies.size() * 99 / 100]);
-  return report;
+  const auto per_second = [&](std::uint64_t count) {
+    return static_cast<double>(count) / to_seconds(duration);
+  };
+  return {.snapshots_per_second =
+              per_second(std::ranges::min_element(tallies, {}, &Tally::snapshots)->snapshots),
+          .boids_per_snapshot = ratio(total.boids, total.snapshots),
+          .bits_per_boid = ratio(8 * total.bytes, total.boids),
+          .command_p99_ms = percentile_ms(latencies, 99),
+          .ticks_per_second = ratio(total.ticks, tallies.size()) / to_seconds(duration),
+          .kbit_per_second =
+              per_second(8 * std::ranges::max_element(tallies, {}, &Tally::bytes)->bytes) / 1000,
+          .fewest_creatures = total.fewest_creatures,
+          .turn_p95_ms = percentile_ms(total.turn_times, 95)};
 }
 
 }  // namespace

@@ -14,6 +14,9 @@ struct Load {
   /// With it, each viewer circles over its own square of this side, instead of seeing the whole
   /// world.
   std::optional<float> window{};
+  /// Each viewer is instead a player of the world's game on a phone: it steers 20 times a second,
+  /// and its view follows its creature.
+  bool plays = false;
 };
 
 struct LoadReport {
@@ -24,6 +27,10 @@ struct LoadReport {
   /// may send no command.
   std::optional<double> command_p99_ms;
   double ticks_per_second = 0;
+  double kbit_per_second = 0;        ///< Of the viewer that got the most.
+  std::size_t fewest_creatures = 0;  ///< In any snapshot.
+  /// From a player's input until it has decoded a snapshot in which its creature has begun to turn.
+  std::optional<double> turn_p95_ms{};
 };
 
 /// Connects the viewers, lets them settle, and then measures for the duration. Four times a second

@@ -13,7 +13,31 @@ struct LoadArguments {
   std::optional<std::uint64_t> viewers;
   std::optional<double> seconds;
   std::optional<double> window;
+  bool plays = false;
 };
+
+Output report_output(const Load& plan, const LoadReport& report) {
+  Json json{{"viewers", plan.viewers}};
+  Rows rows{{"viewers", std::to_string(plan.viewers)}};
+  const auto add = [&](const char* key, const char* label, std::optional<double> value,
+                       int decimals) {
+    json[key] = value ? Json(*value) : Json();
+    rows.push_back({label, value ? fmt::format("{:.{}f}", *value, decimals) : "not measured"});
+  };
+  add("snapshots_per_second", "snapshots a second, slowest viewer", report.snapshots_per_second, 1);
+  add("boids_per_snapshot", "boids a snapshot", report.boids_per_snapshot, 0);
+  add("bits_per_boid", "bits a boid", report.bits_per_boid, 2);
+  add("command_p99_ms", "ms until a command is seen, 99th percentile", report.command_p99_ms, 0);
+  if (!report.command_p99_ms) rows.back().back() += ": no command was allowed";
+  add("ticks_per_second", "ticks a second", report.ticks_per_second, 1);
+  add("kbit_per_second", "kbit/s, busiest viewer", report.kbit_per_second, 0);
+  if (plan.plays) {
+    add("turn_p95_ms", "ms until a turn is seen, 95th percentile", report.turn_p95_ms, 0);
+    json["fewest_creatures"] = report.fewest_creatures;
+    rows.push_back({"fewest creatures in a snapshot", std::to_string(report.fewest_creatures)});
+  }
+  return {json, table(rows)};
+}
 
 Result<Output> load(Context& context, const LoadArguments& arguments) {
   // One connection goes first, so that a wrong address or token is reported once, and not by every
@@ -26,25 +50,13 @@ Result<Output> load(Context& context, const LoadArguments& arguments) {
       arguments.window > widest)
     return Error{"--window can be at most " + number_text(widest) +
                  " in this world, to leave room for panning"};
+  if (arguments.plays && replica.game.creature() == v1::Game::CREATURE_UNSPECIFIED)
+    return Error{"--play needs a game with creatures; load one, as by 'boidsctl reset hawks'"};
+  if (arguments.plays && !replica.may_play()) return Error{replica.rights().why_not_play()};
   Load plan{context.options, *arguments.viewers, from_seconds(*arguments.seconds)};
   if (arguments.window) plan.window = static_cast<float>(*arguments.window);
-  const auto report = TRY(run_load(plan));
-  const std::optional<double> latency = report.command_p99_ms;
-  return Output{
-      {{"viewers", plan.viewers},
-       {"snapshots_per_second", report.snapshots_per_second},
-       {"boids_per_snapshot", report.boids_per_snapshot},
-       {"bits_per_boid", report.bits_per_boid},
-       {"command_p99_ms", latency ? Json(*latency) : Json()},
-       {"ticks_per_second", report.ticks_per_second}},
-      table({{"viewers", std::to_string(plan.viewers)},
-             {"snapshots a second, slowest viewer",
-              fmt::format("{:.1f}", report.snapshots_per_second)},
-             {"boids a snapshot", fmt::format("{:.0f}", report.boids_per_snapshot)},
-             {"bits a boid", fmt::format("{:.2f}", report.bits_per_boid)},
-             {"command seen, 99th percentile", latency ? fmt::format("{:.0f} ms", *latency)
-                                                       : "not measured: no command was allowed"},
-             {"ticks a second", fmt::format("{:.1f}", report.ticks_per_second)}})};
+  plan.plays = arguments.plays;
+  return report_output(plan, TRY(run_load(plan)));
 }
 
 }  // namespace
@@ -64,8 +76,17 @@ void add_load_verb(Verbs& verbs) {
       {"--window", "UNITS",
        "Each viewer pans over its own square of this width (default: each sees the whole world)"},
       arguments.window, 0.01, 1e5);
+  verb.flag("--play",
+            "Each viewer plays the world's game as a phone does: it steers 20 times a second, and "
+            "follows its creature",
+            arguments.plays);
+  verb.check([&arguments]() -> Result<> {
+    if (arguments.plays && arguments.window) return Error{"give --window or --play, not both"};
+    return Done{};
+  });
   verb.examples({"boidsctl load --viewers 100 --seconds 10",
-                 "boidsctl --json load --viewers 30 --seconds 10 --window 500"});
+                 "boidsctl --json load --viewers 30 --seconds 10 --window 500",
+                 "boidsctl load --viewers 200 --seconds 10 --play"});
 }
 
 }  // namespace boids::ctl

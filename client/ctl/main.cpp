@@ -40,6 +40,7 @@ Result<int> run(int argc, char** argv) {
   add_species_verbs(verbs);
   add_scenario_verbs(verbs);
   add_bookmark_verbs(verbs);
+  add_game_verbs(verbs);
   add_cursor_verb(verbs);
   add_osc_verb(verbs);
   add_session_verbs(verbs);

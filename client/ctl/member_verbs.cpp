@@ -1,4 +1,4 @@
-// members, kick and watcher.
+// members, rename, kick and watcher.
 #include "client/ctl/verbs.hpp"
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
@@ -44,25 +44,6 @@ Result<Output> list_members(Context& context, bool are_away) {
   return Output{list, table(rows)};
 }
 
-/// An id goes before a name, so that nobody can take the place of member 7 by being named "7".
-Result<v1::Member> find_member(const sdk::Replica& replica, const std::string& who) {
-  std::vector<std::string> ids;
-  std::vector<std::string> names;
-  v1::Member found;
-  for (const auto& [id, member] : replica.members) {
-    if (std::to_string(id) == who) return member;
-    names.push_back(member.name());
-    if (member.name() != who) continue;
-    ids.push_back(std::to_string(id));
-    found = member;
-  }
-  if (ids.size() == 1) return found;
-  if (ids.empty())
-    return Error::not_found("there is no member " + in_quotes(who) + did_you_mean(who, names));
-  return Error{"several members are named " + in_quotes(who) + "; give one of the ids " +
-               joined(ids)};
-}
-
 /// Among those who are away, and are kicked or are not. `none` is the error if nobody fits.
 Result<v1::Token> find_away(Context& context, const std::string& who, bool is_kicked,
                             const Error& none) {
@@ -95,7 +76,7 @@ Result<Output> let_back(Context& context, const std::string& who) {
 
 Result<Output> kick(Context& context, const std::string& who) {
   const auto client = TRY(context.client());
-  const auto present = find_member(client->replica(), who);
+  const auto present = find_named(client->replica().members, who, "member");
   if (present.failed_with(Error::Code::not_found)) {
     const v1::Token token = TRY(find_away(context, who, false, present.error()));
     v1::Request request;
@@ -112,12 +93,21 @@ Result<Output> kick(Context& context, const std::string& who) {
                 "kicked " + printable(member.name())};
 }
 
+Result<Output> rename_member(Context& context, const std::string& who, const std::string& name) {
+  const auto client = TRY(context.client());
+  const auto member = TRY(find_named(client->replica().members, who, "member"));
+  v1::Request request;
+  request.mutable_rename()->set_member(member.id());
+  request.mutable_rename()->set_name(printable(name));
+  return context.command(request, "renamed " + printable(member.name()));
+}
+
 enum class Standing : std::uint8_t { watcher, own_role };
 
 template <Standing Wanted>
 Result<Output> set_standing(Context& context, const std::string& who) {
   const auto client = TRY(context.client());
-  const auto member = TRY(find_member(client->replica(), who));
+  const auto member = TRY(find_named(client->replica().members, who, "member"));
   v1::Request request;
   request.mutable_demote()->set_member(member.id());
   request.mutable_demote()->set_demoted(Wanted == Standing::watcher);
@@ -136,6 +126,11 @@ void add_member_verbs(Verbs& verbs) {
             are_away);
   const cli::Label member{"member", "ID|NAME", "The member, as 'boidsctl members' shows it"};
   auto& who = verbs.arguments<std::string>();
+  auto& name = verbs.arguments<std::string>();
+  const cli::Command renaming = verbs.add(
+      "rename", "Give a member another name, which it cannot change", rename_member, who, name);
+  renaming.examples({"boidsctl rename 12 'Table 3'"}).argument(member, who);
+  renaming.argument({"new-name", "NAME", "The new name"}, name);
   verbs
       .add("kick",
            "Send a member away, or shut out one who is away. Its device stays out until 'unkick'",

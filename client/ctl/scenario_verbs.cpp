@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "client/ctl/verbs.hpp"
 #include "common/core/os/files.hpp"
 #include "common/core/text.hpp"
@@ -9,10 +11,14 @@ Result<Output> list_scenarios(Context& context) {
   const auto reply = TRY(context.call(wire::bare_request(v1::Request::kListScenarios)));
   Json list = Json::array();
   Rows rows;
+  std::string group;
   for (const auto& each : reply.scenarios().scenarios()) {
-    list.push_back(
-        {{"name", each.name()}, {"description", each.description()}, {"title", each.title()}});
-    rows.push_back({each.name(), each.description()});
+    list.push_back({{"name", each.name()},
+                    {"description", each.description()},
+                    {"title", each.title()},
+                    {"group", each.group()}});
+    if (std::exchange(group, each.group()) != each.group()) rows.push_back({group});
+    rows.push_back({"  " + each.name(), each.description()});
   }
   return Output{list, table(rows)};
 }

@@ -18,10 +18,16 @@ std::vector<std::string> member_names(const v1::Status& status) {
   return names;
 }
 
-/// A variable's mean and a zone's counts are measures by themselves, with the names that they have
-/// in files. Empty for any other.
+/// People get the game's own line instead, which has every player and stays short.
+bool is_of_game(const wire::MeasureValue& measure) {
+  return measure.key == "score" || measure.key == "won";
+}
+
+/// A variable's mean, a zone's counts and a side's score are measures by themselves, with the names
+/// that they have in files. Empty for any other.
 std::string own_name(const wire::MeasureValue& measure) {
-  const bool has_one = measure.key == "mean" || measure.key == "in" || measure.key == "entered";
+  const bool has_one = measure.key == "mean" || measure.key == "in" || measure.key == "entered" ||
+                       is_of_game(measure);
   return has_one ? measure.key + "_" + measure.subject : "";
 }
 
@@ -81,18 +87,20 @@ v1::Request status_request(const std::vector<std::string>& measures) {
 
 Result<Output> show_status(Context& context, const std::vector<std::string>& measures) {
   const auto reply = TRY(context.call(status_request(measures)));
-  return status_output(reply.status());
+  return status_output(context, reply.status());
 }
 
-Output watch_line(const v1::Status& status) {
+Output watch_line(Context& context, const v1::Status& status) {
   std::string line = fmt::format(
       "{:>9} {:>8} {:>9} {:>7} {:>12} {:>7}  {}", status.tick(), status.boids(), status.predators(),
       status.members_size(), measure_text({.value = status.measures().polarization()}),
       measure_text({.value = status.measures().milling()}), pace_text(status));
   for (const wire::MeasureValue& measure : wire::list_measures(status.measures())) {
     const std::string name = measure.is_optional ? measure.key : own_name(measure);
-    if (!name.empty()) line += "; " + printable(name) + " " + measure_text(measure);
+    if (!name.empty() && !is_of_game(measure))
+      line += "; " + printable(name) + " " + measure_text(measure);
   }
+  if (const std::string game = game_line(context); !game.empty()) line += "; " + game;
   return {status_json(status), line};
 }
 
@@ -111,7 +119,7 @@ Result<Output> watch(Context& context, std::optional<double> seconds,
   // Where SIGPIPE is ignored, only a failed write tells that the reader has gone.
   for (Time due = Clock::now(); due < end && std::ferror(stdout) == 0;) {
     const auto reply = TRY(client->call(status_request(measures)));
-    context.print(watch_line(reply.status()));
+    context.print(watch_line(context, reply.status()));
     due = std::max(due + std::chrono::seconds(1), Clock::now());
     context.loop.run_until(std::min(due, end));
   }
@@ -120,7 +128,7 @@ Result<Output> watch(Context& context, std::optional<double> seconds,
 
 }  // namespace
 
-Output status_output(const v1::Status& status) {
+Output status_output(Context& context, const v1::Status& status) {
   const v1::Measures& measures = status.measures();
   const std::string names = joined(member_names(status));
   const std::string policy = policy_text(status.policy());
@@ -137,7 +145,9 @@ Output status_output(const v1::Status& status) {
       {"predators", std::to_string(status.predators())},
       {"members", std::to_string(status.members_size()) + (names.empty() ? "" : ": " + names)},
   };
+  if (const std::string game = game_line(context); !game.empty()) rows.push_back({"game", game});
   for (wire::MeasureValue measure : wire::list_measures(measures)) {
+    if (is_of_game(measure)) continue;
     if (!own_name(measure).empty()) {
       rows.push_back({measure.key + " " + measure.subject, measure_text(measure)});
       continue;

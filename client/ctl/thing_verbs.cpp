@@ -72,6 +72,8 @@ void add_zone_options(const cli::Command& verb, ThingArguments& arguments,
               arguments.does);
   add_text({"--species", "NAME", "The only species that it is for, or '' for all"},
            arguments.species);
+  verb.whole({"--team", "N", "In a game, the team whose zone it is, or 0 for nobody's"},
+             arguments.team, 0, 4);
 }
 
 Result<> check_new_zone(const ThingArguments& zone) {
@@ -140,7 +142,7 @@ void add_which(const cli::Command& verb, ThingArguments& arguments, bool may_be_
 Result<> check_move(const ThingArguments& given) {
   if (given.text && given.picture) return Error{"give --text or --picture, not both"};
   if (given.to || given.end || given.radius || given.strength || given.box || given.does ||
-      given.species || given.has_drawing())
+      given.species || given.team || given.has_drawing())
     return Done{};
   return Error{kind_info(given.kind).radius ? "give --to, or something else to change"
                                             : "--to is required"};

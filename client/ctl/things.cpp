@@ -24,6 +24,7 @@ void add_zone_fields(const v1::Thing& thing, Json& fields) {
   fields["name"] = zone.name();
   fields["does"] = does_names.at(static_cast<std::size_t>(does));
   fields["species"] = zone.species();
+  fields["team"] = zone.team();
   if (does == Does::emit) fields["rate"] = widened(thing.rate());
   if (outline.empty()) return;
   fields.erase("radius");
@@ -61,10 +62,13 @@ std::string cell_text(const Json& value) {
 }
 
 /// With the columns that any of them has.
-std::string table_of(const Json& things) {
+std::string table_of(Json things) {
+  for (Json& each : things) {
+    if (each.value("team", 0) == 0) each.erase("team");
+  }
   Rows rows(things.size() + 1);
   for (const char* column : {"id", "x", "y", "to_x", "to_y", "radius", "strength", "z", "name",
-                             "does", "species", "rate", "box", "corners"}) {
+                             "does", "species", "team", "rate", "box", "corners"}) {
     if (std::ranges::none_of(things, [&](const Json& each) { return each.contains(column); }))
       continue;
     rows.front().emplace_back(column);
@@ -128,6 +132,7 @@ v1::Thing thing_of(const ThingArguments& arguments) {
     thing.mutable_zone()->set_name(printable(arguments.which));
     thing.mutable_zone()->set_does(does_of(arguments));
     thing.mutable_zone()->set_species(printable(arguments.species.value_or("")));
+    thing.mutable_zone()->set_team(static_cast<std::uint32_t>(arguments.team.value_or(0)));
   }
   return thing;
 }
@@ -169,6 +174,7 @@ Result<Output> move_thing(Context& context, const ThingArguments& arguments) {
   if (arguments.radius) out.set_radius(static_cast<float>(*arguments.radius));
   if (arguments.strength) out.set_strength(static_cast<float>(*arguments.strength));
   if (arguments.species) out.set_species(printable(*arguments.species));
+  if (arguments.team) out.set_team(static_cast<std::uint32_t>(*arguments.team));
   out.set_does(does_of(arguments));
   if (arguments.has_drawing()) {
     *out.mutable_drawing() = TRY(drawing_of(context, arguments));

@@ -21,6 +21,7 @@ struct ThingArguments {
   // These are a zone's.
   std::optional<std::size_t> does;
   std::optional<std::string> species;
+  std::optional<std::uint64_t> team;
   std::optional<double> rate;
   std::optional<std::string> text;
   std::optional<std::string> picture;

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 
 #include "client/ctl/output.hpp"
 #include "client/sdk/client.hpp"
 #include "common/cli/command_line.hpp"
+#include "common/core/text.hpp"
 #include "common/wire/request_table.hpp"
 
 namespace boids::ctl {
@@ -96,6 +98,7 @@ void add_thing_verbs(Verbs& verbs);
 void add_species_verbs(Verbs& verbs);
 void add_scenario_verbs(Verbs& verbs);
 void add_bookmark_verbs(Verbs& verbs);
+void add_game_verbs(Verbs& verbs);
 void add_cursor_verb(Verbs& verbs);
 void add_osc_verb(Verbs& verbs);
 void add_session_verbs(Verbs& verbs);
@@ -117,7 +120,32 @@ void add_seconds_flag(const cli::Command& verb, std::optional<double>& seconds);
 /// When those seconds will be up. Without any, that is never.
 Time deadline_after(std::optional<double> seconds);
 
-Output status_output(const v1::Status& status);
+Output status_output(Context& context, const v1::Status& status);
+/// For people: how the game stands. Empty if the world has none, and with --json.
+std::string game_line(Context& context);
+
+/// The member or player that `who` stands for. An id goes before a name, so that nobody can take
+/// the place of member 7 by being named "7".
+template <class Named>
+Result<Named> find_named(const std::map<std::uint32_t, Named>& all, const std::string& who,
+                         const std::string& noun) {
+  std::vector<std::string> ids;
+  std::vector<std::string> names;
+  Named found;
+  for (const auto& [id, each] : all) {
+    if (std::to_string(id) == who) return each;
+    names.push_back(each.name());
+    if (each.name() != who) continue;
+    ids.push_back(std::to_string(id));
+    found = each;
+  }
+  if (ids.size() == 1) return found;
+  if (ids.empty())
+    return Error::not_found("there is no " + noun + " " + in_quotes(who) +
+                            did_you_mean(who, names));
+  return Error{"several " + noun + "s are named " + in_quotes(who) + "; give one of the ids " +
+               joined(ids)};
+}
 
 /// Each value goes as text, which the server reads as its parameter's type.
 void add_settings(const std::vector<cli::Pair>& pairs,

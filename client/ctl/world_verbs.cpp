@@ -67,7 +67,7 @@ Result<Output> step(Context& context, std::optional<std::uint64_t> ticks) {
   v1::Request request;
   request.mutable_step()->set_ticks(static_cast<std::uint32_t>(ticks.value_or(1)));
   const auto reply = TRY(context.call(request));
-  return status_output(reply.status());
+  return status_output(context, reply.status());
 }
 
 Result<Output> reset(Context& context, const ResetArguments& arguments) {
