@@ -7,10 +7,11 @@
 """
 from .errors import (BoidsError, BoidsWarning, ConnectionLost, Forbidden, Invalid, NotFound,
                      NotStored, OverLimit, Refused, Rewound, Unauthenticated, Unavailable)
+from .game import Game, Player
 from .launcher import launch
 from .session import Cursor, Session, connect
 from .state import Mover, State
 
-__all__ = ["BoidsError", "BoidsWarning", "ConnectionLost", "Cursor", "Forbidden", "Invalid",
-           "Mover", "NotFound", "NotStored", "OverLimit", "Refused", "Rewound", "Session", "State",
-           "Unauthenticated", "Unavailable", "connect", "launch"]
+__all__ = ["BoidsError", "BoidsWarning", "ConnectionLost", "Cursor", "Forbidden", "Game",
+           "Invalid", "Mover", "NotFound", "NotStored", "OverLimit", "Player", "Refused", "Rewound",
+           "Session", "State", "Unauthenticated", "Unavailable", "connect", "launch"]

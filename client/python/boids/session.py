@@ -12,6 +12,7 @@ from . import arguments, things, uploads
 from .arguments import Columns, ParameterValue, Variables
 from .connection import Connection
 from .errors import Invalid, NotFound, Rewound, warn
+from .game import Game, game_from
 from .state import State, measures_in, state_from
 from .v1 import requests_pb2, world_pb2
 from .v1.requests_pb2 import Reply, Request
@@ -19,7 +20,7 @@ from .v1.requests_pb2 import Reply, Request
 BOIDS_PER_CHUNK = 32768
 BYTES_PER_ROW = 150  # For a changed, an added and a removed boid, with room to spare.
 # After these, an earlier tick is no sign of a crash.
-REPLACING = {"reset", "restore", "restore_bookmark"}
+REPLACING = {"reset", "restore", "restore_bookmark", "start_round"}
 
 
 @dataclass(frozen=True)
@@ -110,6 +111,21 @@ class Session:
     def resume(self) -> None:
         self.request(resume={})
 
+    def start_round(self) -> None:
+        """Starts the world anew with the same players, counts down to a round, and resumes."""
+        self.request(start_round={})
+
+    def stop_round(self) -> None:
+        """Ends a round that is being played, with its results. Otherwise it goes to the lobby."""
+        self.request(stop_round={})
+
+    def game(self) -> Game:
+        report = self.request(get_game={}).game
+        if not report.game.phase:
+            raise NotFound("this world has no game; reset to one such as 'hawks', or set "
+                           "game.seconds")
+        return game_from(report)
+
     def spawn(self, count: int, at: ArrayLike | None = None, *, species: str = "") -> None:
         self.request(spawn={"count": count, "at": arguments.point(at), "species": species})
 
@@ -118,7 +134,8 @@ class Session:
               strength: float | None = None, name: str | None = None, does: str | None = None,
               points: ArrayLike | Sequence[ArrayLike] | None = None, text: str | None = None,
               picture: things.Picture | None = None, box: ArrayLike | None = None,
-              rate: float | None = None, species: str | None = None) -> int:
+              rate: float | None = None, species: str | None = None,
+              team: int | None = None) -> int:
         """Places a predator, leader, lightbulb, circle, wall or zone, and returns its id.
 
         The arguments are the keys of a scenario's [[place]]. Those from `name` on are a zone's.
@@ -126,7 +143,7 @@ class Session:
         drawing = things.drawing_of(text, picture, box)
         if box is not None and drawing is None:
             raise ValueError("box is only for a text or a picture")
-        zone = world_pb2.Zone(name=name, does=things.does_of(does), species=species,
+        zone = world_pb2.Zone(name=name, does=things.does_of(does), species=species, team=team,
                               outline=things.outline_of(points))
         thing = world_pb2.Thing(kind=things.kind_of(kind), at=arguments.point(at),
                                 to=arguments.point(to), via=things.path_of(via, "via"),
@@ -138,13 +155,13 @@ class Session:
              end: ArrayLike | None = None, radius: float | None = None,
              strength: float | None = None, does: str | None = None, text: str | None = None,
              picture: things.Picture | None = None, box: ArrayLike | None = None,
-             species: str | None = None) -> None:
+             species: str | None = None, team: int | None = None) -> None:
         """Changes the parts that are given. A zone's name serves as its id."""
         drawing = things.drawing_of(text, picture, box)
         self.request(move=requests_pb2.Move(
             kind=things.kind_of(kind), id=self._id_of(kind, id), to=arguments.point(to),
             end=arguments.point(end), radius=radius, strength=strength, does=things.does_of(does),
-            species=species, drawing=drawing,
+            species=species, team=team, drawing=drawing,
             box=things.box_of(box) if drawing is None else None))
 
     def remove(self, kind: str, id: int | str) -> None:
