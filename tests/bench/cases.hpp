@@ -56,6 +56,7 @@ void measure_depth();
 void measure_depth_live();
 void measure_formulas();
 void measure_zones();
+void measure_games();
 void measure_codec();
 void measure_bandwidth();
 void measure_live_flock();

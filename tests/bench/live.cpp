@@ -46,17 +46,10 @@ void follow(net::Loop& loop, sdk::Playback& playback, const sdk::Client& client,
 
 /// The server's processor time while a settled audience watches 2,000 boids, in cores.
 double cores_for(std::size_t viewers) {
-  const Venue venue(2000);
-  auto load = std::async(std::launch::async, [&] { return venue.load(viewers, 8s); });
-  // The viewers' coming and going cost more, so this reads back from shortly before the end.
-  std::vector<std::pair<Time, double>> used;
-  while (load.wait_for(500ms) != std::future_status::ready)
-    used.emplace_back(Clock::now(), processor_seconds_of(venue.server.process()));
-  if (const double rate = load.get().snapshots_per_second; rate < full_snapshot_rate)
+  const auto [report, cores] = Venue(2000).load_with_cores({.viewers = viewers, .duration = 8s});
+  if (const double rate = report.snapshots_per_second; rate < full_snapshot_rate)
     fmt::print("  in one run a viewer got only {:.1f} snapshots a second\n", rate);
-  const auto& [from, before] = used.end()[-14];
-  const auto& [to, after] = used.end()[-4];
-  return (after - before) / to_seconds(to - from);
+  return cores;
 }
 
 /// In steps of 250, the most viewers of 2,000 boids that all get every snapshot in one of two

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -30,10 +31,26 @@ struct Venue {
 
   ctl::LoadReport load(std::size_t viewers, Duration duration,
                        std::optional<float> window = {}) const {
-    const auto report =
-        ctl::run_load({{.url = *net::parse_url(server.url())}, viewers, duration, window});
+    return load({.viewers = viewers, .duration = duration, .window = window});
+  }
+  ctl::LoadReport load(ctl::Load plan) const {
+    plan.client.url = *net::parse_url(server.url());
+    const auto report = ctl::run_load(plan);
     if (!report) throw std::runtime_error(report.error().message);
     return *report;
+  }
+
+  /// Also gives the server's processor time, in cores. The load must last eight seconds.
+  std::pair<ctl::LoadReport, double> load_with_cores(const ctl::Load& plan) const {
+    auto report = std::async(std::launch::async, [&] { return load(plan); });
+    // The viewers' coming and going cost more, so this reads back from shortly before the end.
+    std::vector<std::pair<Time, double>> used;
+    while (report.wait_for(std::chrono::milliseconds(500)) != std::future_status::ready)
+      used.emplace_back(Clock::now(), processor_seconds_of(server.process()));
+    const ctl::LoadReport outcome = report.get();
+    const auto& [from, before] = used.end()[-14];
+    const auto& [to, after] = used.end()[-4];
+    return {outcome, (after - before) / to_seconds(to - from)};
   }
 
   test::Sandbox data;

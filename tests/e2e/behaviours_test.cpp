@@ -81,6 +81,7 @@ TEST(Scenarios, EachIsListedWithItsDescriptionAndHasAPictureInTheManual) {
   for (const json& each : listed) {
     const std::string name = each["name"];
     EXPECT_THAT(printed, HasSubstr(each["description"].get<std::string>()));
+    EXPECT_NE(each["group"], "") << name;
     EXPECT_THAT(page, HasSubstr("images/" + name + ".png"));
   }
   EXPECT_EQ(run({program_path("boids-server"), "scenarios", "hunt"}).out,

@@ -19,6 +19,10 @@ TEST(PythonPackage, StepsSteersAndRaises) { expect_python_tests_to_pass("Steppin
 
 TEST(PythonPackage, PlacesAndEditsZones) { expect_python_tests_to_pass("Zones"); }
 
+TEST(PythonPackage, RunsARound) {
+  EXPECT_THAT(run_python("tests/e2e/python/python_games.py", {}).err, testing::EndsWith("\nOK\n"));
+}
+
 TEST(PythonPackage, ComesThroughBreaks) { expect_python_tests_to_pass("Breaks"); }
 
 TEST(PythonPackage, TrustsAPrivateAuthority) { expect_python_tests_to_pass("PrivateAuthority"); }

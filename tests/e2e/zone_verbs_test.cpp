@@ -49,10 +49,14 @@ TEST_F(ZoneVerbs, EachShapeIsPlacedAndListed) {
 
 TEST_F(ZoneVerbs, AZoneIsChangedAndRemovedByItsNameOrId) {
   const std::string id =
-      server.json({"zone", "add", "pen", "--at", "50,60", "--radius", "20"})["id"].dump();
+      server.json({"zone", "add", "pen", "--at", "50,60", "--radius", "20", "--team", "1"})["id"]
+          .dump();
   server.json({"zone", "move", "pen", "--radius", "30", "--does", "absorb"});
   EXPECT_EQ(std::tuple(only("zone")["radius"], only("zone")["does"]), std::tuple(30, "absorb"));
   server.json({"zone", "move", id, "--text", "L"});
+  EXPECT_THAT(server.ctl({"zone", "list"}).out, ContainsRegex(" team .* absorb +- +1 "));
+  server.json({"zone", "move", "pen", "--team", "0"});
+  EXPECT_EQ(only("zone")["team"], 0);
   server.json({"zone", "move", "pen", "--box", "10,20,30,40"});
   server.json({"zone", "move", "pen", "--to", "100,100"});
   EXPECT_EQ(only("zone")["box"], json({85, 80, 30, 40}));

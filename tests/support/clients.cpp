@@ -30,16 +30,20 @@ namespace {
 const Sandbox state_home;
 const bool state_is_private = setenv("XDG_STATE_HOME", state_home.path("").c_str(), 1) == 0;
 
+sdk::Client::Options as_viewer(sdk::Client::Options options) {
+  options.join = true;
+  options.encoding = v1::ENCODING_PLAIN;
+  return options;
+}
+
 }  // namespace
 
 Guest::Guest(net::Loop& shared_loop, const std::string& link, const std::string& name, bool retry)
+    : Guest(shared_loop, {.url = *net::parse_url(link), .name = name, .retry = retry}) {}
+
+Guest::Guest(net::Loop& shared_loop, sdk::Client::Options options)
     : loop(shared_loop),
-      client(loop,
-             {.url = *net::parse_url(link),
-              .name = name,
-              .join = true,
-              .encoding = v1::ENCODING_PLAIN,
-              .retry = retry},
+      client(loop, as_viewer(std::move(options)),
              {.on_welcome = [this] { ++welcomes; },
               .on_event = [this](const v1::Event& event) { events.push_back(event); },
               .on_snapshot = [this](const v1::Snapshot& newest) { snapshot = newest; }}) {

@@ -18,6 +18,8 @@ v1::Request request(const std::string& text);
 struct Guest {
   Guest(net::Loop& shared_loop, const std::string& link, const std::string& name = "guest",
         bool retry = false);
+  /// Whatever the options say, it joins and gets plain snapshots.
+  Guest(net::Loop& shared_loop, sdk::Client::Options options);
 
   /// The refusal's message, or "" if it is done.
   std::string ask(const std::string& request_text);
