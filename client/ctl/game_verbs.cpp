@@ -139,7 +139,9 @@ Result<Output> save_results(Context& context, const std::string& path) {
 
 Result<Output> remove_player(Context& context, const std::string& who) {
   const sdk::Replica* const replica = TRY(session_with_game(context));
-  const v1::Player player = TRY(find_named(replica->players, who, "player"));
+  auto players = replica->players;
+  for (const v1::Player& each : replica->game.results().players()) players.emplace(each.id(), each);
+  const v1::Player player = TRY(find_named(players, who, "player"));
   v1::Request request;
   request.mutable_remove_player()->set_player(player.id());
   return context.command(request, "removed " + printable(player.name()) + " from the game");
