@@ -131,9 +131,8 @@ Result<Output> save_results(Context& context, const std::string& path) {
     return Error{"there are no results until a round has ended; see 'boidsctl game status'"};
   file->write(report.csv());
   TRY(file->commit());
-  const v1::Game& game = report.game();
-  return Output{{{"round", game.round()}, {"players", game.results().players_size()}},
-                "wrote the results of round " + std::to_string(game.round()),
+  return Output{{{"bytes", report.csv().size()}},
+                "wrote the last round's results",
                 file->destination().is_stdout()};
 }
 

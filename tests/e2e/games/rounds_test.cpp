@@ -36,7 +36,7 @@ TEST_F(Rounds, OneIsRunByBoidsctlAndNamesStayTextInItsResults) {
               testing::Contains(ended["scores"][0]["name"].get<std::string>()));
   EXPECT_THAT(server.ctl({"game", "status"}).out, ContainsRegex("\n[0-9]+ +[1-9] +here +=1\\+1"));
   const std::string file = files.write("results.csv", "old");
-  EXPECT_EQ(server.json({"game", "results", file})["players"], 3);
+  server.json({"game", "results", file});
   EXPECT_THAT(content_of(file),
               testing::AllOf(HasSubstr("'=1+1"), HasSubstr(",\"a \"\"b\"\", c\",")));
   EXPECT_EQ(server.ctl({"game", "results"}).out, content_of(file));
@@ -120,13 +120,24 @@ TEST_F(Rounds, ARecordingHasTheSameCreaturesAndScoresAfterASeek) {
 
 TEST(RoundsOfBots, ALiveOneHasTheWinnerAndTheHashThatSimulateGives) {
   const Server server;
+  server.json({"speed", "0.1"});  // A start also resumes, and the pause must come within the round.
   for (const std::string game : {"hawks", "sheepdogs", "pipers", "defend"}) {
-    const Words settings{"--seed",           "5",     "--set",          "game.seconds=4", "--set",
-                         "game.repeat=true", "--set", "game.interval=1"};
-    server.json(Words{"reset", game, "--paused"} + settings);
-    const nlohmann::json live = server.json({"step", "500"});
-    const nlohmann::json alone = summary_of(Words{"--scenario", game, "--ticks", "500"} + settings);
+    const Words settings{"--seed", "5", "--set", "game.seconds=4"};
+    const nlohmann::json alone =
+        summary_of(Words{"--scenario", game, "--measures", "/dev/null"} + settings);
+    server.json(Words{"reset", game} + settings);
+    server.json({"game", "start"});
+    const int left = alone["ticks"].get<int>() - server.json({"pause"})["tick"].get<int>();
+    const nlohmann::json live = server.json({"step", std::to_string(left)});
     EXPECT_EQ(live["state_hash"], alone["state_hash"]) << game;
+    EXPECT_EQ(server.json({"game", "status"})["phase"], "results") << game;
+    double shares = 0;
+    for (const auto& [measure, share] : alone["means"].items()) {
+      if (!measure.starts_with("won_")) continue;
+      EXPECT_EQ(live[measure], share) << game << " " << measure;
+      shares += share.get<double>();
+    }
+    EXPECT_NEAR(shares, 1, 1e-6) << game;
   }
 }
 
