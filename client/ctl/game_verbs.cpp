@@ -151,7 +151,7 @@ Result<Output> remove_player(Context& context, const std::string& who) {
 std::string game_line(Context& context) {
   const auto report = context.json ? Error{} : game_report(context);
   if (!report || report->game().phase() == v1::Game::PHASE_UNSPECIFIED) return "";
-  if (report->game().phase() == v1::Game::PHASE_LOBBY)
+  if (report->game().phase() < v1::Game::PHASE_PLAYING)
     return phase_text(*report) + ": " + counted(listed_players(*report).size(), "player");
   const std::string standings = standings_text(*report);
   return phase_text(*report) + (standings.empty() ? "" : ": " + printable(standings));
