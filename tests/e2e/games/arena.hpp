@@ -55,9 +55,6 @@ class Arena : public testing::Test {
     }
     return nullptr;
   }
-  bool comes_to_be_away(const std::string& name) {
-    return run_until(loop, [&] { return listed(name)["away"] == true; });
-  }
 
   Sandbox files;
   Words flags = small_game + Words{"--data-dir", files.path("data")};

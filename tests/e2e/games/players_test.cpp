@@ -1,6 +1,7 @@
 // Who plays, what a player can do, and who gets which creature.
 #include <cmath>
 
+#include "client/sdk/credentials.hpp"
 #include "common/wire/messages.hpp"
 #include "tests/e2e/games/arena.hpp"
 #include "tests/support/network/tcp.hpp"
@@ -52,31 +53,34 @@ TEST_F(Players, ALatecomerPlaysAtOnceAndABotGivesWayButNotToAWatcher) {
 
 TEST_F(Players, OneWhoDropsOutGetsTheSamePlayerAndScoreButASecondWindowDoesNot) {
   Link link(server.port());
-  auto ada = join_in("a", "ada", link.url());
+  const auto bo = join_in("b", "bo", link.url());
+  auto ada = join_in("a", "ada");
+  const std::string adas_token = sdk::kept_token(ada->client.url());
   play_for(server, 100);
-  const nlohmann::json before = listed("ada");
-  ASSERT_GT(before["score"], 0);
-  const auto is_as_before = [&] {
-    return player_of(*ada).id() == before["id"] && player_of(*ada).score() == before["score"];
+  const auto has = [](const Guest& guest, const nlohmann::json& seat) {
+    return player_of(guest).id() == seat["id"] && player_of(guest).score() == seat["score"];
   };
-  const std::uint32_t member = ada->client.replica().you.id();
+  const nlohmann::json bos = listed("bo");
+  const nlohmann::json adas = listed("ada");
+  ASSERT_TRUE(bos["score"] > 0 && adas["score"] > 0);
 
   link.cut = true;
-  ASSERT_TRUE(run_until(loop, [&] { return ada->welcomes == 2; }));
-  EXPECT_TRUE(run_until(loop, is_as_before));
+  EXPECT_TRUE(run_until(loop, [&] { return bo->welcomes == 2 && has(*bo, bos); }));
 
+  const std::uint32_t member = ada->client.replica().you.id();
   ada.reset();
-  ASSERT_TRUE(comes_to_be_away("ada"));
-  const auto namesake = join_in("m", "ada", link.url());
-  EXPECT_EQ(player_of(*namesake).score(), 0);
-  ada = join_in("a", "ada again", link.url());
+  ASSERT_TRUE(run_until(loop, [&] { return listed("ada")["away"] == true; }));
+  invite = adas_token;
+  const auto on_another_device = join_in("m", "ada");
+  EXPECT_EQ(player_of(*on_another_device).score(), 0);
+  ada = join_in("a", "ada again");
   EXPECT_NE(ada->client.replica().you.id(), member);
-  EXPECT_TRUE(is_as_before()) << player_of(*ada).DebugString();
+  EXPECT_TRUE(has(*ada, adas));
 
-  const auto second_window = join_in("a", "ada twice", link.url());
-  EXPECT_NE(player_of(*second_window).id(), before["id"]);
+  const auto second_window = join_in("a", "ada twice");
+  EXPECT_NE(player_of(*second_window).id(), adas["id"]);
   EXPECT_EQ(ada->ask("get_game {}"), "");
-  EXPECT_TRUE(is_as_before());
+  EXPECT_TRUE(has(*ada, adas));
 }
 
 TEST_F(Players, WhateverOneSendsOnlyItsOwnCreatureMovesAndNoFasterThanItMay) {

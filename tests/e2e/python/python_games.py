@@ -6,13 +6,14 @@ import boids
 
 
 class Games(unittest.TestCase):
-    def test_a_round_of_bots_is_won_by_the_team_that_has_the_zone(self):
+    def test_a_round_of_bots_is_won_by_the_team_whose_zone_has_the_boids(self):
         with boids.launch("classic") as session:
             self.assertRaisesRegex(boids.NotFound, "no game", session.game)
             session.set({"game.seconds": 60, "game.creature": "dog", "game.score": "in_zone",
                          "game.teams": 2, "game.bots": 4})
             session.place("zone", (300, 300), radius=900, name="pen", team=1)
             session.move("zone", "pen", team=2)
+            session.place("zone", (0, 0), radius=0.01, name="speck", team=1)
             session.start_round()
             state = session.step(200)
             self.assertEqual(session.game().phase, "playing")
