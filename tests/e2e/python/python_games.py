@@ -17,7 +17,7 @@ class Games(unittest.TestCase):
             session.start_round()
             state = session.step(200)
             self.assertEqual(session.game().phase, "playing")
-            self.assertEqual((state.measures["score_Orange"], state.measures["score_Blue"]),
+            self.assertEqual((state.measures["score_1"], state.measures["score_2"]),
                              (0, len(state.id)))
             session.stop_round()
             game = session.game()
@@ -25,7 +25,7 @@ class Games(unittest.TestCase):
             self.assertEqual([(each.team, each.bot) for each in game.scores],
                              [(2, True), (2, True), (1, True), (1, True)])
             self.assertEqual(game.winners, [each.name for each in game.scores[:2]])
-            self.assertEqual(session.measures()["won_Blue"], 1)
+            self.assertEqual(session.measures()["won_2"], 1)
             self.assertEqual(len(list(csv.DictReader(game.csv.splitlines()))), 4)
 
 
