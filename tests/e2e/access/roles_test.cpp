@@ -31,13 +31,26 @@ class Roles : public testing::Test {
 
 enum Rank : std::uint8_t { watcher, player, session_admin, server_admin };
 
+enum class Right : std::uint8_t { rules, edit, play };
+
 struct Deed {
   Rank needs;
   std::string request;
-  bool is_a_rule = false;
+  Right right = Right::edit;  ///< That a player needs.
+
+  /// The world has no game, and no member 9999.
+  bool may_find_nothing() const { return needs == session_admin || right == Right::play; }
+  bool is_barred_by(const std::string& lock) const {
+    return needs == player && (lock == "all" || (lock == "edits" && right != Right::play) ||
+                               (lock == "rules" && right == Right::rules));
+  }
+  bool is_granted(const sdk::Replica& told) const {
+    if (right == Right::play) return told.may_play();
+    return right == Right::rules ? told.may_change_rules() : told.may_edit();
+  }
 };
 
-/// In an order in which each succeeds.
+/// In an order in which each succeeds, if it can.
 const std::vector<Deed> deeds{
     {watcher, "get_status {}"},
     {watcher, "get_settings {}"},
@@ -50,9 +63,11 @@ const std::vector<Deed> deeds{
     {watcher, "get_state {}"},
     {watcher, "get_scenario {}"},
     {watcher, "list_sessions {}"},
-    {player, "set { settings { key: 'noise' value { number: 1 } } }", true},
-    {player, "add_species { name: 'b' }", true},
-    {player, "remove_species { name: 'b' }", true},
+    {watcher, "get_game {}", Right::play},
+    {player, "place_piece { kind: KIND_LIGHTBULB at { x: 1 } }", Right::play},
+    {player, "set { settings { key: 'noise' value { number: 1 } } }", Right::rules},
+    {player, "add_species { name: 'b' }", Right::rules},
+    {player, "remove_species { name: 'b' }", Right::rules},
     {player, "spawn { count: 1 }"},
     {player, "erase { at { x: 1 } radius: 1 }"},
     {player, "place { thing { kind: KIND_LEADER } }"},
@@ -73,6 +88,10 @@ const std::vector<Deed> deeds{
     {session_admin, "restore_bookmark { name: 'a' }"},
     {session_admin, "remove_bookmark { name: 'a' }"},
     {session_admin, "demote { member: 9999 }"},
+    {session_admin, "rename { member: 9999 name: 'a' }"},
+    {session_admin, "start_round {}"},
+    {session_admin, "stop_round {}"},
+    {session_admin, "remove_player { player: 1 }"},
     {session_admin, "present { outlook {} summons: true }"},
     {session_admin, "configure { run_on: false }"},
     {session_admin, "kick { member: 9999 }"},
@@ -105,18 +124,17 @@ TEST_F(Roles, EveryRequestAgainstEveryRoleUnderEveryLock) {
       Guest guest(loop, invite(invites[rank]));
       for (const Deed& deed : deeds) {
         SCOPED_TRACE(testing::PrintToString(std::tuple(lock, invites[rank], deed.request)));
-        const bool locked = rank == player && deed.needs == player && lock.back() != "unlock" &&
-                            (lock.back() != "rules" || deed.is_a_rule);
+        const bool locked = rank == player && deed.is_barred_by(lock.back());
         const std::size_t events =
             guest.client.call(request("get_status {}")) ? guest.events.size() : 0;
         const auto reply = guest.client.call(request(deed.request));
-        if (const sdk::Replica& told = guest.client.replica(); deed.needs == player) {
-          EXPECT_EQ(deed.is_a_rule ? told.may_change_rules() : told.may_edit(), bool(reply));
+        const bool is_let =
+            reply || (reply.failed_with(Error::Code::not_found) && deed.may_find_nothing());
+        if (deed.needs == player) {
+          EXPECT_EQ(deed.is_granted(guest.client.replica()), is_let);
         }
         if (rank >= deed.needs && !locked) {
-          EXPECT_TRUE(reply ||
-                      (reply.error().code == Error::Code::not_found && deed.needs == session_admin))
-              << reply.error().message;
+          EXPECT_TRUE(is_let) << reply.error().message;
           continue;
         }
         ASSERT_FALSE(reply);
