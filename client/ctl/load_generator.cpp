@@ -22,8 +22,8 @@ constexpr Duration command_interval = std::chrono::milliseconds(247);
 constexpr std::size_t connections_at_once = 50;
 constexpr std::size_t viewers_per_thread = 2;
 constexpr double seconds_per_circle = 12;
-/// A phone of 360 by 640 pixels, at 0.75 pixels a unit. The web page rounds its view to this grid.
-constexpr Vec2 phone_view{480, 854};
+/// A phone of 360 by 640 pixels, at 0.65 pixels a unit. The web page rounds its view to this grid.
+constexpr Vec2 phone_view{554, 985};
 constexpr float view_grid = 64;
 constexpr Duration steering_interval = std::chrono::milliseconds(50);
 constexpr std::size_t steerings_per_turn = 20;

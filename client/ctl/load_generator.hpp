@@ -8,7 +8,7 @@ namespace boids::ctl {
 
 /// Many real viewers, for measuring a server.
 struct Load {
-  sdk::Client::Options client{};
+  sdk::Client::Options client;
   std::size_t viewers = 1;
   Duration duration{};
   /// With it, each viewer circles over its own square of this side, instead of seeing the whole

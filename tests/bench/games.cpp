@@ -17,8 +17,7 @@ void measure_full_room(const std::string& game) {
   venue.server.json({"game", "start"});
   venue.server.json({"step", std::to_string(3 * ticks_per_second)});
   venue.server.json({"resume"});
-  const auto [report, cores] =
-      venue.load_with_cores({.viewers = 200, .duration = std::chrono::seconds(8), .plays = true});
+  const auto [report, cores] = venue.load_with_cores(200, /*plays=*/true);
   fmt::print("{:<28}{:>9.1f}{:>13.1f}{:>11}{:>7}{:>7.2f}{:>8.0f}{:>14.0f}\n", game,
              report.ticks_per_second, report.snapshots_per_second, report.fewest_creatures,
              venue.server.json({"status"})["boids"].get<int>(), cores, report.kbit_per_second,

@@ -46,7 +46,7 @@ void follow(net::Loop& loop, sdk::Playback& playback, const sdk::Client& client,
 
 /// The server's processor time while a settled audience watches 2,000 boids, in cores.
 double cores_for(std::size_t viewers) {
-  const auto [report, cores] = Venue(2000).load_with_cores({.viewers = viewers, .duration = 8s});
+  const auto [report, cores] = Venue(2000).load_with_cores(viewers, /*plays=*/false);
   if (const double rate = report.snapshots_per_second; rate < full_snapshot_rate)
     fmt::print("  in one run a viewer got only {:.1f} snapshots a second\n", rate);
   return cores;

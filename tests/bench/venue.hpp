@@ -29,20 +29,18 @@ struct Venue {
                "world.height=" + number_text(bench_of(boids).settings.height)},
               300) {}
 
-  ctl::LoadReport load(std::size_t viewers, Duration duration,
-                       std::optional<float> window = {}) const {
-    return load({.viewers = viewers, .duration = duration, .window = window});
-  }
-  ctl::LoadReport load(ctl::Load plan) const {
-    plan.client.url = *net::parse_url(server.url());
-    const auto report = ctl::run_load(plan);
+  ctl::LoadReport load(std::size_t viewers, Duration duration, std::optional<float> window = {},
+                       bool plays = false) const {
+    const auto report =
+        ctl::run_load({{.url = *net::parse_url(server.url())}, viewers, duration, window, plays});
     if (!report) throw std::runtime_error(report.error().message);
     return *report;
   }
 
-  /// Also gives the server's processor time, in cores. The load must last eight seconds.
-  std::pair<ctl::LoadReport, double> load_with_cores(const ctl::Load& plan) const {
-    auto report = std::async(std::launch::async, [&] { return load(plan); });
+  /// A load of eight seconds, and the server's processor time meanwhile, in cores.
+  std::pair<ctl::LoadReport, double> load_with_cores(std::size_t viewers, bool plays) const {
+    auto report = std::async(std::launch::async,
+                             [&] { return load(viewers, std::chrono::seconds(8), {}, plays); });
     // The viewers' coming and going cost more, so this reads back from shortly before the end.
     std::vector<std::pair<Time, double>> used;
     while (report.wait_for(std::chrono::milliseconds(500)) != std::future_status::ready)
