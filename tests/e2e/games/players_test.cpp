@@ -22,8 +22,8 @@ sdk::Body creature_seen_by(const Guest& guest, std::uint32_t player) {
 class Players : public Arena {
  protected:
   std::ptrdiff_t bots() const {
-    return std::ranges::count_if(game()["scores"],
-                                 [](const auto& each) { return each["bot"] == true; });
+    return std::ranges::count_if(
+        game()["scores"], [](const nlohmann::json& each) { return each["bot"].get<bool>(); });
   }
 };
 
