@@ -1,7 +1,6 @@
 // Who plays, what a player can do, and who gets which creature.
 #include <cmath>
 
-#include "client/sdk/credentials.hpp"
 #include "common/wire/messages.hpp"
 #include "tests/e2e/games/arena.hpp"
 #include "tests/support/network/tcp.hpp"
@@ -55,7 +54,6 @@ TEST_F(Players, OneWhoDropsOutGetsTheSamePlayerAndScoreButASecondWindowDoesNot) 
   Link link(server.port());
   const auto bo = join_in("b", "bo", link.url());
   auto ada = join_in("a", "ada");
-  const std::string adas_token = sdk::kept_token(ada->client.url());
   play_for(server, 100);
   const auto has = [](const Guest& guest, const nlohmann::json& seat) {
     return player_of(guest).id() == seat["id"] && player_of(guest).score() == seat["score"];
@@ -70,7 +68,6 @@ TEST_F(Players, OneWhoDropsOutGetsTheSamePlayerAndScoreButASecondWindowDoesNot) 
   const std::uint32_t member = ada->client.replica().you.id();
   ada.reset();
   ASSERT_TRUE(run_until(loop, [&] { return listed("ada")["away"] == true; }));
-  invite = adas_token;
   const auto on_another_device = join_in("m", "ada");
   EXPECT_EQ(player_of(*on_another_device).score(), 0);
   ada = join_in("a", "ada again");
@@ -158,6 +155,7 @@ TEST_F(Players, ANewNameAndARemovalOutlastAReconnection) {
   server.json({"game", "remove", "Table 3"});
   ASSERT_TRUE(reconnects());
   const auto reloaded = join("m", "rude", link.url());
+  EXPECT_THAT(reloaded->client.replica().you.name(), testing::StartsWith("Table 3"));
   server.json({"step", "5"});
   EXPECT_THAT(reloaded->ask("place_piece { kind: KIND_LIGHTBULB at { x: 9 y: 9 } }"),
               HasSubstr("made you a watcher"));
