@@ -3,7 +3,7 @@
 
 #include "server/sim/edits/edits.hpp"
 #include "tests/bench/cases.hpp"
-#include "tests/support/model_formulas.hpp"
+#include "tests/support/sim/model_formulas.hpp"
 
 namespace boids::bench {
 

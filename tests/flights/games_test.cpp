@@ -1,11 +1,11 @@
 // Whole rounds of the built-in games.
-#include "tests/support/games.hpp"
+#include "tests/support/sim/games.hpp"
 
 #include <numeric>
 
 #include "server/sim/measures/standings.hpp"
 #include "server/sim/world/random.hpp"
-#include "tests/support/repeats.hpp"
+#include "tests/support/sim/repeats.hpp"
 
 namespace boids::test {
 namespace {

@@ -1,9 +1,9 @@
 #include <sstream>
 
 #include "server/scenario/builtin.hpp"
-#include "tests/support/games.hpp"
-#include "tests/support/repeats.hpp"
 #include "tests/support/sandbox.hpp"
+#include "tests/support/sim/games.hpp"
+#include "tests/support/sim/repeats.hpp"
 
 namespace boids::test {
 namespace {

@@ -1,8 +1,8 @@
 // Games in a session: what members are told, what they may do, and crashes.
 #include "server/session/protocol/games.hpp"
 #include "server/sim/measures/measures.hpp"
-#include "tests/support/games.hpp"
 #include "tests/support/session_rig.hpp"
+#include "tests/support/sim/games.hpp"
 
 namespace boids::test {
 namespace {

@@ -4,7 +4,6 @@
 #include "common/core/boid_table.hpp"
 #include "common/core/thing_kinds.hpp"
 #include "server/sim/parameters/model_table.hpp"
-#include "server/sim/world/game.hpp"
 
 namespace boids::sim {
 namespace {
@@ -287,7 +286,7 @@ void add_game(Table& table) {
      {"catches", "followers", "in_zone", "kept_out"}},
     {"game.teams", &Settings::game_teams, 0.0, {0, max_teams, max_teams}, "teams",
      "With 0 everyone plays alone, and with 1 all play together. A newcomer joins the smallest team."},
-    {"game.bots", &Settings::game_bots, 0.0, {0, max_bots, 16}, "players",
+    {"game.bots", &Settings::game_bots, 0.0, {0, 200, 16}, "players",
      "Bots make the players up to this many, and give way to people."},
     {"game.skill", &Settings::game_skill, 0.8, {0, 1, 1}, "",
      "The share of its choices that a bot makes well. It makes the others at random."},
@@ -303,7 +302,7 @@ void add_game(Table& table) {
      "How near a hawk must come to catch a boid, or a leader to win one. Followers stay while within leader.radius."},
     {"game.rest", &Settings::game_rest, 15.0, {1, 3600, 120}, "ticks",
      "How long a hawk takes over a catch before it can make another."},
-    {"game.pieces", &Settings::game_pieces, 0.0, {0, max_pieces, max_pieces}, "things",
+    {"game.pieces", &Settings::game_pieces, 0.0, {0, 10, 10}, "things",
      "How many walls, lightbulbs and predators each player may have placed at once. One more replaces its oldest."},
     {"game.piece_seconds", &Settings::game_piece_seconds, 15.0, {1, 3600, 60}, "seconds",
      "How long a piece lasts."},

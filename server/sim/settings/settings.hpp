@@ -33,6 +33,8 @@ struct Colour {
 /// The most that a boid's speed can be, whatever a formula says.
 inline constexpr float speed_limit = 1000;
 
+inline constexpr std::uint32_t max_teams = 4;
+
 /// As a user typed it. server/sim/formula reads it.
 struct Formula {
   std::string text;

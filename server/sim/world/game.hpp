@@ -7,16 +7,13 @@
 #include <string>
 #include <vector>
 
-#include "common/core/vec3.hpp"
+#include "server/sim/settings/settings.hpp"
 
 // The state of a game, which is part of its world. server/sim/game has the rules.
 
 namespace boids::sim {
 
-inline constexpr std::uint32_t max_teams = 4;
 inline constexpr std::uint32_t max_players = 500;
-inline constexpr std::uint32_t max_bots = 200;
-inline constexpr std::uint32_t max_pieces = 10;  ///< Of one player.
 inline constexpr std::size_t max_trend_length = 240;
 
 /// Members and players have these colours, and teams the first four. Those that come first differ
@@ -37,7 +34,7 @@ enum class Phase : std::uint8_t { lobby, countdown, playing, results };
 struct Player {
   std::uint32_t id = 0;
   std::uint32_t member = 0;  ///< 0 for a bot.
-  std::uint64_t key = 0;  ///< Tells its person if that comes back as another member. It may be 0.
+  std::uint64_t key = 0;     ///< Tells its person, if that comes back as another member.
   std::uint32_t number = 0;  ///< A bot's, from 1.
   std::string name{};
   std::uint32_t colour = 0;  ///< Its own, as an index into player_colours.

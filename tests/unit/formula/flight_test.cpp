@@ -1,7 +1,7 @@
 // Formulas together with everything else in a tick.
 #include "server/sim/measures/inspection.hpp"
-#include "tests/support/model_formulas.hpp"
-#include "tests/support/repeats.hpp"
+#include "tests/support/sim/model_formulas.hpp"
+#include "tests/support/sim/repeats.hpp"
 #include "tests/unit/formula/rig.hpp"
 
 namespace boids::test {

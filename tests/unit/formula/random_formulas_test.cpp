@@ -1,7 +1,7 @@
 #include <set>
 
 #include "common/core/text.hpp"
-#include "tests/support/repeats.hpp"
+#include "tests/support/sim/repeats.hpp"
 #include "tests/unit/formula/reference.hpp"
 
 namespace boids::test {

@@ -4,7 +4,7 @@
 #include "server/sim/edits/timeline.hpp"
 #include "server/sim/interpreter/looks.hpp"
 #include "server/sim/measures/standings.hpp"
-#include "tests/support/games.hpp"
+#include "tests/support/sim/games.hpp"
 
 namespace boids::test {
 namespace {

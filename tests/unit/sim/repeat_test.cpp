@@ -1,5 +1,5 @@
 #include "server/sim/measures/measures.hpp"
-#include "tests/support/repeats.hpp"
+#include "tests/support/sim/repeats.hpp"
 
 namespace boids::test {
 namespace {

@@ -1,7 +1,7 @@
 #include "server/scenario/scenario_file.hpp"
 #include "server/sim/edits/things.hpp"
 #include "server/sim/engine.hpp"
-#include "tests/support/repeats.hpp"
+#include "tests/support/sim/repeats.hpp"
 
 namespace boids::test {
 namespace {
