@@ -139,6 +139,16 @@ void Camera::look_at(Vec3 point) {
   centre_ = point.xy();
 }
 
+void Camera::chase(Vec2 place, float zoom) {
+  if (fixed_) return;
+  choose(Viewpoint::above);
+  orbit_.set_zoom(zoom);
+  scale_ = fitting_scale_ * zoom;
+  const Vec3 middle = space_.centre();
+  const Vec2 slack = greatest(middle.xy() - room_.size() * (0.5F / scale_), {}).xy();
+  look_at(least(greatest({place, middle.z}, middle - slack), middle + slack));
+}
+
 Vec3 Camera::to_world(Vec2 pixel, Vec3 beside) const {
   if (!perspective_) return centre_ + (pixel - room_.middle()) * (1 / scale_);
   const float distance = std::max(perspective_->to_view(beside).z, perspective_->near);

@@ -39,6 +39,10 @@ class Camera {
   /// Stays near the world, so that nobody pans off into the dark and gets lost.
   void look_at(Vec3 point);
 
+  /// Looks straight down on a place, or as near it as shows nothing beyond the world's edges. At a
+  /// zoom of 1 that is the whole world.
+  void chase(Vec2 place, float zoom);
+
   /// Counts the calls of pan(), drag() and zoom().
   std::uint64_t moves() const { return moves_; }
 

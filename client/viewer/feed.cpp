@@ -23,7 +23,8 @@ void Feed::add(const v1::Event& event, Time now) {
     count += earlier->count;
     line.set_text(line.mutable_sum_text()->replace(gap, 2, std::to_string(count)));
   }
-  note({wire::event_text(event, line.text()), false, now, topic, count, colour_of_author(event)});
+  note({wire::event_text(event, line.text()), false, now, topic, count, colour_of_author(event),
+        true});
 }
 
 std::deque<Feed::Notice>::iterator Feed::recent(const std::string& topic, Time now) {

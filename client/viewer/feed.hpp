@@ -28,6 +28,7 @@ class Feed {
     std::string topic{};      ///< A notice replaces a very recent one on the same topic.
     std::uint64_t count = 0;  ///< Of the boids or ticks that it sums up.
     std::optional<std::uint32_t> colour{};  ///< Of the member who acted.
+    bool is_event = false;                  ///< Otherwise the viewer itself says it.
   };
 
   void add(const v1::Event& event, Time now = Clock::now());

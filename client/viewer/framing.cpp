@@ -24,7 +24,8 @@ void Framing::start_over(Camera& camera) {
 
 void Framing::steer(Camera& camera, const sdk::Replica& replica, const sdk::Scene& scene,
                     const Preferences& preferences, std::optional<std::uint32_t> favourite) {
-  if (std::exchange(preferred_camera_, preferences.camera) != preferences.camera)
+  const bool has_chased = std::exchange(chased_, std::nullopt).has_value();
+  if (std::exchange(preferred_camera_, preferences.camera) != preferences.camera || has_chased)
     start_over(camera);
   if (is_suggested_) {
     const auto wanted = static_cast<Viewpoint>(with_suggestions(preferences, replica).camera);
@@ -35,6 +36,22 @@ void Framing::steer(Camera& camera, const sdk::Replica& replica, const sdk::Scen
   }
   camera.follow(scene, replica.layout.boid_radius(), scene.ticks_since(last_moment_), favourite);
   last_moment_ = scene;
+}
+
+void Framing::chase(Camera& camera, const sdk::Scene& scene, std::uint32_t player) {
+  const sdk::Body* const creature = sdk::find_body(scene.creatures, player);
+  const Vec2 world = camera.space().size().xy();
+  const Vec2 wanted = creature != nullptr ? creature->at.xy() : world * 0.5F;
+  const std::optional<float> ticks = scene.ticks_since(std::exchange(last_moment_, scene));
+  constexpr float lag_ticks = 14;
+  chased_ =
+      chased_ && ticks ? wanted + (*chased_ - wanted) * std::exp(-*ticks / lag_ticks) : wanted;
+  // A large window shows all of the world, and a small one as much as can be made out.
+  constexpr float least_world_pixels = 1500;
+  const Vec2 room = camera.picture().size();
+  const float whole = std::max(world.x, world.y) * std::min(room.x / world.x, room.y / world.y);
+  const bool is_small = creature != nullptr && std::min(room.x, room.y) < 900;
+  camera.chase(*chased_, is_small ? std::clamp(least_world_pixels / whole, 1.0F, 5.0F) : 1);
 }
 
 }  // namespace boids::viewer

@@ -15,6 +15,9 @@ class Framing {
   void steer(Camera& camera, const sdk::Replica& replica, const sdk::Scene& scene,
              const Preferences& preferences, std::optional<std::uint32_t> favourite);
 
+  /// In place of steer(), for a player: it keeps up with the creature, or shows the whole world.
+  void chase(Camera& camera, const sdk::Scene& scene, std::uint32_t player);
+
   /// Leaves the camera to its caller, until the world or the preference changes.
   void let_go() { is_suggested_ = false; }
   void start_over(Camera& camera);
@@ -24,6 +27,7 @@ class Framing {
   std::string scenario_;
   std::size_t preferred_camera_ = 0;
   sdk::Moment last_moment_;
+  std::optional<Vec2> chased_;
 };
 
 }  // namespace boids::viewer

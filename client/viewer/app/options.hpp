@@ -41,6 +41,7 @@ struct Options {
                                 .join = true,
                                 .encoding = v1::ENCODING_COMPACT,
                                 .retry = true,
+                                .plays = !hide_ui && !view && screenshot.empty(),
                                 .oldest_server = "0.3.0"};
     TRY(credentials.apply(client));
     return client;

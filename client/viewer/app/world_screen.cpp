@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "client/viewer/games/board.hpp"
 #include "client/viewer/preferences/preferences.hpp"
 #include "client/viewer/ui/widgets.hpp"
 
@@ -23,13 +24,19 @@ WorldScreen::WorldScreen(ScreenContext& shared)
 
 bool WorldScreen::show(const std::vector<sf::Event>& events, Time now) {
   scene_ = &scene_at(now);
+  make_way_for_game();
   arrange();
   for (const sf::Event& event : events) handle(event);
   arrange();
   const Preferences preferences = with_suggestions(context.preferences, replica());
-  framing.steer(camera, replica(), scene(), context.preferences, inspected());
+  is_playing() ? framing.chase(camera, scene(), replica().own_player()->id())
+               : framing.steer(camera, replica(), scene(), context.preferences, inspected());
   Marks marks = act(now);
   marks.is_editing = marks.is_editing && shows_controls_;
+  for (const Rect& each : covered) {
+    marks.game.controls_height = std::max(
+        marks.game.controls_height, (layout_.world.max.y - each.min.y) * context.pixels_to_a_point);
+  }
   history.note(scene());
 
   const DrawContext frame{replica(), scene(), camera, preferences, marks, now};
@@ -38,14 +45,15 @@ bool WorldScreen::show(const std::vector<sf::Event>& events, Time now) {
   } else {
     context.painter.paint(context.target, frame);
     const float to_points = 1 / context.pixels_to_a_point;
-    for (const auto& [text, area] : context.painter.labels())
-      ui::list_control("label", text, {area.min * to_points, area.max * to_points});
+    for (const auto& [kind, text, area, is_own] : context.painter.labels())
+      ui::list_control(kind, text, {area.min * to_points, area.max * to_points}, is_own);
   }
   context.speaker.hear(scene(), replica(), preferences.mute ? 0 : preferences.volume / 100, now);
 
   if (!replica().session.empty()) ui::list_control("world", "", layout_.world);
-  covered = {};
+  covered.clear();
   if (shows_controls_) show_controls(layout_);
+  if (has_live_game() && !is_bare()) show_game_controls(layout_.world);
   show_dialogs();
   file_chooser.show();
   const bool has_timed_text = show_overlay(frame);
@@ -54,6 +62,15 @@ bool WorldScreen::show(const std::vector<sf::Event>& events, Time now) {
     shows_help = ui::show_help(heading, own);
   }
   return has_timed_text;
+}
+
+void WorldScreen::make_way_for_game() {
+  const std::pair present{replica().layout.scenario(), has_live_game()};
+  const auto [name, had_game] = std::exchange(scenario_, present);
+  if (present == std::pair(name, had_game) || (!had_game && !has_live_game())) return;
+  // An admin who makes a game of the present world keeps the panel in which they are doing it.
+  if (has_live_game() && replica().is_admin() && present.first == name) return;
+  shows_controls_ = !context.options.hide_ui && !has_live_game();
 }
 
 void WorldScreen::arrange() {
@@ -79,12 +96,20 @@ void WorldScreen::choose(Viewpoint viewpoint) {
 }
 
 bool WorldScreen::show_overlay(const DrawContext& frame) {
-  const bool bare = context.options.hide_ui && !shows_controls_;
   Rect area = layout_.world;
-  if (context.preferences.cursors && !bare)
+  // Creatures stand for their players' pointers.
+  if (context.preferences.cursors && (!is_bare() || context.options.kiosk) &&
+      scene().creatures.empty())
     ui::show_cursors(area, frame, context.pixels_to_a_point);
-  const bool has_notices = !bare && ui::show_notices(area, context.feed, frame.now);
-  if (covered.contains({area.middle().x, area.min.y + 20})) area.min.y = covered.max.y;
+  Rect above_controls = area;
+  if (is_in_game())
+    above_controls.max.y -= frame.marks.game.controls_height / context.pixels_to_a_point;
+  const bool has_notices =
+      !is_bare() && ui::show_notices(above_controls, context.feed, frame.now, !is_in_game());
+  if (replica().has_game()) area.min.y += 170 * board_unit(area);
+  for (const Rect& each : covered) {
+    if (each.contains({area.middle().x, area.min.y + 20})) area.min.y = each.max.y;
+  }
   if (const Banner said = banner();
       !said.text.empty() && (said.is_trouble ? !context.options.kiosk : shows_controls_))
     area.min.y = ui::show_banner(area, said.text, said.is_trouble);
@@ -96,15 +121,18 @@ bool WorldScreen::show_overlay(const DrawContext& frame) {
 /// By position, because ImGui's own answer is a frame old, and a click can come with the move.
 bool WorldScreen::is_over_world(Vec2 pixel) const {
   const Vec2 point = pixel * (1 / context.pixels_to_a_point);
-  return layout_.world.contains(point) && !covered.contains(point) && !shows_help &&
+  const auto covers = [point](const Rect& each) { return each.contains(point); };
+  return layout_.world.contains(point) && std::ranges::none_of(covered, covers) && !shows_help &&
          !replica().session.empty() && (!context.is_modal || is_prompting());
 }
 
 void WorldScreen::handle(const sf::Event& event) {
   const std::optional<Vec2> pixel = pointer_of(event);
   if (event.type == sf::Event::KeyPressed) is_shortcut_ = event.key.control;
-  if (event.type == sf::Event::KeyPressed && !event.key.alt &&
-      (!context.is_modal || (event.key.control && is_prompting()))) {
+  if (event.type == sf::Event::KeyReleased) {
+    take_key(event.key.code, false);
+  } else if (event.type == sf::Event::KeyPressed && !event.key.alt &&
+             (!context.is_modal || (event.key.control && is_prompting()))) {
     event.key.control ? on_key_with_control(event.key) : press(event.key);
   } else if (event.type == sf::Event::TextEntered && !context.is_modal && !is_shortcut_) {
     type(event.text.unicode);
@@ -120,6 +148,7 @@ void WorldScreen::handle(const sf::Event& event) {
 
 void WorldScreen::press(const sf::Event::KeyEvent& key) {
   using Keys = sf::Keyboard;
+  if (take_key(key.code, true)) return;
   Preferences& preferences = context.preferences;
   if (key.code >= Keys::Left && key.code <= Keys::Down) {
     constexpr std::array<Vec2, 4> ways{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
@@ -139,8 +168,8 @@ void WorldScreen::press(const sf::Event::KeyEvent& key) {
              (key.code == Keys::Escape && shows_help)) {
     shows_help = !shows_help;
   } else if (key.code == Keys::Tab) {
-    shows_controls_ = !shows_controls_;
-    if (!shows_controls_) context.feed.tell("Tab brings the controls back");
+    toggle_controls();
+    if (!shows_controls_ && !has_live_game()) context.feed.tell("Tab brings the controls back");
   } else {
     on_key(key.code);
   }

@@ -65,6 +65,10 @@ class WorldScreen {
   /// Also while the controls are hidden.
   virtual void show_dialogs() {}
   virtual bool has_tools() const = 0;
+  /// Whether there is a game to take part in. It then starts with the whole window.
+  virtual bool has_live_game() const { return false; }
+  /// Also while the ordinary controls are hidden.
+  virtual void show_game_controls(const Rect& /*world*/) {}
   virtual bool has_editor() const { return false; }
   /// Whether a box has the keyboard only in case the user wants to type. That leaves the mouse, and
   /// the keys with Ctrl, to the world.
@@ -73,6 +77,8 @@ class WorldScreen {
   virtual std::optional<ui::Traffic> traffic() const = 0;
   virtual std::pair<std::string, ui::Shortcuts> shortcuts() const = 0;
 
+  /// Each press and release is offered here first. True if it has been used.
+  virtual bool take_key(sf::Keyboard::Key /*key*/, bool /*is_down*/) { return false; }
   /// Called for the keys and characters that this class has no use for.
   virtual void on_key(sf::Keyboard::Key key) = 0;
   virtual void on_character(char32_t character) = 0;
@@ -88,6 +94,11 @@ class WorldScreen {
   const sdk::Scene& scene() const { return *scene_; }
   void choose(Viewpoint viewpoint);
   void fit() { choose(Viewpoint::orbit); }
+  bool shows_controls() const { return shows_controls_; }
+  void toggle_controls() { shows_controls_ = !shows_controls_; }
+  /// Whether a game has the window, and the mouse and keys with it.
+  bool is_in_game() const { return has_live_game() && !shows_controls_; }
+  bool is_playing() const { return is_in_game() && replica().own_player() != nullptr; }
 
   ScreenContext& context;
   Camera camera;
@@ -96,11 +107,13 @@ class WorldScreen {
   History history;
   std::size_t tab = 0;
   bool shows_help = false;
-  /// The part of the world that show_controls() has put a card over, in points.
-  Rect covered;
+  /// The parts of the world that the last frame's controls float over, in points.
+  std::vector<Rect> covered;
 
  private:
+  void make_way_for_game();
   void arrange();
+  bool is_bare() const { return context.options.hide_ui && !shows_controls_; }
   void handle(const sf::Event& event);
   bool is_over_world(Vec2 pixel) const;
   void press(const sf::Event::KeyEvent& key);
@@ -109,6 +122,7 @@ class WorldScreen {
 
   bool shows_controls_;
   bool is_shortcut_ = false;  ///< The last key came with Ctrl, so its character means nothing.
+  std::pair<std::string, bool> scenario_;  ///< Its name, and whether it has a live game.
   ui::Layout layout_;
   const sdk::Scene* scene_ = nullptr;
 };

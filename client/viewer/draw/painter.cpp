@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "client/viewer/draw/sprites.hpp"
+#include "client/viewer/games/board.hpp"
 #include "client/viewer/perspective/scenery.hpp"
 #include "common/wire/messages.hpp"
 
@@ -114,6 +115,8 @@ void Painter::paint(sf::RenderTarget& target, const DrawContext& given) {
                           preferences,   given.marks, given.now};
   placed_.clear();
   zones_.begin(frame.replica);
+  sheet_.begin();
+  find_owners(frame);
   previewed_ids_.clear();
   for (const EditPreview& preview : frame.marks.previews) previewed_ids_.insert(preview.thing.id());
   frame.camera.perspective() ? paint_perspective(target, frame) : paint_map(target, frame);
@@ -123,11 +126,22 @@ void Painter::paint(sf::RenderTarget& target, const DrawContext& given) {
   shapes_.draw(target);
   movers_.draw(target, &atlas_);
   movers_.clear();
-  zones_.draw_labels(target, shapes_);
+  paint_writing(target, frame);
   if (!frame.camera.is_fixed()) return;
   for (const Rect& side : surround(frame.camera.picture(), area_of(target)))
     shapes_.rectangle(side, {});
   shapes_.draw(target, sf::BlendNone);
+}
+
+/// The zones' labels, the creatures with their names, and a game's board, each over the last.
+void Painter::paint_writing(sf::RenderTarget& target, const DrawContext& frame) {
+  sheet_.draw(target);
+  gains_.note(frame.replica, frame.scene);
+  creatures_.paint(target, sheet_, frame, gains_);
+  sheet_.draw(target);
+  if (!frame.replica.has_game()) return;
+  Board(sheet_, frame, gains_).add();
+  sheet_.draw(target);
 }
 
 /// Also drops the trails when they would no longer belong to the boids on show.

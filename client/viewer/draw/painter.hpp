@@ -7,10 +7,22 @@
 #include "client/viewer/draw/boid_geometry.hpp"
 #include "client/viewer/draw/sky.hpp"
 #include "client/viewer/draw/trails.hpp"
+#include "client/viewer/games/creatures.hpp"
 #include "client/viewer/live/edit_preview.hpp"
+#include "client/viewer/live/invitation.hpp"
 #include "client/viewer/things/zone_painter.hpp"
 
 namespace boids::viewer {
+
+/// This user's part in a game. By default, that of a spectator.
+struct GameMarks {
+  const v1::Player* player = nullptr;  ///< In the replica.
+  const Invitation* invitation = nullptr;
+  bool is_host = false;
+  bool is_aside = false;  ///< The tools are in use, so nothing large may cover the world.
+  std::string hint{};
+  float controls_height = 0;  ///< How far up the game's controls reach, in pixels.
+};
 
 /// What this user's own input adds to the picture.
 struct Marks {
@@ -20,6 +32,7 @@ struct Marks {
   std::optional<v1::Inspection> inspection{};
   bool is_editing = false;  ///< If not, the boids alone show a zone that gathers them.
   std::uint32_t selected = 0;
+  GameMarks game{};
 };
 
 /// Everything that one frame shows.
@@ -45,6 +58,8 @@ inline const std::string neighbours_part = "neighbours";
 /// A rule has the same colour in every window and every world.
 Colour colour_of_rule(const std::string& rule);
 Colour obstacle_colour(const DrawContext& frame);
+/// The unit of size for predators and leaders, in pixels. They stay visible from far off.
+float mover_radius(const DrawContext& frame, Vec3 at);
 
 /// Draws the world. The target's view must be in pixels.
 class Painter {
@@ -59,7 +74,7 @@ class Painter {
   /// For a window with no world in it.
   void paint_backdrop(sf::RenderTarget& target, const Preferences& preferences);
   /// What it last wrote.
-  const std::vector<ZonePainter::Label>& labels() const { return zones_.labels(); }
+  const std::vector<Label>& labels() const { return sheet_.labels(); }
 
  private:
   // painter.cpp
@@ -70,9 +85,12 @@ class Painter {
   void paint_flock(sf::RenderTarget& target, const DrawContext& frame);
   void paint_in_order(sf::RenderTarget& target);
   void paint_mist(sf::RenderTarget& target);
+  void paint_writing(sf::RenderTarget& target, const DrawContext& frame);
 
   // things.cpp
   enum class Side : std::uint8_t { behind, in_front };  ///< Of what the camera looks at.
+  void find_owners(const DrawContext& frame);
+  std::optional<Colour> owners_colour(std::uint32_t thing) const;
   void add_things(const DrawContext& frame, Side side);
   void add_thing(const DrawContext& frame, const v1::Thing& thing, float opacity);
   void add_movers(const DrawContext& frame);
@@ -96,6 +114,9 @@ class Painter {
   BoidGeometry geometry_;
   Trails trails_;
   ZonePainter zones_;
+  CreaturePainter creatures_;
+  Gains gains_;
+  Sheet sheet_;
   Shapes shapes_;
   Mesh movers_;
   /// In perspective, each body in movers_.
@@ -106,6 +127,8 @@ class Painter {
   };
   std::vector<Placed> placed_;
   std::set<std::uint32_t> previewed_ids_;
+  /// Of pieces and piloted leaders, by their ids. A new piece's preview has 0.
+  std::map<std::uint32_t, Colour> owners_;
   float glow_ = 0;  ///< The opacity of a lightbulb's reach.
   /// Lately, on the inspected boid. It sets the arrows' scale.
   float strongest_force_ = 0;

@@ -11,6 +11,22 @@ constexpr float half_turn = std::numbers::pi_v<float>;
 
 void Shapes::rectangle(const Rect& area, Colour colour) { picture(area, {}, colour); }
 
+void Shapes::rounded(const Rect& area, float radius, Colour colour) {
+  if (area.empty()) return;
+  radius = std::min({radius, area.size().x / 2, area.size().y / 2});
+  const Rect inner = area.grown(-radius);
+  rectangle(inner, colour);
+  const std::array corners = inner.corners();
+  for (const auto& [from, to] : {std::pair<Contour, Contour>{{0, colour}, {radius - 0.5F, colour}},
+                                 {{radius - 0.5F, colour}, {radius + 0.5F, colour.faded(0)}}}) {
+    Vec2 out{0, -1};
+    for (std::size_t i = 0; i < 4; ++i, out = perpendicular(out)) {
+      strip(corners[i], out, corners[(i + 1) % 4], out, from, to);
+      sweep(corners[(i + 1) % 4], out, half_turn / 2, from, to);
+    }
+  }
+}
+
 void Shapes::picture(const Rect& area, const Rect& texels, Colour tint) {
   if (area.empty()) return;
   quad({area.min, tint, texels.min}, {{area.max.x, area.min.y}, tint, {texels.max.x, texels.min.y}},

@@ -14,6 +14,7 @@ inline float turn_between(Vec2 way, Vec2 next) {
 class Shapes {
  public:
   void rectangle(const Rect& area, Colour colour);
+  void rounded(const Rect& area, float radius, Colour colour);
   /// Shows `texels` of the texture that draw() is given.
   void picture(const Rect& area, const Rect& texels, Colour tint);
   /// A line with round ends, or a disc if they are the same.

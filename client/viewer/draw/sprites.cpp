@@ -8,7 +8,6 @@
 #include <SFML/OpenGL.hpp>
 
 #include "client/viewer/shared_data.hpp"
-#include "common/core/outline.hpp"
 
 namespace boids::viewer {
 namespace {
@@ -22,14 +21,8 @@ Vec2 cell_centre(unsigned cell) {
   return Vec2{static_cast<float>(cell % 4) + 0.5F, static_cast<float>(row) + 0.5F} * cell_texels;
 }
 
-/// The shared data has only the side with y above 0.
 Path outline_of(const char* shape) {
-  Path outline;
-  for (const auto& point : shared_data().at("halfOutlines").at(shape))
-    outline.push_back(vec_from(point));
-  for (std::size_t i = outline.size() - 2; i > 0; --i)
-    outline.push_back({outline[i].x, -outline[i].y});
-  return outline;
+  return mirrored(path_from(shared_data().at("halfOutlines").at(shape)));
 }
 
 Path bird(float spread) {
@@ -54,21 +47,6 @@ Path disc() {
   Path outline;
   for (int i = -16; i < 16; ++i) outline.push_back(direction(static_cast<float>(i) * 0.19635F));
   return outline;
-}
-
-/// How far inside a point is; below 0 outside.
-float depth_in(const Path& outline, Vec2 point) {
-  float squared = 100;
-  bool inside = false;
-  for (Vec2 a = outline.back(); const Vec2 b : outline) {
-    const Vec2 edge = b - a;
-    const Vec2 gap = gap_from_segment(a, b, point);
-    squared = std::min(squared, dot(gap, gap));
-    if ((a.y > point.y) != (b.y > point.y) && (cross(edge, point - a) > 0) == (edge.y > 0))
-      inside = !inside;
-    a = b;
-  }
-  return inside ? std::sqrt(squared) : -std::sqrt(squared);
 }
 
 void paint_cell(sf::Image& atlas, unsigned cell, const Path& outline) {
@@ -98,6 +76,25 @@ Poses poses_in(std::array<unsigned, 4> cells, float front, float back, float sid
 }
 
 }  // namespace
+
+Path mirrored(Path half) {
+  for (std::size_t i = half.size() - 2; i > 0; --i) half.push_back({half[i].x, -half[i].y});
+  return half;
+}
+
+float depth_in(const Path& outline, Vec2 point) {
+  float squared = 100;
+  bool inside = false;
+  for (Vec2 a = outline.back(); const Vec2 b : outline) {
+    const Vec2 edge = b - a;
+    const Vec2 gap = gap_from_segment(a, b, point);
+    squared = std::min(squared, dot(gap, gap));
+    if ((a.y > point.y) != (b.y > point.y) && (cross(edge, point - a) > 0) == (edge.y > 0))
+      inside = !inside;
+    a = b;
+  }
+  return inside ? std::sqrt(squared) : -std::sqrt(squared);
+}
 
 const Poses& poses_of(v1::Species::Shape shape) {
   static const std::array<Poses, 4> all{

@@ -6,6 +6,7 @@
 
 #include "boids/v1/world.pb.h"
 #include "client/viewer/draw/mesh.hpp"
+#include "common/core/outline.hpp"
 
 // Each boid is a single triangle with its outline in a texture, which gives smooth edges without
 // multisampling. Lengths here are in body radii, with x pointing ahead.
@@ -39,6 +40,11 @@ inline constexpr float sprite_reach = 3.4F;
 /// One beat of the wings or the tail.
 using Poses = std::array<Sprite, 4>;
 const Poses& poses_of(v1::Species::Shape shape);
+
+/// A whole outline from its side with y above 0, which is all that the shared data has.
+Path mirrored(Path half);
+/// How far inside a point is; below 0 outside.
+float depth_in(const Path& outline, Vec2 point);
 
 /// What the sprites' texels refer to.
 void load_sprite_atlas(sf::Texture& texture);

@@ -6,12 +6,6 @@
 namespace boids::viewer {
 namespace {
 
-/// The unit of size for predators and leaders. It has a minimum, so that they stay visible from far
-/// off.
-float mover_radius(const DrawContext& frame, Vec3 at) {
-  return std::max(frame.radius_at(at), frame.preferences.has(Look::dusk) ? 1.5F : 2.4F);
-}
-
 void add_home_range(Shapes& shapes, const DrawContext& frame) {
   const float radius = frame.replica.layout.home_radius();
   if (radius == 0 || !frame.preferences.border || frame.preferences.unseen.contains(home_part))
@@ -33,6 +27,29 @@ Colour obstacle_colour(const DrawContext& frame) {
   return is_in_dusk ? Colour{58, 56, 92} : palette::obstacle;
 }
 
+float mover_radius(const DrawContext& frame, Vec3 at) {
+  return std::max(frame.radius_at(at), frame.preferences.has(Look::dusk) ? 1.5F : 2.4F);
+}
+
+void Painter::find_owners(const DrawContext& frame) {
+  owners_.clear();
+  for (const auto& [id, player] : frame.replica.players) {
+    for (const std::uint32_t piece : player.pieces()) owners_[piece] = Colour::of(player.colour());
+  }
+  if (const GameMarks& game = frame.marks.game; game.player != nullptr && !game.is_aside)
+    owners_[0] = Colour::of(game.player->colour());
+  for (const sdk::Leader& leader : frame.scene.leaders) {
+    if (const auto pilot = frame.replica.members.find(leader.pilot);
+        pilot != frame.replica.members.end())
+      owners_[leader.id] = Colour::of(pilot->second.colour());
+  }
+}
+
+std::optional<Colour> Painter::owners_colour(std::uint32_t thing) const {
+  const auto found = owners_.find(thing);
+  return found != owners_.end() ? std::optional(found->second) : std::nullopt;
+}
+
 void Painter::add_things(const DrawContext& frame, Side side) {
   const sdk::Replica& replica = frame.replica;
   if (side == Side::behind) add_home_range(shapes_, frame);
@@ -50,18 +67,19 @@ void Painter::add_things(const DrawContext& frame, Side side) {
 }
 
 void Painter::add_thing(const DrawContext& frame, const v1::Thing& thing, float opacity) {
-  if (is_zone(thing)) return zones_.add(shapes_, frame, thing, opacity < 1);
+  if (is_zone(thing)) return zones_.add(shapes_, sheet_, frame, thing, opacity < 1);
   const Camera& camera = frame.camera;
   const Space& space = camera.space();
   const Vec3 at = frame.position_of(thing.at());
   const Rect extent = extent_of(thing);
   const bool is_solid = frame.replica.traits_of(thing.kind()).solid();
+  const std::optional<Colour> owners = owners_colour(thing.id());
   for (const Vec2 shift : space.copies()) {
     if (!space.contains(extent.middle() + shift, extent.size() * 0.5F)) continue;
     const Vec2 pixel = camera.to_screen(at + shift);
     const float radius = thing.radius() * camera.scale_at(at + shift);
     if (is_solid) {
-      const Colour colour = obstacle_colour(frame).faded(opacity);
+      const Colour colour = owners.value_or(obstacle_colour(frame)).faded(opacity);
       Path spine = spine_of(thing);
       for (Vec2& corner : spine)
         corner = camera.perspective() ? corner + shift : camera.to_screen(corner + shift);
@@ -69,10 +87,12 @@ void Painter::add_thing(const DrawContext& frame, const v1::Thing& thing, float 
         Solids{shapes_, *projection}.column(spine, thing.radius(), space.depth, colour);
       } else {
         // A curve's pieces overlap, which would show if it were see-through.
-        shapes_.curve(spine, std::max(radius, 1.5F), spine.size() > 2 ? palette::obstacle : colour);
+        shapes_.curve(spine, std::max(radius, owners ? 3 : 1.5F),
+                      spine.size() > 2 ? palette::obstacle : colour);
       }
     } else if (!camera.perspective() || shift == Vec2{}) {
-      const Colour colour = thing.strength() < 0 ? palette::repelling : palette::attracting;
+      const Colour colour =
+          owners.value_or(thing.strength() < 0 ? palette::repelling : palette::attracting);
       // A stalk down to the floor shows where in depth it is.
       if (camera.perspective())
         Solids{shapes_, *camera.perspective()}.line(at, at.xy(), 0.6F,
@@ -111,11 +131,11 @@ void Painter::add_mover(const DrawContext& frame, v1::Thing::Kind kind, const sd
   const Colour leader_colour = frame.preferences.is_light() ? palette::silhouette : palette::leader;
   // In the scenic looks a predator is only a larger, darker animal.
   const bool is_natural = !leads && frame.preferences.is_scenic();
-  const Colour colour = (leads                               ? leader_colour
-                         : !is_natural                       ? palette::predator
-                         : frame.preferences.has(Look::dusk) ? palette::falcon
-                                                             : palette::shark)
-                            .faded(opacity);
+  const Colour usual = leads                               ? leader_colour
+                       : !is_natural                       ? palette::predator
+                       : frame.preferences.has(Look::dusk) ? palette::falcon
+                                                           : palette::shark;
+  const Colour colour = owners_colour(body.id).value_or(usual).faded(opacity);
   const float radius = mover_radius(frame, body.at);
   const Vec2 at = frame.camera.to_screen(body.at);
   if (leads) shapes_.ring(at, 4.5F * radius, colour);

@@ -98,15 +98,6 @@ Vec3 aimed_point(const sdk::Scene& scene, const Camera& camera, Vec2 pixel) {
   return camera.brought_inside(camera.to_world(pixel, *middle));
 }
 
-const sdk::Body* nearest_body(const std::vector<sdk::Body>& bodies, const Camera& camera,
-                              Vec2 pixel, float reach) {
-  const auto distance = [&](const sdk::Body& body) {
-    return body.is_hidden() ? reach : length(camera.to_screen(body.at) - pixel);
-  };
-  const auto nearest = std::ranges::min_element(bodies, {}, distance);
-  return nearest != bodies.end() && distance(*nearest) < reach ? &*nearest : nullptr;
-}
-
 std::optional<PickedThing> nearest_thing(const sdk::Replica& replica, const sdk::Scene& scene,
                                          const Camera& camera, Vec2 pixel, float reach) {
   std::optional<PickedThing> nearest;

@@ -16,8 +16,15 @@ namespace boids::viewer {
 Vec3 aimed_point(const sdk::Scene& scene, const Camera& camera, Vec2 pixel);
 
 /// Null if none is within reach.
-const sdk::Body* nearest_body(const std::vector<sdk::Body>& bodies, const Camera& camera,
-                              Vec2 pixel, float reach = std::numeric_limits<float>::infinity());
+template <class Kind>
+const Kind* nearest_body(const std::vector<Kind>& bodies, const Camera& camera, Vec2 pixel,
+                         float reach = std::numeric_limits<float>::infinity()) {
+  const auto distance = [&](const sdk::Body& body) {
+    return body.is_hidden() ? reach : length(camera.to_screen(body.at) - pixel);
+  };
+  const auto nearest = std::ranges::min_element(bodies, {}, distance);
+  return nearest != bodies.end() && distance(*nearest) < reach ? &*nearest : nullptr;
+}
 
 struct PickedThing {
   v1::Thing thing;  ///< One that moves is at the place where it is shown.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "client/viewer/input/picking.hpp"
+#include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
 
 namespace boids::viewer {
@@ -179,14 +180,31 @@ std::optional<v1::Thing> ToolController::drafted() const {
                       : usual_circle_pixels);
 }
 
+std::string ToolController::whose(const sdk::Leader* leader) const {
+  const sdk::Replica& replica = remote_.replica();
+  if (leader == nullptr || leader->pilot == replica.you.id()) return "";
+  const auto pilot = replica.members.find(leader->pilot);
+  return pilot == replica.members.end() ? ""
+                                        : printable(pilot->second.name()) + " pilots that leader";
+}
+
 void ToolController::toggle_piloting(const sdk::Scene& scene) {
   if (std::exchange(leader_, 0) != 0) return;
-  if (const sdk::Body* const leader = nearest_body(scene.leaders, camera_, pixel_)) {
+  const std::string taken = whose(nearest_body(scene.leaders, camera_, pixel_));
+  std::vector<sdk::Leader> free = scene.leaders;
+  std::erase_if(free, [this](const sdk::Leader& each) { return !whose(&each).empty(); });
+  if (!taken.empty()) {
+    const bool has_another = !free.empty() || remote_.replica().may_edit();
+    remote_.feed().tell(taken + (has_another ? ", so you get another" : ", and none is free"));
+  }
+  if (const sdk::Body* const leader = nearest_body(free, camera_, pixel_)) {
     leader_ = leader->id;
     return;
   }
-  if (!remote_.replica().may_edit())
-    return remote_.feed().warn("There is no leader to pilot, and the edits are locked");
+  if (!remote_.replica().may_edit()) {
+    if (taken.empty()) remote_.feed().warn("There is no leader to pilot, and the edits are locked");
+    return;
+  }
   pending_.place(thing_at(v1::Thing::KIND_LEADER, aimed()), [this](const Result<v1::Reply>& reply) {
     if (reply && !reply->things().things().empty() && tool() == Tool::pilot)
       leader_ = reply->things().things(0).id();
@@ -196,6 +214,10 @@ void ToolController::toggle_piloting(const sdk::Scene& scene) {
 void ToolController::update(const sdk::Scene& scene, Time now) {
   if (!remote_.replica().can_single_out(species)) species.clear();
   if (scene.leaders.empty() && pending_.previews().empty()) leader_ = 0;
+  if (const std::string taken = whose(sdk::find_body(scene.leaders, leader_)); !taken.empty()) {
+    remote_.feed().tell(taken);  // Their claim reached the server first.
+    leader_ = 0;
+  }
   pending_.forget_shown(scene, now);
   if (!may_use(tool_)) selection_.abandon();
   selection_.update(scene, now);

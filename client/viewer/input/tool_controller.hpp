@@ -26,8 +26,10 @@ class ToolController {
         selection_(selection),
         zones_(zones) {}
 
-  /// The one chosen, or `inspect` while the role or a lock allows no other.
-  Tool tool() const { return may_use(tool_) ? tool_ : Tool::inspect; }
+  /// The one chosen. While the role or a lock bars that, `scare`, or else `inspect`.
+  Tool tool() const {
+    return may_use(tool_) ? tool_ : may_use(Tool::scare) ? Tool::scare : Tool::inspect;
+  }
   Tool chosen() const { return tool_; }
   /// Whether the chosen tool works on the selection. With any other, that is kept but not shown.
   bool is_editing() const { return tool_ == Tool::move || tool_ == Tool::zone; }
@@ -75,6 +77,8 @@ class ToolController {
   v1::Move dragged() const;
   void place(const v1::Thing& draft);
   void click(const sdk::Scene& scene);
+  /// Empty unless another member pilots it.
+  std::string whose(const sdk::Leader* leader) const;
   void toggle_piloting(const sdk::Scene& scene);
   void send_stroke(const sdk::Scene& scene);
   void erase_at(Vec3 at, const sdk::Scene& scene);

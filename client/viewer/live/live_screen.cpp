@@ -60,17 +60,42 @@ v1::View LiveScreen::wanted_view(Time now) {
 
 Marks LiveScreen::act(Time now) {
   if (replica().session.empty()) return {};
-  if (shared_view_.update(now)) last_busy_ = now;
+  if (is_playing()) follower_.drop();
+  if (!is_playing() && shared_view_.update(now)) last_busy_ = now;
   follower_.update(scene(), camera);
   if (follower_.shown() && std::exchange(shown_pick_, follower_.turn()) != follower_.turn())
     tab = inspect_tab;
-  controller_.update(scene(), now);
+  Marks marks = is_in_game() ? act_in_game(now) : act_with_tools(now);
+  marks.inspection = follower_.shown();
+  marks.game.player = replica().own_player();
+  marks.game.is_host = replica().is_admin() && !context.options.hide_ui;
+  marks.game.invitation = invites_.for_board(is_in_game() && is_between_rounds(replica().game) &&
+                                             (replica().is_admin() || context.options.kiosk));
   remote_.set_view(wanted_view(now));
-  Marks marks{controller_.previews(),     controller_.cursor(),
-              controller_.brush_radius(), follower_.shown(),
-              controller_.is_editing(),   controller_.is_editing() ? selection_.id() : 0};
   if (!marks.previews.empty() || controller_.is_pressed()) last_busy_ = now;
   return marks;
+}
+
+Marks LiveScreen::act_with_tools(Time now) {
+  game_input_.let_go();
+  remote_.set_steering(std::nullopt);
+  controller_.update(scene(), now);
+  return {.previews = controller_.previews(),
+          .cursor = controller_.cursor(),
+          .brush_radius = controller_.brush_radius(),
+          .is_editing = controller_.is_editing(),
+          .selected = controller_.is_editing() ? selection_.id() : 0,
+          .game = {.is_aside = true}};
+}
+
+Marks LiveScreen::act_in_game(Time now) {
+  controller_.let_go();
+  game_input_.update(scene(), now);
+  return {.previews = game_input_.previews(), .game = {.hint = game_input_.hint(now)}};
+}
+
+void LiveScreen::show_game_controls(const Rect& world) {
+  if (game_controls_.show(world, shows_controls(), context.preferences, covered)) toggle_controls();
 }
 
 void LiveScreen::show_controls(const ui::Layout& layout) {
@@ -101,14 +126,15 @@ void LiveScreen::show_controls(const ui::Layout& layout) {
 }
 
 void LiveScreen::show_editing(const Rect& world) {
-  if (controller_.chosen() == Tool::zone) covered = zone_options_.show(world);
+  if (controller_.chosen() == Tool::zone) covered.push_back(zone_options_.show(world));
   if (controller_.chosen() != Tool::move || selection_.thing() == nullptr) return;
   thing_box_.show_handles(camera, context.pixels_to_a_point);
-  if (!controller_.is_dragging()) covered = thing_box_.show(world, scene());
+  if (!controller_.is_dragging()) covered.push_back(thing_box_.show(world, scene()));
 }
 
 void LiveScreen::show_dialogs() {
   gallery_.show(remote_);
+  game_controls_.show_players();
   invites_.show_card();
 }
 
@@ -151,6 +177,17 @@ std::optional<ui::Traffic> LiveScreen::traffic() const {
 }
 
 std::pair<std::string, ui::Shortcuts> LiveScreen::shortcuts() const {
+  if (is_in_game()) {
+    return {"Game",
+            {{"Mouse", "Your creature goes there"},
+             {"Arrows", "Steer"},
+             {"W A S D", "Steer"},
+             {"1, 2, 3", "Wall, light, predator"},
+             {"Click, drag", "Place the piece"},
+             {"Enter", "Start a round"},
+             {"R", "Record to a file"},
+             {"Q", "Show the join card"}}};
+  }
   ui::Shortcuts all;
   for (const ToolInfo& tool : tools()) all.emplace_back(std::string{tool.key}, tool.name);
   all.insert(all.end(), {{"1 to 8, 0", "Spawn one species, or all"},
@@ -166,7 +203,19 @@ std::pair<std::string, ui::Shortcuts> LiveScreen::shortcuts() const {
   return {"Tools", all};
 }
 
+bool LiveScreen::take_key(sf::Keyboard::Key key, bool is_down) {
+  return is_in_game() && game_input_.take_key(key, is_down);
+}
+
 void LiveScreen::on_key(sf::Keyboard::Key key) {
+  if (key == sf::Keyboard::Space) remote_.toggle_pause();
+  if (key == sf::Keyboard::R) toggle_recording();
+  if (key == sf::Keyboard::Q) invites_.open_card();
+  if (is_in_game()) {
+    if (key == sf::Keyboard::Enter && replica().is_admin() && is_between_rounds(replica().game))
+      remote_.ask(v1::Request::kStartRound);
+    return;
+  }
   for (const ToolInfo& tool : tools()) {
     if (key == sf::Keyboard::A + (tool.key - 'A')) controller_.choose(tool.tool);
   }
@@ -175,11 +224,8 @@ void LiveScreen::on_key(sf::Keyboard::Key key) {
     replica().may_edit() ? selection_.remove()
                          : context.feed.warn(replica().rights().why_not_edit());
   }
-  if (key == sf::Keyboard::Space) remote_.toggle_pause();
-  if (key == sf::Keyboard::R) toggle_recording();
   if (key == sf::Keyboard::X) editor_.toggle();
   if (key == sf::Keyboard::N) follower_.pick(std::nullopt);
-  if (key == sf::Keyboard::Q) invites_.open_card();
   if (key == sf::Keyboard::J) toggle_shared_view();
   if (key == sf::Keyboard::Escape) {
     shared_view_.look_away();
@@ -219,13 +265,17 @@ void LiveScreen::on_character(char32_t character) {
   if (character == '[' || character == ']')
     remote_.set_speed(ui::next_speed(wire::speed_of(replica().policy), character == ']' ? 1 : -1));
   const int number = static_cast<int>(character) - '0';
-  if (number < 0 || number > replica().layout.species_size()) return;
+  if (is_in_game() && number >= 1 && number <= std::ssize(GameInput::pieces))
+    game_input_.piece = GameInput::pieces[static_cast<std::size_t>(number - 1)];
+  if (is_in_game() || number < 0 || number > replica().layout.species_size()) return;
   controller_.choose(Tool::spawn);
   controller_.species = number == 0 ? "" : replica().layout.species(number - 1).name();
 }
 
 void LiveScreen::on_mouse(const sf::Event& event, Vec2 pixel, bool over_world) {
-  if (event.type == sf::Event::MouseMoved) {
+  if (is_in_game()) {
+    game_input_.on_mouse(event, pixel, over_world);
+  } else if (event.type == sf::Event::MouseMoved) {
     controller_.move(pixel, over_world, scene());
   } else if (event.type == sf::Event::MouseButtonPressed) {
     if (!controller_.is_pressed()) remote_.begin_gesture();

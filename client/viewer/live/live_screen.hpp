@@ -2,6 +2,7 @@
 
 #include "client/sdk/view_predictor.hpp"
 #include "client/viewer/app/world_screen.hpp"
+#include "client/viewer/games/game_controls.hpp"
 #include "client/viewer/input/tool_controller.hpp"
 #include "client/viewer/ui/panel/panel.hpp"
 #include "client/viewer/ui/things/thing_box.hpp"
@@ -24,11 +25,14 @@ class LiveScreen final : public WorldScreen {
   void show_controls(const ui::Layout& layout) override;
   void show_dialogs() override;
   bool has_tools() const override { return true; }
+  bool has_live_game() const override { return replica().has_game(); }
+  void show_game_controls(const Rect& world) override;
   bool has_editor() const override { return editor_.is_open; }
   bool is_prompting() const override { return zone_options_.is_prompting(); }
   Banner banner() const override;
   std::optional<ui::Traffic> traffic() const override;
   std::pair<std::string, ui::Shortcuts> shortcuts() const override;
+  bool take_key(sf::Keyboard::Key key, bool is_down) override;
   void on_key(sf::Keyboard::Key key) override;
   void on_character(char32_t character) override;
   void on_key_with_control(const sf::Event::KeyEvent& key) override;
@@ -39,6 +43,8 @@ class LiveScreen final : public WorldScreen {
   }
 
   v1::View wanted_view(Time now);
+  Marks act_with_tools(Time now);
+  Marks act_in_game(Time now);
   void show_editing(const Rect& world);
   void toggle_recording();
   void toggle_shared_view();
@@ -49,6 +55,7 @@ class LiveScreen final : public WorldScreen {
   Selection selection_{remote_, pending_};
   ZoneMaker zones_{context.loop, remote_, selection_, camera, [this] { choose(Viewpoint::above); }};
   ToolController controller_{remote_, camera, follower_, pending_, selection_, zones_};
+  GameInput game_input_{remote_, camera, pending_};
   SharedView shared_view_{remote_, camera, framing, follower_,
                           context.options.kiosk || camera.is_fixed()};
   sdk::ViewPredictor view_predictor_;
@@ -60,6 +67,7 @@ class LiveScreen final : public WorldScreen {
   ui::Gallery gallery_;
   ui::Invites invites_{remote_};
   ui::PeopleTab people_;
+  ui::GameControls game_controls_{remote_, game_input_, gallery_, file_chooser};
   bool is_remembered_ = false;
   std::uint64_t shown_pick_ = 0;
   Time last_busy_{};

@@ -38,6 +38,15 @@ void PendingEdits::place(const v1::Thing& thing, sdk::Client::OnReply then) {
   send(request, {EditPreview::Kind::place, thing}, std::move(then));
 }
 
+void PendingEdits::place_piece(const v1::Thing& thing) {
+  v1::Request request;
+  v1::PlacePiece& piece = *request.mutable_place_piece();
+  piece.set_kind(thing.kind());
+  *piece.mutable_at() = thing.at();
+  if (thing.has_to()) *piece.mutable_to() = thing.to();
+  send(request, {EditPreview::Kind::place, thing});
+}
+
 void PendingEdits::move(const v1::Move& change, const v1::Thing& thing, sdk::Client::OnReply then) {
   v1::Request request;
   *request.mutable_move() = change;

@@ -19,6 +19,7 @@ class PendingEdits {
   void spawn(const Point& at, std::uint32_t count, const std::string& species);
   void erase(const Point& at, float radius);
   void place(const v1::Thing& thing, sdk::Client::OnReply then = {});
+  void place_piece(const v1::Thing& thing);
   /// `thing` is as the change will leave it.
   void move(const v1::Move& change, const v1::Thing& thing, sdk::Client::OnReply then = {});
   void remove(const v1::Thing& thing);

@@ -31,7 +31,11 @@ std::string trouble_in_plain_words(const sdk::Client& client) {
 
 RemoteSession::RemoteSession(net::Loop& loop, const sdk::Client::Options& options, Feed& feed,
                              std::optional<Duration> delay)
-    : feed_(feed), delay_(delay), client_(loop, options, callbacks()), clock_(loop, client_) {}
+    : feed_(feed),
+      delay_(delay),
+      plays_(options.plays),
+      client_(loop, options, callbacks()),
+      clock_(loop, client_) {}
 
 sdk::Client::Callbacks RemoteSession::callbacks() {
   return {
@@ -102,6 +106,19 @@ void RemoteSession::ask_quietly(const v1::Request& request, sdk::Client::OnReply
     last_news_ = Clock::now();
     then(reply);
   });
+}
+
+Result<> RemoteSession::save(v1::Request::KindCase kind, const std::string& path,
+                             const FileFormat& format, std::string (*part_of)(const v1::Reply&)) {
+  auto opened = TRY(OutputFile::open(path, format));
+  ask(kind,
+      [this, part_of, file = std::shared_ptr(std::move(opened))](const Result<v1::Reply>& reply) {
+        if (!reply) return;
+        file->write(part_of(*reply));
+        const Result<> saved = file->commit();
+        saved ? feed_.tell("Saved " + printable(file->name())) : feed_.warn(saved.error().message);
+      });
+  return Done{};
 }
 
 void RemoteSession::step() {

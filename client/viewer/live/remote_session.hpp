@@ -9,6 +9,7 @@
 #include "client/sdk/playback.hpp"
 #include "client/sdk/server_clock.hpp"
 #include "client/viewer/feed.hpp"
+#include "common/core/os/files.hpp"
 #include "common/wire/request_table.hpp"
 
 namespace boids::viewer {
@@ -41,10 +42,17 @@ class RemoteSession {
   }
   /// A refusal is left to `then`.
   void ask_quietly(const v1::Request& request, sdk::Client::OnReply then);
+  /// Writes a part of the answer to a file. The feed says when it is saved.
+  Result<> save(v1::Request::KindCase kind, const std::string& path, const FileFormat& format,
+                std::string (*part_of)(const v1::Reply&));
   void toggle_pause() { ask(replica().pace.paused() ? v1::Request::kResume : v1::Request::kPause); }
   void step();
   void set_speed(double speed);
   void set_cursor(const std::optional<v1::Cursor>& cursor) { client_.set_cursor(cursor); }
+  void set_steering(const std::optional<Point>& steering) { client_.set_steering(steering); }
+  /// Whether this member wants to take part in games.
+  bool plays() const { return plays_; }
+  void set_plays(bool plays) { client_.set_plays(plays_ = plays); }
   void set_view(const v1::View& view) { client_.set_view(view); }
 
   /// Of what this window is sent. The feed says where it goes, and what went wrong.
@@ -72,6 +80,7 @@ class RemoteSession {
 
   Feed& feed_;
   std::optional<Duration> delay_;
+  bool plays_;
   sdk::Playback playback_;
   v1::Scenarios scenarios_;
   std::uint64_t sequence_ = 0;

@@ -7,7 +7,6 @@
 #include <AL/alc.h>
 #include <SFML/Audio/SoundStream.hpp>
 
-#include "client/viewer/sound/synth.hpp"
 #include "common/core/os/system.hpp"
 #include "common/wire/messages.hpp"
 
@@ -69,9 +68,11 @@ bool Speaker::open() {
 void Speaker::hear(const sdk::Scene& scene, const sdk::Replica& replica, float volume, Time now) {
   const bool follows = last_ && last_->epoch == scene.epoch && scene.tick >= last_->tick;
   // New boids without an event are only replacements for dead ones, and make no sound.
+  // In a game they come and go all the time, and its tunes take their place.
+  const bool chirps = follows && !replica.has_game();
   const bool spawned =
-      follows && scene.sequence != last_->sequence && scene.total_boids > last_->total_boids;
-  const bool killed = follows && scene.readings.kills() > last_->readings.kills();
+      chirps && scene.sequence != last_->sequence && scene.total_boids > last_->total_boids;
+  const bool killed = chirps && scene.readings.kills() > last_->readings.kills();
   if (follows && scene.tick != last_->tick) last_tick_ = now;
   last_ = scene.readings.population().empty() ? std::nullopt : std::optional<sdk::Moment>(scene);
 
@@ -79,8 +80,9 @@ void Speaker::hear(const sdk::Scene& scene, const sdk::Replica& replica, float v
   controls.volume = volume;
   controls.flying =
       !scene.paused && scene.total_boids > 0 && now < last_tick_ + std::chrono::milliseconds(500);
-  if (volume > 0 && (controls.flying || spawned || killed) && open()) {
-    last_sound_ = now;
+  const std::optional<Tune> tune = cues_.next(replica, scene, now);
+  if (volume > 0 && (controls.flying || spawned || killed || tune) && open()) {
+    last_sound_ = std::max(last_sound_, tune ? now + std::chrono::seconds(1) : now);
     if (stream_->getStatus() != Stream::Playing) stream_->play();
   }
   if (!stream_) return;
@@ -88,6 +90,7 @@ void Speaker::hear(const sdk::Scene& scene, const sdk::Replica& replica, float v
     synth.set(controls);
     if (spawned && volume > 0) synth.chirp_spawn();
     if (killed && volume > 0) synth.chirp_kill();
+    if (tune && volume > 0) synth.play(*tune);
   });
   rest_if_silent(now);
 }

@@ -3,8 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "client/sdk/replica.hpp"
-#include "client/sdk/scene.hpp"
+#include "client/viewer/sound/cues.hpp"
 
 namespace boids::viewer {
 
@@ -29,6 +28,7 @@ class Speaker {
   std::unique_ptr<Stream> stream_;
   bool has_tried_ = false;
   std::optional<sdk::Moment> last_;
+  GameCues cues_;
   Time last_tick_{};
   Time last_sound_{};
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "common/core/hash.hpp"
 
@@ -30,11 +31,37 @@ void Synth::start(Chirp& chirp) {
   if (chirp.age >= chirp.seconds) chirp.age = chirp.phase = 0;
 }
 
+void Synth::play(Tune tune) {
+  std::erase_if(notes_, [](const Chirp& each) { return each.age >= each.seconds; });
+  // Pitches are in semitones above the C of 523 Hz.
+  const auto add = [this](float pitch, float delay, float seconds, float gain) {
+    const float hertz = 523.25F * std::exp2(pitch / 12);
+    notes_.push_back({hertz, hertz, seconds, gain, -delay});
+  };
+  switch (tune) {
+    case Tune::count:
+      return add(0, 0, 0.3F, 0.4F);
+    case Tune::start:
+      add(7, 0, 0.8F, 0.2F);
+      return add(12, 0, 0.8F, 0.35F);
+    case Tune::score:
+      return add(19, 0, 0.08F, 0.12F);
+    case Tune::hurry:
+      return add(7, 0, 0.16F, 0.35F);
+    case Tune::fanfare:
+      for (float delay = 0; const float pitch : {-5.0F, 0.0F, 4.0F, 7.0F})
+        add(pitch, std::exchange(delay, delay + 0.13F), 0.35F, 0.3F);
+      for (const float pitch : {0.0F, 4.0F, 7.0F, 12.0F}) add(pitch, 0.58F, 1.3F, 0.17F);
+  }
+}
+
 float Synth::next_of(Chirp& chirp) {
   if (chirp.age >= chirp.seconds) return 0;
   const float part = (chirp.age += sample_seconds) / chirp.seconds;
+  if (part < 0) return 0;
   const float envelope = std::min(chirp.age / 0.005F, 1.0F) * (1 - part) * (1 - part);
-  return envelope * next_of_sine(chirp.phase, std::lerp(chirp.from_hertz, chirp.to_hertz, part));
+  return chirp.gain * envelope *
+         next_of_sine(chirp.phase, std::lerp(chirp.from_hertz, chirp.to_hertz, part));
 }
 
 float Synth::next_of_chord() {
@@ -71,8 +98,9 @@ void Synth::render(std::span<std::int16_t> samples) {
     glide(level_, wanted_.flying ? 1 : 0, 0.12F);
     glide(volume_, wanted_.volume, 0.03F);
     const float chord = level_ > 0 || wanted_.flying ? 0.04F * level_ * next_of_chord() : 0;
-    const float mixed = volume_ * (chord + 0.16F * next_of(spawn_) + 0.28F * next_of(kill_));
-    sample = static_cast<std::int16_t>(std::clamp(mixed, -1.0F, 1.0F) * 32767);
+    float mixed = chord + next_of(spawn_) + next_of(kill_);
+    for (Chirp& note : notes_) mixed += next_of(note);
+    sample = static_cast<std::int16_t>(std::clamp(volume_ * mixed, -1.0F, 1.0F) * 32767);
   }
 }
 

@@ -3,8 +3,11 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 namespace boids::viewer {
+
+enum class Tune : std::uint8_t { count, start, score, hurry, fanfare };
 
 /// The flock as sound. A soft chord rises with the flock's speed. In an ordered flock it is in
 /// tune; in a disordered one it beats, and wind comes up.
@@ -26,6 +29,8 @@ class Synth {
   void chirp_spawn() { start(spawn_); }
   /// A short note that falls.
   void chirp_kill() { start(kill_); }
+  /// Over any that are still playing.
+  void play(Tune tune);
 
   void render(std::span<std::int16_t> samples);
 
@@ -34,7 +39,8 @@ class Synth {
     float from_hertz;
     float to_hertz;
     float seconds;
-    float age = 10;
+    float gain;
+    float age = 10;  ///< Below 0 it has yet to start.
     float phase = 0;
   };
 
@@ -50,8 +56,9 @@ class Synth {
   std::array<float, 6> phases_{};
   std::uint32_t draws_ = 0;
   std::array<float, 2> wind_{};
-  Chirp spawn_{880, 1320, 0.12F};
-  Chirp kill_{520, 130, 0.25F};
+  Chirp spawn_{880, 1320, 0.12F, 0.16F};
+  Chirp kill_{520, 130, 0.25F, 0.28F};
+  std::vector<Chirp> notes_;
 };
 
 }  // namespace boids::viewer

@@ -77,6 +77,7 @@ v1::Thing after(const v1::Move& move, v1::Thing thing) {
   if (move.has_strength()) thing.set_strength(move.strength());
   if (move.does() != v1::Zone::DOES_UNSPECIFIED) thing.mutable_zone()->set_does(move.does());
   if (move.has_species()) thing.mutable_zone()->set_species(move.species());
+  if (move.has_team()) thing.mutable_zone()->set_team(move.team());
   return thing;
 }
 

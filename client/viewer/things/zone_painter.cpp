@@ -1,9 +1,5 @@
 #include "client/viewer/things/zone_painter.hpp"
 
-#include <filesystem>
-
-#include <SFML/Graphics/Text.hpp>
-
 #include "client/viewer/draw/painter.hpp"
 #include "client/viewer/perspective/solids.hpp"
 #include "client/viewer/ui/widgets.hpp"
@@ -22,6 +18,7 @@ struct ZoneStyle {
   float rim;
   bool is_solid = false;
   bool is_dashed = false;
+  float thickness = 0.8F;  ///< Half of the rim's, in pixels.
 };
 
 bool is_switched_off(const sdk::Replica& replica, const v1::Zone& zone) {
@@ -29,10 +26,24 @@ bool is_switched_off(const sdk::Replica& replica, const v1::Zone& zone) {
   return strength != replica.settings.end() && strength->second.number() == 0;
 }
 
+/// Null unless the zone is a team's, and the game has that team.
+const v1::Team* team_of(const sdk::Replica& replica, const v1::Zone& zone) {
+  const auto& teams = replica.game.teams();
+  return zone.team() >= 1 && std::cmp_less_equal(zone.team(), teams.size())
+             ? &teams[static_cast<int>(zone.team() - 1)]
+             : nullptr;
+}
+
+bool is_a_games_sink(const sdk::Replica& replica, const v1::Zone& zone) {
+  return replica.has_game() && zone.does() == v1::Zone::DOES_ABSORB;
+}
+
 ZoneStyle style_of(const DrawContext& frame, const v1::Thing& thing, bool is_preview) {
   const ZoneKind& kind = kind_of(thing.zone().does());
   const bool blocks = kind.does == v1::Zone::DOES_BLOCK;
-  const Colour colour = blocks ? obstacle_colour(frame)
+  const v1::Team* const team = team_of(frame.replica, thing.zone());
+  const Colour colour = team != nullptr ? Colour::of(team->colour())
+                        : blocks        ? obstacle_colour(frame)
                         : frame.preferences.is_light()
                             ? mixed(kind.colour, palette::silhouette, 0.55F)
                             : kind.colour;
@@ -40,6 +51,8 @@ ZoneStyle style_of(const DrawContext& frame, const v1::Thing& thing, bool is_pre
   if (is_switched_off(frame.replica, thing.zone()))
     return {colour, 0, stands_out || blocks ? 0.9F : 0.45F, false, true};
   if (blocks) return {colour.faded(is_preview ? 0.6F : 1), 1, 1, true};
+  if (team != nullptr || is_a_games_sink(frame.replica, thing.zone()))
+    return {colour, stands_out ? 0.28F : 0.2F, 1, false, false, 2};
   return {colour, stands_out ? 0.12F : 0.07F, stands_out ? 0.9F : 0.5F};
 }
 
@@ -80,7 +93,8 @@ void add_flat(Shapes& shapes, const Camera& camera, Footprint& footprint, Vec2 s
   // A solid's rim is only there to soften its edge, which a coarse one would spoil.
   if (style.is_solid && corners_of(rim) > most_flat_corners / 2) return;
   for_each_stroke(rim, style.is_dashed, camera.scale(), [&](Vec2 a, Vec2 b) {
-    shapes.line(pixel(a), pixel(b), style.is_solid ? 0.6F : 0.8F, style.colour.faded(style.rim));
+    shapes.line(pixel(a), pixel(b), style.is_solid ? 0.6F : style.thickness,
+                style.colour.faded(style.rim));
   });
 }
 
@@ -106,11 +120,18 @@ void add_deep(Shapes& shapes, const Camera& camera, Footprint& footprint, Vec2 s
       solids.face({{{a + shift, z}, {b + shift, z}, {c + shift, z}, {d + shift, z}}}, colour);
   }
   for_each_stroke(rim, style.is_dashed, scale, [&](Vec2 a, Vec2 b) {
-    solids.line({a, z}, {b, z}, 0.8F, style.colour.faded(style.rim));
+    solids.line({a, z}, {b, z}, style.thickness, style.colour.faded(style.rim));
   });
 }
 
-std::string count_text(const DrawContext& frame, const v1::Thing& thing) {
+/// Empty if it has none.
+std::string label_text(const DrawContext& frame, const v1::Thing& thing) {
+  if (const v1::Team* const team = team_of(frame.replica, thing.zone())) {
+    const v1::Player* const own = frame.marks.game.player;
+    return team->name() + (own != nullptr && own->team() == thing.zone().team() ? " (you)" : "");
+  }
+  if (is_a_games_sink(frame.replica, thing.zone())) return thing.zone().name();
+  if (kind_of(thing.zone().does()).does != v1::Zone::DOES_COUNT) return "";
   const auto& all = frame.scene.readings.zones();
   const auto own = std::ranges::find(all, thing.id(), &v1::ZoneReading::id);
   return printable(thing.zone().name(), 100) + ": " +
@@ -119,31 +140,19 @@ std::string count_text(const DrawContext& frame, const v1::Thing& thing) {
 
 }  // namespace
 
-const std::string& font_path() {
-  static const std::string found = [] {
-    std::error_code unreadable;
-    for (const char* path : {"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
-                             "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
-                             "/usr/share/fonts/TTF/DejaVuSans.ttf"}) {
-      if (std::filesystem::exists(path, unreadable)) return path;
-    }
-    return "";
-  }();
-  return found;
-}
-
 void ZonePainter::begin(const sdk::Replica& replica) {
-  labels_.clear();
   std::erase_if(footprints_, [&](const auto& each) {
     return each.first != 0 && !replica.things.contains(each.first);
   });
 }
 
-void ZonePainter::add(Shapes& shapes, const DrawContext& frame, const v1::Thing& thing,
-                      bool is_preview) {
+void ZonePainter::add(Shapes& shapes, Sheet& sheet, const DrawContext& frame,
+                      const v1::Thing& thing, bool is_preview) {
   const v1::Zone::Does does = kind_of(thing.zone().does()).does;
   const bool gathers = does == v1::Zone::DOES_GATHER;
-  if (gathers && !frame.marks.is_editing && !is_preview) return;
+  if (gathers && team_of(frame.replica, thing.zone()) == nullptr && !frame.marks.is_editing &&
+      !is_preview)
+    return;
   Footprint& footprint = footprints_[thing.id()];
   footprint.set(rim_of(thing));
   const Rect& bounds = footprint.bounds();
@@ -157,29 +166,14 @@ void ZonePainter::add(Shapes& shapes, const DrawContext& frame, const v1::Thing&
     camera.perspective() ? add_deep(shapes, camera, footprint, shift, style, !gathers)
                          : add_flat(shapes, camera, footprint, shift, style);
   }
-  if (does != v1::Zone::DOES_COUNT || thing.id() == 0) return;
   const Vec2 middle = camera.to_screen({bounds.middle(), camera.space().depth / 2});
-  if (camera.picture().contains(middle, 200))
-    labels_.push_back({count_text(frame, thing), {middle, middle}});
-}
-
-void ZonePainter::draw_labels(sf::RenderTarget& target, Shapes& shapes) {
-  if (labels_.empty() || font_path().empty()) return;
-  if (!font_) font_.emplace().loadFromFile(font_path());
-  const unsigned pixels = std::max(target.getSize().y / 52, 13U);
-  const auto height = static_cast<float>(pixels);
-  for (auto& [content, area] : labels_) {
-    sf::Text text(sf::String::fromUtf8(content.begin(), content.end()), *font_, pixels);
-    const Vec2 middle = area.middle();
-    const Vec2 half{text.getLocalBounds().width / 2, 0.62F * height};
-    area = {middle - half, middle + half};
-    shapes.capsule(middle - Vec2{half.x, 0}, middle + Vec2{half.x, 0}, 0.85F * height,
-                   palette::outside.faded(0.75F));
-    shapes.draw(target);
-    text.setPosition(std::round(area.min.x), std::round(area.min.y));
-    text.setFillColor({palette::white.r, palette::white.g, palette::white.b});
-    target.draw(text);
-  }
+  const std::string text = thing.id() != 0 ? label_text(frame, thing) : "";
+  if (text.empty() || !camera.picture().contains(middle, 200)) return;
+  const float size = std::max(std::floor(camera.picture().size().y / 50), 13.0F);
+  const Colour tint = mixed(palette::white, style.colour, frame.replica.has_game() ? 0.6F : 0);
+  const Rect area = sheet.write(text, middle, {.size = size, .colour = tint, .align = 0.5F});
+  const Vec2 padding = Vec2{0.85F, 0.25F} * size;
+  sheet.plate({area.min - padding, area.max + padding}, size, palette::outside.faded(0.75F));
 }
 
 }  // namespace boids::viewer

@@ -6,7 +6,7 @@
 #include <SFML/OpenGL.hpp>
 #include <imgui_internal.h>
 
-#include "client/viewer/things/zone_painter.hpp"
+#include "client/viewer/draw/sheet.hpp"
 #include "client/viewer/ui/widgets.hpp"
 
 namespace boids::viewer {

@@ -47,13 +47,14 @@ float show_banner(const Rect& area, const std::string& message, bool is_trouble)
   return at.y + size.y + 6;
 }
 
-bool show_notices(const Rect& area, const Feed& feed, Time now) {
+bool show_notices(const Rect& area, const Feed& feed, Time now, bool with_events) {
   constexpr int most = 4;
   const float width = std::min(area.size().x - 3 * inset - 16, 620.0F);
   float bottom = area.max.y - inset;
   int shown = 0;
   for (const Feed::Notice& notice : feed.notices()) {
     if (shown == most || now > notice.time + std::chrono::seconds(notice.is_error ? 10 : 6)) break;
+    if (notice.is_event && !with_events) continue;
     const std::string line = notice.is_error ? notice.text : fitted(notice.text, 1.7F * width);
     const Vec2 size = size_of(line, Font::usual, width + 1);
     const Vec2 indent{notice.colour ? 16.0F : 0.0F, 0};

@@ -17,7 +17,7 @@ void show_cursors(const Rect& area, const DrawContext& frame, float pixels_to_a_
 float show_banner(const Rect& area, const std::string& message, bool is_trouble);
 
 /// The last few seconds of the feed. False if there is nothing to show.
-bool show_notices(const Rect& area, const Feed& feed, Time now);
+bool show_notices(const Rect& area, const Feed& feed, Time now, bool with_events);
 
 struct Traffic {
   Duration round_trip{};

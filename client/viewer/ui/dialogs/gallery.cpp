@@ -19,7 +19,13 @@ void Gallery::show(RemoteSession& remote) {
     const int columns = std::max(static_cast<int>(room / 220), 1);
     const float width = std::floor(room / static_cast<float>(columns)) - spacing;
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {spacing, spacing});
+    std::string group;
     for (int index = 0; const v1::Scenarios::Entry& entry : remote.scenarios().scenarios()) {
+      if (std::exchange(group, entry.group()) != group) {
+        index = 0;
+        if (group == first_group) ImGui::SetScrollY(ImGui::GetCursorPosY());
+        heading(printable(group));
+      }
       if (index++ % columns != 0) ImGui::SameLine();
       if (!show_card(entry, width, entry.name() == replica.layout.scenario()) ||
           !replica.is_admin() || is_repeated_click())
@@ -29,6 +35,7 @@ void Gallery::show(RemoteSession& remote) {
       remote.ask(request);
       is_open = false;
     }
+    first_group.clear();
     ImGui::PopStyleVar();
     ImGui::EndChild();
   });

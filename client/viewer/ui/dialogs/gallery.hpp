@@ -12,6 +12,7 @@ namespace boids::viewer::ui {
 class Gallery {
  public:
   bool is_open = false;
+  std::string first_group;  ///< To scroll to, once.
 
   /// Call each frame.
   void show(RemoteSession& remote);

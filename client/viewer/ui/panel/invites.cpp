@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "client/sdk/credentials.hpp"
 #include "client/viewer/ui/widgets.hpp"
 #include "common/core/os/system.hpp"
 #include "common/core/text.hpp"
@@ -22,6 +23,7 @@ std::string terms_of(const v1::Token& invite) {
 }  // namespace
 
 v1::Role Invites::role_for(Use use) const {
+  if (use == Use::board) return v1::ROLE_PLAY;
   // A card is for all to see, so it never makes admins.
   return std::array{v1::ROLE_PLAY, v1::ROLE_WATCH,
                     use == Use::card ? v1::ROLE_PLAY : v1::ROLE_ADMIN}[role_];
@@ -32,16 +34,47 @@ void Invites::create(Use use) {
   v1::CreateToken& wanted = *request.mutable_create_token();
   wanted.set_kind(v1::Token::KIND_INVITE);
   wanted.set_role(role_for(use));
-  wanted.set_short_code(short_code_ || use == Use::card);
-  wanted.set_card(use == Use::card);
-  remote_.ask(request, [this, use](const Result<v1::Reply>& reply) {
+  wanted.set_short_code(short_code_ || use != Use::link);
+  wanted.set_card(use != Use::link);
+  const auto take = [this, use](const Result<v1::Reply>& reply) {
     if (!reply || reply->tokens().tokens().empty()) return;
     listed_at_ = {};
-    (use == Use::card ? card_code_ : invite_) = reply->tokens().tokens(0);
-    if (use == Use::card) return card_.open(card_code_.web_link(), reply->advice());
-    ImGui::SetClipboardText(invite_.web_link().c_str());
-    remote_.feed().tell("The invite's link is copied");
-  });
+    (use == Use::link ? invite_ : card_code_) = reply->tokens().tokens(0);
+    if (use == Use::link) {
+      ImGui::SetClipboardText(invite_.web_link().c_str());
+      return remote_.feed().tell("The invite's link is copied");
+    }
+    invitation_ = Invitation::of(card_code_.web_link(), reply->advice());
+    if (use == Use::card) card_.is_open = true;
+  };
+  use == Use::board ? remote_.ask_quietly(request, take) : remote_.ask(request, take);
+}
+
+const Invitation* Invites::for_board(bool wanted) {
+  if (!wanted || !remote_.client().connected()) {
+    asked_for_board_.reset();
+    return nullptr;
+  }
+  if (const v1::Member& you = remote_.replica().you; you.role() != v1::ROLE_ADMIN) {
+    // Only an invite is traded for a token of one's own, so this never shows a key.
+    const net::Url& link = remote_.client().url();
+    if (!std::exchange(asked_for_board_, Clock::now())) {
+      const bool is_invite = !link.token.empty() && !sdk::kept_token(link).empty();
+      invitation_ =
+          is_invite ? Invitation::of(link.web_text() + "#" + link.token, "") : Invitation();
+    }
+    return you.role() != v1::ROLE_PLAY || invitation_.code.empty() ? nullptr : &invitation_;
+  }
+  // The server answers with the same code until that nears its end.
+  const bool is_due =
+      !asked_for_board_ ||
+      (!invitation_.code.empty() && Clock::now() > *asked_for_board_ + std::chrono::minutes(1));
+  if (is_due && !card_.is_open) {
+    asked_for_board_ = Clock::now();
+    create(Use::board);
+  }
+  refresh();
+  return invitation_.code.empty() ? nullptr : &invitation_;
 }
 
 void Invites::open_card() {
@@ -50,8 +83,8 @@ void Invites::open_card() {
 }
 
 void Invites::show_card() {
-  if (card_.is_open()) refresh();
-  card_.show(remote_.replica().members.size());
+  if (card_.is_open) refresh();
+  card_.show(invitation_, remote_.replica().members.size());
 }
 
 void Invites::show_own() {
@@ -126,7 +159,7 @@ void Invites::refresh() {
         open_invites_.push_back(token);
     }
     if (card == card_code_.id() && std::ranges::count(open_invites_, card, &v1::Token::id) == 0)
-      card_.withdraw_code();
+      invitation_.code.clear();
   });
   request.mutable_list_tokens()->set_away(true);
   remote_.ask_quietly(request, [this](const Result<v1::Reply>& reply) {

@@ -21,9 +21,13 @@ class Invites {
   void open_card();
   /// Call each frame.
   void show_card();
+  /// Call each frame, for the invite that a game's board shows, or null. For an admin it is the
+  /// join card's, and once closed it stays so until it is next `wanted`. For anyone else it is the
+  /// invite to play that they came by.
+  const Invitation* for_board(bool wanted);
 
  private:
-  enum class Use : std::uint8_t { link, card };
+  enum class Use : std::uint8_t { link, card, board };
 
   v1::Role role_for(Use use) const;
   void create(Use use);
@@ -39,7 +43,9 @@ class Invites {
   std::vector<v1::Token> open_invites_;
   v1::Tokens away_;
   Time listed_at_{};
+  Invitation invitation_;
   JoinCard card_;
+  std::optional<Time> asked_for_board_;  ///< Since it was last not wanted.
 };
 
 }  // namespace boids::viewer::ui

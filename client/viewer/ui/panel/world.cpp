@@ -22,16 +22,8 @@ Result<> open_scenario(RemoteSession& remote, const std::string& path) {
 }
 
 Result<> save_scenario(RemoteSession& remote, const std::string& path) {
-  auto opened = TRY(OutputFile::open(path, scenario_format));
-  remote.ask(
-      v1::Request::kGetScenario, [&feed = remote.feed(), file = std::shared_ptr(std::move(opened))](
-                                     const Result<v1::Reply>& reply) {
-        if (!reply) return;
-        file->write(reply->scenario_file().content());
-        const Result<> saved = file->commit();
-        saved ? feed.tell("Saved " + printable(file->name())) : feed.warn(saved.error().message);
-      });
-  return Done{};
+  return remote.save(v1::Request::kGetScenario, path, scenario_format,
+                     [](const v1::Reply& reply) { return reply.scenario_file().content(); });
 }
 
 void show_files(RemoteSession& remote, Gallery& gallery, FileChooser& chooser) {

@@ -136,6 +136,15 @@ void ThingBox::show_zone(const v1::Zone& zone) {
       tooltip("Whom the zone acts on and counts");
       if (species != zone.species()) move.set_species(species);
     }
+    if (!replica.game.teams().empty()) {
+      std::vector<std::string> names{"No team"};
+      for (const v1::Team& team : replica.game.teams()) names.push_back(team.name());
+      ImGui::SetNextItemWidth(-FLT_MIN);
+      if (const auto team =
+              combo("##team", names[zone.team() < names.size() ? zone.team() : 0], names))
+        move.set_team(static_cast<std::uint32_t>(*team));
+      tooltip("Whose zone it is in the game");
+    }
     if (move.ByteSizeLong() > 0) selection_.change(move);
   }
   const Disabled locked(!replica.may_change_rules());
