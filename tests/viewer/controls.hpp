@@ -49,7 +49,7 @@ struct Wanted {
 };
 
 /// The kinds are button, checkbox, box, code, list, line, colour, picker, handle, label, text,
-/// warning and world.
+/// warning and world. A game adds those that client/viewer/games gives its letterings.
 inline Wanted any(const std::string& kind, const std::string& name = "*") {
   return Wanted(name).with(&Wanted::kind, kind);
 }

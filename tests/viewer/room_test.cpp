@@ -124,7 +124,7 @@ TEST(Classroom, TheTeacherLimitsLocksAndDemotesAndThePupilsToolsFollow) {
 
   teacher.choose("Players can change anything", "Players only scare*");
   ASSERT_TRUE(comes_to_say(server, "status", "lock", "edits"));
-  ASSERT_TRUE(pupil.comes_to_choose(tool("Inspect")));
+  ASSERT_TRUE(pupil.comes_to_choose(tool("Scare")));
   const int colour =
       std::stoi(server.json({"members"})[0]["colour"].get<std::string>().substr(1), nullptr, 16);
   const Rgb teachers{colour >> 16, colour >> 8 & 255, colour & 255};
@@ -132,10 +132,10 @@ TEST(Classroom, TheTeacherLimitsLocksAndDemotesAndThePupilsToolsFollow) {
     const Pixel line = pupil.find(Wanted("ada locked*").in("world")).area.at(0, 0.5);
     return pupil.shows([&](Rgb pixel) { return pixel == teachers; }, line);
   })) << "in the feed";
-  pupil.screen.press("s");
-  EXPECT_TRUE(pupil.comes_to_choose(tool("Scare")));
+  pupil.screen.press("u");
+  EXPECT_TRUE(pupil.comes_to_choose(tool("Lure")));
   for (const auto& [button, role, held] :
-       {std::tuple{"Watcher", "watch", "Inspect"}, {"Let play", "play", "Scare"}}) {
+       {std::tuple{"Watcher", "watch", "Inspect"}, {"Let play", "play", "Lure"}}) {
     teacher.click(Wanted(button).beside("bob"));
     EXPECT_TRUE(pupil.comes_to_choose(tool(held)));
     EXPECT_EQ(server.json({"members"})[1]["role"], role);
