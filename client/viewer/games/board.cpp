@@ -139,13 +139,12 @@ void Board::add_live_scores(float top) {
     if (rows.size() < most || each.is_own || !game_.teams().empty()) rows.push_back(each);
   }
   if (rows.empty()) return;
-  const float width =
-      std::min(size_.x / 2 - (is_narrow() ? 104 : 130), rows[0].out_of ? 520.F : 400.F);
+  const float width = std::clamp(0.26F * size_.x, 256.0F, rows[0].out_of ? 520.0F : 400.0F);
   const float pitch = std::min(game_.teams().empty() ? 44.0F : 68.0F, width / 7);
   const Vec2 start{size_.x - margin / 2 - width, top + 8};
   sheet_.plate(
       {start - Vec2{0, 8}, start + Vec2{width, pitch * static_cast<float>(rows.size()) + 8}},
-      corner, backing);
+      corner, backing.faded(0.7F));
   for (Vec2 at = start; const Contender& each : rows) {
     add_row(each, {at + Vec2{8, 0}, at + Vec2{width - 8, pitch}});
     at.y += pitch;

@@ -59,13 +59,13 @@ struct NameTag {
 
 void write_tags(Sheet& sheet, std::vector<NameTag>& tags, const Rect& picture) {
   std::ranges::stable_sort(tags, std::ranges::greater{}, &NameTag::rank);
-  const float size = std::max(22 * board_unit(picture), 12.0F);
+  const float size = std::max((tags.size() > 30 ? 20.0F : 25.0F) * board_unit(picture), 12.0F);
   std::vector<Rect> taken;
   for (const NameTag& tag : tags) {
     const Lettering lettering{.size = size,
                               .colour = tag.is_own ? palette::outside : tag.colour,
                               .align = 0.5F,
-                              .width = 8 * size,
+                              .width = 9 * size,
                               .is_bold = true,
                               .is_outlined = !tag.is_own,
                               .kind = "name",
@@ -191,7 +191,9 @@ void CreaturePainter::paint(sf::RenderTarget& target, Sheet& sheet, const DrawCo
   }
   beneath_.draw(target);
   if (outlines_) sprites_.draw(target, &*outlines_);
-  write_tags(sheet, tags, picture);
+  // They would be taken for the podium's.
+  if (frame.replica.game.phase() != v1::Game::PHASE_RESULTS || frame.marks.game.is_aside)
+    write_tags(sheet, tags, picture);
 }
 
 }  // namespace boids::viewer

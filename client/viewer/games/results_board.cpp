@@ -95,7 +95,7 @@ void Board::add_step(const Contender& contender, const Rect& column) {
   const auto [width, height] = column.size();
   const float size = std::min({0.11F * height, 0.2F * width, 64.0F});
   const float x = column.middle().x;
-  const float tallest = height - 3 * size;
+  const float tallest = (height - 3 * size) * (standings_.size() > 1 ? 1 : 0.85F);
   const float top = column.max.y - tallest * (1.2F - 0.2F * static_cast<float>(contender.place));
   const Rect step{{column.min.x, top}, column.max};
   sheet_.plate(step, corner, mixed(backing, contender.colour, 0.3F));
