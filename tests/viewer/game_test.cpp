@@ -121,8 +121,7 @@ TEST_F(Games, PiecesArePlacedInTheirOwnersColourAndAKioskShowsWhosePointerItIs) 
 
 TEST_F(Games, AnAdminGivesAZoneToATeamBehindThePanel) {
   choose("sheepdogs");
-  ASSERT_EQ(guest.ask("clear {}"), "");
-  ASSERT_EQ(guest.ask("place { thing { kind: KIND_ZONE at { x: 900 y: 500 } radius: 400 "
+  ASSERT_EQ(guest.ask("place { thing { kind: KIND_ZONE at { x: 1000 y: 600 } radius: 100 "
                       "zone { name: 'yard' does: DOES_COUNT } } }"),
             "");
   const Viewer host(server.url(), "ada");
@@ -131,10 +130,11 @@ TEST_F(Games, AnAdminGivesAZoneToATeamBehindThePanel) {
   host.screen.click(host.find(any("label", "yard*")).area.middle());
   const std::string team = replica().game.teams(1).name();
   host.choose("No team", team);
-  EXPECT_TRUE(run_until(loop, [&] { return replica().things.begin()->second.zone().team() == 2; }));
+  EXPECT_TRUE(
+      run_until(loop, [&] { return replica().things.rbegin()->second.zone().team() == 2; }));
   host.click("Back to the game");
   EXPECT_TRUE(host.comes_to_lose(tool("Move")));
-  EXPECT_TRUE(host.has(any("label", team + "*")));
+  EXPECT_FALSE(host.has(any("label", "yard*"))) << "it has its team's name";
 }
 
 TEST_F(Games, ThePilotToolLeavesAnothersLeaderAloneAndSaysWhoseItIs) {
@@ -147,7 +147,7 @@ TEST_F(Games, ThePilotToolLeavesAnothersLeaderAloneAndSaysWhoseItIs) {
   *cursor.mutable_at() = guest.snapshot.leaders(0).at();
   cursor.set_leader(guest.snapshot.leaders(0).id());
   guest.client.set_cursor(cursor);
-  const Viewer ada(invite(), "ada", small);
+  const Viewer ada(invite(), "ada");
   EXPECT_TRUE(ada.comes_to_choose(tool("Scare"))) << "a tool that the lock leaves";
   ASSERT_TRUE(run_until(loop, [&] { return ada.has(any("name", "guest")); }));
   ada.click(tool("Pilot"));

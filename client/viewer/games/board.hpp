@@ -22,6 +22,7 @@ class Board {
   static constexpr float margin = 24;
   static constexpr float corner = 18;
   static constexpr Colour backing{9, 12, 26, 205};
+  static constexpr Colour sheer = backing.faded(0.7F);  ///< For cards that are played under.
   static constexpr Colour quiet{170, 180, 205};
   static constexpr Colour bright{130, 190, 255};
   static constexpr Colour gold{255, 214, 120};

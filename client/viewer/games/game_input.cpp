@@ -1,5 +1,7 @@
 #include "client/viewer/games/game_input.hpp"
 
+#include "client/viewer/games/standings.hpp"
+
 namespace boids::viewer {
 namespace {
 
@@ -95,7 +97,9 @@ void GameInput::update(const sdk::Scene& scene, Time now) {
     *cursor.emplace().mutable_at() = wire::to_wire(Point(camera_.brought_inside(at).xy()));
   }
   remote_.set_cursor(cursor);
-  if (!first_steered_ && has_creature() && (cursor || !keys_.empty())) first_steered_ = now;
+  // Between rounds, the mouse may only be on its way to a button.
+  const bool steers = !keys_.empty() || (cursor && !is_between_rounds(remote_.replica().game));
+  if (!first_steered_ && has_creature() && steers) first_steered_ = now;
 }
 
 std::string GameInput::hint(Time now) const {

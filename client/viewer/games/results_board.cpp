@@ -65,9 +65,9 @@ void Board::add_results() {
     const float spare = std::max(invitation->size().x - 830, 0.0F) / 2;
     invitation = {invitation->min + Vec2{spare, 0}, invitation->max - Vec2{spare, 0}};
   }
-  const std::size_t columns = has_trends || !has_columns ? 2 : 1;
+  const std::size_t columns = others.size() > 3 && (has_trends || !has_columns) ? 2 : 1;
   const std::size_t rows = (others.size() + columns - 1) / columns;
-  const float pitch = height / (columns == 1 ? 9.0F : has_columns ? 15.0F : 25.0F);
+  const float pitch = height / (!has_columns ? 25.0F : has_trends ? 15.0F : 9.0F);
   const float list_height = rows == 0 ? 0 : pitch * static_cast<float>(rows) + 24;
   const Rect list = rows == 0 ? Rect{} : cut_off(side, list_height);
   const Rect plot = !has_trends ? Rect{} : has_columns ? right : cut_off(side, 0.3F * height);
