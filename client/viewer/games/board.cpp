@@ -123,7 +123,7 @@ void Board::add_own_score(float top) {
   // By the creature, since that is where its player is looking.
   const sdk::Body* const body = sdk::find_body(frame_.scene.creatures, marks_.player->id());
   const Rect picture = frame_.camera.picture();
-  const Vec2 from = body == nullptr ? Vec2{card.max.x - 40, card.middle().y + 20}
+  const Vec2 from = body == nullptr ? Vec2{card.min.x + 40, card.max.y + 80}
                                     : (frame_.camera.to_screen(body->at) - picture.min) *
                                           (1 / board_unit(picture));
   sheet_.write("+" + ui::grouped(gain->second.points), from + Vec2{56, -50 * (1 - flash)},

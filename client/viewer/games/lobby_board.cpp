@@ -19,7 +19,8 @@ void Board::add_title(const std::string& title, const std::string& below, const 
     lettering.shrinks = lettering.is_outlined = true;
     sheet_.write(text, {size_.x / 2, y * height}, lettering);
   };
-  write(title, 0.36F, {.size = 0.4F * height, .is_bold = true, .kind = kind});
+  write(title, 0.36F,
+        {.size = std::min(0.4F * height, 0.07F * size_.x), .is_bold = true, .kind = kind});
   write(below, 0.76F, {.size = 0.19F * height, .colour = bright});
 }
 
