@@ -79,6 +79,9 @@ TEST_F(Games, TheHostRunsARoundRenamesAndRemovesAPlayerAndSavesTheResults) {
   EXPECT_TRUE(host.has(any("trend")));
 
   const Sandbox files;
+  server.json({"record", files.path("podium.boids"), "--seconds", "0.2"});
+  EXPECT_EQ(Viewer(Words{files.path("podium.boids")} + small).find(any("headline")).names[0],
+            results.headline());
   host.click("Save results");
   host.choose_file(files.path("round.csv"));
   ASSERT_TRUE(host.comes_to_have("Saved *"));

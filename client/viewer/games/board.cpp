@@ -77,7 +77,7 @@ void Board::add_clock(float top) {
   const Colour colour = is_late ? Colour{255, 120, 110} : palette::white;
   const float half = is_narrow() ? 80 : 105;
   const Rect card{{size_.x / 2 - half, top}, {size_.x / 2 + half, top + 0.92F * half}};
-  sheet_.plate(card, corner, sheer);
+  sheet_.plate(card, corner, sheer());
   const float beat = is_late ? std::pow(std::fmod(left, 1.0F), 3.0F) : 0;
   sheet_.write(frame_.scene.paused ? "Paused" : clock_text(left), card.middle() - Vec2{0, 6},
                {.size = half * (0.58F + 0.12F * beat),
@@ -100,7 +100,7 @@ void Board::add_own_score(float top) {
   const float flash = gain != gains_.recent().end() ? 1 - gain->second.age : 0;
   const Rect card{{margin / 2, top}, {is_narrow() ? 260.0F : 300.0F, top + 150}};
   const Colour colour = Colour::of(marks_.player->colour());
-  sheet_.plate(card, corner, mixed(sheer, colour, 0.45F * flash));
+  sheet_.plate(card, corner, mixed(sheer(), colour, 0.45F * flash));
   const float x = card.middle().x;
   const float width = card.size().x - 24;
   sheet_.write(ui::grouped(marks_.player->score()), {x, top + 48},
@@ -146,7 +146,7 @@ void Board::add_live_scores(float top) {
   const Vec2 start{size_.x - margin / 2 - width, top + 8};
   sheet_.plate(
       {start - Vec2{0, 8}, start + Vec2{width, pitch * static_cast<float>(rows.size()) + 8}},
-      corner, sheer);
+      corner, sheer());
   for (Vec2 at = start; const Contender& each : rows) {
     add_row(each, {at + Vec2{8, 0}, at + Vec2{width - 8, pitch}});
     at.y += pitch;

@@ -22,12 +22,15 @@ class Board {
   static constexpr float margin = 24;
   static constexpr float corner = 18;
   static constexpr Colour backing{9, 12, 26, 205};
-  static constexpr Colour sheer = backing.faded(0.7F);  ///< For cards that are played under.
   static constexpr Colour quiet{170, 180, 205};
   static constexpr Colour bright{130, 190, 255};
   static constexpr Colour gold{255, 214, 120};
 
   bool is_narrow() const { return size_.x < 1.1F * size_.y; }
+  /// For cards that are played under. A crowd would show through as noise.
+  Colour sheer() const {
+    return backing.faded(frame_.scene.creatures.size() > crowd_size ? 1.15F : 0.7F);
+  }
   /// What is left between a title and the controls.
   Rect stage() const;
 

@@ -42,11 +42,12 @@ void load_creatures(sf::Texture& texture) {
   texture.generateMipmap();
 }
 
-/// In pixels. It can be found from afar, and is smaller in a crowd.
-float creature_radius(const DrawContext& frame, Vec3 at) {
-  const float crowd = std::sqrt(30 / static_cast<float>(frame.scene.creatures.size()));
-  return std::max(15 * board_unit(frame.camera.picture()) * std::clamp(crowd, 0.6F, 1.0F),
-                  1.6F * frame.radius_at(at));
+/// In pixels. It can be found from afar, and others' are smaller in a crowd.
+float creature_radius(const DrawContext& frame, Vec3 at, bool is_own) {
+  const float share =
+      static_cast<float>(crowd_size) / static_cast<float>(frame.scene.creatures.size());
+  const float factor = is_own ? 1.15F : std::clamp(std::sqrt(share), 0.6F, 1.0F);
+  return std::max(15 * board_unit(frame.camera.picture()) * factor, 1.6F * frame.radius_at(at));
 }
 
 struct NameTag {
@@ -57,10 +58,12 @@ struct NameTag {
   bool is_own;
 };
 
-void write_tags(Sheet& sheet, std::vector<NameTag>& tags, const Rect& picture) {
+void write_tags(Sheet& sheet, std::vector<NameTag>& tags, const Rect& picture,
+                const Rect& own_creature) {
   std::ranges::stable_sort(tags, std::ranges::greater{}, &NameTag::rank);
-  const float size = std::max((tags.size() > 30 ? 20.0F : 25.0F) * board_unit(picture), 12.0F);
-  std::vector<Rect> taken;
+  const float size =
+      std::max((tags.size() > crowd_size ? 20.0F : 25.0F) * board_unit(picture), 12.0F);
+  std::vector<Rect> taken{own_creature};
   for (const NameTag& tag : tags) {
     const Lettering lettering{.size = size,
                               .colour = tag.is_own ? palette::outside : tag.colour,
@@ -76,7 +79,8 @@ void write_tags(Sheet& sheet, std::vector<NameTag>& tags, const Rect& picture) {
         (greatest(picture.min - area.min, {}) + least(picture.max - area.max, {})).xy();
     at += inward;
     area = {area.min + inward, area.max + inward};
-    if (std::ranges::any_of(taken, [&](const Rect& other) { return !area.within(other).empty(); }))
+    if (!tag.is_own &&
+        std::ranges::any_of(taken, [&](const Rect& other) { return !area.within(other).empty(); }))
       continue;
     taken.push_back(area);
     const Vec2 padding{0.35F * size, 0};
@@ -116,9 +120,10 @@ void point_to_zones(Shapes& shapes, const DrawContext& frame, const v1::Player& 
   }
 }
 
-void mark_own(Shapes& shapes, const DrawContext& frame, Vec2 at, float radius, Colour colour) {
-  shapes.glow(at, 6 * radius, colour.faded(0.6F));
-  for (const float wider : {0.0F, 1.2F}) shapes.ring(at, 2.7F * radius + wider, palette::white);
+void ring_own(Shapes& shapes, const DrawContext& frame, Vec2 at, float radius) {
+  shapes.ring(at, 2.7F * radius + 4, palette::outside);
+  for (const float wider : {0.0F, 1.0F, 2.0F})
+    shapes.ring(at, 2.7F * radius + wider, palette::white);
   if (frame.replica.game.phase() != v1::Game::PHASE_COUNTDOWN) return;
   // Rings close in on it, and so lead the eye there.
   for (const float lead : {0.0F, 0.5F}) {
@@ -156,23 +161,26 @@ void CreaturePainter::paint(sf::RenderTarget& target, Sheet& sheet, const DrawCo
   const Rect picture = frame.camera.picture();
   const v1::Player* const own = frame.marks.game.player;
   std::vector<NameTag> tags;
+  Rect own_creature;
   if (frame.preferences.predators) add_pilots(tags, frame);
   const auto add = [&](const sdk::Body& body, const v1::Player& player) {
     const Vec2 at = frame.camera.to_screen(body.at);
     const bool is_own = &player == own;
-    const float radius = creature_radius(frame, body.at) * (is_own ? 1.15F : 1);
+    const float radius = creature_radius(frame, body.at, is_own);
     if (!picture.contains(at, 2 * radius)) return;
     const Colour colour = Colour::of(player.colour()).faded(player.away() ? 0.35F : 1);
     if (is_own) {
-      mark_own(beneath_, frame, at, radius, colour);
-      sheet.note({"creature", "", Rect{at, at}.grown(2 * radius), true});
+      beneath_.glow(at, 6 * radius, colour.faded(0.6F));
+      ring_own(sheet.in_pixels(), frame, at, radius);
+      own_creature = Rect{at, at}.grown(2 * radius);
+      sheet.note({"creature", "", own_creature, true});
     }
-    // A team's score would set off all its players at once.
+    // A team's score would light up all its players at once, and a crowd would never be dark.
     if (const auto gain = gains.recent().find(player.id());
-        gain != gains.recent().end() && player.team() == 0) {
-      const auto [points, age] = gain->second;
-      beneath_.glow(at, radius * (4 + 5 * age), colour.faded(0.7F * (1 - age)));
-      beneath_.ring(at, radius * (2.7F + 3 * age), colour.faded(1 - age));
+        gain != gains.recent().end() &&
+        (is_own || (player.team() == 0 && frame.scene.creatures.size() <= crowd_size))) {
+      const float age = gain->second.age;
+      beneath_.glow(at, radius * (5 + 4 * age), colour.faded(1 - age));
     }
     add_sprite(frame, body, radius, colour);
     const float rank = is_own ? 1e12F : player.away() ? -1 : static_cast<float>(player.score());
@@ -193,7 +201,7 @@ void CreaturePainter::paint(sf::RenderTarget& target, Sheet& sheet, const DrawCo
   if (outlines_) sprites_.draw(target, &*outlines_);
   // They would be taken for the podium's.
   if (frame.replica.game.phase() != v1::Game::PHASE_RESULTS || frame.marks.game.is_aside)
-    write_tags(sheet, tags, picture);
+    write_tags(sheet, tags, picture, own_creature);
 }
 
 }  // namespace boids::viewer

@@ -11,6 +11,9 @@ namespace boids::viewer {
 
 struct DrawContext;
 
+/// With more players than this, each gets less room and less ornament.
+inline constexpr std::size_t crowd_size = 30;
+
 /// Draws the players' creatures, and the names on them and on piloted leaders, for the Painter. In
 /// depth too they face the viewer, in front of the flock, since each is someone's to find.
 class CreaturePainter {

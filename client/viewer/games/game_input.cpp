@@ -22,9 +22,11 @@ bool GameInput::has_creature() const {
 }
 
 bool GameInput::may_place() const {
-  const v1::Game& game = remote_.replica().game;
-  return remote_.replica().own_player() != nullptr && game.pieces() > 0 &&
-         game.phase() != v1::Game::PHASE_RESULTS;
+  const sdk::Replica& replica = remote_.replica();
+  // Not while the podium covers the world, or an admin's lobby does.
+  const bool is_covered = replica.is_admin() ? is_between_rounds(replica.game)
+                                             : replica.game.phase() == v1::Game::PHASE_RESULTS;
+  return replica.own_player() != nullptr && replica.game.pieces() > 0 && !is_covered;
 }
 
 bool GameInput::take_key(sf::Keyboard::Key key, bool is_down) {

@@ -169,8 +169,9 @@ void ZonePainter::add(Shapes& shapes, Sheet& sheet, const DrawContext& frame,
   const Vec2 middle = camera.to_screen({bounds.middle(), camera.space().depth / 2});
   const std::string text = thing.id() != 0 ? label_text(frame, thing) : "";
   if (text.empty() || !camera.picture().contains(middle, 200)) return;
-  const float size =
-      std::max(std::floor(camera.picture().size().y / (frame.replica.has_game() ? 38 : 50)), 13.0F);
+  const auto [width, height] = camera.picture().size();
+  const float lines = frame.replica.has_game() ? 38 : 50;
+  const float size = std::max(std::floor(std::min(width, height) / lines), 13.0F);
   const Colour tint = mixed(palette::white, style.colour, frame.replica.has_game() ? 0.6F : 0);
   const Rect area = sheet.write(text, middle, {.size = size, .colour = tint, .align = 0.5F});
   const Vec2 padding = Vec2{0.85F, 0.25F} * size;
