@@ -61,8 +61,11 @@ TEST(Panel, ASliderUnderTheHandStaysPutWhateverArrives) {
       return condition();
     });
   };
-  ASSERT_TRUE(stays_until(
-      [&] { return server.json({"get"})["separation.weight"] == viewer.number_of(weight); }));
+  // The list of controls can be a frame behind the pixels, and so still have the high number.
+  ASSERT_TRUE(stays_until([&] {
+    const double shown = viewer.number_of(weight);
+    return shown < 1.5 && server.json({"get"})["separation.weight"] == shown;
+  }));
   server.json({"set", "separation.weight=5"});
   server.json({"circle", "add", "--at", "300,300"});
   EXPECT_TRUE(stays_until([&] { return viewer.shows(is_obstacle, viewer.middle()); }));
