@@ -184,7 +184,7 @@ void CreaturePainter::paint(sf::RenderTarget& target, Sheet& sheet, const DrawCo
     }
     add_sprite(frame, body, radius, colour);
     const float rank = is_own ? 1e12F : player.away() ? -1 : static_cast<float>(player.score());
-    tags.push_back({is_own ? "You" : player.name(), at - Vec2{0, (is_own ? 3 : 2) * radius},
+    tags.push_back({is_own ? "You" : player.name(), at - Vec2{0, (is_own ? 3.0F : 2.0F) * radius},
                     mixed(colour, palette::white.faded(player.away() ? 0.5F : 1), 0.5F), rank,
                     is_own});
   };
