@@ -7,9 +7,10 @@
 namespace boids::viewer {
 namespace {
 
-/// Takes a strip from the bottom of `area`, and a gap above it.
+/// Takes a card from the bottom of `area`, and a gap above it. In a wide area it is centred.
 Rect cut_off(Rect& area, float height) {
-  const Rect strip{{area.min.x, area.max.y - height}, area.max};
+  const float spare = std::max(area.size().x - 830, 0.0F) / 2;
+  const Rect strip{{area.min.x + spare, area.max.y - height}, area.max - Vec2{spare, 0}};
   area.max.y = strip.min.y - 16;
   return strip;
 }
@@ -52,29 +53,26 @@ void Board::add_results() {
   // Side by side if there is room, and otherwise all is taken from beneath the podium.
   Rect podium = stage();
   Rect right = podium;
-  const bool has_columns = !is_narrow() && (has_trends || !others.empty());
+  const bool has_columns = !is_narrow() && (has_trends || others.size() > 2);
   if (has_columns) {
     podium.max.x = size_.x / 2 - margin / 2;
     right.min.x = size_.x / 2 + margin / 2;
   }
   Rect& side = has_columns ? right : podium;
   const float height = stage().size().y;
-  std::optional<Rect> invitation;
-  if (marks_.invitation != nullptr) {
-    invitation = cut_off(podium, std::clamp(0.2F * height, 120.0F, 160.0F));
-    const float spare = std::max(invitation->size().x - 830, 0.0F) / 2;
-    invitation = {invitation->min + Vec2{spare, 0}, invitation->max - Vec2{spare, 0}};
-  }
+  const bool invites = marks_.invitation != nullptr;
+  const Rect invitation =
+      invites ? cut_off(podium, std::clamp(0.2F * height, 120.0F, 160.0F)) : Rect{};
   const std::size_t columns = others.size() > 3 && (has_trends || !has_columns) ? 2 : 1;
   const std::size_t rows = (others.size() + columns - 1) / columns;
-  const float pitch = height / (!has_columns ? 25.0F : has_trends ? 15.0F : 9.0F);
+  const float pitch = height / (is_narrow() ? 25.0F : has_columns && !has_trends ? 9.0F : 15.0F);
   const float list_height = rows == 0 ? 0 : pitch * static_cast<float>(rows) + 24;
   const Rect list = rows == 0 ? Rect{} : cut_off(side, list_height);
   const Rect plot = !has_trends ? Rect{} : has_columns ? right : cut_off(side, 0.3F * height);
   add_podium(podium);
   if (rows > 0) add_runners_up(others, list, columns);
   if (has_trends) add_trends(plot);
-  if (invitation) add_small_invitation(*invitation);
+  if (invites) add_small_invitation(invitation);
 }
 
 void Board::add_podium(const Rect& area) {
