@@ -63,10 +63,12 @@ Result<int> run(int argc, char** argv) {
     player = TRY(recording::Player::open(recording::EntryReader::open(arguments.url),
                                          printable(options.recording)));
   }
-  const auto loaded = load_preferences(preference_path());
+  Preferences defaults;
+  defaults.cursors = !options.kiosk;  // A public screen shows strangers' names only if asked to.
+  const auto loaded = load_preferences(preference_path(), defaults);
   if (!loaded)
     std::fprintf(stderr, "preferences are not remembered: %s\n", loaded.error().message.c_str());
-  Preferences preferences = loaded ? *loaded : Preferences();
+  Preferences preferences = loaded ? *loaded : defaults;
   if (const auto applied = arguments.apply_to(preferences); !applied)
     return program.wrong_usage(applied.error().message);
   TRY(check_picture(arguments, preferences));

@@ -98,7 +98,7 @@ TEST_F(Games, TheHostRunsARoundRenamesAndRemovesAPlayerAndSavesTheResults) {
 TEST_F(Games, PiecesArePlacedInTheirOwnersColourAndAKioskShowsWhosePointerItIs) {
   choose("defend", {"--set", "game.wall=300"});
   const std::string link = invite();
-  const Viewer kiosk(Words{link, "--kiosk"} + small);
+  const Viewer kiosk(Words{link, "--kiosk", "--prefer", "cursors=true"} + small);
   EXPECT_TRUE(kiosk.comes_to_have(any("address")));
   const Viewer ada(link, "ada", small);
   ASSERT_EQ(guest.ask("start_round {}"), "");

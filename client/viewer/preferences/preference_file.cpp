@@ -52,9 +52,8 @@ std::string preference_path() {
   return state_directory().empty() ? "" : state_directory() + "/viewer.json";
 }
 
-Result<Preferences> load_preferences(const std::string& path) {
+Result<Preferences> load_preferences(const std::string& path, Preferences preferences) {
   auto json = TRY(read_json(path));
-  Preferences preferences;
   for (const Preference& row : preference_table())
     std::ignore = preferences.set(row.key, text_of(json[row.key]));
   preferences.width = static_cast<unsigned>(parse_unsigned(text_of(json["width"])).value_or(0));

@@ -98,8 +98,9 @@ Preferences with_suggestions(Preferences preferences, const sdk::Replica& replic
 /// Empty if there is no home.
 std::string preference_path();
 
-/// The defaults if there is no file. A value that is not allowed is passed over.
-Result<Preferences> load_preferences(const std::string& path);
+/// What the file has, over the given ones. There may be no file. A value that is not allowed is
+/// passed over.
+Result<Preferences> load_preferences(const std::string& path, Preferences preferences = {});
 
 /// Writes only what differs between the two, so that other windows' changes and a newer release's
 /// keys stay. A file that cannot be read is left as it is.
