@@ -24,6 +24,7 @@ const Words stored_samples{
     "data-directory-format-3-resting.db",
     "data-directory-format-3-state.db",
     "data-directory-format-3-zones.db",
+    "data-directory-format-3-games.db",
 };
 
 std::string stem_of(const std::string& sample) { return sample.substr(0, sample.find('.')); }
