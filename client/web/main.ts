@@ -9,6 +9,8 @@ import "./style/panel.css";
 import "./style/layout.css";
 import "./style/editing.css";
 import "./style/screens.css";
+import "./style/game.css";
+import "./style/boards.css";
 import { Page } from "./ui/page";
 import { Stage } from "./ui/stage";
 import { readLooks, usualLooks } from "./view/looks";

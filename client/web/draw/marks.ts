@@ -6,9 +6,10 @@ import type { Replica } from "../session/replica";
 import type { Looks } from "../view/looks";
 import type { Seen } from "../view/projection";
 import { cssColour, faded, type FlockStyle, inkFor, isLight, palette } from "./colours";
+import { NameTags } from "./name_tags";
 import type { Pen } from "./pen";
 import { outlines, shapeNames, trace } from "./shapes";
-import { drawThing } from "./things";
+import { colourOr, drawThing } from "./things";
 
 const handleRim = "#2c62ad";
 
@@ -22,14 +23,14 @@ function drawBody(pen: Pen, { at, velocity }: Body<unknown>, shape: string, radi
   return seen;
 }
 
-export function drawMovers(pen: Pen, scene: Scene, { radius }: FlockStyle, looks: Looks): void {
+export function drawMovers(pen: Pen, scene: Scene, replica: Replica, { radius }: FlockStyle, looks: Looks): void {
   const [shape, colour] = { dusk: ["bird", palette.falcon], underwater: ["fish", palette.shark] }[looks.look] ?? [
     "arrow",
     palette.predator,
   ];
   for (const predator of scene.predators) {
     const { hunger, target } = predator.message;
-    const seen = drawBody(pen, predator, shape, 2.6 * radius, colour);
+    const seen = drawBody(pen, predator, shape, 2.6 * radius, colourOr(colour, replica, predator.message));
     if (hunger !== undefined) {
       const left = { x: seen.x - 12, y: seen.y - 8 - Math.max(4 * radius * seen.scale, 9) };
       pen.line(left, { ...left, x: left.x + 24 }, faded(palette.white, 0.25), 3);
@@ -40,10 +41,14 @@ export function drawMovers(pen: Pen, scene: Scene, { radius }: FlockStyle, looks
     const prey = pen.projection.see(scene.position(row));
     pen.ring(prey, 2 * radius * prey.scale + 4, palette.hunted);
   }
-  const ink = isLight(looks) ? palette.silhouette : palette.leader;
+  const tags = new NameTags(pen);
   for (const leader of scene.leaders) {
+    const pilot = replica.members.get(leader.message.pilot);
+    const ink = pilot ? cssColour(pilot.colour) : isLight(looks) ? palette.silhouette : palette.leader;
     const seen = drawBody(pen, leader, "arrow", 1.8 * radius, ink);
-    pen.ring(seen, Math.max(3.6 * radius * seen.scale, 12), faded(ink, 0.7));
+    const ring = Math.max(3.6 * radius * seen.scale, 12);
+    pen.ring(seen, ring, faded(ink, 0.7));
+    if (pilot && looks.cursors) tags.write(pilot.name, { x: seen.x, y: seen.y - ring }, ink);
   }
 }
 
@@ -55,7 +60,9 @@ function drawEffect(pen: Pen, seen: Seen, { mode }: Cursor): void {
 }
 
 /** The member's own pointer shows only its effect, in a ring that is wider than a finger. */
-export function drawCursors(pen: Pen, scene: Scene, { members, you }: Replica, looks: Looks, isDisplay: boolean): void {
+export function drawCursors(pen: Pen, scene: Scene, replica: Replica, looks: Looks, isDisplay: boolean): void {
+  const { members, you } = replica;
+  if (scene.creatures.length) return; // Pointers then only steer.
   for (const { at, message } of scene.cursors) {
     const member = members.get(message.member);
     const seen = pen.projection.see(at);

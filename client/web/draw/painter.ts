@@ -9,6 +9,7 @@ import type { Looks } from "../view/looks";
 import type { Projection } from "../view/projection";
 import { drawCanvasFlock } from "./canvas_flock";
 import { flockStyle, inkFor } from "./colours";
+import { drawCreatures, type GameMarks } from "./creatures";
 import { GlFlock } from "./gl_flock";
 import { drawBorder } from "./ground";
 import { InspectionPainter } from "./inspection";
@@ -28,6 +29,7 @@ interface Contents {
   /** Whether gathering zones show. Otherwise the boids alone make the shape. */
   showsGathering: boolean;
   isDisplay: boolean;
+  game: GameMarks;
 }
 
 /** Says whether what a canvas was drawn from is still the same. */
@@ -86,7 +88,7 @@ export class Painter {
     const { scene, replica, camera, looks, inspector, previews, selection, showsGathering } = contents;
     const { projection } = camera;
     const density = Math.min(devicePixelRatio, 2);
-    const view = [JSON.stringify([projection, looks]), density, replica.layout];
+    const view = [JSON.stringify([projection, looks]), density, replica.layout, replica.owners];
     const things = [...replica.things.values()].filter(({ zone }) => showsGathering || zone?.does !== "DOES_GATHER");
     const switches = things.map(({ zone }) => zone && isSwitchedOff(replica, zone));
     if (this.#still.haveChanged(...view, ...things, ...switches)) {
@@ -95,14 +97,17 @@ export class Painter {
       if (looks.border) drawBorder(pen, scene.space, replica.layout, looks);
       if (looks.things) for (const thing of things) drawThing(pen, { space: scene.space, replica, looks }, thing);
     }
-    const marks = [JSON.stringify(selection), ...previews.map((each) => ("thing" in each ? each.thing : each.pixel))];
+    const marks = [
+      JSON.stringify([selection, contents.game.own]),
+      ...previews.map((each) => ("thing" in each ? each.thing : each.pixel)),
+    ];
     if (!this.#moving.haveChanged(...view, ...things, ...marks, scene, inspector.shown, this.#gl)) return false;
     this.#paintMoving(contents, projection, density);
     return true;
   }
 
   #paintMoving(
-    { scene, replica, camera, looks, inspector, previews, selection, isDisplay }: Contents,
+    { scene, replica, camera, looks, inspector, previews, selection, isDisplay, game }: Contents,
     projection: Projection,
     density: number,
   ): void {
@@ -117,7 +122,8 @@ export class Painter {
       drawCanvasFlock(pen.context, scene, projection, style);
     }
     if (looks.things) drawCounts(pen, scene, replica);
-    if (looks.predators) drawMovers(pen, scene, style, looks);
+    if (looks.predators) drawMovers(pen, scene, replica, style, looks);
+    if (replica.game) drawCreatures(pen, scene, replica, game);
     const inspected = inspector.positionIn(scene);
     if (inspected) this.#inspection.draw(pen, scene, inspector.shown!, inspected, style.radius, inkFor(looks));
     drawCursors(pen, scene, replica, looks, isDisplay);

@@ -10,6 +10,8 @@ interface Ink {
   fill?: string;
 }
 
+export const fontOf = (pixels: number): string => `600 ${pixels}px system-ui, sans-serif`;
+
 export class Pen {
   constructor(
     readonly context: CanvasRenderingContext2D,
@@ -64,9 +66,9 @@ export class Pen {
   }
 
   /** With a dark rim, so that it can be read over boids. `at` is at half its height. */
-  label(text: string, { x, y }: Pixel, colour: string, textAlign: CanvasTextAlign = "left"): void {
+  label(text: string, { x, y }: Pixel, colour: string, textAlign: CanvasTextAlign = "left", size = 14): void {
     const { context } = this;
-    Object.assign(context, { font: "14px system-ui, sans-serif", textAlign, textBaseline: "middle" });
+    Object.assign(context, { font: fontOf(size), textAlign, textBaseline: "middle" });
     Object.assign(context, {
       fillStyle: colour,
       strokeStyle: faded(palette.outside, 0.7),

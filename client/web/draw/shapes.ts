@@ -8,7 +8,7 @@ export type Outline = number[][];
 export const reach = 2;
 export const shapeNames = ["arrow", "circle", "bird", "fish"];
 
-function mirrored(half: Outline): Outline {
+export function mirrored(half: Outline): Outline {
   const otherHalf = half.slice(1, -1).map(([x, y]) => [x, -y]);
   return [...half, ...otherHalf.reverse()];
 }

@@ -1,4 +1,5 @@
 import type { Snapshot } from "boids/v1/protocol";
+import type { Creature } from "./creatures";
 import type { Picture } from "./picture";
 
 /** A snapshot with its decoded boids. */
@@ -7,6 +8,7 @@ export interface Frame extends Picture {
   tick: number;
   /** By the server's clock, in milliseconds. */
   time: number;
+  creatures?: Creature[];
 }
 
 export function frameOf(snapshot: Snapshot, picture: Picture): Frame {

@@ -1,5 +1,6 @@
 // The world at one moment, which is usually between two frames.
 import type { Cursor, Leader, Predator } from "boids/v1/world";
+import type { Creature } from "./creatures";
 import type { Frame } from "./frame";
 import { firstRowFrom, shadeAt, sizeAt, Word } from "./picture";
 import { between, plus, scaled, type Space, unit, vec, type Vec, vecOf } from "./space";
@@ -17,6 +18,7 @@ export class Scene {
   readonly predators: Body<Predator>[];
   readonly leaders: Body<Leader>[];
   readonly cursors: Body<Cursor>[];
+  readonly creatures: Body<Creature>[];
 
   /** `part` of the way from `before` to `frame`. */
   constructor(
@@ -42,6 +44,7 @@ export class Scene {
     this.predators = blend(before.snapshot.predators, frame.snapshot.predators, "id");
     this.leaders = blend(before.snapshot.leaders, frame.snapshot.leaders, "id");
     this.cursors = blend(before.snapshot.cursors, frame.snapshot.cursors, "member");
+    this.creatures = blend(before.creatures ?? [], frame.creatures ?? [], "id");
   }
 
   get tick(): number {

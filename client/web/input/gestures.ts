@@ -85,24 +85,35 @@ export class Gestures {
   }
 }
 
+export function pixelIn(element: HTMLElement, { clientX, clientY }: MouseEvent): Pixel {
+  const { left, top } = element.getBoundingClientRect();
+  return { x: clientX - left, y: clientY - top };
+}
+
+/** The box that has the keyboard. On a phone, a tap beside it puts the keyboard away. */
+export const focusedBox = (): HTMLElement | null =>
+  document.querySelector("textarea:focus, input:focus:not([type=range], [type=checkbox], [type=color])");
+
+/** Keeps the browser from acting on what is done on the element. */
+export function claimTouches(element: HTMLElement): void {
+  // Chromium would take a quick drag for a fling, and swallow the next tap on a button to stop it.
+  element.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
+  // The click that follows a tap would press whatever the tap has brought under the finger.
+  element.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
+  element.oncontextmenu = () => false;
+}
+
 export function listenForGestures(element: HTMLElement, listener: GestureListener): void {
   const gestures = new Gestures(listener);
-  const pixelOf = ({ clientX, clientY }: MouseEvent): Pixel => {
-    const { left, top } = element.getBoundingClientRect();
-    return { x: clientX - left, y: clientY - top };
-  };
   const pointerOf = (event: PointerEvent): Pointer => ({
     id: event.pointerId,
-    pixel: pixelOf(event),
+    pixel: pixelIn(element, event),
     isTouch: event.pointerType !== "mouse",
     button: event.button,
     shift: event.shiftKey,
   });
   element.onpointerdown = (event) => {
-    // A phone's keyboard is put away by a tap beside it.
-    const box = document.querySelector<HTMLElement>(
-      "textarea:focus, input:focus:not([type=range], [type=checkbox], [type=color])",
-    );
+    const box = focusedBox();
     if (box && event.pointerType !== "mouse") return box.blur();
     element.setPointerCapture(event.pointerId);
     gestures.down(pointerOf(event));
@@ -110,17 +121,13 @@ export function listenForGestures(element: HTMLElement, listener: GestureListene
   element.onpointermove = (event) => gestures.move(pointerOf(event));
   element.onpointerup = (event) => gestures.up(pointerOf(event));
   element.onpointercancel = element.onpointerleave = (event) => gestures.cancel(event.pointerId);
-  // Chromium would take a quick drag for a fling, and swallow the next tap on a button to stop it.
-  element.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
-  // The click that follows a tap would press whatever the tap has brought under the finger.
-  element.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
-  element.oncontextmenu = () => false;
+  claimTouches(element);
   element.addEventListener(
     "wheel",
     (event) => {
       event.preventDefault();
       // A pinch on a trackpad comes as a wheel with Ctrl, in small steps.
-      listener.zoom(1.002 ** -(event.deltaY * (event.deltaMode ? 30 : event.ctrlKey ? 5 : 1)), pixelOf(event));
+      listener.zoom(1.002 ** -(event.deltaY * (event.deltaMode ? 30 : event.ctrlKey ? 5 : 1)), pixelIn(element, event));
     },
     { passive: false },
   );

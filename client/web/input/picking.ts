@@ -1,7 +1,7 @@
 // What is under a pointer.
 import type { Thing } from "boids/v1/world";
 import { Figure, gapFromLine, middleOf } from "../flock/figure";
-import type { Scene } from "../flock/scene";
+import type { Body, Scene } from "../flock/scene";
 import { axes, between, clamp, dot, minus, plus, scaled, vec, type Vec } from "../flock/space";
 import type { Replica } from "../session/replica";
 import type { Camera } from "../view/camera";
@@ -132,7 +132,7 @@ export function nearestThing(
   const { projection, space } = camera;
   const { paused, readings } = scene.frame.snapshot;
   const ticksPerSecond = paused ? 0 : readings?.ticksPerSecond || 60;
-  const pickMovers = (kind: Thing["kind"], bodies: Scene["leaders"]): (Picked | null)[] =>
+  const pickMovers = (kind: Thing["kind"], bodies: Body<{ id: number }>[]): (Picked | null)[] =>
     bodies.map(({ message: { id }, at, velocity }) =>
       pickSmall({ id, kind, at: space.pointAt(at) }, at, scaled(velocity, ticksPerSecond), projection, pixel),
     );

@@ -131,7 +131,7 @@ export class Stroke {
     const { at, pixel } = this.#start;
     if (!kind || (this.held && !isDrag)) return this.#edit?.thing ?? null;
     const { solid, twoEnded } = session.replica!.traitsOf(kind);
-    const zone = kind === "KIND_ZONE" ? { name: "", does, species: "", outline: [] } : undefined;
+    const zone = kind === "KIND_ZONE" ? { name: "", does, species: "", outline: [], team: 0 } : undefined;
     if (sketch && (isDrag || twoEnded)) {
       const shape = zone ? { zone: { ...zone, outline: sketch.outline } } : sketch.wall;
       return shape && sketch.touchesWorld ? { id: 0, kind, ...shape } : null;

@@ -1,12 +1,12 @@
 // What the chosen tool does with a gesture.
-import type { Cursor, Thing } from "boids/v1/world";
-import type { Scene } from "../flock/scene";
+import type { Cursor, Leader, Member, Thing } from "boids/v1/world";
+import type { Body, Scene } from "../flock/scene";
 import type { Sent } from "../session/messages";
 import type { Session } from "../session/session";
 import type { Does } from "../session/zones";
 import type { Camera } from "../view/camera";
 import type { Inspector } from "../view/inspector";
-import type { Pixel } from "../view/projection";
+import { gap, type Pixel } from "../view/projection";
 import type { GestureListener } from "./gestures";
 import { frameOf, handlesOf } from "./handles";
 import { aimedPoint, nearestBoid, nearestThing } from "./picking";
@@ -23,7 +23,7 @@ export interface SelectionMarks {
 }
 
 /** From a reply until the picture has caught up with it. */
-const previewMs = 150;
+export const previewMs = 150;
 const cursorModes: Partial<Record<Tool, Cursor["mode"]>> = { scare: "MODE_SCARE", lure: "MODE_LURE" };
 
 export class ToolController implements GestureListener, StrokeContext {
@@ -59,9 +59,9 @@ export class ToolController implements GestureListener, StrokeContext {
     return this.#scene!;
   }
 
-  /** While a lock bars the chosen tool, Move stands in for it. */
+  /** While a lock bars the chosen tool, Scare stands in for it, or else Move. */
   get tool(): Tool {
-    return this.whyNot(this.#chosen) ? "move" : this.#chosen;
+    return ([this.#chosen, "scare", "move"] as const).find((tool) => !this.whyNot(tool))!;
   }
 
   /** Move is never barred, since it also looks around. */
@@ -132,6 +132,7 @@ export class ToolController implements GestureListener, StrokeContext {
     if (!this.session.replica!.speciesNames.includes(this.species)) this.species = "";
     if (this.#stroke?.tool !== this.tool) this.#stroke = null;
     if (this.tool !== "pilot" || !(scene.leaders.length || this.#isTakingLeader)) this.#leader = 0;
+    if (this.#isAnothers(this.#leader)) this.#leader = 0;
     this.#stroke?.update(now);
     const aim = this.#pointer && aimedPoint(scene, this.camera, this.#pointer);
     const at =
@@ -213,15 +214,31 @@ export class ToolController implements GestureListener, StrokeContext {
     return `That is outside the world, which ${this.camera.space.hasDepth ? "stands on the grid" : "is the lighter part of the sky"}.`;
   }
 
-  /** The nearest one, or a new one if there is none. After a tap, no finger is left to say where it should go. */
+  /** If it is, this member is told whose. */
+  #isAnothers(leader: number | undefined): boolean {
+    const pilot = this.#otherPilotOf(this.scene.leaders.find(({ message }) => message.id === leader)?.message);
+    if (pilot) this.tell(`That leader is ${pilot.name}'s.`);
+    return pilot !== undefined;
+  }
+
+  #otherPilotOf(leader: Leader | undefined): Member | undefined {
+    const { members, you } = this.session.replica!;
+    return leader && leader.pilot !== you.id ? members.get(leader.pilot) : undefined;
+  }
+
+  /** The nearest free one, or a new one if there is none. After a tap, no finger is left to say where it should go. */
   async #takeLeader(pixel: Pixel, isTap: boolean): Promise<void> {
     const { scene, camera, session } = this;
     const aim = aimedPoint(scene, camera, pixel);
     const at = scene.space.pointAt(scene.space.inside(aim));
     if (isTap && !scene.space.contains(aim)) return this.tell(this.#outside);
-    let leader = nearestThing(scene, session.replica!, camera, pixel, Infinity, { only: "KIND_LEADER" })?.thing;
+    const picked = nearestThing(scene, session.replica!, camera, pixel, pickPixels.touch, { only: "KIND_LEADER" });
+    if (this.#isAnothers(picked?.thing.id)) return;
+    const gapOf = (each: Body<Leader>): number => gap(camera.projection.see(each.at), pixel);
+    const free = scene.leaders.filter(({ message }) => !this.#otherPilotOf(message));
+    let leader: { id: number } | undefined = picked?.thing ?? free.sort((a, b) => gapOf(a) - gapOf(b))[0]?.message;
     if (!leader && session.replica!.whyNot("edits"))
-      return this.tell("There is no leader to pilot, and the edits are locked.");
+      return this.tell("There is no free leader to pilot, and the edits are locked.");
     if (!leader && !this.#isTakingLeader) {
       this.#isTakingLeader = true;
       leader = (await session.ask({ place: { thing: { kind: "KIND_LEADER", at } } })).things?.things[0];

@@ -25,6 +25,8 @@ export interface LinkListener {
 }
 
 export class Link {
+  /** About how many it has sent and received. */
+  bytes = 0;
   #socket: WebSocket | null = null;
   /** The one before a redial. It stays open until the welcome, so that the member never leaves. */
   #replaced: WebSocket | null = null;
@@ -67,7 +69,10 @@ export class Link {
       this.#heard();
       this.send({ hello: this.listener.hello() });
     };
-    socket.onmessage = ({ data }: MessageEvent<string>) => this.#receive(JSON.parse(data) as ServerMessage);
+    socket.onmessage = ({ data }: MessageEvent<string>) => {
+      this.bytes += data.length;
+      this.#receive(JSON.parse(data) as ServerMessage);
+    };
     socket.onclose = () => this.#lose();
   }
 
@@ -91,7 +96,10 @@ export class Link {
   }
 
   send(message: Sent<ClientMessage>): void {
-    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
+    if (this.#socket?.readyState !== WebSocket.OPEN) return;
+    const text = JSON.stringify(message);
+    this.bytes += text.length;
+    this.#socket.send(text);
   }
 
   /** A network that drops out closes nothing. */

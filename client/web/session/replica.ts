@@ -1,4 +1,5 @@
 // The session's state, as the welcome and the events since have told it.
+import type { Game, Player } from "boids/v1/game";
 import type { Update, Welcome } from "boids/v1/protocol";
 import type * as v1 from "boids/v1/world";
 
@@ -18,7 +19,13 @@ export class Replica {
   readonly settings = new Map<string, v1.Value>();
   readonly members = new Map<number, v1.Member>();
   readonly things = new Map<number, v1.Thing>();
+  readonly players = new Map<number, Player>();
   you: v1.Member;
+  game: Game | undefined;
+  /** This member's, unless it takes no part. */
+  player: Player | undefined;
+  /** Whose each piece is. It is a new map whenever a player has changed in more than its score. */
+  owners = new Map<number, Player>();
   layout!: v1.Layout;
   pace!: v1.Pace;
   policy!: v1.Policy;
@@ -53,6 +60,23 @@ export class Replica {
     for (const id of update.droppedMembers) this.members.delete(id);
     for (const id of update.droppedThings) this.things.delete(id);
     this.you = this.members.get(this.you.id) ?? this.you;
+    this.#applyGame(update);
+  }
+
+  #applyGame({ game, players, droppedPlayers, scores }: Update): void {
+    if (game) this.game = game.phase === "PHASE_UNSPECIFIED" ? undefined : game;
+    for (const player of players) this.players.set(player.id, player);
+    for (const id of droppedPlayers) this.players.delete(id);
+    scores?.player.forEach((id, i) => Object.assign(this.players.get(id) ?? {}, { score: scores.score[i] }));
+    if (!players.length && !droppedPlayers.length) return;
+    const all = [...this.players.values()];
+    this.player = all.find(({ member, away }) => member === this.you.id && !away);
+    this.owners = new Map(all.flatMap((player) => player.pieces.map((id) => [id, player])));
+  }
+
+  /** That of a zone's team or of a piece's player. A piece that has no id yet is this member's. */
+  colourOf({ id, zone }: Pick<v1.Thing, "id" | "zone">): number | undefined {
+    return (zone ? this.game?.teams[zone.team - 1] : id ? this.owners.get(id) : this.player)?.colour;
   }
 
   get isAdmin(): boolean {

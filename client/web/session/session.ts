@@ -21,6 +21,8 @@ export interface SessionListener {
 }
 
 const inputMs = 50;
+/** After a lull, so many urgent inputs may go sooner than one in each inputMs. */
+const inputBurst = 3;
 /** Enough for the fields of a request that are not its files. */
 const envelopeBytes = 1024;
 
@@ -50,6 +52,8 @@ export class Session {
   #resumed: Attempt | undefined;
   #input: Sent<Input> = {};
   #sentInput = "";
+  /** When the inputs that were sent would all have gone, at one in each inputMs. */
+  #inputsDueAt = 0;
   #nameInHello = "";
 
   constructor(
@@ -72,6 +76,7 @@ export class Session {
         deviceKey: deviceKey(),
         encoding: "ENCODING_COMPACT_UNCOMPRESSED",
         view: this.#input.view,
+        spectates: this.#input.spectates,
       }),
       message: (message) => this.#receive(message),
       probe: () => void this.#outbox.ask({ getTime: {} }, Date.now()),
@@ -106,6 +111,10 @@ export class Session {
 
   get isOnline(): boolean {
     return this.isInside && !this.trouble;
+  }
+
+  get bytesOfTraffic(): number {
+    return this.#link.bytes;
   }
 
   get hasUnstored(): boolean {
@@ -174,8 +183,10 @@ export class Session {
     return String(++this.#lastGesture);
   }
 
-  setInput(part: Sent<Input>): void {
+  /** It goes with the next beat of a timer; or if it is urgent and few have gone lately, at once. */
+  setInput(part: Sent<Input>, isUrgent = false): void {
     Object.assign(this.#input, part);
+    if (isUrgent && this.#inputsDueAt <= performance.now() + (inputBurst - 1) * inputMs) this.#sendInput();
   }
 
   askForKeyframe(): void {
@@ -184,7 +195,9 @@ export class Session {
 
   /** While nobody is looking, the server sends no snapshots. */
   setVisible(isVisible: boolean): void {
-    this.setInput(isVisible ? { suspendSnapshots: undefined } : { suspendSnapshots: true, cursor: undefined });
+    this.setInput(
+      isVisible ? { suspendSnapshots: undefined } : { suspendSnapshots: true, cursor: undefined, steering: undefined },
+    );
     this.#sendInput();
     if (isVisible) this.hurry();
   }
@@ -218,6 +231,7 @@ export class Session {
     const text = JSON.stringify(this.#input);
     if (!this.#link.isWelcomed || this.#link.isDoubtful || text === this.#sentInput) return;
     this.#sentInput = text;
+    this.#inputsDueAt = Math.max(this.#inputsDueAt, performance.now()) + inputMs;
     this.#link.send({ input: this.#input });
   }
 

@@ -15,8 +15,9 @@ export function header(member: Member, panel: Panel): Component {
   const step = iconButton("step", "Step", "Run one tick (.)", () => session.ask({ step: { ticks: 1 } }));
   const leave = iconButton("leave", "Leave", "Leave, or join another session", () => session.leave());
   const toggle = iconButton("panel", "More", "The rules, the people and more", () => (panel.isOpen = !panel.isOpen));
+  const game = iconButton("round", "Game", "Back to the game's screen (M)", () => (member.play.showsTools = false));
   return {
-    element: h("header", {}, leave, h("div", { className: "grow" }, title, counts), pause, resume, step, toggle),
+    element: h("header", {}, leave, h("div", { className: "grow" }, title, counts), game, pause, resume, step, toggle),
     update() {
       const { session: name, layout, members, pace, isAdmin } = session.replica!;
       const boids = member.snapshot
@@ -31,6 +32,7 @@ export function header(member: Member, panel: Panel): Component {
       [pause.hidden, resume.hidden, step.hidden] = [!isAdmin || pace.paused, !isAdmin || !pace.paused, !isAdmin];
       if (hadFocus) (pace.paused ? resume : pause).focus();
       pause.disabled = resume.disabled = step.disabled = !session.isOnline;
+      game.hidden = !member.play.game;
       setAttribute(toggle, "aria-expanded", panel.isOpen);
     },
   };

@@ -25,6 +25,8 @@ const paths = {
   resume: "M7 5v14l12-7z",
   step: "M6 6v12l9-6zM18 5v14",
   panel: "M4 6h16M4 12h16M4 18h16M9 4v4M15 10v4M8 16v4",
+  menu: "M4 6h16M4 12h16M4 18h16",
+  round: "M6 21V4M6 5h13l-3 4 3 4H6",
   leave: "M10 4H5v16h5M10 12h10M16 8l4 4-4 4",
 };
 

@@ -1,4 +1,5 @@
 // The keyboard, with the viewer's keys.
+import { pieceNames } from "../game/pieces";
 import { toolNames, tools } from "../input/tools";
 import type { Member } from "../member";
 import type { JoinCard } from "./join_card";
@@ -7,7 +8,26 @@ import { keyOf } from "./widgets";
 const panPixels = 60;
 const zoomStep = 1.25;
 
-function actions(member: Member, card: JoinCard): Record<string, (() => unknown) | undefined> {
+type Actions = Record<string, (() => unknown) | undefined>;
+
+function adminActions({ session, play }: Member, card: JoinCard): Actions {
+  return {
+    " ": () => session.ask(session.replica!.pace.paused ? { resume: {} } : { pause: {} }),
+    ".": () => session.ask({ step: { ticks: 1 } }),
+    q: () => card.open(),
+    m: () => (play.showsTools = !play.showsTools),
+  };
+}
+
+/** Besides those that steer. */
+function gameActions({ session, play, pieces }: Member): Actions {
+  return {
+    ...Object.fromEntries(pieceNames.map((piece, i) => [i + 1, () => pieces.choose(piece)])),
+    ...(session.replica!.isAdmin && !play.isInRound && { enter: () => session.ask({ startRound: {} }) }),
+  };
+}
+
+function toolActions(member: Member): Actions {
   const { session, camera, inspector, sharedView, tools: controller } = member;
   const pan = (x: number, y: number) => () => controller.look({ x: x * panPixels, y: y * panPixels }, true);
   const remove = (): unknown => controller.selected && controller.selection.remove();
@@ -42,11 +62,6 @@ function actions(member: Member, card: JoinCard): Record<string, (() => unknown)
         : sharedView.presenter || !replica.isAdmin
           ? sharedView.follow()
           : sharedView.summon(),
-    ...(replica.isAdmin && {
-      " ": () => session.ask(replica.pace.paused ? { resume: {} } : { pause: {} }),
-      ".": () => session.ask({ step: { ticks: 1 } }),
-      q: () => card.open(),
-    }),
   };
 }
 
@@ -56,15 +71,19 @@ export function listenForKeys(member: Member, card: JoinCard): void {
     const [key, hasCtrl] = [keyOf(event), event.ctrlKey || event.metaKey];
     if (!member.session.isInside || event.altKey) return;
     if (key === "escape" && document.querySelector("dialog[open]")) return;
-    // Typing is left to a box, and Space and the arrows to whatever control has the focus.
+    // Typing is left to a box, and Space, Enter and the arrows to whatever control has the focus.
     const isForBox = !hasCtrl || !target.matches("[data-shows=session]");
     if (
       (isForBox && target.closest("dialog, textarea, input:not([type=range], [type=checkbox])")) ||
       (!hasCtrl && target.closest("select"))
     )
       return;
-    if ((key === " " || key.startsWith("arrow")) && target.closest("button, aside")) return;
-    const action = actions(member, card)[hasCtrl ? `ctrl ${key === "z" && event.shiftKey ? "y" : key}` : key];
+    if ((key === " " || key === "enter" || key.startsWith("arrow")) && target.closest("button, aside")) return;
+    const actions = {
+      ...(member.play.fillsScreen ? gameActions(member) : toolActions(member)),
+      ...(member.session.replica!.isAdmin && adminActions(member, card)),
+    };
+    const action = actions[hasCtrl ? `ctrl ${key === "z" && event.shiftKey ? "y" : key}` : key];
     if (!action) return;
     event.preventDefault();
     action();

@@ -30,7 +30,7 @@ function troubles({ session: { barrier, trouble, replica } }: Member): string[] 
 
 /** Each has a line of its own, so that none hides another. */
 function states(member: Member): Notice[] {
-  const { session, sharedView, zones } = member;
+  const { session, sharedView, zones, play } = member;
   const { replica } = session;
   if (!replica || !session.isOnline) return [];
   const { presenter, isFollowing, isPresenting } = sharedView;
@@ -43,7 +43,10 @@ function states(member: Member): Notice[] {
     });
   if (replica.pace.paused) all.push({ text: "Paused" });
   else if (replica.pace.overloaded) all.push({ text: "The server is overloaded, so the world runs in slow motion." });
-  if (replica.whyNot("rules")) all.push({ text: replica.whyNot("rules") });
+  // A game's screen has nothing to edit with.
+  const lock = replica.whyNot(play.fillsScreen ? "play" : "rules");
+  if (lock) all.push({ text: lock });
+  if (play.player) return all;
   if (zones.pending instanceof File) all.push({ text: `Tracing “${zones.pending.name}”…` });
   if (isPresenting) offer("Everyone is asked to follow your view.", "End it", () => sharedView.stop());
   if (presenter && isFollowing) offer(`You are following ${presenter.name}.`, "Look away", () => member.startOver());

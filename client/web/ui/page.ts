@@ -4,10 +4,12 @@ import type { Member } from "../member";
 import { hrefOf } from "../session/address";
 import { header, toolbar } from "./bars";
 import { type Component, h } from "./dom";
+import { gameScreen } from "./game/screen";
 import { JoinCard } from "./join_card";
 import { joinScreen } from "./join_screen";
 import { listenForKeys } from "./keys";
 import { notices, toasts } from "./notices";
+import { gallery } from "./panel/gallery";
 import { Panel } from "./panel/panel";
 import type { Stage } from "./stage";
 import { ThingBox } from "./thing_box";
@@ -34,17 +36,18 @@ export class Page {
   ) {
     const { session } = member;
     const banners = notices(member, mistakes);
-    const picture = h("div", { id: "picture" }, stage.element, banners.element);
+    const [card, scenarios] = [new JoinCard(session), gallery(session)];
+    const game = gameScreen(member, stage.element, card, () => scenarios.open());
+    const picture = h("div", { id: "picture" }, stage.element, game.element, banners.element);
     this.#session = h("div", { id: "session" }, picture);
-    this.#parts = [banners];
+    this.#parts = [banners, game];
     this.element.append(this.#session);
     if (member.isDisplay) {
       // Nobody is there to press a button, and the session may yet be made.
       setInterval(() => session.barrier?.kind === "no-session" && member.enter(session.address), displayRetryMs);
       return;
     }
-    const card = new JoinCard(session);
-    const panel = new Panel(member, card);
+    const panel = new Panel(member, card, scenarios);
     const [top, tools, feed] = [header(member, panel), toolbar(member), toasts(member, () => panel.showName())];
     this.#joinScreen = joinScreen(member, serverUrls);
     const [zones, thing] = [zoneBar(member), new ThingBox(member, banners.element)];
@@ -52,13 +55,13 @@ export class Page {
     feed.element.append(zones.element);
     picture.append(feed.element, thing.element);
     this.#session.prepend(top.element, tools.element);
-    this.#session.append(panel.element, card.element);
+    this.#session.append(panel.element, card.element, scenarios.element);
     this.element.append(this.#joinScreen.element);
     stage.element.tabIndex = 0;
     listenForGestures(stage.element, member.tools);
     listenForKeys(member, card);
     watchForDoubleTaps();
-    for (const type of ["click", "input", "change", "keydown", "pointerup", "resize"])
+    for (const type of ["click", "input", "change", "keydown", "pointerdown", "pointerup", "resize"])
       addEventListener(type, () => member.noteChange());
   }
 
@@ -69,6 +72,8 @@ export class Page {
     this.#updatedAt = now;
     const replica = member.session.isInside ? member.session.replica : null;
     this.#session.hidden = !replica && !member.isDisplay;
+    this.#session.classList.toggle("in-game", member.play.fillsScreen);
+    this.#session.classList.toggle("with-pieces", member.pieces.areOffered);
     document.title = replica ? `${replica.session} · ${replica.layout.scenario} · Boids` : "Boids";
     if (replica) this.#showAddress(replica.session);
     else this.element.querySelector<HTMLDialogElement>("dialog[open]")?.close();

@@ -125,6 +125,9 @@ export function svg(side: number, path: string, className: string): SVGSVGElemen
   return element;
 }
 
+/** Has the browser download what a data: URL holds. */
+export const saveFile = (download: string, href: string): void => h("a", { href, download }).click();
+
 export function dialog(title: string, id: string, ...children: Node[]): HTMLDialogElement {
   const element: HTMLDialogElement = h(
     "dialog",

@@ -26,6 +26,8 @@ export class Camera {
   viewpoint: Viewpoint = "orbit";
   /** How much nearer it is than its viewpoint would be. */
   zoom = 1;
+  /** Whether a flat world may be shown on its side, if it is then much larger. */
+  mayTurn = false;
   /** Counts the member's own moves. */
   moves = 0;
   #yaw = 0;
@@ -165,12 +167,23 @@ export class Camera {
     return new Subject(centre, halfSize);
   }
 
+  get #isTurned(): boolean {
+    const [{ width, height }, { x, y }] = [this, this.space.size];
+    return this.mayTurn && Math.min(width / y, height / x) > 1.25 * Math.min(width / x, height / y);
+  }
+
+  /** The picture's pixels along the world's x and y. */
+  get #sides(): number[] {
+    return this.#isTurned ? [this.height, this.width] : [this.width, this.height];
+  }
+
   get #fittingScale(): number {
-    return Math.min(this.width / this.space.size.x, this.height / this.space.size.y);
+    const [width, height] = this.#sides;
+    return Math.min(width / this.space.size.x, height / this.space.size.y);
   }
 
   #map(): Projection {
-    const { width, height } = this;
+    const [width, height] = this.#sides;
     const { size } = this.space;
     let { x, y } = this.#subject.centre;
     let scale = this.#fittingScale * this.zoom;
@@ -180,8 +193,8 @@ export class Camera {
       const [marginX, marginY] = [Math.min(width / scale, size.x) / 2, Math.min(height / scale, size.y) / 2];
       [x, y] = [clamp(x, marginX, size.x - marginX), clamp(y, marginY, size.y - marginY)];
     }
-    const lookingDown = { right: vec(1), down: vec(0, 1), forward: vec(0, 0, -1) };
-    return new Projection(lookingDown, vec(x, y, 1), scale, 0.5, width, height);
+    const [right, down] = this.#isTurned ? [vec(0, -1), vec(1)] : [vec(1), vec(0, 1)];
+    return new Projection({ right, down, forward: vec(0, 0, -1) }, vec(x, y, 1), scale, 0.5, this.width, this.height);
   }
 
   /** It goes by the viewpoint's own angles, so that turning does not change the distance. */

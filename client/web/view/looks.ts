@@ -1,6 +1,7 @@
 // How this member wants the flock drawn. The keys and values are those of the viewer's preferences.
 import shared from "../../shared.json";
 import type { Replica } from "../session/replica";
+import { load, save } from "../session/storage";
 
 export const choices = {
   look: ["auto", "standard", "dusk", "underwater"],
@@ -8,6 +9,7 @@ export const choices = {
   background: ["auto", ...Object.keys(shared.skies)],
   colours: ["auto", "species", "heading", "speed"],
   shape: ["species", "arrow", "circle", "bird", "fish"],
+  sound: ["auto", "on", "off"],
 };
 export const ranges = { size: [0.5, 4], trails: [0, 4] };
 
@@ -17,6 +19,7 @@ export const usualLooks = {
   background: "auto",
   colours: "auto",
   shape: "species",
+  sound: "auto",
   palette: "auto",
   size: 1,
   trails: 0.4,
@@ -77,6 +80,14 @@ export function readLooks(query: string, looks: Looks): string[] {
 export function queryOf(looks: Looks): string {
   const own = Object.entries(looks).filter(([key, value]) => value !== usualLooks[key as keyof Looks]);
   return own.map(([key, value]) => `${key}=${String(value).replaceAll("#", "")}`).join("&");
+}
+
+/** The browser remembers only the changes: another tab may have stored others, and this one's address may give some. */
+export function changeLooks(looks: Looks, changes: Partial<Looks>): void {
+  const stored = { ...usualLooks };
+  readLooks(load("looks"), stored);
+  save("looks", queryOf({ ...stored, ...changes }));
+  Object.assign(looks, changes);
 }
 
 /** With what the scenario suggests in place of each "auto" for the look and the camera. */

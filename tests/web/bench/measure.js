@@ -1,10 +1,10 @@
 // Prints the web page's figures in docs/performance.md. boids-bench runs it as its section `web`.
+// With the argument `game`, it measures only a phone in a game.
 import { readFileSync } from "node:fs";
 import { Guest, launchChromium } from "../support/browser.js";
 import { Client } from "../support/client.js";
 import { run, Server, sleep, until } from "../support/server.js";
-
-const quantile = (numbers, part) => [...numbers].sort((a, b) => a - b)[Math.floor(part * (numbers.length - 1))];
+import { measureGame, quantile } from "./game.js";
 
 /** The snapshots are recorded first, so that the server is idle while the browser is timed. */
 async function measureFrames(t, server, browser, name, reset) {
@@ -84,6 +84,8 @@ async function main() {
   try {
     console.log(`web page, in ${await browser.version()}`);
     const server = await Server.start(t);
+    await measureGame(t, server, browser);
+    if (process.argv[2] === "game") return;
     const size = async (...flags) =>
       (
         await run("curl", [

@@ -112,7 +112,7 @@ test("each lock says why for as long as it lasts, and the tool comes back after 
   await guest.press("#wall");
   for (const [lock, reason, tool, scares] of [
     ["rules", "locked the rules", "Wall", true],
-    ["edits", "locked the edits", "Move", true],
+    ["edits", "locked the edits", "Scare", true],
     ["all", "locked the session", "Move", false],
   ]) {
     await server.ctl("lock", lock);

@@ -3,6 +3,8 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 
 export class Relay {
+  /** Both ways. */
+  bytes = 0;
   #sockets = new Set();
   #webSockets = [];
   #stranded = new Set();
@@ -44,6 +46,7 @@ export class Relay {
     ]) {
       this.#sockets.add(from.setNoDelay());
       from.on("data", (bytes) => {
+        this.bytes += bytes.length;
         // A browser keeps idle connections for later requests, and those are not meant.
         if (bytes.includes("Upgrade: websocket")) this.#webSockets.push(browser, server);
         if (!this.#stranded.has(from)) pass(() => to.write(bytes));

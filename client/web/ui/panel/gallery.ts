@@ -4,7 +4,12 @@ import type { Session } from "../../session/session";
 import { h } from "../dom";
 import { block, dialog, unlessDoubleTap } from "../widgets";
 
-export function gallery(session: Session): { element: HTMLDialogElement; open(): Promise<void> } {
+export interface Gallery {
+  element: HTMLDialogElement;
+  open(): Promise<void>;
+}
+
+export function gallery(session: Session): Gallery {
   const cards = block();
   const element = dialog("Scenarios", "gallery", cards);
   const card = ({ name, title, description }: Scenario): HTMLElement => {
@@ -31,7 +36,11 @@ export function gallery(session: Session): { element: HTMLDialogElement; open():
     async open() {
       const { scenarios } = await session.ask({ listScenarios: {} });
       if (!scenarios || element.open) return;
-      cards.replaceChildren(...scenarios.scenarios.map(card));
+      cards.replaceChildren(
+        ...scenarios.scenarios.flatMap((each, i, all) =>
+          each.group && each.group !== all[i - 1]?.group ? [h("h3", {}, each.group), card(each)] : [card(each)],
+        ),
+      );
       element.showModal();
     },
   };

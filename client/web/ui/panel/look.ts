@@ -1,8 +1,7 @@
 // The Look tab. It changes only this member's picture, and the browser remembers it.
 import type { Member } from "../../member";
 import { hrefOf } from "../../session/address";
-import { load, save } from "../../session/storage";
-import { choices, type Looks, queryOf, ranges, readLooks, usualLooks } from "../../view/looks";
+import { changeLooks, choices, type Looks, queryOf, ranges, readLooks, usualLooks } from "../../view/looks";
 import { capitalised } from "../../words";
 import { type Component, h, setOptions, setText } from "../dom";
 import { block, button, labelled, line, note, TypedBox } from "../widgets";
@@ -17,13 +16,7 @@ const flags = {
 };
 
 export function lookTab({ looks, session, feed }: Member): Component {
-  // Only the changes are stored: another tab may have stored others, and this one's address may give some.
-  const set = (changes: Partial<Looks>): void => {
-    const stored = { ...usualLooks };
-    readLooks(load("looks"), stored);
-    save("looks", queryOf({ ...stored, ...changes }));
-    Object.assign(looks, changes);
-  };
+  const set = (changes: Partial<Looks>): void => changeLooks(looks, changes);
   const updates: (() => void)[] = [];
   const lists = (Object.keys(choices) as (keyof typeof choices)[]).map((key) => {
     const select = h("select", { id: `look-${key}`, onchange: () => set({ [key]: select.value }) });

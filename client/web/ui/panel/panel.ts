@@ -3,6 +3,7 @@ import type { Member } from "../../member";
 import { type Component, h, setAttribute } from "../dom";
 import type { JoinCard } from "../join_card";
 import { FormulasTab } from "./formulas";
+import type { Gallery } from "./gallery";
 import { inspectTab } from "./inspect";
 import { lookTab } from "./look";
 import { peopleTab } from "./people";
@@ -20,11 +21,12 @@ export class Panel implements Component {
   constructor(
     private readonly member: Member,
     card: JoinCard,
+    scenarios: Gallery,
   ) {
     const contents = {
       Rules: new RulesTab(member),
       Formulas: new FormulasTab(member.session),
-      World: worldTab(member),
+      World: worldTab(member, scenarios),
       People: peopleTab(member, card),
       Look: lookTab(member),
       Plots: plotsTab(member),
@@ -62,7 +64,7 @@ export class Panel implements Component {
       page.hidden = i !== this.#chosen;
       button.tabIndex = page.hidden ? -1 : 0;
       setAttribute(button, "aria-selected", !page.hidden);
-      if (this.isOpen && !page.hidden) content.update();
+      if (this.isOpen && !page.hidden && !this.member.play.fillsScreen) content.update();
     });
   }
 

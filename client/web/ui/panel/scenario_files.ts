@@ -2,7 +2,7 @@
 import type { Member } from "../../member";
 import { pictureFrom, type UnusableFile } from "../../session/pictures";
 import type { Session } from "../../session/session";
-import { h } from "../dom";
+import { saveFile } from "../widgets";
 
 const maxBytes = 2 ** 20;
 
@@ -43,9 +43,6 @@ export async function openScenario({ session, feed }: Member, files: File[]): Pr
 
 export async function saveScenario(session: Session): Promise<void> {
   const { scenarioFile } = await session.ask({ getScenario: {} });
-  if (!scenarioFile) return;
-  h("a", {
-    href: `data:application/toml;base64,${scenarioFile.content}`,
-    download: `${session.replica!.session}.toml`,
-  }).click();
+  if (scenarioFile)
+    saveFile(`${session.replica!.session}.toml`, `data:application/toml;base64,${scenarioFile.content}`);
 }

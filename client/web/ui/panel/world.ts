@@ -7,7 +7,7 @@ import type { Session } from "../../session/session";
 import { counted, sentence } from "../../words";
 import { type Component, h, rowsIn, setOptions, setText } from "../dom";
 import { block, button, carefulButton, heading, item, labelled, line, note, singleButton, swatch } from "../widgets";
-import { gallery } from "./gallery";
+import type { Gallery } from "./gallery";
 import { openScenario, saveScenario } from "./scenario_files";
 
 const usualSpeeds = [0.1, 0.25, 0.5, 1, 2, 4, 10];
@@ -40,9 +40,8 @@ function adder(session: Session, id: string, label: string, requestFor: (name: s
   );
 }
 
-function adminPart(member: Member): Component {
+function adminPart(member: Member, scenarios: Gallery): Component {
   const { session } = member;
-  const scenarios = gallery(session);
   const file = h("input", { id: "scenario-file", type: "file", multiple: true, hidden: true });
   file.onchange = () => file.files?.[0] && openScenario(member, [...file.files]).finally(() => (file.value = ""));
   const speed = h("select", {
@@ -83,7 +82,7 @@ function adminPart(member: Member): Component {
     adder(session, "new-bookmark", "Name a new bookmark", (name) => ({ addBookmark: { name } })),
   );
   return {
-    element: block(controls, scenarios.element),
+    element: controls,
     update() {
       const { policy, bookmarks: all, isAdmin } = session.replica!;
       const now = policy.speed ?? 1;
@@ -98,9 +97,9 @@ function adminPart(member: Member): Component {
   };
 }
 
-export function worldTab(member: Member): Component {
+export function worldTab(member: Member, scenarios: Gallery): Component {
   const { session } = member;
-  const admin = adminPart(member);
+  const admin = adminPart(member, scenarios);
   const remark = note();
   const clear = singleButton("Clear placed things", () => session.ask({ clear: {} }), "grow");
   const list = h("ul", { id: "species-list" });
