@@ -14,6 +14,9 @@ add_custom_command(
   VERBATIM)
 add_custom_target(boids-web-tests ALL DEPENDS ${bundles})
 add_dependencies(boids-web-tests boids-server boidsctl)
+if(BOIDS_VIEWER)
+  add_dependencies(boids-web-tests boids-viewer)
+endif()
 
 foreach(test ${tests})
   string(REGEX REPLACE "(.*)/(.*)_test.js" "Web.\\1.\\2" name ${test})

@@ -1,5 +1,6 @@
 // A game's creatures with their names, and what tells a player which is theirs and where to go.
 import type { Game_Creature, Player } from "boids/v1/game";
+import shared from "../../shared.json";
 import type { Creature } from "../flock/creatures";
 import type { Body, Scene } from "../flock/scene";
 import { clamp } from "../flock/space";
@@ -9,7 +10,7 @@ import type { Pixel, Seen } from "../view/projection";
 import { cssColour, faded, palette } from "./colours";
 import { NameTags } from "./name_tags";
 import type { Pen } from "./pen";
-import { mirrored, trace } from "./shapes";
+import { mirrored, type Outline, trace } from "./shapes";
 
 export interface GameMarks {
   play: Play;
@@ -18,17 +19,13 @@ export interface GameMarks {
   now: number;
 }
 
-/** The left half of each, in radii, from the nose to the tail. */
-// prettier-ignore
-const halfOutlines: Partial<Record<Game_Creature, number[][]>> = {
-  CREATURE_HAWK: [[1.35, 0], [1.05, 0.2], [0.62, 0.26], [0.78, 0.8], [0.5, 1.45], [-0.2, 1.95], [-0.08, 1.55],
-    [-0.36, 1.55], [-0.18, 1.2], [-0.42, 1.1], [-0.22, 0.75], [-0.36, 0.28], [-0.62, 0.2], [-1.3, 0.55], [-1.45, 0]],
-  CREATURE_DOG: [[1.7, 0], [1.6, 0.16], [1.25, 0.22], [1.05, 0.4], [0.95, 0.72], [0.55, 0.78], [0.66, 0.4], [0.5, 0.32],
-    [0.3, 0.5], [0.3, 0.8], [0.02, 0.8], [-0.05, 0.48], [-0.6, 0.42], [-0.85, 0.78], [-1.12, 0.72], [-1.02, 0.36],
-    [-1.08, 0.12], [-1.5, 0.16], [-1.85, 0]],
-  CREATURE_LEADER: [[1.7, 0], [0.45, 0.5], [0.1, 1.25], [-0.4, 0.55], [-1.35, 0.85], [-0.8, 0]],
-};
-const shapes = new Map<Game_Creature, Path2D>();
+const { hawk, dog, leader } = shared.creatures;
+const outlines = {
+  CREATURE_UNSPECIFIED: [],
+  CREATURE_HAWK: mirrored(hawk.half),
+  CREATURE_DOG: dog.profile,
+  CREATURE_LEADER: mirrored(leader.half),
+} satisfies Record<Game_Creature, Outline>;
 
 const radiusUnits = 15;
 const [leastPixels, mostPixels] = [9, 22];
@@ -37,13 +34,10 @@ const crowd = 40;
 const pulseMs = 1000;
 
 function shapeOf(kind: Game_Creature): Path2D {
-  if (!shapes.has(kind)) {
-    const path = new Path2D();
-    trace(path, mirrored(halfOutlines[kind] ?? halfOutlines.CREATURE_LEADER!), { x: 0, y: 0 }, { x: 1, y: 0 });
-    path.closePath();
-    shapes.set(kind, path);
-  }
-  return shapes.get(kind)!;
+  const path = new Path2D();
+  trace(path, outlines[kind], { x: 0, y: 0 }, { x: 1, y: 0 });
+  path.closePath();
+  return path;
 }
 
 interface Shown {
@@ -57,7 +51,7 @@ function drawBody({ context }: Pen, shape: Path2D, { player, seen, angle, radius
   context.save();
   context.translate(seen.x, seen.y);
   context.rotate(angle);
-  context.scale(radius, radius);
+  context.scale(radius, Math.cos(angle) < 0 ? -radius : radius); // A dog is seen from the side, and stays on its feet.
   context.globalAlpha = player.away ? 0.3 : 1;
   Object.assign(context, { fillStyle: cssColour(player.colour), strokeStyle: rim, lineWidth: 3 / radius });
   context.stroke(shape);

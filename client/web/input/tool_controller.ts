@@ -217,7 +217,7 @@ export class ToolController implements GestureListener, StrokeContext {
   /** If it is, this member is told whose. */
   #isAnothers(leader: number | undefined): boolean {
     const pilot = this.#otherPilotOf(this.scene.leaders.find(({ message }) => message.id === leader)?.message);
-    if (pilot) this.tell(`That leader is ${pilot.name}'s.`);
+    if (pilot) this.tell(`${pilot.name} pilots that leader.`);
     return pilot !== undefined;
   }
 
@@ -232,13 +232,12 @@ export class ToolController implements GestureListener, StrokeContext {
     const aim = aimedPoint(scene, camera, pixel);
     const at = scene.space.pointAt(scene.space.inside(aim));
     if (isTap && !scene.space.contains(aim)) return this.tell(this.#outside);
-    const picked = nearestThing(scene, session.replica!, camera, pixel, pickPixels.touch, { only: "KIND_LEADER" });
-    if (this.#isAnothers(picked?.thing.id)) return;
     const gapOf = (each: Body<Leader>): number => gap(camera.projection.see(each.at), pixel);
-    const free = scene.leaders.filter(({ message }) => !this.#otherPilotOf(message));
-    let leader: { id: number } | undefined = picked?.thing ?? free.sort((a, b) => gapOf(a) - gapOf(b))[0]?.message;
+    const leaders = [...scene.leaders].sort((a, b) => gapOf(a) - gapOf(b)).map((each) => each.message);
+    const isTaken = this.#isAnothers(leaders.at(0)?.id);
+    let leader: { id: number } | undefined = leaders.find((each) => !this.#otherPilotOf(each));
     if (!leader && session.replica!.whyNot("edits"))
-      return this.tell("There is no free leader to pilot, and the edits are locked.");
+      return isTaken ? undefined : this.tell("There is no leader to pilot, and the edits are locked.");
     if (!leader && !this.#isTakingLeader) {
       this.#isTakingLeader = true;
       leader = (await session.ask({ place: { thing: { kind: "KIND_LEADER", at } } })).things?.things[0];

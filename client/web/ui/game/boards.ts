@@ -46,7 +46,7 @@ export function lobbyBoard(session: Session, play: Play, card: JoinCard): Compon
   };
 }
 
-function trendPlots({ trends }: Results): { element: HTMLElement; draw(): void } {
+function trendPlots({ trends }: Results): { element: HTMLElement; draw: () => void } {
   const plots = trends.slice(0, maxTrends).map(({ name, means }, i) => {
     const { element, draw } = plot(`the mean of ${name}`);
     const values = means.map(Number);

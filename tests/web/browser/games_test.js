@@ -1,0 +1,87 @@
+// Games: a host with a mouse, a player on a phone, and one in the viewer.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { shareChromium } from "../support/browser.js";
+import { Client } from "../support/client.js";
+import { placeOn, seesPhase, showsResults, takeStick } from "../support/games.js";
+import { phone } from "../support/playing.js";
+import { Server } from "../support/server.js";
+import { canRunViewer, Viewer } from "../support/viewer.js";
+
+const open = shareChromium();
+const laptop = { size: [800, 520] };
+const ticksPerSecond = 60;
+
+/** The host picks the game in the gallery, and the phone joins by the code in the lobby. */
+async function room(t, game) {
+  const server = await Server.startEmpty(t, "--require-token");
+  const { token } = await server.ctl("token", "create", "--role", "admin");
+  const witness = await Client.join(t, server, {
+    token,
+    spectates: true,
+    encoding: "ENCODING_PLAIN",
+    view: { budget: 1 },
+  });
+  const host = await open(t, await server.invite("--role", "admin"), laptop);
+  await host.openTab("world");
+  await host.press("button", "Scenarios…");
+  await host.sees("#gallery", "Games");
+  await host.press(`[data-scenario=${game}]`);
+  await host.sees("#lobby-code", "-");
+  const player = await open(t, `${server.address}/#${await host.text("#lobby-code")}`, phone);
+  await player.type("#player-name", "<b>Ada</b>\n");
+  await host.sees("#joined", "<b>Ada</b>");
+  const report = async () => (await witness.ask({ getGame: {} })).game;
+  const ada = async () => (await report()).players.find(({ name }) => name === "<b>Ada</b>");
+  return { server, witness, host, player, report, ada };
+}
+
+/** The velocity of a player's creature, as the server has it. */
+function velocityOf({ snapshot: { plainCreatures } }, { id }) {
+  const row = plainCreatures?.id.indexOf(id);
+  return { x: plainCreatures?.vx[row], y: plainCreatures?.vy[row] };
+}
+
+test("two browsers and a viewer play a round of each game, and all show the server's scores", async (t) => {
+  if (!canRunViewer()) return t.skip("this needs boids-viewer and Xvfb");
+  const { server, witness, host, player, report, ada } = await room(t, "hawks");
+  const viewer = await Viewer.start(t, (await server.ctl("invite")).link, "Vera");
+  await host.sees("#joined", "Vera");
+  for (const game of ["hawks", "sheepdogs", "pipers", "defend"]) {
+    await server.ctl("reset", game, "--set", "game.bots=5", "--set", "game.seconds=20");
+    await host.press("#foot button", "Start");
+    await seesPhase(player, "countdown");
+    await server.ctl("step", 3 * ticksPerSecond);
+    await server.ctl("resume");
+    await seesPhase(player, "playing");
+    await player.sees("#goal", (await report()).game.goal);
+    const people = (await report()).players.filter(({ member }) => member);
+    assert.equal(people.length, 3);
+    const [own, hosts] = [await ada(), people.find(({ name }) => name.startsWith("guest"))];
+    if (game === "defend") {
+      await player.drag(placeOn(player, 0.3, 0.4), placeOn(player, 0.7, 0.4));
+      await player.sees("#pieces-out", "1 of 3");
+      await host.press("[data-piece=light]");
+      await host.tap(placeOn(host, 0.5, 0.6));
+      await host.sees("#pieces-out", "1 of 3");
+    } else {
+      const stick = await takeStick(player);
+      await player.find("#stick");
+      await stick.steer(1, 0);
+      await host.page.keyboard.down("w");
+      await player.until(() => velocityOf(witness, own).x > 1 && velocityOf(witness, hosts).y < -1);
+      await stick.lift();
+      await host.page.keyboard.up("w");
+    }
+    await server.ctl("step", 20 * ticksPerSecond);
+    const final = await report();
+    const { results } = final.game;
+    assert.ok(results.winners.length, `someone scores in ${game}`);
+    for (const guest of [host, player]) await showsResults(guest, final);
+    const sides = results.teams.length ? results.teams : results.players;
+    assert.deepEqual(
+      new Map(await viewer.resultsUnder(results.headline)),
+      new Map(sides.map(({ name, score }) => [name, score])),
+    );
+  }
+});
