@@ -113,13 +113,17 @@ export function drawCreatures(pen: Pen, scene: Scene, replica: Replica, marks: G
     const way = projection.foreshortened(at, velocity);
     return [{ player, seen, radius, angle: Math.atan2(way.y, way.x) }];
   };
+  const isCrowded = scene.creatures.length > crowd;
   const others = scene.creatures
     .filter(({ message }) => message.id !== own?.message.id)
-    .flatMap((each) => show(each, scene.creatures.length > crowd ? 0.75 : 1));
+    .flatMap((each) => show(each, isCrowded ? 0.75 : 1));
   const [you] = own ? show(own, 1.2) : [];
   pen.context.lineJoin = "round";
-  for (const each of others) drawBody(pen, shape, each, faded(palette.outside, 0.8));
-  for (const each of [...others, you ?? []].flat()) drawGain(pen, each, marks);
+  for (const each of others) {
+    // On a player's screen a ring must mean its own creature, and in a crowd rings would hide the flock.
+    if (!you && !isCrowded && !each.player.team) drawGain(pen, each, marks);
+    drawBody(pen, shape, each, faded(palette.outside, 0.8));
+  }
 
   const tags = new NameTags(pen);
   const above = ({ seen, radius }: Shown, radii: number): Pixel => ({ x: seen.x, y: seen.y - radii * radius });
@@ -130,9 +134,10 @@ export function drawCreatures(pen: Pen, scene: Scene, replica: Replica, marks: G
   // The best come first, and of equals the people.
   others.sort(({ player: a }, { player: b }) => b.score - a.score || Math.sign(b.member) - Math.sign(a.member));
   for (const each of others)
-    if (!each.player.away) tags.write(each.player.name, above(each, 1.8), cssColour(each.player.colour));
+    if (!each.player.away) tags.write(each.player.name, above(each, 2), cssColour(each.player.colour));
   if (!you) return;
   drawHalo(pen, you, marks);
+  drawGain(pen, you, marks);
   drawBody(pen, shape, you, palette.white);
   for (const thing of replica.things.values()) {
     if (you.player.team && thing.zone?.team === you.player.team)

@@ -28,14 +28,14 @@ function fit(context: CanvasRenderingContext2D, name: string): { text: string; w
 const meet = (a: Box, b: Box): boolean =>
   a.left < b.left + b.width && b.left < a.left + a.width && a.top < b.top + b.height && b.top < a.top + a.height;
 
+/** Larger on a screen that a room looks at. */
+export const tagSize = ({ projection: { width, height } }: Pen): number =>
+  Math.round(clamp(Math.min(width, height) / 56, 13, 24));
+
 export class NameTags {
   readonly #taken: Box[] = [];
-  /** Larger on a screen that a room looks at. */
-  readonly #size: number;
 
-  constructor(private readonly pen: Pen) {
-    this.#size = Math.round(clamp(Math.min(pen.projection.width, pen.projection.height) / 56, 13, 24));
-  }
+  constructor(private readonly pen: Pen) {}
 
   keepClear({ x, y }: Pixel, radius: number): void {
     this.#taken.push(grown({ left: x, top: y, width: 0, height: 0 }, radius));
@@ -43,7 +43,7 @@ export class NameTags {
 
   /** Just above a pixel. */
   write(name: string, { x, y }: Pixel, colour: string): void {
-    const [{ context, projection }, size] = [this.pen, this.#size];
+    const [{ context, projection }, size] = [this.pen, tagSize(this.pen)];
     if (this.#taken.length * roomForAName * size ** 2 > projection.width * projection.height) return;
     const { text, width } = fit(context, name);
     const middle = { x, y: y - 0.7 * size };

@@ -16,7 +16,7 @@ import { InspectionPainter } from "./inspection";
 import { drawCursors, drawMovers, drawPreviews, drawSelection } from "./marks";
 import { Pen } from "./pen";
 import { drawSky } from "./sky";
-import { drawCounts, drawThing } from "./things";
+import { drawZoneLabels, drawThing } from "./things";
 
 interface Contents {
   scene: Scene;
@@ -121,7 +121,7 @@ export class Painter {
     } else {
       drawCanvasFlock(pen.context, scene, projection, style);
     }
-    if (looks.things) drawCounts(pen, scene, replica);
+    if (looks.things) drawZoneLabels(pen, scene, replica);
     if (looks.predators) drawMovers(pen, scene, replica, style, looks);
     if (replica.game) drawCreatures(pen, scene, replica, game);
     const inspected = inspector.positionIn(scene);

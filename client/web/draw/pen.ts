@@ -71,8 +71,8 @@ export class Pen {
     Object.assign(context, { font: fontOf(size), textAlign, textBaseline: "middle" });
     Object.assign(context, {
       fillStyle: colour,
-      strokeStyle: faded(palette.outside, 0.7),
-      lineWidth: 3,
+      strokeStyle: faded(palette.outside, 0.85),
+      lineWidth: size / 4,
       lineJoin: "round",
     });
     context.strokeText(text, x, y);

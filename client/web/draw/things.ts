@@ -6,7 +6,9 @@ import type { Space, Vec } from "../flock/space";
 import type { Replica } from "../session/replica";
 import { deedOf, isSwitchedOff, readingOf } from "../session/zones";
 import type { Looks } from "../view/looks";
+import { capitalised } from "../words";
 import { cssColour, faded, palette, readable } from "./colours";
+import { tagSize } from "./name_tags";
 import type { Pen } from "./pen";
 
 /** Each side of a prism is a fill of its own, so a finer outline is drawn with fewer. */
@@ -93,15 +95,25 @@ export function drawThing(pen: Pen, surroundings: Surroundings, thing: Thing, is
   pen.disc(seen, 5, colour);
 }
 
-/** The name of each zone that counts, and the boids in it. A game names the zones that it is about. */
-export function drawCounts(pen: Pen, { space, frame }: Scene, replica: Replica): void {
+/** The name of each zone that counts, and the boids in it. A zone that a game is about has its name above it. */
+export function drawZoneLabels(pen: Pen, { space, frame }: Scene, replica: Replica): void {
   for (const thing of replica.things.values()) {
     const { zone } = thing;
-    if (!zone || (zone.does !== "DOES_COUNT" && !isAtStake(replica, zone))) continue;
-    const seen = pen.projection.see(space.positionOf(thing.at));
-    const count = readingOf(frame.snapshot.readings, thing)?.inside.toLocaleString("en") ?? "";
-    const team = zone.team && zone.team === replica.player?.team ? "Yours" : replica.game?.teams[zone.team - 1]?.name;
-    const text = isAtStake(replica, zone) ? (team ?? zone.name) : `${zone.name}  ${count}`.trim();
-    if (seen.scale) pen.label(text, seen, colourOr(deedOf(zone.does).colour, replica, thing), "center");
+    if (!zone) continue;
+    const middle = space.positionOf(thing.at);
+    const [seen, colour] = [pen.projection.see(middle), colourOr(deedOf(zone.does).colour, replica, thing)];
+    if (isAtStake(replica, zone)) {
+      const top = Math.min(
+        ...loopsOf(pen, space, Figure.of(thing))
+          .flat()
+          .map((each) => pen.projection.see({ ...each, z: middle.z }).y),
+      );
+      const team = zone.team && zone.team === replica.player?.team ? "Yours" : replica.game!.teams[zone.team - 1]?.name;
+      const size = 1.2 * tagSize(pen);
+      pen.label(team ?? capitalised(zone.name), { x: seen.x, y: top - 0.8 * size }, colour, "center", size);
+    } else if (zone.does === "DOES_COUNT" && seen.scale) {
+      const count = readingOf(frame.snapshot.readings, thing)?.inside.toLocaleString("en") ?? "";
+      pen.label(`${zone.name}  ${count}`.trim(), seen, colour, "center");
+    }
   }
 }

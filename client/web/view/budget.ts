@@ -39,7 +39,7 @@ export class Budget {
 }
 
 /** Bytes a second: what the phones of a room may take together, and what each may take however many they are. */
-const network = { room: 9e6, phone: 45_000 };
+const network = { room: 9e6, phone: 47_500 };
 const leastSample = 64;
 
 /** In a crowded game, a phone asks for as many boids as keep its traffic within its share of the room's network. */
@@ -56,7 +56,7 @@ export class Allowance {
       const used = (1000 * (bytes - since.bytes)) / (now - since.time) / allowed;
       // Much of a snapshot is not boids, so their number must change by more than the traffic is to.
       if (used > 1) this.#yield = Math.max(Math.min(this.#yield, (1.3 * shown) / allowed) / used ** 2, 1e-4);
-      else if (used < 0.93 && shown > (this.#yield * allowed) / 2) this.#yield *= 1.15;
+      else if (used < 0.95 && shown > (this.#yield * allowed) / 2) this.#yield *= 1.1;
       this.#since = { time: now, bytes };
     }
     return Math.max(Math.round(this.#yield * allowed), leastSample);

@@ -7,7 +7,7 @@ const leastScale = 0.65;
 /** Times the scale that fits the world, on a larger one. */
 const usualZoom = 1.12;
 /** It may look this many pixels beyond an edge, so that a creature there is clear of the scores. */
-const overshoot = 72;
+const overshoot = 150;
 const lagMs = 160;
 
 export class Chase {

@@ -6,8 +6,8 @@ import { Relay } from "../support/relay.js";
 import { sleep } from "../support/server.js";
 
 const turns = 40;
-/** A creature has turned once its heading is this far from where it was. */
-const leastTurn = (10 * Math.PI) / 180;
+/** Degrees. The first is about the least turn that a phone's snapshots can tell. */
+const angles = [3, 10];
 
 export const quantile = (numbers, part) => [...numbers].sort((a, b) => a - b)[Math.floor(part * (numbers.length - 1))];
 
@@ -22,18 +22,14 @@ function watchCreature() {
     if (drawn === shown) setTimeout(() => (shown = drawn));
     rotate.call(this, (drawn = angle));
   };
-  window.timeTurn = (least) => {
-    window.turned = new Promise((done) => {
-      const begin = ({ timeStamp }) => {
-        const before = shown;
-        const look = () => {
-          if (Math.cos(shown - before) < Math.cos(least)) done(performance.now() - timeStamp);
-          else requestAnimationFrame(look);
-        };
-        look();
-      };
-      addEventListener("pointermove", begin, { once: true });
+  const timeTurn = (degrees, before, { timeStamp }) =>
+    new Promise(function look(done) {
+      if (Math.cos(shown - before) < Math.cos((degrees * Math.PI) / 180)) done(performance.now() - timeStamp);
+      else requestAnimationFrame(() => look(done));
     });
+  window.timeTurns = (angles) => {
+    const touch = new Promise((done) => addEventListener("pointermove", done, { once: true }));
+    window.turned = touch.then((event) => Promise.all(angles.map((degrees) => timeTurn(degrees, shown, event))));
   };
 }
 
@@ -57,13 +53,20 @@ export async function measureGame(t, server, browser) {
   await seesPhase(guest, "playing");
   const [delays, start] = [[], { bytes: relay.bytes, time: performance.now() }];
   await circle(guest, 4 + turns, async (steer) => {
-    await guest.page.evaluate((least) => window.timeTurn(least), leastTurn);
+    await guest.page.evaluate((all) => window.timeTurns(all), angles);
     await steer();
     delays.push(await guest.page.evaluate(() => window.turned));
   });
   const kilobits = (8 * (relay.bytes - start.bytes)) / (performance.now() - start.time);
   await guest.page.close();
-  const [median, high] = [0.5, 0.95].map((part) => quantile(delays, part).toFixed(0));
-  console.log(`from a touch to its creature turning: median ${median} ms, 95th percentile ${high} ms`);
+  angles.forEach((degrees, i) => {
+    const [median, high] = [0.5, 0.95].map((part) =>
+      quantile(
+        delays.map((each) => each[i]),
+        part,
+      ).toFixed(0),
+    );
+    console.log(`from a touch to its creature turning by ${degrees}°: median ${median} ms, 95th percentile ${high} ms`);
+  });
   console.log(`a phone's traffic, among 200 players and 5,000 boids: ${kilobits.toFixed(0)} kbit/s`);
 }

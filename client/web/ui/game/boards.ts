@@ -60,7 +60,7 @@ function trendPlots({ trends }: Results): { element: HTMLElement; draw: () => vo
   };
 }
 
-function ranking({ players, teams }: Results, own: Player | undefined, unit: string): HTMLElement {
+function ranking({ players, teams, winners }: Results, own: Player | undefined, unit: string): HTMLElement {
   const all = standingsOf(players, teams, own);
   const yours = all.find((each) => each.isOwn && each.kind === "player");
   const list = (id: string, some: Standing[]): HTMLElement => h("ol", { id }, ...some.map(standingRow));
@@ -74,7 +74,9 @@ function ranking({ players, teams }: Results, own: Player | undefined, unit: str
   } else if (own?.team && teams.length > 1) {
     line.append(`You played for ${teams[own.team - 1]?.name}`);
   }
-  return h("div", { id: "ranking" }, list("podium", all.slice(0, podiumSteps)), line, rest);
+  const team = roster("winners");
+  team.show(teams.length ? players.filter(({ id, member }) => member && winners.includes(id)) : []);
+  return h("div", { id: "ranking" }, list("podium", all.slice(0, podiumSteps)), team.element, line, rest);
 }
 
 export function resultsBoard(session: Session, play: Play, card: JoinCard): Component {

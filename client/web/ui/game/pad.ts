@@ -43,7 +43,8 @@ export function pad({ play, steering, pieces }: Member, stage: HTMLElement): HTM
     }
     move(event);
   };
-  element.onpointermove = move;
+  // Where a browser has the first, it comes at once. The second waits for the next frame.
+  for (const type of ["pointerrawupdate", "pointermove"]) element.addEventListener(type, move as EventListener);
   element.onpointerup = element.onpointercancel = element.onpointerleave = end;
   claimTouches(element);
 

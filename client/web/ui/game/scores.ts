@@ -27,6 +27,7 @@ export function standingRow({ kind, id, name, colour, score, outOf, place, isOwn
     ),
   );
   row.dataset[kind] = String(id);
+  if (outOf) row.style.setProperty("--share", `${(100 * score) / outOf}%`);
   return tinted(row, colour);
 }
 
