@@ -1,9 +1,10 @@
 // Games: a host with a mouse, a player on a phone, and one in the viewer.
 import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { shareChromium } from "../support/browser.js";
 import { Client } from "../support/client.js";
-import { placeOn, seesPhase, showsResults, takeStick } from "../support/games.js";
+import { placeOn, scoresIn, seesPhase, shownScores, showsResults, takeStick } from "../support/games.js";
 import { phone } from "../support/playing.js";
 import { Server } from "../support/server.js";
 import { canRunViewer, Viewer } from "../support/viewer.js";
@@ -84,4 +85,50 @@ test("two browsers and a viewer play a round of each game, and all show the serv
       new Map(sides.map(({ name, score }) => [name, score])),
     );
   }
+});
+
+test("the host renames and removes a player and saves the results, and a display shows the round", async (t) => {
+  const { server, host, player, report, ada } = await room(t, "hawks");
+  const { token } = await server.ctl("token", "create", "--role", "watch");
+  const display = await open(t, `${server.address}/main?embed#${token}`, laptop);
+  await display.sees("#joined", "<b>Ada</b>");
+  assert.equal(await display.text("#lobby-code"), "");
+  assert.equal(await player.text("#tools"), "");
+
+  await host.press("#foot button", "Just watch");
+  await host.page.reload();
+  await host.find("#foot button", "Play");
+  await display.sees("#lobby", "1 player and");
+  const { id } = await ada();
+  await host.press("#foot button", "Start");
+  await seesPhase(player, "countdown");
+  await server.ctl("step", 10 * ticksPerSecond);
+  await player.page.reload();
+  await player.find(`#own-score[data-player="${id}"]`);
+  const live = scoresIn(await report()).map(String);
+  for (const guest of [player, display]) {
+    await guest.until(async () => {
+      const shown = await shownScores(guest);
+      return shown.length > 1 && shown.every((each) => live.includes(String(each)));
+    });
+  }
+
+  await host.press("#corner button", "Stop");
+  await host.press("#foot button", "Players");
+  await host.type(`#players [data-row="${id}"] input`, "Grace\n");
+  await display.sees("#ranking", "Grace");
+  await host.find("#trends canvas");
+  const saving = await host.page.createCDPSession();
+  await saving.send("Page.setDownloadBehavior", { behavior: "allow", downloadPath: server.folder });
+  await host.press("#game-menu button", "Save results");
+  const file = `${server.folder}/hawks-round-1.csv`;
+  await host.until(() => existsSync(file));
+  assert.equal(readFileSync(file, "utf8"), (await report()).csv);
+  await host.press("#foot button", "Players");
+  await host.press(`#players [data-row="${id}"] button`, "Remove");
+  await host.press("#players button", "Sure?");
+  await player.sees("#notices", "made you a watcher");
+  await host.press("#game-menu button", "Tools");
+  await host.press("#round");
+  await host.find("#podium");
 });

@@ -14,7 +14,7 @@ function playerRow(session: Session, id: number): Component {
   const remove = carefulButton("Remove", () => session.ask({ removePlayer: { player: id } }));
   const [dot, state] = [swatch(""), h("small")];
   return {
-    element: h("li", { className: "line" }, dot, name.element, state, remove),
+    element: h("li", { className: "line", "data-row": String(id) }, dot, name.element, state, remove),
     update() {
       const { member, colour, away } = player();
       remove.hidden = member === session.replica!.you.id;
