@@ -61,7 +61,7 @@ export class Page {
     listenForGestures(stage.element, member.tools);
     listenForKeys(member, card);
     watchForDoubleTaps();
-    for (const type of ["click", "input", "change", "keydown", "pointerdown", "pointerup", "resize"])
+    for (const type of ["click", "input", "change", "keydown", "pointerup", "resize"])
       addEventListener(type, () => member.noteChange());
   }
 

@@ -37,6 +37,14 @@ async function room(t, game) {
   return { server, witness, host, player, report, ada };
 }
 
+/** The host presses Start. The round is then held just after its countdown, so that a slow machine misses none of it. */
+async function startRound({ server, host, player, report }) {
+  await host.press("#foot button", "Start");
+  await host.until(async () => (await report()).game.phase !== "PHASE_LOBBY");
+  await server.ctl("step", 3 * ticksPerSecond);
+  await seesPhase(player, "playing");
+}
+
 /** The velocity of a player's creature, as the server has it. */
 function velocityOf({ snapshot: { plainCreatures } }, { id }) {
   const row = plainCreatures?.id.indexOf(id);
@@ -45,16 +53,13 @@ function velocityOf({ snapshot: { plainCreatures } }, { id }) {
 
 test("two browsers and a viewer play a round of each game, and all show the server's scores", async (t) => {
   if (!canRunViewer()) return t.skip("this needs boids-viewer and Xvfb");
-  const { server, witness, host, player, report, ada } = await room(t, "hawks");
+  const all = await room(t, "hawks");
+  const { server, witness, host, player, report, ada } = all;
   const viewer = await Viewer.start(t, (await server.ctl("invite")).link, "Vera");
   await host.sees("#joined", "Vera");
   for (const game of ["hawks", "sheepdogs", "pipers", "defend"]) {
-    await server.ctl("reset", game, "--set", "game.bots=5", "--set", "game.seconds=20");
-    await host.press("#foot button", "Start");
-    await seesPhase(player, "countdown");
-    await server.ctl("step", 3 * ticksPerSecond);
-    await server.ctl("resume");
-    await seesPhase(player, "playing");
+    await server.ctl("reset", game, "--set", "game.bots=5", "--set", "game.seconds=15");
+    await startRound(all);
     await player.sees("#goal", (await report()).game.goal);
     const people = (await report()).players.filter(({ member }) => member);
     assert.equal(people.length, 3);
@@ -70,11 +75,12 @@ test("two browsers and a viewer play a round of each game, and all show the serv
       await player.find("#stick");
       await stick.steer(1, 0);
       await host.page.keyboard.down("w");
+      await server.ctl("resume");
       await player.until(() => velocityOf(witness, own).x > 1 && velocityOf(witness, hosts).y < -1);
       await stick.lift();
       await host.page.keyboard.up("w");
     }
-    await server.ctl("step", 20 * ticksPerSecond);
+    await server.ctl("step", 15 * ticksPerSecond);
     const final = await report();
     const { results } = final.game;
     assert.ok(results.winners.length, `someone scores in ${game}`);
@@ -88,7 +94,8 @@ test("two browsers and a viewer play a round of each game, and all show the serv
 });
 
 test("the host renames and removes a player and saves the results, and a display shows the round", async (t) => {
-  const { server, host, player, report, ada } = await room(t, "hawks");
+  const all = await room(t, "hawks");
+  const { server, host, player, report, ada } = all;
   const { token } = await server.ctl("token", "create", "--role", "watch");
   const display = await open(t, `${server.address}/main?embed#${token}`, laptop);
   await display.sees("#joined", "<b>Ada</b>");
@@ -100,9 +107,8 @@ test("the host renames and removes a player and saves the results, and a display
   await host.find("#foot button", "Play");
   await display.sees("#lobby", "1 player and");
   const { id } = await ada();
-  await host.press("#foot button", "Start");
-  await seesPhase(player, "countdown");
-  await server.ctl("step", 10 * ticksPerSecond);
+  await startRound(all);
+  await server.ctl("step", 7 * ticksPerSecond);
   await player.page.reload();
   await player.find(`#own-score[data-player="${id}"]`);
   const live = scoresIn(await report()).map(String);

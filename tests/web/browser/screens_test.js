@@ -131,6 +131,30 @@ test("every screen is accessible, and has targets of 44 pixels and boxes with 16
     await guest.press(`#${id} button`, "Close");
   }
 
+  await server.ctl(
+    "reset",
+    "hawks",
+    "--set",
+    "game.pieces=2",
+    "--set",
+    "count=50",
+    "--set",
+    "population.limit=50",
+    "--paused",
+  );
+  await guest.sees("#lobby-code", "-");
+  await check(guest, "lobby");
+  await other.ask({ startRound: {} });
+  await server.ctl("step", 900);
+  await guest.find("#own-score");
+  await check(guest, "round");
+  await guest.press("#corner button", "Stop");
+  await guest.find("#podium");
+  await check(guest, "results");
+  await guest.press("#menu");
+  await check(guest, "menu");
+
+  await server.ctl("reset", "two-species", "--paused", "--set", "count=100");
   await server.ctl("lock", "edits");
   await guest.visit(await server.invite());
   await guest.openTab("rules");

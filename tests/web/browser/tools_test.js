@@ -91,6 +91,14 @@ for (const [way, options] of [
     await cursor((each) => each.leader === leader.id && isNear(each.at, 100, 200));
     await guest.tap(await at(100, 200));
     await guest.until(() => witness.snapshot.cursors.every((each) => !each.leader));
+    witness.send({ input: { cursor: { at: { x: 300, y: 300 }, leader: leader.id } } });
+    await server.ctl("resume");
+    await guest.until(() => witness.snapshot.leaders[0].pilot);
+    await server.ctl("pause");
+    await guest.sees("#notices", "Paused");
+    await guest.tap(await at(300, 300));
+    await guest.sees("#feed", "witness pilots that leader.");
+    witness.send({ input: {} });
 
     await server.ctl("spawn", 6, "--at", "450,150");
     await guest.sees("#counts", "6 boids");

@@ -69,7 +69,7 @@ function ranking({ players, teams, winners }: Results, own: Player | undefined, 
   const line = h("p", { id: "own-result" });
   if (yours) {
     line.dataset.player = String(yours.id);
-    const score = h("b", { "data-score": "" }, shownValue(yours.score));
+    const score = h("strong", { "data-score": "" }, shownValue(yours.score));
     line.append(`You are ${ordinal(yours.place)} of ${all.length}, with `, score, ` ${unit}`);
   } else if (own?.team && teams.length > 1) {
     line.append(`You played for ${teams[own.team - 1]?.name}`);

@@ -22,7 +22,7 @@ export function standingRow({ kind, id, name, colour, score, outOf, place, isOwn
     h(
       "span",
       { className: "points" },
-      h("b", { "data-score": "" }, shownValue(score)),
+      h("strong", { "data-score": "" }, shownValue(score)),
       outOf === undefined ? "" : h("small", {}, ` of ${shownValue(outOf)}`),
     ),
   );
@@ -33,7 +33,7 @@ export function standingRow({ kind, id, name, colour, score, outOf, place, isOwn
 
 /** While a round is played: this member's own score, and the best. */
 export function liveScores(session: Session, play: Play): Component {
-  const [score, detail] = [h("b", { "data-score": "" }), h("span")];
+  const [score, detail] = [h("strong", { "data-score": "" }), h("span")];
   const own = h("div", { id: "own-score" }, score, detail);
   const list = h("ol", { id: "standings", className: "standings" });
   const showList = rowsIn<Standing>(list, standingRow);
