@@ -7,7 +7,7 @@ const leastScale = 0.65;
 /** Times the scale that fits the world, on a larger one. */
 const usualZoom = 1.12;
 /** It may look this many pixels beyond an edge, so that a creature there is clear of the scores. */
-const overshoot = 150;
+const overshoot = { small: 150, large: 70 };
 const lagMs = 160;
 
 export class Chase {
@@ -22,8 +22,9 @@ export class Chase {
     camera.choose("above");
     if (!creature) return void (this.#at = null);
     const scale = Math.max(usualZoom * camera.scale, leastScale);
+    const beyond = overshoot[scale > leastScale ? "large" : "small"];
     const along = (axis: "x" | "y", pixels: number): number => {
-      const margin = Math.min((pixels / 2 - overshoot) / scale, centre[axis]);
+      const margin = Math.min((pixels / 2 - beyond) / scale, centre[axis]);
       return clamp(creature[axis], margin, size[axis] - margin);
     };
     const wanted = vec(along("x", camera.width), along("y", camera.height), creature.z);

@@ -13,6 +13,12 @@ const open = shareChromium();
 const laptop = { size: [800, 520] };
 const ticksPerSecond = 60;
 
+/** Runs in the page. */
+function countTones() {
+  window.tones = 0;
+  OscillatorNode.prototype.start = OscillatorNode.prototype.stop = () => window.tones++;
+}
+
 /** The host picks the game in the gallery, and the phone joins by the code in the lobby. */
 async function room(t, game) {
   const server = await Server.startEmpty(t, "--require-token");
@@ -23,7 +29,7 @@ async function room(t, game) {
     encoding: "ENCODING_PLAIN",
     view: { budget: 1 },
   });
-  const host = await open(t, await server.invite("--role", "admin"), laptop);
+  const host = await open(t, await server.invite("--role", "admin"), { ...laptop, prepare: countTones });
   await host.openTab("world");
   await host.press("button", "Scenarios…");
   await host.sees("#gallery", "Games");
@@ -74,7 +80,7 @@ test("two browsers and a viewer play a round of each game, and all show the serv
       const stick = await takeStick(player);
       await player.find("#stick");
       await stick.steer(1, 0);
-      await host.page.keyboard.down("w");
+      await (game === "pipers" ? host.page.mouse.move(...placeOn(host, 0.5, 0.01)) : host.page.keyboard.down("w"));
       await server.ctl("resume");
       await player.until(() => velocityOf(witness, own).x > 1 && velocityOf(witness, hosts).y < -1);
       await stick.lift();
@@ -120,6 +126,7 @@ test("the host renames and removes a player and saves the results, and a display
   }
 
   await host.press("#corner button", "Stop");
+  await host.until(() => host.page.evaluate(() => window.tones > 0));
   await host.press("#foot button", "Players");
   await host.type(`#players [data-row="${id}"] input`, "Grace\n");
   await display.sees("#ranking", "Grace");

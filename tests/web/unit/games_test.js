@@ -45,7 +45,7 @@ test("a player's camera has its creature well inside the picture, also in a corn
       const creature = vec(2000, 0, depth);
       new Chase(camera).follow(creature, 16);
       const { x, y } = camera.projection.see(creature);
-      assert.ok(x > width / 2 && x < width - 100 && y > 100 && y < height / 2, `${x}, ${y}`);
+      assert.ok(x > width / 2 && x < width - 60 && y > 60 && y < height / 2, `${x}, ${y}`);
     }
   }
 });

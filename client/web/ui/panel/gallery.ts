@@ -42,6 +42,9 @@ export function gallery(session: Session): Gallery {
         ),
       );
       element.showModal();
+      // A host who asks for another game finds it beside the present one.
+      const present = scenarios.scenarios.findIndex(({ name }) => name === session.replica?.layout.scenario);
+      if (session.replica?.game) cards.querySelectorAll("button")[present]?.scrollIntoView({ block: "center" });
     },
   };
 }
