@@ -52,7 +52,8 @@ export class Session {
   #resumed: Attempt | undefined;
   #input: Sent<Input> = {};
   #sentInput = "";
-  /** When the inputs that were sent would all have gone, at one in each inputMs. */
+  #isInputUrgent = false;
+  /** When the urgent inputs that were sent would all have gone, at one in each inputMs. */
   #inputsDueAt = 0;
   #nameInHello = "";
 
@@ -183,9 +184,10 @@ export class Session {
     return String(++this.#lastGesture);
   }
 
-  /** It goes with the next beat of a timer; or if it is urgent and few have gone lately, at once. */
+  /** It goes with the next beat of a timer; or if it is urgent and few such have gone lately, at once. */
   setInput(part: Sent<Input>, isUrgent = false): void {
     Object.assign(this.#input, part);
+    this.#isInputUrgent ||= isUrgent;
     if (isUrgent && this.#inputsDueAt <= performance.now() + (inputBurst - 1) * inputMs) this.#sendInput();
   }
 
@@ -231,7 +233,8 @@ export class Session {
     const text = JSON.stringify(this.#input);
     if (!this.#link.isWelcomed || this.#link.isDoubtful || text === this.#sentInput) return;
     this.#sentInput = text;
-    this.#inputsDueAt = Math.max(this.#inputsDueAt, performance.now()) + inputMs;
+    if (this.#isInputUrgent) this.#inputsDueAt = Math.max(this.#inputsDueAt, performance.now()) + inputMs;
+    this.#isInputUrgent = false;
     this.#link.send({ input: this.#input });
   }
 

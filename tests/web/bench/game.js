@@ -22,14 +22,20 @@ function watchCreature() {
     if (drawn === shown) setTimeout(() => (shown = drawn));
     rotate.call(this, (drawn = angle));
   };
-  const timeTurn = (degrees, before, { timeStamp }) =>
+  const timeTurn = (degrees, before, start) =>
     new Promise(function look(done) {
-      if (Math.cos(shown - before) < Math.cos((degrees * Math.PI) / 180)) done(performance.now() - timeStamp);
+      if (Math.cos(shown - before) < Math.cos((degrees * Math.PI) / 180)) done(performance.now() - start);
       else requestAnimationFrame(() => look(done));
     });
+  // Chromium holds an emulated touch until it has drawn a frame, and a real one not. So time counts from its arrival.
   window.timeTurns = (angles) => {
-    const touch = new Promise((done) => addEventListener("pointermove", done, { once: true }));
-    window.turned = touch.then((event) => Promise.all(angles.map((degrees) => timeTurn(degrees, shown, event))));
+    window.turned = new Promise((done) => {
+      const begin = ({ timeStamp }) => {
+        const start = performance.now();
+        done(Promise.all([...angles.map((degrees) => timeTurn(degrees, shown, start)), start - timeStamp]));
+      };
+      addEventListener("pointerrawupdate", begin, { once: true, capture: true });
+    });
   };
 }
 
@@ -59,14 +65,11 @@ export async function measureGame(t, server, browser) {
   });
   const kilobits = (8 * (relay.bytes - start.bytes)) / (performance.now() - start.time);
   await guest.page.close();
-  angles.forEach((degrees, i) => {
-    const [median, high] = [0.5, 0.95].map((part) =>
-      quantile(
-        delays.map((each) => each[i]),
-        part,
-      ).toFixed(0),
-    );
-    console.log(`from a touch to its creature turning by ${degrees}°: median ${median} ms, 95th percentile ${high} ms`);
+  const spans = angles.map((degrees) => `from a touch to its creature turning by ${degrees}°`);
+  [...spans, "before that, held by the emulation of touch"].forEach((span, i) => {
+    const times = delays.map((each) => each[i]);
+    const [median, high] = [0.5, 0.95].map((part) => quantile(times, part).toFixed(0));
+    console.log(`${span}: median ${median} ms, 95th percentile ${high} ms`);
   });
   console.log(`a phone's traffic, among 200 players and 5,000 boids: ${kilobits.toFixed(0)} kbit/s`);
 }
