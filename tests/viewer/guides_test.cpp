@@ -39,6 +39,7 @@ void expect_to_work(const std::string& path) {
 
 TEST(Guides, TheReadmesCommandsWork) { expect_to_work("README.md"); }
 TEST(Guides, HostAClass) { expect_to_work("docs/guides/class.md"); }
+TEST(Guides, HostAGame) { expect_to_work("docs/guides/games.md"); }
 TEST(Guides, PutOnAShow) { expect_to_work("docs/guides/show.md"); }
 TEST(Guides, RunAnExperiment) { expect_to_work("docs/guides/experiment.md"); }
 

@@ -56,7 +56,7 @@ std::string goal_of(const sim::World& world) {
     case sim::Scoring::catches:
       return "Catch the most " + boids;
     case sim::Scoring::followers:
-      return "End with the most " + boids + " following you";
+      return "Win the most followers";
     case sim::Scoring::in_zone:
       return "Get the " + boids + " into " +
              (is_shared ? "the " + zones[0]->name : "your team's zone");
@@ -72,11 +72,11 @@ const char* unit_of(sim::Scoring scoring) {
   return units.at(static_cast<std::size_t>(scoring));
 }
 
-std::string headline_of(const sim::Results& results, const sim::Settings& settings) {
+std::string headline_of(const sim::Results& results) {
   if (results.teams.size() == 1) {
     const sim::Tally& all = results.teams[0];
-    return fmt::format("{}{} {}", all.score, all.out_of ? fmt::format(" of {}", *all.out_of) : "",
-                       unit_of(settings.game_score));
+    if (all.out_of.value_or(0) == 0) return fmt::format("Together you scored {}", all.score);
+    return fmt::format("Together you kept out {}%", std::uint64_t{100} * all.score / *all.out_of);
   }
   std::vector<std::string> winners;
   for (const sim::Standing& each : sim::standings(results.players, results.teams)) {
@@ -98,7 +98,7 @@ v1::Results results_to_wire(const sim::Results& results, const sim::World& world
     if (each.wins()) out.add_winners(each.player->id);
   }
   write_teams(results.teams, *out.mutable_teams());
-  out.set_headline(headline_of(results, world.settings()));
+  out.set_headline(headline_of(results));
   write_trends(world.game.trends, *out.mutable_trends());
   out.set_seconds(static_cast<float>(results.ticks) / ticks_per_second);
   return out;
@@ -203,7 +203,7 @@ std::string phase_summary(const sim::World& world) {
     case sim::Phase::playing:
       return "ended the countdown";
     case sim::Phase::results:
-      return "ended " + round + ": " + headline_of(*world.game.results, world.settings());
+      return "ended " + round + ": " + headline_of(*world.game.results);
     case sim::Phase::lobby:
       break;
   }

@@ -37,6 +37,7 @@ std::span<const WordInfo> vocabulary() {
     {species, name, "species", ">n", "The number of its species; the first has 0"},
     {trait, name, "trait", ">n", "Its own random number from 0 to 1, which lasts for life"},
     {tick, name, "tick", ">n", "The time; 60 are a second"},
+    {players, name, "players", ">n", "How many people and bots are playing the world's game"},
     {centre, name, "centre", ">v", "The middle of the world"},
     {size, name, "size", ">v", "The world's width, height and depth"},
     {pi, name, "pi", ">n", "Half a turn, in radians"},

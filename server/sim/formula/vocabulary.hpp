@@ -38,6 +38,7 @@ enum class Word : std::uint8_t {
   species,
   trait,
   tick,
+  players,
   centre,
   size,
   pi,

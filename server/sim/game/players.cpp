@@ -110,8 +110,7 @@ bool fill_with_bots(World& world) {
   std::vector<Player>& players = world.game.players;
   bool has_changed = false;
   while (true) {
-    const auto playing = static_cast<std::uint32_t>(std::ranges::count_if(
-        players, [&](const Player& each) { return is_on_field(world, each); }));
+    const std::uint32_t playing = players_on_field(world);
     if (playing < world.settings().game_bots && make_room(world)) {
       std::uint32_t number = 1;
       while (std::ranges::count(players, number, &Player::number) > 0) ++number;

@@ -39,6 +39,7 @@ enum class Op : std::uint8_t {
 
   // Inputs that are the same for every boid.
   constant,
+  players,
   tick,
   species,
   parameter,

@@ -281,6 +281,8 @@ double Evaluator::uniform_input(const Instruction& input) const {
   switch (input.op) {
     case Op::tick:
       return static_cast<double>(world_.tick);
+    case Op::players:
+      return players_on_field(world_);
     case Op::species:
       return static_cast<double>(species_);
     case Op::parameter:

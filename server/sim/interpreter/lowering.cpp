@@ -80,6 +80,7 @@ class Lowering {
       case Word::species:        return input(Op::species, Level::uniform);
       case Word::trait:          return input(Op::trait, Level::boid);
       case Word::tick:           return input(Op::tick, Level::uniform);
+      case Word::players:        return input(Op::players, Level::uniform);
       case Word::centre:         return times(vector_input(Op::size, Level::uniform), constant(0.5));
       case Word::size:           return vector_input(Op::size, Level::uniform);
       case Word::pi:             return constant(std::numbers::pi);

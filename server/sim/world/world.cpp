@@ -54,6 +54,11 @@ bool is_on_field(const World& world, const Player& player) {
   return !player.away_since || world.tick < *player.away_since + grace;
 }
 
+std::uint32_t players_on_field(const World& world) {
+  return static_cast<std::uint32_t>(std::ranges::count_if(
+      world.game.players, [&](const Player& each) { return is_on_field(world, each); }));
+}
+
 std::vector<Point> hunters_in(const World& world) {
   const Space space = world.settings().space();
   std::vector<Point> places;

@@ -183,6 +183,7 @@ struct World {
 /// Whether the player's creature is in the world, and whether it counts toward game.bots. One that
 /// is away stays for a while, so that a broken connection costs little.
 bool is_on_field(const World& world, const Player& player);
+std::uint32_t players_on_field(const World& world);
 
 /// The index into player_colours that it is shown in.
 inline std::uint32_t shown_colour(const Player& player, const Settings& settings) {
