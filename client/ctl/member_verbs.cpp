@@ -95,7 +95,13 @@ Result<Output> kick(Context& context, const std::string& who) {
 
 Result<Output> rename_member(Context& context, const std::string& who, const std::string& name) {
   const auto client = TRY(context.client());
-  const auto member = TRY(find_named(client->replica().members, who, "member"));
+  auto members = client->replica().members;
+  for (const auto& [id, player] : client->replica().players) {
+    if (player.member() == 0 || members.contains(player.member())) continue;
+    members[player.member()].set_id(player.member());
+    members[player.member()].set_name(player.name());
+  }
+  const auto member = TRY(find_named(members, who, "member"));
   v1::Request request;
   request.mutable_rename()->set_member(member.id());
   request.mutable_rename()->set_name(printable(name));

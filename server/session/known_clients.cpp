@@ -35,6 +35,20 @@ void KnownClients::note_name(std::uint64_t key, const std::string& name, bool is
   merge(news);
 }
 
+std::uint64_t KnownClients::key_of(std::uint32_t member) const {
+  const auto known =
+      std::ranges::find(clients_, member, [](const auto& each) { return each.second.member; });
+  return known != clients_.end() ? known->first : 0;
+}
+
+std::map<std::uint32_t, std::string> KnownClients::given_names() const {
+  std::map<std::uint32_t, std::string> names;
+  for (const auto& [key, client] : clients_) {
+    if (client.is_renamed && client.member != 0) names[client.member] = client.name;
+  }
+  return names;
+}
+
 std::optional<v1::Reply> KnownClients::recall(std::uint64_t key, std::uint64_t request_id) const {
   const auto known = clients_.find(key);
   if (known == clients_.end()) return std::nullopt;

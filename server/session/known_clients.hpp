@@ -30,6 +30,11 @@ class KnownClients {
   bool is_renamed(std::uint64_t key) const;
   void note_name(std::uint64_t key, const std::string& name, bool is_renamed);
 
+  /// 0 if that member has no key, or has been forgotten.
+  std::uint64_t key_of(std::uint32_t member) const;
+  /// By member, the names that admins gave.
+  std::map<std::uint32_t, std::string> given_names() const;
+
   std::optional<v1::Reply> recall(std::uint64_t key, std::uint64_t request_id) const;
   void remember(std::uint64_t key, std::uint64_t request_id, const v1::Reply& reply);
 

@@ -87,6 +87,8 @@ StepReport Engine::step(World& world, const Actions& actions, const SizeCheck& a
   restart_if_due(world);
   StepReport report{play_timeline(world, allows), std::move(tick.warnings)};
   report.game = play_game(world);
+  if (const auto& refusal = report.game.refusal)
+    report.warnings.push_back({refusal->field, "no round can start: " + refusal->message});
   if (const auto& refusal = report.timeline.refusal;
       refusal && !std::exchange(has_warned_of_refusal_, true))
     report.warnings.push_back({"count", "a cue or a glide was left out: " + refusal->message});

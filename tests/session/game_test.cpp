@@ -37,6 +37,7 @@ TEST(LiveGame, EveryMemberKnowsWhatANewcomerIsToldInEachPhase) {
       rig.run_for(200ms);
       if (look % 2 == 0) rig.room->leave(visitor);
       rig.ask(ada, Pause{});
+      rig.run_for(600ms);
       v1::Update truth;
       describe_game(rig.world(), truth);
       Recipient told_all;
@@ -146,6 +147,42 @@ TEST(LiveGame, RenamingAndRemovingReachTheResultsAndOutlastACrash) {
   const std::string csv = report_of_game(rig.world()).csv();
   EXPECT_THAT(csv, HasSubstr(",'=Kim,"));
   EXPECT_EQ(std::ranges::count(csv, '\n'), 3) << csv;
+}
+
+TEST(LiveGame, APlayerWhoIsAwayCanBeRenamedOrRemovedAndComesBackSo) {
+  SessionRig rig(builtin_world("hawks", "game.bots=0").scenario);
+  const auto host = rig.join("host");
+  const auto visit = [&](std::uint64_t device) {
+    auto phone = std::make_shared<Recipient>();
+    phone->set_name("rude");
+    phone->role = v1::ROLE_PLAY;
+    phone->has_personal_token = true;
+    phone->device_key = device;
+    phone->client_key = rig.published.members->size() + host->events.size() + 1000;
+    rig.room->join(phone);
+    rig.run_for(600ms);
+    return phone;
+  };
+  const auto renamed = visit(77);
+  const auto removed = visit(88);
+  const std::uint32_t renamed_id = renamed->replica.own_player()->id();
+  const std::uint32_t removed_id = removed->replica.own_player()->id();
+  rig.room->leave(renamed);
+  rig.room->leave(removed);
+  rig.ask(host, Rename{renamed->member_id, "Kim"});
+  rig.ask(host, Edit(RemovePlayer{removed_id}));
+  rig.run_for(600ms);
+  EXPECT_EQ(host->replica.players.at(renamed_id).name(), "Kim");
+  EXPECT_EQ(visit(77)->replica.own_player()->name(), "Kim");
+  EXPECT_TRUE(visit(88)->replica.you.demoted());
+}
+
+TEST(LiveGame, NobodyPassesForABotOrForYouAndAnUnnamedSpeciesIsBoids) {
+  SessionRig rig(builtin_world("classic", "game.seconds=9").scenario);
+  EXPECT_EQ(rig.join("bot 1")->name(), "bot 1 (2)");
+  const auto member = rig.join("You");
+  EXPECT_EQ(member->name(), "You (2)");
+  EXPECT_EQ(member->replica.game.goal(), "Catch the most boids");
 }
 
 TEST(LiveGame, ACrowdsScoresComeTwiceASecond) {

@@ -19,6 +19,7 @@ struct RoomState {
   std::vector<std::uint64_t> demoted;  ///< As in Control.
   std::shared_ptr<const Members> members;
   Time last_input;
+  sim::GivenNames given_names{};
 
   bool is_demoted(const Peer& peer) const;
   Result<> check_rights(const Peer& peer, v1::Request::KindCase request) const;

@@ -33,13 +33,12 @@ void write_teams(std::span<const sim::Tally> tallies, Teams& out) {
   }
 }
 
-v1::Player player_to_wire(const sim::Player& player, const sim::Settings& settings,
-                          std::uint32_t place = 0) {
+v1::Player player_to_wire(const sim::Player& player, std::size_t teams, std::uint32_t place = 0) {
   v1::Player out;
   out.set_id(player.id);
   out.set_member(player.member);
   out.set_name(player.name);
-  out.set_colour(sim::player_colours.at(sim::shown_colour(player, settings)));
+  out.set_colour(sim::player_colours.at(player.shown_colour(teams)));
   out.set_team(player.team);
   out.set_score(player.score);
   out.set_away(player.away_since.has_value());
@@ -49,9 +48,11 @@ v1::Player player_to_wire(const sim::Player& player, const sim::Settings& settin
 
 std::string goal_of(const sim::World& world) {
   const sim::Settings& settings = world.settings();
-  const std::string boids = settings.species.size() == 1 ? settings.species[0].name : "boids";
-  const auto zones = sim::zones_of_team(world, 1);
-  const bool is_shared = settings.game_teams < 2 && zones.size() == 1;
+  static const std::string unnamed = sim::default_settings().species[0].name;
+  const bool is_named = settings.species.size() == 1 && settings.species[0].name != unnamed;
+  const std::string boids = is_named ? settings.species[0].name : "boids";
+  const auto zones = sim::zones_of_team(world, 1, world.game.teams.size());
+  const bool is_shared = world.game.teams.size() < 2 && zones.size() == 1;
   switch (settings.game_score) {
     case sim::Scoring::catches:
       return "Catch the most " + boids;
@@ -76,7 +77,9 @@ std::string headline_of(const sim::Results& results) {
   if (results.teams.size() == 1) {
     const sim::Tally& all = results.teams[0];
     if (all.out_of.value_or(0) == 0) return fmt::format("Together you scored {}", all.score);
-    return fmt::format("Together you kept out {}%", std::uint64_t{100} * all.score / *all.out_of);
+    const std::uint64_t percent = std::uint64_t{100} * all.score / *all.out_of;
+    return percent >= 50 ? fmt::format("You win, with {}% kept out", percent)
+                         : fmt::format("You kept out {}%, and needed half", percent);
   }
   std::vector<std::string> winners;
   for (const sim::Standing& each : sim::standings(results.players, results.teams)) {
@@ -94,7 +97,7 @@ std::string headline_of(const sim::Results& results) {
 v1::Results results_to_wire(const sim::Results& results, const sim::World& world) {
   v1::Results out;
   for (const sim::Standing& each : sim::standings(results.players, results.teams)) {
-    *out.add_players() = player_to_wire(*each.player, world.settings(), each.place);
+    *out.add_players() = player_to_wire(*each.player, results.teams.size(), each.place);
     if (each.wins()) out.add_winners(each.player->id);
   }
   write_teams(results.teams, *out.mutable_teams());
@@ -110,7 +113,7 @@ v1::Game game_to_wire(const sim::World& world) {
   out.set_phase(static_cast<v1::Game::Phase>(static_cast<int>(world.game.phase) + 1));
   out.set_round(world.game.round);
   if (const auto end = sim::end_of_phase(world)) out.set_ends_at(*end);
-  out.set_seconds(settings.game_seconds);
+  out.set_seconds(world.game.is_in_round() ? world.game.seconds : settings.game_seconds);
   out.set_creature(static_cast<v1::Game::Creature>(settings.game_creature));
   out.set_goal(goal_of(world));
   out.set_score_unit(unit_of(settings.game_score));
@@ -147,7 +150,7 @@ void describe_game(const sim::World& world, v1::Update& state) {
   if (!world.settings().has_game()) return;
   *state.mutable_game() = game_to_wire(world);
   for (const sim::Player& player : world.game.players)
-    *state.add_players() = player_to_wire(player, world.settings());
+    *state.add_players() = player_to_wire(player, world.game.teams.size());
   for (const sim::Piece& piece : world.game.pieces) {
     if (const auto owner = world.game.find(piece.player))
       state.mutable_players(static_cast<int>(*owner))->add_pieces(piece.thing);
@@ -186,7 +189,7 @@ v1::GameReport report_of_game(const sim::World& world) {
   } else {
     for (const sim::Standing& each : sim::standings(game.players, game.teams)) {
       if (sim::is_listed(world, *each.player))
-        *report.add_players() = player_to_wire(*each.player, world.settings(), each.place);
+        *report.add_players() = player_to_wire(*each.player, game.teams.size(), each.place);
     }
   }
   const std::uint64_t end = std::max(sim::end_of_phase(world).value_or(0), world.tick);

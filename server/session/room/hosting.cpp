@@ -13,6 +13,24 @@
 namespace boids::session {
 namespace {
 
+void note_demoted(std::vector<std::uint64_t>& all, std::uint64_t key, bool is_demoted) {
+  std::erase(all, key);
+  if (key != 0 && is_demoted) all.push_back(key);
+  if (all.size() > Control::max_demoted_keys) all.erase(all.begin());
+}
+
+/// Also one who is only in the results.
+Result<sim::Player> player_of(const sim::World& world, std::uint32_t member) {
+  const sim::Game& game = world.game;
+  for (const auto* const players :
+       {&game.players, game.results ? &game.results->players : &game.players}) {
+    const auto found = std::ranges::find(*players, member, &sim::Player::member);
+    if (found != players->end() && member != 0) return *found;
+  }
+  return Error{"there is no member with id " + std::to_string(member), "member",
+               Error::Code::not_found};
+}
+
 Announcement announcement_of(const Configure& configure) {
   std::vector<std::string> parts;
   if (configure.lock) parts.emplace_back(wire::lock_info(*configure.lock).deed);
@@ -132,11 +150,7 @@ Result<Announcement> Room::set_demoted(const Caller& caller, Demote demote) {
     roster_.note_change(each);
     std::erase(all, each->client_key);
   }
-  for (const std::uint64_t key : keys) {
-    std::erase(all, key);
-    if (key != 0 && demote.demoted) all.push_back(key);
-    if (all.size() > Control::max_demoted_keys) all.erase(all.begin());
-  }
+  for (const std::uint64_t key : keys) note_demoted(all, key, demote.demoted);
   if (demote.demoted && presentation_.member() == demote.member) presentation_.Clear();
   return Announcement{.summary = demote.demoted ? "made " + peer.name() + " a watcher"
                                                 : "let " + peer.name() + " play again",
@@ -152,9 +166,11 @@ Result<> Room::bar_removed_player(const Caller& caller, const Command& command) 
   const auto* const remove = std::get_if<RemovePlayer>(std::get_if<Edit>(&command));
   if (remove == nullptr) return Done{};
   TRY(check(caller, command));
-  const std::uint32_t member =
-      TRY(sim::find_player(*simulation_.stage.world, remove->player)).member;
+  const sim::Player player = TRY(sim::find_player(*simulation_.stage.world, remove->player));
+  const std::uint32_t member = player.member;
   const auto peer = roster_.find(member);
+  // Its key may be a device's. That holds back only someone who has an invite to play.
+  if (!peer) note_demoted(control_.demoted, player.key, true);
   if (!peer || (*peer)->present_role() == v1::ROLE_WATCH) return Done{};
   Announcement demoted = TRY(set_demoted(caller, {member}));
   demoted.is_quiet = true;
@@ -164,12 +180,25 @@ Result<> Room::bar_removed_player(const Caller& caller, const Command& command) 
 }
 
 Result<> Room::carry_out(const Caller& caller, const Rename& rename) {
-  const std::shared_ptr<Peer> peer = TRY(roster_.find(rename.member));
-  roster_.rename(peer, rename.name, control_.clients);
-  store({}, entry_of(control_, peer->client_key));
-  if (peer->is_followed_by_device()) store({}, entry_of(control_, peer->device_key));
+  std::array<std::uint64_t, 2> keys{};  // Of its client and of its device.
+  std::string name = rename.name;
+  if (const auto present = roster_.find(rename.member)) {
+    const Peer& peer = **present;
+    roster_.rename(*present, rename.name, control_.clients);
+    keys = {peer.client_key, peer.is_followed_by_device() ? peer.device_key : 0};
+    name = peer.name();
+  } else {
+    keys[1] = TRY(player_of(*simulation_.stage.world, rename.member)).key;
+    keys[0] = control_.clients.key_of(rename.member);
+    if (keys[0] == 0) return Error::not_found("that player has left for good; remove it instead");
+  }
+  for (const std::uint64_t key : keys) {
+    if (key == 0) continue;
+    control_.clients.note_name(key, name, true);
+    store({}, entry_of(control_, key));
+  }
   // Without the old name, which may be why it was changed.
-  accept(caller, {.summary = "gave a member the name " + peer->name(), .request = Rename::request});
+  accept(caller, {.summary = "gave a member the name " + name, .request = Rename::request});
   return Done{};
 }
 

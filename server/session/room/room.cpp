@@ -286,8 +286,9 @@ Time Room::advance() {
 }
 
 void Room::tell_simulation() {
-  told_ = std::make_shared<const RoomState>(
-      RoomState{control_.policy, control_.demoted, roster_.members(), last_input_});
+  told_ = std::make_shared<const RoomState>(RoomState{control_.policy, control_.demoted,
+                                                      roster_.members(), last_input_,
+                                                      control_.clients.given_names()});
   hooks_.tell_simulation(told_);
 }
 

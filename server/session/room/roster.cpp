@@ -16,14 +16,24 @@ std::string with_suffix(const std::string& name, const std::string& suffix) {
          suffix;
 }
 
+/// Whether it looks like what the clients call the server, the viewer's own player, or a bot.
+bool is_reserved(const std::string& name) {
+  static const auto reserved = [] {
+    std::unordered_set<std::string> all{appearance_of("the server"), appearance_of("You")};
+    for (std::uint32_t number = 1; number <= sim::max_players; ++number)
+      all.insert(appearance_of(sim::bot_name(number)));
+    return all;
+  }();
+  return reserved.contains(appearance_of(name));
+}
+
 }  // namespace
 
 /// Adds a number to a name that looks like a present member's, so that nobody can pass for another.
 /// A member keeps its `earlier` number, so that two of one name do not swap when both come back.
 std::string Roster::free_name(const Peer& peer, const std::string& wanted,
                               const std::string& earlier, bool joins) const {
-  static const std::string server_appearance = appearance_of("the server");
-  std::unordered_set<std::string_view> taken{server_appearance};
+  std::unordered_set<std::string_view> taken;
   for (const auto& other : *members_) {
     const bool is_same =
         joins ? other->member_id == peer.member_id : other->token_key == peer.token_key;
@@ -34,8 +44,8 @@ std::string Roster::free_name(const Peer& peer, const std::string& wanted,
       bracket != std::string::npos && earlier == with_suffix(wanted, earlier.substr(bracket));
   std::string name = had_number ? earlier : wanted;
   // Skipping ahead keeps this quick when a thousand guests have no name.
-  for (std::size_t number = 2; taken.contains(appearance_of(name));
-       number = number < 9 ? number + 1 : std::max(number + 1, taken.size() - 1))
+  for (std::size_t number = 2; is_reserved(name) || taken.contains(appearance_of(name));
+       number = number < 9 ? number + 1 : std::max(number + 1, taken.size()))
     name = with_suffix(wanted, " (" + std::to_string(number) + ")");
   return name;
 }
@@ -64,7 +74,6 @@ std::shared_ptr<Peer> Roster::add(const std::shared_ptr<Peer>& peer, KnownClient
 void Roster::rename(const std::shared_ptr<Peer>& peer, const std::string& name,
                     KnownClients& clients) {
   give_name(peer, free_name(*peer, name, "", true), true, clients);
-  if (peer->is_followed_by_device()) clients.note_name(peer->device_key, peer->name(), true);
 }
 
 void Roster::give_name(const std::shared_ptr<Peer>& peer, const std::string& name, bool is_renamed,

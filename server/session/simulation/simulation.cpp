@@ -164,9 +164,11 @@ void Simulation::return_home() {
 }
 
 bool Simulation::seat_players() {
+  const std::shared_ptr<const RoomState> room = hooks_.room();
   const auto entrants =
-      world_->settings().has_game() ? hooks_.room()->entrants() : std::vector<sim::Entrant>();
-  auto change = world_.edit([&](sim::World& world) { return sim::seat(world, entrants); });
+      world_->settings().has_game() ? room->entrants() : std::vector<sim::Entrant>();
+  auto change =
+      world_.edit([&](sim::World& world) { return sim::seat(world, entrants, room->given_names); });
   if (change) change_ += std::move(*change);
   return change.has_value();
 }

@@ -90,6 +90,7 @@ void write_game(const sim::World& world, v1::StoredWorld& out) {
   stored.set_round(game.round);
   stored.set_round_began(game.round_began);
   stored.set_phase_began(game.phase_began);
+  stored.set_seconds(game.seconds);
   stored.set_last_player(game.last_player);
   write_players(game.players, space, *stored.mutable_players());
   write_tallies(game.teams, *stored.mutable_teams());
@@ -112,6 +113,7 @@ void write_pieces(const sim::World& world, v1::StoredWorld& out) {
 Result<sim::Game> read_game(const v1::StoredGame& stored, const sim::World& world) {
   if (!v1::Game::Phase_IsValid(stored.phase()) || stored.round_began() > world.tick ||
       stored.phase_began() > world.tick || stored.last_player() > UINT32_MAX / 2 ||
+      (stored.phase() > v1::Game::PHASE_LOBBY && stored.seconds() == 0) ||
       (stored.phase() == v1::Game::PHASE_RESULTS && !stored.has_final_ticks()))
     return Error{"its game is out of range"};
   const Space space = world.settings().space();
@@ -119,6 +121,7 @@ Result<sim::Game> read_game(const v1::StoredGame& stored, const sim::World& worl
                  .round = stored.round(),
                  .round_began = stored.round_began(),
                  .phase_began = stored.phase_began(),
+                 .seconds = stored.seconds(),
                  .last_player = stored.last_player()};
   game.teams = TRY(read_tallies(stored.teams()));
   game.players = TRY(read_players(stored.players(), game.teams.size(), game.last_player, space));

@@ -80,7 +80,8 @@ struct Bot {
     const Settings& settings = world.settings();
     if (settings.game_score != Scoring::in_zone && settings.game_score != Scoring::kept_out)
       return nullptr;
-    const std::vector<const Thing*> zones = zones_of_team(world, self.team);
+    const std::vector<const Thing*> zones =
+        zones_of_team(world, self.team, world.game.teams.size());
     if (zones.empty()) return nullptr;
     return region_of(world, *std::ranges::min(zones, {}, [&](const Thing* each) {
                        return length(way_to(each->at.xy()).xy());

@@ -28,9 +28,13 @@ struct Entrant {
   std::string name{};
 };
 
+/// By member: the names that admins have given, which also reach the players who are away.
+using GivenNames = std::map<std::uint32_t, std::string>;
+
 /// Gives each entrant a player, and marks the players of other members as away. The entrants ascend
 /// by member. It also brings the game in line with the settings. None if nothing has changed.
-std::optional<Change> seat(World& world, std::span<const Entrant> entrants);
+std::optional<Change> seat(World& world, std::span<const Entrant> entrants,
+                           const GivenNames& names = {});
 Result<Player> find_player(const World& world, std::uint32_t id);
 Result<Change> remove_player(World& world, std::uint32_t id);
 
@@ -44,8 +48,9 @@ std::optional<std::uint64_t> end_of_phase(const World& world);
 /// The thing becomes the scenario's last. Only its kind and its ends count.
 Result<Change> place_piece(World& world, std::uint32_t player, const Thing& wanted);
 
-/// The zones that count toward a team's score, or with 0 toward that of a player who has no team.
-std::vector<const Thing*> zones_of_team(const World& world, std::uint32_t team);
+/// The zones that count toward the score of one of so many teams, or with 0 toward that of a player
+/// who has no team.
+std::vector<const Thing*> zones_of_team(const World& world, std::uint32_t team, std::size_t teams);
 
 // The phases of a tick, in the order that Engine::step calls them.
 
@@ -58,6 +63,7 @@ void move_creatures(Tick& tick);
 struct GameStep {
   Change change{};
   bool has_new_phase = false;
+  std::optional<Error> refusal{};  ///< Of a round that game.repeat was to start.
 };
 /// Keeps the score, the pieces and the clock.
 GameStep play_game(World& world);
@@ -66,7 +72,8 @@ GameStep play_game(World& world);
 
 /// Makes the teams, the bots and the pieces fit the settings. None if they did.
 std::optional<Change> keep_in_order(World& world);
-/// Evens the teams out, clears the scores, and puts the creatures at their starting places.
+/// Leads to the lobby, evens the teams out, clears the scores, and puts the creatures at their
+/// starting places.
 void line_up(World& world);
 /// Removes the pieces for which `goes` is true, and forgets those whose things have gone.
 std::optional<Change> drop_pieces(World& world, const std::function<bool(const Piece&)>& goes);

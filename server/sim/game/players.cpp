@@ -1,6 +1,7 @@
 // Who plays: people and bots, with their colours, teams and starting places.
 #include <algorithm>
 #include <numbers>
+#include <utility>
 
 #include "common/core/clock.hpp"
 #include "server/sim/edits/population.hpp"
@@ -29,7 +30,9 @@ std::uint32_t free_colour(const Game& game, const Player& player) {
     if (other.id != player.id && (player.is_bot() || !other.is_bot())) ++uses.at(other.colour);
   }
   const std::uint32_t own = colour_of_member(player.member);
-  if (!player.is_bot() && uses.at(own) == 0) return own;
+  // The later colours are more alike, so a small room leaves them out.
+  if (!player.is_bot() && uses.at(own) == 0 && own < std::max<std::size_t>(8, game.players.size()))
+    return own;
   return static_cast<std::uint32_t>(std::ranges::min_element(uses) - uses.begin());
 }
 
@@ -114,7 +117,7 @@ bool fill_with_bots(World& world) {
     if (playing < world.settings().game_bots && make_room(world)) {
       std::uint32_t number = 1;
       while (std::ranges::count(players, number, &Player::number) > 0) ++number;
-      add_player(world, {.number = number, .name = "Bot " + std::to_string(number)});
+      add_player(world, {.number = number, .name = bot_name(number)});
     } else if (const Player* const spare =
                    playing > world.settings().game_bots
                        ? newest_of_largest(world, team_sizes(world, is_anyone), is_bot)
@@ -183,9 +186,27 @@ bool seat_people(World& world, std::span<const Entrant> entrants) {
   return has_changed;
 }
 
+bool rename_absent(World& world, const GivenNames& names) {
+  bool has_changed = false;
+  const auto rename = [&](Player& player) {
+    const auto given = names.find(player.member);
+    if (given != names.end())
+      has_changed |= std::exchange(player.name, given->second) != given->second;
+  };
+  Game& game = world.game;
+  for (Player& player : game.players) {
+    if (player.away_since) rename(player);
+  }
+  for (std::size_t i = 0; game.results && i < game.results->players.size(); ++i) {
+    const auto now = game.find(game.results->players[i].id);
+    if (!now || game.players[*now].away_since) rename(game.results->players[i]);
+  }
+  return has_changed;
+}
+
 bool fit_teams(World& world) {
   Game& game = world.game;
-  if (game.teams.size() == world.settings().game_teams) return false;
+  if (game.teams.size() == world.settings().game_teams || game.is_in_round()) return false;
   game.teams.assign(world.settings().game_teams, {});
   for (Player& player : game.players) player.team = player.score = 0;
   for (const bool bots : {false, true}) {
@@ -207,25 +228,25 @@ std::optional<Change> keep_in_order(World& world) {
   });
   bool has_changed = false;
   for (Flock& flock : world.flocks) {
-    if (settings.creature() == Creature::leader || flock.leader.empty()) continue;
+    if (settings.game_creature == Creature::leader || flock.leader.empty()) continue;
     flock.leader.clear();
     has_changed = true;
   }
+  // A game that is turned off keeps its scores, since a slider may only be passing through 0.
   if (settings.has_game()) {
     has_changed |= fit_teams(world);
     has_changed |= fill_with_bots(world);
-  } else if (game.last_player > 0 || game.round > 0) {
-    game = {.round_began = game.round_began};
-    has_changed = true;
   }
   return has_changed && !change ? Change() : std::move(change);
 }
 
-std::optional<Change> seat(World& world, std::span<const Entrant> entrants) {
+std::optional<Change> seat(World& world, std::span<const Entrant> entrants,
+                           const GivenNames& names) {
   bool has_changed = false;
   if (world.settings().has_game()) {
     has_changed |= fit_teams(world);
     has_changed |= seat_people(world, entrants);
+    has_changed |= rename_absent(world, names);
   }
   std::optional<Change> change = keep_in_order(world);
   return has_changed && !change ? Change() : std::move(change);
@@ -254,6 +275,7 @@ Result<Change> remove_player(World& world, std::uint32_t id) {
 
 void line_up(World& world) {
   Game& game = world.game;
+  game.phase = Phase::lobby;
   fit_teams(world);
   even_out(world, is_person, is_person);
   fill_with_bots(world);

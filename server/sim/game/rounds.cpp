@@ -28,17 +28,23 @@ Result<> check_playable(const World& world) {
   if (scores_alone(settings)) return Done{};
   for (std::uint32_t team = std::min(settings.game_teams, 1U); team <= settings.game_teams;
        ++team) {
-    if (!zones_of_team(world, team).empty()) continue;
+    if (!zones_of_team(world, team, settings.game_teams).empty()) continue;
     const std::string whose = settings.game_teams > 1 ? " for team " + std::to_string(team) : "";
     return settings.game_score == Scoring::in_zone ? needs("in_zone", "a zone" + whose)
                                                    : needs("kept_out", "an absorbing zone" + whose);
   }
-  return Done{};
+  if (settings.game_creature != Creature::none || settings.game_pieces > 0 ||
+      settings.cursor_mode != CursorMode::off)
+    return Done{};
+  return Error{
+      "the players would have nothing to do; set game.creature, game.pieces or cursor.mode",
+      "game.creature"};
 }
 
 /// The new world stands at `tick`.
 Change begin_round(World& world, std::uint64_t tick) {
   Scenario next = starting_scenario(world);
+  const std::uint32_t seconds = world.settings().game_seconds;
   Game game = world.game;
   if (game.round++ > 0) next.seed = next_seed(next.seed);
   std::erase_if(game.players, [](const Player& each) { return each.away_since.has_value(); });
@@ -48,8 +54,9 @@ Change begin_round(World& world, std::uint64_t tick) {
   Change change = restart(world, std::move(next));
   set_clock(world, tick);
   world.game = std::move(game);
-  enter(world, Phase::countdown);
+  world.game.seconds = seconds;
   line_up(world);
+  enter(world, Phase::countdown);
   return change;
 }
 
@@ -95,7 +102,7 @@ std::optional<std::uint64_t> end_of_phase(const World& world) {
   if (game.phase == Phase::countdown) return game.phase_began + countdown_ticks;
   if (game.phase != Phase::playing && !settings.game_repeat) return std::nullopt;
   const std::uint64_t seconds =
-      game.phase == Phase::playing ? settings.game_seconds : settings.game_interval;
+      game.phase == Phase::playing ? game.seconds : settings.game_interval;
   return game.phase_began + seconds * ticks_per_second;
 }
 
@@ -114,6 +121,10 @@ GameStep play_game(World& world) {
     if (phase == Phase::playing && (world.tick - began) % ((*end - began) / steps_of_a_trend) == 0)
       note_trends(world);
   } else if (phase == Phase::lobby) {
+    if (const Result<> playable = check_playable(world); !playable) {
+      enter(world, Phase::lobby);
+      return {std::move(step.change), false, playable.error()};
+    }
     // The run goes on, so N ticks from now is still tick + N.
     step.change += begin_round(world, world.tick);
   } else if (phase == Phase::countdown) {

@@ -23,7 +23,7 @@ void count_followers(World& world) {
 }
 
 Tally tally_of_zones(const World& world, std::uint32_t team) {
-  const std::vector<const Thing*> zones = zones_of_team(world, team);
+  const std::vector<const Thing*> zones = zones_of_team(world, team, world.game.teams.size());
   std::uint32_t absorbed = 0;
   for (const Thing* const zone : zones) {
     const auto entered = world.entered.find(zone->name);
@@ -38,12 +38,12 @@ Tally tally_of_zones(const World& world, std::uint32_t team) {
 
 }  // namespace
 
-std::vector<const Thing*> zones_of_team(const World& world, std::uint32_t team) {
+std::vector<const Thing*> zones_of_team(const World& world, std::uint32_t team, std::size_t teams) {
   const Settings& settings = world.settings();
   std::vector<const Thing*> zones;
   for (const Thing& zone : world.scenario.things) {
     if (zone.kind != ThingKind::zone) continue;
-    const bool is_own = zone.team == team || settings.game_teams < 2;
+    const bool is_own = zone.team == team || teams < 2;
     const bool counts = settings.game_score == Scoring::kept_out
                             ? zone.does == Does::absorb && (is_own || zone.team == 0)
                             : is_own && zone.does != Does::block && zone.does != Does::emit;

@@ -20,8 +20,8 @@ void shade_by_leader(const World& world, const Flock& boids, std::vector<std::ui
   shades.assign(boids.size(), 0);
   for (std::size_t i = 0; i < boids.leader.size(); ++i) {
     if (const auto index = world.game.find(boids.leader[i]))
-      shades[i] =
-          static_cast<std::uint8_t>(1 + shown_colour(world.game.players[*index], world.settings()));
+      shades[i] = static_cast<std::uint8_t>(
+          1 + world.game.players[*index].shown_colour(world.game.teams.size()));
   }
 }
 

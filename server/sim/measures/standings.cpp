@@ -23,6 +23,7 @@ std::vector<Standing> standings(std::span<const Player> players, std::span<const
   });
   for (std::size_t i = 0; i < all.size(); ++i) {
     const std::uint32_t score = all[i].side_score;
+    if (teams.size() == 1) all[i].goal = std::max((teams[0].out_of.value_or(0) + 1) / 2, 1U);
     const auto teams_ahead =
         std::ranges::count_if(teams, [score](const Tally& team) { return team.score > score; });
     all[i].place = i > 0 && all[i - 1].side_score == score ? all[i - 1].place

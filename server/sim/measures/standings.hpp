@@ -14,7 +14,10 @@ struct Standing {
   std::uint32_t side_score = 0;
   std::uint32_t place = 0;  ///< One more than the number of sides that have a higher score.
 
-  bool wins() const { return place == 1 && side_score > 0; }
+  /// The least score that can win. Those who all play together must get half of what they could.
+  std::uint32_t goal = 1;
+
+  bool wins() const { return place == 1 && side_score >= goal; }
 };
 
 /// Best first.

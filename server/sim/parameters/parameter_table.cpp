@@ -277,7 +277,7 @@ void add_zones(Table& table) {
 void add_game(Table& table) {
   add(table, "Game", {
     {"game.seconds", &Settings::game_seconds, 0.0, {0, 3600, 300}, "seconds",
-     "The length of a round; 0 means no game. In a game, only admins can edit the world."},
+     "The length of the next round; 0 means no game. In a game, only admins can edit the world."},
     {"game.creature", &Settings::game_creature, "none", no_range, "",
      "What each player steers. A hawk catches, a dog only scares, and a leader draws followers, who take its colour.",
      {"none", "hawk", "dog", "leader"}},

@@ -27,6 +27,8 @@ inline std::uint32_t colour_of_member(std::uint32_t member) {
 }
 inline constexpr std::array<const char*, max_teams> team_names{"Orange", "Blue", "Green", "Pink"};
 
+inline std::string bot_name(std::uint32_t number) { return "Bot " + std::to_string(number); }
+
 /// In the order of the protocol's Game.Phase.
 enum class Phase : std::uint8_t { lobby, countdown, playing, results };
 
@@ -47,6 +49,8 @@ struct Player {
   std::uint64_t ready_at = 0;  ///< The tick from which it can catch or place again.
 
   bool is_bot() const { return member == 0; }
+  /// The index into player_colours that it is shown in.
+  std::uint32_t shown_colour(std::size_t teams) const { return teams > 1 ? team - 1 : colour; }
 };
 
 /// A thing that a player has placed.
@@ -79,6 +83,7 @@ struct Game {
   std::uint32_t round = 0;
   std::uint64_t round_began = 0;  ///< A tick. The scenario's cues count from it.
   std::uint64_t phase_began = 0;
+  std::uint32_t seconds = 0;  ///< The round's length, which no later change to game.seconds moves.
   std::uint32_t last_player = 0;  ///< The id that was given out last.
   std::vector<Player> players{};  ///< By ascending id.
   std::vector<Piece> pieces{};    ///< Oldest first.

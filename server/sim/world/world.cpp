@@ -55,6 +55,7 @@ bool is_on_field(const World& world, const Player& player) {
 }
 
 std::uint32_t players_on_field(const World& world) {
+  if (!world.settings().has_game()) return 0;
   return static_cast<std::uint32_t>(std::ranges::count_if(
       world.game.players, [&](const Player& each) { return is_on_field(world, each); }));
 }

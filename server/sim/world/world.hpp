@@ -185,11 +185,6 @@ struct World {
 bool is_on_field(const World& world, const Player& player);
 std::uint32_t players_on_field(const World& world);
 
-/// The index into player_colours that it is shown in.
-inline std::uint32_t shown_colour(const Player& player, const Settings& settings) {
-  return settings.game_teams > 1 && player.team > 0 ? player.team - 1 : player.colour;
-}
-
 /// Where the predators are, and a game's hawks or dogs.
 std::vector<Point> hunters_in(const World& world);
 

@@ -142,6 +142,14 @@ TEST(Round, ThatNobodyCouldScoreInIsRefusedWithTheReason) {
   EXPECT_THAT(refusal("game.seconds=9 game.score=in_zone game.teams=2"),
               HasSubstr("a zone for team 2"));
   EXPECT_THAT(refusal("game.seconds=9 game.score=kept_out"), HasSubstr("an absorbing zone"));
+  EXPECT_THAT(refusal("game.seconds=9 game.score=in_zone"), HasSubstr("nothing to do"));
+
+  sim::World world = bare_world("game.seconds=9 game.repeat=true game.interval=1", {});
+  step(world, 59);
+  const sim::Workers workers(1);
+  EXPECT_THAT(sim::Engine(workers).step(world).warnings.at(0).text,
+              HasSubstr("no round can start"));
+  EXPECT_EQ(world.game.phase, Phase::lobby);
 }
 
 TEST(Round, RepeatsByItselfWithTheNextSeedAndItsCuesFromTheStart) {
@@ -159,6 +167,29 @@ TEST(Round, RepeatsByItselfWithTheNextSeedAndItsCuesFromTheStart) {
   }
   EXPECT_THAT(ticks, ElementsAre(60, 240, 360, 420, 480, 660, 780, 840));
   EXPECT_EQ(world.scenario.seed, 2);
+}
+
+TEST(Round, KeepsItsLengthTeamsAndScoresWhileSlidersMove) {
+  sim::World world = round_with("game.teams=2", {{0, 0}, {500, 500}}, {{{500, 500}}});
+  step(world, 200);
+  for (const char* settings :
+       {"game.seconds=1", "game.seconds=0", "game.teams=3", "game.seconds=5"}) {
+    ASSERT_TRUE(sim::set(world, assignments(settings)));
+    step(world);
+  }
+  play_until(world, Phase::results);
+  EXPECT_EQ(world.game.results->ticks, 600);
+  ASSERT_EQ(world.game.results->teams.size(), 2);
+  EXPECT_EQ(world.game.results->teams[1].score, 1);
+  ASSERT_TRUE(sim::start_round(world));
+  EXPECT_EQ(world.game.teams.size(), 3);
+  EXPECT_EQ(world.game.seconds, 5);
+}
+
+TEST(Round, ThoseWhoAllPlayTogetherWinWithHalfOfWhatTheyCould) {
+  const std::vector<sim::Player> players{{.team = 1}};
+  EXPECT_FALSE(sim::standings(players, std::array{sim::Tally{50, 101}})[0].wins());
+  EXPECT_TRUE(sim::standings(players, std::array{sim::Tally{51, 101}})[0].wins());
 }
 
 TEST(Round, EqualScoresShareAPlaceAndNobodyWinsWithNone) {
