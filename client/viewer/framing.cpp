@@ -31,7 +31,8 @@ void Framing::steer(Camera& camera, const sdk::Replica& replica, const sdk::Scen
     const auto wanted = static_cast<Viewpoint>(with_suggestions(preferences, replica).camera);
     if (camera.viewpoint() != wanted) camera.choose(wanted);
     const auto zoom = replica.settings.find("view.zoom");
-    const double given = zoom != replica.settings.end() ? zoom->second.number() : 1;
+    const double given =
+        zoom != replica.settings.end() && !replica.has_game() ? zoom->second.number() : 1;
     camera.suggest_zoom(given >= 0.25 && given <= 40 ? static_cast<float>(given) : 1);
   }
   camera.follow(scene, replica.layout.boid_radius(), scene.ticks_since(last_moment_), favourite);

@@ -1,4 +1,6 @@
 // Playing, hosting and showing games.
+#include "client/viewer/draw/sheet.hpp"
+#include "client/viewer/preferences/preferences.hpp"
 #include "client/viewer/sound/cues.hpp"
 #include "tests/support/clients.hpp"
 #include "tests/viewer/rig.hpp"
@@ -53,6 +55,45 @@ TEST_F(Games, ACreatureGoesToThePointerOrByTheKeysUntilItsPlayerOnlyWatches) {
   EXPECT_TRUE(ada.comes_to_have(any("name", "You")));
 }
 
+TEST_F(Games, JustWatchingIsRememberedAndKeepsTheJoinCodeUpDuringARound) {
+  choose("hawks");
+  const Sandbox home;
+  const auto start = [&] {
+    return std::make_unique<Viewer>(Words{server.url()} + small,
+                                    Environment{{"XDG_STATE_HOME", home.path("state")}});
+  };
+  auto screen = start();
+  screen->click("Just watch");
+  ASSERT_TRUE(screen->comes_to_have("Play"));
+  screen->screen.press("ctrl+q");
+  screen->process.wait();
+
+  screen = start();
+  const std::string code = screen->find(any("join code")).names[0];
+  EXPECT_TRUE(screen->has("Play"));
+  screen->click("Start");
+  ASSERT_TRUE(screen->comes_to_have(any("time")));
+  EXPECT_TRUE(screen->has(any("join code", code)));
+  EXPECT_FALSE(screen->has(any("name", "You")));
+}
+
+TEST_F(Games, TheLobbyHasLongNamesWholeAndOneWhoIsAwayCanBeRenamed) {
+  choose("hawks");
+  const Viewer host(server.url(), "ada", small);
+  {
+    Guest leaver(loop, invite(), "Maximiliane Oberhuber");
+    ASSERT_TRUE(leaver.comes_in());
+    leaver.client.set_plays(true);
+    ASSERT_TRUE(run_until(loop, [&] { return host.has(any("player", "Maximiliane Oberhuber")); }));
+    ASSERT_EQ(guest.ask("start_round {}"), "");
+  }
+  host.click("Players");
+  host.click(Wanted("Rename").beside("Maximiliane*(away)"));
+  host.point_at(any("box").in("players"));
+  host.screen.type("Maxi\n");
+  EXPECT_TRUE(host.comes_to_have("Maxi (away)"));
+}
+
 TEST_F(Games, TheHostRunsARoundRenamesAndRemovesAPlayerAndSavesTheResults) {
   choose("hawks", {"--set", "game.reach=3000"});
   const Viewer host(server.url(), "ada", small);
@@ -104,7 +145,7 @@ TEST_F(Games, PiecesArePlacedInTheirOwnersColourAndAKioskShowsWhosePointerItIs) 
   ASSERT_EQ(guest.ask("start_round {}"), "");
   ASSERT_TRUE(comes_to(v1::Game::PHASE_PLAYING));
   ASSERT_EQ(replica().players.size(), 1) << "a kiosk takes no part";
-  ASSERT_TRUE(ada.comes_to_have("0 of 3 pieces out"));
+  ASSERT_TRUE(ada.comes_to_have("0 of 3 pieces placed"));
   const Pixel start = ada.world().at(0.3, 0.5);
   ada.screen.drag(start, ada.world().at(0.9, 0.5));
   const v1::Player& player = replica().players.begin()->second;
@@ -119,23 +160,27 @@ TEST_F(Games, PiecesArePlacedInTheirOwnersColourAndAKioskShowsWhosePointerItIs) 
   ada.click("Predator");
   ada.screen.click(start);
   EXPECT_TRUE(run_until(loop, [&] { return guest.snapshot.predators_size() == 1; }));
-  EXPECT_TRUE(ada.comes_to_have("2 of 3 pieces out"));
+  EXPECT_TRUE(ada.comes_to_have("2 of 3 pieces placed"));
+  ASSERT_EQ(guest.ask("stop_round {}"), "");
+  ASSERT_TRUE(kiosk.comes_to_have(any("headline")));
+  EXPECT_FALSE(kiosk.has(any("text", "ada"))) << "no pointer lies over the results";
 }
 
-TEST_F(Games, AnAdminGivesAZoneToATeamBehindThePanel) {
+TEST_F(Games, AnAdminGivesAZoneToATeamBehindThePanelWhichMakesWayForARound) {
   choose("sheepdogs");
   ASSERT_EQ(guest.ask("place { thing { kind: KIND_ZONE at { x: 1000 y: 600 } radius: 100 "
                       "zone { name: 'yard' does: DOES_COUNT } } }"),
             "");
   const Viewer host(server.url(), "ada");
   host.click("Panel");
+  EXPECT_LT(host.find("Game seconds").area.min.y, host.find("Count").area.min.y);
   host.click(tool("Move"));
   host.screen.click(host.find(any("label", "yard*")).area.middle());
   const std::string team = replica().game.teams(1).name();
   host.choose("No team", team);
   EXPECT_TRUE(
       run_until(loop, [&] { return replica().things.rbegin()->second.zone().team() == 2; }));
-  host.click("Back to the game");
+  host.click("Start");
   EXPECT_TRUE(host.comes_to_lose(tool("Move")));
   EXPECT_FALSE(host.has(any("label", "yard*"))) << "it has its team's name";
 }
@@ -156,6 +201,26 @@ TEST_F(Games, ThePilotToolLeavesAnothersLeaderAloneAndSaysWhoseItIs) {
   ada.click(tool("Pilot"));
   ada.screen.click(ada.middle());
   EXPECT_TRUE(ada.comes_to_have("guest pilots that leader, and none is free"));
+}
+
+TEST(GameViews, AGameIsSeenWholeUnlessTheUserHasChosenACamera) {
+  using viewer::Viewpoint;
+  sdk::Replica replica;
+  replica.settings["view.camera"].set_text("ground");
+  viewer::Preferences preferences;
+  const auto seen = [&] {
+    return static_cast<Viewpoint>(with_suggestions(preferences, replica).camera);
+  };
+  EXPECT_EQ(seen(), Viewpoint::ground);
+  replica.game.set_phase(v1::Game::PHASE_PLAYING);
+  EXPECT_EQ(seen(), Viewpoint::orbit);
+  ASSERT_TRUE(preferences.set("camera", "follow"));
+  EXPECT_EQ(seen(), Viewpoint::follow);
+}
+
+TEST(GameViews, AnArabicNameIsJoinedAndGoesFromRightToLeft) {
+  EXPECT_EQ(viewer::from_left_to_right("\u0639\u0644\u064a (2)"), "(2) \ufef2\ufee0\ufecb");
+  EXPECT_EQ(viewer::from_left_to_right("Zoë (2)"), "Zoë (2)");
 }
 
 TEST(GameSounds, ARoundHasItsTunesAndScoringIsNotHeardTooOften) {

@@ -39,7 +39,8 @@ Application::Application(Options options, Preferences preferences, std::string p
 }
 
 Result<> Application::enter(const net::Url& url) {
-  const auto client = TRY(options_.client_for(url, preferences_.name));
+  auto client = TRY(options_.client_for(url, preferences_.name));
+  client.plays = client.plays && preferences_.plays;
   feed_ = {};
   screen_ = std::make_unique<LiveScreen>(context_, client);
   join_.reset();

@@ -65,6 +65,10 @@ bool WorldScreen::show(const std::vector<sf::Event>& events, Time now) {
 }
 
 void WorldScreen::make_way_for_game() {
+  const v1::Game::Phase phase = replica().game.phase();
+  if (std::exchange(phase_, phase) != phase && phase == v1::Game::PHASE_COUNTDOWN &&
+      has_live_game())
+    shows_controls_ = false;
   const std::pair present{replica().layout.scenario(), has_live_game()};
   const auto [name, had_game] = std::exchange(scenario_, present);
   if (present == std::pair(name, had_game) || (!had_game && !has_live_game())) return;
@@ -99,7 +103,7 @@ bool WorldScreen::show_overlay(const DrawContext& frame) {
   Rect area = layout_.world;
   // Creatures stand for their players' pointers.
   if (context.preferences.cursors && (!is_bare() || context.options.kiosk) &&
-      scene().creatures.empty())
+      scene().creatures.empty() && !board_covers_world(replica().game, frame.marks.game))
     ui::show_cursors(area, frame, context.pixels_to_a_point);
   Rect above_controls = area;
   if (is_in_game())

@@ -123,6 +123,7 @@ class WorldScreen {
   bool shows_controls_;
   bool is_shortcut_ = false;  ///< The last key came with Ctrl, so its character means nothing.
   std::pair<std::string, bool> scenario_;  ///< Its name, and whether it has a live game.
+  v1::Game::Phase phase_{};
   ui::Layout layout_;
   const sdk::Scene* scene_ = nullptr;
 };

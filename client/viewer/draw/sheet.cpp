@@ -2,8 +2,11 @@
 
 #include <filesystem>
 
+#include <unicode/ubidi.h>
+#include <unicode/unistr.h>
+#include <unicode/ushape.h>
+
 #include "common/core/text.hpp"
-#include "common/core/writing/bidi.hpp"
 
 namespace boids::viewer {
 namespace {
@@ -14,19 +17,6 @@ unsigned page_for(float size) {
   if (size <= static_cast<float>(page)) return static_cast<unsigned>(size);
   while (static_cast<float>(page) < size && page < 300) page += page / 2;
   return page;
-}
-
-std::u32string from_left_to_right(const std::string& text) {
-  if (text.size() == character_count(text)) return {text.begin(), text.end()};
-  std::u32string letters;
-  for (const TextRun& run : runs_from_left_to_right(text)) {
-    const char* const start = text.data() + run.start;
-    const sf::String part = sf::String::fromUtf8(start, start + run.size);
-    letters.append(part.begin(), part.end());
-    if (run.is_right_to_left)
-      std::reverse(letters.end() - static_cast<std::ptrdiff_t>(part.getSize()), letters.end());
-  }
-  return letters;
 }
 
 Rect rect_of(const auto& box) {
@@ -49,6 +39,23 @@ const std::string& font_path() {
   return found;
 }
 
+std::string from_left_to_right(const std::string& text) {
+  if (text.size() == character_count(text)) return text;
+  const icu::UnicodeString typed = icu::UnicodeString::fromUTF8(text);
+  const std::int32_t room = typed.length();  // Neither step adds a letter.
+  std::u16string joined(static_cast<std::size_t>(room), 0);
+  std::u16string ordered = joined;
+  UErrorCode status = U_ZERO_ERROR;
+  std::int32_t size =
+      u_shapeArabic(typed.getBuffer(), room, joined.data(), room, U_SHAPE_LETTERS_SHAPE, &status);
+  const icu::LocalUBiDiPointer bidi(ubidi_open());
+  ubidi_setPara(bidi.getAlias(), joined.data(), size, UBIDI_DEFAULT_LTR, nullptr, &status);
+  size = ubidi_writeReordered(bidi.getAlias(), ordered.data(), room, UBIDI_DO_MIRRORING, &status);
+  if (U_FAILURE(status) != 0) return text;
+  std::string result;
+  return icu::UnicodeString(ordered.data(), size).toUTF8String(result);
+}
+
 const sf::Font& Sheet::font(bool is_bold) {
   std::optional<sf::Font>& own = fonts_[is_bold ? 1 : 0];
   if (own) return *own;
@@ -69,7 +76,9 @@ float Sheet::width_of(const std::u32string& letters, float size, bool is_bold) {
 Sheet::Line Sheet::laid_out(const std::string& text, Vec2 at, const Lettering& lettering) {
   Line line{printable(text), {}, std::max(std::round(lettering.size * unit_), 1.0F), 0, {}};
   const auto measure = [&] {
-    line.letters = from_left_to_right(line.text);
+    const std::string drawn = from_left_to_right(line.text);
+    const sf::String letters = sf::String::fromUtf8(drawn.begin(), drawn.end());
+    line.letters.assign(letters.begin(), letters.end());
     line.width = width_of(line.letters, line.size, lettering.is_bold);
   };
   measure();

@@ -12,6 +12,11 @@ float board_unit(const Rect& picture) {
       {std::max(std::min(width / 1920, height / 1080), 0.6F), width / 720, height / 800});
 }
 
+bool board_covers_world(const v1::Game& game, const GameMarks& marks) {
+  if (marks.is_aside || !is_between_rounds(game)) return false;
+  return game.phase() == v1::Game::PHASE_RESULTS || marks.player == nullptr || marks.is_host;
+}
+
 Board::Board(Sheet& sheet, const DrawContext& frame, const Gains& gains)
     : sheet_(sheet),
       frame_(frame),
@@ -30,15 +35,12 @@ Rect Board::stage() const {
 }
 
 void Board::add() {
-  const v1::Game::Phase phase = game_.phase();
+  const bool is_over = game_.phase() == v1::Game::PHASE_RESULTS;
+  if (board_covers_world(game_, marks_)) return is_over ? add_results() : add_lobby();
   if (!is_between_rounds(game_)) {
     add_round();
-  } else if (phase == v1::Game::PHASE_RESULTS && !marks_.is_aside) {
-    return add_results();
-  } else if (phase == v1::Game::PHASE_RESULTS) {
+  } else if (is_over) {
     add_caption(game_.results().headline(), 36, gold, "headline");
-  } else if (!marks_.is_aside && (marks_.player == nullptr || marks_.is_host)) {
-    return add_lobby();
   } else {
     // A player can practise meanwhile, and an admin edit.
     add_caption(game_.goal(), 36, palette::white, "goal");
@@ -66,6 +68,11 @@ void Board::add_round() {
   const float top = size_.x >= 1800 ? 12 : below_goal;
   add_own_score(top);
   add_live_scores(top);
+  if (marks_.invitation != nullptr && marks_.player == nullptr) {
+    // Where a player has their score, or lower if the clock is in the way.
+    const Vec2 start{margin / 2, size_.x >= 1140 ? top : top + 110};
+    add_small_invitation({start, start + Vec2{430, 170}}, "Join in");
+  }
   add_countdown();
 }
 
@@ -177,7 +184,7 @@ void Board::add_row(const Contender& contender, const Rect& row) {
                {.size = size,
                 .colour = mixed(contender.colour, palette::white, 0.2F),
                 .width = sheet_.area_of(contender.score_text(), end, score).min.x - x - 10,
-                .shrinks = !game_.teams().empty(),
+                .shrinks = true,
                 .is_bold = true,
                 .kind = "contender",
                 .is_own = contender.is_own});

@@ -11,6 +11,9 @@ namespace boids::viewer {
 /// 800.
 float board_unit(const Rect& picture);
 
+/// Whether the lobby's cards or the podium fill the picture.
+bool board_covers_world(const v1::Game& game, const GameMarks& marks);
+
 /// What a game writes over the world in one frame: the lobby, the round or the results.
 class Board {
  public:
@@ -49,7 +52,7 @@ class Board {
   void add_lobby();
   void add_qr_code(Vec2 middle, float side);
   void add_invitation(const Rect& card);
-  void add_small_invitation(const Rect& card);
+  void add_small_invitation(const Rect& card, const char* heading);
   void add_players(const Rect& card);
 
   // results_board.cpp

@@ -61,14 +61,14 @@ struct NameTag {
 void write_tags(Sheet& sheet, std::vector<NameTag>& tags, const Rect& picture,
                 const Rect& own_creature) {
   std::ranges::stable_sort(tags, std::ranges::greater{}, &NameTag::rank);
-  const float size =
-      std::max((tags.size() > crowd_size ? 20.0F : 25.0F) * board_unit(picture), 12.0F);
+  const bool is_crowd = tags.size() > crowd_size;
+  const float size = std::max((is_crowd ? 20.0F : 25.0F) * board_unit(picture), 12.0F);
   std::vector<Rect> taken{own_creature};
   for (const NameTag& tag : tags) {
     const Lettering lettering{.size = size,
                               .colour = tag.is_own ? palette::outside : tag.colour,
                               .align = 0.5F,
-                              .width = 9 * size,
+                              .width = (is_crowd ? 9.0F : 14.0F) * size,
                               .is_bold = true,
                               .is_outlined = !tag.is_own,
                               .kind = "name",

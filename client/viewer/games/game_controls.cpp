@@ -18,6 +18,13 @@ void begin_floating(const char* id, const Rect& area) {
   ImGui::PopStyleVar();
 }
 
+/// Keeps the next button on this one's line. The second half of a double click is no press, since
+/// another button may have come under the pointer.
+bool in_row(bool is_pressed) {
+  ImGui::SameLine();
+  return is_pressed && !is_repeated_click();
+}
+
 }  // namespace
 
 bool GameControls::show(const Rect& world, bool has_panel, Preferences& preferences,
@@ -29,10 +36,13 @@ bool GameControls::show(const Rect& world, bool has_panel, Preferences& preferen
   begin_floating("game", bar);
   {
     const Disabled offline(!remote_.client().connected());
+    if (replica.is_admin() && is_between_rounds(replica.game)) show_start(has_panel);
     if (replica.is_admin() && !has_panel) show_host_buttons();
     if (replica.may_play()) {
-      if (single_button(remote_.plays() ? "Just watch###plays" : "Play###plays", 0))
-        remote_.set_plays(!remote_.plays());
+      if (single_button(remote_.plays() ? "Just watch###plays" : "Play###plays", 0)) {
+        preferences.plays = !remote_.plays();
+        remote_.set_plays(preferences.plays);
+      }
       ImGui::SameLine();
     }
   }
@@ -49,25 +59,26 @@ bool GameControls::show(const Rect& world, bool has_panel, Preferences& preferen
   return toggles;
 }
 
+void GameControls::show_start(bool has_panel) {
+  const bool is_over = remote_.replica().game.phase() == v1::Game::PHASE_RESULTS;
+  const bool starts =
+      accent_button(is_over ? "Play again" : "Start", {is_over || has_panel ? 0.0F : 110, 0});
+  tooltip(std::string("Count down to a round, for everyone") + (has_panel ? "" : " (Enter)"));
+  if (in_row(starts)) remote_.ask(v1::Request::kStartRound);
+}
+
 void GameControls::show_host_buttons() {
   const v1::Game& game = remote_.replica().game;
-  const auto next = [](bool is_pressed) {
-    ImGui::SameLine();
-    return is_pressed && !is_repeated_click();
-  };
-  const bool is_over = game.phase() == v1::Game::PHASE_RESULTS;
   if (!is_between_rounds(game)) {
-    if (next(button("Stop", 0, "End the round now"))) remote_.ask(v1::Request::kStopRound);
+    if (in_row(button("Stop", 0, "End the round now"))) remote_.ask(v1::Request::kStopRound);
   } else {
-    const bool starts = accent_button(is_over ? "Play again" : "Start", {is_over ? 0.0F : 110, 0});
-    tooltip("Count down to a round, for everyone (Enter)");
-    if (next(starts)) remote_.ask(v1::Request::kStartRound);
-    if (is_over && next(button("Lobby"))) remote_.ask(v1::Request::kStopRound);
-    if (next(button("Other game"))) {
+    if (game.phase() == v1::Game::PHASE_RESULTS && in_row(button("Lobby")))
+      remote_.ask(v1::Request::kStopRound);
+    if (in_row(button("Other game"))) {
       gallery_.is_open = true;
       gallery_.first_group = "Games";
     }
-    if (game.has_results() && next(button("Save results", 0, "Write them to a CSV file"))) {
+    if (game.has_results() && in_row(button("Save results", 0, "Write them to a CSV file"))) {
       chooser_.open({"Save the results", {".csv"}, "results.csv", [this](const std::string& path) {
                        return remote_.save(
                            v1::Request::kGetGame, path, csv_format,
@@ -75,7 +86,7 @@ void GameControls::show_host_buttons() {
                      }});
     }
   }
-  if (next(button("Players", 0, "Rename or remove a player"))) lists_players_ = true;
+  if (in_row(button("Players", 0, "Rename or remove a player"))) lists_players_ = true;
 }
 
 Rect GameControls::show_pieces(const Rect& world, const Rect& bar) {
@@ -99,7 +110,7 @@ Rect GameControls::show_pieces(const Rect& world, const Rect& bar) {
     ImGui::SameLine();
   }
   const std::string count = std::to_string(remote_.replica().own_player()->pieces_size()) + " of " +
-                            grouped(remote_.replica().game.pieces(), "piece") + " out";
+                            grouped(remote_.replica().game.pieces(), "piece") + " placed";
   draw_text({area.middle().x - size_of(count).x / 2, area.max.y - 22}, count);
   ImGui::End();
   return area;
@@ -144,12 +155,9 @@ void GameControls::show_player(const v1::Player& player) {
            fitted(player.name(), room - 80) + (player.away() ? " (away)" : ""));
   }
   ImGui::SameLine(right - 2 * button_width - 6);
-  {
-    const Disabled absent(!remote_.replica().members.contains(player.member()));
-    if (button("Rename", button_width, "Type a name, and press Enter")) {
-      renamed_ = player.id();
-      new_name_ = player.name();
-    }
+  if (button("Rename", button_width, "Type a name, and press Enter")) {
+    renamed_ = player.id();
+    new_name_ = player.name();
   }
   ImGui::SameLine();
   {

@@ -15,14 +15,15 @@ class GameControls {
   GameControls(RemoteSession& remote, GameInput& input, Gallery& gallery, FileChooser& chooser)
       : remote_(remote), input_(input), gallery_(gallery), chooser_(chooser) {}
 
-  /// Beside the ordinary controls it has only the way back from them. It adds what it covers to
-  /// `covered`, and returns whether those controls are to be shown or hidden.
+  /// Beside the ordinary controls it has only Start, Play and the way back from them. It adds what
+  /// it covers to `covered`, and returns whether those controls are to be shown or hidden.
   bool show(const Rect& world, bool has_panel, Preferences& preferences,
             std::vector<Rect>& covered);
   /// Call each frame.
   void show_players();
 
  private:
+  void show_start(bool has_panel);
   void show_host_buttons();
   Rect show_pieces(const Rect& world, const Rect& bar);
   void show_player(const v1::Player& player);

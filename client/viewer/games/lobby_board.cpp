@@ -72,13 +72,13 @@ void Board::add_invitation(const Rect& card) {
                 .is_outlined = true});
 }
 
-void Board::add_small_invitation(const Rect& card) {
+void Board::add_small_invitation(const Rect& card, const char* heading) {
   sheet_.plate(card, corner, backing);
   const float height = card.size().y;
   add_qr_code(card.min + Vec2{height, height} * 0.5F, height - 16);
   const Vec2 at{card.min.x + height + 10, card.middle().y};
   const float width = card.max.x - at.x - 16;
-  sheet_.write("Join the next round", at - Vec2{0, 0.29F * height},
+  sheet_.write(heading, at - Vec2{0, 0.29F * height},
                {.size = 0.16F * height, .colour = quiet, .width = width});
   sheet_.write(marks_.invitation->address, at - Vec2{0, 0.04F * height},
                {.size = 0.2F * height, .width = width, .shrinks = true, .kind = "address"});
@@ -112,16 +112,28 @@ void Board::add_players(const Rect& card) {
                 .width = card.size().x - margin,
                 .shrinks = true});
 
-  // The largest names of which all fit, or else as many as can be read.
+  // The largest names of which all fit whole, or else as many as can be read. A column's width is
+  // counted in pitches, and one very long name must not make all the others small.
+  constexpr float narrowest = 5.2F;
+  float wanted = narrowest;
+  for (const v1::Player* const each : players) {
+    const Rect name = sheet_.area_of(each->name(), {}, {.size = 0.6F * 50, .is_bold = true});
+    wanted = std::clamp(name.size().x / 50 + 1, wanted, 11.0F);
+  }
   const Rect grid{card.min + Vec2{margin, 84}, card.max - Vec2{margin, 12}};
-  const auto fitting = [&grid](float pitch) {
+  const auto fitting = [&grid](float pitch, float column) {
     return std::pair(
-        std::max(static_cast<std::size_t>(grid.size().x / (5.2F * pitch)), std::size_t{1}),
+        std::max(static_cast<std::size_t>(grid.size().x / (column * pitch)), std::size_t{1}),
         std::max(static_cast<std::size_t>(grid.size().y / pitch), std::size_t{1}));
   };
   float pitch = 72;
-  while (pitch > 30 && fitting(pitch).first * fitting(pitch).second < players.size()) pitch -= 2;
-  const auto [columns, rows] = fitting(pitch);
+  const auto is_short_of_room = [&] {
+    const auto [across, down] = fitting(pitch, wanted);
+    return across * down < players.size() || wanted * pitch > grid.size().x;
+  };
+  while (pitch > 30 && is_short_of_room()) pitch -= 2;
+  while (wanted > narrowest && is_short_of_room()) wanted = std::max(wanted - 0.5F, narrowest);
+  const auto [columns, rows] = fitting(pitch, wanted);
   const float width = grid.size().x / static_cast<float>(columns);
   for (std::size_t i = 0; i < std::min(players.size(), columns * rows); ++i) {
     const std::size_t row = i / columns;

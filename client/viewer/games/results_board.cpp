@@ -72,7 +72,7 @@ void Board::add_results() {
   add_podium(podium);
   if (rows > 0) add_runners_up(others, list, columns);
   if (has_trends) add_trends(plot);
-  if (invites) add_small_invitation(invitation);
+  if (invites) add_small_invitation(invitation, "Join the next round");
 }
 
 void Board::add_podium(const Rect& area) {

@@ -69,8 +69,8 @@ Marks LiveScreen::act(Time now) {
   marks.inspection = follower_.shown();
   marks.game.player = replica().own_player();
   marks.game.is_host = replica().is_admin() && !context.options.hide_ui;
-  marks.game.invitation = invites_.for_board(is_in_game() && is_between_rounds(replica().game) &&
-                                             (replica().is_admin() || context.options.kiosk));
+  marks.game.invitation =
+      invites_.for_board(is_in_game() && (replica().is_admin() || context.options.kiosk));
   remote_.set_view(wanted_view(now));
   if (!marks.previews.empty() || controller_.is_pressed()) last_busy_ = now;
   return marks;

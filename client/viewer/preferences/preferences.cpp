@@ -30,6 +30,7 @@ std::span<const Preference> preference_table() {
     {"ui_scale", "Size of the controls", &All::ui_scale, {}, 0.7F, 2, 0.1F, "×"},
     {"fullscreen", "Full screen (F11)", &All::fullscreen},
     {"panel", "", &All::panel},
+    {"plays", "", &All::plays},
   };
   // clang-format on
   return table;

@@ -22,7 +22,8 @@ enum class Viewpoint : std::uint8_t { automatic, orbit, follow, ground, above, r
 inline const std::vector<std::string> viewpoint_names{"auto",   "orbit", "follow",
                                                       "ground", "above", "ride"};
 
-/// What one user has chosen for their own window. Nothing here reaches the server but the name.
+/// What one user has chosen for their own window. Nothing here reaches the server but the name,
+/// and whether they play.
 struct Preferences {
   static constexpr std::size_t max_recent = 5;
 
@@ -47,6 +48,7 @@ struct Preferences {
   float ui_scale = 1;
   bool fullscreen = false;
   bool panel = true;
+  bool plays = true;  ///< Or just watches games.
 
   unsigned width = 0;  ///< Of the window. 0: not yet chosen.
   unsigned height = 0;

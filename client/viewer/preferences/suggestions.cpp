@@ -12,7 +12,8 @@ Preferences with_suggestions(Preferences preferences, const sdk::Replica& replic
       std::ignore = preferences.set(key, value->second.text());
   };
   if (preferences.look == usual.look && !preferences.background.is_own()) take("look");
-  if (preferences.camera == usual.camera) take("camera");
+  // A camera that keeps to the flock would leave players out of the picture.
+  if (preferences.camera == usual.camera && !replica.has_game()) take("camera");
   if (preferences.look == usual.look) preferences.look = static_cast<std::size_t>(Look::standard);
   if (preferences.camera == usual.camera)
     preferences.camera = static_cast<std::size_t>(Viewpoint::orbit);

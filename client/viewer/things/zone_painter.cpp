@@ -173,7 +173,14 @@ void ZonePainter::add(Shapes& shapes, Sheet& sheet, const DrawContext& frame,
   const float lines = frame.replica.has_game() ? 38 : 50;
   const float size = std::max(std::floor(std::min(width, height) / lines), 13.0F);
   const Colour tint = mixed(palette::white, style.colour, frame.replica.has_game() ? 0.6F : 0);
-  const Rect area = sheet.write(text, middle, {.size = size, .colour = tint, .align = 0.5F});
+  Vec2 at = middle;
+  if (team_of(frame.replica, thing.zone()) != nullptr) {
+    // What is in a team's zone is its score, so the name keeps out of the way.
+    const Vec2 edge =
+        camera.to_screen({{bounds.middle().x, bounds.min.y}, camera.space().depth / 2});
+    if (camera.picture().grown(-size).contains(edge)) at = edge;
+  }
+  const Rect area = sheet.write(text, at, {.size = size, .colour = tint, .align = 0.5F});
   const Vec2 padding = Vec2{0.85F, 0.25F} * size;
   sheet.plate({area.min - padding, area.max + padding}, size, palette::outside.faded(0.75F));
 }

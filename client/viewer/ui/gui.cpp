@@ -88,9 +88,11 @@ void pass_modifiers(ImGuiIO& io, bool control, bool shift) {
 /// ImGui's own font is a tiny bitmap, so use the system's DejaVu if there is one.
 void add_font(ImFontAtlas& fonts, ui::Font font, float scale) {
   const float pixels = ui::font_sizes[static_cast<std::size_t>(font)] * scale;
-  // All the font's alphabets; punctuation; symbols, such as stars and hearts; U+FFFD.
-  static constexpr std::array<ImWchar, 11> scripts{0x20,   0x1fff, 0x2d00, 0x2d7f, 0x2010, 0x203a,
-                                                   0x2600, 0x27bf, 0xfffd, 0xfffd, 0};
+  // All the font's alphabets; punctuation; symbols, such as stars and hearts; joined Arabic;
+  // U+FFFD.
+  static constexpr std::array<ImWchar, 13> scripts{0x20,   0x1fff, 0x2d00, 0x2d7f, 0x2010,
+                                                   0x203a, 0x2600, 0x27bf, 0xfe70, 0xfefc,
+                                                   0xfffd, 0xfffd, 0};
   static constexpr std::array<ImWchar, 3> ascii{0x20, 0x7e, 0};
   ImFontConfig settings;
   settings.SizePixels = pixels;

@@ -4,6 +4,7 @@
 
 #include <imgui_internal.h>
 
+#include "client/viewer/draw/sheet.hpp"
 #include "common/core/text.hpp"
 
 namespace boids::viewer::ui {
@@ -261,7 +262,7 @@ void swatch(Colour colour, const std::string& name) {
   ImGui::Dummy({12, ImGui::GetFrameHeight()});
   ImGui::GetWindowDrawList()->AddCircleFilled(im(last_item().middle()), 5, im(colour));
   ImGui::SameLine();
-  label(name);
+  label(from_left_to_right(name));
 }
 
 bool colour_button(std::uint32_t& rgb) {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "client/sdk/credentials.hpp"
+#include "client/viewer/games/standings.hpp"
 #include "client/viewer/ui/widgets.hpp"
 #include "common/core/os/system.hpp"
 #include "common/core/text.hpp"
@@ -69,7 +70,9 @@ const Invitation* Invites::for_board(bool wanted) {
   const bool is_due =
       !asked_for_board_ ||
       (!invitation_.code.empty() && Clock::now() > *asked_for_board_ + std::chrono::minutes(1));
-  if (is_due && !card_.is_open) {
+  if (!is_between_rounds(remote_.replica().game)) {
+    asked_for_board_.reset();
+  } else if (is_due && !card_.is_open) {
     asked_for_board_ = Clock::now();
     create(Use::board);
   }

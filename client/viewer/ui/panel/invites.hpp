@@ -22,8 +22,8 @@ class Invites {
   /// Call each frame.
   void show_card();
   /// Call each frame, for the invite that a game's board shows, or null. For an admin it is the
-  /// join card's, and once closed it stays so until it is next `wanted`. For anyone else it is the
-  /// invite to play that they came by.
+  /// join card's, which is opened between rounds, and once closed stays so until it is next
+  /// `wanted` or a round is over. For anyone else it is the invite to play that they came by.
   const Invitation* for_board(bool wanted);
 
  private:

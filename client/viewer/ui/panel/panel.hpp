@@ -44,6 +44,7 @@ class RulesTab {
 
   std::string species_;  ///< The controls apply to this species, or to all if it is empty.
   std::string search_;
+  bool had_game_ = false;
   ParameterControls controls_;
 };
 

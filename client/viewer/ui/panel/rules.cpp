@@ -55,6 +55,11 @@ bool is_usual(const v1::Parameter& parameter, const sdk::Replica& replica) {
          (parameter.key().starts_with("knob.") && std::ranges::any_of(replica.settings, reads_it));
 }
 
+/// While the world has a game, that is what its host has come for.
+bool comes_first(const v1::Parameter& parameter, const sdk::Replica& replica) {
+  return replica.has_game() && parameter.key().starts_with("game.");
+}
+
 bool is_found(const v1::Parameter& parameter, const std::string& search) {
   const std::string all = lower_case(name_of(parameter) + " " + parameter.key() + " " +
                                      parameter.group() + " " + parameter.help());
@@ -107,6 +112,8 @@ std::vector<const v1::Parameter*> RulesTab::listed(const RemoteSession& remote) 
   }
   std::ranges::stable_partition(
       rows, [&](const v1::Parameter* each) { return is_usual(*each, replica); });
+  std::ranges::stable_partition(
+      rows, [&](const v1::Parameter* each) { return comes_first(*each, replica); });
   return rows;
 }
 
@@ -132,11 +139,16 @@ void RulesTab::show(RemoteSession& remote, FormulaEditor& editor, Gallery& galle
   const std::vector<const v1::Parameter*> rows = listed(remote);
   show_formulas(remote, species_);
   if (rows.empty()) text("The chosen model uses nothing by that name.", dim_colour);
+  // Whoever has just made a game of the world is taken along to its section's new place.
+  if (!std::exchange(had_game_, replica.has_game()) && had_game_) ImGui::SetScrollY(0);
   std::string group;
   std::set<std::string> switched;
   bool open = true;
   for (const v1::Parameter* const parameter : rows) {
-    if (search_.empty() && !is_usual(*parameter, replica) && group != parameter->group()) {
+    if (is_usual(*parameter, replica)) {
+      if (!std::exchange(group, "").empty()) ImGui::Separator();
+      open = true;
+    } else if (search_.empty() && group != parameter->group()) {
       const bool is_first = std::exchange(group, parameter->group()).empty();
       open = ImGui::CollapsingHeader(printable(group).c_str(),
                                      is_first ? ImGuiTreeNodeFlags_DefaultOpen : 0);
