@@ -1,7 +1,7 @@
 boids_embed(shared ${PROJECT_SOURCE_DIR}/client/shared.json)
 boids_library(viewer EXCEPT arguments.cpp main.cpp
   PUBLIC boids_recording sfml-graphics sfml-window sfml-system
-  PRIVATE boids_cli boids_gallery boids_shared boids_tracing fmt::fmt ICU::uc nlohmann_json::nlohmann_json sfml-audio
+  PRIVATE boids_cli boids_gallery boids_shared boids_tracing fmt::fmt nlohmann_json::nlohmann_json sfml-audio
           PkgConfig::imgui PkgConfig::openal PkgConfig::xkbcommon OpenGL::GL X11::X11)
 # Xlib defines macros with common names.
 set_source_files_properties(app/desktop.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

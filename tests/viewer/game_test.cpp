@@ -2,6 +2,7 @@
 #include "client/viewer/draw/sheet.hpp"
 #include "client/viewer/preferences/preferences.hpp"
 #include "client/viewer/sound/cues.hpp"
+#include "common/core/writing/bidi.hpp"
 #include "tests/support/clients.hpp"
 #include "tests/viewer/rig.hpp"
 
@@ -219,8 +220,8 @@ TEST(GameViews, AGameIsSeenWholeUnlessTheUserHasChosenACamera) {
 }
 
 TEST(GameViews, AnArabicNameIsJoinedAndGoesFromRightToLeft) {
-  EXPECT_EQ(viewer::from_left_to_right("\u0639\u0644\u064a (2)"), "(2) \ufef2\ufee0\ufecb");
-  EXPECT_EQ(viewer::from_left_to_right("Zoë (2)"), "Zoë (2)");
+  EXPECT_EQ(from_left_to_right("\u0639\u0644\u064a (2)"), "(2) \ufef2\ufee0\ufecb");
+  EXPECT_EQ(from_left_to_right("Zoë (2)"), "Zoë (2)");
 }
 
 TEST(GameSounds, ARoundHasItsTunesAndScoringIsNotHeardTooOften) {

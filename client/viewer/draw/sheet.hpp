@@ -16,10 +16,6 @@ namespace boids::viewer {
 /// The system's DejaVu Sans. Empty if it has none.
 const std::string& font_path();
 
-/// A line for a font that only puts one letter after another: Hebrew and Arabic are turned round,
-/// and Arabic letters get the forms that join them.
-std::string from_left_to_right(const std::string& text);
-
 /// Something that the picture shows, for the list of controls.
 struct Label {
   const char* kind;

@@ -6,6 +6,7 @@
 
 #include "client/viewer/draw/sheet.hpp"
 #include "common/core/text.hpp"
+#include "common/core/writing/bidi.hpp"
 
 namespace boids::viewer::ui {
 namespace {

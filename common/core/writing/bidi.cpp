@@ -8,8 +8,10 @@
 #include <unicode/uchar.h>
 #include <unicode/unistr.h>
 #include <unicode/uscript.h>
+#include <unicode/ushape.h>
 
 #include "common/core/require.hpp"
+#include "common/core/text.hpp"
 
 namespace boids {
 
@@ -49,6 +51,23 @@ std::vector<TextRun> runs_from_left_to_right(std::string_view text) {
     end_run_at(end);
   }
   return runs;
+}
+
+std::string from_left_to_right(const std::string& text) {
+  if (text.size() == character_count(text)) return text;
+  const icu::UnicodeString typed = icu::UnicodeString::fromUTF8(text);
+  const std::int32_t room = typed.length();  // Neither step adds a letter.
+  std::u16string joined(static_cast<std::size_t>(room), 0);
+  std::u16string ordered = joined;
+  UErrorCode status = U_ZERO_ERROR;
+  std::int32_t size =
+      u_shapeArabic(typed.getBuffer(), room, joined.data(), room, U_SHAPE_LETTERS_SHAPE, &status);
+  const icu::LocalUBiDiPointer bidi(ubidi_open());
+  ubidi_setPara(bidi.getAlias(), joined.data(), size, UBIDI_DEFAULT_LTR, nullptr, &status);
+  size = ubidi_writeReordered(bidi.getAlias(), ordered.data(), room, UBIDI_DO_MIRRORING, &status);
+  if (U_FAILURE(status) != 0) return text;
+  std::string result;
+  return icu::UnicodeString(ordered.data(), size).toUTF8String(result);
 }
 
 std::string first_character_named(std::string_view text) {
