@@ -6,6 +6,7 @@ import { Admission, type Attempt, type Barrier } from "./admission";
 import { KeptTokens } from "./kept_tokens";
 import { Link, tickMs } from "./link";
 import { type Answer, type Ask, type Refusal, type Sent, unavailable } from "./messages";
+import { comesFrom } from "./names";
 import { Outbox } from "./outbox";
 import { Replica, type Right } from "./replica";
 import { handOver, load, save } from "./storage";
@@ -56,10 +57,12 @@ export class Session {
   /** When the urgent inputs that were sent would all have gone, at one in each inputMs. */
   #inputsDueAt = 0;
   #nameInHello = "";
+  /** Whether the member has given a name that the server has yet to answer. */
+  #isRenaming = false;
 
   constructor(
     address: Address,
-    public name: string,
+    private wantedName: string,
     private readonly listener: SessionListener,
   ) {
     this.kept = new KeptTokens(address.server);
@@ -72,7 +75,7 @@ export class Session {
         token: this.token,
         version: 1,
         join: true,
-        name: (this.#nameInHello = this.name),
+        name: (this.#nameInHello = this.wantedName),
         clientKey: this.#clientKey,
         deviceKey: deviceKey(),
         encoding: "ENCODING_COMPACT_UNCOMPRESSED",
@@ -93,6 +96,15 @@ export class Session {
 
   get address(): Address {
     return this.#admission.address;
+  }
+
+  /** As the others see it, once the server has said so. */
+  get name(): string {
+    return this.isInside && !this.#isRenaming ? this.replica!.you.name : this.wantedName;
+  }
+
+  get isNamedByHost(): boolean {
+    return !comesFrom(this.name, this.wantedName);
   }
 
   /** The one that got in, or that was last tried. */
@@ -158,12 +170,10 @@ export class Session {
     });
   }
 
-  /** The name is part of the hello, so this says hello again, as the same member. */
   rename(name: string): void {
-    this.name = name;
-    if (name === this.#nameInHello || !this.#link.isWelcomed) return;
-    this.#outbox.disconnected();
-    this.#link.dial();
+    this.wantedName = name;
+    this.#isRenaming = true;
+    if (this.#link.isWelcomed) this.#settleName();
   }
 
   /** The member is told of a refusal, or of advice. */
@@ -265,7 +275,18 @@ export class Session {
     this.#sendInput();
     this.#outbox.welcomed(Date.now(), welcome.timeUs);
     this.listener.welcome();
-    this.rename(this.name); // It may have changed since the hello.
+    this.#settleName();
+  }
+
+  /** The name is part of the hello, so a new one takes another hello, as the same member. */
+  #settleName(): void {
+    if (this.wantedName !== this.#nameInHello) {
+      this.#outbox.disconnected();
+      return this.#link.dial();
+    }
+    if (!this.#isRenaming) return;
+    this.#isRenaming = false;
+    if (this.isNamedByHost) this.listener.tell("The host has chosen your name.", true);
   }
 
   #lost(refusal: Refusal | null): void {

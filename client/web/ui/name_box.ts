@@ -1,6 +1,6 @@
 import type { Session } from "../session/session";
 import { save } from "../session/storage";
-import { type Component } from "./dom";
+import { type Component, setText } from "./dom";
 import { labelled, TypedBox } from "./widgets";
 
 export function nameBox(session: Session, id: string): Component {
@@ -11,5 +11,12 @@ export function nameBox(session: Session, id: string): Component {
   });
   // Typing replaces the made-up name, and does not add to it.
   box.element.onfocus = box.element.onclick = () => box.isTyping || box.element.select();
-  return { element: labelled("Your name", box.element), update: () => box.show(session.name) };
+  const element = labelled("", box.element);
+  return {
+    element,
+    update() {
+      setText(element.querySelector("span")!, session.isNamedByHost ? "Your name, from the host" : "Your name");
+      box.show(session.name);
+    },
+  };
 }

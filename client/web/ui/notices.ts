@@ -100,7 +100,7 @@ export function toasts(member: Member, showName: () => void): Component {
       element.classList.toggle("editing", controller.tool === "zone" || controller.selected !== null);
       if (!firstShownAt) feed.tell(controller.hintFor(controller.tool), false);
       firstShownAt ||= Date.now();
-      naming.hidden = !/^guest \d+$/.test(session.name) || Date.now() > firstShownAt + namingMs;
+      naming.hidden = !/^guest \d+( \(\d+\))?$/.test(session.name) || Date.now() > firstShownAt + namingMs;
       // What the page says to this member is not pushed out by what others do.
       const recent = feed.lines.filter((each) => Date.now() < each.time + toastMs);
       show(recent.filter((each, i) => !each.author || i >= recent.length - maxToasts));
