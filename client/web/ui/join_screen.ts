@@ -108,7 +108,7 @@ export function joinScreen(member: Member, serverUrls: string[]): Component {
   const element = h(
     "div",
     { id: "join" },
-    block(h("h1", {}, "Boids"), reason, name.element, form, sessions, line(again, forget), forOwners),
+    block(h("h1", {}, "Boids"), reason, form, name.element, sessions, line(again, forget), forOwners),
   );
 
   return {
