@@ -1,4 +1,4 @@
-// The Rules tab: the parameters that the chosen model uses, the usual ones first.
+// The Rules tab: the parameters that the chosen model uses, a game's and the usual ones first.
 import type { Parameter } from "boids/v1/world";
 import type { Member } from "../../member";
 import { formulasInForce } from "../../session/formulas";
@@ -10,6 +10,12 @@ import { block, line, note } from "../widgets";
 import { ParameterRow } from "./parameter_row";
 
 const shownTypes = ["TYPE_REAL", "TYPE_INTEGER", "TYPE_FLAG", "TYPE_CHOICE", "TYPE_COLOUR"];
+const gameGroup = "Game";
+
+interface Group {
+  details: HTMLDetailsElement;
+  body: HTMLElement;
+}
 
 function isFound(parameter: Parameter, search: string): boolean {
   const all = [nameOf(parameter), parameter.key, parameter.group, parameter.help].join(" ").toLowerCase();
@@ -56,10 +62,11 @@ export class RulesTab implements Component {
   readonly #list = block();
   readonly element = block(this.#reason, line(this.#search, this.#species), this.#formulas, this.#remark, this.#list);
   #rows = new Map<string, ParameterRow>();
-  #groups = new Map<string, { details: HTMLDetailsElement; body: HTMLElement }>();
+  #groups = new Map<string, Group>();
   /** The parameters that have a row for each species. One stays so when a drag makes the values meet. */
   #split = new Set<string>();
   #splitFor: unknown[] = [];
+  #isGameFirst = false;
 
   constructor(private readonly member: Member) {}
 
@@ -92,7 +99,11 @@ export class RulesTab implements Component {
           ? "A formula takes the model's place here. The rules count only where it names them."
           : forThisDevice("Click a name for its help."),
     );
-    const groups = new Map<string, ParameterRow[]>([["", []]]);
+    const wasGameFirst = this.#isGameFirst;
+    // The group does not move from under someone who is making a game with it.
+    if (!search && !this.#list.matches(":focus-within, :active")) this.#isGameFirst = replica.game !== undefined;
+    if (this.#isGameFirst && !wasGameFirst) this.#group(gameGroup).details.open = true;
+    const groups = new Map<string, ParameterRow[]>(this.#isGameFirst && !search ? [[gameGroup, []]] : []).set("", []);
     const rows = new Map<string, ParameterRow>();
     for (const parameter of parameters) {
       const group = search || isUsual(replica, parameter) ? "" : parameter.group;
@@ -119,7 +130,7 @@ export class RulesTab implements Component {
     return this.#split.has(key) ? speciesNames : [""];
   }
 
-  #showGroup(name: string, rows: ParameterRow[]): HTMLElement {
+  #group(name: string): Group {
     if (!this.#groups.has(name)) {
       const body = block();
       this.#groups.set(name, {
@@ -127,7 +138,11 @@ export class RulesTab implements Component {
         details: h("details", { open: this.#groups.size < 2 }, ...(name ? [h("summary", {}, name), body] : [])),
       });
     }
-    const { details, body } = this.#groups.get(name)!;
+    return this.#groups.get(name)!;
+  }
+
+  #showGroup(name: string, rows: ParameterRow[]): HTMLElement {
+    const { details, body } = this.#group(name);
     setChildren(body, details.open ? rows.map((row) => row.element) : []);
     if (details.open) for (const row of rows) row.update();
     return name ? details : body;
