@@ -156,7 +156,7 @@ export class Member {
     if (isPlaying !== this.#wasPlaying) this.startOver();
     this.#wasPlaying = isPlaying;
     Object.assign(camera, { width, height, mayTurn: play.fillsScreen && !play.steers && !this.isDisplay });
-    if (this.#framing.place(replica, looks.camera)) inspector.drop();
+    if (this.#framing.place(replica, looks.camera, this.looks.camera !== "auto")) inspector.drop();
     if (!this.isDisplay && !isPlaying) sharedView.update(now, elapsed);
     this.#own.update(camera.space, now, elapsed);
     if (isPlaying) this.#chase.follow(this.#own.shown?.at, elapsed);

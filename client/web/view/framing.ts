@@ -17,13 +17,17 @@ export class Framing {
     this.#viewpoint = "";
   }
 
-  /** The member's own moves hold until the viewpoint changes, or the world does. It returns whether the world has. */
-  place({ session, layout, settings }: Replica, viewpoint: string): boolean {
+  /**
+   * The member's own moves hold until the viewpoint changes, or the world does. It returns whether the world has.
+   * Unless the member has chosen the viewpoint, a game in depth is shown whole, so that no player is out of sight.
+   */
+  place({ session, layout, settings, game }: Replica, wanted: string, isChosen: boolean): boolean {
     const { camera } = this;
     const space = new Space(layout);
     if (JSON.stringify(space) !== JSON.stringify(camera.space)) camera.space = space;
     camera.homeRadius = layout.homeRadius;
-    const zoom = settings.get("view.zoom")?.number ?? 1;
+    const showsAll = game && space.hasDepth && !isChosen;
+    const [viewpoint, zoom] = showsAll ? ["above", 1] : [wanted, settings.get("view.zoom")?.number ?? 1];
     const world = JSON.stringify([session, layout.scenario, space.size]);
     const isNew = world !== this.#world;
     if (isNew || viewpoint !== this.#viewpoint) {

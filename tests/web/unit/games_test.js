@@ -4,9 +4,11 @@ import { Space, vec } from "../../../client/web/flock/space";
 import { OwnCreature } from "../../../client/web/game/own_creature";
 import { standingsOf } from "../../../client/web/game/standings";
 import { Steering } from "../../../client/web/game/steering";
+import { comesFrom } from "../../../client/web/session/names";
 import { Allowance } from "../../../client/web/view/budget";
 import { Camera } from "../../../client/web/view/camera";
 import { Chase } from "../../../client/web/view/chase";
+import { Framing } from "../../../client/web/view/framing";
 
 const spaceOf = (depth) => new Space({ width: 2000, height: 1200, depth, wraps: false });
 
@@ -48,6 +50,27 @@ test("a player's camera has its creature well inside the picture, also in a corn
       assert.ok(x > width / 2 && x < width - 60 && y > 60 && y < height / 2, `${x}, ${y}`);
     }
   }
+});
+
+test("a spectator who has chosen no camera sees the whole of a game in depth", () => {
+  const camera = Object.assign(new Camera(), { width: 1920, height: 1080 });
+  const layout = { width: 2000, height: 1200, depth: 400 };
+  const replica = { layout, game: {}, settings: new Map([["view.zoom", { number: 3 }]]) };
+  const framing = new Framing(camera);
+  framing.place(replica, "ground", false);
+  for (const corner of [vec(0, 0, 400), vec(2000, 1200, 400)]) {
+    const { x, y } = camera.projection.see(corner);
+    assert.ok(x > 0 && x < 1920 && y > 0 && y < 1080, `${x}, ${y}`);
+  }
+  framing.place(replica, "ground", true);
+  assert.equal(camera.viewpoint, "ground");
+});
+
+test("a name that was numbered, cut or made printable is still the member's own, and any other is the host's", () => {
+  assert.ok(comesFrom("Ada (2)", "Ada"));
+  assert.ok(comesFrom("鳥".repeat(21), "鳥".repeat(40)));
+  assert.ok(comesFrom("A\uFFFDda", "A\u202Eda"));
+  assert.ok(!comesFrom("Ada", "Ada the Rude"));
 });
 
 test("a phone gets every boid among few players, and in a crowd as many as fit 400 kbit/s", () => {
