@@ -126,7 +126,7 @@ export class Painter {
     if (replica.game) drawCreatures(pen, scene, replica, game);
     const inspected = inspector.positionIn(scene);
     if (inspected) this.#inspection.draw(pen, scene, inspector.shown!, inspected, style.radius, inkFor(looks));
-    drawCursors(pen, scene, replica, looks, isDisplay);
+    if (game.play.phase !== "results") drawCursors(pen, scene, replica, looks, isDisplay);
     drawPreviews(pen, scene, replica, previews, looks);
     if (selection) drawSelection(pen, selection, looks);
   }

@@ -72,10 +72,10 @@ test("two browsers and a viewer play a round of each game, and all show the serv
     const [own, hosts] = [await ada(), people.find(({ name }) => name.startsWith("guest"))];
     if (game === "defend") {
       await player.drag(placeOn(player, 0.3, 0.4), placeOn(player, 0.7, 0.4));
-      await player.sees("#pieces-out", "1 of 3");
+      await player.sees("#pieces-placed", "1 of 3 placed");
       await host.press("[data-piece=light]");
       await host.tap(placeOn(host, 0.5, 0.6));
-      await host.sees("#pieces-out", "1 of 3");
+      await host.sees("#pieces-placed", "1 of 3 placed");
     } else {
       const stick = await takeStick(player);
       await player.find("#stick");
@@ -114,6 +114,8 @@ test("the host renames and removes a player and saves the results, and a display
   await display.sees("#lobby", "1 player and");
   const { id } = await ada();
   await startRound(all);
+  await host.sees("#late-code", "-");
+  assert.equal(await display.text("#late-code"), "");
   await server.ctl("step", 7 * ticksPerSecond);
   await player.page.reload();
   await player.find(`#own-score[data-player="${id}"]`);
@@ -128,8 +130,18 @@ test("the host renames and removes a player and saves the results, and a display
   await host.press("#corner button", "Stop");
   await host.until(() => host.page.evaluate(() => window.tones > 0));
   await host.press("#foot button", "Players");
+  await player.page.goto("about:blank");
+  await host.sees(`#players [data-row="${id}"]`, "away");
   await host.type(`#players [data-row="${id}"] input`, "Grace\n");
+  await host.until(async () => (await report()).players.some(({ name }) => name === "Grace"));
+  await player.page.goto(server.address);
   await display.sees("#ranking", "Grace");
+  assert.doesNotMatch(await display.text("#podium"), /^0$/m);
+  await player.press("#corner button");
+  await player.has("#menu-name", "value", "Grace");
+  await player.type("#menu-name", "Max\n");
+  await player.sees("#feed", "The host has chosen your name.");
+  await player.has("#menu-name", "value", "Grace");
   await host.find("#trends canvas");
   const saving = await host.page.createCDPSession();
   await saving.send("Page.setDownloadBehavior", { behavior: "allow", downloadPath: server.folder });
@@ -142,6 +154,8 @@ test("the host renames and removes a player and saves the results, and a display
   await host.press("#players button", "Sure?");
   await player.sees("#notices", "made you a watcher");
   await host.press("#game-menu button", "Tools");
+  await host.openTab("rules");
+  await host.find("#rules-page details[open]:first-child summary", "Game");
   await host.press("#round");
   await host.find("#podium");
 });

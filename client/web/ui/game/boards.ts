@@ -1,4 +1,4 @@
-// What fills the screen between rounds: the lobby, and the results.
+// What a room reads: the lobby, the code for latecomers, and the results.
 import type { Player, Results } from "boids/v1/game";
 import { series } from "../../draw/colours";
 import type { Play } from "../../game/play";
@@ -46,6 +46,27 @@ export function lobbyBoard(session: Session, play: Play, card: JoinCard): Compon
   };
 }
 
+/** The code, small. Only an admin has it, and it shows while `isWanted`. */
+function smallCode(session: Session, card: JoinCard, id: string, isWanted = () => true): Component {
+  const code = invitation(card, id);
+  code.element.classList.add("small");
+  return {
+    element: code.element,
+    update() {
+      const shows = session.replica!.isAdmin && isWanted();
+      if (shows) card.keepOpen();
+      code.element.hidden = !shows || !card.invite;
+      code.update();
+    },
+  };
+}
+
+export function latecomersCode(session: Session, play: Play, card: JoinCard): Component {
+  const code = smallCode(session, card, "late", () => play.isInRound && !play.player);
+  code.element.id = "late";
+  return code;
+}
+
 function trendPlots({ trends }: Results): { element: HTMLElement; draw: () => void } {
   const plots = trends.slice(0, maxTrends).map(({ name, means }, i) => {
     const { element, draw } = plot(`the mean of ${name}`);
@@ -64,23 +85,25 @@ function ranking({ players, teams, winners }: Results, own: Player | undefined, 
   const all = standingsOf(players, teams, own);
   const yours = all.find((each) => each.isOwn && each.kind === "player");
   const list = (id: string, some: Standing[]): HTMLElement => h("ol", { id }, ...some.map(standingRow));
-  const rest = list("runners-up", all.slice(podiumSteps, maxListed));
+  const best = all.slice(0, podiumSteps).filter(({ kind, score }) => score || kind === "team");
+  const rest = list("runners-up", all.slice(best.length, maxListed));
   rest.className = "standings";
   const line = h("p", { id: "own-result" });
   if (yours) {
     line.dataset.player = String(yours.id);
     const score = h("strong", { "data-score": "" }, shownValue(yours.score));
-    line.append(`You are ${ordinal(yours.place)} of ${all.length}, with `, score, ` ${unit}`);
+    const start = yours.score ? `You are ${ordinal(yours.place)} of ${all.length}, with ` : "You end with ";
+    line.append(start, score, ` ${unit}`);
   } else if (own?.team && teams.length > 1) {
     line.append(`You played for ${teams[own.team - 1]?.name}`);
   }
   const team = roster("winners");
   team.show(teams.length ? players.filter(({ id, member }) => member && winners.includes(id)) : []);
-  return h("div", { id: "ranking" }, list("podium", all.slice(0, podiumSteps)), team.element, line, rest);
+  return h("div", { id: "ranking" }, list("podium", best), team.element, line, rest);
 }
 
 export function resultsBoard(session: Session, play: Play, card: JoinCard): Component {
-  const [headline, code] = [h("h2", { id: "headline", role: "status" }), invitation(card, "results")];
+  const [headline, code] = [h("h2", { id: "headline", role: "status" }), smallCode(session, card, "results")];
   const body = h("div", { id: "outcome" });
   const element = h("div", { id: "results", className: "board", tabIndex: 0 }, headline, body);
   let shown = { key: "", width: 0, draw: (): void => {} };
@@ -100,8 +123,6 @@ export function resultsBoard(session: Session, play: Play, card: JoinCard): Comp
         );
         shown = { key, width: 0, draw };
       }
-      if (session.replica!.isAdmin) card.keepOpen();
-      code.element.hidden = !session.replica!.isAdmin || !card.invite;
       code.update();
       if (shown.width !== body.clientWidth) shown.draw();
       shown.width = body.clientWidth;

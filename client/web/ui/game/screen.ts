@@ -8,7 +8,7 @@ import { icon, iconButton } from "../icons";
 import type { JoinCard } from "../join_card";
 import { nameBox } from "../name_box";
 import { actionRow, gameActions, hasSound } from "./actions";
-import { lobbyBoard, resultsBoard } from "./boards";
+import { latecomersCode, lobbyBoard, resultsBoard } from "./boards";
 import { gameMenu } from "./menu";
 import { pad } from "./pad";
 import { liveScores } from "./scores";
@@ -40,14 +40,14 @@ function pieceBar({ play, pieces }: Member): Component {
       capitalised(piece),
     ),
   );
-  const count = h("small", { id: "pieces-out" });
+  const count = h("small", { id: "pieces-placed" });
   const element = h("div", { id: "pieces", role: "group", "aria-label": "Pieces" }, ...buttons, count);
   return {
     element,
     update() {
       element.hidden = !pieces.areOffered;
       pieceNames.forEach((piece, i) => setAttribute(buttons[i], "aria-pressed", pieces.chosen === piece));
-      setText(count, `${play.player?.pieces.length} of ${play.game!.pieces} out`);
+      setText(count, `${play.player?.pieces.length} of ${play.game!.pieces} placed`);
     },
   };
 }
@@ -100,6 +100,7 @@ export function gameScreen(
   const parts = [
     liveScores(session, play),
     lobbyBoard(session, play, card),
+    latecomersCode(session, play, card),
     resultsBoard(session, play, card),
     ...(isDisplay ? [] : controls(member, card, showScenarios)),
   ];
