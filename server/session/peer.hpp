@@ -67,6 +67,7 @@ class Peer {
   std::atomic<std::uint32_t> member_id = 0;
   std::atomic<bool> kicked = false;
   std::atomic<bool> is_demoted = false;
+  std::atomic<bool> is_renamed = false;  ///< By an admin.
   std::atomic<bool> spectates = false;
   /// Its commands that still wait are dropped.
   std::atomic<bool> is_cut_off = false;

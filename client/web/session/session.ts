@@ -6,7 +6,6 @@ import { Admission, type Attempt, type Barrier } from "./admission";
 import { KeptTokens } from "./kept_tokens";
 import { Link, tickMs } from "./link";
 import { type Answer, type Ask, type Refusal, type Sent, unavailable } from "./messages";
-import { comesFrom } from "./names";
 import { Outbox } from "./outbox";
 import { Replica, type Right } from "./replica";
 import { handOver, load, save } from "./storage";
@@ -104,7 +103,7 @@ export class Session {
   }
 
   get isNamedByHost(): boolean {
-    return !comesFrom(this.name, this.wantedName);
+    return this.isInside && this.replica!.you.renamed;
   }
 
   /** The one that got in, or that was last tried. */

@@ -133,6 +133,7 @@ v1::Member to_wire(const Peer& peer) {
   result.set_name(peer.name());
   result.set_role(peer.present_role());
   result.set_demoted(peer.is_demoted);
+  result.set_renamed(peer.is_renamed);
   if (result.id() != 0)
     result.set_colour(sim::player_colours.at(sim::colour_of_member(result.id())));
   return result;

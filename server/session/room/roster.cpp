@@ -79,6 +79,7 @@ void Roster::rename(const std::shared_ptr<Peer>& peer, const std::string& name,
 void Roster::give_name(const std::shared_ptr<Peer>& peer, const std::string& name, bool is_renamed,
                        KnownClients& clients) {
   peer->set_name(name);
+  peer->is_renamed = is_renamed;
   clients.note_name(peer->client_key, name, is_renamed);
   appearances_[peer->member_id] = appearance_of(name);
   note_change(peer);

@@ -4,7 +4,6 @@ import { Space, vec } from "../../../client/web/flock/space";
 import { OwnCreature } from "../../../client/web/game/own_creature";
 import { standingsOf } from "../../../client/web/game/standings";
 import { Steering } from "../../../client/web/game/steering";
-import { comesFrom } from "../../../client/web/session/names";
 import { Allowance } from "../../../client/web/view/budget";
 import { Camera } from "../../../client/web/view/camera";
 import { Chase } from "../../../client/web/view/chase";
@@ -64,13 +63,6 @@ test("a spectator who has chosen no camera sees the whole of a game in depth", (
   }
   framing.place(replica, "ground", true);
   assert.equal(camera.viewpoint, "ground");
-});
-
-test("a name that was numbered, cut or made printable is still the member's own, and any other is the host's", () => {
-  assert.ok(comesFrom("Ada (2)", "Ada"));
-  assert.ok(comesFrom("鳥".repeat(21), "鳥".repeat(40)));
-  assert.ok(comesFrom("A\uFFFDda", "A\u202Eda"));
-  assert.ok(!comesFrom("Ada", "Ada the Rude"));
 });
 
 test("a phone gets every boid among few players, and in a crowd as many as fit 400 kbit/s", () => {
