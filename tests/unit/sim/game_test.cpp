@@ -38,6 +38,7 @@ void steer(sim::World& world, int ticks, const std::vector<sim::Control>& contro
 template <class Field>
 std::vector<Field> of_players(const sim::World& world, Field sim::Player::* field) {
   std::vector<Field> values;
+  values.reserve(world.game.players.size());
   for (const sim::Player& player : world.game.players) values.push_back(player.*field);
   return values;
 }
