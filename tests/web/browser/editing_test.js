@@ -42,6 +42,7 @@ for (const [way, options] of [
       await guest.press("#undo");
       await guest.until(async () => JSON.stringify(await things()) === JSON.stringify(before));
       if (name !== "Circle") assert.equal(moves(), earlier + 1);
+      await heard(); // The box moves back with the thing.
       await guest.press("#delete");
       await guest.until(async () => (await things()).length === 0);
       await hasNoBox(guest);
