@@ -86,7 +86,7 @@ StepReport Engine::step(World& world, const Actions& actions, const SizeCheck& a
   ++world.tick;
   restart_if_due(world);
   StepReport report{play_timeline(world, allows), std::move(tick.warnings)};
-  report.game = play_game(world);
+  if (world.settings().has_game() || !world.game.pieces.empty()) report.game = play_game(world);
   if (const auto& refusal = report.game.refusal)
     report.warnings.push_back({refusal->field, "no round can start: " + refusal->message});
   if (const auto& refusal = report.timeline.refusal;

@@ -61,8 +61,9 @@ std::uint32_t players_on_field(const World& world) {
 }
 
 std::vector<Point> hunters_in(const World& world) {
-  const Space space = world.settings().space();
   std::vector<Point> places;
+  if (world.predators.empty() && world.game.players.empty()) return places;
+  const Space space = world.settings().space();
   places.reserve(world.predators.size());
   for (const Predator& predator : world.predators) places.push_back(space.point_at(predator.at));
   if (const Creature kind = world.settings().creature();
