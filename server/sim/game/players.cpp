@@ -130,8 +130,8 @@ bool fill_with_bots(World& world) {
   }
 }
 
-/// The seat of someone who has come back as another member. Several people may share a device and a
-/// token, so one of the same name comes first.
+/// The seat of someone who has come back as another member. Several people may share a device, so
+/// one of the same name comes first.
 Player* left_seat(Game& game, const Entrant& entrant) {
   Player* found = nullptr;
   for (Player& each : game.players) {

@@ -46,7 +46,7 @@ struct Player {
   Vec3 at{};
   Vec3 velocity{};
   Vec3 wish{};                 ///< How a bot last chose to steer.
-  std::uint64_t ready_at = 0;  ///< The tick from which it can catch or place again.
+  std::uint64_t ready_at = 0;  ///< The tick from which its hawk can catch again.
 
   bool is_bot() const { return member == 0; }
   /// The index into player_colours that it is shown in.
