@@ -17,7 +17,7 @@
 namespace boids {
 
 /// How many values a PaddedColumn has room for after its last.
-inline constexpr std::size_t column_padding = 8;
+inline constexpr std::size_t column_padding = 16;
 
 template <class T>
 struct PaddingAllocator {

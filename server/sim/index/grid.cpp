@@ -2,12 +2,9 @@
 
 #include <bit>
 #include <cmath>
-#include <mutex>
-#include <numbers>
 #include <vector>
 
-#include "common/core/hash.hpp"
-#include "common/core/wide_loops.hpp"
+#include "server/sim/index/survey.hpp"
 
 namespace boids::sim {
 namespace {
@@ -22,96 +19,9 @@ constexpr float cells_per_boid = 2;
 constexpr float deep_row_height_in_spacings = 2;
 constexpr float deep_cells_per_boid = 6;
 
-/// With fewer boids than this, measuring their density costs more than it saves. What matters then
-/// is that rows are long enough to fill the kernel's vectors.
-constexpr std::size_t small_flock = 1024;
+/// What matters in a small flock is that rows are long enough to fill the kernel's vectors.
 constexpr double boids_per_small_row = 100;
 constexpr double least_boids_per_row = 16;
-
-/// Maps a float to an integer that sorts the same way, and back. Compilers vectorise the least and
-/// greatest of integers, but not of floats.
-std::int32_t in_order(std::int32_t bits) { return bits ^ ((bits >> 31) & INT32_MAX); }
-
-std::uint32_t lot_of(std::uint32_t id) { return id * 0x9e3779b1U; }
-
-/// Adds the indexes of the boids whose lot is at most `highest`.
-BOIDS_WIDE_LOOPS void draw(const std::uint32_t* ids, std::size_t begin, std::size_t end,
-                           std::uint32_t highest, std::vector<std::uint32_t>& drawn) {
-  constexpr std::size_t batch = 32;
-  for (std::size_t first = begin; first < end; first += batch) {
-    if (first + batch <= end) {
-      std::uint32_t lowest = UINT32_MAX;
-#pragma GCC unroll 1
-      for (std::size_t i = 0; i < batch; ++i) lowest = std::min(lowest, lot_of(ids[first + i]));
-      if (lowest > highest) continue;
-    }
-    for (std::size_t i = first; i < std::min(first + batch, end); ++i) {
-      if (lot_of(ids[i]) <= highest) drawn.push_back(static_cast<std::uint32_t>(i));
-    }
-  }
-}
-
-struct Survey {
-  Box bounds;
-  /// The indexes of about twice the square root of the boids, so that about two pairs of them are
-  /// neighbours for each neighbour that a boid has.
-  std::vector<std::uint32_t> sample;
-};
-
-Box box_round(const Flock& flock, std::size_t begin, std::size_t end) {
-  const auto [left, right] = range_of({&flock.x[begin], end - begin});
-  const auto [top, bottom] = range_of({&flock.y[begin], end - begin});
-  if (!flock.has_depth()) return {{left, top}, {right, bottom}};
-  const auto [floor, ceiling] = range_of({&flock.z[begin], end - begin});
-  return {{left, top, floor}, {right, bottom, ceiling}};
-}
-
-Survey survey(const Flock& flock, const Workers& workers) {
-  if (flock.size() < small_flock) return {box_round(flock, 0, flock.size()), {}};
-  const double share = std::min(2 / std::sqrt(static_cast<double>(flock.size())), 1.0);
-  const auto highest = static_cast<std::uint32_t>(share * UINT32_MAX);
-  Survey all{{flock.position(0), flock.position(0)}, {}};
-  std::mutex mutex;
-  workers.for_ranges(flock.size(), 32'768, [&](std::size_t begin, std::size_t end) {
-    Survey part{box_round(flock, begin, end), {}};
-    draw(flock.id.data(), begin, end, highest, part.sample);
-    const std::scoped_lock lock(mutex);
-    all.bounds = {least(all.bounds.min, part.bounds.min),
-                  greatest(all.bounds.max, part.bounds.max)};
-    all.sample.insert(all.sample.end(), part.sample.begin(), part.sample.end());
-  });
-  return all;
-}
-
-/// The side of a square with the area of this circle, or of a cube with the volume of this ball.
-double side_like(float radius, const Flock& flock) {
-  return radius * (flock.has_depth() ? 1.612 : std::sqrt(std::numbers::pi));
-}
-
-/// How many pairs of the sample share a square or a cube with this side.
-std::size_t pairs_within(double side, const Flock& flock, const Survey& found) {
-  struct Square {
-    std::uint64_t key;
-    std::size_t boids;
-  };
-  // A hash table, at most half full, with linear probing.
-  std::vector<Square> squares(std::bit_ceil(2 * found.sample.size()));
-  const std::size_t mask = squares.size() - 1;
-  std::size_t pairs = 0;
-  for (const std::uint32_t i : found.sample) {
-    const Vec3 at = flock.position(i) - found.bounds.min;
-    const auto slice = [side](float way) {
-      return static_cast<std::uint64_t>(std::min(way / side, 4e9));
-    };
-    const std::uint64_t layer = flock.has_depth() ? slice(at.z) * 0x9e3779b97f4a7c15U : 0;
-    const std::uint64_t key = (slice(at.y) << 32U | slice(at.x)) + layer;
-    std::size_t place = mix64(key) & mask;
-    while (squares[place].boids > 0 && squares[place].key != key) place = (place + 1) & mask;
-    squares[place].key = key;
-    pairs += squares[place].boids++;
-  }
-  return pairs;
-}
 
 /// The boids in a unit of area, or of volume, that a boid finds within `radius` of itself, on
 /// average.
@@ -204,16 +114,6 @@ Slices slices_of(float origin, float end, float size) {
 }
 
 }  // namespace
-
-BOIDS_WIDE_LOOPS std::pair<float, float> range_of(std::span<const float> values) {
-  std::int32_t low = INT32_MAX;
-  std::int32_t high = INT32_MIN;
-  for (const float value : values) {
-    low = std::min(low, in_order(std::bit_cast<std::int32_t>(value)));
-    high = std::max(high, in_order(std::bit_cast<std::int32_t>(value)));
-  }
-  return {std::bit_cast<float>(in_order(low)), std::bit_cast<float>(in_order(high))};
-}
 
 Grid choose_grid(const Flock& flock, std::span<const float> radii, const Workers& workers) {
   if (flock.size() == 0) return {};

@@ -7,14 +7,16 @@
 #include <vector>
 
 #include "common/core/space.hpp"
-#include "server/sim/index/grid.hpp"
+#include "server/sim/index/flock_sorter.hpp"
 #include "server/sim/index/running_sums.hpp"
 
 namespace boids::sim {
 
-/// This many boids share one search for neighbours, whatever the processor's vector width.
+/// This many boids share one list of candidates, whatever the processor's vector width.
 inline constexpr std::uint32_t packet_size = 8;
-static_assert(packet_size <= column_padding);
+/// The most floats in a vector, on any processor.
+inline constexpr std::uint32_t widest_vector = 2 * packet_size;
+static_assert(widest_vector == column_padding);
 inline constexpr std::uint32_t block_size = 16 * packet_size;
 
 /// Consecutive boids of one row.
@@ -115,7 +117,8 @@ class RowIndex {
   /// Calls `visit(begin, end)` with a run for each row of `bands` that comes within `reach` of the
   /// box. The runs hold every boid that does, and some more. It does not look across wrapped edges.
   template <class Visit>
-  void for_each_run(const Box& box, Vec3 reach, SliceRange bands, Visit visit) const {
+  [[gnu::always_inline]] void for_each_run(const Box& box, Vec3 reach, SliceRange bands,
+                                           Visit visit) const {
     const float left = box.min.x - reach.x;
     const float right = box.max.x + reach.x;
     const std::uint32_t first = grid_.columns.at(left);
@@ -138,7 +141,7 @@ class RowIndex {
 
   /// Two places in a cell's row, close together. Every boid before the first is left of `x`, and no
   /// boid from the second on is. The cell must be the one that `x` falls in.
-  Span around(std::uint32_t cell, float x) const {
+  Span around(std::size_t cell, float x) const {
     const Span boids{cell_start_[cell], cell_start_[cell + 1]};
     if (boids.size() <= crowded_cell) [[likely]]
       return boids;
@@ -190,12 +193,6 @@ class RowIndex {
   /// A cell with more boids than this is searched, and any other is taken whole.
   static constexpr std::uint32_t crowded_cell = 16;
 
-  /// The lowest and highest cell of some consecutive boids, before sorting.
-  struct Chunk {
-    std::uint32_t low;
-    std::uint32_t high;
-  };
-
   /// Whether `straight` with this shift is the shortest way.
   static bool is_shortest(const Space& space, Vec3 straight, Vec3 shift) {
     return !space.wraps.any() || straight + shift == space.offset({}, straight);
@@ -206,10 +203,6 @@ class RowIndex {
   }
   std::uint32_t first_beyond(float x, std::uint32_t begin, std::uint32_t end) const;
 
-  using Keys = std::vector<std::uint64_t>;
-  bool sort_rows(std::uint32_t first_row, std::uint32_t end_row, Keys& all_keys);
-  void reorder(Flock& flock, const Workers& workers);
-
   const Flock* flock_ = nullptr;
   Space space_;
   float rounding_ = 0;
@@ -218,13 +211,7 @@ class RowIndex {
   std::vector<std::uint32_t> cell_start_{0, 0};
   std::vector<Span> blocks_;
   bool has_twins_ = false;
-
-  // Scratch space, kept so that a tick allocates nothing large.
-  std::vector<std::uint32_t>
-      cells_;  ///< Of each boid; and once they are sorted, the spare integers.
-  PaddedColumn spare_floats_;
-  std::vector<Chunk> chunks_;
-  std::vector<std::uint32_t> order_;  ///< Where each boid was before the build.
+  FlockSorter sorter_;
 };
 
 }  // namespace boids::sim

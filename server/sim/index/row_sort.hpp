@@ -1,37 +1,33 @@
 #pragma once
 
-#include <array>
-#include <bit>
 #include <cstdint>
-#include <cstring>
 #include <span>
 #include <vector>
 
-#include "server/sim/flock.hpp"
+#include "server/sim/index/grid.hpp"
+
+// The vector loops of a flock's sort.
 
 namespace boids::sim {
 
-/// A boid's x, as bits that are in the same order as the numbers, above its index in the flock.
-inline std::uint64_t sort_key(float x, std::size_t index) {
-  const auto bits = std::bit_cast<std::uint32_t>(x + 0.0F);  // The sum turns -0 into 0.
-  return std::uint64_t{bits ^ ((0U - (bits >> 31U)) | 0x80000000U)} << 32U | index;
-}
-inline std::uint32_t index_of(std::uint64_t key) { return static_cast<std::uint32_t>(key); }
+/// A SIMD load or store may start at any of its values.
+using PaddedIndexes = std::vector<std::uint32_t, PaddingAllocator<std::uint32_t>>;
 
-/// Sorts one row's keys by their boids' (x, y, z, id), fastest if they are nearly in order. Returns
-/// whether two boids share a position.
-bool sort_row(std::span<std::uint64_t> keys, const Flock& flock,
-              std::vector<std::uint64_t>& scratch);
+struct CellRange {
+  std::uint32_t low;
+  std::uint32_t high;
+};
 
-template <class Value>
-void copy_in_order(std::span<const std::uint32_t> order, const Value* from, Value* to) {
-  std::size_t i = 0;
-  for (; i + 4 <= order.size(); i += 4) {  // Four to a store.
-    const std::array four{from[order[i]], from[order[i + 1]], from[order[i + 2]],
-                          from[order[i + 3]]};
-    std::memcpy(to + i, four.data(), sizeof four);
-  }
-  for (; i < order.size(); ++i) to[i] = from[order[i]];
-}
+/// Writes the cell of each boid from `begin` up to `end`, and returns their range. Past the end it
+/// may write up to the next multiple of column_padding.
+CellRange find_cells(const Grid& grid, const Flock& flock, std::size_t begin, std::size_t end,
+                     std::uint32_t* cells);
+
+/// Sorts some boids by (x, y, z, id), fastest if they are nearly in order. `x` is theirs, and must
+/// be padded; `index` has the place of each in the flock. Returns whether two share a position.
+bool sort_row(std::span<float> x, std::uint32_t* index, const Flock& flock);
+
+/// Replaces each count by `start` plus the counts before it. Returns `start` plus them all.
+std::uint32_t add_up(std::span<std::uint32_t> counts, std::uint32_t start);
 
 }  // namespace boids::sim

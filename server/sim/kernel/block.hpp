@@ -8,11 +8,11 @@
 
 namespace boids::sim {
 
-/// One value for each boid of a block, and room for a packet that starts at the last of them.
-struct alignas(32) Lanes : std::array<float, block_size + packet_size> {
-  /// Copies a block's values out of a column, and puts a packet of zeros after them.
+/// One value for each boid of a block, and room for a vector that starts at the last of them.
+struct alignas(64) Lanes : std::array<float, block_size + widest_vector> {
+  /// Copies a block's values out of a column, and puts a vector of zeros after them.
   void load(const PaddedColumn& column, Span span) {
-    std::fill_n(std::copy_n(&column[span.begin], span.size(), begin()), packet_size, 0);
+    std::fill_n(std::copy_n(&column[span.begin], span.size(), begin()), widest_vector, 0);
   }
   void store(PaddedColumn& column, Span span) const {
     std::copy_n(begin(), span.size(), &column[span.begin]);

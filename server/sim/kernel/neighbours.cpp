@@ -42,8 +42,9 @@ void leave_out_selves(const Block& block, const Pass& pass, Sums& sums) {
 
 template <bool Deep>
 void clear(const Block& block, const SearchPlan& plan, Sums& sums) {
+  const std::uint32_t lanes = block.size() + large_packet_size - 1;
   for (RuleSum& sum : std::span(sums).first(plan.rules.size())) {
-    for (std::uint32_t lane = 0; lane < block.size() + packet_size - 1; lane += width) {
+    for (std::uint32_t lane = 0; lane < lanes; lane += width) {
       store(zeros<Deep>(), sum, lane);
       store(splat(0), sum.count, lane);
     }

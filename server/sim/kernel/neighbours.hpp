@@ -13,6 +13,7 @@ namespace boids::sim {
 /// What the inner loop must do besides adding up the terms. Each leaves out work of the one before.
 enum class Loop : std::uint8_t {
   general,   ///< Count the neighbours, and ask Sight which are seen.
+  facing,    ///< The same, but only a blind spot can hide one.
   counting,  ///< Count the neighbours. All in the radius are seen, and none has two copies there.
   terms_only,
 };

@@ -28,7 +28,10 @@ void add_pass(const PlannedRule& rule, const PlannedRule& offsets, SearchPlan& p
                                  : pass.offsets) = rule;
   const bool wide = pass.is_plain() && is_wide(plan.index, pass.radius());
   const bool is_direction = is_push(rule.term) && rule.term != Term::inverse_square;
-  if (!pass.view.sees_all() || is_direction || plan.index.folds(pass.radius())) {
+  const bool is_open = !pass.view.strangers_only && !plan.index.folds(pass.radius());
+  if (is_open && !pass.view.sees_all()) {
+    pass.loop = Loop::facing;
+  } else if (!is_open || is_direction) {
     pass.loop = Loop::general;
   } else if (rule.needs_count || offsets.needs_count || (wide && pass.velocities.is_on())) {
     pass.loop = Loop::counting;

@@ -8,22 +8,11 @@
 #define BOIDS_VECTORS_INL
 #endif
 
-#include <hwy/highway.h>
-
+#include "server/sim/index/simd-inl.hpp"
 #include "server/sim/kernel/block.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boids::sim::HWY_NAMESPACE {
-
-namespace hn = hwy::HWY_NAMESPACE;
-
-inline constexpr hn::CappedTag<float, packet_size> floats;
-inline constexpr std::uint32_t width = hn::MaxLanes(floats);
-inline constexpr hn::RebindToSigned<decltype(floats)> ints;
-inline constexpr hn::RebindToUnsigned<decltype(floats)> indexes;
-using Floats = hn::Vec<decltype(floats)>;
-using Ints = hn::Vec<decltype(ints)>;
-using Mask = hn::Mask<decltype(floats)>;
 
 /// A Vec3 for each lane. Unless `Deep`, z stays zero and costs nothing.
 template <bool Deep>
@@ -33,7 +22,6 @@ struct Vectors {
   Floats z;
 };
 
-HWY_INLINE Floats splat(float value) { return hn::Set(floats, value); }
 template <bool Deep>
 HWY_INLINE Vectors<Deep> splat(Vec3 value) {
   return {splat(value.x), splat(value.y), splat(Deep ? value.z : 0)};
@@ -113,13 +101,6 @@ HWY_INLINE Mask is_less(Floats a, Floats b) {
 }
 HWY_INLINE Floats greater(Floats a, Floats b) {
   return hn::BitCast(floats, hn::Max(hn::BitCast(ints, a), hn::BitCast(ints, b)));
-}
-
-/// A bit for each lane, with the first lowest.
-HWY_INLINE unsigned bits_of(Mask mask) {
-  std::array<std::uint8_t, 8> bytes;
-  hn::StoreMaskBits(floats, mask, bytes.data());
-  return bytes[0];
 }
 
 template <bool Deep>

@@ -7,20 +7,30 @@ namespace boids::sim {
 namespace {
 
 /// Starlings do not brake for home. They bank toward it, and hardest when they are flying away.
-void turn_to_roost(Tick& tick, Group& group) {
-  const Settings& settings = tick.settings;
-  const Flock& boids = *group.boids;
-  const Vec2 centre = tick.space.centre().xy();
-  VectorColumn& push = group.pushes();
-  tick.for_each_boid(group, [&](std::size_t i) {
+template <bool Deep>
+BOIDS_WIDE_LOOPS void add_turns_to_roost(const Settings& settings, Vec2 centre, const Flock& boids,
+                                         std::size_t begin, std::size_t end,
+                                         float* __restrict push_x, float* __restrict push_y) {
+  for (std::size_t i = begin; i < end; ++i) {
     const Vec2 away = Vec2{boids.x[i], boids.y[i]} - centre;
-    if (dot(away, away) <= settings.home_radius * settings.home_radius) return;
     const float distance = length(away);
-    const Vec3 heading = unit(boids.velocity(i));
-    const Vec3 side = side_of(heading);
+    const Vec3 heading = unit(Vec3{boids.vx[i], boids.vy[i], Deep ? boids.vz[i] : 0});
+    const Vec2 side = side_of(heading).xy();
     const float size = settings.home_pull * (1 + dot(heading.xy(), away) / distance) / 2 *
                        std::min((distance - settings.home_radius) / settings.home_ramp, 1.0F);
-    push.add(i, side * (dot(side.xy(), away) > 0 ? -size : size));
+    const bool is_away = dot(away, away) > settings.home_radius * settings.home_radius;
+    const float turn = !is_away ? 0 : dot(side, away) > 0 ? -size : size;
+    push_x[i] += side.x * turn;
+    push_y[i] += side.y * turn;
+  }
+}
+
+void turn_to_roost(Tick& tick, Group& group) {
+  VectorColumn& push = group.pushes();
+  const auto add = tick.space.has_depth() ? add_turns_to_roost<true> : add_turns_to_roost<false>;
+  tick.for_each_range(group, [&](std::size_t begin, std::size_t end) {
+    add(tick.settings, tick.space.centre().xy(), *group.boids, begin, end, push.x.data(),
+        push.y.data());
   });
 }
 

@@ -9,7 +9,7 @@
 namespace boids::sim {
 namespace {
 
-constexpr std::size_t boids_per_look = 32;
+constexpr std::size_t boids_per_look = 256;
 
 /// Adds steps to positions. To round each sum to the nearest float would err the same way at every
 /// tick, and lose a small step altogether. So the point from which a sum rounds up moves from tick
@@ -33,17 +33,23 @@ class Stepper {
   std::uint64_t lift_;
 };
 
-/// Moves along one axis, over a range. Returns whether every end is at least 0 and below `limit`.
-BOIDS_WIDE_LOOPS bool add_within(Stepper step, const PaddedColumn& a, const PaddedColumn& b,
-                                 float limit, std::size_t first, std::size_t last,
-                                 PaddedColumn& sums) {
-  int outside = 0;
-  for (std::size_t i = first; i < last; ++i) {
-    const float sum = step(a[i], b[i]);
-    sums[i] = sum;
-    outside |= static_cast<int>(sum < 0) | static_cast<int>(sum >= limit);
+/// Where up to boids_per_look boids would end if the world were open.
+struct OpenSteps {
+  std::array<std::array<float, boids_per_look>, 3> ends;
+  std::array<std::uint32_t, boids_per_look> leaves{};  ///< 1 for a boid that would leave the world.
+  bool any_leaves = false;
+};
+
+/// Steps `count` boids along one axis, whose size is `limit`.
+BOIDS_WIDE_LOOPS void step_along(std::size_t axis, Stepper step, const float* from, const float* by,
+                                 float limit, std::size_t count, OpenSteps& __restrict steps) {
+  std::uint32_t any = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const float end = steps.ends[axis][i] = step(from[i], by[i]);
+    any |= steps.leaves[i] |=
+        static_cast<std::uint32_t>(end < 0) | static_cast<std::uint32_t>(end >= limit);
   }
-  return outside == 0;
+  steps.any_leaves = any != 0;
 }
 
 float depth_in_margins(float value, float size, float margin) {
@@ -75,6 +81,37 @@ Vec3 through_edges(const Tick& tick, Vec3 end, Vec3& velocity) {
   const Vec3 lap = space.lap();
   return space.wrapped(Stepper(tick.world)(
       end, {end.x < 0 ? lap.x : 0, end.y < 0 ? lap.y : 0, end.z < 0 ? lap.z : 0}));
+}
+
+/// First as if the world were open, which vectorises, and then properly for the few that it is not.
+void move_some(const Tick& tick, const Group& group, std::size_t first, std::size_t count) {
+  Flock& boids = *group.boids;
+  const Stepper step(tick.world);
+  OpenSteps steps;
+  step_along(0, step, &boids.x[first], &boids.vx[first], tick.space.width, count, steps);
+  step_along(1, step, &boids.y[first], &boids.vy[first], tick.space.height, count, steps);
+  if (boids.has_depth())
+    step_along(2, step, &boids.z[first], &boids.vz[first], tick.space.depth, count, steps);
+  const auto move_properly = [&](std::size_t i) {
+    Vec3 at = boids.position(i);
+    Vec3 velocity = boids.velocity(i);
+    advance(tick, *group.obstacles, at, velocity);
+    steps.ends[0][i - first] = at.x;
+    steps.ends[1][i - first] = at.y;
+    steps.ends[2][i - first] = at.z;
+    steps.leaves[i - first] = 0;
+    boids.set_velocity(i, velocity);
+  };
+  group.obstacles->grid().for_each_near(
+      boids.x.data(), boids.y.data(), first, first + count,
+      [&boids](std::size_t i) { return ShapeGrid::Step{{boids.vx[i], boids.vy[i]}}; },
+      move_properly);
+  for (std::size_t i = 0; i < count && steps.any_leaves; ++i) {
+    if (steps.leaves[i] != 0) move_properly(first + i);
+  }
+  std::copy_n(steps.ends[0].data(), count, &boids.x[first]);
+  std::copy_n(steps.ends[1].data(), count, &boids.y[first]);
+  if (boids.has_depth()) std::copy_n(steps.ends[2].data(), count, &boids.z[first]);
 }
 
 }  // namespace
@@ -141,46 +178,15 @@ void push_from_margins(Tick& tick) {
 }
 
 void move_boids(Tick& tick) {
-  const Stepper step(tick.world);
   for (Group& group : tick.groups) {
     Flock& boids = *group.boids;
     boids.vx.swap(group.next.x);
     boids.vy.swap(group.next.y);
     boids.vz.swap(group.next.z);
-    // The old velocities are done with, so their columns take the new positions: first as if the
-    // world were open, which vectorises, and then properly for the few boids that it is not.
-    VectorColumn& moved = group.next;
-    const auto step_of = [&boids](std::size_t i) {
-      return ShapeGrid::Step{{boids.vx[i], boids.vy[i]}};
-    };
-    const auto move_properly = [&](std::size_t i) {
-      Vec3 at = boids.position(i);
-      Vec3 velocity = boids.velocity(i);
-      advance(tick, *group.obstacles, at, velocity);
-      moved.set(i, at);
-      boids.set_velocity(i, velocity);
-    };
     tick.for_each_range(group, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t first = begin; first < end; first += boids_per_look) {
-        const std::size_t last = std::min(first + boids_per_look, end);
-        const bool x_inside =
-            add_within(step, boids.x, boids.vx, tick.space.width, first, last, moved.x);
-        const bool y_inside =
-            add_within(step, boids.y, boids.vy, tick.space.height, first, last, moved.y);
-        const bool z_inside =
-            !boids.has_depth() ||
-            add_within(step, boids.z, boids.vz, tick.space.depth, first, last, moved.z);
-        if (x_inside && y_inside && z_inside) {
-          group.obstacles->grid().for_each_near(boids.x.data(), boids.y.data(), first, last,
-                                                step_of, move_properly);
-        } else {
-          for (std::size_t i = first; i < last; ++i) move_properly(i);
-        }
-      }
+      for (std::size_t first = begin; first < end; first += boids_per_look)
+        move_some(tick, group, first, std::min(boids_per_look, end - first));
     });
-    boids.x.swap(moved.x);
-    boids.y.swap(moved.y);
-    boids.z.swap(moved.z);
   }
 }
 

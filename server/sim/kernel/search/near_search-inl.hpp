@@ -6,9 +6,52 @@
 HWY_BEFORE_NAMESPACE();
 namespace boids::sim::HWY_NAMESPACE {
 
-/// One search for up to three passes. Runs of candidates are short, and a loop over each would end
-/// in a mispredicted branch. So they are cut into chunks of packet_size, which one loop then sifts
-/// into a list for each pass.
+inline constexpr std::uint32_t packets_in_block = block_size / packet_size;
+
+/// The least and the greatest value of each packet of a block, less a shift.
+struct PacketRanges {
+  HWY_INLINE void fill(const Lanes& values, std::uint32_t size, float shift) {
+    for (std::uint32_t packet = 0; packet * packet_size < size; packet += width) {
+      const Bounds bounds = of_groups<packet_size>(values, packet * packet_size, size);
+      hn::StoreU(hn::Sub(bounds.low, splat(shift)), floats, &min[packet]);
+      hn::StoreU(hn::Sub(bounds.high, splat(shift)), floats, &max[packet]);
+    }
+  }
+
+  std::array<float, packets_in_block> min;
+  std::array<float, packets_in_block> max;
+
+ private:
+  struct Bounds {
+    Floats low;
+    Floats high;
+  };
+
+  /// Each lane stands for `Group` consecutive values. Those from `size` on count as the last one.
+  template <std::uint32_t Group>
+  static HWY_INLINE Bounds of_groups(const Lanes& values, std::uint32_t first, std::uint32_t size) {
+    if constexpr (Group == 1) {
+      const auto is_boid = hn::Lt(hn::BitCast(ints, series_from(first)),
+                                  hn::Set(ints, static_cast<std::int32_t>(size)));
+      const Floats own = hn::IfThenElse(hn::RebindMask(floats, is_boid), load(values, first),
+                                        splat(values[size - 1]));
+      return {own, own};
+    } else {
+      const Bounds a = of_groups<Group / 2>(values, first, size);
+      const Bounds b = of_groups<Group / 2>(values, first + Group / 2 * width, size);
+#if HWY_TARGET == HWY_SCALAR
+      return {hn::Min(a.low, b.low), hn::Max(a.high, b.high)};
+#else
+      return {
+          hn::Min(hn::ConcatEven(floats, b.low, a.low), hn::ConcatOdd(floats, b.low, a.low)),
+          hn::Max(hn::ConcatEven(floats, b.high, a.high), hn::ConcatOdd(floats, b.high, a.high))};
+#endif
+    }
+  }
+};
+
+/// One search for up to three passes. It sifts the chunks of many packets into a list for each
+/// pass.
 template <bool Deep>
 class NearSearch {
  public:
@@ -19,140 +62,156 @@ class NearSearch {
     const RowIndex& others = query_.others;
     const Grid grid = others.grid();
     const std::uint32_t* const starts = others.cell_starts();
-    const std::uint32_t columns = grid.columns.count();
+    const std::size_t columns = grid.columns.count();
     const SliceRange bands = others.bands_near(query_.block.box - query_.shift, reach.y);
     const SliceRange slabs =
         Deep ? others.slabs_near(query_.block.box - query_.shift, reach.z) : SliceRange{0, 1};
-    const std::uint32_t per_band = Deep ? grid.slabs.count() * columns : columns;
+    const std::size_t per_band = Deep ? grid.slabs.count() * columns : columns;
+    const std::uint32_t* const lowest_row =
+        starts + (bands.end - 1) * per_band + (slabs.end - 1) * columns;
     std::size_t chunks = 0;
-    for (std::uint32_t lane = 0; lane < query_.block.size(); lane += packet_size) {
-      const Packet packet{lane, std::min(packet_size, query_.block.size() - lane)};
-      const Box box = box_of<Deep>(query_.block, packet, query_.shift);
-      const float left = box.min.x - reach.x;
-      const float right = box.max.x + reach.x;
-      if (left > grid.bounds.max.x || right < grid.bounds.min.x) continue;
-      const std::uint32_t first = grid.columns.at(left);
-      const std::uint32_t last = grid.columns.at(right);
-      const auto end_list = [&]() HWY_ATTR {
-        boxes_[packets_] = {box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z};
-        listed_[packets_++] = {packet, chunks};
-      };
+    for (unsigned near = find_boxes(reach.x); near != 0; near &= near - 1) {
+      const auto packet = static_cast<std::uint32_t>(std::countr_zero(near));
+      const std::uint32_t first = first_columns_[packet];
+      const std::uint32_t last = last_columns_[packet];
       const auto add_run = [&](std::uint32_t begin, std::uint32_t end) HWY_ATTR {
-        chunks = cut(begin, end, chunks);
-        if (chunks + packet_size <= most_chunks) [[likely]]
+        chunks += cut(begin, end, packet, &chunks_[chunks]);
+        if (chunks + chunks_at_once <= most_chunks) [[likely]]
           return;
         // The packet's other candidates go into the next lists.
-        end_list();
-        flush();
+        flush(chunks);
         chunks = 0;
         interruption_point();
       };
-      for (std::uint32_t band = bands.begin; band < bands.end; ++band) {
-        for (std::uint32_t slab = slabs.begin; slab < slabs.end; ++slab) {
-          const std::uint32_t row = band * per_band + slab * columns;
-          if (starts[row + last + 1] - starts[row + first] <= at_once) [[likely]] {
+      for (std::size_t band = bands.begin; band < bands.end; ++band) {
+        for (std::size_t slab = slabs.begin; slab < slabs.end; ++slab) {
+          const std::size_t row = band * per_band + slab * columns;
+          if (starts[row + last + 1] - starts[row + first] <= longest_cut) [[likely]] {
             add_run(starts[row + first], starts[row + last + 1]);
             continue;
           }
-          const std::uint32_t end = others.around(row + last, right).end;
-          for (std::uint32_t at = others.around(row + first, left).begin; at < end; at += at_once)
-            add_run(at, std::min(at + at_once, end));
+          const std::uint32_t end = others.around(row + last, boxes_[0].max[packet] + reach.x).end;
+          for (std::uint32_t at = others.around(row + first, boxes_[0].min[packet] - reach.x).begin;
+               at < end; at += longest_cut)
+            add_run(at, std::min(at + longest_cut, end));
         }
       }
-      prefetch_beyond((bands.end - 1) * per_band + (slabs.end - 1) * columns + last);
-      end_list();
+      if (packet % 2 == 0) prefetch_beyond(lowest_row + last);
     }
-    flush();
+    flush(chunks);
   }
 
  private:
-  static constexpr std::size_t most_chunks = 256;
-  static constexpr std::size_t most_packets = block_size / packet_size;
-  static constexpr std::uint32_t at_once = packet_size * packet_size;
-  using PerChunk = std::array<std::uint32_t, most_chunks>;
+  static constexpr std::size_t most_chunks = 192;
+
+  /// Works out each packet's box, and the columns of cells in its reach. Returns a bit for each
+  /// packet that has the flock in reach.
+  HWY_INLINE unsigned find_boxes(float reach) {
+    const Block& block = query_.block;
+    const std::uint32_t size = block.size();
+    boxes_[0].fill(block.position.x, size, query_.shift.x);
+    boxes_[1].fill(block.position.y, size, query_.shift.y);
+    if constexpr (Deep) boxes_[2].fill(block.position.z, size, query_.shift.z);
+    const Grid& grid = query_.others.grid();
+    const std::uint32_t packets = (size + packet_size - 1) / packet_size;
+    for (std::uint32_t i = 0; i < packets_in_block; ++i)
+      packets_[i] = {i * packet_size, std::min(size - i * packet_size, packet_size)};
+    unsigned near = 0;
+    for (std::uint32_t i = 0; i < packets; i += width) {
+      const Floats left = hn::Sub(hn::LoadU(floats, &boxes_[0].min[i]), splat(reach));
+      const Floats right = hn::Add(hn::LoadU(floats, &boxes_[0].max[i]), splat(reach));
+      hn::StoreU(hn::BitCast(indexes, slices_at(grid.columns, left)), indexes, &first_columns_[i]);
+      hn::StoreU(hn::BitCast(indexes, slices_at(grid.columns, right)), indexes, &last_columns_[i]);
+      near |= bits_of(hn::And(hn::Le(left, splat(grid.bounds.max.x)),
+                              hn::Ge(right, splat(grid.bounds.min.x))))
+              << i;
+    }
+    return near & first_bits(packets);
+  }
 
   /// The lowest row in reach is not in the cache yet, so the next packets would wait for it.
-  HWY_INLINE void prefetch_beyond(std::size_t cell) const {
+  HWY_INLINE void prefetch_beyond(const std::uint32_t* cell) const {
     const Flock& flock = query_.others.flock();
-    const std::uint32_t* const starts = query_.others.cell_starts();
-    const std::size_t boid = std::min<std::size_t>(starts[cell] + block_size, flock.size());
-    hwy::Prefetch(starts + std::min(cell + 64, query_.others.grid().cell_count()));
+    const auto prefetch = [](const auto* from, std::size_t ahead) {
+      // It may be past the end, where a prefetch does no harm, but a pointer may not go.
+      hwy::Prefetch(std::bit_cast<const char*>(std::bit_cast<std::uintptr_t>(from) + 4 * ahead));
+    };
+    prefetch(cell, 64);
+    prefetch(cell, 80);
+    const std::size_t boid = *cell + block_size;
     for (const auto* column : {&flock.x, &flock.y, &flock.vx, &flock.vy})
-      hwy::Prefetch(column->data() + boid);
+      prefetch(column->data(), boid);
     if constexpr (Deep) {
-      for (const auto* column : {&flock.z, &flock.vz}) hwy::Prefetch(column->data() + boid);
+      for (const auto* column : {&flock.z, &flock.vz}) prefetch(column->data(), boid);
     }
   }
 
-  /// Cuts a run of up to `at_once` boids into chunks, from place `at` on. Returns the next free
-  /// place.
-  HWY_INLINE std::size_t cut(std::uint32_t begin, std::uint32_t end, std::size_t at) {
-    const auto one = hn::Set(indexes, 1);
-    for (std::uint32_t i = 0; i < packet_size; i += width) {
-      const auto steps = hn::Mul(hn::Iota(indexes, i), hn::Set(indexes, packet_size));
-      const auto size =
-          hn::Min(hn::Sub(hn::Set(indexes, end - begin), steps), hn::Set(indexes, packet_size));
-      hn::StoreU(hn::Add(hn::Set(indexes, begin), steps), indexes, &firsts_[at + i]);
-      hn::StoreU(hn::Sub(hn::Shl(one, size), one), indexes, &in_run_[at + i]);
-    }
-    return at + (end - begin + packet_size - 1) / packet_size;
-  }
-
-  HWY_NOINLINE void flush() {
-    if (packets_ == 0) return;
+  HWY_NOINLINE void flush(std::size_t count) const {
+    if (count == 0) return;
+    const std::span chunks(chunks_.data(), count);
     if (plan_.one_list_each) {
-      sift<2, /*OneListEach=*/true>();
+      sift<2, /*OneListEach=*/true>(chunks);
     } else if (plan_.joined.size() == 1) {
-      sift<1>();
+      sift<1>(chunks);
     } else if (plan_.joined.size() == 2) {
-      sift<2>();
+      sift<2>(chunks);
     } else {
-      sift<NearPlan::max_passes>();
+      sift<NearPlan::max_passes>(chunks);
     }
-    packets_ = 0;
   }
 
   /// Lists for each pass the boids of the chunks that are within its list's radius of their
   /// packet's box, and runs it.
   template <std::size_t Passes, bool OneListEach = false>
-  HWY_NOINLINE void sift() const {
-    const std::span<const Pass> passes = plan_.joined;
+  HWY_NOINLINE void sift(std::span<const Chunk> chunks) const {
+    // In one loop, each chunk's steps would be too long a chain for the processor to overlap many.
+    using Bits = std::conditional_t<(width > 8), std::uint16_t, std::uint8_t>;
+    constexpr std::size_t parts = chunk_size / width;
+    std::array<std::array<Bits, Passes>, most_chunks * parts> near;
     const auto positions = Columns<Deep>::positions(query_.others.flock());
-    std::array<std::array<std::uint32_t, (most_chunks + 1) * packet_size>, Passes> lists;
-    std::array<std::array<ListedPacket, most_packets>, Passes> listed;
-    std::array<std::size_t, Passes> sizes{};
     std::array<Floats, Passes> limits;
     for (std::size_t i = 0; i < Passes; ++i) limits[i] = splat(plan_.radii[i] * plan_.radii[i]);
-    for (std::size_t packet = 0, chunk = 0; packet < packets_; ++packet) {
-      const std::array<float, 6>& box = boxes_[packet];
-      const BoxGap<Deep> gap({{box[0], box[1], box[2]}, {box[3], box[4], box[5]}});
-      for (const std::size_t end = listed_[packet].end; chunk < end; ++chunk) {
-        for (std::uint32_t part = 0; part < packet_size; part += width) {
-          const std::size_t first = firsts_[chunk] + part;
-          std::size_t unlisted = in_run_[chunk] >> part;
-          const Floats squared = gap.squared(positions.from(first));
-          for (std::size_t i = 0; i < Passes; ++i) {
-            const std::size_t near = bits_of(is_less(squared, limits[i])) & unlisted;
-            sizes[i] += list_set_bits(near, first, &lists[i][sizes[i]]);
-            if constexpr (OneListEach) unlisted ^= near;
-          }
+    for (std::size_t next = 0; const Chunk chunk : chunks) {
+      const std::size_t packet = chunk.packet();
+      const BoxGap<Deep> gap(
+          {{boxes_[0].min[packet], boxes_[1].min[packet], Deep ? boxes_[2].min[packet] : 0},
+           {boxes_[0].max[packet], boxes_[1].max[packet], Deep ? boxes_[2].max[packet] : 0}});
+      for (std::size_t part = 0; part < chunk_size; part += width, ++next) {
+        const Floats squared = gap.squared(positions.from(chunk.first + part));
+        for (std::size_t i = 0; i < Passes; ++i)
+          near[next][i] = static_cast<Bits>(bits_of(is_less(squared, limits[i])));
+      }
+    }
+
+    std::array<std::array<std::uint32_t, (most_chunks + 1) * chunk_size>, Passes> lists;
+    std::array<std::array<std::uint32_t, packets_in_block>, Passes> ends{};
+    std::array<std::size_t, Passes> sizes{};
+    for (std::size_t next = 0; const Chunk chunk : chunks) {
+      const unsigned in_run = chunk.in_run();
+      for (std::size_t part = 0; part < chunk_size; part += width, ++next) {
+        unsigned unlisted = in_run >> part;
+        for (std::size_t i = 0; i < Passes; ++i) {
+          const unsigned bits = near[next][i] & unlisted;
+          sizes[i] += list_set_bits(bits, chunk.first + part, &lists[i][sizes[i]]);
+          if constexpr (OneListEach) unlisted ^= bits;
         }
       }
       for (std::size_t i = 0; i < Passes; ++i)
-        listed[i][packet] = {listed_[packet].packet, sizes[i]};
+        ends[i][chunk.packet()] = static_cast<std::uint32_t>(sizes[i]);
     }
+    const std::size_t first = chunks.front().packet();
+    const auto packets = std::span(packets_).subspan(first, chunks.back().packet() + 1 - first);
     for (std::size_t i = 0; i < Passes; ++i)
-      add_pairs<Deep>(query_, passes[i], {listed[i].data(), packets_}, lists[i].data());
+      add_pairs<Deep>(query_, plan_.joined[i], {packets, &ends[i][first], lists[i].data()});
   }
 
   const Query& query_;
   const NearPlan& plan_;
-  std::size_t packets_ = 0;
-  /// Their ends count chunks.
-  std::array<ListedPacket, most_packets> listed_;
-  std::array<std::array<float, 6>, most_packets> boxes_;  ///< As Box, but not zeroed first.
-  PerChunk firsts_;                                       ///< Each chunk's first boid.
-  PerChunk in_run_;  ///< A bit for each of its boids that is part of the run.
+  std::array<Packet, packets_in_block> packets_;
+  std::array<PacketRanges, 3> boxes_;  ///< Along each axis.
+  std::array<std::uint32_t, packets_in_block> first_columns_;
+  std::array<std::uint32_t, packets_in_block> last_columns_;
+  std::array<Chunk, most_chunks> chunks_;
 };
 
 }  // namespace boids::sim::HWY_NAMESPACE

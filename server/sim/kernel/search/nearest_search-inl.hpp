@@ -3,22 +3,11 @@
 // distance is within the guess, it is that boid's limit. Otherwise the packet guesses again.
 #include <bit>
 
+#include "server/sim/kernel/search/least-inl.hpp"
 #include "server/sim/kernel/search/pair_search-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boids::sim::HWY_NAMESPACE {
-
-/// Leaves in `least` the lowest `size` of `key(0)` to `key(count - 1)` for each lane, in order.
-template <class Size, class Key>
-HWY_INLINE void find_least(std::size_t count, Key key, Size size, Ints* least) {
-  for (std::size_t i = 0; i < size; ++i) least[i] = hn::Set(ints, INT32_MAX);
-  for (std::size_t candidate = 0; candidate < count; ++candidate) {
-    const Ints value = key(candidate);
-    for (std::size_t i = size - 1; i > 0; --i)
-      least[i] = hn::Min(least[i], hn::Max(least[i - 1], value));
-    least[0] = hn::Min(least[0], value);
-  }
-}
 
 template <bool Deep>
 class NearestSearch {
@@ -32,7 +21,7 @@ class NearestSearch {
         sums_(sums),
         writer_(writer),
         ids_(others.true_ids()),
-        usual_reach_(0.75F * others.index.grid().bands.size) {
+        usual_reach_(1.1F * others.index.grid().bands.size) {
     for (const Rule& rule : rules) {
       widest_ = std::max(widest_, rule.reach.radius);
       most_ = std::max(most_, rule.reach.nearest);
@@ -40,18 +29,20 @@ class NearestSearch {
   }
 
   HWY_INLINE void run() {
-    for (std::uint32_t lane = 0; lane < block_.size(); lane += packet_size)
-      search({lane, std::min(packet_size, block_.size() - lane)});
+    // Sums do not depend on who searches together, so a packet can fill any vector.
+    const std::uint32_t size = writer_ != nullptr ? packet_size : large_packet_size;
+    for (std::uint32_t lane = 0; lane < block_.size(); lane += size)
+      search({lane, std::min(size, block_.size() - lane)});
   }
 
  private:
   static constexpr std::size_t most_listed = 2048;
   /// The last chunk that is sifted can overfill the list.
-  static constexpr std::size_t list_size = most_listed + std::size_t{2} * packet_size;
+  static constexpr std::size_t list_size = most_listed + std::size_t{2} * chunk_size;
   using PerCandidate = std::array<std::uint32_t, list_size>;
 
   /// Squared distances are not negative, so they are held and compared as their bits.
-  using PerLane = std::array<std::int32_t, packet_size>;
+  using PerLane = std::array<std::int32_t, large_packet_size>;
 
   /// The candidates from one copy of the flock. They start where the previous copy's end.
   struct Copy {
@@ -64,6 +55,7 @@ class NearestSearch {
   struct Cutoff {
     PerLane limit;
     PerLane last_rank;
+    bool has_ties;  ///< Without any, no rank matters.
   };
 
   /// Too many candidates split the packet, and then shrink the radius. For boids that are still
@@ -76,7 +68,7 @@ class NearestSearch {
     float too_small = 0;
     float too_large = unknown;
     bool is_hemmed_in = false;
-    for (float radius = std::clamp(1.12F * usual_reach_, smallest, widest_);;) {
+    for (float radius = std::clamp(1.2F * usual_reach_, smallest, widest_);;) {
       if (!list_candidates<false>(packet, box, radius)) {
         if (box.min != box.max) {
           search({packet.lane, packet.size / 2});
@@ -120,15 +112,29 @@ class NearestSearch {
       const Floats limit = splat(radius * radius);
       Copy& copy = copies_[copy_count_++];
       copy.shift = {shift.x, shift.y, shift.z};
-      const auto sift = [&](std::uint32_t begin, std::uint32_t end) HWY_ATTR {
-        for (std::size_t chunk = begin; chunk < end && count <= most_listed; chunk += packet_size) {
-          count += list_near(positions, chunk, end, gap, limit, &candidates_[count]);
-          if (!Weeds || count <= most_listed) continue;
-          count_ = copy.end = count;
-          count = weed(packet, radius);
+      std::array<Chunk, 64> chunks;
+      std::size_t cut_so_far = 0;
+      const auto sift = [&]() HWY_ATTR {
+        std::size_t listed = count;
+        for (std::size_t i = 0; i < cut_so_far && listed <= most_listed; ++i) {
+          listed += list_near(positions, chunks[i].first, chunks[i].run_end(), gap, limit,
+                              &candidates_[listed]);
+          if (!Weeds || listed <= most_listed) continue;
+          count_ = copy.end = listed;
+          listed = weed(packet, radius);
         }
+        count = listed;
+        cut_so_far = 0;
       };
-      others.for_each_run(box - shift, reach, {}, sift);
+      others.for_each_run(
+          box - shift, reach, {}, [&](std::uint32_t begin, std::uint32_t end) HWY_ATTR {
+            do {
+              cut_so_far += cut(begin, std::min(begin + longest_cut, end), 0, &chunks[cut_so_far]);
+              if (cut_so_far + chunks_at_once > chunks.size()) [[unlikely]]
+                sift();
+            } while ((begin += longest_cut) < end && count <= most_listed);
+          });
+      sift();
       copy.end = count;
     });
     count_ = count;
@@ -162,29 +168,34 @@ class NearestSearch {
   /// Fills in the distances from one vector of boids. They are infinite to a candidate that is not
   /// seen, and to the boid itself.
   HWY_INLINE void measure(Packet packet, std::uint32_t part, float radius) {
-    const std::uint32_t lane = packet.lane + part;
+    const Seats seats(packet, part);
     const auto positions = Columns<Deep>::positions(others_.index.flock());
     const std::uint32_t* const ids = ids_;
-    const Ints own = others_.includes(block_) ? ids_at(block_, lane) : hn::Set(ints, -1);
+    const Ints own = others_.includes(block_) ? seats.ids(block_) : hn::Set(ints, -1);
     for_each_copy([&](Vec3 shift, std::size_t begin, std::size_t end) HWY_ATTR {
-      const auto from = load<Deep>(block_.position, lane) - splat<Deep>(shift);
-      const auto fill = [&](auto apparent) HWY_ATTR {
+      const auto from = seats.load<Deep>(block_.position) - splat<Deep>(shift);
+      const Sight<Deep> sight(block_, seats, others_.index, shift, radius, rules_[0].reach.view);
+      const auto fill = [&](auto sees) HWY_ATTR {
         for (std::size_t i = begin; i < end; ++i) {
           const std::size_t j = candidates_[i];
           const auto offset = positions.splat_of(j) - from;
-          const Ints id = hn::Set(ints, static_cast<std::int32_t>(ids[j]));
-          const Floats distance = Sight<Deep>::hidden(hn::RebindMask(floats, hn::Eq(id, own)),
-                                                      apparent(j, offset, dot(offset, offset)));
-          hn::StoreU(hn::BitCast(ints, distance), ints, &distances_[i][part]);
+          const Floats squared = dot(offset, offset);
+          const Mask is_other = hn::RebindMask(floats, hn::Ne(splat_of(ids, j), own));
+          const Floats distance =
+              hn::IfThenElse(hn::And(sees(j, offset, squared), is_other), squared,
+                             splat(std::numeric_limits<float>::infinity()));
+          hn::Store(hn::BitCast(ints, distance), ints, &distances_[i][part]);
         }
       };
-      if (rules_[0].reach.view.sees_all() && !others_.index.folds(radius))
-        return fill([](std::size_t, Vectors<Deep>, Floats squared) HWY_ATTR { return squared; });
-      const Sight<Deep> sight(block_, lane, others_.index, shift, radius, rules_[0].reach.view);
-      fill([&](std::size_t j, Vectors<Deep> offset, Floats squared) HWY_ATTR {
-        return sight.hide_unseen(sight.hide_further_copy(squared, positions.splat_of(j)), ids[j],
-                                 offset, squared);
-      });
+      if (sight.sees_all()) {
+        fill([](std::size_t, Vectors<Deep>, Floats) HWY_ATTR { return hn::FirstN(floats, width); });
+      } else if (sight.has_only_a_blind_spot()) {
+        fill([&](std::size_t, Vectors<Deep> offset, Floats squared)
+                 HWY_ATTR { return sight.faces(offset, squared); });
+      } else {
+        fill([&](std::size_t j, Vectors<Deep> offset, Floats squared)
+                 HWY_ATTR { return sight.sees(ids, j, positions.splat_of(j), offset, squared); });
+      }
     });
   }
 
@@ -204,18 +215,7 @@ class NearestSearch {
       const auto distance = [&](std::size_t i) HWY_ATTR { return distance_to(i, part); };
       // One more than count, to show a tie for the last place.
       std::array<Ints, max_nearest + 1> least;
-      const auto find_in_registers = [&](auto size) HWY_ATTR {
-        std::array<Ints, size> few;
-        find_least(count_, distance, size, few.data());
-        for (std::size_t i = 0; i < size; ++i) least[i] = few[i];
-      };
-      if (most_ < 2) {
-        find_in_registers(std::integral_constant<std::size_t, 2>());
-      } else if (most_ < 8) {
-        find_in_registers(std::integral_constant<std::size_t, 8>());
-      } else {
-        find_least(count_, distance, std::size_t{most_} + 1, least.data());
-      }
+      find_least(count_, distance, std::size_t{most_} + 1, least.data());
       for (std::size_t i = 0; i < rules_.size(); ++i) {
         const Rule& rule = rules_[i];
         const Ints last = least[rule.reach.nearest - 1];
@@ -226,7 +226,9 @@ class NearestSearch {
         const Ints limit = hn::IfThenElse(is_full, hn::Add(last, hn::Set(ints, 1)), outside);
         const auto is_tied = hn::And(is_full, hn::Eq(last, least[rule.reach.nearest]));
         Ints last_rank = hn::Set(ints, INT32_MAX);
-        if (!hn::AllFalse(ints, is_tied)) [[unlikely]]
+        const bool has_ties = !hn::AllFalse(ints, is_tied);
+        cutoffs_[i].has_ties = has_ties || (part > 0 && cutoffs_[i].has_ties);
+        if (has_ties) [[unlikely]]
           last_rank = hn::IfThenElse(is_tied, break_tie(last, rule.reach.nearest, part), last_rank);
         hn::StoreU(limit, ints, &cutoffs_[i].limit[part]);
         hn::StoreU(last_rank, ints, &cutoffs_[i].last_rank[part]);
@@ -244,7 +246,7 @@ class NearestSearch {
                                          hn::Set(ints, INT32_MAX));
       return hn::IfThenElse(hn::Eq(distance, last), rank_of(i), untied);
     };
-    std::array<Ints, max_nearest> least;
+    std::array<Ints, max_nearest + 1> least;
     find_least(count_, key, nearest, least.data());
     return least[nearest - 1];
   }
@@ -307,25 +309,30 @@ class NearestSearch {
     const Ints last_rank = hn::LoadU(ints, &cutoff.last_rank[part]);
     Tally<Deep> tally(packet.holds(part), rule.reach.radius);
     const auto for_each = [&](auto add) HWY_ATTR {
-      for (const std::size_t i : useful)
-        add(is_within(limit, last_rank, i, part), std::size_t{candidates_[i]});
+      if (cutoff.has_ties) [[unlikely]] {
+        for (const std::size_t i : useful) add(is_within(limit, last_rank, i, part), i);
+      } else {
+        for (const std::size_t i : useful)
+          add(hn::RebindMask(floats, hn::Lt(distance_to(i, part), limit)), i);
+      }
     };
+    const auto offset = [&](std::size_t i)
+                            HWY_ATTR { return positions.splat_of(candidates_[i]) - from; };
+    const auto squared = [&](std::size_t i)
+                             HWY_ATTR { return hn::BitCast(floats, distance_to(i, part)); };
     if (rule.term == Term::velocity) {
-      for_each([&](Mask counts, std::size_t j)
-                   HWY_ATTR { tally.add(counts, velocities.splat_of(j)); });
+      for_each([&](Mask counts, std::size_t i)
+                   HWY_ATTR { tally.add(counts, velocities.splat_of(candidates_[i])); });
+    } else if (rule.term == Term::offset) {
+      for_each([&](Mask counts, std::size_t i) HWY_ATTR { tally.add(counts, offset(i)); });
+    } else if (rule.term == Term::inverse_square) {
+      for_each([&](Mask counts, std::size_t i)
+                   HWY_ATTR { tally.add_inverse_square(counts, offset(i), squared(i)); });
     } else {
-      for_each([&](Mask counts, std::size_t j) HWY_ATTR {
-        const auto offset = positions.splat_of(j) - from;
-        if (rule.term == Term::offset) {
-          tally.add(counts, offset);
-        } else if (rule.term == Term::inverse_square) {
-          tally.add_inverse_square(counts, offset, dot(offset, offset));
-        } else {
-          tally.add_direction(counts, offset, dot(offset, offset), rule);
-        }
-      });
+      for_each([&](Mask counts, std::size_t i)
+                   HWY_ATTR { tally.add_direction(counts, offset(i), squared(i), rule); });
     }
-    tally.add_to_sum((*sums_)[rule.sum], packet.lane + part, Loop::counting);
+    tally.add_to_sum((*sums_)[rule.sum], {packet, part}, Loop::counting);
   }
 
   const Block& block_;
@@ -342,7 +349,7 @@ class NearestSearch {
   std::array<Copy, 27> copies_;
   std::size_t count_ = 0;
   PerCandidate candidates_;
-  alignas(32) std::array<PerLane, list_size> distances_;
+  alignas(64) std::array<PerLane, list_size> distances_;
   std::array<Cutoff, max_rules> cutoffs_;
 };
 

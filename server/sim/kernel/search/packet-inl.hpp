@@ -24,13 +24,103 @@ struct Query {
   Sums& sums;
 };
 
-/// Up to packet_size consecutive boids of a block.
+/// Whether a vector has room for two packets, one in each half.
+inline constexpr bool has_halves = width > packet_size;
+/// The most boids that a packet has, where its size cannot change the result.
+inline constexpr std::uint32_t large_packet_size = std::max(width, packet_size);
+
+/// Consecutive boids of a block: up to packet_size, or in a search for the nearest up to
+/// chunk_size.
 struct Packet {
   std::uint32_t lane;  ///< Of the first.
   std::uint32_t size;
 
   /// Which lanes hold its boids, in the vector that starts at the `part`th of them.
   HWY_INLINE Mask holds(std::uint32_t part) const { return hn::FirstN(floats, size - part); }
+};
+
+/// A candidate for each half of a vector.
+struct TwoCandidates {
+  std::size_t lower;
+  std::size_t upper;
+};
+
+template <bool Deep>
+HWY_INLINE Vectors<Deep> splat_of(Columns<Deep> columns, std::size_t candidate) {
+  return columns.splat_of(candidate);
+}
+template <bool Deep>
+HWY_INLINE Vectors<Deep> splat_of(Columns<Deep> columns, TwoCandidates two) {
+  return select(hn::FirstN(floats, packet_size), columns.splat_of(two.lower),
+                columns.splat_of(two.upper));
+}
+HWY_INLINE Ints splat_of(const std::uint32_t* ids, std::size_t candidate) {
+  return hn::Set(ints, static_cast<std::int32_t>(ids[candidate]));
+}
+HWY_INLINE Ints splat_of(const std::uint32_t* ids, TwoCandidates two) {
+  return hn::IfThenElse(hn::FirstN(ints, packet_size), splat_of(ids, two.lower),
+                        splat_of(ids, two.upper));
+}
+
+/// Which boids of a block are in the lanes of one vector.
+class Seats {
+ public:
+  /// A packet's boids from the `part`th on.
+  HWY_INLINE Seats(Packet packet, std::uint32_t part)
+      : lower_(packet.lane + part), upper_(lower_ + packet_size), taken_(packet.holds(part)) {}
+  /// A packet in each half.
+  HWY_INLINE Seats(Packet lower, Packet upper)
+      : lower_(lower.lane),
+        upper_(upper.lane),
+        taken_(mask_of(first_bits(lower.size) | first_bits(upper.size) << packet_size)) {}
+
+  /// The lanes that hold a boid.
+  HWY_INLINE Mask taken() const { return taken_; }
+
+  template <bool Deep>
+  HWY_INLINE Vectors<Deep> load(const LaneVectors& from) const {
+    return {load(floats, from.x.data()), load(floats, from.y.data()),
+            Deep ? load(floats, from.z.data()) : splat(0)};
+  }
+
+  HWY_INLINE Ints ids(const Block& block) const {
+    const std::uint32_t* const first = &block.flock->id[block.span.begin];
+    if (block.span.begin + std::max(lower_, upper_) + packet_size <= block.flock->size()) [[likely]]
+      return hn::BitCast(ints, load(indexes, first));
+    std::array<std::uint32_t, std::size_t{block_size} + widest_vector> padded{};
+    std::copy_n(first, block.size(), padded.begin());
+    return hn::BitCast(ints, load(indexes, padded.data()));
+  }
+
+  /// The lanes that hold no boid must be zero.
+  template <class Vector>
+  HWY_INLINE void add_to(Lanes& sum, Vector value) const {
+    const auto add = [&](auto tag, std::uint32_t lane, auto some) HWY_ATTR {
+      hn::StoreU(hn::Add(hn::LoadU(tag, &sum[lane]), some), tag, &sum[lane]);
+    };
+    if constexpr (has_halves) {
+      const hn::Half<hn::DFromV<Vector>> half;
+      add(half, lower_, hn::LowerHalf(half, value));
+      add(half, upper_, UpperHalf(half, value));
+    } else {
+      add(floats, lower_, value);
+    }
+  }
+
+ private:
+  template <class Tag>
+  HWY_INLINE hn::Vec<Tag> load(Tag tag, const hn::TFromD<Tag>* values) const {
+    if constexpr (has_halves) {
+      const hn::Half<Tag> half;  // Not every target has Combine, so it is found by its arguments.
+      return Combine(tag, hn::LoadU(half, values + upper_), hn::LoadU(half, values + lower_));
+    } else {
+      return hn::LoadU(tag, values + lower_);
+    }
+  }
+
+  std::uint32_t lower_;  ///< The lanes of the block at which the halves start.
+  std::uint32_t upper_;
+  Mask taken_;
 };
 
 HWY_INLINE void find_range(const Lanes& values, Packet packet, float& min, float& max) {
@@ -74,57 +164,61 @@ struct BoxGap {
   Vectors<Deep> max;
 };
 
-/// For each mask of eight bits, the places of those that are set.
-inline constexpr auto set_bits = [] {
-  std::array<std::array<std::uint8_t, 8>, 256> table{};
-  for (unsigned mask = 0; mask < 256; ++mask) {
-    for (std::uint8_t bit = 0, found = 0; bit < 8; ++bit) {
-      if ((mask >> bit & 1U) != 0) table[mask][found++] = bit;
-    }
-  }
-  return table;
-}();
+inline constexpr std::uint32_t chunk_size = widest_vector;
 
-/// Writes `first` plus the place of each bit that is set, and returns how many that is. It needs
-/// room for a whole vector.
-HWY_INLINE std::size_t list_set_bits(std::size_t bits, std::size_t first, std::uint32_t* out) {
-  const auto places =
-      hn::LoadU(hn::Rebind<std::uint8_t, decltype(floats)>(), set_bits[bits].data());
-  hn::StoreU(
-      hn::Add(hn::PromoteTo(indexes, places), hn::Set(indexes, static_cast<std::uint32_t>(first))),
-      indexes, out);
-  return hwy::PopCount(bits);
+/// Up to chunk_size consecutive candidates. Runs are short, and a loop over each would end in a
+/// mispredicted branch. So they are first cut into chunks, and one loop then sifts those of many.
+struct alignas(std::uint64_t) Chunk {
+  static constexpr unsigned packet_shift = 28;
+
+  std::uint32_t first;
+  /// Where its run ends, which may be within it; and from bit packet_shift up, whose it is.
+  std::uint32_t end_and_packet;
+
+  std::size_t run_end() const { return end_and_packet % (1U << packet_shift); }
+  std::size_t packet() const { return end_and_packet >> packet_shift; }
+  /// A bit for each of its boids that is part of the run.
+  HWY_INLINE unsigned in_run() const { return first_bits(run_end() - first); }
+};
+
+inline constexpr std::uint32_t chunks_at_once = 4;
+inline constexpr std::uint32_t longest_cut = chunks_at_once * chunk_size;
+
+/// Cuts a run of up to longest_cut boids, and returns how many chunks it has. It needs room for
+/// chunks_at_once.
+HWY_INLINE std::size_t cut(std::uint32_t begin, std::uint32_t end, std::uint32_t packet,
+                           Chunk* out) {
+  constexpr hn::CappedTag<std::uint64_t, chunks_at_once> tag;
+  const auto first =
+      hn::Set(tag, std::bit_cast<std::uint64_t>(Chunk{begin, end | packet << Chunk::packet_shift}));
+  for (std::size_t i = 0; i < chunks_at_once; i += hn::MaxLanes(tag)) {
+    const auto steps = hn::ShiftLeft<std::countr_zero(chunk_size)>(hn::Iota(tag, i));
+    hn::StoreU(hn::Add(first, steps), tag, reinterpret_cast<std::uint64_t*>(out + i));
+  }
+  return (end - begin + chunk_size - 1) / chunk_size;
 }
 
-/// Lists those of the packet_size boids from `first` on that are before `end`, and whose squared
+/// Lists those of the chunk_size boids from `first` on that are before `end`, and whose squared
 /// gap is below `limit`. Returns how many.
 template <bool Deep>
 HWY_INLINE std::size_t list_near(Columns<Deep> positions, std::size_t first, std::size_t end,
                                  const BoxGap<Deep>& gap, Floats limit, std::uint32_t* out) {
-  const std::size_t in_run = (1U << std::min<std::size_t>(end - first, packet_size)) - 1;
+  const unsigned in_run = first_bits(end - first);
   std::size_t count = 0;
-  for (std::uint32_t part = 0; part < packet_size; part += width) {
+  for (std::uint32_t part = 0; part < chunk_size; part += width) {
     const Mask near = is_less(gap.squared(positions.from(first + part)), limit);
     count += list_set_bits(bits_of(near) & in_run >> part, first + part, out + count);
   }
   return count;
 }
 
-/// The ids of the vector of boids that starts at this lane of a block.
-HWY_INLINE Ints ids_at(const Block& block, std::uint32_t lane) {
-  std::array<std::uint32_t, width> ids;
-  for (std::uint32_t i = 0; i < width; ++i)
-    ids[i] = block.flock->id[std::min(block.span.begin + lane + i, block.span.end - 1)];
-  return hn::BitCast(ints, hn::LoadU(indexes, ids.data()));
-}
-
 /// Which candidates a vector of boids can see, however far.
 template <bool Deep>
 class Sight {
  public:
-  HWY_INLINE Sight(const Block& block, std::uint32_t lane, const RowIndex& others, Vec3 shift,
+  HWY_INLINE Sight(const Block& block, const Seats& seats, const RowIndex& others, Vec3 shift,
                    float radius, FieldOfView view)
-      : position_(load<Deep>(block.position, lane)),
+      : position_(seats.load<Deep>(block.position)),
         folds_(others.folds(radius)),
         narrow_(view.cosine > -1),
         strangers_only_(view.strangers_only) {
@@ -135,38 +229,38 @@ class Sight {
       if constexpr (Deep) up_ = nearest_with(shift.z, lap.z);
     }
     if (narrow_) {
-      heading_ = unit(load<Deep>(block.velocity, lane));
+      heading_ = unit(seats.load<Deep>(block.velocity));
       // A boid that stands still has no heading, and sees all round.
       view_limit_ = hn::IfThenElse(has_direction(heading_),
                                    splat(view.cosine * std::abs(view.cosine)), splat(-2));
     }
-    if (strangers_only_) species_ = hn::ShiftRight<species_shift>(ids_at(block, lane));
+    if (strangers_only_) species_ = species_of(seats.ids(block));
   }
 
-  /// Makes a distance infinite for the boids to which another copy of the candidate is nearer.
-  HWY_INLINE Floats hide_further_copy(Floats distance, Vectors<Deep> candidate) const {
-    if (!folds_) return distance;
-    const Vectors<Deep> straight = candidate - position_;
-    Mask nearest = hn::And(holds(across_, straight.x), holds(down_, straight.y));
-    if constexpr (Deep) nearest = hn::And(nearest, holds(up_, straight.z));
-    return hidden(hn::Not(nearest), distance);
-  }
+  bool sees_all() const { return !folds_ && !narrow_ && !strangers_only_; }
+  bool has_only_a_blind_spot() const { return !folds_ && narrow_ && !strangers_only_; }
 
-  /// Makes it infinite for the boids that have the candidate behind them, or pass over its species.
-  HWY_INLINE Floats hide_unseen(Floats distance, const std::uint32_t& id, Vectors<Deep> offset,
-                                Floats squared) const {
-    if (strangers_only_) {
-      const Ints species = hn::Set(ints, static_cast<std::int32_t>(id >> species_shift));
-      distance = hidden(hn::RebindMask(floats, hn::Eq(species_, species)), distance);
-    }
-    if (!narrow_) return distance;
-    // cos(angle) < view.cosine, with both sides squared but keeping their signs, to spare a root.
+  /// The boids that do not have the candidate behind them.
+  HWY_INLINE Mask faces(Vectors<Deep> offset, Floats squared) const {
+    // cos(angle) >= view.cosine, with both sides squared but keeping their signs, to spare a root.
     const Floats ahead = dot(offset, heading_);
-    return hidden(hn::Lt(hn::Mul(ahead, hn::Abs(ahead)), hn::Mul(view_limit_, squared)), distance);
+    return hn::Ge(hn::Mul(ahead, hn::Abs(ahead)), hn::Mul(view_limit_, squared));
   }
 
-  static HWY_INLINE Floats hidden(Mask where, Floats distance) {
-    return hn::IfThenElse(where, splat(far), distance);
+  /// The boids that face the candidate, do not pass over its species, and have no nearer copy of
+  /// it.
+  template <class Candidate>
+  HWY_INLINE Mask sees(const std::uint32_t* ids, Candidate candidate, Vectors<Deep> position,
+                       Vectors<Deep> offset, Floats squared) const {
+    Mask seen = narrow_ ? faces(offset, squared) : hn::FirstN(floats, width);
+    if (strangers_only_) {
+      const Ints species = species_of(splat_of(ids, candidate));
+      seen = hn::AndNot(hn::RebindMask(floats, hn::Eq(species_, species)), seen);
+    }
+    if (!folds_) return seen;
+    const Vectors<Deep> straight = position - position_;
+    seen = hn::And(seen, hn::And(holds(across_, straight.x), holds(down_, straight.y)));
+    return Deep ? hn::And(seen, holds(up_, straight.z)) : seen;
   }
 
  private:
@@ -183,6 +277,7 @@ class Sight {
     const float past_half = std::nextafter(size / 2, far);
     return shift < 0 ? Range{past_half, far} : Range{-far, -past_half};
   }
+  static HWY_INLINE Ints species_of(Ints ids) { return hn::ShiftRight<species_shift>(ids); }
   static HWY_INLINE Mask holds(Range range, Floats value) {
     return hn::And(hn::Ge(value, splat(range.min)), hn::Le(value, splat(range.max)));
   }

@@ -48,6 +48,18 @@ class PairWriter {
   }
 
  private:
+  static HWY_INLINE void store_row(Floats values, float* to) {
+    constexpr hn::CappedTag<float, packet_size> row;
+    hn::StoreU(Resize(values), row, to);
+  }
+  template <class V>
+  static HWY_INLINE auto Resize(V v) {
+    if constexpr (has_halves)
+      return hn::LowerHalf(v);
+    else
+      return v;
+  }
+
   HWY_INLINE void write(Vec3 shift, std::span<const std::uint32_t> others,
                         const std::uint32_t* bits) {
     const auto positions = Columns<Deep>::positions(others_);
@@ -59,11 +71,11 @@ class PairWriter {
         const auto offset = positions.splat_of(others[i]) - from;
         const auto counts =
             hn::RebindMask(floats, hn::TestBit(hn::Set(indexes, bits[i]), lane_bits));
-        hn::StoreU(offset.x, floats, &batch_.geometry[0][at]);
-        hn::StoreU(offset.y, floats, &batch_.geometry[1][at]);
-        if constexpr (Deep) hn::StoreU(offset.z, floats, &batch_.geometry[2][at]);
-        hn::StoreU(dot(offset, offset), floats, &batch_.geometry[PairBatch::squared][at]);
-        hn::StoreU(hn::VecFromMask(floats, counts), floats, &batch_.masks[at]);
+        store_row(offset.x, &batch_.geometry[0][at]);
+        store_row(offset.y, &batch_.geometry[1][at]);
+        if constexpr (Deep) store_row(offset.z, &batch_.geometry[2][at]);
+        store_row(dot(offset, offset), &batch_.geometry[PairBatch::squared][at]);
+        store_row(hn::VecFromMask(floats, counts), &batch_.masks[at]);
         batch_.others[at / packet_size] = others[i];
       }
     }
@@ -104,8 +116,8 @@ class PairSearch {
   HWY_INLINE void sift(const Span& span, const Box& box) {
     const auto positions = Columns<Deep>::positions(others_.index.flock());
     const BoxGap<Deep> gap(box - span.shift);
-    for (std::size_t chunk = span.begin; chunk < span.end; chunk += packet_size) {
-      if (count_ + packet_size > list_size || span.shift != shift_) hand_over();
+    for (std::size_t chunk = span.begin; chunk < span.end; chunk += chunk_size) {
+      if (count_ + chunk_size > list_size || span.shift != shift_) hand_over();
       shift_ = span.shift;
       count_ += list_near(positions, chunk, span.end, gap, splat(radius_ * radius_),
                           &candidates_[count_]);
@@ -119,11 +131,11 @@ class PairSearch {
     const std::span candidates(candidates_.data(), std::exchange(count_, 0));
     std::array<std::uint32_t, list_size> bits;
     for (std::uint32_t part = 0; part < packet_.size; part += width) {
-      const std::uint32_t lane = packet_.lane + part;
-      const auto from = load<Deep>(block_.position, lane) - splat<Deep>(shift_);
-      const Sight<Deep> sight(block_, lane, others_.index, shift_, radius_, view_);
+      const Seats seats(packet_, part);
+      const auto from = seats.load<Deep>(block_.position) - splat<Deep>(shift_);
+      const Sight<Deep> sight(block_, seats, others_.index, shift_, radius_, view_);
       const Floats limit = hn::IfThenElseZero(packet_.holds(part), splat(radius_ * radius_));
-      const Ints own = ids_at(block_, lane);
+      const Ints own = seats.ids(block_);
       const auto mark = [&](auto sees_all) HWY_ATTR {
         for (std::size_t i = 0; i < candidates.size(); ++i) {
           const std::size_t j = candidates[i];
@@ -131,8 +143,8 @@ class PairSearch {
           const Floats squared = dot(offset, offset);
           Floats apparent = squared;
           if constexpr (!sees_all) {
-            apparent = sight.hide_further_copy(apparent, positions.splat_of(j));
-            apparent = sight.hide_unseen(apparent, ids[j], offset, squared);
+            apparent = hn::IfThenElse(sight.sees(ids, j, positions.splat_of(j), offset, squared),
+                                      squared, limit);
           }
           const auto is_self = hn::Eq(own, hn::Set(ints, static_cast<std::int32_t>(ids[j])));
           const Mask counts = hn::AndNot(hn::RebindMask(floats, is_self), is_less(apparent, limit));

@@ -104,8 +104,10 @@ HWY_INLINE Section section_of(const RowIndex& others, const Box& box, float radi
 struct Crossings {
   static constexpr std::uint32_t most_rows = 3 * packet_size;
 
-  std::array<std::array<float, most_rows>, 4> x;
-  std::array<std::array<std::uint32_t, most_rows>, 4> cell;
+  static constexpr std::uint32_t room = hwy::RoundUpTo(most_rows, width);
+
+  std::array<std::array<float, room>, 4> x;
+  std::array<std::array<std::uint32_t, room>, 4> cell;
 
   HWY_INLINE Crossings(const RowIndex& others, const Box& box, float radius, const Section& section,
                        SliceRange bands) {
@@ -133,10 +135,7 @@ struct Crossings {
           hn::Add(hn::Mul(band, whole(grid.slabs.count() * grid.columns.count())),
                   whole(section.slab * grid.columns.count()));
       const auto set = [&](std::size_t which, Floats at) HWY_ATTR {
-        const Floats column =
-            hn::Mul(hn::Sub(at, splat(grid.columns.origin)), splat(grid.columns.per_unit));
-        const Ints within =
-            hn::ConvertTo(ints, hn::Min(hn::Max(column, splat(0)), splat(grid.columns.last)));
+        const Ints within = slices_at(grid.columns, at);
         hn::StoreU(at, floats, &x[which][i]);
         hn::StoreU(hn::BitCast(indexes, hn::Add(first_cell, within)), indexes, &cell[which][i]);
       };
