@@ -24,8 +24,8 @@ if(BOIDS_SANITIZE)
   add_compile_options(-fsanitize=${BOIDS_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   # Relocating the sanitizers' tables is half of a program's start, and the tests start many.
   add_link_options(-fsanitize=${BOIDS_SANITIZE} -no-pie)
-  # The kernel has the same source for every instruction set. One of eight lanes and the baseline are enough here.
-  add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3|HWY_AVX3_DL)")
+  # The kernel has one source for up to eight lanes, so AVX2, AVX-512 and the baseline are enough here.
+  add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL)")
 endif()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")

@@ -97,6 +97,18 @@ void measure_kernel() {
     fmt::print("{:<44}{:>12.1f}{:>20.1f}\n", each.name, each.ns_per_boid(),
                cases[0].ns_per_boid() / each.ns_per_boid());
   }
+  if ((hwy::SupportedTargets() & HWY_AVX3) == 0) {
+    fmt::print("this processor has no AVX-512\n");
+    return;
+  }
+  // The flock grows denser as it flies, so the two are compared tick by tick.
+  std::vector<Case> widths{engine_case("", plain),
+                           engine_case("", plain, {.instruction_set = HWY_AVX2})};
+  run_in_turns(widths, 40, 5);
+  std::vector<double> gains;
+  std::ranges::transform(widths[1].seconds, widths[0].seconds, std::back_inserter(gains),
+                         std::divides());
+  print_figure("AVX-512's speed, against the same build held to AVX2", median_of(gains));
 }
 
 }  // namespace boids::bench

@@ -50,7 +50,8 @@ struct NearPlan {
   std::vector<Pass> passes{};
   std::vector<Pass> joined{};             ///< Those passes, joined where that saves work.
   std::array<float, max_passes> radii{};  ///< Of each joined pass's list.
-  /// Whether there are two lists, and a boid goes only into the first that it fits.
+  /// Whether there are two lists, and a boid goes only into the first that it fits. The first
+  /// joined pass then takes both.
   bool one_list_each = false;
 };
 

@@ -1,6 +1,7 @@
 #include "server/sim/index/row_index.hpp"
 
 #include <numbers>
+#include <numeric>
 
 #include "tests/support/worlds.hpp"
 #include "tests/unit/sim/random_flocks.hpp"
@@ -110,6 +111,39 @@ TEST(RowIndex, GivesTheSameOrderFromAnyOrderAndOnAnyThreads) {
   sim::RowIndex().build(first, space, std::array{5.0F, 40.0F}, sim::Workers(1));
   sim::RowIndex().build(second, space, std::array{5.0F, 40.0F}, sim::Workers(3));
   EXPECT_TRUE(first == second);
+}
+
+TEST(RowIndex, KeepsEachBoidsValuesTogetherHoweverFarItMoves) {
+  std::mt19937 random(3);
+  for (const std::uint32_t count : {1U, 7U, 16U, 17U, 33U, 4095U, 4096U, 4097U, 4113U, 9000U}) {
+    const Space space{900, 700, true};
+    Flock flock = clumps(random, space, count);
+    std::ranges::copy(flock.id, flock.variable("mark").begin());
+    // From no order at all, and then from one that is a little and a lot out of date.
+    for (const float step : {0.0F, 0.05F, 3.0F}) {
+      std::uniform_real_distribution<float> jitter(-step, step);
+      for (std::size_t i = 0; i < flock.size(); ++i)
+        flock.set_position(i,
+                           space.wrapped(flock.position(i) + Vec3{jitter(random), jitter(random)}));
+      const Flock before = flock;
+      for_each_target([&] {
+        sim::RowIndex index;
+        index.build(flock = before, space, std::array{20.0F}, sim::Workers(2));
+        std::vector<std::size_t> order(before.size());
+        std::iota(order.begin(), order.end(), 0);
+        std::ranges::sort(order, {}, [&](std::size_t i) {
+          return std::tuple(index.grid().bands.at(before.y[i]), before.x[i], before.y[i],
+                            before.id[i]);
+        });
+        Flock expected = before;
+        for_each_filled_column(expected, [&](auto& values) {
+          std::ranges::transform(order, values.begin(),
+                                 [old = values](std::size_t i) { return old[i]; });
+        });
+        EXPECT_TRUE(flock == expected) << count << " boids, after steps of " << step;
+      });
+    }
+  }
 }
 
 TEST(Direction, MatchesSineAndCosine) {

@@ -201,8 +201,14 @@ class NearSearch {
     }
     const std::size_t first = chunks.front().packet();
     const auto packets = std::span(packets_).subspan(first, chunks.back().packet() + 1 - first);
-    for (std::size_t i = 0; i < Passes; ++i)
-      add_pairs<Deep>(query_, plan_.joined[i], {packets, &ends[i][first], lists[i].data()});
+    if constexpr (OneListEach) {
+      add_pairs<Deep>(
+          query_, plan_.joined[0],
+          {packets, &ends[0][first], lists[0].data(), &ends[1][first], lists[1].data()});
+    } else {
+      for (std::size_t i = 0; i < Passes; ++i)
+        add_pairs<Deep>(query_, plan_.joined[i], {packets, &ends[i][first], lists[i].data()});
+    }
   }
 
   const Query& query_;

@@ -12,7 +12,7 @@
 #include <span>
 #include <utility>
 
-#include "server/sim/kernel/search/packet-inl.hpp"
+#include "server/sim/kernel/search/terms-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace boids::sim::HWY_NAMESPACE {
@@ -22,188 +22,114 @@ struct Lists {
   std::span<const Packet> packets;
   const std::uint32_t* ends;  ///< Of each one's list. One that is empty may give 0.
   const std::uint32_t* candidates;
+  /// The same again, if Terms::has_far_list.
+  const std::uint32_t* far_ends = nullptr;
+  const std::uint32_t* far_candidates = nullptr;
 };
 
-/// What an inner loop adds up for each neighbour.
-struct Terms {
-  bool pushes = false;
-  bool velocities = false;
-  bool offsets = false;
-  /// Whether velocities and offsets have different radii.
-  bool two_radii = false;
-  /// Whether the pushes are directions, and not inverse squares.
-  bool directions = false;
+/// One packet's.
+struct Candidates {
+  std::span<const std::uint32_t> near;
+  std::span<const std::uint32_t> far;
+
+  std::size_t size() const { return near.size() + far.size(); }
+  /// Counts on from one list into the other, with no branch to mispredict.
+  std::size_t operator[](std::size_t i) const {
+    const auto in_near = std::bit_cast<std::uintptr_t>(near.data());
+    const auto in_far = std::bit_cast<std::uintptr_t>(far.data()) - 4 * near.size();
+    const std::uintptr_t is_near = 0 - ((i - near.size()) >> 63U);
+    return *std::bit_cast<const std::uint32_t*>(in_far + ((in_near - in_far) & is_near) + 4 * i);
+  }
+  std::size_t among_far(std::size_t i) const { return far[i - near.size()]; }
 };
 
-HWY_INLINE Ints count_where(Mask where, Ints count) {
-  const auto lanes = hn::RebindMask(ints, where);
-  return has_halves ? hn::IfThenElse(lanes, hn::Add(count, hn::Set(ints, 1)), count)
-                    : hn::Sub(count, hn::VecFromMask(ints, lanes));
+/// Takes a packet through its candidates, from the `done`th on.
+template <bool Deep, Terms Kind, Loop Work>
+HWY_INLINE void add_rest(PassTally<Deep, Kind, Work>& tally, const Candidates& own,
+                         std::size_t done) {
+  tally.template add_all<true>(done, own.near.size(),
+                               [&](std::size_t i) { return std::size_t{own.near[i]}; });
+  if constexpr (Kind.has_far_list())
+    tally.template add_all<false>(std::max(done, own.near.size()), own.size(),
+                                  [&](std::size_t i) { return own.among_far(i); });
 }
 
-/// One rule's sums for a vector of boids.
-template <bool Deep>
-struct Tally {
-  // Spelled out because g++ compiles an implicit constructor for the default instruction set.
-  HWY_INLINE Tally(Mask boids, float radius)
-      : limit(hn::IfThenElseZero(boids, splat(radius * radius))),
-        terms(zeros<Deep>()),
-        count(hn::Zero(ints)) {}
-
-  Floats limit;  ///< The squared radius, and 0 in a lane that has no boid.
-  Vectors<Deep> terms;
-  Ints count;
-
-  HWY_INLINE void add(Mask where, Vectors<Deep> term) {
-    terms = add_where(where, terms, term);
-    count = count_where(where, count);
-  }
-  /// In these two, the floor keeps boids on one spot from dividing by zero. Their offset adds
-  /// nothing.
-  HWY_INLINE void add_inverse_square(Mask where, Vectors<Deep> offset, Floats squared) {
-    terms = terms +
-            offset * hn::Div(hn::IfThenElseZero(where, splat(-1)), greater(squared, splat(1e-12F)));
-    count = count_where(where, count);
-  }
-  HWY_INLINE void add_direction(Mask where, Vectors<Deep> offset, Floats squared,
-                                const Rule& rule) {
-    where = hn::AndNot(is_less(squared, splat(rule.inner_radius * rule.inner_radius)), where);
-    const Floats fade = splat(rule.term == Term::fading_direction ? 1 / rule.reach.radius : 0);
-    const Floats inverse = hn::Div(splat(1), hn::Sqrt(greater(squared, splat(1e-12F))));
-    terms = terms + offset * hn::IfThenElseZero(where, hn::Sub(fade, inverse));
-    count = count_where(where, count);
-  }
-  /// From now on only these lanes count any neighbour.
-  HWY_INLINE void keep(Mask lanes) { limit = hn::IfThenElseZero(lanes, limit); }
-  HWY_INLINE void add_to_sum(RuleSum& sum, const Seats& seats, Loop loop) const {
-    seats.add_to(sum.x, terms.x);
-    seats.add_to(sum.y, terms.y);
-    if constexpr (Deep) seats.add_to(sum.z, terms.z);
-    if (loop != Loop::terms_only) seats.add_to(sum.count, hn::ConvertTo(floats, count));
-  }
-};
-
-using Candidates = std::span<const std::uint32_t>;
-
-/// Each half of the vector has its own candidates. Without halves, `upper` is not used.
 template <bool Deep, Terms Kind, Loop Work>
-HWY_INLINE void add_terms_to_vector(const Query& query, const Pass& pass, const Seats& seats,
-                                    Candidates lower, Candidates upper) {
-  const Flock& flock = query.others.flock();
-  const auto positions = Columns<Deep>::positions(flock);
-  const auto motions = Columns<Deep>::velocities(flock);
-  const std::uint32_t* const ids = flock.id.data();
-  const auto from = seats.load<Deep>(query.block.position) - splat<Deep>(query.shift);
-  const auto sight = [&]() HWY_ATTR {
-    if constexpr (Work == Loop::general || Work == Loop::facing)
-      return Sight<Deep>(query.block, seats, query.others, query.shift, pass.radius(), pass.view);
-    else
-      return nullptr;
-  }();
-  const Rule push_rule = pass.pushes;
-  Tally<Deep> pushes(seats.taken(), pass.pushes.reach.radius);
-  Tally<Deep> velocities(seats.taken(), pass.velocities.reach.radius);
-  Tally<Deep> offsets(seats.taken(), pass.offsets.reach.radius);
-  const auto add = [&](auto j, Tally<Deep>& to_velocities, Tally<Deep>& to_offsets) HWY_ATTR {
-    const auto position = splat_of(positions, j);
-    const auto offset = position - from;
-    const Floats squared = dot(offset, offset);
-    const auto within = [&](const Tally<Deep>& tally) HWY_ATTR {
-      const Mask near = is_less(squared, tally.limit);
-      if constexpr (Work == Loop::general)
-        return hn::And(sight.sees(ids, j, position, offset, squared), near);
-      else if constexpr (Work == Loop::facing)
-        return hn::And(sight.faces(offset, squared), near);
-      else
-        return near;
-    };
-    if constexpr (Kind.velocities) to_velocities.add(within(to_velocities), splat_of(motions, j));
-    if constexpr (Kind.offsets)
-      to_offsets.add(within(Kind.velocities && !Kind.two_radii ? to_velocities : to_offsets),
-                     offset);
-    if constexpr (Kind.directions) {
-      pushes.add_direction(within(pushes), offset, squared, push_rule);
-    } else if constexpr (Kind.pushes) {
-      pushes.add_inverse_square(within(pushes), offset, squared);
-    }
-  };
+HWY_INLINE void add_one_list(const Query& query, const Pass& pass, const Seats& seats,
+                             Candidates own) {
+  PassTally<Deep, Kind, Work> tally(query, pass, seats);
+  if constexpr (decltype(tally)::takes_turns) {
+    const std::size_t alone = own.near.size() % 2;
+    tally.add_alone(std::size_t{own.near[0]}, hn::FirstN(floats, alone * width));
+    own.near = own.near.subspan(alone);
+  }
+  add_rest(tally, own, 0);
+  tally.add_to(query.sums, pass, seats);
+}
 
-  // Some loops are so short that each addition would wait for the last one, so candidates go to two
-  // sums in turn. The first goes alone if their number is odd, and otherwise counts for nothing
-  // here.
-  constexpr bool takes_turns = Kind.velocities != Kind.offsets && Work >= Loop::counting;
-  Tally<Deep>& even = Kind.velocities ? velocities : offsets;
-  Tally<Deep> odd(seats.taken(), pass.radius());
-  if constexpr (takes_turns) {
-    const std::size_t lower_alone = lower.size() % 2;
-    const std::size_t upper_alone = upper.size() % 2;
-    if constexpr (has_halves) {
-      odd.keep(mask_of(lower_alone * 0x00ffU | upper_alone * 0xff00U));
-      add(TwoCandidates{lower[0], upper[0]}, odd, odd);
-    } else {
-      odd.limit = hn::Mul(odd.limit, splat(static_cast<float>(lower_alone)));
-      add(std::size_t{lower[0]}, odd, odd);
-    }
-    odd.limit = even.limit;
-    lower = lower.subspan(lower_alone);
-    upper = upper.subspan(upper_alone);
+/// The halves go in step as long as both have a candidate, and then the other goes on alone.
+template <bool Deep, Terms Kind, Loop Work>
+HWY_INLINE void add_two_lists(const Query& query, const Pass& pass, const Seats& seats,
+                              Candidates lower, Candidates upper) {
+  PassTally<Deep, Kind, Work> tally(query, pass, seats);
+  const auto halves = [](std::size_t has_lower, std::size_t has_upper)
+                          HWY_ATTR { return mask_of(has_lower * 0x00ffU | has_upper * 0xff00U); };
+  if constexpr (decltype(tally)::takes_turns) {
+    tally.add_alone(TwoCandidates{lower.near[0], upper.near[0]},
+                    halves(lower.near.size() % 2, upper.near.size() % 2));
+    lower.near = lower.near.subspan(lower.near.size() % 2);
+    upper.near = upper.near.subspan(upper.near.size() % 2);
   }
-  const auto add_all = [&](std::size_t begin, std::size_t end, auto candidate) HWY_ATTR {
-    for (std::size_t i = begin; i < end; i += takes_turns ? 2 : 1) {
-      add(candidate(i), velocities, offsets);
-      if constexpr (takes_turns) add(candidate(i + 1), odd, odd);
-    }
-  };
-  std::size_t done = 0;
-  Candidates longer = lower;
-  if constexpr (has_halves) {
-    done = std::min(lower.size(), upper.size());
-    add_all(0, done, [&](std::size_t i) { return TwoCandidates{lower[i], upper[i]}; });
-    // An index, since a branch would be mispredicted half the time.
-    const std::size_t is_upper = upper.size() > done ? 1 : 0;
-    longer = std::array{lower, upper}[is_upper];
-    const Mask half = mask_of(std::size_t{0xff} << (packet_size * is_upper));
-    pushes.keep(half);
-    velocities.keep(half);
-    offsets.keep(half);
-    odd.keep(half);
+  const std::size_t both = std::min(lower.size(), upper.size());
+  if constexpr (Kind.has_far_list()) {
+    // While one half has near candidates, the other may go on to far ones. Their pushes are zero.
+    const std::size_t near = std::min(std::max(lower.near.size(), upper.near.size()), both);
+    tally.template add_all<true>(0, near,
+                                 [&](std::size_t i) { return TwoCandidates{lower[i], upper[i]}; });
+    tally.template add_all<false>(near, both, [&](std::size_t i) {
+      return TwoCandidates{lower.among_far(i), upper.among_far(i)};
+    });
+  } else {
+    tally.template add_all<true>(
+        0, both, [&](std::size_t i) { return TwoCandidates{lower.near[i], upper.near[i]}; });
   }
-  add_all(done, longer.size(), [&](std::size_t i) { return std::size_t{longer[i]}; });
-  if constexpr (takes_turns) {
-    even.terms = even.terms + odd.terms;
-    even.count = hn::Add(even.count, odd.count);
-  }
-
-  if constexpr (Kind.pushes) pushes.add_to_sum(query.sums[pass.pushes.sum], seats, Work);
-  if constexpr (Kind.velocities)
-    velocities.add_to_sum(query.sums[pass.velocities.sum], seats, Work);
-  if constexpr (Kind.offsets) offsets.add_to_sum(query.sums[pass.offsets.sum], seats, Work);
+  // An index, since a branch would be mispredicted half the time.
+  const std::size_t is_upper = upper.size() > both ? 1 : 0;
+  tally.keep(halves(1 - is_upper, is_upper));
+  add_rest(tally, std::array{lower, upper}[is_upper], both);
+  tally.add_to(query.sums, pass, seats);
 }
 
 template <bool Deep, Terms Kind, Loop Work>
 HWY_NOINLINE void add_terms(const Query& query, const Pass& pass, const Lists& lists) {
-  const std::span<const Packet> packets = lists.packets;
-  const std::uint32_t* const ends = lists.ends;
-  const std::uint32_t* const candidates = lists.candidates;
+  constexpr bool has_far = Kind.has_far_list();
   std::size_t next = 0;
-  std::size_t begin = 0;
+  std::uint32_t near = 0;
+  std::uint32_t far = 0;
   // Gives the next packet that has any candidate, or else one with no boid.
-  const auto take = [&](Candidates& own) {
-    while (next < packets.size() && ends[next] <= begin) ++next;
-    if (next == packets.size()) return Packet{0, 0};
-    own = {candidates + begin, candidates + ends[next]};
-    begin = ends[next];
-    return packets[next++];
+  const auto take = [&, lists](Candidates& own) {
+    for (; next < lists.packets.size(); ++next) {
+      const std::uint32_t near_end = std::max(lists.ends[next], near);
+      const std::uint32_t far_end = has_far ? std::max(lists.far_ends[next], far) : 0;
+      if (near_end + far_end == near + far) continue;
+      own.near = {lists.candidates + std::exchange(near, near_end), lists.candidates + near_end};
+      if constexpr (has_far)
+        own.far = {lists.far_candidates + std::exchange(far, far_end),
+                   lists.far_candidates + far_end};
+      return lists.packets[next++];
+    }
+    return Packet{0, 0};
   };
   Candidates lower;
   for (Packet packet = take(lower); packet.size > 0; packet = take(lower)) {
     if constexpr (has_halves) {
-      Candidates upper = lower.first(1);
+      // A last packet may have no partner. An empty half still reads one candidate to go alone.
+      Candidates upper{lower.near.first(has_far ? 0 : 1), {}};
       const Seats seats(packet, take(upper));
-      add_terms_to_vector<Deep, Kind, Work>(query, pass, seats, lower, upper);
+      add_two_lists<Deep, Kind, Work>(query, pass, seats, lower, upper);
     } else {
       for (std::uint32_t part = 0; part < packet_size && part < packet.size; part += width)
-        add_terms_to_vector<Deep, Kind, Work>(query, pass, {packet, part}, lower, lower);
+        add_one_list<Deep, Kind, Work>(query, pass, {packet, part}, lower);
     }
   }
 }
