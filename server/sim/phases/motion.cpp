@@ -84,7 +84,7 @@ Vec3 through_edges(const Tick& tick, Vec3 end, Vec3& velocity) {
 }
 
 /// First as if the world were open, which vectorises, and then properly for the few that it is not.
-void move_some(const Tick& tick, const Group& group, std::size_t first, std::size_t count) {
+void move_some(const Tick& tick, Group& group, std::size_t first, std::size_t count) {
   Flock& boids = *group.boids;
   const Stepper step(tick.world);
   OpenSteps steps;
@@ -108,6 +108,10 @@ void move_some(const Tick& tick, const Group& group, std::size_t first, std::siz
       move_properly);
   for (std::size_t i = 0; i < count && steps.any_leaves; ++i) {
     if (steps.leaves[i] != 0) move_properly(first + i);
+  }
+  if (!tick.settings.zones.empty()) {
+    std::copy_n(&boids.x[first], count, &group.next.x[first]);
+    std::copy_n(&boids.y[first], count, &group.next.y[first]);
   }
   std::copy_n(steps.ends[0].data(), count, &boids.x[first]);
   std::copy_n(steps.ends[1].data(), count, &boids.y[first]);

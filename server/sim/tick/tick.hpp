@@ -62,7 +62,8 @@ struct Group {
   std::vector<std::uint8_t> is_led;
   /// The Ways that have been found not to reach all of its boids.
   std::set<std::weak_ptr<const void>, std::owner_less<>> warned_of;
-  /// The velocities that the boids will move by.
+  /// The velocities that the boids will move by. Once they have, and if there is a zone, its x and
+  /// y say where they were before.
   VectorColumn next;
   /// What acts on each boid besides its flock. Empty until a phase asks for it.
   VectorColumn push;

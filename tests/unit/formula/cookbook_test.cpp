@@ -69,12 +69,18 @@ TEST(Cookbook, WindAndAFewWhoKnowTheWayTurnTheFlock) {
 }
 
 TEST(Cookbook, GustsBreakUpAFlockThatWouldFlyOneWay) {
-  sim::World gusty = cooked("Gusts", 0, "alignment.radius=50 alignment.weight=1");
-  sim::Flock& flock = gusty.flocks[0];
-  for (std::size_t i = 0; i < flock.size(); ++i) flock.set_velocity(i, {2, 0, 0});
-  sim::World calm = with_formula(gusty, "formula.push", "");
-  for (sim::World* world : {&calm, &gusty}) step(*world, 300);
-  EXPECT_LT(sim::measure_order(gusty).polarization, sim::measure_order(calm).polarization - 0.2);
+  // One flight is too much a matter of chance, so the flock sets out in eight directions.
+  double lost = 0;
+  for (int eighth = 0; eighth < 8; ++eighth) {
+    sim::World gusty = cooked("Gusts", 0, "alignment.radius=50 alignment.weight=1");
+    sim::Flock& flock = gusty.flocks[0];
+    for (std::size_t i = 0; i < flock.size(); ++i)
+      flock.set_velocity(i, direction(0.785F * static_cast<float>(eighth - 4)) * 2);
+    sim::World calm = with_formula(gusty, "formula.push", "");
+    for (sim::World* world : {&calm, &gusty}) step(*world, 300);
+    lost += (sim::measure_order(calm).polarization - sim::measure_order(gusty).polarization) / 8;
+  }
+  EXPECT_GT(lost, 0.2);
 }
 
 TEST(Cookbook, AGoalAPathAndAWhirlpoolShapeTheFlock) {
