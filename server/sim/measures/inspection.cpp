@@ -7,7 +7,7 @@
 #include "server/sim/interpreter/evaluator.hpp"
 #include "server/sim/phases/motion.hpp"
 #include "server/sim/steering/steering.hpp"
-#include "server/sim/world/circles.hpp"
+#include "server/sim/world/ray_fan.hpp"
 
 namespace boids::sim {
 namespace {
@@ -59,40 +59,38 @@ std::vector<Inspection::Range> ranges_of(const World& world, std::size_t which) 
   return ranges;
 }
 
-Circles boids_within(const World& world, Vec3 at, float range) {
+void add_boids_within(const World& world, float range, RayFan& fan) {
   const Space space = world.settings().space();
-  Circles circles(world.settings().boid_radius, space.has_depth());
-  const Circles::Ring ring{0, range, space.lap(2 * range) * 0.5F};
+  const RayFan::Ring ring{0, range, space.lap(2 * range) * 0.5F};
   const int laps = space.lap().z > 0 ? 1 : 0;
   for (const Flock& boids : world.flocks) {
     for (const Vec2 level : space.copies()) {
       for (int up = -laps; up <= laps; ++up) {
         const Vec3 shift{level, static_cast<float>(up) * space.depth};
-        circles.add(boids, {0, static_cast<std::uint32_t>(boids.size()), shift}, at, ring);
+        fan.add(boids, std::array{Span{0, static_cast<std::uint32_t>(boids.size()), shift}}, ring);
       }
     }
   }
-  return circles;
 }
 
 std::vector<Inspection::Ray> cast_rays(const World& world, std::size_t species, Vec3 at,
                                        Vec3 heading) {
   const Settings& settings = world.settings();
   const auto obstacles = obstacles_of(world, species);
-  const bool fan = uses_rays(settings);
-  if (heading == Vec3{} || (!fan && obstacles->empty())) return {};
-  const float range = fan ? settings.rays_length : settings.obstacle_look_ahead;
-  const Circles boids = fan && settings.rays_see_boids
-                            ? boids_within(world, at, range + settings.boid_radius)
-                            : Circles(0, false);
+  const bool has_rays = uses_rays(settings);
+  if (heading == Vec3{} || (!has_rays && obstacles->empty())) return {};
+  const float range = has_rays ? settings.rays_length : settings.obstacle_look_ahead;
+  RayFan fan(ray_angles(settings), settings.boid_radius);
+  fan.aim(at, heading, 1, range);
+  if (has_rays && settings.rays_see_boids)
+    add_boids_within(world, range + settings.boid_radius, fan);
   std::vector<Inspection::Ray> rays;
-  const auto cast = [&](Vec3 way) {
-    const float distance = boids.cast(way, clear_distance(*obstacles, at, way, range));
-    rays.push_back({way * distance, distance < range});
-  };
-  cast(heading);
-  for (const float angle : ray_angles(settings)) {
-    for (const float side : {angle, -angle}) cast(turned_aside(heading, direction(side)));
+  while (rays.size() < fan.size()) {
+    for (const float to_boid : fan.distances_from(rays.size())) {
+      const Vec3 way = fan.way(rays.size());
+      const float distance = std::min(to_boid, clear_distance(*obstacles, at, way, range));
+      rays.push_back({way * distance, distance < range});
+    }
   }
   return rays;
 }

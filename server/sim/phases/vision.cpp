@@ -1,25 +1,25 @@
 // Turning away from obstacles: by looking straight ahead, or by a fan of vision rays.
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <limits>
-#include <utility>
 
 #include "server/sim/phases/motion.hpp"
 #include "server/sim/phases/phases.hpp"
-#include "server/sim/world/circles.hpp"
 #include "server/sim/world/random.hpp"
+#include "server/sim/world/ray_fan.hpp"
 
 namespace boids::sim {
 namespace {
 
 /// Shapes stand upright, so it casts the ray's shadow on the ground.
-[[gnu::always_inline]] inline std::optional<Hit> first_hit(const Obstacles& obstacles, Vec3 at,
-                                                           Vec3 heading, float range) {
+[[gnu::always_inline]] inline Hit first_hit(const Obstacles& obstacles, Vec3 at, Vec3 heading,
+                                            float range) {
   const float level = heading.z == 0 ? 1 : length(heading.xy());
-  if (level < 1e-6F) return std::nullopt;
+  if (level < 1e-6F) return {};
   const Vec2 shadow = heading.z == 0 ? heading.xy() : heading.xy() * (1 / level);
-  std::optional<Hit> first = obstacles.cast(at.xy(), shadow, range * level);
-  if (first && heading.z != 0) first->distance /= level;
+  Hit first = obstacles.cast(at.xy(), shadow, range * level);
+  if (heading.z != 0) first.distance /= level;
   return first;
 }
 
@@ -28,11 +28,11 @@ namespace {
                                                       const Obstacles& obstacles, Vec3 at,
                                                       Vec3 velocity, float tie) {
   const Vec3 heading = unit(velocity);
-  const auto hit = first_hit(obstacles, at, heading, settings.obstacle_look_ahead);
-  if (!hit) return velocity;
-  const float lean = cross(heading.xy(), hit->normal);
+  const Hit hit = first_hit(obstacles, at, heading, settings.obstacle_look_ahead);
+  if (hit.distance == missed) return velocity;
+  const float lean = cross(heading.xy(), hit.normal);
   const float side = lean == 0 ? tie : std::copysign(1.0F, lean);
-  const float urgency = 1 - hit->distance / settings.obstacle_look_ahead;
+  const float urgency = 1 - hit.distance / settings.obstacle_look_ahead;
   return turned_aside(velocity, direction(side * urgency * settings.obstacle_turn));
 }
 
@@ -52,104 +52,102 @@ Vec3 turned_from_floor_and_ceiling(const Settings& settings, Vec3 at, Vec3 veloc
   return velocity * turn.x + up * (heading.z < 0 ? turn.y : -turn.y);
 }
 
-/// The boids round one point, found in widening rings: the denser a crowd, the sooner it stops a
-/// ray.
-class BoidsInSight {
+/// Casts boids' vision rays. Each thread has its own.
+///
+/// Only the clearest ray matters, so a ray is held against obstacles and further boids only while
+/// it is the longest. Boids are found in widening rings: the denser a crowd, the sooner that ends.
+class RayCaster {
  public:
-  explicit BoidsInSight(const Tick& tick)
-      : tick_(tick), circles_(tick.settings.boid_radius, tick.space.has_depth()) {
+  RayCaster(const Tick& tick, const Obstacles& obstacles)
+      : tick_(tick),
+        settings_(tick.settings),
+        obstacles_(obstacles),
+        angles_(ray_angles(settings_)),
+        fan_(angles_, settings_.boid_radius) {
+    for (const float angle : angles_)
+      turns_.push_back(direction(std::min(angle, settings_.obstacle_turn)));
     for (const Group& group : tick.groups) {
       if (group.boids->size() > 0)
         first_ring_ = std::min(first_ring_, 2 * group.index.grid().bands.size);
     }
   }
 
-  void look_from(Vec3 at) {
+  Vec3 turned(Vec3 at, Vec3 velocity, float tie) {
     at_ = at;
-    searched_ = 0;
-    circles_.clear();
-  }
-
-  /// How far the way is clear of boids, up to `range`.
-  float cast(Vec3 heading, float range) {
-    const float body = tick_.settings.boid_radius;
-    if (searched_ > 0) range = circles_.cast(heading, range);
-    while (searched_ < range + body) {
-      const float wanted = std::max(2 * searched_, first_ring_ + body);
-      search_up_to(std::min(wanted, tick_.settings.rays_length + body));
-      range = circles_.cast(heading, range);
-    }
-    return range;
+    is_in_the_open_ = obstacles_.grid().clearance(at.xy()) > settings_.rays_length;
+    fan_.aim(at, unit(velocity), tie, settings_.rays_length);
+    searched_ = settings_.rays_see_boids ? 0 : std::numeric_limits<float>::infinity();
+    if (settings_.rays_see_boids) search_further();
+    Clearest best;
+    for (std::size_t first = 0; first < fan_.size() && best.distance < settings_.rays_length;
+         first += RayFan::bundle_size)
+      best = clearest_from(first, best);
+    if (best.ray == 0) return turned_aside(velocity, {1, 0});
+    const Vec2 turn = turns_[(best.ray - 1) / 2];
+    return turned_aside(velocity, {turn.x, turn.y * (best.ray % 2 == 1 ? tie : -tie)});
   }
 
  private:
-  void search_up_to(float radius) {
-    const float inner = std::exchange(searched_, radius);
+  struct Clearest {
+    std::size_t ray = 0;
+    float distance = -1;
+  };
+
+  /// Of a bundle's rays and the best so far. Of two equally clear rays, the straighter wins.
+  Clearest clearest_from(std::size_t first, Clearest best) {
+    std::uint32_t has_met_obstacles = is_in_the_open_ ? UINT32_MAX : 0;
+    for (;;) {
+      const std::span<float> distances = fan_.distances_from(first);
+      const std::size_t longest =
+          distances[0] == settings_.rays_length ? 0 : first_greatest(distances);
+      float& distance = distances[longest];
+      if (distance <= best.distance) return best;
+      if (const std::uint32_t bit = 1U << longest; (has_met_obstacles & bit) == 0) {
+        has_met_obstacles |= bit;
+        const Hit hit =
+            first_hit(obstacles_, at_, fan_.way(first + longest), settings_.rays_length);
+        if (hit.distance < distance) {
+          distance = hit.distance;
+          continue;
+        }
+      }
+      if (searched_ >= distance + settings_.boid_radius) return {first + longest, distance};
+      search_further();
+    }
+  }
+
+  /// The distances are not negative, so their bits are in order, and it needs no branch.
+  static std::size_t first_greatest(std::span<const float> distances) {
+    std::uint64_t most = 0;
+    for (std::uint32_t i = 0; i < distances.size(); ++i) {
+      const std::uint64_t bits = std::bit_cast<std::uint32_t>(distances[i]) & INT32_MAX;
+      most = std::max(most, bits << 32U | ~i);
+    }
+    return ~static_cast<std::uint32_t>(most);
+  }
+
+  void search_further() {
+    const float body = settings_.boid_radius;
+    const float inner = searched_;
+    searched_ = std::min(std::max(2 * inner, first_ring_ + body), settings_.rays_length + body);
     for (const Group& group : tick_.groups) {
-      group.index.find({at_, at_}, radius, spans_);
-      const Circles::Ring ring{inner, radius, group.index.reach_of(radius)};
+      group.index.find({at_, at_}, searched_, spans_);
       // The boid itself is among them, but no ray hits a circle that is centred on its origin.
-      for (const Span& span : spans_) circles_.add(*group.boids, span, at_, ring);
+      fan_.add(*group.boids, spans_, {inner, searched_, group.index.reach_of(searched_)});
     }
   }
 
   const Tick& tick_;
-  float first_ring_ = std::numeric_limits<float>::infinity();
-  Vec3 at_;
-  float searched_ = 0;
-  Circles circles_;
-  std::vector<Span> spans_;
-};
-
-/// Casts boids' vision rays. Each thread has its own.
-class RayCaster {
- public:
-  RayCaster(const Tick& tick, const Obstacles& obstacles)
-      : obstacles_(obstacles), settings_(tick.settings), boids_(tick) {
-    // In this order, of two equally clear rays the straighter wins.
-    for (const float angle : ray_angles(settings_))
-      rays_.push_back({direction(angle), direction(std::min(angle, settings_.obstacle_turn))});
-  }
-
-  Vec3 turned(Vec3 at, Vec3 velocity, float tie) {
-    at_ = at;
-    clearance_ = obstacles_.grid().clearance(at.xy());
-    const Vec3 heading = unit(velocity);
-    boids_.look_from(at);
-    float best = look(heading);
-    Vec2 turn{1, 0};
-    for (const Ray& ray : rays_) {
-      for (const float side : {tie, -tie}) {
-        if (best >= settings_.rays_length) return turned_aside(velocity, turn);
-        const float distance = look(turned_aside(heading, {ray.angle.x, ray.angle.y * side}));
-        if (distance <= best) continue;
-        best = distance;
-        turn = {ray.turn.x, ray.turn.y * side};
-      }
-    }
-    return turned_aside(velocity, turn);
-  }
-
- private:
-  struct Ray {
-    Vec2 angle;
-    Vec2 turn;  ///< As far toward it as one tick allows.
-  };
-
-  float look(Vec3 heading) {
-    const auto hit = clearance_ > settings_.rays_length
-                         ? std::nullopt
-                         : first_hit(obstacles_, at_, heading, settings_.rays_length);
-    const float distance = hit ? hit->distance : settings_.rays_length;
-    return settings_.rays_see_boids ? boids_.cast(heading, distance) : distance;
-  }
-
-  const Obstacles& obstacles_;
   const Settings& settings_;
-  std::vector<Ray> rays_;  ///< Those on one side.
+  const Obstacles& obstacles_;
+  std::vector<float> angles_;
+  std::vector<Vec2> turns_;  ///< As far toward each of those as one tick allows.
+  float first_ring_ = std::numeric_limits<float>::infinity();
+  RayFan fan_;
   Vec3 at_;
-  float clearance_ = 0;
-  BoidsInSight boids_;
+  bool is_in_the_open_ = false;
+  float searched_ = 0;  ///< The fan has the boids within this radius.
+  std::vector<Span> spans_;
 };
 
 }  // namespace
@@ -165,8 +163,8 @@ std::vector<float> ray_angles(const Settings& settings) {
 }
 
 float clear_distance(const Obstacles& obstacles, Vec3 at, Vec3 heading, float range) {
-  const auto hit = first_hit(obstacles, at, heading, range);
-  return hit ? hit->distance : range;
+  const Hit hit = first_hit(obstacles, at, heading, range);
+  return hit.distance == missed ? range : hit.distance;
 }
 
 Vec3 turned_from_obstacles(const Tick& tick, Vec3 at, Vec3 velocity, float tie) {
@@ -192,15 +190,16 @@ void avoid_obstacles(Tick& tick) {
       return ShapeGrid::Step{way * (ahead / (length(way) + 1e-20F)), around};
     };
     const auto look_around = [&](std::size_t begin, std::size_t end) {
-      RayCaster caster(tick, obstacles);
+      std::optional<RayCaster> caster;
+      if (rays) caster.emplace(tick, obstacles);
       const auto look = [&](std::size_t i) {
         if (!group.is_led.empty() && group.is_led[i] != 0) return;
         interruption_point();
         const Vec3 at = boids.position(i);
         const float tie = random.sign(boids.id[i]);
         group.next.set(
-            i, rays ? caster.turned(at, group.next.at(i), tie)
-                    : turned_from_shapes(tick.settings, obstacles, at, group.next.at(i), tie));
+            i, caster ? caster->turned(at, group.next.at(i), tie)
+                      : turned_from_shapes(tick.settings, obstacles, at, group.next.at(i), tie));
       };
       if (see_boids) {
         for (std::size_t i = begin; i < end; ++i) look(i);

@@ -62,10 +62,10 @@ bool Capsule::is_crossed_by(Vec2 from, Vec2 to) const {
   return separates(a, b, from, to) && separates(from, to, a, b);
 }
 
-std::optional<Hit> Capsule::cast(Vec2 origin, Vec2 heading) const {
+Hit Capsule::cast(Vec2 origin, Vec2 heading) const {
   // Most shapes lie wholly to one side.
   const auto [left, right] = std::minmax({cross(heading, a - origin), cross(heading, b - origin)});
-  if (std::max(left, -right) > 1.001F * radius) return std::nullopt;
+  if (std::max(left, -right) > 1.001F * radius) return {};
   if (a != b) {
     const Vec2 axis = unit(b - a);
     const Vec2 normal = perpendicular(axis) * (cross(axis, origin - a) < 0 ? -1.0F : 1.0F);
@@ -76,11 +76,10 @@ std::optional<Hit> Capsule::cast(Vec2 origin, Vec2 heading) const {
       if (along >= 0 && along <= dot(b - a, axis)) return Hit{distance, normal};
     }
   }
-  std::optional<Hit> best;
+  Hit best;
   for (const Vec2 end : {a, b}) {
-    const auto distance = distance_to_circle(heading, end - origin, radius);
-    if (distance && (!best || *distance < best->distance))
-      best = Hit{*distance, unit(origin + heading * *distance - end)};
+    const float distance = distance_to_circle(heading, end - origin, radius);
+    if (distance < best.distance) best = {distance, unit(origin + heading * distance - end)};
     if (a == b) break;
   }
   return best;

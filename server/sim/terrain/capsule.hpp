@@ -1,23 +1,26 @@
 #pragma once
 
-#include <optional>
+#include <limits>
 
 #include "common/core/vec2.hpp"
 
 namespace boids::sim {
 
+/// The distance at which a ray meets what it misses. An optional would be passed through memory.
+inline constexpr float missed = std::numeric_limits<float>::infinity();
+
 struct Hit {
-  float distance = 0;
-  Vec2 normal;  ///< Of length 1, out of the surface.
+  float distance = missed;
+  Vec2 normal{};  ///< Of length 1, out of the surface.
 };
 
 /// Where a ray from the origin along the unit vector `heading` meets a circle. From inside the
 /// circle, a ray that goes deeper hits at once, and one that leads out does not.
-inline std::optional<float> distance_to_circle(Vec2 heading, Vec2 centre, float radius) {
+inline float distance_to_circle(Vec2 heading, Vec2 centre, float radius) {
   const float ahead = dot(centre, heading);
   const float aside = cross(centre, heading);
-  if (ahead <= 0 || std::abs(aside) >= radius) return std::nullopt;
-  return std::fmax(ahead - std::sqrt(radius * radius - aside * aside), 0.0F);
+  if (ahead <= 0 || std::abs(aside) >= radius) return missed;
+  return std::max(0.0F, ahead - std::sqrt(radius * radius - aside * aside));
 }
 
 /// Everything nearer than `radius` to the line from `a` to `b`: a wall, or a circle if they are
@@ -41,7 +44,7 @@ struct Capsule {
   bool is_crossed_by(Vec2 from, Vec2 to) const;
 
   /// From inside, as distance_to_circle.
-  std::optional<Hit> cast(Vec2 origin, Vec2 heading) const;
+  Hit cast(Vec2 origin, Vec2 heading) const;
 };
 
 }  // namespace boids::sim

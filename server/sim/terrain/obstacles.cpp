@@ -94,14 +94,14 @@ bool Obstacles::cover(Vec2 point, float allowed_overlap) const {
   return first;
 }
 
-[[gnu::flatten]] std::optional<Hit> Obstacles::cast(Vec2 from, Vec2 heading, float range) const {
-  std::optional<Hit> first;
+[[gnu::flatten]] Hit Obstacles::cast(Vec2 from, Vec2 heading, float range) const {
+  Hit first;
   if (empty()) return first;
   grid_.for_each_along(from, heading, range, [&](const Capsule& shape) {
-    const auto hit = shape.cast(from, heading);
-    if (!hit || hit->distance >= range) return;
+    const Hit hit = shape.cast(from, heading);
+    if (hit.distance >= range) return;
     first = hit;
-    range = hit->distance;
+    range = hit.distance;
   });
   return first;
 }

@@ -50,7 +50,7 @@ class Obstacles {
   const Capsule* first_blocker(Vec2 from, Vec2 to) const;
   bool block(Vec2 from, Vec2 to) const { return first_blocker(from, to) != nullptr; }
   /// `heading` has length 1.
-  std::optional<Hit> cast(Vec2 from, Vec2 heading, float range) const;
+  Hit cast(Vec2 from, Vec2 heading, float range) const;
 
   /// For a body that only overlaps obstacles, a free place close by on the same side of them.
   std::optional<Vec2> nudged_clear(Vec2 point) const;

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "server/sim/measures/measures.hpp"
+#include "server/sim/world/ray_fan.hpp"
 #include "tests/support/worlds.hpp"
 
 namespace boids::test {
@@ -56,6 +57,40 @@ TEST(Crowds, ARaySeesTheOneBoidInItsWayPastThousands) {
   step(world);
   const std::vector<Boid> after = boids_of(world);
   for (std::size_t i = 0; i < 40; ++i) EXPECT_EQ(after[i].velocity.y != 0, i % 2 == 0) << i;
+}
+
+/// How far a ray gets among balls of radius 2, up to 30.
+float distance_along(Vec3 way, Vec3 from, const sim::Flock& flock) {
+  float least = 30;
+  for (std::size_t i = 0; i < flock.size(); ++i) {
+    const float ahead = dot(flock.position(i) - from, way);
+    const float aside = length(cross(flock.position(i) - from, way));
+    if (ahead > 0 && aside < 2) least = std::min(least, ahead - std::sqrt(4 - aside * aside));
+  }
+  return std::max(least, 0.0F);
+}
+
+TEST(Crowds, EachRayOfAFanEndsAtTheFirstBoidOnEveryTarget) {
+  for (const std::string shape : {"count=150", "count=900 world.depth=60"}) {
+    const sim::World world = bare_world("spawn.radius=40 " + shape, {});
+    const sim::Flock& flock = world.flocks[0];
+    const std::array spans{sim::Span{0, 3}, sim::Span{3, static_cast<std::uint32_t>(flock.size())}};
+    for (std::vector<float> angles; angles.size() < 20;) {
+      angles.push_back(0.15F * static_cast<float>(angles.size() + 1));
+      sim::RayFan fan(angles, 2);
+      const Vec3 from = flock.position(angles.size());
+      for_each_target([&] {
+        fan.aim(from, unit(flock.velocity(angles.size())), angles.size() % 2 == 0 ? 1 : -1, 30);
+        fan.add(flock, spans, {0, 9, {99, 99, 99}});
+        fan.distances_from(0);
+        fan.add(flock, spans, {9, 32, {99, 99, 99}});
+        for (std::size_t ray = 0; ray < fan.size();) {
+          for (const float distance : fan.distances_from(ray))
+            EXPECT_EQ(distance, distance_along(fan.way(ray++), from, flock)) << shape;
+        }
+      });
+    }
+  }
 }
 
 TEST(Crowds, TheFastestBoidsThatCanBeImportedOverflowNoSum) {

@@ -55,15 +55,14 @@ TEST(Obstacles, ARayMeetsWhatItWouldMeetAmongAllTheShapes) {
       float expected = range;
       for (sim::Capsule shape : obstacles->surfaces()) {
         shape.radius += world.settings().boid_radius;
-        if (const auto hit = shape.cast(at, heading)) expected = std::min(expected, hit->distance);
+        expected = std::min(expected, shape.cast(at, heading).distance);
       }
       bool is_near = range > 80;
       obstacles->grid().for_each_near(
           &at.x, &at.y, 0, 1, [&](std::size_t) { return sim::ShapeGrid::Step{heading * range}; },
           [&](std::size_t) { is_near = true; });
       ASSERT_TRUE(is_near || expected == range) << seed << ": " << at;
-      ASSERT_NEAR(obstacles->cast(at, heading, range).value_or(sim::Hit{range}).distance, expected,
-                  1e-3)
+      ASSERT_NEAR(std::min(obstacles->cast(at, heading, range).distance, range), expected, 1e-3)
           << seed << ": " << at;
     }
   }
