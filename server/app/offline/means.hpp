@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "server/sim/measures/measure_table.hpp"
@@ -37,16 +38,24 @@ class Means {
         means_(columns_.size()) {}
 
   const std::vector<sim::MeasureColumn>& columns() const { return columns_; }
-  std::vector<double> measure(const sim::World& world) const {
+  std::vector<double> measure(const sim::World& world) {
     const sim::MeasuredWorld measured(world);
+    measured_tick_ = world.tick;
+    order_ = measured.order;
     std::vector<double> values;
     values.reserve(columns_.size());
     for (const sim::MeasureColumn& column : columns_) values.push_back(column.value(measured));
     return values;
   }
 
+  /// It is not worked out again for the tick that was last measured.
+  sim::Order order_of(const sim::World& world) const {
+    return measured_tick_ == world.tick ? order_ : sim::measure_order(world);
+  }
+
+  bool is_in_second_half(std::uint64_t tick) const { return tick >= from_; }
   bool includes(std::uint64_t tick) const {
-    return tick == last_ || (tick >= from_ && tick % every_ == 0);
+    return tick == last_ || (is_in_second_half(tick) && tick % every_ == 0);
   }
   void add(const std::vector<double>& values) {
     for (std::size_t i = 0; i < means_.size(); ++i) {
@@ -62,6 +71,8 @@ class Means {
   std::uint64_t from_;
   std::uint64_t last_;
   std::vector<Mean> means_;
+  std::optional<std::uint64_t> measured_tick_;
+  sim::Order order_;
 };
 
 }  // namespace boids::app

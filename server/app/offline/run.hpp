@@ -5,7 +5,6 @@
 #include <string>
 
 #include "common/core/result.hpp"
-#include "server/app/offline/means.hpp"
 #include "server/app/options.hpp"
 #include "server/sim/workers.hpp"
 #include "server/sim/world/world.hpp"
@@ -21,9 +20,6 @@ Result<sim::World> first_world(const sim::Scenario& scenario, const Options& opt
 
 struct RunSummary {
   double ms_per_tick = 0;  ///< The median.
-  /// These two are over the second half of the run, at the ticks that have boids.
-  Mean polarization;
-  Mean milling;
   std::set<std::string> warnings;
 };
 

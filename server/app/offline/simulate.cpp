@@ -19,7 +19,14 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Result<RunSummary> run(sim::World& world, const Options& options, Outputs& outputs) {
+struct Summary {
+  RunSummary run;
+  /// These two are over the second half of the run, at the ticks that have boids.
+  Mean polarization;
+  Mean milling;
+};
+
+Result<Summary> run(sim::World& world, const Options& options, Outputs& outputs) {
   const std::uint64_t began = world.tick;
   const std::uint64_t first = options.start_tick.value_or(0);
   const std::uint64_t last = first + *options.ticks;
@@ -33,12 +40,18 @@ Result<RunSummary> run(sim::World& world, const Options& options, Outputs& outpu
   };
   const sim::Workers workers(options.thread_count());
   const auto lead_in = TRY(run_offline(world, first - began, workers, show_progress_or_stop));
+  Summary summary;
   const auto record = [&](const sim::World& now) -> Result<> {
     TRY(outputs.record(now));
+    if (outputs.means().is_in_second_half(now.tick) && now.boid_count() > 0) {
+      const sim::Order order = outputs.means().order_of(now);
+      summary.polarization.add(order.polarization);
+      summary.milling.add(order.milling);
+    }
     return show_progress_or_stop(now);
   };
-  auto summary = TRY(run_offline(world, *options.ticks, workers, record));
-  summary.warnings.insert(lead_in.warnings.begin(), lead_in.warnings.end());
+  summary.run = TRY(run_offline(world, *options.ticks, workers, record));
+  summary.run.warnings.insert(lead_in.warnings.begin(), lead_in.warnings.end());
   return summary;
 }
 
@@ -87,12 +100,12 @@ void add_game(const sim::World& world, bool is_json, Json& fields) {
   fields["scores"] = is_json ? scores : Json(joined(texts));
 }
 
-void print(const sim::World& world, const RunSummary& summary, const Json& origin,
+void print(const sim::World& world, const Summary& summary, const Json& origin,
            const Options& options, const Outputs& outputs) {
   Json fields{
       {"boids", world.boid_count()},
       {"ticks", *options.ticks},
-      {"ms_per_tick", summary.ms_per_tick},
+      {"ms_per_tick", summary.run.ms_per_tick},
       {"state_hash", sim::state_hash(world)},
       {"polarization", summary.polarization.value()},
       {"milling", summary.milling.value()},
@@ -124,7 +137,7 @@ Result<> simulate(const Options& options) {
   // The run stops between two ticks. A later Ctrl-C does not wait for a slow one.
   catch_stop_signals(std::chrono::seconds(1));
   const auto summary = TRY(run(world, options, outputs));
-  for (const std::string& warning : summary.warnings) cli::warn(warning);
+  for (const std::string& warning : summary.run.warnings) cli::warn(warning);
   TRY(outputs.finish(world));
   print(world, summary, origin, options, outputs);
   return Done{};
