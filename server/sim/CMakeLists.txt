@@ -13,6 +13,6 @@ endif()
 # Highway includes each of these several times over, so they cannot share a translation unit.
 set_source_files_properties(index/reorder.cpp index/row_sort.cpp index/survey.cpp
   interpreter/arithmetic.cpp steering/steering.cpp kernel/neighbours.cpp
-  world/ray_fan.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  world/ray_fan.cpp measures/nearest_distance.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Its ranges have names, such as `speed`, that other files use for variables.
 set_source_files_properties(parameters/parameter_table.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

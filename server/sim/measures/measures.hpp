@@ -39,6 +39,9 @@ struct VariableValue {
   double value = 0;
 };
 
+/// The mean of all values, to the same last digit in any order. No column may be empty.
+double mean_in_any_order(std::span<const PaddedColumn* const> columns);
+
 /// The mean of a state variable, over the species that declare it. NaN if those have no boids.
 double mean_of(const World& world, std::string_view variable);
 std::vector<VariableValue> variable_means(const World& world);

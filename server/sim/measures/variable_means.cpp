@@ -22,14 +22,10 @@ BOIDS_WIDE_LOOPS std::int64_t scaled_sum(const PaddedColumn& values, double scal
 
 }  // namespace
 
-double mean_of(const World& world, std::string_view variable) {
-  std::vector<const PaddedColumn*> columns;
+double mean_in_any_order(std::span<const PaddedColumn* const> columns) {
   float largest = std::numeric_limits<float>::min();
   double boids = 0;
-  for (const Flock& flock : world.flocks) {
-    const PaddedColumn* const values = flock.find_variable(variable);
-    if (values == nullptr || values->empty()) continue;
-    columns.push_back(values);
+  for (const PaddedColumn* const values : columns) {
     const auto [least, most] = range_of(*values);
     largest = std::max({largest, -least, most});
     boids += static_cast<double>(values->size());
@@ -38,6 +34,15 @@ double mean_of(const World& world, std::string_view variable) {
   std::int64_t sum = 0;
   for (const PaddedColumn* const values : columns) sum += scaled_sum(*values, scale);
   return columns.empty() ? NAN : static_cast<double>(sum) / scale / boids;
+}
+
+double mean_of(const World& world, std::string_view variable) {
+  std::vector<const PaddedColumn*> columns;
+  for (const Flock& flock : world.flocks) {
+    const PaddedColumn* const values = flock.find_variable(variable);
+    if (values != nullptr && !values->empty()) columns.push_back(values);
+  }
+  return mean_in_any_order(columns);
 }
 
 std::vector<VariableValue> variable_means(const World& world) {

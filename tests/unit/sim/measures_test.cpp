@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <random>
 
 #include "server/sim/measures/measure_table.hpp"
 #include "tests/support/worlds.hpp"
@@ -55,13 +56,15 @@ TEST(Measures, AFlockHoldsAtLeastTwoPercent) {
   EXPECT_EQ(sim::count_flocks(bare_world("", boids)), 2);
 }
 
-/// By comparing every pair, in a cube of 100 with cells of 10.
-std::uint32_t flocks_by_pairs(const sim::World& world) {
+/// By comparing every pair, in a cube of 100 with so many cells along each side.
+std::uint32_t flocks_by_pairs(const sim::World& world, int cells) {
   const sim::Flock& flock = world.flocks[0];
-  const auto are_near = [wraps = world.settings().space().wraps.any()](float a, float b) {
-    const auto cell = [](float place) { return static_cast<int>(std::floor(place / 100 * 10)); };
+  const auto are_near = [cells, wraps = world.settings().space().wraps.any()](float a, float b) {
+    const auto cell = [&](float place) {
+      return static_cast<int>(std::floor(place / 100 * static_cast<float>(cells)));
+    };
     const int apart = std::abs(cell(a) - cell(b));
-    return apart <= 1 || (wraps && apart == 9);
+    return apart <= 1 || (wraps && apart == cells - 1);
   };
   std::vector<std::size_t> group(flock.size());
   std::iota(group.begin(), group.end(), 0);
@@ -79,14 +82,61 @@ std::uint32_t flocks_by_pairs(const sim::World& world) {
   return flocks;
 }
 
+constexpr std::array shapes{"", " world.depth=100", " world.edges=margin",
+                            " world.depth=100 world.edges=bounce"};
+
+/// Adds a boid near a place. Unless the world wraps, it may be beyond one of the four sides.
+void add_near(sim::World& world, Vec3 place, float spread, std::mt19937& random) {
+  const auto off = [&] { return spread * (static_cast<float>(random() % 2000) / 1000 - 1); };
+  const Space space = world.settings().space();
+  Vec3 at = space.wrapped(place + Vec3{off(), off(), off()});
+  at.z = std::clamp(at.z, 0.0F, space.depth);
+  sim::Flock& flock = world.flocks[0];
+  flock.add(static_cast<std::uint32_t>(flock.size()), at, {}, space.has_depth());
+}
+
 TEST(Measures, FlocksAreThoseThatAComparisonOfAllPairsFinds) {
-  for (const std::string shape :
-       {"", " world.depth=100", " world.edges=bounce", " world.depth=100 world.edges=bounce"}) {
-    for (int count = 2; count < 120; count += 3) {
-      const sim::World world = bare_world(
-          "world.width=100 world.height=100 measure.cell=10 count=" + std::to_string(count) + shape,
-          {});
-      EXPECT_EQ(sim::count_flocks(world), flocks_by_pairs(world)) << count << shape;
+  std::mt19937 random(1);
+  for (const char* const shape : shapes) {
+    for (const int cells : {1, 2, 10, 64, 80, 128, 8000}) {
+      const float cell = 100 / static_cast<float>(cells);
+      sim::World world = bare_world(
+          "world.width=100 world.height=100 measure.cell=" + std::to_string(cell) + shape, {});
+      for (int count = 2; count < 120; count += 9) {
+        // Round a corner, and where two words of 64 cells meet.
+        world.flocks[0] = {};
+        for (int i = 0; i < count; ++i)
+          add_near(world, {i % 2 == 0 ? 0 : 64 * cell, 0}, 4 * cell, random);
+        EXPECT_EQ(sim::count_flocks(world), flocks_by_pairs(world, cells))
+            << count << " in " << cells << shape;
+      }
+    }
+  }
+}
+
+TEST(Measures, NearestDistanceIsThatOfAllPairsInAnyOrderOnEveryTarget) {
+  std::mt19937 random(1);
+  for (const char* const shape : shapes) {
+    for (const unsigned count : {2U, 16U, 17U, 33U, 257U, 700U}) {
+      // A haze, and round a corner ever denser clumps, down to one point.
+      sim::World world = bare_world(std::string("world.width=100 world.height=400") + shape, {});
+      for (unsigned i = 0; i < count; ++i)
+        add_near(world, {}, std::array{200.0F, 200.0F, 3.0F, 1e-3F, 0.0F}[i % 5], random);
+      sim::Flock& flock = world.flocks[0];
+      const Space space = world.settings().space();
+      double sum = 0;
+      for (std::size_t i = 0; i < count; ++i) {
+        float least = 1e9;
+        for (std::size_t j = 0; j < count; ++j) {
+          const Vec3 way = space.offset(flock.position(i), flock.position(j));
+          if (j != i) least = std::min(least, length(way));
+        }
+        sum += least;
+      }
+      const double found = sim::mean_nearest_distance(world);
+      EXPECT_NEAR(found, sum / count, 1e-9) << count << shape;
+      for (PaddedColumn* axis : {&flock.x, &flock.y, &flock.z}) std::ranges::reverse(*axis);
+      for_each_target([&] { EXPECT_EQ(sim::mean_nearest_distance(world), found); });
     }
   }
 }
@@ -125,6 +175,16 @@ TEST(Measures, TheCorrelationOfAWaveEndsAtAQuarterOfItsLength) {
     row.push_back({{x, 500}, {3, std::sin(x * 0.00628319F)}});
   }
   EXPECT_NEAR(sim::correlation_length(bare_world("", row)), 250, 5.1);
+}
+
+TEST(Measures, TheCorrelationPeaksWhereBinsHideIt) {
+  // Next to the far boid all others are in one bin, whose products add up to less than nothing.
+  const std::vector<Boid> boids{{{0, 0}, {1, 0}},
+                                {{0, 1e-4F}, {1, 0}},
+                                {{3e-4F, 0}, {-1, 0}},
+                                {{3e-4F, 1e-4F}, {-1, 0}},
+                                {{400, 400}, {0, 0}}};
+  EXPECT_NEAR(sim::correlation_length(bare_world("", boids)), 1e-4, 1e-9);
 }
 
 std::vector<std::string> columns_with_no_value(const sim::World& world) {
