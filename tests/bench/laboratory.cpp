@@ -1,4 +1,4 @@
-// Sweeps, and a closed loop in Python.
+// Measures, sweeps, and a closed loop in Python.
 #include <fmt/format.h>
 
 #include "common/core/clock.hpp"
@@ -30,9 +30,30 @@ Case sweep_case(const std::string& threads, const std::string& every) {
           [command] { require(test::run(command).code == 0, "the sweep runs"); }};
 }
 
+Case vicsek_case(const std::string& name, const test::Words& flags) {
+  test::Words command{test::program_path("boids-server"),
+                      "simulate",
+                      "--scenario",
+                      "vicsek",
+                      "--ticks",
+                      "50000",
+                      "--threads",
+                      "1"};
+  command.insert(command.end(), flags.begin(), flags.end());
+  return {name, 400, [command] { require(test::run(command).code == 0, "vicsek runs"); }};
+}
+
 }  // namespace
 
 void measure_laboratory() {
+  fmt::print("\n50,000 ticks of vicsek, on one thread\n");
+  std::vector<Case> runs{vicsek_case("alone", {}),
+                         vicsek_case("measured at every tick", {"--measures", "/dev/null"})};
+  run_in_turns(runs, 7, 1);
+  for (Case& each : runs) fmt::print("  {:<24} {:.2f} s\n", each.name, each.median_seconds());
+  print_figure("vicsek with its measures, against its ticks alone",
+               runs[1].median_seconds() / runs[0].median_seconds());
+
   fmt::print("\nA sweep of 32 runs of vicsek, 2,000 ticks each\n");
   std::vector<Case> sweeps{sweep_case("1", "1"), sweep_case("2", "1"), sweep_case("2", "10")};
   run_in_turns(sweeps, 7, 1);
