@@ -67,6 +67,8 @@ BoidTable export_boids(const World& world);
 /// ids are kept if they ascend, and otherwise the rows are numbered from 0. Boids with no z go to
 /// mid-depth. The species' counts follow, unless they are to be kept.
 Result<Change> import_boids(World& world, const BoidTable& table, bool keep_counts = false);
+/// The same, but if it succeeds it may have taken the table's columns.
+Result<Change> import_boids(World& world, BoidTable&& table, bool keep_counts = false);
 
 struct BoidEdit {
   /// By id, in any order. Each other column is as long as `id`, or is empty and stays as it is.

@@ -9,6 +9,7 @@
 #include "server/sim/edits/edits.hpp"
 #include "server/sim/edits/population.hpp"
 #include "server/sim/parameters/assignments.hpp"
+#include "server/sim/terrain/obstacles.hpp"
 #include "server/sim/world/variables.hpp"
 
 namespace boids::sim {
@@ -21,11 +22,16 @@ struct Location {
   std::uint32_t place;
 };
 
-/// A radix sort, which is several times as fast as std::sort.
+/// The ids are below the limit.
 void sort_by_id(std::vector<Location>& locations, std::uint32_t id_limit) {
   constexpr unsigned digit_bits = 11;
   constexpr std::uint32_t digit_mask = (1U << digit_bits) - 1;
-  std::vector<Location> sorted(locations.size());
+  std::vector<Location> sorted = locations;
+  if (locations.size() == id_limit) {  // None is missing, so each id is its own place.
+    for (const Location& each : locations) sorted.at(each.id) = each;
+    return locations.swap(sorted);
+  }
+  // A radix sort is several times as fast as std::sort.
   for (unsigned shift = 0; shift < 32 && id_limit >> shift != 0; shift += digit_bits) {
     std::vector<std::uint32_t> next(digit_mask + 2);
     for (const Location& each : locations) ++next[((each.id >> shift) & digit_mask) + 1];
@@ -67,10 +73,14 @@ Result<> check_position(const Settings& settings, const Point& given) {
       "boids"};
 }
 
+bool is_allowed(const Space& space, Vec3 velocity) {
+  return (velocity.z == 0 || space.has_depth()) && length(velocity) <= max_imported_speed;
+}
+
 Result<> check_velocity(const Space& space, Vec3 velocity) {
+  if (is_allowed(space, velocity)) return Done{};
   if (velocity.z != 0 && !space.has_depth())
     return Error{"vz is not 0, but the world is flat; leave out vz, or set world.depth", "boids"};
-  if (length(velocity) <= max_imported_speed) return Done{};
   return Error{"the velocity " + point_text(space.point_at(velocity)) +
                    " is faster than the limit of " + number_text(max_imported_speed),
                "boids"};
@@ -116,24 +126,85 @@ Result<> check_variables(const World& world, const BoidColumns& boids) {
   return Done{};
 }
 
-/// The table's boids by species, with their own ids or else the numbers of their rows.
-Result<std::vector<Flock>> flocks_of(const World& world, const BoidTable& table, bool keep_ids) {
-  const Settings& settings = world.settings();
-  TRY(check_variables(world, table));
-  std::vector<Flock> flocks(settings.species.size());
+/// Checks each of the table's boids, and gives the index of its species.
+Result<std::vector<std::uint8_t>> checked_species(const Settings& settings,
+                                                  const BoidTable& table) {
+  const Space space = settings.space();
+  const Vec2 overshoot = settings.overshoot();
   const std::vector<std::string> names = names_in(settings, table.species_names);
-  const auto take = [&](std::uint32_t row) -> Result<> {
+  std::array<std::optional<std::uint8_t>, 256> known{};  // By the table's number for it.
+  const auto check = [&](std::size_t row) -> Result<> {
     TRY(check_position(settings, point_of(table, row)));
-    TRY(check_velocity(settings.space(), table.velocity(row)));
-    const auto species = TRY(species_of(settings, names, table.species_of(row)));
-    copy_row(settings.space(), table, row, keep_ids ? table.id[row] : row, flocks[species]);
+    TRY(check_velocity(space, table.velocity(row)));
+    const std::uint8_t number = table.species_of(row);
+    if (!known[number])
+      known[number] = static_cast<std::uint8_t>(TRY(species_of(settings, names, number)));
     return Done{};
   };
-  for (std::uint32_t row = 0; row < table.size(); ++row) {
-    if (const auto done = take(row); !done) return at_row(done.error(), row);
+  std::vector<std::uint8_t> species(table.size());
+  for (std::size_t row = 0; row < species.size(); ++row) {
+    const std::optional<std::uint8_t>& index = known[table.species_of(row)];
+    if (!index || !space.contains(table.position(row), overshoot) ||
+        !is_allowed(space, table.velocity(row))) {
+      if (const auto done = check(row); !done) return at_row(done.error(), row);
+    }
+    species[row] = index.value_or(0);
   }
-  for (Flock& flock : flocks) note_births(flock, flock.size(), world.tick);
+  return species;
+}
+
+/// The table's boids by species, with their own ids or else the numbers of their rows. A species
+/// that has all of them takes the columns of a table that is not const.
+template <class Table>
+Result<std::vector<Flock>> flocks_of(const World& world, Table& table, bool keep_ids) {
+  const Space space = world.settings().space();
+  TRY(check_variables(world, table));
+  const auto species = TRY(checked_species(world.settings(), table));
+  std::vector<Flock> flocks(world.settings().species.size());
+  for (std::size_t index = 0; index < flocks.size(); ++index) {
+    const auto count =
+        static_cast<std::size_t>(std::ranges::count(species, static_cast<std::uint8_t>(index)));
+    if (count == 0) continue;
+    const bool has_all = count == species.size();
+    std::vector<std::uint32_t> rows(has_all && keep_ids ? 0 : count);
+    for (std::uint32_t row = 0, found = 0; found < rows.size(); ++row) {
+      rows[found] = row;
+      found += species[row] == index ? 1U : 0U;
+    }
+    const auto gather = [&](auto& from, auto& to) {
+      if (from.empty() || has_all) {
+        to = std::move(from);
+        return;
+      }
+      to.resize(count);
+      std::ranges::transform(rows, to.begin(), [&](std::uint32_t row) { return from[row]; });
+    };
+    Flock& flock = flocks[index];
+    for_each_column([&](auto column) { gather(column.of(table), column.of(flock)); });
+    for (auto& each : table.variables)
+      gather(each.values, flock.variables.emplace_back(Variable{each.name}).values);
+    if (!keep_ids) flock.id = std::move(rows);
+    flock.z.resize(space.has_depth() ? count : 0, space.centre().z);
+    flock.vz.resize(flock.z.size());
+    note_births(flock, count, world.tick);
+  }
   return flocks;
+}
+
+/// Whether settling would leave every boid where it is, given that all are in the world.
+bool are_settled(const World& world) {
+  const Vec3 lap = world.settings().space().lap(HUGE_VALF);
+  const auto is_within = [](const PaddedColumn& values, float side) {
+    const float least = std::isinf(side) ? -side : 0;
+    return std::ranges::count_if(values, [=](float it) { return it < least || it >= side; }) == 0;
+  };
+  for (std::size_t i = 0; i < world.flocks.size(); ++i) {
+    const Flock& flock = world.flocks[i];
+    if (!obstacles_of(world, i)->empty() || !is_within(flock.x, lap.x) ||
+        !is_within(flock.y, lap.y) || !is_within(flock.z, lap.z))
+      return false;
+  }
+  return true;
 }
 
 /// Where a boid is in a world, in one word: its index in its flock, above three bits of species.
@@ -171,12 +242,11 @@ void copy_boids(const World& world, std::span<const std::uint32_t> places, BoidT
 
 /// Of all the living boids, in id order.
 std::vector<Location> locations_in(const World& world) {
-  std::vector<Location> locations;
-  locations.reserve(world.boid_count());
+  std::vector<Location> locations(world.boid_count());
+  auto next = locations.begin();
   for (std::uint32_t species = 0; species < world.flocks.size(); ++species) {
     const std::vector<std::uint32_t>& ids = world.flocks[species].id;
-    for (std::uint32_t i = 0; i < ids.size(); ++i)
-      locations.push_back({ids[i], packed_place(species, i)});
+    for (std::uint32_t i = 0; i < ids.size(); ++i) *next++ = {ids[i], packed_place(species, i)};
   }
   sort_by_id(locations, world.next_boid_id);
   return locations;
@@ -241,6 +311,23 @@ Result<std::vector<Flock>> changed_boids(const World& world, const BoidTable& ch
   return flocks;
 }
 
+template <class Table>
+Result<Change> replace_boids(World& world, Table& table, bool keep_counts) {
+  const bool keep_ids =
+      !table.id.empty() && table.id.back() < std::numeric_limits<std::uint32_t>::max() &&
+      std::ranges::adjacent_find(table.id, std::greater_equal{}) == table.id.end();
+  const auto next_id = keep_ids ? table.id.back() + 1 : static_cast<std::uint32_t>(table.size());
+  world.flocks = TRY(flocks_of(world, table, keep_ids));
+  for (Predator& predator : world.predators) predator.target.reset();
+  Change change{.rewrites_boids = true};
+  for (std::size_t i = 0; i < world.flocks.size() && !keep_counts; ++i)
+    change += set_count(world, i, world.flocks[i].size());
+  world.next_boid_id = next_id;
+  ++world.epoch;
+  are_settled(world) ? settle(world, Change()) : settle(world);
+  return change;
+}
+
 }  // namespace
 
 BoidTable export_boids(const World& world) {
@@ -248,30 +335,20 @@ BoidTable export_boids(const World& world) {
   for (const Species& species : world.settings().species)
     table.species_names.push_back(species.name);
   std::vector<Location> locations = locations_in(world);
-  std::vector<std::uint32_t> places;
-  places.reserve(locations.size());
-  table.id.reserve(locations.size());
-  for (const Location& each : std::exchange(locations, {})) {
-    table.id.push_back(each.id);
-    places.push_back(each.place);
-  }
+  std::vector<std::uint32_t> places(locations.size());
+  table.id.resize(locations.size());
+  std::ranges::transform(locations, table.id.begin(), &Location::id);
+  std::ranges::transform(std::exchange(locations, {}), places.begin(), &Location::place);
   copy_boids(world, places, table);
   return table;
 }
 
 Result<Change> import_boids(World& world, const BoidTable& table, bool keep_counts) {
-  const bool keep_ids =
-      !table.id.empty() && table.id.back() < std::numeric_limits<std::uint32_t>::max() &&
-      std::ranges::adjacent_find(table.id, std::greater_equal{}) == table.id.end();
-  world.flocks = TRY(flocks_of(world, table, keep_ids));
-  for (Predator& predator : world.predators) predator.target.reset();
-  Change change{.rewrites_boids = true};
-  for (std::size_t i = 0; i < world.flocks.size() && !keep_counts; ++i)
-    change += set_count(world, i, world.flocks[i].size());
-  world.next_boid_id = keep_ids ? table.id.back() + 1 : static_cast<std::uint32_t>(table.size());
-  ++world.epoch;
-  settle(world);
-  return change;
+  return replace_boids(world, table, keep_counts);
+}
+
+Result<Change> import_boids(World& world, BoidTable&& table, bool keep_counts) {
+  return replace_boids(world, table, keep_counts);
 }
 
 Result<Change> edit_boids(World& world, const BoidEdit& edit) {

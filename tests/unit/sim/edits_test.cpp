@@ -132,6 +132,20 @@ TEST(Transfer, RowOrderBecomesIdOrder) {
   EXPECT_EQ(sim::export_boids(world).x, table.x);
 }
 
+TEST(Transfer, AnImportSharesBoidsAmongTheirSpeciesAndBringsThemInside) {
+  sim::World world = bare_world("", {}, "[species.a]\n[species.b]\n");
+  BoidTable table{{{1, 2, 1000}, {4, 5, 6}, {0, 0, 0}, {0, 0, 0}}, {0, 1, 0}, {"b", "a"}};
+  ASSERT_EQ(error_of(sim::import_boids(world, table)), "");
+  EXPECT_THAT(world.flocks[0].id, testing::ElementsAre(1));
+  EXPECT_THAT(world.flocks[1].x, testing::ElementsAre(1, 0)) << "a wrapped edge is at 0";
+
+  table.species = {1, 1, 1};
+  ASSERT_EQ(error_of(sim::import_boids(world, BoidTable(table))), "");
+  EXPECT_THAT(world.flocks[0].y, testing::ElementsAre(4, 5, 6));
+  table.vx[2] = NAN;
+  EXPECT_EQ(sim::import_boids(world, table).error().row, 2U);
+}
+
 TEST(Edits, ErasingReachesAcrossAWrappedEdgeAndTheErasedAreNotReplaced) {
   sim::World world = bare_world("lifetime.replace=true", {{{5, 500}}, {{995, 500}}, {{30, 500}}});
   for (const float radius : {0.0F, -1.0F, NAN, HUGE_VALF})
