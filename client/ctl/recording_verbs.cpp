@@ -148,11 +148,18 @@ void write_scene(const recording::RecordedScene& recorded, CsvColumns columns, O
   species.resize(max_species);
   BoidTable boids;
   for (const v1::Species& each : known) boids.species_names.push_back(each.name());
-  for (const sdk::Body& boid : scene.boids) {
-    boids.add(boid.id, boid.at, boid.velocity, columns.depth);
-    boids.species.push_back(boid.species);
+  boids.resize(scene.boids.size());
+  boids.id.resize(boids.size());
+  boids.species.resize(boids.size());
+  boids.z = boids.vz = PaddedColumn(columns.depth ? boids.size() : 0);
+  for (std::size_t row = 0; row < boids.size(); ++row) {
+    const sdk::Body& boid = scene.boids[row];
+    boids.set_position(row, boid.at);
+    boids.set_velocity(row, boid.velocity);
+    boids.id[row] = boid.id;
+    boids.species[row] = boid.species;
   }
-  const auto look_of = [&](std::size_t row) {
+  const std::function<std::string(std::size_t)> look_of = [&](std::size_t row) {
     const sdk::Body& boid = scene.boids[row];
     const std::uint32_t colour = sdk::colour_of(species[boid.species], boid.shade);
     return (columns.colour ? ",#" + hex_text(colour, 6) : "") +
@@ -160,7 +167,7 @@ void write_scene(const recording::RecordedScene& recorded, CsvColumns columns, O
   };
   csv::write_rows(number_text(to_seconds(scene.time)) + "," + std::to_string(scene.epoch) + "," +
                       std::to_string(scene.tick) + ",",
-                  boids, columns.depth, file, look_of);
+                  boids, columns.depth, file, columns.colour || columns.size ? look_of : nullptr);
 }
 
 Result<Output> convert_recording(Context& context, const RecordingArguments& arguments) {
