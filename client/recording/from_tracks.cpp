@@ -122,6 +122,7 @@ Result<Staging> stage_tracks(const csv::Tracks& tracks, std::optional<double> fr
 }
 
 Result<> write_tracks(const csv::Tracks& tracks, const Staging& staging, Recorder& recorder) {
+  const auto has_velocity = tracks.velocity_test();
   Time now{};
   for (std::size_t frame = 0; frame < tracks.times.size() && !recorder.failure(); ++frame) {
     const double time = tracks.times[frame];
@@ -130,7 +131,7 @@ Result<> write_tracks(const csv::Tracks& tracks, const Staging& staging, Recorde
     const BoidTable boids = tracks.boids(rows, staging.placement);
     std::vector<std::size_t> moving;
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      if (tracks.has_velocity(rows[i])) moving.push_back(i);
+      if (has_velocity(rows[i])) moving.push_back(i);
     }
     v1::Snapshot snapshot;
     // Without ids, a viewer must not draw a path from one frame's first row to the next one's.

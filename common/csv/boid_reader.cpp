@@ -1,5 +1,6 @@
 #include "common/csv/boid_reader.hpp"
 
+#include "common/core/os/huge_pages.hpp"
 #include "common/core/text.hpp"
 #include "common/csv/records.hpp"
 
@@ -53,8 +54,10 @@ Result<BoidFile> boids_for(const Space& space, const Tracks& tracks, const Impor
       options.fit ? tracks.fitted_to({space.width, space.height, space.depth}) : Placement{};
   BoidFile file{tracks.name, space, tracks.boids(rows, placement)};
   if (!tracks.has_ids) file.boids.id.clear();
-  for (const auto& row : rows.first(tracks.files.size() == 1 ? rows.size() : 0))
-    file.lines.push_back(row.line);
+  if (tracks.files.size() == 1) {
+    resize_to_fill(file.lines, rows.size());
+    std::ranges::transform(rows, file.lines.begin(), &Tracks::Row::line);
+  }
   TRY(match_depth(tracks, file));
 
   for (const std::string& name : options.variables) {
@@ -66,9 +69,8 @@ Result<BoidFile> boids_for(const Space& space, const Tracks& tracks, const Impor
         file.name + " has " + printable(joined(tracks.undeclared), 200) +
         ", which the world lacks; to keep a state variable, declare it in formula.start first");
   }
-  std::size_t still = 0;
-  for (const Tracks::Row& row : rows) still += tracks.has_velocity(row) ? 0U : 1U;
-  if (still > 0) {
+  const auto moving = std::ranges::count_if(rows, tracks.velocity_test());
+  if (const std::size_t still = rows.size() - static_cast<std::size_t>(moving); still > 0) {
     file.warnings.push_back(file.name + " has no velocity for " + counted(still, "boid") +
                             (still == 1 ? ", which starts" : ", which start") + " at rest");
   }

@@ -72,15 +72,17 @@ void undo_rounding(std::vector<Stamp>& frames, bool has_counter) {
   }
 }
 
-std::pair<double, std::uint32_t> order_of(const Row& row) { return {row.time, row.id}; }
+constexpr auto order_of = [](const Row& row) { return std::pair(row.time, row.id); };
 
 Result<> sort_rows(Reading& reading) {
   Tracks& tracks = reading.tracks;
   const Header& header = reading.header;
   std::vector<Row>& rows = tracks.rows;
-  const bool is_in_order = std::ranges::is_sorted(rows, {}, order_of);
+  // Most files are in order, with no row twice, which one pass shows.
+  auto twice = std::ranges::adjacent_find(rows, std::greater_equal{}, order_of);
+  const bool is_in_order = std::ranges::is_sorted(twice, rows.end(), {}, order_of);
   if (!is_in_order) std::ranges::stable_sort(rows, {}, order_of);
-  const auto twice = std::ranges::adjacent_find(rows, {}, order_of);
+  if (twice != rows.end()) twice = std::ranges::adjacent_find(rows, {}, order_of);
   if (tracks.has_ids && twice != rows.end()) {
     const std::string fault =
         fmt::format("the id {} is also on line {}", reading.ids.label_of(twice->id), twice->line);
@@ -106,6 +108,30 @@ Result<> sort_rows(Reading& reading) {
                "; give --columns id=COLUMN, or --columns id= for one"};
 }
 
+/// The times from one row of an animal to its next. Those that end in one frame are mostly equal.
+class Steps {
+ public:
+  void add(double step) {
+    if (runs_.empty() || runs_.back().first != step) runs_.emplace_back(step, 0);
+    ++runs_.back().second;
+    ++count_;
+  }
+  /// Of two middle ones it is the lesser, and of none it is 0.
+  double median() {
+    std::ranges::sort(runs_, std::greater{});
+    std::size_t passed = 0;
+    for (const auto& [step, count] : runs_) {
+      passed += count;
+      if (passed > count_ / 2) return step;
+    }
+    return 0;
+  }
+
+ private:
+  std::vector<std::pair<double, std::size_t>> runs_;
+  std::size_t count_ = 0;
+};
+
 /// Fixes that soon after a frame's first join it, unless an animal would then come twice.
 void gather_close_fixes(Reading& reading, double soon) {
   Tracks& tracks = reading.tracks;
@@ -114,6 +140,8 @@ void gather_close_fixes(Reading& reading, double soon) {
     const std::uint32_t earlier = reading.before[each.index];
     return earlier != each.index && reading.moments[earlier] >= starts.back();
   };
+  const auto is_close = [&](double first, double second) { return second - first < soon; };
+  if (std::ranges::adjacent_find(tracks.times, is_close) == tracks.times.end()) return;
   auto row = tracks.rows.begin();
   for (const double time : tracks.times) {
     const auto end = std::find_if(row, tracks.rows.end(), [&](auto& it) { return it.time > time; });
@@ -173,28 +201,32 @@ Result<> make_frames(Reading& reading) {
     for (Row& row : tracks.rows) row.time = 0;
     tracks.has_time = false;
   }
-  for (const Row& row : tracks.rows) reading.moments.push_back(row.time);
-  for (const Row& row : tracks.rows) reading.before.push_back(row.index);
-  reading.after = reading.before;
   TRY(sort_rows(reading));
-  if (!tracks.has_ids || tracks.times.size() == 1) return Done{};
+  if (tracks.times.size() == 1) return Done{};
+  resize_to_fill(reading.moments, tracks.rows.size());
+  for (const Row& row : tracks.rows) reading.moments[row.index] = row.time;
+  for (std::vector<std::uint32_t>* const links : {&reading.before, &reading.after}) {
+    resize_to_fill(*links, tracks.rows.size());
+    std::iota(links->begin(), links->end(), 0U);
+  }
+  if (!tracks.has_ids) return Done{};
 
   // Unlike the animals in a film, each collar keeps its own time and its own pace.
   const bool has_collars = header.x().is_degrees || reading.has_clock_times();
   std::unordered_map<std::uint32_t, const Row*> last;
   std::unordered_map<std::uint32_t, std::vector<double>> paces;
-  std::vector<double> steps;
+  Steps steps;
   for (const Row& row : tracks.rows) {
     const Row* const earlier = std::exchange(last[row.id], &row);
     if (earlier == nullptr || earlier->run != row.run) continue;
     if (reading.may_pass_midnight && earlier->index > row.index)
       return Error{tracks.place_of(row) + ": this may be another day; give the times their dates"};
     reading.before[row.index] = earlier->index;
-    steps.push_back(row.time - earlier->time);
-    if (has_collars) paces[row.id].push_back(steps.back());
+    steps.add(row.time - earlier->time);
+    if (has_collars) paces[row.id].push_back(row.time - earlier->time);
   }
   for (auto& [id, own] : paces) own = {median_of(own, std::greater{})};
-  const double usual_step = median_of(std::move(steps), std::greater{});
+  const double usual_step = steps.median();
   if (!header.counter && !header.run && !header.is_wide()) {
     const std::size_t moments = tracks.times.size();
     gather_close_fixes(reading, usual_step / 2);

@@ -6,14 +6,12 @@ namespace boids::csv {
 namespace {
 
 constexpr std::uint32_t max_lines_above_header = 100;
-/// The header must end within this much of a file, and has no longer name than that.
-constexpr std::size_t max_bytes_to_header = std::size_t{1} << 20U;
 constexpr std::size_t max_name_bytes = 10'000;
 constexpr std::size_t max_listed_names = 30;
 
 std::size_t numbers_in(const Records& records) {
-  const auto is_a_number = [](const std::string& field) { return number_in(field).has_value(); };
-  return static_cast<std::size_t>(std::ranges::count_if(records.fields(), is_a_number));
+  const auto is_a_number = [](const auto& cell) { return number_in(cell.text).has_value(); };
+  return static_cast<std::size_t>(std::ranges::count_if(records.cells(), is_a_number));
 }
 
 /// Whether the first row of numbers is as wide as the header.
@@ -22,7 +20,7 @@ bool fits_its_rows(const Header& header) {
   for (int row = 0; row < 4 && header.width > 1; ++row) {
     if (const auto more = below.next(); !more || !*more) return false;
     if (numbers_in(below) > 0)
-      return below.fields().size() >= header.width && below.width() <= header.headings.size();
+      return below.cells().size() >= header.width && below.width() <= header.headings.size();
   }
   return false;
 }
@@ -30,8 +28,8 @@ bool fits_its_rows(const Header& header) {
 /// Whether the line has a value where --columns, by its number, says that this column is.
 bool has_chosen_value(const Records& records, const ColumnChoices& choices, const char* name) {
   const auto number = choices.contains(name) ? parse_unsigned(choices.at(name)) : std::nullopt;
-  if (!number || *number == 0 || *number > records.fields().size()) return false;
-  const std::string& field = records.fields()[*number - 1];
+  if (!number || *number == 0 || *number > records.cells().size()) return false;
+  const std::string_view field = records.cells()[*number - 1].text;
   return number_in(field) || (is_gap(field) && numbers_in(records) > 0);
 }
 
@@ -113,7 +111,7 @@ Result<Header> find_header(const TrackFile& file, const ImportOptions& options) 
   int best_rank = 0;
   std::optional<Error> too_wide;
   const std::string_view start = std::string_view(file.content).substr(0, max_bytes_to_header);
-  const auto is_long = [](const std::string& field) { return field.size() > max_name_bytes; };
+  const auto is_long = [](const Records::Cell& cell) { return cell.text.size() > max_name_bytes; };
   for (const char delimiter : {',', ';', '\t', '|', ' '}) {
     Records records(start, delimiter);
     for (bool is_data = false; !is_data;) {
@@ -121,11 +119,11 @@ Result<Header> find_header(const TrackFile& file, const ImportOptions& options) 
       const auto more = records.next();
       if (more.failed_with(Error::Code::limit) && !too_wide)
         too_wide = more.error().at(place(file.name, records.line()));
-      const bool is_cut = records.is_at_end() && start.size() < file.content.size();
+      const bool is_cut = records.bytes_left() == 0 && start.size() < file.content.size();
       if (!more || !*more || is_cut || records.line() > max_lines_above_header + 1) break;
       is_data = has_chosen_value(records, options.columns, "x") &&
                 has_chosen_value(records, options.columns, "y");
-      if (std::ranges::any_of(records.fields(), is_long)) continue;
+      if (std::ranges::any_of(records.cells(), is_long)) continue;
       if (!is_data && 2 * numbers_in(records) >= records.width()) continue;
       Header header = header_at(records, above, is_data);
       const int rank = rank_of(header, is_data, options.columns);

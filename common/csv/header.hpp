@@ -11,6 +11,9 @@
 
 namespace boids::csv {
 
+/// The header must end within this much of a file.
+inline constexpr std::size_t max_bytes_to_header = std::size_t{1} << 20U;
+
 /// A column's name, taken apart.
 struct Heading {
   std::string name;

@@ -13,12 +13,13 @@ constexpr double squash = 1 - 1 / 298.257223563;  ///< The polar radius, over th
 /// Trackers write (0, 0) or (-1, -1) for an animal that is lost, but one may also pass there.
 Result<> check_lost_marks(Reading& reading, double mark) {
   const std::vector<double>&x = reading.axis(0), &y = reading.axis(1);
+  if (std::ranges::find(x, mark) == x.end()) return Done{};
   const auto is_marked = [&](std::uint32_t i) { return x[i] == mark && y[i] == mark; };
   std::vector<Row> marked;
   std::ranges::copy_if(reading.tracks.rows, std::back_inserter(marked), is_marked, &Row::index);
   std::vector<double> steps;
   double leap = 0;
-  for (std::uint32_t i = 0; i < x.size() && !marked.empty(); ++i) {
+  for (std::uint32_t i = 0; i < reading.before.size() && !marked.empty(); ++i) {
     const std::uint32_t from = reading.before[i];
     const double step = std::hypot(x[i] - x[from], y[i] - y[from]);
     if (is_marked(i) || is_marked(from)) leap = std::max(leap, step);
@@ -93,7 +94,7 @@ void find_wrapped_side(Reading& reading, std::size_t axis) {
   const double extent = most - least;
   double longest = 0;
   std::vector<double> leaps;
-  for (std::size_t i = 0; i < at.size(); ++i) {
+  for (std::size_t i = 0; i < reading.before.size(); ++i) {
     const double way = std::abs(at[i] - at[reading.before[i]]);
     if (way > extent / 2) leaps.push_back(way);
     if (way <= extent / 2) longest = std::max(longest, way);
@@ -139,43 +140,107 @@ Triple after_rebounds(const ImportOptions& options, Triple at, Triple was, Tripl
   return best;
 }
 
-/// Each row's velocity, from its neighbours in time. It is NaN if there are none.
-std::vector<Triple> differences(Reading& reading, bool is_central) {
+/// Works out velocities from the neighbours in time of a row. They are NaN if it has none.
+struct Differences {
+  Reading& reading;
+  bool is_central;
   const Tracks& tracks = reading.tracks;
+  const std::size_t axes = tracks.axes();
+  const std::array<const std::vector<double>*, 3> positions{&reading.axis(0), &reading.axis(1),
+                                                            &reading.axis(axes - 1)};
   const bool is_unwrapped = reading.header.is(Tool::dump) &&
                             (reading.header.x().part.ends_with('u') || reading.header.find("ix"));
-  const ImportOptions& options = reading.options;
-  const bool rebounds =
-      options.space && options.space->wraps != AxisSet(true) && tracks.is_timed_in_ticks;
-  const std::array axes{&reading.axis(0), &reading.axis(1), &reading.axis(tracks.axes() - 1)};
-  std::vector<Triple> found(tracks.rows.size());
-  for (const Row& row : tracks.rows) {
-    const std::uint32_t i = row.index, from = reading.before[i];
-    const std::uint32_t to = is_central || from == i ? reading.after[i] : i;
+  const bool rebounds = reading.options.space && reading.options.space->wraps != AxisSet(true) &&
+                        tracks.is_timed_in_ticks;
+
+  std::uint32_t end_of(std::uint32_t i) const {
+    return is_central || reading.before[i] == i ? reading.after[i] : i;
+  }
+
+  /// As if it met no edge to rebound from.
+  Triple direct(std::uint32_t i) const {
+    const std::uint32_t from = reading.before[i], to = end_of(i);
     const double time = reading.moments[to] - reading.moments[from];
-    Triple here{};
-    for (std::size_t axis = 0; axis < tracks.axes(); ++axis) {
+    Triple found{};
+    for (std::size_t axis = 0; axis < axes; ++axis) {
       const double side = is_unwrapped ? 0 : tracks.box.extent(axis);
-      const auto way = [&](double it) { return side > 0 ? std::remainder(it, side) : it; };
-      const std::vector<double>& at = *axes[axis];
+      const auto way = [&](double it) {
+        return side > 0 && std::abs(it) > side / 2 ? std::remainder(it, side) : it;
+      };
+      const std::vector<double>& at = *positions[axis];
       const double velocity = (way(at[i] - at[from]) + way(at[to] - at[i])) / time;
-      here[axis] = at[i];
-      found[i][axis] = std::abs(velocity) < 1e38 ? velocity : unknown;
+      found[axis] = std::abs(velocity) < 1e38 ? velocity : unknown;
     }
-    if (rebounds && to == i && time == 1)
-      found[i] = after_rebounds(options, here, found[from], found[i]);
+    return found;
+  }
+
+  /// `velocity_of` gives that of an earlier row.
+  Triple at(std::uint32_t i, const auto& velocity_of) const {
+    const std::uint32_t from = reading.before[i];
+    if (!rebounds || end_of(i) != i || reading.moments[i] - reading.moments[from] != 1)
+      return direct(i);
+    Triple here{};
+    for (std::size_t axis = 0; axis < axes; ++axis) here[axis] = (*positions[axis])[i];
+    return after_rebounds(reading.options, here, velocity_of(from), direct(i));
+  }
+};
+
+/// Each row's velocity, by axis.
+std::array<std::vector<double>, 3> all_differences(Reading& reading) {
+  const Differences differences{reading, reading.options.velocity == central};
+  std::array<std::vector<double>, 3> found;
+  for (std::vector<double>& values : std::span(found).first(differences.axes)) {
+    resize_to_fill(values, reading.tracks.rows.size());
+  }
+  const auto found_for = [&](std::uint32_t i) {
+    return Triple{found[0][i], found[1][i], found[2].empty() ? 0 : found[2][i]};
+  };
+  for (const Row& row : reading.tracks.rows) {
+    const Triple velocity = differences.at(row.index, found_for);
+    for (std::size_t axis = 0; axis < differences.axes; ++axis)
+      found[axis][row.index] = velocity[axis];
   }
   return found;
+}
+
+/// Works out the velocities that are not known. A fix that came late goes back along its track to
+/// the frame's time.
+void follow_tracks(Reading& reading) {
+  Tracks& tracks = reading.tracks;
+  const auto is_late = [&](const Row& row) { return reading.moments[row.index] != row.time; };
+  const auto is_known = [&](std::string_view column) {
+    const std::vector<double>& given = tracks.columns[column];
+    return !given.empty() && std::ranges::none_of(given, [](double it) { return std::isnan(it); });
+  };
+  if (std::ranges::all_of(std::span(velocity_columns).first(tracks.axes()), is_known) &&
+      std::ranges::none_of(tracks.rows, is_late))
+    return;
+  // A velocity that is worked out must be in the unit of those that are given.
+  const double unit = tracks.velocity_period.value_or(tracks.is_timed_in_ticks ? 1 : unknown);
+  auto all = all_differences(reading);
+  for (std::size_t axis = 0; axis < tracks.axes(); ++axis) {
+    std::vector<double>&at = reading.axis(axis), &found = all.at(axis);
+    std::vector<double>& given = tracks.columns[velocity_columns.at(axis)];
+    for (const Row& row : tracks.rows) {
+      const std::uint32_t i = row.index;
+      if (!std::isnan(found[i])) at[i] -= found[i] * (reading.moments[i] - row.time);
+      found[i] = given.empty() || std::isnan(given[i]) ? found[i] * unit : given[i];
+    }
+    given = std::move(found);
+  }
 }
 
 /// Velocities that are per second beside a column of frames would give speeds in the wrong unit.
 Result<> check_given_velocities(Reading& reading) {
   Tracks& tracks = reading.tracks;
-  const std::vector<Triple> found = differences(reading, true);
+  const Differences differences{reading, true};
+  const auto direct = [&](std::uint32_t i) { return differences.direct(i); };
   const std::vector<double>&vx = tracks.columns["vx"], &vy = tracks.columns["vy"];
   std::vector<double> ratios;
-  for (std::size_t i = 0; i < vx.size(); i += vx.size() / 100'000 + 1)
-    ratios.push_back(std::hypot(vx[i], vy[i]) / std::hypot(found[i][0], found[i][1]));
+  for (std::size_t i = 0; i < vx.size(); i += vx.size() / 100'000 + 1) {
+    const Triple found = differences.at(static_cast<std::uint32_t>(i), direct);
+    ratios.push_back(std::hypot(vx[i], vy[i]) / std::hypot(found[0], found[1]));
+  }
   std::erase_if(ratios, [](double each) { return !std::isnormal(each); });
   const double ratio = median_of(std::move(ratios));
   if (ratio == 0 || (ratio > 0.5 && ratio < 2)) return Done{};
@@ -203,7 +268,8 @@ Result<> settle_positions(Reading& reading) {
   const std::optional<Space>& space = reading.options.space;
   if (space && space->wraps.any())
     tracks.box = {{}, {space->lap().x, space->lap().y, space->lap().z}};
-  if (space || !header.is(Tool::may_wrap) || reading.has_clock_times()) return Done{};
+  if (space || !has_frames || !header.is(Tool::may_wrap) || reading.has_clock_times())
+    return Done{};
   for (std::size_t axis = 0; axis < tracks.axes(); ++axis) find_wrapped_side(reading, axis);
   return Done{};
 }
@@ -214,20 +280,14 @@ Result<> settle_velocities(Reading& reading) {
   if (are_given && reading.header.find("tick")) tracks.velocity_period.reset();
   if (are_given && tracks.velocity_period && tracks.times.size() > 1)
     TRY(check_given_velocities(reading));
-  // A velocity that is worked out must be in the unit of those that are given.
-  const double unit = tracks.velocity_period.value_or(tracks.is_timed_in_ticks ? 1 : unknown);
-  const auto found = differences(reading, reading.options.velocity == central);
+  if (tracks.times.size() > 1) follow_tracks(reading);
   for (std::size_t axis = 0; axis < tracks.axes(); ++axis) {
-    std::vector<double>& at = reading.axis(axis);
-    std::vector<double>& speeds = tracks.columns[velocity_columns.at(axis)];
-    speeds.resize(at.size(), unknown);
+    tracks.columns[velocity_columns.at(axis)].resize(tracks.rows.size(), unknown);
     const double least = tracks.box.least.at(axis), side = tracks.box.extent(axis);
-    for (const Row& row : tracks.rows) {
-      const std::uint32_t i = row.index;
-      if (std::isnan(speeds[i])) speeds[i] = found[i][axis] * unit;
-      // A fix that came late goes back along its track to the frame's time.
-      if (!std::isnan(found[i][axis])) at[i] -= found[i][axis] * (reading.moments[i] - row.time);
-      if (side > 0 && !reading.options.space) at[i] -= side * std::floor((at[i] - least) / side);
+    if (side <= 0 || reading.options.space) continue;
+    for (double& at : reading.axis(axis)) {
+      const double laps = (at - least) / side;
+      if (!(laps >= 0 && laps < 1)) at -= side * std::floor(laps);
     }
   }
   if (are_given || tracks.times.size() == 1) return Done{};

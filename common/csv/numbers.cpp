@@ -39,18 +39,18 @@ double start_of(const std::optional<std::tm>& date) {
 
 }  // namespace
 
-std::optional<double> number_in(const std::string& field) {
+std::optional<double> number_in(std::string_view field) {
   auto value = parse_double(field);
   if (!value) {
-    std::string plain =
-        field.starts_with(minus_sign) ? "-" + field.substr(minus_sign.size()) : field;
+    std::string plain(field);
+    if (plain.starts_with(minus_sign)) plain.replace(0, minus_sign.size(), "-");
     std::ranges::replace(plain, ',', '.');
     value = parse_double(plain);
   }
   return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
-bool is_gap(const std::string& field) {
+bool is_gap(std::string_view field) {
   if (std::ranges::any_of(field, [](char c) { return c >= '0' && c <= '9'; })) return false;
   const std::string word = lower_case(field);
   return word.empty() || word == "-" || word == "na" || word == "n/a" || word == "#n/a" ||
@@ -86,10 +86,9 @@ std::optional<Moment> moment_in(const std::string& field) {
   return *text == '\0' ? std::optional(moment) : std::nullopt;
 }
 
-Result<double> Numbers::read(std::string_view column, const std::string& field,
-                             std::uint32_t line) {
+Result<double> Numbers::read(std::string_view column, std::string_view field, std::uint32_t line) {
   const auto value = number_in(field);
-  if (!value || std::abs(*value) > 3.4e38) {
+  if (!value || std::abs(*value) > largest_number) {
     const bool grouped =
         std::ranges::count_if(field, [](char c) { return c == '.' || c == ','; }) > 1;
     return Error{std::string(column) + " is " + (field.empty() ? "empty" : in_quotes(field)) +
@@ -107,9 +106,13 @@ Result<double> Numbers::read(std::string_view column, const std::string& field,
   return *value;
 }
 
-Result<> Numbers::check_unambiguous(const std::string& name) const {
+std::optional<char> Numbers::settled_mark() const {
   const bool usual = (mark_ == ',') == (delimiter_ == ';');
-  if (mark_ == '\0' || proven_ || usual) return Done{};
+  return mark_ != '\0' && (proven_ || usual) ? std::optional(mark_) : std::nullopt;
+}
+
+Result<> Numbers::check_unambiguous(const std::string& name) const {
+  if (mark_ == '\0' || settled_mark()) return Done{};
   return Error{in_quotes(first_) + " could be a fraction or thousands; add a trailing 0 to a " +
                "fraction, or remove the thousands separators"}
       .at(place(name, first_line_));

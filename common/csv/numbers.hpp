@@ -8,8 +8,11 @@
 
 namespace boids::csv {
 
+/// About the largest that a float holds.
+inline constexpr double largest_number = 3.4e38;
+
 /// A finite number with a decimal point or a decimal comma.
-std::optional<double> number_in(const std::string& field);
+std::optional<double> number_in(std::string_view field);
 
 /// A date, a time of day, or both.
 struct Moment {
@@ -22,7 +25,7 @@ struct Moment {
 std::optional<Moment> moment_in(const std::string& field);
 
 /// Whether the field is how a tracking program says that it lost an animal.
-bool is_gap(const std::string& field);
+bool is_gap(std::string_view field);
 
 /// Reads the numbers of one file, and notices when it leaves in doubt which mark groups thousands.
 class Numbers {
@@ -30,7 +33,9 @@ class Numbers {
   explicit Numbers(char delimiter) : delimiter_(delimiter) {}
 
   /// The number is one that a float can hold.
-  Result<double> read(std::string_view column, const std::string& field, std::uint32_t line);
+  Result<double> read(std::string_view column, std::string_view field, std::uint32_t line);
+  /// The decimal mark, once no further number with it can tell anything new.
+  std::optional<char> settled_mark() const;
 
   /// Semicolons go with decimal commas, and commas with decimal points. Any other pairing needs
   /// one number that settles it.

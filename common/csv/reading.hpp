@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "common/core/median.hpp"
+#include "common/core/os/huge_pages.hpp"
 #include "common/csv/header.hpp"
 
 // The stages of reading tracks, in their order, and what they pass on.
@@ -19,8 +20,17 @@ inline constexpr double unknown = NAN;
 struct Ids {
   std::unordered_map<std::string, std::uint32_t> numbers;
 
+  static constexpr std::uint32_t blank = std::numeric_limits<std::uint32_t>::max();
+  static bool is_whole(double number) {
+    return number >= 0 && number < blank && number == static_cast<std::uint32_t>(number);
+  }
+
   /// Gives the last of the rows its id.
-  void add(const std::string& field, std::vector<Row>& rows);
+  void add(const Records::Cell& cell, std::vector<Row>& rows) {
+    if (!numbers.empty() || !is_whole(cell.number)) return add(cell.text, rows);
+    rows.back().id = static_cast<std::uint32_t>(cell.number);
+  }
+  void add(std::string_view field, std::vector<Row>& rows);
   /// Gives each row whose id was left blank one of its own, and notes what became of the ids.
   void finish(Tracks& tracks) const;
   std::string label_of(std::uint32_t id) const;
@@ -45,6 +55,7 @@ struct Reading {
   bool may_pass_midnight = false;
   bool has_a_file_each = false;  ///< Whether there are several files, and each is one animal.
   std::size_t gaps = 0, totals = 0;
+  // These three are empty if there is only one frame.
   std::vector<double> moments{};  ///< By a row's index: its time, which may be after its frame's.
   /// By a row's index: the same animal just before and just after, or at a gap the row itself.
   std::vector<std::uint32_t> before{}, after{};

@@ -1,3 +1,6 @@
+#include <filesystem>
+#include <fstream>
+
 #include "common/core/os/files.hpp"
 #include "common/csv/reading.hpp"
 
@@ -94,10 +97,29 @@ Result<Tracks> parse_files(const std::vector<TrackFile>& files, const ImportOpti
   return std::move(tracks);
 }
 
+/// A large file of plain UTF-8 stays on the disk, but for the start, where its header is.
+Result<TrackFile> open_file(const std::string& path) {
+  constexpr std::size_t start_bytes = max_bytes_to_header + 1024;
+  std::error_code error;
+  const std::size_t size = path == standard_stream ? 0 : std::filesystem::file_size(path, error);
+  if (!error && size > start_bytes && size <= max_file_bytes) {
+    const auto stream = std::make_shared<std::ifstream>(path, std::ios::binary);
+    std::string start(start_bytes, '\0');
+    if (stream->read(start.data(), start_bytes) && !start.starts_with("\x1f\x8b") &&
+        start.ends_with(as_utf8(start)))
+      return TrackFile{path, std::move(start), stream, start_bytes, size};
+  }
+  return TrackFile{input_name(path), TRY(read_file(path, max_file_bytes))};
+}
+
 }  // namespace
 
 Result<Tracks> parse_tracks(std::vector<TrackFile> files, const ImportOptions& options) {
-  for (TrackFile& file : files) file = {printable(file.name), as_utf8(file.content)};
+  for (TrackFile& file : files) {
+    file.name = printable(file.name);
+    // Only a byte-order mark calls for a copy.
+    if (static_cast<unsigned char>(file.content[0]) >= 0x80) file.content = as_utf8(file.content);
+  }
   auto whole = parse_files(files, options);
   if (whole.failed_with(Error::Code::limit)) return whole;
   // A column z with nothing in it would make a gap of every row.
@@ -113,8 +135,8 @@ Result<Tracks> read_tracks(const std::vector<std::string>& paths, const ImportOp
   std::vector<TrackFile> files;
   for (std::size_t bytes = 0; const std::string& path : paths) {
     if (std::ranges::count(paths, path) > 1) return Error{printable(path) + " is given twice"};
-    files.push_back({input_name(path), TRY(read_file(path, max_file_bytes))});
-    bytes += files.back().content.size();
+    const TrackFile& file = files.emplace_back(TRY(open_file(path)));
+    bytes += std::max(file.content.size(), file.rest_to);
     if (bytes > max_file_bytes) return Error::over_limit("the files may hold 512 MiB together");
   }
   return parse_tracks(std::move(files), options);

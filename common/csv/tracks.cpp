@@ -3,7 +3,9 @@
 #include <cmath>
 
 #include "common/core/median.hpp"
+#include "common/core/os/huge_pages.hpp"
 #include "common/core/text.hpp"
+#include "common/csv/numbers.hpp"
 #include "common/csv/records.hpp"
 
 namespace boids::csv {
@@ -13,7 +15,14 @@ namespace {
 constexpr double least_extent = 1e-30;
 
 float narrowed(double value) {
-  return std::isnan(value) ? 0 : static_cast<float>(std::clamp(value, -3.4e38, 3.4e38));
+  if (std::abs(value) <= largest_number) [[likely]]
+    return static_cast<float>(value);
+  return std::isnan(value) ? 0 : static_cast<float>(std::copysign(largest_number, value));
+}
+
+void fill(auto& column, std::span<const Tracks::Row> rows, auto value_of) {
+  resize_to_fill(column, rows.size());
+  std::ranges::transform(rows, column.begin(), value_of);
 }
 
 }  // namespace
@@ -48,9 +57,13 @@ Tracks::Bounds Tracks::bounds(std::span<const Row> some) const {
   Bounds found;
   for (std::size_t axis = 0; axis < axes() && !some.empty(); ++axis) {
     const std::vector<double>& at = columns.at(position_columns.at(axis));
-    const auto [least, most] = std::ranges::minmax(some, {}, [&](Row it) { return at[it.index]; });
-    found.least.at(axis) = at[least.index];
-    found.most.at(axis) = at[most.index];
+    double least = at[some[0].index], most = least;
+    for (const Row& row : some) {
+      least = std::min(least, at[row.index]);
+      most = std::max(most, at[row.index]);
+    }
+    found.least.at(axis) = least;
+    found.most.at(axis) = most;
   }
   return found;
 }
@@ -66,10 +79,6 @@ Result<> Tracks::check_frames(std::size_t most_animals) const {
           .at(name);
   }
   return Done{};
-}
-
-bool Tracks::has_velocity(const Row& row) const {
-  return !std::isnan(columns.at("vx")[row.index] + columns.at("vy")[row.index]);
 }
 
 Placement Tracks::fitted_to(const Triple& size) const {
@@ -96,11 +105,16 @@ BoidTable Tracks::boids(std::span<const Row> some, const Placement& placement) c
     const std::size_t axis = axis_of(column.name);
     const bool is_velocity = std::ranges::count(velocity_columns, column.name) > 0;
     const bool moves = placement.from != placement.to || placement.scale != 1;
-    for (const Row& row : some) {
-      double value = found->second[row.index] * (is_velocity ? placement.velocity_scale : 1);
-      if (axis < 3 && moves)
-        value = (value - placement.from.at(axis)) * placement.scale + placement.to.at(axis);
-      column.of(table).push_back(narrowed(value));
+    const double* const values = found->second.data();
+    if (axis < 3 && moves) {
+      const double from = placement.from.at(axis), to = placement.to.at(axis);
+      fill(column.of(table), some, [=, scale = placement.scale](const Row& row) {
+        return narrowed((values[row.index] - from) * scale + to);
+      });
+    } else {
+      const double scale = is_velocity ? placement.velocity_scale : 1;
+      fill(column.of(table), some,
+           [=](const Row& row) { return narrowed(values[row.index] * scale); });
     }
   });
   for (const auto& [variable, values] : variables) {
@@ -108,10 +122,8 @@ BoidTable Tracks::boids(std::span<const Row> some, const Placement& placement) c
       *out++ = std::isnan(values[row.index]) ? not_given : narrowed(values[row.index]);
   }
   table.species_names = species_names;
-  for (const Row& row : some) {
-    table.id.push_back(row.id);
-    if (!species_names.empty()) table.species.push_back(row.species);
-  }
+  fill(table.id, some, &Row::id);
+  if (!species_names.empty()) fill(table.species, some, &Row::species);
   return table;
 }
 

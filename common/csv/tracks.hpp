@@ -1,7 +1,10 @@
 #pragma once
 
 #include <array>
+#include <cmath>
+#include <iosfwd>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 
@@ -105,7 +108,12 @@ struct Tracks {
   /// For a command that uses every frame: an error if z or the time is unclear, if there is no
   /// animal at all, or if a frame has too many.
   Result<> check_frames(std::size_t most_animals) const;
-  bool has_velocity(const Row& row) const;
+  /// Tells whether a row's velocity is known, for as long as these tracks last.
+  auto velocity_test() const {
+    return [vx = columns.at("vx").data(), vy = columns.at("vy").data()](const Row& row) {
+      return !std::isnan(vx[row.index] + vy[row.index]);
+    };
+  }
 
   /// Puts every position of every frame into the middle four fifths of a box, where a side of 0 is
   /// ignored. One frame becomes one tick.
@@ -118,6 +126,9 @@ inline constexpr std::size_t max_track_rows = 10'000'000;
 
 struct TrackFile {
   std::string name, content;
+  /// Of a large file, `content` is only the start, and the rest lies between these places in this.
+  std::shared_ptr<std::istream> stream{};
+  std::size_t rest_from = 0, rest_to = 0;
 };
 
 /// Reads a file of boids or of animals' tracks, in any form that docs/files.md and docs/tracks.md

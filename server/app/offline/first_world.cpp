@@ -56,11 +56,11 @@ Result<sim::World> first_world(const sim::Scenario& scenario, const Options& opt
   csv::ImportOptions import = options.import;
   import.variables = sim::variables_in(world);
   const auto tracks = TRY(csv::read_tracks({options.from}, import));
-  const auto file = TRY(csv::boids_for(world.settings().space(), tracks, import));
+  auto file = TRY(csv::boids_for(world.settings().space(), tracks, import));
   for (const std::string& each : tracks.notes) cli::note(each);
   for (const std::string& warning : file.warnings) cli::warn(warning);
   const std::uint64_t hash_before = hash_of(world);
-  if (auto imported = sim::import_boids(world, file.boids); !imported)
+  if (auto imported = sim::import_boids(world, std::move(file.boids)); !imported)
     return file.locate(imported.error());
   for (sim::Flock& flock : world.flocks) flock.born.clear();  // They count as there from tick 0.
   // The file may be where a run with this seed ended, so its boids choose new noise. If they are

@@ -33,7 +33,7 @@ struct Arena {
 
   Result<> fill(const csv::Tracks& tracks, Rows rows) {
     csv::Placement here = placement;
-    const csv::Triple least = tracks.bounds(rows).least;
+    const csv::Triple least = tracks.bounds(follows == std::array<bool, 3>{} ? Rows() : rows).least;
     const double cell = world.settings().flock_cell;
     for (std::size_t axis = 0; axis < 3; ++axis) {
       if (!follows.at(axis)) continue;
@@ -45,7 +45,7 @@ struct Arena {
     }
     BoidTable boids = tracks.boids(rows, here);
     boids.species_names = species_names;
-    const auto imported = sim::import_boids(world, boids);
+    const auto imported = sim::import_boids(world, std::move(boids), /*keep_counts=*/true);
     if (imported) return Done{};
     return imported.error().at(tracks.place_of(rows[imported.error().row.value_or(0)]));
   }
@@ -100,8 +100,8 @@ Arena own_arena(const csv::Tracks& tracks) {
     widest = std::max(widest, tracks.bounds(tracks.frame(i)).largest_extent());
   double fastest = 0;
   for (const auto& [name, values] : tracks.columns) {
-    for (std::size_t i = 0; i < values.size() && name.starts_with('v'); ++i)
-      fastest = std::fmax(fastest, std::abs(values[i]));
+    if (!name.starts_with('v')) continue;
+    for (const double value : values) fastest = std::max(fastest, std::abs(value));  // Skips NaN.
   }
   Arena arena{{}, {.from = all.least, .velocity_scale = scale_for(fastest, 9)}};
   sim::Settings& settings = arena.world.scenario.settings = sim::default_settings();
@@ -164,19 +164,26 @@ Result<> set_measuring_lengths(const csv::Tracks& tracks, const Options& options
 Result<std::string> row_of(const csv::Tracks& tracks, std::size_t frame, Arena& arena,
                            const std::vector<sim::MeasureColumn>& columns) {
   const Rows all = tracks.frame(frame);
-  std::vector<csv::Tracks::Row> moving;
-  std::ranges::copy_if(all, std::back_inserter(moving),
-                       [&](const auto& row) { return tracks.has_velocity(row); });
+  using enum sim::Measure::Source;
   std::vector<std::string> fields(columns.size());
-  for (const auto& [source, rows] : {std::pair(sim::Measure::Source::positions, all),
-                                     std::pair(sim::Measure::Source::velocities, Rows(moving))}) {
+  const auto measure_from = [&](Rows rows,
+                                std::initializer_list<sim::Measure::Source> sources) -> Result<> {
     TRY(arena.fill(tracks, rows));
     const sim::MeasuredWorld measured(arena.world);
     for (std::size_t i = 0; i < columns.size(); ++i) {
       const sim::Measure& measure = *columns[i].measure;
-      if (measure.source == source)
+      if (std::ranges::count(sources, measure.source) > 0)
         fields[i] = measure_text(measure, arena.in_file_units(measure, columns[i].value(measured)));
     }
+    return Done{};
+  };
+  if (std::ranges::all_of(all, tracks.velocity_test())) {
+    TRY(measure_from(all, {positions, velocities}));
+  } else {
+    std::vector<csv::Tracks::Row> moving;
+    std::ranges::copy_if(all, std::back_inserter(moving), tracks.velocity_test());
+    TRY(measure_from(all, {positions}));
+    TRY(measure_from(moving, {velocities}));
   }
   return fmt::format("{},{},{}\n", number_text(tracks.times[frame]), all.size(),
                      joined(fields, ","));

@@ -1,7 +1,11 @@
+#include <bit>
 #include <filesystem>
+#include <random>
 
+#include "common/core/text.hpp"
 #include "common/csv/boid_reader.hpp"
 #include "common/csv/boid_writer.hpp"
+#include "common/csv/records.hpp"
 #include "server/sim/edits/edits.hpp"
 #include "tests/support/sandbox.hpp"
 #include "tests/support/worlds.hpp"
@@ -88,6 +92,76 @@ TEST(Csv, WhatIsWrittenReadsBackBitForBit) {
   BoidTable boids = sim::export_boids(world);
   boids.species.resize(boids.size());
   EXPECT_TRUE(flat_boids(written(boids))->boids == boids);
+}
+
+TEST(Csv, WritesNumbersAsTheStandardLibraryDoes) {
+  std::mt19937 random(1);
+  std::vector<float> floats{0.1F, 0.01F, 1e-4F, 1e-6F, 0.99999994F, 8388607.5F, -0.0F};
+  std::vector<std::uint32_t> wholes{0, 99'999'999, 100'000'000, 1'000'000'000, UINT32_MAX, 9, 10};
+  for (std::uint32_t exponent = 0; exponent < 255; ++exponent) {
+    for (std::uint32_t i = 0; i < 240; ++i) {
+      // Mantissas that end in zeros give ties.
+      const auto bits = static_cast<std::uint32_t>(random()) >> (i % 24) << (i % 24);
+      floats.push_back(std::bit_cast<float>((bits & 0x807f'ffffU) | exponent << 23U));
+      wholes.push_back(bits >> (i % 32));
+    }
+    floats.push_back(std::bit_cast<float>(exponent << 23U));
+    wholes.push_back(exponent);
+  }
+  BoidTable boids;
+  std::string expected = "x,y,vx,vy,id,species\n";
+  for (std::size_t i = 0; i < floats.size(); ++i) {
+    boids.add(wholes[i], {floats[i], 0}, {1, -2.5F});
+    expected += number_text(floats[i]) + ",0,1,-2.5," + std::to_string(wholes[i]) + ",\n";
+  }
+  const std::string text = written(boids);
+  const auto same =
+      static_cast<std::size_t>(std::ranges::mismatch(text, expected).in1 - text.begin());
+  EXPECT_EQ(text.substr(same, 80), expected.substr(same, 80));
+}
+
+TEST(Csv, ReadsNumbersAsTheStandardLibraryDoes) {
+  std::mt19937 random(2);
+  std::vector<std::string> texts{"-0",   "1.",    ".5",  "-",  "1e3", "1e39",
+                                 "-inf", "1.2.3", "1-2", "1:", ".",   "9007199254740993"};
+  const auto digits = [&](std::size_t count) {
+    std::string text;
+    while (text.size() < count) text += "00123456789"[random() % 11];
+    return text;
+  };
+  for (std::size_t i = 0; i < 10'000; ++i)
+    texts.push_back((i % 2 == 0 ? "-" : "") + digits(i % 11 + 1) + (i % 19 > 0 ? "." : "") +
+                    digits(i % 19));
+  const std::string file = joined(texts, "\n");
+  csv::Records records(file, ',');
+  records.expect_number(0);
+  records.expect_decimal_mark('.');
+  for (const std::string& text : texts) {
+    ASSERT_TRUE(*records.next());
+    const double expected = parse_double(text).value_or(NAN);
+    ASSERT_EQ(records.cells()[0].text, text);
+    ASSERT_EQ(number_text(records.cells()[0].number),
+              std::abs(expected) < 1e38 ? number_text(expected) : "nan");
+  }
+}
+
+TEST(Csv, AFileThatIsReadInPiecesReadsAsAWholeOne) {
+  const Sandbox files;
+  std::string text = "\xef\xbb\xbfx,y,z,note\r\n";
+  // Nearly every place in it is amid a quote, and one record is longer than a piece.
+  for (int row = 0; row < 2000; ++row) {
+    text += std::to_string(row) + ".5,2," + (row == 1900 ? "high" : "3") + ",\"a\"\"\r\n" +
+            std::string(row == 1500 ? 300'000 : 800, ',') + "\"\r\n";
+  }
+  const std::string path = files.write("a.csv", text);
+  const auto tracks = csv::read_tracks({path}, {});  // The z that is no number makes it start over.
+  ASSERT_EQ(error_of(tracks), "");
+  ASSERT_TRUE(tracks->depth_fault);
+  EXPECT_THAT(tracks->depth_fault.value_or(Error{}).message, HasSubstr("a.csv:3802: z is 'high'"));
+  EXPECT_EQ(tracks->rows.back().line, 4000U);
+  EXPECT_EQ(tracks->columns.at("x"), csv::parse_tracks({{path, text}})->columns.at("x"));
+  EXPECT_THAT(error_of(csv::read_tracks({files.write("b.csv", text + "1,2,3,\"")}, {})),
+              HasSubstr("b.csv:4002: a quote opens here"));
 }
 
 TEST(Csv, ASpeciesNameStaysText) {
