@@ -73,8 +73,8 @@ boids_tests(session boids_gateway spdlog::spdlog)
 # The benchmark and the fuzzers are built only when they are asked for by name.
 boids_program(boids-bench
   SOURCES bench/baseline.cpp bench/cases.cpp bench/cluster.cpp bench/codec.cpp bench/depth.cpp bench/fairness.cpp
-          bench/formulas.cpp bench/games.cpp bench/laboratory.cpp bench/live.cpp bench/main.cpp bench/recording.cpp
-          bench/scale.cpp bench/ticks.cpp bench/web.cpp bench/zones.cpp
+          bench/files.cpp bench/formulas.cpp bench/games.cpp bench/laboratory.cpp bench/live.cpp bench/main.cpp
+          bench/recording.cpp bench/scale.cpp bench/ticks.cpp bench/web.cpp bench/zones.cpp
   PRIVATE boids_load_generator boids_test_support boids_tracing PNG::PNG fmt::fmt hwy::hwy nanoflann::nanoflann)
 set_target_properties(boids-bench PROPERTIES EXCLUDE_FROM_ALL ON)
 add_dependencies(boids-bench boids-python boids-server boidsctl boids-web-tests)

@@ -65,6 +65,7 @@ void measure_audience();
 void measure_slow_link();
 void measure_heavy_world();
 void measure_recording();
+void measure_files();
 void measure_cluster();
 void measure_web_page();
 void measure_laboratory();

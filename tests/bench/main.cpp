@@ -19,7 +19,7 @@ int main(int argc, char** argv) try {
       {"cluster", measure_cluster},       {"web", measure_web_page},
       {"laboratory", measure_laboratory}, {"neighbours", measure_neighbours},
       {"disruption", measure_disruption}, {"zones", measure_zones},
-      {"games", measure_games},
+      {"games", measure_games},           {"files", measure_files},
 #ifdef BOIDS_VIEWER
       {"viewer", measure_viewer},         {"perspective", measure_perspective},
 #endif
