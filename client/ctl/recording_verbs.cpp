@@ -34,6 +34,7 @@ void choose_stream(sdk::Client::Options& options, const Space& space,
   const float usual = std::max(3840 / std::max(space.width, space.height), 1.0F);
   options.view.emplace().set_pixels_per_unit(
       precision ? static_cast<float>(0.25 / std::max(*precision, 1e-9)) : usual);
+  options.view->set_budget(wire::max_snapshot_boids);
 }
 
 Output recorded_output(const recording::Recorder& recorder) {

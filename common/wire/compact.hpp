@@ -21,7 +21,9 @@
 
 namespace boids::wire {
 
-inline constexpr std::uint32_t max_snapshot_boids = 262'144;
+inline constexpr std::uint32_t max_snapshot_boids = 524'288;
+/// For a viewer that names no budget, which may be unable to read more, and for plain snapshots.
+inline constexpr std::uint32_t usual_snapshot_boids = 262'144;
 inline constexpr std::uint64_t max_ticks_between_snapshots = 255;
 
 /// The coarsest step, as a power of two, that is off by a quarter of a pixel at most.

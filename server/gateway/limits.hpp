@@ -40,8 +40,8 @@ struct Limits {
 inline constexpr std::size_t max_hello_bytes = 4096;
 /// Only imports and scenario files are large, and only an admin may send those.
 inline constexpr std::size_t max_non_admin_message_bytes = 65536;
-/// Replies and events that may wait for one slow reader before it is disconnected.
-inline constexpr std::size_t max_queued_bytes = std::size_t{8} << 20U;
+/// What may wait for one slow reader before it is disconnected. The largest keyframe must fit.
+inline constexpr std::size_t max_queued_bytes = std::size_t{16} << 20U;
 /// A session must remember the reply to each, in case it is sent again.
 inline constexpr int max_unanswered_requests = session::KnownClients::max_replies;
 inline constexpr std::size_t spare_admin_connections = 4;

@@ -20,7 +20,7 @@ class Throttle {
   static constexpr std::uint32_t least_budget = 64;
   /// Beyond the link's own round trip.
   static constexpr Duration max_lateness = std::chrono::milliseconds(200);
-  static constexpr std::uint64_t max_unacknowledged_bytes = std::uint64_t{2} << 20U;
+  static constexpr std::uint64_t max_unacknowledged_bytes = std::uint64_t{4} << 20U;
 
   /// What to do for one snapshot. A probe is a number to send as a ping.
   struct Turn {

@@ -27,7 +27,7 @@ struct Region {
 struct View {
   Region window{};
   float pixels_per_unit = 1;
-  std::uint32_t budget = wire::max_snapshot_boids;
+  std::uint32_t budget = wire::usual_snapshot_boids;
 
   friend bool operator==(const View&, const View&) = default;
 };

@@ -71,7 +71,7 @@ void measure_codec() {
     measure_stream(name, coloured, {{}, 1});
   }
   measure_stream("2,000", warmed_up(bench_of(2000)), {});
-  measure_stream("250,000", warmed_up(bench_of(250'000)), {});
+  measure_stream("500,000", warmed_up(bench_of(500'000)), {.budget = wire::max_snapshot_boids});
   measure_stream("a window on 5,000 of 100,000", warmed_up(bench_of(100'000)),
                  {{3000, 3000, 5236, 5236}});
 }

@@ -260,7 +260,7 @@ Result<std::optional<stream::View>> decode_view(const v1::View* view) {
                      number_text(view->pixels_per_unit()),
                  "view"};
   if (view->pixels_per_unit() > 0) result.pixels_per_unit = view->pixels_per_unit();
-  if (view->budget() > 0) result.budget = std::min(view->budget(), result.budget);
+  if (view->budget() > 0) result.budget = std::min(view->budget(), wire::max_snapshot_boids);
   return std::optional(result);
 }
 

@@ -26,8 +26,8 @@ Result<MessageFormat> MessageFormat::chosen_by(const net::HttpRequest& request) 
 }
 
 std::uint32_t MessageFormat::max_boids(v1::Encoding encoding) const {
-  return subprotocol_.is_text && encoding == v1::ENCODING_PLAIN ? max_boids_as_text
-                                                                : wire::max_snapshot_boids;
+  if (encoding != v1::ENCODING_PLAIN) return wire::max_snapshot_boids;
+  return subprotocol_.is_text ? max_boids_as_text : wire::usual_snapshot_boids;
 }
 
 Result<> MessageFormat::parse(std::string_view bytes, v1::ClientMessage& message) const {
