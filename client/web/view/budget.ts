@@ -1,14 +1,16 @@
 // How many boids to ask for: as many as the screen can show, and fewer while the device cannot draw them smoothly.
 
-export const maxBoids = { webgl: 131_072, canvas: 8192 };
+export const maxBoids = { webgl: 524_288, canvas: 8192 };
 const leastBoids = maxBoids.canvas;
+/** More are asked for only once frames have proved quick. */
+const firstBoids = 131_072;
 const pixelsForABoid = 8;
 /** Milliseconds a frame. A phone that saves power draws one in 33, which is neither. */
 const slow = 45;
 const quick = 20;
 
 export class Budget {
-  #limit = Infinity;
+  #limit = firstBoids;
   #milliseconds = 0;
   #frames = 0;
   #quickSeconds = 0;
@@ -32,7 +34,7 @@ export class Budget {
       this.#limit = Math.max(2 ** Math.floor(Math.log2((boids * slow) / mean)), leastBoids);
       this.#wait = Math.min(2 * this.#wait, 120);
     } else if (this.#quickSeconds >= this.#wait) {
-      this.#limit *= 2;
+      this.#limit = Math.min(2 * this.#limit, maxBoids.webgl);
       this.#quickSeconds = 0;
     }
   }

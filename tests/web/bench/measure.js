@@ -12,7 +12,8 @@ async function measureFrames(t, server, browser, name, reset) {
   await server.ctl("step", 200);
   await server.ctl("resume");
   const texts = [];
-  const client = await Client.join(t, server, { view: { pixelsPerUnit: 0.25 } }, (snapshot, text) => texts.push(text));
+  const view = { pixelsPerUnit: 0.25, budget: 524_288 };
+  const client = await Client.join(t, server, { view }, (snapshot, text) => texts.push(text));
   await until(() => texts.length > 80);
   client.socket.terminate();
   await server.ctl("pause");
@@ -108,6 +109,9 @@ async function main() {
       "bench",
       ...deep.flatMap((each) => ["--set", each]),
     ]);
+    const large = ["count=500000", "world.width=22360", "world.height=22360"].flatMap((each) => ["--set", each]);
+    await measureFrames(t, server, browser, "500,000 boids, flat", ["bench", ...large]);
+    await measureFrames(t, server, browser, "500,000 in depth", ["bench", ...large, "--set", "world.depth=1000"]);
     await measureHiding(server, browser);
   } finally {
     await browser.close();

@@ -70,11 +70,11 @@ test("a moving predator is picked where it was a moment ago, and a still one onl
 
 test("the budget fits the screen, falls while frames are slow, and rises again", () => {
   const budget = new Budget();
-  const boids = () => budget.boids(131_072, 1440 * 900);
+  const boids = () => budget.boids(524_288, 2560 * 1440);
   const draw = (seconds, milliseconds) => {
     for (let time = 0; time < 1000 * seconds; time += milliseconds()) budget.noteFrame(milliseconds(), boids());
   };
-  assert.equal(budget.boids(131_072, 360 * 500), 32_768);
+  assert.equal(budget.boids(524_288, 360 * 500), 32_768);
   draw(10, () => 33);
   assert.equal(boids(), 131_072);
   draw(10, () => boids() / 1000);
@@ -82,5 +82,5 @@ test("the budget fits the screen, falls while frames are slow, and rises again",
   draw(10, () => 500);
   assert.equal(boids(), 8192);
   draw(200, () => 16);
-  assert.equal(boids(), 131_072);
+  assert.equal(boids(), 524_288);
 });
