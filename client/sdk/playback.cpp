@@ -67,7 +67,10 @@ const Scene& Playback::scene_at(Time now, const Space& space) {
     return blended_;
   }
   advance(now);
-  while (scenes_.size() > 1 && scenes_[1].time <= shown_time_) scenes_.pop_front();
+  while (scenes_.size() > 1 && scenes_[1].time <= shown_time_) {
+    spare_ = std::move(scenes_.front());
+    scenes_.pop_front();
+  }
   const Scene& from = scenes_.front();
   if (scenes_.size() == 1 || shown_time_ <= from.time || scenes_[1].epoch != from.epoch)
     return from;

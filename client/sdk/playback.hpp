@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <optional>
+#include <utility>
 
 #include "client/sdk/scene.hpp"
 #include "common/core/space.hpp"
@@ -17,6 +18,8 @@ class Playback {
   static constexpr std::size_t max_snapshots = 32;
 
   void add(Scene scene, Time arrived);
+  /// One that has been shown, so that the next can be decoded into its memory.
+  Scene take_spare() { return std::exchange(spare_, {}); }
 
   /// From now on, shows the moment that is `offset` behind our clock, whatever the link does.
   /// Viewers that agree on the server's clock and on a delay then show the same moment.
@@ -40,6 +43,7 @@ class Playback {
   Duration shown_time_ = -std::chrono::hours(1'000'000);
   Time shown_at_{};
   Scene blended_;
+  Scene spare_;
 };
 
 }  // namespace boids::sdk

@@ -68,25 +68,15 @@ Result<> decode_bodies(const v1::Boids& plain, std::vector<Body>& bodies) {
   return Done{};
 }
 
-/// Whatever is in `to`, part of the way from where it was in `from`.
+/// For lists whose members are more than bodies.
 template <class Kind>
-void blend_bodies(const std::vector<Kind>& from, const std::vector<Kind>& to, float part,
-                  const Space space, std::vector<Kind>& result) {
-  result.resize(to.size());
-  auto before = from.begin();
-  for (auto out = result.begin(); const Kind& body : to) {
-    // Each body is changed in its final place, since changing a copy and then moving it stalls the
-    // processor.
-    Kind& blended = *out++ = body;
-    while (before != from.end() && before->id < body.id) ++before;
-    if (before == from.end() || before->id != body.id) continue;
-    // The shortest way, so that a boid leaves by one edge instead of streaking to the other.
-    const Vec3 at = before->at + space.offset(before->at, body.at) * part;
-    blended.velocity = before->velocity + (body.velocity - before->velocity) * part;
-    blended.at = space.wrapped(at);
-    if (before->size != body.size)
-      blended.size = static_cast<std::uint16_t>(std::lerp(before->size, body.size, part));
-    ++before;
+void blend_each(const std::vector<Kind>& from, const std::vector<Kind>& to, const Space& space,
+                float part, std::vector<Kind>& result) {
+  result = to;
+  for (Body& body : result) {
+    const Body after = body;
+    if (const Body* const before = find_body(from, body.id))
+      blend_bodies({before, 1}, {&after, 1}, space, part, &body);
   }
 }
 
@@ -103,11 +93,11 @@ void blend(const Scene& from, const Scene& to, Duration start, Duration now, con
   static_cast<Moment&>(result) = to;
   result.time = now;
   result.ticks_to_go = static_cast<float>(to.tick - std::min(from.tick, to.tick)) * (1 - part);
-  blend_bodies(from.boids, to.boids, part, space, result.boids);
-  blend_bodies(from.predators, to.predators, part, space, result.predators);
-  blend_bodies(from.leaders, to.leaders, part, space, result.leaders);
-  blend_bodies(from.creatures, to.creatures, part, space, result.creatures);
-  blend_bodies(from.cursors, to.cursors, part, space, result.cursors);
+  result.boids.blend(from.boids, to.boids, space, part);
+  blend_each(from.predators, to.predators, space, part, result.predators);
+  blend_each(from.leaders, to.leaders, space, part, result.leaders);
+  blend_each(from.creatures, to.creatures, space, part, result.creatures);
+  blend_each(from.cursors, to.cursors, space, part, result.cursors);
 }
 
 Result<Duration> server_time(std::uint64_t microseconds) {
@@ -125,8 +115,8 @@ void SceneDecoder::make_keyframe(v1::Snapshot& snapshot) const {
 }
 
 Result<> SceneDecoder::decode(const v1::Snapshot& snapshot, Scene& scene) {
-  TRY(snapshot.has_compact() ? decode_bodies(snapshot.compact(), boids_, scene.boids)
-                             : decode_bodies(snapshot.plain(), scene.boids));
+  TRY(snapshot.has_compact() ? decode_bodies(snapshot.compact(), boids_, scene.boids.edit())
+                             : decode_bodies(snapshot.plain(), scene.boids.edit()));
   TRY(snapshot.has_compact_creatures()
           ? decode_bodies(snapshot.compact_creatures(), creatures_, scene.creatures)
           : decode_bodies(snapshot.plain_creatures(), scene.creatures));

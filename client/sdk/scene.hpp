@@ -6,26 +6,11 @@
 #include <vector>
 
 #include "boids/v1/protocol.pb.h"
+#include "client/sdk/flock.hpp"
 #include "common/core/clock.hpp"
 #include "common/wire/compact.hpp"
 
 namespace boids::sdk {
-
-struct Body {
-  /// Sizes are finer here than in a snapshot, so that one grows smoothly between two.
-  static constexpr std::uint16_t size_steps = 256;
-
-  std::uint32_t id = 0;
-  Vec3 at;
-  Vec3 velocity;
-  std::uint8_t species = 0;
-  std::uint8_t shade = 0;  ///< Below max_shades.
-  std::uint16_t size = size_steps;
-
-  /// How many times the usual size it is drawn.
-  float scale() const { return static_cast<float>(size) * (1.0F / size_steps); }
-  bool is_hidden() const { return size == 0; }
-};
 
 /// Of a boid with this shade, as 0xRRGGBB.
 std::uint32_t colour_of(const v1::Species& species, std::uint8_t shade);
@@ -75,7 +60,7 @@ struct Moment {
 
 /// Everything that moves, at one moment. Each list ascends by id.
 struct Scene : Moment {
-  std::vector<Body> boids;
+  Flock boids;
   std::vector<Predator> predators;
   std::vector<Leader> leaders;
   std::vector<Cursor> cursors;
@@ -89,7 +74,10 @@ const Kind* find_body(const std::vector<Kind>& bodies, std::uint32_t id) {
   return found != bodies.end() && found->id == id ? &*found : nullptr;
 }
 
-/// The scene at `now`, on the way from one that held at `start` to the next.
+inline const Body* find_body(const Flock& boids, std::uint32_t id) { return boids.find(id); }
+
+/// The scene at `now`, on the way from one that held at `start` to the next. Its boids refer to
+/// theirs, but those of a copy do not.
 void blend(const Scene& from, const Scene& to, Duration start, Duration now, const Space& space,
            Scene& result);
 

@@ -23,7 +23,6 @@ v1::View ViewPredictor::view(Vec2 min, Vec2 max, float pixels_per_unit, Time now
   *view.mutable_min() = wire::to_wire(min - lead(before.min - min));
   *view.mutable_max() = wire::to_wire(max + lead(max - before.max));
   view.set_pixels_per_unit(pixels_per_unit);
-  view.set_budget(budget);
   return view;
 }
 

@@ -12,9 +12,6 @@ namespace boids::sdk {
 /// that is panning or zooming out asks for where it is going as well.
 class ViewPredictor {
  public:
-  /// More than a window can tell apart, and few enough to draw without a graphics card.
-  static constexpr std::uint32_t budget = 131'072;
-
   /// Call each frame with the window's corners in the world.
   v1::View view(Vec2 min, Vec2 max, float pixels_per_unit, Time now);
 

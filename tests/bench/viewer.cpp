@@ -1,71 +1,108 @@
-// The cost of a frame before its draw calls, and a real viewer on software rendering.
+// The processor's share of a frame, and a real viewer on software rendering.
+#include <ctime>
 #include <thread>
 
 #include <fmt/format.h>
 
 #include "client/sdk/playback.hpp"
-#include "client/viewer/draw/boid_geometry.hpp"
-#include "client/viewer/preferences/preferences.hpp"
+#include "client/viewer/draw/painter.hpp"
+#include "client/viewer/framing.hpp"
+#include "common/wire/messages.hpp"
 #include "server/session/protocol/describe.hpp"
 #include "server/sim/edits/edits.hpp"
 #include "tests/bench/cases.hpp"
-#include "tests/support/screen.hpp"
 #include "tests/support/server.hpp"
 #include "tests/support/worlds.hpp"
+#include "tests/viewer/drawing/own_display.hpp"
 
 namespace boids::bench {
 namespace {
 
-sdk::Scene scene_of(const sim::World& world) {
-  const BoidTable boids = sim::export_boids(world);
-  sdk::Scene scene;
-  for (std::size_t i = 0; i < boids.size(); ++i)
-    scene.boids.push_back({boids.id[i], boids.position(i), boids.velocity(i)});
-  return scene;
-}
+constexpr std::size_t ticks_to_a_snapshot = 3;
 
-/// Between two snapshots, with every boid in a window of 1280x720.
-struct Drawing {
-  Drawing(sim::World world, float boid_radius, float strings) {
+/// A second or so of a world, as a viewer gets it.
+struct Broadcast {
+  Broadcast(const sim::Scenario& scenario, float pixels_per_unit) {
+    sim::World world = warmed_up(scenario);
     replica.apply(session::describe(world));
-    replica.layout.set_boid_radius(boid_radius);
-    preferences = with_suggestions(preferences, replica);
-    preferences.strings = strings;
-    playback.add(scene_of(world), Time());
-    test::step(world, 3);
-    sdk::Scene later = scene_of(world);
-    later.time = snapshot_interval;
-    playback.add(later, Time());
-    playback.keep_step(-snapshot_interval / 2);
-    camera.set_viewport(replica.space(), {{}, {1280, 720}});
-    camera.choose(static_cast<viewer::Viewpoint>(preferences.camera));
-  }
-
-  void build() {
-    const sdk::Scene& scene = playback.scene_at(Time(), replica.space());
-    camera.follow(scene, replica.layout.boid_radius(), 1, {});
-    geometry.build(scene, replica, camera, preferences, 1);
+    wire::Picture picture;
+    for (std::uint64_t i = 0; i < 24; ++i, test::step(world, ticks_to_a_snapshot)) {
+      v1::Snapshot snapshot;
+      snapshot.set_tick(world.tick);
+      snapshot.set_time_us(i * 1'000'000 / snapshots_per_second);
+      snapshot.mutable_readings()->set_mean_speed(2);
+      const BoidTable boids = sim::export_boids(world);
+      const Space space = replica.space();
+      picture =
+          wire::encode_compact(i == 0 ? nullptr : &picture, ticks_to_a_snapshot,
+                               {boids, space, wire::step_exponent_for(pixels_per_unit, space)},
+                               *snapshot.mutable_compact());
+      messages.push_back(snapshot.SerializeAsString());
+    }
   }
 
   sdk::Replica replica;
-  sdk::Playback playback;
-  viewer::Camera camera;
-  viewer::Preferences preferences;
-  viewer::BoidGeometry geometry;
+  std::vector<std::string> messages;
 };
 
-void measure_frame_building() {
-  const sim::World world = warmed_up(bench_of(100'000));
-  const auto drawing = [&](const std::string& name, float boid_radius, float strings) {
-    return Case{name, 100'000,
-                [each = std::make_shared<Drawing>(world, boid_radius, strings)] { each->build(); }};
-  };
-  std::vector<Case> cases{drawing("far off, as mist", 4, 0),
-                          drawing("each as a sprite, with trails", 40, 0),
-                          drawing("the same, with strings of 200 units", 40, 200)};
-  run_in_turns(cases);
-  fmt::print("\n{:<44}{:>8}\n", "building a frame of 100,000 boids", "ms");
-  for (Case& each : cases) fmt::print("{:<44}{:>8.2f}\n", each.name, 1000 * each.median_seconds());
+using Choices = std::vector<std::pair<std::string, std::string>>;
+
+/// In a window of 1920x1080, from a message's bytes to the last call of OpenGL.
+void time_frames(const std::string& name, const Broadcast& broadcast, const Choices& choices,
+                 std::optional<float> boid_radius = {}) {
+  sdk::Replica replica = broadcast.replica;
+  if (boid_radius) replica.layout.set_boid_radius(*boid_radius);
+  viewer::Preferences preferences;
+  for (const auto& [key, value] : choices)
+    require(bool(preferences.set(key, value)), "the benchmark's preferences are right");
+  sf::RenderTexture canvas;
+  require(canvas.create(1920, 1080), "OpenGL works");
+  viewer::Painter painter;
+  viewer::Camera camera;
+  viewer::Framing framing;
+  sdk::SceneDecoder decoder;
+  sdk::Playback playback;
+  playback.keep_step(snapshot_interval * 7 / 6);
+  std::array<std::vector<double>, ticks_to_a_snapshot> milliseconds;
+  for (std::size_t frame = 0; frame < ticks_to_a_snapshot * broadcast.messages.size(); ++frame) {
+    const Time now(from_seconds(static_cast<double>(frame) / ticks_per_second));
+    const std::clock_t began = std::clock();
+    if (frame % ticks_to_a_snapshot == 0) {
+      v1::Snapshot snapshot;
+      sdk::Scene scene = playback.take_spare();
+      require(snapshot.ParseFromString(broadcast.messages[frame / ticks_to_a_snapshot]) &&
+                  decoder.decode(snapshot, scene),
+              "a snapshot decodes");
+      playback.add(std::move(scene), now);
+    }
+    const sdk::Scene& scene = playback.scene_at(now, replica.space());
+    framing.place(camera, replica, scene, {{}, {1920, 1080}});
+    framing.steer(camera, replica, scene, preferences, std::nullopt);
+    painter.paint(canvas,
+                  {replica, scene, camera, with_suggestions(preferences, replica), {}, now});
+    canvas.display();
+    milliseconds[frame % ticks_to_a_snapshot].push_back(
+        1000.0 * static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC);
+  }
+  double sum = 0;
+  for (const std::vector<double>& each : milliseconds) sum += median_of(each);
+  fmt::print("{:<52}{:>8.2f}{:>18.2f}\n", name, sum / ticks_to_a_snapshot,
+             median_of(milliseconds[0]));
+}
+
+/// Mesa's driver takes the data and the calls as a graphics card's would, and draws nothing. With a
+/// thread of its own it damages memory, in Mesa 22.
+test::OwnDisplay display_that_draws_nothing(const std::string& heading) {
+  fmt::print("\n{:<52}{:>8}{:>18}\n", heading + ", ms of CPU", "a frame", "with a snapshot");
+  return test::OwnDisplay(test::Environment{{"GALLIUM_NOOP", "1"}, {"GALLIUM_THREAD", "0"}});
+}
+
+void measure_flat_frames() {
+  const Broadcast flat(bench_of(500'000), 0.05F);
+  const auto display = display_that_draws_nothing("500,000 boids");
+  time_frames("far off, as mist", flat, {});
+  time_frames("each as a sprite, with trails", flat, {}, 60);
+  time_frames("the same, with strings of 200 units", flat, {{"strings", "200"}}, 60);
 }
 
 /// Frames are counted from outside, as changes to a line across the screen.
@@ -90,18 +127,26 @@ void watch_viewer(const std::string& name, const test::Screen& screen,
 }  // namespace
 
 void measure_perspective() {
-  const sim::World world = warmed_up(test::builtin_world("starlings", "count=50000").scenario);
-  Drawing drawing(world, world.settings().boid_radius, 0);
-  std::vector<Case> cases{{"", world.boid_count(), [&] { drawing.build(); }}};
-  run_in_turns(cases, 100);
-  fmt::print("\n");
-  print_figure(fmt::format("ms to build a frame of 50,000 starlings, {} of them in view",
-                           drawing.geometry.sprites.vertices().size() / 3),
-               1000 * cases[0].median_seconds());
+  const auto deep = [](const std::string& more) {
+    return test::builtin_world(
+               "bench",
+               "count=500000 world.width=22000 world.height=22000 world.depth=1000 " + more)
+        .scenario;
+  };
+  const Broadcast steady(deep(""), 0.4F);
+  const Broadcast changing(deep("lifetime.ticks=600 lifetime.spread=90 lifetime.replace=true"),
+                           0.4F);
+  const Broadcast starlings(test::builtin_world("starlings", "count=50000").scenario, 0.75F);
+  const auto display = display_that_draws_nothing("in depth");
+  time_frames("500,000 boids, with trails", steady, {});
+  time_frames("500,000 birds at dusk", steady, {{"look", "dusk"}, {"shape", "bird"}});
+  time_frames("500,000 fish under water", steady, {{"look", "underwater"}, {"shape", "fish"}});
+  time_frames("500,000 boids, with births and deaths", changing, {});
+  time_frames("50,000 starlings", starlings, {});
 }
 
 void measure_viewer() {
-  measure_frame_building();
+  measure_flat_frames();
   const test::Server server(test::Words{});
   const test::Screen screen;
   const test::Process viewer({test::program_path("boids-viewer"), server.url()},

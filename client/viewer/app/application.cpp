@@ -52,6 +52,7 @@ Result<> Application::run(std::optional<recording::Player> player) {
   if (!options_.url && !player) join_.emplace(loop_, options_, preferences_);
   TRY(options_.url ? enter(*options_.url) : Done{});
   const Time start = last_change_ = Clock::now();
+  bool was_idle = true;
   for (Time due = start; !closing_; loop_.run_until(due)) {
     const Time now = Clock::now();
     take_events(now);
@@ -62,9 +63,12 @@ Result<> Application::run(std::optional<recording::Player> player) {
     take_news(now);
     if (!needs_frame(now) && !is_last) {
       speaker_.hush(now);
+      context_.frame_time.reset();
+      was_idle = true;
       due = now + idle_interval;
       continue;
     }
+    if (!std::exchange(was_idle, false)) context_.frame_time = now - last_frame_;
     draw_frame(now);
     if (is_last) return window_.save_picture(options_.screenshot);
     window_.target().display();

@@ -24,6 +24,7 @@ WorldScreen::WorldScreen(ScreenContext& shared)
 
 bool WorldScreen::show(const std::vector<sf::Event>& events, Time now) {
   scene_ = &scene_at(now);
+  if (context.frame_time) budget.note_frame(*context.frame_time, scene().boids.size());
   make_way_for_game();
   arrange();
   for (const sf::Event& event : events) handle(event);
@@ -39,7 +40,7 @@ bool WorldScreen::show(const std::vector<sf::Event>& events, Time now) {
   }
   history.note(scene());
 
-  const DrawContext frame{replica(), scene(), camera, preferences, marks, now};
+  const DrawContext frame{replica(), scene(), camera, preferences, marks, now, budget.boids()};
   if (replica().session.empty()) {
     context.painter.paint_backdrop(context.target, preferences);
   } else {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "client/viewer/app/boid_budget.hpp"
 #include "client/viewer/app/window.hpp"
 #include "client/viewer/draw/painter.hpp"
 #include "client/viewer/feed.hpp"
@@ -28,6 +29,8 @@ struct ScreenContext {
   Feed& feed;
   float pixels_to_a_point = 1;
   double frames_per_second = 0;
+  /// Since the frame before, if the window has not been idle in between.
+  std::optional<Duration> frame_time{};
   /// A list or a dialog is open, or a box is being typed in. This is from before the frame's input,
   /// since the click that ends it is not meant for the world.
   bool is_modal = false;
@@ -103,6 +106,7 @@ class WorldScreen {
   ScreenContext& context;
   Camera camera;
   Framing framing;
+  BoidBudget budget;
   ui::FileChooser file_chooser;
   History history;
   std::size_t tab = 0;

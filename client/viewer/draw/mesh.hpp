@@ -39,12 +39,6 @@ class Mesh {
             sf::PrimitiveType type = sf::Triangles) const {
     target.draw(reinterpret_cast<const sf::Vertex*>(vertices_.data()), size_, type, states);
   }
-  /// Only the triangles of the vertices from `begin` up to `end`.
-  void draw(sf::RenderTarget& target, const sf::RenderStates& states, std::size_t begin,
-            std::size_t end) const {
-    target.draw(reinterpret_cast<const sf::Vertex*>(vertices_.data()) + begin, end - begin,
-                sf::Triangles, states);
-  }
 
  private:
   std::vector<Vertex> vertices_;

@@ -37,8 +37,6 @@ Vec3 DrawContext::position_of(const v1::Point& point) const {
   return camera.space().position_of(wire::from_wire(point));
 }
 
-Painter::Painter() { load_sprite_atlas(atlas_); }
-
 void Painter::paint_backdrop(sf::RenderTarget& target, const Preferences& preferences) {
   backdrop_.draw(target, preferences, area_of(target), area_of(target));
 }
@@ -60,7 +58,7 @@ void Painter::paint_map(sf::RenderTarget& target, const DrawContext& frame) {
     backdrop_.draw(target, frame.preferences, whole, side, outside);
 
   paint_flock(target, frame);
-  geometry_.sprites.draw(target, &atlas_);
+  sprites_.draw(target, geometry_.sprites);
   add_movers(frame);
   if (frame.preferences.border) add_border(frame);
 }
@@ -103,7 +101,8 @@ void Painter::paint_perspective(sf::RenderTarget& target, const DrawContext& fra
   shapes_.draw(target);
   add_movers(frame);
   paint_flock(target, frame);
-  paint_in_order(target);
+  geometry_.sprites.take(movers_);
+  sprites_.draw(target, geometry_.sprites);
   add_things(frame, Side::in_front);
 }
 
@@ -111,9 +110,8 @@ void Painter::paint(sf::RenderTarget& target, const DrawContext& given) {
   // On a picture, everything is drawn as it would be on the picture's mean colour.
   Preferences preferences = given.preferences;
   if (const auto mean = backdrop_.mean_colour()) preferences.background.colour = mean;
-  const DrawContext frame{given.replica, given.scene, given.camera,
-                          preferences,   given.marks, given.now};
-  placed_.clear();
+  const DrawContext frame{given.replica, given.scene, given.camera,    preferences,
+                          given.marks,   given.now,   given.most_boids};
   zones_.begin(frame.replica);
   sheet_.begin();
   find_owners(frame);
@@ -124,7 +122,7 @@ void Painter::paint(sf::RenderTarget& target, const DrawContext& given) {
   add_previews(frame);
   if (frame.marks.inspection) add_inspection(frame, *frame.marks.inspection);
   shapes_.draw(target);
-  movers_.draw(target, &atlas_);
+  sprites_.draw(target, movers_);
   movers_.clear();
   paint_writing(target, frame);
   if (!frame.camera.is_fixed()) return;
@@ -157,7 +155,8 @@ float Painter::ticks_since_last(const sdk::Scene& scene) {
 /// All of it but the sprites.
 void Painter::paint_flock(sf::RenderTarget& target, const DrawContext& frame) {
   const float ticks = ticks_since_last(frame.scene);
-  geometry_.build(frame.scene, frame.replica, frame.camera, frame.preferences, ticks);
+  geometry_.build(frame.scene, frame.replica, frame.camera, frame.preferences, ticks,
+                  frame.most_boids);
   if (geometry_.is_misty || frame.preferences.trails == 0) {
     trails_.clear();
   } else {
@@ -168,21 +167,6 @@ void Painter::paint_flock(sf::RenderTarget& target, const DrawContext& frame) {
   }
   if (geometry_.is_misty) paint_mist(target);
   geometry_.strings.mesh().draw(target, sf::RenderStates::Default, sf::Lines);
-}
-
-/// Draws the boids' sprites with the predators and leaders among them, from the furthest on.
-void Painter::paint_in_order(sf::RenderTarget& target) {
-  std::ranges::sort(placed_, std::ranges::greater{}, &Placed::distance);
-  const std::size_t all = geometry_.sprites.vertices().size();
-  std::size_t drawn = 0;
-  for (const Placed& mover : placed_) {
-    const std::size_t behind =
-        std::clamp(geometry_.in_perspective.vertices_beyond(mover.distance), drawn, all);
-    geometry_.sprites.draw(target, &atlas_, std::exchange(drawn, behind), behind);
-    movers_.draw(target, &atlas_, mover.begin, mover.end);
-  }
-  geometry_.sprites.draw(target, &atlas_, drawn, all);
-  movers_.clear();
 }
 
 void Painter::paint_mist(sf::RenderTarget& target) {

@@ -4,9 +4,10 @@
 #include <set>
 #include <vector>
 
-#include "client/viewer/draw/boid_geometry.hpp"
 #include "client/viewer/draw/sky.hpp"
+#include "client/viewer/draw/sprite_painter.hpp"
 #include "client/viewer/draw/trails.hpp"
+#include "client/viewer/flock/boid_geometry.hpp"
 #include "client/viewer/games/creatures.hpp"
 #include "client/viewer/live/edit_preview.hpp"
 #include "client/viewer/live/invitation.hpp"
@@ -43,6 +44,7 @@ struct DrawContext {
   const Preferences& preferences;
   const Marks& marks;
   Time now;
+  std::size_t most_boids = SIZE_MAX;  ///< Of more, a sample is drawn as sprites.
 
   /// How large a boid is drawn there, in pixels.
   float radius_at(Vec3 at) const { return drawn_radius(replica, camera.scale_at(at), preferences); }
@@ -64,8 +66,6 @@ float mover_radius(const DrawContext& frame, Vec3 at);
 /// Draws the world. The target's view must be in pixels.
 class Painter {
  public:
-  Painter();
-
   /// Call before painting. An error comes once for each picture that cannot be shown.
   Result<> prepare(const Preferences& preferences) { return backdrop_.prepare(preferences); }
   void paint(sf::RenderTarget& target, const DrawContext& given);
@@ -83,7 +83,6 @@ class Painter {
   void add_border(const DrawContext& frame);
   void paint_perspective(sf::RenderTarget& target, const DrawContext& frame);
   void paint_flock(sf::RenderTarget& target, const DrawContext& frame);
-  void paint_in_order(sf::RenderTarget& target);
   void paint_mist(sf::RenderTarget& target);
   void paint_writing(sf::RenderTarget& target, const DrawContext& frame);
 
@@ -108,7 +107,7 @@ class Painter {
   void add_inspection(const DrawContext& frame, const v1::Inspection& inspection);
   void add_forces(const DrawContext& frame, const v1::Inspection& inspection);
 
-  sf::Texture atlas_;
+  SpritePainter sprites_;
   sf::Texture mist_;
   Backdrop backdrop_;
   BoidGeometry geometry_;
@@ -118,14 +117,7 @@ class Painter {
   Gains gains_;
   Sheet sheet_;
   Shapes shapes_;
-  Mesh movers_;
-  /// In perspective, each body in movers_.
-  struct Placed {
-    float distance;
-    std::size_t begin;
-    std::size_t end;
-  };
-  std::vector<Placed> placed_;
+  Sprites movers_;
   std::set<std::uint32_t> previewed_ids_;
   /// Of pieces and piloted leaders, by their ids. A new piece's preview has 0.
   std::map<std::uint32_t, Colour> owners_;

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include <SFML/Graphics/Image.hpp>
-#include <SFML/OpenGL.hpp>
 
 #include "client/viewer/shared_data.hpp"
 
@@ -63,17 +62,45 @@ void paint_cell(sf::Image& atlas, unsigned cell, const Path& outline) {
   }
 }
 
-/// The triangle encloses the outline, with room for its blurred edge.
-Poses poses_in(std::array<unsigned, 4> cells, float front, float back, float side) {
-  Poses poses{};
-  for (std::size_t i = 0; i < poses.size(); ++i) {
-    const auto texel = [&](Vec2 corner) {
-      return cell_centre(cells[i]) + corner * texels_per_radius;
+/// A figure's cell for each pose, and a triangle that encloses its outline with room for the
+/// blurred edge. The tip is (front, 0), and the other corners are (back, ±side).
+struct Cutting {
+  std::array<unsigned, 4> cells;
+  float front;
+  float back;
+  float side;
+  std::array<Vec2, 4> snug;
+
+  std::array<Corner, 3> corners(std::uint32_t pose, Part part) const {
+    const auto corner = [&](float x, float y) {
+      const Vec2 in_cell{x, part == Part::other_half ? -y : y};
+      return Corner{{x, y}, cell_centre(cells[pose]) + in_cell * texels_per_radius};
     };
-    poses[i] = {front, back, side, {texel({front, 0}), texel({back, side}), texel({back, -side})}};
+    if (part < Part::one_snug)
+      return {corner(front, 0), corner(back, side), corner(back, part == Part::whole ? -side : 0)};
+    const Vec2 tip = snug[part == Part::one_snug ? 1 : 3];
+    return {corner(snug[0].x, snug[0].y), corner(tip.x, tip.y), corner(snug[2].x, snug[2].y)};
   }
-  return poses;
-}
+};
+
+constexpr std::array<Cutting, 4> cuttings{{
+    {{0, 0, 0, 0},
+     3.2F,
+     -1.7F,
+     1.5F,
+     {{{-1.45F, 1.13F}, {2.65F, 0}, {-1.45F, -1.13F}, {-1.45F, 0}}}},
+    {{4, 4, 4, 4}, 2.8F, -1.4F, 2.42F, {{{0, 1.77F}, {1.77F, 0}, {0, -1.77F}, {-1.77F, 0}}}},
+    {{1, 2, 3, 2},
+     3.3F,
+     -1.75F,
+     2.9F,
+     {{{-0.74F, 2.16F}, {2.67F, 0}, {-0.74F, -2.16F}, {-1.94F, 0}}}},
+    {{5, 6, 7, 6},
+     3.3F,
+     -1.9F,
+     1.75F,
+     {{{1.85F, 0.58F}, {-1.8F, 1.27F}, {-1.8F, -1.27F}, {1.85F, -0.58F}}}},
+}};
 
 }  // namespace
 
@@ -96,12 +123,46 @@ float depth_in(const Path& outline, Vec2 point) {
   return inside ? std::sqrt(squared) : -std::sqrt(squared);
 }
 
-const Poses& poses_of(v1::Species::Shape shape) {
-  static const std::array<Poses, 4> all{
-      poses_in({0, 0, 0, 0}, 3.2F, -1.7F, 1.5F), poses_in({4, 4, 4, 4}, 2.8F, -1.4F, 2.42F),
-      poses_in({1, 2, 3, 2}, 3.3F, -1.75F, 2.9F), poses_in({5, 6, 7, 6}, 3.3F, -1.9F, 1.75F)};
+Figure figure_of(v1::Species::Shape shape) {
   const bool known = shape >= v1::Species::SHAPE_ARROW && shape <= v1::Species::SHAPE_FISH;
-  return all[known ? static_cast<std::size_t>(shape - v1::Species::SHAPE_ARROW) : 0];
+  return known ? static_cast<Figure>(shape - v1::Species::SHAPE_ARROW) : Figure::arrow;
+}
+
+std::span<const Corner> sprite_corners() {
+  static const auto all = [] {
+    std::vector<Corner> corners;
+    for (const Part part :
+         {Part::whole, Part::one_half, Part::other_half, Part::one_snug, Part::other_snug}) {
+      for (const Cutting& cutting : cuttings) {
+        for (std::uint32_t pose = 0; pose < cutting.cells.size(); ++pose)
+          std::ranges::copy(cutting.corners(pose, part), std::back_inserter(corners));
+      }
+    }
+    return corners;
+  }();
+  return all;
+}
+
+void Sprites::take(Sprites& others) {
+  for (auto own = layers_.begin(); const std::vector<Sprite>& layer : others.layers_) {
+    own->insert(own->end(), layer.begin(), layer.end());
+    ++own;
+  }
+  others.clear();
+}
+
+void Sprites::clear() {
+  for (std::vector<Sprite>& layer : layers_) {
+    // Otherwise each layer that a flock passed through would keep room for much of it.
+    if (layer.capacity() > 4 * layer.size() + 256) layer.shrink_to_fit();
+    layer.clear();
+  }
+}
+
+std::size_t Sprites::size() const {
+  std::size_t total = 0;
+  for (const std::vector<Sprite>& layer : layers_) total += layer.size();
+  return total;
 }
 
 void load_sprite_atlas(sf::Texture& texture) {
@@ -112,11 +173,6 @@ void load_sprite_atlas(sf::Texture& texture) {
   for (unsigned cell = 0; cell < outlines.size(); ++cell) paint_cell(atlas, cell, outlines[cell]);
   texture.loadFromImage(atlas);
   texture.setSmooth(true);
-  if (!texture.generateMipmap()) return;
-  // SFML would blend two sizes, which doubles the work of software rendering.
-  sf::Texture::bind(&texture);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
-  sf::Texture::bind(nullptr);
 }
 
 }  // namespace boids::viewer

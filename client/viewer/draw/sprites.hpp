@@ -1,45 +1,90 @@
 #pragma once
 
-#include <array>
+#include <span>
+#include <vector>
 
 #include <SFML/Graphics/Texture.hpp>
 
 #include "boids/v1/world.pb.h"
 #include "client/viewer/draw/mesh.hpp"
 #include "common/core/outline.hpp"
+#include "common/core/rect.hpp"
 
 // Each boid is a single triangle with its outline in a texture, which gives smooth edges without
 // multisampling. Lengths here are in body radii, with x pointing ahead.
 
 namespace boids::viewer {
 
-struct Sprite {
-  /// The triangle's tip is (front, 0), and its other corners are (back, ±side).
-  float front;
-  float back;
-  float side;
-  std::array<Vec2, 3> texels;
+/// The shapes of the protocol, in its order.
+enum class Figure : std::uint32_t { arrow, circle, bird, fish };  // NOLINT(performance-enum-size)
+Figure figure_of(v1::Species::Shape shape);
 
-  /// `ahead` and `aside` are one body radius long, in pixels. Returns the end of what it wrote.
-  Vertex* write(Vertex* out, Vec2 at, Vec2 ahead, Vec2 aside, Colour colour) const {
-    const Vec2 rear = at + ahead * back;
-    out[0] = {at + ahead * front, colour, texels[0]};
-    out[1] = {rear + aside * side, colour, texels[1]};
-    out[2] = {rear - aside * side, colour, texels[2]};
-    return out + 3;
+/// The halves are hinged along the body. The snug parts make up a quadrilateral that has a third
+/// fewer pixels to fill than the whole, and room for the blurred edge from snug_radius pixels on.
+enum class Part : std::uint8_t { whole, one_half, other_half, one_snug, other_snug };
+inline constexpr float snug_radius = 5;
+
+/// The number of a triangle of the texture. A beat of the wings or the tail has four poses.
+constexpr std::uint32_t cut_of(Figure figure, std::uint32_t pose = 0, Part part = Part::whole) {
+  return 16 * static_cast<std::uint32_t>(part) + 4 * static_cast<std::uint32_t>(figure) + pose % 4;
+}
+
+struct Corner {
+  Vec2 at;
+  Vec2 texel;
+};
+/// Three for each cut. Both halves have their corners where y is not below 0.
+std::span<const Corner> sprite_corners();
+
+struct alignas(32) Sprite {
+  Vec2 at;
+  /// One body radius long, in pixels.
+  Vec2 ahead;
+  Vec2 aside;
+  Colour colour;
+  std::uint32_t cut;
+
+  static Sprite flat(Vec2 at, Vec2 heading, float radius, Colour colour, std::uint32_t cut) {
+    return {at, heading * radius, perpendicular(heading) * radius, colour, cut};
   }
-  void add(Mesh& mesh, Vec2 at, Vec2 heading, float radius, Colour colour) const {
-    mesh.keep(
-        write(mesh.room_for(3), at, heading * radius, perpendicular(heading) * radius, colour));
+  Vertex vertex(const Corner& corner) const {
+    return {at + ahead * corner.at.x + aside * corner.at.y, colour, corner.texel};
   }
 };
 
-/// No sprite reaches further from its centre.
-inline constexpr float sprite_reach = 3.4F;
+/// Sprites in layers, which are drawn from the first on. It keeps its memory from frame to frame.
+class Sprites {
+ public:
+  static constexpr std::uint32_t layer_count = 2048;
 
-/// One beat of the wings or the tail.
-using Poses = std::array<Sprite, 4>;
-const Poses& poses_of(v1::Species::Shape shape);
+  void add(const Sprite& sprite, std::uint32_t layer = 0) {
+    std::vector<Sprite>& own = layers_[layer];
+    own.push_back(sprite);
+    // Too many layers grow at once for the processor to foresee it.
+    __builtin_prefetch(&own.back() + std::min<std::size_t>(own.capacity() - own.size(), 4), 1);
+  }
+  /// Adds the others, each to its own layer, and clears them.
+  void take(Sprites& others);
+  void clear();
+
+  std::size_t size() const;
+  std::span<const std::vector<Sprite>> layers() const { return layers_; }
+
+ private:
+  std::vector<std::vector<Sprite>> layers_{layer_count};
+};
+
+/// Of a boid that is not drawn.
+inline constexpr std::uint32_t no_layer = Sprites::layer_count;
+
+/// Above 0 if a sprite of this radius may show in the picture.
+inline float reach_into(const Rect& picture, Vec2 at, float radius) {
+  constexpr float furthest_corner = 3.4F;
+  // NOLINTNEXTLINE(modernize-min-max-use-initializer-list): that is a loop within the loop.
+  return std::min(std::min(at.x - picture.min.x, picture.max.x - at.x),
+                  std::min(at.y - picture.min.y, picture.max.y - at.y)) +
+         furthest_corner * radius;
+}
 
 /// A whole outline from its side with y above 0, which is all that the shared data has.
 Path mirrored(Path half);
@@ -49,9 +94,12 @@ float depth_in(const Path& outline, Vec2 point);
 /// What the sprites' texels refer to.
 void load_sprite_atlas(sf::Texture& texture);
 
+/// It has no branch, so that a loop over many vectorises.
 inline Vec2 heading_of(Vec2 velocity) {
-  const Vec2 heading = unit(velocity);
-  return heading == Vec2{} ? Vec2{1, 0} : heading;
+  const float squared = dot(velocity, velocity);
+  const Vec2 heading = velocity * (1 / std::sqrt(squared));
+  return {squared > negligible_squared ? heading.x : 1,
+          squared > negligible_squared ? heading.y : 0};
 }
 
 }  // namespace boids::viewer

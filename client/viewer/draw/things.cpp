@@ -108,20 +108,18 @@ void Painter::add_thing(const DrawContext& frame, const v1::Thing& thing, float 
 void Painter::add_body(const DrawContext& frame, const sdk::Body& body, v1::Species::Shape shape,
                        float radius, Colour colour) {
   const auto& projection = frame.camera.perspective();
+  const Figure figure = figure_of(shape);
+  const Vec2 at = frame.camera.to_screen(body.at);
   if (!projection) {
-    poses_of(shape)[frame.scene.tick / 10 % 4].add(movers_, frame.camera.to_screen(body.at),
-                                                   heading_of(body.velocity.xy()), radius, colour);
+    const auto pose = static_cast<std::uint32_t>(frame.scene.tick / 10);
+    movers_.add(
+        Sprite::flat(at, heading_of(body.velocity.xy()), radius, colour, cut_of(figure, pose)));
   } else if (frame.camera.scale_at(body.at) > 0) {
-    const std::size_t vertices = PosedSprite::vertices_for(radius);
-    Vertex* const out = movers_.room_for(vertices);
-    const Vec2 at = frame.camera.to_screen(body.at);
     const Pose pose = Pose::of({(at - projection->centre) * (1 / projection->focal), body.velocity,
-                                0, shape == v1::Species::SHAPE_FISH ? 1.0F : 0.0F},
+                                0, figure == Figure::fish ? 1.0F : 0.0F},
                                *projection);
-    PosedSprite{pose, shape, poses_of(shape), at, radius, beat_of(frame.scene), colour}.write(out);
-    movers_.keep(out + vertices);
-    const std::size_t end = movers_.vertices().size();
-    placed_.push_back({projection->to_view(body.at).z, end - vertices, end});
+    PosedSprite{pose, figure, at, radius, WingBeat::at(beat_of(frame.scene)), colour}.add(
+        movers_, layer_at(projection->to_view(body.at).z, *projection));
   }
 }
 

@@ -23,6 +23,9 @@ class Trails {
  private:
   bool prepare(const Camera& camera);
   Rect texels() const;
+  void light(const Mesh& streaks, const Rect& picture);
+  /// Adds the parts of the picture that may have trails, with their texels.
+  void add_lit_tiles(const Rect& picture, Colour colour);
 
   /// When the camera moves, the picture is copied from one canvas to the other.
   std::array<sf::RenderTexture, 2> canvases_;
@@ -31,6 +34,11 @@ class Trails {
   /// they are as far away as what the camera looks at.
   std::optional<std::array<Vec3, 4>> seen_;
   float owed_remainder_ = 1;
+  static constexpr std::size_t tile_columns = 48;
+  static constexpr std::size_t tile_rows = 27;
+  /// No texel of a tile is brighter than this. Software rendering gains much by leaving out the
+  /// black ones.
+  std::array<float, tile_columns * tile_rows> brightest_{};
   Shapes shapes_;
 };
 

@@ -87,7 +87,11 @@ std::optional<Nearness> nearness_to(const v1::Thing& thing, const sdk::Replica& 
 Vec3 aimed_point(const sdk::Scene& scene, const Camera& camera, Vec2 pixel) {
   if (!camera.perspective()) return camera.to_world(pixel);
   std::vector<Vec3> under;
-  for (const sdk::Body& boid : scene.boids) {
+  // This is asked in each frame. A large flock is dense, and a sample of it says as much.
+  const std::size_t stride = scene.boids.size() / 32'768 + 1;
+  const std::span<const sdk::Body> boids = stride == 1 ? scene.boids.all() : scene.boids.latest();
+  for (std::size_t i = 0; i < boids.size(); i += stride) {
+    const sdk::Body& boid = boids[i];
     const Vec2 gap = camera.to_screen(boid.at) - pixel;
     if (dot(gap, gap) < aiming_reach * aiming_reach) under.push_back(boid.at);
   }

@@ -131,7 +131,8 @@ void ToolController::click(const sdk::Scene& scene) {
   } else if (uses(Tool::pilot)) {
     toggle_piloting(scene);
   } else if (uses(Tool::inspect)) {
-    if (const sdk::Body* const boid = nearest_body(scene.boids, camera_, pixel_, 2 * pick_pixels)) {
+    if (const sdk::Body* const boid =
+            nearest_body(scene.boids.all(), camera_, pixel_, 2 * pick_pixels)) {
       follower_.pick(boid->id);
     } else {
       follower_.drop();
@@ -254,7 +255,7 @@ void ToolController::erase_at(Vec3 at, const sdk::Scene& scene) {
   if (const auto picked = nearest_thing(remote_.replica(), scene, camera_, pixel, eraser_pixels))
     pending_.remove(picked->thing);
   // Each erasure is an event for everyone, so none is sent for empty sky.
-  const sdk::Body* const boid = nearest_body(scene.boids, camera_, pixel, eraser_pixels);
+  const sdk::Body* const boid = nearest_body(scene.boids.all(), camera_, pixel, eraser_pixels);
   if (scene.boids.size() >= scene.boids_in_view && boid == nullptr) return;
   // A boid at the brush's rim has not set the depth, and could be far from that ball.
   const bool is_missed =

@@ -46,6 +46,7 @@ Time LiveScreen::update(Time now, bool is_seen) {
 v1::View LiveScreen::wanted_view(Time now) {
   const Rect seen = camera.seen();
   v1::View view = view_predictor_.view(seen.min, seen.max, camera.scale(), now);
+  view.set_budget(budget.boids());
   if (camera.follows_flock()) {
     view.clear_min();
     view.clear_max();

@@ -55,7 +55,7 @@ sdk::Client::Callbacks RemoteSession::callbacks() {
           [this](const Result<sdk::Scene*>& scene) {
             last_news_ = Clock::now();
             if (scene) {
-              playback_.add(std::move(**scene), last_news_);
+              playback_.add(std::exchange(**scene, playback_.take_spare()), last_news_);
             } else {
               feed_.warn(scene.error().message);
             }

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
-#include "client/sdk/scene.hpp"
+#include "client/viewer/flock/batch.hpp"
 
 namespace boids::viewer {
 
@@ -11,31 +10,28 @@ namespace boids::viewer {
 /// server knows nothing of this.
 class Banking {
  public:
-  /// `ticks` have passed since the last call. A boid that is new flies level.
-  void update(std::span<const sdk::Body> boids, float ticks);
+  /// `ticks` have passed since the frame before.
+  void begin_frame(float ticks);
+  /// Call for each batch, in order. A lean is the tangent of the roll, and above 0 it is toward
+  /// side_of(). A boid that is new flies level.
+  void update(const Batch& batch, Column<float>& leans);
 
-  /// The tangent of the roll of the boid at this index. Above 0, it leans toward side_of().
-  float lean(std::size_t i) const {
-    const auto& [id, recent, earlier] = states_[i];
-    const float angle = cross(earlier, recent) / (dot(recent, recent) + 1e-20F);
-    return std::clamp(angle * (1 / ((long_lag - short_lag) * turn_at_45_degrees)), -3.0F, 3.0F);
-  }
-
- private:
-  /// In radians a tick. Going by the turn, and not the acceleration, suits worlds of any scale.
-  static constexpr float turn_at_45_degrees = 0.0135F;
-  /// Snapshots round the velocity, so two smoothed copies of it are compared. These are in ticks.
-  static constexpr float short_lag = 4;
-  static constexpr float long_lag = 11;
-
-  struct State {
-    std::uint32_t id;
-    Vec2 recent;
-    Vec2 earlier;
+  /// Snapshots round the velocity, so two smoothed copies of it are compared.
+  struct Memory {
+    Column<std::uint32_t> id;
+    Vec2Column recent;
+    Vec2Column earlier;
   };
 
-  std::vector<State> states_;
-  std::vector<State> spare_;
+ private:
+  void find_again(const Batch& batch, Memory& memory);
+
+  std::vector<Memory> memories_;  ///< One for each batch.
+  std::size_t next_ = 0;
+  Vec2 easing_;  ///< Of the recent copy, and of the earlier one.
+  /// Once a frame's boids are found to differ from the last one's: the rest of those.
+  std::vector<Memory> displaced_;
+  std::size_t passed_ = 0;  ///< How many boids of those.
 };
 
 }  // namespace boids::viewer

@@ -1,6 +1,5 @@
 #include "client/viewer/perspective/flock_sprites.hpp"
 
-#include <bit>
 #include <utility>
 
 #include "client/viewer/perspective/posed_sprite.hpp"
@@ -11,28 +10,41 @@ namespace {
 
 /// In pixels. A boid that would be smaller is drawn fainter instead.
 constexpr float least_radius = 1.2F;
+/// Each boid starts its wing beat at one of this many times.
+constexpr std::uint32_t beat_offsets = 16;
+/// In a larger flock, a sample of the batches says how many boids each layer will have.
+constexpr std::size_t max_counted_batches = 256;
 
-/// In pixels, for a boid whose radius would be `usual` at the usual size. A far dot grows too.
-float sized(const sdk::Body& boid, float usual) {
-  return boid.size == sdk::Body::size_steps ? usual : std::max(usual, least_radius) * boid.scale();
-}
+/// Where a batch's boids appear.
+struct Sighting {
+  Vec2Column slope;  ///< The place in the view, over the distance ahead.
+  Column<float> distance;
+  Column<float> usual;   ///< The radius in pixels, at the usual size.
+  Column<float> pixels;  ///< The same at its own size. A far dot grows too.
+  Column<std::uint32_t> layer;
+  Column<std::uint32_t> sprites;  ///< How many it takes.
+};
 
-/// It goes up by 128 each time that a positive number doubles.
-std::uint32_t logarithm_of(float value) { return std::bit_cast<std::uint32_t>(value) >> 16U; }
+struct PoseColumns {
+  Vec2Column ahead, aside, back, heading;
 
-/// The furthest is 0. `nearest` is the logarithm of the least distance.
-std::uint32_t layer_at(float distance, std::uint32_t nearest) {
-  constexpr std::uint32_t last = FlockSprites::layers - 1;
-  return last - std::min(logarithm_of(distance) - nearest, last);
-}
+  Pose operator[](std::size_t i) const { return {ahead[i], aside[i], back[i], heading[i]}; }
+};
 
-constexpr std::size_t batch_size = 64;
+/// All that is the same for each boid of a frame. The loops take a copy, so that the compiler knows
+/// that they do not change it.
+struct Setting {
+  Projection projection;
+  Rect picture;
+  SpeciesShapes shapes;
+  float radius;
+  float beat;
+  float per_haze;
+  Colour shadow;
+  float has_shadow;  ///< 0 or 1.
+};
 
-[[gnu::flatten]] BOIDS_WIDE_LOOPS void find_poses(
-    const std::array<Flyer, batch_size>& __restrict flyers, const Projection projection,
-    std::array<Pose, batch_size>& __restrict poses) {
-  for (std::size_t i = 0; i < batch_size; ++i) poses[i] = Pose::of(flyers[i], projection);
-}
+std::uint32_t beat_offset_of(std::uint32_t id) { return id * 7 % beat_offsets; }
 
 /// `haze` is 1 at the distance where it takes away over a third. `shade` is the share of the flock
 /// that is in front, which sets its near side apart from its far side at any size.
@@ -44,96 +56,162 @@ float strength_of(float radius, float haze, float shade, float exposure) {
   return clear * (1 - 0.4F * shade) * size * size * (edge_on + (1 - edge_on) * exposure);
 }
 
+[[gnu::flatten]] BOIDS_WIDE_LOOPS void sight(const Batch& __restrict batch, const Setting setting,
+                                             Sighting& __restrict seen) {
+  const Projection& projection = setting.projection;
+  for (std::size_t i = 0; i < batch_size; ++i) {
+    const Vec3 in_view = projection.to_view(batch.at(i));
+    const float nearness = 1 / std::max(in_view.z, projection.near);
+    const Vec2 slope = in_view.xy() * nearness;
+    const float usual = setting.radius * projection.focal * nearness;
+    const float scale = batch.scale(i);
+    const float pixels = scale == 1 ? usual : std::max(usual, least_radius) * scale;
+    const float inside =
+        reach_into(setting.picture, projection.centre + slope * projection.focal, pixels + 1);
+    // NOLINTNEXTLINE(modernize-min-max-use-initializer-list): that is a loop within the loop.
+    const bool is_seen = std::min(std::min(inside, scale), in_view.z - projection.near) > 0;
+    const std::uint32_t layer = layer_at(in_view.z, projection);
+    seen.slope.set(i, slope);
+    seen.distance[i] = in_view.z;
+    seen.usual[i] = usual;
+    seen.pixels[i] = pixels;
+    seen.layer[i] = is_seen ? layer : no_layer;
+    seen.sprites[i] = pixels < PosedSprite::detailed_radius ? 1 : PosedSprite::detailed_parts;
+  }
+}
+
+[[gnu::flatten]] BOIDS_WIDE_LOOPS void find_poses(const Batch& __restrict batch,
+                                                  const Sighting& __restrict seen,
+                                                  const Column<float>& __restrict leans,
+                                                  const Setting setting,
+                                                  PoseColumns& __restrict poses) {
+  for (std::size_t i = 0; i < batch_size; ++i) {
+    const float upright = setting.shapes.of(batch.species(i)) == Figure::fish ? 1 : 0;
+    const Pose pose =
+        Pose::of({seen.slope[i], batch.velocity(i), leans[i], upright}, setting.projection);
+    poses.ahead.set(i, pose.ahead);
+    poses.aside.set(i, pose.aside);
+    poses.back.set(i, pose.back);
+    poses.heading.set(i, pose.heading);
+  }
+}
+
+/// Makes each a single sprite, and weakens the colour that it has.
+[[gnu::flatten]] BOIDS_WIDE_LOOPS void place_in_view(const Batch& __restrict batch,
+                                                     const Sighting& __restrict seen,
+                                                     const PoseColumns& __restrict poses,
+                                                     const Column<float>& __restrict in_front,
+                                                     const Setting setting,
+                                                     SpriteBatch& __restrict sprites) {
+  for (std::size_t i = 0; i < batch_size; ++i) {
+    const Figure figure = setting.shapes.of(batch.species(i));
+    const Pose pose = poses[i];
+    const float radius = std::max(seen.pixels[i], least_radius);
+    const auto [ahead, aside] = pose.small_axes(figure, radius);
+    sprites.set(i, setting.projection.centre + seen.slope[i] * setting.projection.focal, ahead,
+                aside);
+    const auto offset = static_cast<float>(static_cast<std::int32_t>(beat_offset_of(batch.id[i])));
+    sprites.cut[i] = cut_of(
+        figure, static_cast<std::uint32_t>(static_cast<std::int32_t>(setting.beat + offset / 4)));
+
+    const float scale = batch.scale(i);
+    const float exposure = pose.exposure();
+    const float strength =
+        strength_of(seen.usual[i] * scale, seen.distance[i] * setting.per_haze,
+                    std::max(in_front[i], 0.0F), figure == Figure::circle ? 1 : exposure);
+    const float tint = setting.has_shadow > 0 ? strength : 1;
+    const std::uint32_t own = sprites.colour[i];
+    const auto channel = [&](unsigned shift, float shadow) {
+      const auto level = static_cast<float>(static_cast<std::int32_t>(own >> shift & 0xffU));
+      return static_cast<std::uint32_t>(static_cast<std::int32_t>(shadow + (level - shadow) * tint))
+             << shift;
+    };
+    const float shrunk = std::min(seen.pixels[i] * (1 / least_radius), 1.0F);
+    const float opacity = (setting.has_shadow > 0 ? 1 : strength) * (scale < 1 ? shrunk : 1);
+    sprites.colour[i] = with_alpha(
+        channel(0, setting.shadow.r) | channel(8, setting.shadow.g) | channel(16, setting.shadow.b),
+        static_cast<std::int32_t>(255 * opacity));
+  }
+}
+
+/// Tells each boid what share of the flock's sprites will be drawn after its own.
+class Ranking {
+ public:
+  Ranking(Batches& batches, const Setting& setting) {
+    const std::size_t stride = batches.count() / max_counted_batches + 1;
+    Sighting seen;
+    for (std::size_t number = 0; number < batches.count(); number += stride) {
+      sight(batches.peek(number), setting, seen);
+      for (std::size_t i = 0; i < batch_size; ++i)
+        next_[seen.layer[i]] += seen.sprites[i] * static_cast<std::uint32_t>(stride);
+    }
+    std::uint32_t total = 0;
+    for (std::uint32_t& next : std::span(next_).first(no_layer))
+      total += std::exchange(next, total);
+    per_sprite_ = 1 / (static_cast<float>(total) + 1.0F / 3);
+  }
+
+  void rank(const Sighting& seen, Column<float>& in_front) {
+    Column<std::int32_t> places;
+    for (std::size_t i = 0; i < batch_size; ++i) {
+      places[i] = static_cast<std::int32_t>(next_[seen.layer[i]]);
+      next_[seen.layer[i]] += seen.sprites[i];
+    }
+    for (std::size_t i = 0; i < batch_size; ++i)
+      in_front[i] = 1 - static_cast<float>(places[i]) * per_sprite_;
+  }
+
+ private:
+  std::array<std::uint32_t, no_layer + 1> next_{};  ///< Each layer's next place in the order.
+  float per_sprite_;
+};
+
 }  // namespace
 
-// A counting sort, with layers that are about half a percent of their distance thick.
-std::uint32_t FlockSprites::find_visible(const sdk::Scene& scene, const Camera& camera,
-                                         float radius) {
-  const Projection projection = *camera.perspective();
-  const Rect picture = camera.picture();
-  const std::uint32_t nearest = nearest_ = logarithm_of(projection.near);
-  next_.fill(0);
-  visible_.resize(scene.boids.size());
-  Visible* out = visible_.data();
-  for (std::uint32_t index = 0; const sdk::Body& boid : scene.boids) {
-    const std::uint32_t i = index++;
-    const Vec3 in_view = projection.to_view(boid.at);
-    if (!(in_view.z > projection.near) || boid.is_hidden()) continue;
-    const float nearness = 1 / in_view.z;
-    const Vec2 slope = in_view.xy() * nearness;
-    const float usual = radius * projection.focal * nearness;
-    const float pixels = sized(boid, usual);
-    if (!picture.contains(projection.centre + slope * projection.focal,
-                          sprite_reach * (pixels + 1)))
-      continue;
-    const std::uint32_t layer = layer_at(in_view.z, nearest);
-    next_[layer] += PosedSprite::vertices_for(pixels);
-    *out++ = {slope, in_view.z, usual, i, layer};
-  }
-  visible_count_ = static_cast<std::size_t>(out - visible_.data());
-  std::uint32_t total = 0;
-  for (std::uint32_t& next : next_) total += std::exchange(next, total);
-  return total;
-}
-
-std::size_t FlockSprites::vertices_beyond(float distance) const {
-  return next_[layer_at(distance, nearest_)];
-}
-
-void FlockSprites::add(Mesh& mesh, const sdk::Scene& scene, const Camera& camera,
-                       const Style& style, float ticks) {
-  banking_.update(scene.boids, ticks);
-  const std::uint32_t vertices = find_visible(scene, camera, style.radius);
-  Vertex* const out = mesh.room_for(vertices);
-  // Copies, so that the compiler knows that writing a vertex changes neither.
-  const Projection projection = *camera.perspective();
-  const BoidColours colours = style.colours;
-  const bool is_shaded = style.shadow.has_value();
-  const Ink shadow = ink_of(style.shadow.value_or(Colour()));
-  const std::array shapes = style.shapes;
-  std::array<const Poses*, max_species> outlines{};
-  for (std::size_t i = 0; i < outlines.size(); ++i) outlines[i] = &poses_of(shapes[i]);
+void FlockSprites::add(Sprites& sprites, Batches& batches, const Camera& camera,
+                       const BoidColours& colours, const Style& style, float ticks) {
+  const Projection& projection = *camera.perspective();
   // Haze goes by the distance of what the camera looks at, so that it shows at any scale.
   const float per_haze = 0.42F / std::max(projection.focal / camera.scale(), 60 * style.radius);
-  const float per_vertex = 1 / static_cast<float>(vertices + 1);
-  const float beat = beat_of(scene);
-  const sdk::Body* const boids = scene.boids.data();
-  std::array<Flyer, batch_size> flyers;
-  std::array<Pose, batch_size> poses;
-  for (std::size_t first = 0; first < visible_count_; first += batch_size) {
-    const std::span batch(&visible_[first], std::min(batch_size, visible_count_ - first));
-    for (auto flyer = flyers.begin(); const Visible& each : batch) {
-      const sdk::Body& boid = boids[each.index];
-      *flyer++ = {each.slope, boid.velocity, banking_.lean(each.index),
-                  shapes[boid.species] == v1::Species::SHAPE_FISH ? 1.0F : 0.0F};
-    }
-    find_poses(flyers, projection, poses);
-    for (auto pose = poses.begin(); const Visible& each : batch) {
-      const sdk::Body& boid = boids[each.index];
-      const std::uint32_t place = next_[each.layer];
-      const float pixels = sized(boid, each.radius);
-      next_[each.layer] = place + PosedSprite::vertices_for(pixels);
-      const v1::Species::Shape shape = shapes[boid.species];
-      const float strength = strength_of(each.radius * boid.scale(), each.distance * per_haze,
-                                         1 - static_cast<float>(place) * per_vertex,
-                                         shape == v1::Species::SHAPE_CIRCLE ? 1 : pose->exposure());
-      const Colour own = colours.of(boid, pose->heading);
-      Colour colour =
-          is_shaded ? colour_of(shadow + (ink_of(own) - shadow) * strength) : own.faded(strength);
-      if (boid.size < sdk::Body::size_steps)
-        colour = colour.faded(std::min(pixels / least_radius, 1.0F));
-      // Each starts its beat at a time of its own.
-      PosedSprite{*pose++,
-                  shape,
-                  *outlines[boid.species],
-                  projection.centre + each.slope * projection.focal,
-                  std::max(pixels, least_radius),
-                  beat + static_cast<float>(boid.id * 7 % 16) / 4,
-                  colour}
-          .write(out + place);
+  const Setting setting{projection,
+                        camera.picture(),
+                        style.shapes,
+                        style.radius,
+                        style.beat,
+                        per_haze,
+                        style.shadow.value_or(Colour()),
+                        style.shadow ? 1.0F : 0.0F};
+  std::array<WingBeat, beat_offsets> beats;
+  for (std::uint32_t i = 0; i < beat_offsets; ++i)
+    beats[i] = WingBeat::at(style.beat + static_cast<float>(i) / 4);
+  Ranking ranking(batches, setting);
+  banking_.begin_frame(ticks);
+  Sighting seen;
+  Column<float> leans;
+  Column<float> in_front;
+  PoseColumns poses;
+  SpriteBatch placed;
+  std::array<Sprite, batch_size> unpacked;
+  for (std::size_t number = 0; number < batches.count(); ++number) {
+    const Batch& batch = batches.take(number);
+    banking_.update(batch, leans);
+    sight(batch, setting, seen);
+    ranking.rank(seen, in_front);
+    find_poses(batch, seen, leans, setting, poses);
+    colours.of(batch, poses.heading, placed.colour);
+    place_in_view(batch, seen, poses, in_front, setting, placed);
+    placed.unpack(unpacked);
+    for (std::size_t i = 0; i < batch_size; ++i) {
+      if (seen.layer[i] == no_layer) continue;
+      if (seen.sprites[i] == 1) {
+        sprites.add(unpacked[i], seen.layer[i]);
+        continue;
+      }
+      PosedSprite{poses[i],       style.shapes.of(batch.species(i)),  unpacked[i].at,
+                  seen.pixels[i], beats[beat_offset_of(batch.id[i])], unpacked[i].colour}
+          .add(sprites, seen.layer[i]);
     }
   }
-  mesh.keep(out + vertices);
 }
 
 }  // namespace boids::viewer

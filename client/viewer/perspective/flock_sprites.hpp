@@ -1,54 +1,41 @@
 #pragma once
 
 #include <array>
-#include <vector>
 
-#include "client/viewer/camera.hpp"
-#include "client/viewer/draw/boid_colours.hpp"
-#include "client/viewer/draw/mesh.hpp"
+#include "client/viewer/flock/map_sprites.hpp"
 #include "client/viewer/perspective/banking.hpp"
 
 namespace boids::viewer {
 
-/// The boids in perspective, from the furthest to the nearest. Far ones are smaller and hazier, and
-/// each is the stronger the more wing it shows, which is what makes a flock's folds and waves.
+/// The boids in perspective, in layers from the furthest to the nearest. Far ones are smaller and
+/// hazier, and each is the stronger the more wing it shows, which is what makes a flock's folds and
+/// waves.
 class FlockSprites {
  public:
-  static constexpr std::uint32_t layers = 2048;
-
   struct Style {
-    const BoidColours& colours;
-    std::array<v1::Species::Shape, max_species> shapes;
+    SpeciesShapes shapes;
     float radius;  ///< In world units.
+    float beat;    ///< As beat_of() gives it.
     /// The colour that weak boids turn toward. With none they turn see-through, as suits dark ones.
     std::optional<Colour> shadow{};
   };
 
   /// `ticks` have passed since the frame before.
-  void add(Mesh& mesh, const sdk::Scene& scene, const Camera& camera, const Style& style,
-           float ticks);
-  /// How many of the vertices that it last added belong behind something that is this far ahead.
-  std::size_t vertices_beyond(float distance) const;
+  void add(Sprites& sprites, Batches& batches, const Camera& camera, const BoidColours& colours,
+           const Style& style, float ticks);
 
  private:
-  struct Visible {
-    Vec2 slope;
-    float distance;
-    float radius;  ///< In pixels, at the usual size.
-    std::uint32_t index;
-    std::uint32_t layer;
-  };
-
-  /// Returns how many vertices they need.
-  std::uint32_t find_visible(const sdk::Scene& scene, const Camera& camera, float radius);
-
   Banking banking_;
-  std::vector<Visible> visible_;  ///< Only the first visible_count_.
-  std::size_t visible_count_ = 0;
-  /// For each layer of distance, where its next vertex goes.
-  std::array<std::uint32_t, layers> next_{};
-  std::uint32_t nearest_ = 0;
 };
+
+/// The furthest is 0. Layers are about half a percent of their distance thick.
+inline std::uint32_t layer_at(float distance, const Projection& projection) {
+  // It goes up by 128 each time that a positive number doubles.
+  const auto logarithm = [](float value) { return std::bit_cast<std::uint32_t>(value) >> 16U; };
+  constexpr std::uint32_t last = Sprites::layer_count - 1;
+  const std::uint32_t beyond = logarithm(distance) - logarithm(projection.near);
+  return beyond < last ? last - beyond : 0;
+}
 
 /// In quarters of a wing beat. It is never negative.
 inline float beat_of(const sdk::Moment& moment) {

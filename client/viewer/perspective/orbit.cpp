@@ -32,7 +32,7 @@ struct Spread {
 };
 
 /// Of a sample of the boids, by their shortest ways from `origin`.
-Spread spread_of(const std::vector<sdk::Body>& boids, const Space& space, Vec3 origin) {
+Spread spread_of(const sdk::Flock& boids, const Space& space, Vec3 origin) {
   const auto squares = [](Vec3 a) { return Vec3{a.x * a.x, a.y * a.y, a.z * a.z}; };
   Vec3 sum;
   Vec3 sum_of_squares;

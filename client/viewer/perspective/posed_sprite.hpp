@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "client/viewer/draw/sprites.hpp"
 #include "client/viewer/perspective/projection.hpp"
 
@@ -11,7 +13,6 @@ struct Flyer {
   Vec3 velocity;
   float lean = 0;     ///< As Banking gives it.
   float upright = 0;  ///< 1 for a fish, which is flat from side to side. Otherwise 0.
-  float unused = 0;   ///< Compilers vectorise loops over eight floats, but not over seven.
 };
 
 /// A body's axes as the camera sees them: rolled and foreshortened.
@@ -43,40 +44,40 @@ struct Pose {
 
   /// How much of its flat side it shows, from 0 to 1.
   float exposure() const { return std::min(std::abs(cross(ahead, aside)), 1.0F); }
+
+  /// For drawing it as a single sprite. A sliver would flicker as it crossed the pixels, so it
+  /// keeps some length and width.
+  std::pair<Vec2, Vec2> small_axes(Figure figure, float radius) const {
+    const float long_side = std::max(dot(ahead, heading), 0.65F);
+    const float short_side = std::max(std::abs(cross(heading, aside)), 0.5F);
+    const bool is_round = figure == Figure::circle;
+    return {heading * (radius * (is_round ? 1 : long_side)),
+            perpendicular(heading) * (radius * (is_round ? 1 : short_side))};
+  }
 };
 
-/// One body in perspective, partway through a wing beat.
-struct PosedSprite {
-  /// From this radius in pixels on, it has a body and two wings. A smaller one is a single
-  /// triangle.
-  static constexpr float detailed_radius = 3.5F;
-  static constexpr std::uint32_t vertices_for(float pixels) {
-    return pixels < detailed_radius ? 3 : 9;
-  }
+/// A moment of a beat of the wings or the tail.
+struct WingBeat {
+  std::uint32_t pose = 0;
+  Vec2 wing;  ///< A bird's: how far it reaches out, and up.
 
-  const Pose& pose;
-  v1::Species::Shape shape;
-  const Poses& outlines;  ///< The shape's.
+  static WingBeat at(float quarters);
+};
+
+/// One body in perspective.
+struct PosedSprite {
+  /// From this radius in pixels on, it has a body and two wings. A smaller one is a single sprite.
+  static constexpr float detailed_radius = 3.5F;
+  static constexpr std::uint32_t detailed_parts = 3;
+
+  Pose pose;
+  Figure figure;
   Vec2 at;
   float radius;
-  float beat;  ///< In quarters of a wing beat.
+  WingBeat beat;
   Colour colour;
 
-  /// Writes vertices_for(radius) vertices.
-  void write(Vertex* out) const {
-    if (radius >= detailed_radius) return PosedSprite(*this).write_detailed(out);
-    // A sliver would flicker as it crossed the pixels, so it keeps some length and width.
-    const bool is_round = shape == v1::Species::SHAPE_CIRCLE;
-    const float long_side = is_round ? 1 : std::max(dot(pose.ahead, pose.heading), 0.65F);
-    const float short_side =
-        is_round ? 1 : std::max(std::abs(cross(pose.heading, pose.aside)), 0.5F);
-    outline().write(out, at, pose.heading * (radius * long_side),
-                    perpendicular(pose.heading) * (radius * short_side), colour);
-  }
-
- private:
-  const Sprite& outline() const { return outlines[static_cast<std::uint32_t>(beat) % 4]; }
-  void write_detailed(Vertex* out) const;
+  void add(Sprites& sprites, std::uint32_t layer) const;
 };
 
 }  // namespace boids::viewer

@@ -17,7 +17,7 @@ using testing::HasSubstr;
 
 constexpr int frame_count = 240;
 
-bool are_equal(const std::vector<sdk::Body>& a, const std::vector<sdk::Body>& b) {
+bool are_equal(const sdk::Flock& a, const sdk::Flock& b) {
   return std::ranges::equal(a, b, [](const sdk::Body& one, const sdk::Body& other) {
     return one.id == other.id && one.at == other.at && one.velocity == other.velocity &&
            one.species == other.species && one.shade == other.shade && one.size == other.size;
@@ -95,7 +95,7 @@ class Recording : public testing::Test {
   }
 
   Sandbox files;
-  std::vector<std::vector<sdk::Body>> seen;
+  std::vector<sdk::Flock> seen;
   std::vector<std::size_t> frame_ends;  ///< In the file.
   std::string bytes;
 };
@@ -113,15 +113,15 @@ TEST_F(Recording, AnyJumpShowsExactlyWhatWasSeenThen) {
     EXPECT_EQ(player.replica().settings.at("second").number(), frame / 20);
     EXPECT_EQ(player.scene_at(frame * 50ms).readings.means(0).value(), frame);
   }
-  EXPECT_EQ(seen[100].back().shade, 20);
-  EXPECT_EQ(seen[100].back().scale(), 10.0F / usual_size);
-  EXPECT_EQ(seen.back().back().scale(), 1);
+  EXPECT_EQ(seen[100].all().back().shade, 20);
+  EXPECT_EQ(seen[100].all().back().scale(), 10.0F / usual_size);
+  EXPECT_EQ(seen.back().all().back().scale(), 1);
 }
 
 TEST_F(Recording, PlayingBlendsFramesAndPassesEachEventOnce) {
   auto player = recording::Player::open(reader_of(bytes), "it");
-  EXPECT_THAT(player->scene_at(25ms).boids.back().at,
-              is_near((seen[0].back().at + seen[1].back().at) * 0.5F));
+  EXPECT_THAT(player->scene_at(25ms).boids.all().back().at,
+              is_near((seen[0].all().back().at + seen[1].all().back().at) * 0.5F));
   int events = 0;
   for (Duration time = 25ms; time < 13s; time += 16ms)
     player->scene_at(time, [&](const v1::Event&) { ++events; });

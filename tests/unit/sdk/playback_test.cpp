@@ -18,7 +18,7 @@ const Time start = Time{} + 1000s;
 sdk::Scene snapshot(Duration time, const std::vector<std::pair<std::uint32_t, float>>& ids_and_xs) {
   sdk::Scene scene;
   scene.time = 77s + time;
-  for (const auto& [id, x] : ids_and_xs) scene.boids.push_back({id, {x, 5}, {1, 0}});
+  for (const auto& [id, x] : ids_and_xs) scene.boids.edit().push_back({id, {x, 5}, {1, 0}});
   return scene;
 }
 
@@ -28,7 +28,7 @@ std::vector<sdk::Body> halfway(const sdk::Scene& first, const sdk::Scene& second
   sdk::Playback playback;
   playback.add(first, start);
   playback.add(second, start + second_at);
-  return playback.scene_at(start + second_at + 35ms, square).boids;
+  return playback.scene_at(start + second_at + 35ms, square).boids.all();
 }
 
 struct Flight {
@@ -51,8 +51,8 @@ Flight fly(Duration duration, const std::function<Duration(int)>& lateness) {
       ++sent;
     }
     const sdk::Scene& scene = playback.scene_at(start + now, {1e6, 1e6});
-    const float step = scene.boids.at(0).at.x - last_x;
-    last_x = scene.boids.at(0).at.x;
+    const float step = scene.boids.all().at(0).at.x - last_x;
+    last_x = scene.boids.all().at(0).at.x;
     if (now < 2s) continue;
     flight = {std::min(flight.least_step, step), std::max(flight.largest_step, step),
               now + 77s - scene.time};
@@ -63,12 +63,51 @@ Flight fly(Duration duration, const std::function<Duration(int)>& lateness) {
 TEST(Playback, ASizeChangesSmoothlyAndAShadeAtOnce) {
   sdk::Scene before = snapshot(0ms, {{1, 10}});
   sdk::Scene after = snapshot(50ms, {{1, 10}});
-  before.boids[0].size = 3 * sdk::Body::size_steps;
-  after.boids[0].size = 0;
-  after.boids[0].shade = 24;
+  before.boids.edit()[0].size = 3 * sdk::Body::size_steps;
+  after.boids.edit()[0].size = 0;
+  after.boids.edit()[0].shade = 24;
   const sdk::Body between = halfway(before, after).at(0);
   EXPECT_NEAR(between.scale(), 1.5, 0.01);
   EXPECT_EQ(between.shade, 24);
+}
+
+TEST(Flock, BetweenTwoSnapshotsIsTheSameHoweverItIsRead) {
+  std::mt19937 random(1);
+  const auto place = [&] { return static_cast<float>(random() % 1000) / 10; };
+  const auto some = [&](std::uint32_t ids) {
+    sdk::Flock flock;
+    for (std::uint32_t id = 0; id < ids; ++id) {
+      if (random() % 8 != 0)
+        flock.edit().push_back({id, {place(), place(), place()}, {place(), -place(), place()}});
+    }
+    return flock;
+  };
+  for (const AxisSet wraps : {AxisSet(false), AxisSet(true), AxisSet(false, true, false)}) {
+    for (const std::uint32_t earlier_ids : {0U, 300U}) {
+      const Space space{100, 100, wraps, 100};
+      const sdk::Flock from = some(earlier_ids);
+      const sdk::Flock to = some(290);
+      sdk::Flock between;
+      between.blend(from, to, space, 0.3F);
+      const auto expect_right = [&](const sdk::Body& body, std::size_t i) {
+        sdk::Body wanted = to[i];
+        if (const sdk::Body* const before = from.find(wanted.id)) {
+          wanted.at = space.wrapped(before->at + space.offset(before->at, wanted.at) * 0.3F);
+          wanted.velocity = before->velocity + (wanted.velocity - before->velocity) * 0.3F;
+        }
+        EXPECT_TRUE(body.id == wanted.id && body.at == wanted.at &&
+                    body.velocity == wanted.velocity)
+            << i;
+      };
+      std::array<sdk::Body, 50> room;
+      for (std::size_t i = 0; i < to.size();) {
+        for (const sdk::Body& body : between.read(i, room)) expect_right(body, i++);
+      }
+      for (std::size_t i = to.size(); i-- > 0;) expect_right(*between.find(to[i].id), i);
+      EXPECT_EQ(between.find(290), nullptr);
+      for (std::size_t i = 0; const sdk::Body& body : between) expect_right(body, i++);
+    }
+  }
 }
 
 TEST(SceneDecoder, KeepsPlainShadesAndSizesInRangeAndRefusesAnotherCount) {
@@ -81,8 +120,8 @@ TEST(SceneDecoder, KeepsPlainShadesAndSizesInRangeAndRefusesAnotherCount) {
   sdk::SceneDecoder decoder;
   sdk::Scene scene;
   ASSERT_TRUE(decoder.decode(plain, scene));
-  EXPECT_EQ(scene.boids.at(0).shade, max_shades - 1);
-  EXPECT_EQ(scene.boids.at(0).scale(), 2.5);
+  EXPECT_EQ(scene.boids.all().at(0).shade, max_shades - 1);
+  EXPECT_EQ(scene.boids.all().at(0).scale(), 2.5);
   plain.mutable_plain()->add_sizes(16);
   EXPECT_FALSE(decoder.decode(plain, scene));
 }
@@ -183,7 +222,7 @@ TEST(Playback, ShowsANewViewOfAPausedWorldAtOnce) {
   sdk::Playback playback;
   playback.add(snapshot(0ms, {{1, 10}}), start);
   playback.add(snapshot(0ms, {{2, 20}}), start + 9s);
-  EXPECT_EQ(playback.scene_at(start + 9s, square).boids.at(0).id, 2);
+  EXPECT_EQ(playback.scene_at(start + 9s, square).boids.all().at(0).id, 2);
 }
 
 TEST(SceneDecoder, RefusesASnapshotWithRaggedColumns) {

@@ -192,7 +192,7 @@ TEST(Compact, HeadingsFollowTheFlightAtAnyZoom) {
       cinema.show({viewer});
       for (std::size_t i = 0; i < truth.size(); ++i) {
         const float error =
-            degrees_between(viewer->scene.boids.at(i).velocity, {truth.vx[i], truth.vy[i]});
+            degrees_between(viewer->scene.boids.all().at(i).velocity, {truth.vx[i], truth.vy[i]});
         ASSERT_LT(error, 25) << zoom;
         squares += error * error;
       }

@@ -1,5 +1,7 @@
 // The camera and the sprites of a world with depth, without a window.
-#include "client/viewer/draw/boid_geometry.hpp"
+#include <random>
+
+#include "client/viewer/flock/boid_geometry.hpp"
 #include "client/viewer/input/picking.hpp"
 #include "client/viewer/perspective/posed_sprite.hpp"
 #include "client/viewer/preferences/preferences.hpp"
@@ -11,12 +13,12 @@ namespace {
 using viewer::Look;
 using viewer::Viewpoint;
 
-constexpr Space box{1600, 900, false, 600};
+constexpr Space deep_world{1600, 900, false, 600};
 
 viewer::Camera camera_from(Viewpoint viewpoint, std::optional<Rect> part = {},
                            Vec2 window = {1600, 900}) {
   viewer::Camera camera(part);
-  camera.set_viewport(box, {{}, window});
+  camera.set_viewport(deep_world, {{}, window});
   camera.choose(viewpoint);
   return camera;
 }
@@ -59,10 +61,10 @@ TEST(Perspective, TheWindowsOfAWallShowPartsOfOnePicture) {
 TEST(Perspective, ThePointerTakesTheDepthOfMostOfTheBoidsUnderIt) {
   const viewer::Camera camera = camera_from(Viewpoint::above);
   sdk::Scene scene;
-  for (const float z : {590.0F, 100.0F, 110.0F}) scene.boids.push_back({0, {800, 450, z}});
+  for (const float z : {590.0F, 100.0F, 110.0F}) scene.boids.edit().push_back({0, {800, 450, z}});
   EXPECT_THAT(viewer::aimed_point(scene, camera, {800, 450}), is_near({800, 450, 110}, 0.01F));
   EXPECT_NEAR(viewer::aimed_point(scene, camera, {900, 450}).z, 300, 0.01);
-  EXPECT_FALSE(box.contains(viewer::aimed_point(scene, camera, {1, 1})));
+  EXPECT_FALSE(deep_world.contains(viewer::aimed_point(scene, camera, {1, 1})));
 }
 
 TEST(Perspective, FromTheSideEmptySkyIsAsFarAwayAsWhatTheCameraLooksAt) {
@@ -78,9 +80,9 @@ TEST(Perspective, FromTheSideEmptySkyIsAsFarAwayAsWhatTheCameraLooksAt) {
 
 TEST(Perspective, AWallStaysOutsideAFlockThatHasATinyHomeRange) {
   viewer::Camera camera(Rect{{}, {1600, 900}});
-  camera.set_viewport(box, {{}, {1600, 900}}, 1);
+  camera.set_viewport(deep_world, {{}, {1600, 900}}, 1);
   camera.choose(Viewpoint::follow);
-  EXPECT_GT(length(camera.perspective()->eye - box.centre()), 400);
+  EXPECT_GT(length(camera.perspective()->eye - deep_world.centre()), 400);
 }
 
 TEST(Perspective, FarBoidsComeFirstAndAreSmallerAndFainter) {
@@ -88,27 +90,70 @@ TEST(Perspective, FarBoidsComeFirstAndAreSmallerAndFainter) {
   replica.layout.set_boid_radius(3);
   sdk::Scene scene;
   for (const float z : {300.0F, 590.0F, 10.0F})
-    scene.boids.push_back({static_cast<std::uint32_t>(scene.boids.size()), {800, 450, z}, {2, 0}});
+    scene.boids.edit().push_back(
+        {static_cast<std::uint32_t>(scene.boids.size()), {800, 450, z}, {2, 0}});
   viewer::BoidGeometry geometry;
   geometry.build(scene, replica, camera_from(Viewpoint::above),
                  {.look = static_cast<std::size_t>(Look::dusk)}, 1);
-  const auto vertices = geometry.sprites.vertices();
-  ASSERT_EQ(vertices.size(), 9);
-  for (const std::size_t tip : {0U, 3U}) {
-    EXPECT_LT(vertices[tip].at.x, vertices[tip + 3].at.x);
-    EXPECT_LT(vertices[tip].colour.a, vertices[tip + 3].colour.a);
+  std::vector<viewer::Sprite> sprites;
+  for (const auto& layer : geometry.sprites.layers())
+    sprites.insert(sprites.end(), layer.begin(), layer.end());
+  ASSERT_EQ(sprites.size(), 3);
+  for (const std::size_t i : {0U, 1U}) {
+    EXPECT_LT(sprites[i].ahead.x, sprites[i + 1].ahead.x);
+    EXPECT_LT(sprites[i].colour.a, sprites[i + 1].colour.a);
+  }
+}
+
+/// After one more tick.
+std::vector<float> leans_of(viewer::Banking& banking, const std::vector<sdk::Body>& boids) {
+  std::vector<sdk::Body> sample;
+  const sdk::Flock flock(boids);
+  viewer::Batches batches(flock, viewer::Sampling(1), viewer::Sampling(0), sample);
+  banking.begin_frame(1);
+  std::vector<float> all;
+  for (std::size_t number = 0; number < batches.count(); ++number) {
+    viewer::Column<float> leans;
+    banking.update(batches.take(number), leans);
+    all.insert(all.end(), leans.begin(), leans.end());
+  }
+  return all;
+}
+
+TEST(Perspective, ABirdKeepsItsLeanWhileOthersComeAndGo) {
+  constexpr std::uint32_t ids = 400;
+  std::mt19937 random(1);
+  viewer::Banking together;
+  std::vector<viewer::Banking> alone(ids);
+  std::vector<bool> is_there(ids);
+  for (const std::uint32_t changes : {300U, 0U, 1U, 0U, 5U, 5U, 900U, 0U, 1U, 1U, 40U, 2U}) {
+    for (std::uint32_t i = 0; i < changes; ++i) is_there[random() % ids].flip();
+    std::vector<sdk::Body> boids;
+    std::vector<float> expected;
+    for (std::uint32_t id = 0; id < ids; ++id) {
+      if (!is_there[id]) {
+        alone[id] = {};
+        continue;
+      }
+      boids.push_back({id, {}, direction(static_cast<float>(random() % 100) / 500)});
+      expected.push_back(leans_of(alone[id], {boids.back()})[0]);
+    }
+    std::vector<float> leans = leans_of(together, boids);
+    leans.resize(boids.size());
+    EXPECT_EQ(leans, expected) << changes;
   }
 }
 
 TEST(Perspective, ABirdBanksIntoItsTurnAndSoShowsItsWingsToTheSide) {
   viewer::Banking banking;
   std::vector<sdk::Body> boids{{1}, {2, {}, {2, 0}}};
+  std::vector<float> leans;
   for (int tick = -100; tick <= 0; ++tick) {
     boids[0].velocity = direction(0.0135F * static_cast<float>(tick)) * 2;
-    banking.update(boids, 1);
+    leans = leans_of(banking, boids);
   }
-  EXPECT_NEAR(banking.lean(0), 1, 0.05) << "a sideways acceleration of 0.027 gives 45 degrees";
-  EXPECT_EQ(banking.lean(1), 0);
+  EXPECT_NEAR(leans[0], 1, 0.05) << "a sideways acceleration of 0.027 gives 45 degrees";
+  EXPECT_EQ(leans[1], 0);
   // The camera is on the side that the bird turns toward.
   const auto pose = [](float lean) {
     return viewer::Pose::of({{}, {2, 0}, lean}, viewer::Projection::facing(0, 0));

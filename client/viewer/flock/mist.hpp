@@ -1,10 +1,9 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "client/viewer/camera.hpp"
-#include "client/viewer/draw/boid_colours.hpp"
+#include "client/viewer/flock/boid_colours.hpp"
 
 namespace boids::viewer {
 
@@ -13,8 +12,7 @@ namespace boids::viewer {
 class Mist {
  public:
   /// `area` is the part of the window to cover.
-  void build(std::span<const sdk::Body> boids, const Camera& camera, const Rect& area,
-             const BoidColours& colours);
+  void build(Batches& batches, const Camera& camera, const Rect& area, const BoidColours& colours);
 
   unsigned columns() const { return columns_; }
   unsigned rows() const { return rows_; }
@@ -26,8 +24,6 @@ class Mist {
   /// Red, green and blue, each times its weight, and the weight.
   using Cell = Ink;
 
-  void add(std::span<const sdk::Body> batch, Vec2 origin, float cells_per_unit,
-           const BoidColours& colours);
   void develop();
 
   unsigned columns_ = 0;

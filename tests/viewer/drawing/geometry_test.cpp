@@ -1,6 +1,6 @@
 #include <random>
 
-#include "client/viewer/draw/boid_geometry.hpp"
+#include "client/viewer/flock/boid_geometry.hpp"
 #include "client/viewer/preferences/preferences.hpp"
 #include "tests/support/sandbox.hpp"
 #include "tests/support/worlds.hpp"
@@ -21,12 +21,18 @@ struct Easel {
   void scatter(std::uint32_t count, Vec2 corner, float side) {
     std::uniform_real_distribution<float> along(0, side);
     for (std::uint32_t i = 0; i < count; ++i) {
-      scene.boids.push_back({static_cast<std::uint32_t>(scene.boids.size()),
-                             corner + Vec2{along(random), along(random)},
-                             {1, 0}});
+      scene.boids.edit().push_back({static_cast<std::uint32_t>(scene.boids.size()),
+                                    corner + Vec2{along(random), along(random)},
+                                    {1, 0}});
     }
   }
   void build() { geometry.build(scene, replica, camera, preferences, 1); }
+  std::vector<viewer::Sprite> sprites() const {
+    std::vector<viewer::Sprite> all;
+    for (const auto& layer : geometry.sprites.layers())
+      all.insert(all.end(), layer.begin(), layer.end());
+    return all;
+  }
   std::size_t strings() const { return geometry.strings.mesh().vertices().size() / 2; }
 
   std::mt19937 random{1};
@@ -50,7 +56,7 @@ TEST(BoidGeometry, StringsJoinExactlyThePairsWithinReachAlsoWithTheBoidsHidden) 
         pairs += a.id < b.id && length(a.at - b.at) < reach ? 1U : 0U;
     }
     EXPECT_EQ(easel.strings(), pairs) << reach;
-    EXPECT_TRUE(easel.geometry.sprites.vertices().empty());
+    EXPECT_EQ(easel.geometry.sprites.size(), 0);
   }
 }
 
@@ -103,12 +109,12 @@ void scatter_green(Easel& easel, std::uint32_t count) {
   species.add_shades(0xff0000);
   species.add_shades(0x00ff00);
   easel.scatter(count, {400, 400}, 200);
-  for (sdk::Body& boid : easel.scene.boids) boid.shade = 7;
+  for (sdk::Body& boid : easel.scene.boids.edit()) boid.shade = 7;
 }
 
-bool is_green(const viewer::Mesh& mesh) {
-  return !mesh.vertices().empty() && std::ranges::all_of(mesh.vertices(), [](const auto& vertex) {
-    return vertex.colour.g > 2 * std::max(vertex.colour.r, vertex.colour.b);
+bool is_green(const auto& parts) {
+  return !parts.empty() && std::ranges::all_of(parts, [](const auto& part) {
+    return part.colour.g > 2 * std::max(part.colour.r, part.colour.b);
   });
 }
 
@@ -124,13 +130,13 @@ TEST(BoidGeometry, ShadesShowInEveryLookUntilAnotherColouringIsChosen) {
       easel.preferences.strings = 100;
       ASSERT_TRUE(easel.preferences.set(key, value));
       easel.build();
-      EXPECT_TRUE(is_green(easel.geometry.sprites));
-      EXPECT_TRUE(is_green(easel.geometry.strings.mesh()));
-      EXPECT_NE(is_green(easel.geometry.streaks), easel.preferences.is_light())
+      EXPECT_TRUE(is_green(easel.sprites()));
+      EXPECT_TRUE(is_green(easel.geometry.strings.mesh().vertices()));
+      EXPECT_NE(is_green(easel.geometry.streaks.vertices()), easel.preferences.is_light())
           << "on a bright sky a trail is subtracted";
       ASSERT_TRUE(easel.preferences.set("colours", "heading"));
       easel.build();
-      EXPECT_FALSE(is_green(easel.geometry.sprites));
+      EXPECT_FALSE(is_green(easel.sprites()));
     }
   }
 }
@@ -142,14 +148,13 @@ TEST(BoidGeometry, ASizeScalesNearBoidsAndFarDotsAndZeroLeavesNothing) {
       easel.scatter(2, {500, 500}, 10);
       easel.preferences.strings = 100;
       const auto length_at = [&](int times) {
-        for (sdk::Body& boid : easel.scene.boids)
+        for (sdk::Body& boid : easel.scene.boids.edit())
           boid.size = static_cast<std::uint16_t>(times * sdk::Body::size_steps);
         easel.build();
-        const auto vertices = easel.geometry.sprites.vertices();
-        return vertices.empty() ? 0 : length(vertices[0].at - vertices[1].at);
+        return easel.sprites().empty() ? 0 : length(easel.sprites()[0].ahead);
       };
       const float usual = length_at(1);
-      ASSERT_GT(usual, 1);
+      ASSERT_GT(usual, 0.5);
       EXPECT_NEAR(length_at(2) / usual, 2, 0.01);
       EXPECT_EQ(length_at(0), 0);
       EXPECT_EQ(easel.geometry.streaks.vertices().size() + easel.strings(), 0);
@@ -157,11 +162,42 @@ TEST(BoidGeometry, ASizeScalesNearBoidsAndFarDotsAndZeroLeavesNothing) {
   }
 }
 
+TEST(BoidGeometry, EachBoidInViewHasItsSpriteHoweverManyThereAre) {
+  for (const std::uint32_t count : {0U, 1U, 128U, 129U, 1000U}) {
+    Easel easel;
+    easel.scatter(count, {}, 1000);
+    easel.scatter(count, {1020, 0}, 1000);
+    std::ranges::shuffle(easel.scene.boids.edit(), easel.random);
+    for (sdk::Body& boid : easel.scene.boids.edit()) boid.velocity = boid.at - Vec3{500, 500};
+    easel.build();
+    const viewer::BoidColours colours(easel.replica, easel.scene, easel.preferences);
+    const std::vector<viewer::Sprite> sprites = easel.sprites();
+    ASSERT_EQ(sprites.size(), count);
+    for (auto sprite = sprites.begin(); const sdk::Body& boid : easel.scene.boids) {
+      if (boid.at.x > 1000) continue;
+      const Vec2 heading = unit(boid.velocity.xy());
+      EXPECT_THAT(sprite->at, is_near(easel.camera.to_screen(boid.at), 0.01F));
+      EXPECT_THAT(sprite->ahead, is_near(heading * (4 * easel.camera.scale()), 0.01F));
+      EXPECT_NEAR(sprite->colour.r, viewer::palette::of_heading(heading)[0], 3.5);
+      EXPECT_EQ(sprite++->colour.g, colours.of(boid, heading).g);
+    }
+  }
+}
+
+TEST(BoidGeometry, ASlowMachineDrawsASample) {
+  for (const float depth : {0.0F, 300.0F}) {
+    Easel easel(2, depth);
+    easel.scatter(40'000, {400, 400}, 200);
+    easel.geometry.build(easel.scene, easel.replica, easel.camera, easel.preferences, 1, 10'000);
+    EXPECT_NEAR(static_cast<double>(easel.geometry.sprites.size()), 10'000, 400);
+  }
+}
+
 TEST(BoidGeometry, MistHasTheShadesOfItsBoidsByTheirAreas) {
   Easel easel(0.1F);
   scatter_green(easel, 100'000);
   const auto middle_with_red_at = [&](std::uint16_t size) {
-    for (sdk::Body& boid : easel.scene.boids) {
+    for (sdk::Body& boid : easel.scene.boids.edit()) {
       if (boid.id % 2 == 0) boid = {boid.id, boid.at, boid.velocity, 0, 0, size};
     }
     easel.build();

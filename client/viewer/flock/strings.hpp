@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "client/viewer/camera.hpp"
-#include "client/viewer/draw/boid_colours.hpp"
 #include "client/viewer/draw/mesh.hpp"
+#include "client/viewer/flock/boid_colours.hpp"
 
 namespace boids::viewer {
 
@@ -15,8 +15,10 @@ class Strings {
  public:
   /// It aims for half of this.
   static constexpr std::size_t max_lines = 16'000;
+  static constexpr std::size_t max_knots = 8000;
 
-  void build(std::span<const sdk::Body> boids, const Camera& camera, float reach,
+  /// `boids` are a Sampling of `all`, of max_knots or more, without the hidden ones.
+  void build(std::span<const sdk::Body> boids, std::size_t all, const Camera& camera, float reach,
              const BoidColours& colours);
   void clear() { mesh_.clear(); }
   /// Pairs of vertices.

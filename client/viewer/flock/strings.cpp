@@ -1,15 +1,11 @@
-#include "client/viewer/draw/strings.hpp"
+#include "client/viewer/flock/strings.hpp"
 
 #include <cmath>
 #include <numeric>
 
-#include "client/viewer/draw/sprites.hpp"
-#include "common/core/hash.hpp"
-
 namespace boids::viewer {
 namespace {
 
-constexpr float max_knots = 8000;
 constexpr float max_cells_across = 128;
 /// About a third of the pairs in neighbouring cells are within reach.
 constexpr double wanted_pairs = 1.3 * Strings::max_lines;
@@ -17,9 +13,9 @@ constexpr std::size_t max_pairs = 8 * Strings::max_lines;
 
 }  // namespace
 
-void Strings::build(std::span<const sdk::Body> boids, const Camera& camera, float reach,
-                    const BoidColours& colours) {
-  const float most = std::min(max_knots / static_cast<float>(boids.size() + 1), 1.0F);
+void Strings::build(std::span<const sdk::Body> boids, std::size_t all, const Camera& camera,
+                    float reach, const BoidColours& colours) {
+  const float most = std::min(float{max_knots} / static_cast<float>(all + 1), 1.0F);
   share_ = std::min(share_, most);
   for (int attempt = 0; attempt < 2; ++attempt) {
     gather(boids, camera, reach, colours);
@@ -44,11 +40,9 @@ void Strings::gather(std::span<const sdk::Body> boids, const Camera& camera, flo
   const auto rows = static_cast<std::uint32_t>(size.y * per_unit) + 3;
   cell_start_.assign(std::size_t{columns_} * rows + 1, 0);
   endpoints_.clear();
-  const auto threshold = static_cast<std::uint64_t>(share_ * 0x1p32F);
+  const Sampling knots(share_);
   for (const sdk::Body& boid : boids) {
-    // This differs from the hash by which the server samples boids, so that the two samples are
-    // independent.
-    if (mix32(~boid.id) >= threshold || boid.is_hidden() || !seen.contains(boid.at.xy(), reach) ||
+    if (!knots.takes(boid.id) || !seen.contains(boid.at.xy(), reach) ||
         camera.scale_at(boid.at) == 0)
       continue;
     const Vec2 place = (boid.at.xy() - seen.min + Vec2{reach, reach}) * per_unit;

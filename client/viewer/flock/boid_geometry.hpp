@@ -1,7 +1,7 @@
 #pragma once
 
-#include "client/viewer/draw/mist.hpp"
-#include "client/viewer/draw/strings.hpp"
+#include "client/viewer/flock/mist.hpp"
+#include "client/viewer/flock/strings.hpp"
 #include "client/viewer/perspective/flock_sprites.hpp"
 
 namespace boids::viewer {
@@ -15,17 +15,20 @@ struct BoidGeometry {
   /// In a larger flock only a sample leaves trails.
   static constexpr std::size_t max_streaks = 12'000;
 
-  /// `ticks` have passed since the frame before.
+  /// `ticks` have passed since the frame before. Of more than `most` boids, only a sample becomes
+  /// sprites.
   void build(const sdk::Scene& scene, const sdk::Replica& replica, const Camera& camera,
-             const Preferences& preferences, float ticks);
+             const Preferences& preferences, float ticks, std::size_t most = SIZE_MAX);
 
-  Mesh sprites;
+  Sprites sprites;
   /// The way that each boid has come since the frame before, for its trail.
   Mesh streaks;
   Strings strings;
   bool is_misty = false;
   Mist mist;
   FlockSprites in_perspective;
+  /// The boids that have streaks. Some of them have strings.
+  std::vector<sdk::Body> sample;
 };
 
 /// In pixels. Below a certain size a boid is drawn fainter, not smaller, so that it does not

@@ -1,0 +1,102 @@
+#include "client/viewer/flock/boid_geometry.hpp"
+
+#include <utility>
+
+namespace boids::viewer {
+namespace {
+
+float true_radius(const sdk::Replica& replica, const Preferences& preferences) {
+  return replica.layout.boid_radius() * preferences.size;
+}
+
+std::optional<Colour> shadow_of(const Preferences& preferences) {
+  if (preferences.is_scenic() ? preferences.is_light() : preferences.background.is_own())
+    return std::nullopt;
+  return palette::named(preferences.has(Look::underwater) ? "murk" : "haze");
+}
+
+/// What must be taken from white to leave this colour.
+Colour complement_of(Colour colour) { return colour_of(Ink{255, 255, 255, 510} - ink_of(colour)); }
+
+void add_streaks(Mesh& mesh, std::span<const sdk::Body> boids, const Camera& camera,
+                 const BoidColours& colours, float size, float ticks, bool darkens) {
+  const Rect picture = camera.picture();
+  for (const sdk::Body& boid : boids) {
+    const Vec2 at = camera.to_screen(boid.at);
+    const float radius = std::max(size * camera.scale_at(boid.at), smallest_radius) * boid.scale();
+    if (!picture.contains(at, radius)) continue;
+    // In perspective a near boid crosses many pixels in a frame, and wide streaks would not join
+    // up.
+    const float width = std::clamp(0.4F * radius, 1.0F, camera.perspective() ? 1.8F : 1e9F);
+    const Vec2 step = camera.way_on_screen(boid.at, boid.velocity);
+    const Vec2 heading = heading_of(step);
+    // A plain triangle, since the canvas is faint and a texture costs more than all the rest.
+    const Vec2 head = at - heading * (radius / 2);
+    const Vec2 aside = perpendicular(heading) * width;
+    const Vec2 tail = head - step * (1.5F * ticks) - heading * width;
+    const Colour colour = !darkens                  ? colours.of(boid, heading)
+                          : colours.is_shaded(boid) ? complement_of(colours.of(boid, heading))
+                                                    : Colour{150, 140, 130};
+    mesh.add({{head + aside, colour}, {head - aside, colour}, {tail, colour}});
+  }
+}
+
+}  // namespace
+
+float drawn_radius(const sdk::Replica& replica, float pixels_to_a_unit,
+                   const Preferences& preferences) {
+  return std::max(true_radius(replica, preferences) * pixels_to_a_unit, smallest_radius);
+}
+
+v1::Species::Shape drawn_shape(const sdk::Replica& replica, std::size_t species,
+                               const Preferences& preferences) {
+  if (preferences.shape != 0) return static_cast<v1::Species::Shape>(preferences.shape);
+  return std::cmp_less(species, replica.layout.species_size())
+             ? replica.layout.species(static_cast<int>(species)).shape()
+             : v1::Species::SHAPE_ARROW;
+}
+
+void BoidGeometry::build(const sdk::Scene& scene, const sdk::Replica& replica, const Camera& camera,
+                         const Preferences& preferences, float ticks, std::size_t most) {
+  sprites.clear();
+  streaks.clear();
+  strings.clear();
+  const BoidColours colours(replica, scene, preferences);
+  const float in_units = true_radius(replica, preferences);
+  const float size = in_units * camera.scale() / smallest_radius;
+  const Rect covered = camera.picture().within(camera.frame());
+  // Hysteresis, so that a flock near the limit does not switch back and forth between looks.
+  const bool crowded = scene.boids.size() > max_small_boids - (is_misty ? max_small_boids / 4 : 0);
+  is_misty =
+      !camera.perspective() && preferences.boids && crowded && size < 0.7F && !covered.empty();
+
+  const auto share = [&](std::size_t boids) {
+    return Sampling(static_cast<double>(boids) /
+                    static_cast<double>(std::max<std::size_t>(scene.boids.size(), 1)));
+  };
+  const bool has_streaks = !is_misty && preferences.trails > 0 && ticks > 0;
+  Batches batches(scene.boids, share(is_misty ? SIZE_MAX : most),
+                  share(has_streaks || preferences.strings > 0 ? max_streaks : 0), sample);
+  SpeciesShapes shapes;
+  for (std::size_t i = 0; i < max_species; ++i)
+    shapes.set(i, figure_of(drawn_shape(replica, i, preferences)));
+  if (is_misty) {
+    mist.build(batches, camera, covered, colours);
+  } else if (!preferences.boids) {
+    for (std::size_t number = 0; number < batches.count(); ++number) batches.take(number);
+  } else if (camera.perspective()) {
+    in_perspective.add(sprites, batches, camera, colours,
+                       {shapes, in_units, beat_of(scene), shadow_of(preferences)}, ticks);
+  } else {
+    add_map_sprites(sprites, batches, camera, colours,
+                    {shapes, drawn_radius(replica, camera.scale(), preferences),
+                     std::clamp(size, 0.6F, 1.0F), scene.tick});
+  }
+  static_assert(Strings::max_knots <= max_streaks);
+  if (preferences.strings > 0)
+    strings.build(sample, scene.boids.size(), camera, preferences.strings, colours);
+  if (has_streaks)
+    add_streaks(streaks, sample, camera, colours, in_units, ticks, preferences.is_light());
+}
+
+}  // namespace boids::viewer
