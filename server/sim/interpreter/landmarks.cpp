@@ -8,36 +8,52 @@
 namespace boids::sim::formula {
 namespace {
 
-/// Neighbours in a flock's order are near each other, so a few of them share a short list of the
-/// landmarks that can be the nearest. `way_to(landmark, position)` gives the way.
+/// Of some landmarks, those that can be the nearest to any of these boids, in the same order. With
+/// no more than `few`, it is not worth finding out.
+template <class Landmark, class Way>
+std::span<const Landmark> shortlist(std::span<const Landmark> all, std::size_t few,
+                                    const Space& space, const Flock& flock, Span span, Way way_to,
+                                    std::vector<Landmark>& listed) {
+  if (all.size() <= few) return all;
+  interruption_point();
+  const Vec3 middle = flock.position((span.begin + span.end) / 2);
+  float squared_spread = 0;
+  for (std::uint32_t i = span.begin; i < span.end; ++i) {
+    const Vec3 way = space.offset(middle, flock.position(i));
+    squared_spread = std::max(squared_spread, dot(way, way));
+  }
+  static thread_local std::vector<float> distances;
+  distances.resize(all.size());
+  std::ranges::transform(all, distances.begin(),
+                         [&](const Landmark& each) { return length(way_to(each, middle)); });
+  // With room for rounding.
+  const float furthest =
+      1.001F * (std::ranges::min(distances) + 2 * std::sqrt(squared_spread)) + 0.1F;
+  listed.clear();
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (distances[i] <= furthest) listed.push_back(all[i]);
+  }
+  return listed;
+}
+
+/// Neighbours in a flock's order are near each other, so a block shares a list of the landmarks
+/// that can be the nearest, and a few boids a shorter one. `way_to(landmark, position)` gives the
+/// way.
 template <class Landmark, class Way>
 void find_nearest(const std::vector<Landmark>& all, const Space& space, const Flock& flock,
                   Span span, Way way_to, LaneVectors& ways) {
   constexpr std::uint32_t boids_per_list = 16;
-  constexpr std::size_t few = 4;
-  static thread_local std::vector<float> distances;
-  static thread_local std::vector<Landmark> listed;
+  static thread_local std::vector<Landmark> of_block;
+  static thread_local std::vector<Landmark> of_few;
+  const auto many = span.size() > 2 * boids_per_list
+                        ? shortlist<Landmark>(all, 32, space, flock, span, way_to, of_block)
+                        : std::span(all);
   for (std::uint32_t first = span.begin; first < span.end; first += boids_per_list) {
-    const std::uint32_t last = std::min(first + boids_per_list, span.end);
-    if (all.size() > few) {
-      interruption_point();
-      const Vec3 middle = flock.position((first + last) / 2);
-      float spread = 0;
-      for (std::uint32_t i = first; i < last; ++i)
-        spread = std::max(spread, length(space.offset(middle, flock.position(i))));
-      distances.resize(all.size());
-      std::ranges::transform(all, distances.begin(),
-                             [&](const Landmark& each) { return length(way_to(each, middle)); });
-      // With room for rounding.
-      const float furthest = 1.001F * (std::ranges::min(distances) + 2 * spread) + 0.1F;
-      listed.clear();
-      for (std::size_t i = 0; i < all.size(); ++i) {
-        if (distances[i] <= furthest) listed.push_back(all[i]);
-      }
-    }
-    for (std::uint32_t i = first; i < last; ++i) {
+    const Span some{first, std::min(first + boids_per_list, span.end)};
+    const auto listed = shortlist(many, 4, space, flock, some, way_to, of_few);
+    for (std::uint32_t i = some.begin; i < some.end; ++i) {
       Vec3 nearest{DistanceBounds::far, 0, 0};
-      for (const Landmark& each : all.size() > few ? listed : all) {
+      for (const Landmark& each : listed) {
         const Vec3 way = way_to(each, flock.position(i));
         if (dot(way, way) < dot(nearest, nearest)) nearest = way;
       }
