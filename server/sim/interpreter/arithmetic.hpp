@@ -3,7 +3,10 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <span>
+
+#include "server/sim/kernel/pair_batch.hpp"
 
 namespace boids::sim::formula {
 
@@ -14,7 +17,6 @@ enum class Op : std::uint8_t {
   add,
   subtract,
   multiply,
-  multiply_add,  ///< Rounded twice, as the two are.
   divide,
   less,
   at_most,
@@ -29,6 +31,15 @@ enum class Op : std::uint8_t {
   log2,
   sine,  ///< Of an angle in whole turns.
   atan2,
+
+  // Two steps in one, which round as the two do. The first two operands are those of the first.
+  multiply_add,
+  multiply_subtract,
+  multiply_multiply,
+  multiply_exp2,
+  less_select,  ///< The third operand, or else 0.
+
+  spread,  ///< A boid's value, for each of its pairs.
 
   // Over the neighbours. The third operand is the radius in which they are sought, and the index is
   // a Choice.
@@ -65,7 +76,7 @@ enum class Op : std::uint8_t {
   variable,  ///< The index of a state variable is its place in Program::names.
 
   // Inputs for each pair of a boid and a neighbour.
-  geometry,  ///< A column of PairBatch::geometry.
+  geometry,  ///< One of the first columns of a PairBatch.
   other_velocity,
   other_species,
   other_trait,
@@ -94,13 +105,18 @@ inline bool is_over_neighbours(Op op) { return op == Op::least || op == Op::sum;
 
 inline bool is_input(Op op) { return op > Op::sum; }
 
-/// The kinds of register. One for boids has a value for each boid of a block, and one for pairs is
-/// laid out as the columns of a PairBatch are.
-enum class Bank : std::uint8_t { uniform, boids, pairs, geometry };
+/// The kinds of register. One for boids has a value for each boid of a block. The last two have one
+/// for each pair of a PairBatch, and those of `batch` are its columns.
+enum class Bank : std::uint8_t { uniform, boids, pairs, batch };
+
+/// The column of a batch that has the neighbours' ids, for Op::least. Inputs have those after it.
+inline constexpr std::uint32_t id_column = PairBatch::squared + 1;
 
 struct Register {
   Bank bank{};
   std::uint32_t index = 0;
+
+  friend bool operator==(const Register&, const Register&) = default;
 };
 
 struct Instruction {
@@ -111,28 +127,43 @@ struct Instruction {
   double number = 0;        ///< Of a constant.
 };
 
-/// Where the registers are. Each is made of rows of packet_size floats.
+/// The neighbour that leads so far in an Op::least.
+struct Leader {
+  float key = std::numeric_limits<float>::infinity();
+  float squared = std::numeric_limits<float>::infinity();
+  std::uint32_t id = 0;
+
+  friend auto operator<=>(const Leader&, const Leader&) = default;
+};
+using Leaders = std::array<Leader, block_size>;
+
+/// Where the registers are.
 struct Frame {
+  /// A uniform register has its value so many times.
+  static constexpr std::size_t uniform_size = std::size_t{2} * widest_vector;
+  /// Arithmetic may go on up to a multiple of this, which there must be room for.
+  static constexpr std::size_t values_at_once = std::size_t{4} * widest_vector;
+
   struct Registers {
     float* first = nullptr;
-    std::size_t pitch = 0;   ///< From one register to the next.
-    std::size_t stride = 0;  ///< From one row to the next. With 0, one row stands for all.
+    std::size_t pitch = 0;  ///< From one register to the next.
   };
 
   std::array<Registers, 4> banks;
-  /// It is rounded up to a multiple of PairBatch::rows_at_once, which there must be room for.
-  std::size_t rows = 0;
-  const float* masks = nullptr;  ///< For Op::sum, as in a PairBatch.
-  // For Op::least: each row's id, and for each of the boids' registers the key, the squared
-  // distance and the id of the neighbour that leads so far, with the pitch of those registers.
-  const std::uint32_t* ids = nullptr;
-  float* leaders = nullptr;
+  std::size_t size = 0;  ///< The number of boids, or of pairs.
+  std::span<const PairBatch::Segment> segments{};
+  Leaders* leaders = nullptr;  ///< For each of the boids' registers.
+
+  float* values_of(Register which) const {
+    const Registers& bank = banks[static_cast<std::size_t>(which.bank)];
+    return bank.first + which.index * bank.pitch;
+  }
 };
 
 // These give the same bits on every processor.
 
 double calculate(Op op, const std::array<double, 3>& operands);
-/// Runs arithmetic and sums, each over all the rows.
+/// Runs arithmetic and sums, each over all the boids or pairs.
 void execute(std::span<const Instruction> code, const Frame& frame);
 
 }  // namespace boids::sim::formula

@@ -23,8 +23,13 @@ struct Elementary {
   static HWY_INLINE Vector of(double value) { return hn::Set(Tag(), static_cast<Real>(value)); }
 
   /// Processors differ in their own least and greatest of a NaN, and in the sign of a floor of 0.
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3
+  static HWY_INLINE Vector min(Vector a, Vector b) { return hn::Min(b, a); }
+  static HWY_INLINE Vector max(Vector a, Vector b) { return hn::Max(b, a); }
+#else
   static HWY_INLINE Vector min(Vector a, Vector b) { return hn::IfThenElse(hn::Lt(b, a), b, a); }
   static HWY_INLINE Vector max(Vector a, Vector b) { return hn::IfThenElse(hn::Gt(b, a), b, a); }
+#endif
   static HWY_INLINE Vector floor(Vector x) { return hn::Floor(x) + of(0); }
 
   static HWY_INLINE Vector sine(Vector turns) {
@@ -36,13 +41,13 @@ struct Elementary {
   }
 
   static HWY_INLINE Vector exp2(Vector x) {
-    static constexpr auto terms = series<8, 14>([](double k, double before) { return before / k; });
+    static constexpr auto terms =
+        series<8, 14>([](double k, double before) { return before * std::numbers::ln2 / k; });
     x = min(max(x, of(-bias)), of(bias + 1));
-    const Vector whole = floor(x + of(0.5));
-    // Adding a power of two this large leaves a whole number in the lowest bits.
-    const auto exponent = hn::BitCast(BitsTag(), whole + of(whole_bits + bias));
-    return polynomial((x - whole) * of(std::numbers::ln2), terms) *
-           hn::BitCast(Tag(), hn::ShiftLeft<fraction_bits>(exponent));
+    // Adding a power of two this large leaves the nearest whole number in the lowest bits.
+    const Vector shifted = x + of(whole_bits + bias);
+    return polynomial(x - (shifted - of(whole_bits + bias)), terms) *
+           hn::BitCast(Tag(), hn::ShiftLeft<fraction_bits>(hn::BitCast(BitsTag(), shifted)));
   }
 
   static HWY_INLINE Vector log2(Vector x) {

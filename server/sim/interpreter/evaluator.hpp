@@ -26,7 +26,7 @@ struct Search {
 };
 
 /// Runs one species' program in one tick. Each instruction goes over a whole block of boids, or
-/// over a packet of boids times their neighbours, so that choosing it costs little.
+/// over a batch of their pairs with neighbours, so that choosing it costs little.
 class Evaluator {
  public:
   /// Works out the uniform values. `has_caught` has a value for each boid by the time that the
@@ -39,6 +39,9 @@ class Evaluator {
   /// The different searches of the program's sums. One whose radius is each boid's own has 0.
   std::vector<Search> searches() const;
 
+  /// Leaves to the kernel the sums that it knows. It must come after the flocks are indexed.
+  void plan(const SearchedFlocks& others, const Workers& workers);
+
   /// Returns the boids' registers, for Program::results to index. They last until this thread's
   /// next call. Any number of threads may call it at once.
   std::span<Lanes> run(const Block& block, const SearchedFlocks& others) const;
@@ -48,9 +51,11 @@ class Evaluator {
  private:
   class BlockRun;
 
-  float uniform(const Register& which) const {
-    return uniforms_[std::size_t{which.index} * packet_size];
-  }
+  float uniform(std::uint32_t index) const { return uniforms_[index][0]; }
+  /// Where a sum's radius is each boid's own, it has 0.
+  Search search_of(const Program::Code& pass) const;
+  bool suits_kernel(const Program::Stage& stage, const Program::Code& pass,
+                    const SearchedFlocks& others) const;
   double uniform_input(const Instruction& input) const;
   Search search_of(const Instruction& sum, float radius) const;
 
@@ -61,7 +66,10 @@ class Evaluator {
   Reach widest_;  ///< With the species' view, and its formula.nearest.
   Random random_;
   Random traits_;
-  std::vector<float> uniforms_;                       ///< A row for each.
+  struct alignas(64) Uniform : std::array<float, Frame::uniform_size> {};
+  std::vector<Uniform> uniforms_;
+  std::vector<std::pair<const Program::Stage*, Gathering>> gatherings_;
+  std::vector<const Program::Code*> gathered_;        ///< The passes that those stand in for.
   using LandmarksKey = std::pair<Op, std::uint32_t>;  ///< With the index of a zone's name.
   std::map<LandmarksKey, Landmarks> landmarks_;
 };

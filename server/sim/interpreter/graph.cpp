@@ -31,6 +31,10 @@ Graph::Id Graph::apply(Op op, Id a, Id b, Id c) {
   if ((op == Op::add || op == Op::subtract) && b == zero) return a;
   if ((op == Op::multiply || op == Op::divide) && (a == zero || b == one)) return a;
   if (op == Op::multiply && b == zero) return zero;
+  if (const Step& condition = steps_[a]; op == Op::select && condition.op == Op::select &&
+                                         condition.operands[1] == one &&
+                                         condition.operands[2] == zero)
+    a = condition.operands[0];
   if (op == Op::select && (b == c || steps_[a].op == Op::constant)) return a == zero ? c : b;
 
   Step step{op, {a, b, c}};
@@ -76,6 +80,15 @@ std::uint16_t Graph::index_of(std::string_view name) {
 Graph::Id Graph::for_each_boid(Id value) {
   if (steps_[value].level == Level::boid) return value;
   return add({.op = Op::copy, .operands = {value}, .level = Level::boid});
+}
+
+Graph::Id Graph::scaled(Id value, Id factor) {
+  const Op op = steps_[value].op;
+  auto [a, b, unused] = steps_[value].operands;
+  if (op == Op::multiply && steps_[a].level == Level::uniform) std::swap(a, b);
+  if ((op != Op::multiply && op != Op::divide) || steps_[b].level != Level::uniform)
+    return apply(Op::multiply, value, factor);
+  return scaled(a, apply(op, factor, b));
 }
 
 Graph::Parts Graph::parts_of(Id value) {

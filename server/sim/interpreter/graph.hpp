@@ -50,6 +50,10 @@ class Graph {
   /// Holds a number for each boid, even if it is uniform.
   Id for_each_boid(Id value);
 
+  /// A product, in which the value's own uniform factors and divisors are joined with the uniform
+  /// `factor`. That rounds otherwise, so it is only for what is not exact anyway.
+  Id scaled(Id value, Id factor);
+
   /// An angle, less the whole turns of its uniform part. They come off in double precision,
   /// so sin(position.x + tick) stays smooth however large the tick.
   Id without_whole_turns(Id turns);

@@ -121,7 +121,7 @@ class Lowering {
       case Word::floor:          return each(Op::floor, a);
       case Word::mod:            return mod(a, b);
       case Word::sqrt:           return each(Op::sqrt, a);
-      case Word::exp:            return each(Op::exp2, times(a, constant(std::numbers::log2e)));
+      case Word::exp:            return each(Op::exp2, number(graph_.scaled(a[0], graph_.constant(std::numbers::log2e))));
       case Word::log:            return times(each(Op::log2, a), constant(std::numbers::ln2));
       case Word::pow:            return power(a, b);
       case Word::sin:            return sine(in_turns(a));

@@ -17,9 +17,11 @@ using Steps = std::vector<Graph::Step>;
 /// A step at its place in the program. A step for pairs has one in each pass that needs it.
 struct Slot {
   Id step;
-  std::vector<Instruction>* code;
+  Program::Code* code;
   std::vector<Id> last_uses{};  ///< The operands that nothing later reads.
 };
+
+bool is_in_batch(const Graph::Step& step) { return step.level == Level::pair && is_input(step.op); }
 
 /// Marks what the marked steps need, as far as `goes_through` lets it.
 void mark_operands(const Steps& steps, std::vector<bool>& marks, const auto& goes_through) {
@@ -38,8 +40,23 @@ std::vector<bool> needed_for(const std::vector<Id>& results, const Steps& steps)
   return is_needed;
 }
 
-/// Joins an addition with a product that nothing else reads, which spares a trip through memory.
-void join_products(const std::vector<Id>& results, Steps& steps) {
+/// Two steps that one instruction can do.
+struct Join {
+  Op first;
+  Op second;
+  std::size_t side;  ///< Which operand of the second the first is.
+  Op joined;
+};
+constexpr std::array joins{Join{Op::multiply, Op::add, 0, Op::multiply_add},
+                           Join{Op::multiply, Op::add, 1, Op::multiply_add},
+                           Join{Op::multiply, Op::subtract, 0, Op::multiply_subtract},
+                           Join{Op::multiply, Op::multiply, 0, Op::multiply_multiply},
+                           Join{Op::multiply, Op::multiply, 1, Op::multiply_multiply},
+                           Join{Op::multiply, Op::exp2, 0, Op::multiply_exp2},
+                           Join{Op::less, Op::select, 0, Op::less_select}};
+
+/// Joins a step with the only one that reads it, which spares a trip through memory.
+void join_steps(const std::vector<Id>& results, Steps& steps) {
   const std::vector<bool> is_needed = needed_for(results, steps);
   std::vector<int> readers(steps.size());
   for (const Id result : results) ++readers[result];
@@ -47,15 +64,39 @@ void join_products(const std::vector<Id>& results, Steps& steps) {
     for (const Id operand : steps[id].operands) readers[operand] += is_needed[id] ? 1 : 0;
   }
   for (Graph::Step& step : steps) {
-    for (std::size_t side = 0; side < 2 && step.op == Op::add; ++side) {
-      const Graph::Step& product = steps[step.operands[side]];
-      if (product.op != Op::multiply || product.level != step.level ||
-          readers[step.operands[side]] > 1)
+    for (const auto& [first, second, side, joined] : joins) {
+      const Graph::Step& read = steps[step.operands[side]];
+      if (step.op != second || read.op != first || read.level != step.level ||
+          step.operands[2] != Graph::zero || readers[step.operands[side]] > 1)
         continue;
-      step.op = Op::multiply_add;
-      step.operands = {product.operands[0], product.operands[1], step.operands[1 - side]};
+      step.op = joined;
+      step.operands = {read.operands[0], read.operands[1], step.operands[1 - side]};
     }
   }
+}
+
+/// Puts an Op::spread between a boid's value and the steps for pairs that read it.
+Steps with_spreads(const Steps& steps, std::vector<Id>& results) {
+  Steps all;
+  std::vector<Id> places;
+  std::map<Id, Id> spreads;
+  for (Graph::Step step : steps) {
+    const std::size_t for_pairs = is_over_neighbours(step.op) ? 2
+                                  : step.level == Level::pair ? 3
+                                                              : 0;
+    places.push_back(0);  // The first step names itself as an operand.
+    for (Id& operand : step.operands) operand = places[operand];
+    for (Id& operand : std::span(step.operands).first(for_pairs)) {
+      if (all[operand].level != Level::boid) continue;
+      const auto [spread, is_new] = spreads.try_emplace(operand, static_cast<Id>(all.size()));
+      if (is_new) all.push_back({.op = Op::spread, .operands = {operand}, .level = Level::pair});
+      operand = spread->second;
+    }
+    places.back() = static_cast<Id>(all.size());
+    all.push_back(step);
+  }
+  for (Id& result : results) result = places[result];
+  return all;
 }
 
 std::vector<Slot> schedule(const Steps& steps, const std::vector<Id>& results, Program& program) {
@@ -67,7 +108,7 @@ std::vector<Slot> schedule(const Steps& steps, const std::vector<Id>& results, P
     for (const bool inputs : {true, false}) {
       for (Id id = 0; id < steps.size(); ++id) {
         if (is_needed[id] && belongs(id) && is_input(steps[id].op) == inputs)
-          slots.push_back({id, inputs ? &code.inputs : &code.work});
+          slots.push_back({id, &code});
       }
     }
   };
@@ -101,8 +142,7 @@ void find_last_uses(const Steps& steps, const std::vector<Id>& results, std::vec
     is_read_later[slot.step] = false;
     for (const Id operand : steps[slot.step].operands) {
       const Graph::Step& read = steps[operand];
-      if (is_read_later[operand] || read.level == Level::uniform || read.op == Op::geometry)
-        continue;
+      if (is_read_later[operand] || read.level == Level::uniform || is_in_batch(read)) continue;
       is_read_later[operand] = true;
       slot.last_uses.push_back(operand);
     }
@@ -133,7 +173,7 @@ std::vector<Register> emit(const Steps& steps, const std::vector<Slot>& slots, P
   for (const Slot& slot : slots) {
     const Graph::Step& step = steps[slot.step];
     if (step.op == Op::geometry) {
-      registers[slot.step] = {Bank::geometry, step.index};
+      registers[slot.step] = {Bank::batch, step.index};
       continue;
     }
     for (const Id done : slot.last_uses)
@@ -143,20 +183,38 @@ std::vector<Register> emit(const Steps& steps, const std::vector<Slot>& slots, P
       for (const std::uint32_t index : std::exchange(freed_for_boids, {}))
         boids.free.push_back(index);
     }
-    registers[slot.step] = step.level == Level::pair   ? Register{Bank::pairs, pairs.take()}
-                           : step.level == Level::boid ? Register{Bank::boids, boids.take()}
-                                                       : Register{Bank::uniform, uniforms.take()};
+    Register& own = registers[slot.step];
+    if (!is_in_batch(step)) {
+      own = step.level == Level::pair   ? Register{Bank::pairs, pairs.take()}
+            : step.level == Level::boid ? Register{Bank::boids, boids.take()}
+                                        : Register{Bank::uniform, uniforms.take()};
+    } else if (own.bank != Bank::batch) {
+      own = {Bank::batch, program.batch_columns++};
+    }
     const auto [a, b, c] = step.operands;
-    slot.code->push_back({step.op,
-                          registers[slot.step],
-                          {registers[a], registers[b], registers[c]},
-                          step.index,
-                          step.number});
+    (is_input(step.op) ? slot.code->inputs : slot.code->work)
+        .push_back(
+            {step.op, own, {registers[a], registers[b], registers[c]}, step.index, step.number});
   }
   program.uniform_registers = uniforms.count;
   program.boid_registers = boids.count;
   program.pair_registers = pairs.count;
   return registers;
+}
+
+void note_kernel_sums(const Steps& steps, const std::vector<Slot>& slots,
+                      const std::vector<Register>& registers) {
+  std::vector<Program::Code*> with_others;
+  for (const Slot& slot : slots) {
+    if (!is_over_neighbours(steps[slot.step].op)) continue;
+    if (std::optional<KernelSum> sum = as_kernel_sum(steps, slot.step)) {
+      for (std::uint32_t* const step : {&sum->limit, &sum->result}) *step = registers[*step].index;
+      slot.code->kernel_sums.push_back(*sum);
+    } else {
+      with_others.push_back(slot.code);
+    }
+  }
+  for (Program::Code* const pass : with_others) pass->kernel_sums.clear();
 }
 
 /// Adds a formula's steps, and notes in the program which of them are its results.
@@ -196,11 +254,13 @@ Program compile(const Species& species, Occasion occasion, Setup setup) {
   std::vector<Id> results(places.size());
   std::ranges::transform(places, results.begin(), [](const Id* step) { return *step; });
   Steps steps = graph.steps();
-  join_products(results, steps);
+  join_steps(results, steps);
+  steps = with_spreads(steps, results);
   std::vector<Slot> slots = schedule(steps, results, program);
   find_last_uses(steps, results, slots);
   const std::vector<Register> registers = emit(steps, slots, program);
-  for (std::uint32_t* const step : places) *step = registers[*step].index;
+  note_kernel_sums(steps, slots, registers);
+  for (std::size_t i = 0; i < places.size(); ++i) *places[i] = registers[results[i]].index;
   program.names = graph.names();
   return program;
 }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "server/sim/formula/parser.hpp"
-#include "server/sim/interpreter/graph.hpp"
+#include "server/sim/interpreter/kernel_sums.hpp"
 #include "server/sim/world/variables.hpp"
 
 namespace boids::sim::formula {
@@ -19,6 +19,8 @@ struct Program {
   struct Code {
     std::vector<Instruction> inputs;
     std::vector<Instruction> work;
+    /// The sums of a pass, if the kernel knows them all.
+    std::vector<KernelSum> kernel_sums;
   };
   struct Stage {
     Code for_boids;
@@ -32,6 +34,7 @@ struct Program {
   std::uint32_t uniform_registers = 0;
   std::uint32_t boid_registers = 0;
   std::uint32_t pair_registers = 0;
+  std::uint32_t batch_columns = id_column + 1;
   /// For each of `outputs`, the boids' register of each axis. Empty if that formula is not set.
   std::array<std::vector<std::uint32_t>, outputs.size()> results;
 

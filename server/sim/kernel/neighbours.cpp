@@ -132,11 +132,9 @@ void search_pairs(const Block& block, const SearchedFlock& others, const Reach& 
     PairWriter<Deep> writer(block, others.index.flock(), visitor);
     const PlannedRule rule{{reach}};
     NearestSearch<Deep>(block, others, {&rule, 1}, nullptr, &writer).run();
-    return;
+    return writer.flush();
   }
-  PairSearch<Deep> search(block, others, reach, visitor);
-  for (std::uint32_t lane = 0; lane < block.size(); lane += packet_size)
-    search.search({lane, std::min(packet_size, block.size() - lane)}, spans);
+  PairSearch<Deep>(block, others, reach, visitor).run(spans);
 }
 
 }  // namespace

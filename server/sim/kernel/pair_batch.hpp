@@ -2,33 +2,61 @@
 
 #include <array>
 #include <cstdint>
+#include <vector>
 
 #include "server/sim/index/row_index.hpp"
 
 namespace boids::sim {
 
-/// Neighbours of one packet of boids, for terms that the kernel does not know. Each row is one
-/// other boid, with a value for each boid of the packet.
+/// Pairs of a boid and a neighbour, for terms that the kernel does not know. They are packed with
+/// no gaps, so a term is worked out only where it counts.
 struct PairBatch {
-  /// Not a power of two, or all columns would compete for the same lines of the cache.
-  static constexpr std::size_t max_rows = 120;
-  /// Up to a multiple of this, there are rows after the last whose masks are clear.
-  static constexpr std::size_t rows_at_once = 4;
-  static constexpr std::uint32_t squared = 3;
-  struct alignas(32) Column : std::array<float, max_rows * packet_size> {};
+  static constexpr std::size_t max_pairs = 768;
+  static constexpr std::size_t max_segments = block_size;
+  /// The candidates of a packet come in lists of up to this many.
+  static constexpr std::size_t max_listed = 256;
+  static constexpr std::size_t room_for_lists = 3 * max_listed + widest_vector;
 
-  /// The offset's x, y and z, and then its squared length. In a flat world z is not filled in.
-  std::array<Column, 4> geometry;
-  Column masks;  ///< All bits are set where the other is that boid's neighbour, and none elsewhere.
-  std::array<std::uint32_t, max_rows> others;  ///< Indexes into the flock that was searched.
-  std::size_t rows = 0;
-  std::uint32_t lane = 0;  ///< Of the packet's first boid, in its block.
+  /// A value for each pair, and room for two vectors that start at the last of them.
+  struct alignas(64) Column : std::array<float, max_pairs + std::size_t{2} * widest_vector> {};
+  /// A value for each candidate of a few lists.
+  struct alignas(64) List : std::array<float, room_for_lists> {};
+
+  /// The first columns are the offset's x, y and z, and then its squared length. In a flat world z
+  /// is not filled in.
+  static constexpr std::uint32_t squared = 3;
+
+  /// Consecutive pairs of one boid, in which no neighbour comes twice. A boid may have several.
+  struct Segment {
+    std::uint32_t first;
+    std::uint32_t size;  ///< It is never 0.
+    std::uint32_t lane;  ///< The boid's, in its block.
+  };
+
+  /// A value of the neighbour that is wanted for each pair. Its four bytes are copied as they are.
+  struct Carried {
+    /// It has one for each boid of the flock that is searched. Null stands for their indexes.
+    const void* values;
+    std::uint32_t column;
+  };
+
+  // The visitor sets these up.
+  std::vector<Column> columns;
+  std::vector<Carried> carried;
+
+  std::size_t size = 0;
+  std::size_t segment_count = 0;
+  std::array<Segment, max_segments> segments;
+  std::vector<List> lists;  ///< Scratch space, for what is carried.
 };
 
 class PairVisitor {
  public:
-  /// The batches, and the order of their rows, depend only on the state of the world.
-  virtual void visit(PairBatch& batch) = 0;
+  /// The batch that the search is to fill.
+  virtual PairBatch& batch() = 0;
+  /// Takes a full batch. The batches, and the order of their pairs, depend only on the state of the
+  /// world.
+  virtual void visit() = 0;
 
  protected:
   ~PairVisitor() = default;

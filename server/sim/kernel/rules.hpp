@@ -56,6 +56,8 @@ struct Rule {
   /// Whether a boid with any neighbour by this rule has no use for the other sums. It needs a
   /// count.
   bool overrides = false;
+  /// Whether the fixed point of running sums is too coarse for it.
+  bool needs_all_digits = false;
 
   friend bool operator==(const Rule&, const Rule&) = default;
 };

@@ -26,7 +26,7 @@ void add_pass(const PlannedRule& rule, const PlannedRule& offsets, SearchPlan& p
   (is_push(rule.term)            ? pass.pushes
    : rule.term == Term::velocity ? pass.velocities
                                  : pass.offsets) = rule;
-  const bool wide = pass.is_plain() && is_wide(plan.index, pass.radius());
+  const bool wide = pass.is_plain() && !rule.needs_all_digits && is_wide(plan.index, pass.radius());
   const bool is_direction = is_push(rule.term) && rule.term != Term::inverse_square;
   const bool is_open = !pass.view.strangers_only && !plan.index.folds(pass.radius());
   if (is_open && !pass.view.sees_all()) {

@@ -168,10 +168,16 @@ void index_for_formulas(Tick& tick) {
     tick.searched[i].emplace(SearchedFlock{tick.groups[i].index});
     add_rules(tick.groups[i], formula::mixed_species, of_all);
   }
-  if (of_all.empty()) return;
-  tick.mixed.build(tick.world, of_all, tick.workers);
-  tick.searched[formula::mixed_species].emplace(
-      SearchedFlock{tick.mixed.index, tick.mixed.true_ids(tick.world)});
+  if (!of_all.empty()) {
+    tick.mixed.build(tick.world, of_all, tick.workers);
+    tick.searched[formula::mixed_species].emplace(
+        SearchedFlock{tick.mixed.index, tick.mixed.true_ids(tick.world)});
+  }
+  for (Group& group : tick.groups) {
+    for (auto* evaluator : {&group.formulas.hunt, &group.formulas.flight}) {
+      if (*evaluator) (*evaluator)->plan(tick.searched, tick.workers);
+    }
+  }
 }
 
 void run_formulas(Tick& tick) {

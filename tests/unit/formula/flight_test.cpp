@@ -135,7 +135,7 @@ TEST(FormulaFlight, APassOverTheNeighboursCanBeInterrupted) {
     step(world);
     return asked;
   };
-  EXPECT_GE(questions_with("sum(offset)"), questions_with("heading") + 100 / 8);
+  EXPECT_GE(questions_with("sum(unit(offset))"), questions_with("heading") + 100 / 8);
 }
 
 TEST(FormulaFlight, InspectionShowsTheFormulasReachInPlaceOfTheModels) {

@@ -160,11 +160,13 @@ TEST(FormulaArithmetic, ElementaryFunctionsAreAsPreciseAsTheirType) {
   using sim::formula::Op;
   const auto expect = [](Op op, float a, float b, double exact, double scale) {
     EXPECT_NEAR(sim::formula::calculate(op, {a, b, 0}), exact, 4e-15 * scale) << a;
-    std::array<float, 64> floats{a, b};
+    constexpr std::size_t pitch = sim::formula::Frame::values_at_once;
+    std::array<float, 3 * pitch> floats{a};
+    floats[pitch] = b;
     const std::array code{
         sim::formula::Instruction{op, {.index = 2}, {{{.index = 0}, {.index = 1}}}}};
-    sim::formula::execute(code, {.banks = {{{floats.data(), 1, 0}}}, .rows = 1});
-    EXPECT_NEAR(floats[2], exact, 4e-7 * scale) << a;
+    sim::formula::execute(code, {.banks = {{{floats.data(), pitch}}}, .size = 1});
+    EXPECT_NEAR(floats[2 * pitch], exact, 4e-7 * scale) << a;
   };
   for_each_target([&] {
     for (int i = -500; i <= 500; ++i) {

@@ -1,4 +1,6 @@
 // Whom a formula's sums count: in crowds, and by their conditions and last arguments.
+#include "server/sim/interpreter/program.hpp"
+#include "tests/support/sim/repeats.hpp"
 #include "tests/unit/formula/reference.hpp"
 #include "tests/unit/formula/rig.hpp"
 
@@ -91,6 +93,95 @@ TEST(FormulaReach, EverySumMatchesAllPairsInACrowd) {
         EXPECT_NEAR(found[which], expected, 1e-5 * expected) << i << " " << which << shape;
       }
     }
+  }
+}
+
+TEST(FormulaReach, TiesInACrowdGoToTheNearerAndThenToTheLowerId) {
+  std::vector<Boid> lattice;
+  for (float y = 0; y < 30; ++y) {
+    for (float x = 0; x < 30; ++x) lattice.push_back({{x, y}});
+  }
+  const sim::World world = bare_world("world.width=30 world.height=30 formula.radius=14", lattice);
+  const Term odd{"mod", {{"other.id"}, {.number = 2}}};
+  const auto found =
+      results_of("vec(at_max(mod(other.id, 2), other.id), min_of(other.id)) / 2", world);
+  const auto members = ReferenceWalk::members_of(world);
+  for (std::size_t i = 0; i < members.size(); i += 17) {
+    ReferenceWalk walk(world, members[i]);
+    EXPECT_EQ(found[i].x * 2, walk.value_of({"at_max", {odd, {"other.id"}}})[0]) << i;
+    EXPECT_EQ(found[i].y * 2, walk.value_of({"min_of", {{"other.id"}}})[0]) << i;
+  }
+}
+
+TEST(FormulaReach, SumsInACrowdRepeatOnEveryTarget) {
+  for (const std::string shape : {"", " world.depth=9 field_of_view=5"}) {
+    expect_repeats(
+        formula_world("formula.velocity",
+                      "mean(unit(offset) * exp(-distance / 3) * other.trait) + "
+                      "mean(other.velocity * trait, nearest=32) + "
+                      "at_min(other.trait, offset) / 50 + mean(offset, within=7)",
+                      "count=600 world.width=20 world.height=20 formula.radius=9" + shape),
+        2);
+  }
+}
+
+bool is_left_to_the_kernel(const sim::World& world) {
+  const sim::formula::Program program = compile(
+      world.settings().species[0], sim::formula::Occasion::flight, sim::formula::setup_of(world));
+  return std::ranges::none_of(program.stages[0].for_pairs,
+                              [](const auto& pass) { return pass.kernel_sums.empty(); });
+}
+
+TEST(FormulaReach, SumsThatTheKernelKnowsMeanTheSameAsAnyOther) {
+  // An @ becomes a condition that always holds, and that only the interpreter can work out.
+  const auto written = [](std::string text, const std::string& condition) {
+    for (std::size_t at = 0; (at = text.find('@')) != std::string::npos;)
+      text.replace(at, 1, condition);
+    return text;
+  };
+  std::string many_reaches = "vec(0, 0)";
+  for (int radius = 1; radius <= 10; ++radius)
+    many_reaches += " + mean(if(@, offset, 0), within=" + std::to_string(radius) + ")";
+  for (const std::string shape : {"", "world.depth=20 field_of_view=4", "formula.nearest=5"}) {
+    const sim::World world = bare_world(
+        "count=150 world.width=40 world.height=30 formula.radius=25 max_speed=0.001 knob.a=6 "
+        "flocks_with=all " +
+            shape,
+        {}, "[species.a]\n[species.b]");
+    for (const std::string text :
+         {"1000 * mean(if(@, other.velocity, 0)) + mean(if(@, -offset, 0), among=b)",
+          "sum(if(@ and distance < knob.a, -offset / dot(offset, offset), 0))",
+          "sum(if(@, offset / dot(offset, offset), 0), nearest=3)",
+          "vec(count(@), count(@ and distance < 4, within=9) + count(@ and distance < -knob.a))",
+          many_reaches.c_str()}) {
+      const std::string known = written(text, "1");
+      EXPECT_TRUE(is_left_to_the_kernel(with_formula(world, "formula.velocity", known))) << known;
+      const std::vector<Vec3> expected = results_of(written(text, "other.trait < 2"), world);
+      for (std::size_t i = 0; const Vec3 result : results_of(known, world))
+        ASSERT_THAT(result, is_near(expected[i++])) << known << shape;
+    }
+  }
+}
+
+TEST(FormulaReach, AnInverseSquareOfBoidsOnOneSpotIsADivisionByZero) {
+  for (const std::string among : {"a", "b", "all"}) {
+    sim::World world = formula_world(
+        "species.a.formula.push", "sum(offset / dot(offset, offset), among=" + among + ")", "",
+        {{{5, 5}}, {{5, 5}}, {{5, 5}, {}, 1}}, "[species.a]\n[species.b]");
+    EXPECT_THAT(warnings_in(world, 1), testing::ElementsAre(testing::HasSubstr("not a finite")));
+  }
+}
+
+TEST(FormulaReach, TheWayToAPredatorIsToTheNearestOfMany) {
+  const sim::World world =
+      bare_world("count=3000", {}, "predator.count = 150\nflee.enabled = false");
+  const auto found = results_of("to_predator", world);
+  const auto members = ReferenceWalk::members_of(world);
+  for (std::size_t i = 0; i < members.size(); i += 7) {
+    float nearest = std::numeric_limits<float>::infinity();
+    for (const sim::Predator& each : world.predators)
+      nearest = std::min(nearest, length(world.settings().space().offset(members[i].at, each.at)));
+    ASSERT_NEAR(length(found[i]), nearest, 1e-3) << i;
   }
 }
 

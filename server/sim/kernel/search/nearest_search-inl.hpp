@@ -30,9 +30,8 @@ class NearestSearch {
 
   HWY_INLINE void run() {
     // Sums do not depend on who searches together, so a packet can fill any vector.
-    const std::uint32_t size = writer_ != nullptr ? packet_size : large_packet_size;
-    for (std::uint32_t lane = 0; lane < block_.size(); lane += size)
-      search({lane, std::min(size, block_.size() - lane)});
+    for (std::uint32_t lane = 0; lane < block_.size(); lane += large_packet_size)
+      search({lane, std::min(large_packet_size, block_.size() - lane)});
   }
 
  private:
@@ -279,7 +278,6 @@ class NearestSearch {
     for_each_copy([&](Vec3 shift, std::size_t begin, std::size_t end) HWY_ATTR {
       writer_->add(packet, shift, {&candidates_[begin], end - begin}, &bits[begin]);
     });
-    writer_->flush();
   }
 
   HWY_NOINLINE void add_sums(Packet packet, std::uint32_t part) const {

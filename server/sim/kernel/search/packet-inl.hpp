@@ -62,6 +62,12 @@ HWY_INLINE Ints splat_of(const std::uint32_t* ids, TwoCandidates two) {
                         splat_of(ids, two.upper));
 }
 
+/// Consecutive candidates, one for each lane.
+struct EachItsOwn {};
+HWY_INLINE Ints splat_of(const std::uint32_t* ids, EachItsOwn) {
+  return hn::BitCast(ints, hn::LoadU(indexes, ids));
+}
+
 /// Which boids of a block are in the lanes of one vector.
 class Seats {
  public:
@@ -235,6 +241,18 @@ class Sight {
                                    splat(view.cosine * std::abs(view.cosine)), splat(-2));
     }
     if (strangers_only_) species_ = species_of(seats.ids(block));
+  }
+
+  /// One boid's sight in every lane, to try on a vector of candidates.
+  HWY_INLINE Sight of_lane(std::uint32_t lane) const {
+    const auto own = hn::IndicesFromVec(floats, hn::Set(ints, static_cast<std::int32_t>(lane)));
+    const auto pick = [own](Floats all) HWY_ATTR { return hn::TableLookupLanes(all, own); };
+    Sight one = *this;
+    one.position_ = {pick(position_.x), pick(position_.y), pick(position_.z)};
+    one.heading_ = {pick(heading_.x), pick(heading_.y), pick(heading_.z)};
+    one.view_limit_ = pick(view_limit_);
+    one.species_ = hn::BitCast(ints, pick(hn::BitCast(floats, species_)));
+    return one;
   }
 
   bool sees_all() const { return !folds_ && !narrow_ && !strangers_only_; }
