@@ -6,6 +6,15 @@
 #include "tests/support/sim/model_formulas.hpp"
 
 namespace boids::bench {
+namespace {
+
+/// The force of the library's `dorsogna`, with ranges that suit `bench`.
+constexpr const char* morse_formula = R"(
+pull = sum(unit(offset) * (knob.c / 80 * exp(-distance / 40) - knob.d / 10 * exp(-distance / 10)),
+           within=cohesion.radius);
+limit(velocity + 10 * pull, max_speed))";
+
+}  // namespace
 
 void measure_formulas() {
   const sim::World plain = warmed_up(bench_of(100'000));
@@ -26,7 +35,8 @@ void measure_formulas() {
                   "infected = sick == 0 and not immune and "
                   "random() < 1 - pow(0.95, count(other.sick > 0, within=12));"
                   "immune = immune or sick == 1; sick = if(infected, 20, max(sick - 1, 0));"}}),
-      case_with("with catching", {{"formula.catch", "distance < 2"}})};
+      case_with("with catching", {{"formula.catch", "distance < 2"}}),
+      case_with("with a Morse potential for its rules", {{"formula.velocity", morse_formula}})};
   // Births leave the flock out of order for the next tick, so these two fly on.
   sim::World breeding = plain;
   const std::vector<sim::Assignment> life{{"formula.birth", "random() < 0.0101"},
@@ -40,9 +50,10 @@ void measure_formulas() {
   print_figure("gusts over bench", cases[1].ns_per_boid() / cases[0].ns_per_boid());
   print_figure("the three rules as a formula over bench",
                cases[2].ns_per_boid() / cases[0].ns_per_boid());
+  print_figure("a Morse potential over bench", cases[5].ns_per_boid() / cases[0].ns_per_boid());
   print_figure("the epidemic over bench", cases[3].ns_per_boid() / cases[0].ns_per_boid());
   print_figure("catching over bench", cases[4].ns_per_boid() / cases[0].ns_per_boid());
-  print_figure("births and deaths over bench", cases[6].ns_per_boid() / cases[5].ns_per_boid());
+  print_figure("births and deaths over bench", cases[7].ns_per_boid() / cases[6].ns_per_boid());
 }
 
 }  // namespace boids::bench
