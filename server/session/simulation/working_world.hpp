@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "server/session/simulation/world_copier.hpp"
 #include "server/sim/engine.hpp"
 
 namespace boids::session {
@@ -40,8 +41,7 @@ class WorkingWorld {
 
   /// A copy of the world as it is now. It makes a new one only if the world has changed.
   std::shared_ptr<const sim::World> publish() {
-    if (unpublished_ticks_ > 0 || is_edited_)
-      published_ = std::make_shared<const sim::World>(world_);
+    if (unpublished_ticks_ > 0 || is_edited_) published_ = copier_->copy_of(world_, workers_);
     unpublished_ticks_ = 0;
     is_edited_ = false;
     return published_;
@@ -61,6 +61,7 @@ class WorkingWorld {
 
  private:
   const sim::Workers& workers_;
+  std::shared_ptr<WorldCopier> copier_ = std::make_shared<WorldCopier>();
   std::shared_ptr<const sim::World> published_;
   sim::World world_;
   std::optional<sim::Engine> engine_;  ///< Optional only so that it can be replaced.
