@@ -17,7 +17,7 @@ namespace boids::gateway {
 struct Limits {
   std::uint64_t message_bytes = std::uint64_t{2} << 20U;
   std::uint64_t commands_per_second = 500;
-  std::uint64_t connections = 4096;
+  std::uint64_t connections = 10'000;
   std::uint64_t connections_per_address = 256;
   std::uint64_t pending_connections = 1024;
   std::uint64_t sessions = 100;

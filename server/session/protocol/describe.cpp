@@ -54,6 +54,15 @@ bool has_touched(const sim::Change& change, const sim::Thing& thing) {
          (kind.strength && !thing.strength && has(kind.strength->parameter));
 }
 
+void write_member(const Peer& peer, v1::Member& out) {
+  out.set_id(peer.member_id);
+  out.set_name(peer.name());
+  out.set_role(peer.present_role());
+  out.set_demoted(peer.is_demoted);
+  out.set_renamed(peer.is_renamed);
+  if (out.id() != 0) out.set_colour(sim::player_colours.at(sim::colour_of_member(out.id())));
+}
+
 }  // namespace
 
 v1::Value value_to_wire(const sim::Value& value) {
@@ -129,18 +138,12 @@ Result<sim::Thing> from_wire(const v1::Thing& given) {
 
 v1::Member to_wire(const Peer& peer) {
   v1::Member result;
-  result.set_id(peer.member_id);
-  result.set_name(peer.name());
-  result.set_role(peer.present_role());
-  result.set_demoted(peer.is_demoted);
-  result.set_renamed(peer.is_renamed);
-  if (result.id() != 0)
-    result.set_colour(sim::player_colours.at(sim::colour_of_member(result.id())));
+  write_member(peer, result);
   return result;
 }
 
 void write_members(const Members& members, google::protobuf::RepeatedPtrField<v1::Member>& out) {
-  for (const auto& member : members) *out.Add() = to_wire(*member);
+  for (const auto& member : members) write_member(*member, *out.Add());
 }
 
 std::optional<sim::Value> value_from_wire(const v1::Value& value) {
@@ -332,19 +335,25 @@ Bytes welcome(const Peer& peer, const PublishedState* session) {
     return all;
   }();
   *out.mutable_parameters() = parameters;
+  // When a crowd joins, allocating its list anew for each welcome would be most of the work.
+  static thread_local google::protobuf::RepeatedPtrField<v1::Member> members;
   if (session != nullptr) {
     out.set_session(session->session);
     v1::Update& whole = *out.mutable_state() = describe(*session->stage.world);
     whole.clear_layout();  // The rest of the state has it too.
     whole.MergeFrom(*session->state);
-    write_members(*session->members, *whole.mutable_members());
+    members.Clear();
+    write_members(*session->members, members);
+    whole.mutable_members()->Swap(&members);
     whole.mutable_thing_kinds()->Add(wire::thing_traits().begin(), wire::thing_traits().end());
   }
   out.set_time_us(wire::microseconds_of(Clock::now()));
   out.set_personal_token(peer.personal_token);
   out.mutable_servers()->Add(peer.servers.begin(), peer.servers.end());
   out.set_max_message_bytes(peer.max_message_bytes);
-  return wire::serialised(message);
+  Bytes bytes = wire::serialised(message);
+  if (session != nullptr) out.mutable_state()->mutable_members()->Swap(&members);
+  return bytes;
 }
 
 void answer(const Caller& caller, v1::Reply reply) {

@@ -33,19 +33,21 @@ bool is_reserved(const std::string& name) {
 /// A member keeps its `earlier` number, so that two of one name do not swap when both come back.
 std::string Roster::free_name(const Peer& peer, const std::string& wanted,
                               const std::string& earlier, bool joins) const {
-  std::unordered_set<std::string_view> taken;
-  for (const auto& other : *members_) {
-    const bool is_same =
-        joins ? other->member_id == peer.member_id : other->token_key == peer.token_key;
-    if (other->connected() && !is_same) taken.insert(appearances_.at(other->member_id));
-  }
+  const auto is_taken = [&](const std::string& name) {
+    const auto [first, end] = by_appearance_.equal_range(appearance_of(name));
+    return std::any_of(first, end, [&](const auto& each) {
+      const Peer& other = *each.second;
+      return other.connected() &&
+             (joins ? other.member_id != peer.member_id : other.token_key != peer.token_key);
+    });
+  };
   const std::size_t bracket = earlier.rfind(" (");
   const bool had_number =
       bracket != std::string::npos && earlier == with_suffix(wanted, earlier.substr(bracket));
   std::string name = had_number ? earlier : wanted;
   // Skipping ahead keeps this quick when a thousand guests have no name.
-  for (std::size_t number = 2; is_reserved(name) || taken.contains(appearance_of(name));
-       number = number < 9 ? number + 1 : std::max(number + 1, taken.size()))
+  for (std::size_t number = 2; is_reserved(name) || is_taken(name);
+       number = number < 9 ? number + 1 : std::max(number + 1, members_->size()))
     name = with_suffix(wanted, " (" + std::to_string(number) + ")");
   return name;
 }
@@ -81,8 +83,13 @@ void Roster::give_name(const std::shared_ptr<Peer>& peer, const std::string& nam
   peer->set_name(name);
   peer->is_renamed = is_renamed;
   clients.note_name(peer->client_key, name, is_renamed);
-  appearances_[peer->member_id] = appearance_of(name);
+  forget_name(*peer);
+  appearances_[peer->member_id] = by_appearance_.emplace(appearance_of(name), peer);
   note_change(peer);
+}
+
+void Roster::forget_name(const Peer& peer) {
+  if (const auto known = appearances_.extract(peer.member_id)) by_appearance_.erase(known.mapped());
 }
 
 Result<std::shared_ptr<Peer>> Roster::find(std::uint32_t member) const {
@@ -97,7 +104,7 @@ bool Roster::remove(const std::shared_ptr<Peer>& peer) {
   Members members = *members_;
   if (std::erase(members, peer) == 0) return false;
   members_ = std::make_shared<const Members>(std::move(members));
-  appearances_.erase(peer->member_id);
+  forget_name(*peer);
   untold_[peer->member_id] = nullptr;
   return true;
 }

@@ -45,9 +45,12 @@ class Roster {
                         bool joins) const;
   void give_name(const std::shared_ptr<Peer>& peer, const std::string& name, bool is_renamed,
                  KnownClients& clients);
+  void forget_name(const Peer& peer);
 
   std::shared_ptr<const Members> members_ = std::make_shared<const Members>();
-  std::map<std::uint32_t, std::string> appearances_;       ///< Of the names, by member id.
+  /// The members by how their names look, and where each member id is among those.
+  std::multimap<std::string, std::shared_ptr<const Peer>> by_appearance_;
+  std::map<std::uint32_t, decltype(by_appearance_)::iterator> appearances_;
   std::map<std::uint32_t, std::shared_ptr<Peer>> untold_;  ///< Null for one that has gone.
   /// The burst is what 100 members cause who join at once.
   TokenBucket messages_{2000, 5500};
