@@ -1,6 +1,7 @@
 #include "server/gateway/gateway.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include <spdlog/spdlog.h>
@@ -15,6 +16,10 @@ namespace {
 
 constexpr Duration storing_grace = std::chrono::seconds(8);
 constexpr Duration closing_grace = std::chrono::seconds(1);
+
+std::array<std::uint64_t, 2> keys_of(const Connection& connection) {
+  return {connection.holder().client, connection.holder().device};
+}
 
 }  // namespace
 
@@ -102,8 +107,15 @@ void Gateway::make_room_for_pending() {
   oldest->drop("it had not said hello, and others were waiting to connect");
 }
 
-Result<> Gateway::establish(const Connection& connection) {
+Result<> Gateway::check_room_for(const Connection& connection) const {
   const Limits& limits = settings_.limits;
+  const bool is_admin = connection.token().role() == v1::ROLE_ADMIN;
+  const auto near = established_by_address_.find(connection.address());
+  // Only at a limit does it matter which of the others are on their way out.
+  if (established_.size() < limits.connections &&
+      (is_admin || near == established_by_address_.end() ||
+       near->second < limits.connections_per_address))
+    return Done{};
   std::size_t all = 0;
   std::size_t neighbours = 0;
   for (const auto& [number, other] : established_) {
@@ -112,21 +124,35 @@ Result<> Gateway::establish(const Connection& connection) {
     if (other->address() == connection.address()) ++neighbours;
   }
   // A few places are kept free, so that an admin can still get in to kick someone.
-  const bool is_named_admin =
-      connection.token().role() == v1::ROLE_ADMIN && !connection.token().id().empty();
+  const bool is_named_admin = is_admin && !connection.token().id().empty();
   if (all >= limits.connections + (is_named_admin ? spare_admin_connections : 0))
     return Error::over_limit("the server is full: it takes " +
                              counted(limits.connections, "connection"));
-  if (neighbours >= limits.connections_per_address && connection.token().role() != v1::ROLE_ADMIN) {
+  if (neighbours >= limits.connections_per_address && !is_admin) {
     return Error::over_limit("the server takes " +
                              counted(limits.connections_per_address, "connection") +
                              " from one address");
   }
+  return Done{};
+}
+
+Result<> Gateway::establish(const Connection& connection) {
+  TRY(check_room_for(connection));
   established_.insert(pending_.extract(connection.number()));
+  ++established_by_address_[connection.address()];
+  for (const std::uint64_t key : keys_of(connection)) {
+    if (key != 0) keys_and_numbers_.emplace(key, connection.number());
+  }
   return Done{};
 }
 
 void Gateway::forget(const Connection& connection) {
+  if (established_.contains(connection.number())) {
+    for (const std::uint64_t key : keys_of(connection))
+      keys_and_numbers_.erase({key, connection.number()});
+    if (--established_by_address_[connection.address()] == 0)
+      established_by_address_.erase(connection.address());
+  }
   pending_.erase(connection.number());
   established_.erase(connection.number());
   if (established_.empty() && on_empty_) std::exchange(on_empty_, nullptr)();
@@ -138,6 +164,18 @@ std::vector<std::shared_ptr<Connection>> Gateway::established() const {
     if (!connection->is_ending()) all.push_back(connection);
   }
   return all;
+}
+
+std::vector<std::shared_ptr<Connection>> Gateway::kin_of(const Connection& connection) const {
+  std::vector<std::shared_ptr<Connection>> kin;
+  for (const std::uint64_t key : keys_of(connection)) {
+    for (auto each = keys_and_numbers_.lower_bound({key, 0});
+         each != keys_and_numbers_.end() && each->first == key; ++each) {
+      if (const auto& other = established_.at(each->second); !other->is_ending())
+        kin.push_back(other);
+    }
+  }
+  return kin;
 }
 
 net::HttpResponse Gateway::page(const net::HttpRequest& request, const auth::ClientOrigin& client) {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <set>
 
 #include "common/core/token_bucket.hpp"
 #include "common/net/websocket/listener.hpp"
@@ -74,6 +75,8 @@ class Gateway {
   std::size_t pending_count() const { return pending_.size(); }
   /// A copy, so that a caller may close them.
   std::vector<std::shared_ptr<Connection>> established() const;
+  /// Those of them that have the client key or the device key of this one, perhaps twice.
+  std::vector<std::shared_ptr<Connection>> kin_of(const Connection& connection) const;
 
   void count_request() { ++counts_.requests; }
   void count_refusal(const Error& error) { ++counts_.refusals[wire::to_wire(error).code()]; }
@@ -86,6 +89,7 @@ class Gateway {
   std::shared_ptr<net::Receiver> greet(const net::Socket& socket,
                                        const net::RemoteEndpoint& remote);
   void make_room_for_pending();
+  Result<> check_room_for(const Connection& connection) const;
   directory::Directory::Hooks directory_hooks();
   void allow_page_of(const std::string& server);
   void close_all(const std::function<void()>& done);
@@ -98,6 +102,9 @@ class Gateway {
   std::unique_ptr<net::Listener> listener_;
   Connections pending_;
   Connections established_;
+  // So that a newcomer need not be compared with each of a crowd.
+  std::set<std::pair<std::uint64_t, std::uint64_t>> keys_and_numbers_;
+  std::map<std::string, std::size_t> established_by_address_;
   Counts counts_;
   TokenBucket warnings_{2, 30};
   std::uint64_t unlogged_warnings_ = 0;

@@ -163,7 +163,7 @@ void Connection::enter() {
   peer_->has_personal_token = token_.kind() == v1::Token::KIND_PERSONAL;
   phase_ = Phase::inside;
   peer_->servers = gateway_.directory().servers();
-  const auto others = joins_ ? gateway_.established() : std::vector<std::shared_ptr<Connection>>();
+  const auto others = joins_ ? gateway_.kin_of(*this) : std::vector<std::shared_ptr<Connection>>();
   for (const auto& older : others) {
     if (!replaces(*older) && has_outlived(*older))
       older->drop("its member has opened a new window");
