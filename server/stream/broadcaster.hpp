@@ -19,7 +19,7 @@ using Viewers = std::vector<std::shared_ptr<Viewer>>;
 /// viewers that missed it or have panned.
 class Broadcaster {
  public:
-  /// `threads` share many different views; 0 means one for each core.
+  /// `threads` share many different views, or many viewers; 0 means one for each core.
   explicit Broadcaster(unsigned threads);
 
   void broadcast(SnapshotSource source, Viewers viewers);

@@ -14,6 +14,8 @@ namespace {
 static_assert(v1::Cursor::MODE_LURE == static_cast<int>(sim::CursorMode::lure) + 1);
 
 constexpr std::uint64_t ticks_between_measurings = 15;
+/// A few milliseconds of writing to sockets. A smaller audience is not worth waking a thread for.
+constexpr std::size_t recipients_per_thread = 1024;
 
 /// The one that the cursor claims, unless that has another pilot.
 std::uint32_t granted_leader(const sim::World& world, const sim::Cursor& cursor) {
@@ -197,12 +199,12 @@ std::size_t Streams::serve_stream(const SnapshotSource& source, const Key& key,
   v1::Snapshot& snapshot = *message.mutable_snapshot() = common_;
   snapshot.set_boids_in_view(selection.in_region);
 
-  std::map<std::shared_ptr<const Shown>, Recipients> by_picture;
-  for (const Recipient& recipient : recipients)
-    by_picture[recipient.viewer->served.shown].push_back(recipient);
+  std::map<std::shared_ptr<const Shown>, Encoded> by_picture;
+  for (Recipient& recipient : recipients)
+    recipient.encoded = &by_picture[recipient.viewer->served.shown];
   std::vector<std::shared_ptr<const Shown>> results;
-  for (const auto& [before, sharers] : by_picture) {
-    std::shared_ptr<const Shown> next;
+  for (auto& [before, encoded] : by_picture) {
+    std::shared_ptr<const Shown>& next = encoded.shown;
     snapshot.clear_boids();
     snapshot.clear_creatures();
     if (key.step_exponent) {
@@ -220,19 +222,27 @@ std::size_t Streams::serve_stream(const SnapshotSource& source, const Key& key,
         wire::write_boids(*creatures_, 0, creatures_->size(), *snapshot.mutable_plain_creatures());
     }
     encoded_boids_ += boids;
-    const Bytes bytes = wire::serialised(message);
-    const std::size_t steady_bytes = steady_bytes_of(snapshot, bytes->size());
-    for (const Recipient& recipient : sharers) {
-      Viewer& viewer = *recipient.viewer;
-      viewer.served.shown = next;
-      const Bytes own = viewer.converted(bytes);
-      const std::size_t own_steady_bytes = steady_bytes * own->size() / bytes->size();
-      const std::lock_guard lock(viewer.mutex);
-      viewer.deliver(recipient.ping, own,
-                     viewer.throttle.sent(now, own->size(), own_steady_bytes, boids, audience_));
-    }
+    encoded.bytes = wire::serialised(message);
+    encoded.steady_bytes = steady_bytes_of(snapshot, encoded.bytes->size());
+    encoded.boids = boids;
   }
+  // Last, since a thread that waits here may take on another stream, and so use its selector.
+  workers_.for_ranges(recipients.size(), recipients_per_thread,
+                      [&](std::size_t begin, std::size_t end) {
+                        for (std::size_t i = begin; i < end; ++i) deliver(recipients[i], now);
+                      });
   return by_picture.size();
+}
+
+void Streams::deliver(const Recipient& recipient, Time now) const {
+  Viewer& viewer = *recipient.viewer;
+  const Encoded& encoded = *recipient.encoded;
+  viewer.served.shown = encoded.shown;
+  const Bytes own = viewer.converted(encoded.bytes);
+  const std::size_t steady_bytes = encoded.steady_bytes * own->size() / encoded.bytes->size();
+  const std::lock_guard lock(viewer.mutex);
+  viewer.deliver(recipient.ping, own,
+                 viewer.throttle.sent(now, own->size(), steady_bytes, encoded.boids, audience_));
 }
 
 }  // namespace boids::stream

@@ -34,7 +34,7 @@ inline constexpr int max_shown_cursors = 64;
 
 /// Turns a source into each viewer's snapshot. Viewers that want the same boids at the same
 /// precision form a stream, and those of them that hold the same picture get the same bytes. It
-/// belongs to one thread, and shares the streams out among the workers.
+/// belongs to one thread, and shares the streams and a large audience out among the workers.
 class Streams {
  public:
   /// For one source, over all of a session's streams. Past this, the largest streams are thinned.
@@ -58,9 +58,17 @@ class Streams {
 
     friend auto operator<=>(const Key&, const Key&) = default;
   };
+  /// A snapshot for those of a stream's viewers that hold the same picture.
+  struct Encoded {
+    Bytes bytes;
+    std::size_t steady_bytes = 0;
+    std::size_t boids = 0;
+    std::shared_ptr<const Shown> shown;
+  };
   struct Recipient {
     Viewer* viewer;
     std::optional<std::uint32_t> ping;
+    const Encoded* encoded = nullptr;
   };
   using Recipients = std::vector<Recipient>;
 
@@ -69,6 +77,7 @@ class Streams {
                      std::map<Key, Recipients>& streams) const;
   std::size_t serve_stream(const SnapshotSource& source, const Key& key, Recipients& recipients,
                            int& thinning, Time now);
+  void deliver(const Recipient& recipient, Time now) const;
 
   const sim::Workers& workers_;
   v1::Snapshot common_;  ///< The parts of the present snapshot that all viewers share.
