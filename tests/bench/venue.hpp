@@ -1,11 +1,10 @@
 #pragma once
 
 #include <future>
-#include <optional>
 #include <stdexcept>
 #include <string>
 
-#include "client/ctl/load_generator.hpp"
+#include "client/ctl/load/load_generator.hpp"
 #include "common/core/text.hpp"
 #include "tests/bench/cases.hpp"
 #include "tests/support/server.hpp"
@@ -29,10 +28,9 @@ struct Venue {
                "world.height=" + number_text(bench_of(boids).settings.height)},
               300) {}
 
-  ctl::LoadReport load(std::size_t viewers, Duration duration, std::optional<float> window = {},
-                       bool plays = false) const {
+  ctl::LoadReport load(std::size_t viewers, Duration duration, bool plays = false) const {
     const auto report =
-        ctl::run_load({{.url = *net::parse_url(server.url())}, viewers, duration, window, plays});
+        ctl::run_load({{.url = *net::parse_url(server.url())}, viewers, duration, {}, plays});
     if (!report) throw std::runtime_error(report.error().message);
     return *report;
   }
@@ -40,7 +38,7 @@ struct Venue {
   /// A load of eight seconds, and the server's processor time meanwhile, in cores.
   std::pair<ctl::LoadReport, double> load_with_cores(std::size_t viewers, bool plays) const {
     auto report = std::async(std::launch::async,
-                             [&] { return load(viewers, std::chrono::seconds(8), {}, plays); });
+                             [&] { return load(viewers, std::chrono::seconds(8), plays); });
     // The viewers' coming and going cost more, so this reads back from shortly before the end.
     std::vector<std::pair<Time, double>> used;
     while (report.wait_for(std::chrono::milliseconds(500)) != std::future_status::ready)

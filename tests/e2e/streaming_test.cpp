@@ -138,7 +138,7 @@ TEST(Streaming, PanningOverAPausedWorldBringsWhatIsThere) {
 
 TEST(Streaming, LoadReportsWhatItsViewersGot) {
   const Server server({"--scenario", "classic", "--set", "count=300"});
-  const auto report = server.json({"load", "--viewers", "5", "--seconds", "1"});
+  const auto report = server.json({"load", "--viewers", "5", "--seconds", "1", "--decoders", "2"});
   EXPECT_GT(report["boids_per_snapshot"], 250);
   EXPECT_THAT(report["bits_per_boid"].get<double>(),
               testing::AllOf(testing::Gt(4), testing::Lt(24)));
@@ -150,7 +150,10 @@ TEST(Streaming, LoadReportsWhatItsViewersGot) {
   expect_failure(server.ctl({"load", "--viewers", "1", "--seconds", "1"}), 1,
                  "the world is paused");
   const Server small({"--scenario", "classic", "--limit", "connections=3"});
-  expect_failure(small.ctl({"load", "--viewers", "5", "--seconds", "1"}), 1, "the server is full");
+  for (const char* decoders : {"1", "9"}) {
+    expect_failure(small.ctl({"load", "--viewers", "9", "--seconds", "1", "--decoders", decoders}),
+                   1, "the server is full");
+  }
 }
 
 }  // namespace

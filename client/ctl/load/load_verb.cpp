@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "client/ctl/load_generator.hpp"
+#include "client/ctl/load/load_generator.hpp"
 #include "client/ctl/verbs.hpp"
 #include "common/core/text.hpp"
 
@@ -11,6 +11,7 @@ namespace {
 
 struct LoadArguments {
   std::optional<std::uint64_t> viewers;
+  std::optional<std::uint64_t> decoders;
   std::optional<double> seconds;
   std::optional<double> window;
   bool plays = false;
@@ -56,6 +57,7 @@ Result<Output> load(Context& context, const LoadArguments& arguments) {
   Load plan{context.options, *arguments.viewers, from_seconds(*arguments.seconds)};
   if (arguments.window) plan.window = static_cast<float>(*arguments.window);
   plan.plays = arguments.plays;
+  plan.decoders = arguments.decoders.value_or(plan.viewers);
   return report_output(plan, TRY(run_load(plan)));
 }
 
@@ -72,6 +74,10 @@ void add_load_verb(Verbs& verbs) {
   verb.number({"--seconds", "S", "How long to measure, once all are in"}, arguments.seconds, 1,
               3600)
       .required();
+  verb.whole({"--decoders", "N",
+              "Only this many viewers decode, and the others just count their snapshots (default: "
+              "all decode)"},
+             arguments.decoders, 1, 100'000);
   verb.number(
       {"--window", "UNITS",
        "Each viewer pans over its own square of this width (default: each sees the whole world)"},
@@ -82,9 +88,12 @@ void add_load_verb(Verbs& verbs) {
             arguments.plays);
   verb.check([&arguments]() -> Result<> {
     if (arguments.plays && arguments.window) return Error{"give --window or --play, not both"};
+    if (arguments.decoders && (arguments.plays || arguments.window))
+      return Error{"with --window or --play every viewer decodes, so leave out --decoders"};
     return Done{};
   });
   verb.examples({"boidsctl load --viewers 100 --seconds 10",
+                 "boidsctl load --viewers 5000 --seconds 10 --decoders 20",
                  "boidsctl --json load --viewers 30 --seconds 10 --window 500",
                  "boidsctl load --viewers 200 --seconds 10 --play"});
 }

@@ -17,6 +17,9 @@ struct Load {
   /// Each viewer is instead a player of the world's game on a phone: it steers 20 times a second,
   /// and its view follows its creature.
   bool plays = false;
+  /// How many of them decode, at least one. The others see the whole world, and only count their
+  /// snapshots and bytes.
+  std::size_t decoders = SIZE_MAX;
 };
 
 struct LoadReport {

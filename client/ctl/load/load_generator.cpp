@@ -1,4 +1,4 @@
-#include "client/ctl/load_generator.hpp"
+#include "client/ctl/load/load_generator.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -8,7 +8,8 @@
 #include <list>
 #include <map>
 
-#include "common/core/hash.hpp"
+#include "client/ctl/load/reader.hpp"
+#include "client/ctl/load/thumb.hpp"
 #include "common/core/os/system.hpp"
 #include "common/wire/messages.hpp"
 
@@ -25,96 +26,40 @@ constexpr double seconds_per_circle = 12;
 /// A phone of 360 by 640 pixels, at 0.65 pixels a unit. The web page rounds its view to this grid.
 constexpr Vec2 phone_view{554, 985};
 constexpr float view_grid = 64;
-constexpr Duration steering_interval = std::chrono::milliseconds(50);
-constexpr std::size_t steerings_per_turn = 20;
-/// The sine of the least turn that counts: about 3 degrees, which is more than rounding gives.
-constexpr float visible_turn = 0.05F;
 
 struct Tally {
+  bool is_decoded = true;  ///< If not, it has only the snapshots and the bytes.
   std::uint64_t snapshots = 0;
   std::uint64_t boids = 0;
   std::uint64_t bytes = 0;
   std::uint64_t ticks = 0;
   /// When each snapshot that showed a newer event was decoded, and that event.
-  std::vector<std::pair<std::uint64_t, Time>> sightings;
+  std::vector<std::pair<std::uint64_t, Time>> sightings{};
   std::size_t fewest_creatures = SIZE_MAX;
-  std::vector<Duration> turn_times;
+  std::vector<Duration> turn_times{};
 };
 
-/// From 0 to 1. It differs between viewers, and between salts below 3.
-float share_of(std::size_t number, std::uint64_t salt) {
-  return static_cast<float>(mix64(3 * number + salt) % 1000) / 1000;
+v1::View whole_world() {
+  v1::View view;
+  view.set_pixels_per_unit(1);
+  return view;
 }
 
-/// A player's thumb. It keeps the creature near a place of its own by a right angle each second,
-/// and times how soon each turn shows.
-class Thumb {
- public:
-  Thumb(net::Loop& loop, sdk::Client& client, Tally& tally, std::size_t number)
-      : client_(client),
-        tally_(tally),
-        number_(number),
-        steerings_(number),
-        timer_(loop),
-        due_(Clock::now() + from_seconds(to_seconds(steering_interval) * share_of(number, 2))) {
-    wait();
-  }
+sdk::Client::Options options_of(const Load& load, std::size_t number) {
+  sdk::Client::Options options = load.client;
+  options.name = "load " + std::to_string(number + 1);
+  options.join = true;
+  options.plays = load.plays;
+  options.encoding = v1::ENCODING_COMPACT;
+  options.view = whole_world();
+  return options;
+}
 
-  /// Null if the player has no creature in the scene.
-  const sdk::Body* see(const sdk::Scene& scene) {
-    const v1::Player* const player = client_.replica().own_player();
-    const sdk::Body* const creature =
-        player != nullptr ? sdk::find_body(scene.creatures, player->id()) : nullptr;
-    if (creature == nullptr) return nullptr;
-    at_ = creature->at.xy();
-    heading_ = unit(creature->velocity.xy());
-    if (client_.replica().game.phase() == v1::Game::PHASE_COUNTDOWN) turned_at_.reset();
-    if (dot(heading_, way_) > aligned_before_ + visible_turn) note_turn();
-    return creature;
-  }
-
- private:
-  void wait() {
-    due_ = std::max(due_ + steering_interval, Clock::now());
-    timer_.start(due_ - Clock::now(), [this] { steer(); });
-  }
-
-  void steer() {
-    if (++steerings_ % steerings_per_turn == 0) turn();
-    // Only a change is sent, and both of these lengths ask for the top speed.
-    client_.set_steering(Point(way_ * (steerings_ % 2 == 0 ? 1.0F : 1.01F)));
-    wait();
-  }
-
-  void turn() {
-    note_turn();  // One that never showed took all this time.
-    const Space space = client_.replica().space();
-    const Vec2 home{space.width * (0.2F + 0.6F * share_of(number_, 0)),
-                    space.height * (0.2F + 0.6F * share_of(number_, 1))};
-    way_ = perpendicular(way_);
-    if (dot(home - at_, way_) < 0) way_ = way_ * -1;
-    aligned_before_ = dot(heading_, way_);
-    // A creature that an edge has turned that way already has no turn to show.
-    if (heading_ != Vec2{} && aligned_before_ < 0.5F) turned_at_ = Clock::now();
-  }
-
-  void note_turn() {
-    if (turned_at_) tally_.turn_times.push_back(Clock::now() - *turned_at_);
-    turned_at_.reset();
-  }
-
-  sdk::Client& client_;
-  Tally& tally_;
-  std::size_t number_;
-  std::size_t steerings_;
-  net::Timer timer_;
-  Time due_;
-  Vec2 at_{};
-  Vec2 heading_{};
-  Vec2 way_{1, 0};
-  float aligned_before_ = 0;
-  std::optional<Time> turned_at_;  ///< Of the turn that has not shown yet.
-};
+/// Those that do are spread evenly, and include the last, which the server serves last.
+bool decodes(const Load& load, std::size_t number) {
+  const std::size_t decoders = std::min(load.decoders, load.viewers);
+  return (number + 1) * decoders / load.viewers > number * decoders / load.viewers;
+}
 
 class LoadViewer {
  public:
@@ -123,15 +68,14 @@ class LoadViewer {
         number_(number),
         client(loop, options_of(load, number),
                {.on_scene = [this](const Result<sdk::Scene*>& scene) { count(scene); }}) {
-    if (load.plays) thumb_.emplace(loop, client, tally, number);
+    if (load.plays) thumb_.emplace(loop, client, tally.turn_times, number);
   }
 
   void begin_tally() { tally = {.bytes = client.bytes_received()}; }
   void end_tally() { tally.bytes = client.bytes_received() - tally.bytes; }
 
   void send_view(Time now) {
-    v1::View view;
-    view.set_pixels_per_unit(1);
+    v1::View view = whole_world();
     if (window_) {
       const Space space = client.replica().space();
       const auto share = [this](std::uint64_t salt) { return share_of(number_, salt); };
@@ -147,15 +91,6 @@ class LoadViewer {
   }
 
  private:
-  static sdk::Client::Options options_of(const Load& load, std::size_t number) {
-    sdk::Client::Options options = load.client;
-    options.name = "load " + std::to_string(number + 1);
-    options.join = true;
-    options.plays = load.plays;
-    options.encoding = v1::ENCODING_COMPACT;
-    return options;
-  }
-
   void count(const Result<sdk::Scene*>& decoded) {
     if (!decoded) {
       fault = decoded.error();
@@ -175,8 +110,7 @@ class LoadViewer {
   void follow(const sdk::Body& creature) {
     const Vec2 min = (creature.at.xy() - phone_view * 0.5F) * (1 / view_grid);
     const Vec2 max = (creature.at.xy() + phone_view * 0.5F) * (1 / view_grid);
-    v1::View view;
-    view.set_pixels_per_unit(1);
+    v1::View view = whole_world();
     *view.mutable_min() = wire::to_wire(Vec2{std::floor(min.x), std::floor(min.y)} * view_grid);
     *view.mutable_max() = wire::to_wire(Vec2{std::ceil(max.x), std::ceil(max.y)} * view_grid);
     client.set_view(view);
@@ -194,24 +128,71 @@ class LoadViewer {
   sdk::Client client;
 };
 
+/// The viewers of one thread.
+struct Audience {
+  std::list<LoadViewer> decoders;
+  std::vector<std::shared_ptr<Reader>> readers;
+
+  Result<> wait_until_connected() {
+    for (const auto& reader : readers) TRY(reader->wait_until_connected());
+    for (LoadViewer& viewer : decoders) {
+      TRY(viewer.client.wait_until_connected());
+      viewer.send_view(Clock::now());
+    }
+    return Done{};
+  }
+
+  std::vector<Tally> measure(net::Loop& loop, Duration duration) {
+    std::vector<Tally> tallies;
+    tallies.reserve(readers.size() + decoders.size());
+    for (const auto& reader : readers)
+      tallies.push_back({.is_decoded = false,
+                         .snapshots = reader->snapshots(),
+                         .bytes = reader->bytes_received()});
+    for (LoadViewer& viewer : decoders) viewer.begin_tally();
+    loop.run_until(Clock::now() + duration);
+    for (std::size_t i = 0; i < readers.size(); ++i) {
+      tallies[i].snapshots = readers[i]->snapshots() - tallies[i].snapshots;
+      tallies[i].bytes = readers[i]->bytes_received() - tallies[i].bytes;
+    }
+    for (LoadViewer& viewer : decoders) {
+      viewer.end_tally();
+      tallies.push_back(viewer.tally);
+    }
+    return tallies;
+  }
+
+  Result<> check() const {
+    for (const auto& reader : readers) {
+      if (!reader->trouble().empty()) return Error{reader->trouble()};
+    }
+    for (const LoadViewer& viewer : decoders) {
+      if (viewer.fault) return *viewer.fault;
+      if (!viewer.client.trouble().empty()) return Error{viewer.client.trouble()};
+    }
+    return Done{};
+  }
+};
+
 /// The threads wait for each other twice: when their viewers are connected, and when they have
 /// stopped measuring. If any could not connect, all give up after the first.
 Result<std::vector<Tally>> run_viewers(const Load& load, std::size_t first, std::size_t end,
                                        std::barrier<>& meeting, std::atomic<bool>& failed) {
   net::Loop loop;
-  std::list<LoadViewer> viewers;
+  Audience audience;
   Result<> connected = Done{};
   for (std::size_t number = first; number < end && connected; ++number) {
-    viewers.emplace_back(loop, load, number);
-    if (viewers.size() % connections_at_once != 0 && number + 1 != end) continue;
-    for (LoadViewer& viewer : viewers) {
-      if (connected) connected = viewer.client.wait_until_connected();
-      if (connected) viewer.send_view(Clock::now());
+    if (decodes(load, number)) {
+      audience.decoders.emplace_back(loop, load, number);
+    } else {
+      audience.readers.push_back(Reader::connect(loop, options_of(load, number)));
     }
+    if ((number + 1 - first) % connections_at_once == 0 || number + 1 == end)
+      connected = audience.wait_until_connected();
   }
   // Every viewer hears of every other's joining, and that rush is not what is being measured.
   const auto have_met = [&] {
-    return std::ranges::all_of(viewers, [&](const LoadViewer& each) {
+    return std::ranges::all_of(audience.decoders, [&](const LoadViewer& each) {
       return each.client.replica().members.size() >= load.viewers;
     });
   };
@@ -227,19 +208,11 @@ Result<std::vector<Tally>> run_viewers(const Load& load, std::size_t first, std:
   meet();
   TRY(connected);
   if (failed) return std::vector<Tally>();
+  for (const auto& reader : audience.readers) reader->suspend_snapshots(false);
   loop.run_until(Clock::now() + settling_time);
-  for (LoadViewer& viewer : viewers) viewer.begin_tally();
-  loop.run_until(Clock::now() + load.duration);
-  std::vector<Tally> tallies;
-  for (LoadViewer& viewer : viewers) {
-    viewer.end_tally();
-    tallies.push_back(viewer.tally);
-  }
+  std::vector<Tally> tallies = audience.measure(loop, load.duration);
   meet();
-  for (const LoadViewer& viewer : viewers) {
-    if (viewer.fault) return *viewer.fault;
-    if (!viewer.client.trouble().empty()) return Error{viewer.client.trouble()};
-  }
+  TRY(audience.check());
   return tallies;
 }
 
@@ -287,7 +260,10 @@ LoadReport report_of(const std::vector<Tally>& tallies,
                      const std::map<std::uint64_t, Time>& commands, Duration duration, Time ended) {
   Tally total;
   std::vector<Duration> latencies;
+  std::size_t decoders = 0;
   for (const Tally& tally : tallies) {
+    if (!tally.is_decoded) continue;
+    ++decoders;
     total.snapshots += tally.snapshots;
     total.boids += tally.boids;
     total.bytes += tally.bytes;
@@ -313,7 +289,7 @@ LoadReport report_of(const std::vector<Tally>& tallies,
           .boids_per_snapshot = ratio(total.boids, total.snapshots),
           .bits_per_boid = ratio(8 * total.bytes, total.boids),
           .command_p99_ms = percentile_ms(latencies, 99),
-          .ticks_per_second = ratio(total.ticks, tallies.size()) / to_seconds(duration),
+          .ticks_per_second = ratio(total.ticks, decoders) / to_seconds(duration),
           .kbit_per_second =
               per_second(8 * std::ranges::max_element(tallies, {}, &Tally::bytes)->bytes) / 1000,
           .fewest_creatures = total.fewest_creatures,
