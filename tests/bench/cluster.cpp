@@ -39,7 +39,7 @@ double seconds_without_a_server(int signal_number) {
 /// One server with classes of thirty, which each make five edits a second. A crowd's own clients
 /// would need a machine too, so these decode nothing.
 void measure_classes(int classes) {
-  constexpr int seconds = 10;
+  constexpr int seconds = 5;
   const test::RedisServer redis;
   const test::Server server({"--redis", redis.url(), "--scenario", "classic"});
   net::Loop loop;
@@ -57,7 +57,7 @@ void measure_classes(int classes) {
     }
     loop.run_until(Clock::now() + std::chrono::milliseconds(200));
   }
-  loop.run_until(Clock::now() + std::chrono::seconds(5));
+  loop.run_until(Clock::now() + std::chrono::seconds(2));
   const auto totals = [&] {
     const std::string stats = redis.ask({"INFO", "stats"});
     return std::array{processor_seconds_of(server.process()),
@@ -90,7 +90,7 @@ void measure_cluster() {
     fmt::print("{:<44}{:>10.2f}\n", name, seconds_without_a_server(number));
   fmt::print("\n{:<26}{:>14}{:>13}{:>15}{:>15}{:>13}\n", "30 viewers of 2,000 boids",
              "server cores", "Redis cores", "kB/s to Redis", "kbit/s each", "snapshots/s");
-  for (const int classes : {10, 20}) measure_classes(classes);
+  measure_classes(20);
 }
 
 }  // namespace boids::bench

@@ -67,7 +67,7 @@ Case tree_case(const sim::Flock& flock) {
 
 ctl::LoadReport live_starlings(std::uint32_t birds, std::size_t viewers) {
   const Venue venue({"starlings", "--set", "count=" + std::to_string(birds)}, 1200);
-  return venue.load(viewers, 20s);
+  return venue.load(viewers, 6s);
 }
 
 }  // namespace
@@ -109,7 +109,7 @@ void measure_depth_live() {
   const Venue cube({"bench", "--set", "count=10000", "--set", "world.width=800", "--set",
                     "world.height=800", "--set", "world.depth=800"},
                    300);
-  print_figure("the same for 10,000 of bench in a cube", cube.load(1, 10s).bits_per_boid);
+  print_figure("the same for 10,000 of bench in a cube", cube.load(1, 3s).bits_per_boid);
 }
 
 }  // namespace boids::bench

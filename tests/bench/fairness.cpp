@@ -47,7 +47,7 @@ void measure_beside_a_huge_session(const std::string& store, const test::Server&
   net::Loop loop;
   test::Guest member(loop, server.url());
   const auto measure = [&](const std::string& name, const std::function<void(int)>& meanwhile) {
-    constexpr Duration duration = 30s;
+    constexpr Duration duration = 10s;
     std::vector<double> waits;
     const double written = megabytes_written_by(writer);
     int round = 0;
@@ -92,13 +92,13 @@ void measure_slow_ticks() {
                server.json(Words{"set"} + heavy);
                test::run_until(loop, [&] { return pest.client.replica().pace.overloaded(); });
              }));
-  fmt::print("{:<44}{:>12}{:>12}{:>16}\n", "that world, 30 seconds each", "ticks", "share",
+  fmt::print("{:<44}{:>12}{:>12}{:>16}\n", "that world, 10 seconds each", "ticks", "share",
              "status, ticks/s");
   double undisturbed = 0;
   const auto measure = [&](const std::string& name, Duration interval,
                            const std::function<void()>& act) {
     server.json({"reset"});
-    repeat(loop, interval, 30s, act);
+    repeat(loop, interval, 10s, act);
     const auto status = server.json({"status"});
     const double ticks = status["tick"];
     if (undisturbed == 0) undisturbed = ticks;
@@ -178,7 +178,7 @@ void measure_floods() {
 
   server.json({"reset", "classic", "--paused", "--set", "count=400000"});
   send_walls(player.client);
-  loop.run_until(Clock::now() + 30s);
+  loop.run_until(Clock::now() + 10s);
   server.stop(SIGKILL);
   fmt::print("ms until a status, after a crash amid those walls at 400,000 boids: {:.0f}\n",
              milliseconds_for([&] {

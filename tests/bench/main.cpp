@@ -1,4 +1,4 @@
-// Prints the figures of docs/performance.md: all sections, or those that are named.
+// The sections of scripts/bench that link the programs' parts: all, or those that are named.
 #include <cstdio>
 
 #include <fmt/format.h>
@@ -12,9 +12,7 @@ int main(int argc, char** argv) try {
       {"dense", measure_dense_flocks},    {"scale", measure_scale},
       {"crowds", measure_crowds},         {"depth", measure_depth},
       {"depth-live", measure_depth_live}, {"formulas", measure_formulas},
-      {"codec", measure_codec},           {"bandwidth", measure_bandwidth},
-      {"live", measure_live_flock},       {"memory", measure_memory},
-      {"audience", measure_audience},     {"slow-link", measure_slow_link},
+      {"codec", measure_codec},           {"slow-link", measure_slow_link},
       {"heavy", measure_heavy_world},     {"recording", measure_recording},
       {"cluster", measure_cluster},       {"web", measure_web_page},
       {"laboratory", measure_laboratory}, {"neighbours", measure_neighbours},

@@ -11,7 +11,7 @@ void measure_recording() {
   const test::Sandbox files;
   fmt::print("\n{:<44}{:>10}{:>20}{:>20}\n", "recording the default scenario", "MB a min",
              "peak MB, recording", "peak MB, to CSV");
-  for (const auto& [seconds, precision] : {std::pair(6, "0.125"), {60, "0.125"}, {6, "0"}}) {
+  for (const auto& [seconds, precision] : {std::pair(3, "0.125"), {12, "0.125"}, {3, "0"}}) {
     const std::string file = files.path("a.boids");
     const double writing =
         peak_memory_of_run(server.ctl_command({"record", file, "--overwrite", "--seconds",

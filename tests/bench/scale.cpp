@@ -52,7 +52,7 @@ double ms_per_tick_of(const DenseFlock& flock) {
   const std::string settled = files.path("settled.csv");
   const double usual_ms = simulate({"--ticks", std::to_string(flock.ticks_in), "--out", settled});
   const auto ticks = static_cast<int>(std::clamp(30 / usual_ms, 7.0, 200.0));
-  std::vector<double> times(15);
+  std::vector<double> times(5);
   for (double& time : times)
     time = simulate({"--from", settled, "--ticks", std::to_string(ticks), "--threads", "1"});
   return median_of(times);
@@ -63,7 +63,7 @@ double ms_per_tick_of(const DenseFlock& flock) {
 void measure_dense_flocks() {
   fmt::print("\n{:<24}{:>10}{:>10}{:>12}{:>12}\n", "one thread", "boids", "ticks in", "ms a tick",
              "ns a boid");
-  for (const DenseFlock& flock : std::vector<DenseFlock>{{"bench", 100'000, 3000},
+  for (const DenseFlock& flock : std::vector<DenseFlock>{{"bench", 100'000, 1000},
                                                          {"murmuration", 5000, 400},
                                                          {"murmuration", 50'000, 400},
                                                          {"murmuration", 100'000, 400},

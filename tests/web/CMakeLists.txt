@@ -2,7 +2,7 @@
 # scripts/test installs the packages that they need, and puts them on NODE_PATH.
 file(GLOB_RECURSE inputs CONFIGURE_DEPENDS *.js)
 file(GLOB tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} browser/*_test.js unit/*_test.js)
-set(entries ${tests} networks.js bench/measure.js)
+set(entries ${tests} networks.js bench/measure.js bench/meter.js)
 list(TRANSFORM entries REPLACE "[.]js$" ".cjs" OUTPUT_VARIABLE bundles)
 add_custom_command(
   OUTPUT ${bundles} bench/in_browser.js
