@@ -100,6 +100,7 @@ std::size_t steady_bytes_of(const v1::Snapshot& snapshot, std::size_t bytes) {
 
 std::size_t Streams::serve(const SnapshotSource& source, std::uint64_t number,
                            std::span<const std::shared_ptr<Viewer>> viewers, Time now) {
+  audience_ = viewers.size();
   std::map<Key, Recipients> streams;
   for (const auto& viewer : viewers)
     assign_stream(*viewer, source.world->settings().space(), number, now, streams);
@@ -110,7 +111,6 @@ std::size_t Streams::serve(const SnapshotSource& source, std::uint64_t number,
   looks_ = stylist_.looks_of(*source.world, source.cursors, workers_);
   creatures_ = creatures_of(*source.world);
   encoded_boids_ = 0;
-  audience_ = viewers.size();
   std::map<Key, int> thinnings;
   std::vector<const Key*> keys;
   for (const auto& [key, recipients] : streams) {
@@ -164,7 +164,7 @@ void Streams::assign_stream(Viewer& viewer, const Space& space, std::uint64_t nu
   if (served.source == number && served.view == viewer.view &&
       served.keyframes_asked == viewer.keyframes_asked)
     return;
-  const Throttle::Turn turn = viewer.throttle.begin_turn(now);
+  const Throttle::Turn turn = viewer.throttle.begin_turn(now, audience_);
   if (served.keyframes_asked != viewer.keyframes_asked ||
       (!turn.send && now > served.time + picture_lifetime))
     served.shown.reset();

@@ -9,6 +9,9 @@ namespace {
 constexpr Duration probe_interval = std::chrono::milliseconds(140);
 /// Pongs cost the server more than small snapshots do, so a large audience is probed less often.
 constexpr Duration probe_interval_per_viewer = std::chrono::milliseconds(1);
+/// When all get a keyframe at once, the server itself is late with their pongs. If it took that for
+/// slow links, it would probe them all more often, and so stay late.
+constexpr Duration lateness_per_viewer = std::chrono::microseconds(150);
 constexpr std::uint64_t bytes_per_probe = 32768;
 constexpr Duration adjustment_interval = std::chrono::milliseconds(600);
 constexpr double wanted_use = 0.65;
@@ -24,14 +27,16 @@ std::uint32_t Throttle::probe(Time now, Link link) {
   return last_sent_.number;
 }
 
-Throttle::Turn Throttle::begin_turn(Time now) {
+Throttle::Turn Throttle::begin_turn(Time now, std::size_t audience) {
   if (draining_) {
     if (!unanswered_.empty()) return {};
     adjust(now);
     draining_ = false;
     return {.send = true, .probe = probe(now, Link::idle)};
   }
-  if (!unanswered_.empty() && (now - unanswered_.front().sent > round_trip_ + max_lateness ||
+  const Duration patience =
+      round_trip_ + max_lateness + static_cast<std::int64_t>(audience - 1) * lateness_per_viewer;
+  if (!unanswered_.empty() && (now - unanswered_.front().sent > patience ||
                                bytes_ - last_answered_.bytes_before > max_unacknowledged_bytes)) {
     draining_ = true;
     busy_bytes_ = busy_seconds_ = 0;  // The link has changed, so only what it does now counts.

@@ -18,7 +18,7 @@ class Throttle {
  public:
   static constexpr std::uint32_t unlimited = UINT32_MAX;
   static constexpr std::uint32_t least_budget = 64;
-  /// Beyond the link's own round trip.
+  /// Beyond the link's own round trip, in a small audience.
   static constexpr Duration max_lateness = std::chrono::milliseconds(200);
   static constexpr std::uint64_t max_unacknowledged_bytes = std::uint64_t{4} << 20U;
 
@@ -30,9 +30,10 @@ class Throttle {
 
   /// The probe that opens a connection, before anything is sent.
   std::uint32_t first_probe(Time now) { return probe(now, Link::idle); }
-  Turn begin_turn(Time now);
-  /// `steady_bytes` leaves out what was spent on boids new to the viewer. `audience` counts the
-  /// session's viewers. Returns a probe to send after the snapshot.
+  /// `audience` counts the session's viewers.
+  Turn begin_turn(Time now, std::size_t audience = 1);
+  /// `steady_bytes` leaves out what was spent on boids new to the viewer. Returns a probe to send
+  /// after the snapshot.
   std::optional<std::uint32_t> sent(Time now, std::size_t bytes, std::size_t steady_bytes,
                                     std::size_t boids, std::size_t audience = 1);
   void on_pong(std::uint32_t number, Time now);

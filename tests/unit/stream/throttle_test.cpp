@@ -35,7 +35,7 @@ struct SlowLink {
   }
 
   void take_turn(Outcome& outcome) {
-    const stream::Throttle::Turn turn = throttle.begin_turn(now);
+    const stream::Throttle::Turn turn = throttle.begin_turn(now, audience);
     ping(turn.probe);
     if (!turn.send) return;
     const std::size_t next =
@@ -129,6 +129,13 @@ TEST(Throttle, ProbesALargeAudienceLessOftenUntilALinkSlows) {
   link.bytes_per_second = 32'000;
   link.run(5s);
   EXPECT_LT(link.run(10s).worst_age / 1ms, 300);
+}
+
+TEST(Throttle, WaitsLongerForAPongInALargeAudience) {
+  stream::Throttle throttle;
+  throttle.first_probe(Time());
+  EXPECT_TRUE(throttle.begin_turn(Time() + 500ms, 5000).send);
+  EXPECT_FALSE(throttle.begin_turn(Time() + 500ms, 1000).send);
 }
 
 TEST(Throttle, SendsAViewerThatNeverAnswersOnlyAFewSnapshots) {
