@@ -142,6 +142,14 @@ struct Audience {
     return Done{};
   }
 
+  /// A few at a time, since each first gets a keyframe.
+  void begin_reading(net::Loop& loop) const {
+    for (std::size_t begun = 0; const auto& reader : readers) {
+      reader->suspend_snapshots(false);
+      if (++begun % connections_at_once == 0) loop.run_until(Clock::now() + snapshot_interval / 2);
+    }
+  }
+
   std::vector<Tally> measure(net::Loop& loop, Duration duration) {
     std::vector<Tally> tallies;
     tallies.reserve(readers.size() + decoders.size());
@@ -200,6 +208,7 @@ Result<std::vector<Tally>> run_viewers(const Load& load, std::size_t first, std:
        connected && !failed && !have_met() && Clock::now() < limit;)
     loop.run_until(Clock::now() + snapshot_interval);
   if (!connected) failed = true;
+  if (!failed) audience.begin_reading(loop);
   const auto meet = [&] {
     const auto met = std::async(std::launch::async, [&] { meeting.arrive_and_wait(); });
     while (met.wait_for(Duration()) != std::future_status::ready)
@@ -208,7 +217,6 @@ Result<std::vector<Tally>> run_viewers(const Load& load, std::size_t first, std:
   meet();
   TRY(connected);
   if (failed) return std::vector<Tally>();
-  for (const auto& reader : audience.readers) reader->suspend_snapshots(false);
   loop.run_until(Clock::now() + settling_time);
   std::vector<Tally> tallies = audience.measure(loop, load.duration);
   meet();
