@@ -104,16 +104,16 @@ class Channel final : public Backlog::Reader, public std::enable_shared_from_thi
     co_await read_messages(limits_.incoming_message_bytes);
   }
 
-  /// Takes over the caller's hold on the direct writer.
+  /// The frames are the first in the direct writer's line.
   void send(const Frames& frames) {
-    const DirectWriter::Written written = direct()->write(frames, 1);
+    const DirectWriter::Written written = direct()->write(frames, /*is_first_in_line=*/true);
     if (written == DirectWriter::Written::part) write_rest();
     if (written == DirectWriter::Written::nothing) {
       queue_ping(frames.ping_before);
       queue_message(frames.message);
       queue_ping(frames.ping_after);
     }
-    direct()->release();
+    direct()->leave_line();
   }
 
   /// Any frame takes along what the direct writer has left, and nobody waits for this ping's
@@ -340,7 +340,7 @@ void post_to(const std::weak_ptr<Channel>& weak, Action action) {
 }
 
 void post_frames(const std::weak_ptr<Channel>& channel, DirectWriter& direct, Frames frames) {
-  direct.hold();
+  direct.join_line();
   post_to(channel, [frames = std::move(frames)](Channel& to) { to.send(frames); });
 }
 
@@ -361,7 +361,7 @@ void Socket::send(std::optional<std::uint32_t> ping_before, Bytes message,
                   std::optional<std::uint32_t> ping_after) const {
   if (!direct_) return;
   Frames frames{ping_before, std::move(message), ping_after};
-  const DirectWriter::Written written = direct_->write(frames, 0);
+  const DirectWriter::Written written = direct_->write(frames, /*is_first_in_line=*/false);
   if (written == DirectWriter::Written::nothing) post_frames(channel_, *direct_, std::move(frames));
   if (written == DirectWriter::Written::part)
     post_to(channel_, [](Channel& to) { to.write_rest(); });

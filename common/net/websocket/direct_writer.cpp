@@ -46,10 +46,21 @@ void DirectWriter::release() {
   --holds_;
 }
 
-DirectWriter::Written DirectWriter::write(const Frames& frames, std::size_t own_holds) {
+void DirectWriter::join_line() {
+  const std::lock_guard lock(mutex_);
+  ++in_line_;
+}
+
+void DirectWriter::leave_line() {
+  const std::lock_guard lock(mutex_);
+  --in_line_;
+}
+
+DirectWriter::Written DirectWriter::write(const Frames& frames, bool is_first_in_line) {
   if (frames.message && frames.message->size() > max_message_bytes) return Written::nothing;
   const std::lock_guard lock(mutex_);
-  if (descriptor_ < 0 || holds_ > own_holds || !rest_.empty()) return Written::nothing;
+  if (descriptor_ < 0 || holds_ > 0 || (in_line_ > 0 && !is_first_in_line) || !rest_.empty())
+    return Written::nothing;
   static thread_local std::string bytes;
   bytes.clear();
   if (frames.ping_before)

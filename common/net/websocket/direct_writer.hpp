@@ -41,8 +41,14 @@ class DirectWriter {
   void hold();
   void release();
 
-  /// Never waits for the socket. The caller's own holds do not keep it from writing.
-  Written write(const Frames& frames, std::size_t own_holds);
+  /// Frames that are on their way to the loop's thread are in line, and others cannot overtake
+  /// them.
+  void join_line();
+  void leave_line();
+
+  /// Never waits for the socket. The first in line is not kept from writing by those behind it, or
+  /// a loop that had once fallen behind would send everything the slow way, and stay behind.
+  Written write(const Frames& frames, bool is_first_in_line);
   /// What the socket had no room for. The caller must hold the writer, and write this first.
   std::string take_rest();
 
@@ -51,6 +57,7 @@ class DirectWriter {
   int descriptor_ = -1;
   bool is_text_ = false;
   std::size_t holds_ = 0;
+  std::size_t in_line_ = 0;
   std::string rest_;
 };
 
