@@ -61,10 +61,8 @@ bool blend_run(const Body* __restrict from, const Body* __restrict to, const Run
   return differences == 0;
 }
 
-[[gnu::flatten]] BOIDS_WIDE_LOOPS std::size_t blend_in_order(std::span<const Body> from,
-                                                             std::span<const Body> to,
-                                                             const Space& space, float part,
-                                                             Body* result) {
+BOIDS_WIDE_LOOPS std::size_t blend_in_order(std::span<const Body> from, std::span<const Body> to,
+                                            const Space& space, float part, Body* result) {
   const Vec3 lap = space.lap();
   const auto laps = for_each_body<float>({0, lap.x, lap.y, lap.z, 0, 0, 0, 0});
   std::size_t old = 0;

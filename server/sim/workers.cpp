@@ -60,7 +60,7 @@ Workers::Workers(unsigned threads)
 
 Workers::~Workers() = default;
 
-void Workers::for_ranges(std::size_t count, std::size_t grain, const Work& work) const {
+void Workers::run(std::size_t count, std::size_t grain, const Work& work) const {
   interruption_point();
   if (pool_ && count > grain) {
     pool_->run(count, grain,

@@ -19,11 +19,17 @@ class Workers {
 
   /// Calls `work(begin, end)` for ranges that together cover 0 to `count`, and waits for them.
   /// A range of `grain` or fewer is not split further. Results must not depend on the split.
-  void for_ranges(std::size_t count, std::size_t grain,
-                  const std::function<void(std::size_t, std::size_t)>& work) const;
+  template <class Work>
+  void for_ranges(std::size_t count, std::size_t grain, const Work& work) const {
+    run(count, grain, std::cref(work));  // A reference spares std::function an allocation.
+  }
 
  private:
   struct Pool;
+
+  void run(std::size_t count, std::size_t grain,
+           const std::function<void(std::size_t, std::size_t)>& work) const;
+
   unsigned threads_;
   std::unique_ptr<Pool> pool_;
 };

@@ -40,11 +40,11 @@ Colour on_ramp(const std::vector<std::uint32_t>& own, bool by_speed, float part)
                static_cast<float>(along % steps) / steps);
 }
 
-[[gnu::flatten]] BOIDS_WIDE_LOOPS void look_up_colours(const BoidColours::Key key,
-                                                       const std::uint32_t* __restrict table,
-                                                       const Batch& __restrict batch,
-                                                       const Vec2Column& __restrict headings,
-                                                       Column<std::uint32_t>& __restrict colours) {
+BOIDS_WIDE_LOOPS void look_up_colours(const BoidColours::Key key,
+                                      const std::uint32_t* __restrict table,
+                                      const Batch& __restrict batch,
+                                      const Vec2Column& __restrict headings,
+                                      Column<std::uint32_t>& __restrict colours) {
   Column<std::int32_t> places;
   for (std::size_t i = 0; i < batch_size; ++i)
     places[i] = key.of(batch.species(i), batch.shade(i), batch.velocity(i), headings[i]);

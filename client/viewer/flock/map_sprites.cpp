@@ -16,17 +16,15 @@ struct MapView {
   float scale;
 };
 
-[[gnu::flatten]] BOIDS_WIDE_LOOPS void head_on_map(const Batch& __restrict batch,
-                                                   Vec2Column& __restrict headings) {
+BOIDS_WIDE_LOOPS void head_on_map(const Batch& __restrict batch, Vec2Column& __restrict headings) {
   for (std::size_t i = 0; i < batch_size; ++i) headings.set(i, heading_of(batch.velocity(i).xy()));
 }
 
 /// The sprites have their colours already.
-[[gnu::flatten]] BOIDS_WIDE_LOOPS void place_on_map(const Batch& __restrict batch,
-                                                    const Vec2Column& __restrict headings,
-                                                    const MapView view, const MapStyle style,
-                                                    SpriteBatch& __restrict sprites,
-                                                    Column<std::uint32_t>& __restrict layers) {
+BOIDS_WIDE_LOOPS void place_on_map(const Batch& __restrict batch,
+                                   const Vec2Column& __restrict headings, const MapView view,
+                                   const MapStyle style, SpriteBatch& __restrict sprites,
+                                   Column<std::uint32_t>& __restrict layers) {
   const auto beat = static_cast<std::uint32_t>(style.tick / ticks_to_a_pose);
   const float alpha = palette::white.faded(style.opacity).a;
   for (std::size_t i = 0; i < batch_size; ++i) {

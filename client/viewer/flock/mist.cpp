@@ -26,8 +26,8 @@ struct Drops {
 };
 
 /// It also sends for the cells, which are then on their way while the colours are worked out.
-[[gnu::flatten]] BOIDS_WIDE_LOOPS void find_drops(const Batch& __restrict batch,
-                                                  const MistGrid grid, Drops& __restrict drops) {
+BOIDS_WIDE_LOOPS void find_drops(const Batch& __restrict batch, const MistGrid grid,
+                                 Drops& __restrict drops) {
   for (std::size_t i = 0; i < batch_size; ++i) {
     const Vec2 at = (batch.at(i).xy() - grid.origin) * grid.cells_per_unit;
     const int is_inside = static_cast<int>(at.x >= 0) & static_cast<int>(at.y >= 0) &

@@ -13,9 +13,9 @@ constexpr float turn_at_45_degrees = 0.0135F;
 constexpr float short_lag = 4;
 constexpr float long_lag = 11;
 
-[[gnu::flatten]] BOIDS_WIDE_LOOPS void find_leans(const Batch& __restrict batch, const Vec2 easing,
-                                                  Banking::Memory& __restrict memory,
-                                                  Column<float>& __restrict leans) {
+BOIDS_WIDE_LOOPS void find_leans(const Batch& __restrict batch, const Vec2 easing,
+                                 Banking::Memory& __restrict memory,
+                                 Column<float>& __restrict leans) {
   for (std::size_t i = 0; i < batch_size; ++i) {
     const Vec2 velocity = batch.velocity(i).xy();
     const Vec2 recent = memory.recent[i] + (velocity - memory.recent[i]) * easing.x;

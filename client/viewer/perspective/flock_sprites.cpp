@@ -56,8 +56,8 @@ float strength_of(float radius, float haze, float shade, float exposure) {
   return clear * (1 - 0.4F * shade) * size * size * (edge_on + (1 - edge_on) * exposure);
 }
 
-[[gnu::flatten]] BOIDS_WIDE_LOOPS void sight(const Batch& __restrict batch, const Setting setting,
-                                             Sighting& __restrict seen) {
+BOIDS_WIDE_LOOPS void sight(const Batch& __restrict batch, const Setting setting,
+                            Sighting& __restrict seen) {
   const Projection& projection = setting.projection;
   for (std::size_t i = 0; i < batch_size; ++i) {
     const Vec3 in_view = projection.to_view(batch.at(i));
@@ -80,11 +80,9 @@ float strength_of(float radius, float haze, float shade, float exposure) {
   }
 }
 
-[[gnu::flatten]] BOIDS_WIDE_LOOPS void find_poses(const Batch& __restrict batch,
-                                                  const Sighting& __restrict seen,
-                                                  const Column<float>& __restrict leans,
-                                                  const Setting setting,
-                                                  PoseColumns& __restrict poses) {
+BOIDS_WIDE_LOOPS void find_poses(const Batch& __restrict batch, const Sighting& __restrict seen,
+                                 const Column<float>& __restrict leans, const Setting setting,
+                                 PoseColumns& __restrict poses) {
   for (std::size_t i = 0; i < batch_size; ++i) {
     const float upright = setting.shapes.of(batch.species(i)) == Figure::fish ? 1 : 0;
     const Pose pose =
@@ -97,12 +95,10 @@ float strength_of(float radius, float haze, float shade, float exposure) {
 }
 
 /// Makes each a single sprite, and weakens the colour that it has.
-[[gnu::flatten]] BOIDS_WIDE_LOOPS void place_in_view(const Batch& __restrict batch,
-                                                     const Sighting& __restrict seen,
-                                                     const PoseColumns& __restrict poses,
-                                                     const Column<float>& __restrict in_front,
-                                                     const Setting setting,
-                                                     SpriteBatch& __restrict sprites) {
+BOIDS_WIDE_LOOPS void place_in_view(const Batch& __restrict batch, const Sighting& __restrict seen,
+                                    const PoseColumns& __restrict poses,
+                                    const Column<float>& __restrict in_front, const Setting setting,
+                                    SpriteBatch& __restrict sprites) {
   for (std::size_t i = 0; i < batch_size; ++i) {
     const Figure figure = setting.shapes.of(batch.species(i));
     const Pose pose = poses[i];

@@ -2,6 +2,9 @@
 // from other pieces. Then it can be rewritten on its own, which moves far less memory than a copy.
 #include "server/sim/index/reorder.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "server/sim/index/reorder.cpp"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
@@ -55,7 +58,7 @@ HWY_NOINLINE void rewrite(std::span<std::byte* const> columns, const Piece piece
   // multiple.
   constexpr unsigned are_due = 1U << (at_once - 1) | 1U << (width - 1);
   // The last few go singly, so that nothing is written past the end.
-  const std::uint32_t tail = piece.size - std::min(piece.size, width);
+  const std::uint32_t tail = piece.size - std::min(piece.size, at_once - 1);
   for (std::uint32_t i = 1; i < tail; i += width) {
     const Indexes expected = hn::Add(hn::LoadU(indexes, order + i - 1), hn::Set(indexes, 1));
     const Mask is_start = hn::RebindMask(floats, hn::Ne(hn::LoadU(indexes, order + i), expected));
@@ -79,21 +82,21 @@ HWY_NOINLINE void rewrite(std::span<std::byte* const> columns, const Piece piece
 }  // namespace
 
 void reorder_on_target(Flock& flock, PaddedIndexes& order, const Workers& workers) {
+  if (std::ranges::is_sorted(order)) return;
   std::vector<std::byte*> columns;
   columns.reserve(column_count + flock.variables.size());
   for_each_filled_column(flock, [&](auto& values) {
     static_assert(sizeof values[0] == value_size);
     columns.push_back(std::as_writable_bytes(std::span(values)).data());
   });
-  std::vector<Piece> pieces;
   const auto size = static_cast<std::uint32_t>(order.size());
+  if (size <= piece_size) return rewrite(columns, {0, size, order.data()});
+  std::vector<Piece> pieces;
   for (std::uint32_t begin = 0; begin < size; begin += piece_size)
     pieces.push_back({begin, std::min(size - begin, piece_size), &order[begin]});
-  if (pieces.size() > 1) {
-    workers.for_ranges(pieces.size(), 4, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) save_imports(columns, pieces[i]);
-    });
-  }
+  workers.for_ranges(pieces.size(), 4, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) save_imports(columns, pieces[i]);
+  });
   workers.for_ranges(pieces.size(), 2, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) rewrite(columns, std::move(pieces[i]));
   });

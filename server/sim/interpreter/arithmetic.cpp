@@ -49,6 +49,9 @@ HWY_INLINE void with_function(Op op, Run run) {
     case Op::multiply_subtract: return run([](V a, V b, V c) HWY_ATTR { return a * b - c; });
     case Op::multiply_multiply: return run([](V a, V b, V c) HWY_ATTR { return a * b * c; });
     case Op::multiply_exp2:     return run([](V a, V b, V) HWY_ATTR { return Maths::exp2(a * b); });
+    case Op::subtract_abs:      return run([](V a, V b, V) HWY_ATTR { return hn::Abs(a - b); });
+    case Op::subtract_min:      return run([](V a, V b, V c) HWY_ATTR { return Maths::min(a - b, c); });
+    case Op::subtract_max:      return run([](V a, V b, V c) HWY_ATTR { return Maths::max(a - b, c); });
     case Op::less_select:       return run([](V a, V b, V c) HWY_ATTR { return hn::IfThenElseZero(hn::Lt(a, b), c); });
     default:                    require(false, "only arithmetic is calculated");
   }

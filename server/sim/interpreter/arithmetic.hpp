@@ -37,6 +37,9 @@ enum class Op : std::uint8_t {
   multiply_subtract,
   multiply_multiply,
   multiply_exp2,
+  subtract_abs,
+  subtract_min,
+  subtract_max,
   less_select,  ///< The third operand, or else 0.
 
   spread,  ///< A boid's value, for each of its pairs.

@@ -53,6 +53,9 @@ constexpr std::array joins{Join{Op::multiply, Op::add, 0, Op::multiply_add},
                            Join{Op::multiply, Op::multiply, 0, Op::multiply_multiply},
                            Join{Op::multiply, Op::multiply, 1, Op::multiply_multiply},
                            Join{Op::multiply, Op::exp2, 0, Op::multiply_exp2},
+                           Join{Op::subtract, Op::abs, 0, Op::subtract_abs},
+                           Join{Op::subtract, Op::min, 0, Op::subtract_min},
+                           Join{Op::subtract, Op::max, 0, Op::subtract_max},
                            Join{Op::less, Op::select, 0, Op::less_select}};
 
 /// Joins a step with the only one that reads it, which spares a trip through memory.

@@ -37,7 +37,7 @@ void add_pass(const PlannedRule& rule, const PlannedRule& offsets, SearchPlan& p
     pass.loop = Loop::counting;
   }
   if (!wide && (plan.near.empty() || plan.near.back().passes.size() == NearPlan::max_passes))
-    plan.near.emplace_back();
+    plan.near.emplace_back().passes.reserve(NearPlan::max_passes);
   (wide ? plan.wide : plan.near.back().passes).push_back(pass);
 }
 
@@ -89,6 +89,7 @@ void fill_running_sums(RowIndex& index, std::span<const Pass> wide, const Worker
 void index_for(std::span<const Rule> rules, Flock& flock, const Space& space,
                const Workers& workers, RowIndex& index) {
   std::vector<float> radii;
+  radii.reserve(rules.size());
   for (const Rule& rule : rules) {
     const Reach& reach = rule.reach;
     radii.push_back(reach.nearest == 0 || reach.empty()

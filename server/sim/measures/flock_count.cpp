@@ -225,8 +225,7 @@ class OccupiedCells {
   std::vector<std::uint32_t> parents_;  ///< Of each run. None comes after its child.
 };
 
-[[gnu::flatten]] BOIDS_WIDE_LOOPS std::vector<std::uint32_t> group_sizes(const World& world,
-                                                                         const Space& space) {
+BOIDS_WIDE_LOOPS std::vector<std::uint32_t> group_sizes(const World& world, const Space& space) {
   return OccupiedCells(world, space).group_sizes();
 }
 

@@ -128,8 +128,9 @@ void ShapeGrid::find_fronts(float reach) {
 }
 
 /// This runs for every boid. So it is a row of ever finer sieves, none of which has a branch.
-[[gnu::flatten]] BOIDS_WIDE_LOOPS std::span<const std::uint8_t> ShapeGrid::sift(
-    const float* x, const float* y, std::size_t count, Batch& __restrict batch) const {
+BOIDS_WIDE_LOOPS std::span<const std::uint8_t> ShapeGrid::sift(const float* x, const float* y,
+                                                               std::size_t count,
+                                                               Batch& __restrict batch) const {
   const auto step_of = [&](std::size_t i) { return Vec2{batch.step_x[i], batch.step_y[i]}; };
   int has_any = 0;
   for (std::size_t i = 0; i < count; ++i) {
