@@ -67,6 +67,11 @@ void join_steps(const std::vector<Id>& results, Steps& steps) {
     for (const Id operand : steps[id].operands) readers[operand] += is_needed[id] ? 1 : 0;
   }
   for (Graph::Step& step : steps) {
+    // A choice tests for zero anyway.
+    if (const auto [condition, yes, no] = step.operands;
+        step.op == Op::select && steps[condition].op == Op::equal &&
+        steps[condition].operands[1] == Graph::zero && readers[condition] == 1)
+      step.operands = {steps[condition].operands[0], no, yes};
     for (const auto& [first, second, side, joined] : joins) {
       const Graph::Step& read = steps[step.operands[side]];
       if (step.op != second || read.op != first || read.level != step.level ||

@@ -124,6 +124,13 @@ HWY_NOINLINE void add_up(const Instruction* sums, const Frame& frame) {
   std::array<Values, Count> terms;
   for (std::size_t i = 0; i < Count; ++i) terms[i] = Values(frame, sums[i].operands[0]);
   const Values conditions(frame, sums[0].operands[1]);
+  const bool takes_all = conditions.places == 0 && *conditions.first != 0;
+  if (Count == 1 && takes_all && terms[0].places == 0 && *terms[0].first == 1) {  // A plain count.
+    float* const out = frame.values_of(sums[0].result);
+    for (const PairBatch::Segment& each : frame.segments)
+      out[each.lane] += static_cast<float>(each.size);
+    return;
+  }
   std::array<PerSegment, Count> totals;
   const auto add_if = [&](auto counts) HWY_ATTR {
     const auto term =
@@ -133,7 +140,7 @@ HWY_NOINLINE void add_up(const Instruction* sums, const Frame& frame) {
         frame.segments, hn::Zero(floats), term, [](Floats a, Floats b) HWY_ATTR { return a + b; },
         std::span(totals));
   };
-  if (conditions.places == 0 && *conditions.first != 0) {
+  if (takes_all) {
     add_if([](Place, Mask is_pair) HWY_ATTR { return is_pair; });
   } else {
     add_if([=](Place place, Mask is_pair) HWY_ATTR {

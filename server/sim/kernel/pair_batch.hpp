@@ -11,7 +11,7 @@ namespace boids::sim {
 /// Pairs of a boid and a neighbour, for terms that the kernel does not know. They are packed with
 /// no gaps, so a term is worked out only where it counts.
 struct PairBatch {
-  static constexpr std::size_t max_pairs = 768;
+  static constexpr std::size_t max_pairs = 1024;
   static constexpr std::size_t max_segments = block_size;
   /// The candidates of a packet come in lists of up to this many.
   static constexpr std::size_t max_listed = 256;

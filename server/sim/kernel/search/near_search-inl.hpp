@@ -6,56 +6,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace boids::sim::HWY_NAMESPACE {
 
-inline constexpr std::uint32_t packets_in_block = block_size / packet_size;
-
-/// The least and the greatest value of each packet of a block, less a shift.
-struct PacketRanges {
-  HWY_INLINE void fill(const Lanes& values, std::uint32_t size, float shift) {
-    for (std::uint32_t packet = 0; packet * packet_size < size; packet += width) {
-      const Bounds bounds = of_groups<packet_size>(values, packet * packet_size, size);
-      hn::StoreU(hn::Sub(bounds.low, splat(shift)), floats, &min[packet]);
-      hn::StoreU(hn::Sub(bounds.high, splat(shift)), floats, &max[packet]);
-    }
-  }
-
-  std::array<float, packets_in_block> min;
-  std::array<float, packets_in_block> max;
-
- private:
-  struct Bounds {
-    Floats low;
-    Floats high;
-  };
-
-  /// Each lane stands for `Group` consecutive values. Those from `size` on count as the last one.
-  template <std::uint32_t Group>
-  static HWY_INLINE Bounds of_groups(const Lanes& values, std::uint32_t first, std::uint32_t size) {
-    if constexpr (Group == 1) {
-      const auto is_boid = hn::Lt(hn::BitCast(ints, series_from(first)),
-                                  hn::Set(ints, static_cast<std::int32_t>(size)));
-      const Floats own = hn::IfThenElse(hn::RebindMask(floats, is_boid), load(values, first),
-                                        splat(values[size - 1]));
-      return {own, own};
-    } else {
-      const Bounds a = of_groups<Group / 2>(values, first, size);
-      const Bounds b = of_groups<Group / 2>(values, first + Group / 2 * width, size);
-#if HWY_TARGET == HWY_SCALAR
-      return {hn::Min(a.low, b.low), hn::Max(a.high, b.high)};
-#else
-      return {
-          hn::Min(hn::ConcatEven(floats, b.low, a.low), hn::ConcatOdd(floats, b.low, a.low)),
-          hn::Max(hn::ConcatEven(floats, b.high, a.high), hn::ConcatOdd(floats, b.high, a.high))};
-#endif
-    }
-  }
-};
-
 /// One search for up to three passes. It sifts the chunks of many packets into a list for each
 /// pass.
 template <bool Deep>
 class NearSearch {
  public:
-  NearSearch(const Query& query, const NearPlan& plan) : query_(query), plan_(plan) {}
+  HWY_INLINE NearSearch(const Query& query, const NearPlan& plan)
+      : query_(query), plan_(plan), boxes_(query.block, query.shift) {}
 
   /// Runs the passes for each packet of the block. `reach` is that of the widest.
   HWY_INLINE void run(Vec3 reach) {
@@ -70,7 +27,7 @@ class NearSearch {
     const std::uint32_t* const lowest_row =
         starts + (bands.end - 1) * per_band + (slabs.end - 1) * columns;
     std::size_t chunks = 0;
-    for (unsigned near = find_boxes(reach.x); near != 0; near &= near - 1) {
+    for (unsigned near = find_columns(reach.x); near != 0; near &= near - 1) {
       const auto packet = static_cast<std::uint32_t>(std::countr_zero(near));
       const std::uint32_t first = first_columns_[packet];
       const std::uint32_t last = last_columns_[packet];
@@ -90,8 +47,8 @@ class NearSearch {
             add_run(starts[row + first], starts[row + last + 1]);
             continue;
           }
-          const std::uint32_t end = others.around(row + last, boxes_[0].max[packet] + reach.x).end;
-          for (std::uint32_t at = others.around(row + first, boxes_[0].min[packet] - reach.x).begin;
+          const std::uint32_t end = others.around(row + last, boxes_.x.max[packet] + reach.x).end;
+          for (std::uint32_t at = others.around(row + first, boxes_.x.min[packet] - reach.x).begin;
                at < end; at += longest_cut)
             add_run(at, std::min(at + longest_cut, end));
         }
@@ -104,22 +61,18 @@ class NearSearch {
  private:
   static constexpr std::size_t most_chunks = 192;
 
-  /// Works out each packet's box, and the columns of cells in its reach. Returns a bit for each
+  /// Works out the columns of cells in each packet's reach. Returns a bit for each
   /// packet that has the flock in reach.
-  HWY_INLINE unsigned find_boxes(float reach) {
-    const Block& block = query_.block;
-    const std::uint32_t size = block.size();
-    boxes_[0].fill(block.position.x, size, query_.shift.x);
-    boxes_[1].fill(block.position.y, size, query_.shift.y);
-    if constexpr (Deep) boxes_[2].fill(block.position.z, size, query_.shift.z);
+  HWY_INLINE unsigned find_columns(float reach) {
+    const std::uint32_t size = query_.block.size();
     const Grid& grid = query_.others.grid();
     const std::uint32_t packets = (size + packet_size - 1) / packet_size;
     for (std::uint32_t i = 0; i < packets_in_block; ++i)
       packets_[i] = {i * packet_size, std::min(size - i * packet_size, packet_size)};
     unsigned near = 0;
     for (std::uint32_t i = 0; i < packets; i += width) {
-      const Floats left = hn::Sub(hn::LoadU(floats, &boxes_[0].min[i]), splat(reach));
-      const Floats right = hn::Add(hn::LoadU(floats, &boxes_[0].max[i]), splat(reach));
+      const Floats left = hn::Sub(hn::LoadU(floats, &boxes_.x.min[i]), splat(reach));
+      const Floats right = hn::Add(hn::LoadU(floats, &boxes_.x.max[i]), splat(reach));
       hn::StoreU(hn::BitCast(indexes, slices_at(grid.columns, left)), indexes, &first_columns_[i]);
       hn::StoreU(hn::BitCast(indexes, slices_at(grid.columns, right)), indexes, &last_columns_[i]);
       near |= bits_of(hn::And(hn::Le(left, splat(grid.bounds.max.x)),
@@ -172,10 +125,7 @@ class NearSearch {
     std::array<Floats, Passes> limits;
     for (std::size_t i = 0; i < Passes; ++i) limits[i] = splat(plan_.radii[i] * plan_.radii[i]);
     for (std::size_t next = 0; const Chunk chunk : chunks) {
-      const std::size_t packet = chunk.packet();
-      const BoxGap<Deep> gap(
-          {{boxes_[0].min[packet], boxes_[1].min[packet], Deep ? boxes_[2].min[packet] : 0},
-           {boxes_[0].max[packet], boxes_[1].max[packet], Deep ? boxes_[2].max[packet] : 0}});
+      const BoxGap<Deep> gap(boxes_[chunk.packet()]);
       for (std::size_t part = 0; part < chunk_size; part += width, ++next) {
         const Floats squared = gap.squared(positions.from(chunk.first + part));
         for (std::size_t i = 0; i < Passes; ++i)
@@ -213,8 +163,8 @@ class NearSearch {
 
   const Query& query_;
   const NearPlan& plan_;
+  PacketBoxes<Deep> boxes_;
   std::array<Packet, packets_in_block> packets_;
-  std::array<PacketRanges, 3> boxes_;  ///< Along each axis.
   std::array<std::uint32_t, packets_in_block> first_columns_;
   std::array<std::uint32_t, packets_in_block> last_columns_;
   std::array<Chunk, most_chunks> chunks_;

@@ -205,11 +205,10 @@ class PairSearch : PairWriter<Deep> {
     const auto packet_at = [&](std::uint32_t lane) {
       return Packet{lane, std::min(packet_size, block_.size() - lane)};
     };
-    std::array<Box, block_size / packet_size> boxes;
-    std::array<std::size_t, block_size / packet_size> ends;
+    const PacketBoxes<Deep> boxes(block_, shift);
+    std::array<std::size_t, packets_in_block> ends;
     runs.clear();
     for (std::uint32_t i = 0; i * packet_size < block_.size(); ++i) {
-      boxes[i] = box_of<Deep>(block_, packet_at(i * packet_size), shift);
       if (index_.comes_near(boxes[i], reach)) {
         index_.for_each_run(boxes[i], reach, {}, [&](std::uint32_t begin, std::uint32_t end) {
           Span& run = runs.emplace_back();

@@ -12,6 +12,7 @@
 #include <span>
 #include <utility>
 
+#include "server/sim/kernel/search/boxes-inl.hpp"
 #include "server/sim/kernel/search/terms-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
