@@ -75,7 +75,7 @@ TEST(PythonExample, EachPublishedResultGivesATableAndAPlot) {
   for (const auto& [result, row] : std::map<std::string, std::string>{
            {"vicsek", "polarization,\"4000 boids\",6,0.01"},
            {"couzin", "from a random start,\"polarization\",10,0.8"},
-           {"leaders", "accuracy,\"200 boids\",0.5,0.999"},
+           {"leaders", "accuracy,\"200 boids\",0.5,1.000"},
            {"attack", "groups afterwards,\"the 7 nearest\",0,1.000"}}) {
     const std::string plot = files.path(result + ".png");
     const Finished finished = run_python("client/examples/published.py",

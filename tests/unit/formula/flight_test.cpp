@@ -135,7 +135,8 @@ TEST(FormulaFlight, APassOverTheNeighboursCanBeInterrupted) {
     step(world);
     return asked;
   };
-  EXPECT_GE(questions_with("sum(unit(offset))"), questions_with("heading") + 100 / 8);
+  constexpr int batches = 100 * 99 / int{sim::PairBatch::max_pairs};
+  EXPECT_GT(questions_with("sum(unit(offset))"), questions_with("heading") + batches);
 }
 
 TEST(FormulaFlight, InspectionShowsTheFormulasReachInPlaceOfTheModels) {
