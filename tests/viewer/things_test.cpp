@@ -55,10 +55,9 @@ TEST_F(ZoneTool, AWordReplacesTheLastAtItsHeightUntilAnotherIsAskedFor) {
   EXPECT_TRUE(extent_of(newest()).within(extent_of(replica().things.begin()->second)).empty());
 }
 
-TEST_F(ZoneTool, EnterGivesTheKeyboardBackToTheWorld) {
+TEST_F(ZoneTool, TheBoxHasTheKeyboardFromZUntilEnterHoweverFastOneTypes) {
   const Viewer viewer(server.url(), "ada");
-  take_tool(viewer);
-  viewer.screen.xdotool({"key", "--delay", "0", "h", "i", "Return", "v"});
+  viewer.screen.xdotool({"key", "--delay", "0", "z", "h", "i", "Return", "v"});
   EXPECT_TRUE(viewer.comes_to_choose(tool("Move")));
   ASSERT_TRUE(viewer.comes_to_have(any("handle")));
   viewer.screen.click(viewer.pixel_of({20, 20}));

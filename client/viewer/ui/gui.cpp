@@ -204,6 +204,10 @@ bool Gui::next_event(sf::Event& event) {
       has_typing_ = true;
       if (event.text.unicode >= ' ' && event.text.unicode != 0x7f)
         io.AddInputCharacter(event.text.unicode);
+      // X and Z open a box. What is typed straight afterwards waits until that has the keyboard.
+      if (!io.WantTextInput &&
+          std::u32string_view(U"xXzZ").find(event.text.unicode) != std::u32string_view::npos)
+        frames_to_finish_ = 4;
       break;
     case sf::Event::LostFocus:  // The releases will go to another window.
       for (const auto& [theirs, ours] : editing_keys) pass_key(io, theirs, false);
