@@ -128,7 +128,8 @@ bool sort_by_x(std::span<float> x, std::uint32_t* index, const Flock& flock) {
         }
         std::tie(x[place], index[place]) = own;
         ties = ties || (place > 0 && x[place - 1] == own.first);
-        if ((moves_left -= next - place) >= 0) continue;
+        moves_left -= next - place;
+        if (moves_left >= 0) continue;
         radix_sort(x, index, flock);
         return true;
       }
