@@ -36,13 +36,14 @@ bool FlockSorter::sort(Flock& flock, const Grid& grid, const Workers& workers,
   // Shares are cut by boids, not rows, since a flock may sit in a few rows.
   const std::size_t shares = share_count(flock.size(), workers.threads());
   const std::uint32_t columns = grid.columns.count();
-  std::vector<std::uint32_t> borders{0, grid.row_count()};
+  std::vector<std::uint32_t>& borders = borders_ = {0, grid.row_count()};
   for (std::size_t share = 1; share < shares; ++share)
     borders.push_back(cells_[flock.size() * share / shares] / columns);
   std::ranges::sort(borders);
   std::atomic<bool> has_twins = false;
   workers.for_ranges(shares, 1, [&](std::size_t begin, std::size_t end) {
-    PaddedColumn keys;
+    PaddedColumn own;
+    PaddedColumn& keys = begin == 0 ? first_keys_ : own;
     for (std::size_t i = begin; i < end; ++i) {
       const Share share{borders[i] * columns, (borders[i + 1] - borders[i]) * columns, columns};
       if (share.cell_count > 0 && sort_share(share, flock, cell_starts.data(), keys))

@@ -29,9 +29,11 @@ class FlockSorter {
   std::uint32_t for_each_in(Share share, Visit visit) const;
   bool sort_share(Share share, const Flock& flock, std::uint32_t* cell_starts, PaddedColumn& keys);
 
-  PaddedIndexes cells_;            ///< Of each boid.
-  std::vector<CellRange> chunks_;  ///< Of some consecutive boids.
-  PaddedIndexes order_;            ///< Where each boid was before the sort.
+  PaddedIndexes cells_;                 ///< Of each boid.
+  std::vector<CellRange> chunks_;       ///< Of some consecutive boids.
+  std::vector<std::uint32_t> borders_;  ///< The rows at which shares begin.
+  PaddedColumn first_keys_;  ///< For the first share, which in a small flock is the only one.
+  PaddedIndexes order_;      ///< Where each boid was before the sort.
 };
 
 }  // namespace boids::sim

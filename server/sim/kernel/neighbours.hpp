@@ -39,8 +39,6 @@ struct Pass {
   float radius() const {
     return std::max({pushes.reach.radius, velocities.reach.radius, offsets.reach.radius});
   }
-  /// Whether it adds up only positions or velocities, and of all the boids within its radius.
-  bool is_plain() const { return view.sees_all() && !pushes.is_on(); }
 };
 
 /// Passes that share one near search, in which each gets a list of candidates.

@@ -22,11 +22,16 @@ void add_nearest(const PlannedRule& rule, SearchPlan& plan) {
 
 /// Adds one rule, or one of velocities together with one of offsets that has its reach.
 void add_pass(const PlannedRule& rule, const PlannedRule& offsets, SearchPlan& plan) {
-  Pass pass{.offsets = offsets, .view = rule.reach.view};
+  const bool wide = rule.reach.view.sees_all() && !is_push(rule.term) && !rule.needs_all_digits &&
+                    is_wide(plan.index, rule.reach.radius);
+  if (!wide && (plan.near.empty() || plan.near.back().passes.size() == NearPlan::max_passes))
+    plan.near.emplace_back().passes.reserve(NearPlan::max_passes);
+  Pass& pass = (wide ? plan.wide : plan.near.back().passes).emplace_back();
+  pass.offsets = offsets;
+  pass.view = rule.reach.view;
   (is_push(rule.term)            ? pass.pushes
    : rule.term == Term::velocity ? pass.velocities
                                  : pass.offsets) = rule;
-  const bool wide = pass.is_plain() && !rule.needs_all_digits && is_wide(plan.index, pass.radius());
   const bool is_direction = is_push(rule.term) && rule.term != Term::inverse_square;
   const bool is_open = !pass.view.strangers_only && !plan.index.folds(pass.radius());
   if (is_open && !pass.view.sees_all()) {
@@ -36,9 +41,6 @@ void add_pass(const PlannedRule& rule, const PlannedRule& offsets, SearchPlan& p
   } else if (rule.needs_count || offsets.needs_count || (wide && pass.velocities.is_on())) {
     pass.loop = Loop::counting;
   }
-  if (!wide && (plan.near.empty() || plan.near.back().passes.size() == NearPlan::max_passes))
-    plan.near.emplace_back().passes.reserve(NearPlan::max_passes);
-  (wide ? plan.wide : plan.near.back().passes).push_back(pass);
 }
 
 /// Whether a pass of velocities can take on one of offsets, and their lists would be much alike.

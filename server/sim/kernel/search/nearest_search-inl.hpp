@@ -21,7 +21,7 @@ class NearestSearch {
         sums_(sums),
         writer_(writer),
         ids_(others.true_ids()),
-        usual_reach_(1.1F * others.index.grid().bands.size) {
+        usual_reach_(1.4F * others.index.grid().bands.size) {
     for (const Rule& rule : rules) {
       widest_ = std::max(widest_, rule.reach.radius);
       most_ = std::max(most_, rule.reach.nearest);
@@ -67,7 +67,7 @@ class NearestSearch {
     float too_small = 0;
     float too_large = unknown;
     bool is_hemmed_in = false;
-    for (float radius = std::clamp(1.2F * usual_reach_, smallest, widest_);;) {
+    for (float radius = std::clamp(1.15F * usual_reach_, smallest, widest_);;) {
       if (!list_candidates<false>(packet, box, radius)) {
         if (box.min != box.max) {
           search({packet.lane, packet.size / 2});
