@@ -205,7 +205,7 @@ bool Gui::next_event(sf::Event& event) {
       if (event.text.unicode >= ' ' && event.text.unicode != 0x7f)
         io.AddInputCharacter(event.text.unicode);
       // X and Z open a box. What is typed straight afterwards waits until that has the keyboard.
-      if (!io.WantTextInput &&
+      if (!ImGui::IsAnyItemActive() &&
           std::u32string_view(U"xXzZ").find(event.text.unicode) != std::u32string_view::npos)
         frames_to_finish_ = 4;
       break;
