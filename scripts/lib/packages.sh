@@ -24,5 +24,4 @@ test_packages=(
 # Some systems, such as Ubuntu, have browsers only outside apt.
 browser_packages=(chromium chromium-headless-shell firefox-esr)
 sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19) # The last names the functions in a report.
-bench_packages=(gnuplot-nox)
 lint_packages=(clang-format-19 clang-tidy-19 flake8 git jq mypy shellcheck)

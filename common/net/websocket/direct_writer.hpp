@@ -20,7 +20,7 @@ struct Frames {
 };
 
 /// Lets any thread write a small message to a server's idle socket, in one system call. It
-/// saves over a quarter of the CPU time for a large audience; docs/performance.md has the figure.
+/// saves over a quarter of the CPU time for a large audience.
 /// Only for this folder.
 class DirectWriter {
  public:

@@ -19,11 +19,9 @@ async function measureFrames(t, server, browser, name, reset) {
   await server.ctl("pause");
   const page = await browser.newPage();
   await page.evaluate(readFileSync(`${__dirname}/in_browser.js`, "utf8"));
-  const [first, ...later] = await page.evaluate(
-    (...all) => window.timeFrames(...all),
-    client.welcome,
-    texts.slice(0, 81),
-  );
+  // One at a time, since Chromium closes a connection that sends over 100 MB at once.
+  for (const text of texts.slice(0, 81)) await page.evaluate((each) => void (window.texts ??= []).push(each), text);
+  const [first, ...later] = await page.evaluate((welcome) => window.timeFrames(welcome, window.texts), client.welcome);
   await page.close();
   const [median, high] = [0.5, 0.95].map((part) => quantile(later, part));
   const kilobytes =
