@@ -30,7 +30,7 @@ inline constexpr bool has_halves = width > packet_size;
 inline constexpr std::uint32_t large_packet_size = std::max(width, packet_size);
 
 /// Consecutive boids of a block: up to packet_size, or in a search for the nearest up to
-/// chunk_size.
+/// large_packet_size.
 struct Packet {
   std::uint32_t lane;  ///< Of the first.
   std::uint32_t size;
