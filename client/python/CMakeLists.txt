@@ -4,7 +4,7 @@ file(GLOB schemas ${PROJECT_SOURCE_DIR}/proto/boids/v1/*.proto)
 set(folder ${PROJECT_BINARY_DIR}/python)
 add_custom_command(
   OUTPUT ${folder}/boids/v1/__init__.py
-  COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}
+  COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}/boids
   COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}/boids
   COMMAND ${CMAKE_COMMAND} -E copy ${modules} ${folder}/boids
   COMMAND protobuf::protoc -I ${PROJECT_SOURCE_DIR}/proto --python_out ${folder} --pyi_out ${folder} ${schemas}

@@ -1,3 +1,6 @@
-boids_library(gateway
-  PUBLIC boids_auth boids_directory
-  PRIVATE boids_tracing boids_scenario PkgConfig::prometheus spdlog::spdlog ZLIB::ZLIB)
+add_subdirectory(decoding)
+
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp http/*.cpp requests/*.cpp)
+boids_library(gateway SOURCES ${sources}
+  PUBLIC boids_auth boids_decoding boids_directory
+  PRIVATE boids_scenario PkgConfig::prometheus spdlog::spdlog ZLIB::ZLIB)

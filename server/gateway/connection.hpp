@@ -7,8 +7,8 @@
 #include "common/core/token_bucket.hpp"
 #include "common/net/loop/coroutine.hpp"
 #include "server/directory/directory.hpp"
+#include "server/gateway/decoding/decoder.hpp"
 #include "server/gateway/http/origin_policy.hpp"
-#include "server/gateway/requests/decoder.hpp"
 #include "server/gateway/socket_peer.hpp"
 
 namespace boids::gateway {

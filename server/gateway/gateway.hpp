@@ -10,11 +10,11 @@
 #include "common/net/websocket/listener.hpp"
 #include "common/wire/messages.hpp"
 #include "server/directory/directory.hpp"
+#include "server/gateway/decoding/decoder.hpp"
 #include "server/gateway/http/origin_policy.hpp"
 #include "server/gateway/http/server_paths.hpp"
 #include "server/gateway/http/web_page.hpp"
 #include "server/gateway/limits.hpp"
-#include "server/gateway/requests/decoder.hpp"
 #include "server/gateway/requests/tracer.hpp"
 #include "server/gateway/scheduler.hpp"
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "common/net/websocket/socket.hpp"
-#include "server/gateway/requests/decoder.hpp"
+#include "server/gateway/decoding/decoder.hpp"
 #include "server/gateway/requests/message_format.hpp"
 #include "server/session/peer.hpp"
 

@@ -1,6 +1,6 @@
 // Any requests, through the decoder and a session. Whatever they leave must be recoverable.
 #include "common/wire/messages.hpp"
-#include "server/gateway/requests/decoder.hpp"
+#include "server/gateway/decoding/decoder.hpp"
 #include "server/scenario/builtin.hpp"
 #include "server/session/protocol/read_handler.hpp"
 #include "server/sim/interruption.hpp"

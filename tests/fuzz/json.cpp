@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "common/wire/messages.hpp"
-#include "server/gateway/requests/decoder.hpp"
+#include "server/gateway/decoding/decoder.hpp"
 #include "tests/fuzz/pieces.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -82,3 +82,8 @@ def exception_for(error: Error) -> Refused:
     refusal.field = error.field
     refusal.row = error.row if error.HasField("row") else None
     return refusal
+
+
+def exception_in(message: bytes) -> Refused:
+    """For the engine, which has the error in its wire form."""
+    return exception_for(Error.FromString(message))

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "common/net/loop/keyed_background_queue.hpp"
-#include "server/gateway/requests/decoder.hpp"
+#include "server/gateway/decoding/decoder.hpp"
 #include "server/session/peer.hpp"
 
 namespace boids::gateway {

@@ -1,8 +1,8 @@
 #include <set>
 
 #include "common/wire/request_table.hpp"
+#include "server/gateway/decoding/decoder.hpp"
 #include "server/gateway/http/origin_policy.hpp"
-#include "server/gateway/requests/decoder.hpp"
 #include "tests/support/clients.hpp"
 #include "tests/support/worlds.hpp"
 

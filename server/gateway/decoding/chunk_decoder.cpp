@@ -5,7 +5,7 @@
 #include "common/core/text.hpp"
 #include "common/wire/boids.hpp"
 #include "common/wire/columns.hpp"
-#include "server/gateway/requests/decoder.hpp"
+#include "server/gateway/decoding/decoder.hpp"
 
 namespace boids::gateway {
 namespace {

@@ -1,4 +1,4 @@
-#include "server/gateway/requests/decoder.hpp"
+#include "server/gateway/decoding/decoder.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -2,7 +2,7 @@
 
 #include "common/core/text.hpp"
 #include "common/wire/messages.hpp"
-#include "server/gateway/requests/decoder.hpp"
+#include "server/gateway/decoding/decoder.hpp"
 
 namespace boids::gateway {
 namespace {

@@ -1,5 +1,5 @@
 #include "common/wire/request_table.hpp"
-#include "server/gateway/requests/decoder.hpp"
+#include "server/gateway/decoding/decoder.hpp"
 
 namespace boids::gateway {
 

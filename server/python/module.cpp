@@ -1,0 +1,26 @@
+#include "common/core/version.hpp"
+#include "common/wire/messages.hpp"
+#include "server/python/calls.hpp"
+
+namespace boids::python {
+namespace {
+
+void translate(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-value-param)
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const Refusal& refusal) {
+    const py::bytes message = wire::to_wire(refusal.error).SerializeAsString();
+    const py::object raised = py::module_::import("boids.errors").attr("exception_in")(message);
+    PyErr_SetObject(py::type::handle_of(raised).ptr(), raised.ptr());
+  }
+}
+
+}  // namespace
+}  // namespace boids::python
+
+PYBIND11_MODULE(_boids_engine, module) {
+  using namespace boids::python;
+  py::register_local_exception_translator(translate);
+  module.attr("version") = std::string(boids::version());
+  bind_world(module);
+}
