@@ -1,6 +1,6 @@
 file(GLOB schemas boids/v1/*.proto)
 set(generated)
-foreach(name world game hosting requests protocol stored recording)
+foreach(name world game agents hosting requests protocol stored recording)
   set(schema ${CMAKE_CURRENT_SOURCE_DIR}/boids/v1/${name}.proto)
   set(stem ${CMAKE_CURRENT_BINARY_DIR}/boids/v1/${name})
   add_custom_command(

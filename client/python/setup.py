@@ -14,7 +14,7 @@ def write_bindings() -> None:
     """Beside the sources, where an editable install finds them too."""
     if not shutil.which("protoc"):
         raise SystemExit("Building this package needs protoc, from protobuf-compiler.")
-    names = ["world", "game", "hosting", "requests", "protocol"]
+    names = ["world", "game", "agents", "hosting", "requests", "protocol"]
     subprocess.run(["protoc", f"-I{ROOT / 'proto'}", f"--python_out={HERE}", f"--pyi_out={HERE}",
                     *(f"boids/v1/{name}.proto" for name in names)], check=True)
     (HERE / "boids/v1/__init__.py").touch()

@@ -37,6 +37,8 @@ RequestRules rules_of(v1::Request::KindCase kind) {
       return {"changing the world", player, session, write, lock_edits, normal};
     case kPlacePiece:
       return {"playing", player, session, write, lock_all, normal};
+    case kObserve:
+      return {"playing", player, session, read, no_lock, normal};
     case kStartRound:
     case kStopRound:
     case kRemovePlayer:

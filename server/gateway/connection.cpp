@@ -255,6 +255,8 @@ Result<> Connection::charge_for(const v1::Request& request) {
 
 Result<> Connection::on_input(const v1::Input& input) {
   if (!joins_) return Error{"only a member can send input; set join in the hello"};
+  if (input.has_pushes() && peer_->role != v1::ROLE_ADMIN)
+    return Error::forbidden("pushing boids is only for admins");
   const auto pointing = TRY(decode_input(input));
   const auto view = TRY(decode_view(input.has_view() ? &input.view() : nullptr));
   const bool changes_seat = peer_->spectates.exchange(input.spectates()) != input.spectates();

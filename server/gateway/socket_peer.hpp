@@ -45,6 +45,7 @@ class SocketPeer final : public session::Peer {
   bool connected() const override { return open; }
   std::optional<sim::Cursor> cursor() const override { return input().cursor; }
   std::optional<Point> steering() const override { return input().steering; }
+  std::shared_ptr<const sim::VectorsById> pushes() const override { return input().pushes; }
 
   /// Whether it differs from the one before.
   bool set_input(const PointingInput& input) {

@@ -9,7 +9,7 @@
 namespace boids::python {
 
 void run_unlocked(const std::function<void()>& work) {
-  constexpr Duration between_looks = std::chrono::milliseconds(100);
+  static constexpr Duration between_looks = std::chrono::milliseconds(100);
   struct {
     std::thread::id caller = std::this_thread::get_id();
     Time next_look = Clock::now() + between_looks;

@@ -1,6 +1,6 @@
 #include "common/core/version.hpp"
 #include "common/wire/messages.hpp"
-#include "server/python/calls.hpp"
+#include "server/python/snapshot.hpp"
 
 namespace boids::python {
 namespace {
@@ -22,5 +22,7 @@ PYBIND11_MODULE(_boids_engine, module) {
   using namespace boids::python;
   py::register_local_exception_translator(translate);
   module.attr("version") = std::string(boids::version());
+  bind_snapshot(module);
   bind_world(module);
+  bind_environments(module);
 }

@@ -11,7 +11,7 @@
 #include "boids/v1/world.pb.h"
 #include "common/core/bytes.hpp"
 #include "common/core/fair_queue.hpp"
-#include "server/sim/world/world.hpp"
+#include "server/sim/world/actions.hpp"
 #include "server/stream/viewer.hpp"
 
 namespace boids::session {
@@ -31,6 +31,8 @@ class Peer {
   virtual std::optional<sim::Cursor> cursor() const = 0;
   /// Likewise. No part of it is longer than 1.
   virtual std::optional<Point> steering() const { return std::nullopt; }
+  /// Likewise. It may be null.
+  virtual std::shared_ptr<const sim::VectorsById> pushes() const { return nullptr; }
 
   std::string name() const {
     const std::lock_guard lock(name_mutex_);

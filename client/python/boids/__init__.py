@@ -5,13 +5,29 @@
         state = session.step(600)
         print(state.measures["polarization"], state.position.mean(axis=0))
 """
+from typing import TYPE_CHECKING, Any
+
+from .controls import Cursor
 from .errors import (BoidsError, BoidsWarning, ConnectionLost, Forbidden, Invalid, NotFound,
                      NotStored, OverLimit, Refused, Rewound, Unauthenticated, Unavailable)
 from .game import Game, Player
 from .launcher import launch
-from .session import Cursor, Session, connect
+from .session import Session, connect
 from .state import Mover, State
+from .world import World
 
-__all__ = ["BoidsError", "BoidsWarning", "ConnectionLost", "Cursor", "Forbidden", "Game",
+if TYPE_CHECKING:
+    from .environments import Env, VectorEnv
+
+__all__ = ["BoidsError", "BoidsWarning", "ConnectionLost", "Cursor", "Env", "Forbidden", "Game",
            "Invalid", "Mover", "NotFound", "NotStored", "OverLimit", "Player", "Refused", "Rewound",
-           "Session", "State", "Unauthenticated", "Unavailable", "connect", "launch"]
+           "Session", "State", "Unauthenticated", "Unavailable", "VectorEnv", "World", "connect",
+           "launch"]
+
+
+def __getattr__(name: str) -> Any:
+    """The environments import Gymnasium, which other scripts need not wait for."""
+    if name not in ("Env", "VectorEnv"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from . import environments
+    return getattr(environments, name)

@@ -12,6 +12,7 @@ from .v1.world_pb2 import Point, Setting, Value
 ParameterValue = bool | float | str
 Columns = dict[str, NDArray[Any]]  # By their names in the protocol's Boids, or VARIABLE + name.
 Variables = Mapping[str, ArrayLike] | None
+VectorsById = tuple[NDArray[Any], NDArray[np.float32]]  # The ids, and a row for each.
 VARIABLE = "variables."
 
 
@@ -28,9 +29,11 @@ def settings(values: Mapping[str, ParameterValue] | None) -> list[Setting]:
     return [Setting(key=key, value=encoded(key, value)) for key, value in (values or {}).items()]
 
 
-def whole(number: object, name: str) -> int:
-    if not isinstance(number, Integral) or int(number) < 0:
+def whole(number: object, name: str, most: int = 2 ** 64 - 1) -> int:
+    if not isinstance(number, (int, Integral)) or int(number) < 0:
         raise ValueError(f"{name} must be a whole number from 0 up, not {number!r}")
+    if int(number) > most:
+        raise ValueError(f"{name} cannot be as large as {number}")
     return int(number)
 
 
@@ -52,8 +55,10 @@ def rows(vectors: ArrayLike, name: str, count: int | None = None) -> NDArray[np.
     return array
 
 
-def columns(array: NDArray[np.float32]) -> dict[str, Any]:
-    return dict(zip("xyz", array.T.tolist()))
+def vectors(given: VectorsById | None) -> Vectors | None:
+    if given is None:
+        return None
+    return Vectors(id=given[0].tolist(), **dict(zip("xyz", given[1].T.tolist())))
 
 
 def ids(given: ArrayLike, lowest: int = 0) -> NDArray[np.int64]:
@@ -98,14 +103,13 @@ def chunk_of(boids: Columns, some: slice) -> dict[str, Any]:
     return lists | {"variables": variables}
 
 
-def steering(velocities: Mapping[int, ArrayLike]) -> Vectors:
+def steering(velocities: Mapping[int, ArrayLike]) -> VectorsById:
     if not isinstance(velocities, Mapping):
         raise TypeError(f"steer is a dict of velocities by id, not {velocities!r}")
-    vectors = Vectors(id=velocities)
-    for velocity in velocities.values():
-        parts = np.asarray(velocity, float)
+    steered = np.zeros((len(velocities), 3), np.float32)
+    for row, velocity in enumerate(velocities.values()):
+        parts = np.asarray(velocity, np.float32)
         if parts.shape not in [(2,), (3,)]:
             raise ValueError(f"a velocity is (vx, vy) or (vx, vy, vz), not {velocity!r}")
-        for column, part in zip((vectors.x, vectors.y, vectors.z), [*parts.tolist(), 0]):
-            column.append(part)
-    return vectors
+        steered[row, :len(parts)] = parts
+    return np.array([whole(each, "an id", 2 ** 32 - 1) for each in velocities], np.uint32), steered

@@ -2,14 +2,16 @@
 import itertools
 import os
 import time
+from collections.abc import Callable
 from secrets import token_hex
+from typing import Any
 from urllib.parse import urlsplit
 
 from .channel import Channel, NotUpgraded, split_link
 from .errors import (BoidsError, ConnectionLost, Forbidden, NotStored, OverLimit, Refused,
                      Unavailable, exception_for)
 from .owner import owners_token
-from .v1.protocol_pb2 import ClientMessage, Hello, ServerMessage, Welcome
+from .v1.protocol_pb2 import ClientMessage, Hello, ServerMessage, Snapshot, Welcome
 from .v1.requests_pb2 import Reply, Request
 
 # The server does not recognise these when they come again, so they are never sent twice.
@@ -25,11 +27,13 @@ class Moved(ConnectionError):
 
 class Connection:
     def __init__(self, link: str, token: str | None, ca: str | None, name: str,
-                 patience: float) -> None:
+                 patience: float, **greeting: Any) -> None:
+        """`greeting` has more fields for the hello."""
         self.url, links_token = split_link(link)
         self.welcome = Welcome()
         self.welcomes = 0
-        self._hello = Hello(version=1, name=name, client_key=token_hex(16),
+        self.snapshot: Snapshot | None = None  # The newest, if it gets any.
+        self._hello = Hello(version=1, name=name, client_key=token_hex(16), **greeting,
                             token=token or links_token or os.environ.get("BOIDS_TOKEN", ""))
         self._finds_token = not self._hello.token
         self._named = urlsplit(self.url).netloc
@@ -43,12 +47,18 @@ class Connection:
         self._is_closed = False
         self.ask(Request(get_time={}))
 
+    def another(self, **greeting: Any) -> "Connection":
+        """A second one to the same session, with the same name and token."""
+        return Connection(self.url, self._hello.token, self._ca, self._hello.name, self._patience,
+                          session=self._hello.session, **greeting)
+
     def close(self) -> None:
         self._is_closed = True
         self._drop()
 
-    def ask(self, request: Request) -> Reply:
-        """A command keeps its id when it is sent again, so the server applies it only once."""
+    def ask(self, request: Request, first: Callable[[Channel], None] | None = None) -> Reply:
+        """A command keeps its id when it is sent again, so the server applies it only once.
+        `first` is called before each sending."""
         if self._is_closed:
             raise BoidsError("the session has been closed")
         kind = request.WhichOneof("kind")
@@ -58,7 +68,7 @@ class Connection:
         give_up: float | None = None
         for attempt in itertools.count():
             try:
-                return self._exchange(request)
+                return self._exchange(request, first)
             except Refused as refusal:
                 if not self._may_repeat(refusal, kind):
                     raise
@@ -102,11 +112,13 @@ class Connection:
                             "unencrypted")
         self.url = url
 
-    def _exchange(self, request: Request) -> Reply:
+    def _exchange(self, request: Request, first: Callable[[Channel], None] | None) -> Reply:
         try:
             channel = self._channel or self._open()
+            if first:
+                first(channel)
             channel.send(self._message_for(request))
-            reply: Reply = self._next(channel, "reply").reply
+            reply: Reply = self.next(channel, "reply").reply
         except BaseException:
             # After Ctrl-C too: half a message may have been read, and leaving ends a long step.
             self._drop()
@@ -132,20 +144,23 @@ class Connection:
         if self._finds_token and channel.is_local and urlsplit(self.url).netloc == self._named:
             self._hello.token = owners_token(*channel.remote)
         channel.send(ClientMessage(hello=self._hello))
-        self.welcome = self._next(channel, "welcome").welcome
+        self.welcome = self.next(channel, "welcome").welcome
         if tuple(map(int, self.welcome.server_version.split(".")[:2])) < OLDEST_SERVER:
             self.close()
             raise Forbidden(f"the server is of release {self.welcome.server_version}, and must be "
                             "upgraded")
         self.welcomes += 1
         self._hello.session = self.welcome.session
+        self._hello.token = self.welcome.personal_token or self._hello.token
         self._servers = list(self.welcome.servers)
         return channel
 
-    def _next(self, channel: Channel, wanted: str) -> ServerMessage:
+    def next(self, channel: Channel, wanted: str) -> ServerMessage:
         while True:
             message = channel.receive()
             kind = message.WhichOneof("kind")
+            if kind == "snapshot":
+                self.snapshot = message.snapshot
             if kind == wanted:
                 return message
             if kind == "error":

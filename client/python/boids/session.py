@@ -1,231 +1,51 @@
-"""What a script can do with a session."""
-import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+"""A session on a server."""
+from collections.abc import Collection
 from contextlib import ExitStack
-from dataclasses import dataclass
-from typing import Any, Literal
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
-
-from . import arguments, things, uploads
-from .arguments import Columns, ParameterValue, Variables
+from . import arguments
+from .arguments import VectorsById
 from .connection import Connection
-from .errors import Invalid, NotFound, Rewound, warn
-from .game import Game, game_from
-from .state import State, measures_in, state_from
-from .v1 import requests_pb2, world_pb2
-from .v1.requests_pb2 import Reply, Request
+from .controls import Chunker, Controls
+from .errors import Invalid, Rewound
+from .state import State, state_from
+from .v1.requests_pb2 import Reply, Request, Step
+from .v1.world_pb2 import Parameter
 
 BOIDS_PER_CHUNK = 32768
 BYTES_PER_ROW = 150  # For a changed, an added and a removed boid, with room to spare.
-# After these, an earlier tick is no sign of a crash.
-REPLACING = {"reset", "restore", "restore_bookmark", "start_round"}
 
 
-@dataclass(frozen=True)
-class Cursor:
-    """Scares or lures the boids, or pilots a leader, as a member's mouse does."""
-
-    at: ArrayLike
-    mode: Literal["scare", "lure", "off"] | None = None  # By default it scares, unless it pilots.
-    leader: int = 0
-
-    def __post_init__(self) -> None:
-        if self.mode not in ("scare", "lure", "off", None):
-            raise ValueError(f"a cursor's mode is 'scare', 'lure' or 'off', not {self.mode!r}")
-
-
-class Session:
-    """Made by connect() or launch(). One thread uses it at a time."""
+class Session(Controls):
+    """Made by connect() or launch()."""
 
     def __init__(self, connection: Connection, link: str, cleanup: ExitStack) -> None:
         self.link = link
         self._connection = connection
         self._cleanup = cleanup
         cleanup.callback(connection.close)
-        self._last: State | None = None
         self._welcomes_at_last = 0
-        self._warnings: list[requests_pb2.Warning] = []  # Those of the last status.
-
-    def __enter__(self) -> "Session":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def close(self) -> None:
         """It also stops the server, if launch() started that."""
         self._cleanup.close()
 
-    def request(self, **fields: Any) -> Reply:
-        """Any request of the protocol, as in request(add_bookmark={"name": "calm"})."""
-        reply = self._connection.ask(Request(**fields))
-        if REPLACING & fields.keys():
-            self._last, self._warnings = None, []
-        news = [reply.advice] if reply.advice else []
-        if (kind := reply.WhichOneof("result")) in ("status", "state"):
-            standing = list((reply.state.status if kind == "state" else reply.status).warnings)
-            news += [each.text for each in standing if each not in self._warnings]
-            self._warnings = standing
-        for text in news:
-            warn(text)
-        return reply
+    def state(self) -> State:
+        return self._read(self.request(get_state={}))
 
-    def parameters(self, prefix: str = "") -> dict[str, ParameterValue]:
-        """All of them, or those whose keys start with `prefix` and a dot."""
-        whole = {each.key for each in self._connection.welcome.parameters
-                 if each.type == world_pb2.Parameter.TYPE_INTEGER}
-        values = {}
-        for each in self.request(get_settings={"key": prefix}).settings.settings:
-            value = getattr(each.value, each.value.WhichOneof("kind"))
-            bare = each.key.split(".", 2)[-1] if each.key.startswith("species.") else each.key
-            values[each.key] = int(value) if bare in whole else value
-        return values
+    def _ask(self, request: Request) -> Reply:
+        return self._connection.ask(request)
 
-    def get(self, key: str) -> ParameterValue:
-        values = self.parameters(key)
-        if key not in values:
-            raise NotFound(f"{key} has no single value; ask for one of {', '.join(values)}")
-        return values[key]
+    def _whole_numbers(self) -> Collection[str]:
+        return {each.key for each in self._connection.welcome.parameters
+                if each.type == Parameter.TYPE_INTEGER}
 
-    def set(self, values: Mapping[str, ParameterValue], *, over_ticks: int = 0) -> None:
-        """Changes all of them or none. With `over_ticks`, numbers and colours glide."""
-        self.request(set={"settings": arguments.settings(values), "over_ticks": over_ticks})
+    def _step(self, ticks: int, rest: Step | None, steering: VectorsById | None,
+              pushes: VectorsById | None) -> State:
+        step = Step(ticks=ticks, with_state=True, transient=True, cursors=rest.cursors if rest else (),
+                    steering=arguments.vectors(steering), pushes=arguments.vectors(pushes))
+        return self._read(self.request(step=step), ticks)
 
-    def reset(self, scenario: str | os.PathLike[str] | None = None, *, seed: int | None = None,
-              parameters: Mapping[str, ParameterValue] | None = None) -> State:
-        """Starts a built-in scenario, a file, or the present one anew. It waits at tick 0."""
-        reset = requests_pb2.Reset(seed=None if seed is None else arguments.whole(seed, "seed"),
-                                   settings=arguments.settings(parameters), paused=True)
-        if isinstance(scenario, str) and not set("./") & set(scenario):
-            reset.builtin = scenario
-        elif scenario is not None:
-            reset.file.CopyFrom(uploads.scenario_file(scenario))
-        self.request(reset=reset)
-        return self.state()
-
-    def pause(self) -> None:
-        self.request(pause={})
-
-    def resume(self) -> None:
-        self.request(resume={})
-
-    def start_round(self) -> None:
-        """Starts the world anew with the same players, counts down to a round, and resumes."""
-        self.request(start_round={})
-
-    def stop_round(self) -> None:
-        """Ends a round that is being played, with its results. Otherwise it goes to the lobby."""
-        self.request(stop_round={})
-
-    def game(self) -> Game:
-        report = self.request(get_game={}).game
-        if not report.game.phase:
-            raise NotFound("this world has no game; reset to one such as 'hawks', or set "
-                           "game.seconds")
-        return game_from(report)
-
-    def spawn(self, count: int, at: ArrayLike | None = None, *, species: str = "") -> None:
-        self.request(spawn={"count": count, "at": arguments.point(at), "species": species})
-
-    def place(self, kind: str, at: ArrayLike | None = None, *, to: ArrayLike | None = None,
-              via: ArrayLike | None = None, radius: float | None = None,
-              strength: float | None = None, name: str | None = None, does: str | None = None,
-              points: ArrayLike | Sequence[ArrayLike] | None = None, text: str | None = None,
-              picture: things.Picture | None = None, box: ArrayLike | None = None,
-              rate: float | None = None, species: str | None = None,
-              team: int | None = None) -> int:
-        """Places a predator, leader, lightbulb, circle, wall or zone, and returns its id.
-
-        The arguments are the keys of a scenario's [[place]]. Those from `name` on are a zone's.
-        """
-        drawing = things.drawing_of(text, picture, box)
-        if box is not None and drawing is None:
-            raise ValueError("box is only for a text or a picture")
-        zone = world_pb2.Zone(name=name, does=things.does_of(does), species=species, team=team,
-                              outline=things.outline_of(points))
-        thing = world_pb2.Thing(kind=things.kind_of(kind), at=arguments.point(at),
-                                to=arguments.point(to), via=things.path_of(via, "via"),
-                                radius=radius, strength=strength, rate=rate,
-                                zone=zone if kind == "zone" or zone.ListFields() else None)
-        return int(self.request(place={"thing": thing, "drawing": drawing}).things.things[0].id)
-
-    def move(self, kind: str, id: int | str, to: ArrayLike | None = None, *,
-             end: ArrayLike | None = None, radius: float | None = None,
-             strength: float | None = None, does: str | None = None, text: str | None = None,
-             picture: things.Picture | None = None, box: ArrayLike | None = None,
-             species: str | None = None, team: int | None = None) -> None:
-        """Changes the parts that are given. A zone's name serves as its id."""
-        drawing = things.drawing_of(text, picture, box)
-        self.request(move=requests_pb2.Move(
-            kind=things.kind_of(kind), id=self._id_of(kind, id), to=arguments.point(to),
-            end=arguments.point(end), radius=radius, strength=strength, does=things.does_of(does),
-            species=species, team=team, drawing=drawing,
-            box=things.box_of(box) if drawing is None else None))
-
-    def remove(self, kind: str, id: int | str) -> None:
-        self.request(remove={"kind": things.kind_of(kind), "id": self._id_of(kind, id)})
-
-    def _id_of(self, kind: str, id: int | str) -> int:
-        if not isinstance(id, str):
-            return id
-        for each in self.request(list_things={"kind": things.kind_of(kind)}).things.things:
-            if id and each.zone.name == id:
-                return int(each.id)
-        raise NotFound(f"there is no {kind} named {id!r}")
-
-    def change_boids(self, ids: ArrayLike, position: ArrayLike | None = None,
-                     velocity: ArrayLike | None = None, species: ArrayLike | None = None, *,
-                     variables: Variables = None) -> None:
-        """Gives these boids the values that are given, and leaves all else alone."""
-        chosen = arguments.ids(ids)
-        columns, names = arguments.boid_columns(len(chosen), position, velocity, species, variables)
-        self._edit_boids(names, changed=columns | {"id": chosen})
-
-    def add_boids(self, position: ArrayLike, velocity: ArrayLike, species: ArrayLike | None = None,
-                  *, variables: Variables = None) -> NDArray[np.uint32]:
-        """Returns their ids. A species is a name or an index, for each or for all."""
-        columns, names = arguments.boid_columns(None, position, velocity, species, variables)
-        first = self._edit_boids(names, added=columns).first_added_id
-        return np.arange(first, first + len(columns["x"]), dtype=np.uint32)
-
-    def remove_boids(self, ids: ArrayLike) -> None:
-        self._edit_boids([], removed=arguments.ids(ids))
-
-    def set_boids(self, position: ArrayLike, velocity: ArrayLike, species: ArrayLike | None = None,
-                  *, ids: ArrayLike | None = None, variables: Variables = None) -> State:
-        """Makes these the only boids. The counts that a reset starts from stay as they are.
-
-        With `ids`, each row is the living boid of that id, or a new one for -1. Without, they are
-        a new flock, whose ids are its rows.
-        """
-        chosen = None if ids is None else arguments.ids(ids, lowest=-1)
-        columns, names = arguments.boid_columns(None if chosen is None else len(chosen), position,
-                                                velocity, species, variables)
-        if chosen is None:
-            self._in_chunks(len(columns["x"]), "offset", lambda _, some, last: {"import_boids": {
-                "offset": some.start, "last": last, "boids": arguments.chunk_of(columns, some),
-                "species_names": names, "keep_counts": True}})
-        else:
-            old = {key: each[chosen >= 0] for key, each in (columns | {"id": chosen}).items()}
-            new = {key: each[chosen < 0] for key, each in columns.items()}
-            self._edit_boids(names, changed=old, added=new, remove_others=True)
-        return self.state()
-
-    def _edit_boids(self, names: list[str], changed: Columns = {}, added: Columns = {},
-                    removed: ArrayLike = (), remove_others: bool = False) -> Reply:
-        gone = np.asarray(removed)
-        rows = max(len(each) for each in [gone, *changed.values(), *added.values()])
-        return self._in_chunks(rows, "chunk", lambda number, some, last: {"edit_boids": {
-            "chunk": number, "more": not last, "changed": arguments.chunk_of(changed, some),
-            "added": arguments.chunk_of(added, some), "removed": gone[some].tolist(),
-            "species_names": names, "remove_others": remove_others}})
-
-    def _in_chunks(self, rows: int, counter: str,
-                   chunk: Callable[[int, slice, bool], dict[str, Any]]) -> Reply:
-        """`chunk` makes a request from its number, its rows, and whether it is the last. `counter`
-        is the field by which the server knows its place."""
+    def _in_chunks(self, rows: int, counter: str, chunk: Chunker) -> Reply:
         size = min(BOIDS_PER_CHUNK, self._connection.welcome.max_message_bytes // BYTES_PER_ROW)
         while True:
             welcomes = self._connection.welcomes
@@ -238,36 +58,6 @@ class Session:
                 # A new connection does not have the earlier chunks.
                 if refusal.field != counter or welcomes == self._connection.welcomes:
                     raise
-
-    def measures(self, *costly: str) -> dict[str, float]:
-        """The usual measures, and any of "neighbours" and "correlation_length"."""
-        return measures_in(self.request(get_status={"measures": costly}).status.measures)
-
-    def state(self) -> State:
-        return self._read(self.request(get_state={}))
-
-    def step(self, ticks: int = 1, *, steer: Mapping[int, ArrayLike] | None = None,
-             cursors: Iterable[Cursor] = (), pushes: ArrayLike | None = None,
-             ids: ArrayLike | None = None) -> State:
-        """Pauses, runs so many ticks, and returns the new state. The actions hold for each tick.
-
-        `steer` gives predators and leaders their velocities, by id. `pushes` has a row for each of
-        `ids`, which by default are the boids of the last state that this session returned.
-        """
-        step = requests_pb2.Step(ticks=arguments.whole(ticks, "ticks"), with_state=True,
-                                 transient=True)
-        for each in cursors:
-            mode = each.mode or ("off" if each.leader else "scare")
-            step.cursors.add(at=arguments.point(each.at), mode=f"MODE_{mode.upper()}",
-                             leader=each.leader)
-        if steer is not None:
-            step.steering.CopyFrom(arguments.steering(steer))
-        if pushes is not None:
-            pushed = arguments.ids((self._last or self.state()).id if ids is None else ids)
-            name = "pushes, for the " + ("boids of the last state()," if ids is None else "ids,")
-            columns = arguments.columns(arguments.rows(pushes, name, len(pushed)))
-            step.pushes.CopyFrom(requests_pb2.Vectors(id=pushed.tolist(), **columns))
-        return self._read(self.request(step=step), ticks)
 
     def _read(self, reply: Reply, ticks_since_last: int = 0) -> State:
         chunks = [reply.state.boids.boids]

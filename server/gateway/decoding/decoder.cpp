@@ -232,6 +232,9 @@ Result<sim::Cursor> decode_cursor(const v1::Cursor& given) {
 Result<PointingInput> decode_input(const v1::Input& input) {
   PointingInput result;
   if (input.has_cursor()) result.cursor = TRY(decode_cursor(input.cursor()));
+  if (input.has_pushes())
+    result.pushes =
+        std::make_shared<const sim::VectorsById>(TRY(decode_vectors(input.pushes(), "pushes")));
   if (!input.has_steering()) return result;
   const Point way = TRY(point(input.steering(), "steering"));
   const float longest =
@@ -306,6 +309,8 @@ Result<Decoded> Decoder::decode(const v1::Request& request, std::uint64_t boid_l
       return edit(session::RemovePlayer{request.remove_player().player()});
     case v1::Request::kGetGame:
       return read(session::GetGame{});
+    case v1::Request::kObserve:
+      return read(request.observe());
     case v1::Request::kPause:
       return command(session::Pause{});
     case v1::Request::kResume:

@@ -27,12 +27,14 @@ using Decoded = std::variant<session::Command, session::Read, Incomplete, Hostin
                              v1::ListScenarios, v1::GetTime>;
 
 Result<sim::Cursor> decode_cursor(const v1::Cursor& given);
-/// The member's cursor, or none.
+/// `field` names them in an error.
+Result<sim::VectorsById> decode_vectors(const v1::Vectors& given, const std::string& field);
 
 /// The parts of an input that act on the world.
 struct PointingInput {
   std::optional<sim::Cursor> cursor{};
   std::optional<Point> steering{};
+  std::shared_ptr<const sim::VectorsById> pushes{};
 
   friend bool operator==(const PointingInput&, const PointingInput&) = default;
 };

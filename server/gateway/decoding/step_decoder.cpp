@@ -5,16 +5,15 @@
 #include "server/gateway/decoding/decoder.hpp"
 
 namespace boids::gateway {
-namespace {
 
-using Numbered = sim::VectorsById::Numbered;
-
-Result<sim::VectorsById> vectors_of(const v1::Vectors& given, const std::string& field) {
+Result<sim::VectorsById> decode_vectors(const v1::Vectors& given, const std::string& field) {
+  using Numbered = sim::VectorsById::Numbered;
   const int size = given.id_size();
   if (given.x_size() != size || given.y_size() != size ||
       (given.z_size() != size && given.z_size() != 0))
     return Error{field + " needs an x and a y for each id, and a z for each or for none", field};
   std::vector<Numbered> entries;
+  entries.reserve(static_cast<std::size_t>(size));
   for (int i = 0; i < size; ++i) {
     const Vec3 vector{given.x(i), given.y(i), given.z_size() > 0 ? given.z(i) : 0};
     if (!(length(vector) <= sim::speed_limit)) {
@@ -24,14 +23,13 @@ Result<sim::VectorsById> vectors_of(const v1::Vectors& given, const std::string&
     }
     entries.push_back({given.id(i), vector});
   }
-  std::ranges::sort(entries, {}, &Numbered::id);
+  if (!std::ranges::is_sorted(entries, {}, &Numbered::id))
+    std::ranges::sort(entries, {}, &Numbered::id);
   if (const auto twice = std::ranges::adjacent_find(entries, {}, &Numbered::id);
       twice != entries.end())
     return Error{"id " + std::to_string(twice->id) + " is in " + field + " twice", field};
   return sim::VectorsById{std::move(entries)};
 }
-
-}  // namespace
 
 Result<session::Step> decode_step(const v1::Step& step) {
   if (step.ticks() > wire::max_step_ticks) {
@@ -43,8 +41,8 @@ Result<session::Step> decode_step(const v1::Step& step) {
     return Error::over_limit("a step has at most " + counted(max_step_cursors, "cursor") +
                              ", and steers at most " + counted(max_steered, "thing"));
   }
-  auto steering = TRY(vectors_of(step.steering(), "steering"));
-  auto pushes = TRY(vectors_of(step.pushes(), "pushes"));
+  auto steering = TRY(decode_vectors(step.steering(), "steering"));
+  auto pushes = TRY(decode_vectors(step.pushes(), "pushes"));
   session::Step result{step.ticks(),
                        {.steering = std::move(steering), .pushes = std::move(pushes)},
                        step.with_state(),

@@ -77,8 +77,14 @@ std::vector<sim::Cursor> RoomState::cursors(const sim::Settings& settings) const
 
 sim::Actions RoomState::actions(const sim::Settings& settings) const {
   sim::Actions actions{cursors(settings)};
-  if (settings.creature() == sim::Creature::none) return actions;
   const Space space = settings.space();
+  for (const auto& member : *members) {
+    if (const auto pushes = member->role == v1::ROLE_ADMIN ? member->pushes() : nullptr;
+        pushes && may_play(*member))
+      actions.pushes.add(*pushes);
+  }
+  sim::confine(actions, space);
+  if (settings.creature() == sim::Creature::none) return actions;
   for (const auto& member : *members) {
     if (!may_play(*member) || member->spectates) continue;
     sim::Control control{member->member_id, member->steering()};

@@ -216,6 +216,6 @@ struct Inspect {
   bool with_forces = false;
 };
 using Read = std::variant<GetStatus, GetSettings, ListThings, Export, ListScenarios, GetScenario,
-                          Inspect, GetFormulaHelp, GetState, GetGame>;
+                          Inspect, GetFormulaHelp, GetState, GetGame, v1::Observe>;
 
 }  // namespace boids::session

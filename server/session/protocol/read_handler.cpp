@@ -9,6 +9,7 @@
 #include "common/wire/messages.hpp"
 #include "server/scenario/builtin.hpp"
 #include "server/scenario/scenario_file.hpp"
+#include "server/session/protocol/agents.hpp"
 #include "server/session/protocol/describe.hpp"
 #include "server/session/protocol/games.hpp"
 #include "server/sim/edits/edits.hpp"
@@ -121,6 +122,11 @@ struct ReadHandler::Visitor {
   Result<> operator()(const GetGame& /*read*/) const {
     TRY(sim::check_has_game(world));
     *reply.mutable_game() = report_of_game(world);
+    return Done{};
+  }
+
+  Result<> operator()(const v1::Observe& read) const {
+    *reply.mutable_observation() = TRY(observe(world, *peer, read));
     return Done{};
   }
 

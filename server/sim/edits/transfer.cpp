@@ -10,6 +10,7 @@
 #include "server/sim/edits/population.hpp"
 #include "server/sim/parameters/assignments.hpp"
 #include "server/sim/terrain/obstacles.hpp"
+#include "server/sim/world/id_rows.hpp"
 #include "server/sim/world/variables.hpp"
 
 namespace boids::sim {
@@ -21,25 +22,6 @@ struct Location {
   std::uint32_t id;
   std::uint32_t place;
 };
-
-/// The ids are below the limit.
-void sort_by_id(std::vector<Location>& locations, std::uint32_t id_limit) {
-  constexpr unsigned digit_bits = 11;
-  constexpr std::uint32_t digit_mask = (1U << digit_bits) - 1;
-  std::vector<Location> sorted = locations;
-  if (locations.size() == id_limit) {  // None is missing, so each id is its own place.
-    for (const Location& each : locations) sorted.at(each.id) = each;
-    return locations.swap(sorted);
-  }
-  // A radix sort is several times as fast as std::sort.
-  for (unsigned shift = 0; shift < 32 && id_limit >> shift != 0; shift += digit_bits) {
-    std::vector<std::uint32_t> next(digit_mask + 2);
-    for (const Location& each : locations) ++next[((each.id >> shift) & digit_mask) + 1];
-    for (std::size_t digit = 1; digit < next.size(); ++digit) next[digit] += next[digit - 1];
-    for (const Location& each : locations) sorted[next[(each.id >> shift) & digit_mask]++] = each;
-    locations.swap(sorted);
-  }
-}
 
 /// A species is given by its name or its index; a blank is the first.
 Result<std::size_t> species_of(const Settings& settings, std::span<const std::string> names,
@@ -243,12 +225,13 @@ void copy_boids(const World& world, std::span<const std::uint32_t> places, BoidT
 /// Of all the living boids, in id order.
 std::vector<Location> locations_in(const World& world) {
   std::vector<Location> locations(world.boid_count());
-  auto next = locations.begin();
+  const IdRows id_rows(world);
   for (std::uint32_t species = 0; species < world.flocks.size(); ++species) {
     const std::vector<std::uint32_t>& ids = world.flocks[species].id;
-    for (std::uint32_t i = 0; i < ids.size(); ++i) *next++ = {ids[i], packed_place(species, i)};
+    const std::span<const std::uint32_t> rows = id_rows.of(species);
+    for (std::uint32_t i = 0; i < ids.size(); ++i)
+      locations[rows[i]] = {ids[i], packed_place(species, i)};
   }
-  sort_by_id(locations, world.next_boid_id);
   return locations;
 }
 

@@ -4,6 +4,14 @@
 
 namespace boids::sim {
 
+void VectorsById::add(const VectorsById& more) {
+  std::vector<Numbered> both;
+  both.reserve(entries.size() + more.entries.size());
+  std::ranges::set_union(entries, more.entries, std::back_inserter(both), {}, &Numbered::id,
+                         &Numbered::id);
+  entries = std::move(both);
+}
+
 Result<> check(const Actions& actions, const World& world) {
   const Space space = world.settings().space();
   const auto is_leader = [&](std::uint32_t id) {
@@ -36,6 +44,7 @@ void confine(Actions& actions, const Space& space) {
   if (!space.has_depth()) {
     for (Cursor& cursor : actions.cursors) cursor.at.z.reset();
     for (VectorsById::Numbered& each : actions.steering.entries) each.vector.z = 0;
+    for (VectorsById::Numbered& each : actions.pushes.entries) each.vector.z = 0;
   }
   std::erase_if(actions.cursors, [&](const Cursor& cursor) {
     return !space.contains(space.position_of(cursor.at));

@@ -10,6 +10,20 @@
 
 namespace boids::sim {
 
+/// The entry with this id, or null. The entries' ids ascend. It takes one look if they leave no
+/// gaps.
+template <class Entry>
+const Entry* find_id(std::span<const Entry> entries, std::uint32_t id) {
+  if (entries.empty() || id < entries.front().id || id > entries.back().id) return nullptr;
+  const std::size_t last = entries.size() - 1;
+  const Entry* found = &entries[last - std::min<std::size_t>(entries.back().id - id, last)];
+  const Entry* const latest = &entries[std::min<std::size_t>(id - entries.front().id, last)];
+  // A binary search with no branch for the processor to guess.
+  for (std::ptrdiff_t left = latest - found + 1; left > 1; left -= left / 2)
+    found += found[left / 2].id <= id ? left / 2 : 0;
+  return found->id == id ? found : nullptr;
+}
+
 /// Vectors for some boids or things, in the order of their ids.
 struct VectorsById {
   struct Numbered {
@@ -19,9 +33,11 @@ struct VectorsById {
   std::vector<Numbered> entries;
 
   std::optional<Vec3> of(std::uint32_t id) const {
-    const auto found = std::ranges::lower_bound(entries, id, {}, &Numbered::id);
-    return found != entries.end() && found->id == id ? std::optional(found->vector) : std::nullopt;
+    const Numbered* const found = find_id(std::span(entries), id);
+    return found != nullptr ? std::optional(found->vector) : std::nullopt;
   }
+  /// An id that both have keeps its vector.
+  void add(const VectorsById& more);
 };
 
 /// How a member steers its creature. With neither part, the creature stops.
