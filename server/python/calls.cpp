@@ -3,7 +3,7 @@
 #include <optional>
 #include <thread>
 
-#include "common/core/clock.hpp"
+#include "server/python/coarse_clock.hpp"
 #include "server/sim/interruption.hpp"
 
 namespace boids::python {
@@ -12,18 +12,18 @@ void run_unlocked(const std::function<void()>& work) {
   static constexpr Duration between_looks = std::chrono::milliseconds(100);
   struct {
     std::thread::id caller = std::this_thread::get_id();
-    Time next_look = Clock::now() + between_looks;
+    Time next_look = coarse_now() + between_looks;
     std::atomic<bool> is_stopped = false;
     std::optional<py::error_already_set> raised;
   } signals;
   const sim::InterruptSource source{true, [&signals] {
                                       if (signals.is_stopped ||
                                           std::this_thread::get_id() != signals.caller ||
-                                          Clock::now() < signals.next_look)
+                                          coarse_now() < signals.next_look)
                                         return signals.is_stopped.load();
                                       const py::gil_scoped_acquire locked;
                                       if (PyErr_CheckSignals() != 0) signals.raised.emplace();
-                                      signals.next_look = Clock::now() + between_looks;
+                                      signals.next_look = coarse_now() + between_looks;
                                       return signals.is_stopped = signals.raised.has_value();
                                     }};
   try {

@@ -2,6 +2,7 @@
 
 #include "common/wire/messages.hpp"
 #include "common/wire/request_table.hpp"
+#include "server/python/coarse_clock.hpp"
 #include "server/session/protocol/describe.hpp"
 #include "server/sim/interruption.hpp"
 
@@ -40,7 +41,7 @@ LocalSession::LocalSession(const session::State& state, unsigned threads)
 session::Simulation::Hooks LocalSession::hooks() {
   static const auto nobody = std::make_shared<const session::RoomState>(
       session::RoomState{.members = std::make_shared<const session::Members>()});
-  return {.now = Clock::now,
+  return {.now = coarse_now,
           .room = [] { return nobody; },
           .report = std::bind_front(&LocalSession::receive, this),
           .takes_edits = []() -> Result<> { return Done{}; },

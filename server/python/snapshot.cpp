@@ -15,7 +15,7 @@ namespace {
 /// With fewer boids, letting other threads run costs more than the work.
 constexpr std::size_t fewest_boids_to_unlock = 10'000;
 
-void run_for(const sim::World& world, const std::function<void()>& work) {
+void run_for(const sim::World& world, const auto& work) {
   world.boid_count() < fewest_boids_to_unlock ? work() : run_unlocked(work);
 }
 
@@ -97,8 +97,7 @@ py::object vector_in(const sim::World& world, const auto& vector) {
 py::tuple layout(const Snapshot& snapshot) {
   const Space space = snapshot.world->settings().space();
   return py::make_tuple(vector_in<float>(*snapshot.world, space.size()),
-                        vector_in<bool>(*snapshot.world, space.wraps),
-                        space.wraps == AxisSet(true));
+                        vector_in<bool>(*snapshot.world, space.wraps));
 }
 
 std::vector<std::string> species_names(const Snapshot& snapshot) {

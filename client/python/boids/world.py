@@ -17,10 +17,10 @@ MAX_THREADS = 256
 
 
 class OnDemand:
-    """A field that is worked out when it is first read, along with the rest of its group."""
+    """A field that is worked out when it is first read, alone or as one of a pair."""
 
-    def __init__(self, read: Callable[[Any], Any], *group: str) -> None:
-        self._read, self._group = read, group
+    def __init__(self, read: Callable[[Any], Any], *pair: str) -> None:
+        self._read, self._pair = read, pair
 
     def __set_name__(self, _: type, name: str) -> None:
         self._name = name
@@ -29,16 +29,15 @@ class OnDemand:
         if state is None:
             return self
         known = state.__dict__
-        value = self._read(known["_snapshot"])
-        if self._group:
-            known.update(zip(self._group, value))
+        if self._pair:
+            known[self._pair[0]], known[self._pair[1]] = self._read(known["_snapshot"])
         else:
-            known[self._name] = value
+            known[self._name] = self._read(known["_snapshot"])
         return known[self._name]
 
 
-def on_demand(read: Callable[[Any], Any], *group: str) -> Any:
-    return [OnDemand(read, *group) for _ in group] if group else OnDemand(read)
+def on_demand(read: Callable[[Any], Any], *pair: str) -> Any:
+    return [OnDemand(read, *pair) for _ in pair] if pair else OnDemand(read)
 
 
 class LazyState(State):
@@ -56,8 +55,8 @@ class LazyState(State):
     tick = on_demand(lambda snapshot: snapshot.tick())
     hash = on_demand(lambda snapshot: snapshot.hash())
     epoch = on_demand(lambda snapshot: snapshot.epoch())
-    size, wrapped_axes, wraps = on_demand(lambda snapshot: snapshot.layout(),
-                                          "size", "wrapped_axes", "wraps")
+    size, wrapped_axes = on_demand(lambda snapshot: snapshot.layout(), "size", "wrapped_axes")
+    wraps = on_demand(lambda snapshot: bool(snapshot.layout()[1].all()))
     species_names = on_demand(lambda snapshot: snapshot.species_names())
     id = on_demand(lambda snapshot: snapshot.ids())
     species = on_demand(lambda snapshot: snapshot.species())

@@ -1,5 +1,6 @@
 // What agents see, each in its own frame. Senses::features() names the values, in this order.
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "server/sim/agents/observer.hpp"
@@ -39,10 +40,11 @@ class Eye {
 
   /// `is_kin(index)` is of a boid of the flock.
   void see_boids(std::span<const Neighbour> nearest, const Flock& flock, const auto& is_kin) {
-    for (const Neighbour& each : nearest) {
-      const std::uint32_t i = each.index;
-      see(is_kin(i), each.offset, {flock.vx[i], flock.vy[i], Deep ? flock.vz[i] : 0});
-    }
+    Eye eye = *this;  // A copy stays in registers, since no store can reach it.
+    const auto [vx, vy, vz] = std::array{flock.vx.data(), flock.vy.data(), flock.vz.data()};
+    for (const auto& [squared, i, offset] : nearest)
+      eye.see(is_kin(i), offset, {vx[i], vy[i], Deep ? vz[i] : 0});
+    next_ = eye.next_;
     see_nobody(senses_.nearest - nearest.size());
   }
 
@@ -53,7 +55,7 @@ class Eye {
     };
     std::array<Seen, max_nearest + 1> seen;
     std::size_t count = 0;
-    for (const Mover& each : movers.first(senses_.others > 0 ? movers.size() : 0)) {
+    for (const Mover& each : movers) {
       const Vec3 offset = space.offset(self_.at, each.at);
       const float squared = dot(offset, offset);
       if (squared >= senses_.sight * senses_.sight || is_self(each)) continue;
@@ -77,17 +79,20 @@ class Eye {
     return to + axes;
   }
   void add(Vec3 vector, float scale) {
-    next_ =
-        write(next_, (Deep ? Vec3{dot(vector, ahead_), dot(vector, right_), dot(vector, up_)}
-                           : Vec3{dot(vector.xy(), ahead_.xy()), dot(vector.xy(), right_.xy())}) *
-                         scale);
+    const auto along = [&](Vec3 axis) {
+      return Deep ? dot(vector, axis * scale) : dot(vector.xy(), axis.xy() * scale);
+    };
+    next_ = write(next_, {along(ahead_), along(right_), along(up_)});
   }
   void see(bool is_kin, Vec3 offset, Vec3 velocity) {
-    *next_++ = is_kin ? 1.0F : -1.0F;
+    *next_++ = std::bit_cast<float>(std::bit_cast<std::uint32_t>(1.0F) |
+                                    (is_kin ? 0U : 1U << 31U));  // 1 or -1, with no branch.
     add(offset, per_length_);
     add(velocity, per_speed_);
   }
-  void see_nobody(std::size_t places) { next_ = std::fill_n(next_, places * (1 + 2 * axes), 0.0F); }
+  void see_nobody(std::size_t places) {
+    for (; places > 0; --places) next_ = std::fill_n(next_, 1 + 2 * axes, 0.0F);
+  }
 
   bool is_self(const Mover& other) const {
     return self_.player != nullptr && other.player == self_.player;
@@ -142,13 +147,13 @@ void Observer::look_from_boids(const World& world, const Senses& senses, const P
   std::vector<const float*> variables;
   for (const std::string& name : senses.variables)
     variables.push_back(world.flocks[species].find_variable(name)->data());
-  const auto is_kin = [&](std::uint32_t i) {
-    return MixedFlock::place_of(all.id[i]).species == species;
+  const auto is_kin = [ids = all.id.data(), species](std::uint32_t i) {
+    return MixedFlock::place_of(ids[i]).species == species;
   };
   const auto agent_at = [&](std::uint32_t i) {
     return is_kin(i) ? agent_of_[MixedFlock::place_of(all.id[i]).index] : Roster::vacant;
   };
-  const auto look_from = [&](Span boids, NeighbourLists& lists) {
+  const auto look_from = [&](Span boids, NeighbourLists& lists) __attribute__((flatten)) {
     while (boids.size() > 0 && agent_at(boids.begin) == Roster::vacant) ++boids.begin;
     while (boids.size() > 0 && agent_at(boids.end - 1) == Roster::vacant) --boids.end;
     if (boids.size() > 0) lists.find(Block(all, boids), {mixed_.index}, reach_of(senses));

@@ -16,11 +16,12 @@ struct Seat {
 
 /// Of the agents that have a boid, in the order of their ids.
 std::vector<Seat> seats_in(const Roster& roster) {
-  std::vector<Seat> seats;
-  seats.reserve(roster.ids.size());
+  std::vector<Seat> seats(roster.ids.size());
+  std::size_t count = 0;
   for (std::uint32_t agent = 0; agent < roster.ids.size(); ++agent) {
-    if (roster.ids[agent] != Roster::vacant) seats.push_back({roster.ids[agent], agent});
+    if (roster.ids[agent] != Roster::vacant) seats[count++] = {roster.ids[agent], agent};
   }
+  seats.resize(count);
   if (!std::ranges::is_sorted(seats, {}, &Seat::id)) std::ranges::sort(seats, {}, &Seat::id);
   return seats;
 }
@@ -79,7 +80,9 @@ void convert_actions(const Senses& senses, const Roster& roster, std::span<const
   for (const auto& [id, agent] : seats_in(roster)) {
     const Vec3 vector = vector_of(agent);
     if (senses.species) {
-      actions.pushes.entries.push_back({id, vector});
+      auto& push = actions.pushes.entries.emplace_back();
+      push.id = id;
+      push.vector = vector;
     } else {
       actions.controls.push_back({id, Point{vector.x, vector.y, vector.z}});
     }

@@ -26,14 +26,33 @@ class NeighbourLists final : private PairVisitor {
   std::span<const Neighbour> of(std::uint32_t lane);
 
  private:
+  /// A longer list is sorted by the library.
+  static constexpr std::size_t most_to_rank = 64;
+
+  /// Consecutive pairs of one boid. Runs are numbered from 1, and 0 is none.
+  struct Run {
+    std::size_t first = 0;
+    std::uint32_t size = 0;
+    std::uint32_t before = 0;  ///< The same boid's.
+  };
+  struct List {
+    std::uint32_t size = 0;
+    std::uint32_t last_run = 0;
+  };
+
   PairBatch& batch() override { return batch_; }
   void visit() override;
 
   PairBatch batch_;
   std::vector<Span> spans_;
   bool is_deep_ = false;
-  std::array<std::vector<Neighbour>, block_size> lists_;
-  std::array<Neighbour, max_nearest> sorted_;
+  // These two have the pairs of all the batches.
+  std::vector<std::int64_t> keys_;
+  std::array<std::vector<float>, 3> offsets_;
+  std::size_t pairs_ = 0;
+  std::vector<Run> runs_;
+  std::array<List, block_size> lists_;
+  std::vector<Neighbour> sorted_;
 };
 
 }  // namespace boids::sim

@@ -4,11 +4,12 @@
 namespace boids::sim {
 
 void add_given_pushes(Tick& tick) {
-  if (tick.actions.pushes.entries.empty()) return;
+  const std::span given(tick.actions.pushes.entries);
+  if (given.empty()) return;
   for (Group& group : tick.groups) {
     VectorColumn& pushes = group.pushes();
     tick.for_each_boid(group, [&](std::size_t i) {
-      if (const auto push = tick.actions.pushes.of(group.boids->id[i])) pushes.add(i, *push);
+      if (const auto* const push = find_id(given, group.boids->id[i])) pushes.add(i, push->vector);
     });
   }
 }

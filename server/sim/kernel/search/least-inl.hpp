@@ -1,6 +1,7 @@
 // Finds the lowest few of many keys in each lane, by minima and maxima alone.
 #include <utility>
 
+#include "server/sim/kernel/rules.hpp"
 #include "server/sim/kernel/vectors-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -27,12 +28,46 @@ HWY_INLINE void sort(Eight& values) {
   exchange<1, 2, 3, 4, 5, 6>(values);
 }
 
-/// Of two sorted eights, leaves the lowest eight in `least`, sorted. It is a bitonic merge.
-HWY_INLINE void merge(Eight& least, const Eight& more) {
-  for (std::size_t i = 0; i < 8; ++i) least[i] = hn::Min(least[i], more[7 - i]);
-  exchange<0, 4, 1, 5, 2, 6, 3, 7>(least);
-  exchange<0, 2, 1, 3, 4, 6, 5, 7>(least);
-  exchange<0, 1, 2, 3, 4, 5, 6, 7>(least);
+/// For values that first rise and then fall, or the other way round.
+HWY_INLINE void sort_bitonic(Eight& values) {
+  exchange<0, 4, 1, 5, 2, 6, 3, 7>(values);
+  exchange<0, 2, 1, 3, 4, 6, 5, 7>(values);
+  exchange<0, 1, 2, 3, 4, 5, 6, 7>(values);
+}
+
+/// Of two sorted eights, leaves the lowest eight in `least`, sorted. Returns the others, as a
+/// bitonic sequence.
+HWY_INLINE Eight merge(Eight& least, const Eight& more) {
+  Eight rest;
+  for (std::size_t i = 0; i < 8; ++i) {
+    rest[i] = hn::Max(least[i], more[7 - i]);
+    least[i] = hn::Min(least[i], more[7 - i]);
+  }
+  sort_bitonic(least);
+  return rest;
+}
+
+/// As find_least, for more than eight. What one eight has no room for goes on to the next. The last
+/// value stands apart, since a round number of neighbours and one more for ties is the usual case.
+template <class Key>
+HWY_INLINE void find_many(std::size_t count, Key key, std::size_t size, Ints* least) {
+  const Ints none = hn::Set(ints, INT32_MAX);
+  const std::size_t used = (size + 6) / 8;
+  std::array<Eight, max_nearest / 8> eights;
+  for (std::size_t i = 0; i < used; ++i) eights[i].fill(none);
+  Ints last = none;
+  for (std::size_t next = 0; next < count; next += 8) {
+    Eight more;
+    for (std::size_t i = 0; i < 8; ++i) more[i] = next + i < count ? key(next + i) : none;
+    sort(more);
+    more = merge(eights[0], more);
+    for (std::size_t i = 1; i < used; ++i) {
+      sort_bitonic(more);
+      more = merge(eights[i], more);
+    }
+    for (const Ints each : more) last = hn::Min(last, each);
+  }
+  for (std::size_t i = 0; i < size; ++i) least[i] = i < 8 * used ? eights[i / 8][i % 8] : last;
 }
 
 /// Puts each key from `begin` on in its place among the `size` lowest so far.
@@ -51,12 +86,8 @@ HWY_INLINE void insert_keys(std::size_t begin, std::size_t end, Key key, std::si
 /// needs room for at least eight.
 template <class Key>
 HWY_INLINE void find_least(std::size_t count, Key key, std::size_t size, Ints* least) {
+  if (size > 8) return find_many(count, key, size, least);
   const Ints none = hn::Set(ints, INT32_MAX);
-  if (size > 8) {
-    for (std::size_t i = 0; i < size; ++i) least[i] = none;
-    insert_keys(0, count, key, size, least);
-    return;
-  }
   // These stay in registers.
   Eight few{none, none, none, none, none, none, none, none};
   if (size <= 2) {
