@@ -79,6 +79,11 @@ boids_program(boids-bench
 set_target_properties(boids-bench PROPERTIES EXCLUDE_FROM_ALL ON)
 add_dependencies(boids-bench boids-python boids-server boidsctl boids-web-tests)
 
+if(BOIDS_PYTHON_ENGINE)
+  add_dependencies(boids-e2e-tests boids-engine)
+  add_dependencies(boids-bench boids-engine)
+endif()
+
 if(BOIDS_VIEWER)
   boids_tests(viewer boids_viewer)
   add_dependencies(boids-viewer-tests boids-server boidsctl boids-viewer)

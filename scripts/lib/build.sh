@@ -15,6 +15,8 @@ bin=$root/build/release/bin
 . "$root/scripts/lib/set_up.sh"
 # shellcheck source=scripts/lib/node_tools.sh
 . "$root/scripts/lib/node_tools.sh"
+# shellcheck source=scripts/lib/python.sh
+. "$root/scripts/lib/python.sh"
 # shellcheck source=scripts/lib/jobs.sh
 . "$root/scripts/lib/jobs.sh"
 
@@ -22,8 +24,10 @@ say() { printf '%s\n' "$*" >&2; }
 
 # configure PRESET [CMAKE ARGUMENTS]. Warnings are errors in CI, and with the compiler that CI uses,
 # so that one cannot scroll by unseen. Another compiler may warn of other things.
+# The build has the engine's module if $engine_python is set.
 configure() {
-  local flags=() from=${packages_from:-apt} before
+  local flags=(-DBOIDS_PYTHON_ENGINE=OFF) from=${packages_from:-apt} before
+  [[ -z ${engine_python:-} ]] || flags=(-DBOIDS_PYTHON_ENGINE=ON "-DPython_EXECUTABLE=$engine_python")
   if [[ -n ${CI:-} || $("${CXX:-c++}" --version) == *"(Debian 12."* ]]; then flags+=(-DBOIDS_WERROR=ON); fi
   before=$(packages_of_build "$1")
   [[ ${before:-apt} == "$from" ]] || flags+=(--fresh)

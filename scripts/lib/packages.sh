@@ -14,6 +14,7 @@ viewer_packages=(
   'libsfml-dev (<< 3)' libimgui-dev libstb-dev libgl-dev libx11-dev libgl1-mesa-dri libopenal-dev
   libxkbcommon-dev
 )
+python_packages=('pybind11-dev (>= 2.10)' python3-dev python3-numpy python3-protobuf python3-websocket)
 test_packages=(
   libgtest-dev libgmock-dev libnanoflann-dev 'nodejs (>= 18)'
   xvfb xdotool xclip x11-xkb-utils bsdutils util-linux curl openssl 'nginx-light | nginx' redis-server sqlite3

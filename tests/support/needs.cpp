@@ -29,4 +29,9 @@ std::string missing() { return variable("BOIDS_MISSING", ""); }
 
 std::string python() { return variable("BOIDS_PYTHON", "/usr/bin/python3"); }
 
+std::string python_with_gymnasium() {
+  needs("gymnasium");
+  return variable("BOIDS_GYMNASIUM_PYTHON", python().c_str());
+}
+
 }  // namespace boids::test

@@ -16,5 +16,7 @@ std::string missing();
 
 /// The Python that has the tests' packages, which need not be the first on the path.
 std::string python();
+/// One that has Gymnasium, and may lack pandas and matplotlib. It may skip the running test.
+std::string python_with_gymnasium();
 
 }  // namespace boids::test

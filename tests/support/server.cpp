@@ -7,6 +7,16 @@
 #include "common/core/text.hpp"
 
 namespace boids::test {
+namespace {
+
+Finished run_with_package(const Words& command) {
+  return run(command, {{"PYTHONPATH", program_path("../python")},
+                       {"BOIDS_SERVER", program_path("boids-server")},
+                       {"PYTHONDONTWRITEBYTECODE", "1"},
+                       {"no_proxy", "*"}});
+}
+
+}  // namespace
 
 Server::Server(const Words& arguments, Words launcher)
     : owner_{{"XDG_STATE_HOME", state_.path("")}}, launcher_(std::move(launcher)) {
@@ -93,11 +103,11 @@ Finished simulate(const Words& arguments) {
 }
 
 Finished run_python(const std::string& script, const Words& arguments) {
-  return run(Words{python(), source_path(script)} + arguments,
-             {{"PYTHONPATH", program_path("../python")},
-              {"BOIDS_SERVER", program_path("boids-server")},
-              {"PYTHONDONTWRITEBYTECODE", "1"},
-              {"no_proxy", "*"}});
+  return run_with_package(Words{python(), source_path(script)} + arguments);
+}
+
+Finished run_python_with_gymnasium(const std::string& script, const Words& arguments) {
+  return run_with_package(Words{python_with_gymnasium(), source_path(script)} + arguments);
 }
 
 Finished run_node(const std::string& script, const Words& arguments) {

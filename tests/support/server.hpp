@@ -63,6 +63,8 @@ Finished simulate(const Words& arguments);
 
 /// A script in the repository, with the package boids on its path.
 Finished run_python(const std::string& script, const Words& arguments);
+/// The same, in python_with_gymnasium().
+Finished run_python_with_gymnasium(const std::string& script, const Words& arguments);
 /// A script in tests/web, as the build has bundled it. The name has no extension.
 Finished run_node(const std::string& script, const Words& arguments);
 
