@@ -18,6 +18,7 @@ from .v1.requests_pb2 import Reply, Request
 
 # After these, the last state is of another world.
 REPLACING = {"reset", "restore", "restore_bookmark", "start_round"}
+MAX_SERIES_ROWS = 1_000_000
 MAX_STEP_TICKS = 2 ** 32 - 1  # That a message can hold. The engine has a lower limit.
 
 Self = TypeVar("Self", bound="Controls")
@@ -248,8 +249,10 @@ class Controls(ABC):
         "tick". A measure is NaN where the world lacks it."""
         if arguments.whole(every, "every") == 0:
             raise ValueError("every must be at least 1")
+        if arguments.whole(ticks, "ticks") > MAX_SERIES_ROWS * every:
+            raise ValueError(f"a series has at most {MAX_SERIES_ROWS:,} rows; raise every")
         rows = []
-        for left in range(arguments.whole(ticks, "ticks"), 0, -every):
+        for left in range(ticks, 0, -every):
             state = self.step(min(left, every))
             rows.append({"tick": state.tick} | (self.measures(*costly) if costly else state.measures))
         names = dict.fromkeys(name for row in rows for name in row)

@@ -208,7 +208,8 @@ class VectorEnv(VectorEnvBase):
         return tuple(map(self._worlds.picture, range(self.num_envs))) if self.render_mode else None
 
     def close(self, **_: object) -> None:
-        self._worlds.close()
+        if hasattr(self, "_worlds"):  # Gymnasium also closes one that was refused.
+            self._worlds.close()
         self.closed = True
 
 

@@ -5,12 +5,13 @@ import sys
 
 import capacity
 import features
+import in_python
 import peer
 from running import BIN, Failed
 
 # These run whole programs. The other sections are in boids-bench, which links their parts.
 SECTIONS = {"live": capacity.measure_live, "audience": capacity.measure_audience,
-            "peer": peer.measure, "features": features.measure}
+            "peer": peer.measure, "features": features.measure, "python": in_python.measure}
 
 
 def main():
