@@ -29,6 +29,7 @@ install(DIRECTORY ../docs DESTINATION ${data}/doc/boids-server)
 install(DIRECTORY ../proto/boids DESTINATION ${data}/doc/boids-server/proto)
 install(DIRECTORY ../server/scenario/library DESTINATION ${data}/doc/boids-server/server/scenario)
 foreach(file README.md CHANGELOG.md LICENSE
+             client/examples/binder.py
              client/examples/chase.py client/examples/published.py client/examples/sweep.py
              client/web/flock/compact.ts packaging/conda/build.yml packaging/conda/test-tools.yml
              scripts/lib/packages.sh

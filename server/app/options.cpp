@@ -48,13 +48,14 @@ Result<std::optional<std::uint64_t>> ticks_of_a_round(const Options& options) {
   std::vector<std::string> unused;
   const sim::Settings settings = TRY(load_adjusted(options, unused)).settings;
   std::uint64_t seconds = settings.game_seconds;
-  for (const SweepAxis& axis : options.axes) {
+  for (const SweepAxis& axis : options.sweep.axes) {
     if (axis.key != "game.seconds") continue;
+    const std::string source = axis.is_in_design ? "--design" : "--vary";
     seconds = 0;
     for (const std::string& value : axis.values) {
       const std::array assignment{sim::Assignment{axis.key, value}};
       seconds = std::max<std::uint64_t>(
-          seconds, TRY(sim::assigned(settings, assignment).at("--vary")).game_seconds);
+          seconds, TRY(sim::assigned(settings, assignment).at(source)).game_seconds);
     }
   }
   return seconds > 0 ? std::optional(sim::countdown_ticks + seconds * ticks_per_second)
@@ -165,6 +166,7 @@ Result<std::optional<int>> parse_options(int argc, const char* const* argv, Opti
     return Error{printable(input_name(config)) + ": tls_cert and tls_key go together"};
   TRY(complete_redis_url(options.serve));
   TRY(read_scenario_file(options));
+  TRY(read_design(options.sweep));
   if (options.ticks ||
       (options.mode != Options::Mode::simulate && options.mode != Options::Mode::sweep))
     return code;

@@ -7,16 +7,11 @@
 
 #include "common/cli/command_line.hpp"
 #include "common/csv/boid_reader.hpp"
+#include "server/app/offline/sweep_options.hpp"
 #include "server/app/serve_options.hpp"
 #include "server/sim/world/world.hpp"
 
 namespace boids::app {
-
-/// What one --vary says.
-struct SweepAxis {
-  std::string key;
-  std::vector<std::string> values;
-};
 
 struct Options {
   enum class Mode : std::uint8_t {
@@ -59,11 +54,7 @@ struct Options {
   std::vector<std::string> added_measures;
   bool json = false;
 
-  std::vector<SweepAxis> axes;
-  std::optional<std::uint64_t> seeds;
-  std::uint64_t shard = 1;
-  std::uint64_t shards = 1;
-  std::string parts;  ///< The names of the shards' tables to join, with {} for the number.
+  SweepOptions sweep;
 
   /// 0 means one for each core.
   unsigned thread_count() const { return static_cast<unsigned>(threads.value_or(0)); }

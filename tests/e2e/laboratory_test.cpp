@@ -49,6 +49,7 @@ TEST(Sweep, TheTableDoesNotDependOnThreadsOrShards) {
   for (const std::string shard : {"1/3", "2/3", "3/3"})
     std::ranges::copy(csv_rows(offline(small_sweep + Words{"--out", "-", "--shard", shard}).out),
                       std::back_inserter(shared));
+  for (CsvRow& row : shared) row.erase("check");
   EXPECT_THAT(shared, testing::UnorderedElementsAreArray(csv_rows(whole)));
 }
 
@@ -65,9 +66,75 @@ TEST(Sweep, JoinsItsShardsOnlyIfTheyHoldEachRunOnce) {
   expect_failure(offline(join), 1, "5 runs to go: cannot read");
   do_shard("3", "3");
   EXPECT_EQ(offline(join).out, offline(small_sweep + Words{"--out", "-"}).out);
-  expect_failure(offline(join + Words{"--seeds", "1"}), 1, "of another sweep");
+  std::filesystem::copy(files.path("1.csv.gz"), files.path("4.csv.gz"));
+  expect_failure(offline(join), 1, "4.csv.gz:2: an earlier part has this run too");
+  std::string edited = run({"gzip", "-dc", files.path("3.csv.gz")}).out;
+  edited[edited.find(",1,") + 3] ^= 1;
+  files.write("3.csv.gz", edited);
+  expect_failure(offline(join), 1, "3.csv.gz:2: this row is damaged");
   files.write("3.csv.gz.partial", "");
   expect_failure(offline(join), 1, "3.csv.gz is not finished");
+}
+
+TEST(Sweep, JoinsNoPartOfAnotherSweepWhateverDiffers) {
+  const Sandbox files;
+  const Words sweep{"sweep",
+                    "--scenario",
+                    files.write("a.toml", "noise = 1"),
+                    "--ticks",
+                    "4",
+                    "--design",
+                    files.write("design.csv", "max_speed\n1\n2"),
+                    "--from",
+                    files.write("boids.csv", "x,y,vx,vy\n1,2,1,0"),
+                    "--out",
+                    "-"};
+  files.write("1.csv", offline(sweep + Words{"--shard", "1/2"}).out);
+  files.write("2.csv", offline(sweep + Words{"--shard", "2/2"}).out);
+  const Words join = sweep + Words{"--join", files.path("{}.csv")};
+  const std::string same_design = files.write("excel.csv", "max_speed;\r\n1,0;\r\n2,0;\r\n");
+  EXPECT_EQ(csv_rows(offline(join + Words{"--design", same_design}).out).size(), 2);
+  for (const Words& other :
+       {Words{"--set", "noise=2"}, Words{"--ticks", "5"}, Words{"--every", "2"},
+        Words{"--at", "2:noise=0"}, Words{"--seeds", "2:2"}, Words{"--burn-in", "1"},
+        Words{"--add-statistic", "sd"}})
+    expect_failure(offline(join + other), 1, "1.csv is of another sweep");
+  for (const auto& [name, other] : {std::pair("a.toml", "noise = 2"),
+                                    {"design.csv", "max_speed\n1\n3"},
+                                    {"boids.csv", "x,y,vx,vy\n1,3,1,0"}}) {
+    const std::string before = content_of(files.path(name));
+    files.write(name, other);
+    expect_failure(offline(join), 1, "1.csv is of another sweep");
+    files.write(name, before);
+  }
+}
+
+TEST(Sweep, ItsStatisticsAndStopsAreThoseThatNumPyFinds) {
+  EXPECT_THAT(run_python("tests/e2e/python/numpy_sweeps.py", {}).err, testing::EndsWith("\nOK\n"));
+}
+
+TEST(Sweep, ADesignReadsAsPeopleSaveItOrSaysWhyNot) {
+  const Sandbox files;
+  const auto sweep = [&](const std::string& design, const Words& more = {}) {
+    return offline(Words{"sweep", "--scenario", "vicsek", "--ticks", "1", "--out", "-", "--design",
+                         files.write("a.csv", design)} +
+                   more);
+  };
+  const std::string clean = sweep("count,noise,seed\n5,0.5,7\n6,1,3\n").out;
+  EXPECT_THAT(clean, testing::ContainsRegex("^count,noise,seed,kills.*\n5,0.5,7,.*\n6,1,3,"));
+  EXPECT_EQ(sweep("\xef\xbb\xbf"
+                  "count;noise;seed\r\n5;0,5;7\r\n;;\r\n6;1;3")
+                .out,
+            clean);
+  EXPECT_EQ(sweep("\"\",\"count\",\"noise\",seed\n\"1\",5.0,0.5,7.0\n\"2\",6,1.0,3\n").out, clean);
+  expect_failure(sweep("count,noise\n5,1\n6,99"), 1, "a.csv:3: noise must be");
+  expect_failure(sweep("count,noise\n5,1\n6,0,5"), 1, "a.csv:3: this row has 3 values");
+  expect_failure(sweep("count\n5\n5.0"), 1, "a.csv:3: line 2 has the same values");
+  expect_failure(sweep("count;noise\n1.000;1"), 1, "could be a fraction or thousands");
+  expect_failure(sweep("count\n"), 1, "has no rows");
+  expect_failure(sweep("count\n5", {"--vary", "count=1,2"}), 1, "--vary cannot name it too");
+  expect_failure(sweep("count\n5", {"--from", "-"}), 1, "cannot vary count");
+  expect_failure(sweep("count\n5", {"--out", files.path("a.csv")}), 1, "would replace");
 }
 
 TEST(Sweep, TheManualsSlurmRecipeGivesEachRunOnceWhenTasksAreSentAgain) {
@@ -151,7 +218,7 @@ TEST(Sweep, KeepsItsFinishedRunsAndCarriesOn) {
                       "--ticks", "2000",       "--every", "100",    "--threads",
                       "1",       "--out",      out};
   Process first(Words{program_path("boids-server")} + endless);
-  ASSERT_TRUE(eventually([&] { return std::ranges::count(content_of(partial), '\n') == 4; }));
+  ASSERT_TRUE(eventually([&] { return std::ranges::count(content_of(partial), '\n') == 3; }));
   expect_failure(offline(endless), 1, "another process is writing");
   first.signal(SIGINT);
   expect_failure(first.wait(), 1, "interrupted; 2 of 3 runs done; they are kept in");
@@ -168,7 +235,7 @@ TEST(Sweep, KeepsItsFinishedRunsAndCarriesOn) {
                  "File too large");
   // And one wrong digit in a row that is whole.
   std::string damaged = content_of(partial);
-  damaged[damaged.find('\n', damaged.find("state_hash\n") + 11) - 1] ^= 1;
+  damaged[damaged.find('\n', damaged.find("check\n") + 6) - 50] ^= 1;
   files.write("a.csv.partial", damaged);
   const Finished resumed = offline(again);
   EXPECT_THAT(resumed.err, HasSubstr("leaving out 2 damaged lines"));
@@ -187,6 +254,13 @@ TEST(Sweep, RefusesAMistakeBeforeAnyRun) {
                  "at most");
   expect_failure(offline(sweep + Words{"--shard", "0/4"}), 2, "counts from 1");
   expect_failure(offline(sweep + Words{"--seed", "3"}), 2, "--seeds");
+  expect_failure(offline(sweep + Words{"--seeds", "3:2"}), 2, "FROM:TO");
+  expect_failure(offline(sweep + Words{"--burn-in", "100000000"}), 1, "nothing to measure");
+  expect_failure(offline(sweep + Words{"--until", "milling"}), 2, "in quotes");
+  expect_failure(offline(sweep + Words{"--until", "miling>1"}), 1, "there is no measure 'miling'");
+  expect_failure(
+      offline(sweep + Words{"--add-statistic", "max", "--set", "formula.start=a=0;a_max=0"}), 1,
+      "a second column mean_a_max");
   EXPECT_THAT(offline({"sweep", "--ticks", "0", "--set", "count=2", "--out", "-", "--vary",
                        "formula.push=vec(1, 0),-velocity"})
                   .out,

@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include "tests/e2e/offline.hpp"
 #include "tests/support/cluster.hpp"
 
 namespace boids::test {
@@ -83,6 +84,20 @@ TEST(PythonExample, EachPublishedResultGivesATableAndAPlot) {
     EXPECT_THAT(finished.out, HasSubstr(row)) << finished.err;
     EXPECT_THAT(content_of(plot), testing::StartsWith("\x89PNG"));
   }
+}
+
+TEST(PythonExample, BindersCumulantIsTwoThirdsInOrderAndOneThirdInDisorder) {
+  const Sandbox files;
+  const Finished finished =
+      run_python("client/examples/binder.py", {"--quick", "--plot", files.path("a.png")});
+  const auto rows = csv_rows(finished.out);
+  ASSERT_EQ(rows.size(), 6) << finished.err;
+  for (const CsvRow& row : rows) {
+    const bool is_ordered = row.at("noise") == "1";
+    EXPECT_NEAR(std::stod(row.at("binder")), is_ordered ? 2.0 / 3 : 1.0 / 3,
+                is_ordered ? 0.01 : 0.1);
+  }
+  EXPECT_THAT(content_of(files.path("a.png")), testing::StartsWith("\x89PNG"));
 }
 
 TEST(PythonExample, SweepsAWeightThroughAnyServerOfAClusterAndPlotsIt) {

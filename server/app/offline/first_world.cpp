@@ -49,24 +49,46 @@ Result<sim::World> start_run(sim::Scenario scenario) {
   return world;
 }
 
-Result<sim::World> first_world(const sim::Scenario& scenario, const Options& options) {
-  sim::World world = TRY(start_run(scenario));
-  if (options.from.empty()) return world;
-  play_cues_until(world, options.start_tick.value_or(0));
+Result<StartingFile> StartingFile::read(const Options& options,
+                                        std::vector<std::string> variables) {
   csv::ImportOptions import = options.import;
+  import.variables = std::move(variables);
+  auto tracks = TRY(csv::read_tracks({options.from}, import));
+  return StartingFile(options, std::move(tracks));
+}
+
+Result<> StartingFile::fill(sim::World& world, std::set<std::string>* said) const {
+  csv::ImportOptions import = options_->import;
   import.variables = sim::variables_in(world);
-  const auto tracks = TRY(csv::read_tracks({options.from}, import));
-  auto file = TRY(csv::boids_for(world.settings().space(), tracks, import));
-  for (const std::string& each : tracks.notes) cli::note(each);
-  for (const std::string& warning : file.warnings) cli::warn(warning);
+  auto file = TRY(csv::boids_for(world.settings().space(), tracks_, import));
+  std::erase_if(file.boids.variables, [&](const Variable& each) {
+    return std::ranges::count(import.variables, each.name) == 0;
+  });
+  const auto say = [said](const std::vector<std::string>& texts, auto* print) {
+    for (const std::string& text : texts) {
+      if (said != nullptr && said->insert(text).second) print(text);
+    }
+  };
+  say(tracks_.notes, cli::note);
+  say(file.warnings, cli::warn);
   const std::uint64_t hash_before = hash_of(world);
   if (auto imported = sim::import_boids(world, std::move(file.boids)); !imported)
     return file.locate(imported.error());
   for (sim::Flock& flock : world.flocks) flock.born.clear();  // They count as there from tick 0.
   // The file may be where a run with this seed ended, so its boids choose new noise. If they are
   // the scenario's own, that leaves the noise as it is.
-  if (!options.start_tick) world.noise_offset = hash_of(world) - hash_before;
-  if (tracks.is_native) warn_of_continuing(world, options);
+  if (!options_->start_tick) world.noise_offset = hash_of(world) - hash_before;
+  return Done{};
+}
+
+Result<sim::World> first_world(const sim::Scenario& scenario, const Options& options) {
+  sim::World world = TRY(start_run(scenario));
+  if (options.from.empty()) return world;
+  play_cues_until(world, options.start_tick.value_or(0));
+  const auto file = TRY(StartingFile::read(options, sim::variables_in(world)));
+  std::set<std::string> said;
+  TRY(file.fill(world, &said));
+  if (file.is_native()) warn_of_continuing(world, options);
   return world;
 }
 

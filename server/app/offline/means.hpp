@@ -1,41 +1,26 @@
 #pragma once
 
-#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
+#include "server/app/offline/series.hpp"
 #include "server/sim/measures/measure_table.hpp"
 
 namespace boids::app {
 
-/// The mean of the values that are not NaN. With none, it is NaN.
-class Mean {
- public:
-  void add(double value) {
-    if (std::isnan(value)) return;
-    sum_ += value;
-    ++count_;
-  }
-  double value() const { return count_ > 0 ? sum_ / count_ : NAN; }
-
- private:
-  double sum_ = 0;
-  double count_ = 0;
-};
-
-/// Each measure's mean over the second half of a run, at the ticks that are multiples of `every`
-/// and at the last. A run of no ticks has the measures of its start. A game's are those of the last
-/// tick.
+/// Each measure's values after a run's burn-in, at the ticks that are multiples of `every` and at
+/// the last. The burn-in is the first half unless it is given. A run of no ticks has the measures
+/// of its start.
 class Means {
  public:
   Means(std::vector<sim::MeasureColumn> columns, std::uint64_t first_tick, std::uint64_t ticks,
-        std::uint64_t every)
+        std::uint64_t every, std::optional<std::uint64_t> burn_in = {})
       : columns_(std::move(columns)),
         every_(every),
-        from_(ticks == 0 ? first_tick : first_tick + ticks / 2 + 1),
+        from_(ticks == 0 ? first_tick : first_tick + burn_in.value_or(ticks / 2) + 1),
         last_(first_tick + ticks),
-        means_(columns_.size()) {}
+        series_(columns_.size()) {}
 
   const std::vector<sim::MeasureColumn>& columns() const { return columns_; }
   std::vector<double> measure(const sim::World& world) {
@@ -53,24 +38,25 @@ class Means {
     return measured_tick_ == world.tick ? order_ : sim::measure_order(world);
   }
 
-  bool is_in_second_half(std::uint64_t tick) const { return tick >= from_; }
+  bool is_past_burn_in(std::uint64_t tick) const { return tick >= from_; }
   bool includes(std::uint64_t tick) const {
-    return tick == last_ || (is_in_second_half(tick) && tick % every_ == 0);
+    return tick == last_ || (is_past_burn_in(tick) && tick % every_ == 0);
   }
   void add(const std::vector<double>& values) {
-    for (std::size_t i = 0; i < means_.size(); ++i) {
-      if (columns_[i].is_final()) means_[i] = {};
-      means_[i].add(values[i]);
-    }
+    for (std::size_t i = 0; i < series_.size(); ++i) series_[i].add(values[i]);
   }
-  double of(std::size_t column) const { return means_[column].value(); }
+  /// The mean, or for a game's measure its last value.
+  double of(std::size_t column) const {
+    return columns_[column].is_final() ? series_[column].last() : series_[column].mean();
+  }
+  const std::vector<Series>& series() const { return series_; }
 
  private:
   std::vector<sim::MeasureColumn> columns_;
   std::uint64_t every_;
   std::uint64_t from_;
   std::uint64_t last_;
-  std::vector<Mean> means_;
+  std::vector<Series> series_;
   std::optional<std::uint64_t> measured_tick_;
   sim::Order order_;
 };

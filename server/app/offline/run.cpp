@@ -9,14 +9,13 @@
 namespace boids::app {
 
 Result<RunSummary> run_offline(sim::World& world, std::uint64_t ticks, const sim::Workers& workers,
-                               const RunObserver& observe) {
+                               const RunObserver& observe, const std::function<bool()>& is_over) {
   RunSummary summary;
   TRY(observe(world));
-  if (ticks == 0) return summary;
 
   sim::Engine engine(workers);
   std::vector<float> milliseconds;
-  for (std::uint64_t tick = 1; tick <= ticks; ++tick) {
+  for (std::uint64_t tick = 1; tick <= ticks && !(is_over && is_over()); ++tick) {
     const Time started = Clock::now();
     const sim::StepReport report = engine.step(world);
     if (const auto& refusal = report.timeline.refusal)
@@ -26,7 +25,7 @@ Result<RunSummary> run_offline(sim::World& world, std::uint64_t ticks, const sim
     milliseconds.push_back(static_cast<float>(to_seconds(Clock::now() - started) * 1000));
     TRY(observe(world));
   }
-  summary.ms_per_tick = median_of(std::move(milliseconds));
+  if (!milliseconds.empty()) summary.ms_per_tick = median_of(std::move(milliseconds));
   return summary;
 }
 

@@ -22,8 +22,8 @@ using Json = nlohmann::ordered_json;
 struct Summary {
   RunSummary run;
   /// These two are over the second half of the run, at the ticks that have boids.
-  Mean polarization;
-  Mean milling;
+  Series polarization;
+  Series milling;
 };
 
 Result<Summary> run(sim::World& world, const Options& options, Outputs& outputs) {
@@ -43,7 +43,7 @@ Result<Summary> run(sim::World& world, const Options& options, Outputs& outputs)
   Summary summary;
   const auto record = [&](const sim::World& now) -> Result<> {
     TRY(outputs.record(now));
-    if (outputs.means().is_in_second_half(now.tick) && now.boid_count() > 0) {
+    if (outputs.means().is_past_burn_in(now.tick) && now.boid_count() > 0) {
       const sim::Order order = outputs.means().order_of(now);
       summary.polarization.add(order.polarization);
       summary.milling.add(order.milling);
@@ -107,8 +107,8 @@ void print(const sim::World& world, const Summary& summary, const Json& origin,
       {"ticks", *options.ticks},
       {"ms_per_tick", summary.run.ms_per_tick},
       {"state_hash", sim::state_hash(world)},
-      {"polarization", summary.polarization.value()},
-      {"milling", summary.milling.value()},
+      {"polarization", summary.polarization.mean()},
+      {"milling", summary.milling.mean()},
   };
   if (world.settings().has_game()) add_game(world, options.json, fields);
   if (options.json) {

@@ -9,8 +9,6 @@
 #include "common/core/os/system.hpp"
 #include "common/core/text.hpp"
 #include "server/app/modes.hpp"
-#include "server/app/offline/means.hpp"
-#include "server/app/offline/run.hpp"
 #include "server/app/offline/sweep_rows.hpp"
 #include "server/sim/measures/measures.hpp"
 
@@ -80,26 +78,50 @@ class Sweeper {
   }
 
   Result<> run_one(std::uint64_t run, const sim::Workers& workers) {
-    sim::World world = TRY(start_run(*plan_.scenario_of(run)));
-    Means means(plan_.columns(), 0, *options_.ticks, options_.every.value_or(1));
-    const auto measure = [&](const sim::World& now) -> Result<> {
-      if (stop_requested() || has_failed_) return Error{"interrupted"};
-      if (means.includes(now.tick)) means.add(means.measure(now));
-      worlds_seen_.fetch_add(1, std::memory_order_relaxed);
-      return Done{};
-    };
-    const auto summary = TRY(run_offline(world, *options_.ticks, workers, measure));
-    std::string row = plan_.label_of(run);
-    for (std::size_t i = 0; i < plan_.columns().size(); ++i)
-      row += "," + (std::isnan(means.of(i)) ? "" : number_text(means.of(i)));
-    row += "," + sim::state_hash(world);
+    const std::uint64_t most_ticks = *options_.ticks;
+    RunOutcome outcome = TRY(fly(run, most_ticks, workers, /*is_repeat=*/false));
+    // Only now is it known where the second half began. To do the run again takes no memory, where
+    // keeping every tick's measures could take gigabytes.
+    if (outcome.last_tick < most_ticks && !options_.sweep.burn_in)
+      outcome.means = TRY(fly(run, outcome.last_tick, workers, /*is_repeat=*/true)).means;
+    worlds_seen_ += most_ticks - outcome.last_tick;
+    const std::string row = plan_.row_of(run, outcome);
 
     const std::lock_guard lock(mutex_);
-    for (const std::string& text : summary.warnings) {
+    for (const std::string& text : outcome.warnings) {
       if (warnings_.size() < max_sweep_warnings || warnings_.contains(text))
         warnings_[text].push_back(run);
     }
-    return rows_.add(run, std::move(row));
+    return rows_.add(run, row);
+  }
+
+  /// A repeat does not test the condition, and does not count as progress.
+  Result<RunOutcome> fly(std::uint64_t run, std::uint64_t ticks, const sim::Workers& workers,
+                         bool is_repeat) {
+    const SweepOptions& sweep = options_.sweep;
+    const std::uint64_t every = options_.every.value_or(1);
+    const StopCondition* const until = sweep.until && !is_repeat ? &*sweep.until : nullptr;
+    sim::World world = TRY(plan_.first_world_of(run));
+    RunOutcome outcome{Means(plan_.columns(), 0, ticks, every, sweep.burn_in)};
+    const auto measure = [&](const sim::World& now) -> Result<> {
+      if (stop_requested() || has_failed_) return Error{"interrupted"};
+      double watched = NAN;
+      if (outcome.means.includes(now.tick)) {
+        const std::vector<double> values = outcome.means.measure(now);
+        outcome.means.add(values);
+        watched = values[plan_.watched_column()];
+      } else if (until != nullptr && !sweep.burn_in && now.tick % every == 0) {
+        watched = plan_.columns()[plan_.watched_column()].value(sim::MeasuredWorld(now));
+      }
+      outcome.is_met = until != nullptr && until->holds_for(watched);
+      if (!is_repeat) worlds_seen_.fetch_add(1, std::memory_order_relaxed);
+      return Done{};
+    };
+    outcome.warnings =
+        TRY(run_offline(world, ticks, workers, measure, [&] { return outcome.is_met; })).warnings;
+    outcome.last_tick = world.tick;
+    outcome.state_hash = sim::state_hash(world);
+    return outcome;
   }
 
   const Options& options_;
@@ -118,15 +140,19 @@ class Sweeper {
 }  // namespace
 
 Result<> sweep(const Options& options) {
+  for (const std::string& input : {options.from, options.sweep.design.path}) {
+    if (const auto file = identity_of(input); file && file == identity_of(options.out))
+      return Error{"the table would replace " + printable(input) + "; choose another --out"};
+  }
   const auto plan = TRY(SweepPlan::make(options));
-  auto rows = TRY(SweepRows::open(plan, options.out, options.parts.empty()));
-  if (options.parts.empty()) {
+  auto rows = TRY(SweepRows::open(plan, options));
+  if (options.sweep.parts.empty()) {
     Sweeper sweeper(options, plan, rows);
     if (rows.size() > 0) cli::note("carrying on, with " + sweeper.progress_text());
     catch_stop_signals(std::chrono::seconds(1));
     TRY(sweeper.run_all());
   } else {
-    TRY(rows.join(plan, options.parts));
+    TRY(rows.join());
   }
   TRY(rows.finish());
   cli::print_summary(

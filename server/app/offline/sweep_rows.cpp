@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <unordered_map>
 
 #include "common/cli/command_line.hpp"
 #include "common/core/text.hpp"
@@ -11,7 +10,6 @@ namespace boids::app {
 namespace {
 
 constexpr std::size_t max_table_bytes = std::size_t{4} << 30U;
-constexpr std::size_t hash_digits = 16;
 
 /// Takes the next line from the text, with its newline if it has one.
 std::string_view take_line(std::string_view& text) {
@@ -20,67 +18,73 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
-/// The line with a checksum in front.
-std::string with_check(std::string_view line) {
-  return hex_text(std::hash<std::string_view>()(line), hash_digits) + "," + std::string(line);
+/// Takes what follows the last such mark off the text, and the mark too.
+std::string_view take_after(char mark, std::string_view& text) {
+  const std::size_t at = text.rfind(mark);
+  const std::string_view end = text.substr(at + 1);
+  text = text.substr(0, at == text.npos ? 0 : at);
+  return end;
 }
 
-/// A row's values and seed, if the rest is so many measures and a state hash. Otherwise "".
-std::string_view label_in(std::string_view row, std::size_t measures) {
-  for (std::size_t field = 0; field <= measures; ++field) {
-    const std::size_t comma = row.rfind(',');
-    if (comma == std::string_view::npos) return "";
-    const std::string_view value = row.substr(comma + 1);
-    if (field == 0 ? value.size() != hash_digits + 1 || value.back() != '\n'
-                   : !value.empty() && !parse_double(value))
-      return "";
-    row = row.substr(0, comma);
-  }
-  return row;
+struct CheckedRow {
+  std::string_view row, fingerprint;
+  std::uint64_t run = 0;
+};
+
+/// None if the line is damaged: a crash can leave half a row, or zeros, and a disk can change any
+/// byte.
+std::optional<CheckedRow> checked_row_in(std::string_view line) {
+  const std::string_view sum = take_after('-', line);
+  if (sum != digest_of(line) + "\n") return std::nullopt;
+  const auto run = parse_unsigned(take_after('-', line));
+  const std::string_view fingerprint = take_after(',', line);
+  return run ? std::optional(CheckedRow{line, fingerprint, *run}) : std::nullopt;
 }
 
 }  // namespace
 
-Result<SweepRows> SweepRows::open(const SweepPlan& plan, const std::string& path,
-                                  bool keeps_partial) {
-  SweepRows rows;
-  rows.header_ = plan.header() + "\n";
-  rows.file_ = TRY(OutputFile::open(path, csv_format));
-  if (!keeps_partial || rows.file_->draft_path().empty()) return rows;
-  auto partial = AppendFile::open(path + ".partial");
+Result<SweepRows> SweepRows::open(const SweepPlan& plan, const Options& options) {
+  SweepRows rows(plan, options);
+  rows.file_ = TRY(OutputFile::open(options.out, csv_format));
+  if (!options.sweep.parts.empty() || rows.file_->draft_path().empty()) return rows;
+  // The table can be written, but its draft would be left behind if the sweep were killed.
+  rows.file_.reset();
+  auto partial = AppendFile::open(options.out + ".partial");
   if (partial.failed_with(Error::Code::unavailable))
     return Error{partial.error().message + "; give each sweep and each shard its own --out"};
   rows.partial_ = TRY(std::move(partial));
-  TRY(rows.resume(plan));
+  TRY(rows.resume());
   return rows;
 }
 
-Result<> SweepRows::resume(const SweepPlan& plan) {
+std::string SweepRows::checked_line(std::uint64_t run, const std::string& row) const {
+  const std::string line = row + "," + plan_->fingerprint() + "-" + std::to_string(run);
+  return line + "-" + digest_of(line) + "\n";
+}
+
+Result<> SweepRows::resume() {
   const auto content = TRY(read_file(partial_->path(), max_table_bytes));
-  const std::string mark = "# unfinished boids sweep ";
-  const std::string start = mark + plan.fingerprint() + "\ncheck,run," + header_;
-  if (!content.starts_with(start)) {
-    const bool has_no_runs = content.starts_with(mark) && std::ranges::count(content, '\n') <= 2;
-    if (!content.empty() && !has_no_runs) {
-      return Error{printable(partial_->path()) +
-                   " holds the runs of another sweep or version; repeat that command to finish it, "
-                   "or delete the file, or choose another --out"};
-    }
+  const Error foreign{printable(partial_->path()) +
+                      " holds the runs of another sweep, shard or version; repeat that command to "
+                      "finish it, or delete the file, or choose another --out"};
+  std::string_view rest = content;
+  if (const std::string_view header = take_line(rest); header != checked_header()) {
+    const bool is_ours = header.ends_with(",check\n") || checked_header().starts_with(header);
+    if (!is_ours || !rest.empty()) return foreign;
     TRY(partial_->truncate(0));
-    return partial_->append(start);
+    return partial_->append(checked_header());
   }
-  // A crash can leave half a row, or zeros, and a disk can change any byte.
-  const std::vector<std::uint64_t> runs = plan.runs();
+  const std::vector<std::uint64_t> runs = plan_->runs();
   std::size_t damaged = 0;
-  for (std::string_view rest = std::string_view(content).substr(start.size()); !rest.empty();) {
-    const std::string_view line = take_line(rest);
-    const std::string_view checked = line.substr(std::min(line.size(), hash_digits + 1));
-    const auto run = parse_unsigned(checked.substr(0, checked.find(',')));
-    const std::string_view row = checked.substr(checked.find(',') + 1);
-    if (line == with_check(checked) && run && std::ranges::binary_search(runs, *run)) {
-      rows_[*run] = row;
-    } else {
+  while (!rest.empty()) {
+    const auto line = checked_row_in(take_line(rest));
+    if (!line) {
       ++damaged;
+    } else if (line->fingerprint == plan_->fingerprint() &&
+               std::ranges::binary_search(runs, line->run)) {
+      rows_[line->run] = line->row;
+    } else {
+      return foreign;
     }
   }
   if (damaged > 0)
@@ -89,44 +93,56 @@ Result<> SweepRows::resume(const SweepPlan& plan) {
   return partial_->truncate(content.rfind('\n') + 1);
 }
 
-Result<> SweepRows::join(const SweepPlan& plan, const std::string& pattern) {
-  const std::vector<std::uint64_t> runs = plan.runs();
-  std::unordered_map<std::string, std::uint64_t> by_label;
-  for (const std::uint64_t run : runs) by_label[plan.label_of(run)] = run;
-  for (std::uint64_t part = 1; rows_.size() < runs.size(); ++part) {
-    std::string path = pattern;
+Result<> SweepRows::join() {
+  const std::size_t total = plan_->runs().size();
+  for (std::uint64_t part = 1;; ++part) {
+    std::string path = options_->sweep.parts;
     path.replace(path.find("{}"), 2, std::to_string(part));
+    const std::size_t missing = total - rows_.size();
+    if (missing == 0 && !identity_of(path)) return Done{};
     // Any table that is there is then left from an earlier sweep.
     if (identity_of(path + ".partial"))
       return Error{printable(path) + " is not finished; run its shard to the end"};
-    const auto content = TRY(
-        read_file(path, max_table_bytes).at(counted(runs.size() - rows_.size(), "run") + " to go"));
-    std::string_view rest = content;
-    if (take_line(rest) != header_)
-      return Error{printable(path) + " does not have this sweep's columns"};
-    for (std::size_t line = 2; !rest.empty(); ++line) {
-      const std::string_view row = take_line(rest);
-      const auto run = by_label.find(std::string(label_in(row, plan.columns().size())));
-      const auto fault = [&](const char* what) {
-        return Error{printable(path) + ":" + std::to_string(line) + ": " + what};
-      };
-      if (run == by_label.end()) return fault("this row is damaged, or is of another sweep");
-      if (!rows_.emplace(run->second, row).second)
-        return fault(
-            "an earlier part has this run too; give every shard the same N in --shard I/N");
+    const auto content =
+        TRY(read_file(path, max_table_bytes).at(counted(missing, "run") + " to go"));
+    TRY(take_part(path, content));
+  }
+}
+
+Result<> SweepRows::take_part(const std::string& path, std::string_view content) {
+  const std::string foreign =
+      " is of another sweep or version; give --join all the other flags that the shards had, and "
+      "remove the parts of earlier sweeps";
+  if (const std::string_view header = take_line(content); header != checked_header()) {
+    if (header.ends_with(",check\n")) return Error{printable(path) + foreign};
+    return Error{printable(path) + " is not a table as --shard writes it; run its shard again"};
+  }
+  for (std::size_t number = 2; !content.empty(); ++number) {
+    const auto line = checked_row_in(take_line(content));
+    const auto fault = [&](const char* what) {
+      return Error{printable(path) + ":" + std::to_string(number) + ": " + what};
+    };
+    if (!line) return fault("this row is damaged, or was edited; run its shard again");
+    if (line->fingerprint != plan_->fingerprint()) return Error{printable(path) + foreign};
+    if (!rows_.emplace(line->run, line->row).second) {
+      return fault(
+          "an earlier part has this run too; give each shard its own I and the same N in --shard "
+          "I/N");
     }
   }
   return Done{};
 }
 
-Result<> SweepRows::add(std::uint64_t run, std::string row) {
-  const std::string& kept = rows_[run] = std::move(row) + "\n";
-  return partial_ ? partial_->append(with_check(std::to_string(run) + "," + kept)) : Done{};
+Result<> SweepRows::add(std::uint64_t run, const std::string& row) {
+  rows_[run] = row;
+  return partial_ ? partial_->append(checked_line(run, row)) : Done{};
 }
 
 Result<> SweepRows::finish() {
-  file_->write(header_);
-  for (const auto& [run, row] : rows_) file_->write(row);
+  if (!file_) file_ = TRY(OutputFile::open(options_->out, csv_format));
+  const bool is_part = options_->sweep.shard.has_value();
+  file_->write(is_part ? checked_header() : plan_->header() + "\n");
+  for (const auto& [run, row] : rows_) file_->write(is_part ? checked_line(run, row) : row + "\n");
   TRY(file_->commit());
   if (partial_) std::remove(partial_->path().c_str());
   return Done{};

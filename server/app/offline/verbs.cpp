@@ -1,6 +1,5 @@
 #include "common/cli/csv_flags.hpp"
 #include "common/core/text.hpp"
-#include "server/app/offline/sweep_plan.hpp"
 #include "server/app/options.hpp"
 #include "server/sim/measures/measure_table.hpp"
 
@@ -19,17 +18,6 @@ Result<> read_cue(const std::string& text, std::vector<sim::Cue>& cues) {
   return Done{};
 }
 
-Result<> read_shard(const std::string& text, Options& options) {
-  const std::size_t slash = text.find('/');
-  const auto shard = parse_unsigned(text.substr(0, slash));
-  const auto shards = parse_unsigned(slash == std::string::npos ? "" : text.substr(slash + 1));
-  if (!shard || !shards || *shard == 0 || *shard > *shards || *shards > max_sweep_runs)
-    return Error{"must be I/N, where I counts from 1 to N, such as 1/8, not " + in_quotes(text)};
-  options.shard = *shard;
-  options.shards = *shards;
-  return Done{};
-}
-
 void add_run_options(const cli::Command& verb, Options& options) {
   verb.whole(
       {"--ticks", "N",
@@ -38,6 +26,9 @@ void add_run_options(const cli::Command& verb, Options& options) {
   verb.option({"--at", "TICK:KEY=VALUE", "Change a parameter at that tick; may be repeated"},
               [&options](const std::string& text) { return read_cue(text, options.cues); })
       .repeatable();
+  verb.text({"--from", "FILE.csv", "Start from these boids, or from a frame of these tracks"},
+            options.from);
+  cli::add_import_flags(verb, options.import);
 }
 
 void add_measure_option(const cli::Command& verb, Options& options) {
@@ -59,9 +50,6 @@ void add_simulate(const cli::Program& program, Options& options) {
                                          [&options] { options.mode = Options::Mode::simulate; });
   add_world_options(verb, options);
   add_run_options(verb, options);
-  verb.text({"--from", "FILE.csv", "Start from these boids, or from a frame of these tracks"},
-            options.from);
-  cli::add_import_flags(verb, options.import);
   verb.whole({"--start-tick", "N",
               "With --from, the tick at which that file's run ended. Without, run to this tick "
               "first, and write nothing until then"},
@@ -93,38 +81,53 @@ void add_sweep(const cli::Program& program, Options& options) {
       program.verb("sweep", "Run every combination of some values, and write a row for each run",
                    [&options] { options.mode = Options::Mode::sweep; });
   add_scenario_options(verb, options);
-  verb.option({"--vary", "KEY=A,B,C|KEY=FROM:TO:COUNT",
-               "A parameter's values, or COUNT evenly spaced ones; may be repeated"},
-              [&options](const std::string& text) { return add_axis(text, options.axes); })
+  const auto option = [&](const cli::Label& label, auto* read) {
+    return verb.option(
+        label, [&options, read](const std::string& text) { return read(text, options.sweep); });
+  };
+  option({"--vary", "KEY=A,B,C|KEY=FROM:TO:COUNT",
+          "A parameter's values, or COUNT evenly spaced ones; may be repeated"},
+         read_vary)
       .repeatable()
       .suggests(cli::Topic::settings);
-  verb.whole({"--seeds", "N",
-              "Run each combination with N seeds, from the scenario's own up (default: 1)"},
-             options.seeds, 1, max_sweep_runs);
+  verb.text({"--design", "FILE.csv", "A column for each key, and a row for each combination"},
+            options.sweep.design.path);
+  option({"--seeds", "N|FROM:TO",
+          "Run each combination with N seeds, from the scenario's own up, or with those from FROM "
+          "to TO (default: 1)"},
+         read_seeds);
   add_run_options(verb, options);
-  verb.text({"--out", "FILE.csv",
-             "Gets the values, the seed, each measure's mean over the second half, and state_hash"},
+  verb.whole({"--burn-in", "TICKS",
+              "Leave so many of the first ticks out of the statistics (default: half of the run)"},
+             options.sweep.burn_in, 0, max_ticks);
+  option({"--until", "'MEASURE<VALUE'|'MEASURE>VALUE'",
+          "Stop a run once this holds, and add the columns stop_tick and condition_met"},
+         read_until)
+      .repeatable();
+  verb.text({"--out", "FILE.csv", "Gets the values, the seed, each measure's mean, and state_hash"},
             options.out)
       .required();
   verb.whole({"--every", "N", "Measure only every so many ticks, which is faster (default: 1)"},
              options.every, 1, max_ticks);
   add_measure_option(verb, options);
-  verb.option({"--shard", "I/N", "Do only the I-th of N shares of the runs; I counts from 1"},
-              [&options](const std::string& text) { return read_shard(text, options); });
-  verb.option({"--join", "PART-{}.csv",
-               "Run nothing, but check and join the shards' tables; {} stands for 1, 2 and so on"},
-              [&options](const std::string& text) -> Result<> {
-                options.parts = text;
-                if (text.find("{}") != std::string::npos) return Done{};
-                return Error{"needs {} in place of the shard's number, as in part-{}.csv, not " +
-                             in_quotes(text)};
-              });
+  option({"--add-statistic", joined(statistic_names(), "|"),
+          "Also give this for each measure, in columns such as polarization_sd; may be repeated"},
+         read_statistic)
+      .repeatable()
+      .suggests(statistic_names());
+  option({"--shard", "I/N", "Do only the I-th of N shares of the runs; I counts from 1"},
+         read_shard);
+  option({"--join", "PART-{}.csv",
+          "Run nothing, but check and join the shards' tables; {} stands for 1, 2 and so on"},
+         read_join);
   add_threads_option(verb, options);
   verb.examples(
       {"boids-server sweep --scenario vicsek --vary noise=0:6:13 --seeds 5 --ticks 2000 "
        "--out order.csv",
        "boids-server sweep --scenario classic --vary count=100,1000 --vary "
-       "alignment.weight=0:2:5 --ticks 600 --out -"});
+       "alignment.weight=0:2:5 --ticks 600 --out -",
+       "boids-server sweep --scenario vicsek --seeds 11:20 --ticks 5000 --burn-in 0 --until "
+       "'polarization>0.9' --add-statistic max --out -"});
 }
 
 void add_measure(const cli::Program& program, Options& options) {
@@ -160,16 +163,17 @@ void add_offline_verbs(const cli::Program& program, Options& options) {
 
 std::string offline_usage_fault(const Options& options) {
   if (options.mode == Options::Mode::sweep) {
-    if (options.seed)
-      return "a sweep takes --seeds N, and no --seed; they count up from the seed in the scenario "
-             "file";
-    if (!options.parts.empty() && options.shards > 1) return "give --shard or --join, not both";
+    if (options.seed) return "a sweep takes --seeds N or --seeds FROM:TO, and no --seed";
+    if (!options.sweep.parts.empty() && options.sweep.shard)
+      return "give --shard or --join, not both";
+  } else if (options.mode == Options::Mode::simulate) {
+    if (options.every && (options.measures + options.trajectories + options.things).empty())
+      return "--every needs --measures, --trajectories or --things";
+    if (!options.added_measures.empty() && options.measures.empty())
+      return "--add-measure needs --measures";
+  } else {
+    return "";
   }
-  if (options.mode != Options::Mode::simulate) return "";
-  if (options.every && (options.measures + options.trajectories + options.things).empty())
-    return "--every needs --measures, --trajectories or --things";
-  if (!options.added_measures.empty() && options.measures.empty())
-    return "--add-measure needs --measures";
   const csv::ImportOptions& import = options.import;
   if (options.from.empty() && (import.frame || import.fit || !import.columns.empty() ||
                                import.velocity || !(import.part + import.missing).empty()))
