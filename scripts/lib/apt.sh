@@ -39,7 +39,7 @@ apt_install() {
   as_root env DEBIAN_FRONTEND=noninteractive \
     apt-get satisfy --yes -qq --no-install-recommends --no-remove "$@" >/dev/null || exit
   # Debian starts the servers that it installs. The tests start their own, on loopback.
-  mapfile -t new_services < <(grep -xE 'nginx|redis-server' <<<"$plan")
+  mapfile -t new_services < <(grep -xE 'nginx|redis-server|munge|slurmctld|slurmd' <<<"$plan")
   if [[ -d /run/systemd/system ]] && ((${#new_services[@]})); then
     as_root systemctl disable --now "${new_services[@]}" || exit
   fi
