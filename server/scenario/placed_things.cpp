@@ -92,8 +92,9 @@ Result<> read_field(const std::string& key, const toml::node& node, const Pictur
     if (xyz.size() != 2 && xyz.size() != 3)
       return Error{key + " must be two numbers, such as [300, 200], or three in a world with depth",
                    key};
-    (key == "at" ? thing.at : thing.to) = {xyz[0], xyz[1],
-                                           xyz.size() == 3 ? std::optional(xyz[2]) : std::nullopt};
+    Point& point = key == "at" ? thing.at : thing.to;
+    point = Point(xyz[0], xyz[1]);
+    if (xyz.size() == 3) point.z = xyz[2];
   } else if (key == "radius" || key == "strength" || key == "rate") {
     if (!number_of(node)) return Error{key + " must be a number", key};
     (key == "radius" ? thing.radius
