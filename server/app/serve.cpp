@@ -132,8 +132,8 @@ Result<gateway::Gateway::Settings> gateway_settings(const ServeOptions& options,
       .own_hosts = {lower_case(options.listen.host)},
       .allowed_origins = {options.allowed_origins.begin(), options.allowed_origins.end()}};
   settings.paths = gateway::ServerPaths({settings.advertised, settings.linked});
-  settings.web_page =
-      gateway::WebPage(embedded::web, embedded::gallery, settings.paths, options.allowed_origins);
+  settings.web_page = gateway::WebPage(embedded::web, embedded::gallery, settings.paths,
+                                       options.allowed_origins, is_private);
   // A proxy may pass on another Host than the one that the page came from.
   if (options.advertise || options.link_url)
     settings.origin_policy.allowed_origins.insert(settings.linked.origin());

@@ -24,6 +24,11 @@ TEST(PythonPackage, RunsARound) {
   EXPECT_THAT(run_python("tests/e2e/python/python_games.py", {}).err, testing::EndsWith("\nOK\n"));
 }
 
+TEST(PythonPackage, ShowsInANotebook) {
+  EXPECT_THAT(run_python("tests/e2e/python/python_notebook.py", {}).err,
+              testing::EndsWith("\nOK\n"));
+}
+
 TEST(PythonPackage, ComesThroughBreaks) { expect_python_tests_to_pass("Breaks"); }
 
 TEST(PythonPackage, TrustsAPrivateAuthority) { expect_python_tests_to_pass("PrivateAuthority"); }

@@ -37,9 +37,9 @@ class Connection:
                             token=token or links_token or os.environ.get("BOIDS_TOKEN", ""))
         self._finds_token = not self._hello.token
         self._named = urlsplit(self.url).netloc
-        self._ca = ca or os.environ.get("BOIDS_CA") or None
-        if self._ca and not os.path.isfile(self._ca):
-            raise FileNotFoundError(f"there is no certificate file {self._ca}")
+        self.ca = ca or os.environ.get("BOIDS_CA") or None
+        if self.ca and not os.path.isfile(self.ca):
+            raise FileNotFoundError(f"there is no certificate file {self.ca}")
         self._patience = patience
         self._channel: Channel | None = None
         self._servers: list[str] = []
@@ -49,7 +49,7 @@ class Connection:
 
     def another(self, **greeting: Any) -> "Connection":
         """A second one to the same session, with the same name and token."""
-        return Connection(self.url, self._hello.token, self._ca, self._hello.name, self._patience,
+        return Connection(self.url, self._hello.token, self.ca, self._hello.name, self._patience,
                           session=self._hello.session, **greeting)
 
     def close(self) -> None:
@@ -139,7 +139,7 @@ class Connection:
         raise refusal
 
     def _open(self) -> Channel:
-        channel = self._channel = Channel(self.url, self._ca)
+        channel = self._channel = Channel(self.url, self.ca)
         # Only for the server that the user named, or a stranger's could redirect us to fetch it.
         if self._finds_token and channel.is_local and urlsplit(self.url).netloc == self._named:
             self._hello.token = owners_token(*channel.remote)

@@ -2,7 +2,7 @@
 from collections.abc import Collection
 from contextlib import ExitStack
 
-from . import arguments
+from . import arguments, notebook
 from .arguments import VectorsById
 from .connection import Connection
 from .controls import Chunker, Controls
@@ -31,6 +31,9 @@ class Session(Controls):
 
     def state(self) -> State:
         return self._read(self.request(get_state={}))
+
+    def _repr_html_(self) -> str:
+        return notebook.live_page(self._connection)
 
     def _ask(self, request: Request) -> Reply:
         return self._connection.ask(request)

@@ -8,6 +8,7 @@ from google.protobuf.empty_pb2 import Empty
 from google.protobuf.unknown_fields import UnknownFieldSet
 from numpy.typing import ArrayLike, NDArray
 
+from . import notebook
 from .v1 import requests_pb2, world_pb2
 
 if TYPE_CHECKING:
@@ -63,6 +64,9 @@ class State:
         if len(self.size) == 3:
             columns |= {"z": self.position[:, 2], "vz": self.velocity[:, 2]}
         return pandas.DataFrame(columns | self.variables)
+
+    def _repr_png_(self) -> bytes:
+        return notebook.png(self)
 
 
 def measures_in(measures: world_pb2.Measures) -> dict[str, float]:

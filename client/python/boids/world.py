@@ -103,6 +103,9 @@ class World(Controls):
     def state(self) -> State:
         return self._read(*self._engine.state())
 
+    def _repr_png_(self) -> bytes:
+        return self.state()._repr_png_()
+
     def _ask(self, request: Request) -> Reply:
         reply: Reply = ServerMessage.FromString(self._engine.ask(request.SerializeToString())).reply
         if reply.HasField("error"):

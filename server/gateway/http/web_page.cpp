@@ -1,15 +1,28 @@
 #include "server/gateway/http/web_page.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include <zlib.h>
 
 #include "common/core/require.hpp"
 #include "common/core/text.hpp"
+#include "common/net/address.hpp"
 
 namespace boids::gateway {
 namespace {
+
+/// Where a notebook on the browser's own machine is: in Jupyter, or in Visual Studio Code.
+constexpr std::array notebooks{"http://localhost:*", "http://127.0.0.1:*",
+                               "vscode-webview:", "vscode-file:"};
+
+/// Whether the page is sure to start as a display, in a browser that calls the server by loopback.
+bool is_for_local_display(const net::HttpRequest& request) {
+  const auto named = net::parse_address(lower_case(request.header("host")));
+  return (request.query + "&").starts_with("?embed&") && named &&
+         (named->host == "localhost" || net::is_loopback(named->host));
+}
 
 /// The page may be an admin's, so only the given sites may frame it. It loads nothing from
 /// elsewhere, and text cannot become HTML.
@@ -50,12 +63,14 @@ net::HttpResponse redirect(const std::string& path, const std::string& session,
 
 }  // namespace
 
-WebPage::WebPage(Files web, Files gallery, ServerPaths paths,
-                 const std::vector<std::string>& framers)
+WebPage::WebPage(Files web, Files gallery, ServerPaths paths, std::vector<std::string> framers,
+                 bool is_private)
     : gallery_(gallery),
       paths_(std::move(paths)),
       policy_(content_security_policy(framers)),
       html_(web("index.html")) {
+  if (is_private) framers.insert(framers.end(), notebooks.begin(), notebooks.end());
+  local_display_policy_ = content_security_policy(framers);
   const auto insert_after = [this](std::string_view slot, std::string_view content) {
     html_.insert(html_.find(slot) + slot.size(), content);
   };
@@ -85,10 +100,11 @@ std::optional<net::HttpResponse> WebPage::answer(const net::HttpRequest& request
 net::HttpResponse WebPage::document(const net::HttpRequest& request, unsigned status) {
   const bool deflates = request.header("accept-encoding").find("deflate") != std::string::npos;
   if (deflates && deflated_.empty()) deflated_ = deflated(html_);
+  const std::string& policy = is_for_local_display(request) ? local_display_policy_ : policy_;
   net::HttpResponse response{status,
                              deflates ? deflated_ : html_,
                              "text/html; charset=utf-8",
-                             {{"Content-Security-Policy", policy_}, {"Vary", "Accept-Encoding"}}};
+                             {{"Content-Security-Policy", policy}, {"Vary", "Accept-Encoding"}}};
   if (deflates) response.headers["Content-Encoding"] = "deflate";
   return response;
 }
