@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(boids VERSION 0.3.0 LANGUAGES CXX)
 
+option(BOIDS_PROGRAMS "Build the programs. Without them there is only the Python module, as for its wheel" ON)
 option(BOIDS_VIEWER "Build boids-viewer, which needs SFML and Dear ImGui" ON)
 option(BOIDS_TESTS "Build the tests and benchmarks" ON)
 option(BOIDS_PYTHON_ENGINE "Build the engine as a Python module, which needs pybind11" OFF)
@@ -14,6 +15,9 @@ include(cmake/embed.cmake)
 add_subdirectory(proto)
 add_subdirectory(common)
 add_subdirectory(server)
+if(NOT BOIDS_PROGRAMS)
+  return()
+endif()
 add_subdirectory(client)
 add_subdirectory(packaging)
 

@@ -1,4 +1,4 @@
-# What `cmake --install` installs, and the two Debian packages that CPack makes of it.
+# What `cmake --install` installs, and the Debian packages that CPack makes of it.
 include(GNUInstallDirs)
 set(data ${CMAKE_INSTALL_DATADIR})
 
@@ -22,7 +22,7 @@ install_program(boids-server server)
 install_program(boidsctl server)
 install(DIRECTORY ../proto/boids DESTINATION ${data}/boids/proto)
 install(DIRECTORY ../client/examples DESTINATION ${data}/boids USE_SOURCE_PERMISSIONS FILES_MATCHING PATTERN *.py)
-install(DIRECTORY ${PROJECT_BINARY_DIR}/python DESTINATION ${data}/boids PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/python/boids DESTINATION ${data}/boids/python PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY ../server/scenario/library DESTINATION ${data}/boids)
 # The manual, with what it links to.
 install(DIRECTORY ../docs DESTINATION ${data}/doc/boids-server)
@@ -39,9 +39,6 @@ foreach(file README.md CHANGELOG.md LICENSE
 endforeach()
 install(FILES ../LICENSE RENAME copyright DESTINATION ${data}/doc/boids-server)
 # The server has a font compiled in, whose licence must go with it.
-get_filename_component(font_folder ${BOIDS_FONT} DIRECTORY)
-find_file(BOIDS_FONT_LICENCE NAMES LICENSE_DEJAVU doc/fonts-dejavu-core/copyright licenses/dejavu-sans-fonts/LICENSE
-  licenses/ttf-dejavu/LICENSE PATHS ${font_folder} /usr/share NO_DEFAULT_PATH)
 install(FILES ${BOIDS_FONT_LICENCE} RENAME copyright-DejaVu DESTINATION ${data}/doc/boids-server)
 # The unit names the program's whole path, which is known only now.
 install(CODE "configure_file([[${CMAKE_CURRENT_SOURCE_DIR}/boids-server.service.in]]
@@ -56,11 +53,30 @@ if(BOIDS_VIEWER)
   install(FILES ../LICENSE RENAME copyright DESTINATION ${data}/doc/boids-viewer COMPONENT viewer)
 endif()
 
+# The engine's module is for one version of Python, so the server's package does not have it.
+if(BOIDS_PYTHON_ENGINE)
+  install(TARGETS boids-engine DESTINATION lib/boids COMPONENT engine)
+  # A link beside the package, so that one PYTHONPATH finds both.
+  get_directory_property(python_tag DIRECTORY ../server/python DEFINITION Python_SOABI)
+  set(module _boids_engine.${python_tag}.so)
+  file(RELATIVE_PATH way /${data}/boids/python /lib/boids)
+  file(CREATE_LINK ${way}/${module} ${CMAKE_CURRENT_BINARY_DIR}/${module} SYMBOLIC)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${module} DESTINATION ${data}/boids/python COMPONENT engine)
+  install(FILES ../LICENSE RENAME copyright DESTINATION ${data}/doc/boids-engine COMPONENT engine)
+
+  get_directory_property(minor DIRECTORY ../server/python DEFINITION Python_VERSION_MINOR)
+  set(CPACK_DEBIAN_ENGINE_DESCRIPTION "The engine as a Python module, for boids.World.")
+  set(CPACK_DEBIAN_ENGINE_PACKAGE_DEPENDS
+    "boids-server (= ${PROJECT_VERSION}), python3.${minor}, python3-numpy, python3-protobuf, python3-websocket")
+endif()
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Boids authors")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "A shared flocking simulation")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEB_COMPONENT_INSTALL ON)
+# Left to itself, CPack would ignore the name and the settings of a component that is the only one.
+get_cmake_property(CPACK_COMPONENTS_ALL COMPONENTS)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

@@ -3,6 +3,9 @@ file(GLOB matplotlib_fonts $ENV{CMAKE_PREFIX_PATH}/lib/python3*/site-packages/ma
 find_file(BOIDS_FONT DejaVuSans-Bold.ttf REQUIRED NO_CMAKE_FIND_ROOT_PATH HINTS ${matplotlib_fonts}
   PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts TTF)
 boids_embed(font ${BOIDS_FONT})
+get_filename_component(font_folder ${BOIDS_FONT} DIRECTORY)
+find_file(BOIDS_FONT_LICENCE NAMES LICENSE_DEJAVU doc/fonts-dejavu-core/copyright licenses/dejavu-sans-fonts/LICENSE
+  licenses/ttf-dejavu/LICENSE PATHS ${font_folder} /usr/share NO_DEFAULT_PATH)
 
 # Not by pkg-config, which would also demand the development files of GLib, FreeType and Graphite.
 find_library(BOIDS_HARFBUZZ_LIBRARY harfbuzz REQUIRED)

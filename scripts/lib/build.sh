@@ -22,13 +22,16 @@ bin=$root/build/release/bin
 
 say() { printf '%s\n' "$*" >&2; }
 
+has_compiler_of_ci() { [[ $("${CXX:-c++}" --version) == *"(Debian 12."* ]]; }
+
 # configure PRESET [CMAKE ARGUMENTS]. Warnings are errors in CI, and with the compiler that CI uses,
 # so that one cannot scroll by unseen. Another compiler may warn of other things.
 # The build has the engine's module if $engine_python is set.
 configure() {
   local flags=(-DBOIDS_PYTHON_ENGINE=OFF) from=${packages_from:-apt} before
-  [[ -z ${engine_python:-} ]] || flags=(-DBOIDS_PYTHON_ENGINE=ON "-DPython_EXECUTABLE=$engine_python")
-  if [[ -n ${CI:-} || $("${CXX:-c++}" --version) == *"(Debian 12."* ]]; then flags+=(-DBOIDS_WERROR=ON); fi
+  # Without -U, CMake would keep the headers of the last Python.
+  [[ -z ${engine_python:-} ]] || flags=(-DBOIDS_PYTHON_ENGINE=ON '-U_Python_*' "-DPython_EXECUTABLE=$engine_python")
+  if [[ -n ${CI:-} ]] || has_compiler_of_ci; then flags+=(-DBOIDS_WERROR=ON); fi
   before=$(packages_of_build "$1")
   [[ ${before:-apt} == "$from" ]] || flags+=(--fresh)
   cmake -S "$root" --preset "$@" "${flags[@]}" --log-level=WARNING >/dev/null

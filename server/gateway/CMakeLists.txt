@@ -1,5 +1,3 @@
-add_subdirectory(decoding)
-
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp http/*.cpp requests/*.cpp)
 boids_library(gateway SOURCES ${sources}
   PUBLIC boids_auth boids_decoding boids_directory

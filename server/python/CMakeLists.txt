@@ -20,7 +20,15 @@ find_package(pybind11 2.10 CONFIG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 Python_add_library(boids-engine MODULE WITH_SOABI ${sources})
 set_target_properties(boids-engine PROPERTIES
-  OUTPUT_NAME _boids_engine LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/python CXX_VISIBILITY_PRESET hidden)
+  OUTPUT_NAME _boids_engine LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/python CXX_VISIBILITY_PRESET hidden
+  INSTALL_RPATH_USE_LINK_PATH ON)
 target_link_libraries(boids-engine PRIVATE boids_options boids_csv boids_decoding boids_scenario pybind11::headers)
 # The libraries' symbols stay private, so that calls between them are direct.
 target_link_options(boids-engine PRIVATE LINKER:--exclude-libs,ALL)
+
+# The content of the wheel. packaging/CMakeLists.txt installs the module with the programs.
+if(NOT BOIDS_PROGRAMS)
+  install(TARGETS boids-engine DESTINATION .)
+  install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION boids_engine.licences)
+  install(FILES ${BOIDS_FONT_LICENCE} RENAME LICENSE-DejaVu DESTINATION boids_engine.licences)
+endif()

@@ -34,6 +34,15 @@ TEST(Install, PutsWorkingProgramsTheSchemaTheLibraryAUnitAndTheManualUnderThePre
                                  prefix.path("usr/share/boids/library")});
   EXPECT_EQ(compared.code, 0) << compared.out << compared.err;
   EXPECT_THAT(broken_links(prefix.path("usr/share/doc/boids-server")), testing::IsEmpty());
+
+  const auto step_a_world = [&] {
+    return run({python(), "-Bc", "import boids; print(boids.World('classic').step(3).tick)"},
+               {{"PYTHONPATH", prefix.path("usr/share/boids/python")}});
+  };
+  expect_failure(step_a_world(), 1, "this needs the package boids-engine");
+  run({"cmake", "--install", program_path(".."), "--prefix", prefix.path("usr"), "--component",
+       "engine"});
+  EXPECT_EQ(step_a_world().out, "3\n");
 }
 
 TEST(Install, TheDesktopEntryIsValid) {

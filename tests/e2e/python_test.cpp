@@ -76,6 +76,47 @@ TEST(PythonPackage, ItsWheelRunsAClosedLoopTwiceToTheSameHashOutsideTheCheckout)
   EXPECT_EQ(chase().out, first.out);
 }
 
+TEST(PythonPackage, TheEnginesWheelNeedsNeitherTheCheckoutNorTheServersLibraries) {
+#ifndef NDEBUG
+  skip("only a release build leaves the wheel's objects in ccache");
+#endif
+  const Sandbox files;
+  const auto pip_without = [&](const Words& packages) {
+    std::string hidden;
+    for (const auto& name : packages) hidden += "set(CMAKE_DISABLE_FIND_PACKAGE_" + name + " ON)\n";
+    return run(
+        {files.path("env/bin/python"), "-m", "pip", "install", "--no-index", "--no-build-isolation",
+         files.path("copy/client/python"), files.path("copy/server/python")},
+        {{"CMAKE_TOOLCHAIN_FILE", files.write("hidden.cmake", hidden)}, {"PYTHONPATH", ""}});
+  };
+  const Finished copied = run({"bash", "-ec", R"(
+      cd "$0"; mkdir "$1/copy"
+      cp -r --parents CMakeLists.txt LICENSE client/python cmake common proto scripts server "$1/copy"
+      rm -rf "$1"/copy/*/python/build
+      "$2" -m venv --system-site-packages --without-pip "$1/env")",
+                               source_path(""), files.path(""), python()});
+  ASSERT_EQ(copied.code, 0) << copied.err;
+  EXPECT_THAT(pip_without({"fmt"}).err, testing::ContainsRegex("apt-get install .* libfmt-dev"));
+  const Finished installed = pip_without({"Boost", "CLI11", "nlohmann_json", "OpenSSL", "SFML"});
+  ASSERT_EQ(installed.code, 0) << installed.err;
+  std::filesystem::remove_all(files.path("copy"));
+
+  const auto step_after = [&](const std::string& first) {
+    return run({files.path("env/bin/python"), "-c",
+                first + "; import boids; print(boids.World('hunt', seed=1).step(9).hash, end='')"},
+               {{"PYTHONPATH", ""}});
+  };
+  const std::string simulated = simulate({"--scenario", "hunt", "--seed", "1", "--ticks", "9"}).out;
+  // Python's protobuf may share its library with the engine, so either must be able to come first.
+  for (const char* first : {"import _boids_engine", "import boids"}) {
+    const Finished finished = step_after(first);
+    ASSERT_EQ(finished.out.size(), 16) << finished.err;
+    EXPECT_THAT(simulated, HasSubstr(finished.out));
+  }
+  expect_failure(step_after("import _boids_engine; _boids_engine.version = '0.0.1'"), 1,
+                 "boids-engine is of release 0.0.1");
+}
+
 TEST(PythonExample, EachPublishedResultGivesATableAndAPlot) {
   const Sandbox files;
   for (const auto& [result, row] : std::map<std::string, std::string>{
