@@ -49,7 +49,7 @@ void ThingBox::show_handles(const Camera& camera, float pixels_to_a_point) {
     draw_ring(list, point(at), length(point(handles[0].at) - point(at)));
   if (has_outline(thing) && std::ranges::all_of(handles, is_ahead)) {
     for (const Handle& handle : handles) list.PathLineTo(im(point(handle.at)));
-    list.PathStroke(im(highlight_colour.faded(0.6F)), ImDrawFlags_Closed, 1);
+    list.PathStroke(im(highlight_colour.faded(0.6F)), ImDrawFlags_Closed, 1.0F);
   }
   const Disabled locked(!remote_.replica().may_edit());
   for (const Handle& handle : handles) draw_handle(list, point(handle.at), handle.name);
