@@ -183,10 +183,11 @@ void add_status_verbs(Verbs& verbs) {
   for (const cli::Command& verb : {status, watching}) {
     verb.option(
             {"--add-measure", "NAME",
-             "Also work out a costly measure: neighbours or correlation_length; may be repeated"},
+             "Also work out a costly measure: neighbours, correlation_length or clusters; may be "
+             "repeated"},
             add_measure)
         .repeatable()
-        .suggests({"neighbours", "correlation_length"});
+        .suggests({"neighbours", "correlation_length", "clusters"});
   }
 }
 

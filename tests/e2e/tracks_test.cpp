@@ -21,7 +21,8 @@ TEST(TrackFiles, ASimulationsTrajectoriesGetItsOwnMeasures) {
   const Sandbox files;
   const std::string flight = files.path("flight.csv");
   const Words world{"--scenario",    "two-species", "--set",         "count=200",
-                    "--add-measure", "neighbours",  "--add-measure", "correlation_length"};
+                    "--add-measure", "neighbours",  "--add-measure", "correlation_length",
+                    "--add-measure", "clusters"};
   auto own = csv_rows(simulate(world + Words{"--ticks", "60", "--every", "20", "--trajectories",
                                              flight, "--measures", "-"})
                           .out);

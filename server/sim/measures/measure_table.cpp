@@ -77,6 +77,9 @@ std::span<const Measure> measure_table() {
          return share_of_win(of.world, static_cast<std::uint32_t>(column.index));
        },
        Measure::Each::side},
+      {"clusters", count, positions,
+       [](const auto& of, const auto&) { return static_cast<double>(count_clusters(of.world)); },
+       Measure::Each::world, /*on_request=*/true},
   };
   return table;
 }

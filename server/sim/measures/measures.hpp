@@ -25,8 +25,16 @@ double mean_nearest_distance(const World& world);
 /// Groups of touching, occupied grid cells that hold at least 2% of the boids.
 std::uint32_t count_flocks(const World& world);
 
-/// The mean number of other boids within measure.radius.
+inline float measuring_radius(const Settings& settings) {
+  return settings.measure_radius > 0 ? settings.measure_radius
+                                     : settings.species[0].alignment_radius;
+}
+
+/// The mean number of other boids within the measuring radius.
 double mean_neighbours(const World& world);
+
+/// The groups that are joined by steps shorter than the measuring radius. A lone boid is one.
+std::size_t count_clusters(const World& world);
 
 inline constexpr std::size_t max_correlated = 20'000;
 

@@ -1,4 +1,5 @@
 // The measure `neighbours`, by the kernel. measures.hpp declares it.
+#include "server/sim/interruption.hpp"
 #include "server/sim/kernel/neighbours.hpp"
 #include "server/sim/measures/measures.hpp"
 
@@ -17,8 +18,7 @@ Flock places_in(const World& world) {
 
 double mean_neighbours(const World& world) {
   const Settings& settings = world.settings();
-  const float radius =
-      settings.measure_radius > 0 ? settings.measure_radius : settings.species[0].alignment_radius;
+  const float radius = measuring_radius(settings);
   if (world.boid_count() < 2) return 0;
   Flock all = places_in(world);
   RowIndex index;
@@ -27,6 +27,7 @@ double mean_neighbours(const World& world) {
   const SearchPlan plan = plan_search({index}, {rule}, Workers(1));
   double total = 0;
   for (const Span& boids : index.blocks()) {
+    interruption_point();
     Sums sums;
     gather(Block(all, boids), plan, sums);
     for (std::uint32_t lane = 0; lane < boids.size(); ++lane) total += sums[0].count[lane];

@@ -342,8 +342,8 @@ void add_world(Table& table) {
     {"measure.cell", &Settings::flock_cell, 30.0, {0.01, max_world_size, 200}, "units",
      "The size of the grid cells by which flocks are counted. It does not affect the flight."},
     {"measure.radius", &Settings::measure_radius, 0.0, distance, "units",
-     "The radius within which neighbours are counted; 0 means the first species' alignment radius. It "
-     "does not affect the flight."},
+     "The radius for the measures neighbours and clusters; 0 means the first species' alignment radius. "
+     "It does not affect the flight."},
   });
   add(table, "Timeline", {
     {"timeline.loop", &Settings::timeline_loop, 0.0, ticks, "ticks",

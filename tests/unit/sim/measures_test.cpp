@@ -168,6 +168,24 @@ TEST(Measures, NeighboursAreCountedAcrossEdges) {
   EXPECT_NEAR(sim::mean_neighbours(bare_world("count=20000 measure.radius=20", {})), 25.13, 0.4);
 }
 
+TEST(Measures, ClustersAreChainsOfAnySpeciesAlsoAcrossEdges) {
+  const std::vector<Boid> boids{{{995, 5}}, {{5, 5}, {}, 1}, {{30, 5}}, {{500, 500}}};
+  const auto clusters = [&](const std::string& settings) {
+    return sim::count_clusters(bare_world(settings, boids, "[species.a]\n[species.b]"));
+  };
+  EXPECT_EQ(clusters("alignment.radius=0"), 4);
+  EXPECT_EQ(clusters("alignment.radius=25"), 3);
+  EXPECT_EQ(clusters("measure.radius=26 world.depth=50"), 2);
+  EXPECT_EQ(clusters("measure.radius=26 world.edges=bounce"), 3);
+}
+
+TEST(Measures, ClustersOfACrowdDoNotTakeEveryPair) {
+  // A pile, amid a dense ring that is just out of its reach.
+  sim::World world = bare_world("measure.radius=49.99", ring({500, 500}, 200'000));
+  for (std::uint32_t id = 200'000; id < 400'000; ++id) world.flocks[0].add(id, {500, 500}, {});
+  EXPECT_EQ(sim::count_clusters(world), 2);
+}
+
 TEST(Measures, TheCorrelationOfAWaveEndsAtAQuarterOfItsLength) {
   std::vector<Boid> row;
   for (int i = 0; i < 200; ++i) {
