@@ -86,8 +86,26 @@ Result<> project_degrees(Reading& reading) {
   return Done{};
 }
 
-/// In a world that wraps every step is short, but for a few that would be short if its side were
-/// the roundest number that holds all positions.
+/// The least and the most that a wrapped side is likely to be. A leap differs from the steps next
+/// to it by that side, give or take what one step usually differs from the next.
+std::pair<double, double> smooth_sides(Reading& reading, std::size_t axis, double extent) {
+  const std::vector<double>& at = reading.axis(axis);
+  std::vector<double> sides, changes{0};
+  for (std::size_t i = 0; i < reading.before.size(); ++i) {
+    if (reading.before[i] == i || reading.after[i] == i) continue;
+    const double in = at[i] - at[reading.before[i]], out = at[reading.after[i]] - at[i];
+    if (std::min(std::abs(in), std::abs(out)) > extent / 2) continue;
+    const bool leaps = std::max(std::abs(in), std::abs(out)) > extent / 2;
+    if (leaps || changes.size() < 100'000) (leaps ? sides : changes).push_back(std::abs(out - in));
+  }
+  const auto large = changes.begin() + std::ssize(changes) * 19 / 20;
+  std::ranges::nth_element(changes, large);
+  const double slack = *large + 1e-6 * extent;
+  return {median_of(sides, std::greater{}) - slack, median_of(sides) + slack};
+}
+
+/// In a world that wraps every step is short, but for a few leaps. Its side is taken to be the
+/// roundest number that holds all positions and makes those leaps smooth, or else short.
 void find_wrapped_side(Reading& reading, std::size_t axis) {
   const std::vector<double>& at = reading.axis(axis);
   const auto [least, most] = std::ranges::minmax(at);
@@ -101,14 +119,19 @@ void find_wrapped_side(Reading& reading, std::size_t axis) {
   }
   if (leaps.empty() || at.size() < 8 * leaps.size() || longest > extent / 5) return;
   const double shortest_leap = std::ranges::min(leaps);
-  for (const double slack : {1.01, 2.0}) {
+  const double usual = shortest_leap + 1.01 * longest;
+  const auto [low, high] = smooth_sides(reading, axis, extent);
+  for (const auto& [above, up_to] : {std::pair(std::max(low, extent), std::min(high, usual)),
+                                     {extent, usual},
+                                     {extent, shortest_leap + 2 * longest}}) {
     for (int digits = 0; digits < 7; ++digits) {
       const double unit = std::pow(10, std::floor(std::log10(extent)) - digits);
-      const double side = (std::floor(extent / unit) + 1) * unit;
-      if (!(side <= shortest_leap + slack * longest)) continue;
+      const double side = (std::floor(above / unit) + 1) * unit;
+      if (!(side <= up_to)) continue;
       reading.tracks.box.least.at(axis) = least >= 0 && most <= side ? 0 : least;
       reading.tracks.box.most.at(axis) = reading.tracks.box.least.at(axis) + side;
-      return reading.tracks.note(fmt::format("{} wraps round after {:g}", "xyz"[axis], side));
+      return reading.tracks.note(fmt::format(
+          "{} wraps round after about {:g}, which is a guess from the leaps", "xyz"[axis], side));
     }
   }
 }
@@ -268,7 +291,9 @@ Result<> settle_positions(Reading& reading) {
   const std::optional<Space>& space = reading.options.space;
   if (space && space->wraps.any())
     tracks.box = {{}, {space->lap().x, space->lap().y, space->lap().z}};
-  if (space || !has_frames || !header.is(Tool::may_wrap) || reading.has_clock_times())
+  const std::optional<Triple>& laps = reading.options.laps;
+  if (laps) tracks.box = {{}, *laps};
+  if (space || laps || !has_frames || !header.is(Tool::may_wrap) || reading.has_clock_times())
     return Done{};
   for (std::size_t axis = 0; axis < tracks.axes(); ++axis) find_wrapped_side(reading, axis);
   return Done{};

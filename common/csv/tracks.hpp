@@ -43,6 +43,8 @@ struct ImportOptions {
   std::optional<Space> space{};           ///< The world that the tracks are from, if that is known.
   Vec2 overshoot{};                       ///< How far beyond that world's sides its boids rebound.
   std::vector<std::string> variables{};   ///< That world's. Columns of these names hold them.
+  /// In place of a whole world: how far it is round along each axis, or 0 where it does not wrap.
+  std::optional<Triple> laps{};
 };
 
 /// Carries a file's numbers into a world: `from` goes to `to`, and the rest is scaled about it.

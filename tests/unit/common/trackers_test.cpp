@@ -244,6 +244,15 @@ TEST(TrackPositions, ALeapInTheRealWorldIsNoWrappedEdge) {
   EXPECT_EQ(tracks_in(text)->columns.at("vx")[20], -19);
 }
 
+TEST(TrackPositions, AWrappedSideIsTheOneThatMakesALeapSmooth) {
+  // A side of 996 would also hold the positions, and make the leap short.
+  std::string text = "t,id,x,y\n";
+  for (int i = 0; i < 300; ++i) text += fmt::format("{},1,{},5\n", i, (4 * i + 2) % 997);
+  const auto tracks = tracks_in(text);
+  EXPECT_EQ(tracks->box.extent(0), 997);
+  EXPECT_THAT(tracks->notes, testing::Contains(HasSubstr("997, which is a guess")));
+}
+
 TEST(Trackers, SeveralRunsAreNeverOneFlock) {
   EXPECT_THAT(error_of(tracks_in("RunId,Step,AgentID,x,y\n0,0,1,5,5\n1,0,2,6,6\n")),
               HasSubstr("a.csv:3: this row has another RunId"));
