@@ -1,4 +1,5 @@
 add_subdirectory(sim)
+add_subdirectory(analysis)
 add_subdirectory(scenario)
 add_subdirectory(stream)
 add_subdirectory(store/interfaces)
