@@ -2,7 +2,7 @@
 """Reproduces a published result: prints its table as CSV, and draws its plot.
 
 docs/published.md gives each set-up, and how it differs from the paper's. This needs matplotlib and
-the package boids; docs/python.md says how to get them.
+the package boids, and for `attack` boids-engine; docs/python.md says how to get them.
 """
 import argparse
 import csv
@@ -135,16 +135,6 @@ RULES: dict[str, dict[str, float]] = {
     "all within a radius that holds 7": {"alignment.nearest": 0, "alignment.radius": 19.6}}
 
 
-def group_sizes(position: NDArray[np.float32], link: float) -> NDArray[np.intp]:
-    """Two boids are in one group if a chain of steps, each shorter than `link`, joins them."""
-    near = np.linalg.norm(position[:, None] - position, axis=2) < link
-    labels = np.arange(len(position))
-    while (lowest := np.where(near, labels, len(labels)).min(axis=1)).sum() < labels.sum():
-        labels = lowest
-    sizes: NDArray[np.intp] = np.unique(labels, return_counts=True)[1]
-    return sizes
-
-
 def attack_runs(length: float, seed: int) -> list[list[float]]:
     """For each rule and strength, the number of groups after an attack, and the largest's share."""
     results = []
@@ -162,7 +152,7 @@ def attack_runs(length: float, seed: int) -> list[list[float]]:
                     squared = np.maximum((away ** 2).sum(axis=1, keepdims=True), 1)
                     state = session.step(round(2 / length), steer={hawk: (-1, 0)},
                                          pushes=strength * away / squared)
-                sizes = group_sizes(session.step(round(5000 * length)).position, 100)
+                sizes = np.bincount(boids.clusters(session.step(round(5000 * length)), 100))
                 results.append([len(sizes), sizes.max() / len(start)])
     return results
 

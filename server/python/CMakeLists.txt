@@ -1,7 +1,7 @@
 # The libraries of the module are always built so that it can link them. It then shares their
 # objects with the server, and adding it to a build compiles only this folder.
 if(NOT BOIDS_SANITIZE)
-  foreach(name core csv decoding font proto scenario session sim store_interfaces stream tracing wire)
+  foreach(name analysis core csv decoding font proto scenario session sim store_interfaces stream tracing wire)
     get_target_property(type boids_${name} TYPE)
     if(type STREQUAL "STATIC_LIBRARY")
       set_target_properties(boids_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
@@ -22,7 +22,7 @@ Python_add_library(boids-engine MODULE WITH_SOABI ${sources})
 set_target_properties(boids-engine PROPERTIES
   OUTPUT_NAME _boids_engine LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/python CXX_VISIBILITY_PRESET hidden
   INSTALL_RPATH_USE_LINK_PATH ON)
-target_link_libraries(boids-engine PRIVATE boids_options boids_csv boids_decoding boids_scenario pybind11::headers)
+target_link_libraries(boids-engine PRIVATE boids_options boids_analysis boids_csv boids_decoding boids_scenario pybind11::headers)
 # The libraries' symbols stay private, so that calls between them are direct.
 target_link_options(boids-engine PRIVATE LINKER:--exclude-libs,ALL)
 

@@ -64,5 +64,7 @@ class Exclusive {
 
 void bind_world(py::module_& module);
 void bind_environments(py::module_& module);
+void bind_analysis(py::module_& module);
+void bind_tracks(py::module_& module);
 
 }  // namespace boids::python

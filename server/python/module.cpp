@@ -25,4 +25,6 @@ PYBIND11_MODULE(_boids_engine, module) {
   bind_snapshot(module);
   bind_world(module);
   bind_environments(module);
+  bind_analysis(module);
+  bind_tracks(module);
 }

@@ -7,6 +7,7 @@
 """
 from typing import TYPE_CHECKING, Any
 
+from .analysis import Nearest, Neighbours, clusters, measure, neighbours
 from .controls import Cursor
 from .errors import (BoidsError, BoidsWarning, ConnectionLost, Forbidden, Invalid, NotFound,
                      NotStored, OverLimit, Refused, Rewound, Unauthenticated, Unavailable)
@@ -14,15 +15,17 @@ from .game import Game, Player
 from .launcher import launch
 from .session import Session, connect
 from .state import Mover, State
+from .tracks import Tracks, read_tracks
 from .world import World
 
 if TYPE_CHECKING:
     from .environments import Env, VectorEnv
 
 __all__ = ["BoidsError", "BoidsWarning", "ConnectionLost", "Cursor", "Env", "Forbidden", "Game",
-           "Invalid", "Mover", "NotFound", "NotStored", "OverLimit", "Player", "Refused", "Rewound",
-           "Session", "State", "Unauthenticated", "Unavailable", "VectorEnv", "World", "connect",
-           "launch"]
+           "Invalid", "Mover", "Nearest", "Neighbours", "NotFound", "NotStored", "OverLimit",
+           "Player", "Refused", "Rewound", "Session", "State", "Tracks", "Unauthenticated",
+           "Unavailable", "VectorEnv", "World", "clusters", "connect", "launch", "measure",
+           "neighbours", "read_tracks"]
 
 
 def __getattr__(name: str) -> Any:
