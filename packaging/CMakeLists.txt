@@ -31,6 +31,7 @@ install(DIRECTORY ../server/scenario/library DESTINATION ${data}/doc/boids-serve
 foreach(file README.md CHANGELOG.md LICENSE
              client/examples/binder.py
              client/examples/chase.py client/examples/published.py client/examples/sweep.py
+             client/examples/fit_weights.py
              client/web/flock/compact.ts packaging/conda/build.yml packaging/conda/test-tools.yml
              scripts/lib/packages.sh
              tests/bench/baseline.hpp tests/e2e/python/compact_decoder.py)

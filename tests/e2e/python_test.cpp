@@ -29,6 +29,11 @@ TEST(PythonPackage, ShowsInANotebook) {
               testing::EndsWith("\nOK\n"));
 }
 
+TEST(PythonPackage, AnalysesPositionsAndTracks) {
+  EXPECT_THAT(run_python("tests/e2e/python/python_analysis.py", {}).err,
+              testing::EndsWith("\nOK\n"));
+}
+
 TEST(PythonPackage, ComesThroughBreaks) { expect_python_tests_to_pass("Breaks"); }
 
 TEST(PythonPackage, TrustsAPrivateAuthority) { expect_python_tests_to_pass("PrivateAuthority"); }
@@ -144,6 +149,14 @@ TEST(PythonExample, BindersCumulantIsTwoThirdsInOrderAndOneThirdInDisorder) {
                 is_ordered ? 0.01 : 0.1);
   }
   EXPECT_THAT(content_of(files.path("a.png")), testing::StartsWith("\x89PNG"));
+}
+
+TEST(PythonExample, RecoversKnownWeightsFromPositions) {
+  const Finished finished = run_python("client/examples/fit_weights.py", {"--ticks", "150"});
+  const auto rows = csv_rows(finished.out);
+  ASSERT_EQ(rows.size(), 3) << finished.err;
+  for (const CsvRow& row : rows)
+    EXPECT_NEAR(std::stod(row.at("fitted")) / std::stod(row.at("true")), 1, 0.04) << finished.out;
 }
 
 TEST(PythonExample, SweepsAWeightThroughAnyServerOfAClusterAndPlotsIt) {
