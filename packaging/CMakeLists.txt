@@ -29,9 +29,8 @@ install(DIRECTORY ../docs DESTINATION ${data}/doc/boids-server)
 install(DIRECTORY ../proto/boids DESTINATION ${data}/doc/boids-server/proto)
 install(DIRECTORY ../server/scenario/library DESTINATION ${data}/doc/boids-server/server/scenario)
 foreach(file README.md CHANGELOG.md LICENSE
-             client/examples/binder.py
-             client/examples/chase.py client/examples/published.py client/examples/sweep.py
-             client/examples/fit_weights.py
+             client/examples/binder.py client/examples/chase.py client/examples/fit_weights.py
+             client/examples/published.py client/examples/sweep.py client/examples/train_hawk.py
              client/web/flock/compact.ts packaging/conda/build.yml packaging/conda/test-tools.yml
              scripts/lib/packages.sh
              tests/bench/baseline.hpp tests/e2e/python/compact_decoder.py)

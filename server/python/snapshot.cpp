@@ -106,21 +106,32 @@ std::vector<std::string> species_names(const Snapshot& snapshot) {
   return names;
 }
 
-/// The predators and the leaders, each by id, as `make` makes them of a Mover's fields.
+/// `make` is the class Mover.
+py::object mover(const sim::World& world, const py::object& make, const auto& each, auto... more) {
+  return make(vector_in<float>(world, each.at), vector_in<float>(world, each.velocity), more...);
+}
+
+/// The predators and the leaders, each by id.
 py::tuple movers(const Snapshot& snapshot, const py::object& make) {
   const sim::World& world = *snapshot.world;
-  const auto mover = [&](const auto& each, auto... more) {
-    return make(vector_in<float>(world, each.at), vector_in<float>(world, each.velocity), more...);
-  };
   py::dict predators;
   for (const sim::Predator& each : world.predators) {
     const auto hunger = static_cast<float>(each.hunger);
-    predators[py::int_(each.id)] = mover(
-        each, world.settings().hunger_enabled ? std::optional(hunger) : std::nullopt, each.target);
+    predators[py::int_(each.id)] =
+        mover(world, make, each,
+              world.settings().hunger_enabled ? std::optional(hunger) : std::nullopt, each.target);
   }
   py::dict leaders;
-  for (const sim::Leader& each : world.leaders) leaders[py::int_(each.id)] = mover(each);
+  for (const sim::Leader& each : world.leaders)
+    leaders[py::int_(each.id)] = mover(world, make, each);
   return py::make_tuple(predators, leaders);
+}
+
+py::dict creatures(const Snapshot& snapshot, const py::object& make) {
+  py::dict all;
+  for (const sim::Player* const each : sim::creatures_in(*snapshot.world))
+    all[py::int_(each->id)] = mover(*snapshot.world, make, *each);
+  return all;
 }
 
 py::dict measures(const Snapshot& snapshot, const std::vector<std::string>& costly) {
@@ -162,6 +173,7 @@ void bind_snapshot(py::module_& module) {
       .def("layout", layout)
       .def("species_names", species_names)
       .def("movers", movers)
+      .def("creatures", creatures)
       .def("measures", measures)
       .def("hash", hash);
 }

@@ -29,10 +29,8 @@ std::uint32_t granted_leader(const sim::World& world, const sim::Cursor& cursor)
 std::optional<BoidTable> creatures_of(const sim::World& world) {
   if (world.settings().creature() == sim::Creature::none) return std::nullopt;
   BoidTable creatures;
-  for (const sim::Player& player : world.game.players) {
-    if (sim::is_on_field(world, player))
-      creatures.add(player.id, player.at, player.velocity, world.settings().space().has_depth());
-  }
+  for (const sim::Player* const player : sim::creatures_in(world))
+    creatures.add(player->id, player->at, player->velocity, world.settings().space().has_depth());
   return creatures;
 }
 

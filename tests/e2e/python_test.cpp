@@ -11,32 +11,40 @@ namespace {
 
 using testing::HasSubstr;
 
-void expect_python_tests_to_pass(const std::string& name) {
-  const Finished finished = run_python("tests/e2e/python/python_package.py", {name});
-  EXPECT_THAT(finished.err, testing::EndsWith("\nOK\n"));
+/// Those of a file in tests/e2e/python, or of one of its classes.
+void expect_tests_to_pass(const std::string& file, const std::string& name = "") {
+  const auto run_script = name == "Gymnasium" ? run_python_with_gymnasium : run_python;
+  EXPECT_THAT(
+      run_script("tests/e2e/python/python_" + file + ".py", name.empty() ? Words{} : Words{name})
+          .err,
+      testing::EndsWith("\nOK\n"));
 }
 
-TEST(PythonPackage, StepsSteersAndRaises) { expect_python_tests_to_pass("Stepping"); }
-
-TEST(PythonPackage, PlacesAndEditsZones) { expect_python_tests_to_pass("Zones"); }
-
-TEST(PythonPackage, RunsARound) {
-  EXPECT_THAT(run_python("tests/e2e/python/python_games.py", {}).err, testing::EndsWith("\nOK\n"));
+TEST(PythonWorld, IsLikeASessionAndIsCopiedAndSurvivesAnyArgument) {
+  expect_tests_to_pass("world");
 }
 
-TEST(PythonPackage, ShowsInANotebook) {
-  EXPECT_THAT(run_python("tests/e2e/python/python_notebook.py", {}).err,
-              testing::EndsWith("\nOK\n"));
+TEST(PythonLearning, ObservesRewardsAndSteps) { expect_tests_to_pass("learning", "Environments"); }
+
+TEST(PythonLearning, PlaysOnAServer) { expect_tests_to_pass("learning", "Live"); }
+
+TEST(PythonLearning, PassesGymnasiumsChecks) { expect_tests_to_pass("learning", "Gymnasium"); }
+
+TEST(PythonPackage, StepsSteersAndRaises) { expect_tests_to_pass("package", "Stepping"); }
+
+TEST(PythonPackage, PlacesAndEditsZones) { expect_tests_to_pass("package", "Zones"); }
+
+TEST(PythonPackage, RunsARound) { expect_tests_to_pass("games"); }
+
+TEST(PythonPackage, ShowsInANotebook) { expect_tests_to_pass("notebook"); }
+
+TEST(PythonPackage, AnalysesPositionsAndTracks) { expect_tests_to_pass("analysis"); }
+
+TEST(PythonPackage, ComesThroughBreaks) { expect_tests_to_pass("package", "Breaks"); }
+
+TEST(PythonPackage, TrustsAPrivateAuthority) {
+  expect_tests_to_pass("package", "PrivateAuthority");
 }
-
-TEST(PythonPackage, AnalysesPositionsAndTracks) {
-  EXPECT_THAT(run_python("tests/e2e/python/python_analysis.py", {}).err,
-              testing::EndsWith("\nOK\n"));
-}
-
-TEST(PythonPackage, ComesThroughBreaks) { expect_python_tests_to_pass("Breaks"); }
-
-TEST(PythonPackage, TrustsAPrivateAuthority) { expect_python_tests_to_pass("PrivateAuthority"); }
 
 TEST(PythonPackage, AnEditableInstallImportsAndClaimsTheProtobufOfItsProtoc) {
   const Sandbox files;
@@ -149,6 +157,12 @@ TEST(PythonExample, BindersCumulantIsTwoThirdsInOrderAndOneThirdInDisorder) {
                 is_ordered ? 0.01 : 0.1);
   }
   EXPECT_THAT(content_of(files.path("a.png")), testing::StartsWith("\x89PNG"));
+}
+
+TEST(PythonExample, TrainsAHawkThatBeatsARandomOneThreefold) {
+  const Finished finished = run_python("client/examples/train_hawk.py", {"--generations", "1"});
+  ASSERT_EQ(finished.code, 0) << finished.err;
+  EXPECT_GE(std::stod(finished.out.substr(finished.out.rfind("birds, ") + 7)), 3) << finished.out;
 }
 
 TEST(PythonExample, RecoversKnownWeightsFromPositions) {

@@ -251,10 +251,13 @@ class Controls(ABC):
             raise ValueError("every must be at least 1")
         if arguments.whole(ticks, "ticks") > MAX_SERIES_ROWS * every:
             raise ValueError(f"a series has at most {MAX_SERIES_ROWS:,} rows; raise every")
+        if costly:
+            self.measures(*costly)  # So that a wrong name is refused before any tick.
         rows = []
         for left in range(ticks, 0, -every):
             state = self.step(min(left, every))
-            rows.append({"tick": state.tick} | (self.measures(*costly) if costly else state.measures))
+            measures = self.measures(*costly) if costly else state.measures
+            rows.append({"tick": state.tick} | measures)
         names = dict.fromkeys(name for row in rows for name in row)
         return {name: np.array([row.get(name, np.nan) for row in rows]) for name in names}
 
@@ -275,7 +278,7 @@ class Controls(ABC):
             rest.cursors.add(at=arguments.point(each.at), mode=f"MODE_{mode.upper()}",
                              leader=each.leader)
         if pushes is not None:
-            chosen = (self._last or self.state()).id if ids is None else arguments.ids(ids)
+            chosen: Any = (self._last or self.state()).id if ids is None else arguments.ids(ids)
             name = "pushes, for the " + ("boids of the last state()," if ids is None else "ids,")
             pushed = chosen, arguments.rows(pushes, name, len(chosen))
         return self._step(ticks, rest, None if steer is None else arguments.steering(steer), pushed)

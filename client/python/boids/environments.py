@@ -21,10 +21,12 @@ try:
 except ModuleNotFoundError:
     gymnasium = None
 
-if TYPE_CHECKING or not gymnasium:
-    EnvBase = VectorEnvBase = object
+if TYPE_CHECKING:
+    EnvBase = object
+    VectorEnvBase = object
 else:
-    EnvBase, VectorEnvBase = gymnasium.Env, gymnasium.vector.VectorEnv
+    EnvBase = gymnasium.Env if gymnasium else object
+    VectorEnvBase = gymnasium.vector.VectorEnv if gymnasium else object
 
 Source = str | os.PathLike[str] | World | Session
 Info = dict[str, NDArray[Any]]
@@ -37,10 +39,10 @@ LARGEST = float(np.finfo(np.float32).max)
 class Worlds:
     """What Env and VectorEnv share. Its arrays have a row for each world."""
 
-    def __init__(self, scenario: Source, count: int, *, species: str = "", agents: int | None = None,
-                 reward: str = "", nearest: int = 8, others: int = 1, sight: float | None = None,
-                 force: float | None = None, ticks: int = 3, steps: int | None = None,
-                 parameters: Mapping[str, ParameterValue] | None = None,
+    def __init__(self, scenario: Source, count: int, *, species: str = "",
+                 agents: int | None = None, reward: str = "", nearest: int = 8, others: int = 1,
+                 sight: float | None = None, force: float | None = None, ticks: int = 3,
+                 steps: int | None = None, parameters: Mapping[str, ParameterValue] | None = None,
                  threads: int | None = None, render_mode: str | None = None) -> None:
         for name, value in dict(agents=agents, sight=sight, force=force, ticks=ticks,
                                 steps=steps).items():
@@ -58,12 +60,14 @@ class Worlds:
             raise ValueError("parameters go with a scenario's name or file; for a world or a "
                              "session, call its set()")
         ticks = arguments.whole(ticks, "ticks", UINT32)
-        steps = arguments.whole(steps or (0 if scenario.get("game.seconds") else USUAL_STEPS), "steps")
+        usual_steps = 0 if scenario.get("game.seconds") else USUAL_STEPS
+        steps = arguments.whole(steps or usual_steps, "steps")
         self._session = scenario if isinstance(scenario, Session) else None
         self._episodes: Any
         if isinstance(scenario, World):
-            self._episodes = engine().Episodes(scenario._engine.state()[0], task.SerializeToString(), self.count,
-                                               ticks, steps, thread_count(threads))
+            self._episodes = engine().Episodes(
+                scenario._engine.state()[0], task.SerializeToString(), self.count, ticks, steps,
+                thread_count(threads))
         elif count == 1:
             self._episodes = LiveEpisodes(scenario._connection, task, ticks, steps)
         else:
@@ -166,12 +170,14 @@ class VectorEnv(VectorEnvBase):
     """Many of Env, stepped in one call on all cores. A world whose episode has ended starts the
     next one in the following step."""
 
-    metadata: dict[str, Any] = Env.metadata | (
-        {"autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP} if gymnasium else {})
+    metadata: dict[str, Any] = Env.metadata
 
     def __init__(self, scenario: Source = "hawks", num_envs: int = 1, **options: Any) -> None:
         self._worlds = Worlds(scenario, num_envs, **options)
         self.num_envs = self._worlds.count
+        if gymnasium:
+            self.metadata = self.metadata | {
+                "autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP}
         self.features: list[str] = self._worlds.features
         self.render_mode = self._worlds.render_mode
         self.single_observation_space, self.single_action_space = self._worlds.spaces()

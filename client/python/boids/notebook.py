@@ -34,7 +34,7 @@ def rgb(codes: str) -> Reals:
 SKY = rgb("090c20 0f1434 201c46")
 HEADINGS = rgb("6ee7f2 7aa2ff c792ff ffa8d0 ffd678 8ff0a4 6ee7f2")
 SPECIES = rgb("56b4e9 e69f00 009e73 cc79a7 f0e442 0072b2 d55e00 dddddd")  # The usual ones.
-PREDATOR, LEADER = rgb("ff4048 ffffff")
+PREDATOR, LEADER, CREATURE = rgb("ff4048 ffffff ffa23c")
 
 
 def ramp(colours: Reals, at: Reals) -> Reals:
@@ -132,7 +132,8 @@ def picture(state: "State", pixels: int = 640) -> NDArray[np.uint8]:
     position, velocity = state.position[rows], state.velocity[rows]
     colours = colours_of(state, state.species[rows], velocity) * nearness_of(state, position)
     draw_arrows(image, state, position, velocity, colours, reach)
-    for movers, colour in ((state.leaders, LEADER), (state.predators, PREDATOR)):
+    for movers, colour in ((state.leaders, LEADER), (state.predators, PREDATOR),
+                           (state.creatures, CREATURE)):
         if movers:
             position = np.array([each.position for each in movers.values()])
             velocity = np.array([each.velocity for each in movers.values()])

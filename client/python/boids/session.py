@@ -44,8 +44,9 @@ class Session(Controls):
 
     def _step(self, ticks: int, rest: Step | None, steering: VectorsById | None,
               pushes: VectorsById | None) -> State:
-        step = Step(ticks=ticks, with_state=True, transient=True, cursors=rest.cursors if rest else (),
-                    steering=arguments.vectors(steering), pushes=arguments.vectors(pushes))
+        step = Step(ticks=ticks, with_state=True, transient=True,
+                    cursors=rest.cursors if rest else (), steering=arguments.vectors(steering),
+                    pushes=arguments.vectors(pushes))
         return self._read(self.request(step=step), ticks)
 
     def _in_chunks(self, rows: int, counter: str, chunk: Chunker) -> Reply:

@@ -19,7 +19,7 @@ Floats = NDArray[np.float32]
 
 @dataclass(frozen=True, eq=False)
 class Mover:
-    """A predator or a leader."""
+    """A predator, a leader or a game's creature."""
 
     position: Floats
     velocity: Floats
@@ -47,6 +47,7 @@ class State:
     leaders: dict[int, Mover] = field(repr=False)
     measures: dict[str, float]  # Named as the columns of `simulate --measures` are.
     variables: dict[str, Floats] = field(repr=False, default_factory=dict)  # By name.
+    creatures: dict[int, Mover] = field(repr=False, default_factory=dict)  # By player's id.
 
     def offsets(self, point: ArrayLike) -> Floats:
         """The shortest way from a point to each boid, which may be across a wrapped edge."""
@@ -123,5 +124,7 @@ def state_from(message: requests_pb2.State, chunks: Sequence[world_pb2.Boids]) -
                    for each in message.predators},
         leaders={each.id: Mover(vector(each.at), vector(each.velocity))
                  for each in message.leaders},
+        creatures={each.id: Mover(vector(each.at), vector(each.velocity))
+                   for each in message.creatures},
         measures=measures_in(message.status.measures),
         variables={each.name: variable(i) for i, each in enumerate(chunks[0].variables)})

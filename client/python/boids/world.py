@@ -41,7 +41,7 @@ def on_demand(read: Callable[[Any], Any], *pair: str) -> Any:
 
 
 class LazyState(State):
-    """A state that holds a copy of the engine's world, so that a step pays only for what is read."""
+    """It holds a copy of the engine's world, so that a step pays only for what is read."""
 
     def __init__(self, snapshot: Any) -> None:
         self.__dict__["_snapshot"] = snapshot
@@ -62,6 +62,7 @@ class LazyState(State):
     species = on_demand(lambda snapshot: snapshot.species())
     position, velocity = on_demand(lambda snapshot: snapshot.motion(), "position", "velocity")
     predators, leaders = on_demand(lambda snapshot: snapshot.movers(Mover), "predators", "leaders")
+    creatures = on_demand(lambda snapshot: snapshot.creatures(Mover))
     measures = on_demand(lambda snapshot: snapshot.measures([]))
     variables = on_demand(lambda snapshot: snapshot.variables())
 
@@ -84,7 +85,7 @@ class World(Controls):
         self.reset(scenario, seed=seed, parameters=parameters)
 
     def copy(self) -> "World":
-        """It carries on exactly as this one would. It has nothing to undo."""
+        """It carries on exactly as this one would."""
         twin = object.__new__(type(self))
         twin.__dict__ = self.__dict__ | {"_engine": self._engine.copy()}
         return twin
@@ -95,7 +96,8 @@ class World(Controls):
         return self.__dict__ | {"_engine": self._engine.save(), "_last": None, "_warnings": ()}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        self.__dict__ = saved | {"_engine": engine().World.load(*saved["_engine"], saved["_threads"])}
+        loaded = engine().World.load(*saved["_engine"], saved["_threads"])
+        self.__dict__ = saved | {"_engine": loaded}
 
     def close(self) -> None:
         """A world holds nothing but memory, so this is only for code that also takes a Session."""

@@ -113,6 +113,8 @@ struct ReadHandler::Visitor {
     TRY((*this)(Export{}));
     state.mutable_boids()->Swap(reply.mutable_boid_chunk());
     wire::write_movers(world, state);
+    for (const sim::Player* const player : sim::creatures_in(world))
+      wire::write_motion(*player, world.settings().space(), *state.add_creatures());
     state.set_epoch(world.epoch);
     *state.mutable_layout() = layout_of(world);
     reply.mutable_state()->Swap(&state);

@@ -202,10 +202,8 @@ void Observer::look(const World& world, const Senses& senses, const Roster& rost
   mixed_.build(world, std::array{Rule{reach_of(senses)}}, workers_);
   movers_.clear();
   for (const Predator& each : world.predators) movers_.push_back({each.at, each.velocity});
-  for (const Player& each : world.game.players) {
-    if (world.settings().creature() != Creature::none && is_on_field(world, each))
-      movers_.push_back({each.at, each.velocity, &each});
-  }
+  for (const Player* const each : creatures_in(world))
+    movers_.push_back({each->at, each->velocity, each});
   const bool is_deep = senses.axes == 3;
   if (!senses.species) {
     return is_deep ? look_from_creatures<true>(world, senses, roster, out)

@@ -60,6 +60,15 @@ std::uint32_t players_on_field(const World& world) {
       world.game.players, [&](const Player& each) { return is_on_field(world, each); }));
 }
 
+std::vector<const Player*> creatures_in(const World& world) {
+  std::vector<const Player*> players;
+  for (const Player& player : world.game.players) {
+    if (world.settings().creature() != Creature::none && is_on_field(world, player))
+      players.push_back(&player);
+  }
+  return players;
+}
+
 std::vector<Point> hunters_in(const World& world) {
   std::vector<Point> places;
   if (world.predators.empty() && world.game.players.empty()) return places;

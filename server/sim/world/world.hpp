@@ -185,6 +185,9 @@ struct World {
 bool is_on_field(const World& world, const Player& player);
 std::uint32_t players_on_field(const World& world);
 
+/// The players whose creatures are in the world.
+std::vector<const Player*> creatures_in(const World& world);
+
 /// Where the predators are, and a game's hawks or dogs.
 std::vector<Point> hunters_in(const World& world);
 

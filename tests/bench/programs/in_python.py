@@ -21,7 +21,8 @@ TASKS = {"classic, 400 boids each": (FLOCKS["classic, 400"][0], {"species": "boi
 
 
 def world_of(flags):
-    return boids.World(flags[1], parameters=dict(each.split("=") for each in flags[3::2]), threads=1)
+    parameters = dict(each.split("=") for each in flags[3::2])
+    return boids.World(flags[1], parameters=parameters, threads=1)
 
 
 def bare_seconds(flags, ticks):
@@ -41,7 +42,7 @@ def stepped_seconds(flags, ticks):
 
 
 def vector_seconds(flags, options, worlds, steps, ticks, threads):
-    """For one step of one world, and its agents. Actions of 0 keep the flight that `simulate` has."""
+    """For one step of one world; and its agents. Actions of 0 leave the boids' flight alone."""
     vector = boids.VectorEnv(world_of(flags), worlds, ticks=ticks, threads=threads, **options)
     seen, _ = vector.reset()
     actions = np.zeros((*seen.shape[:-1], len(vector.state().size)), np.float32)

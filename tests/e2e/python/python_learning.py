@@ -63,7 +63,8 @@ class Environments(unittest.TestCase):
                 own = np.flatnonzero(before.species == len(before.species_names) - 1)
                 action = random.uniform(-2, 2, (len(own), len(before.size)))
                 seen, reward, *_, info = env.step(action)
-                pushes = np.einsum("ap,apx->ax", action.clip(-1, 1), frames_of(before.velocity[own]))
+                frames = frames_of(before.velocity[own])
+                pushes = np.einsum("ap,apx->ax", action.clip(-1, 1), frames)
                 state = env.state()
                 assert_allclose(world.step(2, pushes=pushes / 4, ids=before.id[own]).position,
                                 state.position, atol=0.02)
@@ -90,8 +91,8 @@ class Environments(unittest.TestCase):
     def test_the_dead_are_told_and_the_newborn_take_their_places(self):
         for replaces in [False, True]:
             env = boids.Env("classic", species="boid", ticks=1, steps=30, parameters={
-                "count": 10, "formula.death": "tick == id + 3 and id < 10", "formula.start": "me = id",
-                "lifetime.replace": replaces})
+                "count": 10, "formula.death": "tick == id + 3 and id < 10",
+                "formula.start": "me = id", "lifetime.replace": replaces})
             seen, info = env.reset()
             me = env.features.index("me")
             assert_equal(seen[:, me], range(10))
@@ -102,7 +103,8 @@ class Environments(unittest.TestCase):
                 assert_equal(np.sort(seen[info["alive"], me]), env.state().id)
                 assert_equal(info["rewards"], info["alive"] & ~info["died"])
                 self.assertFalse(seen[~info["alive"]].any())
-            self.assertEqual((deaths, is_over, is_cut_off), (list(range(10)), not replaces, replaces))
+            self.assertEqual(deaths, list(range(10)))
+            self.assertEqual((is_over, is_cut_off), (not replaces, replaces))
 
     def test_a_vector_is_its_single_environments_on_any_number_of_threads(self):
         actions = np.random.default_rng(2).uniform(-1, 1, (25, 3, 2))
@@ -119,11 +121,12 @@ class Environments(unittest.TestCase):
             self.assertEqual(vector.state(2).hash, singles[2].state().hash)
 
     def test_bad_input_is_refused_by_name_and_changes_nothing(self):
-        for options, text in [({"scenario": "classic"}, "no creatures"), ({"nearest": 33}, "nearest"),
+        for options, text in [({"scenario": "classic"}, "no creatures"),
+                              ({"nearest": 33}, "nearest"),
                               ({"species": "bird"}, "birds"), ({"reward": "fat"}, "swift"),
                               ({"num_envs": 10 ** 6}, "limit"), ({"num_envs": 0}, "at least 1"),
                               ({"sight": np.inf}, "sight"), ({"agents": 501}, "500 players"),
-                              ({"species": "birds", "agents": 2 * 10 ** 6, "num_envs": 9}, "limit")]:
+                              ({"species": "birds", "agents": 10 ** 6, "num_envs": 9}, "limit")]:
             with self.assertRaisesRegex(boids.Refused, text):
                 boids.VectorEnv(**options)
         env = boids.Env("hawks")
@@ -146,7 +149,8 @@ class Live(unittest.TestCase):
         warnings.filterwarnings("ignore", "only this machine")
 
     def guest(self, role):
-        invite = self.host.request(create_token={"kind": "KIND_INVITE", "role": role}).tokens.tokens[0]
+        made = self.host.request(create_token={"kind": "KIND_INVITE", "role": role})
+        invite = made.tokens.tokens[0]
         link = self.host.link.partition("#")[0]
         return self.enterContext(boids.connect(link, token=invite.secret, name="Robo"))
 
@@ -160,8 +164,8 @@ class Live(unittest.TestCase):
             seen, reward, is_over, _, _ = env.step(chase(seen, env.features))
             total += reward
         game = self.host.game()
-        self.assertEqual((game.phase, [(each.name, each.score) for each in game.scores if not each.bot]),
-                         ("results", [("Robo", total)]))
+        people = [(each.name, each.score) for each in game.scores if not each.bot]
+        self.assertEqual((game.phase, people), ("results", [("Robo", total)]))
         self.assertGreater(total, 0)
 
     def test_it_sees_on_a_server_what_it_sees_in_this_process(self):

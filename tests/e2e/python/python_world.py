@@ -8,12 +8,14 @@ import threading
 import time
 import unittest
 import warnings
+from pathlib import Path
 
 import numpy as np
 from numpy.testing import assert_equal
 
 import boids
 
+DATA = Path(__file__).parents[2] / "data"
 HEAVY = {"count": 60_000, "formula.push": "sum(offset / (1 + distance), within=5000)"}
 
 
@@ -42,12 +44,11 @@ def act(flock, scenario, parameters):
     flock.remove_boids(state.id[::7])
     flock.change_boids(state.id[1:3], velocity=-state.velocity[1:3])
     yield flock.add_boids(state.position[:5], state.velocity[:5])
-    flock.request(add_bookmark={"name": "here"})
+    flock.request(add_bookmark={"name": scenario})
     flock.spawn(20)
-    flock.request(undo={})
     flock.move("zone", "title", text="HO")
-    yield flock.series(7, "neighbours", every=3)
-    flock.request(restore_bookmark={"name": "here"})
+    yield flock.series(7, "neighbours", "clusters", every=3)
+    flock.request(restore_bookmark={"name": scenario})
     yield fields_of(flock.step(2))
     yield fields_of(flock.set_boids(state.position[:50], state.velocity[:50]))
     yield repr(sorted(flock.parameters().items())), flock.measures("correlation_length")
@@ -92,7 +93,8 @@ class Copies(unittest.TestCase):
                      pickle.loads(pickle.dumps(world))]
             after = fields_of(world.step(60))
             for twin in twins:
-                self.assertEqual((twin.state().hash, twin.state().epoch), (before.hash, before.epoch))
+                self.assertEqual(twin.state().hash, before.hash)
+                self.assertEqual(twin.state().epoch, before.epoch)
                 assert_equal(fields_of(twin.step(60)), after)
                 twin.request(restore_bookmark={"name": "start"})
                 self.assertEqual(twin.state().hash, start)
@@ -106,14 +108,22 @@ class Copies(unittest.TestCase):
         assert_equal(fields_of(unread), read)
 
     def test_rows_are_in_the_order_of_ids_however_far_apart_those_are(self):
-        world = boids.World("two-species", parameters={"formula.start": "own = id"})
-        for spawned in [0, 10, 30_000]:
-            world.spawn(spawned + 1)
+        world = boids.World("two-species", parameters={"formula.start": "own = id",
+                                                       "lifetime.replace": False})
+        for spawned in [1, 10, 30_000]:
+            world.add_boids(np.ones((spawned, 2)), np.ones((spawned, 2)))
             ids = world.state().id
             world.remove_boids(ids[5:-5])
             state = world.step()
             assert_equal(state.id, np.delete(ids, np.s_[5:-5]))
             assert_equal(state.variables["own"], state.id)
+
+    def test_a_pickle_of_format_3_opens(self):
+        world = pickle.loads((DATA / "world-format-3.pickle").read_bytes())
+        self.assertEqual((world.state().tick, world.state().hash), (200, "fc05773b2a21d5aa"))
+        self.assertEqual(world.step().tick, 201)
+        world.request(restore_bookmark={"name": "lobby"})
+        self.assertEqual(world.game().phase, "lobby")
 
     def test_a_damaged_pickle_is_refused(self):
         saved = boids.World("classic").__getstate__()
