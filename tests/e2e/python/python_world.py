@@ -4,6 +4,8 @@ import dataclasses
 import inspect
 import pickle
 import signal
+import subprocess
+import sys
 import threading
 import time
 import unittest
@@ -185,6 +187,17 @@ class Safety(unittest.TestCase):
             while True:
                 world.step(1_000_000)
         self.assertIn("another thread", refusals[0])
+
+    def test_the_interpreter_exits_cleanly_while_daemon_threads_step(self):
+        subprocess.run([sys.executable, "-c", """if True:
+            import boids, threading, time
+            def run(world, ticks):
+                while True:
+                    world.step(ticks).measures
+            for ticks in [1, 10 ** 6]:
+                world = boids.World("hawks")
+                threading.Thread(target=run, args=[world, ticks], daemon=True).start()
+            time.sleep(0.1)"""], check=True)
 
     def test_what_needs_a_server_says_so(self):
         with self.assertRaisesRegex(boids.Forbidden, "create_token needs a server"):
