@@ -82,7 +82,8 @@ def fit(tracks: boids.Tracks, radii: list[float]) -> tuple[Doubles, Doubles, flo
     # The fit to all blocks, and then to all but one, for each: a jackknife.
     sums = np.array([products.sum(axis=0), *(products.sum(axis=0) - products)])
     if (np.linalg.matrix_rank(sums[:, :, :3]) < 3).any():
-        raise ValueError("too few animals meet within these radii to tell the rules apart")
+        raise ValueError("these radii do not tell the rules apart: either too few animals meet "
+                         "within them, or they take in the whole flock")
     weights, *others = np.linalg.solve(sums[:, :, :3], sums[:, :, 3:])[:, :, 0]
     errors = np.std(others, axis=0) * (BLOCKS - 1) ** 0.5
     rows = np.concatenate([table for _, table in found])

@@ -11,7 +11,7 @@ Result<> replace_admin_token(const Options& options);
 Result<> migrate(const Options& options);
 
 Result<> simulate(const Options& options);
-Result<> sweep(const Options& options);
+Result<> sweep(Options options);
 Result<> measure_tracks(const Options& options);
 
 Result<> print_scenarios(const Options& options);

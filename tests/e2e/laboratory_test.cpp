@@ -56,16 +56,17 @@ TEST(Sweep, TheTableDoesNotDependOnThreadsOrShards) {
 TEST(Sweep, JoinsItsShardsOnlyIfTheyHoldEachRunOnce) {
   const Sandbox files;
   const auto do_shard = [&](const std::string& part, const std::string& of) {
-    offline(small_sweep + Words{"--shard", part + "/" + of, "--out", files.path(part + ".csv.gz")});
+    offline(small_sweep + Words{"--shard", part + "/" + of, "--out", files.path("{}.csv.gz")});
   };
   const Words join = small_sweep + Words{"--join", files.path("{}.csv.gz"), "--out", "-"};
   do_shard("1", "3");
   do_shard("2", "2");
   expect_failure(offline(join), 1, "2.csv.gz:3: an earlier part has this run too");
   do_shard("2", "3");
-  expect_failure(offline(join), 1, "5 runs to go: cannot read");
+  expect_failure(offline(join), 1, "the parts lack 5 runs; either");
   do_shard("3", "3");
   EXPECT_EQ(offline(join).out, offline(small_sweep + Words{"--out", "-"}).out);
+  expect_failure(offline(join + Words{"--out", files.path("2.csv.gz")}), 1, "would replace");
   std::filesystem::copy(files.path("1.csv.gz"), files.path("4.csv.gz"));
   expect_failure(offline(join), 1, "4.csv.gz:2: an earlier part has this run too");
   std::string edited = run({"gzip", "-dc", files.path("3.csv.gz")}).out;

@@ -14,7 +14,7 @@ cp "$source_folder"/scripts/{run,build} scripts
 cat >scripts/lib/build.sh <<EOF
 set -euo pipefail
 bin=$PWD/build/release/bin
-say() { :; }; set_up() { :; }; configure() { :; }; build() { :; }
+say() { :; }; chosen_python() { :; }; set_up() { :; }; configure() { :; }; build() { :; }
 EOF
 
 # join COMMAND starts it in the background, and waits until the server has one more member.

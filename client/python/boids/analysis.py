@@ -9,6 +9,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .controls import Controls
 from .engine import engine
 from .errors import OverLimit
 from .state import State
@@ -90,7 +91,8 @@ def _vectors(given: ArrayLike, name: str, most: int, stacks: bool = False) -> Do
 def laps_of(wrap: ArrayLike | None, axes: int) -> list[float]:
     """Always three, with 0 for an axis that does not wrap."""
     laps = np.asarray(0 if wrap is None else wrap, float)
-    if laps.shape not in [(), (axes,)] or not ((laps >= 0) & (laps <= 1e100)).all():
+    if (laps.shape not in [(), (axes,)] or not ((laps >= 0) & (laps <= 1e100)).all()
+            or (laps.any() and np.asarray(wrap).dtype == bool)):
         raise ValueError(f"wrap must be a length, or one for each of the {axes} axes with 0 where "
                          f"it does not wrap, not {wrap!r}")
     return [*np.broadcast_to(laps, axes).tolist(), 0.0][:3]
@@ -98,6 +100,8 @@ def laps_of(wrap: ArrayLike | None, axes: int) -> list[float]:
 
 def _positions(given: State | ArrayLike, wrap: ArrayLike | None, most: int,
                stacks: bool = False) -> tuple[Doubles, list[float]]:
+    if isinstance(given, Controls):
+        raise TypeError("this takes a world's state(), not the world itself")
     if isinstance(given, State) and wrap is None:
         wrap = given.size * given.wrapped_axes
     position = _vectors(given.position if isinstance(given, State) else given, "position", most,

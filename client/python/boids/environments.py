@@ -1,7 +1,7 @@
 """Environments for reinforcement learning. With Gymnasium installed they are Gymnasium's."""
 import os
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -43,7 +43,14 @@ class Worlds:
                  agents: int | None = None, reward: str = "", nearest: int = 8, others: int = 1,
                  sight: float | None = None, force: float | None = None, ticks: int = 3,
                  steps: int | None = None, parameters: Mapping[str, ParameterValue] | None = None,
-                 threads: int | None = None, render_mode: str | None = None) -> None:
+                 threads: int | None = None, render_mode: str | None = None,
+                 **unknown: object) -> None:
+        if unknown:
+            raise TypeError(f"an environment has no option {', '.join(unknown)}; reset() takes the "
+                            "seed, steps= limits an episode, and docs/learning.md has the rest")
+        if not isinstance(species, str) or not isinstance(reward, str):
+            raise TypeError("species and reward are names; for a reward of your own, give the name "
+                            "of a state variable that a formula sets")
         for name, value in dict(agents=agents, sight=sight, force=force, ticks=ticks,
                                 steps=steps).items():
             if value is not None and not value > 0:
@@ -76,6 +83,10 @@ class Worlds:
         self._is_alone = not species and rows == 1
         each = () if self._is_alone else (rows,)
         self.observation_shape, self.action_shape = (*each, len(self.features)), (*each, axes)
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("an environment cannot be copied or pickled; make another with the same "
+                        "options, and give it the same seed")
 
     def spaces(self, *first: int) -> tuple[Any, Any]:
         """Of observations and of actions. Without Gymnasium there are none."""

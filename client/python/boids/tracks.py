@@ -82,6 +82,8 @@ def read_tracks(paths: Path | Iterable[Path], *,
 
     `wrap` is as for boids.neighbours(), and starts at 0. Without it, wrapped edges are guessed.
     """
+    if getattr(paths, "ndim", 1) > 1:
+        raise TypeError("read_tracks() takes the names of files; for arrays, call boids.measure()")
     files = [os.fsencode(path) for path in
              ([paths] if isinstance(paths, (str, bytes, os.PathLike)) else paths)]
     if any(b"\0" in file for file in files):

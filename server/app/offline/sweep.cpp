@@ -139,7 +139,8 @@ class Sweeper {
 
 }  // namespace
 
-Result<> sweep(const Options& options) {
+Result<> sweep(Options options) {
+  if (options.sweep.shard) options.out = name_of_part(options.out, *options.sweep.shard);
   for (const std::string& input : {options.from, options.sweep.design.path}) {
     if (const auto file = identity_of(input); file && file == identity_of(options.out))
       return Error{"the table would replace " + printable(input) + "; choose another --out"};

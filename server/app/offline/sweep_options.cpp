@@ -122,6 +122,11 @@ Result<> read_shard(const std::string& text, SweepOptions& sweep) {
   return Done{};
 }
 
+std::string name_of_part(std::string pattern, std::uint64_t shard) {
+  const std::size_t at = pattern.find("{}");
+  return at == std::string::npos ? pattern : pattern.replace(at, 2, std::to_string(shard));
+}
+
 Result<> read_join(const std::string& text, SweepOptions& sweep) {
   sweep.parts = text;
   if (text.find("{}") != std::string::npos) return Done{};

@@ -58,6 +58,8 @@ Result<> read_shard(const std::string& text, SweepOptions& sweep);
 Result<> read_join(const std::string& text, SweepOptions& sweep);
 
 std::vector<std::string> statistic_names();
+/// With the shard's number in place of {}, if the pattern has that.
+std::string name_of_part(std::string pattern, std::uint64_t shard);
 
 /// Reads the file of --design, if there is one, once all the flags have been read.
 Result<> read_design(SweepOptions& sweep);

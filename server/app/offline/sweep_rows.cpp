@@ -96,15 +96,19 @@ Result<> SweepRows::resume() {
 Result<> SweepRows::join() {
   const std::size_t total = plan_->runs().size();
   for (std::uint64_t part = 1;; ++part) {
-    std::string path = options_->sweep.parts;
-    path.replace(path.find("{}"), 2, std::to_string(part));
+    const std::string path = name_of_part(options_->sweep.parts, part);
     const std::size_t missing = total - rows_.size();
     if (missing == 0 && !identity_of(path)) return Done{};
     // Any table that is there is then left from an earlier sweep.
     if (identity_of(path + ".partial"))
       return Error{printable(path) + " is not finished; run its shard to the end"};
-    const auto content =
-        TRY(read_file(path, max_table_bytes).at(counted(missing, "run") + " to go"));
+    if (!identity_of(path) && part > 1) {
+      return Error{"the parts lack " + counted(missing, "run") + "; either " + printable(path) +
+                   " is missing, or an earlier part was cut short"};
+    }
+    const auto content = TRY(read_file(path, max_table_bytes));
+    if (identity_of(path) == identity_of(options_->out))
+      return Error{"the table would replace " + printable(path) + "; choose another --out"};
     TRY(take_part(path, content));
   }
 }

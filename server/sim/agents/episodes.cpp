@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "common/core/hash.hpp"
 #include "common/core/text.hpp"
 #include "server/sim/edits/edits.hpp"
 
@@ -152,7 +153,7 @@ Result<> Episodes::advance(std::size_t index, Desk& desk, std::span<const float>
 
 Result<> Episodes::begin(Run& run, Desk& desk) {
   Scenario scenario = plan_.scenario;
-  scenario.seed = std::exchange(run.next_seed, (run.next_seed + runs_.size()) & max_seed);
+  scenario.seed = std::exchange(run.next_seed, mix64(run.next_seed) & max_seed);
   std::shared_ptr<Memo> memo = run.world.memo;
   run.world = TRY(first_world(std::move(scenario), plan_.task));
   run.world.memo = std::move(memo);

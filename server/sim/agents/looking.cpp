@@ -145,6 +145,7 @@ void Observer::look_from_boids(const World& world, const Senses& senses, const P
   const std::size_t species = senses.species.value_or(0);
   const Flock& all = mixed_.index.flock();
   std::vector<const float*> variables;
+  variables.reserve(senses.variables.size());
   for (const std::string& name : senses.variables)
     variables.push_back(world.flocks[species].find_variable(name)->data());
   const auto is_kin = [ids = all.id.data(), species](std::uint32_t i) {
@@ -180,7 +181,7 @@ void Observer::look_from_creatures(const World& world, const Senses& senses, con
   const Flock& all = mixed_.index.flock();
   NeighbourLists& lists = own_lists();
   for (std::size_t agent = 0; agent < roster.ids.size(); ++agent) {
-    const Player* const player = player_of(world, roster.ids[agent]);
+    const Player* const player = creature_of(world, roster.ids[agent]);
     if (player == nullptr) {
       see_nothing(senses, out, agent);
       continue;

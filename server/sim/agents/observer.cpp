@@ -34,7 +34,7 @@ void reward_creatures(const World& world, const Senses& senses, Roster& roster,
       roster.is_in_round && roster.epoch == world.epoch && world.game.phase != Phase::lobby;
   roster.scores.resize(roster.ids.size());
   for (std::size_t agent = 0; agent < roster.ids.size(); ++agent) {
-    const Player* const player = player_of(world, roster.ids[agent]);
+    const Player* const player = creature_of(world, roster.ids[agent]);
     if (player == nullptr) continue;
     const double gain =
         static_cast<double>(player->score) - std::exchange(roster.scores[agent], player->score);
@@ -52,7 +52,7 @@ Roster Roster::start(const World& world, const Senses& senses, std::uint32_t fir
   return roster;
 }
 
-const Player* player_of(const World& world, std::uint32_t member) {
+const Player* creature_of(const World& world, std::uint32_t member) {
   const auto found = std::ranges::find_if(world.game.players, [&](const Player& each) {
     return each.member == member && !each.is_bot() && !each.away_since;
   });

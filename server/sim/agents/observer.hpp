@@ -33,7 +33,7 @@ struct Perception {
 };
 
 /// Null if the member has none, or has left it.
-const Player* player_of(const World& world, std::uint32_t member);
+const Player* creature_of(const World& world, std::uint32_t member);
 
 /// Whether the world has started over, or its round has ended, since the roster was made. Waiting
 /// for a round counts as part of that round's episode.

@@ -61,6 +61,14 @@ Result<> fit_to_creatures(const Task& task, const World& world, Senses& senses) 
   return senses.rewarded.empty() ? Done{} : check_variable(senses.rewarded, variables_in(world));
 }
 
+/// In three of the models, a push competes with unit vectors.
+float usual_force(const Species& species) {
+  const bool goes_by_headings = species.model == Model::zonal || species.model == Model::couzin ||
+                                species.model == Model::vicsek;
+  if (goes_by_headings && !species.formula_velocity.is_set()) return 1;
+  return std::min(species.max_force, speed_limit / 2);
+}
+
 Result<> fit_to_species(const Task& task, const World& world, Senses& senses) {
   senses.species = TRY(find_species(world.settings(), task.species));
   const Species& species = world.settings().species[*senses.species];
@@ -73,11 +81,13 @@ Result<> fit_to_species(const Task& task, const World& world, Senses& senses) {
   for (const Variable& each : world.flocks[*senses.species].variables) {
     if (!is_rest(each)) senses.variables.push_back(each.name);
   }
+  if (task.reward == "score" && std::ranges::count(senses.variables, task.reward) == 0)
+    return Error{"only a game's creatures have a score; leave out species or reward", "reward"};
   senses.rewarded = task.reward;
   senses.sight = std::max({species.separation_radius, species.alignment_radius,
                            species.cohesion_radius, species.flee_radius, shortest_sight});
   senses.top_speed = species.max_speed;
-  senses.force = task.force > 0 ? task.force : std::min(species.max_force, speed_limit / 2);
+  senses.force = task.force > 0 ? task.force : usual_force(species);
   return check_variable(senses.rewarded, senses.variables);
 }
 

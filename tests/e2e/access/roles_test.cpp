@@ -77,6 +77,7 @@ const std::vector<Deed> deeds{
     {player, "undo {}"},
     {player, "redo {}"},
     {player, "undo {}"},
+    {session_admin, "observe { task { species: 'boid' agents: 1 } }"},
     {session_admin, "step { ticks: 1 }"},
     {session_admin, "resume {}"},
     {session_admin, "pause {}"},

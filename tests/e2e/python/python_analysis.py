@@ -146,6 +146,11 @@ class Measures(unittest.TestCase):
         self.assertEqual(boids.measure(np.empty((0, 2)), *COSTLY)["clusters"], 0)
         self.assertRaisesRegex(boids.Invalid, "row 0", boids.measure, [[np.inf, 0]])
         self.assertRaisesRegex(boids.NotFound, "clusters", boids.measure, position, "groups")
+        for flags in [True, [True, False]]:
+            self.assertRaisesRegex(ValueError, "must be a length", boids.measure, position,
+                                   wrap=flags)
+        self.assertRaisesRegex(TypeError, r"state\(\)", boids.measure, boids.World("classic"))
+        self.assertRaisesRegex(TypeError, "names of files", boids.read_tracks, pd.DataFrame())
 
     def test_the_reader_takes_the_flags_for_tracks(self):
         with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():

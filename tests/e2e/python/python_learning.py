@@ -1,4 +1,5 @@
 """The environments, in this process and on a real server. python_test.cpp runs each class."""
+import copy
 import unittest
 import warnings
 
@@ -114,22 +115,45 @@ class Environments(unittest.TestCase):
             assert_equal(vector.reset(seed=5)[0],
                          [each.reset(seed=5 + i)[0] for i, each in enumerate(singles)])
             for step, action in enumerate(actions):
-                expected = [(each.reset(seed=8 + i)[0], 0, False, False) if step == 20 else
+                expected = [(each.reset()[0], 0, False, False) if step == 20 else
                             each.step(action[i])[:4] for i, each in enumerate(singles)]
                 for got, wanted in zip(vector.step(action), zip(*expected)):
                     assert_equal(got, wanted)
             self.assertEqual(vector.state(2).hash, singles[2].state().hash)
 
+    def test_environments_with_seeds_in_a_row_never_replay_each_others_episodes(self):
+        starts = set()
+        for seed in range(4):
+            env = boids.Env("classic", species="boid")
+            starts |= {env.reset(seed=first)[0].tobytes() for first in [seed, None, None, None]}
+        self.assertEqual(len(starts), 16)
+
+    def test_the_usual_force_turns_a_flock_of_any_model(self):
+        for scenario in ["classic", "mill", "couzin", "vicsek"]:
+            env = boids.Env(scenario, species=boids.World(scenario).state().species_names[0])
+            seen, _ = env.reset(seed=1)
+            for _ in range(200):
+                heading = seen[:, 1:3]
+                turn = np.zeros((len(seen), len(env.state().size)))
+                turn[:, :2] = heading * (1, -1)  # Along x.
+                seen = env.step(turn)[0]
+            self.assertGreater(seen[:, 1].mean(), 0.5, scenario)
+
     def test_bad_input_is_refused_by_name_and_changes_nothing(self):
         for options, text in [({"scenario": "classic"}, "no creatures"),
                               ({"nearest": 33}, "nearest"),
                               ({"species": "bird"}, "birds"), ({"reward": "fat"}, "swift"),
+                              ({"species": "birds", "reward": "score"}, "only a game's creatures"),
                               ({"num_envs": 10 ** 6}, "limit"), ({"num_envs": 0}, "at least 1"),
                               ({"sight": np.inf}, "sight"), ({"agents": 501}, "500 players"),
                               ({"species": "birds", "agents": 10 ** 6, "num_envs": 9}, "limit")]:
             with self.assertRaisesRegex(boids.Refused, text):
                 boids.VectorEnv(**options)
+        self.assertRaisesRegex(TypeError, "no option seed", boids.Env, seed=1)
+        self.assertRaisesRegex(TypeError, "are names", boids.Env, reward=len)
+        self.assertRaisesRegex(ValueError, r"^[^#]*connect\(\)$", boids.Env, "ws://host/#secret")
         env = boids.Env("hawks")
+        self.assertRaisesRegex(TypeError, "same seed", copy.deepcopy, env)
         self.assertRaisesRegex(boids.Invalid, "reset", env.step, (0, 0))
         env.reset()
         self.assertRaisesRegex(boids.Invalid, "NaN", env.step, (np.nan, 0))

@@ -50,7 +50,7 @@ TEST(Permissions, EachRoleAndTheWholeServerAddExactlyTheirOwnRequests) {
   const v1::Token player = token_for(v1::ROLE_PLAY, "class");
   EXPECT_EQ(gain(player, token_for(v1::ROLE_WATCH, "class")),
             (Names{"set", "add_species", "remove_species", "spawn", "erase", "place", "move",
-                   "remove", "clear", "undo", "redo", "place_piece"}));
+                   "remove", "clear", "undo", "redo", "place_piece", "observe"}));
   EXPECT_EQ(gain(admin, player), (Names{"pause",        "resume",          "step",
                                         "reset",        "import_boids",    "edit_boids",
                                         "restore",      "configure",       "kick",
@@ -84,6 +84,7 @@ TEST(RequestTable, LocksBarTheRulesTheEditsOrEveryCommandAndOnlyTheWaysOutAreUrg
             (Names{"set", "add_species", "remove_species"}));
   Names edits = gain(token_for(v1::ROLE_PLAY, "class"), token_for(v1::ROLE_WATCH, "class"));
   edits.erase("place_piece");
+  edits.erase("observe");
   EXPECT_EQ(where([](Rules rules) { return rules.is_barred_by(v1::Policy::LOCK_EDITS); }), edits);
   EXPECT_EQ(where([](Rules rules) { return rules.is_barred_by(v1::Policy::LOCK_ALL); }),
             where([](Rules rules) {

@@ -157,7 +157,8 @@ test("?embed shows only the flock, with the looks of its address, and only an al
     site.close();
     site.closeAllConnections();
   });
-  const [allowed, stranger] = ["localhost", "127.0.0.1"].map((host) => `http://${host}:${site.address().port}`);
+  // A notebook on plain localhost may frame it in any case.
+  const [allowed, stranger] = ["allowed", "stranger"].map((name) => `http://${name}.localhost:${site.address().port}`);
   const server = await Server.startEmpty(t, "--require-token", "--allow-origin", allowed, "--set", "boid.radius=10");
   await place(server, "x,y,vx,vy\n150,450,1,0\n");
   const { token } = await server.ctl("token", "create", "--role", "watch");

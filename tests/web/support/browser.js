@@ -30,7 +30,7 @@ export function launchChromium({ whole = false } = {}) {
     "no-proxy-server",
     "disable-component-update",
   ];
-  flags.push("host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost");
+  flags.push("host-resolver-rules=MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost");
   if (process.getuid?.() === 0) flags.push("no-sandbox");
   const args = flags.map((flag) => `--${flag}`);
   const executablePath = onPath(whole ? "chromium" : "chromium-headless-shell");
