@@ -52,8 +52,8 @@ class Episodes {
   Result<World> world(std::size_t index) const;
 
   /// Starts an episode in every world. It has a seed or none for each. At first they count up from
-  /// the scenario's. A world's next seed is a hash of its last, so that worlds whose seeds are close
-  /// never replay each other's episodes.
+  /// the scenario's. A world's next seed is a hash of its last, so that worlds whose seeds are
+  /// close never replay each other's episodes.
   Result<> reset(std::span<const std::optional<std::uint64_t>> seeds, const Results& out);
   /// A world whose episode has ended starts the next instead, and ignores its actions.
   Result<> step(std::span<const float> actions, const Results& out);
