@@ -116,8 +116,9 @@ class Controls(ABC):
         """Starts a built-in scenario, a file, or the present one anew. It waits at tick 0."""
         reset = requests_pb2.Reset(seed=None if seed is None else arguments.whole(seed, "seed"),
                                    settings=arguments.settings(parameters), paused=True)
-        if isinstance(scenario, str) and "://" in scenario:  # Its token must stay out of errors.
-            raise ValueError("a scenario is a name or a file; for a link, call boids.connect()")
+        if (isinstance(scenario, str) and ("://" in scenario or "#" in scenario)
+                and not os.path.exists(scenario)):  # A link's token must stay out of errors.
+            raise ValueError("no scenario or file has that name; for a link, call boids.connect()")
         if isinstance(scenario, str) and not set("./") & set(scenario):
             reset.builtin = scenario
         elif scenario is not None:

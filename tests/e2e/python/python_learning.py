@@ -151,7 +151,8 @@ class Environments(unittest.TestCase):
                 boids.VectorEnv(**options)
         self.assertRaisesRegex(TypeError, "no option seed", boids.Env, seed=1)
         self.assertRaisesRegex(TypeError, "are names", boids.Env, reward=len)
-        self.assertRaisesRegex(ValueError, r"^[^#]*connect\(\)$", boids.Env, "ws://host/#secret")
+        for link in ["ws://host/#secret", "host:7986/main#secret", "host#secret"]:
+            self.assertRaisesRegex(ValueError, r"^[^#]*connect\(\)$", boids.Env, link)
         env = boids.Env("hawks")
         self.assertRaisesRegex(TypeError, "same seed", copy.deepcopy, env)
         self.assertRaisesRegex(boids.Invalid, "reset", env.step, (0, 0))
