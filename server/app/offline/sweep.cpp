@@ -141,10 +141,8 @@ class Sweeper {
 
 Result<> sweep(Options options) {
   if (options.sweep.shard) options.out = name_of_part(options.out, *options.sweep.shard);
-  for (const std::string& input : {options.from, options.sweep.design.path}) {
-    if (const auto file = identity_of(input); file && file == identity_of(options.out))
-      return Error{"the table would replace " + printable(input) + "; choose another --out"};
-  }
+  TRY(check_not_replaced(options.from, options.out));
+  TRY(check_not_replaced(options.sweep.design.path, options.out));
   const auto plan = TRY(SweepPlan::make(options));
   auto rows = TRY(SweepRows::open(plan, options));
   if (options.sweep.parts.empty()) {

@@ -43,6 +43,11 @@ std::optional<CheckedRow> checked_row_in(std::string_view line) {
 
 }  // namespace
 
+Result<> check_not_replaced(const std::string& input, const std::string& table) {
+  if (const auto file = identity_of(input); !file || file != identity_of(table)) return Done{};
+  return Error{"the table would replace " + printable(input) + "; choose another --out"};
+}
+
 Result<SweepRows> SweepRows::open(const SweepPlan& plan, const Options& options) {
   SweepRows rows(plan, options);
   rows.file_ = TRY(OutputFile::open(options.out, csv_format));
@@ -106,9 +111,8 @@ Result<> SweepRows::join() {
       return Error{"the parts lack " + counted(missing, "run") + "; either " + printable(path) +
                    " is missing, or an earlier part was cut short"};
     }
+    TRY(check_not_replaced(path, options_->out));
     const auto content = TRY(read_file(path, max_table_bytes));
-    if (identity_of(path) == identity_of(options_->out))
-      return Error{"the table would replace " + printable(path) + "; choose another --out"};
     TRY(take_part(path, content));
   }
 }

@@ -9,6 +9,9 @@
 
 namespace boids::app {
 
+/// Refuses to write the table over a file that the sweep reads.
+Result<> check_not_replaced(const std::string& input, const std::string& table);
+
 /// The finished rows of a sweep. Until all are there, they are also kept in FILE.partial, from
 /// which the same sweep carries on. One thread uses it at a time.
 ///

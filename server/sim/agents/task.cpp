@@ -6,6 +6,7 @@
 #include "common/core/text.hpp"
 #include "server/sim/kernel/rules.hpp"
 #include "server/sim/parameters/assignments.hpp"
+#include "server/sim/parameters/model_table.hpp"
 #include "server/sim/world/variables.hpp"
 
 namespace boids::sim {
@@ -61,10 +62,10 @@ Result<> fit_to_creatures(const Task& task, const World& world, Senses& senses) 
   return senses.rewarded.empty() ? Done{} : check_variable(senses.rewarded, variables_in(world));
 }
 
-/// In three of the models, a push competes with unit vectors.
+/// In a model that steers by headings, a push competes with unit vectors.
 float usual_force(const Species& species) {
-  const bool goes_by_headings = species.model == Model::zonal || species.model == Model::couzin ||
-                                species.model == Model::vicsek;
+  const Steering steering = model_info(species.model).steering;
+  const bool goes_by_headings = steering == Steering::turning || steering == Steering::mean_heading;
   if (goes_by_headings && !species.formula_velocity.is_set()) return 1;
   return std::min(species.max_force, speed_limit / 2);
 }
