@@ -3,13 +3,12 @@
 #include <filesystem>
 
 #include "client/ctl/verbs.hpp"
+#include "client/recording/exports.hpp"
 #include "client/recording/from_tracks.hpp"
 #include "client/recording/recorder.hpp"
-#include "client/recording/summary.hpp"
 #include "common/cli/csv_flags.hpp"
 #include "common/core/os/system.hpp"
 #include "common/core/text.hpp"
-#include "common/csv/boid_writer.hpp"
 
 namespace boids::ctl {
 namespace {
@@ -19,7 +18,8 @@ struct RecordingArguments {
   std::optional<double> seconds;
   std::optional<double> precision;
   bool overwrite = false;
-  std::string csv;
+  std::string out;
+  recording::Excerpt excerpt;
   std::optional<std::uint64_t> every;
   std::vector<std::string> files;  ///< Of tracks, and then the recording.
   csv::ImportOptions import;
@@ -78,18 +78,10 @@ Result<Output> record(Context& context, const RecordingArguments& arguments) {
   return recorded_output(*recorder);
 }
 
-/// Reads the whole file.
-Result<recording::Summary> for_each_scene(
-    recording::SceneReader& scenes, const std::string& path,
-    const std::function<void(const recording::RecordedScene&)>& visit) {
-  recording::Summary summary;
-  for (recording::RecordedScene recorded; scenes.next(recorded);) {
-    summary.add(recorded);
-    visit(recorded);
-  }
-  if (summary.snapshots == 0)
-    return Error{printable(input_name(path)) + " holds no snapshot that can be read"};
-  return summary;
+Error no_snapshot_in(const RecordingArguments& arguments) {
+  const bool is_cut = arguments.excerpt.start || arguments.excerpt.seconds;
+  return {printable(input_name(arguments.file)) + " holds no snapshot that can be read" +
+          (is_cut ? " in that part" : "")};
 }
 
 Json recording_json(const recording::EntryReader& reader, const recording::Summary& summary) {
@@ -104,8 +96,9 @@ Json recording_json(const recording::EntryReader& reader, const recording::Summa
 
 Result<Output> show_recording(Context& /*context*/, const RecordingArguments& arguments) {
   recording::SceneReader scenes(TRY(recording::EntryReader::open(arguments.file)));
-  const auto summary =
-      TRY(for_each_scene(scenes, arguments.file, [](const recording::RecordedScene&) {}));
+  recording::Summary summary;
+  for (recording::RecordedScene recorded; scenes.next(recorded);) summary.add(recorded);
+  if (summary.snapshots == 0) return no_snapshot_in(arguments);
   const recording::EntryReader& reader = scenes.reader();
   Rows rows{
       {"session", reader.start().session()},
@@ -122,92 +115,53 @@ Result<Output> show_recording(Context& /*context*/, const RecordingArguments& ar
   return Output{recording_json(reader, summary), table(rows)};
 }
 
-/// Those that only some recordings have.
-struct CsvColumns {
-  bool depth = false;
-  bool colour = false;
-  bool size = false;
-};
-
-/// A world can gain its depth or its formulas long after the recording began.
-CsvColumns columns_of(recording::EntryReader& reader) {
-  CsvColumns columns;
-  for (std::uint64_t position = 0; const auto entry = reader.next_from(position);) {
-    const v1::CompactBoids& compact = entry->snapshot().compact();
-    const v1::Boids& plain = entry->snapshot().plain();
-    columns.depth = columns.depth || compact.has_depth() || !plain.z().empty();
-    columns.colour = columns.colour || compact.has_shades() || !plain.shades().empty();
-    columns.size = columns.size || compact.has_sizes() || !plain.sizes().empty();
-  }
-  return columns;
-}
-
-void write_scene(const recording::RecordedScene& recorded, CsvColumns columns, OutputFile& file) {
-  const sdk::Scene& scene = recorded.scene;
-  const auto& known = recorded.replica->layout.species();
-  std::vector<v1::Species> species(known.begin(), known.end());
-  species.resize(max_species);
-  BoidTable boids;
-  for (const v1::Species& each : known) boids.species_names.push_back(each.name());
-  boids.resize(scene.boids.size());
-  boids.id.resize(boids.size());
-  boids.species.resize(boids.size());
-  boids.z = boids.vz = PaddedColumn(columns.depth ? boids.size() : 0);
-  for (std::size_t row = 0; row < boids.size(); ++row) {
-    const sdk::Body& boid = scene.boids[row];
-    boids.set_position(row, boid.at);
-    boids.set_velocity(row, boid.velocity);
-    boids.id[row] = boid.id;
-    boids.species[row] = boid.species;
-  }
-  const std::function<std::string(std::size_t)> look_of = [&](std::size_t row) {
-    const sdk::Body& boid = scene.boids[row];
-    const std::uint32_t colour = sdk::colour_of(species[boid.species], boid.shade);
-    return (columns.colour ? ",#" + hex_text(colour, 6) : "") +
-           (columns.size ? "," + number_text(boid.scale()) : "");
-  };
-  csv::write_rows(number_text(to_seconds(scene.time)) + "," + std::to_string(scene.epoch) + "," +
-                      std::to_string(scene.tick) + ",",
-                  boids, columns.depth, file, columns.colour || columns.size ? look_of : nullptr);
-}
-
-Result<Output> convert_recording(Context& context, const RecordingArguments& arguments) {
-  auto opened = TRY(recording::EntryReader::open(arguments.file));
-  const auto file = TRY(OutputFile::open(arguments.csv, csv_format));
+Result<Output> convert(Context& context, const RecordingArguments& arguments,
+                       const FileFormat& format) {
+  const bool is_csv = format.ending == csv_format.ending;
+  recording::SceneReader scenes(TRY(recording::EntryReader::open(arguments.file)),
+                                recording::Timing::film);
+  const auto span = TRY(recording::span_of(arguments.excerpt, scenes.reader()));
+  const auto file = TRY(OutputFile::open(arguments.out, format));
   if (const std::string& there = file->destination().path;
       std::filesystem::is_regular_file(there) && recording::EntryReader::open(there))
-    return Error{"the CSV would replace the recording " + printable(arguments.csv) +
-                 "; give it another name"};
-  const CsvColumns columns = columns_of(opened);
-  csv::write_header("time,epoch,tick,", {}, columns.depth, *file,
-                    std::string(columns.colour ? ",colour" : "") + (columns.size ? ",size" : ""));
-
-  // A paused world sends one tick again after each edit. The last of those stands for it.
-  recording::RecordedScene held;
-  std::uint64_t ticks = 0;
-  std::uint64_t rows = 0;
-  const auto write_held = [&] {
-    if (!held.replica || ticks++ % arguments.every.value_or(1) != 0) return;
-    write_scene(held, columns, *file);
-    rows += held.scene.boids.size();
-  };
-  recording::SceneReader scenes(std::move(opened));
-  const auto hold = [&](const recording::RecordedScene& recorded) {
-    if (recorded.scene.tick != held.scene.tick || recorded.scene.epoch != held.scene.epoch)
-      write_held();
-    held = recorded;
-  };
-  const auto summary = TRY(for_each_scene(scenes, arguments.file, hold));
-  write_held();
+    return Error{"the " + std::string(format.name) + " would replace the recording " +
+                 printable(arguments.out) + "; give it another name"};
+  const recording::Selection selection(scenes, span, arguments.every.value_or(1));
+  const auto [summary, snapshots, boids] =
+      is_csv ? write_csv(selection, *file) : write_usd(selection, *file);
+  if (snapshots == 0) return no_snapshot_in(arguments);
   TRY(file->commit());
 
   Json json = recording_json(scenes.reader(), summary);
-  json["rows"] = rows;
-  for (const std::string& note :
-       {summary.boids_text(), summary.precision_text(), faults_text(scenes.reader())}) {
+  json[is_csv ? "rows" : "samples"] = is_csv ? boids : snapshots;
+  for (const std::string& note : {summary.boids_text(), summary.precision_text(),
+                                  faults_text(scenes.reader()), shortfall_text(span)}) {
     if (!context.json && !note.empty()) remark(note);
   }
-  return Output{json, "wrote " + counted(rows, "row"), file->destination().is_stdout()};
+  return Output{json,
+                "wrote " + (is_csv ? counted(boids, "row") : counted(snapshots, "time sample")),
+                file->destination().is_stdout()};
+}
+
+Result<Output> convert_to_csv(Context& context, const RecordingArguments& arguments) {
+  return convert(context, arguments, csv_format);
+}
+
+Result<Output> convert_to_usd(Context& context, const RecordingArguments& arguments) {
+  return convert(context, arguments, {"USD text", ".usda"});
+}
+
+void add_export_arguments(const cli::Command& verb, const cli::Label& out,
+                          RecordingArguments& arguments) {
+  verb.argument({"file", "FILE.boids", "The recording"}, arguments.file);
+  verb.argument(out, arguments.out);
+  verb.number({"--start", "SECONDS", "Leave out this much at first; a second is 60 ticks"},
+              arguments.excerpt.start, 0, 1e8);
+  verb.number({"--seconds", "S", "Take only this much (default: up to the end)"},
+              arguments.excerpt.seconds, 0.001, 1e8);
+  verb.whole({"--every", "N",
+              "Keep one snapshot in N; record takes 20 a second, and simulate 60 (default: 1)"},
+             arguments.every, 1, 1'000'000'000);
 }
 
 Result<Output> record_tracks(Context& /*context*/, const RecordingArguments& arguments) {
@@ -243,23 +197,25 @@ void add_recording_verbs(Verbs& verbs) {
       {"boidsctl record flock.boids --seconds 60", "boidsctl record exact.boids --precision 0"});
 
   const cli::Command group = verbs.group(
-      "recording", "Describe a recording, turn it into CSV, or make one from CSV; needs no server");
+      "recording",
+      "Describe a recording, turn it into CSV or USD, or make one from CSV; needs no server");
   group.examples({"boidsctl recording info flock.boids",
                   "boidsctl recording csv flock.boids flock.csv --every 20",
+                  "boidsctl recording usd flock.boids flock.usda --start 2 --seconds 5",
                   "boidsctl recording from-csv fish.csv fish.boids"});
   verbs
       .add(group, "info", "Say how long it is, which boids it holds, and how precisely",
            show_recording, arguments)
       .argument({"file", "FILE.boids", "The recording"}, arguments.file);
-  const cli::Command convert = verbs.add(group, "csv", "Write a row for each boid and snapshot",
-                                         convert_recording, arguments);
-  convert.argument({"file", "FILE.boids", "The recording"}, arguments.file);
-  convert.argument({"out", "FILE.csv",
-                    "Gets the columns time,epoch,tick,x,y,vx,vy,id,species, and if it has them "
-                    "z,vz,colour,size"},
-                   arguments.csv);
-  convert.whole({"--every", "N", "Keep one snapshot in N; there are 20 a second (default: 1)"},
-                arguments.every, 1, 1'000'000'000);
+  add_export_arguments(
+      verbs.add(group, "csv", "Write a row for each boid and snapshot", convert_to_csv, arguments),
+      {"out", "FILE.csv",
+       "Gets the columns time,epoch,tick,x,y,vx,vy,id,species, and if it has them "
+       "z,vz,colour,size"},
+      arguments);
+  add_export_arguments(verbs.add(group, "usd", "Write the flight for Blender, Houdini and the like",
+                                 convert_to_usd, arguments),
+                       {"out", "FILE.usda", "Gets one animated point instancer"}, arguments);
 
   const cli::Command from_csv =
       verbs.add(group, "from-csv", "Make a recording of animals' tracks, or of --trajectories",

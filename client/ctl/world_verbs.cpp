@@ -47,13 +47,14 @@ Result<Output> get(Context& context, const std::string& key) {
 }
 
 Result<Output> set(Context& context, const std::vector<cli::Pair>& pairs,
-                   std::optional<double> seconds) {
+                   std::optional<double> seconds, bool eases) {
   v1::Request request;
   add_settings(pairs, *request.mutable_set()->mutable_settings());
   const std::string what = counted(pairs.size(), "parameter");
   if (!seconds) return context.command(request, "set " + what);
   const auto ticks = static_cast<std::uint32_t>(std::lround(*seconds * ticks_per_second));
   request.mutable_set()->set_over_ticks(ticks);
+  request.mutable_set()->set_ease(eases);
   return context.command(request, "setting " + what + " over " + counted(ticks, "tick"));
 }
 
@@ -101,8 +102,9 @@ void add_world_verbs(Verbs& verbs) {
 
   auto& pairs = verbs.arguments<std::vector<cli::Pair>>();
   auto& seconds = verbs.arguments<std::optional<double>>();
+  auto& eases = verbs.arguments<bool>();
   const cli::Command set_verb =
-      verbs.add("set", "Change parameters, all together or not at all", set, pairs, seconds);
+      verbs.add("set", "Change parameters, all together or not at all", set, pairs, seconds, eases);
   set_verb.examples({"boidsctl set cohesion.weight=2 noise=0.3",
                      "boidsctl set count=20000 --over 30",
                      "boidsctl set 'formula.push=0.05 * flow(position / 300)'"});
@@ -112,9 +114,10 @@ void add_world_verbs(Verbs& verbs) {
              pairs)
       .required()
       .suggests(cli::Topic::settings);
-  set_verb.number(
+  const cli::Option over = set_verb.number(
       {"--over", "SECONDS", "Let numbers and colours glide there; a second is 60 ticks"}, seconds,
       0, 86'400);
+  set_verb.flag("--ease", "Start and end the glide gently", eases).needs(over);
 
   verbs.add("pause", "Stop the clock; edits still work",
             bare_command(v1::Request::kPause, "paused"));

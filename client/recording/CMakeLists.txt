@@ -1,1 +1,1 @@
-boids_library(recording PUBLIC boids_csv boids_sdk PRIVATE Boost::headers fmt::fmt PkgConfig::zstd)
+boids_library(recording PUBLIC boids_csv boids_recording_format boids_sdk PRIVATE fmt::fmt)

@@ -2,12 +2,10 @@
 
 #include <utility>
 
-#include "client/recording/recorder.hpp"
-
 namespace boids::recording {
 
-Result<Player> Player::open(Result<EntryReader> reader, const std::string& name) {
-  Player player(TRY(std::move(reader)));
+Result<Player> Player::open(Result<EntryReader> reader, const std::string& name, Timing timing) {
+  Player player(TRY(std::move(reader)), timing);
   if (!player.start_from(Duration::min()))
     return Error{name + " holds no snapshot that can be read"};
   return player;
@@ -28,7 +26,8 @@ bool Player::start_from(Duration time) {
 }
 
 const sdk::Scene& Player::scene_at(Duration time, const OnEvent& on_event) {
-  const bool jumps = time < time_ || time > time_ + Recorder::section_length;
+  const bool is_film = scenes_.timing() == Timing::film;
+  const bool jumps = !is_film && (time < time_ || time > time_ + section_length);
   time_ = time;
   if (jumps) start_from(time);
   while (has_coming_ && coming_.scene.time <= time) {
@@ -41,8 +40,11 @@ const sdk::Scene& Player::scene_at(Duration time, const OnEvent& on_event) {
   const sdk::Scene& from = shown_.scene;
   const sdk::Scene& to = coming_.scene;
   // Nothing moves during a pause, so the motion starts one interval before its end.
-  const Duration start = from.paused ? std::max(from.time, to.time - snapshot_interval) : from.time;
-  if (!has_coming_ || is_in_gap() || time <= start || to.epoch != from.epoch) return from;
+  const Duration start =
+      from.paused && !is_film ? std::max(from.time, to.time - snapshot_interval) : from.time;
+  if (!has_coming_ || is_in_gap() || time <= start || to.epoch != from.epoch ||
+      coming_.follows_jump)
+    return from;
   blend(from, to, start, time, replica().space(), blended_);
   return blended_;
 }

@@ -13,7 +13,8 @@ class Player {
   using OnEvent = std::function<void(const v1::Event&)>;
 
   /// An error, which names the file by `name`, if there is nothing to show.
-  static Result<Player> open(Result<EntryReader> reader, const std::string& name);
+  static Result<Player> open(Result<EntryReader> reader, const std::string& name,
+                             Timing timing = Timing::as_recorded);
 
   const EntryReader& reader() const { return scenes_.reader(); }
   EntryReader& reader() { return scenes_.reader(); }
@@ -24,11 +25,11 @@ class Player {
   bool is_in_gap() const { return has_coming_ && coming_.follows_damage; }
 
   /// Valid until the next call. `on_event` gets the events since the last call, except after a
-  /// jump.
+  /// jump. In a film, the time must not go back.
   const sdk::Scene& scene_at(Duration time, const OnEvent& on_event = {});
 
  private:
-  explicit Player(EntryReader reader) : scenes_(std::move(reader)) {}
+  Player(EntryReader reader, Timing timing) : scenes_(std::move(reader), timing) {}
   bool start_from(Duration time);
 
   SceneReader scenes_;

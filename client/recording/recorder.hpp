@@ -4,11 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "boids/v1/recording.pb.h"
 #include "client/sdk/replica.hpp"
 #include "client/sdk/scene.hpp"
-#include "common/core/clock.hpp"
-#include "common/core/os/files.hpp"
+#include "common/recording/entry_writer.hpp"
 
 namespace boids::recording {
 
@@ -16,13 +14,11 @@ namespace boids::recording {
 /// loses none, and nothing is kept in memory. The file appears with its first snapshot.
 class Recorder {
  public:
-  /// A seek decodes at most this much, and one damaged record loses at most this much.
-  static constexpr Duration section_length = std::chrono::seconds(5);
-
   /// Unless told to overwrite, it refuses a file that holds anything.
   static Result<std::unique_ptr<Recorder>> start(const std::string& path, bool overwrite,
                                                  const sdk::Replica& replica);
-  explicit Recorder(std::unique_ptr<OutputFile> file);
+  Recorder(std::unique_ptr<OutputFile> file, EntryWriter writer)
+      : file_(std::move(file)), writer_(std::move(writer)) {}
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
   ~Recorder();
@@ -42,25 +38,22 @@ class Recorder {
   const std::optional<Error>& failure() const { return failure_; }
   Duration length() const { return time_; }
   std::uint64_t snapshots() const { return snapshots_; }
-  std::uint64_t bytes() const { return bytes_; }
+  std::uint64_t bytes() const { return writer_.bytes(); }
 
  private:
   void set_time(const v1::Snapshot& snapshot, Time now);
-  void write(v1::RecordingEntry entry);
-  void write(const std::string& raw);
+  bool is_open() const { return !finished_ && !failure_; }
   void keep_failure(const Result<>& written);
 
   std::unique_ptr<OutputFile> file_;
+  EntryWriter writer_;
   bool finished_ = false;
-  std::string mark_;
   std::optional<Error> failure_;
   std::optional<Time> began_;
   /// The server's clock minus the recording's.
   std::optional<Duration> offset_;
   Duration time_{};
-  Duration next_section_{};
   std::uint64_t snapshots_ = 0;
-  std::uint64_t bytes_ = 0;
 };
 
 }  // namespace boids::recording

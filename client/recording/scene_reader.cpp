@@ -15,6 +15,11 @@ bool is_drawable(const v1::Layout& layout) {
 
 }  // namespace
 
+std::uint32_t RecordedScene::colour_of(const sdk::Body& boid) const {
+  const auto& species = replica->layout.species();
+  return boid.species < species.size() ? sdk::colour_of(species[boid.species], boid.shade) : 0;
+}
+
 bool SceneReader::next(RecordedScene& recorded) {
   recorded.events.clear();
   const std::size_t skips = reader_.skips();
@@ -42,7 +47,13 @@ bool SceneReader::next(RecordedScene& recorded) {
 bool SceneReader::decode(const v1::RecordingEntry& entry, RecordedScene& recorded) {
   const v1::Snapshot& snapshot = entry.snapshot();
   if (!is_drawable(replica_.layout) || !decoder_.decode(snapshot, recorded.scene)) return false;
-  recorded.scene.time = time_ = std::max(time_, time_of(entry));
+  recorded.scene.time = recorded.recorded_at = time_ = std::max(time_, time_of(entry));
+  if (timing_ == Timing::film) recorded.scene.time = film_clock_.time_of(entry);
+  recorded.follows_jump = film_clock_.has_jumped();
+  // A snapshot of an earlier release has no shot, and its zoom is only among the settings.
+  if (const auto zoom = replica_.settings.find("view.zoom");
+      !snapshot.has_shot() && zoom != replica_.settings.end() && zoom->second.number() <= 40)
+    recorded.scene.shot.zoom = {static_cast<float>(std::max(zoom->second.number(), 0.25))};
   if (!copy_) copy_ = std::make_shared<const sdk::Replica>(replica_);
   recorded.replica = copy_;
   recorded.largest_error =
@@ -53,6 +64,7 @@ bool SceneReader::decode(const v1::RecordingEntry& entry, RecordedScene& recorde
 void SceneReader::seek(Duration time) {
   reader_.seek(time);
   time_ = {};
+  film_clock_ = FilmClock(reader_.start());
 }
 
 }  // namespace boids::recording

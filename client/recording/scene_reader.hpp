@@ -3,9 +3,10 @@
 #include <deque>
 #include <memory>
 
-#include "client/recording/entry_reader.hpp"
+#include "client/recording/film.hpp"
 #include "client/sdk/replica.hpp"
 #include "client/sdk/scene.hpp"
+#include "common/recording/format.hpp"
 
 namespace boids::recording {
 
@@ -13,18 +14,28 @@ namespace boids::recording {
 struct RecordedScene {
   static constexpr std::size_t max_events = 100;
 
-  sdk::Scene scene;  ///< Its time is the recording's.
+  sdk::Scene scene;  ///< Its time is by the reader's timing.
+  Duration recorded_at{};
   std::shared_ptr<const sdk::Replica> replica;
   std::deque<v1::Event> events;  ///< The latest of those since the scene before.
   float largest_error = 0;       ///< Of a position, on each axis.
   bool follows_damage = false;
+  bool follows_jump = false;  ///< Only in a film: no motion leads to it from the scene before.
+
+  /// As 0xRRGGBB.
+  std::uint32_t colour_of(const sdk::Body& boid) const;
 };
+
+/// Where a scene's time comes from. A film can be read only from its start.
+enum class Timing : std::uint8_t { as_recorded, film };
 
 /// Decodes a recording's entries into scenes. It skips those that damage has made unreadable.
 class SceneReader {
  public:
-  explicit SceneReader(EntryReader reader) : reader_(std::move(reader)) {}
+  explicit SceneReader(EntryReader reader, Timing timing = Timing::as_recorded)
+      : reader_(std::move(reader)), timing_(timing) {}
 
+  Timing timing() const { return timing_; }
   const EntryReader& reader() const { return reader_; }
   EntryReader& reader() { return reader_; }
 
@@ -37,7 +48,9 @@ class SceneReader {
   bool decode(const v1::RecordingEntry& entry, RecordedScene& recorded);
 
   EntryReader reader_;
-  sdk::SceneDecoder decoder_;
+  Timing timing_;
+  FilmClock film_clock_{reader_.start()};
+  sdk::SceneDecoder decoder_{max_boids};
   sdk::Replica replica_;
   std::shared_ptr<const sdk::Replica> copy_;  ///< Null once the replica has changed.
   Duration time_{};

@@ -49,6 +49,12 @@ std::string faults_text(const EntryReader& reader) {
   return joined(faults, ", and ");
 }
 
+std::string shortfall_text(const Span& span) {
+  if (!span.is_cut_short()) return "";
+  return fmt::format("the recording ends at {}, so this has only {:.2f} seconds",
+                     time_text(span.film_length), to_seconds(span.length()));
+}
+
 std::string time_text(Duration time) {
   const std::int64_t tenths = time / std::chrono::milliseconds(100);
   return fmt::format("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10);

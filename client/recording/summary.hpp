@@ -29,6 +29,9 @@ struct Summary {
 /// What is wrong with a file that has been read to its end. Empty if nothing is.
 std::string faults_text(const EntryReader& reader);
 
+/// Empty unless the recording ends before the span does.
+std::string shortfall_text(const Span& span);
+
 /// "1:05.3".
 std::string time_text(Duration time);
 

@@ -92,18 +92,14 @@ void blend(const Scene& from, const Scene& to, Duration start, Duration now, con
   const auto part = static_cast<float>(to_seconds(now - start) / to_seconds(to.time - start));
   static_cast<Moment&>(result) = to;
   result.time = now;
-  result.ticks_to_go = static_cast<float>(to.tick - std::min(from.tick, to.tick)) * (1 - part);
+  const auto ticks = static_cast<float>(to.tick - std::min(from.tick, to.tick));
+  result.ticks_to_go = ticks * (1 - part);
+  result.shot = Shot::between(from.shot, to.shot, ticks * part, result.ticks_to_go);
   result.boids.blend(from.boids, to.boids, space, part);
   blend_each(from.predators, to.predators, space, part, result.predators);
   blend_each(from.leaders, to.leaders, space, part, result.leaders);
   blend_each(from.creatures, to.creatures, space, part, result.creatures);
   blend_each(from.cursors, to.cursors, space, part, result.cursors);
-}
-
-Result<Duration> server_time(std::uint64_t microseconds) {
-  constexpr std::uint64_t about_140_years = std::uint64_t{1} << 52U;
-  if (microseconds > about_140_years) return Error{"a snapshot's time is out of range"};
-  return Duration(std::chrono::microseconds(microseconds));
 }
 
 void SceneDecoder::make_keyframe(v1::Snapshot& snapshot) const {
@@ -120,7 +116,7 @@ Result<> SceneDecoder::decode(const v1::Snapshot& snapshot, Scene& scene) {
   TRY(snapshot.has_compact_creatures()
           ? decode_bodies(snapshot.compact_creatures(), creatures_, scene.creatures)
           : decode_bodies(snapshot.plain_creatures(), scene.creatures));
-  const auto time = TRY(server_time(snapshot.time_us()));
+  const auto time = TRY(wire::server_time(snapshot.time_us()));
   static_cast<Moment&>(scene) = {
       snapshot.epoch(),
       snapshot.tick(),
@@ -131,6 +127,7 @@ Result<> SceneDecoder::decode(const v1::Snapshot& snapshot, Scene& scene) {
       snapshot.boids_in_view(),
       snapshot.readings(),
       snapshot.has_compact() ? picture().has_depth : !snapshot.plain().z().empty()};
+  scene.shot = Shot::of(snapshot.shot());
   decode_others(snapshot, scene);
   return Done{};
 }

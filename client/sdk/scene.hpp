@@ -7,6 +7,7 @@
 
 #include "boids/v1/protocol.pb.h"
 #include "client/sdk/flock.hpp"
+#include "client/sdk/shot.hpp"
 #include "common/core/clock.hpp"
 #include "common/wire/compact.hpp"
 
@@ -48,6 +49,7 @@ struct Moment {
   bool has_depth = false;
   /// Between two snapshots: how far short of `tick` the bodies are shown.
   float ticks_to_go = 0;
+  Shot shot{};
 
   double shown_tick() const { return static_cast<double>(tick) - ticks_to_go; }
   /// None if the world has jumped since then, or gone back.
@@ -81,12 +83,12 @@ inline const Body* find_body(const Flock& boids, std::uint32_t id) { return boid
 void blend(const Scene& from, const Scene& to, Duration start, Duration now, const Space& space,
            Scene& result);
 
-/// A time that a server has named. An error if it is so large that sums of times would overflow.
-Result<Duration> server_time(std::uint64_t microseconds);
-
 /// Reads one connection's snapshots, in either encoding. It must see every one, in order.
 class SceneDecoder {
  public:
+  SceneDecoder() = default;
+  explicit SceneDecoder(std::uint32_t max_boids) : boids_(max_boids) {}
+
   /// Reuses the scene's memory.
   Result<> decode(const v1::Snapshot& snapshot, Scene& scene);
   /// After a compact snapshot.

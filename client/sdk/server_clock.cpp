@@ -46,7 +46,7 @@ void ServerClock::ask() {
                          asked = Clock::now()](const Result<v1::Reply>& reply) {
     // A question that is repeated after a reconnection has waited for who knows how long.
     if (connection != connection_ || !client_.connected()) return;
-    if (const auto time = reply ? server_time(reply->time_us()) : reply.error())
+    if (const auto time = reply ? wire::server_time(reply->time_us()) : reply.error())
       estimate_.add(asked, *time, Clock::now());
     timer_.start(reply && estimate_.size() < first_samples ? first_interval : usual_interval,
                  [this] { ask(); });

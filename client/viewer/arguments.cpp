@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "client/viewer/app/window.hpp"
+#include "client/viewer/video/frame_sink.hpp"
 #include "common/cli/credential_flags.hpp"
 #include "common/core/os/files.hpp"
 #include "common/core/text.hpp"
@@ -67,7 +68,8 @@ void Arguments::declare(const cli::Program& program) {
                 "Your name, as the other members see it (default: as last typed, or your login)"},
                name);
   cli::add_credential_flags(program, options.credentials.token, options.credentials.ca_file);
-  std::vector<std::string> preferences{"background=black", "background=white"};
+  std::vector<std::string> preferences{"background=black", "background=white",
+                                       "background=transparent"};
   for (const Preference& each : preference_table()) {
     cli::add_settings(preferences, each.key,
                       std::holds_alternative<bool Preferences::*>(each.field),
@@ -93,16 +95,26 @@ void Arguments::declare(const cli::Program& program) {
       "--kiosk",
       "For a public screen: show only the world, and ignore every click and key but Ctrl+Q",
       options.kiosk);
-  const cli::Option film = program.text({"--video", "FILE.mp4|FILE.gif|FOLDER/",
-                                         "Turn the recording into a video, or PNG files, and exit"},
-                                        video.path);
+  const cli::Option film = program.text(
+      {"--video", "FILE|FOLDER/",
+       "Turn the recording into .mp4, .mov, .webm or .gif, or into PNG files, and exit"},
+      video.path);
   program
       .number({"--fps", "N", "The video's frames a second (default: 30)"}, video.frames_per_second,
               0.01, 1000)
       .needs(film);
   program
-      .number({"--seconds", "S", "The video's length (default: the whole recording)"},
-              video.seconds, 0.001, 1e8)
+      .number({"--seconds", "S", "The video's length (default: up to the end)"},
+              video.excerpt.seconds, 0.001, 1e8)
+      .needs(film);
+  program
+      .number({"--start", "SECONDS", "Where the video begins; a second is 60 ticks"},
+              video.excerpt.start, 0, 1e8)
+      .needs(film);
+  program
+      .number({"--shutter", "FRACTION",
+               "Blur the motion of this share of each frame; a film camera has 0.5 (default: 0)"},
+              video.shutter, 0, 1)
       .needs(film);
   const cli::Option screenshot =
       program.text({"--screenshot", "FILE.png", "Save the window, and exit"}, options.screenshot);
@@ -114,6 +126,8 @@ void Arguments::declare(const cli::Program& program) {
       {"boids-viewer", "boids-viewer 192.168.1.20/class#K7QM-X2PD --name Ada",
        "boids-viewer flock.boids",
        "boids-viewer flock.boids --video flock.mp4 --window 1920x1080 --fps 60",
+       "boids-viewer flock.boids --video flock.mov --start 2 --seconds 5 --shutter 0.5 --prefer "
+       "background=transparent",
        "boids-viewer localhost --kiosk --prefer background=black --prefer border=false",
        "boids-viewer localhost --view 0,0,960,1080 --hide-ui --prefer fullscreen=true",
        "boids-viewer localhost --screenshot flock.png --after 10"});
@@ -138,14 +152,11 @@ Result<> Arguments::settle() {
       return Error{"--window must have sides from " + std::to_string(Window::smallest_side) +
                    " to " + std::to_string(Window::largest_side) + ", except with --video"};
   } else if (!names_a_file()) {
-    return Error{"--video needs a recording; 'boidsctl record' or the viewer's R makes one"};
-  } else if (!FrameSink::takes(video.path)) {
-    return Error{"--video must end in .mp4 or .gif, or in / for a folder of PNG files, not " +
-                 in_quotes(video.path)};
+    return Error{
+        "--video needs a recording; 'boids-server simulate --record' or 'boidsctl record' makes "
+        "one"};
   } else if (!options.screenshot.empty()) {
     return Error{"give --video or --screenshot, not both"};
-  } else if (lower_case(video.path).ends_with(".gif") && video.frames_per_second.value_or(0) > 50) {
-    return Error{"a GIF cannot show more than 50 frames a second"};
   }
   if (options.view || delay_ms)
     options.delay = from_seconds(delay_ms.value_or(usual_delay_ms) / 1000);
@@ -173,6 +184,11 @@ Result<> Arguments::apply_to(Preferences& preferences) const {
   for (const cli::Pair& pair : preferred) {
     TRY(preferences.set(pair.key, pair.value).at("--prefer"));
   }
+  const bool is_transparent = preferences.background.is_transparent;
+  if (!video.path.empty()) return FrameSink::check(video.path, {{}, video.rate(), is_transparent});
+  if (is_transparent && std::ranges::count(preferred, "background", &cli::Pair::key) != 0)
+    return Error{
+        "a window or a screenshot cannot have a transparent background; it is for --video"};
   return Done{};
 }
 

@@ -24,6 +24,13 @@ bool Camera::set_viewport(const Space& space, Rect room, float home_radius) {
 void Camera::fit_map() {
   centre_ = fixed_.value_or(Rect{{}, space_.size().xy()}).middle();
   scale_ = fitting_scale_;
+  if (viewpoint() == Viewpoint::scripted && !perspective_) {
+    // A window of a wall keeps its place in the whole picture.
+    const Vec2 offset = (centre_ - space_.centre().xy()) * scale_;
+    scale_ *= orbit_.zoom();
+    centre_ = orbit_.target().xy() + off_map(offset);
+    return;
+  }
   if (fixed_) return;
   if (viewpoint() == Viewpoint::follow) {
     const Vec2 half_room = room_.size() * 0.5F;
@@ -38,6 +45,8 @@ void Camera::fit_map() {
 void Camera::project() {
   perspective_.reset();
   if (space_.has_depth()) perspective_ = orbit_.projection(frame());
+  const float turn = viewpoint() == Viewpoint::scripted && !perspective_ ? orbit_.angles().x : 0;
+  spin_ = {std::cos(turn), -std::sin(turn)};
   if (fitted_) fit_map();
 }
 
@@ -54,9 +63,42 @@ void Camera::suggest_zoom(float zoom) {
   project();
 }
 
+void Camera::direct(const sdk::Shot& shot) {
+  if (!is_directed_) return;
+  if (shot.is_scripted) {
+    orbit_.look_at({shot.x.now(), shot.y.now(), shot.z.now()});
+    orbit_.set_angles({shot.turn.now(), shot.tilt.now()});
+  } else {
+    choose(Viewpoint::scripted);
+  }
+  orbit_.set_zoom(shot.zoom.now());
+  project();
+}
+
+v1::CueView Camera::as_cue() const {
+  v1::CueView cue;
+  *cue.mutable_at() = wire::to_wire(space_.point_at(perspective_ ? orbit_.target() : centre_));
+  if (perspective_ || viewpoint() == Viewpoint::scripted) cue.set_turn(orbit_.angles().x);
+  if (perspective_ && ridden())
+    cue.set_turn(std::atan2(perspective_->right.y, perspective_->right.x));
+  if (perspective_) cue.set_tilt(std::asin(std::clamp(-perspective_->forward.z, -1.0F, 1.0F)));
+  Camera plain = *this;
+  plain.choose(Viewpoint::scripted);
+  cue.set_zoom(scale() / plain.scale());
+  return cue;
+}
+
+bool Camera::shows_whole_world() const {
+  Camera whole = *this;
+  whole.choose(Viewpoint::orbit);
+  return viewpoint() == Viewpoint::orbit && perspective_ == whole.perspective_ &&
+         centre_ == whole.centre_ && scale_ == whole.scale_;
+}
+
 v1::Outlook Camera::outlook() const {
   v1::Outlook result;
   result.set_camera(viewpoint_names[static_cast<std::size_t>(viewpoint())]);
+  if (is_directed_) return result;  // Each member has the shot.
   result.set_yaw(orbit_.angles().x);
   result.set_pitch(orbit_.angles().y);
   result.set_zoom(perspective_ ? orbit_.zoom() : suggested_zoom_);
@@ -78,6 +120,8 @@ void Camera::adopt(const v1::Outlook& outlook) {
   const bool pins = outlook.has_at() || (outlook.follows_boid() && wanted != Viewpoint::ride);
   // What it has learnt of the flock's size would change what the zoom means.
   if (wanted != viewpoint() || pins != is_pinned()) choose(wanted);
+  if (is_directed_ && !pins) return;
+  is_directed_ = false;
   const float zoom = std::clamp(outlook.zoom() > 0 ? outlook.zoom() : 1, 0.2F, 1e6F);
   orbit_.set_angles({outlook.yaw(), outlook.pitch()});
   orbit_.set_zoom(suggested_zoom_ = zoom);
@@ -89,10 +133,13 @@ void Camera::adopt(const v1::Outlook& outlook) {
 void Camera::choose(Viewpoint viewpoint) {
   fitted_ = true;
   suggested_zoom_ = 1;
+  is_directed_ = viewpoint == Viewpoint::scripted;
   Vec3 half_size = space_.centre();
   // Until it has boids to follow, and always on a wall, the home range says where they will be. A
   // very small one cannot hold them.
-  if (home_radius_ > 0 && viewpoint != Viewpoint::orbit && viewpoint != Viewpoint::above) {
+  const bool shows_all =
+      viewpoint == Viewpoint::orbit || is_directed_ || (fixed_ && viewpoint == Viewpoint::above);
+  if (home_radius_ > 0 && !shows_all) {
     const float radius = std::max(home_radius_, 0.45F * std::min(half_size.x, half_size.y));
     half_size = least(half_size, Vec3{1.3F, 1.3F, 0.5F} * radius);
   }
@@ -101,14 +148,14 @@ void Camera::choose(Viewpoint viewpoint) {
 }
 
 void Camera::pan(Vec2 pixels) {
-  ++moves_;
-  look_at(perspective_ ? to_world(perspective_->centre - pixels) : centre_ - pixels * (1 / scale_));
+  note_move();
+  look_at(perspective_ ? to_world(perspective_->centre - pixels) : centre_ - off_map(pixels));
 }
 
 void Camera::drag(Vec2 pixels) {
   if (!perspective_) return pan(pixels);
   if (fixed_) return;
-  ++moves_;
+  note_move();
   constexpr float radians_to_a_height = 3;
   orbit_.turn(pixels * (radians_to_a_height / room_.size().y));
   project();
@@ -116,7 +163,7 @@ void Camera::drag(Vec2 pixels) {
 
 void Camera::zoom(float factor, Vec2 pixel) {
   if (fixed_) return;
-  ++moves_;
+  note_move();
   if (perspective_) {
     orbit_.set_zoom(orbit_.zoom() * factor);
     project();
@@ -124,11 +171,12 @@ void Camera::zoom(float factor, Vec2 pixel) {
   }
   const Vec3 anchor = to_world(pixel);
   scale_ = std::clamp(scale_ * factor, fitting_scale_ / 4, std::max(fitting_scale_ * 40, 40.0F));
-  look_at(anchor - (pixel - room_.middle()) * (1 / scale_));
+  look_at(anchor - off_map(pixel - room_.middle()));
 }
 
 void Camera::look_at(Vec3 point) {
   if (fixed_) return;
+  is_directed_ = false;
   point = least(greatest(point, space_.size().xy() * -0.25F), space_.size() * 1.25F);
   if (perspective_) {
     orbit_.look_at(point);
@@ -150,7 +198,7 @@ void Camera::chase(Vec2 place, float zoom) {
 }
 
 Vec3 Camera::to_world(Vec2 pixel, Vec3 beside) const {
-  if (!perspective_) return centre_ + (pixel - room_.middle()) * (1 / scale_);
+  if (!perspective_) return centre_ + off_map(pixel - room_.middle());
   const float distance = std::max(perspective_->to_view(beside).z, perspective_->near);
   return perspective_->eye + perspective_->ray(pixel) * distance;
 }
@@ -190,12 +238,15 @@ Vec3 Camera::point_in_open(Vec2 pixel) const {
 }
 
 Rect Camera::frame() const {
-  return space_.has_depth() && !fixed_ ? room_ : on_map(Rect{{}, space_.size().xy()});
+  if (space_.has_depth() && !fixed_) return room_;
+  return {room_.middle() - centre_ * scale_,
+          room_.middle() + (space_.size().xy() - centre_) * scale_};
 }
 
 Rect Camera::seen() const {
   const auto [min, max] = picture();
-  if (!perspective_) return {to_world(min).xy(), to_world(max).xy()};
+  if (!perspective_)
+    return bounds_after(picture(), [this](Vec2 pixel) { return to_world(pixel).xy(); });
   // Boids can be beyond the sides, by a margin's width.
   const Rect world{space_.size().xy() * -0.5F, space_.size().xy() * 1.5F};
   const Vec3 eye = perspective_->eye;

@@ -3,7 +3,9 @@
 #include <optional>
 #include <utility>
 
+#include "boids/v1/requests.pb.h"
 #include "client/viewer/perspective/orbit.hpp"
+#include "client/viewer/turn.hpp"
 #include "common/core/rect.hpp"
 
 namespace boids::viewer {
@@ -23,10 +25,17 @@ class Camera {
   void follow(const sdk::Scene& scene, float boid_radius, std::optional<float> ticks,
               std::optional<std::uint32_t> favourite);
 
-  /// A flat world has only `follow`. With any other, it is fitted to the window.
+  /// A flat world has only `follow` and `scripted`. With any other, it is fitted to the window.
   void choose(Viewpoint viewpoint);
   /// The scenario's zoom, on top of the user's own. choose() takes it back to 1.
   void suggest_zoom(float zoom);
+  /// Call each frame. The scripted viewpoint takes this shot, until the user moves the camera.
+  void direct(const sdk::Shot& shot);
+  bool is_directed() const { return is_directed_; }
+  /// The shot that shows what it shows now.
+  v1::CueView as_cue() const;
+  /// Whether it is just as `orbit` has it at first.
+  bool shows_whole_world() const;
   Viewpoint viewpoint() const { return orbit_.viewpoint(); }
   bool is_fixed() const { return fixed_.has_value(); }
   std::optional<std::uint32_t> ridden() const { return orbit_.ridden(); }
@@ -73,7 +82,7 @@ class Camera {
   }
   /// How a short way from a point appears, in pixels.
   Vec2 way_on_screen(Vec3 from, Vec3 way) const {
-    if (!perspective_) return way.xy() * scale_;
+    if (!perspective_) return rotated(way.xy(), spin_) * scale_;
     const float scale = scale_at(from);
     return scale > 0 ? perspective_->foreshortened(perspective_->to_view(from), way) * scale
                      : Vec2{};
@@ -92,9 +101,13 @@ class Camera {
   Vec3 point_in_open(Vec2 pixel) const;
 
   /// In pixels: the room, less whatever is outside a fixed view.
-  Rect picture() const { return fixed_ ? room_.within(on_map(*fixed_)) : room_; }
-  /// In pixels: what the background spans. The windows of a wall each show a part of it.
+  Rect picture() const {
+    return fixed_ ? room_.within(round_middle(fixed_->size() * fitting_scale_)) : room_;
+  }
+  /// In pixels: what the background spans. The windows of a wall each show a part of it. On a map,
+  /// turn() is yet to be applied.
   Rect frame() const;
+  Turn turn() const { return {room_.middle(), spin_}; }
   /// A rectangle of the world, as seen from above, that holds all that the picture shows.
   Rect seen() const;
   /// Whether it needs all the boids to know where to look.
@@ -104,10 +117,20 @@ class Camera {
   }
 
  private:
-  Vec2 on_map(Vec2 point) const { return room_.middle() + (point - centre_) * scale_; }
-  Rect on_map(const Rect& area) const { return {on_map(area.min), on_map(area.max)}; }
+  Vec2 on_map(Vec2 point) const {
+    return room_.middle() + rotated(point - centre_, spin_) * scale_;
+  }
+  /// The way in the world that appears as these pixels.
+  Vec2 off_map(Vec2 pixels) const { return rotated(pixels, turn().back().spin) * (1 / scale_); }
+  Rect round_middle(Vec2 size) const {
+    return {room_.middle() - size * 0.5F, room_.middle() + size * 0.5F};
+  }
+  void note_move() {
+    ++moves_;
+    is_directed_ = is_directed_ && is_fixed();
+  }
   bool looks_down() const;
-  bool is_pinned() const { return perspective_ ? orbit_.is_pinned() : !fitted_; }
+  bool is_pinned() const { return !is_directed_ && (perspective_ ? orbit_.is_pinned() : !fitted_); }
   void fit_map();
   void project();
 
@@ -117,10 +140,12 @@ class Camera {
   Rect room_{{}, {1, 1}};
   float suggested_zoom_ = 1;
   std::uint64_t moves_ = 0;
+  bool is_directed_ = false;
 
   // The map.
   bool fitted_ = true;
   Vec2 centre_;
+  Vec2 spin_{1, 0};
   float scale_ = 1;
   float fitting_scale_ = 1;
 

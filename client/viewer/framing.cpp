@@ -8,13 +8,16 @@ void Framing::place(Camera& camera, const sdk::Replica& replica, const sdk::Scen
                     const Rect& room) {
   Space space = replica.space();
   if (!scene.has_depth && !scene.boids.empty()) space.depth = 0;
-  const bool is_new = camera.set_viewport(space, room, replica.layout.home_radius());
+  // A game's players go beyond the home range.
+  const bool is_new =
+      camera.set_viewport(space, room, replica.has_game() ? 0 : replica.layout.home_radius());
   // The replica names a new scenario a little before the scene shows it.
   const std::string& scenario = replica.layout.scenario();
   const bool is_another =
       scene.epoch != last_moment_.epoch && std::exchange(scenario_, scenario) != scenario;
   if (scenario_.empty()) scenario_ = scenario;
-  if (is_new || is_another) start_over(camera);
+  const bool is_played_again = scene.epoch != last_moment_.epoch && scene.shot.is_scripted;
+  if (is_new || is_another || is_played_again) start_over(camera);
 }
 
 void Framing::start_over(Camera& camera) {
@@ -28,13 +31,15 @@ void Framing::steer(Camera& camera, const sdk::Replica& replica, const sdk::Scen
   if (std::exchange(preferred_camera_, preferences.camera) != preferences.camera || has_chased)
     start_over(camera);
   if (is_suggested_) {
-    const auto wanted = static_cast<Viewpoint>(with_suggestions(preferences, replica).camera);
+    auto wanted = static_cast<Viewpoint>(with_suggestions(preferences, replica).camera);
+    // The replica is a little ahead of the scene, which has the shot.
+    if (preferences.camera == 0 && wanted == Viewpoint::scripted) wanted = camera.viewpoint();
+    if (preferences.camera == 0 && scene.shot.is_scripted) wanted = Viewpoint::scripted;
     if (camera.viewpoint() != wanted) camera.choose(wanted);
-    const auto zoom = replica.settings.find("view.zoom");
-    const double given =
-        zoom != replica.settings.end() && !replica.has_game() ? zoom->second.number() : 1;
-    camera.suggest_zoom(given >= 0.25 && given <= 40 ? static_cast<float>(given) : 1);
+    if (wanted != Viewpoint::scripted)
+      camera.suggest_zoom(replica.has_game() ? 1 : std::max(scene.shot.zoom.now(), 0.25F));
   }
+  camera.direct(scene.shot);
   camera.follow(scene, replica.layout.boid_radius(), scene.ticks_since(last_moment_), favourite);
   last_moment_ = scene;
 }

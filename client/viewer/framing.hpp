@@ -8,7 +8,8 @@ namespace boids::viewer {
 /// Points a camera as the scenario and the preferences suggest, unless someone has chosen a view.
 class Framing {
  public:
-  /// Call each frame. Another scenario, or a world of another size, starts over.
+  /// Call each frame. Another scenario, a world of another size, or a reset of one with a scripted
+  /// camera starts over.
   void place(Camera& camera, const sdk::Replica& replica, const sdk::Scene& scene,
              const Rect& room);
   /// Call each frame, after place(). `favourite` is the boid to ride with.

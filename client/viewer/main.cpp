@@ -12,12 +12,13 @@ namespace boids::viewer {
 namespace {
 
 /// A picture that was only remembered may have gone since. The window says so, and does without.
-Result<> check_picture(const Arguments& arguments, const Preferences& preferences) {
-  const bool is_needed =
-      !arguments.video.path.empty() ||
-      std::ranges::count(arguments.preferred, "background", &cli::Pair::key) != 0;
-  if (!is_needed || preferences.background.picture.empty()) return Done{};
-  TRY(read_picture(preferences.background.picture));
+Result<> check_pictures(const Arguments& arguments, const Preferences& preferences) {
+  for (const auto& [key, path] : {std::pair("background", preferences.background.picture),
+                                  std::pair("shape", preferences.shape.picture)}) {
+    const bool is_needed = !arguments.video.path.empty() ||
+                           std::ranges::count(arguments.preferred, key, &cli::Pair::key) != 0;
+    if (is_needed && !path.empty()) TRY(read_picture(path));
+  }
   return Done{};
 }
 
@@ -60,8 +61,9 @@ Result<int> run(int argc, char** argv) {
 
   std::optional<recording::Player> player;
   if (arguments.names_a_file()) {
-    player = TRY(recording::Player::open(recording::EntryReader::open(arguments.url),
-                                         printable(options.recording)));
+    player = TRY(recording::Player::open(
+        recording::EntryReader::open(arguments.url), printable(options.recording),
+        arguments.video.path.empty() ? recording::Timing::as_recorded : recording::Timing::film));
   }
   Preferences defaults;
   defaults.cursors = !options.kiosk;  // A public screen shows strangers' names only if asked to.
@@ -71,7 +73,7 @@ Result<int> run(int argc, char** argv) {
   Preferences preferences = loaded ? *loaded : defaults;
   if (const auto applied = arguments.apply_to(preferences); !applied)
     return program.wrong_usage(applied.error().message);
-  TRY(check_picture(arguments, preferences));
+  TRY(check_pictures(arguments, preferences));
 
   if (!arguments.video.path.empty()) {
     const auto desktop =

@@ -156,7 +156,7 @@ export class Member {
     if (isPlaying !== this.#wasPlaying) this.startOver();
     this.#wasPlaying = isPlaying;
     Object.assign(camera, { width, height, mayTurn: play.fillsScreen && !play.steers && !this.isDisplay });
-    if (this.#framing.place(replica, looks.camera, this.looks.camera !== "auto")) inspector.drop();
+    if (this.#framing.place(replica, looks.camera, this.looks.camera !== "auto", isPlaying)) inspector.drop();
     if (!this.isDisplay && !isPlaying) sharedView.update(now, elapsed);
     this.#own.update(camera.space, now, elapsed);
     if (isPlaying) this.#chase.follow(this.#own.shown?.at, elapsed);
@@ -194,6 +194,8 @@ export class Member {
       ...camera.view,
       budget: this.#budget.boids(maxBoids[painter.hasWebGl ? "webgl" : "canvas"], pixels),
     };
+    // A scripted camera may cut to any place at any time.
+    if (camera.isDirected && (this.snapshot?.totalBoids ?? 0) <= view.budget) view.min = view.max = undefined;
     if (game && pixels < largestPhone) {
       const allowed = this.#allowance.boids(players.size, session.bytesOfTraffic, scene?.frame.count ?? 0, now);
       view.budget = Math.min(view.budget, allowed);

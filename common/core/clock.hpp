@@ -21,4 +21,11 @@ inline Duration from_seconds(double seconds) {
   return std::chrono::duration_cast<Duration>(std::chrono::duration<double>(seconds));
 }
 
+/// At the usual speed. It is in whole microseconds, as a recording's times are, so that a frame
+/// that falls on a tick has exactly that tick's time.
+inline Duration time_of_ticks(double ticks) {
+  return std::chrono::round<std::chrono::microseconds>(
+      std::chrono::duration<double>(ticks / ticks_per_second));
+}
+
 }  // namespace boids

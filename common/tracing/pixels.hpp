@@ -41,5 +41,7 @@ Result<Mask> mask_of(const Pixels& pixels);
 
 /// Black where it is inked, and white elsewhere. Empty if that takes more than `max_bytes`.
 std::string png_of(const Mask& mask, std::size_t max_bytes);
+/// Of rows of red, green, blue and opacity. It is quick rather than small.
+Result<std::string> png_of(std::vector<std::uint8_t> rgba, std::size_t width, bool keeps_opacity);
 
 }  // namespace boids::tracing

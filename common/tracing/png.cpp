@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <csetjmp>
+#include <cstring>
 
 #include <png.h>
 
@@ -101,6 +102,24 @@ std::string png_of(const Mask& mask, std::size_t max_bytes) {
   const int fits =
       png_image_write_to_memory(&image, file.data(), &size, 0, inked.data(), 0, palette.data());
   file.resize(fits != 0 ? size : 0);
+  return file;
+}
+
+Result<std::string> png_of(std::vector<std::uint8_t> rgba, std::size_t width, bool keeps_opacity) {
+  const std::size_t pixels = rgba.size() / 4;
+  for (std::size_t i = 1; i < pixels && !keeps_opacity; ++i)
+    std::memmove(&rgba[3 * i], &rgba[4 * i], 3);
+  png_image image{
+      .version = PNG_IMAGE_VERSION,
+      .width = static_cast<png_uint_32>(width),
+      .height = static_cast<png_uint_32>(pixels / width),
+      .format = static_cast<png_uint_32>(keeps_opacity ? PNG_FORMAT_RGBA : PNG_FORMAT_RGB),
+      .flags = PNG_IMAGE_FLAG_FAST};
+  std::string file(PNG_IMAGE_PNG_SIZE_MAX(image), '\0');
+  png_alloc_size_t size = file.size();
+  if (png_image_write_to_memory(&image, file.data(), &size, 0, rgba.data(), 0, nullptr) == 0)
+    return Error{std::string("cannot make a PNG file: ") + image.message};
+  file.resize(size);
   return file;
 }
 

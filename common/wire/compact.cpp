@@ -242,7 +242,7 @@ Result<> CompactDecoder::read(const v1::CompactBoids& message) {
     return Error{"it follows one that did not come"};
   if (message.step_exponent() < min_step_exponent || message.step_exponent() > max_step_exponent ||
       message.ticks() > max_ticks_between_snapshots || message.leaver_count() > picture_.size() ||
-      picture_.size() - message.leaver_count() + message.newcomer_count() > max_snapshot_boids) {
+      picture_.size() - message.leaver_count() + message.newcomer_count() > max_boids_) {
     return Error{"its header is out of range"};
   }
   predict(picture_, message.ticks());

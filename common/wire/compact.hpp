@@ -51,6 +51,10 @@ v1::CompactBoids keyframe_of(const Picture& picture, bool all_headings);
 /// One viewer's end.
 class CompactDecoder {
  public:
+  CompactDecoder() = default;
+  /// For a picture that may hold more boids than a server sends.
+  explicit CompactDecoder(std::uint32_t max_boids) : max_boids_(max_boids) {}
+
   /// After an error the picture is empty, and only a keyframe is accepted.
   Result<> decode(const v1::CompactBoids& message);
   const Picture& picture() const { return picture_; }
@@ -62,6 +66,7 @@ class CompactDecoder {
  private:
   Result<> read(const v1::CompactBoids& message);
 
+  std::uint32_t max_boids_ = max_snapshot_boids;
   bool has_picture_ = false;
   Picture picture_;
 };

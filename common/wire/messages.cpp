@@ -116,6 +116,12 @@ const std::vector<v1::ThingTraits>& thing_traits() {
   return table;
 }
 
+Result<Duration> server_time(std::uint64_t microseconds) {
+  constexpr std::uint64_t about_140_years = std::uint64_t{1} << 52U;
+  if (microseconds > about_140_years) return Error{"a snapshot's time is out of range"};
+  return Duration(std::chrono::microseconds(microseconds));
+}
+
 v1::Error to_wire(const Error& error) {
   v1::Error result;
   static_assert(v1::Error::Code_MAX == static_cast<int>(Error::Code::not_stored) + 1);

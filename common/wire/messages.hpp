@@ -83,6 +83,9 @@ inline std::uint64_t microseconds_of(Time time) {
   return static_cast<std::uint64_t>(time.time_since_epoch() / std::chrono::microseconds(1));
 }
 
+/// A time that a server has named. An error if it is so large that sums of times would overflow.
+Result<Duration> server_time(std::uint64_t microseconds);
+
 inline double speed_of(const v1::Policy& policy) { return policy.has_speed() ? policy.speed() : 1; }
 
 v1::Error to_wire(const Error& error);

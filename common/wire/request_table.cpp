@@ -25,6 +25,7 @@ RequestRules rules_of(v1::Request::KindCase kind) {
     case kSet:
     case kAddSpecies:
     case kRemoveSpecies:
+    case kCueView:
       return {"changing the rules", player, session, write, lock_rules, normal};
     case kSpawn:
     case kErase:

@@ -181,7 +181,8 @@ Result<sim::Scenario> chosen_scenario(const Options& options) {
   auto loaded = load_adjusted(options, warnings);
   for (const std::string& warning : warnings) cli::warn(warning);
   auto scenario = TRY(std::move(loaded));
-  for (const sim::Cue& cue : options.cues) {
+  for (sim::Cue cue : options.cues) {
+    cue.eases = options.eases && cue.over > 0;
     const std::string flag = "--at " + std::to_string(cue.tick);
     TRY(sim::add_cue(scenario, cue).at(flag));
     if (cue.tick > options.start_tick.value_or(0) + options.ticks.value_or(0))

@@ -41,6 +41,7 @@ struct Options {
 
   std::optional<std::uint64_t> ticks;
   std::vector<sim::Cue> cues;
+  bool eases = false;  ///< Whether the glides of those cues do.
   std::string from;
   std::vector<std::string> track_files;  ///< Those that are to be measured.
   csv::ImportOptions import;
@@ -49,6 +50,7 @@ struct Options {
   std::string measures;
   std::string trajectories;
   std::string things;
+  std::string recording;
   std::string saved_scenario;
   std::optional<std::uint64_t> every;
   std::vector<std::string> added_measures;

@@ -51,8 +51,14 @@ Result<> read_cue_field(const std::string& key, const toml::node& node, sim::Cue
     if (key == "over") cue.over = static_cast<std::uint32_t>(ticks);
     return Done{};
   }
+  if (key == "ease") {
+    if (!node.is_boolean())
+      return at(node, Error{"ease must be true or false, with no quotes", key});
+    cue.eases = node.as_boolean()->get();
+    return Done{};
+  }
   if (key != "set") {
-    return at(node, Error{"a cue has tick, over and set, but no " + in_quotes(key) +
+    return at(node, Error{"a cue has tick, over, ease and set, but no " + in_quotes(key) +
                               "; parameters go in its set, or above the first [[cue]]",
                           "cue"});
   }

@@ -93,6 +93,7 @@ std::string toml_dotted_key(const std::string& key) {
 void write_cue(const sim::Cue& cue, std::string& out) {
   out += "\n[[cue]]\ntick = " + std::to_string(cue.tick) + "\n";
   if (cue.over > 0) out += "over = " + std::to_string(cue.over) + "\n";
+  if (cue.eases) out += "ease = true\n";
   for (const sim::Assignment& each : cue.set)
     out += "set." + toml_dotted_key(each.key) + " = " + toml_value(each.value) + "\n";
 }

@@ -7,6 +7,7 @@
 #include "common/wire/measures.hpp"
 #include "common/wire/messages.hpp"
 #include "server/stream/selector.hpp"
+#include "server/stream/shot.hpp"
 
 namespace boids::stream {
 namespace {
@@ -61,6 +62,7 @@ v1::Snapshot without_boids(const SnapshotSource& source) {
   snapshot.set_total_boids(static_cast<std::uint32_t>(world.boid_count()));
   wire::write_movers(world, snapshot);
   write_cursors(source, snapshot);
+  *snapshot.mutable_shot() = shot_of(world);
   return snapshot;
 }
 
@@ -86,6 +88,11 @@ std::shared_ptr<const Shown> write_compact(const Shown* before, const sim::World
   return std::make_shared<const Shown>(std::move(next));
 }
 
+Selector& own_selector() {
+  static thread_local Selector selector;
+  return selector;
+}
+
 std::size_t steady_bytes_of(const v1::Snapshot& snapshot, std::size_t bytes) {
   const v1::CompactBoids& boids = snapshot.compact();
   if (boids.keyframe()) return 0;
@@ -104,10 +111,7 @@ std::size_t Streams::serve(const SnapshotSource& source, std::uint64_t number,
     assign_stream(*viewer, source.world->settings().space(), number, now, streams);
   if (streams.empty()) return 0;
 
-  common_ = without_boids(source);
-  write_readings(source, number, *common_.mutable_readings());
-  looks_ = stylist_.looks_of(*source.world, source.cursors, workers_);
-  creatures_ = creatures_of(*source.world);
+  prepare(source, number);
   encoded_boids_ = 0;
   std::map<Key, int> thinnings;
   std::vector<const Key*> keys;
@@ -126,6 +130,28 @@ std::size_t Streams::serve(const SnapshotSource& source, std::uint64_t number,
   if (encoded_boids_ < max_encoded_boids / 3)
     ceiling_ = std::min(ceiling_ * 2, wire::max_snapshot_boids);
   return encodings;
+}
+
+v1::Snapshot Streams::whole_world(const SnapshotSource& source, double pixels_per_unit,
+                                  std::uint32_t budget, Take& take) {
+  prepare(source, 1);
+  const Space space = source.world->settings().space();
+  const Selector::Selection& selection =
+      own_selector().select(*source.world, {}, budget, take.thinning, {looks_, false});
+  v1::Snapshot snapshot = common_;
+  snapshot.set_boids_in_view(selection.in_region);
+  take.shown =
+      write_compact(take.shown.get(), *source.world,
+                    {selection.boids, space, wire::step_exponent_for(pixels_per_unit, space)},
+                    creatures_, snapshot);
+  return snapshot;
+}
+
+void Streams::prepare(const SnapshotSource& source, std::uint64_t number) {
+  common_ = without_boids(source);
+  write_readings(source, number, *common_.mutable_readings());
+  looks_ = stylist_.looks_of(*source.world, source.cursors, workers_);
+  creatures_ = creatures_of(*source.world);
 }
 
 void Streams::write_readings(const SnapshotSource& source, std::uint64_t number,
@@ -189,9 +215,8 @@ std::size_t Streams::serve_stream(const SnapshotSource& source, const Key& key,
   // at once.
   const std::uint32_t budget =
       encoded_boids_ > 2 * max_encoded_boids ? std::min(key.budget, 1024U) : key.budget;
-  static thread_local Selector selector;
   const Selector::Selection& selection =
-      selector.select(world, key.region, budget, thinning, {looks_, !key.step_exponent});
+      own_selector().select(world, key.region, budget, thinning, {looks_, !key.step_exponent});
   const std::size_t boids = selection.boids.size();
   v1::ServerMessage message;
   v1::Snapshot& snapshot = *message.mutable_snapshot() = common_;

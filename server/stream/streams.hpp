@@ -49,6 +49,15 @@ class Streams {
   std::size_t serve(const SnapshotSource& source, std::uint64_t number,
                     std::span<const std::shared_ptr<Viewer>> viewers, Time now);
 
+  /// What a series of whole_world() keeps between its snapshots.
+  struct Take {
+    std::shared_ptr<const Shown> shown;  ///< Without it, the next is a keyframe.
+    int thinning = 0;
+  };
+  /// A compact snapshot for a file, where no link sets a limit.
+  v1::Snapshot whole_world(const SnapshotSource& source, double pixels_per_unit,
+                           std::uint32_t budget, Take& take);
+
  private:
   struct Key {
     Region region;
@@ -72,6 +81,8 @@ class Streams {
   };
   using Recipients = std::vector<Recipient>;
 
+  /// Works out what all snapshots of the source share.
+  void prepare(const SnapshotSource& source, std::uint64_t number);
   void write_readings(const SnapshotSource& source, std::uint64_t number, v1::Readings& out);
   void assign_stream(Viewer& viewer, const Space& space, std::uint64_t number, Time now,
                      std::map<Key, Recipients>& streams) const;

@@ -2,9 +2,9 @@
 // one, since no mutation of a file gets past its checksums.
 #include <sstream>
 
-#include "client/recording/format.hpp"
 #include "client/recording/player.hpp"
 #include "client/recording/summary.hpp"
+#include "common/recording/format.hpp"
 #include "tests/fuzz/pieces.hpp"
 
 namespace {

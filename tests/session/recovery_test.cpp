@@ -48,13 +48,14 @@ Command random_command(std::mt19937& random, const sim::World& world) {
     case 17:
       return Edit(Set{assignments("species.s1.noise=" + std::to_string(below(2)))});
     case 12:
-      return Edit(Set{assignments(keys[below(6)] + "=" + std::to_string(below(30))), 1 + below(6)});
+      return Edit(Set{assignments(keys[below(6)] + "=" + std::to_string(below(30))), 1 + below(6),
+                      false, at.x > at.y});
     case 13:
       return Edit(Set{assignments("formula.push=sum(offset)*" + std::to_string(below(3)))});
     case 11:
       return Edit(Set{assignments("world.depth=" + std::to_string(50 * below(3)))});
     case 10:
-      return Edit(Erase{at, 80});
+      return at.x > at.y ? Edit(Erase{at, 80}) : Edit(CueView{{at}});
     case 0:
       return Edit(Spawn{1 + below(9), at});
     case 1:

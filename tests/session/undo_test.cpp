@@ -34,6 +34,9 @@ class Undoing : public testing::Test, protected SessionRig {
     for (const auto& [key, value] : ada->replica.settings)
       out << key << value.ShortDebugString() << "\n";
     for (const auto& [id, thing] : ada->replica.things) out << thing.ShortDebugString() << "\n";
+    for (const sim::Cue& cue : world().scenario.cues) {
+      for (const auto& [key, value] : cue.set) out << key << sim::value_text(value) << "\n";
+    }
     std::map<std::uint32_t, Vec3> predators;
     for (const sim::Predator& predator : world().predators) predators[predator.id] = predator.at;
     for (const auto& [id, at] : predators) out << id << " " << at << "\n";
@@ -60,6 +63,7 @@ session::Edit random_edit(std::mt19937& random) {
                                          session::Remove{kind, below(12)},
                                          session::Set{assignments(key + std::to_string(below(9)))},
                                          session::Clear{},
+                                         session::CueView{{at}},
                                          session::AddSpecies{"b"},
                                          session::RemoveSpecies{"b"}};
   return edits[below(static_cast<std::uint32_t>(edits.size()))];

@@ -51,7 +51,7 @@ boids-viewer() {
   local viewer
   viewer=$(type -P boids-viewer)
   case $* in
-    *--video*) "$viewer" "$@" ;;
+    *--video*) "$viewer" "${@/1920x1080/64x36}" ;; # The frames are as many, but small.
     *.boids*) "$viewer" "$@" --screenshot window.png --after 0.1 ;;
     *)
       join "$viewer" "$@"

@@ -1,4 +1,4 @@
-// One's own look, the kiosk, and videos.
+// One's own look, the kiosk, and the camera's cues.
 #include <csignal>
 #include <filesystem>
 
@@ -103,79 +103,28 @@ TEST(Kiosk, ItFillsTheScreenTakesNoInputAndShowsNoPointerOrBanner) {
   EXPECT_EQ(viewer.process.wait().code, 0);
 }
 
-class Video : public testing::Test {
- protected:
-  Video() {
-    const Server server;
-    server.json(
-        {"reset", "--set", "boid.radius=40", "--set", "colour=#ff00ff", "--set", "max_speed=2"});
-    put_boids(server, "20,300,2,0\n");
-    server.json({"record", recording, "--seconds", "1.5"});
-  }
-
-  Finished render(const Words& arguments, Environment environment = {}) const {
-    environment.insert(screen.environment().begin(), screen.environment().end());
-    return run(
-        Words{program_path("boids-viewer"), recording, "--prefer", "background=black", "--video"} +
-            arguments,
-        environment);
-  }
-  static std::string probed(const std::string& path) {
-    return run({"ffprobe", "-count_frames", "-show_entries",
-                "stream=width,height,nb_read_frames:format=duration", "-of", "csv=p=0", path})
-        .out;
-  }
-
-  Sandbox files;
-  std::string recording = files.path("flight.boids");
-  Screen screen;
-};
-
-TEST_F(Video, ItHasTheSizeRateAndLengthThatWereAskedFor) {
-  const std::string odd = files.path("-a b:$(touch x);%d.mp4");
-  EXPECT_EQ(render({odd, "--window", "321x97", "--fps", "50", "--seconds", "1"}).code, 0);
-  EXPECT_EQ(probed("file:" + odd), "321,97,50\n1.000000\n");
-  EXPECT_EQ(
-      render({files.path("a.gif"), "--window", "64x48", "--fps", "10", "--seconds", "0.5"}).code,
-      0);
-  EXPECT_EQ(probed(files.path("a.gif")), "64,48,5\n0.500000\n");
-  const Finished piped = render({"-", "--window", "64x48", "--fps", "2"});
-  EXPECT_THAT(probed(files.write("piped.mp4", piped.out)), testing::StartsWith("64,48,3\n"))
-      << "the whole recording";
-
-  const Finished frames = render({files.path("frames/"), "--window", "60x60", "--fps", "2"},
-                                 {{"PATH", files.path("")}});
-  EXPECT_THAT(frames.out, HasSubstr("wrote 3 frames of 60x60"));
-  const auto nose_in = [&](const std::string& frame) {
-    const std::string pixels =
-        run({"ffmpeg", "-i", files.path(frame), "-f", "rawvideo", "-pix_fmt", "rgb24", "-"}).out;
-    int nose = 0;
-    for (std::size_t i = 0; i < pixels.size(); i += 3) {
-      if (static_cast<unsigned char>(pixels[i]) > 150)
-        nose = std::max(nose, static_cast<int>(i / 3 % 60));
-    }
-    return nose;
+TEST(ViewCue, KAddsThePresentViewAndAResetPlaysIt) {
+  const Server server;
+  server.json({"reset", "--paused", "--set", "count=0"});
+  server.json({"predator", "add", "--at", "300,300"});
+  server.json({"set", "predator.speed=0"});
+  server.json({"step", "30"});
+  const Viewer viewer({server.url()});
+  ASSERT_TRUE(viewer.comes_in());
+  const auto is_on_predator = [&] {
+    return is_predator(viewer.screen.at(viewer.world().middle()));
   };
-  EXPECT_NEAR(nose_in("frames/frame-000003.png") - nose_in("frames/frame-000001.png"), 12, 3)
-      << "a second of flight";
-  const std::string command = program_path("boids-viewer") + " " + recording + " --video " +
-                              files.path("b.gif") + " --window 64x48";
-  EXPECT_THAT(run({"script", "-qec", command, "/dev/null"}, screen.environment()).out,
-              HasSubstr("%  frame "));
-}
-
-TEST_F(Video, WhatGoesWrongIsNamedAndLeavesTheOldFile) {
-  const std::string old = files.write("old.mp4", "precious");
-  expect_failure(render({old}, {{"PATH", files.path("")}}), 1, "need ffmpeg");
-  std::filesystem::create_symlink("/bin/false", files.path("ffmpeg"));
-  expect_failure(render({old}, {{"PATH", files.path("")}}), 1, "ffmpeg failed with exit code 1");
-  EXPECT_EQ(content_of(old), "precious");
-  files.write("frame-000001.png", "precious");
-  expect_failure(render({files.path("")}), 1, "already holds frames");
-  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(files.path("")), {}), 4);
-  expect_failure(render({"a.avi"}), 2, "must end in .mp4 or .gif");
-  expect_failure(run({program_path("boids-viewer"), "--video", old}), 2, "needs a recording");
-  expect_failure(run({program_path("boids-viewer"), recording, "--video", old}), 1, "xvfb-run");
+  ASSERT_TRUE(eventually(is_on_predator));
+  viewer.screen.xdotool({"key", "Right", "k"});
+  const auto saved = [&] { return server.ctl({"scenario", "save", "-"}).out; };
+  ASSERT_TRUE(eventually([&] { return saved().find("[[cue]]") != std::string::npos; }));
+  EXPECT_THAT(saved(), HasSubstr("tick = 0\nover = 30\nease = true\nset.view.camera = "
+                                 "\"scripted\"\nset.view.x = 400\nset.view.y = 300\n"));
+  ASSERT_TRUE(eventually([&] { return !is_on_predator(); }));
+  server.json({"reset", "--paused"});
+  EXPECT_TRUE(eventually(is_on_predator)) << "the move starts from the middle";
+  server.json({"step", "30"});
+  EXPECT_TRUE(viewer.comes_to_show(is_predator, viewer.pixel_of({200, 300})));
 }
 
 }  // namespace

@@ -107,9 +107,14 @@ class Controls(ABC):
             raise NotFound(f"{key} has no single value; ask for one of {', '.join(values)}")
         return values[key]
 
-    def set(self, values: Mapping[str, ParameterValue], *, over_ticks: int = 0) -> None:
-        """Changes all of them or none. With `over_ticks`, numbers and colours glide."""
-        self.request(set={"settings": arguments.settings(values), "over_ticks": over_ticks})
+    def set(self, values: Mapping[str, ParameterValue], *, over_ticks: int = 0,
+            ease: bool = False) -> None:
+        """Changes all of them or none.
+
+        With `over_ticks`, numbers and colours glide, and with `ease` they start and end gently.
+        """
+        self.request(set={"settings": arguments.settings(values), "over_ticks": over_ticks,
+                          "ease": ease})
 
     def reset(self, scenario: str | os.PathLike[str] | None = None, *, seed: int | None = None,
               parameters: Mapping[str, ParameterValue] | None = None) -> State:

@@ -149,7 +149,7 @@ void Application::draw_frame(Time now) {
 
   if (const auto prepared = painter_.prepare(preferences_); !prepared) {
     std::fprintf(stderr, "%s\n", prepared.error().message.c_str());
-    feed_.warn("The background cannot be shown: " + prepared.error().message);
+    feed_.warn("Your picture cannot be shown: " + prepared.error().message);
   }
 
   gui_.begin_frame(static_cast<float>(to_seconds(now - std::exchange(last_frame_, now))));

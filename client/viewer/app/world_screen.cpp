@@ -100,6 +100,12 @@ void WorldScreen::choose(Viewpoint viewpoint) {
   on_camera_moved();
 }
 
+void WorldScreen::fit() {
+  const bool goes_back = camera.shows_whole_world();
+  choose(Viewpoint::orbit);
+  if (goes_back) framing.start_over(camera);
+}
+
 bool WorldScreen::show_overlay(const DrawContext& frame) {
   Rect area = layout_.world;
   // Creatures stand for their players' pointers.

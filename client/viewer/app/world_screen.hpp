@@ -96,7 +96,8 @@ class WorldScreen {
   /// The present frame's.
   const sdk::Scene& scene() const { return *scene_; }
   void choose(Viewpoint viewpoint);
-  void fit() { choose(Viewpoint::orbit); }
+  /// Shows the whole world, or if it does already, the view that the scenario suggests.
+  void fit();
   bool shows_controls() const { return shows_controls_; }
   void toggle_controls() { shows_controls_ = !shows_controls_; }
   /// Whether a game has the window, and the mouse and keys with it.

@@ -52,9 +52,9 @@ void Painter::add_previews(const DrawContext& frame) {
       for (std::uint64_t i = 0; i < 3; ++i) {
         const Vec2 way =
             direction(static_cast<float>(mix64(3 * preview.number + i) % 628) / 100 - 3.14F);
-        movers_.add(Sprite::flat(
-            at + way * (2 * radius + 60 * age), way, radius, palette::white.faded(0.8F),
-            cut_of(figure_of(drawn_shape(frame.replica, 0, frame.preferences)))));
+        movers_.add(Sprite::flat(at + way * (2 * radius + 60 * age), way, radius,
+                                 palette::white.faded(0.8F),
+                                 cut_of(drawn_shape(frame.replica, 0, frame.preferences))));
       }
     }
   }

@@ -37,6 +37,18 @@ Vec3 DrawContext::position_of(const v1::Point& point) const {
   return camera.space().position_of(wire::from_wire(point));
 }
 
+Result<> Painter::prepare(const Preferences& preferences) {
+  TRY(backdrop_.prepare(preferences));
+  const std::string& path = preferences.shape.picture;
+  if (std::exchange(shape_path_, path) == path) return Done{};
+  own_shape_.reset();
+  if (path.empty()) return Done{};
+  const AtlasPicture picture = AtlasPicture::of(TRY(read_picture(path)));
+  sprites_.set_picture(picture);
+  own_shape_ = {.picture = path, .has_colours = picture.has_colours};
+  return Done{};
+}
+
 void Painter::paint_backdrop(sf::RenderTarget& target, const Preferences& preferences) {
   backdrop_.draw(target, preferences, area_of(target), area_of(target));
 }
@@ -47,15 +59,17 @@ void Painter::paint_map(sf::RenderTarget& target, const DrawContext& frame) {
   // A picture stays where it is when the camera moves, except on a wall.
   const bool is_still = !frame.preferences.background.picture.empty() && !frame.camera.is_fixed();
   const Rect whole = is_still ? picture : world;
-  backdrop_.draw(target, frame.preferences, whole, world.within(picture));
+  const Turn turn = frame.camera.turn();
+  const Rect shown = bounds_after(picture, turn.back());
+  backdrop_.draw(target, frame.preferences, whole, world.within(shown), 1, turn);
   add_things(frame, Side::behind);
   shapes_.draw(target);
   // This also covers the parts of things that stick out of the world.
   const float outside = !frame.preferences.border                 ? 1
                         : frame.preferences.background.is_light() ? 0.88F
                                                                   : 0.55F;
-  for (const Rect& side : surround(world.within(picture), picture))
-    backdrop_.draw(target, frame.preferences, whole, side, outside);
+  for (const Rect& side : surround(world.within(shown), shown))
+    backdrop_.draw(target, frame.preferences, whole, side, outside, turn);
 
   paint_flock(target, frame);
   sprites_.draw(target, geometry_.sprites);
@@ -64,11 +78,12 @@ void Painter::paint_map(sf::RenderTarget& target, const DrawContext& frame) {
 }
 
 void Painter::add_border(const DrawContext& frame) {
-  const auto outline = [this](const Rect& area, AxisSet axes, float radius, Colour colour) {
+  const auto outline = [this, turn = frame.camera.turn()](const Rect& area, AxisSet axes,
+                                                          float radius, Colour colour) {
     const std::array corners = area.corners();
     for (std::size_t i = 0; i < 4; ++i) {
       if (i % 2 == 0 ? axes.y : axes.x)
-        shapes_.capsule(corners[i], corners[(i + 1) % 4], radius, colour);
+        shapes_.capsule(turn(corners[i]), turn(corners[(i + 1) % 4]), radius, colour);
     }
   };
   const Rect world = frame.camera.frame();
@@ -88,9 +103,10 @@ void Painter::paint_perspective(sf::RenderTarget& target, const DrawContext& fra
   const float horizon = std::clamp(camera.perspective()->horizon(), picture.min.y, picture.max.y);
   const Rect sky{picture.min, {picture.max.x, horizon}};
   const Rect ground{{picture.min.x, horizon}, picture.max};
-  if (frame.preferences.is_scenic()) {
+  if (frame.preferences.is_scenic() && !frame.preferences.background.is_transparent) {
     add_scenery(shapes_, camera, frame.preferences, sky, ground);
     shapes_.draw(target, sf::BlendNone);
+    if (frame.preferences.has(Look::dusk)) add_treeline(shapes_, *camera.perspective(), picture);
   } else {
     const bool has_ground = frame.preferences.border && !frame.preferences.background.is_own();
     backdrop_.draw(target, frame.preferences, camera.frame(), sky);
@@ -110,6 +126,10 @@ void Painter::paint(sf::RenderTarget& target, const DrawContext& given) {
   // On a picture, everything is drawn as it would be on the picture's mean colour.
   Preferences preferences = given.preferences;
   if (const auto mean = backdrop_.mean_colour()) preferences.background.colour = mean;
+  if (!preferences.shape.picture.empty()) preferences.shape = own_shape_.value_or(OwnShape());
+  // Lines would spoil the scenery, but they help whoever places things in it.
+  if (preferences.is_scenic() && given.camera.perspective() && !given.marks.is_editing)
+    preferences.border = false;
   const DrawContext frame{given.replica, given.scene, given.camera,    preferences,
                           given.marks,   given.now,   given.most_boids};
   zones_.begin(frame.replica);
@@ -127,7 +147,7 @@ void Painter::paint(sf::RenderTarget& target, const DrawContext& given) {
   paint_writing(target, frame);
   if (!frame.camera.is_fixed()) return;
   for (const Rect& side : surround(frame.camera.picture(), area_of(target)))
-    shapes_.rectangle(side, {});
+    shapes_.rectangle(side, Colour().faded(preferences.background.is_transparent ? 0 : 1));
   shapes_.draw(target, sf::BlendNone);
 }
 
@@ -163,7 +183,7 @@ void Painter::paint_flock(sf::RenderTarget& target, const DrawContext& frame) {
     // A trail has faded to a twentieth after the time that the user chose.
     trails_.add(geometry_.streaks, frame.camera,
                 std::exp(-3 * ticks / ticks_per_second / frame.preferences.trails));
-    trails_.draw(target, frame.camera, frame.preferences.is_light());
+    trails_.draw(target, frame.camera, frame.preferences.is_light(), geometry_.trail_strength);
   }
   if (geometry_.is_misty) paint_mist(target);
   geometry_.strings.mesh().draw(target, sf::RenderStates::Default, sf::Lines);

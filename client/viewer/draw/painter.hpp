@@ -67,7 +67,7 @@ float mover_radius(const DrawContext& frame, Vec3 at);
 class Painter {
  public:
   /// Call before painting. An error comes once for each picture that cannot be shown.
-  Result<> prepare(const Preferences& preferences) { return backdrop_.prepare(preferences); }
+  Result<> prepare(const Preferences& preferences);
   void paint(sf::RenderTarget& target, const DrawContext& given);
   /// For a jump in time that is too short to tell from flight.
   void forget_trails() { ++last_.epoch; }
@@ -96,8 +96,8 @@ class Painter {
   void add_mover(const DrawContext& frame, v1::Thing::Kind kind, const sdk::Body& body,
                  float opacity);
   /// `radius` is in pixels.
-  void add_body(const DrawContext& frame, const sdk::Body& body, v1::Species::Shape shape,
-                float radius, Colour colour);
+  void add_body(const DrawContext& frame, const sdk::Body& body, Figure figure, float radius,
+                Colour colour);
 
   // marks.cpp
   void add_previews(const DrawContext& frame);
@@ -108,6 +108,8 @@ class Painter {
   void add_forces(const DrawContext& frame, const v1::Inspection& inspection);
 
   SpritePainter sprites_;
+  std::string shape_path_;             ///< Of the picture that was last asked for.
+  std::optional<OwnShape> own_shape_;  ///< None unless that picture is in the atlas.
   sf::Texture mist_;
   Backdrop backdrop_;
   BoidGeometry geometry_;

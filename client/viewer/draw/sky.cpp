@@ -52,8 +52,7 @@ Sky sky_of(const Preferences& preferences) {
 }
 
 void add_sky(Shapes& shapes, const Preferences& preferences, const Rect& whole, const Rect& part,
-             float brightness) {
-  if (part.empty()) return;
+             float brightness, const Turn& turn) {
   const Sky sky = sky_of(preferences);
   constexpr std::size_t cells = 16;
   std::array<std::array<Vertex, cells + 1>, cells + 1> corners;
@@ -63,7 +62,7 @@ void add_sky(Shapes& shapes, const Preferences& preferences, const Rect& whole, 
                                       part.size().y * static_cast<float>(y) / cells};
       const Vec2 offset = at - whole.min;
       const Vec2 place{offset.x / whole.size().x, offset.y / whole.size().y};
-      corners[y][x] = {at, mixed({}, sky.at(place), brightness)};
+      corners[y][x] = {turn(at), mixed({}, sky.at(place), brightness)};
     }
   }
   for (std::size_t y = 0; y < cells; ++y) {
@@ -119,9 +118,20 @@ Result<> Backdrop::prepare(const Preferences& preferences) {
 }
 
 void Backdrop::draw(sf::RenderTarget& target, const Preferences& preferences, const Rect& whole,
-                    const Rect& part, float brightness) {
+                    const Rect& part, float brightness, const Turn& turn) {
+  if (part.empty()) return;
+  const auto add_part = [&](Colour colour, const auto& texel) {
+    const auto corner = [&](std::size_t i) {
+      return Vertex{turn(part.corners()[i]), colour, texel(turn(part.corners()[i]))};
+    };
+    shapes_.quad(corner(0), corner(1), corner(2), corner(3));
+  };
+  if (preferences.background.is_transparent) {
+    add_part(Colour().faded(0), std::identity());
+    return shapes_.draw(target, sf::BlendNone);
+  }
   if (!picture_ || preferences.is_scenic()) {
-    add_sky(shapes_, preferences, whole, part, brightness);
+    add_sky(shapes_, preferences, whole, part, brightness, turn);
     shapes_.draw(target, sf::BlendNone);
     return;
   }
@@ -131,7 +141,7 @@ void Backdrop::draw(sf::RenderTarget& target, const Preferences& preferences, co
   const auto texel = [&](Vec2 pixel) {
     return Vec2{size.x, size.y} * 0.5F + (pixel - whole.middle()) * texels_to_a_pixel;
   };
-  shapes_.picture(part, {texel(part.min), texel(part.max)}, mixed({}, {255, 255, 255}, brightness));
+  add_part(mixed({}, {255, 255, 255}, brightness), texel);
   const sf::BlendMode on_black(sf::BlendMode::SrcAlpha, sf::BlendMode::Zero);
   shapes_.draw(target, {on_black, {}, &*picture_, nullptr});
 }

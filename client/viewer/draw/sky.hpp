@@ -5,13 +5,14 @@
 
 #include "client/viewer/draw/shapes.hpp"
 #include "client/viewer/preferences/preferences.hpp"
+#include "client/viewer/turn.hpp"
 
 namespace boids::viewer {
 
 /// The error names the file, and says what is wrong with it.
 Result<sf::Image> read_picture(const std::string& path);
 
-/// The background: a sky, a colour or a picture.
+/// The background: a sky, a colour, a picture or nothing.
 class Backdrop {
  public:
   /// Loads the picture that they name, if it is another than last time. If that fails, the usual
@@ -23,9 +24,9 @@ class Backdrop {
   }
 
   /// Draws the `part` of a background that spans `whole`, both in pixels. Neighbouring windows on
-  /// one world therefore continue each other's.
+  /// one world therefore continue each other's. `turn` moves the part, and a sky with it.
   void draw(sf::RenderTarget& target, const Preferences& preferences, const Rect& whole,
-            const Rect& part, float brightness = 1);
+            const Rect& part, float brightness = 1, const Turn& turn = {});
 
  private:
   std::string path_;

@@ -171,7 +171,17 @@ class SpritePainter::Instancer : sf::GlResource {
 };
 
 SpritePainter::SpritePainter(Instancing wanted) : instancer_(Instancer::make(wanted)) {
-  load_sprite_atlas(atlas_);
+  atlas_.loadFromImage(sprite_atlas());
+  atlas_.setSmooth(true);
+  make_mipmaps();
+}
+
+void SpritePainter::set_picture(const AtlasPicture& picture) {
+  atlas_.update(picture.texels, 0, AtlasPicture::top);
+  make_mipmaps();
+}
+
+void SpritePainter::make_mipmaps() {
   if (!atlas_.generateMipmap()) return;
   // SFML would blend two sizes, which doubles the work of software rendering.
   sf::Texture::bind(&atlas_);

@@ -4,7 +4,7 @@
 
 #include <SFML/Graphics/Texture.hpp>
 
-#include "client/viewer/draw/sprites.hpp"
+#include "client/viewer/draw/atlas.hpp"
 
 namespace boids::viewer {
 
@@ -22,10 +22,13 @@ class SpritePainter {
   ~SpritePainter();
 
   bool uses_instancing() const { return instancer_ != nullptr; }
+  void set_picture(const AtlasPicture& picture);
   void draw(sf::RenderTarget& target, const Sprites& sprites);
 
  private:
   class Instancer;
+
+  void make_mipmaps();
 
   sf::Texture atlas_;
   std::unique_ptr<Instancer> instancer_;

@@ -3,8 +3,6 @@
 #include <span>
 #include <vector>
 
-#include <SFML/Graphics/Texture.hpp>
-
 #include "boids/v1/world.pb.h"
 #include "client/viewer/draw/mesh.hpp"
 #include "common/core/outline.hpp"
@@ -15,8 +13,9 @@
 
 namespace boids::viewer {
 
-/// The shapes of the protocol, in its order.
-enum class Figure : std::uint32_t { arrow, circle, bird, fish };  // NOLINT(performance-enum-size)
+/// The shapes of the protocol in its order, the user's own picture, and one that has only limbs.
+// NOLINTNEXTLINE(performance-enum-size)
+enum class Figure : std::uint32_t { arrow, circle, bird, fish, picture, shark };
 Figure figure_of(v1::Species::Shape shape);
 
 /// The halves are hinged along the body. The snug parts make up a quadrilateral that has a third
@@ -26,7 +25,27 @@ inline constexpr float snug_radius = 5;
 
 /// The number of a triangle of the texture. A beat of the wings or the tail has four poses.
 constexpr std::uint32_t cut_of(Figure figure, std::uint32_t pose = 0, Part part = Part::whole) {
-  return 16 * static_cast<std::uint32_t>(part) + 4 * static_cast<std::uint32_t>(figure) + pose % 4;
+  return 20 * static_cast<std::uint32_t>(part) + 4 * static_cast<std::uint32_t>(figure) + pose % 4;
+}
+
+/// The pieces of an animal that is seen from close by.
+enum class Limb : std::uint8_t {
+  bird_body,
+  bird_tail,
+  bird_arm,
+  bird_hand,
+  fish_body,
+  fish_tail,
+  shark_body,
+  shark_tail,
+  fin
+};
+inline constexpr std::size_t limb_count = 9;
+
+/// A limb takes two triangles. They come after those of the figures.
+constexpr std::uint32_t cut_of(Limb limb, bool is_second) {
+  return cut_of(Figure::shark, 0, Part::other_snug) + 2 * static_cast<std::uint32_t>(limb) +
+         (is_second ? 1 : 0);
 }
 
 struct Corner {
@@ -90,9 +109,6 @@ inline float reach_into(const Rect& picture, Vec2 at, float radius) {
 Path mirrored(Path half);
 /// How far inside a point is; below 0 outside.
 float depth_in(const Path& outline, Vec2 point);
-
-/// What the sprites' texels refer to.
-void load_sprite_atlas(sf::Texture& texture);
 
 /// It has no branch, so that a loop over many vectorises.
 inline Vec2 heading_of(Vec2 velocity) {

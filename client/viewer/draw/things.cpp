@@ -105,20 +105,23 @@ void Painter::add_thing(const DrawContext& frame, const v1::Thing& thing, float 
   }
 }
 
-void Painter::add_body(const DrawContext& frame, const sdk::Body& body, v1::Species::Shape shape,
-                       float radius, Colour colour) {
+void Painter::add_body(const DrawContext& frame, const sdk::Body& body, Figure figure, float radius,
+                       Colour colour) {
   const auto& projection = frame.camera.perspective();
-  const Figure figure = figure_of(shape);
   const Vec2 at = frame.camera.to_screen(body.at);
+  const bool is_shark = figure == Figure::shark;
+  const WingBeat beat = WingBeat::at(beat_of(frame.scene) / (is_shark ? 4 : 1));
   if (!projection) {
+    const Vec2 heading = heading_of(frame.camera.way_on_screen(body.at, body.velocity));
+    const Pose from_above{heading, {}, perpendicular(heading), heading};
+    if (is_shark) return PosedSprite{from_above, figure, at, radius, beat, colour}.add(movers_, 0);
     const auto pose = static_cast<std::uint32_t>(frame.scene.tick / 10);
-    movers_.add(
-        Sprite::flat(at, heading_of(body.velocity.xy()), radius, colour, cut_of(figure, pose)));
+    movers_.add(Sprite::flat(at, heading, radius, colour, cut_of(figure, pose)));
   } else if (frame.camera.scale_at(body.at) > 0) {
     const Pose pose = Pose::of({(at - projection->centre) * (1 / projection->focal), body.velocity,
-                                0, figure == Figure::fish ? 1.0F : 0.0F},
+                                0, is_shark || figure == Figure::fish ? 1.0F : 0.0F},
                                *projection);
-    PosedSprite{pose, figure, at, radius, WingBeat::at(beat_of(frame.scene)), colour}.add(
+    PosedSprite{pose, figure, at, radius, beat, colour}.add(
         movers_, layer_at(projection->to_view(body.at).z, *projection));
   }
 }
@@ -129,19 +132,26 @@ void Painter::add_mover(const DrawContext& frame, v1::Thing::Kind kind, const sd
   const Colour leader_colour = frame.preferences.is_light() ? palette::silhouette : palette::leader;
   // In the scenic looks a predator is only a larger, darker animal.
   const bool is_natural = !leads && frame.preferences.is_scenic();
+  const Figure own = drawn_shape(frame.replica, 0, frame.preferences);
+  const bool is_shark = is_natural && own == Figure::fish;
+  // A shark's limbs have their own shades.
   const Colour usual = leads                               ? leader_colour
                        : !is_natural                       ? palette::predator
                        : frame.preferences.has(Look::dusk) ? palette::falcon
+                       : is_shark                          ? palette::silver
                                                            : palette::shark;
   const Colour colour = owners_colour(body.id).value_or(usual).faded(opacity);
   const float radius = mover_radius(frame, body.at);
   const Vec2 at = frame.camera.to_screen(body.at);
   if (leads) shapes_.ring(at, 4.5F * radius, colour);
   if (!leads && !is_natural) shapes_.glow(at, 10 * radius, colour.faded(0.3F));
-  const v1::Species::Shape own = drawn_shape(frame.replica, 0, frame.preferences);
-  const float size = leads ? 2 : !is_natural ? 3 : own == v1::Species::SHAPE_FISH ? 7 : 2.4F;
-  // A round hunter would not show where it is heading.
-  add_body(frame, body, own == v1::Species::SHAPE_CIRCLE ? v1::Species::SHAPE_ARROW : own,
+  const float size = leads ? 2 : !is_natural ? 3 : is_shark ? 8 : 2.4F;
+  // A round hunter would not show where it is heading, and the user's picture is for the flock.
+  const bool is_arrow = own == Figure::circle || own == Figure::picture;
+  add_body(frame, body,
+           is_shark   ? Figure::shark
+           : is_arrow ? Figure::arrow
+                      : own,
            size * radius, colour);
 }
 

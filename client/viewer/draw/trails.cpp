@@ -117,14 +117,13 @@ void Trails::add(const Mesh& streaks, const Camera& camera, float remainder) {
   canvas.display();
 }
 
-void Trails::draw(sf::RenderTarget& target, const Camera& camera, bool darkens) {
+void Trails::draw(sf::RenderTarget& target, const Camera& camera, bool darkens, float strength) {
   if (!seen_) return;
-  const sf::BlendMode subtract(sf::BlendMode::SrcAlpha, sf::BlendMode::One,
-                               sf::BlendMode::ReverseSubtract, sf::BlendMode::Zero,
-                               sf::BlendMode::One, sf::BlendMode::Add);
-  add_lit_tiles(camera.picture(), untinted.faded(0.36F));
-  shapes_.draw(target,
-               {darkens ? subtract : sf::BlendAdd, {}, &canvases_[current_].getTexture(), nullptr});
+  const sf::BlendMode blend(sf::BlendMode::SrcAlpha, sf::BlendMode::One,
+                            darkens ? sf::BlendMode::ReverseSubtract : sf::BlendMode::Add,
+                            sf::BlendMode::Zero, sf::BlendMode::One, sf::BlendMode::Add);
+  add_lit_tiles(camera.picture(), untinted.faded(0.36F * strength));
+  shapes_.draw(target, {blend, {}, &canvases_[current_].getTexture(), nullptr});
 }
 
 }  // namespace boids::viewer

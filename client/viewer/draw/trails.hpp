@@ -18,7 +18,7 @@ class Trails {
   /// What was there keeps `remainder` of its brightness.
   void add(const Mesh& streaks, const Camera& camera, float remainder);
   /// They lighten what is behind them, or on a bright sky darken it.
-  void draw(sf::RenderTarget& target, const Camera& camera, bool darkens);
+  void draw(sf::RenderTarget& target, const Camera& camera, bool darkens, float strength);
 
  private:
   bool prepare(const Camera& camera);

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "common/core/blending/colours.hpp"
 #include "common/core/wide_loops.hpp"
 
 namespace boids::viewer {
@@ -32,12 +33,12 @@ Vec2 heading_at(float turns) {
 Colour on_ramp(const std::vector<std::uint32_t>& own, bool by_speed, float part) {
   if (own.empty())
     return by_speed ? palette::of_speed(part) : colour_of(palette::of_heading(heading_at(part)));
-  const auto colour = [&](std::size_t i) { return Colour::of(own[i % own.size()]); };
+  const auto colour = [&](std::size_t i) { return own[i % own.size()]; };
   constexpr std::size_t steps = 64;
   const std::size_t along =
       static_cast<std::size_t>(part * steps) * (own.size() - (by_speed ? 1 : 0));
-  return mixed(colour(along / steps), colour(along / steps + 1),
-               static_cast<float>(along % steps) / steps);
+  return Colour::of(blended_colour(colour(along / steps), colour(along / steps + 1),
+                                   static_cast<double>(along % steps) / steps));
 }
 
 BOIDS_WIDE_LOOPS void look_up_colours(const BoidColours::Key key,

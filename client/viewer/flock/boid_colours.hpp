@@ -17,6 +17,13 @@ class BoidColours {
   /// Whether a formula gives it its colour. That carries a meaning, so no look changes it.
   bool is_shaded(const sdk::Body& boid) const { return (shaded_ >> boid.species & 1U) != 0; }
 
+  /// For a picture that keeps its own colours.
+  BoidColours all_white() const {
+    BoidColours white = *this;
+    white.table_.fill(word_of({255, 255, 255}));
+    return white;
+  }
+
   /// A heading is as it appears in the window.
   Colour of(const sdk::Body& boid, Vec2 heading) const;
   void of(const Batch& batch, const Vec2Column& headings, Column<std::uint32_t>& colours) const;

@@ -23,6 +23,7 @@ struct BoidGeometry {
   Sprites sprites;
   /// The way that each boid has come since the frame before, for its trail.
   Mesh streaks;
+  float trail_strength = 1;
   Strings strings;
   bool is_misty = false;
   Mist mist;
@@ -35,7 +36,7 @@ struct BoidGeometry {
 /// flicker.
 float drawn_radius(const sdk::Replica& replica, float pixels_to_a_unit,
                    const Preferences& preferences);
-v1::Species::Shape drawn_shape(const sdk::Replica& replica, std::size_t species,
-                               const Preferences& preferences);
+Figure drawn_shape(const sdk::Replica& replica, std::size_t species,
+                   const Preferences& preferences);
 
 }  // namespace boids::viewer

@@ -13,11 +13,13 @@ constexpr std::size_t max_snug_boids = 32'768;
 struct MapView {
   Rect picture;
   Vec2 origin;  ///< The point of the world that is at the picture's first corner.
-  float scale;
+  Vec2 x_axis;  ///< A unit along x, in pixels.
 };
 
-BOIDS_WIDE_LOOPS void head_on_map(const Batch& __restrict batch, Vec2Column& __restrict headings) {
-  for (std::size_t i = 0; i < batch_size; ++i) headings.set(i, heading_of(batch.velocity(i).xy()));
+BOIDS_WIDE_LOOPS void head_on_map(const Batch& __restrict batch, const Vec2 spin,
+                                  Vec2Column& __restrict headings) {
+  for (std::size_t i = 0; i < batch_size; ++i)
+    headings.set(i, rotated(heading_of(batch.velocity(i).xy()), spin));
 }
 
 /// The sprites have their colours already.
@@ -28,7 +30,7 @@ BOIDS_WIDE_LOOPS void place_on_map(const Batch& __restrict batch,
   const auto beat = static_cast<std::uint32_t>(style.tick / ticks_to_a_pose);
   const float alpha = palette::white.faded(style.opacity).a;
   for (std::size_t i = 0; i < batch_size; ++i) {
-    const Vec2 at = view.picture.min + (batch.at(i).xy() - view.origin) * view.scale;
+    const Vec2 at = view.picture.min + rotated(batch.at(i).xy() - view.origin, view.x_axis);
     const float wanted = style.radius * batch.scale(i);
     const float radius = std::max(wanted, smallest_radius);
     const Vec2 ahead = headings[i] * radius;
@@ -43,11 +45,14 @@ BOIDS_WIDE_LOOPS void place_on_map(const Batch& __restrict batch,
 
 }  // namespace
 
-void find_headings(const Batch& batch, Vec2Column& headings) { head_on_map(batch, headings); }
+void find_headings(const Batch& batch, Vec2 spin, Vec2Column& headings) {
+  head_on_map(batch, spin, headings);
+}
 
 void add_map_sprites(Sprites& sprites, Batches& batches, const Camera& camera,
                      const BoidColours& colours, const MapStyle& style) {
-  const MapView view{camera.picture(), camera.to_world(camera.picture().min).xy(), camera.scale()};
+  const MapView view{camera.picture(), camera.to_world(camera.picture().min).xy(),
+                     camera.turn().spin * camera.scale()};
   const bool is_few = batches.count() * batch_size <= max_snug_boids;
   Vec2Column headings;
   SpriteBatch placed;
@@ -55,7 +60,7 @@ void add_map_sprites(Sprites& sprites, Batches& batches, const Camera& camera,
   std::array<Sprite, batch_size> unpacked;
   for (std::size_t number = 0; number < batches.count(); ++number) {
     const Batch& batch = batches.take(number);
-    find_headings(batch, headings);
+    find_headings(batch, camera.turn().spin, headings);
     colours.of(batch, headings, placed.colour);
     place_on_map(batch, headings, view, style, placed, layers);
     placed.unpack(unpacked);

@@ -8,17 +8,18 @@ namespace boids::viewer {
 /// In pixels. On a map, a boid that would be smaller is drawn fainter instead.
 inline constexpr float smallest_radius = 1.5F;
 
-/// Each species' shape, in two bits, which a vector loop can look up.
+/// Each species' shape, in four bits, which a vector loop can look up.
 class SpeciesShapes {
  public:
   void set(std::size_t species, Figure figure) {
-    bits_ |= static_cast<std::uint32_t>(figure) << (2 * species);
+    bits_ |= static_cast<std::uint32_t>(figure) << (4 * species);
   }
   Figure of(std::uint32_t species) const {
-    return static_cast<Figure>(bits_ >> (2 * species) & 3U);
+    return static_cast<Figure>(bits_ >> (4 * species) & 15U);
   }
 
  private:
+  static_assert(max_species <= 8);
   std::uint32_t bits_ = 0;
 };
 
@@ -33,7 +34,7 @@ struct MapStyle {
 void add_map_sprites(Sprites& sprites, Batches& batches, const Camera& camera,
                      const BoidColours& colours, const MapStyle& style);
 
-/// Which way each boid points on a map.
-void find_headings(const Batch& batch, Vec2Column& headings);
+/// Which way each boid points on a map that has this spin.
+void find_headings(const Batch& batch, Vec2 spin, Vec2Column& headings);
 
 }  // namespace boids::viewer

@@ -16,7 +16,7 @@ struct MistGrid {
   std::int32_t columns;
   Vec2 last;  ///< The last column and row.
   Vec2 origin;
-  float cells_per_unit;
+  Vec2 x_axis;  ///< A unit along x, in cells.
 };
 
 /// Each boid is shared among four cells, so that a slow one glides instead of hopping.
@@ -29,7 +29,7 @@ struct Drops {
 BOIDS_WIDE_LOOPS void find_drops(const Batch& __restrict batch, const MistGrid grid,
                                  Drops& __restrict drops) {
   for (std::size_t i = 0; i < batch_size; ++i) {
-    const Vec2 at = (batch.at(i).xy() - grid.origin) * grid.cells_per_unit;
+    const Vec2 at = rotated(batch.at(i).xy() - grid.origin, grid.x_axis);
     const int is_inside = static_cast<int>(at.x >= 0) & static_cast<int>(at.y >= 0) &
                           static_cast<int>(at.x < grid.last.x) &
                           static_cast<int>(at.y < grid.last.y);
@@ -83,14 +83,14 @@ void Mist::build(Batches& batches, const Camera& camera, const Rect& area,
   cells_.resize(std::size_t{columns_} * rows_);
 
   const MistGrid grid{cells_.data(), static_cast<std::int32_t>(columns_), size - Vec2{1, 1},
-                      camera.to_world(area.min).xy(), camera.scale() / cell};
+                      camera.to_world(area.min).xy(), camera.turn().spin * (camera.scale() / cell)};
   Drops drops;
   Vec2Column headings;
   Column<std::uint32_t> inks;
   for (std::size_t number = 0; number < batches.count(); ++number) {
     const Batch& batch = batches.take(number);
     find_drops(batch, grid, drops);
-    find_headings(batch, headings);
+    find_headings(batch, camera.turn().spin, headings);
     colours.of(batch, headings, inks);
     add_drops(drops, inks, grid);
   }
@@ -99,20 +99,24 @@ void Mist::build(Batches& batches, const Camera& camera, const Rect& area,
 
 void Mist::develop() {
   pixels_.resize(cells_.size());
-  const float half_lit = 0.55F * usual_weight_;
+  // Crowds stand out by a steep curve, which is mostly lit where a usual boid is. A faint and
+  // gentle one keeps thin parts of the flock visible beside a dense core.
+  const float steep_half = 0.4F * usual_weight_ * usual_weight_;
+  const float gentle_half = 0.55F * std::sqrt(usual_weight_);
   float weights = 0;
   float squares = 0;
   Colour* pixel = pixels_.data();
   for (Cell& cell : cells_) {
     const float weight = cell[3];
+    const float opacity_per_weight =
+        0.72F * weight / (weight * weight + steep_half) + 0.28F / (weight + gentle_half);
     // Colours come out already times their opacity, so that smoothing leaves no dark fringe.
-    *pixel++ = colour_of(cell * Cell{1, 1, 1, 255} / (weight + half_lit));
+    *pixel++ = colour_of(cell * Cell{1, 1, 1, 255} * opacity_per_weight);
     weights += weight;
     squares += weight * weight;
     cell = Cell{};
   }
-  // The square root keeps thin parts of the flock visible beside a dense core.
-  if (weights > 0) usual_weight_ = std::sqrt(squares / weights);
+  if (weights > 0) usual_weight_ = squares / weights;
 }
 
 }  // namespace boids::viewer

@@ -47,7 +47,8 @@ v1::View LiveScreen::wanted_view(Time now) {
   const Rect seen = camera.seen();
   v1::View view = view_predictor_.view(seen.min, seen.max, camera.scale(), now);
   view.set_budget(budget.boids());
-  if (camera.follows_flock()) {
+  // A scripted camera may cut to any place at any time.
+  if (camera.follows_flock() || (camera.is_directed() && scene().total_boids <= budget.boids())) {
     view.clear_min();
     view.clear_max();
   }
@@ -197,6 +198,7 @@ std::pair<std::string, ui::Shortcuts> LiveScreen::shortcuts() const {
                          {"Ctrl Z, Y", "Undo, redo"},
                          {"N, Esc", "Follow a boid, let go of it"},
                          {".", "Run one tick"},
+                         {"K", "Add this view as a cue"},
                          {"X", "Write a formula"},
                          {"R", "Record to a file"},
                          {"Q", "Show the join card"},
@@ -224,6 +226,11 @@ void LiveScreen::on_key(sf::Keyboard::Key key) {
   if ((key == sf::Keyboard::Delete || key == sf::Keyboard::Backspace) && controller_.is_editing()) {
     replica().may_edit() ? selection_.remove()
                          : context.feed.warn(replica().rights().why_not_edit());
+  }
+  if (key == sf::Keyboard::K) {
+    v1::Request request;
+    *request.mutable_cue_view() = camera.as_cue();
+    remote_.ask(request);
   }
   if (key == sf::Keyboard::X) editor_.toggle();
   if (key == sf::Keyboard::N) follower_.pick(std::nullopt);

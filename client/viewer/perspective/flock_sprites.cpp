@@ -41,7 +41,8 @@ struct Setting {
   float beat;
   float per_haze;
   Colour shadow;
-  float has_shadow;  ///< 0 or 1.
+  float has_shadow;  ///< This and the next are 0 or 1.
+  float thins;
 };
 
 std::uint32_t beat_offset_of(std::uint32_t id) { return id * 7 % beat_offsets; }
@@ -52,7 +53,7 @@ float strength_of(float radius, float haze, float shade, float exposure) {
   const float clear = std::min(std::max(1.2F / (1 + haze * haze), 0.4F), 1.0F);
   const float size = std::min(std::max(radius * (1 / least_radius), 0.45F), 1.0F);
   // A near boid shows its edge by its shape, and needs less help.
-  const float edge_on = std::min(0.52F + 0.02F * radius, 0.85F);
+  const float edge_on = std::min(0.52F + 0.02F * radius, 1.0F);
   return clear * (1 - 0.4F * shade) * size * size * (edge_on + (1 - edge_on) * exposure);
 }
 
@@ -115,7 +116,13 @@ BOIDS_WIDE_LOOPS void place_in_view(const Batch& __restrict batch, const Sightin
     const float strength =
         strength_of(seen.usual[i] * scale, seen.distance[i] * setting.per_haze,
                     std::max(in_front[i], 0.0F), figure == Figure::circle ? 1 : exposure);
-    const float tint = setting.has_shadow > 0 ? strength : 1;
+    // From close by a body is solid, or its parts would show through each other.
+    const float smallness =
+        (PosedSprite::animal_radius - seen.pixels[i]) * (1 / PosedSprite::detailed_radius);
+    const float cover =
+        1 - setting.thins * std::min(std::max(smallness, 0.0F), 1.0F) * (1 - strength);
+    const float paleness = (1 - strength / std::max(cover, 1e-6F)) * (1 - 0.45F * setting.thins);
+    const float tint = 1 - setting.has_shadow * paleness;
     const std::uint32_t own = sprites.colour[i];
     const auto channel = [&](unsigned shift, float shadow) {
       const auto level = static_cast<float>(static_cast<std::int32_t>(own >> shift & 0xffU));
@@ -123,7 +130,7 @@ BOIDS_WIDE_LOOPS void place_in_view(const Batch& __restrict batch, const Sightin
              << shift;
     };
     const float shrunk = std::min(seen.pixels[i] * (1 / least_radius), 1.0F);
-    const float opacity = (setting.has_shadow > 0 ? 1 : strength) * (scale < 1 ? shrunk : 1);
+    const float opacity = cover * (scale < 1 ? shrunk : 1);
     sprites.colour[i] = with_alpha(
         channel(0, setting.shadow.r) | channel(8, setting.shadow.g) | channel(16, setting.shadow.b),
         static_cast<std::int32_t>(255 * opacity));
@@ -175,8 +182,9 @@ void FlockSprites::add(Sprites& sprites, Batches& batches, const Camera& camera,
                         style.radius,
                         style.beat,
                         per_haze,
-                        style.shadow.value_or(Colour()),
-                        style.shadow ? 1.0F : 0.0F};
+                        style.air.shadow.value_or(Colour()),
+                        style.air.shadow ? 1.0F : 0.0F,
+                        style.air.thins_them ? 1.0F : 0.0F};
   std::array<WingBeat, beat_offsets> beats;
   for (std::uint32_t i = 0; i < beat_offsets; ++i)
     beats[i] = WingBeat::at(style.beat + static_cast<float>(i) / 4);

@@ -12,12 +12,17 @@ namespace boids::viewer {
 /// waves.
 class FlockSprites {
  public:
+  /// What becomes of weak boids.
+  struct Air {
+    std::optional<Colour> shadow;  ///< The colour that they turn toward.
+    /// Whether small ones turn see-through instead, as suits dark ones, which then add up.
+    bool thins_them = false;
+  };
   struct Style {
     SpeciesShapes shapes;
     float radius;  ///< In world units.
     float beat;    ///< As beat_of() gives it.
-    /// The colour that weak boids turn toward. With none they turn see-through, as suits dark ones.
-    std::optional<Colour> shadow{};
+    Air air;
   };
 
   /// `ticks` have passed since the frame before.

@@ -2,15 +2,21 @@
 
 #include <numbers>
 
+#include "client/viewer/perspective/animals.hpp"
+
 namespace boids::viewer {
 
 WingBeat WingBeat::at(float quarters) {
-  const float lift = 0.1F + 0.7F * std::sin(quarters * std::numbers::pi_v<float> / 2);
-  return {static_cast<std::uint32_t>(quarters), {std::cos(lift), std::sin(lift)}};
+  const float phase = quarters * std::numbers::pi_v<float> / 2;
+  return {static_cast<std::uint32_t>(quarters), direction(0.1F + 0.7F * std::sin(phase)),
+          direction(-0.08F + 0.85F * std::sin(phase - 0.7F)), direction(0.5F * std::sin(phase))};
 }
 
 void PosedSprite::add(Sprites& sprites, std::uint32_t layer) const {
-  if (radius < detailed_radius) {
+  const bool is_animal = figure == Figure::bird || figure == Figure::fish;
+  if (figure == Figure::shark || (is_animal && radius >= animal_radius))
+    return add_animal(*this, sprites, layer);
+  if (radius < detailed_radius || figure == Figure::picture) {
     const auto [ahead, aside] = pose.small_axes(figure, radius);
     return sprites.add({at, ahead, aside, colour, cut_of(figure, beat.pose)}, layer);
   }

@@ -19,7 +19,7 @@ struct Flyer {
 struct Pose {
   Vec2 ahead;
   Vec2 aside;    ///< Along its flat side.
-  Vec2 back;     ///< Out of its back.
+  Vec2 back;     ///< Out of that side: a bird's back, or a fish's flank.
   Vec2 heading;  ///< `ahead` at length 1.
 
   /// It has no branch, so that a loop over many vectorises.
@@ -39,7 +39,8 @@ struct Pose {
     const Vec2 wing = level * roll.x - up * roll.y;
     const Vec2 top = up * roll.x + level * roll.y;
     const Vec2 along = seen(forward);
-    return {along, wing + (top - wing) * flyer.upright, top, normalised(along + Vec2{tiny, 0})};
+    return {along, wing + (top - wing) * flyer.upright, top + (wing - top) * flyer.upright,
+            normalised(along + Vec2{tiny, 0})};
   }
 
   /// How much of its flat side it shows, from 0 to 1.
@@ -60,6 +61,8 @@ struct Pose {
 struct WingBeat {
   std::uint32_t pose = 0;
   Vec2 wing;  ///< A bird's: how far it reaches out, and up.
+  Vec2 hand;  ///< The same for the outer half of its wing, which lags.
+  Vec2 tail;  ///< A fish's: how far it points ahead, and to the side.
 
   static WingBeat at(float quarters);
 };
@@ -69,6 +72,8 @@ struct PosedSprite {
   /// From this radius in pixels on, it has a body and two wings. A smaller one is a single sprite.
   static constexpr float detailed_radius = 3.5F;
   static constexpr std::uint32_t detailed_parts = 3;
+  /// From here on, a bird or a fish has limbs.
+  static constexpr float animal_radius = 7;
 
   Pose pose;
   Figure figure;

@@ -31,6 +31,19 @@ float noise_at(float azimuth, std::uint32_t bumps, std::uint32_t row) {
   return std::lerp(height(first), height(first + 1), part * part * (3 - 2 * part));
 }
 
+/// The same over a plane, with a bump to a unit.
+float noise_at(Vec2 place) {
+  const float row = std::floor(place.y);
+  const float part = place.y - row;
+  const auto along = [&](float each) {
+    constexpr std::uint32_t bumps = 64;
+    const float turns = place.x / bumps;
+    return noise_at(2 * std::numbers::pi_v<float> * (turns - std::floor(turns)), bumps,
+                    static_cast<std::uint32_t>(static_cast<std::int32_t>(each)));
+  };
+  return std::lerp(along(row), along(row + 1), part * part * (3 - 2 * part));
+}
+
 float azimuth_of(Vec3 way) { return std::atan2(way.x, -way.y); }
 
 /// Below the horizon is still water, so that dark birds show from above too.
@@ -48,8 +61,19 @@ Colour dusk_toward(Vec3 way) {
                                 level - static_cast<float>(row));
   colour = mixed(colour, {188, 146, 158},
                  std::max(cloud - 0.5F, 0.0F) * std::max(0.9F - 2 * elevation, 0.0F));
+  // Overhead is a sheet of cloud, which the sun lights from below.
+  const Vec2 above = way.xy() * (1 / std::max(elevation, 0.3F));
+  const Vec2 streaks{2.2F * above.x + 1.5F * above.y, 6 * above.y - 2 * above.x};
+  const float sheet =
+      0.62F * noise_at(streaks) + 0.38F * noise_at(streaks * 2.3F + Vec2{7, 3}) - 0.5F * above.y;
+  const Colour lit =
+      mixed({226, 176, 186}, {255, 214, 170}, std::clamp(1.6F * sheet - 0.8F, 0.0F, 1.0F));
+  colour = mixed(colour, lit,
+                 std::clamp(1.7F * sheet - 0.45F, 0.0F, 0.92F) *
+                     std::clamp(2.5F * elevation - 1.1F, 0.0F, 1.0F));
   if (way.z >= 0) return colour;
-  return mixed(mixed(colour, {52, 50, 84}, 0.3F), {222, 214, 222}, 0.85F * elevation);
+  return mixed(mixed(colour, {52, 50, 84}, 0.3F * (1 - elevation)), {222, 214, 222},
+               0.25F * elevation);
 }
 
 Colour water_toward(Vec3 way) {
@@ -84,7 +108,15 @@ void add_panorama(Shapes& shapes, const Projection& projection, const Rect& area
   }
 }
 
-/// The far shore, and its reflection.
+}  // namespace
+
+void add_scenery(Shapes& shapes, const Camera& camera, const Preferences& preferences,
+                 const Rect& sky, const Rect& ground) {
+  const auto colours = preferences.has(Look::dusk) ? dusk_toward : water_toward;
+  add_panorama(shapes, *camera.perspective(), sky, 1, colours);
+  add_panorama(shapes, *camera.perspective(), ground, -1, colours);
+}
+
 void add_treeline(Shapes& shapes, const Projection& projection, const Rect& picture) {
   static const Colour dark = palette::named("shore");
   const float horizon = projection.horizon();
@@ -108,17 +140,9 @@ void add_treeline(Shapes& shapes, const Projection& projection, const Rect& pict
   }
 }
 
-}  // namespace
-
-void add_scenery(Shapes& shapes, const Camera& camera, const Preferences& preferences,
-                 const Rect& sky, const Rect& ground) {
-  const auto colours = preferences.has(Look::dusk) ? dusk_toward : water_toward;
-  add_panorama(shapes, *camera.perspective(), sky, 1, colours);
-  add_panorama(shapes, *camera.perspective(), ground, -1, colours);
-}
-
 void add_floor(Shapes& shapes, const Camera& camera, const Preferences& preferences,
                AxisSet solid) {
+  if (!preferences.border) return;
   const Solids solids{shapes, *camera.perspective()};
   const bool is_dusk = preferences.has(Look::dusk);
   const bool is_scenic = preferences.is_scenic();
@@ -129,13 +153,12 @@ void add_floor(Shapes& shapes, const Camera& camera, const Preferences& preferen
   for (const auto& [along, across] :
        {std::pair(Vec2{size.x, 0}, Vec2{0, size.y}), std::pair(Vec2{0, size.y}, Vec2{size.x, 0})}) {
     const int gaps = std::max(static_cast<int>(std::lround(length(along) / spacing)), 1);
-    for (int i = 0; i <= gaps && preferences.border; ++i) {
+    for (int i = 0; i <= gaps; ++i) {
       const Vec2 start = along * (static_cast<float>(i) / static_cast<float>(gaps));
       solids.line(start, start + across, 0.6F, ink);
     }
   }
-  if (is_dusk) add_treeline(shapes, *camera.perspective(), camera.picture());
-  if (is_scenic || !preferences.border) return;
+  if (is_scenic) return;
   const auto edge = [](bool is_solid) { return palette::obstacle.faded(is_solid ? 1 : 0.35F); };
   const std::array corners = Rect{{}, size.xy()}.corners();
   for (Vec2 last = corners.back(); const Vec2 corner : corners) {

@@ -13,6 +13,9 @@ namespace boids::viewer {
 void add_scenery(Shapes& shapes, const Camera& camera, const Preferences& preferences,
                  const Rect& sky, const Rect& ground);
 
+/// The far shore at dusk, and its reflection.
+void add_treeline(Shapes& shapes, const Projection& projection, const Rect& picture);
+
 /// A faint grid on the world's floor, and in the standard look the edges of its box.
 void add_floor(Shapes& shapes, const Camera& camera, const Preferences& preferences, AxisSet solid);
 

@@ -9,6 +9,16 @@
 #include "common/core/text.hpp"
 
 namespace boids::viewer {
+namespace {
+
+/// As an absolute path, if the text looks like a file's name.
+std::optional<std::string> picture_named(const std::string& text) {
+  if (text.find_first_of("./") == std::string::npos) return std::nullopt;
+  std::error_code no_folder;
+  return std::filesystem::absolute(text, no_folder);
+}
+
+}  // namespace
 
 std::optional<std::uint32_t> parse_colour(std::string_view text) {
   const std::string word = lower_case(trimmed(text));
@@ -39,16 +49,23 @@ Result<Background> Background::parse(const std::string& text) {
   if (const auto named = std::ranges::find(skies, lower_case(text)); named != skies.end())
     return Background{static_cast<std::size_t>(named - skies.begin())};
   if (const auto own = parse_colour(text)) return Background{.colour = own};
-  std::error_code no_folder;
-  if (text.find_first_of("./") != std::string::npos)
-    return Background{.picture = std::filesystem::absolute(text, no_folder)};
+  if (lower_case(text) == "transparent") return Background{.is_transparent = true};
+  if (const auto picture = picture_named(text)) return Background{.picture = *picture};
   return Error{"one of " + joined(skies) +
-               ", black, white, a colour such as #102030, or a picture's file"};
+               ", black, white, transparent, a colour such as #102030, or a picture's file"};
 }
 
 std::string Background::text() const {
+  if (is_transparent) return "transparent";
   if (colour) return colour_text(*colour);
   return picture.empty() ? skies[sky] : picture;
+}
+
+Result<OwnShape> OwnShape::parse(const std::string& text) {
+  if (const auto found = std::ranges::find(names, lower_case(text)); found != names.end())
+    return OwnShape{static_cast<std::size_t>(found - names.begin())};
+  if (const auto picture = picture_named(text)) return OwnShape{.picture = *picture};
+  return Error{"one of " + joined(names) + ", or a picture's file"};
 }
 
 Result<OwnPalette> OwnPalette::parse(const std::string& text) {

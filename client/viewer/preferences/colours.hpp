@@ -7,7 +7,7 @@
 
 #include "common/core/result.hpp"
 
-// The two preferences that hold colours of the user's own. Each colour is 0xRRGGBB.
+// The preferences that hold colours or pictures of the user's own. Each colour is 0xRRGGBB.
 
 namespace boids::viewer {
 
@@ -21,7 +21,8 @@ struct Background {
 
   std::size_t sky = 0;  ///< Unless it has a colour or a picture.
   std::optional<std::uint32_t> colour{};
-  std::string picture{};  ///< An absolute path.
+  std::string picture{};        ///< An absolute path.
+  bool is_transparent = false;  ///< It leaves the look to the scenario, but for its scenery.
 
   friend bool operator==(const Background&, const Background&) = default;
 
@@ -30,6 +31,20 @@ struct Background {
   /// Does not look at a picture's file. The error says what is allowed.
   static Result<Background> parse(const std::string& text);
   std::string text() const;
+};
+
+struct OwnShape {
+  static inline const std::vector<std::string> names{"species", "arrow", "circle", "bird", "fish"};
+
+  std::size_t named = 0;     ///< 0: each species' own. Otherwise as the protocol numbers them.
+  std::string picture{};     ///< An absolute path. It takes the place of any other shape.
+  bool has_colours = false;  ///< Whether the picture keeps its own. Only the Painter finds out.
+
+  friend bool operator==(const OwnShape&, const OwnShape&) = default;
+
+  /// Does not look at a picture's file.
+  static Result<OwnShape> parse(const std::string& text);
+  std::string text() const { return picture.empty() ? names[named] : picture; }
 };
 
 /// Empty for the usual colours.

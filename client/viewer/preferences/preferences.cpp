@@ -15,7 +15,7 @@ std::span<const Preference> preference_table() {
     {"background", "Background", &All::background},
     {"colours", "Colour by", &All::colours, {"auto", "species", "heading", "speed"}},
     {"palette", "Palette", &All::palette},
-    {"shape", "Shape", &All::shape, {"species", "arrow", "circle", "bird", "fish"}},
+    {"shape", "Shape", &All::shape, OwnShape::names},
     {"size", "Boid size", &All::size, {}, 0.5F, 4, 0.1F, "×"},
     {"trails", "Trails", &All::trails, {}, 0, 4, 0.1F, "seconds"},
     {"strings", "Strings", &All::strings, {}, 0, 200, 1, "units"},
@@ -44,6 +44,7 @@ std::string Preference::text(const Preferences& preferences) const {
   if (std::holds_alternative<Background Preferences::*>(field))
     return preferences.background.text();
   if (std::holds_alternative<OwnPalette Preferences::*>(field)) return preferences.palette.text();
+  if (std::holds_alternative<OwnShape Preferences::*>(field)) return preferences.shape.text();
   return number_text(preferences.*std::get<float Preferences::*>(field));
 }
 
@@ -72,6 +73,7 @@ Result<> Preferences::set(const std::string& key, const std::string& text) {
   };
   if (std::holds_alternative<Background Preferences::*>(row->field)) return take(background);
   if (std::holds_alternative<OwnPalette Preferences::*>(row->field)) return take(palette);
+  if (std::holds_alternative<OwnShape Preferences::*>(row->field)) return take(shape);
   const std::string word = lower_case(text);
   if (const auto* const choice = std::get_if<std::size_t Preferences::*>(&row->field)) {
     const auto found = std::ranges::find(row->choices, word);

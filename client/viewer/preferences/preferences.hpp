@@ -18,9 +18,9 @@ enum class Colouring : std::uint8_t { automatic, species, heading, speed };
 
 /// In these two, `automatic` is what the scenario suggests.
 enum class Look : std::uint8_t { automatic, standard, dusk, underwater };
-enum class Viewpoint : std::uint8_t { automatic, orbit, follow, ground, above, ride };
-inline const std::vector<std::string> viewpoint_names{"auto",   "orbit", "follow",
-                                                      "ground", "above", "ride"};
+enum class Viewpoint : std::uint8_t { automatic, orbit, follow, ground, above, ride, scripted };
+inline const std::vector<std::string> viewpoint_names{"auto",  "orbit", "follow",  "ground",
+                                                      "above", "ride",  "scripted"};
 
 /// What one user has chosen for their own window. Nothing here reaches the server but the name,
 /// and whether they play.
@@ -33,7 +33,7 @@ struct Preferences {
   Background background;
   std::size_t colours = 0;
   OwnPalette palette;
-  std::size_t shape = 0;  ///< 0: each species' own. Otherwise as the protocol numbers them.
+  OwnShape shape;
   bool boids = true;
   bool things = true;
   bool predators = true;  ///< And leaders.
@@ -59,7 +59,7 @@ struct Preferences {
   friend bool operator==(const Preferences&, const Preferences&) = default;
 
   bool has(Look which) const { return look == static_cast<std::size_t>(which); }
-  /// Whether the look has scenery of its own in place of the background.
+  /// Whether the look has colours of its own, and scenery in place of any background that shows.
   bool is_scenic() const { return has(Look::dusk) || has(Look::underwater); }
   /// Whether boids must be dark to stand out.
   bool is_light() const { return has(Look::dusk) || (!is_scenic() && background.is_light()); }
@@ -73,7 +73,7 @@ struct Preference {
   std::string key;
   std::string label;  ///< Empty if the Look tab leaves it out.
   std::variant<std::size_t Preferences::*, bool Preferences::*, float Preferences::*,
-               Background Preferences::*, OwnPalette Preferences::*>
+               Background Preferences::*, OwnPalette Preferences::*, OwnShape Preferences::*>
       field;
   std::vector<std::string> choices{};
   float min = 0;

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "client/recording/entry_reader.hpp"
 #include "client/viewer/feed.hpp"
+#include "common/recording/entry_reader.hpp"
 #include "common/wire/messages.hpp"
 
 namespace boids::viewer {

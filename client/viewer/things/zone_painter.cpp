@@ -83,8 +83,7 @@ void add_flat(Shapes& shapes, const Camera& camera, Footprint& footprint, Vec2 s
               const ZoneStyle& style) {
   const auto pixel = [&](Vec2 point) { return camera.to_screen(point + shift); };
   const Rect& bounds = footprint.bounds();
-  if (style.fill > 0 &&
-      !Rect{pixel(bounds.min), pixel(bounds.max)}.within(camera.picture()).empty()) {
+  if (style.fill > 0 && !bounds_after(bounds, pixel).within(camera.picture()).empty()) {
     const Colour colour = style.colour.faded(style.fill);
     for (const auto& [a, b, c, d] : footprint.filling())
       shapes.quad({pixel(a), colour}, {pixel(b), colour}, {pixel(c), colour}, {pixel(d), colour});

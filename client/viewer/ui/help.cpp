@@ -23,7 +23,7 @@ bool show_help(const std::string& own_title, const Shortcuts& own) {
   static const Shortcuts common{{"Right-drag", "Pan, or in depth orbit"},
                                 {"Arrows", "Pan"},
                                 {"Wheel, + -", "Zoom"},
-                                {"F", "Show the whole world"},
+                                {"F", "Whole world, or scenario's view"},
                                 {"D, A", "From the ground, from above"},
                                 {"T, Y", "Follow the flock, ride a boid"},
                                 {"Space", "Pause or resume"},

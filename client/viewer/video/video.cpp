@@ -7,6 +7,7 @@
 #include "client/recording/summary.hpp"
 #include "client/viewer/draw/painter.hpp"
 #include "client/viewer/framing.hpp"
+#include "client/viewer/video/frame_sink.hpp"
 #include "common/cli/command_line.hpp"
 #include "common/cli/progress.hpp"
 #include "common/core/text.hpp"
@@ -14,54 +15,108 @@
 namespace boids::viewer {
 namespace {
 
-Result<> render_frames(recording::Player& player, sf::RenderTexture& canvas, std::uint64_t frames,
-                       double rate, const Options& options, const Preferences& preferences,
-                       FrameSink& sink) {
-  Painter painter;
-  TRY(painter.prepare(preferences));
-  Camera camera(options.view);
-  Framing framing;
-  const Marks no_marks;
-  const sf::Vector2f size(canvas.getSize());
+/// Plays a film, with the camera and the look that a window would have.
+class Projector {
+ public:
+  Projector(recording::Player& player, const Options& options, const Preferences& preferences)
+      : player_(player), preferences_(preferences), camera_(options.view) {}
+
+  Result<> prepare(Placement size) {
+    if (canvas_.create(size.width, size.height)) return painter_.prepare(preferences_);
+    return Error{fmt::format("cannot draw {}x{} pixels here; the longest side is {}", size.width,
+                             size.height, sf::Texture::getMaximumSize())};
+  }
+
+  void go_to(double tick) {
+    scene_ = &player_.scene_at(time_of_ticks(tick));
+    const sf::Vector2f size(canvas_.getSize());
+    framing_.place(camera_, player_.replica(), *scene_, {{}, {size.x, size.y}});
+    framing_.steer(camera_, player_.replica(), *scene_, preferences_, std::nullopt);
+  }
+
+  const sf::Texture& paint() {
+    const sdk::Replica& replica = player_.replica();
+    painter_.paint(
+        canvas_, {replica, *scene_, camera_, with_suggestions(preferences_, replica), Marks(), {}});
+    canvas_.display();
+    return canvas_.getTexture();
+  }
+
+ private:
+  recording::Player& player_;
+  const Preferences& preferences_;
+  sf::RenderTexture canvas_;
+  Painter painter_;
+  Camera camera_;
+  Framing framing_;
+  const sdk::Scene* scene_ = nullptr;
+};
+
+Result<> render_frames(Projector& projector, std::uint64_t frames, const VideoOptions& video,
+                       const Preferences& preferences, FrameSink& sink) {
+  const double start = video.excerpt.start.value_or(0) * ticks_per_second;
+  const double step = ticks_per_second / video.rate();
+  const double open = video.shutter.value_or(0) * step;
+  // At sixteen to a tick, a boid of the usual speed leaves an even smear at a zoom of 4.
+  const int pictures =
+      static_cast<int>(std::clamp<double>(std::ceil(16 * open), 1, Exposure::max_pictures));
+  // Trails, banking and a camera that follows all come from what went before the start.
+  const double first_painted = start - (2 * preferences.trails + 1) * ticks_per_second;
   cli::Progress progress(frames, cli::Progress::Shown::on_a_terminal);
-  for (std::uint64_t frame = 0; frame < frames; ++frame) {
-    progress.show(frame, "frame " + std::to_string(frame));
-    const sdk::Scene& scene = player.scene_at(from_seconds(static_cast<double>(frame) / rate));
-    const sdk::Replica& replica = player.replica();
-    framing.place(camera, replica, scene, {{}, {size.x, size.y}});
-    framing.steer(camera, replica, scene, preferences, std::nullopt);
-    painter.paint(canvas,
-                  {replica, scene, camera, with_suggestions(preferences, replica), no_marks, {}});
-    canvas.display();
-    TRY(sink.add(canvas.getTexture().copyToImage()));
+  Exposure exposure;
+  for (auto frame = -static_cast<std::int64_t>(start / step); std::cmp_less(frame, frames);
+       ++frame) {
+    const double tick = start + static_cast<double>(frame) * step;
+    if (tick < first_painted) {
+      projector.go_to(tick);
+      continue;
+    }
+    for (int picture = 0; picture < pictures; ++picture) {
+      projector.go_to(tick + open * picture / pictures);
+      const sf::Texture& painted = projector.paint();
+      if (frame >= 0) exposure.add(painted.copyToImage());
+    }
+    if (frame < 0) continue;
+    progress.show(static_cast<std::uint64_t>(frame), "frame " + std::to_string(frame));
+    TRY(sink.add(exposure.develop(preferences.background.is_transparent)));
   }
   return sink.finish();
+}
+
+/// Empty unless the film is much shorter or longer than the recording took.
+std::string pace_text(const recording::Span& span, Duration recorded) {
+  const double film = to_seconds(span.film_length);
+  if (std::abs(film - to_seconds(recorded)) < 0.25 + 0.1 * film) return "";
+  return fmt::format(
+      "a video has 60 ticks to a second, so this recording of {:.2f} seconds makes {:.2f}; "
+      "'boids-server simulate --record' takes every tick, however heavy the world is",
+      to_seconds(recorded), film);
 }
 
 }  // namespace
 
 Result<> render_video(recording::Player& player, const VideoOptions& video, const Options& options,
                       const Preferences& preferences) {
+  const recording::Span span = TRY(recording::span_of(video.excerpt, player.reader()));
   const Placement size = options.window.value_or(Placement{1280, 720});
-  sf::RenderTexture canvas;
-  if (!canvas.create(size.width, size.height)) {
-    return Error{fmt::format("cannot draw {}x{} pixels here; the longest side is {}", size.width,
-                             size.height, sf::Texture::getMaximumSize())};
+  Projector projector(player, options, preferences);
+  TRY(projector.prepare(size));
+  const bool is_transparent = preferences.background.is_transparent;
+  const auto sink =
+      TRY(FrameSink::open(video.path, {{size.width, size.height}, video.rate(), is_transparent}));
+  for (const std::string& text :
+       {pace_text(span, player.reader().length()), recording::shortfall_text(span)}) {
+    if (!text.empty()) cli::warn(text);
   }
-  const double whole = to_seconds(player.reader().length());
-  const double seconds = std::min(video.seconds.value_or(whole), whole);
-  if (video.seconds.value_or(0) > whole + 0.1)
-    cli::warn("the recording ends at " + recording::time_text(player.reader().length()) +
-              ", and so does the video");
-  const double rate = video.frames_per_second.value_or(30);
-  const auto frames = static_cast<std::uint64_t>(std::max(std::round(seconds * rate), 1.0));
 
-  const auto sink = TRY(FrameSink::open(video.path, canvas.getSize(), rate));
-  TRY(render_frames(player, canvas, frames, rate, options, preferences, *sink));
+  const auto frames = static_cast<std::uint64_t>(
+      std::max(std::round(to_seconds(span.length()) * video.rate()), 1.0));
+  TRY(render_frames(projector, frames, video, preferences, *sink));
   if (const std::string faults = recording::faults_text(player.reader()); !faults.empty())
     cli::warn(printable(options.recording) + ": " + faults);
-  cli::print_summary(fmt::format("wrote {} of {}x{} to {}", counted(frames, "frame"), size.width,
-                                 size.height, printable(video.path)),
+  cli::print_summary(fmt::format("wrote {} of {}x{} to {}, as {}{}", counted(frames, "frame"),
+                                 size.width, size.height, printable(video.path), sink->codec(),
+                                 is_transparent ? " with alpha" : ""),
                      sink->is_stdout());
   return Done{};
 }

@@ -5,6 +5,7 @@ import { shadeCount } from "../flock/picture";
 import { clamp } from "../flock/space";
 import type { Replica } from "../session/replica";
 import type { Looks } from "../view/looks";
+import { blendedColour } from "./oklab";
 import { shapeNames } from "./shapes";
 
 /** Red, green and blue, from 0 to 255. */
@@ -62,10 +63,10 @@ export interface FlockStyle {
   trailTicks: number;
 }
 
-function ramp(colours: Rgb[]): Rgb[] {
+function ramp(colours: Rgb[], blend = blendedColour): Rgb[] {
   return Array.from({ length: rampSteps + 1 }, (_, i) => {
     const along = (i / rampSteps) * (colours.length - 1);
-    return mixed(colours[Math.floor(along)], colours[Math.ceil(along)], along % 1);
+    return blend(colours[Math.floor(along)], colours[Math.ceil(along)], along % 1);
   });
 }
 
@@ -74,7 +75,7 @@ const headingRamp = Array.from({ length: rampSteps + 1 }, (_, i) => {
   const [mean, right, down] = shared.meanRightAndDownHeadings.map(rgbOf);
   return mean.map((channel, k) => channel + (right[k] - channel) * x + (down[k] - channel) * y);
 });
-const speedRamp = ramp(shared.speedRamp.map(rgbOf));
+const speedRamp = ramp(shared.speedRamp.map(rgbOf), mixed);
 
 function coloursOf(replica: Replica, looks: Looks): Pick<FlockStyle, "colouring" | "colours"> {
   const { species } = replica.layout;

@@ -18,10 +18,11 @@ function sidesOf({ x, y }: Vec, z: number, inset = vec()): { ends: Vec[]; axis: 
 
 function drawMap(pen: Pen, { size, period }: Space, layout: Layout): void {
   const { context, projection } = pen;
-  const [min, max] = [projection.see(vec()), projection.see(size)];
+  const corners = sidesOf(size, 0).map(({ ends }) => projection.see(ends[0]));
   context.beginPath();
   context.rect(0, 0, projection.width, projection.height);
-  context.rect(min.x, min.y, max.x - min.x, max.y - min.y);
+  context.moveTo(corners[3].x, corners[3].y);
+  for (const { x, y } of corners) context.lineTo(x, y);
   context.fillStyle = "#00000060";
   context.fill("evenodd");
   for (const { ends, axis } of sidesOf(size, 0)) if (isSolid(layout, axis)) pen.polyline(ends, palette.obstacle, 2);

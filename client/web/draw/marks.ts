@@ -1,5 +1,6 @@
 // What moves and is not a boid: predators, leaders, other members' pointers, and this member's edits.
 import type { Cursor } from "boids/v1/world";
+import shared from "../../shared.json";
 import type { Body, Scene } from "../flock/scene";
 import type { Preview, SelectionMarks } from "../input/tool_controller";
 import type { Replica } from "../session/replica";
@@ -23,6 +24,24 @@ function drawBody(pen: Pen, { at, velocity }: Body<unknown>, shape: string, radi
   return seen;
 }
 
+/** From the side, with its dark back up. */
+function drawShark(pen: Pen, { at, velocity }: Body<unknown>, radius: number): Seen {
+  const seen = pen.projection.see(at);
+  if (!seen.scale) return seen;
+  const way = pen.projection.foreshortened(at, velocity);
+  const [angle, pixels] = [Math.atan2(way.y, way.x), Math.max(radius * seen.scale, 9)];
+  const { context } = pen;
+  context.save();
+  context.translate(seen.x, seen.y);
+  context.rotate(angle);
+  context.scale(pixels, way.x < 0 ? -pixels : pixels);
+  const skin = context.createLinearGradient(0, 0, 0, 0.34);
+  [palette.shark, palette.silver, palette.shark].forEach((colour, i) => skin.addColorStop([0, 0.6, 1][i], colour));
+  pen.fill(skin, (path) => trace(path, shared.shark, { x: 0, y: 0 }, { x: 1, y: 0 }));
+  context.restore();
+  return seen;
+}
+
 export function drawMovers(pen: Pen, scene: Scene, replica: Replica, { radius }: FlockStyle, looks: Looks): void {
   const [shape, colour] = { dusk: ["bird", palette.falcon], underwater: ["fish", palette.shark] }[looks.look] ?? [
     "arrow",
@@ -30,7 +49,9 @@ export function drawMovers(pen: Pen, scene: Scene, replica: Replica, { radius }:
   ];
   for (const predator of scene.predators) {
     const { hunger, target } = predator.message;
-    const seen = drawBody(pen, predator, shape, 2.6 * radius, colourOr(colour, replica, predator.message));
+    const own = colourOr(colour, replica, predator.message);
+    const seen =
+      own === palette.shark ? drawShark(pen, predator, 7 * radius) : drawBody(pen, predator, shape, 2.6 * radius, own);
     if (hunger !== undefined) {
       const left = { x: seen.x - 12, y: seen.y - 8 - Math.max(4 * radius * seen.scale, 9) };
       pen.line(left, { ...left, x: left.x + 24 }, faded(palette.white, 0.25), 3);

@@ -91,10 +91,12 @@ export class Painter {
     const view = [JSON.stringify([projection, looks]), density, replica.layout, replica.owners];
     const things = [...replica.things.values()].filter(({ zone }) => showsGathering || zone?.does !== "DOES_GATHER");
     const switches = things.map(({ zone }) => zone && isSwitchedOff(replica, zone));
-    if (this.#still.haveChanged(...view, ...things, ...switches)) {
+    if (this.#still.haveChanged(...view, ...things, ...switches, showsGathering)) {
       const pen = blankPen(this.canvases.ground, projection, density);
       drawSky(pen, looks, scene.space.hasDepth);
-      if (looks.border) drawBorder(pen, scene.space, replica.layout, looks);
+      // Lines would spoil the scenery, but they help whoever places things in it.
+      const isScenery = scene.space.hasDepth && looks.look !== "standard" && !showsGathering;
+      if (looks.border && !isScenery) drawBorder(pen, scene.space, replica.layout, looks);
       if (looks.things) for (const thing of things) drawThing(pen, { space: scene.space, replica, looks }, thing);
     }
     const marks = [

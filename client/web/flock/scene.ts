@@ -3,6 +3,7 @@ import type { Cursor, Leader, Predator } from "boids/v1/world";
 import type { Creature } from "./creatures";
 import type { Frame } from "./frame";
 import { firstRowFrom, shadeAt, sizeAt, Word } from "./picture";
+import { type Shot, shotBetween } from "./shot";
 import { between, plus, scaled, type Space, unit, vec, type Vec, vecOf } from "./space";
 
 /** Something that moves, with where it is at this moment. */
@@ -15,6 +16,7 @@ export interface Body<Message> {
 export class Scene {
   /** How many ticks this moment is before the frame. A boid was then that far back along its velocity. */
   readonly lag: number;
+  readonly shot: Shot;
   readonly predators: Body<Predator>[];
   readonly leaders: Body<Leader>[];
   readonly cursors: Body<Cursor>[];
@@ -28,6 +30,7 @@ export class Scene {
     readonly part = 1,
   ) {
     this.lag = (frame.tick - before.tick) * (1 - part);
+    this.shot = shotBetween(before.snapshot.shot, frame.snapshot.shot, (frame.tick - before.tick) * part, this.lag);
     const blend = <Message extends Partial<Leader>>(
       from: Message[],
       to: Message[],

@@ -3,6 +3,7 @@ import type { View } from "boids/v1/protocol";
 import type { Outlook } from "boids/v1/world";
 import shared from "../../shared.json";
 import type { Scene } from "../flock/scene";
+import type { Shot } from "../flock/shot";
 import { axes, clamp, length, minus, plus, Space, vec, type Vec, vecOf } from "../flock/space";
 import { facing, type Pixel, Projection, turned } from "./projection";
 import { Subject } from "./subject";
@@ -35,6 +36,12 @@ export class Camera {
   #subject = new Subject(vec(), vec());
   /** It stays where it was put, and follows nothing. */
   #isPinned = false;
+  #isDirected = false;
+
+  /** Whether it takes the scenario's shots. The scripted viewpoint does, until the member moves it. */
+  get isDirected(): boolean {
+    return this.#isDirected;
+  }
 
   get ridden(): number | null {
     return this.#subject.ridden;
@@ -72,7 +79,15 @@ export class Camera {
     this.zoom = 1;
     [this.#yaw, this.#pitch] = viewpoints[viewpoint];
     this.#isPinned = false;
+    this.#isDirected = viewpoint === "scripted";
     this.#subject = this.#firstSubject();
+  }
+
+  direct({ zoom, script }: Shot): void {
+    if (!this.#isDirected) return;
+    this.zoom = zoom;
+    this.#subject = new Subject(script?.at ?? this.space.centre, this.space.centre);
+    [this.#yaw, this.#pitch] = script ? [script.turn, script.tilt] : viewpoints.scripted;
   }
 
   /** Keeps up with the flock or with one boid, if the viewpoint does. */
@@ -86,6 +101,7 @@ export class Camera {
   lookAt(point: Vec): void {
     const scale = this.#isPinned ? null : this.scale;
     this.#isPinned = true;
+    this.#isDirected = false;
     this.#subject = new Subject(this.space.inside(point), this.#firstSubject().halfSize);
     if (scale) this.zoom *= scale / this.scale;
   }
@@ -101,6 +117,7 @@ export class Camera {
     if (!this.space.hasDepth) return this.pan(pixels);
     const radians = 3 / Math.min(this.width, this.height);
     const { lowestPitch } = this.#perspective();
+    if (this.#isDirected) this.lookAt(this.target);
     this.moves++;
     this.#yaw += pixels.x * radians;
     this.#pitch = Math.min(Math.max(this.#pitch, lowestPitch) + pixels.y * radians, straightDown);
@@ -110,13 +127,15 @@ export class Camera {
   /** In a flat world, what is at the pixel stays there. */
   zoomBy(factor: number, pixel?: Pixel): void {
     const anchor = pixel && !this.space.hasDepth ? this.projection.beside(pixel, vec()) : null;
-    if (anchor) this.lookAt(this.target);
+    if (anchor || this.#isDirected) this.lookAt(this.target);
     this.moves++;
     this.zoom = clamp(this.zoom * factor, 0.25, this.space.hasDepth ? 500 : Math.max(40, 40 / this.#fittingScale));
     if (anchor) this.lookAt(plus(this.target, minus(anchor, this.projection.beside(pixel!, vec()))));
   }
 
   get outlook(): Outlook {
+    // Each member has the shot.
+    if (this.#isDirected) return { camera: this.viewpoint, zoom: 1, yaw: 0, pitch: 0, followsBoid: false };
     const at = this.#isPinned ? this.space.pointAt(this.#subject.centre) : undefined;
     return { camera: this.viewpoint, at, zoom: this.zoom, yaw: this.#yaw, pitch: this.#pitch, followsBoid: false };
   }
@@ -126,6 +145,7 @@ export class Camera {
     const pins = at !== undefined || (followsBoid && !(viewpoint === "ride" && this.space.hasDepth));
     if (viewpoint !== this.viewpoint || pins !== this.#isPinned) this.choose(viewpoint);
     if (pins) this.lookAt(at ? vecOf(at) : this.target);
+    if (this.#isDirected) return;
     [this.zoom, this.#yaw, this.#pitch] = [clamp(zoom || 1, 0.2, 1e6), yaw, pitch];
   }
 
@@ -156,7 +176,7 @@ export class Camera {
   /** Until it has boids to follow, the home range says where they will be. */
   #firstSubject(): Subject {
     const { centre } = this.space;
-    if (!this.homeRadius || this.viewpoint === "orbit" || this.viewpoint === "above")
+    if (!this.homeRadius || this.viewpoint === "orbit" || this.viewpoint === "scripted")
       return new Subject(centre, centre);
     const radius = Math.max(this.homeRadius, 0.45 * Math.min(centre.x, centre.y));
     const halfSize = vec(
@@ -169,7 +189,8 @@ export class Camera {
 
   get #isTurned(): boolean {
     const [{ width, height }, { x, y }] = [this, this.space.size];
-    return this.mayTurn && Math.min(width / y, height / x) > 1.25 * Math.min(width / x, height / y);
+    if (!this.mayTurn || this.viewpoint === "scripted") return false;
+    return Math.min(width / y, height / x) > 1.25 * Math.min(width / x, height / y);
   }
 
   /** The picture's pixels along the world's x and y. */
@@ -193,7 +214,9 @@ export class Camera {
       const [marginX, marginY] = [Math.min(width / scale, size.x) / 2, Math.min(height / scale, size.y) / 2];
       [x, y] = [clamp(x, marginX, size.x - marginX), clamp(y, marginY, size.y - marginY)];
     }
-    const [right, down] = this.#isTurned ? [vec(0, -1), vec(1)] : [vec(1), vec(0, 1)];
+    const turn = this.viewpoint === "scripted" ? this.#yaw : 0;
+    const right = this.#isTurned ? vec(0, -1) : vec(Math.cos(turn), Math.sin(turn));
+    const down = vec(0 - right.y, right.x);
     return new Projection({ right, down, forward: vec(0, 0, -1) }, vec(x, y, 1), scale, 0.5, this.width, this.height);
   }
 

@@ -8,6 +8,7 @@ export class Framing {
   #world = "";
   #viewpoint = "";
   #zoom = 1;
+  #ignoresZoom = false;
   #lastScene: Scene | null = null;
 
   constructor(private readonly camera: Camera) {}
@@ -21,22 +22,23 @@ export class Framing {
    * The member's own moves hold until the viewpoint changes, or the world does. It returns whether the world has.
    * Unless the member has chosen the viewpoint, a game in depth is shown whole, so that no player is out of sight.
    */
-  place({ session, layout, settings, game }: Replica, wanted: string, isChosen: boolean): boolean {
+  place({ session, layout, game }: Replica, wanted: string, isChosen: boolean, isPlaying = false): boolean {
     const { camera } = this;
     const space = new Space(layout);
     if (JSON.stringify(space) !== JSON.stringify(camera.space)) camera.space = space;
-    camera.homeRadius = layout.homeRadius;
-    const showsAll = game && space.hasDepth && !isChosen;
-    const [viewpoint, zoom] = showsAll ? ["above", 1] : [wanted, settings.get("view.zoom")?.number ?? 1];
+    camera.homeRadius = game ? 0 : layout.homeRadius; // Players go beyond it.
+    const showsAll = Boolean(game) && space.hasDepth && !isChosen;
+    let viewpoint = showsAll ? "above" : wanted;
+    // The replica is a little ahead of the scene, which has the shot.
+    if (viewpoint === "scripted" && (!isChosen || isPlaying)) viewpoint = "orbit";
+    if (this.#lastScene?.shot.script && !isChosen && !isPlaying) viewpoint = "scripted";
     const world = JSON.stringify([session, layout.scenario, space.size]);
     const isNew = world !== this.#world;
     if (isNew || viewpoint !== this.#viewpoint) {
       camera.choose(viewpointNamed(viewpoint));
-      camera.zoom = zoom;
-    } else {
-      camera.zoom *= zoom / this.#zoom;
+      this.#zoom = 1;
     }
-    [this.#world, this.#viewpoint, this.#zoom] = [world, viewpoint, zoom];
+    [this.#world, this.#viewpoint, this.#ignoresZoom] = [world, viewpoint, showsAll];
     return isNew;
   }
 
@@ -44,6 +46,15 @@ export class Framing {
     const last = this.#lastScene;
     const goesOn = last?.frame.snapshot.epoch === scene.frame.snapshot.epoch && scene.tick >= last.tick;
     this.#lastScene = scene;
+    const { shot } = scene;
+    if (this.#viewpoint !== "scripted") {
+      const zoom = this.#ignoresZoom ? 1 : shot.zoom;
+      this.camera.zoom *= zoom / this.#zoom;
+      this.#zoom = zoom;
+    } else if (last?.frame.snapshot.epoch !== scene.frame.snapshot.epoch) {
+      this.camera.choose("scripted"); // A reset plays the script again.
+    }
+    this.camera.direct(shot);
     this.camera.follow(scene, boidRadius, goesOn ? scene.tick - last.tick : Infinity, favourite);
   }
 }

@@ -5,7 +5,7 @@ import { load, save } from "../session/storage";
 
 export const choices = {
   look: ["auto", "standard", "dusk", "underwater"],
-  camera: ["auto", "orbit", "follow", "ground", "above", "ride"],
+  camera: ["auto", "orbit", "follow", "ground", "above", "ride", "scripted"],
   background: ["auto", ...Object.keys(shared.skies)],
   colours: ["auto", "species", "heading", "speed"],
   shape: ["species", "arrow", "circle", "bird", "fish"],

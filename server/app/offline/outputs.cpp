@@ -83,16 +83,17 @@ Outputs::Outputs(const Options& options, const sim::World& world)
              first_tick_, *options.ticks, every_) {}
 
 Result<Outputs> Outputs::open(const Options& options, const sim::Scenario& scenario,
-                              const sim::World& world) {
+                              const sim::World& world, const sim::Workers& workers) {
   Outputs outputs(options, world);
-  for (const auto& [path, file] : {std::pair(options.out, &outputs.last_boids_),
-                                   std::pair(options.measures, &outputs.measures_),
-                                   std::pair(options.trajectories, &outputs.trajectories_),
-                                   std::pair(options.things, &outputs.things_),
-                                   std::pair(options.saved_scenario, &outputs.scenario_)}) {
+  for (const auto& [path, file, format] :
+       {std::tuple(options.out, &outputs.last_boids_, csv_format),
+        std::tuple(options.measures, &outputs.measures_, csv_format),
+        std::tuple(options.trajectories, &outputs.trajectories_, csv_format),
+        std::tuple(options.things, &outputs.things_, csv_format),
+        std::tuple(options.saved_scenario, &outputs.scenario_, scenario_format),
+        std::tuple(options.recording, &outputs.recording_, recording::file_format)}) {
     if (path.empty()) continue;
-    auto opened =
-        TRY(OutputFile::open(path, file == &outputs.scenario_ ? scenario_format : csv_format));
+    auto opened = TRY(OutputFile::open(path, format));
     for (const OutputFile* const other : outputs.files()) {
       if (other->destination().clashes_with(opened->destination()))
         return Error{printable(other->name()) + " is named for two outputs"};
@@ -100,6 +101,8 @@ Result<Outputs> Outputs::open(const Options& options, const sim::Scenario& scena
     *file = std::move(opened);
   }
   if (outputs.scenario_) outputs.scenario_->write(saved_scenario(scenario, options));
+  if (outputs.recording_)
+    outputs.recorder_ = TRY(FlightRecorder::start(*outputs.recording_, world, workers));
   outputs.write_headers(world);
   return outputs;
 }
@@ -127,8 +130,10 @@ void Outputs::write_headers(const sim::World& world) {
 Result<> Outputs::record(const sim::World& world) {
   const bool is_due =
       world.tick % every_ == 0 || world.tick == first_tick_ || world.tick == last_tick_;
-  if (!is_due || (!measures_ && !trajectories_ && !things_)) return Done{};
-  write_rows(world);
+  const bool has_rows = is_due && (measures_ || trajectories_ || things_);
+  if (!has_rows && !recorder_) return Done{};
+  if (has_rows) write_rows(world);
+  if (recorder_) recorder_->add(world);
   return std::ranges::all_of(files(), &OutputFile::has_failed) ? files().front()->flush() : Done{};
 }
 
@@ -148,6 +153,7 @@ void Outputs::write_rows(const sim::World& world) {
 Result<> Outputs::finish(const sim::World& world) {
   if (last_boids_)
     csv::write_boids(sim::export_boids(world), world.settings().space().has_depth(), *last_boids_);
+  if (recorder_) recorder_->finish();
   Result<> outcome = Done{};
   // One file's failure does not cost the others.
   for (OutputFile* const file : files()) {
@@ -166,7 +172,7 @@ bool Outputs::use_a_terminal() const {
 
 std::vector<OutputFile*> Outputs::files() const {
   std::vector<OutputFile*> all{last_boids_.get(), measures_.get(), trajectories_.get(),
-                               things_.get(), scenario_.get()};
+                               things_.get(),     scenario_.get(), recording_.get()};
   std::erase(all, nullptr);
   return all;
 }

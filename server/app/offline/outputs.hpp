@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "common/core/os/files.hpp"
+#include "server/app/offline/flight_recorder.hpp"
 #include "server/app/offline/means.hpp"
 #include "server/app/options.hpp"
 
@@ -15,9 +16,9 @@ std::string measure_text(const sim::Measure& measure, double value);
 /// The files that `simulate` was asked for. None appears before finish().
 class Outputs {
  public:
-  /// `scenario` is the one that `world` started from.
+  /// `scenario` is the one that `world` started from. The workers must outlive it.
   static Result<Outputs> open(const Options& options, const sim::Scenario& scenario,
-                              const sim::World& world);
+                              const sim::World& world, const sim::Workers& workers);
 
   /// Call at the start and after each tick. It fails once no file can be written any more.
   Result<> record(const sim::World& world);
@@ -47,6 +48,8 @@ class Outputs {
   std::unique_ptr<OutputFile> trajectories_;
   std::unique_ptr<OutputFile> things_;
   std::unique_ptr<OutputFile> scenario_;
+  std::unique_ptr<OutputFile> recording_;
+  std::unique_ptr<FlightRecorder> recorder_;
 };
 
 }  // namespace boids::app

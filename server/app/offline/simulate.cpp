@@ -26,7 +26,8 @@ struct Summary {
   Series milling;
 };
 
-Result<Summary> run(sim::World& world, const Options& options, Outputs& outputs) {
+Result<Summary> run(sim::World& world, const Options& options, const sim::Workers& workers,
+                    Outputs& outputs) {
   const std::uint64_t began = world.tick;
   const std::uint64_t first = options.start_tick.value_or(0);
   const std::uint64_t last = first + *options.ticks;
@@ -38,7 +39,6 @@ Result<Summary> run(sim::World& world, const Options& options, Outputs& outputs)
     if (!stop_requested() || now.tick == last) return Done{};
     return Error{"interrupted at tick " + std::to_string(now.tick) + "; no file was written"};
   };
-  const sim::Workers workers(options.thread_count());
   const auto lead_in = TRY(run_offline(world, first - began, workers, show_progress_or_stop));
   Summary summary;
   const auto record = [&](const sim::World& now) -> Result<> {
@@ -68,6 +68,7 @@ Json origin_of(const sim::World& world, const Options& options) {
   Json cues = Json::array();
   for (const sim::Cue& cue : world.scenario.cues) {
     Json& added = cues.emplace_back(Json{{"tick", cue.tick}, {"over", cue.over}});
+    if (cue.eases) added["ease"] = true;
     for (const sim::Assignment& each : cue.set)
       std::visit([&](const auto& given) { added["set"][each.key] = given; }, each.value);
   }
@@ -132,11 +133,12 @@ void print(const sim::World& world, const Summary& summary, const Json& origin,
 Result<> simulate(const Options& options) {
   const auto scenario = TRY(chosen_scenario(options));
   auto world = TRY(first_world(scenario, options));
-  auto outputs = TRY(Outputs::open(options, scenario, world));
+  const sim::Workers workers(options.thread_count());
+  auto outputs = TRY(Outputs::open(options, scenario, world, workers));
   const Json origin = origin_of(world, options);
   // The run stops between two ticks. A later Ctrl-C does not wait for a slow one.
   catch_stop_signals(std::chrono::seconds(1));
-  const auto summary = TRY(run(world, options, outputs));
+  const auto summary = TRY(run(world, options, workers, outputs));
   for (const std::string& warning : summary.run.warnings) cli::warn(warning);
   TRY(outputs.finish(world));
   print(world, summary, origin, options, outputs);

@@ -1,6 +1,7 @@
 #include "common/cli/csv_flags.hpp"
 #include "common/core/text.hpp"
 #include "server/app/options.hpp"
+#include "server/sim/edits/timeline.hpp"
 #include "server/sim/measures/measure_table.hpp"
 
 namespace boids::app {
@@ -10,11 +11,21 @@ constexpr std::uint64_t max_ticks = 100'000'000;
 
 Result<> read_cue(const std::string& text, std::vector<sim::Cue>& cues) {
   const std::size_t colon = std::min(text.find(':'), text.size());
-  const auto tick = parse_unsigned(trimmed(text.substr(0, colon)));
+  const std::size_t dash = std::min(text.find('-'), colon);
+  const auto tick = parse_unsigned(trimmed(text.substr(0, dash)));
+  const auto end =
+      dash == colon ? tick : parse_unsigned(trimmed(text.substr(dash + 1, colon - dash - 1)));
   const auto pair = cli::parse_pair(text.substr(std::min(colon + 1, text.size())));
-  if (!tick || !pair)
-    return Error{"must be TICK:KEY=VALUE, such as 600:noise=2, not " + in_quotes(text)};
-  cues.push_back({.tick = *tick, .set = {{pair->key, pair->value}}});
+  if (!tick || !end || !pair) {
+    return Error{
+        "must be TICK:KEY=VALUE, such as 600:noise=2, or for a glide such as 0-600:noise=2, not " +
+        in_quotes(text)};
+  }
+  if (*end < *tick || *end - *tick > sim::max_glide_ticks) {
+    return Error{"must end its glide within " + counted(sim::max_glide_ticks, "tick") +
+                 " after its start, not as in " + in_quotes(text)};
+  }
+  cues.push_back({*tick, static_cast<std::uint32_t>(*end - *tick), {{pair->key, pair->value}}});
   return Done{};
 }
 
@@ -23,9 +34,11 @@ void add_run_options(const cli::Command& verb, Options& options) {
       {"--ticks", "N",
        "How many ticks to run; 60 are a second. Only a game may leave it out, to play one round"},
       options.ticks, 0, max_ticks);
-  verb.option({"--at", "TICK:KEY=VALUE", "Change a parameter at that tick; may be repeated"},
+  verb.option({"--at", "TICK[-END]:KEY=VALUE",
+               "Change a parameter at that tick, or let it glide until END; may be repeated"},
               [&options](const std::string& text) { return read_cue(text, options.cues); })
       .repeatable();
+  verb.flag("--ease", "Start and end the glides of --at gently", options.eases);
   verb.text({"--from", "FILE.csv", "Start from these boids, or from a frame of these tracks"},
             options.from);
   cli::add_import_flags(verb, options.import);
@@ -59,6 +72,8 @@ void add_simulate(const cli::Program& program, Options& options) {
   verb.text({"--trajectories", "FILE.csv", "Write every boid over time"}, options.trajectories);
   verb.text({"--things", "FILE.csv", "Write the predators, leaders and creatures over time"},
             options.things);
+  verb.text({"--record", "FILE.boids", "Write a recording of every tick, for boids-viewer --video"},
+            options.recording);
   verb.whole({"--every", "N",
               "Ticks between the rows of --measures, --trajectories and --things (default: 1)"},
              options.every, 1, max_ticks);
@@ -72,6 +87,8 @@ void add_simulate(const cli::Program& program, Options& options) {
        "boids-server simulate --scenario mill --ticks 3000 --measures mill.csv --every 10",
        "boids-server simulate --scenario vicsek --ticks 2000 --at 1000:noise=5 --measures -",
        "boids-server simulate --ticks 600 --trajectories flight.csv.gz",
+       "boids-server simulate --scenario words --ticks 600 --at 0-600:view.zoom=2 --ease --record "
+       "words.boids",
        "boids-server simulate --scenario hawks --set game.bots=8",
        "boids-server simulate --scenario bench --threads 1 --ticks 300 --json"});
 }
@@ -174,6 +191,8 @@ std::string offline_usage_fault(const Options& options) {
   } else {
     return "";
   }
+  if (options.eases && std::ranges::none_of(options.cues, &sim::Cue::over))
+    return "--ease needs a glide, such as --at 0-600:view.zoom=2";
   const csv::ImportOptions& import = options.import;
   if (options.from.empty() && (import.frame || import.fit || !import.columns.empty() ||
                                import.velocity || !(import.part + import.missing).empty()))

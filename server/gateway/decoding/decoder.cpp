@@ -45,7 +45,15 @@ Result<Decoded> checked(const v1::Set& set) {
                  "over_ticks", Error::Code::limit};
   }
   auto assignments = TRY(assignments_of(set.settings()));
-  return edit(session::Set{std::move(assignments), set.over_ticks(), set.suit_model()});
+  return edit(session::Set{std::move(assignments), set.over_ticks(), set.suit_model(), set.ease()});
+}
+
+Result<Decoded> checked(const v1::CueView& view) {
+  if (!view.has_at()) return Error{"cue_view needs a point", "at"};
+  if (!is_finite(Vec3{view.turn(), view.tilt(), view.zoom()}) || view.zoom() <= 0)
+    return Error{"turn, tilt and zoom must be finite, and zoom above 0", "zoom"};
+  return edit(
+      session::CueView{{TRY(point(view.at(), "at")), view.turn(), view.tilt(), view.zoom()}});
 }
 
 Result<Decoded> checked(const v1::Spawn& spawn) {
@@ -329,6 +337,8 @@ Result<Decoded> Decoder::decode(const v1::Request& request, std::uint64_t boid_l
       return checked(request.configure());
     case v1::Request::kAddSpecies:
       return checked(request.add_species());
+    case v1::Request::kCueView:
+      return checked(request.cue_view());
     case v1::Request::kRemoveSpecies:
       return edit(session::RemoveSpecies{request.remove_species().name()});
     case v1::Request::kGetStatus:

@@ -74,7 +74,7 @@ concept OneOf = (std::is_same_v<Any, Listed> || ...);
 
 Result<Forecast> forecast(
     const sim::World& world,
-    const OneOf<Move, Remove, Clear, StartRound, StopRound, RemovePlayer> auto&) {
+    const OneOf<Move, Remove, Clear, StartRound, StopRound, RemovePlayer, CueView> auto&) {
   return Forecast{size_of(world)};
 }
 
@@ -103,7 +103,7 @@ Result<Outcome> perform(sim::World& world, const Set& set) {
     const auto after = TRY(sim::assigned(before, all));
     TRY(sim::check_cued_formulas(world, after));
   }
-  sim::Change change = TRY(sim::set_over(world, all, set.over_ticks));
+  sim::Change change = TRY(sim::set_over(world, all, set.over_ticks, set.eases));
   std::string how = set.suited.empty() ? "" : ", with values that suit it";
   if (set.over_ticks > 0) {
     const double seconds = std::round(100.0 * set.over_ticks / ticks_per_second) / 100;
@@ -119,6 +119,12 @@ Result<Outcome> perform(sim::World& world, const Set& set) {
   if (outcome.reply.advice().empty())
     outcome.reply.set_advice(sim::advice_on_formulas(before, world.settings()));
   return outcome;
+}
+
+Result<Outcome> perform(sim::World& world, const CueView& view) {
+  sim::Change change = TRY(sim::cue_view(world, view.shot));
+  return Outcome{std::move(change),
+                 {"cued a view for tick " + std::to_string(sim::tick_on_timeline(world))}};
 }
 
 Result<Forecast> forecast(const sim::World& world, const Spawn& spawn) {

@@ -11,6 +11,7 @@
 #include "common/core/boid_table.hpp"
 #include "server/sim/edits/edits.hpp"
 #include "server/sim/edits/things.hpp"
+#include "server/sim/edits/view_cues.hpp"
 #include "server/sim/measures/measure_table.hpp"
 #include "server/sim/parameters/assignments.hpp"
 #include "server/sim/world/actions.hpp"
@@ -25,7 +26,12 @@ struct Set {
   std::vector<sim::Assignment> assignments;
   std::uint32_t over_ticks = 0;
   bool suits_model = false;
+  bool eases = false;
   std::vector<sim::Assignment> suited{};  ///< Filled in by the session. The others come after them.
+};
+struct CueView {
+  static constexpr auto request = v1::Request::kCueView;
+  sim::Shot shot;
 };
 struct Spawn {
   static constexpr auto request = v1::Request::kSpawn;
@@ -105,9 +111,9 @@ struct Revert {
   std::string summary;
 };
 /// Commands that change the world.
-using Edit =
-    std::variant<Set, Spawn, Erase, Place, Move, Remove, Clear, Revert, Reset, Import, EditBoids,
-                 AddSpecies, RemoveSpecies, StartRound, StopRound, PlacePiece, RemovePlayer>;
+using Edit = std::variant<Set, Spawn, Erase, Place, Move, Remove, Clear, Revert, Reset, Import,
+                          EditBoids, AddSpecies, RemoveSpecies, StartRound, StopRound, PlacePiece,
+                          RemovePlayer, CueView>;
 
 struct Undo {
   v1::Request::KindCase request = v1::Request::kUndo;  ///< Or kRedo.

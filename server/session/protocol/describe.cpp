@@ -165,6 +165,16 @@ Result<std::vector<sim::Assignment>> from_wire(const SettingList& settings) {
   return assignments;
 }
 
+const google::protobuf::RepeatedPtrField<v1::Parameter>& described_parameters() {
+  static const auto parameters = [] {
+    google::protobuf::RepeatedPtrField<v1::Parameter> all;
+    for (const sim::Parameter& parameter : sim::parameters())
+      *all.Add() = parameter_to_wire(parameter);
+    return all;
+  }();
+  return parameters;
+}
+
 v1::Layout layout_of(const sim::World& world) {
   const sim::Settings& settings = world.settings();
   v1::Layout layout;
@@ -328,13 +338,7 @@ Bytes welcome(const Peer& peer, const PublishedState* session) {
   out.set_version(wire::protocol_version);
   out.set_server_version(version());
   *out.mutable_you() = to_wire(peer);
-  static const auto parameters = [] {
-    google::protobuf::RepeatedPtrField<v1::Parameter> all;
-    for (const sim::Parameter& parameter : sim::parameters())
-      *all.Add() = parameter_to_wire(parameter);
-    return all;
-  }();
-  *out.mutable_parameters() = parameters;
+  *out.mutable_parameters() = described_parameters();
   // When a crowd joins, allocating its list anew for each welcome would be most of the work.
   static thread_local google::protobuf::RepeatedPtrField<v1::Member> members;
   if (session != nullptr) {

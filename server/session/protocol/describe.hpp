@@ -28,6 +28,12 @@ Result<sim::Thing> from_wire(const v1::Thing& given);
 Result<sim::Assignment> from_wire(const v1::Setting& setting);
 Result<std::vector<sim::Assignment>> from_wire(const SettingList& settings);
 
+/// For an event: "played the cue for tick 600".
+inline std::string cue_summary(std::uint64_t tick) {
+  return "played the cue for tick " + std::to_string(tick);
+}
+
+const google::protobuf::RepeatedPtrField<v1::Parameter>& described_parameters();
 v1::Layout layout_of(const sim::World& world);
 /// Its layout, its settings, and the things that stand still.
 v1::Update describe(const sim::World& world);

@@ -31,7 +31,7 @@ v1::Slider slider_for(const sim::Parameter& parameter, const std::vector<double>
       std::min(std::ranges::min(values), std::get<double>(parameter.default_value)) - origin >=
           (high - origin) / 4;
   v1::Slider slider;
-  slider.set_low(min < 0 ? -high : min);
+  slider.set_low(min == -max ? -high : origin);
   slider.set_high(high);
   slider.set_power(is_even ? 1 : 3);
   return slider;

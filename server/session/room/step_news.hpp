@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "server/session/messages.hpp"
+#include "server/session/protocol/describe.hpp"
 
 namespace boids::session {
 
@@ -34,8 +35,7 @@ class StepNews {
   std::vector<Announcement> take(const sim::Change& untold) {
     std::vector<Announcement> all;
     if (const auto cue = std::exchange(cue_, std::nullopt)) {
-      all.push_back(
-          {.summary = "played the cue for tick " + std::to_string(*cue), .is_routine = true});
+      all.push_back({.summary = cue_summary(*cue), .is_routine = true});
     } else if (!untold.empty()) {
       all.push_back({.summary = "is gliding to new values", .is_routine = true, .is_quiet = true});
     }

@@ -39,7 +39,7 @@ Result<> read_settings(const v1::StoredScenario& stored, sim::Scenario& scenario
 Result<> read_cues(const v1::StoredScenario& stored, sim::Scenario& scenario) {
   for (const v1::StoredCue& cue : stored.cues()) {
     auto assignments = TRY(from_wire(cue.settings()));
-    TRY(sim::add_cue(scenario, {cue.tick(), cue.over(), std::move(assignments)}));
+    TRY(sim::add_cue(scenario, {cue.tick(), cue.over(), std::move(assignments), cue.ease()}));
   }
   return Done{};
 }
@@ -51,7 +51,7 @@ Result<> read_glides(const v1::StoredWorld& stored, sim::World& world) {
     const auto from = value_from_wire(each.from());
     if (!to || !from || !keys.insert(to->key).second)
       return Error{"a glide lacks a value, or a key of its own"};
-    world.glides.push_back({*to, *from, each.over(), each.done()});
+    world.glides.push_back({*to, *from, each.over(), each.done(), each.ease()});
     TRY(sim::check(world.glides.back(), world.settings()));
   }
   return Done{};
@@ -157,6 +157,7 @@ void write_scenario(const sim::Scenario& scenario, v1::StoredScenario& out) {
     v1::StoredCue& stored = *out.add_cues();
     stored.set_tick(cue.tick);
     stored.set_over(cue.over);
+    stored.set_ease(cue.eases);
     for (const sim::Assignment& each : cue.set) *stored.add_settings() = to_wire(each);
   }
 }
@@ -240,6 +241,7 @@ void write_world(const sim::World& world, const sim::Change& change, v1::StoredW
     *stored.mutable_from() = value_to_wire(glide.from);
     stored.set_over(glide.over);
     stored.set_done(glide.done);
+    stored.set_ease(glide.eases);
   }
   for (const auto& [key, value] : world.before_cues)
     *out.add_before_cues() = to_wire(sim::Assignment{key, value});

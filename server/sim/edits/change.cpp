@@ -9,7 +9,7 @@ namespace boids::sim {
 
 bool Change::empty() const {
   return settings.empty() && things.empty() && !touches_boids() && added_species.empty() &&
-         !removed_species;
+         !removed_species && !cues;
 }
 
 bool Change::adds(std::uint32_t boid) const {

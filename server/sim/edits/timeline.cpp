@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "common/core/blending/colours.hpp"
+#include "common/core/blending/glide.hpp"
 #include "common/core/text.hpp"
 #include "server/sim/edits/edits.hpp"
 #include "server/sim/edits/things.hpp"
@@ -18,32 +20,37 @@ std::pair<std::size_t, std::size_t> owners_of(const Target& target, const Settin
   return {0, target.parameter->value_count(settings)};
 }
 
-Value value_after(const Glide& glide, std::uint32_t ticks, const Parameter& parameter) {
+Value value_after(const Glide& glide, std::uint32_t ticks, const Parameter& parameter,
+                  const Settings& settings) {
+  if (ticks == 0) return glide.from;
   if (ticks == glide.over) return glide.to.value;
+  const double part = glide_progress(ticks, glide.over, glide.eases);
   if (!parameter.is_number()) {
-    return colour_text(blended(*parse_colour(std::get<std::string>(glide.from)),
-                               *parse_colour(std::get<std::string>(glide.to.value)), ticks,
-                               glide.over));
+    const auto rgb = [](const Value& text) {
+      return parse_colour(std::get<std::string>(text))->rgb;
+    };
+    return colour_text({blended_colour(rgb(glide.from), rgb(glide.to.value), part)});
   }
-  const double from = std::get<double>(glide.from);
-  const double to = std::get<double>(glide.to.value);
-  const double number =
-      std::clamp(from + (to - from) * ticks / glide.over, std::min(from, to), std::max(from, to));
+  const double from = number_meant(glide.to.key, glide.from, settings);
+  const double to = number_meant(glide.to.key, glide.to.value, settings);
+  // Dividing last keeps an even glide exact wherever its value is a whole number.
+  const double way = glide.eases ? (to - from) * part : (to - from) * ticks / glide.over;
+  const double number = std::clamp(from + way, std::min(from, to), std::max(from, to));
   // Rounding down keeps the species' counts within any total that holds at both ends.
   return parameter.type() == Parameter::Type::integer ? std::floor(number) : number;
 }
 
 /// Returns the settings that changed, unless they were refused.
-std::optional<Change> play(World& world, std::span<const Assignment> assignments,
-                           std::uint32_t over, const SizeCheck& allows, TimelineStep& step) {
-  const auto next = assigned(world.settings(), assignments);
+std::optional<Change> play(World& world, const Cue& cue, const SizeCheck& allows,
+                           TimelineStep& step) {
+  const auto next = assigned(world.settings(), cue.set);
   const Result<> allowed = !next ? next.error() : allows ? allows(world, *next) : Done{};
   if (!allowed) {
     step.refusal = allowed.error();
     return std::nullopt;
   }
   auto before_cues = std::exchange(world.before_cues, {});  // This is no edit.
-  Change change = set_over(world, assignments, over).take();
+  Change change = set_over(world, cue.set, cue.over, cue.eases).take();
   world.before_cues = std::move(before_cues);
   Change settings{.settings = change.settings};
   step.change += std::move(change);
@@ -56,19 +63,20 @@ void move_glides_on(World& world, const SizeCheck& allows, TimelineStep& step) {
   for (Glide& glide : std::exchange(world.glides, {})) {
     const Target target = *resolve(world.settings(), glide.to.key);
     const Parameter& parameter = *target.parameter;
-    const Value last = value_after(glide, glide.done, parameter);
+    const Value last = value_after(glide, glide.done, parameter, world.settings());
     // Spawning, erasing and placing change a count too, and so end its glide.
     if (parameter.type() == Parameter::Type::integer &&
         parameter.get(world.settings(), target.owner.value_or(0)) != last)
       continue;
-    if (const Value next = value_after(glide, ++glide.done, parameter); next != last)
+    if (const Value next = value_after(glide, ++glide.done, parameter, world.settings());
+        next != last)
       values.push_back({glide.to.key, next});
     if (glide.done < glide.over) going_on.push_back(std::move(glide));
   }
-  if (!values.empty() && !play(world, values, 0, allows, step)) {
+  if (!values.empty() && !play(world, {.set = values}, allows, step)) {
     // Only a count can be refused. It stays as it is, which ends its glide.
     std::erase_if(values, [](const Assignment& each) { return each.key.ends_with("count"); });
-    play(world, values, 0, allows, step);
+    play(world, {.set = values}, allows, step);
   }
   world.glides = std::move(going_on);
 }
@@ -117,7 +125,8 @@ Result<> add_cue(Scenario& scenario, Cue cue, formula::Names* names) {
   return Done{};
 }
 
-Result<Change> set_over(World& world, std::span<const Assignment> assignments, std::uint32_t over) {
+Result<Change> set_over(World& world, std::span<const Assignment> assignments, std::uint32_t over,
+                        bool eases) {
   if (over == 0) return set(world, assignments);
   const auto goal = TRY(assigned(world.settings(), assignments));
   std::vector<Assignment> at_once;
@@ -133,7 +142,9 @@ Result<Change> set_over(World& world, std::span<const Assignment> assignments, s
     for (auto [owner, end] = owners_of(target, goal); owner < end; ++owner) {
       Glide glide{{key_of(parameter, goal, owner), parameter.get(goal, owner)},
                   parameter.get(world.settings(), owner),
-                  over};
+                  over,
+                  0,
+                  eases};
       if (glide.from == glide.to.value) continue;
       change.settings[glide.to.key] = glide.from;
       world.glides.push_back(std::move(glide));
@@ -141,6 +152,14 @@ Result<Change> set_over(World& world, std::span<const Assignment> assignments, s
   }
   change += set(world, at_once).take();
   return change;
+}
+
+double number_meant(const std::string& key, const Value& value, const Settings& settings) {
+  const double number = std::get<double>(value);
+  if (number >= 0) return number;
+  if (key == "view.x") return settings.width / 2;
+  if (key == "view.y") return settings.height / 2;
+  return key == "view.z" ? settings.depth / 2 : number;
 }
 
 void take_from_timeline(World& world, std::span<const Assignment> assignments) {
@@ -178,18 +197,24 @@ Result<> check(const Glide& glide, const Settings& settings) {
   return Error{"the glide of " + glide.to.key + " is out of range"};
 }
 
+bool is_due(const Cue& cue, const World& world) {
+  const std::uint32_t loop = world.settings().timeline_loop;
+  const std::uint64_t now = world.tick - world.game.round_began;
+  return cue.tick <= now && (loop == 0 ? now - cue.tick : (now - cue.tick) % loop) == 0;
+}
+
 TimelineStep play_timeline(World& world, const SizeCheck& allows) {
   TimelineStep step;
   if (!world.glides.empty()) move_glides_on(world, allows, step);
-  const std::uint32_t loop = world.settings().timeline_loop;
-  const std::uint64_t now = world.tick - world.game.round_began;
+  // They are chosen first, since one of them may change the loop.
+  std::vector<const Cue*> due;
   for (const Cue& cue : world.scenario.cues) {
-    if (cue.tick > now) break;
-    const std::uint64_t since = now - cue.tick;
-    if ((loop == 0 ? since : since % loop) != 0) continue;
-    const auto played = play(world, cue.set, cue.over, allows, step);
+    if (is_due(cue, world)) due.push_back(&cue);
+  }
+  for (const Cue* const cue : due) {
+    const auto played = play(world, *cue, allows, step);
     if (!played) continue;
-    step.cue = cue.tick;
+    step.cue = cue->tick;
     for (const auto& [key, value] : played->settings) world.before_cues.try_emplace(key, *value);
   }
   return step;

@@ -39,7 +39,10 @@ Result<> check_cued_formulas(const World& world, const Settings& after);
 std::vector<std::string> variables_ever(const Scenario& scenario);
 
 /// As set(), but numbers and colours glide to their values in `over` ticks.
-Result<Change> set_over(World& world, std::span<const Assignment> assignments, std::uint32_t over);
+Result<Change> set_over(World& world, std::span<const Assignment> assignments, std::uint32_t over,
+                        bool eases = false);
+/// The number that a value stands for: itself, unless it means the middle of the world.
+double number_meant(const std::string& key, const Value& value, const Settings& settings);
 /// For an edit of these keys, which must exist: ends their glides, and makes their values those
 /// that a reset starts from.
 void take_from_timeline(World& world, std::span<const Assignment> assignments);
@@ -57,6 +60,9 @@ struct TimelineStep {
   Change change;
   std::optional<Error> refusal;  ///< Of a cue or glide that would have passed a limit.
 };
+
+/// Whether the cue comes at the world's present tick.
+bool is_due(const Cue& cue, const World& world);
 
 /// Call when the world has reached a new tick. Moves each glide on, and plays the cues that are
 /// due.

@@ -123,6 +123,7 @@ std::size_t bytes_of(const Change& change) {
 void yield_to(const Change& later, Change& change) {
   erase_keys_of(later.settings, change.settings);
   erase_keys_of(later.things, change.things);
+  if (later.cues) change.cues.reset();
   if (later.keeps_counts) {
     for (auto& [species, boids] : change.boids) {
       std::erase_if(boids.added, [&](std::uint32_t id) { return later.adds(id); });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/core/blending/colours.hpp"
 #include "common/core/boid_table.hpp"
 #include "common/core/text.hpp"
 #include "server/sim/formula/lexer.hpp"
@@ -168,8 +169,8 @@ std::vector<Colour> shades_of(const Species& species) {
   std::vector<Colour> shades;
   shades.reserve(max_shades);
   for (std::size_t i = 0; i < steps * (stops.size() - 1); ++i)
-    shades.push_back(blended(stops[i / steps], stops[i / steps + 1], static_cast<double>(i % steps),
-                             static_cast<double>(steps)));
+    shades.push_back({blended_colour(stops[i / steps].rgb, stops[i / steps + 1].rgb,
+                                     static_cast<double>(i % steps) / static_cast<double>(steps))});
   shades.push_back(stops.back());
   return shades;
 }

@@ -14,6 +14,7 @@ using Table = std::vector<Parameter>;
 constexpr Range no_range{};
 constexpr Range world_size{1, max_world_size, 10'000};
 constexpr Range distance{0, max_world_size, 400};
+constexpr Range place{-1, max_world_size, 2000};
 constexpr Range weight{0, 100, 5};
 constexpr Range speed{0, speed_limit, 12};
 constexpr Range force{0, 100, 2};
@@ -354,11 +355,20 @@ void add_world(Table& table) {
      "The look for members who have chosen none. dusk draws dark birds on a bright sky, and underwater "
      "silver fish in blue water.", {"standard", "dusk", "underwater"}},
     {"view.camera", &Settings::viewpoint, "orbit", no_range, "",
-     "Where members who have chosen no camera watch from. orbit and above show the whole world, follow "
-     "and ground keep to the flock, and ride to one boid. Of these, a flat world has only follow.",
-     {"orbit", "follow", "ground", "above", "ride"}},
-    {"view.zoom", &Settings::view_zoom, 1.0, {0.25, 40, 4}, "×",
+     "Where members who have chosen no camera watch from. orbit shows the whole world, above looks down, follow "
+     "and ground keep to the flock, ride to one boid, and scripted goes by the values below. Of these, a "
+     "flat world has only follow and scripted.",
+     {"orbit", "follow", "ground", "above", "ride", "scripted"}},
+    {"view.zoom", &Settings::view_zoom, 1.0, {0.25, 500, 4}, "×",
      "How much nearer that camera starts. Below 1 it shows what is round the world too."},
+    {"view.x", &Settings::view_x, -1.0, place, "units",
+     "The point that the scripted camera looks at. Below 0 means the middle of the world."},
+    {"view.y", &Settings::view_y, -1.0, place, "units", "The same along y."},
+    {"view.z", &Settings::view_z, -1.0, place, "units", "Its height, in a world with depth."},
+    {"view.turn", &Settings::view_turn, 0.0, {-100 * full_turn, 100 * full_turn, full_turn}, "radians",
+     "The way that the scripted camera faces, clockwise from the top of the map."},
+    {"view.tilt", &Settings::view_tilt, 0.5, {-full_turn / 4, full_turn / 4, full_turn / 4}, "radians",
+     "How far it looks down, in a world with depth. It goes no lower than the ground."},
     {"view.margin", &Settings::view_margin, false, no_range, "",
      "Whether a line shows where the margin of a flat world begins."},
   });

@@ -40,16 +40,6 @@ std::optional<Colour> parse_colour(const std::string& text) {
 
 std::string colour_text(Colour colour) { return "#" + hex_text(colour.rgb, 6); }
 
-Colour blended(Colour from, Colour to, double done, double steps) {
-  Colour result;
-  for (const unsigned shift : {0U, 8U, 16U}) {
-    const double start = from.rgb >> shift & 255U;
-    const double channel = start + ((to.rgb >> shift & 255U) - start) * done / steps;
-    result.rgb |= static_cast<std::uint32_t>(std::lround(channel)) << shift;
-  }
-  return result;
-}
-
 std::string value_text(const Value& value) {
   if (const auto* number = std::get_if<double>(&value)) return number_text(*number);
   if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";

@@ -19,8 +19,6 @@ std::string value_text(const Value& value);
 /// As #rrggbb.
 std::optional<Colour> parse_colour(const std::string& text);
 std::string colour_text(Colour colour);
-/// The colour that is `done` out of `steps` of the way.
-Colour blended(Colour from, Colour to, double done, double steps);
 
 /// One row of the table from which checks, files, flags, sliders and the reference all derive.
 struct Parameter {

@@ -20,7 +20,7 @@ enum class Strategy : std::uint8_t { nearest, centre };
 enum class CursorMode : std::uint8_t { off, scare, lure };
 enum class Shape : std::uint8_t { arrow, circle, bird, fish };
 enum class Look : std::uint8_t { standard, dusk, underwater };
-enum class Viewpoint : std::uint8_t { orbit, follow, ground, above, ride };
+enum class Viewpoint : std::uint8_t { orbit, follow, ground, above, ride, scripted };
 enum class Creature : std::uint8_t { none, hawk, dog, leader };
 enum class Scoring : std::uint8_t { catches, followers, in_zone, kept_out };
 
@@ -153,6 +153,11 @@ struct Settings {
   Look look{};
   Viewpoint viewpoint{};
   float view_zoom{};
+  float view_x{};
+  float view_y{};
+  float view_z{};
+  float view_turn{};
+  float view_tilt{};
   bool view_margin{};
   std::uint32_t timeline_loop{};
 

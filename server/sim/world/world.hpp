@@ -119,6 +119,7 @@ struct Cue {
   std::uint64_t tick = 0;
   std::uint32_t over = 0;  ///< The ticks in which numbers and colours glide to their values.
   std::vector<Assignment> set{};
+  bool eases = false;  ///< Its glides start and end gently.
 
   friend bool operator==(const Cue&, const Cue&) = default;
 };
@@ -130,6 +131,7 @@ struct Glide {
   Value from;
   std::uint32_t over = 1;
   std::uint32_t done = 0;
+  bool eases = false;
 
   friend bool operator==(const Glide&, const Glide&) = default;
 };

@@ -45,6 +45,7 @@ REQUESTS = {
     "redo": ([ERASE, UNDO], {"redo": {}}, [UNDO]),
     "add_species": ([], SPECIES, [{"remove_species": {"name": "new"}}]),
     "remove_species": ([SPECIES], {"remove_species": {"name": "new"}}, []),
+    "cue_view": ([], {"cue_view": {"at": AT, "zoom": 2}}, [UNDO]),
     "add_bookmark": ([], BOOKMARK, [{"remove_bookmark": {"name": "b"}}]),
     "restore_bookmark": ([BOOKMARK], {"restore_bookmark": {"name": "b"}},
                          [{"remove_bookmark": {"name": "b"}}]),

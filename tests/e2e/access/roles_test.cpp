@@ -67,6 +67,7 @@ const std::vector<Deed> deeds{
     {player, "place_piece { kind: KIND_LIGHTBULB at { x: 1 } }", Right::play},
     {player, "set { settings { key: 'noise' value { number: 1 } } }", Right::rules},
     {player, "add_species { name: 'b' }", Right::rules},
+    {player, "cue_view { at { x: 1 y: 1 } zoom: 2 }", Right::rules},
     {player, "remove_species { name: 'b' }", Right::rules},
     {player, "spawn { count: 1 }"},
     {player, "erase { at { x: 1 } radius: 1 }"},

@@ -282,7 +282,7 @@ TEST(Looks, RunThroughTheColoursAndStayInRange) {
   for (const std::uint8_t shade : looks.shades) colours.push_back(shades.at(shade).rgb);
   EXPECT_THAT(colours, ElementsAre(0, 0, 0xff0000, 0xffffff, 0xffffff, 0));
   EXPECT_THAT(looks.sizes, ElementsAre(0, 0, 8, 16, 24, 255));
-  EXPECT_EQ(shades.at(6).rgb, 0x800000);
+  EXPECT_EQ(shades.at(6).rgb, 0x630000) << "half as light, to the eye";
 }
 
 }  // namespace

@@ -49,8 +49,8 @@ TEST(Permissions, EachRoleAndTheWholeServerAddExactlyTheirOwnRequests) {
   const v1::Token admin = token_for(v1::ROLE_ADMIN, "class");
   const v1::Token player = token_for(v1::ROLE_PLAY, "class");
   EXPECT_EQ(gain(player, token_for(v1::ROLE_WATCH, "class")),
-            (Names{"set", "add_species", "remove_species", "spawn", "erase", "place", "move",
-                   "remove", "clear", "undo", "redo", "place_piece", "observe"}));
+            (Names{"set", "add_species", "remove_species", "cue_view", "spawn", "erase", "place",
+                   "move", "remove", "clear", "undo", "redo", "place_piece", "observe"}));
   EXPECT_EQ(gain(admin, player), (Names{"pause",        "resume",          "step",
                                         "reset",        "import_boids",    "edit_boids",
                                         "restore",      "configure",       "kick",
@@ -81,7 +81,7 @@ TEST(RequestTable, LocksBarTheRulesTheEditsOrEveryCommandAndOnlyTheWaysOutAreUrg
   EXPECT_EQ(where([](Rules rules) { return rules.is_barred_by(v1::Policy::LOCK_UNSPECIFIED); }),
             Names());
   EXPECT_EQ(where([](Rules rules) { return rules.is_barred_by(v1::Policy::LOCK_RULES); }),
-            (Names{"set", "add_species", "remove_species"}));
+            (Names{"set", "add_species", "remove_species", "cue_view"}));
   Names edits = gain(token_for(v1::ROLE_PLAY, "class"), token_for(v1::ROLE_WATCH, "class"));
   edits.erase("place_piece");
   edits.erase("observe");

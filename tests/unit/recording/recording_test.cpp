@@ -3,9 +3,9 @@
 
 #include <gmock/gmock.h>
 
-#include "client/recording/format.hpp"
 #include "client/recording/player.hpp"
 #include "client/recording/recorder.hpp"
+#include "common/recording/format.hpp"
 #include "tests/support/sandbox.hpp"
 #include "tests/support/worlds.hpp"
 

@@ -1,6 +1,7 @@
 #include "server/sim/edits/timeline.hpp"
 
 #include "server/scenario/scenario_file.hpp"
+#include "server/sim/edits/view_cues.hpp"
 #include "server/sim/measures/measures.hpp"
 #include "tests/support/worlds.hpp"
 
@@ -33,8 +34,39 @@ TEST(Timeline, NumbersAndColoursGlideEvenlyAndTheRestChangesAtOnce) {
   EXPECT_THAT(course_of(world = start, "count", 6),
               ElementsAre("10", "10", "10", "12", "15", "17", "20"));
   EXPECT_EQ(world.boid_count(), 20);
-  EXPECT_EQ(course_of(world = start, "colour", 4).back(), "#800008");
+  EXPECT_EQ(course_of(world = start, "colour", 4).back(), "#790000");
   EXPECT_THAT(course_of(world = start, "model", 2), ElementsAre("steering", "steering", "zonal"));
+}
+
+TEST(Timeline, AnEasedGlideStartsAndEndsGentlyAndIsSaved) {
+  const sim::World start = bare_world("world.width=1024", {}, R"(
+    [[cue]]
+    tick = 0
+    over = 4
+    ease = true
+    set.view.x = 0)");
+  sim::World world = sim::start_world(
+      *scenario::parse_scenario(scenario::to_toml(sim::starting_scenario(start)), "saved"));
+  EXPECT_THAT(course_of(world, "view.x", 4), ElementsAre("-1", "459", "256", "53", "0"))
+      << "it starts from the middle";
+}
+
+TEST(Timeline, ACuedViewIsReachedAtItsTickAndTheOthersStillAre) {
+  sim::World world = bare_world("count=0", {});
+  const auto cue_at = [&](std::uint64_t tick, float x) {
+    world.tick = tick;
+    ASSERT_TRUE(sim::cue_view(world, {{x, 5}, 0, 0, 9000}));
+  };
+  for (const auto& [tick, x] : {std::pair(0U, 10.0F), {20, 99}, {8, 30}, {20, 50}, {26, -7}})
+    cue_at(tick, x);
+  EXPECT_EQ(world.scenario.cues.size(), 4);
+  EXPECT_EQ(setting_of(world, "view.camera"), "orbit")
+      << "nothing changes until the cues are played";
+  world = sim::start_world(sim::starting_scenario(world));
+  const std::vector<std::string> course = course_of(world, "view.x", 26);
+  EXPECT_THAT((std::array{course[0], course[4], course[8], course[14], course[20], course[26]}),
+              ElementsAre("10", "20", "30", "40", "50", "0"));
+  EXPECT_EQ(setting_of(world, "view.zoom"), "500");
 }
 
 TEST(Timeline, ACueIsTheSameAsAnEditAtItsTick) {
@@ -139,7 +171,7 @@ TEST(TimelineFile, AMistakeNamesItsLine) {
            {"[[cue]]\ntick = -1", "a.toml:2: tick must be a whole number"},
            {"[[cue]]\ntick = 1\nover = 0.5", "a.toml:3: over must be a whole number"},
            {"[[cue]]\ntick = 1\nnoise = 1",
-            "a.toml:3: a cue has tick, over and set, but no 'noise'"},
+            "a.toml:3: a cue has tick, over, ease and set, but no 'noise'"},
            {"[[cue]]\ntick = 1\nset.noise = 1\nset.nose = 1", "a.toml:4: unknown parameter 'nose'"},
            {"[[cue]]\ntick = 1\nset.species.x.noise = 1", "a.toml:3: unknown species 'x'"},
            {"[[cue]]\ntick = 1\nset.noise = 99", "a.toml:3: noise must be a number from 0"},

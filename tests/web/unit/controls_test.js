@@ -19,7 +19,8 @@ test("with the server's own parameters", async (t) => {
       const numbers = Array.from({ length: 501 }, (_, step) => scale.numberAt(step / 500));
       numbers.forEach((number, i) => assert.ok(number >= (numbers[i - 1] ?? min) && number <= max, `${key} ${number}`));
       const nearest = numbers[Math.round(500 * scale.placeOf(defaultValue.number))];
-      assert.ok(Math.abs(nearest - defaultValue.number) <= defaultValue.number / 20, `${key} ${nearest}`);
+      const usual = /^view\.[xyz]$/.test(key) ? 0 : defaultValue.number; // Their -1 means the middle, and is no place.
+      assert.ok(Math.abs(nearest - usual) <= usual / 20, `${key} ${nearest}`);
       for (const number of [min, max])
         assert.equal(typeof typedNumber(parameter, shownNumber(parameter, number)), "number", key);
     }

@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { blendedColour } from "../../../client/web/draw/oklab";
 import { Scene } from "../../../client/web/flock/scene";
 import { Space, vec } from "../../../client/web/flock/space";
 import { aimedPoint, nearestThing } from "../../../client/web/input/picking";
 import { Budget } from "../../../client/web/view/budget";
 import { Camera, viewpoints } from "../../../client/web/view/camera";
+import { Framing } from "../../../client/web/view/framing";
 import { gap } from "../../../client/web/view/projection";
 
 function cameraIn(depth, viewpoint = "orbit") {
@@ -83,4 +85,42 @@ test("the budget fits the screen, falls while frames are slow, and rises again",
   assert.equal(boids(), 8192);
   draw(200, () => 16);
   assert.equal(boids(), 524_288);
+});
+
+test("a scripted camera works out each frame's shot, until the member moves it or the world is reset", () => {
+  for (const depth of [undefined, 400]) {
+    const camera = cameraIn(depth);
+    const framing = new Framing(camera);
+    const frameAt = (tick, epoch) => {
+      const zoom = { from: 1, to: 3, over: 12, done: tick, ease: true };
+      const shot = { zoom, x: { to: 300 }, y: { to: 700 }, z: { to: depth ? 100 : 0 }, turn: { to: Math.PI / 2 } };
+      return { tick, count: 0, snapshot: { epoch, shot, predators: [], leaders: [], cursors: [] } };
+    };
+    const show = (part, epoch = 1) => {
+      framing.place({ layout: { width: 1600, height: 900, depth } }, "scripted", false);
+      framing.follow(new Scene(camera.space, frameAt(9, epoch), frameAt(3, epoch), part), 1, null);
+    };
+    show(0);
+    for (const [part, zoom] of [
+      [0, 1.20703125],
+      [0.5, 2],
+      [0.75, 2.449584961],
+    ]) {
+      show(part);
+      assert.ok(Math.abs(camera.zoom - zoom) < 1e-6, `${camera.zoom}`);
+    }
+    const at = vec(300, 700, depth ? 100 : 0);
+    const offCentre = () => gap(camera.projection.see(at), { x: 400, y: 300 });
+    assert.ok(offCentre() < 1e-6);
+    assert.ok(camera.projection.see({ ...at, y: 750 }).x > 410, "a quarter turn has y on the right");
+    camera.pan({ x: 30, y: 0 });
+    show(1);
+    assert.ok(Math.abs(offCentre() - 30) < 1e-3);
+    show(1, 2);
+    assert.ok(offCentre() < 1e-6);
+  }
+});
+
+test("colours blend as on the server", () => {
+  assert.deepEqual(blendedColour([0, 0, 16], [255, 0, 0], 0.5), [0x79, 0, 0]);
 });

@@ -25,6 +25,18 @@ void set_background(const Background& background, Preferences& preferences) {
   if (preferences.is_scenic()) preferences.look = static_cast<std::size_t>(Look::standard);
 }
 
+void choose_picture(FileChooser& chooser, const std::string& use,
+                    const std::function<void(const std::string&)>& take) {
+  chooser.open({"Choose a picture for " + use,
+                {".png", ".jpg", ".jpeg", ".bmp", ".gif"},
+                "",
+                [take](const std::string& path) -> Result<> {
+                  TRY(read_picture(path));
+                  take(path);
+                  return Done{};
+                }});
+}
+
 void show_background(Preferences& preferences, FileChooser& chooser) {
   Background background = preferences.background;
   if (background.colour) {
@@ -43,14 +55,23 @@ void show_background(Preferences& preferences, FileChooser& chooser) {
     const auto named = Background::parse(choices[*chosen]);
     return set_background(named ? *named : Background{.colour = 0x203050}, preferences);
   }
-  chooser.open({"Choose a picture for the background",
-                {".png", ".jpg", ".jpeg", ".bmp", ".gif"},
-                "",
-                [&preferences](const std::string& path) -> Result<> {
-                  TRY(read_picture(path));
-                  set_background({.picture = path}, preferences);
-                  return Done{};
-                }});
+  choose_picture(chooser, "the background", [&preferences](const std::string& path) {
+    set_background({.picture = path}, preferences);
+  });
+}
+
+void show_shape(OwnShape& shape, FileChooser& chooser) {
+  std::vector<std::string> choices = OwnShape::names;
+  choices.emplace_back("a picture…");
+  const auto chosen =
+      combo("##choice", std::filesystem::path(shape.text()).filename().string(), choices);
+  if (!chosen) return;
+  if (*chosen < OwnShape::names.size()) {
+    shape = {*chosen};
+  } else {
+    choose_picture(chooser, "the boids",
+                   [&shape](const std::string& path) { shape = {.picture = path}; });
+  }
 }
 
 void show_palette(std::vector<std::uint32_t>& colours) {
@@ -91,6 +112,9 @@ void show_preference(const Preference& row, const Preferences& drawn, Preference
   } else if (std::holds_alternative<Background Preferences::*>(row.field)) {
     show_label(row.label);
     show_background(preferences, chooser);
+  } else if (std::holds_alternative<OwnShape Preferences::*>(row.field)) {
+    show_label(row.label);
+    show_shape(preferences.shape, chooser);
   } else if (std::holds_alternative<OwnPalette Preferences::*>(row.field)) {
     show_label(row.label);
     show_palette(preferences.palette.colours);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -24,6 +25,10 @@ inline constexpr std::size_t mark_bytes = 16;
 inline constexpr std::size_t preamble_bytes = magic.size() + number_bytes + mark_bytes;
 /// The limit holds both before and after compression.
 inline constexpr std::size_t max_entry_bytes = std::size_t{32} << 20U;
+/// In one snapshot. So many fit an entry at any precision.
+inline constexpr std::uint32_t max_boids = 1'048'576;
+/// A seek decodes at most this much, and one damaged record loses at most this much.
+inline constexpr std::chrono::seconds section_length{5};
 
 std::string preamble(const std::string& mark);
 std::string section_start(const std::string& mark);

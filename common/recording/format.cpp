@@ -1,4 +1,4 @@
-#include "client/recording/format.hpp"
+#include "common/recording/format.hpp"
 
 #include <memory>
 

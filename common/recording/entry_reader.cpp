@@ -1,4 +1,4 @@
-#include "client/recording/entry_reader.hpp"
+#include "common/recording/entry_reader.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -7,10 +7,9 @@
 #include <system_error>
 #include <utility>
 
-#include "client/recording/format.hpp"
-#include "client/sdk/scene.hpp"
 #include "common/core/os/files.hpp"
 #include "common/core/text.hpp"
+#include "common/recording/format.hpp"
 #include "common/wire/messages.hpp"
 
 namespace boids::recording {
@@ -92,7 +91,7 @@ std::optional<v1::RecordingEntry> EntryReader::entry_at(std::uint64_t& offset) {
     return std::nullopt;
   const auto bytes = entry_in(bytes_at(offset + number_bytes, size));
   v1::RecordingEntry entry;
-  if (!bytes || !wire::parse(*bytes, entry) || !sdk::server_time(entry.time_us()))
+  if (!bytes || !wire::parse(*bytes, entry) || !wire::server_time(entry.time_us()))
     return std::nullopt;
   offset += number_bytes + size;
   return entry;

@@ -1,0 +1,1 @@
+boids_library(recording_format PUBLIC boids_wire PRIVATE Boost::headers PkgConfig::zstd)
