@@ -31,6 +31,8 @@ const sdk::Scene& Player::scene_at(Duration time, const OnEvent& on_event) {
   time_ = time;
   if (jumps) start_from(time);
   while (has_coming_ && coming_.scene.time <= time) {
+    const double ticks = coming_.scene.shown_tick() - shown_.scene.shown_tick();
+    if (coming_.follows_jump || shown_.scene.shot.cuts_to(coming_.scene.shot, ticks)) ++cuts_;
     std::swap(shown_, coming_);
     for (const v1::Event& event : shown_.events) {
       if (on_event && !jumps) on_event(event);

@@ -24,6 +24,9 @@ class Player {
   /// Whether the last scene stands in for some that damage has cost.
   bool is_in_gap() const { return has_coming_ && coming_.follows_damage; }
 
+  /// How often so far the camera has cut, or a film has jumped.
+  std::uint64_t cuts() const { return cuts_; }
+
   /// Valid until the next call. `on_event` gets the events since the last call, except after a
   /// jump. In a film, the time must not go back.
   const sdk::Scene& scene_at(Duration time, const OnEvent& on_event = {});
@@ -37,6 +40,7 @@ class Player {
   RecordedScene coming_;
   bool has_coming_ = false;
   Duration time_{};
+  std::uint64_t cuts_ = 0;
   sdk::Scene blended_;
 };
 

@@ -44,7 +44,8 @@ Result<> read_window(const std::string& text, Options& options) {
   if ((all.size() != 2 && all.size() != 4) || !is_side(all[0]) || !is_side(all[1])) {
     return Error{"must be such as 1280x720 or 1920x1080+1920+0, with sides from " +
                  std::to_string(Window::smallest_side) + " to " +
-                 std::to_string(Window::largest_side) + ", not " + in_quotes(text)};
+                 std::to_string(Window::largest_side) + " (for a video, from " +
+                 std::to_string(VideoOptions::smallest_side) + "), not " + in_quotes(text)};
   }
   options.window = {static_cast<unsigned>(all[0]), static_cast<unsigned>(all[1])};
   if (all.size() == 4)
@@ -151,7 +152,7 @@ Result<> Arguments::settle() {
         std::min(options.window->width, options.window->height) < Window::smallest_side)
       return Error{"--window must have sides from " + std::to_string(Window::smallest_side) +
                    " to " + std::to_string(Window::largest_side) + ", except with --video"};
-  } else if (!names_a_file()) {
+  } else if (!names_a_file() || url.ends_with(".toml")) {
     return Error{
         "--video needs a recording; 'boids-server simulate --record' or 'boidsctl record' makes "
         "one"};

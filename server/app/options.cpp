@@ -10,6 +10,7 @@
 #include "server/scenario/scenario_file.hpp"
 #include "server/sim/edits/edits.hpp"
 #include "server/sim/edits/timeline.hpp"
+#include "server/sim/edits/view_cues.hpp"
 #include "server/sim/game/game.hpp"
 #include "server/sim/workers.hpp"
 
@@ -188,6 +189,8 @@ Result<sim::Scenario> chosen_scenario(const Options& options) {
     if (cue.tick > options.start_tick.value_or(0) + options.ticks.value_or(0))
       cli::warn(flag + " comes after the last tick");
   }
+  if (const std::string advice = sim::advice_on_camera(scenario); !advice.empty())
+    cli::warn(advice);
   return scenario;
 }
 

@@ -108,6 +108,7 @@ TEST(ViewCue, KAddsThePresentViewAndAResetPlaysIt) {
   server.json({"reset", "--paused", "--set", "count=0"});
   server.json({"predator", "add", "--at", "300,300"});
   server.json({"set", "predator.speed=0"});
+  server.json({"set", "view.camera=scripted"});
   server.json({"step", "30"});
   const Viewer viewer({server.url()});
   ASSERT_TRUE(viewer.comes_in());

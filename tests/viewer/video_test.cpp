@@ -169,6 +169,14 @@ TEST_F(Video, TheShutterSpreadsABoidsLightAlongItsWay) {
   EXPECT_NEAR(later.x - place.x, 5, 0.3) << "half of two ticks, at five pixels each";
 }
 
+TEST_F(Video, TheShutterClosesAtACut) {
+  fly("300,300,0,0", {"--set", "boid.radius=20", "--set", "min_speed=0", "--set",
+                      "view.camera=scripted", "--at", "1:view.x=100", "--ticks", "4"});
+  const std::vector<Frame> frames =
+      film("a/", 60, {"--fps", "30", "--shutter", "1", "--prefer", "trails=0"});
+  EXPECT_NEAR(frames.at(1).middle().x - frames.at(0).middle().x, 20, 0.1);
+}
+
 TEST_F(Video, ATransparentBackgroundReachesPngProResAndWebM) {
   fly("300,300,0,0", {"--set", "boid.radius=100", "--set", "shape=circle", "--set", "min_speed=0",
                       "--ticks", "1"});
@@ -213,6 +221,9 @@ TEST_F(Video, APictureIsTheShapeAndKeepsItsColoursUnlessItHasNone) {
   EXPECT_EQ(coloured.at(40, 30), (Levels{0, 0, 0, 255})) << "it keeps its proportions";
   EXPECT_EQ(shown("black", std::string(3, 0), std::string(3, 0)).at(30, 22),
             (Levels{255, 0, 255, 255}));
+  const Frame drawing = shown("drawing", "\xff\xff\xff", std::string(3, 0));
+  EXPECT_EQ(drawing.at(30, 22), (Levels{0, 0, 0, 255})) << "the paper is left out";
+  EXPECT_EQ(drawing.at(30, 38), (Levels{255, 0, 255, 255}));
 }
 
 }  // namespace

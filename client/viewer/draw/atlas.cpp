@@ -90,12 +90,15 @@ void paint_outline(sf::Image& atlas, const Path& outline, const Rect& area,
   for (auto x = static_cast<unsigned>(area.min.x); x < static_cast<unsigned>(area.max.x); ++x) {
     const auto colour_at = colour_of_column(static_cast<float>(x) + 0.5F);
     float depth = 0;
+    Colour inside = colour_at(area.min.y);
     for (auto y = static_cast<unsigned>(area.min.y); y < static_cast<unsigned>(area.max.y); ++y) {
       const Vec2 texel{static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F};
       // One step cannot bring the edge more than one texel nearer.
       depth =
           std::abs(depth) > 1.5F ? depth - std::copysign(1.0F, depth) : depth_in(outline, texel);
-      const Colour colour = colour_at(texel.y).faded(std::clamp(depth + 0.5F, 0.0F, 1.0F));
+      // Far outside, a colour matters only to the smallest copies of the texture.
+      if (depth > -4 || y % 64 == 0) inside = colour_at(texel.y);
+      const Colour colour = inside.faded(std::clamp(depth + 0.5F, 0.0F, 1.0F));
       atlas.setPixel(x, y, {colour.r, colour.g, colour.b, colour.a});
     }
   }
@@ -193,8 +196,9 @@ struct PixelSum {
   std::array<std::uint64_t, 3> levels{};
   std::uint64_t opacity = 0;
   std::uint64_t pixels = 0;
-  int lightest = 0;  ///< These two are of those that are more than half opaque.
+  int lightest = 0;  ///< These three are of those that are more than half opaque.
   int most_chroma = 0;
+  int darkest = 255;
 };
 
 /// From one corner to before another, and at least one pixel.
@@ -210,10 +214,26 @@ PixelSum sum_of(const sf::Image& picture, sf::Vector2u first, sf::Vector2u end) 
       if (pixel.a < 128) continue;
       const auto [darkest, lightest] = std::ranges::minmax(levels);
       sum.lightest = std::max(sum.lightest, lightest);
+      sum.darkest = std::min(sum.darkest, darkest);
       sum.most_chroma = std::max(sum.most_chroma, lightest - darkest);
     }
   }
   return sum;
+}
+
+/// Of a grey drawing on plain paper, in white. The paper has the tone of the first corner.
+sf::Image cut_out(sf::Image drawing, const PixelSum& whole) {
+  const int paper = drawing.getPixel(0, 0).g;
+  const int contrast = std::max(whole.lightest - paper, paper - whole.darkest);
+  for (unsigned y = 0; y < drawing.getSize().y; ++y) {
+    for (unsigned x = 0; x < drawing.getSize().x; ++x) {
+      const int ink = 255 * std::abs(drawing.getPixel(x, y).g - paper) / contrast;
+      // JPEG leaves specks round a drawing.
+      drawing.setPixel(
+          x, y, {255, 255, 255, static_cast<sf::Uint8>(std::clamp((ink - 24) * 5 / 4, 0, 255))});
+    }
+  }
+  return drawing;
 }
 
 }  // namespace
@@ -253,6 +273,8 @@ AtlasPicture AtlasPicture::of(const sf::Image& picture) {
   const sf::Vector2u size = picture.getSize();
   const PixelSum whole = sum_of(picture, {0, 0}, size);
   const bool has_colours = whole.most_chroma > 24;
+  if (!has_colours && whole.opacity == 255 * whole.pixels && whole.lightest - whole.darkest > 64)
+    return of(cut_out(picture, whole));
   // A dark silhouette would stay black whatever its tint.
   const bool is_silhouette = !has_colours && whole.lightest < 128;
   const auto colour_of_sum = [&](const PixelSum& sum) {

@@ -21,7 +21,7 @@ Path smoothed(Path outline) {
     }
     outline = std::move(finer);
   }
-  outline.erase(std::unique(outline.begin(), outline.end()), outline.end());
+  outline.erase(std::ranges::unique(outline).begin(), outline.end());
   return outline;
 }
 

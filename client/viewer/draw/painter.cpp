@@ -122,7 +122,7 @@ void Painter::paint_perspective(sf::RenderTarget& target, const DrawContext& fra
   add_things(frame, Side::in_front);
 }
 
-void Painter::paint(sf::RenderTarget& target, const DrawContext& given) {
+Preferences Painter::as_drawn(const DrawContext& given) const {
   // On a picture, everything is drawn as it would be on the picture's mean colour.
   Preferences preferences = given.preferences;
   if (const auto mean = backdrop_.mean_colour()) preferences.background.colour = mean;
@@ -130,6 +130,16 @@ void Painter::paint(sf::RenderTarget& target, const DrawContext& given) {
   // Lines would spoil the scenery, but they help whoever places things in it.
   if (preferences.is_scenic() && given.camera.perspective() && !given.marks.is_editing)
     preferences.border = false;
+  return preferences;
+}
+
+void Painter::pass(const DrawContext& given) {
+  follow_flock(given, as_drawn(given));
+  gains_.note(given.replica, given.scene);
+}
+
+void Painter::paint(sf::RenderTarget& target, const DrawContext& given) {
+  const Preferences preferences = as_drawn(given);
   const DrawContext frame{given.replica, given.scene, given.camera,    preferences,
                           given.marks,   given.now,   given.most_boids};
   zones_.begin(frame.replica);
@@ -172,19 +182,20 @@ float Painter::ticks_since_last(const sdk::Scene& scene) {
   return ticks.value_or(0);
 }
 
+void Painter::follow_flock(const DrawContext& frame, const Preferences& preferences) {
+  const float ticks = ticks_since_last(frame.scene);
+  geometry_.build(frame.scene, frame.replica, frame.camera, preferences, ticks, frame.most_boids);
+  has_trails_ = !geometry_.is_misty && preferences.trails > 0;
+  if (!has_trails_) return trails_.clear();
+  // A trail has faded to a twentieth after the time that the user chose.
+  trails_.add(geometry_.streaks, frame.camera,
+              std::exp(-3 * ticks / ticks_per_second / preferences.trails));
+}
+
 /// All of it but the sprites.
 void Painter::paint_flock(sf::RenderTarget& target, const DrawContext& frame) {
-  const float ticks = ticks_since_last(frame.scene);
-  geometry_.build(frame.scene, frame.replica, frame.camera, frame.preferences, ticks,
-                  frame.most_boids);
-  if (geometry_.is_misty || frame.preferences.trails == 0) {
-    trails_.clear();
-  } else {
-    // A trail has faded to a twentieth after the time that the user chose.
-    trails_.add(geometry_.streaks, frame.camera,
-                std::exp(-3 * ticks / ticks_per_second / frame.preferences.trails));
-    trails_.draw(target, frame.camera, frame.preferences.is_light(), geometry_.trail_strength);
-  }
+  follow_flock(frame, frame.preferences);
+  trails_.draw(target, frame.camera, frame.preferences.is_light(), geometry_.trail_strength);
   if (geometry_.is_misty) paint_mist(target);
   geometry_.strings.mesh().draw(target, sf::RenderStates::Default, sf::Lines);
 }

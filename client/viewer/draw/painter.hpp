@@ -69,6 +69,10 @@ class Painter {
   /// Call before painting. An error comes once for each picture that cannot be shown.
   Result<> prepare(const Preferences& preferences);
   void paint(sf::RenderTarget& target, const DrawContext& given);
+  /// For a moment between two pictures. It draws nothing, but trails and banking move on.
+  void pass(const DrawContext& given);
+  /// Whether the last moment had any.
+  bool has_trails() const { return has_trails_; }
   /// For a jump in time that is too short to tell from flight.
   void forget_trails() { ++last_.epoch; }
   /// For a window with no world in it.
@@ -78,6 +82,8 @@ class Painter {
 
  private:
   // painter.cpp
+  Preferences as_drawn(const DrawContext& given) const;
+  void follow_flock(const DrawContext& frame, const Preferences& preferences);
   float ticks_since_last(const sdk::Scene& scene);
   void paint_map(sf::RenderTarget& target, const DrawContext& frame);
   void add_border(const DrawContext& frame);
@@ -114,6 +120,7 @@ class Painter {
   Backdrop backdrop_;
   BoidGeometry geometry_;
   Trails trails_;
+  bool has_trails_ = false;
   ZonePainter zones_;
   CreaturePainter creatures_;
   Gains gains_;

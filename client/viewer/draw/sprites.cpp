@@ -12,7 +12,7 @@ Path mirrored(Path half) {
 }
 
 float depth_in(const Path& outline, Vec2 point) {
-  float squared = 100;
+  float squared = 1e12F;
   bool inside = false;
   for (Vec2 a = outline.back(); const Vec2 b : outline) {
     const Vec2 edge = b - a;

@@ -110,7 +110,7 @@ void Painter::add_body(const DrawContext& frame, const sdk::Body& body, Figure f
   const auto& projection = frame.camera.perspective();
   const Vec2 at = frame.camera.to_screen(body.at);
   const bool is_shark = figure == Figure::shark;
-  const WingBeat beat = WingBeat::at(beat_of(frame.scene) / (is_shark ? 4 : 1));
+  const WingBeat beat = WingBeat::at(beat_of(frame.scene) / (is_shark ? 4.0F : 1.0F));
   if (!projection) {
     const Vec2 heading = heading_of(frame.camera.way_on_screen(body.at, body.velocity));
     const Pose from_above{heading, {}, perpendicular(heading), heading};

@@ -32,17 +32,30 @@ float add_streaks(Mesh& mesh, std::span<const sdk::Body> boids, const Camera& ca
     if (!picture.contains(at, radius)) continue;
     // In perspective a near boid crosses many pixels in a frame, and wide streaks would not join
     // up.
-    const float width = std::clamp(0.4F * radius, 1.0F, camera.perspective() ? 1.8F : 1e9F);
+    const float width =
+        std::clamp(0.4F * radius, 1.0F, camera.perspective() ? 1.8F : 2 + 0.1F * radius);
     const Vec2 step = camera.way_on_screen(boid.at, boid.velocity);
     const Vec2 heading = heading_of(step);
-    // A plain triangle, since the canvas is faint and a texture costs more than all the rest.
-    const Vec2 head = at - heading * (radius / 2);
     const Vec2 aside = perpendicular(heading) * width;
-    const Vec2 tail = head - step * (1.5F * ticks) - heading * width;
     const Colour colour = !darkens                  ? colours.of(boid, heading)
                           : colours.is_shaded(boid) ? complement_of(colours.of(boid, heading))
                                                     : Colour{150, 140, 130};
-    mesh.add({{head + aside, colour}, {head - aside, colour}, {tail, colour}});
+    // Plain triangles, since the canvas is faint and a texture costs more than all the rest. One is
+    // enough, until they are so wide that they would show as teeth.
+    if (width < 1.5F) {
+      const Vec2 head = at - heading * (radius / 2);
+      mesh.add({{head + aside, colour},
+                {head - aside, colour},
+                {head - step * (1.5F * ticks) - heading * width, colour}});
+    } else {
+      const Vec2 tail = at - step * ticks - heading * (width / 2);
+      mesh.add({{at + aside, colour},
+                {at - aside, colour},
+                {tail - aside, colour},
+                {at + aside, colour},
+                {tail - aside, colour},
+                {tail + aside, colour}});
+    }
     pixels += width * length(step);
   }
   return pixels;

@@ -25,9 +25,12 @@ class Skeleton {
     const Vec2 along = heading * std::max(dot(body_.pose.ahead, heading), girth);
     const Vec2 across =
         perpendicular(heading) * std::copysign(std::lerp(width, 1.0F, from_side), upright);
-    keep({limb, {}, along, across, 0});
-    // From above or below, neither edge is the back. Its mirror image evens them out.
-    if (from_side < 0.5F) keep({limb, {}, along, -across, 1e-4F, 0.5F - from_side});
+    // From above or below, neither edge is the back. Its mirror image evens them out, and a back
+    // is dark.
+    const float mirrored = std::max(0.5F - from_side, 0.0F);
+    const float light = nearness_.z > 0 ? 1 - 0.75F * mirrored : 1;
+    keep({limb, {}, along, across, 0, 1, light});
+    if (mirrored > 0) keep({limb, {}, along, -across, 1e-4F, mirrored, light});
   }
 
   /// The limb's x and y go along `chord` and `span`, from its joint.
@@ -50,7 +53,8 @@ class Skeleton {
       for (const bool is_second : {false, true}) {
         sprites.add(
             {body_.at + each.at * body_.radius, each.x * body_.radius, each.y * body_.radius,
-             body_.colour.faded(each.opacity), cut_of(each.limb, is_second)},
+             mixed({0, 0, 0, body_.colour.a}, body_.colour, each.light).faded(each.opacity),
+             cut_of(each.limb, is_second)},
             layer);
       }
     }
@@ -62,6 +66,7 @@ class Skeleton {
     Vec2 at, x, y;
     float nearness;
     float opacity = 1;
+    float light = 1;
   };
 
   Vec2 seen(Vec3 own) const { return body_.pose.ahead * own.x + side_ * own.y + up_ * own.z; }

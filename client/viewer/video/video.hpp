@@ -17,7 +17,7 @@ struct VideoOptions {
   recording::Excerpt excerpt;
   std::optional<double> shutter;  ///< The share of a frame's time over which it is blurred.
 
-  double rate() const { return frames_per_second.value_or(30); }
+  double rate() const;
 };
 
 /// Draws a film frame by frame, with no window and as fast as the machine can. It needs a Desktop

@@ -1,6 +1,6 @@
 // What is behind everything: a background, or in depth the scenery of the dusk and underwater looks.
 import shared from "../../shared.json";
-import { clamp, dot, unit, type Vec } from "../flock/space";
+import { clamp, dot, plus, unit, vec, type Vec } from "../flock/space";
 import type { Looks } from "../view/looks";
 import { faded, mixed, palette, rgbOf } from "./colours";
 import type { Pen } from "./pen";
@@ -73,11 +73,24 @@ function drawHorizon(pen: Pen): void {
   pen.polygon([...tops.map(({ x, rise }) => ({ x, y: shore + rise })), ...ends], faded(palette.shore, 0.31));
 }
 
+/** Clouds overhead, and their reflection in the water. */
+function drawClouds(pen: Pen): void {
+  for (let i = 0; i < 40; i++) {
+    const [far, angle] = [0.22 * Math.sqrt(i >> 1), 2.4 * (i >> 1)];
+    const way = vec(far * Math.cos(angle), far * Math.sin(angle), i % 2 ? 1 : -1);
+    const seen = pen.projection.see(plus(pen.projection.eye, way, 100 * pen.projection.near));
+    const colour = way.y < 0 ? "#ffd6aa" : "#e2b0ba";
+    if (seen.scale) pen.glow(seen, 0.3 * pen.projection.focal, colour, 0.45 + 0.4 * Math.sin(5 * (i >> 1)));
+  }
+}
+
 export function drawSky(pen: Pen, { look, background }: Looks, hasDepth: boolean): void {
   const skies: Record<string, Sky | undefined> = shared.skies;
   if (look === "standard")
     return drawBackground(pen, skies[background] ?? { gradient: [background, background, background], glows: [] });
   if (!hasDepth) return drawBackground(pen, look === "dusk" ? shared.brightSky : shared.skies.ocean);
   drawPanorama(pen, shared.panoramas[look === "dusk" ? "dusk" : "underwater"] as Stop[]);
-  if (look === "dusk") drawHorizon(pen);
+  if (look !== "dusk") return;
+  drawClouds(pen);
+  drawHorizon(pen);
 }

@@ -30,7 +30,8 @@ export class Framing {
     const showsAll = Boolean(game) && space.hasDepth && !isChosen;
     let viewpoint = showsAll ? "above" : wanted;
     // The replica is a little ahead of the scene, which has the shot.
-    if (viewpoint === "scripted" && (!isChosen || isPlaying)) viewpoint = "orbit";
+    if (viewpoint === "scripted" && !isChosen) viewpoint = this.#viewpoint || "orbit";
+    if (viewpoint === "scripted" && isPlaying) viewpoint = "orbit";
     if (this.#lastScene?.shot.script && !isChosen && !isPlaying) viewpoint = "scripted";
     const world = JSON.stringify([session, layout.scenario, space.size]);
     const isNew = world !== this.#world;

@@ -118,6 +118,9 @@ Result<Outcome> perform(sim::World& world, const Set& set) {
                                               : sim::advice_on_weights(before, world.settings()));
   if (outcome.reply.advice().empty())
     outcome.reply.set_advice(sim::advice_on_formulas(before, world.settings()));
+  if (outcome.reply.advice().empty() &&
+      std::ranges::any_of(all, [](const auto& each) { return each.key.starts_with("view."); }))
+    outcome.reply.set_advice(sim::advice_on_camera(world.scenario, world.glides));
   return outcome;
 }
 
@@ -211,7 +214,10 @@ Result<Outcome> perform(sim::World& world, const Reset& reset) {
                         std::to_string(world.scenario.seed);
   if (!reset.assignments.empty()) summary += ", setting " + sim::describe(reset.assignments);
   Outcome outcome{std::move(change), {summary}};
-  outcome.reply.set_advice(joined(reset.warnings, "; "));
+  std::vector<std::string> advice = reset.warnings;
+  advice.push_back(sim::advice_on_camera(world.scenario));
+  std::erase(advice, "");
+  outcome.reply.set_advice(joined(advice, "; "));
   return outcome;
 }
 

@@ -12,6 +12,13 @@ bool moves_camera(const Assignment& each) {
   return each.key.starts_with("view.") && each.key != "view.look" && each.key != "view.margin";
 }
 
+bool is_ever_scripted(const Scenario& scenario) {
+  return scenario.settings.viewpoint == Viewpoint::scripted ||
+         std::ranges::any_of(scenario.cues, [](const Cue& cue) {
+           return std::ranges::count(cue.set, Assignment{"view.camera", "scripted"}) != 0;
+         });
+}
+
 std::vector<Assignment> assignments_for(const Shot& shot, bool has_depth) {
   std::vector<Assignment> all{{"view.camera", "scripted"}};
   const auto add = [&](const char* key, double value, double lowest) {
@@ -31,6 +38,20 @@ std::vector<Assignment> assignments_for(const Shot& shot, bool has_depth) {
 }
 
 }  // namespace
+
+std::string advice_on_camera(const Scenario& scenario, std::span<const Glide> glides) {
+  if (is_ever_scripted(scenario)) return "";
+  for (const std::string key : {"view.x", "view.y", "view.z", "view.turn", "view.tilt"}) {
+    const Parameter& parameter = parameter_named(key);
+    const auto is_its = [&](const Assignment& each) { return each.key == key; };
+    if (parameter.get(scenario.settings, 0) != parameter.default_value ||
+        std::ranges::any_of(glides, is_its, &Glide::to) ||
+        std::ranges::any_of(scenario.cues,
+                            [&](const Cue& cue) { return std::ranges::any_of(cue.set, is_its); }))
+      return key + " moves only the scripted camera; set view.camera=scripted";
+  }
+  return "";
+}
 
 std::uint64_t tick_on_timeline(const World& world) {
   const std::uint64_t now = world.tick - world.game.round_began;
@@ -59,8 +80,10 @@ Result<Change> cue_view(World& world, const Shot& shot) {
   std::ranges::stable_sort(next.cues, {}, &Cue::tick);
   const auto over =
       static_cast<std::uint32_t>(std::min<std::uint64_t>(now - start, max_glide_ticks));
-  TRY(add_cue(next,
-              {now - over, over, assignments_for(shot, world.settings().depth > 0), over > 0}));
+  const std::vector<Assignment> values = assignments_for(shot, world.settings().depth > 0);
+  // With no shot to come from, this one holds from the start.
+  if (over > 0 && !is_ever_scripted(world.scenario)) TRY(add_cue(next, {0, 0, values}));
+  TRY(add_cue(next, {now - over, over, values, over > 0}));
   return Change{.cues = std::exchange(world.scenario.cues, std::move(next.cues))};
 }
 

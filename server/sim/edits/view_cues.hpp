@@ -12,6 +12,9 @@ struct Shot {
   float zoom = 1;
 };
 
+/// Empty unless the scenario or a glide aims a camera that nobody will look through.
+std::string advice_on_camera(const Scenario& scenario, std::span<const Glide> glides = {});
+
 /// The present tick, as cues count it.
 std::uint64_t tick_on_timeline(const World& world);
 

@@ -365,7 +365,7 @@ void add_world(Table& table) {
      "The point that the scripted camera looks at. Below 0 means the middle of the world."},
     {"view.y", &Settings::view_y, -1.0, place, "units", "The same along y."},
     {"view.z", &Settings::view_z, -1.0, place, "units", "Its height, in a world with depth."},
-    {"view.turn", &Settings::view_turn, 0.0, {-100 * full_turn, 100 * full_turn, full_turn}, "radians",
+    {"view.turn", &Settings::view_turn, 0.0, {-628.32, 628.32, full_turn}, "radians",
      "The way that the scripted camera faces, clockwise from the top of the map."},
     {"view.tilt", &Settings::view_tilt, 0.5, {-full_turn / 4, full_turn / 4, full_turn / 4}, "radians",
      "How far it looks down, in a world with depth. It goes no lower than the ground."},

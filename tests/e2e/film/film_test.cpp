@@ -121,6 +121,8 @@ TEST_F(Film, WhatGoesWrongIsNamedAndReplacesNoFile) {
   expect_failure(simulate({"--ticks", "9", "--record", old, "--at", "5-2:noise=1"}), 2,
                  "after its start");
   expect_failure(simulate({"--ticks", "9", "--record", old, "--ease"}), 2, "--ease needs a glide");
+  EXPECT_THAT(simulate({"--ticks", "9", "--at", "0-9:view.turn=1"}).err,
+              HasSubstr("view.turn moves only the scripted camera"));
   EXPECT_EQ(content_of(old), "precious");
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(files.path("")), {}), 2);
 }

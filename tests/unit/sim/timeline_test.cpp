@@ -67,6 +67,13 @@ TEST(Timeline, ACuedViewIsReachedAtItsTickAndTheOthersStillAre) {
   EXPECT_THAT((std::array{course[0], course[4], course[8], course[14], course[20], course[26]}),
               ElementsAre("10", "20", "30", "40", "50", "0"));
   EXPECT_EQ(setting_of(world, "view.zoom"), "500");
+
+  world = bare_world("count=0", {});
+  cue_at(4, 10);
+  cue_at(6, 30);
+  world = sim::start_world(sim::starting_scenario(world));
+  EXPECT_THAT(course_of(world, "view.x", 6), ElementsAre("10", "10", "10", "10", "10", "20", "30"))
+      << "the first view holds until its tick";
 }
 
 TEST(Timeline, ACueIsTheSameAsAnEditAtItsTick) {
