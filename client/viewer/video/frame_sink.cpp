@@ -78,9 +78,8 @@ std::vector<Encoder> encoders_for(const std::string& path, const FrameSink::Form
   const auto [width, height] = format.size;
   const bool alpha = format.is_transparent;
   // More players can show yuv420p, but in H.264 it needs even sides.
-  const std::string h264_pixels = alpha                               ? ""
-                                  : width % 2 == 0 && height % 2 == 0 ? "yuv420p"
-                                                                      : "yuv444p";
+  const bool is_even = width % 2 == 0 && height % 2 == 0;
+  const std::string h264_pixels = alpha ? "" : is_even ? "yuv420p" : "yuv444p";
   const std::string bit_rate =
       fmt::format("{:.0f}", std::min(0.4 * width * height * format.frames_per_second + 1e5, 2e8));
   std::vector<Encoder> all{
@@ -98,7 +97,10 @@ std::vector<Encoder> encoders_for(const std::string& path, const FrameSink::Form
        {"-crf", "22", "-b:v", "0", "-deadline", "realtime", "-cpu-used", "6", "-row-mt", "1"}},
       {".gif", "GIF", "gif", alpha ? "" : "pal8", {}}};
   const std::string name = path == standard_stream ? ".mp4" : lower_case(path);
-  std::erase_if(all, [&](const Encoder& each) { return !name.ends_with(each.ending); });
+  std::erase_if(all, [&](const Encoder& each) {
+    // OpenH264 would drop an odd row or column.
+    return !name.ends_with(each.ending) || (each.name == "libopenh264" && !is_even);
+  });
   return all;
 }
 

@@ -47,7 +47,8 @@ export function drawMovers(pen: Pen, scene: Scene, replica: Replica, { radius }:
     "arrow",
     palette.predator,
   ];
-  for (const predator of scene.predators) {
+  const distance = ({ at }: Body<unknown>): number => pen.projection.distanceOf(at);
+  for (const predator of [...scene.predators].sort((a, b) => distance(b) - distance(a))) {
     const { hunger, target } = predator.message;
     const own = colourOr(colour, replica, predator.message);
     const seen =

@@ -80,7 +80,13 @@ function drawClouds(pen: Pen): void {
     const way = vec(far * Math.cos(angle), far * Math.sin(angle), i % 2 ? 1 : -1);
     const seen = pen.projection.see(plus(pen.projection.eye, way, 100 * pen.projection.near));
     const colour = way.y < 0 ? "#ffd6aa" : "#e2b0ba";
-    if (seen.scale) pen.glow(seen, 0.3 * pen.projection.focal, colour, 0.45 + 0.4 * Math.sin(5 * (i >> 1)));
+    if (!seen.scale) continue;
+    // Each is a long streak along x.
+    const { x, y } = pen.projection.axes.right;
+    pen.context.save();
+    pen.context.transform(x, -y, 0.3 * y, 0.3 * x, seen.x, seen.y);
+    pen.glow({ x: 0, y: 0 }, 0.8 * pen.projection.focal, colour, 0.4 + 0.2 * Math.sin(5 * (i >> 1)));
+    pen.context.restore();
   }
 }
 

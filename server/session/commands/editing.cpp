@@ -118,8 +118,9 @@ Result<Outcome> perform(sim::World& world, const Set& set) {
                                               : sim::advice_on_weights(before, world.settings()));
   if (outcome.reply.advice().empty())
     outcome.reply.set_advice(sim::advice_on_formulas(before, world.settings()));
-  if (outcome.reply.advice().empty() &&
-      std::ranges::any_of(all, [](const auto& each) { return each.key.starts_with("view."); }))
+  if (outcome.reply.advice().empty() && std::ranges::any_of(all, [](const auto& each) {
+        return each.key.starts_with("view.") && each.key != "view.camera";
+      }))
     outcome.reply.set_advice(sim::advice_on_camera(world.scenario, world.glides));
   return outcome;
 }
