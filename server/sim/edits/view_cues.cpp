@@ -63,11 +63,14 @@ Result<Change> cue_view(World& world, const Shot& shot) {
   const std::uint64_t now = tick_on_timeline(world);
   Scenario next{.settings = world.settings()};
   std::uint64_t start = 0;
+  // With no shot to come from, this one holds from the start.
+  bool holds = !is_ever_scripted(world.scenario);
   for (Cue cue : world.scenario.cues) {
     const std::uint64_t end = cue.tick + cue.over;
     const bool is_only_camera = std::ranges::all_of(cue.set, moves_camera);
     if (is_only_camera && end == now) {
       start = std::max(start, cue.tick);
+      if (cue.tick == 0 && std::erase(next.cues, Cue{0, 0, cue.set}) > 0) holds = true;
       continue;
     }
     if (end <= now && std::ranges::any_of(cue.set, moves_camera)) start = std::max(start, end);
@@ -81,8 +84,7 @@ Result<Change> cue_view(World& world, const Shot& shot) {
   const auto over =
       static_cast<std::uint32_t>(std::min<std::uint64_t>(now - start, max_glide_ticks));
   const std::vector<Assignment> values = assignments_for(shot, world.settings().depth > 0);
-  // With no shot to come from, this one holds from the start.
-  if (over > 0 && !is_ever_scripted(world.scenario)) TRY(add_cue(next, {0, 0, values}));
+  if (over > 0 && holds) TRY(add_cue(next, {0, 0, values}));
   TRY(add_cue(next, {now - over, over, values, over > 0}));
   return Change{.cues = std::exchange(world.scenario.cues, std::move(next.cues))};
 }

@@ -69,6 +69,7 @@ TEST(Timeline, ACuedViewIsReachedAtItsTickAndTheOthersStillAre) {
   EXPECT_EQ(setting_of(world, "view.zoom"), "500");
 
   world = bare_world("count=0", {});
+  cue_at(4, 77);
   cue_at(4, 10);
   cue_at(6, 30);
   world = sim::start_world(sim::starting_scenario(world));
