@@ -6,7 +6,8 @@ if(BOIDS_SANITIZE AND NOT BOIDS_SANITIZE MATCHES "fuzzer")
   # Optimising GoogleTest's macros under a sanitizer takes minutes. It pays only where a test works
   # out the expected answer by brute force.
   add_compile_options(-O0)
-  set_source_files_properties(unit/formula/random_formulas_test.cpp unit/sim/kernel_test.cpp
+  set_source_files_properties(unit/formula/random_formulas_test.cpp unit/formula/reach_test.cpp
+    unit/sim/crowds_test.cpp unit/sim/kernel_test.cpp
     PROPERTIES COMPILE_OPTIONS -O2)
 endif()
 
