@@ -23,10 +23,16 @@ constexpr float picture_radii = 3;
 /// A limb's outline spans this many texels each way. The rest leaves room for its blurred edge.
 constexpr float limb_texels = 320;
 
+/// The middle of a square, among squares of this side that stand in rows of four.
+Vec2 square_centre(unsigned square, unsigned side) {
+  const unsigned row = square / 4;
+  return Vec2{static_cast<float>(square % 4) + 0.5F, static_cast<float>(row) + 0.5F} *
+         static_cast<float>(side);
+}
+
 Vec2 cell_centre(unsigned cell) {
   if (cell == picture_cell) return {300, AtlasPicture::top + block_texels};
-  const unsigned row = cell / 4;
-  return Vec2{static_cast<float>(cell % 4) + 0.5F, static_cast<float>(row) + 0.5F} * cell_texels;
+  return square_centre(cell, cell_texels);
 }
 
 /// Where the points of a limb are in the atlas.
@@ -36,14 +42,7 @@ struct LimbBlock {
 
   static LimbBlock of(std::size_t limb) {
     constexpr std::array<unsigned, limb_count> blocks{2, 3, 4, 5, 6, 7, 10, 11, 14};
-    const Path& outline = limb_designs()[limb].outline;
-    Rect bounds{outline[0], outline[0]};
-    for (const Vec2 corner : outline)
-      bounds = {least(bounds.min, corner).xy(), greatest(bounds.max, corner).xy()};
-    const unsigned row = blocks[limb] / 4;
-    return {bounds,
-            Vec2{static_cast<float>(blocks[limb] % 4) + 0.5F, static_cast<float>(row) + 0.5F} *
-                block_texels};
+    return {bounds_of({limb_designs()[limb].outline}), square_centre(blocks[limb], block_texels)};
   }
   Vec2 texel_of(Vec2 at) const {
     const Vec2 way = at - bounds.middle();
