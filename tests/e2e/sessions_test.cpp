@@ -117,7 +117,7 @@ TEST(Reconnection, BoidsctlFinishesItsCommandAcrossABreak) {
   server.json({"pause"});
   const int tick = server.json({"status"})["tick"];
   Link link(server.port());
-  link.writes_until_deaf = 3;  // The upgrade, the hello and the request.
+  link.turns_until_deaf = 3;  // The upgrade, the hello and the request.
   Process step({program_path("boidsctl"), "--url", link.url(), "--json", "step", "7"});
   ASSERT_TRUE(eventually([&] { return server.json({"status"})["tick"] == tick + 7; }))
       << step.err();

@@ -3,6 +3,7 @@
 #include <array>
 #include <cerrno>
 #include <deque>
+#include <utility>
 #include <vector>
 
 #include <netinet/in.h>
@@ -136,6 +137,7 @@ void Link::carry(const std::stop_token& stop, int client, int server) {
   };
   std::array ways{Way{client, server}, Way{server, client}};
   Time free_at{};
+  int last_speaker = server;
   while (!stop.stop_requested()) {
     if (cut.exchange(false)) {
       deaf = false;
@@ -147,7 +149,8 @@ void Link::carry(const std::stop_token& stop, int client, int server) {
       std::string bytes;
       if ((rate == 0 || now >= free_at) && !take(way.from, bytes, rate == 0 ? SIZE_MAX : 500))
         return;
-      if (way.from == client && !bytes.empty() && --writes_until_deaf == 0) deaf = true;
+      const bool begins_turn = !bytes.empty() && std::exchange(last_speaker, way.from) != way.from;
+      if (begins_turn && way.from == client && --turns_until_deaf == 0) deaf = true;
       if (bytes.size() > 200 && bytes.starts_with("\x82\x7e") && damage.exchange(false)) {
         const auto length = static_cast<std::size_t>(static_cast<unsigned char>(bytes[2]) << 8U |
                                                      static_cast<unsigned char>(bytes[3]));

@@ -49,8 +49,9 @@ class Link {
   std::atomic<std::uint16_t> server_port;
   /// What the server sends is lost.
   std::atomic<bool> deaf = false;
-  /// Once: it turns deaf when the client has written this many more times.
-  std::atomic<int> writes_until_deaf = 0;
+  /// Once: it turns deaf when the client has begun this many more turns. A turn is all that the
+  /// client sends until the server answers, in however many packets.
+  std::atomic<int> turns_until_deaf = 0;
   /// Once: the client's side is closed, and the server's is left open and silent.
   std::atomic<bool> cut = false;
   /// Once: the middle byte of a long message from the server is changed.
