@@ -25,6 +25,8 @@ set_target_properties(boids-engine PROPERTIES
 target_link_libraries(boids-engine PRIVATE boids_options boids_analysis boids_csv boids_decoding boids_scenario pybind11::headers)
 # The libraries' symbols stay private, so that calls between them are direct.
 target_link_options(boids-engine PRIVATE LINKER:--exclude-libs,ALL)
+# module.cpp says why.
+target_link_options(boids-engine PRIVATE LINKER:--wrap=__cxa_atexit)
 
 # The content of the wheel. packaging/CMakeLists.txt installs the module with the programs.
 if(NOT BOIDS_PROGRAMS)

@@ -18,6 +18,14 @@ void translate(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-v
 }  // namespace
 }  // namespace boids::python
 
+/// The linker sends the module's calls of __cxa_atexit here, so its static objects are never
+/// destroyed. A daemon thread may still be stepping a world while the process exits.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" int __wrap___cxa_atexit(void (* /*destroy*/)(void*), void* /*object*/,
+                                   void* /*module*/) {
+  return 0;
+}
+
 PYBIND11_MODULE(_boids_engine, module) {
   using namespace boids::python;
   py::register_local_exception_translator(translate);

@@ -2,6 +2,7 @@
 import copy
 import dataclasses
 import inspect
+import os
 import pickle
 import signal
 import subprocess
@@ -189,15 +190,22 @@ class Safety(unittest.TestCase):
         self.assertIn("another thread", refusals[0])
 
     def test_the_interpreter_exits_cleanly_while_daemon_threads_step(self):
+        spoil_freed_memory = "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0"
         subprocess.run([sys.executable, "-c", """if True:
+            # Exit handlers run in reverse, so the threads fly on for a while after the module's.
+            import ctypes
+            libc = ctypes.CDLL(None)
+            libc.__cxa_atexit(libc.usleep, ctypes.c_void_p(200_000), None)
+
             import boids, threading, time
             def run(world, ticks):
                 while True:
                     world.step(ticks).measures
-            for ticks in [1, 10 ** 6]:
+            for ticks in [1, 10 ** 6, 10 ** 6, 10 ** 6]:
                 world = boids.World("hawks")
                 threading.Thread(target=run, args=[world, ticks], daemon=True).start()
-            time.sleep(0.1)"""], check=True)
+                time.sleep(0.02)  # So that they do not all look for signals at once."""],
+                       env={**os.environ, "GLIBC_TUNABLES": spoil_freed_memory}, check=True)
 
     def test_what_needs_a_server_says_so(self):
         with self.assertRaisesRegex(boids.Forbidden, "create_token needs a server"):
