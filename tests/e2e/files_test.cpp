@@ -217,6 +217,14 @@ class Signals : public Files {
     return process.wait();
   }
 
+  /// The real script, beside a library that finds the programs already built in `bin`.
+  void copy_run_script(const std::string& bin) const {
+    succeeds("mkdir lib; cp '" + source_path("scripts/run") + "' run");
+    folder.write("lib/build.sh", "set -euo pipefail\nbin='" + bin +
+                                     "'\nsay() { :; }; set_up() { :; }\n"
+                                     "configure() { :; }; build() { :; }\n");
+  }
+
   /// Lets a flock fly in the server that `launch` starts, and stops it.
   void expect_no_rewind(const std::string& launch, const std::function<void(Process&)>& stop) {
     const Words flags{"--listen", "127.0.0.1:0", "--data-dir", folder.path("data")};
@@ -254,11 +262,7 @@ TEST_F(Signals, AServerUnderNohupOutlivesAHangup) {
 }
 
 TEST_F(Signals, TheRunScriptEndsOnlyOnceItsServerHasStored) {
-  // The real script, beside a library that finds the programs already built.
-  succeeds("mkdir lib; cp '" + source_path("scripts/run") + "' run");
-  folder.write("lib/build.sh", "set -euo pipefail\nbin='" + program_path("") +
-                                   "'\nsay() { :; }; set_up() { :; }\n"
-                                   "configure() { :; }; build() { :; }\n");
+  copy_run_script(program_path(""));
   // A terminal signals the whole group. The burst is for the script alone.
   for (const auto& numbers :
        std::vector<std::vector<int>>{{SIGINT}, {SIGHUP}, {SIGINT, SIGTERM, SIGHUP}}) {
@@ -268,6 +272,26 @@ TEST_F(Signals, TheRunScriptEndsOnlyOnceItsServerHasStored) {
       EXPECT_THAT(script.wait().code, testing::AnyOf(130, 143));
       EXPECT_EQ(kill(-script.id(), 0), -1) << "a process of its group outlives the script";
     });
+  }
+}
+
+TEST_F(Signals, TheRunScriptWaitsForWhicheverCommandAHangupMeets) {
+  copy_run_script(folder.path(""));
+  // This boidsctl hangs up on the whole group at one command, and is then slow to end.
+  folder.write("boidsctl", R"(#!/bin/bash
+    [[ "${*:3}" == "$AT"* ]] || exec boidsctl "$@"
+    trap '' HUP TERM
+    kill -HUP 0
+    sleep 0.3)");
+  succeeds("chmod +x boidsctl; ln -s '" + program_path("boids-server") + "'");
+  // The first start leaves an invite, and only the last gets far enough to revoke it.
+  for (const std::string at : {"watch", "token list", "token revoke", "invite"}) {
+    Process script(command("exec setsid ./run --listen 127.0.0.1:0 --data-dir data"), {{"AT", at}});
+    EXPECT_EQ(script.wait().code, 143) << at;
+    EXPECT_EQ(kill(-script.id(), 0), -1) << "a process outlives the script at " << at;
+    const Server again({"--data-dir", folder.path("data")});
+    EXPECT_EQ(again.ctl({"token", "list"}).out.find("The link of") == std::string::npos,
+              at == "invite");
   }
 }
 
