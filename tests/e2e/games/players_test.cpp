@@ -37,6 +37,7 @@ TEST_F(Players, ALatecomerPlaysAtOnceAndABotGivesWayButNotToAWatcher) {
 
   const auto ada = join_in("a", "ada");
   EXPECT_TRUE(run_until(loop, [&] { return player_of(*ada).score() > 0; }));
+  ASSERT_TRUE(ada->sees_ticks(1));  // The score comes in an event, ahead of its tick's snapshot.
   EXPECT_NE(creature_seen_by(*ada, player_of(*ada).id()).id, 0);
   EXPECT_EQ(bots(), 2);
   EXPECT_TRUE(

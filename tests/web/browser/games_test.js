@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { shareChromium } from "../support/browser.js";
 import { Client } from "../support/client.js";
-import { placeOn, scoresIn, seesPhase, shownScores, showsResults, takeStick } from "../support/games.js";
+import { placeOn, scoresIn, scoresOnPhone, seesPhase, shownScores, showsResults, takeStick } from "../support/games.js";
 import { phone } from "../support/playing.js";
 import { Server } from "../support/server.js";
 import { canRunViewer, Viewer } from "../support/viewer.js";
@@ -90,7 +90,8 @@ test("two browsers and a viewer play a round of each game, and all show the serv
     const final = await report();
     const { results } = final.game;
     assert.ok(results.winners.length, `someone scores in ${game}`);
-    for (const guest of [host, player]) await showsResults(guest, final);
+    await showsResults(host, results.headline, scoresIn(final));
+    await showsResults(player, results.headline, scoresOnPhone(scoresIn(final), own));
     const sides = results.teams.length ? results.teams : results.players;
     assert.deepEqual(
       new Map(await viewer.resultsUnder(results.headline)),

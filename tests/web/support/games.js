@@ -36,9 +36,15 @@ export function scoresIn({ game: { teams }, players }) {
     : players.map(({ id, score }) => ["player", id, score]);
 }
 
-/** The guest shows the report's headline and each of its scores, and no other. */
-export async function showsResults(guest, report) {
-  await guest.sees("#headline", report.game.results.headline);
-  const asSet = (scores) => new Set(scores.map(String));
-  assert.deepEqual(asSet(await shownScores(guest)), asSet(scoresIn(report)));
+/** Those that a phone has room for: the podium, which takes up to three who scored, two more, and the player's own. */
+export function scoresOnPhone(scores, own) {
+  const podium = scores.slice(0, 3).filter(([kind, , score]) => score || kind === "team");
+  return scores.filter(([kind, id], i) => i < podium.length + 2 || (kind === "player" && id === own.id));
+}
+
+/** The guest shows the headline and each of these scores, and no other. */
+export async function showsResults(guest, headline, scores) {
+  await guest.sees("#headline", headline);
+  const asSet = (some) => new Set(some.map(String));
+  assert.deepEqual(asSet(await shownScores(guest)), asSet(scores));
 }
