@@ -10,7 +10,7 @@ namespace {
 TEST(Undo, ADragIsOneStepAndSomeoneElsesEditStays) {
   const Server server;
   clear(server);
-  const Viewer viewer(server.url(), "ada");
+  Viewer viewer(server.url(), "ada");
   const auto bulb_comes_to = [&](std::optional<int> x) {
     return eventually([&] {
       const nlohmann::json bulbs = server.json({"lightbulb", "list"});
@@ -24,7 +24,14 @@ TEST(Undo, ADragIsOneStepAndSomeoneElsesEditStays) {
   ASSERT_TRUE(viewer.comes_to_show([](Rgb pixel) { return pixel == Rgb{240, 243, 250}; },
                                    viewer.pixel_of({100, 400})));
   viewer.screen.press("v");
-  viewer.screen.drag(viewer.pixel_of({100, 400}), viewer.pixel_of({400, 400}));
+  // A flick within one frame drops the bulb where its box was. The box must make way.
+  viewer.screen.hold(viewer.pixel_of({100, 400}));
+  const Area box = viewer.find(Wanted("Delete").in("thing")).view;
+  ASSERT_TRUE(box.contains(viewer.pixel_of({400, 400})));
+  viewer.process.signal(SIGSTOP);
+  viewer.screen.point(viewer.pixel_of({400, 400}));
+  viewer.screen.release();
+  viewer.process.signal(SIGCONT);
   ASSERT_TRUE(bulb_comes_to(400));
   ASSERT_TRUE(eventually([&] {
     viewer.screen.click(viewer.pixel_of({400, 400}), 3);

@@ -285,6 +285,7 @@ void LiveScreen::on_mouse(const sf::Event& event, Vec2 pixel, bool over_world) {
     game_input_.on_mouse(event, pixel, over_world);
   } else if (event.type == sf::Event::MouseMoved) {
     controller_.move(pixel, over_world, scene());
+    if (controller_.is_dragging()) thing_box_.forget_place();  // A drag may end within this frame.
   } else if (event.type == sf::Event::MouseButtonPressed) {
     if (!controller_.is_pressed()) remote_.begin_gesture();
     if (over_world) controller_.press(event.mouseButton.button == sf::Mouse::Left, pixel, scene());

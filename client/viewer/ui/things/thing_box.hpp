@@ -16,6 +16,8 @@ class ThingBox {
   void show_handles(const Camera& camera, float pixels_to_a_point);
   /// After show_handles(). Returns the area that it covers.
   Rect show(const Rect& world, const sdk::Scene& scene);
+  /// The next show() puts it beside the thing, even if the pointer is where it was.
+  void forget_place() { last_shown_ = {}; }
 
  private:
   Vec2 place_in(const Rect& world, Vec2 size) const;
