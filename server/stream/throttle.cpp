@@ -1,6 +1,7 @@
 #include "server/stream/throttle.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace boids::stream {
 namespace {
@@ -14,6 +15,8 @@ constexpr Duration probe_interval_per_viewer = std::chrono::milliseconds(1);
 constexpr Duration lateness_per_viewer = std::chrono::microseconds(150);
 constexpr std::uint64_t bytes_per_probe = 32768;
 constexpr Duration adjustment_interval = std::chrono::milliseconds(600);
+/// Stalls that come closer together than this are taken for a slow link.
+constexpr Duration calm_before_lone_stall = std::chrono::seconds(5);
 constexpr double wanted_use = 0.65;
 /// Between these multiples of the ideal the budget stays, so that boids do not come and go.
 constexpr double least_of_ideal = 0.72;
@@ -39,6 +42,7 @@ Throttle::Turn Throttle::begin_turn(Time now, std::size_t audience) {
   if (!unanswered_.empty() && (now - unanswered_.front().sent > patience ||
                                bytes_ - last_answered_.bytes_before > max_unacknowledged_bytes)) {
     draining_ = true;
+    ignores_next_wait_ = now > std::exchange(last_stall_, now) + calm_before_lone_stall;
     busy_bytes_ = busy_seconds_ = 0;  // The link has changed, so only what it does now counts.
     return {.probe = bytes_ == last_sent_.bytes_before ? std::nullopt : std::optional(probe(now))};
   }
@@ -76,7 +80,8 @@ void Throttle::on_pong(std::uint32_t number, Time now) {
   unanswered_.erase(unanswered_.begin(), answered + 1);
   round_trip_ = ping.link == Link::idle ? now - ping.sent : std::min(round_trip_, now - ping.sent);
   const bool busy = ping.sent + round_trip_ <= last_pong_ || (draining_ && ping.link != Link::idle);
-  if (busy && ping.bytes_before > last_answered_.bytes_before) {
+  const bool counts = !std::exchange(ignores_next_wait_, false);
+  if (busy && counts && ping.bytes_before > last_answered_.bytes_before) {
     const Time began = std::max(last_pong_, last_answered_.sent + round_trip_);
     busy_bytes_ =
         0.7 * busy_bytes_ + static_cast<double>(ping.bytes_before - last_answered_.bytes_before);
@@ -93,8 +98,8 @@ void Throttle::adjust(Time now) {
       wanted_use * busy_bytes_ / busy_seconds_ / snapshots_per_second / bytes_per_boid_;
   const double present = budget_ == unlimited ? static_cast<double>(boids_) : budget_;
   if (present > most_of_ideal * ideal) {
-    // One stall, as when a window is dragged, looks like a very slow link. So no cut is to less
-    // than an eighth.
+    // Stalls, as when a window is dragged, look like a very slow link. So no cut is to less than
+    // an eighth.
     budget_ = std::max(least_budget, static_cast<std::uint32_t>(std::max(ideal, present / 8)));
   } else if (budget_ != unlimited && !draining_ && present < least_of_ideal * ideal) {
     // Each boid that is added costs several snapshots' worth at once, so they come in stages.

@@ -13,7 +13,8 @@ namespace boids::stream {
 ///
 /// A probe that is late stops the snapshots until the link has drained, so delay cannot grow. Two
 /// probes with a busy link between them measure its capacity, and the number of boids is set so
-/// that snapshots use about two thirds of that.
+/// that snapshots use about two thirds of that. A lone stall says nothing of the capacity, so after
+/// one the link is measured only from its first pong on.
 class Throttle {
  public:
   static constexpr std::uint32_t unlimited = UINT32_MAX;
@@ -62,6 +63,8 @@ class Throttle {
   std::uint64_t bytes_ = 0;
   Duration round_trip_{};
   bool draining_ = false;
+  Time last_stall_{};
+  bool ignores_next_wait_ = false;
 
   /// Recent bytes that crossed a busy link, and how long they took.
   double busy_bytes_ = 0;

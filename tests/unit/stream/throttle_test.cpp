@@ -88,6 +88,20 @@ TEST(Throttle, LeavesAFastLinkAloneHoweverLong) {
   }
 }
 
+TEST(Throttle, TakesNoBoidsForALoneStallButDoesForRepeatedOnes) {
+  for (const Duration stall : {400ms, 2000ms}) {
+    SlowLink link(1e7, 1ms);
+    const auto fewest_after_stall = [&](Duration then) {
+      link.free_at = link.now + stall;
+      return link.run(stall + then).fewest_boids;
+    };
+    link.run(1s);
+    EXPECT_EQ(fewest_after_stall(6s), 10'000);
+    EXPECT_EQ(fewest_after_stall(1s), 10'000);
+    EXPECT_LT(fewest_after_stall(1s), 10'000);
+  }
+}
+
 TEST(Throttle, FillsASlowLinkWithFewerBoidsAndNoGrowingDelay) {
   for (const double rate : {8000, 32'000, 100'000}) {
     for (const Duration jitter : {0ms, 20ms}) {
