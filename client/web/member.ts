@@ -165,8 +165,11 @@ export class Member {
       this.#framing.follow(scene, replica.layout.boidRadius, inspector.shown?.id ?? sharedView.ridden);
       inspector.update(scene, camera);
       if (!isPlaying) this.steering.letGo();
+      const selected = tools.selection.thing;
       if (play.fillsScreen) this.steering.aim();
       else tools.update(scene, now);
+      // The page was updated before the selection, so its box would lag. It does not follow what flies.
+      if (selected && selected !== tools.selection.thing && replica.things.has(selected.id)) this.noteChange();
       const { previews } = play.fillsScreen ? this.pieces : tools;
       this.#last.wasDrawn = painter.paint({
         scene,

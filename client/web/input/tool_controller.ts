@@ -165,7 +165,12 @@ export class ToolController implements GestureListener, StrokeContext {
     const answered = stroke.release();
     if (draft && answered) this.#placed.add(draft);
     if (tool === "zone") void answered?.then(({ things }) => things && this.selection.choose(things.things[0]));
-    void answered?.then(() => setTimeout(() => draft && this.#placed.delete(draft), previewMs));
+    void answered?.then(() => {
+      if (!draft) return;
+      // What stands still is in the replica by now. What flies has yet to show in the playback.
+      if (this.session.replica?.traitsOf(draft.kind).moves) setTimeout(() => this.#placed.delete(draft), previewMs);
+      else this.#placed.delete(draft);
+    });
     if (!isDrag && tool === "move") {
       this.selection.choose(stroke.held);
     } else if (!isDrag && tool === "pilot") {
