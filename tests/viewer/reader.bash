@@ -24,7 +24,8 @@ join() {
   "$@" &
   while (($(joins) == before)); do kill -0 $!; sleep 0.1; done
 }
-joins() { grep -c ' joined' log || true; }
+# By the server's own lines: `boidsctl watch` repeats each a little later.
+joins() { grep -c ' info: .* joined' log || true; }
 touch log
 
 # The reader leaves this running in a terminal of its own, and presses Ctrl-C there before starting it again.
