@@ -10,7 +10,7 @@ namespace {
 TEST(Undo, ADragIsOneStepAndSomeoneElsesEditStays) {
   const Server server;
   clear(server);
-  Viewer viewer(server.url(), "ada");
+  const Viewer viewer(server.url(), "ada");
   const auto bulb_comes_to = [&](std::optional<int> x) {
     return eventually([&] {
       const nlohmann::json bulbs = server.json({"lightbulb", "list"});
@@ -24,14 +24,7 @@ TEST(Undo, ADragIsOneStepAndSomeoneElsesEditStays) {
   ASSERT_TRUE(viewer.comes_to_show([](Rgb pixel) { return pixel == Rgb{240, 243, 250}; },
                                    viewer.pixel_of({100, 400})));
   viewer.screen.press("v");
-  // A flick within one frame drops the bulb where its box was. The box must make way.
-  viewer.screen.hold(viewer.pixel_of({100, 400}));
-  const Area box = viewer.find(Wanted("Delete").in("thing")).view;
-  ASSERT_TRUE(box.contains(viewer.pixel_of({400, 400})));
-  viewer.process.signal(SIGSTOP);
-  viewer.screen.point(viewer.pixel_of({400, 400}));
-  viewer.screen.release();
-  viewer.process.signal(SIGCONT);
+  viewer.screen.drag(viewer.pixel_of({100, 400}), viewer.pixel_of({400, 400}));
   ASSERT_TRUE(bulb_comes_to(400));
   ASSERT_TRUE(eventually([&] {
     viewer.screen.click(viewer.pixel_of({400, 400}), 3);
@@ -55,6 +48,28 @@ TEST(Undo, ADragIsOneStepAndSomeoneElsesEditStays) {
   EXPECT_TRUE(comes_to_say(server, "status", "boids", spawned + 5));
   viewer.screen.press("ctrl+shift+z");
   EXPECT_TRUE(comes_to_say(server, "get", "separation.weight", top));
+}
+
+TEST(Slips, AThingThatIsFlickedOntoItsBoxIsNotHiddenByIt) {
+  const Server server;
+  clear(server);
+  Viewer viewer(server.url(), "ada");
+  const Pixel from = viewer.pixel_of({100, 400});
+  const Pixel to = viewer.pixel_of({400, 400});
+  viewer.screen.press("l");
+  viewer.screen.click(from);
+  ASSERT_TRUE(viewer.comes_to_show([](Rgb pixel) { return pixel == Rgb{240, 243, 250}; }, from));
+  viewer.screen.press("v");
+  viewer.screen.hold(from);
+  ASSERT_TRUE(viewer.find(Wanted("Delete").in("thing")).view.contains(to));
+  viewer.process.signal(SIGSTOP);  // So that the whole drag falls into one frame.
+  viewer.screen.point(to);
+  viewer.screen.release();
+  viewer.process.signal(SIGCONT);
+  EXPECT_TRUE(eventually([&] {
+    viewer.screen.click(to, 3);
+    return server.json({"lightbulb", "list"}).empty();
+  }));
 }
 
 TEST(Slips, ADoubleClickActsOnceAndNeverConfirms) {
